@@ -1,0 +1,1 @@
+"""Rating systems and calculators. Pure: values in, values and their steps out."""

@@ -1,0 +1,133 @@
+"""Elo's logistic formula. A team is its players' mean; a free-for-all shares K over the opponents."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.ratings.figures import fixed, plain, rounded, signed, term
+from bot.ratings.games import RESULTS, check_k, check_range
+from bot.ratings.shape import Shape
+from bot.ratings.steps import Step
+from bot.ratings.system import Rated, System, Update
+
+GAP_CAP = 400.0
+DEFAULT_K = 32.0
+
+
+def expected_score(gap: float, cap: bool = False) -> float:
+    """`gap` is the opponent's rating less one's own."""
+    power: float = 10.0 ** ((_capped(gap) if cap else gap) / 400.0)
+    return 1.0 / (1.0 + power)
+
+
+def _capped(gap: float) -> float:
+    return max(-GAP_CAP, min(GAP_CAP, gap))
+
+
+def expectation_steps(own: float, opponent: float, cap: bool = False, places: int = 4) -> list[Step]:
+    gap = opponent - own
+    used = _capped(gap) if cap else gap
+    expected = expected_score(gap, cap)
+    return [
+        Step(
+            "Gap",
+            f"{plain(opponent)} - {term(own)}",
+            plain(gap),
+            "" if used == gap else f"counts as {used:g}",
+        ),
+        Step(
+            "Expected score",
+            f"1 / (1 + 10^({plain(used)}/400))",
+            fixed(expected, places),
+            f"{fixed(100 * expected, 1)}%",
+        ),
+    ]
+
+
+def game_steps(own: float, opponent: float, score: float, k: float, cap: bool, change: float) -> list[Step]:
+    expected = expected_score(opponent - own, cap)
+    # Enough decimals that multiplying the figures shown gives the change shown.
+    places = next(
+        (p for p in range(4, 8) if rounded(k * (score - float(rounded(expected, p))), 2) == rounded(change, 2)),
+        8,
+    )
+    return [
+        *expectation_steps(own, opponent, cap, places),
+        Step("Actual score", "", plain(score), RESULTS[score]),
+        Step("Change", f"{plain(k)} × ({plain(score)} - {fixed(expected, places)})", signed(change, 2)),
+    ]
+
+
+@dataclass(frozen=True)
+class Elo(System):
+    key = "elo"
+    title = "Elo"
+    rates_groups = True
+
+    k: float = DEFAULT_K
+    provisional_k: float = 64.0
+    provisional_games: int = 0
+    cap: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_k(self.k)
+        check_k(self.provisional_k)
+        check_range("The number of provisional games", self.provisional_games, 0, 100)
+
+    def rate(
+        self,
+        players: Sequence[Rated],
+        strengths: Sequence[float],
+        shape: Shape,
+        at: int,
+        workings: list[list[Step]] | None,
+    ) -> list[Update]:
+        updates: list[Update] = []
+        for side, games, _ in shape.seats:
+            seat = len(updates)
+            k = self.provisional_k if players[seat].games < self.provisional_games else self.k
+            own = strengths[side]
+            surplus = 0.0
+            for other, score in games:
+                surplus += score - expected_score(strengths[other] - own, self.cap)
+            change = k * surplus / len(games)
+            updates.append((change, 0.0, 0.0))
+            if workings:
+                workings[seat] += self._steps(players, strengths, shape, seat, k, change)
+        return updates
+
+    def _steps(
+        self,
+        players: Sequence[Rated],
+        strengths: Sequence[float],
+        shape: Shape,
+        seat: int,
+        k: float,
+        change: float,
+    ) -> list[Step]:
+        side, games, _ = shape.seats[seat]
+        own = strengths[side]
+        steps = []
+        if shape.sizes[side] > 1:
+            team = " + ".join(plain(player.rating) for player in shape.split(players)[side])
+            steps.append(Step("Team rating", f"({team}) / {shape.sizes[side]}", plain(own)))
+        if k != self.k:
+            steps.append(Step("K", "", plain(k), f"first {self.provisional_games} games"))
+        if len(games) == 1:
+            ((other, score),) = games
+            return steps + game_steps(own, strengths[other], score, k, self.cap, change)
+        expectations = [expected_score(strengths[other] - own, self.cap) for other, _ in games]
+        expected, actual = fixed(sum(expectations), 4), plain(sum(score for _, score in games))
+        return [
+            *steps,
+            Step("Expected score", " + ".join(fixed(e, 5) for e in expectations), expected, "one term a rival"),
+            Step("Actual score", "", actual, "1 for each side beaten, 0.5 for a tie"),
+            Step("Change", f"{plain(k)} / {len(games)} × ({actual} - {expected})", signed(change, 2)),
+        ]
+
+    def is_provisional(self, games: int, deviation: float) -> bool:
+        return games < self.provisional_games
+
+    def parameters(self) -> str:
+        early = f" ({self.provisional_k:g} for the first {self.provisional_games} games)"
+        return f"K {self.k:g}{early if self.provisional_games else ''}{', gap capped at 400' if self.cap else ''}"

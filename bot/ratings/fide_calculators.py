@@ -1,0 +1,175 @@
+"""The calculators that follow FIDE's Rating Regulations. Sums are in integer hundredths, as FIDE's are."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.ratings.fide import Fide
+from bot.ratings.fide_tables import dp, expected_hundredths
+from bot.ratings.figures import counted, fixed, plain, signed, term, whole
+from bot.ratings.games import Game, check_k, check_range, check_ratings, total_score
+from bot.ratings.steps import Step, Working, change_headline
+
+RULES = Fide()
+METHOD = "FIDE's tables and rules of March 2024, amended October 2025"
+LOWEST_RATING = 1400
+HIGHEST_FIRST_RATING = 2200
+FIRST_RATING_GAMES = 5
+MOST_K_TIMES_GAMES = 700
+
+
+@dataclass(frozen=True)
+class Career:
+    """What decides K. Whatever the player left out is assumed, and the reply says so."""
+
+    year: int
+    games_played: int | None = None
+    birth_year: int | None = None
+    peak: int | None = None
+
+    def k_factor(self, rating: int) -> tuple[Step, list[str]]:
+        check_ratings(rating, self.peak)
+        check_range("The number of games played", self.games_played, 0, 100_000)
+        check_range("The birth year", self.birth_year, 1900, self.year)
+        k, rule = RULES.k_factor(
+            RULES.new_games if self.games_played is None else self.games_played,
+            max(rating, self.peak or 0),
+            junior=self.birth_year is not None and self.year - self.birth_year <= 18,
+        )
+        unknowns = [
+            (self.games_played, "30 games or more (games_played)"),
+            (self.birth_year, "an adult (birth_year)"),
+            (self.peak, "never rated higher than now (peak)"),
+        ]
+        assumed = [assumption for given, assumption in unknowns if given is None]
+        notes = [f"Assumed: {', '.join(assumed)}."] if assumed and rating < RULES.master_rating else []
+        return Step("K", "", str(k), rule), notes
+
+
+def rating_change(rating: int, games: Sequence[Game], k: int | None, career: Career, standard: bool) -> Working:
+    """8.3: one rating period."""
+    check_k(k)
+    k_step, notes = career.k_factor(rating)
+    if k is not None:
+        k_step, notes = Step("K", "", str(k), "as given"), []
+    k = int(k_step.result)
+    lines, rated, expected, actual = [], 0, 0, 0
+    for game in games:
+        opponent = whole(game.opponent)
+        if not standard and abs(rating - opponent) >= 600 and max(rating, opponent) > 2600:
+            lines.append(f"{game} · not rated")
+            continue
+        lead = RULES.counted_lead(rating, opponent, standard)
+        table_value, scored = expected_hundredths(lead), int(100 * game.score)
+        mark = "" if lead == rating - opponent else " †"
+        lines.append(f"{game} · {fixed(table_value / 100, 2)} · {signed((scored - table_value) / 100, 2)}{mark}")
+        rated, expected, actual = rated + 1, expected + table_value, actual + scored
+    steps = [k_step]
+    if k * rated > MOST_K_TIMES_GAMES:
+        k = MOST_K_TIMES_GAMES // rated
+        steps.append(Step("K, reduced", f"floor(700 / {rated})", str(k), "K × games may not pass 700"))
+    change = k * (actual - expected) / 100
+    new = rating + whole(change)
+    steps += [
+        Step("Expected score", "", fixed(expected / 100, 2), "FIDE's table"),
+        Step("Actual score", "", plain(actual / 100), f"of {rated}"),
+        Step("Change", f"{k} × ({plain(actual / 100)} - {fixed(expected / 100, 2)})", signed(change, 2)),
+        Step("New rating", f"{rating} + {term(whole(change))}", str(new), "the change is rounded once"),
+    ]
+    if any(line.endswith("†") for line in lines):
+        notes.append("† The gap counts as 400.")
+    if rated < len(games):
+        notes.append("In rapid and blitz a gap of 600 is not rated when either player is above 2600.")
+    if new < LOWEST_RATING:
+        notes.append("Below 1400, FIDE lists a player as unrated.")
+    return Working(
+        f"FIDE: {counted(len(games), 'game')} at {rating}",
+        f"{signed(change)} · {rating} → {new}",
+        steps,
+        f"{METHOD}; {'standard chess' if standard else 'rapid and blitz'}",
+        [("Game · expected · difference", lines)],
+        notes,
+    )
+
+
+def k_factor(rating: int, career: Career) -> Working:
+    step, notes = career.k_factor(rating)
+    worth = [f"K {k}: {change_headline(rating, k / 2)}" for k in (RULES.master_k, RULES.usual_k, RULES.new_k)]
+    return Working(
+        f"FIDE's K at {rating}",
+        f"K = {step.result}",
+        [step],
+        f"{METHOD}. The order of the K rules is inferred from FIDE's lists",
+        [("A win against an equal is worth", worth)],
+        notes,
+    )
+
+
+def _average_and_share(games: Sequence[Game]) -> tuple[float, int]:
+    return sum(game.opponent for game in games) / len(games), whole(100 * total_score(games) / len(games))
+
+
+def performance_rating(games: Sequence[Game]) -> int:
+    average, share = _average_and_share(games)
+    return whole(average) + dp(share)
+
+
+def _table_steps(games: Sequence[Game], average_places: int) -> list[Step]:
+    average, share = _average_and_share(games)
+    total = plain(sum(game.opponent for game in games))
+    return [
+        Step("Opponents' average", f"{total} / {len(games)}", plain(average, average_places)),
+        Step(
+            "Share of the points",
+            f"{plain(total_score(games))} / {len(games)}",
+            fixed(share / 100, 2),
+            f"{share}%",
+        ),
+        Step("dp", "", str(dp(share)), "FIDE's table"),
+    ]
+
+
+def _as_understood(games: Sequence[Game]) -> list[tuple[str, Sequence[str]]]:
+    return [("Games", [str(game) for game in games])]
+
+
+def performance(games: Sequence[Game]) -> Working:
+    average, share = _average_and_share(games)
+    rating = performance_rating(games)
+    return Working(
+        f"Performance over {counted(len(games), 'game')}",
+        str(rating),
+        [*_table_steps(games, 0), Step("Performance", f"{whole(average)} + {term(dp(share))}", str(rating))],
+        METHOD,
+        _as_understood(games),
+        ["At 0% or 100% the table gives 800, which is a convention, not a measurement."] * (share in (0, 100)),
+    )
+
+
+def first_rating(games: Sequence[Game]) -> Working:
+    """7.1.4 and 8.2."""
+    missing = []
+    if len(games) < FIRST_RATING_GAMES:
+        missing.append(f"You need {counted(FIRST_RATING_GAMES - len(games), 'more game')} against rated players.")
+    if not total_score(games):
+        missing.append("A first event with no points is dropped, so you need at least a draw.")
+    if missing:
+        return Working("First FIDE rating", "No rating yet", [], METHOD, _as_understood(games), missing)
+    padded = [*games, Game(1800, 0.5), Game(1800, 0.5)]
+    average, share = _average_and_share(padded)
+    exact = average + dp(share)
+    rating = min(whole(exact), HIGHEST_FIRST_RATING)
+    notes = ["The sums include the two draws against 1800 that FIDE adds."]
+    if whole(exact) > rating:
+        notes.append("A first rating is at most 2200.")
+    if rating < LOWEST_RATING:
+        notes.append(f"That is {LOWEST_RATING - rating} short of the 1400 that FIDE needs to publish it.")
+    if exact % 1 == 0.5 or (100 * total_score(padded) / len(padded)) % 1 == 0.5:
+        notes.append("An exact half was rounded up; how FIDE rounds it is unconfirmed.")
+    return Working(
+        "First FIDE rating",
+        str(rating) if rating >= LOWEST_RATING else "No rating yet",
+        [*_table_steps(padded, 2), Step("Rating", f"{plain(average)} + {term(dp(share))}", plain(exact))],
+        METHOD,
+        _as_understood(games),
+        notes,
+    )

@@ -1,0 +1,45 @@
+"""How numbers are written: halves round away from zero, no separators, no minus zero."""
+
+from collections.abc import Sequence
+from decimal import ROUND_HALF_UP, Decimal
+
+
+def rounded(value: float, places: int = 0) -> Decimal:
+    # Nine decimals first, so that binary noise cannot turn a true half into 0.4999...
+    return Decimal(f"{value:.9f}").quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP) + 0
+
+
+def whole(value: float) -> int:
+    return int(value + (0.5000000005 if value > 0 else -0.5000000005))
+
+
+def fixed(value: float, places: int) -> str:
+    return f"{rounded(value, places):f}"
+
+
+def signed(value: float, places: int = 1) -> str:
+    return f"{rounded(value, places):+f}"
+
+
+def plain(value: float, places: int = 2) -> str:
+    """Without trailing zeros: 1500, 1520.48, 0.5."""
+    return f"{rounded(value, places).normalize():f}"
+
+
+def term(value: float, places: int = 2) -> str:
+    """As an operand: a negative number stands in brackets."""
+    text = plain(value, places)
+    return f"({text})" if text.startswith("-") else text
+
+
+def move(before: float, after: float) -> str:
+    return f"{whole(before)} → {whole(after)} ({signed(after - before)})"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 'es' if noun.endswith('ch') else 's'}"
+
+
+def listed(items: Sequence[str], most: int = 10) -> str:
+    """The first few, and how many more."""
+    return ", ".join(items[:most]) + (f" and {len(items) - most} more" if len(items) > most else "")

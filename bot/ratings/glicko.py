@@ -1,0 +1,81 @@
+"""Glickman's Glicko. Glicko-2 is the same update on another scale, with a volatility step before it."""
+
+from collections.abc import Iterable, Sequence
+from math import exp, log, pi, sqrt
+from typing import NamedTuple
+
+from bot.ratings.figures import counted, fixed, plain, signed
+from bot.ratings.games import Game, check_range, check_ratings
+from bot.ratings.steps import Step, Working, change_headline, new_rating_step
+
+SCALE = 400 / log(10)  # 173.7178, which is 1/q in the Glicko paper.
+MAX_DEVIATION = 500
+
+
+class Evidence(NamedTuple):
+    """What games say about a player: the sums of g²E(1 - E) and of g(s - E)."""
+
+    information: float
+    surprise: float
+
+
+def weight_and_expected(rating: float, opponent: float, opponent_deviation: float) -> tuple[float, float]:
+    weight = 1 / sqrt(1 + 3 * (opponent_deviation / SCALE / pi) ** 2)
+    return weight, 1 / (1 + exp(weight * (opponent - rating) / SCALE))
+
+
+def weigh(rating: float, games: Iterable[Game]) -> Evidence:
+    information = surprise = 0.0
+    for opponent, score, deviation in games:
+        weight, expected = weight_and_expected(rating, opponent, deviation)
+        information += weight * weight * expected * (1 - expected)
+        surprise += weight * (score - expected)
+    return Evidence(information, surprise)
+
+
+def learn(deviation: float, evidence: Evidence, steps: list[Step] | None) -> tuple[float, float]:
+    """The change of rating, and the new deviation."""
+    new_deviation = 1 / sqrt(1 / deviation**2 + evidence.information / SCALE**2)
+    change = new_deviation**2 / SCALE * evidence.surprise
+    if steps is not None:
+        narrowed = f"1 / √(1/{plain(deviation, 3)}^2 + {fixed(evidence.information, 6)}/173.7178^2)"
+        moved = f"{fixed(evidence.surprise, 6)} × {plain(new_deviation, 3)}^2 / 173.7178"
+        steps += [Step("New RD", narrowed, fixed(new_deviation, 2)), Step("Change", moved, signed(change, 2))]
+    return change, new_deviation
+
+
+def evidence_steps(evidence: Evidence) -> list[Step]:
+    return [
+        Step("Information", "", fixed(evidence.information, 6), "sum of g² × E × (1 - E)"),
+        Step("Surprise", "", fixed(evidence.surprise, 6), "sum of g × (score - E)"),
+    ]
+
+
+def check_player(rating: float, deviation: float) -> None:
+    check_ratings(rating)
+    check_range("RD", deviation, 1, MAX_DEVIATION)
+
+
+def period_working(
+    name: str, rating: float, deviation: float, games: Sequence[Game], steps: list[Step], notes: Sequence[str]
+) -> Working:
+    """Ends a rating period whose first `steps` have brought the player's RD to `deviation`."""
+    change, new_deviation = learn(deviation, weigh(rating, games), steps)
+    lines = []
+    for game in games:
+        weight, expected = weight_and_expected(rating, game.opponent, game.deviation)
+        lines.append(f"{game} · {fixed(weight, 4)} · {fixed(expected, 4)}")
+    return Working(
+        f"{name}: {counted(len(games), 'game')} at {plain(rating)}",
+        f"{change_headline(rating, change)} · RD {fixed(new_deviation, 1)}",
+        [*steps, new_rating_step(rating, change)],
+        f"Glickman's {name}, one rating period",
+        [("Game · weight g · expected E", lines)],
+        notes,
+    )
+
+
+def period(rating: float, deviation: float, games: Sequence[Game]) -> Working:
+    check_player(rating, deviation)
+    notes = ["Assumed: your RD already includes any growth from time away."]
+    return period_working("Glicko", rating, deviation, games, evidence_steps(weigh(rating, games)), notes)

@@ -1,0 +1,54 @@
+"""The shape of a match: how many play on each side, and where each side finished."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple, TypeVar
+
+T = TypeVar("T")
+
+
+class Seat(NamedTuple):
+    """One player's view. `games` holds each other side, and the score against it."""
+
+    side: int
+    games: tuple[tuple[int, float], ...]
+    outcome: float
+
+
+class Shape:
+    """Made by `shape_of`, which shares instances, so that a long replay works each shape out once."""
+
+    __slots__ = ("places", "seats", "sizes", "solo")
+
+    def __init__(self, sizes: tuple[int, ...], places: tuple[int, ...]) -> None:
+        self.sizes = sizes
+        self.places = tuple(1 + sum(other < place for other in places) for place in places)
+        self.solo = max(sizes) == 1
+        self.seats = tuple(seat for side, size in enumerate(sizes) for seat in [self._seat(side)] * size)
+
+    def _seat(self, side: int) -> Seat:
+        own = self.places[side]
+        # In finishing order, so that tied players add up the same numbers in the same order.
+        others = sorted((place, other) for other, place in enumerate(self.places) if other != side)
+        games = tuple((other, 1.0 if own < place else 0.5 if own == place else 0.0) for place, other in others)
+        # A sole first place is a win, a shared one a draw, and any other place a loss.
+        return Seat(side, games, min(score for _, score in games))
+
+    @property
+    def is_duel(self) -> bool:
+        return self.sizes == (1, 1)
+
+    def split(self, seated: Sequence[T]) -> list[list[T]]:
+        """Groups one item a seat into one list a side."""
+        items = iter(seated)
+        return [[next(items) for _ in range(size)] for size in self.sizes]
+
+
+@lru_cache(maxsize=256)
+def shape_of(sizes: tuple[int, ...], places: tuple[int, ...]) -> Shape:
+    return Shape(sizes, places)
+
+
+def places_for(score: float) -> tuple[int, int]:
+    """The places of two sides, from the first one's score."""
+    return (1, 2) if score == 1 else (2, 1) if score == 0 else (1, 1)
