@@ -1,0 +1,61 @@
+"""Names of players, ladders and seasons: their clean form, and which of them look alike."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from rapidfuzz import fuzz, process
+
+from bot.errors import Refusal, quoted
+
+MAX_LENGTH = 64
+# Controls and direction marks. Joiners stay, because emoji and Persian need them.
+_INVISIBLE = re.compile(
+    "[\x00-\x1f\x7f-\x9f\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\ufffe\uffff]"
+)
+
+
+def tidy(text: str) -> str:
+    """One line of visible text."""
+    return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", " ".join(text.split())).split()))
+
+
+def clean(name: str) -> str:
+    name = tidy(name)
+    if not name:
+        raise Refusal("A name is missing. Fill it in.")
+    if len(name) > MAX_LENGTH:
+        raise Refusal(f"{quoted(name)} is longer than {MAX_LENGTH} characters. Shorten it.")
+    return name
+
+
+def key(name: str) -> str:
+    """Names with one key are one name."""
+    return tidy(name).casefold().replace("’", "'")
+
+
+def _words(name: str) -> str:
+    """Without accents, punctuation or word order, so that “Núñez, Ana” meets “ana nunez”."""
+    letters = "".join(c for c in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(c))
+    return " ".join(sorted(re.findall(r"[^\W_]+", letters))) or name
+
+
+def nearest(name: str, known: Iterable[str]) -> list[str]:
+    return [found for found, _, _ in process.extract(name, list(known), processor=_words, limit=3, score_cutoff=55)]
+
+
+class LookAlikes:
+    """Finds the known names that may be the same person: a slip of the pen, or a part of the name."""
+
+    def __init__(self, known: Sequence[str]) -> None:
+        self._known = known
+        self._words = [_words(name) for name in known]
+
+    def of(self, name: str) -> list[int]:
+        """Indexes into the known names, likeliest first."""
+        words = _words(name)
+        close = process.extract(words, self._words, scorer=fuzz.token_set_ratio, score_cutoff=85, limit=20)
+        digits = re.findall(r"\d+", words)
+        # “Player 11” and “Player 12” are numbered apart on purpose.
+        found = [i for other, _, i in close if not digits or re.findall(r"\d+", other) in (digits, [])]
+        return sorted(found, key=lambda i: -fuzz.ratio(words, self._words[i]))

@@ -1,0 +1,144 @@
+"""The one function that turns facts into ratings."""
+
+from collections.abc import Iterable, Iterator, MutableMapping
+from typing import NamedTuple
+
+from bot.ladder.facts import Event, Lineup, Played, RatingSet, RuleChange, SeasonEnd
+from bot.ratings.figures import plain
+from bot.ratings.steps import Step, new_rating_step
+from bot.ratings.system import System
+
+# Causes of a standing other than a match, whose cause is the player's score: 1, 0.5 or 0.
+SET_BY_ORGANISER = -1.0
+SEASON_ENDED = -2.0
+
+
+class Standing(NamedTuple):
+    """A player just after one fact."""
+
+    rating: float
+    deviation: float
+    volatility: float
+    peak: float
+    games: int = 0
+    wins: int = 0
+    draws: int = 0
+    last_played: int = 0
+    at: int = 0
+    entry: int = 0
+    cause: float = SET_BY_ORGANISER
+    before: float = 0.0
+    faced: float = 0.0  # The mean rating of the other sides.
+
+    @property
+    def from_match(self) -> bool:
+        return self.cause >= 0
+
+
+Table = MutableMapping[int, Standing]
+
+
+def newcomer(system: System) -> Standing:
+    return Standing(system.start, *system.first_uncertainty(), peak=system.start)
+
+
+def replay(
+    facts: Iterable[Played | Event],
+    system: System,
+    table: Table,
+    workings: list[list[Step]] | None = None,
+) -> Iterator[tuple[int, Standing]]:
+    """Applies `facts` to `table`, and yields each player's standing after each fact that touches them.
+
+    `workings`, one list a seat, receives the steps of a match. Long replays leave it out and pay nothing.
+    """
+    make = tuple.__new__  # Skips the Python-level constructor, twice a match.
+    fresh, rate, floor = newcomer(system), system.rate, system.floor
+    for fact in facts:
+        if not isinstance(fact, tuple):
+            if isinstance(fact, RuleChange):
+                system = fact.system
+                fresh, rate, floor = newcomer(system), system.rate, system.floor
+            elif isinstance(fact, RatingSet):
+                yield fact.player, _set_rating(fact, table, fresh)
+            else:
+                yield from _end_season(fact, table, fresh)
+            continue
+        at, entry, ids, shape = fact
+        players, strengths = [], []
+        for player in ids:
+            standing = table.get(player, fresh)
+            players.append(standing)
+            strengths.append(standing.rating)
+        if not shape.solo:
+            strengths = [sum(side) / len(side) for side in shape.split(strengths)]
+        total, rivals = sum(strengths), len(strengths) - 1
+        seat = 0
+        for change, deviation, volatility in rate(players, strengths, shape, at, workings):
+            before, _, _, peak, games, wins, draws, _, _, _, _, _, _ = players[seat]
+            side, _, outcome = shape.seats[seat]
+            rating = before + change
+            if floor is not None and change < 0 and rating < floor:
+                rating = min(before, floor)
+            if workings:
+                workings[seat].append(new_rating_step(before, change))
+                if rating != before + change:
+                    workings[seat].append(Step("Held by the floor", "", plain(rating)))
+            if outcome == 1.0:
+                wins += 1
+            elif outcome:
+                draws += 1
+            player = ids[seat]
+            table[player] = standing = make(
+                Standing,
+                (
+                    rating, deviation, volatility, rating if rating > peak else peak, games + 1, wins, draws,
+                    at, at, entry, outcome, before, (total - strengths[side]) / rivals,
+                ),
+            )  # fmt: skip
+            yield player, standing
+            seat += 1  # noqa: SIM113 - enumerate costs a tenth of this loop
+
+
+def _set_rating(fact: RatingSet, table: Table, fresh: Standing) -> Standing:
+    old = table.get(fact.player, fresh)
+    table[fact.player] = new = old._replace(
+        rating=fact.rating,
+        peak=max(old.peak, fact.rating) if old.games else fact.rating,
+        at=fact.at,
+        entry=fact.entry,
+        cause=SET_BY_ORGANISER,
+        before=old.rating,
+    )
+    return new
+
+
+def _end_season(fact: SeasonEnd, table: Table, fresh: Standing) -> Iterator[tuple[int, Standing]]:
+    for player, old in table.items():
+        if not old.games:
+            continue  # A starting rating waits for the player's first match, in whichever season.
+        new = old._replace(at=fact.at, entry=fact.entry, cause=SEASON_ENDED, before=old.rating)
+        if fact.reset == "half":
+            new = new._replace(rating=(old.rating + fresh.rating) / 2)
+        elif fact.reset == "full":
+            new = new._replace(rating=fresh.rating, deviation=fresh.deviation, volatility=fresh.volatility)
+        table[player] = new
+        yield player, new
+
+
+class Breakdown(NamedTuple):
+    """What one match does to one player."""
+
+    before: Standing
+    after: Standing
+    steps: list[Step]
+
+
+def explain(lineup: Lineup, at: int, system: System, table: Table) -> list[Breakdown]:
+    """A replay of one match that keeps its steps and leaves `table` alone. Stakes come from here too."""
+    workings: list[list[Step]] = [[] for _ in lineup.players]
+    after = dict(replay([(at, 0, *lineup)], system, dict(table), workings))
+    return [
+        Breakdown(table.get(player) or newcomer(system), after[player], steps)
+        for player, steps in zip(lineup.players, workings, strict=True)
+    ]
