@@ -1,0 +1,82 @@
+"""Who played, as text: Ann + Bob > Cy + Di. A name that holds one of those signs stands in double quotes."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from bot.errors import Refusal, quoted
+from bot.ladder.facts import MAX_PLAYERS_A_MATCH, Lineup
+
+Sides = tuple[tuple[str, ...], ...]
+
+MENTION = re.compile(r"<@!?([0-9]{1,19})>")
+_QUOTED = r'"(?:[^"]|"")+"'
+_PLACE = re.compile(rf"\s*({_QUOTED}|{MENTION.pattern}|[^+>=\s](?:(?!<@)[^+>=])*+)\s*(?P<sign>[+>=]|$)")
+_PARTNER = re.compile(rf"({_QUOTED}|.+?)(?: \+ |$)")
+# Words that a results sheet uses for "nobody".
+NOBODY = frozenset(("bye", "(bye)", "spielfrei", "-", "--", "?", "tbd", "tba"))
+
+
+def _unquoted(name: str) -> str:
+    name = name.strip()
+    return name[1:-1].replace('""', '"') if re.fullmatch(_QUOTED, name) else name
+
+
+def _in_quotes(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def parse_places(text: str) -> tuple[Sides, tuple[int, ...]]:
+    example = "Write them in finishing order, like: @Ann + @Bob > @Cy + @Di, or @Ann > @Bob = @Cy > @Di"
+    sides: list[list[str]] = []
+    places: list[int] = []
+    position, sign = 0, ">"
+    while sign:
+        found = _PLACE.match(text, position)
+        if not found:
+            rest = quoted(text[position:]) if text[position:].strip() else "a name after the last sign"
+            raise Refusal(f"I could not read {rest} in the places. {example}")
+        if sign != "+":
+            places.append(places[-1] if sign == "=" else len(sides) + 1)
+            sides.append([])
+        sides[-1].append(_unquoted(found[1]))
+        if sum(map(len, sides)) > MAX_PLAYERS_A_MATCH:
+            raise Refusal(f"A match holds at most {MAX_PLAYERS_A_MATCH} players. Enter it as several.")
+        position, sign = found.end(), found["sign"]
+    if len(sides) < 2:
+        raise Refusal(f"A match needs at least two sides, and {quoted(text)} has one. {example}")
+    return tuple(map(tuple, sides)), tuple(places)
+
+
+def parse_side(cell: str) -> tuple[str, ...]:
+    """In a cell of its own only a plus between spaces joins partners, so “C++” stays a name."""
+    return tuple(_unquoted(name) for name in _PARTNER.findall(cell))
+
+
+def write_side(names: Sequence[str]) -> str:
+    def plain(name: str) -> bool:
+        return not re.search(r'(^| )\+( |$)|^"', name) and name.casefold() not in NOBODY
+
+    return " + ".join(name if plain(name) else _in_quotes(name) for name in names)
+
+
+def write_places(lineup: Lineup, name: Callable[[int], str]) -> str:
+    def safe(player: int) -> str:
+        return _in_quotes(name(player)) if re.search(r'[+>="<]', name(player)) else name(player)
+
+    return _in_order(lineup, [" + ".join(map(safe, side)) for side in lineup.sides])
+
+
+def _in_order(lineup: Lineup, sides: Sequence[str]) -> str:
+    by_place: dict[int, list[str]] = {}
+    for place, side in zip(lineup.shape.places, sides, strict=True):
+        by_place.setdefault(place, []).append(side)
+    return " > ".join(" = ".join(by_place[place]) for place in sorted(by_place))
+
+
+def describe(lineup: Lineup, name: Callable[[int], str], score: str | None = None) -> str:
+    """“Ann beat Bob 3-1”, or the finishing order of a free-for-all."""
+    sides = [" + ".join(map(name, side)) for side in lineup.sides]
+    if len(sides) > 2:
+        return _in_order(lineup, sides)
+    verb = {1.0: "beat", 0.5: "drew with", 0.0: "lost to"}[lineup.shape.seats[0].outcome]
+    return f"{sides[0]} {verb} {sides[1]}{f' {score}' if score else ''}"

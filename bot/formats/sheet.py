@@ -1,0 +1,86 @@
+"""Games typed one to a line, or pasted from a spreadsheet."""
+
+import re
+from datetime import date
+
+from bot.errors import Refusal, quoted
+from bot.formats import columns, files, table
+from bot.formats.columns import Layout
+from bot.formats.reading import Reading
+from bot.formats.scores import dashes, read_score
+
+_NUMBER = r"(?:[0-9]+(?:[.,]5|½)?|½|1/2)"
+_SCORE = rf"{_NUMBER} ?[-:] ?{_NUMBER}(?:,? {_NUMBER}[-:]{_NUMBER})*"
+_RESULT = rf"{_SCORE}|[-+] ?[-/:] ?[-+]|draw|win|loss|[wdl=½*]"
+_VERBS = {
+    **dict.fromkeys(("beat", "beats", "defeated", "def", "def.", "won against", "won vs", ">"), "win"),
+    **dict.fromkeys(("lost to", "loses to", "lost against", "<"), "loss"),
+    **dict.fromkeys(("drew with", "drew against", "draws with", "tied with", "drew", "draws", "tied", "="), "draw"),
+}
+_SENTENCE = re.compile(rf"(?i)(.+?) ({'|'.join(map(re.escape, _VERBS))}) (.+?)(?:,? \(?({_SCORE})\)?)?")
+_RESULT_LAST = re.compile(rf"(?i)(.+?)[,:]? \(?({_RESULT})\)?")
+_SCORE_BETWEEN = re.compile(rf"(.+?) ({_SCORE}) (.+)")
+_LAYOUT = Layout((), {"player1": 0, "player2": 1, "result": 2, "score": 3})
+
+
+def read_sheet(text: str, today: date) -> Reading:
+    reading = Reading(unit="Line")
+    # Pasting can turn a tab into a run of spaces.
+    lines = [(number, re.sub(" {3,}", "\t", line.strip())) for number, line in enumerate(text.splitlines(), 1)]
+    lines = [(number, line) for number, line in lines if line]
+    header = _cells(lines[0][1]) if lines else []
+    if layout := columns.recognise(header, {}):
+        table.read_table(layout, ((number, _cells(line)) for number, line in lines[1:]), None, today, reading)
+        return reading
+    rows = []
+    for number, line in lines:
+        with reading.at(number):
+            rows.append((number, _game(line)))
+    table.read_table(_LAYOUT, rows, None, today, reading)
+    reading.notes.clear()
+    return reading
+
+
+def _cells(line: str) -> list[str]:
+    separator = next((sign for sign in "\t;|" if sign in line), ",")
+    return next(files.split(line, separator))[1]
+
+
+def _game(line: str) -> list[str]:
+    """Player 1, player 2, the result, and any score."""
+    typed = re.sub(r"^(?:[0-9]{1,3}[.)]|[-•*]) ", "", dashes(" ".join(line.split())))
+    if "\t" not in line and len(typed) < 300 and (game := _from_words(typed)):
+        return game
+    match [cell for cell in _cells(line) if cell]:
+        case [first, score, second] if read_score(score):
+            return [first, second, score]
+        case [first, second, result]:
+            return [first, second, result]
+        case [first, second, own, other] if read_score(f"{own}-{other}"):
+            return [first, second, f"{own}-{other}"]
+        case [first, own, other, second] | [first, own, second, other] if read_score(f"{own}-{other}"):
+            return [first, second, f"{own}-{other}"]
+    raise Refusal(
+        f"I could not read {quoted(line)}. Write Ann - Bob 1-0 or Ann beat Bob, or paste rows with their header."
+    )
+
+
+def _from_words(line: str) -> list[str] | None:
+    ending = _RESULT_LAST.fullmatch(line)
+    # Before the verbs, since one of them is also a name: Drew.
+    if ending and len(pair := re.split(r"(?i) (?:-|vs?\.?|against) ", ending[1])) == 2:
+        return [*pair, ending[2]]
+    if found := _SENTENCE.fullmatch(line):
+        if len(re.findall(r"(?i)(?<= )(?:beats?|drew|lost|draws|tied)(?= )", line)) > 1:
+            return None
+        result, score = _VERBS[found[2].casefold()], read_score(found[4] or "")
+        if score and result == "loss" and score.outcome == 1:
+            score = score.reversed()  # "Lost 3-1" is how people say it.
+        return [found[1], found[3], result, str(score or "")]
+    if ending and not re.search("[,;|]", ending[1]):
+        for pair in (ending[1].split("-"), ending[1].split()):
+            if len(pair) == 2:
+                return [*map(str.strip, pair), ending[2]]
+    if not re.search("[;|]|,.*,", line) and (found := _SCORE_BETWEEN.fullmatch(line)):
+        return [found[1], found[3], found[2]]
+    return None
