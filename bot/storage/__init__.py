@@ -1,0 +1,1 @@
+"""All SQL. Functions take a connection that is already inside a transaction."""

@@ -1,0 +1,99 @@
+"""What the bot keeps current in Discord: board messages, tier roles, and who was given which."""
+
+from sqlite3 import Connection
+from typing import NamedTuple
+
+
+class Board(NamedTuple):
+    ladder_id: int
+    channel_id: int
+    message_id: int | None = None
+    shown: str | None = None
+    problem: str | None = None
+
+
+class Tier(NamedTuple):
+    role_id: int
+    ladder_id: int
+    rating: float | None
+    top: int | None
+    channel_id: int | None
+    problem: str | None = None
+
+
+class Grant(NamedTuple):
+    role_id: int
+    player_id: int
+    discord_id: int
+    ours: bool
+    checked_games: int | None
+
+
+def boards(db: Connection, server_id: int) -> list[Board]:
+    sql = "SELECT b.* FROM ladders l JOIN boards b ON b.ladder_id = l.id WHERE l.server_id = ?"
+    return [Board(*row) for row in db.execute(sql, (server_id,))]
+
+
+def save_board(db: Connection, board: Board) -> None:
+    db.execute("REPLACE INTO boards VALUES (?, ?, ?, ?, ?)", board)
+
+
+def update_board(db: Connection, old: Board, new: Board) -> None:
+    """Does nothing if an organiser has moved or removed the board meanwhile."""
+    sql = """UPDATE boards SET message_id = ?, shown = ?, problem = ?
+        WHERE ladder_id = ? AND channel_id = ? AND message_id IS ?"""
+    db.execute(sql, (*new[2:], *old[:3]))
+
+
+def remove_board(db: Connection, ladder_id: int) -> bool:
+    return bool(db.execute("DELETE FROM boards WHERE ladder_id = ?", (ladder_id,)).rowcount)
+
+
+def tiers(db: Connection, server_id: int) -> list[Tier]:
+    return [Tier(*row[1:]) for row in db.execute("SELECT * FROM tiers WHERE server_id = ?", (server_id,))]
+
+
+def save_tier(db: Connection, server_id: int, tier: Tier) -> None:
+    db.execute("REPLACE INTO tiers VALUES (?, ?, ?, ?, ?, ?, ?)", (server_id, *tier))
+
+
+def set_tier_problem(db: Connection, server_id: int, role_id: int, problem: str | None) -> None:
+    db.execute("UPDATE tiers SET problem = ? WHERE server_id = ? AND role_id = ?", (problem, server_id, role_id))
+
+
+def remove_tier(db: Connection, server_id: int, role_id: int) -> bool:
+    return bool(db.execute("DELETE FROM tiers WHERE server_id = ? AND role_id = ?", (server_id, role_id)).rowcount)
+
+
+def grants(db: Connection, server_id: int) -> list[Grant]:
+    sql = """SELECT role_id, player_id, discord_id, ours, checked_games FROM grants g
+        JOIN players p ON p.id = g.player_id WHERE g.server_id = ? AND discord_id IS NOT NULL"""
+    return [Grant(*row) for row in db.execute(sql, (server_id,))]
+
+
+def save_grant(db: Connection, server_id: int, grant: Grant) -> None:
+    row = (server_id, grant.role_id, grant.player_id, grant.ours, grant.checked_games)
+    db.execute("REPLACE INTO grants VALUES (?, ?, ?, ?, ?)", row)
+
+
+def remove_grant(db: Connection, server_id: int, grant: Grant) -> None:
+    db.execute("DELETE FROM grants WHERE server_id = ? AND role_id = ? AND player_id = ?", (server_id, *grant[:2]))
+
+
+def servers_behind(db: Connection) -> list[int]:
+    """Servers with a board or roles that may not show the latest change."""
+    rows = db.execute(
+        """SELECT id FROM servers WHERE revision != published_revision AND left_at IS NULL AND id IN (
+            SELECT server_id FROM boards JOIN ladders ON ladders.id = ladder_id WHERE problem IS NULL
+            UNION SELECT server_id FROM tiers UNION SELECT server_id FROM grants)"""
+    )
+    return [server_id for (server_id,) in rows]
+
+
+def next_deadlines(db: Connection) -> dict[int, int]:
+    """Each server's earliest deadline, of a report or a challenge."""
+    sql = """SELECT server_id, min(deadline) FROM (
+        SELECT server_id, deadline FROM matches INDEXED BY matches_due WHERE deadline IS NOT NULL UNION ALL
+        SELECT server_id, deadline FROM challenges INDEXED BY challenges_due WHERE deadline IS NOT NULL)
+        GROUP BY server_id"""
+    return dict(db.execute(sql))

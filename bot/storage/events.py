@@ -1,0 +1,84 @@
+"""The facts that are not matches: set ratings, rule changes and seasons' ends."""
+
+import json
+from collections.abc import Iterable
+from sqlite3 import Connection
+from typing import Any
+
+from bot.ladder.facts import END, FOUNDING, Event, RatingSet, RuleChange, SeasonEnd
+from bot.ratings import registry
+from bot.ratings.system import System
+from bot.storage.players import FAMILY
+
+_SELECT = """SELECT kind, at, entry, (SELECT coalesce(counts_as, id) FROM players WHERE id = player_id), value
+    FROM events WHERE ladder_id = :ladder"""
+
+
+def _event(kind: str, at: int, entry: int, player: int, value: str) -> Event:
+    if kind == "rating":
+        return RatingSet(at, entry, player, json.loads(value))
+    if kind == "rules":
+        return RuleChange(at, entry, registry.loads(value))
+    return SeasonEnd(at, entry, **json.loads(value))
+
+
+def _select(db: Connection, condition: str, **values: object) -> list[Any]:
+    return [_event(*row) for row in db.execute(f"{_SELECT} AND {condition} ORDER BY at, entry", values)]
+
+
+def since(db: Connection, ladder_id: int, at: int = FOUNDING) -> list[Event]:
+    return _select(db, "at >= :at", ladder=ladder_id, at=at)
+
+
+def of_batch(db: Connection, ladder_id: int, batch_id: int) -> list[Event]:
+    return _select(db, "batch_id = :batch", ladder=ladder_id, batch=batch_id)
+
+
+def seasons(db: Connection, ladder_id: int) -> list[SeasonEnd]:
+    return _select(db, "kind = 'season'", ladder=ladder_id)
+
+
+def rule_changes(db: Connection, ladder_id: int) -> list[RuleChange]:
+    return _select(db, "kind = 'rules'", ladder=ladder_id)
+
+
+def ratings_set(db: Connection, ladder_id: int, player: int) -> list[RatingSet]:
+    return _select(db, f"player_id IN {FAMILY}", ladder=ladder_id, player=player)
+
+
+def last_seeded(db: Connection, ladder_id: int, player: int) -> int:
+    """When an organiser last entered a rating for the player."""
+    sql = f"SELECT max(entered_at) FROM events WHERE player_id IN {FAMILY} AND +ladder_id = :ladder"
+    return int(db.execute(sql, {"ladder": ladder_id, "player": player}).fetchone()[0])
+
+
+def system_before(db: Connection, ladder_id: int, key: tuple[int, int] = (END, 0)) -> System:
+    """The rules in force just before a fact; by default, today's."""
+    row = db.execute(
+        """SELECT value FROM events INDEXED BY events_by_kind WHERE ladder_id = ? AND kind = 'rules'
+        AND (at, entry) < (?, ?) ORDER BY at DESC, entry DESC LIMIT 1""",
+        (ladder_id, *key),
+    ).fetchone()
+    return registry.loads(row[0]) if row else registry.DEFAULT_SYSTEM
+
+
+def _stored(event: Event) -> tuple[str, int | None, str]:
+    if isinstance(event, RatingSet):
+        return "rating", event.player, json.dumps(event.rating)
+    if isinstance(event, RuleChange):
+        return "rules", None, registry.dumps(event.system)
+    return "season", None, json.dumps({k: v for k, v in vars(event).items() if k not in ("at", "entry")})
+
+
+def add(db: Connection, ladder_id: int, events: Iterable[Event], now: int, batch_id: int | None = None) -> None:
+    db.executemany(
+        "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        ((ladder_id, event.at, event.entry, *_stored(event), now, batch_id) for event in events),
+    )
+
+
+def remove(db: Connection, ladder_id: int, events: Iterable[Event]) -> None:
+    db.executemany(
+        "DELETE FROM events WHERE ladder_id = ? AND at = ? AND entry = ?",
+        ((ladder_id, event.at, event.entry) for event in events),
+    )

@@ -1,0 +1,36 @@
+"""Ladders and their settings. Their rating rules are facts, in `events`."""
+
+from sqlite3 import Connection
+from typing import Literal, NamedTuple
+
+Confirmation = Literal["opponent", "none", "automatic"]
+
+
+class Ladder(NamedTuple):
+    id: int
+    server_id: int
+    name: str
+    channel_id: int | None = None
+    archived: bool = False
+    confirmation: Confirmation = "opponent"
+    confirm_hours: int = 48
+    qualify_games: int = 0
+    inactive_days: int = 90
+
+
+_COLUMNS = ", ".join(Ladder._fields)
+
+
+def of_server(db: Connection, server_id: int) -> list[Ladder]:
+    rows = db.execute(f"SELECT {_COLUMNS} FROM ladders WHERE server_id = ? ORDER BY id", (server_id,))
+    return [Ladder(*row) for row in rows]
+
+
+def add(db: Connection, ladder: Ladder) -> Ladder:
+    cursor = db.execute(f"INSERT INTO ladders ({_COLUMNS}) VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", ladder[1:])
+    return ladder._replace(id=cursor.lastrowid or 0)
+
+
+def save(db: Connection, ladder: Ladder) -> None:
+    assignments = ", ".join(f"{column} = :{column}" for column in Ladder._fields[2:])
+    db.execute(f"UPDATE ladders SET {assignments} WHERE id = :id", ladder._asdict())

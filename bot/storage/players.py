@@ -1,0 +1,150 @@
+"""Players: members and guests, their names, and which records are one person."""
+
+import json
+from collections.abc import Iterable
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from bot.ladder import names
+
+
+class Player(NamedTuple):
+    id: int
+    name: str
+    discord_id: int | None
+    keeps_name: bool
+    retired_at: int | None
+    forgotten: bool
+    merged_into: int | None
+    counts_as: int
+
+
+_COLUMNS = "id, name, discord_id, keeps_name, retired_at, forgotten, merged_into, coalesce(counts_as, id)"
+# Every record that counts as the player `:player`.
+FAMILY = "(SELECT :player UNION ALL SELECT id FROM players WHERE counts_as = :player)"
+
+
+def _select(db: Connection, condition: str, *values: object) -> list[Player]:
+    return [Player(*row) for row in db.execute(f"SELECT {_COLUMNS} FROM players WHERE {condition}", values)]
+
+
+def by_ids(db: Connection, server_id: int, ids: Iterable[int]) -> dict[int, Player]:
+    found = _select(db, "id IN (SELECT value FROM json_each(?)) AND +server_id = ?", json.dumps([*ids]), server_id)
+    return {player.id: player for player in found}
+
+
+def by_discord_id(db: Connection, server_id: int, discord_id: int) -> Player | None:
+    return next(iter(_select(db, "server_id = ? AND discord_id = ?", server_id, discord_id)), None)
+
+
+def by_name(db: Connection, server_id: int, name: str) -> Player | None:
+    """Whoever has the name now, else a record merged away under it, else whoever had it before."""
+    values = server_id, names.key(name)
+    found = _select(db, "server_id = ? AND name_key = ? ORDER BY merged_into IS NOT NULL, id", *values) or _select(
+        db, "+server_id = ? AND id IN (SELECT player_id FROM former_names WHERE name_key = ?) ORDER BY id", *values
+    )
+    return next(iter(found), None)
+
+
+def of_server(db: Connection, server_id: int) -> list[Player]:
+    return _select(db, "server_id = ? ORDER BY name_key", server_id)
+
+
+def count(db: Connection, server_id: int) -> int:
+    return int(db.execute("SELECT count(*) FROM players WHERE server_id = ?", (server_id,)).fetchone()[0])
+
+
+def matching(db: Connection, server_id: int, typed: str, limit: int) -> list[Player]:
+    return _select(
+        db,
+        """server_id = ?1 AND merged_into IS NULL AND NOT forgotten AND instr(name_key, ?2)
+        ORDER BY retired_at IS NOT NULL, instr(name_key, ?2) > 1, name_key LIMIT ?3""",
+        server_id,
+        names.key(typed),
+        limit,
+    )
+
+
+def family(db: Connection, player_id: int) -> list[Player]:
+    return _select(db, "id = ?1 OR counts_as = ?1", player_id)
+
+
+def aliases(db: Connection, server_id: int) -> dict[int, int]:
+    """Each merged record, and the player it counts as."""
+    sql = """SELECT id, counts_as FROM players INDEXED BY players_merged
+        WHERE counts_as IS NOT NULL AND server_id = ?"""
+    return dict(db.execute(sql, (server_id,)))
+
+
+def guests(db: Connection, server_id: int) -> list[Player]:
+    return _select(db, "server_id = ? AND discord_id IS NULL AND merged_into IS NULL AND NOT forgotten", server_id)
+
+
+def name_holder(db: Connection, server_id: int, name: str) -> int | None:
+    found = _select(db, "server_id = ? AND name_key = ? AND merged_into IS NULL", server_id, names.key(name))
+    return found[0].id if found else None
+
+
+def add(db: Connection, server_id: int, name: str, discord_id: int | None = None) -> Player:
+    (row,) = db.execute(
+        f"INSERT INTO players (server_id, name, name_key, discord_id) VALUES (?, ?, ?, ?) RETURNING {_COLUMNS}",
+        (server_id, name, names.key(name), discord_id),
+    )
+    return Player(*row)
+
+
+def rename(db: Connection, player: Player, name: str, *, keep: bool = False) -> Player:
+    db.execute("INSERT OR IGNORE INTO former_names VALUES (?, ?)", (player.id, names.key(player.name)))
+    db.execute(
+        "UPDATE players SET name = ?, name_key = ?, keeps_name = ? WHERE id = ?",
+        (name, names.key(name), keep, player.id),
+    )
+    return player._replace(name=name, keeps_name=keep)
+
+
+def former_names(db: Connection, player_id: int) -> list[str]:
+    return [name for (name,) in db.execute("SELECT name_key FROM former_names WHERE player_id = ?", (player_id,))]
+
+
+def set_retired(db: Connection, player_id: int, at: int | None) -> None:
+    db.execute("UPDATE players SET retired_at = ? WHERE id = ? AND NOT forgotten", (at, player_id))
+
+
+def set_merged(db: Connection, player_id: int, into: int | None) -> None:
+    """Merges a record into a player, or with None frees it. Records merged into it move with it."""
+    db.execute(
+        """WITH RECURSIVE branch(id) AS (
+            SELECT ?1 UNION SELECT p.id FROM players p JOIN branch ON p.merged_into = branch.id
+            WHERE p.server_id = (SELECT server_id FROM players WHERE id = ?1))
+        UPDATE players SET counts_as = nullif(coalesce(?2, ?1), id), merged_into = iif(id = ?1, ?2, merged_into)
+        WHERE id IN branch""",
+        (player_id, into),
+    )
+
+
+def erase(db: Connection, player_id: int, label: str, at: int) -> None:
+    db.execute(
+        """UPDATE players SET name = ?, name_key = ?, discord_id = NULL, forgotten = 1,
+        retired_at = coalesce(retired_at, ?) WHERE id = ?""",
+        (label, names.key(label), at, player_id),
+    )
+    db.execute("DELETE FROM former_names WHERE player_id = ?", (player_id,))
+
+
+def offer_link(db: Connection, member_id: int, guest_id: int) -> None:
+    db.execute("INSERT OR IGNORE INTO link_offers (member_id, guest_id) VALUES (?, ?)", (member_id, guest_id))
+
+
+def decline_link(db: Connection, member_id: int, guest_id: int) -> None:
+    db.execute("UPDATE link_offers SET declined = 1 WHERE member_id = ? AND guest_id = ?", (member_id, guest_id))
+
+
+def link_offers(db: Connection, server_id: int, members: Iterable[int] | None = None) -> list[tuple[int, int]]:
+    """Members, each with a guest who may be the same person and is still unlinked."""
+    among = "m.server_id = ?1" if members is None else "+m.server_id = ?1 AND m.id IN (SELECT value FROM json_each(?2))"
+    return db.execute(
+        f"""SELECT m.id, g.id FROM players m JOIN link_offers o ON o.member_id = m.id
+        JOIN players g ON g.id = o.guest_id WHERE {among} AND NOT o.declined
+        AND m.merged_into IS NULL AND g.merged_into IS NULL AND NOT m.forgotten AND NOT g.forgotten ORDER BY o.rowid""",
+        (server_id,) if members is None else (server_id, json.dumps([*members])),
+    ).fetchall()

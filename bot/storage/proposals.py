@@ -1,0 +1,46 @@
+"""What a private button will do when it is pressed."""
+
+from sqlite3 import Connection
+from typing import NamedTuple
+
+
+class Proposal(NamedTuple):
+    author_discord_id: int
+    asked_at: int
+    ladder_id: int | None
+    kind: str
+    payload: str
+
+
+_COLUMNS = ", ".join(Proposal._fields)
+
+
+def add(db: Connection, server_id: int, proposal: Proposal) -> int:
+    sql = f"INSERT INTO proposals (server_id, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?)"
+    return db.execute(sql, (server_id, *proposal)).lastrowid or 0
+
+
+def get(db: Connection, server_id: int, proposal_id: int) -> Proposal | None:
+    sql = f"SELECT {_COLUMNS} FROM proposals WHERE server_id = ? AND id = ?"
+    row = db.execute(sql, (server_id, proposal_id)).fetchone()
+    return Proposal(*row) if row else None
+
+
+def remove(db: Connection, server_id: int, proposal_id: int) -> None:
+    db.execute("DELETE FROM proposals WHERE server_id = ? AND id = ?", (server_id, proposal_id))
+
+
+def remove_all(db: Connection, server_id: int) -> None:
+    db.execute("DELETE FROM proposals WHERE server_id = ?", (server_id,))
+
+
+def remove_before(db: Connection, asked_at: int) -> None:
+    db.execute("DELETE FROM proposals WHERE asked_at < ?", (asked_at,))
+
+
+def keep_newest(db: Connection, server_id: int, author_discord_id: int, most: int) -> None:
+    db.execute(
+        """DELETE FROM proposals WHERE id IN (SELECT id FROM proposals WHERE server_id = ? AND author_discord_id = ?
+        ORDER BY id DESC LIMIT -1 OFFSET ?)""",
+        (server_id, author_discord_id, most),
+    )

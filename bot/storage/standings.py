@@ -1,0 +1,176 @@
+"""Today's table and each ended season's: a cache of the replay, and the one place that ranks players."""
+
+from collections.abc import Iterable
+from enum import Enum
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from bot.ladder.facts import END, FOUNDING, SeasonEnd
+from bot.ladder.replay import Standing
+from bot.ratings.system import DAY
+from bot.storage import events, matches
+from bot.storage.ladders import Ladder
+
+TODAY = 0  # In the `season` column.
+# Equal records can differ in a float's last bits, and must still tie.
+RANKED_DECIMALS = 8
+
+
+class Section(Enum):
+    """The parts of a table in their order, each with its condition."""
+
+    RANKED = "games >= :qualify_games AND active_at >= :active_since AND player_id NOT IN retired"
+    QUALIFYING = "games < :qualify_games AND active_at >= :active_since AND player_id NOT IN retired"
+    INACTIVE = "active_at < :active_since AND player_id NOT IN retired"
+    RETIRED = "player_id IN retired"
+
+
+LISTED = (Section.RANKED, Section.QUALIFYING, Section.INACTIVE)
+
+
+class Scope(NamedTuple):
+    """One table, and the rules that divide it."""
+
+    server_id: int
+    ladder_id: int
+    season: int
+    previous_season: int | None
+    played_since: int
+    until: int
+    qualify_games: int
+    active_since: int
+
+
+class Row(NamedTuple):
+    section: Section
+    rank: int | None
+    player_id: int
+    name: str
+    discord_id: int | None
+    rating: float
+    deviation: float
+    games: int
+    wins: int
+    draws: int
+    season_games: int
+    season_wins: int
+    season_draws: int
+
+
+class Place(NamedTuple):
+    section: Section
+    rank: int | None
+    offset: int  # Within the section.
+
+
+def scope_of(db: Connection, ladder: Ladder, season: SeasonEnd | None = None) -> Scope:
+    seasons = events.seasons(db, ladder.id)
+    earlier = seasons[: seasons.index(season)] if season else seasons
+    rules, until = season or ladder, season.at if season else END
+    # Idle days count back from the newest match, so that a summer break does not empty the board.
+    newest = matches.newest(db, ladder.id, until)
+    return Scope(
+        server_id=ladder.server_id,
+        ladder_id=ladder.id,
+        season=season.entry if season else TODAY,
+        previous_season=earlier[-1].entry if earlier else None,
+        played_since=earlier[-1].at if season and earlier else FOUNDING,
+        until=until,
+        qualify_games=rules.qualify_games,
+        active_since=newest - rules.inactive_days * DAY + 1 if newest is not None and rules.inactive_days else FOUNDING,
+    )
+
+
+_WITH = "WITH retired AS (SELECT id FROM players WHERE server_id = :server_id AND retired_at <= :until)"
+_TABLE = "ladder_id = :ladder_id AND season = :season AND active_at >= :played_since"
+
+
+def _count(db: Connection, scope: Scope, section: Section, among: str = "1", **values: object) -> int:
+    sql = f"""{_WITH} SELECT count(*) FROM standings INDEXED BY standings_ranked
+        WHERE {_TABLE} AND {among} AND {section.value}"""
+    return int(db.execute(sql, scope._asdict() | values).fetchone()[0])
+
+
+def sizes(db: Connection, scope: Scope) -> dict[Section, int]:
+    return {section: _count(db, scope, section) for section in LISTED}
+
+
+def rows(db: Connection, scope: Scope, section: Section, offset: int = 0, limit: int = -1) -> list[Row]:
+    found = db.execute(
+        f"""{_WITH}, page AS (
+            SELECT player_id FROM standings INDEXED BY standings_ranked WHERE {_TABLE} AND {section.value}
+            ORDER BY rating DESC, player_id LIMIT :limit OFFSET :offset)
+        SELECT s.player_id, p.name, p.discord_id, s.rating, s.deviation, s.games, s.wins, s.draws,
+            s.games - coalesce(old.games, 0), s.wins - coalesce(old.wins, 0), s.draws - coalesce(old.draws, 0)
+        FROM page CROSS JOIN standings s
+            ON s.ladder_id = :ladder_id AND s.season = :season AND s.player_id = page.player_id
+        CROSS JOIN players p ON p.id = s.player_id
+        LEFT JOIN standings old
+            ON old.ladder_id = :ladder_id AND old.season = :previous_season AND old.player_id = s.player_id
+        ORDER BY s.rating DESC, s.player_id""",
+        scope._asdict() | {"limit": limit, "offset": offset},
+    ).fetchall()
+    table: list[Row] = []
+    for position, row in enumerate(found, offset + 1):
+        rank = position if section is Section.RANKED else None
+        if rank and table and table[-1].rating == row[3]:
+            rank = table[-1].rank
+        elif rank and offset and not table:
+            rank = 1 + _count(db, scope, section, "rating > :rating", rating=row[3])
+        table.append(Row(section, rank, *row))
+    return table
+
+
+def place(db: Connection, scope: Scope, player: int) -> Place | None:
+    which = " ".join(f"WHEN {section.value} THEN '{section.name}'" for section in Section)
+    sql = f"{_WITH} SELECT CASE {which} END, rating FROM standings WHERE {_TABLE} AND player_id = :player"
+    row = db.execute(sql, scope._asdict() | {"player": player}).fetchone()
+    if row is None:
+        return None
+    section, rating = Section[row[0]], row[1]
+    above = _count(db, scope, section, "rating > :rating", rating=rating)
+    tied = _count(db, scope, section, "rating = :rating AND player_id < :player", rating=rating, player=player)
+    return Place(section, above + 1 if section is Section.RANKED else None, above + tied)
+
+
+def rating(db: Connection, ladder_id: int, player: int) -> float | None:
+    sql = "SELECT rating FROM standings WHERE ladder_id = ? AND season = ? AND player_id = ?"
+    row = db.execute(sql, (ladder_id, TODAY, player)).fetchone()
+    return row[0] if row else None
+
+
+Stored = tuple[int, int, float, float, int, int, int, int]  # The table's columns after the ladder's id.
+
+
+def as_stored(db: Connection, ladder_id: int, player: int, standing: Standing, *, final: bool = False) -> Stored:
+    """`final` is for a season's table, which holds the rating before any reset."""
+    season, shown = (standing.entry, standing.before) if final else (TODAY, standing.rating)
+    active_at = standing.last_played if standing.games else events.last_seeded(db, ladder_id, player)
+    record = standing.games, standing.wins, standing.draws
+    return season, player, round(shown, RANKED_DECIMALS), standing.deviation, *record, active_at
+
+
+def stored(db: Connection, ladder_id: int) -> list[Stored]:
+    sql = "SELECT * FROM standings WHERE ladder_id = ? ORDER BY season, player_id"
+    return [row[1:] for row in db.execute(sql, (ladder_id,))]
+
+
+def save(db: Connection, ladder_id: int, new: Iterable[Stored]) -> None:
+    db.executemany("REPLACE INTO standings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", ((ladder_id, *row) for row in new))
+
+
+def remove(db: Connection, ladder_id: int, players: Iterable[int]) -> None:
+    sql = "DELETE FROM standings WHERE ladder_id = ? AND season = ? AND player_id = ?"
+    db.executemany(sql, ((ladder_id, TODAY, player) for player in players))
+
+
+def take_season(db: Connection, ladder_id: int, season: int) -> set[Stored]:
+    """Deletes a season's table, and returns it."""
+    sql = "DELETE FROM standings WHERE ladder_id = ? AND season = ? RETURNING *"
+    return {row[1:] for row in db.execute(sql, (ladder_id, season))}
+
+
+def clear(db: Connection, ladder_id: int) -> None:
+    """Empties a ladder's whole cache."""
+    db.execute("DELETE FROM standings WHERE ladder_id = ?", (ladder_id,))
+    db.execute("DELETE FROM trails WHERE ladder_id = ?", (ladder_id,))
