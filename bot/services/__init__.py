@@ -1,0 +1,1 @@
+"""Use cases, shared by the cogs and the command line. One call is one transaction."""

@@ -1,0 +1,127 @@
+"""Challenges, and whom to challenge. A challenge moves no rating: its match is reported like any other."""
+
+from dataclasses import dataclass
+
+from bot.errors import Refusal
+from bot.ladder.facts import Lineup
+from bot.ladder.replay import Breakdown, explain, newcomer
+from bot.ratings.games import SCORES, Result
+from bot.ratings.shape import places_for
+from bot.ratings.system import DAY
+from bot.services import people
+from bot.services.context import Context, LadderChoice, Who
+from bot.storage import challenges, matches, standings, trails
+from bot.storage.challenges import Challenge
+from bot.storage.ladders import Ladder
+from bot.storage.matches import Match
+from bot.storage.players import Player
+from bot.storage.standings import Row, Section
+
+DAYS_TO_ANSWER = 2
+DAYS_TO_PLAY = 7
+MAX_LIVE_CHALLENGES = 5
+MET_LATELY_DAYS = 14
+SUGGESTIONS = 5
+
+Stakes = dict[Result, list[Breakdown]]
+
+
+@dataclass(frozen=True)
+class ChallengeView:
+    challenge: Challenge
+    ladder: Ladder
+    challenger: Player
+    opponent: Player
+    stakes: Stakes
+
+
+def stakes(ctx: Context, ladder: Ladder, first: int, second: int) -> Stakes:
+    """What each result, seen from the first player, would do to both today."""
+    system, table = ctx.system(ladder), trails.table_before(ctx.db, ladder.id, (first, second))
+    return {
+        result: explain(Lineup.of([[first], [second]], places_for(score)), ctx.now, system, table)
+        for result, score in SCORES.items()
+        if result != "draw" or system.rates_draws
+    }
+
+
+def _view(ctx: Context, challenge: Challenge) -> ChallengeView:
+    ladder, known = ctx.ladder(challenge.ladder_id), people.by_ids(ctx, challenge.players)
+    at_stake = stakes(ctx, ladder, *challenge.players) if challenge.deadline else {}
+    return ChallengeView(challenge, ladder, known[challenge.challenger], known[challenge.opponent], at_stake)
+
+
+def issue(ctx: Context, opponent: Who, choice: LadderChoice) -> ChallengeView:
+    ladder = ctx.ladder(choice, in_play=True)
+    records = people.enrol(ctx, ctx.person), people.enrol(ctx, opponent)
+    people.lineup_of([[record] for record in records], (1, 2), ctx.system(ladder))
+    me, other = (record.counts_as for record in records)
+    live = challenges.live(ctx.db, ctx.server.id)
+    if any(c.ladder_id == ladder.id and {me, other} == set(c.players) for c in live):
+        raise Refusal(f"You and {records[1].name} have a challenge open already. Play it, or call it off first.")
+    if sum(c.challenger == me for c in live) >= MAX_LIVE_CHALLENGES:
+        raise Refusal(f"You have {MAX_LIVE_CHALLENGES} challenges open. Play one, or call one off first.")
+    return _view(ctx, challenges.add(ctx.db, ctx.server.id, ladder.id, me, other, ctx.now + DAYS_TO_ANSWER * DAY))
+
+
+def _mine(ctx: Context, challenge_id: int) -> tuple[Challenge, bool]:
+    """A live challenge of the caller's, and whether they made it."""
+    challenge, me = challenges.get(ctx.db, ctx.server.id, challenge_id), people.me(ctx)
+    if challenge is None or me not in challenge.players:
+        raise Refusal("This challenge is between two other people. Make your own with /challenge.")
+    if challenge.deadline is None or challenge.deadline <= ctx.now:
+        raise Refusal("This challenge is over. Make a new one with /challenge, or /report a match that you played.")
+    return challenge, me == challenge.challenger
+
+
+def accept(ctx: Context, challenge_id: int) -> ChallengeView:
+    challenge, is_challenger = _mine(ctx, challenge_id)
+    if is_challenger:
+        raise Refusal("This is your own challenge. Wait for your opponent to accept it.")
+    return _view(ctx, challenges.set_status(ctx.db, challenge, "accepted", ctx.now + DAYS_TO_PLAY * DAY))
+
+
+def decline(ctx: Context, challenge_id: int) -> ChallengeView:
+    challenge, is_challenger = _mine(ctx, challenge_id)
+    status: challenges.Status = "withdrawn" if is_challenger or challenge.status == "accepted" else "declined"
+    return _view(ctx, challenges.set_status(ctx.db, challenge, status))
+
+
+def rival(ctx: Context, challenge_id: int) -> tuple[str, int]:
+    """The name of the caller's opponent, and the ladder, for the report."""
+    challenge, is_challenger = _mine(ctx, challenge_id)
+    other = challenge.opponent if is_challenger else challenge.challenger
+    return people.by_id(ctx, other).name, challenge.ladder_id
+
+
+def close_played(ctx: Context, match: Match) -> list[ChallengeView]:
+    return [
+        _view(ctx, challenges.set_status(ctx.db, challenge, "played"))
+        for challenge in challenges.live(ctx.db, ctx.server.id)
+        if challenge.ladder_id == match.ladder_id and set(challenge.players) == set(match.lineup.players)
+    ]
+
+
+def expire_due(ctx: Context) -> list[ChallengeView]:
+    due = [c for c in challenges.live(ctx.db, ctx.server.id) if c.deadline is not None and c.deadline <= ctx.now]
+    return [_view(ctx, challenges.set_status(ctx.db, challenge, "expired")) for challenge in due]
+
+
+def note_message(ctx: Context, challenge_id: int, channel_id: int, message_id: int) -> None:
+    challenges.set_message(ctx.db, challenge_id, channel_id, message_id)
+
+
+def suggest(ctx: Context, choice: LadderChoice) -> tuple[Ladder, float, list[Row]]:
+    """The caller's rating, and the active members nearest to it whom they have not met lately."""
+    ladder, me = ctx.ladder(choice, in_play=True), people.me(ctx) or 0
+    rating = (trails.before(ctx.db, ladder.id, me) or newcomer(ctx.system(ladder))).rating
+    met = {me}
+    for standing in trails.newest_first(ctx.db, ladder.id, me):
+        if standing.at < ctx.now - MET_LATELY_DAYS * DAY:
+            break
+        if standing.from_match:
+            met.update(matches.counted_at(ctx.db, ladder.id, (standing.at, standing.entry)).lineup.players)
+    scope = standings.scope_of(ctx.db, ladder)
+    active = [row for section in (Section.RANKED, Section.QUALIFYING) for row in standings.rows(ctx.db, scope, section)]
+    candidates = [row for row in active if row.discord_id and row.player_id not in met]
+    return ladder, rating, sorted(candidates, key=lambda row: abs(row.rating - rating))[:SUGGESTIONS]

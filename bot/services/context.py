@@ -1,0 +1,165 @@
+"""Who is asking, on which server and when. Every use case takes a Context first."""
+
+from collections.abc import Callable, Collection
+from functools import cached_property
+from sqlite3 import Connection
+from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
+
+from bot.errors import Refusal, quoted
+from bot.formats import times
+from bot.ladder import names
+from bot.ladder.facts import FOUNDING, RuleChange
+from bot.ratings.registry import DEFAULT_SYSTEM
+from bot.ratings.system import System
+from bot.storage import events, ladders, servers
+from bot.storage.database import Database
+from bot.storage.ladders import Ladder
+from bot.storage.servers import Server
+
+P = ParamSpec("P")
+T = TypeVar("T")
+FIRST_LADDER = "main"
+
+
+class Person(NamedTuple):
+    """A member, as Discord shows them now."""
+
+    discord_id: int
+    name: str
+
+
+Who = Person | str  # A member, or a name as it was typed.
+LadderChoice = str | int | None  # A typed name, a button's id, or the channel's ladder.
+
+
+class Caller(NamedTuple):
+    """`person` is None for the host's command line and for the bot's own upkeep."""
+
+    server_id: int
+    now: int
+    person: Person | None = None
+    manages_server: bool = False
+    role_ids: Collection[int] = ()
+    channel_id: int | None = None
+    parent_channel_id: int | None = None
+    progress: Callable[[str], object] = len  # Called from the database's thread.
+
+
+class Move(NamedTuple):
+    player: int
+    before: float | None
+    after: float | None
+
+
+class Effect(NamedTuple):
+    """What a replay changed on one ladder."""
+
+    ladder: Ladder
+    moves: list[Move]
+    seasons: list[str]
+
+
+class Context:
+    def __init__(self, db: Connection, caller: Caller) -> None:
+        self.db, self.caller, self.now = db, caller, caller.now
+        stored = servers.get(db, caller.server_id)
+        self.is_new_server = stored is None
+        self.server = stored or Server(caller.server_id)
+        self.effects: list[Effect] = []
+        # A button acts later than its command, but "yesterday" and "this ladder" must keep their meaning.
+        self.asked_at = caller.now
+        self.asked_ladder: int | None = None
+
+    @property
+    def is_organiser(self) -> bool:
+        return self.caller.manages_server or self.server.organiser_role_id in self.caller.role_ids
+
+    def require_organiser(self, action: str = "do that") -> None:
+        if not self.is_organiser:
+            raise Refusal(
+                f"Only an organiser can {action}. Ask someone with Manage Server or the server's organiser role."
+            )
+
+    @property
+    def person(self) -> Person:
+        if self.caller.person is None:
+            raise Refusal("Only a member can do that, in Discord.")
+        return self.caller.person
+
+    @cached_property
+    def ladders(self) -> list[Ladder]:
+        """A server that has stored nothing yet reads as if it had its first ladder."""
+        return ladders.of_server(self.db, self.server.id) or [Ladder(0, self.server.id, FIRST_LADDER)]
+
+    def ladder(self, choice: LadderChoice = None, *, in_play: bool = False) -> Ladder:
+        if self.asked_ladder and not isinstance(choice, int):
+            choice = self.asked_ladder
+        if choice is None:
+            open_ladders = {ladder.channel_id: ladder.id for ladder in self.ladders if not ladder.archived}
+            here = filter(None, (self.caller.channel_id, self.caller.parent_channel_id))
+            choice = next((open_ladders[c] for c in here if c in open_ladders), self.server.default_ladder_id)
+        for ladder in self.ladders:
+            if names.key(ladder.name) == names.key(choice) if isinstance(choice, str) else ladder.id == choice:
+                if in_play and ladder.archived:
+                    raise Refusal(
+                        f"The ladder {quoted(ladder.name)} is archived. "
+                        "An organiser can reopen it with /ladder archive undo:true."
+                    )
+                return ladder
+        which = f"no ladder {quoted(choice)}" if isinstance(choice, str) else "no such ladder"
+        raise Refusal(f"This server has {which}. Choose from: {', '.join(ladder.name for ladder in self.ladders)}.")
+
+    def system(self, ladder: Ladder) -> System:
+        return events.system_before(self.db, ladder.id)
+
+    def moment(self, when: str | None, *, closing: bool = False) -> int:
+        if when is None:
+            return self.now
+        zone = self.server.zone
+        return times.instant(times.parse_when(when, zone, self.asked_at), zone, self.asked_at, closing=closing)
+
+    def time_label(self, at: int) -> str:
+        return times.time_label(at, self.server.zone)
+
+    def next_entry(self) -> int:
+        return servers.take_numbers(self.db, self.server.id, 1)[0]
+
+    def save_server(self, server: Server) -> None:
+        servers.save(self.db, server)
+        self.server = server
+
+    def save_ladder(self, ladder: Ladder) -> None:
+        ladders.save(self.db, ladder)
+        self.__dict__.pop("ladders", None)
+
+    def add_ladder(self, name: str, system: System) -> Ladder:
+        ladder = ladders.add(self.db, Ladder(0, self.server.id, name))
+        events.add(self.db, ladder.id, [RuleChange(FOUNDING, self.next_entry(), system)], self.now)
+        self.__dict__.pop("ladders", None)
+        return ladder
+
+
+UseCase = Callable[Concatenate[Context, P], T]
+
+
+class Desk:
+    """Runs use cases for one caller, each in a transaction of its own."""
+
+    def __init__(self, database: Database, caller: Caller) -> None:
+        self.database, self.caller = database, caller
+
+    async def read(self, use_case: UseCase[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        return await self.database.read(lambda db: use_case(Context(db, self.caller), *args, **kwargs))
+
+    async def read_slowly(self, use_case: UseCase[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        return await self.database.read(lambda db: use_case(Context(db, self.caller), *args, **kwargs), slow=True)
+
+    async def write(self, use_case: UseCase[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        def job(db: Connection) -> T:
+            ctx = Context(db, self.caller)
+            if ctx.is_new_server:
+                ctx.save_server(ctx.server)
+                ctx.save_server(ctx.server._replace(default_ladder_id=ctx.add_ladder(FIRST_LADDER, DEFAULT_SYSTEM).id))
+            return use_case(ctx, *args, **kwargs)
+
+        return await self.database.write(job)

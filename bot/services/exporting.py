@@ -1,0 +1,141 @@
+"""Taking a ladder out: its standings, or the whole history that rebuilds it."""
+
+import heapq
+import json
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+from zoneinfo import ZoneInfo
+
+from bot.errors import Refusal
+from bot.formats import writing
+from bot.formats.lineups import write_places, write_side
+from bot.formats.reading import SeasonRow
+from bot.formats.times import local
+from bot.formats.writing import Cell
+from bot.ladder.facts import BEGINNING, Event, RatingSet, RuleChange
+from bot.ratings import registry
+from bot.ratings.games import RESULTS
+from bot.services.context import Context, LadderChoice
+from bot.storage import events, matches, players, standings
+from bot.storage.ladders import Ladder
+from bot.storage.matches import Match
+
+What = Literal["standings", "matches"]
+Format = Literal["csv", "xlsx", "pgn"]
+
+_STANDINGS = ("rank", "player", "rating", "games", "wins", "draws", "losses", "status")
+_MATCHES = (
+    "date",
+    "player1",
+    "player2",
+    "result",
+    "score",
+    "match",
+    "places",
+    "record_kind",
+    "rating",
+    "record_detail",
+)
+_PGN_RESULTS = {1.0: "1-0", 0.5: "1/2-1/2", 0.0: "0-1"}
+
+
+class ExportFile(NamedTuple):
+    name: str
+    data: bytes
+    note: str = ""
+
+
+def export(ctx: Context, what: What, file_format: Format, choice: LadderChoice) -> ExportFile:
+    ctx.require_organiser("export a ladder; /privacy export gives you your own data")
+    ladder = ctx.ladder(choice)
+    name = f"{re.sub('[^A-Za-z0-9]+', '-', ladder.name).strip('-') or 'ladder'}-{what}.{file_format}"
+    name_of = {player.id: player.name for player in players.of_server(ctx.db, ctx.server.id)}
+    if file_format == "pgn":
+        if what == "standings":
+            raise Refusal("PGN holds games, not standings. Choose csv or xlsx.")
+        note = "PGN holds only matches between two sides. For the whole ladder, with set ratings and seasons, use csv."
+        return ExportFile(name, writing.write_pgn(_pgn_games(ctx, ladder, name_of)), note)
+    rows = _standing_rows(ctx, ladder) if what == "standings" else _history_rows(ctx, ladder, name_of)
+    return ExportFile(name, writing.write_csv(rows) if file_format == "csv" else writing.write_xlsx(rows, what))
+
+
+def _standing_rows(ctx: Context, ladder: Ladder) -> Iterator[Sequence[Cell]]:
+    yield _STANDINGS
+    scope = standings.scope_of(ctx.db, ladder)
+    for section in standings.Section:
+        for row in standings.rows(ctx.db, scope, section):
+            losses = row.games - row.wins - row.draws
+            yield row.rank, row.name, row.rating, row.games, row.wins, row.draws, losses, section.name.lower()
+
+
+def _events_that_matter(ctx: Context, ladder: Ladder) -> list[Event]:
+    facts = events.since(ctx.db, ladder.id)
+    last_start = {fact.player: fact for fact in facts if isinstance(fact, RatingSet) and fact.at == BEGINNING}
+    has_own_rules = [change.system for change in events.rule_changes(ctx.db, ladder.id)] != [registry.DEFAULT_SYSTEM]
+    return [
+        fact
+        for fact in facts
+        if (has_own_rules or not isinstance(fact, RuleChange))
+        and not (isinstance(fact, RatingSet) and fact.at == BEGINNING and fact is not last_start[fact.player])
+    ]
+
+
+def _history_rows(ctx: Context, ladder: Ladder, name_of: dict[int, str]) -> Iterator[Sequence[Cell]]:
+    def order(fact: Match | Event) -> tuple[int, int]:
+        return fact.key if isinstance(fact, Match) else (fact.at, fact.entry)
+
+    yield _MATCHES
+    played: Iterator[Match | Event] = matches.counted(ctx.db, ladder.id)
+    for done, fact in enumerate(heapq.merge(_events_that_matter(ctx, ladder), played, key=order)):
+        if done % 10_000 == 0:
+            ctx.caller.progress(f"Writing: {done} rows")
+        cells = _match_cells(fact, name_of) if isinstance(fact, Match) else _event_cells(fact, name_of)
+        if (at := order(fact)[0]) > BEGINNING:
+            # With its offset, so that it survives a clock change and a spreadsheet leaves it as text.
+            cells["date"] = local(at, ctx.server.zone).isoformat(" ", "milliseconds" if at % 1000 else "seconds")
+        yield [cells.get(column) for column in _MATCHES]
+
+
+def _sides(match: Match, name_of: dict[int, str]) -> list[str]:
+    return [write_side([name_of[player] for player in side]) for side in match.lineup.sides]
+
+
+def _match_cells(match: Match, name_of: dict[int, str]) -> dict[str, Cell]:
+    cells: dict[str, Cell] = {"match": match.number, "record_kind": "match"}
+    if len(match.lineup.shape.sizes) > 2:
+        return cells | {"places": write_places(match.lineup, name_of.__getitem__)}
+    first, second = _sides(match, name_of)
+    # Words and en dashes, because a spreadsheet turns 1-0 and 3-1 into dates.
+    result, score = RESULTS[match.lineup.shape.seats[0].outcome], match.score and match.score.replace("-", "–")
+    return cells | {"player1": first, "player2": second, "result": result, "score": score}
+
+
+def _event_cells(event: Event, name_of: dict[int, str]) -> dict[str, Cell]:
+    if isinstance(event, RatingSet):
+        return {
+            "record_kind": "rating",
+            "player1": name_of[event.player],
+            "rating": f"{event.rating:.12f}".rstrip("0").rstrip("."),
+        }
+    if isinstance(event, RuleChange):
+        return {"record_kind": "rules", "record_detail": registry.dumps(event.system)}
+    season = SeasonRow(event.name, event.reset, event.qualify_games, event.inactive_days)
+    return {"record_kind": "season", "record_detail": json.dumps(season._asdict(), ensure_ascii=False)}
+
+
+def _pgn_games(ctx: Context, ladder: Ladder, name_of: dict[int, str]) -> Iterator[dict[str, str]]:
+    for match in matches.counted(ctx.db, ladder.id):
+        if len(sides := _sides(match, name_of)) == 2:
+            utc = local(match.played_at, ZoneInfo("UTC"))
+            yield {
+                "Event": ladder.name,
+                "Site": "?",
+                "Date": f"{local(match.played_at, ctx.server.zone):%Y.%m.%d}",
+                "Round": "-",
+                "White": sides[0],
+                "Black": sides[1],
+                "Result": _PGN_RESULTS[match.lineup.shape.seats[0].outcome],
+                "UTCDate": f"{utc:%Y.%m.%d}",
+                "UTCTime": f"{utc:%H:%M:%S}",
+            }

@@ -1,0 +1,117 @@
+"""From a file's rows to the facts that the ladder lacks. New names become guests on the way."""
+
+from collections import Counter
+from dataclasses import replace
+
+from bot.errors import Refusal, quoted
+from bot.formats import times
+from bot.formats.reading import GameRow, RatingRow, Reading, Row, SeasonRow
+from bot.ladder import names
+from bot.ladder.facts import BEGINNING, END, FOUNDING, Event, RatingSet, RuleChange, SeasonEnd
+from bot.ratings.registry import DEFAULT_SYSTEM
+from bot.ratings.system import System
+from bot.services import people, repeats
+from bot.services.context import Context
+from bot.services.repeats import Incoming
+from bot.storage import events, matches, players
+from bot.storage.ladders import Ladder
+from bot.storage.players import Player
+
+ALREADY_THERE = "Already on the ladder"
+
+
+class Plan:
+    """Events have no entry number until they are saved."""
+
+    def __init__(self, ctx: Context, ladder: Ladder, reading: Reading, undated_at: int) -> None:
+        self._ctx, self._ladder, self._reading, self._undated_at = ctx, ladder, reading, undated_at
+        self._room = people.MAX_PLAYERS - players.count(ctx.db, ctx.server.id)
+        self._records: dict[str, Player] = {}
+        self._starts: dict[int, float] = {}
+        self.guests: list[Player] = []
+        self.games: list[Incoming] = []
+        self.events: list[tuple[int, Event]] = []  # Each with its row's number.
+        self.skipped: dict[str, list[int]] = {}
+        self.dated = any(row.when for row in reading.rows)
+        self._system = self._rules([row for row in reading.rows if isinstance(row.fact, System)])
+        for done, row in enumerate(reading.rows):
+            if done % 10_000 == 0:
+                ctx.caller.progress(f"Checking: {done} of {len(reading.rows)} rows")
+            try:
+                self._add(row)
+            except Refusal as refusal:
+                raise reading.blame(row.number, refusal) from None
+
+    def _at(self, row: Row, undated: int, *, closing: bool = False) -> int:
+        zone, now = self._ctx.server.zone, self._ctx.now
+        return times.instant(row.when, zone, now, closing=closing) if row.when else undated
+
+    def _rules(self, rows: list[Row]) -> System:
+        """An exported ladder's rules are taken over only by an empty ladder that has no others in mind."""
+        db, own = self._ctx.db, self._ctx.system(self._ladder)
+        wanted = [RuleChange(self._at(row, FOUNDING), 0, row.fact) for row in rows if isinstance(row.fact, System)]
+        if not wanted:
+            return own
+        is_empty = (
+            matches.newest(db, self._ladder.id, END) is None and len(events.rule_changes(db, self._ladder.id)) == 1
+        )
+        keys = {change.system.key for change in wanted}
+        may_switch = own == DEFAULT_SYSTEM and len(keys) == 1 and wanted[0].at == FOUNDING
+        if is_empty and (keys == {own.key} or may_switch) and not matches.open_reports(db, self._ctx.server.id):
+            self.events += [(row.number, change) for row, change in zip(rows, wanted, strict=True)]
+            return wanted[-1].system
+        self.skipped["Rules (the ladder keeps its own)"] = [row.number for row in rows]
+        return own
+
+    def _record(self, name: str) -> Player:
+        if name not in self._records:
+            db, server_id = self._ctx.db, self._ctx.server.id
+            record = players.by_name(db, server_id, name)
+            if record is None:
+                if len(self.guests) >= self._room:
+                    people.check_room(self._ctx)
+                self.guests.append(record := players.add(db, server_id, name))
+            self._records[name] = record
+        return self._records[name]
+
+    def _add(self, row: Row) -> None:
+        fact = row.fact
+        if isinstance(fact, GameRow):
+            sides = [[self._record(name) for name in side] for side in fact.sides]
+            lineup = people.lineup_of(sides, fact.places, self._system)
+            self.games.append(Incoming(row.number, self._at(row, self._undated_at), lineup, fact.score))
+        elif isinstance(fact, RatingRow):
+            record, at = self._record(fact.name), self._at(row, BEGINNING)
+            if at == BEGINNING and self._starts.setdefault(record.counts_as, fact.rating) != fact.rating:
+                raise Refusal(f"{quoted(fact.name)} has another rating in an earlier row. Keep one of them.")
+            self.events.append((row.number, RatingSet(at, 0, record.id, fact.rating)))
+        elif isinstance(fact, SeasonRow):
+            self.events.append((row.number, SeasonEnd(self._at(row, END, closing=True), 0, *fact)))
+
+    def drop_repeats(self, by_day: bool) -> None:
+        find = repeats.of_dated if by_day else repeats.of_undated
+        known = find(self._ctx, self._ladder, self.games) if self.games else set()
+        known |= self._known_events()
+        self.games = [game for game in self.games if game.row not in known]
+        self.events = [(row, event) for row, event in self.events if row not in known]
+        if known:
+            self.skipped[ALREADY_THERE] = sorted(known)
+
+    def _known_events(self) -> set[int]:
+        existing = events.since(self._ctx.db, self._ladder.id)
+        alias = players.aliases(self._ctx.db, self._ctx.server.id)
+        seasons = {names.key(event.name) for event in existing if isinstance(event, SeasonEnd)}
+        ratings = [replace(event, entry=0) for event in existing if isinstance(event, RatingSet)]
+        starts = {event.player: event for event in ratings if event.at == BEGINNING}  # The last one holds.
+        held = Counter([*starts.values(), *(event for event in ratings if event.at != BEGINNING)])
+        known = set()
+        for row, event in self.events:
+            if isinstance(event, SeasonEnd):
+                known |= {row} if names.key(event.name) in seasons else set()
+                seasons.add(names.key(event.name))
+            elif isinstance(event, RatingSet):
+                event = replace(event, player=alias.get(event.player, event.player))
+                if held[event]:
+                    held[event] -= 1
+                    known.add(row)
+        return known

@@ -1,0 +1,190 @@
+"""Importing a file or a typed sheet as one batch, and undoing one."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+from zoneinfo import ZoneInfo
+
+from bot.errors import Refusal
+from bot.formats import times
+from bot.formats.files import Hints, read_file
+from bot.formats.reading import Reading
+from bot.formats.sheet import read_sheet
+from bot.ladder import names
+from bot.ladder.facts import END, RatingSet, RuleChange, SeasonEnd
+from bot.ratings.figures import counted, listed
+from bot.services import leaderboards
+from bot.services.changes import Change, Done, Section
+from bot.services.context import Caller, Context, LadderChoice
+from bot.services.import_plan import ALREADY_THERE, Plan
+from bot.services.rerating import rerate
+from bot.storage import batches, events, matches, players, servers, standings
+from bot.storage.ladders import Ladder
+from bot.storage.matches import NewMatch, Origin
+from bot.storage.players import Player
+
+MOST_NAME_COMPARISONS = 1_000_000
+
+
+class Import(Change):
+    ladder: LadderChoice = None
+    _reading: Reading | None = None
+
+    @abstractmethod
+    def read(self, today: date) -> Reading: ...
+
+    @abstractmethod
+    def plan(self, ctx: Context, ladder: Ladder, reading: Reading) -> Plan: ...
+
+    def prepare(self, caller: Caller) -> None:
+        caller.progress("Reading the rows")
+        self._reading = self.read(times.local(caller.now, ZoneInfo("UTC")).date())
+
+    def make(self, ctx: Context) -> Done:
+        if self._reading is None:
+            raise RuntimeError("An import is prepared before it is made")
+        ladder, reading = ctx.ladder(self.ladder, in_play=True), self._reading
+        if not (reading.rows or reading.left_out):
+            raise Refusal("There are no games or ratings in that. Put one on each row.")
+        plan = self.plan(ctx, ladder, reading)
+        notes = _account(ctx, reading, plan)
+        if not (plan.games or plan.events):
+            return Done(f"Nothing to add to {ladder.name}", ladder, is_empty=True, notes=notes)
+        number = _save(ctx, ladder, reading, plan)
+        return Done(
+            f"Import batch {number} into {ladder.name}: {_contents(plan)}",
+            ladder,
+            notes=[*notes, ("To undo it later", [f"/fix import batch:{number}"])],
+            top=leaderboards.top(ctx, ladder, 10),
+        )
+
+
+class ImportFile(Import):
+    data: bytes
+    hints: Hints = Hints()
+
+    def read(self, today: date) -> Reading:
+        return read_file(self.data, self.hints, today)
+
+    def plan(self, ctx: Context, ladder: Ladder, reading: Reading) -> Plan:
+        plan = Plan(ctx, ladder, reading, ctx.now)
+        plan.drop_repeats(by_day=plan.dated)
+        return plan
+
+
+class ImportSheet(Import):
+    """A club night's games. They all have a day, so those reported in chat are recognised."""
+
+    text: str
+    at: int
+    keep_repeats: bool = False
+    _has_repeats: bool = False
+
+    def read(self, today: date) -> Reading:
+        return read_sheet(self.text, today)
+
+    def plan(self, ctx: Context, ladder: Ladder, reading: Reading) -> Plan:
+        plan = Plan(ctx, ladder, reading, self.at)
+        plan.dated = True
+        if not self.keep_repeats:
+            plan.drop_repeats(by_day=True)
+        self._has_repeats = ALREADY_THERE in plan.skipped
+        return plan
+
+    def make(self, ctx: Context) -> Done:
+        return replace(super().make(ctx), has_repeats=self._has_repeats)
+
+
+def sheet_target(ctx: Context, choice: LadderChoice, when: str | None) -> tuple[int, int]:
+    """A sheet's ladder and time, checked before anyone types thirty lines."""
+    ctx.require_organiser("enter a sheet of results")
+    return ctx.ladder(choice, in_play=True).id, ctx.moment(when)
+
+
+def _save(ctx: Context, ladder: Ladder, reading: Reading, plan: Plan) -> int:
+    """Entry numbers follow the file, so that facts at one instant keep their order; match numbers follow time."""
+    db = ctx.db
+    ctx.caller.progress(f"Saving {counted(len(plan.games), 'match')}")
+    batch = batches.add(db, ctx.server.id, ladder.id, ctx.now, plan.dated)
+    first_entry, first_number = servers.take_numbers(db, ctx.server.id, len(reading.rows), len(plan.games))
+    entry = {row.number: entry for entry, row in enumerate(reading.rows, first_entry)}
+    games = sorted(plan.games, key=lambda game: game.at)
+    new = [NewMatch(n, entry[game.row], game.at, game.lineup, game.score) for n, game in enumerate(games, first_number)]
+    matches.add(db, ctx.server.id, ladder.id, new, Origin("counted", ctx.now, batch_id=batch.id))
+    events.add(db, ladder.id, [replace(event, entry=entry[row]) for row, event in plan.events], ctx.now, batch.id)
+    rerate(ctx, ladder, min([game.at for game in games[:1]] + [event.at for _, event in plan.events]))
+    return batch.number
+
+
+def _contents(plan: Plan) -> str:
+    kinds = {RatingSet: "set rating", SeasonEnd: "season", RuleChange: "rule change"}
+    counts = {"match": len(plan.games)}
+    counts |= {noun: sum(isinstance(event, kind) for _, event in plan.events) for kind, noun in kinds.items()}
+    return ", ".join(counted(count, noun) for noun, count in counts.items() if count)
+
+
+def _runs(numbers: Sequence[int]) -> list[str]:
+    """2, 3, 4, 9 as 2–4, 9."""
+    present = set(numbers)
+    starts, ends = ([n for n in sorted(present) if n + step not in present] for step in (-1, 1))
+    return [str(start) if start == end else f"{start}–{end}" for start, end in zip(starts, ends, strict=True)]
+
+
+def _look_alikes(ctx: Context, guests: Sequence[Player]) -> list[str]:
+    known = [p for p in players.of_server(ctx.db, ctx.server.id) if not (p.merged_into or p.forgotten)]
+    finder, new = names.LookAlikes([p.name for p in known]), {guest.id for guest in guests}
+    checked = guests[: MOST_NAME_COMPARISONS // max(1, len(known))]
+    pairs = [
+        f"{known[i].name} / {guest.name}"
+        for guest in checked
+        for i in finder.of(guest.name)
+        if known[i].id < guest.id or known[i].id not in new
+    ]
+    advice = ["If so, mend the names now, or use /player merge or /player link afterwards."] if pairs else []
+    partly = [f"Only the first {len(checked)} new names were compared."] if len(checked) < len(guests) else []
+    return [*pairs[:8], *([f"and {len(pairs) - 8} more"] if len(pairs) > 8 else []), *advice, *partly]
+
+
+def _account(ctx: Context, reading: Reading, plan: Plan) -> list[Section]:
+    read, zone = list(reading.notes), ctx.server.zone
+    if plan.games and plan.dated:
+        first, last = (times.day_label(pick(game.at for game in plan.games), zone) for pick in (min, max))
+        read.append(f"Played {first if first == last else f'{first} to {last}'} ({zone.key})")
+    elif plan.games:
+        read.append("No dates, so the games count now, in file order")
+    unit = reading.unit.lower()
+    reasons = [(reason, len(labels), labels) for reason, labels in reading.left_out.items()]
+    reasons += [(reason, len(numbers), _runs(numbers)) for reason, numbers in plan.skipped.items()]
+    guests = [guest.name for guest in plan.guests]
+    return [
+        ("How it was read", read),
+        ("Left out", [f"{why}: {counted(count, unit)}, {listed(labels, 15)}" for why, count, labels in reasons]),
+        (counted(len(guests), "new guest"), [listed(guests, 20)] if guests else []),
+        ("May be one person", _look_alikes(ctx, plan.guests)),
+    ]
+
+
+class UndoImport(Change):
+    number: int
+    reason: str | None = None
+
+    def make(self, ctx: Context) -> Done:
+        standing = [batch for batch in batches.of_server(ctx.db, ctx.server.id) if not batch.undone]
+        batch = next((batch for batch in standing if batch.number == self.number), None)
+        if batch is None:
+            known = listed([str(batch.number) for batch in reversed(standing)]) or "none"
+            raise Refusal(f"There is no batch {self.number} to undo. Batches that can be undone: {known}.")
+        ladder = ctx.ladder(batch.ladder_id)
+        facts = events.of_batch(ctx.db, ladder.id, batch.id)
+        if events.rule_changes(ctx.db, ladder.id)[-1] not in facts:  # Later rules were built on the imported ones.
+            facts = [fact for fact in facts if not isinstance(fact, RuleChange)]
+        count, earliest = batches.undo(ctx.db, batch.id)
+        events.remove(ctx.db, ladder.id, facts)
+        for season in facts:
+            if isinstance(season, SeasonEnd):
+                standings.take_season(ctx.db, ladder.id, season.entry)
+        rerate(ctx, ladder, min([END if earliest is None else earliest, *(fact.at for fact in facts)]))
+        return Done(
+            f"Undo batch {batch.number} on {ladder.name}: void {counted(count, 'match')}", ladder, reason=self.reason
+        )

@@ -1,0 +1,85 @@
+"""A ladder's table, by the page or around some players."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from bot.errors import Refusal, quoted
+from bot.ladder import names
+from bot.ladder.facts import SeasonEnd
+from bot.ratings.system import System
+from bot.services import people
+from bot.services.context import Context, LadderChoice
+from bot.services.paging import Page, page_of
+from bot.storage import events, standings
+from bot.storage.ladders import Ladder
+from bot.storage.standings import Place, Row, Scope, Section
+
+PAGE_SIZE = 15
+TOP_IN_A_RESULT = 3
+
+
+@dataclass(frozen=True)
+class Leaderboard:
+    ladder: Ladder
+    system: System
+    season: SeasonEnd | None
+    scope: Scope
+    page: Page
+    rows: list[Row]
+    marked: int | None
+
+
+def find_season(ctx: Context, ladder: Ladder, choice: str | int) -> SeasonEnd:
+    seasons = events.seasons(ctx.db, ladder.id)
+    for season in seasons:
+        if names.key(season.name) == names.key(choice) if isinstance(choice, str) else season.entry == choice:
+            return season
+    known = f"Choose from: {', '.join(s.name for s in seasons[-20:])}." if seasons else "None has ended yet."
+    raise Refusal(
+        f"{ladder.name} has no {f'season {quoted(choice)}' if isinstance(choice, str) else 'such season'}. {known}"
+    )
+
+
+def leaderboard(
+    ctx: Context, choice: LadderChoice, season_choice: str | int | None = None, number: int | None = 1
+) -> Leaderboard:
+    """With no page `number`, the page that the caller is on."""
+    ladder = ctx.ladder(choice)
+    season = find_season(ctx, ladder, season_choice) if season_choice else None
+    scope = standings.scope_of(ctx.db, ladder, season)
+    sizes = standings.sizes(ctx.db, scope)
+    marked = None
+    if number is None:
+        marked = people.me(ctx)
+        place = standings.place(ctx.db, scope, marked) if marked else None
+        if place is None or place.section not in sizes:
+            raise Refusal("You are not in this table. Play a match on the ladder, and /report it.")
+        above = sum(sizes[section] for section in standings.LISTED[: standings.LISTED.index(place.section)])
+        number = (above + place.offset) // PAGE_SIZE + 1
+    page = page_of(number, sum(sizes.values()), PAGE_SIZE)
+    rows: list[Row] = []
+    skip = page.offset
+    for section, size in sizes.items():
+        if skip < size and len(rows) < PAGE_SIZE:
+            rows += standings.rows(ctx.db, scope, section, skip, PAGE_SIZE - len(rows))
+        skip = max(0, skip - size)
+    return Leaderboard(ladder, ctx.system(ladder), season, scope, page, rows, marked)
+
+
+def top(ctx: Context, ladder: Ladder, count: int, season: SeasonEnd | None = None) -> list[Row]:
+    return standings.rows(ctx.db, standings.scope_of(ctx.db, ladder, season), Section.RANKED, 0, count)
+
+
+def excerpt(ctx: Context, scope: Scope, places: Iterable[Place]) -> list[list[Row]]:
+    """The top of the table, and the rows on either side of each place, as unbroken runs."""
+    wanted = {(0, offset) for offset in range(TOP_IN_A_RESULT)}
+    for place in places:
+        if place.section in standings.LISTED:
+            around = range(max(0, place.offset - 1), place.offset + 2) if place.rank else [place.offset]
+            wanted |= {(standings.LISTED.index(place.section), offset) for offset in around}
+    runs = []
+    for section, start in sorted(wanted):
+        if (section, start - 1) not in wanted:
+            length = next(n for n in range(1, len(wanted) + 1) if (section, start + n) not in wanted)
+            runs.append(standings.rows(ctx.db, scope, standings.LISTED[section], start, length))
+    return [run for run in runs if run]

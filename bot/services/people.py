@@ -1,0 +1,126 @@
+"""From members and typed names to players."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import count
+
+from bot.errors import Refusal, quoted
+from bot.formats.lineups import MENTION
+from bot.ladder import names
+from bot.ladder.facts import Lineup
+from bot.ratings.system import System
+from bot.services.context import Context, Person, Who
+from bot.storage import players, servers
+from bot.storage.players import Player
+
+MAX_PLAYERS = 20_000
+# Stored text holds a player as an id between two characters that no name can contain.
+_TOKEN = re.compile("\x02([0-9]+)\x03")
+
+
+def token(player_id: int) -> str:
+    return f"\x02{player_id}\x03"
+
+
+def with_names(ctx: Context, text: str) -> str:
+    known = by_ids(ctx, map(int, _TOKEN.findall(text)))
+    return _TOKEN.sub(lambda found: known[int(found[1])].name, text)
+
+
+def by_ids(ctx: Context, ids: Iterable[int]) -> dict[int, Player]:
+    return players.by_ids(ctx.db, ctx.server.id, ids)
+
+
+def by_id(ctx: Context, player_id: int) -> Player:
+    """The player that an id from a button counts as."""
+    record = by_ids(ctx, [player_id]).get(player_id)
+    if record is None:
+        raise Refusal("This server has no such player. Run the command again.")
+    return by_id(ctx, record.counts_as) if record.merged_into else record
+
+
+def me(ctx: Context) -> int | None:
+    """The player that the caller counts as, if they have one."""
+    record = ctx.caller.person and players.by_discord_id(ctx.db, ctx.server.id, ctx.caller.person.discord_id)
+    return record.counts_as if record else None
+
+
+def record_of(ctx: Context, who: Who) -> Player:
+    """The record under that name or account, even one that has been merged into another."""
+    if isinstance(who, Person) or MENTION.fullmatch(who):
+        discord_id = who.discord_id if isinstance(who, Person) else min(int(who.strip("<@!>")), 2**63 - 1)
+        if record := players.by_discord_id(ctx.db, ctx.server.id, discord_id):
+            return record
+        name = who.name if isinstance(who, Person) else "That person"
+        raise Refusal(f"{name} has not played here yet. A first match starts with /report.")
+    for name in (who, who.removeprefix("@")):
+        if record := players.by_name(ctx.db, ctx.server.id, name):
+            return record
+    known = (p.name for p in players.of_server(ctx.db, ctx.server.id) if not (p.merged_into or p.forgotten))
+    close = names.nearest(who, known)
+    raise Refusal(
+        f"Nobody here is called {quoted(who)}. "
+        + (f"Did you mean {' or '.join(close)}? " if close else "")
+        + "For a member who has not played yet, @mention them; an organiser adds a guest with /player add."
+    )
+
+
+def current(ctx: Context, record: Player) -> Player:
+    return by_id(ctx, record.counts_as) if record.merged_into else record
+
+
+def find(ctx: Context, who: Who | None) -> Player:
+    """The player of that name; by default, the caller."""
+    return current(ctx, record_of(ctx, who or ctx.person))
+
+
+def free_name(ctx: Context, wanted: str, holder: int | None = None) -> str:
+    """Names are unique on a server, so that a typed or exported one means one player."""
+    candidates = (f"{wanted[: names.MAX_LENGTH - 8]} ({n})" if n > 1 else wanted for n in count(1))
+    return next(name for name in candidates if players.name_holder(ctx.db, ctx.server.id, name) in (None, holder))
+
+
+def check_room(ctx: Context, newcomers: int = 1) -> None:
+    if players.count(ctx.db, ctx.server.id) + newcomers > MAX_PLAYERS:
+        raise Refusal(f"A server holds at most {MAX_PLAYERS} players. Check that these are players' names.")
+
+
+def enrol(ctx: Context, who: Who) -> Player:
+    """As `record_of`, but a member gets a record on first sight, and their name follows their nickname."""
+    if not isinstance(who, Person):
+        return record_of(ctx, who)
+    wanted = names.tidy(who.name)[: names.MAX_LENGTH] or "Player"
+    record = players.by_discord_id(ctx.db, ctx.server.id, who.discord_id)
+    if record is None:
+        return players.add(ctx.db, ctx.server.id, free_name(ctx, wanted), who.discord_id)
+    if record.name == wanted or record.keeps_name or record.merged_into:
+        return record
+    if (name := free_name(ctx, wanted, record.id)) != record.name:
+        servers.touch(ctx.db, ctx.server.id)
+        return players.rename(ctx.db, record, name)
+    return record
+
+
+def lineup_of(sides: Sequence[Sequence[Player]], places: Sequence[int], system: System) -> Lineup:
+    """A lineup that `system` can rate, in which nobody stands twice."""
+    seen = set()
+    for player in (player for side in sides for player in side):
+        if player.counts_as in seen:
+            raise Refusal(f"{player.name} is in this match twice, and nobody can play themselves. Check the names.")
+        seen.add(player.counts_as)
+    lineup = Lineup.of([[player.id for player in side] for side in sides], places)
+    system.check(lineup.shape)
+    return lineup
+
+
+def offer_links(ctx: Context, member: Player, playing: Sequence[int]) -> None:
+    """Notes the guests whom a newcomer may be. A name alone never links: an organiser decides."""
+    guests = [guest for guest in players.guests(ctx.db, ctx.server.id) if guest.id not in playing]
+    for index in names.LookAlikes([guest.name for guest in guests]).of(member.name)[:2]:
+        players.offer_link(ctx.db, member.id, guests[index].id)
+
+
+def link_offers(ctx: Context, members: Iterable[int] | None = None) -> list[tuple[Player, Player]]:
+    pairs = players.link_offers(ctx.db, ctx.server.id, members)
+    known = by_ids(ctx, (player for pair in pairs for player in pair)) if pairs else {}
+    return [(known[member], known[guest]) for member, guest in pairs]

@@ -1,0 +1,116 @@
+"""A person's own data: taking a copy, and having it erased."""
+
+import json
+import re
+
+from bot.errors import Refusal
+from bot.formats.lineups import describe
+from bot.ladder import names
+from bot.services import log, people
+from bot.services.changes import Change, Done
+from bot.services.context import Context, Who
+from bot.services.exporting import ExportFile
+from bot.storage import audit, challenges, displays, matches, players, proposals, trails
+from bot.storage.players import Player
+
+
+def _my_player(ctx: Context) -> Player:
+    if people.me(ctx) is None:
+        raise Refusal("This server's ladder stores nothing about you, so there is nothing to do.")
+    return people.find(ctx, None)
+
+
+def export_mine(ctx: Context) -> ExportFile:
+    db, player = ctx.db, _my_player(ctx)
+    records = players.family(db, player.id)
+    ids = {record.id for record in records}
+    name_of = {p.id: p.name for p in players.of_server(db, ctx.server.id)}
+    lines = [
+        line
+        for line in audit.newest_first(db, ctx.server.id)
+        if line.actor_id in ids or any(people.token(record) in line.summary for record in ids)
+    ]
+    data = {
+        "records": [
+            {
+                "name": r.name,
+                "former_names": players.former_names(db, r.id),
+                "discord_id": r.discord_id and str(r.discord_id),
+            }
+            for r in records
+        ],
+        "retired": player.retired_at is not None,
+        "ratings": {
+            ladder.name: now.rating for ladder in ctx.ladders if (now := trails.before(db, ladder.id, player.id))
+        },
+        "matches": [
+            {
+                "number": match.number,
+                "ladder": ctx.ladder(match.ladder_id).name,
+                "played": ctx.time_label(match.played_at),
+                "result": describe(match.lineup, name_of.__getitem__, match.score),
+                "status": match.status,
+            }
+            for match in matches.of_player(db, player.id)
+        ],
+        "challenges": [
+            {"from": name_of[c.challenger], "to": name_of[c.opponent], "status": c.status}
+            for c in challenges.of_player(db, ctx.server.id, player.id)
+        ],
+        "roles": [str(grant.role_id) for grant in displays.grants(db, ctx.server.id) if grant.player_id in ids],
+        "log": [line._asdict() for line in log.readable(ctx, lines)],
+    }
+    return ExportFile("my-ladder-data.json", json.dumps(data, ensure_ascii=False, indent=2).encode())
+
+
+class Forget(Change):
+    """Erases a name and a Discord id. The matches stay, so nobody else's rating moves."""
+
+    who: Who | None = None  # By default, the caller.
+
+    def authorise(self, ctx: Context) -> None:
+        if self.who is None:
+            _my_player(ctx)
+        else:
+            ctx.require_organiser("erase someone else; to erase yourself, use /privacy forget")
+
+    def make(self, ctx: Context) -> Done:
+        db, player = ctx.db, people.find(ctx, self.who)
+        if player.forgotten:
+            raise Refusal("That player has been forgotten already, so there is nothing left to erase.")
+        records = players.family(db, player.id)
+        self._withdraw(ctx, player.id)
+        held = [grant for grant in displays.grants(db, ctx.server.id) if grant.player_id in {r.id for r in records}]
+        for grant in held:
+            displays.remove_grant(db, ctx.server.id, grant)
+        self._scrub_reasons(ctx, records)
+        proposals.remove_all(db, ctx.server.id)  # A held file or report may name them.
+        for record in records:
+            players.erase(db, record.id, people.free_name(ctx, "Former player", record.id), ctx.now)
+        warning = [
+            f"This erases the name and Discord id of {player.name} on this server, and cannot be undone.",
+            "The matches stay, under “Former player”, so nobody else's rating moves.",
+            "Waiting reports go to the organisers. Old messages and the host's older backups are not changed.",
+        ]
+        revoked = [grant for grant in held if grant.ours]
+        return Done("Forget a player", notes=[("What happens", warning)], is_public=False, erased=True, revoked=revoked)
+
+    @staticmethod
+    def _withdraw(ctx: Context, player: int) -> None:
+        for match in matches.open_reports(ctx.db, ctx.server.id):
+            if player in match.lineup.players:
+                matches.set_status(ctx.db, matches.set_answer(ctx.db, match, player, False), "disputed")
+        for challenge in challenges.live(ctx.db, ctx.server.id):
+            if player in challenge.players:
+                challenges.set_status(ctx.db, challenge, "withdrawn")
+
+    @staticmethod
+    def _scrub_reasons(ctx: Context, records: list[Player]) -> None:
+        """Organisers type reasons freely, so one may hold a name, a part of it, or a mention."""
+        known = [name for r in records for name in (names.key(r.name), *players.former_names(ctx.db, r.id))]
+        parts = [part for name in known for part in re.findall(r"[^\W\d_]{3,}", name)]
+        words = sorted({*known, *parts, *(str(r.discord_id) for r in records if r.discord_id)}, key=len, reverse=True)
+        pattern = re.compile(rf"(?<![a-z])(?:{'|'.join(map(re.escape, words))})(?![a-z])")
+        for line_id, reason in audit.reasons(ctx.db, ctx.server.id):
+            if pattern.search(names.key(reason)):
+                audit.set_reason(ctx.db, line_id, pattern.sub("[erased]", names.key(reason)))

@@ -1,0 +1,122 @@
+"""One player's story on a ladder: profile, history, and head to head."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+from zoneinfo import ZoneInfo
+
+from bot import charts
+from bot.errors import Refusal
+from bot.formats.times import local
+from bot.ladder import statistics
+from bot.ladder.replay import Standing
+from bot.ladder.statistics import Career
+from bot.ratings.system import System
+from bot.services import challenges, people
+from bot.services.challenges import Stakes
+from bot.services.context import Context, LadderChoice, Who
+from bot.services.paging import Page, page_of
+from bot.storage import events, matches, standings, trails
+from bot.storage.ladders import Ladder
+from bot.storage.matches import Match
+from bot.storage.players import Player
+from bot.storage.standings import Place
+
+HISTORY_PAGE_SIZE = 10
+RECENT_MEETINGS = 5
+
+
+@dataclass(frozen=True)
+class Profile:
+    player: Player
+    ladder: Ladder
+    system: System
+    now: Standing
+    place: Place | None
+    career: Career | None
+    best_win: tuple[Match, list[str]] | None  # With the names of the beaten.
+    chart: charts.Chart | None
+
+
+@dataclass(frozen=True)
+class History:
+    player: Player
+    ladder: Ladder
+    zone: ZoneInfo
+    page: Page
+    lines: list[tuple[Match, Standing]]
+    players: dict[int, Player]
+
+
+@dataclass(frozen=True)
+class Versus:
+    players: tuple[Player, Player]
+    ladder: Ladder
+    zone: ZoneInfo
+    scores: list[float]  # The first player's, oldest first.
+    recent: list[Match]
+    stakes: Stakes
+    chart: charts.Chart | None
+
+
+def _rated(ctx: Context, ladder: Ladder, player: Player) -> Standing:
+    standing = trails.before(ctx.db, ladder.id, player.id)
+    if standing is None:
+        raise Refusal(f"{player.name} has no confirmed match on {ladder.name} yet. /report one, or see /pending.")
+    return standing
+
+
+def _chart(ctx: Context, ladder: Ladder, *histories: Sequence[Standing]) -> charts.Chart | None:
+    zone, lines = ctx.server.zone, []
+    for trail in histories:
+        first = next((i for i, standing in enumerate(trail) if standing.from_match), len(trail))
+        lines.append([charts.Point(local(s.at, zone), s.before, s.rating, s.deviation) for s in trail[first:]])
+    marks = [local(season.at, zone) for season in events.seasons(ctx.db, ladder.id)]
+    return charts.Chart(lines, marks) if any(lines) else None
+
+
+def profile(ctx: Context, who: Who | None, choice: LadderChoice) -> Profile:
+    ladder, player = ctx.ladder(choice), people.find(ctx, who)
+    now = _rated(ctx, ladder, player)
+    trail = list(trails.of_player(ctx.db, ladder.id, player.id))
+    career, best_win = statistics.career(trail), None
+    if career and career.best_win:
+        match = matches.counted_at(ctx.db, ladder.id, (career.best_win.at, career.best_win.entry))
+        beaten = [p for side in match.lineup.sides if player.id not in side for p in side]
+        best_win = match, [p.name for p in people.by_ids(ctx, beaten).values()]
+    place = standings.place(ctx.db, standings.scope_of(ctx.db, ladder), player.id)
+    return Profile(player, ladder, ctx.system(ladder), now, place, career, best_win, _chart(ctx, ladder, trail))
+
+
+def history(ctx: Context, who: Who | int | None, choice: LadderChoice, number: int = 1) -> History:
+    """`who` may be a player's id, from a button."""
+    player = people.by_id(ctx, who) if isinstance(who, int) else people.find(ctx, who)
+    ladder = ctx.ladder(choice)
+    page = page_of(number, _rated(ctx, ladder, player).games, HISTORY_PAGE_SIZE)
+    played = (standing for standing in trails.newest_first(ctx.db, ladder.id, player.id) if standing.from_match)
+    shown = list(islice(played, page.offset, page.offset + HISTORY_PAGE_SIZE))
+    lines = [(matches.counted_at(ctx.db, ladder.id, (s.at, s.entry)), s) for s in shown]
+    known = people.by_ids(ctx, {p for match, _ in lines for p in match.lineup.players})
+    return History(player, ladder, ctx.server.zone, page, lines, known)
+
+
+def versus(ctx: Context, who: Who | None, opponent: Who, choice: LadderChoice) -> Versus:
+    ladder, first, second = ctx.ladder(choice), people.find(ctx, who), people.find(ctx, opponent)
+    if first.id == second.id:
+        raise Refusal(f"Both players are {first.name}. Choose two different ones.")
+    meetings = []
+    for match in matches.between(ctx.db, first.id, second.id):
+        games = dict(match.lineup.shape.seats[match.lineup.players.index(first.id)].games)
+        side = match.lineup.side_of(second.id)
+        if match.ladder_id == ladder.id and match.status == "counted" and side in games:  # Not as partners.
+            meetings.append((match, games[side]))
+    histories = [list(trails.of_player(ctx.db, ladder.id, player.id)) for player in (first, second)]
+    return Versus(
+        (first, second),
+        ladder,
+        ctx.server.zone,
+        [score for _, score in meetings],
+        [match for match, _ in meetings[-RECENT_MEETINGS:]],
+        challenges.stakes(ctx, ladder, first.id, second.id),
+        _chart(ctx, ladder, *histories),
+    )

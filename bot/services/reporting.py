@@ -1,0 +1,143 @@
+"""Entering a match from chat, as a player's report or an organiser's record."""
+
+from dataclasses import dataclass
+
+from bot.errors import Refusal
+from bot.formats.lineups import describe
+from bot.formats.scores import checked_score
+from bot.ladder.facts import Lineup
+from bot.ratings.system import DAY
+from bot.services import challenges, changes, confirming, people, requests
+from bot.services.challenges import ChallengeView
+from bot.services.changes import Change, Done, Outcome
+from bot.services.context import Context, LadderChoice, Who
+from bot.services.match_views import MatchView, find_match, view_of
+from bot.services.rerating import rerate
+from bot.storage import events, matches, servers, standings
+from bot.storage.ladders import Ladder
+from bot.storage.matches import Match, NewMatch, Origin
+
+HOUR = 3_600_000
+REPEAT_WINDOW = 2 * HOUR
+MEMBER_BACKDATING_DAYS = 7
+MAX_WAITING_REPORTS = 20
+
+
+class Entry(requests.Request):
+    sides: tuple[tuple[Who, ...], ...]
+    places: tuple[int, ...]
+    score: str | None = None
+    when: str | None = None
+    ladder: LadderChoice = None
+    is_record: bool = False
+
+
+@dataclass(frozen=True)
+class Entered:
+    view: MatchView
+    challenges: list[ChallengeView]  # Those that this match has answered.
+
+
+@dataclass(frozen=True)
+class MaybeRepeat:
+    earlier: MatchView
+    request_id: int
+
+
+def _lineups(ctx: Context, entry: Entry, ladder: Ladder) -> tuple[Lineup, Lineup]:
+    """As entered, and as it counts after merges."""
+    sides = [[people.enrol(ctx, who) for who in side] for side in entry.sides]
+    entered = people.lineup_of(sides, entry.places, ctx.system(ladder))
+    records = [record for side in sides for record in side]
+    for record in records:
+        if record.discord_id and not record.merged_into and standings.rating(ctx.db, ladder.id, record.id) is None:
+            people.offer_links(ctx, record, entered.players)
+    return entered, entered._replace(players=tuple(record.counts_as for record in records))
+
+
+def _store(ctx: Context, entry: Entry, ladder: Ladder, lineup: Lineup, at: int, origin: Origin) -> Match:
+    score = checked_score(entry.score, lineup.shape.seats[0].outcome)
+    entry_number, number = servers.take_numbers(ctx.db, ctx.server.id, 1, 1)
+    matches.add(ctx.db, ctx.server.id, ladder.id, [NewMatch(number, entry_number, at, lineup, score)], origin)
+    return find_match(ctx, number)
+
+
+def _too_old_for_members(ctx: Context, ladder: Ladder, at: int) -> str | None:
+    if at < ctx.now - MEMBER_BACKDATING_DAYS * DAY:
+        return f"over {MEMBER_BACKDATING_DAYS} days ago"
+    ended = [season for season in events.seasons(ctx.db, ladder.id) if at < season.at]
+    return f"in the ended season {ended[0].name}" if ended else None
+
+
+def _earlier_report(ctx: Context, ladder: Ladder, lineup: Lineup, me: int) -> Match | None:
+    """The same result from someone else, or from the caller if its message never reached the channel."""
+    repeats = [
+        match
+        for match in matches.reported_since(ctx.db, ladder.id, ctx.now - REPEAT_WINDOW, lineup.players[0])
+        if (match.is_open or match.status == "counted")
+        and match.lineup.result_key() == lineup.result_key()
+        and (match.reporter != me or match.message_id is None)
+    ]
+    return max(repeats, key=lambda match: (match.is_open, match.number), default=None)
+
+
+def enter(ctx: Context, entry: Entry, *, is_another: bool = False) -> Entered | MaybeRepeat | Outcome:
+    if entry.is_record:
+        ctx.require_organiser("record a match; players use /report")
+    ladder, at = ctx.ladder(entry.ladder, in_play=True), ctx.moment(entry.when)
+    if age := _too_old_for_members(ctx, ladder, at):
+        ctx.require_organiser(f"enter a match played {age}")
+        return changes.attempt(ctx, RecordOld(entry=entry))
+    entered, lineup = _lineups(ctx, entry, ladder)
+    me = people.enrol(ctx, ctx.person)
+    played = me.counts_as in lineup.players
+    if not played:
+        ctx.require_organiser("report a match that they did not play in")
+    if not is_another and (earlier := _earlier_report(ctx, ladder, lineup, me.counts_as)):
+        return MaybeRepeat(view_of(ctx, earlier), requests.hold(ctx, entry, ladder))
+
+    by_organiser = entry.is_record or not played
+    at_once = by_organiser or ladder.confirmation == "none"
+    if not at_once and matches.open_count(ctx.db, ctx.server.id, me.counts_as) >= MAX_WAITING_REPORTS:
+        raise Refusal(
+            f"You have {MAX_WAITING_REPORTS} reports waiting. Have them confirmed, or cancel some in /pending."
+        )
+    deadline = ctx.now + ladder.confirm_hours * HOUR if ladder.confirmation == "automatic" else None
+    match = _store(ctx, entry, ladder, entered, at, Origin("waiting", ctx.now, me.id, deadline, ctx.caller.channel_id))
+    if played:
+        match = matches.set_answer(ctx.db, match, me.counts_as, True)
+    if by_organiser:
+        confirming.log_action(ctx, "Record", match)
+    view = confirming.count(ctx, match) if at_once else view_of(ctx, match)
+    return Entered(view, challenges.close_played(ctx, match))
+
+
+def another_game(ctx: Context, request_id: int) -> Entered | MaybeRepeat | Outcome:
+    entry = requests.recall(ctx, request_id, Entry)
+    requests.claim(ctx, request_id)
+    # It was played when it was reported, however long the question stood.
+    return enter(ctx, entry.model_copy(update={"when": entry.when or "now"}), is_another=True)
+
+
+def same_game(ctx: Context, request_id: int, number: int) -> MatchView:
+    requests.claim(ctx, request_id)
+    match = find_match(ctx, number)
+    if match.status in ("cancelled", "void"):
+        raise Refusal(f"#{number} has been taken back since. Press Another game to enter yours.")
+    if match.is_open and confirming.may_confirm(ctx, match, people.me(ctx)):
+        return confirming.confirm(ctx, number)
+    return view_of(ctx, match)
+
+
+class RecordOld(Change):
+    """A match further back than members may go."""
+
+    entry: Entry
+
+    def make(self, ctx: Context) -> Done:
+        ladder, at = ctx.ladder(self.entry.ladder, in_play=True), ctx.moment(self.entry.when)
+        entered, _ = _lineups(ctx, self.entry, ladder)
+        match = _store(ctx, self.entry, ladder, entered, at, Origin("counted", ctx.now, people.me(ctx)))
+        rerate(ctx, ladder, at)
+        result = describe(match.lineup, people.token, match.score)
+        return Done(f"Record #{match.number}: {result}, on {ctx.time_label(at)}", ladder, match_number=match.number)

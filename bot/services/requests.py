@@ -1,0 +1,59 @@
+"""A request that waits in the database for its author to press a button."""
+
+from typing import ClassVar, TypeVar
+
+from pydantic import BaseModel, ConfigDict
+
+from bot.errors import Refusal
+from bot.services.context import Context
+from bot.storage import proposals
+from bot.storage.ladders import Ladder
+from bot.storage.proposals import Proposal
+
+LIFETIME = 3_600_000
+MOST_HELD = 10  # For one member; a held request may carry a whole file.
+
+
+class Request(BaseModel):
+    model_config = ConfigDict(frozen=True, ser_json_bytes="base64", val_json_bytes="base64", defer_build=True)
+    kinds: ClassVar[dict[str, type["Request"]]] = {}
+
+    def __init_subclass__(cls) -> None:
+        Request.kinds[cls.__name__] = cls
+
+
+R = TypeVar("R", bound=Request)
+
+
+def hold(ctx: Context, request: Request, ladder: Ladder | None = None) -> int:
+    author = ctx.person.discord_id
+    proposals.remove_before(ctx.db, ctx.now - LIFETIME)
+    proposals.keep_newest(ctx.db, ctx.server.id, author, MOST_HELD - 1)
+    proposal = Proposal(
+        author, ctx.asked_at, ladder.id if ladder else None, type(request).__name__, request.model_dump_json()
+    )
+    return proposals.add(ctx.db, ctx.server.id, proposal)
+
+
+def _held(ctx: Context, request_id: int) -> Proposal:
+    proposal = proposals.get(ctx.db, ctx.server.id, request_id)
+    if proposal is None or proposal.asked_at < ctx.now - LIFETIME:
+        raise Refusal("That has been answered already, or is over an hour old. Run the command again if you need to.")
+    if proposal.author_discord_id != ctx.person.discord_id:
+        raise Refusal("That button belongs to someone else. Run the command yourself.")
+    ctx.asked_at, ctx.asked_ladder = proposal.asked_at, proposal.ladder_id
+    return proposal
+
+
+def recall(ctx: Context, request_id: int, kind: type[R]) -> R:
+    proposal = _held(ctx, request_id)
+    request = Request.kinds[proposal.kind].model_validate_json(proposal.payload)
+    if not isinstance(request, kind):
+        raise Refusal("That button is out of date. Run the command again.")
+    return request
+
+
+def claim(ctx: Context, request_id: int) -> None:
+    """Uses a request up, so that a second press finds nothing."""
+    _held(ctx, request_id)
+    proposals.remove(ctx.db, ctx.server.id, request_id)

@@ -1,0 +1,164 @@
+"""An organiser's care of players: guests, links, merges, names and leavers."""
+
+from bot.errors import Refusal, quoted
+from bot.ladder import names
+from bot.ladder.facts import BEGINNING, RatingSet
+from bot.ratings.figures import listed, plain
+from bot.ratings.games import check_ratings
+from bot.services import people
+from bot.services.changes import Change, Done
+from bot.services.context import Context, LadderChoice, Person, Who
+from bot.services.people import token
+from bot.services.rerating import rerate, rerate_player
+from bot.storage import events, matches, players, trails
+from bot.storage.players import Player
+
+
+class AddPlayer(Change):
+    """A new guest, or anyone's starting rating."""
+
+    who: Who
+    rating: float | None = None
+    ladder: LadderChoice = None
+
+    def make(self, ctx: Context) -> Done:
+        check_ratings(self.rating)
+        ladder = ctx.ladder(self.ladder, in_play=True)
+        if isinstance(self.who, str) and not players.by_name(ctx.db, ctx.server.id, self.who):
+            people.check_room(ctx)
+            record = players.add(ctx.db, ctx.server.id, names.clean(self.who))
+            summary = f"Add the guest {token(record.id)}"
+        else:
+            record = people.enrol(ctx, self.who)
+            summary = f"Add {token(record.counts_as)}"
+            if self.rating is None and isinstance(self.who, str):
+                raise Refusal(f"{record.name} is a player here already. For someone else, add a surname or an initial.")
+        if self.rating is None:
+            return Done(summary, ladder, needs_preview=False)
+        has_history = trails.before(ctx.db, ladder.id, record.counts_as) is not None
+        events.add(ctx.db, ladder.id, [RatingSet(BEGINNING, ctx.next_entry(), record.id, self.rating)], ctx.now)
+        rerate(ctx, ladder, BEGINNING)
+        return Done(f"{summary}, starting at {plain(self.rating)} on {ladder.name}", ladder, needs_preview=has_history)
+
+
+def _merge(ctx: Context, source: Player, target: Player) -> None:
+    if source.id == target.id:
+        raise Refusal(f"Both names are {target.name} already. Choose two different players.")
+    if source.forgotten or target.forgotten:
+        raise Refusal("A forgotten player stays anonymous, so cannot be joined to anyone. Choose another.")
+    shared = [
+        f"#{m.number}" for m in matches.between(ctx.db, source.id, target.id) if m.is_open or m.status == "counted"
+    ]
+    if shared:
+        raise Refusal(
+            f"{source.name} and {target.name} both played in {listed(shared)}, so they cannot be one person. "
+            "If they are, void or edit those matches first."
+        )
+    players.set_merged(ctx.db, source.id, target.id)
+    rerate_player(ctx, source.id)
+    # A member who arrived as "Ann (2)" can now be Ann.
+    if target.name.startswith(f"{source.name} (") and not target.keeps_name:
+        players.rename(ctx.db, target, source.name)
+
+
+class Link(Change):
+    """A link is a merge of the guest into the member."""
+
+    guest: Who
+    member: Who
+
+    def make(self, ctx: Context) -> Done:
+        member = people.current(ctx, people.enrol(ctx, self.member))
+        guest = people.find(ctx, self.guest)
+        if guest.discord_id:
+            raise Refusal(
+                f"{guest.name} is a member, not a guest. For one person with two accounts, use /player merge."
+            )
+        _merge(ctx, guest, member)
+        if isinstance(self.member, Person):
+            people.enrol(ctx, self.member)
+        return Done(f"Link the guest {token(guest.id)} to the member {token(member.id)}")
+
+
+class Merge(Change):
+    duplicate: Who
+    into: Who
+
+    def make(self, ctx: Context) -> Done:
+        source, target = people.find(ctx, self.duplicate), people.find(ctx, self.into)
+        if source.discord_id and not target.discord_id:
+            source, target = target, source  # The record that is kept must be the one with the account.
+        _merge(ctx, source, target)
+        return Done(f"Merge {token(source.id)} into {token(target.id)}")
+
+
+class Separate(Change):
+    """Undoes a link or a merge. Each match goes back to the record that it was entered under."""
+
+    who: Who
+
+    def make(self, ctx: Context) -> Done:
+        named = people.record_of(ctx, self.who)
+        joined = [p for p in players.family(ctx.db, named.counts_as) if p.merged_into]
+        exact = [p for p in joined if p.id == named.id or names.key(p.name) == names.key(named.name)]
+        if len(exact or joined) != 1:
+            advice = f"Name one of: {listed([p.name for p in joined])}." if joined else "Check the name."
+            raise Refusal(f"{named.name} has {'several' if joined else 'no'} linked or merged records. {advice}")
+        (source,) = exact or joined
+        if holder_id := players.name_holder(ctx.db, ctx.server.id, source.name):
+            holder = people.by_id(ctx, holder_id)
+            yielding = holder if holder.discord_id else source
+            players.rename(ctx.db, yielding, people.free_name(ctx, source.name))
+        players.set_merged(ctx.db, source.id, None)
+        players.decline_link(ctx.db, source.counts_as, source.id)
+        rerate_player(ctx, source.counts_as)
+        return Done(f"Separate {token(source.id)} from {token(source.counts_as)}")
+
+
+class DeclineLink(Change):
+    member_id: int
+    guest_id: int
+
+    def make(self, ctx: Context) -> Done:
+        guest, member = offered_link(ctx, self.member_id, self.guest_id)
+        players.decline_link(ctx.db, member.id, guest.id)
+        return Done(
+            f"Keep {token(member.id)} and the guest {token(guest.id)} apart", needs_preview=False, is_public=False
+        )
+
+
+def offered_link(ctx: Context, member_id: int, guest_id: int) -> tuple[Player, Player]:
+    """The guest and the member of an offer that still stands."""
+    ctx.require_organiser("link a member to a guest; this one waits for them in /pending")
+    for member, guest in people.link_offers(ctx, [member_id]):
+        if guest.id == guest_id:
+            return guest, member
+    raise Refusal("That has been settled already. /player link can still link them.")
+
+
+class Rename(Change):
+    who: Who
+    name: str
+
+    def make(self, ctx: Context) -> Done:
+        player, name = people.find(ctx, self.who), names.clean(self.name)
+        if player.forgotten:
+            raise Refusal("A forgotten player stays anonymous. Add a new player instead.")
+        if people.free_name(ctx, name, player.id) != name:
+            raise Refusal(f"Another player is called {quoted(name)}. If they are one person, use /player merge.")
+        players.rename(ctx.db, player, name, keep=True)
+        return Done(f"Rename a player to {token(player.id)}", needs_preview=False, reason=f"was {player.name}")
+
+
+class Retire(Change):
+    who: Who
+    undo: bool = False
+
+    def make(self, ctx: Context) -> Done:
+        player = people.find(ctx, self.who)
+        if player.forgotten:
+            raise Refusal("A forgotten player stays off the boards. Add a new player instead.")
+        if (player.retired_at is None) == self.undo:
+            raise Refusal(f"{player.name} is {'not retired' if self.undo else 'retired already'}. Check the name.")
+        players.set_retired(ctx.db, player.id, None if self.undo else ctx.now)
+        return Done(f"{'Bring back' if self.undo else 'Retire'} {token(player.id)}", needs_preview=False)

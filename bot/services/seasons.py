@@ -1,0 +1,106 @@
+"""Ending, listing and reopening seasons."""
+
+from dataclasses import dataclass
+
+from bot.errors import Refusal, quoted
+from bot.formats.times import day_label
+from bot.ladder import names
+from bot.ladder.facts import FOUNDING, Reset, SeasonEnd
+from bot.ladder.statistics import gained
+from bot.ratings.figures import counted, signed, whole
+from bot.services import leaderboards
+from bot.services.changes import Change, Done, Section
+from bot.services.context import Context, LadderChoice
+from bot.services.rerating import rerate
+from bot.storage import events, matches, standings, trails
+from bot.storage.ladders import Ladder
+from bot.storage.standings import Row
+
+RESETS: dict[Reset, str] = {
+    "none": "ratings carry over",
+    "half": "ratings move halfway to the start",
+    "full": "ratings go back to the start",
+}
+_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+
+
+class EndSeason(Change):
+    name: str
+    reset: Reset = "none"
+    when: str | None = None
+    ladder: LadderChoice = None
+
+    def make(self, ctx: Context) -> Done:
+        ladder, name = ctx.ladder(self.ladder, in_play=True), names.clean(self.name)
+        at, earlier = ctx.moment(self.when, closing=True), events.seasons(ctx.db, ladder.id)
+        if any(names.key(season.name) == names.key(name) for season in earlier):
+            raise Refusal(f"{ladder.name} has a season called {quoted(name)} already. Choose another name.")
+        if earlier and at < earlier[-1].at:
+            raise Refusal(
+                f"{earlier[-1].name} ended later, on {ctx.time_label(earlier[-1].at)}. Choose a date after that."
+            )
+        season = SeasonEnd(at, ctx.next_entry(), name, self.reset, ladder.qualify_games, ladder.inactive_days)
+        events.add(ctx.db, ladder.id, [season], ctx.now)
+        rerate(ctx, ladder, at)
+        ctx.effects[-1].seasons.clear()  # Its own table is new, not changed.
+        scope = standings.scope_of(ctx.db, ladder, season)
+        table = [row for section in standings.LISTED for row in standings.rows(ctx.db, scope, section)]
+        if not table:
+            raise Refusal(f"No match on {ladder.name} falls in that season. Check the date and the ladder.")
+        waiting = [
+            m for m in matches.open_reports(ctx.db, ctx.server.id) if m.ladder_id == ladder.id and m.played_at <= at
+        ]
+        warning = f"{counted(len(waiting), 'report')} in /pending would still change this table when confirmed."
+        return Done(
+            f"End the season {name} on {ladder.name}, at {ctx.time_label(at)}; {RESETS[self.reset]}",
+            ladder,
+            notes=[("Still waiting", [warning])] if waiting else [],
+            news=_honours(ctx, ladder, table, earlier[-1] if earlier else None, season),
+        )
+
+
+def _honours(
+    ctx: Context, ladder: Ladder, table: list[Row], previous: SeasonEnd | None, season: SeasonEnd
+) -> list[Section]:
+    start, end = (previous.at, previous.entry) if previous else (FOUNDING, 0), (season.at, season.entry)
+    gains = {row.name: gained(list(trails.of_player(ctx.db, ladder.id, row.player_id)), start, end) for row in table}
+    best = max(gains.values())
+    podium = [
+        f"{_MEDALS[row.rank]} {row.name}, {whole(row.rating)}" for row in table if row.rank in _MEDALS and row.rank
+    ]
+    improved = [f"{name}, {signed(gain)}" for name, gain in gains.items() if gain == best > 0]
+    return [("Podium", podium[:10]), ("Most improved", improved[:5])]
+
+
+class ReopenSeason(Change):
+    ladder: LadderChoice = None
+
+    def make(self, ctx: Context) -> Done:
+        ladder = ctx.ladder(self.ladder)
+        ended = events.seasons(ctx.db, ladder.id)
+        if not ended:
+            raise Refusal(f"No season has ended on {ladder.name}, so none can be reopened. Check the ladder.")
+        events.remove(ctx.db, ladder.id, ended[-1:])
+        standings.take_season(ctx.db, ladder.id, ended[-1].entry)
+        rerate(ctx, ladder, ended[-1].at)
+        return Done(f"Reopen the season {ended[-1].name} on {ladder.name}", ladder)
+
+
+@dataclass(frozen=True)
+class SeasonView:
+    season: SeasonEnd
+    ended: str
+    winners: list[Row]
+
+
+def list_seasons(ctx: Context, choice: LadderChoice) -> tuple[Ladder, list[SeasonView]]:
+    """Newest first."""
+    ladder = ctx.ladder(choice)
+    return ladder, [
+        SeasonView(
+            season,
+            day_label(season.at, ctx.server.zone),
+            [row for row in leaderboards.top(ctx, ladder, 3, season) if row.rank == 1],
+        )
+        for season in reversed(events.seasons(ctx.db, ladder.id))
+    ]

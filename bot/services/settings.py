@@ -1,0 +1,219 @@
+"""Creating ladders, and the settings of a ladder and of the server."""
+
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+from bot.errors import Refusal, quoted
+from bot.formats.times import parse_zone
+from bot.ladder import names
+from bot.ladder.facts import END, FOUNDING, RuleChange
+from bot.ratings.games import check_range
+from bot.ratings.registry import SYSTEMS, SystemKey, adjusted
+from bot.ratings.system import System
+from bot.services.changes import Change, Done
+from bot.services.context import Context, LadderChoice
+from bot.services.rerating import rerate
+from bot.storage import displays, events, matches, standings
+from bot.storage.displays import Board, Tier
+from bot.storage.ladders import Confirmation, Ladder
+from bot.storage.servers import Server
+
+MAX_LADDERS = 25
+USUAL_PROVISIONAL_GAMES = 10
+_RULES = {"start", "k", "provisional_k", "provisional_games", "cap", "floor"}
+_BOARD_AND_REPORTS = {"confirmation", "confirm_hours", "qualify_games", "inactive_days"}
+
+
+def _unused_name(ctx: Context, name: str, own_id: int | None = None) -> str:
+    name = names.clean(name)
+    if any(names.key(ladder.name) == names.key(name) and ladder.id != own_id for ladder in ctx.ladders):
+        raise Refusal(f"There is a ladder called {quoted(name)} already. Choose another name.")
+    return name
+
+
+class CreateLadder(Change):
+    name: str
+    system: SystemKey = "elo"
+    start: float | None = None
+    k: float | None = None
+
+    def make(self, ctx: Context) -> Done:
+        if sum(not ladder.archived for ladder in ctx.ladders) >= MAX_LADDERS:
+            raise Refusal(f"A server runs at most {MAX_LADDERS} ladders. Archive one first.")
+        system = adjusted(SYSTEMS[self.system](), self.model_dump(include=_RULES, exclude_none=True))
+        ladder = ctx.add_ladder(_unused_name(ctx, self.name), system)
+        hint = f"Add ladder:{ladder.name} to a command, or give it a channel with /ladder settings."
+        return Done(
+            f"Create the ladder {ladder.name}: {system.describe()}",
+            ladder,
+            needs_preview=False,
+            news=[("To use it", [hint])],
+        )
+
+
+class ArchiveLadder(Change):
+    ladder: LadderChoice = None
+    undo: bool = False
+
+    def make(self, ctx: Context) -> Done:
+        ladder = ctx.ladder(self.ladder)
+        if bool(ladder.archived) != self.undo:
+            raise Refusal(f"{ladder.name} is {'not archived' if self.undo else 'archived already'}. See /ladder list.")
+        if ladder.id == ctx.server.default_ladder_id:
+            raise Refusal(f"{ladder.name} is the default ladder. First give another default:true in /ladder settings.")
+        ctx.save_ladder(ladder._replace(archived=not self.undo))
+        return Done(f"{'Reopen' if self.undo else 'Archive'} the ladder {ladder.name}", ladder, needs_preview=False)
+
+
+class ChangeLadder(Change):
+    """Whatever is None stays as it is."""
+
+    ladder: LadderChoice = None
+    name: str | None = None
+    default: bool | None = None
+    channel: tuple[int, str] | None = None
+    unbind: bool | None = None
+    system: SystemKey | None = None
+    start: float | None = None
+    k: float | None = None
+    provisional_k: float | None = None
+    provisional_games: int | None = None
+    cap: bool | None = None
+    floor: float | None = None
+    confirmation: Confirmation | None = None
+    confirm_hours: int | None = None
+    qualify_games: int | None = None
+    inactive_days: int | None = None
+    rerate: bool | None = None
+
+    def make(self, ctx: Context) -> Done:
+        ladder = ctx.ladder(self.ladder)
+        said = self._change_settings(ctx, ladder)
+        old, new = ctx.system(ladder), self._new_system(ctx.system(ladder))
+        has_matches = matches.newest(ctx.db, ladder.id, END) is not None
+        whole_history = bool(self.rerate) or new.key != old.key or not has_matches
+        if new != old or self.rerate:
+            self._change_rules(ctx, ladder, new, whole_history)
+            said.append(
+                f"{new.describe()}, {'for all history' if whole_history else 'from now'} (was {old.describe()})"
+            )
+        if not said:
+            raise Refusal(f"{ladder.name} has those settings already. /ladder settings alone shows them all.")
+        rewrites = has_matches and whole_history
+        return Done(f"Change {ladder.name}: {'; '.join(said)}", ladder, needs_preview=rewrites)
+
+    def _change_settings(self, ctx: Context, old: Ladder) -> list[str]:
+        check_range("The hours until a report counts", self.confirm_hours, 1, 720)
+        check_range("The games to qualify", self.qualify_games, 0, 1000)
+        check_range("The days to go inactive", self.inactive_days, 0, 3650)
+        given = self.model_dump(include=_BOARD_AND_REPORTS, exclude_none=True)
+        if self.confirm_hours:
+            given.setdefault("confirmation", "automatic")
+        if self.name:
+            given["name"] = _unused_name(ctx, self.name, old.id)
+        said = [f"{key.replace('_', ' ')} {value}" for key, value in given.items() if getattr(old, key) != value]
+        new = old._replace(**given)
+        if self.channel:
+            for other in ctx.ladders:
+                if other.channel_id == self.channel[0]:
+                    ctx.save_ladder(other._replace(channel_id=None))
+            new = new._replace(channel_id=self.channel[0])
+            said.append(f"channel #{names.tidy(self.channel[1])}")
+        elif self.unbind and old.channel_id:
+            new = new._replace(channel_id=None)
+            said.append("no channel")
+        if self.default:
+            ctx.save_server(ctx.server._replace(default_ladder_id=ctx.ladder(old.id, in_play=True).id))
+            said.append("the default ladder")
+        if new.confirmation != "automatic":
+            matches.clear_deadlines(ctx.db, old.id)
+        ctx.save_ladder(new)
+        return said
+
+    def _new_system(self, old: System) -> System:
+        changes: dict[str, Any] = self.model_dump(include=_RULES, exclude_none=True)
+        if self.floor == 0:
+            changes["floor"] = None
+        if self.provisional_k and not getattr(old, "provisional_games", 0):
+            changes.setdefault("provisional_games", USUAL_PROVISIONAL_GAMES)
+        base = old if self.system in (None, old.key) else SYSTEMS[str(self.system)](start=old.start, floor=old.floor)
+        return adjusted(base, changes)
+
+    @staticmethod
+    def _change_rules(ctx: Context, ladder: Ladder, system: System, whole_history: bool) -> None:
+        if system.key != ctx.system(ladder).key:
+            waiting = (m for m in matches.open_reports(ctx.db, ctx.server.id) if m.ladder_id == ladder.id)
+            for match in chain(waiting, matches.counted(ctx.db, ladder.id)):
+                try:
+                    system.check(match.lineup.shape)
+                except Refusal:
+                    raise Refusal(
+                        f"{system.title} cannot rate #{match.number}, which is a "
+                        f"{'draw' if match.lineup.shape.is_duel else 'team or free-for-all match'}. "
+                        "Void such matches first, or start a new ladder with /ladder create."
+                    ) from None
+        if whole_history:
+            events.remove(ctx.db, ladder.id, events.rule_changes(ctx.db, ladder.id))
+        at = FOUNDING if whole_history else ctx.now
+        events.add(ctx.db, ladder.id, [RuleChange(at, ctx.next_entry(), system)], ctx.now)
+        rerate(ctx, ladder, at)
+
+
+class ChangeServer(Change):
+    timezone: str | None = None
+    organiser_role: tuple[int, str] | None = None
+    no_organiser_role: bool = False
+
+    def make(self, ctx: Context) -> Done:
+        server, said = ctx.server, []
+        if self.timezone:
+            server = server._replace(timezone=parse_zone(self.timezone))
+            said.append(f"time zone {server.timezone}")
+        if self.organiser_role or self.no_organiser_role:
+            role_id, role_name = self.organiser_role or (None, "none")
+            if not ctx.caller.manages_server:
+                raise Refusal("Only someone with Manage Server can change the organiser role. Ask one of them.")
+            if role_id == server.id or any(tier.role_id == role_id for tier in displays.tiers(ctx.db, server.id)):
+                raise Refusal(
+                    "Everyone has that role, or can win it on a ladder. Choose one that you hand out yourself."
+                )
+            server = server._replace(organiser_role_id=role_id)
+            said.append(f"organiser role {names.tidy(role_name)}")
+        ctx.save_server(server)
+        return Done(f"Change the server's settings: {'; '.join(said)}", needs_preview=False)
+
+
+@dataclass(frozen=True)
+class LadderView:
+    ladder: Ladder
+    system: System
+    is_default: bool
+    players: int
+    board: Board | None
+    tiers: list[Tier]
+
+
+def _ladder_view(ctx: Context, ladder: Ladder) -> LadderView:
+    return LadderView(
+        ladder,
+        ctx.system(ladder),
+        ladder.id == ctx.server.default_ladder_id,
+        sum(standings.sizes(ctx.db, standings.scope_of(ctx.db, ladder)).values()),
+        next((board for board in displays.boards(ctx.db, ctx.server.id) if board.ladder_id == ladder.id), None),
+        [tier for tier in displays.tiers(ctx.db, ctx.server.id) if tier.ladder_id == ladder.id],
+    )
+
+
+def list_ladders(ctx: Context) -> list[LadderView]:
+    return [_ladder_view(ctx, ladder) for ladder in sorted(ctx.ladders, key=lambda ladder: ladder.archived)]
+
+
+def ladder_settings(ctx: Context, choice: LadderChoice) -> LadderView:
+    ctx.require_organiser("see or change a ladder's settings; /ladder list shows its rules")
+    return _ladder_view(ctx, ctx.ladder(choice))
+
+
+def server_settings(ctx: Context) -> Server:
+    ctx.require_organiser("see or change the server's settings")
+    return ctx.server

@@ -1,0 +1,51 @@
+"""Autocomplete: (label, value) pairs, from the caller's own server only."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from bot.formats.times import day_label, zone_names
+from bot.ladder import names
+from bot.services.context import Context
+from bot.storage import batches, events, players
+
+MOST = 25
+
+
+class Typing(NamedTuple):
+    """What stands in the option so far, and in the command's `ladder` option."""
+
+    text: str
+    ladder: str | None
+
+    def among(self, known: Iterable[str]) -> list[tuple[str, str]]:
+        wanted = names.key(self.text)
+        return [(name, name) for name in known if wanted in names.key(name)]
+
+
+def for_player(ctx: Context, typing: Typing) -> list[tuple[str, str]]:
+    found = players.matching(ctx.db, ctx.server.id, typing.text.removeprefix("@"), MOST)
+    return [(player.name if player.discord_id else f"{player.name} · guest", player.name) for player in found]
+
+
+def for_guest(ctx: Context, typing: Typing) -> list[tuple[str, str]]:
+    return typing.among(guest.name for guest in players.guests(ctx.db, ctx.server.id))
+
+
+def for_ladder(ctx: Context, typing: Typing) -> list[tuple[str, str]]:
+    return typing.among(ladder.name for ladder in sorted(ctx.ladders, key=lambda ladder: ladder.archived))
+
+
+def for_season(ctx: Context, typing: Typing) -> list[tuple[str, str]]:
+    return typing.among(season.name for season in reversed(events.seasons(ctx.db, ctx.ladder(typing.ladder).id)))
+
+
+def for_zone(ctx: Context, typing: Typing) -> list[tuple[str, str]]:
+    return typing._replace(text=typing.text.replace(" ", "_")).among(zone_names())
+
+
+def for_batch(ctx: Context, typing: Typing) -> list[tuple[str, int]]:
+    return [
+        (f"{b.number}: {ctx.ladder(b.ladder_id).name}, {day_label(b.imported_at, ctx.server.zone)}", b.number)
+        for b in reversed(batches.of_server(ctx.db, ctx.server.id))
+        if ctx.is_organiser and not b.undone and typing.text in str(b.number)
+    ]

@@ -1,0 +1,46 @@
+"""Proving that the cache equals a replay from the first fact."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+from math import isclose
+
+from bot.ladder.facts import FOUNDING
+from bot.ladder.replay import SEASON_ENDED, Standing, replay
+from bot.ratings.registry import DEFAULT_SYSTEM
+from bot.services.context import Context
+from bot.services.rerating import rerate
+from bot.storage import history, standings, trails
+from bot.storage.ladders import Ladder
+
+# Two machines' maths libraries may differ in a float's last bits.
+TOLERANCE = 1e-6
+
+
+def _same(one: Sequence[float] | None, other: Sequence[float] | None) -> bool:
+    if one == other or one is None or other is None:
+        return one == other
+    return all(isclose(a, b, rel_tol=0, abs_tol=TOLERANCE) for a, b in zip(one, other, strict=True))
+
+
+def _is_sound(ctx: Context, ladder: Ladder) -> bool:
+    db = ctx.db
+    stored = {player: trails.of_player(db, ladder.id, player) for player in trails.players_since(db, ladder.id)}
+    table: dict[int, Standing] = {}
+    expected = []
+    for player, standing in replay(history.facts_since(db, ladder, FOUNDING), DEFAULT_SYSTEM, table):
+        if player not in stored or not _same(next(stored[player], None), standing):
+            return False
+        if standing.cause == SEASON_ENDED:
+            expected.append(standings.as_stored(db, ladder.id, player, standing, final=True))
+    expected += [standings.as_stored(db, ladder.id, player, standing) for player, standing in table.items()]
+    nothing_more = not any(next(rest, None) for rest in stored.values())
+    return nothing_more and all(_same(*pair) for pair in zip_longest(sorted(expected), standings.stored(db, ladder.id)))
+
+
+def unsound_ladders(ctx: Context) -> list[Ladder]:
+    return [ladder for ladder in ctx.ladders if not _is_sound(ctx, ladder)]
+
+
+def rebuild(ctx: Context, ladder: Ladder) -> None:
+    standings.clear(ctx.db, ladder.id)
+    rerate(ctx, ladder, FOUNDING)
