@@ -1,0 +1,101 @@
+"""/fix."""
+
+from discord import Interaction
+from discord.app_commands import command
+from discord.ext import commands
+
+from bot.cogs.call import Call, on_click
+from bot.cogs.options import BatchNumber, LadderName, MatchNumber, Name, Places, Text, described
+from bot.cogs.previews import propose
+from bot.ratings.games import SCORES, Result
+from bot.services import log, match_views
+from bot.services.context import Context
+from bot.services.corrections import Edit, Restore, SetRating, Void
+from bot.services.importing import UndoImport
+from bot.ui import matches, outcomes
+
+
+class Fix(commands.GroupCog, group_name="fix", group_description="Organisers: correct anything, however old"):
+    @command(description="Take a match out of the ratings")
+    @described()
+    async def void(self, interaction: Interaction, match: MatchNumber, reason: Text | None = None) -> None:
+        await propose(Call(interaction), Void(number=match, reason=reason))
+
+    @command(description="Count a voided or cancelled match again")
+    @described()
+    async def restore(self, interaction: Interaction, match: MatchNumber, reason: Text | None = None) -> None:
+        await propose(Call(interaction), Restore(number=match, reason=reason))
+
+    @command(description="Change a match's result, players, score or time")
+    @described(
+        result="The first-named player's result",
+        player="Replaces the first-named player",
+        opponent="Replaces the second",
+        score="Like 3-1, first-named side first; none removes it",
+        when="When it was played, like 2026-03-14 19:30",
+    )
+    async def edit(
+        self,
+        interaction: Interaction,
+        match: MatchNumber,
+        result: Result | None = None,
+        player: Name | None = None,
+        opponent: Name | None = None,
+        places: Places | None = None,
+        score: Text | None = None,
+        when: Text | None = None,
+        reason: Text | None = None,
+    ) -> None:
+        change = Edit(
+            number=match,
+            result=result,
+            player=player,
+            opponent=opponent,
+            finish=places,
+            score=score,
+            when=when,
+            reason=reason,
+        )
+        await propose(Call(interaction), change)
+
+    @command(description="Set a player's rating from a date on")
+    @described(
+        player="A name or an @mention", rating="The rating to set", undo="Take back an earlier setting of this rating"
+    )
+    async def rating(
+        self,
+        interaction: Interaction,
+        player: Name,
+        rating: float,
+        when: Text | None = None,
+        ladder: LadderName | None = None,
+        reason: Text | None = None,
+        undo: bool = False,
+    ) -> None:
+        await propose(
+            Call(interaction),
+            SetRating(player=player, rating=rating, when=when, ladder=ladder, reason=reason, undo=undo),
+        )
+
+    @command(name="import", description="Undo a whole import or sheet")
+    @described(batch="The import's number")
+    async def undo_import(self, interaction: Interaction, batch: BatchNumber, reason: Text | None = None) -> None:
+        await propose(Call(interaction), UndoImport(number=batch, reason=reason))
+
+    @command(name="log", description="Who changed what")
+    async def show_log(self, interaction: Interaction) -> None:
+        call = Call(interaction)
+        await call.send(outcomes.log_page(*await call.read(log.log_page, 1)))
+
+    @on_click("log")
+    async def turn_log(self, call: Call, page: int) -> None:
+        await call.update(outcomes.log_page(*await call.read(log.log_page, page)))
+
+    @on_click("change")
+    async def offer_results(self, call: Call, number: int) -> None:
+        await call.read(Context.require_organiser)
+        await call.send(matches.other_results(await call.read(match_views.show, number)))
+
+    @on_click("change-to")
+    async def change_result(self, call: Call, number: int, result: int) -> None:
+        await propose(call, Edit(number=number, result=[*SCORES][result], reason="dispute settled"))

@@ -1,0 +1,113 @@
+"""/import, /sheet and /export."""
+
+from dataclasses import replace
+from typing import Any
+
+import discord
+from discord import Interaction
+from discord.app_commands import command
+from discord.ext import commands
+
+from bot.cogs.call import Call, on_click
+from bot.cogs.options import LadderName, Text, described
+from bot.cogs.previews import conclude, propose
+from bot.errors import Refusal, Unavailable
+from bot.formats.dates import Order
+from bot.formats.files import Hints
+from bot.formats.reading import check_size
+from bot.services import changes, exporting, importing, requests
+from bot.services.context import Context
+from bot.services.exporting import ExportFile, Format, What
+from bot.services.importing import ImportFile, ImportSheet
+from bot.ui.cards import Button, custom_id, notice
+from bot.ui.responding import NETWORK_ERRORS, explained
+from bot.ui.text import escape
+
+
+async def send_file(call: Call, file: ExportFile) -> None:
+    if len(file.data) > call.interaction.filesize_limit:
+        raise Refusal(
+            "That file is larger than Discord allows here. Try xlsx, or ask the host to run club-ladder export."
+        )
+    await call.send(replace(notice(escape(file.note or "Here is your file.")), file=(file.name, file.data)))
+
+
+def _sheet_form(ladder_id: int, at: int, text: str | None = None) -> discord.ui.Modal:
+    form = discord.ui.Modal(title="Results sheet", custom_id=custom_id("sheet", (ladder_id, at)))
+    games: discord.ui.TextInput[Any] = discord.ui.TextInput(
+        style=discord.TextStyle.paragraph, custom_id="games", default=text, placeholder="Ann - Bob 1-0\nCy beat Di 3-1"
+    )
+    return form.add_item(discord.ui.Label(text="One game a line", component=games))
+
+
+class Files(commands.Cog):
+    @command(name="import", description="Organisers: bring in results or ratings from a spreadsheet or PGN")
+    @described(
+        file="CSV, TSV, xlsx, ods or PGN",
+        dates="Whether 03/04/2026 has the day or the month first",
+        columns="Columns that I did not recognise, like: player1=Host, player2=Visitor, result=D",
+        sheet="Which sheet of a workbook",
+        encoding="If accented names look wrong in the preview, like cp1252 or mac-roman",
+    )
+    async def import_file(
+        self,
+        interaction: Interaction,
+        file: discord.Attachment,
+        dates: Order | None = None,
+        columns: Text | None = None,
+        ladder: LadderName | None = None,
+        sheet: Text | None = None,
+        encoding: Text | None = None,
+    ) -> None:
+        call = Call(interaction)
+        await call.read(Context.require_organiser)
+        check_size(file.size)
+        with call.heavy():
+            async with call.shared.uploads:
+                try:
+                    data = await file.read()
+                except NETWORK_ERRORS:
+                    raise Refusal("Discord would not give me the file. Attach it again.") from None
+                outcome = await changes.submit(
+                    call, ImportFile(data=data, hints=Hints(dates, columns, sheet, encoding), ladder=ladder)
+                )
+        await conclude(call, outcome)
+
+    @command(description="Organisers: type or paste a club night's games, one a line")
+    @described()
+    async def sheet(self, interaction: Interaction, when: Text | None = None, ladder: LadderName | None = None) -> None:
+        call = Call(interaction)
+        await call.responder.open(_sheet_form(*await call.read(importing.sheet_target, ladder, when)))
+
+    @on_click("sheet")
+    async def submit_sheet(self, call: Call, ladder_id: int, at: int) -> None:
+        data: Any = call.interaction.data
+        sheet = ImportSheet(text=data["components"][0]["component"]["value"], at=at, ladder=ladder_id or None)
+        await call.read(Context.require_organiser)
+        try:
+            await propose(call, sheet)
+        except Unavailable:
+            raise
+        except Refusal as refusal:
+            # Nobody should have to type thirty lines again.
+            held = await call.write(requests.hold, sheet)
+            await call.send(replace(explained(refusal), rows=[[Button("Mend the sheet", "mend-sheet", (held,))]]))
+
+    @on_click("mend-sheet")
+    async def mend_sheet(self, call: Call, request_id: int) -> None:
+        sheet = await call.read(requests.recall, request_id, ImportSheet)
+        await call.read(Context.require_organiser)
+        await call.responder.open(_sheet_form(int(sheet.ladder or 0), sheet.at, sheet.text))
+
+    @on_click("keep-repeats")
+    async def keep_repeats(self, call: Call, request_id: int) -> None:
+        await conclude(call, await changes.apply(call, request_id, keep_repeats=True), in_place=True)
+
+    @command(description="Organisers: the standings or every match, as a file")
+    @described(what="The table, or the history that rebuilds it", format="Default: csv")
+    async def export(
+        self, interaction: Interaction, what: What, format: Format = "csv", ladder: LadderName | None = None
+    ) -> None:
+        call = Call(interaction)
+        with call.heavy():
+            await send_file(call, await call.read_slowly(exporting.export, what, format, ladder))

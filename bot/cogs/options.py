@@ -1,0 +1,116 @@
+"""Options that many commands share: their types, suggestions and descriptions."""
+
+import asyncio
+import inspect
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any, TypeVar
+
+import discord
+from discord import app_commands
+from discord.app_commands import Choice, Range, Transformer
+
+from bot.cogs.call import caller_of, person_of, shared_of
+from bot.errors import Refusal
+from bot.formats.lineups import MENTION, parse_places
+from bot.services import suggestions
+from bot.services.context import Context, Desk, Person, Who
+
+F = TypeVar("F", bound=Callable[..., Any])
+Finish = tuple[tuple[tuple[Who, ...], ...], tuple[int, ...]]
+
+_USUAL = {
+    "ladder": "Which ladder (default: this channel's, or the server's)",
+    "when": "When, like 2026-03-14, 2026-03-14 19:30 or yesterday (default: now)",
+    "private": "Show the answer only to you",
+    "reason": "Why, for the log",
+    "match": "The match's number, like 12",
+    "score": "Like 3-1 or 11-7 9-11 11-5, first-named side first",
+    "rating": "Your rating",
+    "games": "Opponents' ratings with results, like: 1450 win, 1520 draw, 1380 loss",
+    "k": "The K-factor (default 32)",
+    "cap": "Count a gap above 400 as 400",
+    "games_played": "How many rated games you had played before",
+    "birth_year": "Your year of birth, for the junior K",
+    "peak": "The highest rating that you have had",
+    "places": "Finishing order, like: @Ann + @Bob > @Cy + @Di, or @Ann > @Bob = @Cy",
+}
+
+
+def described(**own: str) -> Callable[[F], F]:
+    """Describes every option: as given here, or else in the usual words."""
+
+    def describe(command: F) -> F:
+        usual = {name: _USUAL[name] for name in inspect.signature(command).parameters if name in _USUAL}
+        return app_commands.describe(**usual | own)(command)
+
+    return describe
+
+
+async def _who(interaction: discord.Interaction, text: str) -> Who:
+    """A mention becomes a member. That of someone who has left stays text, which still finds their record."""
+    mention = MENTION.fullmatch(text.strip())
+    if not mention or interaction.guild is None or int(mention[1]) >= 2**63:
+        return text.strip()
+    data: Any = interaction.data
+    user, member = (data.get("resolved", {}).get(kind, {}).get(mention[1]) for kind in ("users", "members"))
+    if user and member and not user.get("bot"):
+        return Person(int(mention[1]), member.get("nick") or user.get("global_name") or user["username"])
+    try:
+        return person_of(await interaction.guild.fetch_member(int(mention[1])))
+    except discord.NotFound:
+        return mention[0]
+
+
+class _Suggesting(Transformer):
+    """Text with suggestions. What is submitted need not be one of them."""
+
+    def __init__(self, suggest: Callable[[Context, suggestions.Typing], Sequence[tuple[str, Any]]]) -> None:
+        self._suggest = suggest
+
+    async def transform(self, interaction: discord.Interaction, value: Any) -> Any:
+        return value
+
+    async def autocomplete(self, interaction: discord.Interaction, value: Any) -> list[Choice[Any]]:
+        try:
+            desk = Desk(shared_of(interaction).database, caller_of(interaction))
+            found = await desk.read(self._suggest, suggestions.Typing(str(value), interaction.namespace.ladder))
+        except Refusal:
+            return []
+        return [Choice(name=label, value=choice) for label, choice in found[: suggestions.MOST]]
+
+
+class _Name(_Suggesting):
+    async def transform(self, interaction: discord.Interaction, value: str) -> Who:
+        return await _who(interaction, value)
+
+
+class _Number(_Suggesting):
+    type = discord.AppCommandOptionType.integer
+
+
+class _Member(Transformer):
+    type = discord.AppCommandOptionType.user
+
+    async def transform(self, interaction: discord.Interaction, value: discord.User | discord.Member) -> Person:
+        if not isinstance(value, discord.Member):
+            raise Refusal(f"{value.display_name} is not on this server. An organiser can /record a guest's match.")
+        return person_of(value)
+
+
+class _Places(Transformer):
+    async def transform(self, interaction: discord.Interaction, value: str) -> Finish:
+        sides, places = parse_places(value)
+        resolved = [await asyncio.gather(*(_who(interaction, name) for name in side)) for side in sides]
+        return tuple(map(tuple, resolved)), places
+
+
+Member = Annotated[Person, _Member]
+Name = Annotated[Who, _Name(suggestions.for_player)]
+GuestName = Annotated[Who, _Name(suggestions.for_guest)]
+Places = Annotated[Finish, _Places]
+LadderName = Annotated[str, _Suggesting(suggestions.for_ladder)]
+SeasonName = Annotated[str, _Suggesting(suggestions.for_season)]
+ZoneName = Annotated[str, _Suggesting(suggestions.for_zone)]
+BatchNumber = Annotated[int, _Number(suggestions.for_batch)]
+MatchNumber = Range[int, 1, 2**31]
+Text = Range[str, 1, 200]

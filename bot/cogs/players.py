@@ -1,0 +1,83 @@
+"""/player and /privacy."""
+
+from discord import Interaction
+from discord.app_commands import command
+from discord.ext import commands
+
+from bot.cogs.call import Call, on_click
+from bot.cogs.files import send_file
+from bot.cogs.options import GuestName, LadderName, Member, Name, Text, described
+from bot.cogs.previews import propose
+from bot.errors import Refusal
+from bot.services import privacy, roster
+from bot.services.privacy import Forget
+from bot.services.roster import AddPlayer, DeclineLink, Link, Merge, Rename, Retire, Separate
+
+_PLAYER = "A name or an @mention"
+
+
+class Players(commands.GroupCog, group_name="player", group_description="Organisers: guests, duplicates and leavers"):
+    @command(description="Add a guest with no Discord account, or give anyone a starting rating")
+    @described(name="A new guest's name, or an existing player", rating="Their rating before their first match")
+    async def add(
+        self, interaction: Interaction, name: Name, rating: float | None = None, ladder: LadderName | None = None
+    ) -> None:
+        await propose(Call(interaction), AddPlayer(who=name, rating=rating, ladder=ladder))
+
+    @command(description="Give a guest's history to a member")
+    @described(guest="The guest's name", member="The member that they are", undo="Separate this guest again")
+    async def link(
+        self, interaction: Interaction, guest: GuestName, member: Member | None = None, undo: bool = False
+    ) -> None:
+        if undo:
+            await propose(Call(interaction), Separate(who=guest))
+        elif member:
+            await propose(Call(interaction), Link(guest=guest, member=member))
+        else:
+            raise Refusal("Say which member this guest is, with the member option.")
+
+    @command(description="Make one player of two records")
+    @described(player="The duplicate", into="The record to keep", undo="Separate this duplicate again")
+    async def merge(self, interaction: Interaction, player: Name, into: Name | None = None, undo: bool = False) -> None:
+        if undo:
+            await propose(Call(interaction), Separate(who=player))
+        elif into:
+            await propose(Call(interaction), Merge(duplicate=player, into=into))
+        else:
+            raise Refusal("Say which record to keep, with the into option.")
+
+    @command(description="Change the name that the ladder shows")
+    @described(player=_PLAYER, name="The new name")
+    async def rename(self, interaction: Interaction, player: Name, name: Text) -> None:
+        await propose(Call(interaction), Rename(who=player, name=name))
+
+    @command(description="Take a leaver off the boards, and keep their history")
+    @described(player=_PLAYER, undo="Bring them back")
+    async def retire(self, interaction: Interaction, player: Name, undo: bool = False) -> None:
+        await propose(Call(interaction), Retire(who=player, undo=undo))
+
+    @command(description="Erase a player's name and Discord id for good")
+    @described(player=_PLAYER)
+    async def forget(self, interaction: Interaction, player: Name) -> None:
+        await propose(Call(interaction), Forget(who=player))
+
+    @on_click("link")
+    async def accept_offer(self, call: Call, member_id: int, guest_id: int) -> None:
+        guest, member = await call.read(roster.offered_link, member_id, guest_id)
+        await propose(call, Link(guest=guest.name, member=f"<@{member.discord_id}>"))
+
+    @on_click("no-link")
+    async def decline_offer(self, call: Call, member_id: int, guest_id: int) -> None:
+        await propose(call, DeclineLink(member_id=member_id, guest_id=guest_id))
+
+
+class Privacy(commands.GroupCog, group_name="privacy", group_description="Your data on this server"):
+    @command(description="Everything that this server's ladder stores about you, as a file")
+    async def export(self, interaction: Interaction) -> None:
+        call = Call(interaction)
+        with call.heavy():
+            await send_file(call, await call.read_slowly(privacy.export_mine))
+
+    @command(description="Erase your name and Discord id on this server; asks first")
+    async def forget(self, interaction: Interaction) -> None:
+        await propose(Call(interaction), Forget())

@@ -1,0 +1,51 @@
+"""Running an organiser's change from chat: the preview, Apply and Cancel, and the notice."""
+
+from discord.ext import commands
+
+from bot.cogs.call import Call, on_click
+from bot.services import changes, match_views, requests
+from bot.services.changes import Change, Outcome
+from bot.ui import outcomes
+from bot.ui.cards import notice
+from bot.ui.matches import match_message
+from bot.ui.responding import best_effort, redraw
+from bot.upkeep import roles
+
+
+async def propose(call: Call, change: Change) -> None:
+    with call.heavy():
+        outcome = await changes.submit(call, change)
+    await conclude(call, outcome)
+
+
+async def conclude(call: Call, outcome: Outcome, *, in_place: bool = False) -> None:
+    """`in_place` replaces the preview whose button was pressed."""
+    done, client = outcome.done, call.interaction.client
+    show = call.update if in_place else call.send
+    if not outcome.applied:
+        await show(outcomes.preview(outcome))
+        return
+    if done.erased:
+        await call.database.empty_journal()
+    if in_place or not done.is_public:
+        await show(outcomes.receipt(outcome))
+    if done.is_public:
+        await call.send(outcomes.announcement(outcome, call.interaction.user.display_name))
+    if done.match_number:
+        view = await call.read(match_views.show, done.match_number)
+        await redraw(client, view.match.channel_id, view.match.message_id, match_message(view))
+    with best_effort("the removal of a forgotten player's roles"):
+        await roles.take_back(client, call.caller.server_id, done.revoked)
+
+
+class Previews(commands.Cog):
+    @on_click("apply")
+    async def apply(self, call: Call, request_id: int) -> None:
+        with call.heavy():
+            outcome = await changes.apply(call, request_id)
+        await conclude(call, outcome, in_place=True)
+
+    @on_click("discard")
+    async def discard(self, call: Call, request_id: int) -> None:
+        await call.write(requests.claim, request_id)
+        await call.update(notice("Cancelled. Nothing was changed."))

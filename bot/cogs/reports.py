@@ -1,0 +1,172 @@
+"""Entering matches, and settling those that wait."""
+
+from dataclasses import replace
+
+from discord import Interaction
+from discord.app_commands import command
+from discord.ext import commands
+
+from bot.cogs.call import Call, on_click
+from bot.cogs.options import LadderName, Member, Name, Places, Text, described
+from bot.cogs.previews import conclude
+from bot.errors import Refusal
+from bot.ratings.games import SCORES, Result
+from bot.ratings.shape import places_for
+from bot.services import confirming, match_views, reporting
+from bot.services.changes import Outcome
+from bot.services.context import Who
+from bot.services.match_views import MatchView
+from bot.services.reporting import Entered, Entry, MaybeRepeat
+from bot.ui import matches
+from bot.ui.cards import notice
+from bot.ui.challenges import challenge_message
+from bot.ui.responding import redraw
+
+_PARTNERS = {
+    "partner": "For doubles: the first player's partner",
+    "opponent_partner": "For doubles: the opponent's partner",
+}
+
+
+def _two_sides(
+    player: Who, opponent: Who, partner: Who | None, opponent_partner: Who | None
+) -> tuple[tuple[Who, ...], ...]:
+    if partner and opponent_partner:
+        return (player, partner), (opponent, opponent_partner)
+    if partner or opponent_partner:
+        raise Refusal("Doubles needs both partner and opponent_partner. For uneven sides, use /report-group.")
+    return (player,), (opponent,)
+
+
+async def _post(call: Call, view: MatchView) -> None:
+    if message_id := await call.send(matches.match_message(view, ping=True)):
+        await call.write(confirming.note_message, view.match.number, call.caller.channel_id or 0, message_id)
+
+
+async def announce(call: Call, result: Entered | MaybeRepeat | Outcome) -> None:
+    if isinstance(result, Outcome):
+        await conclude(call, result)
+    elif isinstance(result, MaybeRepeat):
+        await call.send(matches.repeat_question(result))
+    else:
+        await _post(call, result.view)
+        for view in result.challenges:
+            await redraw(
+                call.interaction.client, view.challenge.channel_id, view.challenge.message_id, challenge_message(view)
+            )
+
+
+async def _show_in_channel(call: Call, view: MatchView) -> None:
+    """After a private button: updates the report's own message, or posts one if it never had one."""
+    if view.match.message_id:
+        await redraw(call.interaction.client, view.match.channel_id, view.match.message_id, matches.match_message(view))
+    else:
+        await _post(call, view)
+
+
+async def _settled(call: Call, view: MatchView, page: int) -> None:
+    if page != matches.ON_ITS_MESSAGE:
+        await call.update(matches.pending_list(await call.read(confirming.pending, page)))
+        await _show_in_channel(call, view)
+        return
+    await call.update(matches.match_message(view))
+    pressed = call.interaction.message
+    if pressed and view.match.message_id not in (None, pressed.id):  # A copy, from /match.
+        await _show_in_channel(call, view)
+
+
+class Reports(commands.Cog):
+    @command(description="Report a match that you played; your opponent confirms it")
+    @described(
+        opponent="Whom you played", result="Your result", score="Like 3-1 or 11-7 9-11 11-5, yours first", **_PARTNERS
+    )
+    async def report(
+        self,
+        interaction: Interaction,
+        opponent: Member,
+        result: Result,
+        score: Text | None = None,
+        when: Text | None = None,
+        partner: Member | None = None,
+        opponent_partner: Member | None = None,
+        ladder: LadderName | None = None,
+    ) -> None:
+        call = Call(interaction)
+        sides = _two_sides(call.person, opponent, partner, opponent_partner)
+        entry = Entry(sides=sides, places=places_for(SCORES[result]), score=score, when=when, ladder=ladder)
+        await announce(call, await call.write(reporting.enter, entry))
+
+    @command(name="report-group", description="Report a team or free-for-all match, in finishing order")
+    @described()
+    async def report_group(
+        self, interaction: Interaction, places: Places, when: Text | None = None, ladder: LadderName | None = None
+    ) -> None:
+        call = Call(interaction)
+        await announce(
+            call, await call.write(reporting.enter, Entry(sides=places[0], places=places[1], when=when, ladder=ladder))
+        )
+
+    @command(description="Organisers: enter a match that counts at once, for members or guests")
+    @described(
+        player="A name or an @mention",
+        opponent="A name or an @mention",
+        result="The first player's result",
+        **_PARTNERS,
+    )
+    async def record(
+        self,
+        interaction: Interaction,
+        player: Name,
+        opponent: Name,
+        result: Result,
+        score: Text | None = None,
+        when: Text | None = None,
+        partner: Name | None = None,
+        opponent_partner: Name | None = None,
+        ladder: LadderName | None = None,
+    ) -> None:
+        call = Call(interaction)
+        sides = _two_sides(player, opponent, partner, opponent_partner)
+        entry = Entry(
+            sides=sides, places=places_for(SCORES[result]), score=score, when=when, ladder=ladder, is_record=True
+        )
+        await announce(call, await call.write(reporting.enter, entry))
+
+    @command(description="Reports that wait for you; organisers see them all")
+    async def pending(self, interaction: Interaction) -> None:
+        call = Call(interaction)
+        await call.send(matches.pending_list(await call.read(confirming.pending)))
+
+    @on_click("pending")
+    async def turn_page(self, call: Call, page: int) -> None:
+        await call.update(matches.pending_list(await call.read(confirming.pending, page)))
+
+    @on_click("confirm")
+    async def confirm(self, call: Call, number: int, page: int) -> None:
+        await _settled(call, await call.write(confirming.confirm, number), page)
+
+    @on_click("dispute")
+    async def dispute(self, call: Call, number: int, page: int) -> None:
+        await _settled(call, await call.write(confirming.dispute, number), page)
+
+    @on_click("cancel")
+    async def cancel(self, call: Call, number: int, page: int) -> None:
+        await _settled(call, await call.write(confirming.cancel, number), page)
+
+    @on_click("same-game")
+    async def same_game(self, call: Call, request_id: int, number: int) -> None:
+        view = await call.write(reporting.same_game, request_id, number)
+        await call.update(notice(f"It is one game, #{number}, and it is {view.match.status}."))
+        if view.match.is_open or view.ranks or not view.match.message_id:
+            await _show_in_channel(call, view)
+
+    @on_click("another-game")
+    async def another_game(self, call: Call, request_id: int) -> None:
+        result = await call.write(reporting.another_game, request_id)
+        await call.update(notice("Entered as another game."))
+        await announce(call, result)
+
+    @on_click("my-working")
+    async def my_working(self, call: Call, number: int) -> None:
+        view = await call.read(match_views.show, number, call.person)
+        await call.send(replace(matches.match_message(view), private=True))

@@ -1,0 +1,83 @@
+"""Looking at the ladder: tables, matches, profiles and histories."""
+
+import asyncio
+
+from discord import Interaction
+from discord.app_commands import Range, command
+from discord.ext import commands
+
+from bot import charts
+from bot.cogs.call import Call, on_click
+from bot.cogs.options import LadderName, MatchNumber, Name, SeasonName, described
+from bot.services import leaderboards, match_views, profiles
+from bot.ui import matches, tables
+from bot.ui import profiles as profile_cards
+
+_PLAYER = "A name or an @mention (default: you)"
+
+
+async def _drawn(call: Call, chart: charts.Chart | None) -> bytes | None:
+    async with call.shared.easel:
+        return await asyncio.to_thread(charts.render, chart) if chart else None
+
+
+class Standings(commands.Cog):
+    @command(description="The ladder's table")
+    @described(season="An ended season, for its final table", page="Which page")
+    async def leaderboard(
+        self,
+        interaction: Interaction,
+        ladder: LadderName | None = None,
+        season: SeasonName | None = None,
+        page: Range[int, 1] = 1,
+    ) -> None:
+        call = Call(interaction)
+        await call.send(tables.leaderboard(await call.read(leaderboards.leaderboard, ladder, season, page)))
+
+    @on_click("leaderboard")
+    async def turn_leaderboard(self, call: Call, ladder_id: int, season: int, page: int) -> None:
+        await call.update(tables.leaderboard(await call.read(leaderboards.leaderboard, ladder_id, season, page)))
+
+    @on_click("find-me")
+    async def find_me(self, call: Call, ladder_id: int, season: int) -> None:
+        await call.send(tables.leaderboard(await call.read(leaderboards.leaderboard, ladder_id, season, None)))
+
+    @command(description="The working of any match as it stands now, and what was corrected")
+    @described(id="The match's number, like 12", player="In a large field: whose working to show")
+    async def match(self, interaction: Interaction, id: MatchNumber, player: Name | None = None) -> None:
+        call = Call(interaction)
+        await call.send(matches.match_message(await call.read(match_views.show, id, player)))
+
+    @command(description="Rating, rank, record, form and a chart")
+    @described(player=_PLAYER)
+    async def profile(
+        self, interaction: Interaction, player: Name | None = None, ladder: LadderName | None = None
+    ) -> None:
+        call = Call(interaction)
+        with call.heavy():
+            view = await call.read_slowly(profiles.profile, player, ladder)
+            picture = await _drawn(call, view.chart)
+        await call.send(profile_cards.profile(view, picture))
+
+    @command(description="Head to head: meetings, odds, stakes and both rating lines")
+    @described(opponent="A name or an @mention", player=_PLAYER)
+    async def versus(
+        self, interaction: Interaction, opponent: Name, player: Name | None = None, ladder: LadderName | None = None
+    ) -> None:
+        call = Call(interaction)
+        with call.heavy():
+            view = await call.read_slowly(profiles.versus, player, opponent, ladder)
+            picture = await _drawn(call, view.chart)
+        await call.send(profile_cards.versus(view, picture))
+
+    @command(description="A player's matches, newest first")
+    @described(player=_PLAYER)
+    async def history(
+        self, interaction: Interaction, player: Name | None = None, ladder: LadderName | None = None
+    ) -> None:
+        call = Call(interaction)
+        await call.send(profile_cards.history(await call.read(profiles.history, player, ladder)))
+
+    @on_click("history")
+    async def turn_history(self, call: Call, player_id: int, ladder_id: int, page: int) -> None:
+        await call.update(profile_cards.history(await call.read(profiles.history, player_id, ladder_id, page)))

@@ -1,0 +1,1 @@
+"""What members see: embeds, buttons, and the way an interaction is answered."""

@@ -1,0 +1,130 @@
+"""Replies as plain data, held within Discord's limits."""
+
+import io
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import discord
+from discord import ButtonStyle
+
+from bot.services.paging import Page
+
+BLUE, GREEN, AMBER, RED, GREY = 0x5865F2, 0x2DA562, 0xF0B232, 0xDA373C, 0x80848E
+_TITLE, _DESCRIPTION, _FIELD, _FOOTER, _WHOLE, _LABEL = 256, 4096, 1024, 400, 6000, 80
+
+
+class Button(NamedTuple):
+    """Its id holds a handler's name and whole numbers, so it works after any restart."""
+
+    label: str
+    action: str
+    numbers: tuple[int, ...]
+    style: ButtonStyle = ButtonStyle.secondary
+    disabled: bool = False
+
+
+def custom_id(action: str, numbers: Iterable[int]) -> str:
+    return ":".join((action, *map(str, numbers)))
+
+
+@dataclass(frozen=True)
+class Reply:
+    embed: discord.Embed
+    rows: Sequence[Sequence[Button]] = ()
+    private: bool = False
+    ping: Sequence[int] = ()
+    file: tuple[str, bytes] | None = None
+
+    def _view(self) -> discord.ui.View | None:
+        if not any(self.rows):
+            return None
+        view = discord.ui.View(timeout=None)
+        for row, buttons in enumerate(filter(None, self.rows)):
+            for label, action, numbers, style, disabled in buttons:
+                view.add_item(
+                    discord.ui.Button(
+                        label=label[:_LABEL],
+                        custom_id=custom_id(action, numbers),
+                        style=style,
+                        disabled=disabled,
+                        row=row,
+                    )
+                )
+        view.stop()  # discord.py keeps a live view in memory. Clicks are routed by their id instead.
+        return view
+
+    def _files(self) -> list[discord.File]:
+        return [discord.File(io.BytesIO(self.file[1]), self.file[0])] if self.file else []
+
+    def for_sending(self) -> dict[str, Any]:
+        parts: dict[str, Any] = {"embed": self.embed, "view": self._view(), "files": self._files()}
+        if self.ping:
+            parts["content"] = " ".join(f"<@{user}>" for user in self.ping)
+            users = [discord.Object(user) for user in self.ping]
+            parts["allowed_mentions"] = discord.AllowedMentions(everyone=False, roles=False, users=users)
+        return {name: part for name, part in parts.items() if part}
+
+    def for_editing(self) -> dict[str, Any]:
+        return {"content": None, "embed": self.embed, "view": self._view(), "attachments": self._files()}
+
+
+def _width(text: str) -> int:
+    """In UTF-16 units, the stricter of the two ways to count."""
+    return len(text.encode("utf-16-le", "replace")) // 2
+
+
+def _fitted(lines: Sequence[str], room: int) -> tuple[str, Sequence[str]]:
+    """As many whole lines as fit, and the rest."""
+    if _width(text := "\n".join(lines)) <= room:
+        return text, ()
+    used = 0
+    for count, line in enumerate(lines):
+        used += _width(line) + 1
+        if used > room:
+            return ("\n".join(lines[:count]), lines[count:]) if count else (f"{line[: room // 2 - 1]}…", lines[1:])
+    return text, ()
+
+
+def card(
+    title: str,
+    lines: Sequence[str] = (),
+    fields: Iterable[tuple[str, Sequence[str]]] = (),
+    *,
+    footer: str = "",
+    colour: int = BLUE,
+) -> discord.Embed:
+    """Users' text belongs in lines, escaped, or in the footer, which has no markdown. Never in a title."""
+    description, rest = _fitted(lines, _DESCRIPTION - 2)
+    embed = discord.Embed(title=title[:_TITLE], description=description + ("\n…" if rest else ""), colour=colour)
+    if footer:
+        embed.set_footer(text=footer[:_FOOTER])
+    room = _WHOLE - _width(title + description + footer[:_FOOTER]) - 20
+    for name, rest in fields:
+        while rest:
+            if room - len(name) < 200 or len(embed.fields) == 24:
+                return embed.add_field(name="…", value="Cut short", inline=False)
+            value, rest = _fitted(rest, min(_FIELD, room - len(name)))
+            embed.add_field(name=name, value=value, inline=False)
+            room -= len(name) + _width(value)
+            name = "\u200b"
+    return embed
+
+
+def notice(text: str, colour: int = GREY) -> Reply:
+    """One private sentence, already escaped."""
+    return Reply(card("", [text], colour=colour), private=True)
+
+
+def pager(page: Page, action: str, *numbers: int) -> list[Button]:
+    if page.last == 1:
+        return []
+    return [
+        Button("Previous", action, (*numbers, page.number - 1), disabled=page.number == 1),
+        Button("Next", action, (*numbers, page.number + 1), disabled=page.number == page.last),
+    ]
+
+
+def footer_of(*parts: str | None, page: Page | None = None) -> str:
+    paging = f"page {page.number} of {page.last}" if page and page.last > 1 else None
+    return " · ".join(filter(None, (*parts, paging)))

@@ -1,0 +1,202 @@
+"""A match's message, from report to result, and the list of those that wait."""
+
+from collections.abc import Sequence
+
+from discord import ButtonStyle
+
+from bot.formats.lineups import describe
+from bot.formats.times import time_label
+from bot.ladder.confirmation import awaited, disputers
+from bot.ratings.figures import listed, move
+from bot.ratings.games import SCORES
+from bot.services.confirming import Pending, PendingReport
+from bot.services.log import LogLine
+from bot.services.match_views import MatchView
+from bot.services.reporting import MaybeRepeat
+from bot.storage.players import Player
+from bot.ui import tables
+from bot.ui.cards import AMBER, GREEN, GREY, RED, Button, Reply, card, footer_of, pager
+from bot.ui.text import bold, escape, relative_time
+from bot.ui.working import step_lines
+
+MOST_WORKINGS = 4
+ON_ITS_MESSAGE = 0  # In a button, in place of the page of /pending that it stands on.
+_STATES = {
+    "waiting": ("waits for confirmation", AMBER),
+    "disputed": ("is disputed", RED),
+    "counted": ("", GREEN),
+    "cancelled": ("was cancelled", GREY),
+    "void": ("is void", GREY),
+}
+
+
+def _sentence(view: MatchView) -> str:
+    return describe(view.match.lineup, view.name, view.match.score)
+
+
+def _people(view: MatchView, players: Sequence[int]) -> str:
+    return escape(listed([view.name(player) for player in players], 6))
+
+
+def _status_line(view: MatchView) -> str:
+    match = view.match
+    if against := disputers(match.lineup, match.agrees):
+        return f"Disputed by {_people(view, against)}. An organiser settles it in `/pending`."
+    waiting = awaited(match.lineup, match.agrees)
+    members = [player for player in waiting if view.players[player].discord_id]
+    line = f"Waiting for {_people(view, members)}." if members else "Waiting for an organiser."
+    return line + (f" It counts by itself {relative_time(match.deadline)}." if match.deadline else "")
+
+
+def _rank_move(view: MatchView, player: int) -> str:
+    before, after = view.ranks.get(player, (None, None))
+    if after is None:
+        return ""
+    if before is None or before == after:
+        return f" · rank {after}"
+    return f" · rank {before} → {after} {'▲' if after < before else '▼'}"
+
+
+def _player_lines(view: MatchView, with_steps: bool) -> list[str]:
+    lineup, lines = view.match.lineup, []
+    is_field = len(lineup.shape.sizes) > 2
+    seats = zip(lineup.players, lineup.shape.seats, view.breakdowns, strict=True)
+    for player, seat, (before, after, steps) in sorted(seats, key=lambda s: is_field * lineup.shape.places[s[1].side]):
+        if view.focus not in (None, player):
+            continue
+        place = f"`{lineup.shape.places[seat.side]}` " if is_field else ""
+        doubt = " · provisional" if view.system.is_provisional(after.games, after.deviation) else ""
+        line = f"{place}{bold(view.name(player))} {move(before.rating, after.rating)}{_rank_move(view, player)}{doubt}"
+        lines += ["", line, *(f"> {step}" for step in step_lines(steps))] if with_steps else [line]
+    return lines
+
+
+def _highlight_line(view: MatchView) -> list[str]:
+    marked = [f"{escape(view.name(player))}: {', '.join(marks)}" for player, marks in view.highlights.items() if marks]
+    return [f"✨ {' · '.join(marked[:3])}"] if marked else []
+
+
+def _table_lines(view: MatchView) -> list[str]:
+    width = tables.rank_width([row for run in view.table for row in run])
+    playing = view.match.lineup.players
+    runs = [[tables.row_line(row, view.system, playing, width) for row in run] for run in view.table]
+    return [line for run in runs for line in ("⋯", *run)][1:]
+
+
+def log_lines(entries: Sequence[LogLine]) -> list[str]:
+    return [
+        f"{escape(entry.summary)}{f' · “{escape(entry.reason)}”' if entry.reason else ''}"
+        f"\n-# {escape(entry.actor)} · {escape(entry.when)}"
+        for entry in entries
+    ]
+
+
+def _offer_line(member: Player, guest: Player) -> str:
+    return f"Is {bold(member.name)} the guest {bold(guest.name)}? An organiser can link them into one record."
+
+
+def _offer_buttons(member: Player, guest: Player) -> list[Button]:
+    pair = member.id, guest.id
+    return [
+        Button(f"Link {guest.name[:24]}", "link", pair, ButtonStyle.primary),
+        Button("Not the same", "no-link", pair),
+    ]
+
+
+def match_message(view: MatchView, *, ping: bool = False) -> Reply:
+    match = view.match
+    state, colour = _STATES[match.status]
+    fits = len(match.lineup.players) <= MOST_WORKINGS
+    lines = [bold(_sentence(view))] if fits or not view.breakdowns else []
+    rows, pinged = [], []
+    if match.is_open:
+        lines += [_status_line(view), "", "If it is confirmed:", *_player_lines(view, with_steps=False)]
+        where = match.number, ON_ITS_MESSAGE
+        rows.append(
+            [
+                Button("Confirm", "confirm", where, ButtonStyle.success),
+                Button("Dispute", "dispute", where, ButtonStyle.danger),
+                Button("Cancel", "cancel", where),
+            ]
+        )
+        pinged = [user for p in awaited(match.lineup, match.agrees) if ping and (user := view.players[p].discord_id)]
+    elif match.status == "counted":
+        lines += [*_highlight_line(view), *_player_lines(view, with_steps=fits or view.focus is not None)]
+        if not fits and view.focus is None:
+            rows.append([Button("My working", "my-working", (match.number,))])
+    else:
+        lines.append("It moves no rating. An organiser can count it with `/fix restore`.")
+    offers = view.offers[:3]
+    fields = [
+        ("The ladder now", _table_lines(view)),
+        ("Played here before?", [_offer_line(*offer) for offer in offers]),
+        ("Log", log_lines(view.corrections[-6:])),
+    ]
+    footer = footer_of(view.ladder.name, view.system.title, time_label(match.played_at, view.zone))
+    embed = card(f"Match #{match.number} {state}".strip(), lines, fields, footer=footer, colour=colour)
+    return Reply(embed, [*rows, *(_offer_buttons(*offer) for offer in offers)], ping=pinged)
+
+
+def repeat_question(question: MaybeRepeat) -> Reply:
+    view = question.earlier
+    match = view.match
+    lines = [
+        f"{escape(view.name(match.reporter or 0))} entered this result {relative_time(match.reported_at)}:",
+        f"{bold(_sentence(view))} (#{match.number}, {match.status})",
+    ]
+    buttons = [
+        Button("Same game", "same-game", (question.request_id, match.number), ButtonStyle.success),
+        Button("Another game", "another-game", (question.request_id,)),
+    ]
+    return Reply(card("Is this the same game?", lines, colour=AMBER), [buttons], private=True)
+
+
+def _pending_buttons(report: PendingReport, pending: Pending) -> list[Button]:
+    number = report.view.match.number
+    where = number, pending.page.number
+    choices = [
+        (report.can_confirm, Button(f"Confirm #{number}", "confirm", where, ButtonStyle.success)),
+        (report.can_dispute, Button(f"Dispute #{number}", "dispute", where, ButtonStyle.danger)),
+        (pending.is_organiser, Button(f"Change #{number}", "change", (number,))),
+        (report.can_cancel, Button(f"{'Drop' if pending.is_organiser else 'Cancel'} #{number}", "cancel", where)),
+    ]
+    return [button for allowed, button in choices if allowed]
+
+
+def pending_list(pending: Pending) -> Reply:
+    lines = []
+    for report in pending.reports:
+        view = report.view
+        lines += [
+            f"**#{view.match.number}** {escape(_sentence(view)[:300])}",
+            _status_line(view).replace(" An organiser settles it in `/pending`.", ""),
+            f"-# {escape(view.ladder.name)} · {escape(time_label(view.match.played_at, view.zone))}",
+            "",
+        ]
+    lines += [_offer_line(*offer) for offer in pending.offers]
+    rows = [
+        *(_pending_buttons(report, pending) for report in pending.reports),
+        *(_offer_buttons(*offer) for offer in pending.offers),
+        pager(pending.page, "pending"),
+    ]
+    embed = card("Waiting reports", lines or ["Nothing is waiting for you."], footer=footer_of(page=pending.page))
+    return Reply(embed, rows, private=True)
+
+
+def other_results(view: MatchView) -> Reply:
+    """For an organiser who settles a dispute."""
+    match, buttons = view.match, []
+    if len(match.lineup.sides) == 2:
+        first, second = (view.name(side[0])[:24] for side in match.lineup.sides)
+        buttons = [
+            Button(label, "change-to", (match.number, index))
+            for index, (label, score) in enumerate(
+                zip((f"{first} won", "Draw", f"{second} won"), SCORES.values(), strict=True)
+            )
+            if score != match.lineup.shape.seats[0].outcome and (score != 0.5 or view.system.rates_draws)
+        ]
+    lines = [
+        f"Reported: {bold(_sentence(view))}",
+        f"For players, places, score or date, use `/fix edit match:{match.number}`.",
+    ]
+    return Reply(card(f"Change #{match.number}", lines), [buttons], private=True)

@@ -1,0 +1,93 @@
+"""An organiser's change: its preview, its receipt, and the public notice."""
+
+from discord import ButtonStyle
+
+from bot.ratings.figures import counted, fixed, listed, signed, whole
+from bot.services.changes import Outcome, Section
+from bot.services.context import Effect, Move
+from bot.services.log import LogLine
+from bot.services.paging import Page
+from bot.ui import tables
+from bot.ui.cards import AMBER, GREEN, Button, Reply, card, footer_of, pager
+from bot.ui.matches import log_lines
+from bot.ui.text import bold, escape
+
+MOST_MOVES = 10
+
+
+def _size(move: Move) -> float:
+    return -1 if move.before is None or move.after is None else abs(move.after - move.before)
+
+
+def _move_line(move: Move, name: str) -> str:
+    if move.after is None:
+        return f"{escape(name)} leaves the table"
+    if move.before is None:
+        return f"{escape(name)} joins at {whole(move.after)}"
+    change = move.after - move.before
+    amount = signed(change) if abs(change) >= 0.05 else "under 0.1"
+    return f"{escape(name)} {whole(move.before)} → {whole(move.after)} ({amount})"
+
+
+def _effect_lines(effect: Effect, outcome: Outcome) -> list[str]:
+    # An import's newcomers are in its list of guests and its top ten.
+    moves = [move for move in effect.moves if move.before is not None or not outcome.done.top]
+    moves.sort(key=lambda move: (move.after is not None, -_size(move), move.player))
+    lines = [_move_line(move, outcome.names[move.player]) for move in moves[:MOST_MOVES]]
+    if rest := moves[MOST_MOVES:]:
+        largest = max(map(_size, rest))
+        lines.append(f"and {len(rest)} more" + (f", by {fixed(largest, 1)} or less" if largest >= 0.05 else ""))
+    if effect.seasons:
+        lines.append(f"⚠️ This changes the final table of {escape(listed(effect.seasons))}.")
+    return [bold(effect.ladder.name), *lines] if lines and len(outcome.effects) > 1 else lines
+
+
+def _escaped(sections: list[Section]) -> list[Section]:
+    return [(heading, [escape(line) for line in lines]) for heading, lines in sections]
+
+
+def _opening(outcome: Outcome) -> list[str]:
+    return [escape(outcome.done.summary), *([f"Reason: {escape(outcome.done.reason)}"] if outcome.done.reason else [])]
+
+
+def preview(outcome: Outcome) -> Reply:
+    done = outcome.done
+    moves = [line for effect in outcome.effects for line in _effect_lines(effect, outcome)]
+    if outcome.effects and not (moves or done.top):
+        moves = ["No rating changes."]
+    fields = [
+        *_escaped([*done.notes, *done.news]),
+        ("Top ten afterwards", [tables.row_line(row) for row in done.top]),
+        ("Who moves", moves),
+    ]
+    buttons = []
+    if outcome.request_id:
+        held = (outcome.request_id,)
+        buttons += [Button("Apply", "apply", held, ButtonStyle.danger if done.erased else ButtonStyle.success)] * (
+            not done.is_empty
+        )
+        buttons += [Button("Count the repeats too", "keep-repeats", held)] * done.has_repeats
+        buttons.append(Button("Cancel", "discard", held))
+    embed = card("Preview", _opening(outcome), fields, footer="Nothing has been saved.", colour=AMBER)
+    return Reply(embed, [buttons], private=True)
+
+
+def receipt(outcome: Outcome) -> Reply:
+    """Replaces the preview."""
+    if outcome.done.erased:
+        return Reply(
+            card("Erased", ["The name and the Discord id are gone from this server's ladder."], colour=GREEN),
+            private=True,
+        )
+    return Reply(card("Done", _opening(outcome), _escaped(list(outcome.done.notes)), colour=GREEN), private=True)
+
+
+def announcement(outcome: Outcome, organiser: str) -> Reply:
+    moved = sum(len(effect.moves) for effect in outcome.effects)
+    footer = footer_of(f"By {organiser}", f"{counted(moved, 'rating')} changed" if moved else None)
+    return Reply(card("", _opening(outcome), _escaped(list(outcome.done.news)), footer=footer, colour=GREEN))
+
+
+def log_page(page: Page, entries: list[LogLine]) -> Reply:
+    lines = log_lines(entries) or ["No organiser has changed anything yet."]
+    return Reply(card("Who changed what", lines, footer=footer_of(page=page)), [pager(page, "log")], private=True)

@@ -1,0 +1,98 @@
+"""Profiles, histories and head-to-heads."""
+
+import discord
+
+from bot.charts import LEGEND
+from bot.formats.lineups import describe
+from bot.formats.times import day_label
+from bot.ratings.elo import expected_score
+from bot.ratings.figures import counted, fixed, listed, signed, whole
+from bot.ratings.games import RESULTS
+from bot.services.profiles import History, Profile, Versus
+from bot.storage.matches import Match
+from bot.storage.standings import Section
+from bot.ui import tables
+from bot.ui.cards import Reply, card, footer_of, pager
+from bot.ui.challenges import stake_lines
+from bot.ui.text import bold, escape
+
+_LETTERS = {1.0: "W", 0.5: "D", 0.0: "L"}
+_MARKS = {1.0: "🟢", 0.5: "⚪", 0.0: "🔴"}
+_UNRANKED = {Section.QUALIFYING: "not yet ranked", Section.INACTIVE: "inactive", Section.RETIRED: "retired"}
+
+
+def _with_chart(embed: discord.Embed, picture: bytes | None) -> Reply:
+    if picture is None:
+        return Reply(embed)
+    return Reply(embed.set_image(url="attachment://rating.png"), file=("rating.png", picture))
+
+
+def profile(view: Profile, picture: bytes | None) -> Reply:
+    now, place = view.now, view.place
+    rank = "" if place is None else f" · rank {place.rank}" if place.rank else f" · {_UNRANKED[place.section]}"
+    lines = [
+        bold(view.player.name) + ("" if view.player.discord_id or view.player.forgotten else " (guest)"),
+        f"## {whole(now.rating)}{f' ± {whole(now.deviation)}' if now.deviation else ''}{rank}",
+        *["Provisional"] * view.system.is_provisional(now.games, now.deviation),
+        f"Peak: **{whole(now.peak)}**",
+        f"Record: **{tables.record(now.games, now.wins, now.draws)}** in {counted(now.games, 'game')}",
+    ]
+    if career := view.career:
+        result = RESULTS[career.form[-1]]
+        lines += [
+            f"Streak: **{career.streak} {result}{'' if career.streak == 1 else 'es' if result == 'loss' else 's'}**",
+            f"Form: **{' '.join(_LETTERS[score] for score in career.form)}** (newest last)",
+            f"Performance: **{career.performance}** over the last {counted(len(career.form), 'game')}",
+        ]
+        if view.best_win and career.best_win:
+            match, beaten = view.best_win
+            lines.append(f"Best win: {bold(listed(beaten, 3))} at {whole(career.best_win.faced)}, #{match.number}")
+    footer = footer_of(
+        view.ladder.name,
+        view.system.title,
+        "shaded: uncertainty" if view.chart and now.deviation else None,
+        "dashed: a season's end" if view.chart and view.chart.season_ends and not view.chart.by_game else None,
+    )
+    return _with_chart(card("Profile", lines, footer=footer), picture)
+
+
+def _against(view: History, match: Match) -> str:
+    lineup = match.lineup
+    side = lineup.side_of(view.player.id) or 0
+    if len(lineup.sides) > 2:
+        return f"place {lineup.shape.places[side]} of {len(lineup.sides)}"
+    rivals = listed([view.players[player].name for player in lineup.sides[1 - side]], 3)
+    partners = [view.players[player].name for player in lineup.sides[side] if player != view.player.id]
+    verb = {1.0: "beat", 0.5: "drew with", 0.0: "lost to"}[
+        lineup.shape.seats[lineup.players.index(view.player.id)].outcome
+    ]
+    return escape(f"{verb} {rivals}" + (f", with {listed(partners, 2)}" if partners else ""))
+
+
+def history(view: History) -> Reply:
+    lines = [bold(view.player.name)] + [
+        f"{_MARKS[after.cause]} {_against(view, match)} · {signed(after.rating - after.before)} → {whole(after.rating)}"
+        f"\n-# #{match.number} · {day_label(match.played_at, view.zone)}"
+        for match, after in view.lines
+    ]
+    footer = footer_of(view.ladder.name, counted(view.page.total, "match"), "/match shows the working", page=view.page)
+    return Reply(card("History", lines, footer=footer), [pager(view.page, "history", view.player.id, view.ladder.id)])
+
+
+def versus(view: Versus, picture: bytes | None) -> Reply:
+    first, second = view.players
+    ratings = [breakdown.before.rating for breakdown in view.stakes["win"]]
+    wins, draws, losses = (view.scores.count(score) for score in (1.0, 0.5, 0.0))
+    expected = expected_score(ratings[1] - ratings[0])
+    lines = [
+        *(f"{key} {bold(p.name)} {whole(r)}" for key, p, r in zip(LEGEND, view.players, ratings, strict=True)),
+        f"## {wins} – {losses}{f' · {draws} drawn' if draws else ''}" if view.scores else "They have not met yet.",
+        f"Expected score by Elo's formula: **{fixed(100 * expected, 0)}%** to **{100 - whole(100 * expected)}%**",
+    ]
+    names = {first.id: first.name, second.id: second.name}
+    recent = []
+    for match in reversed(view.recent):
+        what = describe(match.lineup, names.__getitem__, match.score) if match.lineup.shape.is_duel else "Group match"
+        recent.append(f"#{match.number} {escape(what)} · {day_label(match.played_at, view.zone)}")
+    fields = [("Stakes", stake_lines(view.stakes, first.name, second.name)), ("Last meetings", recent)]
+    return _with_chart(card("Head to head", lines, fields, footer=view.ladder.name), picture)

@@ -1,0 +1,154 @@
+"""Answering an interaction: in time, with the right visibility, and the one place where errors become replies."""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import aiohttp
+import discord
+from discord import app_commands
+
+from bot.errors import Refusal, Unavailable
+from bot.ui.cards import RED, Reply, notice
+from bot.ui.text import escape
+
+log = logging.getLogger(__name__)
+
+PATIENCE_SECONDS = 1.5  # Discord allows three for the first answer.
+PROGRESS_SECONDS = 2.0
+BAD_BODY_CODES = (50006, 50035)
+BLOCKED_CODES = (200000, 240000)
+NETWORK_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError)
+
+
+@contextmanager
+def best_effort(what: str) -> Iterator[None]:
+    """For a message about something that is already saved. Only a malformed one is our own fault."""
+    try:
+        yield
+    except NETWORK_ERRORS as error:
+        if getattr(error, "code", None) in BAD_BODY_CODES:
+            raise
+        log.warning("Could not deliver %s: %s", what, error)
+
+
+class Responder:
+    """Acknowledges slow work by itself, always privately, so that a late refusal is never public."""
+
+    def __init__(self, interaction: discord.Interaction) -> None:
+        self._interaction = interaction
+        self._is_click = interaction.type is discord.InteractionType.component
+        self._turn = asyncio.Lock()
+        self._timer = asyncio.get_running_loop().call_later(PATIENCE_SECONDS, self._begin_waiting)
+        self._waiting: asyncio.Task[None] | None = None
+        self._has_placeholder = False
+        self._progress = self._progress_shown = ""
+
+    @classmethod
+    def of(cls, interaction: discord.Interaction) -> "Responder":
+        if "responder" not in interaction.extras:
+            interaction.extras["responder"] = cls(interaction)
+        responder: Responder = interaction.extras["responder"]
+        return responder
+
+    def progress(self, text: str) -> None:
+        """Safe to call from any thread."""
+        self._progress = text
+
+    def _begin_waiting(self) -> None:
+        self._waiting = asyncio.create_task(self._wait())
+
+    async def _wait(self) -> None:
+        interaction = self._interaction
+        with best_effort("an acknowledgement"):
+            async with self._turn:
+                await interaction.response.defer(ephemeral=True, thinking=not self._is_click)
+                self._has_placeholder = not self._is_click
+            while self._has_placeholder or (interaction.message and interaction.message.flags.ephemeral):
+                async with self._turn:
+                    if self._progress != self._progress_shown:
+                        self._progress_shown = self._progress
+                        await interaction.edit_original_response(content=f"⏳ {self._progress}…")
+                await asyncio.sleep(PROGRESS_SECONDS)
+
+    async def _stop_waiting(self) -> None:
+        self._timer.cancel()
+        if self._waiting:
+            async with self._turn:
+                self._waiting.cancel()
+
+    async def send(self, reply: Reply) -> int | None:
+        """Sends a new message. Returns its id, or None if Discord did not take it."""
+        await self._stop_waiting()
+        with best_effort("a reply"):
+            try:
+                return await self._send(reply)
+            except discord.HTTPException as error:
+                if error.code not in BLOCKED_CODES:
+                    raise
+                await self._send(notice("This server's filter blocked my reply. Whatever you asked for has been done."))
+        return None
+
+    async def _send(self, reply: Reply) -> int | None:
+        interaction = self._interaction
+        if not interaction.response.is_done():
+            return (await interaction.response.send_message(ephemeral=reply.private, **reply.for_sending())).message_id
+        had_placeholder, self._has_placeholder = self._has_placeholder, False
+        if had_placeholder and reply.private:
+            return (await interaction.edit_original_response(**reply.for_editing())).id
+        if had_placeholder or self._progress_shown:
+            # Until the placeholder is filled, a follow-up would take its place and stay private.
+            await interaction.edit_original_response(content="Done." if had_placeholder else None)
+            self._progress_shown = ""
+        message = await interaction.followup.send(ephemeral=reply.private, wait=True, **reply.for_sending())
+        if had_placeholder:
+            with best_effort("the removal of a placeholder"):
+                await interaction.delete_original_response()
+        return int(message.id)
+
+    async def update(self, reply: Reply) -> None:
+        """Replaces the message whose button was pressed."""
+        await self._stop_waiting()
+        self._progress_shown = ""
+        with best_effort("an update"):
+            if self._interaction.response.is_done():
+                await self._interaction.edit_original_response(**reply.for_editing())
+            else:
+                await self._interaction.response.edit_message(**reply.for_editing())
+
+    async def open(self, form: discord.ui.Modal) -> None:
+        await self._stop_waiting()
+        if self._interaction.response.is_done():
+            raise Refusal("I was too busy to open the form in time. Try again.")
+        form.stop()  # As with buttons, its answer is routed by its id.
+        await self._interaction.response.send_modal(form)
+
+    async def fail(self, error: BaseException) -> None:
+        await self.send(explained(error))
+
+
+def explained(error: BaseException) -> Reply:
+    while isinstance(error, app_commands.AppCommandError) and error.__cause__:
+        error = error.__cause__
+    if isinstance(error, Unavailable):
+        log.warning("%s (%s)", error, error.__cause__)
+    if isinstance(error, Refusal):
+        return notice(escape(str(error)), RED)
+    if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
+        return notice("That command has just been updated. Wait a moment, and type it again.", RED)
+    reference = secrets.token_hex(4)
+    log.error("Unexpected error, reference %s", reference, exc_info=error)
+    return notice(
+        f"Something went wrong on my side. Give whoever hosts the bot this reference: `{reference}`. "
+        "If you were entering a match, look in `/pending` and `/history` before you try again.",
+        RED,
+    )
+
+
+async def redraw(client: discord.Client, channel_id: int | None, message_id: int | None, reply: Reply) -> None:
+    """Brings an earlier public message up to date, if there is one."""
+    if channel_id and message_id:
+        with best_effort("an update to an earlier message"):
+            await client.get_partial_messageable(channel_id).get_partial_message(message_id).edit(**reply.for_editing())

@@ -1,0 +1,61 @@
+"""Ladders, seasons and settings, as lists."""
+
+from bot.ratings.figures import counted, whole
+from bot.services.publishing import tier_rule
+from bot.services.seasons import RESETS, SeasonView
+from bot.services.settings import LadderView
+from bot.storage.ladders import Ladder
+from bot.storage.servers import Server
+from bot.ui.cards import Reply, card
+from bot.ui.text import bold, escape
+
+
+def _summary(view: LadderView) -> list[str]:
+    ladder = view.ladder
+    facts = [
+        bold(ladder.name),
+        counted(view.players, "player"),
+        *["default"] * view.is_default,
+        *["archived"] * bool(ladder.archived),
+        *[f"<#{ladder.channel_id}>"] * bool(ladder.channel_id),
+    ]
+    problems = [shown.problem for shown in (view.board, *view.tiers) if shown and shown.problem]
+    return [" · ".join(facts), view.system.describe(), *(f"⚠️ {escape(problem)}" for problem in problems)]
+
+
+def ladder_list(views: list[LadderView]) -> Reply:
+    return Reply(card("Ladders", ["\n".join(_summary(view)) + "\n" for view in views]))
+
+
+def ladder_settings(view: LadderView) -> Reply:
+    ladder = view.ladder
+    confirmation = {
+        "opponent": "the other side confirms",
+        "none": "they count at once",
+        "automatic": f"the other side confirms, or they count after {counted(ladder.confirm_hours, 'hour')}",
+    }
+    lines = [
+        *_summary(view),
+        f"Reports: {confirmation[ladder.confirmation]}",
+        f"Games to qualify: {ladder.qualify_games}",
+        f"Inactive after: {counted(ladder.inactive_days, 'day') if ladder.inactive_days else 'never'}",
+        f"Live board: {f'<#{view.board.channel_id}>' if view.board else 'none'}",
+        *(f"<@&{tier.role_id}>: {tier_rule(tier)}" for tier in view.tiers),
+    ]
+    return Reply(card("Ladder settings", lines, footer="Add an option to the command to change one."), private=True)
+
+
+def server_settings(server: Server) -> Reply:
+    role = f", and <@&{server.organiser_role_id}>" if server.organiser_role_id else ""
+    lines = [f"Time zone: {escape(server.timezone)}", f"Organisers: everyone with Manage Server{role}"]
+    return Reply(card("Server settings", lines, footer="Add an option to the command to change one."), private=True)
+
+
+def season_list(ladder: Ladder, views: list[SeasonView]) -> Reply:
+    lines = [
+        f"{bold(view.season.name)} {', '.join(f'🥇 {escape(row.name)} {whole(row.rating)}' for row in view.winners)}"
+        f"\n-# Ended {view.ended} · {RESETS[view.season.reset]}"
+        for view in views
+    ]
+    footer = f"{ladder.name} · /leaderboard season: shows a final table"
+    return Reply(card("Seasons", lines or ["No season has ended yet."], footer=footer))

@@ -1,0 +1,63 @@
+"""Leaderboards, and the rows that other replies borrow from them."""
+
+from collections.abc import Collection, Sequence
+
+import discord
+
+from bot.ratings.figures import counted, whole
+from bot.ratings.system import System
+from bot.services.leaderboards import Leaderboard
+from bot.storage.standings import Row, Section
+from bot.ui.cards import Button, Reply, card, footer_of, pager
+from bot.ui.text import bold, escape
+
+
+def record(games: int, wins: int, draws: int) -> str:
+    return f"{wins}W {draws}D {games - wins - draws}L" if draws else f"{wins}W {games - wins}L"
+
+
+def row_line(row: Row, system: System | None = None, marked: Collection[int | None] = (), rank_width: int = 2) -> str:
+    """The figures come first, in a fixed width, so that they line up whatever the names are."""
+    doubt = "?" if system and system.is_provisional(row.games, row.deviation) else " "
+    figures = f"{row.rank or '–':>{rank_width}}  {whole(row.rating):>4}{doubt}".replace(" ", "\u00a0")
+    return f"`{figures}` {bold(row.name) if row.player_id in marked else escape(row.name)}"
+
+
+def rank_width(rows: Sequence[Row]) -> int:
+    return max([2, *(len(str(row.rank or 0)) for row in rows)])
+
+
+def board_card(board: Leaderboard, *, is_live: bool = False) -> discord.Embed:
+    ladder, system = board.ladder, None if board.season else board.system
+    headings = {
+        Section.QUALIFYING: f"Not yet ranked: under {counted(board.scope.qualify_games, 'game')}",
+        Section.INACTIVE: "Inactive: ranked again after a game",
+    }
+    lines = [bold(ladder.name) + (f" · final table of {escape(board.season.name)}" if board.season else "")]
+    width = rank_width(board.rows)
+    for row in board.rows:
+        if heading := headings.pop(row.section, None):
+            lines.append(f"\n*{heading}*")
+        played = f" · {record(row.season_games, row.season_wins, row.season_draws)}" if row.season_games else ""
+        lines.append(row_line(row, system, [board.marked], width) + played)
+    if not board.rows:
+        lines.append("Nobody has played yet. `/report` a match to start the ladder.")
+    has_doubt = system and any(system.is_provisional(row.games, row.deviation) for row in board.rows)
+    footer = footer_of(
+        counted(board.page.total, "player"),
+        system.describe() if system else None,
+        "? provisional" if has_doubt else None,
+        "records are this season's" if board.scope.previous_season and not board.season else None,
+        page=None if is_live else board.page,
+    )
+    return card("Live leaderboard" if is_live else "Leaderboard", lines, footer=footer)
+
+
+def leaderboard(board: Leaderboard) -> Reply:
+    table = board.ladder.id, board.scope.season
+    buttons = [*pager(board.page, "leaderboard", *table), Button("Find me", "find-me", table)]
+    return Reply(board_card(board), [buttons] if board.rows else [], private=board.marked is not None)
+
+
+def live_board(board: Leaderboard) -> Reply:
+    return Reply(board_card(board, is_live=True), [[Button("Find me", "find-me", (board.ladder.id, 0))]])

@@ -1,0 +1,22 @@
+"""The one renderer of a calculation's steps."""
+
+from collections.abc import Sequence
+
+from bot.ratings.steps import Step, Working
+from bot.ui.cards import Reply, card
+
+
+def step_lines(steps: Sequence[Step], *, numbered: bool = False) -> list[str]:
+    """Numbered steps take two lines each, for a calculation that is the whole message."""
+    lines = []
+    for number, (label, formula, result, remark) in enumerate(steps, 1):
+        arithmetic = f"{f'{formula} = ' if formula else ''}**{result}**{f' ({remark})' if remark else ''}"
+        lines += [f"**{number} · {label}**", arithmetic] if numbered else [f"{label}: {arithmetic}"]
+    return lines
+
+
+def calculation(working: Working, private: bool) -> Reply:
+    lines = [f"## {working.headline}", *step_lines(working.steps, numbered=True)]
+    if working.notes:
+        lines += ["", *working.notes]
+    return Reply(card(working.title, lines, working.tables, footer=working.method), private=private)

@@ -1,0 +1,1 @@
+"""Work that follows a reply: deadlines, live boards and tier roles."""

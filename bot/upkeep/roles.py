@@ -1,0 +1,105 @@
+"""Giving and taking tier roles, and which roles may be used as tiers at all."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+import discord
+
+from bot.services.context import Desk
+from bot.services.publishing import Publication
+from bot.storage import displays
+from bot.storage.displays import Grant, Tier
+from bot.storage.standings import Row
+from bot.ui.cards import AMBER, Reply, card
+from bot.ui.responding import best_effort
+from bot.ui.text import escape
+
+REASON = "Club Ladder tier"
+MODERATOR_POWERS = discord.Permissions.elevated() | discord.Permissions(
+    manage_nicknames=True,
+    manage_events=True,
+    mention_everyone=True,
+    view_audit_log=True,
+    mute_members=True,
+    deafen_members=True,
+    move_members=True,
+)
+
+
+def obstacle(guild: discord.Guild, role: discord.Role | None) -> str | None:
+    """Why the bot cannot, or must not, hand out this role. A role can change, so this is asked every time."""
+    if role is None:
+        return "A tier's role was deleted."
+    if role.is_default() or role.managed:
+        return f"The role {role.name} is not one that can be handed out. Choose another."
+    allowed = [role.permissions, *(channel.overwrites_for(role).pair()[0] for channel in guild.channels)]
+    # What everyone may do already is no power, and a new role often starts as a copy of it.
+    if any(p.value & MODERATOR_POWERS.value & ~guild.default_role.permissions.value for p in allowed):
+        return f"The role {role.name} has moderator powers, so it is not given as a prize. Use a role without them."
+    if not guild.me.guild_permissions.manage_roles:
+        return f"I need the Manage Roles permission to give {role.name}. Add it to my role in Server Settings."
+    if not role.is_assignable():
+        return f"The role {role.name} is above my own. In Server Settings, drag my role above it."
+    return None
+
+
+async def take_back(client: discord.Client, server_id: int, grants: Iterable[Grant]) -> None:
+    for grant in grants:
+        with suppress(discord.NotFound):
+            await client.http.remove_role(server_id, grant.discord_id, grant.role_id, reason=REASON)
+
+
+async def publish(client: discord.Client, guild: discord.Guild, desk: Desk, publication: Publication) -> None:
+    tiers = {tier.role_id: tier for tier in publication.tiers}
+    for role_id in tiers.keys() | {grant.role_id for grant in publication.grants}:
+        role = guild.get_role(role_id)
+        held = {grant.player_id: grant for grant in publication.grants if grant.role_id == role_id}
+        earned = {row.player_id: row for row in publication.earned.get(role_id, [])}
+        problem = obstacle(guild, role)
+        try:
+            if role is None or (role.is_assignable() and guild.me.guild_permissions.manage_roles):
+                for player in held.keys() - earned.keys() if role else held:
+                    await _take(client, guild, desk, held[player], exists=role is not None)
+            if role and not problem:
+                for player, row in earned.items():
+                    await _give(guild, desk, role, row, held.get(player))
+        except discord.Forbidden:
+            problem = (
+                f"Discord refused to let me change the role {role}. "
+                "Check my permissions; if the server requires two-factor sign-in, the bot's owner needs it too."
+            )
+        if role_id in tiers:
+            await _note_problem(client, desk, tiers[role_id], problem, is_gone=role is None)
+
+
+async def _take(client: discord.Client, guild: discord.Guild, desk: Desk, grant: Grant, exists: bool) -> None:
+    if grant.ours and exists:
+        await take_back(client, guild.id, [grant])
+    await desk.write(lambda ctx: displays.remove_grant(ctx.db, guild.id, grant))
+
+
+async def _give(guild: discord.Guild, desk: Desk, role: discord.Role, row: Row, old: Grant | None) -> None:
+    """Looks at a member again only after they have played, which also finds one who left and came back."""
+    if old and old.checked_games == row.games:
+        return
+    grant = old or Grant(role.id, row.player_id, row.discord_id or 0, False, None)
+    with suppress(discord.NotFound):
+        member = await guild.fetch_member(grant.discord_id)
+        if member.get_role(role.id) is None:
+            # Noted first: after a crash between the two steps, the role must still be known as ours.
+            grant = grant._replace(ours=True, checked_games=None)
+            await desk.write(lambda ctx: displays.save_grant(ctx.db, guild.id, grant))
+            await member.add_roles(role, reason=REASON)
+    await desk.write(lambda ctx: displays.save_grant(ctx.db, guild.id, grant._replace(checked_games=row.games)))
+
+
+async def _note_problem(client: discord.Client, desk: Desk, tier: Tier, problem: str | None, is_gone: bool) -> None:
+    server_id = desk.caller.server_id
+    if is_gone:
+        await desk.write(lambda ctx: displays.remove_tier(ctx.db, server_id, tier.role_id))
+    elif problem != tier.problem:
+        await desk.write(lambda ctx: displays.set_tier_problem(ctx.db, server_id, tier.role_id, problem))
+        if problem and tier.channel_id:
+            with best_effort("a note about a tier role"):
+                note = Reply(card("A tier role is on hold", [escape(problem)], colour=AMBER))
+                await client.get_partial_messageable(tier.channel_id).send(**note.for_sending())
