@@ -1,0 +1,33 @@
+# Each target sets up .venv by itself. Choose the interpreter with: make demo PYTHON=python3.12
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo run test bench constraints
+
+demo: .venv/has-demo
+	$(BIN)/club-ladder demo
+
+run: .venv/has-core
+	$(BIN)/club-ladder run
+
+test: .venv/has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+	$(BIN)/pytest -n auto
+
+bench: .venv/has-dev
+	$(BIN)/python -m benchmarks
+
+# Pins the newest versions that pyproject.toml allows. Run it on the oldest supported Python.
+constraints:
+	$(PYTHON) -m venv --clear .venv
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip freeze --exclude-editable > constraints.txt
+
+.venv/has-%: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Club Ladder needs Python 3.11 or later")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt --editable '.$(if $(filter core,$*),,[$*])'
+	@touch $@

@@ -1,0 +1,225 @@
+"""The host's command line."""
+
+import asyncio
+import sys
+from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import typer
+from pydantic import ValidationError
+from rich.console import Console
+
+from bot.config import Settings
+from bot.errors import Refusal
+from bot.formats.dates import Order
+from bot.formats.files import Hints
+from bot.formats.reading import check_size
+from bot.formats.times import milliseconds
+from bot.ratings.figures import counted, fixed
+from bot.services import changes, exporting, verifying
+from bot.services.context import Caller, Desk
+from bot.services.importing import ImportFile
+from bot.storage import files, servers
+from bot.storage.database import Database
+
+T = TypeVar("T")
+Server = Annotated[int, typer.Option(help="The Discord server's id", min=1, max=2**63 - 1)]
+Ladder = Annotated[str | None, typer.Option(help="Default: the server's default ladder")]
+Yes = Annotated[bool, typer.Option("--yes", help="Do it; without this, only show what would happen")]
+
+app = typer.Typer(
+    help="Club Ladder: a Discord bot that keeps a club's ratings and explains them.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+def _with_database(work: Callable[[Database], Awaitable[T]], *, create: bool = False) -> T:
+    settings = Settings()
+    if not create:
+        files.require(settings.database_path)
+
+    async def opened() -> T:
+        async with Database(settings.database_path, settings.database_wait_seconds) as database:
+            return await work(database)
+
+    return asyncio.run(opened())
+
+
+def _desk(database: Database, server: int, progress: Callable[[str], object] = len) -> Desk:
+    """Whoever can read the database file is an organiser of every server in it."""
+    return Desk(database, Caller(server, milliseconds(datetime.now(UTC)), manages_server=True, progress=progress))
+
+
+def _need_demo() -> None:
+    if find_spec("simcord") is None:
+        raise Refusal("This needs the demo extra. Install Club Ladder again with [demo], as in: pip install '.[demo]'")
+
+
+@app.command()
+def run() -> None:
+    """Connect to Discord. The only command that needs a token."""
+    from bot import host
+
+    host.run(Settings())
+
+
+@app.command()
+def demo(port: Annotated[int | None, typer.Option(help="Default: any free one", min=1, max=65535)] = None) -> None:
+    """Serve the real bot in a simulated Discord, with a made-up club."""
+    _need_demo()
+    from bot.demo import show
+
+    asyncio.run(show.serve(port))
+
+
+@app.command("try")
+def try_lines(
+    lines: Annotated[list[str], typer.Argument(help='Like "/elo 1500 1600 win k:32" or "Bob: Confirm"')],
+) -> None:
+    """Send lines to the real bot in the made-up club, and print its replies."""
+    _need_demo()
+    from bot.demo import show
+
+    asyncio.run(show.try_lines(lines))
+
+
+@app.command("import")
+def import_file(
+    file: Path,
+    server: Server,
+    ladder: Ladder = None,
+    dates: Annotated[Order | None, typer.Option(help="The order in dates like 03/04/2026")] = None,
+    columns: Annotated[str | None, typer.Option(help="Like 'player1=Host, player2=Visitor, result=D'")] = None,
+    sheet: Annotated[str | None, typer.Option(help="Which sheet of a workbook")] = None,
+    encoding: Annotated[str | None, typer.Option(help="If accented names look wrong, like cp1252")] = None,
+    yes: Yes = False,
+) -> None:
+    """Import results or ratings from CSV, TSV, xlsx, ods or PGN."""
+    check_size(file.stat().st_size)
+    change = ImportFile(data=file.read_bytes(), hints=Hints(dates, columns, sheet, encoding), ladder=ladder)
+    with Console(stderr=True).status("Starting") as status:
+        outcome = _with_database(
+            lambda db: changes.submit(_desk(db, server, status.update), change, approved=yes), create=True
+        )
+    done = outcome.done
+    print(done.summary)
+    top = [f"{row.rank:>2}  {fixed(row.rating, 2):>7}  {row.name}" for row in done.top]
+    past = [season for effect in outcome.effects for season in effect.seasons]
+    for heading, lines in (*done.notes, ("Final tables that change", past), ("Top ten afterwards", top)):
+        if lines:
+            print(f"\n{heading}", *(f"  {line}" for line in lines), sep="\n")
+    if not done.is_empty:
+        print("\nSaved." if outcome.applied else "\nNothing was saved. Add --yes to import it.")
+
+
+@app.command()
+def export(
+    what: exporting.What,
+    server: Server,
+    ladder: Ladder = None,
+    file_format: Annotated[exporting.Format, typer.Option("--format")] = "csv",
+) -> None:
+    """Write a ladder's standings or matches to standard output."""
+
+    async def work(database: Database) -> exporting.ExportFile:
+        known = await database.read(servers.presence)
+        if server not in known:
+            raise Refusal(f"The database holds nothing for server {server}. `club-ladder verify` lists its servers.")
+        return await _desk(database, server).read(exporting.export, what, file_format, ladder)
+
+    file = _with_database(work)
+    sys.stdout.buffer.write(file.data)
+    if file.note:
+        print(file.note, file=sys.stderr)
+
+
+@app.command()
+def backup(file: Path) -> None:
+    """Make a consistent copy of the database, even while the bot runs."""
+    files.backup(Settings().database_path, file)
+    print(f"Backed up to {file}")
+
+
+@app.command()
+def restore(file: Path) -> None:
+    """Check a backup and put it in place. The bot must be stopped."""
+    kept = files.restore(Settings().database_path, file, datetime.now(UTC))
+    print(f"Restored {file}." + (f" The database that it replaced is kept as {kept}" if kept else ""))
+
+
+@app.command()
+def verify(repair: Annotated[bool, typer.Option("--repair", help="Rebuild the ratings that differ")] = False) -> None:
+    """Check the file, and compare every stored rating with a full rebuild."""
+
+    async def work(database: Database) -> int:
+        if damage := await database.read(files.damage):
+            raise Refusal(f"The database file is damaged ({' '.join(damage[0].split())}). Restore a backup.")
+        wrong = 0
+        for held in await database.read(servers.holdings):
+            desk = _desk(database, held.server_id)
+            unsound = await desk.read(verifying.unsound_ladders)
+            verdict = f"ratings differ on {', '.join(ladder.name for ladder in unsound)}" if unsound else "ok"
+            print(f"{_holding(held)}: {verdict}")
+            for ladder in unsound if repair else ():
+                await desk.write(verifying.rebuild, ladder)
+                print(f"Rebuilt {ladder.name}")
+            wrong += 0 if repair else len(unsound)
+        return wrong
+
+    if wrong := _with_database(work):
+        raise Refusal(f"Stored ratings differ from a rebuild on {counted(wrong, 'ladder')}. Run verify --repair.")
+    print("Every stored rating equals a full rebuild.")
+
+
+def _holding(held: servers.Holding) -> str:
+    return f"Server {held.server_id} ({counted(held.players, 'player')}, {counted(held.matches, 'match')})"
+
+
+@app.command()
+def purge(
+    other_shards: Annotated[
+        bool, typer.Option("--other-shards", help="Erase servers outside SHARD_IDS instead")
+    ] = False,
+    yes: Yes = False,
+) -> None:
+    """Erase the servers that the bot has left."""
+    settings = Settings()
+
+    def is_gone(held: servers.Holding) -> bool:
+        return not settings.serves(held.server_id) if other_shards else held.left_at is not None
+
+    async def work(database: Database) -> list[servers.Holding]:
+        gone = list(filter(is_gone, await database.read(servers.holdings)))
+        for held in gone:
+            print(_holding(held))
+        if yes:
+            await database.write(lambda db: servers.erase(db, [held.server_id for held in gone]))
+            await database.empty_journal()
+        return gone
+
+    gone = counted(count := len(_with_database(work)), "server")
+    print(
+        "There is nothing to erase."
+        if not count
+        else f"Erased {gone}."
+        if yes
+        else f"Add --yes to erase {gone} for good."
+    )
+
+
+def main() -> None:
+    try:
+        app(prog_name="club-ladder")
+    except Refusal as refusal:
+        sys.exit(str(refusal))
+    except ValidationError as error:
+        first = error.errors()[0]
+        sys.exit(f"Check the setting {str(first['loc'][0]).upper() if first['loc'] else 'SHARD_IDS'}: {first['msg']}.")
+    except OSError as error:
+        sys.exit(f"{error.strerror or error}: {error.filename}" if error.filename else str(error))

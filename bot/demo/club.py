@@ -1,0 +1,101 @@
+"""The sample club. Its people and games are made up."""
+
+import random
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from datetime import UTC, date, datetime, timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import discord
+import simcord
+
+from bot.client import LadderBot
+from bot.config import Settings
+from bot.demo.lines import Typist
+from bot.ratings.elo import expected_score
+from bot.services import changes
+from bot.services.context import Caller, Desk, Person
+from bot.services.importing import ImportFile
+from bot.services.publishing import SetBoard, SetTier
+from bot.services.roster import AddPlayer
+from bot.services.seasons import EndSeason
+from bot.services.settings import CreateLadder
+from bot.upkeep import clock
+
+# Each with the strength that their made-up results are drawn from. Ann is the organiser.
+MEMBERS = {"Ann": 1640, "Bob": 1560, "Chidi": 1760, "Dara": 1500, "Emre": 1420, "Freya": 1620, "Goran": 1340}
+GUESTS = {"Hana Novak": 1580, "Ivo": 1380, "Jun": 1460}
+AWAY = {"Kit": 1700}  # Stopped coming, so is listed as inactive.
+NEWCOMER = "Hana"  # A member who has played only as the guest Hana Novak.
+
+
+@asynccontextmanager
+async def simulated(database_path: Path, gather_seconds: float = 0) -> AsyncIterator[simcord.Env]:
+    """The real bot in a simulated Discord. It reads none of the host's settings."""
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    bot = LadderBot(Settings.model_construct(database_path=database_path, shard_count=1), gather_seconds)
+    env = None
+    try:
+        # simcord counts every refusal as an error. Real ones are in the log.
+        async with simcord.run(bot, check_errors=False, settle_timeout=60) as env:
+            yield env
+    finally:
+        last = env.bot if env else bot
+        if isinstance(last, LadderBot):
+            await last.database.close()
+
+
+def _club_nights(seed: int, today: date, weeks: int) -> bytes:
+    dice, rows = random.Random(seed), ["date,white,black,result"]
+    for week in range(weeks, 0, -1):
+        strengths = MEMBERS | GUESTS | (AWAY if week > 20 else {})
+        present = dice.sample(list(strengths), 8)
+        for white, black in zip(present[::2], present[1::2], strict=True):
+            luck = expected_score(strengths[black] - strengths[white]) - dice.random()
+            result = "1/2-1/2" if abs(luck) < 0.07 else "1-0" if luck > 0 else "0-1"
+            rows.append(f"{today - timedelta(weeks=week)},{white},{black},{result}")
+    return "\n".join(rows).encode()
+
+
+@asynccontextmanager
+async def sample_club() -> AsyncIterator[Typist]:
+    with TemporaryDirectory(prefix="club-ladder-demo-") as folder:
+        async with simulated(Path(folder, "demo.db")) as env:
+            await env.advance_time(max(0, (datetime.now(UTC) - env.now()).total_seconds()))
+            guild = env.create_guild("Sample Chess Club")
+            channel = guild.create_text_channel("ladder")
+            champion = guild.create_role("Champion")
+            committee = guild.create_role(
+                "Committee", permissions=discord.Permissions(manage_guild=True, manage_roles=True)
+            )
+            members = {
+                name: guild.add_member(env.create_user(name), roles=[committee] if name == "Ann" else [])
+                for name in (*MEMBERS, NEWCOMER)
+            }
+            await env.settle()
+            await _seed(env, channel, members, champion)
+            yield Typist(env, channel, members)
+
+
+async def _seed(
+    env: simcord.Env,
+    channel: simcord.ChannelHandle,
+    members: dict[str, simcord.MemberActor],
+    champion: simcord.RoleHandle,
+) -> None:
+    bot, today = env.bot, env.now().date()
+    assert isinstance(bot, LadderBot)
+    people = {name: Person(members[name].id, name) for name in MEMBERS}
+    desk = Desk(bot.database, Caller(env.guild.id, clock.now(), people["Ann"], True, channel_id=channel.id))
+    for change in (
+        *(AddPlayer(who=person) for person in people.values()),
+        ImportFile(data=_club_nights(7, today, 44)),
+        EndSeason(name="First half", reset="half", when=str(today - timedelta(weeks=22, days=-2))),
+        CreateLadder(name="blitz", system="glicko2"),
+        ImportFile(data=_club_nights(3, today, 16), ladder="blitz"),
+        SetTier(role=(champion.id, champion.name), top=1),
+        SetBoard(channel=(channel.id, "ladder")),
+    ):
+        await changes.submit(desk, change, approved=True)
+    await members["Ann"].slash(channel, "challenge", opponent=members["Chidi"])

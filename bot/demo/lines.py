@@ -1,0 +1,118 @@
+"""Typed lines, sent to the bot as a member of a simulated server would send them.
+
+/elo 1500 1600 win k:32      a command: positional values, then name:value
+Bob: /report @Ann loss       as another member
+Bob: Confirm                 presses the newest such button that Bob can see
+Form: Ann beat Bob           fills in the form that the last line opened
+"""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import discord
+import simcord
+from discord import AppCommandOptionType as Kind
+from discord import app_commands
+
+from bot.errors import Refusal, quoted
+
+_WORD = re.compile(r'(?:(?P<name>[a-z_]+):\s*)?(?:"(?P<quoted>[^"]*)"|“(?P<curly>[^”]*)”|(?P<bare>\S+))')
+_SPEAKER = re.compile(r"([^/:]+):\s*(.*)", re.DOTALL)
+
+
+class Typist:
+    def __init__(
+        self, env: simcord.Env, channel: simcord.ChannelHandle, members: dict[str, simcord.MemberActor]
+    ) -> None:
+        self.env, self.channel, self.members = env, channel, members
+        self._form: tuple[simcord.MemberActor, simcord.InteractionResult] | None = None
+
+    def speaker(self, line: str) -> tuple[simcord.MemberActor, str]:
+        """By default, the first member."""
+        found = _SPEAKER.fullmatch(line.strip())
+        if found and found[1] != "Form":
+            return self._member(found[1]), found[2]
+        return next(iter(self.members.values())), line.strip()
+
+    async def send(self, line: str) -> simcord.InteractionResult:
+        member, text = self.speaker(line)
+        try:
+            if text.startswith("/"):
+                name, options = self._parse(text[1:])
+                result = await member.slash(self.channel, name, **options)
+            elif text.startswith("Form:") and self._form:
+                result = await self._form[0].submit_modal(self._form[1], {"games": text[5:].strip()})
+            else:
+                result = await member.click(self._message_with(text, member), label=text)
+        except simcord.SetupError as error:
+            raise Refusal(f"Discord would not send {quoted(line)}: {error}") from None
+        self._form = (member, result) if result.modal else None
+        return result
+
+    def _member(self, name: str) -> simcord.MemberActor:
+        return self._choose(self.members, name.strip().removeprefix("@"), "member")  # type: ignore[no-any-return]
+
+    @staticmethod
+    def _choose(known: dict[str, Any], name: str, kind: str) -> Any:
+        for candidate, thing in known.items():
+            if candidate.casefold() == name.casefold():
+                return thing
+        raise Refusal(f"There is no {kind} {quoted(name)}. Choose from: {', '.join(known)}.")
+
+    def _message_with(self, label: str, member: simcord.MemberActor) -> discord.Message:
+        for message in reversed(self.channel.history(viewer=member)):
+            if label in buttons_of(message):
+                return message
+        raise Refusal(f"{member.name} sees no button {quoted(label)}. A command starts with /, like /help.")
+
+    def _parse(self, text: str) -> tuple[str, dict[str, Any]]:
+        tree: app_commands.CommandTree[Any] = self.env.bot.tree  # type: ignore[attr-defined]
+        command: Any = None
+        while not isinstance(command, app_commands.Command):
+            word, _, text = text.strip().partition(" ")
+            known = command.commands if command else tree.get_commands()
+            command = self._choose({child.name: child for child in known}, word, "command")
+        parameters = {parameter.display_name: parameter for parameter in command.parameters}
+        typed: dict[str, str] = {}
+        last = None
+        for word_found in _WORD.finditer(text):
+            value = word_found["quoted"] or word_found["curly"] or word_found["bare"] or ""
+            if word_found["name"]:
+                last = self._choose(parameters, word_found["name"], "option").display_name
+                typed[last] = value
+            elif last:  # As in Discord, a named value runs on to the next name.
+                typed[last] += f" {value}"
+            elif len(typed) < len(parameters):
+                typed[[*parameters][len(typed)]] = value
+            else:
+                raise Refusal(
+                    f"/{command.qualified_name} has no place for {quoted(value)}. Quote a value that has spaces."
+                )
+        return command.qualified_name, {name: self._value(parameters[name], value) for name, value in typed.items()}
+
+    def _value(self, parameter: app_commands.Parameter, text: str) -> Any:
+        guild = self.env.guild if self.channel.guild is None else self.channel.guild
+        match parameter.type:
+            case Kind.integer | Kind.number:
+                try:
+                    return (int if parameter.type is Kind.integer else float)(text.removeprefix("#"))
+                except ValueError:
+                    raise Refusal(f"{parameter.display_name} takes a number, not {quoted(text)}.") from None
+            case Kind.boolean:
+                return self._choose({"true": True, "false": False}, text, f"value of {parameter.display_name}")
+            case Kind.user:
+                return self._member(text)
+            case Kind.role:
+                return self._choose(guild.roles, text.removeprefix("@"), "role")
+            case Kind.channel:
+                return self._choose(guild.channels, text.removeprefix("#"), "channel")
+            case Kind.attachment:
+                return Path(text).name, Path(text).read_bytes()
+        return re.sub(
+            r"@(\w+)", lambda found: self.members[found[1]].mention if found[1] in self.members else found[0], text
+        )
+
+
+def buttons_of(message: discord.Message) -> list[str]:
+    return [getattr(button, "label", "") for row in message.components for button in getattr(row, "children", ())]

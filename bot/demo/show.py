@@ -1,0 +1,40 @@
+"""The demo's two faces: typed lines in the terminal, and a Discord-like page."""
+
+import logging
+from collections.abc import Sequence
+
+from bot.demo.club import sample_club
+from bot.demo.lines import Typist
+from bot.demo.transcript import text_of
+
+OPENING = ("/elo 1500 1600 win k:32", "/report @Bob win", "Bob: Confirm", "/leaderboard")
+
+
+async def _exchange(typist: Typist, lines: Sequence[str]) -> None:
+    for line in lines:
+        result = await typist.send(line)
+        member, text = typist.speaker(line)
+        print(f"{member.name}> {text}")
+        for reply in filter(None, (result.response, *result.followups)):
+            print(*(f"  │ {part}".rstrip() for part in text_of(reply.message).splitlines()), sep="\n")
+        if result.modal:
+            print('  │ (a form opens; fill it in with a line like "Form: Ann beat Bob")')
+        print()
+
+
+async def try_lines(lines: Sequence[str]) -> None:
+    logging.basicConfig(level=logging.ERROR)
+    async with sample_club() as typist:
+        await _exchange(typist, lines)
+
+
+async def serve(port: int | None) -> None:
+    logging.basicConfig(level=logging.ERROR)
+    async with sample_club() as typist:
+        await _exchange(typist, OPENING)
+        viewers = list(typist.members.values())
+        async with typist.env.preview(typist.channel, viewers=viewers, layout="channel", port=port) as page:
+            print("The club is made up, and its database is thrown away. Ann is the organiser.")
+            print("Type / in the message box, and switch member under “Viewing as”. Ctrl+C stops.")
+            print(f"Open {page.url}", flush=True)
+            await page.wait_closed()
