@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 # Mid-tones on a clear ground, which read on Discord's dark and light themes alike.
 COLOURS = ("#3d94e0", "#f08a1c")
 LEGEND = ("🟦", "🟧")
-INK = "#868b94"
+INK = "#8b9099"
 MOST_POINTS = 400
 
 
@@ -64,7 +64,7 @@ def render(chart: Chart) -> bytes:
     from matplotlib import dates, ticker
     from matplotlib.figure import Figure
 
-    figure = Figure(figsize=(5.2, 2.9), dpi=160, layout="constrained")
+    figure = Figure(figsize=(4.0, 2.4), dpi=200, layout="constrained")
     axes = figure.subplots()
     by_game = chart.by_game
     for line, colour in zip(chart.lines, COLOURS, strict=False):

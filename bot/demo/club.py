@@ -13,6 +13,7 @@ import simcord
 from bot.client import LadderBot
 from bot.config import Settings
 from bot.demo.lines import Typist
+from bot.formats.times import milliseconds
 from bot.ratings.elo import expected_score
 from bot.services import changes
 from bot.services.context import Caller, Desk, Person
@@ -21,7 +22,6 @@ from bot.services.publishing import SetBoard, SetTier
 from bot.services.roster import AddPlayer
 from bot.services.seasons import EndSeason
 from bot.services.settings import CreateLadder
-from bot.upkeep import clock
 
 # Each with the strength that their made-up results are drawn from. Ann is the organiser.
 MEMBERS = {"Ann": 1640, "Bob": 1560, "Chidi": 1760, "Dara": 1500, "Emre": 1420, "Freya": 1620, "Goran": 1340}
@@ -35,15 +35,15 @@ async def simulated(database_path: Path, gather_seconds: float = 0) -> AsyncIter
     """The real bot in a simulated Discord. It reads none of the host's settings."""
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     bot = LadderBot(Settings.model_construct(database_path=database_path, shard_count=1), gather_seconds)
-    env = None
+    env = simcord.Env(bot, settle_timeout=60)
     try:
-        # simcord counts every refusal as an error. Real ones are in the log.
-        async with simcord.run(bot, check_errors=False, settle_timeout=60) as env:
-            yield env
+        await env.start()
+        yield env
     finally:
-        last = env.bot if env else bot
-        if isinstance(last, LadderBot):
-            await last.database.close()
+        await env.shutdown()
+        # simcord never closes a bot, and an open database would keep the process alive.
+        if isinstance(env.bot, LadderBot):
+            await env.bot.database.close()
 
 
 def _club_nights(seed: int, today: date, weeks: int) -> bytes:
@@ -87,7 +87,7 @@ async def _seed(
     bot, today = env.bot, env.now().date()
     assert isinstance(bot, LadderBot)
     people = {name: Person(members[name].id, name) for name in MEMBERS}
-    desk = Desk(bot.database, Caller(env.guild.id, clock.now(), people["Ann"], True, channel_id=channel.id))
+    desk = Desk(bot.database, Caller(env.guild.id, milliseconds(env.now()), people["Ann"], True, channel_id=channel.id))
     for change in (
         *(AddPlayer(who=person) for person in people.values()),
         ImportFile(data=_club_nights(7, today, 44)),

@@ -7,7 +7,7 @@ import discord
 
 from bot.demo.lines import buttons_of
 
-_MARKUP = re.compile(r"\\(.)|\*+|`|^(?:-#|##) |[\u200b\u200e]", re.MULTILINE)
+_MARKUP = re.compile(r"\\(.)|\*+|`|^## |[\u200b\u200e]", re.MULTILINE)
 
 
 def _plain(markdown: str) -> str:

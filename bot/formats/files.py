@@ -19,6 +19,7 @@ from bot.ladder import names
 
 # What spreadsheet programs save in. Offered every code page there is, the detector misreads short files.
 _ENCODINGS = (
+    "ascii",
     "utf-8",
     "utf-8-sig",
     "utf-16",
@@ -57,18 +58,24 @@ def read_file(data: bytes, hints: Hints, today: date) -> Reading:
             text = data.decode(encoding or "utf-8").removeprefix("\ufeff")
         except (ValueError, LookupError):
             raise Refusal("I could not read the file as text. Save it as CSV UTF-8, xlsx, ods or PGN.") from None
+        if not text.isascii() and not str(encoding).casefold().startswith("utf"):
+            reading.caveat = (
+                f"The file does not state its encoding, and was read as {encoding}. If letters look wrong, "
+                "save it as CSV UTF-8, or set the encoding option (cp1252 for Western Europe and the Americas)."
+            )
+            reading.notes.append(reading.caveat)
         if pgn.is_pgn(text):
             reading.notes.append(f"PGN in {encoding}")
             pgn.read_pgn(text, today, reading)
             return reading
-        separator = separator_of(text)
+        separator = _separator_of(text)
         reading.notes.append(f"Text in {encoding}, separated by {_SEPARATORS[separator]}")
-        layout, rows = table.find_header(split(text, separator), choices)
+        layout, rows = table.find_header(_split(text, separator), choices)
     table.read_table(layout, rows, hints.dates, today, reading)
     return reading
 
 
-def separator_of(text: str) -> str:
+def _separator_of(text: str) -> str:
     sample = text[:4000].replace("\0", "")
     dialect = clevercsv.Detector().detect(sample, delimiters=list(_SEPARATORS)) if sample.strip() else None
     return str(dialect.delimiter) if dialect and dialect.delimiter in _SEPARATORS else ","
@@ -82,21 +89,16 @@ def _lines(text: str) -> Iterator[str]:
         yield line
 
 
-def split(text: str, separator: str) -> Iterator[Cells]:
+def _split(text: str, separator: str) -> Iterator[Cells]:
     number = 0
     try:
-        rows = csv.reader(_lines(text), delimiter=separator, skipinitialspace=True)
+        rows = csv.reader(_lines(text), delimiter=separator, skipinitialspace=True, strict=True)
         for number, cells in enumerate(rows, 1):
-            if any(
-                cell.count(separator) > 1 and "\n" in cell and cell.count("\n") * 2 <= cell.count(separator)
-                for cell in cells
-            ):
-                raise csv.Error
             yield number, [cell.strip() for cell in cells]
     except csv.Error:
         raise Refusal(
-            f"Row {number or 1} or the next is not a table row: it is very long, or opens a quote and never closes it. "
-            "Nothing was saved."
+            f"Row {number + 1}: It is very long, or has a double quote that is not closed where its cell ends. "
+            "Mend that. Nothing was saved."
         ) from None
 
 
@@ -107,7 +109,7 @@ def _results_sheet(
     for name, text in sheets.items():
         if wanted is None or names.key(name) == names.key(wanted):
             try:
-                found[name] = table.find_header(split(text, ","), choices)
+                found[name] = table.find_header(_split(text, ","), choices)
             except Refusal as refusal:
                 refusals.append((len(text), refusal))
     if not found and refusals:

@@ -10,7 +10,7 @@ Sides = tuple[tuple[str, ...], ...]
 
 MENTION = re.compile(r"<@!?([0-9]{1,19})>")
 _QUOTED = r'"(?:[^"]|"")+"'
-_PLACE = re.compile(rf"\s*({_QUOTED}|{MENTION.pattern}|[^+>=\s](?:(?!<@)[^+>=])*+)\s*(?P<sign>[+>=]|$)")
+_PLACE = re.compile(rf"\s*({_QUOTED}|{MENTION.pattern}|(?!<@)[^+>=\s](?:(?!<@)[^+>=])*+)\s*(?P<sign>[+>=]|$)")
 _PARTNER = re.compile(rf"({_QUOTED}|.+?)(?: \+ |$)")
 # Words that a results sheet uses for "nobody".
 NOBODY = frozenset(("bye", "(bye)", "spielfrei", "-", "--", "?", "tbd", "tba"))

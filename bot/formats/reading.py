@@ -64,12 +64,13 @@ def check_rows(count: int) -> None:
 @dataclass
 class Reading:
     unit: str = "Row"  # What the file's own program calls the things that are numbered.
+    caveat: str = ""  # Ends every refusal.
     rows: list[Row] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     left_out: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
     def blame(self, number: int, refusal: Refusal) -> Refusal:
-        return Refusal(f"{self.unit} {number}: {refusal} Nothing was saved.")
+        return Refusal(f"{self.unit} {number}: {refusal} Nothing was saved. {self.caveat}".strip())
 
     @contextmanager
     def at(self, number: int, label: str = "") -> Iterator[None]:

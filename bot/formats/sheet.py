@@ -1,10 +1,11 @@
 """Games typed one to a line, or pasted from a spreadsheet."""
 
+import csv
 import re
 from datetime import date
 
 from bot.errors import Refusal, quoted
-from bot.formats import columns, files, table
+from bot.formats import columns, table
 from bot.formats.columns import Layout
 from bot.formats.reading import Reading
 from bot.formats.scores import dashes, read_score
@@ -17,7 +18,7 @@ _VERBS = {
     **dict.fromkeys(("lost to", "loses to", "lost against", "<"), "loss"),
     **dict.fromkeys(("drew with", "drew against", "draws with", "tied with", "drew", "draws", "tied", "="), "draw"),
 }
-_SENTENCE = re.compile(rf"(?i)(.+?) ({'|'.join(map(re.escape, _VERBS))}) (.+?)(?:,? \(?({_SCORE})\)?)?")
+_SENTENCE = re.compile(rf"(.+?) ({'|'.join(map(re.escape, _VERBS))}) (.+?)(?:,? \(?({_SCORE})\)?)?")
 _RESULT_LAST = re.compile(rf"(?i)(.+?)[,:]? \(?({_RESULT})\)?")
 _SCORE_BETWEEN = re.compile(rf"(.+?) ({_SCORE}) (.+)")
 _LAYOUT = Layout((), {"player1": 0, "player2": 1, "result": 2, "score": 3})
@@ -28,7 +29,7 @@ def read_sheet(text: str, today: date) -> Reading:
     # Pasting can turn a tab into a run of spaces.
     lines = [(number, re.sub(" {3,}", "\t", line.strip())) for number, line in enumerate(text.splitlines(), 1)]
     lines = [(number, line) for number, line in lines if line]
-    header = _cells(lines[0][1]) if lines else []
+    header = re.split(r"\s*[\t;|,]\s*", lines[0][1]) if lines else []
     if layout := columns.recognise(header, {}):
         table.read_table(layout, ((number, _cells(line)) for number, line in lines[1:]), None, today, reading)
         return reading
@@ -43,7 +44,7 @@ def read_sheet(text: str, today: date) -> Reading:
 
 def _cells(line: str) -> list[str]:
     separator = next((sign for sign in "\t;|" if sign in line), ",")
-    return next(files.split(line, separator))[1]
+    return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
 
 
 def _game(line: str) -> list[str]:
@@ -70,8 +71,9 @@ def _from_words(line: str) -> list[str] | None:
     # Before the verbs, since one of them is also a name: Drew.
     if ending and len(pair := re.split(r"(?i) (?:-|vs?\.?|against) ", ending[1])) == 2:
         return [*pair, ending[2]]
-    if found := _SENTENCE.fullmatch(line):
-        if len(re.findall(r"(?i)(?<= )(?:beats?|drew|lost|draws|tied)(?= )", line)) > 1:
+    # A capital marks a name, as in "Mary Drew beat Bob", unless that leaves the line without a verb.
+    if found := _SENTENCE.fullmatch(line) or re.fullmatch(_SENTENCE.pattern, line, re.IGNORECASE):
+        if _SENTENCE.fullmatch(found[3]):
             return None
         result, score = _VERBS[found[2].casefold()], read_score(found[4] or "")
         if score and result == "loss" and score.outcome == 1:

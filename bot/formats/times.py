@@ -14,7 +14,7 @@ _MILLISECOND = timedelta(milliseconds=1)
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _RELATIVE = re.compile(
     r"(?:(?P<word>today|tonight|yesterday|last night)|(?P<count>[0-9]{1,4}|a) (?P<unit>day|week)s? ago"
-    rf"|(?P<last>last )?(?P<weekday>{'|'.join(day[:3] for day in _WEEKDAYS)})[a-z]*)?,? ?(?:at )?"
+    rf"|(?P<last>last )?(?P<weekday>{'|'.join(day[:3] for day in _WEEKDAYS)})(?:[a-z]{{0,3}}day|s|rs?)?)?,? ?(?:at )?"
     r"(?P<clock>[0-9]{1,2}(?::[0-9]{2}(?: ?[ap]m)?| ?[ap]m))?"
 )
 

@@ -55,7 +55,7 @@ def _convert(data: bytes) -> dict[str, str]:
     sheets, size = {}, 0
     for about in book.sheets_metadata:
         if about.visible == SheetVisibleEnum.Visible and about.typ == SheetTypeEnum.WorkSheet:
-            sheet, text = book.get_sheet_by_name(about.name), io.StringIO()
+            sheet, text = book.get_sheet_by_name(about.name, load_merged_cells=False), io.StringIO()
             writer = csv.writer(text)
             for row in sheet.iter_rows(preserve_errors=True) if sheet.start else ():
                 size += writer.writerow([*[""] * (sheet.start or (0, 0))[1], *map(_text, row)])

@@ -27,16 +27,13 @@ def expectation_steps(own: float, opponent: float, cap: bool = False, places: in
     gap = opponent - own
     used = _capped(gap) if cap else gap
     expected = expected_score(gap, cap)
+    opponent_shown, gap_shown, used_shown = (plain(x, places - 2) for x in (opponent, gap, used))
+    difference = f"{opponent_shown} - {term(own, places - 2)}"
     return [
-        Step(
-            "Gap",
-            f"{plain(opponent)} - {term(own)}",
-            plain(gap),
-            "" if used == gap else f"counts as {used:g}",
-        ),
+        Step("Gap", difference, gap_shown, "" if used == gap else f"counts as {used_shown}"),
         Step(
             "Expected score",
-            f"1 / (1 + 10^({plain(used)}/400))",
+            f"1 / (1 + 10^({used_shown}/400))",
             fixed(expected, places),
             f"{fixed(100 * expected, 1)}%",
         ),

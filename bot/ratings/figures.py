@@ -42,4 +42,5 @@ def counted(number: int, noun: str) -> str:
 
 def listed(items: Sequence[str], most: int = 10) -> str:
     """The first few, and how many more."""
-    return ", ".join(items[:most]) + (f" and {len(items) - most} more" if len(items) > most else "")
+    separator = "; " if any("," in item for item in items[:most]) else ", "
+    return separator.join(items[:most]) + (f" and {len(items) - most} more" if len(items) > most else "")

@@ -12,7 +12,7 @@ from bot.ladder import names
 from bot.services import people, requests
 from bot.services.context import Caller, Context, Desk, Effect
 from bot.storage import audit, servers
-from bot.storage.database import rehearsal
+from bot.storage.database import start_over
 from bot.storage.displays import Grant
 from bot.storage.ladders import Ladder
 from bot.storage.standings import Row
@@ -74,13 +74,15 @@ def _perform(ctx: Context, change: Change) -> Outcome:
 def attempt(ctx: Context, change: Change, approved: bool = False) -> Outcome:
     """Applies the change, unless it needs a preview that has not been `approved`."""
     change.authorise(ctx)
-    with rehearsal(ctx.db) as take_back:
-        outcome = _perform(ctx, change)
-        if not outcome.done.is_empty and (approved or not outcome.done.needs_preview):
-            return outcome
-        take_back()
-    can_apply = (ctx.caller.person and not outcome.done.is_empty) or outcome.done.has_repeats
-    request_id = requests.hold(ctx, change, outcome.done.ladder) if can_apply else None
+    outcome = _perform(ctx, change)
+    done = outcome.done
+    if not done.is_empty and (approved or not done.needs_preview):
+        return outcome
+    start_over(ctx.db)
+    request_id = None
+    if ctx.caller.person and (done.has_repeats or not done.is_empty):
+        ctx.found_server()
+        request_id = requests.hold(ctx, change, None if ctx.is_new_server else done.ladder)
     return replace(outcome, applied=False, request_id=request_id)
 
 

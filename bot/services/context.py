@@ -124,6 +124,12 @@ class Context:
     def next_entry(self) -> int:
         return servers.take_numbers(self.db, self.server.id, 1)[0]
 
+    def found_server(self) -> None:
+        """A server's first write gives it a row and a ladder, so it needs no set-up."""
+        if self.is_new_server:
+            self.save_server(Server(self.server.id))
+            self.save_server(self.server._replace(default_ladder_id=self.add_ladder(FIRST_LADDER, DEFAULT_SYSTEM).id))
+
     def save_server(self, server: Server) -> None:
         servers.save(self.db, server)
         self.server = server
@@ -157,9 +163,7 @@ class Desk:
     async def write(self, use_case: UseCase[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         def job(db: Connection) -> T:
             ctx = Context(db, self.caller)
-            if ctx.is_new_server:
-                ctx.save_server(ctx.server)
-                ctx.save_server(ctx.server._replace(default_ladder_id=ctx.add_ladder(FIRST_LADDER, DEFAULT_SYSTEM).id))
+            ctx.found_server()
             return use_case(ctx, *args, **kwargs)
 
         return await self.database.write(job)

@@ -48,12 +48,14 @@ def connect(path: Path, wait_seconds: float) -> sqlite3.Connection:
     return db
 
 
-@contextmanager
-def rehearsal(db: sqlite3.Connection) -> Iterator[Callable[[], object]]:
-    """Work inside a transaction, with a function that takes it back."""
-    db.execute("SAVEPOINT rehearsal")
-    yield partial(db.execute, "ROLLBACK TO rehearsal")
-    db.execute("RELEASE rehearsal")
+def start_over(db: sqlite3.Connection) -> None:
+    """Takes back all of a write so far, and begins again.
+
+    Not a savepoint: on SQLite 3.40, rolling a large one back left the write-ahead log in a state that lost
+    later commits in a crash. The test that kills the process during a correction guards this.
+    """
+    db.execute("ROLLBACK")
+    db.execute("BEGIN IMMEDIATE")
 
 
 def _transaction(db: sqlite3.Connection, begin: str, job: Job[T]) -> T:

@@ -35,7 +35,6 @@ class Scope(NamedTuple):
     ladder_id: int
     season: int
     previous_season: int | None
-    played_since: int
     until: int
     qualify_games: int
     active_since: int
@@ -74,7 +73,6 @@ def scope_of(db: Connection, ladder: Ladder, season: SeasonEnd | None = None) ->
         ladder_id=ladder.id,
         season=season.entry if season else TODAY,
         previous_season=earlier[-1].entry if earlier else None,
-        played_since=earlier[-1].at if season and earlier else FOUNDING,
         until=until,
         qualify_games=rules.qualify_games,
         active_since=newest - rules.inactive_days * DAY + 1 if newest is not None and rules.inactive_days else FOUNDING,
@@ -82,7 +80,10 @@ def scope_of(db: Connection, ladder: Ladder, season: SeasonEnd | None = None) ->
 
 
 _WITH = "WITH retired AS (SELECT id FROM players WHERE server_id = :server_id AND retired_at <= :until)"
-_TABLE = "ladder_id = :ladder_id AND season = :season AND active_at >= :played_since"
+# An ended season's table holds only those who played in it.
+_TABLE = f"""ladder_id = :ladder_id AND season = :season AND (:season = {TODAY} OR games > coalesce((
+    SELECT games FROM standings old
+    WHERE old.ladder_id = :ladder_id AND old.season = :previous_season AND old.player_id = standings.player_id), 0))"""
 
 
 def _count(db: Connection, scope: Scope, section: Section, among: str = "1", **values: object) -> int:

@@ -86,7 +86,7 @@ def _table_lines(view: MatchView) -> list[str]:
 def log_lines(entries: Sequence[LogLine]) -> list[str]:
     return [
         f"{escape(entry.summary)}{f' · “{escape(entry.reason)}”' if entry.reason else ''}"
-        f"\n-# {escape(entry.actor)} · {escape(entry.when)}"
+        f"\n*{escape(entry.actor)} · {escape(entry.when)}*"
         for entry in entries
     ]
 
@@ -170,7 +170,7 @@ def pending_list(pending: Pending) -> Reply:
         lines += [
             f"**#{view.match.number}** {escape(_sentence(view)[:300])}",
             _status_line(view).replace(" An organiser settles it in `/pending`.", ""),
-            f"-# {escape(view.ladder.name)} · {escape(time_label(view.match.played_at, view.zone))}",
+            f"*{escape(view.ladder.name)} · {escape(time_label(view.match.played_at, view.zone))}*",
             "",
         ]
     lines += [_offer_line(*offer) for offer in pending.offers]

@@ -85,7 +85,7 @@ def receipt(outcome: Outcome) -> Reply:
 def announcement(outcome: Outcome, organiser: str) -> Reply:
     moved = sum(len(effect.moves) for effect in outcome.effects)
     footer = footer_of(f"By {organiser}", f"{counted(moved, 'rating')} changed" if moved else None)
-    return Reply(card("", _opening(outcome), _escaped(list(outcome.done.news)), footer=footer, colour=GREEN))
+    return Reply(card("Change made", _opening(outcome), _escaped(list(outcome.done.news)), footer=footer, colour=GREEN))
 
 
 def log_page(page: Page, entries: list[LogLine]) -> Reply:

@@ -41,8 +41,8 @@ def profile(view: Profile, picture: bytes | None) -> Reply:
         result = RESULTS[career.form[-1]]
         lines += [
             f"Streak: **{career.streak} {result}{'' if career.streak == 1 else 'es' if result == 'loss' else 's'}**",
-            f"Form: **{' '.join(_LETTERS[score] for score in career.form)}** (newest last)",
-            f"Performance: **{career.performance}** over the last {counted(len(career.form), 'game')}",
+            f"Form: **{''.join(_LETTERS[score] for score in career.form)}** ← newest",
+            f"Performance: **{career.performance}** (last {counted(len(career.form), 'game')})",
         ]
         if view.best_win and career.best_win:
             match, beaten = view.best_win
@@ -70,11 +70,12 @@ def _against(view: History, match: Match) -> str:
 
 
 def history(view: History) -> Reply:
-    lines = [bold(view.player.name)] + [
-        f"{_MARKS[after.cause]} {_against(view, match)} · {signed(after.rating - after.before)} → {whole(after.rating)}"
-        f"\n-# #{match.number} · {day_label(match.played_at, view.zone)}"
-        for match, after in view.lines
-    ]
+    lines, last_day = [bold(view.player.name)], None
+    for match, after in view.lines:
+        if (day := day_label(match.played_at, view.zone)) != last_day:
+            lines.append(f"*{(last_day := day)}*")
+        change = f"{signed(after.rating - after.before)} → {whole(after.rating)}"
+        lines.append(f"{_MARKS[after.cause]} #{match.number} {_against(view, match)} · {change}")
     footer = footer_of(view.ladder.name, counted(view.page.total, "match"), "/match shows the working", page=view.page)
     return Reply(card("History", lines, footer=footer), [pager(view.page, "history", view.player.id, view.ladder.id)])
 
@@ -87,7 +88,7 @@ def versus(view: Versus, picture: bytes | None) -> Reply:
     lines = [
         *(f"{key} {bold(p.name)} {whole(r)}" for key, p, r in zip(LEGEND, view.players, ratings, strict=True)),
         f"## {wins} – {losses}{f' · {draws} drawn' if draws else ''}" if view.scores else "They have not met yet.",
-        f"Expected score by Elo's formula: **{fixed(100 * expected, 0)}%** to **{100 - whole(100 * expected)}%**",
+        f"Odds by Elo's formula: **{fixed(100 * expected, 0)}%** to **{100 - whole(100 * expected)}%**",
     ]
     names = {first.id: first.name, second.id: second.name}
     recent = []

@@ -54,7 +54,7 @@ def server_settings(server: Server) -> Reply:
 def season_list(ladder: Ladder, views: list[SeasonView]) -> Reply:
     lines = [
         f"{bold(view.season.name)} {', '.join(f'🥇 {escape(row.name)} {whole(row.rating)}' for row in view.winners)}"
-        f"\n-# Ended {view.ended} · {RESETS[view.season.reset]}"
+        f"\n*Ended {view.ended} · {RESETS[view.season.reset]}*"
         for view in views
     ]
     footer = f"{ladder.name} · /leaderboard season: shows a final table"

@@ -1,0 +1,149 @@
+"""A simulated server to test in. Olga is its organiser; it is 1 January 2026, 00:00 UTC."""
+
+import csv
+import io
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import discord
+
+from bot.client import LadderBot
+from bot.demo.lines import Typist, buttons_of
+from bot.demo.transcript import text_of
+from bot.services import verifying
+from bot.services.context import Caller, Desk
+from bot.storage import servers
+
+DAY = 86_400
+
+
+class Said:
+    """What came back from one command or click."""
+
+    def __init__(self, result):
+        self.result = result
+        self.messages = [reply.message for reply in (result.response, *result.followups) if reply]
+        self.text = "\n".join(map(text_of, self.messages))
+        self.message = self.messages[0] if self.messages else None
+
+    def __contains__(self, text):
+        return text in self.text
+
+    def __repr__(self):
+        return self.text
+
+    @property
+    def private(self):
+        return all(message.flags.ephemeral for message in self.messages)
+
+    @property
+    def buttons(self):
+        return buttons_of(self.message)
+
+    def shows(self, *parts):
+        for part in parts:
+            assert part in self.text
+        return self
+
+    def refuses(self, *parts):
+        assert self.private
+        assert self.message.embeds[0].colour.value == 0xDA373C, self.text
+        assert "reference" not in self.text
+        return self.shows(*parts)
+
+
+class Club(Typist):
+    @classmethod
+    async def found(cls, env, users=None):
+        guild = env.create_guild()
+        powers = discord.Permissions(manage_guild=True, manage_roles=True)
+        guild.create_role("Gold")
+        boss = guild.create_role("Boss", permissions=powers, position=2)
+        users = users or {name: env.create_user(name) for name in ("Olga", "Ann", "Bob", "Cy", "Di")}
+        members = {name: guild.add_member(user, roles=[boss] * (name == "Olga")) for name, user in users.items()}
+        club = cls(env, guild.create_text_channel("ladder"), members)
+        club.guild, club.users = guild, users
+        await env.settle()
+        return club
+
+    async def __call__(self, line):
+        return Said(await self.send(line))
+
+    async def slash(self, member, name, /, **options):
+        return Said(await self.members[member].slash(self.channel, name, **options))
+
+    async def click(self, member, said, label):
+        return Said(await self.members[member].click(said.message, label=label))
+
+    async def click_id(self, member, custom_id):
+        """Presses a button by its id, as from a stale or another server's message."""
+        view = discord.ui.View().add_item(discord.ui.Button(label="Stale", custom_id=custom_id))
+        view.stop()
+        message = await self.env.bot.get_channel(self.channel.id).send(view=view)
+        return Said(await self.members[member].click(message, custom_id=custom_id))
+
+    def join(self, name, *, key=None, **traits):
+        self.members[key or name] = self.guild.add_member(self.env.create_user(name, **traits))
+        return self.members[key or name]
+
+    async def play(self, *games):
+        """Records games written as "Ann>Bob" or "Ann=Bob"."""
+        for game in games:
+            first, second = game.replace("=", ">").split(">")
+            first, second = (f"@{name}" if name in self.members else f'"{name}"' for name in (first, second))
+            (await self(f"/record {first} {second} {'draw' if '=' in game else 'win'}")).shows("The ladder now")
+
+    async def apply(self, line):
+        preview = (await self(line)).shows("Preview", "Nothing has been saved")
+        assert preview.private
+        return await self(f"{self.speaker(line)[0].name}: Apply")
+
+    async def upload(self, content, name="games.csv", **options):
+        data = content.encode() if isinstance(content, str) else content
+        return await self.slash("Olga", "import", file=(name, data), **options)
+
+    async def load(self, content, **options):
+        (await self.upload(content, **options)).shows("[Apply]")
+        return await self("Apply")
+
+    async def download(self, line):
+        said = await self(line)
+        assert said.private
+        return await self.attached(said)
+
+    async def attached(self, said):
+        return await said.message.attachments[0].read()
+
+    async def table(self, ladder="main"):
+        data = await self.download(f"/export standings ladder:{ladder}")
+        return {row["player"]: row for row in csv.DictReader(io.StringIO(data.decode("utf-8-sig")))}
+
+    async def ratings(self, ladder="main"):
+        return {name: round(float(row["rating"]), 2) for name, row in (await self.table(ladder)).items()}
+
+    def now_showing(self, said):
+        return text_of(next(message for message in self.channel.history() if message.id == said.message.id))
+
+    def public_text(self):
+        return "\n".join(text_of(message) for message in self.channel.history() if not message.flags.ephemeral)
+
+    @property
+    def path(self) -> Path:
+        return self.env.bot.database.path
+
+    def sql(self, statement, *values):
+        with closing(sqlite3.connect(self.path, isolation_level=None)) as db:
+            return db.execute(statement, values).fetchall()
+
+    async def restart(self, gather_seconds=0):
+        old = self.env.bot
+        await self.env.settle()
+        await old.upkeep.stop()
+        await old.database.close()
+        await self.env.restart_bot(LadderBot(old.settings, gather_seconds))
+
+    async def assert_equals_a_rebuild(self):
+        database = self.env.bot.database
+        for server_id in await database.read(servers.presence):
+            assert await Desk(database, Caller(server_id, 0)).read(verifying.unsound_ladders) == []

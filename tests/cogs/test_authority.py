@@ -1,0 +1,59 @@
+"""Every command and button is either open to members or refused to them. A new one must be put in a list."""
+
+import sqlite3
+from contextlib import closing
+
+from discord import app_commands
+
+OPEN_COMMANDS = {
+    "elo", "help", "report", "report-group", "pending", "leaderboard", "profile", "history", "match", "versus",
+    "challenge", "privacy export", "privacy forget", "ladder list", "season list",
+}  # fmt: skip
+ORGANISER_LINES = [
+    "/record @Ann @Bob win", "/sheet", "/fix void 1", "/fix restore 1", "/fix edit 1 result:loss", "/fix rating @Cy 3000",
+    "/fix import 1", "/fix log", "/player add X", "/player link Bobby @Cy", "/player merge Bobby Y", "/player rename Y Z",
+    "/player retire Y", "/player forget Y", "/ladder create x", "/ladder settings", "/ladder settings k:99",
+    "/ladder archive", "/ladder board", "/ladder tier Gold top:1", "/server settings", "/server settings timezone:UTC",
+    "/season end S", "/season reopen", "/import games.csv", "/export matches",
+]  # fmt: skip
+OPEN_BUTTONS = {
+    "pending", "leaderboard", "find-me", "history", "my-working", "challenge", "accept", "decline", "played",
+    "same-game", "another-game", "dispute",
+}  # fmt: skip
+ORGANISER_BUTTONS = [
+    "apply:2", "discard:2", "keep-repeats:2", "mend-sheet:2", "log:1", "change:2", "change-to:2:2", "link:5:2",
+    "no-link:5:2", "confirm:2:1", "cancel:2:1",
+]  # fmt: skip
+
+
+def dump(club):
+    with closing(sqlite3.connect(club.path)) as db:
+        return list(db.iterdump())
+
+
+async def test_an_ordinary_member_is_refused_everything_of_an_organisers(club, tmp_path):
+    (tmp_path / "games.csv").write_text("winner,loser\nBob Lee,Y")
+    await club.apply("/import games.csv")
+    (await club("Ann: /report @Bob win")).shows("the guest Bob Lee")
+    await club("/fix void 1")
+    before = dump(club)
+    for line in ORGANISER_LINES:
+        (await club(f"Cy: {line}")).refuses("Only an organiser")
+    for button in ORGANISER_BUTTONS:
+        said = (await club.click_id("Cy", button)).refuses()
+        assert "organiser" in said or "someone else" in said
+    assert dump(club) == before
+
+    commands = {c.qualified_name for c in club.env.bot.tree.walk_commands() if isinstance(c, app_commands.Command)}
+    untried = {name for name in commands if not any(f"{line} ".startswith(f"/{name} ") for line in ORGANISER_LINES)}
+    assert {name for name in untried if not name.startswith("calc ")} == OPEN_COMMANDS
+    assert club.env.bot.click_handlers.keys() - {b.split(":")[0] for b in ORGANISER_BUTTONS} == OPEN_BUTTONS | {"sheet"}
+
+
+async def test_a_form_is_checked_again_when_it_is_sent(club):
+    role = club.guild.create_role("Committee")
+    eve = club.guild.add_member(club.env.create_user("Eve"), roles=[role])
+    await club("/server settings organiser_role:Committee")
+    form = await eve.slash(club.channel, "sheet")
+    await club("/server settings no_organiser_role:true")
+    assert "Only an organiser" in (await eve.submit_modal(form, {"games": "A beat B"})).response.embeds[0].description

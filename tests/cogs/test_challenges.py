@@ -1,0 +1,46 @@
+from tests.club import DAY
+
+
+async def test_an_accepted_challenge_leads_into_an_ordinary_report(club):
+    challenge = (await club("Ann: /challenge @Bob")).shows("@Bob", "Ann wins: +16.0 / -16.0")
+    (await club("Ann: Accept")).refuses("your own")
+    (await club("Cy: Accept")).refuses("two other people")
+    (await club("Bob: /challenge @Ann")).refuses("open already")
+    await club.restart()
+    assert (await club("Bob: Accept")).buttons == ["I won", "Draw", "I lost", "Call off"]
+    (await club("Bob: I lost")).shows("Bob lost to Ann", "Waiting for Ann")
+    assert "It was played" in club.now_showing(challenge)
+    await club("Ann: Confirm")
+    assert await club.ratings() == {"Ann": 1516, "Bob": 1484}
+
+
+async def test_a_report_against_someone_else_leaves_the_challenge_alone(club):
+    await club("Ann: /challenge @Bob")
+    challenge = await club("Bob: Accept")
+    await club("Ann: /report @Cy win")
+    await club("Cy: Confirm")
+    assert await club.ratings() == {"Ann": 1516, "Cy": 1484}
+    assert "[I won]" in club.now_showing(challenge)
+
+
+async def test_declining_expiry_and_limits(club):
+    (await club("Ann: /challenge @Ann")).refuses("twice")
+    await club("Ann: /challenge @Bob")
+    assert (await club("Bob: Decline")).shows("declined").buttons == []
+    for number in range(5):
+        club.join(f"N{number}")
+        challenge = await club(f"Ann: /challenge @N{number}")
+    (await club("Ann: /challenge @Bob")).refuses("5 challenges")
+    await club.restart()
+    await club.env.advance_time(2 * DAY)
+    assert "expired" in club.now_showing(challenge)
+
+
+async def test_suggestions_are_close_active_members_not_met_lately(club):
+    await club("/player add Guest rating:1516")
+    await club("/player add @Olga rating:1900")
+    await club.play("Ann>Bob", "Cy>Di")
+    assert (await club("Ann: /challenge")).buttons == ["Challenge Cy", "Challenge Di", "Challenge Olga"]
+    assert not (await club("Ann: Challenge Cy")).shows("challenges Cy").private
+    await club.env.advance_time(15 * DAY)
+    assert "Challenge Bob" in (await club("Ann: /challenge")).buttons

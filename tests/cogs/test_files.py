@@ -1,0 +1,156 @@
+import io
+import random
+import zipfile
+
+from python_calamine import CalamineWorkbook
+
+from tests.club import DAY
+
+HEADER = "date,player1,player2,result\n"
+NIGHT = HEADER + "2025-03-01,A,B,1-0\n2025-03-01,A,B,1-0\n"
+
+
+async def games_of(club, name):
+    return int((await club.table())[name]["games"])
+
+
+async def test_the_preview_says_how_the_file_was_read_and_saves_nothing(club):
+    preview = await club.upload(
+        "Datum;Weiß;Schwarz;Ergebnis\n13.01.2025;Jon Smith;Bea;1-0\n14.01.2025;John Smith;Cal;0,5\n15.01.2025;Bea;Cal;+/-\n"
+    )
+    preview.shows(
+        "2 matches",
+        "semicolons",
+        "player1 = Weiß",
+        "day-first",
+        "13 Jan 2025 to 14 Jan 2025 (UTC)",
+        "Forfeit: 1 row, 4",
+    )
+    assert preview.shows("4 new guests", "Jon Smith / John Smith", "1  1516  Jon Smith").private
+    assert club.sql("SELECT (SELECT count(*) FROM players) + (SELECT count(*) FROM matches)") == [(0,)]
+
+
+async def test_a_shuffled_sheet_equals_one_in_order(club):
+    rows = ["2025-01-01,A,B,1-0", "2025-01-02,B,C,1-0", "2025-01-03,C,A,1-0"]
+    random.Random(4).shuffle(rows)
+    await club.load(HEADER + "\n".join(rows))
+    assert await club.ratings() == {"A": 1498.5, "B": 1500.74, "C": 1500.77}
+
+
+async def test_a_bad_row_saves_nothing(club):
+    for row, cause in (
+        ("2025-03-02,A,B,3-Jan", "turned a score"),
+        ("2025-03-02,A,a,1-0", "twice"),
+        ("2027-01-01,A,B,1-0", "future"),
+    ):
+        (await club.upload(NIGHT + row)).refuses("Row 4", cause, "Nothing was saved")
+    assert await club.ratings() == {}
+
+
+async def test_rematches_count_and_repeats_do_not(club):
+    await club.load(NIGHT)
+    assert await games_of(club, "A") == 2
+    assert (await club.upload(NIGHT)).shows("Nothing to add", "Already on the ladder: 2 rows, 2–3").buttons == []
+    (await club.load(NIGHT + "2025-03-01,B,A,0-1\n2025-03-02,A,B,1-0\n2025-03-02,A,C,1-0")).shows("3 matches")
+    assert await games_of(club, "A") == 5
+
+
+async def test_a_dated_row_is_matched_against_chat(club):
+    await club("Ann: /report @Bob win when:2025-12-30 19:00")
+    (await club.upload(HEADER + "2025-12-30,Bob,Ann,0-1")).shows("Nothing to add")
+
+
+async def test_importing_again_brings_no_corrected_mistake_back(club):
+    for ladder, text in (("dated", NIGHT + "2025-03-02,A,C,1-0"), ("undated", "winner,loser\nD,E\nD,E\nD,F")):
+        await club(f"/ladder create {ladder}")
+        await club.load(text, ladder=ladder)
+    for line in (
+        "/fix void 1",
+        "/fix edit 3 result:loss when:2025-04-04",
+        "/fix void 4",
+        "/fix edit 6 result:draw",
+        "/player link A @Ann",
+        "/player merge D B",
+    ):
+        await club.apply(line)
+    await club("/player rename C Carl")
+    (await club.upload(NIGHT + "2025-03-02,A,C,1-0", ladder="dated")).shows("Nothing to add")
+    (await club.upload("winner,loser\nD,E\nD,E\nD,F", ladder="undated")).shows("Nothing to add")
+
+
+async def test_undated_rows_are_skipped_only_as_a_whole_earlier_batch(club):
+    first = "winner,loser\nA,B\nA,B\n"
+    (await club.load(first)).shows("count now, in file order")
+    (await club.load(first + "A,C\n")).shows("1 match")
+    (await club.load(first + "A,C\nA,B\nA,B\n")).shows("2 matches")
+    (await club.load("winner,loser\nA,B\nA,D\n")).shows("2 matches")
+    assert await games_of(club, "A") == 7
+
+
+async def test_an_import_is_undone_as_a_batch_and_can_be_made_again(club):
+    await club.play("Ann>Bob")
+    await club.load(NIGHT.replace("A,", "Ann,"))
+    await club.load("name,rating\nBob,1900")
+    for batch in (1, 2):
+        await club.apply(f"/fix import {batch}")
+    assert await club.ratings() == {"Ann": 1516, "Bob": 1484}
+    (await club("/fix import 1")).refuses("no batch 1")
+    (await club.load(NIGHT)).shows("2 matches")
+
+
+async def test_a_sheet(club):
+    await club("/sheet when:yesterday")
+    (await club("Form: Ann - Bob 1-0\nBob beat Cy\nCy\tAnn\t1-0")).shows("3 matches", "31 Dec 2025")
+    await club.env.advance_time(60)
+    await club("Apply")
+    assert await club.ratings() == {"Ann": 1498.5, "Bob": 1500.74, "Cy": 1500.77}
+
+
+async def test_a_sheet_with_a_bad_line_comes_back_to_be_mended(club):
+    await club("/sheet")
+    (await club("Form: A beat B\nA trounced C")).refuses("Line 2", "A trounced C")
+    assert (await club("Mend the sheet")).result.modal["components"][0]["component"][
+        "value"
+    ] == "A beat B\nA trounced C"
+    await club.apply("Form: A beat B\nA beat C")
+    assert await games_of(club, "A") == 2
+
+
+async def test_a_sheet_recognises_a_game_from_chat_unless_told_otherwise(club):
+    await club.play("Ann>Bob")
+    await club("/sheet")
+    assert (await club("Form: Ann beat Bob")).buttons == ["Count the repeats too", "Cancel"]
+    await club.apply("Count the repeats too")
+    assert await games_of(club, "Ann") == 2
+
+
+async def test_exports_keep_names_as_text(club):
+    await club.load("winner,loser,score\n=SUM(A1),Zoë,3-1")
+    assert (
+        await club.download("/export standings")
+        == (
+            "\ufeffrank,player,rating,games,wins,draws,losses,status\r\n"
+            "1,'=SUM(A1),1516.0000,1,1,0,0,ranked\r\n2,Zoë,1484.0000,1,0,0,1,ranked\r\n"
+        ).encode()
+    )
+    assert "2026-01-01 00:00:00+00:00,'=SUM(A1),Zoë,win,3–1" in (await club.download("/export matches")).decode()
+    book = io.BytesIO(await club.download("/export standings format:xlsx"))
+    assert b"<f>" not in zipfile.ZipFile(book).read("xl/worksheets/sheet1.xml")
+    book.seek(0)
+    assert CalamineWorkbook.from_filelike(book).get_sheet_by_index(0, load_merged_cells=False).to_python()[1][:3] == [
+        1,
+        "=SUM(A1)",
+        1516,
+    ]
+    (await club("/export standings format:pgn")).refuses("not standings")
+
+
+async def test_an_exported_pgn_gives_the_same_ratings(club):
+    await club("/server settings timezone:America/Chicago")
+    await club.slash("Olga", "player add", name='Al "Ace" O\\')
+    await club.slash("Olga", "record", player='Al "Ace" O\\', opponent=club.members["Bob"].mention, result="draw")
+    await club.env.advance_time(DAY)
+    await club.play("Ann>Bob", "Bob>Ann")
+    await club("/ladder create copy")
+    await club.load(await club.download("/export matches format:pgn"), ladder="copy")
+    assert await club.ratings("copy") == await club.ratings()

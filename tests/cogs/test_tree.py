@@ -1,0 +1,70 @@
+"""simcord accepts any command definition, so Discord's limits are checked here."""
+
+import re
+from pathlib import Path
+
+from discord import app_commands
+
+from bot.config import Settings
+
+ROOT = Path(__file__).parents[2]
+
+
+def checked_size(node, depth=0):
+    assert re.fullmatch(r"[a-z0-9_-]{1,32}", node["name"])
+    assert 1 < len(node["description"]) <= 100, node["name"]
+    options, choices = node.get("options", []), node.get("choices", [])
+    assert len({option["name"] for option in options}) == len(options) <= 25
+    assert len(choices) <= 25
+    assert not (choices and node.get("autocomplete"))
+    assert all(1 <= len(choice["name"]) <= 100 and len(str(choice["value"])) <= 100 for choice in choices)
+    assert node.get("max_length", 0) <= 6000
+    assert depth <= 3
+    required = [option.get("required", False) for option in options]
+    assert required == sorted(required, reverse=True)
+    own = node["name"] + node["description"] + "".join(f"{choice['name']}{choice['value']}" for choice in choices)
+    return len(own) + sum(checked_size(option, depth + 1) for option in options)
+
+
+async def test_the_tree_is_within_discords_limits(club):
+    tree = club.env.bot.tree
+    assert len(tree.get_commands()) <= 100
+    for definition in (command.to_dict(tree) for command in tree.get_commands()):
+        assert checked_size(definition) <= 8000
+        anywhere = definition["name"] in ("elo", "calc", "help")
+        assert (definition["contexts"], definition["integration_types"]) == (
+            ([0, 1, 2], [0, 1]) if anywhere else ([0], [0])
+        )
+
+
+async def test_no_privileged_intents_and_no_mentions(club):
+    assert [name for name, wanted in club.env.bot.intents if wanted] == ["guilds"]
+    assert club.env.bot.allowed_mentions.to_dict() == {"parse": []}
+
+
+async def test_commands_are_synced_only_when_they_changed(club):
+    def syncs():
+        return sum(request.method == "PUT" and request.path.endswith("/commands") for request in club.env.http_requests)
+
+    await club.restart()
+    assert syncs() == 1
+    club.sql("UPDATE meta SET value = 'older'")
+    await club.restart()
+    assert syncs() == 2
+
+
+async def test_the_manual_lists_exactly_the_commands_and_their_options(club):
+    in_tree = {
+        " ".join(
+            [f"/{c.qualified_name}", *(p.display_name if p.required else f"[{p.display_name}]" for p in c.parameters)]
+        )
+        for c in club.env.bot.tree.walk_commands()
+        if isinstance(c, app_commands.Command)
+    }
+    assert set(re.findall(r"(?m)^\| `(/[^`]+)` \|", (ROOT / "docs/commands.md").read_text())) == in_tree
+
+
+def test_the_example_lists_every_setting():
+    assert set(re.findall(r"(?m)^(?:# )?([A-Z_]+)=", (ROOT / ".env.example").read_text())) == set(
+        map(str.upper, Settings.model_fields)
+    )

@@ -1,0 +1,62 @@
+import logging
+import sys
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from bot.demo.club import simulated
+from bot.storage.database import Database
+from tests.club import Club
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def no_logged_errors(caplog, request):
+    """The bot turns a crash into a log line and a polite reply, which no test may overlook."""
+    yield
+    errors = [record for record in caplog.get_records("call") if record.levelno >= logging.ERROR]
+    if not getattr(request.node, "expects_errors", False):
+        assert not errors
+
+
+@pytest.fixture(autouse=True)
+def no_host_settings(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    for name in ("DISCORD_TOKEN", "SHARD_COUNT", "SHARD_IDS"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("DATABASE_PATH", str(tmp_path / "ladder.db"))
+
+
+@pytest.fixture
+async def database(tmp_path):
+    async with Database(tmp_path / "ladder.db") as opened:
+        yield opened
+
+
+@pytest.fixture
+async def club(tmp_path):
+    async with simulated(tmp_path / "ladder.db") as env:
+        made = await Club.found(env)
+        yield made
+        await made.assert_equals_a_rebuild()
+
+
+@pytest.fixture
+def cli(monkeypatch, capsysbinary):
+    """Runs the command line, and returns what it printed. A refusal is a SystemExit with its one line."""
+    from bot.cli import main
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["club-ladder", *map(str, arguments)])
+        capsysbinary.readouterr()
+        with pytest.raises(SystemExit) as ending:
+            main()
+        if ending.value.code:
+            raise ending.value
+        return capsysbinary.readouterr().out.decode()
+
+    return run

@@ -1,0 +1,308 @@
+import csv
+import io
+import zipfile
+from datetime import date, datetime
+
+import pytest
+import xlsxwriter
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.errors import Refusal
+from bot.formats import reading, workbook
+from bot.formats.files import Hints, read_file
+
+TODAY = date(2026, 6, 1)
+HEADER = ["Date", "White", "Black", "Result"]
+# Made up.
+GAMES = [
+    (date(2026, 1, 5), "José García", "Müller, Jürgen", 1),
+    (date(2026, 1, 5), "Zoë", "O'Neil", 0.5),
+    (date(2026, 1, 19), "Müller, Jürgen", "Zoë", 0),
+    (date(2026, 2, 2), "O'Neil", "José García", 1),
+]
+CHESS = {1: "1-0", 0.5: "½-½", 0: "0-1"}
+
+
+def read(data, **hints):
+    return read_file(data.encode() if isinstance(data, str) else data, Hints(**hints), TODAY)
+
+
+def games(data, **hints):
+    outcome = {(1, 2): 1, (1, 1): 0.5, (2, 1): 0}
+    return [
+        (row.when, *(side[0] for side in row.fact.sides), outcome[row.fact.places]) for row in read(data, **hints).rows
+    ]
+
+
+def saved(
+    header=HEADER,
+    *,
+    dates="%Y-%m-%d",
+    result=lambda a, b, s: [CHESS[s]],
+    above=(),
+    order=1,
+    encoding="utf-8",
+    **dialect,
+):
+    text = io.StringIO()
+    csv.writer(text, **dialect).writerows(
+        [*above, header, *([f"{d:{dates}}", a, b, *result(a, b, s)] for d, a, b, s in GAMES[::order])]
+    )
+    return text.getvalue().encode(encoding)
+
+
+def xlsx(**sheets):
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file, {"default_date_format": "dd/mm/yy"}) as book:
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            for number, row in enumerate(rows, 2):
+                sheet.write_row(number, 1, row)
+    return file.getvalue()
+
+
+def ods(rows):
+    def cell(value):
+        if isinstance(value, date):
+            return f'<table:table-cell office:value-type="date" office:date-value="{value}"/>'
+        return f'<table:table-cell office:value-type="string"><text:p>{value}</text:p></table:table-cell>'
+
+    body = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr(
+            "content.xml",
+            f'<office:document-content><table:table table:name="Games">{body}</table:table></office:document-content>',
+        )
+    return file.getvalue()
+
+
+def pgn(moves='1. e4 {[%clk 0:03:00]\n[Not "a tag"]} e5'):
+    return "".join(
+        f'[Event "Club"]\n[Date "{d:%Y.%m.%d}"]\n[White "{a}"]\n[Black "{b}"]\n[Result "{CHESS[s].replace("½", "1/2")}"]\n\n{moves}\n\n'
+        for d, a, b, s in GAMES
+    )
+
+
+RESAVINGS = {
+    "plain": saved(),
+    "byte-order mark": saved(encoding="utf-8-sig"),
+    "windows": saved(encoding="cp1252", result=lambda a, b, s: [s]),
+    "unicode text": saved(encoding="utf-16", delimiter="\t"),
+    "old mac line ends": saved(lineterminator="\r"),
+    "all quoted": saved(quoting=csv.QUOTE_ALL),
+    "german": saved(
+        ["Datum", "Weiß", "Schwarz", "Ergebnis"],
+        dates="%d.%m.%Y",
+        delimiter=";",
+        result=lambda a, b, s: [str(s).replace(".", ",")],
+    ),
+    "american": saved(dates="%m/%d/%y"),
+    "month names": saved(dates="%a %d %b %Y"),
+    "year first with slashes": saved(dates="%Y/%m/%d"),
+    "title and empty rows": saved(above=[["Club results, spring"], [], ["", "", "", ""]], delimiter=";"),
+    "newest first": saved(order=-1),
+    "letters": saved(
+        ["DATE", " player 1 ", "Player_2", "RESULT", "Notes"], result=lambda a, b, s: ["LDW"[int(2 * s)], "x"]
+    ),
+    "winner's name": saved(
+        ["date", "Team 1", "Team 2", "Winner"], result=lambda a, b, s: [[b, "draw", a.upper()][int(2 * s)]]
+    ),
+    "two scores": saved(
+        ["date", "home_team", "away_team", "home_score", "away_score"], result=lambda a, b, s: [int(2 * s), 1]
+    ),
+    "xlsx": xlsx(Notes=[["hello"]], Games=[["Results"], [], HEADER, *GAMES]),
+    "ods": ods([HEADER, *GAMES]),
+    "pgn": pgn(),
+    "pgn without moves": pgn(""),
+}
+
+
+@pytest.mark.parametrize("form", RESAVINGS)
+def test_ordinary_resavings_give_the_same_games(form):
+    assert games(RESAVINGS[form]) == GAMES
+
+
+@pytest.mark.parametrize(
+    ("encoding", "first", "second"),
+    [
+        ("cp1250", "Łukasz Dvořák", "Michał Żak"),
+        ("cp1251", "Иван Петров", "Мария Ольга"),
+        ("cp932", "田中さくら", "鈴木たろう"),
+    ],
+)
+def test_other_code_pages(encoding, first, second):
+    assert games(f"white,black,result\n{first},{second},1-0\n".encode(encoding)) == [(None, first, second, 1)]
+
+
+def test_an_organiser_can_name_the_encoding():
+    with pytest.raises(Refusal, match=r"Row 3: .*read as cp1250.*encoding option"):
+        read(saved(encoding="cp1252"), encoding="cp1250")
+    assert games(saved(encoding="cp1252"), encoding="cp1252") == GAMES
+    assert games(saved(encoding="mac-roman", result=lambda a, b, s: [s]), encoding="mac-roman") == GAMES
+
+
+def test_winner_and_loser_columns():
+    text = "winner,loser,score,draw\nAnn,Bob,3-1,\nBob,Cy,1-3,no\nCy,Ann,,yes"
+    assert [tuple(row.fact)[1:] for row in read(text).rows] == [((1, 2), "3-1"), ((1, 2), "3-1"), ((1, 1), None)]
+
+
+def test_columns_can_be_pointed_out():
+    expected = [(None, "Ann", "Bob", 1)]
+    assert games("Host,Visitor,How\nAnn,Bob,1-0", columns="player1=Host, result=how") == expected
+    assert games("Ann,Bob,1-0", columns="player1=A, player2=B, result=3") == expected
+    assert games("Uno,Due,Esito\nAnn,Bob,1-0", columns="player1=A, player2=B, result=C") == expected
+    with pytest.raises(Refusal, match="columns option"):
+        read("Uno,Due,Esito\nAnn,Bob,1-0")
+
+
+def test_day_and_month_order_is_decided_for_the_whole_column():
+    text = "date,white,black,result\n03/04/2026,A,B,1-0\n"
+    with pytest.raises(Refusal, match=r"row 2 could be 3 April or 4 March.*dates option"):
+        read(text)
+    assert games(text, dates="month-first")[0][0] == date(2026, 3, 4)
+    assert games(text + "13/04/2026,A,B,1-0")[0][0] == date(2026, 4, 3)
+    assert games(text.replace("03/04/2026", "2026-03-04"), dates="day-first")[0][0] == date(2026, 3, 4)
+    with pytest.raises(Refusal, match="mix two orders"):
+        read(text + "13/04/2026,A,B,1-0\n04/13/2026,A,B,1-0")
+
+
+def test_a_time_column_joins_its_date():
+    assert games("date,time,white,black,result\n2026-01-05,7:30 PM,A,B,1-0")[0][0] == datetime(2026, 1, 5, 19, 30)
+
+
+def test_rows_that_are_no_games_are_left_out_and_named():
+    found = read(
+        "white,black,result\nA,B,\nA,B,+/-\nA,bye,1-0\nA,B,0-0\nRound 2,,\nA,B,1-0 ff\nwhite,black,result\nA,B,1-0"
+    )
+    assert len(found.rows) == 1
+    assert found.left_out == {
+        "Unplayed": ["2"],
+        "Forfeit": ["3", "7", "5"],
+        "Bye": ["4"],
+        "Not a game": ["6"],
+        "The header again": ["8"],
+    }
+    assert games("home,away,result\nA,B,0-0") == [(None, "A", "B", 0.5)]
+
+
+def test_a_pgn_game_without_moves_among_games_with_moves_is_unplayed():
+    found = read(pgn() + '[Round "7.7"]\n[White "A"]\n[Black "B"]\n[Result "1-0"]\n\n{no show e4} 1-0\n')
+    assert len(found.rows) == 4
+    assert found.left_out == {"Unplayed (a result, but no moves)": ["5 (round 7.7)"]}
+
+
+def test_a_sheet_of_names_and_ratings():
+    found = read("Rank;Name;Elo\n1;Ann;1.850\n2;Bob;1499,5\n3;Cy;")
+    assert [tuple(row.fact) for row in found.rows] == [("Ann", 1850), ("Bob", 1499.5)]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        ("white,black,result\nA,B,1-0\nA,B,3-Jan", "Row 3: .*turned a score into"),
+        ("white,black,result\nA,B,Jan-00", "Row 2: .*turned a score into"),
+        (xlsx(S=[HEADER[1:], ["A", "B", date(2026, 1, 3)]]), "Row 4: .*turned a score into"),
+        ("white,black,result\nA,B,maybe", "Row 2: .*“maybe”"),
+        ("white,black,result\nA,B,2", "Row 2: .*“2”"),
+        ("white,black,result\nA,B,0,5", "Row 2: .*more cells"),
+        ("white,black,result\nA,,1-0", "Row 2: .*name is missing"),
+        ('white,black,result\nA,"B,1-0\nC,D,1-0\nE,F,0-1\n', "quote"),
+        ("home,away,home score,away score\nA,B,2,", "Row 2: .*missing"),
+        ("home,away,result,home score,away score\nA,B,W,0,2", "Row 2: .*different winners"),
+        ("away,home,score\nA,B,2-1", "either way round"),
+        ("date,white,black,result\n2026-01-05,A,B,1-0\n,A,B,1-0", "Row 3: .*date is missing"),
+        ("date,white,black,result\n5 Jan,A,B,1-0", "Row 2: .*with its year"),
+        ("white,black,result,result\nA,B,1,0", "Two columns"),
+        (xlsx(One=[HEADER, GAMES[0]], Two=[HEADER, GAMES[1]]), "sheet option to one of: One, Two"),
+        ('[White "A"]\n[Black "B\n', "Game 1: .*never closed"),
+        ("", "empty"),
+        (b"PK\x03\x04 broken", "damaged"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "workbook",
+)
+def test_bad_input_names_its_cause(data, cause):
+    with pytest.raises(Refusal, match=cause):
+        read(data)
+
+
+def test_limits(monkeypatch):
+    assert reading.MAX_ROWS >= 200_000
+    with pytest.raises(Refusal, match="larger than 50 MB"):
+        read(bytes(reading.MAX_FILE_BYTES + 1))
+    monkeypatch.setattr(reading, "MAX_ROWS", 3)
+    for data in (saved(), pgn()):
+        with pytest.raises(Refusal, match="more than 3 rows"):
+            read(data)
+    monkeypatch.setattr(workbook, "MAX_UNPACKED_BYTES", 1000)
+    with pytest.raises(Refusal, match="unpacks"):
+        read(RESAVINGS["xlsx"])
+
+
+def test_a_workbook_with_one_far_off_cell_cannot_exhaust_memory():
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, HEADER)
+        sheet.write(1_000_000, 16_000, "x")
+    with pytest.raises(Refusal, match="reach too far"):
+        read(file.getvalue())
+
+
+CELLS = [
+    "A",
+    "B",
+    "",
+    "1-0",
+    "½",
+    "3-Jan",
+    "2026-01-05",
+    "1/2/26",
+    "31.2.2026",
+    "-",
+    "+",
+    "0",
+    "9" * 30,
+    '"',
+    "rules",
+    "season",
+    "rating",
+    "{}",
+    "A > B",
+    "\x00",
+]
+HEADINGS = [
+    "date",
+    "time",
+    "white",
+    "black",
+    "result",
+    "winner",
+    "loser",
+    "score",
+    "score1",
+    "score2",
+    "rating",
+    "places",
+    "record_kind",
+    "record_detail",
+]
+tables = st.tuples(
+    st.lists(st.sampled_from(HEADINGS), min_size=2, max_size=9, unique=True),
+    st.lists(st.lists(st.sampled_from(CELLS) | st.text(max_size=5), max_size=9), max_size=4),
+).map(lambda table: "\n".join(map(",".join, [table[0], *(row[: len(table[0])] for row in table[1])])).encode())
+damaged = st.tuples(st.sampled_from([saved(), pgn().encode()]), st.integers(0, 300), st.binary(max_size=4)).map(
+    lambda cut: cut[0][: cut[1]] + cut[2] + cut[0][cut[1] + 2 :]
+)
+
+
+@settings(max_examples=500)
+@given(tables | damaged | st.binary(max_size=200))
+def test_any_file_gives_rows_or_a_refusal(data):
+    try:
+        assert all(row.number > 0 for row in read(data).rows)
+    except Refusal as refusal:
+        assert len(str(refusal)) > 20

@@ -1,0 +1,272 @@
+"""As much of Discord's HTTP API and gateway as the real process needs, on loopback."""
+
+import asyncio
+import itertools
+import json
+import os
+import sys
+import time
+from pathlib import Path
+
+from aiohttp import web
+
+TOKEN = "stand-in"
+BOT = {"id": "1", "username": "ladder", "discriminator": "0", "avatar": None, "bot": True}
+ORGANISER = 99
+CHANNEL = 7
+JOINED = "2026-01-01T00:00:00+00:00"
+_counter = itertools.count()
+
+
+class Member(int):
+    """An option's value that is a member's id."""
+
+
+def snowflake():
+    return (int(time.time() * 1000) - 1_420_070_400_000) << 22 | next(_counter) % (1 << 22)
+
+
+def _json(body, status=200, **headers):
+    return web.Response(body=json.dumps(body), status=status, headers={"Content-Type": "application/json", **headers})
+
+
+def _user(number):
+    return {"id": str(number), "username": f"P{number}", "discriminator": "0", "avatar": None}
+
+
+def _member(number):
+    permissions = "32" if number == ORGANISER else "0"
+    return {"user": _user(number), "roles": [], "joined_at": JOINED, "flags": 0, "permissions": permissions}
+
+
+def _message(body, message_id):
+    blank = {
+        "attachments": [],
+        "mentions": [],
+        "mention_roles": [],
+        "mention_everyone": False,
+        "pinned": False,
+        "tts": False,
+    }
+    said = {
+        "content": body.get("content") or "",
+        "embeds": body.get("embeds", []),
+        "components": body.get("components", []),
+    }
+    where = {"id": str(message_id), "channel_id": str(CHANNEL), "author": BOT, "type": 0, "flags": body.get("flags", 0)}
+    return blank | said | where | {"timestamp": JOINED, "edited_timestamp": None}
+
+
+class Exchange:
+    """One interaction, and what came back. Await it for the first embed."""
+
+    def __init__(self, server):
+        self.server, self.message_id = server, snowflake()
+        self.sent_at = time.perf_counter()
+        self.acknowledged_after = self.answered_after = None
+        self.progress, self.body = [], None
+        self._answered = asyncio.Event()
+
+    def receive(self, body):
+        elapsed = time.perf_counter() - self.sent_at
+        self.acknowledged_after = self.acknowledged_after or elapsed
+        if body.get("embeds") and not self.body:
+            self.body, self.answered_after = body, elapsed
+            self._answered.set()
+        elif body.get("content"):
+            self.progress.append(body["content"])
+
+    def __await__(self):
+        yield from asyncio.wait_for(self._answered.wait(), 180).__await__()
+        return self
+
+    @property
+    def text(self):
+        return json.dumps(self.body["embeds"], ensure_ascii=False)
+
+    def button(self, label):
+        return next(b["custom_id"] for row in self.body["components"] for b in row["components"] if b["label"] == label)
+
+
+class StandIn:
+    """`faults` holds a status for each of the next replies to fail with."""
+
+    def __init__(self, servers=(1, 2)):
+        self.servers, self.faults, self.identities, self.resumes = servers, [], [], 0
+        self._exchanges, self._files, self._events, self._processes = {}, {}, [], []
+        self.socket, self._connected = None, asyncio.Event()
+
+    async def __aenter__(self):
+        app = web.Application(client_max_size=64 << 20)
+        app.router.add_get("/gateway{slash:/?}", self._gateway)
+        app.router.add_route("*", "/{path:.*}", self._rest)
+        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
+        self.port = self._runner.addresses[0][1]
+        return self
+
+    async def __aexit__(self, *_):
+        for process in self._processes:
+            if process.returncode is None:
+                process.kill()
+            await process.wait()
+        await self._runner.cleanup()
+
+    async def spawn(self, database, command=("bot", "run"), **settings):
+        """The real process. Its log is in `process.log`."""
+        process = await asyncio.create_subprocess_exec(
+            sys.executable,
+            "-m",
+            "tests.loopback",
+            str(self.port),
+            *command,
+            cwd=Path(database).parent,
+            env=os.environ
+            | {"PYTHONPATH": str(Path(__file__).parents[1]), "DISCORD_TOKEN": TOKEN, "DATABASE_PATH": str(database)}
+            | settings,
+            stderr=asyncio.subprocess.PIPE,
+        )
+        process.log = asyncio.create_task(process.stderr.read())
+        self._processes.append(process)
+        return process
+
+    async def launch(self, *arguments, **settings):
+        self._connected.clear()
+        process = await self.spawn(*arguments, **settings)
+        await asyncio.wait_for(self._connected.wait(), 60)
+        return process
+
+    async def _gateway(self, request):
+        socket = web.WebSocketResponse()
+        await socket.prepare(request)
+        await socket.send_json({"op": 10, "d": {"heartbeat_interval": 41_250}})
+        async for frame in socket:
+            op, data = frame.json()["op"], frame.json()["d"]
+            if op == 1:
+                await socket.send_json({"op": 11})
+            elif op == 2:
+                self.identities.append(data)
+                self.socket, self._events = socket, []
+                await self._introduce(data.get("shard"))
+                self._connected.set()
+            elif op == 6:
+                self.resumes += 1
+                self.socket = socket
+                for missed in self._events[data["seq"] :]:
+                    await socket.send_str(missed)
+                await self.dispatch("RESUMED", {})
+        return socket
+
+    async def _introduce(self, shard):
+        ready = {
+            "user": BOT,
+            "session_id": "s",
+            "resume_gateway_url": f"ws://127.0.0.1:{self.port}/gateway",
+            "shard": shard,
+            "application": {"id": "1", "flags": 0},
+            "guilds": [{"id": str(s), "unavailable": True} for s in self.servers],
+        }
+        await self.dispatch("READY", ready)
+        for server in self.servers:
+            roles = [
+                {"id": str(server + (n << 40)), "name": f"r{n}", "permissions": "0", "position": n} for n in range(10)
+            ]
+            channels = [{"id": str(CHANNEL + n), "type": 0, "name": f"c{n}", "position": n} for n in range(20)]
+            guild = {"id": str(server), "name": "Club", "owner_id": "2", "unavailable": False, "member_count": 50}
+            await self.dispatch("GUILD_CREATE", guild | {"roles": roles, "channels": channels, "members": [_member(1)]})
+
+    async def dispatch(self, kind, data):
+        self._events.append(frame := json.dumps({"op": 0, "t": kind, "s": len(self._events) + 1, "d": data}))
+        if not self.socket.closed:
+            await self.socket.send_str(frame)
+
+    async def _rest(self, request):
+        match request.match_info["path"].split("/"):
+            case ["cdn", name]:
+                return web.Response(body=self._files[name])
+            case ["api", "users", "@me"]:
+                return _json(BOT) if request.headers["Authorization"] == f"Bot {TOKEN}" else _json({"code": 0}, 401)
+            case ["api", "oauth2", *_]:
+                about = {"id": "1", "name": "ladder", "description": "", "icon": None, "verify_key": "", "owner": BOT}
+                return _json(about | {"bot_public": True, "bot_require_code_grant": False})
+            case ["api", "gateway", "bot"]:
+                limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+                return _json({"url": f"ws://127.0.0.1:{self.port}/gateway", "shards": 1, "session_start_limit": limit})
+            case ["api", "applications", *_]:
+                return _json([])
+            case ["api", "channels", *_]:
+                return _json(_message(await request.json(), snowflake()))
+            case ["api", "interactions" | "webhooks" as kind, _, token, *_]:
+                return await self._reply(request, self._exchanges[token], is_callback=kind == "interactions")
+        raise web.HTTPNotFound
+
+    async def _reply(self, request, exchange, is_callback):
+        if self.faults:
+            return _json({"code": 0, "message": "Fault", "retry_after": 0.05}, self.faults.pop(0), Via="1.1 stand-in")
+        if request.method == "DELETE":
+            return web.Response(status=204)
+        if request.content_type == "application/json":
+            body = await request.json()
+        else:
+            body = json.loads((await request.post())["payload_json"])
+        exchange.receive(said := body.get("data", {}) if is_callback else body)
+        if is_callback:
+            return _json({"interaction": {"id": "1", "type": 2, "response_message_id": str(exchange.message_id)}})
+        return _json(_message(said, exchange.message_id))
+
+    async def _interact(self, server, user, kind, data, **more):
+        number = snowflake()
+        payload = {
+            "id": str(number),
+            "token": str(number),
+            "application_id": "1",
+            "type": kind,
+            "version": 1,
+            "data": data,
+            "guild_id": str(server),
+            "channel": {"id": str(CHANNEL), "type": 0, "name": "c0", "position": 0},
+            "member": _member(user),
+            "attachment_size_limit": 10 << 20,
+        }
+        exchange = self._exchanges[str(number)] = Exchange(server)
+        await self.dispatch("INTERACTION_CREATE", payload | more)
+        return exchange
+
+    async def command(self, server, user, name, /, **values):
+        """Sends it, and returns without waiting for the answer."""
+        options, resolved = [], {"users": {}, "members": {}, "attachments": {}}
+        for option, value in values.items():
+            kind = {str: 3, int: 4, bool: 5, Member: 6, float: 10, bytes: 11}[type(value)]
+            if kind == 6:
+                resolved["users"][str(value)], resolved["members"][str(value)] = _user(value), _member(value)
+            if kind == 11:
+                self._files[key := str(snowflake())] = value
+                url = f"http://127.0.0.1:{self.port}/cdn/{key}"
+                resolved["attachments"][key] = {
+                    "id": key,
+                    "filename": "f.csv",
+                    "size": len(value),
+                    "url": url,
+                    "proxy_url": url,
+                }
+                value = key
+            options.append({"name": option, "type": kind, "value": str(value) if kind == 6 else value})
+        root, *nested = name.split()
+        for child in nested:
+            options = [{"name": child, "type": 1, "options": options}]
+        return await self._interact(
+            server, user, 2, {"id": "1", "name": root, "type": 1, "options": options, "resolved": resolved}
+        )
+
+    async def click(self, exchange, user, label):
+        data = {"custom_id": exchange.button(label), "component_type": 2}
+        return await self._interact(
+            exchange.server, user, 3, data, message=_message(exchange.body, exchange.message_id)
+        )
+
+    async def ask(self, *arguments, **values):
+        return await (await self.command(*arguments, **values))
+
+    async def press(self, *arguments):
+        return await (await self.click(*arguments))

@@ -1,0 +1,25 @@
+"""simcord's clock stands still while a command works, so here every command is acknowledged at once."""
+
+import time
+
+import pytest
+
+from bot.services.context import Context
+from bot.ui.responding import Responder
+
+
+@pytest.fixture(autouse=True)
+def slow(monkeypatch):
+    context, responder = Context.__init__, Responder.__init__
+    monkeypatch.setattr(Context, "__init__", lambda *args: (time.sleep(0.02), context(*args))[1])
+    monkeypatch.setattr(Responder, "__init__", lambda self, *args: (responder(self, *args), self._begin_waiting())[1])
+
+
+async def test_a_late_refusal_is_private_and_a_late_report_is_public(club):
+    assert (await club("Ann: /report @Ann win")).refuses("twice").result.deferred
+    report = await club("Ann: /report @Bob win")
+    assert (report.result.deferred, report.private, len(report.messages)) == (True, False, 1)
+    assert [user.name for user in report.message.mentions] == ["Bob"]
+    assert (await club("Cy: Confirm")).result.followups[0].ephemeral
+    await club("Bob: Confirm")
+    assert "The ladder now" in club.now_showing(report)
