@@ -5,7 +5,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bot.errors import Refusal, quoted
-from bot.ratings.figures import plain
 from bot.ratings.games import RESULTS
 
 _POINTS = r"(?:1/2|[0-9]{0,6}½|[0-9]{1,6}(?:\.[0-9]{1,4}|,[05]0?(?![0-9]*\s*-[0-9]+,[0-9]+-))?|\.5)"
@@ -17,7 +16,7 @@ class Score(NamedTuple):
     sets: tuple[tuple[float, float], ...]
 
     def __str__(self) -> str:
-        return " ".join(f"{plain(own, 4)}-{plain(other, 4)}" for own, other in self.sets)
+        return " ".join(f"{own:.10g}-{other:.10g}" for own, other in self.sets)
 
     @property
     def outcome(self) -> float:

@@ -2,7 +2,7 @@
 
 import re
 from datetime import UTC, date, datetime, time, timedelta
-from functools import cache
+from functools import cache, lru_cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from bot.errors import Refusal, quoted
@@ -36,6 +36,7 @@ def time_label(at: int, zone: ZoneInfo) -> str:
     return f"{day_label(at, zone)} {local(at, zone):%H:%M} {zone.key}"
 
 
+@lru_cache(maxsize=1024)
 def end_of_day(day: date, zone: ZoneInfo) -> int:
     """The day's last millisecond."""
     return milliseconds(datetime.combine(day + timedelta(days=1), time(), zone)) - 1

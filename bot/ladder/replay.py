@@ -65,18 +65,19 @@ def replay(
                 yield from _end_season(fact, table, fresh)
             continue
         at, entry, ids, shape = fact
-        players, strengths = [], []
+        players, strengths, total = [], [], 0.0
         for player in ids:
             standing = table.get(player, fresh)
             players.append(standing)
-            strengths.append(standing.rating)
+            strengths.append(rating := standing.rating)
+            total += rating
         if not shape.solo:
             strengths = [sum(side) / len(side) for side in shape.split(strengths)]
-        total, rivals = sum(strengths), len(strengths) - 1
-        seat = 0
-        for change, deviation, volatility in rate(players, strengths, shape, at, workings):
+            total = sum(strengths)
+        updates = rate(players, strengths, shape, at, workings)
+        for seat, side, rivals, outcome in shape.plain_seats:
             before, _, _, peak, games, wins, draws, _, _, _, _, _, _ = players[seat]
-            side, _, outcome = shape.seats[seat]
+            change, deviation, volatility = updates[seat]
             rating = before + change
             if floor is not None and change < 0 and rating < floor:
                 rating = min(before, floor)
@@ -93,11 +94,10 @@ def replay(
                 Standing,
                 (
                     rating, deviation, volatility, rating if rating > peak else peak, games + 1, wins, draws,
-                    at, at, entry, outcome, before, (total - strengths[side]) / rivals,
+                    at, at, entry, outcome, before, (total - strengths[side]) / len(rivals),
                 ),
             )  # fmt: skip
             yield player, standing
-            seat += 1  # noqa: SIM113 - enumerate costs a tenth of this loop
 
 
 def _set_rating(fact: RatingSet, table: Table, fresh: Standing) -> Standing:

@@ -15,8 +15,7 @@ DEFAULT_K = 32.0
 
 def expected_score(gap: float, cap: bool = False) -> float:
     """`gap` is the opponent's rating less one's own."""
-    power: float = 10.0 ** ((_capped(gap) if cap else gap) / 400.0)
-    return 1.0 / (1.0 + power)
+    return 1.0 / (1.0 + 10.0 ** ((_capped(gap) if cap else gap) / 400.0))  # type: ignore[no-any-return]
 
 
 def _capped(gap: float) -> float:
@@ -80,9 +79,9 @@ class Elo(System):
         workings: list[list[Step]] | None,
     ) -> list[Update]:
         updates: list[Update] = []
-        for side, games, _ in shape.seats:
-            seat = len(updates)
-            k = self.provisional_k if players[seat].games < self.provisional_games else self.k
+        provisional = self.provisional_games
+        for seat, side, games, _ in shape.plain_seats:
+            k = self.provisional_k if provisional and players[seat].games < provisional else self.k
             own = strengths[side]
             surplus = 0.0
             for other, score in games:

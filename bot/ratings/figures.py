@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
 
+_UNITS = [Decimal(1).scaleb(-places) for places in range(10)]
+
 
 def rounded(value: float, places: int = 0) -> Decimal:
     # Nine decimals first, so that binary noise cannot turn a true half into 0.4999...
-    return Decimal(f"{value:.9f}").quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP) + 0
+    return Decimal(f"{value:.9f}").quantize(_UNITS[places], ROUND_HALF_UP) + 0
 
 
 def whole(value: float) -> int:

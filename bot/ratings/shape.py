@@ -18,13 +18,15 @@ class Seat(NamedTuple):
 class Shape:
     """Made by `shape_of`, which shares instances, so that a long replay works each shape out once."""
 
-    __slots__ = ("places", "seats", "sizes", "solo")
+    __slots__ = ("places", "plain_seats", "seats", "sizes", "solo")
 
     def __init__(self, sizes: tuple[int, ...], places: tuple[int, ...]) -> None:
         self.sizes = sizes
         self.places = tuple(1 + sum(other < place for other in places) for place in places)
         self.solo = max(sizes) == 1
         self.seats = tuple(seat for side, size in enumerate(sizes) for seat in [self._seat(side)] * size)
+        # Each with its number first. The replay unpacks a plain tuple three times as fast as a named one.
+        self.plain_seats = tuple((n, seat.side, seat.games, seat.outcome) for n, seat in enumerate(self.seats))
 
     def _seat(self, side: int) -> Seat:
         own = self.places[side]

@@ -5,43 +5,46 @@ from itertools import chain, islice
 
 from bot.ladder.facts import Event, Played, RatingSet, SeasonEnd
 from bot.ladder.replay import replay
-from bot.services.context import Context, Effect, Move
+from bot.services.context import Context, Effect, Move, T
 from bot.storage import events, history, servers, standings, trails
 from bot.storage.ladders import Ladder
 
-SHORT_TAIL = 100
-PROGRESS_EVERY = 5000
+# Reading, rating and packing each run a tenth faster in stretches than taking turns at every match.
+STRETCH = 200
 
 
 def _players_in(facts: list[Played | Event]) -> set[int] | None:
     """None means everyone."""
-    if len(facts) == SHORT_TAIL or any(isinstance(fact, SeasonEnd) for fact in facts):
+    if len(facts) == STRETCH or any(isinstance(fact, SeasonEnd) for fact in facts):
         return None
     seated = {player for fact in facts if isinstance(fact, tuple) for player in fact[2]}
     return seated | {fact.player for fact in facts if isinstance(fact, RatingSet)}
 
 
-def _with_progress(ctx: Context, facts: Iterator[Played | Event]) -> Iterator[Iterable[Played | Event]]:
-    done = 0
-    for first in facts:
-        yield (first,)
-        yield islice(facts, PROGRESS_EVERY - 1)
-        done += PROGRESS_EVERY
-        ctx.caller.progress(f"Rating: about {done} matches done")
+def _stretches(items: Iterator[T]) -> Iterator[list[T]]:
+    return iter(lambda: list(islice(items, STRETCH)), [])
+
+
+def _with_progress(ctx: Context, stretches: Iterable[list[T]]) -> Iterator[list[T]]:
+    for number, stretch in enumerate(stretches, 1):
+        if number % 25 == 0:
+            ctx.caller.progress(f"Rating: {number * STRETCH} matches done")
+        yield stretch
 
 
 def rerate(ctx: Context, ladder: Ladder, since: int) -> None:
     """Replays `ladder` from the earliest time at which a fact has changed, and notes the effect."""
     db = ctx.db
-    facts = history.facts_since(db, ladder, since)
-    head = list(islice(facts, SHORT_TAIL))
+    facts = _stretches(history.facts_since(db, ladder, since))
+    head = next(facts, [])
     playing = _players_in(head)
     touched = (
         trails.players_since(db, ladder.id) if playing is None else playing | trails.players_since(db, ladder.id, since)
     )
     rewrite = trails.Rewrite(db, ladder.id, since, touched)
     tail = chain(head, chain.from_iterable(_with_progress(ctx, facts)))
-    finals = rewrite.save(replay(tail, events.system_before(db, ladder.id, (since, 0)), rewrite.table))
+    replayed = replay(tail, events.system_before(db, ladder.id, (since, 0)), rewrite.table)
+    finals = rewrite.save(chain.from_iterable(_stretches(replayed)))
 
     today = {player: standings.as_stored(db, ladder.id, player, standing) for player, standing in rewrite.table.items()}
     moves = [

@@ -104,6 +104,8 @@ class Database:
                     await worker
                     if role == "writer":
                         await worker.run(partial(schema.migrate, path=self.path))
+                        # Room for a long replay's pages, which would otherwise each be written twice.
+                        await worker.execute("PRAGMA cache_size = -24000")
                     else:
                         await worker.execute("PRAGMA query_only = ON")
         except BaseException:

@@ -106,6 +106,11 @@ def former_names(db: Connection, player_id: int) -> list[str]:
     return [name for (name,) in db.execute("SELECT name_key FROM former_names WHERE player_id = ?", (player_id,))]
 
 
+def retired_by(db: Connection, server_id: int, at: int) -> list[int]:
+    rows = db.execute("SELECT id FROM players WHERE server_id = ? AND retired_at <= ?", (server_id, at))
+    return [player for (player,) in rows]
+
+
 def set_retired(db: Connection, player_id: int, at: int | None) -> None:
     db.execute("UPDATE players SET retired_at = ? WHERE id = ? AND NOT forgotten", (at, player_id))
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 from enum import Enum
-from sqlite3 import Connection
+from sqlite3 import Connection, Cursor
 from typing import NamedTuple
 
 from bot.ladder.facts import END, FOUNDING, SeasonEnd
 from bot.ladder.replay import Standing
 from bot.ratings.system import DAY
-from bot.storage import events, matches
+from bot.storage import events, matches, players
 from bot.storage.ladders import Ladder
 
 TODAY = 0  # In the `season` column.
@@ -19,10 +19,10 @@ RANKED_DECIMALS = 8
 class Section(Enum):
     """The parts of a table in their order, each with its condition."""
 
-    RANKED = "games >= :qualify_games AND active_at >= :active_since AND player_id NOT IN retired"
-    QUALIFYING = "games < :qualify_games AND active_at >= :active_since AND player_id NOT IN retired"
-    INACTIVE = "active_at < :active_since AND player_id NOT IN retired"
-    RETIRED = "player_id IN retired"
+    RANKED = "games >= :qualify_games AND active_at >= :active_since AND player_id NOT IN ({retired})"
+    QUALIFYING = "games < :qualify_games AND active_at >= :active_since AND player_id NOT IN ({retired})"
+    INACTIVE = "active_at < :active_since AND player_id NOT IN ({retired})"
+    RETIRED = "player_id IN ({retired})"
 
 
 LISTED = (Section.RANKED, Section.QUALIFYING, Section.INACTIVE)
@@ -31,13 +31,12 @@ LISTED = (Section.RANKED, Section.QUALIFYING, Section.INACTIVE)
 class Scope(NamedTuple):
     """One table, and the rules that divide it."""
 
-    server_id: int
     ladder_id: int
     season: int
     previous_season: int | None
-    until: int
     qualify_games: int
     active_since: int
+    retired: str  # Their ids, as SQL. Read once, because a result asks for a dozen counts.
 
 
 class Row(NamedTuple):
@@ -69,27 +68,37 @@ def scope_of(db: Connection, ladder: Ladder, season: SeasonEnd | None = None) ->
     # Idle days count back from the newest match, so that a summer break does not empty the board.
     newest = matches.newest(db, ladder.id, until)
     return Scope(
-        server_id=ladder.server_id,
         ladder_id=ladder.id,
         season=season.entry if season else TODAY,
         previous_season=earlier[-1].entry if earlier else None,
-        until=until,
         qualify_games=rules.qualify_games,
         active_since=newest - rules.inactive_days * DAY + 1 if newest is not None and rules.inactive_days else FOUNDING,
+        retired=",".join(map(str, players.retired_by(db, ladder.server_id, until))),
     )
 
 
-_WITH = "WITH retired AS (SELECT id FROM players WHERE server_id = :server_id AND retired_at <= :until)"
-# An ended season's table holds only those who played in it.
-_TABLE = f"""ladder_id = :ladder_id AND season = :season AND (:season = {TODAY} OR games > coalesce((
-    SELECT games FROM standings old
-    WHERE old.ladder_id = :ladder_id AND old.season = :previous_season AND old.player_id = standings.player_id), 0))"""
+_PLAYED_IN_IT = """AND games > coalesce((SELECT games FROM standings old
+    WHERE old.ladder_id = :ladder_id AND old.season = :previous_season AND old.player_id = standings.player_id), 0)"""
+_SECTION = f"CASE {' '.join(f'WHEN {section.value} THEN {number}' for number, section in enumerate(Section))} END"
+
+
+def _run(db: Connection, scope: Scope, sql: str, **values: object) -> Cursor:
+    return db.execute(sql.replace("{retired}", scope.retired), scope._asdict() | values)
+
+
+def _table(scope: Scope) -> str:
+    """An ended season's table holds only those who played in it."""
+    return f"ladder_id = :ladder_id AND season = :season {'' if scope.season == TODAY else _PLAYED_IN_IT}"
 
 
 def _count(db: Connection, scope: Scope, section: Section, among: str = "1", **values: object) -> int:
-    sql = f"""{_WITH} SELECT count(*) FROM standings INDEXED BY standings_ranked
-        WHERE {_TABLE} AND {among} AND {section.value}"""
-    return int(db.execute(sql, scope._asdict() | values).fetchone()[0])
+    sql = f"""SELECT count(*) FROM standings INDEXED BY standings_ranked
+        WHERE {_table(scope)} AND {among} AND {section.value}"""
+    return int(_run(db, scope, sql, **values).fetchone()[0])
+
+
+def _tied_above(db: Connection, scope: Scope, section: Section, rating: float, player: int) -> int:
+    return _count(db, scope, section, "rating = :rating AND player_id < :player", rating=rating, player=player)
 
 
 def sizes(db: Connection, scope: Scope) -> dict[Section, int]:
@@ -97,9 +106,11 @@ def sizes(db: Connection, scope: Scope) -> dict[Section, int]:
 
 
 def rows(db: Connection, scope: Scope, section: Section, offset: int = 0, limit: int = -1) -> list[Row]:
-    found = db.execute(
-        f"""{_WITH}, page AS (
-            SELECT player_id FROM standings INDEXED BY standings_ranked WHERE {_TABLE} AND {section.value}
+    found = _run(
+        db,
+        scope,
+        f"""WITH page AS (
+            SELECT player_id FROM standings INDEXED BY standings_ranked WHERE {_table(scope)} AND {section.value}
             ORDER BY rating DESC, player_id LIMIT :limit OFFSET :offset)
         SELECT s.player_id, p.name, p.discord_id, s.rating, s.deviation, s.games, s.wins, s.draws,
             s.games - coalesce(old.games, 0), s.wins - coalesce(old.wins, 0), s.draws - coalesce(old.draws, 0)
@@ -109,7 +120,8 @@ def rows(db: Connection, scope: Scope, section: Section, offset: int = 0, limit:
         LEFT JOIN standings old
             ON old.ladder_id = :ladder_id AND old.season = :previous_season AND old.player_id = s.player_id
         ORDER BY s.rating DESC, s.player_id""",
-        scope._asdict() | {"limit": limit, "offset": offset},
+        limit=limit,
+        offset=offset,
     ).fetchall()
     table: list[Row] = []
     for position, row in enumerate(found, offset + 1):
@@ -117,20 +129,19 @@ def rows(db: Connection, scope: Scope, section: Section, offset: int = 0, limit:
         if rank and table and table[-1].rating == row[3]:
             rank = table[-1].rank
         elif rank and offset and not table:
-            rank = 1 + _count(db, scope, section, "rating > :rating", rating=row[3])
+            rank -= _tied_above(db, scope, section, row[3], row[0])
         table.append(Row(section, rank, *row))
     return table
 
 
 def place(db: Connection, scope: Scope, player: int) -> Place | None:
-    which = " ".join(f"WHEN {section.value} THEN '{section.name}'" for section in Section)
-    sql = f"{_WITH} SELECT CASE {which} END, rating FROM standings WHERE {_TABLE} AND player_id = :player"
-    row = db.execute(sql, scope._asdict() | {"player": player}).fetchone()
+    sql = f"SELECT {_SECTION}, rating FROM standings WHERE {_table(scope)} AND player_id = :player"
+    row = _run(db, scope, sql, player=player).fetchone()
     if row is None:
         return None
-    section, rating = Section[row[0]], row[1]
+    section, rating = [*Section][row[0]], row[1]
     above = _count(db, scope, section, "rating > :rating", rating=rating)
-    tied = _count(db, scope, section, "rating = :rating AND player_id < :player", rating=rating, player=player)
+    tied = _tied_above(db, scope, section, rating, player)
     return Place(section, above + 1 if section is Section.RANKED else None, above + tied)
 
 
@@ -160,9 +171,9 @@ def save(db: Connection, ladder_id: int, new: Iterable[Stored]) -> None:
     db.executemany("REPLACE INTO standings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", ((ladder_id, *row) for row in new))
 
 
-def remove(db: Connection, ladder_id: int, players: Iterable[int]) -> None:
+def remove(db: Connection, ladder_id: int, gone: Iterable[int]) -> None:
     sql = "DELETE FROM standings WHERE ladder_id = ? AND season = ? AND player_id = ?"
-    db.executemany(sql, ((ladder_id, TODAY, player) for player in players))
+    db.executemany(sql, ((ladder_id, TODAY, player) for player in gone))
 
 
 def take_season(db: Connection, ladder_id: int, season: int) -> set[Stored]:

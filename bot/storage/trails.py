@@ -5,14 +5,15 @@ A row for each standing made rewriting a long history several times slower than 
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from sqlite3 import Connection
 from struct import Struct
 
 from bot.ladder.facts import END, FOUNDING
 from bot.ladder.replay import SEASON_ENDED, Standing
 
-_RECORD = Struct("<4d3I3qf2d")  # The fields of Standing, in order. A change here needs a migration.
-_FULL = 44 * _RECORD.size  # One row then fits one 4 KiB page of SQLite's.
+_RECORD = Struct("<4d3I2qIf2d")  # The fields of Standing, in order. A change here needs a migration.
+_FULL = 47 * _RECORD.size  # One row then fits one 4 KiB page of SQLite's.
 _OF_PLAYER = "FROM trails WHERE ladder_id = ? AND player_id = ?"
 _NEWEST_FIRST = "ORDER BY last_at DESC, last_entry DESC"
 
@@ -85,7 +86,7 @@ class Rewrite:
         )
         for (page,) in cut.fetchall():
             db.execute(f"DELETE {_OF_PLAYER} AND last_at >= ?", (*key, since))
-            if kept := sum(standing.at < since for standing in _unpacked(page)):
+            if kept := sum(1 for _ in takewhile(lambda standing: standing.at < since, _unpacked(page))):
                 return bytearray(page[: kept * _RECORD.size])
         sql = f"DELETE FROM trails WHERE rowid = (SELECT rowid {_OF_PLAYER} {_NEWEST_FIRST} LIMIT 1) RETURNING page"
         rows = db.execute(sql, key).fetchall()

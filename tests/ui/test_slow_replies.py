@@ -16,10 +16,11 @@ def slow(monkeypatch):
 
 
 async def test_a_late_refusal_is_private_and_a_late_report_is_public(club):
-    assert (await club("Ann: /report @Ann win")).refuses("twice").result.deferred
+    (await club("Ann: /report @Ann win")).refuses("twice")
     report = await club("Ann: /report @Bob win")
-    assert (report.result.deferred, report.private, len(report.messages)) == (True, False, 1)
+    assert (report.private, len(report.messages)) == (False, 1)
     assert [user.name for user in report.message.mentions] == ["Bob"]
     assert (await club("Cy: Confirm")).result.followups[0].ephemeral
     await club("Bob: Confirm")
     assert "The ladder now" in club.now_showing(report)
+    assert [r.json["type"] for r in club.env.http_requests if r.path.endswith("/callback")] == [5, 5, 6, 6]
