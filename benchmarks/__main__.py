@@ -8,6 +8,7 @@ import re
 import sys
 import time
 from collections.abc import Awaitable
+from datetime import date
 from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
@@ -161,7 +162,7 @@ async def servers(folder: Path) -> None:
 async def imports(folder: Path) -> None:
     for count in (100_000, 200_000):
         rows = (
-            f"{time.strftime('%Y-%m-%d', time.gmtime(1_400_000_000 + n * 1000))},Player {a},Player {b},{score}-{1 - score}"
+            f"{date.fromtimestamp(1_400_000_000 + n * 1000)},Player {a},Player {b},{score}-{1 - score}"
             for n, (a, b, score) in enumerate(made_up_games(count, PLAYERS))
         )
         data = "\n".join(["date,white,black,result", *rows]).encode()

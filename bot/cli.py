@@ -1,6 +1,7 @@
 """The host's command line."""
 
 import asyncio
+import io
 import sys
 from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
@@ -214,6 +215,8 @@ def purge(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Names and arrows must not crash an older terminal.
     try:
         app(prog_name="club-ladder")
     except Refusal as refusal:

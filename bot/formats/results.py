@@ -27,8 +27,9 @@ _IN_RESULT = {
 _IN_WINNER = {**_SIDES, "2": 0.0}
 _UNPLAYED = re.compile(r"[-*?: ]*|n/?a|null|none|tb[ad]|bye|void|unplayed|not played|postponed|cancell?ed|abandoned")
 _FORFEIT = re.compile(r"\+ ?[-/:]+ ?-?|- ?[-/:]* ?\+|-/-|.*(forfeit|walkover|w/o|w\.o\.|default|\b[01]?ff?\b|\bwo\b).*")
+_MONTH = r"(jan|ene|f[eé][bv]|m[aä]r|mrz|a[pbv]r|ma[iy]|ju[inl]|aug|a[og]|sep|o[ck]t|nov|d[eéi][cz])[^\W\d]{0,6}\.?"
 _DATE = re.compile(
-    r"[0-9]{1,2}[-./ ] ?[^\W\d]{3,9}\.?([-./ ][0-9]{2,4})?|[^\W\d]{3,9}[-./ ][0-9]{1,4}"
+    rf"[0-9]{{1,2}}[-./ ] ?{_MONTH}([-./ ][0-9]{{2,4}})?|{_MONTH}[-./ ][0-9]{{1,4}}"
     r"|[0-9]{1,4}([-./:][0-9]{1,4}){2}([ t].*)?|[34][0-9]{4}"
 )
 

@@ -92,6 +92,12 @@ class _Interpreter:
             raise Refusal("It has more cells than the header. Put quotes around any cell that holds the separator.")
         if row == header:
             raise LeftOut("The header again")
+        if (
+            cells.get("player1", "").casefold().rstrip(":") in ("total", "average")
+            and not cells.get("player2")
+            and "kind" not in cells
+        ):
+            raise LeftOut("A summary")
         if self._layout.is_ratings:
             return _rating(cells, unrated_allowed=True)
         if (kind := cells.get("kind") or "match") != "match":

@@ -31,7 +31,7 @@ def clean(name: str) -> str:
 
 def key(name: str) -> str:
     """Names with one key are one name."""
-    return tidy(name).casefold().replace("’", "'")
+    return unicodedata.normalize("NFKC", tidy(name)).casefold().replace("’", "'")
 
 
 def _words(name: str) -> str:

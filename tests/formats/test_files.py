@@ -196,7 +196,7 @@ def test_a_pgn_game_without_moves_among_games_with_moves_is_unplayed():
 
 
 def test_a_sheet_of_names_and_ratings():
-    found = read("Rank;Name;Elo\n1;Ann;1.850\n2;Bob;1499,5\n3;Cy;")
+    found = read("Rank;Name;Elo\n1;Ann;1.850\n2;Bob;1499,5\n3;Cy;\n;Average;1675")
     assert [tuple(row.fact) for row in found.rows] == [("Ann", 1850), ("Bob", 1499.5)]
 
 
