@@ -6,6 +6,7 @@ The picture holds no user's text, so no name can break it; the embed's coloured 
 import io
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from statistics import fmean
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 COLOURS = ("#3d94e0", "#f08a1c")
 LEGEND = ("🟦", "🟧")
 INK = "#8b9099"
-MOST_POINTS = 400
+MOST_POINTS = 120
 
 
 class Point(NamedTuple):
@@ -36,25 +37,20 @@ class Chart(NamedTuple):
         return max(moments) - min(moments) < timedelta(days=2)
 
 
-def thinned(line: Sequence[Point]) -> list[int]:
-    """Indexes of the points to draw: each stretch's highest and lowest, and both ends."""
-    stretch = -(-2 * len(line) // MOST_POINTS)
-    kept = {0, len(line) - 1}
-    for start in range(0, len(line), stretch):
-        part = range(start, min(start + stretch, len(line)))
-        kept |= {min(part, key=lambda i: line[i].rating), max(part, key=lambda i: line[i].rating)}
-    return sorted(kept)
-
-
 def _draw_line(axes: "Axes", line: Sequence[Point], colour: str, by_game: bool) -> None:
-    kept = thinned(line)
-    xs: list[Any] = [i + 1 if by_game else line[i].at.replace(tzinfo=None) for i in kept]
+    xs: list[Any] = [n if by_game else point.at.replace(tzinfo=None) for n, point in enumerate(line, 1)]
     xs.insert(0, 0 if by_game else xs[0])
-    ratings = [line[0].before, *(line[i].rating for i in kept)]
-    axes.plot(xs, ratings, color=colour, linewidth=2.2 if len(kept) < 150 else 1.2, solid_joinstyle="round")
+    ratings = [line[0].before, *(point.rating for point in line)]
+    deviations = [point.deviation for point in (line[0], *line)]
+    stretch = -(-len(xs) // MOST_POINTS)
+    if stretch > 1:
+        # Thousands of games would be a blur, so they go faintly behind the mean of each stretch.
+        axes.plot(xs, ratings, color=colour, linewidth=0.4, alpha=0.3)
+        ratings = [*(fmean(ratings[i : i + stretch]) for i in range(0, len(xs), stretch)), ratings[-1]]
+        xs, deviations = [*xs[::stretch], xs[-1]], [*deviations[::stretch], deviations[-1]]
+    axes.plot(xs, ratings, color=colour, linewidth=2, solid_joinstyle="round")
     axes.plot(xs[-1:], ratings[-1:], "o", color=colour, markersize=7)
-    if line[-1].deviation:
-        deviations = [line[i].deviation for i in (0, *kept)]
+    if deviations[-1]:
         low, high = ([r + sign * d for r, d in zip(ratings, deviations, strict=True)] for sign in (-1, 1))
         axes.fill_between(xs, low, high, color=colour, alpha=0.18, linewidth=0)
 
