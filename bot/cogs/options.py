@@ -71,9 +71,10 @@ class _Suggesting(Transformer):
         return value
 
     async def autocomplete(self, interaction: discord.Interaction, value: Any) -> list[Choice[Any]]:
+        typing = suggestions.Typing(str(value), interaction.namespace.ladder, bool(interaction.namespace.undo))
         try:
             desk = Desk(shared_of(interaction).database, caller_of(interaction))
-            found = await desk.read(self._suggest, suggestions.Typing(str(value), interaction.namespace.ladder))
+            found = await desk.read(self._suggest, typing)
         except Refusal:
             return []
         return [Choice(name=label, value=choice) for label, choice in found[: suggestions.MOST]]

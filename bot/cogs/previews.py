@@ -8,7 +8,7 @@ from bot.services.changes import Change, Outcome
 from bot.ui import outcomes
 from bot.ui.cards import notice
 from bot.ui.matches import match_message
-from bot.ui.responding import best_effort, redraw
+from bot.ui.responding import NETWORK_ERRORS, redraw
 from bot.upkeep import roles
 
 
@@ -34,8 +34,11 @@ async def conclude(call: Call, outcome: Outcome, *, in_place: bool = False) -> N
     if done.match_number:
         view = await call.read(match_views.show, done.match_number)
         await redraw(client, view.match.channel_id, view.match.message_id, match_message(view))
-    with best_effort("the removal of a forgotten player's roles"):
+    try:
         await roles.take_back(client, call.caller.server_id, done.revoked)
+    except NETWORK_ERRORS:
+        # The account is forgotten, so there can be no second try.
+        await call.send(notice("Discord did not let me take back the ladder's roles. Ask a moderator to remove them."))
 
 
 class Previews(commands.Cog):

@@ -1,10 +1,9 @@
 """Dates as people write them. Only the order of day and month is decided here; the rest is dateutil's."""
 
 import re
-import warnings
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta, timezone
 from typing import Literal
 
 from dateutil import parser
@@ -46,10 +45,17 @@ def _candidate(text: str, order: Order, today: date) -> When:
     return _spelled_out(f"{day} {rest.strip(' ,T')}") if rest.strip() else day
 
 
+def _offset(name: str | None, seconds: int | None) -> timezone | None:
+    if name and seconds is None:
+        raise ValueError(name)  # An abbreviation such as CST means different things in different places.
+    return None if seconds is None else timezone(timedelta(seconds=seconds))
+
+
 def _spelled_out(text: str) -> When:
+    text = re.sub(r"(?i)(UTC|GMT) ?(?=[+-])", "", text)  # dateutil reads UTC+2 the POSIX way, as two hours behind.
     # Read twice with different defaults: a part that differs was not in the text.
-    with warnings.catch_warnings(action="ignore"):
-        one, other = (parser.parse(text, default=d) for d in (datetime(1904, 1, 1, 0), datetime(1908, 3, 2, 1)))
+    defaults = datetime(1904, 1, 1, 0), datetime(1908, 3, 2, 1)
+    one, other = (parser.parse(text, default=default, tzinfos=_offset) for default in defaults)
     if one.date() != other.date():
         raise ValueError(text)
     return one if one.hour == other.hour else one.date()
@@ -58,8 +64,6 @@ def _spelled_out(text: str) -> When:
 def read_date(text: str, order: Order, today: date) -> When | None:
     try:
         when = _candidate(text, order, today) if len(text) <= 60 else None
-        if isinstance(when, datetime):
-            when.utcoffset()  # dateutil lets an impossible offset through, to fail here.
     except (ValueError, ArithmeticError):
         return None
     return when if when and EARLIEST_YEAR <= when.year < 9000 else None

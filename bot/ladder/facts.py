@@ -69,6 +69,7 @@ class SeasonEnd:
     # The board's rules on that day, so that a later setting cannot change who won.
     qualify_games: int
     inactive_days: int
+    retired: Sequence[int] = ()
 
 
 Event = RatingSet | RuleChange | SeasonEnd

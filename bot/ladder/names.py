@@ -24,6 +24,8 @@ def clean(name: str) -> str:
     name = tidy(name)
     if not name:
         raise Refusal("A name is missing. Fill it in.")
+    if "<@" in name:
+        raise Refusal(f"{quoted(name)} is a mention, not a name. Write the name itself.")
     if len(name) > MAX_LENGTH:
         raise Refusal(f"{quoted(name)} is longer than {MAX_LENGTH} characters. Shorten it.")
     return name

@@ -61,7 +61,9 @@ def issue(ctx: Context, opponent: Who, choice: LadderChoice) -> ChallengeView:
         raise Refusal(f"You and {records[1].name} have a challenge open already. Play it, or call it off first.")
     if sum(c.challenger == me for c in live) >= MAX_LIVE_CHALLENGES:
         raise Refusal(f"You have {MAX_LIVE_CHALLENGES} challenges open. Play one, or call one off first.")
-    return _view(ctx, challenges.add(ctx.db, ctx.server.id, ladder.id, me, other, ctx.now + DAYS_TO_ANSWER * DAY))
+    return _view(
+        ctx, challenges.add(ctx.db, ctx.server.id, ladder.id, (me, other), ctx.now, ctx.now + DAYS_TO_ANSWER * DAY)
+    )
 
 
 def _mine(ctx: Context, challenge_id: int) -> tuple[Challenge, bool]:
@@ -98,7 +100,9 @@ def close_played(ctx: Context, match: Match) -> list[ChallengeView]:
     return [
         _view(ctx, challenges.set_status(ctx.db, challenge, "played"))
         for challenge in challenges.live(ctx.db, ctx.server.id)
-        if challenge.ladder_id == match.ladder_id and set(challenge.players) == set(match.lineup.players)
+        if challenge.ladder_id == match.ladder_id
+        and set(challenge.players) == set(match.lineup.players)
+        and challenge.issued_at <= match.played_at
     ]
 
 

@@ -1,7 +1,6 @@
 """From a file's rows to the facts that the ladder lacks. New names become guests on the way."""
 
 from collections import Counter
-from dataclasses import replace
 
 from bot.errors import Refusal, quoted
 from bot.formats import times
@@ -17,8 +16,6 @@ from bot.storage import events, matches, players
 from bot.storage.ladders import Ladder
 from bot.storage.players import Player
 
-ALREADY_THERE = "Already on the ladder"
-
 
 class Plan:
     """Events have no entry number until they are saved."""
@@ -32,6 +29,7 @@ class Plan:
         self.games: list[Incoming] = []
         self.events: list[tuple[int, Event]] = []  # Each with its row's number.
         self.skipped: dict[str, list[int]] = {}
+        self.has_repeats = False
         self.dated = any(row.when for row in reading.rows)
         self._system = self._rules([row for row in reading.rows if isinstance(row.fact, System)])
         for done, row in enumerate(reading.rows):
@@ -90,28 +88,35 @@ class Plan:
 
     def drop_repeats(self, by_day: bool) -> None:
         find = repeats.of_dated if by_day else repeats.of_undated
-        known = find(self._ctx, self._ladder, self.games) if self.games else set()
-        known |= self._known_events()
+        alias = repeats.identities(self._ctx, self.guests)
+        known = find(self._ctx, self._ladder, self.games, alias) if self.games else {}
+        known |= dict.fromkeys(self._known_events(alias), repeats.ALREADY_THERE)
+        for row, reason in known.items():
+            self.skipped.setdefault(reason, []).append(row)
+        self.has_repeats = bool(known)
         self.games = [game for game in self.games if game.row not in known]
         self.events = [(row, event) for row, event in self.events if row not in known]
-        if known:
-            self.skipped[ALREADY_THERE] = sorted(known)
+        needed = {player for game in self.games for player in game.lineup.players}
+        needed |= {event.player for _, event in self.events if isinstance(event, RatingSet)}
+        players.discard(self._ctx.db, [guest.id for guest in self.guests if guest.id not in needed])
+        self.guests = [guest for guest in self.guests if guest.id in needed]
 
-    def _known_events(self) -> set[int]:
+    def _known_events(self, alias: dict[int, int]) -> set[int]:
         existing = events.since(self._ctx.db, self._ladder.id)
-        alias = players.aliases(self._ctx.db, self._ctx.server.id)
         seasons = {names.key(event.name) for event in existing if isinstance(event, SeasonEnd)}
-        ratings = [replace(event, entry=0) for event in existing if isinstance(event, RatingSet)]
+        ratings = [event for event in existing if isinstance(event, RatingSet)]
         starts = {event.player: event for event in ratings if event.at == BEGINNING}  # The last one holds.
-        held = Counter([*starts.values(), *(event for event in ratings if event.at != BEGINNING)])
+
+        def key(event: RatingSet) -> tuple[int, int, float]:
+            return event.at, alias.get(event.player, event.player), event.rating
+
+        held = Counter(map(key, [*starts.values(), *(event for event in ratings if event.at != BEGINNING)]))
         known = set()
         for row, event in self.events:
             if isinstance(event, SeasonEnd):
                 known |= {row} if names.key(event.name) in seasons else set()
                 seasons.add(names.key(event.name))
-            elif isinstance(event, RatingSet):
-                event = replace(event, player=alias.get(event.player, event.player))
-                if held[event]:
-                    held[event] -= 1
-                    known.add(row)
+            elif isinstance(event, RatingSet) and held[key(event)]:
+                held[key(event)] -= 1
+                known.add(row)
         return known

@@ -17,7 +17,7 @@ from bot.ratings.figures import counted, listed
 from bot.services import leaderboards
 from bot.services.changes import Change, Done, Section
 from bot.services.context import Caller, Context, LadderChoice
-from bot.services.import_plan import ALREADY_THERE, Plan
+from bot.services.import_plan import Plan
 from bot.services.rerating import rerate
 from bot.storage import batches, events, matches, players, servers, standings
 from bot.storage.ladders import Ladder
@@ -25,6 +25,7 @@ from bot.storage.matches import NewMatch, Origin
 from bot.storage.players import Player
 
 MOST_NAME_COMPARISONS = 1_000_000
+CLUB_NIGHT_GAMES = 500
 
 
 class Import(Change):
@@ -89,7 +90,7 @@ class ImportSheet(Import):
         plan.dated = True
         if not self.keep_repeats:
             plan.drop_repeats(by_day=True)
-        self._has_repeats = ALREADY_THERE in plan.skipped
+        self._has_repeats = plan.has_repeats
         return plan
 
     def make(self, ctx: Context) -> Done:
@@ -111,7 +112,9 @@ def _save(ctx: Context, ladder: Ladder, reading: Reading, plan: Plan) -> int:
     entry = {row.number: entry for entry, row in enumerate(reading.rows, first_entry)}
     games = sorted(plan.games, key=lambda game: game.at)
     new = [NewMatch(n, entry[game.row], game.at, game.lineup, game.score) for n, game in enumerate(games, first_number)]
-    matches.add(db, ctx.server.id, ladder.id, new, Origin("counted", ctx.now, batch_id=batch.id))
+    # With a channel, a player who then reports one of the night's games is asked whether it is the same.
+    channel_id = ctx.caller.channel_id if len(new) <= CLUB_NIGHT_GAMES else None
+    matches.add(db, ctx.server.id, ladder.id, new, Origin("counted", ctx.now, channel_id=channel_id, batch_id=batch.id))
     events.add(db, ladder.id, [replace(event, entry=entry[row]) for row, event in plan.events], ctx.now, batch.id)
     rerate(ctx, ladder, min([game.at for game in games[:1]] + [event.at for _, event in plan.events]))
     return batch.number

@@ -10,7 +10,7 @@ from bot.ladder import names
 from bot.ladder.facts import Lineup
 from bot.ratings.system import System
 from bot.services.context import Context, Person, Who
-from bot.storage import players, servers
+from bot.storage import players, proposals, servers
 from bot.storage.players import Player
 
 MAX_PLAYERS = 20_000
@@ -80,6 +80,14 @@ def free_name(ctx: Context, wanted: str, holder: int | None = None) -> str:
     return next(name for name in candidates if players.name_holder(ctx.db, ctx.server.id, name) in (None, holder))
 
 
+def claim_name(ctx: Context, name: str, player_id: int | None = None) -> str:
+    """When a name passes to someone else, a waiting preview that holds it would act on the wrong person."""
+    earlier = players.by_name(ctx.db, ctx.server.id, name)
+    if earlier and earlier.counts_as != player_id:
+        proposals.remove_all(ctx.db, ctx.server.id)
+    return name
+
+
 def check_room(ctx: Context, newcomers: int = 1) -> None:
     if players.count(ctx.db, ctx.server.id) + newcomers > MAX_PLAYERS:
         raise Refusal(f"A server holds at most {MAX_PLAYERS} players. Check that these are players' names.")
@@ -89,15 +97,16 @@ def enrol(ctx: Context, who: Who) -> Player:
     """As `record_of`, but a member gets a record on first sight, and their name follows their nickname."""
     if not isinstance(who, Person):
         return record_of(ctx, who)
-    wanted = names.tidy(who.name)[: names.MAX_LENGTH] or "Player"
+    # A nickname that reads as a mention would be taken for someone else.
+    wanted = re.sub("<+@", "@", names.tidy(who.name))[: names.MAX_LENGTH] or "Player"
     record = players.by_discord_id(ctx.db, ctx.server.id, who.discord_id)
     if record is None:
-        return players.add(ctx.db, ctx.server.id, free_name(ctx, wanted), who.discord_id)
+        return players.add(ctx.db, ctx.server.id, claim_name(ctx, free_name(ctx, wanted)), who.discord_id)
     if record.name == wanted or record.keeps_name or record.merged_into:
         return record
     if (name := free_name(ctx, wanted, record.id)) != record.name:
         servers.touch(ctx.db, ctx.server.id)
-        return players.rename(ctx.db, record, name)
+        return players.rename(ctx.db, record, claim_name(ctx, name, record.id))
     return record
 
 

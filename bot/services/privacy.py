@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 
 from bot.errors import Refusal
 from bot.formats.lineups import describe
@@ -20,16 +21,16 @@ def _my_player(ctx: Context) -> Player:
     return people.find(ctx, None)
 
 
+def _is_about(line: audit.Line, records: set[int]) -> bool:
+    return line.actor_id in records or any(people.token(record) in line.summary for record in records)
+
+
 def export_mine(ctx: Context) -> ExportFile:
     db, player = ctx.db, _my_player(ctx)
     records = players.family(db, player.id)
     ids = {record.id for record in records}
     name_of = {p.id: p.name for p in players.of_server(db, ctx.server.id)}
-    lines = [
-        line
-        for line in audit.newest_first(db, ctx.server.id)
-        if line.actor_id in ids or any(people.token(record) in line.summary for record in ids)
-    ]
+    lines = [line for line in audit.newest_first(db, ctx.server.id) if _is_about(line, ids)]
     data = {
         "records": [
             {
@@ -79,6 +80,7 @@ class Forget(Change):
         if player.forgotten:
             raise Refusal("That player has been forgotten already, so there is nothing left to erase.")
         records = players.family(db, player.id)
+        maybe_them = [guest.name for _, guest in people.link_offers(ctx, [player.id])]
         self._withdraw(ctx, player.id)
         held = [grant for grant in displays.grants(db, ctx.server.id) if grant.player_id in {r.id for r in records}]
         for grant in held:
@@ -91,6 +93,10 @@ class Forget(Change):
             f"This erases the name and Discord id of {player.name} on this server, and cannot be undone.",
             "The matches stay, under “Former player”, so nobody else's rating moves.",
             "Waiting reports go to the organisers. Old messages and the host's older backups are not changed.",
+            *(
+                f"The guest {name} is not linked, so stays. An organiser can /player forget it too."
+                for name in maybe_them
+            ),
         ]
         revoked = [grant for grant in held if grant.ours]
         return Done("Forget a player", notes=[("What happens", warning)], is_public=False, erased=True, revoked=revoked)
@@ -106,11 +112,23 @@ class Forget(Change):
 
     @staticmethod
     def _scrub_reasons(ctx: Context, records: list[Player]) -> None:
-        """Organisers type reasons freely, so one may hold a name, a part of it, or a mention."""
-        known = [name for r in records for name in (names.key(r.name), *players.former_names(ctx.db, r.id))]
-        parts = [part for name in known for part in re.findall(r"[^\W\d_]{3,}", name)]
-        words = sorted({*known, *parts, *(str(r.discord_id) for r in records if r.discord_id)}, key=len, reverse=True)
-        pattern = re.compile(rf"(?<![a-z])(?:{'|'.join(map(re.escape, words))})(?![a-z])")
-        for line_id, reason in audit.reasons(ctx.db, ctx.server.id):
-            if pattern.search(names.key(reason)):
-                audit.set_reason(ctx.db, line_id, pattern.sub("[erased]", names.key(reason)))
+        """Organisers type reasons freely. A part of a name counts if it is capitalised, or the line is theirs."""
+        whole = [name for r in records for name in (r.name, names.key(r.name), *players.former_names(ctx.db, r.id))]
+        parts = [part for name in whole for part in re.findall(r"[^\W\d_]{2,}", name)]
+        whole += [str(record.discord_id) for record in records if record.discord_id]
+        capitalised = [part.title() for part in parts if len(part) > 2]
+        anywhere, about_them = _any_of(whole, exactly=capitalised), _any_of(whole + parts)
+        ids = {record.id for record in records}
+        for line_id, line in audit.with_reasons(ctx.db, ctx.server.id).items():
+            pattern = about_them if _is_about(line, ids) else anywhere
+            reason = pattern.sub("[erased]", line.reason or "")
+            if pattern.search(names.key(reason.replace("[erased]", ""))):  # Such as Groß, whose key is gross.
+                reason = "[erased]"
+            if reason != line.reason:
+                audit.set_reason(ctx.db, line_id, reason)
+
+
+def _any_of(words: Sequence[str], exactly: Sequence[str] = ()) -> re.Pattern[str]:
+    """`words` in any letter case, the longest first."""
+    forms = [f"(?i:{re.escape(word)})" for word in sorted(set(words), key=len, reverse=True)]
+    return re.compile(rf"(?<![A-Za-z])(?:{'|'.join([*forms, *map(re.escape, exactly)])})(?![A-Za-z])")

@@ -13,7 +13,7 @@ from bot.services.changes import Change, Done, Outcome
 from bot.services.context import Context, LadderChoice, Who
 from bot.services.match_views import MatchView, find_match, view_of
 from bot.services.rerating import rerate
-from bot.storage import events, matches, servers, standings
+from bot.storage import events, matches, servers, trails
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match, NewMatch, Origin
 
@@ -50,7 +50,10 @@ def _lineups(ctx: Context, entry: Entry, ladder: Ladder) -> tuple[Lineup, Lineup
     entered = people.lineup_of(sides, entry.places, ctx.system(ladder))
     records = [record for side in sides for record in side]
     for record in records:
-        if record.discord_id and not record.merged_into and standings.rating(ctx.db, ladder.id, record.id) is None:
+        if record.forgotten:
+            raise Refusal(f"{record.name} has been forgotten, and takes no new matches. Add a new player instead.")
+        standing = trails.before(ctx.db, ladder.id, record.id)
+        if record.discord_id and not record.merged_into and not (standing and standing.games):
             people.offer_links(ctx, record, entered.players)
     return entered, entered._replace(players=tuple(record.counts_as for record in records))
 
@@ -69,14 +72,18 @@ def _too_old_for_members(ctx: Context, ladder: Ladder, at: int) -> str | None:
     return f"in the ended season {ended[0].name}" if ended else None
 
 
-def _earlier_report(ctx: Context, ladder: Ladder, lineup: Lineup, me: int) -> Match | None:
-    """The same result from someone else, or from the caller if its message never reached the channel."""
+def _earlier_report(ctx: Context, ladder: Ladder, lineup: Lineup, at: int, me: int, is_record: bool) -> Match | None:
+    """The same result from someone else or a sheet.
+
+    The caller's own counts only if its message never reached the channel, or they now record what they reported.
+    """
     repeats = [
         match
         for match in matches.reported_since(ctx.db, ladder.id, ctx.now - REPEAT_WINDOW, lineup.players[0])
         if (match.is_open or match.status == "counted")
         and match.lineup.result_key() == lineup.result_key()
-        and (match.reporter != me or match.message_id is None)
+        and (match.reporter != me or match.message_id is None or (is_record and match.is_open))
+        and (match.batch_id is None or abs(match.played_at - at) <= DAY)
     ]
     return max(repeats, key=lambda match: (match.is_open, match.number), default=None)
 
@@ -93,7 +100,7 @@ def enter(ctx: Context, entry: Entry, *, is_another: bool = False) -> Entered | 
     played = me.counts_as in lineup.players
     if not played:
         ctx.require_organiser("report a match that they did not play in")
-    if not is_another and (earlier := _earlier_report(ctx, ladder, lineup, me.counts_as)):
+    if not is_another and (earlier := _earlier_report(ctx, ladder, lineup, at, me.counts_as, entry.is_record)):
         return MaybeRepeat(view_of(ctx, earlier), requests.hold(ctx, entry, ladder))
 
     by_organiser = entry.is_record or not played

@@ -38,7 +38,10 @@ def hold(ctx: Context, request: Request, ladder: Ladder | None = None) -> int:
 def _held(ctx: Context, request_id: int) -> Proposal:
     proposal = proposals.get(ctx.db, ctx.server.id, request_id)
     if proposal is None or proposal.asked_at < ctx.now - LIFETIME:
-        raise Refusal("That has been answered already, or is over an hour old. Run the command again if you need to.")
+        raise Refusal(
+            "That has been answered already, or has lapsed: it is over an hour old, or a player's name has since "
+            "been erased or passed to someone else. Run the command again if you need to."
+        )
     if proposal.author_discord_id != ctx.person.discord_id:
         raise Refusal("That button belongs to someone else. Run the command yourself.")
     ctx.asked_at, ctx.asked_ladder = proposal.asked_at, proposal.ladder_id

@@ -1,6 +1,9 @@
 """An organiser's care of players: guests, links, merges, names and leavers."""
 
+import re
+
 from bot.errors import Refusal, quoted
+from bot.formats.lineups import MENTION
 from bot.ladder import names
 from bot.ladder.facts import BEGINNING, RatingSet
 from bot.ratings.figures import listed, plain
@@ -14,6 +17,12 @@ from bot.storage import events, matches, players, trails
 from bot.storage.players import Player
 
 
+def _is_unused(ctx: Context, name: str) -> bool:
+    """A name that somebody only used to have is free again."""
+    known = players.by_name(ctx.db, ctx.server.id, name)
+    return not MENTION.fullmatch(name) and (known is None or names.key(known.name) != names.key(name))
+
+
 class AddPlayer(Change):
     """A new guest, or anyone's starting rating."""
 
@@ -24,9 +33,9 @@ class AddPlayer(Change):
     def make(self, ctx: Context) -> Done:
         check_ratings(self.rating)
         ladder = ctx.ladder(self.ladder, in_play=True)
-        if isinstance(self.who, str) and not players.by_name(ctx.db, ctx.server.id, self.who):
+        if isinstance(self.who, str) and _is_unused(ctx, self.who):
             people.check_room(ctx)
-            record = players.add(ctx.db, ctx.server.id, names.clean(self.who))
+            record = players.add(ctx.db, ctx.server.id, people.claim_name(ctx, names.clean(self.who)))
             summary = f"Add the guest {token(record.id)}"
         else:
             record = people.enrol(ctx, self.who)
@@ -57,7 +66,7 @@ def _merge(ctx: Context, source: Player, target: Player) -> None:
     players.set_merged(ctx.db, source.id, target.id)
     rerate_player(ctx, source.id)
     # A member who arrived as "Ann (2)" can now be Ann.
-    if target.name.startswith(f"{source.name} (") and not target.keeps_name:
+    if target.discord_id and not target.keeps_name and re.fullmatch(rf"{re.escape(source.name)} \(\d+\)", target.name):
         players.rename(ctx.db, target, source.name)
 
 
@@ -99,6 +108,8 @@ class Separate(Change):
 
     def make(self, ctx: Context) -> Done:
         named = people.record_of(ctx, self.who)
+        if named.forgotten:
+            raise Refusal("A forgotten player stays as they are. Correct single matches with /fix edit.")
         joined = [p for p in players.family(ctx.db, named.counts_as) if p.merged_into]
         exact = [p for p in joined if p.id == named.id or names.key(p.name) == names.key(named.name)]
         if len(exact or joined) != 1:
@@ -146,7 +157,7 @@ class Rename(Change):
             raise Refusal("A forgotten player stays anonymous. Add a new player instead.")
         if people.free_name(ctx, name, player.id) != name:
             raise Refusal(f"Another player is called {quoted(name)}. If they are one person, use /player merge.")
-        players.rename(ctx.db, player, name, keep=True)
+        players.rename(ctx.db, player, people.claim_name(ctx, name, player.id), keep=True)
         return Done(f"Rename a player to {token(player.id)}", needs_preview=False, reason=f"was {player.name}")
 
 

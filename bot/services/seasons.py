@@ -12,7 +12,7 @@ from bot.services import leaderboards
 from bot.services.changes import Change, Done, Section
 from bot.services.context import Context, LadderChoice
 from bot.services.rerating import rerate
-from bot.storage import events, matches, standings, trails
+from bot.storage import events, matches, players, standings, trails
 from bot.storage.ladders import Ladder
 from bot.storage.standings import Row
 
@@ -39,7 +39,8 @@ class EndSeason(Change):
             raise Refusal(
                 f"{earlier[-1].name} ended later, on {ctx.time_label(earlier[-1].at)}. Choose a date after that."
             )
-        season = SeasonEnd(at, ctx.next_entry(), name, self.reset, ladder.qualify_games, ladder.inactive_days)
+        board_rules = ladder.qualify_games, ladder.inactive_days, players.retired_by(ctx.db, ctx.server.id, at)
+        season = SeasonEnd(at, ctx.next_entry(), name, self.reset, *board_rules)
         events.add(ctx.db, ladder.id, [season], ctx.now)
         rerate(ctx, ladder, at)
         ctx.effects[-1].seasons.clear()  # Its own table is new, not changed.

@@ -12,10 +12,11 @@ MOST = 25
 
 
 class Typing(NamedTuple):
-    """What stands in the option so far, and in the command's `ladder` option."""
+    """What stands in the option so far, and in the command's `ladder` and `undo` options."""
 
     text: str
     ladder: str | None
+    undo: bool
 
     def among(self, known: Iterable[str]) -> list[tuple[str, str]]:
         wanted = names.key(self.text)
@@ -28,7 +29,7 @@ def for_player(ctx: Context, typing: Typing) -> list[tuple[str, str]]:
 
 
 def for_guest(ctx: Context, typing: Typing) -> list[tuple[str, str]]:
-    return typing.among(guest.name for guest in players.guests(ctx.db, ctx.server.id))
+    return typing.among(guest.name for guest in players.guests(ctx.db, ctx.server.id, linked=typing.undo))
 
 
 def for_ladder(ctx: Context, typing: Typing) -> list[tuple[str, str]]:

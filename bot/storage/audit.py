@@ -33,8 +33,9 @@ def of_match(db: Connection, server_id: int, number: int) -> list[Line]:
     return [Line(*row) for row in db.execute(sql, (server_id, number))]
 
 
-def reasons(db: Connection, server_id: int) -> list[tuple[int, str]]:
-    return db.execute("SELECT id, reason FROM audit WHERE server_id = ? AND reason NOT NULL", (server_id,)).fetchall()
+def with_reasons(db: Connection, server_id: int) -> dict[int, Line]:
+    rows = db.execute(f"SELECT id, {_COLUMNS} FROM audit WHERE server_id = ? AND reason NOT NULL", (server_id,))
+    return {line_id: Line(*line) for line_id, *line in rows}
 
 
 def set_reason(db: Connection, line_id: int, reason: str) -> None:

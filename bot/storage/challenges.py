@@ -12,6 +12,7 @@ class Challenge(NamedTuple):
     challenger: int
     opponent: int
     status: Status
+    issued_at: int
     deadline: int | None
     channel_id: int | None
     message_id: int | None
@@ -21,19 +22,19 @@ class Challenge(NamedTuple):
         return self.challenger, self.opponent
 
 
-_SELECT = """SELECT c.id, ladder_id, coalesce(a.counts_as, a.id), coalesce(b.counts_as, b.id), status, deadline,
-        channel_id, message_id
+_SELECT = """SELECT c.id, ladder_id, coalesce(a.counts_as, a.id), coalesce(b.counts_as, b.id), status,
+        issued_at, deadline, channel_id, message_id
     FROM challenges c CROSS JOIN players a ON a.id = challenger_id CROSS JOIN players b ON b.id = opponent_id
     WHERE c.server_id = ?"""
 
 
-def add(db: Connection, server_id: int, ladder_id: int, challenger: int, opponent: int, deadline: int) -> Challenge:
+def add(db: Connection, server_id: int, ladder_id: int, pair: tuple[int, int], now: int, deadline: int) -> Challenge:
     cursor = db.execute(
-        """INSERT INTO challenges (server_id, ladder_id, challenger_id, opponent_id, status, deadline)
-        VALUES (?, ?, ?, ?, 'open', ?)""",
-        (server_id, ladder_id, challenger, opponent, deadline),
+        """INSERT INTO challenges (server_id, ladder_id, challenger_id, opponent_id, status, issued_at, deadline)
+        VALUES (?, ?, ?, ?, 'open', ?, ?)""",
+        (server_id, ladder_id, *pair, now, deadline),
     )
-    return Challenge(cursor.lastrowid or 0, ladder_id, challenger, opponent, "open", deadline, None, None)
+    return Challenge(cursor.lastrowid or 0, ladder_id, *pair, "open", now, deadline, None, None)
 
 
 def get(db: Connection, server_id: int, challenge_id: int) -> Challenge | None:

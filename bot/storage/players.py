@@ -76,8 +76,9 @@ def aliases(db: Connection, server_id: int) -> dict[int, int]:
     return dict(db.execute(sql, (server_id,)))
 
 
-def guests(db: Connection, server_id: int) -> list[Player]:
-    return _select(db, "server_id = ? AND discord_id IS NULL AND merged_into IS NULL AND NOT forgotten", server_id)
+def guests(db: Connection, server_id: int, *, linked: bool = False) -> list[Player]:
+    condition = "server_id = ? AND discord_id IS NULL AND (merged_into IS NOT NULL) = ? AND NOT forgotten"
+    return _select(db, condition, server_id, linked)
 
 
 def name_holder(db: Connection, server_id: int, name: str) -> int | None:
@@ -91,6 +92,11 @@ def add(db: Connection, server_id: int, name: str, discord_id: int | None = None
         (server_id, name, names.key(name), discord_id),
     )
     return Player(*row)
+
+
+def discard(db: Connection, ids: list[int]) -> None:
+    """Only for guests made in this transaction, whom no fact names."""
+    db.executemany("DELETE FROM players WHERE id = ?", zip(ids))
 
 
 def rename(db: Connection, player: Player, name: str, *, keep: bool = False) -> Player:
@@ -134,6 +140,7 @@ def erase(db: Connection, player_id: int, label: str, at: int) -> None:
         (label, names.key(label), at, player_id),
     )
     db.execute("DELETE FROM former_names WHERE player_id = ?", (player_id,))
+    db.execute("DELETE FROM link_offers WHERE member_id = ?1 OR guest_id = ?1", (player_id,))
 
 
 def offer_link(db: Connection, member_id: int, guest_id: int) -> None:
@@ -150,6 +157,6 @@ def link_offers(db: Connection, server_id: int, members: Iterable[int] | None = 
     return db.execute(
         f"""SELECT m.id, g.id FROM players m JOIN link_offers o ON o.member_id = m.id
         JOIN players g ON g.id = o.guest_id WHERE {among} AND NOT o.declined
-        AND m.merged_into IS NULL AND g.merged_into IS NULL AND NOT m.forgotten AND NOT g.forgotten ORDER BY o.rowid""",
+        AND m.merged_into IS NULL AND g.merged_into IS NULL ORDER BY o.rowid""",
         (server_id,) if members is None else (server_id, json.dumps([*members])),
     ).fetchall()

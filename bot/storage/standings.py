@@ -73,7 +73,7 @@ def scope_of(db: Connection, ladder: Ladder, season: SeasonEnd | None = None) ->
         previous_season=earlier[-1].entry if earlier else None,
         qualify_games=rules.qualify_games,
         active_since=newest - rules.inactive_days * DAY + 1 if newest is not None and rules.inactive_days else FOUNDING,
-        retired=",".join(map(str, players.retired_by(db, ladder.server_id, until))),
+        retired=",".join(map(str, season.retired if season else players.retired_by(db, ladder.server_id, END))),
     )
 
 

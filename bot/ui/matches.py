@@ -31,7 +31,7 @@ _STATES = {
 
 
 def _sentence(view: MatchView) -> str:
-    return describe(view.match.lineup, view.name, view.match.score)
+    return describe(view.match.lineup, view.name, view.match.score)[:900]
 
 
 def _people(view: MatchView, players: Sequence[int]) -> str:
@@ -107,7 +107,7 @@ def match_message(view: MatchView, *, ping: bool = False) -> Reply:
     match = view.match
     state, colour = _STATES[match.status]
     fits = len(match.lineup.players) <= MOST_WORKINGS
-    lines = [bold(_sentence(view))] if fits or not view.breakdowns else []
+    lines = [bold(_sentence(view))] if fits or len(match.lineup.sides) == 2 or not view.breakdowns else []
     rows, pinged = [], []
     if match.is_open:
         lines += [_status_line(view), "", "If it is confirmed:", *_player_lines(view, with_steps=False)]
@@ -140,8 +140,9 @@ def match_message(view: MatchView, *, ping: bool = False) -> Reply:
 def repeat_question(question: MaybeRepeat) -> Reply:
     view = question.earlier
     match = view.match
+    reporter = escape(view.name(match.reporter)) if match.reporter else "An organiser"
     lines = [
-        f"{escape(view.name(match.reporter or 0))} entered this result {relative_time(match.reported_at)}:",
+        f"{reporter} entered this result {relative_time(match.reported_at)}:",
         f"{bold(_sentence(view))} (#{match.number}, {match.status})",
     ]
     buttons = [

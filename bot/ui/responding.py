@@ -5,6 +5,7 @@ import logging
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 import aiohttp
 import discord
@@ -88,7 +89,10 @@ class Responder:
             except discord.HTTPException as error:
                 if error.code not in BLOCKED_CODES:
                     raise
-                await self._send(notice("This server's filter blocked my reply. Whatever you asked for has been done."))
+                blocked = notice(
+                    "This server's filter blocked my reply. Look in `/pending` or `/history` before you try again."
+                )
+                return await self._send(replace(reply, embed=blocked.embed, file=None))
         return None
 
     async def _send(self, reply: Reply) -> int | None:

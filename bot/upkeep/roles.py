@@ -89,7 +89,11 @@ async def _give(guild: discord.Guild, desk: Desk, role: discord.Role, row: Row, 
             # Noted first: after a crash between the two steps, the role must still be known as ours.
             grant = grant._replace(ours=True, checked_games=None)
             await desk.write(lambda ctx: displays.save_grant(ctx.db, guild.id, grant))
-            await member.add_roles(role, reason=REASON)
+            try:
+                await member.add_roles(role, reason=REASON)
+            except discord.Forbidden:
+                await desk.write(lambda ctx: displays.remove_grant(ctx.db, guild.id, grant))
+                raise
     await desk.write(lambda ctx: displays.save_grant(ctx.db, guild.id, grant._replace(checked_games=row.games)))
 
 

@@ -44,3 +44,9 @@ async def test_suggestions_are_close_active_members_not_met_lately(club):
     assert not (await club("Ann: Challenge Cy")).shows("challenges Cy").private
     await club.env.advance_time(15 * DAY)
     assert "Challenge Bob" in (await club("Ann: /challenge")).buttons
+
+
+async def test_an_earlier_game_does_not_answer_a_challenge(club):
+    challenge = await club("Ann: /challenge @Bob")
+    await club("Ann: /report @Bob win when:yesterday")
+    assert "[Accept]" in club.now_showing(challenge)

@@ -154,3 +154,24 @@ async def test_an_exported_pgn_gives_the_same_ratings(club):
     await club("/ladder create copy")
     await club.load(await club.download("/export matches format:pgn"), ladder="copy")
     assert await club.ratings("copy") == await club.ratings()
+
+
+async def test_importing_again_does_not_bring_back_a_forgotten_player(club):
+    for text in (NIGHT.replace("A,", "Zed,"), "winner,loser\nZed,C\n"):
+        await club.load(text)
+        await club.apply("/player forget Zed")
+        (await club.upload(text)).shows("Nothing to add")
+    await club.load(NIGHT.replace("A,", "Zed,") + "2025-03-09,B,C,1-0")
+    assert await games_of(club, "B") == 3
+    assert club.sql("SELECT * FROM players WHERE name = 'Zed'") == []
+
+
+async def test_a_sheet_and_a_report_of_one_game_meet_in_either_order(club):
+    await club("Ann: /report @Bob win")
+    await club("Bob: Dispute")
+    await club("/sheet")
+    (await club("Form: Ann beat Bob\nAnn drew with Bob")).shows("not yet counted, so confirm it in /pending: 1 line, 1")
+    await club("Apply")
+    (await club("Bob: /report @Ann draw")).shows("same game?", "An organiser entered")
+    await club("Bob: Same game")
+    assert await games_of(club, "Ann") == 1

@@ -142,3 +142,37 @@ async def test_an_organiser_can_forget_a_guest(club):
     await guest_with_three_games(club)
     await club.apply('/player forget "Ann Smith"')
     (await club("/match 1")).shows("Former player beat X")
+
+
+async def test_forget_scrubs_only_what_names_the_player(club):
+    await club.load("winner,loser\nJo Li,X\nX,Y")
+    await club.apply("/fix void 1 reason:Jo was ill, says Mrs Li")
+    await club.apply("/fix void 2 reason:JO LI saw Li Wei cheat")
+    await club.apply('/player forget "Jo Li"')
+    (await club("/fix log")).shows("[erased] was ill, says Mrs [erased]", "[erased] saw Li Wei cheat")
+    (await club('/record "Former player" X win')).refuses("forgotten")
+
+
+async def test_a_mention_is_never_a_name(club):
+    await club.play("Ann>Bob")
+    club.guild.remove_member(club.members["Ann"])
+    await club.apply("/player add @Ann rating:1600")
+    assert (await club.ratings()).keys() == {"Ann", "Bob"}
+    club.join(club.members["Bob"].mention, key="Eve")
+    await club("Cy: /challenge @Eve")
+    await club("Eve: Accept")
+    assert [user.id for user in (await club("Cy: I won")).message.mentions] == [club.members["Eve"].id]
+
+
+async def test_a_preview_lapses_when_its_name_passes_to_someone_else(club):
+    await club("/player add Sam")
+    await club("/player forget Sam")
+    await club("/player rename Sam Samuel")
+    (await club("/player add Sam")).shows("Add the guest Sam")
+    (await club("Apply")).refuses("passed to someone else")
+
+
+async def test_a_member_with_only_a_starting_rating_is_still_offered_the_link(club):
+    await guest_with_three_games(club)
+    await club("/player add @Ann rating:1600")
+    (await club("Ann: /report @Bob win")).shows("the guest Ann Smith?")

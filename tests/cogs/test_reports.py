@@ -294,3 +294,18 @@ async def test_a_crash_gives_a_private_reference_that_is_in_the_log(club, monkey
         assert said.private
         assert f"reference {said.text.split('reference: ')[1][:8]}" in caplog.text
     assert "ZeroDivisionError" in caplog.text
+
+
+async def test_a_large_team_match_says_who_claimed_what(club):
+    (await club('Ann: /report-group "@Ann + @Bob + @Cy = @Di + @Olga"')).shows("Ann + Bob + Cy drew with Di + Olga")
+
+
+async def test_recording_ones_own_waiting_report_asks_first(club):
+    await club("/report @Bob win")
+    (await club("/record @Olga @Bob win")).shows("same game?")
+
+
+async def test_a_reply_that_the_servers_filter_blocks_keeps_its_buttons(club):
+    club.env.inject_error("POST", "/interactions/*", status=400, code=200000)
+    (await club("Ann: /report @Bob win")).shows("filter blocked")
+    (await club("Bob: Confirm")).shows("1500 → 1516")

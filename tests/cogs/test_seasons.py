@@ -50,3 +50,11 @@ async def test_a_reset_spares_a_starting_rating_that_is_still_unused(club):
     await club.apply("/season end One reset:full")
     await club("/player add New rating:1900")
     assert (await club.ratings())["New"] == 1900
+
+
+async def test_a_leavers_return_does_not_change_who_won(club):
+    await club.play("Ann>Bob")
+    await club("/player retire Ann")
+    await club.apply("/season end One")
+    await club("/player retire Ann undo:true")
+    (await club("/season list")).shows("🥇 Bob")

@@ -10,7 +10,7 @@ HOSTILE = [
     "`tick```",
     "**bold** _x_",
     "@everyone",
-    "<@1> <#2> <t:3:R>",
+    "<#2> <t:3:R>",
     "\u202eevil\u202c",
     "[a](https://e.x)",
     "# big",

@@ -25,6 +25,7 @@ def when(text):
     [
         ("2026-03-14", "2026-03-14 23:59+0100"), ("2026-03-14 19:30", "2026-03-14 19:30+0100"),
         ("2026-03-29", "2026-03-29 23:59+0200"), ("2026-03-04", "2026-03-04 23:59+0100"),
+        ("2026-03-14 19:30 UTC+2", "2026-03-14 18:30+0100"),
         ("today", "2026-04-01 12:00+0200"), ("2026-04-01", "2026-04-01 12:00+0200"),
         ("Yesterday", "2026-03-31 23:59+0200"), ("yesterday at 7pm", "2026-03-31 19:00+0200"),
         ("9:15", "2026-04-01 09:15+0200"), ("3 days ago", "2026-03-29 23:59+0200"), ("2 hours ago", "2026-04-01 10:00+0200"),
@@ -38,7 +39,8 @@ def test_when(text, moment):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("2026-04-02", "future"), ("13:00", "future"), ("02/03/2026", "day-first"), ("soon", "could not read"),
+    [("2026-03-14 19:30 CST", "could not read"),
+     ("2026-04-02", "future"), ("13:00", "future"), ("02/03/2026", "day-first"), ("soon", "could not read"),
      ("2026-02-30", "could not read"), ("March 2026", "could not read"), ("monkey", "could not read")],
 )  # fmt: skip
 def test_a_bad_when_names_its_cause(text, cause):

@@ -183,6 +183,7 @@ CREATE TABLE challenges (
     challenger_id INTEGER NOT NULL,
     opponent_id INTEGER NOT NULL,
     status TEXT NOT NULL CHECK (status IN ('open', 'accepted', 'declined', 'withdrawn', 'expired', 'played')),
+    issued_at INTEGER NOT NULL,
     deadline INTEGER,  -- NULL once it is over
     channel_id INTEGER,
     message_id INTEGER
