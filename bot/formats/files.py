@@ -2,9 +2,11 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
+from itertools import islice
 
 import chardet
 import clevercsv
@@ -13,24 +15,14 @@ from bot.errors import Refusal, quoted
 from bot.formats import columns, pgn, table, workbook
 from bot.formats.columns import Layout
 from bot.formats.dates import Order
-from bot.formats.reading import Reading, check_rows, check_size
+from bot.formats.reading import MAX_ROWS, Reading, check_rows, check_size
 from bot.formats.table import Cells
 from bot.ladder import names
 
 # What spreadsheet programs save in. Offered every code page there is, the detector misreads short files.
-_ENCODINGS = (
-    "ascii",
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "utf-16-le",
-    "utf-16-be",
-    "cp1252",
-    "cp1250",
-    "cp1251",
-    "cp932",
-    "gb18030",
-)
+_WESTERN = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_ENCODINGS = (*_WESTERN, "cp1250", "cp1251", "cp932", "gb18030")
+_WESTERN_DRAW = "½-½".encode("cp1252")  # No other of these code pages can write it.
 _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 MAX_LINE_LENGTH = 100_000
 
@@ -51,9 +43,8 @@ def read_file(data: bytes, hints: Hints, today: date) -> Reading:
     if workbook.is_workbook(data):
         layout, rows = _results_sheet(workbook.read_sheets(data), hints.sheet, choices, reading)
     else:
-        encoding = (
-            hints.encoding or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
-        )
+        usual = _WESTERN if _WESTERN_DRAW in data else _ENCODINGS
+        encoding = hints.encoding or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=usual)["encoding"]
         try:
             text = data.decode(encoding or "utf-8").removeprefix("\ufeff")
         except (ValueError, LookupError):
@@ -65,11 +56,11 @@ def read_file(data: bytes, hints: Hints, today: date) -> Reading:
             )
             reading.notes.append(reading.caveat)
         if pgn.is_pgn(text):
-            reading.notes.append(f"PGN in {encoding}")
+            reading.notes.append("PGN")
             pgn.read_pgn(text, today, reading)
             return reading
         separator = _separator_of(text)
-        reading.notes.append(f"Text in {encoding}, separated by {_SEPARATORS[separator]}")
+        reading.notes.append(f"Text, separated by {_SEPARATORS[separator]}")
         layout, rows = table.find_header(_split(text, separator), choices)
     table.read_table(layout, rows, hints.dates, today, reading)
     return reading
@@ -90,6 +81,9 @@ def _lines(text: str) -> Iterator[str]:
 
 
 def _split(text: str, separator: str) -> Iterator[Cells]:
+    # Counting is far quicker than reading, so a file well past the limit is refused before any row is.
+    filled_lines = islice(re.finditer(r"\w[^\r\n]*", text), 2 * MAX_ROWS)
+    check_rows(sum(1 for _ in filled_lines) - table.HEADER_SEARCH_ROWS)
     number = 0
     try:
         rows = csv.reader(_lines(text), delimiter=separator, skipinitialspace=True, strict=True)

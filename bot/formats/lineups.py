@@ -13,7 +13,7 @@ _QUOTED = r'"(?:[^"]|"")+"'
 _PLACE = re.compile(rf"\s*({_QUOTED}|{MENTION.pattern}|(?!<@)[^+>=\s](?:(?!<@)[^+>=])*+)\s*(?P<sign>[+>=]|$)")
 _PARTNER = re.compile(rf"({_QUOTED}|.+?)(?: \+ |$)")
 # Words that a results sheet uses for "nobody".
-NOBODY = frozenset(("bye", "(bye)", "spielfrei", "-", "--", "?", "tbd", "tba"))
+NOBODY = frozenset(("bye", "(bye)", "spielfrei", "-", "--", "?", "tbd", "tba", "nn", "n.n.", "#n/a", "#ref!", '"'))
 
 
 def _unquoted(name: str) -> str:
@@ -26,7 +26,7 @@ def _in_quotes(name: str) -> str:
 
 
 def parse_places(text: str) -> tuple[Sides, tuple[int, ...]]:
-    example = "Write them in finishing order, like: @Ann + @Bob > @Cy + @Di, or @Ann > @Bob = @Cy > @Di"
+    example = "Write them in finishing order, like: @Ann + @Bob > @Cy + @Di, or @Ann > @Bob = @Cy > @Di."
     sides: list[list[str]] = []
     places: list[int] = []
     position, sign = 0, ">"
@@ -52,9 +52,17 @@ def parse_side(cell: str) -> tuple[str, ...]:
     return tuple(_unquoted(name) for name in _PARTNER.findall(cell))
 
 
+def as_doubles(first: str, second: str, sign: str) -> tuple[str, str]:
+    """Ann/Bob against Cy/Di: where both sides hold the `sign` (a pattern) once, it joins partners."""
+    pairs = [re.split(sign, side) for side in (first, second) if '"' not in side]
+    if [len(pair) for pair in pairs if all(pair)] == [2, 2]:
+        return " + ".join(pairs[0]), " + ".join(pairs[1])
+    return first, second
+
+
 def write_side(names: Sequence[str]) -> str:
     def plain(name: str) -> bool:
-        return not re.search(r'(^| )\+( |$)|^"', name) and name.casefold() not in NOBODY
+        return not re.search(r'(^| )\+( |$)|^"|/', name) and name.casefold() not in NOBODY
 
     return " + ".join(name if plain(name) else _in_quotes(name) for name in names)
 

@@ -62,7 +62,7 @@ def _when(tags: Mapping[str, str], today: date) -> When | None:
 def _game(tags: Mapping[str, str], unplayed: bool) -> GameRow:
     white, black = tags.get("white", ""), tags.get("black", "")
     if white.casefold() in NOBODY or black.casefold() in NOBODY:
-        raise LeftOut("Bye or unknown player")
+        raise LeftOut(results.NO_OPPONENT)
     if "result" not in tags:
         raise Refusal("It has no Result tag. Add one.")
     if tags.get("termination", "").casefold() in ("forfeit", "unplayed", "default") or tags["result"] == "0-0":

@@ -12,6 +12,7 @@ from bot.ladder import names
 
 UNPLAYED = "Unplayed"
 FORFEIT = "Forfeit"
+NO_OPPONENT = "Bye, or an unknown player"
 
 _DRAWS = ("draw", "drawn", "drew", "d", "tie", "tied", "t", "x", "=", "remis", "½", "1/2", "0.5", ".5", "0.50")
 _SIDES = {
@@ -25,7 +26,9 @@ _IN_RESULT = {
     **dict.fromkeys(("loss", "lost", "lose", "l", "0", "0.0", "0.00"), 0.0),
 }
 _IN_WINNER = {**_SIDES, "2": 0.0}
-_UNPLAYED = re.compile(r"[-*?: ]*|n/?a|null|none|tb[ad]|bye|void|unplayed|not played|postponed|cancell?ed|abandoned")
+_UNPLAYED = re.compile(
+    r"[-*?: ]*|p-p|vs?|n/?a|null|none|tb[ad]|bye|void|unplayed|not played|postponed|cancell?ed|abandoned"
+)
 _FORFEIT = re.compile(r"\+ ?[-/:]+ ?-?|- ?[-/:]* ?\+|-/-|.*(forfeit|walkover|w/o|w\.o\.|default|\b[01]?ff?\b|\bwo\b).*")
 _MONTH = r"(jan|ene|f[eé][bv]|m[aä]r|mrz|a[pbv]r|ma[iy]|ju[inl]|aug|a[og]|sep|o[ck]t|nov|d[eéi][cz])[^\W\d]{0,6}\.?"
 _DATE = re.compile(
@@ -62,6 +65,8 @@ def _unreadable(cell: str) -> Exception:
 
 def _scored(cell: str) -> Outcome | None:
     score = read_score(cell[:200])
+    if not score and (found := re.fullmatch(r"(.+?) ?\(.+\)", cell[:200])):  # 3-1 (11-7, 9-11, ...)
+        score = overall if (overall := read_score(found[1])) and overall.outcome != 0.5 else None
     return Outcome(score.outcome, score) if score else None
 
 
@@ -92,6 +97,15 @@ def _points(cells: Mapping[str, str]) -> Outcome | None:
     raise Refusal("One of the two scores is missing. Fill it in, or empty both.")
 
 
+def check_played(cells: Mapping[str, str]) -> None:
+    """A column of its own may say that the result beside it is no game."""
+    status = _word(cells.get("status", "")[:100]).removesuffix(" yet")
+    if _is_marked(cells.get("forfeit", "")) or status in ("forfeit", "by forfeit", "walkover", "w/o", "default"):
+        raise LeftOut(FORFEIT)
+    if status in ("postponed", "cancelled", "canceled", "abandoned", "void", "unplayed", "not played", "scheduled"):
+        raise LeftOut(UNPLAYED)
+
+
 def between_sides(cells: Mapping[str, str], first: str, second: str, initials: Mapping[str, float]) -> Outcome:
     """For a row that names two sides. Every cell that states the result must agree."""
     stated = [Outcome(0.5)] if _is_marked(cells.get("draw", "")) else []
@@ -106,6 +120,13 @@ def between_sides(cells: Mapping[str, str], first: str, second: str, initials: M
             elif role == "result" or not _UNPLAYED.fullmatch(_word(cell)):
                 raise _unreadable(cell)
     points = _points(cells)
+    if any(o and o.score and o.score.is_bare_result and o.result != 0.5 for o in (*stated, points)) and _word(
+        cells.get("colour", "")
+    ) in ("black", "b"):
+        raise Refusal(
+            "The player had Black, so 1-0 or 0-1 could be read from either side. Write win or loss; "
+            "or, if the player's own score always comes first, set the columns option to colour=none."
+        )
     if not stated:
         if found := points or _by_word(cells.get("score", ""), _IN_RESULT, initials):
             return found
@@ -118,7 +139,7 @@ def between_sides(cells: Mapping[str, str], first: str, second: str, initials: M
     if any(s.result != result and not (s.score and s.result == 0.5) for s in stated) or (
         score and not agrees(score, result)
     ):
-        raise Refusal("The result and the score name different winners. Mend one of them.")
+        raise Refusal("The result and the score disagree. Mend one of them.")
     return Outcome(result, score)
 
 

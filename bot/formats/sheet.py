@@ -7,6 +7,7 @@ from datetime import date
 from bot.errors import Refusal, quoted
 from bot.formats import columns, table
 from bot.formats.columns import Layout
+from bot.formats.lineups import as_doubles
 from bot.formats.reading import Reading
 from bot.formats.scores import dashes, read_score
 
@@ -21,6 +22,7 @@ _VERBS = {
 _SENTENCE = re.compile(rf"(.+?) ({'|'.join(map(re.escape, _VERBS))}) (.+?)(?:,? \(?({_SCORE})\)?)?")
 _RESULT_LAST = re.compile(rf"(?i)(.+?)[,:]? \(?({_RESULT})\)?")
 _SCORE_BETWEEN = re.compile(rf"(.+?) ({_SCORE}) (.+)")
+_NO_NAME = re.compile(r"[0-9½] ?[-:/] ?[0-9½]|:| - |\((?![0-9]{1,2}\)$)| (on time|by \w+|in the .*|twice|again)$")
 _LAYOUT = Layout((), {"player1": 0, "player2": 1, "result": 2, "score": 3})
 
 
@@ -36,10 +38,18 @@ def read_sheet(text: str, today: date) -> Reading:
     rows = []
     for number, line in lines:
         with reading.at(number):
-            rows.append((number, _game(line)))
+            rows.append((number, _with_plain_names(_game(line), line)))
     table.read_table(_LAYOUT, rows, None, today, reading)
     reading.notes.clear()
     return reading
+
+
+def _with_plain_names(game: list[str], line: str) -> list[str]:
+    """A remark that ended up inside a name would make a guest of it."""
+    if any(_NO_NAME.search(name) for name in game[:2]):
+        raise Refusal(f"{quoted(line)} has more in it than two names and a result. Write it like Ann - Bob 1-0.")
+    first, second = (re.sub(r"(^|(?<= ))@", "", name) for name in game[:2])
+    return [*as_doubles(first, second, " ?[/&] ?| and "), *game[2:]]
 
 
 def _cells(line: str) -> list[str]:
@@ -50,6 +60,7 @@ def _cells(line: str) -> list[str]:
 def _game(line: str) -> list[str]:
     """Player 1, player 2, the result, and any score."""
     typed = re.sub(r"^(?:[0-9]{1,3}[.)]|[-•*]) ", "", dashes(" ".join(line.split())))
+    typed = re.sub(r"(?<=\w\w)[.!]$", "", typed)
     if "\t" not in line and len(typed) < 300 and (game := _from_words(typed)):
         return game
     match [cell for cell in _cells(line) if cell]:
@@ -79,7 +90,7 @@ def _from_words(line: str) -> list[str] | None:
         if score and result == "loss" and score.outcome == 1:
             score = score.reversed()  # "Lost 3-1" is how people say it.
         return [found[1], found[3], result, str(score or "")]
-    if ending and not re.search("[,;|]", ending[1]):
+    if ending and not re.search("[,;|]|[0-9]-[0-9]", ending[1]):
         for pair in (ending[1].split("-"), ending[1].split()):
             if len(pair) == 2:
                 return [*map(str.strip, pair), ending[2]]

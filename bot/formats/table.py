@@ -1,10 +1,9 @@
-"""A sheet's rows as games, ratings and seasons."""
+"""A whole sheet: its header, and what only all its rows together can decide."""
 
-import json
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
-from functools import lru_cache
 from itertools import chain, islice
 from typing import get_args
 
@@ -12,19 +11,14 @@ from bot.errors import Refusal, quoted
 from bot.formats import columns, results
 from bot.formats.columns import Layout
 from bot.formats.dates import Order, column_order, read_date
-from bot.formats.lineups import NOBODY, parse_places, parse_side
-from bot.formats.reading import Fact, GameRow, LeftOut, RatingRow, Reading, Row, SeasonRow, check_rows
+from bot.formats.reading import Fact, GameRow, Reading, Row, SeasonRow, check_rows
+from bot.formats.rows import RowReader
 from bot.formats.writing import unguarded
-from bot.ladder import names
-from bot.ladder.facts import Reset
-from bot.ratings import registry
-from bot.ratings.games import check_ratings
-from bot.ratings.shape import places_for
 
 Cells = tuple[int, list[str]]  # A row's number, and its cells.
 
 HEADER_SEARCH_ROWS = 30
-_CLOCK = re.compile(r"(?i)([01]?[0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9])?( ?[ap]m)?")
+_CLOCK = re.compile(r"(?i)([01]?[0-9]|2[0-3])([:.h][0-5][0-9](:[0-5][0-9])?( ?[ap]m)?| ?[ap]m)")
 
 
 def find_header(rows: Iterable[Cells], choices: dict[str, str]) -> tuple[Layout, Iterator[Cells]]:
@@ -40,25 +34,32 @@ def find_header(rows: Iterable[Cells], choices: dict[str, str]) -> tuple[Layout,
 
 def read_table(layout: Layout, rows: Iterable[Cells], order: Order | None, today: date, reading: Reading) -> None:
     reading.notes.append(f"Columns: {layout.describe()}")
-    facts: list[tuple[int, str, Fact]] = []
-    first_row_of_date: dict[str, int] = {}
-    interpreter = _Interpreter(layout)
+    reader = RowReader(layout)
+    facts: list[tuple[int, Fact]] = []
+    days, clocks = [], []
+    first_row_of_day: dict[str, int] = {}
+    night = ""  # A date on a row of its own heads the games below it.
     for count, (number, row) in enumerate(rows, 1):
         check_rows(count)
         cells = {role: unguarded(row[i]) if i < len(row) else "" for role, i in layout.columns.items()}
-        when = cells.get("date", "")
-        if _CLOCK.fullmatch(cells.get("time", "")) and when and ":" not in when:
-            when += f" {cells['time']}"
-        first_row_of_date.setdefault(when, number)
+        first_row_of_day.setdefault(day := cells.get("date", ""), number)
+        if day and sum(map(bool, row)) == 1 and any(read_date(day, way, today) for way in get_args(Order)):
+            night = day
+            continue
         with reading.at(number):
-            facts.append((number, when, interpreter.fact(row, cells, is_first=count == 1)))
-    proven = order or column_order(((number, text) for text, number in first_row_of_date.items()), today)
+            facts.append((number, reader.fact(row, cells, is_first=count == 1)))
+            days.append(day or night)
+            clocks.append(cells.get("time", ""))
+    proven = order or column_order(((number, text) for text, number in first_row_of_day.items()), today)
     if proven:
         reading.notes.append(f"Dates: {proven}")
-    dates = {text: read_date(text, proven or "day-first", today) for text in first_row_of_date}
-    dated = any(text for _, text, fact in facts if isinstance(fact, GameRow))
-    for number, text, fact in facts:
-        if isinstance(fact, GameRow) and fact.score == "0-0" and interpreter.is_chess and "kind" not in layout.columns:
+    if "kind" not in layout.columns:
+        days = _filled_down(days, len(first_row_of_day) - 1, reading)
+    moments = _with_clocks(days, clocks, reading)
+    dates = {text: read_date(text, proven or "day-first", today) for text in set(moments)}
+    dated = any(text for (_, fact), text in zip(facts, moments, strict=True) if isinstance(fact, GameRow))
+    for (number, fact), text in zip(facts, moments, strict=True):
+        if isinstance(fact, GameRow) and fact.score == "0-0" and reader.is_chess and "kind" not in layout.columns:
             reading.left_out[results.FORFEIT].append(str(number))
             continue
         if text and not dates[text]:
@@ -67,102 +68,44 @@ def read_table(layout: Layout, rows: Iterable[Cells], order: Order | None, today
         if not text and ((dated and isinstance(fact, GameRow)) or isinstance(fact, SeasonRow)):
             raise reading.blame(number, Refusal("The date is missing, though other rows have one. Fill it in."))
         reading.rows.append(Row(number, dates[text], fact))
+    if layout.heading("player2").startswith("opponent"):
+        _drop_mirror_images(reading)
     reading.put_oldest_first()
 
 
-class _Interpreter:
-    """Reads the rows of one sheet."""
-
-    def __init__(self, layout: Layout) -> None:
-        self._layout = layout
-        first, second = layout.heading("player1"), layout.heading("player2")
-        # In chess 0-0 is a double forfeit; elsewhere it is a goalless draw.
-        self.is_chess = first.startswith("white")
-        self._initials = {"b": 0.0} if self.is_chess else {"a": 0.0} if second.startswith("away") else {}
-        if self.is_chess or "winner" not in layout.columns:
-            self._initials |= {"w": 1.0}
-        self._away_first = second.startswith(("away", "visitor")) and (
-            layout.columns["player2"] < layout.columns.get("player1", 0)
-        )
-        self._side = lru_cache(maxsize=None)(lambda cell: tuple(map(names.clean, parse_side(names.tidy(cell)))))
-
-    def fact(self, row: Sequence[str], cells: Mapping[str, str], is_first: bool) -> Fact:
-        header = self._layout.header
-        if header and any(row[len(header) :]):
-            raise Refusal("It has more cells than the header. Put quotes around any cell that holds the separator.")
-        if row == header:
-            raise LeftOut("The header again")
-        if (
-            cells.get("player1", "").casefold().rstrip(":") in ("total", "average")
-            and not cells.get("player2")
-            and "kind" not in cells
-        ):
-            raise LeftOut("A summary")
-        if self._layout.is_ratings:
-            return _rating(cells, unrated_allowed=True)
-        if (kind := cells.get("kind") or "match") != "match":
-            return _event(kind, cells)
-        if cells.get("places") and not cells.get("result") and not (cells.get("player1") or cells.get("winner")):
-            sides, places = parse_places(cells["places"])
-            return GameRow(tuple(tuple(map(names.clean, side)) for side in sides), places)
-        if sum(map(bool, row)) == 1:
-            raise LeftOut("Not a game")
-        try:
-            return self._game(cells)
-        except Refusal:
-            if is_first and not header and not any(re.search("[0-9]", cell) for cell in cells.values()):
-                raise LeftOut("Taken for the header") from None
-            raise
-
-    def _game(self, cells: Mapping[str, str]) -> GameRow:
-        by_side = "player1" in cells
-        first, second = (cells.get(role, "") for role in (("player1", "player2") if by_side else ("winner", "loser")))
-        if not (first or second or cells.get("result")):
-            raise LeftOut("Not a game")
-        if first.casefold() in NOBODY or second.casefold() in NOBODY:
-            raise LeftOut("Bye")
-        outcome = results.between_sides(cells, first, second, self._initials) if by_side else results.of_winner(cells)
-        if not (first and second):
-            raise Refusal("A player's name is missing. Fill it in, or write bye.")
-        score = outcome.score
-        if score and self._away_first and not cells.keys() & {"score1", "winner"}:
-            raise Refusal(
-                "The away side stands before the home side, so the score could be either way round. "
-                "Say whose comes first with the columns option, like: player1=Away, player2=Home."
-            )
-        self.is_chess |= bool(score and score.is_bare_result and outcome.result == 0.5)
-        sides = (
-            self._side(first) + self._side(cells.get("partner1", "")),
-            self._side(second) + self._side(cells.get("partner2", "")),
-        )
-        # 1-0 in a result column is the result itself; in score columns it is a goal.
-        is_result = score and score.is_bare_result and not (cells.get("score") or cells.get("score1"))
-        return GameRow(sides, places_for(outcome.result), str(score) if score and not is_result else None)
+def _filled_down(days: list[str], dates_in_sheet: int, reading: Reading) -> list[str]:
+    """A sheet that writes each date once, on its first game. A stray gap among full rows is not that."""
+    written = [day for day in days if day]
+    if not (written and days[0] and len(written) == dates_in_sheet <= len(days) / 2 and len(days) > 2):
+        return days
+    reading.notes.append("A row with no date has the date above it")
+    above = days[0]
+    return [above := day or above for day in days]
 
 
-def _rating(cells: Mapping[str, str], unrated_allowed: bool = False) -> RatingRow:
-    text = cells.get("rating", "")
-    if unrated_allowed and text.casefold() in ("", "-", "unrated", "unr", "n/a", "0"):
-        raise LeftOut("No rating")
-    # Nobody is rated 1.5, so one digit, a separator and three more is a thousand and some.
-    number = re.sub(r"^([0-9])[.,'’\s]([0-9]{3})(?![0-9])", r"\1\2", text).replace(",", ".")
-    if not re.fullmatch(r"[0-9]+(\.[0-9]+)?", number):
-        raise Refusal(f"I could not read the rating {quoted(text)}. Write a number, like 1500.")
-    check_ratings(float(number))
-    return RatingRow(names.clean(cells.get("player1", "")), float(number))
+def _with_clocks(days: list[str], clocks: Sequence[str], reading: Reading) -> list[str]:
+    """A time column is used whole or not at all: it may be a time control, and half of it would reorder games."""
+    if odd := next((clock for clock in clocks if clock and not _CLOCK.fullmatch(clock)), None):
+        reading.notes.append(f"The time column is ignored, because {quoted(odd)} is not a time of day")
+        return days
+    return [
+        f"{day} {re.sub('[.hH]', ':', clock)}" if clock and day and ":" not in day else day
+        for day, clock in zip(days, clocks, strict=True)
+    ]
 
 
-def _event(kind: str, cells: Mapping[str, str]) -> Fact:
-    """The rows that an export adds to its matches."""
-    if kind == "rating":
-        return _rating(cells)
-    if kind == "rules":
-        return registry.loads(cells.get("detail", ""))
-    try:
-        season = SeasonRow(**json.loads(cells.get("detail", "")))
-        counts = (season.qualify_games, season.inactive_days)
-        if kind == "season" and season.reset in get_args(Reset) and all(n in range(10_000) for n in counts):
-            return season._replace(name=names.clean(season.name.encode().decode()))
-    except (ValueError, TypeError, AttributeError, RecursionError):
-        pass
-    raise Refusal(f"This {quoted(kind)} row is not as /export wrote it. Delete it.")
+def _drop_mirror_images(reading: Reading) -> None:
+    """Under “player” and “opponent”, some sheets list every game twice, once from each side."""
+    unpaired: Counter[tuple[object, ...]] = Counter()
+    mirrors = set()
+    for number, when, game in reading.rows:
+        if not isinstance(game, GameRow):
+            return
+        if unpaired[mirror := (when, game.sides[::-1], game.places[::-1])]:
+            unpaired[mirror] -= 1
+            mirrors.add(number)
+        else:
+            unpaired[when, game.sides, game.places] += 1
+    if len(mirrors) > 1 and not unpaired.total():
+        reading.left_out["The same game from the other side"] = [str(number) for number in sorted(mirrors)]
+        reading.rows = [row for row in reading.rows if row.number not in mirrors]

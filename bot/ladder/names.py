@@ -38,6 +38,7 @@ def key(name: str) -> str:
 
 def _words(name: str) -> str:
     """Without accents, punctuation or word order, so that “Núñez, Ana” meets “ana nunez”."""
+    name = re.sub(r"(?<=\S) ?\([0-9]{3,4}\)$", "", name)  # A rating beside the name.
     letters = "".join(c for c in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(c))
     return " ".join(sorted(re.findall(r"[^\W_]+", letters))) or name
 

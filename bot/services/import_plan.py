@@ -21,7 +21,7 @@ class Plan:
     """Events have no entry number until they are saved."""
 
     def __init__(self, ctx: Context, ladder: Ladder, reading: Reading, undated_at: int) -> None:
-        self._ctx, self._ladder, self._reading, self._undated_at = ctx, ladder, reading, undated_at
+        self._ctx, self.ladder, self._reading, self._undated_at = ctx, ladder, reading, undated_at
         self._room = people.MAX_PLAYERS - players.count(ctx.db, ctx.server.id)
         self._records: dict[str, Player] = {}
         self._starts: dict[int, float] = {}
@@ -46,13 +46,11 @@ class Plan:
 
     def _rules(self, rows: list[Row]) -> System:
         """An exported ladder's rules are taken over only by an empty ladder that has no others in mind."""
-        db, own = self._ctx.db, self._ctx.system(self._ladder)
+        db, own = self._ctx.db, self._ctx.system(self.ladder)
         wanted = [RuleChange(self._at(row, FOUNDING), 0, row.fact) for row in rows if isinstance(row.fact, System)]
         if not wanted:
             return own
-        is_empty = (
-            matches.newest(db, self._ladder.id, END) is None and len(events.rule_changes(db, self._ladder.id)) == 1
-        )
+        is_empty = matches.newest(db, self.ladder.id, END) is None and len(events.rule_changes(db, self.ladder.id)) == 1
         keys = {change.system.key for change in wanted}
         may_switch = own == DEFAULT_SYSTEM and len(keys) == 1 and wanted[0].at == FOUNDING
         if is_empty and (keys == {own.key} or may_switch) and not matches.open_reports(db, self._ctx.server.id):
@@ -89,7 +87,7 @@ class Plan:
     def drop_repeats(self, by_day: bool) -> None:
         find = repeats.of_dated if by_day else repeats.of_undated
         alias = repeats.identities(self._ctx, self.guests)
-        known = find(self._ctx, self._ladder, self.games, alias) if self.games else {}
+        known = find(self._ctx, self.ladder, self.games, alias) if self.games else {}
         known |= dict.fromkeys(self._known_events(alias), repeats.ALREADY_THERE)
         for row, reason in known.items():
             self.skipped.setdefault(reason, []).append(row)
@@ -102,7 +100,7 @@ class Plan:
         self.guests = [guest for guest in self.guests if guest.id in needed]
 
     def _known_events(self, alias: dict[int, int]) -> set[int]:
-        existing = events.since(self._ctx.db, self._ladder.id)
+        existing = events.since(self._ctx.db, self.ladder.id)
         seasons = {names.key(event.name) for event in existing if isinstance(event, SeasonEnd)}
         ratings = [event for event in existing if isinstance(event, RatingSet)]
         starts = {event.player: event for event in ratings if event.at == BEGINNING}  # The last one holds.

@@ -1,7 +1,6 @@
 """Importing a file or a typed sheet as one batch, and undoing one."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 from zoneinfo import ZoneInfo
@@ -11,20 +10,18 @@ from bot.formats import times
 from bot.formats.files import Hints, read_file
 from bot.formats.reading import Reading
 from bot.formats.sheet import read_sheet
-from bot.ladder import names
-from bot.ladder.facts import END, RatingSet, RuleChange, SeasonEnd
+from bot.ladder.facts import END, RuleChange, SeasonEnd
 from bot.ratings.figures import counted, listed
 from bot.services import leaderboards
-from bot.services.changes import Change, Done, Section
+from bot.services.changes import Change, Done
 from bot.services.context import Caller, Context, LadderChoice
+from bot.services.import_account import account, contents
 from bot.services.import_plan import Plan
 from bot.services.rerating import rerate
-from bot.storage import batches, events, matches, players, servers, standings
+from bot.storage import batches, events, matches, servers, standings
 from bot.storage.ladders import Ladder
 from bot.storage.matches import NewMatch, Origin
-from bot.storage.players import Player
 
-MOST_NAME_COMPARISONS = 1_000_000
 CLUB_NIGHT_GAMES = 500
 
 
@@ -49,12 +46,12 @@ class Import(Change):
         if not (reading.rows or reading.left_out):
             raise Refusal("There are no games or ratings in that. Put one on each row.")
         plan = self.plan(ctx, ladder, reading)
-        notes = _account(ctx, reading, plan)
+        notes = account(ctx, reading, plan)
         if not (plan.games or plan.events):
             return Done(f"Nothing to add to {ladder.name}", ladder, is_empty=True, notes=notes)
         number = _save(ctx, ladder, reading, plan)
         return Done(
-            f"Import batch {number} into {ladder.name}: {_contents(plan)}",
+            f"Import batch {number} into {ladder.name}: {contents(plan)}",
             ladder,
             notes=[*notes, ("To undo it later", [f"/fix import batch:{number}"])],
             top=leaderboards.top(ctx, ladder, 10),
@@ -118,54 +115,6 @@ def _save(ctx: Context, ladder: Ladder, reading: Reading, plan: Plan) -> int:
     events.add(db, ladder.id, [replace(event, entry=entry[row]) for row, event in plan.events], ctx.now, batch.id)
     rerate(ctx, ladder, min([game.at for game in games[:1]] + [event.at for _, event in plan.events]))
     return batch.number
-
-
-def _contents(plan: Plan) -> str:
-    kinds = {RatingSet: "set rating", SeasonEnd: "season", RuleChange: "rule change"}
-    counts = {"match": len(plan.games)}
-    counts |= {noun: sum(isinstance(event, kind) for _, event in plan.events) for kind, noun in kinds.items()}
-    return ", ".join(counted(count, noun) for noun, count in counts.items() if count)
-
-
-def _runs(numbers: Sequence[int]) -> list[str]:
-    """2, 3, 4, 9 as 2–4, 9."""
-    present = set(numbers)
-    starts, ends = ([n for n in sorted(present) if n + step not in present] for step in (-1, 1))
-    return [str(start) if start == end else f"{start}–{end}" for start, end in zip(starts, ends, strict=True)]
-
-
-def _look_alikes(ctx: Context, guests: Sequence[Player]) -> list[str]:
-    known = [p for p in players.of_server(ctx.db, ctx.server.id) if not (p.merged_into or p.forgotten)]
-    finder, new = names.LookAlikes([p.name for p in known]), {guest.id for guest in guests}
-    checked = guests[: MOST_NAME_COMPARISONS // max(1, len(known))]
-    pairs = [
-        f"{known[i].name} / {guest.name}"
-        for guest in checked
-        for i in finder.of(guest.name)
-        if known[i].id < guest.id or known[i].id not in new
-    ]
-    advice = ["If so, mend the names now, or use /player merge or /player link afterwards."] if pairs else []
-    partly = [f"Only the first {len(checked)} new names were compared."] if len(checked) < len(guests) else []
-    return [*pairs[:8], *([f"and {len(pairs) - 8} more"] if len(pairs) > 8 else []), *advice, *partly]
-
-
-def _account(ctx: Context, reading: Reading, plan: Plan) -> list[Section]:
-    read, zone = list(reading.notes), ctx.server.zone
-    if plan.games and plan.dated:
-        first, last = (times.day_label(pick(game.at for game in plan.games), zone) for pick in (min, max))
-        read.append(f"Played {first if first == last else f'{first} to {last}'} ({zone.key})")
-    elif plan.games:
-        read.append("No dates, so the games count now, in file order")
-    unit = reading.unit.lower()
-    reasons = [(reason, len(labels), labels) for reason, labels in reading.left_out.items()]
-    reasons += [(reason, len(numbers), _runs(numbers)) for reason, numbers in plan.skipped.items()]
-    guests = [guest.name for guest in plan.guests]
-    return [
-        ("How it was read", read),
-        ("Left out", [f"{why}: {counted(count, unit)}, {listed(labels, 15)}" for why, count, labels in reasons]),
-        (counted(len(guests), "new guest"), [listed(guests, 20)] if guests else []),
-        ("May be one person", _look_alikes(ctx, plan.guests)),
-    ]
 
 
 class UndoImport(Change):

@@ -83,7 +83,7 @@ def receipt(outcome: Outcome) -> Reply:
 
 
 def announcement(outcome: Outcome, organiser: str) -> Reply:
-    moved = sum(len(effect.moves) for effect in outcome.effects)
+    moved = sum(move.after is not None for effect in outcome.effects for move in effect.moves)
     footer = footer_of(f"By {organiser}", f"{counted(moved, 'rating')} changed" if moved else None)
     return Reply(card("Change made", _opening(outcome), _escaped(list(outcome.done.news)), footer=footer, colour=GREEN))
 

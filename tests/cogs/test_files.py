@@ -24,7 +24,7 @@ async def test_the_preview_says_how_the_file_was_read_and_saves_nothing(club):
         "player1 = Weiß",
         "day-first",
         "13 Jan 2025 to 14 Jan 2025 (UTC)",
-        "Forfeit: 1 row, 4",
+        "Forfeit: row 4",
     )
     assert preview.shows("4 new guests", "Jon Smith / John Smith", "1  1516  Jon Smith").private
     assert club.sql("SELECT (SELECT count(*) FROM players) + (SELECT count(*) FROM matches)") == [(0,)]
@@ -50,7 +50,7 @@ async def test_a_bad_row_saves_nothing(club):
 async def test_rematches_count_and_repeats_do_not(club):
     await club.load(NIGHT)
     assert await games_of(club, "A") == 2
-    assert (await club.upload(NIGHT)).shows("Nothing to add", "Already on the ladder: 2 rows, 2–3").buttons == []
+    assert (await club.upload(NIGHT)).shows("Nothing to add", "Already on the ladder: rows 2–3").buttons == []
     (await club.load(NIGHT + "2025-03-01,B,A,0-1\n2025-03-02,A,B,1-0\n2025-03-02,A,C,1-0")).shows("3 matches")
     assert await games_of(club, "A") == 5
 
@@ -170,8 +170,16 @@ async def test_a_sheet_and_a_report_of_one_game_meet_in_either_order(club):
     await club("Ann: /report @Bob win")
     await club("Bob: Dispute")
     await club("/sheet")
-    (await club("Form: Ann beat Bob\nAnn drew with Bob")).shows("not yet counted, so confirm it in /pending: 1 line, 1")
+    (await club("Form: Ann beat Bob\nAnn drew with Bob")).shows("not yet counted, so confirm it in /pending: line 1")
     await club("Apply")
     (await club("Bob: /report @Ann draw")).shows("same game?", "An organiser entered")
     await club("Bob: Same game")
     assert await games_of(club, "Ann") == 1
+
+
+async def test_the_preview_cautions_against_likely_mistakes(club):
+    await club.play("Ann>Bob")
+    (await club.upload(await club.download("/export standings"))).shows("2 players here already played")
+    (await club.upload("winner,loser\nCy & Di,Eve (1650)\nEve (1660),Ann")).shows(
+        "one player: Cy & Di", "Eve (1650) / Eve (1660)"
+    )

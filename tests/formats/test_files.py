@@ -90,7 +90,7 @@ def pgn(moves='1. e4 {[%clk 0:03:00]\n[Not "a tag"]} e5'):
 RESAVINGS = {
     "plain": saved(),
     "byte-order mark": saved(encoding="utf-8-sig"),
-    "windows": saved(encoding="cp1252", result=lambda a, b, s: [s]),
+    "windows": saved(encoding="cp1252"),
     "unicode text": saved(encoding="utf-16", delimiter="\t"),
     "old mac line ends": saved(lineterminator="\r"),
     "all quoted": saved(quoting=csv.QUOTE_ALL),
@@ -182,7 +182,7 @@ def test_rows_that_are_no_games_are_left_out_and_named():
     assert found.left_out == {
         "Unplayed": ["2"],
         "Forfeit": ["3", "7", "5"],
-        "Bye": ["4"],
+        "Bye, or an unknown player": ["4"],
         "Not a game": ["6"],
         "The header again": ["8"],
     }
@@ -212,7 +212,11 @@ def test_a_sheet_of_names_and_ratings():
         ("white,black,result\nA,,1-0", "Row 2: .*name is missing"),
         ('white,black,result\nA,"B,1-0\nC,D,1-0\nE,F,0-1\n', "quote"),
         ("home,away,home score,away score\nA,B,2,", "Row 2: .*missing"),
-        ("home,away,result,home score,away score\nA,B,W,0,2", "Row 2: .*different winners"),
+        ("home,away,result,home score,away score\nA,B,W,0,2", "Row 2: .*disagree"),
+        ("player 1,player 2,opponent 1,opponent 2,score\nA,B,C,D,10-5", "Row 2: “C” in column 3"),
+        ("player 1,score 1,player 2,score 2,player 3,score 3\nA,8,B,6,C,10", "Row 2: “C” in column 5"),
+        ("home,score,,away\nA,1,3,B", "Row 2: “3” in column 3"),
+        ("player,opponent,colour,result\nA,B,Black,0-1", "Row 2: .*either side"),
         ("away,home,score\nA,B,2-1", "either way round"),
         ("date,white,black,result\n2026-01-05,A,B,1-0\n,A,B,1-0", "Row 3: .*date is missing"),
         ("date,white,black,result\n5 Jan,A,B,1-0", "Row 2: .*with its year"),
@@ -306,3 +310,36 @@ def test_any_file_gives_rows_or_a_refusal(data):
         assert all(row.number > 0 for row in read(data).rows)
     except Refusal as refusal:
         assert len(str(refusal)) > 20
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("team 1,team 2,score\nA/B,C / D,3-1", [((("A", "B"), ("C", "D")), (1, 2), "3-1")]),
+        ("winner 1,winner 2,loser 1,loser 2\nA,B,C,D", [((("A", "B"), ("C", "D")), (1, 2), None)]),
+        ("player,partner,opponent,opponent 2,result\nA,B,C,D,L", [((("A", "B"), ("C", "D")), (2, 1), None)]),
+        ("game,1st,2nd,3rd,4th\nCatan,A,B,C,", [((("A",), ("B",), ("C",)), (1, 2, 3), None)]),
+        ("player,score,opponent,opp score\nA,1,B,3", [((("A",), ("B",)), (2, 1), "1-3")]),
+        ("home,,away,set 1,set 2,set 3\nA,v,B,5-11,7-11,", [((("A",), ("B",)), (2, 1), "5-11 7-11")]),
+        ('home,away,result\nA,B,"2-1 (11-7, 9-11, 11-5)"', [((("A",), ("B",)), (1, 2), "2-1")]),
+        ("home,away,score,status,forfeit\nA,B,0-0,Postponed,\nA,B,3-0,,yes", []),
+        (
+            "player,opponent,result\nA,B,W\nA,C,D\nB,A,L\nC,A,D",
+            [((("A",), ("B",)), (1, 2), None), ((("A",), ("C",)), (1, 1), None)],
+        ),
+    ],
+)
+def test_other_layouts_that_clubs_keep(text, expected):
+    assert [tuple(row.fact) for row in read(text).rows] == expected
+
+
+def test_a_date_written_once_a_night_holds_for_the_rows_below():
+    found = games("date,winner,loser\n2026-01-05,A,B\n,B,C\n2026-01-12,C,A\n,A,B")
+    assert [when.day for when, *_ in found] == [5, 5, 12, 12]
+    assert games("date,winner,loser\n2026-01-05,,\n,A,B\n,B,C\n2026-01-12,,\n,C,A\n,A,B") == found
+
+
+def test_a_time_column_is_used_whole_or_not_at_all():
+    text = "date,time,winner,loser\n2026-01-05,7.30pm,A,B\n2026-01-05,20h00,B,A\n"
+    assert [when for when, *_ in games(text)] == [datetime(2026, 1, 5, 19, 30), datetime(2026, 1, 5, 20)]
+    assert {when for when, *_ in games(text + "2026-01-05,5+3,A,B")} == {date(2026, 1, 5)}

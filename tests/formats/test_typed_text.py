@@ -128,3 +128,23 @@ def test_any_text_gives_a_result_or_a_refusal(text):
             assert read(text) is not None
         except Refusal as refusal:
             assert len(str(refusal)) > 20
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Ann - Bob 0-1 (resigned)",
+        "Ann 1-0 Bob 19:30",
+        "Ann beat Bob on time",
+        "Board 1: Ann - Bob 1-0",
+        "14/12/2026 Ann - Bob 1-0",
+    ],
+)
+def test_a_remark_on_a_sheet_makes_no_guest(line):
+    with pytest.raises(Refusal, match="Line 1"):
+        read_sheet(line, TODAY)
+
+
+def test_sheet_names_as_members_type_them():
+    rows = read_sheet("@Ann beat @Ann (2)\nAnn & Bob beat Cy and Di.", TODAY).rows
+    assert [row.fact.sides for row in rows] == [(("Ann",), ("Ann (2)",)), (("Ann", "Bob"), ("Cy", "Di"))]

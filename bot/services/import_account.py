@@ -1,0 +1,80 @@
+"""What an import's preview says about how the file was read."""
+
+import re
+from collections.abc import Sequence
+
+from bot.formats import times
+from bot.formats.reading import Reading
+from bot.ladder import names
+from bot.ladder.facts import BEGINNING, RatingSet, RuleChange, SeasonEnd
+from bot.ratings.figures import counted, listed
+from bot.services.changes import Section
+from bot.services.context import Context
+from bot.services.import_plan import Plan
+from bot.storage import players, trails
+from bot.storage.players import Player
+
+MOST_NAME_COMPARISONS = 1_000_000
+
+
+def contents(plan: Plan) -> str:
+    kinds = {RatingSet: "set rating", SeasonEnd: "season", RuleChange: "rule change"}
+    counts = {"match": len(plan.games)}
+    counts |= {noun: sum(isinstance(event, kind) for _, event in plan.events) for kind, noun in kinds.items()}
+    return ", ".join(counted(count, noun) for noun, count in counts.items() if count)
+
+
+def _runs(numbers: Sequence[int]) -> list[str]:
+    """2, 3, 4, 9 as 2–4, 9."""
+    present = set(numbers)
+    starts, ends = ([n for n in sorted(present) if n + step not in present] for step in (-1, 1))
+    return [str(start) if start == end else f"{start}–{end}" for start, end in zip(starts, ends, strict=True)]
+
+
+def _look_alikes(ctx: Context, guests: Sequence[Player]) -> list[str]:
+    known = [p for p in players.of_server(ctx.db, ctx.server.id) if not (p.merged_into or p.forgotten)]
+    finder, new = names.LookAlikes([p.name for p in known]), {guest.id for guest in guests}
+    checked = guests[: MOST_NAME_COMPARISONS // max(1, len(known))]
+    pairs = [
+        f"{known[i].name} / {guest.name}"
+        for guest in checked
+        for i in finder.of(guest.name)
+        if known[i].id < guest.id or known[i].id not in new
+    ]
+    advice = ["If so, mend the names now, or use /player merge or /player link afterwards."] if pairs else []
+    partly = [f"Only the first {len(checked)} new names were compared."] if len(checked) < len(guests) else []
+    return [*pairs[:8], *([f"and {len(pairs) - 8} more"] if len(pairs) > 8 else []), *advice, *partly]
+
+
+def _cautions(ctx: Context, plan: Plan) -> list[str]:
+    cautions = []
+    if pairs := [guest.name for guest in plan.guests if re.search("[&/]", guest.name)]:
+        cautions.append(f"Each of these is one player: {listed(pairs, 3)}. Write partners as Ann + Bob.")
+    seeded = [event.player for _, event in plan.events if isinstance(event, RatingSet) and event.at == BEGINNING]
+    playing = trails.table_before(ctx.db, plan.ladder.id, seeded).values()
+    if veterans := sum(standing.games > 0 for standing in playing):
+        cautions.append(
+            f"These are starting ratings, and {counted(veterans, 'player')} here already played: their games "
+            "will count on top. To set today's rating instead, use /fix rating."
+        )
+    return cautions
+
+
+def account(ctx: Context, reading: Reading, plan: Plan) -> list[Section]:
+    read, zone = list(reading.notes), ctx.server.zone
+    if plan.games and plan.dated:
+        first, last = (times.day_label(pick(game.at for game in plan.games), zone) for pick in (min, max))
+        read.append(f"Played {first if first == last else f'{first} to {last}'} ({zone.key})")
+    elif plan.games:
+        read.append("No dates, so the games count now, in file order")
+    unit = reading.unit.lower()
+    reasons = [(reason, len(labels), labels) for reason, labels in reading.left_out.items()]
+    reasons += [(reason, len(numbers), _runs(numbers)) for reason, numbers in plan.skipped.items()]
+    guests = [guest.name for guest in plan.guests]
+    return [
+        ("How it was read", read),
+        ("Left out", [f"{why}: {unit}{'s' * (count > 1)} {listed(labels, 15)}" for why, count, labels in reasons]),
+        (counted(len(guests), "new guest"), [listed(guests, 20)] if guests else []),
+        ("May be one person", _look_alikes(ctx, plan.guests)),
+        ("Check", _cautions(ctx, plan)),
+    ]
