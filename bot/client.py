@@ -60,6 +60,7 @@ class Tree(app_commands.CommandTree["LadderBot"]):
 
 class LadderBot(commands.AutoShardedBot):
     def __init__(self, settings: Settings, gather_seconds: float = GATHER_SECONDS) -> None:
+        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # The bot has no voice.
         super().__init__(
             command_prefix=(),
             help_command=None,

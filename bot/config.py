@@ -7,6 +7,8 @@ from platformdirs import user_data_path
 from pydantic import BeforeValidator, Field, SecretStr, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+DEFAULT_WAIT_SECONDS = 30.0  # Longer than the largest import holds the database.
+
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
@@ -15,7 +17,7 @@ class Settings(BaseSettings):
 
     discord_token: SecretStr | None = None
     database_path: Path = Field(default_factory=lambda: user_data_path("club-ladder", appauthor=False) / "ladder.db")
-    database_wait_seconds: float = Field(default=30, ge=0, le=600)
+    database_wait_seconds: float = Field(default=DEFAULT_WAIT_SECONDS, ge=0, le=600)
     log_level: Annotated[Literal["DEBUG", "INFO", "WARNING", "ERROR"], BeforeValidator(str.upper)] = "INFO"
     privacy_url: str | None = Field(default=None, max_length=500)
     shard_count: int | None = Field(default=None, ge=1)

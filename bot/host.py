@@ -30,7 +30,6 @@ def run(settings: Settings) -> None:
     with files.sole_use(settings.database_path):
         logging.basicConfig(level=settings.log_level, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
         logging.getLogger("discord.ext.commands.bot").setLevel(logging.ERROR)  # It misses an intent that we do not use.
-        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
         log.info("Database: %s", settings.database_path.resolve())
         # A replay's thread must hand the interpreter back to the event loop sooner than the usual 5 ms.
         sys.setswitchinterval(0.001)

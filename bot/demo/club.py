@@ -33,7 +33,6 @@ NEWCOMER = "Hana"  # A member who has played only as the guest Hana Novak.
 @asynccontextmanager
 async def simulated(database_path: Path, gather_seconds: float = 0) -> AsyncIterator[simcord.Env]:
     """The real bot in a simulated Discord. It reads none of the host's settings."""
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     bot = LadderBot(Settings.model_construct(database_path=database_path, shard_count=1), gather_seconds)
     env = simcord.Env(bot, settle_timeout=60)
     try:

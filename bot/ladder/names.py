@@ -51,7 +51,6 @@ class LookAlikes:
     """Finds the known names that may be the same person: a slip of the pen, or a part of the name."""
 
     def __init__(self, known: Sequence[str]) -> None:
-        self._known = known
         self._words = [_words(name) for name in known]
 
     def of(self, name: str) -> list[int]:

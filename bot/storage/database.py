@@ -10,13 +10,13 @@ from typing import Self, TypeVar
 
 import aiosqlite
 
+from bot.config import DEFAULT_WAIT_SECONDS
 from bot.errors import Unavailable
 from bot.storage import schema
 
 T = TypeVar("T")
 Job = Callable[[sqlite3.Connection], T]
 
-DEFAULT_WAIT_SECONDS = 30.0
 _TROUBLES = {
     sqlite3.SQLITE_BUSY: "The database is locked by another program",
     sqlite3.SQLITE_FULL: "The host's disk is full",

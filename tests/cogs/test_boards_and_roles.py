@@ -123,3 +123,18 @@ async def test_a_missing_permission_is_explained_once_and_fails_no_report(club):
     await club.play("Ann>Bob", "Ann>Cy", "Ann>Di")
     assert club.public_text().count("on hold") == 1
     (await club("/ladder list")).shows("Discord refused")
+
+
+async def test_a_board_goes_only_where_both_the_organiser_and_the_bot_may_post(club):
+    everyone, boss = club.guild.default_role, club.guild.roles["Boss"]
+    silent = discord.PermissionOverwrite(send_messages=False)
+    club.guild.create_text_channel("notices", overwrites={everyone: silent})
+    (await club("/ladder board #notices")).refuses("You may not post in #notices")
+    club.guild.create_text_channel(
+        "staff", overwrites={everyone: silent, boss: discord.PermissionOverwrite(send_messages=True)}
+    )
+    for role in club.env.bot.get_guild(club.guild.id).me.roles[1:]:
+        club.env.backend.edit_role(club.guild.id, role.id, {"permissions": 0})
+    await club.env.settle()
+    (await club("/ladder board #staff")).refuses("I need View Channel")
+    (await club("/ladder tier Gold top:1")).refuses("Manage Roles permission")
