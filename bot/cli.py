@@ -52,7 +52,7 @@ def _with_database(work: Callable[[Database], Awaitable[T]], *, create: bool = F
     return asyncio.run(opened())
 
 
-def _desk(database: Database, server: int, progress: Callable[[str], object] = len) -> Desk:
+def _desk(database: Database, server: int, progress: Callable[[str], object] = lambda _: None) -> Desk:
     """Whoever can read the database file is an organiser of every server in it."""
     return Desk(database, Caller(server, milliseconds(datetime.now(UTC)), manages_server=True, progress=progress))
 

@@ -7,8 +7,8 @@ from bot.services import changes, match_views, requests
 from bot.services.changes import Change, Outcome
 from bot.ui import outcomes
 from bot.ui.cards import notice
-from bot.ui.matches import match_message
-from bot.ui.responding import NETWORK_ERRORS, redraw
+from bot.ui.matches import redraw_match
+from bot.ui.responding import NETWORK_ERRORS
 from bot.upkeep import roles
 
 
@@ -33,7 +33,7 @@ async def conclude(call: Call, outcome: Outcome, *, in_place: bool = False) -> N
         await call.send(outcomes.announcement(outcome, call.interaction.user.display_name))
     if done.match_number:
         view = await call.read(match_views.show, done.match_number)
-        await redraw(client, view.match.channel_id, view.match.message_id, match_message(view))
+        await redraw_match(client, view)
     try:
         await roles.take_back(client, call.caller.server_id, done.revoked)
     except NETWORK_ERRORS:

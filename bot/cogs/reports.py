@@ -19,8 +19,7 @@ from bot.services.match_views import MatchView
 from bot.services.reporting import Entered, Entry, MaybeRepeat
 from bot.ui import matches
 from bot.ui.cards import notice
-from bot.ui.challenges import challenge_message
-from bot.ui.responding import redraw
+from bot.ui.challenges import redraw_challenge
 
 _PARTNERS = {
     "partner": "For doubles: the first player's partner",
@@ -51,15 +50,13 @@ async def announce(call: Call, result: Entered | MaybeRepeat | Outcome) -> None:
     else:
         await _post(call, result.view)
         for view in result.challenges:
-            await redraw(
-                call.interaction.client, view.challenge.channel_id, view.challenge.message_id, challenge_message(view)
-            )
+            await redraw_challenge(call.interaction.client, view)
 
 
 async def _show_in_channel(call: Call, view: MatchView) -> None:
     """After a private button: updates the report's own message, or posts one if it never had one."""
     if view.match.message_id:
-        await redraw(call.interaction.client, view.match.channel_id, view.match.message_id, matches.match_message(view))
+        await matches.redraw_match(call.interaction.client, view)
     else:
         await _post(call, view)
 

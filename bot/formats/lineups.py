@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable, Sequence
 
 from bot.errors import Refusal, quoted
-from bot.ladder.facts import MAX_PLAYERS_A_MATCH, Lineup
+from bot.ladder.facts import Lineup, check_field_size
 
 Sides = tuple[tuple[str, ...], ...]
 
+VERBS = {1.0: "beat", 0.5: "drew with", 0.0: "lost to"}
 MENTION = re.compile(r"<@!?([0-9]{1,19})>")
 _QUOTED = r'"(?:[^"]|"")+"'
 _PLACE = re.compile(rf"\s*({_QUOTED}|{MENTION.pattern}|(?!<@)[^+>=\s](?:(?!<@)[^+>=])*+)\s*(?P<sign>[+>=]|$)")
@@ -39,8 +40,7 @@ def parse_places(text: str) -> tuple[Sides, tuple[int, ...]]:
             places.append(places[-1] if sign == "=" else len(sides) + 1)
             sides.append([])
         sides[-1].append(_unquoted(found[1]))
-        if sum(map(len, sides)) > MAX_PLAYERS_A_MATCH:
-            raise Refusal(f"A match holds at most {MAX_PLAYERS_A_MATCH} players. Enter it as several.")
+        check_field_size(sum(map(len, sides)))
         position, sign = found.end(), found["sign"]
     if len(sides) < 2:
         raise Refusal(f"A match needs at least two sides, and {quoted(text)} has one. {example}")
@@ -86,5 +86,5 @@ def describe(lineup: Lineup, name: Callable[[int], str], score: str | None = Non
     sides = [" + ".join(map(name, side)) for side in lineup.sides]
     if len(sides) > 2:
         return _in_order(lineup, sides)
-    verb = {1.0: "beat", 0.5: "drew with", 0.0: "lost to"}[lineup.shape.seats[0].outcome]
+    verb = VERBS[lineup.shape.seats[0].outcome]
     return f"{sides[0]} {verb} {sides[1]}{f' {score}' if score else ''}"

@@ -16,6 +16,11 @@ MAX_PLAYERS_A_MATCH = 64
 Reset = Literal["none", "half", "full"]
 
 
+def check_field_size(players: int) -> None:
+    if players > MAX_PLAYERS_A_MATCH:
+        raise Refusal(f"A match holds at most {MAX_PLAYERS_A_MATCH} players. Enter it as several.")
+
+
 class Lineup(NamedTuple):
     """Who played and how it ended: one player a seat, side after side."""
 
@@ -25,8 +30,7 @@ class Lineup(NamedTuple):
     @classmethod
     def of(cls, sides: Sequence[Sequence[int]], places: Sequence[int]) -> "Lineup":
         players = tuple(player for side in sides for player in side)
-        if len(players) > MAX_PLAYERS_A_MATCH:
-            raise Refusal(f"A match holds at most {MAX_PLAYERS_A_MATCH} players. Enter it as several.")
+        check_field_size(len(players))
         return cls(players, shape_of(tuple(map(len, sides)), tuple(places)))
 
     @property

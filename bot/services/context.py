@@ -42,7 +42,7 @@ class Caller(NamedTuple):
     role_ids: Collection[int] = ()
     channel_id: int | None = None
     parent_channel_id: int | None = None
-    progress: Callable[[str], object] = len  # Called from the database's thread.
+    progress: Callable[[str], object] = lambda _: None  # Called from the database's thread.
 
 
 class Move(NamedTuple):

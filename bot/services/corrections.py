@@ -32,7 +32,7 @@ class Void(Change):
 
     def make(self, ctx: Context) -> Done:
         match = find_match(ctx, self.number)
-        if match.status in ("void", "cancelled"):
+        if not match.stands:
             raise Refusal(f"#{match.number} is {match.status} already. /fix restore makes it count.")
         ladder = ctx.ladder(match.ladder_id)
         matches.set_status(ctx.db, match, "void")
@@ -46,7 +46,7 @@ class Restore(Change):
 
     def make(self, ctx: Context) -> Done:
         match = find_match(ctx, self.number)
-        if match.status not in ("void", "cancelled"):
+        if match.stands:
             raise Refusal(f"#{match.number} is {match.status}, so there is nothing to restore. Check the number.")
         ladder = ctx.ladder(match.ladder_id)
         # Its players may have been merged since, or the system changed.

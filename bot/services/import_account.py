@@ -32,7 +32,7 @@ def _runs(numbers: Sequence[int]) -> list[str]:
 
 
 def _look_alikes(ctx: Context, guests: Sequence[Player]) -> list[str]:
-    known = [p for p in players.of_server(ctx.db, ctx.server.id) if not (p.merged_into or p.forgotten)]
+    known = players.present(ctx.db, ctx.server.id)
     finder, new = names.LookAlikes([p.name for p in known]), {guest.id for guest in guests}
     checked = guests[: MOST_NAME_COMPARISONS // max(1, len(known))]
     pairs = [

@@ -84,8 +84,8 @@ class Plan:
         elif isinstance(fact, SeasonRow):
             self.events.append((row.number, SeasonEnd(self._at(row, END, closing=True), 0, *fact)))
 
-    def drop_repeats(self, by_day: bool) -> None:
-        find = repeats.of_dated if by_day else repeats.of_undated
+    def drop_repeats(self) -> None:
+        find = repeats.of_dated if self.dated else repeats.of_undated
         alias = repeats.identities(self._ctx, self.guests)
         known = find(self._ctx, self.ladder, self.games, alias) if self.games else {}
         known |= dict.fromkeys(self._known_events(alias), repeats.ALREADY_THERE)

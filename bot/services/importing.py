@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from dataclasses import replace
 from datetime import date
+from typing import ClassVar
 from zoneinfo import ZoneInfo
 
 from bot.errors import Refusal
@@ -27,6 +28,7 @@ CLUB_NIGHT_GAMES = 500
 
 class Import(Change):
     ladder: LadderChoice = None
+    offers_repeats: ClassVar[bool] = False
     _reading: Reading | None = None
 
     @abstractmethod
@@ -46,15 +48,16 @@ class Import(Change):
         if not (reading.rows or reading.left_out):
             raise Refusal("There are no games or ratings in that. Put one on each row.")
         plan = self.plan(ctx, ladder, reading)
-        notes = account(ctx, reading, plan)
+        notes, has_repeats = account(ctx, reading, plan), self.offers_repeats and plan.has_repeats
         if not (plan.games or plan.events):
-            return Done(f"Nothing to add to {ladder.name}", ladder, is_empty=True, notes=notes)
+            return Done(f"Nothing to add to {ladder.name}", ladder, is_empty=True, notes=notes, has_repeats=has_repeats)
         number = _save(ctx, ladder, reading, plan)
         return Done(
             f"Import batch {number} into {ladder.name}: {contents(plan)}",
             ladder,
             notes=[*notes, ("To undo it later", [f"/fix import batch:{number}"])],
             top=leaderboards.top(ctx, ladder, 10),
+            has_repeats=has_repeats,
         )
 
 
@@ -67,17 +70,18 @@ class ImportFile(Import):
 
     def plan(self, ctx: Context, ladder: Ladder, reading: Reading) -> Plan:
         plan = Plan(ctx, ladder, reading, ctx.now)
-        plan.drop_repeats(by_day=plan.dated)
+        plan.drop_repeats()
         return plan
 
 
 class ImportSheet(Import):
     """A club night's games. They all have a day, so those reported in chat are recognised."""
 
+    offers_repeats = True
+
     text: str
     at: int
     keep_repeats: bool = False
-    _has_repeats: bool = False
 
     def read(self, today: date) -> Reading:
         return read_sheet(self.text, today)
@@ -86,12 +90,8 @@ class ImportSheet(Import):
         plan = Plan(ctx, ladder, reading, self.at)
         plan.dated = True
         if not self.keep_repeats:
-            plan.drop_repeats(by_day=True)
-        self._has_repeats = plan.has_repeats
+            plan.drop_repeats()
         return plan
-
-    def make(self, ctx: Context) -> Done:
-        return replace(super().make(ctx), has_repeats=self._has_repeats)
 
 
 def sheet_target(ctx: Context, choice: LadderChoice, when: str | None) -> tuple[int, int]:

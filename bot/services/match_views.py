@@ -50,7 +50,7 @@ def view_of(ctx: Context, match: Match) -> MatchView:
     system = events.system_before(ctx.db, match.ladder_id, match.key)
     playing = match.lineup.players
     breakdowns = []
-    if match.is_open or match.status == "counted":
+    if match.stands:
         table = trails.table_before(ctx.db, match.ladder_id, playing, match.key)
         breakdowns = explain(match.lineup, match.played_at, system, table)
     known = people.by_ids(ctx, filter(None, (*playing, match.reporter)))

@@ -36,7 +36,7 @@ def by_id(ctx: Context, player_id: int) -> Player:
     record = by_ids(ctx, [player_id]).get(player_id)
     if record is None:
         raise Refusal("This server has no such player. Run the command again.")
-    return by_id(ctx, record.counts_as) if record.merged_into else record
+    return current(ctx, record)
 
 
 def me(ctx: Context) -> int | None:
@@ -56,7 +56,7 @@ def record_of(ctx: Context, who: Who) -> Player:
     for name in (who, who.removeprefix("@")):
         if record := players.by_name(ctx.db, ctx.server.id, name):
             return record
-    known = (p.name for p in players.of_server(ctx.db, ctx.server.id) if not (p.merged_into or p.forgotten))
+    known = (p.name for p in players.present(ctx.db, ctx.server.id))
     close = names.nearest(who, known)
     raise Refusal(
         f"Nobody here is called {quoted(who)}. "
@@ -88,8 +88,8 @@ def claim_name(ctx: Context, name: str, player_id: int | None = None) -> str:
     return name
 
 
-def check_room(ctx: Context, newcomers: int = 1) -> None:
-    if players.count(ctx.db, ctx.server.id) + newcomers > MAX_PLAYERS:
+def check_room(ctx: Context) -> None:
+    if players.count(ctx.db, ctx.server.id) >= MAX_PLAYERS:
         raise Refusal(f"A server holds at most {MAX_PLAYERS} players. Check that these are players' names.")
 
 

@@ -50,7 +50,7 @@ def of_dated(ctx: Context, ladder: Ladder, games: Sequence[Incoming], alias: dic
     became: defaultdict[Hashable, list[Hashable]] = defaultdict(list)
     start, end = min(game.at for game in games) - 2 * DAY, max(game.at for game in games) + 2 * DAY
     for match in matches.on_ladder(ctx.db, ctx.server.id, ladder.id, start, end):
-        if match.is_open or match.status == "counted" or (match.batch_id and match.batch_id not in undone):
+        if match.stands or (match.batch_id and match.batch_id not in undone):
             held[today := key(match.played_at, match.lineup)] += 1
             if match.is_open:
                 waiting[today] += 1

@@ -52,9 +52,10 @@ def _lineups(ctx: Context, entry: Entry, ladder: Ladder) -> tuple[Lineup, Lineup
     for record in records:
         if record.forgotten:
             raise Refusal(f"{record.name} has been forgotten, and takes no new matches. Add a new player instead.")
-        standing = trails.before(ctx.db, ladder.id, record.id)
-        if record.discord_id and not record.merged_into and not (standing and standing.games):
-            people.offer_links(ctx, record, entered.players)
+        if record.discord_id and not record.merged_into:
+            standing = trails.before(ctx.db, ladder.id, record.id)
+            if not (standing and standing.games):
+                people.offer_links(ctx, record, entered.players)
     return entered, entered._replace(players=tuple(record.counts_as for record in records))
 
 
@@ -80,7 +81,7 @@ def _earlier_report(ctx: Context, ladder: Ladder, lineup: Lineup, at: int, me: i
     repeats = [
         match
         for match in matches.reported_since(ctx.db, ladder.id, ctx.now - REPEAT_WINDOW, lineup.players[0])
-        if (match.is_open or match.status == "counted")
+        if match.stands
         and match.lineup.result_key() == lineup.result_key()
         and (match.reporter != me or match.message_id is None or (is_record and match.is_open))
         and (match.batch_id is None or abs(match.played_at - at) <= DAY)
@@ -129,7 +130,7 @@ def another_game(ctx: Context, request_id: int) -> Entered | MaybeRepeat | Outco
 def same_game(ctx: Context, request_id: int, number: int) -> MatchView:
     requests.claim(ctx, request_id)
     match = find_match(ctx, number)
-    if match.status in ("cancelled", "void"):
+    if not match.stands:
         raise Refusal(f"#{number} has been taken back since. Press Another game to enter yours.")
     if match.is_open and confirming.may_confirm(ctx, match, people.me(ctx)):
         return confirming.confirm(ctx, number)

@@ -55,9 +55,7 @@ def _merge(ctx: Context, source: Player, target: Player) -> None:
         raise Refusal(f"Both names are {target.name} already. Choose two different players.")
     if source.forgotten or target.forgotten:
         raise Refusal("A forgotten player stays anonymous, so cannot be joined to anyone. Choose another.")
-    shared = [
-        f"#{m.number}" for m in matches.between(ctx.db, source.id, target.id) if m.is_open or m.status == "counted"
-    ]
+    shared = [f"#{m.number}" for m in matches.between(ctx.db, source.id, target.id) if m.stands]
     if shared:
         raise Refusal(
             f"{source.name} and {target.name} both played in {listed(shared)}, so they cannot be one person. "

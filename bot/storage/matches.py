@@ -41,6 +41,11 @@ class Match(NamedTuple):
     def is_open(self) -> bool:
         return self.status in ("waiting", "disputed")
 
+    @property
+    def stands(self) -> bool:
+        """It counts, or may yet."""
+        return self.is_open or self.status == "counted"
+
     def as_first_entered(self) -> tuple[int, Lineup]:
         """Time and lineup before any edit or merge."""
         if self.first_form is None:

@@ -50,6 +50,11 @@ def of_server(db: Connection, server_id: int) -> list[Player]:
     return _select(db, "server_id = ? ORDER BY name_key", server_id)
 
 
+def present(db: Connection, server_id: int) -> list[Player]:
+    """Those who go by their name: neither merged away nor forgotten."""
+    return _select(db, "server_id = ? AND merged_into IS NULL AND NOT forgotten ORDER BY name_key", server_id)
+
+
 def count(db: Connection, server_id: int) -> int:
     return int(db.execute("SELECT count(*) FROM players WHERE server_id = ?", (server_id,)).fetchone()[0])
 

@@ -1,6 +1,6 @@
 """A challenge's message, and suggested opponents."""
 
-from discord import ButtonStyle
+from discord import ButtonStyle, Client
 
 from bot.ratings.figures import signed, whole
 from bot.ratings.games import SCORES
@@ -9,6 +9,7 @@ from bot.storage.ladders import Ladder
 from bot.storage.standings import Row
 from bot.ui import tables
 from bot.ui.cards import AMBER, BLUE, GREY, Button, Reply, card
+from bot.ui.responding import redraw
 from bot.ui.text import bold, escape, relative_time
 
 _ENDINGS = {
@@ -54,6 +55,10 @@ def challenge_message(view: ChallengeView) -> Reply:
     stakes = [("Stakes", stake_lines(view.stakes, view.challenger.name, view.opponent.name))]
     embed = card("Challenge", lines, stakes, footer=view.ladder.name, colour=AMBER if is_open else BLUE)
     return Reply(embed, [buttons], ping=[view.opponent.discord_id] if is_open and view.opponent.discord_id else [])
+
+
+async def redraw_challenge(client: Client, view: ChallengeView) -> None:
+    await redraw(client, view.challenge.channel_id, view.challenge.message_id, challenge_message(view))
 
 
 def suggestions(ladder: Ladder, rating: float, rows: list[Row]) -> Reply:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from discord import ButtonStyle
+from discord import ButtonStyle, Client
 
 from bot.formats.lineups import describe
 from bot.formats.times import time_label
@@ -16,6 +16,7 @@ from bot.services.reporting import MaybeRepeat
 from bot.storage.players import Player
 from bot.ui import tables
 from bot.ui.cards import AMBER, GREEN, GREY, RED, Button, Reply, card, footer_of, pager
+from bot.ui.responding import redraw
 from bot.ui.text import bold, escape, relative_time
 from bot.ui.working import step_lines
 
@@ -38,10 +39,10 @@ def _people(view: MatchView, players: Sequence[int]) -> str:
     return escape(listed([view.name(player) for player in players], 6))
 
 
-def _status_line(view: MatchView) -> str:
+def _status_line(view: MatchView, if_disputed: str = "") -> str:
     match = view.match
     if against := disputers(match.lineup, match.agrees):
-        return f"Disputed by {_people(view, against)}. An organiser settles it in `/pending`."
+        return f"Disputed by {_people(view, against)}.{if_disputed}"
     waiting = awaited(match.lineup, match.agrees)
     members = [player for player in waiting if view.players[player].discord_id]
     line = f"Waiting for {_people(view, members)}." if members else "Waiting for an organiser."
@@ -110,7 +111,8 @@ def match_message(view: MatchView, *, ping: bool = False) -> Reply:
     lines = [bold(_sentence(view))] if fits or len(match.lineup.sides) == 2 or not view.breakdowns else []
     rows, pinged = [], []
     if match.is_open:
-        lines += [_status_line(view), "", "If it is confirmed:", *_player_lines(view, with_steps=False)]
+        status = _status_line(view, if_disputed=" An organiser settles it in `/pending`.")
+        lines += [status, "", "If it is confirmed:", *_player_lines(view, with_steps=False)]
         where = match.number, ON_ITS_MESSAGE
         rows.append(
             [
@@ -135,6 +137,10 @@ def match_message(view: MatchView, *, ping: bool = False) -> Reply:
     footer = footer_of(view.ladder.name, view.system.title, time_label(match.played_at, view.zone))
     embed = card(f"Match #{match.number} {state}".strip(), lines, fields, footer=footer, colour=colour)
     return Reply(embed, [*rows, *(_offer_buttons(*offer) for offer in offers)], ping=pinged)
+
+
+async def redraw_match(client: Client, view: MatchView) -> None:
+    await redraw(client, view.match.channel_id, view.match.message_id, match_message(view))
 
 
 def repeat_question(question: MaybeRepeat) -> Reply:
@@ -170,7 +176,7 @@ def pending_list(pending: Pending) -> Reply:
         view = report.view
         lines += [
             f"**#{view.match.number}** {escape(_sentence(view)[:300])}",
-            _status_line(view).replace(" An organiser settles it in `/pending`.", ""),
+            _status_line(view),
             f"*{escape(view.ladder.name)} · {escape(time_label(view.match.played_at, view.zone))}*",
             "",
         ]

@@ -3,7 +3,7 @@
 import discord
 
 from bot.charts import LEGEND
-from bot.formats.lineups import describe
+from bot.formats.lineups import VERBS, describe
 from bot.formats.times import day_label
 from bot.ratings.elo import expected_score
 from bot.ratings.figures import counted, fixed, listed, signed, whole
@@ -63,9 +63,7 @@ def _against(view: History, match: Match) -> str:
         return f"place {lineup.shape.places[side]} of {len(lineup.sides)}"
     rivals = listed([view.players[player].name for player in lineup.sides[1 - side]], 3)
     partners = [view.players[player].name for player in lineup.sides[side] if player != view.player.id]
-    verb = {1.0: "beat", 0.5: "drew with", 0.0: "lost to"}[
-        lineup.shape.seats[lineup.players.index(view.player.id)].outcome
-    ]
+    verb = VERBS[lineup.shape.seats[lineup.players.index(view.player.id)].outcome]
     return escape(f"{verb} {rivals}" + (f", with {listed(partners, 2)}" if partners else ""))
 
 

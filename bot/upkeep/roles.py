@@ -26,10 +26,8 @@ MODERATOR_POWERS = discord.Permissions.elevated() | discord.Permissions(
 )
 
 
-def obstacle(guild: discord.Guild, role: discord.Role | None) -> str | None:
+def obstacle(guild: discord.Guild, role: discord.Role) -> str | None:
     """Why the bot cannot, or must not, hand out this role. A role can change, so this is asked every time."""
-    if role is None:
-        return "A tier's role was deleted."
     if role.is_default() or role.managed:
         return f"The role {role.name} is not one that can be handed out. Choose another."
     allowed = [role.permissions, *(channel.overwrites_for(role).pair()[0] for channel in guild.channels)]
@@ -55,7 +53,7 @@ async def publish(client: discord.Client, guild: discord.Guild, desk: Desk, publ
         role = guild.get_role(role_id)
         held = {grant.player_id: grant for grant in publication.grants if grant.role_id == role_id}
         earned = {row.player_id: row for row in publication.earned.get(role_id, [])}
-        problem = obstacle(guild, role)
+        problem = obstacle(guild, role) if role else None
         try:
             if role is None or (role.is_assignable() and guild.me.guild_permissions.manage_roles):
                 for player in held.keys() - earned.keys() if role else held:

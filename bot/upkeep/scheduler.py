@@ -12,9 +12,9 @@ from bot.services import challenges, confirming, publishing
 from bot.services.context import Caller, Desk
 from bot.storage import displays, servers
 from bot.storage.database import Database
-from bot.ui.challenges import challenge_message
-from bot.ui.matches import match_message
-from bot.ui.responding import NETWORK_ERRORS, redraw
+from bot.ui.challenges import redraw_challenge
+from bot.ui.matches import redraw_match
+from bot.ui.responding import NETWORK_ERRORS
 from bot.upkeep import boards, clock, roles
 
 log = logging.getLogger(__name__)
@@ -93,6 +93,6 @@ class Upkeep:
 
     async def _meet_deadlines(self, desk: Desk) -> None:
         for result in await desk.write(confirming.count_due):
-            await redraw(self._client, result.match.channel_id, result.match.message_id, match_message(result))
+            await redraw_match(self._client, result)
         for view in await desk.write(challenges.expire_due):
-            await redraw(self._client, view.challenge.channel_id, view.challenge.message_id, challenge_message(view))
+            await redraw_challenge(self._client, view)
