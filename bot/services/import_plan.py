@@ -88,6 +88,9 @@ class Plan:
         find = repeats.of_dated if self.dated else repeats.of_undated
         alias = repeats.identities(self._ctx, self.guests)
         known = find(self._ctx, self.ladder, self.games, alias) if self.games else {}
+        # A rating alone is no sign of a forgotten player, since many people start at the same one.
+        recognised = {player for game in self.games if game.row in known for player in game.lineup.players}
+        alias |= {guest.id: guest.id for guest in self.guests if guest.id not in recognised}
         known |= dict.fromkeys(self._known_events(alias), repeats.ALREADY_THERE)
         for row, reason in known.items():
             self.skipped.setdefault(reason, []).append(row)

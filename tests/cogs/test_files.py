@@ -183,3 +183,13 @@ async def test_the_preview_cautions_against_likely_mistakes(club):
     (await club.upload("winner,loser\nCy & Di,Eve (1650)\nEve (1660),Ann")).shows(
         "one player: Cy & Di", "Eve (1650) / Eve (1660)"
     )
+
+
+async def test_a_forgotten_players_starting_rating_is_not_taken_for_a_newcomers(club):
+    await club.load("name,rating\nZed,1200")
+    await club.load(NIGHT.replace("A,", "Zed,"))
+    old_export = await club.download("/export matches")
+    await club.apply("/player forget Zed")
+    (await club.upload(old_export)).shows("Nothing to add")
+    await club.load("name,rating\nNew,1200")
+    assert (await club.ratings())["New"] == 1200
