@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from math import sqrt
 
 from bot.ratings.elo import expected_score
@@ -13,6 +14,7 @@ BONUS_THRESHOLD = 10
 PROVISIONAL_GAMES = 8
 HIGHEST_PROVISIONAL = 2700
 ESTABLISHED_GAMES = 26
+REACH = 400  # In the provisional formula, a lead this large expects the whole point.
 
 
 def rating_floor(peak: float) -> int:
@@ -30,16 +32,65 @@ def _effective_games(rating: float, played: int) -> tuple[float, Step]:
     return effective, Step("Effective games", f"min({played}, {formula})", plain(effective, 3))
 
 
+def _straight_expectation(own: float, opponent: float) -> float:
+    return min(1.0, max(0.0, 0.5 + (own - opponent) / (2 * REACH)))
+
+
+def _balance_point(rating: float, effective: float, games: Sequence[Game]) -> float:
+    """The rating at which the games, and the earlier ones taken as draws with oneself, went as expected.
+
+    Where a whole range does, the end nearest the old rating.
+    """
+
+    def excess(candidate: float) -> float:
+        earlier = effective * (_straight_expectation(candidate, rating) - 0.5)
+        expected = sum(_straight_expectation(candidate, game.opponent) for game in games)
+        return round(earlier + expected - total_score(games), 9)
+
+    if excess(rating) == 0:
+        return rating
+    # The excess is a straight line between these bends, so walk them away from the old rating.
+    direction = 1 if excess(rating) < 0 else -1
+    bends = {other + offset for other in (rating, *(game.opponent for game in games)) for offset in (-REACH, REACH)}
+    ahead = sorted((bend for bend in bends if (bend - rating) * direction > 0), reverse=direction < 0)
+    near, far = next(pair for pair in pairwise([rating, *ahead]) if excess(pair[1]) * direction >= 0)
+    return near + (far - near) * excess(near) / (excess(near) - excess(far))
+
+
 def _provisional(rating: float, effective: float, games: Sequence[Game]) -> tuple[float, list[Step]]:
-    opponents = sum(game.opponent for game in games)
-    net_wins = 2 * total_score(games) - len(games)
-    new = (effective * rating + opponents + 400 * net_wins) / (effective + len(games))
-    weight = plain(effective, 5)
-    formula = f"({weight} × {plain(rating)} + {plain(opponents)} + 400 × {term(net_wins)}) / ({weight} + {len(games)})"
-    steps = [Step("Provisional formula", formula, plain(new), "opponents' sum; wins less losses")]
+    new = _balance_point(rating, effective, games)
+    if all(abs(new - other) <= REACH for other in (rating, *(game.opponent for game in games))):
+        opponents, weight = plain(sum(game.opponent for game in games)), plain(effective, 5)
+        net_wins = term(2 * total_score(games) - len(games))
+        formula = f"({weight} × {plain(rating)} + {opponents} + 400 × {net_wins}) / ({weight} + {len(games)})"
+        steps = [Step("Provisional formula", formula, plain(new), "opponents' sum; wins less losses")]
+    else:
+        steps = _balance_steps(rating, effective, games, new)
     if new > HIGHEST_PROVISIONAL:
         steps.append(Step("Ceiling", "", str(HIGHEST_PROVISIONAL), "the most for a provisional rating"))
     return min(new, HIGHEST_PROVISIONAL), steps
+
+
+def _balance_steps(rating: float, effective: float, games: Sequence[Game], new: float) -> list[Step]:
+    """No short formula holds past a gap of 400, so the working shows that the answer balances."""
+    expected = sum(_straight_expectation(new, game.opponent) for game in games)
+    earlier = f"{plain(effective, 5)} × {fixed(_straight_expectation(new, rating), 5)}"
+    target = total_score(games) + effective / 2
+    return [
+        Step(
+            "Score to explain",
+            f"{plain(total_score(games))} + {plain(effective, 5)} / 2",
+            plain(target, 3),
+            "earlier games count as draws with your old rating",
+        ),
+        Step("Provisional formula", "", plain(new), "the nearest rating that expects that score"),
+        Step(
+            "Expected at that rating",
+            f"{fixed(expected, 5)} + {earlier}",
+            plain(target, 3),
+            "a game expects 0.5 + lead/800, held within 0 and 1",
+        ),
+    ]
 
 
 def _standard(rating: float, effective: float, games: Sequence[Game]) -> tuple[float, list[Step]]:
@@ -65,7 +116,13 @@ def estimate(rating: float, games: Sequence[Game], played: int, peak: float | No
     check_ratings(rating, peak)
     check_range("The number of games played", played, 0, 100_000)
     effective, first_step = _effective_games(rating, played)
-    new, steps = (_standard if played > PROVISIONAL_GAMES else _provisional)(rating, effective, games)
+    if played > PROVISIONAL_GAMES:
+        new, steps = _standard(rating, effective, games)
+        expectations = [expected_score(game.opponent - rating) for game in games]
+    else:
+        new, steps = _provisional(rating, effective, games)
+        expectations = [_straight_expectation(new, game.opponent) for game in games]
+    lines = [f"{game} · {fixed(expected, 4)}" for game, expected in zip(games, expectations, strict=True)]
     floor = rating_floor(max(peak or 0, rating if played >= ESTABLISHED_GAMES else 0))
     steps.append(Step("Floor", "", str(floor), "it holds the rating up" if new < floor else "not reached"))
     notes = ["An estimate: US Chess rates the whole event in two passes, which can differ by about 30 points."]
@@ -78,11 +135,6 @@ def estimate(rating: float, games: Sequence[Game], played: int, peak: float | No
         change_headline(rating, max(new, floor) - rating),
         [first_step, *steps],
         "US Chess formulas, bonus threshold of January 2025",
-        [
-            (
-                "Game · expected",
-                [f"{game} · {fixed(expected_score(game.opponent - rating), 4)}" for game in games],
-            )
-        ],
+        [("Game · expected", lines)],
         notes,
     )

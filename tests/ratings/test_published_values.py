@@ -12,6 +12,7 @@ from bot.ratings.fide_tables import dp, expected_hundredths
 from bot.ratings.figures import fixed, signed, whole
 from bot.ratings.open_skill import OpenSkill
 from bot.ratings.system import DAY
+from tests.arithmetic import assert_steps_add_up
 
 ADULT = fide.Career(2026)
 PAPER_GAMES = parse_games("1400/30 win, 1550/100 loss, 1700/300 loss", deviations=True)
@@ -142,6 +143,23 @@ def test_us_chess():
         1.3633,
         1468.8,
     ]
+
+
+@pytest.mark.parametrize(
+    ("rating", "games", "played", "expected"),
+    [
+        (1000, "-2000 -1900 -1950", 4, 1000),
+        (1500, "+700", 4, 1500),
+        (1500, "+700 +1500", 4, 1580),  # Only the second game tells: (4 x 1500 + 1500 + 400) / 5.
+        (1000, "+2000", 4, 1200),  # 4 x (0.5 + 200/800) = 1 + 4/2, and the game still expects nothing.
+        (1000, "+2000 +2000 +2000", 1, 2266.67),  # 1 + 3 x (0.5 + 266.67/800) = 3.5.
+        (1500, "+1400", 0, 1800),  # Anything from 1800 up explains it.
+    ],
+)
+def test_us_chess_provisional_ratings_ignore_what_a_gap_over_400_cannot_tell(rating, games, played, expected):
+    working = uschess.estimate(rating, parse_games(games), played, None)
+    assert results(working)["Provisional formula"] == expected
+    assert_steps_add_up(working.steps)
 
 
 def test_us_chess_limits():
