@@ -12,8 +12,10 @@ from bot.formats.reading import GameRow, LeftOut, Reading, Row, check_rows
 from bot.ladder import names
 from bot.ratings.shape import places_for
 
-_TAG = r'\[\s*+(\w++)\s*+"([^\r\n]{0,1000}?)(?<!(?<!\\)\\)"\s*+\]'
-_TOKEN = re.compile(rf"{_TAG}|\{{[^}}]*+(?P<closed>\}})?|;[^\r\n]*|(?P<text>[^\[{{;]+)|(?P<stray>\[)")
+# A value ends at the first unescaped quote before a bracket, since many programs leave other quotes unescaped.
+_TAG = r'\[\s*+(\w++)\s*+"((?:[^\\\r\n]|\\[^\r\n]){0,1000}?)"\s*+\]'
+_REST_OF_LINE = r"(?:;|(?<![^\r\n])%)[^\r\n]*"  # A comment, or an escape line.
+_TOKEN = re.compile(rf"{_TAG}|\{{[^}}]*+(?P<closed>\}})?|{_REST_OF_LINE}|(?P<text>[^\[{{;%]+|%)|(?P<stray>\[)")
 _MOVE = re.compile(r"[a-h][1-8]|O-O")
 _READ = frozenset(("white", "black", "result", "date", "time", "utcdate", "utctime", "round", "termination"))
 
@@ -70,7 +72,7 @@ def _game(tags: Mapping[str, str], unplayed: bool) -> GameRow:
     outcome = results.between_sides({"result": tags["result"]}, white, black, {})
     if unplayed:
         raise LeftOut("Unplayed (a result, but no moves)")
-    sides = tuple(tuple(map(names.clean, parse_side(names.clean(side)))) for side in (white, black))
+    sides = tuple(tuple(map(names.clean, parse_side(names.tidy(side)))) for side in (white, black))
     return GameRow(sides, places_for(outcome.result))
 
 

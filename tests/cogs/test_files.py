@@ -2,6 +2,7 @@ import io
 import random
 import zipfile
 
+import pytest
 from python_calamine import CalamineWorkbook
 
 from tests.club import DAY
@@ -145,10 +146,13 @@ async def test_exports_keep_names_as_text(club):
     (await club("/export standings format:pgn")).refuses("not standings")
 
 
-async def test_an_exported_pgn_gives_the_same_ratings(club):
+@pytest.mark.parametrize("name", ['Al "Ace" O\\', 'x\\"]y', "%" + "n" * 63])
+async def test_an_exported_pgn_gives_the_same_ratings(club, name):
     await club("/server settings timezone:America/Chicago")
-    await club.slash("Olga", "player add", name='Al "Ace" O\\')
-    await club.slash("Olga", "record", player='Al "Ace" O\\', opponent=club.members["Bob"].mention, result="draw")
+    await club.slash("Olga", "player add", name=name)
+    ann, bob, cy = (club.members[member].mention for member in ("Ann", "Bob", "Cy"))
+    await club.slash("Olga", "record", player=name, opponent=bob, result="draw")
+    await club.slash("Olga", "record", player=name, opponent=bob, result="win", partner=ann, opponent_partner=cy)
     await club.env.advance_time(DAY)
     await club.play("Ann>Bob", "Bob>Ann")
     await club("/ladder create copy")

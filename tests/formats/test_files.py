@@ -118,6 +118,7 @@ RESAVINGS = {
     "ods": ods([HEADER, *GAMES]),
     "pgn": pgn(),
     "pgn without moves": pgn(""),
+    "pgn with escape lines": "% made by [a program] {\n" + pgn().replace("[White", "% [note\n[White"),
 }
 
 
