@@ -29,7 +29,7 @@ async def send_file(call: Call, file: ExportFile) -> None:
         raise Refusal(
             "That file is larger than Discord allows here. Try xlsx, or ask the host to run club-ladder export."
         )
-    await call.send(replace(notice(escape(file.note or "Here is your file.")), file=(file.name, file.data)))
+    await call.send(replace(notice(escape(file.note or "The export is ready.")), file=(file.name, file.data)))
 
 
 def _sheet_form(ladder_id: int, at: int, text: str | None = None) -> discord.ui.Modal:

@@ -2,13 +2,14 @@
 
 import io
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import discord
 from discord import ButtonStyle
 
 from bot.services.paging import Page
+from bot.ui.text import inert
 
 BLUE, GREEN, AMBER, RED, GREY = 0x5865F2, 0x2DA562, 0xF0B232, 0xDA373C, 0x80848E
 _TITLE, _DESCRIPTION, _FIELD, _FOOTER, _WHOLE, _LABEL = 256, 4096, 1024, 400, 6000, 80
@@ -44,7 +45,7 @@ class Reply:
             for label, action, numbers, style, disabled in buttons:
                 view.add_item(
                     discord.ui.Button(
-                        label=label[:_LABEL],
+                        label=inert(label)[:_LABEL],
                         custom_id=custom_id(action, numbers),
                         style=style,
                         disabled=disabled,
@@ -64,6 +65,10 @@ class Reply:
             users = [discord.Object(user) for user in self.ping]
             parts["allowed_mentions"] = discord.AllowedMentions(everyone=False, roles=False, users=users)
         return {name: part for name, part in parts.items() if part}
+
+    def without_file(self, why: str) -> "Reply":
+        embed = self.embed.copy().set_image(url=None)
+        return replace(self, embed=embed.add_field(name="No file", value=why, inline=False), file=None)
 
     def for_editing(self) -> dict[str, Any]:
         return {"content": None, "embed": self.embed, "view": self._view(), "attachments": self._files()}
@@ -97,9 +102,10 @@ def card(
     """Users' text belongs in lines, escaped, or in the footer, which has no markdown. Never in a title."""
     description, rest = _fitted(lines, _DESCRIPTION - 2)
     embed = discord.Embed(title=title[:_TITLE], description=description + ("\n…" if rest else ""), colour=colour)
+    footer = inert(footer)[:_FOOTER]
     if footer:
-        embed.set_footer(text=footer[:_FOOTER])
-    room = _WHOLE - _width(title + description + footer[:_FOOTER]) - 20
+        embed.set_footer(text=footer)
+    room = _WHOLE - _width(title + description + footer) - 20
     for name, rest in fields:
         while rest:
             if room - len(name) < 200 or len(embed.fields) == 24:

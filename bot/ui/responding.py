@@ -21,6 +21,7 @@ PATIENCE_SECONDS = 1.5  # Discord allows three for the first answer.
 PROGRESS_SECONDS = 2.0
 BAD_BODY_CODES = (50006, 50035)
 BLOCKED_CODES = (200000, 240000)
+UPLOAD_REFUSED_CODES = (400001, 40005, 50045, 50013)  # Limited for the server; too large, twice; not permitted.
 NETWORK_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError)
 
 
@@ -87,6 +88,9 @@ class Responder:
             try:
                 return await self._send(reply)
             except discord.HTTPException as error:
+                if reply.file and error.code in UPLOAD_REFUSED_CODES:
+                    why = "Discord would not take the file on this server. The host can export with club-ladder export."
+                    return await self._send(reply.without_file(why))
                 if error.code not in BLOCKED_CODES:
                     raise
                 blocked = notice(
@@ -99,14 +103,17 @@ class Responder:
         interaction = self._interaction
         if not interaction.response.is_done():
             return (await interaction.response.send_message(ephemeral=reply.private, **reply.for_sending())).message_id
-        had_placeholder, self._has_placeholder = self._has_placeholder, False
+        had_placeholder = self._has_placeholder
         if had_placeholder and reply.private:
-            return (await interaction.edit_original_response(**reply.for_editing())).id
+            filled = await interaction.edit_original_response(**reply.for_editing())
+            self._has_placeholder = False
+            return filled.id
         if had_placeholder or self._progress_shown:
             # Until the placeholder is filled, a follow-up would take its place and stay private.
             await interaction.edit_original_response(content="Done." if had_placeholder else None)
             self._progress_shown = ""
         message = await interaction.followup.send(ephemeral=reply.private, wait=True, **reply.for_sending())
+        self._has_placeholder = False
         if had_placeholder:
             with best_effort("the removal of a placeholder"):
                 await interaction.delete_original_response()

@@ -85,3 +85,20 @@ async def test_a_chart_for_any_name_and_any_number_of_games(club, system, games)
     line = [count for count, colour in picture.getcolors(1 << 20) if colour == (0x3D, 0x94, 0xE0, 255)]
     assert picture.size == (800, 480)
     assert line[0] > 1000
+
+
+async def test_an_organisers_nickname_cannot_reverse_a_footer(club):
+    club.members["Eve"] = club.guild.add_member(
+        club.env.create_user("Eve"), roles=[club.guild.roles["Boss"]], nick="Eve\u202e"
+    )
+    assert (await club("Eve: /player add Guest")).message.embeds[0].footer.text == "By Eve"
+
+
+@pytest.mark.parametrize(
+    ("line", "rest"), [("/profile Ann", "Peak: 1516"), ("/export standings", "club-ladder export")]
+)
+async def test_a_server_that_refuses_uploads_gets_the_reply_without_its_file(club, line, rest):
+    await club.play("Ann>Bob")
+    club.env.inject_error("POST", "/interactions/*", status=403, code=400001)
+    said = (await club(line)).shows(rest, "would not take the file")
+    assert (said.message.attachments, said.message.embeds[0].image.url) == ([], None)

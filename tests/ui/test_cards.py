@@ -26,6 +26,10 @@ def test_escaped_text_reads_back_as_itself_in_an_independent_parser(text):
     assert [(child.type, child.content) for child in tokens[1].children] == [("text", tidy(text))]
 
 
-@pytest.mark.parametrize("live", ["@everyone", "@here", "https://", "discord.gg", "\u202e"])
+@pytest.mark.parametrize(
+    "live",
+    ["@everyone", "@here", "https://", "discord.gg/", "discordapp.com/invite/", "Discord.COM/invite/", "dsc.gg/", "\u202e"],
+)  # fmt: skip
 def test_pings_links_and_direction_marks_are_defused(live):
     assert live not in escape(f"x {live}y")
+    assert live not in card("Title", footer=f"x {live}y").footer.text
