@@ -65,9 +65,8 @@ async def sample_club() -> AsyncIterator[Typist]:
             guild = env.create_guild("Sample Chess Club")
             channel = guild.create_text_channel("ladder")
             champion = guild.create_role("Champion")
-            committee = guild.create_role(
-                "Committee", permissions=discord.Permissions(manage_guild=True, manage_roles=True)
-            )
+            powers = discord.Permissions(manage_guild=True, manage_roles=True)
+            committee = guild.create_role("Committee", permissions=powers, position=2)  # Above the role it gives.
             members = {
                 name: guild.add_member(env.create_user(name), roles=[committee] if name == "Ann" else [])
                 for name in (*MEMBERS, NEWCOMER)

@@ -32,6 +32,10 @@ def test_try_answers_typed_lines_and_leaves_the_real_database_alone(cli, tmp_pat
     assert list(tmp_path.iterdir()) == []
 
 
+def test_the_demos_organiser_may_set_a_tier(cli):
+    assert "Give the role Champion to the top 2" in cli("try", "/ladder tier Champion top:2")
+
+
 async def test_the_demo_page_answers_elo_in_a_browser():
     chromium = shutil.which("chromium")
     if not chromium and not os.environ.get("CI"):
