@@ -14,6 +14,7 @@ from bot.storage import players, proposals, servers
 from bot.storage.players import Player
 
 MAX_PLAYERS = 20_000
+GUEST_LABEL = " · guest"  # After a guest's name in a suggestion.
 # Stored text holds a player as an id between two characters that no name can contain.
 _TOKEN = re.compile("\x02([0-9]+)\x03")
 
@@ -45,6 +46,29 @@ def me(ctx: Context) -> int | None:
     return record.counts_as if record else None
 
 
+def spellings(typed: str) -> list[str]:
+    """Discord submits a suggestion's label after a paste, and leaves a mention that it did not resolve as text."""
+    return [typed, typed.removesuffix(GUEST_LABEL), typed.removeprefix("@")]
+
+
+def by_typed_name(ctx: Context, typed: str) -> Player | None:
+    for name in spellings(typed):
+        if record := players.by_name(ctx.db, ctx.server.id, name):
+            return record
+    return None
+
+
+def new_name(typed: str) -> str:
+    """A name that an organiser gives in chat."""
+    name = names.clean(typed.removesuffix(GUEST_LABEL))
+    if name.startswith("@"):
+        raise Refusal(
+            f"{quoted(name)} did not become a mention. For a member, pick them from Discord's list as you type; "
+            "for a name, leave out the @."
+        )
+    return name
+
+
 def record_of(ctx: Context, who: Who) -> Player:
     """The record under that name or account, even one that has been merged into another."""
     if isinstance(who, Person) or MENTION.fullmatch(who):
@@ -53,9 +77,8 @@ def record_of(ctx: Context, who: Who) -> Player:
             return record
         name = who.name if isinstance(who, Person) else "That person"
         raise Refusal(f"{name} has not played here yet. A first match starts with /report.")
-    for name in (who, who.removeprefix("@")):
-        if record := players.by_name(ctx.db, ctx.server.id, name):
-            return record
+    if record := by_typed_name(ctx, who):
+        return record
     known = (p.name for p in players.present(ctx.db, ctx.server.id))
     close = names.nearest(who, known)
     raise Refusal(

@@ -19,8 +19,10 @@ from bot.storage.players import Player
 
 def _is_unused(ctx: Context, name: str) -> bool:
     """A name that somebody only used to have is free again."""
-    known = players.by_name(ctx.db, ctx.server.id, name)
-    return not MENTION.fullmatch(name) and (known is None or names.key(known.name) != names.key(name))
+    if MENTION.fullmatch(name):
+        return False
+    known = people.by_typed_name(ctx, name)
+    return known is None or names.key(known.name) not in map(names.key, people.spellings(name))
 
 
 class AddPlayer(Change):
@@ -35,7 +37,7 @@ class AddPlayer(Change):
         ladder = ctx.ladder(self.ladder, in_play=True)
         if isinstance(self.who, str) and _is_unused(ctx, self.who):
             people.check_room(ctx)
-            record = players.add(ctx.db, ctx.server.id, people.claim_name(ctx, names.clean(self.who)))
+            record = players.add(ctx.db, ctx.server.id, people.claim_name(ctx, people.new_name(self.who)))
             summary = f"Add the guest {token(record.id)}"
         else:
             record = people.enrol(ctx, self.who)
@@ -150,7 +152,7 @@ class Rename(Change):
     name: str
 
     def make(self, ctx: Context) -> Done:
-        player, name = people.find(ctx, self.who), names.clean(self.name)
+        player, name = people.find(ctx, self.who), people.new_name(self.name)
         if player.forgotten:
             raise Refusal("A forgotten player stays anonymous. Add a new player instead.")
         if people.free_name(ctx, name, player.id) != name:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from bot.formats.times import day_label, zone_names
 from bot.ladder import names
 from bot.services.context import Context
+from bot.services.people import GUEST_LABEL
 from bot.storage import batches, events, players
 
 MOST = 25
@@ -25,7 +26,7 @@ class Typing(NamedTuple):
 
 def for_player(ctx: Context, typing: Typing) -> list[tuple[str, str]]:
     found = players.matching(ctx.db, ctx.server.id, typing.text.removeprefix("@"), MOST)
-    return [(player.name if player.discord_id else f"{player.name} · guest", player.name) for player in found]
+    return [(player.name if player.discord_id else player.name + GUEST_LABEL, player.name) for player in found]
 
 
 def for_guest(ctx: Context, typing: Typing) -> list[tuple[str, str]]:

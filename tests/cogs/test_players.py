@@ -176,3 +176,13 @@ async def test_a_member_with_only_a_starting_rating_is_still_offered_the_link(cl
     await guest_with_three_games(club)
     await club("/player add @Ann rating:1600")
     (await club("Ann: /report @Bob win")).shows("the guest Ann Smith?")
+
+
+async def test_a_suggestions_label_works_as_its_value_and_a_failed_mention_makes_no_guest(club):
+    await club('/player add "Hana Novak"')
+    (await club('/player add "Hana Novak · guest"')).refuses("Hana Novak is a player here already")
+    (await club('/player add "@Hana Novak"')).refuses("Hana Novak is a player here already")
+    (await club('/record "Hana Novak · guest" @Bob win')).shows("Hana Novak beat Bob")
+    (await club("/player add @Newbie")).refuses("did not become a mention")
+    (await club("/player rename Bob @Newbie")).refuses("did not become a mention")
+    assert club.sql("SELECT name FROM players ORDER BY name") == [("Bob",), ("Hana Novak",), ("Olga",)]
