@@ -68,6 +68,11 @@ class Layout(NamedTuple):
     def is_ratings(self) -> bool:
         return self.columns.keys() == {"player1", "rating"}
 
+    @property
+    def is_our_export(self) -> bool:
+        """Then nothing about it is guessed."""
+        return "kind" in self.columns
+
     def heading(self, role: str) -> str:
         index = self.columns.get(role)
         return _squashed(self.header[index]) if index is not None and index < len(self.header) else ""

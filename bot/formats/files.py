@@ -68,6 +68,8 @@ def read_file(data: bytes, hints: Hints, today: date) -> Reading:
 
 def _separator_of(text: str) -> str:
     sample = text[:4000].replace("\0", "")
+    if ",record_kind," in sample.partition("\n")[0]:  # Our own export.
+        return ","
     dialect = clevercsv.Detector().detect(sample, delimiters=list(_SEPARATORS)) if sample.strip() else None
     return str(dialect.delimiter) if dialect and dialect.delimiter in _SEPARATORS else ","
 

@@ -45,7 +45,7 @@ class RowReader:
         if _SUMMARY.fullmatch(cells.get("player1", "")) and not cells.get("player2") and "kind" not in cells:
             raise LeftOut("A summary")
         if self._layout.is_ratings:
-            return _rating(cells, unrated_allowed=True)
+            return _listed_rating(cells)
         if (kind := cells.get("kind") or "match") != "match":
             return _event(kind, cells)
         if cells.get("places") and not cells.get("result") and not (cells.get("player1") or cells.get("winner")):
@@ -109,12 +109,16 @@ class RowReader:
         return GameRow(sides, places_for(outcome.result), str(score) if score and not is_result else None)
 
 
-def _rating(cells: Mapping[str, str], unrated_allowed: bool = False) -> RatingRow:
+def _listed_rating(cells: Mapping[str, str]) -> RatingRow:
     text = cells.get("rating", "")
-    if unrated_allowed and text.casefold() in ("", "-", "unrated", "unr", "n/a", "0"):
+    if text.casefold() in ("", "-", "unrated", "unr", "n/a", "0"):
         raise LeftOut("No rating")
-    # Nobody is rated 1.5, so one digit, a separator and three more is a thousand and some.
-    number = re.sub(r"^([0-9])[.,'’\s]([0-9]{3})(?![0-9])", r"\1\2", text).replace(",", ".")
+    # In a club's list, one digit, a separator and three more is a thousand and some.
+    return _rating(cells, re.sub(r"^([0-9])[.,'’\s]([0-9]{3})(?![0-9])", r"\1\2", text))
+
+
+def _rating(cells: Mapping[str, str], text: str) -> RatingRow:
+    number = text.replace(",", ".")
     if not re.fullmatch(r"[0-9]+(\.[0-9]+)?", number):
         raise Refusal(f"I could not read the rating {quoted(text)}. Write a number, like 1500.")
     check_ratings(float(number))
@@ -124,7 +128,7 @@ def _rating(cells: Mapping[str, str], unrated_allowed: bool = False) -> RatingRo
 def _event(kind: str, cells: Mapping[str, str]) -> Fact:
     """The rows that an export adds to its matches."""
     if kind == "rating":
-        return _rating(cells)
+        return _rating(cells, cells.get("rating", ""))
     if kind == "rules":
         return registry.loads(cells.get("detail", ""))
     try:

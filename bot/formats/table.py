@@ -53,13 +53,13 @@ def read_table(layout: Layout, rows: Iterable[Cells], order: Order | None, today
     proven = order or column_order(((number, text) for text, number in first_row_of_day.items()), today)
     if proven:
         reading.notes.append(f"Dates: {proven}")
-    if "kind" not in layout.columns:
+    if not layout.is_our_export:
         days = _filled_down(days, len(first_row_of_day) - 1, reading)
     moments = _with_clocks(days, clocks, reading)
     dates = {text: read_date(text, proven or "day-first", today) for text in set(moments)}
     dated = any(text for (_, fact), text in zip(facts, moments, strict=True) if isinstance(fact, GameRow))
     for (number, fact), text in zip(facts, moments, strict=True):
-        if isinstance(fact, GameRow) and fact.score == "0-0" and reader.is_chess and "kind" not in layout.columns:
+        if isinstance(fact, GameRow) and fact.score == "0-0" and reader.is_chess and not layout.is_our_export:
             reading.left_out[results.FORFEIT].append(str(number))
             continue
         if text and not dates[text]:
@@ -70,7 +70,8 @@ def read_table(layout: Layout, rows: Iterable[Cells], order: Order | None, today
         reading.rows.append(Row(number, dates[text], fact))
     if layout.heading("player2").startswith("opponent"):
         _drop_mirror_images(reading)
-    reading.put_oldest_first()
+    if not layout.is_our_export:
+        reading.put_oldest_first()
 
 
 def _filled_down(days: list[str], dates_in_sheet: int, reading: Reading) -> list[str]:

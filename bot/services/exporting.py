@@ -4,6 +4,7 @@ import heapq
 import json
 import re
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from typing import Literal, NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -13,7 +14,7 @@ from bot.formats.lineups import write_places, write_side
 from bot.formats.reading import SeasonRow
 from bot.formats.times import local
 from bot.formats.writing import Cell
-from bot.ladder.facts import BEGINNING, Event, RatingSet, RuleChange
+from bot.ladder.facts import BEGINNING, FOUNDING, Event, RatingSet, RuleChange
 from bot.ratings import registry
 from bot.ratings.games import RESULTS
 from bot.services.context import Context, LadderChoice
@@ -70,15 +71,16 @@ def _standing_rows(ctx: Context, ladder: Ladder) -> Iterator[Sequence[Cell]]:
 
 
 def _events_that_matter(ctx: Context, ladder: Ladder) -> list[Event]:
-    facts = events.since(ctx.db, ladder.id)
-    last_start = {fact.player: fact for fact in facts if isinstance(fact, RatingSet) and fact.at == BEGINNING}
-    has_own_rules = [change.system for change in events.rule_changes(ctx.db, ladder.id)] != [registry.DEFAULT_SYSTEM]
-    return [
-        fact
-        for fact in facts
-        if (has_own_rules or not isinstance(fact, RuleChange))
-        and not (isinstance(fact, RatingSet) and fact.at == BEGINNING and fact is not last_start[fact.player])
-    ]
+    """Of several first rules, or one player's several starting ratings, only the last ever took effect."""
+    first_rules, starts, later = [], {}, []
+    for fact in events.since(ctx.db, ladder.id) or [RuleChange(FOUNDING, 0, ctx.system(ladder))]:
+        if fact.at == FOUNDING:
+            first_rules.append(fact)
+        elif isinstance(fact, RatingSet) and fact.at == BEGINNING:
+            starts[fact.player] = fact
+        else:
+            later.append(fact)
+    return [*first_rules[-1:], *sorted(starts.values(), key=lambda fact: fact.entry), *later]
 
 
 def _history_rows(ctx: Context, ladder: Ladder, name_of: dict[int, str]) -> Iterator[Sequence[Cell]]:
@@ -113,11 +115,8 @@ def _match_cells(match: Match, name_of: dict[int, str]) -> dict[str, Cell]:
 
 def _event_cells(event: Event, name_of: dict[int, str]) -> dict[str, Cell]:
     if isinstance(event, RatingSet):
-        return {
-            "record_kind": "rating",
-            "player1": name_of[event.player],
-            "rating": f"{event.rating:.12f}".rstrip("0").rstrip("."),
-        }
+        exact = f"{Decimal(repr(event.rating)).normalize():f}"
+        return {"record_kind": "rating", "player1": name_of[event.player], "rating": exact}
     if isinstance(event, RuleChange):
         return {"record_kind": "rules", "record_detail": registry.dumps(event.system)}
     season = SeasonRow(event.name, event.reset, event.qualify_games, event.inactive_days)

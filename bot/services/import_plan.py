@@ -12,9 +12,20 @@ from bot.ratings.system import System
 from bot.services import people, repeats
 from bot.services.context import Context
 from bot.services.repeats import Incoming
+from bot.services.settings import check_can_rate
 from bot.storage import events, matches, players
 from bot.storage.ladders import Ladder
 from bot.storage.players import Player
+
+
+def _in_effect(changes: list[RuleChange]) -> list[RuleChange]:
+    """Of several first rules, only the last ever took effect."""
+    first = [change for change in changes if change.at == FOUNDING]
+    return [*first[-1:], *(change for change in changes if change.at != FOUNDING)]
+
+
+def _as_rules(changes: list[RuleChange]) -> list[tuple[int, System]]:
+    return [(change.at, change.system) for change in changes]
 
 
 class Plan:
@@ -47,17 +58,21 @@ class Plan:
     def _rules(self, rows: list[Row]) -> System:
         """An exported ladder's rules are taken over only by an empty ladder that has no others in mind."""
         db, own = self._ctx.db, self._ctx.system(self.ladder)
-        wanted = [RuleChange(self._at(row, FOUNDING), 0, row.fact) for row in rows if isinstance(row.fact, System)]
-        if not wanted:
+        stated = [RuleChange(self._at(row, FOUNDING), 0, row.fact) for row in rows if isinstance(row.fact, System)]
+        wanted = _in_effect(stated)
+        if not wanted or _as_rules(wanted) == _as_rules(_in_effect(events.rule_changes(db, self.ladder.id))):
             return own
-        is_empty = matches.newest(db, self.ladder.id, END) is None and len(events.rule_changes(db, self.ladder.id)) == 1
         keys = {change.system.key for change in wanted}
-        may_switch = own == DEFAULT_SYSTEM and len(keys) == 1 and wanted[0].at == FOUNDING
-        if is_empty and (keys == {own.key} or may_switch) and not matches.open_reports(db, self._ctx.server.id):
-            self.events += [(row.number, change) for row, change in zip(rows, wanted, strict=True)]
-            return wanted[-1].system
-        self.skipped["Rules (the ladder keeps its own)"] = [row.number for row in rows]
-        return own
+        may_switch = own == DEFAULT_SYSTEM and len(keys) == 1
+        is_empty = matches.newest(db, self.ladder.id, END) is None and wanted[0].at == FOUNDING
+        if not (is_empty and (keys == {own.key} or may_switch)):
+            self.skipped["Rules (the ladder keeps its own)"] = [row.number for row in rows]
+            return own
+        check_can_rate(self._ctx, self.ladder, wanted[-1].system)
+        # An emptied ladder's later rules would otherwise cut into the imported history.
+        events.remove(db, self.ladder.id, [old for old in events.rule_changes(db, self.ladder.id) if old.at > FOUNDING])
+        self.events += [(row.number, change) for row, change in zip(rows, stated, strict=True) if change in wanted]
+        return wanted[-1].system
 
     def _record(self, name: str) -> Player:
         if name not in self._records:

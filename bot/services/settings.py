@@ -32,6 +32,19 @@ def _unused_name(ctx: Context, name: str, own_id: int | None = None) -> str:
     return name
 
 
+def check_can_rate(ctx: Context, ladder: Ladder, system: System) -> None:
+    waiting = (match for match in matches.open_reports(ctx.db, ctx.server.id) if match.ladder_id == ladder.id)
+    for match in chain(waiting, matches.counted(ctx.db, ladder.id)):
+        try:
+            system.check(match.lineup.shape)
+        except Refusal:
+            kind = "draw" if match.lineup.shape.is_duel else "team or free-for-all match"
+            raise Refusal(
+                f"{system.title} cannot rate #{match.number}, which is a {kind}. "
+                "Void such matches first, or start a new ladder with /ladder create."
+            ) from None
+
+
 class CreateLadder(Change):
     name: str
     system: SystemKey = "elo"
@@ -143,16 +156,7 @@ class ChangeLadder(Change):
     @staticmethod
     def _change_rules(ctx: Context, ladder: Ladder, system: System, whole_history: bool) -> None:
         if system.key != ctx.system(ladder).key:
-            waiting = (m for m in matches.open_reports(ctx.db, ctx.server.id) if m.ladder_id == ladder.id)
-            for match in chain(waiting, matches.counted(ctx.db, ladder.id)):
-                try:
-                    system.check(match.lineup.shape)
-                except Refusal:
-                    raise Refusal(
-                        f"{system.title} cannot rate #{match.number}, which is a "
-                        f"{'draw' if match.lineup.shape.is_duel else 'team or free-for-all match'}. "
-                        "Void such matches first, or start a new ladder with /ladder create."
-                    ) from None
+            check_can_rate(ctx, ladder, system)
         if whole_history:
             events.remove(ctx.db, ladder.id, events.rule_changes(ctx.db, ladder.id))
         at = FOUNDING if whole_history else ctx.now

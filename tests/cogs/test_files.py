@@ -197,3 +197,25 @@ async def test_a_forgotten_players_starting_rating_is_not_taken_for_a_newcomers(
     (await club.upload(old_export)).shows("Nothing to add")
     await club.load("name,rating\nNew,1200")
     assert (await club.ratings())["New"] == 1200
+
+
+@pytest.mark.parametrize(("rules", "winner"), [("system:glicko2", 1741.48), ("k:20", 1510), ("", 1516)])
+async def test_an_export_carries_its_rules_through_any_number_of_copies(club, rules, winner):
+    await club(f"/ladder create first {rules}")
+    await club("/record @Ann @Bob win ladder:first")
+    await club("Cy: /report @Di win")
+    await club("/ladder create second" if rules else "/ladder create second k:50")
+    await club("/ladder create third")
+    for source, copy in (("first", "second"), ("second", "third")):
+        exported = await club.download(f"/export matches ladder:{source}")
+        assert exported.count(b",rules,") == 1
+        await club.load(exported, ladder=copy)
+        assert (await club.ratings(copy))["Ann"] == pytest.approx(winner, abs=0.1)
+    assert "Rules" not in (await club.upload(exported, ladder="first")).shows("Nothing to add")
+
+
+async def test_our_own_export_is_read_without_guessing(club):
+    await club("/player add Ann rating:3.125")
+    await club("/ladder create copy")
+    await club.load(await club.download("/export matches"), ladder="copy")
+    assert (await club.table("copy"))["Ann"]["rating"] == "3.1250"

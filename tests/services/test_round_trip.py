@@ -19,6 +19,7 @@ from bot.services.reporting import Entry, RecordOld
 from bot.services.roster import AddPlayer
 from bot.services.seasons import EndSeason
 from bot.services.settings import ChangeLadder, ChangeServer
+from bot.storage import players as stored_players
 from bot.storage.database import Database
 
 NOW = 1_780_000_000_000
@@ -58,7 +59,9 @@ async def build(desk, players, dice, system):
     await do(ChangeServer(timezone="Europe/Berlin"))
     await do(ChangeLadder(system=system, start=dice.choice([1200, 1500]), rerate=True))
     for player in players:
-        await do(AddPlayer(who=player, rating=dice.choice([None, 1333.125])))
+        await desk.write(lambda ctx, name=player: stored_players.add(ctx.db, ctx.server.id, name))
+        if rating := dice.choice([None, 1333.125, 3.125, 1 / 3]):
+            await do(AddPlayer(who=player, rating=rating))
     for _ in range(8):
         sizes = dice.choice([(1, 1), (1, 1), (2, 2), (1, 2, 1)])
         chosen = iter(dice.sample(players, 4))
