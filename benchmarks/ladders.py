@@ -4,14 +4,14 @@ import random
 import time
 from collections.abc import Iterator
 
-from bot.ladder.facts import FOUNDING, Lineup
+from bot.ladder.facts import FOUNDING, Lineup, Moment
 from bot.ratings.registry import SystemKey
 from bot.ratings.shape import places_for
 from bot.services import people
 from bot.services.context import Caller, Context, Desk, Person
 from bot.services.rerating import rerate
 from bot.services.settings import ChangeLadder
-from bot.storage import matches, servers
+from bot.storage import matches
 from bot.storage.database import Database
 from bot.storage.matches import NewMatch, Origin
 
@@ -30,12 +30,12 @@ async def stock(database: Database, server: int, count: int, players: int, syste
     def fill(ctx: Context) -> None:
         ChangeLadder(system=system, rerate=True).make(ctx)
         ids = [people.enrol(ctx, Person(n, f"P{n}")).id for n in range(FIRST_MEMBER, FIRST_MEMBER + players)]
-        entry, _ = servers.take_numbers(ctx.db, server, count, count)
+        entry, _ = ctx.take_numbers(count, count)
         new = [
             NewMatch(
                 n + 1,
                 entry + n,
-                ctx.now - SPAN + n * SPAN // count,
+                Moment(ctx.now - SPAN + n * SPAN // count),
                 Lineup.of([[ids[a]], [ids[b]]], places_for(score)),
                 None,
             )

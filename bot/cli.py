@@ -7,7 +7,9 @@ from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
 from importlib.util import find_spec
 from pathlib import Path
+from sqlite3 import Connection
 from typing import Annotated, TypeVar
+from zoneinfo import ZoneInfo
 
 import typer
 from pydantic import ValidationError
@@ -18,12 +20,15 @@ from bot.errors import Refusal
 from bot.formats.dates import Order
 from bot.formats.files import Hints
 from bot.formats.reading import check_size
-from bot.formats.times import milliseconds
+from bot.formats.times import day_label, milliseconds
+from bot.ladder.facts import Moment
 from bot.ratings.figures import counted, fixed
-from bot.services import changes, exporting, verifying
+from bot.services import changes, exporting, people, presence, privacy, verifying
 from bot.services.context import Caller, Desk
 from bot.services.importing import ImportFile
-from bot.storage import files, servers
+from bot.services.privacy import Forget
+from bot.storage import files, players, servers
+from bot.storage.connections import explained_troubles
 from bot.storage.database import Database
 
 T = TypeVar("T")
@@ -54,7 +59,18 @@ def _with_database(work: Callable[[Database], Awaitable[T]], *, create: bool = F
 
 def _desk(database: Database, server: int, progress: Callable[[str], object] = lambda _: None) -> Desk:
     """Whoever can read the database file is an organiser of every server in it."""
-    return Desk(database, Caller(server, milliseconds(datetime.now(UTC)), manages_server=True, progress=progress))
+    return Desk(database, Caller(server, _now(), manages_server=True, progress=progress))
+
+
+def _holding_of(db: Connection, server: int) -> servers.Holding:
+    for held in servers.holdings(db):
+        if held.server.id == server:
+            return held
+    raise Refusal(f"The database holds nothing for server {server}. `club-ladder verify` lists its servers.")
+
+
+def _now() -> int:
+    return milliseconds(datetime.now(UTC))
 
 
 def _need_demo() -> None:
@@ -109,10 +125,10 @@ def import_file(
             lambda db: changes.submit(_desk(db, server, status.update), change, approved=yes), create=True
         )
     done = outcome.done
-    print(done.summary)
+    print(outcome.summary)
     top = [f"{row.rank:>2}  {fixed(row.rating, 2):>7}  {row.name}" for row in done.top]
     past = [season for effect in outcome.effects for season in effect.seasons]
-    for heading, lines in (*done.notes, ("Final tables that change", past), ("Top ten afterwards", top)):
+    for heading, lines in (*done.notes, *done.news, ("Final tables that change", past), ("Top ten afterwards", top)):
         if lines:
             print(f"\n{heading}", *(f"  {line}" for line in lines), sep="\n")
     if not done.is_empty:
@@ -129,9 +145,7 @@ def export(
     """Write a ladder's standings or matches to standard output."""
 
     async def work(database: Database) -> exporting.ExportFile:
-        known = await database.read(servers.presence)
-        if server not in known:
-            raise Refusal(f"The database holds nothing for server {server}. `club-ladder verify` lists its servers.")
+        await database.read(lambda db: _holding_of(db, server))
         return await _desk(database, server).read(exporting.export, what, file_format, ladder)
 
     file = _with_database(work)
@@ -159,11 +173,9 @@ def verify(repair: Annotated[bool, typer.Option("--repair", help="Rebuild the ra
     """Check the file, and compare every stored rating with a full rebuild."""
 
     async def work(database: Database) -> int:
-        if damage := await database.read(files.damage):
-            raise Refusal(f"The database file is damaged ({' '.join(damage[0].split())}). Restore a backup.")
         wrong = 0
         for held in await database.read(servers.holdings):
-            desk = _desk(database, held.server_id)
+            desk = _desk(database, held.server.id)
             unsound = await desk.read(verifying.unsound_ladders)
             verdict = f"ratings differ on {', '.join(ladder.name for ladder in unsound)}" if unsound else "ok"
             print(f"{_holding(held)}: {verdict}")
@@ -173,45 +185,92 @@ def verify(repair: Annotated[bool, typer.Option("--repair", help="Rebuild the ra
             wrong += 0 if repair else len(unsound)
         return wrong
 
-    if wrong := _with_database(work):
+    with explained_troubles("Check DATABASE_PATH."), files.checked(Settings().database_path, files.RESTORE_ADVICE):
+        wrong = _with_database(work)
+    if wrong:
         raise Refusal(f"Stored ratings differ from a rebuild on {counted(wrong, 'ladder')}. Run verify --repair.")
     print("Every stored rating equals a full rebuild.")
 
 
 def _holding(held: servers.Holding) -> str:
-    return f"Server {held.server_id} ({counted(held.players, 'player')}, {counted(held.matches, 'match')})"
+    return f"Server {held.server.id} ({counted(held.players, 'player')}, {counted(held.matches, 'match')})"
+
+
+def _dates(server: servers.Server) -> str:
+    changed = f"last change {day_label(Moment(server.newest_at), ZoneInfo('UTC'))}"
+    if server.left_at is None:
+        return f"{changed}, STILL IN USE as far as the bot knows"
+    return f"{changed}, left {day_label(Moment(server.left_at), ZoneInfo('UTC'))}"
+
+
+async def _wipe(database: Database) -> None:
+    if not await database.finish_erasing():
+        print("A long read still keeps a copy in the journal. The running bot wipes it when that ends.")
 
 
 @app.command()
 def purge(
+    server: Annotated[int | None, typer.Option(help="This server, gone or not", min=1, max=2**63 - 1)] = None,
     other_shards: Annotated[
         bool, typer.Option("--other-shards", help="Erase servers outside SHARD_IDS instead")
     ] = False,
     yes: Yes = False,
 ) -> None:
-    """Erase the servers that the bot has left."""
+    """Erase the servers that the bot left 30 days ago or more."""
     settings = Settings()
 
-    def is_gone(held: servers.Holding) -> bool:
-        return not settings.serves(held.server_id) if other_shards else held.left_at is not None
-
-    async def work(database: Database) -> list[servers.Holding]:
-        gone = list(filter(is_gone, await database.read(servers.holdings)))
-        for held in gone:
-            print(_holding(held))
+    def choose_and_erase(db: Connection) -> list[servers.Holding]:
+        if server:
+            doomed = [_holding_of(db, server)]
+        elif other_shards:
+            doomed = [held for held in servers.holdings(db) if not settings.serves(held.server.id)]
+        else:
+            doomed = presence.long_gone(db, _now())
         if yes:
-            await database.write(lambda db: servers.erase(db, [held.server_id for held in gone]))
-            await database.empty_journal()
-        return gone
+            presence.erase(db, doomed)
+        return doomed
 
-    gone = counted(count := len(_with_database(work)), "server")
-    print(
-        "There is nothing to erase."
-        if not count
-        else f"Erased {gone}."
-        if yes
-        else f"Add --yes to erase {gone} for good."
-    )
+    async def work(database: Database) -> None:
+        doomed = await (database.write if yes else database.read)(choose_and_erase)
+        for held in doomed:
+            print(f"{_holding(held)}: {_dates(held.server)}")
+        if not doomed:
+            print("There is nothing to erase.")
+        elif yes:
+            print(f"Erased {counted(len(doomed), 'server')}.")
+            await _wipe(database)
+        else:
+            print(f"Add --yes to erase {counted(len(doomed), 'server')} for good.")
+
+    _with_database(work)
+
+
+@app.command()
+def forget(
+    user: Annotated[int, typer.Option(help="The person's Discord id", min=1, max=2**63 - 1)], yes: Yes = False
+) -> None:
+    """Erase one person's name and Discord id on every server."""
+
+    async def work(database: Database) -> None:
+        known_on = await database.read(lambda db: players.servers_of(db, user))
+        for server in known_on:
+            desk, mention = _desk(database, server), f"<@{user}>"
+            player = await desk.read(people.find, mention)
+            outcome = await changes.submit(desk, Forget(who=mention), approved=yes)
+            print(f"Server {server}: {player.name}")
+            for grant in outcome.done.revoked:
+                print(f"  The role {grant.role_id} stays on their account until a moderator removes it.")
+        if yes:
+            await database.write(lambda db: privacy.forget_previews(db, user))
+            await _wipe(database)
+        if not known_on:
+            print(f"No server has a player with the id {user}.")
+        elif yes:
+            print(f"Erased on {counted(len(known_on), 'server')}. Older backups still hold the name.")
+        else:
+            print(f"Add --yes to erase them on {counted(len(known_on), 'server')} for good.")
+
+    _with_database(work)
 
 
 def main() -> None:

@@ -1,10 +1,8 @@
 """The Discord client: it opens the database, loads the cogs, and routes every interaction."""
 
-import hashlib
 import inspect
-import json
 import logging
-from sqlite3 import Connection
+from contextlib import suppress
 
 import discord
 from discord import app_commands
@@ -13,9 +11,11 @@ from discord.ext import commands
 from bot.cogs import calculators, challenges, corrections, files, ladders, players, previews, reports, standings
 from bot.cogs.call import Call, Handler, Shared
 from bot.config import Settings
-from bot.errors import Refusal
+from bot.errors import Refusal, Unavailable
+from bot.services import presence
 from bot.storage import servers
 from bot.storage.database import Database
+from bot.syncing import sync_if_different
 from bot.ui.responding import Responder
 from bot.upkeep import clock
 from bot.upkeep.scheduler import GATHER_SECONDS, Upkeep
@@ -48,6 +48,12 @@ PERMISSIONS = discord.Permissions(
 )
 
 
+async def _after_use(interaction: discord.Interaction) -> None:
+    if call := interaction.extras.get("call"):
+        with suppress(Unavailable):  # The next use notes it.
+            await call.note_presence()
+
+
 class Tree(app_commands.CommandTree["LadderBot"]):
     async def interaction_check(self, interaction: discord.Interaction) -> bool:
         if interaction.type is discord.InteractionType.application_command:
@@ -56,6 +62,7 @@ class Tree(app_commands.CommandTree["LadderBot"]):
 
     async def on_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
         await Responder.of(interaction).fail(error)
+        await _after_use(interaction)
 
 
 class LadderBot(commands.AutoShardedBot):
@@ -86,24 +93,9 @@ class LadderBot(commands.AutoShardedBot):
             for _, method in inspect.getmembers(cog, inspect.ismethod):
                 if action := getattr(method, "action", None):
                     self.click_handlers[action] = method
-        await self._sync_if_changed()
-        log.info("Invite link: %s", discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS))
-
-    async def _sync_if_changed(self) -> None:
-        definitions = json.dumps([command.to_dict(self.tree) for command in self.tree.get_commands()], sort_keys=True)
-        digest = f"{self.application_id}:{hashlib.sha256(definitions.encode()).hexdigest()}"
-        if await self.database.read(lambda db: servers.recall(db, "commands")) == digest:
-            return
-        try:
-            await self.tree.sync()
-        except discord.HTTPException as error:
-            log.warning(
-                "Discord did not take the new commands, so the old ones stay until the next start. "
-                "Check that both install types are on under Installation in the developer portal. (%s)",
-                " ".join(str(error).split()),
-            )
-        else:
-            await self.database.write(lambda db: servers.remember(db, "commands", digest))
+        await sync_if_different(self, self.tree)
+        self.shared.invite_url = discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
+        log.info("Invite link: %s", self.shared.invite_url)
 
     async def close(self) -> None:
         await self.upkeep.stop()
@@ -124,23 +116,31 @@ class LadderBot(commands.AutoShardedBot):
             await self.click_handlers[action](Call(interaction), *map(int, numbers))
         except Exception as error:
             await responder.fail(error)
+        await _after_use(interaction)
+
+    async def on_app_command_completion(self, interaction: discord.Interaction, _: object) -> None:
+        await _after_use(interaction)
+
+    async def note_servers(self) -> None:
+        """Compares the stored servers with Discord's list, while that is whole."""
+        if self.is_ready() and not any(shard.is_closed() for shard in self.shards.values()):
+            listed, now = {guild.id for guild in self.guilds}, clock.now()
+            await self.database.write(lambda db: presence.reconcile(db, listed, self.settings.serves, now))
 
     async def on_ready(self) -> None:
-        """Notes the servers that were joined or left while the bot was down."""
-        present, now = {guild.id for guild in self.guilds}, clock.now()
-
-        def reconcile(db: Connection) -> None:
-            for server_id, was_present in servers.presence(db).items():
-                if self.settings.serves(server_id) and was_present != (server_id in present):
-                    servers.set_left(db, server_id, now if was_present else None)
-
-        await self.database.write(reconcile)
-        log.info("Ready in %d servers", len(present))
+        await self.note_servers()
+        log.info("Ready in %d servers", len(self.guilds))
         self.upkeep.soon()
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        await self.database.write(lambda db: servers.set_left(db, guild.id, None))
+        await self.database.write(lambda db: servers.set_present(db, guild.id))
         self.upkeep.soon()
+
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        """A server that invited the bot back while one shard was disconnected arrives here, not as a join."""
+        stored = await self.database.read(lambda db: servers.get(db, guild.id))
+        if stored and (stored.left_at is not None or stored.lacks_bot):
+            await self.on_guild_join(guild)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         """Deletes nothing: only the host's `purge` does."""

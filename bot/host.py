@@ -14,6 +14,7 @@ from bot.config import Settings
 from bot.errors import Refusal
 from bot.services import requests
 from bot.storage import files, proposals
+from bot.storage.connections import check_sqlite
 from bot.upkeep import clock
 
 log = logging.getLogger(__name__)
@@ -27,6 +28,7 @@ _TOKEN_ADVICE = (
 def run(settings: Settings) -> None:
     if settings.discord_token is None:
         raise Refusal(f"There is no bot token. {_TOKEN_ADVICE}")
+    check_sqlite()
     with files.sole_use(settings.database_path):
         logging.basicConfig(level=settings.log_level, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
         logging.getLogger("discord.ext.commands.bot").setLevel(logging.ERROR)  # It misses an intent that we do not use.
@@ -63,6 +65,7 @@ async def _rounds(bot: LadderBot) -> None:
         await asyncio.sleep(ROUND_SECONDS)
         bot.upkeep.soon()
         try:
+            await bot.note_servers()
             await bot.database.write(lambda db: proposals.remove_before(db, clock.now() - requests.LIFETIME))
         except Refusal as trouble:
             log.warning("%s", trouble)

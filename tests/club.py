@@ -1,5 +1,6 @@
 """A simulated server to test in. Olga is its organiser; it is 1 January 2026, 00:00 UTC."""
 
+import asyncio
 import csv
 import io
 import sqlite3
@@ -43,7 +44,7 @@ class Said:
 
     def shows(self, *parts):
         for part in parts:
-            assert part in self.text
+            assert part in self.text, f"{part!r} is not in: {self.text}"
         return self
 
     def refuses(self, *parts):
@@ -82,6 +83,15 @@ class Club(Typist):
         view.stop()
         message = await self.env.bot.get_channel(self.channel.id).send(view=view)
         return Said(await self.members[member].click(message, custom_id=custom_id))
+
+    def tag(self, number):
+        return self.sql("SELECT tag FROM matches WHERE server_id = ? AND number = ?", self.guild.id, number)[0][0]
+
+    def newest_id(self, table):
+        return self.sql(f"SELECT max(id) FROM {table}")[0][0]
+
+    def player_id(self, name):
+        return self.sql("SELECT id FROM players WHERE server_id = ? AND name = ?", self.guild.id, name)[0][0]
 
     def join(self, name, *, key=None, **traits):
         self.members[key or name] = self.guild.add_member(self.env.create_user(name, **traits))
@@ -136,14 +146,15 @@ class Club(Typist):
         with closing(sqlite3.connect(self.path, isolation_level=None)) as db:
             return db.execute(statement, values).fetchall()
 
-    async def restart(self, gather_seconds=0):
+    async def restart(self, gather_seconds=0, meanwhile=lambda: None):
         old = self.env.bot
         await self.env.settle()
         await old.upkeep.stop()
         await old.database.close()
+        await asyncio.to_thread(meanwhile)
         await self.env.restart_bot(LadderBot(old.settings, gather_seconds))
 
     async def assert_equals_a_rebuild(self):
         database = self.env.bot.database
-        for server_id in await database.read(servers.presence):
-            assert await Desk(database, Caller(server_id, 0)).read(verifying.unsound_ladders) == []
+        for server in await database.read(servers.every):
+            assert await Desk(database, Caller(server.id, 0)).read(verifying.unsound_ladders) == []

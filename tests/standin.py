@@ -64,7 +64,7 @@ class Exchange:
         self.server, self.message_id = server, snowflake()
         self.sent_at = time.perf_counter()
         self.acknowledged_after = self.answered_after = None
-        self.progress, self.body = [], None
+        self.progress, self.body, self.later = [], None, []
         self._answered = asyncio.Event()
 
     def receive(self, body):
@@ -73,6 +73,8 @@ class Exchange:
         if body.get("embeds") and not self.body:
             self.body, self.answered_after = body, elapsed
             self._answered.set()
+        elif body.get("embeds"):
+            self.later.append(body)
         elif body.get("content"):
             self.progress.append(body["content"])
 

@@ -1,8 +1,11 @@
 import asyncio
 import sqlite3
+import time
 from contextlib import closing
 
 import pytest
+
+from tests.club import Club
 
 
 @pytest.fixture
@@ -80,7 +83,9 @@ async def test_only_purge_erases_a_server_that_the_bot_has_left(club, cli):
     assert "nothing to erase" in await asyncio.to_thread(cli, "purge", "--yes")
     await club.env.bot.get_guild(club.guild.id).leave()
     await club.env.settle()
-    assert f"Server {club.guild.id} (7 players, 2 matches)\nAdd --yes" in await asyncio.to_thread(cli, "purge")
+    sql("UPDATE servers SET left_at = 1577836800000 WHERE left_at IS NOT NULL")
+    listed = f"Server {club.guild.id} (7 players, 2 matches): last change 1 Jan 2026, left 1 Jan 2020\nAdd --yes"
+    assert listed in await asyncio.to_thread(cli, "purge")
     tables = [
         name
         for (name,) in sql(
@@ -90,6 +95,69 @@ async def test_only_purge_erases_a_server_that_the_bot_has_left(club, cli):
     assert all(sql(f"SELECT * FROM {table}") for table in tables)
     await asyncio.to_thread(cli, "purge", "--yes")
     assert not any(sql(f"SELECT * FROM {table}") for table in tables)
+
+
+@pytest.mark.parametrize(("days_gone", "minutes_unseen"), [(29, 0), (31, 20)])
+def test_purge_spares_a_server_that_left_lately_or_may_be_back(cli, stocked, days_gone, minutes_unseen):
+    sql(f"UPDATE servers SET left_at = {int(time.time() - days_gone * 86_400) * 1000}")
+    sql(f"INSERT INTO meta VALUES ('connected_at', '{int(time.time()) - minutes_unseen * 60}')")
+    if minutes_unseen:
+        with pytest.raises(SystemExit, match="invited it back unseen"):
+            cli("purge", "--yes")
+    else:
+        assert "nothing to erase" in cli("purge", "--yes")
+    assert "Add --yes" in cli("purge", "--server", 5)
+    assert "Server 5" in cli("verify")
+    assert "Erased 1 server" in cli("purge", "--server", 5, "--yes")
+    assert "Server 5" not in cli("verify")
+
+
+async def test_any_use_marks_a_server_present(club, cli):
+    await club.play("Ann>Bob")
+    for line in ("/leaderboard", "Find me", "/match 99"):
+        sql("UPDATE servers SET left_at = 1000")
+        await club(f"Ann: {line}")
+        assert "nothing to erase" in await asyncio.to_thread(cli, "purge", "--yes")
+
+
+async def test_the_host_can_forget_a_person_on_every_server(club, cli, tmp_path):
+    other = await Club.found(club.env, club.users)
+    await club("/ladder tier Gold top:1")
+    for server in (club, other):
+        await server.play("Ann>Bob")
+    ann = club.members["Ann"].id
+    preview = await asyncio.to_thread(cli, "forget", "--user", ann)
+    assert (preview.count(": Ann\n"), "Add --yes" in preview, "The role" in preview) == (2, True, True)
+    assert "Ann" in await club.ratings()
+    assert "Erased on 2 servers" in await asyncio.to_thread(cli, "forget", "--user", ann, "--yes")
+    for server in (club, other):
+        assert await server.ratings() == {"Former player": 1516, "Bob": 1484}
+    assert ann.to_bytes(8, "big") not in b"".join(file.read_bytes() for file in tmp_path.glob("ladder.db*"))
+    assert "No server has" in await asyncio.to_thread(cli, "forget", "--user", ann, "--yes")
+
+
+def overwrite_a_page(path):
+    ((page,),) = sql("SELECT rootpage FROM sqlite_schema WHERE name = 'participants'")
+    with path.open("rb+") as file:
+        file.seek((page - 1) * 4096)
+        file.write(b"\xa5" * 4096)
+
+
+@pytest.mark.parametrize("harm", [overwrite_a_page, lambda path: path.write_bytes(b"")])
+def test_a_damaged_file_is_never_backed_up_passed_or_used(cli, stocked, tmp_path, harm):
+    harm(tmp_path / "ladder.db")
+    for command in (("backup", "copy.db"), ("verify",), ("import", "games.csv", "--server", 5, "--yes")):
+        with pytest.raises(SystemExit, match=r"ladder.db is damaged \(.+\).*restore"):
+            cli(*command)
+    assert list(tmp_path.glob("copy.db*")) == []
+
+
+def test_an_old_sqlite_is_named_in_one_line(cli, stocked, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    monkeypatch.setenv("DISCORD_TOKEN", "unused")
+    for command in ("run", "verify"):
+        with pytest.raises(SystemExit, match=r"^Club Ladder needs SQLite 3.35.5 or later[^\n]*$"):
+            cli(command)
 
 
 def test_a_copy_can_be_cut_down_to_one_machines_shards(cli, stocked, monkeypatch):

@@ -60,9 +60,9 @@ class Basics(commands.Cog):
     async def help(self, interaction: Interaction, topic: str | None = None) -> None:
         in_server = interaction.client.get_guild(interaction.guild_id or 0) is not None
         is_organiser = in_server and await Call(interaction).read(lambda ctx: ctx.is_organiser)
-        await Responder.of(interaction).send(
-            help_reply(topic, in_server, is_organiser, shared_of(interaction).privacy_url)
-        )
+        shared = shared_of(interaction)
+        reply = help_reply(topic, in_server, is_organiser, shared.privacy_url, shared.invite_url)
+        await Responder.of(interaction).send(reply)
 
 
 @_any_place

@@ -4,13 +4,17 @@ import asyncio
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from sqlite3 import Connection
 from typing import Any, TypeVar
 
 import discord
 
 from bot.errors import Refusal
-from bot.services.context import Caller, Desk, P, Person, UseCase
+from bot.services.context import Caller, Context, Desk, P, Person, UseCase
+from bot.storage import servers
 from bot.storage.database import Database
+from bot.storage.servers import Server
+from bot.ui.help import invitation
 from bot.ui.responding import Responder
 from bot.upkeep import clock
 from bot.upkeep.scheduler import Upkeep
@@ -27,6 +31,8 @@ class Shared:
     database: Database
     upkeep: Upkeep
     privacy_url: str | None
+    invite_url: str = ""
+    invited: set[tuple[int, bool]] = field(default_factory=set)  # Servers, and whether a manager was told.
     busy_members: set[int] = field(default_factory=set)
     easel: asyncio.Lock = field(default_factory=asyncio.Lock)  # matplotlib draws one chart at a time.
     uploads: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(2))  # Bounds memory.
@@ -69,6 +75,27 @@ class Call(Desk):
         self.send, self.update = responder.send, responder.update
         self.member, self.person = member_of(interaction), person_of(interaction.user)
         super().__init__(self.shared.database, caller_of(interaction)._replace(progress=responder.progress))
+
+        self._server_seen: Server | None = None
+        interaction.extras["call"] = self
+
+    def _context(self, db: Connection) -> Context:
+        ctx = super()._context(db)
+        self._server_seen = ctx.server
+        return ctx
+
+    async def note_presence(self) -> None:
+        """After the reply. Any use shows that a server is alive, even one that Discord does not list."""
+        server = self._server_seen
+        if server is None:
+            return
+        lacks_bot = self.interaction.client.get_guild(server.id) is None
+        if server.left_at is not None or server.lacks_bot != lacks_bot:
+            await self.database.write(lambda db: servers.set_present(db, server.id, lacks_bot=lacks_bot))
+        told = server.id, self.caller.manages_server
+        if lacks_bot and told not in self.shared.invited:
+            self.shared.invited.add(told)
+            await self.send(invitation(self.shared.invite_url))
 
     async def write(self, use_case: UseCase[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         result = await super().write(use_case, *args, **kwargs)

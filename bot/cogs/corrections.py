@@ -92,10 +92,12 @@ class Fix(commands.GroupCog, group_name="fix", group_description="Organisers: co
         await call.update(outcomes.log_page(*await call.read(log.log_page, page)))
 
     @on_click("change")
-    async def offer_results(self, call: Call, number: int) -> None:
+    async def offer_results(self, call: Call, number: int, tag: int = 0) -> None:
         await call.read(Context.require_organiser)
+        await call.read(match_views.check_tag, number, tag)
         await call.send(matches.other_results(await call.read(match_views.show, number)))
 
     @on_click("change-to")
-    async def change_result(self, call: Call, number: int, result: int) -> None:
+    async def change_result(self, call: Call, number: int, result: int, tag: int = 0) -> None:
+        await call.read(match_views.check_tag, number, tag)
         await propose(call, Edit(number=number, result=[*SCORES][result], reason="dispute settled"))

@@ -1,5 +1,6 @@
 """/import, /sheet and /export."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -15,6 +16,7 @@ from bot.errors import Refusal, Unavailable
 from bot.formats.dates import Order
 from bot.formats.files import Hints
 from bot.formats.reading import check_size
+from bot.ladder.facts import Moment
 from bot.services import changes, exporting, importing, requests
 from bot.services.context import Context
 from bot.services.exporting import ExportFile, Format, What
@@ -32,8 +34,10 @@ async def send_file(call: Call, file: ExportFile) -> None:
     await call.send(replace(notice(escape(file.note or "The export is ready.")), file=(file.name, file.data)))
 
 
-def _sheet_form(ladder_id: int, at: int, text: str | None = None) -> discord.ui.Modal:
-    form = discord.ui.Modal(title="Results sheet", custom_id=custom_id("sheet", (ladder_id, at)))
+def _sheet_form(ladder_id: int, moment: Moment, text: str | None = None) -> discord.ui.Modal:
+    at, written = moment.stored()
+    digits = int(re.sub(r"\D", "", (written or "0")[:19]))  # An id holds only numbers.
+    form = discord.ui.Modal(title="Results sheet", custom_id=custom_id("sheet", (ladder_id, at, digits)))
     games: discord.ui.TextInput[Any] = discord.ui.TextInput(
         style=discord.TextStyle.paragraph, custom_id="games", default=text, placeholder="Ann - Bob 1-0\nCy beat Di 3-1"
     )
@@ -80,9 +84,12 @@ class Files(commands.Cog):
         await call.responder.open(_sheet_form(*await call.read(importing.sheet_target, ladder, when)))
 
     @on_click("sheet")
-    async def submit_sheet(self, call: Call, ladder_id: int, at: int) -> None:
+    async def submit_sheet(self, call: Call, ladder_id: int, at: int, digits: int = 0) -> None:
         data: Any = call.interaction.data
-        sheet = ImportSheet(text=data["components"][0]["component"]["value"], at=at, ladder=ladder_id or None)
+        day, clock = str(digits)[:8], str(digits)[8:]
+        moment = Moment.from_stored(at, (f"{day}T{clock}" if clock else day) if digits else None)
+        text = data["components"][0]["component"]["value"]
+        sheet = ImportSheet(text=text, moment=moment.stored(), ladder=ladder_id or None)
         await call.read(Context.require_organiser)
         try:
             await propose(call, sheet)
@@ -97,7 +104,7 @@ class Files(commands.Cog):
     async def mend_sheet(self, call: Call, request_id: int) -> None:
         sheet = await call.read(requests.recall, request_id, ImportSheet)
         await call.read(Context.require_organiser)
-        await call.responder.open(_sheet_form(int(sheet.ladder or 0), sheet.at, sheet.text))
+        await call.responder.open(_sheet_form(int(sheet.ladder or 0), Moment.from_stored(*sheet.moment), sheet.text))
 
     @on_click("keep-repeats")
     async def keep_repeats(self, call: Call, request_id: int) -> None:

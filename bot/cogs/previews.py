@@ -26,8 +26,8 @@ async def conclude(call: Call, outcome: Outcome, *, in_place: bool = False) -> N
         await show(outcomes.preview(outcome))
         return
     if done.erased:
-        await call.database.empty_journal()
-    if in_place or not done.is_public:
+        await show(outcomes.erased(await call.database.finish_erasing()))
+    elif in_place or not done.is_public:
         await show(outcomes.receipt(outcome))
     if done.is_public:
         await call.send(outcomes.announcement(outcome, call.interaction.user.display_name))

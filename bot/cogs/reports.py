@@ -139,19 +139,23 @@ class Reports(commands.Cog):
         await call.update(matches.pending_list(await call.read(confirming.pending, page)))
 
     @on_click("confirm")
-    async def confirm(self, call: Call, number: int, page: int) -> None:
+    async def confirm(self, call: Call, number: int, page: int, tag: int = 0) -> None:
+        await call.read(match_views.check_tag, number, tag)
         await _settled(call, await call.write(confirming.confirm, number), page)
 
     @on_click("dispute")
-    async def dispute(self, call: Call, number: int, page: int) -> None:
+    async def dispute(self, call: Call, number: int, page: int, tag: int = 0) -> None:
+        await call.read(match_views.check_tag, number, tag)
         await _settled(call, await call.write(confirming.dispute, number), page)
 
     @on_click("cancel")
-    async def cancel(self, call: Call, number: int, page: int) -> None:
+    async def cancel(self, call: Call, number: int, page: int, tag: int = 0) -> None:
+        await call.read(match_views.check_tag, number, tag)
         await _settled(call, await call.write(confirming.cancel, number), page)
 
     @on_click("same-game")
-    async def same_game(self, call: Call, request_id: int, number: int) -> None:
+    async def same_game(self, call: Call, request_id: int, number: int, tag: int = 0) -> None:
+        await call.read(match_views.check_tag, number, tag)
         view = await call.write(reporting.same_game, request_id, number)
         await call.update(notice(f"It is one game, #{number}, and it is {view.match.status}."))
         if view.match.is_open or view.ranks or not view.match.message_id:
@@ -164,6 +168,7 @@ class Reports(commands.Cog):
         await announce(call, result)
 
     @on_click("my-working")
-    async def my_working(self, call: Call, number: int) -> None:
+    async def my_working(self, call: Call, number: int, tag: int = 0) -> None:
+        await call.read(match_views.check_tag, number, tag)
         view = await call.read(match_views.show, number, call.person)
         await call.send(replace(matches.match_message(view), private=True))

@@ -46,11 +46,13 @@ HEADINGS: dict[str, list[str]] = {
     "places": ["places"],
     "status": ["status", "notes", "note", "comment", "comments", "remarks"],
     "forfeit": ["forfeit", "walkover"],
-    "colour": ["colour", "color"],
+    "colour": ["colour", "color", "side", "homeaway", "venue"],
+    "neutral": ["neutral", "neutralvenue", "neutralsite", "neutralground"],
     **{role: [role, f"game{role[3:]}"] for role in SETS},
     **{role: [nth, f"{nth}place", role] for role, nth in zip(FINISHERS, _ORDINALS, strict=True)},
     "kind": ["recordkind"],
     "detail": ["recorddetail"],
+    "instant": ["recordtime"],
 }
 _ROLES_SHOWN = "player1, player2, partner1, partner2, winner, loser, result, score, score1, score2, date, time, rating"
 _ANOTHER_PLAYER = re.compile("(player|team|opponent|partner|winner|loser|name|p)[0-9](name|player[0-9])?|opponent")
@@ -176,7 +178,7 @@ def _needed(columns: dict[str, int]) -> dict[str, int]:
     if not {"score1", "score2"} <= roles:
         roles -= {"score1", "score2"}
     if "kind" not in roles:
-        roles -= {"detail"}
+        roles -= {"detail", "instant"}
     if "date" not in roles:
         roles -= {"time"}
     if {"player1", "player2"} <= roles and roles & {"result", "winner", "score", "score1", "set1"}:

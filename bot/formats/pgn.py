@@ -17,7 +17,9 @@ _TAG = r'\[\s*+(\w++)\s*+"((?:[^\\\r\n]|\\[^\r\n]){0,1000}?)"\s*+\]'
 _REST_OF_LINE = r"(?:;|(?<![^\r\n])%)[^\r\n]*"  # A comment, or an escape line.
 _TOKEN = re.compile(rf"{_TAG}|\{{[^}}]*+(?P<closed>\}})?|{_REST_OF_LINE}|(?P<text>[^\[{{;%]+|%)|(?P<stray>\[)")
 _MOVE = re.compile(r"[a-h][1-8]|O-O")
-_READ = frozenset(("white", "black", "result", "date", "time", "utcdate", "utctime", "round", "termination"))
+# PGN must name a White, so our export says with a tag of its own where nobody is known to have had it.
+COLOURS_TAG, COLOURS_UNKNOWN = "Colours", "unknown"
+_READ = frozenset(("white", "black", "result", "date", "utcdate", "utctime", "round", "termination", "colours"))
 
 
 def is_pgn(text: str) -> bool:
@@ -73,7 +75,7 @@ def _game(tags: Mapping[str, str], unplayed: bool) -> GameRow:
     if unplayed:
         raise LeftOut("Unplayed (a result, but no moves)")
     sides = tuple(tuple(map(names.clean, parse_side(names.tidy(side)))) for side in (white, black))
-    return GameRow(sides, places_for(outcome.result))
+    return GameRow(sides, places_for(outcome.result), home=None if tags.get("colours") == COLOURS_UNKNOWN else 0)
 
 
 def read_pgn(text: str, today: date, reading: Reading) -> None:

@@ -22,6 +22,7 @@ class GameRow(NamedTuple):
     sides: Sides
     places: tuple[int, ...]
     score: str | None = None
+    home: int | None = None
 
 
 class RatingRow(NamedTuple):
@@ -45,6 +46,7 @@ class Row(NamedTuple):
     number: int
     when: When | None
     fact: Fact
+    counts_from: datetime | None = None  # In our own export, the instant that orders a bare date.
 
 
 class LeftOut(Exception):

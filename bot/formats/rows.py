@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import get_args
 
 from bot.errors import Refusal, quoted
-from bot.formats import results
+from bot.formats import results, sides
 from bot.formats.columns import FINISHERS, SETS, Layout
 from bot.formats.lineups import NOBODY, as_doubles, parse_places, parse_side
 from bot.formats.reading import Fact, GameRow, LeftOut, RatingRow, SeasonRow
@@ -34,6 +34,7 @@ class RowReader:
         self._away_first = second.startswith(("away", "visitor")) and (
             layout.columns["player2"] < layout.columns.get("player1", 0)
         )
+        self._home = sides.home_by_headings(layout)
         self._side = lru_cache(maxsize=None)(lambda cell: tuple(map(names.clean, parse_side(names.tidy(cell)))))
 
     def fact(self, row: Sequence[str], cells: Mapping[str, str], is_first: bool) -> Fact:
@@ -49,8 +50,8 @@ class RowReader:
         if (kind := cells.get("kind") or "match") != "match":
             return _event(kind, cells)
         if cells.get("places") and not cells.get("result") and not (cells.get("player1") or cells.get("winner")):
-            sides, places = parse_places(cells["places"])
-            return GameRow(tuple(tuple(map(names.clean, side)) for side in sides), places)
+            teams, places = parse_places(cells["places"])
+            return GameRow(tuple(tuple(map(names.clean, team)) for team in teams), places)
         if sum(map(bool, row)) == 1:
             raise LeftOut("Not a game")
         if "place1" in cells:
@@ -100,13 +101,14 @@ class RowReader:
         self.is_chess |= bool(score and score.is_bare_result and outcome.result == 0.5)
         if "/" in first:
             first, second = as_doubles(first, second, " ?/ ?")
-        sides = (
+        teams = (
             self._side(first) + self._side(cells.get("partner1", "")),
             self._side(second) + self._side(cells.get("partner2", "")),
         )
         # 1-0 in a result column is the result itself; in score columns it is a goal.
         is_result = score and score.is_bare_result and not (cells.get("score") or cells.get("score1"))
-        return GameRow(sides, places_for(outcome.result), str(score) if score and not is_result else None)
+        shown = str(score) if score and not is_result else None
+        return GameRow(teams, places_for(outcome.result), shown, sides.home_of(cells, self._home))
 
 
 def _listed_rating(cells: Mapping[str, str]) -> RatingRow:

@@ -24,6 +24,13 @@ class Score(NamedTuple):
         return 1.0 if lead > 0 else 0.0 if lead < 0 else 0.5
 
     @property
+    def points(self) -> tuple[float, float]:
+        """For a list of sets, the sets won."""
+        if len(self.sets) == 1:
+            return self.sets[0]
+        return sum(own > other for own, other in self.sets), sum(own < other for own, other in self.sets)
+
+    @property
     def is_bare_result(self) -> bool:
         """1-0, ½-½ and 0-1 say who won, and nothing more."""
         return len(self.sets) == 1 and sum(self.sets[0]) == 1
@@ -55,6 +62,10 @@ def parse_score(text: str) -> Score:
     if score is None:
         raise Refusal(f"I could not read the score {quoted(text)}. Write it like 3-1, or set by set: 11-7 9-11 11-5")
     return score
+
+
+def points_of(score: str | None) -> tuple[float, float] | None:
+    return parse_score(score).points if score else None
 
 
 def agrees(score: Score, outcome: float) -> bool:

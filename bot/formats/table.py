@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import date
+from datetime import date, datetime
 from itertools import chain, islice
 from typing import get_args
 
@@ -37,6 +37,7 @@ def read_table(layout: Layout, rows: Iterable[Cells], order: Order | None, today
     reader = RowReader(layout)
     facts: list[tuple[int, Fact]] = []
     days, clocks = [], []
+    instants: dict[int, datetime] = {}
     first_row_of_day: dict[str, int] = {}
     night = ""  # A date on a row of its own heads the games below it.
     for count, (number, row) in enumerate(rows, 1):
@@ -50,6 +51,9 @@ def read_table(layout: Layout, rows: Iterable[Cells], order: Order | None, today
             facts.append((number, reader.fact(row, cells, is_first=count == 1)))
             days.append(day or night)
             clocks.append(cells.get("time", ""))
+            instant = cells.get("instant") and read_date(cells["instant"], "day-first", today)
+            if isinstance(instant, datetime) and instant.tzinfo:
+                instants[number] = instant
     proven = order or column_order(((number, text) for text, number in first_row_of_day.items()), today)
     if proven:
         reading.notes.append(f"Dates: {proven}")
@@ -67,7 +71,7 @@ def read_table(layout: Layout, rows: Iterable[Cells], order: Order | None, today
             raise reading.blame(number, Refusal(problem))
         if not text and ((dated and isinstance(fact, GameRow)) or isinstance(fact, SeasonRow)):
             raise reading.blame(number, Refusal("The date is missing, though other rows have one. Fill it in."))
-        reading.rows.append(Row(number, dates[text], fact))
+        reading.rows.append(Row(number, dates[text], fact, instants.get(number)))
     if layout.heading("player2").startswith("opponent"):
         _drop_mirror_images(reading)
     if not layout.is_our_export:
@@ -99,7 +103,7 @@ def _drop_mirror_images(reading: Reading) -> None:
     """Under “player” and “opponent”, some sheets list every game twice, once from each side."""
     unpaired: Counter[tuple[object, ...]] = Counter()
     mirrors = set()
-    for number, when, game in reading.rows:
+    for number, when, game, _ in reading.rows:
         if not isinstance(game, GameRow):
             return
         if unpaired[mirror := (when, game.sides[::-1], game.places[::-1])]:

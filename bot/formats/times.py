@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from bot.errors import Refusal, quoted
 from bot.formats.dates import When, read_date
+from bot.ladder.facts import Moment
 from bot.ladder.names import nearest
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -27,13 +28,20 @@ def local(at: int, zone: ZoneInfo) -> datetime:
     return (_EPOCH + at * _MILLISECOND).astimezone(zone)
 
 
-def day_label(at: int, zone: ZoneInfo) -> str:
-    moment = local(at, zone)
-    return f"{moment.day} {moment:%b %Y}"
+def calendar_day(moment: Moment, zone: ZoneInfo) -> date:
+    written = moment.written or local(moment.at, zone)
+    return written.date() if isinstance(written, datetime) else written
 
 
-def time_label(at: int, zone: ZoneInfo) -> str:
-    return f"{day_label(at, zone)} {local(at, zone):%H:%M} {zone.key}"
+def day_label(moment: Moment, zone: ZoneInfo) -> str:
+    day = calendar_day(moment, zone)
+    return f"{day.day} {day:%b %Y}"
+
+
+def time_label(moment: Moment, zone: ZoneInfo) -> str:
+    if moment.is_date_only:
+        return day_label(moment, zone)
+    return f"{day_label(moment, zone)} {moment.written or local(moment.at, zone):%H:%M} {zone.key}"
 
 
 @lru_cache(maxsize=1024)
@@ -42,20 +50,38 @@ def end_of_day(day: date, zone: ZoneInfo) -> int:
     return milliseconds(datetime.combine(day + timedelta(days=1), time(), zone)) - 1
 
 
-def instant(when: When, zone: ZoneInfo, now: int, *, closing: bool = False) -> int:
-    """A bare date is that day's last second, or now if it is today.
+def _as_moment(when: When, zone: ZoneInfo, closing: bool) -> Moment:
+    if not isinstance(when, datetime):
+        return Moment(end_of_day(when, zone) - (0 if closing else 999), when)
+    if when.tzinfo:
+        return Moment(milliseconds(when))
+    return Moment(milliseconds(when.replace(tzinfo=zone)), when)
+
+
+def moment_of(when: When, zone: ZoneInfo, now: int, *, closing: bool = False) -> Moment:
+    """A bare date counts from that day's last second, or from now if it is today.
 
     `closing` is for a season's end, which must fall after a match that has the same bare date.
     """
-    if isinstance(when, datetime):
-        at = milliseconds(when if when.tzinfo else when.replace(tzinfo=zone))
-    elif when == local(now, zone).date():
-        at = now
-    else:
-        at = end_of_day(when, zone) - (0 if closing else 999)
-    if at > now:
-        raise Refusal(f"{time_label(at, zone)} is in the future. Check the date, and the zone in /server settings.")
-    return at
+    moment = _as_moment(when, zone, closing)
+    if moment.at <= now:
+        return moment
+    if when == local(now, zone).date():
+        return Moment(now, when)
+    raise Refusal(f"{time_label(moment, zone)} is in the future. Check the date, and the zone in /server settings.")
+
+
+def instant_in(zone: ZoneInfo, moment: Moment, old_zone: ZoneInfo, now: int, *, closing: bool = False) -> int:
+    """Where a moment falls once the server is in another zone."""
+    if moment.written is None:
+        return moment.at
+    at = _as_moment(moment.written, zone, closing).at
+    was_the_days_end = moment.at % 1000 in (0, 999) and local(moment.at, old_zone).second == 59
+    if moment.is_date_only and not was_the_days_end:
+        # It was entered on its own day, and keeps its place among that day's games as far as it can.
+        day_begins = end_of_day(moment.written - timedelta(days=1), zone) + 1
+        at = min(at, max(day_begins, moment.at))
+    return min(at, now)
 
 
 def _relative_day(found: re.Match[str], today: date) -> date:
@@ -73,7 +99,7 @@ def parse_when(text: str, zone: ZoneInfo, now: int) -> When:
     today = local(now, zone).date()
     typed = " ".join(text.split())
     if typed.casefold() == "now":
-        return today
+        return local(now, zone)
     if found := re.fullmatch(r"(?i)([0-9]{1,4}|an?) (hour|minute)s? ago", typed):
         count = int(found[1]) if found[1].isdigit() else 1
         return local(now - count * (3_600_000 if found[2].casefold() == "hour" else 60_000), zone)

@@ -1,7 +1,8 @@
 """What a ladder stores. Facts take effect in order of time (`at`), then of entry."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import date, datetime
 from typing import Literal, NamedTuple
 
 from bot.errors import Refusal
@@ -14,6 +15,9 @@ END = 2**60
 MAX_PLAYERS_A_MATCH = 64
 
 Reset = Literal["none", "half", "full"]
+# Whether the first-named side had White or home, or Black or away; and so, which side was at home.
+Side = Literal["first", "second"]
+HOME_SIDES: dict[Side, int] = {"first": 0, "second": 1}
 
 
 def check_field_size(players: int) -> None:
@@ -21,17 +25,48 @@ def check_field_size(players: int) -> None:
         raise Refusal(f"A match holds at most {MAX_PLAYERS_A_MATCH} players. Enter it as several.")
 
 
+class Moment(NamedTuple):
+    """`written` is the date, or date and time, that was given with no zone. It stays so in any zone.
+
+    `at` is the instant that orders it among other facts.
+    """
+
+    at: int
+    written: date | datetime | None = None
+
+    @property
+    def is_date_only(self) -> bool:
+        return self.written is not None and not isinstance(self.written, datetime)
+
+    def stored(self) -> tuple[int, str | None]:
+        return self.at, self.written.isoformat() if self.written else None
+
+    @classmethod
+    def from_stored(cls, at: int, written: str | None) -> "Moment":
+        if written is None:
+            return cls(at)
+        return cls(at, datetime.fromisoformat(written) if "T" in written else date.fromisoformat(written))
+
+
 class Lineup(NamedTuple):
     """Who played and how it ended: one player a seat, side after side."""
 
     players: tuple[int, ...]
     shape: Shape
+    home: int | None = None  # The side that had White or played at home. Being named first is not that.
+    points: tuple[float, ...] | None = None  # One a side.
 
     @classmethod
-    def of(cls, sides: Sequence[Sequence[int]], places: Sequence[int]) -> "Lineup":
+    def of(
+        cls,
+        sides: Sequence[Sequence[int]],
+        places: Sequence[int],
+        home: int | None = None,
+        points: tuple[float, ...] | None = None,
+    ) -> "Lineup":
         players = tuple(player for side in sides for player in side)
         check_field_size(len(players))
-        return cls(players, shape_of(tuple(map(len, sides)), tuple(places)))
+        return cls(players, shape_of(tuple(map(len, sides)), tuple(places)), home, points)
 
     @property
     def sides(self) -> list[list[int]]:
@@ -45,29 +80,34 @@ class Lineup(NamedTuple):
         return tuple(sorted((place, *sorted(side)) for place, side in zip(self.shape.places, self.sides, strict=True)))
 
 
-# Time, entry, players, shape. A bare tuple, because a replay may make a million of them.
-Played = tuple[int, int, tuple[int, ...], Shape]
+# Time, entry, and a Lineup's fields. A bare tuple, because a replay may make a million of them.
+Played = tuple[int, int, tuple[int, ...], Shape, int | None, tuple[float, ...] | None]
 
 
 @dataclass(frozen=True)
-class RatingSet:
+class _Dated:
     at: int
     entry: int
+    written: date | datetime | None = field(default=None, kw_only=True)
+
+    @property
+    def moment(self) -> Moment:
+        return Moment(self.at, self.written)
+
+
+@dataclass(frozen=True)
+class RatingSet(_Dated):
     player: int
     rating: float
 
 
 @dataclass(frozen=True)
-class RuleChange:
-    at: int
-    entry: int
+class RuleChange(_Dated):
     system: System
 
 
 @dataclass(frozen=True)
-class SeasonEnd:
-    at: int
-    entry: int
+class SeasonEnd(_Dated):
     name: str
     reset: Reset
     # The board's rules on that day, so that a later setting cannot change who won.

@@ -8,7 +8,7 @@ from bot.ratings.figures import plain
 from bot.ratings.steps import Step, new_rating_step
 from bot.ratings.system import System
 
-# Causes of a standing other than a match, whose cause is the player's score: 1, 0.5 or 0.
+# Causes of a standing other than a match, whose cause is the player's share of the points, from 0 to 1.
 SET_BY_ORGANISER = -1.0
 SEASON_ENDED = -2.0
 
@@ -21,8 +21,9 @@ class Standing(NamedTuple):
     volatility: float
     peak: float
     games: int = 0
-    wins: int = 0
+    wins: int = 0  # These three count rival sides, of which a free-for-all has several.
     draws: int = 0
+    losses: int = 0
     last_played: int = 0
     at: int = 0
     entry: int = 0
@@ -64,7 +65,7 @@ def replay(
             else:
                 yield from _end_season(fact, table, fresh)
             continue
-        at, entry, ids, shape = fact
+        at, entry, ids, shape, _, _ = fact
         players, strengths, total = [], [], 0.0
         for player in ids:
             standing = table.get(player, fresh)
@@ -75,8 +76,8 @@ def replay(
             strengths = [sum(side) / len(side) for side in shape.split(strengths)]
             total = sum(strengths)
         updates = rate(players, strengths, shape, at, workings)
-        for seat, side, rivals, outcome in shape.plain_seats:
-            before, _, _, peak, games, wins, draws, _, _, _, _, _, _ = players[seat]
+        for seat, side, rivals, outcome, won, drawn, lost in shape.plain_seats:
+            before, _, _, peak, games, wins, draws, losses, _, _, _, _, _, _ = players[seat]
             change, deviation, volatility = updates[seat]
             rating = before + change
             if floor is not None and change < 0 and rating < floor:
@@ -85,15 +86,12 @@ def replay(
                 workings[seat].append(new_rating_step(before, change))
                 if rating != before + change:
                     workings[seat].append(Step("Held by the floor", "", plain(rating)))
-            if outcome == 1.0:
-                wins += 1
-            elif outcome:
-                draws += 1
             player = ids[seat]
             table[player] = standing = make(
                 Standing,
                 (
-                    rating, deviation, volatility, rating if rating > peak else peak, games + 1, wins, draws,
+                    rating, deviation, volatility, rating if rating > peak else peak, games + 1,
+                    wins + won, draws + drawn, losses + lost,
                     at, at, entry, outcome, before, (total - strengths[side]) / len(rivals),
                 ),
             )  # fmt: skip

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import pairwise, takewhile
+from typing import NamedTuple
 
 from bot.ladder.replay import Breakdown, Standing
 from bot.ratings.fide_calculators import performance_rating
@@ -14,24 +15,59 @@ UPSET_GAP = 150  # Elo expects the winner to score under 30%.
 GAMES_BEFORE_A_PEAK = 5  # Until then nearly every win would be one.
 
 
+class Finish(NamedTuple):
+    """How one match went for one player: the rival sides beaten, tied with and lost to."""
+
+    beaten: int
+    tied: int
+    lost_to: int
+    after: Standing
+
+    @property
+    def rivals(self) -> int:
+        return self.beaten + self.tied + self.lost_to
+
+    @property
+    def place(self) -> int:
+        return self.lost_to + 1
+
+
 @dataclass(frozen=True)
 class Career:
-    form: list[float]
-    streak: int
+    form: list[Finish]
+    streak: int  # Matches in a row that ended as the newest did.
     performance: int
     best_win: Standing | None
+    field_places: list[int]  # In every free-for-all.
+
+
+def _finishes(trail: Sequence[Standing]) -> list[Finish]:
+    played = [Standing(0, 0, 0, 0), *(standing for standing in trail if standing.from_match)]
+    return [
+        Finish(after.wins - before.wins, after.draws - before.draws, after.losses - before.losses, after)
+        for before, after in pairwise(played)
+    ]
+
+
+def _ended_alike(one: Finish, other: Finish) -> bool:
+    if one.rivals == other.rivals == 1:
+        return one.after.cause == other.after.cause
+    return min(one.rivals, other.rivals) > 1 and one.place == other.place
 
 
 def career(trail: Sequence[Standing]) -> Career | None:
-    matches = [standing for standing in trail if standing.from_match]
-    if not matches:
+    finishes = _finishes(trail)
+    if not finishes:
         return None
-    recent = matches[-FORM_GAMES:]
+    recent = finishes[-FORM_GAMES:]
+    games = [Game(finish.after.faced, finish.after.cause) for finish in recent]
+    wins = [finish.after for finish in finishes if finish.beaten == finish.rivals]
     return Career(
-        form=[match.cause for match in recent],
-        streak=sum(1 for _ in takewhile(lambda match: match.cause == matches[-1].cause, reversed(matches))),
-        performance=performance_rating([Game(match.faced, match.cause) for match in recent]),
-        best_win=max((match for match in matches if match.cause == 1), key=lambda m: m.faced, default=None),
+        form=recent,
+        streak=sum(1 for _ in takewhile(lambda finish: _ended_alike(finish, recent[-1]), reversed(finishes))),
+        performance=performance_rating(games),
+        best_win=max(wins, key=lambda win: win.faced, default=None),
+        field_places=[finish.place for finish in finishes if finish.rivals > 1],
     )
 
 

@@ -80,7 +80,7 @@ class Elo(System):
     ) -> list[Update]:
         updates: list[Update] = []
         provisional = self.provisional_games
-        for seat, side, games, _ in shape.plain_seats:
+        for seat, side, games, _, _, _, _ in shape.plain_seats:
             k = self.provisional_k if provisional and players[seat].games < provisional else self.k
             own = strengths[side]
             surplus = 0.0

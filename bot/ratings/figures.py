@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
 
+MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 _UNITS = [Decimal(1).scaleb(-places) for places in range(10)]
 
 
@@ -39,7 +40,15 @@ def move(before: float, after: float) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 'es' if noun.endswith('ch') else 's'}"
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number} {noun}es" if noun.endswith(("ch", "s", "x")) else f"{number} {noun}s"
+
+
+def ordinal(number: int) -> str:
+    is_teen = 11 <= number % 100 <= 13
+    suffix = "th" if is_teen else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{suffix}"
 
 
 def listed(items: Sequence[str], most: int = 10) -> str:

@@ -12,7 +12,13 @@ class Seat(NamedTuple):
 
     side: int
     games: tuple[tuple[int, float], ...]
-    outcome: float
+    outcome: float  # Their mean: against one other side, 1, 0.5 or 0.
+
+    @property
+    def record(self) -> tuple[int, int, int]:
+        """The other sides beaten, tied with, and lost to."""
+        scores = [score for _, score in self.games]
+        return scores.count(1.0), scores.count(0.5), scores.count(0.0)
 
 
 class Shape:
@@ -26,15 +32,14 @@ class Shape:
         self.solo = max(sizes) == 1
         self.seats = tuple(seat for side, size in enumerate(sizes) for seat in [self._seat(side)] * size)
         # Each with its number first. The replay unpacks a plain tuple three times as fast as a named one.
-        self.plain_seats = tuple((n, seat.side, seat.games, seat.outcome) for n, seat in enumerate(self.seats))
+        self.plain_seats = tuple((n, *seat, *seat.record) for n, seat in enumerate(self.seats))
 
     def _seat(self, side: int) -> Seat:
         own = self.places[side]
         # In finishing order, so that tied players add up the same numbers in the same order.
         others = sorted((place, other) for other, place in enumerate(self.places) if other != side)
         games = tuple((other, 1.0 if own < place else 0.5 if own == place else 0.0) for place, other in others)
-        # A sole first place is a win, a shared one a draw, and any other place a loss.
-        return Seat(side, games, min(score for _, score in games))
+        return Seat(side, games, sum(score for _, score in games) / len(games))
 
     @property
     def is_duel(self) -> bool:

@@ -4,15 +4,19 @@ A preview is the change itself, rolled back, so it cannot differ from what Apply
 """
 
 import asyncio
+import hashlib
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from bot.errors import Refusal
 from bot.ladder import names
-from bot.services import people, requests
-from bot.services.context import Caller, Context, Desk, Effect
-from bot.storage import audit, servers
-from bot.storage.database import start_over
+from bot.services import deeds, log, people, requests
+from bot.services.context import Caller, Context, Desk
+from bot.services.deeds import Deed
+from bot.storage import servers
+from bot.storage.cache import Effect
+from bot.storage.connections import start_over
 from bot.storage.displays import Grant
 from bot.storage.ladders import Ladder
 from bot.storage.standings import Row
@@ -22,9 +26,9 @@ Section = tuple[str, Sequence[str]]  # A heading, and lines of plain text.
 
 @dataclass(frozen=True)
 class Done:
-    """A change's account of itself. `summary` is logged, so it holds players as tokens, never as names."""
+    """A change's account of itself."""
 
-    summary: str
+    deed: Deed
     ladder: Ladder | None = None
     needs_preview: bool = True
     is_empty: bool = False
@@ -37,6 +41,10 @@ class Done:
     is_public: bool = True
     erased: bool = False
     revoked: Sequence[Grant] = ()
+
+
+def back_from_retirement(returning: Sequence[str]) -> list[Section]:
+    return [("Listed again", [f"{name} was retired, and is on the boards again." for name in returning])]
 
 
 class Change(requests.Request):
@@ -54,6 +62,8 @@ class Change(requests.Request):
 @dataclass(frozen=True)
 class Outcome:
     done: Done
+    summary: str
+    promise: str  # A digest of what the summary names, to which Apply is held.
     effects: Sequence[Effect]
     names: dict[int, str] = field(default_factory=dict)
     applied: bool = True
@@ -64,11 +74,21 @@ def _perform(ctx: Context, change: Change) -> Outcome:
     actor = people.enrol(ctx, ctx.person).id if ctx.caller.person else None
     done = change.make(ctx)
     reason = names.tidy(done.reason or "") or None
-    audit.add(ctx.db, ctx.server.id, audit.Line(ctx.now, actor, done.summary, reason, done.match_number))
+    log.note(ctx, actor, done.deed, reason)
     servers.touch(ctx.db, ctx.server.id)
     moved = people.by_ids(ctx, {move.player for effect in ctx.effects for move in effect.moves})
-    done = replace(done, summary=people.with_names(ctx, done.summary), reason=reason)
-    return Outcome(done, ctx.effects, {player.id: player.name for player in moved.values()})
+    return Outcome(
+        replace(done, reason=reason),
+        deeds.sentence(ctx, done.deed),
+        _promise(ctx, done.deed),
+        ctx.effects,
+        {player.id: player.name for player in moved.values()},
+    )
+
+
+def _promise(ctx: Context, deed: Deed) -> str:
+    named = {name: words for name, words in deeds.worded_details(ctx, deed).items() if not name.startswith("new_")}
+    return hashlib.sha256(repr((deed.kind.name, named)).encode()).hexdigest()
 
 
 def attempt(ctx: Context, change: Change, approved: bool = False) -> Outcome:
@@ -82,7 +102,7 @@ def attempt(ctx: Context, change: Change, approved: bool = False) -> Outcome:
     request_id = None
     if ctx.caller.person and (done.has_repeats or not done.is_empty):
         ctx.found_server()
-        request_id = requests.hold(ctx, change, None if ctx.is_new_server else done.ladder)
+        request_id = requests.hold(ctx, change, None if ctx.is_new_server else done.ladder, outcome.promise)
     return replace(outcome, applied=False, request_id=request_id)
 
 
@@ -99,7 +119,13 @@ async def apply(desk: Desk, request_id: int, **amendments: object) -> Outcome:
     await asyncio.to_thread(change.prepare, desk.caller)
 
     def claim_and_attempt(ctx: Context) -> Outcome:
-        requests.claim(ctx, request_id)
-        return attempt(ctx, change, approved=not amendments)
+        held = requests.claim(ctx, request_id)
+        outcome = attempt(ctx, change, approved=not amendments)
+        if outcome.applied and outcome.promise != held.promised:
+            raise Refusal(
+                "Things have changed since that preview, and Apply would no longer do what it says. "
+                "Nothing was saved. Run the command again for a new one."
+            )
+        return outcome
 
     return await desk.write(claim_and_attempt)

@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 
 from bot.errors import Refusal
-from bot.formats.lineups import describe
 from bot.ladder import confirmation
 from bot.ladder.statistics import highlights
-from bot.services import leaderboards, people
+from bot.services import leaderboards, log, people
 from bot.services.context import Context
+from bot.services.deeds import Deed, Kind, deed, result_of
 from bot.services.match_views import MatchView, find_match, view_of
 from bot.services.paging import Page, page_of
 from bot.services.rerating import rerate
-from bot.storage import audit, matches, players, standings
+from bot.storage import matches, standings
 from bot.storage.matches import Match
 from bot.storage.players import Player
 from bot.storage.standings import Place
@@ -20,10 +20,8 @@ PENDING_PAGE_SIZE = 4  # A row of buttons each, and one row for paging.
 MOST_PLAYERS_IN_AN_EXCERPT = 4
 
 
-def log_action(ctx: Context, verb: str, match: Match) -> None:
-    summary = f"{verb} #{match.number}: {describe(match.lineup, people.token, match.score)}"
-    actor = people.enrol(ctx, ctx.person).id
-    audit.add(ctx.db, ctx.server.id, audit.Line(ctx.now, actor, summary, match_number=match.number))
+def log_action(ctx: Context, done: Deed) -> None:
+    log.note(ctx, people.enrol(ctx, ctx.person).id, done)
 
 
 def _with_table(ctx: Context, view: MatchView, before: dict[int, Place | None]) -> MatchView:
@@ -47,9 +45,7 @@ def count(ctx: Context, match: Match) -> MatchView:
     before = {player: standings.place(db, scope, player) for player in playing}
     view = view_of(ctx, matches.set_status(db, match, "counted"))
     rerate(ctx, ladder, match.played_at)
-    for player, agreed in zip(playing, match.agrees, strict=True):
-        if agreed and view.players[player].retired_at is not None:
-            players.set_retired(db, player, None)  # They reported or confirmed it, so they are back.
+    view.returning = people.welcome_back(ctx, dict.fromkeys(playing, ctx.now))
     return _with_table(ctx, view, before)
 
 
@@ -84,7 +80,7 @@ def confirm(ctx: Context, number: int) -> MatchView:
             )
         raise Refusal("You did not play in this match. The other side confirms it, or an organiser.")
     if me is None or me not in match.lineup.players:
-        log_action(ctx, "Accept", match)
+        log_action(ctx, deed(Kind.ACCEPT, match=match.number, result=result_of(match)))
         return count(ctx, match)
     people.enrol(ctx, ctx.person)
     match = matches.set_answer(ctx.db, match, me, True)
@@ -116,7 +112,7 @@ def cancel(ctx: Context, number: int) -> MatchView:
     if not may_cancel(ctx, match, me):
         raise Refusal("Only the reporter or an organiser can cancel a report. If it is wrong, press Dispute.")
     if me != match.reporter:
-        log_action(ctx, "Drop", match)
+        log_action(ctx, deed(Kind.DROP, match=match.number, result=result_of(match)))
     return view_of(ctx, matches.set_status(ctx.db, match, "cancelled"))
 
 

@@ -8,10 +8,11 @@ from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 from bot.errors import Refusal, quoted
 from bot.formats import times
 from bot.ladder import names
-from bot.ladder.facts import FOUNDING, RuleChange
+from bot.ladder.facts import FOUNDING, Moment, RuleChange
 from bot.ratings.registry import DEFAULT_SYSTEM
 from bot.ratings.system import System
 from bot.storage import events, ladders, servers
+from bot.storage.cache import Effect
 from bot.storage.database import Database
 from bot.storage.ladders import Ladder
 from bot.storage.servers import Server
@@ -45,29 +46,17 @@ class Caller(NamedTuple):
     progress: Callable[[str], object] = lambda _: None  # Called from the database's thread.
 
 
-class Move(NamedTuple):
-    player: int
-    before: float | None
-    after: float | None
-
-
-class Effect(NamedTuple):
-    """What a replay changed on one ladder."""
-
-    ladder: Ladder
-    moves: list[Move]
-    seasons: list[str]
-
-
 class Context:
     def __init__(self, db: Connection, caller: Caller) -> None:
-        self.db, self.caller, self.now = db, caller, caller.now
+        self.db, self.caller = db, caller
         stored = servers.get(db, caller.server_id)
         self.is_new_server = stored is None
         self.server = stored or Server(caller.server_id)
+        # The host's clock may step back, and a new fact must still follow the old ones.
+        self.now = max(caller.now, self.server.newest_at)
         self.effects: list[Effect] = []
         # A button acts later than its command, but "yesterday" and "this ladder" must keep their meaning.
-        self.asked_at = caller.now
+        self.asked_at = self.now
         self.asked_ladder: int | None = None
 
     @property
@@ -112,17 +101,20 @@ class Context:
     def system(self, ladder: Ladder) -> System:
         return events.system_before(self.db, ladder.id)
 
-    def moment(self, when: str | None, *, closing: bool = False) -> int:
+    def moment(self, when: str | None, *, closing: bool = False) -> Moment:
         if when is None:
-            return self.now
+            return Moment(self.asked_at)
         zone = self.server.zone
-        return times.instant(times.parse_when(when, zone, self.asked_at), zone, self.asked_at, closing=closing)
+        return times.moment_of(times.parse_when(when, zone, self.asked_at), zone, self.asked_at, closing=closing)
 
-    def time_label(self, at: int) -> str:
-        return times.time_label(at, self.server.zone)
+    def time_label(self, moment: Moment) -> str:
+        return times.time_label(moment, self.server.zone)
+
+    def take_numbers(self, entries: int, matches: int = 0) -> tuple[int, int]:
+        return servers.take_numbers(self.db, self.server.id, self.now, entries, matches)
 
     def next_entry(self) -> int:
-        return servers.take_numbers(self.db, self.server.id, 1)[0]
+        return self.take_numbers(1)[0]
 
     def found_server(self) -> None:
         """A server's first write gives it a row and a ladder, so it needs no set-up."""
@@ -154,15 +146,18 @@ class Desk:
     def __init__(self, database: Database, caller: Caller) -> None:
         self.database, self.caller = database, caller
 
+    def _context(self, db: Connection) -> Context:
+        return Context(db, self.caller)
+
     async def read(self, use_case: UseCase[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        return await self.database.read(lambda db: use_case(Context(db, self.caller), *args, **kwargs))
+        return await self.database.read(lambda db: use_case(self._context(db), *args, **kwargs))
 
     async def read_slowly(self, use_case: UseCase[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        return await self.database.read(lambda db: use_case(Context(db, self.caller), *args, **kwargs), slow=True)
+        return await self.database.read(lambda db: use_case(self._context(db), *args, **kwargs), slow=True)
 
     async def write(self, use_case: UseCase[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         def job(db: Connection) -> T:
-            ctx = Context(db, self.caller)
+            ctx = self._context(db)
             ctx.found_server()
             return use_case(ctx, *args, **kwargs)
 

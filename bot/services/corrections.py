@@ -1,15 +1,15 @@
 """Correcting a match or a rating, however old."""
 
 from bot.errors import Refusal
-from bot.formats.lineups import describe
-from bot.formats.scores import agrees, checked_score, parse_score
-from bot.ladder.facts import BEGINNING, Lineup, RatingSet
+from bot.formats.scores import agrees, checked_score, parse_score, points_of
+from bot.ladder.facts import Lineup, RatingSet
 from bot.ratings.figures import plain
 from bot.ratings.games import SCORES, Result, check_ratings
 from bot.ratings.shape import places_for
 from bot.services import people
-from bot.services.changes import Change, Done
+from bot.services.changes import Change, Done, back_from_retirement
 from bot.services.context import Context, LadderChoice, Who
+from bot.services.deeds import Deed, Kind, deed, result_of
 from bot.services.match_views import find_match
 from bot.services.rerating import rerate
 from bot.storage import events, matches
@@ -17,8 +17,10 @@ from bot.storage.matches import Match
 from bot.storage.players import Player
 
 
-def _result(match: Match) -> str:
-    return describe(match.lineup, people.token, match.score)
+def _corrected(ctx: Context, match: Match, done: Deed, reason: str | None) -> Done:
+    played = dict.fromkeys(match.lineup.players, match.played_at) if match.status == "counted" else {}
+    news = back_from_retirement(people.welcome_back(ctx, played))
+    return Done(done, ctx.ladder(match.ladder_id), reason=reason, match_number=match.number, news=news)
 
 
 def _records(ctx: Context, match: Match) -> list[list[Player]]:
@@ -35,9 +37,9 @@ class Void(Change):
         if not match.stands:
             raise Refusal(f"#{match.number} is {match.status} already. /fix restore makes it count.")
         ladder = ctx.ladder(match.ladder_id)
-        matches.set_status(ctx.db, match, "void")
+        match = matches.set_status(ctx.db, match, "void")
         rerate(ctx, ladder, match.played_at)
-        return Done(f"Void #{match.number}: {_result(match)}", ladder, reason=self.reason, match_number=match.number)
+        return _corrected(ctx, match, deed(Kind.VOID, match=match.number, result=result_of(match)), self.reason)
 
 
 class Restore(Change):
@@ -51,9 +53,9 @@ class Restore(Change):
         ladder = ctx.ladder(match.ladder_id)
         # Its players may have been merged since, or the system changed.
         people.lineup_of(_records(ctx, match), match.lineup.shape.places, ctx.system(ladder))
-        matches.set_status(ctx.db, match, "counted")
+        match = matches.set_status(ctx.db, match, "counted")
         rerate(ctx, ladder, match.played_at)
-        return Done(f"Restore #{match.number}: {_result(match)}", ladder, reason=self.reason, match_number=match.number)
+        return _corrected(ctx, match, deed(Kind.RESTORE, match=match.number, result=result_of(match)), self.reason)
 
 
 class Edit(Change):
@@ -71,22 +73,42 @@ class Edit(Change):
     def make(self, ctx: Context) -> Done:
         old = find_match(ctx, self.number)
         lineup = self._lineup(ctx, old)
-        at = ctx.moment(self.when) if self.when else old.played_at
+        moment = ctx.moment(self.when) if self.when else old.moment
         score = self._score(old, lineup)
-        if (lineup.players, lineup.shape.places, lineup.shape.sizes, at, score) == (
-            old.entered, old.lineup.shape.places, old.lineup.shape.sizes, old.played_at, old.score,
-        ):  # fmt: skip
+        lineup = lineup._replace(home=self._home(ctx, old, lineup), points=points_of(score))
+        is_same_lineup = (lineup.players, lineup.shape.places, lineup.shape.sizes) == (
+            old.entered, old.lineup.shape.places, old.lineup.shape.sizes,
+        )  # fmt: skip
+        if is_same_lineup and (moment, score) == (old.moment, old.score):
             raise Refusal(f"That changes nothing in #{old.number}. Give a new result, player, places, score or when.")
-        matches.edit(ctx.db, old, lineup, at, score)
+        matches.edit(ctx.db, old, lineup, moment, score)
         if old.is_open:
             matches.set_status(ctx.db, old, "counted")
         ladder, new = ctx.ladder(old.ladder_id), find_match(ctx, self.number)
-        rerate(ctx, ladder, min(at, old.played_at))
-        was, now = (
-            _result(match) + (f" on {ctx.time_label(match.played_at)}" if self.when else "") for match in (old, new)
+        rerate(ctx, ladder, min(moment.at, old.played_at))
+        done = deed(
+            Kind.EDIT if new.status == "counted" else Kind.EDIT_UNCOUNTED,
+            match=old.number,
+            old_result=result_of(old, dated=bool(self.when)),
+            result=result_of(new, dated=bool(self.when)),
+            status=new.status,
         )
-        still = "" if new.status == "counted" else f" (it stays {new.status})"
-        return Done(f"Edit #{old.number}: {was} → {now}{still}", ladder, reason=self.reason, match_number=old.number)
+        return _corrected(ctx, new, done, self.reason)
+
+    def _home(self, ctx: Context, old: Match, lineup: Lineup) -> int | None:
+        """White or home stays with its seat, unless a finishing order has moved its players to the other."""
+        if old.lineup.home is None or len(lineup.sides) > 2:
+            return None
+        if not self.finish:
+            return old.lineup.home
+        counts_as = {record.id: record.counts_as for record in people.by_ids(ctx, lineup.players).values()}
+        first_now = {counts_as[player] for player in lineup.sides[0]}
+        second_now = {counts_as[player] for player in lineup.sides[1]}
+        first, second = map(set, old.lineup.sides)
+        stayed, crossed = len(first & first_now | second & second_now), len(first & second_now | second & first_now)
+        if stayed == crossed:
+            return None
+        return old.lineup.home if stayed > crossed else 1 - old.lineup.home
 
     def _lineup(self, ctx: Context, match: Match) -> Lineup:
         sides, places = _records(ctx, match), match.lineup.shape.places
@@ -130,12 +152,18 @@ class SetRating(Change):
             fact = self._earlier(ctx, ladder.id, record)
             events.remove(ctx.db, ladder.id, [fact])
         else:
-            fact = RatingSet(ctx.moment(self.when), ctx.next_entry(), record.id, self.rating)
+            at, written = ctx.moment(self.when)
+            fact = RatingSet(at, ctx.next_entry(), record.id, self.rating, written=written)
             events.add(ctx.db, ladder.id, [fact], ctx.now)
         rerate(ctx, ladder, fact.at)
-        since = "the start" if fact.at == BEGINNING else ctx.time_label(fact.at)
-        what = f"{people.token(record.counts_as)} to {plain(self.rating)} on {ladder.name}, from {since}"
-        return Done(f"Undo setting {what}" if self.undo else f"Set {what}", ladder, reason=self.reason)
+        done = deed(
+            Kind.UNDO_RATING if self.undo else Kind.SET_RATING,
+            player=record.counts_as,
+            rating=self.rating,
+            ladder=ladder.name,
+            when=fact.moment.stored(),
+        )
+        return Done(done, ladder, reason=self.reason)
 
     def _earlier(self, ctx: Context, ladder_id: int, record: Player) -> RatingSet:
         earlier = events.ratings_set(ctx.db, ladder_id, record.counts_as)

@@ -9,12 +9,12 @@ from typing import Literal, NamedTuple
 from zoneinfo import ZoneInfo
 
 from bot.errors import Refusal
-from bot.formats import writing
+from bot.formats import pgn, writing
 from bot.formats.lineups import write_places, write_side
 from bot.formats.reading import SeasonRow
-from bot.formats.times import local
+from bot.formats.times import calendar_day, local
 from bot.formats.writing import Cell
-from bot.ladder.facts import BEGINNING, FOUNDING, Event, RatingSet, RuleChange
+from bot.ladder.facts import BEGINNING, FOUNDING, HOME_SIDES, Event, Moment, RatingSet, RuleChange
 from bot.ratings import registry
 from bot.ratings.games import RESULTS
 from bot.services.context import Context, LadderChoice
@@ -37,7 +37,10 @@ _MATCHES = (
     "record_kind",
     "rating",
     "record_detail",
+    "side",
+    "record_time",
 )
+_SIDES = {home: side for side, home in HOME_SIDES.items()}
 _PGN_RESULTS = {1.0: "1-0", 0.5: "1/2-1/2", 0.0: "0-1"}
 
 
@@ -66,8 +69,7 @@ def _standing_rows(ctx: Context, ladder: Ladder) -> Iterator[Sequence[Cell]]:
     scope = standings.scope_of(ctx.db, ladder)
     for section in standings.Section:
         for row in standings.rows(ctx.db, scope, section):
-            losses = row.games - row.wins - row.draws
-            yield row.rank, row.name, row.rating, row.games, row.wins, row.draws, losses, section.name.lower()
+            yield row.rank, row.name, row.rating, row.games, row.wins, row.draws, row.losses, section.name.lower()
 
 
 def _events_that_matter(ctx: Context, ladder: Ladder) -> list[Event]:
@@ -93,10 +95,15 @@ def _history_rows(ctx: Context, ladder: Ladder, name_of: dict[int, str]) -> Iter
         if done % 10_000 == 0:
             ctx.caller.progress(f"Writing: {done} rows")
         cells = _match_cells(fact, name_of) if isinstance(fact, Match) else _event_cells(fact, name_of)
-        if (at := order(fact)[0]) > BEGINNING:
-            # With its offset, so that it survives a clock change and a spreadsheet leaves it as text.
-            cells["date"] = local(at, ctx.server.zone).isoformat(" ", "milliseconds" if at % 1000 else "seconds")
+        if fact.moment.at > BEGINNING:
+            cells |= _time_cells(fact.moment, ctx.server.zone)
         yield [cells.get(column) for column in _MATCHES]
+
+
+def _time_cells(moment: Moment, zone: ZoneInfo) -> dict[str, Cell]:
+    # With its offset, so that it survives a clock change and a spreadsheet leaves it as text.
+    instant = local(moment.at, zone).isoformat(" ", "milliseconds" if moment.at % 1000 else "seconds")
+    return {"date": str(moment.written), "record_time": instant} if moment.is_date_only else {"date": instant}
 
 
 def _sides(match: Match, name_of: dict[int, str]) -> list[str]:
@@ -110,7 +117,8 @@ def _match_cells(match: Match, name_of: dict[int, str]) -> dict[str, Cell]:
     first, second = _sides(match, name_of)
     # Words and en dashes, because a spreadsheet turns 1-0 and 3-1 into dates.
     result, score = RESULTS[match.lineup.shape.seats[0].outcome], match.score and match.score.replace("-", "–")
-    return cells | {"player1": first, "player2": second, "result": result, "score": score}
+    side = None if match.lineup.home is None else _SIDES[match.lineup.home]
+    return cells | {"player1": first, "player2": second, "result": result, "score": score, "side": side}
 
 
 def _event_cells(event: Event, name_of: dict[int, str]) -> dict[str, Cell]:
@@ -123,18 +131,28 @@ def _event_cells(event: Event, name_of: dict[int, str]) -> dict[str, Cell]:
     return {"record_kind": "season", "record_detail": json.dumps(season._asdict(), ensure_ascii=False)}
 
 
+def _pgn_tags(match: Match, ladder: Ladder, zone: ZoneInfo, name_of: dict[int, str]) -> dict[str, str]:
+    sides, white = _sides(match, name_of), match.lineup.home or 0
+    first_score = match.lineup.shape.seats[0].outcome
+    tags = {
+        "Event": ladder.name,
+        "Site": "?",
+        "Date": f"{calendar_day(match.moment, zone):%Y.%m.%d}",
+        "Round": "-",
+        "White": sides[white],
+        "Black": sides[1 - white],
+        "Result": _PGN_RESULTS[1 - first_score if white else first_score],
+    }
+    # A game that was entered on its own day needs its time, to keep its place among that day's.
+    if not match.moment.is_date_only or local(match.played_at, zone).second != 59:
+        utc = local(match.played_at, ZoneInfo("UTC"))
+        tags |= {"UTCDate": f"{utc:%Y.%m.%d}", "UTCTime": f"{utc:%H:%M:%S}"}
+    if match.lineup.home is None:
+        tags[pgn.COLOURS_TAG] = pgn.COLOURS_UNKNOWN
+    return tags
+
+
 def _pgn_games(ctx: Context, ladder: Ladder, name_of: dict[int, str]) -> Iterator[dict[str, str]]:
     for match in matches.counted(ctx.db, ladder.id):
-        if len(sides := _sides(match, name_of)) == 2:
-            utc = local(match.played_at, ZoneInfo("UTC"))
-            yield {
-                "Event": ladder.name,
-                "Site": "?",
-                "Date": f"{local(match.played_at, ctx.server.zone):%Y.%m.%d}",
-                "Round": "-",
-                "White": sides[0],
-                "Black": sides[1],
-                "Result": _PGN_RESULTS[match.lineup.shape.seats[0].outcome],
-                "UTCDate": f"{utc:%Y.%m.%d}",
-                "UTCTime": f"{utc:%H:%M:%S}",
-            }
+        if len(match.lineup.sides) == 2:
+            yield _pgn_tags(match, ladder, ctx.server.zone, name_of)

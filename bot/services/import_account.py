@@ -17,11 +17,10 @@ from bot.storage.players import Player
 MOST_NAME_COMPARISONS = 1_000_000
 
 
-def contents(plan: Plan) -> str:
-    kinds = {RatingSet: "set rating", SeasonEnd: "season", RuleChange: "rule change"}
-    counts = {"match": len(plan.games)}
-    counts |= {noun: sum(isinstance(event, kind) for _, event in plan.events) for kind, noun in kinds.items()}
-    return ", ".join(counted(count, noun) for noun, count in counts.items() if count)
+def contents(plan: Plan) -> dict[str, int]:
+    kinds = {"set_rating": RatingSet, "season": SeasonEnd, "rule_change": RuleChange}
+    counts = {noun: sum(isinstance(event, kind) for _, event in plan.events) for noun, kind in kinds.items()}
+    return {"match": len(plan.games), **counts}
 
 
 def _runs(numbers: Sequence[int]) -> list[str]:
@@ -63,7 +62,8 @@ def _cautions(ctx: Context, plan: Plan) -> list[str]:
 def account(ctx: Context, reading: Reading, plan: Plan) -> list[Section]:
     read, zone = list(reading.notes), ctx.server.zone
     if plan.games and plan.dated:
-        first, last = (times.day_label(pick(game.at for game in plan.games), zone) for pick in (min, max))
+        earliest, latest = (pick(plan.games, key=lambda game: game.moment.at) for pick in (min, max))
+        first, last = times.day_label(earliest.moment, zone), times.day_label(latest.moment, zone)
         read.append(f"Played {first if first == last else f'{first} to {last}'} ({zone.key})")
     elif plan.games:
         read.append("No dates, so the games count now, in file order")

@@ -1,19 +1,22 @@
 """From a file's rows to the facts that the ladder lacks. New names become guests on the way."""
 
 from collections import Counter
+from datetime import datetime
 
 from bot.errors import Refusal, quoted
 from bot.formats import times
 from bot.formats.reading import GameRow, RatingRow, Reading, Row, SeasonRow
+from bot.formats.scores import points_of
 from bot.ladder import names
-from bot.ladder.facts import BEGINNING, END, FOUNDING, Event, RatingSet, RuleChange, SeasonEnd
+from bot.ladder.facts import BEGINNING, END, FOUNDING, Event, Moment, RatingSet, RuleChange, SeasonEnd
+from bot.ratings.figures import whole
 from bot.ratings.registry import DEFAULT_SYSTEM
 from bot.ratings.system import System
 from bot.services import people, repeats
 from bot.services.context import Context
 from bot.services.repeats import Incoming
 from bot.services.settings import check_can_rate
-from bot.storage import events, matches, players
+from bot.storage import events, matches, players, standings
 from bot.storage.ladders import Ladder
 from bot.storage.players import Player
 
@@ -31,8 +34,8 @@ def _as_rules(changes: list[RuleChange]) -> list[tuple[int, System]]:
 class Plan:
     """Events have no entry number until they are saved."""
 
-    def __init__(self, ctx: Context, ladder: Ladder, reading: Reading, undated_at: int) -> None:
-        self._ctx, self.ladder, self._reading, self._undated_at = ctx, ladder, reading, undated_at
+    def __init__(self, ctx: Context, ladder: Ladder, reading: Reading, undated: Moment) -> None:
+        self._ctx, self.ladder, self._reading, self._undated = ctx, ladder, reading, undated
         self._room = people.MAX_PLAYERS - players.count(ctx.db, ctx.server.id)
         self._records: dict[str, Player] = {}
         self._starts: dict[int, float] = {}
@@ -51,14 +54,24 @@ class Plan:
             except Refusal as refusal:
                 raise reading.blame(row.number, refusal) from None
 
-    def _at(self, row: Row, undated: int, *, closing: bool = False) -> int:
-        zone, now = self._ctx.server.zone, self._ctx.now
-        return times.instant(row.when, zone, now, closing=closing) if row.when else undated
+    def _moment(self, row: Row, undated: Moment, *, closing: bool = False) -> Moment:
+        if row.when is None:
+            return undated
+        if row.counts_from and not isinstance(row.when, datetime):
+            at = times.milliseconds(row.counts_from)
+            # Unless the date has been corrected in the file since it was exported.
+            if abs((row.counts_from.date() - row.when).days) <= 1 and at <= self._ctx.now:
+                return Moment(at, row.when)
+        return times.moment_of(row.when, self._ctx.server.zone, self._ctx.now, closing=closing)
 
     def _rules(self, rows: list[Row]) -> System:
         """An exported ladder's rules are taken over only by an empty ladder that has no others in mind."""
         db, own = self._ctx.db, self._ctx.system(self.ladder)
-        stated = [RuleChange(self._at(row, FOUNDING), 0, row.fact) for row in rows if isinstance(row.fact, System)]
+        stated = [
+            RuleChange(self._moment(row, Moment(FOUNDING)).at, 0, row.fact)
+            for row in rows
+            if isinstance(row.fact, System)
+        ]
         wanted = _in_effect(stated)
         if not wanted or _as_rules(wanted) == _as_rules(_in_effect(events.rule_changes(db, self.ladder.id))):
             return own
@@ -90,14 +103,16 @@ class Plan:
         if isinstance(fact, GameRow):
             sides = [[self._record(name) for name in side] for side in fact.sides]
             lineup = people.lineup_of(sides, fact.places, self._system)
-            self.games.append(Incoming(row.number, self._at(row, self._undated_at), lineup, fact.score))
+            lineup = lineup._replace(home=fact.home, points=points_of(fact.score))
+            self.games.append(Incoming(row.number, row.when, self._moment(row, self._undated), lineup, fact.score))
         elif isinstance(fact, RatingRow):
-            record, at = self._record(fact.name), self._at(row, BEGINNING)
+            record, (at, written) = self._record(fact.name), self._moment(row, Moment(BEGINNING))
             if at == BEGINNING and self._starts.setdefault(record.counts_as, fact.rating) != fact.rating:
                 raise Refusal(f"{quoted(fact.name)} has another rating in an earlier row. Keep one of them.")
-            self.events.append((row.number, RatingSet(at, 0, record.id, fact.rating)))
+            self.events.append((row.number, RatingSet(at, 0, record.id, fact.rating, written=written)))
         elif isinstance(fact, SeasonRow):
-            self.events.append((row.number, SeasonEnd(self._at(row, END, closing=True), 0, *fact)))
+            at, written = self._moment(row, Moment(END), closing=True)
+            self.events.append((row.number, SeasonEnd(at, 0, *fact, written=written)))
 
     def drop_repeats(self) -> None:
         find = repeats.of_dated if self.dated else repeats.of_undated
@@ -123,8 +138,12 @@ class Plan:
         ratings = [event for event in existing if isinstance(event, RatingSet)]
         starts = {event.player: event for event in ratings if event.at == BEGINNING}  # The last one holds.
 
-        def key(event: RatingSet) -> tuple[int, int, float]:
-            return event.at, alias.get(event.player, event.player), event.rating
+        # An export of format 1 gives a bare date as its instant, which may fall on another day.
+        days = {event.at: times.calendar_day(event.moment, self._ctx.server.zone) for event in ratings if event.written}
+
+        def key(event: RatingSet) -> tuple[object, int, float]:
+            day = None if event.at == BEGINNING else times.calendar_day(event.moment, self._ctx.server.zone)
+            return days.get(event.at, day), alias.get(event.player, event.player), event.rating
 
         held = Counter(map(key, [*starts.values(), *(event for event in ratings if event.at != BEGINNING)]))
         known = set()
@@ -135,4 +154,13 @@ class Plan:
             elif isinstance(event, RatingSet) and held[key(event)]:
                 held[key(event)] -= 1
                 known.add(row)
+            elif isinstance(event, RatingSet) and self._is_todays_rating(event, alias):
+                known.add(row)
         return known
+
+    def _is_todays_rating(self, event: RatingSet, alias: dict[int, int]) -> bool:
+        """Taken as a starting rating, a row of the ladder's own table would count its games a second time."""
+        if event.at != BEGINNING:
+            return False
+        today = standings.rating(self._ctx.db, self.ladder.id, alias.get(event.player, event.player))
+        return today is not None and event.rating in (round(today, 4), whole(today))

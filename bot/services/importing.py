@@ -11,15 +11,16 @@ from bot.formats import times
 from bot.formats.files import Hints, read_file
 from bot.formats.reading import Reading
 from bot.formats.sheet import read_sheet
-from bot.ladder.facts import END, RuleChange, SeasonEnd
+from bot.ladder.facts import END, Moment, RuleChange, SeasonEnd
 from bot.ratings.figures import counted, listed
-from bot.services import leaderboards
-from bot.services.changes import Change, Done
+from bot.services import leaderboards, people
+from bot.services.changes import Change, Done, back_from_retirement
 from bot.services.context import Caller, Context, LadderChoice
+from bot.services.deeds import Kind, deed
 from bot.services.import_account import account, contents
 from bot.services.import_plan import Plan
 from bot.services.rerating import rerate
-from bot.storage import batches, events, matches, servers, standings
+from bot.storage import batches, events, matches, players, standings
 from bot.storage.ladders import Ladder
 from bot.storage.matches import NewMatch, Origin
 
@@ -50,12 +51,20 @@ class Import(Change):
         plan = self.plan(ctx, ladder, reading)
         notes, has_repeats = account(ctx, reading, plan), self.offers_repeats and plan.has_repeats
         if not (plan.games or plan.events):
-            return Done(f"Nothing to add to {ladder.name}", ladder, is_empty=True, notes=notes, has_repeats=has_repeats)
+            return Done(
+                deed(Kind.IMPORT_NOTHING, ladder=ladder.name),
+                ladder,
+                is_empty=True,
+                notes=notes,
+                has_repeats=has_repeats,
+            )
         number = _save(ctx, ladder, reading, plan)
+        returning = people.welcome_back(ctx, _last_played(ctx, plan))
         return Done(
-            f"Import batch {number} into {ladder.name}: {contents(plan)}",
+            deed(Kind.IMPORT, new_batch=number, ladder=ladder.name, new_facts=contents(plan)),
             ladder,
             notes=[*notes, ("To undo it later", [f"/fix import batch:{number}"])],
+            news=back_from_retirement(returning),
             top=leaderboards.top(ctx, ladder, 10),
             has_repeats=has_repeats,
         )
@@ -69,7 +78,7 @@ class ImportFile(Import):
         return read_file(self.data, self.hints, today)
 
     def plan(self, ctx: Context, ladder: Ladder, reading: Reading) -> Plan:
-        plan = Plan(ctx, ladder, reading, ctx.now)
+        plan = Plan(ctx, ladder, reading, Moment(ctx.now))
         plan.drop_repeats()
         return plan
 
@@ -80,24 +89,30 @@ class ImportSheet(Import):
     offers_repeats = True
 
     text: str
-    at: int
+    moment: tuple[int, str | None]
     keep_repeats: bool = False
 
     def read(self, today: date) -> Reading:
         return read_sheet(self.text, today)
 
     def plan(self, ctx: Context, ladder: Ladder, reading: Reading) -> Plan:
-        plan = Plan(ctx, ladder, reading, self.at)
+        plan = Plan(ctx, ladder, reading, Moment.from_stored(*self.moment))
         plan.dated = True
         if not self.keep_repeats:
             plan.drop_repeats()
         return plan
 
 
-def sheet_target(ctx: Context, choice: LadderChoice, when: str | None) -> tuple[int, int]:
+def sheet_target(ctx: Context, choice: LadderChoice, when: str | None) -> tuple[int, Moment]:
     """A sheet's ladder and time, checked before anyone types thirty lines."""
     ctx.require_organiser("enter a sheet of results")
     return ctx.ladder(choice, in_play=True).id, ctx.moment(when)
+
+
+def _last_played(ctx: Context, plan: Plan) -> dict[int, int]:
+    alias = players.aliases(ctx.db, ctx.server.id)
+    games = sorted(plan.games, key=lambda game: game.moment.at)
+    return {alias.get(player, player): game.moment.at for game in games for player in game.lineup.players}
 
 
 def _save(ctx: Context, ladder: Ladder, reading: Reading, plan: Plan) -> int:
@@ -105,15 +120,18 @@ def _save(ctx: Context, ladder: Ladder, reading: Reading, plan: Plan) -> int:
     db = ctx.db
     ctx.caller.progress(f"Saving {counted(len(plan.games), 'match')}")
     batch = batches.add(db, ctx.server.id, ladder.id, ctx.now, plan.dated)
-    first_entry, first_number = servers.take_numbers(db, ctx.server.id, len(reading.rows), len(plan.games))
+    first_entry, first_number = ctx.take_numbers(len(reading.rows), len(plan.games))
     entry = {row.number: entry for entry, row in enumerate(reading.rows, first_entry)}
-    games = sorted(plan.games, key=lambda game: game.at)
-    new = [NewMatch(n, entry[game.row], game.at, game.lineup, game.score) for n, game in enumerate(games, first_number)]
+    games = sorted(plan.games, key=lambda game: game.moment.at)
+    new = [
+        NewMatch(number, entry[game.row], game.moment, game.lineup, game.score)
+        for number, game in enumerate(games, first_number)
+    ]
     # With a channel, a player who then reports one of the night's games is asked whether it is the same.
     channel_id = ctx.caller.channel_id if len(new) <= CLUB_NIGHT_GAMES else None
     matches.add(db, ctx.server.id, ladder.id, new, Origin("counted", ctx.now, channel_id=channel_id, batch_id=batch.id))
     events.add(db, ladder.id, [replace(event, entry=entry[row]) for row, event in plan.events], ctx.now, batch.id)
-    rerate(ctx, ladder, min([game.at for game in games[:1]] + [event.at for _, event in plan.events]))
+    rerate(ctx, ladder, min([game.moment.at for game in games[:1]] + [event.at for _, event in plan.events]))
     return batch.number
 
 
@@ -138,5 +156,5 @@ class UndoImport(Change):
                 standings.take_season(ctx.db, ladder.id, season.entry)
         rerate(ctx, ladder, min([END if earliest is None else earliest, *(fact.at for fact in facts)]))
         return Done(
-            f"Undo batch {batch.number} on {ladder.name}: void {counted(count, 'match')}", ladder, reason=self.reason
+            deed(Kind.UNDO_IMPORT, batch=batch.number, ladder=ladder.name, voided=count), ladder, reason=self.reason
         )

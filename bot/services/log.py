@@ -1,10 +1,12 @@
-"""Reading the log of organisers' actions."""
+"""The log of organisers' actions."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.services import people
+from bot.ladder.facts import Moment
+from bot.services import deeds, people
 from bot.services.context import Context
+from bot.services.deeds import Deed
 from bot.services.paging import Page, page_of
 from bot.storage import audit
 
@@ -18,12 +20,23 @@ class LogLine(NamedTuple):
     reason: str | None
 
 
+def note(ctx: Context, actor_id: int | None, deed: Deed, reason: str | None = None) -> None:
+    match_number = deed.details.get("match") or deed.details.get("new_match")
+    line = audit.Line(ctx.now, actor_id, deed.kind.name.lower(), deed.details, reason, match_number)
+    audit.add(ctx.db, ctx.server.id, line)
+
+
+def is_about(line: audit.Line, players: set[int]) -> bool:
+    return line.actor_id in players or not players.isdisjoint(Deed.stored_as(line.kind, line.details).players())
+
+
 def readable(ctx: Context, lines: Sequence[audit.Line]) -> list[LogLine]:
+    actors = people.by_ids(ctx, {line.actor_id for line in lines if line.actor_id})
     return [
         LogLine(
-            ctx.time_label(line.at),
-            people.with_names(ctx, people.token(line.actor_id)) if line.actor_id else "The host",
-            people.with_names(ctx, line.summary),
+            ctx.time_label(Moment(line.at)),
+            actors[line.actor_id].name if line.actor_id else "The host",
+            deeds.sentence(ctx, Deed.stored_as(line.kind, line.details)),
             line.reason,
         )
         for line in lines

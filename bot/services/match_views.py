@@ -34,6 +34,7 @@ class MatchView:
     ranks: dict[int, tuple[int | None, int | None]] = field(default_factory=dict)
     highlights: dict[int, list[str]] = field(default_factory=dict)
     table: Sequence[Sequence[Row]] = ()
+    returning: Sequence[str] = ()  # Those whom it brought out of retirement.
 
     def name(self, player: int) -> str:
         return self.players[player].name
@@ -44,6 +45,16 @@ def find_match(ctx: Context, number: int) -> Match:
     if match is None:
         raise Refusal(f"This server has no match #{number}. /history lists a player's matches with their numbers.")
     return match
+
+
+def check_tag(ctx: Context, number: int, tag: int) -> None:
+    """A restored backup uses its numbers again, so a button also carries its match's tag."""
+    match = matches.get(ctx.db, ctx.server.id, number)
+    if match is None or match.tag != tag:
+        raise Refusal(
+            f"That button belongs to a #{number} that is no longer stored: the host has restored a backup since. "
+            "If the match is missing from /history and /pending, report it again."
+        )
 
 
 def view_of(ctx: Context, match: Match) -> MatchView:

@@ -1,7 +1,7 @@
 """From members and typed names to players."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 
 from bot.errors import Refusal, quoted
@@ -15,17 +15,6 @@ from bot.storage.players import Player
 
 MAX_PLAYERS = 20_000
 GUEST_LABEL = " · guest"  # After a guest's name in a suggestion.
-# Stored text holds a player as an id between two characters that no name can contain.
-_TOKEN = re.compile("\x02([0-9]+)\x03")
-
-
-def token(player_id: int) -> str:
-    return f"\x02{player_id}\x03"
-
-
-def with_names(ctx: Context, text: str) -> str:
-    known = by_ids(ctx, map(int, _TOKEN.findall(text)))
-    return _TOKEN.sub(lambda found: known[int(found[1])].name, text)
 
 
 def by_ids(ctx: Context, ids: Iterable[int]) -> dict[int, Player]:
@@ -143,6 +132,18 @@ def lineup_of(sides: Sequence[Sequence[Player]], places: Sequence[int], system: 
     lineup = Lineup.of([[player.id for player in side] for side in sides], places)
     system.check(lineup.shape)
     return lineup
+
+
+def welcome_back(ctx: Context, last_played: Mapping[int, int]) -> list[str]:
+    """Lists again the retired players who have played since they retired. Returns their names."""
+    returning = [
+        player
+        for player in by_ids(ctx, last_played).values()
+        if not player.forgotten and player.retired_at is not None and last_played[player.id] >= player.retired_at
+    ]
+    for player in returning:
+        players.set_retired(ctx.db, player.id, None)
+    return [player.name for player in returning]
 
 
 def offer_links(ctx: Context, member: Player, playing: Sequence[int]) -> None:

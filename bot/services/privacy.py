@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
+from sqlite3 import Connection
 
 from bot.errors import Refusal
 from bot.formats.lineups import describe
@@ -10,8 +11,9 @@ from bot.ladder import names
 from bot.services import log, people
 from bot.services.changes import Change, Done
 from bot.services.context import Context, Who
+from bot.services.deeds import Kind, deed
 from bot.services.exporting import ExportFile
-from bot.storage import audit, challenges, displays, matches, players, proposals, trails
+from bot.storage import audit, challenges, displays, erasing, matches, players, proposals, trails
 from bot.storage.players import Player
 
 
@@ -21,16 +23,12 @@ def _my_player(ctx: Context) -> Player:
     return people.find(ctx, None)
 
 
-def _is_about(line: audit.Line, records: set[int]) -> bool:
-    return line.actor_id in records or any(people.token(record) in line.summary for record in records)
-
-
 def export_mine(ctx: Context) -> ExportFile:
     db, player = ctx.db, _my_player(ctx)
     records = players.family(db, player.id)
     ids = {record.id for record in records}
     name_of = {p.id: p.name for p in players.of_server(db, ctx.server.id)}
-    lines = [line for line in audit.newest_first(db, ctx.server.id) if _is_about(line, ids)]
+    lines = [line for line in audit.newest_first(db, ctx.server.id) if log.is_about(line, ids)]
     data = {
         "records": [
             {
@@ -48,7 +46,7 @@ def export_mine(ctx: Context) -> ExportFile:
             {
                 "number": match.number,
                 "ladder": ctx.ladder(match.ladder_id).name,
-                "played": ctx.time_label(match.played_at),
+                "played": ctx.time_label(match.moment),
                 "result": describe(match.lineup, name_of.__getitem__, match.score),
                 "status": match.status,
             }
@@ -89,6 +87,7 @@ class Forget(Change):
         proposals.remove_all(db, ctx.server.id)  # A held file or report may name them.
         for record in records:
             players.erase(db, record.id, people.free_name(ctx, "Former player", record.id), ctx.now)
+        erasing.begin(db)
         warning = [
             f"This erases the name and Discord id of {player.name} on this server, and cannot be undone.",
             "The matches stay, under “Former player”, so nobody else's rating moves.",
@@ -99,7 +98,8 @@ class Forget(Change):
             ),
         ]
         revoked = [grant for grant in held if grant.ours]
-        return Done("Forget a player", notes=[("What happens", warning)], is_public=False, erased=True, revoked=revoked)
+        done = deed(Kind.FORGET, player=player.id)
+        return Done(done, notes=[("What happens", warning)], is_public=False, erased=True, revoked=revoked)
 
     @staticmethod
     def _withdraw(ctx: Context, player: int) -> None:
@@ -120,12 +120,18 @@ class Forget(Change):
         anywhere, about_them = _any_of(whole, exactly=capitalised), _any_of(whole + parts)
         ids = {record.id for record in records}
         for line_id, line in audit.with_reasons(ctx.db, ctx.server.id).items():
-            pattern = about_them if _is_about(line, ids) else anywhere
+            pattern = about_them if log.is_about(line, ids) else anywhere
             reason = pattern.sub("[erased]", line.reason or "")
             if pattern.search(names.key(reason.replace("[erased]", ""))):  # Such as Groß, whose key is gross.
                 reason = "[erased]"
             if reason != line.reason:
                 audit.set_reason(ctx.db, line_id, reason)
+
+
+def forget_previews(db: Connection, discord_id: int) -> None:
+    """Someone who has only ever previewed a change has no record, but the preview holds their id."""
+    if proposals.remove_by(db, discord_id):
+        erasing.begin(db)
 
 
 def _any_of(words: Sequence[str], exactly: Sequence[str] = ()) -> re.Pattern[str]:

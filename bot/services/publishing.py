@@ -4,14 +4,17 @@ from dataclasses import dataclass
 
 from bot.errors import Refusal
 from bot.ladder import names
+from bot.ladder.facts import SeasonEnd
 from bot.ratings.figures import plain, whole
 from bot.ratings.games import check_range, check_ratings
 from bot.services import leaderboards
 from bot.services.changes import Change, Done
 from bot.services.context import Context, LadderChoice
+from bot.services.deeds import Kind, deed
 from bot.services.leaderboards import Leaderboard
-from bot.storage import displays, standings
+from bot.storage import displays, events, standings
 from bot.storage.displays import Board, Grant, Tier
+from bot.storage.ladders import Ladder
 from bot.storage.standings import Row, Section
 
 MAX_TIERS = 25
@@ -27,12 +30,12 @@ class SetBoard(Change):
         ladder = ctx.ladder(self.ladder)
         if self.channel:
             displays.save_board(ctx.db, Board(ladder.id, self.channel[0]))
-            summary = f"Keep a live board of {ladder.name} in #{names.tidy(self.channel[1])}"
+            done = deed(Kind.START_BOARD, ladder=ladder.name, channel=names.tidy(self.channel[1]))
         elif displays.remove_board(ctx.db, ladder.id):
-            summary = f"Stop the live board of {ladder.name}"
+            done = deed(Kind.STOP_BOARD, ladder=ladder.name)
         else:
             raise Refusal(f"{ladder.name} has no live board. /ladder board starts one.")
-        return Done(summary, ladder, needs_preview=False, is_public=False)
+        return Done(done, ladder, needs_preview=False, is_public=False)
 
 
 class SetTier(Change):
@@ -48,7 +51,7 @@ class SetTier(Change):
         if self.remove:
             if not had_tier:
                 raise Refusal(f"No ladder hands out {role_name}. /ladder settings lists a ladder's roles.")
-            return Done(f"Stop giving the role {role_name}, and take it back", needs_preview=False)
+            return Done(deed(Kind.STOP_TIER, role=role_name), needs_preview=False)
         if (self.rating is None) == (self.top is None):
             raise Refusal("Give either rating, for everyone at or above it, or top, for the best so many.")
         check_ratings(self.rating)
@@ -60,7 +63,11 @@ class SetTier(Change):
         ladder = ctx.ladder(self.ladder, in_play=True)
         tier = Tier(role_id, ladder.id, self.rating, self.top, ctx.caller.channel_id)
         displays.save_tier(ctx.db, ctx.server.id, tier)
-        return Done(f"Give the role {role_name} to {tier_rule(tier)} on {ladder.name}", ladder, needs_preview=False)
+        if tier.rating is None:
+            done = deed(Kind.TIER_BY_RANK, role=role_name, top=tier.top, ladder=ladder.name)
+        else:
+            done = deed(Kind.TIER_BY_RATING, role=role_name, rating=tier.rating, ladder=ladder.name)
+        return Done(done, ladder, needs_preview=False)
 
 
 def tier_rule(tier: Tier) -> str:
@@ -78,11 +85,31 @@ class Publication:
     grants: list[Grant]
 
 
+def _best(ctx: Context, ladder: Ladder, top: int, season: SeasonEnd | None = None) -> list[Row]:
+    rows = standings.rows(ctx.db, standings.scope_of(ctx.db, ladder, season), Section.RANKED)
+    return [row for row in rows if row.rank and row.rank <= top]
+
+
+def _rank_earners(ctx: Context, ladder: Ladder, top: int) -> list[Row]:
+    """A reset leaves everyone level, and a rank that was not played for earns nothing."""
+    seasons = events.seasons(ctx.db, ladder.id)
+    if not seasons:
+        return _best(ctx, ladder, top)
+    winners = {row.player_id for row in _best(ctx, ladder, top, seasons[-1])}
+    scope = standings.scope_of(ctx.db, ladder)
+    today = [row for section in standings.LISTED for row in standings.rows(ctx.db, scope, section)]
+    if not any(row.season_games for row in today):
+        return [row for row in today if row.player_id in winners]
+    may_keep = set() if seasons[-1].reset == "full" else winners
+    return [row for row in today if row.rank and row.rank <= top and (row.season_games or row.player_id in may_keep)]
+
+
 def _earners(ctx: Context, tier: Tier) -> list[Row]:
-    scope = standings.scope_of(ctx.db, ctx.ladder(tier.ladder_id))
-    rows = standings.rows(ctx.db, scope, Section.RANKED)
+    ladder = ctx.ladder(tier.ladder_id)
     if tier.rating is None:
-        return [row for row in rows if row.rank and tier.top and row.rank <= tier.top]
+        return _rank_earners(ctx, ladder, tier.top or 0)
+    scope = standings.scope_of(ctx.db, ladder)
+    rows = standings.rows(ctx.db, scope, Section.RANKED)
     # An idle player loses their rank but keeps their rating, and so the role that goes with it.
     rows += [row for row in standings.rows(ctx.db, scope, Section.INACTIVE) if row.games >= scope.qualify_games]
     return [row for row in rows if whole(row.rating) >= tier.rating]

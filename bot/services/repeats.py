@@ -1,11 +1,14 @@
 """Which of a file's games the ladder has already. A real rematch must never be taken for one."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
+from datetime import date, datetime, time
 from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
-from bot.formats.times import local
-from bot.ladder.facts import Lineup
+from bot.formats.dates import When
+from bot.formats.times import calendar_day, local
+from bot.ladder.facts import Lineup, Moment
 from bot.ratings.system import DAY
 from bot.services.context import Context
 from bot.storage import batches, matches, players
@@ -18,7 +21,8 @@ WAITING = "Reported but not yet counted, so confirm it in /pending"
 
 class Incoming(NamedTuple):
     row: int
-    at: int
+    when: When | None  # As the row has it.
+    moment: Moment
     lineup: Lineup
     score: str | None
 
@@ -33,6 +37,32 @@ def _result(lineup: Lineup, alias: dict[int, int]) -> Hashable:
     return lineup._replace(players=tuple(alias.get(player, player) for player in lineup.players)).result_key()
 
 
+def _clock_face(moment: Moment, was_imported: bool) -> datetime | None:
+    """The time as a file would have it, whichever zone the server was in when that was written or read."""
+    written = moment.written
+    if written is None:  # Format 1 kept no written time, and most of it was read in UTC.
+        return local(moment.at, ZoneInfo("UTC")).replace(tzinfo=None) if was_imported else None
+    return written if isinstance(written, datetime) else datetime.combine(written, time(23, 59, 59))
+
+
+class _Times(NamedTuple):
+    """Three ways for two games to share a time, the surest first."""
+
+    instant: int
+    clock: datetime | None
+    day: date
+
+
+class _Held(NamedTuple):
+    """A match on the ladder, as it is now or as it was first entered."""
+
+    id: int
+    is_open: bool
+    is_first_form: bool
+    times: _Times
+    result: Hashable
+
+
 def of_dated(ctx: Context, ladder: Ladder, games: Sequence[Incoming], alias: dict[int, int]) -> dict[int, str]:
     """Row numbers, with why. Each match on the ladder cancels one row with its day, players and result.
 
@@ -41,29 +71,30 @@ def of_dated(ctx: Context, ladder: Ladder, games: Sequence[Incoming], alias: dic
     """
     zone = ctx.server.zone
     undone = {batch.id for batch in batches.of_server(ctx.db, ctx.server.id) if batch.undone}
-
-    def key(at: int, lineup: Lineup) -> Hashable:
-        return local(at, zone).date(), _result(lineup, alias)
-
-    held: Counter[Hashable] = Counter()
-    waiting: Counter[Hashable] = Counter()
-    became: defaultdict[Hashable, list[Hashable]] = defaultdict(list)
-    start, end = min(game.at for game in games) - 2 * DAY, max(game.at for game in games) + 2 * DAY
+    start, end = min(game.moment.at for game in games) - 2 * DAY, max(game.moment.at for game in games) + 2 * DAY
+    held = []
     for match in matches.on_ladder(ctx.db, ctx.server.id, ladder.id, start, end):
         if match.stands or (match.batch_id and match.batch_id not in undone):
-            held[today := key(match.played_at, match.lineup)] += 1
-            if match.is_open:
-                waiting[today] += 1
-            if match.first_form:
-                became[key(*match.as_first_entered())].append(today)
+            forms = [(match.moment, match.lineup), *([match.as_first_entered()] if match.first_form else [])]
+            for number, (moment, lineup) in enumerate(forms):
+                when = _Times(moment.at, _clock_face(moment, match.batch_id is not None), calendar_day(moment, zone))
+                held.append(_Held(match.id, match.is_open, number > 0, when, _result(lineup, alias)))
+    held.sort(key=lambda form: (not form.is_first_form, not form.is_open))  # The last is taken first.
     repeats: dict[int, str] = {}
-    for by_first_form in (False, True) if became else (False,) if held else ():
+    taken = set()
+    for way in range(len(_Times._fields)) if held else ():
+        candidates = defaultdict(list)
+        for form in held:
+            if form.times[way] is not None:
+                candidates[form.times[way], form.result].append(form)
         for game in games:
-            own = key(game.at, game.lineup)
-            found = next((k for k in (became.get(own, ()) if by_first_form else (own,)) if held[k]), None)
-            if found and game.row not in repeats:
-                repeats[game.row] = WAITING if held[found] <= waiting[found] else ALREADY_THERE
-                held[found] -= 1
+            clock = game.when.replace(tzinfo=None) if isinstance(game.when, datetime) else None
+            when = _Times(game.moment.at, clock, calendar_day(game.moment, zone))
+            found = candidates.get((when[way], _result(game.lineup, alias)), [])
+            while found and game.row not in repeats:
+                if (same := found.pop()).id not in taken:
+                    taken.add(same.id)
+                    repeats[game.row] = WAITING if same.is_open else ALREADY_THERE
     return repeats
 
 

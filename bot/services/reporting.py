@@ -3,17 +3,17 @@
 from dataclasses import dataclass
 
 from bot.errors import Refusal
-from bot.formats.lineups import describe
-from bot.formats.scores import checked_score
-from bot.ladder.facts import Lineup
+from bot.formats.scores import checked_score, points_of
+from bot.ladder.facts import Lineup, Moment
 from bot.ratings.system import DAY
 from bot.services import challenges, changes, confirming, people, requests
 from bot.services.challenges import ChallengeView
 from bot.services.changes import Change, Done, Outcome
 from bot.services.context import Context, LadderChoice, Who
+from bot.services.deeds import Kind, deed, result_of
 from bot.services.match_views import MatchView, find_match, view_of
 from bot.services.rerating import rerate
-from bot.storage import events, matches, servers, trails
+from bot.storage import events, matches, trails
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match, NewMatch, Origin
 
@@ -59,10 +59,11 @@ def _lineups(ctx: Context, entry: Entry, ladder: Ladder) -> tuple[Lineup, Lineup
     return entered, entered._replace(players=tuple(record.counts_as for record in records))
 
 
-def _store(ctx: Context, entry: Entry, ladder: Ladder, lineup: Lineup, at: int, origin: Origin) -> Match:
+def _store(ctx: Context, entry: Entry, ladder: Ladder, lineup: Lineup, moment: Moment, origin: Origin) -> Match:
     score = checked_score(entry.score, lineup.shape.seats[0].outcome)
-    entry_number, number = servers.take_numbers(ctx.db, ctx.server.id, 1, 1)
-    matches.add(ctx.db, ctx.server.id, ladder.id, [NewMatch(number, entry_number, at, lineup, score)], origin)
+    entry_number, number = ctx.take_numbers(1, 1)
+    new = NewMatch(number, entry_number, moment, lineup._replace(points=points_of(score)), score)
+    matches.add(ctx.db, ctx.server.id, ladder.id, [new], origin)
     return find_match(ctx, number)
 
 
@@ -92,7 +93,8 @@ def _earlier_report(ctx: Context, ladder: Ladder, lineup: Lineup, at: int, me: i
 def enter(ctx: Context, entry: Entry, *, is_another: bool = False) -> Entered | MaybeRepeat | Outcome:
     if entry.is_record:
         ctx.require_organiser("record a match; players use /report")
-    ladder, at = ctx.ladder(entry.ladder, in_play=True), ctx.moment(entry.when)
+    ladder, moment = ctx.ladder(entry.ladder, in_play=True), ctx.moment(entry.when)
+    at = moment.at
     if age := _too_old_for_members(ctx, ladder, at):
         ctx.require_organiser(f"enter a match played {age}")
         return changes.attempt(ctx, RecordOld(entry=entry))
@@ -111,11 +113,13 @@ def enter(ctx: Context, entry: Entry, *, is_another: bool = False) -> Entered | 
             f"You have {MAX_WAITING_REPORTS} reports waiting. Have them confirmed, or cancel some in /pending."
         )
     deadline = ctx.now + ladder.confirm_hours * HOUR if ladder.confirmation == "automatic" else None
-    match = _store(ctx, entry, ladder, entered, at, Origin("waiting", ctx.now, me.id, deadline, ctx.caller.channel_id))
+    match = _store(
+        ctx, entry, ladder, entered, moment, Origin("waiting", ctx.now, me.id, deadline, ctx.caller.channel_id)
+    )
     if played:
         match = matches.set_answer(ctx.db, match, me.counts_as, True)
     if by_organiser:
-        confirming.log_action(ctx, "Record", match)
+        confirming.log_action(ctx, deed(Kind.RECORD, new_match=match.number, result=result_of(match)))
     view = confirming.count(ctx, match) if at_once else view_of(ctx, match)
     return Entered(view, challenges.close_played(ctx, match))
 
@@ -123,8 +127,7 @@ def enter(ctx: Context, entry: Entry, *, is_another: bool = False) -> Entered | 
 def another_game(ctx: Context, request_id: int) -> Entered | MaybeRepeat | Outcome:
     entry = requests.recall(ctx, request_id, Entry)
     requests.claim(ctx, request_id)
-    # It was played when it was reported, however long the question stood.
-    return enter(ctx, entry.model_copy(update={"when": entry.when or "now"}), is_another=True)
+    return enter(ctx, entry, is_another=True)
 
 
 def same_game(ctx: Context, request_id: int, number: int) -> MatchView:
@@ -143,9 +146,10 @@ class RecordOld(Change):
     entry: Entry
 
     def make(self, ctx: Context) -> Done:
-        ladder, at = ctx.ladder(self.entry.ladder, in_play=True), ctx.moment(self.entry.when)
+        ladder, moment = ctx.ladder(self.entry.ladder, in_play=True), ctx.moment(self.entry.when)
         entered, _ = _lineups(ctx, self.entry, ladder)
-        match = _store(ctx, self.entry, ladder, entered, at, Origin("counted", ctx.now, people.me(ctx)))
-        rerate(ctx, ladder, at)
-        result = describe(match.lineup, people.token, match.score)
-        return Done(f"Record #{match.number}: {result}, on {ctx.time_label(at)}", ladder, match_number=match.number)
+        match = _store(ctx, self.entry, ladder, entered, moment, Origin("counted", ctx.now, people.me(ctx)))
+        rerate(ctx, ladder, moment.at)
+        returning = people.welcome_back(ctx, dict.fromkeys(match.lineup.players, moment.at))
+        done = deed(Kind.RECORD, new_match=match.number, result=result_of(match, dated=True))
+        return Done(done, ladder, match_number=match.number, news=changes.back_from_retirement(returning))

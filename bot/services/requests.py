@@ -25,12 +25,12 @@ class Request(BaseModel):
 R = TypeVar("R", bound=Request)
 
 
-def hold(ctx: Context, request: Request, ladder: Ladder | None = None) -> int:
+def hold(ctx: Context, request: Request, ladder: Ladder | None = None, promised: str | None = None) -> int:
     author = ctx.person.discord_id
-    proposals.remove_before(ctx.db, ctx.now - LIFETIME)
+    proposals.remove_before(ctx.db, ctx.caller.now - LIFETIME)  # Every server's, so by the host's own clock.
     proposals.keep_newest(ctx.db, ctx.server.id, author, MOST_HELD - 1)
     proposal = Proposal(
-        author, ctx.asked_at, ladder.id if ladder else None, type(request).__name__, request.model_dump_json()
+        author, ctx.asked_at, ladder.id if ladder else None, type(request).__name__, request.model_dump_json(), promised
     )
     return proposals.add(ctx.db, ctx.server.id, proposal)
 
@@ -56,7 +56,8 @@ def recall(ctx: Context, request_id: int, kind: type[R]) -> R:
     return request
 
 
-def claim(ctx: Context, request_id: int) -> None:
+def claim(ctx: Context, request_id: int) -> Proposal:
     """Uses a request up, so that a second press finds nothing."""
-    _held(ctx, request_id)
+    proposal = _held(ctx, request_id)
     proposals.remove(ctx.db, ctx.server.id, request_id)
+    return proposal

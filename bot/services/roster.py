@@ -6,12 +6,12 @@ from bot.errors import Refusal, quoted
 from bot.formats.lineups import MENTION
 from bot.ladder import names
 from bot.ladder.facts import BEGINNING, RatingSet
-from bot.ratings.figures import listed, plain
+from bot.ratings.figures import listed
 from bot.ratings.games import check_ratings
 from bot.services import people
-from bot.services.changes import Change, Done
+from bot.services.changes import Change, Done, Section, back_from_retirement
 from bot.services.context import Context, LadderChoice, Person, Who
-from bot.services.people import token
+from bot.services.deeds import Kind, deed
 from bot.services.rerating import rerate, rerate_player
 from bot.storage import events, matches, players, trails
 from bot.storage.players import Player
@@ -38,21 +38,23 @@ class AddPlayer(Change):
         if isinstance(self.who, str) and _is_unused(ctx, self.who):
             people.check_room(ctx)
             record = players.add(ctx.db, ctx.server.id, people.claim_name(ctx, people.new_name(self.who)))
-            summary = f"Add the guest {token(record.id)}"
+            plain_kind, rated_kind = Kind.ADD_GUEST, Kind.ADD_RATED_GUEST
         else:
             record = people.enrol(ctx, self.who)
-            summary = f"Add {token(record.counts_as)}"
+            plain_kind, rated_kind = Kind.ADD_PLAYER, Kind.ADD_RATED_PLAYER
             if self.rating is None and isinstance(self.who, str):
                 raise Refusal(f"{record.name} is a player here already. For someone else, add a surname or an initial.")
         if self.rating is None:
-            return Done(summary, ladder, needs_preview=False)
+            return Done(deed(plain_kind, player=record.counts_as), ladder, needs_preview=False)
         has_history = trails.before(ctx.db, ladder.id, record.counts_as) is not None
         events.add(ctx.db, ladder.id, [RatingSet(BEGINNING, ctx.next_entry(), record.id, self.rating)], ctx.now)
         rerate(ctx, ladder, BEGINNING)
-        return Done(f"{summary}, starting at {plain(self.rating)} on {ladder.name}", ladder, needs_preview=has_history)
+        done = deed(rated_kind, player=record.counts_as, rating=self.rating, ladder=ladder.name)
+        return Done(done, ladder, needs_preview=has_history)
 
 
-def _merge(ctx: Context, source: Player, target: Player) -> None:
+def _merge(ctx: Context, source: Player, target: Player) -> list[Section]:
+    """Returns what everyone should be told."""
     if source.id == target.id:
         raise Refusal(f"Both names are {target.name} already. Choose two different players.")
     if source.forgotten or target.forgotten:
@@ -67,7 +69,11 @@ def _merge(ctx: Context, source: Player, target: Player) -> None:
     rerate_player(ctx, source.id)
     # A member who arrived as "Ann (2)" can now be Ann.
     if target.discord_id and not target.keeps_name and re.fullmatch(rf"{re.escape(source.name)} \(\d+\)", target.name):
-        players.rename(ctx.db, target, source.name)
+        target = players.rename(ctx.db, target, source.name)
+    if target.retired_at is None or source.retired_at is not None:
+        return []
+    players.end_retirement(ctx.db, target, source.id)
+    return back_from_retirement([target.name])
 
 
 class Link(Change):
@@ -83,10 +89,10 @@ class Link(Change):
             raise Refusal(
                 f"{guest.name} is a member, not a guest. For one person with two accounts, use /player merge."
             )
-        _merge(ctx, guest, member)
+        news = _merge(ctx, guest, member)
         if isinstance(self.member, Person):
             people.enrol(ctx, self.member)
-        return Done(f"Link the guest {token(guest.id)} to the member {token(member.id)}")
+        return Done(deed(Kind.LINK, other=guest.id, player=member.id), news=news)
 
 
 class Merge(Change):
@@ -97,8 +103,8 @@ class Merge(Change):
         source, target = people.find(ctx, self.duplicate), people.find(ctx, self.into)
         if source.discord_id and not target.discord_id:
             source, target = target, source  # The record that is kept must be the one with the account.
-        _merge(ctx, source, target)
-        return Done(f"Merge {token(source.id)} into {token(target.id)}")
+        news = _merge(ctx, source, target)
+        return Done(deed(Kind.MERGE, other=source.id, player=target.id), news=news)
 
 
 class Separate(Change):
@@ -121,9 +127,10 @@ class Separate(Change):
             yielding = holder if holder.discord_id else source
             players.rename(ctx.db, yielding, people.free_name(ctx, source.name))
         players.set_merged(ctx.db, source.id, None)
+        players.resume_retirement(ctx.db, source)
         players.decline_link(ctx.db, source.counts_as, source.id)
         rerate_player(ctx, source.counts_as)
-        return Done(f"Separate {token(source.id)} from {token(source.counts_as)}")
+        return Done(deed(Kind.SEPARATE, other=source.id, player=source.counts_as))
 
 
 class DeclineLink(Change):
@@ -133,9 +140,7 @@ class DeclineLink(Change):
     def make(self, ctx: Context) -> Done:
         guest, member = offered_link(ctx, self.member_id, self.guest_id)
         players.decline_link(ctx.db, member.id, guest.id)
-        return Done(
-            f"Keep {token(member.id)} and the guest {token(guest.id)} apart", needs_preview=False, is_public=False
-        )
+        return Done(deed(Kind.KEEP_APART, player=member.id, other=guest.id), needs_preview=False, is_public=False)
 
 
 def offered_link(ctx: Context, member_id: int, guest_id: int) -> tuple[Player, Player]:
@@ -158,7 +163,7 @@ class Rename(Change):
         if people.free_name(ctx, name, player.id) != name:
             raise Refusal(f"Another player is called {quoted(name)}. If they are one person, use /player merge.")
         players.rename(ctx.db, player, people.claim_name(ctx, name, player.id), keep=True)
-        return Done(f"Rename a player to {token(player.id)}", needs_preview=False, reason=f"was {player.name}")
+        return Done(deed(Kind.RENAME, player=player.id), needs_preview=False, reason=f"was {player.name}")
 
 
 class Retire(Change):
@@ -172,4 +177,4 @@ class Retire(Change):
         if (player.retired_at is None) == self.undo:
             raise Refusal(f"{player.name} is {'not retired' if self.undo else 'retired already'}. Check the name.")
         players.set_retired(ctx.db, player.id, None if self.undo else ctx.now)
-        return Done(f"{'Bring back' if self.undo else 'Retire'} {token(player.id)}", needs_preview=False)
+        return Done(deed(Kind.BRING_BACK if self.undo else Kind.RETIRE, player=player.id), needs_preview=False)

@@ -7,21 +7,15 @@ from bot.formats.times import day_label
 from bot.ladder import names
 from bot.ladder.facts import FOUNDING, Reset, SeasonEnd
 from bot.ladder.statistics import gained
-from bot.ratings.figures import counted, signed, whole
+from bot.ratings.figures import MEDALS, counted, signed, whole
 from bot.services import leaderboards
 from bot.services.changes import Change, Done, Section
 from bot.services.context import Context, LadderChoice
+from bot.services.deeds import Kind, deed
 from bot.services.rerating import rerate
 from bot.storage import events, matches, players, standings, trails
 from bot.storage.ladders import Ladder
 from bot.storage.standings import Row
-
-RESETS: dict[Reset, str] = {
-    "none": "ratings carry over",
-    "half": "ratings move halfway to the start",
-    "full": "ratings go back to the start",
-}
-_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 
 class EndSeason(Change):
@@ -32,18 +26,17 @@ class EndSeason(Change):
 
     def make(self, ctx: Context) -> Done:
         ladder, name = ctx.ladder(self.ladder, in_play=True), names.clean(self.name)
-        at, earlier = ctx.moment(self.when, closing=True), events.seasons(ctx.db, ladder.id)
+        (at, written), earlier = ctx.moment(self.when, closing=True), events.seasons(ctx.db, ladder.id)
         if any(names.key(season.name) == names.key(name) for season in earlier):
             raise Refusal(f"{ladder.name} has a season called {quoted(name)} already. Choose another name.")
         if earlier and at < earlier[-1].at:
             raise Refusal(
-                f"{earlier[-1].name} ended later, on {ctx.time_label(earlier[-1].at)}. Choose a date after that."
+                f"{earlier[-1].name} ended later, on {ctx.time_label(earlier[-1].moment)}. Choose a date after that."
             )
         board_rules = ladder.qualify_games, ladder.inactive_days, players.retired_by(ctx.db, ctx.server.id, at)
-        season = SeasonEnd(at, ctx.next_entry(), name, self.reset, *board_rules)
+        season = SeasonEnd(at, ctx.next_entry(), name, self.reset, *board_rules, written=written)
         events.add(ctx.db, ladder.id, [season], ctx.now)
         rerate(ctx, ladder, at)
-        ctx.effects[-1].seasons.clear()  # Its own table is new, not changed.
         scope = standings.scope_of(ctx.db, ladder, season)
         table = [row for section in standings.LISTED for row in standings.rows(ctx.db, scope, section)]
         if not table:
@@ -53,7 +46,7 @@ class EndSeason(Change):
         ]
         warning = f"{counted(len(waiting), 'report')} in /pending would still change this table when confirmed."
         return Done(
-            f"End the season {name} on {ladder.name}, at {ctx.time_label(at)}; {RESETS[self.reset]}",
+            deed(Kind.END_SEASON, season=name, ladder=ladder.name, when=season.moment.stored(), reset=self.reset),
             ladder,
             notes=[("Still waiting", [warning])] if waiting else [],
             news=_honours(ctx, ladder, table, earlier[-1] if earlier else None, season),
@@ -66,9 +59,7 @@ def _honours(
     start, end = (previous.at, previous.entry) if previous else (FOUNDING, 0), (season.at, season.entry)
     gains = {row.name: gained(list(trails.of_player(ctx.db, ladder.id, row.player_id)), start, end) for row in table}
     best = max(gains.values())
-    podium = [
-        f"{_MEDALS[row.rank]} {row.name}, {whole(row.rating)}" for row in table if row.rank in _MEDALS and row.rank
-    ]
+    podium = [f"{MEDALS[row.rank]} {row.name}, {whole(row.rating)}" for row in table if row.rank in MEDALS and row.rank]
     improved = [f"{name}, {signed(gain)}" for name, gain in gains.items() if gain == best > 0]
     return [("Podium", podium[:10]), ("Most improved", improved[:5])]
 
@@ -84,7 +75,7 @@ class ReopenSeason(Change):
         events.remove(ctx.db, ladder.id, ended[-1:])
         standings.take_season(ctx.db, ladder.id, ended[-1].entry)
         rerate(ctx, ladder, ended[-1].at)
-        return Done(f"Reopen the season {ended[-1].name} on {ladder.name}", ladder)
+        return Done(deed(Kind.REOPEN_SEASON, season=ended[-1].name, ladder=ladder.name), ladder)
 
 
 @dataclass(frozen=True)
@@ -100,7 +91,7 @@ def list_seasons(ctx: Context, choice: LadderChoice) -> tuple[Ladder, list[Seaso
     return ladder, [
         SeasonView(
             season,
-            day_label(season.at, ctx.server.zone),
+            day_label(season.moment, ctx.server.zone),
             [row for row in leaderboards.top(ctx, ladder, 3, season) if row.rank == 1],
         )
         for season in reversed(events.seasons(ctx.db, ladder.id))

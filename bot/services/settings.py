@@ -1,18 +1,21 @@
 """Creating ladders, and the settings of a ladder and of the server."""
 
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from bot.errors import Refusal, quoted
-from bot.formats.times import parse_zone
+from bot.formats import times
 from bot.ladder import names
-from bot.ladder.facts import END, FOUNDING, RuleChange
+from bot.ladder.facts import END, FOUNDING, RuleChange, SeasonEnd
 from bot.ratings.games import check_range
 from bot.ratings.registry import SYSTEMS, SystemKey, adjusted
 from bot.ratings.system import System
 from bot.services.changes import Change, Done
 from bot.services.context import Context, LadderChoice
+from bot.services.deeds import Kind, deed, rules_of
 from bot.services.rerating import rerate
 from bot.storage import displays, events, matches, standings
 from bot.storage.displays import Board, Tier
@@ -58,7 +61,7 @@ class CreateLadder(Change):
         ladder = ctx.add_ladder(_unused_name(ctx, self.name), system)
         hint = f"Add ladder:{ladder.name} to a command, or give it a channel with /ladder settings."
         return Done(
-            f"Create the ladder {ladder.name}: {system.describe()}",
+            deed(Kind.CREATE_LADDER, ladder=ladder.name, rules=rules_of(system)),
             ladder,
             needs_preview=False,
             news=[("To use it", [hint])],
@@ -76,7 +79,8 @@ class ArchiveLadder(Change):
         if ladder.id == ctx.server.default_ladder_id:
             raise Refusal(f"{ladder.name} is the default ladder. First give another default:true in /ladder settings.")
         ctx.save_ladder(ladder._replace(archived=not self.undo))
-        return Done(f"{'Reopen' if self.undo else 'Archive'} the ladder {ladder.name}", ladder, needs_preview=False)
+        kind = Kind.REOPEN_LADDER if self.undo else Kind.ARCHIVE_LADDER
+        return Done(deed(kind, ladder=ladder.name), ladder, needs_preview=False)
 
 
 class ChangeLadder(Change):
@@ -102,21 +106,19 @@ class ChangeLadder(Change):
 
     def make(self, ctx: Context) -> Done:
         ladder = ctx.ladder(self.ladder)
-        said = self._change_settings(ctx, ladder)
+        changed = self._change_settings(ctx, ladder)
         old, new = ctx.system(ladder), self._new_system(ctx.system(ladder))
         has_matches = matches.newest(ctx.db, ladder.id, END) is not None
         whole_history = bool(self.rerate) or new.key != old.key or not has_matches
         if new != old or self.rerate:
             self._change_rules(ctx, ladder, new, whole_history)
-            said.append(
-                f"{new.describe()}, {'for all history' if whole_history else 'from now'} (was {old.describe()})"
-            )
-        if not said:
+            changed["rules"] = {"new": rules_of(new), "old": rules_of(old), "all_history": whole_history}
+        if not changed:
             raise Refusal(f"{ladder.name} has those settings already. /ladder settings alone shows them all.")
         rewrites = has_matches and whole_history
-        return Done(f"Change {ladder.name}: {'; '.join(said)}", ladder, needs_preview=rewrites)
+        return Done(deed(Kind.CHANGE_LADDER, ladder=ladder.name, settings=changed), ladder, needs_preview=rewrites)
 
-    def _change_settings(self, ctx: Context, old: Ladder) -> list[str]:
+    def _change_settings(self, ctx: Context, old: Ladder) -> dict[str, Any]:
         check_range("The hours until a report counts", self.confirm_hours, 1, 720)
         check_range("The games to qualify", self.qualify_games, 0, 1000)
         check_range("The days to go inactive", self.inactive_days, 0, 3650)
@@ -125,24 +127,24 @@ class ChangeLadder(Change):
             given.setdefault("confirmation", "automatic")
         if self.name:
             given["name"] = _unused_name(ctx, self.name, old.id)
-        said = [f"{key.replace('_', ' ')} {value}" for key, value in given.items() if getattr(old, key) != value]
+        changed = {key: value for key, value in given.items() if getattr(old, key) != value}
         new = old._replace(**given)
         if self.channel:
             for other in ctx.ladders:
                 if other.channel_id == self.channel[0]:
                     ctx.save_ladder(other._replace(channel_id=None))
             new = new._replace(channel_id=self.channel[0])
-            said.append(f"channel #{names.tidy(self.channel[1])}")
+            changed["channel"] = names.tidy(self.channel[1])
         elif self.unbind and old.channel_id:
             new = new._replace(channel_id=None)
-            said.append("no channel")
+            changed["channel"] = None
         if self.default:
             ctx.save_server(ctx.server._replace(default_ladder_id=ctx.ladder(old.id, in_play=True).id))
-            said.append("the default ladder")
+            changed["default"] = True
         if new.confirmation != "automatic":
             matches.clear_deadlines(ctx.db, old.id)
         ctx.save_ladder(new)
-        return said
+        return changed
 
     def _new_system(self, old: System) -> System:
         changes: dict[str, Any] = self.model_dump(include=_RULES, exclude_none=True)
@@ -164,18 +166,38 @@ class ChangeLadder(Change):
         rerate(ctx, ladder, at)
 
 
+def _move_to_zone(ctx: Context, zone: ZoneInfo) -> None:
+    """Dates and times stay as they were written, so the instants that order them move."""
+    instant = partial(times.instant_in, zone, old_zone=ctx.server.zone, now=ctx.now)
+    for ladder in ctx.ladders:
+        earliest, instants = END, {}
+        for match_id, moment in matches.written_times(ctx.db, ctx.server.id, ladder.id):
+            if (at := instant(moment)) != moment.at:
+                instants[match_id] = at
+                earliest = min(earliest, at, moment.at)
+        matches.set_instants(ctx.db, instants)
+        for fact in events.since(ctx.db, ladder.id):
+            if (at := instant(fact.moment, closing=isinstance(fact, SeasonEnd))) != fact.at:
+                events.set_instant(ctx.db, ladder.id, fact, at)
+                earliest = min(earliest, at, fact.at)
+        if earliest < END:
+            rerate(ctx, ladder, earliest)
+
+
 class ChangeServer(Change):
     timezone: str | None = None
     organiser_role: tuple[int, str] | None = None
     no_organiser_role: bool = False
 
     def make(self, ctx: Context) -> Done:
-        server, said = ctx.server, []
+        server = ctx.server
+        changed: dict[str, str | None] = {}
         if self.timezone:
-            server = server._replace(timezone=parse_zone(self.timezone))
-            said.append(f"time zone {server.timezone}")
+            server = server._replace(timezone=times.parse_zone(self.timezone))
+            changed["time_zone"] = server.timezone
+            _move_to_zone(ctx, server.zone)
         if self.organiser_role or self.no_organiser_role:
-            role_id, role_name = self.organiser_role or (None, "none")
+            role_id, role_name = self.organiser_role or (None, "")
             if not ctx.caller.manages_server:
                 raise Refusal("Only someone with Manage Server can change the organiser role. Ask one of them.")
             if role_id == server.id or any(tier.role_id == role_id for tier in displays.tiers(ctx.db, server.id)):
@@ -183,9 +205,10 @@ class ChangeServer(Change):
                     "Everyone has that role, or can win it on a ladder. Choose one that you hand out yourself."
                 )
             server = server._replace(organiser_role_id=role_id)
-            said.append(f"organiser role {names.tidy(role_name)}")
+            changed["organiser_role"] = names.tidy(role_name) or None
         ctx.save_server(server)
-        return Done(f"Change the server's settings: {'; '.join(said)}", needs_preview=False)
+        rewrites = any(effect.moves or effect.seasons for effect in ctx.effects)
+        return Done(deed(Kind.CHANGE_SERVER, settings=changed), needs_preview=rewrites)
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bot.formats.times import day_label, zone_names
 from bot.ladder import names
+from bot.ladder.facts import Moment
 from bot.services.context import Context
 from bot.services.people import GUEST_LABEL
 from bot.storage import batches, events, players
@@ -47,7 +48,7 @@ def for_zone(ctx: Context, typing: Typing) -> list[tuple[str, str]]:
 
 def for_batch(ctx: Context, typing: Typing) -> list[tuple[str, int]]:
     return [
-        (f"{b.number}: {ctx.ladder(b.ladder_id).name}, {day_label(b.imported_at, ctx.server.zone)}", b.number)
+        (f"{b.number}: {ctx.ladder(b.ladder_id).name}, {day_label(Moment(b.imported_at), ctx.server.zone)}", b.number)
         for b in reversed(batches.of_server(ctx.db, ctx.server.id))
         if ctx.is_organiser and not b.undone and typing.text in str(b.number)
     ]

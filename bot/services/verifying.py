@@ -8,8 +8,7 @@ from bot.ladder.facts import FOUNDING
 from bot.ladder.replay import SEASON_ENDED, Standing, replay
 from bot.ratings.registry import DEFAULT_SYSTEM
 from bot.services.context import Context
-from bot.services.rerating import rerate
-from bot.storage import history, standings, trails
+from bot.storage import cache, history, servers, standings, trails
 from bot.storage.ladders import Ladder
 
 # Two machines' maths libraries may differ in a float's last bits.
@@ -42,5 +41,5 @@ def unsound_ladders(ctx: Context) -> list[Ladder]:
 
 
 def rebuild(ctx: Context, ladder: Ladder) -> None:
-    standings.clear(ctx.db, ladder.id)
-    rerate(ctx, ladder, FOUNDING)
+    cache.rebuild(ctx.db, ladder)
+    servers.touch(ctx.db, ctx.server.id)

@@ -1,42 +1,57 @@
 """The log of what organisers did."""
 
+import json
 from sqlite3 import Connection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Line(NamedTuple):
     at: int
     actor_id: int | None
-    summary: str
+    kind: str
+    details: dict[str, Any]
     reason: str | None = None
     match_number: int | None = None
 
 
-_COLUMNS = ", ".join(Line._fields)
+def _select(db: Connection, rest: str, *values: object) -> dict[int, Line]:
+    rows = db.execute(
+        f"""SELECT id, at, actor_id, kind, details, (SELECT reason FROM reasons WHERE log_id = id), match_number
+        FROM log {rest}""",
+        values,
+    )
+    return {
+        line_id: Line(at, actor_id, kind, json.loads(details), reason, match_number)
+        for line_id, at, actor_id, kind, details, reason, match_number in rows
+    }
 
 
 def add(db: Connection, server_id: int, line: Line) -> None:
-    db.execute(f"INSERT INTO audit (server_id, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?)", (server_id, *line))
+    ((line_id,),) = db.execute(
+        "INSERT INTO log (server_id, at, actor_id, kind, details, match_number) VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
+        (server_id, line.at, line.actor_id, line.kind, json.dumps(line.details), line.match_number),
+    )
+    if line.reason:
+        set_reason(db, line_id, line.reason)
 
 
 def count(db: Connection, server_id: int) -> int:
-    return int(db.execute("SELECT count(*) FROM audit WHERE server_id = ?", (server_id,)).fetchone()[0])
+    return int(db.execute("SELECT count(*) FROM log WHERE server_id = ?", (server_id,)).fetchone()[0])
 
 
 def newest_first(db: Connection, server_id: int, offset: int = 0, limit: int = -1) -> list[Line]:
-    sql = f"SELECT {_COLUMNS} FROM audit WHERE server_id = ? ORDER BY id DESC LIMIT ? OFFSET ?"
-    return [Line(*row) for row in db.execute(sql, (server_id, limit, offset))]
+    rest = "WHERE server_id = ? ORDER BY id DESC LIMIT ? OFFSET ?"
+    return list(_select(db, rest, server_id, limit, offset).values())
 
 
 def of_match(db: Connection, server_id: int, number: int) -> list[Line]:
-    sql = f"SELECT {_COLUMNS} FROM audit INDEXED BY audit_by_match WHERE server_id = ? AND match_number = ? ORDER BY id"
-    return [Line(*row) for row in db.execute(sql, (server_id, number))]
+    rest = "INDEXED BY log_by_match WHERE server_id = ? AND match_number = ? ORDER BY id"
+    return list(_select(db, rest, server_id, number).values())
 
 
 def with_reasons(db: Connection, server_id: int) -> dict[int, Line]:
-    rows = db.execute(f"SELECT id, {_COLUMNS} FROM audit WHERE server_id = ? AND reason NOT NULL", (server_id,))
-    return {line_id: Line(*line) for line_id, *line in rows}
+    return _select(db, "WHERE server_id = ? AND EXISTS (SELECT 1 FROM reasons WHERE log_id = id)", server_id)
 
 
 def set_reason(db: Connection, line_id: int, reason: str) -> None:
-    db.execute("UPDATE audit SET reason = ? WHERE id = ?", (reason, line_id))
+    db.execute("REPLACE INTO reasons VALUES (?, ?)", (line_id, reason))

@@ -3,6 +3,8 @@
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
+from bot.storage.meta import fresh_id
+
 Status = Literal["open", "accepted", "declined", "withdrawn", "expired", "played"]
 
 
@@ -29,12 +31,13 @@ _SELECT = """SELECT c.id, ladder_id, coalesce(a.counts_as, a.id), coalesce(b.cou
 
 
 def add(db: Connection, server_id: int, ladder_id: int, pair: tuple[int, int], now: int, deadline: int) -> Challenge:
-    cursor = db.execute(
-        """INSERT INTO challenges (server_id, ladder_id, challenger_id, opponent_id, status, issued_at, deadline)
-        VALUES (?, ?, ?, ?, 'open', ?, ?)""",
-        (server_id, ladder_id, *pair, now, deadline),
+    challenge_id = fresh_id(db, "challenges")
+    db.execute(
+        """INSERT INTO challenges (id, server_id, ladder_id, challenger_id, opponent_id, status, issued_at, deadline)
+        VALUES (?, ?, ?, ?, ?, 'open', ?, ?)""",
+        (challenge_id, server_id, ladder_id, *pair, now, deadline),
     )
-    return Challenge(cursor.lastrowid or 0, ladder_id, *pair, "open", now, deadline, None, None)
+    return Challenge(challenge_id, ladder_id, *pair, "open", now, deadline, None, None)
 
 
 def get(db: Connection, server_id: int, challenge_id: int) -> Challenge | None:

@@ -5,21 +5,22 @@ from collections.abc import Iterable
 from sqlite3 import Connection
 from typing import Any
 
-from bot.ladder.facts import END, FOUNDING, Event, RatingSet, RuleChange, SeasonEnd
+from bot.ladder.facts import END, FOUNDING, Event, Moment, RatingSet, RuleChange, SeasonEnd
 from bot.ratings import registry
 from bot.ratings.system import System
 from bot.storage.players import FAMILY
 
-_SELECT = """SELECT kind, at, entry, (SELECT coalesce(counts_as, id) FROM players WHERE id = player_id), value
+_SELECT = """SELECT kind, at, written, entry, (SELECT coalesce(counts_as, id) FROM players WHERE id = player_id), value
     FROM events WHERE ladder_id = :ladder"""
 
 
-def _event(kind: str, at: int, entry: int, player: int, value: str) -> Event:
+def _event(kind: str, at: int, written: str | None, entry: int, player: int, value: str) -> Event:
+    moment = Moment.from_stored(at, written)
     if kind == "rating":
-        return RatingSet(at, entry, player, json.loads(value))
+        return RatingSet(at, entry, player, json.loads(value), written=moment.written)
     if kind == "rules":
         return RuleChange(at, entry, registry.loads(value))
-    return SeasonEnd(at, entry, **json.loads(value))
+    return SeasonEnd(at, entry, **json.loads(value), written=moment.written)
 
 
 def _select(db: Connection, condition: str, **values: object) -> list[Any]:
@@ -67,14 +68,20 @@ def _stored(event: Event) -> tuple[str, int | None, str]:
         return "rating", event.player, json.dumps(event.rating)
     if isinstance(event, RuleChange):
         return "rules", None, registry.dumps(event.system)
-    return "season", None, json.dumps({k: v for k, v in vars(event).items() if k not in ("at", "entry")})
+    return "season", None, json.dumps({k: v for k, v in vars(event).items() if k not in ("at", "entry", "written")})
 
 
 def add(db: Connection, ladder_id: int, events: Iterable[Event], now: int, batch_id: int | None = None) -> None:
     db.executemany(
-        "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        ((ladder_id, event.at, event.entry, *_stored(event), now, batch_id) for event in events),
+        """INSERT INTO events (ladder_id, at, written, entry, kind, player_id, value, entered_at, batch_id)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+        ((ladder_id, *event.moment.stored(), event.entry, *_stored(event), now, batch_id) for event in events),
     )
+
+
+def set_instant(db: Connection, ladder_id: int, event: Event, at: int) -> None:
+    sql = "UPDATE events SET at = ? WHERE ladder_id = ? AND at = ? AND entry = ?"
+    db.execute(sql, (at, ladder_id, event.at, event.entry))
 
 
 def remove(db: Connection, ladder_id: int, events: Iterable[Event]) -> None:

@@ -4,31 +4,22 @@ from collections.abc import Iterator
 from sqlite3 import Connection
 
 from bot.ladder.facts import END, Event, Played
-from bot.ratings.shape import Shape, shape_of
-from bot.storage import events, players
+from bot.ratings.shape import shape_of
+from bot.storage import events, matches, players
 from bot.storage.ladders import Ladder
 
 # Nearly every match is one against one, so the first two seats come in the match's own row.
 _MATCHES = """
-    SELECT m.played_at, m.entry, a.player_id, b.player_id, iif(m.seats = 2, b.place - a.place, m.id + 1)
+    SELECT m.played_at, m.entry, a.player_id, b.player_id, iif(m.seats = 2, b.place - a.place, m.id + 1),
+        m.home, a.points, b.points
     FROM matches m INDEXED BY matches_in_order
     CROSS JOIN participants a ON a.match_id = m.id AND a.seat = 0
     CROSS JOIN participants b ON b.match_id = m.id AND b.seat = 1
     WHERE m.ladder_id = ? AND m.status = 'counted'
         AND (m.played_at, m.entry) > (?, ?) AND (m.played_at, m.entry) < (?, ?)
     ORDER BY m.played_at, m.entry"""
-# By that query's last column. Anything larger is a match's id plus one.
+# By that query's fifth column. Anything larger is a match's id plus one.
 _DUELS = {1: shape_of((1, 1), (1, 2)), 0: shape_of((1, 1), (1, 1)), -1: shape_of((1, 1), (2, 1))}
-
-
-def _group(db: Connection, match_id: int, alias: dict[int, int]) -> tuple[tuple[int, ...], Shape]:
-    seats = db.execute(
-        "SELECT player_id, side, place FROM participants WHERE match_id = ? ORDER BY seat", (match_id,)
-    ).fetchall()
-    sides = [side for _, side, _ in seats]
-    places = {side: place for _, side, place in seats}
-    shape = shape_of(tuple(map(sides.count, places)), tuple(places.values()))
-    return tuple(alias.get(player, player) for player, _, _ in seats), shape
 
 
 def facts_since(db: Connection, ladder: Ladder, since: int) -> Iterator[Played | Event]:
@@ -36,11 +27,12 @@ def facts_since(db: Connection, ladder: Ladder, since: int) -> Iterator[Played |
     after = (since, 0)
     for event in (*events.since(db, ladder.id, since), None):
         until = (event.at, event.entry) if event else (END, 0)
-        for at, entry, first, second, ending in db.execute(_MATCHES, (ladder.id, *after, *until)):
+        for at, entry, first, second, ending, home, own, other in db.execute(_MATCHES, (ladder.id, *after, *until)):
             if ending > 1:
-                yield at, entry, *_group(db, ending - 1, alias)
+                yield at, entry, *matches.lineup_by_id(db, ending - 1)
             else:
-                yield at, entry, (alias.get(first, first), alias.get(second, second)), _DUELS[ending]
+                points = None if own is None else (own, other)
+                yield at, entry, (alias.get(first, first), alias.get(second, second)), _DUELS[ending], home, points
         if event:
             yield event
         after = until

@@ -3,6 +3,8 @@
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
+from bot.storage.meta import fresh_id
+
 Confirmation = Literal["opponent", "none", "automatic"]
 
 
@@ -26,9 +28,14 @@ def of_server(db: Connection, server_id: int) -> list[Ladder]:
     return [Ladder(*row) for row in rows]
 
 
+def of_all_servers(db: Connection) -> list[Ladder]:
+    return [Ladder(*row) for row in db.execute(f"SELECT {_COLUMNS} FROM ladders")]
+
+
 def add(db: Connection, ladder: Ladder) -> Ladder:
-    cursor = db.execute(f"INSERT INTO ladders ({_COLUMNS}) VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", ladder[1:])
-    return ladder._replace(id=cursor.lastrowid or 0)
+    ladder = ladder._replace(id=fresh_id(db, "ladders"))
+    db.execute(f"INSERT INTO ladders ({_COLUMNS}) VALUES ({', '.join('?' for _ in ladder)})", ladder)
+    return ladder
 
 
 def save(db: Connection, ladder: Ladder) -> None:

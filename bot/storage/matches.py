@@ -1,13 +1,14 @@
 """Matches and their participants. A match is voided or cancelled, never deleted."""
 
 import json
+import secrets
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from operator import itemgetter
+from operator import attrgetter
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
-from bot.ladder.facts import Lineup
+from bot.ladder.facts import Lineup, Moment
 from bot.storage.players import FAMILY
 
 Status = Literal["waiting", "disputed", "counted", "cancelled", "void"]
@@ -18,7 +19,7 @@ class Match(NamedTuple):
     id: int
     ladder_id: int
     number: int
-    played_at: int
+    tag: int
     entry: int
     status: Status
     score: str | None
@@ -29,9 +30,14 @@ class Match(NamedTuple):
     batch_id: int | None
     first_form: str | None
     reporter: int | None
+    moment: Moment
     lineup: Lineup
     entered: tuple[int, ...]  # The lineup's players before merges.
     agrees: tuple[bool | None, ...]
+
+    @property
+    def played_at(self) -> int:
+        return self.moment.at
 
     @property
     def key(self) -> tuple[int, int]:
@@ -46,18 +52,18 @@ class Match(NamedTuple):
         """It counts, or may yet."""
         return self.is_open or self.status == "counted"
 
-    def as_first_entered(self) -> tuple[int, Lineup]:
+    def as_first_entered(self) -> tuple[Moment, Lineup]:
         """Time and lineup before any edit or merge."""
         if self.first_form is None:
-            return self.played_at, Lineup(self.entered, self.lineup.shape)
-        at, sides, places = json.loads(self.first_form)
-        return at, Lineup.of(sides, places)
+            return self.moment, self.lineup._replace(players=self.entered)
+        at, sides, places, written = json.loads(self.first_form)
+        return Moment.from_stored(at, written), Lineup.of(sides, places)
 
 
 class NewMatch(NamedTuple):
     number: int
     entry: int
-    played_at: int
+    moment: Moment
     lineup: Lineup
     score: str | None
 
@@ -73,23 +79,46 @@ class Origin(NamedTuple):
     batch_id: int | None = None
 
 
-_COLUMNS = ", ".join(f"m.{column}" for column in Match._fields[:13])
+class _Seat(NamedTuple):
+    player_id: int  # After merges.
+    entered_id: int
+    side: int
+    place: int
+    points: float | None
+    agrees: bool | None
+
+
+_OWN_COLUMNS = ", ".join(f"m.{column}" for column in Match._fields[: Match._fields.index("reporter")])
+_SEAT_COLUMNS = "coalesce(p.counts_as, p.id), p.id, s.side, s.place, s.points, s.agrees"
+_SEAT_WIDTH = len(_Seat._fields)
 _PLAYED_BY = f"m.id IN (SELECT match_id FROM participants WHERE player_id IN {FAMILY})"
 
 
+def _lineup(seats: list[_Seat], home: int | None) -> Lineup:
+    sides = [list(side) for _, side in groupby(seats, attrgetter("side"))]
+    points = tuple(side[0].points for side in sides if side[0].points is not None)
+    players = [[seat.player_id for seat in side] for side in sides]
+    return Lineup.of(players, [side[0].place for side in sides], home, points or None)
+
+
 def _select(db: Connection, condition: str, order: str = "m.number", **values: object) -> Iterator[Match]:
+    """The query gives a row a seat: the match's columns, and then the seat's."""
     rows = db.execute(
-        f"""SELECT {_COLUMNS}, (SELECT coalesce(counts_as, id) FROM players WHERE id = m.reporter_id),
-            s.side, s.place, coalesce(p.counts_as, p.id), p.id, s.agrees
+        f"""SELECT {_OWN_COLUMNS}, (SELECT coalesce(counts_as, id) FROM players WHERE id = m.reporter_id),
+            m.played_at, m.written, m.home, {_SEAT_COLUMNS}
         FROM matches m CROSS JOIN participants s ON s.match_id = m.id CROSS JOIN players p ON p.id = s.player_id
         WHERE {condition} ORDER BY {order}, s.seat""",
         values,
     )
-    for _, group in groupby(rows, itemgetter(0)):
-        seats = list(group)
-        sides = [list(side) for _, side in groupby(seats, itemgetter(14))]
-        lineup = Lineup.of([[seat[16] for seat in side] for side in sides], [side[0][15] for side in sides])
-        yield Match._make((*seats[0][:14], lineup, tuple(s[17] for s in seats), tuple(s[18] for s in seats)))
+    for (*own, played_at, written, home), group in groupby(rows, lambda row: row[:-_SEAT_WIDTH]):
+        seats = [_Seat._make(row[-_SEAT_WIDTH:]) for row in group]
+        entered, agrees = tuple(seat.entered_id for seat in seats), tuple(seat.agrees for seat in seats)
+        yield Match._make((*own, Moment.from_stored(played_at, written), _lineup(seats, home), entered, agrees))
+
+
+def lineup_by_id(db: Connection, match_id: int) -> Lineup:
+    (match,) = _select(db, "m.id = :match", match=match_id)
+    return match.lineup
 
 
 def get(db: Connection, server_id: int, number: int) -> Match | None:
@@ -156,33 +185,48 @@ def newest(db: Connection, ladder_id: int, until: int) -> int | None:
     return at
 
 
-def _seat_rows(match_id: int, lineup: Lineup) -> Iterator[tuple[int, ...]]:
+def _seat_rows(match_id: int, lineup: Lineup) -> Iterator[tuple[object, ...]]:
     for seat, player in enumerate(lineup.players):
         side = lineup.shape.seats[seat].side
-        yield match_id, seat, player, side, lineup.shape.places[side]
+        yield match_id, seat, player, side, lineup.shape.places[side], lineup.points[side] if lineup.points else None
 
 
-_ADD_SEAT = "INSERT INTO participants (match_id, seat, player_id, side, place) VALUES (?, ?, ?, ?, ?)"
+_ADD_SEAT = "INSERT INTO participants (match_id, seat, player_id, side, place, points) VALUES (?, ?, ?, ?, ?, ?)"
 
 
 def add(db: Connection, server_id: int, ladder_id: int, new: Sequence[NewMatch], origin: Origin) -> None:
     (first_id,) = db.execute("SELECT coalesce(max(id), 0) + 1 FROM matches").fetchone()
+    shared = (server_id, ladder_id, 1 + secrets.randbelow(2**31 - 1), *origin)
     db.executemany(
-        f"""INSERT INTO matches (id, server_id, ladder_id, number, entry, played_at, seats, score,
-        {", ".join(Origin._fields)}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+        f"""INSERT INTO matches (id, number, entry, played_at, written, seats, home, score,
+        server_id, ladder_id, tag, {", ".join(Origin._fields)})
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, {", ".join("?" for _ in shared)})""",
         (
-            (match_id, server_id, ladder_id, *match[:3], len(match.lineup.players), match.score, *origin)
-            for match_id, match in enumerate(new, first_id)
+            (match_id, number, entry, *moment.stored(), len(lineup.players), lineup.home, score, *shared)
+            for match_id, (number, entry, moment, lineup, score) in enumerate(new, first_id)
         ),
     )
     db.executemany(_ADD_SEAT, (row for i, match in enumerate(new, first_id) for row in _seat_rows(i, match.lineup)))
 
 
-def edit(db: Connection, match: Match, lineup: Lineup, played_at: int, score: str | None) -> None:
-    first_at, first = match.as_first_entered()
+def written_times(db: Connection, server_id: int, ladder_id: int) -> Iterator[tuple[int, Moment]]:
+    """Each match's id and time, where that was given with no zone."""
+    sql = "SELECT id, played_at, written FROM matches WHERE server_id = ? AND ladder_id = ? AND written IS NOT NULL"
+    for match_id, played_at, written in db.execute(sql, (server_id, ladder_id)).fetchall():
+        yield match_id, Moment.from_stored(played_at, written)
+
+
+def set_instants(db: Connection, instants: dict[int, int]) -> None:
+    db.executemany("UPDATE matches SET played_at = ?2 WHERE id = ?1", instants.items())
+
+
+def edit(db: Connection, match: Match, lineup: Lineup, moment: Moment, score: str | None) -> None:
+    first_moment, first = match.as_first_entered()
+    first_at, first_written = first_moment.stored()
+    first_form = json.dumps([first_at, first.sides, first.shape.places, first_written])
     db.execute(
-        "UPDATE matches SET played_at = ?, seats = ?, score = ?, first_form = ? WHERE id = ?",
-        (played_at, len(lineup.players), score, json.dumps([first_at, first.sides, first.shape.places]), match.id),
+        "UPDATE matches SET played_at = ?, written = ?, seats = ?, home = ?, score = ?, first_form = ? WHERE id = ?",
+        (*moment.stored(), len(lineup.players), lineup.home, score, first_form, match.id),
     )
     db.execute("DELETE FROM participants WHERE match_id = ?", (match.id,))
     db.executemany(_ADD_SEAT, _seat_rows(match.id, lineup))

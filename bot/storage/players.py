@@ -6,6 +6,7 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from bot.ladder import names
+from bot.storage.meta import fresh_id
 
 
 class Player(NamedTuple):
@@ -35,6 +36,11 @@ def by_ids(db: Connection, server_id: int, ids: Iterable[int]) -> dict[int, Play
 
 def by_discord_id(db: Connection, server_id: int, discord_id: int) -> Player | None:
     return next(iter(_select(db, "server_id = ? AND discord_id = ?", server_id, discord_id)), None)
+
+
+def servers_of(db: Connection, discord_id: int) -> list[int]:
+    sql = "SELECT server_id FROM players WHERE discord_id = ? ORDER BY server_id"
+    return [server_id for (server_id,) in db.execute(sql, (discord_id,))]
 
 
 def by_name(db: Connection, server_id: int, name: str) -> Player | None:
@@ -93,8 +99,8 @@ def name_holder(db: Connection, server_id: int, name: str) -> int | None:
 
 def add(db: Connection, server_id: int, name: str, discord_id: int | None = None) -> Player:
     (row,) = db.execute(
-        f"INSERT INTO players (server_id, name, name_key, discord_id) VALUES (?, ?, ?, ?) RETURNING {_COLUMNS}",
-        (server_id, name, names.key(name), discord_id),
+        f"INSERT INTO players (id, server_id, name, name_key, discord_id) VALUES (?, ?, ?, ?, ?) RETURNING {_COLUMNS}",
+        (fresh_id(db, "players"), server_id, name, names.key(name), discord_id),
     )
     return Player(*row)
 
@@ -124,6 +130,19 @@ def retired_by(db: Connection, server_id: int, at: int) -> list[int]:
 
 def set_retired(db: Connection, player_id: int, at: int | None) -> None:
     db.execute("UPDATE players SET retired_at = ? WHERE id = ? AND NOT forgotten", (at, player_id))
+
+
+def end_retirement(db: Connection, player: Player, merged_id: int) -> None:
+    """Because an active record was merged in. Separating that record resumes it."""
+    db.execute("UPDATE players SET ended_retirement = ? WHERE id = ?", (player.retired_at, merged_id))
+    set_retired(db, player.id, None)
+
+
+def resume_retirement(db: Connection, separated: Player) -> None:
+    (since,) = db.execute("SELECT ended_retirement FROM players WHERE id = ?", (separated.id,)).fetchone()
+    if since is not None and separated.merged_into:
+        db.execute("UPDATE players SET ended_retirement = NULL WHERE id = ?", (separated.id,))
+        set_retired(db, separated.merged_into, since)
 
 
 def set_merged(db: Connection, player_id: int, into: int | None) -> None:

@@ -3,6 +3,8 @@
 from sqlite3 import Connection
 from typing import NamedTuple
 
+from bot.storage.meta import fresh_id
+
 
 class Proposal(NamedTuple):
     author_discord_id: int
@@ -10,14 +12,17 @@ class Proposal(NamedTuple):
     ladder_id: int | None
     kind: str
     payload: str
+    promised: str | None
 
 
 _COLUMNS = ", ".join(Proposal._fields)
 
 
 def add(db: Connection, server_id: int, proposal: Proposal) -> int:
-    sql = f"INSERT INTO proposals (server_id, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?)"
-    return db.execute(sql, (server_id, *proposal)).lastrowid or 0
+    proposal_id = fresh_id(db, "proposals")
+    sql = f"INSERT INTO proposals (id, server_id, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+    db.execute(sql, (proposal_id, server_id, *proposal))
+    return proposal_id
 
 
 def get(db: Connection, server_id: int, proposal_id: int) -> Proposal | None:
@@ -32,6 +37,11 @@ def remove(db: Connection, server_id: int, proposal_id: int) -> None:
 
 def remove_all(db: Connection, server_id: int) -> None:
     db.execute("DELETE FROM proposals WHERE server_id = ?", (server_id,))
+
+
+def remove_by(db: Connection, author_discord_id: int) -> int:
+    """On every server. Returns how many there were."""
+    return db.execute("DELETE FROM proposals WHERE author_discord_id = ?", (author_discord_id,)).rowcount
 
 
 def remove_before(db: Connection, asked_at: int) -> None:

@@ -1,4 +1,4 @@
-"""Servers, their counters, and the few values that belong to no server."""
+"""Servers: their settings, their counters, and whether the bot is still in them."""
 
 from sqlite3 import Connection
 from typing import NamedTuple
@@ -11,6 +11,9 @@ class Server(NamedTuple):
     organiser_role_id: int | None = None
     default_ladder_id: int = 0
     revision: int = 0
+    newest_at: int = 0
+    left_at: int | None = None
+    lacks_bot: bool = False
 
     @property
     def zone(self) -> ZoneInfo:
@@ -20,17 +23,21 @@ class Server(NamedTuple):
 class Holding(NamedTuple):
     """How much a server has stored."""
 
-    server_id: int
-    left_at: int | None
+    server: Server
     players: int
     matches: int
 
 
+_COLUMNS = ", ".join(Server._fields)
+
+
 def get(db: Connection, server_id: int) -> Server | None:
-    row = db.execute(
-        "SELECT id, timezone, organiser_role_id, default_ladder_id, revision FROM servers WHERE id = ?", (server_id,)
-    ).fetchone()
+    row = db.execute(f"SELECT {_COLUMNS} FROM servers WHERE id = ?", (server_id,)).fetchone()
     return Server(*row) if row else None
+
+
+def every(db: Connection) -> list[Server]:
+    return [Server(*row) for row in db.execute(f"SELECT {_COLUMNS} FROM servers ORDER BY id")]
 
 
 def save(db: Connection, server: Server) -> None:
@@ -38,54 +45,42 @@ def save(db: Connection, server: Server) -> None:
         """INSERT INTO servers (id, timezone, organiser_role_id, default_ladder_id) VALUES (?, ?, ?, ?)
         ON CONFLICT (id) DO UPDATE SET timezone = excluded.timezone, organiser_role_id = excluded.organiser_role_id,
             default_ladder_id = excluded.default_ladder_id""",
-        server[:4],
+        (server.id, server.timezone, server.organiser_role_id, server.default_ladder_id),
     )
 
 
-def take_numbers(db: Connection, server_id: int, entries: int, matches: int = 0) -> tuple[int, int]:
+def take_numbers(db: Connection, server_id: int, now: int, entries: int, matches: int = 0) -> tuple[int, int]:
     """Reserves runs of entry and match numbers, and returns the first of each."""
     ((last_entry, last_match),) = db.execute(
-        """UPDATE servers SET last_entry = last_entry + ?, last_match = last_match + ? WHERE id = ?
-        RETURNING last_entry, last_match""",
-        (entries, matches, server_id),
+        """UPDATE servers SET last_entry = last_entry + ?, last_match = last_match + ?, newest_at = max(newest_at, ?)
+        WHERE id = ? RETURNING last_entry, last_match""",
+        (entries, matches, now, server_id),
     )
     return last_entry - entries + 1, last_match - matches + 1
 
 
-def touch(db: Connection, server_id: int) -> None:
-    """Marks the server's boards and roles as behind."""
-    db.execute("UPDATE servers SET revision = revision + 1 WHERE id = ?", (server_id,))
+def touch(db: Connection, server_id: int, changed_at: int = 0) -> None:
+    """Marks the server's boards and roles as behind. `changed_at` is for a change of its facts."""
+    sql = "UPDATE servers SET revision = revision + 1, newest_at = max(newest_at, ?) WHERE id = ?"
+    db.execute(sql, (changed_at, server_id))
 
 
 def mark_published(db: Connection, server_id: int, revision: int) -> None:
     db.execute("UPDATE servers SET published_revision = ? WHERE id = ?", (revision, server_id))
 
 
-def set_left(db: Connection, server_id: int, left_at: int | None) -> None:
-    db.execute("UPDATE servers SET left_at = ? WHERE id = ?", (left_at, server_id))
+def set_present(db: Connection, server_id: int, *, lacks_bot: bool = False) -> None:
+    db.execute("UPDATE servers SET left_at = NULL, lacks_bot = ? WHERE id = ?", (lacks_bot, server_id))
 
 
-def presence(db: Connection) -> dict[int, bool]:
-    """For every stored server, whether the bot was in it when last seen."""
-    return {server_id: bool(present) for server_id, present in db.execute("SELECT id, left_at IS NULL FROM servers")}
+def set_left(db: Connection, server_id: int, left_at: int) -> None:
+    db.execute("UPDATE servers SET left_at = ?, lacks_bot = 0 WHERE id = ?", (left_at, server_id))
 
 
 def holdings(db: Connection) -> list[Holding]:
-    rows = db.execute(
-        """SELECT id, left_at, (SELECT count(*) FROM players WHERE server_id = s.id), last_match
-        FROM servers s ORDER BY id"""
-    )
-    return [Holding(*row) for row in rows]
+    sql = "SELECT (SELECT count(*) FROM players WHERE server_id = s.id), last_match FROM servers s WHERE id = ?"
+    return [Holding(server, *db.execute(sql, (server.id,)).fetchone()) for server in every(db)]
 
 
 def erase(db: Connection, server_ids: list[int]) -> None:
     db.executemany("DELETE FROM servers WHERE id = ?", zip(server_ids))
-
-
-def recall(db: Connection, key: str) -> str | None:
-    row = db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
-    return row[0] if row else None
-
-
-def remember(db: Connection, key: str, value: str) -> None:
-    db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, value))

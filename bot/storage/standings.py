@@ -50,9 +50,11 @@ class Row(NamedTuple):
     games: int
     wins: int
     draws: int
+    losses: int
     season_games: int
     season_wins: int
     season_draws: int
+    season_losses: int
 
 
 class Place(NamedTuple):
@@ -112,8 +114,9 @@ def rows(db: Connection, scope: Scope, section: Section, offset: int = 0, limit:
         f"""WITH page AS (
             SELECT player_id FROM standings INDEXED BY standings_ranked WHERE {_table(scope)} AND {section.value}
             ORDER BY rating DESC, player_id LIMIT :limit OFFSET :offset)
-        SELECT s.player_id, p.name, p.discord_id, s.rating, s.deviation, s.games, s.wins, s.draws,
-            s.games - coalesce(old.games, 0), s.wins - coalesce(old.wins, 0), s.draws - coalesce(old.draws, 0)
+        SELECT s.player_id, p.name, p.discord_id, s.rating, s.deviation, s.games, s.wins, s.draws, s.losses,
+            s.games - coalesce(old.games, 0), s.wins - coalesce(old.wins, 0), s.draws - coalesce(old.draws, 0),
+            s.losses - coalesce(old.losses, 0)
         FROM page CROSS JOIN standings s
             ON s.ladder_id = :ladder_id AND s.season = :season AND s.player_id = page.player_id
         CROSS JOIN players p ON p.id = s.player_id
@@ -124,13 +127,15 @@ def rows(db: Connection, scope: Scope, section: Section, offset: int = 0, limit:
         offset=offset,
     ).fetchall()
     table: list[Row] = []
-    for position, row in enumerate(found, offset + 1):
-        rank = position if section is Section.RANKED else None
-        if rank and table and table[-1].rating == row[3]:
+    for position, (player, name, discord_id, rating, *figures) in enumerate(found, offset + 1):
+        rank: int | None = position
+        if section is not Section.RANKED:
+            rank = None
+        elif table and table[-1].rating == rating:
             rank = table[-1].rank
-        elif rank and offset and not table:
-            rank -= _tied_above(db, scope, section, row[3], row[0])
-        table.append(Row(section, rank, *row))
+        elif offset and not table:
+            rank = position - _tied_above(db, scope, section, rating, player)
+        table.append(Row(section, rank, player, name, discord_id, rating, *figures))
     return table
 
 
@@ -151,24 +156,42 @@ def rating(db: Connection, ladder_id: int, player: int) -> float | None:
     return row[0] if row else None
 
 
-Stored = tuple[int, int, float, float, int, int, int, int]  # The table's columns after the ladder's id.
+class Stored(NamedTuple):
+    season: int
+    player_id: int
+    rating: float
+    deviation: float
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    active_at: int
+
+
+_STORED = ", ".join(Stored._fields)
 
 
 def as_stored(db: Connection, ladder_id: int, player: int, standing: Standing, *, final: bool = False) -> Stored:
     """`final` is for a season's table, which holds the rating before any reset."""
     season, shown = (standing.entry, standing.before) if final else (TODAY, standing.rating)
     active_at = standing.last_played if standing.games else events.last_seeded(db, ladder_id, player)
-    record = standing.games, standing.wins, standing.draws
-    return season, player, round(shown, RANKED_DECIMALS), standing.deviation, *record, active_at
+    record = standing.games, standing.wins, standing.draws, standing.losses
+    return Stored(season, player, round(shown, RANKED_DECIMALS), standing.deviation, *record, active_at)
+
+
+def results(table: Iterable[Stored]) -> set[Stored]:
+    """What members see of a table."""
+    return {row._replace(active_at=0) for row in table}
 
 
 def stored(db: Connection, ladder_id: int) -> list[Stored]:
-    sql = "SELECT * FROM standings WHERE ladder_id = ? ORDER BY season, player_id"
-    return [row[1:] for row in db.execute(sql, (ladder_id,))]
+    sql = f"SELECT {_STORED} FROM standings WHERE ladder_id = ? ORDER BY season, player_id"
+    return [Stored(*row) for row in db.execute(sql, (ladder_id,))]
 
 
 def save(db: Connection, ladder_id: int, new: Iterable[Stored]) -> None:
-    db.executemany("REPLACE INTO standings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", ((ladder_id, *row) for row in new))
+    sql = f"REPLACE INTO standings (ladder_id, {_STORED}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+    db.executemany(sql, ((ladder_id, *row) for row in new))
 
 
 def remove(db: Connection, ladder_id: int, gone: Iterable[int]) -> None:
@@ -178,8 +201,8 @@ def remove(db: Connection, ladder_id: int, gone: Iterable[int]) -> None:
 
 def take_season(db: Connection, ladder_id: int, season: int) -> set[Stored]:
     """Deletes a season's table, and returns it."""
-    sql = "DELETE FROM standings WHERE ladder_id = ? AND season = ? RETURNING *"
-    return {row[1:] for row in db.execute(sql, (ladder_id, season))}
+    sql = f"DELETE FROM standings WHERE ladder_id = ? AND season = ? RETURNING {_STORED}"
+    return {Stored(*row) for row in db.execute(sql, (ladder_id, season))}
 
 
 def clear(db: Connection, ladder_id: int) -> None:

@@ -12,18 +12,18 @@ from struct import Struct
 from bot.ladder.facts import END, FOUNDING
 from bot.ladder.replay import SEASON_ENDED, Standing
 
-_RECORD = Struct("<4d3I2qIf2d")  # The fields of Standing, in order. A change here needs a migration.
-_FULL = 47 * _RECORD.size  # One row then fits one 4 KiB page of SQLite's.
+RECORD = Struct("<4d4I2qIf2d")  # The fields of Standing, in order.
+_FULL = 45 * RECORD.size  # One row then fits one 4 KiB page of SQLite's.
 _OF_PLAYER = "FROM trails WHERE ladder_id = ? AND player_id = ?"
 _NEWEST_FIRST = "ORDER BY last_at DESC, last_entry DESC"
 
 
 def _unpacked(page: bytes) -> Iterator[Standing]:
-    return map(Standing._make, _RECORD.iter_unpack(page))
+    return map(Standing._make, RECORD.iter_unpack(page))
 
 
 def _last(page: bytes | bytearray) -> Standing:
-    return Standing._make(_RECORD.unpack_from(page, len(page) - _RECORD.size))
+    return Standing._make(RECORD.unpack_from(page, len(page) - RECORD.size))
 
 
 def of_player(db: Connection, ladder_id: int, player: int) -> Iterator[Standing]:
@@ -46,8 +46,8 @@ def before(db: Connection, ladder_id: int, player: int, key: tuple[int, int] = (
     for side, order in ((">=", "ORDER BY last_at, last_entry"), ("<", _NEWEST_FIRST)):
         sql = f"SELECT page {_OF_PLAYER} AND (last_at, last_entry) {side} (?, ?) {order} LIMIT 1"
         for (page,) in db.execute(sql, (ladder_id, player, *key)).fetchall():
-            for offset in range(len(page) - _RECORD.size, -1, -_RECORD.size):
-                standing = Standing._make(_RECORD.unpack_from(page, offset))
+            for offset in range(len(page) - RECORD.size, -1, -RECORD.size):
+                standing = Standing._make(RECORD.unpack_from(page, offset))
                 if (standing.at, standing.entry) < key:
                     return standing
     return None
@@ -87,7 +87,7 @@ class Rewrite:
         for (page,) in cut.fetchall():
             db.execute(f"DELETE {_OF_PLAYER} AND last_at >= ?", (*key, since))
             if kept := sum(1 for _ in takewhile(lambda standing: standing.at < since, _unpacked(page))):
-                return bytearray(page[: kept * _RECORD.size])
+                return bytearray(page[: kept * RECORD.size])
         sql = f"DELETE FROM trails WHERE rowid = (SELECT rowid {_OF_PLAYER} {_NEWEST_FIRST} LIMIT 1) RETURNING page"
         rows = db.execute(sql, key).fetchall()
         return bytearray(rows[0][0] if rows else b"")
@@ -100,7 +100,7 @@ class Rewrite:
 
     def save(self, standings: Iterable[tuple[int, Standing]]) -> list[tuple[int, Standing]]:
         """Returns the standings that a season's end made, for its final table."""
-        pages, pack, finals = self._pages, _RECORD.pack, []
+        pages, pack, finals = self._pages, RECORD.pack, []
         for player, standing in standings:
             page = pages[player]
             page += pack(*standing)

@@ -1,6 +1,6 @@
 """The text of /help."""
 
-from bot.ui.cards import Reply, card
+from bot.ui.cards import AMBER, Reply, card
 
 TOPICS = {
     "how Elo works": [
@@ -66,11 +66,22 @@ _ORGANISERS = [
 ]
 
 
-def help_reply(topic: str | None, in_server: bool, is_organiser: bool, privacy_url: str | None) -> Reply:
+def invitation(invite_url: str) -> Reply:
+    lines = [
+        "This server has my commands, but I am not a member of it. Results are kept, but I cannot update earlier "
+        "messages, keep a board, see the organiser role or give roles.",
+        f"Someone with Manage Server can [add me]({invite_url}).",
+    ]
+    return Reply(card("One step is missing", lines, colour=AMBER), private=True)
+
+
+def help_reply(
+    topic: str | None, in_server: bool, is_organiser: bool, privacy_url: str | None, invite_url: str
+) -> Reply:
     if topic:
         return Reply(card(topic[0].upper() + topic[1:], ["\n\n".join(TOPICS[topic])]), private=True)
     fields = [
-        ("Playing", _PLAYERS if in_server else ["Add me to your club's server to keep a ladder there."]),
+        ("Playing", _PLAYERS if in_server else [f"[Add me]({invite_url}) to your club's server to keep a ladder."]),
         ("Calculators", _CALCULATORS),
         ("Organising", _ORGANISERS if is_organiser else []),
         ("Privacy policy", [privacy_url] if privacy_url else []),

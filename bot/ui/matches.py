@@ -113,7 +113,7 @@ def match_message(view: MatchView, *, ping: bool = False) -> Reply:
     if match.is_open:
         status = _status_line(view, if_disputed=" An organiser settles it in `/pending`.")
         lines += [status, "", "If it is confirmed:", *_player_lines(view, with_steps=False)]
-        where = match.number, ON_ITS_MESSAGE
+        where = match.number, ON_ITS_MESSAGE, match.tag
         rows.append(
             [
                 Button("Confirm", "confirm", where, ButtonStyle.success),
@@ -124,8 +124,9 @@ def match_message(view: MatchView, *, ping: bool = False) -> Reply:
         pinged = [user for p in awaited(match.lineup, match.agrees) if ping and (user := view.players[p].discord_id)]
     elif match.status == "counted":
         lines += [*_highlight_line(view), *_player_lines(view, with_steps=fits or view.focus is not None)]
+        lines += [f"{escape(name)} was retired, and is on the boards again." for name in view.returning]
         if not fits and view.focus is None:
-            rows.append([Button("My working", "my-working", (match.number,))])
+            rows.append([Button("My working", "my-working", (match.number, match.tag))])
     else:
         lines.append("It moves no rating. An organiser can count it with `/fix restore`.")
     offers = view.offers[:3]
@@ -134,7 +135,7 @@ def match_message(view: MatchView, *, ping: bool = False) -> Reply:
         ("Played here before?", [_offer_line(*offer) for offer in offers]),
         ("Log", log_lines(view.corrections[-6:])),
     ]
-    footer = footer_of(view.ladder.name, view.system.title, time_label(match.played_at, view.zone))
+    footer = footer_of(view.ladder.name, view.system.title, time_label(match.moment, view.zone))
     embed = card(f"Match #{match.number} {state}".strip(), lines, fields, footer=footer, colour=colour)
     return Reply(embed, [*rows, *(_offer_buttons(*offer) for offer in offers)], ping=pinged)
 
@@ -152,19 +153,19 @@ def repeat_question(question: MaybeRepeat) -> Reply:
         f"{bold(_sentence(view))} (#{match.number}, {match.status})",
     ]
     buttons = [
-        Button("Same game", "same-game", (question.request_id, match.number), ButtonStyle.success),
+        Button("Same game", "same-game", (question.request_id, match.number, match.tag), ButtonStyle.success),
         Button("Another game", "another-game", (question.request_id,)),
     ]
     return Reply(card("Is this the same game?", lines, colour=AMBER), [buttons], private=True)
 
 
 def _pending_buttons(report: PendingReport, pending: Pending) -> list[Button]:
-    number = report.view.match.number
-    where = number, pending.page.number
+    number, tag = report.view.match.number, report.view.match.tag
+    where = number, pending.page.number, tag
     choices = [
         (report.can_confirm, Button(f"Confirm #{number}", "confirm", where, ButtonStyle.success)),
         (report.can_dispute, Button(f"Dispute #{number}", "dispute", where, ButtonStyle.danger)),
-        (pending.is_organiser, Button(f"Change #{number}", "change", (number,))),
+        (pending.is_organiser, Button(f"Change #{number}", "change", (number, tag))),
         (report.can_cancel, Button(f"{'Drop' if pending.is_organiser else 'Cancel'} #{number}", "cancel", where)),
     ]
     return [button for allowed, button in choices if allowed]
@@ -177,7 +178,7 @@ def pending_list(pending: Pending) -> Reply:
         lines += [
             f"**#{view.match.number}** {escape(_sentence(view)[:300])}",
             _status_line(view),
-            f"*{escape(view.ladder.name)} · {escape(time_label(view.match.played_at, view.zone))}*",
+            f"*{escape(view.ladder.name)} · {escape(time_label(view.match.moment, view.zone))}*",
             "",
         ]
     lines += [_offer_line(*offer) for offer in pending.offers]
@@ -196,7 +197,7 @@ def other_results(view: MatchView) -> Reply:
     if len(match.lineup.sides) == 2:
         first, second = (view.name(side[0])[:24] for side in match.lineup.sides)
         buttons = [
-            Button(label, "change-to", (match.number, index))
+            Button(label, "change-to", (match.number, index, match.tag))
             for index, (label, score) in enumerate(
                 zip((f"{first} won", "Draw", f"{second} won"), SCORES.values(), strict=True)
             )

@@ -4,9 +4,9 @@ from discord import ButtonStyle
 
 from bot.ratings.figures import counted, fixed, listed, signed, whole
 from bot.services.changes import Outcome, Section
-from bot.services.context import Effect, Move
 from bot.services.log import LogLine
 from bot.services.paging import Page
+from bot.storage.cache import Effect, Move
 from bot.ui import tables
 from bot.ui.cards import AMBER, GREEN, Button, Reply, card, footer_of, pager
 from bot.ui.matches import log_lines
@@ -47,7 +47,7 @@ def _escaped(sections: list[Section]) -> list[Section]:
 
 
 def _opening(outcome: Outcome) -> list[str]:
-    return [escape(outcome.done.summary), *([f"Reason: {escape(outcome.done.reason)}"] if outcome.done.reason else [])]
+    return [escape(outcome.summary), *([f"Reason: {escape(outcome.done.reason)}"] if outcome.done.reason else [])]
 
 
 def preview(outcome: Outcome) -> Reply:
@@ -72,13 +72,15 @@ def preview(outcome: Outcome) -> Reply:
     return Reply(embed, [buttons], private=True)
 
 
+def erased(is_wiped: bool) -> Reply:
+    lines = ["The name and the Discord id are gone from this server's ladder."]
+    if not is_wiped:
+        lines.append("The host's disk still holds a copy while a long read runs. It is wiped a minute after that.")
+    return Reply(card("Erased", lines, colour=GREEN), private=True)
+
+
 def receipt(outcome: Outcome) -> Reply:
     """Replaces the preview."""
-    if outcome.done.erased:
-        return Reply(
-            card("Erased", ["The name and the Discord id are gone from this server's ladder."], colour=GREEN),
-            private=True,
-        )
     return Reply(card("Done", _opening(outcome), _escaped(list(outcome.done.notes)), colour=GREEN), private=True)
 
 

@@ -1,12 +1,16 @@
 """Profiles, histories and head-to-heads."""
 
+from statistics import fmean
+
 import discord
 
 from bot.charts import LEGEND
 from bot.formats.lineups import VERBS, describe
 from bot.formats.times import day_label
+from bot.ladder.replay import Standing
+from bot.ladder.statistics import Career
 from bot.ratings.elo import expected_score
-from bot.ratings.figures import counted, fixed, listed, signed, whole
+from bot.ratings.figures import MEDALS, counted, fixed, listed, ordinal, plain, signed, whole
 from bot.ratings.games import RESULTS
 from bot.services.profiles import History, Profile, Versus
 from bot.storage.matches import Match
@@ -27,6 +31,18 @@ def _with_chart(embed: discord.Embed, picture: bytes | None) -> Reply:
     return Reply(embed.set_image(url="attachment://rating.png"), file=("rating.png", picture))
 
 
+def _streak(career: Career) -> str:
+    newest = career.form[-1]
+    if newest.rivals > 1:
+        return counted(career.streak, f"{ordinal(newest.place)} place")
+    return counted(career.streak, RESULTS[newest.after.cause])
+
+
+def _form(career: Career) -> str:
+    marks = [ordinal(finish.place) if finish.rivals > 1 else _LETTERS[finish.after.cause] for finish in career.form]
+    return " ".join(marks) if any(finish.rivals > 1 for finish in career.form) else "".join(marks)
+
+
 def profile(view: Profile, picture: bytes | None) -> Reply:
     now, place = view.now, view.place
     rank = "" if place is None else f" · rank {place.rank}" if place.rank else f" · {_UNRANKED[place.section]}"
@@ -35,13 +51,19 @@ def profile(view: Profile, picture: bytes | None) -> Reply:
         f"## {whole(now.rating)}{f' ± {whole(now.deviation)}' if now.deviation else ''}{rank}",
         *["Provisional"] * view.system.is_provisional(now.games, now.deviation),
         f"Peak: **{whole(now.peak)}**",
-        f"Record: **{tables.record(now.games, now.wins, now.draws)}** in {counted(now.games, 'game')}",
     ]
-    if career := view.career:
-        result = RESULTS[career.form[-1]]
+    record = f"**{tables.record(now.wins, now.draws, now.losses)}** in {counted(now.games, 'game')}"
+    if view.career and (places := view.career.field_places):
         lines += [
-            f"Streak: **{career.streak} {result}{'' if career.streak == 1 else 'es' if result == 'loss' else 's'}**",
-            f"Form: **{''.join(_LETTERS[score] for score in career.form)}** ← newest",
+            f"Rival by rival: {record}",
+            f"Free-for-all: **{counted(places.count(1), '1st place')}**, average place {plain(fmean(places), 1)}",
+        ]
+    else:
+        lines.append(f"Record: {record}")
+    if career := view.career:
+        lines += [
+            f"Streak: **{_streak(career)}**",
+            f"Form: **{_form(career)}** ← newest",
             f"Performance: **{career.performance}** (last {counted(len(career.form), 'game')})",
         ]
         if view.best_win and career.best_win:
@@ -60,20 +82,27 @@ def _against(view: History, match: Match) -> str:
     lineup = match.lineup
     side = lineup.side_of(view.player.id) or 0
     if len(lineup.sides) > 2:
-        return f"place {lineup.shape.places[side]} of {len(lineup.sides)}"
+        return f"{ordinal(lineup.shape.places[side])} of {len(lineup.sides)}"
     rivals = listed([view.players[player].name for player in lineup.sides[1 - side]], 3)
     partners = [view.players[player].name for player in lineup.sides[side] if player != view.player.id]
     verb = VERBS[lineup.shape.seats[lineup.players.index(view.player.id)].outcome]
     return escape(f"{verb} {rivals}" + (f", with {listed(partners, 2)}" if partners else ""))
 
 
+def _mark(view: History, match: Match, after: Standing) -> str:
+    lineup = match.lineup
+    if len(lineup.sides) == 2:
+        return _MARKS[after.cause]
+    return MEDALS.get(lineup.shape.places[lineup.side_of(view.player.id) or 0], "🔹")
+
+
 def history(view: History) -> Reply:
     lines, last_day = [bold(view.player.name)], None
     for match, after in view.lines:
-        if (day := day_label(match.played_at, view.zone)) != last_day:
+        if (day := day_label(match.moment, view.zone)) != last_day:
             lines.append(f"*{(last_day := day)}*")
         change = f"{signed(after.rating - after.before)} → {whole(after.rating)}"
-        lines.append(f"{_MARKS[after.cause]} #{match.number} {_against(view, match)} · {change}")
+        lines.append(f"{_mark(view, match, after)} #{match.number} {_against(view, match)} · {change}")
     footer = footer_of(view.ladder.name, counted(view.page.total, "match"), "/match shows the working", page=view.page)
     return Reply(card("History", lines, footer=footer), [pager(view.page, "history", view.player.id, view.ladder.id)])
 
@@ -92,6 +121,6 @@ def versus(view: Versus, picture: bytes | None) -> Reply:
     recent = []
     for match in reversed(view.recent):
         what = describe(match.lineup, names.__getitem__, match.score) if match.lineup.shape.is_duel else "Group match"
-        recent.append(f"#{match.number} {escape(what)} · {day_label(match.played_at, view.zone)}")
+        recent.append(f"#{match.number} {escape(what)} · {day_label(match.moment, view.zone)}")
     fields = [("Stakes", stake_lines(view.stakes, first.name, second.name)), ("Last meetings", recent)]
     return _with_chart(card("Head to head", lines, fields, footer=view.ladder.name), picture)

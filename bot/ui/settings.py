@@ -1,8 +1,9 @@
 """Ladders, seasons and settings, as lists."""
 
 from bot.ratings.figures import counted, whole
+from bot.services.deeds import RESETS
 from bot.services.publishing import tier_rule
-from bot.services.seasons import RESETS, SeasonView
+from bot.services.seasons import SeasonView
 from bot.services.settings import LadderView
 from bot.storage.ladders import Ladder
 from bot.storage.servers import Server

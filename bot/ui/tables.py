@@ -12,8 +12,8 @@ from bot.ui.cards import Button, Reply, card, footer_of, pager
 from bot.ui.text import bold, escape
 
 
-def record(games: int, wins: int, draws: int) -> str:
-    return f"{wins}W {draws}D {games - wins - draws}L" if draws else f"{wins}W {games - wins}L"
+def record(wins: int, draws: int, losses: int) -> str:
+    return f"{wins}W {draws}D {losses}L" if draws else f"{wins}W {losses}L"
 
 
 def row_line(row: Row, system: System | None = None, marked: Collection[int | None] = (), rank_width: int = 2) -> str:
@@ -38,16 +38,18 @@ def board_card(board: Leaderboard, *, is_live: bool = False) -> discord.Embed:
     for row in board.rows:
         if heading := headings.pop(row.section, None):
             lines.append(f"\n*{heading}*")
-        played = f" · {record(row.season_games, row.season_wins, row.season_draws)}" if row.season_games else ""
+        played = f" · {record(row.season_wins, row.season_draws, row.season_losses)}" if row.season_games else ""
         lines.append(row_line(row, system, [board.marked], width) + played)
     if not board.rows:
         lines.append("Nobody has played yet. `/report` a match to start the ladder.")
     has_doubt = system and any(system.is_provisional(row.games, row.deviation) for row in board.rows)
+    has_fields = any(row.season_wins + row.season_draws + row.season_losses > row.season_games for row in board.rows)
     footer = footer_of(
         counted(board.page.total, "player"),
         system.describe() if system else None,
         "? provisional" if has_doubt else None,
         "records are this season's" if board.scope.previous_season and not board.season else None,
+        "W and L count rivals" if has_fields else None,
         page=None if is_live else board.page,
     )
     return card("Live leaderboard" if is_live else "Leaderboard", lines, footer=footer)

@@ -10,7 +10,7 @@ import discord
 from bot.errors import Unavailable
 from bot.services import challenges, confirming, publishing
 from bot.services.context import Caller, Desk
-from bot.storage import displays, servers
+from bot.storage import displays, erasing, servers
 from bot.storage.database import Database
 from bot.ui.challenges import redraw_challenge
 from bot.ui.matches import redraw_match
@@ -64,9 +64,11 @@ class Upkeep:
             log.error("Upkeep failed", exc_info=error)
 
     async def _survey(self) -> None:
-        behind, deadlines = await self._database.read(
-            lambda db: (displays.servers_behind(db), displays.next_deadlines(db))
+        behind, deadlines, is_erasing = await self._database.read(
+            lambda db: (displays.servers_behind(db), displays.next_deadlines(db), erasing.is_unfinished(db))
         )
+        if is_erasing:
+            await self._database.finish_erasing()
         now = clock.now()
         due = {server_id for server_id, deadline in deadlines.items() if deadline <= now}
         for server_id in due.union(behind) - self._busy:

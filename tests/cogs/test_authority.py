@@ -21,8 +21,8 @@ OPEN_BUTTONS = {
     "same-game", "another-game", "dispute",
 }  # fmt: skip
 ORGANISER_BUTTONS = [
-    "apply:2", "discard:2", "keep-repeats:2", "mend-sheet:2", "log:1", "change:2", "change-to:2:2", "link:5:2",
-    "no-link:5:2", "confirm:2:1", "cancel:2:1",
+    "apply:{held}", "discard:{held}", "keep-repeats:{held}", "mend-sheet:{held}", "log:1", "change:2:{tag}",
+    "change-to:2:2:{tag}", "link:{member}:{guest}", "no-link:{member}:{guest}", "confirm:2:1:{tag}", "cancel:2:1:{tag}",
 ]  # fmt: skip
 
 
@@ -39,8 +39,10 @@ async def test_an_ordinary_member_is_refused_everything_of_an_organisers(club, t
     before = dump(club)
     for line in ORGANISER_LINES:
         (await club(f"Cy: {line}")).refuses("Only an organiser")
+    ids = {"held": club.newest_id("proposals"), "tag": club.tag(2)}
+    ids |= {"member": club.player_id("Bob"), "guest": club.player_id("Bob Lee")}
     for button in ORGANISER_BUTTONS:
-        said = (await club.click_id("Cy", button)).refuses()
+        said = (await club.click_id("Cy", button.format(**ids))).refuses()
         assert "organiser" in said or "someone else" in said
     assert dump(club) == before
 

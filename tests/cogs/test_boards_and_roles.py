@@ -1,4 +1,5 @@
 import discord
+import pytest
 
 from bot.demo.transcript import text_of
 
@@ -138,3 +139,17 @@ async def test_a_board_goes_only_where_both_the_organiser_and_the_bot_may_post(c
     await club.env.settle()
     (await club("/ladder board #staff")).refuses("I need View Channel")
     (await club("/ladder tier Gold top:1")).refuses("Manage Roles permission")
+
+
+@pytest.mark.parametrize("reset", ["full", "half", "none"])
+async def test_a_seasons_winner_keeps_the_role_until_the_next_has_a_result(club, reset):
+    await club("/ladder tier Gold top:1")
+    await club.play("Ann>Bob", "Ann>Bob", "Cy>Di")
+    await club.apply(f"/season end Spring reset:{reset}")
+    assert holders(club) == {"Ann"}
+    await club.env.advance_time(60)
+    await club.play("Bob=Di")
+    # After a full reset all four are level, but only two have played for it.
+    assert holders(club) == ({"Bob", "Di"} if reset == "full" else {"Ann"})
+    await club.play("Bob>Ann")
+    assert "Cy" not in holders(club)

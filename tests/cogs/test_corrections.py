@@ -1,3 +1,6 @@
+import asyncio
+
+
 async def test_voiding_replays_instead_of_subtracting(club):
     await club.play("Ann>Bob", "Bob>Cy", "Cy>Ann")
     before = await club.ratings()
@@ -60,9 +63,10 @@ async def test_apply_works_from_the_current_history_once_and_after_a_restart(clu
     await club("/fix void 1")
     await club.play("Bob>Cy")
     await club.restart()
+    held = club.newest_id("proposals")
     await club("Apply")
     assert await club.ratings() == {"Bob": 1516, "Cy": 1484}
-    (await club.click_id("Olga", "apply:1")).refuses("answered already")
+    (await club.click_id("Olga", f"apply:{held}")).refuses("answered already")
 
 
 async def test_a_preview_can_be_cancelled_and_expires(club):
@@ -80,3 +84,48 @@ async def test_the_log_is_paged(club):
     await club.play(*["Ann>Bob"] * 9)
     (await club("/fix log")).shows("Record #9", "Olga · 1 Jan 2026 00:00 UTC", "page 1 of 2")
     (await club("Next")).shows("Record #1:")
+
+
+async def test_apply_does_what_its_preview_named_or_nothing(club):
+    await club.play("Ann>Bob")
+    for season in ("One", "Two"):
+        await club.env.advance_time(60)
+        await club.play("Cy>Di")
+        await club.apply(f"/season end {season}")
+    for day in ("2025-12-01", "2025-12-02"):
+        await club.apply(f"/fix rating Ann 1700 when:{day}")
+    for line, other in (
+        ("/season reopen", "/season reopen"),
+        ("/fix rating Ann 1700 undo:true", "/fix rating Ann 1700 undo:true"),
+        ("/fix void 1", "/fix edit 1 opponent:@Di"),
+        ("/ladder settings k:20 rerate:true", "/ladder settings start:1000 rerate:true"),
+    ):
+        stale = await club(line)
+        await club.apply(other)
+        before = await club.table()
+        (await club.click("Olga", stale, "Apply")).refuses("changed since that preview")
+        assert await club.table() == before
+    (await club("/season list")).shows("One")
+
+
+async def test_a_button_from_before_a_restore_is_not_the_new_rows(club, cli):
+    await club.play("Ann>Bob", "Cy>Di")
+    await asyncio.to_thread(cli, "backup", "copy.db")
+    lines = ("Ann: /report @Bob loss", "Ann: /challenge @Cy", "/fix void 1")
+    report, challenge, preview = [await club(line) for line in lines]
+    apply = preview.message.components[0].children[0].custom_id
+    await club.restart(meanwhile=lambda: cli("restore", "copy.db"))
+    for line in ("Cy: /report @Bob win", "Di: /challenge @Cy", "/fix void 2"):
+        await club(line)
+    for label in ("Confirm", "Dispute"):
+        (await club.click("Bob", report, label)).refuses("restored a backup")
+    (await club.click_id("Bob", "confirm:3:0")).refuses("restored a backup")  # As format 1 wrote it.
+    (await club.click("Cy", challenge, "Accept")).refuses()
+    (await club.click_id("Olga", apply)).refuses()
+    assert await club.ratings() == {"Ann": 1516, "Bob": 1484, "Cy": 1516, "Di": 1484}
+
+
+async def test_white_stays_with_its_player_through_an_edit(club):
+    await club.load("white,black,result\nAnn,Bob,1-0")
+    await club.apply('/fix edit 1 places:"Bob > Ann"')
+    assert b'[White "Ann"]\n[Black "Bob"]\n[Result "0-1"]' in await club.download("/export matches format:pgn")

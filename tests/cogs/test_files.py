@@ -1,3 +1,4 @@
+import csv
 import io
 import random
 import zipfile
@@ -183,7 +184,8 @@ async def test_a_sheet_and_a_report_of_one_game_meet_in_either_order(club):
 
 async def test_the_preview_cautions_against_likely_mistakes(club):
     await club.play("Ann>Bob")
-    (await club.upload(await club.download("/export standings"))).shows("2 players here already played")
+    (await club.upload(await club.download("/export standings"))).shows("Nothing to add")
+    (await club.upload("name,rating\nAnn,1700\nBob,1300")).shows("2 players here already played")
     (await club.upload("winner,loser\nCy & Di,Eve (1650)\nEve (1660),Ann")).shows(
         "one player: Cy & Di", "Eve (1650) / Eve (1660)"
     )
@@ -219,3 +221,15 @@ async def test_our_own_export_is_read_without_guessing(club):
     await club("/ladder create copy")
     await club.load(await club.download("/export matches"), ladder="copy")
     assert (await club.table("copy"))["Ann"]["rating"] == "3.1250"
+
+
+async def test_sides_and_points_are_kept_and_written_back(club):
+    await club.load("player,opponent,colour,result,score\nAnn,Bob,black,win,11-7 9-11 11-5\nAnn,Cy,,loss,2-3")
+    assert club.sql("SELECT points FROM participants ORDER BY match_id, seat") == [(2,), (1,), (2,), (3,)]
+    pgn = await club.download("/export matches format:pgn")
+    assert b'[White "Bob"]\n[Black "Ann"]\n[Result "0-1"]' in pgn
+    for ladder, file, sides in (("csv", await club.download("/export matches"), "second"), ("pgn", pgn, "first")):
+        await club(f"/ladder create {ladder}")
+        await club.load(file, ladder=ladder)
+        rows = csv.DictReader(io.StringIO((await club.download(f"/export matches ladder:{ladder}")).decode()))
+        assert [row["side"] for row in rows if row["result"]] == [sides, ""]

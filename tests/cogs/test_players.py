@@ -186,3 +186,25 @@ async def test_a_suggestions_label_works_as_its_value_and_a_failed_mention_makes
     (await club("/player add @Newbie")).refuses("did not become a mention")
     (await club("/player rename Bob @Newbie")).refuses("did not become a mention")
     assert club.sql("SELECT name FROM players ORDER BY name") == [("Bob",), ("Hana Novak",), ("Olga",)]
+
+
+async def test_merging_an_active_player_into_a_retired_one_lists_them_again(club):
+    await club.load("winner,loser\nJon,X\nJohn,Y")
+    await club("/player retire John")
+    before = await club.table()
+    (await club.apply("/player merge Jon John")).shows("John was retired, and is on the boards again")
+    (await club("/leaderboard")).shows("John · 2W 0L")
+    await club.apply("/player merge Jon undo:true")
+    assert await club.table() == before
+
+
+async def test_a_retired_guest_is_back_after_a_new_game_but_not_an_old_one(club):
+    await club.load("date,winner,loser\n2025-12-01,Ivo,Jun")
+    await club("/player retire Ivo")
+    await club("/player retire Jun")
+    await club.load("date,winner,loser\n2025-12-02,Ivo,Jun")
+    assert {row["status"] for row in (await club.table()).values()} == {"retired"}
+    (await club("/record Ivo @Bob win")).shows("Ivo was retired, and is on the boards again")
+    await club("/sheet")
+    (await club.apply("Form: Jun beat Bob")).shows("Jun was retired, and is on the boards again")
+    assert {row["status"] for row in (await club.table()).values()} == {"ranked"}

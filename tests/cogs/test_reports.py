@@ -95,8 +95,8 @@ async def test_another_game_is_another_match(club):
 async def test_a_stale_confirm_changes_nothing(club):
     await club("Ann: /report @Bob win")
     await club("Bob: Confirm")
-    (await club.click_id("Bob", "confirm:1:0")).shows("1500 → 1516")
-    (await club.click_id("Bob", "dispute:1:0")).refuses("already counted")
+    (await club.click_id("Bob", f"confirm:1:0:{club.tag(1)}")).shows("1500 → 1516")
+    (await club.click_id("Bob", f"dispute:1:0:{club.tag(1)}")).refuses("already counted")
     (await club.click_id("Bob", "gone:1")).refuses("out of date")
     assert (await club.table())["Ann"]["games"] == "1"
 
@@ -177,7 +177,7 @@ async def test_members_go_back_seven_days_and_organisers_further(club):
     await club("/server settings timezone:Europe/Berlin")
     (await club("Ann: /report @Bob win when:2025-12-25 19:30")).shows("25 Dec 2025 19:30 Europe/Berlin")
     (await club("Ann: /report @Bob win when:2025-12-24")).refuses("over 7 days ago")
-    (await club.apply("/record @Cy @Di win when:2020-02-02")).shows("Record #2", "2 Feb 2020 23:59 Europe/Berlin")
+    (await club.apply("/record @Cy @Di win when:2020-02-02")).shows("Record #2", "on 2 Feb 2020\n")
     assert await club.ratings() == {"Cy": 1516, "Di": 1484}
 
 
@@ -265,17 +265,18 @@ async def test_nothing_crosses_between_servers(club):
     await other.play("Cy>Di")
     (await other("/leaderboard secret")).refuses("Choose from: main.")
     assert "Hidden" not in (await other("/profile Hiden")).refuses("Nobody here")
-    for stale in (
-        "leaderboard:1:0:1",
-        "find-me:2:0",
-        "history:2:1:1",
-        "accept:1",
-        "apply:1",
-        "challenge:2:1",
-        "link:3:2",
+    ladder, player = club.newest_id(f"ladders WHERE server_id = {club.guild.id}"), club.player_id("Ann")
+    for member, stale in (
+        ("Olga", f"leaderboard:{ladder}:0:1"),
+        ("Olga", f"find-me:{ladder}:0"),
+        ("Olga", f"history:{player}:{ladder}:1"),
+        ("Cy", f"accept:{club.newest_id('challenges')}"),
+        ("Olga", f"apply:{club.newest_id('proposals')}"),
+        ("Olga", f"challenge:{player}:{ladder}"),
+        ("Olga", f"link:{player}:{club.player_id('Hidden')}"),
+        ("Bob", f"confirm:1:0:{club.tag(1)}"),
     ):
-        (await other.click_id("Cy" if stale == "accept:1" else "Olga", stale)).refuses()
-    await other.click_id("Bob", "confirm:1:0")
+        (await other.click_id(member, stale)).refuses()
     assert await club.ratings() == {}
     for command, option, own in (("profile", "player", "Hidden"), ("profile", "ladder", "secret")):
         assert [

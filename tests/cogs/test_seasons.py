@@ -7,7 +7,7 @@ import pytest
 async def test_a_season_ends_with_its_last_day_on_the_servers_clock(club, last_day, next_day):
     await club("/server settings timezone:Europe/Berlin")
     await club.load(f"date,winner,loser\n{last_day} 23:30,A,B\n{next_day} 00:30,C,D")
-    (await club.apply(f"/season end Winter reset:full when:{last_day}")).shows("23:59 Europe/Berlin", "🥇 A, 1516")
+    (await club.apply(f"/season end Winter reset:full when:{last_day}")).shows("2025; ratings go back", "🥇 A, 1516")
     assert await club.ratings() == {"A": 1500, "B": 1500, "C": 1516, "D": 1484}
     (await club(f"/record @Ann @Bob win when:{last_day}")).shows("changes the final table of Winter")
     await club("Apply")

@@ -102,3 +102,16 @@ async def test_a_server_that_refuses_uploads_gets_the_reply_without_its_file(clu
     club.env.inject_error("POST", "/interactions/*", status=403, code=400001)
     said = (await club(line)).shows(rest, "would not take the file")
     assert (said.message.attachments, said.message.embeds[0].image.url) == ([], None)
+
+
+async def test_a_free_for_all_is_shown_by_place_and_counted_by_rivals_beaten(club):
+    await club("/player add Eve")
+    for places in ("@Ann > @Cy > @Bob > @Di > Eve", "@Bob > @Cy > @Di > Eve > @Ann", "Eve > @Cy > @Di > @Ann > @Bob"):
+        await club(f'/report-group "{places}"')
+    # Three quarters of the points are worth 193, against rivals who average 1498.
+    (await club("Cy: /profile")).shows(
+        "rank 1", "9W 3L in 3 games", "average place 2", "Streak: 3 2nd places", "2nd 2nd 2nd", "Performance: 1691"
+    )
+    assert "🔴" not in (await club("Cy: /history")).shows("🥈 #1 2nd of 5 · +8.0")
+    (await club("/leaderboard")).shows("Cy · 9W 3L", "W and L count rivals")
+    assert [(await club.table())["Cy"][column] for column in ("games", "wins", "losses")] == ["3", "9", "3"]

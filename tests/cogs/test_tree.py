@@ -42,15 +42,17 @@ async def test_no_privileged_intents_and_no_mentions(club):
     assert club.env.bot.allowed_mentions.to_dict() == {"parse": []}
 
 
-async def test_commands_are_synced_only_when_they_changed(club):
+async def test_commands_are_synced_only_when_discords_list_differs(club):
     def syncs():
         return sum(request.method == "PUT" and request.path.endswith("/commands") for request in club.env.http_requests)
 
     await club.restart()
     assert syncs() == 1
-    club.sql("UPDATE meta SET value = 'older'")
+    club.env.bot.tree.remove_command("elo")  # As another version would have left it, whatever the database says.
+    await club.env.bot.tree.sync()
     await club.restart()
-    assert syncs() == 2
+    assert syncs() == 3
+    (await club("/elo 1500 1600 win")).shows("+20.5")
 
 
 async def test_the_manual_lists_exactly_the_commands_and_their_options(club):

@@ -148,7 +148,11 @@ def test_an_organiser_can_name_the_encoding():
 
 def test_winner_and_loser_columns():
     text = "winner,loser,score,draw\nAnn,Bob,3-1,\nBob,Cy,1-3,no\nCy,Ann,,yes"
-    assert [tuple(row.fact)[1:] for row in read(text).rows] == [((1, 2), "3-1"), ((1, 2), "3-1"), ((1, 1), None)]
+    assert [(row.fact.places, row.fact.score) for row in read(text).rows] == [
+        ((1, 2), "3-1"),
+        ((1, 2), "3-1"),
+        ((1, 1), None),
+    ]
 
 
 def test_columns_can_be_pointed_out():
@@ -331,7 +335,24 @@ def test_any_file_gives_rows_or_a_refusal(data):
     ],
 )
 def test_other_layouts_that_clubs_keep(text, expected):
-    assert [tuple(row.fact) for row in read(text).rows] == expected
+    assert [(row.fact.sides, row.fact.places, row.fact.score) for row in read(text).rows] == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "columns", "home"),
+    [
+        ("white,black,result\nA,B,1-0", None, [0]),
+        ("player1,player2,result\nA,B,1-0", None, [None]),
+        ("winner,loser,colour\nA,B,black", None, [None]),
+        ("player,opponent,colour,result\nA,B,black,win\nA,B,W,loss\nA,B,,draw", None, [1, 0, None]),
+        ("team,opponent,venue,result\nA,B,Away,win\nA,B,N,win", None, [1, None]),
+        ("home_team,away_team,result,neutral\nA,B,2-1,FALSE\nA,B,2-1,TRUE", None, [0, None]),
+        ("away,home,score\nA,B,2-1", "player1=Away, player2=Home", [1]),
+        ('[White "A"]\n[Black "B"]\n[Result "1-0"]', None, [0]),
+    ],
+)
+def test_who_had_white_or_home(text, columns, home):
+    assert [row.fact.home for row in read(text, columns=columns).rows] == home
 
 
 def test_a_date_written_once_a_night_holds_for_the_rows_below():

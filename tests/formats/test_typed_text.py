@@ -9,7 +9,7 @@ from bot.errors import Refusal
 from bot.formats.lineups import parse_places
 from bot.formats.scores import read_score
 from bot.formats.sheet import read_sheet
-from bot.formats.times import instant, local, milliseconds, parse_when, parse_zone
+from bot.formats.times import local, milliseconds, moment_of, parse_when, parse_zone
 
 BERLIN = ZoneInfo("Europe/Berlin")
 NOW = milliseconds(datetime(2026, 4, 1, 10, 0, tzinfo=UTC))  # A Wednesday, noon in Berlin.
@@ -17,7 +17,7 @@ TODAY = date(2026, 4, 1)
 
 
 def when(text):
-    return f"{local(instant(parse_when(text, BERLIN, NOW), BERLIN, NOW), BERLIN):%Y-%m-%d %H:%M%z}"
+    return f"{local(moment_of(parse_when(text, BERLIN, NOW), BERLIN, NOW).at, BERLIN):%Y-%m-%d %H:%M%z}"
 
 
 @pytest.mark.parametrize(
@@ -86,7 +86,7 @@ def test_sheet_verbs_and_a_player_called_drew():
     rows = read_sheet(
         "Ann lost to Bob 3-1\n\nAnn drew with Bob\nAnn - Drew Lee ½-½\nAnn + Bob beat Cy + Di\nAnn beat Drew Lee", TODAY
     ).rows
-    assert [tuple(row.fact) for row in rows] == [
+    assert [(row.fact.sides, row.fact.places, row.fact.score) for row in rows] == [
         ((("Ann",), ("Bob",)), (2, 1), "1-3"),
         ((("Ann",), ("Bob",)), (1, 1), None),
         ((("Ann",), ("Drew Lee",)), (1, 1), None),

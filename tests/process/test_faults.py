@@ -1,6 +1,7 @@
 """The real `club-ladder run` process, against the loopback stand-in."""
 
 import asyncio
+import os
 import random
 import signal
 import sqlite3
@@ -9,6 +10,7 @@ from contextlib import closing, suppress
 
 import pytest
 
+from bot.storage.database import Database
 from tests.standin import ORGANISER, Member
 
 ROWS = 15_000
@@ -16,7 +18,7 @@ HISTORY = ("date,winner,loser\n" + "\n".join(f"{1_500_000_000 + n},G{n % 50},H{n
 
 
 def sql(path, statement):
-    with closing(sqlite3.connect(path)) as db:
+    with closing(sqlite3.connect(path, isolation_level=None)) as db:
         return db.execute(statement).fetchall()
 
 
@@ -86,12 +88,12 @@ async def test_a_kill_during_long_work_leaves_all_of_it_or_none(discord, path, c
         await asyncio.sleep(share * preview.answered_after)  # Apply takes about as long as its preview.
         process.kill()
         await process.wait()
-        state = statuses(path), len(sql(path, "SELECT * FROM audit"))
+        state = statuses(path), len(sql(path, "SELECT * FROM log"))
         assert state in ([after] if click.body else [before, after]), click.body
         await verify(cli)
         process = await discord.launch(path)
     await discord.press(preview, ORGANISER, "Apply")
-    assert (statuses(path), len(sql(path, "SELECT * FROM audit"))) == after
+    assert (statuses(path), len(sql(path, "SELECT * FROM log"))) == after
 
 
 async def test_a_dropped_gateway_resumes_and_gets_what_it_missed(discord, path):
@@ -223,3 +225,30 @@ async def test_a_missing_or_rejected_token_says_what_to_do(discord, path, token,
     (line,) = [line for line in (await process.log).decode().splitlines() if " INFO " not in line]
     assert cause in line
     assert "DISCORD_TOKEN" in line
+
+
+@pytest.mark.parametrize("size", [0, 20_000])
+async def test_the_bot_does_not_start_on_a_damaged_file(discord, path, size):
+    async with Database(path):
+        pass
+    os.truncate(path, size)
+    process = await discord.spawn(path)
+    assert await process.wait() == 1
+    assert "ladder.db is damaged" in (await process.log).decode().splitlines()[-1]
+
+
+async def test_a_server_without_the_bots_user_is_invited_and_never_purged(discord, path, cli):
+    process = await discord.launch(path)
+    waiting = await report(discord, server=3)
+    async with asyncio.timeout(20):
+        while not waiting.later:  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
+    assert "oauth2/authorize?client_id=1" in str(waiting.later[0])
+    process.kill()
+    await process.wait()
+    sql(path, "DELETE FROM meta WHERE key = 'connected_at'")
+    await discord.launch(path)
+    async with asyncio.timeout(20):
+        while not sql(path, "SELECT * FROM meta WHERE key = 'connected_at'"):  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
+    assert sql(path, "SELECT id, left_at FROM servers") == [(3, None)]

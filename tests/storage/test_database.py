@@ -6,7 +6,8 @@ from contextlib import closing
 import pytest
 
 from bot.errors import Refusal, Unavailable
-from bot.storage import schema, servers
+from bot.storage import meta, schema
+from bot.storage.connections import WritingTurn, explained_troubles
 from bot.storage.database import Database
 
 
@@ -15,7 +16,7 @@ def pragma(name):
 
 
 def recall(db):
-    return servers.recall(db, "n")
+    return meta.recall(db, "n")
 
 
 async def test_commits_are_durable_and_keys_are_enforced(database):
@@ -28,7 +29,7 @@ async def test_commits_are_durable_and_keys_are_enforced(database):
 
 async def test_concurrent_writes_take_turns(database):
     def increment(db):
-        servers.remember(db, "n", str(int(recall(db) or 0) + 1))
+        meta.remember(db, "n", str(int(recall(db) or 0) + 1))
 
     await asyncio.gather(*(database.write(increment) for _ in range(100)))
     assert await database.read(recall) == "100"
@@ -36,7 +37,7 @@ async def test_concurrent_writes_take_turns(database):
 
 async def test_a_failed_write_saves_nothing(database):
     def half(db):
-        servers.remember(db, "n", "half")
+        meta.remember(db, "n", "half")
         raise ZeroDivisionError
 
     with pytest.raises(ZeroDivisionError):
@@ -48,10 +49,10 @@ async def test_a_read_does_not_wait_for_a_write_and_a_cancelled_write_ends_whole
     started, release = threading.Event(), threading.Event()
 
     def slow(db):
-        servers.remember(db, "n", "first half")
+        meta.remember(db, "n", "first half")
         started.set()
         release.wait(10)
-        servers.remember(db, "n", "whole")
+        meta.remember(db, "n", "whole")
 
     writing = asyncio.create_task(database.write(slow))
     await asyncio.to_thread(started.wait)
@@ -64,7 +65,7 @@ async def test_a_read_does_not_wait_for_a_write_and_a_cancelled_write_ends_whole
 async def test_a_full_disk_is_explained(database):
     await database.write(pragma("max_page_count = 1"))
     with pytest.raises(Unavailable, match="disk is full"):
-        await database.write(lambda db: servers.remember(db, "n", "x" * 100_000))
+        await database.write(lambda db: meta.remember(db, "n", "x" * 100_000))
 
 
 @pytest.mark.parametrize(
@@ -77,7 +78,7 @@ async def test_a_newer_or_foreign_file_is_refused(database, change, cause):
 
 
 async def test_a_migration_is_backed_up_first_and_is_atomic(database, monkeypatch):
-    await database.write(lambda db: servers.remember(db, "n", "kept"))
+    await database.write(lambda db: meta.remember(db, "n", "kept"))
     await database.close()
     first = schema.migrations()
     monkeypatch.setattr(schema, "migrations", lambda: [*first, "DELETE FROM meta; SELECT nonsense FROM nowhere"])
@@ -88,3 +89,15 @@ async def test_a_migration_is_backed_up_first_and_is_atomic(database, monkeypatc
     assert await database.read(recall) == "kept and moved"
     with closing(sqlite3.connect(f"{database.path}.format-{len(first)}.bak")) as backup:
         assert recall(backup) == "kept"
+
+
+async def test_two_processes_never_write_or_checkpoint_at_once(database):
+    def in_the_checkpoint_after_a_commit(db):
+        db.execute("COMMIT")  # SQLite's own lock is free from here.
+        other = WritingTurn(database.path, 0)
+        with closing(other), pytest.raises(Unavailable, match="locked"), explained_troubles(), other:
+            pass
+        db.execute("BEGIN")
+        return "kept out"
+
+    assert await database.write(in_the_checkpoint_after_a_commit) == "kept out"

@@ -1,0 +1,166 @@
+"""What an organiser did, as a kind and its details. The log stores that, and it is worded when it is shown."""
+
+import json
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from enum import Enum, unique
+from typing import Any
+
+from bot.formats.lineups import describe
+from bot.ladder.facts import BEGINNING, Lineup, Moment, Reset
+from bot.ratings import registry
+from bot.ratings.figures import counted, plain
+from bot.ratings.system import System
+from bot.services import people
+from bot.services.context import Context
+from bot.storage.matches import Match
+
+RESETS: dict[Reset, str] = {
+    "none": "ratings carry over",
+    "half": "ratings move halfway to the start",
+    "full": "ratings go back to the start",
+}
+
+
+@unique
+class Kind(Enum):
+    """The names are stored, and so are the names of their details. The sentences may change."""
+
+    SENTENCE = "{sentence}"  # From format 1, which stored words.
+    RECORD = "Record #{new_match}: {result}"
+    ACCEPT = "Accept #{match}: {result}"
+    DROP = "Drop #{match}: {result}"
+    VOID = "Void #{match}: {result}"
+    RESTORE = "Restore #{match}: {result}"
+    EDIT = "Edit #{match}: {old_result} → {result}"
+    EDIT_UNCOUNTED = "Edit #{match}: {old_result} → {result} (it stays {status})"
+    SET_RATING = "Set {player} to {rating} on {ladder}, from {when}"
+    UNDO_RATING = "Undo setting {player} to {rating} on {ladder}, from {when}"
+    IMPORT = "Import batch {new_batch} into {ladder}: {new_facts}"
+    IMPORT_NOTHING = "Nothing to add to {ladder}"
+    UNDO_IMPORT = "Undo batch {batch} on {ladder}: void {voided}"
+    ADD_GUEST = "Add the guest {player}"
+    ADD_RATED_GUEST = "Add the guest {player}, starting at {rating} on {ladder}"
+    ADD_PLAYER = "Add {player}"
+    ADD_RATED_PLAYER = "Add {player}, starting at {rating} on {ladder}"
+    LINK = "Link the guest {other} to the member {player}"
+    KEEP_APART = "Keep {player} and the guest {other} apart"
+    MERGE = "Merge {other} into {player}"
+    SEPARATE = "Separate {other} from {player}"
+    RENAME = "Rename a player to {player}"
+    RETIRE = "Retire {player}"
+    BRING_BACK = "Bring back {player}"
+    FORGET = "Forget a player"
+    CREATE_LADDER = "Create the ladder {ladder}: {rules}"
+    ARCHIVE_LADDER = "Archive the ladder {ladder}"
+    REOPEN_LADDER = "Reopen the ladder {ladder}"
+    CHANGE_LADDER = "Change {ladder}: {settings}"
+    CHANGE_SERVER = "Change the server's settings: {settings}"
+    START_BOARD = "Keep a live board of {ladder} in #{channel}"
+    STOP_BOARD = "Stop the live board of {ladder}"
+    TIER_BY_RANK = "Give the role {role} to the top {top} on {ladder}"
+    TIER_BY_RATING = "Give the role {role} to everyone rated {rating} or more on {ladder}"
+    STOP_TIER = "Stop giving the role {role}, and take it back"
+    END_SEASON = "End the season {season} on {ladder}, at {when}; {reset}"
+    REOPEN_SEASON = "Reopen the season {season} on {ladder}"
+
+
+@dataclass(frozen=True)
+class Deed:
+    """A detail named new_… is known only once the deed is done, so a preview does not promise it."""
+
+    kind: Kind
+    details: dict[str, Any]
+
+    @classmethod
+    def stored_as(cls, kind: str, details: dict[str, Any]) -> "Deed":
+        return cls(Kind[kind.upper()], details)
+
+    def players(self) -> Iterator[int]:
+        for name, value in self.details.items():
+            if name in ("player", "other"):
+                yield value
+            elif name in ("result", "old_result"):
+                yield from (player for side in value["sides"] for player in side)
+            elif name == "sentence":
+                yield from value["players"]
+
+
+def deed(kind: Kind, **details: object) -> Deed:
+    return Deed(kind, details)
+
+
+def result_of(match: Match, *, dated: bool = False) -> dict[str, Any]:
+    result = {"sides": match.lineup.sides, "places": match.lineup.shape.places, "score": match.score}
+    return {**result, "when": match.moment.stored()} if dated else result
+
+
+def rules_of(system: System) -> dict[str, Any]:
+    rules: dict[str, Any] = json.loads(registry.dumps(system))
+    return rules
+
+
+class _Wording:
+    """One method for each detail that is more than its own text."""
+
+    def __init__(self, ctx: Context, deed: Deed) -> None:
+        self._ctx, self._known = ctx, people.by_ids(ctx, deed.players())
+
+    def of(self, name: str, value: Any) -> str:
+        word: Callable[[Any], str] = getattr(self, name.removeprefix("old_"), str)
+        return word(value)
+
+    def player(self, player_id: int) -> str:
+        return self._known[player_id].name
+
+    other = player
+
+    def sentence(self, value: dict[str, Any]) -> str:
+        names = [*map(self.player, value["players"]), ""]
+        return "".join(text + name for text, name in zip(value["text"], names, strict=True))
+
+    def result(self, value: dict[str, Any]) -> str:
+        result = describe(Lineup.of(value["sides"], value["places"]), self.player, value["score"])
+        return f"{result} on {self.when(value['when'])}" if "when" in value else result
+
+    def when(self, value: tuple[int, str | None]) -> str:
+        moment = Moment.from_stored(*value)
+        return "the start" if moment.at == BEGINNING else self._ctx.time_label(moment)
+
+    def rating(self, value: float) -> str:
+        return plain(value)
+
+    def rules(self, value: dict[str, Any]) -> str:
+        return registry.loads(json.dumps(value)).describe()
+
+    def reset(self, value: Reset) -> str:
+        return RESETS[value]
+
+    def voided(self, value: int) -> str:
+        return counted(value, "match")
+
+    def new_facts(self, value: dict[str, int]) -> str:
+        return ", ".join(counted(count, noun.replace("_", " ")) for noun, count in value.items() if count)
+
+    def settings(self, value: dict[str, Any]) -> str:
+        return "; ".join(self._setting(name, setting) for name, setting in value.items())
+
+    def _setting(self, name: str, value: Any) -> str:
+        match name:
+            case "rules":
+                reach = "for all history" if value["all_history"] else "from now"
+                return f"{self.rules(value['new'])}, {reach} (was {self.rules(value['old'])})"
+            case "channel":
+                return f"channel #{value}" if value else "no channel"
+            case "default":
+                return "the default ladder"
+        return f"{name.replace('_', ' ')} {'none' if value is None else value}"
+
+
+def worded_details(ctx: Context, deed: Deed) -> dict[str, str]:
+    wording = _Wording(ctx, deed)
+    return {name: wording.of(name, value) for name, value in deed.details.items()}
+
+
+def sentence(ctx: Context, deed: Deed) -> str:
+    return deed.kind.value.format_map(worded_details(ctx, deed))

@@ -1,0 +1,112 @@
+"""Keeping the two cached tables equal to a replay of the facts."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from sqlite3 import Connection
+from typing import NamedTuple, TypeVar
+
+from bot.ladder.facts import FOUNDING, Event, Played, RatingSet, SeasonEnd
+from bot.ladder.replay import Standing, replay
+from bot.storage import events, history, ladders, meta, standings, trails
+from bot.storage.ladders import Ladder
+
+T = TypeVar("T")
+Progress = Callable[[str], object]
+
+# Raise the number when a cached value changes its meaning. Any other stamp is rebuilt when the file is opened.
+STAMP = f"2 {trails.RECORD.format}"
+# Reading, rating and packing each run a tenth faster in stretches than taking turns at every match.
+STRETCH = 200
+
+
+class Move(NamedTuple):
+    player: int
+    before: float | None
+    after: float | None
+
+
+class Effect(NamedTuple):
+    """What a replay changed on one ladder."""
+
+    ladder: Ladder
+    moves: list[Move]
+    seasons: list[str]  # Those whose final table is no longer what it was.
+
+
+def _players_in(facts: list[Played | Event]) -> set[int] | None:
+    """None means everyone."""
+    if len(facts) == STRETCH or any(isinstance(fact, SeasonEnd) for fact in facts):
+        return None
+    playing = {fact.player for fact in facts if isinstance(fact, RatingSet)}
+    for _, _, seated, *_ in (fact for fact in facts if isinstance(fact, tuple)):
+        playing.update(seated)
+    return playing
+
+
+def _stretches(items: Iterator[T]) -> Iterator[list[T]]:
+    return iter(lambda: list(islice(items, STRETCH)), [])
+
+
+def _with_progress(progress: Progress, stretches: Iterable[list[T]]) -> Iterator[list[T]]:
+    for number, stretch in enumerate(stretches, 1):
+        if number % 25 == 0:
+            progress(f"Rating: {number * STRETCH} matches done")
+        yield stretch
+
+
+def _save_today(db: Connection, ladder: Ladder, touched: set[int], table: dict[int, Standing]) -> list[Move]:
+    today = {player: standings.as_stored(db, ladder.id, player, standing) for player, standing in table.items()}
+    moves = [
+        Move(player, standings.rating(db, ladder.id, player), today[player].rating if player in today else None)
+        for player in touched | today.keys()
+    ]
+    standings.remove(db, ladder.id, touched - today.keys())
+    standings.save(db, ladder.id, today.values())
+    return [move for move in moves if move.before != move.after]
+
+
+def _save_seasons(db: Connection, ladder: Ladder, since: int, finals: list[tuple[int, Standing]]) -> list[str]:
+    tables = defaultdict(set)
+    for player, standing in finals:
+        tables[standing.entry].add(standings.as_stored(db, ladder.id, player, standing, final=True))
+    changed = []
+    for season in events.seasons(db, ladder.id):
+        if season.at >= since:
+            old = standings.take_season(db, ladder.id, season.entry)
+            standings.save(db, ladder.id, tables[season.entry])
+            if old and standings.results(old) != standings.results(tables[season.entry]):
+                changed.append(season.name)
+    return changed
+
+
+def refresh(db: Connection, ladder: Ladder, since: int, progress: Progress = lambda _: None) -> Effect:
+    """Replays `ladder` from the earliest time at which a fact has changed."""
+    facts = _stretches(history.facts_since(db, ladder, since))
+    head = next(facts, [])
+    playing = _players_in(head)
+    if playing is None:
+        touched = trails.players_since(db, ladder.id)
+    else:
+        touched = playing | trails.players_since(db, ladder.id, since)
+    rewrite = trails.Rewrite(db, ladder.id, since, touched)
+    tail = chain(head, chain.from_iterable(_with_progress(progress, facts)))
+    replayed = replay(tail, events.system_before(db, ladder.id, (since, 0)), rewrite.table)
+    finals = rewrite.save(chain.from_iterable(_stretches(replayed)))
+    return Effect(ladder, _save_today(db, ladder, touched, rewrite.table), _save_seasons(db, ladder, since, finals))
+
+
+def rebuild(db: Connection, ladder: Ladder) -> None:
+    standings.clear(db, ladder.id)
+    refresh(db, ladder, FOUNDING)
+
+
+def is_stale(db: Connection) -> bool:
+    return meta.recall(db, "cache") != STAMP
+
+
+def rebuild_if_stale(db: Connection) -> None:
+    if is_stale(db):
+        for ladder in ladders.of_all_servers(db):
+            rebuild(db, ladder)
+        meta.remember(db, "cache", STAMP)

@@ -1,0 +1,65 @@
+-- Format 2. The functions named format_1_* are in format_1.py.
+
+-- A server's "now" never falls behind its newest fact, whatever the host's clock does.
+ALTER TABLE servers ADD COLUMN newest_at INTEGER NOT NULL DEFAULT 0;
+-- It has the commands but not the bot's user, so Discord never lists it, and never says when it leaves.
+ALTER TABLE servers ADD COLUMN lacks_bot INTEGER NOT NULL DEFAULT 0;
+UPDATE servers SET newest_at = max(
+    coalesce((SELECT max(reported_at) FROM matches WHERE server_id = servers.id), 0),
+    coalesce((SELECT max(issued_at) FROM challenges WHERE server_id = servers.id), 0),
+    coalesce((SELECT max(at) FROM audit WHERE server_id = servers.id), 0)
+);
+UPDATE servers SET left_at = NULL, lacks_bot = 1 WHERE newest_at > left_at;
+
+-- When this record was merged into a retired player, since when that player had been retired.
+ALTER TABLE players ADD COLUMN ended_retirement INTEGER;
+
+-- `written` is the date, or the date and time of day, that was given with no zone. It is NULL for an instant.
+-- The time beside it then only orders the fact, and is worked out again if the server's zone changes.
+ALTER TABLE matches ADD COLUMN written TEXT;
+ALTER TABLE events ADD COLUMN written TEXT;
+UPDATE matches SET
+    written = format_1_date(server_id, played_at),
+    first_form = json_insert(first_form, '$[3]', format_1_date(server_id, json_extract(first_form, '$[0]')));
+UPDATE events SET written = format_1_date((SELECT server_id FROM ladders WHERE id = ladder_id), at)
+WHERE kind != 'rules';
+
+-- Random, and carried by the match's buttons, since a restore uses numbers again. 0 for format 1, whose had none.
+ALTER TABLE matches ADD COLUMN tag INTEGER NOT NULL DEFAULT 0;
+-- The side that had White or played at home, if either did.
+ALTER TABLE matches ADD COLUMN home INTEGER CHECK (home IN (0, 1));
+DROP INDEX matches_in_order;
+CREATE INDEX matches_in_order ON matches (ladder_id, played_at, entry, seats, home, status) WHERE status = 'counted';
+-- The side's points; for a list of sets, the sets that it won.
+ALTER TABLE participants ADD COLUMN points REAL;
+UPDATE participants SET points = format_1_points((SELECT score FROM matches WHERE id = match_id), side)
+WHERE match_id IN (SELECT id FROM matches WHERE score IS NOT NULL);
+
+-- Wins, draws and losses count rivals, so in a free-for-all they add up to more than the games.
+ALTER TABLE standings ADD COLUMN losses INTEGER NOT NULL DEFAULT 0;
+
+CREATE TABLE log (
+    id INTEGER PRIMARY KEY,
+    server_id INTEGER NOT NULL REFERENCES servers ON DELETE CASCADE,
+    at INTEGER NOT NULL,
+    actor_id INTEGER,  -- a player; NULL for the host's command line
+    kind TEXT NOT NULL,
+    details TEXT NOT NULL,  -- JSON; holds players as ids, never as names
+    match_number INTEGER
+);
+CREATE INDEX log_by_server ON log (server_id, id);
+CREATE INDEX log_by_match ON log (server_id, match_number) WHERE match_number IS NOT NULL;
+-- Apart from the log, because a reason may hold a name, and tables with names are rewritten to erase one.
+CREATE TABLE reasons (log_id INTEGER PRIMARY KEY REFERENCES log ON DELETE CASCADE, reason TEXT NOT NULL);
+INSERT INTO log SELECT id, server_id, at, actor_id, 'sentence', format_1_sentence(summary), match_number FROM audit;
+INSERT INTO reasons SELECT id, reason FROM audit WHERE reason IS NOT NULL;
+DROP TABLE audit;
+
+-- A digest of what the preview said would be done. An open preview of format 1 has none, so it lapses.
+DELETE FROM proposals;
+ALTER TABLE proposals ADD COLUMN promised TEXT;
+
+-- Discord's own list of commands decides whether to sync.
+DELETE FROM meta WHERE key = 'commands';
+-- Format 1 could leave a forgotten name in the unused part of a page.
+INSERT INTO meta SELECT 'erasing', 'tables' WHERE EXISTS (SELECT 1 FROM players WHERE forgotten);

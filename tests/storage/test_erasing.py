@@ -1,0 +1,59 @@
+import random
+import sqlite3
+from contextlib import closing
+
+from bot.services import changes
+from bot.services.context import Caller, Desk
+from bot.services.importing import ImportFile
+from bot.services.privacy import Forget
+from bot.storage.database import Database
+
+
+def stored_bytes(folder):
+    return b"".join(file.read_bytes() for file in folder.glob("*.db*")).lower()
+
+
+async def test_no_copy_of_a_name_stays_in_any_page_of_a_large_club(database, tmp_path):
+    dice = random.Random(3)
+    names = ["".join(dice.choices("bcdfghjklmnpqrstvwxz", k=14)) for _ in range(3000)]
+    desk = Desk(database, Caller(1, 10**12, manages_server=True))
+    roster = "name,rating\n" + "\n".join(f"{name},1500" for name in names)
+    await changes.submit(desk, ImportFile(data=roster.encode()), approved=True)
+    await database.close()
+    before = stored_bytes(tmp_path)
+    await database.open()
+    # Each is stored three times. Those with more have been left behind by a page that was split.
+    forgotten = sorted(names, key=lambda name: -before.count(name.encode()))[:20]
+    for name in forgotten:
+        await changes.submit(desk, Forget(who=name), approved=True)
+    assert await database.finish_erasing()
+    after = stored_bytes(tmp_path)
+    assert [name for name in forgotten if name.encode() in after] == []
+    assert await database.read(lambda db: db.execute("SELECT count(*) FROM standings").fetchone()) == (3000,)
+
+
+async def test_a_crash_after_the_commit_only_delays_the_wiping(database, tmp_path):
+    desk = Desk(database, Caller(1, 10**12, manages_server=True))
+    await changes.submit(desk, ImportFile(data=b"winner,loser\nZebulon,X"), approved=True)
+    await changes.submit(desk, Forget(who="Zebulon"), approved=True)
+    crashed = tmp_path / "crashed"
+    crashed.mkdir()
+    for name in ("ladder.db", "ladder.db-wal"):
+        (crashed / name).write_bytes((tmp_path / name).read_bytes())
+    assert b"zebulon" in stored_bytes(crashed)
+    async with Database(crashed / "ladder.db"):
+        assert b"zebulon" not in stored_bytes(crashed)
+
+
+async def test_forgetting_during_a_long_read_says_so_holds_up_no_write_and_ends_later(club, cli, tmp_path):
+    club.join("Zebulon")
+    await club.play("Zebulon>Bob")
+    with closing(sqlite3.connect(club.path, isolation_level=None)) as export:
+        export.execute("BEGIN")
+        export.execute("SELECT * FROM matches").fetchall()
+        (await club.apply("Zebulon: /privacy forget")).shows("still holds a copy")
+        await club.play("Ann>Bob")
+        cli("backup", "copy.db")
+        assert b"zebulon" not in (tmp_path / "copy.db").read_bytes().lower()
+    await club.play("Ann>Bob")  # The real process also looks every half minute.
+    assert b"zebulon" not in stored_bytes(tmp_path)
