@@ -34,7 +34,7 @@ def _with_chart(embed: discord.Embed, picture: bytes | None) -> Reply:
 def _streak(career: Career) -> str:
     newest = career.form[-1]
     if newest.rivals > 1:
-        return counted(career.streak, f"{ordinal(newest.place)} place")
+        return f"{ordinal(newest.place)} place × {career.streak}"
     return counted(career.streak, RESULTS[newest.after.cause])
 
 
@@ -56,7 +56,7 @@ def profile(view: Profile, picture: bytes | None) -> Reply:
     if view.career and (places := view.career.field_places):
         lines += [
             f"Rival by rival: {record}",
-            f"Free-for-all: **{counted(places.count(1), '1st place')}**, average place {plain(fmean(places), 1)}",
+            f"Free-for-all: **won {places.count(1)} of {len(places)}**, average place {plain(fmean(places), 1)}",
         ]
     else:
         lines.append(f"Record: {record}")

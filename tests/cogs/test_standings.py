@@ -110,7 +110,7 @@ async def test_a_free_for_all_is_shown_by_place_and_counted_by_rivals_beaten(clu
         await club(f'/report-group "{places}"')
     # Three quarters of the points are worth 193, against rivals who average 1498.
     (await club("Cy: /profile")).shows(
-        "rank 1", "9W 3L in 3 games", "average place 2", "Streak: 3 2nd places", "2nd 2nd 2nd", "Performance: 1691"
+        "rank 1", "9W 3L in 3 games", "average place 2", "Streak: 2nd place × 3", "2nd 2nd 2nd", "Performance: 1691"
     )
     assert "🔴" not in (await club("Cy: /history")).shows("🥈 #1 2nd of 5 · +8.0")
     (await club("/leaderboard")).shows("Cy · 9W 3L", "W and L count rivals")
