@@ -8,9 +8,9 @@ from bot.ladder.facts import FOUNDING, Lineup, Moment
 from bot.ratings.registry import SystemKey
 from bot.ratings.shape import places_for
 from bot.services import people
-from bot.services.context import Caller, Context, Desk, Person
+from bot.services.context import Caller, Context, Person, Runner
+from bot.services.organising.settings import ChangeLadder
 from bot.services.rerating import rerate
-from bot.services.settings import ChangeLadder
 from bot.storage import matches
 from bot.storage.database import Database
 from bot.storage.matches import NewMatch, Origin
@@ -44,4 +44,4 @@ async def stock(database: Database, server: int, count: int, players: int, syste
         matches.add(ctx.db, server, ctx.ladder().id, new, Origin("counted", ctx.now))
         rerate(ctx, ctx.ladder(), FOUNDING)
 
-    await Desk(database, Caller(server, int(time.time() * 1000))).write(fill)
+    await Runner(database, Caller(server, int(time.time() * 1000))).write(fill)

@@ -18,15 +18,18 @@ from rich.console import Console
 from bot.config import Settings
 from bot.errors import Refusal
 from bot.formats.dates import Order
-from bot.formats.files import Hints
-from bot.formats.reading import check_size
+from bot.formats.files.reading import check_size
+from bot.formats.files.uploads import Hints
 from bot.formats.times import day_label, milliseconds
 from bot.ladder.facts import Moment
 from bot.ratings.figures import counted, fixed
-from bot.services import changes, exporting, people, presence, privacy, verifying
-from bot.services.context import Caller, Desk
-from bot.services.importing import ImportFile
-from bot.services.privacy import Forget
+from bot.services import changes, people
+from bot.services.context import Caller, Runner
+from bot.services.hosting import presence, verifying
+from bot.services.imports.importing import ImportFile
+from bot.services.organising import privacy
+from bot.services.organising.privacy import Forget
+from bot.services.viewing import exporting
 from bot.storage import files, players, servers
 from bot.storage.connections import explained_troubles
 from bot.storage.database import Database
@@ -57,9 +60,9 @@ def _with_database(work: Callable[[Database], Awaitable[T]], *, create: bool = F
     return asyncio.run(opened())
 
 
-def _desk(database: Database, server: int, progress: Callable[[str], object] = lambda _: None) -> Desk:
+def _runner(database: Database, server: int, progress: Callable[[str], object] = lambda _: None) -> Runner:
     """Whoever can read the database file is an organiser of every server in it."""
-    return Desk(database, Caller(server, _now(), manages_server=True, progress=progress))
+    return Runner(database, Caller(server, _now(), manages_server=True, progress=progress))
 
 
 def _holding_of(db: Connection, server: int) -> servers.Holding:
@@ -122,9 +125,9 @@ def import_file(
     change = ImportFile(data=file.read_bytes(), hints=Hints(dates, columns, sheet, encoding), ladder=ladder)
     with Console(stderr=True).status("Starting") as status:
         outcome = _with_database(
-            lambda db: changes.submit(_desk(db, server, status.update), change, approved=yes), create=True
+            lambda db: changes.submit(_runner(db, server, status.update), change, approved=yes), create=True
         )
-    done = outcome.done
+    done = outcome.result
     print(outcome.summary)
     top = [f"{row.rank:>2}  {fixed(row.rating, 2):>7}  {row.name}" for row in done.top]
     past = [season for effect in outcome.effects for season in effect.seasons]
@@ -146,7 +149,7 @@ def export(
 
     async def work(database: Database) -> exporting.ExportFile:
         await database.read(lambda db: _holding_of(db, server))
-        return await _desk(database, server).read(exporting.export, what, file_format, ladder)
+        return await _runner(database, server).read(exporting.export, what, file_format, ladder)
 
     file = _with_database(work)
     sys.stdout.buffer.write(file.data)
@@ -175,12 +178,12 @@ def verify(repair: Annotated[bool, typer.Option("--repair", help="Rebuild the ra
     async def work(database: Database) -> int:
         wrong = 0
         for held in await database.read(servers.holdings):
-            desk = _desk(database, held.server.id)
-            unsound = await desk.read(verifying.unsound_ladders)
+            runner = _runner(database, held.server.id)
+            unsound = await runner.read(verifying.unsound_ladders)
             verdict = f"ratings differ on {', '.join(ladder.name for ladder in unsound)}" if unsound else "ok"
             print(f"{_holding(held)}: {verdict}")
             for ladder in unsound if repair else ():
-                await desk.write(verifying.rebuild, ladder)
+                await runner.write(verifying.rebuild, ladder)
                 print(f"Rebuilt {ladder.name}")
             wrong += 0 if repair else len(unsound)
         return wrong
@@ -254,11 +257,11 @@ def forget(
     async def work(database: Database) -> None:
         known_on = await database.read(lambda db: players.servers_of(db, user))
         for server in known_on:
-            desk, mention = _desk(database, server), f"<@{user}>"
-            player = await desk.read(people.find, mention)
-            outcome = await changes.submit(desk, Forget(who=mention), approved=yes)
+            runner, mention = _runner(database, server), f"<@{user}>"
+            player = await runner.read(people.find, mention)
+            outcome = await changes.submit(runner, Forget(who=mention), approved=yes)
             print(f"Server {server}: {player.name}")
-            for grant in outcome.done.revoked:
+            for grant in outcome.result.revoked:
                 print(f"  The role {grant.role_id} stays on their account until a moderator removes it.")
         if yes:
             await database.write(lambda db: privacy.forget_previews(db, user))

@@ -12,7 +12,7 @@ from bot.cogs import calculators, challenges, corrections, files, ladders, playe
 from bot.cogs.call import Call, Handler, Shared
 from bot.config import Settings
 from bot.errors import Refusal, Unavailable
-from bot.services import presence
+from bot.services.hosting import presence
 from bot.storage import servers
 from bot.storage.database import Database
 from bot.syncing import sync_if_different

@@ -12,8 +12,8 @@ import discord
 from bot.client import LadderBot
 from bot.demo.lines import Typist, buttons_of
 from bot.demo.transcript import text_of
-from bot.services import verifying
-from bot.services.context import Caller, Desk
+from bot.services.context import Caller, Runner
+from bot.services.hosting import verifying
 from bot.storage import servers
 
 DAY = 86_400
@@ -157,4 +157,4 @@ class Club(Typist):
     async def assert_equals_a_rebuild(self):
         database = self.env.bot.database
         for server in await database.read(servers.every):
-            assert await Desk(database, Caller(server.id, 0)).read(verifying.unsound_ladders) == []
+            assert await Runner(database, Caller(server.id, 0)).read(verifying.unsound_ladders) == []

@@ -12,7 +12,7 @@ from bot.cogs.options import Text, described
 from bot.formats.games import parse_games
 from bot.formats.scores import parse_goals
 from bot.ratings import elo_calculators, fide_calculators, football, glicko, glicko2, levels, table_tennis, uschess
-from bot.ratings.fide_calculators import Career
+from bot.ratings.fide_calculators import Background
 from bot.ratings.games import SCORES, Result
 from bot.ratings.steps import Working
 from bot.ui.help import TOPICS, help_reply
@@ -95,8 +95,8 @@ class Calc(commands.GroupCog, group_name="calc", group_description="Rating calcu
         time_control: Literal["standard", "rapid", "blitz"] = "standard",
         private: bool = False,
     ) -> None:
-        career = Career(_this_year(), games_played, birth_year, peak)
-        working = fide_calculators.rating_change(rating, parse_games(games), k, career, time_control == "standard")
+        background = Background(_this_year(), games_played, birth_year, peak)
+        working = fide_calculators.rating_change(rating, parse_games(games), k, background, time_control == "standard")
         await _answer(interaction, working, private)
 
     @command(description="Your FIDE K-factor, and why")
@@ -110,8 +110,8 @@ class Calc(commands.GroupCog, group_name="calc", group_description="Rating calcu
         peak: int | None = None,
         private: bool = False,
     ) -> None:
-        career = Career(_this_year(), games_played, birth_year, peak)
-        await _answer(interaction, fide_calculators.k_factor(rating, career), private)
+        background = Background(_this_year(), games_played, birth_year, peak)
+        await _answer(interaction, fide_calculators.k_factor(rating, background), private)
 
     @command(description="Your FIDE performance rating over some games")
     @described()

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import discord
 
 from bot.errors import Refusal
-from bot.services.context import Caller, Context, Desk, P, Person, UseCase
+from bot.services.context import Caller, Context, P, Person, Runner, UseCase
 from bot.storage import servers
 from bot.storage.database import Database
 from bot.storage.servers import Server
@@ -34,7 +34,7 @@ class Shared:
     invite_url: str = ""
     invited: set[tuple[int, bool]] = field(default_factory=set)  # Servers, and whether a manager was told.
     busy_members: set[int] = field(default_factory=set)
-    easel: asyncio.Lock = field(default_factory=asyncio.Lock)  # matplotlib draws one chart at a time.
+    chart_lock: asyncio.Lock = field(default_factory=asyncio.Lock)  # matplotlib draws one chart at a time.
     uploads: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(2))  # Bounds memory.
 
 
@@ -68,7 +68,7 @@ def caller_of(interaction: discord.Interaction) -> Caller:
     )
 
 
-class Call(Desk):
+class Call(Runner):
     def __init__(self, interaction: discord.Interaction) -> None:
         self.interaction, self.shared = interaction, shared_of(interaction)
         self.responder = responder = Responder.of(interaction)

@@ -9,9 +9,10 @@ from bot.cogs.options import LadderName, Member, described
 from bot.cogs.reports import announce
 from bot.ratings.games import SCORES
 from bot.ratings.shape import places_for
-from bot.services import challenges, people, reporting
+from bot.services import challenges, people
 from bot.services.context import LadderChoice, Who
-from bot.services.reporting import Entry
+from bot.services.matches import reporting
+from bot.services.matches.reporting import Entry
 from bot.ui.challenges import challenge_message, suggestions
 
 

@@ -8,10 +8,11 @@ from bot.cogs.call import Call, on_click
 from bot.cogs.options import BatchNumber, LadderName, MatchNumber, Name, Places, Text, described
 from bot.cogs.previews import propose
 from bot.ratings.games import SCORES, Result
-from bot.services import log, match_views
+from bot.services import log
 from bot.services.context import Context
-from bot.services.corrections import Edit, Restore, SetRating, Void
-from bot.services.importing import UndoImport
+from bot.services.imports.importing import UndoImport
+from bot.services.matches import views
+from bot.services.matches.corrections import Edit, Restore, SetRating, Void
 from bot.ui import matches, outcomes
 
 
@@ -94,10 +95,10 @@ class Fix(commands.GroupCog, group_name="fix", group_description="Organisers: co
     @on_click("change")
     async def offer_results(self, call: Call, number: int, tag: int = 0) -> None:
         await call.read(Context.require_organiser)
-        await call.read(match_views.check_tag, number, tag)
-        await call.send(matches.other_results(await call.read(match_views.show, number)))
+        await call.read(views.check_tag, number, tag)
+        await call.send(matches.other_results(await call.read(views.show, number)))
 
     @on_click("change-to")
     async def change_result(self, call: Call, number: int, result: int, tag: int = 0) -> None:
-        await call.read(match_views.check_tag, number, tag)
+        await call.read(views.check_tag, number, tag)
         await propose(call, Edit(number=number, result=[*SCORES][result], reason="dispute settled"))

@@ -14,13 +14,15 @@ from bot.cogs.options import LadderName, Text, described
 from bot.cogs.previews import conclude, propose
 from bot.errors import Refusal, Unavailable
 from bot.formats.dates import Order
-from bot.formats.files import Hints
-from bot.formats.reading import check_size
+from bot.formats.files.reading import check_size
+from bot.formats.files.uploads import Hints
 from bot.ladder.facts import Moment
-from bot.services import changes, exporting, importing, requests
+from bot.services import changes, requests
 from bot.services.context import Context
-from bot.services.exporting import ExportFile, Format, What
-from bot.services.importing import ImportFile, ImportSheet
+from bot.services.imports import importing
+from bot.services.imports.importing import ImportFile, ImportSheet
+from bot.services.viewing import exporting
+from bot.services.viewing.exporting import ExportFile, Format, What
 from bot.ui.cards import Button, custom_id, notice
 from bot.ui.responding import NETWORK_ERRORS, explained
 from bot.ui.text import escape

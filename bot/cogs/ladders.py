@@ -11,11 +11,11 @@ from bot.cogs.previews import propose
 from bot.errors import Refusal
 from bot.ladder.facts import Reset
 from bot.ratings.registry import SystemKey
-from bot.services import seasons, settings
 from bot.services.context import Context
-from bot.services.publishing import SetBoard, SetTier
-from bot.services.seasons import EndSeason, ReopenSeason
-from bot.services.settings import ArchiveLadder, ChangeLadder, ChangeServer, CreateLadder
+from bot.services.organising import seasons, settings
+from bot.services.organising.publishing import SetBoard, SetTier
+from bot.services.organising.seasons import EndSeason, ReopenSeason
+from bot.services.organising.settings import ArchiveLadder, ChangeLadder, ChangeServer, CreateLadder
 from bot.storage.ladders import Confirmation
 from bot.ui import settings as cards
 from bot.upkeep import roles

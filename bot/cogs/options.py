@@ -12,8 +12,8 @@ from discord.app_commands import Choice, Range, Transformer
 from bot.cogs.call import caller_of, person_of, shared_of
 from bot.errors import Refusal
 from bot.formats.lineups import MENTION, parse_places
-from bot.services import suggestions
-from bot.services.context import Context, Desk, Person, Who
+from bot.services.context import Context, Person, Runner, Who
+from bot.services.viewing import suggestions
 
 F = TypeVar("F", bound=Callable[..., Any])
 Finish = tuple[tuple[tuple[Who, ...], ...], tuple[int, ...]]
@@ -73,8 +73,8 @@ class _Suggesting(Transformer):
     async def autocomplete(self, interaction: discord.Interaction, value: Any) -> list[Choice[Any]]:
         typing = suggestions.Typing(str(value), interaction.namespace.ladder, bool(interaction.namespace.undo))
         try:
-            desk = Desk(shared_of(interaction).database, caller_of(interaction))
-            found = await desk.read(self._suggest, typing)
+            runner = Runner(shared_of(interaction).database, caller_of(interaction))
+            found = await runner.read(self._suggest, typing)
         except Refusal:
             return []
         return [Choice(name=label, value=choice) for label, choice in found[: suggestions.MOST]]

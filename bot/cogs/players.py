@@ -9,9 +9,9 @@ from bot.cogs.files import send_file
 from bot.cogs.options import GuestName, LadderName, Member, Name, Text, described
 from bot.cogs.previews import propose
 from bot.errors import Refusal
-from bot.services import privacy, roster
-from bot.services.privacy import Forget
-from bot.services.roster import AddPlayer, DeclineLink, Link, Merge, Rename, Retire, Separate
+from bot.services.organising import privacy, roster
+from bot.services.organising.privacy import Forget
+from bot.services.organising.roster import AddPlayer, DeclineLink, Link, Merge, Rename, Retire, Separate
 
 _PLAYER = "A name or an @mention"
 

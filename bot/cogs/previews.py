@@ -3,8 +3,9 @@
 from discord.ext import commands
 
 from bot.cogs.call import Call, on_click
-from bot.services import changes, match_views, requests
-from bot.services.changes import Change, Outcome
+from bot.services import changes, requests
+from bot.services.changes import Attempt, Change
+from bot.services.matches import views
 from bot.ui import outcomes
 from bot.ui.cards import notice
 from bot.ui.matches import redraw_match
@@ -18,9 +19,9 @@ async def propose(call: Call, change: Change) -> None:
     await conclude(call, outcome)
 
 
-async def conclude(call: Call, outcome: Outcome, *, in_place: bool = False) -> None:
+async def conclude(call: Call, outcome: Attempt, *, in_place: bool = False) -> None:
     """`in_place` replaces the preview whose button was pressed."""
-    done, client = outcome.done, call.interaction.client
+    done, client = outcome.result, call.interaction.client
     show = call.update if in_place else call.send
     if not outcome.applied:
         await show(outcomes.preview(outcome))
@@ -32,7 +33,7 @@ async def conclude(call: Call, outcome: Outcome, *, in_place: bool = False) -> N
     if done.is_public:
         await call.send(outcomes.announcement(outcome, call.interaction.user.display_name))
     if done.match_number:
-        view = await call.read(match_views.show, done.match_number)
+        view = await call.read(views.show, done.match_number)
         await redraw_match(client, view)
     try:
         await roles.take_back(client, call.caller.server_id, done.revoked)

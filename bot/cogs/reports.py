@@ -12,11 +12,11 @@ from bot.cogs.previews import conclude
 from bot.errors import Refusal
 from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
-from bot.services import confirming, match_views, reporting
-from bot.services.changes import Outcome
+from bot.services.changes import Attempt
 from bot.services.context import Who
-from bot.services.match_views import MatchView
-from bot.services.reporting import Entered, Entry, MaybeRepeat
+from bot.services.matches import confirming, reporting, views
+from bot.services.matches.reporting import Entered, Entry, MaybeRepeat
+from bot.services.matches.views import MatchView
 from bot.ui import matches
 from bot.ui.cards import notice
 from bot.ui.challenges import redraw_challenge
@@ -42,8 +42,8 @@ async def _post(call: Call, view: MatchView) -> None:
         await call.write(confirming.note_message, view.match.number, call.caller.channel_id or 0, message_id)
 
 
-async def announce(call: Call, result: Entered | MaybeRepeat | Outcome) -> None:
-    if isinstance(result, Outcome):
+async def announce(call: Call, result: Entered | MaybeRepeat | Attempt) -> None:
+    if isinstance(result, Attempt):
         await conclude(call, result)
     elif isinstance(result, MaybeRepeat):
         await call.send(matches.repeat_question(result))
@@ -140,22 +140,22 @@ class Reports(commands.Cog):
 
     @on_click("confirm")
     async def confirm(self, call: Call, number: int, page: int, tag: int = 0) -> None:
-        await call.read(match_views.check_tag, number, tag)
+        await call.read(views.check_tag, number, tag)
         await _settled(call, await call.write(confirming.confirm, number), page)
 
     @on_click("dispute")
     async def dispute(self, call: Call, number: int, page: int, tag: int = 0) -> None:
-        await call.read(match_views.check_tag, number, tag)
+        await call.read(views.check_tag, number, tag)
         await _settled(call, await call.write(confirming.dispute, number), page)
 
     @on_click("cancel")
     async def cancel(self, call: Call, number: int, page: int, tag: int = 0) -> None:
-        await call.read(match_views.check_tag, number, tag)
+        await call.read(views.check_tag, number, tag)
         await _settled(call, await call.write(confirming.cancel, number), page)
 
     @on_click("same-game")
     async def same_game(self, call: Call, request_id: int, number: int, tag: int = 0) -> None:
-        await call.read(match_views.check_tag, number, tag)
+        await call.read(views.check_tag, number, tag)
         view = await call.write(reporting.same_game, request_id, number)
         await call.update(notice(f"It is one game, #{number}, and it is {view.match.status}."))
         if view.match.is_open or view.ranks or not view.match.message_id:
@@ -169,6 +169,6 @@ class Reports(commands.Cog):
 
     @on_click("my-working")
     async def my_working(self, call: Call, number: int, tag: int = 0) -> None:
-        await call.read(match_views.check_tag, number, tag)
-        view = await call.read(match_views.show, number, call.person)
+        await call.read(views.check_tag, number, tag)
+        view = await call.read(views.show, number, call.person)
         await call.send(replace(matches.match_message(view), private=True))

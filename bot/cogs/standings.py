@@ -6,10 +6,11 @@ from discord import Interaction
 from discord.app_commands import Range, command
 from discord.ext import commands
 
-from bot import charts
 from bot.cogs.call import Call, on_click
 from bot.cogs.options import LadderName, MatchNumber, Name, SeasonName, described
-from bot.services import leaderboards, match_views, profiles
+from bot.render import charts
+from bot.services.matches import views
+from bot.services.viewing import leaderboards, profiles
 from bot.ui import matches, tables
 from bot.ui import profiles as profile_cards
 
@@ -17,7 +18,7 @@ _PLAYER = "A name or an @mention (default: you)"
 
 
 async def _drawn(call: Call, chart: charts.Chart | None) -> bytes | None:
-    async with call.shared.easel:
+    async with call.shared.chart_lock:
         return await asyncio.to_thread(charts.render, chart) if chart else None
 
 
@@ -46,7 +47,7 @@ class Standings(commands.Cog):
     @described(id="The match's number, like 12", player="In a large field: whose working to show")
     async def match(self, interaction: Interaction, id: MatchNumber, player: Name | None = None) -> None:
         call = Call(interaction)
-        await call.send(matches.match_message(await call.read(match_views.show, id, player)))
+        await call.send(matches.match_message(await call.read(views.show, id, player)))
 
     @command(description="Rating, rank, record, form and a chart")
     @described(player=_PLAYER)

@@ -16,12 +16,12 @@ from bot.demo.lines import Typist
 from bot.formats.times import milliseconds
 from bot.ratings.elo import expected_score
 from bot.services import changes
-from bot.services.context import Caller, Desk, Person
-from bot.services.importing import ImportFile
-from bot.services.publishing import SetBoard, SetTier
-from bot.services.roster import AddPlayer
-from bot.services.seasons import EndSeason
-from bot.services.settings import CreateLadder
+from bot.services.context import Caller, Person, Runner
+from bot.services.imports.importing import ImportFile
+from bot.services.organising.publishing import SetBoard, SetTier
+from bot.services.organising.roster import AddPlayer
+from bot.services.organising.seasons import EndSeason
+from bot.services.organising.settings import CreateLadder
 
 # Each with the strength that their made-up results are drawn from. Ann is the organiser.
 MEMBERS = {"Ann": 1640, "Bob": 1560, "Chidi": 1760, "Dara": 1500, "Emre": 1420, "Freya": 1620, "Goran": 1340}
@@ -85,7 +85,9 @@ async def _seed(
     bot, today = env.bot, env.now().date()
     assert isinstance(bot, LadderBot)
     people = {name: Person(members[name].id, name) for name in MEMBERS}
-    desk = Desk(bot.database, Caller(env.guild.id, milliseconds(env.now()), people["Ann"], True, channel_id=channel.id))
+    runner = Runner(
+        bot.database, Caller(env.guild.id, milliseconds(env.now()), people["Ann"], True, channel_id=channel.id)
+    )
     for change in (
         *(AddPlayer(who=person) for person in people.values()),
         ImportFile(data=_club_nights(7, today, 44)),
@@ -95,5 +97,5 @@ async def _seed(
         SetTier(role=(champion.id, champion.name), top=1),
         SetBoard(channel=(channel.id, "ladder")),
     ):
-        await changes.submit(desk, change, approved=True)
+        await changes.submit(runner, change, approved=True)
     await members["Ann"].slash(channel, "challenge", opponent=members["Chidi"])

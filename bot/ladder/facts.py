@@ -116,4 +116,4 @@ class SeasonEnd(_Dated):
     retired: Sequence[int] = ()
 
 
-Event = RatingSet | RuleChange | SeasonEnd
+Ruling = RatingSet | RuleChange | SeasonEnd

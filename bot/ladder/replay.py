@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, MutableMapping
 from typing import NamedTuple
 
-from bot.ladder.facts import Event, Lineup, Played, RatingSet, RuleChange, SeasonEnd
+from bot.ladder.facts import Lineup, Played, RatingSet, RuleChange, Ruling, SeasonEnd
 from bot.ratings.figures import plain
 from bot.ratings.steps import Step, new_rating_step
 from bot.ratings.system import System
@@ -44,7 +44,7 @@ def newcomer(system: System) -> Standing:
 
 
 def replay(
-    facts: Iterable[Played | Event],
+    facts: Iterable[Played | Ruling],
     system: System,
     table: Table,
     workings: list[list[Step]] | None = None,

@@ -18,7 +18,7 @@ MOST_K_TIMES_GAMES = 700
 
 
 @dataclass(frozen=True)
-class Career:
+class Background:
     """What decides K. Whatever the player left out is assumed, and the reply says so."""
 
     year: int
@@ -45,10 +45,10 @@ class Career:
         return Step("K", "", str(k), rule), notes
 
 
-def rating_change(rating: int, games: Sequence[Game], k: int | None, career: Career, standard: bool) -> Working:
+def rating_change(rating: int, games: Sequence[Game], k: int | None, background: Background, standard: bool) -> Working:
     """8.3: one rating period."""
     check_k(k)
-    k_step, notes = career.k_factor(rating)
+    k_step, notes = background.k_factor(rating)
     if k is not None:
         k_step, notes = Step("K", "", str(k), "as given"), []
     k = int(k_step.result)
@@ -91,8 +91,8 @@ def rating_change(rating: int, games: Sequence[Game], k: int | None, career: Car
     )
 
 
-def k_factor(rating: int, career: Career) -> Working:
-    step, notes = career.k_factor(rating)
+def k_factor(rating: int, background: Background) -> Working:
+    step, notes = background.k_factor(rating)
     worth = [f"K {k}: {change_headline(rating, k / 2)}" for k in (RULES.master_k, RULES.usual_k, RULES.new_k)]
     return Working(
         f"FIDE's K at {rating}",

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 from bot.errors import Refusal
 from bot.ladder import names
 from bot.services import deeds, log, people, requests
-from bot.services.context import Caller, Context, Desk
+from bot.services.context import Caller, Context, Runner
 from bot.services.deeds import Deed
 from bot.storage import servers
 from bot.storage.cache import Effect
@@ -21,11 +21,11 @@ from bot.storage.displays import Grant
 from bot.storage.ladders import Ladder
 from bot.storage.standings import Row
 
-Section = tuple[str, Sequence[str]]  # A heading, and lines of plain text.
+Remark = tuple[str, Sequence[str]]  # A heading, and lines of plain text.
 
 
 @dataclass(frozen=True)
-class Done:
+class ChangeResult:
     """A change's account of itself."""
 
     deed: Deed
@@ -34,8 +34,8 @@ class Done:
     is_empty: bool = False
     reason: str | None = None
     match_number: int | None = None
-    notes: Sequence[Section] = ()  # For the organiser.
-    news: Sequence[Section] = ()  # For everyone.
+    notes: Sequence[Remark] = ()  # For the organiser.
+    news: Sequence[Remark] = ()  # For everyone.
     top: Sequence[Row] = ()
     has_repeats: bool = False
     is_public: bool = True
@@ -43,7 +43,7 @@ class Done:
     revoked: Sequence[Grant] = ()
 
 
-def back_from_retirement(returning: Sequence[str]) -> list[Section]:
+def back_from_retirement(returning: Sequence[str]) -> list[Remark]:
     return [("Listed again", [f"{name} was retired, and is on the boards again." for name in returning])]
 
 
@@ -55,13 +55,13 @@ class Change(requests.Request):
         """Slow work that needs no database, done before the writer is taken."""
 
     @abstractmethod
-    def make(self, ctx: Context) -> Done:
+    def make(self, ctx: Context) -> ChangeResult:
         """Changes facts, and replays what they touch."""
 
 
 @dataclass(frozen=True)
-class Outcome:
-    done: Done
+class Attempt:
+    result: ChangeResult
     summary: str
     promise: str  # A digest of what the summary names, to which Apply is held.
     effects: Sequence[Effect]
@@ -70,14 +70,14 @@ class Outcome:
     request_id: int | None = None
 
 
-def _perform(ctx: Context, change: Change) -> Outcome:
+def _perform(ctx: Context, change: Change) -> Attempt:
     actor = people.enrol(ctx, ctx.person).id if ctx.caller.person else None
     done = change.make(ctx)
     reason = names.tidy(done.reason or "") or None
     log.note(ctx, actor, done.deed, reason)
     servers.touch(ctx.db, ctx.server.id)
     moved = people.by_ids(ctx, {move.player for effect in ctx.effects for move in effect.moves})
-    return Outcome(
+    return Attempt(
         replace(done, reason=reason),
         deeds.sentence(ctx, done.deed),
         _promise(ctx, done.deed),
@@ -91,11 +91,11 @@ def _promise(ctx: Context, deed: Deed) -> str:
     return hashlib.sha256(repr((deed.kind.name, named)).encode()).hexdigest()
 
 
-def attempt(ctx: Context, change: Change, approved: bool = False) -> Outcome:
+def attempt(ctx: Context, change: Change, approved: bool = False) -> Attempt:
     """Applies the change, unless it needs a preview that has not been `approved`."""
     change.authorise(ctx)
     outcome = _perform(ctx, change)
-    done = outcome.done
+    done = outcome.result
     if not done.is_empty and (approved or not done.needs_preview):
         return outcome
     start_over(ctx.db)
@@ -106,19 +106,19 @@ def attempt(ctx: Context, change: Change, approved: bool = False) -> Outcome:
     return replace(outcome, applied=False, request_id=request_id)
 
 
-async def submit(desk: Desk, change: Change, *, approved: bool = False) -> Outcome:
-    await desk.read(lambda ctx: change.authorise(ctx))
-    await asyncio.to_thread(change.prepare, desk.caller)
-    return await desk.write(attempt, change, approved)
+async def submit(runner: Runner, change: Change, *, approved: bool = False) -> Attempt:
+    await runner.read(lambda ctx: change.authorise(ctx))
+    await asyncio.to_thread(change.prepare, runner.caller)
+    return await runner.write(attempt, change, approved)
 
 
-async def apply(desk: Desk, request_id: int, **amendments: object) -> Outcome:
+async def apply(runner: Runner, request_id: int, **amendments: object) -> Attempt:
     """Does what a preview showed, to the history as it is now. Authority is checked again."""
-    change = await desk.read_slowly(requests.recall, request_id, Change)
+    change = await runner.read_slowly(requests.recall, request_id, Change)
     change = change.model_copy(update=amendments)
-    await asyncio.to_thread(change.prepare, desk.caller)
+    await asyncio.to_thread(change.prepare, runner.caller)
 
-    def claim_and_attempt(ctx: Context) -> Outcome:
+    def claim_and_attempt(ctx: Context) -> Attempt:
         held = requests.claim(ctx, request_id)
         outcome = attempt(ctx, change, approved=not amendments)
         if outcome.applied and outcome.promise != held.promised:
@@ -128,4 +128,4 @@ async def apply(desk: Desk, request_id: int, **amendments: object) -> Outcome:
             )
         return outcome
 
-    return await desk.write(claim_and_attempt)
+    return await runner.write(claim_and_attempt)

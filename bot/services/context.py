@@ -11,7 +11,7 @@ from bot.ladder import names
 from bot.ladder.facts import FOUNDING, Moment, RuleChange
 from bot.ratings.registry import DEFAULT_SYSTEM
 from bot.ratings.system import System
-from bot.storage import events, ladders, servers
+from bot.storage import ladders, rulings, servers
 from bot.storage.cache import Effect
 from bot.storage.database import Database
 from bot.storage.ladders import Ladder
@@ -99,7 +99,7 @@ class Context:
         raise Refusal(f"This server has {which}. Choose from: {', '.join(ladder.name for ladder in self.ladders)}.")
 
     def system(self, ladder: Ladder) -> System:
-        return events.system_before(self.db, ladder.id)
+        return rulings.system_before(self.db, ladder.id)
 
     def moment(self, when: str | None, *, closing: bool = False) -> Moment:
         if when is None:
@@ -132,7 +132,7 @@ class Context:
 
     def add_ladder(self, name: str, system: System) -> Ladder:
         ladder = ladders.add(self.db, Ladder(0, self.server.id, name))
-        events.add(self.db, ladder.id, [RuleChange(FOUNDING, self.next_entry(), system)], self.now)
+        rulings.add(self.db, ladder.id, [RuleChange(FOUNDING, self.next_entry(), system)], self.now)
         self.__dict__.pop("ladders", None)
         return ladder
 
@@ -140,7 +140,7 @@ class Context:
 UseCase = Callable[Concatenate[Context, P], T]
 
 
-class Desk:
+class Runner:
     """Runs use cases for one caller, each in a transaction of its own."""
 
     def __init__(self, database: Database, caller: Caller) -> None:

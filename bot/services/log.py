@@ -7,7 +7,7 @@ from bot.ladder.facts import Moment
 from bot.services import deeds, people
 from bot.services.context import Context
 from bot.services.deeds import Deed
-from bot.services.paging import Page, page_of
+from bot.services.viewing.paging import Page, page_of
 from bot.storage import audit
 
 PAGE_SIZE = 8

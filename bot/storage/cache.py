@@ -6,9 +6,9 @@ from itertools import chain, islice
 from sqlite3 import Connection
 from typing import NamedTuple, TypeVar
 
-from bot.ladder.facts import FOUNDING, Event, Played, RatingSet, SeasonEnd
+from bot.ladder.facts import FOUNDING, Played, RatingSet, Ruling, SeasonEnd
 from bot.ladder.replay import Standing, replay
-from bot.storage import events, history, ladders, meta, standings, trails
+from bot.storage import history, ladders, meta, rulings, standings, trails
 from bot.storage.ladders import Ladder
 
 T = TypeVar("T")
@@ -34,7 +34,7 @@ class Effect(NamedTuple):
     seasons: list[str]  # Those whose final table is no longer what it was.
 
 
-def _players_in(facts: list[Played | Event]) -> set[int] | None:
+def _players_in(facts: list[Played | Ruling]) -> set[int] | None:
     """None means everyone."""
     if len(facts) == STRETCH or any(isinstance(fact, SeasonEnd) for fact in facts):
         return None
@@ -71,7 +71,7 @@ def _save_seasons(db: Connection, ladder: Ladder, since: int, finals: list[tuple
     for player, standing in finals:
         tables[standing.entry].add(standings.as_stored(db, ladder.id, player, standing, final=True))
     changed = []
-    for season in events.seasons(db, ladder.id):
+    for season in rulings.seasons(db, ladder.id):
         if season.at >= since:
             old = standings.take_season(db, ladder.id, season.entry)
             standings.save(db, ladder.id, tables[season.entry])
@@ -91,7 +91,7 @@ def refresh(db: Connection, ladder: Ladder, since: int, progress: Progress = lam
         touched = playing | trails.players_since(db, ladder.id, since)
     rewrite = trails.Rewrite(db, ladder.id, since, touched)
     tail = chain(head, chain.from_iterable(_with_progress(progress, facts)))
-    replayed = replay(tail, events.system_before(db, ladder.id, (since, 0)), rewrite.table)
+    replayed = replay(tail, rulings.system_before(db, ladder.id, (since, 0)), rewrite.table)
     finals = rewrite.save(chain.from_iterable(_stretches(replayed)))
     return Effect(ladder, _save_today(db, ladder, touched, rewrite.table), _save_seasons(db, ladder, since, finals))
 

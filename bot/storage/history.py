@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from sqlite3 import Connection
 
-from bot.ladder.facts import END, Event, Played
+from bot.ladder.facts import END, Played, Ruling
 from bot.ratings.shape import shape_of
-from bot.storage import events, matches, players
+from bot.storage import matches, players, rulings
 from bot.storage.ladders import Ladder
 
 # Nearly every match is one against one, so the first two seats come in the match's own row.
@@ -22,17 +22,17 @@ _MATCHES = """
 _DUELS = {1: shape_of((1, 1), (1, 2)), 0: shape_of((1, 1), (1, 1)), -1: shape_of((1, 1), (2, 1))}
 
 
-def facts_since(db: Connection, ladder: Ladder, since: int) -> Iterator[Played | Event]:
+def facts_since(db: Connection, ladder: Ladder, since: int) -> Iterator[Played | Ruling]:
     alias = players.aliases(db, ladder.server_id)
     after = (since, 0)
-    for event in (*events.since(db, ladder.id, since), None):
-        until = (event.at, event.entry) if event else (END, 0)
+    for ruling in (*rulings.since(db, ladder.id, since), None):
+        until = (ruling.at, ruling.entry) if ruling else (END, 0)
         for at, entry, first, second, ending, home, own, other in db.execute(_MATCHES, (ladder.id, *after, *until)):
             if ending > 1:
                 yield at, entry, *matches.lineup_by_id(db, ending - 1)
             else:
                 points = None if own is None else (own, other)
                 yield at, entry, (alias.get(first, first), alias.get(second, second)), _DUELS[ending], home, points
-        if event:
-            yield event
+        if ruling:
+            yield ruling
         after = until

@@ -1,4 +1,4 @@
-"""Ladders and their settings. Their rating rules are facts, in `events`."""
+"""Ladders and their settings. Their rating rules are facts, in `rulings`."""
 
 from sqlite3 import Connection
 from typing import Literal, NamedTuple

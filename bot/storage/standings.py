@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.ladder.facts import END, FOUNDING, SeasonEnd
 from bot.ladder.replay import Standing
 from bot.ratings.system import DAY
-from bot.storage import events, matches, players
+from bot.storage import matches, players, rulings
 from bot.storage.ladders import Ladder
 
 TODAY = 0  # In the `season` column.
@@ -64,7 +64,7 @@ class Place(NamedTuple):
 
 
 def scope_of(db: Connection, ladder: Ladder, season: SeasonEnd | None = None) -> Scope:
-    seasons = events.seasons(db, ladder.id)
+    seasons = rulings.seasons(db, ladder.id)
     earlier = seasons[: seasons.index(season)] if season else seasons
     rules, until = season or ladder, season.at if season else END
     # Idle days count back from the newest match, so that a summer break does not empty the board.
@@ -174,7 +174,7 @@ _STORED = ", ".join(Stored._fields)
 def as_stored(db: Connection, ladder_id: int, player: int, standing: Standing, *, final: bool = False) -> Stored:
     """`final` is for a season's table, which holds the rating before any reset."""
     season, shown = (standing.entry, standing.before) if final else (TODAY, standing.rating)
-    active_at = standing.last_played if standing.games else events.last_seeded(db, ladder_id, player)
+    active_at = standing.last_played if standing.games else rulings.last_seeded(db, ladder_id, player)
     record = standing.games, standing.wins, standing.draws, standing.losses
     return Stored(season, player, round(shown, RANKED_DECIMALS), standing.deviation, *record, active_at)
 

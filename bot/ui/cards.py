@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import discord
 from discord import ButtonStyle
 
-from bot.services.paging import Page
+from bot.services.viewing.paging import Page
 from bot.ui.text import inert
 
 BLUE, GREEN, AMBER, RED, GREY = 0x5865F2, 0x2DA562, 0xF0B232, 0xDA373C, 0x80848E

@@ -9,10 +9,10 @@ from bot.formats.times import time_label
 from bot.ladder.confirmation import awaited, disputers
 from bot.ratings.figures import listed, move
 from bot.ratings.games import SCORES
-from bot.services.confirming import Pending, PendingReport
 from bot.services.log import LogLine
-from bot.services.match_views import MatchView
-from bot.services.reporting import MaybeRepeat
+from bot.services.matches.confirming import Pending, PendingReport
+from bot.services.matches.reporting import MaybeRepeat
+from bot.services.matches.views import MatchView
 from bot.storage.players import Player
 from bot.ui import tables
 from bot.ui.cards import AMBER, GREEN, GREY, RED, Button, Reply, card, footer_of, pager

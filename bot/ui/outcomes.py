@@ -3,9 +3,9 @@
 from discord import ButtonStyle
 
 from bot.ratings.figures import counted, fixed, listed, signed, whole
-from bot.services.changes import Outcome, Section
+from bot.services.changes import Attempt, Remark
 from bot.services.log import LogLine
-from bot.services.paging import Page
+from bot.services.viewing.paging import Page
 from bot.storage.cache import Effect, Move
 from bot.ui import tables
 from bot.ui.cards import AMBER, GREEN, Button, Reply, card, footer_of, pager
@@ -29,9 +29,9 @@ def _move_line(move: Move, name: str) -> str:
     return f"{escape(name)} {whole(move.before)} → {whole(move.after)} ({amount})"
 
 
-def _effect_lines(effect: Effect, outcome: Outcome) -> list[str]:
+def _effect_lines(effect: Effect, outcome: Attempt) -> list[str]:
     # An import's newcomers are in its list of guests and its top ten.
-    moves = [move for move in effect.moves if move.before is not None or not outcome.done.top]
+    moves = [move for move in effect.moves if move.before is not None or not outcome.result.top]
     moves.sort(key=lambda move: (move.after is not None, -_size(move), move.player))
     lines = [_move_line(move, outcome.names[move.player]) for move in moves[:MOST_MOVES]]
     if rest := moves[MOST_MOVES:]:
@@ -42,16 +42,16 @@ def _effect_lines(effect: Effect, outcome: Outcome) -> list[str]:
     return [bold(effect.ladder.name), *lines] if lines and len(outcome.effects) > 1 else lines
 
 
-def _escaped(sections: list[Section]) -> list[Section]:
+def _escaped(sections: list[Remark]) -> list[Remark]:
     return [(heading, [escape(line) for line in lines]) for heading, lines in sections]
 
 
-def _opening(outcome: Outcome) -> list[str]:
-    return [escape(outcome.summary), *([f"Reason: {escape(outcome.done.reason)}"] if outcome.done.reason else [])]
+def _opening(outcome: Attempt) -> list[str]:
+    return [escape(outcome.summary), *([f"Reason: {escape(outcome.result.reason)}"] if outcome.result.reason else [])]
 
 
-def preview(outcome: Outcome) -> Reply:
-    done = outcome.done
+def preview(outcome: Attempt) -> Reply:
+    done = outcome.result
     moves = [line for effect in outcome.effects for line in _effect_lines(effect, outcome)]
     if outcome.effects and not (moves or done.top):
         moves = ["No rating changes."]
@@ -79,15 +79,17 @@ def erased(is_wiped: bool) -> Reply:
     return Reply(card("Erased", lines, colour=GREEN), private=True)
 
 
-def receipt(outcome: Outcome) -> Reply:
+def receipt(outcome: Attempt) -> Reply:
     """Replaces the preview."""
-    return Reply(card("Done", _opening(outcome), _escaped(list(outcome.done.notes)), colour=GREEN), private=True)
+    return Reply(card("Done", _opening(outcome), _escaped(list(outcome.result.notes)), colour=GREEN), private=True)
 
 
-def announcement(outcome: Outcome, organiser: str) -> Reply:
+def announcement(outcome: Attempt, organiser: str) -> Reply:
     moved = sum(move.after is not None for effect in outcome.effects for move in effect.moves)
     footer = footer_of(f"By {organiser}", f"{counted(moved, 'rating')} changed" if moved else None)
-    return Reply(card("Change made", _opening(outcome), _escaped(list(outcome.done.news)), footer=footer, colour=GREEN))
+    return Reply(
+        card("Change made", _opening(outcome), _escaped(list(outcome.result.news)), footer=footer, colour=GREEN)
+    )
 
 
 def log_page(page: Page, entries: list[LogLine]) -> Reply:

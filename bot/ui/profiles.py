@@ -4,7 +4,6 @@ from statistics import fmean
 
 import discord
 
-from bot.charts import LEGEND
 from bot.formats.lineups import VERBS, describe
 from bot.formats.times import day_label
 from bot.ladder.replay import Standing
@@ -12,7 +11,8 @@ from bot.ladder.statistics import Career
 from bot.ratings.elo import expected_score
 from bot.ratings.figures import MEDALS, counted, fixed, listed, ordinal, plain, signed, whole
 from bot.ratings.games import RESULTS
-from bot.services.profiles import History, Profile, Versus
+from bot.render.charts import LEGEND
+from bot.services.viewing.profiles import History, Profile, Versus
 from bot.storage.matches import Match
 from bot.storage.standings import Section
 from bot.ui import tables

@@ -2,9 +2,9 @@
 
 from bot.ratings.figures import counted, whole
 from bot.services.deeds import RESETS
-from bot.services.publishing import tier_rule
-from bot.services.seasons import SeasonView
-from bot.services.settings import LadderView
+from bot.services.organising.publishing import tier_rule
+from bot.services.organising.seasons import SeasonView
+from bot.services.organising.settings import LadderView
 from bot.storage.ladders import Ladder
 from bot.storage.servers import Server
 from bot.ui.cards import Reply, card

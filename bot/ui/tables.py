@@ -6,7 +6,7 @@ import discord
 
 from bot.ratings.figures import counted, whole
 from bot.ratings.system import System
-from bot.services.leaderboards import Leaderboard
+from bot.services.viewing.leaderboards import Leaderboard
 from bot.storage.standings import Row, Section
 from bot.ui.cards import Button, Reply, card, footer_of, pager
 from bot.ui.text import bold, escape

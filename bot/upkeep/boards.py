@@ -5,8 +5,8 @@ import json
 
 import discord
 
-from bot.services.context import Desk
-from bot.services.leaderboards import Leaderboard
+from bot.services.context import Runner
+from bot.services.viewing.leaderboards import Leaderboard
 from bot.storage import displays
 from bot.storage.displays import Board
 from bot.ui.tables import live_board
@@ -14,7 +14,7 @@ from bot.ui.tables import live_board
 _PROBLEMS = {10003: "its channel was deleted", 10008: "its message was deleted", 50083: "its thread is archived"}
 
 
-async def publish(client: discord.Client, desk: Desk, board: Board, table: Leaderboard) -> None:
+async def publish(client: discord.Client, runner: Runner, board: Board, table: Leaderboard) -> None:
     reply = live_board(table)
     shown = hashlib.sha256(json.dumps(reply.embed.to_dict()).encode()).hexdigest()
     if shown == board.shown:
@@ -31,4 +31,4 @@ async def publish(client: discord.Client, desk: Desk, board: Board, table: Leade
             raise  # It may pass, so the next round tries again.
         cause = _PROBLEMS.get(error.code, "I may no longer post in its channel")
         new = board._replace(problem=f"The live board has stopped: {cause}. /ladder board starts a new one.")
-    await desk.write(lambda ctx: displays.update_board(ctx.db, board, new))
+    await runner.write(lambda ctx: displays.update_board(ctx.db, board, new))

@@ -5,8 +5,8 @@ from contextlib import suppress
 
 import discord
 
-from bot.services.context import Desk
-from bot.services.publishing import Publication
+from bot.services.context import Runner
+from bot.services.organising.publishing import Publication
 from bot.storage import displays
 from bot.storage.displays import Grant, Tier
 from bot.storage.standings import Row
@@ -47,7 +47,7 @@ async def take_back(client: discord.Client, server_id: int, grants: Iterable[Gra
             await client.http.remove_role(server_id, grant.discord_id, grant.role_id, reason=REASON)
 
 
-async def publish(client: discord.Client, guild: discord.Guild, desk: Desk, publication: Publication) -> None:
+async def publish(client: discord.Client, guild: discord.Guild, runner: Runner, publication: Publication) -> None:
     tiers = {tier.role_id: tier for tier in publication.tiers}
     for role_id in tiers.keys() | {grant.role_id for grant in publication.grants}:
         role = guild.get_role(role_id)
@@ -57,26 +57,26 @@ async def publish(client: discord.Client, guild: discord.Guild, desk: Desk, publ
         try:
             if role is None or (role.is_assignable() and guild.me.guild_permissions.manage_roles):
                 for player in held.keys() - earned.keys() if role else held:
-                    await _take(client, guild, desk, held[player], exists=role is not None)
+                    await _take(client, guild, runner, held[player], exists=role is not None)
             if role and not problem:
                 for player, row in earned.items():
-                    await _give(guild, desk, role, row, held.get(player))
+                    await _give(guild, runner, role, row, held.get(player))
         except discord.Forbidden:
             problem = (
                 f"Discord refused to let me change the role {role}. "
                 "Check my permissions; if the server requires two-factor sign-in, the bot's owner needs it too."
             )
         if role_id in tiers:
-            await _note_problem(client, desk, tiers[role_id], problem, is_gone=role is None)
+            await _note_problem(client, runner, tiers[role_id], problem, is_gone=role is None)
 
 
-async def _take(client: discord.Client, guild: discord.Guild, desk: Desk, grant: Grant, exists: bool) -> None:
+async def _take(client: discord.Client, guild: discord.Guild, runner: Runner, grant: Grant, exists: bool) -> None:
     if grant.ours and exists:
         await take_back(client, guild.id, [grant])
-    await desk.write(lambda ctx: displays.remove_grant(ctx.db, guild.id, grant))
+    await runner.write(lambda ctx: displays.remove_grant(ctx.db, guild.id, grant))
 
 
-async def _give(guild: discord.Guild, desk: Desk, role: discord.Role, row: Row, old: Grant | None) -> None:
+async def _give(guild: discord.Guild, runner: Runner, role: discord.Role, row: Row, old: Grant | None) -> None:
     """Looks at a member again only after they have played, which also finds one who left and came back."""
     if old and old.checked_games == row.games:
         return
@@ -86,21 +86,21 @@ async def _give(guild: discord.Guild, desk: Desk, role: discord.Role, row: Row, 
         if member.get_role(role.id) is None:
             # Noted first: after a crash between the two steps, the role must still be known as ours.
             grant = grant._replace(ours=True, checked_games=None)
-            await desk.write(lambda ctx: displays.save_grant(ctx.db, guild.id, grant))
+            await runner.write(lambda ctx: displays.save_grant(ctx.db, guild.id, grant))
             try:
                 await member.add_roles(role, reason=REASON)
             except discord.Forbidden:
-                await desk.write(lambda ctx: displays.remove_grant(ctx.db, guild.id, grant))
+                await runner.write(lambda ctx: displays.remove_grant(ctx.db, guild.id, grant))
                 raise
-    await desk.write(lambda ctx: displays.save_grant(ctx.db, guild.id, grant._replace(checked_games=row.games)))
+    await runner.write(lambda ctx: displays.save_grant(ctx.db, guild.id, grant._replace(checked_games=row.games)))
 
 
-async def _note_problem(client: discord.Client, desk: Desk, tier: Tier, problem: str | None, is_gone: bool) -> None:
-    server_id = desk.caller.server_id
+async def _note_problem(client: discord.Client, runner: Runner, tier: Tier, problem: str | None, is_gone: bool) -> None:
+    server_id = runner.caller.server_id
     if is_gone:
-        await desk.write(lambda ctx: displays.remove_tier(ctx.db, server_id, tier.role_id))
+        await runner.write(lambda ctx: displays.remove_tier(ctx.db, server_id, tier.role_id))
     elif problem != tier.problem:
-        await desk.write(lambda ctx: displays.set_tier_problem(ctx.db, server_id, tier.role_id, problem))
+        await runner.write(lambda ctx: displays.set_tier_problem(ctx.db, server_id, tier.role_id, problem))
         if problem and tier.channel_id:
             with best_effort("a note about a tier role"):
                 note = Reply(card("A tier role is on hold", [escape(problem)], colour=AMBER))

@@ -8,8 +8,10 @@ from typing import Any
 import discord
 
 from bot.errors import Unavailable
-from bot.services import challenges, confirming, publishing
-from bot.services.context import Caller, Desk
+from bot.services import challenges
+from bot.services.context import Caller, Runner
+from bot.services.matches import confirming
+from bot.services.organising import publishing
 from bot.storage import displays, erasing, servers
 from bot.storage.database import Database
 from bot.ui.challenges import redraw_challenge
@@ -80,21 +82,21 @@ class Upkeep:
 
     async def _tend(self, guild: discord.Guild, has_due: bool) -> None:
         """One task a server, so that a long run of role changes holds up no other."""
-        desk = Desk(self._database, Caller(guild.id, clock.now()))
+        runner = Runner(self._database, Caller(guild.id, clock.now()))
         try:
             if has_due:
-                await self._meet_deadlines(desk)
-            publication = await desk.read_slowly(publishing.publication)
+                await self._meet_deadlines(runner)
+            publication = await runner.read_slowly(publishing.publication)
             for board, table in publication.boards:
-                await boards.publish(self._client, desk, board, table)
-            await roles.publish(self._client, guild, desk, publication)
+                await boards.publish(self._client, runner, board, table)
+            await roles.publish(self._client, guild, runner, publication)
             await self._database.write(lambda db: servers.mark_published(db, guild.id, publication.revision))
         finally:
             self._busy.discard(guild.id)
         self.soon()  # Something may have changed meanwhile.
 
-    async def _meet_deadlines(self, desk: Desk) -> None:
-        for result in await desk.write(confirming.count_due):
+    async def _meet_deadlines(self, runner: Runner) -> None:
+        for result in await runner.write(confirming.count_due):
             await redraw_match(self._client, result)
-        for view in await desk.write(challenges.expire_due):
+        for view in await runner.write(challenges.expire_due):
             await redraw_challenge(self._client, view)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.services import leaderboards
+from bot.services.viewing import leaderboards
 from tests.club import DAY, Club
 
 

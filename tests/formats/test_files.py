@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.errors import Refusal
-from bot.formats import reading, workbook
-from bot.formats.files import Hints, read_file
+from bot.formats.files import reading, workbook
+from bot.formats.files.uploads import Hints, read_file
 
 TODAY = date(2026, 6, 1)
 HEADER = ["Date", "White", "Black", "Result"]

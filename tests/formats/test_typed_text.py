@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.errors import Refusal
+from bot.formats.files.sheet import read_sheet
 from bot.formats.lineups import parse_places
 from bot.formats.scores import read_score
-from bot.formats.sheet import read_sheet
 from bot.formats.times import local, milliseconds, moment_of, parse_when, parse_zone
 
 BERLIN = ZoneInfo("Europe/Berlin")

@@ -14,7 +14,7 @@ from bot.ratings.open_skill import OpenSkill
 from bot.ratings.system import DAY
 from tests.arithmetic import assert_steps_add_up
 
-ADULT = fide.Career(2026)
+ADULT = fide.Background(2026)
 PAPER_GAMES = parse_games("1400/30 win, 1550/100 loss, 1700/300 loss", deviations=True)
 A_BEATS_B = Lineup.of([[1], [2]], (1, 2))
 
@@ -92,7 +92,7 @@ def test_fide_cap(rating, games, standard, change):
     ],
 )  # fmt: skip
 def test_fide_k(rating, played, born, peak, k):
-    assert fide.k_factor(rating, fide.Career(2026, played, born, peak)).headline == f"K = {k}"
+    assert fide.k_factor(rating, fide.Background(2026, played, born, peak)).headline == f"K = {k}"
 
 
 def test_fide_k_times_games_is_at_most_700():

@@ -18,7 +18,7 @@ def test_the_steps_shown_lead_to_the_result_shown(rating, played, k, cap, career
         elo_calculators.single_game(rating, first.opponent, first.score, k, cap),
         elo_calculators.event(rating, played, k, cap),
         elo_calculators.odds(rating, first.opponent, k),
-        fide_calculators.rating_change(rating, played, k, fide_calculators.Career(2026), cap),
+        fide_calculators.rating_change(rating, played, k, fide_calculators.Background(2026), cap),
         fide_calculators.performance(played),
         fide_calculators.first_rating(played),
         uschess.estimate(rating, played, career, None),

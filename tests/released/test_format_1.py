@@ -19,7 +19,8 @@ SHOWN = json.loads(RELEASED.with_suffix(".json").read_text())
 KILLED_PART_WAY = """
 import os, sys
 from bot import cli
-from bot.storage import cache, format_1
+from bot.storage import cache
+from bot.storage import format_1
 setattr({"_sentence": format_1, "rebuild": cache}[sys.argv[1]], sys.argv[1], lambda *_: os._exit(9))
 sys.argv[1:] = ["verify"]
 cli.main()

@@ -11,14 +11,15 @@ from hypothesis import strategies as st
 
 from bot.errors import Refusal
 from bot.ladder import names
-from bot.services import changes, exporting
-from bot.services.context import Caller, Desk
-from bot.services.corrections import SetRating
-from bot.services.importing import ImportFile
-from bot.services.reporting import Entry, RecordOld
-from bot.services.roster import AddPlayer
-from bot.services.seasons import EndSeason
-from bot.services.settings import ChangeLadder, ChangeServer
+from bot.services import changes
+from bot.services.context import Caller, Runner
+from bot.services.imports.importing import ImportFile
+from bot.services.matches.corrections import SetRating
+from bot.services.matches.reporting import Entry, RecordOld
+from bot.services.organising.roster import AddPlayer
+from bot.services.organising.seasons import EndSeason
+from bot.services.organising.settings import ChangeLadder, ChangeServer
+from bot.services.viewing import exporting
 from bot.storage import players as stored_players
 from bot.storage.database import Database
 
@@ -48,9 +49,9 @@ AWKWARD = [
 name = st.sampled_from(AWKWARD) | st.text(min_size=1, max_size=12).filter(names.tidy).map(names.tidy)
 
 
-async def build(desk, players, dice, system):
+async def build(runner, players, dice, system):
     async def do(change):
-        await changes.submit(desk, change, approved=True)
+        await changes.submit(runner, change, approved=True)
 
     def when():
         # Around the night that Berlin's clocks went back, when each local time came twice.
@@ -59,7 +60,7 @@ async def build(desk, players, dice, system):
     await do(ChangeServer(timezone="Europe/Berlin"))
     await do(ChangeLadder(system=system, start=dice.choice([1200, 1500]), rerate=True))
     for player in players:
-        await desk.write(lambda ctx, name=player: stored_players.add(ctx.db, ctx.server.id, name))
+        await runner.write(lambda ctx, name=player: stored_players.add(ctx.db, ctx.server.id, name))
         if rating := dice.choice([None, 1333.125, 3.125, 1 / 3]):
             await do(AddPlayer(who=player, rating=rating))
     for _ in range(8):
@@ -78,13 +79,13 @@ async def build(desk, players, dice, system):
 async def round_trip(players, dice, system, file_format):
     with TemporaryDirectory() as folder:
         async with Database(Path(folder, "ladder.db")) as database:
-            old, new = (Desk(database, Caller(server, NOW, manages_server=True)) for server in (1, 2))
+            old, new = (Runner(database, Caller(server, NOW, manages_server=True)) for server in (1, 2))
             await build(old, players, dice, system)
             file = await old.read(exporting.export, "matches", file_format, None)
             await changes.submit(new, ImportFile(data=file.data), approved=True)
-            tables = [await desk.read(exporting.export, "standings", "csv", None) for desk in (old, new)]
+            tables = [await runner.read(exporting.export, "standings", "csv", None) for runner in (old, new)]
             assert sorted(tables[0].data.splitlines()) == sorted(tables[1].data.splitlines())
-            assert (await changes.submit(old, ImportFile(data=file.data))).done.is_empty
+            assert (await changes.submit(old, ImportFile(data=file.data))).result.is_empty
 
 
 @settings(max_examples=40)

@@ -7,16 +7,18 @@ import pytest
 
 from bot.errors import Refusal
 from bot.ratings.registry import SYSTEMS
-from bot.services import changes, confirming, people, reporting, verifying
-from bot.services.changes import Outcome
-from bot.services.context import Caller, Desk, Person
-from bot.services.corrections import Edit, Restore, SetRating, Void
-from bot.services.importing import ImportFile, UndoImport
-from bot.services.privacy import Forget
-from bot.services.reporting import Entry
-from bot.services.roster import AddPlayer, Merge, Retire, Separate
-from bot.services.seasons import EndSeason, ReopenSeason
-from bot.services.settings import ChangeLadder
+from bot.services import changes, people
+from bot.services.changes import Attempt
+from bot.services.context import Caller, Person, Runner
+from bot.services.hosting import verifying
+from bot.services.imports.importing import ImportFile, UndoImport
+from bot.services.matches import confirming, reporting
+from bot.services.matches.corrections import Edit, Restore, SetRating, Void
+from bot.services.matches.reporting import Entry
+from bot.services.organising.privacy import Forget
+from bot.services.organising.roster import AddPlayer, Merge, Retire, Separate
+from bot.services.organising.seasons import EndSeason, ReopenSeason
+from bot.services.organising.settings import ChangeLadder
 from bot.storage import standings
 
 HOUR = 3_600_000
@@ -53,13 +55,13 @@ class Machine:
         self.database, self.dice, self.now, self.order = database, random.Random(seed), 1_780_000_000_000, 0
         self.matches, self.counted, self.events, self.same, self.batches = {}, set(), [], {}, []
 
-    def desk(self, person=ORGANISER):
-        return Desk(self.database, Caller(1, self.now, person, manages_server=person == ORGANISER, channel_id=9))
+    def runner(self, person=ORGANISER):
+        return Runner(self.database, Caller(1, self.now, person, manages_server=person == ORGANISER, channel_id=9))
 
     async def do(self, change):
-        outcome = await changes.submit(self.desk(), change)
+        outcome = await changes.submit(self.runner(), change)
         if not outcome.applied:
-            await changes.apply(self.desk(), outcome.request_id)
+            await changes.apply(self.runner(), outcome.request_id)
 
     def fact(self, at, kind, what):
         self.order += 1
@@ -87,7 +89,7 @@ class Machine:
 
     async def report(self):
         (sides, places), (at, when) = self.finish(), self.past(100)
-        await self.desk(sides[0][0]).write(
+        await self.runner(sides[0][0]).write(
             reporting.enter, Entry(sides=sides, places=places, when=when), is_another=True
         )
         self.note_match(at, sides, places, counted=False)
@@ -95,13 +97,13 @@ class Machine:
     async def record(self):
         (sides, places), (at, when) = self.finish(), self.past()
         entry = Entry(sides=sides, places=places, when=when, is_record=True)
-        if isinstance(result := await self.desk().write(reporting.enter, entry, is_another=True), Outcome):
-            await changes.apply(self.desk(), result.request_id)
+        if isinstance(result := await self.runner().write(reporting.enter, entry, is_another=True), Attempt):
+            await changes.apply(self.runner(), result.request_id)
         self.note_match(at, sides, places, counted=True)
 
     async def confirm(self):
-        for report in (await self.desk().read(confirming.pending)).reports[-1:]:
-            await self.desk().write(confirming.confirm, number := report.view.match.number)
+        for report in (await self.runner().read(confirming.pending)).reports[-1:]:
+            await self.runner().write(confirming.confirm, number := report.view.match.number)
             self.counted.add(number)
 
     async def void(self):
@@ -201,17 +203,17 @@ async def test_any_mix_of_operations_equals_a_rebuild(database, system, seed):
             worked.add(step)
         except Refusal:
             pass
-        assert await machine.desk().read(verifying.unsound_ladders) == [], step
+        assert await machine.runner().read(verifying.unsound_ladders) == [], step
         if system == "elo":
             facts = [*machine.events, *(machine.matches[number] for number in machine.counted)]
-            assert await machine.desk().read(machine.ratings) == pytest.approx(oracle(facts, machine.same), abs=1e-6), (
-                step
-            )
+            assert await machine.runner().read(machine.ratings) == pytest.approx(
+                oracle(facts, machine.same), abs=1e-6
+            ), step
     assert len(worked) >= 12
 
     def all_ratings(ctx):
         return standings.stored(ctx.db, ctx.ladder().id)
 
-    before = await machine.desk().read(all_ratings)
+    before = await machine.runner().read(all_ratings)
     await machine.do(Forget(who=PLAYERS[0]))
-    assert await machine.desk().read(all_ratings) == before
+    assert await machine.runner().read(all_ratings) == before

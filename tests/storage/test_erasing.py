@@ -3,9 +3,9 @@ import sqlite3
 from contextlib import closing
 
 from bot.services import changes
-from bot.services.context import Caller, Desk
-from bot.services.importing import ImportFile
-from bot.services.privacy import Forget
+from bot.services.context import Caller, Runner
+from bot.services.imports.importing import ImportFile
+from bot.services.organising.privacy import Forget
 from bot.storage.database import Database
 
 
@@ -16,16 +16,16 @@ def stored_bytes(folder):
 async def test_no_copy_of_a_name_stays_in_any_page_of_a_large_club(database, tmp_path):
     dice = random.Random(3)
     names = ["".join(dice.choices("bcdfghjklmnpqrstvwxz", k=14)) for _ in range(3000)]
-    desk = Desk(database, Caller(1, 10**12, manages_server=True))
+    runner = Runner(database, Caller(1, 10**12, manages_server=True))
     roster = "name,rating\n" + "\n".join(f"{name},1500" for name in names)
-    await changes.submit(desk, ImportFile(data=roster.encode()), approved=True)
+    await changes.submit(runner, ImportFile(data=roster.encode()), approved=True)
     await database.close()
     before = stored_bytes(tmp_path)
     await database.open()
     # Each is stored three times. Those with more have been left behind by a page that was split.
     forgotten = sorted(names, key=lambda name: -before.count(name.encode()))[:20]
     for name in forgotten:
-        await changes.submit(desk, Forget(who=name), approved=True)
+        await changes.submit(runner, Forget(who=name), approved=True)
     assert await database.finish_erasing()
     after = stored_bytes(tmp_path)
     assert [name for name in forgotten if name.encode() in after] == []
@@ -33,9 +33,9 @@ async def test_no_copy_of_a_name_stays_in_any_page_of_a_large_club(database, tmp
 
 
 async def test_a_crash_after_the_commit_only_delays_the_wiping(database, tmp_path):
-    desk = Desk(database, Caller(1, 10**12, manages_server=True))
-    await changes.submit(desk, ImportFile(data=b"winner,loser\nZebulon,X"), approved=True)
-    await changes.submit(desk, Forget(who="Zebulon"), approved=True)
+    runner = Runner(database, Caller(1, 10**12, manages_server=True))
+    await changes.submit(runner, ImportFile(data=b"winner,loser\nZebulon,X"), approved=True)
+    await changes.submit(runner, Forget(who="Zebulon"), approved=True)
     crashed = tmp_path / "crashed"
     crashed.mkdir()
     for name in ("ladder.db", "ladder.db-wal"):

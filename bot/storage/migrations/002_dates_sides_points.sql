@@ -14,14 +14,22 @@ UPDATE servers SET left_at = NULL, lacks_bot = 1 WHERE newest_at > left_at;
 -- When this record was merged into a retired player, since when that player had been retired.
 ALTER TABLE players ADD COLUMN ended_retirement INTEGER;
 
+ALTER TABLE events RENAME TO rulings;
+DROP INDEX events_by_kind;
+DROP INDEX events_by_player;
+DROP INDEX events_by_batch;
+CREATE INDEX rulings_by_kind ON rulings (ladder_id, kind, at, entry);
+CREATE INDEX rulings_by_player ON rulings (player_id) WHERE player_id IS NOT NULL;
+CREATE INDEX rulings_by_batch ON rulings (batch_id) WHERE batch_id IS NOT NULL;
+
 -- `written` is the date, or the date and time of day, that was given with no zone. It is NULL for an instant.
 -- The time beside it then only orders the fact, and is worked out again if the server's zone changes.
 ALTER TABLE matches ADD COLUMN written TEXT;
-ALTER TABLE events ADD COLUMN written TEXT;
+ALTER TABLE rulings ADD COLUMN written TEXT;
 UPDATE matches SET
     written = format_1_date(server_id, played_at),
     first_form = json_insert(first_form, '$[3]', format_1_date(server_id, json_extract(first_form, '$[0]')));
-UPDATE events SET written = format_1_date((SELECT server_id FROM ladders WHERE id = ladder_id), at)
+UPDATE rulings SET written = format_1_date((SELECT server_id FROM ladders WHERE id = ladder_id), at)
 WHERE kind != 'rules';
 
 -- Random, and carried by the match's buttons, since a restore uses numbers again. 0 for format 1, whose had none.

@@ -12,11 +12,11 @@ import chardet
 import clevercsv
 
 from bot.errors import Refusal, quoted
-from bot.formats import columns, pgn, table, workbook
-from bot.formats.columns import Layout
 from bot.formats.dates import Order
-from bot.formats.reading import MAX_ROWS, Reading, check_rows, check_size
-from bot.formats.table import Cells
+from bot.formats.files import columns, pgn, table, workbook
+from bot.formats.files.columns import Layout
+from bot.formats.files.reading import MAX_ROWS, Reading, check_rows, check_size
+from bot.formats.files.table import Cells
 from bot.ladder import names
 
 # What spreadsheet programs save in. Offered every code page there is, the detector misreads short files.

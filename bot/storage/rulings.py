@@ -5,16 +5,16 @@ from collections.abc import Iterable
 from sqlite3 import Connection
 from typing import Any
 
-from bot.ladder.facts import END, FOUNDING, Event, Moment, RatingSet, RuleChange, SeasonEnd
+from bot.ladder.facts import END, FOUNDING, Moment, RatingSet, RuleChange, Ruling, SeasonEnd
 from bot.ratings import registry
 from bot.ratings.system import System
 from bot.storage.players import FAMILY
 
 _SELECT = """SELECT kind, at, written, entry, (SELECT coalesce(counts_as, id) FROM players WHERE id = player_id), value
-    FROM events WHERE ladder_id = :ladder"""
+    FROM rulings WHERE ladder_id = :ladder"""
 
 
-def _event(kind: str, at: int, written: str | None, entry: int, player: int, value: str) -> Event:
+def _ruling(kind: str, at: int, written: str | None, entry: int, player: int, value: str) -> Ruling:
     moment = Moment.from_stored(at, written)
     if kind == "rating":
         return RatingSet(at, entry, player, json.loads(value), written=moment.written)
@@ -24,14 +24,14 @@ def _event(kind: str, at: int, written: str | None, entry: int, player: int, val
 
 
 def _select(db: Connection, condition: str, **values: object) -> list[Any]:
-    return [_event(*row) for row in db.execute(f"{_SELECT} AND {condition} ORDER BY at, entry", values)]
+    return [_ruling(*row) for row in db.execute(f"{_SELECT} AND {condition} ORDER BY at, entry", values)]
 
 
-def since(db: Connection, ladder_id: int, at: int = FOUNDING) -> list[Event]:
+def since(db: Connection, ladder_id: int, at: int = FOUNDING) -> list[Ruling]:
     return _select(db, "at >= :at", ladder=ladder_id, at=at)
 
 
-def of_batch(db: Connection, ladder_id: int, batch_id: int) -> list[Event]:
+def of_batch(db: Connection, ladder_id: int, batch_id: int) -> list[Ruling]:
     return _select(db, "batch_id = :batch", ladder=ladder_id, batch=batch_id)
 
 
@@ -49,43 +49,43 @@ def ratings_set(db: Connection, ladder_id: int, player: int) -> list[RatingSet]:
 
 def last_seeded(db: Connection, ladder_id: int, player: int) -> int:
     """When an organiser last entered a rating for the player."""
-    sql = f"SELECT max(entered_at) FROM events WHERE player_id IN {FAMILY} AND +ladder_id = :ladder"
+    sql = f"SELECT max(entered_at) FROM rulings WHERE player_id IN {FAMILY} AND +ladder_id = :ladder"
     return int(db.execute(sql, {"ladder": ladder_id, "player": player}).fetchone()[0])
 
 
 def system_before(db: Connection, ladder_id: int, key: tuple[int, int] = (END, 0)) -> System:
     """The rules in force just before a fact; by default, today's."""
     row = db.execute(
-        """SELECT value FROM events INDEXED BY events_by_kind WHERE ladder_id = ? AND kind = 'rules'
+        """SELECT value FROM rulings INDEXED BY rulings_by_kind WHERE ladder_id = ? AND kind = 'rules'
         AND (at, entry) < (?, ?) ORDER BY at DESC, entry DESC LIMIT 1""",
         (ladder_id, *key),
     ).fetchone()
     return registry.loads(row[0]) if row else registry.DEFAULT_SYSTEM
 
 
-def _stored(event: Event) -> tuple[str, int | None, str]:
-    if isinstance(event, RatingSet):
-        return "rating", event.player, json.dumps(event.rating)
-    if isinstance(event, RuleChange):
-        return "rules", None, registry.dumps(event.system)
-    return "season", None, json.dumps({k: v for k, v in vars(event).items() if k not in ("at", "entry", "written")})
+def _stored(ruling: Ruling) -> tuple[str, int | None, str]:
+    if isinstance(ruling, RatingSet):
+        return "rating", ruling.player, json.dumps(ruling.rating)
+    if isinstance(ruling, RuleChange):
+        return "rules", None, registry.dumps(ruling.system)
+    return "season", None, json.dumps({k: v for k, v in vars(ruling).items() if k not in ("at", "entry", "written")})
 
 
-def add(db: Connection, ladder_id: int, events: Iterable[Event], now: int, batch_id: int | None = None) -> None:
+def add(db: Connection, ladder_id: int, rulings: Iterable[Ruling], now: int, batch_id: int | None = None) -> None:
     db.executemany(
-        """INSERT INTO events (ladder_id, at, written, entry, kind, player_id, value, entered_at, batch_id)
+        """INSERT INTO rulings (ladder_id, at, written, entry, kind, player_id, value, entered_at, batch_id)
         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
-        ((ladder_id, *event.moment.stored(), event.entry, *_stored(event), now, batch_id) for event in events),
+        ((ladder_id, *ruling.moment.stored(), ruling.entry, *_stored(ruling), now, batch_id) for ruling in rulings),
     )
 
 
-def set_instant(db: Connection, ladder_id: int, event: Event, at: int) -> None:
-    sql = "UPDATE events SET at = ? WHERE ladder_id = ? AND at = ? AND entry = ?"
-    db.execute(sql, (at, ladder_id, event.at, event.entry))
+def set_instant(db: Connection, ladder_id: int, ruling: Ruling, at: int) -> None:
+    sql = "UPDATE rulings SET at = ? WHERE ladder_id = ? AND at = ? AND entry = ?"
+    db.execute(sql, (at, ladder_id, ruling.at, ruling.entry))
 
 
-def remove(db: Connection, ladder_id: int, events: Iterable[Event]) -> None:
+def remove(db: Connection, ladder_id: int, rulings: Iterable[Ruling]) -> None:
     db.executemany(
-        "DELETE FROM events WHERE ladder_id = ? AND at = ? AND entry = ?",
-        ((ladder_id, event.at, event.entry) for event in events),
+        "DELETE FROM rulings WHERE ladder_id = ? AND at = ? AND entry = ?",
+        ((ladder_id, ruling.at, ruling.entry) for ruling in rulings),
     )

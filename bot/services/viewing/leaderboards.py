@@ -9,8 +9,8 @@ from bot.ladder.facts import SeasonEnd
 from bot.ratings.system import System
 from bot.services import people
 from bot.services.context import Context, LadderChoice
-from bot.services.paging import Page, page_of
-from bot.storage import events, standings
+from bot.services.viewing.paging import Page, page_of
+from bot.storage import rulings, standings
 from bot.storage.ladders import Ladder
 from bot.storage.standings import Place, Row, Scope, Section
 
@@ -30,7 +30,7 @@ class Leaderboard:
 
 
 def find_season(ctx: Context, ladder: Ladder, choice: str | int) -> SeasonEnd:
-    seasons = events.seasons(ctx.db, ladder.id)
+    seasons = rulings.seasons(ctx.db, ladder.id)
     for season in seasons:
         if names.key(season.name) == names.key(choice) if isinstance(choice, str) else season.entry == choice:
             return season

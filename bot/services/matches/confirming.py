@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from bot.errors import Refusal
 from bot.ladder import confirmation
 from bot.ladder.statistics import highlights
-from bot.services import leaderboards, log, people
+from bot.services import log, people
 from bot.services.context import Context
 from bot.services.deeds import Deed, Kind, deed, result_of
-from bot.services.match_views import MatchView, find_match, view_of
-from bot.services.paging import Page, page_of
+from bot.services.matches.views import MatchView, find_match, view_of
 from bot.services.rerating import rerate
+from bot.services.viewing import leaderboards
+from bot.services.viewing.paging import Page, page_of
 from bot.storage import matches, standings
 from bot.storage.matches import Match
 from bot.storage.players import Player

@@ -10,7 +10,7 @@ from bot.ratings.system import System
 from bot.services import log, people
 from bot.services.context import Context, Who
 from bot.services.log import LogLine
-from bot.storage import audit, events, matches, trails
+from bot.storage import audit, matches, rulings, trails
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
 from bot.storage.players import Player
@@ -58,7 +58,7 @@ def check_tag(ctx: Context, number: int, tag: int) -> None:
 
 
 def view_of(ctx: Context, match: Match) -> MatchView:
-    system = events.system_before(ctx.db, match.ladder_id, match.key)
+    system = rulings.system_before(ctx.db, match.ladder_id, match.key)
     playing = match.lineup.players
     breakdowns = []
     if match.stands:

@@ -8,12 +8,12 @@ from bot.ladder import names
 from bot.ladder.facts import FOUNDING, Reset, SeasonEnd
 from bot.ladder.statistics import gained
 from bot.ratings.figures import MEDALS, counted, signed, whole
-from bot.services import leaderboards
-from bot.services.changes import Change, Done, Section
+from bot.services.changes import Change, ChangeResult, Remark
 from bot.services.context import Context, LadderChoice
 from bot.services.deeds import Kind, deed
 from bot.services.rerating import rerate
-from bot.storage import events, matches, players, standings, trails
+from bot.services.viewing import leaderboards
+from bot.storage import matches, players, rulings, standings, trails
 from bot.storage.ladders import Ladder
 from bot.storage.standings import Row
 
@@ -24,9 +24,9 @@ class EndSeason(Change):
     when: str | None = None
     ladder: LadderChoice = None
 
-    def make(self, ctx: Context) -> Done:
+    def make(self, ctx: Context) -> ChangeResult:
         ladder, name = ctx.ladder(self.ladder, in_play=True), names.clean(self.name)
-        (at, written), earlier = ctx.moment(self.when, closing=True), events.seasons(ctx.db, ladder.id)
+        (at, written), earlier = ctx.moment(self.when, closing=True), rulings.seasons(ctx.db, ladder.id)
         if any(names.key(season.name) == names.key(name) for season in earlier):
             raise Refusal(f"{ladder.name} has a season called {quoted(name)} already. Choose another name.")
         if earlier and at < earlier[-1].at:
@@ -35,7 +35,7 @@ class EndSeason(Change):
             )
         board_rules = ladder.qualify_games, ladder.inactive_days, players.retired_by(ctx.db, ctx.server.id, at)
         season = SeasonEnd(at, ctx.next_entry(), name, self.reset, *board_rules, written=written)
-        events.add(ctx.db, ladder.id, [season], ctx.now)
+        rulings.add(ctx.db, ladder.id, [season], ctx.now)
         rerate(ctx, ladder, at)
         scope = standings.scope_of(ctx.db, ladder, season)
         table = [row for section in standings.LISTED for row in standings.rows(ctx.db, scope, section)]
@@ -45,7 +45,7 @@ class EndSeason(Change):
             m for m in matches.open_reports(ctx.db, ctx.server.id) if m.ladder_id == ladder.id and m.played_at <= at
         ]
         warning = f"{counted(len(waiting), 'report')} in /pending would still change this table when confirmed."
-        return Done(
+        return ChangeResult(
             deed(Kind.END_SEASON, season=name, ladder=ladder.name, when=season.moment.stored(), reset=self.reset),
             ladder,
             notes=[("Still waiting", [warning])] if waiting else [],
@@ -55,7 +55,7 @@ class EndSeason(Change):
 
 def _honours(
     ctx: Context, ladder: Ladder, table: list[Row], previous: SeasonEnd | None, season: SeasonEnd
-) -> list[Section]:
+) -> list[Remark]:
     start, end = (previous.at, previous.entry) if previous else (FOUNDING, 0), (season.at, season.entry)
     gains = {row.name: gained(list(trails.of_player(ctx.db, ladder.id, row.player_id)), start, end) for row in table}
     best = max(gains.values())
@@ -67,15 +67,15 @@ def _honours(
 class ReopenSeason(Change):
     ladder: LadderChoice = None
 
-    def make(self, ctx: Context) -> Done:
+    def make(self, ctx: Context) -> ChangeResult:
         ladder = ctx.ladder(self.ladder)
-        ended = events.seasons(ctx.db, ladder.id)
+        ended = rulings.seasons(ctx.db, ladder.id)
         if not ended:
             raise Refusal(f"No season has ended on {ladder.name}, so none can be reopened. Check the ladder.")
-        events.remove(ctx.db, ladder.id, ended[-1:])
+        rulings.remove(ctx.db, ladder.id, ended[-1:])
         standings.take_season(ctx.db, ladder.id, ended[-1].entry)
         rerate(ctx, ladder, ended[-1].at)
-        return Done(deed(Kind.REOPEN_SEASON, season=ended[-1].name, ladder=ladder.name), ladder)
+        return ChangeResult(deed(Kind.REOPEN_SEASON, season=ended[-1].name, ladder=ladder.name), ladder)
 
 
 @dataclass(frozen=True)
@@ -94,5 +94,5 @@ def list_seasons(ctx: Context, choice: LadderChoice) -> tuple[Ladder, list[Seaso
             day_label(season.moment, ctx.server.zone),
             [row for row in leaderboards.top(ctx, ladder, 3, season) if row.rank == 1],
         )
-        for season in reversed(events.seasons(ctx.db, ladder.id))
+        for season in reversed(rulings.seasons(ctx.db, ladder.id))
     ]

@@ -9,16 +9,16 @@ from typing import Literal, NamedTuple
 from zoneinfo import ZoneInfo
 
 from bot.errors import Refusal
-from bot.formats import pgn, writing
+from bot.formats.files import pgn, writing
+from bot.formats.files.reading import SeasonRow
+from bot.formats.files.writing import Cell
 from bot.formats.lineups import write_places, write_side
-from bot.formats.reading import SeasonRow
 from bot.formats.times import calendar_day, local
-from bot.formats.writing import Cell
-from bot.ladder.facts import BEGINNING, FOUNDING, HOME_SIDES, Event, Moment, RatingSet, RuleChange
+from bot.ladder.facts import BEGINNING, FOUNDING, HOME_SIDES, Moment, RatingSet, RuleChange, Ruling
 from bot.ratings import registry
 from bot.ratings.games import RESULTS
 from bot.services.context import Context, LadderChoice
-from bot.storage import events, matches, players, standings
+from bot.storage import matches, players, rulings, standings
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
 
@@ -72,10 +72,10 @@ def _standing_rows(ctx: Context, ladder: Ladder) -> Iterator[Sequence[Cell]]:
             yield row.rank, row.name, row.rating, row.games, row.wins, row.draws, row.losses, section.name.lower()
 
 
-def _events_that_matter(ctx: Context, ladder: Ladder) -> list[Event]:
+def _rulings_that_matter(ctx: Context, ladder: Ladder) -> list[Ruling]:
     """Of several first rules, or one player's several starting ratings, only the last ever took effect."""
     first_rules, starts, later = [], {}, []
-    for fact in events.since(ctx.db, ladder.id) or [RuleChange(FOUNDING, 0, ctx.system(ladder))]:
+    for fact in rulings.since(ctx.db, ladder.id) or [RuleChange(FOUNDING, 0, ctx.system(ladder))]:
         if fact.at == FOUNDING:
             first_rules.append(fact)
         elif isinstance(fact, RatingSet) and fact.at == BEGINNING:
@@ -86,15 +86,15 @@ def _events_that_matter(ctx: Context, ladder: Ladder) -> list[Event]:
 
 
 def _history_rows(ctx: Context, ladder: Ladder, name_of: dict[int, str]) -> Iterator[Sequence[Cell]]:
-    def order(fact: Match | Event) -> tuple[int, int]:
+    def order(fact: Match | Ruling) -> tuple[int, int]:
         return fact.key if isinstance(fact, Match) else (fact.at, fact.entry)
 
     yield _MATCHES
-    played: Iterator[Match | Event] = matches.counted(ctx.db, ladder.id)
-    for done, fact in enumerate(heapq.merge(_events_that_matter(ctx, ladder), played, key=order)):
+    played: Iterator[Match | Ruling] = matches.counted(ctx.db, ladder.id)
+    for done, fact in enumerate(heapq.merge(_rulings_that_matter(ctx, ladder), played, key=order)):
         if done % 10_000 == 0:
             ctx.caller.progress(f"Writing: {done} rows")
-        cells = _match_cells(fact, name_of) if isinstance(fact, Match) else _event_cells(fact, name_of)
+        cells = _match_cells(fact, name_of) if isinstance(fact, Match) else _ruling_cells(fact, name_of)
         if fact.moment.at > BEGINNING:
             cells |= _time_cells(fact.moment, ctx.server.zone)
         yield [cells.get(column) for column in _MATCHES]
@@ -121,13 +121,13 @@ def _match_cells(match: Match, name_of: dict[int, str]) -> dict[str, Cell]:
     return cells | {"player1": first, "player2": second, "result": result, "score": score, "side": side}
 
 
-def _event_cells(event: Event, name_of: dict[int, str]) -> dict[str, Cell]:
-    if isinstance(event, RatingSet):
-        exact = f"{Decimal(repr(event.rating)).normalize():f}"
-        return {"record_kind": "rating", "player1": name_of[event.player], "rating": exact}
-    if isinstance(event, RuleChange):
-        return {"record_kind": "rules", "record_detail": registry.dumps(event.system)}
-    season = SeasonRow(event.name, event.reset, event.qualify_games, event.inactive_days)
+def _ruling_cells(ruling: Ruling, name_of: dict[int, str]) -> dict[str, Cell]:
+    if isinstance(ruling, RatingSet):
+        exact = f"{Decimal(repr(ruling.rating)).normalize():f}"
+        return {"record_kind": "rating", "player1": name_of[ruling.player], "rating": exact}
+    if isinstance(ruling, RuleChange):
+        return {"record_kind": "rules", "record_detail": registry.dumps(ruling.system)}
+    season = SeasonRow(ruling.name, ruling.reset, ruling.qualify_games, ruling.inactive_days)
     return {"record_kind": "season", "record_detail": json.dumps(season._asdict(), ensure_ascii=False)}
 
 

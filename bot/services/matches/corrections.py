@@ -7,20 +7,20 @@ from bot.ratings.figures import plain
 from bot.ratings.games import SCORES, Result, check_ratings
 from bot.ratings.shape import places_for
 from bot.services import people
-from bot.services.changes import Change, Done, back_from_retirement
+from bot.services.changes import Change, ChangeResult, back_from_retirement
 from bot.services.context import Context, LadderChoice, Who
 from bot.services.deeds import Deed, Kind, deed, result_of
-from bot.services.match_views import find_match
+from bot.services.matches.views import find_match
 from bot.services.rerating import rerate
-from bot.storage import events, matches
+from bot.storage import matches, rulings
 from bot.storage.matches import Match
 from bot.storage.players import Player
 
 
-def _corrected(ctx: Context, match: Match, done: Deed, reason: str | None) -> Done:
+def _corrected(ctx: Context, match: Match, done: Deed, reason: str | None) -> ChangeResult:
     played = dict.fromkeys(match.lineup.players, match.played_at) if match.status == "counted" else {}
     news = back_from_retirement(people.welcome_back(ctx, played))
-    return Done(done, ctx.ladder(match.ladder_id), reason=reason, match_number=match.number, news=news)
+    return ChangeResult(done, ctx.ladder(match.ladder_id), reason=reason, match_number=match.number, news=news)
 
 
 def _records(ctx: Context, match: Match) -> list[list[Player]]:
@@ -32,7 +32,7 @@ class Void(Change):
     number: int
     reason: str | None = None
 
-    def make(self, ctx: Context) -> Done:
+    def make(self, ctx: Context) -> ChangeResult:
         match = find_match(ctx, self.number)
         if not match.stands:
             raise Refusal(f"#{match.number} is {match.status} already. /fix restore makes it count.")
@@ -46,7 +46,7 @@ class Restore(Change):
     number: int
     reason: str | None = None
 
-    def make(self, ctx: Context) -> Done:
+    def make(self, ctx: Context) -> ChangeResult:
         match = find_match(ctx, self.number)
         if match.stands:
             raise Refusal(f"#{match.number} is {match.status}, so there is nothing to restore. Check the number.")
@@ -70,7 +70,7 @@ class Edit(Change):
     when: str | None = None
     reason: str | None = None
 
-    def make(self, ctx: Context) -> Done:
+    def make(self, ctx: Context) -> ChangeResult:
         old = find_match(ctx, self.number)
         lineup = self._lineup(ctx, old)
         moment = ctx.moment(self.when) if self.when else old.moment
@@ -145,16 +145,16 @@ class SetRating(Change):
     undo: bool = False
     reason: str | None = None
 
-    def make(self, ctx: Context) -> Done:
+    def make(self, ctx: Context) -> ChangeResult:
         check_ratings(self.rating)
         ladder, record = ctx.ladder(self.ladder), people.enrol(ctx, self.player)
         if self.undo:
             fact = self._earlier(ctx, ladder.id, record)
-            events.remove(ctx.db, ladder.id, [fact])
+            rulings.remove(ctx.db, ladder.id, [fact])
         else:
             at, written = ctx.moment(self.when)
             fact = RatingSet(at, ctx.next_entry(), record.id, self.rating, written=written)
-            events.add(ctx.db, ladder.id, [fact], ctx.now)
+            rulings.add(ctx.db, ladder.id, [fact], ctx.now)
         rerate(ctx, ladder, fact.at)
         done = deed(
             Kind.UNDO_RATING if self.undo else Kind.SET_RATING,
@@ -163,10 +163,10 @@ class SetRating(Change):
             ladder=ladder.name,
             when=fact.moment.stored(),
         )
-        return Done(done, ladder, reason=self.reason)
+        return ChangeResult(done, ladder, reason=self.reason)
 
     def _earlier(self, ctx: Context, ladder_id: int, record: Player) -> RatingSet:
-        earlier = events.ratings_set(ctx.db, ladder_id, record.counts_as)
+        earlier = rulings.ratings_set(ctx.db, ladder_id, record.counts_as)
         for fact in reversed(earlier):
             if plain(fact.rating) == plain(self.rating):
                 return fact

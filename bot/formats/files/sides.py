@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from bot.formats.columns import Layout
+from bot.formats.files.columns import Layout
 from bot.ladder import names
 
 _HOME = ("white", "home", "host", "weiss", "heim", "blancs", "blancas")

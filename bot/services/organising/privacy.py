@@ -9,10 +9,10 @@ from bot.errors import Refusal
 from bot.formats.lineups import describe
 from bot.ladder import names
 from bot.services import log, people
-from bot.services.changes import Change, Done
+from bot.services.changes import Change, ChangeResult
 from bot.services.context import Context, Who
 from bot.services.deeds import Kind, deed
-from bot.services.exporting import ExportFile
+from bot.services.viewing.exporting import ExportFile
 from bot.storage import audit, challenges, displays, erasing, matches, players, proposals, trails
 from bot.storage.players import Player
 
@@ -73,7 +73,7 @@ class Forget(Change):
         else:
             ctx.require_organiser("erase someone else; to erase yourself, use /privacy forget")
 
-    def make(self, ctx: Context) -> Done:
+    def make(self, ctx: Context) -> ChangeResult:
         db, player = ctx.db, people.find(ctx, self.who)
         if player.forgotten:
             raise Refusal("That player has been forgotten already, so there is nothing left to erase.")
@@ -99,7 +99,7 @@ class Forget(Change):
         ]
         revoked = [grant for grant in held if grant.ours]
         done = deed(Kind.FORGET, player=player.id)
-        return Done(done, notes=[("What happens", warning)], is_public=False, erased=True, revoked=revoked)
+        return ChangeResult(done, notes=[("What happens", warning)], is_public=False, erased=True, revoked=revoked)
 
     @staticmethod
     def _withdraw(ctx: Context, player: int) -> None:

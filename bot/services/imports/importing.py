@@ -8,19 +8,20 @@ from zoneinfo import ZoneInfo
 
 from bot.errors import Refusal
 from bot.formats import times
-from bot.formats.files import Hints, read_file
-from bot.formats.reading import Reading
-from bot.formats.sheet import read_sheet
+from bot.formats.files.reading import Reading
+from bot.formats.files.sheet import read_sheet
+from bot.formats.files.uploads import Hints, read_file
 from bot.ladder.facts import END, Moment, RuleChange, SeasonEnd
 from bot.ratings.figures import counted, listed
-from bot.services import leaderboards, people
-from bot.services.changes import Change, Done, back_from_retirement
+from bot.services import people
+from bot.services.changes import Change, ChangeResult, back_from_retirement
 from bot.services.context import Caller, Context, LadderChoice
 from bot.services.deeds import Kind, deed
-from bot.services.import_account import account, contents
-from bot.services.import_plan import Plan
+from bot.services.imports.account import account, contents
+from bot.services.imports.plan import Plan
 from bot.services.rerating import rerate
-from bot.storage import batches, events, matches, players, standings
+from bot.services.viewing import leaderboards
+from bot.storage import batches, matches, players, rulings, standings
 from bot.storage.ladders import Ladder
 from bot.storage.matches import NewMatch, Origin
 
@@ -42,7 +43,7 @@ class Import(Change):
         caller.progress("Reading the rows")
         self._reading = self.read(times.local(caller.now, ZoneInfo("UTC")).date())
 
-    def make(self, ctx: Context) -> Done:
+    def make(self, ctx: Context) -> ChangeResult:
         if self._reading is None:
             raise RuntimeError("An import is prepared before it is made")
         ladder, reading = ctx.ladder(self.ladder, in_play=True), self._reading
@@ -50,8 +51,8 @@ class Import(Change):
             raise Refusal("There are no games or ratings in that. Put one on each row.")
         plan = self.plan(ctx, ladder, reading)
         notes, has_repeats = account(ctx, reading, plan), self.offers_repeats and plan.has_repeats
-        if not (plan.games or plan.events):
-            return Done(
+        if not (plan.games or plan.rulings):
+            return ChangeResult(
                 deed(Kind.IMPORT_NOTHING, ladder=ladder.name),
                 ladder,
                 is_empty=True,
@@ -60,7 +61,7 @@ class Import(Change):
             )
         number = _save(ctx, ladder, reading, plan)
         returning = people.welcome_back(ctx, _last_played(ctx, plan))
-        return Done(
+        return ChangeResult(
             deed(Kind.IMPORT, new_batch=number, ladder=ladder.name, new_facts=contents(plan)),
             ladder,
             notes=[*notes, ("To undo it later", [f"/fix import batch:{number}"])],
@@ -130,8 +131,8 @@ def _save(ctx: Context, ladder: Ladder, reading: Reading, plan: Plan) -> int:
     # With a channel, a player who then reports one of the night's games is asked whether it is the same.
     channel_id = ctx.caller.channel_id if len(new) <= CLUB_NIGHT_GAMES else None
     matches.add(db, ctx.server.id, ladder.id, new, Origin("counted", ctx.now, channel_id=channel_id, batch_id=batch.id))
-    events.add(db, ladder.id, [replace(event, entry=entry[row]) for row, event in plan.events], ctx.now, batch.id)
-    rerate(ctx, ladder, min([game.moment.at for game in games[:1]] + [event.at for _, event in plan.events]))
+    rulings.add(db, ladder.id, [replace(ruling, entry=entry[row]) for row, ruling in plan.rulings], ctx.now, batch.id)
+    rerate(ctx, ladder, min([game.moment.at for game in games[:1]] + [ruling.at for _, ruling in plan.rulings]))
     return batch.number
 
 
@@ -139,22 +140,22 @@ class UndoImport(Change):
     number: int
     reason: str | None = None
 
-    def make(self, ctx: Context) -> Done:
+    def make(self, ctx: Context) -> ChangeResult:
         standing = [batch for batch in batches.of_server(ctx.db, ctx.server.id) if not batch.undone]
         batch = next((batch for batch in standing if batch.number == self.number), None)
         if batch is None:
             known = listed([str(batch.number) for batch in reversed(standing)]) or "none"
             raise Refusal(f"There is no batch {self.number} to undo. Batches that can be undone: {known}.")
         ladder = ctx.ladder(batch.ladder_id)
-        facts = events.of_batch(ctx.db, ladder.id, batch.id)
-        if events.rule_changes(ctx.db, ladder.id)[-1] not in facts:  # Later rules were built on the imported ones.
+        facts = rulings.of_batch(ctx.db, ladder.id, batch.id)
+        if rulings.rule_changes(ctx.db, ladder.id)[-1] not in facts:  # Later rules were built on the imported ones.
             facts = [fact for fact in facts if not isinstance(fact, RuleChange)]
         count, earliest = batches.undo(ctx.db, batch.id)
-        events.remove(ctx.db, ladder.id, facts)
+        rulings.remove(ctx.db, ladder.id, facts)
         for season in facts:
             if isinstance(season, SeasonEnd):
                 standings.take_season(ctx.db, ladder.id, season.entry)
         rerate(ctx, ladder, min([END if earliest is None else earliest, *(fact.at for fact in facts)]))
-        return Done(
+        return ChangeResult(
             deed(Kind.UNDO_IMPORT, batch=batch.number, ladder=ladder.name, voided=count), ladder, reason=self.reason
         )

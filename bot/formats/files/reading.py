@@ -42,7 +42,7 @@ class SeasonRow(NamedTuple):
 Fact = GameRow | RatingRow | SeasonRow | System
 
 
-class Row(NamedTuple):
+class FileRow(NamedTuple):
     number: int
     when: When | None
     fact: Fact
@@ -67,7 +67,7 @@ def check_rows(count: int) -> None:
 class Reading:
     unit: str = "Row"  # What the file's own program calls the things that are numbered.
     caveat: str = ""  # Ends every refusal.
-    rows: list[Row] = field(default_factory=list)
+    rows: list[FileRow] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     left_out: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 

@@ -7,12 +7,12 @@ from bot.ladder import names
 from bot.ladder.facts import SeasonEnd
 from bot.ratings.figures import plain, whole
 from bot.ratings.games import check_range, check_ratings
-from bot.services import leaderboards
-from bot.services.changes import Change, Done
+from bot.services.changes import Change, ChangeResult
 from bot.services.context import Context, LadderChoice
 from bot.services.deeds import Kind, deed
-from bot.services.leaderboards import Leaderboard
-from bot.storage import displays, events, standings
+from bot.services.viewing import leaderboards
+from bot.services.viewing.leaderboards import Leaderboard
+from bot.storage import displays, rulings, standings
 from bot.storage.displays import Board, Grant, Tier
 from bot.storage.ladders import Ladder
 from bot.storage.standings import Row, Section
@@ -26,7 +26,7 @@ class SetBoard(Change):
     channel: tuple[int, str] | None
     ladder: LadderChoice = None
 
-    def make(self, ctx: Context) -> Done:
+    def make(self, ctx: Context) -> ChangeResult:
         ladder = ctx.ladder(self.ladder)
         if self.channel:
             displays.save_board(ctx.db, Board(ladder.id, self.channel[0]))
@@ -35,7 +35,7 @@ class SetBoard(Change):
             done = deed(Kind.STOP_BOARD, ladder=ladder.name)
         else:
             raise Refusal(f"{ladder.name} has no live board. /ladder board starts one.")
-        return Done(done, ladder, needs_preview=False, is_public=False)
+        return ChangeResult(done, ladder, needs_preview=False, is_public=False)
 
 
 class SetTier(Change):
@@ -45,13 +45,13 @@ class SetTier(Change):
     remove: bool = False
     ladder: LadderChoice = None
 
-    def make(self, ctx: Context) -> Done:
+    def make(self, ctx: Context) -> ChangeResult:
         role_id, role_name = self.role[0], names.tidy(self.role[1])
         had_tier = displays.remove_tier(ctx.db, ctx.server.id, role_id)
         if self.remove:
             if not had_tier:
                 raise Refusal(f"No ladder hands out {role_name}. /ladder settings lists a ladder's roles.")
-            return Done(deed(Kind.STOP_TIER, role=role_name), needs_preview=False)
+            return ChangeResult(deed(Kind.STOP_TIER, role=role_name), needs_preview=False)
         if (self.rating is None) == (self.top is None):
             raise Refusal("Give either rating, for everyone at or above it, or top, for the best so many.")
         check_ratings(self.rating)
@@ -67,7 +67,7 @@ class SetTier(Change):
             done = deed(Kind.TIER_BY_RANK, role=role_name, top=tier.top, ladder=ladder.name)
         else:
             done = deed(Kind.TIER_BY_RATING, role=role_name, rating=tier.rating, ladder=ladder.name)
-        return Done(done, ladder, needs_preview=False)
+        return ChangeResult(done, ladder, needs_preview=False)
 
 
 def tier_rule(tier: Tier) -> str:
@@ -92,7 +92,7 @@ def _best(ctx: Context, ladder: Ladder, top: int, season: SeasonEnd | None = Non
 
 def _rank_earners(ctx: Context, ladder: Ladder, top: int) -> list[Row]:
     """A reset leaves everyone level, and a rank that was not played for earns nothing."""
-    seasons = events.seasons(ctx.db, ladder.id)
+    seasons = rulings.seasons(ctx.db, ladder.id)
     if not seasons:
         return _best(ctx, ladder, top)
     winners = {row.player_id for row in _best(ctx, ladder, top, seasons[-1])}

@@ -5,18 +5,19 @@ from datetime import datetime
 
 from bot.errors import Refusal, quoted
 from bot.formats import times
-from bot.formats.reading import GameRow, RatingRow, Reading, Row, SeasonRow
+from bot.formats.files.reading import FileRow, GameRow, RatingRow, Reading, SeasonRow
 from bot.formats.scores import points_of
 from bot.ladder import names
-from bot.ladder.facts import BEGINNING, END, FOUNDING, Event, Moment, RatingSet, RuleChange, SeasonEnd
+from bot.ladder.facts import BEGINNING, END, FOUNDING, Moment, RatingSet, RuleChange, Ruling, SeasonEnd
 from bot.ratings.figures import whole
 from bot.ratings.registry import DEFAULT_SYSTEM
 from bot.ratings.system import System
-from bot.services import people, repeats
+from bot.services import people
 from bot.services.context import Context
-from bot.services.repeats import Incoming
-from bot.services.settings import check_can_rate
-from bot.storage import events, matches, players, standings
+from bot.services.matches import repeats
+from bot.services.matches.repeats import Incoming
+from bot.services.organising.settings import check_can_rate
+from bot.storage import matches, players, rulings, standings
 from bot.storage.ladders import Ladder
 from bot.storage.players import Player
 
@@ -32,7 +33,7 @@ def _as_rules(changes: list[RuleChange]) -> list[tuple[int, System]]:
 
 
 class Plan:
-    """Events have no entry number until they are saved."""
+    """Rulings have no entry number until they are saved."""
 
     def __init__(self, ctx: Context, ladder: Ladder, reading: Reading, undated: Moment) -> None:
         self._ctx, self.ladder, self._reading, self._undated = ctx, ladder, reading, undated
@@ -41,7 +42,7 @@ class Plan:
         self._starts: dict[int, float] = {}
         self.guests: list[Player] = []
         self.games: list[Incoming] = []
-        self.events: list[tuple[int, Event]] = []  # Each with its row's number.
+        self.rulings: list[tuple[int, Ruling]] = []  # Each with its row's number.
         self.skipped: dict[str, list[int]] = {}
         self.has_repeats = False
         self.dated = any(row.when for row in reading.rows)
@@ -54,7 +55,7 @@ class Plan:
             except Refusal as refusal:
                 raise reading.blame(row.number, refusal) from None
 
-    def _moment(self, row: Row, undated: Moment, *, closing: bool = False) -> Moment:
+    def _moment(self, row: FileRow, undated: Moment, *, closing: bool = False) -> Moment:
         if row.when is None:
             return undated
         if row.counts_from and not isinstance(row.when, datetime):
@@ -64,7 +65,7 @@ class Plan:
                 return Moment(at, row.when)
         return times.moment_of(row.when, self._ctx.server.zone, self._ctx.now, closing=closing)
 
-    def _rules(self, rows: list[Row]) -> System:
+    def _rules(self, rows: list[FileRow]) -> System:
         """An exported ladder's rules are taken over only by an empty ladder that has no others in mind."""
         db, own = self._ctx.db, self._ctx.system(self.ladder)
         stated = [
@@ -73,7 +74,7 @@ class Plan:
             if isinstance(row.fact, System)
         ]
         wanted = _in_effect(stated)
-        if not wanted or _as_rules(wanted) == _as_rules(_in_effect(events.rule_changes(db, self.ladder.id))):
+        if not wanted or _as_rules(wanted) == _as_rules(_in_effect(rulings.rule_changes(db, self.ladder.id))):
             return own
         keys = {change.system.key for change in wanted}
         may_switch = own == DEFAULT_SYSTEM and len(keys) == 1
@@ -83,8 +84,10 @@ class Plan:
             return own
         check_can_rate(self._ctx, self.ladder, wanted[-1].system)
         # An emptied ladder's later rules would otherwise cut into the imported history.
-        events.remove(db, self.ladder.id, [old for old in events.rule_changes(db, self.ladder.id) if old.at > FOUNDING])
-        self.events += [(row.number, change) for row, change in zip(rows, stated, strict=True) if change in wanted]
+        rulings.remove(
+            db, self.ladder.id, [old for old in rulings.rule_changes(db, self.ladder.id) if old.at > FOUNDING]
+        )
+        self.rulings += [(row.number, change) for row, change in zip(rows, stated, strict=True) if change in wanted]
         return wanted[-1].system
 
     def _record(self, name: str) -> Player:
@@ -98,7 +101,7 @@ class Plan:
             self._records[name] = record
         return self._records[name]
 
-    def _add(self, row: Row) -> None:
+    def _add(self, row: FileRow) -> None:
         fact = row.fact
         if isinstance(fact, GameRow):
             sides = [[self._record(name) for name in side] for side in fact.sides]
@@ -109,10 +112,10 @@ class Plan:
             record, (at, written) = self._record(fact.name), self._moment(row, Moment(BEGINNING))
             if at == BEGINNING and self._starts.setdefault(record.counts_as, fact.rating) != fact.rating:
                 raise Refusal(f"{quoted(fact.name)} has another rating in an earlier row. Keep one of them.")
-            self.events.append((row.number, RatingSet(at, 0, record.id, fact.rating, written=written)))
+            self.rulings.append((row.number, RatingSet(at, 0, record.id, fact.rating, written=written)))
         elif isinstance(fact, SeasonRow):
             at, written = self._moment(row, Moment(END), closing=True)
-            self.events.append((row.number, SeasonEnd(at, 0, *fact, written=written)))
+            self.rulings.append((row.number, SeasonEnd(at, 0, *fact, written=written)))
 
     def drop_repeats(self) -> None:
         find = repeats.of_dated if self.dated else repeats.of_undated
@@ -121,46 +124,48 @@ class Plan:
         # A rating alone is no sign of a forgotten player, since many people start at the same one.
         recognised = {player for game in self.games if game.row in known for player in game.lineup.players}
         alias |= {guest.id: guest.id for guest in self.guests if guest.id not in recognised}
-        known |= dict.fromkeys(self._known_events(alias), repeats.ALREADY_THERE)
+        known |= dict.fromkeys(self._known_rulings(alias), repeats.ALREADY_THERE)
         for row, reason in known.items():
             self.skipped.setdefault(reason, []).append(row)
         self.has_repeats = bool(known)
         self.games = [game for game in self.games if game.row not in known]
-        self.events = [(row, event) for row, event in self.events if row not in known]
+        self.rulings = [(row, ruling) for row, ruling in self.rulings if row not in known]
         needed = {player for game in self.games for player in game.lineup.players}
-        needed |= {event.player for _, event in self.events if isinstance(event, RatingSet)}
+        needed |= {ruling.player for _, ruling in self.rulings if isinstance(ruling, RatingSet)}
         players.discard(self._ctx.db, [guest.id for guest in self.guests if guest.id not in needed])
         self.guests = [guest for guest in self.guests if guest.id in needed]
 
-    def _known_events(self, alias: dict[int, int]) -> set[int]:
-        existing = events.since(self._ctx.db, self.ladder.id)
-        seasons = {names.key(event.name) for event in existing if isinstance(event, SeasonEnd)}
-        ratings = [event for event in existing if isinstance(event, RatingSet)]
-        starts = {event.player: event for event in ratings if event.at == BEGINNING}  # The last one holds.
+    def _known_rulings(self, alias: dict[int, int]) -> set[int]:
+        existing = rulings.since(self._ctx.db, self.ladder.id)
+        seasons = {names.key(ruling.name) for ruling in existing if isinstance(ruling, SeasonEnd)}
+        ratings = [ruling for ruling in existing if isinstance(ruling, RatingSet)]
+        starts = {ruling.player: ruling for ruling in ratings if ruling.at == BEGINNING}  # The last one holds.
 
         # An export of format 1 gives a bare date as its instant, which may fall on another day.
-        days = {event.at: times.calendar_day(event.moment, self._ctx.server.zone) for event in ratings if event.written}
+        days = {
+            ruling.at: times.calendar_day(ruling.moment, self._ctx.server.zone) for ruling in ratings if ruling.written
+        }
 
-        def key(event: RatingSet) -> tuple[object, int, float]:
-            day = None if event.at == BEGINNING else times.calendar_day(event.moment, self._ctx.server.zone)
-            return days.get(event.at, day), alias.get(event.player, event.player), event.rating
+        def key(ruling: RatingSet) -> tuple[object, int, float]:
+            day = None if ruling.at == BEGINNING else times.calendar_day(ruling.moment, self._ctx.server.zone)
+            return days.get(ruling.at, day), alias.get(ruling.player, ruling.player), ruling.rating
 
-        held = Counter(map(key, [*starts.values(), *(event for event in ratings if event.at != BEGINNING)]))
+        held = Counter(map(key, [*starts.values(), *(ruling for ruling in ratings if ruling.at != BEGINNING)]))
         known = set()
-        for row, event in self.events:
-            if isinstance(event, SeasonEnd):
-                known |= {row} if names.key(event.name) in seasons else set()
-                seasons.add(names.key(event.name))
-            elif isinstance(event, RatingSet) and held[key(event)]:
-                held[key(event)] -= 1
+        for row, ruling in self.rulings:
+            if isinstance(ruling, SeasonEnd):
+                known |= {row} if names.key(ruling.name) in seasons else set()
+                seasons.add(names.key(ruling.name))
+            elif isinstance(ruling, RatingSet) and held[key(ruling)]:
+                held[key(ruling)] -= 1
                 known.add(row)
-            elif isinstance(event, RatingSet) and self._is_todays_rating(event, alias):
+            elif isinstance(ruling, RatingSet) and self._is_todays_rating(ruling, alias):
                 known.add(row)
         return known
 
-    def _is_todays_rating(self, event: RatingSet, alias: dict[int, int]) -> bool:
+    def _is_todays_rating(self, ruling: RatingSet, alias: dict[int, int]) -> bool:
         """Taken as a starting rating, a row of the ladder's own table would count its games a second time."""
-        if event.at != BEGINNING:
+        if ruling.at != BEGINNING:
             return False
-        today = standings.rating(self._ctx.db, self.ladder.id, alias.get(event.player, event.player))
-        return today is not None and event.rating in (round(today, 4), whole(today))
+        today = standings.rating(self._ctx.db, self.ladder.id, alias.get(ruling.player, ruling.player))
+        return today is not None and ruling.rating in (round(today, 4), whole(today))

@@ -5,10 +5,10 @@ import re
 from datetime import date
 
 from bot.errors import Refusal, quoted
-from bot.formats import columns, table
-from bot.formats.columns import Layout
+from bot.formats.files import columns, table
+from bot.formats.files.columns import Layout
+from bot.formats.files.reading import Reading
 from bot.formats.lineups import as_doubles
-from bot.formats.reading import Reading
 from bot.formats.scores import dashes, read_score
 
 _NUMBER = r"(?:[0-9]+(?:[.,]5|½)?|½|1/2)"

@@ -6,14 +6,15 @@ from bot.errors import Refusal
 from bot.formats.scores import checked_score, points_of
 from bot.ladder.facts import Lineup, Moment
 from bot.ratings.system import DAY
-from bot.services import challenges, changes, confirming, people, requests
+from bot.services import challenges, changes, people, requests
 from bot.services.challenges import ChallengeView
-from bot.services.changes import Change, Done, Outcome
+from bot.services.changes import Attempt, Change, ChangeResult
 from bot.services.context import Context, LadderChoice, Who
 from bot.services.deeds import Kind, deed, result_of
-from bot.services.match_views import MatchView, find_match, view_of
+from bot.services.matches import confirming
+from bot.services.matches.views import MatchView, find_match, view_of
 from bot.services.rerating import rerate
-from bot.storage import events, matches, trails
+from bot.storage import matches, rulings, trails
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match, NewMatch, Origin
 
@@ -70,7 +71,7 @@ def _store(ctx: Context, entry: Entry, ladder: Ladder, lineup: Lineup, moment: M
 def _too_old_for_members(ctx: Context, ladder: Ladder, at: int) -> str | None:
     if at < ctx.now - MEMBER_BACKDATING_DAYS * DAY:
         return f"over {MEMBER_BACKDATING_DAYS} days ago"
-    ended = [season for season in events.seasons(ctx.db, ladder.id) if at < season.at]
+    ended = [season for season in rulings.seasons(ctx.db, ladder.id) if at < season.at]
     return f"in the ended season {ended[0].name}" if ended else None
 
 
@@ -90,7 +91,7 @@ def _earlier_report(ctx: Context, ladder: Ladder, lineup: Lineup, at: int, me: i
     return max(repeats, key=lambda match: (match.is_open, match.number), default=None)
 
 
-def enter(ctx: Context, entry: Entry, *, is_another: bool = False) -> Entered | MaybeRepeat | Outcome:
+def enter(ctx: Context, entry: Entry, *, is_another: bool = False) -> Entered | MaybeRepeat | Attempt:
     if entry.is_record:
         ctx.require_organiser("record a match; players use /report")
     ladder, moment = ctx.ladder(entry.ladder, in_play=True), ctx.moment(entry.when)
@@ -124,7 +125,7 @@ def enter(ctx: Context, entry: Entry, *, is_another: bool = False) -> Entered | 
     return Entered(view, challenges.close_played(ctx, match))
 
 
-def another_game(ctx: Context, request_id: int) -> Entered | MaybeRepeat | Outcome:
+def another_game(ctx: Context, request_id: int) -> Entered | MaybeRepeat | Attempt:
     entry = requests.recall(ctx, request_id, Entry)
     requests.claim(ctx, request_id)
     return enter(ctx, entry, is_another=True)
@@ -145,11 +146,11 @@ class RecordOld(Change):
 
     entry: Entry
 
-    def make(self, ctx: Context) -> Done:
+    def make(self, ctx: Context) -> ChangeResult:
         ladder, moment = ctx.ladder(self.entry.ladder, in_play=True), ctx.moment(self.entry.when)
         entered, _ = _lineups(ctx, self.entry, ladder)
         match = _store(ctx, self.entry, ladder, entered, moment, Origin("counted", ctx.now, people.me(ctx)))
         rerate(ctx, ladder, moment.at)
         returning = people.welcome_back(ctx, dict.fromkeys(match.lineup.players, moment.at))
         done = deed(Kind.RECORD, new_match=match.number, result=result_of(match, dated=True))
-        return Done(done, ladder, match_number=match.number, news=changes.back_from_retirement(returning))
+        return ChangeResult(done, ladder, match_number=match.number, news=changes.back_from_retirement(returning))

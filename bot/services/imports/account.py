@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 
 from bot.formats import times
-from bot.formats.reading import Reading
+from bot.formats.files.reading import Reading
 from bot.ladder import names
 from bot.ladder.facts import BEGINNING, RatingSet, RuleChange, SeasonEnd
 from bot.ratings.figures import counted, listed
-from bot.services.changes import Section
+from bot.services.changes import Remark
 from bot.services.context import Context
-from bot.services.import_plan import Plan
+from bot.services.imports.plan import Plan
 from bot.storage import players, trails
 from bot.storage.players import Player
 
@@ -19,7 +19,7 @@ MOST_NAME_COMPARISONS = 1_000_000
 
 def contents(plan: Plan) -> dict[str, int]:
     kinds = {"set_rating": RatingSet, "season": SeasonEnd, "rule_change": RuleChange}
-    counts = {noun: sum(isinstance(event, kind) for _, event in plan.events) for noun, kind in kinds.items()}
+    counts = {noun: sum(isinstance(ruling, kind) for _, ruling in plan.rulings) for noun, kind in kinds.items()}
     return {"match": len(plan.games), **counts}
 
 
@@ -49,7 +49,7 @@ def _cautions(ctx: Context, plan: Plan) -> list[str]:
     cautions = []
     if pairs := [guest.name for guest in plan.guests if re.search("[&/]", guest.name)]:
         cautions.append(f"Each of these is one player: {listed(pairs, 3)}. Write partners as Ann + Bob.")
-    seeded = [event.player for _, event in plan.events if isinstance(event, RatingSet) and event.at == BEGINNING]
+    seeded = [ruling.player for _, ruling in plan.rulings if isinstance(ruling, RatingSet) and ruling.at == BEGINNING]
     playing = trails.table_before(ctx.db, plan.ladder.id, seeded).values()
     if veterans := sum(standing.games > 0 for standing in playing):
         cautions.append(
@@ -59,7 +59,7 @@ def _cautions(ctx: Context, plan: Plan) -> list[str]:
     return cautions
 
 
-def account(ctx: Context, reading: Reading, plan: Plan) -> list[Section]:
+def account(ctx: Context, reading: Reading, plan: Plan) -> list[Remark]:
     read, zone = list(reading.notes), ctx.server.zone
     if plan.games and plan.dated:
         earliest, latest = (pick(plan.games, key=lambda game: game.moment.at) for pick in (min, max))

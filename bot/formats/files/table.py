@@ -8,12 +8,12 @@ from itertools import chain, islice
 from typing import get_args
 
 from bot.errors import Refusal, quoted
-from bot.formats import columns, results
-from bot.formats.columns import Layout
 from bot.formats.dates import Order, column_order, read_date
-from bot.formats.reading import Fact, GameRow, Reading, Row, SeasonRow, check_rows
-from bot.formats.rows import RowReader
-from bot.formats.writing import unguarded
+from bot.formats.files import columns, results
+from bot.formats.files.columns import Layout
+from bot.formats.files.reading import Fact, FileRow, GameRow, Reading, SeasonRow, check_rows
+from bot.formats.files.rows import RowReader
+from bot.formats.files.writing import unguarded
 
 Cells = tuple[int, list[str]]  # A row's number, and its cells.
 
@@ -71,7 +71,7 @@ def read_table(layout: Layout, rows: Iterable[Cells], order: Order | None, today
             raise reading.blame(number, Refusal(problem))
         if not text and ((dated and isinstance(fact, GameRow)) or isinstance(fact, SeasonRow)):
             raise reading.blame(number, Refusal("The date is missing, though other rows have one. Fill it in."))
-        reading.rows.append(Row(number, dates[text], fact, instants.get(number)))
+        reading.rows.append(FileRow(number, dates[text], fact, instants.get(number)))
     if layout.heading("player2").startswith("opponent"):
         _drop_mirror_images(reading)
     if not layout.is_our_export:

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from datetime import date
 
 from bot.errors import Refusal, quoted
-from bot.formats import results
 from bot.formats.dates import When, read_date
+from bot.formats.files import results
+from bot.formats.files.reading import FileRow, GameRow, LeftOut, Reading, check_rows
 from bot.formats.lineups import NOBODY, parse_side
-from bot.formats.reading import GameRow, LeftOut, Reading, Row, check_rows
 from bot.ladder import names
 from bot.ratings.shape import places_for
 
@@ -87,7 +87,7 @@ def read_pgn(text: str, today: date, reading: Reading) -> None:
         stage = tags.get("round", "?")[:10]
         with reading.at(number, f"{number} (round {stage})" if stage.strip("?-") else ""):
             game = _game(tags, unplayed=any_moves and not has_moves)
-            reading.rows.append(Row(number, _when(tags, today), game))
+            reading.rows.append(FileRow(number, _when(tags, today), game))
     undated = [row.number for row in reading.rows if row.when is None]
     if 0 < len(undated) < len(reading.rows):
         raise reading.blame(undated[0], Refusal("The date is missing, though other games have one. Fill it in."))

@@ -8,7 +8,7 @@ from bot.ladder import names
 from bot.ladder.facts import Moment
 from bot.services.context import Context
 from bot.services.people import GUEST_LABEL
-from bot.storage import batches, events, players
+from bot.storage import batches, players, rulings
 
 MOST = 25
 
@@ -39,7 +39,7 @@ def for_ladder(ctx: Context, typing: Typing) -> list[tuple[str, str]]:
 
 
 def for_season(ctx: Context, typing: Typing) -> list[tuple[str, str]]:
-    return typing.among(season.name for season in reversed(events.seasons(ctx.db, ctx.ladder(typing.ladder).id)))
+    return typing.among(season.name for season in reversed(rulings.seasons(ctx.db, ctx.ladder(typing.ladder).id)))
 
 
 def for_zone(ctx: Context, typing: Typing) -> list[tuple[str, str]]:

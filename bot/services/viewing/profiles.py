@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from itertools import islice
 from zoneinfo import ZoneInfo
 
-from bot import charts
 from bot.errors import Refusal
 from bot.formats.times import local
 from bot.ladder import statistics
 from bot.ladder.replay import Standing
 from bot.ladder.statistics import Career
 from bot.ratings.system import System
+from bot.render import charts
 from bot.services import challenges, people
 from bot.services.challenges import Stakes
 from bot.services.context import Context, LadderChoice, Who
-from bot.services.paging import Page, page_of
-from bot.storage import events, matches, standings, trails
+from bot.services.viewing.paging import Page, page_of
+from bot.storage import matches, rulings, standings, trails
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
 from bot.storage.players import Player
@@ -71,7 +71,7 @@ def _chart(ctx: Context, ladder: Ladder, *histories: Sequence[Standing]) -> char
     for trail in histories:
         first = next((i for i, standing in enumerate(trail) if standing.from_match), len(trail))
         lines.append([charts.Point(local(s.at, zone), s.before, s.rating, s.deviation) for s in trail[first:]])
-    marks = [local(season.at, zone) for season in events.seasons(ctx.db, ladder.id)]
+    marks = [local(season.at, zone) for season in rulings.seasons(ctx.db, ladder.id)]
     return charts.Chart(lines, marks) if any(lines) else None
 
 

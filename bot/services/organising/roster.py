@@ -9,11 +9,11 @@ from bot.ladder.facts import BEGINNING, RatingSet
 from bot.ratings.figures import listed
 from bot.ratings.games import check_ratings
 from bot.services import people
-from bot.services.changes import Change, Done, Section, back_from_retirement
+from bot.services.changes import Change, ChangeResult, Remark, back_from_retirement
 from bot.services.context import Context, LadderChoice, Person, Who
 from bot.services.deeds import Kind, deed
 from bot.services.rerating import rerate, rerate_player
-from bot.storage import events, matches, players, trails
+from bot.storage import matches, players, rulings, trails
 from bot.storage.players import Player
 
 
@@ -32,7 +32,7 @@ class AddPlayer(Change):
     rating: float | None = None
     ladder: LadderChoice = None
 
-    def make(self, ctx: Context) -> Done:
+    def make(self, ctx: Context) -> ChangeResult:
         check_ratings(self.rating)
         ladder = ctx.ladder(self.ladder, in_play=True)
         if isinstance(self.who, str) and _is_unused(ctx, self.who):
@@ -45,15 +45,15 @@ class AddPlayer(Change):
             if self.rating is None and isinstance(self.who, str):
                 raise Refusal(f"{record.name} is a player here already. For someone else, add a surname or an initial.")
         if self.rating is None:
-            return Done(deed(plain_kind, player=record.counts_as), ladder, needs_preview=False)
+            return ChangeResult(deed(plain_kind, player=record.counts_as), ladder, needs_preview=False)
         has_history = trails.before(ctx.db, ladder.id, record.counts_as) is not None
-        events.add(ctx.db, ladder.id, [RatingSet(BEGINNING, ctx.next_entry(), record.id, self.rating)], ctx.now)
+        rulings.add(ctx.db, ladder.id, [RatingSet(BEGINNING, ctx.next_entry(), record.id, self.rating)], ctx.now)
         rerate(ctx, ladder, BEGINNING)
         done = deed(rated_kind, player=record.counts_as, rating=self.rating, ladder=ladder.name)
-        return Done(done, ladder, needs_preview=has_history)
+        return ChangeResult(done, ladder, needs_preview=has_history)
 
 
-def _merge(ctx: Context, source: Player, target: Player) -> list[Section]:
+def _merge(ctx: Context, source: Player, target: Player) -> list[Remark]:
     """Returns what everyone should be told."""
     if source.id == target.id:
         raise Refusal(f"Both names are {target.name} already. Choose two different players.")
@@ -82,7 +82,7 @@ class Link(Change):
     guest: Who
     member: Who
 
-    def make(self, ctx: Context) -> Done:
+    def make(self, ctx: Context) -> ChangeResult:
         member = people.current(ctx, people.enrol(ctx, self.member))
         guest = people.find(ctx, self.guest)
         if guest.discord_id:
@@ -92,19 +92,19 @@ class Link(Change):
         news = _merge(ctx, guest, member)
         if isinstance(self.member, Person):
             people.enrol(ctx, self.member)
-        return Done(deed(Kind.LINK, other=guest.id, player=member.id), news=news)
+        return ChangeResult(deed(Kind.LINK, other=guest.id, player=member.id), news=news)
 
 
 class Merge(Change):
     duplicate: Who
     into: Who
 
-    def make(self, ctx: Context) -> Done:
+    def make(self, ctx: Context) -> ChangeResult:
         source, target = people.find(ctx, self.duplicate), people.find(ctx, self.into)
         if source.discord_id and not target.discord_id:
             source, target = target, source  # The record that is kept must be the one with the account.
         news = _merge(ctx, source, target)
-        return Done(deed(Kind.MERGE, other=source.id, player=target.id), news=news)
+        return ChangeResult(deed(Kind.MERGE, other=source.id, player=target.id), news=news)
 
 
 class Separate(Change):
@@ -112,7 +112,7 @@ class Separate(Change):
 
     who: Who
 
-    def make(self, ctx: Context) -> Done:
+    def make(self, ctx: Context) -> ChangeResult:
         named = people.record_of(ctx, self.who)
         if named.forgotten:
             raise Refusal("A forgotten player stays as they are. Correct single matches with /fix edit.")
@@ -130,17 +130,19 @@ class Separate(Change):
         players.resume_retirement(ctx.db, source)
         players.decline_link(ctx.db, source.counts_as, source.id)
         rerate_player(ctx, source.counts_as)
-        return Done(deed(Kind.SEPARATE, other=source.id, player=source.counts_as))
+        return ChangeResult(deed(Kind.SEPARATE, other=source.id, player=source.counts_as))
 
 
 class DeclineLink(Change):
     member_id: int
     guest_id: int
 
-    def make(self, ctx: Context) -> Done:
+    def make(self, ctx: Context) -> ChangeResult:
         guest, member = offered_link(ctx, self.member_id, self.guest_id)
         players.decline_link(ctx.db, member.id, guest.id)
-        return Done(deed(Kind.KEEP_APART, player=member.id, other=guest.id), needs_preview=False, is_public=False)
+        return ChangeResult(
+            deed(Kind.KEEP_APART, player=member.id, other=guest.id), needs_preview=False, is_public=False
+        )
 
 
 def offered_link(ctx: Context, member_id: int, guest_id: int) -> tuple[Player, Player]:
@@ -156,25 +158,25 @@ class Rename(Change):
     who: Who
     name: str
 
-    def make(self, ctx: Context) -> Done:
+    def make(self, ctx: Context) -> ChangeResult:
         player, name = people.find(ctx, self.who), people.new_name(self.name)
         if player.forgotten:
             raise Refusal("A forgotten player stays anonymous. Add a new player instead.")
         if people.free_name(ctx, name, player.id) != name:
             raise Refusal(f"Another player is called {quoted(name)}. If they are one person, use /player merge.")
         players.rename(ctx.db, player, people.claim_name(ctx, name, player.id), keep=True)
-        return Done(deed(Kind.RENAME, player=player.id), needs_preview=False, reason=f"was {player.name}")
+        return ChangeResult(deed(Kind.RENAME, player=player.id), needs_preview=False, reason=f"was {player.name}")
 
 
 class Retire(Change):
     who: Who
     undo: bool = False
 
-    def make(self, ctx: Context) -> Done:
+    def make(self, ctx: Context) -> ChangeResult:
         player = people.find(ctx, self.who)
         if player.forgotten:
             raise Refusal("A forgotten player stays off the boards. Add a new player instead.")
         if (player.retired_at is None) == self.undo:
             raise Refusal(f"{player.name} is {'not retired' if self.undo else 'retired already'}. Check the name.")
         players.set_retired(ctx.db, player.id, None if self.undo else ctx.now)
-        return Done(deed(Kind.BRING_BACK if self.undo else Kind.RETIRE, player=player.id), needs_preview=False)
+        return ChangeResult(deed(Kind.BRING_BACK if self.undo else Kind.RETIRE, player=player.id), needs_preview=False)

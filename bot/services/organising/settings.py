@@ -13,11 +13,11 @@ from bot.ladder.facts import END, FOUNDING, RuleChange, SeasonEnd
 from bot.ratings.games import check_range
 from bot.ratings.registry import SYSTEMS, SystemKey, adjusted
 from bot.ratings.system import System
-from bot.services.changes import Change, Done
+from bot.services.changes import Change, ChangeResult
 from bot.services.context import Context, LadderChoice
 from bot.services.deeds import Kind, deed, rules_of
 from bot.services.rerating import rerate
-from bot.storage import displays, events, matches, standings
+from bot.storage import displays, matches, rulings, standings
 from bot.storage.displays import Board, Tier
 from bot.storage.ladders import Confirmation, Ladder
 from bot.storage.servers import Server
@@ -54,13 +54,13 @@ class CreateLadder(Change):
     start: float | None = None
     k: float | None = None
 
-    def make(self, ctx: Context) -> Done:
+    def make(self, ctx: Context) -> ChangeResult:
         if sum(not ladder.archived for ladder in ctx.ladders) >= MAX_LADDERS:
             raise Refusal(f"A server runs at most {MAX_LADDERS} ladders. Archive one first.")
         system = adjusted(SYSTEMS[self.system](), self.model_dump(include=_RULES, exclude_none=True))
         ladder = ctx.add_ladder(_unused_name(ctx, self.name), system)
         hint = f"Add ladder:{ladder.name} to a command, or give it a channel with /ladder settings."
-        return Done(
+        return ChangeResult(
             deed(Kind.CREATE_LADDER, ladder=ladder.name, rules=rules_of(system)),
             ladder,
             needs_preview=False,
@@ -72,7 +72,7 @@ class ArchiveLadder(Change):
     ladder: LadderChoice = None
     undo: bool = False
 
-    def make(self, ctx: Context) -> Done:
+    def make(self, ctx: Context) -> ChangeResult:
         ladder = ctx.ladder(self.ladder)
         if bool(ladder.archived) != self.undo:
             raise Refusal(f"{ladder.name} is {'not archived' if self.undo else 'archived already'}. See /ladder list.")
@@ -80,7 +80,7 @@ class ArchiveLadder(Change):
             raise Refusal(f"{ladder.name} is the default ladder. First give another default:true in /ladder settings.")
         ctx.save_ladder(ladder._replace(archived=not self.undo))
         kind = Kind.REOPEN_LADDER if self.undo else Kind.ARCHIVE_LADDER
-        return Done(deed(kind, ladder=ladder.name), ladder, needs_preview=False)
+        return ChangeResult(deed(kind, ladder=ladder.name), ladder, needs_preview=False)
 
 
 class ChangeLadder(Change):
@@ -104,7 +104,7 @@ class ChangeLadder(Change):
     inactive_days: int | None = None
     rerate: bool | None = None
 
-    def make(self, ctx: Context) -> Done:
+    def make(self, ctx: Context) -> ChangeResult:
         ladder = ctx.ladder(self.ladder)
         changed = self._change_settings(ctx, ladder)
         old, new = ctx.system(ladder), self._new_system(ctx.system(ladder))
@@ -116,7 +116,9 @@ class ChangeLadder(Change):
         if not changed:
             raise Refusal(f"{ladder.name} has those settings already. /ladder settings alone shows them all.")
         rewrites = has_matches and whole_history
-        return Done(deed(Kind.CHANGE_LADDER, ladder=ladder.name, settings=changed), ladder, needs_preview=rewrites)
+        return ChangeResult(
+            deed(Kind.CHANGE_LADDER, ladder=ladder.name, settings=changed), ladder, needs_preview=rewrites
+        )
 
     def _change_settings(self, ctx: Context, old: Ladder) -> dict[str, Any]:
         check_range("The hours until a report counts", self.confirm_hours, 1, 720)
@@ -160,9 +162,9 @@ class ChangeLadder(Change):
         if system.key != ctx.system(ladder).key:
             check_can_rate(ctx, ladder, system)
         if whole_history:
-            events.remove(ctx.db, ladder.id, events.rule_changes(ctx.db, ladder.id))
+            rulings.remove(ctx.db, ladder.id, rulings.rule_changes(ctx.db, ladder.id))
         at = FOUNDING if whole_history else ctx.now
-        events.add(ctx.db, ladder.id, [RuleChange(at, ctx.next_entry(), system)], ctx.now)
+        rulings.add(ctx.db, ladder.id, [RuleChange(at, ctx.next_entry(), system)], ctx.now)
         rerate(ctx, ladder, at)
 
 
@@ -176,9 +178,9 @@ def _move_to_zone(ctx: Context, zone: ZoneInfo) -> None:
                 instants[match_id] = at
                 earliest = min(earliest, at, moment.at)
         matches.set_instants(ctx.db, instants)
-        for fact in events.since(ctx.db, ladder.id):
+        for fact in rulings.since(ctx.db, ladder.id):
             if (at := instant(fact.moment, closing=isinstance(fact, SeasonEnd))) != fact.at:
-                events.set_instant(ctx.db, ladder.id, fact, at)
+                rulings.set_instant(ctx.db, ladder.id, fact, at)
                 earliest = min(earliest, at, fact.at)
         if earliest < END:
             rerate(ctx, ladder, earliest)
@@ -189,7 +191,7 @@ class ChangeServer(Change):
     organiser_role: tuple[int, str] | None = None
     no_organiser_role: bool = False
 
-    def make(self, ctx: Context) -> Done:
+    def make(self, ctx: Context) -> ChangeResult:
         server = ctx.server
         changed: dict[str, str | None] = {}
         if self.timezone:
@@ -208,7 +210,7 @@ class ChangeServer(Change):
             changed["organiser_role"] = names.tidy(role_name) or None
         ctx.save_server(server)
         rewrites = any(effect.moves or effect.seasons for effect in ctx.effects)
-        return Done(deed(Kind.CHANGE_SERVER, settings=changed), needs_preview=rewrites)
+        return ChangeResult(deed(Kind.CHANGE_SERVER, settings=changed), needs_preview=rewrites)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bot.errors import Refusal, quoted
-from bot.formats.reading import LeftOut
+from bot.formats.files.reading import LeftOut
 from bot.formats.scores import Score, agrees, dashes, read_score
 from bot.ladder import names
 

@@ -7,10 +7,10 @@ from functools import lru_cache
 from typing import get_args
 
 from bot.errors import Refusal, quoted
-from bot.formats import results, sides
-from bot.formats.columns import FINISHERS, SETS, Layout
+from bot.formats.files import results, sides
+from bot.formats.files.columns import FINISHERS, SETS, Layout
+from bot.formats.files.reading import Fact, GameRow, LeftOut, RatingRow, SeasonRow
 from bot.formats.lineups import NOBODY, as_doubles, parse_places, parse_side
-from bot.formats.reading import Fact, GameRow, LeftOut, RatingRow, SeasonRow
 from bot.ladder import names
 from bot.ladder.facts import Reset
 from bot.ratings import registry
@@ -48,7 +48,7 @@ class RowReader:
         if self._layout.is_ratings:
             return _listed_rating(cells)
         if (kind := cells.get("kind") or "match") != "match":
-            return _event(kind, cells)
+            return _ruling(kind, cells)
         if cells.get("places") and not cells.get("result") and not (cells.get("player1") or cells.get("winner")):
             teams, places = parse_places(cells["places"])
             return GameRow(tuple(tuple(map(names.clean, team)) for team in teams), places)
@@ -127,7 +127,7 @@ def _rating(cells: Mapping[str, str], text: str) -> RatingRow:
     return RatingRow(names.clean(cells.get("player1", "")), float(number))
 
 
-def _event(kind: str, cells: Mapping[str, str]) -> Fact:
+def _ruling(kind: str, cells: Mapping[str, str]) -> Fact:
     """The rows that an export adds to its matches."""
     if kind == "rating":
         return _rating(cells, cells.get("rating", ""))

@@ -1,0 +1,1 @@
+"""Sheets, workbooks and PGN, to and from plain rows."""

@@ -1,0 +1,1 @@
+"""The host's use cases, which span servers."""

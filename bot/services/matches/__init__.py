@@ -1,0 +1,1 @@
+"""Entering, confirming, correcting and showing matches."""

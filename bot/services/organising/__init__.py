@@ -1,0 +1,1 @@
+"""An organiser's care of players, ladders, seasons and displays."""
