@@ -69,6 +69,11 @@ def read_date(text: str, order: Order, today: date) -> When | None:
     return when if when and EARLIEST_YEAR <= when.year < 9000 else None
 
 
+def read_instant(text: str | None, today: date) -> datetime | None:
+    when = read_date(text, "day-first", today) if text else None
+    return when if isinstance(when, datetime) and when.tzinfo else None
+
+
 def column_order(cells: Iterable[tuple[int, str]], today: date) -> Order | None:
     """The one order that fits a whole column of (row number, text). None if no date depends on it."""
     proof: dict[Order, str] = {}

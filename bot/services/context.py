@@ -52,8 +52,9 @@ class Context:
         stored = servers.get(db, caller.server_id)
         self.is_new_server = stored is None
         self.server = stored or Server(caller.server_id)
-        # The host's clock may step back, and a new fact must still follow the old ones.
-        self.now = max(caller.now, self.server.newest_at)
+        self.now = caller.now
+        if caller.now < self.server.newest_at:  # The host's clock has stepped back, but facts must keep their order.
+            self.now = max(caller.now, servers.newest_fact(db, caller.server_id))
         self.effects: list[Effect] = []
         # A button acts later than its command, but "yesterday" and "this ladder" must keep their meaning.
         self.asked_at = self.now

@@ -6,8 +6,9 @@ It imports nothing of ours, so that no later change can alter how an old file is
 import json
 import re
 from collections import defaultdict
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, time, timedelta
 from functools import cached_property
+from math import ceil
 from sqlite3 import Connection
 from zoneinfo import ZoneInfo
 
@@ -22,23 +23,49 @@ class _Dates:
         self._db = db
 
     @cached_property
-    def _zones(self) -> defaultdict[int, list[str]]:
-        """Every zone that each server has had, the newest first."""
-        zones: defaultdict[int, list[str]] = defaultdict(lambda: ["UTC"])
-        for server_id, summary in self._db.execute("SELECT server_id, summary FROM audit ORDER BY id").fetchall():
+    def _zones(self) -> defaultdict[int, list[tuple[int, str]]]:
+        """Every zone that each server has had, and since when, the newest first."""
+        zones: defaultdict[int, list[tuple[int, str]]] = defaultdict(lambda: [(_EARLIEST, "UTC")])
+        for server_id, at, summary in self._db.execute("SELECT server_id, at, summary FROM audit ORDER BY id"):
             if change := _ZONE_CHANGE.match(summary):
-                zones[server_id].insert(0, change[1])
+                zones[server_id].insert(0, (at, change[1]))
         return zones
 
-    def date(self, server_id: int, at: int | None) -> str | None:
-        """A bare date was stored as that day's last second, or for a season its last millisecond."""
-        if at is None or at < _EARLIEST or at % 1000 not in (0, 999):
+    @cached_property
+    def _batches(self) -> dict[int, tuple[int, bool]]:
+        """When each dated batch came in, and whether its times look typed: a machine's would have seconds."""
+        rows = self._db.execute(
+            """SELECT b.id, imported_at, min(played_at % 60000 IN (0, 59000, -1000) OR played_at = imported_at)
+            FROM batches b JOIN matches m ON m.batch_id = b.id WHERE dated GROUP BY b.id"""
+        )
+        return {batch_id: (imported_at, bool(is_typed)) for batch_id, imported_at, is_typed in rows}
+
+    def written(self, server_id: int, at: int | None, batch_id: int | None) -> str | None:
+        if at is None or at < _EARLIEST:
             return None
-        for zone in self._zones[server_id]:
-            moment = (_EPOCH + timedelta(milliseconds=at)).astimezone(ZoneInfo(zone))
-            if (moment.hour, moment.minute, moment.second) == (23, 59, 59):
-                return moment.date().isoformat()
-        return None
+        # A bare date was stored as that day's last second, or for a season its last millisecond.
+        for _, zone in self._zones[server_id] if at % 1000 in (0, 999) else ():
+            if _local(at, zone).time().replace(microsecond=0) == time(23, 59, 59):
+                return _local(at, zone).date().isoformat()
+        if batch_id is None or batch_id not in self._batches:
+            return None
+        imported_at, is_typed = self._batches[batch_id]
+        moment = _local(at, next(zone for since, zone in self._zones[server_id] if since <= imported_at))
+        if at == imported_at:  # The bare date was that very day's.
+            return moment.date().isoformat()
+        return moment.replace(tzinfo=None).isoformat() if is_typed and at % 60_000 == 0 else None
+
+
+def _local(at: int, zone: str) -> datetime:
+    return (_EPOCH + timedelta(milliseconds=at)).astimezone(ZoneInfo(zone))
+
+
+def _rules(stored: str) -> str:
+    """An imported file could give any number for any parameter. Each becomes what it acted as."""
+    rules = {name: int(value) if isinstance(value, bool) else value for name, value in json.loads(stored).items()}
+    if rules["system"] == "elo":
+        rules |= {"cap": bool(rules["cap"]), "provisional_games": ceil(rules["provisional_games"])}
+    return json.dumps(rules)
 
 
 def _points(score: str, side: int) -> float:
@@ -55,6 +82,7 @@ def _sentence(summary: str) -> str:
 
 
 def register(db: Connection) -> None:
-    db.create_function("format_1_date", 2, _Dates(db).date)
+    db.create_function("format_1_written", 3, _Dates(db).written)
+    db.create_function("format_1_rules", 1, _rules)
     db.create_function("format_1_points", 2, _points)
     db.create_function("format_1_sentence", 1, _sentence)

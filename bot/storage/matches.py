@@ -3,12 +3,14 @@
 import json
 import secrets
 from collections.abc import Iterator, Sequence
+from datetime import date
 from itertools import groupby
 from operator import attrgetter
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
 from bot.ladder.facts import Lineup, Moment
+from bot.ratings.system import DAY
 from bot.storage.players import FAMILY
 
 Status = Literal["waiting", "disputed", "counted", "cancelled", "void"]
@@ -182,6 +184,14 @@ def of_batch(db: Connection, batch_id: int) -> Iterator[Match]:
 def newest(db: Connection, ladder_id: int, until: int) -> int | None:
     sql = "SELECT max(played_at) FROM matches WHERE ladder_id = ? AND status = 'counted' AND played_at <= ?"
     at: int | None = db.execute(sql, (ladder_id, until)).fetchone()[0]
+    return at
+
+
+def last_dated(db: Connection, ladder_id: int, day: date, after: int) -> int | None:
+    """The latest match past an instant that was nevertheless written as played by the end of `day`."""
+    sql = """SELECT max(played_at) FROM matches WHERE ladder_id = ?1 AND status = 'counted'
+        AND played_at BETWEEN ?2 AND ?2 + ?3 AND substr(written, 1, 10) <= ?4"""
+    at: int | None = db.execute(sql, (ladder_id, after, 2 * DAY, day.isoformat())).fetchone()[0]
     return at
 
 

@@ -65,6 +65,20 @@ def touch(db: Connection, server_id: int, changed_at: int = 0) -> None:
     db.execute(sql, (changed_at, server_id))
 
 
+def newest_fact(db: Connection, server_id: int) -> int:
+    """The time of the latest fact that stands. `newest_at` is never earlier, and is quicker to read."""
+    (newest,) = db.execute(
+        """SELECT coalesce(max(at), 0) FROM (
+            SELECT (SELECT max(played_at) FROM matches WHERE ladder_id = l.id AND status = 'counted') AS at
+            FROM ladders l WHERE server_id = ?1
+            UNION ALL SELECT (SELECT max(at) FROM rulings WHERE ladder_id = l.id) FROM ladders l WHERE server_id = ?1
+            UNION ALL SELECT max(played_at) FROM matches INDEXED BY matches_open
+            WHERE server_id = ?1 AND status IN ('waiting', 'disputed'))""",
+        (server_id,),
+    ).fetchone()
+    return int(newest)
+
+
 def mark_published(db: Connection, server_id: int, revision: int) -> None:
     db.execute("UPDATE servers SET published_revision = ? WHERE id = ?", (revision, server_id))
 

@@ -94,7 +94,9 @@ async def test_apply_does_what_its_preview_named_or_nothing(club):
         await club.apply(f"/season end {season}")
     for day in ("2025-12-01", "2025-12-02"):
         await club.apply(f"/fix rating Ann 1700 when:{day}")
+    await club("/player add Zed")
     for line, other in (
+        ("/player forget Zed", "/player link Zed @Ann"),
         ("/season reopen", "/season reopen"),
         ("/fix rating Ann 1700 undo:true", "/fix rating Ann 1700 undo:true"),
         ("/fix void 1", "/fix edit 1 opponent:@Di"),

@@ -218,9 +218,10 @@ async def test_an_export_carries_its_rules_through_any_number_of_copies(club, ru
 
 async def test_our_own_export_is_read_without_guessing(club):
     await club("/player add Ann rating:3.125")
-    await club("/ladder create copy")
-    await club.load(await club.download("/export matches"), ladder="copy")
-    assert (await club.table("copy"))["Ann"]["rating"] == "3.1250"
+    for ladder in ("matches", "standings"):
+        await club(f"/ladder create {ladder}")
+        await club.load(await club.download(f"/export {ladder} format:xlsx"), ladder=ladder)
+        assert (await club.table(ladder))["Ann"]["rating"] == "3.1250"
 
 
 async def test_sides_and_points_are_kept_and_written_back(club):

@@ -14,11 +14,12 @@ async def test_a_change_of_zone_moves_no_date_and_doubles_no_game(club, zone):
     await club.apply("/season end Spring when:2025-03-02")
     await club.env.advance_time(12 * 3600)
     before, old_export = await club.table(), await club.download("/export matches")
+    old_pgn = await club.download("/export matches format:pgn")
     assert "Preview" not in await club(f"/server settings timezone:{zone}")
     for number, day in enumerate(("1 Mar 2025", f"2 Mar 2025 23:30 {zone}", "2 Mar 2025", "1 Jan 2026"), 1):
         assert (await club(f"/match {number}")).text.endswith(f"· {day}")
     (await club("/season list")).shows("Ended 2 Mar 2025")
-    for file in (DATED, old_export):
+    for file in (DATED, old_export, old_pgn):
         (await club.upload(file)).shows("Nothing to add")
     assert await club.table() == before
     assert b"\r\n2025-03-01,A,B,win" in await club.download("/export matches")
@@ -67,3 +68,12 @@ async def test_now_is_never_before_the_newest_fact(club, monkeypatch):
     await club.play("Cy>Di")
     (await club("/ladder list")).shows("K 50")
     assert (await club.ratings())["Cy"] == 1525
+
+
+async def test_a_clock_that_was_far_ahead_holds_nothing_back_once_its_match_is_void(club, monkeypatch):
+    true_now = clock.now
+    with monkeypatch.context() as patch:
+        patch.setattr(clock, "now", lambda: true_now() + 365 * 86_400_000)
+        await club.play("Ann>Bob")
+    await club.apply("/fix void 1")
+    (await club("/record @Cy @Di win")).shows("1 Jan 2026")

@@ -343,7 +343,8 @@ def test_other_layouts_that_clubs_keep(text, expected):
     [
         ("white,black,result\nA,B,1-0", None, [0]),
         ("player1,player2,result\nA,B,1-0", None, [None]),
-        ("winner,loser,colour\nA,B,black", None, [None]),
+        ("winner,loser,colour\nA,B,black", None, [1]),
+        ("home,away,score,venue\nA,B,2-1,A", None, [0]),
         ("player,opponent,colour,result\nA,B,black,win\nA,B,W,loss\nA,B,,draw", None, [1, 0, None]),
         ("team,opponent,venue,result\nA,B,Away,win\nA,B,N,win", None, [1, None]),
         ("home_team,away_team,result,neutral\nA,B,2-1,FALSE\nA,B,2-1,TRUE", None, [0, None]),

@@ -67,10 +67,16 @@ async def test_dates_are_told_from_instants_and_nothing_is_imported_twice(club):
     # The release read the first in UTC and the second in Berlin.
     assert (await club("/match 1")).text.endswith("· 1 Mar 2025")
     assert "· 5 Jul 2025\n" in (await club("/match 7")).text + "\n"
+    (await club("/match 3")).shows("8 Mar 2025 23:30")
     (await club("/match 8")).shows("1 Jan 2026 01:08 Europe/Berlin")
     (await club("/season list")).shows("Ended 30 Jun 2025")
     for file in (SHOWN["history"], SHOWN["export"], "winner,loser\nYuri,Xia"):
         (await club.upload(file)).shows("Nothing to add")
+
+
+async def test_a_season_takes_in_its_last_days_games_wherever_the_release_placed_them(club):
+    await club.apply("/season reopen")
+    (await club.apply("/season end Spring when:2025-06-30")).shows("Old Timer")
 
 
 async def test_scores_become_points_and_no_match_has_a_side(club):

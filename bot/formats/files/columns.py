@@ -23,6 +23,7 @@ def _points(words: str, digit: str, letter: str) -> list[str]:
     return [name for kind in kinds for owner in owners for name in (f"{owner}{kind}", f"{kind}{owner}")]
 
 
+STANDINGS_HEADER = ("rank", "player", "rating", "games", "wins", "draws", "losses", "status")
 FINISHERS = [f"place{n}" for n in range(1, 13)]
 SETS = [f"set{n}" for n in range(1, 8)]
 _ORDINALS = ["1st", "2nd", "3rd", *(f"{n}th" for n in range(4, 13))]
@@ -73,7 +74,7 @@ class Layout(NamedTuple):
     @property
     def is_our_export(self) -> bool:
         """Then nothing about it is guessed."""
-        return "kind" in self.columns
+        return "kind" in self.columns or tuple(self.header) == STANDINGS_HEADER
 
     def heading(self, role: str) -> str:
         index = self.columns.get(role)

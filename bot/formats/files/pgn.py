@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from datetime import date
 
 from bot.errors import Refusal, quoted
-from bot.formats.dates import When, read_date
+from bot.formats.dates import When, read_date, read_instant
 from bot.formats.files import results
 from bot.formats.files.reading import FileRow, GameRow, LeftOut, Reading, check_rows
 from bot.formats.lineups import NOBODY, parse_side
@@ -19,7 +19,8 @@ _TOKEN = re.compile(rf"{_TAG}|\{{[^}}]*+(?P<closed>\}})?|{_REST_OF_LINE}|(?P<tex
 _MOVE = re.compile(r"[a-h][1-8]|O-O")
 # PGN must name a White, so our export says with a tag of its own where nobody is known to have had it.
 COLOURS_TAG, COLOURS_UNKNOWN = "Colours", "unknown"
-_READ = frozenset(("white", "black", "result", "date", "utcdate", "utctime", "round", "termination", "colours"))
+ORDER_TAG = "CountsFrom"  # Ours too: the instant that orders a game which has only a date.
+_READ = frozenset("white black result date utcdate utctime round termination colours countsfrom".split())  # noqa: SIM905
 
 
 def is_pgn(text: str) -> bool:
@@ -87,7 +88,7 @@ def read_pgn(text: str, today: date, reading: Reading) -> None:
         stage = tags.get("round", "?")[:10]
         with reading.at(number, f"{number} (round {stage})" if stage.strip("?-") else ""):
             game = _game(tags, unplayed=any_moves and not has_moves)
-            reading.rows.append(FileRow(number, _when(tags, today), game))
+            reading.rows.append(FileRow(number, _when(tags, today), game, read_instant(tags.get("countsfrom"), today)))
     undated = [row.number for row in reading.rows if row.when is None]
     if 0 < len(undated) < len(reading.rows):
         raise reading.blame(undated[0], Refusal("The date is missing, though other games have one. Fill it in."))

@@ -46,7 +46,7 @@ class RowReader:
         if _SUMMARY.fullmatch(cells.get("player1", "")) and not cells.get("player2") and "kind" not in cells:
             raise LeftOut("A summary")
         if self._layout.is_ratings:
-            return _listed_rating(cells)
+            return _rating(cells, cells["rating"]) if self._layout.is_our_export else _listed_rating(cells)
         if (kind := cells.get("kind") or "match") != "match":
             return _ruling(kind, cells)
         if cells.get("places") and not cells.get("result") and not (cells.get("player1") or cells.get("winner")):

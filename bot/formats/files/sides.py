@@ -8,10 +8,9 @@ from bot.ladder import names
 _HOME = ("white", "home", "host", "weiss", "heim", "blancs", "blancas")
 _AWAY = ("black", "away", "visitor", "schwarz", "gast", "noirs", "negras")
 # What a colour or venue cell says of the first-named player, as the side that was at home.
-_STATED: dict[str, int | None] = {
+_STATED: dict[str, int] = {
     **dict.fromkeys((*_HOME, "w", "h", "first"), 0),
     **dict.fromkeys((*_AWAY, "b", "a", "second"), 1),
-    **dict.fromkeys(("neutral", "n"), None),
 }
 _YES = ("true", "yes", "y", "1", "x", "neutral", "wahr", "vrai", "ja")
 
@@ -27,7 +26,8 @@ def home_by_headings(layout: Layout) -> int | None:
 
 
 def home_of(cells: Mapping[str, str], by_headings: int | None) -> int | None:
-    if "player1" not in cells or cells.get("neutral", "").casefold() in _YES:
+    stated = names.key(cells.get("colour", ""))
+    if cells.get("neutral", "").casefold() in _YES or stated == "neutral":
         return None
-    stated = cells.get("colour")
-    return _STATED.get(names.key(stated), by_headings) if stated else by_headings
+    # Beside home and away columns, an A or a B is a pitch or a table.
+    return _STATED.get(stated) if by_headings is None else by_headings

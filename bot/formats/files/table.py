@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import get_args
 
 from bot.errors import Refusal, quoted
-from bot.formats.dates import Order, column_order, read_date
+from bot.formats.dates import Order, column_order, read_date, read_instant
 from bot.formats.files import columns, results
 from bot.formats.files.columns import Layout
 from bot.formats.files.reading import Fact, FileRow, GameRow, Reading, SeasonRow, check_rows
@@ -51,8 +51,7 @@ def read_table(layout: Layout, rows: Iterable[Cells], order: Order | None, today
             facts.append((number, reader.fact(row, cells, is_first=count == 1)))
             days.append(day or night)
             clocks.append(cells.get("time", ""))
-            instant = cells.get("instant") and read_date(cells["instant"], "day-first", today)
-            if isinstance(instant, datetime) and instant.tzinfo:
+            if instant := read_instant(cells.get("instant"), today):
                 instants[number] = instant
     proven = order or column_order(((number, text) for text, number in first_row_of_day.items()), today)
     if proven:

@@ -94,6 +94,8 @@ class Plan:
         if name not in self._records:
             db, server_id = self._ctx.db, self._ctx.server.id
             record = players.by_name(db, server_id, name)
+            if record is None and name.endswith(people.GUEST_LABEL):
+                record = people.by_typed_name(self._ctx, name)
             if record is None:
                 if len(self.guests) >= self._room:
                     people.check_room(self._ctx)

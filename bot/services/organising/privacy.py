@@ -98,7 +98,7 @@ class Forget(Change):
             ),
         ]
         revoked = [grant for grant in held if grant.ours]
-        done = deed(Kind.FORGET, player=player.id)
+        done = deed(Kind.FORGET, player=player.id, records=sorted(record.id for record in records))
         return ChangeResult(done, notes=[("What happens", warning)], is_public=False, erased=True, revoked=revoked)
 
     @staticmethod

@@ -26,7 +26,10 @@ class EndSeason(Change):
 
     def make(self, ctx: Context) -> ChangeResult:
         ladder, name = ctx.ladder(self.ladder, in_play=True), names.clean(self.name)
-        (at, written), earlier = ctx.moment(self.when, closing=True), rulings.seasons(ctx.db, ladder.id)
+        moment, earlier = ctx.moment(self.when, closing=True), rulings.seasons(ctx.db, ladder.id)
+        at, written = moment
+        if written and moment.is_date_only:  # That day's games may have been placed by another zone's clock.
+            at = matches.last_dated(ctx.db, ladder.id, written, at) or at
         if any(names.key(season.name) == names.key(name) for season in earlier):
             raise Refusal(f"{ladder.name} has a season called {quoted(name)} already. Choose another name.")
         if earlier and at < earlier[-1].at:

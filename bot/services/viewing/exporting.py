@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 
 from bot.errors import Refusal
 from bot.formats.files import pgn, writing
+from bot.formats.files.columns import STANDINGS_HEADER
 from bot.formats.files.reading import SeasonRow
 from bot.formats.files.writing import Cell
 from bot.formats.lineups import write_places, write_side
@@ -25,7 +26,6 @@ from bot.storage.matches import Match
 What = Literal["standings", "matches"]
 Format = Literal["csv", "xlsx", "pgn"]
 
-_STANDINGS = ("rank", "player", "rating", "games", "wins", "draws", "losses", "status")
 _MATCHES = (
     "date",
     "player1",
@@ -65,7 +65,7 @@ def export(ctx: Context, what: What, file_format: Format, choice: LadderChoice) 
 
 
 def _standing_rows(ctx: Context, ladder: Ladder) -> Iterator[Sequence[Cell]]:
-    yield _STANDINGS
+    yield STANDINGS_HEADER
     scope = standings.scope_of(ctx.db, ladder)
     for section in standings.Section:
         for row in standings.rows(ctx.db, scope, section):
@@ -143,8 +143,9 @@ def _pgn_tags(match: Match, ladder: Ladder, zone: ZoneInfo, name_of: dict[int, s
         "Black": sides[1 - white],
         "Result": _PGN_RESULTS[1 - first_score if white else first_score],
     }
-    # A game that was entered on its own day needs its time, to keep its place among that day's.
-    if not match.moment.is_date_only or local(match.played_at, zone).second != 59:
+    if match.moment.is_date_only:
+        tags[pgn.ORDER_TAG] = local(match.played_at, zone).isoformat()
+    else:
         utc = local(match.played_at, ZoneInfo("UTC"))
         tags |= {"UTCDate": f"{utc:%Y.%m.%d}", "UTCTime": f"{utc:%H:%M:%S}"}
     if match.lineup.home is None:

@@ -27,10 +27,13 @@ CREATE INDEX rulings_by_batch ON rulings (batch_id) WHERE batch_id IS NOT NULL;
 ALTER TABLE matches ADD COLUMN written TEXT;
 ALTER TABLE rulings ADD COLUMN written TEXT;
 UPDATE matches SET
-    written = format_1_date(server_id, played_at),
-    first_form = json_insert(first_form, '$[3]', format_1_date(server_id, json_extract(first_form, '$[0]')));
-UPDATE rulings SET written = format_1_date((SELECT server_id FROM ladders WHERE id = ladder_id), at)
+    written = format_1_written(server_id, played_at, batch_id),
+    first_form = json_insert(
+        first_form, '$[3]', format_1_written(server_id, json_extract(first_form, '$[0]'), batch_id)
+    );
+UPDATE rulings SET written = format_1_written((SELECT server_id FROM ladders WHERE id = ladder_id), at, NULL)
 WHERE kind != 'rules';
+UPDATE rulings SET value = format_1_rules(value) WHERE kind = 'rules';
 
 -- Random, and carried by the match's buttons, since a restore uses numbers again. 0 for format 1, whose had none.
 ALTER TABLE matches ADD COLUMN tag INTEGER NOT NULL DEFAULT 0;
