@@ -52,7 +52,9 @@ def _club_nights(seed: int, today: date, weeks: int) -> bytes:
         present = dice.sample(list(strengths), 8)
         for white, black in zip(present[::2], present[1::2], strict=True):
             luck = expected_score(strengths[black] - strengths[white]) - dice.random()
-            result = "1/2-1/2" if abs(luck) < 0.07 else "1-0" if luck > 0 else "0-1"
+            result = "1-0" if luck > 0 else "0-1"
+            if abs(luck) < 0.07:
+                result = "1/2-1/2"
             rows.append(f"{today - timedelta(weeks=week)},{white},{black},{result}")
     return "\n".join(rows).encode()
 

@@ -21,7 +21,9 @@ class Score(NamedTuple):
     @property
     def outcome(self) -> float:
         lead = sum((own > other) - (own < other) for own, other in self.sets)
-        return 1.0 if lead > 0 else 0.0 if lead < 0 else 0.5
+        if lead == 0:
+            return 0.5
+        return 1.0 if lead > 0 else 0.0
 
     @property
     def points(self) -> tuple[float, float]:

@@ -86,12 +86,14 @@ def instant_in(zone: ZoneInfo, moment: Moment, old_zone: ZoneInfo, now: int, *, 
 
 def _relative_day(found: re.Match[str], today: date) -> date:
     if found["unit"]:
-        back = (1 if found["count"] == "a" else int(found["count"])) * (7 if found["unit"] == "week" else 1)
+        count = 1 if found["count"] == "a" else int(found["count"])
+        back = 7 * count if found["unit"] == "week" else count
     elif found["weekday"]:
         back = (today.weekday() - [day[:3] for day in _WEEKDAYS].index(found["weekday"])) % 7
-        back = back or 7 * bool(found["last"])
+        if found["last"] and not back:
+            back = 7
     else:
-        back = int(found["word"] in ("yesterday", "last night"))
+        back = 1 if found["word"] in ("yesterday", "last night") else 0
     return today - timedelta(days=back)
 
 
@@ -107,7 +109,8 @@ def parse_when(text: str, zone: ZoneInfo, now: int) -> When:
         typed = f"{_relative_day(found, today)} {found['clock'] or ''}".strip()
     elif found := re.fullmatch(r"([0-9]{1,2}[a-z]{0,2} [A-Za-z]+|[A-Za-z]+ [0-9]{1,2}[a-z]{0,2})( \S+:.*)?", typed):
         this_year = read_date(f"{found[1]} {today.year}", "day-first", today)
-        typed = f"{found[1]} {today.year - bool(this_year and this_year > today)}{found[2] or ''}"
+        year = today.year - 1 if this_year and this_year > today else today.year
+        typed = f"{found[1]} {year}{found[2] or ''}"
     readings = {read_date(typed, "day-first", today), read_date(typed, "month-first", today)}
     match [when for when in readings if when]:
         case [when]:

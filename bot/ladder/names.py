@@ -36,6 +36,11 @@ def key(name: str) -> str:
     return unicodedata.normalize("NFKC", tidy(name)).casefold().replace("’", "'")
 
 
+def is_chosen(choice: str | int, number: int, name: str) -> bool:
+    """A member chooses by name, and a button by number."""
+    return key(choice) == key(name) if isinstance(choice, str) else choice == number
+
+
 def _words(name: str) -> str:
     """Without accents, punctuation or word order, so that “Núñez, Ana” meets “ana nunez”."""
     name = re.sub(r"(?<=\S) ?\([0-9]{3,4}\)$", "", name)  # A rating beside the name.

@@ -1,12 +1,13 @@
 """The one function that turns facts into ratings."""
 
-from collections.abc import Iterable, Iterator, MutableMapping
+from collections.abc import Iterable, Iterator, Mapping, MutableMapping
 from typing import NamedTuple
 
 from bot.ladder.facts import Lineup, Played, RatingSet, RuleChange, Ruling, SeasonEnd
 from bot.ratings.figures import plain
+from bot.ratings.shape import Shape
 from bot.ratings.steps import Step, new_rating_step
-from bot.ratings.system import System
+from bot.ratings.system import Contest, System, Workings
 
 # Causes of a standing other than a match, whose cause is the player's share of the points, from 0 to 1.
 SET_BY_ORGANISER = -1.0
@@ -43,17 +44,29 @@ def newcomer(system: System) -> Standing:
     return Standing(system.start, *system.first_uncertainty(), peak=system.start)
 
 
+def _side_means(shape: Shape, ratings: list[float]) -> list[float]:
+    return [sum(side) / len(side) for side in shape.split(ratings)]
+
+
+def forecast(lineup: Lineup, at: int, system: System, table: Mapping[int, Standing]) -> float:
+    """The first of two sides' expected score."""
+    players = [table.get(player) or newcomer(system) for player in lineup.players]
+    strengths = _side_means(lineup.shape, [player.rating for player in players])
+    return system.forecast(Contest(players, strengths, lineup.shape, at, lineup.home, None))
+
+
 def replay(
     facts: Iterable[Played | Ruling],
     system: System,
     table: Table,
-    workings: list[list[Step]] | None = None,
+    workings: Workings | None = None,
 ) -> Iterator[tuple[int, Standing]]:
     """Applies `facts` to `table`, and yields each player's standing after each fact that touches them.
 
     `workings`, one list a seat, receives the steps of a match. Long replays leave it out and pay nothing.
     """
-    make = tuple.__new__  # Skips the Python-level constructor, twice a match.
+    # This loop may run a million times, so it works on locals, unpacks tuples, and skips their constructors.
+    make = tuple.__new__
     fresh, rate, floor = newcomer(system), system.rate, system.floor
     for fact in facts:
         if not isinstance(fact, tuple):
@@ -65,17 +78,18 @@ def replay(
             else:
                 yield from _end_season(fact, table, fresh)
             continue
-        at, entry, ids, shape, _, _ = fact
+        at, entry, ids, shape, home, points = fact
         players, strengths, total = [], [], 0.0
         for player in ids:
             standing = table.get(player, fresh)
             players.append(standing)
-            strengths.append(rating := standing.rating)
+            rating = standing.rating
+            strengths.append(rating)
             total += rating
         if not shape.solo:
-            strengths = [sum(side) / len(side) for side in shape.split(strengths)]
+            strengths = _side_means(shape, strengths)
             total = sum(strengths)
-        updates = rate(players, strengths, shape, at, workings)
+        updates = rate(make(Contest, (players, strengths, shape, at, home, points)), workings)
         for seat, side, rivals, outcome, won, drawn, lost in shape.plain_seats:
             before, _, _, peak, games, wins, draws, losses, _, _, _, _, _, _ = players[seat]
             change, deviation, volatility = updates[seat]
@@ -134,7 +148,7 @@ class Breakdown(NamedTuple):
 
 def explain(lineup: Lineup, at: int, system: System, table: Table) -> list[Breakdown]:
     """A replay of one match that keeps its steps and leaves `table` alone. Stakes come from here too."""
-    workings: list[list[Step]] = [[] for _ in lineup.players]
+    workings: Workings = [[] for _ in lineup.players]
     after = dict(replay([(at, 0, *lineup)], system, dict(table), workings))
     return [
         Breakdown(table.get(player) or newcomer(system), after[player], steps)

@@ -1,16 +1,19 @@
 """Elo's logistic formula. A team is its players' mean; a free-for-all shares K over the opponents."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field
+from pydantic.dataclasses import dataclass
 
 from bot.ratings.figures import fixed, plain, rounded, signed, term
-from bot.ratings.games import RESULTS, check_k, check_range
-from bot.ratings.shape import Shape
+from bot.ratings.games import RESULTS
 from bot.ratings.steps import Step
-from bot.ratings.system import Rated, System, Update
+from bot.ratings.system import PARAMETERS, Contest, System, Update, Workings
 
 GAP_CAP = 400.0
 DEFAULT_K = 32.0
+KFactor = Annotated[float, Field(title="K", ge=1, le=200)]
+_make = tuple.__new__  # Skips Update's Python-level constructor, in the replay's inner loop.
 
 
 def expected_score(gap: float, cap: bool = False) -> float:
@@ -53,54 +56,39 @@ def game_steps(own: float, opponent: float, score: float, k: float, cap: bool, c
     ]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, config=PARAMETERS)
 class Elo(System):
     key = "elo"
     title = "Elo"
     rates_groups = True
 
-    k: float = DEFAULT_K
-    provisional_k: float = 64.0
-    provisional_games: int = 0
+    k: KFactor = DEFAULT_K
+    provisional_k: KFactor = 64.0
+    provisional_games: Annotated[int, Field(title="The number of provisional games", ge=0, le=100)] = 0
     cap: bool = False
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        check_k(self.k)
-        check_k(self.provisional_k)
-        check_range("The number of provisional games", self.provisional_games, 0, 100)
-
-    def rate(
-        self,
-        players: Sequence[Rated],
-        strengths: Sequence[float],
-        shape: Shape,
-        at: int,
-        workings: list[list[Step]] | None,
-    ) -> list[Update]:
-        updates: list[Update] = []
-        provisional = self.provisional_games
+    def rate(self, contest: Contest, workings: Workings | None) -> list[Update]:
+        players, strengths, shape, _, _, _ = contest
+        updates = []
+        provisional, cap = self.provisional_games, self.cap
         for seat, side, games, _, _, _, _ in shape.plain_seats:
             k = self.provisional_k if provisional and players[seat].games < provisional else self.k
             own = strengths[side]
             surplus = 0.0
             for other, score in games:
-                surplus += score - expected_score(strengths[other] - own, self.cap)
+                surplus += score - expected_score(strengths[other] - own, cap)
             change = k * surplus / len(games)
-            updates.append((change, 0.0, 0.0))
+            updates.append(_make(Update, (change, 0.0, 0.0)))
             if workings:
-                workings[seat] += self._steps(players, strengths, shape, seat, k, change)
+                workings[seat] += self._steps(contest, seat, k, change)
         return updates
 
-    def _steps(
-        self,
-        players: Sequence[Rated],
-        strengths: Sequence[float],
-        shape: Shape,
-        seat: int,
-        k: float,
-        change: float,
-    ) -> list[Step]:
+    def forecast(self, contest: Contest) -> float:
+        own, other = contest.strengths
+        return expected_score(other - own, self.cap)
+
+    def _steps(self, contest: Contest, seat: int, k: float, change: float) -> list[Step]:
+        players, strengths, shape = contest.players, contest.strengths, contest.shape
         side, games, _ = shape.seats[seat]
         own = strengths[side]
         steps = []
@@ -125,5 +113,9 @@ class Elo(System):
         return games < self.provisional_games
 
     def parameters(self) -> str:
-        early = f" ({self.provisional_k:g} for the first {self.provisional_games} games)"
-        return f"K {self.k:g}{early if self.provisional_games else ''}{', gap capped at 400' if self.cap else ''}"
+        rules = f"K {self.k:g}"
+        if self.provisional_games:
+            rules += f" ({self.provisional_k:g} for the first {self.provisional_games} games)"
+        if self.cap:
+            rules += ", gap capped at 400"
+        return rules

@@ -1,28 +1,28 @@
 """FIDE's rules (March 2024, amended October 2025), and the club ladder that follows them game by game."""
 
-from dataclasses import dataclass
+from pydantic.dataclasses import dataclass
 
 from bot.ratings.fide_tables import expected_hundredths
 from bot.ratings.figures import fixed, plain, signed, term, whole
 from bot.ratings.games import RESULTS
 from bot.ratings.steps import Step
-from bot.ratings.system import DuelSystem, Rated, Update
+from bot.ratings.system import PARAMETERS, Contest, DuelSystem, Quantity, Rated, Update
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, config=PARAMETERS)
 class Fide(DuelSystem):
     key = "fide"
     title = "FIDE"
 
-    new_k: int = 40
-    new_games: int = 30
-    usual_k: int = 20
-    master_k: int = 10
-    master_rating: int = 2400
-    gap_cap: int = 400
-    uncapped_from: int = 2650
+    new_k: Quantity = 40
+    new_games: Quantity = 30
+    usual_k: Quantity = 20
+    master_k: Quantity = 10
+    master_rating: Quantity = 2400
+    gap_cap: Quantity = 400
+    uncapped_from: Quantity = 2650
 
-    def k_factor(self, games: int, peak: float, junior: bool = False) -> tuple[int, str]:
+    def k_factor(self, games: float, peak: float, junior: bool = False) -> tuple[float, str]:
         """8.3.3, with the rule that applied. The order of the rules is inferred from FIDE's lists."""
         if whole(peak) >= self.master_rating:
             return self.master_k, f"has been rated {self.master_rating} or more"
@@ -32,7 +32,7 @@ class Fide(DuelSystem):
             return self.new_k, f"fewer than {self.new_games} rated games"
         return self.usual_k, f"{self.new_games} games or more, never rated {self.master_rating}"
 
-    def counted_lead(self, own: int, opponent: int, standard: bool = True) -> int:
+    def counted_lead(self, own: int, opponent: int, standard: bool = True) -> float:
         """8.3.1: the gap is capped, except for the very strongest players in standard chess."""
         if standard and own >= self.uncapped_from:
             return own - opponent
@@ -53,7 +53,11 @@ class Fide(DuelSystem):
                 Step("K", "", str(k), rule),
                 Step("Change", f"{k} × ({plain(score)} - {fixed(expected / 100, 2)})", signed(change, 2)),
             ]
-        return change, 0.0, 0.0
+        return Update(change)
+
+    def forecast(self, contest: Contest) -> float:
+        rating, opponent = map(whole, contest.strengths)
+        return expected_hundredths(self.counted_lead(rating, opponent)) / 100
 
     def is_provisional(self, games: int, deviation: float) -> bool:
         return games < self.new_games

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from bot.ratings.fide import Fide
 from bot.ratings.fide_tables import dp, expected_hundredths
@@ -17,6 +18,16 @@ FIRST_RATING_GAMES = 5
 MOST_K_TIMES_GAMES = 700
 
 
+class KFactor(NamedTuple):
+    value: int
+    rule: str
+    notes: Sequence[str] = ()
+
+    @property
+    def step(self) -> Step:
+        return Step("K", "", str(self.value), self.rule)
+
+
 @dataclass(frozen=True)
 class Background:
     """What decides K. Whatever the player left out is assumed, and the reply says so."""
@@ -26,7 +37,7 @@ class Background:
     birth_year: int | None = None
     peak: int | None = None
 
-    def k_factor(self, rating: int) -> tuple[Step, list[str]]:
+    def k_factor(self, rating: int) -> KFactor:
         check_ratings(rating, self.peak)
         check_range("The number of games played", self.games_played, 0, 100_000)
         check_range("The birth year", self.birth_year, 1900, self.year)
@@ -42,17 +53,18 @@ class Background:
         ]
         assumed = [assumption for given, assumption in unknowns if given is None]
         notes = [f"Assumed: {', '.join(assumed)}."] if assumed and rating < RULES.master_rating else []
-        return Step("K", "", str(k), rule), notes
+        return KFactor(int(k), rule, notes)
 
 
 def rating_change(rating: int, games: Sequence[Game], k: int | None, background: Background, standard: bool) -> Working:
     """8.3: one rating period."""
     check_k(k)
-    k_step, notes = background.k_factor(rating)
+    factor = background.k_factor(rating)
     if k is not None:
-        k_step, notes = Step("K", "", str(k), "as given"), []
-    k = int(k_step.result)
+        factor = KFactor(k, "as given")
+    k, notes = factor.value, list(factor.notes)
     lines, rated, expected, actual = [], 0, 0, 0
+    any_capped = False
     for game in games:
         opponent = whole(game.opponent)
         if not standard and abs(rating - opponent) >= 600 and max(rating, opponent) > 2600:
@@ -60,10 +72,12 @@ def rating_change(rating: int, games: Sequence[Game], k: int | None, background:
             continue
         lead = RULES.counted_lead(rating, opponent, standard)
         table_value, scored = expected_hundredths(lead), int(100 * game.score)
-        mark = "" if lead == rating - opponent else " †"
+        is_capped = lead != rating - opponent
+        any_capped |= is_capped
+        mark = " †" if is_capped else ""
         lines.append(f"{game} · {fixed(table_value / 100, 2)} · {signed((scored - table_value) / 100, 2)}{mark}")
         rated, expected, actual = rated + 1, expected + table_value, actual + scored
-    steps = [k_step]
+    steps = [factor.step]
     if k * rated > MOST_K_TIMES_GAMES:
         k = MOST_K_TIMES_GAMES // rated
         steps.append(Step("K, reduced", f"floor(700 / {rated})", str(k), "K × games may not pass 700"))
@@ -75,7 +89,7 @@ def rating_change(rating: int, games: Sequence[Game], k: int | None, background:
         Step("Change", f"{k} × ({plain(actual / 100)} - {fixed(expected / 100, 2)})", signed(change, 2)),
         Step("New rating", f"{rating} + {term(whole(change))}", str(new), "the change is rounded once"),
     ]
-    if any(line.endswith("†") for line in lines):
+    if any_capped:
         notes.append("† The gap counts as 400.")
     if rated < len(games):
         notes.append("In rapid and blitz a gap of 600 is not rated when either player is above 2600.")
@@ -92,15 +106,15 @@ def rating_change(rating: int, games: Sequence[Game], k: int | None, background:
 
 
 def k_factor(rating: int, background: Background) -> Working:
-    step, notes = background.k_factor(rating)
+    factor = background.k_factor(rating)
     worth = [f"K {k}: {change_headline(rating, k / 2)}" for k in (RULES.master_k, RULES.usual_k, RULES.new_k)]
     return Working(
         f"FIDE's K at {rating}",
-        f"K = {step.result}",
-        [step],
+        f"K = {factor.value}",
+        [factor.step],
         f"{METHOD}. The order of the K rules is inferred from FIDE's lists",
         [("A win against an equal is worth", worth)],
-        notes,
+        factor.notes,
     )
 
 
@@ -135,13 +149,16 @@ def _as_understood(games: Sequence[Game]) -> list[tuple[str, Sequence[str]]]:
 def performance(games: Sequence[Game]) -> Working:
     average, share = _average_and_share(games)
     rating = performance_rating(games)
+    notes = []
+    if share in (0, 100):
+        notes.append("At 0% or 100% the table gives 800, which is a convention, not a measurement.")
     return Working(
         f"Performance over {counted(len(games), 'game')}",
         str(rating),
         [*_table_steps(games, 0), Step("Performance", f"{whole(average)} + {term(dp(share))}", str(rating))],
         METHOD,
         _as_understood(games),
-        ["At 0% or 100% the table gives 800, which is a convention, not a measurement."] * (share in (0, 100)),
+        notes,
     )
 
 

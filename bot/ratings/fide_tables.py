@@ -23,7 +23,7 @@ _DP = (
 # fmt: on
 
 
-def expected_hundredths(lead: int) -> int:
+def expected_hundredths(lead: float) -> int:
     """`lead` is one's own rating less the opponent's."""
     edge = bisect_left(_LARGEST_GAP, abs(lead))
     return 50 + edge if lead > 0 else 50 - edge

@@ -40,12 +40,15 @@ def match(
     advantage = {"home": HOME_ADVANTAGE, "away": -HOME_ADVANTAGE}.get(venue or "neutral", 0)
     expected, actual = expected_score(opponent - rating - advantage), actual_result(*goals)
     change = BASE_K * importance * (actual - expected)
-    formula = f"{plain(rating)} {'+' if advantage > 0 else '-'} {HOME_ADVANTAGE}"
+    venue_steps = []
+    if advantage:
+        formula = f"{plain(rating)} {'+' if advantage > 0 else '-'} {HOME_ADVANTAGE}"
+        venue_steps.append(Step(f"Playing {venue}", formula, plain(rating + advantage)))
     return Working(
         f"Football: {plain(rating)} against {plain(opponent)}, {goals[0]}-{goals[1]}",
         change_headline(rating, change),
         [
-            *[Step(f"Playing {venue}", formula, plain(rating + advantage))] * bool(advantage),
+            *venue_steps,
             *expectation_steps(rating + advantage, opponent),
             Step("Actual result", "", plain(actual, 3), f"{plain(100 * actual, 1)}%, by goals and margin"),
             Step(
@@ -56,5 +59,5 @@ def match(
             new_rating_step(rating, change),
         ],
         "FIFA women's ranking. Its table of results has one source, so is unconfirmed",
-        notes=[f"Assumed: {assumed}."] * bool(assumed),
+        notes=[f"Assumed: {assumed}."] if assumed else [],
     )

@@ -26,10 +26,14 @@ def total_score(games: Sequence[Game]) -> float:
     return sum(game.score for game in games)
 
 
+def out_of_range(name: str, value: float, low: float, high: float) -> Refusal:
+    return Refusal(f"{name} must be from {low:g} to {high:g}, and {value:g} is not. Check it for a typo.")
+
+
 def check_range(name: str, value: float | None, low: float, high: float) -> None:
     """Refuses NaN too, which fails every comparison."""
     if value is not None and not low <= value <= high:
-        raise Refusal(f"{name} must be from {low:g} to {high:g}, and {value:g} is not. Check it for a typo.")
+        raise out_of_range(name, value, low, high)
 
 
 def check_ratings(*ratings: float | None) -> None:

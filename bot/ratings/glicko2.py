@@ -1,20 +1,25 @@
 """Glickman's Glicko-2: the calculator follows the paper, and the ladder rates game by game as Lichess does."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from math import exp, log, sqrt
+from math import exp, hypot, log, sqrt
+from typing import Annotated
+
+from pydantic import Field
+from pydantic.dataclasses import dataclass
 
 from bot.ratings import glicko
 from bot.ratings.figures import fixed, plain
 from bot.ratings.games import Game, check_range
 from bot.ratings.glicko import SCALE, Evidence
 from bot.ratings.steps import Step, Working
-from bot.ratings.system import DAY, DuelSystem, Rated, Update
+from bot.ratings.system import DAY, PARAMETERS, Contest, DuelSystem, Quantity, Rated, Update
 
 TOLERANCE = 1e-6
 MAX_ITERATIONS = 100
 DEFAULT_VOLATILITY = 0.06
 DEFAULT_TAU = 0.5
+Deviation = Annotated[float, Field(title="RD", ge=1, le=glicko.MAX_DEVIATION)]
+Volatility = Annotated[float, Field(title="Volatility", ge=0.001, le=0.5)]
 
 
 def new_volatility(deviation: float, volatility: float, tau: float, evidence: Evidence) -> float:
@@ -70,29 +75,22 @@ def period(
             fixed(grown, 3),
         ),
     ]
-    return glicko.period_working("Glicko-2", rating, grown, games, steps, [f"Assumed: {assumed}."] * bool(assumed))
+    notes = [f"Assumed: {assumed}."] if assumed else []
+    return glicko.period_working("Glicko-2", rating, grown, games, steps, notes)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, config=PARAMETERS)
 class Glicko2(DuelSystem):
     key = "glicko2"
     title = "Glicko-2"
 
-    deviation: float = 500.0
-    least_deviation: float = 45.0
-    provisional_deviation: float = 110.0
-    volatility: float = 0.09
-    most_volatility: float = 0.1
-    tau: float = 0.75
-    periods_a_day: float = 0.21436
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        for deviation in (self.deviation, self.least_deviation):
-            check_range("RD", deviation, 1, glicko.MAX_DEVIATION)
-        for volatility in (self.volatility, self.most_volatility):
-            check_range("Volatility", volatility, 0.001, 0.5)
-        check_range("Tau", self.tau, 0.1, 2)
+    deviation: Deviation = 500.0
+    least_deviation: Deviation = 45.0
+    provisional_deviation: Quantity = 110.0
+    volatility: Volatility = 0.09
+    most_volatility: Volatility = 0.1
+    tau: Annotated[float, Field(title="Tau", ge=0.1, le=2)] = 0.75
+    periods_a_day: Quantity = 0.21436
 
     def first_uncertainty(self) -> tuple[float, float]:
         return self.deviation, self.volatility
@@ -111,7 +109,14 @@ class Glicko2(DuelSystem):
         if steps is not None and new_deviation < self.least_deviation:
             steps.append(Step("RD kept", "", plain(self.least_deviation), "the least allowed"))
         volatility = new_volatility(deviation, own.volatility, self.tau, evidence)
-        return change, max(new_deviation, self.least_deviation), min(volatility, self.most_volatility)
+        return Update(change, max(new_deviation, self.least_deviation), min(volatility, self.most_volatility))
+
+    def forecast(self, contest: Contest) -> float:
+        """Glickman's expected outcome, which is weighed by both players' deviations."""
+        own, other = contest.players
+        deviation = hypot(self.deviation_at(own, contest.at), self.deviation_at(other, contest.at))
+        _, expected = glicko.weight_and_expected(own.rating, other.rating, deviation)
+        return expected
 
     def is_provisional(self, games: int, deviation: float) -> bool:
         return deviation >= self.provisional_deviation

@@ -3,39 +3,33 @@
 The rating shown is the mean, mu. The cautious figure, mu - 3 sigma, can rise after a loss.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from math import exp, sqrt
+from typing import Annotated
 
 from openskill.models import PlackettLuce
+from pydantic import Field
+from pydantic.dataclasses import dataclass
 
 from bot.ratings.figures import fixed, plain, signed
-from bot.ratings.games import check_range
-from bot.ratings.shape import Shape
 from bot.ratings.steps import Step
-from bot.ratings.system import Rated, System, Update
+from bot.ratings.system import PARAMETERS, Contest, Quantity, Rated, System, Update, Workings
 
 # At 30 points to one mu, a gap between two settled players means about what it means in Elo.
 POINTS = 30.0
 START_MU = 25.0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, config=PARAMETERS)
 class OpenSkill(System):
     key = "openskill"
     title = "OpenSkill"
     rates_groups = True
 
-    sigma: float = 250.0
-    beta: float = 125.0
-    tau: float = 2.5
-    provisional_sigma: float = 175.0
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        check_range("Sigma", self.sigma, 50, 500)
-        check_range("Beta", self.beta, 100, 500)
+    sigma: Annotated[float, Field(title="Sigma", ge=50, le=500)] = 250.0
+    beta: Annotated[float, Field(title="Beta", ge=100, le=500)] = 125.0
+    tau: Quantity = 2.5
+    provisional_sigma: Quantity = 175.0
 
     @cached_property
     def _model(self) -> PlackettLuce:
@@ -47,29 +41,38 @@ class OpenSkill(System):
     def first_uncertainty(self) -> tuple[float, float]:
         return self.sigma, 0.0
 
-    def rate(
-        self,
-        players: Sequence[Rated],
-        strengths: Sequence[float],
-        shape: Shape,
-        at: int,
-        workings: list[list[Step]] | None,
-    ) -> list[Update]:
-        before = [self._model.rating(self._mu(player), player.deviation / POINTS) for player in players]
+    def rate(self, contest: Contest, workings: Workings | None) -> list[Update]:
+        shape = contest.shape
+        before = [self._model.rating(self._mu(player), player.deviation / POINTS) for player in contest.players]
         teams = self._model.rate(shape.split(before), ranks=list(shape.places))
         after = [rating for team in teams for rating in team]
         updates = [
-            ((new.mu - old.mu) * POINTS, new.sigma * POINTS, 0.0) for old, new in zip(before, after, strict=True)
+            Update((new.mu - old.mu) * POINTS, new.sigma * POINTS) for old, new in zip(before, after, strict=True)
         ]
         for seat, steps in enumerate(workings or ()):
-            steps += self._steps(players, shape, seat, updates[seat])
+            steps += self._steps(contest, seat, updates[seat])
         return updates
 
-    def _steps(self, players: Sequence[Rated], shape: Shape, seat: int, update: Update) -> list[Step]:
+    def _variances(self, contest: Contest) -> list[float]:
+        return [player.deviation**2 + self.tau**2 for player in contest.players]
+
+    def _spread(self, contest: Contest) -> float:
+        return sqrt(sum(self._variances(contest)) + len(contest.shape.sizes) * self.beta**2)
+
+    def _gap(self, contest: Contest, side: int) -> float:
+        totals = [POINTS * sum(map(self._mu, team)) for team in contest.shape.split(contest.players)]
+        return totals[1 - side] - totals[side]
+
+    def _expected(self, contest: Contest, side: int) -> float:
+        return 1 / (1 + exp(self._gap(contest, side) / self._spread(contest)))
+
+    def forecast(self, contest: Contest) -> float:
+        return self._expected(contest, 0)
+
+    def _steps(self, contest: Contest, seat: int, update: Update) -> list[Step]:
         """The package gives only the outcome, so the surprise is read back from it."""
         change, new_sigma, _ = update
-        variances = [player.deviation**2 + self.tau**2 for player in players]
-        spread = sqrt(sum(variances) + len(shape.sizes) * self.beta**2)
+        shape, variances, spread = contest.shape, self._variances(contest), self._spread(contest)
         surprise = fixed(change * spread / variances[seat], 5)
         sigma = plain(sqrt(variances[seat]), 3)
         steps = [
@@ -83,9 +86,7 @@ class OpenSkill(System):
         ]
         side, games, score = shape.seats[seat]
         if len(games) == 1:
-            totals = [POINTS * sum(map(self._mu, team)) for team in shape.split(players)]
-            gap = totals[1 - side] - totals[side]
-            expected = fixed(1 / (1 + exp(gap / spread)), 5)
+            gap, expected = self._gap(contest, side), fixed(self._expected(contest, side), 5)
             steps += [
                 Step("Expected score", f"1 / (1 + e^({plain(gap, 3)}/{fixed(spread, 3)}))", expected),
                 Step("Surprise", f"{plain(score)} - {expected}", surprise),

@@ -1,14 +1,16 @@
 """The ladder systems by name, and their stored form."""
 
 import json
-from dataclasses import asdict, fields, replace
-from functools import lru_cache
+from dataclasses import asdict
+from functools import cache, lru_cache
 from typing import Any, Literal
+
+from pydantic import TypeAdapter, ValidationError
 
 from bot.errors import Refusal, quoted
 from bot.ratings.elo import Elo
 from bot.ratings.fide import Fide
-from bot.ratings.games import check_range
+from bot.ratings.games import out_of_range
 from bot.ratings.glicko2 import Glicko2
 from bot.ratings.open_skill import OpenSkill
 from bot.ratings.system import System
@@ -19,11 +21,28 @@ SYSTEMS: dict[str, type[System]] = {system.key: system for system in (Elo, Fide,
 DEFAULT_SYSTEM: System = Elo()
 
 
+@cache
+def _schema(kind: type[System]) -> dict[str, Any]:
+    properties: dict[str, Any] = TypeAdapter(kind).json_schema()["properties"]
+    return properties
+
+
+def _refusal(system: System, name: str, value: object) -> Refusal:
+    if name not in _schema(type(system)):
+        return Refusal(f"{system.title} has no setting {quoted(name)}: it follows its own rules. Leave it out.")
+    about = _schema(type(system))[name]
+    about = about.get("anyOf", [about])[0]
+    if "minimum" in about and isinstance(value, int | float) and not about["minimum"] <= value <= about["maximum"]:
+        return out_of_range(about.get("title", quoted(name)), value, about["minimum"], about["maximum"])
+    return Refusal(f"{system.title}'s setting {quoted(name)} cannot be {quoted(str(value))}. Check it for a typo.")
+
+
 def adjusted(system: System, changes: dict[str, Any]) -> System:
-    known = {field.name for field in fields(system)}
-    if unknown := sorted(changes.keys() - known):
-        raise Refusal(f"{system.title} has no setting {quoted(unknown[0])}: it follows its own rules. Leave it out.")
-    return replace(system, **changes)
+    try:
+        return type(system)(**asdict(system) | changes)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise _refusal(system, str(first["loc"][0]), first["input"]) from None
 
 
 def dumps(system: System) -> str:
@@ -35,10 +54,6 @@ def loads(text: str) -> System:
     """Checks every value, because an imported file can carry rules too."""
     try:
         parameters = json.loads(text)
-        system = SYSTEMS[parameters.pop("system")]()
-        for name, value in parameters.items():
-            if (name, value) != ("floor", None):
-                check_range(quoted(name), float(value + 0), 0, 10_000)
-        return adjusted(system, parameters)
+        return adjusted(SYSTEMS[parameters.pop("system")](), parameters)
     except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError):
         raise Refusal(f"{quoted(text)} is not a set of rules that /export wrote. Delete it.") from None

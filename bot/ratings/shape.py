@@ -7,6 +7,12 @@ from typing import NamedTuple, TypeVar
 T = TypeVar("T")
 
 
+def score_against(own_place: float, other_place: float) -> float:
+    if own_place == other_place:
+        return 0.5
+    return 1.0 if own_place < other_place else 0.0
+
+
 class Seat(NamedTuple):
     """One player's view. `games` holds each other side, and the score against it."""
 
@@ -38,7 +44,7 @@ class Shape:
         own = self.places[side]
         # In finishing order, so that tied players add up the same numbers in the same order.
         others = sorted((place, other) for other, place in enumerate(self.places) if other != side)
-        games = tuple((other, 1.0 if own < place else 0.5 if own == place else 0.0) for place, other in others)
+        games = tuple((other, score_against(own, place)) for place, other in others)
         return Seat(side, games, sum(score for _, score in games) / len(games))
 
     @property
@@ -58,4 +64,4 @@ def shape_of(sizes: tuple[int, ...], places: tuple[int, ...]) -> Shape:
 
 def places_for(score: float) -> tuple[int, int]:
     """The places of two sides, from the first one's score."""
-    return (1, 2) if score == 1 else (2, 1) if score == 0 else (1, 1)
+    return {1.0: (1, 2), 0.5: (1, 1), 0.0: (2, 1)}[score]

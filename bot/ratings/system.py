@@ -2,18 +2,22 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import ClassVar, Protocol
+from typing import Annotated, ClassVar, NamedTuple, Protocol
+
+from pydantic import ConfigDict, Field
+from pydantic.dataclasses import dataclass
 
 from bot.errors import Refusal
-from bot.ratings.games import check_ratings
+from bot.ratings.games import MAX_RATING
 from bot.ratings.shape import Shape
 from bot.ratings.steps import Step
 
 DAY = 86_400_000  # Times are milliseconds since 1970, UTC.
 
-# A player's change of rating, new deviation and new volatility.
-Update = tuple[float, float, float]
+# An imported file can carry rules, so every parameter states its type and its range. A title names it in a refusal.
+PARAMETERS = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
+Rating = Annotated[float, Field(title="A rating", ge=0, le=MAX_RATING)]
+Quantity = Annotated[int | float, Field(ge=0, le=10_000)]
 
 
 class Rated(Protocol):
@@ -31,7 +35,27 @@ class Rated(Protocol):
     def last_played(self) -> int: ...
 
 
-@dataclass(frozen=True)
+class Contest(NamedTuple):
+    """One match, as a rating system sees it."""
+
+    players: Sequence[Rated]  # One a seat.
+    strengths: Sequence[float]  # Each side's mean rating.
+    shape: Shape
+    at: int
+    home: int | None  # The side that had White or played at home.
+    points: tuple[float, ...] | None  # One a side.
+
+
+class Update(NamedTuple):
+    change: float
+    deviation: float = 0.0
+    volatility: float = 0.0
+
+
+Workings = list[list[Step]]  # One list a seat.
+
+
+@dataclass(frozen=True, config=PARAMETERS)
 class System(ABC):
     """A system's fields are its parameters. A ladder stores them all, so a new default moves no rating."""
 
@@ -40,24 +64,20 @@ class System(ABC):
     rates_draws: ClassVar[bool] = True
     rates_groups: ClassVar[bool] = False
 
-    start: float = 1500.0
-    floor: float | None = None
+    start: Rating = 1500.0
+    floor: Rating | None = None
 
     def __post_init__(self) -> None:
-        check_ratings(self.start, self.floor)
         if self.floor is not None and self.floor > self.start:
             raise Refusal(f"The floor cannot be above the starting rating, {self.start:g}. Choose a lower one.")
 
     @abstractmethod
-    def rate(
-        self,
-        players: Sequence[Rated],
-        strengths: Sequence[float],
-        shape: Shape,
-        at: int,
-        workings: list[list[Step]] | None,
-    ) -> list[Update]:
-        """One update a seat. `strengths` are the sides' mean ratings. Steps go to `workings`, if given."""
+    def rate(self, contest: Contest, workings: Workings | None) -> list[Update]:
+        """One update a seat. Steps go to `workings`, if given."""
+
+    @abstractmethod
+    def forecast(self, contest: Contest) -> float:
+        """The first of two sides' expected score. How the match ended plays no part."""
 
     @abstractmethod
     def parameters(self) -> str:
@@ -83,23 +103,16 @@ class System(ABC):
             raise Refusal(f"{self.title} has no draws. Play it out, and enter a win or a loss.")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, config=PARAMETERS)
 class DuelSystem(System):
     """A system for one against one, in which each player's update is worked out alone."""
 
     @abstractmethod
     def update(self, own: Rated, other: Rated, score: float, at: int, steps: list[Step] | None) -> Update: ...
 
-    def rate(
-        self,
-        players: Sequence[Rated],
-        strengths: Sequence[float],
-        shape: Shape,
-        at: int,
-        workings: list[list[Step]] | None,
-    ) -> list[Update]:
-        first, second = players
-        score = shape.seats[0].outcome
+    def rate(self, contest: Contest, workings: Workings | None) -> list[Update]:
+        first, second = contest.players
+        score, at = contest.shape.seats[0].outcome, contest.at
         return [
             self.update(first, second, score, at, workings[0] if workings else None),
             self.update(second, first, 1 - score, at, workings[1] if workings else None),

@@ -2,13 +2,14 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from pydantic.dataclasses import dataclass
 
 from bot.errors import Refusal
 from bot.ratings.figures import counted, signed, term, whole
 from bot.ratings.games import Game, check_ratings
 from bot.ratings.steps import Step, Working, change_headline, new_rating_step
-from bot.ratings.system import DuelSystem, Rated, Update
+from bot.ratings.system import PARAMETERS, Contest, DuelSystem, Rated, Update
 
 # fmt: off
 _LARGEST_GAP = (12, 37, 62, 87, 112, 137, 162, 187, 212, 237)
@@ -22,7 +23,8 @@ def exchange(own: int, opponent: int, won: bool) -> tuple[int, str]:
     band = bisect_left(_LARGEST_GAP, abs(own - opponent))
     upset = (own < opponent) == won
     points = (_UPSET if upset else _FAVOURITE)[band]
-    return points if won else -points, "even match" if not band else "upset" if upset else "favourite won"
+    row = "upset" if upset else "favourite won"
+    return points if won else -points, row if band else "even match"
 
 
 def first_pass(rating: int, games: Sequence[Game]) -> Working:
@@ -48,7 +50,7 @@ def first_pass(rating: int, games: Sequence[Game]) -> Working:
     )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, config=PARAMETERS)
 class TableTennis(DuelSystem):
     key = "table-tennis"
     title = "Table tennis"
@@ -62,7 +64,14 @@ class TableTennis(DuelSystem):
                 Step("Gap", f"{opponent} - {term(rating)}", str(opponent - rating)),
                 Step("Change", "", signed(points, 0), f"USATT's chart: {row}"),
             ]
-        return points, 0.0, 0.0
+        return Update(points)
+
+    def forecast(self, contest: Contest) -> float:
+        """USATT publishes no odds. These are the ones at which its chart is a fair bet."""
+        rating, opponent = map(whole, contest.strengths)
+        gain, _ = exchange(rating, opponent, won=True)
+        loss, _ = exchange(rating, opponent, won=False)
+        return -loss / (gain - loss)
 
     def parameters(self) -> str:
         return "USATT point exchange"

@@ -89,15 +89,17 @@ class Context:
             here = filter(None, (self.caller.channel_id, self.caller.parent_channel_id))
             choice = next((open_ladders[c] for c in here if c in open_ladders), self.server.default_ladder_id)
         for ladder in self.ladders:
-            if names.key(ladder.name) == names.key(choice) if isinstance(choice, str) else ladder.id == choice:
+            if names.is_chosen(choice, ladder.id, ladder.name):
                 if in_play and ladder.archived:
                     raise Refusal(
                         f"The ladder {quoted(ladder.name)} is archived. "
                         "An organiser can reopen it with /ladder archive undo:true."
                     )
                 return ladder
-        which = f"no ladder {quoted(choice)}" if isinstance(choice, str) else "no such ladder"
-        raise Refusal(f"This server has {which}. Choose from: {', '.join(ladder.name for ladder in self.ladders)}.")
+        known = ", ".join(ladder.name for ladder in self.ladders)
+        if isinstance(choice, str):
+            raise Refusal(f"This server has no ladder {quoted(choice)}. Choose from: {known}.")
+        raise Refusal(f"This server has no such ladder. Choose from: {known}.")
 
     def system(self, ladder: Ladder) -> System:
         return rulings.system_before(self.db, ladder.id)

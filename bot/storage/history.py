@@ -8,9 +8,10 @@ from bot.ratings.shape import shape_of
 from bot.storage import matches, players, rulings
 from bot.storage.ladders import Ladder
 
-# Nearly every match is one against one, so the first two seats come in the match's own row.
+# Nearly every match is one against one, so the first two seats come in the match's own row. Its `ending` is the
+# second player's place less the first's, or NULL for a larger match, whose seats are then read apart.
 _MATCHES = """
-    SELECT m.played_at, m.entry, a.player_id, b.player_id, iif(m.seats = 2, b.place - a.place, m.id + 1),
+    SELECT m.played_at, m.entry, a.player_id, b.player_id, iif(m.seats = 2, b.place - a.place, NULL) AS ending,
         m.home, a.points, b.points
     FROM matches m INDEXED BY matches_in_order
     CROSS JOIN participants a ON a.match_id = m.id AND a.seat = 0
@@ -18,7 +19,6 @@ _MATCHES = """
     WHERE m.ladder_id = ? AND m.status = 'counted'
         AND (m.played_at, m.entry) > (?, ?) AND (m.played_at, m.entry) < (?, ?)
     ORDER BY m.played_at, m.entry"""
-# By that query's fifth column. Anything larger is a match's id plus one.
 _DUELS = {1: shape_of((1, 1), (1, 2)), 0: shape_of((1, 1), (1, 1)), -1: shape_of((1, 1), (2, 1))}
 
 
@@ -28,8 +28,8 @@ def facts_since(db: Connection, ladder: Ladder, since: int) -> Iterator[Played |
     for ruling in (*rulings.since(db, ladder.id, since), None):
         until = (ruling.at, ruling.entry) if ruling else (END, 0)
         for at, entry, first, second, ending, home, own, other in db.execute(_MATCHES, (ladder.id, *after, *until)):
-            if ending > 1:
-                yield at, entry, *matches.lineup_by_id(db, ending - 1)
+            if ending is None:
+                yield at, entry, *matches.counted_at(db, ladder.id, (at, entry)).lineup
             else:
                 points = None if own is None else (own, other)
                 yield at, entry, (alias.get(first, first), alias.get(second, second)), _DUELS[ending], home, points

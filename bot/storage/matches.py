@@ -118,11 +118,6 @@ def _select(db: Connection, condition: str, order: str = "m.number", **values: o
         yield Match._make((*own, Moment.from_stored(played_at, written), _lineup(seats, home), entered, agrees))
 
 
-def lineup_by_id(db: Connection, match_id: int) -> Lineup:
-    (match,) = _select(db, "m.id = :match", match=match_id)
-    return match.lineup
-
-
 def get(db: Connection, server_id: int, number: int) -> Match | None:
     found = list(_select(db, "m.server_id = :server AND m.number = :number", server=server_id, number=number))
     return found[0] if found else None

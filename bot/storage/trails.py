@@ -13,7 +13,8 @@ from bot.ladder.facts import END, FOUNDING
 from bot.ladder.replay import SEASON_ENDED, Standing
 
 RECORD = Struct("<4d4I2qIf2d")  # The fields of Standing, in order.
-_FULL = 45 * RECORD.size  # One row then fits one 4 KiB page of SQLite's.
+PER_PAGE = 45  # One row then fits one 4 KiB page of SQLite's.
+_FULL = PER_PAGE * RECORD.size
 _OF_PLAYER = "FROM trails WHERE ladder_id = ? AND player_id = ?"
 _NEWEST_FIRST = "ORDER BY last_at DESC, last_entry DESC"
 

@@ -8,8 +8,7 @@ from bot.formats.lineups import VERBS, describe
 from bot.formats.times import day_label
 from bot.ladder.replay import Standing
 from bot.ladder.statistics import Career
-from bot.ratings.elo import expected_score
-from bot.ratings.figures import MEDALS, counted, fixed, listed, ordinal, plain, signed, whole
+from bot.ratings.figures import MEDALS, counted, listed, ordinal, plain, signed, whole
 from bot.ratings.games import RESULTS
 from bot.render.charts import LEGEND
 from bot.services.viewing.profiles import History, Profile, Versus
@@ -43,15 +42,24 @@ def _form(career: Career) -> str:
     return " ".join(marks) if any(finish.rivals > 1 for finish in career.form) else "".join(marks)
 
 
+def _headline(view: Profile) -> str:
+    headline = f"## {whole(view.now.rating)}"
+    if view.now.deviation:
+        headline += f" ± {whole(view.now.deviation)}"
+    if view.place and view.place.rank:
+        headline += f" · rank {view.place.rank}"
+    elif view.place:
+        headline += f" · {_UNRANKED[view.place.section]}"
+    return headline
+
+
 def profile(view: Profile, picture: bytes | None) -> Reply:
-    now, place = view.now, view.place
-    rank = "" if place is None else f" · rank {place.rank}" if place.rank else f" · {_UNRANKED[place.section]}"
-    lines = [
-        bold(view.player.name) + ("" if view.player.discord_id or view.player.forgotten else " (guest)"),
-        f"## {whole(now.rating)}{f' ± {whole(now.deviation)}' if now.deviation else ''}{rank}",
-        *["Provisional"] * view.system.is_provisional(now.games, now.deviation),
-        f"Peak: **{whole(now.peak)}**",
-    ]
+    now, player = view.now, view.player
+    is_guest = not (player.discord_id or player.forgotten)
+    lines = [f"{bold(player.name)} (guest)" if is_guest else bold(player.name), _headline(view)]
+    if view.system.is_provisional(now.games, now.deviation):
+        lines.append("Provisional")
+    lines.append(f"Peak: **{whole(now.peak)}**")
     record = f"**{tables.record(now.wins, now.draws, now.losses)}** in {counted(now.games, 'game')}"
     if view.career and (places := view.career.field_places):
         lines += [
@@ -99,8 +107,10 @@ def _mark(view: History, match: Match, after: Standing) -> str:
 def history(view: History) -> Reply:
     lines, last_day = [bold(view.player.name)], None
     for match, after in view.lines:
-        if (day := day_label(match.moment, view.zone)) != last_day:
-            lines.append(f"*{(last_day := day)}*")
+        day = day_label(match.moment, view.zone)
+        if day != last_day:
+            lines.append(f"*{day}*")
+        last_day = day
         change = f"{signed(after.rating - after.before)} → {whole(after.rating)}"
         lines.append(f"{_mark(view, match, after)} #{match.number} {_against(view, match)} · {change}")
     footer = footer_of(view.ladder.name, counted(view.page.total, "match"), "/match shows the working", page=view.page)
@@ -111,12 +121,18 @@ def versus(view: Versus, picture: bytes | None) -> Reply:
     first, second = view.players
     ratings = [breakdown.before.rating for breakdown in view.stakes["win"]]
     wins, draws, losses = (view.scores.count(score) for score in (1.0, 0.5, 0.0))
-    expected = expected_score(ratings[1] - ratings[0])
     lines = [
-        *(f"{key} {bold(p.name)} {whole(r)}" for key, p, r in zip(LEGEND, view.players, ratings, strict=True)),
-        f"## {wins} – {losses}{f' · {draws} drawn' if draws else ''}" if view.scores else "They have not met yet.",
-        f"Odds by Elo's formula: **{fixed(100 * expected, 0)}%** to **{100 - whole(100 * expected)}%**",
+        f"{colour} {bold(player.name)} {whole(rating)}"
+        for colour, player, rating in zip(LEGEND, view.players, ratings, strict=True)
     ]
+    if not view.scores:
+        lines.append("They have not met yet.")
+    elif draws:
+        lines.append(f"## {wins} – {losses} · {draws} drawn")
+    else:
+        lines.append(f"## {wins} – {losses}")
+    percent = whole(100 * view.expected)
+    lines.append(f"Odds by {view.system.title}: **{percent}%** to **{100 - percent}%**")
     names = {first.id: first.name, second.id: second.name}
     recent = []
     for match in reversed(view.recent):

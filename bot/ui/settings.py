@@ -13,13 +13,13 @@ from bot.ui.text import bold, escape
 
 def _summary(view: LadderView) -> list[str]:
     ladder = view.ladder
-    facts = [
-        bold(ladder.name),
-        counted(view.players, "player"),
-        *["default"] * view.is_default,
-        *["archived"] * bool(ladder.archived),
-        *[f"<#{ladder.channel_id}>"] * bool(ladder.channel_id),
-    ]
+    facts = [bold(ladder.name), counted(view.players, "player")]
+    if view.is_default:
+        facts.append("default")
+    if ladder.archived:
+        facts.append("archived")
+    if ladder.channel_id:
+        facts.append(f"<#{ladder.channel_id}>")
     problems = [shown.problem for shown in (view.board, *view.tiers) if shown and shown.problem]
     return [" · ".join(facts), view.system.describe(), *(f"⚠️ {escape(problem)}" for problem in problems)]
 
@@ -52,11 +52,12 @@ def server_settings(server: Server) -> Reply:
     return Reply(card("Server settings", lines, footer="Add an option to the command to change one."), private=True)
 
 
+def _season_entry(view: SeasonView) -> str:
+    winners = ", ".join(f"🥇 {escape(row.name)} {whole(row.rating)}" for row in view.winners)
+    return f"{bold(view.season.name)} {winners}\n*Ended {view.ended} · {RESETS[view.season.reset]}*"
+
+
 def season_list(ladder: Ladder, views: list[SeasonView]) -> Reply:
-    lines = [
-        f"{bold(view.season.name)} {', '.join(f'🥇 {escape(row.name)} {whole(row.rating)}' for row in view.winners)}"
-        f"\n*Ended {view.ended} · {RESETS[view.season.reset]}*"
-        for view in views
-    ]
+    lines = [_season_entry(view) for view in views]
     footer = f"{ladder.name} · /leaderboard season: shows a final table"
     return Reply(card("Seasons", lines or ["No season has ended yet."], footer=footer))

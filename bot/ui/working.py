@@ -10,7 +10,9 @@ def step_lines(steps: Sequence[Step], *, numbered: bool = False) -> list[str]:
     """Numbered steps take two lines each, for a calculation that is the whole message."""
     lines = []
     for number, (label, formula, result, remark) in enumerate(steps, 1):
-        arithmetic = f"{f'{formula} = ' if formula else ''}**{result}**{f' ({remark})' if remark else ''}"
+        arithmetic = f"{formula} = **{result}**" if formula else f"**{result}**"
+        if remark:
+            arithmetic += f" ({remark})"
         lines += [f"**{number} · {label}**", arithmetic] if numbered else [f"{label}: {arithmetic}"]
     return lines
 

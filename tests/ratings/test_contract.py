@@ -8,7 +8,7 @@ import pytest
 
 from bot.errors import Refusal
 from bot.ladder.facts import Lineup
-from bot.ladder.replay import explain, newcomer, replay
+from bot.ladder.replay import explain, forecast, newcomer, replay
 from bot.ratings import registry
 from bot.ratings.shape import places_for
 from bot.ratings.system import DAY
@@ -122,3 +122,37 @@ def test_tied_players_stay_equal_in_any_order(system):
         )
         assert found[2] == pytest.approx(found[3], abs=1e-10) == pytest.approx(found[4], abs=1e-10)
         assert found[1] > found[2] > found[5]
+
+
+@pytest.mark.parametrize(
+    ("key", "expected"),
+    [
+        ("elo", 0.7597),
+        ("fide", 0.76),  # Table 8.1.2, at a gap of 200.
+        ("glicko2", 0.6151),  # Both RD 500: g(707.1) = 0.4070.
+        ("table-tennis", 0.9756),  # Wins 1 or loses 40.
+        ("openskill", 0.6239),  # 200 over a spread of 395.3.
+    ],
+)
+def test_every_system_forecasts_by_its_own_rules(key, expected):
+    system = registry.SYSTEMS[key]()
+    table = {1: newcomer(system)._replace(rating=1700)}
+    assert forecast(duel(0), 0, system, table) == pytest.approx(expected, abs=1e-4)
+    assert forecast(duel(0, 2, 1), 0, system, table) == pytest.approx(1 - expected, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("rules", "cause"),
+    [
+        ('"cap": 7', "“cap” cannot be “7”"),
+        ('"k": 0', "K must be from 1 to 200"),
+        ('"k": NaN', "K must be"),
+        ('"k": "32"', "“k” cannot be"),
+        ('"floor": -5', "A rating must be from 0 to 4000"),
+        ('"provisional_games": 2.5', "cannot be “2.5”"),
+        ('"tau": 1', "no setting “tau”"),
+    ],
+)
+def test_parameters_are_validated(rules, cause):
+    with pytest.raises(Refusal, match=cause):
+        registry.loads(f'{{"system": "elo", {rules}}}')

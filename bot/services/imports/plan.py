@@ -99,7 +99,8 @@ class Plan:
             if record is None:
                 if len(self.guests) >= self._room:
                     people.check_room(self._ctx)
-                self.guests.append(record := players.add(db, server_id, name))
+                record = players.add(db, server_id, name)
+                self.guests.append(record)
             self._records[name] = record
         return self._records[name]
 

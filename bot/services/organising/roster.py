@@ -118,9 +118,11 @@ class Separate(Change):
             raise Refusal("A forgotten player stays as they are. Correct single matches with /fix edit.")
         joined = [p for p in players.family(ctx.db, named.counts_as) if p.merged_into]
         exact = [p for p in joined if p.id == named.id or names.key(p.name) == names.key(named.name)]
-        if len(exact or joined) != 1:
-            advice = f"Name one of: {listed([p.name for p in joined])}." if joined else "Check the name."
-            raise Refusal(f"{named.name} has {'several' if joined else 'no'} linked or merged records. {advice}")
+        if not joined:
+            raise Refusal(f"{named.name} has no linked or merged records. Check the name.")
+        if len(exact or joined) > 1:
+            choices = listed([record.name for record in joined])
+            raise Refusal(f"{named.name} has several linked or merged records. Name one of: {choices}.")
         (source,) = exact or joined
         if holder_id := players.name_holder(ctx.db, ctx.server.id, source.name):
             holder = people.by_id(ctx, holder_id)
@@ -176,7 +178,9 @@ class Retire(Change):
         player = people.find(ctx, self.who)
         if player.forgotten:
             raise Refusal("A forgotten player stays off the boards. Add a new player instead.")
-        if (player.retired_at is None) == self.undo:
-            raise Refusal(f"{player.name} is {'not retired' if self.undo else 'retired already'}. Check the name.")
+        if self.undo and player.retired_at is None:
+            raise Refusal(f"{player.name} is not retired. Check the name.")
+        if not self.undo and player.retired_at is not None:
+            raise Refusal(f"{player.name} is retired already. Check the name.")
         players.set_retired(ctx.db, player.id, None if self.undo else ctx.now)
         return ChangeResult(deed(Kind.BRING_BACK if self.undo else Kind.RETIRE, player=player.id), needs_preview=False)

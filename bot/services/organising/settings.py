@@ -74,8 +74,10 @@ class ArchiveLadder(Change):
 
     def make(self, ctx: Context) -> ChangeResult:
         ladder = ctx.ladder(self.ladder)
-        if bool(ladder.archived) != self.undo:
-            raise Refusal(f"{ladder.name} is {'not archived' if self.undo else 'archived already'}. See /ladder list.")
+        if self.undo and not ladder.archived:
+            raise Refusal(f"{ladder.name} is not archived. See /ladder list.")
+        if ladder.archived and not self.undo:
+            raise Refusal(f"{ladder.name} is archived already. See /ladder list.")
         if ladder.id == ctx.server.default_ladder_id:
             raise Refusal(f"{ladder.name} is the default ladder. First give another default:true in /ladder settings.")
         ctx.save_ladder(ladder._replace(archived=not self.undo))

@@ -32,12 +32,12 @@ class Leaderboard:
 def find_season(ctx: Context, ladder: Ladder, choice: str | int) -> SeasonEnd:
     seasons = rulings.seasons(ctx.db, ladder.id)
     for season in seasons:
-        if names.key(season.name) == names.key(choice) if isinstance(choice, str) else season.entry == choice:
+        if names.is_chosen(choice, season.entry, season.name):
             return season
     known = f"Choose from: {', '.join(s.name for s in seasons[-20:])}." if seasons else "None has ended yet."
-    raise Refusal(
-        f"{ladder.name} has no {f'season {quoted(choice)}' if isinstance(choice, str) else 'such season'}. {known}"
-    )
+    if isinstance(choice, str):
+        raise Refusal(f"{ladder.name} has no season {quoted(choice)}. {known}")
+    raise Refusal(f"{ladder.name} has no such season. {known}")
 
 
 def leaderboard(

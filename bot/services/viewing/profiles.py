@@ -8,7 +8,8 @@ from zoneinfo import ZoneInfo
 from bot.errors import Refusal
 from bot.formats.times import local
 from bot.ladder import statistics
-from bot.ladder.replay import Standing
+from bot.ladder.facts import Lineup
+from bot.ladder.replay import Standing, forecast
 from bot.ladder.statistics import Career
 from bot.ratings.system import System
 from bot.render import charts
@@ -56,6 +57,8 @@ class Versus:
     scores: list[float]  # The first player's, oldest first.
     recent: list[Match]
     stakes: Stakes
+    system: System
+    expected: float  # The first player's score, by the ladder's own system.
     chart: charts.Chart | None
 
 
@@ -111,6 +114,7 @@ def versus(ctx: Context, who: Who | None, opponent: Who, choice: LadderChoice) -
         if match.ladder_id == ladder.id and match.status == "counted" and side in games:  # Not as partners.
             meetings.append((match, games[side]))
     histories = [list(trails.of_player(ctx.db, ladder.id, player.id)) for player in (first, second)]
+    system, table = ctx.system(ladder), trails.table_before(ctx.db, ladder.id, (first.id, second.id))
     return Versus(
         (first, second),
         ladder,
@@ -118,5 +122,7 @@ def versus(ctx: Context, who: Who | None, opponent: Who, choice: LadderChoice) -
         [score for _, score in meetings],
         [match for match, _ in meetings[-RECENT_MEETINGS:]],
         challenges.stakes(ctx, ladder, first.id, second.id),
+        system,
+        forecast(Lineup.of([[first.id], [second.id]], (1, 1)), ctx.now, system, table),
         _chart(ctx, ladder, *histories),
     )
