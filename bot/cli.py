@@ -26,7 +26,7 @@ from bot.ratings.figures import counted, fixed
 from bot.services import changes, people
 from bot.services.context import Caller, Runner
 from bot.services.hosting import presence, verifying
-from bot.services.imports.importing import ImportFile
+from bot.services.imports.importing import ImportFile, ImportResult
 from bot.services.organising import privacy
 from bot.services.organising.privacy import Forget
 from bot.services.viewing import exporting
@@ -128,6 +128,7 @@ def import_file(
             lambda db: changes.submit(_runner(db, server, status.update), change, approved=yes), create=True
         )
     done = outcome.result
+    assert isinstance(done, ImportResult)
     print(outcome.summary)
     top = [f"{row.rank:>2}  {fixed(row.rating, 2):>7}  {row.name}" for row in done.top]
     past = [season for effect in outcome.effects for season in effect.seasons]
@@ -261,6 +262,7 @@ def forget(
             player = await runner.read(people.find, mention)
             outcome = await changes.submit(runner, Forget(who=mention), approved=yes)
             print(f"Server {server}: {player.name}")
+            assert isinstance(outcome.result, privacy.Erasure)
             for grant in outcome.result.revoked:
                 print(f"  The role {grant.role_id} stays on their account until a moderator removes it.")
         if yes:

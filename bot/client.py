@@ -2,20 +2,20 @@
 
 import inspect
 import logging
-from contextlib import suppress
+from collections.abc import Awaitable, Callable
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
 from bot.cogs import calculators, challenges, corrections, files, ladders, players, previews, reports, standings
-from bot.cogs.call import Call, Handler, Shared
+from bot.cogs.call import Call, Shared
 from bot.config import Settings
-from bot.errors import Refusal, Unavailable
 from bot.services.hosting import presence
 from bot.storage import servers
 from bot.storage.database import Database
 from bot.syncing import sync_if_different
+from bot.ui.actions import Action
 from bot.ui.responding import Responder
 from bot.upkeep import clock
 from bot.upkeep.scheduler import GATHER_SECONDS, Upkeep
@@ -50,8 +50,7 @@ PERMISSIONS = discord.Permissions(
 
 async def _after_use(interaction: discord.Interaction) -> None:
     if call := interaction.extras.get("call"):
-        with suppress(Unavailable):  # The next use notes it.
-            await call.note_presence()
+        await call.finish()
 
 
 class Tree(app_commands.CommandTree["LadderBot"]):
@@ -84,15 +83,20 @@ class LadderBot(commands.AutoShardedBot):
         self.database = Database(settings.database_path, settings.database_wait_seconds)
         self.upkeep = Upkeep(self, self.database, gather_seconds)
         self.shared = Shared(self.database, self.upkeep, settings.privacy_url)
-        self.click_handlers: dict[str, Handler] = {}
+        self.click_handlers: dict[str, Callable[[Call, Action], Awaitable[None]]] = {}
 
     async def setup_hook(self) -> None:
         await self.database.open()  # Here, because commands arrive before on_ready.
         for cog in (kind() for kind in COGS):
             await self.add_cog(cog)
             for _, method in inspect.getmembers(cog, inspect.ismethod):
-                if action := getattr(method, "action", None):
-                    self.click_handlers[action] = method
+                action = getattr(method, "action", None)
+                if action and action.name in self.click_handlers:
+                    raise TypeError(f"The action {action.name} has two handlers")
+                if action:
+                    self.click_handlers[action.name] = method
+        if unhandled := Action.by_name.keys() - self.click_handlers.keys():
+            raise TypeError(f"These actions have no handler: {unhandled}")
         await sync_if_different(self, self.tree)
         self.shared.invite_url = discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
         log.info("Invite link: %s", self.shared.invite_url)
@@ -110,10 +114,8 @@ class LadderBot(commands.AutoShardedBot):
             return
         responder = Responder.of(interaction)
         try:
-            action, *numbers = str(dict(interaction.data or {})["custom_id"]).split(":")
-            if action not in self.click_handlers:
-                raise Refusal("That button is out of date. Run the command again.")
-            await self.click_handlers[action](Call(interaction), *map(int, numbers))
+            action = Action.parse(str(dict(interaction.data or {})["custom_id"]))
+            await self.click_handlers[action.name](Call(interaction), action)
         except Exception as error:
             await responder.fail(error)
         await _after_use(interaction)

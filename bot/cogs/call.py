@@ -2,26 +2,28 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from sqlite3 import Connection
 from typing import Any, TypeVar
 
 import discord
 
-from bot.errors import Refusal
+from bot.errors import Refusal, Unavailable
 from bot.services.context import Caller, Context, P, Person, Runner, UseCase
 from bot.storage import servers
 from bot.storage.database import Database
 from bot.storage.servers import Server
+from bot.ui.actions import Action
 from bot.ui.help import invitation
 from bot.ui.responding import Responder
-from bot.upkeep import clock
+from bot.upkeep import clock, messages
+from bot.upkeep.messages import Followed
 from bot.upkeep.scheduler import Upkeep
 
 T = TypeVar("T")
-Handler = Callable[..., Awaitable[None]]
-H = TypeVar("H", bound=Handler)
+A = TypeVar("A", bound=Action)
+Handler = Callable[[Any, "Call", A], Awaitable[None]]
 
 
 @dataclass
@@ -77,6 +79,7 @@ class Call(Runner):
         super().__init__(self.shared.database, caller_of(interaction)._replace(progress=responder.progress))
 
         self._server_seen: Server | None = None
+        self._has_written = False
         interaction.extras["call"] = self
 
     def _context(self, db: Connection) -> Context:
@@ -84,8 +87,15 @@ class Call(Runner):
         self._server_seen = ctx.server
         return ctx
 
-    async def note_presence(self) -> None:
-        """After the reply. Any use shows that a server is alive, even one that Discord does not list."""
+    async def finish(self) -> None:
+        """After the reply, whether or not that was a refusal."""
+        if self._has_written:
+            self.shared.upkeep.after_change(self.caller.server_id)
+        with suppress(Unavailable):  # The next use notes it.
+            await self._note_presence()
+
+    async def _note_presence(self) -> None:
+        """Any use shows that a server is alive, even one that Discord does not list."""
         server = self._server_seen
         if server is None:
             return
@@ -99,8 +109,20 @@ class Call(Runner):
 
     async def write(self, use_case: UseCase[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         result = await super().write(use_case, *args, **kwargs)
-        self.shared.upkeep.soon()
+        self._has_written = True
         return result
+
+    async def post(self, followed: Followed[T], subject_id: int, view: T) -> None:
+        """Replies with a public message that follows its subject from then on."""
+        reply = followed.draw(view)
+        if message_id := await self.send(reply):
+            await self.write(messages.note_posted, followed.kind, subject_id, message_id, reply)
+
+    async def show(self, followed: Followed[T], subject_id: int, view: T) -> None:
+        """Redraws the message whose button was pressed, sooner than upkeep would."""
+        reply, pressed = followed.draw(view), self.interaction.message
+        if await self.update(reply) and pressed:
+            await self.write(messages.note_shown, followed.kind, subject_id, pressed.id, reply)
 
     @contextmanager
     def heavy(self) -> Iterator[None]:
@@ -115,10 +137,10 @@ class Call(Runner):
             busy.remove(member)
 
 
-def on_click(action: str) -> Callable[[H], H]:
-    """Marks a cog's method as the handler of a button or form. It takes the Call, then the numbers in the id."""
+def on_click(action: type[A]) -> Callable[[Handler[A]], Handler[A]]:
+    """Marks a cog's method as the handler of a button, menu or form."""
 
-    def mark(handler: H) -> H:
+    def mark(handler: Handler[A]) -> Handler[A]:
         handler.__dict__["action"] = action
         return handler
 

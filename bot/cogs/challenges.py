@@ -13,13 +13,14 @@ from bot.services import challenges, people
 from bot.services.context import LadderChoice, Who
 from bot.services.matches import reporting
 from bot.services.matches.reporting import Entry
-from bot.ui.challenges import challenge_message, suggestions
+from bot.ui import actions
+from bot.ui.challenges import suggestions
+from bot.upkeep.messages import CHALLENGE
 
 
 async def _issue(call: Call, opponent: Who, ladder: LadderChoice) -> None:
     view = await call.write(challenges.issue, opponent, ladder)
-    if message_id := await call.send(challenge_message(view)):
-        await call.write(challenges.note_message, view.challenge.id, call.caller.channel_id or 0, message_id)
+    await call.post(CHALLENGE, view.challenge.id, view)
 
 
 class Challenges(commands.Cog):
@@ -34,20 +35,20 @@ class Challenges(commands.Cog):
         else:
             await call.send(suggestions(*await call.read(challenges.suggest, ladder)))
 
-    @on_click("challenge")
-    async def take_suggestion(self, call: Call, player_id: int, ladder_id: int) -> None:
-        await _issue(call, (await call.read(people.by_id, player_id)).name, ladder_id)
+    @on_click(actions.IssueChallenge)
+    async def take_suggestion(self, call: Call, action: actions.IssueChallenge) -> None:
+        await _issue(call, (await call.read(people.by_id, action.player_id)).name, action.ladder_id)
 
-    @on_click("accept")
-    async def accept(self, call: Call, challenge_id: int) -> None:
-        await call.update(challenge_message(await call.write(challenges.accept, challenge_id)))
+    @on_click(actions.Accept)
+    async def accept(self, call: Call, action: actions.Accept) -> None:
+        await call.show(CHALLENGE, action.challenge_id, await call.write(challenges.accept, action.challenge_id))
 
-    @on_click("decline")
-    async def decline(self, call: Call, challenge_id: int) -> None:
-        await call.update(challenge_message(await call.write(challenges.decline, challenge_id)))
+    @on_click(actions.Decline)
+    async def decline(self, call: Call, action: actions.Decline) -> None:
+        await call.show(CHALLENGE, action.challenge_id, await call.write(challenges.decline, action.challenge_id))
 
-    @on_click("played")
-    async def played(self, call: Call, challenge_id: int, result: int) -> None:
-        rival, ladder_id = await call.read(challenges.rival, challenge_id)
-        entry = Entry(sides=((call.person,), (rival,)), places=places_for([*SCORES.values()][result]), ladder=ladder_id)
+    @on_click(actions.Played)
+    async def played(self, call: Call, action: actions.Played) -> None:
+        rival, ladder_id = await call.read(challenges.rival, action.challenge_id)
+        entry = Entry(sides=((call.person,), (rival,)), places=places_for(SCORES[action.result]), ladder=ladder_id)
         await announce(call, await call.write(reporting.enter, entry))

@@ -7,13 +7,13 @@ from discord.ext import commands
 from bot.cogs.call import Call, on_click
 from bot.cogs.options import BatchNumber, LadderName, MatchNumber, Name, Places, Text, described
 from bot.cogs.previews import propose
-from bot.ratings.games import SCORES, Result
+from bot.ratings.games import Result
 from bot.services import log
 from bot.services.context import Context
 from bot.services.imports.importing import UndoImport
 from bot.services.matches import views
 from bot.services.matches.corrections import Edit, Restore, SetRating, Void
-from bot.ui import matches, outcomes
+from bot.ui import actions, matches, outcomes
 
 
 class Fix(commands.GroupCog, group_name="fix", group_description="Organisers: correct anything, however old"):
@@ -88,17 +88,16 @@ class Fix(commands.GroupCog, group_name="fix", group_description="Organisers: co
         call = Call(interaction)
         await call.send(outcomes.log_page(*await call.read(log.log_page, 1)))
 
-    @on_click("log")
-    async def turn_log(self, call: Call, page: int) -> None:
-        await call.update(outcomes.log_page(*await call.read(log.log_page, page)))
+    @on_click(actions.TurnLog)
+    async def turn_log(self, call: Call, action: actions.TurnLog) -> None:
+        await call.update(outcomes.log_page(*await call.read(log.log_page, action.page)))
 
-    @on_click("change")
-    async def offer_results(self, call: Call, number: int, tag: int = 0) -> None:
+    @on_click(actions.OfferResults)
+    async def offer_results(self, call: Call, action: actions.OfferResults) -> None:
         await call.read(Context.require_organiser)
-        await call.read(views.check_tag, number, tag)
-        await call.send(matches.other_results(await call.read(views.show, number)))
+        await call.send(matches.other_results(await call.read(views.show, action.match)))
 
-    @on_click("change-to")
-    async def change_result(self, call: Call, number: int, result: int, tag: int = 0) -> None:
-        await call.read(views.check_tag, number, tag)
-        await propose(call, Edit(number=number, result=[*SCORES][result], reason="dispute settled"))
+    @on_click(actions.ChangeTo)
+    async def change_result(self, call: Call, action: actions.ChangeTo) -> None:
+        match = await call.read(views.find_match, views.MatchRef(action.number, action.tag))
+        await propose(call, Edit(number=match.number, result=action.result, reason="dispute settled"))

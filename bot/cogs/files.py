@@ -23,7 +23,8 @@ from bot.services.imports import importing
 from bot.services.imports.importing import ImportFile, ImportSheet
 from bot.services.viewing import exporting
 from bot.services.viewing.exporting import ExportFile, Format, What
-from bot.ui.cards import Button, custom_id, notice
+from bot.ui import actions
+from bot.ui.cards import Button, notice
 from bot.ui.responding import NETWORK_ERRORS, explained
 from bot.ui.text import escape
 
@@ -39,7 +40,7 @@ async def send_file(call: Call, file: ExportFile) -> None:
 def _sheet_form(ladder_id: int, moment: Moment, text: str | None = None) -> discord.ui.Modal:
     at, written = moment.stored()
     digits = int(re.sub(r"\D", "", (written or "0")[:19]))  # An id holds only numbers.
-    form = discord.ui.Modal(title="Results sheet", custom_id=custom_id("sheet", (ladder_id, at, digits)))
+    form = discord.ui.Modal(title="Results sheet", custom_id=actions.SubmitSheet(ladder_id, at, digits).custom_id)
     games: discord.ui.TextInput[Any] = discord.ui.TextInput(
         style=discord.TextStyle.paragraph, custom_id="games", default=text, placeholder="Ann - Bob 1-0\nCy beat Di 3-1"
     )
@@ -85,8 +86,9 @@ class Files(commands.Cog):
         call = Call(interaction)
         await call.responder.open(_sheet_form(*await call.read(importing.sheet_target, ladder, when)))
 
-    @on_click("sheet")
-    async def submit_sheet(self, call: Call, ladder_id: int, at: int, digits: int = 0) -> None:
+    @on_click(actions.SubmitSheet)
+    async def submit_sheet(self, call: Call, action: actions.SubmitSheet) -> None:
+        ladder_id, at, digits = action.ladder_id, action.at, action.written_digits
         data: Any = call.interaction.data
         day, clock = str(digits)[:8], str(digits)[8:]
         moment = Moment.from_stored(at, (f"{day}T{clock}" if clock else day) if digits else None)
@@ -100,17 +102,17 @@ class Files(commands.Cog):
         except Refusal as refusal:
             # Nobody should have to type thirty lines again.
             held = await call.write(requests.hold, sheet)
-            await call.send(replace(explained(refusal), rows=[[Button("Mend the sheet", "mend-sheet", (held,))]]))
+            await call.send(replace(explained(refusal), rows=[[Button("Mend the sheet", actions.MendSheet(held))]]))
 
-    @on_click("mend-sheet")
-    async def mend_sheet(self, call: Call, request_id: int) -> None:
-        sheet = await call.read(requests.recall, request_id, ImportSheet)
+    @on_click(actions.MendSheet)
+    async def mend_sheet(self, call: Call, action: actions.MendSheet) -> None:
+        sheet = await call.read(requests.recall, action.request_id, ImportSheet)
         await call.read(Context.require_organiser)
         await call.responder.open(_sheet_form(int(sheet.ladder or 0), Moment.from_stored(*sheet.moment), sheet.text))
 
-    @on_click("keep-repeats")
-    async def keep_repeats(self, call: Call, request_id: int) -> None:
-        await conclude(call, await changes.apply(call, request_id, keep_repeats=True), in_place=True)
+    @on_click(actions.KeepRepeats)
+    async def keep_repeats(self, call: Call, action: actions.KeepRepeats) -> None:
+        await conclude(call, await changes.apply(call, action.request_id, keep_repeats=True), in_place=True)
 
     @command(description="Organisers: the standings or every match, as a file")
     @described(what="The table, or the history that rebuilds it", format="Default: csv")

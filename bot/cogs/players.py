@@ -12,6 +12,7 @@ from bot.errors import Refusal
 from bot.services.organising import privacy, roster
 from bot.services.organising.privacy import Forget
 from bot.services.organising.roster import AddPlayer, DeclineLink, Link, Merge, Rename, Retire, Separate
+from bot.ui import actions
 
 _PLAYER = "A name or an @mention"
 
@@ -61,14 +62,14 @@ class Players(commands.GroupCog, group_name="player", group_description="Organis
     async def forget(self, interaction: Interaction, player: Name) -> None:
         await propose(Call(interaction), Forget(who=player))
 
-    @on_click("link")
-    async def accept_offer(self, call: Call, member_id: int, guest_id: int) -> None:
-        guest, member = await call.read(roster.offered_link, member_id, guest_id)
+    @on_click(actions.AcceptLink)
+    async def accept_offer(self, call: Call, action: actions.AcceptLink) -> None:
+        guest, member = await call.read(roster.offered_link, action.member_id, action.guest_id)
         await propose(call, Link(guest=guest.name, member=f"<@{member.discord_id}>"))
 
-    @on_click("no-link")
-    async def decline_offer(self, call: Call, member_id: int, guest_id: int) -> None:
-        await propose(call, DeclineLink(member_id=member_id, guest_id=guest_id))
+    @on_click(actions.DeclineLink)
+    async def decline_offer(self, call: Call, action: actions.DeclineLink) -> None:
+        await propose(call, DeclineLink(member_id=action.member_id, guest_id=action.guest_id))
 
 
 class Privacy(commands.GroupCog, group_name="privacy", group_description="Your data on this server"):

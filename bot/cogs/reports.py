@@ -15,11 +15,11 @@ from bot.ratings.shape import places_for
 from bot.services.changes import Attempt
 from bot.services.context import Who
 from bot.services.matches import confirming, reporting, views
-from bot.services.matches.reporting import Entered, Entry, MaybeRepeat
+from bot.services.matches.reporting import Entry, MaybeRepeat
 from bot.services.matches.views import MatchView
-from bot.ui import matches
+from bot.ui import actions, matches
 from bot.ui.cards import notice
-from bot.ui.challenges import redraw_challenge
+from bot.upkeep.messages import MATCH
 
 _PARTNERS = {
     "partner": "For doubles: the first player's partner",
@@ -37,39 +37,26 @@ def _two_sides(
     return (player,), (opponent,)
 
 
-async def _post(call: Call, view: MatchView) -> None:
-    if message_id := await call.send(matches.match_message(view, ping=True)):
-        await call.write(confirming.note_message, view.match.number, call.caller.channel_id or 0, message_id)
-
-
-async def announce(call: Call, result: Entered | MaybeRepeat | Attempt) -> None:
+async def announce(call: Call, result: MatchView | MaybeRepeat | Attempt) -> None:
     if isinstance(result, Attempt):
         await conclude(call, result)
     elif isinstance(result, MaybeRepeat):
         await call.send(matches.repeat_question(result))
     else:
-        await _post(call, result.view)
-        for view in result.challenges:
-            await redraw_challenge(call.interaction.client, view)
+        await call.post(MATCH, result.match.id, result)
 
 
-async def _show_in_channel(call: Call, view: MatchView) -> None:
-    """After a private button: updates the report's own message, or posts one if it never had one."""
-    if view.match.message_id:
-        await matches.redraw_match(call.interaction.client, view)
-    else:
-        await _post(call, view)
+async def _post_if_lost(call: Call, view: MatchView) -> None:
+    if not await call.read(views.has_message, view.match):
+        await call.post(MATCH, view.match.id, view)
 
 
 async def _settled(call: Call, view: MatchView, page: int) -> None:
-    if page != matches.ON_ITS_MESSAGE:
+    if page == actions.ON_ITS_MESSAGE:
+        await call.show(MATCH, view.match.id, view)
+    else:
         await call.update(matches.pending_list(await call.read(confirming.pending, page)))
-        await _show_in_channel(call, view)
-        return
-    await call.update(matches.match_message(view))
-    pressed = call.interaction.message
-    if pressed and view.match.message_id not in (None, pressed.id):  # A copy, from /match.
-        await _show_in_channel(call, view)
+        await _post_if_lost(call, view)
 
 
 class Reports(commands.Cog):
@@ -134,41 +121,35 @@ class Reports(commands.Cog):
         call = Call(interaction)
         await call.send(matches.pending_list(await call.read(confirming.pending)))
 
-    @on_click("pending")
-    async def turn_page(self, call: Call, page: int) -> None:
-        await call.update(matches.pending_list(await call.read(confirming.pending, page)))
+    @on_click(actions.TurnPending)
+    async def turn_page(self, call: Call, action: actions.TurnPending) -> None:
+        await call.update(matches.pending_list(await call.read(confirming.pending, action.page)))
 
-    @on_click("confirm")
-    async def confirm(self, call: Call, number: int, page: int, tag: int = 0) -> None:
-        await call.read(views.check_tag, number, tag)
-        await _settled(call, await call.write(confirming.confirm, number), page)
+    @on_click(actions.Confirm)
+    async def confirm(self, call: Call, action: actions.Confirm) -> None:
+        await _settled(call, await call.write(confirming.confirm, action.match), action.page)
 
-    @on_click("dispute")
-    async def dispute(self, call: Call, number: int, page: int, tag: int = 0) -> None:
-        await call.read(views.check_tag, number, tag)
-        await _settled(call, await call.write(confirming.dispute, number), page)
+    @on_click(actions.Dispute)
+    async def dispute(self, call: Call, action: actions.Dispute) -> None:
+        await _settled(call, await call.write(confirming.dispute, action.match), action.page)
 
-    @on_click("cancel")
-    async def cancel(self, call: Call, number: int, page: int, tag: int = 0) -> None:
-        await call.read(views.check_tag, number, tag)
-        await _settled(call, await call.write(confirming.cancel, number), page)
+    @on_click(actions.Cancel)
+    async def cancel(self, call: Call, action: actions.Cancel) -> None:
+        await _settled(call, await call.write(confirming.cancel, action.match), action.page)
 
-    @on_click("same-game")
-    async def same_game(self, call: Call, request_id: int, number: int, tag: int = 0) -> None:
-        await call.read(views.check_tag, number, tag)
-        view = await call.write(reporting.same_game, request_id, number)
-        await call.update(notice(f"It is one game, #{number}, and it is {view.match.status}."))
-        if view.match.is_open or view.ranks or not view.match.message_id:
-            await _show_in_channel(call, view)
+    @on_click(actions.SameGame)
+    async def same_game(self, call: Call, action: actions.SameGame) -> None:
+        view = await call.write(reporting.same_game, action.request_id, views.MatchRef(action.number, action.tag))
+        await call.update(notice(f"It is one game, #{action.number}, and it is {view.match.status}."))
+        await _post_if_lost(call, view)
 
-    @on_click("another-game")
-    async def another_game(self, call: Call, request_id: int) -> None:
-        result = await call.write(reporting.another_game, request_id)
+    @on_click(actions.AnotherGame)
+    async def another_game(self, call: Call, action: actions.AnotherGame) -> None:
+        result = await call.write(reporting.another_game, action.request_id)
         await call.update(notice("Entered as another game."))
         await announce(call, result)
 
-    @on_click("my-working")
-    async def my_working(self, call: Call, number: int, tag: int = 0) -> None:
-        await call.read(views.check_tag, number, tag)
-        view = await call.read(views.show, number, call.person)
+    @on_click(actions.MyWorking)
+    async def my_working(self, call: Call, action: actions.MyWorking) -> None:
+        view = await call.read(views.show, action.match, call.person)
         await call.send(replace(matches.match_message(view), private=True))

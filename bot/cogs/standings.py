@@ -1,6 +1,7 @@
 """Looking at the ladder: tables, matches, profiles and histories."""
 
 import asyncio
+from dataclasses import replace
 
 from discord import Interaction
 from discord.app_commands import Range, command
@@ -11,7 +12,7 @@ from bot.cogs.options import LadderName, MatchNumber, Name, SeasonName, describe
 from bot.render import charts
 from bot.services.matches import views
 from bot.services.viewing import leaderboards, profiles
-from bot.ui import matches, tables
+from bot.ui import actions, matches, tables
 from bot.ui import profiles as profile_cards
 
 _PLAYER = "A name or an @mention (default: you)"
@@ -35,19 +36,21 @@ class Standings(commands.Cog):
         call = Call(interaction)
         await call.send(tables.leaderboard(await call.read(leaderboards.leaderboard, ladder, season, page)))
 
-    @on_click("leaderboard")
-    async def turn_leaderboard(self, call: Call, ladder_id: int, season: int, page: int) -> None:
-        await call.update(tables.leaderboard(await call.read(leaderboards.leaderboard, ladder_id, season, page)))
+    @on_click(actions.TurnLeaderboard)
+    async def turn_leaderboard(self, call: Call, action: actions.TurnLeaderboard) -> None:
+        board = await call.read(leaderboards.leaderboard, action.ladder_id, action.season, action.page)
+        await call.update(tables.leaderboard(board))
 
-    @on_click("find-me")
-    async def find_me(self, call: Call, ladder_id: int, season: int) -> None:
-        await call.send(tables.leaderboard(await call.read(leaderboards.leaderboard, ladder_id, season, None)))
+    @on_click(actions.FindMe)
+    async def find_me(self, call: Call, action: actions.FindMe) -> None:
+        board = await call.read(leaderboards.leaderboard, action.ladder_id, action.season, None)
+        await call.send(tables.leaderboard(board))
 
     @command(description="The working of any match as it stands now, and what was corrected")
     @described(id="The match's number, like 12", player="In a large field: whose working to show")
     async def match(self, interaction: Interaction, id: MatchNumber, player: Name | None = None) -> None:
         call = Call(interaction)
-        await call.send(matches.match_message(await call.read(views.show, id, player)))
+        await call.send(replace(matches.match_message(await call.read(views.show, id, player)), ping=()))
 
     @command(description="Rating, rank, record, form and a chart")
     @described(player=_PLAYER)
@@ -79,6 +82,7 @@ class Standings(commands.Cog):
         call = Call(interaction)
         await call.send(profile_cards.history(await call.read(profiles.history, player, ladder)))
 
-    @on_click("history")
-    async def turn_history(self, call: Call, player_id: int, ladder_id: int, page: int) -> None:
-        await call.update(profile_cards.history(await call.read(profiles.history, player_id, ladder_id, page)))
+    @on_click(actions.TurnHistory)
+    async def turn_history(self, call: Call, action: actions.TurnHistory) -> None:
+        history = await call.read(profiles.history, action.player_id, action.ladder_id, action.page)
+        await call.update(profile_cards.history(history))

@@ -10,15 +10,14 @@ from bot.ratings.shape import places_for
 from bot.ratings.system import DAY
 from bot.services import people
 from bot.services.context import Context, LadderChoice, Who
-from bot.storage import challenges, matches, standings, trails
+from bot.storage import challenges, deadlines, matches, messages, standings, trails
 from bot.storage.challenges import Challenge
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
 from bot.storage.players import Player
 from bot.storage.standings import Row, Section
 
-DAYS_TO_ANSWER = 2
-DAYS_TO_PLAY = 7
+_DAYS_ALLOWED = {"open": 2, "accepted": 7}
 MAX_LIVE_CHALLENGES = 5
 MET_LATELY_DAYS = 14
 SUGGESTIONS = 5
@@ -45,10 +44,21 @@ def stakes(ctx: Context, ladder: Ladder, first: int, second: int) -> Stakes:
     }
 
 
-def _view(ctx: Context, challenge: Challenge) -> ChallengeView:
+def view(ctx: Context, challenge_id: int) -> ChallengeView:
+    challenge = challenges.get(ctx.db, ctx.server.id, challenge_id)
+    assert challenge
     ladder, known = ctx.ladder(challenge.ladder_id), people.by_ids(ctx, challenge.players)
-    at_stake = stakes(ctx, ladder, *challenge.players) if challenge.deadline else {}
+    at_stake = stakes(ctx, ladder, *challenge.players) if challenge.is_live else {}
     return ChallengeView(challenge, ladder, known[challenge.challenger], known[challenge.opponent], at_stake)
+
+
+def _set_status(ctx: Context, challenge_id: int, status: challenges.Status) -> None:
+    challenges.set_status(ctx.db, challenge_id, status)
+    if days := _DAYS_ALLOWED.get(status):
+        deadlines.put(ctx.db, ctx.server.id, "challenge", challenge_id, ctx.now + days * DAY)
+    else:
+        deadlines.clear(ctx.db, "challenge", challenge_id)
+    messages.touch(ctx.db, ctx.server.id, "challenge", challenge_id)
 
 
 def issue(ctx: Context, opponent: Who, choice: LadderChoice) -> ChallengeView:
@@ -61,9 +71,9 @@ def issue(ctx: Context, opponent: Who, choice: LadderChoice) -> ChallengeView:
         raise Refusal(f"You and {records[1].name} have a challenge open already. Play it, or call it off first.")
     if sum(c.challenger == me for c in live) >= MAX_LIVE_CHALLENGES:
         raise Refusal(f"You have {MAX_LIVE_CHALLENGES} challenges open. Play one, or call one off first.")
-    return _view(
-        ctx, challenges.add(ctx.db, ctx.server.id, ladder.id, (me, other), ctx.now, ctx.now + DAYS_TO_ANSWER * DAY)
-    )
+    challenge_id = challenges.add(ctx.db, ctx.server.id, ladder.id, (me, other), ctx.now, ctx.caller.channel_id)
+    _set_status(ctx, challenge_id, "open")
+    return view(ctx, challenge_id)
 
 
 def _mine(ctx: Context, challenge_id: int) -> tuple[Challenge, bool]:
@@ -80,13 +90,14 @@ def accept(ctx: Context, challenge_id: int) -> ChallengeView:
     challenge, is_challenger = _mine(ctx, challenge_id)
     if is_challenger:
         raise Refusal("This is your own challenge. Wait for your opponent to accept it.")
-    return _view(ctx, challenges.set_status(ctx.db, challenge, "accepted", ctx.now + DAYS_TO_PLAY * DAY))
+    _set_status(ctx, challenge.id, "accepted")
+    return view(ctx, challenge.id)
 
 
 def decline(ctx: Context, challenge_id: int) -> ChallengeView:
     challenge, is_challenger = _mine(ctx, challenge_id)
-    status: challenges.Status = "withdrawn" if is_challenger or challenge.status == "accepted" else "declined"
-    return _view(ctx, challenges.set_status(ctx.db, challenge, status))
+    _set_status(ctx, challenge.id, "withdrawn" if is_challenger or challenge.status == "accepted" else "declined")
+    return view(ctx, challenge.id)
 
 
 def rival(ctx: Context, challenge_id: int) -> tuple[str, int]:
@@ -96,23 +107,29 @@ def rival(ctx: Context, challenge_id: int) -> tuple[str, int]:
     return people.by_id(ctx, other).name, challenge.ladder_id
 
 
-def close_played(ctx: Context, match: Match) -> list[ChallengeView]:
-    return [
-        _view(ctx, challenges.set_status(ctx.db, challenge, "played"))
-        for challenge in challenges.live(ctx.db, ctx.server.id)
-        if challenge.ladder_id == match.ladder_id
-        and set(challenge.players) == set(match.lineup.players)
-        and challenge.issued_at <= match.played_at
-    ]
+def _answers(match: Match, challenge: Challenge) -> bool:
+    return (
+        match.stands
+        and set(match.lineup.players) == set(challenge.players)
+        and match.entry > challenge.after_entry
+        and match.played_at >= challenge.issued_at
+    )
 
 
-def expire_due(ctx: Context) -> list[ChallengeView]:
-    due = [c for c in challenges.live(ctx.db, ctx.server.id) if c.deadline is not None and c.deadline <= ctx.now]
-    return [_view(ctx, challenges.set_status(ctx.db, challenge, "expired")) for challenge in due]
+def follow(ctx: Context) -> None:
+    """Brings the challenges into line with the matches and the players."""
+    for challenge in challenges.live(ctx.db, ctx.server.id):
+        players = people.by_ids(ctx, challenge.players)
+        if len(players) < 2 or any(player.forgotten for player in players.values()):
+            _set_status(ctx, challenge.id, "withdrawn")
+            continue
+        since = matches.between(ctx.db, *challenge.players, challenge.ladder_id, challenge.issued_at)
+        if any(_answers(match, challenge) for match in since):
+            _set_status(ctx, challenge.id, "played")
 
 
-def note_message(ctx: Context, challenge_id: int, channel_id: int, message_id: int) -> None:
-    challenges.set_message(ctx.db, challenge_id, channel_id, message_id)
+def expire(ctx: Context, challenge_id: int) -> None:
+    _set_status(ctx, challenge_id, "expired")
 
 
 def suggest(ctx: Context, choice: LadderChoice) -> tuple[Ladder, float, list[Row]]:

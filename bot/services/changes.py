@@ -17,34 +17,30 @@ from bot.services.deeds import Deed
 from bot.storage import servers
 from bot.storage.cache import Effect
 from bot.storage.connections import start_over
-from bot.storage.displays import Grant
-from bot.storage.ladders import Ladder
-from bot.storage.standings import Row
 
 Remark = tuple[str, Sequence[str]]  # A heading, and lines of plain text.
 
 
 @dataclass(frozen=True)
 class ChangeResult:
-    """A change's account of itself."""
+    """A change's account of itself. A feature that has more to say extends it."""
 
     deed: Deed
-    ladder: Ladder | None = None
     needs_preview: bool = True
-    is_empty: bool = False
+    is_public: bool = True
     reason: str | None = None
-    match_number: int | None = None
     notes: Sequence[Remark] = ()  # For the organiser.
     news: Sequence[Remark] = ()  # For everyone.
-    top: Sequence[Row] = ()
-    has_repeats: bool = False
-    is_public: bool = True
-    erased: bool = False
-    revoked: Sequence[Grant] = ()
 
+    @property
+    def is_empty(self) -> bool:
+        """There is nothing to apply."""
+        return False
 
-def back_from_retirement(returning: Sequence[str]) -> list[Remark]:
-    return [("Listed again", [f"{name} was retired, and is on the boards again." for name in returning])]
+    @property
+    def can_be_amended(self) -> bool:
+        """Its preview has buttons besides Apply."""
+        return False
 
 
 class Change(requests.Request):
@@ -77,8 +73,9 @@ def _perform(ctx: Context, change: Change) -> Attempt:
     log.note(ctx, actor, done.deed, reason)
     servers.touch(ctx.db, ctx.server.id)
     moved = people.by_ids(ctx, {move.player for effect in ctx.effects for move in effect.moves})
+    returning = [f"{player.name} was retired, and is on the boards again." for player in ctx.returning]
     return Attempt(
-        replace(done, reason=reason),
+        replace(done, reason=reason, news=[*done.news, ("Listed again", returning)]),
         deeds.sentence(ctx, done.deed),
         _promise(ctx, done.deed),
         ctx.effects,
@@ -94,15 +91,16 @@ def _promise(ctx: Context, deed: Deed) -> str:
 def attempt(ctx: Context, change: Change, approved: bool = False) -> Attempt:
     """Applies the change, unless it needs a preview that has not been `approved`."""
     change.authorise(ctx)
+    change = change.resolved(ctx)
     outcome = _perform(ctx, change)
     done = outcome.result
     if not done.is_empty and (approved or not done.needs_preview):
         return outcome
     start_over(ctx.db)
     request_id = None
-    if ctx.caller.person and (done.has_repeats or not done.is_empty):
+    if ctx.caller.person and (done.can_be_amended or not done.is_empty):
         ctx.found_server()
-        request_id = requests.hold(ctx, change, None if ctx.is_new_server else done.ladder, outcome.promise)
+        request_id = requests.hold(ctx, change, outcome.promise)
     return replace(outcome, applied=False, request_id=request_id)
 
 

@@ -15,6 +15,7 @@ from bot.storage import ladders, rulings, servers
 from bot.storage.cache import Effect
 from bot.storage.database import Database
 from bot.storage.ladders import Ladder
+from bot.storage.players import Player
 from bot.storage.servers import Server
 
 P = ParamSpec("P")
@@ -31,6 +32,7 @@ class Person(NamedTuple):
 
 Who = Person | str  # A member, or a name as it was typed.
 LadderChoice = str | int | None  # A typed name, a button's id, or the channel's ladder.
+WhenChoice = str | tuple[int, str | None] | None  # Typed text, a stored Moment, or now.
 
 
 class Caller(NamedTuple):
@@ -56,9 +58,7 @@ class Context:
         if caller.now < self.server.newest_at:  # The host's clock has stepped back, but facts must keep their order.
             self.now = max(caller.now, servers.newest_fact(db, caller.server_id))
         self.effects: list[Effect] = []
-        # A button acts later than its command, but "yesterday" and "this ladder" must keep their meaning.
-        self.asked_at = self.now
-        self.asked_ladder: int | None = None
+        self.returning: list[Player] = []  # Those whom this use case has brought out of retirement.
 
     @property
     def is_organiser(self) -> bool:
@@ -82,8 +82,6 @@ class Context:
         return ladders.of_server(self.db, self.server.id) or [Ladder(0, self.server.id, FIRST_LADDER)]
 
     def ladder(self, choice: LadderChoice = None, *, in_play: bool = False) -> Ladder:
-        if self.asked_ladder and not isinstance(choice, int):
-            choice = self.asked_ladder
         if choice is None:
             open_ladders = {ladder.channel_id: ladder.id for ladder in self.ladders if not ladder.archived}
             here = filter(None, (self.caller.channel_id, self.caller.parent_channel_id))
@@ -104,11 +102,13 @@ class Context:
     def system(self, ladder: Ladder) -> System:
         return rulings.system_before(self.db, ladder.id)
 
-    def moment(self, when: str | None, *, closing: bool = False) -> Moment:
+    def moment(self, when: WhenChoice, *, closing: bool = False) -> Moment:
         if when is None:
-            return Moment(self.asked_at)
+            return Moment(self.now)
+        if not isinstance(when, str):
+            return Moment.from_stored(*when)
         zone = self.server.zone
-        return times.moment_of(times.parse_when(when, zone, self.asked_at), zone, self.asked_at, closing=closing)
+        return times.moment_of(times.parse_when(when, zone, self.now), zone, self.now, closing=closing)
 
     def time_label(self, moment: Moment) -> str:
         return times.time_label(moment, self.server.zone)

@@ -134,8 +134,10 @@ def lineup_of(sides: Sequence[Sequence[Player]], places: Sequence[int], system: 
     return lineup
 
 
-def welcome_back(ctx: Context, last_played: Mapping[int, int]) -> list[str]:
-    """Lists again the retired players who have played since they retired. Returns their names."""
+def welcome_back(ctx: Context, last_played: Mapping[int, int]) -> list[Player]:
+    """Lists again the retired players who have played since they retired."""
+    if not last_played:
+        return []
     returning = [
         player
         for player in by_ids(ctx, last_played).values()
@@ -143,7 +145,7 @@ def welcome_back(ctx: Context, last_played: Mapping[int, int]) -> list[str]:
     ]
     for player in returning:
         players.set_retired(ctx.db, player.id, None)
-    return [player.name for player in returning]
+    return returning
 
 
 def offer_links(ctx: Context, member: Player, playing: Sequence[int]) -> None:

@@ -1,13 +1,12 @@
 """A request that waits in the database for its author to press a button."""
 
-from typing import ClassVar, TypeVar
+from typing import ClassVar, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
 from bot.errors import Refusal
-from bot.services.context import Context
+from bot.services.context import Context, LadderChoice, WhenChoice
 from bot.storage import proposals
-from bot.storage.ladders import Ladder
 from bot.storage.proposals import Proposal
 
 LIFETIME = 3_600_000
@@ -21,30 +20,50 @@ class Request(BaseModel):
     def __init_subclass__(cls) -> None:
         Request.kinds[cls.__name__] = cls
 
+    def resolved(self, ctx: Context) -> Self:
+        """A button acts later and elsewhere, but "yesterday" and "this ladder" must keep their meaning."""
+        return self
+
+
+class OnLadder(Request):
+    ladder: LadderChoice = None
+
+    def resolved(self, ctx: Context) -> Self:
+        if ctx.is_new_server:  # Its one ladder gets its id only when something is saved.
+            return super().resolved(ctx)
+        return super().resolved(ctx).model_copy(update={"ladder": ctx.ladder(self.ladder).id})
+
+
+class AtTime(Request):
+    when: WhenChoice = None
+    closes_its_day: ClassVar[bool] = False
+
+    def resolved(self, ctx: Context) -> Self:
+        moment = ctx.moment(self.when, closing=self.closes_its_day)
+        return super().resolved(ctx).model_copy(update={"when": moment.stored()})
+
 
 R = TypeVar("R", bound=Request)
 
 
-def hold(ctx: Context, request: Request, ladder: Ladder | None = None, promised: str | None = None) -> int:
-    author = ctx.person.discord_id
-    proposals.remove_before(ctx.db, ctx.caller.now - LIFETIME)  # Every server's, so by the host's own clock.
+def hold(ctx: Context, request: Request, promised: str | None = None) -> int:
+    """`request` has been resolved."""
+    author, now = ctx.person.discord_id, ctx.caller.now  # Every server's lapse by the host's own clock.
+    proposals.remove_before(ctx.db, now - LIFETIME)
     proposals.keep_newest(ctx.db, ctx.server.id, author, MOST_HELD - 1)
-    proposal = Proposal(
-        author, ctx.asked_at, ladder.id if ladder else None, type(request).__name__, request.model_dump_json(), promised
-    )
+    proposal = Proposal(author, now, type(request).__name__, request.model_dump_json(), promised)
     return proposals.add(ctx.db, ctx.server.id, proposal)
 
 
 def _held(ctx: Context, request_id: int) -> Proposal:
     proposal = proposals.get(ctx.db, ctx.server.id, request_id)
-    if proposal is None or proposal.asked_at < ctx.now - LIFETIME:
+    if proposal is None or proposal.asked_at < ctx.caller.now - LIFETIME:
         raise Refusal(
             "That has been answered already, or has lapsed: it is over an hour old, or a player's name has since "
             "been erased or passed to someone else. Run the command again if you need to."
         )
     if proposal.author_discord_id != ctx.person.discord_id:
         raise Refusal("That button belongs to someone else. Run the command yourself.")
-    ctx.asked_at, ctx.asked_ladder = proposal.asked_at, proposal.ladder_id
     return proposal
 
 

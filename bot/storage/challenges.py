@@ -1,8 +1,9 @@
-"""Challenges. One is live while it has a deadline."""
+"""Challenges. One is live while it is open or accepted."""
 
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
+from bot.storage import deadlines
 from bot.storage.meta import fresh_id
 
 Status = Literal["open", "accepted", "declined", "withdrawn", "expired", "played"]
@@ -15,49 +16,52 @@ class Challenge(NamedTuple):
     opponent: int
     status: Status
     issued_at: int
-    deadline: int | None
+    after_entry: int
     channel_id: int | None
-    message_id: int | None
+    deadline: int | None
 
     @property
     def players(self) -> tuple[int, int]:
         return self.challenger, self.opponent
 
-
-_SELECT = """SELECT c.id, ladder_id, coalesce(a.counts_as, a.id), coalesce(b.counts_as, b.id), status,
-        issued_at, deadline, channel_id, message_id
-    FROM challenges c CROSS JOIN players a ON a.id = challenger_id CROSS JOIN players b ON b.id = opponent_id
-    WHERE c.server_id = ?"""
+    @property
+    def is_live(self) -> bool:
+        return self.status in ("open", "accepted")
 
 
-def add(db: Connection, server_id: int, ladder_id: int, pair: tuple[int, int], now: int, deadline: int) -> Challenge:
+def _select(db: Connection, server_id: int, condition: str = "1", *values: object) -> list[Challenge]:
+    rows = db.execute(
+        f"""SELECT c.id, ladder_id, coalesce(a.counts_as, a.id), coalesce(b.counts_as, b.id), status,
+            issued_at, after_entry, channel_id, {deadlines.due_at("challenge", "c.id")}
+        FROM challenges c CROSS JOIN players a ON a.id = challenger_id CROSS JOIN players b ON b.id = opponent_id
+        WHERE c.server_id = ? AND {condition} ORDER BY c.id""",
+        (server_id, *values),
+    )
+    return [Challenge(*row) for row in rows]
+
+
+def add(db: Connection, server_id: int, ladder_id: int, pair: tuple[int, int], now: int, channel_id: int | None) -> int:
     challenge_id = fresh_id(db, "challenges")
     db.execute(
-        """INSERT INTO challenges (id, server_id, ladder_id, challenger_id, opponent_id, status, issued_at, deadline)
-        VALUES (?, ?, ?, ?, ?, 'open', ?, ?)""",
-        (challenge_id, server_id, ladder_id, *pair, now, deadline),
+        """INSERT INTO challenges
+        (id, server_id, ladder_id, challenger_id, opponent_id, status, issued_at, channel_id, after_entry)
+        SELECT ?, id, ?, ?, ?, 'open', ?, ?, last_entry FROM servers WHERE id = ?""",
+        (challenge_id, ladder_id, *pair, now, channel_id, server_id),
     )
-    return Challenge(challenge_id, ladder_id, *pair, "open", now, deadline, None, None)
+    return challenge_id
 
 
 def get(db: Connection, server_id: int, challenge_id: int) -> Challenge | None:
-    row = db.execute(f"{_SELECT} AND c.id = ?", (server_id, challenge_id)).fetchone()
-    return Challenge(*row) if row else None
+    return next(iter(_select(db, server_id, "c.id = ?", challenge_id)), None)
 
 
 def live(db: Connection, server_id: int) -> list[Challenge]:
-    return [Challenge(*row) for row in db.execute(f"{_SELECT} AND deadline IS NOT NULL", (server_id,))]
+    return _select(db, server_id, "status IN ('open', 'accepted')")
 
 
 def of_player(db: Connection, server_id: int, player: int) -> list[Challenge]:
-    return [c for row in db.execute(_SELECT, (server_id,)) if player in (c := Challenge(*row)).players]
+    return [challenge for challenge in _select(db, server_id) if player in challenge.players]
 
 
-def set_status(db: Connection, challenge: Challenge, status: Status, deadline: int | None = None) -> Challenge:
-    db.execute("UPDATE challenges SET status = ?, deadline = ? WHERE id = ?", (status, deadline, challenge.id))
-    return challenge._replace(status=status, deadline=deadline)
-
-
-def set_message(db: Connection, challenge_id: int, channel_id: int, message_id: int) -> None:
-    sql = "UPDATE challenges SET channel_id = ?, message_id = ? WHERE id = ?"
-    db.execute(sql, (channel_id, message_id, challenge_id))
+def set_status(db: Connection, challenge_id: int, status: Status) -> None:
+    db.execute("UPDATE challenges SET status = ? WHERE id = ?", (status, challenge_id))

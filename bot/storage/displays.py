@@ -1,15 +1,7 @@
-"""What the bot keeps current in Discord: board messages, tier roles, and who was given which."""
+"""Tier roles, and who was given which."""
 
 from sqlite3 import Connection
 from typing import NamedTuple
-
-
-class Board(NamedTuple):
-    ladder_id: int
-    channel_id: int
-    message_id: int | None = None
-    shown: str | None = None
-    problem: str | None = None
 
 
 class Tier(NamedTuple):
@@ -27,26 +19,6 @@ class Grant(NamedTuple):
     discord_id: int
     ours: bool
     checked_games: int | None
-
-
-def boards(db: Connection, server_id: int) -> list[Board]:
-    sql = "SELECT b.* FROM ladders l JOIN boards b ON b.ladder_id = l.id WHERE l.server_id = ?"
-    return [Board(*row) for row in db.execute(sql, (server_id,))]
-
-
-def save_board(db: Connection, board: Board) -> None:
-    db.execute("REPLACE INTO boards VALUES (?, ?, ?, ?, ?)", board)
-
-
-def update_board(db: Connection, old: Board, new: Board) -> None:
-    """Does nothing if an organiser has moved or removed the board meanwhile."""
-    sql = """UPDATE boards SET message_id = ?, shown = ?, problem = ?
-        WHERE ladder_id = ? AND channel_id = ? AND message_id IS ?"""
-    db.execute(sql, (*new[2:], *old[:3]))
-
-
-def remove_board(db: Connection, ladder_id: int) -> bool:
-    return bool(db.execute("DELETE FROM boards WHERE ladder_id = ?", (ladder_id,)).rowcount)
 
 
 def tiers(db: Connection, server_id: int) -> list[Tier]:
@@ -81,19 +53,9 @@ def remove_grant(db: Connection, server_id: int, grant: Grant) -> None:
 
 
 def servers_behind(db: Connection) -> list[int]:
-    """Servers with a board or roles that may not show the latest change."""
+    """Those whose roles may not show the latest change."""
     rows = db.execute(
-        """SELECT id FROM servers WHERE revision != published_revision AND left_at IS NULL AND id IN (
-            SELECT server_id FROM boards JOIN ladders ON ladders.id = ladder_id WHERE problem IS NULL
-            UNION SELECT server_id FROM tiers UNION SELECT server_id FROM grants)"""
+        """SELECT id FROM servers WHERE revision != published_revision AND left_at IS NULL
+        AND id IN (SELECT server_id FROM tiers UNION SELECT server_id FROM grants)"""
     )
     return [server_id for (server_id,) in rows]
-
-
-def next_deadlines(db: Connection) -> dict[int, int]:
-    """Each server's earliest deadline, of a report or a challenge."""
-    sql = """SELECT server_id, min(deadline) FROM (
-        SELECT server_id, deadline FROM matches INDEXED BY matches_due WHERE deadline IS NOT NULL UNION ALL
-        SELECT server_id, deadline FROM challenges INDEXED BY challenges_due WHERE deadline IS NOT NULL)
-        GROUP BY server_id"""
-    return dict(db.execute(sql))

@@ -9,8 +9,9 @@ from operator import attrgetter
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
-from bot.ladder.facts import Lineup, Moment
+from bot.ladder.facts import FOUNDING, Lineup, Moment
 from bot.ratings.system import DAY
+from bot.storage import deadlines
 from bot.storage.players import FAMILY
 
 Status = Literal["waiting", "disputed", "counted", "cancelled", "void"]
@@ -26,12 +27,12 @@ class Match(NamedTuple):
     status: Status
     score: str | None
     reported_at: int
-    deadline: int | None
     channel_id: int | None
-    message_id: int | None
     batch_id: int | None
     first_form: str | None
+    moves: str | None
     reporter: int | None
+    deadline: int | None  # When it counts by itself.
     moment: Moment
     lineup: Lineup
     entered: tuple[int, ...]  # The lineup's players before merges.
@@ -53,6 +54,10 @@ class Match(NamedTuple):
     def stands(self) -> bool:
         """It counts, or may yet."""
         return self.is_open or self.status == "counted"
+
+    def answered(self, player: int, agrees: bool) -> "Match":
+        seat = self.lineup.players.index(player)
+        return self._replace(agrees=(*self.agrees[:seat], agrees, *self.agrees[seat + 1 :]))
 
     def as_first_entered(self) -> tuple[Moment, Lineup]:
         """Time and lineup before any edit or merge."""
@@ -76,7 +81,6 @@ class Origin(NamedTuple):
     status: Status
     reported_at: int
     reporter_id: int | None = None
-    deadline: int | None = None
     channel_id: int | None = None
     batch_id: int | None = None
 
@@ -107,7 +111,7 @@ def _select(db: Connection, condition: str, order: str = "m.number", **values: o
     """The query gives a row a seat: the match's columns, and then the seat's."""
     rows = db.execute(
         f"""SELECT {_OWN_COLUMNS}, (SELECT coalesce(counts_as, id) FROM players WHERE id = m.reporter_id),
-            m.played_at, m.written, m.home, {_SEAT_COLUMNS}
+            {deadlines.due_at("count", "m.id")}, m.played_at, m.written, m.home, {_SEAT_COLUMNS}
         FROM matches m CROSS JOIN participants s ON s.match_id = m.id CROSS JOIN players p ON p.id = s.player_id
         WHERE {condition} ORDER BY {order}, s.seat""",
         values,
@@ -121,6 +125,11 @@ def _select(db: Connection, condition: str, order: str = "m.number", **values: o
 def get(db: Connection, server_id: int, number: int) -> Match | None:
     found = list(_select(db, "m.server_id = :server AND m.number = :number", server=server_id, number=number))
     return found[0] if found else None
+
+
+def by_id(db: Connection, match_id: int) -> Match:
+    (match,) = _select(db, "m.id = :match", match=match_id)
+    return match
 
 
 def counted_at(db: Connection, ladder_id: int, key: tuple[int, int]) -> Match:
@@ -151,10 +160,6 @@ def open_count(db: Connection, server_id: int, reporter: int) -> int:
     return int(db.execute(sql, {"server": server_id, "player": reporter}).fetchone()[0])
 
 
-def due(db: Connection, server_id: int, now: int) -> list[Match]:
-    return [match for match in open_reports(db, server_id) if match.deadline is not None and match.deadline <= now]
-
-
 def reported_since(db: Connection, ladder_id: int, since: int, player: int) -> list[Match]:
     condition = f"""m.id IN (SELECT id FROM matches r INDEXED BY matches_from_chat
         WHERE ladder_id = :ladder AND channel_id IS NOT NULL AND reported_at >= :since
@@ -166,10 +171,14 @@ def of_player(db: Connection, player: int) -> Iterator[Match]:
     return _select(db, _PLAYED_BY, player=player)
 
 
-def between(db: Connection, player: int, other: int) -> list[Match]:
-    """Every match that had both in it, on any ladder, oldest first."""
-    condition = f"{_PLAYED_BY} AND {_PLAYED_BY.replace(':player', ':other')}"
-    return list(_select(db, condition, "played_at, entry", player=player, other=other))
+def between(
+    db: Connection, player: int, other: int, ladder_id: int | None = None, since: int = FOUNDING
+) -> list[Match]:
+    """Every match that had both in it, oldest first; by default on any ladder."""
+    theirs = f"SELECT match_id FROM participants WHERE player_id IN {FAMILY}"
+    condition = f"""m.id IN ({theirs} INTERSECT {theirs.replace(":player", ":other")})
+        AND +ladder_id = coalesce(:ladder, ladder_id) AND +played_at >= :since"""
+    return list(_select(db, condition, "played_at, entry", player=player, other=other, ladder=ladder_id, since=since))
 
 
 def of_batch(db: Connection, batch_id: int) -> Iterator[Match]:
@@ -237,21 +246,15 @@ def edit(db: Connection, match: Match, lineup: Lineup, moment: Moment, score: st
     db.executemany(_ADD_SEAT, _seat_rows(match.id, lineup))
 
 
-def set_status(db: Connection, match: Match, status: Status) -> Match:
-    """Any change of status ends the wait for an automatic confirmation."""
-    db.execute("UPDATE matches SET status = ?, deadline = NULL WHERE id = ?", (status, match.id))
-    return match._replace(status=status, deadline=None)
+def set_status(db: Connection, match: Match, status: Status) -> None:
+    db.execute("UPDATE matches SET status = ? WHERE id = ?", (status, match.id))
 
 
-def set_answer(db: Connection, match: Match, player: int, agrees: bool) -> Match:
-    seat = match.lineup.players.index(player)
-    db.execute("UPDATE participants SET agrees = ? WHERE match_id = ? AND seat = ?", (agrees, match.id, seat))
-    return match._replace(agrees=(*match.agrees[:seat], agrees, *match.agrees[seat + 1 :]))
+def set_answers(db: Connection, match: Match, answers: Sequence[bool | None]) -> None:
+    sql = "UPDATE participants SET agrees = ? WHERE match_id = ? AND seat = ?"
+    db.executemany(sql, ((agrees, match.id, seat) for seat, agrees in enumerate(answers)))
 
 
-def set_message(db: Connection, match: Match, channel_id: int, message_id: int) -> None:
-    db.execute("UPDATE matches SET channel_id = ?, message_id = ? WHERE id = ?", (channel_id, message_id, match.id))
-
-
-def clear_deadlines(db: Connection, ladder_id: int) -> None:
-    db.execute("UPDATE matches SET deadline = NULL WHERE deadline IS NOT NULL AND ladder_id = ?", (ladder_id,))
+def set_moves(db: Connection, match: Match, moves: str) -> Match:
+    db.execute("UPDATE matches SET moves = ? WHERE id = ?", (moves, match.id))
+    return match._replace(moves=moves)

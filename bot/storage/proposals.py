@@ -9,7 +9,6 @@ from bot.storage.meta import fresh_id
 class Proposal(NamedTuple):
     author_discord_id: int
     asked_at: int
-    ladder_id: int | None
     kind: str
     payload: str
     promised: str | None
@@ -20,7 +19,7 @@ _COLUMNS = ", ".join(Proposal._fields)
 
 def add(db: Connection, server_id: int, proposal: Proposal) -> int:
     proposal_id = fresh_id(db, "proposals")
-    sql = f"INSERT INTO proposals (id, server_id, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+    sql = f"INSERT INTO proposals (id, server_id, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)"
     db.execute(sql, (proposal_id, server_id, *proposal))
     return proposal_id
 

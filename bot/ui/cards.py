@@ -1,14 +1,17 @@
 """Replies as plain data, held within Discord's limits."""
 
+import hashlib
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import discord
 from discord import ButtonStyle
 
 from bot.services.viewing.paging import Page
+from bot.ui.actions import Action
 from bot.ui.text import inert
 
 BLUE, GREEN, AMBER, RED, GREY = 0x5865F2, 0x2DA562, 0xF0B232, 0xDA373C, 0x80848E
@@ -16,17 +19,10 @@ _TITLE, _DESCRIPTION, _FIELD, _FOOTER, _WHOLE, _LABEL = 256, 4096, 1024, 400, 60
 
 
 class Button(NamedTuple):
-    """Its id holds a handler's name and whole numbers, so it works after any restart."""
-
     label: str
-    action: str
-    numbers: tuple[int, ...]
+    action: Action
     style: ButtonStyle = ButtonStyle.secondary
     disabled: bool = False
-
-
-def custom_id(action: str, numbers: Iterable[int]) -> str:
-    return ":".join((action, *map(str, numbers)))
 
 
 @dataclass(frozen=True)
@@ -36,17 +32,22 @@ class Reply:
     private: bool = False
     ping: Sequence[int] = ()
     file: tuple[str, bytes] | None = None
+    is_live: bool = False  # It shows the ladder as it stands, so any change on the server may outdate it.
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(repr((self.embed.to_dict(), self.rows)).encode()).hexdigest()
 
     def _view(self) -> discord.ui.View | None:
         if not any(self.rows):
             return None
         view = discord.ui.View(timeout=None)
         for row, buttons in enumerate(filter(None, self.rows)):
-            for label, action, numbers, style, disabled in buttons:
+            for label, action, style, disabled in buttons:
                 view.add_item(
                     discord.ui.Button(
                         label=inert(label)[:_LABEL],
-                        custom_id=custom_id(action, numbers),
+                        custom_id=action.custom_id,
                         style=style,
                         disabled=disabled,
                         row=row,
@@ -81,13 +82,16 @@ def _width(text: str) -> int:
 
 def _fitted(lines: Sequence[str], room: int) -> tuple[str, Sequence[str]]:
     """As many whole lines as fit, and the rest."""
-    if _width(text := "\n".join(lines)) <= room:
+    text = "\n".join(lines)
+    if _width(text) <= room:
         return text, ()
     used = 0
     for count, line in enumerate(lines):
         used += _width(line) + 1
+        if used > room and count:
+            return "\n".join(lines[:count]), lines[count:]
         if used > room:
-            return ("\n".join(lines[:count]), lines[count:]) if count else (f"{line[: room // 2 - 1]}…", lines[1:])
+            return f"{line[: room // 2 - 1]}…", lines[1:]
     return text, ()
 
 
@@ -122,12 +126,12 @@ def notice(text: str, colour: int = GREY) -> Reply:
     return Reply(card("", [text], colour=colour), private=True)
 
 
-def pager(page: Page, action: str, *numbers: int) -> list[Button]:
+def pager(page: Page, turn: Callable[[int], Action]) -> list[Button]:
     if page.last == 1:
         return []
     return [
-        Button("Previous", action, (*numbers, page.number - 1), disabled=page.number == 1),
-        Button("Next", action, (*numbers, page.number + 1), disabled=page.number == page.last),
+        Button("Previous", turn(page.number - 1), disabled=page.number == 1),
+        Button("Next", turn(page.number + 1), disabled=page.number == page.last),
     ]
 
 

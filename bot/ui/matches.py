@@ -2,26 +2,24 @@
 
 from collections.abc import Sequence
 
-from discord import ButtonStyle, Client
+from discord import ButtonStyle
 
 from bot.formats.lineups import describe
 from bot.formats.times import time_label
 from bot.ladder.confirmation import awaited, disputers
 from bot.ratings.figures import listed, move
-from bot.ratings.games import SCORES
+from bot.ratings.games import RESULTS, Result
 from bot.services.log import LogLine
 from bot.services.matches.confirming import Pending, PendingReport
 from bot.services.matches.reporting import MaybeRepeat
 from bot.services.matches.views import MatchView
 from bot.storage.players import Player
-from bot.ui import tables
+from bot.ui import actions, tables
 from bot.ui.cards import AMBER, GREEN, GREY, RED, Button, Reply, card, footer_of, pager
-from bot.ui.responding import redraw
 from bot.ui.text import bold, escape, relative_time
 from bot.ui.working import step_lines
 
 MOST_WORKINGS = 4
-ON_ITS_MESSAGE = 0  # In a button, in place of the page of /pending that it stands on.
 _STATES = {
     "waiting": ("waits for confirmation", AMBER),
     "disputed": ("is disputed", RED),
@@ -99,12 +97,12 @@ def _offer_line(member: Player, guest: Player) -> str:
 def _offer_buttons(member: Player, guest: Player) -> list[Button]:
     pair = member.id, guest.id
     return [
-        Button(f"Link {guest.name[:24]}", "link", pair, ButtonStyle.primary),
-        Button("Not the same", "no-link", pair),
+        Button(f"Link {guest.name[:24]}", actions.AcceptLink(*pair), ButtonStyle.primary),
+        Button("Not the same", actions.DeclineLink(*pair)),
     ]
 
 
-def match_message(view: MatchView, *, ping: bool = False) -> Reply:
+def match_message(view: MatchView) -> Reply:
     match = view.match
     state, colour = _STATES[match.status]
     fits = len(match.lineup.players) <= MOST_WORKINGS
@@ -113,20 +111,21 @@ def match_message(view: MatchView, *, ping: bool = False) -> Reply:
     if match.is_open:
         status = _status_line(view, if_disputed=" An organiser settles it in `/pending`.")
         lines += [status, "", "If it is confirmed:", *_player_lines(view, with_steps=False)]
-        where = match.number, ON_ITS_MESSAGE, match.tag
+        where = match.number, actions.ON_ITS_MESSAGE, match.tag
         rows.append(
             [
-                Button("Confirm", "confirm", where, ButtonStyle.success),
-                Button("Dispute", "dispute", where, ButtonStyle.danger),
-                Button("Cancel", "cancel", where),
+                Button("Confirm", actions.Confirm(*where), ButtonStyle.success),
+                Button("Dispute", actions.Dispute(*where), ButtonStyle.danger),
+                Button("Cancel", actions.Cancel(*where)),
             ]
         )
-        pinged = [user for p in awaited(match.lineup, match.agrees) if ping and (user := view.players[p].discord_id)]
+        accounts = (view.players[player].discord_id for player in awaited(match.lineup, match.agrees))
+        pinged = list(filter(None, accounts))
     elif match.status == "counted":
         lines += [*_highlight_line(view), *_player_lines(view, with_steps=fits or view.focus is not None)]
-        lines += [f"{escape(name)} was retired, and is on the boards again." for name in view.returning]
+        lines += [f"{escape(view.name(player))} was retired, and is on the boards again." for player in view.returning]
         if not fits and view.focus is None:
-            rows.append([Button("My working", "my-working", (match.number, match.tag))])
+            rows.append([Button("My working", actions.MyWorking(match.number, match.tag))])
     else:
         lines.append("It moves no rating. An organiser can count it with `/fix restore`.")
     offers = view.offers[:3]
@@ -140,10 +139,6 @@ def match_message(view: MatchView, *, ping: bool = False) -> Reply:
     return Reply(embed, [*rows, *(_offer_buttons(*offer) for offer in offers)], ping=pinged)
 
 
-async def redraw_match(client: Client, view: MatchView) -> None:
-    await redraw(client, view.match.channel_id, view.match.message_id, match_message(view))
-
-
 def repeat_question(question: MaybeRepeat) -> Reply:
     view = question.earlier
     match = view.match
@@ -153,8 +148,8 @@ def repeat_question(question: MaybeRepeat) -> Reply:
         f"{bold(_sentence(view))} (#{match.number}, {match.status})",
     ]
     buttons = [
-        Button("Same game", "same-game", (question.request_id, match.number, match.tag), ButtonStyle.success),
-        Button("Another game", "another-game", (question.request_id,)),
+        Button("Same game", actions.SameGame(question.request_id, match.number, match.tag), ButtonStyle.success),
+        Button("Another game", actions.AnotherGame(question.request_id)),
     ]
     return Reply(card("Is this the same game?", lines, colour=AMBER), [buttons], private=True)
 
@@ -163,10 +158,13 @@ def _pending_buttons(report: PendingReport, pending: Pending) -> list[Button]:
     number, tag = report.view.match.number, report.view.match.tag
     where = number, pending.page.number, tag
     choices = [
-        (report.can_confirm, Button(f"Confirm #{number}", "confirm", where, ButtonStyle.success)),
-        (report.can_dispute, Button(f"Dispute #{number}", "dispute", where, ButtonStyle.danger)),
-        (pending.is_organiser, Button(f"Change #{number}", "change", (number, tag))),
-        (report.can_cancel, Button(f"{'Drop' if pending.is_organiser else 'Cancel'} #{number}", "cancel", where)),
+        (report.can_confirm, Button(f"Confirm #{number}", actions.Confirm(*where), ButtonStyle.success)),
+        (report.can_dispute, Button(f"Dispute #{number}", actions.Dispute(*where), ButtonStyle.danger)),
+        (pending.is_organiser, Button(f"Change #{number}", actions.OfferResults(number, tag))),
+        (
+            report.can_cancel,
+            Button(f"{'Drop' if pending.is_organiser else 'Cancel'} #{number}", actions.Cancel(*where)),
+        ),
     ]
     return [button for allowed, button in choices if allowed]
 
@@ -185,7 +183,7 @@ def pending_list(pending: Pending) -> Reply:
     rows = [
         *(_pending_buttons(report, pending) for report in pending.reports),
         *(_offer_buttons(*offer) for offer in pending.offers),
-        pager(pending.page, "pending"),
+        pager(pending.page, actions.TurnPending),
     ]
     embed = card("Waiting reports", lines or ["Nothing is waiting for you."], footer=footer_of(page=pending.page))
     return Reply(embed, rows, private=True)
@@ -196,13 +194,11 @@ def other_results(view: MatchView) -> Reply:
     match, buttons = view.match, []
     if len(match.lineup.sides) == 2:
         first, second = (view.name(side[0])[:24] for side in match.lineup.sides)
-        buttons = [
-            Button(label, "change-to", (match.number, index, match.tag))
-            for index, (label, score) in enumerate(
-                zip((f"{first} won", "Draw", f"{second} won"), SCORES.values(), strict=True)
-            )
-            if score != match.lineup.shape.seats[0].outcome and (score != 0.5 or view.system.rates_draws)
-        ]
+        labels: dict[Result, str] = {"win": f"{first} won", "draw": "Draw", "loss": f"{second} won"}
+        del labels[RESULTS[match.lineup.shape.seats[0].outcome]]
+        if not view.system.rates_draws:
+            labels.pop("draw", None)
+        buttons = [Button(label, actions.ChangeTo(match.number, result, match.tag)) for result, label in labels.items()]
     lines = [
         f"Reported: {bold(_sentence(view))}",
         f"For players, places, score or date, use `/fix edit match:{match.number}`.",

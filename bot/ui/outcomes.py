@@ -1,13 +1,18 @@
 """An organiser's change: its preview, its receipt, and the public notice."""
 
+from collections.abc import Sequence
+
 from discord import ButtonStyle
 
 from bot.ratings.figures import counted, fixed, listed, signed, whole
 from bot.services.changes import Attempt, Remark
+from bot.services.imports.importing import ImportResult
 from bot.services.log import LogLine
+from bot.services.organising.privacy import Erasure
 from bot.services.viewing.paging import Page
 from bot.storage.cache import Effect, Move
-from bot.ui import tables
+from bot.storage.standings import Row
+from bot.ui import actions, tables
 from bot.ui.cards import AMBER, GREEN, Button, Reply, card, footer_of, pager
 from bot.ui.matches import log_lines
 from bot.ui.text import bold, escape
@@ -29,9 +34,13 @@ def _move_line(move: Move, name: str) -> str:
     return f"{escape(name)} {whole(move.before)} → {whole(move.after)} ({amount})"
 
 
+def _top(outcome: Attempt) -> Sequence[Row]:
+    return outcome.result.top if isinstance(outcome.result, ImportResult) else ()
+
+
 def _effect_lines(effect: Effect, outcome: Attempt) -> list[str]:
     # An import's newcomers are in its list of guests and its top ten.
-    moves = [move for move in effect.moves if move.before is not None or not outcome.result.top]
+    moves = [move for move in effect.moves if move.before is not None or not _top(outcome)]
     moves.sort(key=lambda move: (move.after is not None, -_size(move), move.player))
     lines = [_move_line(move, outcome.names[move.player]) for move in moves[:MOST_MOVES]]
     if rest := moves[MOST_MOVES:]:
@@ -53,21 +62,21 @@ def _opening(outcome: Attempt) -> list[str]:
 def preview(outcome: Attempt) -> Reply:
     done = outcome.result
     moves = [line for effect in outcome.effects for line in _effect_lines(effect, outcome)]
-    if outcome.effects and not (moves or done.top):
+    if outcome.effects and not (moves or _top(outcome)):
         moves = ["No rating changes."]
     fields = [
         *_escaped([*done.notes, *done.news]),
-        ("Top ten afterwards", [tables.row_line(row) for row in done.top]),
+        ("Top ten afterwards", [tables.row_line(row) for row in _top(outcome)]),
         ("Who moves", moves),
     ]
     buttons = []
     if outcome.request_id:
-        held = (outcome.request_id,)
-        buttons += [Button("Apply", "apply", held, ButtonStyle.danger if done.erased else ButtonStyle.success)] * (
-            not done.is_empty
-        )
-        buttons += [Button("Count the repeats too", "keep-repeats", held)] * done.has_repeats
-        buttons.append(Button("Cancel", "discard", held))
+        if not done.is_empty:
+            style = ButtonStyle.danger if isinstance(done, Erasure) else ButtonStyle.success
+            buttons.append(Button("Apply", actions.Apply(outcome.request_id), style))
+        if isinstance(done, ImportResult) and done.has_repeats:
+            buttons.append(Button("Count the repeats too", actions.KeepRepeats(outcome.request_id)))
+        buttons.append(Button("Cancel", actions.Discard(outcome.request_id)))
     embed = card("Preview", _opening(outcome), fields, footer="Nothing has been saved.", colour=AMBER)
     return Reply(embed, [buttons], private=True)
 
@@ -94,4 +103,6 @@ def announcement(outcome: Attempt, organiser: str) -> Reply:
 
 def log_page(page: Page, entries: list[LogLine]) -> Reply:
     lines = log_lines(entries) or ["No organiser has changed anything yet."]
-    return Reply(card("Who changed what", lines, footer=footer_of(page=page)), [pager(page, "log")], private=True)
+    return Reply(
+        card("Who changed what", lines, footer=footer_of(page=page)), [pager(page, actions.TurnLog)], private=True
+    )

@@ -1,5 +1,6 @@
 """Profiles, histories and head-to-heads."""
 
+from functools import partial
 from statistics import fmean
 
 import discord
@@ -14,7 +15,7 @@ from bot.render.charts import LEGEND
 from bot.services.viewing.profiles import History, Profile, Versus
 from bot.storage.matches import Match
 from bot.storage.standings import Section
-from bot.ui import tables
+from bot.ui import actions, tables
 from bot.ui.cards import Reply, card, footer_of, pager
 from bot.ui.challenges import stake_lines
 from bot.ui.text import bold, escape
@@ -114,7 +115,8 @@ def history(view: History) -> Reply:
         change = f"{signed(after.rating - after.before)} → {whole(after.rating)}"
         lines.append(f"{_mark(view, match, after)} #{match.number} {_against(view, match)} · {change}")
     footer = footer_of(view.ladder.name, counted(view.page.total, "match"), "/match shows the working", page=view.page)
-    return Reply(card("History", lines, footer=footer), [pager(view.page, "history", view.player.id, view.ladder.id)])
+    turn = partial(actions.TurnHistory, view.player.id, view.ladder.id)
+    return Reply(card("History", lines, footer=footer), [pager(view.page, turn)])
 
 
 def versus(view: Versus, picture: bytes | None) -> Reply:

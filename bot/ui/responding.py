@@ -119,8 +119,8 @@ class Responder:
                 await interaction.delete_original_response()
         return int(message.id)
 
-    async def update(self, reply: Reply) -> None:
-        """Replaces the message whose button was pressed."""
+    async def update(self, reply: Reply) -> bool:
+        """Replaces the message whose button was pressed. Returns whether Discord took it."""
         await self._stop_waiting()
         self._progress_shown = ""
         with best_effort("an update"):
@@ -128,6 +128,8 @@ class Responder:
                 await self._interaction.edit_original_response(**reply.for_editing())
             else:
                 await self._interaction.response.edit_message(**reply.for_editing())
+            return True
+        return False
 
     async def open(self, form: discord.ui.Modal) -> None:
         await self._stop_waiting()
@@ -156,10 +158,3 @@ def explained(error: BaseException) -> Reply:
         "If you were entering a match, look in `/pending` and `/history` before you try again.",
         RED,
     )
-
-
-async def redraw(client: discord.Client, channel_id: int | None, message_id: int | None, reply: Reply) -> None:
-    """Brings an earlier public message up to date, if there is one."""
-    if channel_id and message_id:
-        with best_effort("an update to an earlier message"):
-            await client.get_partial_messageable(channel_id).get_partial_message(message_id).edit(**reply.for_editing())

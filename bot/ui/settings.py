@@ -6,9 +6,17 @@ from bot.services.organising.publishing import tier_rule
 from bot.services.organising.seasons import SeasonView
 from bot.services.organising.settings import LadderView
 from bot.storage.ladders import Ladder
+from bot.storage.messages import Problem
 from bot.storage.servers import Server
 from bot.ui.cards import Reply, card
 from bot.ui.text import bold, escape
+
+_CAUSES: dict[Problem, str] = {
+    "channel deleted": "its channel was deleted",
+    "message deleted": "its message was deleted",
+    "archived": "its thread is archived",
+    "forbidden": "I may no longer post in its channel",
+}
 
 
 def _summary(view: LadderView) -> list[str]:
@@ -20,7 +28,11 @@ def _summary(view: LadderView) -> list[str]:
         facts.append("archived")
     if ladder.channel_id:
         facts.append(f"<#{ladder.channel_id}>")
-    problems = [shown.problem for shown in (view.board, *view.tiers) if shown and shown.problem]
+    problems = [tier.problem for tier in view.tiers if tier.problem]
+    if view.board and view.board.problem:
+        problems.insert(
+            0, f"The live board has stopped: {_CAUSES[view.board.problem]}. /ladder board starts a new one."
+        )
     return [" · ".join(facts), view.system.describe(), *(f"⚠️ {escape(problem)}" for problem in problems)]
 
 

@@ -1,6 +1,7 @@
 """Leaderboards, and the rows that other replies borrow from them."""
 
 from collections.abc import Collection, Sequence
+from functools import partial
 
 import discord
 
@@ -8,6 +9,7 @@ from bot.ratings.figures import counted, whole
 from bot.ratings.system import System
 from bot.services.viewing.leaderboards import Leaderboard
 from bot.storage.standings import Row, Section
+from bot.ui import actions
 from bot.ui.cards import Button, Reply, card, footer_of, pager
 from bot.ui.text import bold, escape
 
@@ -57,9 +59,11 @@ def board_card(board: Leaderboard, *, is_live: bool = False) -> discord.Embed:
 
 def leaderboard(board: Leaderboard) -> Reply:
     table = board.ladder.id, board.scope.season
-    buttons = [*pager(board.page, "leaderboard", *table), Button("Find me", "find-me", table)]
+    buttons = [*pager(board.page, partial(actions.TurnLeaderboard, *table)), Button("Find me", actions.FindMe(*table))]
     return Reply(board_card(board), [buttons] if board.rows else [], private=board.marked is not None)
 
 
 def live_board(board: Leaderboard) -> Reply:
-    return Reply(board_card(board, is_live=True), [[Button("Find me", "find-me", (board.ladder.id, 0))]])
+    return Reply(
+        board_card(board, is_live=True), [[Button("Find me", actions.FindMe(board.ladder.id, 0))]], is_live=True
+    )

@@ -3,25 +3,36 @@
 import asyncio
 import logging
 from collections.abc import Coroutine
-from typing import Any
+from sqlite3 import Connection
+from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
 
 import discord
 
 from bot.errors import Unavailable
-from bot.services import challenges
+from bot.services import due
 from bot.services.context import Caller, Runner
-from bot.services.matches import confirming
 from bot.services.organising import publishing
-from bot.storage import displays, erasing, servers
+from bot.storage import deadlines, displays, erasing, servers
+from bot.storage import messages as stored_messages
 from bot.storage.database import Database
-from bot.ui.challenges import redraw_challenge
-from bot.ui.matches import redraw_match
 from bot.ui.responding import NETWORK_ERRORS
-from bot.upkeep import boards, clock, roles
+from bot.upkeep import clock, messages, roles
 
 log = logging.getLogger(__name__)
 
 GATHER_SECONDS = 3.0  # Changes within this long of each other make one edit.
+
+
+class _Survey(NamedTuple):
+    behind: set[int]  # Servers whose messages or roles may be out of date.
+    deadlines: dict[int, int]
+    is_erasing: bool
+
+    @classmethod
+    def read(cls, db: Connection) -> "_Survey":
+        behind = {*displays.servers_behind(db), *stored_messages.servers_behind(db)}
+        return cls(behind, deadlines.earliest(db), erasing.is_unfinished(db))
 
 
 class Upkeep:
@@ -30,10 +41,17 @@ class Upkeep:
         self._alarm: tuple[int, asyncio.TimerHandle] | None = None
         self._tasks: set[asyncio.Task[None]] = set()
         self._busy: set[int] = set()
+        self._drawing: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._stopped = False
 
     def soon(self) -> None:
         self._wake_at(clock.now() + self._gather)
+
+    def after_change(self, server_id: int) -> None:
+        """What the change touched is redrawn at once. Boards and roles wait for more to gather."""
+        if not self._stopped:
+            self._start(self._redraw(server_id, live_too=False))
+        self.soon()
 
     async def stop(self) -> None:
         self._stopped = True
@@ -54,7 +72,8 @@ class Upkeep:
             self._start(self._survey())
 
     def _start(self, work: Coroutine[Any, Any, None]) -> None:
-        self._tasks.add(task := asyncio.create_task(work))
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
         task.add_done_callback(self._finished)
 
     def _finished(self, task: asyncio.Task[None]) -> None:
@@ -65,38 +84,37 @@ class Upkeep:
         elif error:
             log.error("Upkeep failed", exc_info=error)
 
+    def _runner(self, server_id: int) -> Runner:
+        return Runner(self._database, Caller(server_id, clock.now()))
+
+    async def _redraw(self, server_id: int, *, live_too: bool) -> None:
+        async with self._drawing.setdefault(server_id, asyncio.Lock()):  # Or an older state could land last.
+            await messages.redraw(self._client, self._runner(server_id), live_too=live_too)
+
     async def _survey(self) -> None:
-        behind, deadlines, is_erasing = await self._database.read(
-            lambda db: (displays.servers_behind(db), displays.next_deadlines(db), erasing.is_unfinished(db))
-        )
-        if is_erasing:
+        survey = await self._database.read(_Survey.read)
+        if survey.is_erasing:
             await self._database.finish_erasing()
         now = clock.now()
-        due = {server_id for server_id, deadline in deadlines.items() if deadline <= now}
-        for server_id in due.union(behind) - self._busy:
-            if (guild := self._client.get_guild(server_id)) and not guild.unavailable:
+        overdue = {server_id for server_id, deadline in survey.deadlines.items() if deadline <= now}
+        for server_id in (overdue | survey.behind) - self._busy:
+            guild = self._client.get_guild(server_id)
+            if guild and not guild.unavailable:
                 self._busy.add(server_id)
-                self._start(self._tend(guild, server_id in due))
-        if later := [deadline for deadline in deadlines.values() if deadline > now]:
+                self._start(self._tend(guild, server_id in overdue))
+        if later := [deadline for deadline in survey.deadlines.values() if deadline > now]:
             self._wake_at(min(later))
 
-    async def _tend(self, guild: discord.Guild, has_due: bool) -> None:
+    async def _tend(self, guild: discord.Guild, is_overdue: bool) -> None:
         """One task a server, so that a long run of role changes holds up no other."""
-        runner = Runner(self._database, Caller(guild.id, clock.now()))
+        runner = self._runner(guild.id)
         try:
-            if has_due:
-                await self._meet_deadlines(runner)
+            if is_overdue:
+                await runner.write(due.meet_deadlines)
             publication = await runner.read_slowly(publishing.publication)
-            for board, table in publication.boards:
-                await boards.publish(self._client, runner, board, table)
+            await self._redraw(guild.id, live_too=True)
             await roles.publish(self._client, guild, runner, publication)
             await self._database.write(lambda db: servers.mark_published(db, guild.id, publication.revision))
         finally:
             self._busy.discard(guild.id)
         self.soon()  # Something may have changed meanwhile.
-
-    async def _meet_deadlines(self, runner: Runner) -> None:
-        for result in await runner.write(confirming.count_due):
-            await redraw_match(self._client, result)
-        for view in await runner.write(challenges.expire_due):
-            await redraw_challenge(self._client, view)

@@ -1,7 +1,8 @@
 """Importing a file or a typed sheet as one batch, and undoing one."""
 
 from abc import abstractmethod
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import ClassVar
 from zoneinfo import ZoneInfo
@@ -13,23 +14,37 @@ from bot.formats.files.sheet import read_sheet
 from bot.formats.files.uploads import Hints, read_file
 from bot.ladder.facts import END, Moment, RuleChange, SeasonEnd
 from bot.ratings.figures import counted, listed
-from bot.services import people
-from bot.services.changes import Change, ChangeResult, back_from_retirement
+from bot.services.changes import Change, ChangeResult
 from bot.services.context import Caller, Context, LadderChoice
 from bot.services.deeds import Kind, deed
 from bot.services.imports.account import account, contents
 from bot.services.imports.plan import Plan
-from bot.services.rerating import rerate
+from bot.services.matches import lifecycle
+from bot.services.requests import OnLadder
 from bot.services.viewing import leaderboards
-from bot.storage import batches, matches, players, rulings, standings
+from bot.storage import batches, rulings, standings
 from bot.storage.ladders import Ladder
 from bot.storage.matches import NewMatch, Origin
+from bot.storage.standings import Row
 
 CLUB_NIGHT_GAMES = 500
 
 
-class Import(Change):
-    ladder: LadderChoice = None
+@dataclass(frozen=True)
+class ImportResult(ChangeResult):
+    top: Sequence[Row] = ()
+    has_repeats: bool = False
+
+    @property
+    def is_empty(self) -> bool:
+        return self.deed.kind is Kind.IMPORT_NOTHING
+
+    @property
+    def can_be_amended(self) -> bool:
+        return self.has_repeats
+
+
+class Import(Change, OnLadder):
     offers_repeats: ClassVar[bool] = False
     _reading: Reading | None = None
 
@@ -52,20 +67,11 @@ class Import(Change):
         plan = self.plan(ctx, ladder, reading)
         notes, has_repeats = account(ctx, reading, plan), self.offers_repeats and plan.has_repeats
         if not (plan.games or plan.rulings):
-            return ChangeResult(
-                deed(Kind.IMPORT_NOTHING, ladder=ladder.name),
-                ladder,
-                is_empty=True,
-                notes=notes,
-                has_repeats=has_repeats,
-            )
+            return ImportResult(deed(Kind.IMPORT_NOTHING, ladder=ladder.name), notes=notes, has_repeats=has_repeats)
         number = _save(ctx, ladder, reading, plan)
-        returning = people.welcome_back(ctx, _last_played(ctx, plan))
-        return ChangeResult(
+        return ImportResult(
             deed(Kind.IMPORT, new_batch=number, ladder=ladder.name, new_facts=contents(plan)),
-            ladder,
             notes=[*notes, ("To undo it later", [f"/fix import batch:{number}"])],
-            news=back_from_retirement(returning),
             top=leaderboards.top(ctx, ladder, 10),
             has_repeats=has_repeats,
         )
@@ -110,12 +116,6 @@ def sheet_target(ctx: Context, choice: LadderChoice, when: str | None) -> tuple[
     return ctx.ladder(choice, in_play=True).id, ctx.moment(when)
 
 
-def _last_played(ctx: Context, plan: Plan) -> dict[int, int]:
-    alias = players.aliases(ctx.db, ctx.server.id)
-    games = sorted(plan.games, key=lambda game: game.moment.at)
-    return {alias.get(player, player): game.moment.at for game in games for player in game.lineup.players}
-
-
 def _save(ctx: Context, ladder: Ladder, reading: Reading, plan: Plan) -> int:
     """Entry numbers follow the file, so that facts at one instant keep their order; match numbers follow time."""
     db = ctx.db
@@ -130,9 +130,9 @@ def _save(ctx: Context, ladder: Ladder, reading: Reading, plan: Plan) -> int:
     ]
     # With a channel, a player who then reports one of the night's games is asked whether it is the same.
     channel_id = ctx.caller.channel_id if len(new) <= CLUB_NIGHT_GAMES else None
-    matches.add(db, ctx.server.id, ladder.id, new, Origin("counted", ctx.now, channel_id=channel_id, batch_id=batch.id))
     rulings.add(db, ladder.id, [replace(ruling, entry=entry[row]) for row, ruling in plan.rulings], ctx.now, batch.id)
-    rerate(ctx, ladder, min([game.moment.at for game in games[:1]] + [ruling.at for _, ruling in plan.rulings]))
+    origin = Origin("counted", ctx.now, channel_id=channel_id, batch_id=batch.id)
+    lifecycle.add_counted(ctx, ladder, new, origin, min((ruling.at for _, ruling in plan.rulings), default=END))
     return batch.number
 
 
@@ -155,7 +155,7 @@ class UndoImport(Change):
         for season in facts:
             if isinstance(season, SeasonEnd):
                 standings.take_season(ctx.db, ladder.id, season.entry)
-        rerate(ctx, ladder, min([END if earliest is None else earliest, *(fact.at for fact in facts)]))
+        lifecycle.changed(ctx, ladder, min([END if earliest is None else earliest, *(fact.at for fact in facts)]))
         return ChangeResult(
-            deed(Kind.UNDO_IMPORT, batch=batch.number, ladder=ladder.name, voided=count), ladder, reason=self.reason
+            deed(Kind.UNDO_IMPORT, batch=batch.number, ladder=ladder.name, voided=count), reason=self.reason
         )

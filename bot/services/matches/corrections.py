@@ -1,5 +1,7 @@
 """Correcting a match or a rating, however old."""
 
+from typing import Self
+
 from bot.errors import Refusal
 from bot.formats.scores import agrees, checked_score, parse_score, points_of
 from bot.ladder.facts import Lineup, RatingSet
@@ -7,20 +9,16 @@ from bot.ratings.figures import plain
 from bot.ratings.games import SCORES, Result, check_ratings
 from bot.ratings.shape import places_for
 from bot.services import people
-from bot.services.changes import Change, ChangeResult, back_from_retirement
-from bot.services.context import Context, LadderChoice, Who
-from bot.services.deeds import Deed, Kind, deed, result_of
+from bot.services.changes import Change, ChangeResult
+from bot.services.context import Context, WhenChoice, Who
+from bot.services.deeds import Kind, deed, result_of
+from bot.services.matches import lifecycle
 from bot.services.matches.views import find_match
+from bot.services.requests import AtTime, OnLadder
 from bot.services.rerating import rerate
-from bot.storage import matches, rulings
+from bot.storage import rulings
 from bot.storage.matches import Match
 from bot.storage.players import Player
-
-
-def _corrected(ctx: Context, match: Match, done: Deed, reason: str | None) -> ChangeResult:
-    played = dict.fromkeys(match.lineup.players, match.played_at) if match.status == "counted" else {}
-    news = back_from_retirement(people.welcome_back(ctx, played))
-    return ChangeResult(done, ctx.ladder(match.ladder_id), reason=reason, match_number=match.number, news=news)
 
 
 def _records(ctx: Context, match: Match) -> list[list[Player]]:
@@ -36,10 +34,8 @@ class Void(Change):
         match = find_match(ctx, self.number)
         if not match.stands:
             raise Refusal(f"#{match.number} is {match.status} already. /fix restore makes it count.")
-        ladder = ctx.ladder(match.ladder_id)
-        match = matches.set_status(ctx.db, match, "void")
-        rerate(ctx, ladder, match.played_at)
-        return _corrected(ctx, match, deed(Kind.VOID, match=match.number, result=result_of(match)), self.reason)
+        lifecycle.update(ctx, match, "void")
+        return ChangeResult(deed(Kind.VOID, match=match.number, result=result_of(match)), reason=self.reason)
 
 
 class Restore(Change):
@@ -53,9 +49,8 @@ class Restore(Change):
         ladder = ctx.ladder(match.ladder_id)
         # Its players may have been merged since, or the system changed.
         people.lineup_of(_records(ctx, match), match.lineup.shape.places, ctx.system(ladder))
-        match = matches.set_status(ctx.db, match, "counted")
-        rerate(ctx, ladder, match.played_at)
-        return _corrected(ctx, match, deed(Kind.RESTORE, match=match.number, result=result_of(match)), self.reason)
+        lifecycle.update(ctx, match, "counted")
+        return ChangeResult(deed(Kind.RESTORE, match=match.number, result=result_of(match)), reason=self.reason)
 
 
 class Edit(Change):
@@ -67,8 +62,11 @@ class Edit(Change):
     opponent: Who | None = None
     finish: tuple[tuple[tuple[Who, ...], ...], tuple[int, ...]] | None = None
     score: str | None = None
-    when: str | None = None
+    when: WhenChoice = None  # None leaves it as it is.
     reason: str | None = None
+
+    def resolved(self, ctx: Context) -> Self:
+        return self.model_copy(update={"when": ctx.moment(self.when).stored()}) if self.when else self
 
     def make(self, ctx: Context) -> ChangeResult:
         old = find_match(ctx, self.number)
@@ -81,11 +79,7 @@ class Edit(Change):
         )  # fmt: skip
         if is_same_lineup and (moment, score) == (old.moment, old.score):
             raise Refusal(f"That changes nothing in #{old.number}. Give a new result, player, places, score or when.")
-        matches.edit(ctx.db, old, lineup, moment, score)
-        if old.is_open:
-            matches.set_status(ctx.db, old, "counted")
-        ladder, new = ctx.ladder(old.ladder_id), find_match(ctx, self.number)
-        rerate(ctx, ladder, min(moment.at, old.played_at))
+        new = lifecycle.edit(ctx, old, lineup, moment, score)
         done = deed(
             Kind.EDIT if new.status == "counted" else Kind.EDIT_UNCOUNTED,
             match=old.number,
@@ -93,7 +87,7 @@ class Edit(Change):
             result=result_of(new, dated=bool(self.when)),
             status=new.status,
         )
-        return _corrected(ctx, new, done, self.reason)
+        return ChangeResult(done, reason=self.reason)
 
     def _home(self, ctx: Context, old: Match, lineup: Lineup) -> int | None:
         """White or home stays with its seat, unless a finishing order has moved its players to the other."""
@@ -137,11 +131,9 @@ class Edit(Change):
         return match.score if match.score and agrees(parse_score(match.score), outcome) else None
 
 
-class SetRating(Change):
+class SetRating(Change, OnLadder, AtTime):
     player: Who
     rating: float
-    when: str | None = None
-    ladder: LadderChoice = None
     undo: bool = False
     reason: str | None = None
 
@@ -163,7 +155,7 @@ class SetRating(Change):
             ladder=ladder.name,
             when=fact.moment.stored(),
         )
-        return ChangeResult(done, ladder, reason=self.reason)
+        return ChangeResult(done, reason=self.reason)
 
     def _earlier(self, ctx: Context, ladder_id: int, record: Player) -> RatingSet:
         earlier = rulings.ratings_set(ctx.db, ladder_id, record.counts_as)

@@ -1,19 +1,18 @@
 """Entering a match from chat, as a player's report or an organiser's record."""
 
 from dataclasses import dataclass
+from typing import Self
 
 from bot.errors import Refusal
 from bot.formats.scores import checked_score, points_of
-from bot.ladder.facts import Lineup, Moment
+from bot.ladder.facts import Lineup
 from bot.ratings.system import DAY
-from bot.services import challenges, changes, people, requests
-from bot.services.challenges import ChallengeView
+from bot.services import changes, people, requests
 from bot.services.changes import Attempt, Change, ChangeResult
-from bot.services.context import Context, LadderChoice, Who
+from bot.services.context import Context, Who
 from bot.services.deeds import Kind, deed, result_of
-from bot.services.matches import confirming
-from bot.services.matches.views import MatchView, find_match, view_of
-from bot.services.rerating import rerate
+from bot.services.matches import confirming, lifecycle
+from bot.services.matches.views import MatchRef, MatchView, find_match, has_message, message_view, view_of
 from bot.storage import matches, rulings, trails
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match, NewMatch, Origin
@@ -24,19 +23,11 @@ MEMBER_BACKDATING_DAYS = 7
 MAX_WAITING_REPORTS = 20
 
 
-class Entry(requests.Request):
+class Entry(requests.OnLadder, requests.AtTime):
     sides: tuple[tuple[Who, ...], ...]
     places: tuple[int, ...]
     score: str | None = None
-    when: str | None = None
-    ladder: LadderChoice = None
     is_record: bool = False
-
-
-@dataclass(frozen=True)
-class Entered:
-    view: MatchView
-    challenges: list[ChallengeView]  # Those that this match has answered.
 
 
 @dataclass(frozen=True)
@@ -60,12 +51,10 @@ def _lineups(ctx: Context, entry: Entry, ladder: Ladder) -> tuple[Lineup, Lineup
     return entered, entered._replace(players=tuple(record.counts_as for record in records))
 
 
-def _store(ctx: Context, entry: Entry, ladder: Ladder, lineup: Lineup, moment: Moment, origin: Origin) -> Match:
+def _numbered(ctx: Context, entry: Entry, lineup: Lineup) -> NewMatch:
     score = checked_score(entry.score, lineup.shape.seats[0].outcome)
     entry_number, number = ctx.take_numbers(1, 1)
-    new = NewMatch(number, entry_number, moment, lineup._replace(points=points_of(score)), score)
-    matches.add(ctx.db, ctx.server.id, ladder.id, [new], origin)
-    return find_match(ctx, number)
+    return NewMatch(number, entry_number, ctx.moment(entry.when), lineup._replace(points=points_of(score)), score)
 
 
 def _too_old_for_members(ctx: Context, ladder: Ladder, at: int) -> str | None:
@@ -85,17 +74,17 @@ def _earlier_report(ctx: Context, ladder: Ladder, lineup: Lineup, at: int, me: i
         for match in matches.reported_since(ctx.db, ladder.id, ctx.now - REPEAT_WINDOW, lineup.players[0])
         if match.stands
         and match.lineup.result_key() == lineup.result_key()
-        and (match.reporter != me or match.message_id is None or (is_record and match.is_open))
+        and (match.reporter != me or not has_message(ctx, match) or (is_record and match.is_open))
         and (match.batch_id is None or abs(match.played_at - at) <= DAY)
     ]
     return max(repeats, key=lambda match: (match.is_open, match.number), default=None)
 
 
-def enter(ctx: Context, entry: Entry, *, is_another: bool = False) -> Entered | MaybeRepeat | Attempt:
+def enter(ctx: Context, entry: Entry, *, is_another: bool = False) -> MatchView | MaybeRepeat | Attempt:
     if entry.is_record:
         ctx.require_organiser("record a match; players use /report")
-    ladder, moment = ctx.ladder(entry.ladder, in_play=True), ctx.moment(entry.when)
-    at = moment.at
+    entry = entry.resolved(ctx)
+    ladder, at = ctx.ladder(entry.ladder, in_play=True), ctx.moment(entry.when).at
     if age := _too_old_for_members(ctx, ladder, at):
         ctx.require_organiser(f"enter a match played {age}")
         return changes.attempt(ctx, RecordOld(entry=entry))
@@ -104,8 +93,9 @@ def enter(ctx: Context, entry: Entry, *, is_another: bool = False) -> Entered | 
     played = me.counts_as in lineup.players
     if not played:
         ctx.require_organiser("report a match that they did not play in")
-    if not is_another and (earlier := _earlier_report(ctx, ladder, lineup, at, me.counts_as, entry.is_record)):
-        return MaybeRepeat(view_of(ctx, earlier), requests.hold(ctx, entry, ladder))
+    earlier = None if is_another else _earlier_report(ctx, ladder, lineup, at, me.counts_as, entry.is_record)
+    if earlier:
+        return MaybeRepeat(view_of(ctx, earlier), requests.hold(ctx, entry))
 
     by_organiser = entry.is_record or not played
     at_once = by_organiser or ladder.confirmation == "none"
@@ -114,31 +104,29 @@ def enter(ctx: Context, entry: Entry, *, is_another: bool = False) -> Entered | 
             f"You have {MAX_WAITING_REPORTS} reports waiting. Have them confirmed, or cancel some in /pending."
         )
     deadline = ctx.now + ladder.confirm_hours * HOUR if ladder.confirmation == "automatic" else None
-    match = _store(
-        ctx, entry, ladder, entered, moment, Origin("waiting", ctx.now, me.id, deadline, ctx.caller.channel_id)
-    )
-    if played:
-        match = matches.set_answer(ctx.db, match, me.counts_as, True)
+    origin = Origin("waiting", ctx.now, me.id, ctx.caller.channel_id)
+    agreeing = me.counts_as if played else None
+    match = lifecycle.add_report(ctx, ladder, _numbered(ctx, entry, entered), origin, agreeing, deadline)
     if by_organiser:
         confirming.log_action(ctx, deed(Kind.RECORD, new_match=match.number, result=result_of(match)))
-    view = confirming.count(ctx, match) if at_once else view_of(ctx, match)
-    return Entered(view, challenges.close_played(ctx, match))
+    return message_view(ctx, confirming.count(ctx, match) if at_once else match)
 
 
-def another_game(ctx: Context, request_id: int) -> Entered | MaybeRepeat | Attempt:
+def another_game(ctx: Context, request_id: int) -> MatchView | MaybeRepeat | Attempt:
     entry = requests.recall(ctx, request_id, Entry)
     requests.claim(ctx, request_id)
     return enter(ctx, entry, is_another=True)
 
 
-def same_game(ctx: Context, request_id: int, number: int) -> MatchView:
+def same_game(ctx: Context, request_id: int, which: MatchRef) -> MatchView:
     requests.claim(ctx, request_id)
-    match = find_match(ctx, number)
+    match = find_match(ctx, which)
+    number = match.number
     if not match.stands:
         raise Refusal(f"#{number} has been taken back since. Press Another game to enter yours.")
     if match.is_open and confirming.may_confirm(ctx, match, people.me(ctx)):
         return confirming.confirm(ctx, number)
-    return view_of(ctx, match)
+    return message_view(ctx, match)
 
 
 class RecordOld(Change):
@@ -146,11 +134,13 @@ class RecordOld(Change):
 
     entry: Entry
 
+    def resolved(self, ctx: Context) -> Self:
+        return self.model_copy(update={"entry": self.entry.resolved(ctx)})
+
     def make(self, ctx: Context) -> ChangeResult:
-        ladder, moment = ctx.ladder(self.entry.ladder, in_play=True), ctx.moment(self.entry.when)
+        ladder = ctx.ladder(self.entry.ladder, in_play=True)
         entered, _ = _lineups(ctx, self.entry, ladder)
-        match = _store(ctx, self.entry, ladder, entered, moment, Origin("counted", ctx.now, people.me(ctx)))
-        rerate(ctx, ladder, moment.at)
-        returning = people.welcome_back(ctx, dict.fromkeys(match.lineup.players, moment.at))
-        done = deed(Kind.RECORD, new_match=match.number, result=result_of(match, dated=True))
-        return ChangeResult(done, ladder, match_number=match.number, news=changes.back_from_retirement(returning))
+        new = _numbered(ctx, self.entry, entered)
+        lifecycle.add_counted(ctx, ladder, [new], Origin("counted", ctx.now, people.me(ctx)))
+        result = result_of(find_match(ctx, new.number), dated=True)
+        return ChangeResult(deed(Kind.RECORD, new_match=new.number, result=result))

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from sqlite3 import Connection
 
 from bot.errors import Refusal
@@ -12,8 +13,10 @@ from bot.services import log, people
 from bot.services.changes import Change, ChangeResult
 from bot.services.context import Context, Who
 from bot.services.deeds import Kind, deed
+from bot.services.matches import lifecycle
 from bot.services.viewing.exporting import ExportFile
 from bot.storage import audit, challenges, displays, erasing, matches, players, proposals, trails
+from bot.storage.displays import Grant
 from bot.storage.players import Player
 
 
@@ -62,6 +65,11 @@ def export_mine(ctx: Context) -> ExportFile:
     return ExportFile("my-ladder-data.json", json.dumps(data, ensure_ascii=False, indent=2).encode())
 
 
+@dataclass(frozen=True)
+class Erasure(ChangeResult):
+    revoked: Sequence[Grant] = ()  # Roles to take back now, since the account is known no longer.
+
+
 class Forget(Change):
     """Erases a name and a Discord id. The matches stay, so nobody else's rating moves."""
 
@@ -87,6 +95,7 @@ class Forget(Change):
         proposals.remove_all(db, ctx.server.id)  # A held file or report may name them.
         for record in records:
             players.erase(db, record.id, people.free_name(ctx, "Former player", record.id), ctx.now)
+        lifecycle.players_changed(ctx)
         erasing.begin(db)
         warning = [
             f"This erases the name and Discord id of {player.name} on this server, and cannot be undone.",
@@ -99,16 +108,13 @@ class Forget(Change):
         ]
         revoked = [grant for grant in held if grant.ours]
         done = deed(Kind.FORGET, player=player.id, records=sorted(record.id for record in records))
-        return ChangeResult(done, notes=[("What happens", warning)], is_public=False, erased=True, revoked=revoked)
+        return Erasure(done, is_public=False, notes=[("What happens", warning)], revoked=revoked)
 
     @staticmethod
     def _withdraw(ctx: Context, player: int) -> None:
         for match in matches.open_reports(ctx.db, ctx.server.id):
             if player in match.lineup.players:
-                matches.set_status(ctx.db, matches.set_answer(ctx.db, match, player, False), "disputed")
-        for challenge in challenges.live(ctx.db, ctx.server.id):
-            if player in challenge.players:
-                challenges.set_status(ctx.db, challenge, "withdrawn")
+                lifecycle.update(ctx, match, "disputed", match.answered(player, False).agrees)
 
     @staticmethod
     def _scrub_reasons(ctx: Context, records: list[Player]) -> None:

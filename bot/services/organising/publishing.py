@@ -8,42 +8,42 @@ from bot.ladder.facts import SeasonEnd
 from bot.ratings.figures import plain, whole
 from bot.ratings.games import check_range, check_ratings
 from bot.services.changes import Change, ChangeResult
-from bot.services.context import Context, LadderChoice
+from bot.services.context import Context
 from bot.services.deeds import Kind, deed
-from bot.services.viewing import leaderboards
-from bot.services.viewing.leaderboards import Leaderboard
-from bot.storage import displays, rulings, standings
-from bot.storage.displays import Board, Grant, Tier
+from bot.services.requests import OnLadder
+from bot.storage import displays, messages, rulings, standings
+from bot.storage.displays import Grant, Tier
 from bot.storage.ladders import Ladder
 from bot.storage.standings import Row, Section
 
 MAX_TIERS = 25
 
 
-class SetBoard(Change):
+class SetBoard(Change, OnLadder):
     """With no channel, the ladder's board stops."""
 
     channel: tuple[int, str] | None
-    ladder: LadderChoice = None
 
     def make(self, ctx: Context) -> ChangeResult:
         ladder = ctx.ladder(self.ladder)
+        earlier = messages.of_subject(ctx.db, ctx.server.id, "board", ladder.id)
+        for message in earlier:
+            messages.remove(ctx.db, message)
         if self.channel:
-            displays.save_board(ctx.db, Board(ladder.id, self.channel[0]))
+            messages.add(ctx.db, ctx.server.id, "board", ladder.id, self.channel[0])
             done = deed(Kind.START_BOARD, ladder=ladder.name, channel=names.tidy(self.channel[1]))
-        elif displays.remove_board(ctx.db, ladder.id):
+        elif earlier:
             done = deed(Kind.STOP_BOARD, ladder=ladder.name)
         else:
             raise Refusal(f"{ladder.name} has no live board. /ladder board starts one.")
-        return ChangeResult(done, ladder, needs_preview=False, is_public=False)
+        return ChangeResult(done, needs_preview=False, is_public=False)
 
 
-class SetTier(Change):
+class SetTier(Change, OnLadder):
     role: tuple[int, str]
     rating: float | None = None
     top: int | None = None
     remove: bool = False
-    ladder: LadderChoice = None
 
     def make(self, ctx: Context) -> ChangeResult:
         role_id, role_name = self.role[0], names.tidy(self.role[1])
@@ -67,7 +67,7 @@ class SetTier(Change):
             done = deed(Kind.TIER_BY_RANK, role=role_name, top=tier.top, ladder=ladder.name)
         else:
             done = deed(Kind.TIER_BY_RATING, role=role_name, rating=tier.rating, ladder=ladder.name)
-        return ChangeResult(done, ladder, needs_preview=False)
+        return ChangeResult(done, needs_preview=False)
 
 
 def tier_rule(tier: Tier) -> str:
@@ -79,7 +79,6 @@ class Publication:
     """`earned` maps each tier's role to the members who should hold it."""
 
     revision: int
-    boards: list[tuple[Board, Leaderboard]]
     tiers: list[Tier]
     earned: dict[int, list[Row]]
     grants: list[Grant]
@@ -120,7 +119,6 @@ def publication(ctx: Context) -> Publication:
     tiers = displays.tiers(db, server_id)
     return Publication(
         ctx.server.revision,
-        [(b, leaderboards.leaderboard(ctx, b.ladder_id)) for b in displays.boards(db, server_id) if not b.problem],
         tiers,
         {tier.role_id: [row for row in _earners(ctx, tier) if row.discord_id] for tier in tiers},
         displays.grants(db, server_id),

@@ -9,9 +9,11 @@ from bot.ladder.facts import BEGINNING, RatingSet
 from bot.ratings.figures import listed
 from bot.ratings.games import check_ratings
 from bot.services import people
-from bot.services.changes import Change, ChangeResult, Remark, back_from_retirement
-from bot.services.context import Context, LadderChoice, Person, Who
+from bot.services.changes import Change, ChangeResult
+from bot.services.context import Context, Person, Who
 from bot.services.deeds import Kind, deed
+from bot.services.matches import lifecycle
+from bot.services.requests import OnLadder
 from bot.services.rerating import rerate, rerate_player
 from bot.storage import matches, players, rulings, trails
 from bot.storage.players import Player
@@ -25,12 +27,11 @@ def _is_unused(ctx: Context, name: str) -> bool:
     return known is None or names.key(known.name) not in map(names.key, people.spellings(name))
 
 
-class AddPlayer(Change):
+class AddPlayer(Change, OnLadder):
     """A new guest, or anyone's starting rating."""
 
     who: Who
     rating: float | None = None
-    ladder: LadderChoice = None
 
     def make(self, ctx: Context) -> ChangeResult:
         check_ratings(self.rating)
@@ -45,16 +46,15 @@ class AddPlayer(Change):
             if self.rating is None and isinstance(self.who, str):
                 raise Refusal(f"{record.name} is a player here already. For someone else, add a surname or an initial.")
         if self.rating is None:
-            return ChangeResult(deed(plain_kind, player=record.counts_as), ladder, needs_preview=False)
+            return ChangeResult(deed(plain_kind, player=record.counts_as), needs_preview=False)
         has_history = trails.before(ctx.db, ladder.id, record.counts_as) is not None
         rulings.add(ctx.db, ladder.id, [RatingSet(BEGINNING, ctx.next_entry(), record.id, self.rating)], ctx.now)
         rerate(ctx, ladder, BEGINNING)
         done = deed(rated_kind, player=record.counts_as, rating=self.rating, ladder=ladder.name)
-        return ChangeResult(done, ladder, needs_preview=has_history)
+        return ChangeResult(done, needs_preview=has_history)
 
 
-def _merge(ctx: Context, source: Player, target: Player) -> list[Remark]:
-    """Returns what everyone should be told."""
+def _merge(ctx: Context, source: Player, target: Player) -> None:
     if source.id == target.id:
         raise Refusal(f"Both names are {target.name} already. Choose two different players.")
     if source.forgotten or target.forgotten:
@@ -70,10 +70,10 @@ def _merge(ctx: Context, source: Player, target: Player) -> list[Remark]:
     # A member who arrived as "Ann (2)" can now be Ann.
     if target.discord_id and not target.keeps_name and re.fullmatch(rf"{re.escape(source.name)} \(\d+\)", target.name):
         target = players.rename(ctx.db, target, source.name)
-    if target.retired_at is None or source.retired_at is not None:
-        return []
-    players.end_retirement(ctx.db, target, source.id)
-    return back_from_retirement([target.name])
+    if target.retired_at is not None and source.retired_at is None:
+        players.end_retirement(ctx.db, target, source.id)
+        ctx.returning.append(target)
+    lifecycle.players_changed(ctx)
 
 
 class Link(Change):
@@ -89,10 +89,10 @@ class Link(Change):
             raise Refusal(
                 f"{guest.name} is a member, not a guest. For one person with two accounts, use /player merge."
             )
-        news = _merge(ctx, guest, member)
+        _merge(ctx, guest, member)
         if isinstance(self.member, Person):
             people.enrol(ctx, self.member)
-        return ChangeResult(deed(Kind.LINK, other=guest.id, player=member.id), news=news)
+        return ChangeResult(deed(Kind.LINK, other=guest.id, player=member.id))
 
 
 class Merge(Change):
@@ -103,8 +103,8 @@ class Merge(Change):
         source, target = people.find(ctx, self.duplicate), people.find(ctx, self.into)
         if source.discord_id and not target.discord_id:
             source, target = target, source  # The record that is kept must be the one with the account.
-        news = _merge(ctx, source, target)
-        return ChangeResult(deed(Kind.MERGE, other=source.id, player=target.id), news=news)
+        _merge(ctx, source, target)
+        return ChangeResult(deed(Kind.MERGE, other=source.id, player=target.id))
 
 
 class Separate(Change):
@@ -132,6 +132,7 @@ class Separate(Change):
         players.resume_retirement(ctx.db, source)
         players.decline_link(ctx.db, source.counts_as, source.id)
         rerate_player(ctx, source.counts_as)
+        lifecycle.players_changed(ctx)
         return ChangeResult(deed(Kind.SEPARATE, other=source.id, player=source.counts_as))
 
 

@@ -11,6 +11,7 @@ from bot.ratings.figures import MEDALS, counted, signed, whole
 from bot.services.changes import Change, ChangeResult, Remark
 from bot.services.context import Context, LadderChoice
 from bot.services.deeds import Kind, deed
+from bot.services.requests import AtTime, OnLadder
 from bot.services.rerating import rerate
 from bot.services.viewing import leaderboards
 from bot.storage import matches, players, rulings, standings, trails
@@ -18,15 +19,15 @@ from bot.storage.ladders import Ladder
 from bot.storage.standings import Row
 
 
-class EndSeason(Change):
+class EndSeason(Change, OnLadder, AtTime):
+    closes_its_day = True
+
     name: str
     reset: Reset = "none"
-    when: str | None = None
-    ladder: LadderChoice = None
 
     def make(self, ctx: Context) -> ChangeResult:
         ladder, name = ctx.ladder(self.ladder, in_play=True), names.clean(self.name)
-        moment, earlier = ctx.moment(self.when, closing=True), rulings.seasons(ctx.db, ladder.id)
+        moment, earlier = ctx.moment(self.when), rulings.seasons(ctx.db, ladder.id)
         at, written = moment
         if written and moment.is_date_only:  # That day's games may have been placed by another zone's clock.
             at = matches.last_dated(ctx.db, ladder.id, written, at) or at
@@ -50,7 +51,6 @@ class EndSeason(Change):
         warning = f"{counted(len(waiting), 'report')} in /pending would still change this table when confirmed."
         return ChangeResult(
             deed(Kind.END_SEASON, season=name, ladder=ladder.name, when=season.moment.stored(), reset=self.reset),
-            ladder,
             notes=[("Still waiting", [warning])] if waiting else [],
             news=_honours(ctx, ladder, table, earlier[-1] if earlier else None, season),
         )
@@ -67,9 +67,7 @@ def _honours(
     return [("Podium", podium[:10]), ("Most improved", improved[:5])]
 
 
-class ReopenSeason(Change):
-    ladder: LadderChoice = None
-
+class ReopenSeason(Change, OnLadder):
     def make(self, ctx: Context) -> ChangeResult:
         ladder = ctx.ladder(self.ladder)
         ended = rulings.seasons(ctx.db, ladder.id)
@@ -78,7 +76,7 @@ class ReopenSeason(Change):
         rulings.remove(ctx.db, ladder.id, ended[-1:])
         standings.take_season(ctx.db, ladder.id, ended[-1].entry)
         rerate(ctx, ladder, ended[-1].at)
-        return ChangeResult(deed(Kind.REOPEN_SEASON, season=ended[-1].name, ladder=ladder.name), ladder)
+        return ChangeResult(deed(Kind.REOPEN_SEASON, season=ended[-1].name, ladder=ladder.name))
 
 
 @dataclass(frozen=True)

@@ -16,10 +16,13 @@ from bot.ratings.system import System
 from bot.services.changes import Change, ChangeResult
 from bot.services.context import Context, LadderChoice
 from bot.services.deeds import Kind, deed, rules_of
+from bot.services.matches import lifecycle
+from bot.services.requests import OnLadder
 from bot.services.rerating import rerate
-from bot.storage import displays, matches, rulings, standings
-from bot.storage.displays import Board, Tier
+from bot.storage import displays, matches, messages, rulings, standings
+from bot.storage.displays import Tier
 from bot.storage.ladders import Confirmation, Ladder
+from bot.storage.messages import Message
 from bot.storage.servers import Server
 
 MAX_LADDERS = 25
@@ -62,14 +65,12 @@ class CreateLadder(Change):
         hint = f"Add ladder:{ladder.name} to a command, or give it a channel with /ladder settings."
         return ChangeResult(
             deed(Kind.CREATE_LADDER, ladder=ladder.name, rules=rules_of(system)),
-            ladder,
             needs_preview=False,
             news=[("To use it", [hint])],
         )
 
 
-class ArchiveLadder(Change):
-    ladder: LadderChoice = None
+class ArchiveLadder(Change, OnLadder):
     undo: bool = False
 
     def make(self, ctx: Context) -> ChangeResult:
@@ -82,13 +83,12 @@ class ArchiveLadder(Change):
             raise Refusal(f"{ladder.name} is the default ladder. First give another default:true in /ladder settings.")
         ctx.save_ladder(ladder._replace(archived=not self.undo))
         kind = Kind.REOPEN_LADDER if self.undo else Kind.ARCHIVE_LADDER
-        return ChangeResult(deed(kind, ladder=ladder.name), ladder, needs_preview=False)
+        return ChangeResult(deed(kind, ladder=ladder.name), needs_preview=False)
 
 
-class ChangeLadder(Change):
+class ChangeLadder(Change, OnLadder):
     """Whatever is None stays as it is."""
 
-    ladder: LadderChoice = None
     name: str | None = None
     default: bool | None = None
     channel: tuple[int, str] | None = None
@@ -118,9 +118,7 @@ class ChangeLadder(Change):
         if not changed:
             raise Refusal(f"{ladder.name} has those settings already. /ladder settings alone shows them all.")
         rewrites = has_matches and whole_history
-        return ChangeResult(
-            deed(Kind.CHANGE_LADDER, ladder=ladder.name, settings=changed), ladder, needs_preview=rewrites
-        )
+        return ChangeResult(deed(Kind.CHANGE_LADDER, ladder=ladder.name, settings=changed), needs_preview=rewrites)
 
     def _change_settings(self, ctx: Context, old: Ladder) -> dict[str, Any]:
         check_range("The hours until a report counts", self.confirm_hours, 1, 720)
@@ -146,7 +144,7 @@ class ChangeLadder(Change):
             ctx.save_server(ctx.server._replace(default_ladder_id=ctx.ladder(old.id, in_play=True).id))
             changed["default"] = True
         if new.confirmation != "automatic":
-            matches.clear_deadlines(ctx.db, old.id)
+            lifecycle.stop_counting_unanswered(ctx, old)
         ctx.save_ladder(new)
         return changed
 
@@ -221,7 +219,7 @@ class LadderView:
     system: System
     is_default: bool
     players: int
-    board: Board | None
+    board: Message | None
     tiers: list[Tier]
 
 
@@ -231,7 +229,7 @@ def _ladder_view(ctx: Context, ladder: Ladder) -> LadderView:
         ctx.system(ladder),
         ladder.id == ctx.server.default_ladder_id,
         sum(standings.sizes(ctx.db, standings.scope_of(ctx.db, ladder)).values()),
-        next((board for board in displays.boards(ctx.db, ctx.server.id) if board.ladder_id == ladder.id), None),
+        next(iter(messages.of_subject(ctx.db, ctx.server.id, "board", ladder.id)), None),
         [tier for tier in displays.tiers(ctx.db, ctx.server.id) if tier.ladder_id == ladder.id],
     )
 

@@ -74,3 +74,60 @@ ALTER TABLE proposals ADD COLUMN promised TEXT;
 DELETE FROM meta WHERE key = 'commands';
 -- Format 1 could leave a forgotten name in the unused part of a page.
 INSERT INTO meta SELECT 'erasing', 'tables' WHERE EXISTS (SELECT 1 FROM players WHERE forgotten);
+
+-- Whatever must happen at a time, for any feature.
+CREATE TABLE deadlines (
+    server_id INTEGER NOT NULL REFERENCES servers ON DELETE CASCADE,
+    kind TEXT NOT NULL,
+    subject_id INTEGER NOT NULL,
+    due_at INTEGER NOT NULL,
+    PRIMARY KEY (kind, subject_id)
+) WITHOUT ROWID;
+CREATE INDEX deadlines_by_server ON deadlines (server_id, due_at);
+INSERT INTO deadlines SELECT server_id, 'count', id, deadline FROM matches WHERE deadline IS NOT NULL;
+INSERT INTO deadlines SELECT server_id, 'challenge', id, deadline FROM challenges WHERE deadline IS NOT NULL;
+
+-- Public messages that are kept equal to what is stored.
+CREATE TABLE messages (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    server_id INTEGER NOT NULL REFERENCES servers ON DELETE CASCADE,
+    kind TEXT NOT NULL,
+    subject_id INTEGER NOT NULL,
+    channel_id INTEGER NOT NULL,
+    message_id INTEGER,  -- NULL until it is posted
+    shown TEXT,  -- a digest of what it says
+    stale INTEGER NOT NULL DEFAULT 0,  -- how often its subject has changed since it was drawn
+    live INTEGER NOT NULL DEFAULT 0,  -- it shows the ladder, so any change on the server may outdate it
+    problem TEXT
+);
+CREATE INDEX messages_by_subject ON messages (server_id, kind, subject_id);
+CREATE INDEX messages_stale ON messages (server_id) WHERE stale AND problem IS NULL;
+CREATE INDEX messages_live ON messages (server_id) WHERE live AND problem IS NULL;
+INSERT INTO messages (server_id, kind, subject_id, channel_id, message_id)
+SELECT server_id, 'match', id, channel_id, message_id FROM matches WHERE message_id IS NOT NULL
+UNION ALL SELECT server_id, 'challenge', id, channel_id, message_id FROM challenges WHERE message_id IS NOT NULL;
+INSERT INTO messages (server_id, kind, subject_id, channel_id, message_id, live, problem)
+SELECT server_id, 'board', ladder_id, b.channel_id, message_id, 1, CASE
+    WHEN problem LIKE '%channel was deleted%' THEN 'channel deleted'
+    WHEN problem LIKE '%message was deleted%' THEN 'message deleted'
+    WHEN problem LIKE '%archived%' THEN 'archived'
+    WHEN problem IS NOT NULL THEN 'forbidden'
+END FROM boards b JOIN ladders l ON l.id = ladder_id;
+DROP TABLE boards;
+
+DROP INDEX matches_due;
+ALTER TABLE matches DROP COLUMN deadline;
+ALTER TABLE matches DROP COLUMN message_id;
+-- JSON: how its players' ranks moved at the moment that it was counted.
+ALTER TABLE matches ADD COLUMN moves TEXT;
+
+DROP INDEX challenges_due;
+DROP INDEX challenges_by_server;
+ALTER TABLE challenges DROP COLUMN deadline;
+ALTER TABLE challenges DROP COLUMN message_id;
+-- Only a match entered after this entry can answer it.
+ALTER TABLE challenges ADD COLUMN after_entry INTEGER NOT NULL DEFAULT 0;
+UPDATE challenges SET after_entry = (SELECT last_entry FROM servers WHERE id = server_id);
+CREATE INDEX challenges_by_server ON challenges (server_id, status);
+
+ALTER TABLE proposals DROP COLUMN ladder_id;

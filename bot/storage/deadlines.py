@@ -1,0 +1,35 @@
+"""Whatever must happen at a time. `services/due.py` says what each kind does."""
+
+from sqlite3 import Connection
+from typing import Literal, NamedTuple
+
+Kind = Literal["count", "challenge"]
+
+
+class Deadline(NamedTuple):
+    kind: Kind
+    subject_id: int
+
+
+def due_at(kind: Kind, subject: str) -> str:
+    """SQL for a subject's deadline, to stand among its columns."""
+    return f"(SELECT due_at FROM deadlines WHERE kind = '{kind}' AND subject_id = {subject})"
+
+
+def put(db: Connection, server_id: int, kind: Kind, subject_id: int, at: int) -> None:
+    db.execute("REPLACE INTO deadlines VALUES (?, ?, ?, ?)", (server_id, kind, subject_id, at))
+
+
+def clear(db: Connection, kind: Kind, subject_id: int) -> None:
+    db.execute("DELETE FROM deadlines WHERE kind = ? AND subject_id = ?", (kind, subject_id))
+
+
+def take_due(db: Connection, server_id: int, now: int) -> list[Deadline]:
+    """Deletes those whose time has come, and returns them, the oldest first."""
+    sql = "DELETE FROM deadlines WHERE server_id = ? AND due_at <= ? RETURNING due_at, subject_id, kind"
+    return [Deadline(kind, subject_id) for _, subject_id, kind in sorted(db.execute(sql, (server_id, now)))]
+
+
+def earliest(db: Connection) -> dict[int, int]:
+    """Each server's next one."""
+    return dict(db.execute("SELECT server_id, min(due_at) FROM deadlines GROUP BY server_id"))

@@ -1,0 +1,175 @@
+"""What each button, menu and form does.
+
+Its id is the action's name and then its fields, as whole numbers, so it works after any restart. Posted messages
+keep their ids for years: never reorder fields, and give a new one a default.
+"""
+
+from dataclasses import astuple, dataclass, fields
+from typing import Any, ClassVar, dataclass_transform
+
+from bot.errors import Refusal
+from bot.ratings.games import Result
+from bot.services.matches.views import MatchRef
+
+# How a field that is not a number is written.
+_CODES: dict[Any, dict[Any, int]] = {Result: {"win": 0, "draw": 1, "loss": 2}, bool: {False: 0, True: 1}}
+ON_ITS_MESSAGE = 0  # In place of the page of /pending that a button stands on.
+
+
+@dataclass_transform(frozen_default=True)
+@dataclass(frozen=True)
+class Action:
+    name: ClassVar[str]
+    by_name: ClassVar[dict[str, type["Action"]]] = {}
+
+    def __init_subclass__(cls, name: str | None = None) -> None:
+        dataclass(frozen=True)(cls)
+        if name in Action.by_name:
+            raise TypeError(f"Two actions are called {name}")
+        if name:
+            cls.name, Action.by_name[name] = name, cls
+
+    @property
+    def custom_id(self) -> str:
+        codes = (
+            _CODES[f.type][value] if f.type in _CODES else value
+            for f, value in zip(fields(self), astuple(self), strict=True)
+        )
+        return ":".join([self.name, *map(str, codes)])
+
+    @staticmethod
+    def parse(custom_id: str) -> "Action":
+        name, *numbers = custom_id.split(":")
+        try:
+            kind, values = Action.by_name[name], []
+            for field, number in zip(fields(kind), map(int, numbers), strict=False):
+                meanings = {code: value for value, code in _CODES.get(field.type, {}).items()}
+                values.append(meanings[number] if meanings else number)
+            return kind(*values)
+        except (KeyError, TypeError, ValueError):
+            raise Refusal("That button is out of date. Run the command again.") from None
+
+
+class _OnReport(Action):
+    number: int
+    page: int
+    tag: int = 0
+
+    @property
+    def match(self) -> MatchRef:
+        return MatchRef(self.number, self.tag)
+
+
+class Confirm(_OnReport, name="confirm"): ...
+
+
+class Dispute(_OnReport, name="dispute"): ...
+
+
+class Cancel(_OnReport, name="cancel"): ...
+
+
+class _OnMatch(Action):
+    number: int
+    tag: int = 0
+
+    @property
+    def match(self) -> MatchRef:
+        return MatchRef(self.number, self.tag)
+
+
+class MyWorking(_OnMatch, name="my-working"): ...
+
+
+class OfferResults(_OnMatch, name="change"): ...
+
+
+class ChangeTo(Action, name="change-to"):
+    number: int
+    result: Result
+    tag: int = 0
+
+
+class _OnRequest(Action):
+    request_id: int
+
+
+class Apply(_OnRequest, name="apply"): ...
+
+
+class Discard(_OnRequest, name="discard"): ...
+
+
+class KeepRepeats(_OnRequest, name="keep-repeats"): ...
+
+
+class MendSheet(_OnRequest, name="mend-sheet"): ...
+
+
+class AnotherGame(_OnRequest, name="another-game"): ...
+
+
+class SameGame(_OnRequest, name="same-game"):
+    number: int
+    tag: int = 0
+
+
+class SubmitSheet(Action, name="sheet"):
+    ladder_id: int
+    at: int
+    written_digits: int = 0
+
+
+class _OnChallenge(Action):
+    challenge_id: int
+
+
+class Accept(_OnChallenge, name="accept"): ...
+
+
+class Decline(_OnChallenge, name="decline"): ...
+
+
+class Played(_OnChallenge, name="played"):
+    result: Result
+
+
+class IssueChallenge(Action, name="challenge"):
+    player_id: int
+    ladder_id: int
+
+
+class _OnOffer(Action):
+    member_id: int
+    guest_id: int
+
+
+class AcceptLink(_OnOffer, name="link"): ...
+
+
+class DeclineLink(_OnOffer, name="no-link"): ...
+
+
+class TurnPending(Action, name="pending"):
+    page: int
+
+
+class TurnLog(Action, name="log"):
+    page: int
+
+
+class TurnLeaderboard(Action, name="leaderboard"):
+    ladder_id: int
+    season: int
+    page: int
+
+
+class FindMe(Action, name="find-me"):
+    ladder_id: int
+    season: int
+
+
+class TurnHistory(Action, name="history"):
+    player_id: int
+    ladder_id: int
+    page: int
