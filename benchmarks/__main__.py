@@ -44,7 +44,7 @@ def elo(discord: StandIn, server: int) -> Awaitable[Exchange]:
 async def play(discord: StandIn, server: int, players: int, games: int = 1) -> list[Exchange]:
     """Some reports, then their confirmations."""
     pairs = [[FIRST_MEMBER + n for n in dice.sample(range(players), 2)] for _ in range(games)]
-    reports = [await discord.ask(server, a, "report", opponent=Member(b), result="win") for a, b in pairs]
+    reports = [await discord.another(server, a, "report", opponent=Member(b), result="win") for a, b in pairs]
     await asyncio.sleep(0.005)  # Nobody presses before the bot has noted the message.
     results = [await discord.press(report, b, "Confirm") for report, (_, b) in zip(reports, pairs, strict=True)]
     if not all("The ladder now" in result.text for result in results):

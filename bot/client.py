@@ -8,11 +8,22 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs import calculators, challenges, corrections, files, ladders, players, previews, reports, standings
+from bot.cogs import (
+    calculators,
+    challenges,
+    corrections,
+    files,
+    ladders,
+    players,
+    previews,
+    reports,
+    settling,
+    standings,
+)
 from bot.cogs.call import Call, Shared
 from bot.config import Settings
 from bot.services.hosting import presence
-from bot.storage import servers
+from bot.storage import messages, servers
 from bot.storage.database import Database
 from bot.syncing import sync_if_different
 from bot.ui.actions import Action
@@ -26,6 +37,7 @@ COGS = (
     calculators.Basics,
     calculators.Calc,
     reports.Reports,
+    settling.Settling,
     standings.Standings,
     challenges.Challenges,
     previews.Previews,
@@ -151,4 +163,18 @@ class LadderBot(commands.AutoShardedBot):
     async def on_guild_role_update(self, _: discord.Role, role: discord.Role) -> None:
         """A tier on hold may be free to go on, or a tier's role may have gained powers."""
         await self.database.write(lambda db: servers.touch(db, role.guild.id))
+        await self._retry_messages(role.guild)
         self.upkeep.soon()
+
+    async def on_guild_channel_update(self, _: object, channel: discord.abc.GuildChannel) -> None:
+        await self._retry_messages(channel.guild)
+
+    async def on_thread_join(self, thread: discord.Thread) -> None:
+        """Also how a thread that was archived comes back."""
+        await self._retry_messages(thread.guild)
+
+    async def _retry_messages(self, guild: discord.Guild) -> None:
+        """The bot may have been given what it lacked to edit them."""
+        if await self.database.read(lambda db: messages.out_of_reach(db, guild.id)):
+            await self.database.write(lambda db: messages.retry(db, guild.id))
+            self.upkeep.soon()

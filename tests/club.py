@@ -102,7 +102,20 @@ class Club(Typist):
         for game in games:
             first, second = game.replace("=", ">").split(">")
             first, second = (f"@{name}" if name in self.members else f'"{name}"' for name in (first, second))
-            (await self(f"/record {first} {second} {'draw' if '=' in game else 'win'}")).shows("The ladder now")
+            (await self.again(f"/record {first} {second} {'draw' if '=' in game else 'win'}")).shows("The ladder now")
+
+    async def again(self, line):
+        """Enters a game that is known to be another one. Returns its public message."""
+        said = await self(line)
+        if "Is this the same game?" in said:
+            said = await self(f"{self.speaker(line)[0].name}: Another game")
+            said.message = said.messages[-1]
+        return said
+
+    def notices(self):
+        """Each as its text, and the names that it mentions."""
+        found = [message for message in self.channel.history() if "What waits for me" in buttons_of(message)]
+        return [(text_of(message), {user.name for user in message.mentions}) for message in found]
 
     async def apply(self, line):
         preview = (await self(line)).shows("Preview", "Nothing has been saved")

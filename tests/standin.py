@@ -65,7 +65,7 @@ class Exchange:
         self.sent_at = time.perf_counter()
         self.acknowledged_after = self.answered_after = None
         self.progress, self.body, self.later = [], None, []
-        self._answered = asyncio.Event()
+        self._answered, self.followed_up = asyncio.Event(), asyncio.Event()
 
     def receive(self, body):
         elapsed = time.perf_counter() - self.sent_at
@@ -75,6 +75,7 @@ class Exchange:
             self._answered.set()
         elif body.get("embeds"):
             self.later.append(body)
+            self.followed_up.set()
         elif body.get("content"):
             self.progress.append(body["content"])
 
@@ -197,6 +198,8 @@ class StandIn:
                 return _json({"url": f"ws://127.0.0.1:{self.port}/gateway", "shards": 1, "session_start_limit": limit})
             case ["api", "applications", *_]:
                 return _json([])
+            case ["api", "guilds", _, "members", member]:
+                return _json(_member(int(member)))
             case ["api", "channels", *_]:
                 return _json(_message(await request.json(), snowflake()))
             case ["api", "interactions" | "webhooks" as kind, _, token, *_]:
@@ -266,6 +269,16 @@ class StandIn:
         return await self._interact(
             exchange.server, user, 3, data, message=_message(exchange.body, exchange.message_id)
         )
+
+    async def another(self, server, user, name, /, **values):
+        """Enters a game that is known to be another one."""
+        exchange = await self.ask(server, user, name, **values)
+        if "same game?" not in exchange.text:
+            return exchange
+        exchange = await self.press(exchange, user, "Another game")
+        await asyncio.wait_for(exchange.followed_up.wait(), 180)
+        exchange.body = exchange.later[0]
+        return exchange
 
     async def ask(self, *arguments, **values):
         return await (await self.command(*arguments, **values))

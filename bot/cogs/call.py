@@ -18,7 +18,7 @@ from bot.ui.actions import Action
 from bot.ui.help import invitation
 from bot.ui.responding import Responder
 from bot.upkeep import clock, messages
-from bot.upkeep.messages import Followed
+from bot.upkeep.messages import Followed, Shown
 from bot.upkeep.scheduler import Upkeep
 
 T = TypeVar("T")
@@ -35,6 +35,7 @@ class Shared:
     privacy_url: str | None
     invite_url: str = ""
     invited: set[tuple[int, bool]] = field(default_factory=set)  # Servers, and whether a manager was told.
+    channels_reported: set[int] = field(default_factory=set)  # Those that organisers have been told are out of reach.
     busy_members: set[int] = field(default_factory=set)
     chart_lock: asyncio.Lock = field(default_factory=asyncio.Lock)  # matplotlib draws one chart at a time.
     uploads: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(2))  # Bounds memory.
@@ -80,6 +81,7 @@ class Call(Runner):
 
         self._server_seen: Server | None = None
         self._has_written = False
+        self._touched: set[tuple[str, int]] = set()  # Subjects whose messages this call has changed and not drawn.
         interaction.extras["call"] = self
 
     def _context(self, db: Connection) -> Context:
@@ -90,7 +92,9 @@ class Call(Runner):
     async def finish(self) -> None:
         """After the reply, whether or not that was a refusal."""
         if self._has_written:
-            self.shared.upkeep.after_change(self.caller.server_id)
+            self.shared.upkeep.soon()
+        if self._touched:
+            self.shared.upkeep.redraw_soon(self.caller.server_id)
         with suppress(Unavailable):  # The next use notes it.
             await self._note_presence()
 
@@ -108,21 +112,35 @@ class Call(Runner):
             await self.send(invitation(self.shared.invite_url))
 
     async def write(self, use_case: UseCase[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        result = await super().write(use_case, *args, **kwargs)
+        def noting_what_it_touched(ctx: Context) -> T:
+            result = use_case(ctx, *args, **kwargs)
+            self._touched |= ctx.touched
+            return result
+
+        result = await super().write(noting_what_it_touched)
         self._has_written = True
         return result
+
+    @property
+    def typed(self) -> str:
+        """What stands in the one field of the form that was sent."""
+        data: Any = self.interaction.data
+        return str(data["components"][0]["component"]["value"])
 
     async def post(self, followed: Followed[T], subject_id: int, view: T) -> None:
         """Replies with a public message that follows its subject from then on."""
         reply = followed.draw(view)
+        self._touched.discard((followed.kind, subject_id))
         if message_id := await self.send(reply):
-            await self.write(messages.note_posted, followed.kind, subject_id, message_id, reply)
+            await self.write(messages.note_posted, Shown(followed.kind, subject_id, reply.digest), message_id)
 
     async def show(self, followed: Followed[T], subject_id: int, view: T) -> None:
         """Redraws the message whose button was pressed, sooner than upkeep would."""
         reply, pressed = followed.draw(view), self.interaction.message
         if await self.update(reply) and pressed:
-            await self.write(messages.note_shown, followed.kind, subject_id, pressed.id, reply)
+            self._touched.discard((followed.kind, subject_id))
+            shown = Shown(followed.kind, subject_id, reply.digest)
+            self.shared.upkeep.note_shown(self.caller.server_id, pressed.id, shown)
 
     @contextmanager
     def heavy(self) -> Iterator[None]:

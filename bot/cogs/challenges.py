@@ -6,21 +6,27 @@ from discord.ext import commands
 
 from bot.cogs.call import Call, on_click
 from bot.cogs.options import LadderName, Member, described
+from bot.cogs.pending import from_page, show_list
 from bot.cogs.reports import announce
-from bot.ratings.games import SCORES
-from bot.ratings.shape import places_for
 from bot.services import challenges, people
+from bot.services.challenges import ChallengeView
 from bot.services.context import LadderChoice, Who
 from bot.services.matches import reporting
-from bot.services.matches.reporting import Entry
 from bot.ui import actions
-from bot.ui.challenges import suggestions
+from bot.ui.challenges import challenge_lines, suggestions
 from bot.upkeep.messages import CHALLENGE
 
 
 async def _issue(call: Call, opponent: Who, ladder: LadderChoice) -> None:
     view = await call.write(challenges.issue, opponent, ladder)
     await call.post(CHALLENGE, view.challenge.id, view)
+
+
+async def _answered(call: Call, view: ChallengeView, page: int) -> None:
+    if page == actions.ON_ITS_MESSAGE:
+        await call.show(CHALLENGE, view.challenge.id, view)
+    else:
+        await show_list(call, page, [] if view.challenge.is_live else challenge_lines(view))
 
 
 class Challenges(commands.Cog):
@@ -41,14 +47,18 @@ class Challenges(commands.Cog):
 
     @on_click(actions.Accept)
     async def accept(self, call: Call, action: actions.Accept) -> None:
-        await call.show(CHALLENGE, action.challenge_id, await call.write(challenges.accept, action.challenge_id))
+        async with from_page(call, action.page):
+            await _answered(call, await call.write(challenges.accept, action.challenge_id), action.page)
 
     @on_click(actions.Decline)
     async def decline(self, call: Call, action: actions.Decline) -> None:
-        await call.show(CHALLENGE, action.challenge_id, await call.write(challenges.decline, action.challenge_id))
+        async with from_page(call, action.page):
+            await _answered(call, await call.write(challenges.decline, action.challenge_id), action.page)
 
     @on_click(actions.Played)
     async def played(self, call: Call, action: actions.Played) -> None:
-        rival, ladder_id = await call.read(challenges.rival, action.challenge_id)
-        entry = Entry(sides=((call.person,), (rival,)), places=places_for(SCORES[action.result]), ladder=ladder_id)
-        await announce(call, await call.write(reporting.enter, entry))
+        async with from_page(call, action.page):
+            result = await call.write(reporting.enter_challenge, action.challenge_id, action.result, action.side)
+            if action.page != actions.ON_ITS_MESSAGE:
+                await show_list(call, action.page)
+            await announce(call, result)

@@ -5,15 +5,23 @@ from discord.app_commands import command
 from discord.ext import commands
 
 from bot.cogs.call import Call, on_click
-from bot.cogs.options import BatchNumber, LadderName, MatchNumber, Name, Places, Text, described
+from bot.cogs.options import (
+    BatchNumber,
+    EditedSide,
+    LadderName,
+    MatchNumber,
+    Name,
+    Places,
+    Text,
+    described,
+    read_finish,
+)
 from bot.cogs.previews import propose
 from bot.ratings.games import Result
 from bot.services import log
-from bot.services.context import Context
 from bot.services.imports.importing import UndoImport
-from bot.services.matches import views
 from bot.services.matches.corrections import Edit, Restore, SetRating, Void
-from bot.ui import actions, matches, outcomes
+from bot.ui import actions, outcomes
 
 
 class Fix(commands.GroupCog, group_name="fix", group_description="Organisers: correct anything, however old"):
@@ -46,13 +54,17 @@ class Fix(commands.GroupCog, group_name="fix", group_description="Organisers: co
         score: Text | None = None,
         when: Text | None = None,
         reason: Text | None = None,
+        side: EditedSide | None = None,
     ) -> None:
+        finish = await read_finish(interaction, places) if places else None
         change = Edit(
             number=match,
             result=result,
             player=player,
             opponent=opponent,
-            finish=places,
+            finish=(finish.sides, finish.places) if finish else None,
+            points=finish.points if finish else None,
+            side=side,
             score=score,
             when=when,
             reason=reason,
@@ -91,13 +103,3 @@ class Fix(commands.GroupCog, group_name="fix", group_description="Organisers: co
     @on_click(actions.TurnLog)
     async def turn_log(self, call: Call, action: actions.TurnLog) -> None:
         await call.update(outcomes.log_page(*await call.read(log.log_page, action.page)))
-
-    @on_click(actions.OfferResults)
-    async def offer_results(self, call: Call, action: actions.OfferResults) -> None:
-        await call.read(Context.require_organiser)
-        await call.send(matches.other_results(await call.read(views.show, action.match)))
-
-    @on_click(actions.ChangeTo)
-    async def change_result(self, call: Call, action: actions.ChangeTo) -> None:
-        match = await call.read(views.find_match, views.MatchRef(action.number, action.tag))
-        await propose(call, Edit(number=match.number, result=action.result, reason="dispute settled"))

@@ -24,7 +24,7 @@ from bot.services.imports.importing import ImportFile, ImportSheet
 from bot.services.viewing import exporting
 from bot.services.viewing.exporting import ExportFile, Format, What
 from bot.ui import actions
-from bot.ui.cards import Button, notice
+from bot.ui.cards import Button, form, notice
 from bot.ui.responding import NETWORK_ERRORS, explained
 from bot.ui.text import escape
 
@@ -40,11 +40,10 @@ async def send_file(call: Call, file: ExportFile) -> None:
 def _sheet_form(ladder_id: int, moment: Moment, text: str | None = None) -> discord.ui.Modal:
     at, written = moment.stored()
     digits = int(re.sub(r"\D", "", (written or "0")[:19]))  # An id holds only numbers.
-    form = discord.ui.Modal(title="Results sheet", custom_id=actions.SubmitSheet(ladder_id, at, digits).custom_id)
     games: discord.ui.TextInput[Any] = discord.ui.TextInput(
         style=discord.TextStyle.paragraph, custom_id="games", default=text, placeholder="Ann - Bob 1-0\nCy beat Di 3-1"
     )
-    return form.add_item(discord.ui.Label(text="One game a line", component=games))
+    return form("Results sheet", actions.SubmitSheet(ladder_id, at, digits), "One game a line", games)
 
 
 class Files(commands.Cog):
@@ -89,11 +88,9 @@ class Files(commands.Cog):
     @on_click(actions.SubmitSheet)
     async def submit_sheet(self, call: Call, action: actions.SubmitSheet) -> None:
         ladder_id, at, digits = action.ladder_id, action.at, action.written_digits
-        data: Any = call.interaction.data
         day, clock = str(digits)[:8], str(digits)[8:]
         moment = Moment.from_stored(at, (f"{day}T{clock}" if clock else day) if digits else None)
-        text = data["components"][0]["component"]["value"]
-        sheet = ImportSheet(text=text, moment=moment.stored(), ladder=ladder_id or None)
+        sheet = ImportSheet(text=call.typed, moment=moment.stored(), ladder=ladder_id or None)
         await call.read(Context.require_organiser)
         try:
             await propose(call, sheet)

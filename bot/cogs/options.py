@@ -2,8 +2,9 @@
 
 import asyncio
 import inspect
+import re
 from collections.abc import Callable, Sequence
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
 import discord
 from discord import app_commands
@@ -11,12 +12,12 @@ from discord.app_commands import Choice, Range, Transformer
 
 from bot.cogs.call import caller_of, person_of, shared_of
 from bot.errors import Refusal
-from bot.formats.lineups import MENTION, parse_places
+from bot.formats.lineups import MENTION, parse_finish
+from bot.ladder.facts import Side, check_field_size
 from bot.services.context import Context, Person, Runner, Who
 from bot.services.viewing import suggestions
 
 F = TypeVar("F", bound=Callable[..., Any])
-Finish = tuple[tuple[tuple[Who, ...], ...], tuple[int, ...]]
 
 _USUAL = {
     "ladder": "Which ladder (default: this channel's, or the server's)",
@@ -32,7 +33,8 @@ _USUAL = {
     "games_played": "How many rated games you had played before",
     "birth_year": "Your year of birth, for the junior K",
     "peak": "The highest rating that you have had",
-    "places": "Finishing order, like: @Ann + @Bob > @Cy + @Di, or @Ann > @Bob = @Cy",
+    "places": "Finishing order or points, like: @Ann, @Bob, @Cy or @Ann 87, @Bob 80 or @Ann + @Bob > @Cy + @Di",
+    "side": "The first-named player's side, if it matters",
 }
 
 
@@ -94,21 +96,52 @@ class _Member(Transformer):
 
     async def transform(self, interaction: discord.Interaction, value: discord.User | discord.Member) -> Person:
         if not isinstance(value, discord.Member):
-            raise Refusal(f"{value.display_name} is not on this server. An organiser can /record a guest's match.")
+            raise Refusal(f"{value.display_name} is not on this server. For a game against a guest, use /report-guest.")
         return person_of(value)
 
 
-class _Places(Transformer):
-    async def transform(self, interaction: discord.Interaction, value: str) -> Finish:
-        sides, places = parse_places(value)
-        resolved = [await asyncio.gather(*(_who(interaction, name) for name in side)) for side in sides]
-        return tuple(map(tuple, resolved)), places
+class _Side(Transformer):
+    def __init__(self, **names: str) -> None:
+        self._names = {"first": "White or home", "second": "Black or away", **names}
+
+    @property
+    def choices(self) -> list[Choice[Any]]:
+        return [Choice(name=name, value=value) for value, name in self._names.items()]
+
+    async def transform(self, interaction: discord.Interaction, value: str) -> str:
+        return value
+
+
+class Finished(NamedTuple):
+    sides: tuple[tuple[Who, ...], ...]
+    places: tuple[int, ...]
+    points: tuple[float, ...] | None
+
+
+async def read_finish(interaction: discord.Interaction, text: str, lowest_wins: bool = False) -> Finished:
+    mentions = list(dict.fromkeys(found[0] for found in MENTION.finditer(text)))
+    check_field_size(len(mentions))
+    members = dict(zip(mentions, await asyncio.gather(*(_who(interaction, m) for m in mentions)), strict=True))
+    try:
+        sides, places, points = parse_finish(text, lowest_wins)
+    except Refusal as refusal:
+        # The words are quoted back, and a member cannot read an id.
+        def name(found: re.Match[str]) -> str:
+            who = members.get(found[0])
+            return f"@{who.name}" if isinstance(who, Person) else "@…"
+
+        raise Refusal(re.sub(r"<@!?[0-9]*[>…]", name, str(refusal))) from None
+    if lowest_wins and not points:
+        raise Refusal("lowest_wins needs points, like: @Ann 72, @Bob 75. Without them, name the winner first.")
+    return Finished(tuple(tuple(members.get(name, name) for name in side) for side in sides), places, points)
 
 
 Member = Annotated[Person, _Member]
 Name = Annotated[Who, _Name(suggestions.for_player)]
 GuestName = Annotated[Who, _Name(suggestions.for_guest)]
-Places = Annotated[Finish, _Places]
+Places = str
+SideOption = Annotated[Side, _Side()]
+EditedSide = Annotated[Side | Literal["none"], _Side(none="Neither")]
 LadderName = Annotated[str, _Suggesting(suggestions.for_ladder)]
 SeasonName = Annotated[str, _Suggesting(suggestions.for_season)]
 ZoneName = Annotated[str, _Suggesting(suggestions.for_zone)]

@@ -65,11 +65,11 @@ class Players(commands.GroupCog, group_name="player", group_description="Organis
     @on_click(actions.AcceptLink)
     async def accept_offer(self, call: Call, action: actions.AcceptLink) -> None:
         guest, member = await call.read(roster.offered_link, action.member_id, action.guest_id)
-        await propose(call, Link(guest=guest.name, member=f"<@{member.discord_id}>"))
+        await propose(call, Link(guest=guest.name, member=f"<@{member.discord_id}>"), page=action.page)
 
     @on_click(actions.DeclineLink)
     async def decline_offer(self, call: Call, action: actions.DeclineLink) -> None:
-        await propose(call, DeclineLink(member_id=action.member_id, guest_id=action.guest_id))
+        await propose(call, DeclineLink(member_id=action.member_id, guest_id=action.guest_id), page=action.page)
 
 
 class Privacy(commands.GroupCog, group_name="privacy", group_description="Your data on this server"):

@@ -3,29 +3,35 @@
 from discord.ext import commands
 
 from bot.cogs.call import Call, on_click
+from bot.cogs.pending import from_page, show_list
 from bot.services import changes, requests
 from bot.services.changes import Attempt, Change
 from bot.services.organising.privacy import Erasure
 from bot.ui import actions, outcomes
+from bot.ui.actions import ON_ITS_MESSAGE
 from bot.ui.cards import notice
 from bot.ui.responding import NETWORK_ERRORS
+from bot.ui.text import escape
 from bot.upkeep import roles
 
 
-async def propose(call: Call, change: Change) -> None:
+async def propose(call: Call, change: Change, *, page: int = ON_ITS_MESSAGE) -> None:
+    """`page` is that of /pending, if the change began there."""
     with call.heavy():
         outcome = await changes.submit(call, change)
-    await conclude(call, outcome)
+    await conclude(call, outcome, in_place=page != ON_ITS_MESSAGE, page=page)
 
 
-async def conclude(call: Call, outcome: Attempt, *, in_place: bool = False) -> None:
-    """`in_place` replaces the preview whose button was pressed."""
+async def conclude(call: Call, outcome: Attempt, *, in_place: bool = False, page: int = ON_ITS_MESSAGE) -> None:
+    """`in_place` replaces the private message whose button was pressed."""
     done = outcome.result
     show = call.update if in_place else call.send
     if not outcome.applied:
-        await show(outcomes.preview(outcome))
+        await show(outcomes.preview(outcome, page))
         return
-    if isinstance(done, Erasure):
+    if page != ON_ITS_MESSAGE:
+        await show_list(call, page, [f"✅ {escape(outcome.summary)}"])
+    elif isinstance(done, Erasure):
         await show(outcomes.erased(await call.database.finish_erasing()))
         await _take_back_roles(call, done)
     elif in_place or not done.is_public:
@@ -45,11 +51,15 @@ async def _take_back_roles(call: Call, done: Erasure) -> None:
 class Previews(commands.Cog):
     @on_click(actions.Apply)
     async def apply(self, call: Call, action: actions.Apply) -> None:
-        with call.heavy():
-            outcome = await changes.apply(call, action.request_id)
-        await conclude(call, outcome, in_place=True)
+        async with from_page(call, action.page):
+            with call.heavy():
+                outcome = await changes.apply(call, action.request_id)
+            await conclude(call, outcome, in_place=True, page=action.page)
 
     @on_click(actions.Discard)
     async def discard(self, call: Call, action: actions.Discard) -> None:
         await call.write(requests.claim, action.request_id)
-        await call.update(notice("Cancelled. Nothing was changed."))
+        if action.page == ON_ITS_MESSAGE:
+            await call.update(notice("Cancelled. Nothing was changed."))
+        else:
+            await show_list(call, action.page, ["Nothing was changed."])

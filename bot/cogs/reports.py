@@ -1,4 +1,4 @@
-"""Entering matches, and settling those that wait."""
+"""Entering matches, and the buttons on a result."""
 
 from dataclasses import replace
 
@@ -7,20 +7,27 @@ from discord.app_commands import command
 from discord.ext import commands
 
 from bot.cogs.call import Call, on_click
-from bot.cogs.options import LadderName, Member, Name, Places, Text, described
+from bot.cogs.options import GuestName, LadderName, Member, Name, Places, SideOption, Text, described, read_finish
 from bot.cogs.previews import conclude
+from bot.cogs.settling import answered_privately
 from bot.errors import Refusal
 from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
 from bot.services.changes import Attempt
 from bot.services.context import Who
-from bot.services.matches import confirming, reporting, views
-from bot.services.matches.reporting import Entry, MaybeRepeat
-from bot.services.matches.views import MatchView
-from bot.ui import actions, matches
+from bot.services.matches import reporting, views
+from bot.services.matches.reporting import Entered, Entry, MaybeRepeat
+from bot.ui import actions
 from bot.ui.cards import notice
+from bot.ui.matches import questions
+from bot.ui.matches.message import MOST_WORKINGS, full_working
 from bot.upkeep.messages import MATCH
 
+_MINE = {
+    "result": "Your result",
+    "score": "Like 3-1 or 11-7 9-11 11-5, yours first",
+    "side": "Your side, if it matters",
+}
 _PARTNERS = {
     "partner": "For doubles: the first player's partner",
     "opponent_partner": "For doubles: the opponent's partner",
@@ -37,33 +44,21 @@ def _two_sides(
     return (player,), (opponent,)
 
 
-async def announce(call: Call, result: MatchView | MaybeRepeat | Attempt) -> None:
+async def announce(call: Call, result: Entered, *, in_place: bool = False) -> None:
+    """`in_place` replaces the private question whose button was pressed."""
     if isinstance(result, Attempt):
-        await conclude(call, result)
+        await conclude(call, result, in_place=in_place)
     elif isinstance(result, MaybeRepeat):
-        await call.send(matches.repeat_question(result))
+        await (call.update if in_place else call.send)(questions.repeat_question(result))
     else:
+        if in_place:
+            await call.update(notice(f"Entered as #{result.match.number}."))
         await call.post(MATCH, result.match.id, result)
-
-
-async def _post_if_lost(call: Call, view: MatchView) -> None:
-    if not await call.read(views.has_message, view.match):
-        await call.post(MATCH, view.match.id, view)
-
-
-async def _settled(call: Call, view: MatchView, page: int) -> None:
-    if page == actions.ON_ITS_MESSAGE:
-        await call.show(MATCH, view.match.id, view)
-    else:
-        await call.update(matches.pending_list(await call.read(confirming.pending, page)))
-        await _post_if_lost(call, view)
 
 
 class Reports(commands.Cog):
     @command(description="Report a match that you played; your opponent confirms it")
-    @described(
-        opponent="Whom you played", result="Your result", score="Like 3-1 or 11-7 9-11 11-5, yours first", **_PARTNERS
-    )
+    @described(opponent="Whom you played", **_MINE, **_PARTNERS)
     async def report(
         self,
         interaction: Interaction,
@@ -74,21 +69,43 @@ class Reports(commands.Cog):
         partner: Member | None = None,
         opponent_partner: Member | None = None,
         ladder: LadderName | None = None,
+        side: SideOption | None = None,
     ) -> None:
         call = Call(interaction)
         sides = _two_sides(call.person, opponent, partner, opponent_partner)
-        entry = Entry(sides=sides, places=places_for(SCORES[result]), score=score, when=when, ladder=ladder)
+        entry = Entry(sides=sides, places=places_for(SCORES[result]), score=score, when=when, ladder=ladder, side=side)
         await announce(call, await call.write(reporting.enter, entry))
 
-    @command(name="report-group", description="Report a team or free-for-all match, in finishing order")
-    @described()
-    async def report_group(
-        self, interaction: Interaction, places: Places, when: Text | None = None, ladder: LadderName | None = None
+    @command(name="report-guest", description="Report a match against someone with no Discord account here")
+    @described(guest="Whom you played", **_MINE)
+    async def report_guest(
+        self,
+        interaction: Interaction,
+        guest: GuestName,
+        result: Result,
+        score: Text | None = None,
+        when: Text | None = None,
+        side: SideOption | None = None,
+        ladder: LadderName | None = None,
     ) -> None:
         call = Call(interaction)
-        await announce(
-            call, await call.write(reporting.enter, Entry(sides=places[0], places=places[1], when=when, ladder=ladder))
-        )
+        sides, places = ((call.person,), (guest,)), places_for(SCORES[result])
+        entry = Entry(sides=sides, places=places, score=score, when=when, ladder=ladder, side=side)
+        await announce(call, await call.write(reporting.enter, entry))
+
+    @command(name="report-group", description="Report a team or free-for-all match, in finishing order or by points")
+    @described(lowest_wins="With points: the fewest win, as in golf")
+    async def report_group(
+        self,
+        interaction: Interaction,
+        places: Places,
+        when: Text | None = None,
+        ladder: LadderName | None = None,
+        lowest_wins: bool = False,
+    ) -> None:
+        call, finish = Call(interaction), await read_finish(interaction, places, lowest_wins)
+        entry = Entry(sides=finish.sides, places=finish.places, points=finish.points, when=when, ladder=ladder)
+        await announce(call, await call.write(reporting.enter, entry))
 
     @command(description="Organisers: enter a match that counts at once, for members or guests")
     @described(
@@ -108,48 +125,43 @@ class Reports(commands.Cog):
         partner: Name | None = None,
         opponent_partner: Name | None = None,
         ladder: LadderName | None = None,
+        side: SideOption | None = None,
     ) -> None:
         call = Call(interaction)
         sides = _two_sides(player, opponent, partner, opponent_partner)
         entry = Entry(
-            sides=sides, places=places_for(SCORES[result]), score=score, when=when, ladder=ladder, is_record=True
+            sides=sides,
+            places=places_for(SCORES[result]),
+            score=score,
+            when=when,
+            ladder=ladder,
+            side=side,
+            is_record=True,
         )
         await announce(call, await call.write(reporting.enter, entry))
 
-    @command(description="Reports that wait for you; organisers see them all")
-    async def pending(self, interaction: Interaction) -> None:
-        call = Call(interaction)
-        await call.send(matches.pending_list(await call.read(confirming.pending)))
-
-    @on_click(actions.TurnPending)
-    async def turn_page(self, call: Call, action: actions.TurnPending) -> None:
-        await call.update(matches.pending_list(await call.read(confirming.pending, action.page)))
-
-    @on_click(actions.Confirm)
-    async def confirm(self, call: Call, action: actions.Confirm) -> None:
-        await _settled(call, await call.write(confirming.confirm, action.match), action.page)
-
-    @on_click(actions.Dispute)
-    async def dispute(self, call: Call, action: actions.Dispute) -> None:
-        await _settled(call, await call.write(confirming.dispute, action.match), action.page)
-
-    @on_click(actions.Cancel)
-    async def cancel(self, call: Call, action: actions.Cancel) -> None:
-        await _settled(call, await call.write(confirming.cancel, action.match), action.page)
-
     @on_click(actions.SameGame)
     async def same_game(self, call: Call, action: actions.SameGame) -> None:
-        view = await call.write(reporting.same_game, action.request_id, views.MatchRef(action.number, action.tag))
-        await call.update(notice(f"It is one game, #{action.number}, and it is {view.match.status}."))
-        await _post_if_lost(call, view)
+        result = await call.write(reporting.is_same_game, action.request_id, views.MatchRef(action.number, action.tag))
+        if isinstance(result, Attempt):
+            await conclude(call, result, in_place=True)
+        else:
+            await answered_privately(call, result)
 
     @on_click(actions.AnotherGame)
     async def another_game(self, call: Call, action: actions.AnotherGame) -> None:
-        result = await call.write(reporting.another_game, action.request_id)
-        await call.update(notice("Entered as another game."))
-        await announce(call, result)
+        await announce(call, await call.write(reporting.another_game, action.request_id), in_place=True)
 
-    @on_click(actions.MyWorking)
-    async def my_working(self, call: Call, action: actions.MyWorking) -> None:
-        view = await call.read(views.show, action.match, call.person)
-        await call.send(replace(matches.match_message(view), private=True))
+    @on_click(actions.Working)
+    async def working(self, call: Call, action: actions.Working) -> None:
+        view = await call.read(views.working, action.match, MOST_WORKINGS)
+        await call.send(replace(full_working(view), private=True))
+
+    @on_click(actions.Rematch)
+    async def rematch(self, call: Call, action: actions.Rematch) -> None:
+        await call.send(questions.rematch_question(*await call.read(reporting.rematch_of, action.match)))
+
+    @on_click(actions.ReportRematch)
+    async def report_rematch(self, call: Call, action: actions.ReportRematch) -> None:
+        result = await call.write(reporting.enter_rematch, action.match, action.result, action.side)
+        await announce(call, result, in_place=True)

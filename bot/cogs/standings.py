@@ -12,8 +12,9 @@ from bot.cogs.options import LadderName, MatchNumber, Name, SeasonName, describe
 from bot.render import charts
 from bot.services.matches import views
 from bot.services.viewing import leaderboards, profiles
-from bot.ui import actions, matches, tables
+from bot.ui import actions, tables
 from bot.ui import profiles as profile_cards
+from bot.ui.matches.message import full_working
 
 _PLAYER = "A name or an @mention (default: you)"
 
@@ -32,9 +33,11 @@ class Standings(commands.Cog):
         ladder: LadderName | None = None,
         season: SeasonName | None = None,
         page: Range[int, 1] = 1,
+        private: bool = False,
     ) -> None:
         call = Call(interaction)
-        await call.send(tables.leaderboard(await call.read(leaderboards.leaderboard, ladder, season, page)))
+        board = await call.read(leaderboards.leaderboard, ladder, season, page)
+        await call.send(replace(tables.leaderboard(board), private=private))
 
     @on_click(actions.TurnLeaderboard)
     async def turn_leaderboard(self, call: Call, action: actions.TurnLeaderboard) -> None:
@@ -50,37 +53,51 @@ class Standings(commands.Cog):
     @described(id="The match's number, like 12", player="In a large field: whose working to show")
     async def match(self, interaction: Interaction, id: MatchNumber, player: Name | None = None) -> None:
         call = Call(interaction)
-        await call.send(replace(matches.match_message(await call.read(views.show, id, player)), ping=()))
+        await call.send(full_working(await call.read(views.show, id, player)))
 
     @command(description="Rating, rank, record, form and a chart")
     @described(player=_PLAYER)
     async def profile(
-        self, interaction: Interaction, player: Name | None = None, ladder: LadderName | None = None
+        self,
+        interaction: Interaction,
+        player: Name | None = None,
+        ladder: LadderName | None = None,
+        private: bool = False,
     ) -> None:
         call = Call(interaction)
         with call.heavy():
             view = await call.read_slowly(profiles.profile, player, ladder)
             picture = await _drawn(call, view.chart)
-        await call.send(profile_cards.profile(view, picture))
+        await call.send(replace(profile_cards.profile(view, picture), private=private))
 
     @command(description="Head to head: meetings, odds, stakes and both rating lines")
     @described(opponent="A name or an @mention", player=_PLAYER)
     async def versus(
-        self, interaction: Interaction, opponent: Name, player: Name | None = None, ladder: LadderName | None = None
+        self,
+        interaction: Interaction,
+        opponent: Name,
+        player: Name | None = None,
+        ladder: LadderName | None = None,
+        private: bool = False,
     ) -> None:
         call = Call(interaction)
         with call.heavy():
             view = await call.read_slowly(profiles.versus, player, opponent, ladder)
             picture = await _drawn(call, view.chart)
-        await call.send(profile_cards.versus(view, picture))
+        await call.send(replace(profile_cards.versus(view, picture), private=private))
 
     @command(description="A player's matches, newest first")
     @described(player=_PLAYER)
     async def history(
-        self, interaction: Interaction, player: Name | None = None, ladder: LadderName | None = None
+        self,
+        interaction: Interaction,
+        player: Name | None = None,
+        ladder: LadderName | None = None,
+        private: bool = False,
     ) -> None:
         call = Call(interaction)
-        await call.send(profile_cards.history(await call.read(profiles.history, player, ladder)))
+        history = await call.read(profiles.history, player, ladder)
+        await call.send(replace(profile_cards.history(history), private=private))
 
     @on_click(actions.TurnHistory)
     async def turn_history(self, call: Call, action: actions.TurnHistory) -> None:

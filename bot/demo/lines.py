@@ -42,7 +42,8 @@ class Typist:
                 name, options = self._parse(text[1:])
                 result = await member.slash(self.channel, name, **options)
             elif text.startswith("Form:") and self._form:
-                result = await self._form[0].submit_modal(self._form[1], {"games": text[5:].strip()})
+                field = (self._form[1].modal or {})["components"][0]["component"]["custom_id"]
+                result = await self._form[0].submit_modal(self._form[1], {field: text[5:].strip()})
             else:
                 result = await member.click(self._message_with(text, member), label=text)
         except simcord.SetupError as error:

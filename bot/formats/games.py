@@ -18,9 +18,12 @@ _WORD = r"(?:win|won|beat|drawn|draw|drew|loss|lost|lose|[wdl])(?![a-z])"
 _OPPONENT = r"(?P<rating>[0-9]++(?:\.[0-9]+)?+)(?:\s*[/±]\s*(?P<deviation>[0-9]++(?:\.[0-9]+)?+))?"
 # A result may not run on into more of a number: "1450 1-0" and "1450 -1380" are not a win and a loss.
 _NUMBER = r"(?:1/2|0[.,]5|\.5|[01][.,]0|[01]|½)(?![0-9a-z]|[./:-][0-9½])"
+# A dash or a bracket before a word only sets it off: "1720 - win" is no loss.
+_SET_OFF = re.compile(rf"{_OPPONENT}\s*[-(\[]\s*(?P<result>{_WORD})(?:\s*[)\]])?")
 _RESULT_LAST = re.compile(rf"{_OPPONENT}\s*(?::\s*)?(?P<result>{_WORD}|{_NUMBER}|[-+=](?!\s*[01½]\b|[0-9½]))")
 _RESULT_FIRST = re.compile(rf"(?P<result>{_WORD}|[-+=])\s*(?:(?:against|vs\.?|v|to|with)\s*)?{_OPPONENT}")
-_SEPARATOR = re.compile(r"(?:[\s,;|]|and\b)*")
+_BY_COLOUR = re.compile(rf"{_OPPONENT}\s*[:(]?\s*(?:1\s*-\s*0|0\s*-\s*1)(?![0-9])")
+_SEPARATOR = re.compile(r"(?:[\s,;|]|and\b|(?:r|rd|round ?|g|game ?)[0-9]{1,2}\b[.:)]?)*")
 
 
 def parse_games(text: str, *, deviations: bool = False) -> list[Game]:
@@ -30,7 +33,14 @@ def parse_games(text: str, *, deviations: bool = False) -> list[Game]:
     games: list[Game] = []
     position = _skip(text, 0)
     while position < len(text):
-        found = _RESULT_LAST.match(text, position) or _RESULT_FIRST.match(text, position)
+        if by_colour := _BY_COLOUR.match(text, position):
+            raise Refusal(
+                f"{quoted(by_colour[0])} says that White or Black won, but not which you had. "
+                f"Write your own result, like: {example}"
+            )
+        found = (
+            _SET_OFF.match(text, position) or _RESULT_LAST.match(text, position) or _RESULT_FIRST.match(text, position)
+        )
         if not found:
             where = f"after game {len(games)} ({games[-1]})" if games else "as a game"
             raise Refusal(f"I could not read {quoted(text[position:], 30)} {where}. Write games like: {example}")

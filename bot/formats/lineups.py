@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from bot.errors import Refusal, quoted
 from bot.ladder.facts import Lineup, check_field_size
@@ -13,6 +14,7 @@ MENTION = re.compile(r"<@!?([0-9]{1,19})>")
 _QUOTED = r'"(?:[^"]|"")+"'
 _PLACE = re.compile(rf"\s*({_QUOTED}|{MENTION.pattern}|(?!<@)[^+>=\s](?:(?!<@)[^+>=])*+)\s*(?P<sign>[+>=]|$)")
 _PARTNER = re.compile(rf"({_QUOTED}|.+?)(?: \+ |$)")
+_WITH_POINTS = re.compile(r"(.+?)(?:\s*:\s*|\s+|(?<=>))(-?[0-9]{1,9}(?:\.[0-9]{1,4})?)")
 # Words that a results sheet uses for "nobody".
 NOBODY = frozenset(("bye", "(bye)", "spielfrei", "-", "--", "?", "tbd", "tba", "nn", "n.n.", "#n/a", "#ref!", '"'))
 
@@ -24,6 +26,30 @@ def _unquoted(name: str) -> str:
 
 def _in_quotes(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
+
+
+class Finish(NamedTuple):
+    sides: Sides
+    places: tuple[int, ...]
+    points: tuple[float, ...] | None = None
+
+
+def parse_finish(text: str, lowest_wins: bool = False) -> Finish:
+    """Typed in chat, where commas also give the order, and each side may have its points: @Bob 87, @Cy 80."""
+    outside_names = re.sub(rf"{_QUOTED}|{MENTION.pattern}", "", text)
+    if re.search("[>=]", outside_names):
+        # Among the signs, a comma may be part of a name, unless it stands beside a mention.
+        return Finish(*parse_places(re.sub(r"(?<=[0-9]>)\s*,|,(?=\s*<@)", " > ", text)))
+    items = [item.strip() for item in re.findall(rf"(?:{_QUOTED}|[^,])+", text) if item.strip()]
+    scored = [found for item in items if (found := _WITH_POINTS.fullmatch(item))]
+    if not any(re.search(r'[>"]$', found[1]) for found in scored) and len(scored) < len(items):
+        return Finish(*parse_places(" > ".join(items)))
+    if len(scored) < len(items):
+        raise Refusal("Some sides have points and some have none. Give them for all, like: @Bob 87, @Cy 80.")
+    scored.sort(key=lambda found: float(found[2]), reverse=not lowest_wins)
+    points = [float(found[2]) for found in scored]
+    sides, _ = parse_places(" > ".join(found[1] for found in scored))
+    return Finish(sides, tuple(points.index(own) + 1 for own in points), tuple(points))
 
 
 def parse_places(text: str) -> tuple[Sides, tuple[int, ...]]:
@@ -84,7 +110,10 @@ def _in_order(lineup: Lineup, sides: Sequence[str]) -> str:
 def describe(lineup: Lineup, name: Callable[[int], str], score: str | None = None) -> str:
     """“Ann beat Bob 3-1”, or the finishing order of a free-for-all."""
     sides = [" + ".join(map(name, side)) for side in lineup.sides]
+    if lineup.points and not score:
+        sides = [f"{side} ({points:.10g})" for side, points in zip(sides, lineup.points, strict=True)]
     if len(sides) > 2:
         return _in_order(lineup, sides)
     verb = VERBS[lineup.shape.seats[0].outcome]
-    return f"{sides[0]} {verb} {sides[1]}{f' {score}' if score else ''}"
+    sentence = f"{sides[0]} {verb} {sides[1]}"
+    return f"{sentence} {score}" if score else sentence

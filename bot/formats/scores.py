@@ -59,11 +59,27 @@ def read_score(text: str) -> Score | None:
     return Score(tuple(sets)) if sets and position == len(text) else None
 
 
+def _shorthand(text: str) -> Score | None:
+    """Table tennis notes only the loser's points in each set, with a minus where the first-named side lost it."""
+    sets = []
+    for written in re.split(r"[\s,;]+", dashes(text).strip()):
+        if not re.fullmatch(r"[-+]?[0-9]{1,2}", written):
+            return None
+        fewer = abs(int(written))
+        more = max(11, fewer + 2)
+        sets.append((fewer, more) if written.startswith("-") else (more, fewer))
+    return Score(tuple(sets)) if 3 <= len(sets) <= MAX_SETS else None  # "3,1" is likelier a slip for 3-1.
+
+
 def parse_score(text: str) -> Score:
-    score = read_score(text)
+    score = _shorthand(text) or read_score(text)
     if score is None:
         raise Refusal(f"I could not read the score {quoted(text)}. Write it like 3-1, or set by set: 11-7 9-11 11-5")
     return score
+
+
+def reversed_score(score: str) -> str:
+    return str(parse_score(score).reversed())
 
 
 def points_of(score: str | None) -> tuple[float, float] | None:
@@ -79,6 +95,8 @@ def checked_score(text: str | None, outcome: float) -> str | None:
     if not text:
         return None
     score = parse_score(text)
+    if outcome == 0 and score.outcome == 1:
+        score = score.reversed()  # "I lost 3-1" is how people say it.
     if not agrees(score, outcome):
         raise Refusal(
             f"The score {score} is a {RESULTS[score.outcome]} for the first-named player, but the result says "

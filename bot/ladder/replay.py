@@ -99,7 +99,7 @@ def replay(
             if workings:
                 workings[seat].append(new_rating_step(before, change))
                 if rating != before + change:
-                    workings[seat].append(Step("Held by the floor", "", plain(rating)))
+                    workings[seat].append(Step("Held by the floor", "", plain(rating), gist="held by the floor"))
             player = ids[seat]
             table[player] = standing = make(
                 Standing,
@@ -144,6 +144,10 @@ class Breakdown(NamedTuple):
     before: Standing
     after: Standing
     steps: list[Step]
+
+    @property
+    def gist(self) -> str:
+        return ", ".join(step.gist for step in self.steps if step.gist)
 
 
 def explain(lineup: Lineup, at: int, system: System, table: Table) -> list[Breakdown]:

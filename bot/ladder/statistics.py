@@ -11,6 +11,7 @@ from bot.ratings.figures import whole
 from bot.ratings.games import Game
 
 FORM_GAMES = 10
+PERFORMANCE_GAMES = 5  # With fewer, one result swings it by hundreds.
 UPSET_GAP = 150  # Elo expects the winner to score under 30%.
 GAMES_BEFORE_A_PEAK = 5  # Until then nearly every win would be one.
 
@@ -36,7 +37,7 @@ class Finish(NamedTuple):
 class Career:
     form: list[Finish]
     streak: int  # Matches in a row that ended as the newest did.
-    performance: int
+    performance: int | None
     best_win: Standing | None
     field_places: list[int]  # In every free-for-all.
 
@@ -65,7 +66,7 @@ def career(trail: Sequence[Standing]) -> Career | None:
     return Career(
         form=recent,
         streak=sum(1 for _ in takewhile(lambda finish: _ended_alike(finish, recent[-1]), reversed(finishes))),
-        performance=performance_rating(games),
+        performance=performance_rating(games) if sum(f.rivals for f in recent) >= PERFORMANCE_GAMES else None,
         best_win=max(wins, key=lambda win: win.faced, default=None),
         field_places=[finish.place for finish in finishes if finish.rivals > 1],
     )

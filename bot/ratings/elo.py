@@ -42,6 +42,10 @@ def expectation_steps(own: float, opponent: float, cap: bool = False, places: in
     ]
 
 
+def change_step(formula: str, change: float) -> Step:
+    return Step("Change", formula, signed(change, 2), gist=f"{formula} = {signed(change, 2)}")
+
+
 def game_steps(own: float, opponent: float, score: float, k: float, cap: bool, change: float) -> list[Step]:
     expected = expected_score(opponent - own, cap)
     # Enough decimals that multiplying the figures shown gives the change shown.
@@ -52,7 +56,7 @@ def game_steps(own: float, opponent: float, score: float, k: float, cap: bool, c
     return [
         *expectation_steps(own, opponent, cap, places),
         Step("Actual score", "", plain(score), RESULTS[score]),
-        Step("Change", f"{plain(k)} × ({plain(score)} - {fixed(expected, places)})", signed(change, 2)),
+        change_step(f"{plain(k)} × ({plain(score)} - {fixed(expected, places)})", change),
     ]
 
 
@@ -106,7 +110,7 @@ class Elo(System):
             *steps,
             Step("Expected score", " + ".join(fixed(e, 5) for e in expectations), expected, "one term a rival"),
             Step("Actual score", "", actual, "1 for each side beaten, 0.5 for a tie"),
-            Step("Change", f"{plain(k)} / {len(games)} × ({actual} - {expected})", signed(change, 2)),
+            change_step(f"{plain(k)} / {len(games)} × ({actual} - {expected})", change),
         ]
 
     def is_provisional(self, games: int, deviation: float) -> bool:

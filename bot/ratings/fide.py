@@ -2,8 +2,9 @@
 
 from pydantic.dataclasses import dataclass
 
+from bot.ratings.elo import change_step
 from bot.ratings.fide_tables import expected_hundredths
-from bot.ratings.figures import fixed, plain, signed, term, whole
+from bot.ratings.figures import fixed, plain, term, whole
 from bot.ratings.games import RESULTS
 from bot.ratings.steps import Step
 from bot.ratings.system import PARAMETERS, Contest, DuelSystem, Quantity, Rated, Update
@@ -51,7 +52,7 @@ class Fide(DuelSystem):
                 Step("Expected score", "", fixed(expected / 100, 2), "FIDE's table"),
                 Step("Actual score", "", plain(score), RESULTS[score]),
                 Step("K", "", str(k), rule),
-                Step("Change", f"{k} × ({plain(score)} - {fixed(expected / 100, 2)})", signed(change, 2)),
+                change_step(f"{k} × ({plain(score)} - {fixed(expected / 100, 2)})", change),
             ]
         return Update(change)
 

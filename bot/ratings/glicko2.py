@@ -11,7 +11,7 @@ from bot.ratings import glicko
 from bot.ratings.figures import fixed, plain
 from bot.ratings.games import Game, check_range
 from bot.ratings.glicko import SCALE, Evidence
-from bot.ratings.steps import Step, Working
+from bot.ratings.steps import Step, Working, surprise_gist
 from bot.ratings.system import DAY, PARAMETERS, Contest, DuelSystem, Quantity, Rated, Update
 
 TOLERANCE = 1e-6
@@ -106,6 +106,9 @@ class Glicko2(DuelSystem):
         if steps is not None:
             steps += _game_steps(own.rating, deviation, game, evidence)
         change, new_deviation = glicko.learn(deviation, evidence, steps)
+        if steps is not None:
+            _, expected = glicko.weight_and_expected(own.rating, game.opponent, game.deviation)
+            steps[-1] = steps[-1]._replace(gist=surprise_gist(score, expected, deviation, change))
         if steps is not None and new_deviation < self.least_deviation:
             steps.append(Step("RD kept", "", plain(self.least_deviation), "the least allowed"))
         volatility = new_volatility(deviation, own.volatility, self.tau, evidence)

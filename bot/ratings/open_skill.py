@@ -11,8 +11,8 @@ from openskill.models import PlackettLuce
 from pydantic import Field
 from pydantic.dataclasses import dataclass
 
-from bot.ratings.figures import fixed, plain, signed
-from bot.ratings.steps import Step
+from bot.ratings.figures import fixed, ordinal, plain, signed, whole
+from bot.ratings.steps import Step, surprise_gist
 from bot.ratings.system import PARAMETERS, Contest, Quantity, Rated, System, Update, Workings
 
 # At 30 points to one mu, a gap between two settled players means about what it means in Elo.
@@ -87,13 +87,15 @@ class OpenSkill(System):
         side, games, score = shape.seats[seat]
         if len(games) == 1:
             gap, expected = self._gap(contest, side), fixed(self._expected(contest, side), 5)
+            gist = surprise_gist(score, self._expected(contest, side), sqrt(variances[seat]), change)
             steps += [
                 Step("Expected score", f"1 / (1 + e^({plain(gap, 3)}/{fixed(spread, 3)}))", expected),
                 Step("Surprise", f"{plain(score)} - {expected}", surprise),
             ]
         else:
+            gist = f"{ordinal(shape.places[side])} place, at ±{whole(sqrt(variances[seat]))}: {signed(change, 2)}"
             steps.append(Step("Surprise", "", surprise, f"place {shape.places[side]} against the model's forecast"))
-        return [*steps, Step("Change", f"{surprise} × {sigma}^2 / {fixed(spread, 3)}", signed(change, 2))]
+        return [*steps, Step("Change", f"{surprise} × {sigma}^2 / {fixed(spread, 3)}", signed(change, 2), gist=gist)]
 
     def is_provisional(self, games: int, deviation: float) -> bool:
         return deviation >= self.provisional_sigma

@@ -14,6 +14,7 @@ class Step(NamedTuple):
     formula: str
     result: str
     remark: str = ""
+    gist: str = ""  # On the step that gives the change: the whole working in one line.
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,11 @@ class Working:
 
 def change_headline(rating: float, change: float) -> str:
     return f"{signed(change)} · {whole(rating)} → {whole(rating + change)}"
+
+
+def surprise_gist(score: float, expected: float, uncertainty: float, change: float) -> str:
+    """For a system whose arithmetic does not fit a line."""
+    return f"Scored {plain(score)}, expected {fixed(expected, 2)}, at ±{whole(uncertainty)}: {signed(change, 2)}"
 
 
 def new_rating_step(rating: float, change: float) -> Step:

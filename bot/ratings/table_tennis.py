@@ -60,9 +60,10 @@ class TableTennis(DuelSystem):
         rating, opponent = whole(own.rating), whole(other.rating)
         points, row = exchange(rating, opponent, score == 1)
         if steps is not None:
+            gist = f"Gap {abs(opponent - rating)}, {row}: {signed(points, 0)}"
             steps += [
                 Step("Gap", f"{opponent} - {term(rating)}", str(opponent - rating)),
-                Step("Change", "", signed(points, 0), f"USATT's chart: {row}"),
+                Step("Change", "", signed(points, 0), f"USATT's chart: {row}", gist),
             ]
         return Update(points)
 

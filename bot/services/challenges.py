@@ -10,7 +10,7 @@ from bot.ratings.shape import places_for
 from bot.ratings.system import DAY
 from bot.services import people
 from bot.services.context import Context, LadderChoice, Who
-from bot.storage import challenges, deadlines, matches, messages, standings, trails
+from bot.storage import challenges, deadlines, matches, standings, trails
 from bot.storage.challenges import Challenge
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
@@ -18,6 +18,7 @@ from bot.storage.players import Player
 from bot.storage.standings import Row, Section
 
 _DAYS_ALLOWED = {"open": 2, "accepted": 7}
+_DAYS_FOLLOWED = 14  # For this long, a challenge opens again if its match is taken back.
 MAX_LIVE_CHALLENGES = 5
 MET_LATELY_DAYS = 14
 SUGGESTIONS = 5
@@ -32,6 +33,7 @@ class ChallengeView:
     challenger: Player
     opponent: Player
     stakes: Stakes
+    match: Match | None  # The one that answered it.
 
 
 def stakes(ctx: Context, ladder: Ladder, first: int, second: int) -> Stakes:
@@ -48,17 +50,17 @@ def view(ctx: Context, challenge_id: int) -> ChallengeView:
     challenge = challenges.get(ctx.db, ctx.server.id, challenge_id)
     assert challenge
     ladder, known = ctx.ladder(challenge.ladder_id), people.by_ids(ctx, challenge.players)
+    match = matches.by_id(ctx.db, challenge.match_id) if challenge.match_id else None
     at_stake = stakes(ctx, ladder, *challenge.players) if challenge.is_live else {}
-    return ChallengeView(challenge, ladder, known[challenge.challenger], known[challenge.opponent], at_stake)
+    return ChallengeView(challenge, ladder, known[challenge.challenger], known[challenge.opponent], at_stake, match)
 
 
-def _set_status(ctx: Context, challenge_id: int, status: challenges.Status) -> None:
-    challenges.set_status(ctx.db, challenge_id, status)
+def _set_status(ctx: Context, challenge_id: int, status: challenges.Status, match_id: int | None = None) -> None:
+    challenges.set_status(ctx.db, challenge_id, status, match_id)
+    deadlines.clear(ctx.db, challenge_id, "challenge", "tell challenge", "remind challenge")
     if days := _DAYS_ALLOWED.get(status):
         deadlines.put(ctx.db, ctx.server.id, "challenge", challenge_id, ctx.now + days * DAY)
-    else:
-        deadlines.clear(ctx.db, "challenge", challenge_id)
-    messages.touch(ctx.db, ctx.server.id, "challenge", challenge_id)
+    ctx.touch("challenge", challenge_id)
 
 
 def issue(ctx: Context, opponent: Who, choice: LadderChoice) -> ChallengeView:
@@ -81,6 +83,11 @@ def _mine(ctx: Context, challenge_id: int) -> tuple[Challenge, bool]:
     challenge, me = challenges.get(ctx.db, ctx.server.id, challenge_id), people.me(ctx)
     if challenge is None or me not in challenge.players:
         raise Refusal("This challenge is between two other people. Make your own with /challenge.")
+    if challenge.match_id:
+        number = matches.by_id(ctx.db, challenge.match_id).number
+        raise Refusal(
+            f"This challenge has been reported already, as #{number}. /pending shows whether it waits for you."
+        )
     if challenge.deadline is None or challenge.deadline <= ctx.now:
         raise Refusal("This challenge is over. Make a new one with /challenge, or /report a match that you played.")
     return challenge, me == challenge.challenger
@@ -90,7 +97,9 @@ def accept(ctx: Context, challenge_id: int) -> ChallengeView:
     challenge, is_challenger = _mine(ctx, challenge_id)
     if is_challenger:
         raise Refusal("This is your own challenge. Wait for your opponent to accept it.")
-    _set_status(ctx, challenge.id, "accepted")
+    if challenge.status == "open":
+        _set_status(ctx, challenge.id, "accepted")
+        deadlines.put(ctx.db, ctx.server.id, "tell challenge", challenge.id, ctx.now)
     return view(ctx, challenge.id)
 
 
@@ -100,11 +109,11 @@ def decline(ctx: Context, challenge_id: int) -> ChallengeView:
     return view(ctx, challenge.id)
 
 
-def rival(ctx: Context, challenge_id: int) -> tuple[str, int]:
-    """The name of the caller's opponent, and the ladder, for the report."""
+def rival(ctx: Context, challenge_id: int) -> tuple[str, Challenge]:
+    """The name of the caller's opponent, for the report."""
     challenge, is_challenger = _mine(ctx, challenge_id)
     other = challenge.opponent if is_challenger else challenge.challenger
-    return people.by_id(ctx, other).name, challenge.ladder_id
+    return people.by_id(ctx, other).name, challenge
 
 
 def _answers(match: Match, challenge: Challenge) -> bool:
@@ -118,14 +127,17 @@ def _answers(match: Match, challenge: Challenge) -> bool:
 
 def follow(ctx: Context) -> None:
     """Brings the challenges into line with the matches and the players."""
-    for challenge in challenges.live(ctx.db, ctx.server.id):
+    for challenge in challenges.unsettled(ctx.db, ctx.server.id, ctx.now - _DAYS_FOLLOWED * DAY):
+        if challenge.match_id and _answers(matches.by_id(ctx.db, challenge.match_id), challenge):
+            continue
         players = people.by_ids(ctx, challenge.players)
+        since = matches.between(ctx.db, *challenge.players, challenge.ladder_id, challenge.issued_at)
         if len(players) < 2 or any(player.forgotten for player in players.values()):
             _set_status(ctx, challenge.id, "withdrawn")
-            continue
-        since = matches.between(ctx.db, *challenge.players, challenge.ladder_id, challenge.issued_at)
-        if any(_answers(match, challenge) for match in since):
-            _set_status(ctx, challenge.id, "played")
+        elif answer := next((match for match in since if _answers(match, challenge)), None):
+            _set_status(ctx, challenge.id, "played", answer.id)
+        elif challenge.status == "played":
+            _set_status(ctx, challenge.id, "accepted" if challenge.was_accepted else "open")
 
 
 def expire(ctx: Context, challenge_id: int) -> None:

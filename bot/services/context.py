@@ -11,7 +11,7 @@ from bot.ladder import names
 from bot.ladder.facts import FOUNDING, Moment, RuleChange
 from bot.ratings.registry import DEFAULT_SYSTEM
 from bot.ratings.system import System
-from bot.storage import ladders, rulings, servers
+from bot.storage import ladders, messages, rulings, servers
 from bot.storage.cache import Effect
 from bot.storage.database import Database
 from bot.storage.ladders import Ladder
@@ -48,6 +48,10 @@ class Caller(NamedTuple):
     progress: Callable[[str], object] = lambda _: None  # Called from the database's thread.
 
 
+def may_organise(server: Server, manages_server: bool, role_ids: Collection[int]) -> bool:
+    return manages_server or server.organiser_role_id in role_ids
+
+
 class Context:
     def __init__(self, db: Connection, caller: Caller) -> None:
         self.db, self.caller = db, caller
@@ -58,11 +62,12 @@ class Context:
         if caller.now < self.server.newest_at:  # The host's clock has stepped back, but facts must keep their order.
             self.now = max(caller.now, servers.newest_fact(db, caller.server_id))
         self.effects: list[Effect] = []
+        self.touched: set[tuple[messages.Kind, int]] = set()
         self.returning: list[Player] = []  # Those whom this use case has brought out of retirement.
 
     @property
     def is_organiser(self) -> bool:
-        return self.caller.manages_server or self.server.organiser_role_id in self.caller.role_ids
+        return may_organise(self.server, self.caller.manages_server, self.caller.role_ids)
 
     def require_organiser(self, action: str = "do that") -> None:
         if not self.is_organiser:
@@ -115,6 +120,11 @@ class Context:
 
     def take_numbers(self, entries: int, matches: int = 0) -> tuple[int, int]:
         return servers.take_numbers(self.db, self.server.id, self.now, entries, matches)
+
+    def touch(self, kind: messages.Kind, subject_id: int) -> None:
+        """Has the subject's messages redrawn as soon as this use case is saved."""
+        messages.touch(self.db, self.server.id, kind, subject_id)
+        self.touched.add((kind, subject_id))
 
     def next_entry(self) -> int:
         return self.take_numbers(1)[0]

@@ -9,7 +9,7 @@ from typing import Any
 from bot.formats.lineups import describe
 from bot.ladder.facts import BEGINNING, Lineup, Moment, Reset
 from bot.ratings import registry
-from bot.ratings.figures import counted, plain
+from bot.ratings.figures import counted, listed, plain
 from bot.ratings.system import System
 from bot.services import people
 from bot.services.context import Context
@@ -20,6 +20,9 @@ RESETS: dict[Reset, str] = {
     "half": "ratings move halfway to the start",
     "full": "ratings go back to the start",
 }
+
+
+_OVERRULING = "{done}. The organiser played in it, and overruled {overruled}."
 
 
 @unique
@@ -82,6 +85,8 @@ class Deed:
                 yield value
             elif name in ("result", "old_result"):
                 yield from (player for side in value["sides"] for player in side)
+            elif name == "overruled":
+                yield from value
             elif name == "sentence":
                 yield from value["players"]
 
@@ -91,7 +96,11 @@ def deed(kind: Kind, **details: object) -> Deed:
 
 
 def result_of(match: Match, *, dated: bool = False) -> dict[str, Any]:
-    result = {"sides": match.lineup.sides, "places": match.lineup.shape.places, "score": match.score}
+    result: dict[str, Any] = {"sides": match.lineup.sides, "places": match.lineup.shape.places, "score": match.score}
+    if match.lineup.home is not None:
+        result["home"] = match.lineup.home
+    if match.lineup.points and not match.score:
+        result["points"] = match.lineup.points
     return {**result, "when": match.moment.stored()} if dated else result
 
 
@@ -120,12 +129,19 @@ class _Wording:
         return "".join(text + name for text, name in zip(value["text"], names, strict=True))
 
     def result(self, value: dict[str, Any]) -> str:
-        result = describe(Lineup.of(value["sides"], value["places"]), self.player, value["score"])
+        result = describe(
+            Lineup.of(value["sides"], value["places"], points=value.get("points")), self.player, value["score"]
+        )
+        if "home" in value:
+            result = f"{result} (White or home: {self.player(value['sides'][value['home']][0])})"
         return f"{result} on {self.when(value['when'])}" if "when" in value else result
 
     def when(self, value: tuple[int, str | None]) -> str:
         moment = Moment.from_stored(*value)
         return "the start" if moment.at == BEGINNING else self._ctx.time_label(moment)
+
+    def overruled(self, value: list[int]) -> str:
+        return listed([self.player(player) for player in value], 4)
 
     def rating(self, value: float) -> str:
         return plain(value)
@@ -163,4 +179,6 @@ def worded_details(ctx: Context, deed: Deed) -> dict[str, str]:
 
 
 def sentence(ctx: Context, deed: Deed) -> str:
-    return deed.kind.value.format_map(worded_details(ctx, deed))
+    words = worded_details(ctx, deed)
+    done = deed.kind.value.format_map(words)
+    return _OVERRULING.format(done=done, overruled=words["overruled"]) if words.get("overruled") else done

@@ -43,6 +43,14 @@ def readable(ctx: Context, lines: Sequence[audit.Line]) -> list[LogLine]:
     ]
 
 
+def of_match(ctx: Context, number: int, *, amendments_only: bool = False) -> list[LogLine]:
+    """An amendment changes what was entered, or overrules a player."""
+    lines = audit.of_match(ctx.db, ctx.server.id, number)
+    if amendments_only:
+        lines = [line for line in lines if line.kind not in ("record", "accept") or line.details.get("overruled")]
+    return readable(ctx, lines)
+
+
 def log_page(ctx: Context, number: int) -> tuple[Page, list[LogLine]]:
     ctx.require_organiser("read the log")
     page = page_of(number, audit.count(ctx.db, ctx.server.id), PAGE_SIZE)

@@ -1,7 +1,7 @@
 """From members and typed names to players."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from itertools import count
 
 from bot.errors import Refusal, quoted
@@ -10,10 +10,11 @@ from bot.ladder import names
 from bot.ladder.facts import Lineup
 from bot.ratings.system import System
 from bot.services.context import Context, Person, Who
-from bot.storage import players, proposals, servers
+from bot.storage import deadlines, players, proposals, servers
 from bot.storage.players import Player
 
 MAX_PLAYERS = 20_000
+MOST_NAME_COMPARISONS = 1_000_000
 GUEST_LABEL = " · guest"  # After a guest's name in a suggestion.
 
 
@@ -148,11 +149,24 @@ def welcome_back(ctx: Context, last_played: Mapping[int, int]) -> list[Player]:
     return returning
 
 
-def offer_links(ctx: Context, member: Player, playing: Sequence[int]) -> None:
-    """Notes the guests whom a newcomer may be. A name alone never links: an organiser decides."""
+def offer_links(ctx: Context, members: Sequence[Player], playing: Sequence[int]) -> None:
+    """Notes the guests whom each newcomer may be. A name alone never links: an organiser decides."""
     guests = [guest for guest in players.guests(ctx.db, ctx.server.id) if guest.id not in playing]
-    for index in names.LookAlikes([guest.name for guest in guests]).of(member.name)[:2]:
-        players.offer_link(ctx.db, member.id, guests[index].id)
+    finder = names.LookAlikes([guest.name for guest in guests])
+    for member in members:
+        for index in finder.of(member.name)[:2]:
+            if players.offer_link(ctx.db, member.id, guests[index].id, ctx.caller.channel_id):
+                deadlines.put(ctx.db, ctx.server.id, "tell offer", member.id, ctx.now)
+
+
+def offer_new_guests(ctx: Context, guests: Sequence[Player], met: Container[tuple[int, int]] = ()) -> None:
+    """The same from the other end. `met` holds each guest and member who played in one match, so are two people."""
+    members = players.members(ctx.db, ctx.server.id)
+    finder = names.LookAlikes([member.name for member in members])
+    for guest in guests[: MOST_NAME_COMPARISONS // len(members)] if members else ():
+        for index in finder.of(guest.name)[:2]:
+            if (guest.id, members[index].id) not in met:
+                players.offer_link(ctx.db, members[index].id, guest.id, None)
 
 
 def link_offers(ctx: Context, members: Iterable[int] | None = None) -> list[tuple[Player, Player]]:

@@ -49,6 +49,16 @@ def of_match(db: Connection, server_id: int, number: int) -> list[Line]:
     return list(_select(db, rest, server_id, number).values())
 
 
+def recent_actors(db: Connection, server_id: int) -> list[int]:
+    """The Discord ids of those who have lately acted as organisers, the latest first."""
+    rows = db.execute(
+        """SELECT discord_id FROM (SELECT id, actor_id FROM log WHERE server_id = ? ORDER BY id DESC LIMIT 200) l
+        JOIN players p ON p.id = l.actor_id WHERE discord_id IS NOT NULL GROUP BY discord_id ORDER BY max(l.id) DESC""",
+        (server_id,),
+    )
+    return [discord_id for (discord_id,) in rows]
+
+
 def with_reasons(db: Connection, server_id: int) -> dict[int, Line]:
     return _select(db, "WHERE server_id = ? AND EXISTS (SELECT 1 FROM reasons WHERE log_id = id)", server_id)
 

@@ -18,6 +18,8 @@ class Challenge(NamedTuple):
     issued_at: int
     after_entry: int
     channel_id: int | None
+    match_id: int | None
+    was_accepted: bool
     deadline: int | None
 
     @property
@@ -32,7 +34,7 @@ class Challenge(NamedTuple):
 def _select(db: Connection, server_id: int, condition: str = "1", *values: object) -> list[Challenge]:
     rows = db.execute(
         f"""SELECT c.id, ladder_id, coalesce(a.counts_as, a.id), coalesce(b.counts_as, b.id), status,
-            issued_at, after_entry, channel_id, {deadlines.due_at("challenge", "c.id")}
+            issued_at, after_entry, channel_id, match_id, was_accepted, {deadlines.due_at("challenge", "c.id")}
         FROM challenges c CROSS JOIN players a ON a.id = challenger_id CROSS JOIN players b ON b.id = opponent_id
         WHERE c.server_id = ? AND {condition} ORDER BY c.id""",
         (server_id, *values),
@@ -59,9 +61,19 @@ def live(db: Connection, server_id: int) -> list[Challenge]:
     return _select(db, server_id, "status IN ('open', 'accepted')")
 
 
+def unsettled(db: Connection, server_id: int, played_since: int) -> list[Challenge]:
+    """The live ones, and those lately answered by a match that could yet be taken back."""
+    condition = "status IN ('open', 'accepted', 'played') AND (status != 'played' OR match_id AND issued_at >= ?)"
+    return _select(db, server_id, condition, played_since)
+
+
 def of_player(db: Connection, server_id: int, player: int) -> list[Challenge]:
     return [challenge for challenge in _select(db, server_id) if player in challenge.players]
 
 
-def set_status(db: Connection, challenge_id: int, status: Status) -> None:
-    db.execute("UPDATE challenges SET status = ? WHERE id = ?", (status, challenge_id))
+def set_status(db: Connection, challenge_id: int, status: Status, match_id: int | None = None) -> None:
+    db.execute(
+        """UPDATE challenges SET status = ?1, match_id = ?2, was_accepted = was_accepted OR ?1 = 'accepted'
+        WHERE id = ?3""",
+        (status, match_id, challenge_id),
+    )

@@ -3,7 +3,10 @@
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
-Kind = Literal["count", "challenge"]
+Kind = Literal[
+    "count", "challenge",
+    "tell match", "remind match", "tell challenge", "remind challenge", "tell offer", "remind offer",
+]  # fmt: skip
 
 
 class Deadline(NamedTuple):
@@ -20,8 +23,13 @@ def put(db: Connection, server_id: int, kind: Kind, subject_id: int, at: int) ->
     db.execute("REPLACE INTO deadlines VALUES (?, ?, ?, ?)", (server_id, kind, subject_id, at))
 
 
-def clear(db: Connection, kind: Kind, subject_id: int) -> None:
-    db.execute("DELETE FROM deadlines WHERE kind = ? AND subject_id = ?", (kind, subject_id))
+def bring_forward(db: Connection, kind: Kind, subject_id: int, at: int) -> None:
+    """Only one that is still to come."""
+    db.execute("UPDATE deadlines SET due_at = ? WHERE kind = ? AND subject_id = ?", (at, kind, subject_id))
+
+
+def clear(db: Connection, subject_id: int, *kinds: Kind) -> None:
+    db.executemany("DELETE FROM deadlines WHERE kind = ? AND subject_id = ?", [(kind, subject_id) for kind in kinds])
 
 
 def take_due(db: Connection, server_id: int, now: int) -> list[Deadline]:

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from bot.storage.meta import fresh_id
 
-Confirmation = Literal["opponent", "none", "automatic"]
+Confirmation = Literal["opponent", "anyone", "none", "automatic"]
 
 
 class Ladder(NamedTuple):

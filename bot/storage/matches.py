@@ -2,13 +2,14 @@
 
 import json
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import date
 from itertools import groupby
 from operator import attrgetter
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
+from bot.ladder.confirmation import Correction
 from bot.ladder.facts import FOUNDING, Lineup, Moment
 from bot.ratings.system import DAY
 from bot.storage import deadlines
@@ -31,8 +32,10 @@ class Match(NamedTuple):
     batch_id: int | None
     first_form: str | None
     moves: str | None
+    shows_ladder: int | None
     reporter: int | None
     deadline: int | None  # When it counts by itself.
+    correction: Correction | None
     moment: Moment
     lineup: Lineup
     entered: tuple[int, ...]  # The lineup's players before merges.
@@ -55,7 +58,7 @@ class Match(NamedTuple):
         """It counts, or may yet."""
         return self.is_open or self.status == "counted"
 
-    def answered(self, player: int, agrees: bool) -> "Match":
+    def answered(self, player: int, agrees: bool | None) -> "Match":
         seat = self.lineup.players.index(player)
         return self._replace(agrees=(*self.agrees[:seat], agrees, *self.agrees[seat + 1 :]))
 
@@ -111,15 +114,18 @@ def _select(db: Connection, condition: str, order: str = "m.number", **values: o
     """The query gives a row a seat: the match's columns, and then the seat's."""
     rows = db.execute(
         f"""SELECT {_OWN_COLUMNS}, (SELECT coalesce(counts_as, id) FROM players WHERE id = m.reporter_id),
-            {deadlines.due_at("count", "m.id")}, m.played_at, m.written, m.home, {_SEAT_COLUMNS}
+            {deadlines.due_at("count", "m.id")}, m.correction, m.played_at, m.written, m.home, {_SEAT_COLUMNS}
         FROM matches m CROSS JOIN participants s ON s.match_id = m.id CROSS JOIN players p ON p.id = s.player_id
         WHERE {condition} ORDER BY {order}, s.seat""",
         values,
     )
-    for (*own, played_at, written, home), group in groupby(rows, lambda row: row[:-_SEAT_WIDTH]):
+    for (*own, correction, played_at, written, home), group in groupby(rows, lambda row: row[:-_SEAT_WIDTH]):
         seats = [_Seat._make(row[-_SEAT_WIDTH:]) for row in group]
         entered, agrees = tuple(seat.entered_id for seat in seats), tuple(seat.agrees for seat in seats)
-        yield Match._make((*own, Moment.from_stored(played_at, written), _lineup(seats, home), entered, agrees))
+        moment = Moment.from_stored(played_at, written)
+        yield Match._make(
+            (*own, correction and Correction.loads(correction), moment, _lineup(seats, home), entered, agrees)
+        )
 
 
 def get(db: Connection, server_id: int, number: int) -> Match | None:
@@ -142,11 +148,25 @@ def counted(db: Connection, ladder_id: int) -> Iterator[Match]:
     return _select(db, "ladder_id = :ladder AND status = 'counted'", "played_at, entry", ladder=ladder_id)
 
 
-def on_ladder(db: Connection, server_id: int, ladder_id: int, start: int, end: int) -> Iterator[Match]:
-    """Whatever their status: those played between two times, and any that have been edited."""
-    condition = """m.server_id = :server AND ladder_id = :ladder
-        AND (played_at BETWEEN :start AND :end OR first_form IS NOT NULL)"""
-    return _select(db, condition, server=server_id, ladder=ladder_id, start=start, end=end)
+def counted_between(
+    db: Connection, ladder_id: int, start: int, end: int, players: Collection[int] | None = None
+) -> Iterator[Match]:
+    """With `players`, only theirs."""
+    condition = "ladder_id = :ladder AND status = 'counted' AND played_at BETWEEN :start AND :end"
+    if players is not None:
+        condition = """+ladder_id = :ladder AND +status = 'counted' AND +played_at BETWEEN :start AND :end
+            AND m.id IN (SELECT match_id FROM participants WHERE player_id IN (
+                SELECT value FROM json_each(:players)
+                UNION SELECT id FROM players WHERE counts_as IN (SELECT value FROM json_each(:players))))"""
+    values = {"ladder": ladder_id, "start": start, "end": end, "players": json.dumps([*(players or ())])}
+    return _select(db, condition, "played_at, entry", **values)
+
+
+def corrected(db: Connection, server_id: int, ladder_id: int) -> Iterator[Match]:
+    """Those that have been edited, and imported ones that have been voided one by one."""
+    condition = """m.server_id = :server AND ladder_id = :ladder AND (first_form IS NOT NULL OR status = 'void'
+        AND batch_id IN (SELECT id FROM batches WHERE server_id = :server AND NOT undone))"""
+    return _select(db, condition, server=server_id, ladder=ladder_id)
 
 
 def open_reports(db: Connection, server_id: int) -> list[Match]:
@@ -158,13 +178,6 @@ def open_count(db: Connection, server_id: int, reporter: int) -> int:
     sql = f"""SELECT count(*) FROM matches INDEXED BY matches_open
         WHERE server_id = :server AND {_OPEN} AND reporter_id IN {FAMILY}"""
     return int(db.execute(sql, {"server": server_id, "player": reporter}).fetchone()[0])
-
-
-def reported_since(db: Connection, ladder_id: int, since: int, player: int) -> list[Match]:
-    condition = f"""m.id IN (SELECT id FROM matches r INDEXED BY matches_from_chat
-        WHERE ladder_id = :ladder AND channel_id IS NOT NULL AND reported_at >= :since
-        AND EXISTS (SELECT 1 FROM participants WHERE match_id = r.id AND +player_id IN {FAMILY}))"""
-    return list(_select(db, condition, ladder=ladder_id, since=since, player=player))
 
 
 def of_player(db: Connection, player: int) -> Iterator[Match]:
@@ -246,13 +259,22 @@ def edit(db: Connection, match: Match, lineup: Lineup, moment: Moment, score: st
     db.executemany(_ADD_SEAT, _seat_rows(match.id, lineup))
 
 
-def set_status(db: Connection, match: Match, status: Status) -> None:
-    db.execute("UPDATE matches SET status = ? WHERE id = ?", (status, match.id))
+def save_state(db: Connection, match: Match) -> None:
+    """Its status, its players' answers and any correction."""
+    correction = match.correction and match.correction.dumps()
+    db.execute("UPDATE matches SET status = ?, correction = ? WHERE id = ?", (match.status, correction, match.id))
+    sql = "UPDATE participants SET agrees = ?1 WHERE match_id = ?2 AND seat = ?3 AND agrees IS NOT ?1"
+    db.executemany(sql, [(agrees, match.id, seat) for seat, agrees in enumerate(match.agrees)])
 
 
-def set_answers(db: Connection, match: Match, answers: Sequence[bool | None]) -> None:
-    sql = "UPDATE participants SET agrees = ? WHERE match_id = ? AND seat = ?"
-    db.executemany(sql, ((agrees, match.id, seat) for seat, agrees in enumerate(answers)))
+def let_show_ladder(db: Connection, match: Match, most: int) -> Match:
+    """It takes the place of the oldest of the `most` that do."""
+    sql = "SELECT shows_ladder, id FROM matches WHERE ladder_id = ? AND shows_ladder IS NOT NULL ORDER BY 1 DESC"
+    showing = db.execute(sql, (match.ladder_id,)).fetchall()
+    order = showing[0][0] + 1 if showing else 1
+    changes = [*((None, match_id) for _, match_id in showing[most - 1 :]), (order, match.id)]
+    db.executemany("UPDATE matches SET shows_ladder = ? WHERE id = ?", changes)
+    return match._replace(shows_ladder=order)
 
 
 def set_moves(db: Connection, match: Match, moves: str) -> Match:

@@ -3,7 +3,7 @@
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
-Kind = Literal["match", "challenge", "board"]
+Kind = Literal["match", "challenge", "board", "stopped board"]
 Problem = Literal["channel deleted", "message deleted", "archived", "forbidden"]
 
 
@@ -35,6 +35,12 @@ def live(db: Connection, server_id: int) -> list[Message]:
     return _select(db, "INDEXED BY messages_live WHERE server_id = ? AND live AND problem IS NULL", server_id)
 
 
+def out_of_reach(db: Connection, server_id: int) -> list[Message]:
+    """Those that are out of date, and that Discord would not let us edit."""
+    rest = "INDEXED BY messages_in_trouble WHERE server_id = ? AND problem IS NOT NULL AND problem IN (?, ?)"
+    return _select(db, rest, server_id, "forbidden", "archived")
+
+
 def servers_behind(db: Connection) -> list[int]:
     """Those with a message that may not show the latest change."""
     rows = db.execute(
@@ -47,13 +53,42 @@ def servers_behind(db: Connection) -> list[int]:
 
 
 def add(
-    db: Connection, server_id: int, kind: Kind, subject_id: int, channel_id: int, message_id: int | None = None
+    db: Connection,
+    server_id: int,
+    kind: Kind,
+    subject_id: int,
+    channel_id: int,
+    posted: tuple[int, str] | tuple[None, None] = (None, None),
 ) -> None:
-    """With no `message_id`, upkeep posts it."""
+    """`posted` is its id and its digest. Without them, upkeep posts it."""
     db.execute(
-        "INSERT INTO messages (server_id, kind, subject_id, channel_id, message_id, stale) VALUES (?, ?, ?, ?, ?, 1)",
-        (server_id, kind, subject_id, channel_id, message_id),
+        """INSERT INTO messages (server_id, kind, subject_id, channel_id, message_id, shown, stale)
+        VALUES (?, ?, ?, ?, ?, ?, 1)""",
+        (server_id, kind, subject_id, channel_id, *posted),
     )
+
+
+def change_kind(db: Connection, message: Message, kind: Kind) -> None:
+    db.execute("UPDATE messages SET kind = ?, stale = stale + 1 WHERE id = ?", (kind, message.id))
+
+
+def touch_results(db: Connection, server_id: int, ladder_id: int, since: int, most: int) -> None:
+    """Among the server's newest match messages, those whose figures a replay from `since` may have moved."""
+    db.execute(
+        """UPDATE messages SET stale = stale + 1 WHERE id IN (
+            SELECT recent.id FROM (
+                SELECT id, subject_id FROM messages WHERE server_id = ? AND kind = 'match'
+                ORDER BY subject_id DESC LIMIT ?) recent
+            CROSS JOIN matches m ON m.id = recent.subject_id WHERE m.ladder_id = ? AND m.played_at >= ?)""",
+        (server_id, most, ladder_id, since),
+    )
+
+
+def retry(db: Connection, server_id: int) -> int:
+    """After the bot's permissions may have changed. Returns how many will be tried again."""
+    sql = """UPDATE messages SET problem = NULL, stale = stale + 1
+        WHERE server_id = ? AND problem IS NOT NULL AND problem IN ('forbidden', 'archived')"""
+    return db.execute(sql, (server_id,)).rowcount
 
 
 def touch(db: Connection, server_id: int, kind: Kind, subject_id: int) -> None:

@@ -92,6 +92,10 @@ def guests(db: Connection, server_id: int, *, linked: bool = False) -> list[Play
     return _select(db, condition, server_id, linked)
 
 
+def members(db: Connection, server_id: int) -> list[Player]:
+    return _select(db, "server_id = ? AND discord_id IS NOT NULL AND merged_into IS NULL", server_id)
+
+
 def name_holder(db: Connection, server_id: int, name: str) -> int | None:
     found = _select(db, "server_id = ? AND name_key = ? AND merged_into IS NULL", server_id, names.key(name))
     return found[0].id if found else None
@@ -167,8 +171,16 @@ def erase(db: Connection, player_id: int, label: str, at: int) -> None:
     db.execute("DELETE FROM link_offers WHERE member_id = ?1 OR guest_id = ?1", (player_id,))
 
 
-def offer_link(db: Connection, member_id: int, guest_id: int) -> None:
-    db.execute("INSERT OR IGNORE INTO link_offers (member_id, guest_id) VALUES (?, ?)", (member_id, guest_id))
+def offer_link(db: Connection, member_id: int, guest_id: int, channel_id: int | None) -> bool:
+    """Returns whether the offer is new."""
+    sql = "INSERT OR IGNORE INTO link_offers (member_id, guest_id, channel_id) VALUES (?, ?, ?)"
+    return bool(db.execute(sql, (member_id, guest_id, channel_id)).rowcount)
+
+
+def offer_channel(db: Connection, member_id: int) -> int | None:
+    sql = "SELECT max(channel_id) FROM link_offers WHERE member_id = ?"
+    channel_id: int | None = db.execute(sql, (member_id,)).fetchone()[0]
+    return channel_id
 
 
 def decline_link(db: Connection, member_id: int, guest_id: int) -> None:
@@ -177,10 +189,10 @@ def decline_link(db: Connection, member_id: int, guest_id: int) -> None:
 
 def link_offers(db: Connection, server_id: int, members: Iterable[int] | None = None) -> list[tuple[int, int]]:
     """Members, each with a guest who may be the same person and is still unlinked."""
-    among = "m.server_id = ?1" if members is None else "+m.server_id = ?1 AND m.id IN (SELECT value FROM json_each(?2))"
-    return db.execute(
-        f"""SELECT m.id, g.id FROM players m JOIN link_offers o ON o.member_id = m.id
-        JOIN players g ON g.id = o.guest_id WHERE {among} AND NOT o.declined
-        AND m.merged_into IS NULL AND g.merged_into IS NULL ORDER BY o.rowid""",
-        (server_id,) if members is None else (server_id, json.dumps([*members])),
-    ).fetchall()
+    sql = """SELECT m.id, g.id FROM players m JOIN link_offers o ON o.member_id = m.id
+        JOIN players g ON g.id = o.guest_id
+        WHERE {} AND NOT o.declined AND m.merged_into IS NULL AND g.merged_into IS NULL ORDER BY o.rowid"""
+    if members is None:
+        return db.execute(sql.format("m.server_id = ?"), (server_id,)).fetchall()
+    among = "+m.server_id = ? AND m.id IN (SELECT value FROM json_each(?))"
+    return db.execute(sql.format(among), (server_id, json.dumps([*members]))).fetchall()

@@ -8,11 +8,16 @@ from dataclasses import astuple, dataclass, fields
 from typing import Any, ClassVar, dataclass_transform
 
 from bot.errors import Refusal
+from bot.ladder.facts import Side
 from bot.ratings.games import Result
 from bot.services.matches.views import MatchRef
 
 # How a field that is not a number is written.
-_CODES: dict[Any, dict[Any, int]] = {Result: {"win": 0, "draw": 1, "loss": 2}, bool: {False: 0, True: 1}}
+_CODES: dict[Any, dict[Any, int]] = {
+    Result: {"win": 0, "draw": 1, "loss": 2},
+    Side | None: {None: 0, "first": 1, "second": 2},
+    bool: {False: 0, True: 1},
+}
 ON_ITS_MESSAGE = 0  # In place of the page of /pending that a button stands on.
 
 
@@ -69,6 +74,17 @@ class Dispute(_OnReport, name="dispute"): ...
 class Cancel(_OnReport, name="cancel"): ...
 
 
+class AcceptCorrection(_OnReport, name="accept-correction"):
+    version: int = 0
+
+
+class RejectCorrection(_OnReport, name="reject-correction"):
+    version: int = 0
+
+
+class TakeCorrection(_OnReport, name="take-correction"): ...
+
+
 class _OnMatch(Action):
     number: int
     tag: int = 0
@@ -78,26 +94,57 @@ class _OnMatch(Action):
         return MatchRef(self.number, self.tag)
 
 
-class MyWorking(_OnMatch, name="my-working"): ...
+class Working(_OnMatch, name="my-working"): ...
 
 
-class OfferResults(_OnMatch, name="change"): ...
+class Rematch(_OnMatch, name="rematch"): ...
+
+
+class ReportRematch(_OnMatch, name="report-rematch"):
+    result: Result = "win"
+    side: Side | None = None
+
+
+class SayResult(_OnMatch, name="say-result"):
+    result: Result = "win"
+
+
+class AskScore(_OnMatch, name="ask-score"): ...
+
+
+class SayScore(_OnMatch, name="say-score"): ...
+
+
+class SayUnplayed(_OnMatch, name="say-unplayed"): ...
+
+
+class AskOrganisers(_OnMatch, name="ask-organisers"): ...
+
+
+class WithdrawDispute(_OnMatch, name="withdraw-dispute"): ...
+
+
+class OfferResults(_OnMatch, name="change"):
+    page: int = ON_ITS_MESSAGE
 
 
 class ChangeTo(Action, name="change-to"):
     number: int
     result: Result
     tag: int = 0
+    page: int = ON_ITS_MESSAGE
 
 
 class _OnRequest(Action):
     request_id: int
 
 
-class Apply(_OnRequest, name="apply"): ...
+class Apply(_OnRequest, name="apply"):
+    page: int = ON_ITS_MESSAGE
 
 
-class Discard(_OnRequest, name="discard"): ...
+class Discard(_OnRequest, name="discard"):
+    page: int = ON_ITS_MESSAGE
 
 
 class KeepRepeats(_OnRequest, name="keep-repeats"): ...
@@ -124,14 +171,18 @@ class _OnChallenge(Action):
     challenge_id: int
 
 
-class Accept(_OnChallenge, name="accept"): ...
+class Accept(_OnChallenge, name="accept"):
+    page: int = ON_ITS_MESSAGE
 
 
-class Decline(_OnChallenge, name="decline"): ...
+class Decline(_OnChallenge, name="decline"):
+    page: int = ON_ITS_MESSAGE
 
 
 class Played(_OnChallenge, name="played"):
     result: Result
+    page: int = ON_ITS_MESSAGE
+    side: Side | None = None
 
 
 class IssueChallenge(Action, name="challenge"):
@@ -142,12 +193,16 @@ class IssueChallenge(Action, name="challenge"):
 class _OnOffer(Action):
     member_id: int
     guest_id: int
+    page: int = ON_ITS_MESSAGE
 
 
 class AcceptLink(_OnOffer, name="link"): ...
 
 
 class DeclineLink(_OnOffer, name="no-link"): ...
+
+
+class OpenPending(Action, name="open-pending"): ...
 
 
 class TurnPending(Action, name="pending"):

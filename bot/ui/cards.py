@@ -18,6 +18,9 @@ BLUE, GREEN, AMBER, RED, GREY = 0x5865F2, 0x2DA562, 0xF0B232, 0xDA373C, 0x80848E
 _TITLE, _DESCRIPTION, _FIELD, _FOOTER, _WHOLE, _LABEL = 256, 4096, 1024, 400, 6000, 80
 
 
+MOST_MENTIONS = 80  # As many as a message's 2,000 characters hold.
+
+
 class Button(NamedTuple):
     label: str
     action: Action
@@ -31,6 +34,7 @@ class Reply:
     rows: Sequence[Sequence[Button]] = ()
     private: bool = False
     ping: Sequence[int] = ()
+    ping_role: int | None = None
     file: tuple[str, bytes] | None = None
     is_live: bool = False  # It shows the ladder as it stands, so any change on the server may outdate it.
 
@@ -61,10 +65,13 @@ class Reply:
 
     def for_sending(self) -> dict[str, Any]:
         parts: dict[str, Any] = {"embed": self.embed, "view": self._view(), "files": self._files()}
-        if self.ping:
-            parts["content"] = " ".join(f"<@{user}>" for user in self.ping)
-            users = [discord.Object(user) for user in self.ping]
-            parts["allowed_mentions"] = discord.AllowedMentions(everyone=False, roles=False, users=users)
+        users = self.ping[:MOST_MENTIONS]
+        roles = [self.ping_role] if self.ping_role else []
+        if users or roles:
+            parts["content"] = " ".join([*(f"<@&{role}>" for role in roles), *(f"<@{user}>" for user in users)])
+            parts["allowed_mentions"] = discord.AllowedMentions(
+                everyone=False, roles=list(map(discord.Object, roles)), users=list(map(discord.Object, users))
+            )
         return {name: part for name, part in parts.items() if part}
 
     def without_file(self, why: str) -> "Reply":
@@ -119,6 +126,12 @@ def card(
             room -= len(name) + _width(value)
             name = "\u200b"
     return embed
+
+
+def form(title: str, action: Action, label: str, field: discord.ui.TextInput[Any]) -> discord.ui.Modal:
+    """With one text field."""
+    modal = discord.ui.Modal(title=title, custom_id=action.custom_id)
+    return modal.add_item(discord.ui.Label(text=label, component=field))
 
 
 def notice(text: str, colour: int = GREY) -> Reply:

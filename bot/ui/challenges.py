@@ -3,15 +3,14 @@
 from discord import ButtonStyle
 
 from bot.ratings.figures import signed, whole
-from bot.ratings.games import Result
 from bot.services.challenges import MET_LATELY_DAYS, ChallengeView, Stakes
 from bot.storage.ladders import Ladder
 from bot.storage.standings import Row
 from bot.ui import actions, tables
 from bot.ui.cards import AMBER, BLUE, GREY, Button, Reply, card
+from bot.ui.matches.questions import result_buttons
 from bot.ui.text import bold, escape, relative_time
 
-OWN_RESULTS: dict[Result, str] = {"win": "I won", "draw": "Draw", "loss": "I lost"}
 _ENDINGS = {
     "declined": "It was declined.",
     "withdrawn": "It was called off.",
@@ -34,30 +33,42 @@ def stake_lines(stakes: Stakes, first: str, second: str) -> list[str]:
     return lines
 
 
-def challenge_message(view: ChallengeView) -> Reply:
-    challenge = view.challenge
+def challenge_lines(view: ChallengeView) -> list[str]:
+    challenge, challenger, opponent = view.challenge, bold(view.challenger.name), bold(view.opponent.name)
     if challenge.deadline is None:
-        lines = [f"{bold(view.challenger.name)} challenged {bold(view.opponent.name)}.", _ENDINGS[challenge.status]]
-        return Reply(card("Challenge", lines, footer=view.ladder.name, colour=GREY))
+        ending = f"It was played: see #{view.match.number}." if view.match else _ENDINGS[challenge.status]
+        return [f"{challenger} challenged {opponent}.", ending]
     own, other = (whole(breakdown.before.rating) for breakdown in view.stakes["win"])
-    lines = [f"{bold(view.challenger.name)} ({own}) challenges {bold(view.opponent.name)} ({other})."]
-    is_open = challenge.status == "open"
-    if is_open:
-        lines.append(f"It expires {relative_time(challenge.deadline)}.")
-        buttons = [
-            Button("Accept", actions.Accept(challenge.id), ButtonStyle.success),
-            Button("Decline", actions.Decline(challenge.id)),
+    heading, expires = f"{challenger} ({own}) challenges {opponent} ({other}).", relative_time(challenge.deadline)
+    if challenge.status == "open":
+        return [heading, f"It expires {expires}."]
+    return [heading, f"Accepted. Play, then report it here; it expires {expires}."]
+
+
+def challenge_buttons(view: ChallengeView, page: int = actions.ON_ITS_MESSAGE, me: int | None = None) -> list[Button]:
+    challenge = view.challenge
+    call_off = Button("Call off", actions.Decline(challenge.id, page))
+    if challenge.status == "accepted":
+        return [
+            *result_buttons("draw" in view.stakes, lambda result: actions.Played(challenge.id, result, page)),
+            call_off,
         ]
-    else:
-        lines.append(f"Accepted. Play, then report it here; it expires {relative_time(challenge.deadline)}.")
-        buttons = [
-            Button(OWN_RESULTS[result], actions.Played(challenge.id, result), ButtonStyle.primary)
-            for result in view.stakes
-        ]
-        buttons.append(Button("Call off", actions.Decline(challenge.id)))
+    if me == challenge.challenger:
+        return [call_off]
+    return [
+        Button("Accept", actions.Accept(challenge.id, page), ButtonStyle.success),
+        call_off._replace(label="Decline"),
+    ]
+
+
+def challenge_message(view: ChallengeView) -> Reply:
+    if not view.challenge.is_live:
+        return Reply(card("Challenge", challenge_lines(view), footer=view.ladder.name, colour=GREY))
+    is_open = view.challenge.status == "open"
     stakes = [("Stakes", stake_lines(view.stakes, view.challenger.name, view.opponent.name))]
-    embed = card("Challenge", lines, stakes, footer=view.ladder.name, colour=AMBER if is_open else BLUE)
-    return Reply(embed, [buttons], ping=[view.opponent.discord_id] if is_open and view.opponent.discord_id else [])
+    embed = card("Challenge", challenge_lines(view), stakes, footer=view.ladder.name, colour=AMBER if is_open else BLUE)
+    ping = [view.opponent.discord_id] if is_open and view.opponent.discord_id else []
+    return Reply(embed, [challenge_buttons(view)], ping=ping, is_live=True)
 
 
 def suggestions(ladder: Ladder, rating: float, rows: list[Row]) -> Reply:

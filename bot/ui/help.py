@@ -50,6 +50,7 @@ TOPICS = {
 
 _PLAYERS = [
     "`/report` a match that you played; your opponent confirms it",
+    "`/report-guest` if they have no Discord account",
     "`/leaderboard`, `/profile`, `/history`, `/versus`",
     "`/challenge` someone, or ask whom to play",
     "`/pending` lists what waits for you",

@@ -14,7 +14,7 @@ from bot.storage.cache import Effect, Move
 from bot.storage.standings import Row
 from bot.ui import actions, tables
 from bot.ui.cards import AMBER, GREEN, Button, Reply, card, footer_of, pager
-from bot.ui.matches import log_lines
+from bot.ui.matches.wording import log_lines
 from bot.ui.text import bold, escape
 
 MOST_MOVES = 10
@@ -59,7 +59,8 @@ def _opening(outcome: Attempt) -> list[str]:
     return [escape(outcome.summary), *([f"Reason: {escape(outcome.result.reason)}"] if outcome.result.reason else [])]
 
 
-def preview(outcome: Attempt) -> Reply:
+def preview(outcome: Attempt, page: int = actions.ON_ITS_MESSAGE) -> Reply:
+    """`page` is that of /pending, to go back to."""
     done = outcome.result
     moves = [line for effect in outcome.effects for line in _effect_lines(effect, outcome)]
     if outcome.effects and not (moves or _top(outcome)):
@@ -73,10 +74,10 @@ def preview(outcome: Attempt) -> Reply:
     if outcome.request_id:
         if not done.is_empty:
             style = ButtonStyle.danger if isinstance(done, Erasure) else ButtonStyle.success
-            buttons.append(Button("Apply", actions.Apply(outcome.request_id), style))
+            buttons.append(Button("Apply", actions.Apply(outcome.request_id, page), style))
         if isinstance(done, ImportResult) and done.has_repeats:
             buttons.append(Button("Count the repeats too", actions.KeepRepeats(outcome.request_id)))
-        buttons.append(Button("Cancel", actions.Discard(outcome.request_id)))
+        buttons.append(Button("Cancel", actions.Discard(outcome.request_id, page)))
     embed = card("Preview", _opening(outcome), fields, footer="Nothing has been saved.", colour=AMBER)
     return Reply(embed, [buttons], private=True)
 
@@ -102,7 +103,7 @@ def announcement(outcome: Attempt, organiser: str) -> Reply:
 
 
 def log_page(page: Page, entries: list[LogLine]) -> Reply:
-    lines = log_lines(entries) or ["No organiser has changed anything yet."]
+    lines = [f"{entry}\n" for entry in log_lines(entries)] or ["No organiser has changed anything yet."]
     return Reply(
         card("Who changed what", lines, footer=footer_of(page=page)), [pager(page, actions.TurnLog)], private=True
     )

@@ -73,8 +73,9 @@ def profile(view: Profile, picture: bytes | None) -> Reply:
         lines += [
             f"Streak: **{_streak(career)}**",
             f"Form: **{_form(career)}** ← newest",
-            f"Performance: **{career.performance}** (last {counted(len(career.form), 'game')})",
         ]
+        if career.performance is not None:
+            lines.append(f"Performance: **{career.performance}** (last {counted(len(career.form), 'game')})")
         if view.best_win and career.best_win:
             match, beaten = view.best_win
             lines.append(f"Best win: {bold(listed(beaten, 3))} at {whole(career.best_win.faced)}, #{match.number}")
@@ -119,6 +120,14 @@ def history(view: History) -> Reply:
     return Reply(card("History", lines, footer=footer), [pager(view.page, turn)])
 
 
+def _meeting(view: Versus, match: Match) -> str:
+    lineup = match.lineup
+    if len(lineup.sides) == 2:
+        return describe(lineup, lambda player: view.known[player].name, match.score)[:150]
+    places = {player.name: lineup.shape.places[lineup.side_of(player.id) or 0] for player in view.players}
+    return ", ".join(f"{name} {ordinal(place)}" for name, place in places.items()) + f" of {len(lineup.sides)}"
+
+
 def versus(view: Versus, picture: bytes | None) -> Reply:
     first, second = view.players
     ratings = [breakdown.before.rating for breakdown in view.stakes["win"]]
@@ -135,10 +144,9 @@ def versus(view: Versus, picture: bytes | None) -> Reply:
         lines.append(f"## {wins} – {losses}")
     percent = whole(100 * view.expected)
     lines.append(f"Odds by {view.system.title}: **{percent}%** to **{100 - percent}%**")
-    names = {first.id: first.name, second.id: second.name}
     recent = []
     for match in reversed(view.recent):
-        what = describe(match.lineup, names.__getitem__, match.score) if match.lineup.shape.is_duel else "Group match"
+        what = _meeting(view, match)
         recent.append(f"#{match.number} {escape(what)} · {day_label(match.moment, view.zone)}")
     fields = [("Stakes", stake_lines(view.stakes, first.name, second.name)), ("Last meetings", recent)]
     return _with_chart(card("Head to head", lines, fields, footer=view.ladder.name), picture)

@@ -25,6 +25,11 @@ UPLOAD_REFUSED_CODES = (400001, 40005, 50045, 50013)  # Limited for the server; 
 NETWORK_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError)
 
 
+def is_passing(error: BaseException) -> bool:
+    """An outage or a rate limit, as against a refusal that will be repeated."""
+    return not isinstance(error, discord.HTTPException) or error.status >= 429
+
+
 @contextmanager
 def best_effort(what: str) -> Iterator[None]:
     """For a message about something that is already saved. Only a malformed one is our own fault."""

@@ -44,6 +44,7 @@ def ladder_settings(view: LadderView) -> Reply:
     ladder = view.ladder
     confirmation = {
         "opponent": "the other side confirms",
+        "anyone": "one player of any other side confirms",
         "none": "they count at once",
         "automatic": f"the other side confirms, or they count after {counted(ladder.confirm_hours, 'hour')}",
     }

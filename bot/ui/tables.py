@@ -8,9 +8,10 @@ import discord
 from bot.ratings.figures import counted, whole
 from bot.ratings.system import System
 from bot.services.viewing.leaderboards import Leaderboard
+from bot.storage.ladders import Ladder
 from bot.storage.standings import Row, Section
 from bot.ui import actions
-from bot.ui.cards import Button, Reply, card, footer_of, pager
+from bot.ui.cards import GREY, Button, Reply, card, footer_of, pager
 from bot.ui.text import bold, escape
 
 
@@ -61,6 +62,11 @@ def leaderboard(board: Leaderboard) -> Reply:
     table = board.ladder.id, board.scope.season
     buttons = [*pager(board.page, partial(actions.TurnLeaderboard, *table)), Button("Find me", actions.FindMe(*table))]
     return Reply(board_card(board), [buttons] if board.rows else [], private=board.marked is not None)
+
+
+def stopped_board(ladder: Ladder) -> Reply:
+    lines = [f"This board of {bold(ladder.name)} has stopped. `/leaderboard` has today's table."]
+    return Reply(card("", lines, colour=GREY))
 
 
 def live_board(board: Leaderboard) -> Reply:

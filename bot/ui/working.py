@@ -9,7 +9,7 @@ from bot.ui.cards import Reply, card
 def step_lines(steps: Sequence[Step], *, numbered: bool = False) -> list[str]:
     """Numbered steps take two lines each, for a calculation that is the whole message."""
     lines = []
-    for number, (label, formula, result, remark) in enumerate(steps, 1):
+    for number, (label, formula, result, remark, _) in enumerate(steps, 1):
         arithmetic = f"{formula} = **{result}**" if formula else f"**{result}**"
         if remark:
             arithmetic += f" ({remark})"

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import discord
 
@@ -14,9 +14,9 @@ from bot.storage import messages
 from bot.storage.messages import Kind, Message, Problem
 from bot.ui.cards import Reply
 from bot.ui.challenges import challenge_message
-from bot.ui.matches import match_message
-from bot.ui.responding import BAD_BODY_CODES
-from bot.ui.tables import live_board
+from bot.ui.matches.message import match_message
+from bot.ui.responding import BAD_BODY_CODES, is_passing
+from bot.ui.tables import live_board, stopped_board
 
 V = TypeVar("V")
 
@@ -31,7 +31,8 @@ class Followed(Generic[V]):
 MATCH = Followed("match", views.for_its_message, match_message)
 CHALLENGE = Followed("challenge", challenges.view, challenge_message)
 BOARD = Followed("board", leaderboards.leaderboard, live_board)
-_EVERY: tuple[Followed[Any], ...] = (MATCH, CHALLENGE, BOARD)
+STOPPED_BOARD = Followed("stopped board", Context.ladder, stopped_board)
+_EVERY: tuple[Followed[Any], ...] = (MATCH, CHALLENGE, BOARD, STOPPED_BOARD)
 _BY_KIND = {followed.kind: followed for followed in _EVERY}
 _PROBLEMS: dict[int, Problem] = {
     10003: "channel deleted",
@@ -46,24 +47,31 @@ def _as_it_should_be(ctx: Context, message: Message) -> Reply:
     return followed.draw(followed.load(ctx, message.subject_id))
 
 
-def note_shown(ctx: Context, kind: Kind, subject_id: int, message_id: int, shown: Reply) -> None:
-    """An interaction has drawn the message, from a state that may have changed again since."""
-    for message in messages.of_subject(ctx.db, ctx.server.id, kind, subject_id):
-        if message.message_id == message_id:
-            is_outdated = _as_it_should_be(ctx, message).digest != shown.digest
-            new = message._replace(shown=shown.digest, stale=is_outdated, live=shown.is_live, problem=None)
-            messages.save(ctx.db, message, new)
+class Shown(NamedTuple):
+    """What an interaction has put in a message, from a state that may have changed again since."""
+
+    kind: Kind
+    subject_id: int
+    digest: str
 
 
-def note_posted(ctx: Context, kind: Kind, subject_id: int, message_id: int, shown: Reply) -> None:
-    messages.add(ctx.db, ctx.server.id, kind, subject_id, ctx.caller.channel_id or 0, message_id)
-    note_shown(ctx, kind, subject_id, message_id, shown)
+def note_posted(ctx: Context, shown: Shown, message_id: int) -> None:
+    channel_id = ctx.caller.channel_id or 0
+    messages.add(ctx.db, ctx.server.id, shown.kind, shown.subject_id, channel_id, (message_id, shown.digest))
 
 
-def _behind(ctx: Context, live_too: bool) -> list[tuple[Message, Reply]]:
+def _behind(ctx: Context, shown: dict[int, Shown], live_too: bool) -> list[tuple[Message, Reply]]:
     found = {*messages.stale(ctx.db, ctx.server.id), *(messages.live(ctx.db, ctx.server.id) if live_too else ())}
-    drawn = [(message, _as_it_should_be(ctx, message)) for message in sorted(found)]
-    return [(message, reply) for message, reply in drawn if message.stale or message.shown != reply.digest]
+    for kind, subject_id, _ in shown.values():
+        found.update(m for m in messages.of_subject(ctx.db, ctx.server.id, kind, subject_id) if m.message_id in shown)
+    behind = []
+    for message in sorted(found):
+        reply, by_interaction = _as_it_should_be(ctx, message), shown.get(message.message_id or 0)
+        if by_interaction:
+            behind.append((message._replace(shown=by_interaction.digest, problem=None), reply))
+        elif message.stale or (message.shown, message.live) != (reply.digest, reply.is_live):
+            behind.append((message, reply))
+    return behind
 
 
 async def _deliver(client: discord.Client, message: Message, reply: Reply) -> Message:
@@ -75,16 +83,25 @@ async def _deliver(client: discord.Client, message: Message, reply: Reply) -> Me
         if message.shown != reply.digest:
             await channel.get_partial_message(message.message_id).edit(**reply.for_editing())
     except discord.HTTPException as error:
-        if error.status >= 429 or error.code in BAD_BODY_CODES:
+        if is_passing(error) or error.code in BAD_BODY_CODES:
             raise  # It may pass, or is our own fault, so the next round tries again.
         return message._replace(problem=_PROBLEMS.get(error.code, "forbidden"))
     return done
 
 
-def _save(ctx: Context, old: Message, new: Message) -> None:
-    messages.save(ctx.db, old, new)
+def _save(ctx: Context, delivered: list[tuple[Message, Message]]) -> None:
+    for old, new in delivered:
+        messages.save(ctx.db, old, new)
 
 
-async def redraw(client: discord.Client, runner: Runner, *, live_too: bool) -> None:
-    for message, reply in await runner.read(_behind, live_too):
-        await runner.write(_save, message, await _deliver(client, message, reply))
+async def redraw(client: discord.Client, runner: Runner, shown: dict[int, Shown], *, live_too: bool) -> None:
+    """`shown` is by message id."""
+    delivered = []
+    try:
+        for message, reply in await runner.read(_behind, shown, live_too):
+            delivered.append((message, await _deliver(client, message, reply)))
+            if message.message_id is None:  # At once, since after a crash it would be posted again.
+                await runner.write(_save, [delivered.pop()])
+    finally:
+        if delivered:
+            await runner.write(_save, delivered)

@@ -17,7 +17,7 @@ from bot.storage import deadlines, displays, erasing, servers
 from bot.storage import messages as stored_messages
 from bot.storage.database import Database
 from bot.ui.responding import NETWORK_ERRORS
-from bot.upkeep import clock, messages, roles
+from bot.upkeep import clock, messages, notices, roles
 
 log = logging.getLogger(__name__)
 
@@ -42,16 +42,20 @@ class Upkeep:
         self._tasks: set[asyncio.Task[None]] = set()
         self._busy: set[int] = set()
         self._drawing: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._shown: dict[int, dict[int, messages.Shown]] = {}
         self._stopped = False
 
     def soon(self) -> None:
         self._wake_at(clock.now() + self._gather)
 
-    def after_change(self, server_id: int) -> None:
-        """What the change touched is redrawn at once. Boards and roles wait for more to gather."""
+    def note_shown(self, server_id: int, message_id: int, shown: messages.Shown) -> None:
+        """Kept only in memory, to spare each click a second write. After a crash, the message is edited once more."""
+        self._shown.setdefault(server_id, {})[message_id] = shown
+
+    def redraw_soon(self, server_id: int) -> None:
+        """What a change touched is redrawn at once. Boards and roles wait for more to gather."""
         if not self._stopped:
-            self._start(self._redraw(server_id, live_too=False))
-        self.soon()
+            self._start(self.redraw(server_id))
 
     async def stop(self) -> None:
         self._stopped = True
@@ -87,9 +91,10 @@ class Upkeep:
     def _runner(self, server_id: int) -> Runner:
         return Runner(self._database, Caller(server_id, clock.now()))
 
-    async def _redraw(self, server_id: int, *, live_too: bool) -> None:
+    async def redraw(self, server_id: int, *, live_too: bool = False) -> None:
         async with self._drawing.setdefault(server_id, asyncio.Lock()):  # Or an older state could land last.
-            await messages.redraw(self._client, self._runner(server_id), live_too=live_too)
+            shown = self._shown.pop(server_id, {})
+            await messages.redraw(self._client, self._runner(server_id), shown, live_too=live_too)
 
     async def _survey(self) -> None:
         survey = await self._database.read(_Survey.read)
@@ -97,22 +102,30 @@ class Upkeep:
             await self._database.finish_erasing()
         now = clock.now()
         overdue = {server_id for server_id, deadline in survey.deadlines.items() if deadline <= now}
-        for server_id in (overdue | survey.behind) - self._busy:
+        for server_id in (overdue | survey.behind | self._shown.keys()) - self._busy:
             guild = self._client.get_guild(server_id)
-            if guild and not guild.unavailable:
+            if guild is None:
+                self._shown.pop(server_id, None)
+                if server_id in overdue:  # It has the commands without the bot's user, or has removed it.
+                    self._start(self._meet_deadlines_silently(server_id))
+            elif not guild.unavailable:
                 self._busy.add(server_id)
                 self._start(self._tend(guild, server_id in overdue))
         if later := [deadline for deadline in survey.deadlines.values() if deadline > now]:
             self._wake_at(min(later))
+
+    async def _meet_deadlines_silently(self, server_id: int) -> None:
+        if self._client.is_ready():
+            await self._runner(server_id).write(due.meet_deadlines)
 
     async def _tend(self, guild: discord.Guild, is_overdue: bool) -> None:
         """One task a server, so that a long run of role changes holds up no other."""
         runner = self._runner(guild.id)
         try:
             if is_overdue:
-                await runner.write(due.meet_deadlines)
+                await notices.deliver(self._client, guild, runner, await runner.write(due.meet_deadlines))
             publication = await runner.read_slowly(publishing.publication)
-            await self._redraw(guild.id, live_too=True)
+            await self.redraw(guild.id, live_too=True)
             await roles.publish(self._client, guild, runner, publication)
             await self._database.write(lambda db: servers.mark_published(db, guild.id, publication.revision))
         finally:

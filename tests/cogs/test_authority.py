@@ -6,7 +6,7 @@ from contextlib import closing
 from discord import app_commands
 
 OPEN_COMMANDS = {
-    "elo", "help", "report", "report-group", "pending", "leaderboard", "profile", "history", "match", "versus",
+    "elo", "help", "report", "report-group", "report-guest", "pending", "leaderboard", "profile", "history", "match", "versus",
     "challenge", "privacy export", "privacy forget", "ladder list", "season list",
 }  # fmt: skip
 ORGANISER_LINES = [
@@ -18,11 +18,13 @@ ORGANISER_LINES = [
 ]  # fmt: skip
 OPEN_BUTTONS = {
     "pending", "leaderboard", "find-me", "history", "my-working", "challenge", "accept", "decline", "played",
-    "same-game", "another-game", "dispute",
+    "same-game", "another-game", "dispute", "open-pending", "rematch", "report-rematch", "say-result", "ask-score",
+    "say-score", "say-unplayed", "ask-organisers", "withdraw-dispute", "accept-correction", "reject-correction",
 }  # fmt: skip
 ORGANISER_BUTTONS = [
     "apply:{held}", "discard:{held}", "keep-repeats:{held}", "mend-sheet:{held}", "log:1", "change:2:{tag}",
-    "change-to:2:2:{tag}", "link:{member}:{guest}", "no-link:{member}:{guest}", "confirm:2:1:{tag}", "cancel:2:1:{tag}",
+    "change-to:2:2:{tag}", "link:{member}:{guest}", "no-link:{member}:{guest}", "confirm:2:0:{tag}", "cancel:2:0:{tag}",
+    "take-correction:2:0:{tag}",
 ]  # fmt: skip
 
 

@@ -37,7 +37,7 @@ async def test_the_board_follows_matches_corrections_and_imports(club):
     assert "1  2000  New" in text_of(board(club))
     await club("/ladder board remove:true")
     await club.play("Cy>Di")
-    assert "Cy" not in text_of(board(club))
+    assert "Live leaderboard" not in club.public_text()
 
 
 async def test_a_burst_makes_one_edit_and_a_crash_is_caught_up(club):

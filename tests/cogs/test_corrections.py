@@ -113,7 +113,7 @@ async def test_apply_does_what_its_preview_named_or_nothing(club):
 async def test_a_button_from_before_a_restore_is_not_the_new_rows(club, cli):
     await club.play("Ann>Bob", "Cy>Di")
     await asyncio.to_thread(cli, "backup", "copy.db")
-    lines = ("Ann: /report @Bob loss", "Ann: /challenge @Cy", "/fix void 1")
+    lines = ("Di: /report @Bob loss", "Ann: /challenge @Cy", "/fix void 1")
     report, challenge, preview = [await club(line) for line in lines]
     apply = preview.message.components[0].children[0].custom_id
     await club.restart(meanwhile=lambda: cli("restore", "copy.db"))

@@ -175,10 +175,10 @@ async def test_a_sheet_and_a_report_of_one_game_meet_in_either_order(club):
     await club("Ann: /report @Bob win")
     await club("Bob: Dispute")
     await club("/sheet")
-    (await club("Form: Ann beat Bob\nAnn drew with Bob")).shows("not yet counted, so confirm it in /pending: line 1")
+    (await club("Form: Ann beat Bob\nAnn drew with Bob")).shows("Line 1, Ann beat Bob, may be #1")
     await club("Apply")
     (await club("Bob: /report @Ann draw")).shows("same game?", "An organiser entered")
-    await club("Bob: Same game")
+    await club("Bob: Same as #2")
     assert await games_of(club, "Ann") == 1
 
 

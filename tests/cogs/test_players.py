@@ -47,7 +47,7 @@ async def test_records_that_played_each_other_cannot_be_one(club):
 async def test_a_newcomer_with_a_guests_name_is_offered_a_link(club):
     await guest_with_three_games(club, "Ann")
     (await club("Ann: /report @Bob win")).shows("Is Ann (2) the guest Ann?")
-    (await club("Bob: Confirm")).shows("Played here before?")
+    (await club("Bob: Confirm")).shows("the guest Ann?")
     (await club("Ann: Link Ann")).refuses("Only an organiser")
     assert (await club.table())["Ann"]["games"] == "3"
     (await club("/pending")).shows("the guest Ann?")
@@ -123,7 +123,7 @@ async def test_forget_leaves_no_trace_and_moves_nobody(club):
     await club.apply("/fix void 5 reason:ZEBULON's fault, says Mr Quixote to @Zebulon")
     await club("/ladder tier Gold top:1")
     await club("Zebulon: /challenge @Cy")
-    await club("Zebulon: /report @Bob loss")
+    await club.again("Bob: /report @Zebulon win")
     await club.upload("winner,loser\nXerxes,Bob")
     others = {name: rating for name, rating in (await club.ratings()).items() if name != "Xerxes"}
 
@@ -134,7 +134,7 @@ async def test_forget_leaves_no_trace_and_moves_nobody(club):
     assert {name: rating for name, rating in (await club.ratings()).items() if "Former" not in name} == others
     assert club.env.backend.get_guild(club.guild.id).members[member.id].role_ids == []
     (await club("/fix log")).shows("Forget a player\nFormer player")
-    (await club("Bob: /pending")).shows("Disputed by Former player")
+    (await club("Bob: /pending")).shows("Waiting for an organiser")
     assert "Confirm #6" in (await club("/pending")).buttons
 
 

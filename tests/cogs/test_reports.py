@@ -16,7 +16,7 @@ async def test_a_report_pings_the_opponent_and_becomes_the_result(club):
     result.shows(
         "32 × (1 - 0.5000) = +16.00", "32 × (0 - 0.5000) = -16.00", "1  1516  Ann", "2  1484  Bob", "first game"
     )
-    assert (result.message.id, result.buttons) == (report.message.id, [])
+    assert (result.message.id, result.buttons) == (report.message.id, ["Working", "Rematch"])
     (await club("Cy: /match 1")).shows("Ann beat Bob 3-1", "1500 + 16.00")
 
 
@@ -26,16 +26,8 @@ async def test_the_result_shows_rank_moves_the_top_and_the_neighbours(club):
     await club("/player add @Bob rating:1655")
     await club("Bob: /report @Ann win")
     # Bob expected 0.3088 and gains 22.1.
-    result = (await club("Ann: Confirm")).shows("1655 → 1677 (+22.1) · rank 37 → 35 ▲", "rank 22 → 24 ▼")
-    assert [word for word in result.text.split() if word.startswith("G") and word[1:].isdigit()] == [
-        "G0",
-        "G1",
-        "G2",
-        "G22",
-        "G23",
-        "G32",
-        "G33",
-    ]
+    result = (await club("Ann: Confirm")).shows("1655 → 1677 · rank 37 → 35 ▲", "= +22.12", "rank 22 → 24 ▼")
+    assert [word for word in result.text.split() if word.startswith("G") and word[1:].isdigit()] == ["G0", "G22"]
 
 
 async def test_highlights_take_one_line(club):
@@ -47,7 +39,7 @@ async def test_highlights_take_one_line(club):
         "✨ Ann: upset win, new peak · Bob: first game"
     ]
     await club.apply("/fix rating @Ann 1670")
-    (await club("/record @Ann @Bob win")).shows("new leader")
+    (await club.again("/record @Ann @Bob win")).shows("new leader")
 
 
 async def test_a_late_confirmation_counts_from_when_it_was_played(club):
@@ -88,7 +80,7 @@ async def test_another_game_is_another_match(club):
     (await club("Bob: Another game")).shows("Match #2 waits")
     await club("Ann: Confirm")
     assert (await club.ratings())["Ann"] == 1530.53
-    await club.env.advance_time(2 * 3600 + 1)
+    await club.env.advance_time(18 * 3600 + 1)
     (await club("Bob: /report @Ann loss")).shows("Match #3 waits")
 
 
@@ -142,12 +134,12 @@ async def test_buttons_survive_a_restart(club):
 
 
 async def test_pending_lets_a_member_settle_from_the_list(club):
-    reports = [await club("Ann: /report @Bob win") for _ in range(5)]
+    reports = [await club.again("Ann: /report @Bob win") for _ in range(5)]
     (await club("Cy: /pending")).shows("Nothing is waiting")
     assert (await club("Ann: /pending")).buttons[:2] == ["Cancel #1", "Cancel #2"]
     assert (await club("Bob: /pending")).shows("page 1 of 2").private
     (await club("Bob: Next")).shows("#5")
-    assert "#5" not in await club("Bob: Confirm #5")
+    assert "Confirm #5" not in (await club("Bob: Confirm #5")).buttons
     assert "The ladder now" in club.now_showing(reports[4])
     await club("Bob: Dispute #1")
     assert "is disputed" in club.now_showing(reports[0])
@@ -155,12 +147,12 @@ async def test_pending_lets_a_member_settle_from_the_list(club):
 
 async def test_an_organiser_accepts_changes_or_drops_disputes(club):
     for _ in range(3):
-        report = await club("Ann: /report @Bob win")
+        report = await club.again("Ann: /report @Bob win")
         (await club("Bob: Dispute")).shows("Disputed by Bob")
     await club("/pending")
     await club("Confirm #1")
     await club("Drop #2")
-    assert (await club("Change #3")).buttons == ["Draw", "Bob won"]
+    assert (await club("Change #3")).buttons == ["Draw", "Bob won", "Back"]
     await club.apply("Bob won")
     assert await club.ratings() == {"Ann": 1498.53, "Bob": 1501.47}
     assert "Ann lost to Bob" in club.now_showing(report)
@@ -169,7 +161,7 @@ async def test_an_organiser_accepts_changes_or_drops_disputes(club):
 
 async def test_a_reporter_may_have_twenty_waiting(club):
     for _ in range(20):
-        (await club("Ann: /report @Bob win")).shows("waits")
+        (await club.again("Ann: /report @Bob win")).shows("waits")
     (await club("Ann: /report @Cy win")).refuses("20 reports waiting")
 
 
@@ -205,7 +197,8 @@ async def test_doubles_use_each_sides_mean(club):
     await club("/player add @Ann rating:1700")
     await club("Ann: /report @Cy loss partner:@Bob opponent_partner:@Di")
     (await club("Bob: Confirm")).refuses("Your side")
-    (await club("Di: Confirm")).shows("(1700 + 1500) / 2 = 1600")
+    await club("Di: Confirm")
+    (await club("Di: Working")).shows("(1700 + 1500) / 2 = 1600")
     assert await club.ratings() == {"Ann": 1679.52, "Bob": 1479.52, "Cy": 1520.48, "Di": 1520.48}
 
 
@@ -227,7 +220,7 @@ async def test_a_field_of_forty(club):
     (await club.slash("Olga", "report-group", places=" > ".join([club.members["Ann"].mention, *guests]))).shows(
         "Ann 1500 → 1516", "G38 1500 → 1484"
     )
-    assert (await club("Ann: My working")).shows("32 / 39 × (39 - 19.5000)").private
+    assert (await club("Ann: Working")).shows("32 / 39 × (39 - 19.5000)").private
     (await club("/match 1 player:G38")).shows("32 / 39 × (0 - 19.5000)")
 
 
@@ -243,7 +236,8 @@ async def test_a_field_of_forty(club):
 async def test_each_system_is_reported_explained_and_ranked(club, system, winner, provisional):
     await club(f"/ladder create other system:{system}")
     await club("Ann: /report @Bob win ladder:other")
-    result = (await club("Bob: Confirm")).shows("Change:", "New rating:", "rank 1")
+    (await club("Bob: Confirm")).shows("rank 1")
+    result = (await club("Bob: Working")).shows("Change:", "New rating:")
     assert ("provisional" in result) == ("? Ann" in await club("/leaderboard other")) == provisional
     assert (await club.ratings("other"))["Ann"] == pytest.approx(winner, abs=0.1)
     assert await club.ratings() == {}

@@ -28,7 +28,7 @@ async def test_a_change_of_zone_moves_no_date_and_doubles_no_game(club, zone):
 async def test_a_date_keeps_its_place_in_its_day_in_the_new_zone(club):
     await club.load("date,winner,loser\n2025-03-01,A,B")
     await club("/server settings timezone:Europe/Berlin")
-    await club.load("date,winner,loser\n2025-03-01,B,A")
+    await club.load("date,winner,loser\n2025-03-01,A,B\n2025-03-01,B,A")
     assert await club.ratings() == {"A": 1498.53, "B": 1501.47}
     (await club.apply("/season end Winter when:2025-03-01")).shows("🥇 B, 1501")
 

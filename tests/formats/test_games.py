@@ -61,3 +61,15 @@ def test_what_is_unreadable_is_quoted_back(text, quote):
     with pytest.raises(Refusal) as refusal:
         parse_games(text)
     assert quote in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    "text", ["1720 - win, 1580 - draw", "1720 (W) 1580 (D)", "1720-W; 1580-D", "R1 1720 W R2 1580 D"]
+)
+def test_games_as_players_copy_them_from_a_results_page(text):
+    assert [(game.opponent, game.score) for game in parse_games(text)] == [(1720, 1), (1580, 0.5)]
+
+
+def test_a_result_by_colour_does_not_say_who_won():
+    with pytest.raises(Refusal, match="not which you had"):
+        parse_games("1720 1-0")

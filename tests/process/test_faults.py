@@ -198,7 +198,7 @@ async def test_a_second_bot_and_a_restore_are_refused_but_backup_and_import_work
     importing = asyncio.create_task(asyncio.to_thread(cli, "import", "old.csv", "--server", 1, "--yes"))
     played = 1
     while not importing.done():
-        await discord.press(await report(discord), 11, "Confirm")
+        await discord.press(await report(discord, winner=100 + played), 11, "Confirm")
         played += 1
     assert "Saved." in importing.result()
     assert statuses(path) == {"counted": ROWS + played}
@@ -240,9 +240,7 @@ async def test_the_bot_does_not_start_on_a_damaged_file(discord, path, size):
 async def test_a_server_without_the_bots_user_is_invited_and_never_purged(discord, path, cli):
     process = await discord.launch(path)
     waiting = await report(discord, server=3)
-    async with asyncio.timeout(20):
-        while not waiting.later:  # noqa: ASYNC110
-            await asyncio.sleep(0.01)
+    await asyncio.wait_for(waiting.followed_up.wait(), 20)
     assert "oauth2/authorize?client_id=1" in str(waiting.later[0])
     process.kill()
     await process.wait()

@@ -39,9 +39,16 @@ def path(tmp_path):
 
 @pytest.fixture
 async def club(path):
-    """simcord gives a new club the same ids as it gave the one in the file."""
+    """The file's server and accounts are given the ids of the simulated ones."""
     async with simulated(path) as env:
         made = await Club.found(env)
+        made.sql("UPDATE servers SET id = ?", made.guild.id)
+        owned = "SELECT t.name FROM sqlite_schema t, pragma_table_info(t.name) c WHERE c.name = 'server_id'"
+        for (table,) in made.sql(owned):
+            made.sql(f"UPDATE {table} SET server_id = ?", made.guild.id)
+        made.sql("UPDATE players SET discord_id = -discord_id")
+        for name, member in made.members.items():
+            made.sql("UPDATE players SET discord_id = ? WHERE name = ?", member.id, name)
         await env.advance_time(3600)
         yield made
         await made.assert_equals_a_rebuild()

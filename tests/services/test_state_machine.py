@@ -14,6 +14,7 @@ from bot.services.hosting import verifying
 from bot.services.imports.importing import ImportFile, UndoImport
 from bot.services.matches import confirming, reporting
 from bot.services.matches.corrections import Edit, Restore, SetRating, Void
+from bot.services.matches.pending import pending
 from bot.services.matches.reporting import Entry
 from bot.services.organising.privacy import Forget
 from bot.services.organising.roster import AddPlayer, Merge, Retire, Separate
@@ -22,6 +23,7 @@ from bot.services.organising.settings import ChangeLadder
 from bot.storage import standings
 
 HOUR = 3_600_000
+ANOTHER = {"after_entry": 10**9}
 ORGANISER = Person(1, "Olga")
 PLAYERS = [Person(100 + n, f"P{n}") for n in range(7)]
 
@@ -89,20 +91,20 @@ class Machine:
 
     async def report(self):
         (sides, places), (at, when) = self.finish(), self.past(100)
-        await self.runner(sides[0][0]).write(
-            reporting.enter, Entry(sides=sides, places=places, when=when), is_another=True
-        )
+        await self.runner(sides[0][0]).write(reporting.enter, Entry(sides=sides, places=places, when=when, **ANOTHER))
         self.note_match(at, sides, places, counted=False)
 
     async def record(self):
         (sides, places), (at, when) = self.finish(), self.past()
-        entry = Entry(sides=sides, places=places, when=when, is_record=True)
-        if isinstance(result := await self.runner().write(reporting.enter, entry, is_another=True), Attempt):
+        entry = Entry(sides=sides, places=places, when=when, is_record=True, **ANOTHER)
+        if isinstance(result := await self.runner().write(reporting.enter, entry), Attempt):
             await changes.apply(self.runner(), result.request_id)
         self.note_match(at, sides, places, counted=True)
 
     async def confirm(self):
-        for report in (await self.runner().read(confirming.pending)).reports[-1:]:
+        for report in (await self.runner().read(pending)).items[-1:]:
+            if isinstance(report, tuple):  # A link offer.
+                return
             await self.runner().write(confirming.confirm, number := report.view.match.number)
             self.counted.add(number)
 

@@ -9,7 +9,7 @@ from bot.ui import actions
         ("confirm:12:0", actions.Confirm(12, 0)),
         ("played:3:2", actions.Played(3, "loss")),
         ("change-to:7:1", actions.ChangeTo(7, "draw")),
-        ("my-working:7", actions.MyWorking(7)),
+        ("my-working:7", actions.Working(7)),
         ("leaderboard:2:0:3", actions.TurnLeaderboard(2, 0, 3)),
         ("sheet:1:1767225600000", actions.SubmitSheet(1, 1767225600000)),
     ],

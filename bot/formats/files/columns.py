@@ -53,6 +53,7 @@ HEADINGS: dict[str, list[str]] = {
     **{role: [nth, f"{nth}place", role] for role, nth in zip(FINISHERS, _ORDINALS, strict=True)},
     "kind": ["recordkind"],
     "detail": ["recorddetail"],
+    "points": ["recordpoints"],
     "instant": ["recordtime"],
 }
 _ROLES_SHOWN = "player1, player2, partner1, partner2, winner, loser, result, score, score1, score2, date, time, rating"
@@ -179,7 +180,7 @@ def _needed(columns: dict[str, int]) -> dict[str, int]:
     if not {"score1", "score2"} <= roles:
         roles -= {"score1", "score2"}
     if "kind" not in roles:
-        roles -= {"detail", "instant"}
+        roles -= {"detail", "instant", "points"}
     if "date" not in roles:
         roles -= {"time"}
     if {"player1", "player2"} <= roles and roles & {"result", "winner", "score", "score1", "set1"}:

@@ -23,6 +23,7 @@ class GameRow(NamedTuple):
     places: tuple[int, ...]
     score: str | None = None
     home: int | None = None
+    points: tuple[float, ...] | None = None  # Where they are not those of a score.
 
 
 class RatingRow(NamedTuple):

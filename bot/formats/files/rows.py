@@ -38,6 +38,15 @@ class RowReader:
         self._side = lru_cache(maxsize=None)(lambda cell: tuple(map(names.clean, parse_side(names.tidy(cell)))))
 
     def fact(self, row: Sequence[str], cells: Mapping[str, str], is_first: bool) -> Fact:
+        fact = self._fact(row, cells, is_first)
+        if not (isinstance(fact, GameRow) and cells.get("points")):
+            return fact
+        points = cells["points"].split(";")
+        if len(points) != len(fact.sides) or not all(re.fullmatch(r" ?-?[0-9]{1,9}(\.[0-9]+)?", own) for own in points):
+            raise Refusal(f"The points {quoted(cells['points'])} are not as /export wrote them. Empty that cell.")
+        return fact._replace(points=tuple(map(float, points)))
+
+    def _fact(self, row: Sequence[str], cells: Mapping[str, str], is_first: bool) -> Fact:
         header = self._layout.header
         if header and any(row[len(header) :]):
             raise Refusal("It has more cells than the header. Put quotes around any cell that holds the separator.")

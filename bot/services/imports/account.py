@@ -5,16 +5,19 @@ from collections.abc import Sequence
 
 from bot.formats import times
 from bot.formats.files.reading import Reading
+from bot.formats.lineups import describe
 from bot.ladder import names
 from bot.ladder.facts import BEGINNING, RatingSet, RuleChange, SeasonEnd
 from bot.ratings.figures import counted, listed
+from bot.services import people
 from bot.services.changes import Remark
 from bot.services.context import Context
 from bot.services.imports.plan import Plan
+from bot.services.matches import views
 from bot.storage import players, trails
 from bot.storage.players import Player
 
-MOST_NAME_COMPARISONS = 1_000_000
+MOST_DOUBTS = 10
 
 
 def contents(plan: Plan) -> dict[str, int]:
@@ -33,7 +36,7 @@ def _runs(numbers: Sequence[int]) -> list[str]:
 def _look_alikes(ctx: Context, guests: Sequence[Player]) -> list[str]:
     known = players.present(ctx.db, ctx.server.id)
     finder, new = names.LookAlikes([p.name for p in known]), {guest.id for guest in guests}
-    checked = guests[: MOST_NAME_COMPARISONS // max(1, len(known))]
+    checked = guests[: people.MOST_NAME_COMPARISONS // max(1, len(known))]
     pairs = [
         f"{known[i].name} / {guest.name}"
         for guest in checked
@@ -59,6 +62,18 @@ def _cautions(ctx: Context, plan: Plan) -> list[str]:
     return cautions
 
 
+def _doubts(ctx: Context, unit: str, plan: Plan) -> list[str]:
+    lines = []
+    for game, number in plan.doubts[:MOST_DOUBTS]:
+        view = views.view_of(ctx, views.find_match(ctx, number))
+        own = describe(game.lineup, plan.names.__getitem__, game.score)
+        other = describe(view.match.lineup, view.name, view.match.score)
+        lines.append(f"{unit} {game.key}, {own}, may be #{number}: {other} ({view.match.status}, {view.when}).")
+    if len(plan.doubts) > MOST_DOUBTS:
+        lines.append(f"And {len(plan.doubts) - MOST_DOUBTS} more.")
+    return [*lines, "They are left out unless you count them too."] if lines else []
+
+
 def account(ctx: Context, reading: Reading, plan: Plan) -> list[Remark]:
     read, zone = list(reading.notes), ctx.server.zone
     if plan.games and plan.dated:
@@ -72,6 +87,7 @@ def account(ctx: Context, reading: Reading, plan: Plan) -> list[Remark]:
     reasons += [(reason, len(numbers), _runs(numbers)) for reason, numbers in plan.skipped.items()]
     guests = [guest.name for guest in plan.guests]
     return [
+        ("Are these the same games?", _doubts(ctx, reading.unit, plan)),
         ("How it was read", read),
         ("Left out", [f"{why}: {unit}{'s' * (count > 1)} {listed(labels, 15)}" for why, count, labels in reasons]),
         (counted(len(guests), "new guest"), [listed(guests, 20)] if guests else []),

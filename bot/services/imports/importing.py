@@ -4,12 +4,11 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import ClassVar
 from zoneinfo import ZoneInfo
 
 from bot.errors import Refusal
 from bot.formats import times
-from bot.formats.files.reading import Reading
+from bot.formats.files.reading import MAX_ROWS, Reading
 from bot.formats.files.sheet import read_sheet
 from bot.formats.files.uploads import Hints, read_file
 from bot.ladder.facts import END, Moment, RuleChange, SeasonEnd
@@ -27,8 +26,6 @@ from bot.storage.ladders import Ladder
 from bot.storage.matches import NewMatch, Origin
 from bot.storage.standings import Row
 
-CLUB_NIGHT_GAMES = 500
-
 
 @dataclass(frozen=True)
 class ImportResult(ChangeResult):
@@ -45,7 +42,7 @@ class ImportResult(ChangeResult):
 
 
 class Import(Change, OnLadder):
-    offers_repeats: ClassVar[bool] = False
+    keep_repeats: bool = False
     _reading: Reading | None = None
 
     @abstractmethod
@@ -65,7 +62,10 @@ class Import(Change, OnLadder):
         if not (reading.rows or reading.left_out):
             raise Refusal("There are no games or ratings in that. Put one on each row.")
         plan = self.plan(ctx, ladder, reading)
-        notes, has_repeats = account(ctx, reading, plan), self.offers_repeats and plan.has_repeats
+        notes, has_repeats = (
+            account(ctx, reading, plan),
+            bool(plan.doubts) or (isinstance(self, ImportSheet) and plan.has_repeats),
+        )
         if not (plan.games or plan.rulings):
             return ImportResult(deed(Kind.IMPORT_NOTHING, ladder=ladder.name), notes=notes, has_repeats=has_repeats)
         number = _save(ctx, ladder, reading, plan)
@@ -86,18 +86,15 @@ class ImportFile(Import):
 
     def plan(self, ctx: Context, ladder: Ladder, reading: Reading) -> Plan:
         plan = Plan(ctx, ladder, reading, Moment(ctx.now))
-        plan.drop_repeats()
+        plan.drop_repeats(keep_likely=range(MAX_ROWS * 5) if self.keep_repeats else ())
         return plan
 
 
 class ImportSheet(Import):
     """A club night's games. They all have a day, so those reported in chat are recognised."""
 
-    offers_repeats = True
-
     text: str
     moment: tuple[int, str | None]
-    keep_repeats: bool = False
 
     def read(self, today: date) -> Reading:
         return read_sheet(self.text, today)
@@ -105,8 +102,7 @@ class ImportSheet(Import):
     def plan(self, ctx: Context, ladder: Ladder, reading: Reading) -> Plan:
         plan = Plan(ctx, ladder, reading, Moment.from_stored(*self.moment))
         plan.dated = True
-        if not self.keep_repeats:
-            plan.drop_repeats()
+        plan.drop_repeats(keep_sure=self.keep_repeats)
         return plan
 
 
@@ -125,13 +121,11 @@ def _save(ctx: Context, ladder: Ladder, reading: Reading, plan: Plan) -> int:
     entry = {row.number: entry for entry, row in enumerate(reading.rows, first_entry)}
     games = sorted(plan.games, key=lambda game: game.moment.at)
     new = [
-        NewMatch(number, entry[game.row], game.moment, game.lineup, game.score)
+        NewMatch(number, entry[game.key], game.moment, game.lineup, game.score)
         for number, game in enumerate(games, first_number)
     ]
-    # With a channel, a player who then reports one of the night's games is asked whether it is the same.
-    channel_id = ctx.caller.channel_id if len(new) <= CLUB_NIGHT_GAMES else None
     rulings.add(db, ladder.id, [replace(ruling, entry=entry[row]) for row, ruling in plan.rulings], ctx.now, batch.id)
-    origin = Origin("counted", ctx.now, channel_id=channel_id, batch_id=batch.id)
+    origin = Origin("counted", ctx.now, batch_id=batch.id)
     lifecycle.add_counted(ctx, ladder, new, origin, min((ruling.at for _, ruling in plan.rulings), default=END))
     return batch.number
 

@@ -1,6 +1,7 @@
 """From a file's rows to the facts that the ladder lacks. New names become guests on the way."""
 
 from collections import Counter
+from collections.abc import Container
 from datetime import datetime
 
 from bot.errors import Refusal, quoted
@@ -14,8 +15,8 @@ from bot.ratings.registry import DEFAULT_SYSTEM
 from bot.ratings.system import System
 from bot.services import people
 from bot.services.context import Context
-from bot.services.matches import repeats
-from bot.services.matches.repeats import Incoming
+from bot.services.matches import same_game
+from bot.services.matches.same_game import Game, Identities
 from bot.services.organising.settings import check_can_rate
 from bot.storage import matches, players, rulings, standings
 from bot.storage.ladders import Ladder
@@ -41,10 +42,12 @@ class Plan:
         self._records: dict[str, Player] = {}
         self._starts: dict[int, float] = {}
         self.guests: list[Player] = []
-        self.games: list[Incoming] = []
+        self.names: dict[int, str] = {}
+        self.games: list[Game] = []
         self.rulings: list[tuple[int, Ruling]] = []  # Each with its row's number.
         self.skipped: dict[str, list[int]] = {}
         self.has_repeats = False
+        self.doubts: list[tuple[Game, int]] = []  # Games left out as likely repeats, each with its match's number.
         self.dated = any(row.when for row in reading.rows)
         self._system = self._rules([row for row in reading.rows if isinstance(row.fact, System)])
         for done, row in enumerate(reading.rows):
@@ -109,8 +112,8 @@ class Plan:
         if isinstance(fact, GameRow):
             sides = [[self._record(name) for name in side] for side in fact.sides]
             lineup = people.lineup_of(sides, fact.places, self._system)
-            lineup = lineup._replace(home=fact.home, points=points_of(fact.score))
-            self.games.append(Incoming(row.number, row.when, self._moment(row, self._undated), lineup, fact.score))
+            lineup = lineup._replace(home=fact.home, points=fact.points or points_of(fact.score))
+            self.games.append(Game(row.number, row.when, self._moment(row, self._undated), lineup, fact.score))
         elif isinstance(fact, RatingRow):
             record, (at, written) = self._record(fact.name), self._moment(row, Moment(BEGINNING))
             if at == BEGINNING and self._starts.setdefault(record.counts_as, fact.rating) != fact.rating:
@@ -120,21 +123,40 @@ class Plan:
             at, written = self._moment(row, Moment(END), closing=True)
             self.rulings.append((row.number, SeasonEnd(at, 0, *fact, written=written)))
 
-    def drop_repeats(self) -> None:
-        find = repeats.of_dated if self.dated else repeats.of_undated
-        alias = repeats.identities(self._ctx, self.guests)
-        known = find(self._ctx, self.ladder, self.games, alias) if self.games else {}
+    def _offer_links(self) -> None:
+        guests = {guest.id for guest in self.guests}
+        met = {
+            (guest, other)
+            for game in self.games
+            for guest in guests.intersection(game.lineup.players)
+            for other in game.lineup.players
+            if other not in guests
+        }
+        people.offer_new_guests(self._ctx, self.guests, met)
+
+    def drop_repeats(self, keep_sure: bool = False, keep_likely: Container[int] = ()) -> None:
+        """`keep_likely` holds the rows that the organiser says are other games."""
+        ctx = self._ctx
+        self._offer_links()
+        forgotten = [player.id for player in players.of_server(ctx.db, ctx.server.id) if player.forgotten]
+        who = Identities(ctx, [*forgotten, *(guest.id for guest in self.guests)] if forgotten else ())
+        found = {} if keep_sure else same_game.repeats(ctx, self.ladder, self.games, who, dated=self.dated)
+        found = {row: repeat for row, repeat in found.items() if repeat.is_sure or row not in keep_likely}
+        self.doubts = [
+            (g, found[g.key].match_number) for g in self.games if g.key in found and not found[g.key].is_sure
+        ]
         # A rating alone is no sign of a forgotten player, since many people start at the same one.
-        recognised = {player for game in self.games if game.row in known for player in game.lineup.players}
-        alias |= {guest.id: guest.id for guest in self.guests if guest.id not in recognised}
-        known |= dict.fromkeys(self._known_rulings(alias), repeats.ALREADY_THERE)
-        for row, reason in known.items():
-            self.skipped.setdefault(reason, []).append(row)
+        recognised = {player for game in self.games if game.key in found for player in game.lineup.players}
+        alias = who.sure | {guest.id: guest.id for guest in self.guests if guest.id not in recognised}
+        known = found.keys() | self._known_rulings(alias)
+        if sure := sorted(known - {game.key for game, _ in self.doubts}):
+            self.skipped["Already on the ladder"] = sure
         self.has_repeats = bool(known)
-        self.games = [game for game in self.games if game.row not in known]
+        self.games = [game for game in self.games if game.key not in known]
         self.rulings = [(row, ruling) for row, ruling in self.rulings if row not in known]
         needed = {player for game in self.games for player in game.lineup.players}
         needed |= {ruling.player for _, ruling in self.rulings if isinstance(ruling, RatingSet)}
+        self.names = {record.id: record.name for record in self._records.values()}
         players.discard(self._ctx.db, [guest.id for guest in self.guests if guest.id not in needed])
         self.guests = [guest for guest in self.guests if guest.id in needed]
 

@@ -1,10 +1,11 @@
 """Correcting a match or a rating, however old."""
 
-from typing import Self
+from typing import Literal, Self
 
 from bot.errors import Refusal
 from bot.formats.scores import agrees, checked_score, parse_score, points_of
-from bot.ladder.facts import Lineup, RatingSet
+from bot.ladder.confirmation import Correction
+from bot.ladder.facts import HOME_SIDES, Lineup, Moment, RatingSet, Side
 from bot.ratings.figures import plain
 from bot.ratings.games import SCORES, Result, check_ratings
 from bot.ratings.shape import places_for
@@ -13,7 +14,8 @@ from bot.services.changes import Change, ChangeResult
 from bot.services.context import Context, WhenChoice, Who
 from bot.services.deeds import Kind, deed, result_of
 from bot.services.matches import lifecycle
-from bot.services.matches.views import find_match
+from bot.services.matches.confirming import overruled
+from bot.services.matches.views import MatchRef, find_match, find_open
 from bot.services.requests import AtTime, OnLadder
 from bot.services.rerating import rerate
 from bot.storage import rulings
@@ -26,6 +28,54 @@ def _records(ctx: Context, match: Match) -> list[list[Player]]:
     return match.lineup.shape.split([known[player] for player in match.entered])
 
 
+def _result(ctx: Context, kind: Kind, old: Match, reason: str | None, **details: object) -> ChangeResult:
+    done = deed(kind, match=old.number, **details, overruled=overruled(ctx, old))
+    where = f"On {ctx.ladder(old.ladder_id).name}, played {ctx.time_label(old.moment)}"
+    return ChangeResult(done, reason=reason, notes=[("The match", [where])])
+
+
+def _edit(
+    ctx: Context, old: Match, lineup: Lineup, moment: Moment, score: str | None, reason: str | None
+) -> ChangeResult:
+    """Editing a waiting or disputed report also counts it."""
+    new = lifecycle.edited(ctx, old, lineup, moment, score)
+    new = lifecycle.update(ctx, old, new._replace(status="counted") if old.is_open else new)
+    dated = moment != old.moment
+    kind = Kind.EDIT if new.status == "counted" else Kind.EDIT_UNCOUNTED
+    details = {"old_result": result_of(old, dated=dated), "result": result_of(new, dated=dated), "status": new.status}
+    return _result(ctx, kind, old, reason, **details)
+
+
+class Restate(Change):
+    """Another ending for the same sides, as when an organiser settles a dispute."""
+
+    match: MatchRef
+    ending: Correction
+    only_if_open: bool = False
+
+    def make(self, ctx: Context) -> ChangeResult:
+        old = (find_open if self.only_if_open else find_match)(ctx, self.match)
+        if len(self.ending.places or ()) != len(old.lineup.sides):
+            raise Refusal(f"#{old.number} has other sides now. Change it with /fix edit.")
+        lineup = self.ending.applied_to(old.lineup._replace(players=old.entered))
+        ctx.system(ctx.ladder(old.ladder_id)).check(lineup.shape)
+        return _edit(
+            ctx, old, lineup, old.moment, self.ending.score, "dispute settled" if old.status == "disputed" else None
+        )
+
+
+def settlement(ctx: Context, which: MatchRef, result: Result | None) -> Restate:
+    """With no `result`, as the player who disputes it says."""
+    ctx.require_organiser()
+    match = find_open(ctx, which)
+    ending = match.correction
+    if result and not (ending and ending.places == places_for(SCORES[result])):
+        ending = Correction(0, places_for(SCORES[result]))
+    if ending is None:
+        raise Refusal(f"Nobody offers another result for #{match.number} now. Choose one yourself.")
+    return Restate(match=which, ending=ending, only_if_open=True)
+
+
 class Void(Change):
     number: int
     reason: str | None = None
@@ -34,8 +84,8 @@ class Void(Change):
         match = find_match(ctx, self.number)
         if not match.stands:
             raise Refusal(f"#{match.number} is {match.status} already. /fix restore makes it count.")
-        lifecycle.update(ctx, match, "void")
-        return ChangeResult(deed(Kind.VOID, match=match.number, result=result_of(match)), reason=self.reason)
+        lifecycle.update(ctx, match, match._replace(status="void"))
+        return _result(ctx, Kind.VOID, match, self.reason, result=result_of(match))
 
 
 class Restore(Change):
@@ -49,18 +99,18 @@ class Restore(Change):
         ladder = ctx.ladder(match.ladder_id)
         # Its players may have been merged since, or the system changed.
         people.lineup_of(_records(ctx, match), match.lineup.shape.places, ctx.system(ladder))
-        lifecycle.update(ctx, match, "counted")
-        return ChangeResult(deed(Kind.RESTORE, match=match.number, result=result_of(match)), reason=self.reason)
+        lifecycle.update(ctx, match, match._replace(status="counted"))
+        return _result(ctx, Kind.RESTORE, match, self.reason, result=result_of(match))
 
 
 class Edit(Change):
-    """Editing a waiting or disputed report also settles it."""
-
     number: int
     result: Result | None = None
     player: Who | None = None
     opponent: Who | None = None
     finish: tuple[tuple[tuple[Who, ...], ...], tuple[int, ...]] | None = None
+    points: tuple[float, ...] | None = None  # Beside `finish`.
+    side: Side | Literal["none"] | None = None
     score: str | None = None
     when: WhenChoice = None  # None leaves it as it is.
     reason: str | None = None
@@ -72,26 +122,27 @@ class Edit(Change):
         old = find_match(ctx, self.number)
         lineup = self._lineup(ctx, old)
         moment = ctx.moment(self.when) if self.when else old.moment
-        score = self._score(old, lineup)
-        lineup = lineup._replace(home=self._home(ctx, old, lineup), points=points_of(score))
-        is_same_lineup = (lineup.players, lineup.shape.places, lineup.shape.sizes) == (
-            old.entered, old.lineup.shape.places, old.lineup.shape.sizes,
-        )  # fmt: skip
-        if is_same_lineup and (moment, score) == (old.moment, old.score):
-            raise Refusal(f"That changes nothing in #{old.number}. Give a new result, player, places, score or when.")
-        new = lifecycle.edit(ctx, old, lineup, moment, score)
-        done = deed(
-            Kind.EDIT if new.status == "counted" else Kind.EDIT_UNCOUNTED,
-            match=old.number,
-            old_result=result_of(old, dated=bool(self.when)),
-            result=result_of(new, dated=bool(self.when)),
-            status=new.status,
+        score = None if self.points else self._score(old, lineup)
+        ending = lineup.players, lineup.shape.places, lineup.shape.sizes
+        is_same_ending = ending == (old.entered, old.lineup.shape.places, old.lineup.shape.sizes)
+        kept_points = old.lineup.points if is_same_ending and not (old.score or self.score) else None
+        lineup = lineup._replace(
+            home=self._home(ctx, old, lineup), points=self.points or points_of(score) or kept_points
         )
-        return ChangeResult(done, reason=self.reason)
+        details = moment, score, lineup.home, lineup.points
+        if is_same_ending and details == (old.moment, old.score, old.lineup.home, old.lineup.points):
+            raise Refusal(
+                f"That changes nothing in #{old.number}. Give a new result, player, places, score, side or when."
+            )
+        return _edit(ctx, old, lineup, moment, score, self.reason)
 
     def _home(self, ctx: Context, old: Match, lineup: Lineup) -> int | None:
         """White or home stays with its seat, unless a finishing order has moved its players to the other."""
-        if old.lineup.home is None or len(lineup.sides) > 2:
+        if self.side == "none" or len(lineup.sides) > 2:
+            return None
+        if self.side:
+            return HOME_SIDES[self.side]
+        if old.lineup.home is None:
             return None
         if not self.finish:
             return old.lineup.home

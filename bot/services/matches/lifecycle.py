@@ -2,43 +2,68 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from bot.ladder.facts import END, Lineup, Moment
+from bot.ladder.facts import END, FOUNDING, Lineup, Moment
+from bot.ratings.system import DAY, MINUTE
 from bot.services import challenges, people
 from bot.services.context import Context
-from bot.services.rerating import rerate
+from bot.services.matches.turns import turn_of
+from bot.services.rerating import RECENT_MESSAGES, rerate
 from bot.storage import deadlines, matches, messages, players
 from bot.storage.ladders import Ladder
-from bot.storage.matches import Match, NewMatch, Origin, Status
+from bot.storage.matches import Match, NewMatch, Origin
+
+RESULTS_WITH_THE_LADDER = 3  # Each is edited whenever the ladder moves, and Discord limits a channel's edits.
+REMINDER = 2 * DAY
+TIME_TO_CORRECT = 10 * MINUTE  # Before organisers are told of a dispute that gives no other result.
 
 
 def changed(
-    ctx: Context, ladder: Ladder, since: int = END, touched: Iterable[Match] = (), played: Mapping[int, int] = {}
+    ctx: Context,
+    ladder: Ladder,
+    since: int = END,
+    changes: Iterable[tuple[Match | None, Match]] = (),
+    played: Mapping[int, int] = {},
 ) -> None:
     """`since` is the earliest time at which the counted history differs.
 
-    `touched` are matches that may have a message or a deadline, and `played` says who has newly played, and when.
+    `changes` are the matches, before and after, that may have a message. `played` says who has newly played, and when.
     """
     if since < END:
         rerate(ctx, ladder, since)
-    for match in touched:
-        messages.touch(ctx.db, ctx.server.id, "match", match.id)
-        if match.status != "waiting":
-            deadlines.clear(ctx.db, "count", match.id)
+    for old, new in changes:
+        ctx.touch("match", new.id)
+        _keep_deadlines(ctx, ladder, old, new)
     ctx.returning += people.welcome_back(ctx, played)
     challenges.follow(ctx)
 
 
+def _keep_deadlines(ctx: Context, ladder: Ladder, old: Match | None, new: Match) -> None:
+    if not new.is_open:
+        deadlines.clear(ctx.db, new.id, "count", "tell match", "remind match")
+        return
+    if new.status == "disputed":
+        deadlines.clear(ctx.db, new.id, "count")
+    known = people.by_ids(ctx, new.lineup.players)
+    before, after = old and turn_of(old, ladder, known), turn_of(new, ladder, known)
+    if before and after and before.move == after.move:
+        return
+    deadlines.clear(ctx.db, new.id, "tell match", "remind match")
+    if after and after.move == "confirm" and old is None:  # The report itself mentions them.
+        deadlines.put(ctx.db, ctx.server.id, "remind match", new.id, ctx.now + REMINDER)
+    elif after:
+        is_unexplained = new.status == "disputed" and new.correction is None
+        deadlines.put(ctx.db, ctx.server.id, "tell match", new.id, ctx.now + (TIME_TO_CORRECT if is_unexplained else 0))
+
+
 def players_changed(ctx: Context) -> None:
-    """After a merge, a separation or an erasure, which changes who played without changing a match."""
+    """After a merge, a renaming or an erasure, which changes who played without changing a match."""
+    for ladder in ctx.ladders:
+        messages.touch_results(ctx.db, ctx.server.id, ladder.id, FOUNDING, RECENT_MESSAGES)
+    for match in matches.open_reports(ctx.db, ctx.server.id):
+        ctx.touch("match", match.id)
+        if any(player.forgotten for player in people.by_ids(ctx, match.lineup.players).values()):
+            deadlines.clear(ctx.db, match.id, "count")  # Their silence is no consent.
     challenges.follow(ctx)
-
-
-def _one_changed(ctx: Context, old: Match, is_new_game: bool = False) -> Match:
-    new = matches.by_id(ctx.db, old.id)
-    since = min((match.played_at for match in (old, new) if match.status == "counted"), default=END)
-    played = dict.fromkeys(new.lineup.players, ctx.now if is_new_game else new.played_at)
-    changed(ctx, ctx.ladder(new.ladder_id), since, [new], played if new.status == "counted" else {})
-    return new if new.status == "waiting" else new._replace(deadline=None)
 
 
 def add_counted(ctx: Context, ladder: Ladder, new: Sequence[NewMatch], origin: Origin, since: int = END) -> None:
@@ -54,33 +79,42 @@ def add_report(
 ) -> Match:
     """It waits, until `counts_at` at the latest."""
     matches.add(ctx.db, ctx.server.id, ladder.id, [new], origin)
-    match = matches.get(ctx.db, ctx.server.id, new.number)
-    assert match
+    stored = matches.get(ctx.db, ctx.server.id, new.number)
+    assert stored
+    match = (stored.answered(agreeing, True) if agreeing else stored)._replace(deadline=counts_at)
+    matches.save_state(ctx.db, match)
     if counts_at:
         deadlines.put(ctx.db, ctx.server.id, "count", match.id, counts_at)
-    return update(ctx, match, answers=match.answered(agreeing, True).agrees if agreeing else None)
+    changed(ctx, ladder, changes=[(None, match)])
+    return match
 
 
-def update(
-    ctx: Context, match: Match, status: Status | None = None, answers: Sequence[bool | None] | None = None
-) -> Match:
-    if status:
-        matches.set_status(ctx.db, match, status)
-    if answers:
-        matches.set_answers(ctx.db, match, answers)
-    return _one_changed(ctx, match, is_new_game=match.is_open)
+def update(ctx: Context, old: Match, new: Match) -> Match:
+    """Saves a new status, new answers or a new correction, and returns the match as it then is."""
+    if new.status != "disputed":
+        new = new._replace(correction=None)
+    if new.status != "waiting":
+        new = new._replace(deadline=None)
+    matches.save_state(ctx.db, new)
+    played = {}
+    if new.status == "counted":
+        # A report is a new game, whatever its date.
+        played = dict.fromkeys(new.lineup.players, ctx.now if old.is_open else new.played_at)
+        if old.is_open:
+            new = matches.let_show_ladder(ctx.db, new, RESULTS_WITH_THE_LADDER)
+    since = min((match.played_at for match in (old, new) if match.status == "counted"), default=END)
+    changed(ctx, ctx.ladder(new.ladder_id), since, [(old, new)], played)
+    return new
 
 
-def edit(ctx: Context, match: Match, lineup: Lineup, moment: Moment, score: str | None) -> Match:
-    """Editing a waiting or disputed report also counts it."""
-    matches.edit(ctx.db, match, lineup, moment, score)
-    if match.is_open:
-        matches.set_status(ctx.db, match, "counted")
-    return _one_changed(ctx, match)
+def edited(ctx: Context, old: Match, lineup: Lineup, moment: Moment, score: str | None) -> Match:
+    """Stores another form of a match, with nobody's answer. It must then go through `update`."""
+    matches.edit(ctx.db, old, lineup, moment, score)
+    return matches.by_id(ctx.db, old.id)
 
 
 def stop_counting_unanswered(ctx: Context, ladder: Ladder) -> None:
-    timed = [m for m in matches.open_reports(ctx.db, ctx.server.id) if m.ladder_id == ladder.id and m.deadline]
-    for match in timed:
-        deadlines.clear(ctx.db, "count", match.id)
-    changed(ctx, ladder, touched=timed)
+    for match in matches.open_reports(ctx.db, ctx.server.id):
+        if match.ladder_id == ladder.id and match.deadline:
+            deadlines.clear(ctx.db, match.id, "count")
+            update(ctx, match, match._replace(deadline=None))

@@ -4,100 +4,101 @@ from dataclasses import dataclass
 from typing import Self
 
 from bot.errors import Refusal
-from bot.formats.scores import checked_score, points_of
-from bot.ladder.facts import Lineup
-from bot.ratings.system import DAY
-from bot.services import changes, people, requests
+from bot.formats.scores import checked_score, points_of, reversed_score
+from bot.ladder.confirmation import Correction
+from bot.ladder.facts import HOME_SIDES, Side
+from bot.ratings.games import SCORES, Result
+from bot.ratings.shape import places_for
+from bot.ratings.system import DAY, HOUR
+from bot.services import challenges, changes, people, requests
 from bot.services.changes import Attempt, Change, ChangeResult
 from bot.services.context import Context, Who
 from bot.services.deeds import Kind, deed, result_of
-from bot.services.matches import confirming, lifecycle
-from bot.services.matches.views import MatchRef, MatchView, find_match, has_message, message_view, view_of
+from bot.services.matches import confirming, disputes, lifecycle, same_game
+from bot.services.matches.corrections import Restate
+from bot.services.matches.views import MatchRef, MatchView, find_match, message_view, view_of
 from bot.storage import matches, rulings, trails
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match, NewMatch, Origin
 
-HOUR = 3_600_000
-REPEAT_WINDOW = 2 * HOUR
-MEMBER_BACKDATING_DAYS = 7
 MAX_WAITING_REPORTS = 20
+MOST_CANDIDATES = 9
 
 
 class Entry(requests.OnLadder, requests.AtTime):
     sides: tuple[tuple[Who, ...], ...]
     places: tuple[int, ...]
     score: str | None = None
+    points: tuple[float, ...] | None = None  # Where they are not those of a score.
+    side: Side | None = None
     is_record: bool = False
+    after_entry: int = 0  # A rematch, or a challenge's game, is known to be none of the matches up to this one.
 
 
 @dataclass(frozen=True)
 class MaybeRepeat:
-    earlier: MatchView
+    earlier: list[MatchView]
     request_id: int
 
 
-def _lineups(ctx: Context, entry: Entry, ladder: Ladder) -> tuple[Lineup, Lineup]:
-    """As entered, and as it counts after merges."""
-    sides = [[people.enrol(ctx, who) for who in side] for side in entry.sides]
-    entered = people.lineup_of(sides, entry.places, ctx.system(ladder))
-    records = [record for side in sides for record in side]
-    for record in records:
+Entered = MatchView | MaybeRepeat | Attempt
+
+
+def _game(ctx: Context, entry: Entry, ladder: Ladder) -> same_game.Game:
+    records = [[people.enrol(ctx, who) for who in side] for side in entry.sides]
+    lineup = people.lineup_of(records, entry.places, ctx.system(ladder))
+    newcomers = []
+    for record in (record for side in records for record in side):
         if record.forgotten:
             raise Refusal(f"{record.name} has been forgotten, and takes no new matches. Add a new player instead.")
         if record.discord_id and not record.merged_into:
             standing = trails.before(ctx.db, ladder.id, record.id)
             if not (standing and standing.games):
-                people.offer_links(ctx, record, entered.players)
-    return entered, entered._replace(players=tuple(record.counts_as for record in records))
-
-
-def _numbered(ctx: Context, entry: Entry, lineup: Lineup) -> NewMatch:
+                newcomers.append(record)
+    if newcomers:
+        people.offer_links(ctx, newcomers, lineup.players)
     score = checked_score(entry.score, lineup.shape.seats[0].outcome)
+    home = HOME_SIDES[entry.side] if entry.side else None
+    lineup = lineup._replace(home=home, points=entry.points or points_of(score))
+    return same_game.Game(0, None, ctx.moment(entry.when), lineup, score)
+
+
+def _numbered(ctx: Context, game: same_game.Game) -> NewMatch:
     entry_number, number = ctx.take_numbers(1, 1)
-    return NewMatch(number, entry_number, ctx.moment(entry.when), lineup._replace(points=points_of(score)), score)
+    return NewMatch(number, entry_number, game.moment, game.lineup, game.score)
 
 
 def _too_old_for_members(ctx: Context, ladder: Ladder, at: int) -> str | None:
-    if at < ctx.now - MEMBER_BACKDATING_DAYS * DAY:
-        return f"over {MEMBER_BACKDATING_DAYS} days ago"
+    if at < ctx.now - same_game.BACKDATING:
+        return f"over {same_game.BACKDATING // DAY} days ago"
     ended = [season for season in rulings.seasons(ctx.db, ladder.id) if at < season.at]
     return f"in the ended season {ended[0].name}" if ended else None
 
 
-def _earlier_report(ctx: Context, ladder: Ladder, lineup: Lineup, at: int, me: int, is_record: bool) -> Match | None:
-    """The same result from someone else or a sheet.
-
-    The caller's own counts only if its message never reached the channel, or they now record what they reported.
-    """
-    repeats = [
-        match
-        for match in matches.reported_since(ctx.db, ladder.id, ctx.now - REPEAT_WINDOW, lineup.players[0])
-        if match.stands
-        and match.lineup.result_key() == lineup.result_key()
-        and (match.reporter != me or not has_message(ctx, match) or (is_record and match.is_open))
-        and (match.batch_id is None or abs(match.played_at - at) <= DAY)
-    ]
-    return max(repeats, key=lambda match: (match.is_open, match.number), default=None)
-
-
-def enter(ctx: Context, entry: Entry, *, is_another: bool = False) -> MatchView | MaybeRepeat | Attempt:
+def enter(ctx: Context, entry: Entry) -> Entered:
     if entry.is_record:
-        ctx.require_organiser("record a match; players use /report")
+        ctx.require_organiser("record a match; players use /report, or /report-guest against a guest")
     entry = entry.resolved(ctx)
-    ladder, at = ctx.ladder(entry.ladder, in_play=True), ctx.moment(entry.when).at
-    if age := _too_old_for_members(ctx, ladder, at):
+    ladder = ctx.ladder(entry.ladder, in_play=True)
+    age = _too_old_for_members(ctx, ladder, ctx.moment(entry.when).at)
+    if age:
         ctx.require_organiser(f"enter a match played {age}")
-        return changes.attempt(ctx, RecordOld(entry=entry))
-    entered, lineup = _lineups(ctx, entry, ladder)
-    me = people.enrol(ctx, ctx.person)
-    played = me.counts_as in lineup.players
+    game, me = _game(ctx, entry, ladder), people.enrol(ctx, ctx.person)
+    records = people.by_ids(ctx, game.lineup.players).values()
+    played = any(record.counts_as == me.counts_as for record in records)
     if not played:
         ctx.require_organiser("report a match that they did not play in")
-    earlier = None if is_another else _earlier_report(ctx, ladder, lineup, at, me.counts_as, entry.is_record)
+    earlier = same_game.candidates(ctx, ladder, game, entry.after_entry)
     if earlier:
-        return MaybeRepeat(view_of(ctx, earlier), requests.hold(ctx, entry))
+        # If it is none of these, it may still be one that is entered while the question stands.
+        entry = entry.model_copy(update={"after_entry": max(match.entry for match in earlier)})
+        return MaybeRepeat([view_of(ctx, match) for match in earlier[:MOST_CANDIDATES]], requests.hold(ctx, entry))
+    if age:
+        return changes.attempt(ctx, RecordOld(entry=entry))
 
-    by_organiser = entry.is_record or not played
+    others = people.by_ids(ctx, {record.counts_as for record in records} - {me.counts_as}).values()
+    # Against guests alone, an organiser would only be waiting for herself.
+    by_organiser = entry.is_record or not played or (ctx.is_organiser and not any(p.discord_id for p in others))
     at_once = by_organiser or ladder.confirmation == "none"
     if not at_once and matches.open_count(ctx.db, ctx.server.id, me.counts_as) >= MAX_WAITING_REPORTS:
         raise Refusal(
@@ -105,28 +106,103 @@ def enter(ctx: Context, entry: Entry, *, is_another: bool = False) -> MatchView 
         )
     deadline = ctx.now + ladder.confirm_hours * HOUR if ladder.confirmation == "automatic" else None
     origin = Origin("waiting", ctx.now, me.id, ctx.caller.channel_id)
-    agreeing = me.counts_as if played else None
-    match = lifecycle.add_report(ctx, ladder, _numbered(ctx, entry, entered), origin, agreeing, deadline)
+    match = lifecycle.add_report(ctx, ladder, _numbered(ctx, game), origin, me.counts_as if played else None, deadline)
     if by_organiser:
         confirming.log_action(ctx, deed(Kind.RECORD, new_match=match.number, result=result_of(match)))
-    return message_view(ctx, confirming.count(ctx, match) if at_once else match)
+    return confirming.count(ctx, match, match) if at_once else message_view(ctx, match)
 
 
-def another_game(ctx: Context, request_id: int) -> MatchView | MaybeRepeat | Attempt:
+def another_game(ctx: Context, request_id: int) -> Entered:
     entry = requests.recall(ctx, request_id, Entry)
     requests.claim(ctx, request_id)
-    return enter(ctx, entry, is_another=True)
+    return enter(ctx, entry)
 
 
-def same_game(ctx: Context, request_id: int, which: MatchRef) -> MatchView:
-    requests.claim(ctx, request_id)
-    match = find_match(ctx, which)
-    number = match.number
+def _as_correction(ctx: Context, game: same_game.Game, match: Match, seat: int) -> Correction:
+    """The game's ending, side for side as the match has them."""
+    order = same_game.Identities(ctx).sides_in(game.lineup, match.lineup)
+    if order is None:
+        raise Refusal(f"#{match.number} has other players now. Press Another game to enter yours.")
+    lineup, is_swapped = game.lineup, order[0] != 0
+    return Correction(
+        seat,
+        tuple(lineup.shape.places[side] for side in order),
+        reversed_score(game.score) if game.score and is_swapped else game.score,
+        lineup.points and tuple(lineup.points[side] for side in order),
+        None if lineup.home is None else order.index(lineup.home),
+    )
+
+
+def is_same_game(ctx: Context, request_id: int, which: MatchRef) -> MatchView | Attempt:
+    """Nothing new is entered. What the caller said confirms the match, or is offered as its correction."""
+    entry, match, me = requests.recall(ctx, request_id, Entry), find_match(ctx, which), people.me(ctx)
     if not match.stands:
-        raise Refusal(f"#{number} has been taken back since. Press Another game to enter yours.")
-    if match.is_open and confirming.may_confirm(ctx, match, people.me(ctx)):
-        return confirming.confirm(ctx, number)
+        raise Refusal(f"#{match.number} has been taken back since. Press Another game to enter yours.")
+    playing = match.lineup.players
+    is_player = me in playing and not entry.is_record
+    game = _game(ctx, entry, ctx.ladder(match.ladder_id))
+    said = _as_correction(ctx, game, match, playing.index(me) if is_player and me else 0)
+    agrees = disputes.is_same_ending(match, said)
+    if not (agrees or (match.is_open and is_player)):
+        if not ctx.is_organiser:
+            raise Refusal(
+                f"#{match.number} is entered already with another result, so nothing was added. "
+                f"If it is wrong, ask an organiser to /fix edit {match.number}."
+            )
+        return changes.attempt(ctx, Restate(match=which, ending=said))
+    requests.claim(ctx, request_id)
+    if not match.is_open:
+        return message_view(ctx, match)
+    if is_player and me and me == match.reporter:
+        return _reporter_says(ctx, match, said, me)
+    if is_player:
+        return disputes.correct(ctx, match, said)
+    if confirming.may_confirm(ctx, match, me):
+        return confirming.confirm(ctx, which)
+    if ctx.is_organiser:
+        return changes.attempt(ctx, confirming.Overrule(match=which, status="counted"))
     return message_view(ctx, match)
+
+
+def _reporter_says(ctx: Context, match: Match, said: Correction, me: int) -> MatchView:
+    if disputes.is_same_ending(match, said):
+        return message_view(ctx, match)
+    offered = match.correction
+    if offered and offered.places:
+        as_offered = match._replace(lineup=offered.applied_to(match.lineup), score=offered.score)
+        if disputes.is_same_ending(as_offered, said):
+            return disputes.restate(ctx, match, offered, {me, match.lineup.players[offered.seat]})
+    return disputes.restate(ctx, match, said, {me})
+
+
+def rematch_of(ctx: Context, which: MatchRef) -> tuple[MatchView, int]:
+    """A match that the caller played in, and their side."""
+    match = find_match(ctx, which)
+    side = match.lineup.side_of(people.me(ctx))
+    if side is None or len(match.lineup.sides) > 2:
+        raise Refusal("Rematch is for those who played this match. /report a game of your own.")
+    ctx.ladder(match.ladder_id, in_play=True)
+    return view_of(ctx, match), side
+
+
+def enter_rematch(ctx: Context, which: MatchRef, result: Result, side: Side | None) -> Entered:
+    view, own = rematch_of(ctx, which)
+    match = view.match
+    sides = tuple(tuple(map(view.name, match.lineup.sides[index])) for index in (own, 1 - own))
+    places = places_for(SCORES[result])
+    return enter(ctx, Entry(sides=sides, places=places, side=side, ladder=match.ladder_id, after_entry=match.entry))
+
+
+def enter_challenge(ctx: Context, challenge_id: int, result: Result, side: Side | None) -> Entered:
+    rival, challenge = challenges.rival(ctx, challenge_id)
+    entry = Entry(
+        sides=((ctx.person,), (rival,)),
+        places=places_for(SCORES[result]),
+        side=side,
+        ladder=challenge.ladder_id,
+        after_entry=challenge.after_entry,
+    )
+    return enter(ctx, entry)
 
 
 class RecordOld(Change):
@@ -139,8 +215,9 @@ class RecordOld(Change):
 
     def make(self, ctx: Context) -> ChangeResult:
         ladder = ctx.ladder(self.entry.ladder, in_play=True)
-        entered, _ = _lineups(ctx, self.entry, ladder)
-        new = _numbered(ctx, self.entry, entered)
+        game = _game(ctx, self.entry, ladder)
+        alike = len(same_game.candidates(ctx, ladder, game))  # If Apply finds one more, it is this preview's twin.
+        new = _numbered(ctx, game)
         lifecycle.add_counted(ctx, ladder, [new], Origin("counted", ctx.now, people.me(ctx)))
         result = result_of(find_match(ctx, new.number), dated=True)
-        return ChangeResult(deed(Kind.RECORD, new_match=new.number, result=result))
+        return ChangeResult(deed(Kind.RECORD, new_match=new.number, result=result, alike=alike))

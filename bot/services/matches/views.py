@@ -1,32 +1,46 @@
 """A match with everything that is shown about it."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from bot.errors import Refusal
+from bot.formats.times import time_label
 from bot.ladder.replay import Breakdown, explain
 from bot.ladder.statistics import highlights
+from bot.ratings.figures import whole
 from bot.ratings.system import System
 from bot.services import log, people
 from bot.services.context import Context, Who
 from bot.services.log import LogLine
+from bot.services.matches.turns import Turn, turn_of
 from bot.services.viewing import leaderboards
-from bot.storage import audit, matches, messages, rulings, standings, trails
+from bot.storage import matches, messages, rulings, standings, trails
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
 from bot.storage.players import Player
-from bot.storage.standings import Row
+from bot.storage.standings import Place, Row
 
-MOST_PLAYERS_IN_AN_EXCERPT = 4
+
+class MatchRef(NamedTuple):
+    """From a button. A restored backup uses its numbers again, so a button also carries its match's tag."""
+
+    number: int
+    tag: int
+
+
+class RankMove(NamedTuple):
+    before: int | None
+    after: int | None
+    rating: int  # Afterwards. If history changes it, the ranks no longer hold either.
 
 
 class Moves(NamedTuple):
     """What can be known only at the moment that a match is counted."""
 
-    ranks: dict[int, tuple[int | None, int | None]]
+    ranks: dict[int, RankMove]
     new_leader: int | None = None
     returning: Sequence[int] = ()
 
@@ -38,7 +52,7 @@ class Moves(NamedTuple):
         if text is None:
             return cls({})
         ranks, new_leader, returning = json.loads(text)
-        return cls({player: (before, after) for player, (before, after) in ranks}, new_leader, returning)
+        return cls({player: RankMove(*move) for player, move in ranks}, new_leader, returning)
 
 
 @dataclass
@@ -55,20 +69,27 @@ class MatchView:
     corrections: Sequence[LogLine] = ()
     focus: int | None = None
     # Only on its own message:
-    ranks: dict[int, tuple[int | None, int | None]] = field(default_factory=dict)
+    ranks: dict[int, RankMove] = field(default_factory=dict)
     highlights: dict[int, list[str]] = field(default_factory=dict)
-    table: Sequence[Sequence[Row]] = ()
+    table: Sequence[Row] = ()  # Those most worth showing first.
     returning: Sequence[int] = ()  # Those whom it brought out of retirement.
 
     def name(self, player: int) -> str:
         return self.players[player].name
 
+    @property
+    def when(self) -> str:
+        return time_label(self.match.moment, self.zone)
 
-class MatchRef(NamedTuple):
-    """From a button. A restored backup uses its numbers again, so a button also carries its match's tag."""
+    @property
+    def turn(self) -> Turn | None:
+        return turn_of(self.match, self.ladder, self.players)
 
-    number: int
-    tag: int
+    @property
+    def has_later_games(self) -> bool:
+        """The table then shows other ratings than the result does."""
+        after = dict(zip(self.match.lineup.players, self.breakdowns, strict=True))
+        return any(row.player_id in after and row.games > after[row.player_id].after.games for row in self.table)
 
 
 def find_match(ctx: Context, which: int | MatchRef) -> Match:
@@ -80,6 +101,15 @@ def find_match(ctx: Context, which: int | MatchRef) -> Match:
         )
     if match is None:
         raise Refusal(f"This server has no match #{which}. /history lists a player's matches with their numbers.")
+    return match
+
+
+def find_open(ctx: Context, which: int | MatchRef) -> Match:
+    match = find_match(ctx, which)
+    if not match.is_open:
+        raise Refusal(
+            f"#{match.number} is already {match.status}. If that is wrong, an organiser can change it with /fix."
+        )
     return match
 
 
@@ -95,30 +125,32 @@ def view_of(ctx: Context, match: Match) -> MatchView:
     return MatchView(match, ladder, system, ctx.server.zone, known, breakdowns, people.link_offers(ctx, playing))
 
 
-def _add_ladder(ctx: Context, view: MatchView) -> None:
-    playing, scope = view.match.lineup.players, standings.scope_of(ctx.db, view.ladder)
-    places = [place for player in playing if (place := standings.place(ctx.db, scope, player))]
-    highest = sorted(places, key=lambda place: place.offset)[:MOST_PLAYERS_IN_AN_EXCERPT]
-    view.table = leaderboards.excerpt(ctx, scope, highest)
+def places_of(ctx: Context, match: Match) -> dict[int, Place]:
+    """Where its players stand today, of those who are in the table."""
+    scope = standings.scope_of(ctx.db, ctx.ladder(match.ladder_id))
+    places = {player: standings.place(ctx.db, scope, player) for player in match.lineup.players}
+    return {player: place for player, place in places.items() if place}
 
 
 def _add_moves(view: MatchView) -> None:
     moves = Moves.loads(view.match.moves)
-    view.returning = moves.returning
+    view.returning = [player for player in moves.returning if player in view.players]
     for player, breakdown in zip(view.match.lineup.players, view.breakdowns, strict=True):
-        view.highlights[player] = highlights(breakdown, took_the_lead=player == moves.new_leader)
-        if player in moves.ranks:
-            view.ranks[player] = moves.ranks[player]
+        move = moves.ranks.get(player)
+        if move and move.rating == whole(breakdown.after.rating):
+            view.ranks[player] = move
+        view.highlights[player] = highlights(breakdown, player == moves.new_leader and player in view.ranks)
 
 
-def message_view(ctx: Context, match: Match) -> MatchView:
-    """As the match's own public message shows it."""
+def message_view(ctx: Context, match: Match, places: Mapping[int, Place] | None = None) -> MatchView:
+    """As the match's own public message shows it. `places` saves looking them up again."""
     view = view_of(ctx, match)
-    if match.first_form or not match.stands:
-        view.corrections = log.readable(ctx, audit.of_match(ctx.db, ctx.server.id, match.number))
+    if match.first_form or not match.stands or (match.status == "counted" and not all(match.agrees)):
+        view.corrections = log.of_match(ctx, match.number, amendments_only=True)
     if match.status == "counted":
-        _add_ladder(ctx, view)
         _add_moves(view)
+        if match.shows_ladder:
+            view.table = leaderboards.excerpt(ctx, view.ladder, (places or places_of(ctx, match)).values())
     return view
 
 
@@ -126,18 +158,26 @@ def for_its_message(ctx: Context, match_id: int) -> MatchView:
     return message_view(ctx, matches.by_id(ctx.db, match_id))
 
 
-def has_message(ctx: Context, match: Match) -> bool:
-    return bool(messages.of_subject(ctx.db, ctx.server.id, "match", match.id))
+def own_messages(ctx: Context, match: Match) -> list[messages.Message]:
+    return messages.of_subject(ctx.db, ctx.server.id, "match", match.id)
 
 
 def show(ctx: Context, which: int | MatchRef, focus: Who | None = None) -> MatchView:
     """As it stands today, with what was corrected. `focus` picks one player's working from a large field."""
     view = view_of(ctx, find_match(ctx, which))
-    number = view.match.number
-    view.corrections = log.readable(ctx, audit.of_match(ctx.db, ctx.server.id, number))
+    view.corrections = log.of_match(ctx, view.match.number)
     if focus:
         player = people.find(ctx, focus)
         if player.id not in view.match.lineup.players:
-            raise Refusal(f"{player.name} did not play in #{number}. Use /match with one of its players.")
+            raise Refusal(f"{player.name} did not play in #{view.match.number}. Use /match with one of its players.")
         view.focus = player.id
+    return view
+
+
+def working(ctx: Context, which: MatchRef, most_players: int) -> MatchView:
+    """Everyone's; in a larger field the caller's own, or else the winner's."""
+    view = show(ctx, which)
+    lineup, me = view.match.lineup, people.me(ctx)
+    if len(lineup.players) > most_players:
+        view.focus = me if me in lineup.players else lineup.sides[lineup.shape.places.index(1)][0]
     return view

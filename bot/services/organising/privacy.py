@@ -9,6 +9,7 @@ from sqlite3 import Connection
 from bot.errors import Refusal
 from bot.formats.lineups import describe
 from bot.ladder import names
+from bot.ratings.figures import listed
 from bot.services import log, people
 from bot.services.changes import Change, ChangeResult
 from bot.services.context import Context, Who
@@ -22,6 +23,12 @@ from bot.storage.players import Player
 
 def _my_player(ctx: Context) -> Player:
     if people.me(ctx) is None:
+        guests = [guest.name for guest in players.guests(ctx.db, ctx.server.id)]
+        if alike := [guests[index] for index in names.LookAlikes(guests).of(ctx.person.name)]:
+            raise Refusal(
+                f"Nothing here is linked to your account, but there is a guest called {listed(alike, 3)}. "
+                "If that is you, ask an organiser to /player link or /player forget it."
+            )
         raise Refusal("This server's ladder stores nothing about you, so there is nothing to do.")
     return people.find(ctx, None)
 
@@ -87,7 +94,6 @@ class Forget(Change):
             raise Refusal("That player has been forgotten already, so there is nothing left to erase.")
         records = players.family(db, player.id)
         maybe_them = [guest.name for _, guest in people.link_offers(ctx, [player.id])]
-        self._withdraw(ctx, player.id)
         held = [grant for grant in displays.grants(db, ctx.server.id) if grant.player_id in {r.id for r in records}]
         for grant in held:
             displays.remove_grant(db, ctx.server.id, grant)
@@ -100,7 +106,7 @@ class Forget(Change):
         warning = [
             f"This erases the name and Discord id of {player.name} on this server, and cannot be undone.",
             "The matches stay, under “Former player”, so nobody else's rating moves.",
-            "Waiting reports go to the organisers. Old messages and the host's older backups are not changed.",
+            "Reports that wait for them go to the organisers. Old messages and the host's backups are not changed.",
             *(
                 f"The guest {name} is not linked, so stays. An organiser can /player forget it too."
                 for name in maybe_them
@@ -109,12 +115,6 @@ class Forget(Change):
         revoked = [grant for grant in held if grant.ours]
         done = deed(Kind.FORGET, player=player.id, records=sorted(record.id for record in records))
         return Erasure(done, is_public=False, notes=[("What happens", warning)], revoked=revoked)
-
-    @staticmethod
-    def _withdraw(ctx: Context, player: int) -> None:
-        for match in matches.open_reports(ctx.db, ctx.server.id):
-            if player in match.lineup.players:
-                lifecycle.update(ctx, match, "disputed", match.answered(player, False).agrees)
 
     @staticmethod
     def _scrub_reasons(ctx: Context, records: list[Player]) -> None:

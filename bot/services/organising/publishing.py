@@ -28,7 +28,10 @@ class SetBoard(Change, OnLadder):
         ladder = ctx.ladder(self.ladder)
         earlier = messages.of_subject(ctx.db, ctx.server.id, "board", ladder.id)
         for message in earlier:
-            messages.remove(ctx.db, message)
+            if message.message_id:
+                messages.change_kind(ctx.db, message, "stopped board")
+            else:
+                messages.remove(ctx.db, message)
         if self.channel:
             messages.add(ctx.db, ctx.server.id, "board", ladder.id, self.channel[0])
             done = deed(Kind.START_BOARD, ladder=ladder.name, channel=names.tidy(self.channel[1]))

@@ -39,6 +39,7 @@ class AddPlayer(Change, OnLadder):
         if isinstance(self.who, str) and _is_unused(ctx, self.who):
             people.check_room(ctx)
             record = players.add(ctx.db, ctx.server.id, people.claim_name(ctx, people.new_name(self.who)))
+            people.offer_new_guests(ctx, [record])
             plain_kind, rated_kind = Kind.ADD_GUEST, Kind.ADD_RATED_GUEST
         else:
             record = people.enrol(ctx, self.who)
@@ -143,6 +144,7 @@ class DeclineLink(Change):
     def make(self, ctx: Context) -> ChangeResult:
         guest, member = offered_link(ctx, self.member_id, self.guest_id)
         players.decline_link(ctx.db, member.id, guest.id)
+        lifecycle.players_changed(ctx)
         return ChangeResult(
             deed(Kind.KEEP_APART, player=member.id, other=guest.id), needs_preview=False, is_public=False
         )
@@ -168,6 +170,7 @@ class Rename(Change):
         if people.free_name(ctx, name, player.id) != name:
             raise Refusal(f"Another player is called {quoted(name)}. If they are one person, use /player merge.")
         players.rename(ctx.db, player, people.claim_name(ctx, name, player.id), keep=True)
+        lifecycle.players_changed(ctx)
         return ChangeResult(deed(Kind.RENAME, player=player.id), needs_preview=False, reason=f"was {player.name}")
 
 

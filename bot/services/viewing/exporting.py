@@ -39,6 +39,7 @@ _MATCHES = (
     "record_detail",
     "side",
     "record_time",
+    "record_points",
 )
 _SIDES = {home: side for side, home in HOME_SIDES.items()}
 _PGN_RESULTS = {1.0: "1-0", 0.5: "1/2-1/2", 0.0: "0-1"}
@@ -112,7 +113,12 @@ def _sides(match: Match, name_of: dict[int, str]) -> list[str]:
 
 def _match_cells(match: Match, name_of: dict[int, str]) -> dict[str, Cell]:
     cells: dict[str, Cell] = {"match": match.number, "record_kind": "match"}
-    if len(match.lineup.shape.sizes) > 2:
+    is_field = len(match.lineup.shape.sizes) > 2
+    if match.lineup.points and not match.score:  # In the order in which the row names the sides.
+        sides = list(zip(match.lineup.shape.places, match.lineup.points, strict=True))
+        sides = sorted(sides, key=lambda side: side[0]) if is_field else sides
+        cells["record_points"] = "; ".join(f"{points:.13g}" for _, points in sides)
+    if is_field:
         return cells | {"places": write_places(match.lineup, name_of.__getitem__)}
     first, second = _sides(match, name_of)
     # Words and en dashes, because a spreadsheet turns 1-0 and 3-1 into dates.

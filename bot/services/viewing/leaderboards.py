@@ -15,7 +15,7 @@ from bot.storage.ladders import Ladder
 from bot.storage.standings import Place, Row, Scope, Section
 
 PAGE_SIZE = 15
-TOP_IN_A_RESULT = 3
+ROWS_IN_A_RESULT = 5
 
 
 @dataclass(frozen=True)
@@ -70,16 +70,18 @@ def top(ctx: Context, ladder: Ladder, count: int, season: SeasonEnd | None = Non
     return standings.rows(ctx.db, standings.scope_of(ctx.db, ladder, season), Section.RANKED, 0, count)
 
 
-def excerpt(ctx: Context, scope: Scope, places: Iterable[Place]) -> list[list[Row]]:
-    """The top of the table, and the rows on either side of each place, as unbroken runs."""
-    wanted = {(0, offset) for offset in range(TOP_IN_A_RESULT)}
-    for place in places:
-        if place.section in standings.LISTED:
-            around = range(max(0, place.offset - 1), place.offset + 2) if place.rank else [place.offset]
-            wanted |= {(standings.LISTED.index(place.section), offset) for offset in around}
-    runs = []
+def excerpt(ctx: Context, ladder: Ladder, places: Iterable[Place]) -> list[Row]:
+    """A few rows, those most worth showing first: the places' own, the leader's, those just above, the podium."""
+    own = sorted((standings.LISTED.index(p.section), p.offset) for p in places if p.section in standings.LISTED)
+    own = own[: ROWS_IN_A_RESULT - 1]
+    above = [(section, offset - 1) for section, offset in own if section == 0 and offset]
+    top = [(0, offset) for offset in range(ROWS_IN_A_RESULT)]
+    wanted = list(dict.fromkeys([*own, *top[:1], *above, *top]))[:ROWS_IN_A_RESULT]
+    scope = standings.scope_of(ctx.db, ladder)
+    found: dict[tuple[int, int], Row] = {}
     for section, start in sorted(wanted):
-        if (section, start - 1) not in wanted:
+        if (section, start - 1) not in wanted:  # One query for each unbroken run.
             length = next(n for n in range(1, len(wanted) + 1) if (section, start + n) not in wanted)
-            runs.append(standings.rows(ctx.db, scope, standings.LISTED[section], start, length))
-    return [run for run in runs if run]
+            rows = standings.rows(ctx.db, scope, standings.LISTED[section], start, length)
+            found |= {(section, offset): row for offset, row in enumerate(rows, start)}
+    return [found[key] for key in wanted if key in found]

@@ -56,6 +56,7 @@ class Versus:
     zone: ZoneInfo
     scores: list[float]  # The first player's, oldest first.
     recent: list[Match]
+    known: dict[int, Player]
     stakes: Stakes
     system: System
     expected: float  # The first player's score, by the ladder's own system.
@@ -115,12 +116,14 @@ def versus(ctx: Context, who: Who | None, opponent: Who, choice: LadderChoice) -
             meetings.append((match, games[side]))
     histories = [list(trails.of_player(ctx.db, ladder.id, player.id)) for player in (first, second)]
     system, table = ctx.system(ladder), trails.table_before(ctx.db, ladder.id, (first.id, second.id))
+    recent = [match for match, _ in meetings[-RECENT_MEETINGS:]]
     return Versus(
         (first, second),
         ladder,
         ctx.server.zone,
         [score for _, score in meetings],
-        [match for match, _ in meetings[-RECENT_MEETINGS:]],
+        recent,
+        people.by_ids(ctx, {player for match in recent for player in match.lineup.players}),
         challenges.stakes(ctx, ladder, first.id, second.id),
         system,
         forecast(Lineup.of([[first.id], [second.id]], (1, 1)), ctx.now, system, table),

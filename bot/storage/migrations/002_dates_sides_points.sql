@@ -100,6 +100,7 @@ CREATE TABLE messages (
     live INTEGER NOT NULL DEFAULT 0,  -- it shows the ladder, so any change on the server may outdate it
     problem TEXT
 );
+CREATE INDEX messages_in_trouble ON messages (server_id) WHERE problem IS NOT NULL;
 CREATE INDEX messages_by_subject ON messages (server_id, kind, subject_id);
 CREATE INDEX messages_stale ON messages (server_id) WHERE stale AND problem IS NULL;
 CREATE INDEX messages_live ON messages (server_id) WHERE live AND problem IS NULL;
@@ -130,4 +131,28 @@ ALTER TABLE challenges ADD COLUMN after_entry INTEGER NOT NULL DEFAULT 0;
 UPDATE challenges SET after_entry = (SELECT last_entry FROM servers WHERE id = server_id);
 CREATE INDEX challenges_by_server ON challenges (server_id, status);
 
+-- The match that answered it, and whether it had been accepted by then.
+ALTER TABLE challenges ADD COLUMN match_id INTEGER;
+ALTER TABLE challenges ADD COLUMN was_accepted INTEGER NOT NULL DEFAULT 0;
+UPDATE challenges SET was_accepted = status = 'accepted';
+
 ALTER TABLE proposals DROP COLUMN ladder_id;
+
+-- JSON: what a player who disputes it says really happened.
+ALTER TABLE matches ADD COLUMN correction TEXT;
+-- Set, in rising order, on the few newest results, whose messages show the ladder.
+ALTER TABLE matches ADD COLUMN shows_ladder INTEGER;
+CREATE INDEX matches_showing_ladder ON matches (ladder_id, shows_ladder) WHERE shows_ladder IS NOT NULL;
+DROP INDEX matches_from_chat;
+-- Format 1 told nobody, so what still waits gets its one reminder.
+INSERT INTO deadlines
+SELECT server_id, 'remind match', id, reported_at + 2 * 86400000 FROM matches WHERE status IN ('waiting', 'disputed');
+
+ALTER TABLE link_offers ADD COLUMN channel_id INTEGER;  -- where organisers are told of it
+
+-- The new value of `confirmation` needs a new CHECK, and so a new column.
+ALTER TABLE ladders RENAME COLUMN confirmation TO old_confirmation;
+ALTER TABLE ladders ADD COLUMN confirmation TEXT NOT NULL DEFAULT 'opponent'
+    CHECK (confirmation IN ('opponent', 'anyone', 'none', 'automatic'));
+UPDATE ladders SET confirmation = old_confirmation;
+ALTER TABLE ladders DROP COLUMN old_confirmation;

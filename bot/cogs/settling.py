@@ -1,0 +1,146 @@
+"""/pending, and the buttons that settle a waiting report."""
+
+from discord import Interaction
+from discord.app_commands import command
+from discord.ext import commands
+
+from bot.cogs.call import Call, on_click
+from bot.cogs.pending import from_page, show_list
+from bot.cogs.previews import conclude, propose
+from bot.formats.scores import parse_score
+from bot.ratings.games import RESULTS
+from bot.services.changes import Attempt
+from bot.services.context import Context
+from bot.services.matches import confirming, corrections, disputes, views
+from bot.services.matches.pending import pending
+from bot.services.matches.views import MatchRef, MatchView
+from bot.ui import actions
+from bot.ui.actions import ON_ITS_MESSAGE
+from bot.ui.cards import AMBER, Reply, card
+from bot.ui.matches import questions
+from bot.ui.matches.pending import pending_list, receipt
+from bot.ui.notices import out_of_reach_line
+from bot.ui.responding import best_effort
+from bot.upkeep.messages import MATCH
+from bot.upkeep.notices import calling_organisers
+
+
+async def make_public(call: Call, view: MatchView) -> None:
+    """After a private button. If the report's own message was lost or cannot be edited, a new one is posted."""
+    if view.match.batch_id:
+        return
+    with best_effort("an update to an earlier message"):
+        await call.shared.upkeep.redraw(call.caller.server_id)
+    own = await call.read(views.own_messages, view.match)
+    if any(message.problem is None for message in own):
+        return
+    await call.post(MATCH, view.match.id, view)
+    guild = call.interaction.client.get_guild(call.caller.server_id)
+    stuck = next((message for message in own if message.problem in ("forbidden", "archived")), None)
+    if guild and stuck and stuck.problem and stuck.channel_id not in call.shared.channels_reported:
+        call.shared.channels_reported.add(stuck.channel_id)
+        note = Reply(card("", [out_of_reach_line(stuck.channel_id, stuck.problem)], colour=AMBER))
+        await call.send(await calling_organisers(guild, call, note))
+
+
+async def answered_privately(call: Call, view: MatchView) -> None:
+    await call.update(Reply(card("", receipt(view)), private=True))
+    await make_public(call, view)
+
+
+async def _settled(call: Call, result: MatchView | Attempt, page: int) -> None:
+    if isinstance(result, Attempt):
+        await conclude(call, result, in_place=page != ON_ITS_MESSAGE, page=page)
+    elif page == ON_ITS_MESSAGE:
+        await call.show(MATCH, result.match.id, result)
+    else:
+        await show_list(call, page, receipt(result))
+        await make_public(call, result)
+
+
+class Settling(commands.Cog):
+    @command(name="pending", description="Reports and challenges that wait for you; organisers see all reports")
+    async def list_pending(self, interaction: Interaction) -> None:
+        call = Call(interaction)
+        await call.send(pending_list(await call.read(pending)))
+
+    @on_click(actions.OpenPending)
+    async def open_pending(self, call: Call, action: actions.OpenPending) -> None:
+        await call.send(pending_list(await call.read(pending)))
+
+    @on_click(actions.TurnPending)
+    async def turn_page(self, call: Call, action: actions.TurnPending) -> None:
+        await show_list(call, action.page)
+
+    @on_click(actions.Confirm)
+    async def confirm(self, call: Call, action: actions.Confirm) -> None:
+        async with from_page(call, action.page):
+            await _settled(call, await call.write(confirming.confirm, action.match), action.page)
+
+    @on_click(actions.Cancel)
+    async def cancel(self, call: Call, action: actions.Cancel) -> None:
+        async with from_page(call, action.page):
+            await _settled(call, await call.write(confirming.cancel, action.match), action.page)
+
+    @on_click(actions.Dispute)
+    async def dispute(self, call: Call, action: actions.Dispute) -> None:
+        async with from_page(call, action.page):
+            view, own_side = await call.write(disputes.dispute, action.match)
+            await _settled(call, view, action.page)
+            await call.send(questions.dispute_question(view, own_side))
+
+    @on_click(actions.SayResult)
+    async def say_result(self, call: Call, action: actions.SayResult) -> None:
+        await answered_privately(call, await call.write(disputes.say_result, action.match, action.result))
+
+    @on_click(actions.AskScore)
+    async def ask_score(self, call: Call, action: actions.AskScore) -> None:
+        await call.read(disputes.disputable, action.match)
+        await call.responder.open(questions.score_form(action.number, action.tag))
+
+    @on_click(actions.SayScore)
+    async def say_score(self, call: Call, action: actions.SayScore) -> None:
+        result = RESULTS[parse_score(call.typed).outcome]
+        await answered_privately(call, await call.write(disputes.say_result, action.match, result, call.typed))
+
+    @on_click(actions.SayUnplayed)
+    async def say_unplayed(self, call: Call, action: actions.SayUnplayed) -> None:
+        await answered_privately(call, await call.write(disputes.say_unplayed, action.match))
+
+    @on_click(actions.AskOrganisers)
+    async def ask_organisers(self, call: Call, action: actions.AskOrganisers) -> None:
+        view = await call.write(disputes.ask_organisers, action.match)
+        await call.update(Reply(card("", [f"An organiser will settle #{action.number}."]), private=True))
+        await make_public(call, view)
+
+    @on_click(actions.WithdrawDispute)
+    async def withdraw_dispute(self, call: Call, action: actions.WithdrawDispute) -> None:
+        await answered_privately(call, await call.write(confirming.confirm, action.match))
+
+    @on_click(actions.AcceptCorrection)
+    async def accept_correction(self, call: Call, action: actions.AcceptCorrection) -> None:
+        async with from_page(call, action.page):
+            await _settled(call, await call.write(disputes.accept, action.match, action.version), action.page)
+
+    @on_click(actions.RejectCorrection)
+    async def reject_correction(self, call: Call, action: actions.RejectCorrection) -> None:
+        async with from_page(call, action.page):
+            await _settled(call, await call.write(disputes.reject, action.match, action.version), action.page)
+
+    @on_click(actions.OfferResults)
+    async def offer_results(self, call: Call, action: actions.OfferResults) -> None:
+        await call.read(Context.require_organiser)
+        async with from_page(call, action.page):
+            view = await call.read(lambda ctx: views.view_of(ctx, views.find_open(ctx, action.match)))
+            await call.update(questions.other_results(view, action.page))
+
+    @on_click(actions.ChangeTo)
+    async def change_result(self, call: Call, action: actions.ChangeTo) -> None:
+        async with from_page(call, action.page):
+            change = await call.read(corrections.settlement, MatchRef(action.number, action.tag), action.result)
+            await propose(call, change, page=action.page)
+
+    @on_click(actions.TakeCorrection)
+    async def take_correction(self, call: Call, action: actions.TakeCorrection) -> None:
+        async with from_page(call, action.page):
+            await propose(call, await call.read(corrections.settlement, action.match, None), page=action.page)

@@ -1,0 +1,112 @@
+"""Disputes, which the players settle between them if they can: one says what happened, and the reporter accepts it."""
+
+from bot.errors import Refusal
+from bot.formats.scores import checked_score, points_of, reversed_score
+from bot.ladder.confirmation import Correction
+from bot.ratings.games import SCORES, Result
+from bot.ratings.shape import places_for
+from bot.services import people
+from bot.services.context import Context
+from bot.services.matches import confirming, lifecycle, turns
+from bot.services.matches.views import MatchRef, MatchView, find_open, message_view
+from bot.storage import deadlines
+from bot.storage.matches import Match
+
+
+def disputable(ctx: Context, which: int | MatchRef) -> tuple[Match, int]:
+    """An open report that the caller may dispute, and the caller."""
+    match, me = find_open(ctx, which), people.me(ctx)
+    if me is None or me not in match.lineup.players:
+        raise Refusal("Only someone who played can dispute a report. An organiser can drop it with Cancel.")
+    if me == match.reporter:
+        raise Refusal("This is your own report. Press Cancel to take it back.")
+    return match, me
+
+
+def dispute(ctx: Context, which: int | MatchRef) -> tuple[MatchView, int]:
+    """Returns the caller's side too, for the question that follows."""
+    match, me = disputable(ctx, which)
+    return confirming.settle_answers(ctx, match, match.answered(me, False)), match.lineup.side_of(me) or 0
+
+
+def is_same_ending(match: Match, correction: Correction) -> bool:
+    """What one of them leaves out is no disagreement."""
+    if correction.places is None or correction.applied_to(match.lineup).shape.places != match.lineup.shape.places:
+        return False
+    stated = [
+        (correction.score, match.score),
+        (correction.points, match.lineup.points),
+        (correction.home, match.lineup.home),
+    ]
+    return all(own is None or other is None or own == other for own, other in stated)
+
+
+def correct(ctx: Context, match: Match, correction: Correction) -> MatchView:
+    """A player other than the reporter gives their version."""
+    player = match.lineup.players[correction.seat]
+    adds_a_score = correction.score and not match.score and match.agrees[correction.seat] == 0
+    if is_same_ending(match, correction) and not adds_a_score:
+        return confirming.settle_answers(ctx, match, match.answered(player, True))
+    ctx.system(ctx.ladder(match.ladder_id)).check(correction.applied_to(match.lineup).shape)
+    if match.correction and match.correction.version == correction.version:
+        correction = match.correction  # Saying it again does not undo its rejection.
+    return confirming.settle_answers(ctx, match, match.answered(player, False)._replace(correction=correction))
+
+
+def say_result(ctx: Context, which: MatchRef, result: Result, score: str | None = None) -> MatchView:
+    """`result` and `score` are from the caller's own side."""
+    match, me = disputable(ctx, which)
+    if len(match.lineup.sides) > 2:
+        raise Refusal("This match has more than two sides. Give your finishing order with /report-group.")
+    score = checked_score(score, SCORES[result])
+    places, seat = places_for(SCORES[result]), match.lineup.players.index(me)
+    if match.lineup.side_of(me) == 1:
+        places, score = places[::-1], score and reversed_score(score)
+    return correct(ctx, match, Correction(seat, places, score, points_of(score)))
+
+
+def say_unplayed(ctx: Context, which: MatchRef) -> MatchView:
+    match, me = disputable(ctx, which)
+    return correct(ctx, match, Correction(match.lineup.players.index(me), None))
+
+
+def restate(ctx: Context, match: Match, correction: Correction, agreeing: set[int]) -> MatchView:
+    """Gives a report another ending, which those who are not `agreeing` must confirm afresh."""
+    if correction.places is None:
+        return message_view(ctx, lifecycle.update(ctx, match, match._replace(status="cancelled")))
+    lineup = correction.applied_to(match.lineup._replace(players=match.entered))
+    new = lifecycle.edited(ctx, match, lineup, match.moment, correction.score)
+    agrees = tuple(player in agreeing or None for player in new.lineup.players)
+    # As a new report: whoever must confirm it is told again, and an earlier silence counts for nothing.
+    deadlines.clear(ctx.db, match.id, "count")
+    return confirming.settle_answers(
+        ctx, match._replace(status="disputed"), new._replace(agrees=agrees, correction=None, deadline=None)
+    )
+
+
+def _offered(ctx: Context, which: MatchRef, version: int) -> tuple[Match, Correction, int]:
+    match, me = find_open(ctx, which), people.me(ctx)
+    if match.correction is None or match.correction.version != version:
+        raise Refusal(f"That is no longer what is said of #{match.number}. /pending shows how it stands.")
+    if me is None or me not in turns.may_accept(match):
+        raise Refusal("Only the reporter answers a correction. An organiser can settle it in /pending.")
+    return match, match.correction, me
+
+
+def accept(ctx: Context, which: MatchRef, version: int) -> MatchView:
+    match, correction, me = _offered(ctx, which, version)
+    return restate(ctx, match, correction, {me, match.lineup.players[correction.seat]})
+
+
+def reject(ctx: Context, which: MatchRef, version: int) -> MatchView:
+    match, correction, _ = _offered(ctx, which, version)
+    rejected = match._replace(correction=correction._replace(is_rejected=True))
+    return message_view(ctx, lifecycle.update(ctx, match, rejected))
+
+
+def ask_organisers(ctx: Context, which: MatchRef) -> MatchView:
+    """At once, instead of after the time that is left for a correction."""
+    match, me = disputable(ctx, which)
+    view = confirming.settle_answers(ctx, match, match.answered(me, False)._replace(correction=None))
+    deadlines.bring_forward(ctx.db, "tell match", match.id, ctx.now)
+    return view

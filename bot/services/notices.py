@@ -1,0 +1,77 @@
+"""Telling whoever must act: once, and once more after two days."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from bot.services import challenges, people
+from bot.services.challenges import ChallengeView
+from bot.services.context import Context
+from bot.services.matches.lifecycle import REMINDER
+from bot.services.matches.pending import Offer
+from bot.services.matches.views import MatchView, view_of
+from bot.storage import deadlines, matches, messages, players
+
+
+@dataclass(frozen=True)
+class Notice:
+    about: MatchView | ChallengeView | Offer
+    channel_id: int | None
+    players: list[int]  # Discord ids.
+    is_for_organisers: bool
+    is_reminder: bool
+    message_id: int | None = None
+
+
+def _message_id(ctx: Context, kind: messages.Kind, subject_id: int) -> int | None:
+    return next((message.message_id for message in messages.of_subject(ctx.db, ctx.server.id, kind, subject_id)), None)
+
+
+def _remind_later(ctx: Context, kind: deadlines.Kind, subject_id: int, is_reminder: bool) -> None:
+    if not is_reminder:
+        deadlines.put(ctx.db, ctx.server.id, kind, subject_id, ctx.now + REMINDER)
+
+
+def _of_match(ctx: Context, match_id: int, is_reminder: bool) -> Notice | None:
+    view = view_of(ctx, matches.by_id(ctx.db, match_id))
+    match, turn = view.match, view.turn
+    if turn is None:
+        return None
+    _remind_later(ctx, "remind match", match_id, is_reminder)
+    told = turn.players
+    if match.status == "disputed" and match.correction is None and match.reporter and not is_reminder:
+        told = (match.reporter,)  # Who can still take it back.
+    accounts = [account for player in told if (account := view.players[player].discord_id)]
+    return Notice(
+        view, match.channel_id, accounts, turn.move == "settle", is_reminder, _message_id(ctx, "match", match_id)
+    )
+
+
+def _of_challenge(ctx: Context, challenge_id: int, is_reminder: bool) -> Notice | None:
+    view = challenges.view(ctx, challenge_id)
+    if view.challenge.status != "accepted":
+        return None
+    _remind_later(ctx, "remind challenge", challenge_id, is_reminder)
+    told = (view.challenger, view.opponent) if is_reminder else (view.challenger,)
+    accounts = [player.discord_id for player in told if player.discord_id]
+    return Notice(
+        view, view.challenge.channel_id, accounts, False, is_reminder, _message_id(ctx, "challenge", challenge_id)
+    )
+
+
+def _of_offer(ctx: Context, member_id: int, is_reminder: bool) -> Notice | None:
+    offers = people.link_offers(ctx, [member_id])
+    if not offers:
+        return None
+    _remind_later(ctx, "remind offer", member_id, is_reminder)
+    return Notice(offers[0], players.offer_channel(ctx.db, member_id), [], True, is_reminder)
+
+
+WHEN_DUE: dict[deadlines.Kind, Callable[[Context, int], Notice | None]] = {
+    "tell match": partial(_of_match, is_reminder=False),
+    "remind match": partial(_of_match, is_reminder=True),
+    "tell challenge": partial(_of_challenge, is_reminder=False),
+    "remind challenge": partial(_of_challenge, is_reminder=True),
+    "tell offer": partial(_of_offer, is_reminder=False),
+    "remind offer": partial(_of_offer, is_reminder=True),
+}

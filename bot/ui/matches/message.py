@@ -1,0 +1,163 @@
+"""A match's own message, which is short, and its full working."""
+
+from dataclasses import replace
+
+from discord import ButtonStyle
+
+from bot.ladder.replay import Breakdown
+from bot.ratings.figures import move, whole
+from bot.services.matches.views import MatchView
+from bot.storage import standings
+from bot.ui import actions, tables
+from bot.ui.cards import AMBER, GREEN, GREY, RED, Button, Reply, card, footer_of
+from bot.ui.matches.wording import log_lines, offer_buttons, offer_line, sentence, status_line
+from bot.ui.text import bold, escape
+from bot.ui.working import step_lines
+
+MOST_WORKINGS = 4
+RESULT_LINES = 11  # With its title, footer and buttons, a result for two is then one phone screen.
+FEWEST_ROWS = 3
+_TITLES = {
+    "waiting": ("Match #{} waits for confirmation", AMBER),
+    "disputed": ("Match #{} is disputed", RED),
+    "counted": ("Match #{}", GREEN),
+    "cancelled": ("Match #{} was cancelled", GREY),
+    "void": ("Match #{} is void", GREY),
+}
+
+
+def _sides(view: MatchView) -> list[tuple[int, list[tuple[int, Breakdown]]]]:
+    """Each with its place; a free-for-all's in finishing order."""
+    lineup = view.match.lineup
+    seats = lineup.shape.split(list(zip(lineup.players, view.breakdowns, strict=True)))
+    sides = list(zip(lineup.shape.places, seats, strict=True))
+    return sorted(sides, key=lambda side: side[0]) if len(sides) > 2 else sides
+
+
+def _rank_move(view: MatchView, player: int) -> str:
+    rank = view.ranks.get(player)
+    if rank is None or rank.after is None:
+        return ""
+    if rank.before in (None, rank.after):
+        return f" · rank {rank.after}"
+    return f" · rank {rank.before} → {rank.after} {'▲' if rank.after < (rank.before or 0) else '▼'}"
+
+
+def _player(view: MatchView, player: int, breakdown: Breakdown, *, with_change: bool) -> str:
+    before, after = breakdown.before, breakdown.after
+    doubt = "?" if view.system.is_provisional(after.games, after.deviation) else ""
+    ratings = (
+        move(before.rating, after.rating) if with_change else f"{whole(before.rating)} → {whole(after.rating)}{doubt}"
+    )
+    return f"{bold(view.name(player))} {ratings}{_rank_move(view, player)}"
+
+
+def _side_lines(view: MatchView, *, with_gist: bool) -> list[str]:
+    """A team shares a line, and its line of working too where that is the same for all."""
+    lines, sides = [], _sides(view)
+    for place, seats in sides:
+        gists = {breakdown.gist for _, breakdown in seats}
+        has_gist = with_gist and len(gists) == 1 and len(sides) <= MOST_WORKINGS
+        line = ", ".join(_player(view, *seat, with_change=not has_gist) for seat in seats)
+        lines.append(f"`{place}` {line}" if len(sides) > 2 else line)
+        if has_gist:
+            lines.append(gists.pop())
+    return lines
+
+
+def _remarks(view: MatchView) -> list[str]:
+    marked = [f"{escape(view.name(player))}: {', '.join(marks)}" for player, marks in view.highlights.items() if marks]
+    lines = [f"✨ {' · '.join(marked[:3])}"] if marked else []
+    return lines + [f"{escape(view.name(p))} was retired, and is on the boards again." for p in view.returning]
+
+
+def _ladder_lines(view: MatchView, room: int) -> list[str]:
+    if not view.match.shows_ladder:
+        return [f"*`/match {view.match.number}` and `/leaderboard` have today's figures.*"]
+    rows = list(view.table[: max(FEWEST_ROWS, room - 1)])
+    rows.sort(key=lambda row: (standings.LISTED.index(row.section), -row.rating, row.player_id))
+    heading = "**The ladder now**, after later games" if view.has_later_games else "**The ladder now**"
+    width = tables.rank_width(rows)
+    return [heading, *(tables.row_line(row, view.system, view.match.lineup.players, width) for row in rows)]
+
+
+def _open_buttons(view: MatchView) -> list[Button]:
+    match, turn = view.match, view.turn
+    where = match.number, actions.ON_ITS_MESSAGE, match.tag
+    if match.correction and turn and turn.move == "accept":
+        version = match.correction.version
+        return [
+            Button("Accept", actions.AcceptCorrection(*where, version), ButtonStyle.success),
+            Button("Ask an organiser", actions.RejectCorrection(*where, version)),
+            Button("Dispute", actions.Dispute(*where)),
+        ]
+    return [
+        Button("Confirm", actions.Confirm(*where), ButtonStyle.success),
+        Button("Dispute", actions.Dispute(*where), ButtonStyle.danger),
+        Button("Cancel", actions.Cancel(*where)),
+    ]
+
+
+def _heading(view: MatchView) -> list[str]:
+    """A large field's finishing order is in the lines that follow."""
+    lineup = view.match.lineup
+    is_repeated = len(lineup.sides) > MOST_WORKINGS and view.match.status == "counted" and not lineup.points
+    return [] if is_repeated else [bold(sentence(view))]
+
+
+def _reply(view: MatchView, lines: list[str], rows: list[list[Button]]) -> Reply:
+    match = view.match
+    title, colour = _TITLES[match.status]
+    if not match.stands:
+        lines.append("It moves no rating. An organiser can count it with `/fix restore`.")
+    home = (
+        None if match.lineup.home is None else f"White or home: {view.name(match.lineup.sides[match.lineup.home][0])}"
+    )
+    footer = footer_of(view.ladder.name, view.system.title, home, view.when)
+    embed = card(
+        title.format(match.number), lines, [("Log", log_lines(view.corrections[-6:]))], footer=footer, colour=colour
+    )
+    return Reply(embed, rows)
+
+
+def match_message(view: MatchView) -> Reply:
+    match, lines, buttons = view.match, _heading(view), []
+    offers = view.offers[:2] if match.stands else ()
+    questions = [offer_line(*offer) for offer in offers]
+    if match.is_open:
+        lines.append(status_line(view))
+        if match.status == "waiting":
+            lines += ["", "If it is confirmed:", *_side_lines(view, with_gist=False)]
+        buttons = _open_buttons(view)
+    elif match.status == "counted":
+        lines += [*_side_lines(view, with_gist=True), *_remarks(view)]
+        lines += _ladder_lines(view, RESULT_LINES - len(lines) - len(questions))
+        buttons = [Button("Working", actions.Working(match.number, match.tag))]
+        if len(match.lineup.sides) == 2:
+            buttons.append(Button("Rematch", actions.Rematch(match.number, match.tag), ButtonStyle.primary))
+    rows = [buttons, *(offer_buttons(*offer) for offer in offers)]
+    reply = _reply(view, lines + questions, rows)
+    turn = view.turn
+    accounts = [view.players[player].discord_id for player in (turn.players if turn and turn.move == "confirm" else ())]
+    return replace(reply, ping=list(filter(None, accounts)), is_live=bool(view.table))
+
+
+def full_working(view: MatchView) -> Reply:
+    """Every step: of everyone in a small match, and of `focus` in a large one."""
+    match, lines = view.match, _heading(view)
+    if match.is_open:
+        lines += [status_line(view), "", "If it is confirmed:"]
+    is_small = len(match.lineup.players) <= MOST_WORKINGS
+    for place, seats in _sides(view) if match.stands else ():
+        for player, breakdown in seats:
+            if view.focus not in (None, player):
+                continue
+            line = _player(view, player, breakdown, with_change=True)
+            if view.system.is_provisional(breakdown.after.games, breakdown.after.deviation):
+                line += " · provisional"
+            lines.append(f"`{place}` {line}" if len(match.lineup.sides) > 2 else line)
+            if is_small or view.focus:
+                lines += [*(f"> {step}" for step in step_lines(breakdown.steps)), ""]
+    if match.stands and not is_small:
+        lines.append(f"`/match {match.number} player:` shows anyone's steps.")
+    return _reply(view, lines, [])

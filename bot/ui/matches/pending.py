@@ -1,0 +1,71 @@
+"""The list of all that waits for a member, and the receipts for what is done from it."""
+
+from collections.abc import Sequence
+
+from discord import ButtonStyle
+
+from bot.ratings.figures import move
+from bot.services.challenges import ChallengeView
+from bot.services.matches.pending import Pending, PendingReport
+from bot.services.matches.views import MatchView
+from bot.ui import actions
+from bot.ui.cards import Button, Reply, card, footer_of, pager
+from bot.ui.challenges import challenge_buttons, challenge_lines
+from bot.ui.matches.wording import offer_buttons, offer_line, sentence, status_line
+from bot.ui.notices import out_of_reach_line
+from bot.ui.text import escape
+
+
+def receipt(view: MatchView) -> list[str]:
+    """What has become of a report."""
+    match, result = view.match, escape(sentence(view, 200))
+    if match.is_open:
+        return [f"**#{match.number}** {result}", status_line(view)]
+    if match.status != "counted":
+        return [f"**#{match.number} is {match.status}.** It moves no rating."]
+    seats = list(zip(match.lineup.players, view.breakdowns, strict=True))[:8]
+    moves = [f"{escape(view.name(player))} {move(b.before.rating, b.after.rating)}" for player, b in seats]
+    return [f"✅ **#{match.number} counts:** {result}", *moves]
+
+
+def _report_buttons(report: PendingReport, pending: Pending) -> list[Button]:
+    match = report.view.match
+    number, where = match.number, (match.number, pending.page.number, match.tag)
+    buttons = []
+    if report.can_accept and match.correction:
+        version = match.correction.version
+        buttons.append(Button(f"Accept #{number}", actions.AcceptCorrection(*where, version), ButtonStyle.success))
+        if not match.correction.is_rejected:
+            buttons.append(Button("Ask an organiser", actions.RejectCorrection(*where, version)))
+    if report.can_confirm:
+        buttons.append(Button(f"Confirm #{number}", actions.Confirm(*where), ButtonStyle.success))
+    if report.can_dispute:
+        buttons.append(Button(f"Dispute #{number}", actions.Dispute(*where), ButtonStyle.danger))
+    if pending.is_organiser:
+        buttons.append(Button(f"Change #{number}", actions.OfferResults(number, match.tag, pending.page.number)))
+    if report.can_cancel:
+        label = f"Cancel #{number}" if pending.me == match.reporter else f"Drop #{number}"
+        buttons.append(Button(label, actions.Cancel(*where)))
+    return buttons
+
+
+def pending_list(pending: Pending, news: Sequence[str] = ()) -> Reply:
+    """`news` says what the button that was just pressed has done."""
+    paragraphs, rows = [], []
+    for item in pending.items:
+        if isinstance(item, PendingReport):
+            view = item.view
+            heading = f"**#{view.match.number}** {escape(sentence(view, 300))}"
+            paragraphs.append([heading, status_line(view), f"*{escape(view.ladder.name)} · {escape(view.when)}*"])
+            rows.append(_report_buttons(item, pending))
+        elif isinstance(item, ChallengeView):
+            paragraphs.append(challenge_lines(item))
+            rows.append(challenge_buttons(item, pending.page.number, pending.me))
+        else:
+            paragraphs.append([offer_line(*item)])
+            rows.append(offer_buttons(*item, pending.page.number))
+    troubles = [out_of_reach_line(*trouble) for trouble in list(pending.out_of_reach.items())[:3]]
+    paragraphs = [list(news), *(paragraphs or [["Nothing is waiting for you."]]), troubles]
+    lines = ["\n".join(paragraph) + "\n" for paragraph in paragraphs if paragraph]
+    embed = card("What waits", lines, footer=footer_of(page=pending.page))
+    return Reply(embed, [*rows, pager(pending.page, actions.TurnPending)], private=True)

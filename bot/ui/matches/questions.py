@@ -1,0 +1,99 @@
+"""The private questions about a match: is it the same game, what really happened, and how did the rematch end?"""
+
+from collections.abc import Callable
+from typing import Any
+
+import discord
+from discord import ButtonStyle
+
+from bot.ladder.facts import Side
+from bot.ratings.games import RESULTS, Result
+from bot.services.matches.reporting import MaybeRepeat
+from bot.services.matches.views import MatchView
+from bot.ui import actions
+from bot.ui.cards import AMBER, Button, Reply, card, form
+from bot.ui.matches.wording import OWN_RESULTS, corrected_sentence, sentence, status_line
+from bot.ui.text import bold, escape, relative_time
+
+
+def result_buttons(rates_draws: bool, action: Callable[[Result], actions.Action], suffix: str = "") -> list[Button]:
+    return [
+        Button(label + suffix, action(result), ButtonStyle.primary)
+        for result, label in OWN_RESULTS.items()
+        if rates_draws or result != "draw"
+    ]
+
+
+def repeat_question(question: MaybeRepeat) -> Reply:
+    lines, buttons = [], []
+    for view in question.earlier:
+        match = view.match
+        reporter = escape(view.name(match.reporter)) if match.reporter else "An organiser"
+        lines += [
+            f"**#{match.number}** {bold(sentence(view, 200))} ({match.status})",
+            f"{reporter} entered it {relative_time(match.reported_at)}.",
+        ]
+        label = "Same game" if len(question.earlier) == 1 else f"Same as #{match.number}"
+        buttons.append(
+            Button(label, actions.SameGame(question.request_id, match.number, match.tag), ButtonStyle.success)
+        )
+    if any(view.match.is_open for view in question.earlier):
+        lines += ["", "If it is, your version confirms it, or is offered as its correction."]
+    buttons.append(Button("Another game", actions.AnotherGame(question.request_id)))
+    return Reply(card("Is this the same game?", lines, colour=AMBER), [buttons[:5], buttons[5:]], private=True)
+
+
+def dispute_question(view: MatchView, own_side: int) -> Reply:
+    match = view.match
+    where = match.number, match.tag
+    lines = [f"#{match.number} says: {bold(sentence(view, 300))}"]
+    results = []
+    if len(match.lineup.sides) == 2:
+        first_seat = match.lineup.players.index(match.lineup.sides[own_side][0])
+        reported = OWN_RESULTS[RESULTS[match.lineup.shape.seats[first_seat].outcome]]
+        results = result_buttons(view.system.rates_draws, lambda result: actions.SayResult(*where, result))
+        results = [button for button in results if button.label != reported]
+        results.append(Button("Another score", actions.AskScore(*where)))
+    else:
+        lines.append("For another order, `/report-group` it and press **Same game**.")
+    lines.append("If the reporter accepts your answer, it counts. Otherwise an organiser decides.")
+    others = [
+        Button("We did not play", actions.SayUnplayed(*where)),
+        Button("Ask an organiser", actions.AskOrganisers(*where)),
+        Button("It was right", actions.WithdrawDispute(*where)),
+    ]
+    return Reply(card("What really happened?", lines, colour=AMBER), [results, others], private=True)
+
+
+def score_form(number: int, tag: int) -> discord.ui.Modal:
+    field: discord.ui.TextInput[Any] = discord.ui.TextInput(
+        custom_id="score", placeholder="3-1, or 11-7 9-11 11-5", max_length=200
+    )
+    return form(f"The score of #{number}", actions.SayScore(number, tag), "Your own points first", field)
+
+
+def rematch_question(view: MatchView, own_side: int) -> Reply:
+    match = view.match
+    rivals = " + ".join(map(view.name, match.lineup.sides[1 - own_side]))
+    side: Side | None = None
+    rows = [result_buttons(view.system.rates_draws, lambda r: actions.ReportRematch(match.number, match.tag, r, side))]
+    return Reply(card("Rematch", [f"How did your next game against {bold(rivals[:300])} end?"]), rows, private=True)
+
+
+def other_results(view: MatchView, page: int) -> Reply:
+    """For an organiser who settles a dispute."""
+    match, buttons = view.match, []
+    lines = [f"Reported: {bold(sentence(view))}", status_line(view)]
+    if len(match.lineup.sides) == 2:
+        first, second = (view.name(side[0])[:24] for side in match.lineup.sides)
+        labels: dict[Result, str] = {"win": f"{first} won", "draw": "Draw", "loss": f"{second} won"}
+        del labels[RESULTS[match.lineup.shape.seats[0].outcome]]
+        if not view.system.rates_draws:
+            labels.pop("draw", None)
+        buttons = [Button(label, actions.ChangeTo(match.number, r, match.tag, page)) for r, label in labels.items()]
+    if match.correction and match.correction.places:
+        buttons.append(Button(corrected_sentence(view)[:40], actions.TakeCorrection(match.number, page, match.tag)))
+    if page != actions.ON_ITS_MESSAGE:
+        buttons.append(Button("Back", actions.TurnPending(page)))
+    lines.append(f"For players, places, score or date, use `/fix edit match:{match.number}`.")
+    return Reply(card(f"Change #{match.number}", lines), [buttons], private=True)
