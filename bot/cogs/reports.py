@@ -15,7 +15,7 @@ from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
 from bot.services.changes import Attempt
 from bot.services.context import Who
-from bot.services.matches import reporting, views
+from bot.services.matches import reporting, second_reports, views
 from bot.services.matches.reporting import Entered, Entry, MaybeRepeat
 from bot.ui import actions
 from bot.ui.cards import notice
@@ -142,11 +142,12 @@ class Reports(commands.Cog):
 
     @on_click(actions.SameGame)
     async def same_game(self, call: Call, action: actions.SameGame) -> None:
-        result = await call.write(reporting.is_same_game, action.request_id, views.MatchRef(action.number, action.tag))
-        if isinstance(result, Attempt):
-            await conclude(call, result, in_place=True)
-        else:
+        which = views.MatchRef(action.number, action.tag)
+        result = await call.write(second_reports.is_same_game, action.request_id, which)
+        if isinstance(result, views.MatchView) and result.match.number == which.number:
             await answered_privately(call, result)
+        else:
+            await announce(call, result, in_place=True)
 
     @on_click(actions.AnotherGame)
     async def another_game(self, call: Call, action: actions.AnotherGame) -> None:

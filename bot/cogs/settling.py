@@ -75,7 +75,7 @@ class Settling(commands.Cog):
     @on_click(actions.Confirm)
     async def confirm(self, call: Call, action: actions.Confirm) -> None:
         async with from_page(call, action.page):
-            await _settled(call, await call.write(confirming.confirm, action.match), action.page)
+            await _settled(call, await call.write(confirming.confirm, action.match, action.version), action.page)
 
     @on_click(actions.Cancel)
     async def cancel(self, call: Call, action: actions.Cancel) -> None:
@@ -115,7 +115,7 @@ class Settling(commands.Cog):
 
     @on_click(actions.WithdrawDispute)
     async def withdraw_dispute(self, call: Call, action: actions.WithdrawDispute) -> None:
-        await answered_privately(call, await call.write(confirming.confirm, action.match))
+        await answered_privately(call, await call.write(confirming.confirm, action.match, action.version))
 
     @on_click(actions.AcceptCorrection)
     async def accept_correction(self, call: Call, action: actions.AcceptCorrection) -> None:
@@ -139,6 +139,11 @@ class Settling(commands.Cog):
         async with from_page(call, action.page):
             change = await call.read(corrections.settlement, MatchRef(action.number, action.tag), action.result)
             await propose(call, change, page=action.page)
+
+    @on_click(actions.Uphold)
+    async def uphold(self, call: Call, action: actions.Uphold) -> None:
+        async with from_page(call, action.page):
+            await propose(call, confirming.Overrule(match=action.match, status="counted"), page=action.page)
 
     @on_click(actions.TakeCorrection)
     async def take_correction(self, call: Call, action: actions.TakeCorrection) -> None:

@@ -19,6 +19,7 @@ class Correction(NamedTuple):
     points: tuple[float, ...] | None = None
     home: int | None = None
     is_rejected: bool = False
+    seconded_by: tuple[int, ...] = ()  # Other seats that say the same.
 
     def applied_to(self, lineup: Lineup) -> Lineup:
         home = lineup.home if self.home is None else self.home
@@ -27,7 +28,10 @@ class Correction(NamedTuple):
     @property
     def version(self) -> int:
         """For a button, which must not accept anything but what stood beside it."""
-        return crc32(self._replace(is_rejected=False).dumps().encode())
+        return crc32(json.dumps([self.places, self.score, self.points, self.home]).encode())
+
+    def backers(self, lineup: Lineup) -> set[int]:
+        return {lineup.players[seat] for seat in (self.seat, *self.seconded_by)}
 
     def dumps(self) -> str:
         return json.dumps(self)

@@ -127,15 +127,19 @@ def _answers(match: Match, challenge: Challenge) -> bool:
 
 def follow(ctx: Context) -> None:
     """Brings the challenges into line with the matches and the players."""
-    for challenge in challenges.unsettled(ctx.db, ctx.server.id, ctx.now - _DAYS_FOLLOWED * DAY):
+    unsettled = challenges.unsettled(ctx.db, ctx.server.id, ctx.now - _DAYS_FOLLOWED * DAY)
+    taken = {challenge.match_id for challenge in unsettled}
+    for challenge in reversed(unsettled):
         if challenge.match_id and _answers(matches.by_id(ctx.db, challenge.match_id), challenge):
             continue
         players = people.by_ids(ctx, challenge.players)
         since = matches.between(ctx.db, *challenge.players, challenge.ladder_id, challenge.issued_at)
-        if len(players) < 2 or any(player.forgotten for player in players.values()):
+        is_archived = ctx.ladder(challenge.ladder_id).archived
+        if len(players) < 2 or any(player.forgotten for player in players.values()) or is_archived:
             _set_status(ctx, challenge.id, "withdrawn")
-        elif answer := next((match for match in since if _answers(match, challenge)), None):
+        elif answer := next((match for match in since if match.id not in taken and _answers(match, challenge)), None):
             _set_status(ctx, challenge.id, "played", answer.id)
+            taken.add(answer.id)
         elif challenge.status == "played":
             _set_status(ctx, challenge.id, "accepted" if challenge.was_accepted else "open")
 

@@ -7,6 +7,7 @@ from functools import partial
 from bot.services import challenges, people
 from bot.services.challenges import ChallengeView
 from bot.services.context import Context
+from bot.services.matches import turns
 from bot.services.matches.lifecycle import REMINDER
 from bot.services.matches.pending import Offer
 from bot.services.matches.views import MatchView, view_of
@@ -37,6 +38,7 @@ def _of_match(ctx: Context, match_id: int, is_reminder: bool) -> Notice | None:
     match, turn = view.match, view.turn
     if turn is None:
         return None
+    matches.note_told(ctx.db, match_id, turns.calls(match, turn))
     _remind_later(ctx, "remind match", match_id, is_reminder)
     told = turn.players
     if match.status == "disputed" and match.correction is None and match.reporter and not is_reminder:

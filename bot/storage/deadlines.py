@@ -23,6 +23,11 @@ def put(db: Connection, server_id: int, kind: Kind, subject_id: int, at: int) ->
     db.execute("REPLACE INTO deadlines VALUES (?, ?, ?, ?)", (server_id, kind, subject_id, at))
 
 
+def put_unless_sooner(db: Connection, server_id: int, kind: Kind, subject_id: int, at: int) -> None:
+    sql = "INSERT INTO deadlines VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET due_at = min(due_at, excluded.due_at)"
+    db.execute(sql, (server_id, kind, subject_id, at))
+
+
 def bring_forward(db: Connection, kind: Kind, subject_id: int, at: int) -> None:
     """Only one that is still to come."""
     db.execute("UPDATE deadlines SET due_at = ? WHERE kind = ? AND subject_id = ?", (at, kind, subject_id))

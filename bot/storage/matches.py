@@ -8,6 +8,7 @@ from itertools import groupby
 from operator import attrgetter
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
+from zlib import crc32
 
 from bot.ladder.confirmation import Correction
 from bot.ladder.facts import FOUNDING, Lineup, Moment
@@ -57,6 +58,12 @@ class Match(NamedTuple):
     def stands(self) -> bool:
         """It counts, or may yet."""
         return self.is_open or self.status == "counted"
+
+    @property
+    def version(self) -> int:
+        """For a button, which must not confirm anything but what stood beside it. 0 as first entered."""
+        ending = self.lineup.shape.places, self.score, self.lineup.home, self.lineup.points
+        return crc32(repr(ending).encode()) if self.first_form else 0
 
     def answered(self, player: int, agrees: bool | None) -> "Match":
         seat = self.lineup.players.index(player)
@@ -280,3 +287,13 @@ def let_show_ladder(db: Connection, match: Match, most: int) -> Match:
 def set_moves(db: Connection, match: Match, moves: str) -> Match:
     db.execute("UPDATE matches SET moves = ? WHERE id = ?", (moves, match.id))
     return match._replace(moves=moves)
+
+
+def told(db: Connection, match_id: int) -> set[str]:
+    return set(
+        json.loads(db.execute("SELECT coalesce(told, '[]') FROM matches WHERE id = ?", (match_id,)).fetchone()[0])
+    )
+
+
+def note_told(db: Connection, match_id: int, calls: set[str]) -> None:
+    db.execute("UPDATE matches SET told = ? WHERE id = ?", (json.dumps(sorted(told(db, match_id) | calls)), match_id))

@@ -65,7 +65,11 @@ class _OnReport(Action):
         return MatchRef(self.number, self.tag)
 
 
-class Confirm(_OnReport, name="confirm"): ...
+class Confirm(_OnReport, name="confirm"):
+    version: int = 0
+
+
+class Uphold(_OnReport, name="uphold"): ...
 
 
 class Dispute(_OnReport, name="dispute"): ...
@@ -121,7 +125,8 @@ class SayUnplayed(_OnMatch, name="say-unplayed"): ...
 class AskOrganisers(_OnMatch, name="ask-organisers"): ...
 
 
-class WithdrawDispute(_OnMatch, name="withdraw-dispute"): ...
+class WithdrawDispute(_OnMatch, name="withdraw-dispute"):
+    version: int = 0
 
 
 class OfferResults(_OnMatch, name="change"):

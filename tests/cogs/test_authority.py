@@ -24,7 +24,7 @@ OPEN_BUTTONS = {
 ORGANISER_BUTTONS = [
     "apply:{held}", "discard:{held}", "keep-repeats:{held}", "mend-sheet:{held}", "log:1", "change:2:{tag}",
     "change-to:2:2:{tag}", "link:{member}:{guest}", "no-link:{member}:{guest}", "confirm:2:0:{tag}", "cancel:2:0:{tag}",
-    "take-correction:2:0:{tag}",
+    "take-correction:2:0:{tag}", "uphold:2:0:{tag}",
 ]  # fmt: skip
 
 

@@ -50,3 +50,10 @@ async def test_an_earlier_game_does_not_answer_a_challenge(club):
     challenge = await club("Ann: /challenge @Bob")
     await club("Ann: /report @Bob win when:yesterday")
     assert "[Accept]" in club.now_showing(challenge)
+
+
+async def test_archiving_a_ladder_calls_its_challenges_off(club):
+    await club("/ladder create blitz")
+    challenge = await club("Ann: /challenge @Bob ladder:blitz")
+    await club("/ladder archive blitz")
+    assert "called off" in club.now_showing(challenge)

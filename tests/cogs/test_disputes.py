@@ -145,3 +145,85 @@ async def test_an_organiser_may_overrule_her_opponent_but_never_quietly(club):
     await club("Apply")
     assert told in club.now_showing(report)
     assert (await club("/fix log")).text.count(told) == 2
+
+
+async def test_an_old_button_confirms_no_version_that_its_player_has_not_seen(club):
+    await club("Ann: /report @Bob loss")
+    seen = await club("Bob: /pending")
+    await club("Ann: /report @Bob win")
+    await club("Ann: Same game")
+    (await club.click("Bob", seen, "Confirm #1")).shows("now says: Ann beat Bob")
+    assert await club.ratings() == {}
+
+
+async def test_a_dispute_about_partners_counts_once(club):
+    await club("Ann: /report @Cy win partner:@Bob opponent_partner:@Di")
+    await club("Cy: Dispute")
+    (await club("Cy: /report @Ann loss partner:@Bob opponent_partner:@Di")).shows("same game?")
+    (await club("Cy: Same game")).shows("Entered as #2")
+    await club("Ann: /pending")
+    (await club("Ann: Accept #1")).shows("#1 is cancelled")
+
+
+async def test_restoring_and_linking_name_a_likely_repeat(club):
+    await club("/player add Zed")
+    await club.play("Ann>Bob", "Ann>Zed")
+    (await club("/player link Zed @Bob")).shows("May be one game", "#2 and #1")
+    await club.apply("/fix void 1")
+    await club.play("Ann>Bob")
+    (await club("/fix restore 1")).shows("Is it in already?", "#3")
+
+
+async def test_a_half_confirmed_report_counts_when_one_answer_becomes_enough(club):
+    await club('Ann: /report-group "@Ann, @Bob, @Cy"')
+    await club("Bob: Confirm")
+    await club("/ladder settings confirmation:anyone")
+    assert await club.ratings() == {"Ann": 1516, "Bob": 1500, "Cy": 1484}
+
+
+async def test_the_organiser_is_told_of_a_report_whose_opponent_is_forgotten(club):
+    await club("/server settings timezone:UTC")
+    await club("Ann: /report @Bob win")
+    await club.apply("Bob: /privacy forget")
+    assert [names for _, names in club.notices()] == [{"Olga"}]
+
+
+async def test_several_who_give_the_same_order_have_all_agreed(club):
+    await club('Ann: /report-group "@Ann, @Bob, @Cy"')
+    for member in ("Bob", "Cy"):
+        await club(f'{member}: /report-group "@Cy, @Bob, @Ann"')
+        await club(f"{member}: Same game")
+    await club("Ann: Accept")
+    assert await club.ratings() == {"Ann": 1484, "Bob": 1500, "Cy": 1516}
+
+
+async def test_a_sole_organiser_can_uphold_her_own_win_openly(club):
+    await club("/report @Bob win")
+    await club("Bob: Dispute")
+    await club("/pending")
+    await club("Change #1")
+    (await club("As reported")).shows("Preview", "overruled Bob")
+
+
+async def test_a_member_can_contest_a_report_against_her_unlinked_guest(club):
+    await club("/player add name:Bob Ray")
+    await club("Ann: /report-guest guest:Bob Ray result:win")
+    await club("Bob: /report @Ann win")
+    (await club("Bob: Same game")).shows("Bob Ray says: Ann lost to Bob Ray", "an organiser settles it")
+
+
+async def test_details_of_the_same_game_are_kept_or_named(club):
+    await club("/ladder settings confirm_hours:2")
+    await club("Ann: /report @Bob win")
+    await club("Ann: /report @Bob win score:3-1")
+    (await club("Ann: Same game")).shows("Ann beat Bob 3-1", "It counts by itself")
+    await club("Bob: /report @Ann loss side:first")
+    (await club("Bob: Same game")).shows("#1 counts", "It keeps the side that it had")
+
+
+async def test_changing_ones_story_mentions_nobody_again(club):
+    await club("Ann: /report @Bob win")
+    for answer in ("I won", "Ask an organiser", "Draw", "Ask an organiser", "I won"):
+        await club("Bob: Dispute")
+        await club(f"Bob: {answer}")
+    assert len(club.notices()) == 2

@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 import pytest
@@ -14,7 +15,7 @@ from bot.services import changes, due
 from bot.services.changes import Attempt
 from bot.services.context import Caller, Person, Runner
 from bot.services.hosting import verifying
-from bot.services.matches import confirming, corrections, disputes, reporting, views
+from bot.services.matches import confirming, corrections, disputes, reporting, second_reports, views
 from bot.services.matches.reporting import Entry, MaybeRepeat
 from bot.services.matches.views import MatchRef, MatchView
 from bot.services.organising.settings import ChangeLadder
@@ -72,14 +73,15 @@ class Evening:
         same = next((view.match for view in question.earlier if self.game_of[view.match.number] == game), None)
         if same:
             ref = MatchRef(same.number, same.tag)
-            result = await self.runner(person).write(reporting.is_same_game, question.request_id, ref)
+            result = await self.runner(person).write(second_reports.is_same_game, question.request_id, ref)
         else:
             result = await self.runner(person).write(reporting.another_game, question.request_id)
         await self.conclude(person, game, result)
 
     async def press(self):
-        _, ref, game, person = await self.a_match()
-        use_case = self.dice.choice([confirming.confirm, confirming.cancel, disputes.dispute, disputes.ask_organisers])
+        match, ref, game, person = await self.a_match()
+        confirm = partial(confirming.confirm, version=match.version)
+        use_case = self.dice.choice([confirm, confirming.cancel, disputes.dispute, disputes.ask_organisers])
         await self.conclude(person, game, await self.runner(person).write(use_case, ref))
 
     async def correct(self):

@@ -105,7 +105,7 @@ class Machine:
         for report in (await self.runner().read(pending)).items[-1:]:
             if isinstance(report, tuple):  # A link offer.
                 return
-            await self.runner().write(confirming.confirm, number := report.view.match.number)
+            await self.runner().write(confirming.confirm, number := report.view.match.number, 0)
             self.counted.add(number)
 
     async def void(self):

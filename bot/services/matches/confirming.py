@@ -3,6 +3,7 @@
 from typing import Literal
 
 from bot.errors import Refusal
+from bot.formats.lineups import describe
 from bot.ladder import confirmation
 from bot.ratings.figures import whole
 from bot.services import changes, log, people
@@ -19,9 +20,11 @@ from bot.services.matches.views import (
     find_open,
     message_view,
     places_of,
+    view_of,
 )
 from bot.services.viewing import leaderboards
-from bot.storage import matches, trails
+from bot.storage import deadlines, matches, trails
+from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
 
 
@@ -74,11 +77,25 @@ def may_confirm(ctx: Context, match: Match, me: int | None) -> bool:
     return me in awaited or (ctx.is_organiser and not any(p.discord_id for p in people.by_ids(ctx, awaited).values()))
 
 
-def confirm(ctx: Context, which: int | MatchRef) -> MatchView:
+def follow_settings(ctx: Context, ladder: Ladder) -> None:
+    """After a change of what makes a report count."""
+    for match in matches.open_reports(ctx.db, ctx.server.id):
+        if match.ladder_id == ladder.id:
+            if ladder.confirmation != "automatic":
+                deadlines.clear(ctx.db, match.id, "count")
+            settle_answers(ctx, match, matches.by_id(ctx.db, match.id))
+
+
+def confirm(ctx: Context, which: MatchRef, version: int) -> MatchView:
     """On a match that is settled already this only shows it, so a second press is harmless."""
     match, me = find_match(ctx, which), people.me(ctx)
     if not match.is_open:
         return message_view(ctx, match)
+    if version != match.version:
+        said = describe(match.lineup, view_of(ctx, match).name, match.score)
+        raise Refusal(
+            f"#{match.number} has been changed, and now says: {said}. If that is right, confirm it in /pending."
+        )
     if me is not None and me in turns.awaited(match, ctx.ladder(match.ladder_id)):
         people.enrol(ctx, ctx.person)
         return settle_answers(ctx, match, match.answered(me, True))

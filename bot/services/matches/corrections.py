@@ -1,5 +1,6 @@
 """Correcting a match or a rating, however old."""
 
+from dataclasses import replace
 from typing import Literal, Self
 
 from bot.errors import Refusal
@@ -13,7 +14,7 @@ from bot.services import people
 from bot.services.changes import Change, ChangeResult
 from bot.services.context import Context, WhenChoice, Who
 from bot.services.deeds import Kind, deed, result_of
-from bot.services.matches import lifecycle
+from bot.services.matches import lifecycle, same_game
 from bot.services.matches.confirming import overruled
 from bot.services.matches.views import MatchRef, find_match, find_open
 from bot.services.requests import AtTime, OnLadder
@@ -100,7 +101,9 @@ class Restore(Change):
         # Its players may have been merged since, or the system changed.
         people.lineup_of(_records(ctx, match), match.lineup.shape.places, ctx.system(ladder))
         lifecycle.update(ctx, match, match._replace(status="counted"))
-        return _result(ctx, Kind.RESTORE, match, self.reason, result=result_of(match))
+        done = _result(ctx, Kind.RESTORE, match, self.reason, result=result_of(match))
+        twins = [f"#{twin.number} has the same players at about that time." for twin in same_game.twins(ctx, match)]
+        return replace(done, notes=[*done.notes, ("Is it in already?", twins[:5])])
 
 
 class Edit(Change):

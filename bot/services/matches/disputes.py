@@ -2,6 +2,7 @@
 
 from bot.errors import Refusal
 from bot.formats.scores import checked_score, points_of, reversed_score
+from bot.ladder import confirmation
 from bot.ladder.confirmation import Correction
 from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
@@ -49,7 +50,8 @@ def correct(ctx: Context, match: Match, correction: Correction) -> MatchView:
         return confirming.settle_answers(ctx, match, match.answered(player, True))
     ctx.system(ctx.ladder(match.ladder_id)).check(correction.applied_to(match.lineup).shape)
     if match.correction and match.correction.version == correction.version:
-        correction = match.correction  # Saying it again does not undo its rejection.
+        seats = {*match.correction.seconded_by, correction.seat} - {match.correction.seat}
+        correction = match.correction._replace(seconded_by=tuple(sorted(seats)))  # A rejection stands.
     return confirming.settle_answers(ctx, match, match.answered(player, False)._replace(correction=correction))
 
 
@@ -76,12 +78,13 @@ def restate(ctx: Context, match: Match, correction: Correction, agreeing: set[in
         return message_view(ctx, lifecycle.update(ctx, match, match._replace(status="cancelled")))
     lineup = correction.applied_to(match.lineup._replace(players=match.entered))
     new = lifecycle.edited(ctx, match, lineup, match.moment, correction.score)
-    agrees = tuple(player in agreeing or None for player in new.lineup.players)
-    # As a new report: whoever must confirm it is told again, and an earlier silence counts for nothing.
+    members = {player.id for player in people.by_ids(ctx, agreeing).values() if player.discord_id}
+    new = new._replace(agrees=tuple(p in members or None for p in new.lineup.players), correction=None, deadline=None)
+    # As a new report, for which an earlier silence counts for nothing. One that is still disputed needs an answer.
     deadlines.clear(ctx.db, match.id, "count")
-    return confirming.settle_answers(
-        ctx, match._replace(status="disputed"), new._replace(agrees=agrees, correction=None, deadline=None)
-    )
+    if members.issuperset(confirmation.disputers(match.lineup, match.agrees)):
+        new = lifecycle.count_by_itself(ctx, ctx.ladder(match.ladder_id), new)
+    return confirming.settle_answers(ctx, match, new)
 
 
 def _offered(ctx: Context, which: MatchRef, version: int) -> tuple[Match, Correction, int]:
@@ -95,7 +98,8 @@ def _offered(ctx: Context, which: MatchRef, version: int) -> tuple[Match, Correc
 
 def accept(ctx: Context, which: MatchRef, version: int) -> MatchView:
     match, correction, me = _offered(ctx, which, version)
-    return restate(ctx, match, correction, {me, match.lineup.players[correction.seat]})
+    still_against = confirmation.disputers(match.lineup, match.agrees)
+    return restate(ctx, match, correction, {me, *correction.backers(match.lineup).intersection(still_against)})
 
 
 def reject(ctx: Context, which: MatchRef, version: int) -> MatchView:
@@ -107,6 +111,8 @@ def reject(ctx: Context, which: MatchRef, version: int) -> MatchView:
 def ask_organisers(ctx: Context, which: MatchRef) -> MatchView:
     """At once, instead of after the time that is left for a correction."""
     match, me = disputable(ctx, which)
-    view = confirming.settle_answers(ctx, match, match.answered(me, False)._replace(correction=None))
+    said = match.correction
+    others = said._replace(is_rejected=True) if said and said.backers(match.lineup) != {me} else None
+    view = confirming.settle_answers(ctx, match, match.answered(me, False)._replace(correction=others))
     deadlines.bring_forward(ctx.db, "tell match", match.id, ctx.now)
     return view

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from bot.ladder.facts import END, FOUNDING, Lineup, Moment
-from bot.ratings.system import DAY, MINUTE
+from bot.ratings.system import DAY, HOUR, MINUTE
 from bot.services import challenges, people
 from bot.services.context import Context
-from bot.services.matches.turns import turn_of
+from bot.services.matches import turns
 from bot.services.rerating import RECENT_MESSAGES, rerate
 from bot.storage import deadlines, matches, messages, players
 from bot.storage.ladders import Ladder
@@ -43,16 +43,17 @@ def _keep_deadlines(ctx: Context, ladder: Ladder, old: Match | None, new: Match)
         return
     if new.status == "disputed":
         deadlines.clear(ctx.db, new.id, "count")
-    known = people.by_ids(ctx, new.lineup.players)
-    before, after = old and turn_of(old, ladder, known), turn_of(new, ladder, known)
-    if before and after and before.move == after.move:
-        return
-    deadlines.clear(ctx.db, new.id, "tell match", "remind match")
-    if after and after.move == "confirm" and old is None:  # The report itself mentions them.
+    calls = turns.calls(new, turns.turn_of(new, ladder, people.by_ids(ctx, new.lineup.players)))
+    if old is None and "settle" not in calls:  # The report itself mentions them.
+        matches.note_told(ctx.db, new.id, calls)
         deadlines.put(ctx.db, ctx.server.id, "remind match", new.id, ctx.now + REMINDER)
-    elif after:
+    elif calls <= matches.told(ctx.db, new.id):
+        deadlines.clear(ctx.db, new.id, "tell match")
+    else:
+        deadlines.clear(ctx.db, new.id, "remind match")
         is_unexplained = new.status == "disputed" and new.correction is None
-        deadlines.put(ctx.db, ctx.server.id, "tell match", new.id, ctx.now + (TIME_TO_CORRECT if is_unexplained else 0))
+        at = ctx.now + TIME_TO_CORRECT if is_unexplained else ctx.now
+        deadlines.put_unless_sooner(ctx.db, ctx.server.id, "tell match", new.id, at)
 
 
 def players_changed(ctx: Context) -> None:
@@ -63,6 +64,7 @@ def players_changed(ctx: Context) -> None:
         ctx.touch("match", match.id)
         if any(player.forgotten for player in people.by_ids(ctx, match.lineup.players).values()):
             deadlines.clear(ctx.db, match.id, "count")  # Their silence is no consent.
+        _keep_deadlines(ctx, ctx.ladder(match.ladder_id), match, matches.by_id(ctx.db, match.id))
     challenges.follow(ctx)
 
 
@@ -74,17 +76,12 @@ def add_counted(ctx: Context, ladder: Ladder, new: Sequence[NewMatch], origin: O
     changed(ctx, ladder, min([since, *(match.moment.at for match in new[:1])]), played=played)
 
 
-def add_report(
-    ctx: Context, ladder: Ladder, new: NewMatch, origin: Origin, agreeing: int | None, counts_at: int | None
-) -> Match:
-    """It waits, until `counts_at` at the latest."""
+def add_report(ctx: Context, ladder: Ladder, new: NewMatch, origin: Origin, agreeing: int | None) -> Match:
     matches.add(ctx.db, ctx.server.id, ladder.id, [new], origin)
     stored = matches.get(ctx.db, ctx.server.id, new.number)
     assert stored
-    match = (stored.answered(agreeing, True) if agreeing else stored)._replace(deadline=counts_at)
+    match = count_by_itself(ctx, ladder, stored.answered(agreeing, True) if agreeing else stored)
     matches.save_state(ctx.db, match)
-    if counts_at:
-        deadlines.put(ctx.db, ctx.server.id, "count", match.id, counts_at)
     changed(ctx, ladder, changes=[(None, match)])
     return match
 
@@ -113,8 +110,10 @@ def edited(ctx: Context, old: Match, lineup: Lineup, moment: Moment, score: str 
     return matches.by_id(ctx.db, old.id)
 
 
-def stop_counting_unanswered(ctx: Context, ladder: Ladder) -> None:
-    for match in matches.open_reports(ctx.db, ctx.server.id):
-        if match.ladder_id == ladder.id and match.deadline:
-            deadlines.clear(ctx.db, match.id, "count")
-            update(ctx, match, match._replace(deadline=None))
+def count_by_itself(ctx: Context, ladder: Ladder, match: Match) -> Match:
+    """Starts the time after which a report needs no answer, if the ladder has one."""
+    if ladder.confirmation != "automatic":
+        return match
+    at = ctx.now + ladder.confirm_hours * HOUR
+    deadlines.put(ctx.db, ctx.server.id, "count", match.id, at)
+    return match._replace(deadline=at)

@@ -4,22 +4,20 @@ from dataclasses import dataclass
 from typing import Self
 
 from bot.errors import Refusal
-from bot.formats.scores import checked_score, points_of, reversed_score
-from bot.ladder.confirmation import Correction
+from bot.formats.scores import checked_score, points_of
 from bot.ladder.facts import HOME_SIDES, Side
 from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
-from bot.ratings.system import DAY, HOUR
+from bot.ratings.system import DAY
 from bot.services import challenges, changes, people, requests
 from bot.services.changes import Attempt, Change, ChangeResult
 from bot.services.context import Context, Who
 from bot.services.deeds import Kind, deed, result_of
-from bot.services.matches import confirming, disputes, lifecycle, same_game
-from bot.services.matches.corrections import Restate
+from bot.services.matches import confirming, lifecycle, same_game
 from bot.services.matches.views import MatchRef, MatchView, find_match, message_view, view_of
 from bot.storage import matches, rulings, trails
 from bot.storage.ladders import Ladder
-from bot.storage.matches import Match, NewMatch, Origin
+from bot.storage.matches import NewMatch, Origin
 
 MAX_WAITING_REPORTS = 20
 MOST_CANDIDATES = 9
@@ -44,7 +42,7 @@ class MaybeRepeat:
 Entered = MatchView | MaybeRepeat | Attempt
 
 
-def _game(ctx: Context, entry: Entry, ladder: Ladder) -> same_game.Game:
+def game_of(ctx: Context, entry: Entry, ladder: Ladder) -> same_game.Game:
     records = [[people.enrol(ctx, who) for who in side] for side in entry.sides]
     lineup = people.lineup_of(records, entry.places, ctx.system(ladder))
     newcomers = []
@@ -83,7 +81,7 @@ def enter(ctx: Context, entry: Entry) -> Entered:
     age = _too_old_for_members(ctx, ladder, ctx.moment(entry.when).at)
     if age:
         ctx.require_organiser(f"enter a match played {age}")
-    game, me = _game(ctx, entry, ladder), people.enrol(ctx, ctx.person)
+    game, me = game_of(ctx, entry, ladder), people.enrol(ctx, ctx.person)
     records = people.by_ids(ctx, game.lineup.players).values()
     played = any(record.counts_as == me.counts_as for record in records)
     if not played:
@@ -104,9 +102,8 @@ def enter(ctx: Context, entry: Entry) -> Entered:
         raise Refusal(
             f"You have {MAX_WAITING_REPORTS} reports waiting. Have them confirmed, or cancel some in /pending."
         )
-    deadline = ctx.now + ladder.confirm_hours * HOUR if ladder.confirmation == "automatic" else None
     origin = Origin("waiting", ctx.now, me.id, ctx.caller.channel_id)
-    match = lifecycle.add_report(ctx, ladder, _numbered(ctx, game), origin, me.counts_as if played else None, deadline)
+    match = lifecycle.add_report(ctx, ladder, _numbered(ctx, game), origin, me.counts_as if played else None)
     if by_organiser:
         confirming.log_action(ctx, deed(Kind.RECORD, new_match=match.number, result=result_of(match)))
     return confirming.count(ctx, match, match) if at_once else message_view(ctx, match)
@@ -116,63 +113,6 @@ def another_game(ctx: Context, request_id: int) -> Entered:
     entry = requests.recall(ctx, request_id, Entry)
     requests.claim(ctx, request_id)
     return enter(ctx, entry)
-
-
-def _as_correction(ctx: Context, game: same_game.Game, match: Match, seat: int) -> Correction:
-    """The game's ending, side for side as the match has them."""
-    order = same_game.Identities(ctx).sides_in(game.lineup, match.lineup)
-    if order is None:
-        raise Refusal(f"#{match.number} has other players now. Press Another game to enter yours.")
-    lineup, is_swapped = game.lineup, order[0] != 0
-    return Correction(
-        seat,
-        tuple(lineup.shape.places[side] for side in order),
-        reversed_score(game.score) if game.score and is_swapped else game.score,
-        lineup.points and tuple(lineup.points[side] for side in order),
-        None if lineup.home is None else order.index(lineup.home),
-    )
-
-
-def is_same_game(ctx: Context, request_id: int, which: MatchRef) -> MatchView | Attempt:
-    """Nothing new is entered. What the caller said confirms the match, or is offered as its correction."""
-    entry, match, me = requests.recall(ctx, request_id, Entry), find_match(ctx, which), people.me(ctx)
-    if not match.stands:
-        raise Refusal(f"#{match.number} has been taken back since. Press Another game to enter yours.")
-    playing = match.lineup.players
-    is_player = me in playing and not entry.is_record
-    game = _game(ctx, entry, ctx.ladder(match.ladder_id))
-    said = _as_correction(ctx, game, match, playing.index(me) if is_player and me else 0)
-    agrees = disputes.is_same_ending(match, said)
-    if not (agrees or (match.is_open and is_player)):
-        if not ctx.is_organiser:
-            raise Refusal(
-                f"#{match.number} is entered already with another result, so nothing was added. "
-                f"If it is wrong, ask an organiser to /fix edit {match.number}."
-            )
-        return changes.attempt(ctx, Restate(match=which, ending=said))
-    requests.claim(ctx, request_id)
-    if not match.is_open:
-        return message_view(ctx, match)
-    if is_player and me and me == match.reporter:
-        return _reporter_says(ctx, match, said, me)
-    if is_player:
-        return disputes.correct(ctx, match, said)
-    if confirming.may_confirm(ctx, match, me):
-        return confirming.confirm(ctx, which)
-    if ctx.is_organiser:
-        return changes.attempt(ctx, confirming.Overrule(match=which, status="counted"))
-    return message_view(ctx, match)
-
-
-def _reporter_says(ctx: Context, match: Match, said: Correction, me: int) -> MatchView:
-    if disputes.is_same_ending(match, said):
-        return message_view(ctx, match)
-    offered = match.correction
-    if offered and offered.places:
-        as_offered = match._replace(lineup=offered.applied_to(match.lineup), score=offered.score)
-        if disputes.is_same_ending(as_offered, said):
-            return disputes.restate(ctx, match, offered, {me, match.lineup.players[offered.seat]})
-    return disputes.restate(ctx, match, said, {me})
 
 
 def rematch_of(ctx: Context, which: MatchRef) -> tuple[MatchView, int]:
@@ -215,7 +155,7 @@ class RecordOld(Change):
 
     def make(self, ctx: Context) -> ChangeResult:
         ladder = ctx.ladder(self.entry.ladder, in_play=True)
-        game = _game(ctx, self.entry, ladder)
+        game = game_of(ctx, self.entry, ladder)
         alike = len(same_game.candidates(ctx, ladder, game))  # If Apply finds one more, it is this preview's twin.
         new = _numbered(ctx, game)
         lifecycle.add_counted(ctx, ladder, [new], Origin("counted", ctx.now, people.me(ctx)))

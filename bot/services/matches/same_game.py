@@ -101,12 +101,37 @@ def candidates(ctx: Context, ladder: Ladder, game: Game, after_entry: int = 0) -
     found = [
         match
         for match in chain(_open(ctx, ladder), theirs)
-        if match.entry > after_entry
-        and who.people(match.lineup) == who.people(game.lineup)
-        and who.sides_in(game.lineup, match.lineup) is not None
-        and _may_be(game, match, ctx.server.zone)
+        if match.entry > after_entry and _has_its_players(game, match, who) and _may_be(game, match, ctx.server.zone)
     ]
     return sorted(found, key=lambda match: (match.is_open, match.number), reverse=True)
+
+
+def _has_its_players(game: Game, match: Match, who: Identities) -> bool:
+    own, other = who.people(game.lineup), who.people(match.lineup)
+    if match.status == "disputed" and len(own | other) > 2:  # The dispute may be about who played, or with whom.
+        return len(own & other) >= max(2, len(own) - 1, len(other) - 1)
+    return own == other and who.sides_in(game.lineup, match.lineup) is not None
+
+
+def twins(ctx: Context, match: Match) -> list[Match]:
+    """The other matches that a stored one may be."""
+    game = Game(0, None, match.moment, match.lineup, match.score)
+    return [other for other in candidates(ctx, ctx.ladder(match.ladder_id), game) if other.id != match.id]
+
+
+def entered_under_both(ctx: Context, one: int, other: int) -> list[tuple[Match, Match]]:
+    """Matches of two records that may be the same games, if the records are one person."""
+
+    def occasion(match: Match, player: int, days_later: int = 0) -> Hashable:
+        return match.ladder_id, frozenset(match.lineup.players) - {player}, match.played_at // DAY + days_later
+
+    own = {occasion(match, one): match for match in matches.of_player(ctx.db, one) if match.stands}
+    return [
+        (twin, match)
+        for match in matches.of_player(ctx.db, other)
+        for twin in (own.get(occasion(match, other, days)) for days in (-1, 0, 1))
+        if match.stands and twin and _is_near(twin.moment, match.moment, ctx.server.zone)
+    ]
 
 
 class _Times(NamedTuple):

@@ -16,6 +16,17 @@ class Turn(NamedTuple):
     players: tuple[int, ...] = ()
 
 
+def calls(match: Match, turn: Turn | None) -> set[str]:
+    """What a turn asks of whom. Each is told once, however often the answers go back and forth."""
+    if turn is None:
+        return set()
+    if turn.move == "accept" and match.correction:
+        return {f"{player} accept {match.correction.seat}" for player in turn.players}
+    if turn.move == "confirm":
+        return {f"{player} confirm again" if match.first_form else f"{player} confirm" for player in turn.players}
+    return {"settle"}
+
+
 def awaited(match: Match, ladder: Ladder) -> list[int]:
     return confirmation.awaited(match.lineup, match.agrees, one_side_is_enough=ladder.confirmation == "anyone")
 

@@ -68,6 +68,7 @@ class MatchView:
     offers: Sequence[tuple[Player, Player]]
     corrections: Sequence[LogLine] = ()
     focus: int | None = None
+    unsaved: Sequence[str] = ()  # What the caller gave for the same game, and the match does not hold.
     # Only on its own message:
     ranks: dict[int, RankMove] = field(default_factory=dict)
     highlights: dict[int, list[str]] = field(default_factory=dict)

@@ -9,10 +9,10 @@ from bot.ladder.facts import BEGINNING, RatingSet
 from bot.ratings.figures import listed
 from bot.ratings.games import check_ratings
 from bot.services import people
-from bot.services.changes import Change, ChangeResult
+from bot.services.changes import Change, ChangeResult, Remark
 from bot.services.context import Context, Person, Who
 from bot.services.deeds import Kind, deed
-from bot.services.matches import lifecycle
+from bot.services.matches import lifecycle, same_game
 from bot.services.requests import OnLadder
 from bot.services.rerating import rerate, rerate_player
 from bot.storage import matches, players, rulings, trails
@@ -55,7 +55,7 @@ class AddPlayer(Change, OnLadder):
         return ChangeResult(done, needs_preview=has_history)
 
 
-def _merge(ctx: Context, source: Player, target: Player) -> None:
+def _merge(ctx: Context, source: Player, target: Player) -> list[Remark]:
     if source.id == target.id:
         raise Refusal(f"Both names are {target.name} already. Choose two different players.")
     if source.forgotten or target.forgotten:
@@ -66,6 +66,9 @@ def _merge(ctx: Context, source: Player, target: Player) -> None:
             f"{source.name} and {target.name} both played in {listed(shared)}, so they cannot be one person. "
             "If they are, void or edit those matches first."
         )
+    twins = [
+        f"#{one.number} and #{other.number}" for one, other in same_game.entered_under_both(ctx, source.id, target.id)
+    ]
     players.set_merged(ctx.db, source.id, target.id)
     rerate_player(ctx, source.id)
     # A member who arrived as "Ann (2)" can now be Ann.
@@ -75,6 +78,7 @@ def _merge(ctx: Context, source: Player, target: Player) -> None:
         players.end_retirement(ctx.db, target, source.id)
         ctx.returning.append(target)
     lifecycle.players_changed(ctx)
+    return [("May be one game, entered twice", [*twins[:8], "If so, /fix void one of each."])] if twins else []
 
 
 class Link(Change):
@@ -90,10 +94,10 @@ class Link(Change):
             raise Refusal(
                 f"{guest.name} is a member, not a guest. For one person with two accounts, use /player merge."
             )
-        _merge(ctx, guest, member)
+        notes = _merge(ctx, guest, member)
         if isinstance(self.member, Person):
             people.enrol(ctx, self.member)
-        return ChangeResult(deed(Kind.LINK, other=guest.id, player=member.id))
+        return ChangeResult(deed(Kind.LINK, other=guest.id, player=member.id), notes=notes)
 
 
 class Merge(Change):
@@ -104,8 +108,8 @@ class Merge(Change):
         source, target = people.find(ctx, self.duplicate), people.find(ctx, self.into)
         if source.discord_id and not target.discord_id:
             source, target = target, source  # The record that is kept must be the one with the account.
-        _merge(ctx, source, target)
-        return ChangeResult(deed(Kind.MERGE, other=source.id, player=target.id))
+        notes = _merge(ctx, source, target)
+        return ChangeResult(deed(Kind.MERGE, other=source.id, player=target.id), notes=notes)
 
 
 class Separate(Change):

@@ -16,7 +16,7 @@ from bot.ratings.system import System
 from bot.services.changes import Change, ChangeResult
 from bot.services.context import Context, LadderChoice
 from bot.services.deeds import Kind, deed, rules_of
-from bot.services.matches import lifecycle
+from bot.services.matches import confirming, lifecycle
 from bot.services.requests import OnLadder
 from bot.services.rerating import rerate
 from bot.storage import displays, matches, messages, rulings, standings
@@ -82,6 +82,7 @@ class ArchiveLadder(Change, OnLadder):
         if ladder.id == ctx.server.default_ladder_id:
             raise Refusal(f"{ladder.name} is the default ladder. First give another default:true in /ladder settings.")
         ctx.save_ladder(ladder._replace(archived=not self.undo))
+        lifecycle.changed(ctx, ladder)
         kind = Kind.REOPEN_LADDER if self.undo else Kind.ARCHIVE_LADDER
         return ChangeResult(deed(kind, ladder=ladder.name), needs_preview=False)
 
@@ -143,9 +144,9 @@ class ChangeLadder(Change, OnLadder):
         if self.default:
             ctx.save_server(ctx.server._replace(default_ladder_id=ctx.ladder(old.id, in_play=True).id))
             changed["default"] = True
-        if new.confirmation != "automatic":
-            lifecycle.stop_counting_unanswered(ctx, old)
         ctx.save_ladder(new)
+        if new.confirmation != old.confirmation:
+            confirming.follow_settings(ctx, new)
         return changed
 
     def _new_system(self, old: System) -> System:

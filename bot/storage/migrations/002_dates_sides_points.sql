@@ -156,3 +156,6 @@ ALTER TABLE ladders ADD COLUMN confirmation TEXT NOT NULL DEFAULT 'opponent'
     CHECK (confirmation IN ('opponent', 'anyone', 'none', 'automatic'));
 UPDATE ladders SET confirmation = old_confirmation;
 ALTER TABLE ladders DROP COLUMN old_confirmation;
+
+-- JSON: the turns of an open report that people have been told of, so that nobody is told twice.
+ALTER TABLE matches ADD COLUMN told TEXT;

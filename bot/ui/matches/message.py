@@ -92,7 +92,7 @@ def _open_buttons(view: MatchView) -> list[Button]:
             Button("Dispute", actions.Dispute(*where)),
         ]
     return [
-        Button("Confirm", actions.Confirm(*where), ButtonStyle.success),
+        Button("Confirm", actions.Confirm(*where, match.version), ButtonStyle.success),
         Button("Dispute", actions.Dispute(*where), ButtonStyle.danger),
         Button("Cancel", actions.Cancel(*where)),
     ]

@@ -18,6 +18,11 @@ from bot.ui.text import escape
 
 def receipt(view: MatchView) -> list[str]:
     """What has become of a report."""
+    unsaved = f"It keeps the {' and '.join(view.unsaved)} that it had. An organiser can change that with `/fix edit`."
+    return [*_standing(view), unsaved] if view.unsaved else _standing(view)
+
+
+def _standing(view: MatchView) -> list[str]:
     match, result = view.match, escape(sentence(view, 200))
     if match.is_open:
         return [f"**#{match.number}** {result}", status_line(view)]
@@ -38,7 +43,7 @@ def _report_buttons(report: PendingReport, pending: Pending) -> list[Button]:
         if not match.correction.is_rejected:
             buttons.append(Button("Ask an organiser", actions.RejectCorrection(*where, version)))
     if report.can_confirm:
-        buttons.append(Button(f"Confirm #{number}", actions.Confirm(*where), ButtonStyle.success))
+        buttons.append(Button(f"Confirm #{number}", actions.Confirm(*where, match.version), ButtonStyle.success))
     if report.can_dispute:
         buttons.append(Button(f"Dispute #{number}", actions.Dispute(*where), ButtonStyle.danger))
     if pending.is_organiser:

@@ -55,12 +55,12 @@ def dispute_question(view: MatchView, own_side: int) -> Reply:
         results = [button for button in results if button.label != reported]
         results.append(Button("Another score", actions.AskScore(*where)))
     else:
-        lines.append("For another order, `/report-group` it and press **Same game**.")
+        lines.append("For another order or other players, `/report-group` it and press **Same game**.")
     lines.append("If the reporter accepts your answer, it counts. Otherwise an organiser decides.")
     others = [
         Button("We did not play", actions.SayUnplayed(*where)),
         Button("Ask an organiser", actions.AskOrganisers(*where)),
-        Button("It was right", actions.WithdrawDispute(*where)),
+        Button("It was right", actions.WithdrawDispute(*where, match.version)),
     ]
     return Reply(card("What really happened?", lines, colour=AMBER), [results, others], private=True)
 
@@ -93,6 +93,7 @@ def other_results(view: MatchView, page: int) -> Reply:
         buttons = [Button(label, actions.ChangeTo(match.number, r, match.tag, page)) for r, label in labels.items()]
     if match.correction and match.correction.places:
         buttons.append(Button(corrected_sentence(view)[:40], actions.TakeCorrection(match.number, page, match.tag)))
+    buttons.append(Button("As reported", actions.Uphold(match.number, page, match.tag)))
     if page != actions.ON_ITS_MESSAGE:
         buttons.append(Button("Back", actions.TurnPending(page)))
     lines.append(f"For players, places, score or date, use `/fix edit match:{match.number}`.")

@@ -40,9 +40,13 @@ def status_line(view: MatchView) -> str:
     match, turn = view.match, view.turn
     if match.correction:
         said = f"{_people(view, [match.lineup.players[match.correction.seat]])} says: {bold(corrected_sentence(view))}."
+        if seconders := [match.lineup.players[seat] for seat in match.correction.seconded_by]:
+            said += f" The same from {_people(view, seconders)}."
         if turn and turn.move == "accept":
             return f"{said} {_people(view, turn.players)} can accept that, or ask an organiser."
-        return f"{said} They do not agree, so an organiser settles it in `/pending`."
+        if match.correction.is_rejected:
+            return f"{said} They do not agree, so an organiser settles it in `/pending`."
+        return f"{said} An organiser settles it in `/pending`."
     against = [player for player in disputers(match.lineup, match.agrees) if not view.players[player].forgotten]
     if against:
         return (

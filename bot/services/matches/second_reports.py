@@ -1,0 +1,110 @@
+"""A report that its author says is a game already entered. It confirms that match, or is offered as its correction."""
+
+from bot.errors import Refusal
+from bot.formats.scores import reversed_score
+from bot.formats.times import calendar_day
+from bot.ladder.confirmation import Correction
+from bot.ladder.facts import Lineup
+from bot.services import changes, people, requests
+from bot.services.changes import Attempt
+from bot.services.context import Context
+from bot.services.matches import confirming, disputes, reporting
+from bot.services.matches.corrections import Restate
+from bot.services.matches.reporting import Entered, Entry
+from bot.services.matches.same_game import Game, Identities
+from bot.services.matches.views import MatchRef, MatchView, find_match, message_view
+from bot.storage.matches import Match
+
+
+def _as_correction(game: Game, order: list[int], seat: int) -> Correction:
+    """The game's ending, side for side as the match has them."""
+    lineup, is_swapped = game.lineup, order[0] != 0
+    return Correction(
+        seat,
+        tuple(lineup.shape.places[side] for side in order),
+        reversed_score(game.score) if game.score and is_swapped else game.score,
+        lineup.points and tuple(lineup.points[side] for side in order),
+        None if lineup.home is None else order.index(lineup.home),
+    )
+
+
+def _own_seat(ctx: Context, who: Identities, lineup: Lineup) -> int | None:
+    """Theirs, or that of a guest whom they may be."""
+    me = people.me(ctx)
+    return next((seat for seat, player in enumerate(lineup.players) if me in (player, who.likely(player))), None)
+
+
+def is_same_game(ctx: Context, request_id: int, which: MatchRef) -> Entered:
+    entry, match, who = requests.recall(ctx, request_id, Entry), find_match(ctx, which), Identities(ctx)
+    if not match.stands:
+        raise Refusal(f"#{match.number} has been taken back since. Press Another game to enter yours.")
+    game = reporting.game_of(ctx, entry, ctx.ladder(match.ladder_id))
+    order = who.sides_in(game.lineup, match.lineup) if len(game.lineup.players) == len(match.lineup.players) else None
+    if order is None:
+        return _with_other_players(ctx, request_id, match)
+    seat = None if entry.is_record else _own_seat(ctx, who, match.lineup)
+    said = _as_correction(game, order, seat or 0)
+    if not (disputes.is_same_ending(match, said) or (match.is_open and seat is not None)):
+        if not ctx.is_organiser:
+            raise Refusal(
+                f"#{match.number} is entered already with another result, so nothing was added. "
+                f"If it is wrong, ask an organiser to /fix edit {match.number}."
+            )
+        return changes.attempt(ctx, Restate(match=which, ending=said))
+    requests.claim(ctx, request_id)
+    answer = _answer(ctx, match, said, seat) if match.is_open else message_view(ctx, match)
+    if isinstance(answer, MatchView):
+        answer.unsaved = _unsaved(ctx, game, said, answer.match)
+    return answer
+
+
+def _with_other_players(ctx: Context, request_id: int, match: Match) -> Entered:
+    """A correction keeps the sides, so this is entered as a report of its own, and the other must give way."""
+    which, me = MatchRef(match.number, match.tag), people.me(ctx)
+    if not match.is_open:
+        raise Refusal(f"#{match.number} counts, with other players. If it is wrong, ask an organiser to /fix edit it.")
+    if me in match.lineup.players and me != match.reporter:
+        disputes.say_unplayed(ctx, which)
+    elif me == match.reporter or ctx.is_organiser:
+        confirming.cancel(ctx, which)
+    else:
+        raise Refusal(f"You are not in #{match.number}. Ask its reporter to cancel it, and then report yours.")
+    return reporting.another_game(ctx, request_id)
+
+
+def _answer(ctx: Context, match: Match, said: Correction, seat: int | None) -> MatchView | Attempt:
+    which, me = MatchRef(match.number, match.tag), people.me(ctx)
+    if seat is not None and match.lineup.players[seat] == me:
+        return _reporter_says(ctx, match, said) if me == match.reporter else disputes.correct(ctx, match, said)
+    if not disputes.is_same_ending(match, said):  # A name alone proves nothing, so an organiser decides.
+        return disputes.correct(ctx, match, said._replace(is_rejected=True))
+    if confirming.may_confirm(ctx, match, me):
+        return confirming.confirm(ctx, which, match.version)
+    if ctx.is_organiser:
+        return changes.attempt(ctx, confirming.Overrule(match=which, status="counted"))
+    return message_view(ctx, match)
+
+
+def _reporter_says(ctx: Context, match: Match, said: Correction) -> MatchView:
+    me, offered = match.lineup.players[said.seat], match.correction
+    if disputes.is_same_ending(match, said):
+        adds_detail = (said.score and not match.score) or (said.home is not None and match.lineup.home is None)
+        if not adds_detail or match.status == "disputed":
+            return message_view(ctx, match)
+        said = said._replace(score=said.score or match.score, points=said.points or match.lineup.points)
+    elif offered and offered.places:
+        as_offered = match._replace(lineup=offered.applied_to(match.lineup), score=offered.score)
+        if disputes.is_same_ending(as_offered, said):
+            return disputes.accept(ctx, MatchRef(match.number, match.tag), offered.version)
+    return disputes.restate(ctx, match, said, {me})
+
+
+def _unsaved(ctx: Context, game: Game, said: Correction, match: Match) -> list[str]:
+    is_offered = match.correction and match.correction.version == said.version
+    days = {calendar_day(moment, ctx.server.zone) for moment in (game.moment, match.moment)}
+    differs = {
+        "score": said.score not in (None, match.score) and not is_offered,
+        "side": said.home not in (None, match.lineup.home) and not is_offered,
+        "date": game.moment.written is not None and len(days) > 1,
+    }
+    return [detail for detail, is_lost in differs.items() if is_lost]
