@@ -1,0 +1,61 @@
+"""A pairing, how it ended, and what that scores."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+Format = Literal["night", "swiss", "round-robin", "knockout", "double-knockout", "boxes"]
+TieBreak = Literal["direct", "score_difference", "buchholz_cut1", "buchholz", "sonneborn_berger", "wins"]
+# For White. A `bye` is the one that an odd field forces; the other three were asked for.
+Verdict = Literal["forfeit-win", "forfeit-loss", "double-forfeit", "bye", "full-bye", "half-bye", "zero-bye"]
+Ending = Literal["win", "draw", "loss"] | Verdict
+
+KNOCKOUTS: tuple[Format, ...] = ("knockout", "double-knockout")
+ALL_PLAY_ALL: tuple[Format, ...] = ("round-robin", "boxes")
+FOR_BLACK: dict[Ending, Ending] = {
+    "win": "loss",
+    "draw": "draw",
+    "loss": "win",
+    "forfeit-win": "forfeit-loss",
+    "forfeit-loss": "forfeit-win",
+    "double-forfeit": "double-forfeit",
+}
+
+
+class Points(NamedTuple):
+    win: float = 1.0
+    draw: float = 0.5
+    loss: float = 0.0
+
+    def of(self, ending: Ending | None) -> float:
+        if ending in ("win", "forfeit-win", "bye", "full-bye"):
+            return self.win
+        if ending in ("draw", "half-bye"):
+            return self.draw
+        return self.loss if ending == "loss" else 0.0
+
+
+class Board(NamedTuple):
+    round: int
+    white: int  # Or the side at home.
+    black: int | None  # None for a bye.
+    ending: Ending | None = None
+    margin: float = 0.0  # White's points in the game, less Black's.
+    node: int | None = None  # Its place in a bracket.
+
+    @property
+    def entrants(self) -> tuple[int, ...]:
+        return (self.white,) if self.black is None else (self.white, self.black)
+
+    def ending_for(self, entrant: int) -> Ending | None:
+        return self.ending if entrant == self.white or self.ending is None else FOR_BLACK[self.ending]
+
+    def opponent_of(self, entrant: int) -> int | None:
+        return self.black if entrant == self.white else self.white
+
+
+def totals(entrants: Iterable[int], boards: Iterable[Board], points: Points) -> dict[int, float]:
+    scored = dict.fromkeys(entrants, 0.0)
+    for board in boards:
+        for entrant in board.entrants:
+            scored[entrant] += points.of(board.ending_for(entrant))
+    return {entrant: round(total, 6) for entrant, total in scored.items()}

@@ -1,0 +1,203 @@
+"""The one adapter to gacrux: FIDE's Dutch system, FIDE's tie-breaks, and reading TRF.
+
+gacrux numbers players from 1 without gaps, and silently drops one otherwise, so ids are translated here.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from datetime import date
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from bot.errors import Refusal
+from bot.pairing.boards import Board, Ending, Points, TieBreak
+
+# White's letter, Black's, and whether gacrux takes it for played.
+_LETTERS: dict[Ending, tuple[str, str | None, bool]] = {
+    "win": ("W", "L", True),
+    "draw": ("D", "D", True),
+    "loss": ("L", "W", True),
+    "forfeit-win": ("W", "Z", False),
+    "forfeit-loss": ("Z", "W", False),
+    "double-forfeit": ("Z", "Z", False),
+    "bye": ("P", None, True),
+    "full-bye": ("W", None, False),
+    "half-bye": ("D", None, False),
+    "zero-bye": ("Z", None, False),
+}
+# gacrux has no score difference, so that goes in as the drawing of lots, whose values are ours to give.
+_CODES: dict[TieBreak, str] = {
+    "direct": "DE",
+    "score_difference": "RND",
+    "buchholz_cut1": "BH/C1",
+    "buchholz": "BH",
+    "sonneborn_berger": "SB",
+    "wins": "WIN",
+}
+
+
+class NoLegalPairing(Exception):
+    """Every way to pair the round repeats a game, a bye or a colour too often."""
+
+
+def _tournament(entrants: Sequence[int], boards: Sequence[Board], points: Points, rounds: int) -> dict[str, Any]:
+    numbers = {entrant: number for number, entrant in enumerate(entrants, 1)}
+    games: list[dict[str, Any]] = []
+    for board in boards:
+        if board.ending is not None:
+            white, black, is_played = _LETTERS[board.ending]
+            games.append(
+                {
+                    "id": len(games) + 1,
+                    "round": board.round,
+                    "board": 0,
+                    "white": {"cid": numbers[board.white], "result": white},
+                    "black": None if board.black is None else {"cid": numbers[board.black], "result": black},
+                    "played": is_played,
+                    "rated": False,
+                }
+            )
+    win, draw, loss = (Decimal(str(value)) for value in points)
+    scores = {"W": win, "D": draw, "L": loss, "Z": Decimal(0), "F": "W", "H": "D", "P": "W", "A": "D", "U": "Z"}
+    return {
+        "tournamentType": "Swiss",
+        "teamTournament": False,
+        "numRounds": rounds,
+        "currentRound": max((board.round for board in boards), default=0),
+        "scoreSystem": {"game": scores, "match": {}},
+        "competitors": [{"cid": number, "present": True, "random": number} for number in numbers.values()],
+        "gameList": games,
+        "matchList": [],
+    }
+
+
+def dutch(
+    number: int,
+    entrants: Sequence[int],
+    seated: Collection[int],
+    boards: Sequence[Board],
+    points: Points,
+    rounds: int,
+    top_has_white: bool = True,
+) -> list[Board]:
+    """Round `number` for those of the entrants who are to be `seated`, from the `boards` of the rounds before."""
+    from gacrux import gacruxexeptions, pairingdutch  # Late, since it brings networkx.
+
+    if len(seated) < 2:
+        return [Board(number, entrant, None, "bye") for entrant in seated]
+    tournament = _tournament(entrants, boards, points, rounds)
+    tournament.update(topColor="w" if top_has_white else "b", currentRound=number - 1)
+    for competitor, entrant in zip(tournament["competitors"], entrants, strict=True):
+        competitor["present"] = entrant in seated
+    try:
+        engine = pairingdutch.pairing_dutch(tournament, number, {"experimental": [], "verbose": 0})
+        pairs = [pair for bracket in engine.compute_pairing(False) for pair in bracket["pairs"]]
+    except gacruxexeptions.GacruxError:
+        raise NoLegalPairing from None
+    paired = []
+    for pair in sorted(pairs, key=lambda pair: pair["board"]):
+        if pair["w"] and pair["b"]:
+            paired.append(Board(number, entrants[pair["w"] - 1], entrants[pair["b"] - 1]))
+        else:
+            paired.append(Board(number, entrants[(pair["w"] or pair["b"]) - 1], None, "bye"))
+    if sorted(entrant for board in paired for entrant in board.entrants) != sorted(seated):
+        raise NoLegalPairing
+    return paired
+
+
+class Figure(NamedTuple):
+    """One tie-break of one entrant's, and what each round added to it."""
+
+    value: float
+    by_round: Mapping[int, float] = {}
+    cut_rounds: Collection[int] = ()
+
+
+def ranked(
+    entrants: Sequence[int],
+    boards: Sequence[Board],
+    points: Points,
+    tiebreaks: Sequence[TieBreak],
+    lots: Mapping[int, float],
+    started: date,
+    all_play_all: bool,
+) -> dict[int, tuple[int, list[Figure]]]:
+    """Each entrant's rank and tie-breaks. `lots` are the score differences; `started` chooses the rules' edition."""
+    from gacrux import tiebreak
+
+    tournament = _tournament(entrants, boards, points, max(board.round for board in boards))
+    tournament["tournamentInfo"] = {"startDate": started.isoformat()}
+    for competitor, entrant in zip(tournament["competitors"], entrants, strict=True):
+        competitor["random"] = -lots[entrant]  # The lowest lot ranks first.
+    options = {"tiebreak": ["PTS", *map(_CODES.get, tiebreaks)], "check": True, "swiss": not all_play_all}
+    options["pre_determined"] = all_play_all
+    found = {}
+    for competitor in tiebreak.tiebreak(tournament, -1, options).compute_tiebreaks(tournament, options)["competitors"]:
+        figures = []
+        for detail in competitor["tiebreakDetails"][1:]:
+            by_round = {int(key): float(value) for key, value in detail.items() if str(key).isdigit()}
+            figures.append(Figure(float(detail["val"]), by_round, detail.get("cut", ())))
+        found[entrants[competitor["cid"] - 1]] = competitor["rank"], figures
+    return found
+
+
+class Report(NamedTuple):
+    """A TRF file. Its boards hold start numbers."""
+
+    name: str
+    kind: str
+    rounds: int
+    points: Points
+    top_has_white: bool
+    names: dict[int, str]
+    boards: list[Board]
+
+
+def _ending(game: dict[str, Any]) -> Ending | None:
+    white, black = game["white"].get("result"), game["black"] and game["black"].get("result")
+    if game["black"] is None:
+        byes: dict[str, Ending] = {"P": "bye", "W": "full-bye", "F": "full-bye", "D": "half-bye", "H": "half-bye"}
+        return byes.get(white, "zero-bye")
+    if not game["played"] and "W" in (white, black):
+        return "forfeit-win" if white == "W" else "forfeit-loss"
+    if (white, black) in (("Z", "Z"), ("L", "L")):
+        return "double-forfeit"
+    played: dict[tuple[str, str], Ending] = {("W", "L"): "win", ("D", "D"): "draw", ("L", "W"): "loss"}
+    if game["played"] and white in "WDL" and (white, black) not in played:
+        raise Refusal(
+            f"In round {game['round']}, player {game['white']['cid']} and their opponent disagree on the result."
+        )
+    return played.get((white, black))
+
+
+def read_report(text: str) -> Report:
+    from gacrux import trf2json
+
+    reader = trf2json.trf2json()
+    try:
+        reader.parse_file(text, 0)
+        tournament, status = reader.get_tournament(1), reader.chessjson["status"]
+        if status["code"]:
+            raise ValueError(" ".join(map(str, status["error"])))
+        names = {profile["id"]: profile["fideName"] for profile in reader.chessjson["event"]["profiles"]}
+        scores = tournament["scoreSystem"]["game"]
+        report = Report(
+            tournament["tournamentInfo"].get("fullName", ""),
+            tournament["tournamentType"],
+            tournament["numRounds"],
+            Points(float(scores["W"]), float(scores["D"]), float(scores["L"])),
+            tournament.get("topColor", "w").lower() != "b",
+            {}
+            if tournament["teamTournament"]
+            else {c["cid"]: names[c["profileId"]] for c in tournament["competitors"]},
+            [
+                Board(game["round"], game["white"]["cid"], game["black"] and game["black"]["cid"], _ending(game))
+                for game in sorted(tournament["gameList"], key=lambda game: (game["round"], game.get("board", 0)))
+            ],
+        )
+    except Refusal:
+        raise
+    except Exception as error:  # It has no error of its own for most of what can be wrong with a file.
+        raise Refusal(f"I could not read the TRF file: {str(error)[:300]}. Export it again from its program.") from None
+    if tournament["teamTournament"]:
+        raise Refusal("That TRF file is a team tournament's, and only an individual one becomes an event.")
+    return report
