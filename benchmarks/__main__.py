@@ -1,4 +1,4 @@
-"""Runs the named parts, or all: python -m benchmarks [commands] [corrections] [servers] [imports]"""
+"""Runs the named parts, or all: python -m benchmarks [commands] [corrections] [servers] [imports] [events]"""
 
 import asyncio
 import gc
@@ -14,6 +14,7 @@ from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 
 from benchmarks import floor_loop
+from benchmarks.events import swiss_round
 from benchmarks.ladders import FIRST_MEMBER, made_up_games, stock
 from bot.ratings.registry import SYSTEMS
 from bot.storage.database import Database
@@ -176,7 +177,13 @@ async def imports(folder: Path) -> None:
         row(f"Import {count:,} rows", f"Apply {applied.answered_after:.1f} s; {megabytes} MB", *target)
 
 
-PARTS = {part.__name__: part for part in (commands, corrections, servers, imports)}
+async def events(folder: Path) -> None:
+    taken, bare = await swiss_round(folder)
+    measured = f"{taken:.2f} s; the bare call {bare:.2f} s"
+    row("A Swiss round for 200", measured, "at most 1.5 × and 50 ms", taken <= 1.5 * bare + 0.05)
+
+
+PARTS = {part.__name__: part for part in (commands, corrections, servers, imports, events)}
 
 print(f"Python {sys.version.split()[0]}, {os.cpu_count()} cores\n\n| What | Measured | Target |\n|---|---|---|")
 gc.disable()  # The stand-in's own pauses would be charged to the bot.

@@ -145,12 +145,13 @@ def export(
     server: Server,
     ladder: Ladder = None,
     file_format: Annotated[exporting.Format, typer.Option("--format")] = "csv",
+    event: Annotated[str | None, typer.Option(help="Default: the one that is running, or the newest")] = None,
 ) -> None:
     """Write a ladder's standings or matches to standard output."""
 
     async def work(database: Database) -> exporting.ExportFile:
         await database.read(lambda db: _holding_of(db, server))
-        return await _runner(database, server).read(exporting.export, what, file_format, ladder)
+        return await _runner(database, server).read(exporting.export, what, file_format, ladder, event)
 
     file = _with_database(work)
     sys.stdout.buffer.write(file.data)

@@ -127,6 +127,12 @@ class Call(Runner):
         data: Any = self.interaction.data
         return str(data["components"][0]["component"]["value"])
 
+    @property
+    def chosen(self) -> list[int]:
+        """The values of the menu that was used."""
+        data: Any = self.interaction.data
+        return [int(value) for value in data.get("values", ())]
+
     async def post(self, followed: Followed[T], subject_id: int, view: T) -> None:
         """Replies with a public message that follows its subject from then on."""
         reply = followed.draw(view)

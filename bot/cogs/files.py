@@ -10,7 +10,7 @@ from discord.app_commands import command
 from discord.ext import commands
 
 from bot.cogs.call import Call, on_click
-from bot.cogs.options import LadderName, Text, described
+from bot.cogs.options import EventName, LadderName, Text, described
 from bot.cogs.previews import conclude, propose
 from bot.errors import Refusal, Unavailable
 from bot.formats.dates import Order
@@ -37,19 +37,22 @@ async def send_file(call: Call, file: ExportFile) -> None:
     await call.send(replace(notice(escape(file.note or "The export is ready.")), file=(file.name, file.data)))
 
 
-def _sheet_form(ladder_id: int, moment: Moment, text: str | None = None) -> discord.ui.Modal:
-    at, written = moment.stored()
+def _sheet_form(sheet: ImportSheet) -> discord.ui.Modal:
+    (at, written), text = sheet.moment, sheet.text or None
     digits = int(re.sub(r"\D", "", (written or "0")[:19]))  # An id holds only numbers.
     games: discord.ui.TextInput[Any] = discord.ui.TextInput(
         style=discord.TextStyle.paragraph, custom_id="games", default=text, placeholder="Ann - Bob 1-0\nCy beat Di 3-1"
     )
-    return form("Results sheet", actions.SubmitSheet(ladder_id, at, digits), "One game a line", games)
+    label = "Add 1-0, ½-½, 0-1, a score, or +/- (forfeit)" if sheet.event else "One game a line"
+    return form(
+        "Results sheet", actions.SubmitSheet(int(sheet.ladder or 0), at, digits, sheet.event or 0), label, games
+    )
 
 
 class Files(commands.Cog):
     @command(name="import", description="Organisers: bring in results or ratings from a spreadsheet or PGN")
     @described(
-        file="CSV, TSV, xlsx, ods or PGN",
+        file="CSV, TSV, xlsx, ods, PGN or TRF",
         dates="Whether 03/04/2026 has the day or the month first",
         columns="Columns that I did not recognise, like: player1=Host, player2=Visitor, result=D",
         sheet="Which sheet of a workbook",
@@ -81,16 +84,24 @@ class Files(commands.Cog):
 
     @command(description="Organisers: type or paste a club night's games, one a line")
     @described()
-    async def sheet(self, interaction: Interaction, when: Text | None = None, ladder: LadderName | None = None) -> None:
+    async def sheet(
+        self,
+        interaction: Interaction,
+        when: Text | None = None,
+        ladder: LadderName | None = None,
+        event: EventName | None = None,
+    ) -> None:
         call = Call(interaction)
-        await call.responder.open(_sheet_form(*await call.read(importing.sheet_target, ladder, when)))
+        await call.responder.open(_sheet_form(await call.read(importing.blank_sheet, ladder, when, event)))
 
     @on_click(actions.SubmitSheet)
     async def submit_sheet(self, call: Call, action: actions.SubmitSheet) -> None:
         ladder_id, at, digits = action.ladder_id, action.at, action.written_digits
         day, clock = str(digits)[:8], str(digits)[8:]
         moment = Moment.from_stored(at, (f"{day}T{clock}" if clock else day) if digits else None)
-        sheet = ImportSheet(text=call.typed, moment=moment.stored(), ladder=ladder_id or None)
+        sheet = ImportSheet(
+            text=call.typed, moment=moment.stored(), ladder=ladder_id or None, event=action.event_id or None
+        )
         await call.read(Context.require_organiser)
         try:
             await propose(call, sheet)
@@ -105,7 +116,7 @@ class Files(commands.Cog):
     async def mend_sheet(self, call: Call, action: actions.MendSheet) -> None:
         sheet = await call.read(requests.recall, action.request_id, ImportSheet)
         await call.read(Context.require_organiser)
-        await call.responder.open(_sheet_form(int(sheet.ladder or 0), Moment.from_stored(*sheet.moment), sheet.text))
+        await call.responder.open(_sheet_form(sheet))
 
     @on_click(actions.KeepRepeats)
     async def keep_repeats(self, call: Call, action: actions.KeepRepeats) -> None:
@@ -114,8 +125,13 @@ class Files(commands.Cog):
     @command(description="Organisers: the standings or every match, as a file")
     @described(what="The table, or the history that rebuilds it", format="Default: csv")
     async def export(
-        self, interaction: Interaction, what: What, format: Format = "csv", ladder: LadderName | None = None
+        self,
+        interaction: Interaction,
+        what: What,
+        format: Format = "csv",
+        ladder: LadderName | None = None,
+        event: EventName | None = None,
     ) -> None:
         call = Call(interaction)
         with call.heavy():
-            await send_file(call, await call.read_slowly(exporting.export, what, format, ladder))
+            await send_file(call, await call.read_slowly(exporting.export, what, format, ladder, event))

@@ -12,7 +12,7 @@ from discord.app_commands import Choice, Range, Transformer
 
 from bot.cogs.call import caller_of, person_of, shared_of
 from bot.errors import Refusal
-from bot.formats.lineups import MENTION, parse_finish
+from bot.formats.lineups import MENTION, parse_finish, parse_teams
 from bot.ladder.facts import Side, check_field_size
 from bot.services.context import Context, Person, Runner, Who
 from bot.services.viewing import suggestions
@@ -34,6 +34,7 @@ _USUAL = {
     "birth_year": "Your year of birth, for the junior K",
     "peak": "The highest rating that you have had",
     "places": "Finishing order or points, like: @Ann, @Bob, @Cy or @Ann 87, @Bob 80 or @Ann + @Bob > @Cy + @Di",
+    "event": "Which event (default: the one that is running)",
     "side": "The first-named player's side, if it matters",
 }
 
@@ -73,7 +74,8 @@ class _Suggesting(Transformer):
         return value
 
     async def autocomplete(self, interaction: discord.Interaction, value: Any) -> list[Choice[Any]]:
-        typing = suggestions.Typing(str(value), interaction.namespace.ladder, bool(interaction.namespace.undo))
+        given = interaction.namespace
+        typing = suggestions.Typing(str(value), given.ladder, bool(given.undo), given.event)
         try:
             runner = Runner(shared_of(interaction).database, caller_of(interaction))
             found = await runner.read(self._suggest, typing)
@@ -136,7 +138,15 @@ async def read_finish(interaction: discord.Interaction, text: str, lowest_wins: 
     return Finished(tuple(tuple(members.get(name, name) for name in side) for side in sides), places, points)
 
 
+async def read_teams(interaction: discord.Interaction, text: str) -> tuple[tuple[Who, ...], ...]:
+    teams = parse_teams(text)
+    found = {name: await _who(interaction, name) for team in teams for name in team}
+    return tuple(tuple(found[name] for name in team) for team in teams)
+
+
 Member = Annotated[Person, _Member]
+EntrantName = Annotated[Who, _Name(suggestions.for_entrant)]
+EventName = Annotated[str, _Suggesting(suggestions.for_event)]
 Name = Annotated[Who, _Name(suggestions.for_player)]
 GuestName = Annotated[Who, _Name(suggestions.for_guest)]
 Places = str

@@ -16,7 +16,7 @@ from bot.ratings.shape import places_for
 from bot.services.changes import Attempt
 from bot.services.context import Who
 from bot.services.matches import reporting, second_reports, views
-from bot.services.matches.reporting import Entered, Entry, MaybeRepeat
+from bot.services.matches.reporting import Entered, Entry, MaybeEventGame, MaybeRepeat
 from bot.ui import actions
 from bot.ui.cards import notice
 from bot.ui.matches import questions
@@ -50,6 +50,8 @@ async def announce(call: Call, result: Entered, *, in_place: bool = False) -> No
         await conclude(call, result, in_place=in_place)
     elif isinstance(result, MaybeRepeat):
         await (call.update if in_place else call.send)(questions.repeat_question(result))
+    elif isinstance(result, MaybeEventGame):
+        await (call.update if in_place else call.send)(questions.event_question(result))
     else:
         if in_place:
             await call.update(notice(f"Entered as #{result.match.number}."))
@@ -152,6 +154,11 @@ class Reports(commands.Cog):
     @on_click(actions.AnotherGame)
     async def another_game(self, call: Call, action: actions.AnotherGame) -> None:
         await announce(call, await call.write(reporting.another_game, action.request_id), in_place=True)
+
+    @on_click(actions.EventGame)
+    async def event_game(self, call: Call, action: actions.EventGame) -> None:
+        result = await call.write(reporting.event_game_or_friendly, action.request_id, action.pairing_id or None)
+        await announce(call, result, in_place=True)
 
     @on_click(actions.Working)
     async def working(self, call: Call, action: actions.Working) -> None:

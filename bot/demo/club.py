@@ -15,8 +15,16 @@ from bot.config import Settings
 from bot.demo.lines import Typist
 from bot.formats.times import milliseconds
 from bot.ratings.elo import expected_score
+from bot.ratings.games import RESULTS
+from bot.ratings.system import DAY
 from bot.services import changes
 from bot.services.context import Caller, Person, Runner
+from bot.services.events import rounds
+from bot.services.events.creating import CreateEvent
+from bot.services.events.ending import EndEvent
+from bot.services.events.entering import AddEntrants
+from bot.services.events.results import SetResult
+from bot.services.events.state import load
 from bot.services.imports.importing import ImportFile
 from bot.services.organising.publishing import SetBoard, SetTier
 from bot.services.organising.roster import AddPlayer
@@ -27,6 +35,14 @@ from bot.services.organising.settings import CreateLadder
 MEMBERS = {"Ann": 1640, "Bob": 1560, "Chidi": 1760, "Dara": 1500, "Emre": 1420, "Freya": 1620, "Goran": 1340}
 GUESTS = {"Hana Novak": 1580, "Ivo": 1380, "Jun": 1460}
 AWAY = {"Kit": 1700}  # Stopped coming, so is listed as inactive.
+_TONIGHT = (
+    '/event create "Club night" night',
+    '/event add "Chidi, Dara, Emre, Freya, Goran, Ivo, Jun"',
+    "/event next",
+    "Apply",
+    "Emre: My game",
+    "Emre: I won",
+)
 NEWCOMER = "Hana"  # A member who has played only as the guest Hana Novak.
 
 
@@ -45,16 +61,20 @@ async def simulated(database_path: Path, gather_seconds: float = 0) -> AsyncIter
             await env.bot.database.close()
 
 
+def _drawn(dice: random.Random, white: float, black: float) -> float:
+    luck = expected_score(black - white) - dice.random()
+    if abs(luck) < 0.07:
+        return 0.5
+    return 1.0 if luck > 0 else 0.0
+
+
 def _club_nights(seed: int, today: date, weeks: int) -> bytes:
     dice, rows = random.Random(seed), ["date,white,black,result"]
     for week in range(weeks, 0, -1):
         strengths = MEMBERS | GUESTS | (AWAY if week > 20 else {})
         present = dice.sample(list(strengths), 8)
         for white, black in zip(present[::2], present[1::2], strict=True):
-            luck = expected_score(strengths[black] - strengths[white]) - dice.random()
-            result = "1-0" if luck > 0 else "0-1"
-            if abs(luck) < 0.07:
-                result = "1/2-1/2"
+            result = RESULTS[_drawn(dice, strengths[white], strengths[black])]
             rows.append(f"{today - timedelta(weeks=week)},{white},{black},{result}")
     return "\n".join(rows).encode()
 
@@ -100,4 +120,22 @@ async def _seed(
         SetBoard(channel=(channel.id, "ladder")),
     ):
         await changes.submit(runner, change, approved=True)
+    await _play_a_swiss(Runner(bot.database, runner.caller._replace(now=runner.caller.now - 3 * DAY, channel_id=None)))
     await members["Ann"].slash(channel, "challenge", opponent=members["Chidi"])
+    typist = Typist(env, channel, members)
+    for line in _TONIGHT:
+        await typist.send(line)
+
+
+async def _play_a_swiss(runner: Runner) -> None:
+    dice, strengths = random.Random(5), MEMBERS | GUESTS
+    await changes.submit(runner, CreateEvent(name="Championship", format="swiss", rounds=4))
+    await changes.submit(runner, AddEntrants(teams=tuple(zip(strengths))))
+    for _ in range(4):
+        await changes.submit(runner, await rounds.next_round(runner, None), approved=True)
+        state = await runner.read(load, None)
+        for pairing in state.unplayed:
+            white, black = map(state.name, pairing.entrants)
+            result = RESULTS[_drawn(dice, strengths[white], strengths[black])]
+            await changes.submit(runner, SetResult(player=white, opponent=black, result=result))
+    await changes.submit(runner, EndEvent(), approved=True)

@@ -3,6 +3,7 @@
 /elo 1500 1600 win k:32      a command: positional values, then name:value
 Bob: /report @Ann loss       as another member
 Bob: Confirm                 presses the newest such button that Bob can see
+Ivo; Jun                     chooses from the newest menu that has these options
 Form: Ann beat Bob           fills in the form that the last line opened
 """
 
@@ -45,7 +46,7 @@ class Typist:
                 field = (self._form[1].modal or {})["components"][0]["component"]["custom_id"]
                 result = await self._form[0].submit_modal(self._form[1], {field: text[5:].strip()})
             else:
-                result = await member.click(self._message_with(text, member), label=text)
+                result = await self._press(text, member)
         except simcord.SetupError as error:
             raise Refusal(f"Discord would not send {quoted(line)}: {error}") from None
         self._form = (member, result) if result.modal else None
@@ -61,10 +62,14 @@ class Typist:
                 return thing
         raise Refusal(f"There is no {kind} {quoted(name)}. Choose from: {', '.join(known)}.")
 
-    def _message_with(self, label: str, member: simcord.MemberActor) -> discord.Message:
+    async def _press(self, label: str, member: simcord.MemberActor) -> simcord.InteractionResult:
         for message in reversed(self.channel.history(viewer=member)):
             if label in buttons_of(message):
-                return message
+                return await member.click(message, label=label)
+            for menu in menus_of(message):
+                values = [option.value for option in menu.options if option.label in label.split("; ")]
+                if len(values) == len(label.split("; ")):
+                    return await member.select(message, values, custom_id=menu.custom_id)
         raise Refusal(f"{member.name} sees no button {quoted(label)}. A command starts with /, like /help.")
 
     def _parse(self, text: str) -> tuple[str, dict[str, Any]]:
@@ -115,5 +120,13 @@ class Typist:
         )
 
 
+def _controls(message: discord.Message) -> list[object]:
+    return [control for row in message.components for control in getattr(row, "children", ())]
+
+
 def buttons_of(message: discord.Message) -> list[str]:
-    return [getattr(button, "label", "") for row in message.components for button in getattr(row, "children", ())]
+    return [control.label or "" for control in _controls(message) if isinstance(control, discord.Button)]
+
+
+def menus_of(message: discord.Message) -> list[discord.SelectMenu]:
+    return [control for control in _controls(message) if isinstance(control, discord.SelectMenu)]

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 import discord
 
-from bot.demo.lines import buttons_of
+from bot.demo.lines import buttons_of, menus_of
 
 _MARKUP = re.compile(r"\\(.)|\*+|`|^## |[\u200b\u200e]", re.MULTILINE)
 
@@ -23,5 +23,6 @@ def text_of(message: discord.Message) -> str:
         parts += [f"\n{_plain(field.name or '')}\n{_plain(field.value or '')}" for field in embed.fields]
         parts += [f"— {embed.footer.text}" if embed.footer.text else ""]
     parts += [f"(file: {file.filename}, {file.size} bytes)" for file in message.attachments]
+    parts += [f"[{menu.placeholder} ▾ {' | '.join(o.label for o in menu.options)}]" for menu in menus_of(message)]
     parts += [" ".join(f"[{label}]" for label in buttons_of(message))]
     return "\n".join(filter(None, parts))

@@ -73,6 +73,16 @@ def parse_places(text: str) -> tuple[Sides, tuple[int, ...]]:
     return tuple(map(tuple, sides)), tuple(places)
 
 
+def parse_teams(text: str) -> Sides:
+    """A list with commas, in which a plus joins partners. Mentions need no commas between them."""
+    text = re.sub(r"(?<=[0-9]>)\s*(?=<@)", ",", text)
+    items = [item for item in re.findall(rf"(?:{_QUOTED}|[^,;])+", text) if item.strip()]
+    teams = tuple(parse_side(re.sub(r"(?<=[0-9]>)\s*\+\s*|\s*\+\s*(?=<@)", " + ", item.strip())) for item in items)
+    if not teams:
+        raise Refusal("There are no names in that. Write them like: Ann, @Bob, Cy + Di")
+    return teams
+
+
 def parse_side(cell: str) -> tuple[str, ...]:
     """In a cell of its own only a plus between spaces joins partners, so “C++” stays a name."""
     return tuple(_unquoted(name) for name in _PARTNER.findall(cell))

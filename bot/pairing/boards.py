@@ -9,6 +9,8 @@ TieBreak = Literal["direct", "score_difference", "buchholz_cut1", "buchholz", "s
 Verdict = Literal["forfeit-win", "forfeit-loss", "double-forfeit", "bye", "full-bye", "half-bye", "zero-bye"]
 Ending = Literal["win", "draw", "loss"] | Verdict
 
+MOST_ENTRANTS = 512
+MOST_ROUNDS = 64
 KNOCKOUTS: tuple[Format, ...] = ("knockout", "double-knockout")
 ALL_PLAY_ALL: tuple[Format, ...] = ("round-robin", "boxes")
 FOR_BLACK: dict[Ending, Ending] = {
@@ -18,6 +20,30 @@ FOR_BLACK: dict[Ending, Ending] = {
     "forfeit-win": "forfeit-loss",
     "forfeit-loss": "forfeit-win",
     "double-forfeit": "double-forfeit",
+}
+WRITTEN: dict[Ending, str] = {
+    "win": "1–0",
+    "draw": "½–½",
+    "loss": "0–1",
+    "forfeit-win": "1–0 F",
+    "forfeit-loss": "0–1 F",
+    "double-forfeit": "0–0 F",
+}
+FORMAT_NAMES: dict[Format, str] = {
+    "night": "Club night",
+    "swiss": "Swiss",
+    "round-robin": "Round robin",
+    "knockout": "Knock-out",
+    "double-knockout": "Double knock-out",
+    "boxes": "Box league",
+}
+TIEBREAK_NAMES: dict[TieBreak, str] = {
+    "direct": "Direct encounter",
+    "score_difference": "Score difference",
+    "buchholz_cut1": "Buchholz cut 1",
+    "buchholz": "Buchholz",
+    "sonneborn_berger": "Sonneborn-Berger",
+    "wins": "Wins",
 }
 
 

@@ -77,7 +77,7 @@ def _decision(board: Board) -> _Decided | None:
 
 
 class Bracket:
-    """`boards` are those already posted. One that has been played stands, whoever should have been in it."""
+    """`boards` are those already posted. One that holds others than the results call for decides nothing."""
 
     def __init__(self, entrants: Sequence[int], boards: Sequence[Board], *, double: bool) -> None:
         self.entrants, self.nodes = entrants, shape(size_for(len(entrants)), double=double)
@@ -110,12 +110,18 @@ class Bracket:
                 if present and node.round == 1:
                     self.due[number] = Board(1, present[0], None, "bye", node=number)
         posted = self._posted.get(number)
-        if posted and posted.black is not None and (decision := _decision(posted)):
+        if posted and posted.black is not None and self.fits(posted) and (decision := _decision(posted)):
             self._decided[number] = decision
 
     def fits(self, board: Board) -> bool:
         due = self.due.get(-1 if board.node is None else board.node)
         return due is not None and set(due.entrants) == set(board.entrants)
+
+    def stage(self, number: int) -> str:
+        node, last = self.nodes[number], self.nodes[-1]
+        if last.side == "winners":
+            return {0: "Final", 1: "Semi-final", 2: "Quarter-final"}.get(last.round - node.round, "")
+        return {"winners": "", "losers": "Losers' side", "final": "Final", "replay": "Final, replayed"}[node.side]
 
     def ranks(self) -> dict[int, int]:
         """By how long each lasted. Those who are still in share first place."""

@@ -150,6 +150,7 @@ class Report(NamedTuple):
     top_has_white: bool
     names: dict[int, str]
     boards: list[Board]
+    absent: set[int]
 
 
 def _ending(game: dict[str, Any]) -> Ending | None:
@@ -157,6 +158,8 @@ def _ending(game: dict[str, Any]) -> Ending | None:
     if game["black"] is None:
         byes: dict[str, Ending] = {"P": "bye", "W": "full-bye", "F": "full-bye", "D": "half-bye", "H": "half-bye"}
         return byes.get(white, "zero-bye")
+    if not game["played"] and black is None:
+        return "forfeit-win" if white == "W" else "double-forfeit"
     if not game["played"] and "W" in (white, black):
         return "forfeit-win" if white == "W" else "forfeit-loss"
     if (white, black) in (("Z", "Z"), ("L", "L")):
@@ -169,7 +172,21 @@ def _ending(game: dict[str, Any]) -> Ending | None:
     return played.get((white, black))
 
 
-def read_report(text: str) -> Report:
+def _boards(games: list[dict[str, Any]], unfinished: Collection[tuple[int, int]]) -> list[Board]:
+    """A forfeit with no colours comes from gacrux twice, once from each side, and a blank result as a forfeit."""
+    found: dict[tuple[int, frozenset[int]], Board] = {}
+    for game in sorted(games, key=lambda game: (game["round"], game.get("board", 0))):
+        board = Board(game["round"], game["white"]["cid"], game["black"] and game["black"]["cid"], _ending(game))
+        if board.black and (board.round, board.white) in unfinished:
+            board = board._replace(ending=None)
+        key = board.round, frozenset(board.entrants)
+        if key not in found or board.ending == "forfeit-win":
+            found[key] = board
+    return list(found.values())
+
+
+def read_report(text: str, unfinished: Collection[tuple[int, int]]) -> Report:
+    """`unfinished` holds the round and the start number of each result that is blank."""
     from gacrux import trf2json
 
     reader = trf2json.trf2json()
@@ -184,15 +201,13 @@ def read_report(text: str) -> Report:
             tournament["tournamentInfo"].get("fullName", ""),
             tournament["tournamentType"],
             tournament["numRounds"],
-            Points(float(scores["W"]), float(scores["D"]), float(scores["L"])),
+            Points(float(scores.get("W", 1)), float(scores.get("D", 0.5)), float(scores.get("L", 0))),
             tournament.get("topColor", "w").lower() != "b",
             {}
             if tournament["teamTournament"]
             else {c["cid"]: names[c["profileId"]] for c in tournament["competitors"]},
-            [
-                Board(game["round"], game["white"]["cid"], game["black"] and game["black"]["cid"], _ending(game))
-                for game in sorted(tournament["gameList"], key=lambda game: (game["round"], game.get("board", 0)))
-            ],
+            _boards(tournament["gameList"], unfinished),
+            {competitor["cid"] for competitor in tournament["competitors"] if not competitor.get("present", True)},
         )
     except Refusal:
         raise
@@ -200,4 +215,8 @@ def read_report(text: str) -> Report:
         raise Refusal(f"I could not read the TRF file: {str(error)[:300]}. Export it again from its program.") from None
     if tournament["teamTournament"]:
         raise Refusal("That TRF file is a team tournament's, and only an individual one becomes an event.")
+    bye = scores.get(scores.get("P"), scores.get("P"))  # A number, or the letter of another result.
+    if bye is not None and float(bye) != report.points.win:
+        worth: Ending = "half-bye" if bye else "zero-bye"
+        report = report._replace(boards=[b._replace(ending=worth) if b.ending == "bye" else b for b in report.boards])
     return report

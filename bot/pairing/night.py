@@ -33,7 +33,7 @@ def pair(
     """Round `number`, the strongest board first. In an odd field, one entrant is left with a bye."""
     import networkx  # Late: it costs a sixth of a second and 20 MB, and many servers never pair a round.
 
-    met = Counter(frozenset(board.entrants) for board in tonight if board.black is not None or board.ending == "bye")
+    met = Counter(frozenset(board.entrants) for board in tonight)
     costs = {}
     for one, other in combinations(attenders, 2):
         both = frozenset((one.entrant, other.entrant))

@@ -75,7 +75,12 @@ def _perform(ctx: Context, change: Change) -> Attempt:
     moved = people.by_ids(ctx, {move.player for effect in ctx.effects for move in effect.moves})
     returning = [f"{player.name} was retired, and is on the boards again." for player in ctx.returning]
     return Attempt(
-        replace(done, reason=reason, news=[*done.news, ("Listed again", returning)]),
+        replace(
+            done,
+            reason=reason,
+            notes=[*done.notes, ("No longer fits", list(ctx.misfits.values()))],
+            news=[*done.news, ("Listed again", returning)],
+        ),
         deeds.sentence(ctx, done.deed),
         _promise(ctx, done.deed),
         ctx.effects,

@@ -64,6 +64,7 @@ class Context:
         self.effects: list[Effect] = []
         self.touched: set[tuple[messages.Kind, int]] = set()
         self.returning: list[Player] = []  # Those whom this use case has brought out of retirement.
+        self.misfits: dict[int, str] = {}  # By event: the later games that a corrected result no longer leads to.
 
     @property
     def is_organiser(self) -> bool:

@@ -66,6 +66,21 @@ class Kind(Enum):
     STOP_TIER = "Stop giving the role {role}, and take it back"
     END_SEASON = "End the season {season} on {ladder}, at {when}; {reset}"
     REOPEN_SEASON = "Reopen the season {season} on {ladder}"
+    CREATE_EVENT = "Create the event {event} on {ladder}"
+    ADD_ENTRANTS = "Add {entrants} to {event}"
+    REMOVE_ENTRANT = "Take {entrants} out of {event}"
+    GIVE_BYE = "Sit {entrants} out of round {round} of {event}, scoring {points}"
+    WITHDRAW_BYE = "Take back the bye of {entrants} in round {round} of {event}"
+    PAIR = "Pair {entrants} in round {round} of {event}"
+    POST_ROUND = "Post round {round} of {event}"
+    POST_DRAW = "Post the draw of {event}"
+    UPDATE_DRAW = "Bring the draw of {event} up to date"
+    UNDO_ROUND = "Take back round {round} of {event}"
+    UNDO_DRAW = "Take back the draw of {event}"
+    EVENT_RESULT = "Set the game of {entrants} in round {round} of {event} to {ending}"
+    END_EVENT = "End {event}"
+    CALL_OFF_EVENT = "Call off {event}"
+    REOPEN_EVENT = "Reopen {event}"
 
 
 @dataclass(frozen=True)
@@ -85,6 +100,8 @@ class Deed:
                 yield value
             elif name in ("result", "old_result"):
                 yield from (player for side in value["sides"] for player in side)
+            elif name == "entrants":
+                yield from (player for team in value for player in team)
             elif name == "overruled":
                 yield from value
             elif name == "sentence":
@@ -140,6 +157,10 @@ class _Wording:
         moment = Moment.from_stored(*value)
         return "the start" if moment.at == BEGINNING else self._ctx.time_label(moment)
 
+    def entrants(self, value: list[list[int]]) -> str:
+        teams = [" + ".join(map(self.player, team)) for team in value]
+        return " and ".join(teams) if len(teams) == 2 else listed(teams, 12)
+
     def overruled(self, value: list[int]) -> str:
         return listed([self.player(player) for player in value], 4)
 
@@ -156,7 +177,7 @@ class _Wording:
         return counted(value, "match")
 
     def new_facts(self, value: dict[str, int]) -> str:
-        return ", ".join(counted(count, noun.replace("_", " ")) for noun, count in value.items() if count)
+        return ", ".join(counted(count, noun.replace("_", " ")) for noun, count in value.items() if count) or "no match"
 
     def settings(self, value: dict[str, Any]) -> str:
         return "; ".join(self._setting(name, setting) for name, setting in value.items())

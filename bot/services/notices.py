@@ -7,16 +7,19 @@ from functools import partial
 from bot.services import challenges, people
 from bot.services.challenges import ChallengeView
 from bot.services.context import Context
+from bot.services.events import following
+from bot.services.events.state import load
+from bot.services.events.views import News
 from bot.services.matches import turns
 from bot.services.matches.lifecycle import REMINDER
 from bot.services.matches.pending import Offer
 from bot.services.matches.views import MatchView, view_of
-from bot.storage import deadlines, matches, messages, players
+from bot.storage import deadlines, matches, messages, pairings, players
 
 
 @dataclass(frozen=True)
 class Notice:
-    about: MatchView | ChallengeView | Offer
+    about: MatchView | ChallengeView | News | Offer
     channel_id: int | None
     players: list[int]  # Discord ids.
     is_for_organisers: bool
@@ -69,11 +72,28 @@ def _of_offer(ctx: Context, member_id: int, is_reminder: bool) -> Notice | None:
     return Notice(offers[0], players.offer_channel(ctx.db, member_id), [], True, is_reminder)
 
 
+def _of_pairing(ctx: Context, pairing_id: int) -> Notice | None:
+    pairing = pairings.get(ctx.db, ctx.server.id, pairing_id)
+    if pairing is None or not pairing.is_unplayed:
+        return None
+    state = load(ctx, pairing.event_id)
+    accounts = state.accounts(pairing.entrants)
+    return Notice(News(state, [pairing], False), state.event.channel_id, accounts, False, False) if accounts else None
+
+
+def _of_leavers(ctx: Context, event_id: int) -> Notice | None:
+    state = load(ctx, event_id)
+    forfeits = following.leavers_forfeits(state) if state.event.status == "running" else []
+    return Notice(News(state, forfeits, True), state.event.channel_id, [], True, False) if forfeits else None
+
+
 WHEN_DUE: dict[deadlines.Kind, Callable[[Context, int], Notice | None]] = {
     "tell match": partial(_of_match, is_reminder=False),
     "remind match": partial(_of_match, is_reminder=True),
     "tell challenge": partial(_of_challenge, is_reminder=False),
     "remind challenge": partial(_of_challenge, is_reminder=True),
+    "tell pairing": _of_pairing,
+    "tell leavers": _of_leavers,
     "tell offer": partial(_of_offer, is_reminder=False),
     "remind offer": partial(_of_offer, is_reminder=True),
 }

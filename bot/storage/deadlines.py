@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 Kind = Literal[
     "count", "challenge",
     "tell match", "remind match", "tell challenge", "remind challenge", "tell offer", "remind offer",
+    "tell pairing", "tell leavers",
 ]  # fmt: skip
 
 

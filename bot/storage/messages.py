@@ -3,7 +3,7 @@
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
-Kind = Literal["match", "challenge", "board", "stopped board"]
+Kind = Literal["match", "challenge", "board", "stopped board", "event", "round", "podium"]
 Problem = Literal["channel deleted", "message deleted", "archived", "forbidden"]
 
 

@@ -170,6 +170,7 @@ class SubmitSheet(Action, name="sheet"):
     ladder_id: int
     at: int
     written_digits: int = 0
+    event_id: int = 0
 
 
 class _OnChallenge(Action):
@@ -233,3 +234,72 @@ class TurnHistory(Action, name="history"):
     player_id: int
     ladder_id: int
     page: int
+
+
+class EventGame(_OnRequest, name="event-game"):
+    pairing_id: int  # 0 for a friendly.
+
+
+class _OnEvent(Action):
+    event_id: int
+
+
+class Join(_OnEvent, name="join"): ...
+
+
+class Leave(_OnEvent, name="leave"): ...
+
+
+class MyGame(_OnEvent, name="my-game"): ...
+
+
+class ShowTable(_OnEvent, name="event-table"):
+    page: int = 0  # 0 opens it in a new message.
+
+
+class ShowRound(_OnEvent, name="event-round"):
+    round: int
+    page: int
+
+
+class ExplainRank(_OnEvent, name="explain-rank"): ...
+
+
+class PickGuests(_OnEvent, name="pick-guests"):
+    page: int = 0  # 0 opens it in a new message.
+
+
+class AddGuests(_OnEvent, name="add-guests"):
+    page: int
+    menu: int
+
+
+class NextRound(_OnEvent, name="next-round"):
+    rematches: bool = False
+
+
+class EndEvent(_OnEvent, name="end-event"):
+    skip_unplayed: bool = False
+
+
+class TurnEvents(Action, name="events"):
+    page: int
+
+
+class _OnPairing(Action):
+    pairing_id: int
+
+
+class ChooseGame(_OnEvent, name="choose-game"):
+    menu: int
+
+
+class ReportPairing(_OnPairing, name="report-pairing"):
+    result: Result
+    side: Side | None = None
+
+
+class AskPairingScore(_OnPairing, name="ask-pairing-score"): ...
+
+
+class SayPairingScore(_OnPairing, name="say-pairing-score"): ...

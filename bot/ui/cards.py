@@ -18,6 +18,7 @@ BLUE, GREEN, AMBER, RED, GREY = 0x5865F2, 0x2DA562, 0xF0B232, 0xDA373C, 0x80848E
 _TITLE, _DESCRIPTION, _FIELD, _FOOTER, _WHOLE, _LABEL = 256, 4096, 1024, 400, 6000, 80
 
 
+MOST_OPTIONS = 25
 MOST_MENTIONS = 80  # As many as a message's 2,000 characters hold.
 
 
@@ -27,11 +28,35 @@ class Button(NamedTuple):
     style: ButtonStyle = ButtonStyle.secondary
     disabled: bool = False
 
+    def item(self, row: int) -> discord.ui.Item[Any]:
+        label, custom_id = inert(self.label)[:_LABEL], self.action.custom_id
+        return discord.ui.Button(label=label, custom_id=custom_id, style=self.style, disabled=self.disabled, row=row)
+
+
+class Menu(NamedTuple):
+    """It fills a row by itself."""
+
+    placeholder: str
+    action: Action
+    options: Sequence[tuple[str, int]]  # Each a label and a value; at most MOST_OPTIONS.
+    many: bool = False
+
+    def item(self, row: int) -> discord.ui.Item[Any]:
+        return discord.ui.Select(
+            custom_id=self.action.custom_id,
+            placeholder=inert(self.placeholder)[:_LABEL],
+            options=[
+                discord.SelectOption(label=inert(label)[:_LABEL] or "…", value=str(v)) for label, v in self.options
+            ],
+            max_values=len(self.options) if self.many else 1,
+            row=row,
+        )
+
 
 @dataclass(frozen=True)
 class Reply:
     embed: discord.Embed
-    rows: Sequence[Sequence[Button]] = ()
+    rows: Sequence[Sequence[Button | Menu]] = ()
     private: bool = False
     ping: Sequence[int] = ()
     ping_role: int | None = None
@@ -46,17 +71,9 @@ class Reply:
         if not any(self.rows):
             return None
         view = discord.ui.View(timeout=None)
-        for row, buttons in enumerate(filter(None, self.rows)):
-            for label, action, style, disabled in buttons:
-                view.add_item(
-                    discord.ui.Button(
-                        label=inert(label)[:_LABEL],
-                        custom_id=action.custom_id,
-                        style=style,
-                        disabled=disabled,
-                        row=row,
-                    )
-                )
+        for row, controls in enumerate(filter(None, self.rows)):
+            for control in controls:
+                view.add_item(control.item(row))
         view.stop()  # discord.py keeps a live view in memory. Clicks are routed by their id instead.
         return view
 

@@ -53,6 +53,7 @@ _PLAYERS = [
     "`/report-guest` if they have no Discord account",
     "`/leaderboard`, `/profile`, `/history`, `/versus`",
     "`/challenge` someone, or ask whom to play",
+    "`/event show` has tonight's pairings and table",
     "`/pending` lists what waits for you",
     "`/match` shows the working of any result",
     "`/privacy` exports or erases your data",
@@ -61,6 +62,7 @@ _CALCULATORS = ["`/elo 1500 1600 win` explains one game", "`/calc` has events, F
 _ORGANISERS = [
     "Nothing needs setting up, though `/server settings` should know your time zone",
     "`/import` your spreadsheet, or `/sheet` a club night",
+    "`/event create` pairs a club night or a tournament",
     "`/record` a match, for guests too",
     "`/fix` any mistake, however old",
     "`/player`, `/ladder`, `/season`, `/export`",

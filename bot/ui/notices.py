@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from bot.services.challenges import ChallengeView
+from bot.services.events.views import News
 from bot.services.matches.views import MatchView
 from bot.services.notices import Notice
 from bot.storage.messages import Problem
 from bot.ui import actions
 from bot.ui.cards import AMBER, Button, Reply, card
 from bot.ui.matches.wording import offer_line, sentence, status_line
-from bot.ui.text import bold
+from bot.ui.text import bold, escape
 
 MOST_LINES = 8
 MOST_PEOPLE = 20
@@ -27,6 +28,11 @@ def _lines(server_id: int, notice: Notice) -> list[str]:
     if isinstance(about, ChallengeView):
         challenger, opponent = bold(about.challenger.name), bold(about.opponent.name)
         return [f"{opponent} accepted the {linked('challenge')} of {challenger}. Play, then report it there."]
+    if isinstance(about, News):
+        event, games = bold(about.state.event.name), escape(about.state.labels(about.pairings)[:400])
+        if about.is_of_leavers:
+            return [f"Someone has left {event} with a game open ({games}). `/event next` confirms the forfeit."]
+        return [f"{event} has a new game for you: {games}. Report it with **My game**."]
     return [offer_line(*about)]
 
 
@@ -37,6 +43,9 @@ def notice_message(server_id: int, notices: Sequence[Notice]) -> Reply:
     title = "Still waiting" if all(notice.is_reminder for notice in notices) else "Your move"
     people = list(dict.fromkeys(account for notice in notices for account in notice.players))
     buttons = [Button("What waits for me", actions.OpenPending())]
+    paired = [n.about.state.event.id for n in notices if isinstance(n.about, News) and not n.about.is_of_leavers]
+    if paired:
+        buttons.insert(0, Button("My game", actions.MyGame(paired[0])))
     return Reply(card(title, lines, colour=AMBER), [buttons], ping=people[:MOST_PEOPLE])
 
 

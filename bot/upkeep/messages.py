@@ -8,12 +8,16 @@ import discord
 
 from bot.services import challenges
 from bot.services.context import Context, Runner
+from bot.services.events import ending
+from bot.services.events import views as event_views
+from bot.services.events.state import State, load
 from bot.services.matches import views
 from bot.services.viewing import leaderboards
 from bot.storage import messages
 from bot.storage.messages import Kind, Message, Problem
 from bot.ui.cards import Reply
 from bot.ui.challenges import challenge_message
+from bot.ui.events import messages as event_messages
 from bot.ui.matches.message import match_message
 from bot.ui.responding import BAD_BODY_CODES, is_passing
 from bot.ui.tables import live_board, stopped_board
@@ -32,7 +36,10 @@ MATCH = Followed("match", views.for_its_message, match_message)
 CHALLENGE = Followed("challenge", challenges.view, challenge_message)
 BOARD = Followed("board", leaderboards.leaderboard, live_board)
 STOPPED_BOARD = Followed("stopped board", Context.ladder, stopped_board)
-_EVERY: tuple[Followed[Any], ...] = (MATCH, CHALLENGE, BOARD, STOPPED_BOARD)
+EVENT: Followed[State] = Followed("event", load, event_messages.event_card)
+ROUND = Followed("round", event_views.round_page, event_messages.round_page)
+PODIUM = Followed("podium", ending.podium, event_messages.podium)
+_EVERY: tuple[Followed[Any], ...] = (MATCH, CHALLENGE, BOARD, STOPPED_BOARD, EVENT, ROUND, PODIUM)
 _BY_KIND = {followed.kind: followed for followed in _EVERY}
 _PROBLEMS: dict[int, Problem] = {
     10003: "channel deleted",

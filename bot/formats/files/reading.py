@@ -6,13 +6,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime, time
 from itertools import pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from bot.errors import Refusal
 from bot.formats.dates import When
 from bot.formats.lineups import Sides
 from bot.ladder.facts import Reset
 from bot.ratings.system import System
+
+if TYPE_CHECKING:
+    from bot.formats.files.trf import Tournament
 
 MAX_FILE_BYTES = 50 << 20
 MAX_ROWS = 250_000
@@ -69,6 +72,7 @@ class Reading:
     unit: str = "Row"  # What the file's own program calls the things that are numbered.
     caveat: str = ""  # Ends every refusal.
     rows: list[FileRow] = field(default_factory=list)
+    tournament: "Tournament | None" = None
     notes: list[str] = field(default_factory=list)
     left_out: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 

@@ -13,7 +13,7 @@ import clevercsv
 
 from bot.errors import Refusal, quoted
 from bot.formats.dates import Order
-from bot.formats.files import columns, pgn, table, workbook
+from bot.formats.files import columns, pgn, table, trf, workbook
 from bot.formats.files.columns import Layout
 from bot.formats.files.reading import MAX_ROWS, Reading, check_rows, check_size
 from bot.formats.files.table import Cells
@@ -55,6 +55,9 @@ def read_file(data: bytes, hints: Hints, today: date) -> Reading:
                 "save it as CSV UTF-8, or set the encoding option (cp1252 for Western Europe and the Americas)."
             )
             reading.notes.append(reading.caveat)
+        if trf.is_trf(text):
+            reading.tournament = trf.read_trf(text, hints.dates, today, reading)
+            return reading
         if pgn.is_pgn(text):
             reading.notes.append("PGN")
             pgn.read_pgn(text, today, reading)

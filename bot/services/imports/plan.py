@@ -1,7 +1,7 @@
 """From a file's rows to the facts that the ladder lacks. New names become guests on the way."""
 
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Callable
 from datetime import datetime
 
 from bot.errors import Refusal, quoted
@@ -41,7 +41,9 @@ class Plan:
         self._room = people.MAX_PLAYERS - players.count(ctx.db, ctx.server.id)
         self._records: dict[str, Player] = {}
         self._starts: dict[int, float] = {}
+        self._entered: set[int] = set()  # Players who are needed although they may have no game.
         self.guests: list[Player] = []
+        self.sure: dict[int, int] = {}  # Rows that are on the ladder already, each with its match's number.
         self.names: dict[int, str] = {}
         self.games: list[Game] = []
         self.rulings: list[tuple[int, Ruling]] = []  # Each with its row's number.
@@ -107,6 +109,16 @@ class Plan:
             self._records[name] = record
         return self._records[name]
 
+    def player(self, name: str) -> Player:
+        record = self._record(name)
+        self._entered.add(record.id)
+        return record
+
+    def leave_out(self, reason: str, rows: list[int]) -> None:
+        if rows:
+            self.skipped[reason], gone = rows, set(rows)
+            self.games = [game for game in self.games if game.key not in gone]
+
     def _add(self, row: FileRow) -> None:
         fact = row.fact
         if isinstance(fact, GameRow):
@@ -134,14 +146,21 @@ class Plan:
         }
         people.offer_new_guests(self._ctx, self.guests, met)
 
-    def drop_repeats(self, keep_sure: bool = False, keep_likely: Container[int] = ()) -> None:
-        """`keep_likely` holds the rows that the organiser says are other games."""
+    def drop_repeats(
+        self, is_another: Callable[[int, int], bool], keep_sure: bool = False, keep_likely: bool = False
+    ) -> None:
+        """`is_another` knows of a row and a match's number that they are not one game."""
         ctx = self._ctx
         self._offer_links()
         forgotten = [player.id for player in players.of_server(ctx.db, ctx.server.id) if player.forgotten]
         who = Identities(ctx, [*forgotten, *(guest.id for guest in self.guests)] if forgotten else ())
         found = {} if keep_sure else same_game.repeats(ctx, self.ladder, self.games, who, dated=self.dated)
-        found = {row: repeat for row, repeat in found.items() if repeat.is_sure or row not in keep_likely}
+        found = {
+            row: repeat
+            for row, repeat in found.items()
+            if (repeat.is_sure or not keep_likely) and not is_another(row, repeat.match_number)
+        }
+        self.sure = {row: repeat.match_number for row, repeat in found.items() if repeat.is_sure}
         self.doubts = [
             (g, found[g.key].match_number) for g in self.games if g.key in found and not found[g.key].is_sure
         ]
@@ -154,7 +173,7 @@ class Plan:
         self.has_repeats = bool(known)
         self.games = [game for game in self.games if game.key not in known]
         self.rulings = [(row, ruling) for row, ruling in self.rulings if row not in known]
-        needed = {player for game in self.games for player in game.lineup.players}
+        needed = self._entered | {player for game in self.games for player in game.lineup.players}
         needed |= {ruling.player for _, ruling in self.rulings if isinstance(ruling, RatingSet)}
         self.names = {record.id: record.name for record in self._records.values()}
         players.discard(self._ctx.db, [guest.id for guest in self.guests if guest.id not in needed])

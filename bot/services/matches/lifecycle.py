@@ -6,6 +6,7 @@ from bot.ladder.facts import END, FOUNDING, Lineup, Moment
 from bot.ratings.system import DAY, HOUR, MINUTE
 from bot.services import challenges, people
 from bot.services.context import Context
+from bot.services.events import following
 from bot.services.matches import turns
 from bot.services.rerating import RECENT_MESSAGES, rerate
 from bot.storage import deadlines, matches, messages, players
@@ -33,6 +34,7 @@ def changed(
     for old, new in changes:
         ctx.touch("match", new.id)
         _keep_deadlines(ctx, ladder, old, new)
+        following.follow_match(ctx, old, new)
     ctx.returning += people.welcome_back(ctx, played)
     challenges.follow(ctx)
 
@@ -66,6 +68,7 @@ def players_changed(ctx: Context) -> None:
             deadlines.clear(ctx.db, match.id, "count")  # Their silence is no consent.
         _keep_deadlines(ctx, ctx.ladder(match.ladder_id), match, matches.by_id(ctx.db, match.id))
     challenges.follow(ctx)
+    following.follow_players(ctx)
 
 
 def add_counted(ctx: Context, ladder: Ladder, new: Sequence[NewMatch], origin: Origin, since: int = END) -> None:

@@ -13,11 +13,14 @@ from bot.services import challenges, changes, people, requests
 from bot.services.changes import Attempt, Change, ChangeResult
 from bot.services.context import Context, Who
 from bot.services.deeds import Kind, deed, result_of
+from bot.services.events import following
+from bot.services.events.state import State, load, load_running, open_pairings
 from bot.services.matches import confirming, lifecycle, same_game
 from bot.services.matches.views import MatchRef, MatchView, find_match, message_view, view_of
-from bot.storage import matches, rulings, trails
+from bot.storage import matches, pairings, rulings, trails
 from bot.storage.ladders import Ladder
-from bot.storage.matches import NewMatch, Origin
+from bot.storage.matches import Match, NewMatch, Origin
+from bot.storage.pairings import Pairing
 
 MAX_WAITING_REPORTS = 20
 MOST_CANDIDATES = 9
@@ -30,6 +33,8 @@ class Entry(requests.OnLadder, requests.AtTime):
     points: tuple[float, ...] | None = None  # Where they are not those of a score.
     side: Side | None = None
     is_record: bool = False
+    pairing_id: int | None = None  # An event's game.
+    is_friendly: bool = False  # Its author has said that it is none.
     after_entry: int = 0  # A rematch, or a challenge's game, is known to be none of the matches up to this one.
 
 
@@ -39,7 +44,49 @@ class MaybeRepeat:
     request_id: int
 
 
-Entered = MatchView | MaybeRepeat | Attempt
+@dataclass(frozen=True)
+class MaybeEventGame:
+    pairings: list[tuple[State, Pairing]]
+    request_id: int
+
+
+Entered = MatchView | MaybeRepeat | MaybeEventGame | Attempt
+
+
+def open_pairing(ctx: Context, pairing_id: int) -> Pairing:
+    pairing = pairings.get(ctx.db, ctx.server.id, pairing_id)
+    if pairing is None or pairing.round > load_running(ctx, pairing.event_id).event.posted:
+        raise Refusal("That pairing has been changed or taken back. Press My game for the one that holds.")
+    if pairing.game:
+        raise Refusal(f"That game is reported already, as #{pairing.game.number}. /pending shows if it waits for you.")
+    if pairing.verdict:
+        raise Refusal("That game is entered as a forfeit. If it was played, ask an organiser for /event result.")
+    return pairing
+
+
+def book(ctx: Context, pairing_id: int | None, match: Match) -> None:
+    if pairing_id:
+        pairing = open_pairing(ctx, pairing_id)
+        following.link(ctx, load_running(ctx, pairing.event_id), pairing, match)
+        following.refresh(ctx, pairing.event_id, [pairing])
+        ctx.touch("match", match.id)
+
+
+def _question(ctx: Context, entry: Entry, ladder: Ladder, game: same_game.Game) -> MaybeRepeat | MaybeEventGame | None:
+    pairing = open_pairing(ctx, entry.pairing_id) if entry.pairing_id else None
+    if not (pairing or entry.is_friendly):
+        known = people.by_ids(ctx, game.lineup.players)
+        sides = [[known[player].counts_as for player in side] for side in game.lineup.sides]
+        if found := open_pairings(ctx, ladder, sides):
+            return MaybeEventGame(found[:4], requests.hold(ctx, entry))
+    earlier = same_game.candidates(ctx, ladder, game, max(entry.after_entry, pairing.after_entry if pairing else 0))
+    if pairing:
+        earlier = [match for match in earlier if not pairings.of_match(ctx.db, match.id)]
+    if not earlier:
+        return None
+    # If it is none of these, it may still be one that is entered while the question stands.
+    entry = entry.model_copy(update={"after_entry": max(match.entry for match in earlier)})
+    return MaybeRepeat([view_of(ctx, match) for match in earlier[:MOST_CANDIDATES]], requests.hold(ctx, entry))
 
 
 def game_of(ctx: Context, entry: Entry, ladder: Ladder) -> same_game.Game:
@@ -57,11 +104,14 @@ def game_of(ctx: Context, entry: Entry, ladder: Ladder) -> same_game.Game:
         people.offer_links(ctx, newcomers, lineup.players)
     score = checked_score(entry.score, lineup.shape.seats[0].outcome)
     home = HOME_SIDES[entry.side] if entry.side else None
+    if home is None and entry.pairing_id and (pairing := pairings.get(ctx.db, ctx.server.id, entry.pairing_id)):
+        sides = [[record.counts_as for record in side] for side in records]
+        home = load(ctx, pairing.event_id).home_in(pairing, sides)
     lineup = lineup._replace(home=home, points=entry.points or points_of(score))
     return same_game.Game(0, None, ctx.moment(entry.when), lineup, score)
 
 
-def _numbered(ctx: Context, game: same_game.Game) -> NewMatch:
+def numbered(ctx: Context, game: same_game.Game) -> NewMatch:
     entry_number, number = ctx.take_numbers(1, 1)
     return NewMatch(number, entry_number, game.moment, game.lineup, game.score)
 
@@ -86,11 +136,8 @@ def enter(ctx: Context, entry: Entry) -> Entered:
     played = any(record.counts_as == me.counts_as for record in records)
     if not played:
         ctx.require_organiser("report a match that they did not play in")
-    earlier = same_game.candidates(ctx, ladder, game, entry.after_entry)
-    if earlier:
-        # If it is none of these, it may still be one that is entered while the question stands.
-        entry = entry.model_copy(update={"after_entry": max(match.entry for match in earlier)})
-        return MaybeRepeat([view_of(ctx, match) for match in earlier[:MOST_CANDIDATES]], requests.hold(ctx, entry))
+    if question := _question(ctx, entry, ladder, game):
+        return question
     if age:
         return changes.attempt(ctx, RecordOld(entry=entry))
 
@@ -103,7 +150,8 @@ def enter(ctx: Context, entry: Entry) -> Entered:
             f"You have {MAX_WAITING_REPORTS} reports waiting. Have them confirmed, or cancel some in /pending."
         )
     origin = Origin("waiting", ctx.now, me.id, ctx.caller.channel_id)
-    match = lifecycle.add_report(ctx, ladder, _numbered(ctx, game), origin, me.counts_as if played else None)
+    match = lifecycle.add_report(ctx, ladder, numbered(ctx, game), origin, me.counts_as if played else None)
+    book(ctx, entry.pairing_id, match)
     if by_organiser:
         confirming.log_action(ctx, deed(Kind.RECORD, new_match=match.number, result=result_of(match)))
     return confirming.count(ctx, match, match) if at_once else message_view(ctx, match)
@@ -113,6 +161,12 @@ def another_game(ctx: Context, request_id: int) -> Entered:
     entry = requests.recall(ctx, request_id, Entry)
     requests.claim(ctx, request_id)
     return enter(ctx, entry)
+
+
+def event_game_or_friendly(ctx: Context, request_id: int, pairing_id: int | None) -> Entered:
+    entry = requests.recall(ctx, request_id, Entry)
+    requests.claim(ctx, request_id)
+    return enter(ctx, entry.model_copy(update={"pairing_id": pairing_id, "is_friendly": pairing_id is None}))
 
 
 def rematch_of(ctx: Context, which: MatchRef) -> tuple[MatchView, int]:
@@ -157,7 +211,8 @@ class RecordOld(Change):
         ladder = ctx.ladder(self.entry.ladder, in_play=True)
         game = game_of(ctx, self.entry, ladder)
         alike = len(same_game.candidates(ctx, ladder, game))  # If Apply finds one more, it is this preview's twin.
-        new = _numbered(ctx, game)
+        new = numbered(ctx, game)
         lifecycle.add_counted(ctx, ladder, [new], Origin("counted", ctx.now, people.me(ctx)))
+        book(ctx, self.entry.pairing_id, find_match(ctx, new.number))
         result = result_of(find_match(ctx, new.number), dated=True)
         return ChangeResult(deed(Kind.RECORD, new_match=new.number, result=result, alike=alike))

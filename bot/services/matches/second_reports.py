@@ -44,6 +44,8 @@ def is_same_game(ctx: Context, request_id: int, which: MatchRef) -> Entered:
         return _with_other_players(ctx, request_id, match)
     seat = None if entry.is_record else _own_seat(ctx, who, match.lineup)
     said = _as_correction(game, order, seat or 0)
+    if entry.pairing_id:
+        _take_for_the_event(ctx, entry.pairing_id, match, said)
     if not (disputes.is_same_ending(match, said) or (match.is_open and seat is not None)):
         if not ctx.is_organiser:
             raise Refusal(
@@ -56,6 +58,15 @@ def is_same_game(ctx: Context, request_id: int, which: MatchRef) -> Entered:
     if isinstance(answer, MatchView):
         answer.unsaved = _unsaved(ctx, game, said, answer.match)
     return answer
+
+
+def _take_for_the_event(ctx: Context, pairing_id: int, match: Match, said: Correction) -> None:
+    """One player alone cannot turn a friendly into an event's game, unless the other has yet to confirm it."""
+    if not (ctx.is_organiser or (match.is_open and people.me(ctx) == match.reporter)):
+        raise Refusal(f"#{match.number} was entered as a friendly. An organiser can take it up with /event result.")
+    if not disputes.is_same_ending(match, said):
+        raise Refusal(f"#{match.number} has another result. Have that mended first, or press Another game.")
+    reporting.book(ctx, pairing_id, match)
 
 
 def _with_other_players(ctx: Context, request_id: int, match: Match) -> Entered:

@@ -17,7 +17,7 @@ from bot.services.context import Context, Who
 from bot.services.log import LogLine
 from bot.services.matches.turns import Turn, turn_of
 from bot.services.viewing import leaderboards
-from bot.storage import matches, messages, rulings, standings, trails
+from bot.storage import events, matches, messages, pairings, rulings, standings, trails
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
 from bot.storage.players import Player
@@ -67,6 +67,7 @@ class MatchView:
     breakdowns: Sequence[Breakdown]
     offers: Sequence[tuple[Player, Player]]
     corrections: Sequence[LogLine] = ()
+    event: str | None = None  # The event and the round whose game it is.
     focus: int | None = None
     unsaved: Sequence[str] = ()  # What the caller gave for the same game, and the match does not hold.
     # Only on its own message:
@@ -123,7 +124,11 @@ def view_of(ctx: Context, match: Match) -> MatchView:
         breakdowns = explain(match.lineup, match.played_at, system, table)
     known = people.by_ids(ctx, filter(None, (*playing, match.reporter)))
     ladder = ctx.ladder(match.ladder_id)
-    return MatchView(match, ladder, system, ctx.server.zone, known, breakdowns, people.link_offers(ctx, playing))
+    view = MatchView(match, ladder, system, ctx.server.zone, known, breakdowns, people.link_offers(ctx, playing))
+    pairing = pairings.of_match(ctx.db, match.id)
+    if pairing and (event := events.get(ctx.db, ctx.server.id, pairing.event_id)):
+        view.event = f"{event.name}, round {pairing.round}"
+    return view
 
 
 def places_of(ctx: Context, match: Match) -> dict[int, Place]:

@@ -16,7 +16,7 @@ from bot.services.context import Context, Who
 from bot.services.deeds import Kind, deed
 from bot.services.matches import lifecycle
 from bot.services.viewing.exporting import ExportFile
-from bot.storage import audit, challenges, displays, erasing, matches, players, proposals, trails
+from bot.storage import audit, challenges, displays, erasing, events, matches, players, proposals, trails
 from bot.storage.displays import Grant
 from bot.storage.players import Player
 
@@ -66,6 +66,7 @@ def export_mine(ctx: Context) -> ExportFile:
             {"from": name_of[c.challenger], "to": name_of[c.opponent], "status": c.status}
             for c in challenges.of_player(db, ctx.server.id, player.id)
         ],
+        "events": [{"event": p.event, "final_rank": p.rank} for p in events.placings(db, ctx.server.id, player.id)],
         "roles": [str(grant.role_id) for grant in displays.grants(db, ctx.server.id) if grant.player_id in ids],
         "log": [line._asdict() for line in log.readable(ctx, lines)],
     }

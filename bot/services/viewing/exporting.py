@@ -19,12 +19,14 @@ from bot.ladder.facts import BEGINNING, FOUNDING, HOME_SIDES, Moment, RatingSet,
 from bot.ratings import registry
 from bot.ratings.games import RESULTS
 from bot.services.context import Context, LadderChoice
-from bot.storage import matches, players, rulings, standings
+from bot.services.events import exporting as event_files
+from bot.services.events.state import EventChoice, load
+from bot.storage import matches, pairings, players, rulings, standings
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
 
-What = Literal["standings", "matches"]
-Format = Literal["csv", "xlsx", "pgn"]
+What = Literal["standings", "matches", "event-pairings", "event-table"]
+Format = Literal["csv", "xlsx", "pgn", "trf"]
 
 _MATCHES = (
     "date",
@@ -40,6 +42,7 @@ _MATCHES = (
     "side",
     "record_time",
     "record_points",
+    "event",
 )
 _SIDES = {home: side for side, home in HOME_SIDES.items()}
 _PGN_RESULTS = {1.0: "1-0", 0.5: "1/2-1/2", 0.0: "0-1"}
@@ -51,10 +54,31 @@ class ExportFile(NamedTuple):
     note: str = ""
 
 
-def export(ctx: Context, what: What, file_format: Format, choice: LadderChoice) -> ExportFile:
+def _file_name(subject: str, what: What, file_format: Format) -> str:
+    return f"{re.sub('[^A-Za-z0-9]+', '-', subject).strip('-') or 'ladder'}-{what}.{file_format}"
+
+
+def _of_event(ctx: Context, what: What, file_format: Format, choice: EventChoice) -> ExportFile:
+    state = load(ctx, choice, or_newest=True)
+    name = _file_name(state.event.name, what, file_format)
+    if file_format == "trf":
+        return ExportFile(name, event_files.as_trf(ctx, state))
+    if file_format == "pgn":
+        raise Refusal("PGN is for matches. For an event, choose trf, csv or xlsx.")
+    rows = event_files.table_rows(state) if what == "event-table" else event_files.pairing_rows(state)
+    return ExportFile(name, writing.write_csv(rows) if file_format == "csv" else writing.write_xlsx(rows, what))
+
+
+def export(
+    ctx: Context, what: What, file_format: Format, choice: LadderChoice, event: EventChoice = None
+) -> ExportFile:
     ctx.require_organiser("export a ladder; /privacy export gives you your own data")
+    if what.startswith("event") or file_format == "trf":
+        return _of_event(ctx, what, file_format, event)
+    if event:
+        raise Refusal("The event option goes with event-pairings or event-table. Choose one of those.")
     ladder = ctx.ladder(choice)
-    name = f"{re.sub('[^A-Za-z0-9]+', '-', ladder.name).strip('-') or 'ladder'}-{what}.{file_format}"
+    name = _file_name(ladder.name, what, file_format)
     name_of = {player.id: player.name for player in players.of_server(ctx.db, ctx.server.id)}
     if file_format == "pgn":
         if what == "standings":
@@ -91,11 +115,14 @@ def _history_rows(ctx: Context, ladder: Ladder, name_of: dict[int, str]) -> Iter
         return fact.key if isinstance(fact, Match) else (fact.at, fact.entry)
 
     yield _MATCHES
+    event_of = pairings.event_names(ctx.db, ctx.server.id)
     played: Iterator[Match | Ruling] = matches.counted(ctx.db, ladder.id)
     for done, fact in enumerate(heapq.merge(_rulings_that_matter(ctx, ladder), played, key=order)):
         if done % 10_000 == 0:
             ctx.caller.progress(f"Writing: {done} rows")
         cells = _match_cells(fact, name_of) if isinstance(fact, Match) else _ruling_cells(fact, name_of)
+        if isinstance(fact, Match):
+            cells["event"] = event_of.get(fact.id)
         if fact.moment.at > BEGINNING:
             cells |= _time_cells(fact.moment, ctx.server.zone)
         yield [cells.get(column) for column in _MATCHES]

@@ -17,7 +17,8 @@ from bot.services import challenges, people
 from bot.services.challenges import Stakes
 from bot.services.context import Context, LadderChoice, Who
 from bot.services.viewing.paging import Page, page_of
-from bot.storage import matches, rulings, standings, trails
+from bot.storage import events, matches, rulings, standings, trails
+from bot.storage.events import Placing
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
 from bot.storage.players import Player
@@ -37,6 +38,7 @@ class Profile:
     career: Career | None
     best_win: tuple[Match, list[str]] | None  # With the names of the beaten.
     chart: charts.Chart | None
+    podiums: list[Placing]
 
 
 @dataclass(frozen=True)
@@ -89,7 +91,11 @@ def profile(ctx: Context, who: Who | None, choice: LadderChoice) -> Profile:
         beaten = [p for side in match.lineup.sides if player.id not in side for p in side]
         best_win = match, [p.name for p in people.by_ids(ctx, beaten).values()]
     place = standings.place(ctx.db, standings.scope_of(ctx.db, ladder), player.id)
-    return Profile(player, ladder, ctx.system(ladder), now, place, career, best_win, _chart(ctx, ladder, trail))
+    placings = [p for p in events.placings(ctx.db, ctx.server.id, player.id) if p.ladder_id == ladder.id]
+    podiums = [placing for placing in placings if placing.rank in ((1,) if placing.box > 1 else (1, 2, 3))]
+    return Profile(
+        player, ladder, ctx.system(ladder), now, place, career, best_win, _chart(ctx, ladder, trail), podiums
+    )
 
 
 def history(ctx: Context, who: Who | int | None, choice: LadderChoice, number: int = 1) -> History:

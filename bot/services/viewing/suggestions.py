@@ -7,18 +7,20 @@ from bot.formats.times import day_label, zone_names
 from bot.ladder import names
 from bot.ladder.facts import Moment
 from bot.services.context import Context
+from bot.services.events.state import load
 from bot.services.people import GUEST_LABEL
-from bot.storage import batches, players, rulings
+from bot.storage import batches, events, players, rulings
 
 MOST = 25
 
 
 class Typing(NamedTuple):
-    """What stands in the option so far, and in the command's `ladder` and `undo` options."""
+    """What stands in the option so far, and in the command's `ladder`, `undo` and `event` options."""
 
     text: str
     ladder: str | None
     undo: bool
+    event: str | None
 
     def among(self, known: Iterable[str]) -> list[tuple[str, str]]:
         wanted = names.key(self.text)
@@ -36,6 +38,16 @@ def for_guest(ctx: Context, typing: Typing) -> list[tuple[str, str]]:
 
 def for_ladder(ctx: Context, typing: Typing) -> list[tuple[str, str]]:
     return typing.among(ladder.name for ladder in sorted(ctx.ladders, key=lambda ladder: ladder.archived))
+
+
+def for_event(ctx: Context, typing: Typing) -> list[tuple[str, str]]:
+    known = sorted(events.of_server(ctx.db, ctx.server.id), key=lambda event: event.status != "running")
+    return typing.among(event.name for event in known)
+
+
+def for_entrant(ctx: Context, typing: Typing) -> list[tuple[str, str]]:
+    state = load(ctx, typing.event, or_newest=True)
+    return typing.among(sorted(player.name for team in state.teams.values() for player in team))
 
 
 def for_season(ctx: Context, typing: Typing) -> list[tuple[str, str]]:

@@ -159,3 +159,62 @@ ALTER TABLE ladders DROP COLUMN old_confirmation;
 
 -- JSON: the turns of an open report that people have been told of, so that nobody is told twice.
 ALTER TABLE matches ADD COLUMN told TEXT;
+
+CREATE TABLE events (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    server_id INTEGER NOT NULL REFERENCES servers ON DELETE CASCADE,
+    ladder_id INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    format TEXT NOT NULL,
+    rounds INTEGER,  -- NULL for as many as it takes
+    points TEXT NOT NULL,  -- JSON: for a win, a draw and a loss
+    box_size INTEGER NOT NULL,
+    tiebreaks TEXT NOT NULL,  -- JSON
+    started TEXT NOT NULL,  -- a date, which chooses the edition of the tie-break rules
+    channel_id INTEGER,
+    status TEXT NOT NULL CHECK (status IN ('running', 'ended', 'called off')),
+    posted INTEGER NOT NULL,  -- the newest round that has been posted
+    top_has_white INTEGER NOT NULL,
+    batch_id INTEGER  -- the import that made it
+);
+CREATE INDEX events_by_server ON events (server_id, status);
+
+CREATE TABLE entrants (
+    id INTEGER PRIMARY KEY,
+    event_id INTEGER NOT NULL REFERENCES events ON DELETE CASCADE,
+    players TEXT NOT NULL,  -- JSON: one player, or a team
+    seed INTEGER NOT NULL,  -- until the first round, the order of entry
+    box INTEGER NOT NULL,  -- 0 for none
+    is_present INTEGER NOT NULL,
+    final_rank INTEGER  -- a cache of the table, once the event has ended
+);
+CREATE INDEX entrants_by_event ON entrants (event_id, seed);
+
+-- One in a round after the event's `posted` is only planned: a bye asked for, or a pairing by hand.
+CREATE TABLE pairings (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    event_id INTEGER NOT NULL REFERENCES events ON DELETE CASCADE,
+    round INTEGER NOT NULL,
+    board INTEGER NOT NULL,  -- 0 for a bye
+    white INTEGER NOT NULL,  -- an entrant
+    black INTEGER,
+    node INTEGER,  -- its place in a bracket
+    verdict TEXT,  -- a bye or a forfeit
+    advanced TEXT,  -- the ending by which a bracket went on, which a correction may since have changed
+    after_entry INTEGER NOT NULL,  -- only a match entered after this can be its game
+    match_id INTEGER,
+    white_side INTEGER NOT NULL,  -- which of the match's sides is `white`
+    batch_id INTEGER  -- the sheet that gave the verdict
+);
+CREATE INDEX pairings_by_event ON pairings (event_id, round, board);
+CREATE INDEX pairings_by_match ON pairings (match_id) WHERE match_id IS NOT NULL;
+
+-- What one message shows of a round. Round 0 is the whole draw of an all-play-all.
+CREATE TABLE round_pages (
+    id INTEGER PRIMARY KEY,
+    event_id INTEGER NOT NULL REFERENCES events ON DELETE CASCADE,
+    round INTEGER NOT NULL,
+    part INTEGER NOT NULL,
+    is_taken_back INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX round_pages_by_event ON round_pages (event_id);

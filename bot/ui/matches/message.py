@@ -113,7 +113,7 @@ def _reply(view: MatchView, lines: list[str], rows: list[list[Button]]) -> Reply
     home = (
         None if match.lineup.home is None else f"White or home: {view.name(match.lineup.sides[match.lineup.home][0])}"
     )
-    footer = footer_of(view.ladder.name, view.system.title, home, view.when)
+    footer = footer_of(view.event, view.ladder.name, view.system.title, home, view.when)
     embed = card(
         title.format(match.number), lines, [("Log", log_lines(view.corrections[-6:]))], footer=footer, colour=colour
     )

@@ -8,7 +8,7 @@ from discord import ButtonStyle
 
 from bot.ladder.facts import Side
 from bot.ratings.games import RESULTS, Result
-from bot.services.matches.reporting import MaybeRepeat
+from bot.services.matches.reporting import MaybeEventGame, MaybeRepeat
 from bot.services.matches.views import MatchView
 from bot.ui import actions
 from bot.ui.cards import AMBER, Button, Reply, card, form
@@ -41,6 +41,16 @@ def repeat_question(question: MaybeRepeat) -> Reply:
         lines += ["", "If it is, your version confirms it, or is offered as its correction."]
     buttons.append(Button("Another game", actions.AnotherGame(question.request_id)))
     return Reply(card("Is this the same game?", lines, colour=AMBER), [buttons[:5], buttons[5:]], private=True)
+
+
+def event_question(question: MaybeEventGame) -> Reply:
+    lines, buttons = [], []
+    for state, pairing in question.pairings:
+        lines.append(f"{bold(state.event.name)}, {escape(state.label(pairing))}")
+        label = "Event game" if len(question.pairings) == 1 else state.event.name[:30]
+        buttons.append(Button(label, actions.EventGame(question.request_id, pairing.id), ButtonStyle.success))
+    buttons.append(Button("Friendly", actions.EventGame(question.request_id, 0)))
+    return Reply(card("Was this the event's game?", lines, colour=AMBER), [buttons], private=True)
 
 
 def dispute_question(view: MatchView, own_side: int) -> Reply:

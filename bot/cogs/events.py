@@ -1,0 +1,246 @@
+"""/event, and the buttons on an event's messages."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import replace
+
+from discord import Interaction
+from discord.app_commands import Range, command
+from discord.ext import commands
+
+from bot.cogs.call import Call, on_click
+from bot.cogs.options import EntrantName, EventName, LadderName, Text, described, read_teams
+from bot.cogs.previews import propose
+from bot.cogs.reports import announce
+from bot.formats.scores import parse_score
+from bot.pairing.boards import Format
+from bot.ratings.games import RESULTS
+from bot.services import changes
+from bot.services.context import Context
+from bot.services.events import entering, results, rounds, views
+from bot.services.events.creating import Created, CreateEvent
+from bot.services.events.drawing import Impasse
+from bot.services.events.ending import EndEvent
+from bot.services.events.entering import AddEntrants, RemoveEntrant
+from bot.services.events.results import EventResult, SetResult
+from bot.services.events.seating import GiveBye, Pair
+from bot.services.events.state import EventChoice, State, load
+from bot.ui import actions
+from bot.ui.cards import notice
+from bot.ui.events import private, tables
+from bot.ui.responding import explained
+from bot.upkeep.messages import EVENT
+
+_ENTRANT = "An entrant, or one of their team"
+
+
+@asynccontextmanager
+async def _with_ways_out(call: Call) -> AsyncIterator[None]:
+    try:
+        yield
+    except Impasse as impasse:
+        await call.send(replace(explained(impasse), rows=[private.ways_out(impasse)]))
+
+
+async def _next(call: Call, event: EventChoice, *, rematches: bool = False) -> None:
+    async with _with_ways_out(call):
+        with call.heavy():
+            change = await rounds.next_round(call, event, rematches=rematches)
+        await propose(call, change)
+
+
+async def _show_card(call: Call, state: State) -> None:
+    await call.show(EVENT, state.event.id, state)
+
+
+class Events(commands.GroupCog, group_name="event", group_description="Club nights and tournaments"):
+    @command(description="Organisers: start a club night or a tournament")
+    @described(
+        name="Like Club night or Championship",
+        format="How it is paired",
+        rounds="For swiss; for round-robin, twice the cycle gives return games",
+        points="For a win, a draw and a loss (default 1/0.5/0)",
+        box_size="For boxes: about how many in each (default 5)",
+        tiebreaks="In order: direct, score_difference, buchholz_cut1, buchholz, sonneborn_berger, wins",
+        like="An earlier event, whose entrants and settings are copied",
+    )
+    async def create(
+        self,
+        interaction: Interaction,
+        name: Text,
+        format: Format,
+        rounds: int | None = None,
+        points: Text | None = None,
+        box_size: int | None = None,
+        tiebreaks: Text | None = None,
+        like: EventName | None = None,
+        ladder: LadderName | None = None,
+    ) -> None:
+        call = Call(interaction)
+        # The options and the change's fields have the same names.
+        done = (await changes.submit(call, CreateEvent.model_validate(dict(iter(interaction.namespace))))).result
+        assert isinstance(done, Created)
+        await call.post(EVENT, done.event_id, await call.read(load, done.event_id))
+        if done.can_start:
+            await _next(call, done.event_id)
+
+    @command(description="Organisers: enter members, guests or teams")
+    @described(players="Names or @mentions, like: Ann, @Bob, Cy + Di")
+    async def add(self, interaction: Interaction, players: str, event: EventName | None = None) -> None:
+        call = Call(interaction)
+        await call.read(Context.require_organiser)
+        await propose(call, AddEntrants(event=event, teams=await read_teams(interaction, players)))
+
+    @command(description="Organisers: take someone out; their results stay")
+    @described(player=_ENTRANT)
+    async def remove(self, interaction: Interaction, player: EntrantName, event: EventName | None = None) -> None:
+        await propose(Call(interaction), RemoveEntrant(event=event, player=player))
+
+    @command(description="Organisers: sit someone out of a round")
+    @described(player=_ENTRANT, points="0 (the default), 0.5 or 1", round="Default: the next", undo="Take a bye back")
+    async def bye(
+        self,
+        interaction: Interaction,
+        player: EntrantName,
+        points: float = 0.0,
+        round: int | None = None,
+        event: EventName | None = None,
+        undo: bool = False,
+    ) -> None:
+        await propose(Call(interaction), GiveBye(event=event, player=player, points=points, round=round, undo=undo))
+
+    @command(name="next", description="Organisers: pair the next round, or make the draw")
+    @described()
+    async def next_round(self, interaction: Interaction, event: EventName | None = None) -> None:
+        await _next(Call(interaction), event)
+
+    @command(description="Organisers: set a pairing by hand")
+    @described(player="Who has White or home", opponent=_ENTRANT)
+    async def pair(
+        self, interaction: Interaction, player: EntrantName, opponent: EntrantName, event: EventName | None = None
+    ) -> None:
+        await propose(Call(interaction), Pair(event=event, player=player, opponent=opponent))
+
+    @command(description="Organisers: take back the newest round; no result is lost")
+    @described()
+    async def undo(self, interaction: Interaction, event: EventName | None = None) -> None:
+        await propose(Call(interaction), rounds.UndoRound(event=event))
+
+    @command(description="Organisers: enter or correct a game or a forfeit")
+    @described(player=_ENTRANT, opponent=_ENTRANT, result="The first player's result", round="If they meet twice")
+    async def result(
+        self,
+        interaction: Interaction,
+        player: EntrantName,
+        opponent: EntrantName,
+        result: EventResult,
+        score: Text | None = None,
+        event: EventName | None = None,
+        round: int | None = None,
+    ) -> None:
+        call = Call(interaction)
+        change = SetResult(event=event, player=player, opponent=opponent, result=result, score=score, round=round)
+        await announce(call, await call.write(results.enter, change))
+
+    @command(description="An event's table, pairings and results")
+    @described(round="One round's pairings, in place of the table")
+    async def show(
+        self, interaction: Interaction, event: EventName | None = None, round: Range[int, 1] | None = None
+    ) -> None:
+        call = Call(interaction)
+        if round:
+            await call.send(tables.one_round(await call.read(views.one_round, event, round)))
+            return
+        with call.heavy():
+            view = await call.read_slowly(views.table, event)
+        if view.lines:
+            await call.send(tables.overview(view))
+        else:
+            await call.post(EVENT, view.state.event.id, view.state)
+
+    @command(name="list", description="Every event, with its winner")
+    async def list_events(self, interaction: Interaction) -> None:
+        call = Call(interaction)
+        await call.send(tables.listing(*await call.read(views.listing, 1)))
+
+    @command(description="Organisers: end an event and post its podium")
+    @described(undo="Reopen it")
+    async def end(self, interaction: Interaction, event: EventName | None = None, undo: bool = False) -> None:
+        call = Call(interaction)
+        async with _with_ways_out(call):
+            await propose(call, EndEvent(event=event, undo=undo))
+
+
+class EventButtons(commands.Cog):
+    @on_click(actions.Join)
+    async def join(self, call: Call, action: actions.Join) -> None:
+        await _show_card(call, await call.write(entering.join, action.event_id))
+
+    @on_click(actions.Leave)
+    async def leave(self, call: Call, action: actions.Leave) -> None:
+        state = await call.write(entering.leave, action.event_id)
+        await _show_card(call, state)
+        if any(call.person.discord_id in state.accounts(pairing.entrants) for pairing in state.unplayed):
+            await call.send(notice("You have a game open. Report it if you played; otherwise it becomes a forfeit."))
+
+    @on_click(actions.MyGame)
+    async def my_game(self, call: Call, action: actions.MyGame) -> None:
+        await call.send(private.my_game(await call.read(views.my_games, action.event_id)))
+
+    @on_click(actions.ChooseGame)
+    async def choose_game(self, call: Call, action: actions.ChooseGame) -> None:
+        await call.update(private.my_game(await call.read(views.my_games, action.event_id), *call.chosen))
+
+    @on_click(actions.ReportPairing)
+    async def report(self, call: Call, action: actions.ReportPairing) -> None:
+        entered = await call.write(results.report, action.pairing_id, action.result, None, action.side)
+        await announce(call, entered, in_place=True)
+
+    @on_click(actions.AskPairingScore)
+    async def ask_score(self, call: Call, action: actions.AskPairingScore) -> None:
+        await call.responder.open(private.score_form(action.pairing_id))
+
+    @on_click(actions.SayPairingScore)
+    async def say_score(self, call: Call, action: actions.SayPairingScore) -> None:
+        result = RESULTS[parse_score(call.typed).outcome]
+        await announce(call, await call.write(results.report, action.pairing_id, result, call.typed), in_place=True)
+
+    @on_click(actions.ShowTable)
+    async def show_table(self, call: Call, action: actions.ShowTable) -> None:
+        with call.heavy():
+            reply = tables.table(await call.read_slowly(views.table, action.event_id, action.page))
+        await (call.update(reply) if action.page else call.send(replace(reply, private=True)))
+
+    @on_click(actions.ShowRound)
+    async def show_round(self, call: Call, action: actions.ShowRound) -> None:
+        view = await call.read(views.one_round, action.event_id, action.round or None, action.page)
+        await call.update(tables.one_round(view))
+
+    @on_click(actions.ExplainRank)
+    async def explain_rank(self, call: Call, action: actions.ExplainRank) -> None:
+        with call.heavy():
+            await call.send(tables.explanation(*await call.read_slowly(views.line_of, action.event_id, *call.chosen)))
+
+    @on_click(actions.TurnEvents)
+    async def turn_events(self, call: Call, action: actions.TurnEvents) -> None:
+        await call.update(tables.listing(*await call.read(views.listing, action.page)))
+
+    @on_click(actions.PickGuests)
+    async def pick_guests(self, call: Call, action: actions.PickGuests) -> None:
+        picker = private.guest_picker(*await call.read(entering.guests_to_pick, action.event_id, action.page))
+        await (call.update if action.page else call.send)(picker)
+
+    @on_click(actions.AddGuests)
+    async def add_guests(self, call: Call, action: actions.AddGuests) -> None:
+        outcome = await changes.submit(call, AddEntrants(event=action.event_id, teams=tuple(zip(call.chosen))))
+        event, page, guests = await call.read(entering.guests_to_pick, action.event_id, action.page)
+        await call.update(private.guest_picker(event, page, guests, outcome.summary))
+
+    @on_click(actions.NextRound)
+    async def next_round(self, call: Call, action: actions.NextRound) -> None:
+        await _next(call, action.event_id, rematches=action.rematches)
+
+    @on_click(actions.EndEvent)
+    async def end(self, call: Call, action: actions.EndEvent) -> None:
+        async with _with_ways_out(call):
+            await propose(call, EndEvent(event=action.event_id, skip_unplayed=action.skip_unplayed))

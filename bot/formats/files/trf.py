@@ -1,0 +1,216 @@
+"""FIDE's tournament report file. gacrux reads it; what TRF has no place for goes in a comment of ours."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from bot.errors import Refusal, quoted
+from bot.formats.dates import Order, column_order, read_date
+from bot.formats.files.reading import FileRow, GameRow, Reading
+from bot.formats.lineups import parse_side, write_side
+from bot.ladder import names
+from bot.pairing import fide
+from bot.pairing.boards import MOST_ENTRANTS, MOST_ROUNDS, Board, Ending, Format, Points, TieBreak, totals
+from bot.pairing.table import DEFAULT_TIEBREAKS
+from bot.ratings.figures import counted, whole
+from bot.ratings.games import SCORES
+from bot.ratings.shape import places_for
+
+_OURS = "### Club Ladder "
+_FIRST_ROUND, _ROUND_WIDTH = 91, 10  # Columns of a player's line, counted from 0.
+_MOST_LINES = 4 * MOST_ENTRANTS
+_CODES: dict[Ending | None, str] = {
+    "win": "1", "draw": "=", "loss": "0", "forfeit-win": "+", "forfeit-loss": "-", "double-forfeit": "-",
+    "bye": "U", "full-bye": "F", "half-bye": "H", "zero-bye": "Z", None: " ",
+}  # fmt: skip
+_KINDS: dict[Format, str] = {"swiss": "Individual: Swiss-System", "round-robin": "Individual: Round-Robin"}
+
+
+class Extras(BaseModel):
+    """Lists go by start number, and a game is keyed by its round and White's start number."""
+
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    format: Format = "swiss"
+    rounds: int | None = Field(default=None, ge=1, le=MOST_ROUNDS)
+    posted: int = Field(default=0, ge=0, le=MOST_ROUNDS * 2)
+    points: Points = Points()
+    tiebreaks: tuple[TieBreak, ...] = Field(default=(), max_length=6)
+    teams: list[tuple[str, ...]] = []
+    boxes: list[int] = []
+    boards: dict[str, int] = {}
+    nodes: dict[str, int] = {}
+    advanced: dict[str, Ending] = {}
+    scores: dict[str, tuple[float, float]] = {}
+
+
+def key(board: Board) -> str:
+    return f"{board.round}:{board.white}"
+
+
+@dataclass(frozen=True)
+class Tournament:
+    """Entrants are start numbers, from 1."""
+
+    name: str
+    started: date | None
+    top_has_white: bool
+    boards: list[Board]
+    absent: set[int]
+    extras: Extras
+
+
+def is_trf(text: str) -> bool:
+    return bool(re.search(r"(?m)^001 [ 0-9]{3}[0-9] .{70}", text[:200_000]))
+
+
+def _field(lines: list[str], code: str) -> str:
+    return next((line[4:] for line in lines if line.startswith(code)), "")
+
+
+def _start(lines: list[str], order: Order | None, today: date) -> date | None:
+    text = _field(lines, "042").strip()
+    day = read_date(text, order or column_order([(1, text)], today) or "day-first", today)
+    if text and not day:
+        raise Refusal(f"I could not read the start date {quoted(text)} in line 042. Write it like 2026/03/14.")
+    return day
+
+
+def _round_days(lines: list[str], today: date) -> dict[int, date | None]:
+    written = re.findall(r"([0-9]{2})/([0-9]{2})/([0-9]{2})", _field(lines, "132"))
+    centuries = ["20" if int(year) <= today.year % 100 else "19" for year, _, _ in written]
+    days = [
+        read_date(century + "-".join(day), "day-first", today) for century, day in zip(centuries, written, strict=True)
+    ]
+    return dict(enumerate(days, 1))
+
+
+def _blank_results(players: list[str]) -> set[tuple[int, int]]:
+    return {
+        ((start - _FIRST_ROUND) // _ROUND_WIDTH + 1, int(line[4:8]))
+        for line in players
+        for start in range(_FIRST_ROUND, len(line), _ROUND_WIDTH)
+        if not line[start + 7 : start + 8].strip() and line[4:8].strip().isdecimal()
+    }
+
+
+def _extras(lines: list[str], report: fide.Report, boards: list[Board]) -> Extras:
+    if ours := next((line.removeprefix(_OURS) for line in lines if line.startswith(_OURS)), None):
+        try:
+            extras = Extras.model_validate_json(ours)
+        except ValidationError:
+            extras = Extras()
+        if len(extras.teams) != len(report.names) or len(extras.boxes) != len(extras.teams) or not all(extras.teams):
+            raise Refusal(f"The line that begins {_OURS.strip()} no longer fits the file. Delete it.")
+        return extras
+    kind: Format = "round-robin" if "robin" in report.kind.casefold() else "swiss"
+    posted = max((board.round for board in boards if board.black), default=0)
+    return Extras.model_construct(
+        format=kind,
+        rounds=max(report.rounds, posted) if _field(lines, "XXR") or _field(lines, "142") else None,
+        posted=posted,
+        points=report.points,
+        tiebreaks=DEFAULT_TIEBREAKS[kind],
+        teams=[parse_side(report.names[number]) or (f"Player {number}",) for number in sorted(report.names)],
+        boxes=[0] * len(report.names),
+    )
+
+
+def _points_line(points: Points) -> str:
+    return f"162  W{points.win:4.1f}    D{points.draw:4.1f}    L{points.loss:4.1f}    A 0.0    P{points.win:4.1f}"
+
+
+def _report(lines: list[str], blanks: set[tuple[int, int]], reading: Reading) -> fide.Report:
+    """gacrux works out what a win is worth from the players' totals, which a file in mid-event may not have kept."""
+    try:
+        return fide.read_report("\n".join(lines), blanks)
+    except Refusal:
+        untotalled = [f"{line[:80]}    {line[84:]}" if line.startswith("001") else line for line in lines]
+        report = fide.read_report("\n".join(untotalled), blanks)
+    reading.notes.append("Its totals do not add up from its results, so they are worked out again")
+    return report
+
+
+def _renumbered(report: fide.Report) -> tuple[list[Board], set[int]]:
+    """A file may skip start numbers."""
+    new = {old: number for number, old in enumerate(sorted(report.names), 1)}
+    seats = Counter((board.round, entrant) for board in report.boards for entrant in board.entrants)
+    for (number, entrant), times in seats.items():
+        if times > 1 or entrant not in new:
+            raise Refusal(f"In round {number}, the lines of player {entrant} and of an opponent disagree. Mend them.")
+    boards = [b._replace(white=new[b.white], black=b.black and new[b.black]) for b in report.boards]
+    return boards, {new[number] for number in report.absent}
+
+
+def read_trf(text: str, order: Order | None, today: date, reading: Reading) -> Tournament:
+    """Each played game becomes a row, numbered by its place among the boards."""
+    lines = [line.rstrip() for line in re.split("[\r\n]+", text, maxsplit=_MOST_LINES)]
+    players = [line for line in lines if line.startswith("001")]
+    longest = _FIRST_ROUND + _ROUND_WIDTH * MOST_ROUNDS * 2
+    if len(players) > MOST_ENTRANTS or len(lines) > _MOST_LINES or max(map(len, players)) > longest:
+        raise Refusal(f"An event holds at most {MOST_ENTRANTS} entrants and {MOST_ROUNDS} rounds. Import a section.")
+    # gacrux would also work out the table from what it is told about tie-breaks and ratings, which we do not use.
+    wanted = [
+        line
+        for line in lines
+        if line[:3] in ("001", "012", "013", "092", "142", "152", "162", "310") or line[:2] == "XX"
+    ]
+    report = _report(wanted, _blank_results(players), reading)
+    boards, absent = _renumbered(report)
+    extras, started, days = _extras(lines, report, boards), _start(lines, order, today), _round_days(lines, today)
+    extras.teams = [tuple(map(names.clean, team)) for team in extras.teams]
+    boards.sort(key=lambda board: (board.round, extras.boards.get(key(board), 0)))
+    first_colour = _field(lines, "XXC") + _field(lines, "152")
+    top = next((board for board in boards if board.black and board.round == 1), None)
+    top_has_white = (
+        top.white < (top.black or 0) if top and 1 in top.entrants else not re.search(r"(?i)\bb", first_colour)
+    )
+    reading.unit = "Game"
+    reading.notes.append(f"TRF: {counted(len(players), 'entrant')}, {counted(extras.posted, 'round')}")
+    for number, board in enumerate(boards, 1):
+        if board.black and board.ending in SCORES:
+            sides = extras.teams[board.white - 1], extras.teams[board.black - 1]
+            home = None if extras.nodes else 0
+            game = GameRow(sides, places_for(SCORES[board.ending]), None, home, extras.scores.get(key(board)))
+            reading.rows.append(FileRow(number, days.get(board.round) or started, game))
+    name = names.tidy(_field(lines, "012"))[: names.MAX_LENGTH] or "Tournament"
+    return Tournament(name, started, top_has_white, boards, absent, extras)
+
+
+def _cell(board: Board | None, entrant: int, is_posted: bool) -> str:
+    if board is None:
+        return "0000 - Z" if is_posted else " " * 8
+    if board.black is None:
+        return f"0000 - {_CODES[board.ending]}"
+    return (
+        f"{board.opponent_of(entrant):>4} {'w' if board.white == entrant else 'b'} {_CODES[board.ending_for(entrant)]}"
+    )
+
+
+def write_trf(tournament: Tournament, ranks: Mapping[int, int], ratings: Mapping[int, float]) -> bytes:
+    extras = tournament.extras
+    lines = [
+        f"012 {tournament.name}",
+        f"042 {tournament.started:%Y/%m/%d}",
+        f"062 {len(extras.teams)}",
+        f"092 {_KINDS.get(extras.format, extras.format)}",
+        f"XXR {max(extras.rounds or 0, extras.posted)}",
+        f"XXC {'white1' if tournament.top_has_white else 'black1'}",
+    ]
+    if extras.points != Points():
+        lines.append(_points_line(extras.points))
+    if tournament.absent:
+        lines.append(f"XXZ {' '.join(map(str, sorted(tournament.absent)))}")
+    seats = {(board.round, entrant): board for board in tournament.boards for entrant in board.entrants}
+    scored = totals(ranks, tournament.boards, extras.points)
+    rounds = range(1, max((board.round for board in tournament.boards), default=0) + 1)
+    for number, team in enumerate(extras.teams, 1):
+        about = f"001 {number:>4}      {write_side(team)[:33]:<33} {whole(ratings[number]):>4}"
+        cells = [_cell(seats.get((n, number)), number, n <= extras.posted) for n in rounds]
+        total = f"{scored[number]:4.1f}"[:4]
+        lines.append("  ".join([f"{about:<80}{total} {ranks[number]:>4}", *cells]))
+    return "\r\n".join([*lines, _OURS + extras.model_dump_json(), ""]).encode()

@@ -1,0 +1,195 @@
+"""Games that arrive in a sheet or a TRF file, and are an event's."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from bot.errors import Refusal
+from bot.formats.files import trf
+from bot.formats.files.trf import Tournament
+from bot.formats.lineups import write_side
+from bot.formats.scores import dashes
+from bot.formats.times import local
+from bot.ladder import names
+from bot.pairing.boards import Ending
+from bot.ratings.figures import counted, listed
+from bot.ratings.games import SCORES
+from bot.services import people
+from bot.services.changes import Remark
+from bot.services.context import Context
+from bot.services.events import creating, entering, following
+from bot.services.events.state import State, load, load_running
+from bot.services.imports.plan import Plan
+from bot.services.matches.views import find_match
+from bot.storage import events, pairings
+from bot.storage.events import Event
+from bot.storage.pairings import Pairing
+
+SHEET_ROOM = 3200  # Of a form's 4,000 characters; the results need the rest.
+_FORFEITS: dict[str, Ending] = {
+    **dict.fromkeys(("+/-", "+-", "+:-", "+--", "1-0f", "1f-0f"), "forfeit-win"),
+    **dict.fromkeys(("-/+", "-+", "-:+", "--+", "0-1f", "0f-1f"), "forfeit-loss"),
+    **dict.fromkeys(("-/-", "-:-", "---", "0-0f", "0f-0f"), "double-forfeit"),
+}
+
+
+@dataclass
+class Booking:
+    state: State
+    games: dict[int, Pairing] = field(default_factory=dict)  # By row.
+    verdicts: list[Pairing] = field(default_factory=list)
+    is_new: bool = False
+    has_news: bool = False  # Besides games.
+    notes: list[str] = field(default_factory=list)
+
+    def is_another(self, ctx: Context, row: int, number: int) -> bool:
+        """A pairing's game is none that was entered before it was paired, nor any other pairing's."""
+        if row not in self.games:
+            return False
+        match = find_match(ctx, number)
+        return match.entry <= self.games[row].after_entry or pairings.of_match(ctx.db, match.id) is not None
+
+    def save(self, ctx: Context, batch_id: int, numbers: Mapping[int, int]) -> Remark:
+        """`numbers` holds the match that each row has become, or was found to be."""
+        state, booked = self.state, [row for row in self.games if row in numbers]
+        for row in booked:
+            following.link(ctx, state, self.games[row], find_match(ctx, numbers[row]))
+        for pairing in self.verdicts:
+            pairings.save(ctx.db, pairing._replace(match_id=None, batch_id=batch_id))
+        if self.is_new:
+            events.save(ctx.db, state.event._replace(batch_id=batch_id))
+        following.refresh(ctx, state.event.id)
+        forfeits = f" and {counted(len(self.verdicts), 'forfeit')}" if self.verdicts else ""
+        return "Event", [f"{state.event.name} gets {counted(len(booked), 'game')}{forfeits}.", *self.notes]
+
+
+def _line(state: State, pairing: Pairing) -> str:
+    return " - ".join(write_side([player.name for player in state.teams[e]]) for e in pairing.entrants)
+
+
+def blank_sheet(state: State) -> str:
+    """The unplayed games, as many as fit."""
+    text = "".join(f"{pairing.board}. {_line(state, pairing)} \n" for pairing in state.unplayed)
+    return text if len(text) <= SHEET_ROOM else text[: text.rindex("\n", 0, SHEET_ROOM) + 1]
+
+
+def read_filled_sheet(state: State, text: str) -> tuple[str, list[Pairing]]:
+    """The sheet with our own lines as cells, since a name may hold anything; and the forfeits among them."""
+    ours = {names.tidy(_line(state, pairing)): pairing for pairing in state.posted if pairing.black}
+    lines, forfeits = [], dict[int, Pairing]()
+    for line in text.splitlines():
+        typed = re.sub(r"^[0-9]{1,3}\. ", "", names.tidy(line))
+        ends = [len(typed), *(found.start() for found in reversed(list(re.finditer(" ", typed))))]
+        end = next((end for end in ends if typed[:end] in ours), None)
+        if end is None:
+            lines.append(line)
+            continue
+        both, result = ours[typed[:end]].entrants, typed[end:].strip(" :")
+        verdict = _FORFEITS.get(dashes(result).replace(" ", "").casefold())
+        unplayed = next((p for p in state.unplayed if p.entrants == both and p.id not in forfeits), None)
+        if verdict and unplayed:
+            forfeits[unplayed.id] = unplayed._replace(verdict=verdict)
+        sides = [write_side([player.name for player in state.teams[entrant]]) for entrant in both]
+        lines.append("\t".join([*sides, result]) if result and not verdict else "")
+    return "\n".join(lines), list(forfeits.values())
+
+
+def book_sheet(ctx: Context, event_id: int, plan: Plan, forfeits: list[Pairing]) -> Booking:
+    state = load_running(ctx, event_id)
+    booking = Booking(state, verdicts=forfeits, has_news=bool(forfeits))
+    free: dict[frozenset[int | None], list[Pairing]] = {}
+    for pairing in state.unplayed:
+        if pairing.id not in {forfeit.id for forfeit in forfeits}:
+            free.setdefault(frozenset(pairing.entrants), []).append(pairing)
+    records = people.by_ids(ctx, {player for game in plan.games for player in game.lineup.players})
+    friendlies = []
+    for index, game in enumerate(plan.games):
+        sides = [[records[player].counts_as for player in side] for side in game.lineup.sides]
+        theirs = free.get(frozenset(state.entrant_of(side[0]) for side in sides), [])
+        theirs.sort(key=lambda pairing: state.white_side(pairing, sides) != 0)
+        if theirs and state.white_side(theirs[0], sides) is not None:
+            booking.games[game.key] = theirs.pop(0)
+            home = state.home_in(booking.games[game.key], sides)
+            plan.games[index] = game._replace(lineup=game.lineup._replace(home=home))
+        else:
+            friendlies.append(str(game.key))
+    if friendlies:
+        booking.notes.append(f"No open pairing fits these lines, so they are not its games: {listed(friendlies)}.")
+    return booking
+
+
+def _earlier_import(ctx: Context, plan: Plan, tournament: Tournament, teams: list[list[int]]) -> State | None:
+    """The event of that name whose games are all in the file, which may go further."""
+    in_file = {(b.round, frozenset(p for e in b.entrants for p in teams[e - 1])) for b in tournament.boards}
+    for event in events.of_server(ctx.db, ctx.server.id):
+        if event.ladder_id == plan.ladder.id and names.key(event.name).startswith(names.key(tournament.name)):
+            state = load(ctx, event.id)
+            held = {(p.round, frozenset(i for e in p.entrants for i in state.ids(e))) for p in state.posted if p.black}
+            if held and held <= in_file:
+                return state
+    return None
+
+
+def _new_event(ctx: Context, plan: Plan, tournament: Tournament) -> State:
+    extras, started = tournament.extras, tournament.started or local(ctx.now, ctx.server.zone).date()
+    event = Event(
+        0, ctx.server.id, plan.ladder.id, tournament.name, extras.format, extras.rounds, extras.points,
+        creating.USUAL_BOX_SIZE, extras.tiebreaks, started, ctx.caller.channel_id,
+        top_has_white=tournament.top_has_white,
+    )  # fmt: skip
+    entering.check_room(event, len(extras.teams))
+    return load(ctx, creating.found(ctx, event).id)
+
+
+def book_tournament(ctx: Context, plan: Plan, tournament: Tournament) -> Booking:
+    """Makes the file's event, or adds what an earlier import of it lacks."""
+    extras = tournament.extras
+    teams = [[plan.player(name).counts_as for name in team] for team in extras.teams]
+    seen: set[int] = set()
+    for team, written in zip(teams, extras.teams, strict=True):
+        if not seen.isdisjoint(team):
+            raise Refusal(f"Two of the file's players are both {written[0]}. Tell them apart with an initial.")
+        seen.update(team)
+    earlier = _earlier_import(ctx, plan, tournament, teams)
+    state = earlier or _new_event(ctx, plan, tournament)
+    entrants = [
+        state.entrant_of(team[0]) or events.enter(ctx.db, state.event.id, team, box, number not in tournament.absent)
+        for number, (team, box) in enumerate(zip(teams, extras.boxes, strict=True), 1)
+    ]
+    events.save(ctx.db, state.event._replace(posted=max(state.event.posted, extras.posted)))
+    booking = Booking(load(ctx, state.event.id), is_new=not earlier, has_news=not earlier)
+    _book_boards(ctx, booking, tournament, entrants)
+    known = [game.key for game in plan.games if game.key not in booking.games]
+    plan.leave_out("Already in the event", known)
+    booking.notes.append("/event next carries it on, and /event end posts its podium.")
+    return booking
+
+
+def _book_boards(ctx: Context, booking: Booking, tournament: Tournament, entrants: list[int]) -> None:
+    state, extras = booking.state, tournament.extras
+    seats = {(pairing.round, entrant): pairing for pairing in state.pairings for entrant in pairing.entrants}
+    boards = {
+        row: board._replace(
+            white=entrants[board.white - 1],
+            black=board.black and entrants[board.black - 1],
+            node=extras.nodes.get(trf.key(board)),
+        )
+        for row, board in enumerate(tournament.boards, 1)
+    }
+    held = {row: seats.get((board.round, board.white)) for row, board in boards.items()}
+    new = {row: b for row, b in boards.items() if set(b.entrants) != set(getattr(held[row], "entrants", ()))}
+    pairings.remove(ctx.db, {seats[b.round, e] for b in new.values() for e in b.entrants if (b.round, e) in seats})
+    added = following.seat(ctx, state, (b._replace(ending=None) if b.ending in SCORES else b for b in new.values()))
+    booking.has_news |= bool(added)
+    for row, pairing in (held | dict(zip(new, added, strict=True))).items():
+        board = boards[row]
+        assert pairing
+        advanced = extras.advanced.get(trf.key(tournament.boards[row - 1]))
+        if row in new and advanced:
+            pairing = pairing._replace(advanced=advanced)
+            pairings.save(ctx.db, pairing)
+        if pairing.is_unplayed and board.ending in SCORES:
+            booking.games[row] = pairing._replace(after_entry=0)
+        elif pairing.is_unplayed and board.ending:
+            booking.verdicts.append(pairing._replace(verdict=board.ending_for(pairing.white)))
+            booking.has_news = True

@@ -1,0 +1,125 @@
+"""Starting an event, afresh or like an earlier one."""
+
+import re
+from dataclasses import dataclass
+from itertools import count
+from typing import get_args
+
+from bot.errors import Refusal, quoted
+from bot.formats.times import local
+from bot.ladder import names
+from bot.pairing import round_robin
+from bot.pairing.boards import KNOCKOUTS, MOST_ROUNDS, Format, Points, TieBreak
+from bot.pairing.table import DEFAULT_TIEBREAKS
+from bot.ratings.games import check_range
+from bot.services.changes import Change, ChangeResult
+from bot.services.context import Context, LadderChoice
+from bot.services.deeds import Kind, deed
+from bot.services.events import entering
+from bot.services.events.state import EventChoice, State, load
+from bot.storage import events
+from bot.storage.events import Event
+
+USUAL_BOX_SIZE = 5
+MOST_RUNNING = 25
+
+
+def parse_points(text: str) -> Points:
+    parts = re.split(r"\s*[/;-]\s*|,\s+|\s+", text.strip().replace("½", "0.5"))
+    if len(parts) == 1:
+        parts = parts[0].split(",")
+    if len(parts) == 3 and all(re.fullmatch(r"[0-9]{1,2}([.,][0-9])?", part) for part in parts):
+        win, draw, loss = (float(part.replace(",", ".")) for part in parts)
+        if win >= draw >= loss and win > loss:
+            return Points(win, draw, loss)
+    raise Refusal(f"I could not read the points {quoted(text)}. Give a win's, a draw's and a loss's, like 3/1/0.")
+
+
+def parse_tiebreaks(text: str) -> tuple[TieBreak, ...]:
+    known: dict[str, TieBreak] = {name: name for name in get_args(TieBreak)}
+    typed = [re.sub(r"[-\s]+", "_", part.strip().casefold()) for part in text.split(",") if part.strip()]
+    if typed == ["none"]:
+        return ()
+    for name in typed:
+        if name not in known:
+            raise Refusal(f"I know no tie-break {quoted(name)}. Choose from: {', '.join(known)}; or none.")
+    return tuple(dict.fromkeys(known[name] for name in typed))
+
+
+def found(ctx: Context, event: Event) -> Event:
+    """Stores a new event. A weekly one may keep its name, and gets its date beside it."""
+    if len(events.running(ctx.db, ctx.server.id)) >= MOST_RUNNING:
+        raise Refusal(f"A server runs at most {MOST_RUNNING} events at a time. End one with /event end.")
+    taken = {names.key(other.name) for other in events.of_server(ctx.db, ctx.server.id)}
+    dated = f"{event.name} {event.started}"
+    candidates = (f"{dated} ({n})" if n > 1 else (event.name, dated)[n] for n in count())
+    return events.add(ctx.db, event._replace(name=next(name for name in candidates if names.key(name) not in taken)))
+
+
+@dataclass(frozen=True)
+class Created(ChangeResult):
+    event_id: int = 0
+    can_start: bool = False
+
+
+class CreateEvent(Change):
+    name: str
+    format: Format
+    rounds: int | None = None
+    points: str | None = None
+    box_size: int | None = None
+    tiebreaks: str | None = None
+    like: EventChoice = None
+    ladder: LadderChoice = None
+
+    def make(self, ctx: Context) -> ChangeResult:
+        self._check()
+        earlier = load(ctx, self.like) if self.like else None
+        ladder = ctx.ladder(self.ladder or (earlier.ladder.id if earlier else None), in_play=True)
+        model = earlier.event if earlier and earlier.event.format == self.format else None
+        usual_tiebreaks = model.tiebreaks if model else DEFAULT_TIEBREAKS.get(self.format, ())
+        event = Event(
+            0,
+            ctx.server.id,
+            ladder.id,
+            names.clean(self.name),
+            self.format,
+            self.rounds or (model.rounds if model else None),
+            parse_points(self.points) if self.points else (earlier.event.points if earlier else Points()),
+            self.box_size or (model.box_size if model else USUAL_BOX_SIZE),
+            parse_tiebreaks(self.tiebreaks) if self.tiebreaks else usual_tiebreaks,
+            local(ctx.now, ctx.server.zone).date(),
+            ctx.caller.channel_id,
+        )
+        event = found(ctx, event)
+        entered = _copy_entrants(ctx, earlier, event) if earlier else 0
+        done = deed(Kind.CREATE_EVENT, event=event.name, ladder=ladder.name)
+        return Created(done, needs_preview=False, is_public=False, event_id=event.id, can_start=entered > 1)
+
+    def _check(self) -> None:
+        check_range("The number of rounds", self.rounds, 1, MOST_ROUNDS)
+        check_range("The size of a box", self.box_size, 2, round_robin.MOST_ENTRANTS)
+        if self.box_size and self.format != "boxes":
+            raise Refusal("Only the format boxes has a box_size. Leave it out.")
+        if self.format in KNOCKOUTS and (self.rounds or self.tiebreaks):
+            raise Refusal("A knock-out's bracket decides its rounds and its ranks. Leave out rounds and tiebreaks.")
+
+
+def _copy_entrants(ctx: Context, earlier: State, event: Event) -> int:
+    """Whoever left a night early comes again. Boxes start from who went up and down."""
+    boxes: dict[int, list[int]] = {0: list(earlier.entrants)}
+    if event.format == earlier.event.format == "boxes" and earlier.event.posted:
+        finished = [[line.entrant for line in lines] for lines in earlier.tables().values()]
+        boxes = dict(enumerate(round_robin.next_cycle(finished), 1))
+    copied = [
+        (entrant, box if event.box_size == earlier.event.box_size else 0)
+        for box, entrants in boxes.items()
+        for entrant in entrants
+        if earlier.entrants[entrant].is_present or earlier.event.format == "night"
+        if all(p.retired_at is None and earlier.entrant_of(p.id) == entrant for p in earlier.teams[entrant])
+    ]
+    entering.check_room(event, len(copied))
+    for entrant, box in copied:
+        entering.check_team(ctx, event, earlier.teams[entrant])
+        events.enter(ctx.db, event.id, earlier.ids(entrant), box)
+    return len(copied)

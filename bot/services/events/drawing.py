@@ -1,0 +1,180 @@
+"""Working out the next round: what it depends on is read first, and the pairing then runs with no database."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Literal, NamedTuple
+
+from bot.errors import Refusal
+from bot.pairing import fide, night, round_robin
+from bot.pairing.boards import MOST_ROUNDS, Board, totals
+from bot.pairing.night import Attender
+from bot.ratings.figures import counted
+from bot.ratings.system import DAY
+from bot.services.challenges import MET_LATELY_DAYS
+from bot.services.context import Context
+from bot.services.events import following
+from bot.services.events.entering import nearest_box, strengths
+from bot.services.events.state import EventChoice, State, load_running
+from bot.storage import matches, pairings, players
+
+MOST_GAMES = 8192  # In a draw that is made whole.
+_POINT_AS_RATING = 400  # When a Swiss must allow rematches, close scores stand in for close ratings.
+
+
+class Impasse(Refusal):
+    """A refusal with ways out, which are offered as buttons."""
+
+    def __init__(self, text: str, event_id: int, *ways: Literal["rematches", "end", "end anyway"]) -> None:
+        super().__init__(text)
+        self.event_id, self.ways = event_id, ways
+
+
+class Draw(NamedTuple):
+    event_id: int
+    basis: str
+    seeds: list[tuple[int, int]]  # Each entrant with their box.
+    pair: Callable[[], list[Board]]
+
+
+def basis(state: State) -> str:
+    """A digest of what a draw was made from. A night's does not depend on results, which keep arriving."""
+    is_night = state.event.format == "night"
+    known = [(p.id, p.entrants, None if is_night else p.ending) for p in state.pairings]
+    return hashlib.sha256(repr((state.event.posted, state.present, known)).encode()).hexdigest()
+
+
+def check_all_decided(state: State, doing: str, *, may_skip_unplayed: bool = False) -> None:
+    """Leavers' games are not in the way: they become forfeits."""
+    forfeited = {pairing.id for pairing in following.leavers_forfeits(state)}
+    reported = [pairing for pairing in state.posted if pairing.game and not pairing.ending]
+    unplayed = [] if may_skip_unplayed else [pairing for pairing in state.unplayed if pairing.id not in forfeited]
+    causes = []
+    if reported:
+        causes.append(f"These wait in /pending: {state.labels(reported)}.")
+    if unplayed:
+        causes.append(f"These have no result: {state.labels(unplayed)}. Enter one, or a forfeit, with /event result.")
+    if causes:
+        text = f"{state.event.name} cannot {doing} yet. {' '.join(causes)}"
+        raise Impasse(text, state.event.id, "end anyway") if doing == "end" and not reported else Refusal(text)
+
+
+def _seeds(ctx: Context, state: State) -> list[tuple[int, int]]:
+    if state.event.posted:
+        return [(entrant.id, entrant.box) for entrant in state.entrants.values()]
+    strength = strengths(ctx, state)
+    order = sorted(state.entrants, key=lambda entrant: -strength[entrant])
+    if state.event.format != "boxes":
+        return [(entrant, 0) for entrant in order]
+    boxes = {
+        box: [entrant for entrant in order if state.entrants[entrant].box == box]
+        for box in sorted({entrant.box for entrant in state.entrants.values()})
+    }
+    newcomers = boxes.pop(0, [])
+    for entrant in newcomers if boxes else ():
+        boxes[nearest_box(strength, boxes, entrant)].append(entrant)
+    groups: Sequence[Sequence[int]] = list(boxes.values())
+    if not groups or not all(2 <= len(group) <= round_robin.MOST_ENTRANTS for group in groups):
+        groups = round_robin.into_boxes([e for group in groups for e in group] or order, state.event.box_size)
+    return [(entrant, box) for box, group in enumerate(groups, 1) for entrant in group]
+
+
+def _all_play_all(state: State, seeds: list[tuple[int, int]]) -> list[Board]:
+    boxes: dict[int, list[int]] = {}
+    for entrant, box in seeds:
+        boxes.setdefault(box, []).append(entrant)
+    asked, longest = state.event.rounds, round_robin.cycle_length(max(map(len, boxes.values())))
+    boards = []
+    for entrants in boxes.values():
+        cycle = round_robin.cycle_length(len(entrants))
+        whole_cycles = cycle * max(1, round((asked or 0) / longest))
+        boards += round_robin.berger(entrants, asked if asked and len(boxes) == 1 else whole_cycles)
+    if len(boards) > MOST_GAMES:
+        raise Refusal(f"That would be over {MOST_GAMES} games. Create it again with smaller boxes or fewer rounds.")
+    return boards
+
+
+def _attenders(ctx: Context, state: State, seated: Sequence[int]) -> list[Attender]:
+    alias, whites, byes = players.aliases(ctx.db, ctx.server.id), Counter[int](), Counter[int]()
+    for white, black in pairings.night_history(ctx.db, ctx.server.id, state.ladder.id):
+        (whites if black else byes).update(alias.get(player, player) for player in white)
+        whites.subtract(alias.get(player, player) for player in black or ())
+    strength = strengths(ctx, state)
+    return [
+        Attender(e, strength[e], sum(whites[p] for p in state.ids(e)), max(byes[p] for p in state.ids(e)))
+        for e in seated
+    ]
+
+
+def _met_lately(ctx: Context, state: State) -> Counter[frozenset[int]]:
+    met = Counter[frozenset[int]]()
+    for match in matches.counted_between(ctx.db, state.ladder.id, ctx.now - MET_LATELY_DAYS * DAY, ctx.now):
+        met[frozenset(state.entrant_of(player) or 0 for player in match.lineup.players)] += 1
+    return met
+
+
+def _night(ctx: Context, state: State, seated: list[int]) -> Callable[[], list[Board]]:
+    number, forfeited = state.event.posted + 1, {pairing.id for pairing in following.leavers_forfeits(state)}
+    playing = [pairing for pairing in state.unplayed if pairing.id not in forfeited]
+    busy = {entrant for pairing in playing for entrant in pairing.entrants}
+    planned = [p for p in state.of_round(number) if p.black is not None]
+    free = [entrant for entrant in seated if entrant not in busy]
+    if playing and ((len(free) < 2 and not planned) or any(not busy.isdisjoint(p.entrants) for p in planned)):
+        raise Refusal(f"Too few are free for another round. These have no result yet: {state.labels(playing)}.")
+    attenders, lately = _attenders(ctx, state, free), _met_lately(ctx, state)
+
+    def pair() -> list[Board]:
+        boards = night.pair(number, attenders, state.boards, lately)
+        # While others play, an odd one out only waits for the next to finish.
+        return [board for board in boards if board.black is not None or not playing]
+
+    return pair
+
+
+def _swiss(state: State, order: list[int], seated: list[int], rematches: bool) -> list[Board]:
+    event, number = state.event, state.event.posted + 1
+    verdicts = {pairing.id: pairing for pairing in following.leavers_forfeits(state)}
+    boards = [verdicts.get(pairing.id, pairing).as_board() for pairing in state.posted]
+    if rematches:
+        scored, whites = totals(order, boards, event.points), Counter[int]()
+        for board in boards:
+            if board.black is not None:
+                whites.update({board.white: 1, board.black: -1})
+        attenders = [Attender(e, scored[e] / event.points.win * _POINT_AS_RATING, whites[e]) for e in seated]
+        return night.pair(number, attenders, boards, {})
+    try:
+        return fide.dutch(
+            number, order, set(seated), boards, event.points, event.rounds or number + 1, event.top_has_white
+        )
+    except fide.NoLegalPairing:
+        raise Impasse(
+            f"Round {number} of {event.name} has no pairing by the Swiss rules: every one repeats a game, a bye or a "
+            "colour too often. Allow rematches, end the event, or set pairings by hand with /event pair.",
+            event.id,
+            "rematches",
+            "end",
+        ) from None
+
+
+def prepare(ctx: Context, choice: EventChoice, rematches: bool) -> Draw:
+    ctx.require_organiser("pair a round")
+    state = load_running(ctx, choice)
+    event, seeds = state.event, _seeds(ctx, state)
+    draw = partial(Draw, event.id, basis(state), seeds)
+    if event.posted and not state.goes_by_rounds:
+        return draw(list)
+    if event.format == "swiss":
+        check_all_decided(state, "go on")
+    if state.goes_by_rounds and event.posted >= (event.rounds or MOST_ROUNDS):
+        raise Impasse(f"{event.name} has had its {counted(event.posted, 'round')}.", event.id, "end")
+    if len(state.present) < 2:
+        raise Refusal(f"{event.name} needs two entrants. Members press Join; you can /event add anyone.")
+    if not state.goes_by_rounds:
+        return draw(partial(_all_play_all, state, seeds) if state.is_all_play_all else list)
+    order = [entrant for entrant, _ in seeds]
+    planned = {entrant for pairing in state.of_round(event.posted + 1) for entrant in pairing.entrants}
+    seated = [entrant for entrant in order if state.entrants[entrant].is_present and entrant not in planned]
+    if event.format == "night":
+        return draw(_night(ctx, state, seated))
+    return draw(partial(_swiss, state, order, seated, rematches))

@@ -1,0 +1,116 @@
+"""Ending an event, and its podium."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+from bot.errors import Refusal
+from bot.pairing.boards import totals
+from bot.ratings.figures import MEDALS
+from bot.services.changes import ChangeResult
+from bot.services.context import Context
+from bot.services.deeds import Kind, deed
+from bot.services.events import drawing, following
+from bot.services.events.rounds import OnEvent
+from bot.services.events.state import State, load, load_running
+from bot.storage import events, matches, messages, pairings, trails
+
+
+class Upset(NamedTuple):
+    gap: float
+    winner: int
+    loser: int
+
+
+@dataclass(frozen=True)
+class Podium:
+    state: State
+    points: dict[int, float]
+    gain: tuple[str, float] | None  # The player who gained most rating.
+    upset: Upset | None
+
+    def ranked(self, box: int) -> list[int]:
+        return sorted(self.state.boxes()[box], key=lambda entrant: self.state.entrants[entrant].final_rank or 0)
+
+
+def podium(ctx: Context, event_id: int) -> Podium:
+    state = load(ctx, event_id)
+    gains: Counter[int] = Counter()
+    upsets = []
+    for pairing in state.posted if state.event.status == "ended" else ():
+        if not (pairing.game and pairing.ending and pairing.match_id and pairing.black):
+            continue
+        match = matches.by_id(ctx.db, pairing.match_id)
+        after = trails.table_before(ctx.db, state.ladder.id, match.lineup.players, (match.played_at, match.entry + 1))
+        gains.update({player: standing.rating - standing.before for player, standing in after.items()})
+        white, black = (
+            after[match.lineup.sides[1 - side][0]].faced for side in (pairing.white_side, 1 - pairing.white_side)
+        )
+        if pairing.ending == "win":
+            upsets.append(Upset(black - white, pairing.white, pairing.black))
+        elif pairing.ending == "loss":
+            upsets.append(Upset(white - black, pairing.black, pairing.white))
+    names = {player.id: player.name for team in state.teams.values() for player in team}
+    gain = next(
+        ((names[player], gained) for player, gained in gains.most_common(1) if gained > 0 and player in names), None
+    )
+    upset = max((upset for upset in upsets if upset.gap >= 1), default=None)
+    return Podium(state, totals(state.entrants, state.boards, state.event.points), gain, upset)
+
+
+class EndEvent(OnEvent):
+    undo: bool = False
+    skip_unplayed: bool = False
+
+    def resolved(self, ctx: Context) -> Self:
+        ended = [event for event in events.of_server(ctx.db, ctx.server.id) if event.status == "ended"]
+        if self.undo and self.event is None and ended:
+            return self.model_copy(update={"event": ended[0].id})
+        return super().resolved(ctx)
+
+    def make(self, ctx: Context) -> ChangeResult:
+        state = load(ctx, self.event)
+        event = state.event
+        if self.undo:
+            return self._reopen(ctx, state)
+        if event.status != "running":
+            raise Refusal(f"{event.name} is over already. /event show has its table.")
+        if not any(pairing.has_result for pairing in state.pairings):
+            following.call_off(ctx, state)
+            following.refresh(ctx, event.id)
+            return ChangeResult(deed(Kind.CALL_OFF_EVENT, event=event.name), is_public=False)
+        state = self._without_plans(ctx, state)
+        drawing.check_all_decided(state, "end", may_skip_unplayed=self.skip_unplayed)
+        note = following.confirm_forfeits(ctx, state, following.leavers_forfeits(state))
+        state = following.refresh(ctx, event.id)
+        drawing.check_all_decided(state, "end", may_skip_unplayed=self.skip_unplayed)  # A forfeit may bring a new game.
+        events.save(ctx.db, state.event._replace(status="ended"))
+        channel_id = event.channel_id or ctx.caller.channel_id
+        if channel_id:
+            messages.add(ctx.db, ctx.server.id, "podium", event.id, channel_id)
+        state = following.refresh(ctx, event.id)
+        ranked = sorted(state.entrants.values(), key=lambda entrant: (entrant.box, entrant.final_rank))
+        medals = {1: MEDALS[1]} if event.format == "boxes" else MEDALS
+        top = [f"{medals[e.final_rank]} {state.name(e.id)}" for e in ranked if e.final_rank and e.final_rank in medals]
+        unplayed = [state.labels(state.unplayed)] if state.unplayed else []
+        notes = [("Podium", top[:12]), note, ("Left unplayed, for no points", unplayed)]
+        return ChangeResult(deed(Kind.END_EVENT, event=event.name), is_public=False, notes=notes)
+
+    @staticmethod
+    def _without_plans(ctx: Context, state: State) -> State:
+        """A result from a round that was taken back still counts."""
+        later = [pairing for pairing in state.pairings if pairing.round > state.event.posted]
+        pairings.remove(ctx.db, [pairing for pairing in later if not pairing.has_result])
+        posted = max([state.event.posted, *(pairing.round for pairing in later if pairing.has_result)])
+        events.save(ctx.db, state.event._replace(posted=posted))
+        return load(ctx, state.event.id)
+
+    @staticmethod
+    def _reopen(ctx: Context, state: State) -> ChangeResult:
+        if state.event.status != "ended":
+            raise Refusal(f"{state.event.name} has not ended, so there is nothing to undo.")
+        events.save(ctx.db, state.event._replace(status="running"))
+        events.save_entrants(ctx.db, [entrant._replace(final_rank=None) for entrant in state.entrants.values()])
+        load_running(ctx, state.event.id)
+        following.follow_players(ctx)
+        return ChangeResult(deed(Kind.REOPEN_EVENT, event=state.event.name), needs_preview=False)

@@ -1,0 +1,175 @@
+"""Joining an event and leaving it, before the start or after."""
+
+from collections import Counter
+from collections.abc import Sequence
+from statistics import fmean
+
+from bot.errors import Refusal
+from bot.pairing import boards, brackets, night, round_robin
+from bot.ratings.shape import shape_of
+from bot.services import people
+from bot.services.changes import Change, ChangeResult
+from bot.services.context import Context, Who
+from bot.services.deeds import Kind, deed
+from bot.services.events import following
+from bot.services.events.state import EventChoice, State, entrant_named, load, load_running
+from bot.services.viewing.paging import Page, page_of
+from bot.storage import events, players, standings
+from bot.storage.events import Event
+from bot.storage.players import Player
+
+MOST_IN_A_TEAM = 8
+GUESTS_A_PAGE = 100
+_ROOM = {"night": night.MOST_ENTRANTS, "round-robin": round_robin.MOST_ENTRANTS}
+
+
+def check_room(event: Event, entrants: int) -> None:
+    most = _ROOM.get(event.format, boards.MOST_ENTRANTS)
+    if entrants > most:
+        raise Refusal(f"An event of the format {event.format} holds at most {most} entrants. Start a second one.")
+
+
+def check_team(ctx: Context, event: Event, team: Sequence[Player]) -> None:
+    if len(team) > MOST_IN_A_TEAM or len({player.id for player in team}) < len(team):
+        raise Refusal(f"A team is up to {MOST_IN_A_TEAM} different players. Check the one with {team[0].name} in it.")
+    if any(player.forgotten for player in team):
+        raise Refusal("A forgotten player takes no part in events. Add a new player instead.")
+    ctx.system(ctx.ladder(event.ladder_id)).check(shape_of((len(team), 1), (1, 2)))
+
+
+def strengths(ctx: Context, state: State) -> dict[int, float]:
+    start = ctx.system(state.ladder).start
+
+    def rating(player: int) -> float:
+        found = standings.rating(ctx.db, state.ladder.id, player)
+        return start if found is None else found
+
+    return {entrant: fmean(map(rating, state.ids(entrant))) for entrant in state.entrants}
+
+
+def nearest_box(strength: dict[int, float], boxes: dict[int, list[int]], entrant: int) -> int:
+    return min(boxes, key=lambda box: abs(fmean(strength[e] for e in boxes[box]) - strength[entrant]))
+
+
+def _enter(ctx: Context, state: State, teams: Sequence[Sequence[Player]]) -> list[list[int]]:
+    """Returns those who were not in it already."""
+    entered: list[list[int]] = []
+    late: list[int] = []
+    seen: dict[int, frozenset[int]] = {}
+    for team in teams:
+        check_team(ctx, state.event, team)
+        ids = [player.id for player in team]
+        for player in team:
+            known = state.entrant_of(player.id)
+            if seen.get(player.id, set(state.ids(known)) if known else set(ids)) != set(ids):
+                raise Refusal(f"{player.name} is in {state.event.name} already, in another team or alone.")
+        if ids[0] not in seen and not (known and state.entrants[known].is_present):
+            entered.append(ids)
+            if known:
+                events.save_entrants(ctx.db, [state.entrants[known]._replace(is_present=True)])
+            else:
+                check_room(state.event, len(state.entrants) + len(late) + 1)
+                late.append(events.enter(ctx.db, state.event.id, ids))
+        seen |= dict.fromkeys(ids, frozenset(ids))
+    if late and state.event.posted and state.is_knockout:
+        _check_bracket_has_room(state, load(ctx, state.event.id))
+    elif late and state.event.posted and state.is_all_play_all:
+        _add_their_games(ctx, load(ctx, state.event.id), late)
+    following.refresh(ctx, state.event.id, [] if state.goes_by_rounds else None)
+    return entered
+
+
+def _check_bracket_has_room(before: State, after: State) -> None:
+    """A late entrant takes the place of a bye."""
+    is_full = brackets.size_for(len(after.entrants)) != brackets.size_for(len(before.entrants))
+    if is_full or any(pairing.has_result for pairing in following.misfits(after, after.posted)):
+        raise Refusal(
+            f"The bracket of {after.event.name} has no bye left to give up. "
+            "Take the draw back with /event undo, add them, and draw again."
+        )
+
+
+def _add_their_games(ctx: Context, state: State, late: Sequence[int]) -> None:
+    strength = strengths(ctx, state)
+    boxes = {box: kept for box, entrants in state.boxes().items() if (kept := [e for e in entrants if e not in late])}
+    for entrant in late:
+        box = nearest_box(strength, boxes, entrant)
+        boxes[box].append(entrant)
+        if len(boxes[box]) > round_robin.MOST_ENTRANTS:
+            raise Refusal(f"A box holds at most {round_robin.MOST_ENTRANTS} entrants, and theirs is full.")
+        events.save_entrants(ctx.db, [state.entrants[entrant]._replace(box=box)])
+    cycles = max(Counter(frozenset(board.entrants) for board in state.boards).values(), default=1)
+    missing = []
+    for entrants in boxes.values():
+        if not set(late).isdisjoint(entrants):
+            here = [entrant for entrant in entrants if state.entrants[entrant].is_present]
+            games = round_robin.missing_games(here, state.boards, cycles)
+            missing += [game for game in games if not set(late).isdisjoint(game.entrants)]
+    following.seat(ctx, state, missing)
+    events.save(ctx.db, state.event._replace(posted=max([state.event.posted, *(game.round for game in missing)])))
+
+
+def join(ctx: Context, event_id: int) -> State:
+    state, me = load_running(ctx, event_id), people.current(ctx, people.enrol(ctx, ctx.person))
+    known = state.entrant_of(me.id)
+    if known and state.entrants[known].is_present:
+        raise Refusal(f"You are in {state.event.name} already. Press Leave to withdraw.")
+    if state.event.posted and not (state.goes_by_rounds or known):
+        raise Refusal(f"The draw of {state.event.name} has been made. Ask an organiser to /event add you.")
+    if not known:
+        people.offer_links(ctx, [me], [])
+    _enter(ctx, state, [state.teams[known] if known else [me]])
+    return load(ctx, event_id)
+
+
+def leave(ctx: Context, event_id: int) -> State:
+    state = load_running(ctx, event_id)
+    entrant = state.entrant_of(people.me(ctx))
+    if entrant is None or not state.entrants[entrant].is_present:
+        raise Refusal(f"You are not in {state.event.name}. Press Join to enter.")
+    following.withdraw(ctx, state, entrant)
+    return following.refresh(ctx, event_id, [])
+
+
+class AddEntrants(Change):
+    event: EventChoice = None
+    teams: tuple[tuple[Who | int, ...], ...]  # A number is a player's id, from the picker.
+
+    def make(self, ctx: Context) -> ChangeResult:
+        state = load_running(ctx, self.event)
+
+        def player(who: Who | int) -> Player:
+            return people.by_id(ctx, who) if isinstance(who, int) else people.current(ctx, people.enrol(ctx, who))
+
+        entered = _enter(ctx, state, [list(map(player, team)) for team in self.teams])
+        if not entered:
+            raise Refusal(f"They are in {state.event.name} already.")
+        done = deed(Kind.ADD_ENTRANTS, event=state.event.name, entrants=entered)
+        return ChangeResult(done, needs_preview=False, is_public=False)
+
+
+class RemoveEntrant(Change):
+    event: EventChoice = None
+    player: Who
+
+    def make(self, ctx: Context) -> ChangeResult:
+        state = load_running(ctx, self.event)
+        entrant = entrant_named(ctx, state, self.player)
+        following.withdraw(ctx, state, entrant)
+        forfeits = [p for p in following.leavers_forfeits(load(ctx, state.event.id)) if entrant in p.entrants]
+        if not (forfeits or state.entrants[entrant].is_present):
+            raise Refusal(f"{state.name(entrant)} has left {state.event.name} already.")
+        note = following.confirm_forfeits(ctx, state, forfeits)
+        following.refresh(ctx, state.event.id)
+        done = deed(Kind.REMOVE_ENTRANT, event=state.event.name, entrants=[state.ids(entrant)])
+        return ChangeResult(done, needs_preview=bool(forfeits), is_public=False, notes=[note])
+
+
+def guests_to_pick(ctx: Context, event_id: int, number: int) -> tuple[Event, Page, list[Player]]:
+    ctx.require_organiser("add guests")
+    state = load_running(ctx, event_id)
+    present = {player for entrant in state.present for player in state.ids(entrant)}
+    guests = [g for g in players.guests(ctx.db, ctx.server.id) if g.id not in present and g.retired_at is None]
+    guests.sort(key=lambda guest: guest.name.casefold())
+    page = page_of(number, len(guests), GUESTS_A_PAGE)
+    return state.event, page, guests[page.offset : page.offset + GUESTS_A_PAGE]

@@ -1,0 +1,114 @@
+"""An event's games: a player's report from their board, and an organiser's result."""
+
+from dataclasses import replace
+from typing import Literal, cast
+
+from bot.errors import Refusal
+from bot.formats.scores import checked_score, points_of, reversed_score
+from bot.ladder.confirmation import Correction
+from bot.ladder.facts import Side
+from bot.pairing.boards import FOR_BLACK
+from bot.ratings.games import SCORES, Result
+from bot.ratings.shape import places_for
+from bot.services import changes, people
+from bot.services.changes import ChangeResult
+from bot.services.context import Context, Who
+from bot.services.deeds import Kind, deed
+from bot.services.events import following
+from bot.services.events.rounds import OnEvent
+from bot.services.events.state import State, entrant_named, load, load_running
+from bot.services.matches import corrections, lifecycle, reporting
+from bot.services.matches.reporting import Entered, Entry
+from bot.services.matches.views import MatchRef, find_match
+from bot.storage import matches, pairings
+from bot.storage.matches import Match, Origin
+from bot.storage.pairings import Pairing
+
+EventResult = Literal["win", "draw", "loss", "forfeit-win", "forfeit-loss", "double-forfeit"]
+
+
+def _entry(state: State, pairing: Pairing, first: int, result: Result, score: str | None) -> Entry:
+    order = pairing.entrants if first == pairing.white else pairing.entrants[::-1]
+    sides = tuple(tuple(player.name for player in state.teams[entrant]) for entrant in order)
+    places = places_for(SCORES[result])
+    return Entry(sides=sides, places=places, score=score, ladder=state.ladder.id, pairing_id=pairing.id)
+
+
+def report(
+    ctx: Context, pairing_id: int, result: Result, score: str | None = None, side: Side | None = None
+) -> Entered:
+    """`result`, `score` and `side` are the caller's own."""
+    pairing = reporting.open_pairing(ctx, pairing_id)
+    state, me = load_running(ctx, pairing.event_id), people.me(ctx)
+    own = next((entrant for entrant in pairing.entrants if me in state.ids(entrant)), None)
+    if own is None:
+        raise Refusal("That is someone else's game. Press My game for your own.")
+    return reporting.enter(ctx, _entry(state, pairing, own, result, score).model_copy(update={"side": side}))
+
+
+class SetResult(OnEvent):
+    """A forfeit, or another result for a game that has one."""
+
+    player: Who
+    opponent: Who
+    result: EventResult
+    score: str | None = None
+    round: int | None = None
+
+    def pairing(self, ctx: Context, state: State) -> tuple[Pairing, int]:
+        """Their first game with no result, or else their last. And the first-named entrant."""
+        both = [entrant_named(ctx, state, who) for who in (self.player, self.opponent)]
+        theirs = [p for p in state.posted if sorted(p.entrants) == sorted(both) and self.round in (None, p.round)]
+        if not theirs:
+            raise Refusal(
+                f"{state.name(both[0])} and {state.name(both[1])} have no such game in {state.event.name}. "
+                "/event show has the pairings, and /event pair changes one."
+            )
+        return next((pairing for pairing in theirs if not pairing.ending), theirs[-1]), both[0]
+
+    def make(self, ctx: Context) -> ChangeResult:
+        state = load(ctx, self.event)
+        pairing, first = self.pairing(ctx, state)
+        ending = self.result if first == pairing.white else FOR_BLACK[self.result]
+        if ending == pairing.ending and not self.score:
+            raise Refusal(f"That is the result already ({state.label(pairing)}).")
+        old = matches.by_id(ctx.db, pairing.match_id) if pairing.game and pairing.match_id else None
+        if self.result in SCORES:
+            entry = _entry(state, pairing, first, self.result, self.score)
+            if old:
+                return self._restate(ctx, entry, old, pairing.white_side ^ (first != pairing.white))
+            new = reporting.numbered(ctx, reporting.game_of(ctx, entry, state.ladder))
+            lifecycle.add_counted(ctx, state.ladder, [new], Origin("counted", ctx.now, people.me(ctx)))
+            following.link(ctx, state, pairing, find_match(ctx, new.number))
+        elif self.score:
+            raise Refusal("A forfeit has no score. Leave it out.")
+        else:
+            pairings.save(ctx.db, pairing._replace(verdict=ending, match_id=None, batch_id=None))
+            if old:
+                lifecycle.update(ctx, old, old._replace(status="cancelled" if old.is_open else "void"))
+        following.refresh(ctx, state.event.id, [pairing])
+        teams = [state.ids(entrant) for entrant in sorted(pairing.entrants, key=lambda entrant: entrant != first)]
+        done = deed(Kind.EVENT_RESULT, event=state.event.name, round=pairing.round, entrants=teams, ending=self.result)
+        voided = [f"#{old.number} no longer counts, since a forfeit is not rated."] if old else []
+        return ChangeResult(done, needs_preview=not pairing.is_unplayed, notes=[("Its match", voided)])
+
+    def _restate(self, ctx: Context, entry: Entry, old: Match, own_side: int) -> ChangeResult:
+        places = entry.places[::-1] if own_side else entry.places
+        score = checked_score(self.score, SCORES[cast(Result, self.result)])
+        if score and own_side:
+            score = reversed_score(score)
+        if not score and places == old.lineup.shape.places:
+            score = old.score
+        ending = Correction(0, places, score, points_of(score))
+        done = corrections.Restate(match=MatchRef(old.number, old.tag), ending=ending).make(ctx)
+        return replace(done, needs_preview=not old.is_open or bool(done.deed.details["overruled"]))
+
+
+def enter(ctx: Context, change: SetResult) -> Entered:
+    ctx.require_organiser("enter an event's result; a player presses My game")
+    state = load(ctx, change.event, or_newest=True)
+    pairing, first = change.pairing(ctx, state)
+    if pairing.is_unplayed and change.result in SCORES and state.event.status == "running":
+        entry = _entry(state, pairing, first, change.result, change.score)
+        return reporting.enter(ctx, entry.model_copy(update={"is_record": True}))
+    return changes.attempt(ctx, change)

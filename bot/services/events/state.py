@@ -1,0 +1,191 @@
+"""Which event is meant, and all that is stored about it."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from bot.errors import Refusal, quoted
+from bot.ladder import names
+from bot.pairing.boards import ALL_PLAY_ALL, KNOCKOUTS, Board
+from bot.pairing.brackets import Bracket
+from bot.pairing.table import Line, Scoring, table
+from bot.ratings.figures import listed
+from bot.services import people
+from bot.services.context import Context, Who
+from bot.storage import events, pairings
+from bot.storage.events import Entrant, Event
+from bot.storage.ladders import Ladder
+from bot.storage.pairings import Pairing
+from bot.storage.players import Player
+
+EventChoice = str | int | None  # A typed name, a button's id, or the one that is running.
+
+
+def running_here(ctx: Context) -> list[Event]:
+    """Those of this channel, or else of the server."""
+    running = events.running(ctx.db, ctx.server.id)
+    here = {ctx.caller.channel_id, ctx.caller.parent_channel_id} - {None}
+    return [event for event in running if event.channel_id in here] or running
+
+
+def find(ctx: Context, choice: EventChoice, *, or_newest: bool = False) -> Event:
+    """`or_newest` takes the last one, if none is named and none is running."""
+    if isinstance(choice, int):
+        if event := events.get(ctx.db, ctx.server.id, choice):
+            return event
+        raise Refusal("This server has no such event. /event list shows them all.")
+    known = events.of_server(ctx.db, ctx.server.id)
+    if choice is not None:
+        for event in known:
+            if names.key(event.name) == names.key(choice):
+                return event
+        raise Refusal(f"This server has no event {quoted(choice)}. /event list shows them all.")
+    found = running_here(ctx) or (known[:1] if or_newest else [])
+    if not found:
+        raise Refusal("No event is running. An organiser starts one with /event create.")
+    if len(found) > 1:
+        raise Refusal(f"Several events are running. Set the event option to one of: {listed([e.name for e in found])}.")
+    return found[0]
+
+
+@dataclass
+class State:
+    event: Event
+    ladder: Ladder
+    entrants: dict[int, Entrant]  # In the order of their seeds.
+    teams: dict[int, list[Player]]  # Each entrant's players, after merges.
+    pairings: list[Pairing]
+
+    @property
+    def is_knockout(self) -> bool:
+        return self.event.format in KNOCKOUTS
+
+    @property
+    def is_all_play_all(self) -> bool:
+        return self.event.format in ALL_PLAY_ALL
+
+    @property
+    def goes_by_rounds(self) -> bool:
+        """The others are drawn whole."""
+        return not (self.is_knockout or self.is_all_play_all)
+
+    @property
+    def present(self) -> list[int]:
+        return [entrant.id for entrant in self.entrants.values() if entrant.is_present]
+
+    @cached_property
+    def posted(self) -> list[Pairing]:
+        return [pairing for pairing in self.pairings if pairing.round <= self.event.posted]
+
+    @property
+    def unplayed(self) -> list[Pairing]:
+        return [pairing for pairing in self.posted if pairing.is_unplayed]
+
+    @property
+    def boards(self) -> list[Board]:
+        return [pairing.as_board() for pairing in self.posted]
+
+    def of_round(self, number: int) -> list[Pairing]:
+        return [pairing for pairing in self.pairings if pairing.round == number]
+
+    def name(self, entrant: int) -> str:
+        return " + ".join(player.name for player in self.teams[entrant])
+
+    def ids(self, entrant: int) -> list[int]:
+        return [player.id for player in self.teams[entrant]]
+
+    def accounts(self, entrants: Iterable[int]) -> list[int]:
+        found = (player.discord_id for entrant in entrants for player in self.teams[entrant])
+        return list(dict.fromkeys(filter(None, found)))
+
+    def label(self, pairing: Pairing) -> str:
+        return f"round {pairing.round}, board {pairing.board}: {' – '.join(map(self.name, pairing.entrants))}"
+
+    def labels(self, found: Sequence[Pairing]) -> str:
+        more = f"; and {len(found) - 6} more" if len(found) > 6 else ""
+        return "; ".join(map(self.label, found[:6])) + more
+
+    @cached_property
+    def _by_player(self) -> dict[int, int]:
+        """Of two entrants who turned out to be one person, the one who is present."""
+        order = sorted(self.entrants.values(), key=lambda entrant: (entrant.is_present, -entrant.seed))
+        return {player: entrant.id for entrant in order for player in self.ids(entrant.id)}
+
+    def entrant_of(self, player: int | None) -> int | None:
+        return self._by_player.get(player or 0)
+
+    def white_side(self, pairing: Pairing, sides: Sequence[Collection[int]]) -> int | None:
+        """Which of a match's sides is the pairing's White. None if the match is between others."""
+        wanted, found = [set(self.ids(entrant)) for entrant in pairing.entrants], list(map(set, sides))
+        if wanted == found:
+            return 0
+        return 1 if wanted == found[::-1] else None
+
+    def home_in(self, pairing: Pairing, sides: Sequence[Collection[int]]) -> int | None:
+        """A bracket gives nobody White or home."""
+        return None if self.is_knockout else self.white_side(pairing, sides)
+
+    def bracket(self, among: Iterable[Pairing] | None = None) -> Bracket:
+        boards = [p.as_board()._replace(ending=p.advanced) for p in (self.posted if among is None else among)]
+        return Bracket(list(self.entrants), boards, double=self.event.format == "double-knockout")
+
+    def boxes(self) -> dict[int, list[int]]:
+        """One box, numbered 0, where the format has none."""
+        found: dict[int, list[int]] = {}
+        for entrant in self.entrants.values():
+            found.setdefault(entrant.box if self.event.posted else 0, []).append(entrant.id)
+        return dict(sorted(found.items()))
+
+    def tables(self) -> dict[int, list[Line]]:
+        event = self.event
+        scoring = Scoring(event.format, event.points, event.tiebreaks, event.started)
+        boards: dict[int, list[Board]] = {box: [] for box in self.boxes()}
+        for pairing in self.posted:
+            board = pairing.as_board()
+            boards[self.entrants[board.white].box].append(
+                board._replace(ending=pairing.advanced) if self.is_knockout else board
+            )
+        return {box: table(entrants, boards[box], scoring) for box, entrants in self.boxes().items()}
+
+
+def load(ctx: Context, choice: EventChoice, *, or_newest: bool = False) -> State:
+    event = find(ctx, choice, or_newest=or_newest)
+    entrants = events.entrants(ctx.db, event.id)
+    records = people.by_ids(ctx, {player for entrant in entrants for player in entrant.players})
+    teams = {e.id: [people.current(ctx, records[player]) for player in e.players] for e in entrants}
+    by_id = {entrant.id: entrant for entrant in entrants}
+    return State(event, ctx.ladder(event.ladder_id), by_id, teams, pairings.of_event(ctx.db, event.id))
+
+
+def load_running(ctx: Context, choice: EventChoice) -> State:
+    state = load(ctx, choice)
+    if state.event.status != "running":
+        raise Refusal(f"{state.event.name} is over. An organiser can reopen an ended event with /event end undo:true.")
+    ctx.ladder(state.ladder.id, in_play=True)
+    return state
+
+
+def entrant_named(ctx: Context, state: State, who: Who) -> int:
+    """Any one player names their team, and so does the team as it is shown."""
+    if isinstance(who, str):
+        for entrant in state.present:
+            if names.key(state.name(entrant)) == names.key(who):
+                return entrant
+    player = people.find(ctx, who)
+    found = state.entrant_of(player.id)
+    if found is None:
+        raise Refusal(f"{player.name} is not in {state.event.name}. An organiser enters them with /event add.")
+    return found
+
+
+def open_pairings(ctx: Context, ladder: Ladder, sides: Sequence[Collection[int]]) -> list[tuple[State, Pairing]]:
+    """In each running event, the first unplayed pairing of these sides."""
+    found = []
+    for event in events.running(ctx.db, ctx.server.id):
+        if event.ladder_id == ladder.id and event.posted and len(sides) == 2:
+            state = load(ctx, event.id)
+            both = {state.entrant_of(next(iter(side))) for side in sides}
+            theirs = (p for p in state.unplayed if {*p.entrants} == both and state.white_side(p, sides) is not None)
+            if pairing := next(theirs, None):
+                found.append((state, pairing))
+    return found

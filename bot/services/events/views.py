@@ -1,0 +1,113 @@
+"""What is shown of an event: a round's page, a player's games, and the table."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bot.errors import Refusal
+from bot.pairing.table import Line
+from bot.ratings.system import System
+from bot.services import people
+from bot.services.context import Context
+from bot.services.events import following
+from bot.services.events.state import EventChoice, State, load
+from bot.services.viewing.paging import Page, page_of
+from bot.storage import events, pairings
+from bot.storage.events import Event
+from bot.storage.pairings import Pairing, RoundPage
+
+TABLE_ROWS = 20
+LISTED_EVENTS = 10
+
+
+@dataclass(frozen=True)
+class PageView:
+    state: State
+    page: RoundPage
+    pairings: list[Pairing]
+
+
+def round_page(ctx: Context, page_id: int) -> PageView:
+    page = pairings.page(ctx.db, page_id)
+    state = load(ctx, page.event_id)
+    boxes = len(state.boxes())
+    shown = [p for p in state.posted if following.page_of(state, p, boxes) == (page.round, page.part)]
+    return PageView(state, page, [] if page.is_taken_back else shown)
+
+
+@dataclass(frozen=True)
+class RoundView:
+    state: State
+    number: int
+    page: Page
+    pairings: list[Pairing]
+
+
+def one_round(ctx: Context, choice: EventChoice, number: int | None, page_number: int = 1) -> RoundView:
+    """By default the first that has a game open, or else the last."""
+    state = load(ctx, choice, or_newest=True)
+    if not state.event.posted:
+        raise Refusal(f"{state.event.name} has no round yet. An organiser posts one with /event next.")
+    if number is None:
+        number = next((pairing.round for pairing in state.posted if not pairing.ending), state.event.posted)
+    if not 1 <= number <= state.event.posted:
+        raise Refusal(f"{state.event.name} has rounds 1 to {state.event.posted}. Choose one of those.")
+    found = state.of_round(number)
+    page = page_of(page_number, len(found), following.BOARDS_A_PAGE)
+    return RoundView(state, number, page, found[page.offset : page.offset + following.BOARDS_A_PAGE])
+
+
+@dataclass(frozen=True)
+class TableView:
+    state: State
+    page: Page
+    lines: list[Line]
+
+
+def table(ctx: Context, choice: EventChoice, number: int = 1) -> TableView:
+    state = load(ctx, choice, or_newest=True)
+    lines = [line for lines in state.tables().values() for line in lines] if state.event.posted else []
+    page = page_of(number, len(lines), TABLE_ROWS)
+    return TableView(state, page, lines[page.offset : page.offset + TABLE_ROWS])
+
+
+def line_of(ctx: Context, event_id: int, entrant: int) -> tuple[State, Line]:
+    state = load(ctx, event_id)
+    for lines in state.tables().values():
+        for line in lines:
+            if line.entrant == entrant:
+                return state, line
+    raise Refusal("They are no longer in this event. /event show has its table.")
+
+
+class MyGames(NamedTuple):
+    state: State
+    system: System
+    entrant: int
+    pairings: list[Pairing]
+
+
+def my_games(ctx: Context, event_id: int) -> MyGames:
+    state = load(ctx, event_id)
+    entrant = state.entrant_of(people.me(ctx))
+    if entrant is None:
+        raise Refusal(f"You are not in {state.event.name}. Press Join on its card, or ask an organiser.")
+    return MyGames(state, ctx.system(state.ladder), entrant, [p for p in state.posted if entrant in p.entrants])
+
+
+def listing(ctx: Context, number: int) -> tuple[Page, list[tuple[Event, int, list[str]]]]:
+    """Each event with its number of entrants and its winners; those that are running first."""
+    known = sorted(events.of_server(ctx.db, ctx.server.id), key=lambda event: event.status != "running")
+    page, found = page_of(number, len(known), LISTED_EVENTS), []
+    for event in known[page.offset : page.offset + LISTED_EVENTS]:
+        state = load(ctx, event.id)
+        winners = [state.name(e.id) for e in state.entrants.values() if e.final_rank == 1 and e.box <= 1]
+        found.append((event, len(state.entrants), winners))
+    return page, found
+
+
+class News(NamedTuple):
+    """For a notice: games that have just been paired, or that a leaver will not play."""
+
+    state: State
+    pairings: list[Pairing]
+    is_of_leavers: bool

@@ -1,0 +1,127 @@
+"""Events and their entrants."""
+
+import json
+from collections.abc import Iterable, Sequence
+from datetime import date
+from sqlite3 import Connection
+from typing import Literal, NamedTuple
+
+from bot.pairing.boards import Format, Points, TieBreak
+from bot.storage.meta import fresh_id
+from bot.storage.players import FAMILY
+
+Status = Literal["running", "ended", "called off"]
+
+
+class Event(NamedTuple):
+    id: int
+    server_id: int
+    ladder_id: int
+    name: str
+    format: Format
+    rounds: int | None
+    points: Points
+    box_size: int
+    tiebreaks: tuple[TieBreak, ...]
+    started: date
+    channel_id: int | None = None
+    status: Status = "running"
+    posted: int = 0
+    top_has_white: bool = True
+    batch_id: int | None = None
+
+
+class Entrant(NamedTuple):
+    id: int
+    players: tuple[int, ...]  # As they were entered, before merges.
+    seed: int
+    box: int = 0
+    is_present: bool = True
+    final_rank: int | None = None
+
+
+_COLUMNS = ", ".join(Event._fields)
+
+
+def _select(db: Connection, condition: str, *values: object) -> list[Event]:
+    """Newest first."""
+    found = []
+    for row in db.execute(f"SELECT {_COLUMNS} FROM events WHERE {condition} ORDER BY id DESC", values):
+        stored = dict(zip(Event._fields, row, strict=True))
+        stored["points"] = Points(*json.loads(stored["points"]))
+        stored["tiebreaks"] = tuple(json.loads(stored["tiebreaks"]))
+        stored["started"] = date.fromisoformat(stored["started"])
+        found.append(Event(**stored))
+    return found
+
+
+def get(db: Connection, server_id: int, event_id: int) -> Event | None:
+    return next(iter(_select(db, "server_id = ? AND id = ?", server_id, event_id)), None)
+
+
+def of_server(db: Connection, server_id: int) -> list[Event]:
+    return _select(db, "server_id = ? AND status != 'called off'", server_id)
+
+
+def running(db: Connection, server_id: int) -> list[Event]:
+    return _select(db, "server_id = ? AND status = 'running'", server_id)
+
+
+def _stored(event: Event) -> dict[str, object]:
+    texts = {"points": json.dumps(event.points), "tiebreaks": json.dumps(event.tiebreaks)}
+    return event._asdict() | texts | {"started": event.started.isoformat()}
+
+
+def add(db: Connection, event: Event) -> Event:
+    event = event._replace(id=fresh_id(db, "events"))
+    db.execute(f"INSERT INTO events ({_COLUMNS}) VALUES ({', '.join(f':{c}' for c in Event._fields)})", _stored(event))
+    return event
+
+
+def save(db: Connection, event: Event) -> None:
+    assignments = ", ".join(f"{column} = :{column}" for column in Event._fields[3:])
+    db.execute(f"UPDATE events SET {assignments} WHERE id = :id", _stored(event))
+
+
+def entrants(db: Connection, event_id: int) -> list[Entrant]:
+    """In the order of their seeds."""
+    sql = f"SELECT {', '.join(Entrant._fields)} FROM entrants WHERE event_id = ? ORDER BY seed"
+    return [Entrant(own, tuple(json.loads(players)), *rest) for own, players, *rest in db.execute(sql, (event_id,))]
+
+
+def enter(db: Connection, event_id: int, players: Sequence[int], box: int = 0, is_present: bool = True) -> int:
+    """As the last seed."""
+    ((entrant_id,),) = db.execute(
+        """INSERT INTO entrants (event_id, players, seed, box, is_present)
+        SELECT ?1, ?2, coalesce(max(seed), 0) + 1, ?3, ?4 FROM entrants WHERE event_id = ?1 RETURNING id""",
+        (event_id, json.dumps(players), box, is_present),
+    )
+    return int(entrant_id)
+
+
+def save_entrants(db: Connection, changed: Iterable[Entrant]) -> None:
+    sql = "UPDATE entrants SET seed = ?, box = ?, is_present = ?, final_rank = ? WHERE id = ?"
+    db.executemany(sql, ((e.seed, e.box, e.is_present, e.final_rank, e.id) for e in changed))
+
+
+def remove_entrant(db: Connection, event_id: int, entrant_id: int) -> None:
+    db.execute("DELETE FROM pairings WHERE event_id = ?1 AND ?2 IN (white, black)", (event_id, entrant_id))
+    db.execute("DELETE FROM entrants WHERE id = ?", (entrant_id,))
+
+
+class Placing(NamedTuple):
+    event: str
+    ladder_id: int
+    rank: int | None
+    box: int
+
+
+def placings(db: Connection, server_id: int, player: int) -> list[Placing]:
+    """Every event that the player has entered, newest first."""
+    rows = db.execute(
+        f"""SELECT name, ladder_id, final_rank, box FROM events v CROSS JOIN entrants e ON e.event_id = v.id
+        WHERE server_id = :server AND EXISTS (SELECT 1 FROM json_each(e.players) WHERE value IN {FAMILY})
+        ORDER BY v.id DESC""",
+        {"server": server_id, "player": player},
+    )
+    return [Placing(*row) for row in rows]

@@ -1,0 +1,134 @@
+"""An event's public messages: its card, its rounds and its podium."""
+
+from itertools import groupby
+
+from discord import ButtonStyle
+
+from bot.pairing.boards import totals
+from bot.ratings.figures import MEDALS, counted, listed, signed, whole
+from bot.services.events.ending import Podium
+from bot.services.events.state import State
+from bot.services.events.views import PageView
+from bot.storage.pairings import Pairing
+from bot.ui import actions
+from bot.ui.cards import BLUE, GREEN, GREY, Button, Reply, card, footer_of
+from bot.ui.events.wording import board_line, board_lines, describe, legend, points, short
+from bot.ui.text import bold, escape
+
+MOST_NAMED = 40
+MOST_GAMES_SHOWN = 24
+MOST_BOXES_SHOWN = 12
+
+
+def _names(state: State, entrants: list[int], most: int = MOST_NAMED) -> str:
+    return escape(listed([short(state, entrant) for entrant in entrants], most))
+
+
+def _playing_buttons(state: State) -> list[Button]:
+    table = Button("Table", actions.ShowTable(state.event.id))
+    if state.event.status != "running":
+        return [table]
+    return [Button("My game", actions.MyGame(state.event.id), ButtonStyle.primary), table]
+
+
+def _progress(state: State) -> list[str]:
+    event, left = state.event, sum(not pairing.ending for pairing in state.posted)
+    if not event.posted:
+        return ["Press **Join** to play."]
+    stage = f"Round {event.posted}: " if state.goes_by_rounds else ""
+    lines = [f"{stage}{counted(left, 'game')} to go." if left else f"{stage}every game has its result."]
+    scored = totals(state.entrants, state.boards, event.points)
+    best = max(scored.values())
+    if best and not state.is_knockout and event.format != "boxes":
+        lines.append(f"Leading on {points(best)}: {_names(state, [e for e in scored if scored[e] == best], 5)}")
+    return lines
+
+
+def event_card(state: State) -> Reply:
+    event = state.event
+    lines, footer = [] if event.name == describe(event) else [bold(event.name)], state.ladder.name
+    if event.status == "called off":
+        return Reply(card(describe(event), [*lines, "It was called off."], footer=footer, colour=GREY))
+    if event.status == "ended":
+        winners = [entrant.id for entrant in state.entrants.values() if entrant.final_rank == 1 and entrant.box <= 1]
+        lines.append(f"It has ended. {MEDALS[1]} {_names(state, winners, 5)}")
+        return Reply(card(describe(event), lines, footer=footer, colour=GREY), [_playing_buttons(state)])
+    gone = [entrant for entrant in state.entrants if not state.entrants[entrant].is_present]
+    fields = [
+        (counted(len(state.present), "entrant"), [_names(state, state.present) or "Nobody yet."]),
+        ("Left", [_names(state, gone, 10)] if gone else []),
+    ]
+    entering = [Button("Join", actions.Join(event.id), ButtonStyle.success), Button("Leave", actions.Leave(event.id))]
+    organising = [Button("Add guests", actions.PickGuests(event.id))]
+    if state.goes_by_rounds or not event.posted:
+        organising.append(Button("Next round" if event.posted else "Start", actions.NextRound(event.id)))
+    rows = [entering + _playing_buttons(state) if event.posted else entering, organising]
+    return Reply(card(describe(event), lines + _progress(state), fields, footer=footer), rows)
+
+
+def _draw_lines(state: State, games: list[Pairing]) -> list[str]:
+    """Of a long draw, the games that come next."""
+    shown = games
+    if len(games) > MOST_GAMES_SHOWN:
+        shown = [game for game in games if not game.ending][:MOST_GAMES_SHOWN] or games[-MOST_GAMES_SHOWN:]
+
+    def heading(game: Pairing) -> tuple[int, int]:
+        box = state.entrants[game.white].box
+        return box, 0 if box else game.round
+
+    lines = []
+    for (box, number), group in groupby(sorted(shown, key=heading), heading):
+        lines.append(f"**Box {box}**" if box else f"**Round {number}**")
+        lines += [board_line(state, game).partition(" ")[2] for game in group]
+    rest = [f"*{len(games) - len(shown)} more are under **My game** and `/event show`.*"] if shown != games else []
+    return [*lines, "Play them in any order.", *rest]
+
+
+def round_page(view: PageView) -> Reply:
+    state, shown = view.state, view.pairings
+    title = f"Round {view.page.round}" if view.page.round else "The draw"
+    if not shown:
+        return Reply(card(title, [bold(state.event.name), "These pairings were taken back."], colour=GREY))
+    lines = _draw_lines(state, shown) if state.is_all_play_all else board_lines(state, shown)
+    colour = GREEN if all(pairing.ending for pairing in shown) else BLUE
+    embed = card(title, [bold(state.event.name), *lines], footer=legend(state, shown), colour=colour)
+    entrants = [entrant for pairing in shown if pairing.black or not state.is_knockout for entrant in pairing.entrants]
+    return Reply(
+        embed, [_playing_buttons(state)], ping=state.accounts(e for e in entrants if state.entrants[e].is_present)
+    )
+
+
+def _box_lines(view: Podium) -> list[str]:
+    state, lines = view.state, []
+    boxes = list(state.boxes())
+    for box in boxes[:MOST_BOXES_SHOWN]:
+        first, *_, last = (bold(short(state, entrant)) for entrant in view.ranked(box))
+        line = f"Box {box}: {MEDALS[1]} {first}" if box == boxes[0] else f"Box {box}: {first} goes up"
+        lines.append(line if box == boxes[-1] else f"{line} · {last} goes down")
+    if len(boxes) > MOST_BOXES_SHOWN:
+        lines.append("**Table** has the other boxes, whose first go up and whose last go down.")
+    return lines
+
+
+def podium(view: Podium) -> Reply:
+    state = view.state
+    lines = [bold(state.event.name)]
+    if state.event.status != "ended":
+        return Reply(card("Podium", [*lines, "The event was reopened."], colour=GREY))
+    if len(state.boxes()) > 1:
+        lines += _box_lines(view)
+    else:
+        for entrant in view.ranked(next(iter(state.boxes())))[:10]:
+            medal = MEDALS.get(state.entrants[entrant].final_rank or 0)
+            scored = "" if state.is_knockout else f" · {points(view.points[entrant])}"
+            if medal:
+                lines.append(f"{medal} {bold(short(state, entrant))}{scored}")
+    if view.gain:
+        lines.append(f"Biggest gain: {bold(view.gain[0])} {signed(view.gain[1])}")
+    if view.upset:
+        gap, winner, loser = view.upset
+        lines.append(
+            f"Best upset: {bold(short(state, winner))} beat {escape(short(state, loser))}, rated {whole(gap)} higher"
+        )
+    footer = footer_of(describe(state.event), counted(len(state.entrants), "entrant"), state.ladder.name)
+    return Reply(card("Podium", lines, footer=footer, colour=GREEN), [_playing_buttons(state)])

@@ -1,0 +1,82 @@
+"""What only one person sees of an event: their own game, and the organiser's picker."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import discord
+
+from bot.services.events.drawing import Impasse
+from bot.services.events.views import MyGames
+from bot.services.viewing.paging import Page
+from bot.storage.events import Event
+from bot.storage.pairings import Pairing
+from bot.storage.players import Player
+from bot.ui import actions
+from bot.ui.cards import MOST_OPTIONS, Button, Menu, Reply, card, footer_of, form, pager
+from bot.ui.events.wording import board_line, short
+from bot.ui.matches.questions import result_buttons
+from bot.ui.text import bold, escape
+
+
+def _against(view: MyGames, pairing: Pairing) -> str:
+    return short(view.state, pairing.as_board().opponent_of(view.entrant) or view.entrant)
+
+
+def _nothing_to_report(view: MyGames) -> Reply:
+    lines, buttons = ["You have no game to report just now."], []
+    if view.pairings:
+        waiting = [pairing for pairing in view.pairings if pairing.game and not pairing.ending]
+        latest = (waiting or view.pairings)[-1]
+        lines.append(f"Round {latest.round}: {board_line(view.state, latest)}")
+        if waiting:
+            buttons.append(Button("What waits for me", actions.OpenPending()))
+    return Reply(card("Your game", lines), [buttons], private=True)
+
+
+def my_game(view: MyGames, chosen: int | None = None) -> Reply:
+    state = view.state
+    games = [pairing for pairing in view.pairings if pairing.is_unplayed and state.event.status == "running"]
+    if not games:
+        return _nothing_to_report(view)
+    game = next((pairing for pairing in games if pairing.id == chosen), games[0])
+    lines = [f"Round {game.round}, **board {game.board}**, against {bold(_against(view, game))}."]
+    if not state.is_knockout:
+        lines.append("You have **White**, or home." if game.white == view.entrant else "You have **Black**, or away.")
+    buttons = result_buttons(view.system.rates_draws and not state.is_knockout, partial(actions.ReportPairing, game.id))
+    rows: list[Sequence[Button | Menu]] = [[*buttons, Button("With a score", actions.AskPairingScore(game.id))]]
+    if len(games) > 1:
+        options = [(f"Round {p.round}: {_against(view, p)}", p.id) for p in games if p != game][: 3 * MOST_OPTIONS]
+        for start in range(0, len(options), MOST_OPTIONS):
+            action = actions.ChooseGame(state.event.id, start)
+            rows.append([Menu("Another of your games", action, options[start : start + MOST_OPTIONS])])
+    return Reply(card("Your game", [*lines, "How did it end?"], footer=state.event.name), rows, private=True)
+
+
+def score_form(pairing_id: int) -> discord.ui.Modal:
+    field: discord.ui.TextInput[Any] = discord.ui.TextInput(
+        custom_id="score", placeholder="3-1, or 11-7 9-11 11-5", max_length=200
+    )
+    return form("Your game's score", actions.SayPairingScore(pairing_id), "Your own points first", field)
+
+
+def guest_picker(event: Event, page: Page, guests: list[Player], news: str = "") -> Reply:
+    lines = [f"✅ {escape(news)}"] if news else []
+    lines.append(f"Who else plays in {bold(event.name)}?" if guests else "No other guest is known.")
+    lines.append("`/player add` makes a new guest, and `/event add` takes members and teams.")
+    rows: list[Sequence[Button | Menu]] = []
+    for start in range(0, len(guests), MOST_OPTIONS):
+        part = guests[start : start + MOST_OPTIONS]
+        span = "Choose guests" if len(guests) <= MOST_OPTIONS else f"{part[0].name[:20]} to {part[-1].name[:20]}"
+        rows.append([Menu(span, actions.AddGuests(event.id, page.number, start), [(g.name, g.id) for g in part], True)])
+    rows.append(pager(page, partial(actions.PickGuests, event.id)))
+    return Reply(card("Add guests", lines, footer=footer_of(page=page)), rows, private=True)
+
+
+def ways_out(impasse: Impasse) -> list[Button]:
+    buttons = {
+        "rematches": Button("Allow rematches", actions.NextRound(impasse.event_id, True)),
+        "end": Button("End the event", actions.EndEvent(impasse.event_id)),
+        "end anyway": Button("End without them", actions.EndEvent(impasse.event_id, True)),
+    }
+    return [buttons[way] for way in impasse.ways]

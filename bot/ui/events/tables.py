@@ -1,0 +1,120 @@
+"""An event's table, how each rank came about, any one round, and the list of events."""
+
+from functools import partial
+
+from bot.pairing.boards import TIEBREAK_NAMES, TieBreak
+from bot.pairing.fide import Figure
+from bot.pairing.table import Line
+from bot.ratings.figures import MEDALS, counted, listed, plain
+from bot.services.events.state import State
+from bot.services.events.views import RoundView, TableView
+from bot.services.viewing.paging import Page
+from bot.storage.events import Event
+from bot.ui import actions
+from bot.ui.cards import Button, Menu, Reply, card, footer_of, pager
+from bot.ui.events.wording import board_lines, describe, legend, points, short
+from bot.ui.text import bold, escape
+
+MOST_GAMES_BESIDE_A_TABLE = 10
+_MEANINGS: dict[TieBreak, str] = {
+    "direct": "the place among those who are level, by their games with each other",
+    "score_difference": "points scored in the games, less points conceded",
+    "buchholz_cut1": "the opponents' points, less the weakest",
+    "buchholz": "the opponents' points",
+    "sonneborn_berger": "each opponent's points, times the points taken from them",
+    "wins": "rounds that scored as a win",
+}
+_ENDINGS = {
+    "win": "beat", "draw": "drew with", "loss": "lost to", "forfeit-win": "won by forfeit against",
+    "forfeit-loss": "forfeited to", "double-forfeit": "did not play", None: "has yet to finish with",
+}  # fmt: skip
+
+
+def table(view: TableView) -> Reply:
+    state, event = view.state, view.state.event
+    lines, box = [bold(event.name)], 0
+    for line in view.lines:
+        entrant = state.entrants[line.entrant]
+        if entrant.box != box:
+            box = entrant.box
+            lines.append(f"**Box {box}**")
+        scored = "" if state.is_knockout else f" {points(line.points):>4}"
+        figures = f"{line.rank:>2}{scored}".replace(" ", "\u00a0")
+        row = f"`{figures}` {escape(short(state, line.entrant))}{'' if entrant.is_present else ' (left)'}"
+        tiebreaks = " / ".join(plain(figure.value) for figure in line.figures)
+        lines.append(f"{row} · {tiebreaks}" if tiebreaks else row)
+    tiebreaks = " / ".join(TIEBREAK_NAMES[name] for name in event.tiebreaks)
+    how = "Ranked by how long each lasted" if state.is_knockout else f"Rank, points · {tiebreaks}".removesuffix(" · ")
+    if not view.lines:
+        return Reply(card("Table", [*lines, "No round has been posted yet."]))
+    options = [(short(state, line.entrant), line.entrant) for line in view.lines]
+    buttons = [
+        *pager(view.page, partial(actions.ShowTable, event.id)),
+        Button("Games", actions.ShowRound(event.id, 0, 1)),
+    ]
+    embed = card("Final table" if event.status == "ended" else "Table", lines, footer=footer_of(how, page=view.page))
+    return Reply(embed, [[Menu("Whose games and tie-breaks?", actions.ExplainRank(event.id), options)], buttons])
+
+
+def overview(view: TableView) -> Reply:
+    """The table, with the newest round below it."""
+    state, reply = view.state, table(view)
+    number = next((pairing.round for pairing in state.posted if not pairing.ending), state.event.posted)
+    games = state.of_round(number)
+    if len(games) <= MOST_GAMES_BESIDE_A_TABLE:
+        reply.embed.add_field(name=f"Round {number}", value="\n".join(board_lines(state, games))[:1024], inline=False)
+    return reply
+
+
+def _sum(name: TieBreak, figure: Figure) -> str:
+    if name == "direct":
+        return f"**{plain(figure.value)}**" if figure.value else "does not decide"
+    terms = [
+        f"~~{plain(value)}~~" if number in figure.cut_rounds else plain(value)
+        for number, value in sorted(figure.by_round.items())
+    ]
+    return f"{' + '.join(terms)} = **{plain(figure.value)}**" if len(terms) > 1 else f"**{plain(figure.value)}**"
+
+
+def explanation(state: State, line: Line) -> Reply:
+    games = []
+    for board in state.boards:
+        if line.entrant in board.entrants:
+            ending, opponent = board.ending_for(line.entrant), board.opponent_of(line.entrant)
+            what = f"{_ENDINGS[ending]} {escape(short(state, opponent))}" if opponent else "bye"
+            scored = f" · {points(state.event.points.of(ending))}" if ending and not state.is_knockout else ""
+            games.append(f"`{board.round}` {what}{scored}")
+    fields = [
+        (TIEBREAK_NAMES[name], [_sum(name, figure), f"*{_MEANINGS[name].capitalize()}.*"])
+        for name, figure in zip(state.event.tiebreaks, line.figures, strict=False)
+    ]
+    total = "" if state.is_knockout else f", on {points(line.points)}"
+    footer = "Sums go round by round. FIDE's rules give an unplayed round a stand-in opponent." if fields else ""
+    heading = f"{bold(short(state, line.entrant))}: rank {line.rank}{total}"
+    return Reply(card("How it adds up", [heading, *games], fields, footer=footer), private=True)
+
+
+def one_round(view: RoundView) -> Reply:
+    state, event = view.state, view.state.event
+    footer = footer_of(legend(state, view.pairings), page=view.page)
+    embed = card(f"Round {view.number}", [bold(event.name), *board_lines(state, view.pairings)], footer=footer)
+    rounds = [
+        Button(f"Round {number}", actions.ShowRound(event.id, number, 0))
+        for number in (view.number - 1, view.number + 1)
+        if 1 <= number <= event.posted
+    ]
+    rounds.append(Button("Table", actions.ShowTable(event.id, 1)))
+    if event.status == "running":
+        rounds.append(Button("My game", actions.MyGame(event.id)))
+    return Reply(embed, [pager(view.page, partial(actions.ShowRound, event.id, view.number)), rounds])
+
+
+def listing(page: Page, found: list[tuple[Event, int, list[str]]]) -> Reply:
+    lines = []
+    for event, entrants, winners in found:
+        outcome = f"{MEDALS[1]} {escape(listed(winners, 3)[:150])}" if winners else "running"
+        lines.append(
+            f"{bold(event.name)} · {outcome}\n*{describe(event)} · {counted(entrants, 'entrant')} · {event.started}*"
+        )
+    lines = lines or ["There is none yet. An organiser starts one with `/event create`."]
+    return Reply(card("Events", lines, footer=footer_of(page=page)), [pager(page, actions.TurnEvents)])

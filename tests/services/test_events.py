@@ -1,0 +1,161 @@
+"""Random events of every format, with joins, leaves, corrections and restarts."""
+
+import random
+from collections import Counter
+from contextlib import suppress
+from typing import get_args
+
+import pytest
+
+from bot.errors import Refusal
+from bot.pairing.boards import Format
+from bot.services import changes
+from bot.services.context import Caller, Person, Runner
+from bot.services.events import ending, entering, exporting, results, rounds, views
+from bot.services.events.creating import CreateEvent
+from bot.services.events.drawing import Impasse
+from bot.services.events.ending import EndEvent
+from bot.services.events.results import EventResult, SetResult
+from bot.services.events.seating import GiveBye, Pair
+from bot.services.events.state import load
+from bot.services.hosting import verifying
+from bot.services.imports.importing import ImportFile
+from bot.services.matches import confirming
+from bot.services.matches.corrections import Restore, Void
+from bot.services.organising.roster import Merge
+from bot.storage import matches, pairings
+from bot.ui.events import messages, tables
+
+PEOPLE = [Person(number, f"P{number}") for number in range(1, 12)]
+NOW = 1_780_000_000_000
+
+
+class Evening:
+    def __init__(self, database, seed):
+        self.database, self.dice = database, random.Random(seed)
+
+    def runner(self, person=None, server=1):
+        return Runner(self.database, Caller(server, NOW, person or Person(99, "Olga"), person is None, channel_id=7))
+
+    async def do(self, change):
+        return await changes.submit(self.runner(), change, approved=True)
+
+    async def state(self):
+        return await self.runner().read(load, "Cup")
+
+    async def a_game(self, unplayed):
+        state = await self.state()
+        games = [p for p in (state.unplayed if unplayed else state.posted) if p.black]
+        if not games:
+            raise Refusal
+        game = self.dice.choice(games)
+        return game, [state.name(entrant) for entrant in game.entrants]
+
+    async def join(self):
+        await self.do(entering.AddEntrants(teams=((self.dice.choice(PEOPLE),),)))
+
+    async def leave(self):
+        await self.runner(self.dice.choice(PEOPLE)).write(entering.leave, (await self.state()).event.id)
+
+    async def remove(self):
+        await self.do(entering.RemoveEntrant(player=self.dice.choice(PEOPLE)))
+
+    async def next(self):
+        before = await self.state()
+        try:
+            change = await rounds.next_round(self.runner(), None)
+        except Impasse:
+            change = await rounds.next_round(self.runner(), None, rematches=True)
+        await self.do(change)
+        after = await self.state()
+        if after.event.format == "swiss" or not before.event.posted:
+            seated = {e for p in after.posted if p.round > before.event.posted for e in p.entrants}
+            assert seated >= set(after.present)
+
+    async def play(self, unplayed=True):
+        game, (white, black) = await self.a_game(unplayed)
+        result = self.dice.choices(get_args(EventResult), [6, 3, 6, 1, 1, 0.5])[0]
+        score = "3-1" if result == "win" else None
+        await self.do(SetResult(player=white, opponent=black, result=result, score=score, round=game.round))
+
+    async def correct(self):
+        await self.play(unplayed=False)
+
+    async def report(self):
+        game, (white, _) = await self.a_game(unplayed=True)
+        await self.runner(PEOPLE[int(white[1:]) - 1]).write(results.report, game.id, "loss")
+
+    async def confirm(self):
+        for match in await self.runner().read(lambda ctx: matches.open_reports(ctx.db, 1)):
+            await self.runner().write(confirming.confirm, match.number, match.version)
+
+    async def void(self):
+        await self.do(self.dice.choice([Void, Restore])(number=self.dice.randint(1, 8)))
+
+    async def undo(self):
+        await self.do(rounds.UndoRound())
+
+    async def pair(self):
+        await self.do(Pair(**dict(zip(("player", "opponent"), self.dice.sample(PEOPLE, 2), strict=True))))
+
+    async def bye(self):
+        number = self.dice.choice([None, None, 1, 2])
+        await self.do(GiveBye(player=self.dice.choice(PEOPLE), points=self.dice.choice([0, 0.5, 1]), round=number))
+
+    async def merge(self):
+        if self.dice.random() < 0.3:
+            await self.do(Merge(duplicate=PEOPLE[0], into=PEOPLE[1]))
+
+    async def restart(self):
+        await self.database.close()
+        await self.database.open()
+
+
+STEPS = {"play": 30, "next": 14, "join": 5, "report": 4, "confirm": 5, "correct": 4, "void": 3, "pair": 3, "bye": 3}
+STEPS |= {"leave": 2, "remove": 1, "undo": 2, "merge": 1, "restart": 1}
+
+
+def draw_everything(ctx):
+    state = load(ctx, "Cup")
+    (
+        messages.event_card(state),
+        messages.podium(ending.podium(ctx, state.event.id)),
+        tables.table(views.table(ctx, "Cup")),
+    )
+    for page in pairings.pages(ctx.db, state.event.id):
+        messages.round_page(views.round_page(ctx, page.id))
+    return state
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("kind", get_args(Format))
+async def test_nobody_is_seated_twice_or_dropped_and_every_event_ends(database, kind, seed):
+    evening = Evening(database, f"{kind}{seed}")
+    await evening.do(CreateEvent(name="Cup", format=kind, points="3/1/0" if seed % 2 else None))
+    await evening.do(entering.AddEntrants(teams=tuple(zip(PEOPLE[: 5 + seed]))))
+    await evening.next()
+    await evening.do(SetResult(player=(names := (await evening.a_game(True))[1])[0], opponent=names[1], result="win"))
+    for step in evening.dice.choices(list(STEPS), list(STEPS.values()), k=90):
+        with suppress(Refusal):
+            await getattr(evening, step)()
+        state = await evening.runner().read(draw_everything)
+        seats = Counter((pairing.round, entrant) for pairing in state.pairings for entrant in pairing.entrants)
+        assert max(seats.values(), default=1) == 1, step
+        assert {entrant for _, entrant in seats} <= state.entrants.keys()
+    await evening.confirm()
+    if not (await evening.state()).event.posted:
+        await evening.next()
+    while (await evening.state()).unplayed:
+        with suppress(Refusal):
+            await evening.play()
+    await evening.do(EndEvent())
+    state = await evening.runner().read(draw_everything)
+    assert all(entrant.final_rank for entrant in state.entrants.values())
+    assert await evening.runner().read(verifying.unsound_ladders) == []
+
+    if len({state.name(entrant) for entrant in state.entrants}) == len(state.entrants):
+        elsewhere = evening.runner(server=2)
+        await changes.submit(
+            elsewhere, ImportFile(data=await evening.runner().read(exporting.as_trf, state)), approved=True
+        )
+        assert list(exporting.table_rows(await elsewhere.read(load, "Cup"))) == list(exporting.table_rows(state))
