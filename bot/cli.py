@@ -2,13 +2,14 @@
 
 import asyncio
 import io
+import shlex
 import sys
 from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
 from importlib.util import find_spec
 from pathlib import Path
 from sqlite3 import Connection
-from typing import Annotated, TypeVar
+from typing import Annotated, Literal, TypeVar
 from zoneinfo import ZoneInfo
 
 import typer
@@ -18,8 +19,8 @@ from rich.console import Console
 from bot.config import Settings
 from bot.errors import Refusal
 from bot.formats.dates import Order
+from bot.formats.files.questions import Hints, Question
 from bot.formats.files.reading import check_size
-from bot.formats.files.uploads import Hints
 from bot.formats.times import day_label, milliseconds
 from bot.ladder.facts import Moment
 from bot.ratings.figures import counted, fixed
@@ -109,32 +110,55 @@ def try_lines(
     asyncio.run(show.try_lines(lines))
 
 
+def _print_question(question: Question) -> None:
+    print(f"\n{question.text}")
+    for label, value in question.choices:
+        print(f"  --{question.option} {shlex.quote(value)}".ljust(40), label)
+
+
 @app.command("import")
 def import_file(
     file: Path,
     server: Server,
     ladder: Ladder = None,
     dates: Annotated[Order | None, typer.Option(help="The order in dates like 03/04/2026")] = None,
-    columns: Annotated[str | None, typer.Option(help="Like 'player1=Host, player2=Visitor, result=D'")] = None,
+    columns: Annotated[list[str] | None, typer.Option(help="Like 'player1=Host, player2=Visitor, ignore=D'")] = None,
     sheet: Annotated[str | None, typer.Option(help="Which sheet of a workbook")] = None,
-    encoding: Annotated[str | None, typer.Option(help="If accented names look wrong, like cp1252")] = None,
+    encoding: Annotated[str | None, typer.Option(help="For a file that is not in Unicode, like cp1252")] = None,
+    words: Annotated[list[str] | None, typer.Option(help="Like 'B+R=second; stalemate=draw'")] = None,
+    partners: Annotated[str | None, typer.Option(help="The sign that joins partners, or none")] = None,
+    same: Annotated[list[str] | None, typer.Option(help="New names that are known players: 'Darra=Dara'")] = None,
+    unreadable: Annotated[Literal["skip"] | None, typer.Option(help="Leave out rows that cannot be read")] = None,
+    count_repeats: Annotated[bool, typer.Option("--count-repeats", help="Count rows that only may be repeats")] = False,
+    start_again: Annotated[bool, typer.Option("--start-again", help="Use no earlier file's answers")] = False,
     yes: Yes = False,
 ) -> None:
-    """Import results or ratings from CSV, TSV, xlsx, ods or PGN."""
+    """Import results or ratings from CSV, TSV, xlsx, ods, JSON, PGN or TRF."""
     check_size(file.stat().st_size)
-    change = ImportFile(data=file.read_bytes(), hints=Hints(dates, columns, sheet, encoding), ladder=ladder)
+    roles, meanings, known = ("; ".join(given or ()) or None for given in (columns, words, same))
+    hints = Hints(dates, roles, sheet, encoding, meanings, partners, known, unreadable)
+    change = ImportFile(
+        data=file.read_bytes(), hints=hints, ladder=ladder, keep_repeats=count_repeats, recalls=not start_again
+    )
     with Console(stderr=True).status("Starting") as status:
         outcome = _with_database(
             lambda db: changes.submit(_runner(db, server, status.update), change, approved=yes), create=True
         )
     done = outcome.result
     assert isinstance(done, ImportResult)
+    for question in done.questions:
+        _print_question(question)
+    if done.questions:
+        raise Refusal("Nothing was saved. Run it again with the options that answer these, and any that you gave.")
     print(outcome.summary)
     top = [f"{row.rank:>2}  {fixed(row.rating, 2):>7}  {row.name}" for row in done.top]
     past = [season for effect in outcome.effects for season in effect.seasons]
     for heading, lines in (*done.notes, *done.news, ("Final tables that change", past), ("Top ten afterwards", top)):
         if lines:
             print(f"\n{heading}", *(f"  {line}" for line in lines), sep="\n")
+    for offer in done.offers:
+        if offer.text:
+            _print_question(offer)
     if not done.is_empty:
         print("\nSaved." if outcome.applied else "\nNothing was saved. Add --yes to import it.")
 

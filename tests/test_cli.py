@@ -69,7 +69,7 @@ def test_verify_finds_and_repairs_a_cache_that_differs(cli, stocked, damage):
 
 
 async def test_only_purge_erases_a_server_that_the_bot_has_left(club, cli):
-    await club.load("date,winner,loser\n2025-01-01,Ann Lee,X")
+    await club.load("date,winner,loser\n2025-01-01,Ann Lee,X", partners="none")
     for line in (
         "Ann: /report @Bob win",
         "Ann: /challenge @Cy",

@@ -129,9 +129,9 @@ class Call(Runner):
 
     @property
     def chosen(self) -> list[int]:
-        """The values of the menu that was used."""
+        """The numbers in the values of the menu that was used."""
         data: Any = self.interaction.data
-        return [int(value) for value in data.get("values", ())]
+        return [int(number) for value in data.get("values", ()) for number in value.split(":")]
 
     async def post(self, followed: Followed[T], subject_id: int, view: T) -> None:
         """Replies with a public message that follows its subject from then on."""

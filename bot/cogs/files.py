@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 import discord
 from discord import Interaction
@@ -14,8 +14,8 @@ from bot.cogs.options import EventName, LadderName, Text, described
 from bot.cogs.previews import conclude, propose
 from bot.errors import Refusal, Unavailable
 from bot.formats.dates import Order
+from bot.formats.files.questions import Hints
 from bot.formats.files.reading import check_size
-from bot.formats.files.uploads import Hints
 from bot.ladder.facts import Moment
 from bot.services import changes, requests
 from bot.services.context import Context
@@ -50,13 +50,17 @@ def _sheet_form(sheet: ImportSheet) -> discord.ui.Modal:
 
 
 class Files(commands.Cog):
-    @command(name="import", description="Organisers: bring in results or ratings from a spreadsheet or PGN")
+    @command(name="import", description="Organisers: bring in results or ratings from a spreadsheet, PGN or TRF")
     @described(
-        file="CSV, TSV, xlsx, ods, PGN or TRF",
+        file="CSV, TSV, xlsx, ods, JSON, PGN or TRF. I ask about whatever is unclear",
+        words="What words in a result column mean, like: B+R=second; stalemate=draw",
+        partners="The sign that joins partners, like & or a comma; or none",
+        same="New names that are known players, like: Darra=Dara",
+        unreadable="Leave out the rows that cannot be read",
         dates="Whether 03/04/2026 has the day or the month first",
         columns="Columns that I did not recognise, like: player1=Host, player2=Visitor, result=D",
         sheet="Which sheet of a workbook",
-        encoding="If accented names look wrong in the preview, like cp1252 or mac-roman",
+        encoding="For a file that is not in Unicode, like cp1252 or mac-roman",
     )
     async def import_file(
         self,
@@ -67,6 +71,10 @@ class Files(commands.Cog):
         ladder: LadderName | None = None,
         sheet: Text | None = None,
         encoding: Text | None = None,
+        words: Text | None = None,
+        partners: Text | None = None,
+        same: Text | None = None,
+        unreadable: Literal["skip"] | None = None,
     ) -> None:
         call = Call(interaction)
         await call.read(Context.require_organiser)
@@ -78,7 +86,12 @@ class Files(commands.Cog):
                 except NETWORK_ERRORS:
                     raise Refusal("Discord would not give me the file. Attach it again.") from None
                 outcome = await changes.submit(
-                    call, ImportFile(data=data, hints=Hints(dates, columns, sheet, encoding), ladder=ladder)
+                    call,
+                    ImportFile(
+                        data=data,
+                        hints=Hints(dates, columns, sheet, encoding, words, partners, same, unreadable),
+                        ladder=ladder,
+                    ),
                 )
         await conclude(call, outcome)
 
@@ -120,7 +133,20 @@ class Files(commands.Cog):
 
     @on_click(actions.KeepRepeats)
     async def keep_repeats(self, call: Call, action: actions.KeepRepeats) -> None:
-        await conclude(call, await changes.apply(call, action.request_id, keep_repeats=True), in_place=True)
+        with call.heavy():
+            await conclude(call, await changes.apply(call, action.request_id, keep_repeats=True), in_place=True)
+
+    @on_click(actions.Answer)
+    async def answer(self, call: Call, action: actions.Answer) -> None:
+        with call.heavy():
+            outcome = await importing.answer(call, action.request_id, action.question, call.chosen or [action.choice])
+        await conclude(call, outcome, in_place=True)
+
+    @on_click(actions.StartAgain)
+    async def start_again(self, call: Call, action: actions.StartAgain) -> None:
+        with call.heavy():
+            outcome = await changes.apply(call, action.request_id, hints=Hints(), recalls=False)
+        await conclude(call, outcome, in_place=True)
 
     @command(description="Organisers: the standings or every match, as a file")
     @described(what="The table, or the history that rebuilds it", format="Default: csv")

@@ -9,10 +9,11 @@ from bot.cogs.files import send_file
 from bot.cogs.options import GuestName, LadderName, Member, Name, Text, described
 from bot.cogs.previews import propose
 from bot.errors import Refusal
-from bot.services.organising import privacy, roster
+from bot.services import changes
+from bot.services.organising import matching, privacy, roster
 from bot.services.organising.privacy import Forget
 from bot.services.organising.roster import AddPlayer, DeclineLink, Link, Merge, Rename, Retire, Separate
-from bot.ui import actions
+from bot.ui import actions, imports
 
 _PLAYER = "A name or an @mention"
 
@@ -36,6 +37,25 @@ class Players(commands.GroupCog, group_name="player", group_description="Organis
             await propose(Call(interaction), Link(guest=guest, member=member))
         else:
             raise Refusal("Say which member this guest is, with the member option.")
+
+    @command(name="match", description="Go through the guests and members who look alike")
+    async def match_players(self, interaction: Interaction) -> None:
+        await self.open_matching(Call(interaction), actions.OpenMatching())
+
+    @on_click(actions.OpenMatching)
+    async def open_matching(self, call: Call, action: actions.OpenMatching) -> None:
+        with call.heavy():
+            await call.send(imports.matching(await call.read_slowly(matching.look_alikes)))
+
+    @on_click(actions.MatchPlayers)
+    async def settle_look_alikes(self, call: Call, action: actions.MatchPlayers) -> None:
+        pairs = tuple(zip(call.chosen[::2], call.chosen[1::2], strict=True))
+        change = matching.MatchPlayers(pairs=pairs, are_the_same=action.are_the_same)
+        if action.are_the_same:
+            await propose(call, change)
+        else:
+            outcome = await changes.submit(call, change)
+            await call.update(imports.matching(await call.read_slowly(matching.look_alikes), outcome.summary))
 
     @command(description="Make one player of two records")
     @described(player="The duplicate", into="The record to keep", undo="Separate this duplicate again")

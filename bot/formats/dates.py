@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta, timezone
-from typing import Literal
+from typing import Literal, get_args
 
 from dateutil import parser
 
 from bot.errors import Refusal, quoted
 
-Order = Literal["day-first", "month-first"]
+Order = Literal["day-first", "month-first", "year-first"]
 # A date alone, a time on the server's clock, or a time with its own offset.
 When = date | datetime
 
@@ -19,10 +19,25 @@ _YEAR_FIRST = re.compile(r"([0-9]{4})\s?[-./年]\s?([0-9]{1,2})\s?[-./月]\s?([0
 _YEAR_LAST = re.compile(
     r"(?:[^\W\d]+\.?,? )?([0-9]{1,2})(?:[-./] ?| )([0-9]{1,2})(?:[-./] ?| )([0-9]{4}|[0-9]{2})(?![0-9:])\.?(.*)"
 )
+_SHORT = re.compile(r"([0-9]{2})([-./]?)([0-9]{2})\2([0-9]{2})")  # Any of its three parts may be the year.
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 
 
+def _day(parts: Iterable[str], order: Order, today: date) -> date:
+    first, second, third = map(int, parts)
+    year, month, day = {
+        "day-first": (third, second, first),
+        "month-first": (third, first, second),
+        "year-first": (first, second, third),
+    }[order]
+    if year < 100:
+        year += 2000 if year <= today.year % 100 + 1 else 1900
+    return date(year, month, day)
+
+
 def _candidate(text: str, order: Order, today: date) -> When:
+    if found := _SHORT.fullmatch(text):
+        return _day(found.group(1, 3, 4), order, today)
     if re.fullmatch(r"[1-7][0-9]{4}([.,][0-9]+)?", text):  # A date cell that lost its format.
         days = float(text.replace(",", "."))
         moment = _SPREADSHEET_EPOCH + timedelta(seconds=round(days * 86_400))
@@ -34,10 +49,7 @@ def _candidate(text: str, order: Order, today: date) -> When:
     if found := _YEAR_FIRST.fullmatch(text):
         day, rest = date(*map(int, found.groups()[:3])), found[4]
     elif found := _YEAR_LAST.fullmatch(text):
-        first, second, year = map(int, found.groups()[:3])
-        if year < 100:
-            year += 2000 if year <= today.year % 100 + 1 else 1900
-        day, rest = date(year, *((second, first) if order == "day-first" else (first, second))), found[4]
+        day, rest = _day(found.groups()[:3], order, today), found[4]
     elif re.search(r"(?i)jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", text):
         return _spelled_out(text)
     else:
@@ -74,24 +86,32 @@ def read_instant(text: str | None, today: date) -> datetime | None:
     return when if isinstance(when, datetime) and when.tzinfo else None
 
 
-def column_order(cells: Iterable[tuple[int, str]], today: date) -> Order | None:
-    """The one order that fits a whole column of (row number, text). None if no date depends on it."""
-    proof: dict[Order, str] = {}
-    doubt = None
-    for row, text in cells:
-        if not _YEAR_LAST.fullmatch(text):
-            continue
-        day_first, month_first = read_date(text, "day-first", today), read_date(text, "month-first", today)
-        where = f"{quoted(text)} in row {row}"
-        if day_first and month_first and day_first != month_first:
-            doubt = doubt or f"{where} could be {day_first.day} {day_first:%B} or {month_first.day} {month_first:%B}"
-        elif bool(day_first) != bool(month_first):
-            proof.setdefault("day-first" if day_first else "month-first", where)
-    if len(proof) == 2:
+def _span(days: Iterable[When]) -> int:
+    ordinals = [day.toordinal() for day in days]
+    return max(ordinals) - min(ordinals)
+
+
+def possible_orders(texts: Iterable[str], today: date) -> dict[Order, dict[str, When]]:
+    """The orders that read the most of a column's dates, each with its readings. Empty if none depends on it."""
+    open_texts = [text for text in texts if _YEAR_LAST.fullmatch(text) or _SHORT.fullmatch(text)]
+    readings: dict[Order, dict[str, When]] = {
+        order: {text: when for text in open_texts if (when := read_date(text, order, today))}
+        for order in get_args(Order)
+    }
+    day_first, month_first, year_first = readings.values()
+    if (
+        day_first.keys() - month_first.keys()
+        and month_first.keys() - day_first.keys()
+        and len(year_first) < len(open_texts)
+    ):
         raise Refusal(
-            f"The dates mix two orders: {proof['day-first']} has the day first, and {proof['month-first']} "
-            "the month. Write them all one way."
+            f"The dates mix two orders: {quoted(min(day_first.keys() - month_first.keys()))} has the day first, and "
+            f"{quoted(min(month_first.keys() - day_first.keys()))} the month. Write them all one way."
         )
-    if doubt and not proof:
-        raise Refusal(f"The date {doubt}. Set the dates option to day-first or month-first.")
-    return next(iter(proof), None)
+    most = max(map(len, readings.values()))
+    best = {order: found for order, found in readings.items() if most and len(found) == most}
+    others = [_span(found.values()) for order, found in best.items() if order != "year-first"]
+    # Between separators the year seldom comes first, unless that is what brings the dates together.
+    if "year-first" in best and others and not open_texts[0].isdigit() and _span(year_first.values()) >= min(others):
+        del best["year-first"]
+    return {order: found for i, (order, found) in enumerate(best.items()) if found not in list(best.values())[:i]}

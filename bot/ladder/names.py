@@ -58,10 +58,12 @@ class LookAlikes:
     def __init__(self, known: Sequence[str]) -> None:
         self._words = [_words(name) for name in known]
 
-    def of(self, name: str) -> list[int]:
-        """Indexes into the known names, likeliest first."""
+    def of(self, name: str, *, loosely: bool = False) -> list[int]:
+        """Indexes into the known names, likeliest first. `loosely` allows for a slip in a short name."""
         words = _words(name)
-        close = process.extract(words, self._words, scorer=fuzz.token_set_ratio, score_cutoff=85, limit=20)
+        close = process.extract(
+            words, self._words, scorer=fuzz.token_set_ratio, score_cutoff=75 if loosely else 85, limit=20
+        )
         digits = re.findall(r"\d+", words)
         # “Player 11” and “Player 12” are numbered apart on purpose.
         found = [i for other, _, i in close if not digits or re.findall(r"\d+", other) in (digits, [])]

@@ -3,7 +3,6 @@
 A preview is the change itself, rolled back, so it cannot differ from what Apply does to the same history.
 """
 
-import asyncio
 import hashlib
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -12,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from bot.errors import Refusal
 from bot.ladder import names
 from bot.services import deeds, log, people, requests
-from bot.services.context import Caller, Context, Runner
+from bot.services.context import Context, Runner
 from bot.services.deeds import Deed
 from bot.storage import servers
 from bot.storage.cache import Effect
@@ -42,13 +41,17 @@ class ChangeResult:
         """Its preview has buttons besides Apply."""
         return False
 
+    def to_hold(self, change: "Change") -> "Change":
+        """What those buttons will act on."""
+        return change
+
 
 class Change(requests.Request):
     def authorise(self, ctx: Context) -> None:
         ctx.require_organiser()
 
-    def prepare(self, caller: Caller) -> None:
-        """Slow work that needs no database, done before the writer is taken."""
+    async def prepare(self, runner: Runner) -> None:
+        """Slow work, done before the writer is taken."""
 
     @abstractmethod
     def make(self, ctx: Context) -> ChangeResult:
@@ -105,13 +108,13 @@ def attempt(ctx: Context, change: Change, approved: bool = False) -> Attempt:
     request_id = None
     if ctx.caller.person and (done.can_be_amended or not done.is_empty):
         ctx.found_server()
-        request_id = requests.hold(ctx, change, outcome.promise)
+        request_id = requests.hold(ctx, done.to_hold(change), outcome.promise)
     return replace(outcome, applied=False, request_id=request_id)
 
 
 async def submit(runner: Runner, change: Change, *, approved: bool = False) -> Attempt:
     await runner.read(lambda ctx: change.authorise(ctx))
-    await asyncio.to_thread(change.prepare, runner.caller)
+    await change.prepare(runner)
     return await runner.write(attempt, change, approved)
 
 
@@ -119,7 +122,7 @@ async def apply(runner: Runner, request_id: int, **amendments: object) -> Attemp
     """Does what a preview showed, to the history as it is now. Authority is checked again."""
     change = await runner.read_slowly(requests.recall, request_id, Change)
     change = change.model_copy(update=amendments)
-    await asyncio.to_thread(change.prepare, runner.caller)
+    await change.prepare(runner)
 
     def claim_and_attempt(ctx: Context) -> Attempt:
         held = requests.claim(ctx, request_id)

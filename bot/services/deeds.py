@@ -40,6 +40,7 @@ class Kind(Enum):
     SET_RATING = "Set {player} to {rating} on {ladder}, from {when}"
     UNDO_RATING = "Undo setting {player} to {rating} on {ladder}, from {when}"
     IMPORT = "Import batch {new_batch} into {ladder}: {new_facts}"
+    SHEET = "Enter a sheet on {ladder}, as batch {new_batch}: {new_facts}"
     IMPORT_NOTHING = "Nothing to add to {ladder}"
     UNDO_IMPORT = "Undo batch {batch} on {ladder}: void {voided}"
     ADD_GUEST = "Add the guest {player}"
@@ -47,6 +48,8 @@ class Kind(Enum):
     ADD_PLAYER = "Add {player}"
     ADD_RATED_PLAYER = "Add {player}, starting at {rating} on {ladder}"
     LINK = "Link the guest {other} to the member {player}"
+    LINK_SEVERAL = "Link guests to members: {links}"
+    KEEP_SEVERAL_APART = "Keep guests and members apart: {links}"
     KEEP_APART = "Keep {player} and the guest {other} apart"
     MERGE = "Merge {other} into {player}"
     SEPARATE = "Separate {other} from {player}"
@@ -100,7 +103,7 @@ class Deed:
                 yield value
             elif name in ("result", "old_result"):
                 yield from (player for side in value["sides"] for player in side)
-            elif name == "entrants":
+            elif name in ("entrants", "links"):
                 yield from (player for team in value for player in team)
             elif name == "overruled":
                 yield from value
@@ -160,6 +163,9 @@ class _Wording:
     def entrants(self, value: list[list[int]]) -> str:
         teams = [" + ".join(map(self.player, team)) for team in value]
         return " and ".join(teams) if len(teams) == 2 else listed(teams, 12)
+
+    def links(self, value: list[list[int]]) -> str:
+        return listed([f"{self.player(guest)} and {self.player(member)}" for guest, member in value], 25)
 
     def overruled(self, value: list[int]) -> str:
         return listed([self.player(player) for player in value], 4)

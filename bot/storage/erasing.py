@@ -6,7 +6,7 @@ from bot.storage import meta
 from bot.storage.connections import transaction
 
 # When SQLite splits a page it leaves copies of rows in the unused part, where no DELETE reaches them.
-_TABLES_WITH_NAMES = ("players", "former_names", "reasons", "proposals")
+_TABLES_WITH_NAMES = ("players", "former_names", "reasons", "proposals", "answers")
 _WAIT_FOR_READERS_MS = 200  # Every server's writes wait meanwhile.
 
 

@@ -114,8 +114,12 @@ def discard(db: Connection, ids: list[int]) -> None:
     db.executemany("DELETE FROM players WHERE id = ?", zip(ids))
 
 
+def add_former_name(db: Connection, player_id: int, name: str) -> None:
+    db.execute("INSERT OR IGNORE INTO former_names VALUES (?, ?)", (player_id, names.key(name)))
+
+
 def rename(db: Connection, player: Player, name: str, *, keep: bool = False) -> Player:
-    db.execute("INSERT OR IGNORE INTO former_names VALUES (?, ?)", (player.id, names.key(player.name)))
+    add_former_name(db, player.id, player.name)
     db.execute(
         "UPDATE players SET name = ?, name_key = ?, keeps_name = ? WHERE id = ?",
         (name, names.key(name), keep, player.id),
@@ -196,3 +200,8 @@ def link_offers(db: Connection, server_id: int, members: Iterable[int] | None = 
         return db.execute(sql.format("m.server_id = ?"), (server_id,)).fetchall()
     among = "+m.server_id = ? AND m.id IN (SELECT value FROM json_each(?))"
     return db.execute(sql.format(among), (server_id, json.dumps([*members]))).fetchall()
+
+
+def declined_links(db: Connection, server_id: int) -> set[tuple[int, int]]:
+    sql = "SELECT member_id, guest_id FROM players JOIN link_offers ON member_id = id WHERE server_id = ? AND declined"
+    return set(db.execute(sql, (server_id,)))

@@ -155,6 +155,21 @@ class Discard(_OnRequest, name="discard"):
 class KeepRepeats(_OnRequest, name="keep-repeats"): ...
 
 
+class Answer(_OnRequest, name="answer"):
+    question: int
+    choice: int = -1  # A menu sends its own.
+
+
+class StartAgain(_OnRequest, name="start-again"): ...
+
+
+class OpenMatching(Action, name="open-matching"): ...
+
+
+class MatchPlayers(Action, name="match-players"):
+    are_the_same: bool
+
+
 class MendSheet(_OnRequest, name="mend-sheet"): ...
 
 

@@ -38,7 +38,7 @@ class Menu(NamedTuple):
 
     placeholder: str
     action: Action
-    options: Sequence[tuple[str, int]]  # Each a label and a value; at most MOST_OPTIONS.
+    options: Sequence[tuple[str, int | str]]  # Each a label and a value; at most MOST_OPTIONS.
     many: bool = False
 
     def item(self, row: int) -> discord.ui.Item[Any]:

@@ -12,7 +12,7 @@ from bot.services.organising.privacy import Erasure
 from bot.services.viewing.paging import Page
 from bot.storage.cache import Effect, Move
 from bot.storage.standings import Row
-from bot.ui import actions, tables
+from bot.ui import actions, imports, tables
 from bot.ui.cards import AMBER, GREEN, Button, Reply, card, footer_of, pager
 from bot.ui.matches.wording import log_lines
 from bot.ui.text import bold, escape
@@ -62,6 +62,8 @@ def _opening(outcome: Attempt) -> list[str]:
 def preview(outcome: Attempt, page: int = actions.ON_ITS_MESSAGE) -> Reply:
     """`page` is that of /pending, to go back to."""
     done = outcome.result
+    if isinstance(done, ImportResult) and done.questions and outcome.request_id:
+        return imports.questions(done, outcome.request_id)
     moves = [line for effect in outcome.effects for line in _effect_lines(effect, outcome)]
     if outcome.effects and not (moves or _top(outcome)):
         moves = ["No rating changes."]
@@ -70,16 +72,17 @@ def preview(outcome: Attempt, page: int = actions.ON_ITS_MESSAGE) -> Reply:
         ("Top ten afterwards", [tables.row_line(row) for row in _top(outcome)]),
         ("Who moves", moves),
     ]
-    buttons = []
+    buttons, menus = [], []
     if outcome.request_id:
         if not done.is_empty:
             style = ButtonStyle.danger if isinstance(done, Erasure) else ButtonStyle.success
             buttons.append(Button("Apply", actions.Apply(outcome.request_id, page), style))
-        if isinstance(done, ImportResult) and done.has_repeats:
-            buttons.append(Button("Count the repeats too", actions.KeepRepeats(outcome.request_id)))
+        if isinstance(done, ImportResult):
+            buttons += imports.amending_buttons(done, outcome.request_id)
+            menus = [[imports.menu(outcome.request_id, index, offer)] for index, offer in enumerate(done.offers)]
         buttons.append(Button("Cancel", actions.Discard(outcome.request_id, page)))
     embed = card("Preview", _opening(outcome), fields, footer="Nothing has been saved.", colour=AMBER)
-    return Reply(embed, [buttons], private=True)
+    return Reply(embed, [*menus, buttons], private=True)
 
 
 def erased(is_wiped: bool) -> Reply:
@@ -91,10 +94,17 @@ def erased(is_wiped: bool) -> Reply:
 
 def receipt(outcome: Attempt) -> Reply:
     """Replaces the preview."""
-    return Reply(card("Done", _opening(outcome), _escaped(list(outcome.result.notes)), colour=GREEN), private=True)
+    done = outcome.result
+    notes, buttons = list(done.notes), []
+    if isinstance(done, ImportResult) and done.has_guests:
+        notes.append(("The new guests", [imports.LINKING_ADVICE]))
+        buttons.append(Button("Match players", actions.OpenMatching()))
+    return Reply(card("Done", _opening(outcome), _escaped(notes), colour=GREEN), [buttons], private=True)
 
 
 def announcement(outcome: Attempt, organiser: str) -> Reply:
+    if isinstance(outcome.result, ImportResult) and outcome.result.night:
+        return imports.club_night(outcome.result.night, outcome, organiser)
     moved = sum(move.after is not None for effect in outcome.effects for move in effect.moves)
     footer = footer_of(f"By {organiser}", f"{counted(moved, 'rating')} changed" if moved else None)
     return Reply(

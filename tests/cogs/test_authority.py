@@ -14,7 +14,7 @@ ORGANISER_LINES = [
     "/fix import 1", "/fix log", "/player add X", "/player link Bobby @Cy", "/player merge Bobby Y", "/player rename Y Z",
     "/player retire Y", "/player forget Y", "/ladder create x", "/ladder settings", "/ladder settings k:99",
     "/ladder archive", "/ladder board", "/ladder tier Gold top:1", "/server settings", "/server settings timezone:UTC",
-    "/season end S", "/season reopen", "/import games.csv", "/export matches", "/event create N night", "/event add Y",
+    "/season end S", "/season reopen", "/import games.csv", "/export matches", "/player match", "/event create N night", "/event add Y",
     "/event remove Y", "/event bye Y", "/event next", "/event pair Y Bob", "/event undo", "/event result Y Bob win", "/event end",
 ]  # fmt: skip
 OPEN_BUTTONS = {
@@ -27,7 +27,9 @@ OPEN_BUTTONS = {
 ORGANISER_BUTTONS = [
     "apply:{held}", "discard:{held}", "keep-repeats:{held}", "mend-sheet:{held}", "log:1", "change:2:{tag}",
     "change-to:2:2:{tag}", "link:{member}:{guest}", "no-link:{member}:{guest}", "confirm:2:0:{tag}", "cancel:2:0:{tag}",
-    "take-correction:2:0:{tag}", "uphold:2:0:{tag}", "pick-guests:1", "add-guests:1:1:0", "next-round:1", "end-event:1",
+    "take-correction:2:0:{tag}", "uphold:2:0:{tag}", "answer:{held}:0:0", "start-again:{held}", "open-matching",
+    "match-players:0", "match-players:1",
+    "pick-guests:1", "add-guests:1:1:0", "next-round:1", "end-event:1",
 ]  # fmt: skip
 
 

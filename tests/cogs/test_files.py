@@ -23,7 +23,8 @@ async def test_the_preview_says_how_the_file_was_read_and_saves_nothing(club):
     preview.shows(
         "2 matches",
         "semicolons",
-        "player1 = Weiß",
+        "Weiß: first player",
+        "13 Jan 2025: Jon Smith beat Bea",
         "day-first",
         "13 Jan 2025 to 14 Jan 2025 (UTC)",
         "Forfeit: row 4",
@@ -45,14 +46,15 @@ async def test_a_bad_row_saves_nothing(club):
         ("2025-03-02,A,a,1-0", "twice"),
         ("2027-01-01,A,B,1-0", "future"),
     ):
-        (await club.upload(NIGHT + row)).refuses("Row 4", cause, "Nothing was saved")
+        asked = (await club.upload(NIGHT + row)).shows("Row 4", cause, "Nothing has been saved")
+        assert asked.buttons == ["Leave out 1 row", "Cancel"]
     assert await club.ratings() == {}
 
 
 async def test_rematches_count_and_repeats_do_not(club):
     await club.load(NIGHT)
     assert await games_of(club, "A") == 2
-    assert (await club.upload(NIGHT)).shows("Nothing to add", "Already on the ladder: rows 2–3").buttons == []
+    assert (await club.upload(NIGHT)).shows("Nothing to add", "Already on the ladder: rows 2–3").buttons == ["Cancel"]
     (await club.load(NIGHT + "2025-03-01,B,A,0-1\n2025-03-02,A,B,1-0\n2025-03-02,A,C,1-0")).shows("3 matches")
     assert await games_of(club, "A") == 5
 
@@ -121,7 +123,7 @@ async def test_a_sheet_with_a_bad_line_comes_back_to_be_mended(club):
 async def test_a_sheet_recognises_a_game_from_chat_unless_told_otherwise(club):
     await club.play("Ann>Bob")
     await club("/sheet")
-    assert (await club("Form: Ann beat Bob")).buttons == ["Count the repeats too", "Cancel"]
+    assert (await club("Form: Ann beat Bob")).buttons == ["Count the repeats too", "Mend the sheet", "Cancel"]
     await club.apply("Count the repeats too")
     assert await games_of(club, "Ann") == 2
 
@@ -186,9 +188,7 @@ async def test_the_preview_cautions_against_likely_mistakes(club):
     await club.play("Ann>Bob")
     (await club.upload(await club.download("/export standings"))).shows("Nothing to add")
     (await club.upload("name,rating\nAnn,1700\nBob,1300")).shows("2 players here already played")
-    (await club.upload("winner,loser\nCy & Di,Eve (1650)\nEve (1660),Ann")).shows(
-        "one player: Cy & Di", "Eve (1650) / Eve (1660)"
-    )
+    (await club.upload("winner,loser\nCy & Di,Eve (1650)\nEve (1660),Ann")).shows("Eve (1650) / Eve (1660)")
 
 
 async def test_a_forgotten_players_starting_rating_is_not_taken_for_a_newcomers(club):

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from bot.errors import Refusal
 from bot.formats.files import reading, workbook
-from bot.formats.files.uploads import Hints, read_file
+from bot.formats.files.questions import Asking, Hints
+from bot.formats.files.uploads import read_file
 
 TODAY = date(2026, 6, 1)
 HEADER = ["Date", "White", "Black", "Result"]
@@ -90,7 +91,6 @@ def pgn(moves='1. e4 {[%clk 0:03:00]\n[Not "a tag"]} e5'):
 RESAVINGS = {
     "plain": saved(),
     "byte-order mark": saved(encoding="utf-8-sig"),
-    "windows": saved(encoding="cp1252"),
     "unicode text": saved(encoding="utf-16", delimiter="\t"),
     "old mac line ends": saved(lineterminator="\r"),
     "all quoted": saved(quoting=csv.QUOTE_ALL),
@@ -135,14 +135,17 @@ def test_ordinary_resavings_give_the_same_games(form):
         ("cp932", "田中さくら", "鈴木たろう"),
     ],
 )
-def test_other_code_pages(encoding, first, second):
-    assert games(f"white,black,result\n{first},{second},1-0\n".encode(encoding)) == [(None, first, second, 1)]
+def test_a_legacy_code_page_is_a_question_that_shows_the_names(encoding, first, second):
+    data = f"white,black,result\n{first},{second},1-0\n".encode(encoding)
+    with pytest.raises(Asking) as asking:
+        read(data)
+    (choice,) = (choice for choice in asking.value.questions[0].choices if first in choice.label)
+    assert games(data, encoding=choice.value) == [(None, first, second, 1)]
 
 
 def test_an_organiser_can_name_the_encoding():
-    with pytest.raises(Refusal, match=r"Row 3: .*read as cp1250.*encoding option"):
-        read(saved(encoding="cp1252"), encoding="cp1250")
     assert games(saved(encoding="cp1252"), encoding="cp1252") == GAMES
+    assert games(saved(encoding="utf-8-sig"), encoding="cp1252") == GAMES
     assert games(saved(encoding="mac-roman", result=lambda a, b, s: [s]), encoding="mac-roman") == GAMES
 
 
@@ -160,13 +163,13 @@ def test_columns_can_be_pointed_out():
     assert games("Host,Visitor,How\nAnn,Bob,1-0", columns="player1=Host, result=how") == expected
     assert games("Ann,Bob,1-0", columns="player1=A, player2=B, result=3") == expected
     assert games("Uno,Due,Esito\nAnn,Bob,1-0", columns="player1=A, player2=B, result=C") == expected
-    with pytest.raises(Refusal, match="columns option"):
+    with pytest.raises(Refusal, match="What is “Uno”"):
         read("Uno,Due,Esito\nAnn,Bob,1-0")
 
 
 def test_day_and_month_order_is_decided_for_the_whole_column():
     text = "date,white,black,result\n03/04/2026,A,B,1-0\n"
-    with pytest.raises(Refusal, match=r"row 2 could be 3 April or 4 March.*dates option"):
+    with pytest.raises(Refusal, match="Which day is “03/04/2026”"):
         read(text)
     assert games(text, dates="month-first")[0][0] == date(2026, 3, 4)
     assert games(text + "13/04/2026,A,B,1-0")[0][0] == date(2026, 4, 3)
@@ -218,17 +221,22 @@ def test_a_sheet_of_names_and_ratings():
         ('white,black,result\nA,"B,1-0\nC,D,1-0\nE,F,0-1\n', "quote"),
         ("home,away,home score,away score\nA,B,2,", "Row 2: .*missing"),
         ("home,away,result,home score,away score\nA,B,W,0,2", "Row 2: .*disagree"),
-        ("player 1,player 2,opponent 1,opponent 2,score\nA,B,C,D,10-5", "Row 2: “C” in column 3"),
-        ("player 1,score 1,player 2,score 2,player 3,score 3\nA,8,B,6,C,10", "Row 2: “C” in column 5"),
-        ("home,score,,away\nA,1,3,B", "Row 2: “3” in column 3"),
+        ("player 1,player 2,opponent 1,opponent 2,score\nA,B,C,D,10-5", "What is “opponent 1”"),
+        ("player 1,score 1,player 2,score 2,player 3,score 3\nA,8,B,6,C,10", "What is “player 3”"),
+        ("home,score,,away\nA,1,3,B", "What is “column 3”"),
         ("player,opponent,colour,result\nA,B,Black,0-1", "Row 2: .*either side"),
         ("away,home,score\nA,B,2-1", "either way round"),
         ("date,white,black,result\n2026-01-05,A,B,1-0\n,A,B,1-0", "Row 3: .*date is missing"),
         ("date,white,black,result\n5 Jan,A,B,1-0", "Row 2: .*with its year"),
-        ("white,black,result,result\nA,B,1,0", "Two columns"),
-        (xlsx(One=[HEADER, GAMES[0]], Two=[HEADER, GAMES[1]]), "sheet option to one of: One, Two"),
+        ("white,black,result,result\nA,B,1,0", "What is “result”"),
+        (xlsx(One=[HEADER, GAMES[0]], Two=[HEADER, GAMES[1]]), "Which sheet"),
         ('[White "A"]\n[Black "B\n', "Game 1: .*never closed"),
         ("", "empty"),
+        ('{"games": [{"winner": "A", "loser": "B"}]}', "not a flat list"),
+        ("date,winner,loser\n26-03-02,A,B\n26-03-16,B,A", "Which day"),
+        ("home,away,result,neutral\nA,B,2-1,perhaps", "“perhaps”"),
+        ("home,away,result\nA,B,1\nA,B,2\nA,B,0", "“1”.*“2”.*“0”"),
+        ("name,id\nAnn,1.23457E+17", "rounded the Discord ids"),
         (b"PK\x03\x04 broken", "damaged"),
     ],
     ids=lambda value: value if isinstance(value, str) else "workbook",
@@ -323,6 +331,8 @@ def test_any_file_gives_rows_or_a_refusal(data):
         ("team 1,team 2,score\nA/B,C / D,3-1", [((("A", "B"), ("C", "D")), (1, 2), "3-1")]),
         ("winner 1,winner 2,loser 1,loser 2\nA,B,C,D", [((("A", "B"), ("C", "D")), (1, 2), None)]),
         ("player,partner,opponent,opponent 2,result\nA,B,C,D,L", [((("A", "B"), ("C", "D")), (2, 1), None)]),
+        ("name,1,2,3\nA,x,1,½\nB,0,x,\nC,½,,x", [((("A",), ("B",)), (1, 2), None), ((("A",), ("C",)), (1, 1), None)]),
+        ("no,name,rating,r1\n7,A,1500,9b1\n9,B,1400,7w0", [((("A",), ("B",)), (1, 2), None)]),
         ("game,1st,2nd,3rd,4th\nCatan,A,B,C,", [((("A",), ("B",), ("C",)), (1, 2, 3), None)]),
         ("player,score,opponent,opp score\nA,1,B,3", [((("A",), ("B",)), (2, 1), "1-3")]),
         ("home,,away,set 1,set 2,set 3\nA,v,B,5-11,7-11,", [((("A",), ("B",)), (2, 1), "5-11 7-11")]),

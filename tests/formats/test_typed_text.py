@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.errors import Refusal
-from bot.formats.files.sheet import read_sheet
+from bot.formats.files.typed import read_sheet
 from bot.formats.lineups import parse_places
 from bot.formats.scores import read_score
 from bot.formats.times import local, milliseconds, moment_of, parse_when, parse_zone
@@ -136,7 +136,6 @@ def test_any_text_gives_a_result_or_a_refusal(text):
         "Ann - Bob 0-1 (resigned)",
         "Ann 1-0 Bob 19:30",
         "Ann beat Bob on time",
-        "Board 1: Ann - Bob 1-0",
         "14/12/2026 Ann - Bob 1-0",
     ],
 )
@@ -148,3 +147,28 @@ def test_a_remark_on_a_sheet_makes_no_guest(line):
 def test_sheet_names_as_members_type_them():
     rows = read_sheet("@Ann beat @Ann (2)\nAnn & Bob beat Cy and Di.", TODAY).rows
     assert [row.fact.sides for row in rows] == [(("Ann",), ("Ann (2)",)), (("Ann", "Bob"), ("Cy", "Di"))]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Board 1: Ann (1650) - Bob (1580) 1-0\nBoard 2: Cy [unr] - Di 0-1\nEve bye",
+        "1 Ann - Bob 1-0\n2 Cy - Di 0-1\nBye: Eve",
+        "1\tAnn\t1-0\tBob\n2\tCy\t0-1\tDi\n3\tEve\tbye",
+    ],
+)
+def test_board_numbers_ratings_and_byes(text):
+    found = read_sheet(text, TODAY)
+    assert [(row.fact.sides, row.fact.places) for row in found.rows] == [
+        ((("Ann",), ("Bob",)), (1, 2)),
+        ((("Cy",), ("Di",)), (2, 1)),
+    ]
+    assert list(found.left_out.values()) == [["3"]]
+
+
+@pytest.mark.parametrize(
+    "line", ["Ann > Bob = Cy", "1. Ann 2. Bob 2. Cy", "1st Ann, 2nd Bob, 2nd Cy", "Bob 61, Ann 87, Cy 61"]
+)
+def test_a_finishing_order_on_a_sheet(line):
+    (row,) = read_sheet(line, TODAY).rows
+    assert (row.fact.sides, row.fact.places) == ((("Ann",), ("Bob",), ("Cy",)), (1, 2, 2))

@@ -1,12 +1,14 @@
 """Which column of a sheet holds what."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.errors import Refusal, quoted
+from bot.formats.files.questions import Asking, Choice, Question
+from bot.formats.files.sheets import Sheet, Source, kind_of, squashed, top_rows
+from bot.formats.files.writing import unguarded
 
 _FIRST = "player1 playera playerone p1 team1 teama teamone white home side1 name1 spieler1 weiss heim blancs blancas"
 _SECOND = "player2 playerb playertwo p2 team2 teamb teamtwo black away side2 name2 spieler2 schwarz gast noirs negras"
@@ -26,6 +28,8 @@ def _points(words: str, digit: str, letter: str) -> list[str]:
 STANDINGS_HEADER = ("rank", "player", "rating", "games", "wins", "draws", "losses", "status")
 FINISHERS = [f"place{n}" for n in range(1, 13)]
 SETS = [f"set{n}" for n in range(1, 8)]
+SETS_IN_HALVES = [(f"set{n}a", f"set{n}b") for n in range(2, 8)]  # After `score1` and `score2`, which are the first.
+RIVALS = [(f"player{n}", f"score{n}") for n in range(1, 9)]
 _ORDINALS = ["1st", "2nd", "3rd", *(f"{n}th" for n in range(4, 13))]
 
 # For each role, its usual headings without spaces or punctuation, the likeliest first.
@@ -51,160 +55,166 @@ HEADINGS: dict[str, list[str]] = {
     "neutral": ["neutral", "neutralvenue", "neutralsite", "neutralground"],
     **{role: [role, f"game{role[3:]}"] for role in SETS},
     **{role: [nth, f"{nth}place", role] for role, nth in zip(FINISHERS, _ORDINALS, strict=True)},
+    "round": ["round", "stage"],
+    "place": ["place", "rank", "position", "finish"],
     "kind": ["recordkind"],
     "detail": ["recorddetail"],
-    "points": ["recordpoints"],
+    "record_points": ["recordpoints"],
     "instant": ["recordtime"],
 }
-_ROLES_SHOWN = "player1, player2, partner1, partner2, winner, loser, result, score, score1, score2, date, time, rating"
-_ANOTHER_PLAYER = re.compile("(player|team|opponent|partner|winner|loser|name|p)[0-9](name|player[0-9])?|opponent")
+# No heading says these: the data does, or the organiser.
+_BY_CHOICE = [
+    "game",
+    "points",
+    "side_name",
+    "discord_id",
+    *(role for pair in (*SETS_IN_HALVES, *RIVALS[2:]) for role in pair),
+]
+_ROLES_SHOWN = (
+    "player1, player2, partner1, partner2, winner, loser, result, score, score1, score2, date, rating, ignore"
+)
 _PAIRED = ("player", "team", "name", "score", "goals", "points")
 _KNOWN = frozenset(heading for headings in HEADINGS.values() for heading in headings)
 _EXAMPLE = "player1=Host, player2=Visitor, result=D"
 
+Choices = list[tuple[str, str]]  # Each a role, or ignore, ask or header; and a column, or none.
 
-class Layout(NamedTuple):
-    header: Sequence[str]  # Empty when the columns were given by position.
+
+class Roles(NamedTuple):
     columns: dict[str, int]
-    doubtful: Sequence[int] = ()  # Unread columns that may hold another player, or the rest of a score.
-
-    @property
-    def is_ratings(self) -> bool:
-        return self.columns.keys() == {"player1", "rating"}
-
-    @property
-    def is_our_export(self) -> bool:
-        """Then nothing about it is guessed."""
-        return "kind" in self.columns or tuple(self.header) == STANDINGS_HEADER
-
-    def heading(self, role: str) -> str:
-        index = self.columns.get(role)
-        return _squashed(self.header[index]) if index is not None and index < len(self.header) else ""
-
-    def describe(self) -> str:
-        def label(role: str, index: int) -> str:
-            heading = self.header[index] if index < len(self.header) else f"column {index + 1}"
-            role = "name" if self.is_ratings and role == "player1" else role
-            return role if _squashed(heading) == role else f"{role} = {heading[:30]}"
-
-        return ", ".join(label(*column) for column in sorted(self.columns.items(), key=lambda column: column[1]))
+    chosen: set[str]  # The roles that the organiser has spoken for.
+    ignored: set[int]
+    reopened: set[int]  # The organiser wants to be asked about these.
 
 
-def _squashed(heading: str) -> str:
-    """Lower-case letters and digits, without a hint such as “(DD/MM/YYYY)” at the end."""
-    heading = re.sub(r"(?<=\w)\s*\([^)]{2,}\)\s*$", "", heading[:100])
-    return "".join(c for c in unicodedata.normalize("NFKD", heading.casefold()) if c.isalnum())
-
-
-def parse_choices(text: str | None) -> dict[str, str]:
-    """The `columns` option: role=heading pairs, where a heading may be a column's letter or number, or none."""
-    choices = {}
+def parse_choices(text: str | None) -> Choices:
+    roles = {heading: role for role in reversed(HEADINGS) for heading in HEADINGS[role]}
+    roles |= {squashed(role): role for role in (*HEADINGS, *_BY_CHOICE, "ignore", "ask", "header")}
+    choices = []
     for pair in filter(str.strip, re.split("[,;]", text or "")):
         left, _, right = (part.strip() for part in pair.replace(":", "=", "=" not in pair).partition("="))
-        role = next((role for role, headings in HEADINGS.items() if _squashed(left) in (role, *headings)), None)
-        if not role or not right:
+        if squashed(left) not in roles or not right:
             raise Refusal(
                 f"I could not read {quoted(pair)} in columns. Write it like: {_EXAMPLE}. Roles: {_ROLES_SHOWN}."
             )
-        choices[role] = right
+        choices.append((roles[squashed(left)], right))
     return choices
 
 
 def _position(choice: str) -> int | None:
-    if re.fullmatch("[1-9][0-9]?", choice):
-        return int(choice) - 1
+    if re.fullmatch("#?[1-9][0-9]{0,2}", choice):
+        return int(choice.removeprefix("#")) - 1
     return ord(choice.upper()) - ord("A") if re.fullmatch("[A-Za-z]", choice) else None
 
 
-def recognise(header: Sequence[str], choices: dict[str, str]) -> Layout | None:
-    """The layout, if this row is a header that, with the organiser's choices, names enough columns."""
-    headings = [_squashed(cell) for cell in header]
+def _headings(header: Sequence[str]) -> list[str]:
+    headings = [squashed(cell) for cell in header]
     for word in _PAIRED:  # Player, Score, Player, Score
         if headings.count(word) == 2:
             for digit in "12":
                 headings[headings.index(word)] = word + digit
-    chosen = {
-        role: headings.index(_squashed(choice)) if _squashed(choice) in filter(None, headings) else _position(choice)
-        for role, choice in choices.items()
-        if choice.casefold() != "none"
-    }
-    if None in chosen.values():
-        return None
-    columns = {role: index for role, index in chosen.items() if index is not None}
-    free = {heading: index for index, heading in enumerate(headings) if index not in columns.values()}
-    for role in HEADINGS.keys() - choices.keys():
-        if (heading := next((heading for heading in HEADINGS[role] if heading in free), None)) is not None:
-            columns[role] = free[heading]
-    if "date" not in columns and "date" not in choices:
-        dated = [i for i, cell in enumerate(header) if re.search(r"(?i)(?<![a-z])date(?![a-z])", cell[:100])]
+    return headings
+
+
+def _index(choice: str, header: Sequence[str]) -> int | None:
+    for headings in (list(map(squashed, header)), _headings(header)):
+        if squashed(choice) in filter(None, headings) and not re.fullmatch("#[0-9]+", choice):
+            return headings.index(squashed(choice))
+    return _position(choice)
+
+
+def _as_chosen(header: Sequence[str], choices: Choices) -> Roles:
+    """A later choice overrides an earlier one, for its role and for its column."""
+    given: dict[int, str] = {}
+    for role, choice in choices:
+        if role not in ("ignore", "ask"):
+            given = {index: other for index, other in given.items() if other != role}
+        if role != "header" and choice.casefold() != "none":
+            index = _index(choice, header)
+            if index is None:
+                raise Refusal(
+                    f"No column is headed {quoted(choice)}. The headings are {quoted(', '.join(header), 200)}."
+                )
+            given[index] = role
+    columns = {role: index for index, role in given.items() if role not in ("ignore", "ask")}
+    silenced = {role for role, choice in choices if choice.casefold() == "none"}
+    ignored, reopened = ({index for index, role in given.items() if role == mark} for mark in ("ignore", "ask"))
+    return Roles(columns, silenced | columns.keys(), ignored, reopened)
+
+
+def _by_headings(header: Sequence[str], taken: set[int], chosen: set[str]) -> dict[str, int]:
+    headings = _headings(header)
+    repeats = Counter(heading for index, heading in enumerate(headings) if index not in taken)
+    free = {heading: index for index, heading in enumerate(headings) if index not in taken and repeats[heading] == 1}
+    found = {role: free[heading] for role, usual in HEADINGS.items() for heading in reversed(usual) if heading in free}
+    if "date" not in found:
+        dated = [i for i in free.values() if re.search(r"(?i)(?<![a-z])date(?![a-z])", header[i][:100])]
         dated = dated or [free[heading] for heading in ("timestamp", "day") if heading in free][:1]
-        columns |= {"date": dated[0]} if len(dated) == 1 else {}
-    if "time" not in choices and abs(columns.get("time", 0) - columns.get("date", 0)) > 1:
+        found |= {"date": dated[0]} if len(dated) == 1 else {}
+    if "score2" in found and "score1" not in found and "score" in found:
+        found["score1"] = found.pop("score")  # Score, Opponent's score
+    return {role: index for role, index in found.items() if role not in chosen}
+
+
+def assign(header: Sequence[str], choices: Choices) -> Roles:
+    roles = _as_chosen(header, choices)
+    taken = {*roles.columns.values(), *roles.ignored, *roles.reopened}
+    silenced = _by_headings(header, taken, set())
+    roles.ignored.update(index for role, index in silenced.items() if role in roles.chosen - roles.columns.keys())
+    columns = _by_headings(header, taken, roles.chosen) | roles.columns
+    if "time" not in roles.chosen and abs(columns.get("time", 0) - columns.get("date", 0)) > 1:
         columns.pop("time", None)  # Away from the date, it is likelier a duration or a time control.
-    if "score2" in columns and "score1" not in columns and "score" in columns:
-        columns["score1"] = columns.pop("score")  # Score, Opponent's score
-    columns = _needed(columns)
-    if not columns:
-        return None
-    repeats = Counter(headings)
-    for role in columns.keys() - choices.keys():
-        if repeats[headings[columns[role]]] > 1 and role not in ("status", "colour"):
-            raise Refusal(
-                f"Two columns are headed {quoted(header[columns[role]])}. "
-                f"Say which one to read with the columns option, like: {role}=C"
-            )
-    is_header = any(heading in _KNOWN for heading in headings) or not all(map(_position_given, choices.values()))
-    return Layout(header if is_header else (), columns, () if choices else _doubtful(headings, columns))
+    return roles._replace(columns=columns)
 
 
-def _doubtful(headings: Sequence[str], columns: dict[str, int]) -> list[int]:
-    """A heading that spans two cells leaves the second one blank."""
-    spanning = {columns[role] + 1 for role in ("player1", "player2", "winner", "loser", "score") if role in columns}
-    return [
-        index
-        for index, heading in enumerate(headings)
-        if index not in columns.values()
-        and (_ANOTHER_PLAYER.fullmatch(heading) if heading else index in spanning)
-        and columns.keys() & {"player2", "loser"}
-        and not ("loser" in columns and heading in (*HEADINGS["player1"], *HEADINGS["player2"]))
-    ]
+def _score(cells: Sequence[str], choices: Choices) -> int:
+    """How much a row looks like the headings."""
+    own = set(map(squashed, cells))
+    named = sum(squashed(choice) in own for _, choice in choices if _position(choice) is None)
+    return len(own & _KNOWN) + 10 * named if sum(map(bool, cells)) > 1 else 0
 
 
-def _position_given(choice: str) -> bool:
-    return _position(choice) is not None or choice.casefold() == "none"
+def _is_surely_headings(first: Sequence[str], below: Sequence[Sequence[str]]) -> bool | None:
+    """None if its words could as well be the names of a first game."""
+    others = {cell for cells in below for cell in cells}
+    if any(cell and (kind_of(cell) != "text" or cell in others) for cell in first):
+        return False
+    return True if any(cell and kind_of(cell) != "text" for cell in others) else None
 
 
-def _needed(columns: dict[str, int]) -> dict[str, int]:
-    """The columns that will be read: none unless they add up to games or to ratings."""
-    roles = set(columns)
-    if not {"score1", "score2"} <= roles:
-        roles -= {"score1", "score2"}
-    if "kind" not in roles:
-        roles -= {"detail", "instant", "points"}
-    if "date" not in roles:
-        roles -= {"time"}
-    if {"player1", "player2"} <= roles and roles & {"result", "winner", "score", "score1", "set1"}:
-        roles -= {"loser", *FINISHERS} if "kind" in roles else {"loser", "rating", *FINISHERS}
-    elif {"winner", "loser"} <= roles:
-        roles -= {"player1", "player2", "rating", *FINISHERS}
-    elif {"player1", "rating"} <= roles and not roles & {"player2", "result"}:
-        roles = {"player1", "rating"}
-    elif "places" in roles or {"place1", "place2"} <= roles:
-        roles &= {"places", "date", "time", *FINISHERS}
-    else:
-        return {}
-    return {role: columns[role] for role in roles}
+def find_header(source: Source, choices: Choices) -> Sheet:
+    """A title may stand above it, and there may be none."""
+    top = top_rows(source)
+    if not top:
+        raise Refusal("The file is empty. Attach a CSV, TSV, xlsx, ods, JSON, PGN or TRF file with results in it.")
+    stated = dict(choices).get("header")
+    number, cells = max(top, key=lambda row: _score(row[1], choices))
+    score = _score(cells, choices)
+    width = Counter(sum(map(bool, cells)) for _, cells in top if sum(map(bool, cells)) > 1).most_common(1)
+    first = next((row for row in top if width and sum(map(bool, row[1])) >= width[0][0]), top[0])
+    if stated is None and (score > 1 or (score and number <= first[0])):
+        return Sheet(source, cells, number + 1)
+    number, cells = next((row for row in top if str(row[0]) == stated), first)
+    is_headings = stated != "none" if stated else _is_surely_headings(cells, [c for n, c in top if n > number])
+    if is_headings is None and width:
+        answers = Choice("Headings", f"header={number}"), Choice("A game", "header=none")
+        raise Asking(
+            [Question("The first row", f"Is {quoted(', '.join(cells))} the headings, or a game?", "columns", answers)]
+        )
+    return Sheet(source, cells, number + 1) if is_headings else Sheet(source, (), number)
 
 
-def not_recognised(first_rows: Sequence[Sequence[str]], choices: dict[str, str]) -> Refusal:
-    if not any(first_rows):
-        return Refusal("The file is empty. Attach a CSV, TSV, xlsx, ods or PGN file with results in it.")
-    widest = max(first_rows, key=lambda row: sum(any(map(str.isalpha, cell)) for cell in row))
-    seen = {_squashed(cell) for row in first_rows for cell in row}
-    missing = [choice for choice in choices.values() if not _position_given(choice) and _squashed(choice) not in seen]
-    cause = f"No column is headed {quoted(missing[0])}" if missing else "I could not tell the players and the result"
-    return Refusal(
-        f"{cause} among {quoted(', '.join(widest), 200)}. Each game needs a row, under headings such as "
-        "player1, player2, result and date, or 1st, 2nd, 3rd; ratings need name and rating. "
-        f"Or point them out by heading or letter with the columns option, like: {_EXAMPLE}"
-    )
+class Layout(NamedTuple):
+    sheet: Sheet
+    columns: dict[str, int]
+
+    @property
+    def is_our_export(self) -> bool:
+        """Then nothing about it is guessed."""
+        return "kind" in self.columns or tuple(self.sheet.header) == STANDINGS_HEADER
+
+    def heading(self, role: str) -> str:
+        return squashed(self.sheet.heading(self.columns[role])) if role in self.columns else ""
+
+    def cells(self, row: Sequence[str]) -> dict[str, str]:
+        return {role: unguarded(row[index]) if index < len(row) else "" for role, index in self.columns.items()}

@@ -4,14 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from datetime import datetime, time
-from itertools import pairwise
+from datetime import date, datetime
 from typing import TYPE_CHECKING, NamedTuple
 
 from bot.errors import Refusal
 from bot.formats.dates import When
+from bot.formats.files.questions import Asking, Choice, Hints, Question
 from bot.formats.lineups import Sides
 from bot.ladder.facts import Reset
+from bot.ratings.figures import counted
 from bot.ratings.system import System
 
 if TYPE_CHECKING:
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 
 MAX_FILE_BYTES = 50 << 20
 MAX_ROWS = 250_000
+FEW_UNREADABLE = 3  # Or a tenth of the rows. With more, the reading itself is likely to be wrong.
+MOST_UNREADABLE = 1000
 
 
 class GameRow(NamedTuple):
@@ -36,6 +39,12 @@ class RatingRow(NamedTuple):
     rating: float
 
 
+class MemberRow(NamedTuple):
+    name: str
+    discord_id: int
+    rating: float | None
+
+
 class SeasonRow(NamedTuple):
     name: str
     reset: Reset
@@ -43,7 +52,7 @@ class SeasonRow(NamedTuple):
     inactive_days: int
 
 
-Fact = GameRow | RatingRow | SeasonRow | System
+Fact = GameRow | RatingRow | MemberRow | SeasonRow | System
 
 
 class FileRow(NamedTuple):
@@ -55,6 +64,10 @@ class FileRow(NamedTuple):
 
 class LeftOut(Exception):
     """A row that is no game, with the reason that the preview gives."""
+
+
+class Unskippable(Refusal):
+    """A fault in one row that shows others to be wrong too."""
 
 
 def check_size(size: int) -> None:
@@ -69,37 +82,51 @@ def check_rows(count: int) -> None:
 
 @dataclass
 class Reading:
+    today: date
+    hints: Hints = field(default_factory=Hints)
     unit: str = "Row"  # What the file's own program calls the things that are numbered.
-    caveat: str = ""  # Ends every refusal.
+    may_skip: bool = True  # A typed sheet is mended instead.
     rows: list[FileRow] = field(default_factory=list)
     tournament: "Tournament | None" = None
     notes: list[str] = field(default_factory=list)
+    columns: list[str] = field(default_factory=list)  # What each was taken for.
+    offers: list[Question] = field(default_factory=list)  # Ways to have it read otherwise.
+    headings: str | None = None  # The key under which its answers are remembered.
     left_out: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    unreadable: dict[int, str] = field(default_factory=dict)
 
-    def blame(self, number: int, refusal: Refusal) -> Refusal:
-        return Refusal(f"{self.unit} {number}: {refusal} Nothing was saved. {self.caveat}".strip())
+    def blame(self, number: int, cause: object) -> Refusal:
+        return Refusal(f"{self.unit} {number}: {cause} Nothing was saved.")
+
+    def cannot_read(self, number: int, cause: object) -> None:
+        if isinstance(cause, Unskippable):
+            raise self.blame(number, cause)
+        self.unreadable[number] = str(cause)
+        if len(self.unreadable) > MOST_UNREADABLE:
+            raise self.blame(*min(self.unreadable.items()))
 
     @contextmanager
     def at(self, number: int, label: str = "") -> Iterator[None]:
-        """Names the row in any refusal, and notes it if it is left out."""
+        """Notes a row that is left out, or that cannot be read."""
         try:
             yield
         except LeftOut as reason:
             self.left_out[str(reason)].append(label or str(number))
         except Refusal as refusal:
-            raise self.blame(number, refusal) from None
+            self.cannot_read(number, refusal)
 
-    def put_oldest_first(self) -> None:
-        """Turns a file that runs newest first upside down, so that games on one date keep their order."""
-        moments = (_comparable(row.when) for row in self.rows if row.when)
-        steps = [later > earlier for earlier, later in pairwise(moments) if later != earlier]
-        # One late entry among many does not change which way a sheet runs.
-        if steps and steps.count(False) >= 4 * steps.count(True):
-            self.rows.reverse()
-            self.notes.append("Newest first, so read from the bottom up")
-
-
-def _comparable(when: When) -> datetime:
-    if not isinstance(when, datetime):
-        return datetime.combine(when, time.max)
-    return (when - offset if (offset := when.utcoffset()) else when).replace(tzinfo=None)
+    def settle_unreadable(self, readable: int) -> None:
+        """A few are left out, but only if the organiser says so."""
+        causes = sorted(self.unreadable.items())
+        if not causes:
+            return
+        if self.hints.unreadable and readable:
+            self.left_out["Could not be read"] += [str(number) for number, _ in causes]
+            self.unreadable.clear()
+            return
+        if not (self.may_skip and readable) or len(causes) > max(FEW_UNREADABLE, readable // 10):
+            raise self.blame(*causes[0])
+        lines = [f"{self.unit} {number}: {cause}" for number, cause in causes[:5]]
+        count = counted(len(causes), self.unit.lower())
+        text = "\n".join([f"I cannot read {count}. Mend the file, or import the other {readable}?", *lines])
+        raise Asking([Question("Unreadable rows", text, "unreadable", (Choice(f"Leave out {count}", "skip"),))])

@@ -1,31 +1,40 @@
 """Who won, from the cells of one row."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
 from bot.errors import Refusal, quoted
-from bot.formats.files.reading import LeftOut
-from bot.formats.scores import Score, agrees, dashes, read_score
+from bot.formats.files.columns import SETS, SETS_IN_HALVES, Layout
+from bot.formats.files.questions import Choice
+from bot.formats.files.reading import LeftOut, Unskippable
+from bot.formats.files.sheets import narrowed
+from bot.formats.files.words import DRAWS, UnknownWord, Vocabulary, word_of
+from bot.formats.scores import Score, agrees, read_score
 from bot.ladder import names
 
 UNPLAYED = "Unplayed"
 FORFEIT = "Forfeit"
 NO_OPPONENT = "Bye, or an unknown player"
 
-_DRAWS = ("draw", "drawn", "drew", "d", "tie", "tied", "t", "x", "=", "remis", "½", "1/2", "0.5", ".5", "0.50")
+_FIRST = ("white", "home", "h", "player 1", "player1", "p1", "team 1")
+_SECOND = ("black", "away", "player 2", "player2", "p2", "team 2")
 _SIDES = {
-    **dict.fromkeys(_DRAWS, 0.5),
-    **dict.fromkeys(("white", "home", "h", "player 1", "player1", "p1", "team 1", "1"), 1.0),
-    **dict.fromkeys(("black", "away", "player 2", "player2", "p2", "team 2"), 0.0),
+    **dict.fromkeys(DRAWS, 0.5),
+    **{f"{side}{verb}": 1.0 for side in _FIRST for verb in ("", " win", " wins", " won")},
+    **{f"{side}{verb}": 0.0 for side in _SECOND for verb in ("", " win", " wins", " won")},
 }
-_IN_RESULT = {
-    **_SIDES,
-    **dict.fromkeys(("win", "won", "w", "1.0", "1.00"), 1.0),
-    **dict.fromkeys(("loss", "lost", "lose", "l", "0", "0.0", "0.00"), 0.0),
+_WORDS = {
+    "winner": {**_SIDES, "1": 1.0, "2": 0.0},
+    "result": {
+        **_SIDES,
+        **dict.fromkeys(("win", "won", "w", "1", "1.0", "1.00"), 1.0),
+        **dict.fromkeys(("loss", "lost", "lose", "l", "0", "0.0", "0.00"), 0.0),
+    },
 }
-_IN_WINNER = {**_SIDES, "2": 0.0}
+_MEANT = {"first": 1.0, "win": 1.0, "draw": 0.5, "second": 0.0, "loss": 0.0}
 _UNPLAYED = re.compile(
     r"[-*?: ]*|p-p|vs?|n/?a|null|none|tb[ad]|bye|void|unplayed|not played|postponed|cancell?ed|abandoned"
 )
@@ -35,6 +44,8 @@ _DATE = re.compile(
     rf"[0-9]{{1,2}}[-./ ] ?{_MONTH}([-./ ][0-9]{{2,4}})?|{_MONTH}[-./ ][0-9]{{1,4}}"
     r"|[0-9]{1,4}([-./:][0-9]{1,4}){2}([ t].*)?|[34][0-9]{4}"
 )
+_NOT_PLAYED = ("postponed", "cancelled", "canceled", "abandoned", "void", "unplayed", "not played", "scheduled")
+_DISAGREE = "The result and the score disagree. Mend one of them."
 
 
 class Outcome(NamedTuple):
@@ -44,129 +55,197 @@ class Outcome(NamedTuple):
     score: Score | None = None
 
 
-@lru_cache(maxsize=4096)
-def _word(cell: str) -> str:
-    return re.sub(r" (wins?|won)$", "", dashes(cell.casefold()).replace(",", "."))
-
-
-def _unreadable(cell: str) -> Exception:
-    word = _word(cell[:100])
+def _check_is_a_game(cell: str) -> None:
+    """Of a cell that holds no result."""
+    word = word_of(cell)
     if _UNPLAYED.fullmatch(word):
-        return LeftOut(UNPLAYED)
+        raise LeftOut(UNPLAYED)
     if _FORFEIT.fullmatch(word):
-        return LeftOut(FORFEIT)
+        raise LeftOut(FORFEIT)
     if _DATE.fullmatch(word):
-        return Refusal(
+        raise Refusal(
             f"The result {quoted(cell)} is a date or a time: the spreadsheet has turned a score into one. "
             "Format that column as text, and type the score again."
         )
-    return Refusal(f"I could not read the result {quoted(cell)}. Write 1-0, ½-½, 0-1, a score, or the winner's name.")
 
 
+@lru_cache(maxsize=4096)
 def _scored(cell: str) -> Outcome | None:
-    score = read_score(cell[:200])
-    if not score and (found := re.fullmatch(r"(.+?) ?\(.+\)", cell[:200])):  # 3-1 (11-7, 9-11, ...)
+    cell = narrowed(cell[:200])
+    score = read_score(cell)
+    if not score and (found := re.fullmatch(r"(.+?) ?\(.+\)", cell)):  # 3-1 (11-7, 9-11, ...)
         score = overall if (overall := read_score(found[1])) and overall.outcome != 0.5 else None
     return Outcome(score.outcome, score) if score else None
 
 
 def _by_name(cell: str, first: str, second: str) -> Outcome | None:
-    for name, result in ((first, 1.0), (second, 0.0)):
-        if names.key(name) in (names.key(cell), _word(cell)):
-            return Outcome(result)
-    return None
+    said = {names.key(cell), re.sub(" (wins?|won)$", "", names.key(cell))}
+    if names.key(first) in said:
+        return Outcome(1.0)
+    return Outcome(0.0) if names.key(second) in said else None
 
 
-def _by_word(cell: str, words: Mapping[str, float], initials: Mapping[str, float]) -> Outcome | None:
-    result = words.get(_word(cell), initials.get(_word(cell)))
-    return None if result is None else Outcome(result)
-
-
-def _points(cells: Mapping[str, str]) -> Outcome | None:
-    """The score, from two columns or from one."""
-    pair = cells.get("score1", ""), cells.get("score2", "")
-    if all(_UNPLAYED.fullmatch(_word(cell)) for cell in pair):
-        return _scored(cells.get("score", ""))
-    if found := _scored("-".join(pair)):
+def plain_result(cell: str) -> Outcome:
+    """Where only the usual forms can stand, as in PGN."""
+    result = _WORDS["result"].get(word_of(cell))
+    if found := _scored(cell) if result is None else Outcome(result):
         return found
-    for cell in pair:
-        if not _scored(f"{cell}-0") and not isinstance(problem := _unreadable(cell), LeftOut) and cell != "+":
-            raise problem
-    if any(cell == "+" or _FORFEIT.fullmatch(_word(cell)) for cell in pair):
+    _check_is_a_game(cell)
+    raise Refusal(f"I could not read the result {quoted(cell)}. Write 1-0, ½-½ or 0-1.")
+
+
+def _joined(own: str, other: str) -> str:
+    """A score from its two halves; empty if neither is filled in."""
+    if _scored(f"{own}-{other}"):
+        return f"{own}-{other}"
+    blank = [bool(_UNPLAYED.fullmatch(word_of(cell))) for cell in (own, other)]
+    if all(blank):
+        return ""
+    if "+" in (own, other):
         raise LeftOut(FORFEIT)
+    for cell, is_blank in zip((own, other), blank, strict=True):
+        if not (is_blank or _scored(f"{cell}-0")):
+            _check_is_a_game(cell)
+            raise Refusal(f"I could not read the points {quoted(cell)}. Write a number.")
     raise Refusal("One of the two scores is missing. Fill it in, or empty both.")
 
 
-def check_played(cells: Mapping[str, str]) -> None:
-    """A column of its own may say that the result beside it is no game."""
-    status = _word(cells.get("status", "")[:100]).removesuffix(" yet")
-    if _is_marked(cells.get("forfeit", "")) or status in ("forfeit", "by forfeit", "walkover", "w/o", "default"):
-        raise LeftOut(FORFEIT)
-    if status in ("postponed", "cancelled", "canceled", "abandoned", "void", "unplayed", "not played", "scheduled"):
-        raise LeftOut(UNPLAYED)
+def score_text(cells: Mapping[str, str]) -> str:
+    """From two columns, or one, or a column a set."""
+    if "score1" in cells:
+        halves = [("score1", "score2"), *(pair for pair in SETS_IN_HALVES if pair[0] in cells)]
+        if joined := " ".join(filter(None, (_joined(cells[own], cells.get(other, "")) for own, other in halves))):
+            return joined
+    sets = (cells[role] for role in SETS if role in cells and cells[role].strip("-–"))
+    return cells.get("score") or " ".join(sets)
 
 
-def between_sides(cells: Mapping[str, str], first: str, second: str, initials: Mapping[str, float]) -> Outcome:
-    """For a row that names two sides. Every cell that states the result must agree."""
-    stated = [Outcome(0.5)] if _is_marked(cells.get("draw", "")) else []
-    for role in ("result", "winner"):
-        if cell := cells.get(role):
-            if role == "winner":
-                found = _by_name(cell, first, second) or _by_word(cell, _IN_WINNER, initials)
-            else:
-                found = _by_word(cell, _IN_RESULT, initials) or _scored(cell) or _by_name(cell, first, second)
-            if found:
-                stated.append(found)
-            elif role == "result" or not _UNPLAYED.fullmatch(_word(cell)):
-                raise _unreadable(cell)
-    points = _points(cells)
-    if any(o and o.score and o.score.is_bare_result and o.result != 0.5 for o in (*stated, points)) and _word(
-        cells.get("colour", "")
-    ) in ("black", "b"):
-        raise Refusal(
+class _Column(NamedTuple):
+    words: Mapping[str, float]
+    names_all: bool  # Then a 1 is the player called 1.
+    names_most: bool
+
+
+def _survey(layout: Layout, role: str, initials: Mapping[str, float]) -> _Column:
+    """What only the whole column can tell. Beside a number that is not understood, a 1 or a 0 may mean anything."""
+    words, named, others = {**initials, **_WORDS[role]}, 0, Counter[str]()
+    for _, row in layout.sheet.rows():
+        cells = layout.cells(row)
+        if cells[role] and cells[role] in (cells.get("player1"), cells.get("player2")):
+            named += 1
+        elif cells[role] and row != layout.sheet.header:
+            others[word_of(cells[role])] += 1
+    names_all = named > 0 and all(word in DRAWS or _UNPLAYED.fullmatch(word) for word in others)
+    if any(re.fullmatch("-?[0-9]", word) and word not in words for word in others):
+        words = {word: result for word, result in words.items() if not word.isdigit()}
+    return _Column(words, names_all, named >= others.total())
+
+
+class Results:
+    """Reads the results of one sheet."""
+
+    def __init__(self, layout: Layout, vocabulary: Vocabulary) -> None:
+        self._layout, self._vocabulary = layout, vocabulary
+        is_chess = layout.heading("player1").startswith("white")
+        initials = {"w": 1.0, "b": 0.0} if is_chess else {}
+        if layout.heading("player2").startswith("away"):
+            initials["a"] = 0.0
+        stating = [
+            role for role in _WORDS if role in layout.columns and (role == "result" or "player1" in layout.columns)
+        ]
+        self._columns = {role: _survey(layout, role, initials) for role in stating}
+        self._columns["score"] = _Column({**initials, **_WORDS["result"]}, False, False)
+        self.odd_scores: list[str] = []  # Beside a clear result, and not kept.
+
+    def check_played(self, cells: Mapping[str, str]) -> None:
+        """A column of its own may say that the result beside it is no game."""
+        status = word_of(cells.get("status", "")).removesuffix(" yet")
+        if status in ("forfeit", "by forfeit", "walkover", "w/o", "default") or self._vocabulary.is_marked(
+            cells, "forfeit"
+        ):
+            raise LeftOut(FORFEIT)
+        if status in _NOT_PLAYED:
+            raise LeftOut(UNPLAYED)
+
+    def _understood(self, role: str, cell: str, first: str, second: str) -> Outcome | None:
+        column = self._columns[role]
+        if meaning := self._vocabulary.meaning(cell):
+            return Outcome(_MEANT[meaning]) if meaning in _MEANT else _by_name(meaning, first, second)
+        result = column.words.get(word_of(cell))
+        by_word = Outcome(result) if result is not None else _scored(cell) if role != "winner" else None
+        if by_word and not (column.names_all or cell in (first, second)):
+            return by_word
+        by_name = _by_name(cell, first, second)
+        if by_name and by_word and not column.names_all:
+            return by_name if by_name == by_word else None
+        return by_name or by_word
+
+    def _stated(self, role: str, cell: str, first: str, second: str) -> Outcome:
+        if found := self._understood(role, cell, first, second):
+            return found
+        _check_is_a_game(cell)
+        if self._columns[role].names_most:  # A misspelt name means one person, on whichever side.
+            won, lost = Choice(f"{first} won", first), Choice(f"{second} won", second)
+        else:
+            won, lost = (
+                Choice(f"{first} won: the first player", "first"),
+                Choice(f"{second} won: the second player", "second"),
+            )
+        raise UnknownWord(role, cell, won, lost, Choice("A draw", "draw"))
+
+    def _score_beside_a_result(self, text: str) -> Score | None:
+        if found := _scored(text):
+            return found.score
+        if not _UNPLAYED.fullmatch(word_of(text)):
+            _check_is_a_game(text)
+            self.odd_scores.append(text)
+        return None
+
+    def _statements(self, cells: Mapping[str, str], first: str, second: str) -> list[Outcome]:
+        stated = [Outcome(0.5)] if self._vocabulary.is_marked(cells, "draw") else []
+        if cells.get("result"):
+            stated.append(self._stated("result", cells["result"], first, second))
+        winner = cells.get("winner", "")
+        if (winner and winner in (first, second)) or not _UNPLAYED.fullmatch(word_of(winner)):
+            stated.append(self._stated("winner", winner, first, second))
+        return stated
+
+    def between(self, cells: Mapping[str, str], first: str, second: str) -> Outcome:
+        """For a row that names two sides. Every cell that states the result must agree."""
+        stated, text = self._statements(cells, first, second), score_text(cells)
+        if not stated:
+            outcome = _scored(text) or self._stated("score", text, first, second)
+        else:
+            result, score = stated[-1].result, self._score_beside_a_result(text) or stated[0].score
+            if score and not agrees(score, result) and "winner" in cells and "score1" not in cells:
+                score = score.reversed()  # Beside a winner's name, a score is often written winner first.
+            is_level_score = [bool(s.score) and s.result == 0.5 for s in stated]
+            if any(s.result != result and not level for s, level in zip(stated, is_level_score, strict=True)):
+                raise Refusal(_DISAGREE)
+            outcome = Outcome(result, score)
+        _check_score(outcome, cells)
+        return outcome
+
+    def of_winner(self, cells: Mapping[str, str], winner: str, loser: str) -> Outcome:
+        """For a row that names a winner and a loser."""
+        stated = self._stated("result", cells["result"], winner, loser) if cells.get("result") else Outcome(1.0)
+        score = self._score_beside_a_result(score_text(cells)) or stated.score
+        is_level = bool(score and score.outcome == 0.5)
+        if self._vocabulary.is_marked(cells, "draw") or stated == Outcome(0.5):
+            return Outcome(0.5, score if is_level else None)
+        if score and is_level:
+            if not score.is_bare_result:
+                raise Refusal(f"It names a winner, but the score {score} is level. Mark it draw in a result column.")
+            return Outcome(0.5)
+        return Outcome(1.0, score.reversed() if score and score.outcome == 0 else score)
+
+
+def _check_score(outcome: Outcome, cells: Mapping[str, str]) -> None:
+    score = outcome.score
+    if score and not agrees(score, outcome.result):
+        raise Refusal(_DISAGREE)
+    if score and score.is_bare_result and outcome.result != 0.5 and word_of(cells.get("colour", "")) in ("black", "b"):
+        raise Unskippable(
             "The player had Black, so 1-0 or 0-1 could be read from either side. Write win or loss; "
             "or, if the player's own score always comes first, set the columns option to colour=none."
         )
-    if not stated:
-        if found := points or _by_word(cells.get("score", ""), _IN_RESULT, initials):
-            return found
-        raise _unreadable(cells.get("score", ""))
-    _check_score_cell(cells, points)
-    result = stated[-1].result
-    score = points.score if points else stated[0].score
-    if score and not agrees(score, result) and "winner" in cells and "score1" not in cells:
-        score = score.reversed()  # Beside a winner's name, a score is often written winner first.
-    if any(s.result != result and not (s.score and s.result == 0.5) for s in stated) or (
-        score and not agrees(score, result)
-    ):
-        raise Refusal("The result and the score disagree. Mend one of them.")
-    return Outcome(result, score)
-
-
-def of_winner(cells: Mapping[str, str]) -> Outcome:
-    """For a row that names a winner and a loser."""
-    cell = cells.get("result", "")
-    stated = (_by_word(cell, _IN_RESULT, {}) or _scored(cell)) if cell else None
-    if cell and not stated:
-        raise _unreadable(cell)
-    points = _points(cells)
-    _check_score_cell(cells, points)
-    score = points.score if points else stated.score if stated else None
-    if _is_marked(cells.get("draw", "")) or (stated and stated.result == 0.5 and not stated.score):
-        return Outcome(0.5, score if score and score.outcome == 0.5 else None)
-    if score and score.outcome == 0.5:
-        if not score.is_bare_result:
-            raise Refusal(f"It names a winner, but the score {score} is level. Mark it draw in a result column.")
-        return Outcome(0.5)
-    return Outcome(1.0, score.reversed() if score and score.outcome == 0 else score)
-
-
-def _check_score_cell(cells: Mapping[str, str], points: Outcome | None) -> None:
-    """An odd score beside a clear result is only a remark, unless it marks a forfeit or has become a date."""
-    cell = cells.get("score", "")
-    if not points and (_FORFEIT.fullmatch(_word(cell[:100])) or _DATE.fullmatch(_word(cell[:100]))):
-        raise _unreadable(cell)
-
-
-def _is_marked(cell: str) -> bool:
-    return _word(cell) in ("yes", "y", "true", "1", *_DRAWS)

@@ -1,152 +1,209 @@
-"""What one row of a sheet means."""
+"""Sheets with a game on each row."""
 
 import json
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from typing import get_args
 
 from bot.errors import Refusal, quoted
-from bot.formats.files import results, sides
-from bot.formats.files.columns import FINISHERS, SETS, Layout
-from bot.formats.files.reading import Fact, GameRow, LeftOut, RatingRow, SeasonRow
-from bot.formats.lineups import NOBODY, as_doubles, parse_places, parse_side
+from bot.formats.files import partners, results, rosters, sides
+from bot.formats.files.columns import FINISHERS, RIVALS, Layout
+from bot.formats.files.questions import Asking, Choice, Question
+from bot.formats.files.reading import Fact, GameRow, LeftOut, Reading, SeasonRow, Unskippable
+from bot.formats.files.results import Outcome, Results
+from bot.formats.files.sheets import narrowed
+from bot.formats.files.timing import Calendar
+from bot.formats.files.words import UnknownWord, Vocabulary
+from bot.formats.lineups import NOBODY, as_doubles, parse_places
 from bot.ladder import names
 from bot.ladder.facts import Reset
 from bot.ratings import registry
-from bot.ratings.games import check_ratings
 from bot.ratings.shape import places_for
 
-_SUMMARY = re.compile(r"(?i)(club |team |grand )?(totals?|average):?")
+Row = Mapping[str, str]  # By role.
 
 
-class RowReader:
-    """Reads the rows of one sheet."""
+def number_in(cell: str, what: str) -> float:
+    text = narrowed(cell).replace(",", ".").replace("½", ".5").replace("−", "-")
+    if not re.fullmatch(r"[-+]?[0-9]{0,9}(\.[0-9]+)?", text) or not any(map(str.isdigit, text)):
+        raise Refusal(f"I could not read the {what} {quoted(cell)}. Write a number.")
+    return float(text)
 
-    def __init__(self, layout: Layout) -> None:
-        self._layout = layout
-        first, second = layout.heading("player1"), layout.heading("player2")
-        # In chess 0-0 is a double forfeit; elsewhere it is a goalless draw.
-        self.is_chess = first.startswith("white")
-        self._initials = {"b": 0.0} if self.is_chess else {"a": 0.0} if second.startswith("away") else {}
-        if self.is_chess or "winner" not in layout.columns:
-            self._initials |= {"w": 1.0}
-        self._away_first = second.startswith(("away", "visitor")) and (
-            layout.columns["player2"] < layout.columns.get("player1", 0)
-        )
+
+def by_points(teams: Sequence[tuple[str, ...]], points: Sequence[float]) -> GameRow:
+    """The most win."""
+    return GameRow(
+        tuple(teams), tuple(1 + sum(other > own for other in points) for own in points), points=tuple(points)
+    )
+
+
+def check_is_data(layout: Layout, row: Sequence[str]) -> None:
+    header = layout.sheet.header
+    if header and any(row[len(header) :]):
+        raise Refusal("It has more cells than the header. Put quotes around any cell that holds the separator.")
+    if row == header:
+        raise LeftOut("The header again")
+
+
+class GameReader:
+    """Two sides and a result; a winner and a loser; or a finishing order."""
+
+    def __init__(self, layout: Layout, reading: Reading) -> None:
+        self.layout, self.reading = layout, reading
+        self.vocabulary = Vocabulary(reading)
+        self.side = partners.side_reader(reading.hints.partners)
+        self.results = Results(layout, self.vocabulary)
+        self._naming = ("player1", "player2") if "player1" in layout.columns else ("winner", "loser")
         self._home = sides.home_by_headings(layout)
-        self._side = lru_cache(maxsize=None)(lambda cell: tuple(map(names.clean, parse_side(names.tidy(cell)))))
+        # In chess 0-0 is a double forfeit; elsewhere it is a goalless draw.
+        self._is_chess = layout.heading("player1").startswith("white")
 
-    def fact(self, row: Sequence[str], cells: Mapping[str, str], is_first: bool) -> Fact:
-        fact = self._fact(row, cells, is_first)
-        if not (isinstance(fact, GameRow) and cells.get("points")):
-            return fact
-        points = cells["points"].split(";")
-        if len(points) != len(fact.sides) or not all(re.fullmatch(r" ?-?[0-9]{1,9}(\.[0-9]+)?", own) for own in points):
-            raise Refusal(f"The points {quoted(cells['points'])} are not as /export wrote them. Empty that cell.")
-        return fact._replace(points=tuple(map(float, points)))
+    def read(self) -> None:
+        layout, reading = self.layout, self.reading
+        if not (reading.hints.partners or layout.is_our_export) and reading.may_skip:
+            partners.ask_about_partners(layout, (*self._naming, *FINISHERS))
+        calendar = Calendar(reading, layout.is_our_export)
+        for number, row in layout.sheet.rows():
+            cells = layout.cells(row)
+            if not calendar.is_heading(row, cells):
+                with reading.at(number):
+                    check_is_data(layout, row)
+                    self._add(calendar, number, row, cells)
+        self.vocabulary.ask()
+        calendar.finish(self._is_double_forfeit)
+        if odd := self.results.odd_scores:
+            reading.notes.append(f"{len(odd)} kept without a score that I could not read, such as {quoted(odd[0])}")
+        if layout.heading("player2").startswith("opponent"):
+            _drop_mirror_images(reading)
 
-    def _fact(self, row: Sequence[str], cells: Mapping[str, str], is_first: bool) -> Fact:
-        header = self._layout.header
-        if header and any(row[len(header) :]):
-            raise Refusal("It has more cells than the header. Put quotes around any cell that holds the separator.")
-        if row == header:
-            raise LeftOut("The header again")
-        if _SUMMARY.fullmatch(cells.get("player1", "")) and not cells.get("player2") and "kind" not in cells:
-            raise LeftOut("A summary")
-        if self._layout.is_ratings:
-            return _rating(cells, cells["rating"]) if self._layout.is_our_export else _listed_rating(cells)
-        if (kind := cells.get("kind") or "match") != "match":
-            return _ruling(kind, cells)
-        if cells.get("places") and not cells.get("result") and not (cells.get("player1") or cells.get("winner")):
+    def _add(self, calendar: Calendar, number: int, row: Sequence[str], cells: Row) -> None:
+        try:
+            calendar.add(number, self.fact(row, cells), cells)
+        except UnknownWord as unknown:
+            role = unknown.role if unknown.role in cells else next(iter(cells))
+            self.vocabulary.note(number, unknown, self.layout.sheet.title(self.layout.columns[role]))
+            if self.vocabulary.is_lost or not self.reading.may_skip:
+                raise Unskippable(str(unknown)) from None
+
+    def _is_double_forfeit(self, number: int, fact: Fact) -> bool:
+        if isinstance(fact, GameRow) and fact.score == "0-0" and self._is_chess and not self.layout.is_our_export:
+            self.reading.left_out[results.FORFEIT].append(str(number))
+            return True
+        return False
+
+    def fact(self, row: Sequence[str], cells: Row) -> Fact:
+        if cells.get("places") and not (cells.get("result") or cells.get("player1") or cells.get("winner")):
             teams, places = parse_places(cells["places"])
             return GameRow(tuple(tuple(map(names.clean, team)) for team in teams), places)
-        if sum(map(bool, row)) == 1:
+        if sum(map(bool, row)) == 1 or (rosters.is_summary(cells) and not cells.get("player2")):
             raise LeftOut("Not a game")
         if "place1" in cells:
             return self._finishing_order(cells)
-        self._check_unread(row)
-        if sets := " ".join(filter(None, (cells.get(role) for role in SETS))):
-            cells = {**cells, "score": cells.get("score") or sets}
-        try:
-            return self._game(cells)
-        except Refusal:
-            if is_first and not header and not any(re.search("[0-9]", cell) for cell in cells.values()):
-                raise LeftOut("Taken for the header") from None
-            raise
+        if cells.get("player3"):
+            rivals = [(cells[name], cells.get(points, "")) for name, points in RIVALS if cells.get(name)]
+            return by_points([self.side(name) for name, _ in rivals], [number_in(own, "points") for _, own in rivals])
+        return self._two_sides(cells)
 
-    def _check_unread(self, row: Sequence[str]) -> None:
-        for index in self._layout.doubtful:
-            if index < len(row) and row[index].casefold() not in ("", "v", "vs", "vs.", "-", "–", ":"):
-                raise Refusal(
-                    f"{quoted(row[index])} in column {index + 1} may be another player or part of the score. "
-                    "Say which column is which with the columns option, like: player1=B, partner1=C, player2=D, "
-                    "partner2=E, score1=F, score2=G. A free-for-all needs columns headed 1st, 2nd, 3rd."
-                )
-
-    def _finishing_order(self, cells: Mapping[str, str]) -> GameRow:
+    def _finishing_order(self, cells: Row) -> GameRow:
         finishers = [cell for role in FINISHERS if (cell := cells.get(role)) and cell.casefold() not in NOBODY]
         if len(finishers) < 2:
             raise LeftOut(results.UNPLAYED)
-        return GameRow(tuple(map(self._side, finishers)), tuple(range(1, len(finishers) + 1)))
+        return GameRow(tuple(map(self.side, finishers)), tuple(range(1, len(finishers) + 1)))
 
-    def _game(self, cells: Mapping[str, str]) -> GameRow:
-        by_side = "player1" in cells
-        first, second = (cells.get(role, "") for role in (("player1", "player2") if by_side else ("winner", "loser")))
+    def _outcome(self, cells: Row, first: str, second: str) -> Outcome:
         if not (first or second or cells.get("result")):
             raise LeftOut("Not a game")
         if first.casefold() in NOBODY or second.casefold() in NOBODY:
             raise LeftOut(results.NO_OPPONENT)
-        results.check_played(cells)
-        outcome = results.between_sides(cells, first, second, self._initials) if by_side else results.of_winner(cells)
+        self.results.check_played(cells)
+        outcome = (self.results.between if "player1" in cells else self.results.of_winner)(cells, first, second)
         if not (first and second):
             raise Refusal("A player's name is missing. Fill it in, or write bye.")
-        score = outcome.score
-        if score and self._away_first and not cells.keys() & {"score1", "winner"}:
-            raise Refusal(
-                "The away side stands before the home side, so the score could be either way round. "
-                "Say whose comes first with the columns option, like: player1=Away, player2=Home."
-            )
-        self.is_chess |= bool(score and score.is_bare_result and outcome.result == 0.5)
-        if "/" in first:
+        return outcome
+
+    def _two_sides(self, cells: Row) -> GameRow:
+        first, second = (cells.get(role, "") for role in self._naming)
+        result, score = self._outcome(cells, first, second)
+        self._is_chess |= bool(score and score.is_bare_result and result == 0.5)
+        if "/" in first and self.reading.hints.partners != "none":
             first, second = as_doubles(first, second, " ?/ ?")
-        teams = (
-            self._side(first) + self._side(cells.get("partner1", "")),
-            self._side(second) + self._side(cells.get("partner2", "")),
-        )
+        teams = self._team(first, cells.get("partner1", "")), self._team(second, cells.get("partner2", ""))
         # 1-0 in a result column is the result itself; in score columns it is a goal.
-        is_result = score and score.is_bare_result and not (cells.get("score") or cells.get("score1"))
+        is_result = score and score.is_bare_result and not results.score_text(cells)
         shown = str(score) if score and not is_result else None
-        return GameRow(teams, places_for(outcome.result), shown, sides.home_of(cells, self._home))
+        return GameRow(teams, places_for(result), shown, sides.home_of(cells, self._home, self.vocabulary))
+
+    def _team(self, player: str, partner: str) -> tuple[str, ...]:
+        """A sheet for doubles may write a lone player in both seats."""
+        is_alone = not partner or partner.casefold() in NOBODY or names.key(partner) == names.key(player)
+        return self.side(player) if is_alone else self.side(player) + self.side(partner)
 
 
-def _listed_rating(cells: Mapping[str, str]) -> RatingRow:
-    text = cells.get("rating", "")
-    if text.casefold() in ("", "-", "unrated", "unr", "n/a", "0"):
-        raise LeftOut("No rating")
-    # In a club's list, one digit, a separator and three more is a thousand and some.
-    return _rating(cells, re.sub(r"^([0-9])[.,'’\s]([0-9]{3})(?![0-9])", r"\1\2", text))
+class ExportReader(GameReader):
+    """Our own export, which has rulings among its matches."""
+
+    def fact(self, row: Sequence[str], cells: Row) -> Fact:
+        kind = cells.get("kind") or "match"
+        if kind == "rating":
+            return rosters.rating_row(cells.get("player1", ""), cells.get("rating", ""))
+        if kind == "rules":
+            return registry.loads(cells.get("detail", ""))
+        if kind != "match":
+            return _season(kind, cells.get("detail", ""))
+        game = super().fact(row, cells)
+        if not (isinstance(game, GameRow) and cells.get("record_points")):
+            return game
+        points = [number_in(own.strip(), "points") for own in cells["record_points"].split(";")]
+        if len(points) != len(game.sides):
+            raise Refusal(
+                f"The points {quoted(cells['record_points'])} are not as /export wrote them. Empty that cell."
+            )
+        return game._replace(points=tuple(points))
 
 
-def _rating(cells: Mapping[str, str], text: str) -> RatingRow:
-    number = text.replace(",", ".")
-    if not re.fullmatch(r"[0-9]+(\.[0-9]+)?", number):
-        raise Refusal(f"I could not read the rating {quoted(text)}. Write a number, like 1500.")
-    check_ratings(float(number))
-    return RatingRow(names.clean(cells.get("player1", "")), float(number))
-
-
-def _ruling(kind: str, cells: Mapping[str, str]) -> Fact:
-    """The rows that an export adds to its matches."""
-    if kind == "rating":
-        return _rating(cells, cells.get("rating", ""))
-    if kind == "rules":
-        return registry.loads(cells.get("detail", ""))
+def _season(kind: str, detail: str) -> SeasonRow:
     try:
-        season = SeasonRow(**json.loads(cells.get("detail", "")))
+        season = SeasonRow(**json.loads(detail))
         counts = (season.qualify_games, season.inactive_days)
         if kind == "season" and season.reset in get_args(Reset) and all(n in range(10_000) for n in counts):
             return season._replace(name=names.clean(season.name.encode().decode()))
     except (ValueError, TypeError, AttributeError, RecursionError):
         pass
     raise Refusal(f"This {quoted(kind)} row is not as /export wrote it. Delete it.")
+
+
+def ask_whose_score_is_first(layout: Layout, chosen: set[str]) -> None:
+    """Where the away side stands before the home side, one column's score could be either way round."""
+    sheet, columns = layout.sheet, layout.columns
+    scores = [columns[role] for role in ("score", "result") if sheet.kinds.get(columns.get(role, -1)) == "score"]
+    is_open = scores and not columns.keys() & {"score1", "winner"} and not chosen >= {"player1", "player2"}
+    if (
+        is_open
+        and layout.heading("player2").startswith(("away", "visitor"))
+        and columns["player2"] < columns["player1"]
+    ):
+        both = columns["player2"], columns["player1"]
+        choices = [
+            Choice(sheet.title(one), f"player1={sheet.reference(one)}, player2={sheet.reference(other)}")
+            for one, other in (both, both[::-1])
+        ]
+        text = f"The score {quoted(sheet.values(scores[0])[0])} could be either way round. Whose points come first?"
+        raise Asking([Question("Scores", text, "columns", tuple(choices))])
+
+
+def _drop_mirror_images(reading: Reading) -> None:
+    """Under “player” and “opponent”, some sheets list every game twice, once from each side."""
+    unpaired: Counter[tuple[object, ...]] = Counter()
+    mirrors = set()
+    for number, when, game, _ in reading.rows:
+        if not isinstance(game, GameRow):
+            return
+        if unpaired[mirror := (when, game.sides[::-1], game.places[::-1])]:
+            unpaired[mirror] -= 1
+            mirrors.add(number)
+        else:
+            unpaired[when, game.sides, game.places] += 1
+    if len(mirrors) > 1 and not unpaired.total():
+        reading.left_out["The same game from the other side"] = [str(number) for number in sorted(mirrors)]
+        reading.rows = [row for row in reading.rows if row.number not in mirrors]

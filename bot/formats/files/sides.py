@@ -3,16 +3,23 @@
 from collections.abc import Mapping
 
 from bot.formats.files.columns import Layout
-from bot.ladder import names
+from bot.formats.files.questions import Choice
+from bot.formats.files.words import UnknownWord, Vocabulary, word_of
 
 _HOME = ("white", "home", "host", "weiss", "heim", "blancs", "blancas")
 _AWAY = ("black", "away", "visitor", "schwarz", "gast", "noirs", "negras")
 # What a colour or venue cell says of the first-named player, as the side that was at home.
-_STATED: dict[str, int] = {
+_STATED: dict[str, int | None] = {
+    **dict.fromkeys(("", "-", "n", "neutral", "neither")),
     **dict.fromkeys((*_HOME, "w", "h", "first"), 0),
     **dict.fromkeys((*_AWAY, "b", "a", "second"), 1),
 }
-_YES = ("true", "yes", "y", "1", "x", "neutral", "wahr", "vrai", "ja")
+_CHOICES = Choice("White or home", "white"), Choice("Black or away", "black"), Choice("Neither", "neither")
+
+
+def states_sides(values: list[str]) -> bool:
+    """A venue column may as well hold the names of places."""
+    return 2 * sum(word_of(value) in _STATED for value in values) >= len(values)
 
 
 def home_by_headings(layout: Layout) -> int | None:
@@ -25,9 +32,13 @@ def home_by_headings(layout: Layout) -> int | None:
     return 0 if first_is_home else 1
 
 
-def home_of(cells: Mapping[str, str], by_headings: int | None) -> int | None:
-    stated = names.key(cells.get("colour", ""))
-    if cells.get("neutral", "").casefold() in _YES or stated == "neutral":
+def home_of(cells: Mapping[str, str], by_headings: int | None, vocabulary: Vocabulary) -> int | None:
+    cell = cells.get("colour", "")
+    if vocabulary.is_marked(cells, "neutral") or word_of(cell) == "neutral":
         return None
-    # Beside home and away columns, an A or a B is a pitch or a table.
-    return _STATED.get(stated) if by_headings is None else by_headings
+    if by_headings is not None:  # Beside home and away columns, an A or a B is a pitch or a table.
+        return by_headings
+    word = word_of(cell) if word_of(cell) in _STATED else vocabulary.meaning(cell)
+    if word is None or word not in _STATED:
+        raise UnknownWord("colour", cell, *_CHOICES)
+    return _STATED[word]

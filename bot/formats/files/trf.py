@@ -9,8 +9,9 @@ from datetime import date
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from bot.errors import Refusal, quoted
-from bot.formats.dates import Order, column_order, read_date
+from bot.formats.dates import read_date
 from bot.formats.files.reading import FileRow, GameRow, Reading
+from bot.formats.files.timing import order_of
 from bot.formats.lineups import parse_side, write_side
 from bot.ladder import names
 from bot.pairing import fide
@@ -72,9 +73,9 @@ def _field(lines: list[str], code: str) -> str:
     return next((line[4:] for line in lines if line.startswith(code)), "")
 
 
-def _start(lines: list[str], order: Order | None, today: date) -> date | None:
+def _start(lines: list[str], reading: Reading) -> date | None:
     text = _field(lines, "042").strip()
-    day = read_date(text, order or column_order([(1, text)], today) or "day-first", today)
+    day = read_date(text, order_of([text], reading), reading.today)
     if text and not day:
         raise Refusal(f"I could not read the start date {quoted(text)} in line 042. Write it like 2026/03/14.")
     return day
@@ -146,7 +147,7 @@ def _renumbered(report: fide.Report) -> tuple[list[Board], set[int]]:
     return boards, {new[number] for number in report.absent}
 
 
-def read_trf(text: str, order: Order | None, today: date, reading: Reading) -> Tournament:
+def read_trf(text: str, reading: Reading) -> Tournament:
     """Each played game becomes a row, numbered by its place among the boards."""
     lines = [line.rstrip() for line in re.split("[\r\n]+", text, maxsplit=_MOST_LINES)]
     players = [line for line in lines if line.startswith("001")]
@@ -161,7 +162,7 @@ def read_trf(text: str, order: Order | None, today: date, reading: Reading) -> T
     ]
     report = _report(wanted, _blank_results(players), reading)
     boards, absent = _renumbered(report)
-    extras, started, days = _extras(lines, report, boards), _start(lines, order, today), _round_days(lines, today)
+    extras, started, days = _extras(lines, report, boards), _start(lines, reading), _round_days(lines, reading.today)
     extras.teams = [tuple(map(names.clean, team)) for team in extras.teams]
     boards.sort(key=lambda board: (board.round, extras.boards.get(key(board), 0)))
     first_colour = _field(lines, "XXC") + _field(lines, "152")

@@ -1,76 +1,121 @@
 """From an uploaded file's bytes to its rows."""
 
+import codecs
 import csv
-import io
+import json
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from datetime import date
+from functools import partial
 from itertools import islice
 
-import chardet
 import clevercsv
+import webencodings
 
 from bot.errors import Refusal, quoted
-from bot.formats.dates import Order
-from bot.formats.files import columns, pgn, table, trf, workbook
-from bot.formats.files.columns import Layout
+from bot.formats.files import pgn, table, trf, workbook
+from bot.formats.files.questions import Asking, Choice, Hints, Question
 from bot.formats.files.reading import MAX_ROWS, Reading, check_rows, check_size
-from bot.formats.files.table import Cells
+from bot.formats.files.sheets import HEADER_SEARCH_ROWS, Cells, Source, key_of, top_rows
 from bot.ladder import names
 
-# What spreadsheet programs save in. Offered every code page there is, the detector misreads short files.
-_WESTERN = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
-_ENCODINGS = (*_WESTERN, "cp1250", "cp1251", "cp932", "gb18030")
-_WESTERN_DRAW = "½-½".encode("cp1252")  # No other of these code pages can write it.
+Remembered = Mapping[str, Hints]  # By the key of a file's headings.
+
+_CODE_PAGES = {
+    "cp1252": "Western", "cp1250": "Central European", "cp1251": "Cyrillic", "mac-roman": "Old Mac", "cp850": "DOS",
+    "cp1254": "Turkish", "cp1257": "Baltic", "cp1253": "Greek", "cp1255": "Hebrew", "cp1256": "Arabic",
+    "cp932": "Japanese", "gb18030": "Simplified Chinese", "cp950": "Traditional Chinese", "cp949": "Korean",
+}  # fmt: skip
 _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 MAX_LINE_LENGTH = 100_000
+MAX_JSON_LENGTH = 16 << 20  # It is read whole, into ten times the memory.
 
 
-@dataclass(frozen=True)
-class Hints:
-    """What an organiser can say about a file."""
-
-    dates: Order | None = None
-    columns: str | None = None
-    sheet: str | None = None
-    encoding: str | None = None
-
-
-def read_file(data: bytes, hints: Hints, today: date) -> Reading:
+def read_file(data: bytes, hints: Hints, today: date, remembered: Remembered | None = None) -> Reading:
     check_size(len(data))
-    reading, choices = Reading(), columns.parse_choices(hints.columns)
+    reading, remembered = Reading(today, hints), remembered or {}
     if workbook.is_workbook(data):
-        layout, rows = _results_sheet(workbook.read_sheets(data), hints.sheet, choices, reading)
+        _read_table(_results_sheet(workbook.read_sheets(data), reading, remembered), reading, remembered)
     else:
-        usual = _WESTERN if _WESTERN_DRAW in data else _ENCODINGS
-        encoding = hints.encoding or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=usual)["encoding"]
-        try:
-            text = data.decode(encoding or "utf-8").removeprefix("\ufeff")
-        except (ValueError, LookupError):
-            raise Refusal("I could not read the file as text. Save it as CSV UTF-8, xlsx, ods or PGN.") from None
-        if not text.isascii() and not str(encoding).casefold().startswith("utf"):
-            reading.caveat = (
-                f"The file does not state its encoding, and was read as {encoding}. If letters look wrong, "
-                "save it as CSV UTF-8, or set the encoding option (cp1252 for Western Europe and the Americas)."
-            )
-            reading.notes.append(reading.caveat)
+        text = _text(data, reading, remembered)
         if trf.is_trf(text):
-            reading.tournament = trf.read_trf(text, hints.dates, today, reading)
-            return reading
-        if pgn.is_pgn(text):
-            reading.notes.append("PGN")
-            pgn.read_pgn(text, today, reading)
-            return reading
-        separator = _separator_of(text)
-        reading.notes.append(f"Text, separated by {_SEPARATORS[separator]}")
-        layout, rows = table.find_header(_split(text, separator), choices)
-    table.read_table(layout, rows, hints.dates, today, reading)
+            reading.tournament = trf.read_trf(text, reading)
+        elif pgn.is_pgn(text):
+            pgn.read_pgn(text, reading)
+        elif re.match(r'\s*(\[\s*[\[{\]]|\{\s*")', text):
+            _read_table(_records(text, reading), reading, remembered)
+        else:
+            separator = _separator_of(text)
+            reading.notes.append(f"Text, separated by {_SEPARATORS[separator]}")
+            _read_table(_split(text, separator), reading, remembered)
+    reading.settle_unreadable(len(reading.rows))
     return reading
 
 
+def _recalled(source: Source, remembered: Remembered) -> Hints | None:
+    keys = (key_of(cells) for _, cells in top_rows(source)) if remembered else ()
+    return next((remembered[key] for key in keys if key in remembered), None)
+
+
+def _read_table(source: Source, reading: Reading, remembered: Remembered) -> None:
+    if earlier := _recalled(source, remembered):
+        reading.hints = reading.hints.after(earlier)
+        reading.notes.append("With the answers that were given for an earlier file with these headings")
+    table.read_table(source, reading)
+
+
+def _decoded(data: bytes, encoding: str) -> str:
+    return str(webencodings.decode(data, webencodings.Encoding(encoding, codecs.lookup(encoding)), "strict")[0])
+
+
+def _text(data: bytes, reading: Reading, remembered: Remembered) -> str:
+    """A file does not say which legacy code page it is in, so the organiser does."""
+    try:
+        text = _decoded(data, reading.hints.encoding or "utf-8")
+    except (ValueError, LookupError, TypeError, AssertionError):
+        if reading.hints.encoding:
+            raise Refusal(
+                f"The file is not text in {quoted(reading.hints.encoding)}. Leave the encoding option out."
+            ) from None
+        reading.hints = replace(reading.hints, encoding=_code_page(data, remembered))
+        return _text(data, reading, remembered)
+    if "\0" in text[:1000]:
+        raise Refusal("I could not read the file as text. Save it as CSV UTF-8, xlsx, ods, PGN or TRF.")
+    return text
+
+
+def _sample(text: str) -> str:
+    """The few cells that show the most different accented letters."""
+    found = re.finditer(r'(?<![^,;\t|"\r\n])[^,;\t|"\r\n\x80-\U0010ffff]{0,30}+[^\0-\x7f][^,;\t|"\r\n]{0,20}', text)
+    cells, shown = list(dict.fromkeys(cell[0] for cell in islice(found, 500))), ""
+    for _ in range(3):
+        new = {cell: sum(not letter.isascii() for letter in set(cell) - set(shown)) for cell in cells}
+        if any(new.values()):
+            shown += f" · {max(new, key=new.__getitem__)}"
+    return shown[3:59]
+
+
+def _code_page(data: bytes, remembered: Remembered) -> str:
+    """The one that was given for these headings before."""
+    spellings: dict[int, Choice] = {}
+    for encoding, region in _CODE_PAGES.items():
+        with suppress(UnicodeError, Refusal):
+            text = _decoded(data, encoding)
+            if any(hints.encoding == encoding for hints in remembered.values()):
+                earlier = _recalled(_split(text, _separator_of(text)), remembered)
+                if earlier and earlier.encoding == encoding:
+                    return encoding
+            spellings.setdefault(hash(text), Choice(f"{_sample(text)} ({region})", encoding))
+    if not spellings or b"\0" in data[:1000]:
+        raise Refusal("I could not read the file as text. Save it as CSV UTF-8, xlsx, ods, PGN or TRF.")
+    text = "The file is not in Unicode, and does not say how it writes accented letters. Which of these is spelt right?"
+    raise Asking([Question("Spelling", text, "encoding", tuple(spellings.values()))])
+
+
 def _separator_of(text: str) -> str:
-    sample = text[:4000].replace("\0", "")
+    sample = text[:4000]
     if ",record_kind," in sample.partition("\n")[0]:  # Our own export.
         return ","
     dialect = clevercsv.Detector().detect(sample, delimiters=list(_SEPARATORS)) if sample.strip() else None
@@ -78,21 +123,19 @@ def _separator_of(text: str) -> str:
 
 
 def _lines(text: str) -> Iterator[str]:
-    for number, line in enumerate(io.StringIO(text, newline=""), 1):
+    for number, line in enumerate(re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text), 1):
         check_rows(number // 5)  # Empty rows count too, more loosely: a sheet may trail a million of them.
-        if len(line) > MAX_LINE_LENGTH:
+        if line.end() - line.start() > MAX_LINE_LENGTH:
             raise csv.Error
-        yield line
+        yield line[0]
 
 
-def _split(text: str, separator: str) -> Iterator[Cells]:
-    # Counting is far quicker than reading, so a file well past the limit is refused before any row is.
-    filled_lines = islice(re.finditer(r"\w[^\r\n]*", text), 2 * MAX_ROWS)
-    check_rows(sum(1 for _ in filled_lines) - table.HEADER_SEARCH_ROWS)
+def _cells(text: str, separator: str) -> Iterator[Cells]:
     number = 0
     try:
-        rows = csv.reader(_lines(text), delimiter=separator, skipinitialspace=True, strict=True)
-        for number, cells in enumerate(rows, 1):
+        for number, cells in enumerate(
+            csv.reader(_lines(text), delimiter=separator, skipinitialspace=True, strict=True), 1
+        ):
             yield number, [cell.strip() for cell in cells]
     except csv.Error:
         raise Refusal(
@@ -101,23 +144,57 @@ def _split(text: str, separator: str) -> Iterator[Cells]:
         ) from None
 
 
-def _results_sheet(
-    sheets: dict[str, str], wanted: str | None, choices: dict[str, str], reading: Reading
-) -> tuple[Layout, Iterator[Cells]]:
-    found, refusals = {}, []
-    for name, text in sheets.items():
-        if wanted is None or names.key(name) == names.key(wanted):
-            try:
-                found[name] = table.find_header(_split(text, ","), choices)
-            except Refusal as refusal:
-                refusals.append((len(text), refusal))
-    if not found and refusals:
-        raise max(refusals, key=lambda pair: pair[0])[1]
-    readable = [name for name, (layout, _) in found.items() if not layout.is_ratings] or list(found)
-    if len(readable) != 1:
-        cause = "Several sheets hold results" if readable else f"There is no sheet {quoted(wanted or '')}"
-        raise Refusal(f"{cause}. Set the sheet option to one of: {', '.join(readable or sheets)[:500]}")
-    (name,) = readable
-    others = ", ".join(other for other in sheets if other != name and sheets[other])
-    reading.notes.append(f"Workbook, sheet {quoted(name)}" + (f"; not read: {others[:200]}" if others else ""))
-    return found[name]
+def _split(text: str, separator: str) -> Source:
+    # Counting is far quicker than reading, so a file well past the limit is refused before any row is.
+    filled_lines = islice(re.finditer(r"\w[^\r\n]*", text), 2 * MAX_ROWS)
+    check_rows(sum(1 for _ in filled_lines) - HEADER_SEARCH_ROWS)
+    return partial(_cells, text, separator)
+
+
+def _records(text: str, reading: Reading) -> Source:
+    """A JSON list of flat records, as a header and rows."""
+    if len(text) > MAX_JSON_LENGTH:
+        raise Refusal(f"A JSON file may have {MAX_JSON_LENGTH >> 20} MB. Split it, or save it as CSV.")
+    try:
+        records = json.loads(text, parse_float=str, parse_int=str)
+    except (ValueError, RecursionError) as error:
+        raise Refusal(f"The file looks like JSON, but is broken: {str(error)[:100]}.") from None
+    is_list = isinstance(records, list) and all(isinstance(record, dict) for record in records)
+    if not is_list or any(isinstance(value, dict | list) for record in records for value in record.values()):
+        raise Refusal(
+            'This JSON is not a flat list of records. Give one a game, like [{"winner": "Ann", "loser": "Bob"}].'
+        )
+    header = list(dict.fromkeys(key for record in records for key in record))
+    if len(header) > 200:
+        raise Refusal("This JSON has over 200 different keys. Give every record the same ones.")
+    reading.unit = "Record"
+    reading.notes.append("JSON")
+
+    def rows() -> Iterator[Cells]:
+        for number, cells in enumerate([dict(zip(header, header, strict=True)), *records]):
+            written = ("" if cells.get(key) is None else str(cells[key]) for key in header)
+            yield number, [cell.encode(errors="replace").decode().strip() for cell in written]
+
+    return rows
+
+
+def _results_sheet(sheets: dict[str, str], reading: Reading, remembered: Remembered) -> Source:
+    sources = {name: _split(text, ",") for name, text in sheets.items() if re.search(r"\w", text)}
+    earlier = [hints.sheet for source in sources.values() if (hints := _recalled(source, remembered))]
+    wanted = reading.hints.sheet or next((name for name in earlier if name in sources), None)
+    promise = dict.fromkeys(sources, 0)
+    for name, source in sources.items() if wanted is None else ():
+        with suppress(Refusal):
+            promise[name] = table.promise(source, reading)
+    best = [name for name in sources if promise[name] == max(promise.values())]
+    if wanted:
+        best = [name for name in sources if names.key(name) == names.key(wanted)]
+    if not best:
+        raise Refusal(f"The workbook has no such sheet with anything on it. It has: {', '.join(sheets)[:500]}.")
+    if len(best) > 1:
+        choices = [Choice(f"{name}: {', '.join(filter(None, top_rows(sources[name])[0][1]))}", name) for name in best]
+        raise Asking([Question("Sheets", "Which sheet of the workbook holds the results?", "sheet", tuple(choices))])
+    others = ", ".join(other for other in sources if other != best[0])
+    reading.notes.append(f"Workbook, sheet {quoted(best[0])}" + (f"; not read: {others[:200]}" if others else ""))
+    reading.hints = replace(reading.hints, sheet=wanted)
+    return sources[best[0]]

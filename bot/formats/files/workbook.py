@@ -43,7 +43,7 @@ def read_sheets(data: bytes) -> dict[str, str]:
 
 
 def _text(cell: object) -> str:
-    if isinstance(cell, float) and cell.is_integer():
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 2**53:  # Past that, its last digits are lost.
         return str(int(cell))
     if isinstance(cell, timedelta):  # A score such as 25:21, turned into a duration.
         return f"{int(cell.total_seconds()) // 3600}:{cell.seconds // 60 % 60:02}:00"

@@ -2,28 +2,93 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from bot.formats import times
-from bot.formats.files.reading import Reading
+from bot.formats.files.questions import Choice, Question
 from bot.formats.lineups import describe
 from bot.ladder import names
 from bot.ladder.facts import BEGINNING, RatingSet, RuleChange, SeasonEnd
-from bot.ratings.figures import counted, listed
+from bot.ratings.figures import counted, listed, plain
 from bot.services import people
 from bot.services.changes import Remark
 from bot.services.context import Context
 from bot.services.imports.plan import Plan
 from bot.services.matches import views
+from bot.services.matches.same_game import Game
 from bot.storage import players, trails
 from bot.storage.players import Player
 
 MOST_DOUBTS = 10
+MOST_OFFERED_NAMES = 25
+WHOLE_SHEET = 12  # Up to this many games are all shown; of more, the first and the last.
+MOST_IN_A_NIGHT = 60
+
+
+class Night(NamedTuple):
+    name: str | None
+    day: str
+    games: list[str]
+    start: float  # What a newcomer has moved from.
+
+
+def _sentence(plan: Plan, game: Game) -> str:
+    return describe(game.lineup, plan.names.__getitem__, game.score)[:200]
+
+
+def night(ctx: Context, plan: Plan, event: str | None) -> Night | None:
+    """One day's games, and nothing else."""
+    if not plan.dated or plan.rulings or plan.reading.tournament or not 0 < len(plan.games) <= MOST_IN_A_NIGHT:
+        return None
+    days = {times.day_label(game.moment, ctx.server.zone) for game in plan.games}
+    return (
+        Night(event, days.pop(), [_sentence(plan, game) for game in plan.games], ctx.system(plan.ladder).start)
+        if len(days) == 1
+        else None
+    )
+
+
+def _first_and_last(ctx: Context, plan: Plan) -> list[str]:
+    games = sorted(plan.games, key=lambda game: game.moment.at)
+    has_days = any(game.when for game in games)
+
+    def line(game: Game) -> str:
+        return (
+            f"{times.day_label(game.moment, ctx.server.zone)}: {_sentence(plan, game)}"
+            if has_days
+            else _sentence(plan, game)
+        )
+
+    if len(games) <= (5 if plan.reading.may_skip else WHOLE_SHEET):
+        ratings = [
+            f"{plan.names[r.player]} starts at {plain(r.rating)}"
+            for _, r in plan.rulings
+            if isinstance(r, RatingSet) and r.at == BEGINNING
+        ]
+        return list(map(line, games)) or [*ratings[:2], *ratings[2:][-1:]]
+    return [*map(line, games[:2]), f"… {len(games) - 4} more …", *map(line, games[-2:])]
+
+
+def offer_of_names(ctx: Context, plan: Plan) -> list[Question]:
+    """New names that resemble a player who was here before. Two who meet in the file are two people."""
+    new = {guest.id for guest in plan.guests}
+    known = [player for player in players.present(ctx.db, ctx.server.id) if player.id not in new] if new else []
+    finder, choices = names.LookAlikes([player.name for player in known]), []
+    for guest in plan.guests[: people.MOST_NAME_COMPARISONS // len(known)] if known else ():
+        for player in (known[index] for index in finder.of(guest.name, loosely=True)[:2]):
+            has_met = any({guest.id, player.id} <= set(game.lineup.players) for game in plan.games)
+            if not has_met and not re.search("[;=]", guest.name + player.name):
+                choices.append(Choice(f"{guest.name} is {player.name}", f"{guest.name}={player.name}"))
+        if len(choices) >= MOST_OFFERED_NAMES:
+            break
+    text = "These new names are like known players'. Unless you say so, each becomes a guest."
+    return [Question("Take a new name for a known player", text, "same", tuple(choices))] if choices else []
 
 
 def contents(plan: Plan) -> dict[str, int]:
     kinds = {"set_rating": RatingSet, "season": SeasonEnd, "rule_change": RuleChange}
     counts = {noun: sum(isinstance(ruling, kind) for _, ruling in plan.rulings) for noun, kind in kinds.items()}
-    return {"match": len(plan.games), **counts}
+    return {"match": len(plan.games), **counts, "member": len(plan.members)}
 
 
 def _runs(numbers: Sequence[int]) -> list[str]:
@@ -43,15 +108,13 @@ def _look_alikes(ctx: Context, guests: Sequence[Player]) -> list[str]:
         for i in finder.of(guest.name)
         if known[i].id < guest.id or known[i].id not in new
     ]
-    advice = ["If so, mend the names now, or use /player merge or /player link afterwards."] if pairs else []
+    advice = ["If so, say so or mend the names now, or use /player merge afterwards."] if pairs else []
     partly = [f"Only the first {len(checked)} new names were compared."] if len(checked) < len(guests) else []
     return [*pairs[:8], *([f"and {len(pairs) - 8} more"] if len(pairs) > 8 else []), *advice, *partly]
 
 
 def _cautions(ctx: Context, plan: Plan) -> list[str]:
     cautions = []
-    if pairs := [guest.name for guest in plan.guests if re.search("[&/]", guest.name)]:
-        cautions.append(f"Each of these is one player: {listed(pairs, 3)}. Write partners as Ann + Bob.")
     seeded = [ruling.player for _, ruling in plan.rulings if isinstance(ruling, RatingSet) and ruling.at == BEGINNING]
     playing = trails.table_before(ctx.db, plan.ladder.id, seeded).values()
     if veterans := sum(standing.games > 0 for standing in playing):
@@ -74,7 +137,8 @@ def _doubts(ctx: Context, unit: str, plan: Plan) -> list[str]:
     return [*lines, "They are left out unless you count them too."] if lines else []
 
 
-def account(ctx: Context, reading: Reading, plan: Plan) -> list[Remark]:
+def account(ctx: Context, plan: Plan) -> list[Remark]:
+    reading = plan.reading
     read, zone = list(reading.notes), ctx.server.zone
     if plan.games and plan.dated:
         earliest, latest = (pick(plan.games, key=lambda game: game.moment.at) for pick in (min, max))
@@ -88,6 +152,8 @@ def account(ctx: Context, reading: Reading, plan: Plan) -> list[Remark]:
     guests = [guest.name for guest in plan.guests]
     return [
         ("Are these the same games?", _doubts(ctx, reading.unit, plan)),
+        ("Games" if plan.games else "Ratings", _first_and_last(ctx, plan)),
+        ("Columns", reading.columns),
         ("How it was read", read),
         ("Left out", [f"{why}: {unit}{'s' * (count > 1)} {listed(labels, 15)}" for why, count, labels in reasons]),
         (counted(len(guests), "new guest"), [listed(guests, 20)] if guests else []),

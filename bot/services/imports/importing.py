@@ -1,31 +1,34 @@
 """Importing a file or a typed sheet as one batch, and undoing one."""
 
+import asyncio
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from datetime import date
 from functools import partial
 from zoneinfo import ZoneInfo
 
 from bot.errors import Refusal
 from bot.formats import times
+from bot.formats.files.questions import Asking, Hints, Question
 from bot.formats.files.reading import Reading
-from bot.formats.files.sheet import read_sheet
-from bot.formats.files.uploads import Hints, read_file
+from bot.formats.files.typed import read_sheet
+from bot.formats.files.uploads import read_file
 from bot.ladder.facts import END, Moment, RuleChange, SeasonEnd
 from bot.ratings.figures import counted, listed
-from bot.services.changes import Change, ChangeResult
-from bot.services.context import Caller, Context, LadderChoice
+from bot.services import changes, requests
+from bot.services.changes import Attempt, Change, ChangeResult
+from bot.services.context import Context, LadderChoice, Runner
 from bot.services.deeds import Kind, deed
 from bot.services.events import booking, following
 from bot.services.events.booking import Booking
 from bot.services.events.state import EventChoice, load, load_running, running_here
-from bot.services.imports.account import account, contents
+from bot.services.imports import account
+from bot.services.imports.account import Night
 from bot.services.imports.plan import Plan
 from bot.services.matches import lifecycle
 from bot.services.requests import OnLadder
 from bot.services.viewing import leaderboards
-from bot.storage import batches, rulings, standings
+from bot.storage import answers, batches, rulings, standings
 from bot.storage.batches import Batch
 from bot.storage.ladders import Ladder
 from bot.storage.matches import NewMatch, Origin
@@ -34,8 +37,14 @@ from bot.storage.standings import Row
 
 @dataclass(frozen=True)
 class ImportResult(ChangeResult):
+    is_sheet: bool = False
+    hints: Hints | None = None  # With what was remembered, which Apply must not look up again.
+    questions: Sequence[Question] = ()  # While one is open, nothing can be saved.
+    offers: Sequence[Question] = ()  # These may be left unanswered.
     top: Sequence[Row] = ()
     has_repeats: bool = False
+    has_guests: bool = False
+    night: Night | None = None
 
     @property
     def is_empty(self) -> bool:
@@ -43,71 +52,86 @@ class ImportResult(ChangeResult):
 
     @property
     def can_be_amended(self) -> bool:
-        return self.has_repeats
+        return bool(self.has_repeats or self.questions or self.is_sheet or self.offers)
+
+    def to_hold(self, change: Change) -> Change:
+        settled = {"hints": self.hints, "recalls": False} if self.hints and not self.questions else {}
+        return change.model_copy(update={"asked": (*self.questions, *self.offers), **settled})
 
 
 class Import(Change, OnLadder):
+    hints: Hints = Hints()
+    recalls: bool = True  # The answers that were given for an earlier file.
     keep_repeats: bool = False
-    _reading: Reading | None = None
+    asked: tuple[Question, ...] = ()  # What its menus and buttons stand for.
 
     @abstractmethod
-    def read(self, today: date) -> Reading: ...
-
-    @abstractmethod
-    def plan(self, ctx: Context, ladder: Ladder) -> tuple[Reading, Plan, Booking | None]: ...
-
-    def prepared(self) -> Reading:
-        if self._reading is None:
-            raise RuntimeError("An import is prepared before it is made")
-        return self._reading
-
-    def prepare(self, caller: Caller) -> None:
-        caller.progress("Reading the rows")
-        self._reading = self.read(times.local(caller.now, ZoneInfo("UTC")).date())
+    def plan(self, ctx: Context, ladder: Ladder) -> tuple[Plan, Booking | None]: ...
 
     def make(self, ctx: Context) -> ChangeResult:
-        ladder = ctx.ladder(self.ladder, in_play=True)
-        reading, plan, booked = self.plan(ctx, ladder)
+        ladder, is_sheet = ctx.ladder(self.ladder, in_play=True), isinstance(self, ImportSheet)
+        nothing = ImportResult(deed(Kind.IMPORT_NOTHING, ladder=ladder.name), is_sheet=is_sheet, hints=self.hints)
+        try:
+            plan, booked = self.plan(ctx, ladder)
+        except Asking as asking:
+            return replace(nothing, questions=asking.questions)
+        reading = plan.reading
         has_event_news = booked and (booked.has_news or booked.games.keys() & plan.sure.keys())
         if not (reading.rows or reading.left_out or has_event_news):
             raise Refusal("There are no games or ratings in that. Put one on each row, with its result.")
-        notes, has_repeats = (
-            account(ctx, reading, plan),
-            bool(plan.doubts) or (isinstance(self, ImportSheet) and plan.has_repeats),
+        found = replace(
+            nothing,
+            hints=reading.hints,
+            notes=account.account(ctx, plan),
+            offers=[*account.offer_of_names(ctx, plan), *reading.offers],
+            has_repeats=bool(plan.doubts) or (is_sheet and plan.has_repeats),
         )
-        if not (plan.games or plan.rulings or has_event_news):
-            return ImportResult(deed(Kind.IMPORT_NOTHING, ladder=ladder.name), notes=notes, has_repeats=has_repeats)
-        batch, numbers = _save(ctx, ladder, reading, plan)
-        number = batch.number
-        if booked:
-            notes.insert(0, booked.save(ctx, batch.id, plan.sure | numbers))
-        return ImportResult(
-            deed(Kind.IMPORT, new_batch=number, ladder=ladder.name, new_facts=contents(plan)),
-            notes=[*notes, ("To undo it later", [f"/fix import batch:{number}"])],
-            top=leaderboards.top(ctx, ladder, 10),
-            has_repeats=has_repeats,
+        if not (plan.games or plan.rulings or plan.members or has_event_news):
+            return found
+        batch, numbers = _save(ctx, plan)
+        event_notes = [booked.save(ctx, batch.id, plan.sure | numbers)] if booked else []
+        done = deed(
+            Kind.SHEET if is_sheet else Kind.IMPORT,
+            new_batch=batch.number,
+            ladder=ladder.name,
+            new_facts=account.contents(plan),
         )
-
-
-class ImportFile(Import):
-    data: bytes
-    hints: Hints = Hints()
-
-    def read(self, today: date) -> Reading:
-        return read_file(self.data, self.hints, today)
-
-    def plan(self, ctx: Context, ladder: Ladder) -> tuple[Reading, Plan, Booking | None]:
-        reading = self.prepared()
-        plan, booked = Plan(ctx, ladder, reading, Moment(ctx.now)), None
-        if reading.tournament:
-            plan.dated = True
-            booked = booking.book_tournament(ctx, plan, reading.tournament)
-        plan.drop_repeats(_knows_another(ctx, booked), keep_likely=self.keep_repeats)
-        return reading, plan, booked
+        return replace(
+            found,
+            deed=done,
+            notes=[*event_notes, *found.notes, ("To undo it later", [f"/fix import batch:{batch.number}"])],
+            top=[] if is_sheet else leaderboards.top(ctx, ladder, 10),
+            has_guests=bool(plan.guests),
+            night=account.night(ctx, plan, booked.state.event.name if booked else None),
+        )
 
 
 def _knows_another(ctx: Context, booked: Booking | None) -> Callable[[int, int], bool]:
     return partial(booked.is_another, ctx) if booked else lambda row, number: False
+
+
+class ImportFile(Import):
+    data: bytes
+    _read: Reading | Asking | None = None
+
+    async def prepare(self, runner: Runner) -> None:
+        runner.caller.progress("Reading the rows")
+        remembered = await runner.read(lambda ctx: answers.of_server(ctx.db, ctx.server.id)) if self.recalls else {}
+        today = times.local(runner.caller.now, ZoneInfo("UTC")).date()
+        try:
+            self._read = await asyncio.to_thread(read_file, self.data, self.hints, today, remembered)
+        except Asking as asking:
+            self._read = asking
+
+    def plan(self, ctx: Context, ladder: Ladder) -> tuple[Plan, Booking | None]:
+        if not isinstance(self._read, Reading):
+            raise self._read or RuntimeError("An import is prepared before it is made")
+        plan, booked = Plan(ctx, ladder, self._read, Moment(ctx.now)), None
+        if self._read.tournament:
+            plan.dated = True
+            booked = booking.book_tournament(ctx, plan, self._read.tournament)
+        plan.drop_repeats(_knows_another(ctx, booked), keep_likely=self.keep_repeats)
+        return plan, booked
 
 
 class ImportSheet(Import):
@@ -117,20 +141,26 @@ class ImportSheet(Import):
     moment: tuple[int, str | None]
     event: int | None = None
 
-    def prepare(self, caller: Caller) -> None:
-        """A sheet is short, and how it reads depends on its event's pairings."""
-
-    def read(self, today: date) -> Reading:
-        return read_sheet(self.text, today)
-
-    def plan(self, ctx: Context, ladder: Ladder) -> tuple[Reading, Plan, Booking | None]:
+    def plan(self, ctx: Context, ladder: Ladder) -> tuple[Plan, Booking | None]:
         text, forfeits = booking.read_filled_sheet(load(ctx, self.event), self.text) if self.event else (self.text, [])
-        reading = read_sheet(text, times.local(ctx.now, ctx.server.zone).date())
+        reading = read_sheet(text, times.local(ctx.now, ctx.server.zone).date(), self.hints)
         plan = Plan(ctx, ladder, reading, Moment.from_stored(*self.moment))
         plan.dated = True
         booked = booking.book_sheet(ctx, self.event, plan, forfeits) if self.event else None
         plan.drop_repeats(_knows_another(ctx, booked), keep_sure=self.keep_repeats)
-        return reading, plan, booked
+        return plan, booked
+
+
+async def answer(runner: Runner, request_id: int, question: int, choices: Sequence[int]) -> Attempt:
+    """Reads the file that is held again, with one more answer."""
+    held = await runner.read_slowly(requests.recall, request_id, Import)
+    hints = held.hints
+    for index in choices:
+        try:
+            hints = hints.answered(held.asked[question].option, held.asked[question].choices[index].value)
+        except IndexError:
+            raise Refusal("That button is out of date. Run the command again.") from None
+    return await changes.apply(runner, request_id, hints=hints)
 
 
 def blank_sheet(ctx: Context, choice: LadderChoice, when: str | None, event: EventChoice) -> ImportSheet:
@@ -140,18 +170,19 @@ def blank_sheet(ctx: Context, choice: LadderChoice, when: str | None, event: Eve
     if event or (len(running) == 1 and (choice is None or ctx.ladder(choice).id == running[0].ladder_id)):
         state = load_running(ctx, event)
         if state.unplayed:
-            return ImportSheet(
-                text=booking.blank_sheet(state), moment=moment, ladder=state.ladder.id, event=state.event.id
-            )
+            text = booking.blank_sheet(state)
+            return ImportSheet(text=text, moment=moment, ladder=state.ladder.id, event=state.event.id)
         if event:
             raise Refusal(f"{state.event.name} has no game to enter. /event next posts a round.")
     return ImportSheet(text="", moment=moment, ladder=ctx.ladder(choice, in_play=True).id)
 
 
-def _save(ctx: Context, ladder: Ladder, reading: Reading, plan: Plan) -> tuple[Batch, dict[int, int]]:
+def _save(ctx: Context, plan: Plan) -> tuple[Batch, dict[int, int]]:
     """Entry numbers follow the file, so that facts at one instant keep their order; match numbers follow time."""
-    db = ctx.db
+    db, ladder, reading = ctx.db, plan.ladder, plan.reading
     ctx.caller.progress(f"Saving {counted(len(plan.games), 'match')}")
+    if reading.headings:
+        answers.remember(db, ctx.server.id, reading.headings, reading.hints.lasting())
     batch = batches.add(db, ctx.server.id, ladder.id, ctx.now, plan.dated)
     first_entry, first_number = ctx.take_numbers(len(reading.rows), len(plan.games))
     entry = {row.number: entry for entry, row in enumerate(reading.rows, first_entry)}
@@ -187,6 +218,5 @@ class UndoImport(Change):
                 standings.take_season(ctx.db, ladder.id, season.entry)
         lifecycle.changed(ctx, ladder, min([END if earliest is None else earliest, *(fact.at for fact in facts)]))
         following.follow_undone_batch(ctx, batch.id)
-        return ChangeResult(
-            deed(Kind.UNDO_IMPORT, batch=batch.number, ladder=ladder.name, voided=count), reason=self.reason
-        )
+        done = deed(Kind.UNDO_IMPORT, batch=batch.number, ladder=ladder.name, voided=count)
+        return ChangeResult(done, reason=self.reason)

@@ -6,7 +6,8 @@ from datetime import datetime
 
 from bot.errors import Refusal, quoted
 from bot.formats import times
-from bot.formats.files.reading import FileRow, GameRow, RatingRow, Reading, SeasonRow
+from bot.formats.files.questions import pairs
+from bot.formats.files.reading import FileRow, GameRow, MemberRow, RatingRow, Reading, SeasonRow
 from bot.formats.scores import points_of
 from bot.ladder import names
 from bot.ladder.facts import BEGINNING, END, FOUNDING, Moment, RatingSet, RuleChange, Ruling, SeasonEnd
@@ -15,8 +16,9 @@ from bot.ratings.registry import DEFAULT_SYSTEM
 from bot.ratings.system import System
 from bot.services import people
 from bot.services.context import Context
-from bot.services.matches import same_game
+from bot.services.matches import lifecycle, same_game
 from bot.services.matches.same_game import Game, Identities
+from bot.services.organising import roster
 from bot.services.organising.settings import check_can_rate
 from bot.storage import matches, players, rulings, standings
 from bot.storage.ladders import Ladder
@@ -37,7 +39,11 @@ class Plan:
     """Rulings have no entry number until they are saved."""
 
     def __init__(self, ctx: Context, ladder: Ladder, reading: Reading, undated: Moment) -> None:
-        self._ctx, self.ladder, self._reading, self._undated = ctx, ladder, reading, undated
+        self._ctx, self.ladder, self.reading, self._undated = ctx, ladder, reading, undated
+        self._same = {
+            names.key(new): known for new, known in pairs(reading.hints.same, "same", "Darra=Dara; Meg=Margaret")
+        }
+        self.members: dict[int, Player] = {}  # By Discord id: those whom the file makes members.
         self._room = people.MAX_PLAYERS - players.count(ctx.db, ctx.server.id)
         self._records: dict[str, Player] = {}
         self._starts: dict[int, float] = {}
@@ -58,7 +64,10 @@ class Plan:
             try:
                 self._add(row)
             except Refusal as refusal:
-                raise reading.blame(row.number, refusal) from None
+                reading.cannot_read(row.number, refusal)
+        reading.settle_unreadable(len(reading.rows) - len(reading.unreadable))
+        if self.members:
+            lifecycle.players_changed(ctx)
 
     def _moment(self, row: FileRow, undated: Moment, *, closing: bool = False) -> Moment:
         if row.when is None:
@@ -99,6 +108,9 @@ class Plan:
         if name not in self._records:
             db, server_id = self._ctx.db, self._ctx.server.id
             record = players.by_name(db, server_id, name)
+            if record is None and names.key(name) in self._same:
+                record = people.find(self._ctx, self._same[names.key(name)])
+                players.add_former_name(db, record.id, name)  # So that next week's file needs no answer.
             if record is None and name.endswith(people.GUEST_LABEL):
                 record = people.by_typed_name(self._ctx, name)
             if record is None:
@@ -119,8 +131,34 @@ class Plan:
             self.skipped[reason], gone = rows, set(rows)
             self.games = [game for game in self.games if game.key not in gone]
 
+    def _member(self, row: MemberRow) -> Player:
+        """An id says who someone is, as a name cannot. A guest of that name is linked to them."""
+        ctx = self._ctx
+        named, member = (
+            players.by_name(ctx.db, ctx.server.id, row.name),
+            players.by_discord_id(ctx.db, ctx.server.id, row.discord_id),
+        )
+        if row.discord_id in self.members:
+            raise Refusal(f"{quoted(row.name)} has the same Discord id as an earlier row. Mend one of them.")
+        if member is None:
+            people.check_room(ctx)
+            member = players.add(ctx.db, ctx.server.id, people.free_name(ctx, row.name), row.discord_id)
+            self.members[row.discord_id] = member
+        guest = people.current(ctx, named) if named else None
+        if guest and not (guest.discord_id or guest.forgotten):
+            roster.merge(ctx, guest, people.current(ctx, member))
+            self.members[row.discord_id] = member
+        elif named is None:
+            players.add_former_name(ctx.db, member.id, row.name)
+        return people.by_id(ctx, member.id)
+
     def _add(self, row: FileRow) -> None:
         fact = row.fact
+        if isinstance(fact, MemberRow):
+            self._records[fact.name] = self._member(fact)
+            if fact.rating is None:
+                return
+            fact = RatingRow(fact.name, fact.rating)
         if isinstance(fact, GameRow):
             sides = [[self._record(name) for name in side] for side in fact.sides]
             lineup = people.lineup_of(sides, fact.places, self._system)

@@ -16,7 +16,7 @@ from bot.services.context import Context, Who
 from bot.services.deeds import Kind, deed
 from bot.services.matches import lifecycle
 from bot.services.viewing.exporting import ExportFile
-from bot.storage import audit, challenges, displays, erasing, events, matches, players, proposals, trails
+from bot.storage import answers, audit, challenges, displays, erasing, events, matches, players, proposals, trails
 from bot.storage.displays import Grant
 from bot.storage.players import Player
 
@@ -100,6 +100,7 @@ class Forget(Change):
             displays.remove_grant(db, ctx.server.id, grant)
         self._scrub_reasons(ctx, records)
         proposals.remove_all(db, ctx.server.id)  # A held file or report may name them.
+        answers.forget_words(db, ctx.server.id)
         for record in records:
             players.erase(db, record.id, people.free_name(ctx, "Former player", record.id), ctx.now)
         lifecycle.players_changed(ctx)

@@ -55,7 +55,8 @@ class AddPlayer(Change, OnLadder):
         return ChangeResult(done, needs_preview=has_history)
 
 
-def _merge(ctx: Context, source: Player, target: Player) -> list[Remark]:
+def merge(ctx: Context, source: Player, target: Player) -> list[Remark]:
+    """`lifecycle.players_changed` must follow."""
     if source.id == target.id:
         raise Refusal(f"Both names are {target.name} already. Choose two different players.")
     if source.forgotten or target.forgotten:
@@ -77,7 +78,6 @@ def _merge(ctx: Context, source: Player, target: Player) -> list[Remark]:
     if target.retired_at is not None and source.retired_at is None:
         players.end_retirement(ctx.db, target, source.id)
         ctx.returning.append(target)
-    lifecycle.players_changed(ctx)
     return [("May be one game, entered twice", [*twins[:8], "If so, /fix void one of each."])] if twins else []
 
 
@@ -94,9 +94,10 @@ class Link(Change):
             raise Refusal(
                 f"{guest.name} is a member, not a guest. For one person with two accounts, use /player merge."
             )
-        notes = _merge(ctx, guest, member)
+        notes = merge(ctx, guest, member)
         if isinstance(self.member, Person):
             people.enrol(ctx, self.member)
+        lifecycle.players_changed(ctx)
         return ChangeResult(deed(Kind.LINK, other=guest.id, player=member.id), notes=notes)
 
 
@@ -108,7 +109,8 @@ class Merge(Change):
         source, target = people.find(ctx, self.duplicate), people.find(ctx, self.into)
         if source.discord_id and not target.discord_id:
             source, target = target, source  # The record that is kept must be the one with the account.
-        notes = _merge(ctx, source, target)
+        notes = merge(ctx, source, target)
+        lifecycle.players_changed(ctx)
         return ChangeResult(deed(Kind.MERGE, other=source.id, player=target.id), notes=notes)
 
 

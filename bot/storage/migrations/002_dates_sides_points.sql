@@ -218,3 +218,12 @@ CREATE TABLE round_pages (
     is_taken_back INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX round_pages_by_event ON round_pages (event_id);
+
+-- What organisers answered about a file, for the next one with the same headings.
+CREATE TABLE answers (
+    id INTEGER PRIMARY KEY,
+    server_id INTEGER NOT NULL REFERENCES servers ON DELETE CASCADE,
+    headings TEXT NOT NULL,  -- a digest
+    hints TEXT NOT NULL,  -- JSON
+    UNIQUE (server_id, headings)
+);

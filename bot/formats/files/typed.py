@@ -5,11 +5,15 @@ import re
 from datetime import date
 
 from bot.errors import Refusal, quoted
-from bot.formats.files import columns, table
+from bot.formats.files import columns, results, table
 from bot.formats.files.columns import Layout
-from bot.formats.files.reading import Reading
-from bot.formats.lineups import as_doubles
+from bot.formats.files.questions import Hints
+from bot.formats.files.reading import FileRow, GameRow, LeftOut, Reading
+from bot.formats.files.rows import GameReader
+from bot.formats.files.sheets import Sheet, narrowed
+from bot.formats.lineups import as_doubles, parse_finish
 from bot.formats.scores import dashes, read_score
+from bot.ladder import names
 
 _NUMBER = r"(?:[0-9]+(?:[.,]5|½)?|½|1/2)"
 _SCORE = rf"{_NUMBER} ?[-:] ?{_NUMBER}(?:,? {_NUMBER}[-:]{_NUMBER})*"
@@ -23,25 +27,63 @@ _SENTENCE = re.compile(rf"(.+?) ({'|'.join(map(re.escape, _VERBS))}) (.+?)(?:,? 
 _RESULT_LAST = re.compile(rf"(?i)(.+?)[,:]? \(?({_RESULT})\)?")
 _SCORE_BETWEEN = re.compile(rf"(.+?) ({_SCORE}) (.+)")
 _NO_NAME = re.compile(r"[0-9½] ?[-:/] ?[0-9½]|:| - |\((?![0-9]{1,2}\)$)| (on time|by \w+|in the .*|twice|again)$")
-_LAYOUT = Layout((), {"player1": 0, "player2": 1, "result": 2, "score": 3})
+_ROLES = {"player1": 0, "player2": 1, "result": 2, "score": 3}
+_BOARD = re.compile(r"(?i)^(?:(?:board|bd|table|court|game)\.? ?[0-9]{1,3}[.):]?|[0-9]{1,3}[.):]|[-•*])\s+")
+_BARE_BOARD = re.compile(r"^[0-9]{1,3}\s+(?=[^\W\d])")
+_RATING = re.compile(r"(?i) ?[(\[](?:[0-9]{3,4}[?*p]?|unr(?:ated)?\.?)[)\]]")
+_BYE = re.compile(r"(?i)byes?:? .+|.+[ \t:(]bye\)?(?:[ \t]+\(?[01½][-0-9½.,]*\)?)?")
+_NUMBERED = re.compile(r"(?:^|,? )([0-9]{1,2})(?:[.)]|st|nd|rd|th):? ")
 
 
-def read_sheet(text: str, today: date) -> Reading:
-    reading = Reading(unit="Line")
+def read_sheet(text: str, today: date, hints: Hints | None = None) -> Reading:
+    reading = Reading(today, hints or Hints(), "Line", may_skip=False)
     # Pasting can turn a tab into a run of spaces.
     lines = [(number, re.sub(" {3,}", "\t", line.strip())) for number, line in enumerate(text.splitlines(), 1)]
     lines = [(number, line) for number, line in lines if line]
-    header = re.split(r"\s*[\t;|,]\s*", lines[0][1]) if lines else []
-    if layout := columns.recognise(header, {}):
-        table.read_table(layout, ((number, _cells(line)) for number, line in lines[1:]), None, today, reading)
-        return reading
-    rows = []
+    if lines and len(columns.assign(_cells(lines[0][1]), []).columns) > 1:
+        reading.may_skip = True
+        table.read_table(lambda: [(number, _cells(line)) for number, line in lines], reading)
+    else:
+        _read_lines(lines, reading)
+    reading.may_skip = False
+    reading.settle_unreadable(len(reading.rows))
+    return reading
+
+
+def _read_lines(lines: list[tuple[int, str]], reading: Reading) -> None:
+    # A number with no stop after it may begin a name, unless every line has one.
+    has_boards = len(lines) > 1 and all(_BARE_BOARD.match(line) or _BYE.fullmatch(line) for _, line in lines)
+    duels, fields = [], []
     for number, line in lines:
         with reading.at(number):
-            rows.append((number, _with_plain_names(_game(line), line)))
-    table.read_table(_LAYOUT, rows, None, today, reading)
-    reading.notes.clear()
-    return reading
+            line = _RATING.sub("", _BARE_BOARD.sub("", line) if has_boards else line)
+            if _BYE.fullmatch(line):
+                raise LeftOut(results.NO_OPPONENT)
+            if field := _finishing_order(line):
+                fields.append(FileRow(number, None, field))
+            else:
+                duels.append((number, _with_plain_names(_game(_BOARD.sub("", line)), line)))
+    GameReader(Layout(Sheet(lambda: duels, (), 0), _ROLES), reading).read()
+    reading.rows = sorted([*reading.rows, *fields], key=lambda row: row.number)
+
+
+def _finishing_order(line: str) -> GameRow | None:
+    """Of three or more: Ann > Bob = Cy; or 1. Ann 2. Bob 3. Cy; or Ann 87, Bob 80, Cy 61."""
+    _, *numbered = _NUMBERED.split(line)
+    places = [int(place) for place in numbered[::2]]
+    if len(places) > 2 and places[0] == 1 and places == sorted(places):
+        sides, points = parse_finish(" > ".join(numbered[1::2])).sides, None
+    else:
+        line = _BOARD.sub("", line)
+        has_points = re.fullmatch(r"([^,]*[^\d\s,] -?[0-9]+(\.[0-9]+)?(, ?|$)){3,}", line[:2000])
+        if not (has_points or len(re.findall(" [>=] ", line)) > 1):
+            return None
+        sides, order, points = parse_finish(line)
+        places = list(order)
+    if len(sides) != len(places) or any(_NO_NAME.search(name) for side in sides for name in side):
+        raise Refusal(f"I could not read the finishing order {quoted(line)}. Write it like Ann > Bob > Cy.")
+    teams = tuple(tuple(names.clean(name.removeprefix("@")) for name in side) for side in sides)
+    return GameRow(teams, tuple(places), points=points)
 
 
 def _with_plain_names(game: list[str], line: str) -> list[str]:
@@ -59,11 +101,10 @@ def _cells(line: str) -> list[str]:
 
 def _game(line: str) -> list[str]:
     """Player 1, player 2, the result, and any score."""
-    typed = re.sub(r"^(?:[0-9]{1,3}[.)]|[-•*]) ", "", dashes(" ".join(line.split())))
-    typed = re.sub(r"(?<=\w\w)[.!]$", "", typed)
+    typed = re.sub(r"(?<=\w\w)[.!]$", "", dashes(narrowed(" ".join(line.split()))))
     if "\t" not in line and len(typed) < 300 and (game := _from_words(typed)):
         return game
-    match [cell for cell in _cells(line) if cell]:
+    match [cell for cell in _cells(line) if cell and cell not in ("-", "–", "v", "vs")]:
         case [first, score, second] if read_score(score):
             return [first, second, score]
         case [first, second, result]:

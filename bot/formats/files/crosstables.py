@@ -1,0 +1,150 @@
+"""A tournament's crosstable: a column a round, or a grid of everyone against everyone.
+
+Every game stands in it twice, so it is recognised by its two halves agreeing.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import combinations, islice
+from typing import NamedTuple
+
+from bot.errors import Refusal, quoted
+from bot.formats.files import results
+from bot.formats.files.columns import Layout
+from bot.formats.files.reading import FileRow, GameRow, Reading
+from bot.formats.files.sheets import Cells, narrowed
+from bot.formats.scores import dashes, read_score
+from bot.ladder import names
+from bot.ratings.shape import places_for
+
+MOST_PLAYERS = 2000
+_RESULT_FIRST = re.compile(
+    r"(?P<result>[wldxf+=-]) ?(?P<colour>[wb]?) ?(?P<opponent>[0-9]{1,4}) ?\(?(?P<late>[wb]?)\)?"
+)
+_RESULT_LAST = re.compile(r"(?P<opponent>[0-9]{1,4}) ?(?P<colour>[wbs]) ?(?P<late>)(?P<result>1|0|½|=|1/2|0[.,]5|[+-])")
+_BY_SIGN = {"w": 1.0, "+": 1.0, "d": 0.5, "=": 0.5, "l": 0.0, "-": 0.0}
+_BY_FIGURE = {"1": 1.0, "0": 0.0, **dict.fromkeys(("½", "=", "1/2", "0.5", "0,5"), 0.5)}
+_NO_GAME = re.compile(r"[-*x+]*|bye|[bhuzfx] ?-*0?|-[01½]|0+|[01½] ?bye")
+
+
+class _Half(NamedTuple):
+    """One player's cell."""
+
+    opponent: int  # A number in the table; in a grid, a row's index.
+    result: float | None  # None for a forfeit.
+    home: int | None = None
+    score: str | None = None
+
+
+class Crosstable(NamedTuple):
+    rows: Sequence[Cells]
+    columns: Sequence[int]
+    numbers: Sequence[int]  # What each row is called in the cells.
+    is_grid: bool
+
+
+def _text(row: Cells, column: int) -> str:
+    return dashes(narrowed(row[1][column][:40])).casefold() if column < len(row[1]) else ""
+
+
+def _round_cell(text: str) -> _Half | None:
+    for pattern, meanings in ((_RESULT_FIRST, _BY_SIGN), (_RESULT_LAST, _BY_FIGURE)):
+        if found := pattern.fullmatch(text):
+            home = {"w": 0, "b": 1, "s": 1}.get(found["colour"] or found["late"])
+            return _Half(int(found["opponent"]), meanings.get(found["result"]), home)
+    return None
+
+
+def _grid_cell(text: str, opponent: int) -> _Half | None:
+    if text in _BY_FIGURE or text in ("w", "d", "l"):
+        return _Half(opponent, (_BY_FIGURE | _BY_SIGN)[text])
+    score = read_score(text)
+    return _Half(opponent, score.outcome, score=None if score.is_bare_result else str(score)) if score else None
+
+
+def _agree(own: _Half | None, other: _Half | None, number: int) -> bool:
+    if not (own and other and other.opponent == number):
+        return False
+    return (
+        own.result == other.result
+        if None in (own.result, other.result)
+        else (own.result or 0) + (other.result or 0) == 1
+    )
+
+
+def _halves(table: Crosstable) -> Iterator[tuple[int, str, _Half | None, int | None, _Half | None]]:
+    """Round by round: a row's index, its cell and what that says; its opponent's index, and what theirs says."""
+    rows, index_of = table.rows, {number: index for index, number in enumerate(table.numbers)}
+    if table.is_grid:
+        for one, other in combinations(range(len(rows)), 2):
+            text, mirror = _text(rows[one], table.columns[other]), _text(rows[other], table.columns[one])
+            yield one, text or mirror, _grid_cell(text, other), other, _grid_cell(mirror, one)
+        return
+    for column in table.columns:
+        for one, row in enumerate(rows):
+            own = _round_cell(_text(row, column))
+            rival = index_of.get(own.opponent) if own else None
+            yield (
+                one,
+                _text(row, column),
+                own,
+                rival,
+                None if rival is None else _round_cell(_text(rows[rival], column)),
+            )
+
+
+def _agreement(table: Crosstable) -> float:
+    said = [_agree(own, other, table.numbers[one]) for one, _, own, _, other in _halves(table) if own]
+    return sum(said) / len(said) if len(said) > 1 else 0
+
+
+def _candidates(layout: Layout, rows: Sequence[Cells]) -> Iterator[Crosstable]:
+    sheet, count = layout.sheet, len(rows)
+    rounds = [
+        i for i in sheet.kinds if 2 * sum(bool(_round_cell(_text(row, i))) for row in rows) >= len(sheet.values(i))
+    ]
+    numbered = {int(found[0]): i for i in rounds if (found := re.search("[0-9]{1,3}", sheet.heading(i)))}
+    if len(numbered) == len(rounds):
+        rounds = [numbered[number] for number in sorted(numbered)]
+    if rounds:
+        for index in sheet.kinds:
+            numbers = [_text(row, index).rstrip(".") for row in rows]
+            if all(map(str.isdecimal, numbers)) and len(set(numbers)) == count:
+                yield Crosstable(rows, rounds, list(map(int, numbers)), False)
+        yield Crosstable(rows, rounds, range(1, count + 1), False)
+    for start in range(len(sheet.header) - count + 1) if count > 2 else ():
+        if all(not _grid_cell(_text(row, start + index), 0) for index, row in enumerate(rows)):
+            yield Crosstable(rows, range(start, start + count), range(count), True)
+
+
+def recognise(layout: Layout) -> Crosstable | None:
+    if "player1" not in layout.columns or layout.columns.keys() & {"player2", "game"}:
+        return None
+    listed = islice(layout.sheet.rows(), MOST_PLAYERS + 1)
+    rows = [row for row in listed if _text(row, layout.columns["player1"]) and row[1] != layout.sheet.header]
+    best = max(_candidates(layout, rows), key=_agreement, default=None) if len(rows) <= MOST_PLAYERS else None
+    return best if best and _agreement(best) >= 0.5 else None
+
+
+def read_crosstable(layout: Layout, table: Crosstable, reading: Reading) -> None:
+    """Games are numbered as they are read, since a row holds several."""
+    reading.unit = "Game"
+    players = [names.clean(row[1][layout.columns["player1"]]) for row in table.rows]
+    for one, text, own, rival, other in _halves(table):
+        if own and rival is not None and _agree(own, other, table.numbers[one]):
+            if own.result is None:
+                reading.left_out[results.FORFEIT].append(f"of {players[one]}")
+            elif one < rival:
+                game = GameRow(((players[one],), (players[rival],)), places_for(own.result), own.score, own.home)
+                reading.rows.append(FileRow(len(reading.rows) + 1, None, game))
+        elif not _NO_GAME.fullmatch(text):
+            raise Refusal(
+                f"Row {table.rows[one][0]}: {quoted(text)} does not fit what the opponent's row says. Mend one."
+            )
+    sheet = layout.sheet
+    unread = [sheet.title(i) for i in sheet.kinds if i not in (*table.columns, layout.columns["player1"])]
+    reading.columns = [
+        f"{sheet.title(layout.columns['player1'])}: player",
+        f"{sheet.title(table.columns[0])} to {sheet.title(table.columns[-1])}: a crosstable's games",
+        *([f"Not read: {', '.join(unread[:15])}"] if unread else []),
+    ]

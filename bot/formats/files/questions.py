@@ -1,0 +1,75 @@
+"""What an organiser can say about a file, and what is asked when the file alone does not tell."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from bot.errors import Refusal
+from bot.formats.dates import Order
+
+Option = Literal["dates", "columns", "sheet", "encoding", "words", "partners", "same", "unreadable"]
+_LISTS = ("columns", "words", "same")  # A later answer is added to these, and replaces any other.
+
+
+@dataclass(frozen=True)
+class Hints:
+    """Each is an option of /import and of the command line."""
+
+    dates: Order | None = None
+    columns: str | None = None
+    sheet: str | None = None
+    encoding: str | None = None
+    words: str | None = None
+    partners: str | None = None
+    same: str | None = None
+    unreadable: Literal["skip"] | None = None
+    usual_dates: Order | None = None  # From an earlier file. It decides only where this one's dates cannot.
+
+    def answered(self, option: Option, value: str) -> "Hints":
+        earlier = getattr(self, option) if option in _LISTS else None
+        return replace(self, **{option: f"{earlier}; {value}" if earlier else value})  # type: ignore[arg-type]
+
+    def lasting(self) -> "Hints":
+        """What also holds for the next file with these headings."""
+        return replace(self, dates=None, usual_dates=self.dates or self.usual_dates, same=None, unreadable=None)
+
+    def after(self, earlier: "Hints") -> "Hints":
+        """What was said of an earlier file, wherever nothing is said of this one."""
+        both = replace(self, usual_dates=earlier.usual_dates, partners=self.partners or earlier.partners)
+        for option in ("columns", "words"):
+            old, new = ((getattr(hints, option) or "").split("; ") for hints in (earlier, self))
+            said = "; ".join(filter(None, [*(answer for answer in old if answer not in new), *new]))
+            both = replace(both, **{option: said or None})  # type: ignore[arg-type]
+        return both
+
+
+class Choice(NamedTuple):
+    label: str
+    value: str
+
+
+class Question(NamedTuple):
+    """Its text shows the file's own values. A choice's value is what to set the option to."""
+
+    topic: str  # A few words, for a menu.
+    text: str
+    option: Option
+    choices: tuple[Choice, ...]
+
+
+class Asking(Refusal):
+    def __init__(self, questions: Sequence[Question]) -> None:
+        super().__init__(" ".join(question.text for question in questions))
+        self.questions = questions
+
+
+def pairs(text: str | None, option: str, example: str) -> list[tuple[str, str]]:
+    """From `this=that; other=more`."""
+    found = []
+    for item in filter(str.strip, (text or "").split(";")):
+        for part in item.split(",") if item.count("=") == item.count(",") + 1 else [item]:
+            left, _, right = (side.strip() for side in part.rpartition("="))
+            if not (left and right):
+                raise Refusal(f"I could not read the {option} option. Write it like: {example}")
+            found.append((left, right))
+    return found

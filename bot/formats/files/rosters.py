@@ -1,0 +1,66 @@
+"""A list of players, with their ratings or their Discord ids."""
+
+import re
+from collections.abc import Mapping
+
+from bot.errors import Refusal, quoted
+from bot.formats.files.columns import Layout
+from bot.formats.files.reading import FileRow, LeftOut, MemberRow, RatingRow, Reading, Unskippable
+from bot.formats.files.sheets import narrowed
+from bot.ladder import names
+from bot.ratings.games import check_ratings
+
+_SUMMARY = re.compile(r"(?i)(club |team |grand )?(totals?|average):?")
+_ROUNDED = "The spreadsheet has rounded the Discord ids. Format that column as text, and paste them again."
+
+
+def is_summary(cells: Mapping[str, str]) -> bool:
+    return bool(_SUMMARY.fullmatch(cells.get("player1", "")))
+
+
+def rating_row(name: str, text: str) -> RatingRow:
+    number = narrowed(text).replace(",", ".")
+    if not re.fullmatch(r"[0-9]+(\.[0-9]+)?", number):
+        raise Refusal(f"I could not read the rating {quoted(text)}. Write a number, like 1500.")
+    check_ratings(float(number))
+    return RatingRow(names.clean(name), float(number))
+
+
+def _discord_id(cell: str) -> int:
+    if re.fullmatch(r"[0-9][.,][0-9]+[Ee]\+[0-9]+", cell):
+        raise Unskippable(_ROUNDED)
+    digits = cell.strip("'<@!>")
+    if not re.fullmatch("[0-9]{17,19}", digits) or int(digits) >= 2**63:
+        raise Refusal(f"{quoted(cell)} is not a Discord id, which has 17 to 19 digits. Mend it, or empty the cell.")
+    return int(digits)
+
+
+def _listed(cells: Mapping[str, str]) -> RatingRow | MemberRow:
+    if is_summary(cells):
+        raise LeftOut("A summary")
+    text, rated = cells.get("rating", ""), None
+    if text.casefold() not in ("", "-", "unrated", "unr", "n/a", "0"):
+        # In a club's list, one digit, a separator and three more is a thousand and some.
+        rated = rating_row(cells["player1"], re.sub(r"^([0-9])[.,'’\s]([0-9]{3})(?![0-9])", r"\1\2", text))
+    if cells.get("discord_id"):
+        return MemberRow(
+            names.clean(cells["player1"]), _discord_id(cells["discord_id"]), rated.rating if rated else None
+        )
+    if rated is None:
+        raise LeftOut("No rating")
+    return rated
+
+
+def read_roster(layout: Layout, reading: Reading) -> None:
+    for number, row in layout.sheet.rows():
+        cells = layout.cells(row)
+        with reading.at(number):
+            if row == layout.sheet.header:
+                raise LeftOut("The header again")
+            if any(row[len(layout.sheet.header or row) :]):
+                raise Refusal("It has more cells than the header. Put quotes around any cell that holds the separator.")
+            fact = rating_row(cells["player1"], cells["rating"]) if layout.is_our_export else _listed(cells)
+            reading.rows.append(FileRow(number, None, fact))
+    ids = [row.fact.discord_id for row in reading.rows if isinstance(row.fact, MemberRow)]
+    if len(ids) > 1 and not any(discord_id % 100 for discord_id in ids):
+        raise Refusal(_ROUNDED)

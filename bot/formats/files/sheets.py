@@ -1,0 +1,116 @@
+"""A grid of cells: where its headings are, and what each column seems to hold."""
+
+import hashlib
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from itertools import islice
+from typing import Literal, get_args
+
+from bot.formats.dates import Order, read_date
+from bot.formats.files.reading import check_rows
+from bot.formats.scores import read_score
+
+Cells = tuple[int, list[str]]  # A row's number, and its cells.
+Source = Callable[[], Iterable[Cells]]  # It can be read more than once.
+Kind = Literal["text", "score", "number", "date", "clock", "id"]
+
+HEADER_SEARCH_ROWS = 30
+SAMPLE = 200
+MOST_SAMPLED_COLUMNS = 150
+CLOCK = re.compile(r"(?i)([01]?[0-9]|2[0-3])([:.h][0-5][0-9](:[0-5][0-9])?( ?[ap]m)?| ?[ap]m)")
+_NARROW = {0xFF01 + offset: 0x21 + offset for offset in range(94)}  # East Asian full-width digits and signs.
+_ANY_YEAR = date(2099, 1, 1)
+
+
+def narrowed(cell: str) -> str:
+    return cell if cell.isascii() else cell.translate(_NARROW)
+
+
+def squashed(heading: str) -> str:
+    """Lower-case letters and digits, without a hint such as “(DD/MM/YYYY)” at the end."""
+    heading = re.sub(r"(?<=\w)\s*\([^)]{2,}\)\s*$", "", heading[:100])
+    return "".join(c for c in unicodedata.normalize("NFKD", heading.casefold()) if c.isalnum())
+
+
+def key_of(header: Sequence[str]) -> str:
+    return hashlib.sha256("|".join(map(squashed, header)).rstrip("|").encode()).hexdigest()
+
+
+def top_rows(source: Source) -> list[Cells]:
+    return list(islice((row for row in source() if any(row[1])), HEADER_SEARCH_ROWS))
+
+
+def kind_of(cell: str) -> Kind:
+    cell = narrowed(cell[:100])
+    if re.fullmatch(r"(<@!?)?[0-9]{17,19}>?|[0-9][.,][0-9]+[Ee]\+1[6-8]", cell):
+        return "id"
+    is_number = re.fullmatch(r"[-+]?[0-9]*([.,][0-9]+|½)?", cell)
+    if is_number and not re.fullmatch(r"4[0-9]{4}|[0-9]{6}|20[0-9]{6}|1[0-9]{9}([0-9]{3})?", cell):
+        return "number"
+    if CLOCK.fullmatch(cell):
+        return "clock"
+    if read_score(cell):
+        return "score"
+    if any(map(str.isdigit, cell)) and any(read_date(cell, way, _ANY_YEAR) for way in get_args(Order)):
+        return "date"
+    return "number" if is_number else "text"
+
+
+@dataclass
+class Sheet:
+    source: Source
+    header: Sequence[str]  # Empty if it has none.
+    first_row: int
+
+    def rows(self) -> Iterator[Cells]:
+        filled = (row for row in self.source() if row[0] >= self.first_row and any(row[1]))
+        for count, row in enumerate(filled, 1):
+            check_rows(count)
+            yield row
+
+    @cached_property
+    def samples(self) -> dict[int, list[list[str]]]:
+        """For each column that holds anything, the first rows in which it does."""
+        found: defaultdict[int, list[list[str]]] = defaultdict(list)
+        hungry = set(range(MOST_SAMPLED_COLUMNS)[: len(self.header) or None])
+        for _, cells in self.rows():
+            if sum(map(bool, cells)) > 1 and cells != self.header:
+                for index in hungry.intersection(range(len(cells))):
+                    if cells[index]:
+                        found[index].append(cells)
+                        if len(found[index]) == SAMPLE:
+                            hungry.remove(index)
+        return dict(sorted(found.items()))
+
+    def values(self, index: int) -> list[str]:
+        return [cells[index] for cells in self.samples.get(index, ())]
+
+    @cached_property
+    def kinds(self) -> dict[int, Kind]:
+        return {index: self._kind(index) for index in self.samples}
+
+    def _kind(self, index: int) -> Kind:
+        counts = Counter(map(kind_of, self.values(index)[:40]))
+        if counts["score"]:  # A set that ended 7:10 only looks like a time.
+            counts["score"] += counts.pop("clock", 0)
+        return counts.most_common(1)[0][0]
+
+    def heading(self, index: int) -> str:
+        return self.header[index] if index < len(self.header) else ""
+
+    def title(self, index: int) -> str:
+        return self.heading(index)[:30] or f"column {index + 1}"
+
+    def reference(self, index: int) -> str:
+        """How the columns option names it."""
+        heading, all_headings = self.heading(index), list(map(squashed, self.header))
+        is_plain = re.fullmatch(r"\w[\w .-]{0,39}", heading) and squashed(heading) not in ("", "none")
+        return heading if is_plain and all_headings.count(squashed(heading)) == 1 else f"#{index + 1}"
+
+    def examples(self, index: int) -> str:
+        return " · ".join(value[:24] for value in list(dict.fromkeys(self.values(index)))[:3])

@@ -1,0 +1,154 @@
+"""When a sheet's games were played, and in which order: what only all its rows together can decide."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import datetime, time
+from itertools import groupby, pairwise
+from typing import NamedTuple, get_args
+
+from bot.errors import quoted
+from bot.formats.dates import Order, When, possible_orders, read_date, read_instant
+from bot.formats.files.questions import Asking, Choice, Question
+from bot.formats.files.reading import Fact, FileRow, GameRow, Reading, SeasonRow
+from bot.formats.files.sheets import CLOCK, narrowed, squashed
+
+# A knock-out's stages, by how many are left in it.
+_STAGES = {
+    **dict.fromkeys(("f", "final", "finals", "thefinal"), 2),
+    **dict.fromkeys(("br", "3rdplace", "thirdplace"), 3),
+    **dict.fromkeys(("sf", "semi", "semifinal", "semifinals"), 4),
+    **dict.fromkeys(("qf", "quarterfinal", "quarterfinals"), 8),
+    **{f"{word}{left}": left for word in ("r", "roundof", "last") for left in (16, 32, 64, 128)},
+    **dict.fromkeys(("rr", "group", "roundrobin"), 1000),
+}
+
+
+def order_of(texts: Iterable[str], reading: Reading) -> Order:
+    hints = reading.hints
+    possible = {} if hints.dates else possible_orders(texts, reading.today)
+    if len(possible) > 1 and hints.usual_dates not in possible:
+        first, *others = possible.values()
+        text = next((text for text in first if any(other.get(text) != first[text] for other in others)), min(first))
+        choices = [Choice(f"{d.day} {d:%B %Y}", order) for order, found in possible.items() if (d := found.get(text))]
+        raise Asking([Question("Dates", f"Which day is {quoted(text)}?", "dates", tuple(choices))])
+    order = hints.dates or (hints.usual_dates if len(possible) > 1 else next(iter(possible), None))
+    if order:
+        reading.notes.append(f"Dates: {order}")
+    return order or "day-first"
+
+
+def _comparable(when: When) -> datetime:
+    if not isinstance(when, datetime):
+        return datetime.combine(when, time.max)
+    return (when - offset if (offset := when.utcoffset()) else when).replace(tzinfo=None)
+
+
+def put_oldest_first(reading: Reading) -> None:
+    """Turns a file that runs newest first upside down, so that games on one date keep their order."""
+    moments = (_comparable(row.when) for row in reading.rows if row.when)
+    steps = [later > earlier for earlier, later in pairwise(moments) if later != earlier]
+    # One late entry among many does not change which way a sheet runs.
+    if steps and steps.count(False) >= 4 * steps.count(True):
+        reading.rows.reverse()
+        reading.notes.append("Newest first, so read from the bottom up")
+
+
+def order_within_days(reading: Reading, position: Mapping[int, float], note: str) -> None:
+    """Of the games that share a date, where each has a `position`, by its row's number."""
+    if not position or not all(row.when for row in reading.rows):
+        return
+
+    def moment(row: FileRow) -> datetime:
+        return _comparable(row.when or datetime.min)
+
+    by_day = sorted(reading.rows, key=moment)
+    ordered: list[FileRow] = []
+    for _, group in groupby(by_day, moment):
+        rows = list(group)
+        is_known = all(row.number in position for row in rows)
+        ordered += sorted(rows, key=lambda row: position[row.number]) if is_known else rows
+    if ordered != by_day:
+        reading.rows = ordered
+        reading.notes.append(note)
+
+
+class _Undated(NamedTuple):
+    number: int
+    fact: Fact
+    day: str
+    clock: str
+    instant: datetime | None
+
+
+class Calendar:
+    """Collects a sheet's facts with their dates as written."""
+
+    def __init__(self, reading: Reading, is_our_export: bool) -> None:
+        self._reading, self._is_ours = reading, is_our_export
+        self._facts: list[_Undated] = []
+        self._stages: dict[int, float] = {}
+        self._days: dict[str, str] = {}  # Each once, to spare memory.
+        self._night = ""
+
+    def is_heading(self, row: Sequence[str], cells: Mapping[str, str]) -> bool:
+        """A date on a row of its own heads the games below it."""
+        day = narrowed(cells.get("date", ""))
+        self._days.setdefault(day, day)
+        if (
+            day
+            and sum(map(bool, row)) == 1
+            and any(read_date(day, way, self._reading.today) for way in get_args(Order))
+        ):
+            self._night = day
+            return True
+        return False
+
+    def add(self, number: int, fact: Fact, cells: Mapping[str, str]) -> None:
+        day = narrowed(cells.get("date", ""))
+        day = self._days.setdefault(day, day) or self._night
+        instant = read_instant(cells.get("instant"), self._reading.today)
+        self._facts.append(_Undated(number, fact, day, narrowed(cells.get("time", "")), instant))
+        if cells.get("round") and (left := _STAGES.get(squashed(cells["round"]))):
+            self._stages[number] = -left
+
+    def _filled_down(self, days: list[str]) -> list[str]:
+        """A sheet that writes each date once, on its first game. A stray gap among full rows is not that."""
+        written = [day for day in days if day]
+        is_once_a_night = len(written) == len(self._days.keys() - {""}) <= len(days) / 2
+        if self._is_ours or not (written and days[0] and is_once_a_night and len(days) > 2):
+            return days
+        self._reading.notes.append("A row with no date has the date above it")
+        filled = days[:1]
+        for day in days[1:]:
+            filled.append(day or filled[-1])
+        return filled
+
+    def _with_clocks(self, days: list[str]) -> list[str]:
+        """A time column is used whole or not at all: it may be a time control, and half of it would reorder games."""
+        clocks = [fact.clock for fact in self._facts]
+        if odd := next((clock for clock in clocks if clock and not CLOCK.fullmatch(clock)), None):
+            self._reading.notes.append(f"The time column is ignored, because {quoted(odd)} is not a time of day")
+            return days
+        return [
+            f"{day} {re.sub('[.hH]', ':', clock)}" if clock and day and ":" not in day else day
+            for day, clock in zip(days, clocks, strict=True)
+        ]
+
+    def finish(self, is_no_game: Callable[[int, Fact], bool] = lambda number, fact: False) -> None:
+        reading = self._reading
+        order = order_of(self._days, reading)
+        moments = self._with_clocks(self._filled_down([fact.day for fact in self._facts]))
+        dates = {text: read_date(text, order, reading.today) for text in set(moments)}
+        dated = any(text for fact, text in zip(self._facts, moments, strict=True) if isinstance(fact.fact, GameRow))
+        for (number, fact, _, _, instant), text in zip(self._facts, moments, strict=True):
+            if text and not dates[text]:
+                reading.cannot_read(
+                    number, f"I could not read the date {quoted(text)}. Write it with its year, like 2026-03-14."
+                )
+            elif not text and ((dated and isinstance(fact, GameRow)) or isinstance(fact, SeasonRow)):
+                reading.cannot_read(number, "The date is missing, though other rows have one. Fill it in.")
+            elif not is_no_game(number, fact):
+                reading.rows.append(FileRow(number, dates[text], fact, instant))
+        if not self._is_ours:
+            put_oldest_first(reading)
+            order_within_days(reading, self._stages, "On one date, earlier rounds count before the final")

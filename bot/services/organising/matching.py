@@ -1,0 +1,50 @@
+"""Going through the guests and members who look alike."""
+
+from bot.errors import Refusal
+from bot.ladder import names
+from bot.services import people
+from bot.services.changes import Change, ChangeResult, Remark
+from bot.services.context import Context
+from bot.services.deeds import Kind, deed
+from bot.services.matches import lifecycle
+from bot.services.organising import roster
+from bot.storage import matches, players
+from bot.storage.players import Player
+
+MOST_SHOWN = 25
+
+
+def look_alikes(ctx: Context) -> list[tuple[Player, Player]]:
+    """Each a guest and a member, who have never played in one match and have not been kept apart."""
+    ctx.require_organiser("match guests with members")
+    guests, declined = players.guests(ctx.db, ctx.server.id), players.declined_links(ctx.db, ctx.server.id)
+    finder, found = names.LookAlikes([guest.name for guest in guests]), []
+    for member in players.members(ctx.db, ctx.server.id)[: people.MOST_NAME_COMPARISONS // max(1, len(guests))]:
+        for guest in (guests[index] for index in finder.of(member.name)[:3]):
+            if (member.id, guest.id) not in declined and not any(
+                m.stands for m in matches.between(ctx.db, member.id, guest.id)
+            ):
+                found.append((guest, member))
+        if len(found) > MOST_SHOWN:
+            break
+    return found
+
+
+class MatchPlayers(Change):
+    pairs: tuple[tuple[int, int], ...]  # Each a guest and a member.
+    are_the_same: bool
+
+    def make(self, ctx: Context) -> ChangeResult:
+        notes: list[Remark] = []
+        for guest_id, member_id in self.pairs:
+            guest, member = people.by_id(ctx, guest_id), people.by_id(ctx, member_id)
+            if guest.id != guest_id or guest.discord_id or not member.discord_id:
+                raise Refusal(f"{guest.name} has been linked already, or was chosen twice. Run /player match again.")
+            if self.are_the_same:
+                notes += roster.merge(ctx, guest, member)
+            else:
+                players.offer_link(ctx.db, member.id, guest.id, None)
+                players.decline_link(ctx.db, member.id, guest.id)
+        lifecycle.players_changed(ctx)
+        done = deed(Kind.LINK_SEVERAL if self.are_the_same else Kind.KEEP_SEVERAL_APART, links=self.pairs)
+        return ChangeResult(done, needs_preview=self.are_the_same, is_public=self.are_the_same, notes=notes)

@@ -1,0 +1,86 @@
+"""What is particular to an import's replies: its questions, a club night's notice, and matching its guests."""
+
+from collections.abc import Sequence
+
+from discord import ButtonStyle
+
+from bot.formats.files.questions import Hints, Question
+from bot.ratings.figures import counted, signed, whole
+from bot.services.changes import Attempt
+from bot.services.imports.account import Night
+from bot.services.imports.importing import ImportResult
+from bot.services.organising.matching import MOST_SHOWN
+from bot.storage.players import Player
+from bot.ui import actions
+from bot.ui.cards import AMBER, GREEN, MOST_OPTIONS, Button, Menu, Reply, card, footer_of
+from bot.ui.text import bold, escape
+
+QUESTIONS_A_SCREEN = 4
+MOST_GAMES_ANNOUNCED = 15
+LINKING_ADVICE = "If some are members, press Match players, or import a list of names with a Discord id column."
+
+
+def menu(request_id: int, index: int, question: Question) -> Menu:
+    options = [(choice.label, number) for number, choice in enumerate(question.choices[:MOST_OPTIONS])]
+    return Menu(question.topic, actions.Answer(request_id, index), options, many=question.option == "same")
+
+
+def amending_buttons(done: ImportResult, request_id: int) -> list[Button]:
+    buttons = []
+    if done.has_repeats:
+        buttons.append(Button("Count the repeats too", actions.KeepRepeats(request_id)))
+    if done.is_sheet:
+        buttons.append(Button("Mend the sheet", actions.MendSheet(request_id)))
+    if done.hints != Hints():
+        buttons.append(Button("Start again", actions.StartAgain(request_id)))
+    return buttons
+
+
+def questions(done: ImportResult, request_id: int) -> Reply:
+    shown = done.questions[:QUESTIONS_A_SCREEN]
+    lines = ["\n".join(map(escape, question.text.splitlines())) + "\n" for question in shown]
+    rows: list[Sequence[Button | Menu]] = [[menu(request_id, index, question)] for index, question in enumerate(shown)]
+    choices = shown[0].choices
+    if len(shown) == 1 and len(choices) <= 3 and all(len(choice.label) <= 34 for choice in choices):
+        rows = [[Button(c.label, actions.Answer(request_id, 0, n), ButtonStyle.primary) for n, c in enumerate(choices)]]
+    rows.append([*amending_buttons(done, request_id), Button("Cancel", actions.Discard(request_id))])
+    title = "A question" if len(shown) == 1 else "Some questions"
+    return Reply(card(title, lines, footer="Nothing has been saved.", colour=AMBER), rows, private=True)
+
+
+def club_night(night: Night, outcome: Attempt, organiser: str) -> Reply:
+    lines = [bold(night.name)] if night.name else []
+    lines += map(escape, night.games[:MOST_GAMES_ANNOUNCED])
+    if len(night.games) > MOST_GAMES_ANNOUNCED:
+        lines.append(f"and {len(night.games) - MOST_GAMES_ANNOUNCED} more")
+    ladder = outcome.effects[-1].ladder
+    moves = [
+        (move.after - (night.start if move.before is None else move.before), move.after, outcome.names[move.player])
+        for move in outcome.effects[-1].moves
+        if move.after is not None
+    ]
+    biggest = sorted(moves, key=lambda move: (-abs(round(move[0], 1)), -move[0]))[:4]
+    movers = [
+        f"{escape(name)} {signed(change)} → {whole(after)}" for change, after, name in sorted(biggest, reverse=True)
+    ]
+    news = [(heading, [escape(line) for line in lines]) for heading, lines in outcome.result.news]
+    footer = footer_of(night.day, ladder.name, f"entered by {organiser}")
+    title = f"Club night: {counted(len(night.games), 'game')}"
+    return Reply(card(title, lines, [("Biggest movers", movers), *news], footer=footer, colour=GREEN))
+
+
+def matching(found: list[tuple[Player, Player]], news: str = "") -> Reply:
+    lines = [f"✅ {escape(news)}", ""] if news else []
+    shown = found[:MOST_SHOWN]
+    lines += [f"The guest {bold(guest.name)} may be {bold(member.name)}" for guest, member in shown]
+    if not shown:
+        lines.append("No guest looks like a member whom I know. I know members once they have played or been added.")
+    lines.append("\n`/player link` joins any two, and so does importing names with a Discord id column.")
+    options = [(f"{guest.name} is {member.name}", f"{guest.id}:{member.id}") for guest, member in shown]
+    apart = [(f"{guest.name} is not {member.name}", f"{guest.id}:{member.id}") for guest, member in shown]
+    rows = [
+        [Menu("Link these", actions.MatchPlayers(True), options, many=True)],
+        [Menu("Keep these apart", actions.MatchPlayers(False), apart, many=True)],
+    ]
+    footer = "More follow when these are settled." if len(found) > MOST_SHOWN else ""
+    return Reply(card("Guests and members", lines, footer=footer), rows if shown else [], private=True)
