@@ -88,7 +88,9 @@ class Exchange:
         return json.dumps(self.body["embeds"], ensure_ascii=False)
 
     def button(self, label):
-        return next(b["custom_id"] for row in self.body["components"] for b in row["components"] if b.get("label") == label)
+        return next(
+            b["custom_id"] for row in self.body["components"] for b in row["components"] if b.get("label") == label
+        )
 
 
 class StandIn:

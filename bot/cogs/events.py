@@ -174,7 +174,11 @@ class Events(commands.GroupCog, group_name="event", group_description="Club nigh
 class EventButtons(commands.Cog):
     @on_click(actions.Join)
     async def join(self, call: Call, action: actions.Join) -> None:
-        await _show_card(call, await call.write(entering.join, action.event_id))
+        state = await call.write(entering.join, action.event_id)
+        await _show_card(call, state)
+        forfeits = [pairing for pairing in state.posted if pairing.verdict and pairing.black]
+        if state.is_all_play_all and any(call.person.discord_id in state.accounts(p.entrants) for p in forfeits):
+            await call.send(notice("Your forfeits stay. An organiser can reopen a game with `/event pair`."))
 
     @on_click(actions.Leave)
     async def leave(self, call: Call, action: actions.Leave) -> None:

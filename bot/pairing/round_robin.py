@@ -60,5 +60,6 @@ def next_cycle(finished: Sequence[Sequence[int]]) -> list[list[int]]:
     """From each box in its final order: its winner goes up, and its last goes down."""
     boxes = [list(box) for box in finished]
     for index in range(len(finished) - 1):
-        boxes[index][-1], boxes[index + 1][0] = finished[index + 1][0], finished[index][-1]
+        if index == 0 or len(finished[index]) > 1:  # Someone alone in a box has gone up already.
+            boxes[index][-1], boxes[index + 1][0] = boxes[index + 1][0], boxes[index][-1]
     return boxes

@@ -104,6 +104,7 @@ async def test_a_swiss_with_a_late_entry_a_leaver_and_corrections(club):
     await results(club, "Ann Di win", "Bob Eve win")
     (await club("/event next")).refuses("board 3: Cy – Fay")
     (await club("Cy: Leave")).shows("becomes a forfeit")
+    await club.env.advance_time(600)
     assert [names for _, names in club.notices()] == [{"Olga"}]
     await club("/player add Gus")
     await club("/event add Gus")
@@ -275,6 +276,7 @@ async def test_an_unfinished_trf_file_is_carried_on(club):
         "Lee, Ann": 1, "Ray, Bob": 1, "Day, Di": 1, "Fox, Ed": 0.5, "Orr, Cy": 0,
     }  # fmt: skip
     assert len(await club.ratings()) == 2
+    assert "Lee, Ann" in (await club("/event next")).refuses("no result")
     (await club.upload(TRF)).shows("Nothing to add")
     (await club.upload(TRF.replace("2 b  ", "2 b =").replace("1 w  ", "1 w ="))).shows("Spring Open gets 1 game")
     await club("Apply")
@@ -288,3 +290,70 @@ async def test_a_trf_file_whose_totals_are_stale_is_read_by_its_results(club):
     lines = [trf_line(1, "Ann", "   2 w 1"), trf_line(2, "Bob", "   1 b 0")]
     await club.load("\n".join(f"{line[:80]} 3.5{line[84:]}" for line in lines).replace("Ann", "Amy"))
     assert await table(club) == [(1, "Amy", 1), (2, "Bob", 0)]
+
+
+@pytest.mark.parametrize("kind", ["night", "swiss", "round-robin", "double-knockout"])
+async def test_our_own_file_of_an_event_in_progress_adds_nothing(club, kind):
+    await start(club, kind)
+    await results(club, f"{(await games(club, 1))[0].replace('-', ' ')} win")
+    (await club.upload(await club.download("/export event-table trf"))).shows("Nothing to add")
+
+
+async def test_a_round_robin_from_another_program_gets_its_missing_games(club):
+    lines = [trf_line(n, f"P{n}", cell) for n, cell in enumerate(["   4 w 1", "   3 w 1", "   2 b 0", "   1 b 0"], 1)]
+    text = "\n".join(["012 Closed", "042 2025/03/01", "092 Individual: Round-Robin", *lines])
+    await club.load(text)
+    assert len(await rows(club, "pairings")) == 6
+    (await club.upload(text.replace("4 w 1", "4 w 0").replace("1 b 0", "1 b 1"))).shows("Other results", "P1 – P4")
+    (await club.upload(text.replace("2025", "2024"))).shows("Closed 2024-03-01 gets 2 games")
+
+
+async def test_a_second_report_is_not_taken_for_the_return_game(club):
+    await start(club, "round-robin", options="rounds:6")
+    for line in ("Ann: /report @Di win", "Ann: Event game", "Di: /report @Ann loss", "Di: Event game"):
+        said = await club(line)
+    said.shows("same game?")
+    await club("Di: Same game")
+    assert (await table(club))[0] == (1, "Ann", 1)
+
+
+async def test_an_organiser_can_take_up_a_game_that_was_played_early(club):
+    await club.play("Ann>Bob")
+    await start(club, "knockout", "@Ann, @Bob")
+    (await club("/event result Ann Bob win")).shows("same game?")
+    await club("Same game")
+    assert [row["match"] for row in await rows(club, "pairings")] == ["1"]
+
+
+async def test_taking_a_draw_back_keeps_a_leavers_results(club):
+    await start(club, "round-robin")
+    await results(club, "Ann Di win")
+    await club("Di: Leave")
+    await club.apply("/event undo")
+    await club.apply("/event next")
+    assert (await table(club))[0] == (1, "Ann", 1)
+
+
+async def test_a_guest_who_is_a_member_becomes_one_entrant(club):
+    await start(club, "night", "@Bob, Zed")
+    await results(club, "Zed Bob win")
+    await club("Ann: Join")
+    await club.apply("/player link Zed @Ann")
+    assert await table(club) == [(1, "Ann", 1), (2, "Bob", 0)]
+
+
+async def test_a_knockout_leavers_game_waits_for_the_organiser(club):
+    await start(club, "knockout")
+    await results(club, "Ann Di win")
+    await club("Ann: Leave")
+    await results(club, "Bob Cy win")
+    assert (await rows(club, "pairings"))[-1]["result"] == ""
+    (await club("/event end")).shows("Forfeited by leaving", "🥇 Bob")
+
+
+async def test_pairing_two_forfeit_winners_is_previewed_and_seats_no_no_show(club):
+    await start(club, "swiss", f"{FOUR}, Eve, Fay")
+    await results(club, "Ann Di forfeit-win", "Bob Eve forfeit-win")
+    (await club("/event pair Ann Bob")).shows("No longer a forfeit")
+    await club("Apply")
+    assert await games(club, 1) == ["Ann-Bob", "Cy-Fay"]

@@ -160,7 +160,10 @@ def read_trf(text: str, reading: Reading) -> Tournament:
         for line in lines
         if line[:3] in ("001", "012", "013", "092", "142", "152", "162", "310") or line[:2] == "XX"
     ]
-    report = _report(wanted, _blank_results(players), reading)
+    width = max(map(len, players)) + _ROUND_WIDTH  # gacrux skips a last cell that is cut short by its blank result.
+    report = _report(
+        [line.ljust(width) if line in players else line for line in wanted], _blank_results(players), reading
+    )
     boards, absent = _renumbered(report)
     extras, started, days = _extras(lines, report, boards), _start(lines, reading), _round_days(lines, reading.today)
     extras.teams = [tuple(map(names.clean, team)) for team in extras.teams]

@@ -11,6 +11,7 @@ from bot.formats.lineups import write_side
 from bot.formats.scores import dashes
 from bot.formats.times import local
 from bot.ladder import names
+from bot.pairing import round_robin
 from bot.pairing.boards import Ending
 from bot.ratings.figures import counted, listed
 from bot.ratings.games import SCORES
@@ -18,8 +19,9 @@ from bot.services import people
 from bot.services.changes import Remark
 from bot.services.context import Context
 from bot.services.events import creating, entering, following
-from bot.services.events.state import State, load, load_running
+from bot.services.events.state import State, find, load, load_running
 from bot.services.imports.plan import Plan
+from bot.services.matches.same_game import Repeat
 from bot.services.matches.views import find_match
 from bot.storage import events, pairings
 from bot.storage.events import Event
@@ -38,16 +40,25 @@ class Booking:
     state: State
     games: dict[int, Pairing] = field(default_factory=dict)  # By row.
     verdicts: list[Pairing] = field(default_factory=list)
+    is_sheet: bool = False
     is_new: bool = False
     has_news: bool = False  # Besides games.
     notes: list[str] = field(default_factory=list)
+    differing: list[Pairing] = field(default_factory=list)  # The file has another result for these.
 
-    def is_another(self, ctx: Context, row: int, number: int) -> bool:
-        """A pairing's game is none that was entered before it was paired, nor any other pairing's."""
-        if row not in self.games:
-            return False
-        match = find_match(ctx, number)
-        return match.entry <= self.games[row].after_entry or pairings.of_match(ctx.db, match.id) is not None
+    def review(self, ctx: Context, repeats: dict[int, Repeat]) -> dict[int, Repeat]:
+        """An earlier pairing's game is another game. Only a TRF file may say that a stored match is its own."""
+        kept, taken = {}, 0
+        for row, repeat in repeats.items():
+            match = find_match(ctx, repeat.match_number)
+            is_booked = row in self.games and pairings.of_match(ctx.db, match.id) is not None
+            taken += is_booked and repeat.is_sure
+            if is_booked and match.entry <= self.games[row].after_entry:
+                continue
+            kept[row] = repeat if row not in self.games or not self.is_sheet else repeat._replace(is_sure=False)
+        if self.is_new and taken > max(2, 0.9 * len(self.games)):
+            raise Refusal("These games are in an event here already, so nothing was added. /event list shows them all.")
+        return kept
 
     def save(self, ctx: Context, batch_id: int, numbers: Mapping[int, int]) -> Remark:
         """`numbers` holds the match that each row has become, or was found to be."""
@@ -57,7 +68,7 @@ class Booking:
         for pairing in self.verdicts:
             pairings.save(ctx.db, pairing._replace(match_id=None, batch_id=batch_id))
         if self.is_new:
-            events.save(ctx.db, state.event._replace(batch_id=batch_id))
+            events.save(ctx.db, find(ctx, state.event.id)._replace(batch_id=batch_id))
         following.refresh(ctx, state.event.id)
         forfeits = f" and {counted(len(self.verdicts), 'forfeit')}" if self.verdicts else ""
         return "Event", [f"{state.event.name} gets {counted(len(booked), 'game')}{forfeits}.", *self.notes]
@@ -96,7 +107,7 @@ def read_filled_sheet(state: State, text: str) -> tuple[str, list[Pairing]]:
 
 def book_sheet(ctx: Context, event_id: int, plan: Plan, forfeits: list[Pairing]) -> Booking:
     state = load_running(ctx, event_id)
-    booking = Booking(state, verdicts=forfeits, has_news=bool(forfeits))
+    booking = Booking(state, verdicts=forfeits, is_sheet=True, has_news=bool(forfeits))
     free: dict[frozenset[int | None], list[Pairing]] = {}
     for pairing in state.unplayed:
         if pairing.id not in {forfeit.id for forfeit in forfeits}:
@@ -119,13 +130,22 @@ def book_sheet(ctx: Context, event_id: int, plan: Plan, forfeits: list[Pairing])
 
 
 def _earlier_import(ctx: Context, plan: Plan, tournament: Tournament, teams: list[list[int]]) -> State | None:
-    """The event of that name whose games are all in the file, which may go further."""
-    in_file = {(b.round, frozenset(p for e in b.entrants for p in teams[e - 1])) for b in tournament.boards}
+    """The event of that name and date whose games are all in the file, which may go further."""
+    in_file = {
+        (b.round, frozenset(teams[b.white - 1]), frozenset(teams[b.black - 1])): b.ending
+        for b in tournament.boards
+        if b.black
+    }
     for event in events.of_server(ctx.db, ctx.server.id):
-        if event.ladder_id == plan.ladder.id and names.key(event.name).startswith(names.key(tournament.name)):
+        is_named = event.ladder_id == plan.ladder.id and names.key(event.name).startswith(names.key(tournament.name))
+        if is_named and tournament.started in (None, event.started):
             state = load(ctx, event.id)
-            held = {(p.round, frozenset(i for e in p.entrants for i in state.ids(e))) for p in state.posted if p.black}
-            if held and held <= in_file:
+            games = [p for p in state.posted if p.has_result] or [p for p in state.of_round(1) if p.black]
+            held = {
+                (p.round, frozenset(state.ids(p.white)), frozenset(state.ids(p.black or 0))): p.ending for p in games
+            }
+            differing = sum(ending not in (None, in_file.get(game)) for game, ending in held.items())
+            if held and held.keys() <= in_file.keys() and differing <= max(1, len(held) // 4):
                 return state
     return None
 
@@ -159,10 +179,24 @@ def book_tournament(ctx: Context, plan: Plan, tournament: Tournament) -> Booking
     events.save(ctx.db, state.event._replace(posted=max(state.event.posted, extras.posted)))
     booking = Booking(load(ctx, state.event.id), is_new=not earlier, has_news=not earlier)
     _book_boards(ctx, booking, tournament, entrants)
+    if extras.format == "round-robin" and not extras.boards:
+        _complete_round_robin(ctx, load(ctx, state.event.id))
     known = [game.key for game in plan.games if game.key not in booking.games]
     plan.leave_out("Already in the event", known)
+    if booking.differing:
+        plan.reading.notes.append(
+            f"Other results than the event has, which /event result changes: {state.labels(booking.differing)}"
+        )
     booking.notes.append("/event next carries it on, and /event end posts its podium.")
     return booking
+
+
+def _complete_round_robin(ctx: Context, state: State) -> None:
+    """Another program's file may list only the rounds so far."""
+    cycles = max(1, round((state.event.rounds or 0) / round_robin.cycle_length(len(state.entrants))))
+    missing = round_robin.missing_games(state.present, [pairing.as_board() for pairing in state.pairings], cycles)
+    following.seat(ctx, state, missing)
+    events.save(ctx.db, state.event._replace(posted=max([state.event.posted, *(game.round for game in missing)])))
 
 
 def _book_boards(ctx: Context, booking: Booking, tournament: Tournament, entrants: list[int]) -> None:
@@ -178,9 +212,14 @@ def _book_boards(ctx: Context, booking: Booking, tournament: Tournament, entrant
     }
     held = {row: seats.get((board.round, board.white)) for row, board in boards.items()}
     new = {row: b for row, b in boards.items() if set(b.entrants) != set(getattr(held[row], "entrants", ()))}
-    pairings.remove(ctx.db, {seats[b.round, e] for b in new.values() for e in b.entrants if (b.round, e) in seats})
+    displaced = {seats[b.round, e] for b in new.values() for e in b.entrants if (b.round, e) in seats}
+    moved = {frozenset(board.entrants) for board in new.values()} if state.is_all_play_all else set()
+    pairings.remove(
+        ctx.db, displaced | {p for p in state.unplayed if frozenset(p.entrants) in moved and p not in held.values()}
+    )
     added = following.seat(ctx, state, (b._replace(ending=None) if b.ending in SCORES else b for b in new.values()))
     booking.has_news |= bool(added)
+    newest_entry = ctx.next_entry()
     for row, pairing in (held | dict(zip(new, added, strict=True))).items():
         board = boards[row]
         assert pairing
@@ -189,7 +228,9 @@ def _book_boards(ctx: Context, booking: Booking, tournament: Tournament, entrant
             pairing = pairing._replace(advanced=advanced)
             pairings.save(ctx.db, pairing)
         if pairing.is_unplayed and board.ending in SCORES:
-            booking.games[row] = pairing._replace(after_entry=0)
+            booking.games[row] = pairing._replace(after_entry=newest_entry)
         elif pairing.is_unplayed and board.ending:
             booking.verdicts.append(pairing._replace(verdict=board.ending_for(pairing.white)))
             booking.has_news = True
+        elif pairing.ending and board.ending_for(pairing.white) not in (None, pairing.ending):
+            booking.differing.append(pairing)

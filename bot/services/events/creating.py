@@ -109,8 +109,10 @@ def _copy_entrants(ctx: Context, earlier: State, event: Event) -> int:
     """Whoever left a night early comes again. Boxes start from who went up and down."""
     boxes: dict[int, list[int]] = {0: list(earlier.entrants)}
     if event.format == earlier.event.format == "boxes" and earlier.event.posted:
-        finished = [[line.entrant for line in lines] for lines in earlier.tables().values()]
-        boxes = dict(enumerate(round_robin.next_cycle(finished), 1))
+        finished = [
+            [line.entrant for line in lines if line.entrant in earlier.present] for lines in earlier.tables().values()
+        ]
+        boxes = dict(enumerate(round_robin.next_cycle([box for box in finished if box]), 1))
     copied = [
         (entrant, box if event.box_size == earlier.event.box_size else 0)
         for box, entrants in boxes.items()

@@ -126,8 +126,9 @@ def _night(ctx: Context, state: State, seated: list[int]) -> Callable[[], list[B
 
     def pair() -> list[Board]:
         boards = night.pair(number, attenders, state.boards, lately)
-        # While others play, an odd one out only waits for the next to finish.
-        return [board for board in boards if board.black is not None or not playing]
+        # While others play, waiting for the next to finish is better than a bye or a rematch.
+        met = {frozenset(pairing.entrants) for pairing in state.posted}
+        return [b for b in boards if not playing or (b.black is not None and frozenset(b.entrants) not in met)]
 
     return pair
 

@@ -81,8 +81,11 @@ class EndEvent(OnEvent):
             return ChangeResult(deed(Kind.CALL_OFF_EVENT, event=event.name), is_public=False)
         state = self._without_plans(ctx, state)
         drawing.check_all_decided(state, "end", may_skip_unplayed=self.skip_unplayed)
-        note = following.confirm_forfeits(ctx, state, following.leavers_forfeits(state))
-        state = following.refresh(ctx, event.id)
+        forfeited = []
+        while forfeits := following.leavers_forfeits(state):
+            forfeited += following.confirm_forfeits(ctx, state, forfeits)[1]
+            state = following.refresh(ctx, event.id)
+        note = "Forfeited by leaving", forfeited
         drawing.check_all_decided(state, "end", may_skip_unplayed=self.skip_unplayed)  # A forfeit may bring a new game.
         events.save(ctx.db, state.event._replace(status="ended"))
         channel_id = event.channel_id or ctx.caller.channel_id

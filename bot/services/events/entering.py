@@ -75,7 +75,7 @@ def _enter(ctx: Context, state: State, teams: Sequence[Sequence[Player]]) -> lis
         _check_bracket_has_room(state, load(ctx, state.event.id))
     elif late and state.event.posted and state.is_all_play_all:
         _add_their_games(ctx, load(ctx, state.event.id), late)
-    following.refresh(ctx, state.event.id, [] if state.goes_by_rounds else None)
+    following.refresh(ctx, state.event.id)
     return entered
 
 
@@ -105,7 +105,7 @@ def _add_their_games(ctx: Context, state: State, late: Sequence[int]) -> None:
             here = [entrant for entrant in entrants if state.entrants[entrant].is_present]
             games = round_robin.missing_games(here, state.boards, cycles)
             missing += [game for game in games if not set(late).isdisjoint(game.entrants)]
-    following.seat(ctx, state, missing)
+    following.tell(ctx, following.seat(ctx, state, missing))
     events.save(ctx.db, state.event._replace(posted=max([state.event.posted, *(game.round for game in missing)])))
 
 

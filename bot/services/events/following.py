@@ -4,13 +4,16 @@ from collections.abc import Iterable, Sequence
 
 from bot.errors import Refusal
 from bot.pairing.boards import Board, Ending
+from bot.ratings.system import MINUTE
 from bot.services.context import Context
 from bot.services.events.state import State, load
 from bot.storage import deadlines, events, messages, pairings
 from bot.storage.matches import Match
 from bot.storage.pairings import Pairing
 
-BOARDS_A_PAGE = 20  # Forty names of any length fit an embed, and twice as many mentions fit a message.
+BOARDS_A_PAGE = 20  # Forty names of any length fit an embed.
+PLAYERS_A_PAGE = 80  # As many mentions as fit a message.
+TIME_TO_RETURN = 10 * MINUTE  # Before organisers are told of a leaver.
 MOST_PAGES_OF_BOXES = 13
 RECENT_EVENTS = 5  # Redrawn when a name changes.
 
@@ -19,7 +22,7 @@ def page_of(state: State, pairing: Pairing, boxes: int) -> tuple[int, int]:
     """The round and the part of the page that shows it."""
     if state.is_all_play_all:
         return 0, max(0, state.entrants[pairing.white].box - 1) // -(-boxes // MOST_PAGES_OF_BOXES)
-    return pairing.round, max(0, pairing.board - 1) // BOARDS_A_PAGE
+    return pairing.round, max(0, pairing.board - 1) // min(BOARDS_A_PAGE, PLAYERS_A_PAGE // (2 * state.largest_team))
 
 
 def seat(ctx: Context, state: State, boards: Iterable[Board]) -> list[Pairing]:
@@ -87,7 +90,7 @@ def _go_on(ctx: Context, state: State) -> list[Pairing]:
     for index, pairing in enumerate(current):
         if pairing.advanced != pairing.ending:
             current[index] = pairing._replace(advanced=pairing.ending)
-            played = [p for p in misfits(state, current) if p.game] if pairing.advanced else []
+            played = [p for p in misfits(state, current) if p.has_result] if pairing.advanced else []
             if played:
                 current[index] = pairing
                 undone += played
@@ -104,24 +107,16 @@ def _go_on(ctx: Context, state: State) -> list[Pairing]:
 
 def _advance(ctx: Context, state: State) -> tuple[State, list[Pairing]]:
     """Returns the games that are new, too."""
-    added: list[Pairing] = []
-    while True:
-        current = _go_on(ctx, state)
-        gone = misfits(state, current)
-        pairings.remove(ctx.db, gone)
-        nodes = {pairing.node for pairing in current if pairing not in gone}
-        due = [board for node, board in state.bracket(current).due.items() if node not in nodes]
-        new = seat(ctx, state, due if state.event.status == "running" else [])
-        for pairing in new:
-            if pairing.is_unplayed and (verdict := forfeit_by_absence(state, pairing)):
-                pairings.save(ctx.db, pairing._replace(verdict=verdict))
-            else:
-                added.append(pairing)
-        newest = max(pairing.round for pairing in pairings.of_event(ctx.db, state.event.id))
-        events.save(ctx.db, state.event._replace(posted=newest))
-        state = load(ctx, state.event.id)
-        if not new:
-            return state, added
+    current = _go_on(ctx, state)
+    gone = misfits(state, current)
+    pairings.remove(ctx.db, gone)
+    nodes = {pairing.node for pairing in current if pairing not in gone}
+    due = [board for node, board in state.bracket(current).due.items() if node not in nodes]
+    added = seat(ctx, state, due if state.event.status == "running" else [])
+    if any(forfeit_by_absence(state, pairing) for pairing in added):
+        deadlines.put_unless_sooner(ctx.db, ctx.server.id, "tell leavers", state.event.id, ctx.now)
+    events.save(ctx.db, state.event._replace(posted=max(p.round for p in pairings.of_event(ctx.db, state.event.id))))
+    return load(ctx, state.event.id), added
 
 
 def _keep_pages(ctx: Context, state: State, touched: Iterable[Pairing] | None) -> set[tuple[int, int]]:
@@ -187,14 +182,38 @@ def follow_match(ctx: Context, old: Match | None, new: Match) -> None:
         refresh(ctx, pairing.event_id, [pairing])
 
 
+def _follow_entrant(ctx: Context, state: State, entrant: int) -> None:
+    is_present = state.entrants[entrant].is_present
+    twin = next((other for other in map(state.entrant_of, state.ids(entrant)) if other and other != entrant), None)
+    if twin and _can_be_one(state, entrant, twin):
+        taken = {pairing.round for pairing in state.pairings if twin in pairing.entrants}
+        for pairing in state.pairings:
+            if entrant in pairing.entrants and pairing.round not in taken:
+                colour = "white" if pairing.white == entrant else "black"
+                pairings.save(ctx.db, pairing._replace(**{colour: twin}))  # type: ignore[arg-type]
+        events.remove_entrant(ctx.db, state.event.id, entrant)
+    elif twin and is_present:
+        raise Refusal(f"Both are playing in {state.event.name}. End it, or /event remove one of them, first.")
+    elif is_present and any(player.forgotten for player in state.teams[entrant]):
+        withdraw(ctx, state, entrant)
+
+
+def _can_be_one(state: State, entrant: int, twin: int) -> bool:
+    """They are the same players, and no round has a game of the one and anything of the other."""
+    own = {pairing.round for pairing in state.pairings if entrant in pairing.entrants and pairing.black}
+    is_free = not any(pairing.round in own for pairing in state.pairings if twin in pairing.entrants)
+    return (
+        is_free and set(state.ids(entrant)) == set(state.ids(twin)) and (state.goes_by_rounds or not state.event.posted)
+    )
+
+
 def follow_players(ctx: Context) -> None:
     """Someone forgotten plays no more, and someone found to be two entrants goes on as one."""
     for index, event in enumerate(events.of_server(ctx.db, ctx.server.id)):
         if event.status == "running":
             state = load(ctx, event.id)
-            for entrant in state.present:
-                if any(p.forgotten or state.entrant_of(p.id) != entrant for p in state.teams[entrant]):
-                    withdraw(ctx, state, entrant)
+            for entrant in state.entrants:
+                _follow_entrant(ctx, state, entrant)
         if event.status == "running" or index < RECENT_EVENTS:
             refresh(ctx, event.id)
 
@@ -208,7 +227,7 @@ def withdraw(ctx: Context, state: State, entrant: int) -> None:
         return
     pairings.remove(ctx.db, planned)
     events.save_entrants(ctx.db, [state.entrants[entrant]._replace(is_present=False)])
-    deadlines.put(ctx.db, ctx.server.id, "tell leavers", state.event.id, ctx.now)
+    deadlines.put_unless_sooner(ctx.db, ctx.server.id, "tell leavers", state.event.id, ctx.now + TIME_TO_RETURN)
 
 
 def follow_undone_batch(ctx: Context, batch_id: int) -> None:

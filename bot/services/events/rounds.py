@@ -84,7 +84,10 @@ class PostRound(OnEvent):
         state = following.refresh(ctx, event.id)
         shown = [pairing for pairing in state.posted if pairing.round >= number]
         if not any(pairing.black for pairing in shown):
-            raise Refusal(f"That round of {event.name} would have no game. Add an entrant, or take back a bye.")
+            raise Refusal(
+                f"That round of {event.name} would have no game: those who are free sit out, or have met tonight. "
+                "Wait for another board to finish, or set a game with /event pair."
+            )
         notes += [*_previewed(state, shown), ("A small field", _small_field_advice(state))]
         kind = Kind.POST_ROUND if state.goes_by_rounds else Kind.POST_DRAW
         return ChangeResult(deed(kind, event=event.name, round=number), is_public=False, notes=notes)
@@ -139,9 +142,7 @@ class UndoRound(OnEvent):
         events.save(ctx.db, event._replace(posted=first - 1))
         after = load(ctx, event.id)
         for entrant in after.entrants.values() if first == 1 else ():
-            if not entrant.is_present and not (
-                after.goes_by_rounds and any(entrant.id in p.entrants for p in taken if p.game)
-            ):
+            if not (entrant.is_present or any(entrant.id in pairing.entrants for pairing in taken if pairing.game)):
                 events.remove_entrant(ctx.db, event.id, entrant.id)
         kept = [pairing for pairing in following.refresh(ctx, event.id).pairings if pairing.has_result]
         kept = [pairing for pairing in kept if pairing.round >= first]

@@ -25,7 +25,15 @@ def _reseat(ctx: Context, state: State, board: Board) -> list[str]:
     old = _theirs(state, board.round, board.entrants)
     if played := [pairing for pairing in old if pairing.game]:
         raise Refusal(f"That game has been played ({state.labels(played)}). If it was not, /fix void it first.")
-    spare = [e for pairing in old for e in pairing.entrants if e not in board.entrants and state.entrants[e].is_present]
+    if any(pairing.as_board() == board for pairing in old):
+        raise Refusal("That is how it stands already.")
+    spare = [
+        entrant
+        for pairing in old
+        for entrant in pairing.entrants
+        if entrant not in board.entrants and state.entrants[entrant].is_present
+        if pairing.as_board().ending_for(entrant) not in ("forfeit-loss", "double-forfeit")
+    ]
     boards = [board]
     is_posted = board.round <= state.event.posted
     if is_posted and len(spare) == 1 and board.round == state.event.posted:
@@ -61,6 +69,8 @@ class Pair(OnEvent):
         knock_on: list[str] = []
         if state.goes_by_rounds:
             number = self._round(state, both)
+            if number > (state.event.rounds or MOST_ROUNDS):
+                raise Refusal(f"{state.event.name} has no round left in which they could meet.")
             knock_on = _reseat(ctx, state, Board(number, both[0], both[1]))
         elif not state.event.posted:
             raise Refusal("Post the draw with /event next first. You can then change it.")
@@ -68,12 +78,13 @@ class Pair(OnEvent):
             number, knock_on = 1, self._swap_seeds(ctx, state, *both)
         else:
             number = self._give_white(ctx, state, *both)
-        following.refresh(ctx, state.event.id)
+        kept = {pairing.id for pairing in following.refresh(ctx, state.event.id).pairings if pairing.verdict}
+        undone = [pairing for pairing in state.pairings if pairing.black and pairing.verdict and pairing.id not in kept]
         done = deed(Kind.PAIR, event=state.event.name, round=number, entrants=[state.ids(entrant) for entrant in both])
-        notes = [("And so", knock_on)]
+        notes = [("And so", knock_on), ("No longer a forfeit", [state.labels(undone)] if undone else [])]
         if number > state.event.posted:
             notes.append(("Planned", ["It is posted with the rest of that round, by /event next."]))
-        return ChangeResult(done, needs_preview=False, is_public=False, notes=notes)
+        return ChangeResult(done, needs_preview=bool(undone), is_public=False, notes=notes)
 
     @staticmethod
     def _round(state: State, both: Sequence[int]) -> int:
@@ -86,9 +97,9 @@ class Pair(OnEvent):
 
     @staticmethod
     def _give_white(ctx: Context, state: State, white: int, black: int) -> int:
-        for pairing in state.unplayed:
+        for pairing in [*state.unplayed, *(pairing for pairing in state.posted if pairing.verdict)]:
             if {white, black} == set(pairing.entrants):
-                pairings.save(ctx.db, pairing._replace(white=white, black=black, match_id=None))
+                pairings.save(ctx.db, pairing._replace(white=white, black=black, match_id=None, verdict=None))
                 return pairing.round
         raise Refusal("Here everyone in a group meets everyone, and these two have no game left to play.")
 

@@ -74,6 +74,10 @@ class State:
         return [entrant.id for entrant in self.entrants.values() if entrant.is_present]
 
     @cached_property
+    def largest_team(self) -> int:
+        return max(map(len, self.teams.values()), default=1)
+
+    @cached_property
     def posted(self) -> list[Pairing]:
         return [pairing for pairing in self.pairings if pairing.round <= self.event.posted]
 

@@ -82,7 +82,7 @@ def offer_of_names(ctx: Context, plan: Plan) -> list[Question]:
         if len(choices) >= MOST_OFFERED_NAMES:
             break
     text = "These new names are like known players'. Unless you say so, each becomes a guest."
-    return [Question("Take a new name for a known player", text, "same", tuple(choices))] if choices else []
+    return [Question("Is a new name a known player?", text, "same", tuple(choices))] if choices else []
 
 
 def contents(plan: Plan) -> dict[str, int]:

@@ -2,7 +2,7 @@
 
 import asyncio
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from zoneinfo import ZoneInfo
@@ -106,10 +106,6 @@ class Import(Change, OnLadder):
         )
 
 
-def _knows_another(ctx: Context, booked: Booking | None) -> Callable[[int, int], bool]:
-    return partial(booked.is_another, ctx) if booked else lambda row, number: False
-
-
 class ImportFile(Import):
     data: bytes
     _read: Reading | Asking | None = None
@@ -130,7 +126,7 @@ class ImportFile(Import):
         if self._read.tournament:
             plan.dated = True
             booked = booking.book_tournament(ctx, plan, self._read.tournament)
-        plan.drop_repeats(_knows_another(ctx, booked), keep_likely=self.keep_repeats)
+        plan.drop_repeats(partial(booked.review, ctx) if booked else None, keep_likely=self.keep_repeats)
         return plan, booked
 
 
@@ -147,7 +143,7 @@ class ImportSheet(Import):
         plan = Plan(ctx, ladder, reading, Moment.from_stored(*self.moment))
         plan.dated = True
         booked = booking.book_sheet(ctx, self.event, plan, forfeits) if self.event else None
-        plan.drop_repeats(_knows_another(ctx, booked), keep_sure=self.keep_repeats)
+        plan.drop_repeats(partial(booked.review, ctx) if booked else None, keep_sure=self.keep_repeats)
         return plan, booked
 
 

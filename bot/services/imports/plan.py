@@ -17,12 +17,14 @@ from bot.ratings.system import System
 from bot.services import people
 from bot.services.context import Context
 from bot.services.matches import lifecycle, same_game
-from bot.services.matches.same_game import Game, Identities
+from bot.services.matches.same_game import Game, Identities, Repeat
 from bot.services.organising import roster
 from bot.services.organising.settings import check_can_rate
 from bot.storage import matches, players, rulings, standings
 from bot.storage.ladders import Ladder
 from bot.storage.players import Player
+
+Review = Callable[[dict[int, Repeat]], dict[int, Repeat]]  # By row. An event knows more about its own games.
 
 
 def _in_effect(changes: list[RuleChange]) -> list[RuleChange]:
@@ -184,20 +186,14 @@ class Plan:
         }
         people.offer_new_guests(self._ctx, self.guests, met)
 
-    def drop_repeats(
-        self, is_another: Callable[[int, int], bool], keep_sure: bool = False, keep_likely: bool = False
-    ) -> None:
-        """`is_another` knows of a row and a match's number that they are not one game."""
+    def drop_repeats(self, review: Review | None, keep_sure: bool = False, keep_likely: bool = False) -> None:
         ctx = self._ctx
         self._offer_links()
         forgotten = [player.id for player in players.of_server(ctx.db, ctx.server.id) if player.forgotten]
         who = Identities(ctx, [*forgotten, *(guest.id for guest in self.guests)] if forgotten else ())
         found = {} if keep_sure else same_game.repeats(ctx, self.ladder, self.games, who, dated=self.dated)
-        found = {
-            row: repeat
-            for row, repeat in found.items()
-            if (repeat.is_sure or not keep_likely) and not is_another(row, repeat.match_number)
-        }
+        found = review(found) if review else found
+        found = {row: repeat for row, repeat in found.items() if repeat.is_sure or not keep_likely}
         self.sure = {row: repeat.match_number for row, repeat in found.items() if repeat.is_sure}
         self.doubts = [
             (g, found[g.key].match_number) for g in self.games if g.key in found and not found[g.key].is_sure

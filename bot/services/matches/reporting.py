@@ -79,9 +79,13 @@ def _question(ctx: Context, entry: Entry, ladder: Ladder, game: same_game.Game) 
         sides = [[known[player].counts_as for player in side] for side in game.lineup.sides]
         if found := open_pairings(ctx, ladder, sides):
             return MaybeEventGame(found[:4], requests.hold(ctx, entry))
-    earlier = same_game.candidates(ctx, ladder, game, max(entry.after_entry, pairing.after_entry if pairing else 0))
-    if pairing:
-        earlier = [match for match in earlier if not pairings.of_match(ctx.db, match.id)]
+    earlier = same_game.candidates(ctx, ladder, game, entry.after_entry)
+    if pairing:  # A match from before the pairing is another game, unless an organiser says that it was played early.
+        earlier = [
+            match
+            for match in earlier
+            if match.entry > pairing.after_entry or (entry.is_record and not pairings.of_match(ctx.db, match.id))
+        ]
     if not earlier:
         return None
     # If it is none of these, it may still be one that is entered while the question stands.

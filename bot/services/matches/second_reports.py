@@ -13,6 +13,7 @@ from bot.services.matches.corrections import Restate
 from bot.services.matches.reporting import Entered, Entry
 from bot.services.matches.same_game import Game, Identities
 from bot.services.matches.views import MatchRef, MatchView, find_match, message_view
+from bot.storage import pairings
 from bot.storage.matches import Match
 
 
@@ -38,6 +39,8 @@ def is_same_game(ctx: Context, request_id: int, which: MatchRef) -> Entered:
     entry, match, who = requests.recall(ctx, request_id, Entry), find_match(ctx, which), Identities(ctx)
     if not match.stands:
         raise Refusal(f"#{match.number} has been taken back since. Press Another game to enter yours.")
+    if pairings.of_match(ctx.db, match.id):  # It is another pairing's game, with that one's colours.
+        entry = entry.model_copy(update={"pairing_id": None})
     game = reporting.game_of(ctx, entry, ctx.ladder(match.ladder_id))
     order = who.sides_in(game.lineup, match.lineup) if len(game.lineup.players) == len(match.lineup.players) else None
     if order is None:

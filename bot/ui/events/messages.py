@@ -102,9 +102,14 @@ def _box_lines(view: Podium) -> list[str]:
     state, lines = view.state, []
     boxes = list(state.boxes())
     for box in boxes[:MOST_BOXES_SHOWN]:
-        first, *_, last = (bold(short(state, entrant)) for entrant in view.ranked(box))
+        staying = [entrant for entrant in view.ranked(box) if state.entrants[entrant].is_present] or view.ranked(box)
+        ranks = [state.entrants[entrant].final_rank for entrant in staying]
+        first, last = (
+            bold(short(state, staying[end])) + (" (level, so by seed)" if ranks.count(ranks[end]) > 1 else "")
+            for end in (0, -1)
+        )
         line = f"Box {box}: {MEDALS[1]} {first}" if box == boxes[0] else f"Box {box}: {first} goes up"
-        lines.append(line if box == boxes[-1] else f"{line} · {last} goes down")
+        lines.append(line if box == boxes[-1] or len(staying) == 1 else f"{line} · {last} goes down")
     if len(boxes) > MOST_BOXES_SHOWN:
         lines.append("**Table** has the other boxes, whose first go up and whose last go down.")
     return lines
