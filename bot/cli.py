@@ -26,7 +26,7 @@ from bot.ladder.facts import Moment
 from bot.ratings.figures import counted, fixed
 from bot.services import changes, people
 from bot.services.context import Caller, Runner
-from bot.services.hosting import presence, verifying
+from bot.services.hosting import pages, presence, verifying
 from bot.services.imports.importing import ImportFile, ImportResult
 from bot.services.organising import privacy
 from bot.services.organising.privacy import Forget
@@ -169,13 +169,16 @@ def export(
     server: Server,
     ladder: Ladder = None,
     file_format: Annotated[exporting.Format, typer.Option("--format")] = "csv",
+    season: Annotated[str | None, typer.Option(help="An ended season")] = None,
     event: Annotated[str | None, typer.Option(help="Default: the one that is running, or the newest")] = None,
+    round_number: Annotated[int | None, typer.Option("--round", help="For event-pairings", min=1)] = None,
 ) -> None:
-    """Write a ladder's standings or matches to standard output."""
+    """Write a ladder's standings or matches, or an event, to standard output."""
 
     async def work(database: Database) -> exporting.ExportFile:
         await database.read(lambda db: _holding_of(db, server))
-        return await _runner(database, server).read(exporting.export, what, file_format, ladder, event)
+        wanted = exporting.Wanted(what, file_format, ladder, season, event, round_number)
+        return await exporting.export(_runner(database, server), wanted)
 
     file = _with_database(work)
     sys.stdout.buffer.write(file.data)
@@ -233,6 +236,8 @@ def _dates(server: servers.Server) -> str:
 
 
 async def _wipe(database: Database) -> None:
+    if folder := Settings().publish_folder:
+        await pages.publish(database, folder, _now())
     if not await database.finish_erasing():
         print("A long read still keeps a copy in the journal. The running bot wipes it when that ends.")
 

@@ -96,8 +96,8 @@ class LadderBot(commands.AutoShardedBot):
         )
         self.settings = settings
         self.database = Database(settings.database_path, settings.database_wait_seconds)
-        self.upkeep = Upkeep(self, self.database, gather_seconds)
-        self.shared = Shared(self.database, self.upkeep, settings.privacy_url)
+        self.upkeep = Upkeep(self, self.database, gather_seconds, settings.publish_folder)
+        self.shared = Shared(self.database, self.upkeep, settings)
         self.click_handlers: dict[str, Callable[[Call, Action], Awaitable[None]]] = {}
 
     async def setup_hook(self) -> None:
@@ -162,6 +162,7 @@ class LadderBot(commands.AutoShardedBot):
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         """Deletes nothing: only the host's `purge` does."""
         await self.database.write(lambda db: servers.set_left(db, guild.id, clock.now()))
+        self.upkeep.soon()  # Its organisers can no longer turn a published page off.
 
     async def on_guild_role_update(self, _: discord.Role, role: discord.Role) -> None:
         """A tier on hold may be free to go on, or a tier's role may have gained powers."""

@@ -20,13 +20,15 @@ class Settings(BaseSettings):
     database_wait_seconds: float = Field(default=DEFAULT_WAIT_SECONDS, ge=0, le=600)
     log_level: Annotated[Literal["DEBUG", "INFO", "WARNING", "ERROR"], BeforeValidator(str.upper)] = "INFO"
     privacy_url: str | None = Field(default=None, max_length=500)
+    publish_folder: Path | None = None
+    publish_url: str | None = Field(default=None, max_length=500)
     shard_count: int | None = Field(default=None, ge=1)
     shard_ids: Annotated[list[int] | None, NoDecode] = None
 
-    @field_validator("database_path")
+    @field_validator("database_path", "publish_folder")
     @classmethod
-    def _expand_home(cls, path: Path) -> Path:
-        return path.expanduser()
+    def _expand_home(cls, path: Path | None) -> Path | None:
+        return path.expanduser() if path else None
 
     @field_validator("shard_ids", mode="before")
     @classmethod

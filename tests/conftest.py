@@ -26,7 +26,7 @@ def no_logged_errors(caplog, request):
 @pytest.fixture(autouse=True)
 def no_host_settings(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    for name in ("DISCORD_TOKEN", "SHARD_COUNT", "SHARD_IDS"):
+    for name in ("DISCORD_TOKEN", "SHARD_COUNT", "SHARD_IDS", "PUBLISH_FOLDER"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("DATABASE_PATH", str(tmp_path / "ladder.db"))
 

@@ -61,7 +61,7 @@ class Basics(commands.Cog):
         in_server = interaction.client.get_guild(interaction.guild_id or 0) is not None
         is_organiser = in_server and await Call(interaction).read(lambda ctx: ctx.is_organiser)
         shared = shared_of(interaction)
-        reply = help_reply(topic, in_server, is_organiser, shared.privacy_url, shared.invite_url)
+        reply = help_reply(topic, in_server, is_organiser, shared.settings.privacy_url, shared.invite_url)
         await Responder.of(interaction).send(reply)
 
 

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import discord
 
+from bot.config import Settings
 from bot.errors import Refusal, Unavailable
 from bot.services.context import Caller, Context, P, Person, Runner, UseCase
 from bot.storage import servers
@@ -32,12 +33,11 @@ class Shared:
 
     database: Database
     upkeep: Upkeep
-    privacy_url: str | None
+    settings: Settings
     invite_url: str = ""
     invited: set[tuple[int, bool]] = field(default_factory=set)  # Servers, and whether a manager was told.
     channels_reported: set[int] = field(default_factory=set)  # Those that organisers have been told are out of reach.
     busy_members: set[int] = field(default_factory=set)
-    chart_lock: asyncio.Lock = field(default_factory=asyncio.Lock)  # matplotlib draws one chart at a time.
     uploads: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(2))  # Bounds memory.
 
 

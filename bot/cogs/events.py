@@ -153,10 +153,10 @@ class Events(commands.GroupCog, group_name="event", group_description="Club nigh
             return
         with call.heavy():
             view = await call.read_slowly(views.table, event)
-        if view.lines:
-            await call.send(tables.overview(view))
-        else:
-            await call.post(EVENT, view.state.event.id, view.state)
+            if view.lines:
+                await call.send(tables.overview(view))
+            else:
+                await call.post(EVENT, view.state.event.id, view.state)
 
     @command(name="list", description="Every event, with its winner")
     async def list_events(self, interaction: Interaction) -> None:

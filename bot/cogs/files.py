@@ -6,11 +6,11 @@ from typing import Any, Literal
 
 import discord
 from discord import Interaction
-from discord.app_commands import command
+from discord.app_commands import Range, command
 from discord.ext import commands
 
 from bot.cogs.call import Call, on_click
-from bot.cogs.options import EventName, LadderName, Text, described
+from bot.cogs.options import EventName, LadderName, SeasonName, Text, described
 from bot.cogs.previews import conclude, propose
 from bot.errors import Refusal, Unavailable
 from bot.formats.dates import Order
@@ -22,7 +22,7 @@ from bot.services.context import Context
 from bot.services.imports import importing
 from bot.services.imports.importing import ImportFile, ImportSheet
 from bot.services.viewing import exporting
-from bot.services.viewing.exporting import ExportFile, Format, What
+from bot.services.viewing.exporting import ExportFile, Format, Wanted, What
 from bot.ui import actions
 from bot.ui.cards import Button, form, notice
 from bot.ui.responding import NETWORK_ERRORS, explained
@@ -148,16 +148,23 @@ class Files(commands.Cog):
             outcome = await changes.apply(call, action.request_id, hints=Hints(), recalls=False)
         await conclude(call, outcome, in_place=True)
 
-    @command(description="Organisers: the standings or every match, as a file")
-    @described(what="The table, or the history that rebuilds it", format="Default: csv")
+    @command(description="Organisers: a table, results or pairings, to keep, print or share")
+    @described(
+        what="The ladder's table, the history that rebuilds it, or an event",
+        format="pdf to print, png to share, html for a website (default: csv)",
+        season="An ended season",
+        round="For event-pairings: which round",
+    )
     async def export(
         self,
         interaction: Interaction,
         what: What,
         format: Format = "csv",
         ladder: LadderName | None = None,
+        season: SeasonName | None = None,
         event: EventName | None = None,
+        round: Range[int, 1] | None = None,
     ) -> None:
         call = Call(interaction)
         with call.heavy():
-            await send_file(call, await call.read_slowly(exporting.export, what, format, ladder, event))
+            await send_file(call, await exporting.export(call, Wanted(what, format, ladder, season, event, round)))

@@ -87,6 +87,7 @@ class Ladders(commands.GroupCog, group_name="ladder", group_description="This se
         qualify_games="Games needed for a rank",
         inactive_days="Idle days until a player is listed as inactive (0: never)",
         rerate="Apply the rules to all history, not only from now",
+        publish="Keep a public web page of this ladder",
     )
     async def change_settings(
         self,
@@ -108,14 +109,18 @@ class Ladders(commands.GroupCog, group_name="ladder", group_description="This se
         qualify_games: int | None = None,
         inactive_days: int | None = None,
         rerate: bool | None = None,
+        publish: bool | None = None,
     ) -> None:
         call = Call(interaction)
+        host = call.shared.settings
+        if publish and not host.publish_folder:
+            raise Refusal("The host has set no PUBLISH_FOLDER. Ask them to, or use /export with the format html.")
         # The options and the change's fields have the same names.
         change = ChangeLadder.model_validate(dict(iter(interaction.namespace)) | {"channel": _named(channel)})
         if change.model_dump(exclude={"ladder"}, exclude_none=True):
             await propose(call, change)
-        else:
-            await call.send(cards.ladder_settings(await call.read(settings.ladder_settings, ladder)))
+        if publish or not change.model_dump(exclude={"ladder"}, exclude_none=True):
+            await call.send(cards.ladder_settings(await call.read(settings.ladder_settings, name or ladder), host))
 
     @command(description="Organisers: close a ladder to new matches, and keep its history")
     @described(undo="Open it again")

@@ -1,6 +1,5 @@
 """Looking at the ladder: tables, matches, profiles and histories."""
 
-import asyncio
 from dataclasses import replace
 
 from discord import Interaction
@@ -9,7 +8,6 @@ from discord.ext import commands
 
 from bot.cogs.call import Call, on_click
 from bot.cogs.options import LadderName, MatchNumber, Name, SeasonName, described
-from bot.render import charts
 from bot.services.matches import views
 from bot.services.viewing import leaderboards, profiles
 from bot.ui import actions, tables
@@ -17,11 +15,6 @@ from bot.ui import profiles as profile_cards
 from bot.ui.matches.message import full_working
 
 _PLAYER = "A name or an @mention (default: you)"
-
-
-async def _drawn(call: Call, chart: charts.Chart | None) -> bytes | None:
-    async with call.shared.chart_lock:
-        return await asyncio.to_thread(charts.render, chart) if chart else None
 
 
 class Standings(commands.Cog):
@@ -67,8 +60,7 @@ class Standings(commands.Cog):
         call = Call(interaction)
         with call.heavy():
             view = await call.read_slowly(profiles.profile, player, ladder)
-            picture = await _drawn(call, view.chart)
-        await call.send(replace(profile_cards.profile(view, picture), private=private))
+            await call.send(replace(profile_cards.profile(view), private=private))
 
     @command(description="Head to head: meetings, odds, stakes and both rating lines")
     @described(opponent="A name or an @mention", player=_PLAYER)
@@ -83,8 +75,7 @@ class Standings(commands.Cog):
         call = Call(interaction)
         with call.heavy():
             view = await call.read_slowly(profiles.versus, player, opponent, ladder)
-            picture = await _drawn(call, view.chart)
-        await call.send(replace(profile_cards.versus(view, picture), private=private))
+            await call.send(replace(profile_cards.versus(view), private=private))
 
     @command(description="A player's matches, newest first")
     @described(player=_PLAYER)

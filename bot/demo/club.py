@@ -47,9 +47,12 @@ NEWCOMER = "Hana"  # A member who has played only as the guest Hana Novak.
 
 
 @asynccontextmanager
-async def simulated(database_path: Path, gather_seconds: float = 0) -> AsyncIterator[simcord.Env]:
+async def simulated(
+    database_path: Path, gather_seconds: float = 0, publish_folder: Path | None = None
+) -> AsyncIterator[simcord.Env]:
     """The real bot in a simulated Discord. It reads none of the host's settings."""
-    bot = LadderBot(Settings.model_construct(database_path=database_path, shard_count=1), gather_seconds)
+    settings = Settings.model_construct(database_path=database_path, shard_count=1, publish_folder=publish_folder)
+    bot = LadderBot(settings, gather_seconds)
     env = simcord.Env(bot, settle_timeout=60)
     try:
         await env.start()
@@ -82,7 +85,7 @@ def _club_nights(seed: int, today: date, weeks: int) -> bytes:
 @asynccontextmanager
 async def sample_club() -> AsyncIterator[Typist]:
     with TemporaryDirectory(prefix="club-ladder-demo-") as folder:
-        async with simulated(Path(folder, "demo.db")) as env:
+        async with simulated(Path(folder, "demo.db"), publish_folder=Path(folder, "pages")) as env:
             await env.advance_time(max(0, (datetime.now(UTC) - env.now()).total_seconds()))
             guild = env.create_guild("Sample Chess Club")
             channel = guild.create_text_channel("ladder")

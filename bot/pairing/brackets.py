@@ -117,6 +117,21 @@ class Bracket:
         due = self.due.get(-1 if board.node is None else board.node)
         return due is not None and set(due.entrants) == set(board.entrants)
 
+    def has_game(self, number: int) -> bool:
+        """One is played there, or may yet be. A final's replay has one only once it is called for."""
+        if number in self.due:
+            return self.due[number].black is not None
+        if number in self._decided or self.nodes[number].side == "replay":
+            return False
+        return all(map(self._may_fill, self.nodes[number].sources))
+
+    def _may_fill(self, source: Source) -> bool:
+        if source.number in self._decided or source.kind == "seed":
+            return self._occupant(source) is not None
+        if source.kind == "loser":
+            return self.has_game(source.number)
+        return any(map(self._may_fill, self.nodes[source.number].sources))
+
     def stage(self, number: int) -> str:
         node, last = self.nodes[number], self.nodes[-1]
         if last.side == "winners":

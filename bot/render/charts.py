@@ -1,22 +1,25 @@
-"""Rating lines as a PNG.
+"""Rating lines, and how forecasts came true, as drawings.
 
-The picture holds no user's text, so no name can break it; the embed's coloured squares are its legend.
+They hold no user's text; the embed's coloured squares are their legend.
 """
 
-import io
-from collections.abc import Sequence
-from datetime import datetime, timedelta
+from collections.abc import Callable, Sequence
+from datetime import date, datetime, timedelta
+from math import ceil, floor, log10
 from statistics import fmean
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from bot.render.document import Dot, Drawing, Label, Stroke
 
 # Mid-tones on a clear ground, which read on Discord's dark and light themes alike.
 COLOURS = ("#3d94e0", "#f08a1c")
 LEGEND = ("🟦", "🟧")
-INK = "#8b9099"
+GREY = "#8b9099"
 MOST_POINTS = 120
+MOST_FAINT_POINTS = 1500
+WIDTH, HEIGHT = 288.0, 172.0
+_LEFT, _RIGHT, _TOP, _BOTTOM = 40.0, 276.0, 10.0, 148.0
+_SIZE = 11.5
 
 
 class Point(NamedTuple):
@@ -37,53 +40,90 @@ class Chart(NamedTuple):
         return max(moments) - min(moments) < timedelta(days=2)
 
 
-def _draw_line(axes: "Axes", line: Sequence[Point], colour: str, by_game: bool) -> None:
-    xs: list[Any] = [n if by_game else point.at.replace(tzinfo=None) for n, point in enumerate(line, 1)]
-    xs.insert(0, 0 if by_game else xs[0])
-    ratings = [line[0].before, *(point.rating for point in line)]
-    deviations = [point.deviation for point in (line[0], *line)]
-    stretch = -(-len(xs) // MOST_POINTS)
-    if stretch > 1:
-        # Thousands of games would be a blur, so they go faintly behind the mean of each stretch.
-        axes.plot(xs, ratings, color=colour, linewidth=0.4, alpha=0.3)
-        ratings = [*(fmean(ratings[i : i + stretch]) for i in range(0, len(xs), stretch)), ratings[-1]]
-        xs, deviations = [*xs[::stretch], xs[-1]], [*deviations[::stretch], deviations[-1]]
-    axes.plot(xs, ratings, color=colour, linewidth=2, solid_joinstyle="round")
-    axes.plot(xs[-1:], ratings[-1:], "o", color=colour, markersize=7)
-    if deviations[-1]:
-        low, high = ([r + sign * d for r, d in zip(ratings, deviations, strict=True)] for sign in (-1, 1))
-        axes.fill_between(xs, low, high, color=colour, alpha=0.18, linewidth=0)
+def _scale(low: float, high: float, start: float, end: float) -> Callable[[float], float]:
+    return lambda value: round(start + (value - low) / (high - low) * (end - start), 2)
 
 
-def render(chart: Chart) -> bytes:
-    # Imported late: it costs half a second and 30 MB, and many servers never ask for a chart.
-    from matplotlib import dates, ticker
-    from matplotlib.figure import Figure
+def _round_numbers(low: float, high: float) -> range:
+    """At most five, at a step of 1, 2 or 5 times a power of ten."""
+    power = 10 ** max(0, floor(log10((high - low) / 5)))
+    step = next(power * times for times in (1, 2, 5, 10, 20) if (high - low) / (power * times) < 5)
+    return range(ceil(low / step) * step, floor(high) + 1, step)
 
-    figure = Figure(figsize=(4.0, 2.4), dpi=200, layout="constrained")
-    axes = figure.subplots()
+
+def _day_number(moment: datetime) -> float:
+    return moment.toordinal() + (moment.hour * 60 + moment.minute) / 1440
+
+
+def _round_days(low: float, high: float) -> list[tuple[float, str]]:
+    first, last = date.fromordinal(ceil(low)), date.fromordinal(floor(high))
+    if high - low < 70:
+        days = map(date.fromordinal, range(ceil(low), floor(high) + 1, ceil((high - low) / 4)))
+        return [(day.toordinal(), f"{day.day} {day:%b}") for day in days]
+    step = next(
+        months for months in (1, 2, 3, 6, 12, 24, 60, 120, 240, 600, 12_000) if (high - low) / 30.4 / months < 5
+    )
+    months = range(first.year * 12 + first.month - 1, last.year * 12 + last.month)
+    starts = [date(month // 12, month % 12 + 1, 1) for month in months if month % step == 0]
+    return [(day.toordinal(), f"{day:%Y}" if day.month == 1 else f"{day:%b}") for day in starts if day >= first]
+
+
+class _Series(NamedTuple):
+    xs: list[float]
+    ratings: list[float]
+    deviations: list[float]
+
+    @classmethod
+    def of(cls, line: Sequence[Point], by_game: bool) -> "_Series":
+        xs = list(map(float, range(len(line) + 1))) if by_game else [_day_number(p.at) for p in (line[0], *line)]
+        return cls(xs, [line[0].before, *(p.rating for p in line)], [p.deviation for p in (line[0], *line)])
+
+    def smoothed(self) -> "_Series":
+        """Thousands of games would be a blur, so the line is the mean of each stretch."""
+        stretch = ceil(len(self.xs) / MOST_POINTS)
+        if stretch == 1:
+            return self
+        means = [fmean(self.ratings[start : start + stretch]) for start in range(0, len(self.xs), stretch)]
+        return _Series(
+            [*self.xs[::stretch], self.xs[-1]],
+            [*means, self.ratings[-1]],
+            [*self.deviations[::stretch], self.deviations[-1]],
+        )
+
+    def band(self) -> list[tuple[float, float]]:
+        points = list(zip(*self, strict=True))
+        return [*((x, r + d) for x, r, d in points), *((x, r - d) for x, r, d in reversed(points))]
+
+
+def _grid(values: Sequence[tuple[float, str]]) -> tuple[list[Stroke], list[Label]]:
+    lines = [Stroke([(_LEFT, y), (_RIGHT + 6, y)], f"{GREY}40", 0.8) for y, _ in values]
+    return lines, [Label((_LEFT - 6, y), text, GREY, _SIZE, "end") for y, text in values]
+
+
+def rating_lines(chart: Chart) -> Drawing:
     by_game = chart.by_game
-    for line, colour in zip(chart.lines, COLOURS, strict=False):
-        if line:
-            _draw_line(axes, line, colour, by_game)
-    if by_game:
-        axes.xaxis.set_major_locator(ticker.MaxNLocator(6, integer=True))
-        axes.set_xlabel("games", color=INK, fontsize=12)
-    else:
-        locator = dates.AutoDateLocator(minticks=2, maxticks=6)  # type: ignore[no-untyped-call]
-        axes.xaxis.set_major_locator(locator)
-        axes.xaxis.set_major_formatter(dates.ConciseDateFormatter(locator))  # type: ignore[no-untyped-call]
-        limits = axes.get_xlim()
-        for end in chart.season_ends:
-            axes.axvline(dates.date2num(end.replace(tzinfo=None)), color=INK, linestyle="--", linewidth=1)  # type: ignore[no-untyped-call]
-        axes.set_xlim(limits)
-    low, high = axes.get_ylim()
-    axes.set_ylim(min(low, (low + high) / 2 - 15), max(high, (low + high) / 2 + 15))
-    axes.yaxis.set_major_locator(ticker.MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
-    axes.yaxis.set_major_formatter("{x:.0f}")
-    axes.tick_params(colors=INK, labelsize=12, length=0, pad=6)
-    axes.grid(axis="y", color=INK, alpha=0.25)
-    axes.spines[:].set_visible(False)
-    picture = io.BytesIO()
-    figure.savefig(picture, format="png", transparent=True)
-    return picture.getvalue()
+    series = {colour: _Series.of(line, by_game) for line, colour in zip(chart.lines, COLOURS, strict=False) if line}
+    heights = [y for own in series.values() for _, y in own.band()]
+    middle, reach = (max(heights) + min(heights)) / 2, max(15, 0.55 * (max(heights) - min(heights)))
+    first, last = min(own.xs[0] for own in series.values()), max(own.xs[-1] for own in series.values())
+    x, y = _scale(first, last, _LEFT + 6, _RIGHT), _scale(middle - reach, middle + reach, _BOTTOM, _TOP)
+    strokes, labels = _grid([(y(rating), str(rating)) for rating in _round_numbers(middle - reach, middle + reach)])
+    ticks = (
+        [(n, str(n) if n else "games") for n in _round_numbers(first, last)] if by_game else _round_days(first, last)
+    )
+    labels += [Label((min(x(at), _RIGHT - 8), _BOTTOM + 14), text, GREY, _SIZE, "middle") for at, text in ticks]
+    ends = [day for day in map(_day_number, chart.season_ends) if first <= day <= last and not by_game]
+    strokes += [Stroke([(x(day), _TOP), (x(day), _BOTTOM)], GREY, 1, is_dashed=True) for day in ends[-50:]]
+    dots = []
+    for colour, own in series.items():
+        line = own.smoothed()
+        if line is not own:
+            faint = list(zip(own.xs, own.ratings, strict=True))[:: ceil(len(own.xs) / MOST_FAINT_POINTS)]
+            strokes.append(Stroke([(x(at), y(rating)) for at, rating in faint], f"{colour}4d", 0.4))
+        if own.deviations[-1]:
+            strokes.append(Stroke([(x(at), y(rating)) for at, rating in line.band()], f"{colour}2e", 0))
+        strokes.append(
+            Stroke([(x(at), y(rating)) for at, rating in zip(line.xs, line.ratings, strict=True)], colour, 2)
+        )
+        dots.append(Dot((x(line.xs[-1]), y(line.ratings[-1])), 3.8, colour))
+    return Drawing("", WIDTH, HEIGHT, strokes, labels, dots)

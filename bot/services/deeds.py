@@ -197,6 +197,8 @@ class _Wording:
                 return f"channel #{value}" if value else "no channel"
             case "default":
                 return "the default ladder"
+            case "publish":
+                return "publish its page" if value else "take its page down"
         return f"{name.replace('_', ' ')} {'none' if value is None else value}"
 
 

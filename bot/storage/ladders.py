@@ -18,6 +18,8 @@ class Ladder(NamedTuple):
     confirm_hours: int = 48
     qualify_games: int = 0
     inactive_days: int = 90
+    publish: bool = False
+    page: str | None = None
 
 
 _COLUMNS = ", ".join(Ladder._fields)
@@ -41,3 +43,20 @@ def add(db: Connection, ladder: Ladder) -> Ladder:
 def save(db: Connection, ladder: Ladder) -> None:
     assignments = ", ".join(f"{column} = :{column}" for column in Ladder._fields[2:])
     db.execute(f"UPDATE ladders SET {assignments} WHERE id = :id", ladder._asdict())
+
+
+class PublishedPage(NamedTuple):
+    ladder_id: int
+    server_id: int
+    name: str
+    is_behind: bool
+
+
+def published(db: Connection) -> list[PublishedPage]:
+    sql = """SELECT l.id, s.id, page, page_revision IS NOT revision FROM ladders l JOIN servers s ON s.id = server_id
+        WHERE publish AND left_at IS NULL"""
+    return [PublishedPage(*row) for row in db.execute(sql)]
+
+
+def mark_page_written(db: Connection, ladder_id: int, revision: int) -> None:
+    db.execute("UPDATE ladders SET page_revision = ? WHERE id = ?", (revision, ladder_id))

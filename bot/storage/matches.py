@@ -155,6 +155,13 @@ def counted(db: Connection, ladder_id: int) -> Iterator[Match]:
     return _select(db, "ladder_id = :ladder AND status = 'counted'", "played_at, entry", ladder=ladder_id)
 
 
+def latest(db: Connection, ladder_id: int, until: int, most: int) -> Iterator[Match]:
+    """Counted ones, newest first."""
+    condition = """m.id IN (SELECT id FROM matches WHERE ladder_id = :ladder AND status = 'counted'
+        AND played_at <= :until ORDER BY played_at DESC, entry DESC LIMIT :most)"""
+    return _select(db, condition, "played_at DESC, entry DESC", ladder=ladder_id, until=until, most=most)
+
+
 def counted_between(
     db: Connection, ladder_id: int, start: int, end: int, players: Collection[int] | None = None
 ) -> Iterator[Match]:

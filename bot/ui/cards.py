@@ -1,5 +1,6 @@
 """Replies as plain data, held within Discord's limits."""
 
+import asyncio
 import hashlib
 import io
 from collections.abc import Callable, Iterable, Sequence
@@ -10,6 +11,8 @@ from typing import Any, NamedTuple
 import discord
 from discord import ButtonStyle
 
+from bot.render import typesetting
+from bot.render.document import Document, Drawing
 from bot.services.viewing.paging import Page
 from bot.ui.actions import Action
 from bot.ui.text import inert
@@ -61,11 +64,19 @@ class Reply:
     ping: Sequence[int] = ()
     ping_role: int | None = None
     file: tuple[str, bytes] | None = None
+    picture: Document | Drawing | None = None  # `drawn` makes a file of it.
     is_live: bool = False  # It shows the ladder as it stands, so any change on the server may outdate it.
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(repr((self.embed.to_dict(), self.rows)).encode()).hexdigest()
+        return hashlib.sha256(repr((self.embed.to_dict(), self.rows, self.picture)).encode()).hexdigest()
+
+    async def drawn(self) -> "Reply":
+        if self.picture is None:
+            return self
+        data = await asyncio.to_thread(typesetting.for_a_message, self.picture)
+        embed = self.embed.copy().set_image(url="attachment://picture.png")
+        return replace(self, embed=embed, file=("picture.png", data), picture=None)
 
     def _view(self) -> discord.ui.View | None:
         if not any(self.rows):

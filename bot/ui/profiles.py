@@ -11,7 +11,7 @@ from bot.ladder.replay import Standing
 from bot.ladder.statistics import Career
 from bot.ratings.figures import MEDALS, counted, listed, ordinal, plain, signed, whole
 from bot.ratings.games import RESULTS
-from bot.render.charts import LEGEND
+from bot.render.charts import LEGEND, Chart, rating_lines
 from bot.services.viewing.profiles import History, Profile, Versus
 from bot.storage.matches import Match
 from bot.storage.standings import Section
@@ -25,10 +25,8 @@ _MARKS = {1.0: "🟢", 0.5: "⚪", 0.0: "🔴"}
 _UNRANKED = {Section.QUALIFYING: "not yet ranked", Section.INACTIVE: "inactive", Section.RETIRED: "retired"}
 
 
-def _with_chart(embed: discord.Embed, picture: bytes | None) -> Reply:
-    if picture is None:
-        return Reply(embed)
-    return Reply(embed.set_image(url="attachment://rating.png"), file=("rating.png", picture))
+def _with_chart(embed: discord.Embed, chart: Chart | None) -> Reply:
+    return Reply(embed, picture=rating_lines(chart) if chart else None)
 
 
 def _streak(career: Career) -> str:
@@ -54,7 +52,7 @@ def _headline(view: Profile) -> str:
     return headline
 
 
-def profile(view: Profile, picture: bytes | None) -> Reply:
+def profile(view: Profile) -> Reply:
     now, player = view.now, view.player
     is_guest = not (player.discord_id or player.forgotten)
     lines = [f"{bold(player.name)} (guest)" if is_guest else bold(player.name), _headline(view)]
@@ -88,7 +86,7 @@ def profile(view: Profile, picture: bytes | None) -> Reply:
         "shaded: uncertainty" if view.chart and now.deviation else None,
         "dashed: a season's end" if view.chart and view.chart.season_ends and not view.chart.by_game else None,
     )
-    return _with_chart(card("Profile", lines, footer=footer), picture)
+    return _with_chart(card("Profile", lines, footer=footer), view.chart)
 
 
 def _against(view: History, match: Match) -> str:
@@ -131,7 +129,7 @@ def _meeting(view: Versus, match: Match) -> str:
     return ", ".join(f"{name} {ordinal(place)}" for name, place in places.items()) + f" of {len(lineup.sides)}"
 
 
-def versus(view: Versus, picture: bytes | None) -> Reply:
+def versus(view: Versus) -> Reply:
     first, second = view.players
     ratings = [breakdown.before.rating for breakdown in view.stakes["win"]]
     wins, draws, losses = (view.scores.count(score) for score in (1.0, 0.5, 0.0))
@@ -152,4 +150,4 @@ def versus(view: Versus, picture: bytes | None) -> Reply:
         what = _meeting(view, match)
         recent.append(f"#{match.number} {escape(what)} · {day_label(match.moment, view.zone)}")
     fields = [("Stakes", stake_lines(view.stakes, first.name, second.name)), ("Last meetings", recent)]
-    return _with_chart(card("Head to head", lines, fields, footer=view.ladder.name), picture)
+    return _with_chart(card("Head to head", lines, fields, footer=view.ladder.name), view.chart)

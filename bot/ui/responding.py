@@ -88,6 +88,7 @@ class Responder:
 
     async def send(self, reply: Reply) -> int | None:
         """Sends a new message. Returns its id, or None if Discord did not take it."""
+        reply = await reply.drawn()
         await self._stop_waiting()
         with best_effort("a reply"):
             try:

@@ -1,5 +1,6 @@
 """Ladders, seasons and settings, as lists."""
 
+from bot.config import Settings
 from bot.ratings.figures import counted, whole
 from bot.services.deeds import RESETS
 from bot.services.organising.publishing import tier_rule
@@ -40,7 +41,15 @@ def ladder_list(views: list[LadderView]) -> Reply:
     return Reply(card("Ladders", ["\n".join(_summary(view)) + "\n" for view in views]))
 
 
-def ladder_settings(view: LadderView) -> Reply:
+def _page(ladder: Ladder, host: Settings) -> str:
+    if not (ladder.publish and host.publish_folder):
+        return "off"
+    return (
+        f"{host.publish_url.rstrip('/')}/{ladder.page}" if host.publish_url else f"`{ladder.page}` in the host's folder"
+    )
+
+
+def ladder_settings(view: LadderView, host: Settings) -> Reply:
     ladder = view.ladder
     confirmation = {
         "opponent": "the other side confirms",
@@ -54,6 +63,7 @@ def ladder_settings(view: LadderView) -> Reply:
         f"Games to qualify: {ladder.qualify_games}",
         f"Inactive after: {counted(ladder.inactive_days, 'day') if ladder.inactive_days else 'never'}",
         f"Live board: {f'<#{view.board.channel_id}>' if view.board else 'none'}",
+        f"Public page: {_page(ladder, host)}",
         *(f"<@&{tier.role_id}>: {tier_rule(tier)}" for tier in view.tiers),
     ]
     return Reply(card("Ladder settings", lines, footer="Add an option to the command to change one."), private=True)

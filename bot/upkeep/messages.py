@@ -1,6 +1,6 @@
 """Keeping public messages equal to what is stored. A use case only marks a subject as changed."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -19,7 +19,7 @@ from bot.ui.cards import Reply
 from bot.ui.challenges import challenge_message
 from bot.ui.events import messages as event_messages
 from bot.ui.matches.message import match_message
-from bot.ui.responding import BAD_BODY_CODES, is_passing
+from bot.ui.responding import BAD_BODY_CODES, UPLOAD_REFUSED_CODES, is_passing
 from bot.ui.tables import live_board, stopped_board
 
 V = TypeVar("V")
@@ -81,14 +81,25 @@ def _behind(ctx: Context, shown: dict[int, Shown], live_too: bool) -> list[tuple
     return behind
 
 
+async def _with_its_picture(reply: Reply, deliver: Callable[[Reply], Awaitable[discord.Message]]) -> discord.Message:
+    try:
+        return await deliver(await reply.drawn())
+    except discord.HTTPException as error:
+        if not (reply.picture and error.code in UPLOAD_REFUSED_CODES):
+            raise
+        return await deliver(reply)
+
+
 async def _deliver(client: discord.Client, message: Message, reply: Reply) -> Message:
     done = message._replace(shown=reply.digest, stale=0, live=reply.is_live)
     channel = client.get_partial_messageable(message.channel_id)
     try:
         if message.message_id is None:
-            return done._replace(message_id=(await channel.send(**reply.for_sending())).id)
+            posted = await _with_its_picture(reply, lambda ready: channel.send(**ready.for_sending()))
+            return done._replace(message_id=posted.id)
         if message.shown != reply.digest:
-            await channel.get_partial_message(message.message_id).edit(**reply.for_editing())
+            earlier = channel.get_partial_message(message.message_id)
+            await _with_its_picture(reply, lambda ready: earlier.edit(**ready.for_editing()))
     except discord.HTTPException as error:
         if is_passing(error) or error.code in BAD_BODY_CODES:
             raise  # It may pass, or is our own fault, so the next round tries again.

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Coroutine
+from pathlib import Path
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
@@ -12,6 +13,7 @@ import discord
 from bot.errors import Unavailable
 from bot.services import due
 from bot.services.context import Caller, Runner
+from bot.services.hosting import pages
 from bot.services.organising import publishing
 from bot.storage import deadlines, displays, erasing, servers
 from bot.storage import messages as stored_messages
@@ -36,7 +38,8 @@ class _Survey(NamedTuple):
 
 
 class Upkeep:
-    def __init__(self, client: discord.Client, database: Database, gather_seconds: float) -> None:
+    def __init__(self, client: discord.Client, database: Database, gather_seconds: float, folder: Path | None) -> None:
+        self._folder, self._publishing = folder, False
         self._client, self._database, self._gather = client, database, int(gather_seconds * 1000)
         self._alarm: tuple[int, asyncio.TimerHandle] | None = None
         self._tasks: set[asyncio.Task[None]] = set()
@@ -100,6 +103,9 @@ class Upkeep:
         survey = await self._database.read(_Survey.read)
         if survey.is_erasing:
             await self._database.finish_erasing()
+        if self._folder and not self._publishing:
+            self._publishing = True
+            self._start(self._publish_pages(self._folder))
         now = clock.now()
         overdue = {server_id for server_id, deadline in survey.deadlines.items() if deadline <= now}
         for server_id in (overdue | survey.behind | self._shown.keys()) - self._busy:
@@ -113,6 +119,14 @@ class Upkeep:
                 self._start(self._tend(guild, server_id in overdue))
         if later := [deadline for deadline in survey.deadlines.values() if deadline > now]:
             self._wake_at(min(later))
+
+    async def _publish_pages(self, folder: Path) -> None:
+        try:
+            has_written = await pages.publish(self._database, folder, clock.now())
+        finally:
+            self._publishing = False
+        if has_written:
+            self.soon()  # Something may have changed meanwhile.
 
     async def _meet_deadlines_silently(self, server_id: int) -> None:
         if self._client.is_ready():

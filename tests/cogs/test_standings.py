@@ -62,7 +62,7 @@ async def test_profile_history_and_versus(club):
     await club.play("Ann>Bob", "Ann>Cy", "Ann=Bob")
     (await club("Ann: /profile")).shows("rank 2", "Peak: 1540", "2W 1D 0L", "Streak: 1 draw", "WWD", "Cy at 1700, #2")
     (await club("Bob: /versus Ann")).shows(
-        "0 – 1 · 1 drawn", "Bob wins: +18.3 / -18.3", "#3 Ann drew with Bob", "rating.png"
+        "0 – 1 · 1 drawn", "Bob wins: +18.3 / -18.3", "#3 Ann drew with Bob", "picture.png"
     )
     (await club("Di: /profile")).refuses("Di has not played")
     (await club("Ann: /versus Ann")).refuses("two different")
@@ -78,7 +78,7 @@ async def test_a_chart_for_any_name_and_any_number_of_games(club, system, games)
     await club.load("date\twhite\tblack\tresult\n" + "\n".join(rows), ladder="x")
     said = await club.slash("Ann", "profile", player=HOSTILE[8], ladder="x")
     picture = Image.open(io.BytesIO(await club.attached(said)))
-    assert said.message.embeds[0].image.url.endswith("rating.png")
+    assert said.message.embeds[0].image.url.endswith("picture.png")
     line = [count for count, colour in picture.getcolors(1 << 20) if colour == (0x3D, 0x94, 0xE0, 255)]
     assert picture.size == (800, 480)
     assert line[0] > 1000

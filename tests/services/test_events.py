@@ -11,7 +11,7 @@ from bot.errors import Refusal
 from bot.pairing.boards import Format
 from bot.services import changes
 from bot.services.context import Caller, Person, Runner
-from bot.services.events import ending, entering, exporting, results, rounds, views
+from bot.services.events import documents, ending, entering, exporting, results, rounds, views
 from bot.services.events.creating import CreateEvent
 from bot.services.events.drawing import Impasse
 from bot.services.events.ending import EndEvent
@@ -122,6 +122,8 @@ def draw_everything(ctx):
         messages.podium(ending.podium(ctx, state.event.id)),
         tables.table(views.table(ctx, "Cup")),
     )
+    if state.event.posted:
+        documents.for_a_page(state), documents.pairings_document(state, None)
     for page in pairings.pages(ctx.db, state.event.id):
         messages.round_page(views.round_page(ctx, page.id))
     return state
@@ -158,4 +160,4 @@ async def test_nobody_is_seated_twice_or_dropped_and_every_event_ends(database, 
         await changes.submit(
             elsewhere, ImportFile(data=await evening.runner().read(exporting.as_trf, state)), approved=True
         )
-        assert list(exporting.table_rows(await elsewhere.read(load, "Cup"))) == list(exporting.table_rows(state))
+        assert documents.ranks_table(await elsewhere.read(load, "Cup")) == documents.ranks_table(state)

@@ -1,36 +1,10 @@
-"""An event as rows, and as a TRF file."""
-
-from collections.abc import Iterator, Sequence
+"""An event as a TRF file."""
 
 from bot.errors import Refusal
 from bot.formats.files import trf
-from bot.formats.files.writing import Cell
 from bot.services.context import Context
 from bot.services.events.entering import strengths
 from bot.services.events.state import State
-
-
-def pairing_rows(state: State) -> Iterator[Sequence[Cell]]:
-    yield "round", "board", "player1", "player2", "result", "points1", "points2", "match"
-    for pairing in state.posted:
-        game = pairing.game if pairing.ending else None
-        points = game.points if game and game.points else (None, None)
-        second = state.name(pairing.black) if pairing.black else None
-        named = pairing.round, pairing.board or None, state.name(pairing.white), second
-        yield *named, pairing.ending, *map(_number, points), game.number if game else None
-
-
-def _number(value: float | None) -> Cell:
-    return int(value) if value is not None and value == int(value) else value
-
-
-def table_rows(state: State) -> Iterator[Sequence[Cell]]:
-    has_boxes = state.event.format == "boxes"
-    yield "rank", "player", "points", *state.event.tiebreaks, *(["box"] if has_boxes else [])
-    for box, lines in state.tables().items():
-        for line in lines:
-            figures = [_number(figure.value) for figure in line.figures]
-            yield line.rank, state.name(line.entrant), _number(line.points), *figures, *([box] if has_boxes else [])
 
 
 def as_trf(ctx: Context, state: State) -> bytes:

@@ -89,6 +89,12 @@ class State:
     def boards(self) -> list[Board]:
         return [pairing.as_board() for pairing in self.posted]
 
+    @property
+    def current_round(self) -> int:
+        """The first that has a game open, or else the last. A night moves on while some still play."""
+        open_rounds = (pairing.round for pairing in self.posted if not pairing.ending and not self.goes_by_rounds)
+        return next(open_rounds, self.event.posted)
+
     def of_round(self, number: int) -> list[Pairing]:
         return [pairing for pairing in self.pairings if pairing.round == number]
 

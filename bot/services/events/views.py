@@ -43,12 +43,11 @@ class RoundView:
 
 
 def one_round(ctx: Context, choice: EventChoice, number: int | None, page_number: int = 1) -> RoundView:
-    """By default the first that has a game open, or else the last."""
     state = load(ctx, choice, or_newest=True)
     if not state.event.posted:
         raise Refusal(f"{state.event.name} has no round yet. An organiser posts one with /event next.")
     if number is None:
-        number = next((pairing.round for pairing in state.posted if not pairing.ending), state.event.posted)
+        number = state.current_round
     if not 1 <= number <= state.event.posted:
         raise Refusal(f"{state.event.name} has rounds 1 to {state.event.posted}. Choose one of those.")
     found = state.of_round(number)
@@ -61,13 +60,15 @@ class TableView:
     state: State
     page: Page
     lines: list[Line]
+    tables: dict[int, list[Line]]
 
 
 def table(ctx: Context, choice: EventChoice, number: int = 1) -> TableView:
     state = load(ctx, choice, or_newest=True)
-    lines = [line for lines in state.tables().values() for line in lines] if state.event.posted else []
+    tables = state.tables() if state.event.posted else {}
+    lines = [line for lines in tables.values() for line in lines]
     page = page_of(number, len(lines), TABLE_ROWS)
-    return TableView(state, page, lines[page.offset : page.offset + TABLE_ROWS])
+    return TableView(state, page, lines[page.offset : page.offset + TABLE_ROWS], tables)
 
 
 def line_of(ctx: Context, event_id: int, entrant: int) -> tuple[State, Line]:

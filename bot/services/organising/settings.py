@@ -16,6 +16,7 @@ from bot.ratings.system import System
 from bot.services.changes import Change, ChangeResult
 from bot.services.context import Context, LadderChoice
 from bot.services.deeds import Kind, deed, rules_of
+from bot.services.hosting import pages
 from bot.services.matches import confirming, lifecycle
 from bot.services.requests import OnLadder
 from bot.services.rerating import rerate
@@ -28,7 +29,11 @@ from bot.storage.servers import Server
 MAX_LADDERS = 25
 USUAL_PROVISIONAL_GAMES = 10
 _RULES = {"start", "k", "provisional_k", "provisional_games", "cap", "floor"}
-_BOARD_AND_REPORTS = {"confirmation", "confirm_hours", "qualify_games", "inactive_days"}
+_BOARD_AND_REPORTS = {"confirmation", "confirm_hours", "qualify_games", "inactive_days", "publish"}
+_WHAT_IS_PUBLIC = (
+    "Anyone with the address of its page can see this ladder's names, ratings, results and events. "
+    "/ladder settings shows the address, and /privacy forget takes a name off it."
+)
 
 
 def _unused_name(ctx: Context, name: str, own_id: int | None = None) -> str:
@@ -106,6 +111,7 @@ class ChangeLadder(Change, OnLadder):
     qualify_games: int | None = None
     inactive_days: int | None = None
     rerate: bool | None = None
+    publish: bool | None = None
 
     def make(self, ctx: Context) -> ChangeResult:
         ladder = ctx.ladder(self.ladder)
@@ -119,7 +125,9 @@ class ChangeLadder(Change, OnLadder):
         if not changed:
             raise Refusal(f"{ladder.name} has those settings already. /ladder settings alone shows them all.")
         rewrites = has_matches and whole_history
-        return ChangeResult(deed(Kind.CHANGE_LADDER, ladder=ladder.name, settings=changed), needs_preview=rewrites)
+        done = deed(Kind.CHANGE_LADDER, ladder=ladder.name, settings=changed)
+        news = [("Now public", [_WHAT_IS_PUBLIC] if changed.get("publish") else [])]
+        return ChangeResult(done, needs_preview=rewrites, news=news)
 
     def _change_settings(self, ctx: Context, old: Ladder) -> dict[str, Any]:
         check_range("The hours until a report counts", self.confirm_hours, 1, 720)
@@ -132,6 +140,8 @@ class ChangeLadder(Change, OnLadder):
             given["name"] = _unused_name(ctx, self.name, old.id)
         changed = {key: value for key, value in given.items() if getattr(old, key) != value}
         new = old._replace(**given)
+        if new.publish and not new.page:
+            new = new._replace(page=pages.new_name())
         if self.channel:
             for other in ctx.ladders:
                 if other.channel_id == self.channel[0]:

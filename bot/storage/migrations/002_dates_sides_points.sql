@@ -227,3 +227,7 @@ CREATE TABLE answers (
     hints TEXT NOT NULL,  -- JSON
     UNIQUE (server_id, headings)
 );
+
+ALTER TABLE ladders ADD COLUMN publish INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE ladders ADD COLUMN page TEXT;  -- its file's name, kept while publishing is off
+ALTER TABLE ladders ADD COLUMN page_revision INTEGER;  -- the server's revision that the file shows

@@ -6,13 +6,15 @@ from discord import ButtonStyle
 
 from bot.pairing.boards import totals
 from bot.ratings.figures import MEDALS, counted, listed, signed, whole
+from bot.render.document import half_points
+from bot.services.events import documents
 from bot.services.events.ending import Podium
 from bot.services.events.state import State
 from bot.services.events.views import PageView
 from bot.storage.pairings import Pairing
 from bot.ui import actions
 from bot.ui.cards import BLUE, GREEN, GREY, Button, Reply, card, footer_of
-from bot.ui.events.wording import board_line, board_lines, describe, legend, points, short
+from bot.ui.events.wording import board_line, board_lines, describe, legend, short
 from bot.ui.text import bold, escape
 
 MOST_NAMED = 40
@@ -40,7 +42,7 @@ def _progress(state: State) -> list[str]:
     scored = totals(state.entrants, state.boards, event.points)
     best = max(scored.values())
     if best and not state.is_knockout and event.format != "boxes":
-        lines.append(f"Leading on {points(best)}: {_names(state, [e for e in scored if scored[e] == best], 5)}")
+        lines.append(f"Leading on {half_points(best)}: {_names(state, [e for e in scored if scored[e] == best], 5)}")
     return lines
 
 
@@ -125,7 +127,7 @@ def podium(view: Podium) -> Reply:
     else:
         for entrant in view.ranked(next(iter(state.boxes())))[:10]:
             medal = MEDALS.get(state.entrants[entrant].final_rank or 0)
-            scored = "" if state.is_knockout else f" · {points(view.points[entrant])}"
+            scored = "" if state.is_knockout else f" · {half_points(view.points[entrant])}"
             if medal:
                 lines.append(f"{medal} {bold(short(state, entrant))}{scored}")
     if view.gain:
@@ -136,4 +138,8 @@ def podium(view: Podium) -> Reply:
             f"Best upset: {bold(short(state, winner))} beat {escape(short(state, loser))}, rated {whole(gap)} higher"
         )
     footer = footer_of(describe(state.event), counted(len(state.entrants), "entrant"), state.ladder.name)
-    return Reply(card("Podium", lines, footer=footer, colour=GREEN), [_playing_buttons(state)])
+    return Reply(
+        card("Podium", lines, footer=footer, colour=GREEN),
+        [_playing_buttons(state)],
+        picture=documents.for_a_phone(state),
+    )

@@ -1,18 +1,21 @@
 """An event's table, how each rank came about, any one round, and the list of events."""
 
+from dataclasses import replace
 from functools import partial
 
 from bot.pairing.boards import TIEBREAK_NAMES, TieBreak
 from bot.pairing.fide import Figure
 from bot.pairing.table import Line
 from bot.ratings.figures import MEDALS, counted, listed, plain
+from bot.render.document import half_points
+from bot.services.events import documents
 from bot.services.events.state import State
 from bot.services.events.views import RoundView, TableView
 from bot.services.viewing.paging import Page
 from bot.storage.events import Event
 from bot.ui import actions
 from bot.ui.cards import Button, Menu, Reply, card, footer_of, pager
-from bot.ui.events.wording import board_lines, describe, legend, points, short
+from bot.ui.events.wording import board_lines, describe, legend, short
 from bot.ui.text import bold, escape
 
 MOST_GAMES_BESIDE_A_TABLE = 10
@@ -38,7 +41,7 @@ def table(view: TableView) -> Reply:
         if entrant.box != box:
             box = entrant.box
             lines.append(f"**Box {box}**")
-        scored = "" if state.is_knockout else f" {points(line.points):>4}"
+        scored = "" if state.is_knockout else f" {half_points(line.points):>4}"
         figures = f"{line.rank:>2}{scored}".replace(" ", "\u00a0")
         row = f"`{figures}` {escape(short(state, line.entrant))}{'' if entrant.is_present else ' (left)'}"
         tiebreaks = " / ".join(plain(figure.value) for figure in line.figures)
@@ -59,11 +62,11 @@ def table(view: TableView) -> Reply:
 def overview(view: TableView) -> Reply:
     """The table, with the newest round below it."""
     state, reply = view.state, table(view)
-    number = next((pairing.round for pairing in state.posted if not pairing.ending), state.event.posted)
+    number = state.current_round
     games = state.of_round(number)
     if len(games) <= MOST_GAMES_BESIDE_A_TABLE:
         reply.embed.add_field(name=f"Round {number}", value="\n".join(board_lines(state, games))[:1024], inline=False)
-    return reply
+    return replace(reply, picture=documents.for_a_phone(state, view.tables))
 
 
 def _sum(name: TieBreak, figure: Figure) -> str:
@@ -82,13 +85,13 @@ def explanation(state: State, line: Line) -> Reply:
         if line.entrant in board.entrants:
             ending, opponent = board.ending_for(line.entrant), board.opponent_of(line.entrant)
             what = f"{_ENDINGS[ending]} {escape(short(state, opponent))}" if opponent else "bye"
-            scored = f" · {points(state.event.points.of(ending))}" if ending and not state.is_knockout else ""
+            scored = f" · {half_points(state.event.points.of(ending))}" if ending and not state.is_knockout else ""
             games.append(f"`{board.round}` {what}{scored}")
     fields = [
         (TIEBREAK_NAMES[name], [_sum(name, figure), f"*{_MEANINGS[name].capitalize()}.*"])
         for name, figure in zip(state.event.tiebreaks, line.figures, strict=False)
     ]
-    total = "" if state.is_knockout else f", on {points(line.points)}"
+    total = "" if state.is_knockout else f", on {half_points(line.points)}"
     footer = "Sums go round by round. FIDE's rules give an unplayed round a stand-in opponent." if fields else ""
     heading = f"{bold(short(state, line.entrant))}: rank {line.rank}{total}"
     return Reply(card("How it adds up", [heading, *games], fields, footer=footer), private=True)

@@ -2,6 +2,7 @@
 
 from bot.pairing.boards import FORMAT_NAMES, WRITTEN
 from bot.ratings.figures import counted, plain
+from bot.render.document import half_points
 from bot.services.events.state import State
 from bot.storage.events import Event
 from bot.storage.pairings import Pairing
@@ -13,11 +14,6 @@ LONGEST_NAME = 32
 def short(state: State, entrant: int) -> str:
     name = state.name(entrant)
     return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…"
-
-
-def points(value: float) -> str:
-    text = plain(value)
-    return text.removesuffix(".5").lstrip("0") + "½" if text.endswith(".5") and value > 0 else text
 
 
 def describe(event: Event) -> str:
@@ -37,7 +33,7 @@ def result(pairing: Pairing) -> str:
 def board_line(state: State, pairing: Pairing, stage: str = "") -> str:
     white = escape(short(state, pairing.white))
     if pairing.black is None:
-        worth = "" if state.is_knockout else f" ({points(state.event.points.of(pairing.verdict))})"
+        worth = "" if state.is_knockout else f" ({half_points(state.event.points.of(pairing.verdict))})"
         return f"{white}: bye{worth}"
     line = f"`{pairing.board}` {white} {result(pairing)} {escape(short(state, pairing.black))}"
     if state.is_knockout and pairing.advanced and pairing.advanced != pairing.ending:

@@ -1,0 +1,148 @@
+"""A ladder as a document: its table, its recent results, and the page that holds its events too."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from bot.formats.times import day_label
+from bot.ladder.facts import END, Moment, SeasonEnd
+from bot.ratings.figures import counted
+from bot.ratings.system import DAY
+from bot.render.document import Column, Document, Table, Value
+from bot.render.pages import MOST_ROWS
+from bot.services import people
+from bot.services.context import FIRST_LADDER, Context
+from bot.services.events import documents as event_documents
+from bot.services.events.state import load
+from bot.storage import events, matches, rulings, standings, trails
+from bot.storage.ladders import Ladder
+from bot.storage.matches import Match
+from bot.storage.standings import Row, Section
+
+WEEK = 7 * DAY
+RECENT_RESULTS = 12
+TREND_GAMES = 60
+PAGE_EVENTS = 6
+_STANDINGS = (
+    Column("rank", "#"),
+    Column(None, "", "move"),
+    Column("player", "Player", "name"),
+    Column("rating", "Rating", "rating"),
+    Column(None, "Week", "change"),
+    Column("games", "Games", is_detail=True),
+    Column("wins", "Won", is_detail=True),
+    Column("draws", "Drawn", is_detail=True),
+    Column("losses", "Lost", is_detail=True),
+    Column("status", None, "text"),
+)
+_RESULTS = (
+    Column(None, "Date", "text", is_detail=True),
+    Column(None, "Player", "name"),
+    Column(None, "", "mark"),
+    Column(None, "Opponent", "name"),
+)
+_SECTIONS = {Section.QUALIFYING: "Not yet ranked", Section.INACTIVE: "Inactive"}
+
+
+def footer(ctx: Context) -> str:
+    return f"Club Ladder · {ctx.time_label(Moment(ctx.now))}"
+
+
+def _last_week(ctx: Context, ladder: Ladder, rows: Sequence[Row]) -> dict[int, tuple[Value, Value]]:
+    """The places and the points that each has gained, among those who are ranked today."""
+    then = trails.table_before(ctx.db, ladder.id, (row.player_id for row in rows), (ctx.now - WEEK, 0))
+    ranked = sorted((round(then[r.player_id].rating, 8) for r in rows if r.rank and r.player_id in then), reverse=True)
+    old_ranks = {rating: rank for rank, rating in reversed(list(enumerate(ranked, 1)))}
+    moved: dict[int, tuple[Value, Value]] = {}
+    for row in rows:
+        old = then.get(row.player_id)
+        if old is None:
+            moved[row.player_id] = None, "new"
+        else:
+            moved[row.player_id] = (
+                old_ranks[round(old.rating, 8)] - row.rank if row.rank else None,
+                row.rating - old.rating,
+            )
+    return moved
+
+
+def standings_table(ctx: Context, ladder: Ladder, season: SeasonEnd | None, *, for_files: bool = False) -> Table:
+    """People see the season's record, as on the leaderboard. A file of today's table has everyone's whole record."""
+    scope = standings.scope_of(ctx.db, ladder, season)
+    rows = [
+        row
+        for section in (Section if for_files else standings.LISTED)
+        for row in standings.rows(ctx.db, scope, section)
+    ]
+    has_movement = not (for_files or season)
+    moved = _last_week(ctx, ladder, rows[:MOST_ROWS]) if has_movement else {}
+    cells: list[Sequence[Value]] = []
+    breaks: dict[str, int] = {}
+    for row in rows:
+        if row.section in _SECTIONS:
+            breaks.setdefault(_SECTIONS[row.section], len(cells))
+        record = row.season_games, row.season_wins, row.season_draws, row.season_losses
+        if for_files and not season:
+            record = row.games, row.wins, row.draws, row.losses
+        places, points = moved.get(row.player_id, (None, None))
+        cells.append((row.rank, places, row.name, row.rating, points, *record, row.section.name.lower()))
+    columns = [column if has_movement or column.key else column._replace(heading=None) for column in _STANDINGS]
+    notes = ["Arrows and Week show the last seven days."] if has_movement and rows else []
+    if scope.previous_season and not season:
+        notes.append("Games are this season's.")
+    note = " ".join(notes) if rows else "Nobody has played yet."
+    return Table("", columns, cells, {index: heading for heading, index in breaks.items()}, note=note)
+
+
+def results_table(ctx: Context, title: str, played: Iterable[Match]) -> Table:
+    found = list(played)
+    known = people.by_ids(ctx, {player for match in found for player in match.lineup.players})
+    rows = []
+    for match in found:
+        lineup = match.lineup
+        order = sorted(range(len(lineup.sides)), key=lineup.shape.places.__getitem__)
+        first, *others = (" + ".join(known[player].name for player in lineup.sides[side]) for side in order)
+        is_level = lineup.shape.places[order[0]] == lineup.shape.places[order[1]]
+        middle = "drew with" if is_level else "beat"
+        if lineup.points and len(order) == 2 and not is_level:
+            middle = "–".join(f"{lineup.points[side]:.10g}" for side in order)
+        rest = ", ".join(others[:3]) + (f" and {len(others) - 3} more" if len(others) > 3 else "")
+        rows.append((day_label(match.moment, ctx.server.zone), first, middle, rest))
+    return Table(title, _RESULTS, rows)
+
+
+def ladder_document(ctx: Context, ladder: Ladder, season: SeasonEnd | None) -> Document:
+    table = standings_table(ctx, ladder, season)
+    players = counted(len(table.rows), "player")
+    if season:
+        rules = rulings.system_before(ctx.db, ladder.id, (season.at, season.entry)).describe()
+        subtitle = f"Final table of {ladder.name}, {day_label(season.moment, ctx.server.zone)} · {players} · {rules}"
+        return Document(season.name, subtitle, [table], footer(ctx))
+    recent = results_table(ctx, "Recent results", matches.latest(ctx.db, ladder.id, END, RECENT_RESULTS))
+    subtitle = f"{day_label(Moment(ctx.now), ctx.server.zone)} · {players} · {ctx.system(ladder).describe()}"
+    return Document(_title(ladder), subtitle, [table, recent] if recent.rows else [table], footer(ctx))
+
+
+def _title(ladder: Ladder) -> str:
+    return "Club ladder" if ladder.name == FIRST_LADDER else ladder.name
+
+
+def _trend(ctx: Context, ladder: Ladder, player: int) -> list[float]:
+    newest = list(islice(trails.newest_first(ctx.db, ladder.id, player), TREND_GAMES))
+    start = [newest[-1].before] if newest and newest[-1].from_match else []
+    return [*start, *(standing.rating for standing in reversed(newest))]
+
+
+def ladder_page(ctx: Context, ladder: Ladder) -> Document:
+    document = ladder_document(ctx, ladder, None)
+    table, *rest = document.blocks
+    assert isinstance(table, Table)
+    scope = standings.scope_of(ctx.db, ladder)
+    listed = [row.player_id for section in standings.LISTED for row in standings.rows(ctx.db, scope, section)]
+    table = replace(table, trends=[_trend(ctx, ladder, player) for player in listed[:MOST_ROWS]])
+    posted = [
+        event for event in events.of_server(ctx.db, ctx.server.id) if event.ladder_id == ladder.id and event.posted
+    ]
+    posted.sort(key=lambda event: event.status != "running")
+    parts = [event_documents.for_a_page(load(ctx, event.id)) for event in posted[:PAGE_EVENTS]]
+    return replace(document, blocks=[table, *rest, *parts])

@@ -1,0 +1,151 @@
+"""A ladder's whole history as rows that rebuild it, and its games as PGN."""
+
+import heapq
+import json
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from zoneinfo import ZoneInfo
+
+from bot.formats.files import pgn
+from bot.formats.files.reading import SeasonRow
+from bot.formats.files.writing import Cell
+from bot.formats.lineups import write_places, write_side
+from bot.formats.times import calendar_day, local
+from bot.ladder.facts import BEGINNING, FOUNDING, HOME_SIDES, Moment, RatingSet, RuleChange, Ruling
+from bot.ratings import registry
+from bot.ratings.games import RESULTS
+from bot.services.context import Context
+from bot.storage import matches, pairings, players, rulings
+from bot.storage.ladders import Ladder
+from bot.storage.matches import Match
+
+_MATCHES = (
+    "date",
+    "player1",
+    "player2",
+    "result",
+    "score",
+    "match",
+    "places",
+    "record_kind",
+    "rating",
+    "record_detail",
+    "side",
+    "record_time",
+    "record_points",
+    "event",
+)
+_SIDES = {home: side for side, home in HOME_SIDES.items()}
+_PGN_RESULTS = {1.0: "1-0", 0.5: "1/2-1/2", 0.0: "0-1"}
+
+
+Span = tuple[tuple[int, int], tuple[int, int]]  # The keys of the facts before and after it.
+
+
+def _counted(ctx: Context, ladder: Ladder, season: Span | None) -> Iterator[Match]:
+    if season is None:
+        return matches.counted(ctx.db, ladder.id)
+    start, end = season
+    return (match for match in matches.counted_between(ctx.db, ladder.id, start[0], end[0]) if start < match.key < end)
+
+
+def _names(ctx: Context) -> dict[int, str]:
+    return {player.id: player.name for player in players.of_server(ctx.db, ctx.server.id)}
+
+
+def _rulings_that_matter(ctx: Context, ladder: Ladder) -> list[Ruling]:
+    """Of several first rules, or one player's several starting ratings, only the last ever took effect."""
+    first_rules, starts, later = [], {}, []
+    for fact in rulings.since(ctx.db, ladder.id) or [RuleChange(FOUNDING, 0, ctx.system(ladder))]:
+        if fact.at == FOUNDING:
+            first_rules.append(fact)
+        elif isinstance(fact, RatingSet) and fact.at == BEGINNING:
+            starts[fact.player] = fact
+        else:
+            later.append(fact)
+    return [*first_rules[-1:], *sorted(starts.values(), key=lambda fact: fact.entry), *later]
+
+
+def history_rows(ctx: Context, ladder: Ladder, season: Span | None) -> Iterator[Sequence[Cell]]:
+    """Of one season, only its matches."""
+
+    def order(fact: Match | Ruling) -> tuple[int, int]:
+        return fact.key if isinstance(fact, Match) else (fact.at, fact.entry)
+
+    yield _MATCHES
+    name_of, event_of = _names(ctx), pairings.event_names(ctx.db, ctx.server.id)
+    played: Iterator[Match | Ruling] = _counted(ctx, ladder, season)
+    for done, fact in enumerate(heapq.merge([] if season else _rulings_that_matter(ctx, ladder), played, key=order)):
+        if done % 10_000 == 0:
+            ctx.caller.progress(f"Writing: {done} rows")
+        cells = _match_cells(fact, name_of) if isinstance(fact, Match) else _ruling_cells(fact, name_of)
+        if isinstance(fact, Match):
+            cells["event"] = event_of.get(fact.id)
+        if fact.moment.at > BEGINNING:
+            cells |= _time_cells(fact.moment, ctx.server.zone)
+        yield [cells.get(column) for column in _MATCHES]
+
+
+def _time_cells(moment: Moment, zone: ZoneInfo) -> dict[str, Cell]:
+    # With its offset, so that it survives a clock change and a spreadsheet leaves it as text.
+    instant = local(moment.at, zone).isoformat(" ", "milliseconds" if moment.at % 1000 else "seconds")
+    return {"date": str(moment.written), "record_time": instant} if moment.is_date_only else {"date": instant}
+
+
+def _sides(match: Match, name_of: dict[int, str]) -> list[str]:
+    return [write_side([name_of[player] for player in side]) for side in match.lineup.sides]
+
+
+def _match_cells(match: Match, name_of: dict[int, str]) -> dict[str, Cell]:
+    cells: dict[str, Cell] = {"match": match.number, "record_kind": "match"}
+    is_field = len(match.lineup.shape.sizes) > 2
+    if match.lineup.points and not match.score:  # In the order in which the row names the sides.
+        sides = list(zip(match.lineup.shape.places, match.lineup.points, strict=True))
+        sides = sorted(sides, key=lambda side: side[0]) if is_field else sides
+        cells["record_points"] = "; ".join(f"{points:.13g}" for _, points in sides)
+    if is_field:
+        return cells | {"places": write_places(match.lineup, name_of.__getitem__)}
+    first, second = _sides(match, name_of)
+    # Words and en dashes, because a spreadsheet turns 1-0 and 3-1 into dates.
+    result, score = RESULTS[match.lineup.shape.seats[0].outcome], match.score and match.score.replace("-", "–")
+    side = None if match.lineup.home is None else _SIDES[match.lineup.home]
+    return cells | {"player1": first, "player2": second, "result": result, "score": score, "side": side}
+
+
+def _ruling_cells(ruling: Ruling, name_of: dict[int, str]) -> dict[str, Cell]:
+    if isinstance(ruling, RatingSet):
+        exact = f"{Decimal(repr(ruling.rating)).normalize():f}"
+        return {"record_kind": "rating", "player1": name_of[ruling.player], "rating": exact}
+    if isinstance(ruling, RuleChange):
+        return {"record_kind": "rules", "record_detail": registry.dumps(ruling.system)}
+    season = SeasonRow(ruling.name, ruling.reset, ruling.qualify_games, ruling.inactive_days)
+    return {"record_kind": "season", "record_detail": json.dumps(season._asdict(), ensure_ascii=False)}
+
+
+def _pgn_tags(match: Match, ladder: Ladder, zone: ZoneInfo, name_of: dict[int, str]) -> dict[str, str]:
+    sides, white = _sides(match, name_of), match.lineup.home or 0
+    first_score = match.lineup.shape.seats[0].outcome
+    tags = {
+        "Event": ladder.name,
+        "Site": "?",
+        "Date": f"{calendar_day(match.moment, zone):%Y.%m.%d}",
+        "Round": "-",
+        "White": sides[white],
+        "Black": sides[1 - white],
+        "Result": _PGN_RESULTS[1 - first_score if white else first_score],
+    }
+    if match.moment.is_date_only:
+        tags[pgn.ORDER_TAG] = local(match.played_at, zone).isoformat()
+    else:
+        utc = local(match.played_at, ZoneInfo("UTC"))
+        tags |= {"UTCDate": f"{utc:%Y.%m.%d}", "UTCTime": f"{utc:%H:%M:%S}"}
+    if match.lineup.home is None:
+        tags[pgn.COLOURS_TAG] = pgn.COLOURS_UNKNOWN
+    return tags
+
+
+def pgn_games(ctx: Context, ladder: Ladder, season: Span | None) -> Iterator[dict[str, str]]:
+    name_of = _names(ctx)
+    for match in _counted(ctx, ladder, season):
+        if len(match.lineup.sides) == 2:
+            yield _pgn_tags(match, ladder, ctx.server.zone, name_of)
