@@ -14,12 +14,14 @@ from bot.cogs import (
     corrections,
     events,
     files,
+    ladder_card,
     ladders,
     players,
     previews,
     reports,
     settling,
     standings,
+    teams,
 )
 from bot.cogs.call import Call, Shared
 from bot.config import Settings
@@ -41,6 +43,7 @@ COGS = (
     settling.Settling,
     standings.Standings,
     challenges.Challenges,
+    teams.Teams,
     events.Events,
     events.EventButtons,
     previews.Previews,
@@ -49,6 +52,7 @@ COGS = (
     players.Privacy,
     files.Files,
     ladders.Ladders,
+    ladder_card.LadderCard,
     ladders.Seasons,
     ladders.Server,
 )

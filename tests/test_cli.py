@@ -77,6 +77,7 @@ async def test_only_purge_erases_a_server_that_the_bot_has_left(club, cli):
         "/player add @Di rating:1900",
         "/ladder tier Gold top:1",
         "/player rename X Y",
+        '/teams "@Cy, @Di"',
         "/event create Cup night",
         '/event add "@Cy, @Di"',
         "/event next",

@@ -58,7 +58,7 @@ class Challenges(commands.Cog):
     @on_click(actions.Played)
     async def played(self, call: Call, action: actions.Played) -> None:
         async with from_page(call, action.page):
-            result = await call.write(reporting.enter_challenge, action.challenge_id, action.result, action.side)
+            result = await call.write(reporting.enter_challenge, action.challenge_id, action.result)
             if action.page != actions.ON_ITS_MESSAGE:
                 await show_list(call, action.page)
             await announce(call, result)

@@ -21,6 +21,7 @@ from bot.ratings.games import Result
 from bot.services import log
 from bot.services.imports.importing import UndoImport
 from bot.services.matches.corrections import Edit, Restore, SetRating, Void
+from bot.services.organising.fair_play import VoidMany
 from bot.ui import actions, outcomes
 
 
@@ -29,6 +30,26 @@ class Fix(commands.GroupCog, group_name="fix", group_description="Organisers: co
     @described()
     async def void(self, interaction: Interaction, match: MatchNumber, reason: Text | None = None) -> None:
         await propose(Call(interaction), Void(number=match, reason=reason))
+
+    @command(name="void-many", description="Take many of a player's matches out at once")
+    @described(
+        player="A name or an @mention",
+        opponent="Only those against this player",
+        since="Only from then on, like 2026-03-14 or 3 days ago",
+        undo="Count those that this command voided again",
+    )
+    async def void_many(
+        self,
+        interaction: Interaction,
+        player: Name,
+        opponent: Name | None = None,
+        since: Text | None = None,
+        ladder: LadderName | None = None,
+        reason: Text | None = None,
+        undo: bool = False,
+    ) -> None:
+        change = VoidMany(player=player, opponent=opponent, since=since, ladder=ladder, reason=reason, undo=undo)
+        await propose(Call(interaction), change)
 
     @command(description="Count a voided or cancelled match again")
     @described()

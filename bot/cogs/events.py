@@ -9,7 +9,7 @@ from discord.app_commands import Range, command
 from discord.ext import commands
 
 from bot.cogs.call import Call, on_click
-from bot.cogs.options import EntrantName, EventName, LadderName, Text, described, read_teams
+from bot.cogs.options import EntrantName, EventName, LadderName, LongText, Text, described, read_teams
 from bot.cogs.previews import propose
 from bot.cogs.reports import announce
 from bot.formats.scores import parse_score
@@ -86,7 +86,7 @@ class Events(commands.GroupCog, group_name="event", group_description="Club nigh
 
     @command(description="Organisers: enter members, guests or teams")
     @described(players="Names or @mentions, like: Ann, @Bob, Cy + Di")
-    async def add(self, interaction: Interaction, players: str, event: EventName | None = None) -> None:
+    async def add(self, interaction: Interaction, players: LongText, event: EventName | None = None) -> None:
         call = Call(interaction)
         await call.read(Context.require_organiser)
         await propose(call, AddEntrants(event=event, teams=await read_teams(interaction, players)))
@@ -197,7 +197,7 @@ class EventButtons(commands.Cog):
 
     @on_click(actions.ReportPairing)
     async def report(self, call: Call, action: actions.ReportPairing) -> None:
-        entered = await call.write(results.report, action.pairing_id, action.result, None, action.side)
+        entered = await call.write(results.report, action.pairing_id, action.result)
         await announce(call, entered, in_place=True)
 
     @on_click(actions.AskPairingScore)

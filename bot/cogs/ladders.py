@@ -5,6 +5,7 @@ from discord import Interaction
 from discord.app_commands import command
 from discord.ext import commands
 
+from bot.cogs import ladder_card
 from bot.cogs.call import Call
 from bot.cogs.options import LadderName, Text, ZoneName, described
 from bot.cogs.previews import propose
@@ -88,6 +89,10 @@ class Ladders(commands.GroupCog, group_name="ladder", group_description="This se
         inactive_days="Idle days until a player is listed as inactive (0: never)",
         rerate="Apply the rules to all history, not only from now",
         publish="Keep a public web page of this ladder",
+        advantage="For elo: the rating points that White or home is worth (0: off)",
+        margin="For elo: the usual winning margin, so that wider wins count more (0: off)",
+        repeat_limit="Past this many matches of the same players in a day, a report needs an organiser (0: off)",
+        qualify_opponents="Different recent opponents needed for a rank",
     )
     async def change_settings(
         self,
@@ -110,17 +115,24 @@ class Ladders(commands.GroupCog, group_name="ladder", group_description="This se
         inactive_days: int | None = None,
         rerate: bool | None = None,
         publish: bool | None = None,
+        advantage: float | None = None,
+        margin: float | None = None,
+        repeat_limit: int | None = None,
+        qualify_opponents: int | None = None,
     ) -> None:
         call = Call(interaction)
-        host = call.shared.settings
-        if publish and not host.publish_folder:
-            raise Refusal("The host has set no PUBLISH_FOLDER. Ask them to, or use /export with the format html.")
         # The options and the change's fields have the same names.
         change = ChangeLadder.model_validate(dict(iter(interaction.namespace)) | {"channel": _named(channel)})
         if change.model_dump(exclude={"ladder"}, exclude_none=True):
+            ladder_card.check_host_allows(call, change)
             await propose(call, change)
         if publish or not change.model_dump(exclude={"ladder"}, exclude_none=True):
-            await call.send(cards.ladder_settings(await call.read(settings.ladder_settings, name or ladder), host))
+            await call.send(await ladder_card.card_of(call, name or ladder))
+
+    @command(description="Organisers: try other rules on this ladder's own history")
+    @described()
+    async def tune(self, interaction: Interaction, ladder: LadderName | None = None) -> None:
+        await ladder_card.tune(Call(interaction), ladder)
 
     @command(description="Organisers: close a ladder to new matches, and keep its history")
     @described(undo="Open it again")

@@ -158,3 +158,4 @@ ZoneName = Annotated[str, _Suggesting(suggestions.for_zone)]
 BatchNumber = Annotated[int, _Number(suggestions.for_batch)]
 MatchNumber = Range[int, 1, 2**31]
 Text = Range[str, 1, 200]
+LongText = Range[str, 1, 6000]  # Discord's own limit.

@@ -11,6 +11,7 @@ from bot.cogs.previews import propose
 from bot.errors import Refusal
 from bot.services import changes
 from bot.services.organising import matching, privacy, roster
+from bot.services.organising.fair_play import Suspend
 from bot.services.organising.privacy import Forget
 from bot.services.organising.roster import AddPlayer, DeclineLink, Link, Merge, Rename, Retire, Separate
 from bot.ui import actions, imports
@@ -76,6 +77,18 @@ class Players(commands.GroupCog, group_name="player", group_description="Organis
     @described(player=_PLAYER, undo="Bring them back")
     async def retire(self, interaction: Interaction, player: Name, undo: bool = False) -> None:
         await propose(Call(interaction), Retire(who=player, undo=undo))
+
+    @command(description="Bar a player from reports, challenges and events, and take their rank")
+    @described(player=_PLAYER, until="Like 2 weeks or 2027-03-14 (default: until you undo it)", undo="End it now")
+    async def suspend(
+        self,
+        interaction: Interaction,
+        player: Name,
+        until: Text | None = None,
+        reason: Text | None = None,
+        undo: bool = False,
+    ) -> None:
+        await propose(Call(interaction), Suspend(who=player, until=until, reason=reason, undo=undo))
 
     @command(description="Erase a player's name and Discord id for good")
     @described(player=_PLAYER)

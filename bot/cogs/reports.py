@@ -16,7 +16,7 @@ from bot.ratings.shape import places_for
 from bot.services.changes import Attempt
 from bot.services.context import Who
 from bot.services.matches import reporting, second_reports, views
-from bot.services.matches.reporting import Entered, Entry, MaybeEventGame, MaybeRepeat
+from bot.services.matches.reporting import Entered, Entry, Question
 from bot.ui import actions
 from bot.ui.cards import notice
 from bot.ui.matches import questions
@@ -48,10 +48,8 @@ async def announce(call: Call, result: Entered, *, in_place: bool = False) -> No
     """`in_place` replaces the private question whose button was pressed."""
     if isinstance(result, Attempt):
         await conclude(call, result, in_place=in_place)
-    elif isinstance(result, MaybeRepeat):
-        await (call.update if in_place else call.send)(questions.repeat_question(result))
-    elif isinstance(result, MaybeEventGame):
-        await (call.update if in_place else call.send)(questions.event_question(result))
+    elif isinstance(result, Question):
+        await (call.update if in_place else call.send)(questions.before_entering(result))
     else:
         if in_place:
             await call.update(notice(f"Entered as #{result.match.number}."))
@@ -153,11 +151,16 @@ class Reports(commands.Cog):
 
     @on_click(actions.AnotherGame)
     async def another_game(self, call: Call, action: actions.AnotherGame) -> None:
-        await announce(call, await call.write(reporting.another_game, action.request_id), in_place=True)
+        await announce(call, await call.write(reporting.carry_on, action.request_id), in_place=True)
 
     @on_click(actions.EventGame)
     async def event_game(self, call: Call, action: actions.EventGame) -> None:
-        result = await call.write(reporting.event_game_or_friendly, action.request_id, action.pairing_id or None)
+        answers = {"pairing_id": action.pairing_id or None, "is_friendly": not action.pairing_id}
+        await announce(call, await call.write(reporting.carry_on, action.request_id, **answers), in_place=True)
+
+    @on_click(actions.SaySide)
+    async def say_side(self, call: Call, action: actions.SaySide) -> None:
+        result = await call.write(reporting.carry_on, action.request_id, side=action.side, asks_side=False)
         await announce(call, result, in_place=True)
 
     @on_click(actions.Working)
@@ -171,5 +174,5 @@ class Reports(commands.Cog):
 
     @on_click(actions.ReportRematch)
     async def report_rematch(self, call: Call, action: actions.ReportRematch) -> None:
-        result = await call.write(reporting.enter_rematch, action.match, action.result, action.side)
+        result = await call.write(reporting.enter_rematch, action.match, action.result)
         await announce(call, result, in_place=True)

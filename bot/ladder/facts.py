@@ -113,7 +113,9 @@ class SeasonEnd(_Dated):
     # The board's rules on that day, so that a later setting cannot change who won.
     qualify_games: int
     inactive_days: int
+    qualify_opponents: int = 0
     retired: Sequence[int] = ()
+    suspended: Sequence[int] = ()
 
 
 Ruling = RatingSet | RuleChange | SeasonEnd

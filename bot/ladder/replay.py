@@ -60,10 +60,12 @@ def replay(
     system: System,
     table: Table,
     workings: Workings | None = None,
+    forecasts: list[float] | None = None,
 ) -> Iterator[tuple[int, Standing]]:
     """Applies `facts` to `table`, and yields each player's standing after each fact that touches them.
 
     `workings`, one list a seat, receives the steps of a match. Long replays leave it out and pay nothing.
+    `forecasts` receives, before each match between two sides, the first one's expected score.
     """
     # This loop may run a million times, so it works on locals, unpacks tuples, and skips their constructors.
     make = tuple.__new__
@@ -89,7 +91,10 @@ def replay(
         if not shape.solo:
             strengths = _side_means(shape, strengths)
             total = sum(strengths)
-        updates = rate(make(Contest, (players, strengths, shape, at, home, points)), workings)
+        contest = make(Contest, (players, strengths, shape, at, home, points))
+        if forecasts is not None and len(strengths) == 2:
+            forecasts.append(system.forecast(contest))
+        updates = rate(contest, workings)
         for seat, side, rivals, outcome, won, drawn, lost in shape.plain_seats:
             before, _, _, peak, games, wins, draws, losses, _, _, _, _, _, _ = players[seat]
             change, deviation, volatility = updates[seat]

@@ -1,6 +1,6 @@
 """What a player's standings over time say about them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from bot.ladder.replay import Breakdown, Standing
 from bot.ratings.fide_calculators import performance_rating
 from bot.ratings.figures import whole
 from bot.ratings.games import Game
+from bot.ratings.shape import score_against
 
 FORM_GAMES = 10
 PERFORMANCE_GAMES = 5  # With fewer, one result swings it by hundreds.
@@ -86,3 +87,24 @@ def highlights(breakdown: Breakdown, took_the_lead: bool) -> list[str]:
         "new leader": took_the_lead,
     }
     return [mark for mark, earned in marks.items() if earned]
+
+
+class SidesAndPoints(NamedTuple):
+    """Each record is of wins, draws and losses."""
+
+    at_home: list[int]
+    away: list[int]
+    points: tuple[float, float] | None  # For, and against.
+
+
+def sides_and_points(games: Iterable[tuple[int, int, int | None, float | None, float | None]]) -> SidesAndPoints:
+    """From each game's two places, whether the player was at home, and its two points."""
+    at_home, away, scored = [0, 0, 0], [0, 0, 0], []
+    for own_place, other_place, was_at_home, own, other in games:
+        if was_at_home is not None:
+            record = at_home if was_at_home else away
+            record[(1.0, 0.5, 0.0).index(score_against(own_place, other_place))] += 1
+        if own is not None and other is not None:
+            scored.append((own, other))
+    points = (sum(own for own, _ in scored), sum(other for _, other in scored)) if scored else None
+    return SidesAndPoints(at_home, away, points)

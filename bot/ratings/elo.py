@@ -1,5 +1,7 @@
 """Elo's logistic formula. A team is its players' mean; a free-for-all shares K over the opponents."""
 
+from collections.abc import Sequence
+from math import sqrt
 from typing import Annotated
 
 from pydantic import Field
@@ -12,6 +14,7 @@ from bot.ratings.system import PARAMETERS, Contest, System, Update, Workings
 
 GAP_CAP = 400.0
 DEFAULT_K = 32.0
+LEAST_WEIGHT, MOST_WEIGHT = 0.5, 2.0  # Of a winning margin.
 KFactor = Annotated[float, Field(title="K", ge=1, le=200)]
 _make = tuple.__new__  # Skips Update's Python-level constructor, in the replay's inner loop.
 
@@ -46,17 +49,28 @@ def change_step(formula: str, change: float) -> Step:
     return Step("Change", formula, signed(change, 2), gist=f"{formula} = {signed(change, 2)}")
 
 
-def game_steps(own: float, opponent: float, score: float, k: float, cap: bool, change: float) -> list[Step]:
+def game_steps(
+    own: float, opponent: float, score: float, k: float, cap: bool, change: float, weight: float = 1.0
+) -> list[Step]:
     expected = expected_score(opponent - own, cap)
+
+    def shown(value: float, places: int) -> float:
+        return float(rounded(value, places))
+
     # Enough decimals that multiplying the figures shown gives the change shown.
     places = next(
-        (p for p in range(4, 8) if rounded(k * (score - float(rounded(expected, p))), 2) == rounded(change, 2)),
+        (
+            p
+            for p in range(4, 8)
+            if rounded(k * shown(weight, p) * (score - shown(expected, p)), 2) == rounded(change, 2)
+        ),
         8,
     )
+    factors = plain(k) if weight == 1 else f"{plain(k)} × {plain(weight, places)}"
     return [
         *expectation_steps(own, opponent, cap, places),
         Step("Actual score", "", plain(score), RESULTS[score]),
-        change_step(f"{plain(k)} × ({plain(score)} - {fixed(expected, places)})", change),
+        change_step(f"{factors} × ({plain(score)} - {fixed(expected, places)})", change),
     ]
 
 
@@ -70,9 +84,31 @@ class Elo(System):
     provisional_k: KFactor = 64.0
     provisional_games: Annotated[int, Field(title="The number of provisional games", ge=0, le=100)] = 0
     cap: bool = False
+    advantage: Annotated[float, Field(title="The advantage", ge=-400, le=400)] = 0.0
+    margin: Annotated[float, Field(title="The usual margin", ge=0, le=100_000)] = 0.0
+
+    def _with_advantage(self, contest: Contest) -> Sequence[float]:
+        """For the expected score only."""
+        if contest.home is None:
+            return contest.strengths
+        first, second = contest.strengths
+        return (first, second + self.advantage) if contest.home else (first + self.advantage, second)
+
+    def _winning_margin(self, contest: Contest) -> float | None:
+        points, places = contest.points, contest.shape.places
+        if not (self.margin and points and len(points) == 2) or places[0] == places[1]:
+            return None
+        return abs(points[0] - points[1])
+
+    def _weight(self, contest: Contest) -> float:
+        won_by = self._winning_margin(contest)
+        return 1.0 if won_by is None else max(LEAST_WEIGHT, min(MOST_WEIGHT, sqrt(won_by / self.margin)))
 
     def rate(self, contest: Contest, workings: Workings | None) -> list[Update]:
         players, strengths, shape, _, _, _ = contest
+        if self.advantage:
+            strengths = self._with_advantage(contest)
+        weight = self._weight(contest) if self.margin else 1.0
         updates = []
         provisional, cap = self.provisional_games, self.cap
         for seat, side, games, _, _, _, _ in shape.plain_seats:
@@ -81,14 +117,14 @@ class Elo(System):
             surplus = 0.0
             for other, score in games:
                 surplus += score - expected_score(strengths[other] - own, cap)
-            change = k * surplus / len(games)
+            change = k * weight * surplus / len(games)
             updates.append(_make(Update, (change, 0.0, 0.0)))
             if workings:
                 workings[seat] += self._steps(contest, seat, k, change)
         return updates
 
     def forecast(self, contest: Contest) -> float:
-        own, other = contest.strengths
+        own, other = self._with_advantage(contest)
         return expected_score(other - own, self.cap)
 
     def _steps(self, contest: Contest, seat: int, k: float, change: float) -> list[Step]:
@@ -103,7 +139,9 @@ class Elo(System):
             steps.append(Step("K", "", plain(k), f"first {self.provisional_games} games"))
         if len(games) == 1:
             ((other, score),) = games
-            return steps + game_steps(own, strengths[other], score, k, self.cap, change)
+            counted_as = self._with_advantage(contest)
+            game = game_steps(counted_as[side], counted_as[other], score, k, self.cap, change, self._weight(contest))
+            return steps + self._side_and_margin_steps(contest, side) + game
         expectations = [expected_score(strengths[other] - own, self.cap) for other, _ in games]
         expected, actual = fixed(sum(expectations), 4), plain(sum(score for _, score in games))
         return [
@@ -112,6 +150,18 @@ class Elo(System):
             Step("Actual score", "", actual, "1 for each side beaten, 0.5 for a tie"),
             change_step(f"{plain(k)} / {len(games)} × ({actual} - {expected})", change),
         ]
+
+    def _side_and_margin_steps(self, contest: Contest, side: int) -> list[Step]:
+        steps, home, won_by = [], contest.home, self._winning_margin(contest)
+        if self.advantage and home is not None:
+            raised = f"{plain(contest.strengths[home])} + {term(self.advantage)}"
+            whose = "for having White or home" if home == side else "the opponent had White or home"
+            steps.append(Step("Advantage", raised, plain(self._with_advantage(contest)[home]), whose))
+        if won_by is not None:
+            weight, free = self._weight(contest), sqrt(won_by / self.margin)
+            remark = "weighs K" if weight == free else f"counts as {plain(weight)}"
+            steps.append(Step("Margin", f"√({plain(won_by)} / {plain(self.margin)})", plain(free, 4), remark))
+        return steps
 
     def is_provisional(self, games: int, deviation: float) -> bool:
         return games < self.provisional_games
@@ -122,4 +172,16 @@ class Elo(System):
             rules += f" ({self.provisional_k:g} for the first {self.provisional_games} games)"
         if self.cap:
             rules += ", gap capped at 400"
+        if self.advantage:
+            rules += f", {self.advantage:+g} for White or home"
+        if self.margin:
+            rules += f", usual margin {self.margin:g}"
         return rules
+
+    @property
+    def counts_sides(self) -> bool:
+        return bool(self.advantage)
+
+    @property
+    def counts_scores(self) -> bool:
+        return bool(self.margin)

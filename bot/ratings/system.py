@@ -92,6 +92,14 @@ class System(ABC):
     def is_provisional(self, games: int, deviation: float) -> bool:
         return False
 
+    @property
+    def counts_sides(self) -> bool:
+        return False
+
+    @property
+    def counts_scores(self) -> bool:
+        return False
+
     def describe(self) -> str:
         floor = "" if self.floor is None else f", floor {self.floor:g}"
         return f"{self.title}, start {self.start:g}, {self.parameters()}{floor}"

@@ -17,7 +17,7 @@ LEGEND = ("🟦", "🟧")
 GREY = "#8b9099"
 MOST_POINTS = 120
 MOST_FAINT_POINTS = 1500
-WIDTH, HEIGHT = 288.0, 172.0
+WIDTH, HEIGHT = 288.0, 172.8
 _LEFT, _RIGHT, _TOP, _BOTTOM = 40.0, 276.0, 10.0, 148.0
 _SIZE = 11.5
 
@@ -126,4 +126,21 @@ def rating_lines(chart: Chart) -> Drawing:
             Stroke([(x(at), y(rating)) for at, rating in zip(line.xs, line.ratings, strict=True)], colour, 2)
         )
         dots.append(Dot((x(line.xs[-1]), y(line.ratings[-1])), 3.8, colour))
+    return Drawing("", WIDTH, HEIGHT, strokes, labels, dots)
+
+
+def calibration(bands: Sequence[tuple[float, float, int]]) -> Drawing:
+    """Each band is what the favourites were expected to score, what they scored, and its number of matches."""
+    low = min([0.5, *(floor(4 * scored) / 4 for _, scored, _ in bands)])
+    x, y = _scale(0.5, 1, _LEFT + 6, _RIGHT - 8), _scale(low, 1, _BOTTOM - 14, _TOP + 16)
+    strokes, labels = _grid([(y(quarter / 4), f"{25 * quarter}%") for quarter in range(int(4 * low), 5)])
+    strokes.append(Stroke([(x(0.5), y(0.5)), (x(1), y(1))], GREY, 1, is_dashed=True))
+    labels += [Label((x(tenth / 10), _BOTTOM - 1), f"{10 * tenth}%", GREY, _SIZE, "middle") for tenth in range(5, 11)]
+    labels.append(Label((8, _TOP - 2), "Favourites scored", GREY, _SIZE))
+    labels.append(Label((x(0.75), _BOTTOM + 15), "when they were expected to score", GREY, _SIZE, "middle"))
+    most = max((matches for _, _, matches in bands), default=1)
+    dots = [
+        Dot((x(expected), y(scored)), 2.5 + 4 * (matches / most) ** 0.5, COLOURS[0])
+        for expected, scored, matches in bands
+    ]
     return Drawing("", WIDTH, HEIGHT, strokes, labels, dots)

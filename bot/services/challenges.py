@@ -1,16 +1,17 @@
 """Challenges, and whom to challenge. A challenge moves no rating: its match is reported like any other."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from bot.errors import Refusal
 from bot.ladder.facts import Lineup
 from bot.ladder.replay import Breakdown, explain, newcomer
 from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
-from bot.ratings.system import DAY
+from bot.ratings.system import DAY, System
 from bot.services import people
 from bot.services.context import Context, LadderChoice, Who
-from bot.storage import challenges, deadlines, matches, standings, trails
+from bot.storage import challenges, deadlines, matches, players, standings, trails
 from bot.storage.challenges import Challenge
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
@@ -23,7 +24,13 @@ MAX_LIVE_CHALLENGES = 5
 MET_LATELY_DAYS = 14
 SUGGESTIONS = 5
 
-Stakes = dict[Result, list[Breakdown]]
+
+class Stakes(NamedTuple):
+    """What each result, seen from the first player, would do to both today."""
+
+    system: System
+    results: dict[Result, list[Breakdown]]
+    by_home: list[dict[Result, list[Breakdown]]]  # With each of the two at home, where that counts.
 
 
 @dataclass(frozen=True)
@@ -37,13 +44,16 @@ class ChallengeView:
 
 
 def stakes(ctx: Context, ladder: Ladder, first: int, second: int) -> Stakes:
-    """What each result, seen from the first player, would do to both today."""
     system, table = ctx.system(ladder), trails.table_before(ctx.db, ladder.id, (first, second))
-    return {
-        result: explain(Lineup.of([[first], [second]], places_for(score)), ctx.now, system, table)
-        for result, score in SCORES.items()
-        if result != "draw" or system.rates_draws
-    }
+
+    def at_stake(home: int | None) -> dict[Result, list[Breakdown]]:
+        return {
+            result: explain(Lineup.of([[first], [second]], places_for(score), home), ctx.now, system, table)
+            for result, score in SCORES.items()
+            if result != "draw" or system.rates_draws
+        }
+
+    return Stakes(system, at_stake(None), [at_stake(0), at_stake(1)] if system.counts_sides else [])
 
 
 def view(ctx: Context, challenge_id: int) -> ChallengeView:
@@ -51,7 +61,7 @@ def view(ctx: Context, challenge_id: int) -> ChallengeView:
     assert challenge
     ladder, known = ctx.ladder(challenge.ladder_id), people.by_ids(ctx, challenge.players)
     match = matches.by_id(ctx.db, challenge.match_id) if challenge.match_id else None
-    at_stake = stakes(ctx, ladder, *challenge.players) if challenge.is_live else {}
+    at_stake = stakes(ctx, ladder, *challenge.players) if challenge.is_live else Stakes(ctx.system(ladder), {}, [])
     return ChallengeView(challenge, ladder, known[challenge.challenger], known[challenge.opponent], at_stake, match)
 
 
@@ -67,6 +77,8 @@ def issue(ctx: Context, opponent: Who, choice: LadderChoice) -> ChallengeView:
     ladder = ctx.ladder(choice, in_play=True)
     records = people.enrol(ctx, ctx.person), people.enrol(ctx, opponent)
     people.lineup_of([[record] for record in records], (1, 2), ctx.system(ladder))
+    for record in records:
+        people.check_not_suspended(ctx, people.current(ctx, record))
     me, other = (record.counts_as for record in records)
     live = challenges.live(ctx.db, ctx.server.id)
     if any(c.ladder_id == ladder.id and {me, other} == set(c.players) for c in live):
@@ -132,10 +144,14 @@ def follow(ctx: Context) -> None:
     for challenge in reversed(unsettled):
         if challenge.match_id and _answers(matches.by_id(ctx.db, challenge.match_id), challenge):
             continue
-        players = people.by_ids(ctx, challenge.players)
+        known = people.by_ids(ctx, challenge.players)
         since = matches.between(ctx.db, *challenge.players, challenge.ladder_id, challenge.issued_at)
         is_archived = ctx.ladder(challenge.ladder_id).archived
-        if len(players) < 2 or any(player.forgotten for player in players.values()) or is_archived:
+        if (
+            len(known) < 2
+            or any(player.forgotten or player.suspended_until for player in known.values())
+            or is_archived
+        ):
             _set_status(ctx, challenge.id, "withdrawn")
         elif answer := next((match for match in since if match.id not in taken and _answers(match, challenge)), None):
             _set_status(ctx, challenge.id, "played", answer.id)
@@ -152,7 +168,7 @@ def suggest(ctx: Context, choice: LadderChoice) -> tuple[Ladder, float, list[Row
     """The caller's rating, and the active members nearest to it whom they have not met lately."""
     ladder, me = ctx.ladder(choice, in_play=True), people.me(ctx) or 0
     rating = (trails.before(ctx.db, ladder.id, me) or newcomer(ctx.system(ladder))).rating
-    met = {me}
+    met = {me, *players.suspended(ctx.db, ctx.server.id)}
     for standing in trails.newest_first(ctx.db, ladder.id, me):
         if standing.at < ctx.now - MET_LATELY_DAYS * DAY:
             break

@@ -88,12 +88,12 @@ class Context:
         return ladders.of_server(self.db, self.server.id) or [Ladder(0, self.server.id, FIRST_LADDER)]
 
     def ladder(self, choice: LadderChoice = None, *, in_play: bool = False) -> Ladder:
-        if choice is None:
+        if choice in (None, 0):  # A button has 0 for the ladder of a server that had stored nothing yet.
             open_ladders = {ladder.channel_id: ladder.id for ladder in self.ladders if not ladder.archived}
             here = filter(None, (self.caller.channel_id, self.caller.parent_channel_id))
             choice = next((open_ladders[c] for c in here if c in open_ladders), self.server.default_ladder_id)
         for ladder in self.ladders:
-            if names.is_chosen(choice, ladder.id, ladder.name):
+            if names.is_chosen(choice or 0, ladder.id, ladder.name):
                 if in_play and ladder.archived:
                     raise Refusal(
                         f"The ladder {quoted(ladder.name)} is archived. "

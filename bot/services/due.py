@@ -7,6 +7,7 @@ from bot.services import challenges, notices
 from bot.services.context import Context
 from bot.services.matches import confirming
 from bot.services.notices import Notice
+from bot.services.organising import fair_play
 from bot.storage import deadlines
 from bot.storage.deadlines import Deadline
 
@@ -14,6 +15,7 @@ RETRY = 5 * MINUTE
 _WHEN_DUE: dict[deadlines.Kind, Callable[[Context, int], None]] = {
     "count": confirming.count_unanswered,
     "challenge": challenges.expire,
+    "suspension": fair_play.end_suspension,
 }
 
 

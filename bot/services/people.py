@@ -7,7 +7,7 @@ from itertools import count
 from bot.errors import Refusal, quoted
 from bot.formats.lineups import MENTION
 from bot.ladder import names
-from bot.ladder.facts import Lineup
+from bot.ladder.facts import END, Lineup, Moment
 from bot.ratings.system import System
 from bot.services.context import Context, Person, Who
 from bot.storage import deadlines, players, proposals, servers
@@ -121,6 +121,24 @@ def enrol(ctx: Context, who: Who) -> Player:
         servers.touch(ctx.db, ctx.server.id)
         return players.rename(ctx.db, record, claim_name(ctx, name, record.id))
     return record
+
+
+def suspension(ctx: Context, player: Player) -> str:
+    if player.suspended_until is None or player.suspended_until == END:
+        return f"{player.name} is suspended"
+    return f"{player.name} is suspended until {ctx.time_label(Moment(player.suspended_until))}"
+
+
+def check_not_suspended(ctx: Context, player: Player) -> None:
+    if player.suspended_until:
+        raise Refusal(
+            f"{suspension(ctx, player)}, and takes no part in reports, challenges or events. Ask an organiser."
+        )
+
+
+def check_caller(ctx: Context) -> None:
+    if player := me(ctx):
+        check_not_suspended(ctx, by_id(ctx, player))
 
 
 def lineup_of(sides: Sequence[Sequence[Player]], places: Sequence[int], system: System) -> Lineup:

@@ -15,7 +15,7 @@ T = TypeVar("T")
 Progress = Callable[[str], object]
 
 # Raise the number when a cached value changes its meaning. Any other stamp is rebuilt when the file is opened.
-STAMP = f"2 {trails.RECORD.format}"
+STAMP = f"3 {trails.RECORD.format}"
 # Reading, rating and packing each run a tenth faster in stretches than taking turns at every match.
 STRETCH = 200
 
@@ -56,7 +56,7 @@ def _with_progress(progress: Progress, stretches: Iterable[list[T]]) -> Iterator
 
 
 def _save_today(db: Connection, ladder: Ladder, touched: set[int], table: dict[int, Standing]) -> list[Move]:
-    today = {player: standings.as_stored(db, ladder.id, player, standing) for player, standing in table.items()}
+    today = {player: standings.as_stored(db, ladder, player, standing) for player, standing in table.items()}
     moves = [
         Move(player, standings.rating(db, ladder.id, player), today[player].rating if player in today else None)
         for player in touched | today.keys()
@@ -67,15 +67,16 @@ def _save_today(db: Connection, ladder: Ladder, touched: set[int], table: dict[i
 
 
 def _save_seasons(db: Connection, ladder: Ladder, since: int, finals: list[tuple[int, Standing]]) -> list[str]:
-    tables = defaultdict(set)
+    tables = defaultdict(list)
     for player, standing in finals:
-        tables[standing.entry].add(standings.as_stored(db, ladder.id, player, standing, final=True))
+        tables[standing.entry].append((player, standing))
     changed = []
     for season in rulings.seasons(db, ladder.id):
         if season.at >= since:
             old = standings.take_season(db, ladder.id, season.entry)
-            standings.save(db, ladder.id, tables[season.entry])
-            if old and standings.results(old) != standings.results(tables[season.entry]):
+            new = [standings.as_stored(db, ladder, *final, season) for final in tables.pop(season.entry, ())]
+            standings.save(db, ladder.id, new)
+            if old and standings.results(old) != standings.results(new):
                 changed.append(season.name)
     return changed
 

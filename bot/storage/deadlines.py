@@ -4,7 +4,7 @@ from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
 Kind = Literal[
-    "count", "challenge",
+    "count", "challenge", "suspension",
     "tell match", "remind match", "tell challenge", "remind challenge", "tell offer", "remind offer",
     "tell pairing", "tell leavers",
 ]  # fmt: skip

@@ -18,6 +18,8 @@ class Ladder(NamedTuple):
     confirm_hours: int = 48
     qualify_games: int = 0
     inactive_days: int = 90
+    repeat_limit: int = 0
+    qualify_opponents: int = 0
     publish: bool = False
     page: str | None = None
 

@@ -34,6 +34,8 @@ class Match(NamedTuple):
     first_form: str | None
     moves: str | None
     shows_ladder: int | None
+    is_held: bool  # Only an organiser can count it.
+    was_swept: bool  # It was voided among many.
     reporter: int | None
     deadline: int | None  # When it counts by itself.
     correction: Correction | None
@@ -93,6 +95,7 @@ class Origin(NamedTuple):
     reporter_id: int | None = None
     channel_id: int | None = None
     batch_id: int | None = None
+    is_held: bool = False
 
 
 class _Seat(NamedTuple):
@@ -276,7 +279,10 @@ def edit(db: Connection, match: Match, lineup: Lineup, moment: Moment, score: st
 def save_state(db: Connection, match: Match) -> None:
     """Its status, its players' answers and any correction."""
     correction = match.correction and match.correction.dumps()
-    db.execute("UPDATE matches SET status = ?, correction = ? WHERE id = ?", (match.status, correction, match.id))
+    db.execute(
+        "UPDATE matches SET status = ?, correction = ?, is_held = ?, was_swept = ? WHERE id = ?",
+        (match.status, correction, match.is_held, match.was_swept and match.status == "void", match.id),
+    )
     sql = "UPDATE participants SET agrees = ?1 WHERE match_id = ?2 AND seat = ?3 AND agrees IS NOT ?1"
     db.executemany(sql, [(agrees, match.id, seat) for seat, agrees in enumerate(match.agrees)])
 

@@ -18,9 +18,17 @@ class Player(NamedTuple):
     forgotten: bool
     merged_into: int | None
     counts_as: int
+    suspended_until: int | None
+
+    @property
+    def can_answer(self) -> bool:
+        """They can press a report's buttons."""
+        return bool(self.discord_id and not self.suspended_until)
 
 
-_COLUMNS = "id, name, discord_id, keeps_name, retired_at, forgotten, merged_into, coalesce(counts_as, id)"
+_COLUMNS = (
+    "id, name, discord_id, keeps_name, retired_at, forgotten, merged_into, coalesce(counts_as, id), suspended_until"
+)
 # Every record that counts as the player `:player`.
 FAMILY = "(SELECT :player UNION ALL SELECT id FROM players WHERE counts_as = :player)"
 
@@ -134,6 +142,15 @@ def former_names(db: Connection, player_id: int) -> list[str]:
 def retired_by(db: Connection, server_id: int, at: int) -> list[int]:
     rows = db.execute("SELECT id FROM players WHERE server_id = ? AND retired_at <= ?", (server_id, at))
     return [player for (player,) in rows]
+
+
+def suspended(db: Connection, server_id: int) -> list[int]:
+    sql = "SELECT id FROM players INDEXED BY players_suspended WHERE server_id = ? AND suspended_until IS NOT NULL"
+    return [player for (player,) in db.execute(sql, (server_id,))]
+
+
+def set_suspended(db: Connection, player_id: int, until: int | None) -> None:
+    db.execute("UPDATE players SET suspended_until = ? WHERE id = ?", (until, player_id))
 
 
 def set_retired(db: Connection, player_id: int, at: int | None) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.ladder.facts import END, FOUNDING, SeasonEnd
 from bot.ladder.replay import Standing
 from bot.ratings.system import DAY
-from bot.storage import matches, players, rulings
+from bot.storage import matches, players, records, rulings
 from bot.storage.ladders import Ladder
 
 TODAY = 0  # In the `season` column.
@@ -16,11 +16,14 @@ TODAY = 0  # In the `season` column.
 RANKED_DECIMALS = 8
 
 
+_QUALIFIED = "(games >= :qualify_games AND varied_at >= :active_since AND player_id NOT IN ({suspended}))"
+
+
 class Section(Enum):
     """The parts of a table in their order, each with its condition."""
 
-    RANKED = "games >= :qualify_games AND active_at >= :active_since AND player_id NOT IN ({retired})"
-    QUALIFYING = "games < :qualify_games AND active_at >= :active_since AND player_id NOT IN ({retired})"
+    RANKED = _QUALIFIED + " AND active_at >= :active_since AND player_id NOT IN ({retired})"
+    QUALIFYING = "NOT " + _QUALIFIED + " AND active_at >= :active_since AND player_id NOT IN ({retired})"
     INACTIVE = "active_at < :active_since AND player_id NOT IN ({retired})"
     RETIRED = "player_id IN ({retired})"
 
@@ -35,8 +38,10 @@ class Scope(NamedTuple):
     season: int
     previous_season: int | None
     qualify_games: int
+    qualify_opponents: int
     active_since: int
     retired: str  # Their ids, as SQL. Read once, because a result asks for a dozen counts.
+    suspended: str
 
 
 class Row(NamedTuple):
@@ -74,8 +79,10 @@ def scope_of(db: Connection, ladder: Ladder, season: SeasonEnd | None = None) ->
         season=season.entry if season else TODAY,
         previous_season=earlier[-1].entry if earlier else None,
         qualify_games=rules.qualify_games,
+        qualify_opponents=rules.qualify_opponents,
         active_since=newest - rules.inactive_days * DAY + 1 if newest is not None and rules.inactive_days else FOUNDING,
         retired=",".join(map(str, season.retired if season else players.retired_by(db, ladder.server_id, END))),
+        suspended=",".join(map(str, season.suspended if season else players.suspended(db, ladder.server_id))),
     )
 
 
@@ -85,7 +92,9 @@ _SECTION = f"CASE {' '.join(f'WHEN {section.value} THEN {number}' for number, se
 
 
 def _run(db: Connection, scope: Scope, sql: str, **values: object) -> Cursor:
-    return db.execute(sql.replace("{retired}", scope.retired), scope._asdict() | values)
+    return db.execute(
+        sql.replace("{retired}", scope.retired).replace("{suspended}", scope.suspended), scope._asdict() | values
+    )
 
 
 def _table(scope: Scope) -> str:
@@ -166,22 +175,34 @@ class Stored(NamedTuple):
     draws: int
     losses: int
     active_at: int
+    varied_at: int  # The latest time since which they have met enough different opponents.
 
 
 _STORED = ", ".join(Stored._fields)
 
 
-def as_stored(db: Connection, ladder_id: int, player: int, standing: Standing, *, final: bool = False) -> Stored:
-    """`final` is for a season's table, which holds the rating before any reset."""
-    season, shown = (standing.entry, standing.before) if final else (TODAY, standing.rating)
-    active_at = standing.last_played if standing.games else rulings.last_seeded(db, ladder_id, player)
+def _varied_at(db: Connection, ladder: Ladder, player: int, ended: SeasonEnd | None) -> int:
+    needed = (ended or ladder).qualify_opponents
+    if not needed:
+        return END
+    met = records.last_meetings(db, ladder.id, player, needed, (ended.at, ended.entry) if ended else (END, 0))
+    return met[-1] if len(met) == needed else FOUNDING - 1
+
+
+def as_stored(
+    db: Connection, ladder: Ladder, player: int, standing: Standing, ended: SeasonEnd | None = None
+) -> Stored:
+    """The table of a season that has `ended` holds the rating before any reset."""
+    season, shown = (standing.entry, standing.before) if ended else (TODAY, standing.rating)
+    active_at = standing.last_played if standing.games else rulings.last_seeded(db, ladder.id, player)
+    varied_at = _varied_at(db, ladder, player, ended)
     record = standing.games, standing.wins, standing.draws, standing.losses
-    return Stored(season, player, round(shown, RANKED_DECIMALS), standing.deviation, *record, active_at)
+    return Stored(season, player, round(shown, RANKED_DECIMALS), standing.deviation, *record, active_at, varied_at)
 
 
 def results(table: Iterable[Stored]) -> set[Stored]:
     """What members see of a table."""
-    return {row._replace(active_at=0) for row in table}
+    return {row._replace(active_at=0, varied_at=0) for row in table}
 
 
 def stored(db: Connection, ladder_id: int) -> list[Stored]:
@@ -190,7 +211,7 @@ def stored(db: Connection, ladder_id: int) -> list[Stored]:
 
 
 def save(db: Connection, ladder_id: int, new: Iterable[Stored]) -> None:
-    sql = f"REPLACE INTO standings (ladder_id, {_STORED}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+    sql = f"REPLACE INTO standings (ladder_id, {_STORED}) VALUES (?{', ?' * len(Stored._fields)})"
     db.executemany(sql, ((ladder_id, *row) for row in new))
 
 

@@ -106,7 +106,6 @@ class Rematch(_OnMatch, name="rematch"): ...
 
 class ReportRematch(_OnMatch, name="report-rematch"):
     result: Result = "win"
-    side: Side | None = None
 
 
 class SayResult(_OnMatch, name="say-result"):
@@ -203,7 +202,6 @@ class Decline(_OnChallenge, name="decline"):
 class Played(_OnChallenge, name="played"):
     result: Result
     page: int = ON_ITS_MESSAGE
-    side: Side | None = None
 
 
 class IssueChallenge(Action, name="challenge"):
@@ -311,10 +309,43 @@ class ChooseGame(_OnEvent, name="choose-game"):
 
 class ReportPairing(_OnPairing, name="report-pairing"):
     result: Result
-    side: Side | None = None
 
 
 class AskPairingScore(_OnPairing, name="ask-pairing-score"): ...
 
 
 class SayPairingScore(_OnPairing, name="say-pairing-score"): ...
+
+
+class SaySide(_OnRequest, name="say-side"):
+    side: Side | None
+
+
+class AdoptRules(_OnRequest, name="adopt-rules"):
+    all_history: bool
+
+
+class OtherTeams(Action, name="other-teams"):
+    offer_id: int
+    choice: int
+
+
+class TeamWon(Action, name="team-won"):
+    offer_id: int
+    choice: int
+    winner: int
+
+
+class _OnLadder(Action):
+    ladder_id: int
+
+
+class ChooseSetting(_OnLadder, name="choose-setting"):
+    group: int
+
+
+class TypeSetting(_OnLadder, name="type-setting"):
+    setting: int
+
+
+class Tune(_OnLadder, name="tune"): ...

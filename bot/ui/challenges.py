@@ -21,7 +21,7 @@ _ENDINGS = {
 
 def stake_lines(stakes: Stakes, first: str, second: str) -> list[str]:
     lines = []
-    for result, breakdowns in stakes.items():
+    for result, breakdowns in stakes.results.items():
         own, other = (signed(b.after.rating - b.before.rating) for b in breakdowns)
         lines.append(
             {
@@ -30,6 +30,12 @@ def stake_lines(stakes: Stakes, first: str, second: str) -> list[str]:
                 "loss": f"{escape(second)} wins: {own} / **{other}**",
             }[result]
         )
+    for side, (name, results) in enumerate(zip((first, second), stakes.by_home, strict=False)):
+        own_view = list(results.values())[:: -1 if side else 1]
+        won, drawn, lost = (signed(both[side].after.rating - both[side].before.rating) for both in own_view)
+        lines.append(f"{escape(name)} with White or home: {won} a win, {drawn} a draw, {lost} a loss")
+    if stakes.system.counts_scores:
+        lines.append("A score multiplies a win by 0.5 to 2, by its margin.")
     return lines
 
 
@@ -38,7 +44,7 @@ def challenge_lines(view: ChallengeView) -> list[str]:
     if challenge.deadline is None:
         ending = f"It was played: see #{view.match.number}." if view.match else _ENDINGS[challenge.status]
         return [f"{challenger} challenged {opponent}.", ending]
-    own, other = (whole(breakdown.before.rating) for breakdown in view.stakes["win"])
+    own, other = (whole(breakdown.before.rating) for breakdown in view.stakes.results["win"])
     heading, expires = f"{challenger} ({own}) challenges {opponent} ({other}).", relative_time(challenge.deadline)
     if challenge.status == "open":
         return [heading, f"It expires {expires}."]
@@ -50,7 +56,7 @@ def challenge_buttons(view: ChallengeView, page: int = actions.ON_ITS_MESSAGE, m
     call_off = Button("Call off", actions.Decline(challenge.id, page))
     if challenge.status == "accepted":
         return [
-            *result_buttons("draw" in view.stakes, lambda result: actions.Played(challenge.id, result, page)),
+            *result_buttons(view.stakes.system.rates_draws, lambda result: actions.Played(challenge.id, result, page)),
             call_off,
         ]
     if me == challenge.challenger:

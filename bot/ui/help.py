@@ -52,7 +52,7 @@ _PLAYERS = [
     "`/report` a match that you played; your opponent confirms it",
     "`/report-guest` if they have no Discord account",
     "`/leaderboard`, `/profile`, `/history`, `/versus`",
-    "`/challenge` someone, or ask whom to play",
+    "`/challenge` someone; `/teams` makes even sides",
     "`/event show` has tonight's pairings and table",
     "`/pending` lists what waits for you",
     "`/match` shows the working of any result",

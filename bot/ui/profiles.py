@@ -8,7 +8,7 @@ import discord
 from bot.formats.lineups import VERBS, describe
 from bot.formats.times import day_label
 from bot.ladder.replay import Standing
-from bot.ladder.statistics import Career
+from bot.ladder.statistics import Career, SidesAndPoints
 from bot.ratings.figures import MEDALS, counted, listed, ordinal, plain, signed, whole
 from bot.ratings.games import RESULTS
 from bot.render.charts import LEGEND, Chart, rating_lines
@@ -52,12 +52,22 @@ def _headline(view: Profile) -> str:
     return headline
 
 
+def _detail_lines(details: SidesAndPoints) -> list[str]:
+    sides = {"With White or home": details.at_home, "With Black or away": details.away}
+    lines = [f"{side}: **{tables.record(*record)}**" for side, record in sides.items() if any(record)]
+    if details.points:
+        lines.append(f"Points: **{plain(details.points[0])}** for, **{plain(details.points[1])}** against")
+    return lines
+
+
 def profile(view: Profile) -> Reply:
     now, player = view.now, view.player
     is_guest = not (player.discord_id or player.forgotten)
     lines = [f"{bold(player.name)} (guest)" if is_guest else bold(player.name), _headline(view)]
     if view.system.is_provisional(now.games, now.deviation):
         lines.append("Provisional")
+    if view.needs:
+        lines.append(escape(view.needs))
     lines.append(f"Peak: **{whole(now.peak)}**")
     record = f"**{tables.record(now.wins, now.draws, now.losses)}** in {counted(now.games, 'game')}"
     if view.career and (places := view.career.field_places):
@@ -67,6 +77,7 @@ def profile(view: Profile) -> Reply:
         ]
     else:
         lines.append(f"Record: {record}")
+    lines += _detail_lines(view.details)
     if career := view.career:
         lines += [
             f"Streak: **{_streak(career)}**",
@@ -131,7 +142,7 @@ def _meeting(view: Versus, match: Match) -> str:
 
 def versus(view: Versus) -> Reply:
     first, second = view.players
-    ratings = [breakdown.before.rating for breakdown in view.stakes["win"]]
+    ratings = [breakdown.before.rating for breakdown in view.stakes.results["win"]]
     wins, draws, losses = (view.scores.count(score) for score in (1.0, 0.5, 0.0))
     lines = [
         f"{colour} {bold(player.name)} {whole(rating)}"
@@ -149,5 +160,7 @@ def versus(view: Versus) -> Reply:
     for match in reversed(view.recent):
         what = _meeting(view, match)
         recent.append(f"#{match.number} {escape(what)} · {day_label(match.moment, view.zone)}")
+    if details := _detail_lines(view.details):
+        lines += [f"For {escape(first.name)}:", *details]
     fields = [("Stakes", stake_lines(view.stakes, first.name, second.name)), ("Last meetings", recent)]
     return _with_chart(card("Head to head", lines, fields, footer=view.ladder.name), view.chart)

@@ -1,9 +1,7 @@
 """Ladders, seasons and settings, as lists."""
 
-from bot.config import Settings
 from bot.ratings.figures import counted, whole
 from bot.services.deeds import RESETS
-from bot.services.organising.publishing import tier_rule
 from bot.services.organising.seasons import SeasonView
 from bot.services.organising.settings import LadderView
 from bot.storage.ladders import Ladder
@@ -20,7 +18,7 @@ _CAUSES: dict[Problem, str] = {
 }
 
 
-def _summary(view: LadderView) -> list[str]:
+def ladder_summary(view: LadderView) -> list[str]:
     ladder = view.ladder
     facts = [bold(ladder.name), counted(view.players, "player")]
     if view.is_default:
@@ -38,35 +36,7 @@ def _summary(view: LadderView) -> list[str]:
 
 
 def ladder_list(views: list[LadderView]) -> Reply:
-    return Reply(card("Ladders", ["\n".join(_summary(view)) + "\n" for view in views]))
-
-
-def _page(ladder: Ladder, host: Settings) -> str:
-    if not (ladder.publish and host.publish_folder):
-        return "off"
-    return (
-        f"{host.publish_url.rstrip('/')}/{ladder.page}" if host.publish_url else f"`{ladder.page}` in the host's folder"
-    )
-
-
-def ladder_settings(view: LadderView, host: Settings) -> Reply:
-    ladder = view.ladder
-    confirmation = {
-        "opponent": "the other side confirms",
-        "anyone": "one player of any other side confirms",
-        "none": "they count at once",
-        "automatic": f"the other side confirms, or they count after {counted(ladder.confirm_hours, 'hour')}",
-    }
-    lines = [
-        *_summary(view),
-        f"Reports: {confirmation[ladder.confirmation]}",
-        f"Games to qualify: {ladder.qualify_games}",
-        f"Inactive after: {counted(ladder.inactive_days, 'day') if ladder.inactive_days else 'never'}",
-        f"Live board: {f'<#{view.board.channel_id}>' if view.board else 'none'}",
-        f"Public page: {_page(ladder, host)}",
-        *(f"<@&{tier.role_id}>: {tier_rule(tier)}" for tier in view.tiers),
-    ]
-    return Reply(card("Ladder settings", lines, footer="Add an option to the command to change one."), private=True)
+    return Reply(card("Ladders", ["\n".join(ladder_summary(view)) + "\n" for view in views]))
 
 
 def server_settings(server: Server) -> Reply:

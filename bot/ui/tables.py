@@ -9,7 +9,7 @@ from bot.ratings.figures import counted, whole
 from bot.ratings.system import System
 from bot.services.viewing.leaderboards import Leaderboard
 from bot.storage.ladders import Ladder
-from bot.storage.standings import Row, Section
+from bot.storage.standings import Row, Scope, Section
 from bot.ui import actions
 from bot.ui.cards import GREY, Button, Reply, card, footer_of, pager
 from bot.ui.text import bold, escape
@@ -30,10 +30,19 @@ def rank_width(rows: Sequence[Row]) -> int:
     return max([2, *(len(str(row.rank or 0)) for row in rows)])
 
 
+def _not_ranked(scope: Scope) -> str:
+    causes = {
+        f"under {counted(scope.qualify_games, 'game')}": scope.qualify_games,
+        f"under {counted(scope.qualify_opponents, 'different opponent')}": scope.qualify_opponents,
+        "suspended": scope.suspended,
+    }
+    return f"Not yet ranked: {', or '.join(cause for cause, applies in causes.items() if applies)}"
+
+
 def board_card(board: Leaderboard, *, is_live: bool = False) -> discord.Embed:
     ladder, system = board.ladder, None if board.season else board.system
     headings = {
-        Section.QUALIFYING: f"Not yet ranked: under {counted(board.scope.qualify_games, 'game')}",
+        Section.QUALIFYING: _not_ranked(board.scope),
         Section.INACTIVE: "Inactive: ranked again after a game",
     }
     lines = [bold(ladder.name) + (f" · final table of {escape(board.season.name)}" if board.season else "")]
@@ -45,6 +54,8 @@ def board_card(board: Leaderboard, *, is_live: bool = False) -> discord.Embed:
         lines.append(row_line(row, system, [board.marked], width) + played)
     if not board.rows:
         lines.append("Nobody has played yet. `/report` a match to start the ladder.")
+    if board.needs:
+        lines.append(f"\n{escape(board.needs)}")
     has_doubt = system and any(system.is_provisional(row.games, row.deviation) for row in board.rows)
     has_fields = any(row.season_wins + row.season_draws + row.season_losses > row.season_games for row in board.rows)
     footer = footer_of(

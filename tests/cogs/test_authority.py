@@ -7,28 +7,29 @@ from discord import app_commands
 
 OPEN_COMMANDS = {
     "elo", "help", "report", "report-group", "report-guest", "pending", "leaderboard", "profile", "history", "match", "versus",
-    "challenge", "privacy export", "privacy forget", "ladder list", "season list", "event show", "event list",
+    "challenge", "privacy export", "privacy forget", "ladder list", "season list", "teams", "event show", "event list",
 }  # fmt: skip
 ORGANISER_LINES = [
     "/record @Ann @Bob win", "/sheet", "/fix void 1", "/fix restore 1", "/fix edit 1 result:loss", "/fix rating @Cy 3000",
     "/fix import 1", "/fix log", "/player add X", "/player link Bobby @Cy", "/player merge Bobby Y", "/player rename Y Z",
     "/player retire Y", "/player forget Y", "/ladder create x", "/ladder settings", "/ladder settings k:99",
     "/ladder archive", "/ladder board", "/ladder tier Gold top:1", "/server settings", "/server settings timezone:UTC",
-    "/season end S", "/season reopen", "/import games.csv", "/export matches", "/player match", "/event create N night", "/event add Y",
+    "/season end S", "/season reopen", "/import games.csv", "/export matches", "/player suspend Y", "/fix void-many Y", "/ladder tune",
+    "/player match", "/event create N night", "/event add Y",
     "/event remove Y", "/event bye Y", "/event next", "/event pair Y Bob", "/event undo", "/event result Y Bob win", "/event end",
 ]  # fmt: skip
 OPEN_BUTTONS = {
     "pending", "leaderboard", "find-me", "history", "my-working", "challenge", "accept", "decline", "played",
     "same-game", "another-game", "dispute", "open-pending", "rematch", "report-rematch", "say-result", "ask-score",
     "say-score", "say-unplayed", "ask-organisers", "withdraw-dispute", "accept-correction", "reject-correction",
-    "event-game", "join", "leave", "my-game", "event-table", "event-round", "explain-rank", "events", "choose-game",
+    "say-side", "other-teams", "team-won", "event-game", "join", "leave", "my-game", "event-table", "event-round", "explain-rank", "events", "choose-game",
     "report-pairing", "ask-pairing-score", "say-pairing-score",
 }  # fmt: skip
 ORGANISER_BUTTONS = [
     "apply:{held}", "discard:{held}", "keep-repeats:{held}", "mend-sheet:{held}", "log:1", "change:2:{tag}",
     "change-to:2:2:{tag}", "link:{member}:{guest}", "no-link:{member}:{guest}", "confirm:2:0:{tag}", "cancel:2:0:{tag}",
     "take-correction:2:0:{tag}", "uphold:2:0:{tag}", "answer:{held}:0:0", "start-again:{held}", "open-matching",
-    "match-players:0", "match-players:1",
+    "adopt-rules:{held}:0", "choose-setting:1:0", "tune:1", "match-players:0", "match-players:1",
     "pick-guests:1", "add-guests:1:1:0", "next-round:1", "end-event:1",
 ]  # fmt: skip
 
@@ -56,7 +57,10 @@ async def test_an_ordinary_member_is_refused_everything_of_an_organisers(club, t
     commands = {c.qualified_name for c in club.env.bot.tree.walk_commands() if isinstance(c, app_commands.Command)}
     untried = {name for name in commands if not any(f"{line} ".startswith(f"/{name} ") for line in ORGANISER_LINES)}
     assert {name for name in untried if not name.startswith("calc ")} == OPEN_COMMANDS
-    assert club.env.bot.click_handlers.keys() - {b.split(":")[0] for b in ORGANISER_BUTTONS} == OPEN_BUTTONS | {"sheet"}
+    assert club.env.bot.click_handlers.keys() - {b.split(":")[0] for b in ORGANISER_BUTTONS} == OPEN_BUTTONS | {
+        "sheet",
+        "type-setting",
+    }
 
 
 async def test_a_form_is_checked_again_when_it_is_sent(club):

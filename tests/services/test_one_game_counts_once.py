@@ -75,7 +75,7 @@ class Evening:
             ref = MatchRef(same.number, same.tag)
             result = await self.runner(person).write(second_reports.is_same_game, question.request_id, ref)
         else:
-            result = await self.runner(person).write(reporting.another_game, question.request_id)
+            result = await self.runner(person).write(reporting.carry_on, question.request_id)
         await self.conclude(person, game, result)
 
     async def press(self):

@@ -50,6 +50,7 @@ class SeasonRow(NamedTuple):
     reset: Reset
     qualify_games: int
     inactive_days: int
+    qualify_opponents: int = 0
 
 
 Fact = GameRow | RatingRow | MemberRow | SeasonRow | System

@@ -165,7 +165,7 @@ class ExportReader(GameReader):
 def _season(kind: str, detail: str) -> SeasonRow:
     try:
         season = SeasonRow(**json.loads(detail))
-        counts = (season.qualify_games, season.inactive_days)
+        counts = (season.qualify_games, season.inactive_days, season.qualify_opponents)
         if kind == "season" and season.reset in get_args(Reset) and all(n in range(10_000) for n in counts):
             return season._replace(name=names.clean(season.name.encode().decode()))
     except (ValueError, TypeError, AttributeError, RecursionError):

@@ -118,7 +118,10 @@ def _copy_entrants(ctx: Context, earlier: State, event: Event) -> int:
         for box, entrants in boxes.items()
         for entrant in entrants
         if earlier.entrants[entrant].is_present or earlier.event.format == "night"
-        if all(p.retired_at is None and earlier.entrant_of(p.id) == entrant for p in earlier.teams[entrant])
+        if all(
+            p.retired_at is None and not p.suspended_until and earlier.entrant_of(p.id) == entrant
+            for p in earlier.teams[entrant]
+        )
     ]
     entering.check_room(event, len(copied))
     for entrant, box in copied:

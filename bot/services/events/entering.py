@@ -34,6 +34,8 @@ def check_team(ctx: Context, event: Event, team: Sequence[Player]) -> None:
         raise Refusal(f"A team is up to {MOST_IN_A_TEAM} different players. Check the one with {team[0].name} in it.")
     if any(player.forgotten for player in team):
         raise Refusal("A forgotten player takes no part in events. Add a new player instead.")
+    for player in team:
+        people.check_not_suspended(ctx, player)
     ctx.system(ctx.ladder(event.ladder_id)).check(shape_of((len(team), 1), (1, 2)))
 
 

@@ -195,7 +195,7 @@ def _follow_entrant(ctx: Context, state: State, entrant: int) -> None:
         events.remove_entrant(ctx.db, state.event.id, entrant)
     elif twin and is_present:
         raise Refusal(f"Both are playing in {state.event.name}. End it, or /event remove one of them, first.")
-    elif is_present and any(player.forgotten for player in state.teams[entrant]):
+    elif is_present and any(player.forgotten or player.suspended_until for player in state.teams[entrant]):
         withdraw(ctx, state, entrant)
 
 

@@ -6,7 +6,6 @@ from typing import Literal, cast
 from bot.errors import Refusal
 from bot.formats.scores import checked_score, points_of, reversed_score
 from bot.ladder.confirmation import Correction
-from bot.ladder.facts import Side
 from bot.pairing.boards import FOR_BLACK
 from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
@@ -34,16 +33,14 @@ def _entry(state: State, pairing: Pairing, first: int, result: Result, score: st
     return Entry(sides=sides, places=places, score=score, ladder=state.ladder.id, pairing_id=pairing.id)
 
 
-def report(
-    ctx: Context, pairing_id: int, result: Result, score: str | None = None, side: Side | None = None
-) -> Entered:
-    """`result`, `score` and `side` are the caller's own."""
+def report(ctx: Context, pairing_id: int, result: Result, score: str | None = None) -> Entered:
+    """`result` and `score` are the caller's own."""
     pairing = reporting.open_pairing(ctx, pairing_id)
     state, me = load_running(ctx, pairing.event_id), people.me(ctx)
     own = next((entrant for entrant in pairing.entrants if me in state.ids(entrant)), None)
     if own is None:
         raise Refusal("That is someone else's game. Press My game for your own.")
-    return reporting.enter(ctx, _entry(state, pairing, own, result, score).model_copy(update={"side": side}))
+    return reporting.enter(ctx, _entry(state, pairing, own, result, score).model_copy(update={"asks_side": True}))
 
 
 class SetResult(OnEvent):

@@ -8,7 +8,7 @@ from bot.ladder.facts import FOUNDING
 from bot.ladder.replay import SEASON_ENDED, Standing, replay
 from bot.ratings.registry import DEFAULT_SYSTEM
 from bot.services.context import Context
-from bot.storage import cache, history, servers, standings, trails
+from bot.storage import cache, history, rulings, servers, standings, trails
 from bot.storage.ladders import Ladder
 
 # Two machines' maths libraries may differ in a float's last bits.
@@ -25,13 +25,13 @@ def _is_sound(ctx: Context, ladder: Ladder) -> bool:
     db = ctx.db
     stored = {player: trails.of_player(db, ladder.id, player) for player in trails.players_since(db, ladder.id)}
     table: dict[int, Standing] = {}
-    expected = []
+    expected, seasons = [], {season.entry: season for season in rulings.seasons(db, ladder.id)}
     for player, standing in replay(history.facts_since(db, ladder, FOUNDING), DEFAULT_SYSTEM, table):
         if player not in stored or not _same(next(stored[player], None), standing):
             return False
         if standing.cause == SEASON_ENDED:
-            expected.append(standings.as_stored(db, ladder.id, player, standing, final=True))
-    expected += [standings.as_stored(db, ladder.id, player, standing) for player, standing in table.items()]
+            expected.append(standings.as_stored(db, ladder, player, standing, seasons[standing.entry]))
+    expected += [standings.as_stored(db, ladder, player, standing) for player, standing in table.items()]
     nothing_more = not any(next(rest, None) for rest in stored.values())
     return nothing_more and all(_same(*pair) for pair in zip_longest(sorted(expected), standings.stored(db, ladder.id)))
 

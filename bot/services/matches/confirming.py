@@ -61,7 +61,7 @@ def count(ctx: Context, old: Match, new: Match) -> MatchView:
 
 def settle_answers(ctx: Context, old: Match, new: Match) -> MatchView:
     """Gives a report the status that its players' answers add up to."""
-    if not turns.awaited(new, ctx.ladder(new.ladder_id)):
+    if not (turns.awaited(new, ctx.ladder(new.ladder_id)) or new.is_held):
         return count(ctx, old, new)
     against = confirmation.disputers(new.lineup, new.agrees)
     if new.correction and new.lineup.players[new.correction.seat] not in against:
@@ -74,7 +74,7 @@ def may_confirm(ctx: Context, match: Match, me: int | None) -> bool:
     if me not in match.lineup.players:
         return ctx.is_organiser
     awaited = turns.awaited(match, ctx.ladder(match.ladder_id))
-    return me in awaited or (ctx.is_organiser and not any(p.discord_id for p in people.by_ids(ctx, awaited).values()))
+    return me in awaited or (ctx.is_organiser and not any(p.can_answer for p in people.by_ids(ctx, awaited).values()))
 
 
 def follow_settings(ctx: Context, ladder: Ladder) -> None:
@@ -91,6 +91,8 @@ def confirm(ctx: Context, which: MatchRef, version: int) -> MatchView:
     match, me = find_match(ctx, which), people.me(ctx)
     if not match.is_open:
         return message_view(ctx, match)
+    if me in match.lineup.players:
+        people.check_caller(ctx)
     if version != match.version:
         said = describe(match.lineup, view_of(ctx, match).name, match.score)
         raise Refusal(
@@ -102,6 +104,8 @@ def confirm(ctx: Context, which: MatchRef, version: int) -> MatchView:
     if may_confirm(ctx, match, me):
         log_action(ctx, deed(Kind.ACCEPT, match=match.number, result=result_of(match)))
         return count(ctx, match, match)
+    if me in match.lineup.players and match.is_held:
+        raise Refusal("Your side has agreed to this already. It waits for an organiser.")
     if me in match.lineup.players:
         raise Refusal(
             "Your side has agreed to this already. The other side confirms it, or an organiser who did not play."

@@ -29,6 +29,11 @@ def _records(ctx: Context, match: Match) -> list[list[Player]]:
     return match.lineup.shape.split([known[player] for player in match.entered])
 
 
+def check_can_count(ctx: Context, match: Match) -> None:
+    """Its players may have been merged since it was voided, or the system changed."""
+    people.lineup_of(_records(ctx, match), match.lineup.shape.places, ctx.system(ctx.ladder(match.ladder_id)))
+
+
 def _result(ctx: Context, kind: Kind, old: Match, reason: str | None, **details: object) -> ChangeResult:
     done = deed(kind, match=old.number, **details, overruled=overruled(ctx, old))
     where = f"On {ctx.ladder(old.ladder_id).name}, played {ctx.time_label(old.moment)}"
@@ -97,9 +102,7 @@ class Restore(Change):
         match = find_match(ctx, self.number)
         if match.stands:
             raise Refusal(f"#{match.number} is {match.status}, so there is nothing to restore. Check the number.")
-        ladder = ctx.ladder(match.ladder_id)
-        # Its players may have been merged since, or the system changed.
-        people.lineup_of(_records(ctx, match), match.lineup.shape.places, ctx.system(ladder))
+        check_can_count(ctx, match)
         lifecycle.update(ctx, match, match._replace(status="counted"))
         done = _result(ctx, Kind.RESTORE, match, self.reason, result=result_of(match))
         twins = [f"#{twin.number} has the same players at about that time." for twin in same_game.twins(ctx, match)]

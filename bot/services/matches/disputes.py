@@ -19,6 +19,7 @@ def disputable(ctx: Context, which: int | MatchRef) -> tuple[Match, int]:
     match, me = find_open(ctx, which), people.me(ctx)
     if me is None or me not in match.lineup.players:
         raise Refusal("Only someone who played can dispute a report. An organiser can drop it with Cancel.")
+    people.check_caller(ctx)
     if me == match.reporter:
         raise Refusal("This is your own report. Press Cancel to take it back.")
     return match, me
@@ -93,6 +94,7 @@ def _offered(ctx: Context, which: MatchRef, version: int) -> tuple[Match, Correc
         raise Refusal(f"That is no longer what is said of #{match.number}. /pending shows how it stands.")
     if me is None or me not in turns.may_accept(match):
         raise Refusal("Only the reporter answers a correction. An organiser can settle it in /pending.")
+    people.check_caller(ctx)
     return match, match.correction, me
 
 

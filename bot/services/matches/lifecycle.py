@@ -59,12 +59,15 @@ def _keep_deadlines(ctx: Context, ladder: Ladder, old: Match | None, new: Match)
 
 
 def players_changed(ctx: Context) -> None:
-    """After a merge, a renaming or an erasure, which changes who played without changing a match."""
+    """After a merge, a renaming, a suspension or an erasure, which changes who played without changing a match."""
     for ladder in ctx.ladders:
         messages.touch_results(ctx.db, ctx.server.id, ladder.id, FOUNDING, RECENT_MESSAGES)
     for match in matches.open_reports(ctx.db, ctx.server.id):
         ctx.touch("match", match.id)
-        if any(player.forgotten for player in people.by_ids(ctx, match.lineup.players).values()):
+        playing = people.by_ids(ctx, match.lineup.players).values()
+        if any(player.suspended_until for player in playing):
+            matches.save_state(ctx.db, match._replace(is_held=True))
+        if any(player.forgotten or player.suspended_until for player in playing):
             deadlines.clear(ctx.db, match.id, "count")  # Their silence is no consent.
         _keep_deadlines(ctx, ctx.ladder(match.ladder_id), match, matches.by_id(ctx.db, match.id))
     challenges.follow(ctx)
@@ -115,7 +118,7 @@ def edited(ctx: Context, old: Match, lineup: Lineup, moment: Moment, score: str 
 
 def count_by_itself(ctx: Context, ladder: Ladder, match: Match) -> Match:
     """Starts the time after which a report needs no answer, if the ladder has one."""
-    if ladder.confirmation != "automatic":
+    if ladder.confirmation != "automatic" or match.is_held:
         return match
     at = ctx.now + ladder.confirm_hours * HOUR
     deadlines.put(ctx.db, ctx.server.id, "count", match.id, at)

@@ -52,6 +52,8 @@ def pending(ctx: Context, number: int = 1) -> Pending:
     me = people.me(ctx)
 
     def is_my_move(match: Match) -> bool:
+        if match.is_held and ctx.is_organiser:
+            return True
         if match.status == "disputed":
             return ctx.is_organiser or me in turns.may_accept(match)
         return me in turns.awaited(match, ctx.ladder(match.ladder_id))

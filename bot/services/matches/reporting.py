@@ -32,6 +32,7 @@ class Entry(requests.OnLadder, requests.AtTime):
     score: str | None = None
     points: tuple[float, ...] | None = None  # Where they are not those of a score.
     side: Side | None = None
+    asks_side: bool = False  # It came from a button, which has no place to say it.
     is_record: bool = False
     pairing_id: int | None = None  # An event's game.
     is_friendly: bool = False  # Its author has said that it is none.
@@ -50,7 +51,13 @@ class MaybeEventGame:
     request_id: int
 
 
-Entered = MatchView | MaybeRepeat | MaybeEventGame | Attempt
+@dataclass(frozen=True)
+class WhichSide:
+    request_id: int
+
+
+Question = MaybeRepeat | MaybeEventGame | WhichSide
+Entered = MatchView | Question | Attempt
 
 
 def open_pairing(ctx: Context, pairing_id: int) -> Pairing:
@@ -72,13 +79,15 @@ def book(ctx: Context, pairing_id: int | None, match: Match) -> None:
         ctx.touch("match", match.id)
 
 
-def _question(ctx: Context, entry: Entry, ladder: Ladder, game: same_game.Game) -> MaybeRepeat | MaybeEventGame | None:
+def _question(ctx: Context, entry: Entry, ladder: Ladder, game: same_game.Game) -> Question | None:
     pairing = open_pairing(ctx, entry.pairing_id) if entry.pairing_id else None
     if not (pairing or entry.is_friendly):
         known = people.by_ids(ctx, game.lineup.players)
         sides = [[known[player].counts_as for player in side] for side in game.lineup.sides]
         if found := open_pairings(ctx, ladder, sides):
             return MaybeEventGame(found[:4], requests.hold(ctx, entry))
+    if entry.asks_side and game.lineup.home is None and ctx.system(ladder).counts_sides:
+        return WhichSide(requests.hold(ctx, entry))
     earlier = same_game.candidates(ctx, ladder, game, entry.after_entry)
     if pairing:  # A match from before the pairing is another game, unless an organiser says that it was played early.
         earlier = [
@@ -127,6 +136,21 @@ def _too_old_for_members(ctx: Context, ladder: Ladder, at: int) -> str | None:
     return f"in the ended season {ended[0].name}" if ended else None
 
 
+def _is_past_the_repeat_limit(ctx: Context, ladder: Ladder, game: same_game.Game) -> bool:
+    """Backdating is no way round it, since matches count by when they were reported too."""
+    if not ladder.repeat_limit:
+        return False
+    playing = {record.counts_as for record in people.by_ids(ctx, game.lineup.players).values()}
+    since = min(game.moment.at, ctx.now - same_game.BACKDATING) - DAY
+    theirs = [
+        match
+        for match in matches.between(ctx.db, min(playing), max(playing), ladder.id, since)
+        if match.stands and set(match.lineup.players) == playing and not pairings.of_match(ctx.db, match.id)
+        if abs(match.played_at - game.moment.at) < DAY or (match.reported_at > ctx.now - DAY and not match.batch_id)
+    ]
+    return len(theirs) >= ladder.repeat_limit
+
+
 def enter(ctx: Context, entry: Entry) -> Entered:
     if entry.is_record:
         ctx.require_organiser("record a match; players use /report, or /report-guest against a guest")
@@ -140,6 +164,8 @@ def enter(ctx: Context, entry: Entry) -> Entered:
     played = any(record.counts_as == me.counts_as for record in records)
     if not played:
         ctx.require_organiser("report a match that they did not play in")
+    for record in records if played and not entry.is_record else ():
+        people.check_not_suspended(ctx, people.current(ctx, record))
     if question := _question(ctx, entry, ladder, game):
         return question
     if age:
@@ -148,12 +174,13 @@ def enter(ctx: Context, entry: Entry) -> Entered:
     others = people.by_ids(ctx, {record.counts_as for record in records} - {me.counts_as}).values()
     # Against guests alone, an organiser would only be waiting for herself.
     by_organiser = entry.is_record or not played or (ctx.is_organiser and not any(p.discord_id for p in others))
-    at_once = by_organiser or ladder.confirmation == "none"
+    is_held = not (by_organiser or entry.pairing_id) and _is_past_the_repeat_limit(ctx, ladder, game)
+    at_once = by_organiser or (ladder.confirmation == "none" and not is_held)
     if not at_once and matches.open_count(ctx.db, ctx.server.id, me.counts_as) >= MAX_WAITING_REPORTS:
         raise Refusal(
             f"You have {MAX_WAITING_REPORTS} reports waiting. Have them confirmed, or cancel some in /pending."
         )
-    origin = Origin("waiting", ctx.now, me.id, ctx.caller.channel_id)
+    origin = Origin("waiting", ctx.now, me.id, ctx.caller.channel_id, is_held=is_held)
     match = lifecycle.add_report(ctx, ladder, numbered(ctx, game), origin, me.counts_as if played else None)
     book(ctx, entry.pairing_id, match)
     if by_organiser:
@@ -161,16 +188,11 @@ def enter(ctx: Context, entry: Entry) -> Entered:
     return confirming.count(ctx, match, match) if at_once else message_view(ctx, match)
 
 
-def another_game(ctx: Context, request_id: int) -> Entered:
+def carry_on(ctx: Context, /, request_id: int, **answers: object) -> Entered:
+    """Enters a report whose question has been answered."""
     entry = requests.recall(ctx, request_id, Entry)
     requests.claim(ctx, request_id)
-    return enter(ctx, entry)
-
-
-def event_game_or_friendly(ctx: Context, request_id: int, pairing_id: int | None) -> Entered:
-    entry = requests.recall(ctx, request_id, Entry)
-    requests.claim(ctx, request_id)
-    return enter(ctx, entry.model_copy(update={"pairing_id": pairing_id, "is_friendly": pairing_id is None}))
+    return enter(ctx, entry.model_copy(update=answers))
 
 
 def rematch_of(ctx: Context, which: MatchRef) -> tuple[MatchView, int]:
@@ -183,20 +205,22 @@ def rematch_of(ctx: Context, which: MatchRef) -> tuple[MatchView, int]:
     return view_of(ctx, match), side
 
 
-def enter_rematch(ctx: Context, which: MatchRef, result: Result, side: Side | None) -> Entered:
+def enter_rematch(ctx: Context, which: MatchRef, result: Result) -> Entered:
     view, own = rematch_of(ctx, which)
     match = view.match
     sides = tuple(tuple(map(view.name, match.lineup.sides[index])) for index in (own, 1 - own))
     places = places_for(SCORES[result])
-    return enter(ctx, Entry(sides=sides, places=places, side=side, ladder=match.ladder_id, after_entry=match.entry))
+    return enter(
+        ctx, Entry(sides=sides, places=places, asks_side=True, ladder=match.ladder_id, after_entry=match.entry)
+    )
 
 
-def enter_challenge(ctx: Context, challenge_id: int, result: Result, side: Side | None) -> Entered:
+def enter_challenge(ctx: Context, challenge_id: int, result: Result) -> Entered:
     rival, challenge = challenges.rival(ctx, challenge_id)
     entry = Entry(
         sides=((ctx.person,), (rival,)),
         places=places_for(SCORES[result]),
-        side=side,
+        asks_side=True,
         ladder=challenge.ladder_id,
         after_entry=challenge.after_entry,
     )

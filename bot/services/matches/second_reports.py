@@ -83,11 +83,12 @@ def _with_other_players(ctx: Context, request_id: int, match: Match) -> Entered:
         confirming.cancel(ctx, which)
     else:
         raise Refusal(f"You are not in #{match.number}. Ask its reporter to cancel it, and then report yours.")
-    return reporting.another_game(ctx, request_id)
+    return reporting.carry_on(ctx, request_id)
 
 
 def _answer(ctx: Context, match: Match, said: Correction, seat: int | None) -> MatchView | Attempt:
     which, me = MatchRef(match.number, match.tag), people.me(ctx)
+    people.check_caller(ctx)
     if seat is not None and match.lineup.players[seat] == me:
         return _reporter_says(ctx, match, said) if me == match.reporter else disputes.correct(ctx, match, said)
     if not disputes.is_same_ending(match, said):  # A name alone proves nothing, so an organiser decides.

@@ -43,11 +43,11 @@ def turn_of(match: Match, ladder: Ladder, known: Mapping[int, Player]) -> Turn |
     if not match.is_open:
         return None
     if match.status == "waiting":
-        members = tuple(player for player in awaited(match, ladder) if known[player].discord_id)
+        members = tuple(player for player in awaited(match, ladder) if known[player].can_answer)
         if members:
             return Turn("confirm", members)
         return None if match.deadline else Turn("settle")
-    members = tuple(player for player in may_accept(match) if known[player].discord_id)
+    members = tuple(player for player in may_accept(match) if known[player].can_answer)
     if members and match.correction and not match.correction.is_rejected:
         return Turn("accept", members)
     return Turn("settle")

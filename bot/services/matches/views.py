@@ -75,6 +75,7 @@ class MatchView:
     highlights: dict[int, list[str]] = field(default_factory=dict)
     table: Sequence[Row] = ()  # Those most worth showing first.
     returning: Sequence[int] = ()  # Those whom it brought out of retirement.
+    needs: Sequence[str] = ()  # What its players still lack for a rank.
 
     def name(self, player: int) -> str:
         return self.players[player].name
@@ -156,7 +157,10 @@ def message_view(ctx: Context, match: Match, places: Mapping[int, Place] | None 
     if match.status == "counted":
         _add_moves(view)
         if match.shows_ladder:
-            view.table = leaderboards.excerpt(ctx, view.ladder, (places or places_of(ctx, match)).values())
+            places = places or places_of(ctx, match)
+            view.table = leaderboards.excerpt(ctx, view.ladder, places.values())
+            unranked = [view.players[player] for player, place in places.items() if not place.rank][:2]
+            view.needs = list(filter(None, (leaderboards.needs(ctx, view.ladder, player) for player in unranked)))
     return view
 
 

@@ -49,6 +49,7 @@ def export_mine(ctx: Context) -> ExportFile:
             for r in records
         ],
         "retired": player.retired_at is not None,
+        "suspended": player.suspended_until is not None,
         "ratings": {
             ladder.name: now.rating for ladder in ctx.ladders if (now := trails.before(db, ladder.id, player.id))
         },

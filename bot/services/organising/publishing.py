@@ -11,7 +11,7 @@ from bot.services.changes import Change, ChangeResult
 from bot.services.context import Context
 from bot.services.deeds import Kind, deed
 from bot.services.requests import OnLadder
-from bot.storage import displays, messages, rulings, standings
+from bot.storage import displays, messages, players, rulings, standings
 from bot.storage.displays import Grant, Tier
 from bot.storage.ladders import Ladder
 from bot.storage.standings import Row, Section
@@ -114,7 +114,8 @@ def _earners(ctx: Context, tier: Tier) -> list[Row]:
     rows = standings.rows(ctx.db, scope, Section.RANKED)
     # An idle player loses their rank but keeps their rating, and so the role that goes with it.
     rows += [row for row in standings.rows(ctx.db, scope, Section.INACTIVE) if row.games >= scope.qualify_games]
-    return [row for row in rows if whole(row.rating) >= tier.rating]
+    suspended = players.suspended(ctx.db, ctx.server.id)
+    return [row for row in rows if whole(row.rating) >= tier.rating and row.player_id not in suspended]
 
 
 def publication(ctx: Context) -> Publication:

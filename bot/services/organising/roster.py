@@ -13,6 +13,7 @@ from bot.services.changes import Change, ChangeResult, Remark
 from bot.services.context import Context, Person, Who
 from bot.services.deeds import Kind, deed
 from bot.services.matches import lifecycle, same_game
+from bot.services.organising import fair_play
 from bot.services.requests import OnLadder
 from bot.services.rerating import rerate, rerate_player
 from bot.storage import matches, players, rulings, trails
@@ -71,6 +72,8 @@ def merge(ctx: Context, source: Player, target: Player) -> list[Remark]:
         f"#{one.number} and #{other.number}" for one, other in same_game.entered_under_both(ctx, source.id, target.id)
     ]
     players.set_merged(ctx.db, source.id, target.id)
+    if source.suspended_until:
+        fair_play.set_suspension(ctx, target.id, max(source.suspended_until, target.suspended_until or 0))
     rerate_player(ctx, source.id)
     # A member who arrived as "Ann (2)" can now be Ann.
     if target.discord_id and not target.keeps_name and re.fullmatch(rf"{re.escape(source.name)} \(\d+\)", target.name):

@@ -37,8 +37,9 @@ class EndSeason(Change, OnLadder, AtTime):
             raise Refusal(
                 f"{earlier[-1].name} ended later, on {ctx.time_label(earlier[-1].moment)}. Choose a date after that."
             )
-        board_rules = ladder.qualify_games, ladder.inactive_days, players.retired_by(ctx.db, ctx.server.id, at)
-        season = SeasonEnd(at, ctx.next_entry(), name, self.reset, *board_rules, written=written)
+        board_rules = ladder.qualify_games, ladder.inactive_days, ladder.qualify_opponents
+        unranked = players.retired_by(ctx.db, ctx.server.id, at), players.suspended(ctx.db, ctx.server.id)
+        season = SeasonEnd(at, ctx.next_entry(), name, self.reset, *board_rules, *unranked, written=written)
         rulings.add(ctx.db, ladder.id, [season], ctx.now)
         rerate(ctx, ladder, at)
         scope = standings.scope_of(ctx.db, ladder, season)

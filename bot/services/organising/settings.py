@@ -28,8 +28,16 @@ from bot.storage.servers import Server
 
 MAX_LADDERS = 25
 USUAL_PROVISIONAL_GAMES = 10
-_RULES = {"start", "k", "provisional_k", "provisional_games", "cap", "floor"}
-_BOARD_AND_REPORTS = {"confirmation", "confirm_hours", "qualify_games", "inactive_days", "publish"}
+_RULES = {"start", "k", "provisional_k", "provisional_games", "cap", "floor", "advantage", "margin"}
+_BOARD_AND_REPORTS = {
+    "confirmation",
+    "confirm_hours",
+    "qualify_games",
+    "qualify_opponents",
+    "inactive_days",
+    "repeat_limit",
+    "publish",
+}
 _WHAT_IS_PUBLIC = (
     "Anyone with the address of its page can see this ladder's names, ratings, results and events. "
     "/ladder settings shows the address, and /privacy forget takes a name off it."
@@ -112,10 +120,17 @@ class ChangeLadder(Change, OnLadder):
     inactive_days: int | None = None
     rerate: bool | None = None
     publish: bool | None = None
+    advantage: float | None = None
+    margin: float | None = None
+    repeat_limit: int | None = None
+    qualify_opponents: int | None = None
 
     def make(self, ctx: Context) -> ChangeResult:
         ladder = ctx.ladder(self.ladder)
         changed = self._change_settings(ctx, ladder)
+        old_name, ladder = ladder.name, ctx.ladder(ladder.id)
+        if "qualify_opponents" in changed:
+            rerate(ctx, ladder, FOUNDING)
         old, new = ctx.system(ladder), self._new_system(ctx.system(ladder))
         has_matches = matches.newest(ctx.db, ladder.id, END) is not None
         whole_history = bool(self.rerate) or new.key != old.key or not has_matches
@@ -125,7 +140,7 @@ class ChangeLadder(Change, OnLadder):
         if not changed:
             raise Refusal(f"{ladder.name} has those settings already. /ladder settings alone shows them all.")
         rewrites = has_matches and whole_history
-        done = deed(Kind.CHANGE_LADDER, ladder=ladder.name, settings=changed)
+        done = deed(Kind.CHANGE_LADDER, ladder=old_name, settings=changed)
         news = [("Now public", [_WHAT_IS_PUBLIC] if changed.get("publish") else [])]
         return ChangeResult(done, needs_preview=rewrites, news=news)
 
@@ -133,6 +148,8 @@ class ChangeLadder(Change, OnLadder):
         check_range("The hours until a report counts", self.confirm_hours, 1, 720)
         check_range("The games to qualify", self.qualify_games, 0, 1000)
         check_range("The days to go inactive", self.inactive_days, 0, 3650)
+        check_range("The different opponents to qualify", self.qualify_opponents, 0, 100)
+        check_range("The matches of the same players in a day", self.repeat_limit, 0, 1000)
         given = self.model_dump(include=_BOARD_AND_REPORTS, exclude_none=True)
         if self.confirm_hours:
             given.setdefault("confirmation", "automatic")

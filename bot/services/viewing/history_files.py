@@ -118,7 +118,7 @@ def _ruling_cells(ruling: Ruling, name_of: dict[int, str]) -> dict[str, Cell]:
         return {"record_kind": "rating", "player1": name_of[ruling.player], "rating": exact}
     if isinstance(ruling, RuleChange):
         return {"record_kind": "rules", "record_detail": registry.dumps(ruling.system)}
-    season = SeasonRow(ruling.name, ruling.reset, ruling.qualify_games, ruling.inactive_days)
+    season = SeasonRow(ruling.name, ruling.reset, ruling.qualify_games, ruling.inactive_days, ruling.qualify_opponents)
     return {"record_kind": "season", "record_detail": json.dumps(season._asdict(), ensure_ascii=False)}
 
 

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from bot.errors import Refusal, quoted
 from bot.ladder import names
 from bot.ladder.facts import SeasonEnd
+from bot.ratings.figures import counted
 from bot.ratings.system import System
 from bot.services import people
 from bot.services.context import Context, LadderChoice
 from bot.services.viewing.paging import Page, page_of
-from bot.storage import rulings, standings
+from bot.storage import records, rulings, standings, trails
 from bot.storage.ladders import Ladder
+from bot.storage.players import Player
 from bot.storage.standings import Place, Row, Scope, Section
 
 PAGE_SIZE = 15
@@ -27,6 +29,7 @@ class Leaderboard:
     page: Page
     rows: list[Row]
     marked: int | None
+    needs: str | None = None  # What the marked player lacks for a rank.
 
 
 def find_season(ctx: Context, ladder: Ladder, choice: str | int) -> SeasonEnd:
@@ -40,6 +43,23 @@ def find_season(ctx: Context, ladder: Ladder, choice: str | int) -> SeasonEnd:
     raise Refusal(f"{ladder.name} has no such season. {known}")
 
 
+def needs(ctx: Context, ladder: Ladder, player: Player) -> str | None:
+    """What stands between a player and a rank."""
+    if player.suspended_until:
+        return f"{people.suspension(ctx, player)}, and has no rank meanwhile."
+    if player.retired_at is not None:
+        return None
+    scope, standing = standings.scope_of(ctx.db, ladder), trails.before(ctx.db, ladder.id, player.id)
+    met = records.last_meetings(ctx.db, ladder.id, player.id, ladder.qualify_opponents)
+    opponents = ladder.qualify_opponents - sum(at >= scope.active_since for at in met)
+    games = max(1, ladder.qualify_games - (standing.games if standing else 0))
+    if opponents <= 0:
+        return f"{player.name} needs {counted(games, 'more game')} for a rank."
+    lately = f" in the last {ladder.inactive_days} days" if ladder.inactive_days else ""
+    more = f", and {games} games in all" if games > opponents else ""
+    return f"For a rank, {player.name} needs to play {counted(opponents, 'opponent')} not yet met{lately}{more}."
+
+
 def leaderboard(
     ctx: Context, choice: LadderChoice, season_choice: str | int | None = None, number: int | None = 1
 ) -> Leaderboard:
@@ -48,12 +68,14 @@ def leaderboard(
     season = find_season(ctx, ladder, season_choice) if season_choice else None
     scope = standings.scope_of(ctx.db, ladder, season)
     sizes = standings.sizes(ctx.db, scope)
-    marked = None
+    marked = lacking = None
     if number is None:
         marked = people.me(ctx)
         place = standings.place(ctx.db, scope, marked) if marked else None
         if place is None or place.section not in sizes:
             raise Refusal("You are not in this table. Play a match on the ladder, and /report it.")
+        if marked and not (place.rank or season):
+            lacking = needs(ctx, ladder, people.by_id(ctx, marked))
         above = sum(sizes[section] for section in standings.LISTED[: standings.LISTED.index(place.section)])
         number = (above + place.offset) // PAGE_SIZE + 1
     page = page_of(number, sum(sizes.values()), PAGE_SIZE)
@@ -63,7 +85,7 @@ def leaderboard(
         if skip < size and len(rows) < PAGE_SIZE:
             rows += standings.rows(ctx.db, scope, section, skip, PAGE_SIZE - len(rows))
         skip = max(0, skip - size)
-    return Leaderboard(ladder, ctx.system(ladder), season, scope, page, rows, marked)
+    return Leaderboard(ladder, ctx.system(ladder), season, scope, page, rows, marked, lacking)
 
 
 def top(ctx: Context, ladder: Ladder, count: int, season: SeasonEnd | None = None) -> list[Row]:

@@ -10,14 +10,15 @@ from bot.formats.times import local
 from bot.ladder import statistics
 from bot.ladder.facts import Lineup
 from bot.ladder.replay import Standing, forecast
-from bot.ladder.statistics import Career
+from bot.ladder.statistics import Career, SidesAndPoints
 from bot.ratings.system import System
 from bot.render import charts
 from bot.services import challenges, people
 from bot.services.challenges import Stakes
 from bot.services.context import Context, LadderChoice, Who
+from bot.services.viewing import leaderboards
 from bot.services.viewing.paging import Page, page_of
-from bot.storage import events, matches, rulings, standings, trails
+from bot.storage import events, matches, records, rulings, standings, trails
 from bot.storage.events import Placing
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
@@ -39,6 +40,8 @@ class Profile:
     best_win: tuple[Match, list[str]] | None  # With the names of the beaten.
     chart: charts.Chart | None
     podiums: list[Placing]
+    details: SidesAndPoints
+    needs: str | None  # For a rank.
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,7 @@ class Versus:
     ladder: Ladder
     zone: ZoneInfo
     scores: list[float]  # The first player's, oldest first.
+    details: SidesAndPoints  # The same.
     recent: list[Match]
     known: dict[int, Player]
     stakes: Stakes
@@ -94,7 +98,17 @@ def profile(ctx: Context, who: Who | None, choice: LadderChoice) -> Profile:
     placings = [p for p in events.placings(ctx.db, ctx.server.id, player.id) if p.ladder_id == ladder.id]
     podiums = [placing for placing in placings if placing.rank in ((1,) if placing.box > 1 else (1, 2, 3))]
     return Profile(
-        player, ladder, ctx.system(ladder), now, place, career, best_win, _chart(ctx, ladder, trail), podiums
+        player,
+        ladder,
+        ctx.system(ladder),
+        now,
+        place,
+        career,
+        best_win,
+        _chart(ctx, ladder, trail),
+        podiums,
+        statistics.sides_and_points(records.two_sided(ctx.db, ladder.id, player.id)),
+        leaderboards.needs(ctx, ladder, player) if place and not place.rank else None,
     )
 
 
@@ -114,12 +128,18 @@ def versus(ctx: Context, who: Who | None, opponent: Who, choice: LadderChoice) -
     ladder, first, second = ctx.ladder(choice), people.find(ctx, who), people.find(ctx, opponent)
     if first.id == second.id:
         raise Refusal(f"Both players are {first.name}. Choose two different ones.")
-    meetings = []
+    meetings, details = [], []
     for match in matches.between(ctx.db, first.id, second.id):
         games = dict(match.lineup.shape.seats[match.lineup.players.index(first.id)].games)
         side = match.lineup.side_of(second.id)
         if match.ladder_id == ladder.id and match.status == "counted" and side in games:  # Not as partners.
             meetings.append((match, games[side]))
+            if len(match.lineup.sides) == 2:
+                own, places, home = 1 - side, match.lineup.shape.places, match.lineup.home
+                points = match.lineup.points or (None, None)
+                details.append(
+                    (places[own], places[side], None if home is None else home == own, points[own], points[side])
+                )
     histories = [list(trails.of_player(ctx.db, ladder.id, player.id)) for player in (first, second)]
     system, table = ctx.system(ladder), trails.table_before(ctx.db, ladder.id, (first.id, second.id))
     recent = [match for match, _ in meetings[-RECENT_MEETINGS:]]
@@ -128,6 +148,7 @@ def versus(ctx: Context, who: Who | None, opponent: Who, choice: LadderChoice) -
         ladder,
         ctx.server.zone,
         [score for _, score in meetings],
+        statistics.sides_and_points(details),
         recent,
         people.by_ids(ctx, {player for match in recent for player in match.lineup.players}),
         challenges.stakes(ctx, ladder, first.id, second.id),

@@ -231,3 +231,25 @@ CREATE TABLE answers (
 ALTER TABLE ladders ADD COLUMN publish INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE ladders ADD COLUMN page TEXT;  -- its file's name, kept while publishing is off
 ALTER TABLE ladders ADD COLUMN page_revision INTEGER;  -- the server's revision that the file shows
+
+ALTER TABLE ladders ADD COLUMN repeat_limit INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE ladders ADD COLUMN qualify_opponents INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE matches ADD COLUMN is_held INTEGER NOT NULL DEFAULT 0;  -- only an organiser can count it
+ALTER TABLE matches ADD COLUMN was_swept INTEGER NOT NULL DEFAULT 0;  -- it was voided among many
+ALTER TABLE players ADD COLUMN suspended_until INTEGER;
+CREATE INDEX players_suspended ON players (server_id) WHERE suspended_until IS NOT NULL;
+-- The latest time since which the player has met as many different opponents as a rank needs.
+ALTER TABLE standings ADD COLUMN varied_at INTEGER NOT NULL DEFAULT 0;
+DROP INDEX standings_ranked;
+CREATE INDEX standings_ranked ON standings (ladder_id, season, rating DESC, player_id, games, active_at, varied_at);
+
+-- What /teams offered, for its buttons.
+CREATE TABLE splits (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    server_id INTEGER NOT NULL REFERENCES servers ON DELETE CASCADE,
+    ladder_id INTEGER NOT NULL,
+    asker_id INTEGER NOT NULL,
+    after_entry INTEGER NOT NULL,
+    choices TEXT NOT NULL  -- JSON: ways to split the players, the fairest first
+);
+CREATE INDEX splits_by_server ON splits (server_id);

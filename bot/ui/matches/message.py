@@ -68,6 +68,8 @@ def _side_lines(view: MatchView, *, with_gist: bool) -> list[str]:
 def _remarks(view: MatchView) -> list[str]:
     marked = [f"{escape(view.name(player))}: {', '.join(marks)}" for player, marks in view.highlights.items() if marks]
     lines = [f"✨ {' · '.join(marked[:3])}"] if marked else []
+    if view.needs:
+        lines.append(escape(" ".join(view.needs)))
     return lines + [f"{escape(view.name(p))} was retired, and is on the boards again." for p in view.returning]
 
 

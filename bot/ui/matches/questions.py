@@ -8,7 +8,7 @@ from discord import ButtonStyle
 
 from bot.ladder.facts import Side
 from bot.ratings.games import RESULTS, Result
-from bot.services.matches.reporting import MaybeEventGame, MaybeRepeat
+from bot.services.matches.reporting import MaybeEventGame, MaybeRepeat, Question
 from bot.services.matches.views import MatchView
 from bot.ui import actions
 from bot.ui.cards import AMBER, Button, Reply, card, form
@@ -24,7 +24,17 @@ def result_buttons(rates_draws: bool, action: Callable[[Result], actions.Action]
     ]
 
 
-def repeat_question(question: MaybeRepeat) -> Reply:
+def before_entering(question: Question) -> Reply:
+    if isinstance(question, MaybeRepeat):
+        return _repeat_question(question)
+    if isinstance(question, MaybeEventGame):
+        return _event_question(question)
+    sides: dict[str, Side | None] = {"White or home": "first", "Black or away": "second", "Neither": None}
+    buttons = [Button(label, actions.SaySide(question.request_id, side)) for label, side in sides.items()]
+    return Reply(card("Which side did you have?", ["It counts on this ladder."], colour=AMBER), [buttons], private=True)
+
+
+def _repeat_question(question: MaybeRepeat) -> Reply:
     lines, buttons = [], []
     for view in question.earlier:
         match = view.match
@@ -43,7 +53,7 @@ def repeat_question(question: MaybeRepeat) -> Reply:
     return Reply(card("Is this the same game?", lines, colour=AMBER), [buttons[:5], buttons[5:]], private=True)
 
 
-def event_question(question: MaybeEventGame) -> Reply:
+def _event_question(question: MaybeEventGame) -> Reply:
     lines, buttons = [], []
     for state, pairing in question.pairings:
         lines.append(f"{bold(state.event.name)}, {escape(state.label(pairing))}")
@@ -85,8 +95,7 @@ def score_form(number: int, tag: int) -> discord.ui.Modal:
 def rematch_question(view: MatchView, own_side: int) -> Reply:
     match = view.match
     rivals = " + ".join(map(view.name, match.lineup.sides[1 - own_side]))
-    side: Side | None = None
-    rows = [result_buttons(view.system.rates_draws, lambda r: actions.ReportRematch(match.number, match.tag, r, side))]
+    rows = [result_buttons(view.system.rates_draws, lambda r: actions.ReportRematch(match.number, match.tag, r))]
     return Reply(card("Rematch", [f"How did your next game against {bold(rivals[:300])} end?"]), rows, private=True)
 
 

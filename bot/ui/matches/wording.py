@@ -57,6 +57,13 @@ def status_line(view: MatchView) -> str:
         line = f"Waiting for {_people(view, turn.players)}."
     else:
         line = "Waiting for an organiser, who confirms it here or in `/pending`."
+    if match.is_held:
+        cause = (
+            "a player in it is suspended"
+            if any(p.suspended_until for p in view.players.values())
+            else "these players have met often today"
+        )
+        return f"{line} It needs an organiser, because {cause}."
     return f"{line} It counts by itself {relative_time(match.deadline)}." if match.deadline else line
 
 

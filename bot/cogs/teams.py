@@ -1,0 +1,34 @@
+"""/teams, and its buttons."""
+
+from discord import Interaction
+from discord.app_commands import command
+from discord.ext import commands
+
+from bot.cogs.call import Call, on_click
+from bot.cogs.options import LadderName, LongText, described, read_teams
+from bot.cogs.reports import announce
+from bot.errors import Refusal
+from bot.services import teams as splitting
+from bot.ui import actions
+from bot.ui import teams as cards
+
+
+class Teams(commands.Cog):
+    @command(description="Split players into the fairest teams")
+    @described(players="Up to 20 names or @mentions, like: @Ann, @Bob, Cy, Di", teams="How many (default 2)")
+    async def teams(
+        self, interaction: Interaction, players: LongText, teams: int = 2, ladder: LadderName | None = None
+    ) -> None:
+        call, named = Call(interaction), await read_teams(interaction, players)
+        if any(len(team) > 1 for team in named):
+            raise Refusal("Name each player alone, with commas between them. I make the teams.")
+        with call.heavy():
+            await call.send(cards.teams(await splitting.split(call, [who for (who,) in named], teams, ladder)))
+
+    @on_click(actions.OtherTeams)
+    async def other_teams(self, call: Call, action: actions.OtherTeams) -> None:
+        await call.update(cards.teams(await call.read(splitting.view, action.offer_id, action.choice)))
+
+    @on_click(actions.TeamWon)
+    async def team_won(self, call: Call, action: actions.TeamWon) -> None:
+        await announce(call, await call.write(splitting.report, action.offer_id, action.choice, action.winner))

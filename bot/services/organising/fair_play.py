@@ -1,0 +1,140 @@
+"""Suspending a player, and voiding many of their matches at once."""
+
+import re
+from datetime import datetime, time
+from typing import Self
+
+from bot.errors import Refusal
+from bot.formats import times
+from bot.ladder.facts import END, FOUNDING, Moment
+from bot.ratings.figures import counted, listed
+from bot.ratings.system import DAY
+from bot.services import people
+from bot.services.changes import Change, ChangeResult
+from bot.services.context import Context, Who
+from bot.services.deeds import Kind, deed
+from bot.services.matches import corrections, lifecycle
+from bot.services.requests import OnLadder
+from bot.storage import deadlines, matches, players, servers
+from bot.storage.matches import Match
+
+_DAYS_IN = {"day": 1, "week": 7, "month": 30, "year": 365}
+
+
+def _end_of(ctx: Context, text: str) -> int:
+    """A length of time, or a date, whose whole day is included."""
+    if found := re.fullmatch(r"(?i)(?:in |for )?([0-9]{1,3}|an?) ?(day|week|month|year)s?", text.strip()):
+        return ctx.now + (int(found[1]) if found[1].isdigit() else 1) * _DAYS_IN[found[2].casefold()] * DAY
+    zone = ctx.server.zone
+    until = times.moment_of(times.parse_when(text, zone, ctx.now), zone, END, closing=True).at
+    if until <= ctx.now:
+        raise Refusal("That time has passed. Give a date with its year, like 2027-03-14, or a length, like 2 weeks.")
+    return until
+
+
+def set_suspension(ctx: Context, player_id: int, until: int | None) -> None:
+    players.set_suspended(ctx.db, player_id, until)
+    deadlines.clear(ctx.db, player_id, "suspension")
+    if until and until < END:
+        deadlines.put(ctx.db, ctx.server.id, "suspension", player_id, until)
+
+
+def end_suspension(ctx: Context, player_id: int) -> None:
+    set_suspension(ctx, player_id, None)
+    lifecycle.players_changed(ctx)
+    servers.touch(ctx.db, ctx.server.id)
+
+
+class Suspend(Change):
+    who: Who
+    until: str | int | None = None
+    reason: str | None = None
+    undo: bool = False
+
+    def resolved(self, ctx: Context) -> Self:
+        return self.model_copy(update={"until": _end_of(ctx, self.until)}) if isinstance(self.until, str) else self
+
+    def make(self, ctx: Context) -> ChangeResult:
+        player = people.current(ctx, people.enrol(ctx, self.who))
+        if self.undo:
+            if not player.suspended_until:
+                raise Refusal(f"{player.name} is not suspended. Check the name.")
+            end_suspension(ctx, player.id)
+            return ChangeResult(
+                deed(Kind.END_SUSPENSION, player=player.id), needs_preview=False, is_public=False, reason=self.reason
+            )
+        until = int(self.until or END)
+        set_suspension(ctx, player.id, until)
+        lifecycle.players_changed(ctx)
+        done = (
+            deed(Kind.SUSPEND_UNTIL, player=player.id, when=(until, None))
+            if until < END
+            else deed(Kind.SUSPEND, player=player.id)
+        )
+        effects = [
+            "No reports, confirmations, challenges or events, and no rank. Their open reports wait for an organiser.",
+            "Their matches stay. /fix void-many takes them out.",
+        ]
+        return ChangeResult(
+            done, needs_preview=False, is_public=False, reason=self.reason, notes=[("What it means", effects)]
+        )
+
+
+class VoidMany(Change, OnLadder):
+    player: Who
+    opponent: Who | None = None
+    since: str | int | None = None
+    reason: str | None = None
+    undo: bool = False
+
+    def resolved(self, ctx: Context) -> Self:
+        change = super().resolved(ctx)
+        if not isinstance(self.since, str):
+            return change
+        moment = ctx.moment(self.since)
+        if moment.written and moment.is_date_only:  # From that day's beginning.
+            moment = Moment(times.milliseconds(datetime.combine(moment.written, time(), ctx.server.zone)))
+        return change.model_copy(update={"since": moment.at})
+
+    def _theirs(self, ctx: Context, player: int, ladder_id: int) -> list[Match]:
+        opponent = people.find(ctx, self.opponent).id if self.opponent else None
+        found = matches.between(
+            ctx.db, player, opponent or player, ladder_id, FOUNDING if self.since is None else int(self.since)
+        )
+        return [
+            match
+            for match in found
+            if opponent is None or match.lineup.side_of(player) != match.lineup.side_of(opponent)
+        ]
+
+    def make(self, ctx: Context) -> ChangeResult:
+        ladder, player = ctx.ladder(self.ladder), people.find(ctx, self.player)
+        chosen = [
+            match
+            for match in self._theirs(ctx, player.id, ladder.id)
+            if (match.was_swept if self.undo else match.stands)
+        ]
+        if not chosen:
+            raise Refusal(
+                f"/fix void-many has voided no such match of {player.name} on {ladder.name}."
+                if self.undo
+                else f"{player.name} has no such match on {ladder.name}. Check the names, the date and the ladder."
+            )
+        pairs = [(match, self._changed(ctx, match)) for match in chosen]
+        for _, new in pairs:
+            matches.save_state(ctx.db, new)
+        lifecycle.changed(ctx, ladder, min(match.played_at for match in chosen), pairs)
+        kind = Kind.RESTORE_MANY if self.undo else Kind.VOID_MANY
+        done = deed(kind, player=player.id, ladder=ladder.name, voided=len(chosen), last=max(m.number for m in chosen))
+        lines = [listed([f"#{match.number}" for match in chosen], 30)]
+        if waiting := sum(match.is_open for match in chosen):
+            lines.append(
+                f"{counted(waiting, 'report')} still waited. Such reports are cancelled, and stay so after an undo."
+            )
+        return ChangeResult(done, reason=self.reason, notes=[("The matches", lines)])
+
+    def _changed(self, ctx: Context, match: Match) -> Match:
+        if self.undo:
+            corrections.check_can_count(ctx, match)
+            return match._replace(status="counted")
+        return match._replace(status="cancelled" if match.is_open else "void", was_swept=True, correction=None)

@@ -1,0 +1,33 @@
+"""Trying other rules on a ladder's history, and taking up the best."""
+
+from dataclasses import asdict, replace
+
+from bot.ladder import tuning
+from bot.ladder.facts import FOUNDING
+from bot.ladder.tuning import Tuning
+from bot.ratings.elo import Elo
+from bot.ratings.system import System
+from bot.services.changes import ChangeResult
+from bot.services.context import Context, LadderChoice
+from bot.services.organising.settings import ChangeLadder
+from bot.storage import history
+from bot.storage.ladders import Ladder
+
+
+def tune(ctx: Context, choice: LadderChoice) -> tuple[Ladder, Tuning]:
+    ctx.require_organiser("tune a ladder")
+    ladder = ctx.ladder(choice)
+    facts = list(history.facts_since(ctx.db, ladder, FOUNDING))
+    return ladder, tuning.tune(facts, ctx.system(ladder), ctx.caller.progress)
+
+
+class AdoptRules(ChangeLadder):
+    """An ordinary change of rules. It is always previewed, since nobody typed it."""
+
+    @classmethod
+    def of(cls, ladder: Ladder, system: System) -> "AdoptRules":
+        parameters = asdict(system) if isinstance(system, Elo) else {}
+        return cls.model_validate(parameters | {"ladder": ladder.id, "system": system.key})
+
+    def make(self, ctx: Context) -> ChangeResult:
+        return replace(super().make(ctx), needs_preview=True)

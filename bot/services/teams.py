@@ -1,0 +1,103 @@
+"""Even teams by the ladder's own forecast, and reporting how they did."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from bot.errors import Refusal
+from bot.ladder.facts import Lineup
+from bot.ladder.replay import forecast, newcomer
+from bot.pairing import teams
+from bot.pairing.teams import Split
+from bot.ratings.games import check_range
+from bot.ratings.shape import shape_of
+from bot.ratings.system import System
+from bot.services import people
+from bot.services.context import Context, LadderChoice, Runner, Who
+from bot.services.matches import reporting
+from bot.services.matches.reporting import Entered, Entry
+from bot.storage import splits, trails
+from bot.storage.ladders import Ladder
+from bot.storage.players import Player
+
+MOST_TEAMS = 10
+
+
+@dataclass(frozen=True)
+class TeamsView:
+    offer_id: int
+    choice: int
+    choices: int
+    ladder: Ladder
+    system: System
+    teams: list[list[Player]]
+    ratings: list[float]  # Each team's mean.
+    odds: list[float]  # Each team's expected score against the others.
+
+
+def _forecaster(
+    ctx: Context, ladder: Ladder, players: Sequence[int]
+) -> tuple[dict[int, float], Callable[[Sequence[int], Sequence[int]], float]]:
+    system, table = ctx.system(ladder), trails.table_before(ctx.db, ladder.id, players)
+    ratings = {player: (table.get(player) or newcomer(system)).rating for player in players}
+    return ratings, lambda one, other: forecast(Lineup.of([one, other], (1, 1)), ctx.now, system, table)
+
+
+def _gather(ctx: Context, named: Sequence[Who], count: int, choice: LadderChoice) -> tuple[int, list[int]]:
+    ladder = ctx.ladder(choice, in_play=True)
+    check_range("The number of teams", count, 2, MOST_TEAMS)
+    if not count <= len(named) <= teams.MOST_PLAYERS:
+        raise Refusal(f"That takes from {count} to {teams.MOST_PLAYERS} players, like: @Ann, @Bob, Cy, Di")
+    players = [people.current(ctx, people.enrol(ctx, who)) for who in named]
+    for player in players:
+        people.check_not_suspended(ctx, player)
+        if players.count(player) > 1:
+            raise Refusal(f"{player.name} is named twice. Check the names.")
+    ctx.system(ladder).check(shape_of(tuple(len(players[team::count]) for team in range(count)), tuple(range(count))))
+    return ladder.id, [player.id for player in players]
+
+
+def _search(ctx: Context, ladder_id: int, players: list[int], count: int) -> list[Split]:
+    ratings, expected = _forecaster(ctx, ctx.ladder(ladder_id), players)
+    return teams.fairest(ratings, count, expected)
+
+
+def _offer(ctx: Context, ladder_id: int, choices: list[Split]) -> TeamsView:
+    return view(ctx, splits.add(ctx.db, ctx.server.id, ladder_id, people.enrol(ctx, ctx.person).counts_as, choices), 0)
+
+
+async def split(runner: Runner, named: Sequence[Who], count: int, choice: LadderChoice) -> TeamsView:
+    ladder_id, players = await runner.write(_gather, named, count, choice)
+    return await runner.write(_offer, ladder_id, await runner.read_slowly(_search, ladder_id, players, count))
+
+
+def _chosen(ctx: Context, offer_id: int, choice: int) -> tuple[splits.Offer, list[list[Player]]]:
+    offer = splits.get(ctx.db, ctx.server.id, offer_id)
+    if offer is None:
+        raise Refusal("Those teams are no longer kept. Run /teams again, or /report-group the match.")
+    sides = [[people.by_id(ctx, player) for player in team] for team in offer.choices[choice % len(offer.choices)]]
+    if not (ctx.is_organiser or people.me(ctx) in (offer.asker_id, *(player.id for side in sides for player in side))):
+        raise Refusal("These buttons are for those who play. Make teams of your own with /teams.")
+    return offer, sides
+
+
+def view(ctx: Context, offer_id: int, choice: int) -> TeamsView:
+    offer, sides = _chosen(ctx, offer_id, choice)
+    ladder, ids = ctx.ladder(offer.ladder_id), [[player.id for player in side] for side in sides]
+    ratings, expected = _forecaster(ctx, ladder, [player for side in ids for player in side])
+    means = [fmean(ratings[player] for player in side) for side in ids]
+    odds = [fmean(expected(side, other) for other in ids if other is not side) for side in ids]
+    choices = len(offer.choices)
+    return TeamsView(offer.id, choice % choices, choices, ladder, ctx.system(ladder), sides, means, odds)
+
+
+def report(ctx: Context, offer_id: int, choice: int, winner: int) -> Entered:
+    """`winner` counts from 1, and is 0 for a draw. The teams that did not win are level."""
+    offer, sides = _chosen(ctx, offer_id, choice)
+    entry = Entry(
+        sides=tuple(tuple(player.name for player in side) for side in sides),
+        places=tuple(1 if winner in (0, number) else 2 for number in range(1, len(sides) + 1)),
+        ladder=offer.ladder_id,
+        after_entry=offer.after_entry,
+    )
+    return reporting.enter(ctx, entry)
