@@ -188,7 +188,7 @@ async def test_the_preview_cautions_against_likely_mistakes(club):
     await club.play("Ann>Bob")
     (await club.upload(await club.download("/export standings"))).shows("Nothing to add")
     (await club.upload("name,rating\nAnn,1700\nBob,1300")).shows("2 players here already played")
-    (await club.upload("winner,loser\nCy & Di,Eve (1650)\nEve (1660),Ann")).shows("Eve (1650) / Eve (1660)")
+    (await club.upload("winner,loser\nCy,Eve (1650)\nEve (1660),Ann")).shows("Eve (1650) / Eve (1660)")
 
 
 async def test_a_forgotten_players_starting_rating_is_not_taken_for_a_newcomers(club):

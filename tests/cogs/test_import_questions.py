@@ -49,7 +49,7 @@ READABLE = {
     "crosstable.csv": ({}, ["Ann beat Cy", "Bob beat Di", "Ann beat Bob", "Cy drew with Di"]),
     "row-per-player.csv": ({"Play": "Which game"}, ["Ann > Bob > Cy", "Cy beat Ann"]),
     "armageddon.csv": ({"draw lose": "A draw"}, ["Ann beat Bob", "Cy drew with Ann"]),
-    "go-results.csv": ({"B+R": "Ann won", "W+6.5": "Ann won"}, ["Bob lost to Ann", "Ann beat Cy"]),
+    "go-results.csv": ({"B+R": "The second player won: here Ann", "W+6.5": "The first player won: here Ann"}, ["Bob lost to Ann", "Ann beat Cy"]),
     "guard-off.csv": (
         {"Player 3": "Second player", "Player 2": "First player's partner", "Player 4": "Second player's partner",
          "Tore 1": "First player's points", "Tore 2": "Second player's points"},

@@ -232,6 +232,14 @@ def test_a_sheet_of_names_and_ratings():
         (xlsx(One=[HEADER, GAMES[0]], Two=[HEADER, GAMES[1]]), "Which sheet"),
         ('[White "A"]\n[Black "B\n', "Game 1: .*never closed"),
         ("", "empty"),
+        ("player,opponent,result\nA,B,V\nA,C,D", "“V”.*“D”"),
+        ("player 1,partner,player 2,partner,score\nAnn,Bob,Cy,Di,10-5", "What is “partner”"),
+        ("team 1,goalie,team 2,keeper,score\nAnn,Bob,Cy,Di,10-5", "What is “goalie”"),
+        ("name,rating,added by\nZed,1600,123456789012345678", "What is “added by”"),
+        ("black,white,result\nAnn,Bob,1-0", "either way round"),
+        ("name,elo,tegenstander,uitslag\nAnn,1500,Bob,1-0", "What is “uitslag”"),
+        ("p1,p2,score 1,score 2,S2 H,S2 G\nAnn,Bob,11,5,3,11", "What is “S2 H”.*What is “S2 G”"),
+        ("Spieltag,Heim,Gast,Ergebnis\n14. März 2026,A,B,1-0", "What is “Spieltag”"),
         ('{"games": [{"winner": "A", "loser": "B"}]}', "not a flat list"),
         ("date,winner,loser\n26-03-02,A,B\n26-03-16,B,A", "Which day"),
         ("home,away,result,neutral\nA,B,2-1,perhaps", "“perhaps”"),
@@ -333,6 +341,8 @@ def test_any_file_gives_rows_or_a_refusal(data):
         ("player,partner,opponent,opponent 2,result\nA,B,C,D,L", [((("A", "B"), ("C", "D")), (2, 1), None)]),
         ("name,1,2,3\nA,x,1,½\nB,0,x,\nC,½,,x", [((("A",), ("B",)), (1, 2), None), ((("A",), ("C",)), (1, 1), None)]),
         ("no,name,rating,r1\n7,A,1500,9b1\n9,B,1400,7w0", [((("A",), ("B",)), (1, 2), None)]),
+        ("p1,p2,score\nA,B,7-6(5) 6-3", [((("A",), ("B",)), (1, 2), "7-6 6-3")]),
+        ("winner,2nd,3rd,status\nA,B,C,\nC,B,A,abandoned", [((("A",), ("B",), ("C",)), (1, 2, 3), None)]),
         ("game,1st,2nd,3rd,4th\nCatan,A,B,C,", [((("A",), ("B",), ("C",)), (1, 2, 3), None)]),
         ("player,score,opponent,opp score\nA,1,B,3", [((("A",), ("B",)), (2, 1), "1-3")]),
         ("home,,away,set 1,set 2,set 3\nA,v,B,5-11,7-11,", [((("A",), ("B",)), (2, 1), "5-11 7-11")]),
@@ -376,3 +386,26 @@ def test_a_time_column_is_used_whole_or_not_at_all():
     text = "date,time,winner,loser\n2026-01-05,7.30pm,A,B\n2026-01-05,20h00,B,A\n"
     assert [when for when, *_ in games(text)] == [datetime(2026, 1, 5, 19, 30), datetime(2026, 1, 5, 20)]
     assert {when for when, *_ in games(text + "2026-01-05,5+3,A,B")} == {date(2026, 1, 5)}
+
+
+def test_an_answer_holds_for_what_it_was_about():
+    assert games("player 1,player 2,winner\nAnn Lee,Bob,Ann\nBob,Ann Lee,Ann", words="Ann=Ann Lee") == [
+        (None, "Ann Lee", "Bob", 1),
+        (None, "Bob", "Ann Lee", 0),
+    ]
+    assert games("black,white,winner\nA,B,White", columns="player1=black, player2=white") == [(None, "A", "B", 0)]
+    with pytest.raises(Asking, match="Eve & Gus"):
+        read("winner;loser\nEve & Gus;Fay & Hal", partners="not ,")
+
+
+def test_games_of_one_name_in_a_sheet_with_a_row_a_player():
+    rows = [f"Catan,{name},{place}" for name, place in zip("ABCDEF", "123123", strict=True)]
+    assert [row.fact.places for row in read("\n".join(["game,player,place", *rows]), columns="game=game").rows] == [
+        (1, 2, 3)
+    ] * 2
+
+
+def test_several_players_and_their_points_on_a_row():
+    text = "p1,score1,p2,score2,c,d,e,f,winner\nA,50,B,40,,,D,70,\nA,50,B,50,C,20,,,B"
+    found = read(text, columns="player3=c, score3=d, player4=e, score4=f").rows
+    assert [row.fact.places for row in found] == [(2, 3, 1), (2, 1, 3)]

@@ -153,6 +153,7 @@ def test_sheet_names_as_members_type_them():
     "text",
     [
         "Board 1: Ann (1650) - Bob (1580) 1-0\nBoard 2: Cy [unr] - Di 0-1\nEve bye",
+        "1.Ann - Bob 1-0\n2)Cy - Di 0-1\nEve - bye",
         "1 Ann - Bob 1-0\n2 Cy - Di 0-1\nBye: Eve",
         "1\tAnn\t1-0\tBob\n2\tCy\t0-1\tDi\n3\tEve\tbye",
     ],
@@ -167,7 +168,14 @@ def test_board_numbers_ratings_and_byes(text):
 
 
 @pytest.mark.parametrize(
-    "line", ["Ann > Bob = Cy", "1. Ann 2. Bob 2. Cy", "1st Ann, 2nd Bob, 2nd Cy", "Bob 61, Ann 87, Cy 61"]
+    "line",
+    [
+        "Ann > Bob = Cy",
+        "1. Ann 2. Bob 2. Cy",
+        "1. Ann 87 2. Bob 61 2. Cy 61",
+        "1st Ann, 2nd Bob, 2nd Cy",
+        "Bob 61, Ann 87, Cy 61",
+    ],
 )
 def test_a_finishing_order_on_a_sheet(line):
     (row,) = read_sheet(line, TODAY).rows

@@ -22,6 +22,7 @@ _RESULT_FIRST = re.compile(
     r"(?P<result>[wldxf+=-]) ?(?P<colour>[wb]?) ?(?P<opponent>[0-9]{1,4}) ?\(?(?P<late>[wb]?)\)?"
 )
 _RESULT_LAST = re.compile(r"(?P<opponent>[0-9]{1,4}) ?(?P<colour>[wbs]) ?(?P<late>)(?P<result>1|0|½|=|1/2|0[.,]5|[+-])")
+_AS_IN_GO = re.compile(r"(?P<opponent>[0-9]{1,4})(?P<result>[-+=])/?(?P<colour>[wb]?)(?P<late>)[0-9]?")
 _BY_SIGN = {"w": 1.0, "+": 1.0, "d": 0.5, "=": 0.5, "l": 0.0, "-": 0.0}
 _BY_FIGURE = {"1": 1.0, "0": 0.0, **dict.fromkeys(("½", "=", "1/2", "0.5", "0,5"), 0.5)}
 _NO_GAME = re.compile(r"[-*x+]*|bye|[bhuzfx] ?-*0?|-[01½]|0+|[01½] ?bye")
@@ -48,7 +49,7 @@ def _text(row: Cells, column: int) -> str:
 
 
 def _round_cell(text: str) -> _Half | None:
-    for pattern, meanings in ((_RESULT_FIRST, _BY_SIGN), (_RESULT_LAST, _BY_FIGURE)):
+    for pattern, meanings in ((_RESULT_FIRST, _BY_SIGN), (_RESULT_LAST, _BY_FIGURE), (_AS_IN_GO, _BY_SIGN)):
         if found := pattern.fullmatch(text):
             home = {"w": 0, "b": 1, "s": 1}.get(found["colour"] or found["late"])
             return _Half(int(found["opponent"]), meanings.get(found["result"]), home)

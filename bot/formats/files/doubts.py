@@ -98,6 +98,42 @@ def _holds_other_players(layout: Layout, index: int) -> bool:
     return 2 * len(others) >= len(rows)
 
 
+def _has_a_counterpart(layout: Layout, index: int) -> bool:
+    """Partners come in two columns: one beside each side's, or two that hold the same people."""
+    sheet, own = layout.sheet, set(layout.sheet.values(index))
+    spare = [i for i, kind in sheet.kinds.items() if kind == "text" and i not in layout.columns.values()]
+    beside = {layout.columns[role] + 1 for role in ("player1", "player2", "winner", "loser") if role in layout.columns}
+    if all(len(value) <= 4 and not value.istitle() for value in own):  # Titles, or countries' codes.
+        return False
+    shares = any(3 * len(own.intersection(sheet.values(other))) >= len(own) > 2 for other in spare if other != index)
+    return shares or (index in beside and len(beside.intersection(spare)) > 1)
+
+
+def _may_be_a_further_set(layout: Layout, index: int) -> bool:
+    """One of two columns of like numbers, straight after those that alone decide the result."""
+    sheet, columns = layout.sheet, layout.columns
+    read = [columns[role] for pair in (("score1", "score2"), *SETS_IN_HALVES) for role in pair if role in columns]
+    if not read or columns.keys() & {"result", "winner"}:
+        return False
+    start = max(read) + 1 - len(read) % 2
+    points = [
+        [int(value) if value.isdecimal() else -1 for value in sheet.values(i)]
+        for i in (start, start + 1, read[0], read[1])
+    ]
+    highest = max(points[2] + points[3], default=0)
+    return index in (start, start + 1) and all(
+        own and 0 <= min(own) <= max(own) <= 2 * highest + 2 for own in points[:2]
+    )
+
+
+def is_doubtful_in_a_roster(layout: Layout, index: int) -> bool:
+    """A list of ratings that also holds games would lose them."""
+    kind, values = layout.sheet.kinds[index], layout.sheet.values(index)
+    results = sum(bool(re.fullmatch(r"(?i)[01½x=]( ?[01½])+|[½x=]|[0-9]+[-+=].{0,3}", value)) for value in values)
+    is_unclaimed_id = kind == "id" and "discord_id" not in layout.columns
+    return kind == "score" or is_unclaimed_id or 4 * results >= len(values) or _holds_other_players(layout, index)
+
+
 def is_doubtful(layout: Layout, index: int) -> bool:
     kind, columns = layout.sheet.kinds[index], layout.columns
     if kind == "date":
@@ -107,7 +143,9 @@ def is_doubtful(layout: Layout, index: int) -> bool:
     if kind == "text":
         lacks_a_partner = ("partner1" in columns) != ("partner2" in columns)
         is_twin = _is_headed_like(layout, index, (*_NAMING, "result"))
-        return lacks_a_partner or is_twin or _holds_other_players(layout, index)
+        return lacks_a_partner or is_twin or _holds_other_players(layout, index) or _has_a_counterpart(layout, index)
+    if _may_be_a_further_set(layout, index):
+        return True
     numbered = [role for role in _NAMING if layout.sheet.kinds.get(columns.get(role, -1)) == kind]
     return _is_headed_like(layout, index, ("score", "score1", "score2", "result", *SETS, *numbered))
 

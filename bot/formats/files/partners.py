@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 from bot.errors import quoted
@@ -12,7 +12,7 @@ from bot.formats.files.reading import Unskippable
 from bot.formats.lineups import parse_side
 from bot.ladder import names
 
-_SIGNS = ("&", "+", ",", ";")
+_SIGNS = ("&", "+", ",")
 _JOINING_WORD = re.compile(r"\S ([a-zи]{1,3}) \S")  # Such as and, und or y; or van, which is why it is asked.
 
 
@@ -32,12 +32,26 @@ def _seems_to_join(sign: str, rows: Counter[tuple[str, ...]], cells: set[str], i
     if sign.isalpha():
         is_usual = 10 * sum(rows[row] for row in facing) >= rows.total()
         return next((row[0] for row in facing if is_usual or set(row) <= set(mixed)), None)
+    if sign == "&":
+        return min(split, default=None)
     if sign == "," and is_chess:
         return min(mixed, default=None)
     return facing[0][0] if facing else min(mixed, default=None)
 
 
-def ask_about_partners(layout: Layout, roles: Sequence[str]) -> None:
+def _answers(said: str | None) -> dict[str, bool]:
+    """For each sign that the partners option names, whether it joins."""
+    return {
+        item.strip().removeprefix("not "): not item.strip().startswith("not ")
+        for item in (said or "").split(";")
+        if item.strip()
+    }
+
+
+def ask_about_partners(layout: Layout, roles: Sequence[str], said: str | None) -> None:
+    answers = _answers(said)
+    if "none" in answers:
+        return
     indexes = [layout.columns[role] for role in roles if role in layout.columns]
     rows = Counter(tuple(row[i][:200] for i in indexes if i < len(row) and row[i]) for _, row in layout.sheet.rows())
     cells = {cell for row in rows for cell in row}
@@ -46,15 +60,15 @@ def ask_about_partners(layout: Layout, roles: Sequence[str]) -> None:
     signs = [sign for sign in _SIGNS if any(sign in cell for cell in cells)] + [
         word for word, _ in words.most_common(2)
     ]
-    found = {sign: cell for sign in signs if (cell := _seems_to_join(sign, rows, cells, is_chess))}
-    if found:
-        choices = [Choice(f"Partners: {' + '.join(_parts(cell, sign))}", sign) for sign, cell in found.items()]
-        text = f"Is {quoted(next(iter(found.values())))} one name, or partners?"
-        raise Asking([Question("Names", text, "partners", (*choices, Choice("One name", "none")))])
+    for sign in signs:
+        if sign not in answers and (cell := _seems_to_join(sign, rows, cells, is_chess)):
+            choices = Choice(f"Partners: {' + '.join(_parts(cell, sign))}", sign), Choice("One name", f"not {sign}")
+            raise Asking([Question("Names", f"Is {quoted(cell)} one name, or partners?", "partners", choices)])
 
 
-def side_reader(sign: str | None) -> Callable[[str], tuple[str, ...]]:
+def side_reader(said: str | None) -> Callable[[str], tuple[str, ...]]:
     """From a cell to the players in it."""
+    signs = [sign for sign, joins in _answers(said).items() if joins and sign != "none"]
 
     @cache
     def side(cell: str) -> tuple[str, ...]:
@@ -64,7 +78,9 @@ def side_reader(sign: str | None) -> Callable[[str], tuple[str, ...]]:
                 f"The name {quoted(cell)} ends in {cell[-1]}, as if the partner were on the next row. "
                 "Put both in one cell, like Ann + Bob."
             )
-        parts: Iterable[str] = [cell] if sign in (None, "none") else _parts(cell, str(sign))
+        parts = [cell]
+        for sign in signs:
+            parts = [part for whole in parts for part in _parts(whole, sign)]
         return tuple(names.clean(name) for part in parts for name in parse_side(part))
 
     return side

@@ -8,7 +8,7 @@ from bot.errors import Refusal
 from bot.formats.dates import Order
 
 Option = Literal["dates", "columns", "sheet", "encoding", "words", "partners", "same", "unreadable"]
-_LISTS = ("columns", "words", "same")  # A later answer is added to these, and replaces any other.
+_LISTS = ("columns", "words", "partners", "same")  # A later answer is added to these, and replaces any other.
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,8 @@ class Hints:
 
     def after(self, earlier: "Hints") -> "Hints":
         """What was said of an earlier file, wherever nothing is said of this one."""
-        both = replace(self, usual_dates=earlier.usual_dates, partners=self.partners or earlier.partners)
-        for option in ("columns", "words"):
+        both = replace(self, usual_dates=earlier.usual_dates)
+        for option in ("columns", "words", "partners"):
             old, new = ((getattr(hints, option) or "").split("; ") for hints in (earlier, self))
             said = "; ".join(filter(None, [*(answer for answer in old if answer not in new), *new]))
             both = replace(both, **{option: said or None})  # type: ignore[arg-type]

@@ -11,6 +11,7 @@ from bot.formats.files.columns import SETS, SETS_IN_HALVES, Layout
 from bot.formats.files.questions import Choice
 from bot.formats.files.reading import LeftOut, Unskippable
 from bot.formats.files.sheets import narrowed
+from bot.formats.files.sides import home_by_headings
 from bot.formats.files.words import DRAWS, UnknownWord, Vocabulary, word_of
 from bot.formats.scores import Score, agrees, read_score
 from bot.ladder import names
@@ -19,12 +20,11 @@ UNPLAYED = "Unplayed"
 FORFEIT = "Forfeit"
 NO_OPPONENT = "Bye, or an unknown player"
 
-_FIRST = ("white", "home", "h", "player 1", "player1", "p1", "team 1")
-_SECOND = ("black", "away", "player 2", "player2", "p2", "team 2")
+_VERBS = ("", " win", " wins", " won")
 _SIDES = {
     **dict.fromkeys(DRAWS, 0.5),
-    **{f"{side}{verb}": 1.0 for side in _FIRST for verb in ("", " win", " wins", " won")},
-    **{f"{side}{verb}": 0.0 for side in _SECOND for verb in ("", " win", " wins", " won")},
+    **{f"{side}{verb}": 1.0 for side in ("player 1", "player1", "p1", "team 1") for verb in _VERBS},
+    **{f"{side}{verb}": 0.0 for side in ("player 2", "player2", "p2", "team 2") for verb in _VERBS},
 }
 _WORDS = {
     "winner": {**_SIDES, "1": 1.0, "2": 0.0},
@@ -72,7 +72,7 @@ def _check_is_a_game(cell: str) -> None:
 @lru_cache(maxsize=4096)
 def _scored(cell: str) -> Outcome | None:
     cell = narrowed(cell[:200])
-    score = read_score(cell)
+    score = read_score(cell) or read_score(re.sub(r"(?<=[0-9]) ?\([0-9]{1,2}\)", "", cell))  # 7-6(5) 6-3
     if not score and (found := re.fullmatch(r"(.+?) ?\(.+\)", cell)):  # 3-1 (11-7, 9-11, ...)
         score = overall if (overall := read_score(found[1])) and overall.outcome != 0.5 else None
     return Outcome(score.outcome, score) if score else None
@@ -126,9 +126,22 @@ class _Column(NamedTuple):
     names_most: bool
 
 
-def _survey(layout: Layout, role: str, initials: Mapping[str, float]) -> _Column:
-    """What only the whole column can tell. Beside a number that is not understood, a 1 or a 0 may mean anything."""
-    words, named, others = {**initials, **_WORDS[role]}, 0, Counter[str]()
+def _side_words(layout: Layout) -> dict[str, float]:
+    headings = layout.heading("player1"), layout.heading("player2")
+    home, away = ["white", "home", "h"], ["black", "away"]
+    if any(heading.startswith("white") for heading in headings):
+        home, away = [*home, "w"], [*away, "b"]
+    if any(heading.startswith("away") for heading in headings):
+        away.append("a")
+    result = 0.0 if home_by_headings(layout) == 1 else 1.0
+    return {
+        f"{word}{verb}": won for words, won in ((home, result), (away, 1 - result)) for word in words for verb in _VERBS
+    }
+
+
+def _survey(layout: Layout, role: str, sides: Mapping[str, float]) -> _Column:
+    """What only the whole column can tell. Beside a digit or a letter that is not understood, no other is either."""
+    words, named, others = {**_WORDS[role], **sides}, 0, Counter[str]()
     for _, row in layout.sheet.rows():
         cells = layout.cells(row)
         if cells[role] and cells[role] in (cells.get("player1"), cells.get("player2")):
@@ -136,8 +149,9 @@ def _survey(layout: Layout, role: str, initials: Mapping[str, float]) -> _Column
         elif cells[role] and row != layout.sheet.header:
             others[word_of(cells[role])] += 1
     names_all = named > 0 and all(word in DRAWS or _UNPLAYED.fullmatch(word) for word in others)
-    if any(re.fullmatch("-?[0-9]", word) and word not in words for word in others):
-        words = {word: result for word, result in words.items() if not word.isdigit()}
+    for kind in ("-?[0-9]", "[a-z]"):
+        if any(re.fullmatch(kind, word) and word not in words for word in others):
+            words = {word: result for word, result in words.items() if not re.fullmatch(kind, word)}
     return _Column(words, names_all, named >= others.total())
 
 
@@ -146,26 +160,13 @@ class Results:
 
     def __init__(self, layout: Layout, vocabulary: Vocabulary) -> None:
         self._layout, self._vocabulary = layout, vocabulary
-        is_chess = layout.heading("player1").startswith("white")
-        initials = {"w": 1.0, "b": 0.0} if is_chess else {}
-        if layout.heading("player2").startswith("away"):
-            initials["a"] = 0.0
+        sides = _side_words(layout)
         stating = [
             role for role in _WORDS if role in layout.columns and (role == "result" or "player1" in layout.columns)
         ]
-        self._columns = {role: _survey(layout, role, initials) for role in stating}
-        self._columns["score"] = _Column({**initials, **_WORDS["result"]}, False, False)
+        self._columns = {role: _survey(layout, role, sides) for role in stating}
+        self._columns["score"] = _Column({**_WORDS["result"], **sides}, False, False)
         self.odd_scores: list[str] = []  # Beside a clear result, and not kept.
-
-    def check_played(self, cells: Mapping[str, str]) -> None:
-        """A column of its own may say that the result beside it is no game."""
-        status = word_of(cells.get("status", "")).removesuffix(" yet")
-        if status in ("forfeit", "by forfeit", "walkover", "w/o", "default") or self._vocabulary.is_marked(
-            cells, "forfeit"
-        ):
-            raise LeftOut(FORFEIT)
-        if status in _NOT_PLAYED:
-            raise LeftOut(UNPLAYED)
 
     def _understood(self, role: str, cell: str, first: str, second: str) -> Outcome | None:
         column = self._columns[role]
@@ -183,15 +184,18 @@ class Results:
     def _stated(self, role: str, cell: str, first: str, second: str) -> Outcome:
         if found := self._understood(role, cell, first, second):
             return found
-        _check_is_a_game(cell)
-        if self._columns[role].names_most:  # A misspelt name means one person, on whichever side.
-            won, lost = Choice(f"{first} won", first), Choice(f"{second} won", second)
-        else:
-            won, lost = (
-                Choice(f"{first} won: the first player", "first"),
-                Choice(f"{second} won: the second player", "second"),
-            )
-        raise UnknownWord(role, cell, won, lost, Choice("A draw", "draw"))
+        if (
+            role == "score" or word_of(cell) != "v"
+        ):  # Between two names it is versus, but as a result it may be victory.
+            _check_is_a_game(cell)
+        by_name = [Choice(f"{name} won, on whichever side", name) for name in (first, second)]
+        by_side = [
+            Choice(f"The first player won: here {first}", "first"),
+            Choice(f"The second player won: here {second}", "second"),
+        ]
+        raise UnknownWord(
+            role, cell, *(by_name if self._columns[role].names_most else by_side + by_name), Choice("A draw", "draw")
+        )
 
     def _score_beside_a_result(self, text: str) -> Score | None:
         if found := _scored(text):
@@ -238,6 +242,15 @@ class Results:
                 raise Refusal(f"It names a winner, but the score {score} is level. Mark it draw in a result column.")
             return Outcome(0.5)
         return Outcome(1.0, score.reversed() if score and score.outcome == 0 else score)
+
+
+def check_played(cells: Mapping[str, str], vocabulary: Vocabulary) -> None:
+    """A column of its own may say that the result beside it is no game."""
+    status = word_of(cells.get("status", "")).removesuffix(" yet")
+    if status in ("forfeit", "by forfeit", "walkover", "w/o", "default") or vocabulary.is_marked(cells, "forfeit"):
+        raise LeftOut(FORFEIT)
+    if status in _NOT_PLAYED:
+        raise LeftOut(UNPLAYED)
 
 
 def _check_score(outcome: Outcome, cells: Mapping[str, str]) -> None:

@@ -22,6 +22,7 @@ from bot.ratings import registry
 from bot.ratings.shape import places_for
 
 Row = Mapping[str, str]  # By role.
+_IS_ANYONES = re.compile(r"(?i)[0-9]+ ?[-–:]|[012]$|(win|won|loss|lost|l)$")
 
 
 def number_in(cell: str, what: str) -> float:
@@ -61,8 +62,8 @@ class GameReader:
 
     def read(self) -> None:
         layout, reading = self.layout, self.reading
-        if not (reading.hints.partners or layout.is_our_export) and reading.may_skip:
-            partners.ask_about_partners(layout, (*self._naming, *FINISHERS))
+        if not layout.is_our_export:
+            partners.ask_about_partners(layout, (*self._naming, *FINISHERS), reading.hints.partners)
         calendar = Calendar(reading, layout.is_our_export)
         for number, row in layout.sheet.rows():
             cells = layout.cells(row)
@@ -98,12 +99,26 @@ class GameReader:
             return GameRow(tuple(tuple(map(names.clean, team)) for team in teams), places)
         if sum(map(bool, row)) == 1 or (rosters.is_summary(cells) and not cells.get("player2")):
             raise LeftOut("Not a game")
+        results.check_played(cells, self.vocabulary)
         if "place1" in cells:
             return self._finishing_order(cells)
-        if cells.get("player3"):
-            rivals = [(cells[name], cells.get(points, "")) for name, points in RIVALS if cells.get(name)]
-            return by_points([self.side(name) for name, _ in rivals], [number_in(own, "points") for _, own in rivals])
-        return self._two_sides(cells)
+        return self._field(cells) if any(cells.get(name) for name, _ in RIVALS[2:]) else self._two_sides(cells)
+
+    def _field(self, cells: Row) -> GameRow:
+        """By points. A winner's name breaks a tie for first, and without points the others are level."""
+        rivals = {cells[name]: cells.get(points, "") for name, points in RIVALS if cells.get(name)}
+        teams, winner = list(map(self.side, rivals)), cells.get("winner")
+        if winner and winner not in rivals:
+            raise Refusal(f"The winner, {quoted(winner)}, is not among its players. Mend the name.")
+        if winner and not any(rivals.values()):
+            return GameRow(tuple(teams), tuple(1 if name == winner else 2 for name in rivals))
+        game = by_points(teams, [number_in(own, "points") for own in rivals.values()])
+        places = dict(zip(rivals, game.places, strict=True))
+        if winner and places[winner] > 1:
+            raise Refusal("The winner does not have the most points. If the fewest win, list places instead.")
+        return game._replace(
+            places=tuple(max(place, 2) if winner not in (None, "", name) else place for name, place in places.items())
+        )
 
     def _finishing_order(self, cells: Row) -> GameRow:
         finishers = [cell for role in FINISHERS if (cell := cells.get(role)) and cell.casefold() not in NOBODY]
@@ -116,7 +131,6 @@ class GameReader:
             raise LeftOut("Not a game")
         if first.casefold() in NOBODY or second.casefold() in NOBODY:
             raise LeftOut(results.NO_OPPONENT)
-        self.results.check_played(cells)
         outcome = (self.results.between if "player1" in cells else self.results.of_winner)(cells, first, second)
         if not (first and second):
             raise Refusal("A player's name is missing. Fill it in, or write bye.")
@@ -126,7 +140,7 @@ class GameReader:
         first, second = (cells.get(role, "") for role in self._naming)
         result, score = self._outcome(cells, first, second)
         self._is_chess |= bool(score and score.is_bare_result and result == 0.5)
-        if "/" in first and self.reading.hints.partners != "none":
+        if "/" in first:
             first, second = as_doubles(first, second, " ?/ ?")
         teams = self._team(first, cells.get("partner1", "")), self._team(second, cells.get("partner2", ""))
         # 1-0 in a result column is the result itself; in score columns it is a goal.
@@ -174,21 +188,20 @@ def _season(kind: str, detail: str) -> SeasonRow:
 
 
 def ask_whose_score_is_first(layout: Layout, chosen: set[str]) -> None:
-    """Where the away side stands before the home side, one column's score could be either way round."""
+    """Where Black or the away side stands first, a 1-0 or a win could be either's."""
     sheet, columns = layout.sheet, layout.columns
-    scores = [columns[role] for role in ("score", "result") if sheet.kinds.get(columns.get(role, -1)) == "score"]
-    is_open = scores and not columns.keys() & {"score1", "winner"} and not chosen >= {"player1", "player2"}
-    if (
-        is_open
-        and layout.heading("player2").startswith(("away", "visitor"))
-        and columns["player2"] < columns["player1"]
-    ):
+    values = (value for role in ("result", "winner", "score") for value in sheet.values(columns.get(role, -1)))
+    unclear = next((value for value in values if _IS_ANYONES.match(value)), None)
+    is_open = unclear and "score1" not in columns and not chosen >= {"player1", "player2"}
+    if "winner" in columns and not any(map(_IS_ANYONES.match, sheet.values(columns["winner"]))):
+        return
+    if is_open and sides.home_by_headings(layout) == 0 and columns["player2"] < columns["player1"]:
         both = columns["player2"], columns["player1"]
         choices = [
             Choice(sheet.title(one), f"player1={sheet.reference(one)}, player2={sheet.reference(other)}")
             for one, other in (both, both[::-1])
         ]
-        text = f"The score {quoted(sheet.values(scores[0])[0])} could be either way round. Whose points come first?"
+        text = f"{quoted(unclear or '')} could be either way round. Whose result or points does it give first?"
         raise Asking([Question("Scores", text, "columns", tuple(choices))])
 
 

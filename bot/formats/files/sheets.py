@@ -24,6 +24,8 @@ SAMPLE = 200
 MOST_SAMPLED_COLUMNS = 150
 CLOCK = re.compile(r"(?i)([01]?[0-9]|2[0-3])([:.h][0-5][0-9](:[0-5][0-9])?( ?[ap]m)?| ?[ap]m)")
 _NARROW = {0xFF01 + offset: 0x21 + offset for offset in range(94)}  # East Asian full-width digits and signs.
+# Whether or not it can be read: 14. März 2026, 14 Mar, 14.03.
+_LIKE_A_DATE = re.compile(r"[0-3]?[0-9](\.? (de )?[^\W\d]{3,}\.?( (de )?[0-9]{4})?|[./][01]?[0-9]\.?)")
 _ANY_YEAR = date(2099, 1, 1)
 
 
@@ -54,8 +56,10 @@ def kind_of(cell: str) -> Kind:
         return "number"
     if CLOCK.fullmatch(cell):
         return "clock"
-    if read_score(cell):
+    if read_score(re.sub(r"\([0-9]{1,2}\)", "", cell)):
         return "score"
+    if _LIKE_A_DATE.fullmatch(cell):
+        return "date"
     if any(map(str.isdigit, cell)) and any(read_date(cell, way, _ANY_YEAR) for way in get_args(Order)):
         return "date"
     return "number" if is_number else "text"

@@ -1,5 +1,6 @@
 """Choosing the one reader for a sheet, or asking until there is one."""
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from bot.formats.files.columns import FINISHERS, RIVALS, SETS, SETS_IN_HALVES, L
 from bot.formats.files.questions import Asking
 from bot.formats.files.reading import Reading
 from bot.formats.files.rosters import read_roster
-from bot.formats.files.sheets import Sheet, Source, key_of
+from bot.formats.files.sheets import Sheet, Source, key_of, squashed
 
 MOST_QUESTIONS = 12
 
@@ -26,7 +27,7 @@ def _read_games(layout: Layout, reading: Reading) -> None:
     (rows.ExportReader if "kind" in layout.columns else rows.GameReader)(layout, reading).read()
 
 
-_WHEN = {"date", "time", "round"}
+_WHEN = {"date", "time", "round", "status"}
 _OF_A_GAME = _WHEN | {"partner1", "partner2", "draw", "result", "score", "score1", "score2", "places", *SETS}
 _OF_A_GAME |= {"status", "forfeit", "colour", "neutral", *(role for pair in SETS_IN_HALVES for role in pair)}
 _SIDES = {"player1", "player2"}
@@ -61,6 +62,9 @@ def _usable(sheet: Sheet, roles: Roles) -> dict[str, int]:
     ids = [
         index for index, kind in sheet.kinds.items() if kind == "id" and index not in {*roles.ignored, *found.values()}
     ]
+    ids = [index for index in ids if re.fullmatch("(.*discord.*|(user|member)?id)", squashed(sheet.heading(index)))]
+    if "place2" in found and "place1" not in found and "winner" in found:
+        found["place1"] = found.pop("winner")
     if len(ids) == 1 and "discord_id" not in roles.chosen:
         found["discord_id"] = ids[0]
     return found
@@ -108,12 +112,15 @@ def read_table(source: Source, reading: Reading) -> None:
         doubts.check_can_be_completed(known, spare)
         raise Asking([doubts.about(known, index) for index in spare[:MOST_QUESTIONS]])
     form, layout = found
-    if form is not _ROSTER and not layout.is_our_export:
+    if form is _ROSTER and not layout.is_our_export:
+        _ask(layout, [index for index in doubts.unread(layout, roles) if doubts.is_doubtful_in_a_roster(layout, index)])
+    elif not layout.is_our_export:
         spare = [
             i for i in doubts.unread(layout, roles) if not ("loser" in layout.columns and i in roles.columns.values())
         ]
         _ask(layout, [index for index in spare if doubts.is_doubtful(layout, index)])
-        rows.ask_whose_score_is_first(layout, roles.chosen)
+        if {"player1", "player2"} <= layout.columns.keys():
+            rows.ask_whose_score_is_first(layout, roles.chosen)
     if layout.is_our_export:
         reading.notes.append("An export of Club Ladder's")
     else:

@@ -143,7 +143,8 @@ class Calendar:
         for (number, fact, _, _, instant), text in zip(self._facts, moments, strict=True):
             if text and not dates[text]:
                 reading.cannot_read(
-                    number, f"I could not read the date {quoted(text)}. Write it with its year, like 2026-03-14."
+                    number,
+                    f"I could not read the date {quoted(text)}. Write it in numbers, with its year, like 2026-03-14.",
                 )
             elif not text and ((dated and isinstance(fact, GameRow)) or isinstance(fact, SeasonRow)):
                 reading.cannot_read(number, "The date is missing, though other rows have one. Fill it in.")

@@ -28,7 +28,9 @@ _RESULT_LAST = re.compile(rf"(?i)(.+?)[,:]? \(?({_RESULT})\)?")
 _SCORE_BETWEEN = re.compile(rf"(.+?) ({_SCORE}) (.+)")
 _NO_NAME = re.compile(r"[0-9½] ?[-:/] ?[0-9½]|:| - |\((?![0-9]{1,2}\)$)| (on time|by \w+|in the .*|twice|again)$")
 _ROLES = {"player1": 0, "player2": 1, "result": 2, "score": 3}
-_BOARD = re.compile(r"(?i)^(?:(?:board|bd|table|court|game)\.? ?[0-9]{1,3}[.):]?|[0-9]{1,3}[.):]|[-•*])\s+")
+_BOARD = re.compile(
+    r"(?i)^(?:(?:board|bd|table|court|game)\.? ?[0-9]{1,3}[.):]?|[0-9]{1,3}[.):]|[-•*])(?:\s+|(?<=[.):])(?=[^\W\d]))"
+)
 _BARE_BOARD = re.compile(r"^[0-9]{1,3}\s+(?=[^\W\d])")
 _RATING = re.compile(r"(?i) ?[(\[](?:[0-9]{3,4}[?*p]?|unr(?:ated)?\.?)[)\]]")
 _BYE = re.compile(r"(?i)byes?:? .+|.+[ \t:(]bye\)?(?:[ \t]+\(?[01½][-0-9½.,]*\)?)?")
@@ -51,13 +53,13 @@ def read_sheet(text: str, today: date, hints: Hints | None = None) -> Reading:
 
 
 def _read_lines(lines: list[tuple[int, str]], reading: Reading) -> None:
-    # A number with no stop after it may begin a name, unless every line has one.
-    has_boards = len(lines) > 1 and all(_BARE_BOARD.match(line) or _BYE.fullmatch(line) for _, line in lines)
+    # A number with no stop after it may begin a name, unless most lines have one.
+    has_boards = 2 * sum(bool(_BARE_BOARD.match(line)) for _, line in lines) >= len(lines)
     duels, fields = [], []
     for number, line in lines:
         with reading.at(number):
             line = _RATING.sub("", _BARE_BOARD.sub("", line) if has_boards else line)
-            if _BYE.fullmatch(line):
+            if _BYE.fullmatch(line) and not _SENTENCE.fullmatch(line):
                 raise LeftOut(results.NO_OPPONENT)
             if field := _finishing_order(line):
                 fields.append(FileRow(number, None, field))
@@ -72,7 +74,10 @@ def _finishing_order(line: str) -> GameRow | None:
     _, *numbered = _NUMBERED.split(line)
     places = [int(place) for place in numbered[::2]]
     if len(places) > 2 and places[0] == 1 and places == sorted(places):
-        sides, points = parse_finish(" > ".join(numbered[1::2])).sides, None
+        scored = [found for name in numbered[1::2] if (found := re.fullmatch(r"(.+?):? \(?(-?[0-9]{1,9})\)?", name))]
+        written = [found[1] for found in scored] if len(scored) == len(places) else numbered[1::2]
+        sides = parse_finish(" > ".join(written)).sides
+        points = tuple(float(found[2]) for found in scored) if len(scored) == len(places) else None
     else:
         line = _BOARD.sub("", line)
         has_points = re.fullmatch(r"([^,]*[^\d\s,] -?[0-9]+(\.[0-9]+)?(, ?|$)){3,}", line[:2000])
@@ -82,6 +87,8 @@ def _finishing_order(line: str) -> GameRow | None:
         places = list(order)
     if len(sides) != len(places) or any(_NO_NAME.search(name) for side in sides for name in side):
         raise Refusal(f"I could not read the finishing order {quoted(line)}. Write it like Ann > Bob > Cy.")
+    if all(len(side) == 1 and re.search(r"\S ?[/&] ?\S", side[0]) for side in sides):
+        sides = tuple(tuple(re.split(" ?[/&] ?", side[0])) for side in sides)
     teams = tuple(tuple(names.clean(name.removeprefix("@")) for name in side) for side in sides)
     return GameRow(teams, tuple(places), points=points)
 

@@ -181,7 +181,8 @@ def _records(text: str, reading: Reading) -> Source:
 def _results_sheet(sheets: dict[str, str], reading: Reading, remembered: Remembered) -> Source:
     sources = {name: _split(text, ",") for name, text in sheets.items() if re.search(r"\w", text)}
     earlier = [hints.sheet for source in sources.values() if (hints := _recalled(source, remembered))]
-    wanted = reading.hints.sheet or next((name for name in earlier if name in sources), None)
+    # Where several sheets have those headings, as with one a month, the last answer may not be this one.
+    wanted = reading.hints.sheet or (earlier[0] if len(earlier) == 1 and earlier[0] in sources else None)
     promise = dict.fromkeys(sources, 0)
     for name, source in sources.items() if wanted is None else ():
         with suppress(Refusal):
@@ -191,9 +192,14 @@ def _results_sheet(sheets: dict[str, str], reading: Reading, remembered: Remembe
         best = [name for name in sources if names.key(name) == names.key(wanted)]
     if not best:
         raise Refusal(f"The workbook has no such sheet with anything on it. It has: {', '.join(sheets)[:500]}.")
+    choices = {
+        name: Choice(f"{name}: {', '.join(filter(None, top_rows(sources[name])[0][1]))}", name) for name in sources
+    }
     if len(best) > 1:
-        choices = [Choice(f"{name}: {', '.join(filter(None, top_rows(sources[name])[0][1]))}", name) for name in best]
-        raise Asking([Question("Sheets", "Which sheet of the workbook holds the results?", "sheet", tuple(choices))])
+        text = "Which sheet of the workbook holds the results?"
+        raise Asking([Question("Sheets", text, "sheet", tuple(choices[name] for name in best))])
+    if len(sources) > 1:
+        reading.offers.append(Question("Read another sheet", "", "sheet", tuple(choices.values())))
     others = ", ".join(other for other in sources if other != best[0])
     reading.notes.append(f"Workbook, sheet {quoted(best[0])}" + (f"; not read: {others[:200]}" if others else ""))
     reading.hints = replace(reading.hints, sheet=wanted)

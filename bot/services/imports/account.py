@@ -157,6 +157,10 @@ def account(ctx: Context, plan: Plan) -> list[Remark]:
         ("How it was read", read),
         ("Left out", [f"{why}: {unit}{'s' * (count > 1)} {listed(labels, 15)}" for why, count, labels in reasons]),
         (counted(len(guests), "new guest"), [listed(guests, 20)] if guests else []),
+        (
+            "Guests who are linked",
+            [listed(plan.links, 20), "Only /player link undo:true takes one back."] if plan.links else [],
+        ),
         ("May be one person", _look_alikes(ctx, plan.guests)),
         ("Check", _cautions(ctx, plan)),
     ]

@@ -81,7 +81,7 @@ class Import(Change, OnLadder):
             raise Refusal("There are no games or ratings in that. Put one on each row, with its result.")
         found = replace(
             nothing,
-            hints=reading.hints,
+            hints=self.hints if is_sheet else reading.hints,
             notes=account.account(ctx, plan),
             offers=[*account.offer_of_names(ctx, plan), *reading.offers],
             has_repeats=bool(plan.doubts) or (is_sheet and plan.has_repeats),
@@ -139,7 +139,8 @@ class ImportSheet(Import):
 
     def plan(self, ctx: Context, ladder: Ladder) -> tuple[Plan, Booking | None]:
         text, forfeits = booking.read_filled_sheet(load(ctx, self.event), self.text) if self.event else (self.text, [])
-        reading = read_sheet(text, times.local(ctx.now, ctx.server.zone).date(), self.hints)
+        hints = replace(self.hints, partners="none") if self.event else self.hints  # Its entrants' names are known.
+        reading = read_sheet(text, times.local(ctx.now, ctx.server.zone).date(), hints)
         plan = Plan(ctx, ladder, reading, Moment.from_stored(*self.moment))
         plan.dated = True
         booked = booking.book_sheet(ctx, self.event, plan, forfeits) if self.event else None

@@ -45,6 +45,7 @@ class Plan:
         self._same = {
             names.key(new): known for new, known in pairs(reading.hints.same, "same", "Darra=Dara; Meg=Margaret")
         }
+        self.links: list[str] = []
         self.members: dict[int, Player] = {}  # By Discord id: those whom the file makes members.
         self._room = people.MAX_PLAYERS - players.count(ctx.db, ctx.server.id)
         self._records: dict[str, Player] = {}
@@ -142,12 +143,14 @@ class Plan:
         )
         if row.discord_id in self.members:
             raise Refusal(f"{quoted(row.name)} has the same Discord id as an earlier row. Mend one of them.")
+        was_known = member is not None
         if member is None:
             people.check_room(ctx)
             member = players.add(ctx.db, ctx.server.id, people.free_name(ctx, row.name), row.discord_id)
             self.members[row.discord_id] = member
         guest = people.current(ctx, named) if named else None
         if guest and not (guest.discord_id or guest.forgotten):
+            self.links.append(f"{guest.name} is {member.name if was_known else 'the member with that id'}")
             roster.merge(ctx, guest, people.current(ctx, member))
             self.members[row.discord_id] = member
         elif named is None:
