@@ -6,6 +6,7 @@ import shlex
 import sys
 from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from sqlite3 import Connection
@@ -25,11 +26,12 @@ from bot.formats.times import day_label, milliseconds
 from bot.ladder.facts import Moment
 from bot.ratings.figures import counted, fixed
 from bot.services import changes, people
-from bot.services.context import Caller, Runner
+from bot.services.context import Caller
 from bot.services.hosting import pages, presence, verifying
 from bot.services.imports.importing import ImportFile, ImportResult
 from bot.services.organising import privacy
 from bot.services.organising.privacy import Forget
+from bot.services.running import Runner
 from bot.services.viewing import exporting
 from bot.storage import files, players, servers
 from bot.storage.connections import explained_troubles
@@ -63,7 +65,7 @@ def _with_database(work: Callable[[Database], Awaitable[T]], *, create: bool = F
 
 def _runner(database: Database, server: int, progress: Callable[[str], object] = lambda _: None) -> Runner:
     """Whoever can read the database file is an organiser of every server in it."""
-    return Runner(database, Caller(server, _now(), manages_server=True, progress=progress))
+    return Runner(database, Caller(server, _now(), manages_server=True, progress=progress, limits=Settings().limits))
 
 
 def _holding_of(db: Connection, server: int) -> servers.Holding:
@@ -237,7 +239,7 @@ def _dates(server: servers.Server) -> str:
 
 async def _wipe(database: Database) -> None:
     if folder := Settings().publish_folder:
-        await pages.publish(database, folder, _now())
+        await pages.publish(database, folder, partial(_runner, database))
     if not await database.finish_erasing():
         print("A long read still keeps a copy in the journal. The running bot wipes it when that ends.")
 

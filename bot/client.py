@@ -26,6 +26,7 @@ from bot.cogs import (
 from bot.cogs.call import Call, Shared
 from bot.config import Settings
 from bot.services.hosting import presence
+from bot.services.sharing import Sharing
 from bot.storage import messages, servers
 from bot.storage.database import Database
 from bot.syncing import sync_if_different
@@ -100,8 +101,9 @@ class LadderBot(commands.AutoShardedBot):
         )
         self.settings = settings
         self.database = Database(settings.database_path, settings.database_wait_seconds)
-        self.upkeep = Upkeep(self, self.database, gather_seconds, settings.publish_folder)
-        self.shared = Shared(self.database, self.upkeep, settings)
+        sharing = Sharing(self.database, settings)
+        self.upkeep = Upkeep(self, sharing, gather_seconds)
+        self.shared = Shared(sharing, self.upkeep, settings)
         self.click_handlers: dict[str, Callable[[Call, Action], Awaitable[None]]] = {}
 
     async def setup_hook(self) -> None:

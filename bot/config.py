@@ -1,16 +1,31 @@
 """The host's settings, from the environment or `.env`. `.env.example` explains each."""
 
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from platformdirs import user_data_path
-from pydantic import BeforeValidator, Field, SecretStr, field_validator, model_validator
+from pydantic import BaseModel, BeforeValidator, Field, SecretStr, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-DEFAULT_WAIT_SECONDS = 30.0  # Longer than the largest import holds the database.
+DEFAULT_WAIT_SECONDS = 120.0  # Longer than any server's change may hold the database.
 
 
-class Settings(BaseSettings):
+class Limits(BaseModel):
+    """What one server may hold and use. What it holds already is never refused."""
+
+    max_matches: int = Field(default=500_000, ge=1)
+    max_players: int = Field(default=20_000, ge=1)
+    max_seasons: int = Field(default=1000, ge=1)
+    max_events: int = Field(default=5000, ge=1)
+    max_ladders: int = Field(default=25, ge=1)
+    max_held_mb: int = Field(default=70, ge=1)  # One file of the largest size, as it is held.
+    max_daily_writes: int = Field(default=50_000, ge=1)
+    slow_seconds: float = Field(default=60, gt=0)
+    longest_write_seconds: float = Field(default=60, gt=0)
+
+
+class Settings(BaseSettings, Limits):
     model_config = SettingsConfigDict(
         env_file=".env", env_file_encoding="utf-8-sig", env_ignore_empty=True, extra="ignore"
     )
@@ -24,6 +39,13 @@ class Settings(BaseSettings):
     publish_url: str | None = Field(default=None, max_length=500)
     shard_count: int | None = Field(default=None, ge=1)
     shard_ids: Annotated[list[int] | None, NoDecode] = None
+    workers: int = Field(default=4, ge=1)
+    worker_mb: int = Field(default=1024, ge=256)
+
+    @cached_property
+    def limits(self) -> Limits:
+        """Apart from the rest, so that the token does not travel with them."""
+        return Limits(**self.model_dump(include=set(Limits.model_fields)))
 
     @field_validator("database_path", "publish_folder")
     @classmethod

@@ -9,6 +9,10 @@ class Unavailable(Refusal):
     """The database cannot do the job now, through no fault of the user's. The host should know."""
 
 
+class Busy(Refusal):
+    """The server has had its share for now. It says when to try again."""
+
+
 def quoted(text: str, limit: int = 60) -> str:
     """A user's own words, short enough to stand inside a sentence."""
     text = " ".join(text.split())

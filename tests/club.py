@@ -12,8 +12,9 @@ import discord
 from bot.client import LadderBot
 from bot.demo.lines import Typist, buttons_of
 from bot.demo.transcript import text_of
-from bot.services.context import Caller, Runner
+from bot.services.context import Caller
 from bot.services.hosting import verifying
+from bot.services.running import Runner
 from bot.storage import servers
 
 DAY = 86_400

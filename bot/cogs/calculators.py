@@ -1,5 +1,6 @@
 """/elo, /calc and /help. They store nothing, so they work anywhere."""
 
+from operator import attrgetter
 from typing import Literal
 
 import discord
@@ -59,7 +60,7 @@ class Basics(commands.Cog):
     @_any_install
     async def help(self, interaction: Interaction, topic: str | None = None) -> None:
         in_server = interaction.client.get_guild(interaction.guild_id or 0) is not None
-        is_organiser = in_server and await Call(interaction).read(lambda ctx: ctx.is_organiser)
+        is_organiser = in_server and await Call(interaction).read(attrgetter("is_organiser"))
         shared = shared_of(interaction)
         reply = help_reply(topic, in_server, is_organiser, shared.settings.privacy_url, shared.invite_url)
         await Responder.of(interaction).send(reply)

@@ -1,21 +1,19 @@
 """One command or click, with everything that its handler needs."""
 
-import asyncio
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from sqlite3 import Connection
 from typing import Any, TypeVar
 
 import discord
 
 from bot.config import Settings
 from bot.errors import Refusal, Unavailable
-from bot.services.context import Caller, Context, P, Person, Runner, UseCase
+from bot.services.context import Caller, Person
+from bot.services.sharing import Sharing, SharingRunner
 from bot.storage import servers
-from bot.storage.database import Database
-from bot.storage.servers import Server
 from bot.ui.actions import Action
+from bot.ui.cards import Reply
 from bot.ui.help import invitation
 from bot.ui.responding import Responder
 from bot.upkeep import clock, messages
@@ -31,14 +29,13 @@ Handler = Callable[[Any, "Call", A], Awaitable[None]]
 class Shared:
     """What all calls share. The client carries it as `shared`."""
 
-    database: Database
+    sharing: Sharing
     upkeep: Upkeep
     settings: Settings
     invite_url: str = ""
     invited: set[tuple[int, bool]] = field(default_factory=set)  # Servers, and whether a manager was told.
     channels_reported: set[int] = field(default_factory=set)  # Those that organisers have been told are out of reach.
     busy_members: set[int] = field(default_factory=set)
-    uploads: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(2))  # Bounds memory.
 
 
 def shared_of(interaction: discord.Interaction[Any]) -> Shared:
@@ -71,36 +68,33 @@ def caller_of(interaction: discord.Interaction) -> Caller:
     )
 
 
-class Call(Runner):
+class Call(SharingRunner):
     def __init__(self, interaction: discord.Interaction) -> None:
         self.interaction, self.shared = interaction, shared_of(interaction)
         self.responder = responder = Responder.of(interaction)
-        self.send, self.update = responder.send, responder.update
+        self.update = responder.update
         self.member, self.person = member_of(interaction), person_of(interaction.user)
-        super().__init__(self.shared.database, caller_of(interaction)._replace(progress=responder.progress))
-
-        self._server_seen: Server | None = None
-        self._has_written = False
-        self._touched: set[tuple[str, int]] = set()  # Subjects whose messages this call has changed and not drawn.
+        super().__init__(self.shared.sharing, caller_of(interaction)._replace(progress=responder.progress))
         interaction.extras["call"] = self
 
-    def _context(self, db: Connection) -> Context:
-        ctx = super()._context(db)
-        self._server_seen = ctx.server
-        return ctx
+    async def send(self, reply: Reply) -> int | None:
+        if reply.picture:
+            async with self.turn("drawing"):
+                reply = await reply.drawn()
+        return await self.responder.send(reply)
 
     async def finish(self) -> None:
         """After the reply, whether or not that was a refusal."""
-        if self._has_written:
+        if self.traces.has_written:
             self.shared.upkeep.soon()
-        if self._touched:
+        if self.traces.touched:
             self.shared.upkeep.redraw_soon(self.caller.server_id)
         with suppress(Unavailable):  # The next use notes it.
             await self._note_presence()
 
     async def _note_presence(self) -> None:
         """Any use shows that a server is alive, even one that Discord does not list."""
-        server = self._server_seen
+        server = self.traces.server
         if server is None:
             return
         lacks_bot = self.interaction.client.get_guild(server.id) is None
@@ -110,16 +104,6 @@ class Call(Runner):
         if lacks_bot and told not in self.shared.invited:
             self.shared.invited.add(told)
             await self.send(invitation(self.shared.invite_url))
-
-    async def write(self, use_case: UseCase[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        def noting_what_it_touched(ctx: Context) -> T:
-            result = use_case(ctx, *args, **kwargs)
-            self._touched |= ctx.touched
-            return result
-
-        result = await super().write(noting_what_it_touched)
-        self._has_written = True
-        return result
 
     @property
     def typed(self) -> str:
@@ -136,7 +120,7 @@ class Call(Runner):
     async def post(self, followed: Followed[T], subject_id: int, view: T) -> None:
         """Replies with a public message that follows its subject from then on."""
         reply = followed.draw(view)
-        self._touched.discard((followed.kind, subject_id))
+        self.traces.touched.discard((followed.kind, subject_id))
         if message_id := await self.send(reply):
             await self.write(messages.note_posted, Shown(followed.kind, subject_id, reply.digest), message_id)
 
@@ -144,13 +128,14 @@ class Call(Runner):
         """Redraws the message whose button was pressed, sooner than upkeep would."""
         reply, pressed = followed.draw(view), self.interaction.message
         if await self.update(reply) and pressed:
-            self._touched.discard((followed.kind, subject_id))
+            self.traces.touched.discard((followed.kind, subject_id))
             shown = Shown(followed.kind, subject_id, reply.digest)
             self.shared.upkeep.note_shown(self.caller.server_id, pressed.id, shown)
 
     @contextmanager
     def heavy(self) -> Iterator[None]:
         """One slow job a member at a time, so that nobody's burst can fill the queues."""
+        self.require_share()
         busy, member = self.shared.busy_members, self.interaction.user.id
         if member in busy:
             raise Refusal("I am still working on your last request. Try this again when it has finished.")

@@ -45,7 +45,7 @@ async def _with_ways_out(call: Call) -> AsyncIterator[None]:
 async def _next(call: Call, event: EventChoice, *, rematches: bool = False) -> None:
     async with _with_ways_out(call):
         with call.heavy():
-            change = await rounds.next_round(call, event, rematches=rematches)
+            change = await call.aside(rounds.next_round, event, rematches=rematches)
         await propose(call, change)
 
 

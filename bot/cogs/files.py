@@ -30,10 +30,6 @@ from bot.ui.text import escape
 
 
 async def send_file(call: Call, file: ExportFile) -> None:
-    if len(file.data) > call.interaction.filesize_limit:
-        raise Refusal(
-            "That file is larger than Discord allows here. Try xlsx, or ask the host to run club-ladder export."
-        )
     await call.send(replace(notice(escape(file.note or "The export is ready.")), file=(file.name, file.data)))
 
 
@@ -80,7 +76,7 @@ class Files(commands.Cog):
         await call.read(Context.require_organiser)
         check_size(file.size)
         with call.heavy():
-            async with call.shared.uploads:
+            async with call.place_for_a_worker():  # Before the download, which bounds the files in memory.
                 try:
                     data = await file.read()
                 except NETWORK_ERRORS:
@@ -134,7 +130,7 @@ class Files(commands.Cog):
     @on_click(actions.KeepRepeats)
     async def keep_repeats(self, call: Call, action: actions.KeepRepeats) -> None:
         with call.heavy():
-            await conclude(call, await changes.apply(call, action.request_id, keep_repeats=True), in_place=True)
+            await conclude(call, await importing.amend(call, action.request_id, keep_repeats=True), in_place=True)
 
     @on_click(actions.Answer)
     async def answer(self, call: Call, action: actions.Answer) -> None:
@@ -145,7 +141,7 @@ class Files(commands.Cog):
     @on_click(actions.StartAgain)
     async def start_again(self, call: Call, action: actions.StartAgain) -> None:
         with call.heavy():
-            outcome = await changes.apply(call, action.request_id, hints=Hints(), recalls=False)
+            outcome = await importing.amend(call, action.request_id, hints=Hints(), recalls=False)
         await conclude(call, outcome, in_place=True)
 
     @command(description="Organisers: a table, results or pairings, to keep, print or share")
@@ -167,4 +163,5 @@ class Files(commands.Cog):
     ) -> None:
         call = Call(interaction)
         with call.heavy():
-            await send_file(call, await exporting.export(call, Wanted(what, format, ladder, season, event, round)))
+            wanted = Wanted(what, format, ladder, season, event, round, interaction.filesize_limit)
+            await send_file(call, await call.aside(exporting.export, wanted))

@@ -14,7 +14,8 @@ from bot.cogs.call import caller_of, person_of, shared_of
 from bot.errors import Refusal
 from bot.formats.lineups import MENTION, parse_finish, parse_teams
 from bot.ladder.facts import Side, check_field_size
-from bot.services.context import Context, Person, Runner, Who
+from bot.services.context import Context, Person, Who
+from bot.services.sharing import SharingRunner
 from bot.services.viewing import suggestions
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -77,7 +78,7 @@ class _Suggesting(Transformer):
         given = interaction.namespace
         typing = suggestions.Typing(str(value), given.ladder, bool(given.undo), given.event)
         try:
-            runner = Runner(shared_of(interaction).database, caller_of(interaction))
+            runner = SharingRunner(shared_of(interaction).sharing, caller_of(interaction))
             found = await runner.read(self._suggest, typing)
         except Refusal:
             return []

@@ -110,7 +110,7 @@ class Privacy(commands.GroupCog, group_name="privacy", group_description="Your d
     async def export(self, interaction: Interaction) -> None:
         call = Call(interaction)
         with call.heavy():
-            await send_file(call, await call.read_slowly(privacy.export_mine))
+            await send_file(call, await call.read_slowly(privacy.export_mine, interaction.filesize_limit))
 
     @command(description="Erase your name and Discord id on this server; asks first")
     async def forget(self, interaction: Interaction) -> None:

@@ -15,11 +15,11 @@ from bot.ui.text import escape
 from bot.upkeep import roles
 
 
-async def propose(call: Call, change: Change, *, page: int = ON_ITS_MESSAGE) -> None:
+async def propose(call: Call, change: Change, *, in_place: bool = False, page: int = ON_ITS_MESSAGE) -> None:
     """`page` is that of /pending, if the change began there."""
     with call.heavy():
         outcome = await changes.submit(call, change)
-    await conclude(call, outcome, in_place=page != ON_ITS_MESSAGE, page=page)
+    await conclude(call, outcome, in_place=in_place or page != ON_ITS_MESSAGE, page=page)
 
 
 async def conclude(call: Call, outcome: Attempt, *, in_place: bool = False, page: int = ON_ITS_MESSAGE) -> None:
@@ -32,7 +32,7 @@ async def conclude(call: Call, outcome: Attempt, *, in_place: bool = False, page
     if page != ON_ITS_MESSAGE:
         await show_list(call, page, [f"✅ {escape(outcome.summary)}"])
     elif isinstance(done, Erasure):
-        await show(outcomes.erased(await call.database.finish_erasing()))
+        await show(outcomes.erased(await call.finish_erasing()))
         await _take_back_roles(call, done)
     elif in_place or not done.is_public:
         await show(outcomes.receipt(outcome))

@@ -8,12 +8,12 @@ from discord.ext import commands
 
 from bot.cogs.call import Call, on_click
 from bot.cogs.options import GuestName, LadderName, Member, Name, Places, SideOption, Text, described, read_finish
-from bot.cogs.previews import conclude
+from bot.cogs.previews import propose
 from bot.cogs.settling import answered_privately
 from bot.errors import Refusal
 from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
-from bot.services.changes import Attempt
+from bot.services.changes import Change
 from bot.services.context import Who
 from bot.services.matches import reporting, second_reports, views
 from bot.services.matches.reporting import Entered, Entry, Question
@@ -46,8 +46,8 @@ def _two_sides(
 
 async def announce(call: Call, result: Entered, *, in_place: bool = False) -> None:
     """`in_place` replaces the private question whose button was pressed."""
-    if isinstance(result, Attempt):
-        await conclude(call, result, in_place=in_place)
+    if isinstance(result, Change):
+        await propose(call, result, in_place=in_place)
     elif isinstance(result, Question):
         await (call.update if in_place else call.send)(questions.before_entering(result))
     else:

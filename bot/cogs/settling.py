@@ -6,10 +6,10 @@ from discord.ext import commands
 
 from bot.cogs.call import Call, on_click
 from bot.cogs.pending import from_page, show_list
-from bot.cogs.previews import conclude, propose
+from bot.cogs.previews import propose
 from bot.formats.scores import parse_score
 from bot.ratings.games import RESULTS
-from bot.services.changes import Attempt
+from bot.services.changes import Change
 from bot.services.context import Context
 from bot.services.matches import confirming, corrections, disputes, views
 from bot.services.matches.pending import pending
@@ -48,9 +48,9 @@ async def answered_privately(call: Call, view: MatchView) -> None:
     await make_public(call, view)
 
 
-async def _settled(call: Call, result: MatchView | Attempt, page: int) -> None:
-    if isinstance(result, Attempt):
-        await conclude(call, result, in_place=page != ON_ITS_MESSAGE, page=page)
+async def _settled(call: Call, result: MatchView | Change, page: int) -> None:
+    if isinstance(result, Change):
+        await propose(call, result, page=page)
     elif page == ON_ITS_MESSAGE:
         await call.show(MATCH, result.match.id, result)
     else:
@@ -131,7 +131,7 @@ class Settling(commands.Cog):
     async def offer_results(self, call: Call, action: actions.OfferResults) -> None:
         await call.read(Context.require_organiser)
         async with from_page(call, action.page):
-            view = await call.read(lambda ctx: views.view_of(ctx, views.find_open(ctx, action.match)))
+            view = await call.read(views.of_open, action.match)
             await call.update(questions.other_results(view, action.page))
 
     @on_click(actions.ChangeTo)

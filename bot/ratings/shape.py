@@ -1,7 +1,7 @@
 """The shape of a match: how many play on each side, and where each side finished."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
@@ -11,6 +11,12 @@ def score_against(own_place: float, other_place: float) -> float:
     if own_place == other_place:
         return 0.5
     return 1.0 if own_place < other_place else 0.0
+
+
+@cache
+def _game(side: int, score: float) -> tuple[int, float]:
+    """Shared, since a field of 64 has 4,032 games but only 192 different ones."""
+    return side, score
 
 
 class Seat(NamedTuple):
@@ -40,11 +46,15 @@ class Shape:
         # Each with its number first. The replay unpacks a plain tuple three times as fast as a named one.
         self.plain_seats = tuple((n, *seat, *seat.record) for n, seat in enumerate(self.seats))
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """One that comes from another process is the shared instance here too."""
+        return shape_of, (self.sizes, self.places)
+
     def _seat(self, side: int) -> Seat:
         own = self.places[side]
         # In finishing order, so that tied players add up the same numbers in the same order.
         others = sorted((place, other) for other, place in enumerate(self.places) if other != side)
-        games = tuple((other, score_against(own, place)) for place, other in others)
+        games = tuple(_game(other, score_against(own, place)) for place, other in others)
         return Seat(side, games, sum(score for _, score in games) / len(games))
 
     @property

@@ -1,21 +1,26 @@
 """How every organiser's action runs: authorised, previewed if it rewrites history, logged, all or nothing.
 
-A preview is the change itself, rolled back, so it cannot differ from what Apply does to the same history.
+A preview is the change itself, so it cannot differ from what Apply does to the same history. One that takes no longer
+than any other write is rolled back. A longer one runs on a private copy, and keeps nobody waiting.
 """
 
 import hashlib
+import time
 from abc import abstractmethod
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from typing import ClassVar, TypeVar
 
 from bot.errors import Refusal
 from bot.ladder import names
 from bot.services import deeds, log, people, requests
-from bot.services.context import Context, Runner
+from bot.services.context import Context
 from bot.services.deeds import Deed
+from bot.services.running import MOMENT, Runner
 from bot.storage import servers
 from bot.storage.cache import Effect
-from bot.storage.connections import start_over
+from bot.storage.connections import Overrun, start_over
 
 Remark = tuple[str, Sequence[str]]  # A heading, and lines of plain text.
 
@@ -47,6 +52,8 @@ class ChangeResult:
 
 
 class Change(requests.Request):
+    needs_preparing: ClassVar[bool] = False
+
     def authorise(self, ctx: Context) -> None:
         ctx.require_organiser()
 
@@ -58,6 +65,9 @@ class Change(requests.Request):
         """Changes facts, and replays what they touch."""
 
 
+C = TypeVar("C", bound=Change)
+
+
 @dataclass(frozen=True)
 class Attempt:
     result: ChangeResult
@@ -67,6 +77,10 @@ class Attempt:
     names: dict[int, str] = field(default_factory=dict)
     applied: bool = True
     request_id: int | None = None
+
+    @property
+    def may_stand_unseen(self) -> bool:
+        return not (self.result.is_empty or self.result.needs_preview)
 
 
 def _perform(ctx: Context, change: Change) -> Attempt:
@@ -96,42 +110,77 @@ def _promise(ctx: Context, deed: Deed) -> str:
     return hashlib.sha256(repr((deed.kind.name, named)).encode()).hexdigest()
 
 
-def attempt(ctx: Context, change: Change, approved: bool = False) -> Attempt:
-    """Applies the change, unless it needs a preview that has not been `approved`."""
+def _authorise(ctx: Context, change: Change) -> None:
+    change.authorise(ctx)
+
+
+def _resolve_and_perform(ctx: Context, change: Change) -> tuple[Change, Attempt]:
     change.authorise(ctx)
     change = change.resolved(ctx)
-    outcome = _perform(ctx, change)
-    done = outcome.result
-    if not done.is_empty and (approved or not done.needs_preview):
-        return outcome
-    start_over(ctx.db)
-    request_id = None
+    return change, _perform(ctx, change)
+
+
+def _as_a_preview(ctx: Context, change: Change, outcome: Attempt, is_slow: bool) -> Attempt:
+    done, request_id = outcome.result, None
     if ctx.caller.person and (done.can_be_amended or not done.is_empty):
         ctx.found_server()
-        request_id = requests.hold(ctx, done.to_hold(change), outcome.promise)
+        request_id = requests.hold(ctx, done.to_hold(change), outcome.promise, is_slow=is_slow)
     return replace(outcome, applied=False, request_id=request_id)
 
 
-async def submit(runner: Runner, change: Change, *, approved: bool = False) -> Attempt:
-    await runner.read(lambda ctx: change.authorise(ctx))
-    await change.prepare(runner)
-    return await runner.write(attempt, change, approved)
-
-
-async def apply(runner: Runner, request_id: int, **amendments: object) -> Attempt:
-    """Does what a preview showed, to the history as it is now. Authority is checked again."""
-    change = await runner.read_slowly(requests.recall, request_id, Change)
-    change = change.model_copy(update=amendments)
-    await change.prepare(runner)
-
-    def claim_and_attempt(ctx: Context) -> Attempt:
-        held = requests.claim(ctx, request_id)
-        outcome = attempt(ctx, change, approved=not amendments)
-        if outcome.applied and outcome.promise != held.promised:
-            raise Refusal(
-                "Things have changed since that preview, and Apply would no longer do what it says. "
-                "Nothing was saved. Run the command again for a new one."
-            )
+def _attempt(ctx: Context, change: Change, approved: bool) -> Attempt:
+    """Applies the change, unless it needs a preview that has not been `approved`."""
+    change, outcome = _resolve_and_perform(ctx, change)
+    if outcome.may_stand_unseen or (approved and not outcome.result.is_empty):
         return outcome
+    start_over(ctx.db)
+    return _as_a_preview(ctx, change, outcome, is_slow=False)
 
-    return await runner.write(claim_and_attempt)
+
+async def _submit_slowly(runner: Runner, change: Change, approved: bool = False) -> Attempt:
+    started = time.process_time()
+    await change.prepare(runner)
+    if not approved:
+        resolved, outcome = await runner.rehearse(_resolve_and_perform, change)
+        if not outcome.may_stand_unseen:
+            if runner.caller.person is None:  # The command line has no button to hold it for.
+                return replace(outcome, applied=False)
+            return await runner.write(_as_a_preview, resolved, outcome, time.process_time() - started > MOMENT)
+    return await runner.write(_attempt, change, approved)
+
+
+async def submit(runner: Runner, change: Change, *, approved: bool = False) -> Attempt:
+    await runner.read(_authorise, change)
+    if not change.needs_preparing:
+        with suppress(Overrun):
+            return await runner.write_briefly(_attempt, change, approved)
+    return await runner.aside(_submit_slowly, change, approved)
+
+
+def instead(ctx: Context, change: C) -> C:
+    """For a use case that turns out to need a preview. It saves nothing, and its caller submits the change."""
+    start_over(ctx.db)
+    return change
+
+
+def _keep_promise(ctx: Context, request_id: int, change: Change) -> Attempt:
+    held = requests.claim(ctx, request_id)
+    outcome = _attempt(ctx, change, approved=True)
+    if outcome.applied and outcome.promise != held.promised:
+        raise Refusal(
+            "Things have changed since that preview, and Apply would no longer do what it says. "
+            "Nothing was saved. Run the command again for a new one."
+        )
+    return outcome
+
+
+async def _apply(runner: Runner, request_id: int, kind: type[Change]) -> Attempt:
+    change = await runner.read_slowly(requests.recall, request_id, kind)
+    await change.prepare(runner)
+    return await runner.write(_keep_promise, request_id, change)
+
+
+async def apply(runner: Runner, request_id: int) -> Attempt:
+    """Does what a preview showed, to the history as it is now. Authority is checked again."""
+    kind, is_slow = await runner.read(requests.glance, request_id, Change)
+    return await (runner.aside(_apply, request_id, kind) if is_slow else _apply(runner, request_id, kind))

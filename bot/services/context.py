@@ -3,8 +3,9 @@
 from collections.abc import Callable, Collection
 from functools import cached_property
 from sqlite3 import Connection
-from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
+from typing import NamedTuple
 
+from bot.config import Limits
 from bot.errors import Refusal, quoted
 from bot.formats import times
 from bot.ladder import names
@@ -13,13 +14,10 @@ from bot.ratings.registry import DEFAULT_SYSTEM
 from bot.ratings.system import System
 from bot.storage import ladders, messages, rulings, servers
 from bot.storage.cache import Effect
-from bot.storage.database import Database
 from bot.storage.ladders import Ladder
 from bot.storage.players import Player
 from bot.storage.servers import Server
 
-P = ParamSpec("P")
-T = TypeVar("T")
 FIRST_LADDER = "main"
 
 
@@ -45,7 +43,8 @@ class Caller(NamedTuple):
     role_ids: Collection[int] = ()
     channel_id: int | None = None
     parent_channel_id: int | None = None
-    progress: Callable[[str], object] = lambda _: None  # Called from the database's thread.
+    progress: Callable[[str], object] = lambda _: None  # Called from any thread.
+    limits: Limits = Limits()
 
 
 def may_organise(server: Server, manages_server: bool, role_ids: Collection[int]) -> bool:
@@ -132,7 +131,7 @@ class Context:
 
     def found_server(self) -> None:
         """A server's first write gives it a row and a ladder, so it needs no set-up."""
-        if self.is_new_server:
+        if self.is_new_server and servers.get(self.db, self.server.id) is None:
             self.save_server(Server(self.server.id))
             self.save_server(self.server._replace(default_ladder_id=self.add_ladder(FIRST_LADDER, DEFAULT_SYSTEM).id))
 
@@ -149,30 +148,3 @@ class Context:
         rulings.add(self.db, ladder.id, [RuleChange(FOUNDING, self.next_entry(), system)], self.now)
         self.__dict__.pop("ladders", None)
         return ladder
-
-
-UseCase = Callable[Concatenate[Context, P], T]
-
-
-class Runner:
-    """Runs use cases for one caller, each in a transaction of its own."""
-
-    def __init__(self, database: Database, caller: Caller) -> None:
-        self.database, self.caller = database, caller
-
-    def _context(self, db: Connection) -> Context:
-        return Context(db, self.caller)
-
-    async def read(self, use_case: UseCase[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        return await self.database.read(lambda db: use_case(self._context(db), *args, **kwargs))
-
-    async def read_slowly(self, use_case: UseCase[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        return await self.database.read(lambda db: use_case(self._context(db), *args, **kwargs), slow=True)
-
-    async def write(self, use_case: UseCase[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        def job(db: Connection) -> T:
-            ctx = self._context(db)
-            ctx.found_server()
-            return use_case(ctx, *args, **kwargs)
-
-        return await self.database.write(job)

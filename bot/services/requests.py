@@ -10,7 +10,8 @@ from bot.storage import proposals
 from bot.storage.proposals import Proposal
 
 LIFETIME = 3_600_000
-MOST_HELD = 10  # For one member; a held request may carry a whole file.
+MOST_HELD = 10  # For one member.
+SMALL_BYTES = 20_000  # More than anything typed, so that no file can keep a player from being asked a question.
 
 
 class Request(BaseModel):
@@ -46,13 +47,32 @@ class AtTime(Request):
 R = TypeVar("R", bound=Request)
 
 
-def hold(ctx: Context, request: Request, promised: str | None = None) -> int:
-    """`request` has been resolved."""
-    author, now = ctx.person.discord_id, ctx.caller.now  # Every server's lapse by the host's own clock.
-    proposals.remove_before(ctx.db, now - LIFETIME)
+def _make_room(ctx: Context, size: int) -> None:
+    """A member's own earlier files give way. Someone else's do not."""
+    most_mb, author = ctx.caller.limits.max_held_mb, ctx.person.discord_id
+    proposals.remove_before(ctx.db, ctx.caller.now - LIFETIME)  # Every server's lapse by the host's own clock.
     proposals.keep_newest(ctx.db, ctx.server.id, author, MOST_HELD - 1)
-    proposal = Proposal(author, now, type(request).__name__, request.model_dump_json(), promised)
-    return proposals.add(ctx.db, ctx.server.id, proposal)
+    if size < SMALL_BYTES:
+        return
+    files = proposals.sizes(ctx.db, ctx.server.id, SMALL_BYTES)
+    excess = size + sum(file.size for file in files) - (most_mb << 20)
+    for file in files:
+        if excess > 0 and file.author_discord_id == author:
+            proposals.remove(ctx.db, ctx.server.id, file.id)
+            excess -= file.size
+    if excess > 0:
+        raise Refusal(
+            f"A server keeps at most {most_mb} MB of files waiting in previews. Send a smaller file, or have the "
+            "other organisers Apply or Cancel theirs; they lapse after an hour."
+        )
+
+
+def hold(ctx: Context, request: Request, promised: str | None = None, *, is_slow: bool = False) -> int:
+    """`request` has been resolved. It `is_slow` if it is known to take more than a moment."""
+    payload = request.model_dump_json()
+    _make_room(ctx, len(payload))
+    proposal = Proposal(ctx.person.discord_id, ctx.caller.now, type(request).__name__, promised, is_slow)
+    return proposals.add(ctx.db, ctx.server.id, proposal, payload)
 
 
 def _held(ctx: Context, request_id: int) -> Proposal:
@@ -67,12 +87,18 @@ def _held(ctx: Context, request_id: int) -> Proposal:
     return proposal
 
 
-def recall(ctx: Context, request_id: int, kind: type[R]) -> R:
+def glance(ctx: Context, request_id: int, kind: type[R]) -> tuple[type[R], bool]:
+    """Its exact kind and whether it is slow, without reading the file that it may hold."""
     proposal = _held(ctx, request_id)
-    request = Request.kinds[proposal.kind].model_validate_json(proposal.payload)
-    if not isinstance(request, kind):
+    exact = Request.kinds.get(proposal.kind)
+    if exact is None or not issubclass(exact, kind):
         raise Refusal("That button is out of date. Run the command again.")
-    return request
+    return exact, proposal.is_slow
+
+
+def recall(ctx: Context, request_id: int, kind: type[R]) -> R:
+    exact, _ = glance(ctx, request_id, kind)
+    return exact.model_validate_json(proposals.payload(ctx.db, request_id))
 
 
 def claim(ctx: Context, request_id: int) -> Proposal:

@@ -13,9 +13,10 @@ from bot.ratings.games import check_range
 from bot.ratings.shape import shape_of
 from bot.ratings.system import System
 from bot.services import people
-from bot.services.context import Context, LadderChoice, Runner, Who
+from bot.services.context import Context, LadderChoice, Who
 from bot.services.matches import reporting
 from bot.services.matches.reporting import Entered, Entry
+from bot.services.running import Runner
 from bot.storage import splits, trails
 from bot.storage.ladders import Ladder
 from bot.storage.players import Player
@@ -68,7 +69,8 @@ def _offer(ctx: Context, ladder_id: int, choices: list[Split]) -> TeamsView:
 
 async def split(runner: Runner, named: Sequence[Who], count: int, choice: LadderChoice) -> TeamsView:
     ladder_id, players = await runner.write(_gather, named, count, choice)
-    return await runner.write(_offer, ladder_id, await runner.read_slowly(_search, ladder_id, players, count))
+    choices = await runner.aside(Runner.read, _search, ladder_id, players, count)
+    return await runner.write(_offer, ladder_id, choices)
 
 
 def _chosen(ctx: Context, offer_id: int, choice: int) -> tuple[splits.Offer, list[list[Player]]]:

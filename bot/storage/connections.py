@@ -1,6 +1,7 @@
 """One connection to the file, its transactions, and SQLite's errors in plain words."""
 
 import sqlite3
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -93,6 +94,24 @@ def transaction(db: sqlite3.Connection, job: Job[T], begin: str = "BEGIN IMMEDIA
         if db.in_transaction:
             db.execute("ROLLBACK")
     return result
+
+
+class Overrun(Exception):
+    """A job has had its time, and is taken back."""
+
+
+def within(seconds: float, job: Job[T], db: sqlite3.Connection) -> T:
+    """Processor time, so that a busy host stops nobody. It is looked at while SQL runs."""
+    deadline = time.thread_time() + seconds
+    db.set_progress_handler(lambda: time.thread_time() > deadline, 10_000)
+    try:
+        return job(db)
+    except sqlite3.Error as error:
+        if error_code(error) == sqlite3.SQLITE_INTERRUPT:
+            raise Overrun from None
+        raise
+    finally:
+        db.set_progress_handler(None, 0)
 
 
 def start_over(db: sqlite3.Connection) -> None:

@@ -1,5 +1,7 @@
 """Whatever must happen at a time. `services/due.py` says what each kind does."""
 
+import json
+from collections.abc import Iterable
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
@@ -38,10 +40,16 @@ def clear(db: Connection, subject_id: int, *kinds: Kind) -> None:
     db.executemany("DELETE FROM deadlines WHERE kind = ? AND subject_id = ?", [(kind, subject_id) for kind in kinds])
 
 
-def take_due(db: Connection, server_id: int, now: int) -> list[Deadline]:
+def take_due(db: Connection, server_id: int, now: int, kinds: Iterable[Kind], most: int = -1) -> list[Deadline]:
     """Deletes those whose time has come, and returns them, the oldest first."""
-    sql = "DELETE FROM deadlines WHERE server_id = ? AND due_at <= ? RETURNING due_at, subject_id, kind"
-    return [Deadline(kind, subject_id) for _, subject_id, kind in sorted(db.execute(sql, (server_id, now)))]
+    rows = db.execute(
+        """SELECT kind, subject_id FROM deadlines WHERE server_id = ? AND due_at <= ?
+        AND +kind IN (SELECT value FROM json_each(?)) ORDER BY due_at, subject_id, kind LIMIT ?""",
+        (server_id, now, json.dumps([*kinds]), most),
+    )
+    due = [Deadline(*row) for row in rows]
+    db.executemany("DELETE FROM deadlines WHERE kind = ? AND subject_id = ?", due)
+    return due
 
 
 def earliest(db: Connection) -> dict[int, int]:

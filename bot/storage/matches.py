@@ -215,6 +215,11 @@ def of_batch(db: Connection, batch_id: int) -> Iterator[Match]:
     return _select(db, "batch_id = :batch", batch=batch_id)
 
 
+def count_between(db: Connection, ladder_id: int, start: int, end: int) -> int:
+    sql = "SELECT count(*) FROM matches WHERE ladder_id = ? AND status = 'counted' AND played_at BETWEEN ? AND ?"
+    return int(db.execute(sql, (ladder_id, start, end)).fetchone()[0])
+
+
 def newest(db: Connection, ladder_id: int, until: int) -> int | None:
     sql = "SELECT max(played_at) FROM matches WHERE ladder_id = ? AND status = 'counted' AND played_at <= ?"
     at: int | None = db.execute(sql, (ladder_id, until)).fetchone()[0]

@@ -10,18 +10,34 @@ class Proposal(NamedTuple):
     author_discord_id: int
     asked_at: int
     kind: str
-    payload: str
     promised: str | None
+    is_slow: bool
+
+
+class Size(NamedTuple):
+    id: int
+    author_discord_id: int
+    size: int
 
 
 _COLUMNS = ", ".join(Proposal._fields)
 
 
-def add(db: Connection, server_id: int, proposal: Proposal) -> int:
+def add(db: Connection, server_id: int, proposal: Proposal, payload: str) -> int:
     proposal_id = fresh_id(db, "proposals")
-    sql = f"INSERT INTO proposals (id, server_id, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)"
-    db.execute(sql, (proposal_id, server_id, *proposal))
+    sql = f"INSERT INTO proposals (id, server_id, {_COLUMNS}, size, payload) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+    db.execute(sql, (proposal_id, server_id, *proposal, len(payload), payload))
     return proposal_id
+
+
+def payload(db: Connection, proposal_id: int) -> str:
+    return str(db.execute("SELECT payload FROM proposals WHERE id = ?", (proposal_id,)).fetchone()[0])
+
+
+def sizes(db: Connection, server_id: int, least: int) -> list[Size]:
+    """Oldest first."""
+    sql = "SELECT id, author_discord_id, size FROM proposals WHERE server_id = ? AND size >= ? ORDER BY id"
+    return [Size(*row) for row in db.execute(sql, (server_id, least))]
 
 
 def get(db: Connection, server_id: int, proposal_id: int) -> Proposal | None:

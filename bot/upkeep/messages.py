@@ -7,11 +7,12 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import discord
 
 from bot.services import challenges
-from bot.services.context import Context, Runner
+from bot.services.context import Context
 from bot.services.events import ending
 from bot.services.events import views as event_views
 from bot.services.events.state import State, load
 from bot.services.matches import views
+from bot.services.running import Runner
 from bot.services.viewing import leaderboards
 from bot.storage import messages
 from bot.storage.messages import Kind, Message, Problem

@@ -9,8 +9,9 @@ from dataclasses import replace
 import discord
 
 from bot.services import due
-from bot.services.context import Context, Runner, may_organise
+from bot.services.context import Context, may_organise
 from bot.services.notices import Notice
+from bot.services.running import Runner
 from bot.storage import audit
 from bot.storage.deadlines import Deadline
 from bot.storage.servers import Server

@@ -10,14 +10,15 @@ from weakref import WeakValueDictionary
 
 import discord
 
-from bot.errors import Unavailable
+from bot.errors import Refusal
 from bot.services import due
-from bot.services.context import Caller, Runner
+from bot.services.context import Caller
 from bot.services.hosting import pages
 from bot.services.organising import publishing
+from bot.services.running import Runner
+from bot.services.sharing import Sharing, SharingRunner
 from bot.storage import deadlines, displays, erasing, servers
 from bot.storage import messages as stored_messages
-from bot.storage.database import Database
 from bot.ui.responding import NETWORK_ERRORS
 from bot.upkeep import clock, messages, notices, roles
 
@@ -38,9 +39,9 @@ class _Survey(NamedTuple):
 
 
 class Upkeep:
-    def __init__(self, client: discord.Client, database: Database, gather_seconds: float, folder: Path | None) -> None:
-        self._folder, self._publishing = folder, False
-        self._client, self._database, self._gather = client, database, int(gather_seconds * 1000)
+    def __init__(self, client: discord.Client, sharing: Sharing, gather_seconds: float) -> None:
+        self._sharing, self._folder, self._publishing = sharing, sharing.settings.publish_folder, False
+        self._client, self._database, self._gather = client, sharing.database, int(gather_seconds * 1000)
         self._alarm: tuple[int, asyncio.TimerHandle] | None = None
         self._tasks: set[asyncio.Task[None]] = set()
         self._busy: set[int] = set()
@@ -86,13 +87,13 @@ class Upkeep:
     def _finished(self, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)
         error = None if task.cancelled() else task.exception()
-        if isinstance(error, (Unavailable, *NETWORK_ERRORS)):
+        if isinstance(error, (Refusal, *NETWORK_ERRORS)):
             log.warning("Upkeep will try again: %s", error)
         elif error:
             log.error("Upkeep failed", exc_info=error)
 
     def _runner(self, server_id: int) -> Runner:
-        return Runner(self._database, Caller(server_id, clock.now()))
+        return SharingRunner(self._sharing, Caller(server_id, clock.now()))
 
     async def redraw(self, server_id: int, *, live_too: bool = False) -> None:
         async with self._drawing.setdefault(server_id, asyncio.Lock()):  # Or an older state could land last.
@@ -122,7 +123,7 @@ class Upkeep:
 
     async def _publish_pages(self, folder: Path) -> None:
         try:
-            has_written = await pages.publish(self._database, folder, clock.now())
+            has_written = await pages.publish(self._database, folder, self._runner)
         finally:
             self._publishing = False
         if has_written:
@@ -130,14 +131,14 @@ class Upkeep:
 
     async def _meet_deadlines_silently(self, server_id: int) -> None:
         if self._client.is_ready():
-            await self._runner(server_id).write(due.meet_deadlines)
+            await due.meet_deadlines(self._runner(server_id))
 
     async def _tend(self, guild: discord.Guild, is_overdue: bool) -> None:
         """One task a server, so that a long run of role changes holds up no other."""
         runner = self._runner(guild.id)
         try:
             if is_overdue:
-                await notices.deliver(self._client, guild, runner, await runner.write(due.meet_deadlines))
+                await notices.deliver(self._client, guild, runner, await due.meet_deadlines(runner))
             publication = await runner.read_slowly(publishing.publication)
             await self.redraw(guild.id, live_too=True)
             await roles.publish(self._client, guild, runner, publication)

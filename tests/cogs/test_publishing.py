@@ -10,8 +10,10 @@ import typst
 from playwright.async_api import async_playwright
 from pypdf import PdfReader
 
+from bot.cogs.call import Call
 from bot.demo.club import simulated
 from bot.render import typesetting
+from bot.services.running import Runner
 from tests.club import DAY, Club
 from tests.cogs.test_events import page, results, start
 from tests.demo.test_demo import QUIET
@@ -63,6 +65,7 @@ async def test_a_long_table_repeats_its_heading_and_names_stay_text(club):
 
 
 async def test_a_name_that_no_font_can_draw_is_owned_up_to(club, monkeypatch):
+    monkeypatch.setattr(Call, "aside", Runner.aside)  # In this process, where the fonts can be hidden.
     monkeypatch.setattr(typesetting, "_fonts", lambda: typst.Fonts(include_system_fonts=False))
     monkeypatch.setattr(typesetting, "_has_fonts_for", typesetting._has_fonts_for.__wrapped__)
     await club.play("Ann>Bob")

@@ -153,7 +153,7 @@ async def test_long_work_shows_its_progress(discord, path):
             while not importing.progress:  # noqa: ASYNC110
                 await asyncio.sleep(0.05)
     assert "Preview" in (await importing).text
-    assert importing.progress[0] == "⏳ Reading the rows…"
+    assert importing.progress[-1] in ("⏳ Working…", "⏳ Reading the rows…", "⏳ Saving 1 match…")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="fills the disk with a Linux file size limit")

@@ -10,7 +10,7 @@ import pytest
 from bot.errors import Refusal
 from bot.pairing.boards import Format
 from bot.services import changes
-from bot.services.context import Caller, Person, Runner
+from bot.services.context import Caller, Person
 from bot.services.events import documents, ending, entering, exporting, results, rounds, views
 from bot.services.events.creating import CreateEvent
 from bot.services.events.drawing import Impasse
@@ -23,6 +23,7 @@ from bot.services.imports.importing import ImportFile
 from bot.services.matches import confirming
 from bot.services.matches.corrections import Restore, Void
 from bot.services.organising.roster import Merge
+from bot.services.running import Runner
 from bot.storage import matches, pairings
 from bot.ui.events import messages, tables
 

@@ -12,13 +12,14 @@ from bot.errors import Refusal
 from bot.ratings.games import RESULTS
 from bot.ratings.shape import places_for
 from bot.services import changes, due
-from bot.services.changes import Attempt
-from bot.services.context import Caller, Person, Runner
+from bot.services.changes import Change
+from bot.services.context import Caller, Person
 from bot.services.hosting import verifying
 from bot.services.matches import confirming, corrections, disputes, reporting, second_reports, views
 from bot.services.matches.reporting import Entry, MaybeRepeat
 from bot.services.matches.views import MatchRef, MatchView
 from bot.services.organising.settings import ChangeLadder
+from bot.services.running import Runner
 from bot.storage import matches
 
 MINUTE = 60_000
@@ -44,8 +45,9 @@ class Evening:
             self.questions.append((person, game, result))  # It may be answered much later.
         elif isinstance(result, MatchView):
             assert self.game_of.setdefault(result.match.number, game) == game
-        elif isinstance(result, Attempt):
-            await changes.apply(self.runner(person), result.request_id)
+        elif isinstance(result, Change):
+            preview = await changes.submit(self.runner(person), result)
+            await changes.apply(self.runner(person), preview.request_id)
 
     async def a_match(self):
         number = self.dice.choice([0, *list(self.game_of)[-5:]])
@@ -100,7 +102,7 @@ class Evening:
 
     async def wait(self):
         self.now += self.dice.choice([1, 5, 25]) * MINUTE
-        await Runner(self.database, Caller(1, self.now)).write(due.meet_deadlines)
+        await due.meet_deadlines(Runner(self.database, Caller(1, self.now)))
 
 
 STEPS = ["play", *["report", "answer", "press", "correct", "answer_correction"] * 3, "settle", "wait"]

@@ -12,13 +12,14 @@ from hypothesis import strategies as st
 from bot.errors import Refusal
 from bot.ladder import names
 from bot.services import changes
-from bot.services.context import Caller, Runner
+from bot.services.context import Caller
 from bot.services.imports.importing import ImportFile
 from bot.services.matches.corrections import SetRating
 from bot.services.matches.reporting import Entry, RecordOld
 from bot.services.organising.roster import AddPlayer
 from bot.services.organising.seasons import EndSeason
 from bot.services.organising.settings import ChangeLadder, ChangeServer
+from bot.services.running import Runner
 from bot.services.viewing import exporting
 from bot.storage import players as stored_players
 from bot.storage.database import Database

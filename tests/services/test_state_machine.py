@@ -8,8 +8,8 @@ import pytest
 from bot.errors import Refusal
 from bot.ratings.registry import SYSTEMS
 from bot.services import changes, people
-from bot.services.changes import Attempt
-from bot.services.context import Caller, Person, Runner
+from bot.services.changes import Change
+from bot.services.context import Caller, Person
 from bot.services.hosting import verifying
 from bot.services.imports.importing import ImportFile, UndoImport
 from bot.services.matches import confirming, reporting
@@ -20,6 +20,7 @@ from bot.services.organising.privacy import Forget
 from bot.services.organising.roster import AddPlayer, Merge, Retire, Separate
 from bot.services.organising.seasons import EndSeason, ReopenSeason
 from bot.services.organising.settings import ChangeLadder
+from bot.services.running import Runner
 from bot.storage import standings
 
 HOUR = 3_600_000
@@ -97,8 +98,8 @@ class Machine:
     async def record(self):
         (sides, places), (at, when) = self.finish(), self.past()
         entry = Entry(sides=sides, places=places, when=when, is_record=True, **ANOTHER)
-        if isinstance(result := await self.runner().write(reporting.enter, entry), Attempt):
-            await changes.apply(self.runner(), result.request_id)
+        if isinstance(result := await self.runner().write(reporting.enter, entry), Change):
+            await self.do(result)
         self.note_match(at, sides, places, counted=True)
 
     async def confirm(self):

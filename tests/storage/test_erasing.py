@@ -3,9 +3,10 @@ import sqlite3
 from contextlib import closing
 
 from bot.services import changes
-from bot.services.context import Caller, Runner
+from bot.services.context import Caller
 from bot.services.imports.importing import ImportFile
 from bot.services.organising.privacy import Forget
+from bot.services.running import Runner
 from bot.storage.database import Database
 
 

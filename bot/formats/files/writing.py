@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import zipfile
 from collections.abc import Iterable, Mapping, Sequence
 
 import xlsxwriter
@@ -61,3 +62,10 @@ def write_pgn(games: Iterable[Mapping[str, str]]) -> bytes:
             text.write(f'[{tag} "{escaped}"]\n')
         text.write(f"\n{tags['Result']}\n\n")
     return text.getvalue().encode()
+
+
+def write_zip(name: str, data: bytes) -> bytes:
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(name, data)
+    return file.getvalue()

@@ -30,6 +30,10 @@ class Impasse(Refusal):
         super().__init__(text)
         self.event_id, self.ways = event_id, ways
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """It comes back from a worker."""
+        return Impasse, (str(self), self.event_id, *self.ways)
+
 
 class Draw(NamedTuple):
     event_id: int

@@ -9,7 +9,7 @@ from bot.ladder.confirmation import Correction
 from bot.pairing.boards import FOR_BLACK
 from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
-from bot.services import changes, people
+from bot.services import people
 from bot.services.changes import ChangeResult
 from bot.services.context import Context, Who
 from bot.services.deeds import Kind, deed
@@ -108,4 +108,4 @@ def enter(ctx: Context, change: SetResult) -> Entered:
     if pairing.is_unplayed and change.result in SCORES and state.event.status == "running":
         entry = _entry(state, pairing, first, change.result, change.score)
         return reporting.enter(ctx, entry.model_copy(update={"is_record": True}))
-    return changes.attempt(ctx, change)
+    return change

@@ -9,10 +9,11 @@ from bot.formats.times import local
 from bot.pairing.boards import Board
 from bot.ratings.figures import counted
 from bot.services.changes import Change, ChangeResult, Remark
-from bot.services.context import Context, Runner
+from bot.services.context import Context
 from bot.services.deeds import Kind, deed
 from bot.services.events import drawing, following
 from bot.services.events.state import EventChoice, State, find, load, load_running
+from bot.services.running import Runner
 from bot.storage import events, pairings
 from bot.storage.pairings import Pairing
 

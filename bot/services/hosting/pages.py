@@ -3,13 +3,16 @@
 import asyncio
 import re
 import secrets
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from bot.errors import Busy
 from bot.render import pages
 from bot.render.document import Document
-from bot.services.context import Caller, Context, Runner
+from bot.services.context import Context
+from bot.services.running import Runner
 from bot.services.viewing import documents
 from bot.storage import files, ladders
 from bot.storage.database import Database
@@ -45,14 +48,19 @@ def _write(document: Document, path: Path) -> None:
         partial_file.write_bytes(pages.html(document))
 
 
-async def publish(database: Database, folder: Path, now: int) -> bool:
+async def _renew(runner: Runner, ladder_id: int, path: Path) -> None:
+    if loaded := await runner.read_slowly(_load, ladder_id):
+        revision, document = loaded
+        await asyncio.to_thread(_write, document, path)
+        await runner.database.write(partial(ladders.mark_page_written, ladder_id=ladder_id, revision=revision))
+
+
+async def publish(database: Database, folder: Path, runner_for: Callable[[int], Runner]) -> bool:
     """Returns whether any page was written."""
     published = await database.read(ladders.published)
     present = await asyncio.to_thread(_sweep, folder, {page.name for page in published})
     behind = [page for page in published if page.is_behind or page.name not in present]
     for page in behind:
-        if loaded := await Runner(database, Caller(page.server_id, now)).read_slowly(_load, page.ladder_id):
-            revision, document = loaded
-            await asyncio.to_thread(_write, document, folder / page.name)
-            await database.write(partial(ladders.mark_page_written, ladder_id=page.ladder_id, revision=revision))
+        with suppress(Busy):  # Its page stays behind, and the others go on.
+            await _renew(runner_for(page.server_id), page.ladder_id, folder / page.name)
     return bool(behind)

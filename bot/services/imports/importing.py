@@ -17,7 +17,7 @@ from bot.ladder.facts import END, Moment, RuleChange, SeasonEnd
 from bot.ratings.figures import counted, listed
 from bot.services import changes, requests
 from bot.services.changes import Attempt, Change, ChangeResult
-from bot.services.context import Context, LadderChoice, Runner
+from bot.services.context import Context, LadderChoice
 from bot.services.deeds import Kind, deed
 from bot.services.events import booking, following
 from bot.services.events.booking import Booking
@@ -27,6 +27,7 @@ from bot.services.imports.account import Night
 from bot.services.imports.plan import Plan
 from bot.services.matches import lifecycle
 from bot.services.requests import OnLadder
+from bot.services.running import Runner
 from bot.services.viewing import leaderboards
 from bot.storage import answers, batches, rulings, standings
 from bot.storage.batches import Batch
@@ -106,13 +107,19 @@ class Import(Change, OnLadder):
         )
 
 
+def _remembered(ctx: Context) -> dict[str, Hints]:
+    return answers.of_server(ctx.db, ctx.server.id)
+
+
 class ImportFile(Import):
+    needs_preparing = True
+
     data: bytes
     _read: Reading | Asking | None = None
 
     async def prepare(self, runner: Runner) -> None:
         runner.caller.progress("Reading the rows")
-        remembered = await runner.read(lambda ctx: answers.of_server(ctx.db, ctx.server.id)) if self.recalls else {}
+        remembered = await runner.read(_remembered) if self.recalls else {}
         today = times.local(runner.caller.now, ZoneInfo("UTC")).date()
         try:
             self._read = await asyncio.to_thread(read_file, self.data, self.hints, today, remembered)
@@ -148,6 +155,12 @@ class ImportSheet(Import):
         return plan, booked
 
 
+async def amend(runner: Runner, request_id: int, **amendments: object) -> Attempt:
+    """A new preview of what is held."""
+    held = await runner.read_slowly(requests.recall, request_id, Import)
+    return await changes.submit(runner, held.model_copy(update=amendments))
+
+
 async def answer(runner: Runner, request_id: int, question: int, choices: Sequence[int]) -> Attempt:
     """Reads the file that is held again, with one more answer."""
     held = await runner.read_slowly(requests.recall, request_id, Import)
@@ -157,7 +170,7 @@ async def answer(runner: Runner, request_id: int, question: int, choices: Sequen
             hints = hints.answered(held.asked[question].option, held.asked[question].choices[index].value)
         except IndexError:
             raise Refusal("That button is out of date. Run the command again.") from None
-    return await changes.apply(runner, request_id, hints=hints)
+    return await changes.submit(runner, held.model_copy(update={"hints": hints}))
 
 
 def blank_sheet(ctx: Context, choice: LadderChoice, when: str | None, event: EventChoice) -> ImportSheet:

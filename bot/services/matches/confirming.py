@@ -7,7 +7,7 @@ from bot.formats.lineups import describe
 from bot.ladder import confirmation
 from bot.ratings.figures import whole
 from bot.services import changes, log, people
-from bot.services.changes import Attempt, Change, ChangeResult
+from bot.services.changes import Change, ChangeResult
 from bot.services.context import Context
 from bot.services.deeds import Deed, Kind, deed, result_of
 from bot.services.matches import lifecycle, turns
@@ -126,13 +126,13 @@ class Overrule(Change):
         return ChangeResult(deed(kind, match=match.number, result=result_of(match), overruled=overruled(ctx, match)))
 
 
-def cancel(ctx: Context, which: int | MatchRef) -> MatchView | Attempt:
+def cancel(ctx: Context, which: int | MatchRef) -> MatchView | Change:
     match, me = find_open(ctx, which), people.me(ctx)
     if me != match.reporter:
         if not ctx.is_organiser:
             raise Refusal("Only the reporter or an organiser can cancel a report. If it is wrong, press Dispute.")
         if overruled(ctx, match):
-            return changes.attempt(ctx, Overrule(match=MatchRef(match.number, match.tag), status="cancelled"))
+            return changes.instead(ctx, Overrule(match=MatchRef(match.number, match.tag), status="cancelled"))
         log_action(ctx, deed(Kind.DROP, match=match.number, result=result_of(match)))
     return message_view(ctx, lifecycle.update(ctx, match, match._replace(status="cancelled")))
 

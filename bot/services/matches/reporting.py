@@ -10,7 +10,7 @@ from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
 from bot.ratings.system import DAY
 from bot.services import challenges, changes, people, requests
-from bot.services.changes import Attempt, Change, ChangeResult
+from bot.services.changes import Change, ChangeResult
 from bot.services.context import Context, Who
 from bot.services.deeds import Kind, deed, result_of
 from bot.services.events import following
@@ -57,7 +57,7 @@ class WhichSide:
 
 
 Question = MaybeRepeat | MaybeEventGame | WhichSide
-Entered = MatchView | Question | Attempt
+Entered = MatchView | Question | Change
 
 
 def open_pairing(ctx: Context, pairing_id: int) -> Pairing:
@@ -169,7 +169,7 @@ def enter(ctx: Context, entry: Entry) -> Entered:
     if question := _question(ctx, entry, ladder, game):
         return question
     if age:
-        return changes.attempt(ctx, RecordOld(entry=entry))
+        return changes.instead(ctx, RecordOld(entry=entry))
 
     others = people.by_ids(ctx, {record.counts_as for record in records} - {me.counts_as}).values()
     # Against guests alone, an organiser would only be waiting for herself.

@@ -6,7 +6,7 @@ from bot.formats.times import calendar_day
 from bot.ladder.confirmation import Correction
 from bot.ladder.facts import Lineup
 from bot.services import changes, people, requests
-from bot.services.changes import Attempt
+from bot.services.changes import Change
 from bot.services.context import Context
 from bot.services.matches import confirming, disputes, reporting
 from bot.services.matches.corrections import Restate
@@ -55,7 +55,7 @@ def is_same_game(ctx: Context, request_id: int, which: MatchRef) -> Entered:
                 f"#{match.number} is entered already with another result, so nothing was added. "
                 f"If it is wrong, ask an organiser to /fix edit {match.number}."
             )
-        return changes.attempt(ctx, Restate(match=which, ending=said))
+        return changes.instead(ctx, Restate(match=which, ending=said))
     requests.claim(ctx, request_id)
     answer = _answer(ctx, match, said, seat) if match.is_open else message_view(ctx, match)
     if isinstance(answer, MatchView):
@@ -86,7 +86,7 @@ def _with_other_players(ctx: Context, request_id: int, match: Match) -> Entered:
     return reporting.carry_on(ctx, request_id)
 
 
-def _answer(ctx: Context, match: Match, said: Correction, seat: int | None) -> MatchView | Attempt:
+def _answer(ctx: Context, match: Match, said: Correction, seat: int | None) -> MatchView | Change:
     which, me = MatchRef(match.number, match.tag), people.me(ctx)
     people.check_caller(ctx)
     if seat is not None and match.lineup.players[seat] == me:
@@ -96,7 +96,7 @@ def _answer(ctx: Context, match: Match, said: Correction, seat: int | None) -> M
     if confirming.may_confirm(ctx, match, me):
         return confirming.confirm(ctx, which, match.version)
     if ctx.is_organiser:
-        return changes.attempt(ctx, confirming.Overrule(match=which, status="counted"))
+        return changes.instead(ctx, confirming.Overrule(match=which, status="counted"))
     return message_view(ctx, match)
 
 

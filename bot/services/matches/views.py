@@ -191,3 +191,7 @@ def working(ctx: Context, which: MatchRef, most_players: int) -> MatchView:
     if len(lineup.players) > most_players:
         view.focus = me if me in lineup.players else lineup.sides[lineup.shape.places.index(1)][0]
     return view
+
+
+def of_open(ctx: Context, which: MatchRef) -> MatchView:
+    return view_of(ctx, find_open(ctx, which))

@@ -33,7 +33,7 @@ def _my_player(ctx: Context) -> Player:
     return people.find(ctx, None)
 
 
-def export_mine(ctx: Context) -> ExportFile:
+def export_mine(ctx: Context, most_bytes: int) -> ExportFile:
     db, player = ctx.db, _my_player(ctx)
     records = players.family(db, player.id)
     ids = {record.id for record in records}
@@ -71,7 +71,7 @@ def export_mine(ctx: Context) -> ExportFile:
         "roles": [str(grant.role_id) for grant in displays.grants(db, ctx.server.id) if grant.player_id in ids],
         "log": [line._asdict() for line in log.readable(ctx, lines)],
     }
-    return ExportFile("my-ladder-data.json", json.dumps(data, ensure_ascii=False, indent=2).encode())
+    return ExportFile("my-ladder-data.json", json.dumps(data, ensure_ascii=False, indent=2).encode()).within(most_bytes)
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,11 @@ from bot.formats.files import writing
 from bot.ladder.facts import END, FOUNDING, SeasonEnd
 from bot.render import pages, typesetting
 from bot.render.document import Document, Table
-from bot.services.context import Context, LadderChoice, Runner
+from bot.services.context import Context, LadderChoice
 from bot.services.events import documents as event_documents
 from bot.services.events.exporting import as_trf
 from bot.services.events.state import EventChoice, load
+from bot.services.running import Runner
 from bot.services.viewing import documents, history_files
 from bot.services.viewing.leaderboards import find_season
 from bot.storage import matches, rulings
@@ -23,6 +24,7 @@ What = Literal["standings", "matches", "event-pairings", "event-table"]
 Format = Literal["csv", "xlsx", "pgn", "html", "pdf", "png", "trf"]
 
 MOST_PRINTED_RESULTS = 500
+LEAST_XLSX_ROW_BYTES = 25
 _FOR_PEOPLE = {"html": pages.html, "pdf": typesetting.pdf, "png": typesetting.png}
 
 
@@ -33,12 +35,30 @@ class Wanted(NamedTuple):
     season: str | None = None
     event: EventChoice = None
     round: int | None = None
+    most_bytes: int | None = None  # What Discord takes on this server.
 
 
 class ExportFile(NamedTuple):
     name: str
     data: bytes
     note: str = ""
+
+    def within(self, most_bytes: int | None) -> "ExportFile":
+        if most_bytes is None or len(self.data) <= most_bytes:
+            return self
+        zipped = writing.write_zip(self.name, self.data)
+        if len(zipped) > most_bytes:
+            raise _too_large(self.name.rpartition(".")[2])
+        note = f"It is zipped, to fit Discord's limit. Unzip it before you open or import it. {self.note}"
+        return ExportFile(f"{self.name}.zip", zipped, note.strip())
+
+
+def _too_large(file_format: str) -> Refusal:
+    smaller = "Choose csv, which I can zip" if file_format == "xlsx" else "Export one season at a time"
+    return Refusal(
+        f"As {file_format}, that is larger than Discord allows here. {smaller}, or ask the host to run "
+        "club-ladder export."
+    )
 
 
 class _Gathered(NamedTuple):
@@ -81,8 +101,8 @@ def _standings(ctx: Context, ladder: Ladder, season: SeasonEnd | None, file_form
     return documents.ladder_document(ctx, ladder, season)
 
 
-def _matches(ctx: Context, ladder: Ladder, season: SeasonEnd | None, file_format: Format) -> _Gathered:
-    span = None
+def _matches(ctx: Context, ladder: Ladder, season: SeasonEnd | None, wanted: Wanted) -> _Gathered:
+    file_format, span = wanted.format, None
     if season:
         ends = [(FOUNDING, 0), *((end.at, end.entry) for end in rulings.seasons(ctx.db, ladder.id))]
         span = max(end for end in ends if end < (season.at, season.entry)), (season.at, season.entry)
@@ -94,6 +114,10 @@ def _matches(ctx: Context, ladder: Ladder, season: SeasonEnd | None, file_format
     if file_format == "pgn":
         note = "PGN holds only matches between two sides. For the whole ladder, with set ratings and seasons, use csv."
         return _Gathered(ladder.name, writing.write_pgn(history_files.pgn_games(ctx, ladder, span)), note)
+    if file_format == "xlsx" and wanted.most_bytes:  # Known beforehand, since writing it takes far the longest.
+        start, end = (span[0][0], span[1][0]) if span else (FOUNDING, END)
+        if matches.count_between(ctx.db, ladder.id, start, end) * LEAST_XLSX_ROW_BYTES > wanted.most_bytes:
+            raise _too_large(file_format)
     rows = history_files.history_rows(ctx, ladder, span)
     return _Gathered(
         ladder.name, writing.write_csv(rows) if file_format == "csv" else writing.write_xlsx(rows, "matches")
@@ -109,7 +133,7 @@ def _gather(ctx: Context, wanted: Wanted) -> _Gathered:
     ladder = ctx.ladder(wanted.ladder)
     season = find_season(ctx, ladder, wanted.season) if wanted.season else None
     if wanted.what == "matches":
-        return _matches(ctx, ladder, season, wanted.format)
+        return _matches(ctx, ladder, season, wanted)
     return _Gathered(f"{ladder.name} {season.name if season else ''}", _standings(ctx, ladder, season, wanted.format))
 
 
@@ -123,7 +147,7 @@ def _as_file(wanted: Wanted, gathered: _Gathered) -> ExportFile:
         if wanted.format != "html" and typesetting.lacks_fonts(content.cut(typesetting.MOST_PRINTED_ROWS)):
             note = typesetting.MISSING_FONTS
         content = _FOR_PEOPLE[wanted.format](content)
-    return ExportFile(name, content, note)
+    return ExportFile(name, content, note).within(wanted.most_bytes)
 
 
 async def export(runner: Runner, wanted: Wanted) -> ExportFile:

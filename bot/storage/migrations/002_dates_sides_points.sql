@@ -66,9 +66,17 @@ INSERT INTO log SELECT id, server_id, at, actor_id, 'sentence', format_1_sentenc
 INSERT INTO reasons SELECT id, reason FROM audit WHERE reason IS NOT NULL;
 DROP TABLE audit;
 
--- A digest of what the preview said would be done. An open preview of format 1 has none, so it lapses.
+-- An open preview of format 1 promised nothing, so it lapses. The table is kept for its run of ids.
 DELETE FROM proposals;
-ALTER TABLE proposals ADD COLUMN promised TEXT;
+ALTER TABLE proposals DROP COLUMN ladder_id;
+ALTER TABLE proposals DROP COLUMN payload;
+ALTER TABLE proposals ADD COLUMN promised TEXT;  -- a digest of what the preview said would be done
+ALTER TABLE proposals ADD COLUMN is_slow INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE proposals ADD COLUMN size INTEGER NOT NULL DEFAULT 0;
+-- Last, since reading a later column would mean reading through a whole file.
+ALTER TABLE proposals ADD COLUMN payload TEXT NOT NULL DEFAULT '';
+CREATE INDEX proposals_by_server ON proposals (server_id, author_discord_id);
+CREATE INDEX proposals_by_age ON proposals (asked_at);
 
 -- Discord's own list of commands decides whether to sync.
 DELETE FROM meta WHERE key = 'commands';
@@ -135,8 +143,6 @@ CREATE INDEX challenges_by_server ON challenges (server_id, status);
 ALTER TABLE challenges ADD COLUMN match_id INTEGER;
 ALTER TABLE challenges ADD COLUMN was_accepted INTEGER NOT NULL DEFAULT 0;
 UPDATE challenges SET was_accepted = status = 'accepted';
-
-ALTER TABLE proposals DROP COLUMN ladder_id;
 
 -- JSON: what a player who disputes it says really happened.
 ALTER TABLE matches ADD COLUMN correction TEXT;

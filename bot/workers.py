@@ -1,0 +1,139 @@
+"""Processes for slow work, which on a thread would share the interpreter and the memory with every server.
+
+A job and its answers are pickled through the process's pipes. concurrent.futures' pool can neither stop one job nor
+pass its progress on, and its processes outlive a killed parent.
+"""
+
+import asyncio
+import gc
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from typing import Any, TypeVar
+
+from bot.errors import Unavailable
+
+T = TypeVar("T")
+Progress = Callable[[str], object]
+
+LONGEST_SECONDS = 600  # Discord takes an answer for a quarter of an hour.
+_IDLE_SECONDS = 300  # Then the process ends, and gives its memory back.
+_STOPPED = "If it was a change, it is saved whole or not at all: /fix log shows which. Tell whoever hosts the bot."
+
+
+class _Worker:
+    def __init__(self, memory_mb: int) -> None:
+        self.memory_mb, self._rests_since = memory_mb, time.monotonic()
+        self._listener = ThreadPoolExecutor(1)  # Its own, since it may wait for minutes.
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__, str(memory_mb)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+        )
+
+    @property
+    def is_ready(self) -> bool:
+        """One that is about to end by itself is not."""
+        return self._process.poll() is None and time.monotonic() - self._rests_since < _IDLE_SECONDS - 10
+
+    def _converse(self, job: bytes, progress: Progress) -> Any:
+        assert self._process.stdin and self._process.stdout
+        self._process.stdin.write(job)
+        self._process.stdin.flush()
+        while True:
+            kind, content = pickle.load(self._process.stdout)
+            if kind == "failure":
+                raise RuntimeError(f"A worker failed:\n{content}")
+            if kind == "result":
+                self._rests_since = time.monotonic()
+                return content
+            progress(content)
+
+    async def run(self, job: Callable[[Progress], T], progress: Progress) -> T:
+        answer = asyncio.get_running_loop().run_in_executor(self._listener, self._converse, pickle.dumps(job), progress)
+        try:
+            result: T = await asyncio.wait_for(answer, LONGEST_SECONDS)
+        except TimeoutError as error:
+            raise Unavailable(f"That was stopped after {LONGEST_SECONDS // 60} minutes. {_STOPPED}") from error
+        except (EOFError, BrokenPipeError, pickle.UnpicklingError) as error:
+            raise Unavailable(f"That was stopped, most likely for lack of memory. {_STOPPED}") from error
+        return result
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._listener.shutdown()
+        with suppress(BrokenPipeError), self._process:  # Closes its pipes, and waits for it.
+            pass
+
+
+_resting: list[_Worker] = []
+
+
+async def run(job: Callable[[Progress], T], progress: Progress, memory_mb: int) -> T:
+    """Each call has a process to itself, so the caller decides how many run at once."""
+    for spent in [worker for worker in _resting if not worker.is_ready or worker.memory_mb != memory_mb]:
+        _resting.remove(spent)
+        spent.stop()
+    worker = _resting.pop() if _resting else _Worker(memory_mb)
+    try:
+        result = await worker.run(job, progress)
+    except BaseException:
+        worker.stop()
+        raise
+    _resting.append(worker)
+    return result
+
+
+def _take_jobs(jobs: SimpleQueue[Any]) -> None:
+    """The pipe closes when the bot ends, however it ends. No work may go on after that."""
+    try:
+        while True:
+            jobs.put(pickle.load(sys.stdin.buffer))
+    except EOFError:
+        os._exit(0)
+    except BaseException:
+        traceback.print_exc()
+        os._exit(1)
+
+
+def _serve() -> None:
+    answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # A library's print must not get among the answers.
+
+    def say(kind: str, content: object) -> None:
+        answers.write(pickle.dumps((kind, content)))
+        answers.flush()
+
+    jobs: SimpleQueue[Any] = SimpleQueue()
+    threading.Thread(target=_take_jobs, args=(jobs,), daemon=True).start()
+    gc.set_threshold(100_000)  # A replay makes millions of tuples, and no cycles.
+    while True:
+        try:
+            say("result", jobs.get(timeout=_IDLE_SECONDS)(lambda text: say("progress", text)))
+        except (Empty, MemoryError):
+            os._exit(0)
+        except Exception:
+            say("failure", traceback.format_exc())
+
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the bot, which then ends its workers.
+    threading.excepthook = lambda _: os._exit(1)  # Whatever waits for that thread would wait for ever.
+    if sys.platform == "linux":
+        import resource
+
+        _, most = resource.getrlimit(resource.RLIMIT_DATA)
+        wanted = int(sys.argv[1]) << 20
+        resource.setrlimit(resource.RLIMIT_DATA, (wanted if most < 0 else min(wanted, most), most))
+        os.nice(10)
+    _serve()
