@@ -8,6 +8,7 @@ from statistics import median
 from gacrux import pairingdutch
 
 from benchmarks.ladders import FIRST_MEMBER, stock
+from benchmarks.measuring import expect, row
 from bot.pairing import fide
 from bot.services import changes
 from bot.services.context import Caller, Person
@@ -47,8 +48,7 @@ def _bare_seconds(state: State) -> float:
     return time.perf_counter() - started
 
 
-async def swiss_round(folder: Path) -> tuple[float, float]:
-    """The seconds that /event next takes, and the bare call."""
+async def events(folder: Path) -> None:
     async with Database(folder / "ladder.db") as database:
         await stock(database, 1, 2000, 200)
         state = await swiss_in_progress(database, 1, 200, 4)
@@ -56,9 +56,8 @@ async def swiss_round(folder: Path) -> tuple[float, float]:
         await discord.launch(folder / "ladder.db")
         pairs = []
         for _ in range(7):
-            preview = await discord.ask(1, ORGANISER, "event next")
-            if "100 games" not in preview.text:
-                raise RuntimeError(preview.text)
+            preview = expect("100 games", await discord.ask(1, ORGANISER, "event next"))
             pairs.append((preview.answered_after, _bare_seconds(state)))
     taken, bare = map(median, zip(*pairs, strict=True))
-    return taken, bare
+    measured = f"{taken:.2f} s; the bare call {bare:.2f} s"
+    row("A Swiss round for 200", measured, "at most 1.5 × and 50 ms", taken <= 1.5 * bare + 0.05)

@@ -3,6 +3,7 @@
 import random
 import time
 from collections.abc import Iterator
+from datetime import date
 
 from bot.ladder.facts import FOUNDING, Lineup, Moment
 from bot.ratings.registry import SystemKey
@@ -12,7 +13,7 @@ from bot.services.context import Caller, Context, Person
 from bot.services.organising.settings import ChangeLadder
 from bot.services.rerating import rerate
 from bot.services.running import Runner
-from bot.storage import matches
+from bot.storage import matches, servers
 from bot.storage.database import Database
 from bot.storage.matches import NewMatch, Origin
 
@@ -25,6 +26,28 @@ def made_up_games(count: int, players: int) -> Iterator[tuple[int, int, int]]:
     for number in range(count):
         first = number % players
         yield first, (first + dice.randrange(1, players)) % players, dice.randrange(2)
+
+
+def made_up_file(count: int, players: int = 1000, start: int = 1_400_000_000) -> bytes:
+    rows = (
+        f"{date.fromtimestamp(start + n * 1000)},Player {a},Player {b},{score}-{1 - score}"
+        for n, (a, b, score) in enumerate(made_up_games(count, players))
+    )
+    return "\n".join(["date,white,black,result", *rows]).encode()
+
+
+def made_up_fields(count: int) -> bytes:
+    """64 places with random ties, so that no two rows share a shape."""
+    dice = random.Random(1)
+    rows = ("".join(f"{dice.choice('>=') * bool(n)}Player {n}" for n in range(64)) for _ in range(count))
+    return "\n".join(["places", *rows]).encode()
+
+
+def made_up_seasons(count: int, players: int = 500) -> bytes:
+    detail = '""reset"": ""half"", ""qualify_games"": 0, ""inactive_days"": 0'
+    played = (f"2010-01-01,Player {n},Player {n + 1},1-0,," for n in range(0, players, 2))
+    ended = (f'2011-01-01,,,,season,"{{""name"": ""S{n}"", {detail}}}"' for n in range(count))
+    return "\n".join(["date,player1,player2,result,record_kind,record_detail", *played, *ended]).encode()
 
 
 async def stock(database: Database, server: int, count: int, players: int, system: SystemKey = "elo") -> None:
@@ -42,6 +65,7 @@ async def stock(database: Database, server: int, count: int, players: int, syste
             )
             for n, (a, b, score) in enumerate(made_up_games(count, players))
         ]
+        servers.take_seats(ctx.db, server, 2 * count)
         matches.add(ctx.db, server, ctx.ladder().id, new, Origin("counted", ctx.now))
         rerate(ctx, ctx.ladder(), FOUNDING)
 

@@ -16,7 +16,7 @@ class Limits(BaseModel):
 
     max_matches: int = Field(default=500_000, ge=1)
     max_players: int = Field(default=20_000, ge=1)
-    max_seasons: int = Field(default=1000, ge=1)
+    max_seasons: int = Field(default=5000, ge=1)
     max_events: int = Field(default=5000, ge=1)
     max_ladders: int = Field(default=25, ge=1)
     max_held_mb: int = Field(default=70, ge=1)  # One file of the largest size, as it is held.

@@ -9,6 +9,10 @@ class Unavailable(Refusal):
     """The database cannot do the job now, through no fault of the user's. The host should know."""
 
 
+class Full(Refusal):
+    """The server has no room for more of something. It is no one row's fault."""
+
+
 class Busy(Refusal):
     """The server has had its share for now. It says when to try again."""
 

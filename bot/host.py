@@ -3,8 +3,10 @@
 import asyncio
 import gc
 import logging
+import os
 import signal
 import sys
+import threading
 
 import aiohttp
 import discord
@@ -25,6 +27,31 @@ _TOKEN_ADVICE = (
 )
 
 
+class _ExitWithoutMemory(logging.Handler):
+    """After a MemoryError any thread may be gone, and the bot would stay up and answer nobody."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        error = record.exc_info[1] if record.exc_info else None
+        while error and not isinstance(error, MemoryError):
+            error = error.__cause__ or error.__context__
+        if error:
+            _exit_to_be_restarted("Out of memory")
+
+
+def _exit_to_be_restarted(cause: str) -> None:
+    try:
+        os.write(2, f"{cause}. Exiting, to be restarted.\n".encode())
+    finally:
+        os._exit(1)
+
+
+def _thread_died(death: threading.ExceptHookArgs) -> None:
+    try:
+        threading.__excepthook__(death)
+    finally:
+        _exit_to_be_restarted("A thread has died")
+
+
 def run(settings: Settings) -> None:
     if settings.discord_token is None:
         raise Refusal(f"There is no bot token. {_TOKEN_ADVICE}")
@@ -32,6 +59,8 @@ def run(settings: Settings) -> None:
     with files.sole_use(settings.database_path):
         logging.basicConfig(level=settings.log_level, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
         logging.getLogger("discord.ext.commands.bot").setLevel(logging.ERROR)  # It misses an intent that we do not use.
+        logging.getLogger().handlers.insert(0, _ExitWithoutMemory())  # First, since formatting takes memory.
+        threading.excepthook = _thread_died
         log.info("Database: %s", settings.database_path.resolve())
         # A replay's thread must hand the interpreter back to the event loop sooner than the usual 5 ms.
         sys.setswitchinterval(0.001)

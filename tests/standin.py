@@ -12,7 +12,7 @@ from aiohttp import web
 
 TOKEN = "stand-in"
 BOT = {"id": "1", "username": "ladder", "discriminator": "0", "avatar": None, "bot": True}
-ORGANISER = 99
+ORGANISER, OTHER_ORGANISER = 99, 98
 CHANNEL = 7
 JOINED = "2026-01-01T00:00:00+00:00"
 _counter = itertools.count()
@@ -35,7 +35,7 @@ def _user(number):
 
 
 def _member(number):
-    permissions = "32" if number == ORGANISER else "0"
+    permissions = "32" if number in (ORGANISER, OTHER_ORGANISER) else "0"
     return {"user": _user(number), "roles": [], "joined_at": JOINED, "flags": 0, "permissions": permissions}
 
 

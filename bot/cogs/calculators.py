@@ -9,7 +9,7 @@ from discord.app_commands import Choice, command
 from discord.ext import commands
 
 from bot.cogs.call import Call, shared_of
-from bot.cogs.options import Text, described
+from bot.cogs.options import LongText, Text, described
 from bot.formats.games import parse_games
 from bot.formats.scores import parse_goals
 from bot.ratings import elo_calculators, fide_calculators, football, glicko, glicko2, levels, table_tennis, uschess
@@ -75,7 +75,7 @@ class Calc(commands.GroupCog, group_name="calc", group_description="Rating calcu
         self,
         interaction: Interaction,
         rating: float,
-        games: str,
+        games: LongText,
         k: float | None = None,
         cap: bool = False,
         private: bool = False,
@@ -88,7 +88,7 @@ class Calc(commands.GroupCog, group_name="calc", group_description="Rating calcu
         self,
         interaction: Interaction,
         rating: int,
-        games: str,
+        games: LongText,
         k: int | None = None,
         games_played: int | None = None,
         birth_year: int | None = None,
@@ -116,12 +116,12 @@ class Calc(commands.GroupCog, group_name="calc", group_description="Rating calcu
 
     @command(description="Your FIDE performance rating over some games")
     @described()
-    async def performance(self, interaction: Interaction, games: str, private: bool = False) -> None:
+    async def performance(self, interaction: Interaction, games: LongText, private: bool = False) -> None:
         await _answer(interaction, fide_calculators.performance(parse_games(games)), private)
 
     @command(name="first-rating", description="Your first FIDE rating, or what is still missing")
     @described()
-    async def first_rating(self, interaction: Interaction, games: str, private: bool = False) -> None:
+    async def first_rating(self, interaction: Interaction, games: LongText, private: bool = False) -> None:
         await _answer(interaction, fide_calculators.first_rating(parse_games(games)), private)
 
     @command(description="The expected score, and what each result is worth to both sides")
@@ -142,7 +142,7 @@ class Calc(commands.GroupCog, group_name="calc", group_description="Rating calcu
         self,
         interaction: Interaction,
         rating: float,
-        games: str,
+        games: LongText,
         games_played: int,
         peak: float | None = None,
         private: bool = False,
@@ -152,7 +152,7 @@ class Calc(commands.GroupCog, group_name="calc", group_description="Rating calcu
     @command(name="glicko", description="One Glicko rating period")
     @described(rd=_RD, games=_WITH_RD)
     async def glicko_period(
-        self, interaction: Interaction, rating: float, rd: float, games: str, private: bool = False
+        self, interaction: Interaction, rating: float, rd: float, games: LongText, private: bool = False
     ) -> None:
         await _answer(interaction, glicko.period(rating, rd, parse_games(games, deviations=True)), private)
 
@@ -163,7 +163,7 @@ class Calc(commands.GroupCog, group_name="calc", group_description="Rating calcu
         interaction: Interaction,
         rating: float,
         rd: float,
-        games: str,
+        games: LongText,
         volatility: float | None = None,
         tau: float | None = None,
         private: bool = False,
@@ -174,7 +174,7 @@ class Calc(commands.GroupCog, group_name="calc", group_description="Rating calcu
 
     @command(name="table-tennis", description="The USATT point exchange")
     @described(games="Opponents' ratings with results, like: 1450 win, 1380 loss")
-    async def usatt(self, interaction: Interaction, rating: int, games: str, private: bool = False) -> None:
+    async def usatt(self, interaction: Interaction, rating: int, games: LongText, private: bool = False) -> None:
         await _answer(interaction, table_tennis.first_pass(rating, parse_games(games)), private)
 
     @command(name="football", description="One match in the FIFA women's ranking")

@@ -6,7 +6,7 @@ from discord.app_commands import command
 from discord.ext import commands
 
 from bot.cogs import ladder_card
-from bot.cogs.call import Call
+from bot.cogs.call import Call, on_click
 from bot.cogs.options import LadderName, Text, ZoneName, described
 from bot.cogs.previews import propose
 from bot.errors import Refusal
@@ -18,6 +18,7 @@ from bot.services.organising.publishing import SetBoard, SetTier
 from bot.services.organising.seasons import EndSeason, ReopenSeason
 from bot.services.organising.settings import ArchiveLadder, ChangeLadder, ChangeServer, CreateLadder
 from bot.storage.ladders import Confirmation
+from bot.ui import actions
 from bot.ui import settings as cards
 from bot.upkeep import roles
 
@@ -198,6 +199,10 @@ class Seasons(commands.GroupCog, group_name="season", group_description="A ladde
     async def list_seasons(self, interaction: Interaction, ladder: LadderName | None = None) -> None:
         call = Call(interaction)
         await call.send(cards.season_list(*await call.read(seasons.list_seasons, ladder)))
+
+    @on_click(actions.TurnSeasons)
+    async def turn_seasons(self, call: Call, action: actions.TurnSeasons) -> None:
+        await call.update(cards.season_list(*await call.read(seasons.list_seasons, action.ladder_id, action.page)))
 
     @command(description="Organisers: undo the end of the last season")
     @described()

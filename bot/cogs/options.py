@@ -68,6 +68,8 @@ async def _who(interaction: discord.Interaction, text: str) -> Who:
 class _Suggesting(Transformer):
     """Text with suggestions. What is submitted need not be one of them."""
 
+    max_value: int | None = 100  # Its length, which is the most that a suggestion may have.
+
     def __init__(self, suggest: Callable[[Context, suggestions.Typing], Sequence[tuple[str, Any]]]) -> None:
         self._suggest = suggest
 
@@ -92,6 +94,7 @@ class _Name(_Suggesting):
 
 class _Number(_Suggesting):
     type = discord.AppCommandOptionType.integer
+    max_value = None
 
 
 class _Member(Transformer):
@@ -150,7 +153,6 @@ EntrantName = Annotated[Who, _Name(suggestions.for_entrant)]
 EventName = Annotated[str, _Suggesting(suggestions.for_event)]
 Name = Annotated[Who, _Name(suggestions.for_player)]
 GuestName = Annotated[Who, _Name(suggestions.for_guest)]
-Places = str
 SideOption = Annotated[Side, _Side()]
 EditedSide = Annotated[Side | Literal["none"], _Side(none="Neither")]
 LadderName = Annotated[str, _Suggesting(suggestions.for_ladder)]
@@ -160,3 +162,4 @@ BatchNumber = Annotated[int, _Number(suggestions.for_batch)]
 MatchNumber = Range[int, 1, 2**31]
 Text = Range[str, 1, 200]
 LongText = Range[str, 1, 6000]  # Discord's own limit.
+Places = LongText

@@ -25,6 +25,11 @@ def check_field_size(players: int) -> None:
         raise Refusal(f"A match holds at most {MAX_PLAYERS_A_MATCH} players. Enter it as several.")
 
 
+def seats_taken(players: int, sides: int) -> int:
+    """What a match counts for against a limit. Everyone is rated against every other side, so a field costs more."""
+    return players * -(-sides // 8)
+
+
 class Moment(NamedTuple):
     """`written` is the date, or date and time, that was given with no zone. It stays so in any zone.
 

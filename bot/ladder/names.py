@@ -49,7 +49,8 @@ def _words(name: str) -> str:
 
 
 def nearest(name: str, known: Iterable[str]) -> list[str]:
-    return [found for found, _, _ in process.extract(name, list(known), processor=_words, limit=3, score_cutoff=55)]
+    close = process.extract(name[:MAX_LENGTH], list(known), processor=_words, limit=3, score_cutoff=55)
+    return [found for found, _, _ in close]
 
 
 class LookAlikes:

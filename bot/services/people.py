@@ -13,8 +13,7 @@ from bot.services.context import Context, Person, Who
 from bot.storage import deadlines, players, proposals, servers
 from bot.storage.players import Player
 
-MAX_PLAYERS = 20_000
-MOST_NAME_COMPARISONS = 1_000_000
+MOST_NAME_COMPARISONS = 200_000  # About a third of a second.
 GUEST_LABEL = " · guest"  # After a guest's name in a suggestion.
 
 
@@ -101,11 +100,6 @@ def claim_name(ctx: Context, name: str, player_id: int | None = None) -> str:
     return name
 
 
-def check_room(ctx: Context) -> None:
-    if players.count(ctx.db, ctx.server.id) >= MAX_PLAYERS:
-        raise Refusal(f"A server holds at most {MAX_PLAYERS} players. Check that these are players' names.")
-
-
 def enrol(ctx: Context, who: Who) -> Player:
     """As `record_of`, but a member gets a record on first sight, and their name follows their nickname."""
     if not isinstance(who, Person):
@@ -171,7 +165,7 @@ def offer_links(ctx: Context, members: Sequence[Player], playing: Sequence[int])
     """Notes the guests whom each newcomer may be. A name alone never links: an organiser decides."""
     guests = [guest for guest in players.guests(ctx.db, ctx.server.id) if guest.id not in playing]
     finder = names.LookAlikes([guest.name for guest in guests])
-    for member in members:
+    for member in members[: MOST_NAME_COMPARISONS // len(guests)] if guests else ():
         for index in finder.of(member.name)[:2]:
             if players.offer_link(ctx.db, member.id, guests[index].id, ctx.caller.channel_id):
                 deadlines.put(ctx.db, ctx.server.id, "tell offer", member.id, ctx.now)

@@ -61,7 +61,7 @@ class Sharing:
         self.database, self.settings = database, settings
         self.worker_places = asyncio.Semaphore(settings.workers)
         # Upkeep has a share of its own, so that a large published page does not use up the organisers'.
-        self.shares: defaultdict[tuple[int, bool], Share] = defaultdict(partial(Share, settings.limits))
+        self.shares: defaultdict[tuple[int, bool], Share] = defaultdict(lambda: Share(settings.limits))
 
 
 def _in_a_worker(

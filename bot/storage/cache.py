@@ -71,13 +71,12 @@ def _save_seasons(db: Connection, ladder: Ladder, since: int, finals: list[tuple
     for player, standing in finals:
         tables[standing.entry].append((player, standing))
     changed = []
-    for season in rulings.seasons(db, ladder.id):
-        if season.at >= since:
-            old = standings.take_season(db, ladder.id, season.entry)
-            new = [standings.as_stored(db, ladder, *final, season) for final in tables.pop(season.entry, ())]
-            standings.save(db, ladder.id, new)
-            if old and standings.results(old) != standings.results(new):
-                changed.append(season.name)
+    for season in rulings.seasons(db, ladder.id, since):
+        old = standings.take_season(db, ladder.id, season.entry)
+        new = [standings.as_stored(db, ladder, *final, season) for final in tables.pop(season.entry, ())]
+        standings.save(db, ladder.id, new)
+        if old and standings.results(old) != standings.results(new):
+            changed.append(season.name)
     return changed
 
 

@@ -63,6 +63,10 @@ def of_server(db: Connection, server_id: int) -> list[Event]:
     return _select(db, "server_id = ? AND status != 'called off'", server_id)
 
 
+def count(db: Connection, server_id: int) -> int:
+    return int(db.execute("SELECT count(*) FROM events WHERE server_id = ?", (server_id,)).fetchone()[0])
+
+
 def running(db: Connection, server_id: int) -> list[Event]:
     return _select(db, "server_id = ? AND status = 'running'", server_id)
 

@@ -148,6 +148,13 @@ def by_id(db: Connection, match_id: int) -> Match:
     return match
 
 
+def entered_at(db: Connection, server_id: int, back: int) -> int | None:
+    """When the match that lies `back` before the server's newest was entered."""
+    sql = "SELECT reported_at FROM matches WHERE server_id = ? ORDER BY number DESC LIMIT 1 OFFSET ?"
+    row = db.execute(sql, (server_id, back)).fetchone()
+    return row[0] if row else None
+
+
 def counted_at(db: Connection, ladder_id: int, key: tuple[int, int]) -> Match:
     condition = "ladder_id = :ladder AND status = 'counted' AND played_at = :at AND entry = :entry"
     (match,) = _select(db, condition, ladder=ladder_id, at=key[0], entry=key[1])

@@ -35,8 +35,25 @@ def of_batch(db: Connection, ladder_id: int, batch_id: int) -> list[Ruling]:
     return _select(db, "batch_id = :batch", ladder=ladder_id, batch=batch_id)
 
 
-def seasons(db: Connection, ladder_id: int) -> list[SeasonEnd]:
-    return _select(db, "kind = 'season'", ladder=ladder_id)
+def seasons(db: Connection, ladder_id: int, since: int = FOUNDING) -> list[SeasonEnd]:
+    return _select(db, "kind = 'season' AND at >= :since", ladder=ladder_id, since=since)
+
+
+def season_before(db: Connection, ladder_id: int, key: tuple[int, int]) -> int | None:
+    """The entry number of the last season that ended before a fact."""
+    row = db.execute(
+        """SELECT entry FROM rulings INDEXED BY rulings_by_kind WHERE ladder_id = ? AND kind = 'season'
+        AND (at, entry) < (?, ?) ORDER BY at DESC, entry DESC LIMIT 1""",
+        (ladder_id, *key),
+    ).fetchone()
+    return row[0] if row else None
+
+
+def season_counts(db: Connection, server_id: int) -> dict[int, int]:
+    """By ladder, for those that have any."""
+    sql = """SELECT ladder_id, count(*) FROM rulings INDEXED BY rulings_by_kind
+        WHERE ladder_id IN (SELECT id FROM ladders WHERE server_id = ?) AND kind = 'season' GROUP BY ladder_id"""
+    return dict(db.execute(sql, (server_id,)))
 
 
 def rule_changes(db: Connection, ladder_id: int) -> list[RuleChange]:

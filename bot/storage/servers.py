@@ -59,6 +59,12 @@ def take_numbers(db: Connection, server_id: int, now: int, entries: int, matches
     return last_entry - entries + 1, last_match - matches + 1
 
 
+def take_seats(db: Connection, server_id: int, seats: int) -> int:
+    """Returns how many the server then has."""
+    ((taken,),) = db.execute("UPDATE servers SET seats = seats + ? WHERE id = ? RETURNING seats", (seats, server_id))
+    return int(taken)
+
+
 def touch(db: Connection, server_id: int, changed_at: int = 0) -> None:
     """Marks the server's boards and roles as behind. `changed_at` is for a change of its facts."""
     sql = "UPDATE servers SET revision = revision + 1, newest_at = max(newest_at, ?) WHERE id = ?"

@@ -69,15 +69,13 @@ class Place(NamedTuple):
 
 
 def scope_of(db: Connection, ladder: Ladder, season: SeasonEnd | None = None) -> Scope:
-    seasons = rulings.seasons(db, ladder.id)
-    earlier = seasons[: seasons.index(season)] if season else seasons
     rules, until = season or ladder, season.at if season else END
     # Idle days count back from the newest match, so that a summer break does not empty the board.
     newest = matches.newest(db, ladder.id, until)
     return Scope(
         ladder_id=ladder.id,
         season=season.entry if season else TODAY,
-        previous_season=earlier[-1].entry if earlier else None,
+        previous_season=rulings.season_before(db, ladder.id, (until, season.entry if season else 0)),
         qualify_games=rules.qualify_games,
         qualify_opponents=rules.qualify_opponents,
         active_since=newest - rules.inactive_days * DAY + 1 if newest is not None and rules.inactive_days else FOUNDING,

@@ -232,6 +232,11 @@ class TurnLog(Action, name="log"):
     page: int
 
 
+class TurnSeasons(Action, name="seasons"):
+    ladder_id: int
+    page: int
+
+
 class TurnLeaderboard(Action, name="leaderboard"):
     ladder_id: int
     season: int

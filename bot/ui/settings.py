@@ -1,13 +1,17 @@
 """Ladders, seasons and settings, as lists."""
 
+from functools import partial
+
 from bot.ratings.figures import counted, whole
 from bot.services.deeds import RESETS
 from bot.services.organising.seasons import SeasonView
 from bot.services.organising.settings import LadderView
+from bot.services.viewing.paging import Page
 from bot.storage.ladders import Ladder
 from bot.storage.messages import Problem
 from bot.storage.servers import Server
-from bot.ui.cards import Reply, card
+from bot.ui import actions
+from bot.ui.cards import Reply, card, footer_of, pager
 from bot.ui.text import bold, escape
 
 _CAUSES: dict[Problem, str] = {
@@ -50,7 +54,8 @@ def _season_entry(view: SeasonView) -> str:
     return f"{bold(view.season.name)} {winners}\n*Ended {view.ended} · {RESETS[view.season.reset]}*"
 
 
-def season_list(ladder: Ladder, views: list[SeasonView]) -> Reply:
+def season_list(ladder: Ladder, page: Page, views: list[SeasonView]) -> Reply:
     lines = [_season_entry(view) for view in views]
-    footer = f"{ladder.name} · /leaderboard season: shows a final table"
-    return Reply(card("Seasons", lines or ["No season has ended yet."], footer=footer))
+    footer = footer_of(ladder.name, "/leaderboard season: shows a final table", page=page)
+    buttons = pager(page, partial(actions.TurnSeasons, ladder.id))
+    return Reply(card("Seasons", lines or ["No season has ended yet."], footer=footer), [buttons])

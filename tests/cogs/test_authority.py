@@ -19,7 +19,7 @@ ORGANISER_LINES = [
     "/event remove Y", "/event bye Y", "/event next", "/event pair Y Bob", "/event undo", "/event result Y Bob win", "/event end",
 ]  # fmt: skip
 OPEN_BUTTONS = {
-    "pending", "leaderboard", "find-me", "history", "my-working", "challenge", "accept", "decline", "played",
+    "pending", "leaderboard", "seasons", "find-me", "history", "my-working", "challenge", "accept", "decline", "played",
     "same-game", "another-game", "dispute", "open-pending", "rematch", "report-rematch", "say-result", "ask-score",
     "say-score", "say-unplayed", "ask-organisers", "withdraw-dispute", "accept-correction", "reject-correction",
     "say-side", "other-teams", "team-won", "event-game", "join", "leave", "my-game", "event-table", "event-round", "explain-rank", "events", "choose-game",

@@ -7,6 +7,7 @@ import signal
 import sqlite3
 import sys
 from contextlib import closing, suppress
+from functools import partial
 
 import pytest
 
@@ -250,3 +251,60 @@ async def test_a_server_without_the_bots_user_is_invited_and_never_purged(discor
         while not sql(path, "SELECT * FROM meta WHERE key = 'connected_at'"):  # noqa: ASYNC110
             await asyncio.sleep(0.05)
     assert sql(path, "SELECT id, left_at FROM servers") == [(3, None)]
+
+
+@pytest.mark.parametrize("work", ["round", "result", "end"])
+async def test_a_kill_during_an_event_leaves_each_step_whole_or_undone(discord, path, cli, work):
+    dice, process = random.Random(3), await discord.launch(path)
+    roster = "name,rating\n" + "\n".join(f"G{n},{1400 + n}" for n in range(40))
+    await discord.press(await discord.ask(1, ORGANISER, "import", file=roster.encode()), ORGANISER, "Apply")
+    await discord.ask(1, ORGANISER, "event create", name="Open", format="swiss", rounds=3)
+    await discord.ask(1, ORGANISER, "event add", players=", ".join(f"G{n}" for n in range(40)))
+    preview = await discord.ask(1, ORGANISER, "event next")
+    step = partial(discord.click, preview, ORGANISER, "Apply")
+    query, before, after = "SELECT posted, (SELECT count(*) FROM pairings) FROM events", (0, 0), (1, 20)
+    if work != "round":
+        await (await step())
+        step = partial(discord.command, 1, ORGANISER, "event result", player="G39", opponent="G19", result="win")
+        query, before, after = "SELECT count(match_id), (SELECT count(*) FROM matches) FROM pairings", (0, 0), (1, 1)
+    if work == "end":
+        for n in range(20):
+            await discord.ask(1, ORGANISER, "event result", player=f"G{n + 20}", opponent=f"G{n}", result="win")
+        step = partial(discord.click, await discord.ask(1, ORGANISER, "event end"), ORGANISER, "Apply")
+        query = "SELECT status, (SELECT count(final_rank) FROM entrants) FROM events"
+        before, after = ("running", 0), ("ended", 40)
+    for _ in range(3):
+        exchange = await step()
+        await asyncio.sleep(dice.uniform(0, 0.03))
+        process.kill()
+        await process.wait()
+        assert sql(path, query)[0] in ([after] if exchange.body else [before, after])
+        process = await discord.launch(path)
+    await (await step())
+    assert sql(path, query) == [after]
+    await verify(cli)
+
+
+async def test_a_kill_during_publishing_leaves_a_whole_page_that_catches_up(discord, path, tmp_path):
+    async def page_with(name):
+        async with asyncio.timeout(30):
+            while not any(name in page.read_text() for page in folder.glob("*.html")):  # noqa: ASYNC110
+                await asyncio.sleep(0.02)
+
+    dice, folder = random.Random(4), tmp_path / "pages"
+    process = await discord.launch(path, PUBLISH_FOLDER=str(folder))
+    assert "Now public" in (await discord.ask(1, ORGANISER, "ladder settings", publish=True)).text
+    await page_with("Club ladder")
+    for winner in (100, 200, 300):
+        await discord.press(await report(discord, winner, winner + 1), winner + 1, "Confirm")
+        await asyncio.sleep(dice.uniform(0, 2))
+        process.kill()
+        await process.wait()
+        (page,) = folder.glob("*.html")
+        assert page.read_text().rstrip().endswith("</html>")
+        page.with_name(f"{page.name}.partial").write_text("<html>half")  # As if it had been caught writing.
+        if winner == 300:
+            page.unlink()
+        process = await discord.launch(path, PUBLISH_FOLDER=str(folder))
+        await page_with(f"P{winner}")
+    assert list(folder.iterdir()) == [page]

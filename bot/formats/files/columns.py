@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bot.errors import Refusal, quoted
 from bot.formats.files.questions import Asking, Choice, Question
-from bot.formats.files.sheets import Sheet, Source, kind_of, squashed, top_rows
+from bot.formats.files.sheets import Sheet, Source, kind_of, least_cells, squashed, top_rows
 from bot.formats.files.writing import unguarded
 
 _FIRST = "player1 playera playerone p1 team1 teama teamone white home side1 name1 spieler1 weiss heim blancs blancas"
@@ -171,7 +171,7 @@ def _score(cells: Sequence[str], choices: Choices) -> int:
     """How much a row looks like the headings."""
     own = set(map(squashed, cells))
     named = sum(squashed(choice) in own for _, choice in choices if _position(choice) is None)
-    return len(own & _KNOWN) + 10 * named if sum(map(bool, cells)) > 1 else 0
+    return len(own & _KNOWN) + 10 * named if sum(map(bool, cells)) >= least_cells(cells) else 0
 
 
 def _is_surely_headings(first: Sequence[str], below: Sequence[Sequence[str]]) -> bool | None:

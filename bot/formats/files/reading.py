@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 MAX_FILE_BYTES = 50 << 20
 MAX_ROWS = 250_000
+MAX_SEATS = 4 * MAX_ROWS  # A full file of doubles.
 FEW_UNREADABLE = 3  # Or a tenth of the rows. With more, the reading itself is likely to be wrong.
 MOST_UNREADABLE = 1000
 
@@ -79,6 +80,14 @@ def check_size(size: int) -> None:
 def check_rows(count: int) -> None:
     if count > MAX_ROWS:
         raise Refusal(f"The file has more than {MAX_ROWS} rows. Split it, and import the parts in turn.")
+
+
+def check_seats(count: int) -> None:
+    if count > MAX_SEATS:
+        raise Unskippable(
+            f"By here the file has more than {MAX_SEATS} seats: each player in each game is one, and more in a field "
+            "of over eight. Split it, and import the parts in turn."
+        )
 
 
 @dataclass

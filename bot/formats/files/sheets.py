@@ -43,6 +43,11 @@ def key_of(header: Sequence[str]) -> str:
     return hashlib.sha256("|".join(map(squashed, header)).rstrip("|").encode()).hexdigest()
 
 
+def least_cells(header: Sequence[str]) -> int:
+    """A lone cell is a title or a note, except where one cell holds a whole game."""
+    return 1 if "places" in map(squashed, header) else 2
+
+
 def top_rows(source: Source) -> list[Cells]:
     return list(islice((row for row in source() if any(row[1])), HEADER_SEARCH_ROWS))
 
@@ -82,8 +87,9 @@ class Sheet:
         """For each column that holds anything, the first rows in which it does."""
         found: defaultdict[int, list[list[str]]] = defaultdict(list)
         hungry = set(range(MOST_SAMPLED_COLUMNS)[: len(self.header) or None])
+        least = least_cells(self.header)
         for _, cells in self.rows():
-            if sum(map(bool, cells)) > 1 and cells != self.header:
+            if sum(map(bool, cells)) >= least and cells != self.header:
                 for index in hungry.intersection(range(len(cells))):
                     if cells[index]:
                         found[index].append(cells)

@@ -9,8 +9,9 @@ from typing import NamedTuple, get_args
 from bot.errors import quoted
 from bot.formats.dates import Order, When, possible_orders, read_date, read_instant
 from bot.formats.files.questions import Asking, Choice, Question
-from bot.formats.files.reading import Fact, FileRow, GameRow, Reading, SeasonRow
+from bot.formats.files.reading import Fact, FileRow, GameRow, Reading, SeasonRow, check_seats
 from bot.formats.files.sheets import CLOCK, narrowed, squashed
+from bot.ladder.facts import seats_taken
 
 # A knock-out's stages, by how many are left in it.
 _STAGES = {
@@ -89,6 +90,7 @@ class Calendar:
         self._stages: dict[int, float] = {}
         self._days: dict[str, str] = {}  # Each once, to spare memory.
         self._night = ""
+        self._seats = 0
 
     def is_heading(self, row: Sequence[str], cells: Mapping[str, str]) -> bool:
         """A date on a row of its own heads the games below it."""
@@ -106,6 +108,9 @@ class Calendar:
     def add(self, number: int, fact: Fact, cells: Mapping[str, str]) -> None:
         day = narrowed(cells.get("date", ""))
         day = self._days.setdefault(day, day) or self._night
+        if isinstance(fact, GameRow):
+            self._seats += seats_taken(sum(map(len, fact.sides)), len(fact.sides))
+            check_seats(self._seats)
         instant = read_instant(cells.get("instant"), self._reading.today)
         self._facts.append(_Undated(number, fact, day, narrowed(cells.get("time", "")), instant))
         if cells.get("round") and (left := _STAGES.get(squashed(cells["round"]))):

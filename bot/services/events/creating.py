@@ -12,6 +12,7 @@ from bot.pairing import round_robin
 from bot.pairing.boards import KNOCKOUTS, MOST_ROUNDS, Format, Points, TieBreak
 from bot.pairing.table import DEFAULT_TIEBREAKS
 from bot.ratings.games import check_range
+from bot.services import room
 from bot.services.changes import Change, ChangeResult
 from bot.services.context import Context, LadderChoice
 from bot.services.deeds import Kind, deed
@@ -50,6 +51,7 @@ def found(ctx: Context, event: Event) -> Event:
     """Stores a new event. A weekly one may keep its name, and gets its date beside it."""
     if len(events.running(ctx.db, ctx.server.id)) >= MOST_RUNNING:
         raise Refusal(f"A server runs at most {MOST_RUNNING} events at a time. End one with /event end.")
+    room.for_an_event(ctx)
     taken = {names.key(other.name) for other in events.of_server(ctx.db, ctx.server.id)}
     dated = f"{event.name} {event.started}"
     candidates = (f"{dated} ({n})" if n > 1 else (event.name, dated)[n] for n in count())

@@ -15,7 +15,7 @@ from bot.formats.files.typed import read_sheet
 from bot.formats.files.uploads import read_file
 from bot.ladder.facts import END, Moment, RuleChange, SeasonEnd
 from bot.ratings.figures import counted, listed
-from bot.services import changes, requests
+from bot.services import changes, requests, room
 from bot.services.changes import Attempt, Change, ChangeResult
 from bot.services.context import Context, LadderChoice
 from bot.services.deeds import Kind, deed
@@ -187,10 +187,19 @@ def blank_sheet(ctx: Context, choice: LadderChoice, when: str | None, event: Eve
     return ImportSheet(text="", moment=moment, ladder=ctx.ladder(choice, in_play=True).id)
 
 
+def _take_room(ctx: Context, plan: Plan) -> None:
+    lineups = [game.lineup for game in plan.games]
+    room.take_seats(ctx, lineups, len(plan.rulings))
+    seasons = sum(isinstance(ruling, SeasonEnd) for _, ruling in plan.rulings)
+    if seasons or rulings.seasons(ctx.db, plan.ladder.id, min((game.moment.at for game in plan.games), default=END)):
+        room.for_seasons(ctx, plan.ladder, seasons, (player for lineup in lineups for player in lineup.players))
+
+
 def _save(ctx: Context, plan: Plan) -> tuple[Batch, dict[int, int]]:
     """Entry numbers follow the file, so that facts at one instant keep their order; match numbers follow time."""
     db, ladder, reading = ctx.db, plan.ladder, plan.reading
     ctx.caller.progress(f"Saving {counted(len(plan.games), 'match')}")
+    _take_room(ctx, plan)
     if reading.headings:
         answers.remember(db, ctx.server.id, reading.headings, reading.hints.lasting())
     batch = batches.add(db, ctx.server.id, ladder.id, ctx.now, plan.dated)
@@ -202,8 +211,8 @@ def _save(ctx: Context, plan: Plan) -> tuple[Batch, dict[int, int]]:
         for number, game in enumerate(games, first_number)
     ]
     rulings.add(db, ladder.id, [replace(ruling, entry=entry[row]) for row, ruling in plan.rulings], ctx.now, batch.id)
-    origin = Origin("counted", ctx.now, batch_id=batch.id)
-    lifecycle.add_counted(ctx, ladder, new, origin, min((ruling.at for _, ruling in plan.rulings), default=END))
+    since = min((ruling.at for _, ruling in plan.rulings), default=END)
+    lifecycle.add_counted(ctx, ladder, new, Origin("counted", ctx.now, batch_id=batch.id), since)
     return batch, {game.key: number for number, game in enumerate(games, first_number)}
 
 

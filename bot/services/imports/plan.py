@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from datetime import datetime
 
-from bot.errors import Refusal, quoted
+from bot.errors import Full, Refusal, quoted
 from bot.formats import times
 from bot.formats.files.questions import pairs
 from bot.formats.files.reading import FileRow, GameRow, MemberRow, RatingRow, Reading, SeasonRow
@@ -14,7 +14,7 @@ from bot.ladder.facts import BEGINNING, END, FOUNDING, Moment, RatingSet, RuleCh
 from bot.ratings.figures import whole
 from bot.ratings.registry import DEFAULT_SYSTEM
 from bot.ratings.system import System
-from bot.services import people
+from bot.services import people, room
 from bot.services.context import Context
 from bot.services.matches import lifecycle, same_game
 from bot.services.matches.same_game import Game, Identities, Repeat
@@ -47,7 +47,7 @@ class Plan:
         }
         self.links: list[str] = []
         self.members: dict[int, Player] = {}  # By Discord id: those whom the file makes members.
-        self._room = people.MAX_PLAYERS - players.count(ctx.db, ctx.server.id)
+        self._room = room.players_left(ctx)
         self._records: dict[str, Player] = {}
         self._starts: dict[int, float] = {}
         self._entered: set[int] = set()  # Players who are needed although they may have no game.
@@ -66,6 +66,8 @@ class Plan:
                 ctx.caller.progress(f"Checking: {done} of {len(reading.rows)} rows")
             try:
                 self._add(row)
+            except Full:
+                raise
             except Refusal as refusal:
                 reading.cannot_read(row.number, refusal)
         reading.settle_unreadable(len(reading.rows) - len(reading.unreadable))
@@ -104,7 +106,11 @@ class Plan:
         rulings.remove(
             db, self.ladder.id, [old for old in rulings.rule_changes(db, self.ladder.id) if old.at > FOUNDING]
         )
-        self.rulings += [(row.number, change) for row, change in zip(rows, stated, strict=True) if change in wanted]
+        self.rulings += [
+            (row.number, change)
+            for row, change in zip(rows, stated, strict=True)
+            if change.at != FOUNDING or change is wanted[0]
+        ]
         return wanted[-1].system
 
     def _record(self, name: str) -> Player:
@@ -118,7 +124,7 @@ class Plan:
                 record = people.by_typed_name(self._ctx, name)
             if record is None:
                 if len(self.guests) >= self._room:
-                    people.check_room(self._ctx)
+                    room.for_a_player(self._ctx)
                 record = players.add(db, server_id, name)
                 self.guests.append(record)
             self._records[name] = record
@@ -145,7 +151,7 @@ class Plan:
             raise Refusal(f"{quoted(row.name)} has the same Discord id as an earlier row. Mend one of them.")
         was_known = member is not None
         if member is None:
-            people.check_room(ctx)
+            room.for_a_player(ctx)
             member = players.add(ctx.db, ctx.server.id, people.free_name(ctx, row.name), row.discord_id)
             self.members[row.discord_id] = member
         guest = people.current(ctx, named) if named else None

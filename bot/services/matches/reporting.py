@@ -9,7 +9,7 @@ from bot.ladder.facts import HOME_SIDES, Side
 from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
 from bot.ratings.system import DAY
-from bot.services import challenges, changes, people, requests
+from bot.services import challenges, changes, people, requests, room
 from bot.services.changes import Change, ChangeResult
 from bot.services.context import Context, Who
 from bot.services.deeds import Kind, deed, result_of
@@ -125,6 +125,7 @@ def game_of(ctx: Context, entry: Entry, ladder: Ladder) -> same_game.Game:
 
 
 def numbered(ctx: Context, game: same_game.Game) -> NewMatch:
+    room.take_seats(ctx, [game.lineup])
     entry_number, number = ctx.take_numbers(1, 1)
     return NewMatch(number, entry_number, game.moment, game.lineup, game.score)
 
@@ -132,7 +133,7 @@ def numbered(ctx: Context, game: same_game.Game) -> NewMatch:
 def _too_old_for_members(ctx: Context, ladder: Ladder, at: int) -> str | None:
     if at < ctx.now - same_game.BACKDATING:
         return f"over {same_game.BACKDATING // DAY} days ago"
-    ended = [season for season in rulings.seasons(ctx.db, ladder.id) if at < season.at]
+    ended = rulings.seasons(ctx.db, ladder.id, at + 1)
     return f"in the ended season {ended[0].name}" if ended else None
 
 

@@ -8,7 +8,7 @@ from bot.ladder import names
 from bot.ladder.facts import BEGINNING, RatingSet
 from bot.ratings.figures import listed
 from bot.ratings.games import check_ratings
-from bot.services import people
+from bot.services import people, room
 from bot.services.changes import Change, ChangeResult, Remark
 from bot.services.context import Context, Person, Who
 from bot.services.deeds import Kind, deed
@@ -38,7 +38,7 @@ class AddPlayer(Change, OnLadder):
         check_ratings(self.rating)
         ladder = ctx.ladder(self.ladder, in_play=True)
         if isinstance(self.who, str) and _is_unused(ctx, self.who):
-            people.check_room(ctx)
+            room.for_a_player(ctx)
             record = players.add(ctx.db, ctx.server.id, people.claim_name(ctx, people.new_name(self.who)))
             people.offer_new_guests(ctx, [record])
             plain_kind, rated_kind = Kind.ADD_GUEST, Kind.ADD_RATED_GUEST

@@ -8,15 +8,19 @@ from bot.ladder import names
 from bot.ladder.facts import FOUNDING, Reset, SeasonEnd
 from bot.ladder.statistics import gained
 from bot.ratings.figures import MEDALS, counted, signed, whole
+from bot.services import room
 from bot.services.changes import Change, ChangeResult, Remark
 from bot.services.context import Context, LadderChoice
 from bot.services.deeds import Kind, deed
 from bot.services.requests import AtTime, OnLadder
 from bot.services.rerating import rerate
 from bot.services.viewing import leaderboards
+from bot.services.viewing.paging import Page, page_of
 from bot.storage import matches, players, rulings, standings, trails
 from bot.storage.ladders import Ladder
 from bot.storage.standings import Row
+
+PAGE_SIZE = 10
 
 
 class EndSeason(Change, OnLadder, AtTime):
@@ -37,6 +41,7 @@ class EndSeason(Change, OnLadder, AtTime):
             raise Refusal(
                 f"{earlier[-1].name} ended later, on {ctx.time_label(earlier[-1].moment)}. Choose a date after that."
             )
+        room.for_seasons(ctx, ladder, 1)
         board_rules = ladder.qualify_games, ladder.inactive_days, ladder.qualify_opponents
         unranked = players.retired_by(ctx.db, ctx.server.id, at), players.suspended(ctx.db, ctx.server.id)
         season = SeasonEnd(at, ctx.next_entry(), name, self.reset, *board_rules, *unranked, written=written)
@@ -87,14 +92,17 @@ class SeasonView:
     winners: list[Row]
 
 
-def list_seasons(ctx: Context, choice: LadderChoice) -> tuple[Ladder, list[SeasonView]]:
+def list_seasons(ctx: Context, choice: LadderChoice, number: int = 1) -> tuple[Ladder, Page, list[SeasonView]]:
     """Newest first."""
     ladder = ctx.ladder(choice)
-    return ladder, [
+    ended = rulings.seasons(ctx.db, ladder.id)[::-1]
+    page = page_of(number, len(ended), PAGE_SIZE)
+    views = [
         SeasonView(
             season,
             day_label(season.moment, ctx.server.zone),
             [row for row in leaderboards.top(ctx, ladder, 3, season) if row.rank == 1],
         )
-        for season in reversed(rulings.seasons(ctx.db, ladder.id))
+        for season in ended[page.offset : page.offset + PAGE_SIZE]
     ]
+    return ladder, page, views

@@ -13,6 +13,7 @@ from bot.ladder.facts import END, FOUNDING, RuleChange, SeasonEnd
 from bot.ratings.games import check_range
 from bot.ratings.registry import SYSTEMS, SystemKey, adjusted
 from bot.ratings.system import System
+from bot.services import room
 from bot.services.changes import Change, ChangeResult
 from bot.services.context import Context, LadderChoice
 from bot.services.deeds import Kind, deed, rules_of
@@ -26,7 +27,6 @@ from bot.storage.ladders import Confirmation, Ladder
 from bot.storage.messages import Message
 from bot.storage.servers import Server
 
-MAX_LADDERS = 25
 USUAL_PROVISIONAL_GAMES = 10
 _RULES = {"start", "k", "provisional_k", "provisional_games", "cap", "floor", "advantage", "margin"}
 _BOARD_AND_REPORTS = {
@@ -71,8 +71,7 @@ class CreateLadder(Change):
     k: float | None = None
 
     def make(self, ctx: Context) -> ChangeResult:
-        if sum(not ladder.archived for ladder in ctx.ladders) >= MAX_LADDERS:
-            raise Refusal(f"A server runs at most {MAX_LADDERS} ladders. Archive one first.")
+        room.for_a_new_ladder(ctx)
         system = adjusted(SYSTEMS[self.system](), self.model_dump(include=_RULES, exclude_none=True))
         ladder = ctx.add_ladder(_unused_name(ctx, self.name), system)
         hint = f"Add ladder:{ladder.name} to a command, or give it a channel with /ladder settings."
@@ -94,6 +93,8 @@ class ArchiveLadder(Change, OnLadder):
             raise Refusal(f"{ladder.name} is archived already. See /ladder list.")
         if ladder.id == ctx.server.default_ladder_id:
             raise Refusal(f"{ladder.name} is the default ladder. First give another default:true in /ladder settings.")
+        if self.undo:
+            room.for_an_open_ladder(ctx)
         ctx.save_ladder(ladder._replace(archived=not self.undo))
         lifecycle.changed(ctx, ladder)
         kind = Kind.REOPEN_LADDER if self.undo else Kind.ARCHIVE_LADDER

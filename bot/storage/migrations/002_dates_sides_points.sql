@@ -11,6 +11,10 @@ UPDATE servers SET newest_at = max(
 );
 UPDATE servers SET left_at = NULL, lacks_bot = 1 WHERE newest_at > left_at;
 
+-- What counts against the limit on a server's matches.
+ALTER TABLE servers ADD COLUMN seats INTEGER NOT NULL DEFAULT 0;
+UPDATE servers SET seats = coalesce((SELECT sum(seats) FROM matches WHERE server_id = servers.id), 0);
+
 -- When this record was merged into a retired player, since when that player had been retired.
 ALTER TABLE players ADD COLUMN ended_retirement INTEGER;
 

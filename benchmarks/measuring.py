@@ -1,0 +1,53 @@
+"""What the parts share: the table that they print, and a member's usual requests."""
+
+import asyncio
+import random
+import re
+from collections.abc import Awaitable
+from pathlib import Path
+
+from benchmarks.ladders import FIRST_MEMBER
+from tests.standin import Exchange, Member, StandIn
+
+PLAYERS = 1000
+SMALL, LARGE, HUGE = 1, 2, 3  # Servers.
+MATCHES = {SMALL: 1000, LARGE: 100_000, HUGE: 1_000_000}
+UNLIMITED = {"SLOW_SECONDS": "1e6", "LONGEST_WRITE_SECONDS": "500"}  # So that a job can be repeated at once.
+dice = random.Random(2)
+
+
+def row(what: str, measured: str, target: str = "", met: bool | None = None) -> None:
+    print(f"| {what} | {measured} | {target}{'' if met is None else ': met' if met else ': **missed**'} |", flush=True)
+
+
+def ratio_row(what: str, seconds: float, floor: float, most: float, of: str = "floor") -> None:
+    row(what, f"{seconds * 1000:.2f} ms, {seconds / floor:.2f} × {of}", f"at most {most} ×", seconds <= most * floor)
+
+
+def peak_megabytes(pid: int) -> int:
+    """With that of its workers."""
+    lists = Path(f"/proc/{pid}/task").glob("*/children")
+    workers = sum(peak_megabytes(int(child)) for children in lists for child in children.read_text().split())
+    return workers + int(re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) // 1024
+
+
+def expect(text: str, exchange: Exchange) -> Exchange:
+    """A refusal is quick, and must not be taken for the work."""
+    if text not in exchange.text:
+        raise RuntimeError(exchange.text)
+    return exchange
+
+
+def elo(discord: StandIn, server: int) -> Awaitable[Exchange]:
+    return discord.ask(server, 5, "elo", rating=float(dice.randrange(1000, 2000)), opponent=1600.0, result="win")
+
+
+async def play(discord: StandIn, server: int, players: int, games: int = 1) -> list[Exchange]:
+    """Some reports, then their confirmations."""
+    pairs = [[FIRST_MEMBER + n for n in dice.sample(range(players), 2)] for _ in range(games)]
+    reports = [await discord.another(server, a, "report", opponent=Member(b), result="win") for a, b in pairs]
+    await asyncio.sleep(0.005)  # Nobody presses before the bot has noted the message.
+    results = [await discord.press(report, b, "Confirm") for report, (_, b) in zip(reports, pairs, strict=True)]
+    if not all("The ladder now" in result.text for result in results):
+        raise RuntimeError([result.text for result in results])
+    return [*reports, *results]

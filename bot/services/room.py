@@ -1,0 +1,84 @@
+"""Whether a server has room for more. Only adding is ever refused, so what it holds goes on working."""
+
+from collections.abc import Collection, Iterable
+
+from bot.errors import Full
+from bot.ladder.facts import Lineup, seats_taken
+from bot.ratings.figures import counted
+from bot.ratings.system import DAY
+from bot.services.context import Context
+from bot.storage import events, matches, players, rulings, servers, trails
+from bot.storage.ladders import Ladder
+
+DAILY_MATCHES_WHEN_FULL = 500  # So that a full server's club nights go on.
+PLAYERS_A_SEASON = 100  # Each ended season keeps a table of them all.
+ARCHIVED_FOR_EACH_OPEN = 3
+
+
+def _full(limit: str, setting: str, advice: str = "") -> Full:
+    ask = f"{advice}, or ask" if advice else "Ask"
+    return Full(f"A server {limit}, so nothing was saved. {ask} the host to raise {setting}.")
+
+
+def players_left(ctx: Context) -> int:
+    return ctx.caller.limits.max_players - players.count(ctx.db, ctx.server.id)
+
+
+def for_a_player(ctx: Context) -> None:
+    if players_left(ctx) <= 0:
+        most = ctx.caller.limits.max_players
+        raise _full(f"holds at most {most} players", "MAX_PLAYERS", "Check that these are players' names")
+
+
+def _may_overflow(ctx: Context, count: int) -> bool:
+    if count > DAILY_MATCHES_WHEN_FULL:
+        return False
+    earlier = matches.entered_at(ctx.db, ctx.server.id, back=DAILY_MATCHES_WHEN_FULL - count)
+    return earlier is None or earlier < ctx.now - DAY
+
+
+def take_seats(ctx: Context, lineups: Collection[Lineup], ratings: int = 0) -> None:
+    """Nothing is given back, since a void match is kept."""
+    most = ctx.caller.limits.max_matches
+    wanted = ratings + sum(seats_taken(len(lineup.players), len(lineup.shape.sizes)) for lineup in lineups)
+    is_full = servers.take_seats(ctx.db, ctx.server.id, wanted) > 2 * most
+    if wanted and is_full and (ratings or not _may_overflow(ctx, len(lineups))):
+        raise _full(
+            f"holds at most {most} matches of two players, or fewer large ones, "
+            f"and after that takes only {DAILY_MATCHES_WHEN_FULL} results a day",
+            "MAX_MATCHES",
+        )
+
+
+def _seasons_held(seasons: int, playing: Collection[int]) -> int:
+    return seasons * max(1, -(-len(playing) // PLAYERS_A_SEASON))
+
+
+def for_seasons(ctx: Context, ladder: Ladder, more: int, newcomers: Iterable[int] = ()) -> None:
+    """For `more` seasons, and for `newcomers` to those that have ended."""
+    most, counts = ctx.caller.limits.max_seasons, rulings.season_counts(ctx.db, ctx.server.id)
+    own, playing = counts.pop(ladder.id, 0), trails.players_since(ctx.db, ladder.id)
+    others = sum(_seasons_held(count, trails.players_since(ctx.db, other)) for other, count in counts.items())
+    before, after = _seasons_held(own, playing), _seasons_held(own + more, playing.union(newcomers))
+    if after > max(before, most - others):
+        limit = f"holds at most {most} seasons, each counted once for every {PLAYERS_A_SEASON} players of its ladder"
+        raise _full(limit, "MAX_SEASONS", "Use fewer seasons")
+
+
+def for_an_event(ctx: Context) -> None:
+    most = ctx.caller.limits.max_events
+    if events.count(ctx.db, ctx.server.id) >= most:
+        raise _full(f"holds at most {counted(most, 'event')}", "MAX_EVENTS")
+
+
+def for_an_open_ladder(ctx: Context) -> None:
+    most = ctx.caller.limits.max_ladders
+    if sum(not ladder.archived for ladder in ctx.ladders) >= most:
+        raise _full(f"runs at most {counted(most, 'ladder')}", "MAX_LADDERS", "Archive one first")
+
+
+def for_a_new_ladder(ctx: Context) -> None:
+    for_an_open_ladder(ctx)
+    most = ctx.caller.limits.max_ladders * (1 + ARCHIVED_FOR_EACH_OPEN)
+    if len(ctx.ladders) >= most:
+        raise _full(f"holds at most {most} ladders, archived ones too", "MAX_LADDERS", "Reopen one")

@@ -1,0 +1,90 @@
+"""One server's heaviest requests against the real process, with its memory capped."""
+
+import asyncio
+import os
+import random
+import signal
+import sqlite3
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests.process.test_faults import HISTORY, report, statuses
+from tests.standin import ORGANISER, OTHER_ORGANISER
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's limits and process list")
+
+
+def cap_memory(pid, megabytes):
+    import resource
+
+    resource.prlimit(pid, resource.RLIMIT_DATA, (megabytes << 20,) * 2)
+
+
+def workers_of(process):
+    lists = Path(f"/proc/{process.pid}/task").glob("*/children")
+    return [int(child) for children in lists for child in children.read_text().split()]
+
+
+def fields(rows):
+    """64 places with random ties, so that no two rows share a shape."""
+    dice = random.Random(1)
+    lines = ("".join(f"{dice.choice('>=') * bool(n)}P{n}" for n in range(64)) for _ in range(rows))
+    return "\n".join(["places", *lines]).encode()
+
+
+async def test_large_fields_are_refused_past_the_limit_and_read_below_it(discord, path):
+    cap_memory((await discord.launch(path)).pid, 1500)
+    assert "seats" in (await discord.ask(1, ORGANISER, "import", file=fields(6000))).text
+    assert "300 matches" in (await discord.ask(1, ORGANISER, "import", file=fields(300))).text
+    assert "waits" in (await report(discord, server=2)).text
+
+
+async def test_a_preview_is_worked_out_while_the_writer_is_someone_elses(discord, path):
+    await discord.launch(path)
+    await discord.press(await discord.ask(1, ORGANISER, "import", file=HISTORY), ORGANISER, "Apply")
+    with closing(sqlite3.connect(path, isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        said = await discord.ask(1, ORGANISER, "import", file=b"date,winner,loser\n2001-01-01,A,A")
+        assert "nobody can play themselves" in said.text
+
+
+async def test_a_stuck_worker_delays_no_other_server_and_its_death_is_survived(discord, path):
+    process = await discord.launch(path)
+    await discord.press(await report(discord, server=2), 11, "Confirm")
+    await discord.ask(1, ORGANISER, "export", what="matches")
+    (worker,) = workers_of(process)
+    os.kill(worker, signal.SIGSTOP)
+    stuck = await discord.command(1, ORGANISER, "export", what="matches")
+    try:
+        async with asyncio.timeout(30):
+            while not stuck.progress:  # noqa: ASYNC110
+                await asyncio.sleep(0.05)
+            assert "Profile" in (await discord.ask(2, 11, "profile")).text
+            preview = await discord.ask(2, OTHER_ORGANISER, "import", file=b"winner,loser\nA,B")
+            await discord.press(preview, OTHER_ORGANISER, "Apply")
+        assert (statuses(path), stuck.body) == ({"counted": 2}, None)
+    finally:
+        os.kill(worker, signal.SIGKILL)  # As the kernel does when memory runs out.
+    assert "lack of memory" in (await stuck).text
+    assert "ready" in (await discord.ask(1, ORGANISER, "export", what="matches")).text
+
+
+async def test_a_worker_that_reaches_its_memory_is_replaced(discord, path):
+    process = await discord.launch(path)
+    await discord.ask(1, ORGANISER, "export", what="matches")
+    (worker,) = workers_of(process)
+    cap_memory(worker, 1)
+    assert "lack of memory" in (await discord.ask(1, ORGANISER, "import", file=HISTORY)).text
+    assert "Preview" in (await discord.ask(1, ORGANISER, "import", file=HISTORY)).text
+
+
+async def test_a_bot_that_is_out_of_memory_exits(discord, path):
+    process = await discord.launch(path)
+    await report(discord)
+    cap_memory(process.pid, 1)
+    await discord.command(1, ORGANISER, "import", file=HISTORY * 100)
+    assert await asyncio.wait_for(process.wait(), 30) != 0
+    assert statuses(path) == {"waiting": 1}
