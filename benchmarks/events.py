@@ -34,7 +34,9 @@ async def swiss_in_progress(database: Database, server: int, entrants: int, play
             f"{state.name(p.white)} - {state.name(p.black)} {dice.choice(['1-0', '½-½', '0-1'])}"
             for p in state.unplayed
         ]
-        sheet = ImportSheet(text="\n".join(lines), moment=(runner.caller.now, None), event=state.event.id)
+        sheet = ImportSheet(
+            text="\n".join(lines), moment=(runner.caller.now, None), event=state.event.id, keep_repeats=True
+        )
         await changes.submit(runner, sheet, approved=True)
     return await runner.read(load, None)
 
