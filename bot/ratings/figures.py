@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
+from functools import lru_cache
 
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 _UNITS = [Decimal(1).scaleb(-places) for places in range(10)]
 
 
+@lru_cache(maxsize=256)  # A working shows most of its figures several times.
 def rounded(value: float, places: int = 0) -> Decimal:
     # Nine decimals first, so that binary noise cannot turn a true half into 0.4999...
     return Decimal(f"{value:.9f}").quantize(_UNITS[places], ROUND_HALF_UP) + 0

@@ -1,7 +1,8 @@
 """The shape of a match: how many play on each side, and where each side finished."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
@@ -13,24 +14,12 @@ def score_against(own_place: float, other_place: float) -> float:
     return 1.0 if own_place < other_place else 0.0
 
 
-@cache
-def _game(side: int, score: float) -> tuple[int, float]:
-    """Shared, since a field of 64 has 4,032 games but only 192 different ones."""
-    return side, score
-
-
 class Seat(NamedTuple):
     """One player's view. `games` holds each other side, and the score against it."""
 
     side: int
     games: tuple[tuple[int, float], ...]
     outcome: float  # Their mean: against one other side, 1, 0.5 or 0.
-
-    @property
-    def record(self) -> tuple[int, int, int]:
-        """The other sides beaten, tied with, and lost to."""
-        scores = [score for _, score in self.games]
-        return scores.count(1.0), scores.count(0.5), scores.count(0.0)
 
 
 class Shape:
@@ -40,22 +29,27 @@ class Shape:
 
     def __init__(self, sizes: tuple[int, ...], places: tuple[int, ...]) -> None:
         self.sizes = sizes
-        self.places = tuple(1 + sum(other < place for other in places) for place in places)
+        finish = sorted(places)
+        self.places = tuple(1 + bisect_left(finish, place) for place in places)
         self.solo = max(sizes) == 1
-        self.seats = tuple(seat for side, size in enumerate(sizes) for seat in [self._seat(side)] * size)
-        # Each with its number first. The replay unpacks a plain tuple three times as fast as a named one.
-        self.plain_seats = tuple((n, *seat, *seat.record) for n, seat in enumerate(self.seats))
+        # In finishing order, so that tied players add up the same numbers in the same order.
+        order = sorted(range(len(places)), key=places.__getitem__)
+        # Sides share these, since a field of 64 has 4,032 games but only 192 different ones.
+        losses, ties, wins = (tuple((side, score) for side in order) for score in (0.0, 0.5, 1.0))
+        views = {}
+        for own, side in enumerate(order):
+            first, end = bisect_left(finish, places[side]), bisect_right(finish, places[side])
+            games = losses[:first] + ties[first:own] + ties[own + 1 : end] + wins[end:]
+            won, tied = len(order) - end, end - first - 1
+            views[side] = side, games, (won + tied / 2) / len(games), won, tied, first
+        seated = [views[side] for side, size in enumerate(sizes) for _ in range(size)]
+        self.seats = tuple(Seat(*view[:3]) for view in seated)
+        # Each with its number, and the sides beaten, tied with and lost to. A plain tuple unpacks three times as fast.
+        self.plain_seats = tuple((number, *view) for number, view in enumerate(seated))
 
     def __reduce__(self) -> tuple[object, ...]:
         """One that comes from another process is the shared instance here too."""
         return shape_of, (self.sizes, self.places)
-
-    def _seat(self, side: int) -> Seat:
-        own = self.places[side]
-        # In finishing order, so that tied players add up the same numbers in the same order.
-        others = sorted((place, other) for other, place in enumerate(self.places) if other != side)
-        games = tuple(_game(other, score_against(own, place)) for place, other in others)
-        return Seat(side, games, sum(score for _, score in games) / len(games))
 
     @property
     def is_duel(self) -> bool:

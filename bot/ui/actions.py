@@ -4,7 +4,7 @@ Its id is the action's name and then its fields, as whole numbers, so it works a
 keep their ids for years: never reorder fields, and give a new one a default.
 """
 
-from dataclasses import astuple, dataclass, fields
+from dataclasses import dataclass, fields
 from typing import Any, ClassVar, dataclass_transform
 
 from bot.errors import Refusal
@@ -36,10 +36,8 @@ class Action:
 
     @property
     def custom_id(self) -> str:
-        codes = (
-            _CODES[f.type][value] if f.type in _CODES else value
-            for f, value in zip(fields(self), astuple(self), strict=True)
-        )
+        values = ((field.type, getattr(self, field.name)) for field in fields(self))
+        codes = (_CODES[kind][value] if kind in _CODES else value for kind, value in values)
         return ":".join([self.name, *map(str, codes)])
 
     @staticmethod

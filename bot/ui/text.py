@@ -1,6 +1,7 @@
 """Users' text, made safe to stand in Discord's markdown."""
 
 import re
+from functools import lru_cache
 
 from bot.ladder.names import tidy
 
@@ -20,6 +21,7 @@ def inert(text: str) -> str:
     return _RIGHT_TO_LEFT.sub("\\g<0>\u200e", text)
 
 
+@lru_cache(maxsize=1024)  # A table's names come again and again.
 def escape(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", inert(text))
 
