@@ -50,7 +50,7 @@ TOPICS = {
 
 _PLAYERS = [
     "`/report` a match that you played; your opponent confirms it",
-    "`/report-guest` if they have no Discord account",
+    "`/report-group` for teams and races; `/report-guest` for someone without Discord",
     "`/leaderboard`, `/profile`, `/history`, `/versus`",
     "`/challenge` someone; `/teams` makes even sides",
     "`/event show` has tonight's pairings and table",
@@ -65,7 +65,8 @@ _ORGANISERS = [
     "`/event create` pairs a club night or a tournament",
     "`/record` a match, for guests too",
     "`/fix` any mistake, however old",
-    "`/player`, `/ladder`, `/season`, `/export`",
+    "`/export` a table to print or share",
+    "`/player`, `/ladder` and `/season` have the rest",
 ]
 
 

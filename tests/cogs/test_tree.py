@@ -70,3 +70,9 @@ def test_the_example_lists_every_setting():
     assert set(re.findall(r"(?m)^(?:# )?([A-Z_]+)=", (ROOT / ".env.example").read_text())) == set(
         map(str.upper, Settings.model_fields)
     )
+
+
+async def test_help_leads_to_every_command_in_one_screen(club):
+    said = await club("/help")
+    assert set(re.findall(r"/([a-z-]+)", said.text)) == {command.name for command in club.env.bot.tree.get_commands()}
+    assert len(said.text.splitlines()) <= 26
