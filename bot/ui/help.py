@@ -48,25 +48,26 @@ TOPICS = {
     ],
 }
 
+# Each line fits a phone's width, so that the whole fits its screen.
 _PLAYERS = [
-    "`/report` a match that you played; your opponent confirms it",
-    "`/report-group` for teams and races; `/report-guest` for someone without Discord",
-    "`/leaderboard`, `/profile`, `/history`, `/versus`",
-    "`/challenge` someone; `/teams` makes even sides",
-    "`/event show` has tonight's pairings and table",
+    "`/report` a game that you played",
+    "`/report-group` for teams and races",
+    "`/report-guest` if they lack Discord",
     "`/pending` lists what waits for you",
-    "`/match` shows the working of any result",
-    "`/privacy` exports or erases your data",
+    "`/event show` has tonight's games",
+    "`/leaderboard`, `/profile`, `/match`",
+    "`/history`, `/versus`, `/privacy`",
+    "`/challenge` someone; pick `/teams`",
 ]
-_CALCULATORS = ["`/elo 1500 1600 win` explains one game", "`/calc` has events, FIDE, US Chess, Glicko and more"]
+_CALCULATORS = ["`/elo 1500 1600 win` shows the sum", "`/calc` has FIDE, Glicko and more"]
 _ORGANISERS = [
-    "Nothing needs setting up, though `/server settings` should know your time zone",
-    "`/import` your spreadsheet, or `/sheet` a club night",
-    "`/event create` pairs a club night or a tournament",
-    "`/record` a match, for guests too",
+    "`/server settings` for your time zone",
+    "`/import` your spreadsheet",
+    "`/event create` a night or a Swiss",
+    "`/record` a game, or `/sheet` many",
     "`/fix` any mistake, however old",
     "`/export` a table to print or share",
-    "`/player`, `/ladder` and `/season` have the rest",
+    "`/player`, `/ladder`, `/season`",
 ]
 
 
