@@ -1,14 +1,21 @@
 """Whatever a server can grow has a limit, and what is past one goes on working."""
 
+import io
 import sqlite3
 import time
+import zipfile
 from contextlib import closing
 
 import pytest
 
 from bot.config import Limits
-from bot.errors import Busy
+from bot.errors import Busy, Refusal
+from bot.formats.files import writing
+from bot.services import people
+from bot.services.context import Caller
+from bot.services.running import Runner
 from bot.services.sharing import Allowance
+from bot.services.viewing import exporting
 from bot.storage import copies
 from tests.club import DAY, Club
 
@@ -202,3 +209,26 @@ async def test_a_private_copy_has_all_of_one_servers_rows_and_none_of_anothers(c
         db.execute("DELETE FROM servers WHERE id = ?", (other.guild.id,))
         assert copied == contents(db)
     assert copied["pairings"]
+
+
+async def test_an_export_too_large_for_discord_is_zipped_or_refused_with_advice_that_helps(club, monkeypatch):
+    async def export(file_format, most_bytes):
+        runner = Runner(club.env.bot.database, Caller(club.guild.id, 0, manages_server=True))
+        return await exporting.export(runner, exporting.Wanted("matches", file_format, most_bytes=most_bytes))
+
+    await club.load(games(1000))
+    whole, zipped = await export("csv", None), await export("csv", 20_000)
+    assert zipfile.ZipFile(io.BytesIO(zipped.data)).read("main-matches.csv") == whole.data
+    with pytest.raises(Refusal, match="one season at a time"):
+        await export("csv", 100)
+    assert len((await export("xlsx", None)).data) > 1000 * exporting.LEAST_XLSX_ROW_BYTES
+    monkeypatch.delattr(writing, "write_xlsx")  # It is refused before the long part.
+    with pytest.raises(Refusal, match="Choose csv"):
+        await export("xlsx", 20_000)
+
+
+async def test_a_crowd_of_newcomers_is_compared_with_only_so_many_guests(club, monkeypatch):
+    monkeypatch.setattr(people, "MOST_NAME_COMPARISONS", 6)
+    await club.load("name,rating\nAnn Lee,1500\nBob Lee,1500\nCy Lee,1500")
+    await club('Ann: /report-group "@Ann > @Bob > @Cy"')
+    assert stored(club, "link_offers") == 2
