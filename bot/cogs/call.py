@@ -1,7 +1,7 @@
 """One command or click, with everything that its handler needs."""
 
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -79,7 +79,7 @@ class Call(SharingRunner):
 
     async def send(self, reply: Reply) -> int | None:
         if reply.picture:
-            async with self.turn("drawing"):
+            async with self.turn_to_draw():
                 reply = await reply.drawn()
         return await self.responder.send(reply)
 
@@ -132,10 +132,14 @@ class Call(SharingRunner):
             shown = Shown(followed.kind, subject_id, reply.digest)
             self.shared.upkeep.note_shown(self.caller.server_id, pressed.id, shown)
 
-    @contextmanager
-    def heavy(self) -> Iterator[None]:
-        """One slow job a member at a time, so that nobody's burst can fill the queues."""
+    def heavy(self) -> AbstractContextManager[None]:
+        """For a job that is sure to be slow."""
         self.require_share()
+        return self.one_at_a_time()
+
+    @contextmanager
+    def one_at_a_time(self) -> Iterator[None]:
+        """For each member, so that nobody's burst can fill the queues."""
         busy, member = self.shared.busy_members, self.interaction.user.id
         if member in busy:
             raise Refusal("I am still working on your last request. Try this again when it has finished.")

@@ -17,7 +17,7 @@ from bot.upkeep import roles
 
 async def propose(call: Call, change: Change, *, in_place: bool = False, page: int = ON_ITS_MESSAGE) -> None:
     """`page` is that of /pending, if the change began there."""
-    with call.heavy():
+    with call.one_at_a_time():
         outcome = await changes.submit(call, change)
     await conclude(call, outcome, in_place=in_place or page != ON_ITS_MESSAGE, page=page)
 
@@ -52,7 +52,7 @@ class Previews(commands.Cog):
     @on_click(actions.Apply)
     async def apply(self, call: Call, action: actions.Apply) -> None:
         async with from_page(call, action.page):
-            with call.heavy():
+            with call.one_at_a_time():
                 outcome = await changes.apply(call, action.request_id)
             await conclude(call, outcome, in_place=True, page=action.page)
 

@@ -32,7 +32,8 @@ class Typist:
     def speaker(self, line: str) -> tuple[simcord.MemberActor, str]:
         """By default, the first member."""
         found = _SPEAKER.fullmatch(line.strip())
-        if found and found[1] != "Form":
+        # A menu's label may hold a colon.
+        if found and found[1] != "Form" and (found[1] in self.members or " " not in found[1]):
             return self._member(found[1]), found[2]
         return next(iter(self.members.values())), line.strip()
 

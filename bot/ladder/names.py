@@ -44,13 +44,13 @@ def is_chosen(choice: str | int, number: int, name: str) -> bool:
 def _words(name: str) -> str:
     """Without accents, punctuation or word order, so that “Núñez, Ana” meets “ana nunez”."""
     name = re.sub(r"(?<=\S) ?\([0-9]{3,4}\)$", "", name)  # A rating beside the name.
-    letters = "".join(c for c in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(c))
-    return " ".join(sorted(re.findall(r"[^\W_]+", letters))) or name
+    spelt = unicodedata.normalize("NFKD", name.casefold())[:MAX_LENGTH]  # One sign can stand for eighteen letters.
+    letters = "".join(c for c in spelt if not unicodedata.combining(c))
+    return " ".join(sorted(re.findall(r"[^\W_]+", letters))) or name[:MAX_LENGTH]
 
 
 def nearest(name: str, known: Iterable[str]) -> list[str]:
-    close = process.extract(name[:MAX_LENGTH], list(known), processor=_words, limit=3, score_cutoff=55)
-    return [found for found, _, _ in close]
+    return [found for found, _, _ in process.extract(name, list(known), processor=_words, limit=3, score_cutoff=55)]
 
 
 class LookAlikes:

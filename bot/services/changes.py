@@ -91,12 +91,13 @@ def _perform(ctx: Context, change: Change) -> Attempt:
     servers.touch(ctx.db, ctx.server.id)
     moved = people.by_ids(ctx, {move.player for effect in ctx.effects for move in effect.moves})
     returning = [f"{player.name} was retired, and is on the boards again." for player in ctx.returning]
+    recounted = [f"{name} has ended, and its final table follows this." for name in sorted(ctx.ended_events)]
     return Attempt(
         replace(
             done,
             reason=reason,
             notes=[*done.notes, ("No longer fits", list(ctx.misfits.values()))],
-            news=[*done.news, ("Listed again", returning)],
+            news=[*done.news, ("Listed again", returning), ("Events", recounted)],
         ),
         deeds.sentence(ctx, done.deed),
         _promise(ctx, done.deed),

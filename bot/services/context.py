@@ -63,6 +63,7 @@ class Context:
         self.effects: list[Effect] = []
         self.touched: set[tuple[messages.Kind, int]] = set()
         self.returning: list[Player] = []  # Those whom this use case has brought out of retirement.
+        self.ended_events: set[str] = set()  # Those with a game that this use case has changed.
         self.misfits: dict[int, str] = {}  # By event: the later games that a corrected result no longer leads to.
 
     @property

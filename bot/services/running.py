@@ -72,7 +72,11 @@ class Runner:
 
     async def write_briefly(self, use_case: UseCase[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Raises Overrun, with nothing saved, if it takes more than a moment."""
-        return await self._transact("writer", Bound(use_case, args, kwargs), MOMENT)
+        return await self._transact("writer", Bound(use_case, args, kwargs), self.brief_seconds)
+
+    @property
+    def brief_seconds(self) -> float:
+        return MOMENT
 
     async def aside(self, work: Work[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """For work that is known to be slow."""

@@ -4,6 +4,7 @@ A use case has a moment on a shared connection. One that needs longer is taken b
 """
 
 import asyncio
+import os
 import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable
@@ -21,8 +22,8 @@ from bot.services.running import MOMENT, Bound, Lane, P, Runner, T, Traces, Work
 from bot.storage.connections import Overrun
 from bot.storage.database import Database
 
-OVERDRAWN_MOMENT = 0.05  # Enough for a report, so that its players can go on.
-WRITING_WEIGHT = 5  # Every server waits for the writer.
+OVERDRAWN_MOMENT = 0.05  # For an organiser's change: enough for one that replays little.
+WRITING_WEIGHT = 5  # For a write that outlasts a moment, since every server waits for it.
 SLOW_SECONDS_RETURN_IN = 4 * 60
 WRITES_RETURN_IN = 24 * 60 * 60
 
@@ -64,19 +65,23 @@ class Sharing:
         self.shares: defaultdict[tuple[int, bool], Share] = defaultdict(lambda: Share(settings.limits))
 
 
+def _processor_seconds() -> float:
+    return sum(os.times()[:4])  # With those of the process that opens a workbook.
+
+
 def _in_a_worker(
     path: Path, wait_seconds: float, caller: Caller, work: Bound[Awaitable[T]], progress: workers.Progress
-) -> tuple[T | Refusal, Traces]:
-    async def with_the_database() -> tuple[T | Refusal, Traces]:
-        database = Database(path, wait_seconds, is_ready=True)
-        runner = Runner(database, caller._replace(progress=progress), caller.limits.longest_write_seconds)
+) -> tuple[T | Refusal, Traces, float]:
+    async def with_the_database() -> T | Refusal:
         try:
-            async with database:
-                return await work(runner), runner.traces
+            async with runner.database:
+                return await work(runner)
         except Refusal as refusal:
-            return refusal, runner.traces
+            return refusal
 
-    return asyncio.run(with_the_database())
+    database, started = Database(path, wait_seconds, is_ready=True), _processor_seconds()
+    runner = Runner(database, caller._replace(progress=progress), caller.limits.longest_write_seconds)
+    return asyncio.run(with_the_database()), runner.traces, _processor_seconds() - started
 
 
 class SharingRunner(Runner):
@@ -88,7 +93,7 @@ class SharingRunner(Runner):
         self._has_a_place = False
 
     def require_share(self) -> None:
-        cause = "This server has had its share of slow work for now. Reports and the leaderboard still work."
+        cause = "This server has had its share of slow work for now. /report and /leaderboard still work."
         self._share.seconds.require(cause)
 
     def pay(self, seconds: float, *, writing: float = 0.0) -> None:
@@ -96,9 +101,8 @@ class SharingRunner(Runner):
         self._share.seconds.spend(seconds + writing * (WRITING_WEIGHT - 1))
 
     @asynccontextmanager
-    async def turn(self, queue: str) -> AsyncIterator[None]:
-        """For a queue that is paid for by the clock."""
-        async with self._share.turns[queue]:
+    async def turn_to_draw(self) -> AsyncIterator[None]:
+        async with self._share.turns["drawing"]:
             started = time.perf_counter()
             try:
                 yield
@@ -125,21 +129,32 @@ class SharingRunner(Runner):
     async def aside(self, work: Work[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         database, caller = self.database, self.caller._replace(progress=str)
         job = partial(_in_a_worker, database.path.absolute(), database.wait_seconds, caller, Bound(work, args, kwargs))
-        async with self.place_for_a_worker(), self.turn("worker"):
-            result, traces = await workers.run(job, self.caller.progress, self._sharing.settings.worker_mb)
+        async with self.place_for_a_worker():
+            started, memory_mb = time.perf_counter(), self._sharing.settings.worker_mb
+            try:
+                result, traces, seconds = await workers.run(job, self.caller.progress, memory_mb)
+            except Exception:
+                self.pay(time.perf_counter() - started)
+                raise
         self.traces.add(traces)
-        self.pay(0, writing=traces.seconds["writer"])
+        self.pay(seconds, writing=traces.seconds["writer"])  # Not for waiting on another server's write.
         if isinstance(result, Refusal):
             raise result
         return result
 
     async def finish_erasing(self) -> bool:
-        """It rewrites every server's names, so it is paid for as a write."""
+        """It rewrites every server's names, so it is paid for as a write. Without a share, upkeep does it soon."""
+        if self._share.seconds.seconds_to_wait:
+            return False
         started = time.perf_counter()
         is_wiped = await self.database.finish_erasing()
         taken = time.perf_counter() - started
         self.pay(taken, writing=taken)
         return is_wiped
+
+    @property
+    def brief_seconds(self) -> float:
+        return OVERDRAWN_MOMENT if self._share.seconds.seconds_to_wait else MOMENT
 
     async def run(self, lane: Lane, use_case: Bound[T]) -> T:
         try:
@@ -153,11 +168,8 @@ class SharingRunner(Runner):
             share.writes.require(f"A server saves at most {self.caller.limits.max_daily_writes} actions a day.")
             share.writes.spend(1)
         async with share.turns[lane]:
-            if share.seconds.seconds_to_wait:
-                most_seconds = OVERDRAWN_MOMENT
             before = self.traces.seconds[lane]
             try:
                 return await super()._transact(lane, use_case, most_seconds)
             finally:
-                taken = self.traces.seconds[lane] - before
-                self.pay(taken, writing=taken if lane == "writer" else 0)
+                self.pay(self.traces.seconds[lane] - before)

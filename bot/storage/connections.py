@@ -2,6 +2,7 @@
 
 import sqlite3
 import time
+import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -85,11 +86,21 @@ class WritingTurn:
         self._lock.close()
 
 
+def _drop_cursors(error: BaseException | None) -> None:
+    """A traceback keeps half-read cursors alive, and through them the connection on its old snapshot."""
+    while error:
+        traceback.clear_frames(error.__traceback__)
+        error = error.__context__
+
+
 def transaction(db: sqlite3.Connection, job: Job[T], begin: str = "BEGIN IMMEDIATE") -> T:
     try:
         db.execute(begin)
         result = job(db)
         db.execute("COMMIT")
+    except BaseException as error:
+        _drop_cursors(error)
+        raise
     finally:
         if db.in_transaction:
             db.execute("ROLLBACK")

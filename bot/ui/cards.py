@@ -31,9 +31,17 @@ class Button(NamedTuple):
     style: ButtonStyle = ButtonStyle.secondary
     disabled: bool = False
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A worker may draw it, and discord.py's enums do not pickle."""
+        return _button, (self.label, self.action, self.style.value, self.disabled)
+
     def item(self, row: int) -> discord.ui.Item[Any]:
         label, custom_id = inert(self.label)[:_LABEL], self.action.custom_id
         return discord.ui.Button(label=label, custom_id=custom_id, style=self.style, disabled=self.disabled, row=row)
+
+
+def _button(label: str, action: Action, style: int, disabled: bool) -> Button:
+    return Button(label, action, ButtonStyle(style), disabled)
 
 
 class Menu(NamedTuple):

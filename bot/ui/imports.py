@@ -65,7 +65,7 @@ def club_night(night: Night, outcome: Attempt, organiser: str) -> Reply:
     ]
     news = [(heading, [escape(line) for line in lines]) for heading, lines in outcome.result.news]
     footer = footer_of(night.day, ladder.name, f"entered by {organiser}")
-    title = f"Club night: {counted(len(night.games), 'game')}"
+    title = f"{'Results' if night.name else 'Club night'}: {counted(len(night.games), 'game')}"
     return Reply(card(title, lines, [("Biggest movers", movers), *news], footer=footer, colour=GREEN))
 
 
@@ -74,8 +74,10 @@ def matching(found: list[tuple[Player, Player]], news: str = "") -> Reply:
     shown = found[:MOST_SHOWN]
     lines += [f"The guest {bold(guest.name)} may be {bold(member.name)}" for guest, member in shown]
     if not shown:
-        lines.append("No guest looks like a member whom I know. I know members once they have played or been added.")
-    lines.append("\n`/player link` joins any two, and so does importing names with a Discord id column.")
+        lines.append(
+            "No guest looks like a member whom I know. I know members once they have played or joined an event."
+        )
+    lines.append("\nTo link one now, use `/player link`; for many, import names with a Discord id column.")
     options = [(f"{guest.name} is {member.name}", f"{guest.id}:{member.id}") for guest, member in shown]
     apart = [(f"{guest.name} is not {member.name}", f"{guest.id}:{member.id}") for guest, member in shown]
     rows = [

@@ -88,7 +88,7 @@ def preview(outcome: Attempt, page: int = actions.ON_ITS_MESSAGE) -> Reply:
 def erased(is_wiped: bool) -> Reply:
     lines = ["The name and the Discord id are gone from this server's ladder."]
     if not is_wiped:
-        lines.append("The host's disk still holds a copy while a long read runs. It is wiped a minute after that.")
+        lines.append("The host's disk still holds a copy, since the bot is busy. It is wiped within minutes.")
     return Reply(card("Erased", lines, colour=GREEN), private=True)
 
 

@@ -357,3 +357,13 @@ async def test_pairing_two_forfeit_winners_is_previewed_and_seats_no_no_show(clu
     (await club("/event pair Ann Bob")).shows("No longer a forfeit")
     await club("Apply")
     assert await games(club, 1) == ["Ann-Bob", "Cy-Fay"]
+
+
+async def test_suspensions_and_corrections_name_the_events_that_they_touch(club):
+    await start(club, "swiss")
+    await results(club, "Ann Cy win", "Di Bob draw")
+    (await club("/player suspend @Cy")).shows("Cy leaves ")
+    (await club("/player suspend @Cy undo:true")).shows("Cy is still out of ", "/event add")
+    await club.apply("/event end")
+    preview = await club("/fix void-many @Ann @Cy since:2026-01-01")
+    preview.shows("its final table follows", "against Cy", "since 1 Jan 2026")

@@ -94,7 +94,7 @@ async def test_past_the_repeat_limit_a_report_needs_an_organiser(club, confirmat
     await club("Ann: /report @Bob win when:5 days ago")
     if confirmation == "automatic":
         await club("Ann: Another game")
-    (await club("Bob: Confirm")).shows("needs an organiser")
+    (await club("Bob: Confirm")).shows("Waiting for an organiser, because")
     await club.env.advance_time(3 * DAY)
     assert (await club.table())["Ann"]["games"] == "1"
     assert {"Olga"} in [names for _, names in club.notices()]
@@ -134,7 +134,7 @@ async def test_a_suspended_player_takes_no_part_until_it_ends(club):
     for line in ("Ann: /report @Di win", "Di: /report @Ann loss", "Ann: /challenge @Cy", "Ann: Join"):
         (await club(line)).refuses("suspended until 15 Jan")
     assert "called off" in club.now_showing(challenge)
-    (await club("Bob: Confirm")).shows("needs an organiser")
+    (await club("Bob: Confirm")).shows("Waiting for an organiser, because")
     assert [(await club.table())[name]["rank"] for name in ("Ann", "Cy")] == ["", "1"]
     (await club("/profile Ann")).shows("no rank meanwhile")
     await club.env.advance_time(15 * DAY)

@@ -234,3 +234,22 @@ async def test_sides_and_points_are_kept_and_written_back(club):
         await club.load(file, ladder=ladder)
         rows = csv.DictReader(io.StringIO((await club.download(f"/export matches ladder:{ladder}")).decode()))
         assert [row["side"] for row in rows if row["result"]] == [sides, ""]
+
+
+async def test_a_forfeit_beside_a_result_is_left_out(club):
+    rows = [
+        "1-0 (default),",
+        "1-0 (w/o),",
+        "1-0,won by forfeit",
+        "1-0,not rated",
+        "1-0 (resigned),",
+        "1-0,default line",
+    ]
+    sheet = "white,black,result,notes\n" + "\n".join(f"A{n},B{n},{row}" for n, row in enumerate(rows))
+    (await club.load(sheet)).shows("2 matches", "Forfeit: rows 2, 3", "Not rated: row 5")
+
+
+async def test_a_totals_row_does_not_stop_dates_from_holding_for_the_rows_below(club):
+    rows = "2025-11-04,A,B,1-0\n,C,D,0-1\n2025-11-11,A,C,1-0\n,B,D,1-0\nTotal games,4,,"
+    said = await club.upload(HEADER + rows, unreadable="skip")
+    said.shows("4 matches", "11 Nov 2025: B beat D")

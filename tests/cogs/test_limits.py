@@ -2,6 +2,7 @@
 
 import io
 import sqlite3
+import threading
 import time
 import zipfile
 from contextlib import closing
@@ -14,9 +15,10 @@ from bot.formats.files import writing
 from bot.services import people
 from bot.services.context import Caller
 from bot.services.running import Runner
-from bot.services.sharing import Allowance
+from bot.services.sharing import Allowance, SharingRunner
 from bot.services.viewing import exporting
 from bot.storage import copies
+from bot.storage.connections import Overrun
 from tests.club import DAY, Club
 
 HEADER = "date,player1,player2,result\n"
@@ -232,3 +234,36 @@ async def test_a_crowd_of_newcomers_is_compared_with_only_so_many_guests(club, m
     await club.load("name,rating\nAnn Lee,1500\nBob Lee,1500\nCy Lee,1500")
     await club('Ann: /report-group "@Ann > @Bob > @Cy"')
     assert stored(club, "link_offers") == 2
+
+
+async def test_everyday_work_gives_the_same_in_a_worker(club, monkeypatch):
+    async def overrun(*_):
+        raise Overrun
+
+    monkeypatch.setattr(SharingRunner, "_transact", overrun)
+    await club.play("Ann>Bob")
+    for line in ("/ladder board", "/event create Night night", '/event add "@Ann, @Bob"', "/event next", "Apply"):
+        await club(line)
+    assert "Round 1" in club.public_text()
+    await club.apply("/fix edit 1 result:loss")
+    await club.env.advance_time(5)
+    assert "1516 Bob" in " ".join(club.public_text().split("Live leaderboard")[1].split())
+
+
+async def test_waiting_for_another_servers_write_is_not_charged(club, limit):
+    await club.upload(games(1))  # Starts a worker.
+    limit(slow_seconds=0.8)
+    with closing(sqlite3.connect(f"{club.path}.writing", isolation_level=None, check_same_thread=False)) as lock:
+        lock.execute("BEGIN IMMEDIATE")
+        threading.Timer(1.3, lock.rollback).start()
+        await club.upload(games(1))
+    assert await club.ratings() == {}
+
+
+async def test_a_server_without_a_share_can_still_suspend_and_forget(club, limit):
+    await club.play("Ann>Bob")
+    limit(slow_seconds=0.0001)
+    (await club("/player suspend @Ann")).shows("Suspend Ann")
+    await club.apply("Bob: /privacy forget")
+    (await club("/export standings")).refuses("share of slow work")
+    assert "Bob" not in await club("/leaderboard")

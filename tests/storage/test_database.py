@@ -7,7 +7,7 @@ import pytest
 
 from bot.errors import Refusal, Unavailable
 from bot.storage import meta, schema
-from bot.storage.connections import WritingTurn, explained_troubles
+from bot.storage.connections import Overrun, WritingTurn, explained_troubles
 from bot.storage.database import Database
 
 
@@ -101,3 +101,19 @@ async def test_two_processes_never_write_or_checkpoint_at_once(database):
         return "kept out"
 
     assert await database.write(in_the_checkpoint_after_a_commit) == "kept out"
+
+
+async def test_a_job_that_fails_with_a_half_read_cursor_leaves_no_old_snapshot(database):
+    def fail_half_way(db):
+        rows = db.execute("SELECT * FROM meta, sqlite_master")
+        next(rows)
+        raise Overrun
+
+    def note(db):
+        return db.execute("SELECT value FROM meta WHERE key = 'note'").fetchall()
+
+    failures = await asyncio.gather(database.write(fail_half_way), database.read(fail_half_way), return_exceptions=True)
+    with closing(sqlite3.connect(database.path, isolation_level=None)) as worker:
+        worker.execute("INSERT INTO meta VALUES ('note', 'new')")
+    assert [await database.write(note), await database.read(note)] == [[("new",)]] * 2
+    assert all(isinstance(failure, Overrun) for failure in failures)

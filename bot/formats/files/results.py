@@ -45,6 +45,8 @@ _DATE = re.compile(
     r"|[0-9]{1,4}([-./:][0-9]{1,4}){2}([ t].*)?|[34][0-9]{4}"
 )
 _NOT_PLAYED = ("postponed", "cancelled", "canceled", "abandoned", "void", "unplayed", "not played", "scheduled")
+_UNRATED = ("unrated", "not rated")
+_BY_FORFEIT = re.compile(r"(.*\b(by|on) )?(forfeit|walkover|w/o|default)( win| loss)?")
 _DISAGREE = "The result and the score disagree. Mend one of them."
 
 
@@ -73,7 +75,8 @@ def _check_is_a_game(cell: str) -> None:
 def _scored(cell: str) -> Outcome | None:
     cell = narrowed(cell[:200])
     score = read_score(cell) or read_score(re.sub(r"(?<=[0-9]) ?\([0-9]{1,2}\)", "", cell))  # 7-6(5) 6-3
-    if not score and (found := re.fullmatch(r"(.+?) ?\(.+\)", cell)):  # 3-1 (11-7, 9-11, ...)
+    found = None if score else re.fullmatch(r"(.+?) ?\((.+)\)", cell)  # 3-1 (11-7, 9-11, ...)
+    if found and not (_FORFEIT.fullmatch(word_of(found[2])) or word_of(found[2]) in (*_NOT_PLAYED, *_UNRATED)):
         score = overall if (overall := read_score(found[1])) and overall.outcome != 0.5 else None
     return Outcome(score.outcome, score) if score else None
 
@@ -247,8 +250,10 @@ class Results:
 def check_played(cells: Mapping[str, str], vocabulary: Vocabulary) -> None:
     """A column of its own may say that the result beside it is no game."""
     status = word_of(cells.get("status", "")).removesuffix(" yet")
-    if status in ("forfeit", "by forfeit", "walkover", "w/o", "default") or vocabulary.is_marked(cells, "forfeit"):
+    if _BY_FORFEIT.fullmatch(status) or vocabulary.is_marked(cells, "forfeit"):
         raise LeftOut(FORFEIT)
+    if status in _UNRATED:
+        raise LeftOut("Not rated")
     if status in _NOT_PLAYED:
         raise LeftOut(UNPLAYED)
 

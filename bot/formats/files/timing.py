@@ -95,7 +95,8 @@ class Calendar:
     def is_heading(self, row: Sequence[str], cells: Mapping[str, str]) -> bool:
         """A date on a row of its own heads the games below it."""
         day = narrowed(cells.get("date", ""))
-        self._days.setdefault(day, day)
+        if any(map(str.isdigit, day)):  # Not a word such as Total.
+            self._days.setdefault(day, day)
         if (
             day
             and sum(map(bool, row)) == 1

@@ -101,8 +101,8 @@ def _crosstable(state: State, box: int, lines: Sequence[Line], most_columns: int
     across = across if len(across) <= most_columns and not state.is_knockout else range(0)
     tiebreaks = event.tiebreaks if lines and lines[0].figures else ()
     columns = [
-        Column("rank", None if across else "#"),
-        Column(None, "#" if across else None),
+        Column("rank", "#"),
+        Column(None, "No." if across and any(line.rank != numbers[line.entrant] for line in lines) else None),
         Column("player", "Player", "name"),
         *(Column(None, str(n) if state.is_all_play_all else f"R{n}", "mark") for n in across),
         Column("points", "Pts", "points"),
@@ -118,17 +118,14 @@ def _crosstable(state: State, box: int, lines: Sequence[Line], most_columns: int
             else _cell(state, line.entrant, games.get((line.entrant, n), ()), numbers)
             for n in across
         ]
-        place = f"={own}" if line.rank < own else str(own)
         rows.append(
-            (line.rank, place, state.name(line.entrant), *cells, line.points, *(f.value for f in line.figures), box)
+            (line.rank, own, state.name(line.entrant), *cells, line.points, *(f.value for f in line.figures), box)
         )
     notes = [f"{_SHORT[name]}: {TIEBREAK_NAMES[name]}." for name in tiebreaks if name != "wins"]
     if across and not state.is_all_play_all:
         notes.insert(0, "3w1: had White against number 3, and won.")
     if across and any(pairing.verdict and pairing.black for pairing in state.posted):
         notes.append("+ and −: forfeits.")
-    if across and any(line.rank < numbers[line.entrant] for line in lines):
-        notes.append("=: level with the one above.")
     return Table(f"Box {box}" if box else "", columns, rows, note=" ".join(notes))
 
 

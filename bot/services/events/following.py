@@ -176,6 +176,8 @@ def link(ctx: Context, state: State, pairing: Pairing, match: Match) -> Pairing:
 def follow_match(ctx: Context, old: Match | None, new: Match) -> None:
     if pairing := pairings.of_match(ctx.db, new.id):
         state = load(ctx, pairing.event_id)
+        if state.event.status == "ended":
+            ctx.ended_events.add(state.event.name)
         is_same_lineup = old and old.lineup.sides == new.lineup.sides
         # Undoing a link can leave a game under another record than its entrant's, and it stays their game.
         if not is_same_lineup or state.white_side(pairing, new.lineup.sides) is not None:

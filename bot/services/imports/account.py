@@ -108,7 +108,9 @@ def _look_alikes(ctx: Context, guests: Sequence[Player]) -> list[str]:
         for i in finder.of(guest.name)
         if known[i].id < guest.id or known[i].id not in new
     ]
-    advice = ["If so, say so or mend the names now, or use /player merge afterwards."] if pairs else []
+    advice = (
+        ["If so, mend the file, import it again with same:Wrong=Right, or /player merge afterwards."] if pairs else []
+    )
     partly = [f"Only the first {len(checked)} new names were compared."] if len(checked) < len(guests) else []
     return [*pairs[:8], *([f"and {len(pairs) - 8} more"] if len(pairs) > 8 else []), *advice, *partly]
 

@@ -13,9 +13,10 @@ from bot.services import people
 from bot.services.changes import Change, ChangeResult
 from bot.services.context import Context, Who
 from bot.services.deeds import Kind, deed
+from bot.services.events.state import load
 from bot.services.matches import corrections, lifecycle
 from bot.services.requests import OnLadder
-from bot.storage import deadlines, matches, players, servers
+from bot.storage import deadlines, events, matches, players, servers
 from bot.storage.matches import Match
 
 _DAYS_IN = {"day": 1, "week": 7, "month": 30, "year": 365}
@@ -45,6 +46,16 @@ def end_suspension(ctx: Context, player_id: int) -> None:
     servers.touch(ctx.db, ctx.server.id)
 
 
+def _events_of(ctx: Context, player_id: int, *, is_present: bool) -> list[str]:
+    """The running events that the player is in, or has left."""
+    running = (load(ctx, event.id) for event in events.running(ctx.db, ctx.server.id))
+    return [
+        state.event.name
+        for state in running
+        if (entrant := state.entrant_of(player_id)) and state.entrants[entrant].is_present == is_present
+    ]
+
+
 class Suspend(Change):
     who: Who
     until: str | int | None = None
@@ -60,9 +71,15 @@ class Suspend(Change):
             if not player.suspended_until:
                 raise Refusal(f"{player.name} is not suspended. Check the name.")
             end_suspension(ctx, player.id)
+            left = [
+                f"{player.name} is still out of {name}. /event add puts them back."
+                for name in _events_of(ctx, player.id, is_present=False)
+            ]
+            done = deed(Kind.END_SUSPENSION, player=player.id)
             return ChangeResult(
-                deed(Kind.END_SUSPENSION, player=player.id), needs_preview=False, is_public=False, reason=self.reason
+                done, needs_preview=False, is_public=False, reason=self.reason, notes=[("Events", left)]
             )
+        leaving = [f"{player.name} leaves {name}." for name in _events_of(ctx, player.id, is_present=True)]
         until = int(self.until or END)
         set_suspension(ctx, player.id, until)
         lifecycle.players_changed(ctx)
@@ -73,6 +90,7 @@ class Suspend(Change):
         )
         effects = [
             "No reports, confirmations, challenges or events, and no rank. Their open reports wait for an organiser.",
+            *leaving,
             "Their matches stay. /fix void-many takes them out.",
         ]
         return ChangeResult(
@@ -127,6 +145,10 @@ class VoidMany(Change, OnLadder):
         kind = Kind.RESTORE_MANY if self.undo else Kind.VOID_MANY
         done = deed(kind, player=player.id, ladder=ladder.name, voided=len(chosen), last=max(m.number for m in chosen))
         lines = [listed([f"#{match.number}" for match in chosen], 30)]
+        if self.opponent:
+            lines.append(f"Only those against {people.find(ctx, self.opponent).name}")
+        if self.since is not None:
+            lines.append(f"Only those since {times.day_label(Moment(int(self.since)), ctx.server.zone)}")
         if waiting := sum(match.is_open for match in chosen):
             lines.append(
                 f"{counted(waiting, 'report')} still waited. Such reports are cancelled, and stay so after an undo."

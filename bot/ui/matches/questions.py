@@ -8,6 +8,7 @@ from discord import ButtonStyle
 
 from bot.ladder.facts import Side
 from bot.ratings.games import RESULTS, Result
+from bot.ratings.shape import score_against
 from bot.services.matches.reporting import MaybeEventGame, MaybeRepeat, Question
 from bot.services.matches.views import MatchView
 from bot.ui import actions
@@ -109,6 +110,8 @@ def other_results(view: MatchView, page: int) -> Reply:
         del labels[RESULTS[match.lineup.shape.seats[0].outcome]]
         if not view.system.rates_draws:
             labels.pop("draw", None)
+        if match.correction and match.correction.places and not match.correction.score:  # It has its own button.
+            labels.pop(RESULTS[score_against(*match.correction.places)], None)
         buttons = [Button(label, actions.ChangeTo(match.number, r, match.tag, page)) for r, label in labels.items()]
     if match.correction and match.correction.places:
         buttons.append(Button(corrected_sentence(view)[:40], actions.TakeCorrection(match.number, page, match.tag)))

@@ -63,7 +63,9 @@ def status_line(view: MatchView) -> str:
             if any(p.suspended_until for p in view.players.values())
             else "these players have met often today"
         )
-        return f"{line} It needs an organiser, because {cause}."
+        if turn and turn.move == "confirm":
+            return f"{line} It needs an organiser too, because {cause}."
+        return f"Waiting for an organiser, because {cause}."
     return f"{line} It counts by itself {relative_time(match.deadline)}." if match.deadline else line
 
 
