@@ -99,10 +99,11 @@ def _crosstable(state: State, box: int, lines: Sequence[Line], most_columns: int
             games.setdefault((entrant, column), []).append(pairing)
     across = range(1, (len(lines) if state.is_all_play_all else event.posted) + 1)
     across = across if len(across) <= most_columns and not state.is_knockout else range(0)
+    needs_numbers = across and any(line.rank != numbers[line.entrant] for line in lines)  # Cells refer to them.
     tiebreaks = event.tiebreaks if lines and lines[0].figures else ()
     columns = [
-        Column("rank", "#"),
-        Column(None, "No." if across and any(line.rank != numbers[line.entrant] for line in lines) else None),
+        Column("rank", "Rank" if needs_numbers else "#"),
+        Column(None, "No." if needs_numbers else None),
         Column("player", "Player", "name"),
         *(Column(None, str(n) if state.is_all_play_all else f"R{n}", "mark") for n in across),
         Column("points", "Pts", "points"),
