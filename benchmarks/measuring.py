@@ -7,7 +7,7 @@ from collections.abc import Awaitable
 from pathlib import Path
 
 from benchmarks.ladders import FIRST_MEMBER
-from tests.standin import Exchange, Member, StandIn
+from tests.standin import Exchange, Member, StandIn, workers_of
 
 PLAYERS = 1000
 SMALL, LARGE, HUGE = 1, 2, 3  # Servers.
@@ -26,8 +26,7 @@ def ratio_row(what: str, seconds: float, floor: float, most: float, of: str = "f
 
 def peak_megabytes(pid: int) -> int:
     """With that of its workers."""
-    lists = Path(f"/proc/{pid}/task").glob("*/children")
-    workers = sum(peak_megabytes(int(child)) for children in lists for child in children.read_text().split())
+    workers = sum(map(peak_megabytes, workers_of(pid)))
     return workers + int(re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) // 1024
 
 

@@ -26,6 +26,12 @@ def snowflake():
     return (int(time.time() * 1000) - 1_420_070_400_000) << 22 | next(_counter) % (1 << 22)
 
 
+def workers_of(pid):
+    """On Linux."""
+    lists = Path(f"/proc/{pid}/task").glob("*/children")
+    return [int(child) for children in lists for child in children.read_text().split()]
+
+
 def _json(body, status=200, **headers):
     return web.Response(body=json.dumps(body), status=status, headers={"Content-Type": "application/json", **headers})
 

@@ -2,17 +2,16 @@
 
 import asyncio
 import os
-import random
 import signal
 import sqlite3
 import sys
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
+from benchmarks.ladders import made_up_fields
 from tests.process.test_faults import HISTORY, report, statuses
-from tests.standin import ORGANISER, OTHER_ORGANISER
+from tests.standin import ORGANISER, OTHER_ORGANISER, workers_of
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's limits and process list")
 
@@ -23,22 +22,10 @@ def cap_memory(pid, megabytes):
     resource.prlimit(pid, resource.RLIMIT_DATA, (megabytes << 20,) * 2)
 
 
-def workers_of(process):
-    lists = Path(f"/proc/{process.pid}/task").glob("*/children")
-    return [int(child) for children in lists for child in children.read_text().split()]
-
-
-def fields(rows):
-    """64 places with random ties, so that no two rows share a shape."""
-    dice = random.Random(1)
-    lines = ("".join(f"{dice.choice('>=') * bool(n)}P{n}" for n in range(64)) for _ in range(rows))
-    return "\n".join(["places", *lines]).encode()
-
-
 async def test_large_fields_are_refused_past_the_limit_and_read_below_it(discord, path):
     cap_memory((await discord.launch(path)).pid, 1500)
-    assert "seats" in (await discord.ask(1, ORGANISER, "import", file=fields(6000))).text
-    assert "300 matches" in (await discord.ask(1, ORGANISER, "import", file=fields(300))).text
+    assert "seats" in (await discord.ask(1, ORGANISER, "import", file=made_up_fields(6000))).text
+    assert "300 matches" in (await discord.ask(1, ORGANISER, "import", file=made_up_fields(300))).text
     assert "waits" in (await report(discord, server=2)).text
 
 
@@ -55,7 +42,7 @@ async def test_a_stuck_worker_delays_no_other_server_and_its_death_is_survived(d
     process = await discord.launch(path)
     await discord.press(await report(discord, server=2), 11, "Confirm")
     await discord.ask(1, ORGANISER, "export", what="matches")
-    (worker,) = workers_of(process)
+    (worker,) = workers_of(process.pid)
     os.kill(worker, signal.SIGSTOP)
     stuck = await discord.command(1, ORGANISER, "export", what="matches")
     try:
@@ -75,7 +62,7 @@ async def test_a_stuck_worker_delays_no_other_server_and_its_death_is_survived(d
 async def test_a_worker_that_reaches_its_memory_is_replaced(discord, path):
     process = await discord.launch(path)
     await discord.ask(1, ORGANISER, "export", what="matches")
-    (worker,) = workers_of(process)
+    (worker,) = workers_of(process.pid)
     cap_memory(worker, 1)
     assert "lack of memory" in (await discord.ask(1, ORGANISER, "import", file=HISTORY)).text
     assert "Preview" in (await discord.ask(1, ORGANISER, "import", file=HISTORY)).text

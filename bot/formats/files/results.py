@@ -162,7 +162,7 @@ class Results:
     """Reads the results of one sheet."""
 
     def __init__(self, layout: Layout, vocabulary: Vocabulary) -> None:
-        self._layout, self._vocabulary = layout, vocabulary
+        self._vocabulary = vocabulary
         sides = _side_words(layout)
         stating = [
             role for role in _WORDS if role in layout.columns and (role == "result" or "player1" in layout.columns)
@@ -187,9 +187,8 @@ class Results:
     def _stated(self, role: str, cell: str, first: str, second: str) -> Outcome:
         if found := self._understood(role, cell, first, second):
             return found
-        if (
-            role == "score" or word_of(cell) != "v"
-        ):  # Between two names it is versus, but as a result it may be victory.
+        # Between two names a v is versus, but as a result it may be victory.
+        if role == "score" or word_of(cell) != "v":
             _check_is_a_game(cell)
         by_name = [Choice(f"{name} won, on whichever side", name) for name in (first, second)]
         by_side = [
