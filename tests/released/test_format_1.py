@@ -1,4 +1,4 @@
-"""A database that the release wrote opens whole. write_format_1.py says how it was made."""
+"""A database that release 0.1.0 wrote opens whole. write_format_1.py says how it was made."""
 
 import asyncio
 import json
@@ -11,8 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.demo.club import simulated
-from tests.club import Club
+from tests.released.samples import dump, empty_tables, opened_as_a_club
 
 RELEASED = Path(__file__).with_name("format_1.sqlite")
 SHOWN = json.loads(RELEASED.with_suffix(".json").read_text())
@@ -27,11 +26,6 @@ cli.main()
 """
 
 
-def dump(path):
-    with closing(sqlite3.connect(path)) as db:
-        return [*db.iterdump(), db.execute("PRAGMA user_version").fetchone()]
-
-
 @pytest.fixture
 def path(tmp_path):
     return Path(shutil.copy(RELEASED, tmp_path / "ladder.db"))
@@ -39,25 +33,13 @@ def path(tmp_path):
 
 @pytest.fixture
 async def club(path):
-    """The file's server and accounts are given the ids of the simulated ones."""
-    async with simulated(path) as env:
-        made = await Club.found(env)
-        made.sql("UPDATE servers SET id = ?", made.guild.id)
-        owned = "SELECT t.name FROM sqlite_schema t, pragma_table_info(t.name) c WHERE c.name = 'server_id'"
-        for (table,) in made.sql(owned):
-            made.sql(f"UPDATE {table} SET server_id = ?", made.guild.id)
-        made.sql("UPDATE players SET discord_id = -discord_id")
-        for name, member in made.members.items():
-            made.sql("UPDATE players SET discord_id = ? WHERE name = ?", member.id, name)
-        await env.advance_time(3600)
+    async with opened_as_a_club(path) as made:
+        await made.env.advance_time(3600)
         yield made
-        await made.assert_equals_a_rebuild()
 
 
 def test_the_sample_fills_every_table(path):
-    with closing(sqlite3.connect(path)) as db:
-        tables = db.execute("SELECT name FROM sqlite_schema WHERE type = 'table'").fetchall()
-        assert all(db.execute(f"SELECT 1 FROM {table}").fetchone() for (table,) in tables)
+    assert empty_tables(path) == []
 
 
 async def test_every_rating_season_table_and_log_entry_is_as_before(club):
