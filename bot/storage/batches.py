@@ -1,5 +1,6 @@
 """Imports, each of which can be undone as a whole."""
 
+from collections.abc import Iterable
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -39,3 +40,30 @@ def undo(db: Connection, batch_id: int) -> tuple[int, int | None]:
     db.execute(f"UPDATE matches SET status = 'void' WHERE {counted}", (batch_id,))
     db.execute("UPDATE batches SET undone = 1 WHERE id = ?", (batch_id,))
     return count, earliest
+
+
+def note_links(db: Connection, batch_id: int, merged: Iterable[int]) -> None:
+    db.executemany("UPDATE players SET merged_by_batch = ? WHERE id = ?", ((batch_id, player) for player in merged))
+
+
+def links(db: Connection, server_id: int, batch_id: int) -> list[int]:
+    """The records that the batch merged into others, and that have not been separated since."""
+    sql = "SELECT id FROM players WHERE server_id = ? AND merged_by_batch = ? ORDER BY id"
+    return [player for (player,) in db.execute(sql, (server_id, batch_id))]
+
+
+def left_behind(db: Connection, server_id: int) -> set[int]:
+    """The guests who played in an undone batch, and have no match that stands, no rating and no merged record."""
+    rows = db.execute(
+        """WITH played(id) AS (
+            SELECT DISTINCT player_id FROM batches b CROSS JOIN matches m ON m.batch_id = b.id
+            CROSS JOIN participants ON match_id = m.id WHERE b.server_id = ? AND undone)
+        SELECT p.id FROM played CROSS JOIN players p ON p.id = played.id
+        WHERE discord_id IS NULL AND merged_into IS NULL AND NOT forgotten
+            AND NOT EXISTS (SELECT 1 FROM players WHERE counts_as = p.id)
+            AND NOT EXISTS (SELECT 1 FROM rulings WHERE player_id = p.id)
+            AND NOT EXISTS (SELECT 1 FROM participants CROSS JOIN matches m ON m.id = match_id
+                WHERE player_id = p.id AND status NOT IN ('void', 'cancelled'))""",
+        (server_id,),
+    )
+    return {player for (player,) in rows}

@@ -122,8 +122,15 @@ def discard(db: Connection, ids: list[int]) -> None:
     db.executemany("DELETE FROM players WHERE id = ?", zip(ids))
 
 
-def add_former_name(db: Connection, player_id: int, name: str) -> None:
-    db.execute("INSERT OR IGNORE INTO former_names VALUES (?, ?)", (player_id, names.key(name)))
+def add_former_name(db: Connection, player_id: int, name: str, batch_id: int | None = None) -> None:
+    db.execute("REPLACE INTO former_names VALUES (?, ?, ?)", (player_id, names.key(name), batch_id))
+
+
+def remove_names_of_batch(db: Connection, server_id: int, batch_id: int) -> list[int]:
+    """Returns the players who had them."""
+    sql = """DELETE FROM former_names WHERE player_id IN (SELECT id FROM players WHERE server_id = ?) AND batch_id = ?
+        RETURNING player_id"""
+    return sorted({player for (player,) in db.execute(sql, (server_id, batch_id))})
 
 
 def rename(db: Connection, player: Player, name: str, *, keep: bool = False) -> Player:
@@ -176,7 +183,8 @@ def set_merged(db: Connection, player_id: int, into: int | None) -> None:
         """WITH RECURSIVE branch(id) AS (
             SELECT ?1 UNION SELECT p.id FROM players p JOIN branch ON p.merged_into = branch.id
             WHERE p.server_id = (SELECT server_id FROM players WHERE id = ?1))
-        UPDATE players SET counts_as = nullif(coalesce(?2, ?1), id), merged_into = iif(id = ?1, ?2, merged_into)
+        UPDATE players SET counts_as = nullif(coalesce(?2, ?1), id), merged_into = iif(id = ?1, ?2, merged_into),
+            merged_by_batch = iif(id = ?1, NULL, merged_by_batch)
         WHERE id IN branch""",
         (player_id, into),
     )

@@ -55,9 +55,13 @@ def club_night(night: Night, outcome: Attempt, organiser: str) -> Reply:
         lines.append(f"and {len(night.games) - MOST_GAMES_ANNOUNCED} more")
     ladder = outcome.effects[-1].ladder
     moves = [
-        (move.after - (night.start if move.before is None else move.before), move.after, outcome.names[move.player])
-        for move in outcome.effects[-1].moves
-        if move.after is not None
+        (
+            after - (night.own_starts.get(player, night.start) if before is None else before),
+            after,
+            outcome.names[player],
+        )
+        for player, before, after in outcome.effects[-1].moves
+        if after is not None
     ]
     biggest = sorted(moves, key=lambda move: (-abs(round(move[0], 1)), -move[0]))[:4]
     movers = [

@@ -1,7 +1,7 @@
 """What an organiser can say about a file, and what is asked when the file alone does not tell."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Literal, NamedTuple
 
 from bot.errors import Refusal
@@ -41,6 +41,18 @@ class Hints:
             said = "; ".join(filter(None, [*(answer for answer in old if answer not in new), *new]))
             both = replace(both, **{option: said or None})  # type: ignore[arg-type]
         return both
+
+    def without(self, undone: "Hints", earlier: "Hints") -> "Hints":
+        """These hints, less what `undone` added to the `earlier` ones."""
+        kept = asdict(self)
+        for option, own in kept.items():
+            wrong, before = getattr(undone, option), getattr(earlier, option)
+            if own == wrong:
+                kept[option] = before
+            elif option in _LISTS and own and wrong:
+                added = set(wrong.split("; ")) - set((before or "").split("; "))
+                kept[option] = "; ".join(answer for answer in own.split("; ") if answer not in added) or None
+        return Hints(**kept)
 
 
 class Choice(NamedTuple):

@@ -54,6 +54,13 @@ class SeasonRow(NamedTuple):
     qualify_opponents: int = 0
 
 
+class NotedRating(NamedTuple):
+    """A rating in brackets beside a name on a typed sheet."""
+
+    rating: float
+    written: str  # The name with its brackets, which may be what a player is called.
+
+
 Fact = GameRow | RatingRow | MemberRow | SeasonRow | System
 
 
@@ -97,6 +104,7 @@ class Reading:
     unit: str = "Row"  # What the file's own program calls the things that are numbered.
     may_skip: bool = True  # A typed sheet is mended instead.
     rows: list[FileRow] = field(default_factory=list)
+    noted_ratings: dict[tuple[int, str], NotedRating] = field(default_factory=dict)  # By row and name.
     tournament: "Tournament | None" = None
     notes: list[str] = field(default_factory=list)
     columns: list[str] = field(default_factory=list)  # What each was taken for.

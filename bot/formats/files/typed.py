@@ -8,7 +8,7 @@ from bot.errors import Refusal, quoted
 from bot.formats.files import columns, results, table
 from bot.formats.files.columns import Layout
 from bot.formats.files.questions import Hints
-from bot.formats.files.reading import FileRow, GameRow, LeftOut, Reading
+from bot.formats.files.reading import FileRow, GameRow, LeftOut, NotedRating, Reading
 from bot.formats.files.rows import GameReader
 from bot.formats.files.sheets import Sheet, narrowed
 from bot.formats.lineups import as_doubles, parse_finish
@@ -32,7 +32,7 @@ _BOARD = re.compile(
     r"(?i)^(?:(?:board|bd|table|court|game)\.? ?[0-9]{1,3}[.):]?|[0-9]{1,3}[.):]|[-•*])(?:\s+|(?<=[.):])(?=[^\W\d]))"
 )
 _BARE_BOARD = re.compile(r"^[0-9]{1,3}\s+(?=[^\W\d])")
-_RATING = re.compile(r"(?i) ?[(\[](?:[0-9]{3,4}[?*p]?|unr(?:ated)?\.?)[)\]]")
+_RATING = re.compile(r"(?i) ?[(\[](?:([0-9]{3,4})[?*p]?|unr(?:ated)?\.?)[)\]]")
 _BYE = re.compile(r"(?i)byes?:? .+|.+[ \t:(]bye\)?(?:[ \t]+\(?[01½][-0-9½.,]*\)?)?")
 _NUMBERED = re.compile(r"(?:^|,? )([0-9]{1,2})(?:[.)]|st|nd|rd|th):? ")
 
@@ -44,12 +44,28 @@ def read_sheet(text: str, today: date, hints: Hints | None = None) -> Reading:
     lines = [(number, line) for number, line in lines if line]
     if lines and len(columns.assign(_cells(lines[0][1]), []).columns) > 1:
         reading.may_skip = True
-        table.read_table(lambda: [(number, _cells(line)) for number, line in lines], reading)
+        table.read_table(lambda: [(number, _cells(_without_ratings(line))) for number, line in lines], reading)
     else:
         _read_lines(lines, reading)
     reading.may_skip = False
     reading.settle_unreadable(len(reading.rows))
+    _note_ratings(dict(lines), reading)
     return reading
+
+
+def _without_ratings(line: str) -> str:
+    return _RATING.sub("", line)
+
+
+def _note_ratings(lines: dict[int, str], reading: Reading) -> None:
+    """A rating belongs to the longest of its game's names that ends where the bracket opens."""
+    for row in reading.rows:
+        playing = [name for side in row.fact.sides for name in side] if isinstance(row.fact, GameRow) else []
+        for found in _RATING.finditer(line := lines.get(row.number, "")):
+            before = dashes(names.key(line[: found.start()]))
+            owner = max((name for name in playing if before.endswith(dashes(names.key(name)))), key=len, default=None)
+            if owner and int(found[1] or 0):
+                reading.noted_ratings[row.number, owner] = NotedRating(float(found[1]), owner + found[0])
 
 
 def _read_lines(lines: list[tuple[int, str]], reading: Reading) -> None:
@@ -58,7 +74,7 @@ def _read_lines(lines: list[tuple[int, str]], reading: Reading) -> None:
     duels, fields = [], []
     for number, line in lines:
         with reading.at(number):
-            line = _RATING.sub("", _BARE_BOARD.sub("", line) if has_boards else line)
+            line = _without_ratings(_BARE_BOARD.sub("", line) if has_boards else line)
             if _BYE.fullmatch(line) and not _SENTENCE.fullmatch(line):
                 raise LeftOut(results.NO_OPPONENT)
             if field := _finishing_order(line):

@@ -16,6 +16,7 @@ from bot.services.context import Context
 from bot.services.imports.plan import Plan
 from bot.services.matches import views
 from bot.services.matches.same_game import Game
+from bot.services.organising import merging
 from bot.storage import players, trails
 from bot.storage.players import Player
 
@@ -29,7 +30,8 @@ class Night(NamedTuple):
     name: str | None
     day: str
     games: list[str]
-    start: float  # What a newcomer has moved from.
+    start: float  # What a newcomer has moved from,
+    own_starts: dict[int, float]  # unless the sheet gave their rating.
 
 
 def _sentence(plan: Plan, game: Game) -> str:
@@ -41,11 +43,8 @@ def night(ctx: Context, plan: Plan, event: str | None) -> Night | None:
     if not plan.dated or plan.rulings or plan.reading.tournament or not 0 < len(plan.games) <= MOST_IN_A_NIGHT:
         return None
     days = {times.day_label(game.moment, ctx.server.zone) for game in plan.games}
-    return (
-        Night(event, days.pop(), [_sentence(plan, game) for game in plan.games], ctx.system(plan.ladder).start)
-        if len(days) == 1
-        else None
-    )
+    games = [_sentence(plan, game) for game in plan.games]
+    return Night(event, days.pop(), games, ctx.system(plan.ladder).start, plan.newcomers) if len(days) == 1 else None
 
 
 def _first_and_last(ctx: Context, plan: Plan) -> list[str]:
@@ -71,10 +70,11 @@ def _first_and_last(ctx: Context, plan: Plan) -> list[str]:
 
 def offer_of_names(ctx: Context, plan: Plan) -> list[Question]:
     """New names that resemble a player who was here before. Two who meet in the file are two people."""
-    new = {guest.id for guest in plan.guests}
+    guests = [*plan.guests, *plan.seen_again]
+    new = {guest.id for guest in guests}
     known = [player for player in players.present(ctx.db, ctx.server.id) if player.id not in new] if new else []
     finder, choices = names.LookAlikes([player.name for player in known]), []
-    for guest in plan.guests[: people.MOST_NAME_COMPARISONS // len(known)] if known else ():
+    for guest in guests[: people.MOST_NAME_COMPARISONS // len(known)] if known else ():
         for player in (known[index] for index in finder.of(guest.name, loosely=True)[:2]):
             has_met = any({guest.id, player.id} <= set(game.lineup.players) for game in plan.games)
             if not has_met and not re.search("[;=]", guest.name + player.name):
@@ -88,6 +88,7 @@ def offer_of_names(ctx: Context, plan: Plan) -> list[Question]:
 def contents(plan: Plan) -> dict[str, int]:
     kinds = {"set_rating": RatingSet, "season": SeasonEnd, "rule_change": RuleChange}
     counts = {noun: sum(isinstance(ruling, kind) for _, ruling in plan.rulings) for noun, kind in kinds.items()}
+    counts["set_rating"] += len(plan.newcomers)
     return {"match": len(plan.games), **counts, "member": len(plan.members)}
 
 
@@ -159,10 +160,9 @@ def account(ctx: Context, plan: Plan) -> list[Remark]:
         ("How it was read", read),
         ("Left out", [f"{why}: {unit}{'s' * (count > 1)} {listed(labels, 15)}" for why, count, labels in reasons]),
         (counted(len(guests), "new guest"), [listed(guests, 20)] if guests else []),
-        (
-            "Guests who are linked",
-            [listed(plan.links, 20), "Only /player link undo:true takes one back."] if plan.links else [],
-        ),
+        ("Starting ratings", [f"{plan.names[p]} starts at {plain(rating)}" for p, rating in plan.newcomers.items()]),
+        ("Guests who are linked", [listed([*plan.links.values()], 20)] if plan.links else []),
+        *merging.gathered(plan.link_notes),
         ("May be one person", _look_alikes(ctx, plan.guests)),
         ("Check", _cautions(ctx, plan)),
     ]

@@ -13,7 +13,7 @@ from bot.formats.files.questions import Asking, Hints, Question
 from bot.formats.files.reading import Reading
 from bot.formats.files.typed import read_sheet
 from bot.formats.files.uploads import read_file
-from bot.ladder.facts import END, Moment, RuleChange, SeasonEnd
+from bot.ladder.facts import BEGINNING, END, Moment, RatingSet, RuleChange, SeasonEnd
 from bot.ratings.figures import counted, listed
 from bot.services import changes, requests, room
 from bot.services.changes import Attempt, Change, ChangeResult
@@ -22,7 +22,7 @@ from bot.services.deeds import Kind, deed
 from bot.services.events import booking, following
 from bot.services.events.booking import Booking
 from bot.services.events.state import EventChoice, load, load_running, running_here
-from bot.services.imports import account
+from bot.services.imports import account, learning
 from bot.services.imports.account import Night
 from bot.services.imports.plan import Plan
 from bot.services.matches import lifecycle
@@ -189,7 +189,7 @@ def blank_sheet(ctx: Context, choice: LadderChoice, when: str | None, event: Eve
 
 def _take_room(ctx: Context, plan: Plan) -> None:
     lineups = [game.lineup for game in plan.games]
-    room.take_seats(ctx, lineups, len(plan.rulings))
+    room.take_seats(ctx, lineups, len(plan.rulings) + len(plan.newcomers))
     seasons = sum(isinstance(ruling, SeasonEnd) for _, ruling in plan.rulings)
     if seasons or rulings.seasons(ctx.db, plan.ladder.id, min((game.moment.at for game in plan.games), default=END)):
         room.for_seasons(ctx, plan.ladder, seasons, (player for lineup in lineups for player in lineup.players))
@@ -200,9 +200,8 @@ def _save(ctx: Context, plan: Plan) -> tuple[Batch, dict[int, int]]:
     db, ladder, reading = ctx.db, plan.ladder, plan.reading
     ctx.caller.progress(f"Saving {counted(len(plan.games), 'match')}")
     _take_room(ctx, plan)
-    if reading.headings:
-        answers.remember(db, ctx.server.id, reading.headings, reading.hints.lasting())
     batch = batches.add(db, ctx.server.id, ladder.id, ctx.now, plan.dated)
+    learning.remember(ctx, plan, batch)
     first_entry, first_number = ctx.take_numbers(len(reading.rows), len(plan.games))
     entry = {row.number: entry for entry, row in enumerate(reading.rows, first_entry)}
     games = sorted(plan.games, key=lambda game: game.moment.at)
@@ -210,8 +209,10 @@ def _save(ctx: Context, plan: Plan) -> tuple[Batch, dict[int, int]]:
         NewMatch(number, entry[game.key], game.moment, game.lineup, game.score)
         for number, game in enumerate(games, first_number)
     ]
-    rulings.add(db, ladder.id, [replace(ruling, entry=entry[row]) for row, ruling in plan.rulings], ctx.now, batch.id)
-    since = min((ruling.at for _, ruling in plan.rulings), default=END)
+    facts = [replace(ruling, entry=entry[row]) for row, ruling in plan.rulings]
+    facts += [RatingSet(BEGINNING, ctx.next_entry(), player, rating) for player, rating in plan.newcomers.items()]
+    rulings.add(db, ladder.id, facts, ctx.now, batch.id)
+    since = min((fact.at for fact in facts), default=END)
     lifecycle.add_counted(ctx, ladder, new, Origin("counted", ctx.now, batch_id=batch.id), since)
     return batch, {game.key: number for number, game in enumerate(games, first_number)}
 
@@ -238,4 +239,4 @@ class UndoImport(Change):
         lifecycle.changed(ctx, ladder, min([END if earliest is None else earliest, *(fact.at for fact in facts)]))
         following.follow_undone_batch(ctx, batch.id)
         done = deed(Kind.UNDO_IMPORT, batch=batch.number, ladder=ladder.name, voided=count)
-        return ChangeResult(done, reason=self.reason)
+        return ChangeResult(done, reason=self.reason, notes=[learning.take_back(ctx, batch)])

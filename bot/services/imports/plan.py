@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from datetime import datetime
+from functools import cached_property
 
 from bot.errors import Full, Refusal, quoted
 from bot.formats import times
@@ -12,15 +13,17 @@ from bot.formats.scores import points_of
 from bot.ladder import names
 from bot.ladder.facts import BEGINNING, END, FOUNDING, Moment, RatingSet, RuleChange, Ruling, SeasonEnd
 from bot.ratings.figures import whole
+from bot.ratings.games import check_ratings
 from bot.ratings.registry import DEFAULT_SYSTEM
 from bot.ratings.system import System
 from bot.services import people, room
+from bot.services.changes import Remark
 from bot.services.context import Context
 from bot.services.matches import lifecycle, same_game
 from bot.services.matches.same_game import Game, Identities, Repeat
-from bot.services.organising import roster
+from bot.services.organising import merging
 from bot.services.organising.settings import check_can_rate
-from bot.storage import matches, players, rulings, standings
+from bot.storage import batches, matches, players, rulings, standings, trails
 from bot.storage.ladders import Ladder
 from bot.storage.players import Player
 
@@ -45,7 +48,12 @@ class Plan:
         self._same = {
             names.key(new): known for new, known in pairs(reading.hints.same, "same", "Darra=Dara; Meg=Margaret")
         }
-        self.links: list[str] = []
+        self.links: dict[int, str] = {}  # By guest, in words.
+        self.link_notes: list[Remark] = []
+        self.other_names: list[tuple[int, str]] = []  # Known players, each with a name that the file has for them.
+        self._left_behind = batches.left_behind(ctx.db, ctx.server.id)
+        self.seen_again: list[Player] = []  # Guests of an undone batch, whose names are as open to doubt as new ones.
+        self._noted: dict[int, float] = {}  # By player: the first rating that stands beside their name.
         self.members: dict[int, Player] = {}  # By Discord id: those whom the file makes members.
         self._room = room.players_left(ctx)
         self._records: dict[str, Player] = {}
@@ -71,7 +79,7 @@ class Plan:
             except Refusal as refusal:
                 reading.cannot_read(row.number, refusal)
         reading.settle_unreadable(len(reading.rows) - len(reading.unreadable))
-        if self.members:
+        if self.members or self.links:
             lifecycle.players_changed(ctx)
 
     def _moment(self, row: FileRow, undated: Moment, *, closing: bool = False) -> Moment:
@@ -117,9 +125,11 @@ class Plan:
         if name not in self._records:
             db, server_id = self._ctx.db, self._ctx.server.id
             record = players.by_name(db, server_id, name)
-            if record is None and names.key(name) in self._same:
-                record = people.find(self._ctx, self._same[names.key(name)])
-                players.add_former_name(db, record.id, name)  # So that next week's file needs no answer.
+            is_left_behind = record is not None and record.id in self._left_behind
+            if (record is None or is_left_behind) and names.key(name) in self._same:
+                record = self._known_as(name, record)
+            elif record and is_left_behind:
+                self.seen_again.append(record)
             if record is None and name.endswith(people.GUEST_LABEL):
                 record = people.by_typed_name(self._ctx, name)
             if record is None:
@@ -129,6 +139,42 @@ class Plan:
                 self.guests.append(record)
             self._records[name] = record
         return self._records[name]
+
+    def _known_as(self, name: str, guest: Player | None) -> Player:
+        """The known player whom the organiser says that a name means. An undone batch may have left a `guest` of it."""
+        known = people.find(self._ctx, self._same[names.key(name)])
+        if guest is None:
+            self.other_names.append((known.id, name))
+        elif guest.id != known.id:
+            self._link(guest, known, known.name)
+        return known
+
+    def _link(self, guest: Player, player: Player, called: str) -> None:
+        self.link_notes += merging.merge(self._ctx, guest, player)
+        self.links[guest.id] = f"{guest.name} is {called}"
+
+    def _seated(self, row: int, name: str) -> Player:
+        noted = self.reading.noted_ratings.get((row, name))
+        if noted is None:
+            return self._record(name)
+        if players.by_name(self._ctx.db, self._ctx.server.id, noted.written):
+            return self._record(noted.written)
+        check_ratings(noted.rating)
+        record = self._record(name)
+        self._noted.setdefault(record.id, noted.rating)
+        return record
+
+    @cached_property
+    def newcomers(self) -> dict[int, float]:
+        """The players who have no rating on this ladder yet, and start at the one beside their name."""
+        playing = {player for game in self.games for player in game.lineup.players} if self._noted else set()
+        return {
+            record.id: self._noted[record.id]
+            for record in self._records.values()
+            if record.id in self._noted
+            and record.id in playing
+            and trails.before(self._ctx.db, self.ladder.id, record.counts_as) is None
+        }
 
     def player(self, name: str) -> Player:
         record = self._record(name)
@@ -156,11 +202,10 @@ class Plan:
             self.members[row.discord_id] = member
         guest = people.current(ctx, named) if named else None
         if guest and not (guest.discord_id or guest.forgotten):
-            self.links.append(f"{guest.name} is {member.name if was_known else 'the member with that id'}")
-            roster.merge(ctx, guest, people.current(ctx, member))
+            self._link(guest, people.current(ctx, member), member.name if was_known else "the member with that id")
             self.members[row.discord_id] = member
-        elif named is None:
-            players.add_former_name(ctx.db, member.id, row.name)
+        elif named is None and was_known:
+            self.other_names.append((member.id, row.name))
         return people.by_id(ctx, member.id)
 
     def _add(self, row: FileRow) -> None:
@@ -171,7 +216,7 @@ class Plan:
                 return
             fact = RatingRow(fact.name, fact.rating)
         if isinstance(fact, GameRow):
-            sides = [[self._record(name) for name in side] for side in fact.sides]
+            sides = [[self._seated(row.number, name) for name in side] for side in fact.sides]
             lineup = people.lineup_of(sides, fact.places, self._system)
             lineup = lineup._replace(home=fact.home, points=fact.points or points_of(fact.score))
             self.games.append(Game(row.number, row.when, self._moment(row, self._undated), lineup, fact.score))

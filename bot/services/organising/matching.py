@@ -7,7 +7,7 @@ from bot.services.changes import Change, ChangeResult, Remark
 from bot.services.context import Context
 from bot.services.deeds import Kind, deed
 from bot.services.matches import lifecycle
-from bot.services.organising import roster
+from bot.services.organising import merging
 from bot.storage import matches, players
 from bot.storage.players import Player
 
@@ -41,10 +41,12 @@ class MatchPlayers(Change):
             if guest.id != guest_id or guest.discord_id or not member.discord_id:
                 raise Refusal(f"{guest.name} has been linked already, or was chosen twice. Run /player match again.")
             if self.are_the_same:
-                notes += roster.merge(ctx, guest, member)
+                notes += merging.merge(ctx, guest, member)
             else:
                 players.offer_link(ctx.db, member.id, guest.id, None)
                 players.decline_link(ctx.db, member.id, guest.id)
         lifecycle.players_changed(ctx)
         done = deed(Kind.LINK_SEVERAL if self.are_the_same else Kind.KEEP_SEVERAL_APART, links=self.pairs)
-        return ChangeResult(done, needs_preview=self.are_the_same, is_public=self.are_the_same, notes=notes)
+        return ChangeResult(
+            done, needs_preview=self.are_the_same, is_public=self.are_the_same, notes=merging.gathered(notes)
+        )

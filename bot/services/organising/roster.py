@@ -1,7 +1,5 @@
 """An organiser's care of players: guests, links, merges, names and leavers."""
 
-import re
-
 from bot.errors import Refusal, quoted
 from bot.formats.lineups import MENTION
 from bot.ladder import names
@@ -9,14 +7,14 @@ from bot.ladder.facts import BEGINNING, RatingSet
 from bot.ratings.figures import listed
 from bot.ratings.games import check_ratings
 from bot.services import people, room
-from bot.services.changes import Change, ChangeResult, Remark
+from bot.services.changes import Change, ChangeResult
 from bot.services.context import Context, Person, Who
 from bot.services.deeds import Kind, deed
-from bot.services.matches import lifecycle, same_game
-from bot.services.organising import fair_play
+from bot.services.matches import lifecycle
+from bot.services.organising.merging import merge, separate
 from bot.services.requests import OnLadder
-from bot.services.rerating import rerate, rerate_player
-from bot.storage import matches, players, rulings, trails
+from bot.services.rerating import rerate
+from bot.storage import players, rulings, trails
 from bot.storage.players import Player
 
 
@@ -56,34 +54,6 @@ class AddPlayer(Change, OnLadder):
         return ChangeResult(done, needs_preview=has_history)
 
 
-def merge(ctx: Context, source: Player, target: Player) -> list[Remark]:
-    """`lifecycle.players_changed` must follow."""
-    if source.id == target.id:
-        raise Refusal(f"Both names are {target.name} already. Choose two different players.")
-    if source.forgotten or target.forgotten:
-        raise Refusal("A forgotten player stays anonymous, so cannot be joined to anyone. Choose another.")
-    shared = [f"#{m.number}" for m in matches.between(ctx.db, source.id, target.id) if m.stands]
-    if shared:
-        raise Refusal(
-            f"{source.name} and {target.name} both played in {listed(shared)}, so they cannot be one person. "
-            "If they are, void or edit those matches first."
-        )
-    twins = [
-        f"#{one.number} and #{other.number}" for one, other in same_game.entered_under_both(ctx, source.id, target.id)
-    ]
-    players.set_merged(ctx.db, source.id, target.id)
-    if source.suspended_until:
-        fair_play.set_suspension(ctx, target.id, max(source.suspended_until, target.suspended_until or 0))
-    rerate_player(ctx, source.id)
-    # A member who arrived as "Ann (2)" can now be Ann.
-    if target.discord_id and not target.keeps_name and re.fullmatch(rf"{re.escape(source.name)} \(\d+\)", target.name):
-        target = players.rename(ctx.db, target, source.name)
-    if target.retired_at is not None and source.retired_at is None:
-        players.end_retirement(ctx.db, target, source.id)
-        ctx.returning.append(target)
-    return [("May be one game, entered twice", [*twins[:8], "If so, /fix void one of each."])] if twins else []
-
-
 class Link(Change):
     """A link is a merge of the guest into the member."""
 
@@ -118,7 +88,7 @@ class Merge(Change):
 
 
 class Separate(Change):
-    """Undoes a link or a merge. Each match goes back to the record that it was entered under."""
+    """Undoes a link or a merge."""
 
     who: Who
 
@@ -134,14 +104,8 @@ class Separate(Change):
             choices = listed([record.name for record in joined])
             raise Refusal(f"{named.name} has several linked or merged records. Name one of: {choices}.")
         (source,) = exact or joined
-        if holder_id := players.name_holder(ctx.db, ctx.server.id, source.name):
-            holder = people.by_id(ctx, holder_id)
-            yielding = holder if holder.discord_id else source
-            players.rename(ctx.db, yielding, people.free_name(ctx, source.name))
-        players.set_merged(ctx.db, source.id, None)
-        players.resume_retirement(ctx.db, source)
+        separate(ctx, source)
         players.decline_link(ctx.db, source.counts_as, source.id)
-        rerate_player(ctx, source.counts_as)
         lifecycle.players_changed(ctx)
         return ChangeResult(deed(Kind.SEPARATE, other=source.id, player=source.counts_as))
 

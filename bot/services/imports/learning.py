@@ -1,0 +1,36 @@
+"""What an import teaches the server besides its games, and forgetting that when the import is undone."""
+
+from bot.ratings.figures import listed
+from bot.services import people
+from bot.services.changes import Remark
+from bot.services.context import Context
+from bot.services.imports.plan import Plan
+from bot.services.matches import lifecycle
+from bot.services.organising import merging
+from bot.storage import answers, batches, players
+from bot.storage.batches import Batch
+
+
+def remember(ctx: Context, plan: Plan, batch: Batch) -> None:
+    """Saves the answers, so that next week's file needs none."""
+    if plan.reading.headings:
+        answers.remember(ctx.db, ctx.server.id, plan.reading.headings, plan.reading.hints.lasting(), batch.id)
+    for player, name in plan.other_names:
+        players.add_former_name(ctx.db, player, name, batch.id)
+    batches.note_links(ctx.db, batch.id, plan.links)
+
+
+def take_back(ctx: Context, batch: Batch) -> Remark:
+    taught = players.remove_names_of_batch(ctx.db, ctx.server.id, batch.id)
+    known = people.by_ids(ctx, [*taught, *(links := batches.links(ctx.db, ctx.server.id, batch.id))])
+    lines = []
+    if taught:
+        lines.append(f"The other names that it gave to {listed([known[p].name for p in taught], 10)} are forgotten.")
+    if answers.take_back(ctx.db, ctx.server.id, batch.id):
+        lines.append("Its answers about how to read the file are forgotten.")
+    if linked := [known[guest] for guest in links if not known[guest].forgotten]:
+        for guest in linked:
+            merging.separate(ctx, guest)
+        lifecycle.players_changed(ctx)
+        lines.append(f"Its links are undone for {listed([guest.name for guest in linked], 10)}.")
+    return "Also undone", lines

@@ -1,0 +1,105 @@
+"""What a sheet or a file says about its players, and what undoing it takes back."""
+
+import pytest
+
+from bot.demo.lines import menus_of
+from tests.club import Said
+
+DRAWS = "winner,loser,draw\nAnn,Bob,{}\n"
+
+
+async def sheet(club, text):
+    await club("/sheet")
+    return await club(f"Form: {text}")
+
+
+def offered(said: Said):
+    return [option.label for menu in menus_of(said.message) for option in menu.options]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ann (1840) - P. Smeets (2250) 0-1",
+        "Board 1: P. Smeets [2250?] beat Ann (1840)",
+        "White\tBlack\tResult\nAnn (1840)\tP. Smeets (2250)\t0-1",
+    ],
+)
+async def test_a_new_name_starts_at_the_rating_beside_it_and_a_known_player_keeps_theirs(club, text):
+    await club.play("Ann>Bob")
+    assert "Ann starts" not in (await sheet(club, text)).shows("P. Smeets starts at 2250")
+    # 734 points behind, Ann was expected to score 0.0144, which is worth 0.46.
+    (await club("Apply")).shows("P. Smeets +0.5 → 2250")
+    assert await club.ratings() == {"P. Smeets": 2250.46, "Ann": 1515.54, "Bob": 1484}
+
+
+async def test_each_newcomer_gets_their_own_first_rating_also_after_an_undo(club):
+    text = "Eve (1600) - Steve (1400) ½-½\nFay (unr) beat Gus\nEve (1610) bye"
+    for batch in (1, 2):
+        await sheet(club, text)
+        if batch == 2:
+            assert await club.ratings() == {}
+        await club("Apply")
+        # 200 points ahead, Eve was expected to score 0.7597.
+        assert await club.ratings() == {"Eve": 1591.69, "Steve": 1408.31, "Fay": 1516, "Gus": 1484}
+        await club.apply(f"/fix import {batch}")
+
+
+async def test_brackets_that_are_part_of_a_players_name_are_no_rating(club):
+    await club('/player add "Sam (1500)"')
+    assert "starts at" not in await sheet(club, "Sam (1500) beat Eve")
+    await club("Apply")
+    assert await club.ratings() == {"Sam (1500)": 1516, "Eve": 1484}
+
+
+async def test_undoing_a_batch_forgets_the_names_that_it_taught(club):
+    await club.load("date,winner,loser\n2025-01-01,Dara,Emre")
+    await sheet(club, "Sara beat Emre")
+    await club("Sara is Dara")
+    await club("Apply")
+    (await club.apply("/fix import 2")).shows("other names that it gave to Dara")
+    assert offered((await sheet(club, "Sara beat Emre")).shows("Sara beat Emre", "1 new guest")) == ["Sara is Dara"]
+
+
+async def test_a_guest_of_an_undone_batch_is_asked_about_again(club):
+    await club.load("date,winner,loser\n2025-01-01,Dara,Emre")
+    await sheet(club, "Sara beat Emre")
+    await club("Apply")
+    await club.apply("/fix import 2")
+    await sheet(club, "Sara beat Emre")
+    (await club("Sara is Dara")).shows("Dara beat Emre")
+    await club("Apply")
+    assert {name: row["games"] for name, row in (await club.table()).items()} == {"Dara": "2", "Emre": "2"}
+    (await sheet(club, "Sara drew with Zoe")).shows("Dara drew with Zoe")
+    await club.apply("/fix import 3")
+    assert offered(await sheet(club, "Sara beat Emre")) == ["Sara is Dara"]
+
+
+async def test_undoing_a_batch_goes_back_to_the_answers_before_it(club):
+    await club.load(DRAWS.format("agreed"), words="agreed=yes")
+    await club.load(DRAWS.format("agreed").replace("Bob", "Cy"), words="agreed=no")
+    (await club.upload(DRAWS.format("agreed").replace("Bob", "Di"))).shows("Ann beat Di")
+    (await club.apply("/fix import 2")).shows("answers about how to read the file")
+    (await club.upload(DRAWS.format("agreed").replace("Bob", "Di"))).shows("Ann drew with Di")
+    await club.apply("/fix import 1")
+    (await club.upload(DRAWS.format("agreed"))).shows("A question", "agreed")
+
+
+async def test_an_undone_answer_does_not_live_on_in_a_later_batchs(club):
+    await club.load(DRAWS.format("agreed"), words="agreed=no")
+    await club.load(DRAWS.format("stalemate").replace("Bob", "Cy"), words="stalemate=yes")
+    await club.apply("/fix import 1")
+    (await club.upload(DRAWS.format("stalemate").replace("Bob", "Di"))).shows("Ann drew with Di")
+    (await club.upload(DRAWS.format("agreed"))).shows("A question", "agreed")
+
+
+async def test_undoing_a_roster_undoes_its_links_and_names(club):
+    await club.load("winner,loser\nHana Novak,Zed")
+    await club.play("Ann>Bob")
+    before = await club.table()
+    await club.load(f"name,discord\nHana Novak,{club.members['Ann'].id}\nRobert,{club.members['Bob'].id}")
+    (await club("/profile Robert")).shows("Bob")
+    assert (await club.table())["Ann"]["games"] == "2"
+    (await club.apply("/fix import 2")).shows("Its links are undone for Hana Novak")
+    assert await club.table() == before
+    (await club("/profile Robert")).refuses("Nobody here is called")
