@@ -263,7 +263,7 @@ class Plan:
         self.rulings = [(row, ruling) for row, ruling in self.rulings if row not in known]
         needed = self._entered | {player for game in self.games for player in game.lineup.players}
         needed |= {ruling.player for _, ruling in self.rulings if isinstance(ruling, RatingSet)}
-        self.names = {record.id: record.name for record in self._records.values()}
+        self.names = {record.id: people.current(ctx, record).name for record in self._records.values()}
         players.discard(self._ctx.db, [guest.id for guest in self.guests if guest.id not in needed])
         self.guests = [guest for guest in self.guests if guest.id in needed]
 
