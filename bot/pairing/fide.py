@@ -133,8 +133,10 @@ def ranked(
     found = {}
     for competitor in tiebreak.tiebreak(tournament, -1, options).compute_tiebreaks(tournament, options)["competitors"]:
         figures = []
-        for detail in competitor["tiebreakDetails"][1:]:
-            by_round = {int(key): float(value) for key, value in detail.items() if str(key).isdigit()}
+        for name, detail in zip(tiebreaks, competitor["tiebreakDetails"][1:], strict=True):
+            # The direct encounter is no sum: gacrux numbers its passes, not rounds, and notes text such as "0/1.0".
+            terms = {} if name == "direct" else detail
+            by_round = {int(key): float(value) for key, value in terms.items() if str(key).isdigit()}
             figures.append(Figure(float(detail["val"]), by_round, detail.get("cut", ())))
         found[entrants[competitor["cid"] - 1]] = competitor["rank"], figures
     return found

@@ -149,15 +149,10 @@ class GiveBye(OnEvent):
 
     def _verdict(self, state: State) -> Ending:
         win, draw, _ = state.event.points
-        verdicts: dict[float, Ending] = {
-            0.5: "half-bye",
-            1: "full-bye",
-            draw: "half-bye",
-            win: "full-bye",
-            0: "zero-bye",
-        }
+        verdicts: dict[float, Ending] = {draw: "half-bye", win: "full-bye", 0: "zero-bye"}
         if self.points not in verdicts:
             raise Refusal(
-                f"A bye here is worth 0, a draw ({plain(draw)}) or a win ({plain(win)}). Choose one of those."
+                f"In {state.event.name}, a bye scores 0, or {plain(draw)} like a draw, or {plain(win)} like a win. "
+                "Set points to one of those."
             )
         return verdicts[self.points]

@@ -1,0 +1,63 @@
+"""How an event's table scores and ranks. The events are made up, and their figures worked by hand."""
+
+from typing import get_args
+
+import pytest
+
+from bot.demo.transcript import text_of
+from bot.pairing.boards import TIEBREAK_NAMES, TieBreak
+from tests.cogs.test_events import FOUR, games, page, results, rows, start, table
+
+TIEBREAKS = get_args(TieBreak)
+
+
+@pytest.mark.parametrize("kind", ["swiss", "night"])
+async def test_the_direct_encounter_leaves_level_those_who_have_not_met(club, kind):
+    await start(club, kind, options='tiebreaks:"direct, buchholz"')
+    played = [game.split("-") for game in await games(club, 1)]
+    await results(club, *(f"{white} {black} win" for white, black in played))
+    expected = {(1, white, 1) for white, _ in played} | {(3, black, 0) for _, black in played}
+    assert set(await table(club)) == expected
+    (await club("/event end")).shows(*(f"🥇 {white}" for white, _ in played))
+
+
+@pytest.mark.parametrize("order", [*zip(TIEBREAKS), TIEBREAKS, TIEBREAKS[::-1]], ids="+".join)
+@pytest.mark.parametrize("kind", ["night", "swiss", "round-robin", "boxes"])
+async def test_every_tie_break_is_shown_explained_and_exported_with_byes_forfeits_and_leavers(club, kind, order):
+    await start(club, kind, f"{FOUR}, Eve", f'tiebreaks:"{",".join(order)}"')
+    first, second = [game.replace("-", " ") for game in await games(club, 1)][:2]
+    await results(club, f"{first} win 3-1", f"{second} forfeit-win")
+    await club(f"/event remove {second.split()[1]}")
+    await (club("Apply") if kind in ("round-robin", "boxes") else club.apply("/event next"))
+    unplayed = next(row for row in await rows(club, "pairings") if not row["result"])
+    await results(club, f"{unplayed['player1']} {unplayed['player2']} draw")
+    assert (await club("/event show")).message.attachments
+    (await club(first.split()[0])).shows("How it adds up", *(TIEBREAK_NAMES[name] for name in order))
+    await club("/event end")
+    await club("End without them")
+    await club("Apply")
+    exported = await rows(club, "table")
+    assert [column for column in exported[0] if column in TIEBREAKS] == list(order)
+    assert f"🥇 {exported[0]['player']}" in text_of(page(club, "Podium"))
+
+
+@pytest.mark.parametrize(
+    ("scale", "allowed", "refused"),
+    [
+        ("1/0.5/0", [0, 0.5, 1], [2]),
+        ("3/2/1", [0, 2, 3], [0.5, 1]),
+        ("3/1/0", [0, 1, 3], [0.5]),
+        ("2/1/0", [0, 1, 2], [0.5]),
+        ("1/0/0", [0, 1], [0.5]),
+    ],
+)
+async def test_a_bye_scores_the_points_that_were_typed(club, scale, allowed, refused):
+    await start(club, "swiss", options=f"points:{scale}")
+    await club("/player add Eve")
+    await club("/event add Eve")
+    win, draw, _ = scale.split("/")
+    for points in refused:
+        (await club(f"/event bye Eve {points}")).refuses(f"0, or {draw} like a draw, or {win} like a win")
+    for points in allowed:
+        (await club.apply(f"/event bye Eve {points} round:1")).shows(f"scoring {points}")
+        assert {name: scored for _, name, scored in await table(club)}["Eve"] == points
