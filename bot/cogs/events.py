@@ -29,6 +29,7 @@ from bot.ui import actions
 from bot.ui.cards import notice
 from bot.ui.events import private, tables
 from bot.ui.responding import explained
+from bot.ui.text import escape
 from bot.upkeep.messages import EVENT
 
 _ENTRANT = "An entrant, or one of their team"
@@ -42,11 +43,11 @@ async def _with_ways_out(call: Call) -> AsyncIterator[None]:
         await call.send(replace(explained(impasse), rows=[private.ways_out(impasse)]))
 
 
-async def _next(call: Call, event: EventChoice, *, rematches: bool = False) -> None:
+async def _next(call: Call, event: EventChoice, *, rematches: bool = False, copied: str | None = None) -> None:
     async with _with_ways_out(call):
         with call.heavy():
             change = await call.aside(rounds.next_round, event, rematches=rematches)
-        await propose(call, change)
+        await propose(call, change.model_copy(update={"copied": copied}))
 
 
 async def _show_card(call: Call, state: State) -> None:
@@ -62,7 +63,7 @@ class Events(commands.GroupCog, group_name="event", group_description="Club nigh
         points="For a win, a draw and a loss (default 1/0.5/0)",
         box_size="For boxes: about how many in each (default 5)",
         tiebreaks="In order: direct, score_difference, buchholz_cut1, buchholz, sonneborn_berger, wins",
-        like="An earlier event, whose entrants and settings are copied",
+        like="Copy the entrants and settings of the newest event of this name",
     )
     async def create(
         self,
@@ -82,7 +83,9 @@ class Events(commands.GroupCog, group_name="event", group_description="Club nigh
         assert isinstance(done, Created)
         await call.post(EVENT, done.event_id, await call.read(load, done.event_id))
         if done.can_start:
-            await _next(call, done.event_id)
+            await _next(call, done.event_id, copied=done.copied)
+        elif done.copied:
+            await call.send(notice(escape(done.copied)))
 
     @command(description="Organisers: enter members, guests or teams")
     @described(players="Names or @mentions, like: Ann, @Bob, Cy + Di")
@@ -97,7 +100,12 @@ class Events(commands.GroupCog, group_name="event", group_description="Club nigh
         await propose(Call(interaction), RemoveEntrant(event=event, player=player))
 
     @command(description="Organisers: sit someone out of a round")
-    @described(player=_ENTRANT, points="0 (the default), 0.5 or 1", round="Default: the next", undo="Take a bye back")
+    @described(
+        player=_ENTRANT,
+        points="What it scores: 0 (the default), or this event's points for a draw or a win, usually 0.5 or 1",
+        round="Default: the next",
+        undo="Take a bye back",
+    )
     async def bye(
         self,
         interaction: Interaction,

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from bot.pairing.boards import Board
 
 MOST_ENTRANTS = 200
+LAST_NIGHTS = (4, 2, 1)  # How many recent games a meeting on each of them counts as, the newest night first.
 # Costs are whole numbers, so that the matching is exact. A rating gap costs its square.
 _AGAIN_TONIGHT = 10**12
 _EARLIER_BYE = 10**9

@@ -131,16 +131,25 @@ def events_of_batch(db: Connection, server_id: int, batch_id: int) -> list[int]:
     return [event_id for (event_id,) in rows]
 
 
-def night_history(db: Connection, server_id: int, ladder_id: int) -> list[tuple[list[int], list[int] | None]]:
-    """White's players and Black's, at every board of the ladder's club nights. A bye has no Black."""
+class NightBoard(NamedTuple):
+    event_id: int
+    white: list[int]  # Players, as they were entered.
+    black: list[int]  # Empty for a bye.
+    match_id: int | None
+
+
+def night_history(db: Connection, server_id: int, ladder_id: int) -> list[NightBoard]:
+    """Every board of the ladder's club nights but the forfeits, the newest night first."""
     rows = db.execute(
-        """SELECT w.players, b.players FROM events v CROSS JOIN pairings p ON p.event_id = v.id
+        """SELECT v.id, w.players, coalesce(b.players, '[]'), match_id
+        FROM events v CROSS JOIN pairings p ON p.event_id = v.id
         CROSS JOIN entrants w ON w.id = p.white LEFT JOIN entrants b ON b.id = p.black
         WHERE server_id = ? AND ladder_id = ? AND format = 'night' AND status != 'called off' AND round <= posted
-            AND (p.black IS NULL OR verdict IS NULL)""",
+            AND (p.black IS NULL OR verdict IS NULL)
+        ORDER BY started DESC, v.id DESC""",
         (server_id, ladder_id),
     )
-    return [(json.loads(white), black and json.loads(black)) for white, black in rows]
+    return [NightBoard(event, json.loads(white), json.loads(black), match) for event, white, black, match in rows]
 
 
 class RoundPage(NamedTuple):

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from itertools import count
 from typing import get_args
 
 from bot.errors import Refusal, quoted
@@ -11,13 +10,14 @@ from bot.ladder import names
 from bot.pairing import round_robin
 from bot.pairing.boards import KNOCKOUTS, MOST_ROUNDS, Format, Points, TieBreak
 from bot.pairing.table import DEFAULT_TIEBREAKS
+from bot.ratings.figures import counted
 from bot.ratings.games import check_range
 from bot.services import room
 from bot.services.changes import Change, ChangeResult
 from bot.services.context import Context, LadderChoice
 from bot.services.deeds import Kind, deed
-from bot.services.events import entering
-from bot.services.events.state import EventChoice, State, load
+from bot.services.events import entering, naming
+from bot.services.events.state import State, load, newest_named
 from bot.storage import events
 from bot.storage.events import Event
 
@@ -52,16 +52,14 @@ def found(ctx: Context, event: Event) -> Event:
     if len(events.running(ctx.db, ctx.server.id)) >= MOST_RUNNING:
         raise Refusal(f"A server runs at most {MOST_RUNNING} events at a time. End one with /event end.")
     room.for_an_event(ctx)
-    taken = {names.key(other.name) for other in events.of_server(ctx.db, ctx.server.id)}
-    dated = f"{event.name} {event.started}"
-    candidates = (f"{dated} ({n})" if n > 1 else (event.name, dated)[n] for n in count())
-    return events.add(ctx.db, event._replace(name=next(name for name in candidates if names.key(name) not in taken)))
+    return events.add(ctx.db, event._replace(name=naming.free_name(event, events.of_server(ctx.db, ctx.server.id))))
 
 
 @dataclass(frozen=True)
 class Created(ChangeResult):
     event_id: int = 0
     can_start: bool = False
+    copied: str | None = None  # A sentence that names the earlier event.
 
 
 class CreateEvent(Change):
@@ -71,12 +69,12 @@ class CreateEvent(Change):
     points: str | None = None
     box_size: int | None = None
     tiebreaks: str | None = None
-    like: EventChoice = None
+    like: str | None = None
     ladder: LadderChoice = None
 
     def make(self, ctx: Context) -> ChangeResult:
         self._check()
-        earlier = load(ctx, self.like) if self.like else None
+        earlier = load(ctx, newest_named(ctx, self.like).id) if self.like else None
         ladder = ctx.ladder(self.ladder or (earlier.ladder.id if earlier else None), in_play=True)
         model = earlier.event if earlier and earlier.event.format == self.format else None
         usual_tiebreaks = model.tiebreaks if model else DEFAULT_TIEBREAKS.get(self.format, ())
@@ -96,7 +94,10 @@ class CreateEvent(Change):
         event = found(ctx, event)
         entered = _copy_entrants(ctx, earlier, event) if earlier else 0
         done = deed(Kind.CREATE_EVENT, event=event.name, ladder=ladder.name)
-        return Created(done, needs_preview=False, is_public=False, event_id=event.id, can_start=entered > 1)
+        copied = _say_copied(ctx, earlier.event, entered) if earlier else None
+        return Created(
+            done, needs_preview=False, is_public=False, event_id=event.id, can_start=entered > 1, copied=copied
+        )
 
     def _check(self) -> None:
         check_range("The number of rounds", self.rounds, 1, MOST_ROUNDS)
@@ -105,6 +106,13 @@ class CreateEvent(Change):
             raise Refusal("Only the format boxes has a box_size. Leave it out.")
         if self.format in KNOCKOUTS and (self.rounds or self.tiebreaks):
             raise Refusal("A knock-out's bracket decides its rounds and its ranks. Leave out rounds and tiebreaks.")
+
+
+def _say_copied(ctx: Context, earlier: Event, entered: int) -> str:
+    name = naming.unique_names(events.of_server(ctx.db, ctx.server.id))[earlier.id]
+    if earlier.status == "running":
+        return f"I copied {counted(entered, 'entrant')} from {name}, which is still running."
+    return f"I copied {counted(entered, 'entrant')} from {name}."
 
 
 def _copy_entrants(ctx: Context, earlier: State, event: Event) -> int:

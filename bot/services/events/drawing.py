@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import groupby, product
 from typing import Literal, NamedTuple
 
 from bot.errors import Refusal
@@ -18,6 +19,7 @@ from bot.services.events import following
 from bot.services.events.entering import nearest_box, strengths
 from bot.services.events.state import EventChoice, State, load_running
 from bot.storage import matches, pairings, players
+from bot.storage.pairings import NightBoard
 
 MOST_GAMES = 8192  # In a draw that is made whole.
 _POINT_AS_RATING = 400  # When a Swiss must allow rematches, close scores stand in for close ratings.
@@ -99,11 +101,20 @@ def _all_play_all(state: State, seeds: list[tuple[int, int]]) -> list[Board]:
     return boards
 
 
-def _attenders(ctx: Context, state: State, seated: Sequence[int]) -> list[Attender]:
-    alias, whites, byes = players.aliases(ctx.db, ctx.server.id), Counter[int](), Counter[int]()
-    for white, black in pairings.night_history(ctx.db, ctx.server.id, state.ladder.id):
-        (whites if black else byes).update(alias.get(player, player) for player in white)
-        whites.subtract(alias.get(player, player) for player in black or ())
+def _night_history(ctx: Context, state: State) -> list[NightBoard]:
+    """With each player as they count now, after merges."""
+    alias = players.aliases(ctx.db, ctx.server.id)
+    return [
+        board._replace(white=[alias.get(p, p) for p in board.white], black=[alias.get(p, p) for p in board.black])
+        for board in pairings.night_history(ctx.db, ctx.server.id, state.ladder.id)
+    ]
+
+
+def _attenders(ctx: Context, state: State, seated: Sequence[int], history: Sequence[NightBoard]) -> list[Attender]:
+    whites, byes = Counter[int](), Counter[int]()
+    for board in history:
+        (whites if board.black else byes).update(board.white)
+        whites.subtract(board.black)
     strength = strengths(ctx, state)
     return [
         Attender(e, strength[e], sum(whites[p] for p in state.ids(e)), max(byes[p] for p in state.ids(e)))
@@ -111,10 +122,17 @@ def _attenders(ctx: Context, state: State, seated: Sequence[int]) -> list[Attend
     ]
 
 
-def _met_lately(ctx: Context, state: State) -> Counter[frozenset[int]]:
+def _met_lately(ctx: Context, state: State, history: Sequence[NightBoard]) -> Counter[frozenset[int]]:
+    """How much to avoid each two entrants: for the last nights, however long ago, and for other recent games."""
     met = Counter[frozenset[int]]()
+    earlier = (board for board in history if board.event_id != state.event.id)
+    for weight, (_, boards) in zip(night.LAST_NIGHTS, groupby(earlier, lambda board: board.event_id), strict=False):
+        opponents = (both for board in boards for both in product(board.white, board.black))
+        met.update({frozenset(state.entrant_of(player) or 0 for player in both): weight for both in opponents})
+    of_nights = {board.match_id for board in history}
     for match in matches.counted_between(ctx.db, state.ladder.id, ctx.now - MET_LATELY_DAYS * DAY, ctx.now):
-        met[frozenset(state.entrant_of(player) or 0 for player in match.lineup.players)] += 1
+        if match.id not in of_nights:
+            met[frozenset(state.entrant_of(player) or 0 for player in match.lineup.players)] += 1
     return met
 
 
@@ -126,7 +144,8 @@ def _night(ctx: Context, state: State, seated: list[int]) -> Callable[[], list[B
     free = [entrant for entrant in seated if entrant not in busy]
     if playing and ((len(free) < 2 and not planned) or any(not busy.isdisjoint(p.entrants) for p in planned)):
         raise Refusal(f"Too few are free for another round. These have no result yet: {state.labels(playing)}.")
-    attenders, lately = _attenders(ctx, state, free), _met_lately(ctx, state)
+    history = _night_history(ctx, state)
+    attenders, lately = _attenders(ctx, state, free, history), _met_lately(ctx, state, history)
 
     def pair() -> list[Board]:
         boards = night.pair(number, attenders, state.boards, lately)

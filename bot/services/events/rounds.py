@@ -61,6 +61,7 @@ class PostRound(OnEvent):
     basis: str
     seeds: tuple[tuple[int, int], ...]
     boards: tuple[Board, ...]
+    copied: str | None = None  # What `like` has just copied, for the preview to say.
 
     def make(self, ctx: Context) -> ChangeResult:
         state = load_running(ctx, self.event)
@@ -69,6 +70,7 @@ class PostRound(OnEvent):
             raise Refusal(f"{event.name} has changed since that preview, so nothing was posted. Run /event next again.")
         forfeits = following.leavers_forfeits(state)
         notes: list[Remark] = [following.confirm_forfeits(ctx, state, forfeits)]
+        notes.append(("Like an earlier event", [self.copied] if self.copied else []))
         if event.posted and not state.goes_by_rounds:
             return self._update_draw(ctx, state, notes, bool(forfeits))
         number = event.posted + 1

@@ -12,6 +12,7 @@ from bot.pairing.table import Line, Scoring, table
 from bot.ratings.figures import listed
 from bot.services import people
 from bot.services.context import Context, Who
+from bot.services.events import naming
 from bot.storage import events, pairings
 from bot.storage.events import Entrant, Event
 from bot.storage.ladders import Ladder
@@ -28,19 +29,25 @@ def running_here(ctx: Context) -> list[Event]:
     return [event for event in running if event.channel_id in here] or running
 
 
+def newest_named(ctx: Context, name: str) -> Event:
+    if event := naming.newest(events.of_server(ctx.db, ctx.server.id), name):
+        return event
+    raise Refusal(f"This server has no event {quoted(name)}. /event list shows them all.")
+
+
 def find(ctx: Context, choice: EventChoice, *, or_newest: bool = False) -> Event:
-    """`or_newest` takes the last one, if none is named and none is running."""
+    """A name means the event that is running under it, or else the newest of that name.
+
+    `or_newest` takes the last one, if none is named and none is running.
+    """
     if isinstance(choice, int):
         if event := events.get(ctx.db, ctx.server.id, choice):
             return event
         raise Refusal("This server has no such event. /event list shows them all.")
-    known = events.of_server(ctx.db, ctx.server.id)
     if choice is not None:
-        for event in known:
-            if names.key(event.name) == names.key(choice):
-                return event
-        raise Refusal(f"This server has no event {quoted(choice)}. /event list shows them all.")
-    found = running_here(ctx) or (known[:1] if or_newest else [])
+        named = (event for event in events.running(ctx.db, ctx.server.id) if names.key(event.name) == names.key(choice))
+        return next(named, None) or newest_named(ctx, choice)
+    found = running_here(ctx) or (events.of_server(ctx.db, ctx.server.id)[:1] if or_newest else [])
     if not found:
         raise Refusal("No event is running. An organiser starts one with /event create.")
     if len(found) > 1:

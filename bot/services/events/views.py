@@ -8,7 +8,7 @@ from bot.pairing.table import Line
 from bot.ratings.system import System
 from bot.services import people
 from bot.services.context import Context
-from bot.services.events import following
+from bot.services.events import following, naming
 from bot.services.events.state import EventChoice, State, load
 from bot.services.viewing.paging import Page, page_of
 from bot.storage import events, pairings
@@ -95,9 +95,16 @@ def my_games(ctx: Context, event_id: int) -> MyGames:
     return MyGames(state, ctx.system(state.ladder), entrant, [p for p in state.posted if entrant in p.entrants])
 
 
-def listing(ctx: Context, number: int) -> tuple[Page, list[tuple[Event, int, list[str]]]]:
-    """Each event with its number of entrants and its winners; those that are running first."""
+def known_events(ctx: Context) -> list[Event]:
+    """Those that are running first, each under the name that means only it."""
     known = sorted(events.of_server(ctx.db, ctx.server.id), key=lambda event: event.status != "running")
+    unique = naming.unique_names(known)
+    return [event._replace(name=unique[event.id]) for event in known]
+
+
+def listing(ctx: Context, number: int) -> tuple[Page, list[tuple[Event, int, list[str]]]]:
+    """Each event with its number of entrants and its winners."""
+    known = known_events(ctx)
     page, found = page_of(number, len(known), LISTED_EVENTS), []
     for event in known[page.offset : page.offset + LISTED_EVENTS]:
         state = load(ctx, event.id)
