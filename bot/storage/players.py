@@ -160,21 +160,36 @@ def set_suspended(db: Connection, player_id: int, until: int | None) -> None:
     db.execute("UPDATE players SET suspended_until = ? WHERE id = ?", (until, player_id))
 
 
+def set_own_suspension(db: Connection, player_id: int, until: int | None) -> None:
+    db.execute("UPDATE players SET own_suspension = ? WHERE id = ?", (until, player_id))
+
+
+def longest_own_suspension(db: Connection, player_id: int) -> int | None:
+    """Among the records that count as the player."""
+    sql = f"SELECT max(own_suspension) FROM players WHERE id IN {FAMILY}"
+    until: int | None = db.execute(sql, {"player": player_id}).fetchone()[0]
+    return until
+
+
 def set_retired(db: Connection, player_id: int, at: int | None) -> None:
     db.execute("UPDATE players SET retired_at = ? WHERE id = ? AND NOT forgotten", (at, player_id))
 
 
-def end_retirement(db: Connection, player: Player, merged_id: int) -> None:
-    """Because an active record was merged in. Separating that record resumes it."""
-    db.execute("UPDATE players SET ended_retirement = ? WHERE id = ?", (player.retired_at, merged_id))
-    set_retired(db, player.id, None)
+def set_ended_retirement(db: Connection, merged_id: int, since: int | None) -> None:
+    """Notes on an active record that merging it ended a retirement, which separating it resumes."""
+    db.execute("UPDATE players SET ended_retirement = ? WHERE id = ?", (since, merged_id))
 
 
-def resume_retirement(db: Connection, separated: Player) -> None:
-    (since,) = db.execute("SELECT ended_retirement FROM players WHERE id = ?", (separated.id,)).fetchone()
-    if since is not None and separated.merged_into:
-        db.execute("UPDATE players SET ended_retirement = NULL WHERE id = ?", (separated.id,))
-        set_retired(db, separated.merged_into, since)
+def set_before_merge(db: Connection, merged_id: int, commitments: str) -> None:
+    db.execute("UPDATE players SET before_merge = ? WHERE id = ?", (commitments, merged_id))
+
+
+def take_merge_notes(db: Connection, merged_id: int) -> tuple[int | None, str | None]:
+    """The retirement and the commitments that were noted when the record was merged."""
+    sql = "SELECT ended_retirement, before_merge FROM players WHERE id = ?"
+    retired_since, commitments = db.execute(sql, (merged_id,)).fetchone()
+    db.execute("UPDATE players SET ended_retirement = NULL, before_merge = NULL WHERE id = ?", (merged_id,))
+    return retired_since, commitments
 
 
 def set_merged(db: Connection, player_id: int, into: int | None) -> None:

@@ -101,6 +101,11 @@ def set_instant(db: Connection, ladder_id: int, ruling: Ruling, at: int) -> None
     db.execute(sql, (at, ladder_id, ruling.at, ruling.entry))
 
 
+def set_entry(db: Connection, ladder_id: int, ruling: Ruling, entry: int) -> None:
+    sql = "UPDATE rulings SET entry = ? WHERE ladder_id = ? AND at = ? AND entry = ?"
+    db.execute(sql, (entry, ladder_id, ruling.at, ruling.entry))
+
+
 def remove(db: Connection, ladder_id: int, rulings: Iterable[Ruling]) -> None:
     db.executemany(
         "DELETE FROM rulings WHERE ladder_id = ? AND at = ? AND entry = ?",

@@ -239,4 +239,4 @@ class UndoImport(Change):
         lifecycle.changed(ctx, ladder, min([END if earliest is None else earliest, *(fact.at for fact in facts)]))
         following.follow_undone_batch(ctx, batch.id)
         done = deed(Kind.UNDO_IMPORT, batch=batch.number, ladder=ladder.name, voided=count)
-        return ChangeResult(done, reason=self.reason, notes=[learning.take_back(ctx, batch)])
+        return ChangeResult(done, reason=self.reason, notes=learning.take_back(ctx, batch))

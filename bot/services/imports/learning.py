@@ -20,17 +20,17 @@ def remember(ctx: Context, plan: Plan, batch: Batch) -> None:
     batches.note_links(ctx.db, batch.id, plan.links)
 
 
-def take_back(ctx: Context, batch: Batch) -> Remark:
+def take_back(ctx: Context, batch: Batch) -> list[Remark]:
     taught = players.remove_names_of_batch(ctx.db, ctx.server.id, batch.id)
     known = people.by_ids(ctx, [*taught, *(links := batches.links(ctx.db, ctx.server.id, batch.id))])
-    lines = []
+    lines, notes = [], []
     if taught:
         lines.append(f"The other names that it gave to {listed([known[p].name for p in taught], 10)} are forgotten.")
     if answers.take_back(ctx.db, ctx.server.id, batch.id):
         lines.append("Its answers about how to read the file are forgotten.")
     if linked := [known[guest] for guest in links if not known[guest].forgotten]:
         for guest in linked:
-            merging.separate(ctx, guest)
+            notes += merging.separate(ctx, guest)
         lifecycle.players_changed(ctx)
         lines.append(f"Its links are undone for {listed([guest.name for guest in linked], 10)}.")
-    return "Also undone", lines
+    return [("Also undone", lines), *merging.gathered(notes)]

@@ -41,7 +41,10 @@ def set_suspension(ctx: Context, player_id: int, until: int | None) -> None:
 
 
 def end_suspension(ctx: Context, player_id: int) -> None:
-    set_suspension(ctx, player_id, None)
+    """The records merged into the player are freed too, or separating one would bring the suspension back."""
+    for record in players.family(ctx.db, player_id):
+        players.set_own_suspension(ctx.db, record.id, None)
+        set_suspension(ctx, record.id, None)
     lifecycle.players_changed(ctx)
     servers.touch(ctx.db, ctx.server.id)
 
@@ -81,6 +84,7 @@ class Suspend(Change):
             )
         leaving = [f"{player.name} leaves {name}." for name in _events_of(ctx, player.id, is_present=True)]
         until = int(self.until or END)
+        players.set_own_suspension(ctx.db, player.id, until)
         set_suspension(ctx, player.id, until)
         lifecycle.players_changed(ctx)
         done = (

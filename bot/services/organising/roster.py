@@ -104,10 +104,10 @@ class Separate(Change):
             choices = listed([record.name for record in joined])
             raise Refusal(f"{named.name} has several linked or merged records. Name one of: {choices}.")
         (source,) = exact or joined
-        separate(ctx, source)
+        notes = separate(ctx, source)
         players.decline_link(ctx.db, source.counts_as, source.id)
         lifecycle.players_changed(ctx)
-        return ChangeResult(deed(Kind.SEPARATE, other=source.id, player=source.counts_as))
+        return ChangeResult(deed(Kind.SEPARATE, other=source.id, player=source.counts_as), notes=notes)
 
 
 class DeclineLink(Change):

@@ -1,0 +1,159 @@
+"""What a link or a merge carries over, and that undoing it is exact. Elo figures are worked out by hand."""
+
+import pytest
+
+from tests.club import DAY
+
+EVENT_STATE = """SELECT e.players, e.seed, e.is_present, p.round, p.board, p.white = e.id, p.verdict, p.match_id
+    FROM entrants e LEFT JOIN pairings p ON e.id IN (p.white, p.black) ORDER BY e.players, p.round"""
+
+
+async def add(club, **ratings):
+    for name, rating in ratings.items():
+        await club(f"/player add {name} rating:{rating}")
+
+
+@pytest.mark.parametrize("starts", [{"Zed": 1700, "Zedd": 1400}, {"Zedd": 1400, "Zed": 1700}])
+@pytest.mark.parametrize(
+    ("games", "rating", "said"),
+    [
+        ([], 1700, "Zed starts at 1700, not at 1400"),
+        (["Zed>Ann", "Zedd>Bob"], 1715.12, "Zed starts at 1700, not at 1400"),  # +7.69, +7.43
+        (["Zedd>Bob", "Zed>Ann"], 1440.08, "Zed starts at 1400, as Zedd played first"),  # +20.48, +19.60
+    ],
+)
+async def test_the_kept_start_stands_unless_the_other_record_played_first(club, starts, games, rating, said):
+    await add(club, **starts)
+    await club.play(*games)
+    before = await club.table()
+    (await club.apply("/player merge Zedd Zed")).shows(said)
+    merged = await club.ratings()
+    assert merged["Zed"] == rating
+    await club.assert_equals_a_rebuild()
+    await club("/ladder create copy")
+    await club.load(await club.download("/export matches"), ladder="copy")
+    assert await club.ratings("copy") == merged
+    await club.apply("/player merge Zedd undo:true")
+    assert await club.table() == before
+
+
+async def test_links_keep_the_members_start_and_a_guests_fills_a_gap(club):
+    await club("/player add @Ann rating:1700")
+    await club("/player add @Bob rating:1650")
+    await add(club, Annie=1400, Robert=1300, Cyril=1800)
+    await club.apply("/player link Annie @Ann")
+    await club.apply("/player link Cyril @Cy")
+    (await club.load(f"name,discord\nRobert,{club.members['Bob'].id}")).shows("Bob starts at 1650")
+    assert await club.ratings() == {"Ann": 1700, "Bob": 1650, "Cy": 1800}
+    await club.apply("/player add @Ann rating:1600")
+    assert (await club.ratings())["Ann"] == 1600
+
+
+async def test_a_chain_of_merges_comes_apart_in_any_order(club):
+    await add(club, Kept=1700, Middle=1600, First=1400)
+    await club.play("First>Ann")
+    await club.apply("/player merge First Middle")
+    await club.apply("/player merge Middle Kept")
+    assert (await club.ratings())["Kept"] == 1420.48
+    await club.apply("/player merge First undo:true")
+    assert await club.ratings() == {"Kept": 1700, "First": 1420.48, "Ann": 1479.52}
+
+
+def standing_of(club):
+    return [
+        club.sql("SELECT name, suspended_until, retired_at FROM players ORDER BY id"),
+        club.sql(
+            "SELECT * FROM deadlines WHERE kind IN ('suspension', 'count', 'challenge') ORDER BY kind, subject_id"
+        ),
+        club.sql("SELECT number, status, is_held FROM matches"),
+        club.sql("SELECT id, status FROM challenges"),
+        club.sql(EVENT_STATE),
+    ]
+
+
+@pytest.mark.parametrize("is_posted", [False, True])
+@pytest.mark.parametrize("until", ["", "until:2 weeks"])
+async def test_undoing_a_link_frees_a_member_from_the_guests_suspension(club, until, is_posted):
+    await club("/ladder settings confirm_hours:48")
+    await club("/player add Rogue")
+    await club(f"/player suspend Rogue {until}")
+    await club("Ann: /report @Bob win")
+    await club("Ann: /challenge @Di")
+    await club("/event create Cup night")
+    await club('/event add "@Bob, @Ann, @Cy, @Di"')
+    if is_posted:
+        await club.apply("/event next")
+    await club("/event bye @Ann round:3")
+    before = standing_of(club)
+    (await club("/player link Rogue @Ann")).shows("Rogue is suspended", "That will hold for Ann too")
+    await club("Apply")
+    (await club("Ann: /report @Cy win")).refuses("suspended")
+    assert all(now != then for now, then in zip(standing_of(club), before, strict=True))
+    said = await club.apply("/player link Rogue undo:true")
+    said.shows("Ann is no longer suspended", "Rogue is suspended", "Ann is in Cup again")
+    assert standing_of(club) == before
+    assert "suspended" not in club.public_text()
+
+
+async def test_undoing_a_link_frees_a_guest_from_the_members_suspension(club):
+    await club("/player add Hana")
+    await club("/player suspend @Ann until:2 weeks")
+    await club("Bob: /report-guest Hana win")
+    await club("/event create Cup night")
+    await club('/event add "Hana, @Cy"')
+    before = standing_of(club)
+    (await club.apply("/player link Hana @Ann")).shows("Ann is suspended until 15 Jan", "hold for Hana too")
+    assert club.sql("SELECT is_held FROM matches") == [(1,)]
+    await club.apply("/player link Hana undo:true")
+    assert standing_of(club) == before
+
+
+async def test_each_record_gets_back_the_length_of_its_own_suspension(club):
+    await add(club, Jon=1500, John=1500, Johnny=1500)
+    for name, days in (("Jon", 30), ("John", 20), ("Johnny", 10)):
+        await club(f"/player suspend {name} until:{days} days")
+    await club.apply("/player merge Jon Johnny")
+    await club.apply("/player merge John Johnny")
+    (await club.apply("/player merge Jon undo:true")).shows("Johnny is suspended until 21 Jan")
+    (await club.apply("/player merge John undo:true")).shows("Johnny is suspended until 11 Jan")
+    await club.env.advance_time(11 * DAY)
+    assert [name for name, row in (await club.table()).items() if row["rank"]] == ["Johnny"]
+
+
+async def test_a_suspension_that_was_ended_does_not_come_back(club):
+    await add(club, Rogue=1500)
+    await club("/player suspend Rogue")
+    await club.apply("/player link Rogue @Ann")
+    await club("/player suspend @Ann undo:true")
+    assert "uspen" not in await club.apply("/player link Rogue undo:true")
+    assert (await club.table())["Rogue"]["rank"] == "1"
+
+
+async def test_two_entrants_who_were_made_one_are_two_again(club):
+    await add(club, Annie=1500)
+    await club("/event create Cup night")
+    await club('/event add "Annie, @Bob"')
+    await club.apply("/event next")
+    await club("/event result Annie @Bob win")
+    await club("/event add @Ann")
+    before = standing_of(club)
+    await club.apply("/player link Annie @Ann")
+    assert club.sql("SELECT count(*) FROM entrants") == [(2,)]
+    await club.apply("/player link Annie undo:true")
+    assert standing_of(club) == before
+
+
+async def test_a_retirement_resumes_only_for_someone_who_is_still_away(club):
+    await club.load("date,winner,loser\n2025-01-01,Jon,X\n2025-01-01,John,X\n2025-01-01,Johnny,X")
+    await club("/player retire Johnny")
+    await club.apply("/player merge Jon Johnny")
+    await club.apply("/player merge John Johnny")
+    await club.apply("/player merge Jon undo:true")
+    assert (await club.table())["Johnny"]["status"] == "ranked"
+    await club.apply("/player merge John undo:true")
+    assert (await club.table())["Johnny"]["status"] == "retired"
+    await club.apply("/player merge Jon Johnny")
+    await club.env.advance_time(DAY)
+    await club.play("Johnny>X")
+    await club.apply("/player merge Jon undo:true")
+    assert (await club.table())["Johnny"]["status"] == "ranked"
