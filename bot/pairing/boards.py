@@ -65,7 +65,7 @@ class Board(NamedTuple):
     white: int  # Or the side at home.
     black: int | None  # None for a bye.
     ending: Ending | None = None
-    margin: float = 0.0  # White's points in the game, less Black's.
+    margin: float = 0.0  # White's score in the game, less Black's, in the unit of its table.
     node: int | None = None  # Its place in a bracket.
 
     @property

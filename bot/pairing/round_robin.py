@@ -1,4 +1,4 @@
-"""All play all, by Berger's tables; and boxes, which are several of those side by side."""
+"""All play all, by Berger's tables."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -46,20 +46,3 @@ def missing_games(entrants: Sequence[int], boards: Sequence[Board], cycles: int)
                 drawn.add((white, black))
                 whites[white] += 1
     return added
-
-
-def into_boxes(entrants: Sequence[int], size: int) -> list[Sequence[int]]:
-    """As near to `size` as can be, with the larger boxes last."""
-    boxes = max(1, round(len(entrants) / size), -(-len(entrants) // MOST_ENTRANTS))
-    boxes = min(boxes, max(1, len(entrants) // 2))
-    edges = [len(entrants) * box // boxes for box in range(boxes + 1)]
-    return [entrants[edges[box] : edges[box + 1]] for box in range(boxes)]
-
-
-def next_cycle(finished: Sequence[Sequence[int]]) -> list[list[int]]:
-    """From each box in its final order: its winner goes up, and its last goes down."""
-    boxes = [list(box) for box in finished]
-    for index in range(len(finished) - 1):
-        if index == 0 or len(finished[index]) > 1:  # Someone alone in a box has gone up already.
-            boxes[index][-1], boxes[index + 1][0] = boxes[index + 1][0], boxes[index][-1]
-    return boxes

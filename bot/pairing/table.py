@@ -1,14 +1,18 @@
 """An event's table, derived from its boards."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import date
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from bot.pairing import fide
 from bot.pairing.boards import ALL_PLAY_ALL, KNOCKOUTS, Board, Format, Points, TieBreak, totals
 from bot.pairing.brackets import Bracket
 from bot.pairing.fide import Figure
+
+# "open" and "final" put last whoever has not turned up, but an open knock-out waits for those who are still in.
+# "results only" is how 0.2 ranked, with scores added up as they were entered. An event that ended so keeps it.
+Ranking = Literal["open", "final", "results only"]
 
 DEFAULT_TIEBREAKS: dict[Format, tuple[TieBreak, ...]] = {
     "swiss": ("buchholz_cut1", "buchholz", "sonneborn_berger", "wins"),
@@ -22,6 +26,7 @@ class Scoring(NamedTuple):
     points: Points
     tiebreaks: tuple[TieBreak, ...]
     started: date
+    ranking: Ranking = "open"
 
 
 class Line(NamedTuple):
@@ -29,6 +34,7 @@ class Line(NamedTuple):
     rank: int
     points: float
     figures: Sequence[Figure] = ()  # One for each of the event's tie-breaks.
+    is_placed: bool = True  # False for whoever has not turned up, and so takes no medal and no promotion.
 
 
 def _score_differences(entrants: Sequence[int], boards: Sequence[Board]) -> dict[int, Figure]:
@@ -40,8 +46,22 @@ def _score_differences(entrants: Sequence[int], boards: Sequence[Board]) -> dict
     return {entrant: Figure(round(sum(by_round.values()), 6), dict(by_round)) for entrant, by_round in margins.items()}
 
 
-def table(entrants: Sequence[int], boards: Sequence[Board], scoring: Scoring) -> list[Line]:
-    """Best first. Those who are level share a rank, and stand in the order of their seeds."""
+def turned_up(boards: Sequence[Board], kind: Format, left: Collection[int]) -> set[int]:
+    """Whoever has played, or was there and had no opponent: they won by forfeit, or had the bye of an odd field.
+
+    A bracket's byes go to seeds, and an all-play-all's leaver forfeits to everyone, so neither shows who was there.
+    """
+    found = set()
+    for board in boards:
+        for entrant in board.entrants:
+            ending, is_owed = board.ending_for(entrant), kind in ALL_PLAY_ALL and board.opponent_of(entrant) in left
+            was_waiting = (ending == "forfeit-win" and not is_owed) or (ending == "bye" and kind not in KNOCKOUTS)
+            if ending in ("win", "draw", "loss") or was_waiting:
+                found.add(entrant)
+    return found
+
+
+def _by_results(entrants: Sequence[int], boards: Sequence[Board], scoring: Scoring) -> list[Line]:
     points, finished = totals(entrants, boards, scoring.points), [board for board in boards if board.ending]
     if scoring.format in KNOCKOUTS:
         ranks = Bracket(entrants, boards, double=scoring.format == "double-knockout").ranks()
@@ -62,3 +82,20 @@ def table(entrants: Sequence[int], boards: Sequence[Board], scoring: Scoring) ->
         order, zeros = sorted(points.values(), reverse=True), [Figure(0.0)] * len(scoring.tiebreaks)
         lines = [Line(entrant, order.index(points[entrant]) + 1, points[entrant], zeros) for entrant in entrants]
     return sorted(lines, key=lambda line: line.rank)
+
+
+def table(entrants: Sequence[int], boards: Sequence[Board], scoring: Scoring, left: Collection[int] = ()) -> list[Line]:
+    """Best first. Those who are level share a rank, and stand in the order of their seeds.
+
+    Those who have not turned up share the last rank, whatever points they were given.
+    """
+    lines = _by_results(entrants, boards, scoring)
+    if scoring.ranking == "results only":
+        return lines
+    placed = turned_up(boards, scoring.format, left)
+    if scoring.format in KNOCKOUTS and scoring.ranking == "open":
+        placed.update(line.entrant for line in lines if line.rank == 1)
+    ranks = [line.rank for line in lines if line.entrant in placed]
+    ranked = [line._replace(rank=ranks.index(line.rank) + 1) for line in lines if line.entrant in placed]
+    rest = {line.entrant: line._replace(rank=len(ranks) + 1, is_placed=False) for line in lines}
+    return ranked + [rest[entrant] for entrant in entrants if entrant not in placed]

@@ -7,6 +7,7 @@ from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
 from bot.pairing.boards import Format, Points, TieBreak
+from bot.pairing.table import Ranking
 from bot.storage.meta import fresh_id
 from bot.storage.players import FAMILY
 
@@ -29,6 +30,7 @@ class Event(NamedTuple):
     posted: int = 0
     top_has_white: bool = True
     batch_id: int | None = None
+    ranking: Ranking = "open"
 
 
 class Entrant(NamedTuple):
@@ -37,7 +39,7 @@ class Entrant(NamedTuple):
     seed: int
     box: int = 0
     is_present: bool = True
-    final_rank: int | None = None
+    final_rank: int | None = None  # None until the end, and for whoever did not turn up.
 
 
 _COLUMNS = ", ".join(Event._fields)

@@ -19,6 +19,7 @@ class Game(NamedTuple):
     status: Status
     ending: Ending
     points: tuple[float, float] | None
+    score: str | None = None  # As the match has it, so not always from White's side.
 
 
 class Pairing(NamedTuple):
@@ -56,8 +57,7 @@ class Pairing(NamedTuple):
         return self.black is not None and not self.is_unplayed
 
     def as_board(self) -> Board:
-        own, other = self.game.points if self.game and self.game.points and self.ending else (0.0, 0.0)
-        return Board(self.round, self.white, self.black, self.ending, own - other, self.node)
+        return Board(self.round, self.white, self.black, self.ending, node=self.node)
 
 
 _STORED = Pairing._fields[:-1]
@@ -66,7 +66,7 @@ _STORED = Pairing._fields[:-1]
 def _select(db: Connection, condition: str, *values: object) -> list[Pairing]:
     rows = db.execute(
         f"""SELECT {", ".join(f"p.{column}" for column in _STORED)},
-            m.number, m.status, a.place, b.place, a.points, b.points
+            m.number, m.status, a.place, b.place, a.points, b.points, m.score
         FROM pairings p LEFT JOIN matches m ON m.id = p.match_id AND m.status NOT IN ('void', 'cancelled')
         LEFT JOIN participants a ON a.match_id = m.id AND a.seat = iif(p.white_side, m.seats - 1, 0)
         LEFT JOIN participants b ON b.match_id = m.id AND b.seat = iif(p.white_side, 0, m.seats - 1)
@@ -74,11 +74,11 @@ def _select(db: Connection, condition: str, *values: object) -> list[Pairing]:
         values,
     )
     found = []
-    for *stored, number, status, own_place, other_place, own_points, other_points in rows:
+    for *stored, number, status, own_place, other_place, own_points, other_points, score in rows:
         game = None
         if number is not None:
             ending = cast(Ending, RESULTS[score_against(own_place, other_place)])
-            game = Game(number, status, ending, None if own_points is None else (own_points, other_points))
+            game = Game(number, status, ending, None if own_points is None else (own_points, other_points), score)
         found.append(Pairing._make((*stored, game)))
     return found
 

@@ -6,6 +6,7 @@ import pytest
 
 from bot.demo.transcript import text_of
 from bot.pairing.boards import TIEBREAK_NAMES, TieBreak
+from tests.club import Club
 from tests.cogs.test_events import FOUR, games, page, results, rows, start, table
 
 TIEBREAKS = get_args(TieBreak)
@@ -61,3 +62,40 @@ async def test_a_bye_scores_the_points_that_were_typed(club, scale, allowed, ref
     for points in allowed:
         (await club.apply(f"/event bye Eve {points} round:1")).shows(f"scoring {points}")
         assert {name: scored for _, name, scored in await table(club)}["Eve"] == points
+
+
+@pytest.mark.parametrize(
+    ("scores", "unit", "differences"),
+    [
+        (["11-3", "11-9", "11-6"], "points", {"Ann": 3, "Cy": 3, "Bob": -6}),
+        (["11-3", "11-3 11-3 11-3", "11-9 9-11 11-9"], "sets", {"Bob": 2, "Ann": 0, "Cy": -2}),
+        (["3-1", "11-3 11-3", "11-9"], "sets", {"Ann": 1, "Bob": 0, "Cy": -1}),
+        (["6-0", "7-5 7-6", "2-1"], "sets", {"Bob": 1, "Ann": 0, "Cy": -1}),
+        (["4-0", "4-1 4-2", "2-0"], "sets", {"Bob": 1, "Cy": 0, "Ann": -1}),
+    ],
+)
+async def test_the_score_difference_has_one_unit_which_is_named_and_survives_a_trf_file(
+    club, scores, unit, differences
+):
+    async def shown(club):
+        return [(row["player"], int(row["score_difference"])) for row in await rows(club, "table")]
+
+    await start(club, "round-robin", "@Ann, @Bob, @Cy", "rounds:6 tiebreaks:score_difference")
+    circle = ["Ann Bob", "Bob Cy", "Cy Ann"]
+    await results(club, *(f'{game} win "{score}"' for game, score in zip(circle, scores, strict=True)))
+    assert await shown(club) == list(differences.items())
+    (await club("/event show")).shows(f"Score difference in {unit}")
+    (await club("Ann")).shows(f"{unit.capitalize()} won in the games, less {unit} lost.")
+    assert f"Score difference in {unit}." in (await club.download("/export event-table html")).decode()
+    elsewhere = await Club.found(club.env, club.users)
+    await elsewhere.load(await club.download("/export event-table trf"))
+    assert await shown(elsewhere) == list(differences.items())
+
+
+async def test_a_list_of_sets_that_black_reported_reads_back_from_a_trf_file(club):
+    await start(club, "round-robin", "@Ann, @Bob")
+    await results(club, 'Bob Ann win "11-3 9-11 11-5"')
+    written = (await club.download("/export event-table trf")).decode()
+    elsewhere = await Club.found(club.env, club.users)
+    await elsewhere.load(written)
+    (await elsewhere("/match 1")).shows("Bob", "3-11 11-9 5-11")

@@ -49,11 +49,6 @@ def test_in_two_cycles_everyone_meets_once_with_each_colour(count):
     assert max(Counter((b.round, entrant) for b in boards + late for entrant in b.entrants).values()) == 1
 
 
-def test_boxes_and_their_next_cycle():
-    assert [len(box) for box in round_robin.into_boxes(seeds(16), 5)] == [5, 5, 6]
-    assert round_robin.next_cycle([[1, 2, 3], [4, 5, 6], [7, 8, 9]]) == [[1, 2, 4], [3, 5, 7], [6, 8, 9]]
-
-
 def play_out(count, double, wins=min):
     boards = []
     while due := [

@@ -153,7 +153,9 @@ async def test_nobody_is_seated_twice_or_dropped_and_every_event_ends(database, 
             await evening.play()
     await evening.do(EndEvent())
     state = await evening.runner().read(draw_everything)
-    assert all(entrant.final_rank for entrant in state.entrants.values())
+    assert all(state.entrants[entrant].final_rank for p in state.posted if p.game for entrant in p.entrants)
+    for stored, derived in zip(state.final_tables().values(), state.tables().values(), strict=True):
+        assert [(line.entrant, line.rank) for line in stored] == [(line.entrant, line.rank) for line in derived]
     assert await evening.runner().read(verifying.unsound_ladders) == []
 
     if len({state.name(entrant) for entrant in state.entrants}) == len(state.entrants):

@@ -13,10 +13,11 @@ from bot.formats.dates import read_date
 from bot.formats.files.reading import FileRow, GameRow, Reading
 from bot.formats.files.timing import order_of
 from bot.formats.lineups import parse_side, write_side
+from bot.formats.scores import agrees, read_score
 from bot.ladder import names
 from bot.pairing import fide
 from bot.pairing.boards import MOST_ENTRANTS, MOST_ROUNDS, Board, Ending, Format, Points, TieBreak, totals
-from bot.pairing.table import DEFAULT_TIEBREAKS
+from bot.pairing.table import DEFAULT_TIEBREAKS, Ranking
 from bot.ratings.figures import counted, whole
 from bot.ratings.games import SCORES
 from bot.ratings.shape import places_for
@@ -47,6 +48,8 @@ class Extras(BaseModel):
     nodes: dict[str, int] = {}
     advanced: dict[str, Ending] = {}
     scores: dict[str, tuple[float, float]] = {}
+    sets: dict[str, str] = {}  # The scores that list several sets, White's points first.
+    ranking: Ranking = "results only"  # The files of 0.2 name none, and were ranked so.
 
 
 def key(board: Board) -> str:
@@ -118,6 +121,7 @@ def _extras(lines: list[str], report: fide.Report, boards: list[Board]) -> Extra
         tiebreaks=DEFAULT_TIEBREAKS[kind],
         teams=[parse_side(report.names[number]) or (f"Player {number}",) for number in sorted(report.names)],
         boxes=[0] * len(report.names),
+        ranking="open",
     )
 
 
@@ -145,6 +149,12 @@ def _renumbered(report: fide.Report) -> tuple[list[Board], set[int]]:
             raise Refusal(f"In round {number}, the lines of player {entrant} and of an opponent disagree. Mend them.")
     boards = [b._replace(white=new[b.white], black=b.black and new[b.black]) for b in report.boards]
     return boards, {new[number] for number in report.absent}
+
+
+def _sets(extras: Extras, board: Board, outcome: float) -> str | None:
+    """A game's list of sets, unless its result has been changed in the file since."""
+    score = read_score(extras.sets.get(key(board), ""))
+    return str(score) if score and agrees(score, outcome) else None
 
 
 def read_trf(text: str, reading: Reading) -> Tournament:
@@ -179,7 +189,8 @@ def read_trf(text: str, reading: Reading) -> Tournament:
         if board.black and board.ending in SCORES:
             sides = extras.teams[board.white - 1], extras.teams[board.black - 1]
             home = None if extras.nodes else 0
-            game = GameRow(sides, places_for(SCORES[board.ending]), None, home, extras.scores.get(key(board)))
+            outcome, points = SCORES[board.ending], extras.scores.get(key(board))
+            game = GameRow(sides, places_for(outcome), _sets(extras, board, outcome), home, points)
             reading.rows.append(FileRow(number, days.get(board.round) or started, game))
     name = names.tidy(_field(lines, "012"))[: names.MAX_LENGTH] or "Tournament"
     return Tournament(name, started, top_has_white, boards, absent, extras)

@@ -9,6 +9,7 @@ from bot.formats.times import local
 from bot.ladder import names
 from bot.pairing import round_robin
 from bot.pairing.boards import KNOCKOUTS, MOST_ROUNDS, Format, Points, TieBreak
+from bot.pairing.boxes import next_cycle
 from bot.pairing.table import DEFAULT_TIEBREAKS
 from bot.ratings.figures import counted
 from bot.ratings.games import check_range
@@ -115,14 +116,21 @@ def _say_copied(ctx: Context, earlier: Event, entered: int) -> str:
     return f"I copied {counted(entered, 'entrant')} from {name}."
 
 
+def _boxes_after(earlier: State) -> dict[int, list[int]]:
+    """A cycle that was never drawn passes on the boxes that it was given."""
+    if earlier.event.posted:
+        return dict(enumerate(next_cycle(list(earlier.honours().values())), 1))
+    boxes: dict[int, list[int]] = {}
+    for entrant in earlier.entrants.values():
+        boxes.setdefault(entrant.box, []).append(entrant.id)
+    return boxes
+
+
 def _copy_entrants(ctx: Context, earlier: State, event: Event) -> int:
     """Whoever left a night early comes again. Boxes start from who went up and down."""
     boxes: dict[int, list[int]] = {0: list(earlier.entrants)}
-    if event.format == earlier.event.format == "boxes" and earlier.event.posted:
-        finished = [
-            [line.entrant for line in lines if line.entrant in earlier.present] for lines in earlier.tables().values()
-        ]
-        boxes = dict(enumerate(round_robin.next_cycle([box for box in finished if box]), 1))
+    if event.format == earlier.event.format == "boxes":
+        boxes = _boxes_after(earlier)
     copied = [
         (entrant, box if event.box_size == earlier.event.box_size else 0)
         for box, entrants in boxes.items()

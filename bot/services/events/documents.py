@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.pairing.boards import FORMAT_NAMES, TIEBREAK_NAMES, WRITTEN, Ending, TieBreak, totals
+from bot.pairing.boards import FORMAT_NAMES, WRITTEN, Ending, TieBreak
 from bot.pairing.brackets import Bracket
 from bot.pairing.table import Line
 from bot.ratings.figures import counted, plain
@@ -11,6 +11,7 @@ from bot.render import brackets
 from bot.render.brackets import Seat, Tie
 from bot.render.document import Column, Document, Drawing, Table, Value, half_points
 from bot.services.events.state import State
+from bot.services.events.wording import tiebreak_name
 from bot.storage.pairings import Pairing
 
 PHONE_ROWS, PHONE_COLUMNS, PHONE_SECTIONS = 20, 10, 3
@@ -122,7 +123,7 @@ def _crosstable(state: State, box: int, lines: Sequence[Line], most_columns: int
         rows.append(
             (line.rank, own, state.name(line.entrant), *cells, line.points, *(f.value for f in line.figures), box)
         )
-    notes = [f"{_SHORT[name]}: {TIEBREAK_NAMES[name]}." for name in tiebreaks if name != "wins"]
+    notes = [f"{_SHORT[name]}: {tiebreak_name(state, name)}." for name in tiebreaks if name != "wins"]
     if across and not state.is_all_play_all:
         notes.insert(0, "3w1: had White against number 3, and won.")
     if across and any(pairing.verdict and pairing.black for pairing in state.posted):
@@ -132,6 +133,8 @@ def _crosstable(state: State, box: int, lines: Sequence[Line], most_columns: int
 
 def _crosstables(state: State, tables: dict[int, list[Line]], most_columns: int) -> list[Table]:
     found = [_crosstable(state, box, lines, most_columns) for box, lines in tables.items()]
+    if any(lines[0].is_placed and not lines[-1].is_placed for lines in tables.values()):
+        found[-1] = replace(found[-1], note=f"{found[-1].note} Whoever has played no game ranks last.".strip())
     return [*(replace(table, note="") for table in found[:-1]), *found[-1:]]
 
 
@@ -204,11 +207,7 @@ def for_a_phone(state: State, tables: dict[int, list[Line]] | None = None) -> Do
         return replace(
             _document(state, "", shown), footer="" if shown == everything else "/export has the whole bracket."
         )
-    if tables is None:
-        scored = totals(state.entrants, state.boards, state.event.points)
-        lines = {e.id: Line(e.id, e.final_rank or 0, scored[e.id]) for e in state.entrants.values()}
-        tables = {
-            box: sorted(map(lines.__getitem__, own), key=lambda line: line.rank) for box, own in state.boxes().items()
-        }
-    bare = {box: [line._replace(figures=()) for line in lines] for box, lines in tables.items()}
+    bare = {
+        box: [line._replace(figures=()) for line in lines] for box, lines in (tables or state.final_tables()).items()
+    }
     return _document(state, "", _crosstables(state, bare, PHONE_COLUMNS)).cut(PHONE_ROWS)

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 from bot.errors import Refusal
 from bot.pairing import fide, night, round_robin
 from bot.pairing.boards import MOST_ROUNDS, Board, totals
+from bot.pairing.boxes import evened, into_boxes
 from bot.pairing.night import Attender
 from bot.ratings.figures import counted
 from bot.ratings.system import DAY
@@ -73,17 +74,14 @@ def _seeds(ctx: Context, state: State) -> list[tuple[int, int]]:
     order = sorted(state.entrants, key=lambda entrant: -strength[entrant])
     if state.event.format != "boxes":
         return [(entrant, 0) for entrant in order]
-    boxes = {
-        box: [entrant for entrant in order if state.entrants[entrant].box == box]
-        for box in sorted({entrant.box for entrant in state.entrants.values()})
-    }
-    newcomers = boxes.pop(0, [])
-    for entrant in newcomers if boxes else ():
+    boxes: dict[int, list[int]] = {}
+    for known in sorted(state.entrants.values(), key=lambda entrant: entrant.box):
+        boxes.setdefault(known.box, []).append(known.id)
+    newcomers, size = boxes.pop(0, []), state.event.box_size
+    for entrant in sorted(newcomers, key=order.index) if boxes else ():
         boxes[nearest_box(strength, boxes, entrant)].append(entrant)
-    groups: Sequence[Sequence[int]] = list(boxes.values())
-    if not groups or not all(2 <= len(group) <= round_robin.MOST_ENTRANTS for group in groups):
-        groups = round_robin.into_boxes([e for group in groups for e in group] or order, state.event.box_size)
-    return [(entrant, box) for box, group in enumerate(groups, 1) for entrant in group]
+    groups = evened(list(boxes.values()), size) if boxes else into_boxes(order, size)
+    return [(entrant, box) for box, group in enumerate(groups, 1) for entrant in sorted(group, key=order.index)]
 
 
 def _all_play_all(state: State, seeds: list[tuple[int, int]]) -> list[Board]:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from bot.errors import Refusal
-from bot.pairing.boards import totals
 from bot.ratings.figures import MEDALS
 from bot.services.changes import ChangeResult
 from bot.services.context import Context
@@ -13,6 +12,7 @@ from bot.services.deeds import Kind, deed
 from bot.services.events import drawing, following
 from bot.services.events.rounds import OnEvent
 from bot.services.events.state import State, load, load_running
+from bot.services.events.wording import NO_MEDALS, box_lines
 from bot.storage import events, matches, messages, pairings, trails
 
 
@@ -25,12 +25,8 @@ class Upset(NamedTuple):
 @dataclass(frozen=True)
 class Podium:
     state: State
-    points: dict[int, float]
     gain: tuple[str, float] | None  # The player who gained most rating.
     upset: Upset | None
-
-    def ranked(self, box: int) -> list[int]:
-        return sorted(self.state.boxes()[box], key=lambda entrant: self.state.entrants[entrant].final_rank or 0)
 
 
 def podium(ctx: Context, event_id: int) -> Podium:
@@ -55,7 +51,15 @@ def podium(ctx: Context, event_id: int) -> Podium:
         ((names[player], gained) for player, gained in gains.most_common(1) if gained > 0 and player in names), None
     )
     upset = max((upset for upset in upsets if upset.gap >= 1), default=None)
-    return Podium(state, totals(state.entrants, state.boards, state.event.points), gain, upset)
+    return Podium(state, gain, upset)
+
+
+def _podium_lines(state: State) -> list[str]:
+    boxes = state.honours()
+    if len(boxes) > 1:
+        return box_lines(boxes, state.name)
+    medals = [f"{MEDALS[rank]} {state.name(entrant)}" for box in boxes.values() for entrant, rank in box.medals.items()]
+    return medals[:12] or [NO_MEDALS]
 
 
 class EndEvent(OnEvent):
@@ -87,16 +91,13 @@ class EndEvent(OnEvent):
             state = following.refresh(ctx, event.id)
         note = "Forfeited by leaving", forfeited
         drawing.check_all_decided(state, "end", may_skip_unplayed=self.skip_unplayed)  # A forfeit may bring a new game.
-        events.save(ctx.db, state.event._replace(status="ended"))
+        events.save(ctx.db, state.event._replace(status="ended", ranking="final"))
         channel_id = event.channel_id or ctx.caller.channel_id
         if channel_id:
             messages.add(ctx.db, ctx.server.id, "podium", event.id, channel_id)
         state = following.refresh(ctx, event.id)
-        ranked = sorted(state.entrants.values(), key=lambda entrant: (entrant.box, entrant.final_rank))
-        medals = {1: MEDALS[1]} if event.format == "boxes" else MEDALS
-        top = [f"{medals[e.final_rank]} {state.name(e.id)}" for e in ranked if e.final_rank and e.final_rank in medals]
         unplayed = [state.labels(state.unplayed)] if state.unplayed else []
-        notes = [("Podium", top[:12]), note, ("Left unplayed, for no points", unplayed)]
+        notes = [("Podium", _podium_lines(state)), note, ("Left unplayed, for no points", unplayed)]
         return ChangeResult(deed(Kind.END_EVENT, event=event.name), is_public=False, notes=notes)
 
     @staticmethod
@@ -112,7 +113,7 @@ class EndEvent(OnEvent):
     def _reopen(ctx: Context, state: State) -> ChangeResult:
         if state.event.status != "ended":
             raise Refusal(f"{state.event.name} has not ended, so there is nothing to undo.")
-        events.save(ctx.db, state.event._replace(status="running"))
+        events.save(ctx.db, state.event._replace(status="running", ranking="open"))
         events.save_entrants(ctx.db, [entrant._replace(final_rank=None) for entrant in state.entrants.values()])
         load_running(ctx, state.event.id)
         following.follow_players(ctx)

@@ -50,7 +50,9 @@ def strengths(ctx: Context, state: State) -> dict[int, float]:
 
 
 def nearest_box(strength: dict[int, float], boxes: dict[int, list[int]], entrant: int) -> int:
-    return min(boxes, key=lambda box: abs(fmean(strength[e] for e in boxes[box]) - strength[entrant]))
+    """By rating, and of several that are as near, the smallest."""
+    gaps = {box: round(abs(fmean(strength[e] for e in own) - strength[entrant])) for box, own in boxes.items()}
+    return min(boxes, key=lambda box: (gaps[box], len(boxes[box])))
 
 
 def _enter(ctx: Context, state: State, teams: Sequence[Sequence[Player]]) -> list[list[int]]:

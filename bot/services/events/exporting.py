@@ -2,9 +2,20 @@
 
 from bot.errors import Refusal
 from bot.formats.files import trf
+from bot.formats.scores import reversed_score
 from bot.services.context import Context
 from bot.services.events.entering import strengths
+from bot.services.events.margins import listed_sets
 from bot.services.events.state import State
+from bot.storage.pairings import Pairing
+
+
+def _sets(pairing: Pairing) -> str | None:
+    """A score that lists several sets, from White's side."""
+    game = pairing.game
+    if not (game and game.score and pairing.ending and listed_sets(game)):
+        return None
+    return reversed_score(game.score) if pairing.white_side else game.score
 
 
 def as_trf(ctx: Context, state: State) -> bytes:
@@ -26,6 +37,8 @@ def as_trf(ctx: Context, state: State) -> bytes:
         nodes={key: pairing.node for key, pairing in keyed.items() if pairing.node is not None},
         advanced={key: pairing.advanced for key, pairing in keyed.items() if pairing.advanced},
         scores={key: p.game.points for key, p in keyed.items() if p.ending and p.game and p.game.points},
+        sets={key: sets for key, pairing in keyed.items() if (sets := _sets(pairing))},
+        ranking=event.ranking,
     )
     absent = {number[entrant.id] for entrant in state.entrants.values() if not entrant.is_present}
     ranks = {number[line.entrant]: line.rank for lines in state.tables().values() for line in lines}

@@ -146,8 +146,8 @@ def refresh(ctx: Context, event_id: int, touched: Sequence[Pairing] | None = Non
         state, added = _advance(ctx, state)
         touched = None
     if state.event.status == "ended":
-        ranks = {line.entrant: line.rank for lines in state.tables().values() for line in lines}
-        events.save_entrants(ctx.db, [e._replace(final_rank=ranks[e.id]) for e in state.entrants.values()])
+        ranks = {line.entrant: line.rank for lines in state.tables().values() for line in lines if line.is_placed}
+        events.save_entrants(ctx.db, [e._replace(final_rank=ranks.get(e.id)) for e in state.entrants.values()])
         state = load(ctx, event_id)
     posted_before = _keep_pages(ctx, state, touched)
     tell(ctx, [pairing for pairing in added if page_of(state, pairing, 1) in posted_before])

@@ -46,6 +46,12 @@ def _previewed(state: State, shown: Sequence[Pairing]) -> list[Remark]:
     return [(counted(len(games), "game"), _shortened(games)), ("Bye", [", ".join(_shortened(byes))] if byes else [])]
 
 
+def _moved_to_fit(state: State, seeds: Sequence[tuple[int, int]]) -> list[str]:
+    """Those whom the draw puts in another box than the last cycle did."""
+    moved = [(entrant, box) for entrant, box in seeds if state.entrants[entrant].box not in (0, box)]
+    return _shortened([f"{state.name(e)} moves from box {state.entrants[e].box} to box {box}." for e, box in moved])
+
+
 def _small_field_advice(state: State) -> list[str]:
     """Such a Swiss often runs out of legal pairings."""
     count, event = len(state.present), state.event
@@ -78,6 +84,7 @@ class PostRound(OnEvent):
             event = event._replace(started=local(ctx.now, ctx.server.zone).date())
             seeded = [state.entrants[e]._replace(seed=seed, box=box) for seed, (e, box) in enumerate(self.seeds, 1)]
             events.save_entrants(ctx.db, seeded)
+            notes.append(("To keep the boxes near their size", _moved_to_fit(state, self.seeds)))
         if state.is_all_play_all:
             self._post_with_earlier_games(ctx, state)
         else:

@@ -6,13 +6,15 @@ from functools import cached_property
 
 from bot.errors import Refusal, quoted
 from bot.ladder import names
-from bot.pairing.boards import ALL_PLAY_ALL, KNOCKOUTS, Board
+from bot.pairing.boards import ALL_PLAY_ALL, KNOCKOUTS, Board, totals
 from bot.pairing.brackets import Bracket
+from bot.pairing.honours import Honours, honours
 from bot.pairing.table import Line, Scoring, table
 from bot.ratings.figures import listed
 from bot.services import people
 from bot.services.context import Context, Who
 from bot.services.events import naming
+from bot.services.events.margins import Margins, margins
 from bot.storage import events, pairings
 from bot.storage.events import Entrant, Event
 from bot.storage.ladders import Ladder
@@ -79,6 +81,10 @@ class State:
     @property
     def present(self) -> list[int]:
         return [entrant.id for entrant in self.entrants.values() if entrant.is_present]
+
+    @property
+    def left(self) -> list[int]:
+        return [entrant.id for entrant in self.entrants.values() if not entrant.is_present]
 
     @cached_property
     def largest_team(self) -> int:
@@ -153,16 +159,38 @@ class State:
             found.setdefault(entrant.box if self.event.posted else 0, []).append(entrant.id)
         return dict(sorted(found.items()))
 
+    @cached_property
+    def margins(self) -> Margins:
+        return margins(self.posted, self.event.ranking)
+
     def tables(self) -> dict[int, list[Line]]:
-        event = self.event
-        scoring = Scoring(event.format, event.points, event.tiebreaks, event.started)
+        event, left = self.event, set(self.left)
+        scoring = Scoring(event.format, event.points, event.tiebreaks, event.started, event.ranking)
         boards: dict[int, list[Board]] = {box: [] for box in self.boxes()}
         for pairing in self.posted:
-            board = pairing.as_board()
+            board = pairing.as_board()._replace(margin=self.margins.by_pairing.get(pairing.id, 0.0))
             boards[self.entrants[board.white].box].append(
                 board._replace(ending=pairing.advanced) if self.is_knockout else board
             )
-        return {box: table(entrants, boards[box], scoring) for box, entrants in self.boxes().items()}
+        return {box: table(entrants, boards[box], scoring, left) for box, entrants in self.boxes().items()}
+
+    def final_tables(self) -> dict[int, list[Line]]:
+        """An ended event's, from its stored ranks. They lack the tie-breaks, which are slow to work out."""
+        scored, tables = totals(self.entrants, self.boards, self.event.points), {}
+        for box, entrants in self.boxes().items():
+            ranks = {entrant: rank for entrant in entrants if (rank := self.entrants[entrant].final_rank)}
+            lines = (Line(e, ranks.get(e, len(ranks) + 1), scored[e], is_placed=e in ranks) for e in entrants)
+            tables[box] = sorted(lines, key=lambda line: line.rank)
+        return tables
+
+    def honours(self) -> dict[int, Honours]:
+        """By box. For an event that is running, as if it ended now."""
+        tables = self.final_tables() if self.event.status == "ended" else self.tables()
+        return honours(tables, set(self.left), self.event.ranking)
+
+    def winners(self) -> list[int]:
+        """Of the whole event, so of its top box."""
+        return next((box.winners for box in self.honours().values()), [])
 
 
 def load(ctx: Context, choice: EventChoice, *, or_newest: bool = False) -> State:

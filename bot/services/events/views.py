@@ -108,7 +108,7 @@ def listing(ctx: Context, number: int) -> tuple[Page, list[tuple[Event, int, lis
     page, found = page_of(number, len(known), LISTED_EVENTS), []
     for event in known[page.offset : page.offset + LISTED_EVENTS]:
         state = load(ctx, event.id)
-        winners = [state.name(e.id) for e in state.entrants.values() if e.final_rank == 1 and e.box <= 1]
+        winners = list(map(state.name, state.winners())) if event.status == "ended" else []
         found.append((event, len(state.entrants), winners))
     return page, found
 

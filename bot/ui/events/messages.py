@@ -5,12 +5,14 @@ from itertools import groupby
 from discord import ButtonStyle
 
 from bot.pairing.boards import totals
+from bot.pairing.table import turned_up
 from bot.ratings.figures import MEDALS, counted, listed, signed, whole
 from bot.render.document import half_points
 from bot.services.events import documents
 from bot.services.events.ending import Podium
 from bot.services.events.state import State
 from bot.services.events.views import PageView
+from bot.services.events.wording import NO_MEDALS, box_lines
 from bot.storage.pairings import Pairing
 from bot.ui import actions
 from bot.ui.cards import BLUE, GREEN, GREY, Button, Reply, card, footer_of
@@ -19,7 +21,6 @@ from bot.ui.text import bold, escape
 
 MOST_NAMED = 40
 MOST_GAMES_SHOWN = 24
-MOST_BOXES_SHOWN = 12
 
 
 def _names(state: State, entrants: list[int], most: int = MOST_NAMED) -> str:
@@ -39,8 +40,12 @@ def _progress(state: State) -> list[str]:
         return ["Press **Join** to play."]
     stage = f"Round {event.posted}: " if state.goes_by_rounds else ""
     lines = [f"{stage}{counted(left, 'game')} to go." if left else f"{stage}every game has its result."]
-    scored = totals(state.entrants, state.boards, event.points)
-    best = max(scored.values())
+    placed, points = (
+        turned_up(state.boards, event.format, state.left),
+        totals(state.entrants, state.boards, event.points),
+    )
+    scored = {entrant: total for entrant, total in points.items() if entrant in placed}
+    best = max(scored.values(), default=0)
     if best and not state.is_knockout and event.format != "boxes":
         lines.append(f"Leading on {half_points(best)}: {_names(state, [e for e in scored if scored[e] == best], 5)}")
     return lines
@@ -52,13 +57,14 @@ def event_card(state: State) -> Reply:
     if event.status == "called off":
         return Reply(card(describe(event), [*lines, "It was called off."], footer=footer, colour=GREY))
     if event.status == "ended":
-        winners = [entrant.id for entrant in state.entrants.values() if entrant.final_rank == 1 and entrant.box <= 1]
-        lines.append(f"It has ended. {MEDALS[1]} {_names(state, winners, 5)}")
+        winners = state.winners()
+        lines.append(
+            f"It has ended. {MEDALS[1]} {_names(state, winners, 5)}" if winners else "It has ended with no winner."
+        )
         return Reply(card(describe(event), lines, footer=footer, colour=GREY), [_playing_buttons(state)])
-    gone = [entrant for entrant in state.entrants if not state.entrants[entrant].is_present]
     fields = [
         (counted(len(state.present), "entrant"), [_names(state, state.present) or "Nobody yet."]),
-        ("Left", [_names(state, gone, 10)] if gone else []),
+        ("Left", [_names(state, state.left, 10)] if state.left else []),
     ]
     entering = [Button("Join", actions.Join(event.id), ButtonStyle.success), Button("Leave", actions.Leave(event.id))]
     organising = [Button("Add guests", actions.PickGuests(event.id))]
@@ -100,21 +106,16 @@ def round_page(view: PageView) -> Reply:
     )
 
 
-def _box_lines(view: Podium) -> list[str]:
-    state, lines = view.state, []
-    boxes = list(state.boxes())
-    for box in boxes[:MOST_BOXES_SHOWN]:
-        staying = [entrant for entrant in view.ranked(box) if state.entrants[entrant].is_present] or view.ranked(box)
-        ranks = [state.entrants[entrant].final_rank for entrant in staying]
-        first, last = (
-            bold(short(state, staying[end])) + (" (level, so by seed)" if ranks.count(ranks[end]) > 1 else "")
-            for end in (0, -1)
-        )
-        line = f"Box {box}: {MEDALS[1]} {first}" if box == boxes[0] else f"Box {box}: {first} goes up"
-        lines.append(line if box == boxes[-1] or len(staying) == 1 else f"{line} · {last} goes down")
-    if len(boxes) > MOST_BOXES_SHOWN:
-        lines.append("**Table** has the other boxes, whose first go up and whose last go down.")
-    return lines
+def _honours_lines(state: State) -> list[str]:
+    boxes = state.honours()
+    if len(boxes) > 1:
+        return box_lines(boxes, lambda entrant: bold(short(state, entrant)))
+    points, lines = totals(state.entrants, state.boards, state.event.points), []
+    for box in boxes.values():
+        for entrant, rank in box.medals.items():
+            scored = "" if state.is_knockout else f" · {half_points(points[entrant])}"
+            lines.append(f"{MEDALS[rank]} {bold(short(state, entrant))}{scored}")
+    return lines[:10] or [NO_MEDALS]
 
 
 def podium(view: Podium) -> Reply:
@@ -122,14 +123,7 @@ def podium(view: Podium) -> Reply:
     lines = [bold(state.event.name)]
     if state.event.status != "ended":
         return Reply(card("Podium", [*lines, "The event was reopened."], colour=GREY))
-    if len(state.boxes()) > 1:
-        lines += _box_lines(view)
-    else:
-        for entrant in view.ranked(next(iter(state.boxes())))[:10]:
-            medal = MEDALS.get(state.entrants[entrant].final_rank or 0)
-            scored = "" if state.is_knockout else f" · {half_points(view.points[entrant])}"
-            if medal:
-                lines.append(f"{medal} {bold(short(state, entrant))}{scored}")
+    lines += _honours_lines(state)
     if view.gain:
         lines.append(f"Biggest gain: {bold(view.gain[0])} {signed(view.gain[1])}")
     if view.upset:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from bot.pairing.boards import TIEBREAK_NAMES, TieBreak
+from bot.pairing.boards import TieBreak
 from bot.pairing.fide import Figure
 from bot.pairing.table import Line
 from bot.ratings.figures import MEDALS, counted, listed, plain
@@ -11,6 +11,7 @@ from bot.render.document import half_points
 from bot.services.events import documents
 from bot.services.events.state import State
 from bot.services.events.views import RoundView, TableView
+from bot.services.events.wording import tiebreak_name
 from bot.services.viewing.paging import Page
 from bot.storage.events import Event
 from bot.ui import actions
@@ -21,7 +22,7 @@ from bot.ui.text import bold, escape
 MOST_GAMES_BESIDE_A_TABLE = 10
 _MEANINGS: dict[TieBreak, str] = {
     "direct": "the place among those who are level, by their games with each other",
-    "score_difference": "points scored in the games, less points conceded",
+    "score_difference": "{unit} won in the games, less {unit} lost",
     "buchholz_cut1": "the opponents' points, less the weakest",
     "buchholz": "the opponents' points",
     "sonneborn_berger": "each opponent's points, times the points taken from them",
@@ -33,9 +34,22 @@ _ENDINGS = {
 }  # fmt: skip
 
 
+def _marks(view: TableView) -> dict[int, str]:
+    """What stands after a name: why it ranks last, or in a final table, where it goes."""
+    state, is_ended = view.state, view.state.event.status == "ended"
+    tables = (lines for lines in view.tables.values() if is_ended or lines[0].is_placed)
+    marks = {line.entrant: " (no games)" for lines in tables for line in lines if not line.is_placed}
+    marks |= dict.fromkeys(state.left, " (left)")
+    for box in state.honours().values() if is_ended else ():
+        for entrant, arrow in ((box.up, "▲"), (box.down, "▼")):
+            if entrant:
+                marks[entrant] = f"{marks.get(entrant, '')} {arrow}"
+    return marks
+
+
 def table(view: TableView) -> Reply:
     state, event = view.state, view.state.event
-    lines, box = [bold(event.name)], 0
+    lines, box, marks = [bold(event.name)], 0, _marks(view)
     for line in view.lines:
         entrant = state.entrants[line.entrant]
         if entrant.box != box:
@@ -43,10 +57,10 @@ def table(view: TableView) -> Reply:
             lines.append(f"**Box {box}**")
         scored = "" if state.is_knockout else f" {half_points(line.points):>4}"
         figures = f"{line.rank:>2}{scored}".replace(" ", "\u00a0")
-        row = f"`{figures}` {escape(short(state, line.entrant))}{'' if entrant.is_present else ' (left)'}"
+        row = f"`{figures}` {escape(short(state, line.entrant))}{marks.get(line.entrant, '')}"
         tiebreaks = " / ".join(plain(figure.value) for figure in line.figures)
         lines.append(f"{row} · {tiebreaks}" if tiebreaks else row)
-    tiebreaks = " / ".join(TIEBREAK_NAMES[name] for name in event.tiebreaks)
+    tiebreaks = " / ".join(tiebreak_name(state, name) for name in event.tiebreaks)
     how = "Ranked by how long each lasted" if state.is_knockout else f"Rank, points · {tiebreaks}".removesuffix(" · ")
     if not view.lines:
         return Reply(card("Table", [*lines, "No round has been posted yet."]))
@@ -69,6 +83,10 @@ def overview(view: TableView) -> Reply:
     return replace(reply, picture=documents.for_a_phone(state, view.tables))
 
 
+def _meaning(state: State, name: TieBreak) -> str:
+    return f"{_MEANINGS[name].format(unit=state.margins.unit).capitalize()}."
+
+
 def _sum(name: TieBreak, figure: Figure) -> str:
     if name == "direct":
         return f"**{plain(figure.value)}**" if figure.value else "does not decide"
@@ -88,13 +106,14 @@ def explanation(state: State, line: Line) -> Reply:
             scored = f" · {half_points(state.event.points.of(ending))}" if ending and not state.is_knockout else ""
             games.append(f"`{board.round}` {what}{scored}")
     fields = [
-        (TIEBREAK_NAMES[name], [_sum(name, figure), f"*{_MEANINGS[name].capitalize()}.*"])
+        (tiebreak_name(state, name), [_sum(name, figure), f"*{_meaning(state, name)}*"])
         for name, figure in zip(state.event.tiebreaks, line.figures, strict=False)
     ]
     total = "" if state.is_knockout else f", on {half_points(line.points)}"
     footer = "Sums go round by round. FIDE's rules give an unplayed round a stand-in opponent." if fields else ""
     heading = f"{bold(short(state, line.entrant))}: rank {line.rank}{total}"
-    return Reply(card("How it adds up", [heading, *games], fields, footer=footer), private=True)
+    why = [] if line.is_placed else ["Whoever has played no game ranks last."]
+    return Reply(card("How it adds up", [heading, *why, *games], fields, footer=footer), private=True)
 
 
 def one_round(view: RoundView) -> Reply:
@@ -115,7 +134,8 @@ def one_round(view: RoundView) -> Reply:
 def listing(page: Page, found: list[tuple[Event, int, list[str]]]) -> Reply:
     lines = []
     for event, entrants, winners in found:
-        outcome = f"{MEDALS[1]} {escape(listed(winners, 3)[:150])}" if winners else "running"
+        undecided = "running" if event.status == "running" else "no winner"
+        outcome = f"{MEDALS[1]} {escape(listed(winners, 3)[:150])}" if winners else undecided
         lines.append(
             f"{bold(event.name)} · {outcome}\n*{describe(event)} · {counted(entrants, 'entrant')} · {event.started}*"
         )

@@ -1,0 +1,60 @@
+"""Who wins an event, and who goes up and down between its boxes. Whatever names one of them asks `honours`."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+from bot.pairing.table import Line, Ranking
+
+
+class Honours(NamedTuple):
+    """Those of one box, or of an event that has no boxes."""
+
+    medals: dict[int, int]  # Each medallist's rank, best first.
+    staying: list[int]  # Whoever has not left, best first.
+    up: int | None
+    down: int | None
+    by_seed: Collection[int]  # Those who share their rank with someone who stays, so that seeds choose among them.
+
+    @property
+    def winners(self) -> list[int]:
+        return [entrant for entrant, rank in self.medals.items() if rank == 1]
+
+
+def _sharing_a_rank(lines: Sequence[Line]) -> set[int]:
+    ranks = [line.rank for line in lines]
+    return {line.entrant for line in lines if ranks.count(line.rank) > 1}
+
+
+def _of_box(lines: Sequence[Line], left: Collection[int], *, can_rise: bool, can_drop: bool, medals: int) -> Honours:
+    """A leaver keeps a medal and passes a promotion on. One who is last, or level with the last, is the one to go."""
+    staying = [line for line in lines if line.entrant not in left]
+    up = staying[0].entrant if can_rise and staying and staying[0].is_placed else None
+    last = [line.entrant for line in lines if line.rank == lines[-1].rank]
+    down = last[-1] if can_drop and last[-1] != up and not any(entrant in left for entrant in last) else None
+    won = {line.entrant: line.rank for line in lines if line.is_placed and line.rank <= medals}
+    return Honours(won, [line.entrant for line in staying], up, down, _sharing_a_rank(staying))
+
+
+def _as_announced(lines: Sequence[Line], left: Collection[int], *, can_rise: bool, can_drop: bool) -> Honours:
+    """A box that was ranked by results only: of those who stayed, the first won and the last went down."""
+    named = [line for line in lines if line.entrant not in left] or lines
+    first, last = named[0].entrant, named[-1].entrant
+    up, down = first if can_rise else None, last if can_drop and last != first else None
+    staying = [line.entrant for line in named if line.entrant not in left]
+    return Honours({first: 1}, staying, up, down, _sharing_a_rank(named))
+
+
+def honours(tables: Mapping[int, Sequence[Line]], left: Collection[int], ranking: Ranking) -> dict[int, Honours]:
+    """By box, from the top. A single table has three medals, and each of several boxes has its gold."""
+    found: dict[int, Honours] = {}
+    top, below = min(tables, default=0), None
+    for box, lines in reversed(list(tables.items())):
+        if ranking == "results only" and len(tables) > 1:
+            below = _as_announced(lines, left, can_rise=box != top, can_drop=below is not None)
+        else:
+            # The last makes room for whoever comes up. Someone who stayed away while others played goes down anyway.
+            stayed_away = lines[0].is_placed and not lines[-1].is_placed
+            can_drop = below is not None and (below.up is not None or stayed_away)
+            below = _of_box(lines, left, can_rise=box != top, can_drop=can_drop, medals=1 if len(tables) > 1 else 3)
+        found[box] = below
+    return dict(reversed(found.items()))

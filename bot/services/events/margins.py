@@ -1,0 +1,41 @@
+"""The margins that an event's score difference adds up, all in one unit."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from bot.formats.scores import read_score
+from bot.pairing.table import Ranking
+from bot.storage.pairings import Game, Pairing
+
+Unit = Literal["points", "sets", "sets and points"]
+MOST_SETS_WON = 5  # In a best of nine.
+
+
+class Margins(NamedTuple):
+    unit: Unit
+    by_pairing: dict[int, float]  # White's, less Black's.
+
+
+def listed_sets(game: Game) -> Sequence[tuple[float, float]]:
+    """The sets of a score that lists several, from the side of the match's first-named."""
+    score = read_score(game.score) if game.score else None
+    return score.sets if score and len(score.sets) > 1 else ()
+
+
+def margins(pairings: Sequence[Pairing], ranking: Ranking) -> Margins:
+    """Sets, once any game lists its sets. Beside such lists, 3-1 counts the sets won, and 11-3 is a single set."""
+    games = {pairing.id: pairing.game for pairing in pairings if pairing.game and pairing.ending}
+    points = {key: game.points for key, game in games.items() if game.points}
+    as_entered = {key: own - other for key, (own, other) in points.items()}
+    lists = {key: sets for key, game in games.items() if (sets := listed_sets(game))}
+    if not lists:
+        return Margins("points", as_entered)
+    wins_a_set = min(MOST_SETS_WON + 1, *(max(one) for sets in lists.values() for one in sets))
+    in_sets = as_entered | {
+        key: (own > other) - (own < other)
+        for key, (own, other) in points.items()
+        if key not in lists and max(own, other) >= wins_a_set
+    }
+    if ranking == "results only" and in_sets != as_entered:
+        return Margins("sets and points", as_entered)
+    return Margins("sets", in_sets)

@@ -1,0 +1,38 @@
+"""Words about an event that its previews, messages and documents share."""
+
+from collections.abc import Callable, Sequence
+
+from bot.pairing.boards import TIEBREAK_NAMES, TieBreak
+from bot.pairing.honours import Honours
+from bot.ratings.figures import MEDALS, listed
+from bot.services.events.state import State
+
+MOST_BOXES_SHOWN = 12
+NO_MEDALS = "No game was played, so nobody takes a medal."
+
+
+def tiebreak_name(state: State, name: TieBreak) -> str:
+    return f"{TIEBREAK_NAMES[name]} in {state.margins.unit}" if name == "score_difference" else TIEBREAK_NAMES[name]
+
+
+def _box_line(box: Honours, name: Callable[[int], str]) -> str:
+    def chosen(entrant: int) -> str:
+        return f"{name(entrant)} (level, so by seed)" if entrant in box.by_seed else name(entrant)
+
+    parts = []
+    if not box.winners:
+        parts.append("no games")
+    elif box.winners != [box.up]:
+        winners: Sequence[str] = list(map(name if len(box.winners) > 1 else chosen, box.winners))
+        parts.append(f"{MEDALS[1]} {listed(winners, 3)}")
+    if box.up:
+        parts.append(f"{chosen(box.up)} goes up")
+    if box.down:
+        parts.append(f"{chosen(box.down)} goes down")
+    return " · ".join(parts)
+
+
+def box_lines(boxes: dict[int, Honours], name: Callable[[int], str]) -> list[str]:
+    """Who won each box, and who leaves it. `name` writes an entrant."""
+    lines = [f"Box {number}: {_box_line(box, name)}" for number, box in list(boxes.items())[:MOST_BOXES_SHOWN]]
+    return [*lines, "The table marks who goes up and down in the other boxes."] if len(lines) < len(boxes) else lines

@@ -1,0 +1,139 @@
+"""Who wins, goes up and goes down, wherever that is said. The events are made up, and seeds go by order of entry."""
+
+import pytest
+
+from bot.demo.transcript import text_of
+from tests.cogs.test_events import FOUR, page, results, start, table
+
+EIGHT = f"{FOUR}, Eve, Fay, Gus, Hal"
+
+
+def in_order(*names):
+    """Everyone beats those who are named after them."""
+    return [f"{winner} {loser} win" for index, winner in enumerate(names) for loser in names[index + 1 :]]
+
+
+async def end(club):
+    """Returns the preview."""
+    preview = await club("/event end")
+    if "End without them" in preview.buttons:
+        preview = await club("End without them")
+    await club("Apply")
+    return preview
+
+
+async def next_boxes(club):
+    preview = await club("/event create Next boxes like:Cup")
+    lines = preview.messages[-1].embeds[0].fields[-1].value.splitlines()
+    return [set(line.partition(": ")[2].split(", ")) for line in lines]
+
+
+async def assert_announced(club, lines):
+    (await end(club)).shows(lines)
+    assert lines in text_of(page(club, "Podium"))
+
+
+async def test_whoever_played_nothing_goes_down_and_a_box_with_no_games_has_no_winner(club):
+    await start(club, "boxes", EIGHT, "box_size:4")
+    await results(club, *in_order("Ann", "Bob", "Di"))
+    await assert_announced(club, "Box 1: 🥇 Ann · Cy goes down\nBox 2: no games\n")
+    assert [(rank, name) for rank, name, _ in await table(club)][:4] == [(1, "Ann"), (2, "Bob"), (3, "Di"), (4, "Cy")]
+    (await club("/event show")).shows("Cy (no games) ▼", "Eve (no games)")
+    (await club("Cy")).shows("rank 4", "played no game ranks last")
+    assert "Podiums" not in await club("/profile Eve")
+    assert await next_boxes(club) == [{"Ann", "Bob", "Di"}, {"Cy", "Eve", "Fay", "Gus", "Hal"}]
+
+
+async def test_a_top_box_with_no_games_names_no_winner_anywhere(club):
+    card = await start(club, "boxes", EIGHT, "box_size:4")
+    await results(club, *in_order("Hal", "Gus", "Fay", "Eve"))
+    await assert_announced(club, "Box 1: no games · Di (level, so by seed) goes down\nBox 2: Hal goes up")
+    assert "ended with no winner" in club.now_showing(card)
+    (await club("/event list")).shows("Cup · no winner")
+    assert "Podiums" not in await club("/profile Ann")
+    (await club("/profile Hal")).shows("🥇 Cup (box 2)")
+
+
+async def test_a_leavers_forfeits_do_not_make_up_for_playing_nothing(club):
+    await start(club, "round-robin")
+    await results(club, "Ann Di win", "Bob Di win")
+    await club("Bob: Leave")
+    await end(club)
+    assert await table(club) == [(1, "Ann", 2), (2, "Bob", 1), (3, "Di", 0), (4, "Cy", 1)]
+
+
+async def test_winners_who_leave_keep_their_gold_and_pass_on_the_promotion(club):
+    card = await start(club, "boxes", EIGHT, "box_size:4")
+    await results(club, *in_order("Ann", "Bob", "Cy", "Di"), *in_order("Eve", "Fay", "Gus", "Hal"))
+    await club("Ann: Leave")
+    await club("/event remove Eve")
+    await assert_announced(club, "Box 1: 🥇 Ann · Di goes down\nBox 2: 🥇 Eve · Fay goes up")
+    assert "🥇 Ann" in club.now_showing(card)
+    (await club("/event list")).shows("🥇 Ann")
+    (await club("/profile Ann")).shows("🥇 Cup")
+    assert await next_boxes(club) == [{"Bob", "Cy", "Fay"}, {"Di", "Gus", "Hal"}]
+
+
+async def test_when_the_last_has_left_nobody_else_goes_down(club):
+    await start(club, "boxes", EIGHT, "box_size:4")
+    await results(club, *in_order("Ann", "Bob", "Cy", "Di"), *in_order("Eve", "Fay", "Gus", "Hal"))
+    await club("Di: Leave")
+    await assert_announced(club, "Box 1: 🥇 Ann\nBox 2: Eve goes up")
+    assert await next_boxes(club) == [{"Ann", "Bob", "Cy", "Eve"}, {"Fay", "Gus", "Hal"}]
+
+
+async def test_level_winners_share_the_gold_and_one_goes_up(club):
+    card = await start(club, "boxes", options="box_size:2")
+    await results(club, "Ann Bob draw", "Cy Di draw")
+    await assert_announced(
+        club,
+        "Box 1: 🥇 Ann, Bob · Bob (level, so by seed) goes down\nBox 2: 🥇 Cy, Di · Cy (level, so by seed) goes up",
+    )
+    assert "🥇 Ann, Bob" in club.now_showing(card)
+
+
+async def test_the_draw_names_whoever_it_moves_to_fill_a_box(club):
+    await start(club, "boxes", EIGHT, "box_size:4")
+    await results(club, *in_order("Ann", "Bob", "Cy", "Di"), *in_order("Eve", "Fay", "Gus", "Hal"))
+    await club("Ann: Leave")
+    await club("Bob: Leave")
+    await end(club)
+    (await club("/event create Next boxes like:Cup")).shows("Fay moves from box 2 to box 1.")
+    await club("Cancel")
+    preview = await club("/event create Again boxes like:Next")  # A cycle that was never drawn passes its boxes on.
+    preview.shows("Box 1: Eve, Fay, Cy\n")
+
+
+@pytest.mark.parametrize("kind", ["night", "swiss"])
+async def test_a_bye_that_was_asked_for_wins_no_medal(club, kind):
+    card = await club(f"/event create Cup {kind}")
+    await club('/event add "@Cy, @Ann, @Bob"')
+    await club("/event bye Cy 1")
+    await club.apply("/event next")
+    assert "Leading" not in club.now_showing(card)
+    await results(club, "Ann Bob draw")
+    assert "Cy" not in (await end(club)).shows("🥇 Ann", "🥇 Bob")
+    assert await table(club) == [(1, "Ann", 0.5), (1, "Bob", 0.5), (3, "Cy", 1)]
+    assert "Cy" not in text_of(page(club, "Podium"))
+    assert "Podiums" not in await club("/profile Cy")
+
+
+async def test_a_win_by_forfeit_and_the_odd_fields_bye_count_as_turning_up(club):
+    await start(club, "swiss", f"{FOUR}, Eve", "tiebreaks:none")
+    await results(club, "Ann Cy forfeit-win", "Bob Di loss")
+    await club("/event remove Cy")
+    assert await table(club) == [(1, "Ann", 1), (1, "Di", 1), (1, "Eve", 1), (4, "Bob", 0), (5, "Cy", 0)]
+
+
+async def test_a_knockout_that_is_ended_early_has_no_medal_for_those_who_never_played(club):
+    await start(club, "knockout", "@Ann, @Bob, @Cy")
+    await results(club, "Bob Cy win")
+    assert [(rank, name) for rank, name, _ in await table(club)] == [(1, "Ann"), (1, "Bob"), (3, "Cy")]
+    await assert_announced(club, "🥇 Bob\n🥈 Cy\n")
+    assert [(rank, name) for rank, name, _ in await table(club)] == [(1, "Bob"), (2, "Cy"), (3, "Ann")]
+
+
+async def test_an_event_of_no_shows_has_no_medal(club):
+    await start(club, "night", "@Ann, @Bob")
+    await results(club, "Ann Bob double-forfeit")
+    await assert_announced(club, "nobody takes a medal")
