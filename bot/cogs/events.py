@@ -16,8 +16,8 @@ from bot.formats.scores import parse_score
 from bot.pairing.boards import Format
 from bot.ratings.games import RESULTS
 from bot.services import changes
-from bot.services.context import Context
-from bot.services.events import entering, results, rounds, views
+from bot.services.context import Context, Who
+from bot.services.events import entering, joining, results, rounds, views
 from bot.services.events.creating import Created, CreateEvent
 from bot.services.events.drawing import Impasse
 from bot.services.events.ending import EndEvent
@@ -27,7 +27,7 @@ from bot.services.events.seating import GiveBye, Pair
 from bot.services.events.state import EventChoice, State, load
 from bot.ui import actions
 from bot.ui.cards import notice
-from bot.ui.events import private, tables
+from bot.ui.events import partners, private, tables
 from bot.ui.responding import explained
 from bot.ui.text import escape
 from bot.upkeep.messages import EVENT
@@ -52,6 +52,19 @@ async def _next(call: Call, event: EventChoice, *, rematches: bool = False, copi
 
 async def _show_card(call: Call, state: State) -> None:
     await call.show(EVENT, state.event.id, state)
+
+
+async def _join(call: Call, event_id: int, chosen: list[Who] | None = None) -> None:
+    joined = await call.write(joining.join, event_id, chosen)
+    if isinstance(joined, joining.PartnersWanted):
+        await call.responder.open(partners.partner_form(joined))
+        return
+    state = joined.state
+    await _show_card(call, state)
+    if others := [account for account in state.accounts([joined.entrant]) if account != call.person.discord_id]:
+        await call.send(partners.team_joined(joined, others))
+    if state.is_all_play_all and any(p.verdict and p.black and joined.entrant in p.entrants for p in state.posted):
+        await call.send(notice("Your forfeits stay. An organiser can reopen a game with `/event pair`."))
 
 
 class Events(commands.GroupCog, group_name="event", group_description="Club nights and tournaments"):
@@ -182,15 +195,17 @@ class Events(commands.GroupCog, group_name="event", group_description="Club nigh
 class EventButtons(commands.Cog):
     @on_click(actions.Join)
     async def join(self, call: Call, action: actions.Join) -> None:
-        state = await call.write(entering.join, action.event_id)
-        await _show_card(call, state)
-        forfeits = [pairing for pairing in state.posted if pairing.verdict and pairing.black]
-        if state.is_all_play_all and any(call.person.discord_id in state.accounts(p.entrants) for p in forfeits):
-            await call.send(notice("Your forfeits stay. An organiser can reopen a game with `/event pair`."))
+        await _join(call, action.event_id)
+
+    @on_click(actions.JoinWith)
+    async def join_with(self, call: Call, action: actions.JoinWith) -> None:
+        named = partners.partners_in(call.interaction)
+        teams = await read_teams(call.interaction, named) if named else ()
+        await _join(call, action.event_id, [who for team in teams for who in team])
 
     @on_click(actions.Leave)
     async def leave(self, call: Call, action: actions.Leave) -> None:
-        state = await call.write(entering.leave, action.event_id)
+        state = await call.write(joining.leave, action.event_id)
         await _show_card(call, state)
         if any(call.person.discord_id in state.accounts(pairing.entrants) for pairing in state.unplayed):
             await call.send(notice("You have a game open. Report it if you played; otherwise it becomes a forfeit."))
@@ -244,9 +259,10 @@ class EventButtons(commands.Cog):
 
     @on_click(actions.AddGuests)
     async def add_guests(self, call: Call, action: actions.AddGuests) -> None:
-        outcome = await changes.submit(call, AddEntrants(event=action.event_id, teams=tuple(zip(call.chosen))))
-        event, page, guests = await call.read(entering.guests_to_pick, action.event_id, action.page)
-        await call.update(private.guest_picker(event, page, guests, outcome.summary))
+        teams = await call.read(entering.teams_of_guests, action.event_id, call.chosen)
+        outcome = await changes.submit(call, AddEntrants(event=action.event_id, teams=teams), approved=True)
+        state, page, guests = await call.read(entering.guests_to_pick, action.event_id, action.page)
+        await call.update(private.guest_picker(state, page, guests, outcome.summary))
 
     @on_click(actions.NextRound)
     async def next_round(self, call: Call, action: actions.NextRound) -> None:

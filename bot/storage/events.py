@@ -115,6 +115,20 @@ def remove_entrant(db: Connection, event_id: int, entrant_id: int) -> None:
     db.execute("DELETE FROM entrants WHERE id = ?", (entrant_id,))
 
 
+def note_removal(db: Connection, event_id: int, players: Iterable[int]) -> None:
+    db.executemany("INSERT OR IGNORE INTO removals VALUES (?, ?)", ((event_id, player) for player in players))
+
+
+def was_removed(db: Connection, event_id: int, player: int) -> bool:
+    sql = f"SELECT 1 FROM removals WHERE event_id = :event AND player_id IN {FAMILY}"
+    return db.execute(sql, {"event": event_id, "player": player}).fetchone() is not None
+
+
+def readmit(db: Connection, event_id: int, players: Iterable[int]) -> None:
+    sql = f"DELETE FROM removals WHERE event_id = :event AND player_id IN {FAMILY}"
+    db.executemany(sql, ({"event": event_id, "player": player} for player in players))
+
+
 class Placing(NamedTuple):
     event: str
     ladder_id: int

@@ -263,6 +263,9 @@ class _OnEvent(Action):
 class Join(_OnEvent, name="join"): ...
 
 
+class JoinWith(_OnEvent, name="join-with"): ...
+
+
 class Leave(_OnEvent, name="leave"): ...
 
 

@@ -22,7 +22,7 @@ OPEN_BUTTONS = {
     "pending", "leaderboard", "seasons", "find-me", "history", "my-working", "challenge", "accept", "decline", "played",
     "same-game", "another-game", "dispute", "open-pending", "rematch", "report-rematch", "say-result", "ask-score",
     "say-score", "say-unplayed", "ask-organisers", "withdraw-dispute", "accept-correction", "reject-correction",
-    "say-side", "other-teams", "team-won", "event-game", "join", "leave", "my-game", "event-table", "event-round", "explain-rank", "events", "choose-game",
+    "say-side", "other-teams", "team-won", "event-game", "join", "join-with", "leave", "my-game", "event-table", "event-round", "explain-rank", "events", "choose-game",
     "report-pairing", "ask-pairing-score", "say-pairing-score",
 }  # fmt: skip
 ORGANISER_BUTTONS = [

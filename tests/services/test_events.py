@@ -11,7 +11,7 @@ from bot.errors import Refusal
 from bot.pairing.boards import Format
 from bot.services import changes
 from bot.services.context import Caller, Person
-from bot.services.events import documents, ending, entering, exporting, results, rounds, views
+from bot.services.events import documents, ending, entering, exporting, joining, results, rounds, views
 from bot.services.events.creating import CreateEvent
 from bot.services.events.drawing import Impasse
 from bot.services.events.ending import EndEvent
@@ -56,7 +56,7 @@ class Evening:
         await self.do(entering.AddEntrants(teams=((self.dice.choice(PEOPLE),),)))
 
     async def leave(self):
-        await self.runner(self.dice.choice(PEOPLE)).write(entering.leave, (await self.state()).event.id)
+        await self.runner(self.dice.choice(PEOPLE)).write(joining.leave, (await self.state()).event.id)
 
     async def remove(self):
         await self.do(entering.RemoveEntrant(player=self.dice.choice(PEOPLE)))

@@ -1,4 +1,4 @@
-"""Joining an event and leaving it, before the start or after."""
+"""Entering players in an event and taking them out, before the start or after."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,9 +6,10 @@ from statistics import fmean
 
 from bot.errors import Refusal
 from bot.pairing import boards, brackets, night, round_robin
+from bot.ratings.figures import listed
 from bot.ratings.shape import shape_of
 from bot.services import people
-from bot.services.changes import Change, ChangeResult
+from bot.services.changes import Change, ChangeResult, Remark
 from bot.services.context import Context, Who
 from bot.services.deeds import Kind, deed
 from bot.services.events import following
@@ -55,7 +56,7 @@ def nearest_box(strength: dict[int, float], boxes: dict[int, list[int]], entrant
     return min(boxes, key=lambda box: (gaps[box], len(boxes[box])))
 
 
-def _enter(ctx: Context, state: State, teams: Sequence[Sequence[Player]]) -> list[list[int]]:
+def enter(ctx: Context, state: State, teams: Sequence[Sequence[Player]]) -> list[list[int]]:
     """Returns those who were not in it already."""
     entered: list[list[int]] = []
     late: list[int] = []
@@ -113,26 +114,11 @@ def _add_their_games(ctx: Context, state: State, late: Sequence[int]) -> None:
     events.save(ctx.db, state.event._replace(posted=max([state.event.posted, *(game.round for game in missing)])))
 
 
-def join(ctx: Context, event_id: int) -> State:
-    state, me = load_running(ctx, event_id), people.current(ctx, people.enrol(ctx, ctx.person))
-    known = state.entrant_of(me.id)
-    if known and state.entrants[known].is_present:
-        raise Refusal(f"You are in {state.event.name} already. Press Leave to withdraw.")
-    if state.event.posted and not (state.goes_by_rounds or known):
-        raise Refusal(f"The draw of {state.event.name} has been made. Ask an organiser to /event add you.")
-    if not known:
-        people.offer_links(ctx, [me], [])
-    _enter(ctx, state, [state.teams[known] if known else [me]])
-    return load(ctx, event_id)
-
-
-def leave(ctx: Context, event_id: int) -> State:
-    state = load_running(ctx, event_id)
-    entrant = state.entrant_of(people.me(ctx))
-    if entrant is None or not state.entrants[entrant].is_present:
-        raise Refusal(f"You are not in {state.event.name}. Press Join to enter.")
-    following.withdraw(ctx, state, entrant)
-    return following.refresh(ctx, event_id, [])
+def uneven_sides(state: State) -> Remark:
+    """A warning about those entrants who have more or fewer players than is usual in their event."""
+    odd = [state.name(entrant) for entrant in state.present if len(state.teams[entrant]) != state.team_size]
+    usual = "plays alone" if state.team_size == 1 else f"is a team of {state.team_size}"
+    return "Uneven sides", [f"Every entrant {usual}, except {listed(odd)}."] if odd else []
 
 
 class AddEntrants(Change):
@@ -145,11 +131,16 @@ class AddEntrants(Change):
         def player(who: Who | int) -> Player:
             return people.by_id(ctx, who) if isinstance(who, int) else people.current(ctx, people.enrol(ctx, who))
 
-        entered = _enter(ctx, state, [list(map(player, team)) for team in self.teams])
+        entered = enter(ctx, state, [list(map(player, team)) for team in self.teams])
         if not entered:
             raise Refusal(f"They are in {state.event.name} already.")
+        events.readmit(ctx.db, state.event.id, (player for team in entered for player in team))
         done = deed(Kind.ADD_ENTRANTS, event=state.event.name, entrants=entered)
-        return ChangeResult(done, needs_preview=False, is_public=False)
+        after = load(ctx, state.event.id)
+        is_uneven = len({len(after.teams[entrant]) for entrant in after.present}) > 1
+        is_news = is_uneven and (not state.present or any(len(team) != state.team_size for team in entered))
+        notes = [uneven_sides(after)] if is_news else []
+        return ChangeResult(done, needs_preview=is_news, is_public=False, notes=notes)
 
 
 class RemoveEntrant(Change):
@@ -161,19 +152,35 @@ class RemoveEntrant(Change):
         entrant = entrant_named(ctx, state, self.player)
         following.withdraw(ctx, state, entrant)
         forfeits = [p for p in following.leavers_forfeits(load(ctx, state.event.id)) if entrant in p.entrants]
-        if not (forfeits or state.entrants[entrant].is_present):
-            raise Refusal(f"{state.name(entrant)} has left {state.event.name} already.")
+        was_removed = all(events.was_removed(ctx.db, state.event.id, player) for player in state.ids(entrant))
+        if was_removed and not (forfeits or state.entrants[entrant].is_present):
+            raise Refusal(f"{state.name(entrant)} was taken out of {state.event.name} already.")
+        events.note_removal(ctx.db, state.event.id, state.ids(entrant))
         note = following.confirm_forfeits(ctx, state, forfeits)
         following.refresh(ctx, state.event.id)
         done = deed(Kind.REMOVE_ENTRANT, event=state.event.name, entrants=[state.ids(entrant)])
         return ChangeResult(done, needs_preview=bool(forfeits), is_public=False, notes=[note])
 
 
-def guests_to_pick(ctx: Context, event_id: int, number: int) -> tuple[Event, Page, list[Player]]:
+def teams_of_guests(ctx: Context, event_id: int, picked: Sequence[int]) -> tuple[tuple[int, ...], ...]:
+    """Those who are picked together play alone, or are one team where the event is played in teams."""
+    ctx.require_organiser("add guests")
+    state = load_running(ctx, event_id)
+    if state.team_size == 1:
+        return tuple(zip(picked))
+    if len(picked) != state.team_size:
+        raise Refusal(
+            f"{state.event.name} is played in teams of {state.team_size}. Choose that many guests for one team, "
+            "or enter any team with /event add, like: Ann + @Bob"
+        )
+    return (tuple(picked),)
+
+
+def guests_to_pick(ctx: Context, event_id: int, number: int) -> tuple[State, Page, list[Player]]:
     ctx.require_organiser("add guests")
     state = load_running(ctx, event_id)
     present = {player for entrant in state.present for player in state.ids(entrant)}
     guests = [g for g in players.guests(ctx.db, ctx.server.id) if g.id not in present and g.retired_at is None]
     guests.sort(key=lambda guest: guest.name.casefold())
     page = page_of(number, len(guests), GUESTS_A_PAGE)
-    return state.event, page, guests[page.offset : page.offset + GUESTS_A_PAGE]
+    return state, page, guests[page.offset : page.offset + GUESTS_A_PAGE]

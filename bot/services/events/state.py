@@ -1,5 +1,6 @@
 """Which event is meant, and all that is stored about it."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -89,6 +90,12 @@ class State:
     @cached_property
     def largest_team(self) -> int:
         return max(map(len, self.teams.values()), default=1)
+
+    @cached_property
+    def team_size(self) -> int:
+        """How many players most entrants have, and the larger number if two are as common."""
+        sizes = Counter(len(self.teams[entrant]) for entrant in self.present or self.entrants)
+        return max(sizes, key=lambda size: (sizes[size], size), default=1)
 
     @cached_property
     def posted(self) -> list[Pairing]:

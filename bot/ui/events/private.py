@@ -7,9 +7,9 @@ from typing import Any
 import discord
 
 from bot.services.events.drawing import Impasse
+from bot.services.events.state import State
 from bot.services.events.views import MyGames
 from bot.services.viewing.paging import Page
-from bot.storage.events import Event
 from bot.storage.pairings import Pairing
 from bot.storage.players import Player
 from bot.ui import actions
@@ -60,9 +60,11 @@ def score_form(pairing_id: int) -> discord.ui.Modal:
     return form("Your game's score", actions.SayPairingScore(pairing_id), "Your own points first", field)
 
 
-def guest_picker(event: Event, page: Page, guests: list[Player], news: str = "") -> Reply:
-    lines = [f"✅ {escape(news)}"] if news else []
+def guest_picker(state: State, page: Page, guests: list[Player], news: str = "") -> Reply:
+    event, lines = state.event, [f"✅ {escape(news)}"] if news else []
     lines.append(f"Who else plays in {bold(event.name)}?" if guests else "No other guest is known.")
+    if guests and state.team_size > 1:
+        lines.append(f"Choose the {state.team_size} players of one team at a time.")
     lines.append("`/player add` makes a new guest, and `/event add` takes members and teams.")
     rows: list[Sequence[Button | Menu]] = []
     for start in range(0, len(guests), MOST_OPTIONS):

@@ -1,0 +1,137 @@
+"""Joining an event with partners, and after being taken out of it."""
+
+import pytest
+
+from tests.club import Said
+from tests.cogs.test_events import games, start
+
+
+async def of_teams(club, *team):
+    for name in team:
+        await club(f"/player add {name}")
+    card = await club("/event create Cup night")
+    await club(f'/event add "{" + ".join(team)}"')
+    return card
+
+
+async def join(club, member, *partners, guests=None, form=None):
+    form = form or await club(f"{member}: Join")
+    values = {"members": [club.members[name] for name in partners]} if partners else {}
+    values |= {"guests": guests} if guests else {}
+    return Said(await club.members[member].submit_modal(form.result, values))
+
+
+async def test_join_asks_for_a_partner_who_is_told_and_can_leave(club):
+    card = await of_teams(club, "Eve", "Fay")
+    form = await club("Ann: Join")
+    assert "1 entrant\n" in club.now_showing(card)
+    told = (await join(club, "Ann", "Bob", form=form)).shows("Ann + Bob have joined Cup").messages[-1]
+    assert [user.name for user in told.mentions] == ["Bob"] and not told.flags.ephemeral
+    assert "Eve + Fay, Ann + Bob" in club.now_showing(card)
+    await club("Bob: Leave")
+    assert "Ann" not in club.now_showing(card)
+
+
+async def test_a_team_of_three_may_mix_members_and_guests(club):
+    card = await of_teams(club, "Eve", "Fay", "Gus")
+    await club("/player add Zed")
+    (await join(club, "Ann", "Bob")).refuses("need 2 partners", "chose 1")
+    await join(club, "Ann", "Bob", guests="zed")
+    assert "Ann + Bob + Zed" in club.now_showing(card)
+
+
+async def test_on_a_server_with_no_guests_the_form_only_asks_for_a_member(club):
+    card = await club("/event create Cup night")
+    await club('/event add "@Cy + @Di"')
+    form = await club("Ann: Join")
+    assert len(form.result.modal["components"]) == 1
+    await join(club, "Ann", "Bob", form=form)
+    assert "Ann + Bob" in club.now_showing(card)
+
+
+async def test_a_partner_who_cannot_play_is_refused_and_nobody_is_entered(club):
+    card = await of_teams(club, "Eve", "Fay")
+    await club("/player suspend @Cy")
+    (await join(club, "Ann")).refuses("need 1 partner", "chose 0")
+    (await join(club, "Ann", "Ann")).refuses("besides yourself")
+    (await join(club, "Ann", "Bob", guests="Eve")).refuses("chose 2")
+    (await join(club, "Ann", guests="Eve")).refuses("Eve has entered Cup already, as Eve + Fay")
+    (await join(club, "Ann", guests="Nobody")).refuses("Nobody here is called")
+    (await join(club, "Ann", "Cy")).refuses("Cy is suspended")
+    (await club("Cy: Join")).refuses("Cy is suspended")
+    assert "1 entrant\n" in club.now_showing(card)
+
+
+async def test_a_form_is_checked_against_the_event_as_it_is_when_it_is_sent(club):
+    await of_teams(club, "Eve", "Fay")
+    slow = await club("Ann: Join")
+    await join(club, "Cy", "Bob")
+    (await join(club, "Ann", "Bob", form=slow)).refuses("as Cy + Bob")
+
+
+async def test_a_team_that_left_comes_back_whole(club):
+    card = await start(club, "night", "@Ann + @Bob, @Cy + @Di")
+    await club("Ann: Leave")
+    (await club("Bob: Join")).shows("Ann + Bob have joined")
+    assert "2 entrants" in club.now_showing(card)
+
+
+async def test_an_organiser_is_warned_of_uneven_sides(club):
+    card = await of_teams(club, "Eve", "Fay")
+    (await club("/event add @Ann")).shows("Preview", "Every entrant is a team of 2, except Ann.")
+    assert "Ann" not in club.now_showing(card)
+    await club("Apply")
+    (await club('/event add "@Cy + @Di"')).shows("Done")
+    (await club("/event next")).shows("Uneven sides", "except Ann.")
+
+
+async def test_guests_are_picked_a_team_at_a_time(club):
+    card = await of_teams(club, "Eve", "Fay")
+    for name in ("Gus", "Hal"):
+        await club(f"/player add {name}")
+    (await club("Add guests")).shows("2 players of one team")
+    (await club("Gus")).refuses("teams of 2")
+    await club("Gus; Hal")
+    assert "Gus + Hal" in club.now_showing(card)
+
+
+@pytest.mark.parametrize("has_started", [False, True])
+async def test_only_an_organiser_readmits_someone_who_was_removed(club, has_started):
+    card = await club("/event create Cup night")
+    await club('/event add "@Ann, @Bob, @Cy"')
+    if has_started:
+        await club.apply("/event next")
+    if "Preview" in await club("/event remove Ann"):
+        await club("Apply")
+    (await club("Ann: Join")).refuses("An organiser took Ann out of Cup")
+    if has_started:
+        await club.apply("/event undo")
+        (await club("Ann: Join")).refuses("An organiser took Ann out of Cup")
+    assert "2 entrants" in club.now_showing(card)
+    await club("/event add @Ann")
+    await club("Ann: Leave")
+    await club("Ann: Join")
+    assert "3 entrants" in club.now_showing(card)
+
+
+async def test_a_removal_holds_for_a_partner_and_a_linked_guest_but_not_in_another_event(club):
+    await of_teams(club, "Eve", "Fay")
+    await club("/player add Zed")
+    await club('/event add "Zed + @Bob"')
+    await club("/event remove Zed")
+    (await join(club, "Ann", "Bob")).refuses("took Bob out")
+    if "Preview" in await club("/player link Zed @Cy"):
+        await club("Apply")
+    (await club("Cy: Join")).refuses("took Cy out")
+    other = await club("/event create Other night")
+    await club("Cy: Join")
+    assert "Cy" in club.now_showing(other)
+
+
+async def test_someone_who_has_left_can_still_be_kept_out(club):
+    await start(club, "night", "@Ann, @Bob")
+    await club(f"/event result {(await games(club, 1))[0].replace('-', ' ')} draw")
+    await club("Ann: Leave")
+    (await club("/event remove Ann")).shows("Take Ann out of Cup")
+    (await club("Ann: Join")).refuses("An organiser took Ann out")
+    (await club("/event remove Ann")).refuses("taken out of Cup already")
