@@ -8,10 +8,11 @@ from discord.ext import commands
 from bot.cogs import ladder_card
 from bot.cogs.call import Call, on_click
 from bot.cogs.options import LadderName, Text, ZoneName, described
-from bot.cogs.previews import propose
+from bot.cogs.previews import conclude, propose
 from bot.errors import Refusal
 from bot.ladder.facts import Reset
 from bot.ratings.registry import SystemKey
+from bot.services import changes
 from bot.services.context import Context
 from bot.services.organising import seasons, settings
 from bot.services.organising.publishing import SetBoard, SetTier
@@ -124,11 +125,16 @@ class Ladders(commands.GroupCog, group_name="ladder", group_description="This se
         call = Call(interaction)
         # The options and the change's fields have the same names.
         change = ChangeLadder.model_validate(dict(iter(interaction.namespace)) | {"channel": _named(channel)})
-        if change.model_dump(exclude={"ladder"}, exclude_none=True):
-            ladder_card.check_host_allows(call, change)
-            await propose(call, change)
-        if publish or not change.model_dump(exclude={"ladder"}, exclude_none=True):
-            await call.send(await ladder_card.card_of(call, name or ladder))
+        if not change.model_dump(exclude={"ladder"}, exclude_none=True):
+            await call.send(await ladder_card.card_of(call, ladder))
+            return
+        ladder_card.check_host_allows(call, change)
+        ladder_id = (await call.read(settings.ladder_settings, ladder)).ladder.id  # Its name may be about to change.
+        with call.one_at_a_time():
+            outcome = await changes.submit(call, change)
+        await conclude(call, outcome)
+        if publish and outcome.applied:  # The card has the page's address.
+            await call.send(await ladder_card.card_of(call, ladder_id))
 
     @command(description="Organisers: try other rules on this ladder's own history")
     @described()

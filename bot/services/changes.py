@@ -4,7 +4,6 @@ A preview is the change itself, so it cannot differ from what Apply does to the 
 than any other write is rolled back. A longer one runs on a private copy, and keeps nobody waiting.
 """
 
-import hashlib
 import time
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -17,6 +16,7 @@ from bot.ladder import names
 from bot.services import deeds, log, people, requests
 from bot.services.context import Context
 from bot.services.deeds import Deed
+from bot.services.promises import Promise
 from bot.services.running import MOMENT, Runner
 from bot.storage import servers
 from bot.storage.cache import Effect
@@ -72,7 +72,7 @@ C = TypeVar("C", bound=Change)
 class Attempt:
     result: ChangeResult
     summary: str
-    promise: str  # A digest of what the summary names, to which Apply is held.
+    promise: str  # A digest of the deed's details, to which Apply is held.
     effects: Sequence[Effect]
     names: dict[int, str] = field(default_factory=dict)
     applied: bool = True
@@ -85,6 +85,7 @@ class Attempt:
 
 def _perform(ctx: Context, change: Change) -> Attempt:
     actor = people.enrol(ctx, ctx.person).id if ctx.caller.person else None
+    promise = Promise(ctx, getattr(change, "event", None))
     done = change.make(ctx)
     reason = names.tidy(done.reason or "") or None
     log.note(ctx, actor, done.deed, reason)
@@ -100,15 +101,10 @@ def _perform(ctx: Context, change: Change) -> Attempt:
             news=[*done.news, ("Listed again", returning), ("Events", recounted)],
         ),
         deeds.sentence(ctx, done.deed),
-        _promise(ctx, done.deed),
+        promise.digest(done.deed),
         ctx.effects,
         {player.id: player.name for player in moved.values()},
     )
-
-
-def _promise(ctx: Context, deed: Deed) -> str:
-    named = {name: words for name, words in deeds.worded_details(ctx, deed).items() if not name.startswith("new_")}
-    return hashlib.sha256(repr((deed.kind.name, named)).encode()).hexdigest()
 
 
 def _authorise(ctx: Context, change: Change) -> None:
@@ -166,7 +162,7 @@ def instead(ctx: Context, change: C) -> C:
 
 def _keep_promise(ctx: Context, request_id: int, change: Change) -> Attempt:
     held = requests.claim(ctx, request_id)
-    outcome = _attempt(ctx, change, approved=True)
+    outcome = _attempt(ctx, people.as_called_now(ctx, change), approved=True)
     if outcome.applied and outcome.promise != held.promised:
         raise Refusal(
             "Things have changed since that preview, and Apply would no longer do what it says. "

@@ -1,7 +1,7 @@
 """What an organiser did, as a kind and its details. The log stores that, and it is worded when it is shown."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, unique
 from typing import Any
@@ -10,6 +10,7 @@ from bot.formats.lineups import describe
 from bot.ladder.facts import BEGINNING, Lineup, Moment, Reset
 from bot.ratings import registry
 from bot.ratings.figures import counted, listed, plain
+from bot.ratings.games import Result
 from bot.ratings.system import System
 from bot.services import people
 from bot.services.context import Context
@@ -36,6 +37,8 @@ class Kind(Enum):
     VOID = "Void #{match}: {result}"
     VOID_MANY = "Void {voided} of {player} on {ladder}"
     RESTORE_MANY = "Restore {voided} of {player} on {ladder}"
+    VOID_RESULTS = "Void {voided} of {player} on {ladder}: only their {only}"
+    RESTORE_RESULTS = "Restore {voided} of {player} on {ladder}: only their {only}"
     RESTORE = "Restore #{match}: {result}"
     EDIT = "Edit #{match}: {old_result} → {result}"
     EDIT_UNCOUNTED = "Edit #{match}: {old_result} → {result} (it stays {status})"
@@ -102,18 +105,26 @@ class Deed:
     def stored_as(cls, kind: str, details: dict[str, Any]) -> "Deed":
         return cls(Kind[kind.upper()], details)
 
-    def players(self) -> Iterator[int]:
+    def details_with(self, stand_in: Callable[[int], object]) -> dict[str, Any]:
+        """The details, with something else in the place of each player's id."""
+
+        def each(value: Any) -> object:
+            return stand_in(value) if isinstance(value, int) else [*map(each, value)]
+
+        details = dict(self.details)
         for name, value in self.details.items():
-            if name in ("player", "other"):
-                yield value
+            if name in ("player", "other", "entrants", "links", "overruled"):
+                details[name] = each(value)
             elif name in ("result", "old_result"):
-                yield from (player for side in value["sides"] for player in side)
-            elif name in ("entrants", "links"):
-                yield from (player for team in value for player in team)
-            elif name == "overruled":
-                yield from value
+                details[name] = {**value, "sides": each(value["sides"])}
             elif name == "sentence":
-                yield from value["players"]
+                details[name] = {**value, "players": each(value["players"])}
+        return details
+
+    def players(self) -> list[int]:
+        found: list[int] = []
+        self.details_with(found.append)
+        return found
 
 
 def deed(kind: Kind, **details: object) -> Deed:
@@ -187,6 +198,9 @@ class _Wording:
     def voided(self, value: int) -> str:
         return counted(value, "match")
 
+    def only(self, value: Result) -> str:
+        return {"win": "wins", "draw": "draws", "loss": "losses"}[value]
+
     def new_facts(self, value: dict[str, int]) -> str:
         return ", ".join(counted(count, noun.replace("_", " ")) for noun, count in value.items() if count) or "no match"
 
@@ -207,12 +221,8 @@ class _Wording:
         return f"{name.replace('_', ' ')} {'none' if value is None else value}"
 
 
-def worded_details(ctx: Context, deed: Deed) -> dict[str, str]:
-    wording = _Wording(ctx, deed)
-    return {name: wording.of(name, value) for name, value in deed.details.items()}
-
-
 def sentence(ctx: Context, deed: Deed) -> str:
-    words = worded_details(ctx, deed)
+    wording = _Wording(ctx, deed)
+    words = {name: wording.of(name, value) for name, value in deed.details.items()}
     done = deed.kind.value.format_map(words)
     return _OVERRULING.format(done=done, overruled=words["overruled"]) if words.get("overruled") else done

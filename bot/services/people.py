@@ -3,14 +3,18 @@
 import re
 from collections.abc import Container, Iterable, Mapping, Sequence
 from itertools import count
+from typing import Any
+
+from pydantic import BaseModel
 
 from bot.errors import Refusal, quoted
 from bot.formats.lineups import MENTION
 from bot.ladder import names
 from bot.ladder.facts import END, Lineup, Moment
 from bot.ratings.system import System
+from bot.services import naming
 from bot.services.context import Context, Person, Who
-from bot.storage import deadlines, players, proposals, servers
+from bot.storage import deadlines, players, servers
 from bot.storage.players import Player
 
 MOST_NAME_COMPARISONS = 200_000  # About a third of a second.
@@ -96,7 +100,8 @@ def claim_name(ctx: Context, name: str, player_id: int | None = None) -> str:
     """When a name passes to someone else, a waiting preview that holds it would act on the wrong person."""
     earlier = players.by_name(ctx.db, ctx.server.id, name)
     if earlier and earlier.counts_as != player_id:
-        proposals.remove_all(ctx.db, ctx.server.id)
+        longer = [p.name for p in players.matching(ctx.db, ctx.server.id, name, -1) if len(p.name) > len(name)]
+        naming.drop_requests(ctx, naming.Naming([name, names.key(name)], [], longer))
     return name
 
 
@@ -115,6 +120,17 @@ def enrol(ctx: Context, who: Who) -> Player:
         servers.touch(ctx.db, ctx.server.id)
         return players.rename(ctx.db, record, claim_name(ctx, name, record.id))
     return record
+
+
+def as_called_now(ctx: Context, held: Any) -> Any:
+    """A held request knows members by the nicknames that they had, and must not rename them back to those."""
+    if isinstance(held, Person):
+        record = players.by_discord_id(ctx.db, ctx.server.id, held.discord_id)
+        is_outdated = record and names.key(held.name) in players.former_names(ctx.db, record.id)
+        return held._replace(name=record.name) if record and is_outdated else held
+    if isinstance(held, BaseModel):
+        return held.model_copy(update={name: as_called_now(ctx, value) for name, value in held})
+    return tuple(as_called_now(ctx, part) for part in held) if type(held) is tuple else held
 
 
 def suspension(ctx: Context, player: Player) -> str:

@@ -61,8 +61,3 @@ def take_back(db: Connection, server_id: int, batch_id: int) -> bool:
             rewrite(db, version, version.hints.without(undone.hints, earlier))
     db.execute("DELETE FROM answers WHERE id = ?", (undone.id,))
     return True
-
-
-def forget_words(db: Connection, server_id: int) -> None:
-    """One of them may be a misspelt name."""
-    db.execute("UPDATE answers SET hints = json_remove(hints, '$.words') WHERE server_id = ?", (server_id,))

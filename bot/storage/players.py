@@ -73,6 +73,11 @@ def count(db: Connection, server_id: int) -> int:
     return int(db.execute("SELECT count(*) FROM players WHERE server_id = ?", (server_id,)).fetchone()[0])
 
 
+def newest_id(db: Connection) -> int:
+    """Of all servers. Any record that is added later has a higher one."""
+    return int(db.execute("SELECT coalesce(max(id), 0) FROM players").fetchone()[0])
+
+
 def matching(db: Connection, server_id: int, typed: str, limit: int) -> list[Player]:
     return _select(
         db,

@@ -50,8 +50,8 @@ def remove(db: Connection, server_id: int, proposal_id: int) -> None:
     db.execute("DELETE FROM proposals WHERE server_id = ? AND id = ?", (server_id, proposal_id))
 
 
-def remove_all(db: Connection, server_id: int) -> None:
-    db.execute("DELETE FROM proposals WHERE server_id = ?", (server_id,))
+def kinds(db: Connection, server_id: int) -> dict[int, str]:
+    return dict(db.execute("SELECT id, kind FROM proposals WHERE server_id = ?", (server_id,)))
 
 
 def remove_by(db: Connection, author_discord_id: int) -> int:

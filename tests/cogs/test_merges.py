@@ -1,8 +1,15 @@
 """What a link or a merge carries over, and that undoing it is exact. Elo figures are worked out by hand."""
 
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
 import pytest
 
 from tests.club import DAY
+from tests.released.samples import opened_as_a_club
+from tests.released.test_format_2 import RELEASED
 
 EVENT_STATE = """SELECT e.players, e.seed, e.is_present, p.round, p.board, p.white = e.id, p.verdict, p.match_id
     FROM entrants e LEFT JOIN pairings p ON e.id IN (p.white, p.black) ORDER BY e.players, p.round"""
@@ -157,3 +164,16 @@ async def test_a_retirement_resumes_only_for_someone_who_is_still_away(club):
     await club.play("Johnny>X")
     await club.apply("/player merge Jon undo:true")
     assert (await club.table())["Johnny"]["status"] == "ranked"
+
+
+@pytest.mark.parametrize("was_suspended_himself", [False, True])
+async def test_a_suspension_that_a_link_passed_on_in_format_2_is_undone_too(tmp_path, was_suspended_himself):
+    """In the sample, the suspended guest Kim is linked to Cy, whose suspension was then ended."""
+    path = Path(shutil.copy(RELEASED, tmp_path / "ladder.db"))
+    with closing(sqlite3.connect(path, isolation_level=None)) as db:
+        db.execute("UPDATE players SET suspended_until = (SELECT max(suspended_until) FROM players) WHERE name = 'Cy'")
+        if was_suspended_himself:
+            db.execute("UPDATE log SET kind = 'suspend' WHERE kind = 'end_suspension'")
+    async with opened_as_a_club(path) as club:
+        said = (await club.apply("/player link Kim undo:true")).shows("Kim is suspended")
+        said.shows("Cy is suspended" if was_suspended_himself else "Cy is no longer suspended")

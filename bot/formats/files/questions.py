@@ -1,6 +1,6 @@
 """What an organiser can say about a file, and what is asked when the file alone does not tell."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Literal, NamedTuple
 
@@ -54,6 +54,16 @@ class Hints:
                 kept[option] = "; ".join(answer for answer in own.split("; ") if answer not in added) or None
         return Hints(**kept)
 
+    def keeping(self, is_kept: Callable[[str, str], bool]) -> "Hints":
+        """Only those of the freely typed answers that `is_kept` accepts, given the option and one answer."""
+        kept = asdict(self)
+        for option in (*_LISTS, "sheet"):
+            said = [answer for item in (kept[option] or "").split(";") for answer in _parts(item)]
+            wanted = [answer.strip() for answer in said if is_kept(option, answer.strip())]
+            if len(wanted) < len(said):
+                kept[option] = "; ".join(wanted) or None
+        return Hints(**kept)
+
 
 class Choice(NamedTuple):
     label: str
@@ -75,11 +85,16 @@ class Asking(Refusal):
         self.questions = questions
 
 
+def _parts(item: str) -> list[str]:
+    """Commas separate answers too, where each part is one."""
+    return item.split(",") if item.count("=") == item.count(",") + 1 else [item]
+
+
 def pairs(text: str | None, option: str, example: str) -> list[tuple[str, str]]:
     """From `this=that; other=more`."""
     found = []
     for item in filter(str.strip, (text or "").split(";")):
-        for part in item.split(",") if item.count("=") == item.count(",") + 1 else [item]:
+        for part in _parts(item):
             left, _, right = (side.strip() for side in part.rpartition("="))
             if not (left and right):
                 raise Refusal(f"I could not read the {option} option. Write it like: {example}")

@@ -1,7 +1,6 @@
 """A person's own data: taking a copy, and having it erased."""
 
 import json
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from sqlite3 import Connection
@@ -10,11 +9,12 @@ from bot.errors import Refusal
 from bot.formats.lineups import describe
 from bot.ladder import names
 from bot.ratings.figures import listed
-from bot.services import log, people
+from bot.services import log, naming, people
 from bot.services.changes import Change, ChangeResult
 from bot.services.context import Context, Who
 from bot.services.deeds import Kind, deed
 from bot.services.matches import lifecycle
+from bot.services.naming import Naming
 from bot.services.viewing.exporting import ExportFile
 from bot.storage import answers, audit, challenges, displays, erasing, events, matches, players, proposals, trails
 from bot.storage.displays import Grant
@@ -99,9 +99,7 @@ class Forget(Change):
         held = [grant for grant in displays.grants(db, ctx.server.id) if grant.player_id in {r.id for r in records}]
         for grant in held:
             displays.remove_grant(db, ctx.server.id, grant)
-        self._scrub_reasons(ctx, records)
-        proposals.remove_all(db, ctx.server.id)  # A held file or report may name them.
-        answers.forget_words(db, ctx.server.id)
+        _erase_mentions(ctx, records)
         for record in records:
             players.erase(db, record.id, people.free_name(ctx, "Former player", record.id), ctx.now)
         lifecycle.players_changed(ctx)
@@ -119,31 +117,31 @@ class Forget(Change):
         done = deed(Kind.FORGET, player=player.id, records=sorted(record.id for record in records))
         return Erasure(done, is_public=False, notes=[("What happens", warning)], revoked=revoked)
 
-    @staticmethod
-    def _scrub_reasons(ctx: Context, records: list[Player]) -> None:
-        """Organisers type reasons freely. A part of a name counts if it is capitalised, or the line is theirs."""
-        whole = [name for r in records for name in (r.name, names.key(r.name), *players.former_names(ctx.db, r.id))]
-        parts = [part for name in whole for part in re.findall(r"[^\W\d_]{2,}", name)]
-        whole += [str(record.discord_id) for record in records if record.discord_id]
-        capitalised = [part.title() for part in parts if len(part) > 2]
-        anywhere, about_them = _any_of(whole, exactly=capitalised), _any_of(whole + parts)
-        ids = {record.id for record in records}
-        for line_id, line in audit.with_reasons(ctx.db, ctx.server.id).items():
-            pattern = about_them if log.is_about(line, ids) else anywhere
-            reason = pattern.sub("[erased]", line.reason or "")
-            if pattern.search(names.key(reason.replace("[erased]", ""))):  # Such as Groß, whose key is gross.
-                reason = "[erased]"
-            if reason != line.reason:
-                audit.set_reason(ctx.db, line_id, reason)
+
+def _erase_mentions(ctx: Context, records: list[Player]) -> None:
+    """Takes them out of what other people have typed or uploaded, and leaves the rest of it."""
+    db, server_id = ctx.db, ctx.server.id
+    them, ids = Naming.of(ctx, records), {record.id for record in records}
+    for line_id, line in audit.with_reasons(db, server_id).items():
+        reason = them.erased_from(line.reason or "", is_about_them=log.is_about(line, ids))
+        if reason != line.reason:
+            audit.set_reason(db, line_id, reason)
+    for discord_id in filter(None, (record.discord_id for record in records)):
+        proposals.keep_newest(db, server_id, discord_id, 0)
+    naming.drop_requests(ctx, them)
+    misspelt = names.LookAlikes([record.name for record in records])
+    for version in answers.every_version(db, server_id):
+        # A word that was asked about may be the winner's name, misspelt.
+        hints = version.hints.keeping(
+            lambda option, answer: (
+                not (them.is_in(answer) or (option == "words" and misspelt.of(answer.rpartition("=")[0])))
+            )
+        )
+        if hints != version.hints:
+            answers.rewrite(db, version, hints)
 
 
 def forget_previews(db: Connection, discord_id: int) -> None:
     """Someone who has only ever previewed a change has no record, but the preview holds their id."""
     if proposals.remove_by(db, discord_id):
         erasing.begin(db)
-
-
-def _any_of(words: Sequence[str], exactly: Sequence[str] = ()) -> re.Pattern[str]:
-    """`words` in any letter case, the longest first."""
-    forms = [f"(?i:{re.escape(word)})" for word in sorted(set(words), key=len, reverse=True)]
-    return re.compile(rf"(?<![A-Za-z])(?:{'|'.join([*forms, *map(re.escape, exactly)])})(?![A-Za-z])")

@@ -1,0 +1,56 @@
+"""What a preview promises: a digest of its deed's details, which Apply must arrive at again.
+
+Names and time zones are only wording. So each player, ladder, event and time stands in the digest as something that
+a rename leaves alone, and that is the same in the preview, which is rolled back, as in Apply.
+"""
+
+import hashlib
+import json
+from typing import Any
+
+from bot.ladder import names
+from bot.services import people
+from bot.services.context import Context
+from bot.services.deeds import Deed, Kind
+from bot.storage import events, players
+
+
+class Promise:
+    """Made before the change, which may add players and rename a ladder."""
+
+    def __init__(self, ctx: Context, event: object) -> None:
+        """`event` is the change's own choice of event, which is an id once it has been resolved."""
+        self._ctx, self._event_id = ctx, event if isinstance(event, int) else None
+        self._newest_player = players.newest_id(ctx.db)
+        # By position, since a new server's first ladder has no id until something is saved.
+        self._ladders = {ladder.name: position for position, ladder in enumerate(ctx.ladders)}
+
+    def digest(self, deed: Deed) -> str:
+        known = people.by_ids(self._ctx, deed.players())
+        details = deed.details_with(lambda player: self._player(known[player]))
+        promised = {
+            name: self._lasting(deed, name, value) for name, value in details.items() if not name.startswith("new_")
+        }
+        return hashlib.sha256(json.dumps([deed.kind.name, promised]).encode()).hexdigest()
+
+    def _player(self, record: players.Player) -> str:
+        """A record that this change has added gets another id each time."""
+        if record.discord_id:
+            return f"member {record.discord_id}"
+        return f"new guest {names.key(record.name)}" if record.id > self._newest_player else f"guest {record.id}"
+
+    def _event_called(self, name: str) -> int | str:
+        return next((e.id for e in events.of_server(self._ctx.db, self._ctx.server.id) if e.name == name), name)
+
+    def _lasting(self, deed: Deed, name: str, value: Any) -> object:
+        match name:
+            case "ladder":
+                return self._ladders.get(value, value)
+            case "event" if deed.kind is not Kind.CREATE_EVENT:
+                return self._event_id or self._event_called(value)
+            case "when":  # A date that was written stays so in any zone, while its instant moves.
+                at, written = value
+                return written or at
+            case "result" | "old_result" if "when" in value:
+                return {**value, "when": self._lasting(deed, "when", value["when"])}
+        return value

@@ -1,0 +1,62 @@
+"""Erasing takes only what names that person."""
+
+import pytest
+
+from bot.formats.files import writing
+
+
+def workbook(*players):
+    return writing.write_xlsx([("winner", "loser"), players], "games")
+
+
+async def test_other_peoples_previews_survive_unless_they_name_the_person(club):
+    await club.load("winner,loser\nZoë Quixote,X\nX,Y\nZoë Adams,Y")
+    kept = [
+        await club("/fix void 2 reason:a slip"),
+        await club.upload("winner,loser\nZoë Adams,X"),
+        await club.upload(workbook("Y", "X"), "games.xlsx"),
+    ]
+    lapsed = [
+        await club("/fix void 3 reason:says Mrs Quixote"),
+        await club('/fix rating "zoë quixote" 1600'),
+        await club.upload("winner,loser\nY,ZOË QUIXOTE".encode("utf-16")),
+        await club.upload("winner,loser\nY,Zoë".encode("cp1252"), encoding="cp1252"),
+        await club.upload(workbook("Y", "Zoë Quixote"), "games.xlsx"),
+    ]
+    await club.apply('/player forget "Zoë Quixote"')
+    for preview in lapsed:
+        (await club.click("Olga", preview, "Apply")).refuses("has lapsed")
+    for preview in kept:
+        (await club.click("Olga", preview, "Apply")).shows("Done")
+
+
+async def test_a_held_request_that_has_their_account_lapses_also_from_the_command_line(club, cli):
+    await club.play("Ann>Bob")
+    theirs, other = await club("/fix rating @Ann 1600"), await club("/fix rating @Bob 1600")
+    await club.restart(meanwhile=lambda: cli("forget", "--user", club.members["Ann"].id, "--yes"))
+    (await club.click("Olga", theirs, "Apply")).refuses("has lapsed")
+    (await club.click("Olga", other, "Apply")).shows("Done")
+
+
+async def test_remembered_words_stay_unless_they_name_the_person(club):
+    text = "player1,player2,result\nZebulon,X,Zeb won it\nX,Zebulon,Zebulom\nX,Y,stalemate"
+    await club.load(text, words="Zeb won it=Zebulon, Zebulom=second, stalemate=draw")
+    await club.apply("/player forget Zebulon")
+    assert b"zeb" not in b"".join(file.read_bytes() for file in club.path.parent.glob("ladder.db*")).lower()
+    (await club.upload("player1,player2,result\nY,W,stalemate")).shows("Y drew with W")
+
+
+@pytest.mark.parametrize(
+    ("forgotten", "reason", "left"),
+    [
+        ("Eve Smith", "Eve Lee saw Eve Smith leave", "Eve Lee saw [erased] leave"),
+        ("Eve Smith", "Eve and Mr Smith differ", "Eve and Mr [erased] differ"),
+        ("Eve", "Eve told Eve Lee", "[erased] told Eve Lee"),
+        ("Jos", "José agrees, and so does jos", "José agrees, and so does [erased]"),
+    ],
+)
+async def test_a_reason_keeps_other_peoples_names(club, forgotten, reason, left):
+    await club.load("winner,loser\nX,Y\nEve,Eve Lee\nEve Smith,Jos")
+    await club.apply(f"/fix void 1 reason:{reason}")
+    await club.apply(f'/player forget "{forgotten}"')
+    assert club.sql("SELECT reason FROM reasons") == [(left,)]
