@@ -37,6 +37,7 @@ class Fix(commands.GroupCog, group_name="fix", group_description="Organisers: co
         opponent="Only those against this player",
         since="Only from then on, like 2026-03-14 or 3 days ago",
         undo="Count those that this command voided again",
+        result="Only the player's wins, draws or losses",
     )
     async def void_many(
         self,
@@ -47,8 +48,11 @@ class Fix(commands.GroupCog, group_name="fix", group_description="Organisers: co
         ladder: LadderName | None = None,
         reason: Text | None = None,
         undo: bool = False,
+        result: Result | None = None,
     ) -> None:
-        change = VoidMany(player=player, opponent=opponent, since=since, ladder=ladder, reason=reason, undo=undo)
+        change = VoidMany(
+            player=player, opponent=opponent, since=since, ladder=ladder, reason=reason, undo=undo, result=result
+        )
         await propose(Call(interaction), change)
 
     @command(description="Count a voided or cancelled match again")

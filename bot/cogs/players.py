@@ -79,7 +79,9 @@ class Players(commands.GroupCog, group_name="player", group_description="Organis
         await propose(Call(interaction), Retire(who=player, undo=undo))
 
     @command(description="Bar a player from reports, challenges and events, and take their rank")
-    @described(player=_PLAYER, until="Like 2 weeks or 2027-03-14 (default: until you undo it)", undo="End it now")
+    @described(
+        player=_PLAYER, until="Like 2 weeks, friday or 2027-03-14 (default: until you undo it)", undo="End it now"
+    )
     async def suspend(
         self,
         interaction: Interaction,

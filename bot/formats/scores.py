@@ -1,4 +1,4 @@
-"""Scores as people write them: 3-1, 2½:1½, or the sets of a match, 11-7 9-11 11-5."""
+"""Scores as people write them: 3-1, 2½:1½, or the sets of a match, 11-7 9-11 11-5 or 6-4 6-7(5) [10-8]."""
 
 import re
 from functools import lru_cache
@@ -8,15 +8,37 @@ from bot.errors import Refusal, quoted
 from bot.ratings.games import RESULTS
 
 _POINTS = r"(?:1/2|[0-9]{0,6}½|[0-9]{1,6}(?:\.[0-9]{1,4}|,[05]0?(?![0-9]*\s*-[0-9]+,[0-9]+-))?|\.5)"
-_PAIR = re.compile(rf"({_POINTS})\s*-\s*({_POINTS})(?:[\s,;/]+|$)")
+_SET = re.compile(rf"({_POINTS})\s*-\s*({_POINTS})(?: ?\(([0-9]{{1,2}})(?: ?- ?([0-9]{{1,2}}))?\))?(?:[\s,;/]+|$)")
+_MATCH_TIE_BREAK = re.compile(
+    r"(.+?)(?:[\s,;/]*\[([0-9]{1,2}) ?- ?([0-9]{1,2})\]|[\s,;/]+\(([0-9]{1,2}) ?- ?([0-9]{1,2})\))"
+)
 MAX_SETS = 9
+TIE_BREAK_GAMES = range(4, 14)  # From a short set's 4-3 to 13-12.
+TIE_BREAK_POINTS = 7
+MATCH_TIE_BREAK_POINTS = 10
+
+
+class Notation(NamedTuple):
+    """How a set is written beyond its games. None of it depends on which side is named first."""
+
+    tie_break: tuple[int, ...] = ()  # The loser's points; or the winner's and the loser's.
+    is_match_tie_break: bool = False  # It was played instead of a last set, and counts as one.
+
+    def written(self, own: float, other: float) -> str:
+        games = f"{own:.10g}-{other:.10g}"
+        if self.is_match_tie_break:
+            return f"[{games}]"
+        points = "-".join(map(str, self.tie_break if own > other else self.tie_break[::-1]))
+        return f"{games}({points})" if points else games
 
 
 class Score(NamedTuple):
     sets: tuple[tuple[float, float], ...]
+    notation: tuple[Notation, ...] = ()  # One for each set, or none if all are plain.
 
     def __str__(self) -> str:
-        return " ".join(f"{own:.10g}-{other:.10g}" for own, other in self.sets)
+        notation = self.notation or [Notation()] * len(self.sets)
+        return " ".join(how.written(*games) for games, how in zip(self.sets, notation, strict=True))
 
     @property
     def outcome(self) -> float:
@@ -38,7 +60,7 @@ class Score(NamedTuple):
         return len(self.sets) == 1 and sum(self.sets[0]) == 1
 
     def reversed(self) -> "Score":
-        return Score(tuple((other, own) for own, other in self.sets))
+        return self._replace(sets=tuple((other, own) for own, other in self.sets))
 
 
 def dashes(text: str) -> str:
@@ -49,14 +71,56 @@ def _points(text: str) -> float:
     return 0.5 if text == "1/2" else float(text.replace("½", ".5").replace(",", "."))
 
 
+def _tie_break(games: tuple[float, float], written: list[int], is_first: bool) -> Notation | None:
+    """Only a set that was won by one game had one. In other sports a bracket holds the score at half time."""
+    if not written:
+        return Notation()
+    points = sorted(written, reverse=True)
+    is_whole = len(points) == 2 and points[0] >= max(TIE_BREAK_POINTS, points[1] + 2)
+    is_tennis = max(games) in TIE_BREAK_GAMES or (max(games) == 1 and not is_first)  # A decider may be 1-0(8).
+    if is_tennis and abs(games[0] - games[1]) == 1 and (len(points) == 1 or is_whole):
+        return Notation(tuple(points))
+    return None
+
+
+def _read_sets(text: str) -> Score | None:
+    sets: list[tuple[float, float]] = []
+    notation: list[Notation] = []
+    position = 0
+    while len(sets) < MAX_SETS and (found := _SET.match(text, position)):
+        sets.append((_points(found[1]), _points(found[2])))
+        how = _tie_break(sets[-1], [int(points) for points in found.groups()[2:] if points], is_first=not notation)
+        if how is None:
+            return None
+        notation.append(how)
+        position = found.end()
+    if not sets or position < len(text):
+        return None
+    return Score(tuple(sets), tuple(notation) if any(how.tie_break for how in notation) else ())
+
+
+def _with_match_tie_break(text: str) -> Score | None:
+    """It decides a match that is level in sets. In round brackets, it is told from a set's by reaching ten."""
+    found = _MATCH_TIE_BREAK.fullmatch(text)
+    before = _read_sets(found[1]) if found else None
+    if not (found and before and 1 < len(before.sets) < MAX_SETS and before.outcome == 0.5):
+        return None
+    own, other = (float(points) for points in found.groups()[1:] if points)
+    if own == other or (found[4] and max(own, other) < MATCH_TIE_BREAK_POINTS):
+        return None
+    notation = before.notation or (Notation(),) * len(before.sets)
+    return Score((*before.sets, (own, other)), (*notation, Notation(is_match_tie_break=True)))
+
+
 @lru_cache(maxsize=4096)
 def read_score(text: str) -> Score | None:
-    text, position = dashes(text).replace(":", "-").strip(), 0
-    sets: list[tuple[float, float]] = []
-    while len(sets) < MAX_SETS and (found := _PAIR.match(text, position)):
-        sets.append((_points(found[1]), _points(found[2])))
-        position = found.end()
-    return Score(tuple(sets)) if sets and position == len(text) else None
+    text = dashes(text).replace(":", "-").strip()
+    if len(text) > 200 or not ("(" in text or "[" in text):
+        return _read_sets(text)
+    # Some write the points beside each player's games, as in 6(5)-7 and 7(7)-6(5).
+    text = re.sub(r"([0-9])\(([0-9]{1,2})\)-([0-9]{1,2})\(([0-9]{1,2})\)", r"\1-\3(\2-\4)", text)
+    text = re.sub(r"([0-9])(\([0-9]{1,2}\))(-[0-9]{1,2})", r"\1\3\2", text)
+    return _with_match_tie_break(text) or _read_sets(text)
 
 
 def _shorthand(text: str) -> Score | None:

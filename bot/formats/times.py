@@ -3,7 +3,10 @@
 import re
 from datetime import UTC, date, datetime, time, timedelta
 from functools import cache, lru_cache
+from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
+
+from dateutil.relativedelta import relativedelta
 
 from bot.errors import Refusal, quoted
 from bot.formats.dates import When, read_date
@@ -13,9 +16,12 @@ from bot.ladder.names import nearest
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_DAYS_FROM_TODAY = {"yesterday": -1, "last night": -1, "today": 0, "tonight": 0, "tomorrow": 1}
 _RELATIVE = re.compile(
-    r"(?:(?P<word>today|tonight|yesterday|last night)|(?P<count>[0-9]{1,4}|a) (?P<unit>day|week)s? ago"
-    rf"|(?P<last>last )?(?P<weekday>{'|'.join(day[:3] for day in _WEEKDAYS)})(?:[a-z]{{0,3}}day|s|rs?)?)?,? ?(?:at )?"
+    rf"(?:(?P<word>{'|'.join(_DAYS_FROM_TODAY)})|(?P<count>[0-9]{{1,4}}|a) (?P<unit>day|week)s? ago"
+    r"|next (?P<next>week|month|year)|in (?P<ahead>[0-9]{1,3}|a) (?P<span>day|week|month|year)s?"
+    rf"|(?:(?P<which>last|next|this) )?(?P<weekday>{'|'.join(day[:3] for day in _WEEKDAYS)})"
+    r"(?:[a-z]{0,3}day|s|rs?)?)?,? ?(?:at )?"
     r"(?P<clock>[0-9]{1,2}(?::[0-9]{2}(?: ?[ap]m)?| ?[ap]m))?"
 )
 
@@ -84,40 +90,57 @@ def instant_in(zone: ZoneInfo, moment: Moment, old_zone: ZoneInfo, now: int, *, 
     return min(at, now)
 
 
-def _relative_day(found: re.Match[str], today: date) -> date:
-    if found["unit"]:
-        count = 1 if found["count"] == "a" else int(found["count"])
-        back = 7 * count if found["unit"] == "week" else count
-    elif found["weekday"]:
-        back = (today.weekday() - [day[:3] for day in _WEEKDAYS].index(found["weekday"])) % 7
-        if found["last"] and not back:
-            back = 7
-    else:
-        back = 1 if found["word"] in ("yesterday", "last night") else 0
-    return today - timedelta(days=back)
+def _named_weekday(found: re.Match[str], today: date, is_future: bool) -> date:
+    """Today's own name means today in the past, and a week on in the future."""
+    ahead = ([day[:3] for day in _WEEKDAYS].index(found["weekday"]) - today.weekday()) % 7
+    if found["which"] == "next" or (is_future and found["which"] != "last"):
+        return today + timedelta(days=ahead or (0 if found["which"] == "this" else 7))
+    return today - timedelta(days=-ahead % 7 or (7 if found["which"] == "last" else 0))
 
 
-def parse_when(text: str, zone: ZoneInfo, now: int) -> When:
+def _relative_day(found: re.Match[str], today: date, is_future: bool) -> date:
+    if found["weekday"]:
+        return _named_weekday(found, today, is_future)
+    if unit := found["unit"] or found["next"] or found["span"]:
+        count = found["count"] or found["ahead"] or "a"
+        steps: dict[str, Any] = {f"{unit}s": (1 if count == "a" else int(count)) * (-1 if found["unit"] else 1)}
+        return today + relativedelta(**steps)
+    return today + timedelta(days=_DAYS_FROM_TODAY[found["word"] or "today"])
+
+
+def _nearest_year(day_and_month: str, today: date, is_future: bool) -> int:
+    this_year = read_date(f"{day_and_month} {today.year}", "day-first", today)
+    if this_year and (this_year < today if is_future else this_year > today):
+        return today.year + (1 if is_future else -1)
+    return today.year
+
+
+def parse_when(text: str, zone: ZoneInfo, now: int, *, is_future: bool = False) -> When:
+    """`is_future` says which Friday or which 14 March is meant. Whether a future is allowed is up to `moment_of`."""
     today = local(now, zone).date()
     typed = " ".join(text.split())
     if typed.casefold() == "now":
         return local(now, zone)
-    if found := re.fullmatch(r"(?i)([0-9]{1,4}|an?) (hour|minute)s? ago", typed):
-        count = int(found[1]) if found[1].isdigit() else 1
-        return local(now - count * (3_600_000 if found[2].casefold() == "hour" else 60_000), zone)
+    if found := re.fullmatch(r"(?i)(in |for )?([0-9]{1,4}|an?) (hour|minute)s?( ago)?", typed):
+        length = (int(found[2]) if found[2].isdigit() else 1) * (3_600_000 if found[3].casefold() == "hour" else 60_000)
+        if found[4] or found[1] or is_future:
+            return local(now - length if found[4] else now + length, zone)
     if found := _RELATIVE.fullmatch(typed.casefold()):
-        typed = f"{_relative_day(found, today)} {found['clock'] or ''}".strip()
+        typed = f"{_relative_day(found, today, is_future)} {found['clock'] or ''}".strip()
+        if is_future and not any(found.groups()[:-1]):  # The next time that it strikes.
+            strikes = read_date(typed, "day-first", today)
+            if isinstance(strikes, datetime) and milliseconds(strikes.replace(tzinfo=zone)) <= now:
+                return strikes + timedelta(days=1)
     elif found := re.fullmatch(r"([0-9]{1,2}[a-z]{0,2} [A-Za-z]+|[A-Za-z]+ [0-9]{1,2}[a-z]{0,2})( \S+:.*)?", typed):
-        this_year = read_date(f"{found[1]} {today.year}", "day-first", today)
-        year = today.year - 1 if this_year and this_year > today else today.year
-        typed = f"{found[1]} {year}{found[2] or ''}"
+        typed = f"{found[1]} {_nearest_year(found[1], today, is_future)}{found[2] or ''}"
     readings = {read_date(typed, "day-first", today), read_date(typed, "month-first", today)}
     match [when for when in readings if when]:
         case [when]:
             return when
         case []:
+            example = "tomorrow" if is_future else "yesterday"
             raise Refusal(
-                f"I could not read {quoted(text)} as a date. Write 2026-03-14, 2026-03-14 19:30 or yesterday."
+                f"I could not read {quoted(text)} as a date. Write 2026-03-14, 2026-03-14 19:30 or {example}."
             )
     raise Refusal(f"{quoted(text)} could be day-first or month-first. Write the year first, like 2026-03-14.")
 

@@ -147,10 +147,58 @@ async def test_farmed_wins_are_voided_in_one_step_and_restored_exactly(club):
     await club.play(*["Ann>Bob"] * 4, "Cy>Di")
     await club.apply("/fix void 2")
     before = await club.ratings()
-    (await club.apply("/fix void-many Ann Bob since:today")).shows("Void 3 matches of Ann", "#3, #4, #5")
+    (await club.apply("/fix void-many Ann Bob since:today")).shows(
+        "Void 3 matches of Ann", "Ann: 3 won", "#5 Ann beat Bob", "#3 Ann beat Bob"
+    )
     assert await club.ratings() == {"Ann": 1516, "Bob": 1484, "Cy": 1516, "Di": 1484}
     await club.apply("/fix void-many Ann undo:true")
     assert await club.ratings() == before
+
+
+async def test_a_farmers_wins_are_voided_and_their_other_games_stay(club):
+    await club.play("Ann>Bob", "Bob>Ann", "Ann=Cy", "Ann>Di")
+    await club.again('/report-group "@Bob > @Ann > @Cy"')
+    await club.again("/record @Cy @Ann loss")
+    before = await club.ratings()
+
+    def voided():
+        return [number for (number,) in club.sql("SELECT number FROM matches WHERE status = 'void' ORDER BY number")]
+
+    (await club("/fix void-many Ann")).shows("Ann: 3 won, 1 drawn, 2 lost", "#2 Bob beat Ann", "#3 Ann drew with Cy")
+    (await club.apply("/fix void-many Ann result:win")).shows("3 matches of Ann on main: only their wins")
+    assert voided() == [1, 4, 6]
+    await club.apply("/fix void-many Ann Bob result:loss")
+    assert voided() == [1, 2, 4, 5, 6]
+    (await club("/fix void-many Ann result:draw undo:true")).refuses("no such match")
+    await club.apply("/fix void-many Ann result:win undo:true")
+    assert voided() == [2, 5]
+    await club.apply("/fix void-many Ann undo:true")
+    assert await club.ratings() == before
+
+
+@pytest.mark.parametrize(
+    ("until", "shown"),
+    [
+        ("tomorrow", "2 Jan 2026 23:59"),
+        ("friday", "2 Jan 2026 23:59"),
+        ("thursday", "8 Jan 2026 23:59"),
+        ("next week", "8 Jan 2026 23:59"),
+        ("next month", "1 Feb 2026 23:59"),
+        ("next monday 7pm", "5 Jan 2026 19:00"),
+        ("14 March", "14 Mar 2026 23:59"),
+        ("3 hours", "1 Jan 2026 03:00"),
+    ],
+)
+async def test_a_suspension_ends_at_a_time_to_come(club, until, shown):
+    """It is Thursday, 1 January 2026."""
+    (await club(f"/player suspend @Ann until:{until}")).shows(f"Suspend Ann until {shown}")
+
+
+async def test_a_match_is_never_in_the_future_and_a_suspension_never_in_the_past(club):
+    for when in ("tomorrow", "next week", "next friday", "in 2 days", "in an hour"):
+        (await club(f"/record @Ann @Bob win when:{when}")).refuses("is in the future")
+    for until in ("yesterday", "last friday"):
+        (await club(f"/player suspend @Ann until:{until}")).refuses("has passed")
 
 
 async def test_settings_are_changed_from_their_card(club):

@@ -253,3 +253,12 @@ async def test_a_totals_row_does_not_stop_dates_from_holding_for_the_rows_below(
     rows = "2025-11-04,A,B,1-0\n,C,D,0-1\n2025-11-11,A,C,1-0\n,B,D,1-0\nTotal games,4,,"
     said = await club.upload(HEADER + rows, unreadable="skip")
     said.shows("4 matches", "11 Nov 2025: B beat D")
+
+
+async def test_a_tennis_score_is_kept_from_a_command_through_an_export(club):
+    (await club('Bob: /report @Ann loss "6-4 6-7(5) [10-8]"')).shows("4-6 7-6(5)")
+    await club("Ann: Confirm")
+    await club("/ladder create copy")
+    await club.load(await club.download("/export matches"), ladder="copy")
+    assert club.sql("SELECT score FROM matches") == [("4-6 7-6(5) [8-10]",)] * 2
+    assert club.sql("SELECT points FROM participants ORDER BY match_id, seat") == [(1,), (2,)] * 2

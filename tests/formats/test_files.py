@@ -341,7 +341,7 @@ def test_any_file_gives_rows_or_a_refusal(data):
         ("player,partner,opponent,opponent 2,result\nA,B,C,D,L", [((("A", "B"), ("C", "D")), (2, 1), None)]),
         ("name,1,2,3\nA,x,1,½\nB,0,x,\nC,½,,x", [((("A",), ("B",)), (1, 2), None), ((("A",), ("C",)), (1, 1), None)]),
         ("no,name,rating,r1\n7,A,1500,9b1\n9,B,1400,7w0", [((("A",), ("B",)), (1, 2), None)]),
-        ("p1,p2,score\nA,B,7-6(5) 6-3", [((("A",), ("B",)), (1, 2), "7-6 6-3")]),
+        ("p1,p2,score\nA,B,7-6(5) 6-3", [((("A",), ("B",)), (1, 2), "7-6(5) 6-3")]),
         ("winner,2nd,3rd,status\nA,B,C,\nC,B,A,abandoned", [((("A",), ("B",), ("C",)), (1, 2, 3), None)]),
         ("game,1st,2nd,3rd,4th\nCatan,A,B,C,", [((("A",), ("B",), ("C",)), (1, 2, 3), None)]),
         ("player,score,opponent,opp score\nA,1,B,3", [((("A",), ("B",)), (2, 1), "1-3")]),

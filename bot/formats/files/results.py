@@ -74,7 +74,7 @@ def _check_is_a_game(cell: str) -> None:
 @lru_cache(maxsize=4096)
 def _scored(cell: str) -> Outcome | None:
     cell = narrowed(cell[:200])
-    score = read_score(cell) or read_score(re.sub(r"(?<=[0-9]) ?\([0-9]{1,2}\)", "", cell))  # 7-6(5) 6-3
+    score = read_score(cell) or read_score(re.sub(r"(?<=[0-9]) ?\([0-9]{1,2}\)", "", cell))  # A stray bracket.
     found = None if score else re.fullmatch(r"(.+?) ?\((.+)\)", cell)  # 3-1 (11-7, 9-11, ...)
     if found and not (_FORFEIT.fullmatch(word_of(found[2])) or word_of(found[2]) in (*_NOT_PLAYED, *_UNRATED)):
         score = overall if (overall := read_score(found[1])) and overall.outcome != 0.5 else None

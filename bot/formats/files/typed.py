@@ -16,7 +16,11 @@ from bot.formats.scores import dashes, read_score
 from bot.ladder import names
 
 _NUMBER = r"(?:[0-9]+(?:[.,]5|½)?|½|1/2)"
-_SCORE = rf"{_NUMBER} ?[-:] ?{_NUMBER}(?:,? {_NUMBER}[-:]{_NUMBER})*"
+_TIE_BREAK = r"(?: ?\([0-9]{1,2}(?:[-:][0-9]{1,2})?\))?"
+_SCORE = (
+    rf"{_NUMBER} ?[-:] ?{_NUMBER}{_TIE_BREAK}(?:,? {_NUMBER}[-:]{_NUMBER}{_TIE_BREAK})*"
+    r"(?:,? ?\[[0-9]{1,2}[-:][0-9]{1,2}\]|,? \([0-9]{1,2}[-:][0-9]{1,2}\))?"
+)
 _RESULT = rf"{_SCORE}|[-+] ?[-/:] ?[-+]|draw|win|loss|[wdl=½*]"
 _VERBS = {
     **dict.fromkeys(("beat", "beats", "defeated", "def", "def.", "won against", "won vs", ">"), "win"),
@@ -151,6 +155,8 @@ def _from_words(line: str) -> list[str] | None:
         if _SENTENCE.fullmatch(found[3]):
             return None
         result, score = _VERBS[found[2].casefold()], read_score(found[4] or "")
+        if found[4] and not score:
+            return None
         if score and result == "loss" and score.outcome == 1:
             score = score.reversed()  # "Lost 3-1" is how people say it.
         return [found[1], found[3], result, str(score or "")]
@@ -158,6 +164,6 @@ def _from_words(line: str) -> list[str] | None:
         for pair in (ending[1].split("-"), ending[1].split()):
             if len(pair) == 2:
                 return [*map(str.strip, pair), ending[2]]
-    if not re.search("[;|]|,.*,", line) and (found := _SCORE_BETWEEN.fullmatch(line)):
+    if (found := _SCORE_BETWEEN.fullmatch(line)) and not re.search("[;|]|,.*,", found[1] + found[3]):
         return [found[1], found[3], found[2]]
     return None

@@ -1,13 +1,16 @@
 """Suspending a player, and voiding many of their matches at once."""
 
 import re
+from collections import Counter
 from datetime import datetime, time
 from typing import Self
 
 from bot.errors import Refusal
 from bot.formats import times
+from bot.formats.lineups import describe
 from bot.ladder.facts import END, FOUNDING, Moment
-from bot.ratings.figures import counted, listed
+from bot.ratings.figures import counted
+from bot.ratings.games import Result
 from bot.ratings.system import DAY
 from bot.services import people
 from bot.services.changes import Change, ChangeResult
@@ -18,7 +21,10 @@ from bot.services.matches import corrections, lifecycle
 from bot.services.requests import OnLadder
 from bot.storage import deadlines, events, matches, players, servers
 from bot.storage.matches import Match
+from bot.storage.players import Player
 
+MOST_LISTED = 10
+_ENDED: dict[Result, str] = {"win": "won", "draw": "drawn", "loss": "lost"}
 _DAYS_IN = {"day": 1, "week": 7, "month": 30, "year": 365}
 
 
@@ -27,9 +33,9 @@ def _end_of(ctx: Context, text: str) -> int:
     if found := re.fullmatch(r"(?i)(?:in |for )?([0-9]{1,3}|an?) ?(day|week|month|year)s?", text.strip()):
         return ctx.now + (int(found[1]) if found[1].isdigit() else 1) * _DAYS_IN[found[2].casefold()] * DAY
     zone = ctx.server.zone
-    until = times.moment_of(times.parse_when(text, zone, ctx.now), zone, END, closing=True).at
+    until = times.moment_of(times.parse_when(text, zone, ctx.now, is_future=True), zone, END, closing=True).at
     if until <= ctx.now:
-        raise Refusal("That time has passed. Give a date with its year, like 2027-03-14, or a length, like 2 weeks.")
+        raise Refusal("That time has passed. Give a later day, like friday, or a length, like 2 weeks.")
     return until
 
 
@@ -102,12 +108,31 @@ class Suspend(Change):
         )
 
 
+def _result_for(player: int, match: Match) -> Result:
+    """In a free-for-all, only first place is a win, and a shared first place is a draw."""
+    places = match.lineup.shape.places
+    if places[match.lineup.side_of(player) or 0] > min(places):
+        return "loss"
+    return "win" if places.count(min(places)) == 1 else "draw"
+
+
+def _listing(ctx: Context, player: Player, chosen: list[Match]) -> list[str]:
+    results = Counter(_result_for(player.id, match) for match in chosen)
+    tally = ", ".join(f"{results[result]} {word}" for result, word in _ENDED.items() if results[result])
+    shown = sorted(chosen, key=lambda match: match.key)[-MOST_LISTED:]
+    known = people.by_ids(ctx, {seated for match in shown for seated in match.lineup.players})
+    lines = [f"#{m.number} {describe(m.lineup, lambda own: known[own].name, m.score)[:80]}" for m in shown]
+    earlier = [f"and {len(chosen) - len(shown)} earlier"] if len(chosen) > len(shown) else []
+    return [f"{player.name}: {tally}", *reversed(lines), *earlier]
+
+
 class VoidMany(Change, OnLadder):
     player: Who
     opponent: Who | None = None
     since: str | int | None = None
     reason: str | None = None
     undo: bool = False
+    result: Result | None = None
 
     def resolved(self, ctx: Context) -> Self:
         change = super().resolved(ctx)
@@ -126,7 +151,8 @@ class VoidMany(Change, OnLadder):
         return [
             match
             for match in found
-            if opponent is None or match.lineup.side_of(player) != match.lineup.side_of(opponent)
+            if (opponent is None or match.lineup.side_of(player) != match.lineup.side_of(opponent))
+            and self.result in (None, _result_for(player, match))
         ]
 
     def make(self, ctx: Context) -> ChangeResult:
@@ -140,15 +166,19 @@ class VoidMany(Change, OnLadder):
             raise Refusal(
                 f"/fix void-many has voided no such match of {player.name} on {ladder.name}."
                 if self.undo
-                else f"{player.name} has no such match on {ladder.name}. Check the names, the date and the ladder."
+                else f"{player.name} has no such match on {ladder.name}. Check the names and the other options."
             )
         pairs = [(match, self._changed(ctx, match)) for match in chosen]
         for _, new in pairs:
             matches.save_state(ctx.db, new)
         lifecycle.changed(ctx, ladder, min(match.played_at for match in chosen), pairs)
-        kind = Kind.RESTORE_MANY if self.undo else Kind.VOID_MANY
-        done = deed(kind, player=player.id, ladder=ladder.name, voided=len(chosen), last=max(m.number for m in chosen))
-        lines = [listed([f"#{match.number}" for match in chosen], 30)]
+        details = {"player": player.id, "ladder": ladder.name, "voided": len(chosen)}
+        details |= {"numbers": sorted(match.number for match in chosen)}
+        if self.result:
+            done = deed(Kind.RESTORE_RESULTS if self.undo else Kind.VOID_RESULTS, **details, only=self.result)
+        else:
+            done = deed(Kind.RESTORE_MANY if self.undo else Kind.VOID_MANY, **details)
+        lines = []
         if self.opponent:
             lines.append(f"Only those against {people.find(ctx, self.opponent).name}")
         if self.since is not None:
@@ -157,7 +187,9 @@ class VoidMany(Change, OnLadder):
             lines.append(
                 f"{counted(waiting, 'report')} still waited. Such reports are cancelled, and stay so after an undo."
             )
-        return ChangeResult(done, reason=self.reason, notes=[("The matches", lines)])
+        return ChangeResult(
+            done, reason=self.reason, notes=[("The matches", _listing(ctx, player, chosen)), ("Note", lines)]
+        )
 
     def _changed(self, ctx: Context, match: Match) -> Match:
         if self.undo:
