@@ -70,6 +70,12 @@ def last_seeded(db: Connection, ladder_id: int, player: int) -> int:
     return int(db.execute(sql, {"ladder": ladder_id, "player": player}).fetchone()[0])
 
 
+def first_seeded(db: Connection, ladder_id: int, player: int) -> int:
+    """When an organiser first entered a rating for the player."""
+    sql = f"SELECT min(entered_at) FROM rulings WHERE player_id IN {FAMILY} AND +ladder_id = :ladder"
+    return int(db.execute(sql, {"ladder": ladder_id, "player": player}).fetchone()[0])
+
+
 def system_before(db: Connection, ladder_id: int, key: tuple[int, int] = (END, 0)) -> System:
     """The rules in force just before a fact; by default, today's."""
     row = db.execute(

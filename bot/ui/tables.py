@@ -7,9 +7,10 @@ import discord
 
 from bot.ratings.figures import counted, whole
 from bot.ratings.system import System
+from bot.services.viewing import leaderboards
 from bot.services.viewing.leaderboards import Leaderboard
 from bot.storage.ladders import Ladder
-from bot.storage.standings import Row, Scope, Section
+from bot.storage.standings import Row
 from bot.ui import actions
 from bot.ui.cards import GREY, Button, Reply, card, footer_of, pager
 from bot.ui.text import bold, escape
@@ -30,21 +31,9 @@ def rank_width(rows: Sequence[Row]) -> int:
     return max([2, *(len(str(row.rank or 0)) for row in rows)])
 
 
-def _not_ranked(scope: Scope) -> str:
-    causes = {
-        f"under {counted(scope.qualify_games, 'game')}": scope.qualify_games,
-        f"under {counted(scope.qualify_opponents, 'different opponent')}": scope.qualify_opponents,
-        "suspended": scope.suspended,
-    }
-    return f"Not yet ranked: {', or '.join(cause for cause, applies in causes.items() if applies)}"
-
-
 def board_card(board: Leaderboard, *, is_live: bool = False) -> discord.Embed:
     ladder, system = board.ladder, None if board.season else board.system
-    headings = {
-        Section.QUALIFYING: _not_ranked(board.scope),
-        Section.INACTIVE: "Inactive: ranked again after a game",
-    }
+    headings = leaderboards.headings(board.scope)
     lines = [bold(ladder.name) + (f" · final table of {escape(board.season.name)}" if board.season else "")]
     width = rank_width(board.rows)
     for row in board.rows:
@@ -57,13 +46,12 @@ def board_card(board: Leaderboard, *, is_live: bool = False) -> discord.Embed:
     if board.needs:
         lines.append(f"\n{escape(board.needs)}")
     has_doubt = system and any(system.is_provisional(row.games, row.deviation) for row in board.rows)
-    has_fields = any(row.season_wins + row.season_draws + row.season_losses > row.season_games for row in board.rows)
     footer = footer_of(
         counted(board.page.total, "player"),
         system.describe() if system else None,
         "? provisional" if has_doubt else None,
         "records are this season's" if board.scope.previous_season and not board.season else None,
-        "W and L count rivals" if has_fields else None,
+        "W and L count rivals" if leaderboards.counts_rivals(board.rows) else None,
         page=None if is_live else board.page,
     )
     return card("Live leaderboard" if is_live else "Leaderboard", lines, footer=footer)

@@ -153,3 +153,35 @@ async def test_a_seasons_winner_keeps_the_role_until_the_next_has_a_result(club,
     assert holders(club) == ({"Bob", "Di"} if reset == "full" else {"Ann"})
     await club.play("Bob>Ann")
     assert "Cy" not in holders(club)
+
+
+async def test_a_provisional_rating_earns_no_role(club):
+    await club("/ladder settings system:glicko2")
+    (await club("/ladder tier Gold rating:1600")).shows("provisional rating")
+    await club.play("Ann>Bob")
+    (await club("/leaderboard")).shows("1741? Ann")
+    assert holders(club) == set()
+    await club("/ladder tier Gold top:1")
+    await club.apply("/season end Spring")
+    assert holders(club) == set()
+
+
+@pytest.mark.parametrize("rule", ["rating:1505", "top:1"])
+async def test_a_role_passes_over_a_provisional_leader_until_the_rating_is_established(club, rule):
+    await club("/ladder settings provisional_k:32 provisional_games:2")
+    await club("/player add @Cy rating:1900")
+    await club(f"/ladder tier Gold {rule}")
+    await club.play("Ann>Bob", "Ann>Bob", "Cy>Di")
+    assert holders(club) == {"Ann"}
+    await club.play("Cy>Di")
+    assert holders(club) == ({"Cy"} if rule == "top:1" else {"Ann", "Cy"})
+
+
+async def test_an_idle_player_keeps_a_ratings_role_only_if_they_had_qualified(club):
+    await club("/ladder settings qualify_opponents:2 inactive_days:30")
+    await club("/ladder tier Gold rating:1505")
+    await club.play("Ann>Bob", "Ann>Di", "Cy>Di")
+    assert holders(club) == {"Ann"}
+    await club.env.advance_time(31 * 86_400)
+    await club.play("Bob=Di")
+    assert holders(club) == {"Ann"}

@@ -1,17 +1,19 @@
 """Live boards and tier roles: setting them up, and what Discord should show now."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from bot.errors import Refusal
 from bot.ladder import names
-from bot.ladder.facts import SeasonEnd
+from bot.ladder.facts import FOUNDING
+from bot.ladder.replay import newcomer
 from bot.ratings.figures import plain, whole
 from bot.ratings.games import check_range, check_ratings
 from bot.services.changes import Change, ChangeResult
 from bot.services.context import Context
 from bot.services.deeds import Kind, deed
 from bot.services.requests import OnLadder
-from bot.storage import displays, messages, players, rulings, standings
+from bot.storage import displays, messages, rulings, standings, trails
 from bot.storage.displays import Grant, Tier
 from bot.storage.ladders import Ladder
 from bot.storage.standings import Row, Section
@@ -70,7 +72,10 @@ class SetTier(Change, OnLadder):
             done = deed(Kind.TIER_BY_RANK, role=role_name, top=tier.top, ladder=ladder.name)
         else:
             done = deed(Kind.TIER_BY_RATING, role=role_name, rating=tier.rating, ladder=ladder.name)
-        return ChangeResult(done, needs_preview=False)
+        system = ctx.system(ladder)
+        has_provisional = system.is_provisional(0, newcomer(system).deviation)
+        rule = ["A provisional rating, which the leaderboard marks with ?, earns no role."] if has_provisional else []
+        return ChangeResult(done, needs_preview=False, news=[("Who can earn it", rule)])
 
 
 def tier_rule(tier: Tier) -> str:
@@ -87,35 +92,50 @@ class Publication:
     grants: list[Grant]
 
 
-def _best(ctx: Context, ladder: Ladder, top: int, season: SeasonEnd | None = None) -> list[Row]:
-    rows = standings.rows(ctx.db, standings.scope_of(ctx.db, ladder, season), Section.RANKED)
-    return [row for row in rows if row.rank and row.rank <= top]
+def _established(ctx: Context, ladder: Ladder, rows: Iterable[Row]) -> list[Row]:
+    """A provisional rating says too little to earn a role."""
+    system = ctx.system(ladder)
+    return [row for row in rows if not system.is_provisional(row.games, row.deviation)]
+
+
+def _best(ranked: list[Row], top: int) -> list[Row]:
+    """With anyone who is level with the last of them."""
+    return [row for row in ranked if row.rating >= ranked[:top][-1].rating]
 
 
 def _rank_earners(ctx: Context, ladder: Ladder, top: int) -> list[Row]:
     """A reset leaves everyone level, and a rank that was not played for earns nothing."""
-    seasons = rulings.seasons(ctx.db, ladder.id)
+    scope, seasons = standings.scope_of(ctx.db, ladder), rulings.seasons(ctx.db, ladder.id)
+    best = _best(_established(ctx, ladder, standings.rows(ctx.db, scope, Section.RANKED)), top)
     if not seasons:
-        return _best(ctx, ladder, top)
-    winners = {row.player_id for row in _best(ctx, ladder, top, seasons[-1])}
-    scope = standings.scope_of(ctx.db, ladder)
+        return best
+    final = standings.rows(ctx.db, standings.scope_of(ctx.db, ladder, seasons[-1]), Section.RANKED)
+    # A final table holds the deviation after the reset, so it is read from just before the season's end.
+    then = trails.table_before(ctx.db, ladder.id, (row.player_id for row in final), (seasons[-1].at, seasons[-1].entry))
+    final = [row._replace(deviation=then[row.player_id].deviation) for row in final]
+    winners = {row.player_id for row in _best(_established(ctx, ladder, final), top)}
     today = [row for section in standings.LISTED for row in standings.rows(ctx.db, scope, section)]
     if not any(row.season_games for row in today):
         return [row for row in today if row.player_id in winners]
     may_keep = set() if seasons[-1].reset == "full" else winners
-    return [row for row in today if row.rank and row.rank <= top and (row.season_games or row.player_id in may_keep)]
+    return [row for row in best if row.season_games or row.player_id in may_keep]
+
+
+def _rating_earners(ctx: Context, ladder: Ladder, rating: float) -> list[Row]:
+    scope = standings.scope_of(ctx.db, ladder)
+    # An idle player loses their rank but keeps their rating, and so the role that goes with it, if they ever had one.
+    rows = standings.rows(ctx.db, scope, Section.RANKED)
+    once_qualified = standings.rows(ctx.db, scope._replace(active_since=FOUNDING), Section.RANKED)
+    idle = {row.player_id for row in standings.rows(ctx.db, scope, Section.INACTIVE)}
+    rows += [row for row in once_qualified if row.player_id in idle]
+    return [row for row in _established(ctx, ladder, rows) if whole(row.rating) >= rating]
 
 
 def _earners(ctx: Context, tier: Tier) -> list[Row]:
     ladder = ctx.ladder(tier.ladder_id)
     if tier.rating is None:
         return _rank_earners(ctx, ladder, tier.top or 0)
-    scope = standings.scope_of(ctx.db, ladder)
-    rows = standings.rows(ctx.db, scope, Section.RANKED)
-    # An idle player loses their rank but keeps their rating, and so the role that goes with it.
-    rows += [row for row in standings.rows(ctx.db, scope, Section.INACTIVE) if row.games >= scope.qualify_games]
-    suspended = players.suspended(ctx.db, ctx.server.id)
-    return [row for row in rows if whole(row.rating) >= tier.rating and row.player_id not in suspended]
+    return _rating_earners(ctx, ladder, tier.rating)
 
 
 def publication(ctx: Context) -> Publication:

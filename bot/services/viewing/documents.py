@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, takewhile
 
 from bot.formats.times import day_label
 from bot.ladder.facts import END, Moment, SeasonEnd
-from bot.ratings.figures import counted
+from bot.ladder.replay import Standing, replay
+from bot.ladder.statistics import gained
+from bot.ratings.figures import counted, whole
 from bot.ratings.system import DAY
 from bot.render.document import Column, Document, Table, Value
 from bot.render.pages import MOST_ROWS
@@ -14,10 +16,11 @@ from bot.services import people
 from bot.services.context import FIRST_LADDER, Context
 from bot.services.events import documents as event_documents
 from bot.services.events.state import load
+from bot.services.viewing import leaderboards
 from bot.storage import events, matches, rulings, standings, trails
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
-from bot.storage.standings import Row, Section
+from bot.storage.standings import RANKED_DECIMALS, Row, Section
 
 WEEK = 7 * DAY
 RECENT_RESULTS = 12
@@ -41,28 +44,43 @@ _RESULTS = (
     Column(None, "", "mark"),
     Column(None, "Opponent", "name"),
 )
-_SECTIONS = {Section.QUALIFYING: "Not yet ranked", Section.INACTIVE: "Inactive"}
 
 
 def footer(ctx: Context) -> str:
     return f"Club Ladder · {ctx.time_label(Moment(ctx.now))}"
 
 
+def _table_a_week_ago(ctx: Context, ladder: Ladder, rows: Sequence[Row]) -> dict[int, Standing]:
+    """A starting rating stands before all time, but its player was not in the table until it was entered."""
+    since = ctx.now - WEEK
+    then = trails.table_before(ctx.db, ladder.id, (row.player_id for row in rows), (since, 0))
+    return {p: old for p, old in then.items() if old.games or rulings.first_seeded(ctx.db, ladder.id, p) < since}
+
+
+def _ranks_a_week_ago(ctx: Context, ladder: Ladder, rows: Sequence[Row], then: dict[int, Standing]) -> dict[int, int]:
+    """Among those who are ranked today, and as if this week's resets had come before it."""
+    ended = rulings.seasons(ctx.db, ladder.id, ctx.now - WEEK)
+    if any(season.reset == "full" for season in ended):
+        return {}  # It made everyone level, so there is no place to have moved from.
+    table = {row.player_id: then[row.player_id] for row in rows if row.rank and row.player_id in then}
+    table |= dict(replay(ended, ctx.system(ladder), dict(table)))
+    ratings = {p: round(old.rating, RANKED_DECIMALS) for p, old in table.items() if old.games >= ladder.qualify_games}
+    ranks = {rating: rank for rank, rating in reversed(list(enumerate(sorted(ratings.values(), reverse=True), 1)))}
+    return {player: ranks[rating] for player, rating in ratings.items()}
+
+
 def _last_week(ctx: Context, ladder: Ladder, rows: Sequence[Row]) -> dict[int, tuple[Value, Value]]:
-    """The places and the points that each has gained, among those who are ranked today."""
-    then = trails.table_before(ctx.db, ladder.id, (row.player_id for row in rows), (ctx.now - WEEK, 0))
-    ranked = sorted((round(then[r.player_id].rating, 8) for r in rows if r.rank and r.player_id in then), reverse=True)
-    old_ranks = {rating: rank for rank, rating in reversed(list(enumerate(ranked, 1)))}
+    """The places that each has gained, and the points that each has won in games."""
+    then, since = _table_a_week_ago(ctx, ladder, rows), ctx.now - WEEK
+    old_ranks = _ranks_a_week_ago(ctx, ladder, rows, then)
     moved: dict[int, tuple[Value, Value]] = {}
     for row in rows:
-        old = then.get(row.player_id)
-        if old is None:
+        if row.player_id not in then:
             moved[row.player_id] = None, "new"
-        else:
-            moved[row.player_id] = (
-                old_ranks[round(old.rating, 8)] - row.rank if row.rank else None,
-                row.rating - old.rating,
-            )
+            continue
+        week = takewhile(lambda standing: standing.at >= since, trails.newest_first(ctx.db, ladder.id, row.player_id))
+        places = old_ranks[row.player_id] - row.rank if row.rank and row.player_id in old_ranks else None
+        moved[row.player_id] = places, gained(list(week), (since, 0), (END, 0))
     return moved
 
 
@@ -78,16 +96,23 @@ def standings_table(ctx: Context, ladder: Ladder, season: SeasonEnd | None, *, f
     moved = _last_week(ctx, ladder, rows[:MOST_ROWS]) if has_movement else {}
     cells: list[Sequence[Value]] = []
     breaks: dict[str, int] = {}
+    headings, system = leaderboards.headings(scope), ctx.system(ladder)
+    doubtful = {row.player_id for row in rows if has_movement and system.is_provisional(row.games, row.deviation)}
     for row in rows:
-        if row.section in _SECTIONS:
-            breaks.setdefault(_SECTIONS[row.section], len(cells))
+        if row.section in headings:
+            breaks.setdefault(headings[row.section], len(cells))
         record = row.season_games, row.season_wins, row.season_draws, row.season_losses
         if for_files and not season:
             record = row.games, row.wins, row.draws, row.losses
         places, points = moved.get(row.player_id, (None, None))
-        cells.append((row.rank, places, row.name, row.rating, points, *record, row.section.name.lower()))
+        rating = f"{whole(row.rating)}?" if row.player_id in doubtful else row.rating
+        cells.append((row.rank, places, row.name, rating, points, *record, row.section.name.lower()))
     columns = [column if has_movement or column.key else column._replace(heading=None) for column in _STANDINGS]
-    notes = ["Arrows and Week show the last seven days."] if has_movement and rows else []
+    notes = ["Arrows and Week show the last seven days of play."] if has_movement and rows else []
+    if doubtful:
+        notes.append("A rating with ? is provisional.")
+    if leaderboards.counts_rivals(rows):
+        notes.append("Won, Drawn and Lost count rivals.")
     if scope.previous_season and not season:
         notes.append("Games are this season's.")
     note = " ".join(notes) if rows else "Nobody has played yet."

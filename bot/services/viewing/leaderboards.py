@@ -32,6 +32,24 @@ class Leaderboard:
     needs: str | None = None  # What the marked player lacks for a rank.
 
 
+def headings(scope: Scope) -> dict[Section, str]:
+    """Of the parts of a table that stand below the ranked players."""
+    causes = {
+        f"under {counted(scope.qualify_games, 'game')}": scope.qualify_games,
+        f"under {counted(scope.qualify_opponents, 'different opponent')}": scope.qualify_opponents,
+        "suspended": scope.suspended,
+    }
+    return {
+        Section.QUALIFYING: f"Not yet ranked: {', or '.join(cause for cause, applies in causes.items() if applies)}",
+        Section.INACTIVE: "Inactive: ranked again after a game",
+    }
+
+
+def counts_rivals(rows: Iterable[Row]) -> bool:
+    """After a free-for-all, wins, draws and losses add up to more than the games."""
+    return any(row.season_wins + row.season_draws + row.season_losses > row.season_games for row in rows)
+
+
 def find_season(ctx: Context, ladder: Ladder, choice: str | int) -> SeasonEnd:
     seasons = rulings.seasons(ctx.db, ladder.id)
     for season in seasons:
