@@ -1,5 +1,8 @@
 """/player and /privacy."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from discord import Interaction
 from discord.app_commands import command
 from discord.ext import commands
@@ -7,16 +10,35 @@ from discord.ext import commands
 from bot.cogs.call import Call, on_click
 from bot.cogs.files import send_file
 from bot.cogs.options import GuestName, LadderName, Member, Name, Text, described
-from bot.cogs.previews import propose
+from bot.cogs.previews import conclude, propose
 from bot.errors import Refusal
 from bot.services import changes
 from bot.services.organising import matching, privacy, roster
 from bot.services.organising.fair_play import Suspend
 from bot.services.organising.privacy import Forget
 from bot.services.organising.roster import AddPlayer, DeclineLink, Link, Merge, Rename, Retire, Separate
-from bot.ui import actions, imports
+from bot.services.running import Runner
+from bot.ui import actions, erasing, imports
+from bot.ui.cards import notice
 
 _PLAYER = "A name or an @mention"
+
+
+@contextmanager
+def _beyond_limits(call: Call) -> Iterator[Runner]:
+    """No limit may refuse an erasure. Each player can be erased only once, and the server still pays for the time."""
+    runner = Runner(call.database, call.caller)
+    try:
+        yield runner
+    finally:
+        call.traces.add(runner.traces)
+        call.pay(sum(runner.traces.seconds.values()))
+
+
+async def _ask_before_erasing(call: Call, change: Forget) -> None:
+    with _beyond_limits(call) as runner:
+        view = await runner.read_slowly(change.preview)
+    await call.send(erasing.preview(view))
 
 
 class Players(commands.GroupCog, group_name="player", group_description="Organisers: guests, duplicates and leavers"):
@@ -95,7 +117,7 @@ class Players(commands.GroupCog, group_name="player", group_description="Organis
     @command(description="Erase a player's name and Discord id for good")
     @described(player=_PLAYER)
     async def forget(self, interaction: Interaction, player: Name) -> None:
-        await propose(Call(interaction), Forget(who=player))
+        await _ask_before_erasing(Call(interaction), Forget(who=player))
 
     @on_click(actions.AcceptLink)
     async def accept_offer(self, call: Call, action: actions.AcceptLink) -> None:
@@ -116,4 +138,15 @@ class Privacy(commands.GroupCog, group_name="privacy", group_description="Your d
 
     @command(description="Erase your name and Discord id on this server; asks first")
     async def forget(self, interaction: Interaction) -> None:
-        await propose(Call(interaction), Forget())
+        await _ask_before_erasing(Call(interaction), Forget())
+
+    @on_click(erasing.Erase)
+    async def erase(self, call: Call, action: erasing.Erase) -> None:
+        if not action.is_confirmed:
+            await call.update(notice("Cancelled. Nothing was changed."))
+            return
+        with _beyond_limits(call) as runner:
+            outcome = await changes.submit(
+                runner, Forget(who=action.player_id, checksum=action.checksum), approved=True
+            )
+        await conclude(call, outcome, in_place=True)

@@ -23,6 +23,10 @@ from bot.storage.cache import Effect
 from bot.storage.connections import Overrun, start_over
 
 Remark = tuple[str, Sequence[str]]  # A heading, and lines of plain text.
+THINGS_HAVE_CHANGED = (
+    "Things have changed since that preview, and Apply would no longer do what it says. "
+    "Nothing was saved. Run the command again for a new one."
+)
 
 
 @dataclass(frozen=True)
@@ -164,10 +168,7 @@ def _keep_promise(ctx: Context, request_id: int, change: Change) -> Attempt:
     held = requests.claim(ctx, request_id)
     outcome = _attempt(ctx, people.as_called_now(ctx, change), approved=True)
     if outcome.applied and outcome.promise != held.promised:
-        raise Refusal(
-            "Things have changed since that preview, and Apply would no longer do what it says. "
-            "Nothing was saved. Run the command again for a new one."
-        )
+        raise Refusal(THINGS_HAVE_CHANGED)
     return outcome
 
 

@@ -8,7 +8,6 @@ from bot.ratings.figures import counted, fixed, listed, signed, whole
 from bot.services.changes import Attempt, Remark
 from bot.services.imports.importing import ImportResult
 from bot.services.log import LogLine
-from bot.services.organising.privacy import Erasure
 from bot.services.viewing.paging import Page
 from bot.storage.cache import Effect, Move
 from bot.storage.standings import Row
@@ -75,8 +74,7 @@ def preview(outcome: Attempt, page: int = actions.ON_ITS_MESSAGE) -> Reply:
     buttons, menus = [], []
     if outcome.request_id:
         if not done.is_empty:
-            style = ButtonStyle.danger if isinstance(done, Erasure) else ButtonStyle.success
-            buttons.append(Button("Apply", actions.Apply(outcome.request_id, page), style))
+            buttons.append(Button("Apply", actions.Apply(outcome.request_id, page), ButtonStyle.success))
         if isinstance(done, ImportResult):
             buttons += imports.amending_buttons(done, outcome.request_id)
             menus = [[imports.menu(outcome.request_id, index, offer)] for index, offer in enumerate(done.offers)]

@@ -3,6 +3,7 @@
 import pytest
 
 from bot.formats.files import writing
+from tests.club import Club
 
 
 def workbook(*players):
@@ -60,3 +61,17 @@ async def test_a_reason_keeps_other_peoples_names(club, forgotten, reason, left)
     await club.apply(f"/fix void 1 reason:{reason}")
     await club.apply(f'/player forget "{forgotten}"')
     assert club.sql("SELECT reason FROM reasons") == [(left,)]
+
+
+async def test_the_button_erases_only_whom_it_was_shown_for_and_only_for_them_or_an_organiser(club):
+    await club.play("Ann>Bob")
+    preview = await club("Ann: /privacy forget")
+    button = preview.message.components[0].children[0].custom_id
+    (await club.click_id("Bob", button)).refuses("Only an organiser")
+    elsewhere = await Club.found(club.env, club.users)
+    (await elsewhere.click_id("Olga", button)).refuses("no such player")
+    await club("/player rename Ann Anna")
+    await club("/player rename Bob Ann")
+    (await club.click("Ann", preview, "Apply")).shows("Erased")
+    assert await club.ratings() == {"Former player": 1516, "Ann": 1484}
+    (await club.click_id("Ann", button)).refuses("forgotten already")

@@ -267,3 +267,19 @@ async def test_a_server_without_a_share_can_still_suspend_and_forget(club, limit
     await club.apply("Bob: /privacy forget")
     (await club("/export standings")).refuses("share of slow work")
     assert "Bob" not in await club("/leaderboard")
+
+
+@pytest.mark.parametrize("line", ["Bob: /privacy forget", "/player forget Bob"])
+async def test_no_limit_refuses_an_erasure(club, limit, monkeypatch, line):
+    await club.play("Ann>Bob")
+    limit(max_daily_writes=1, max_players=1, longest_write_seconds=1)
+    share = club.env.bot.shared.sharing.shares[club.guild.id, False]
+    share.writes.spend(10)
+    share.seconds.spend(10_000)
+    (await club("Ann: /report @Cy win")).refuses("actions a day")
+    club.env.bot.shared.busy_members.update(member.id for member in club.members.values())
+    monkeypatch.setattr("bot.services.running.MOMENT", 0.0)
+    asker = club.speaker(line)[0].name
+    (await club.click(asker, await club(line), "Cancel")).shows("Nothing was changed")
+    (await club.apply(line)).shows("Erased")
+    assert club.sql("SELECT name FROM players ORDER BY name") == [("Ann",), ("Former player",), ("Olga",)]

@@ -166,7 +166,7 @@ async def test_a_mention_is_never_a_name(club):
 
 async def test_a_preview_lapses_when_its_name_passes_to_someone_else(club):
     await club("/player add Sam")
-    await club("/player forget Sam")
+    await club("/fix rating Sam 1600")
     await club("/player rename Sam Samuel")
     (await club("/player add Sam")).shows("Add the guest Sam")
     (await club("Apply")).refuses("passed to someone else")

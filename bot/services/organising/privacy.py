@@ -4,13 +4,15 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from sqlite3 import Connection
+from typing import NamedTuple
+from zlib import crc32
 
 from bot.errors import Refusal
 from bot.formats.lineups import describe
 from bot.ladder import names
 from bot.ratings.figures import listed
 from bot.services import log, naming, people
-from bot.services.changes import Change, ChangeResult
+from bot.services.changes import THINGS_HAVE_CHANGED, Change, ChangeResult
 from bot.services.context import Context, Who
 from bot.services.deeds import Kind, deed
 from bot.services.matches import lifecycle
@@ -79,23 +81,39 @@ class Erasure(ChangeResult):
     revoked: Sequence[Grant] = ()  # Roles to take back now, since the account is known no longer.
 
 
+class ErasurePreview(NamedTuple):
+    player_id: int
+    checksum: int  # Of the records that it covers, since a link or a merge would add someone else's.
+    consequences: list[str]
+
+
+def _checksum(records: Sequence[Player]) -> int:
+    return crc32(repr(sorted(record.id for record in records)).encode())
+
+
 class Forget(Change):
     """Erases a name and a Discord id. The matches stay, so nobody else's rating moves."""
 
-    who: Who | None = None  # By default, the caller.
+    who: Who | int | None = None  # By default, the caller. A number is a player's id, from a button.
+    checksum: int | None = None  # From the preview.
 
     def authorise(self, ctx: Context) -> None:
         if self.who is None:
             _my_player(ctx)
-        else:
+        elif not (isinstance(self.who, int) and self._player(ctx).id == people.me(ctx)):
             ctx.require_organiser("erase someone else; to erase yourself, use /privacy forget")
 
-    def make(self, ctx: Context) -> ChangeResult:
-        db, player = ctx.db, people.find(ctx, self.who)
+    def _player(self, ctx: Context) -> Player:
+        player = people.by_id(ctx, self.who) if isinstance(self.who, int) else people.find(ctx, self.who)
         if player.forgotten:
             raise Refusal("That player has been forgotten already, so there is nothing left to erase.")
+        return player
+
+    def make(self, ctx: Context) -> ChangeResult:
+        db, player = ctx.db, self._player(ctx)
         records = players.family(db, player.id)
-        maybe_them = [guest.name for _, guest in people.link_offers(ctx, [player.id])]
+        if self.checksum not in (None, _checksum(records)):
+            raise Refusal(THINGS_HAVE_CHANGED)
         held = [grant for grant in displays.grants(db, ctx.server.id) if grant.player_id in {r.id for r in records}]
         for grant in held:
             displays.remove_grant(db, ctx.server.id, grant)
@@ -104,18 +122,23 @@ class Forget(Change):
             players.erase(db, record.id, people.free_name(ctx, "Former player", record.id), ctx.now)
         lifecycle.players_changed(ctx)
         erasing.begin(db)
-        warning = [
+        done = deed(Kind.FORGET, player=player.id, records=sorted(record.id for record in records))
+        return Erasure(done, is_public=False, revoked=[grant for grant in held if grant.ours])
+
+    def preview(self, ctx: Context) -> ErasurePreview:
+        """It only reads, so that it works on a server that may save nothing more today."""
+        self.authorise(ctx)
+        player = self._player(ctx)
+        consequences = [
             f"This erases the name and Discord id of {player.name} on this server, and cannot be undone.",
             "The matches stay, under “Former player”, so nobody else's rating moves.",
             "Reports that wait for them go to the organisers. Old messages and the host's backups are not changed.",
             *(
-                f"The guest {name} is not linked, so stays. An organiser can /player forget it too."
-                for name in maybe_them
+                f"The guest {guest.name} is not linked, so stays. An organiser can /player forget it too."
+                for _, guest in people.link_offers(ctx, [player.id])
             ),
         ]
-        revoked = [grant for grant in held if grant.ours]
-        done = deed(Kind.FORGET, player=player.id, records=sorted(record.id for record in records))
-        return Erasure(done, is_public=False, notes=[("What happens", warning)], revoked=revoked)
+        return ErasurePreview(player.id, _checksum(players.family(ctx.db, player.id)), consequences)
 
 
 def _erase_mentions(ctx: Context, records: list[Player]) -> None:
