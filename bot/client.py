@@ -151,12 +151,14 @@ class LadderBot(commands.AutoShardedBot):
             await self.database.write(lambda db: presence.reconcile(db, listed, self.settings.serves, now))
 
     async def on_ready(self) -> None:
+        self.upkeep.resume()
         await self.note_servers()
         log.info("Ready in %d servers", len(self.guilds))
-        self.upkeep.soon()
+        self.upkeep.soon()  # A server that removed the bot meanwhile has its pages taken down.
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         await self.database.write(lambda db: servers.set_present(db, guild.id))
+        await self._retry_messages(guild)
         self.upkeep.soon()
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
@@ -164,6 +166,7 @@ class LadderBot(commands.AutoShardedBot):
         stored = await self.database.read(lambda db: servers.get(db, guild.id))
         if stored and (stored.left_at is not None or stored.lacks_bot):
             await self.on_guild_join(guild)
+        await self.upkeep.unblock(guild.id)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         """Deletes nothing: only the host's `purge` does."""
@@ -179,12 +182,17 @@ class LadderBot(commands.AutoShardedBot):
     async def on_guild_channel_update(self, _: object, channel: discord.abc.GuildChannel) -> None:
         await self._retry_messages(channel.guild)
 
+    async def on_member_update(self, _: object, member: discord.Member) -> None:
+        """Without the members intent, this is only ever the bot itself, which may have been given a role."""
+        await self._retry_messages(member.guild)
+
     async def on_thread_join(self, thread: discord.Thread) -> None:
         """Also how a thread that was archived comes back."""
         await self._retry_messages(thread.guild)
 
     async def _retry_messages(self, guild: discord.Guild) -> None:
-        """The bot may have been given what it lacked to edit them."""
+        """The bot may have been given what it lacked to post or edit them."""
+        await self.upkeep.unblock(guild.id)
         if await self.database.read(lambda db: messages.out_of_reach(db, guild.id)):
             await self.database.write(lambda db: messages.retry(db, guild.id))
             self.upkeep.soon()

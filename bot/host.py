@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import logging
+import math
 import os
 import signal
 import sys
@@ -18,10 +19,12 @@ from bot.services import requests
 from bot.storage import files, proposals
 from bot.storage.connections import check_sqlite
 from bot.upkeep import clock
+from bot.upkeep.failures import logged
 
 log = logging.getLogger(__name__)
 
-ROUND_SECONDS = 30  # For what no command announces: an import from the command line, or upkeep to try again.
+ROUND_SECONDS = 30  # For what no command announces: an import from the command line, or a clock that has stepped.
+SPARE_LOGINS = 50  # Kept for reconnecting.
 _TOKEN_ADVICE = (
     "Copy one from the Bot page of Discord's developer portal into DISCORD_TOKEN, in .env or the environment."
 )
@@ -78,14 +81,27 @@ async def _serve(settings: Settings, token: str) -> None:
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     async with LadderBot(settings) as bot:
-        connection = asyncio.create_task(bot.start(token))
-        others = [asyncio.create_task(stop.wait()), asyncio.create_task(_rounds(bot))]
-        await asyncio.wait([connection, *others], return_when=asyncio.FIRST_COMPLETED)
-        for task in (connection, *others):
+        work = [asyncio.create_task(_connect(bot, token)), asyncio.create_task(_rounds(bot))]
+        stopping = asyncio.create_task(stop.wait())
+        ended, _ = await asyncio.wait([*work, stopping], return_when=asyncio.FIRST_COMPLETED)
+        for task in (*work, stopping):
             task.cancel()
-        if connection.done():
-            connection.result()
+        for task in ended:
+            task.result()
+    if not stop.is_set():  # Only a signal may end the bot with status 0, which tells a supervisor not to restart it.
+        raise Refusal("Discord closed the connection. Exiting, to be restarted.")
     log.info("Stopped; the database is closed")
+
+
+async def _connect(bot: LadderBot, token: str) -> None:
+    """Discord resets a token that uses up its day's logins, as a bot that is restarted over and over would."""
+    await bot.login(token)
+    logins = await bot.fetch_session_start_limits()
+    if logins.remaining < SPARE_LOGINS + len(bot.settings.shard_ids or range(bot.settings.shard_count or 1)):
+        minutes = math.ceil(logins.reset_after / 60_000)
+        log.warning("Only %d of today's logins are left. Waiting %d minutes for more.", logins.remaining, minutes)
+        await asyncio.sleep(logins.reset_after / 1000)
+    await bot.connect()
 
 
 async def _rounds(bot: LadderBot) -> None:
@@ -93,8 +109,7 @@ async def _rounds(bot: LadderBot) -> None:
     while True:
         await asyncio.sleep(ROUND_SECONDS)
         bot.upkeep.soon()
-        try:
+        with logged():
             await bot.note_servers()
+        with logged():
             await bot.database.write(lambda db: proposals.remove_before(db, clock.now() - requests.LIFETIME))
-        except Refusal as trouble:
-            log.warning("%s", trouble)

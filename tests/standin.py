@@ -15,6 +15,7 @@ BOT = {"id": "1", "username": "ladder", "discriminator": "0", "avatar": None, "b
 ORGANISER, OTHER_ORGANISER = 99, 98
 CHANNEL = 7
 JOINED = "2026-01-01T00:00:00+00:00"
+PERMISSIONS = str(1 << 10 | 1 << 11 | 1 << 14 | 1 << 15)  # View Channel, Send Messages, Embed Links and Attach Files.
 _counter = itertools.count()
 
 
@@ -34,6 +35,29 @@ def workers_of(pid):
 
 def _json(body, status=200, **headers):
     return web.Response(body=json.dumps(body), status=status, headers={"Content-Type": "application/json", **headers})
+
+
+async def _body(request):
+    if request.content_type == "application/json":
+        return await request.json()
+    return json.loads((await request.post())["payload_json"])
+
+
+async def _read_log(process):
+    while more := await process.stderr.read(1 << 16):
+        process.said += more
+    return bytes(process.said)
+
+
+async def _nothing(_):
+    pass
+
+
+async def until(condition):
+    """Waits for it, however slow the machine. The limit only ends a test that would hang."""
+    async with asyncio.timeout(180):
+        while not condition():  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
 
 
 def _user(number):
@@ -70,7 +94,7 @@ class Exchange:
         self.server, self.message_id = server, snowflake()
         self.sent_at = time.perf_counter()
         self.acknowledged_after = self.answered_after = None
-        self.progress, self.body, self.later = [], None, []
+        self.progress, self.body, self.later, self.requests = [], None, [], []
         self._answered, self.followed_up = asyncio.Event(), asyncio.Event()
 
     def receive(self, body):
@@ -100,11 +124,18 @@ class Exchange:
 
 
 class StandIn:
-    """`faults` holds a status for each of the next replies to fail with."""
+    """`faults` holds a status for each of the next replies to fail with.
+
+    `posts` and `edits` hold what the bot has sent to channels by itself. A test can hold such a request up, or fail it,
+    by replacing `before_post`, `after_post` or `before_edit`.
+    """
 
     def __init__(self, servers=(1, 2)):
         self.servers, self.faults, self.identities, self.resumes = servers, [], [], 0
         self._exchanges, self._files, self._events, self._processes = {}, {}, [], []
+        self.posts, self.post_requests, self.edits, self._by_nonce = [], [], [], {}
+        self.before_post = self.after_post = self.before_edit = _nothing
+        self.logins = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
         self.socket, self._connected = None, asyncio.Event()
 
     async def __aenter__(self):
@@ -125,7 +156,7 @@ class StandIn:
         await self._runner.cleanup()
 
     async def spawn(self, database, command=("bot", "run"), **settings):
-        """The real process. Its log is in `process.log`."""
+        """The real process. Its log so far is in `process.said`; await `process.log` for all of it."""
         process = await asyncio.create_subprocess_exec(
             sys.executable,
             "-m",
@@ -138,14 +169,15 @@ class StandIn:
             | settings,
             stderr=asyncio.subprocess.PIPE,
         )
-        process.log = asyncio.create_task(process.stderr.read())
+        process.said = bytearray()
+        process.log = asyncio.create_task(_read_log(process))
         self._processes.append(process)
         return process
 
     async def launch(self, *arguments, **settings):
         self._connected.clear()
         process = await self.spawn(*arguments, **settings)
-        await asyncio.wait_for(self._connected.wait(), 60)
+        await asyncio.wait_for(self._connected.wait(), 180)
         return process
 
     async def _gateway(self, request):
@@ -181,7 +213,8 @@ class StandIn:
         await self.dispatch("READY", ready)
         for server in self.servers:
             roles = [
-                {"id": str(server + (n << 40)), "name": f"r{n}", "permissions": "0", "position": n} for n in range(10)
+                {"id": str(server + (n << 40)), "name": f"r{n}", "permissions": PERMISSIONS, "position": n}
+                for n in range(10)
             ]
             channels = [{"id": str(CHANNEL + n), "type": 0, "name": f"c{n}", "position": n} for n in range(20)]
             guild = {"id": str(server), "name": "Club", "owner_id": "2", "unavailable": False, "member_count": 50}
@@ -202,27 +235,46 @@ class StandIn:
                 about = {"id": "1", "name": "ladder", "description": "", "icon": None, "verify_key": "", "owner": BOT}
                 return _json(about | {"bot_public": True, "bot_require_code_grant": False})
             case ["api", "gateway", "bot"]:
-                limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
-                return _json({"url": f"ws://127.0.0.1:{self.port}/gateway", "shards": 1, "session_start_limit": limit})
+                url = f"ws://127.0.0.1:{self.port}/gateway"
+                return _json({"url": url, "shards": 1, "session_start_limit": self.logins})
             case ["api", "applications", *_]:
                 return _json([])
             case ["api", "guilds", _, "members", member]:
                 return _json(_member(int(member)))
-            case ["api", "channels", *_]:
-                return _json(_message(await request.json(), snowflake()))
+            case ["api", "channels", _, "messages"]:
+                return await self._post(await _body(request))
+            case ["api", "channels", _, "messages", message_id]:
+                return await self._edit(await _body(request), message_id)
             case ["api", "interactions" | "webhooks" as kind, _, token, *_]:
                 return await self._reply(request, self._exchanges[token], is_callback=kind == "interactions")
         raise web.HTTPNotFound
+
+    async def _post(self, body):
+        """As with Discord, a nonce that was seen before makes no new message."""
+        self.post_requests.append(body)
+        await self.before_post(body)
+        if not (body.get("enforce_nonce") and body["nonce"] in self._by_nonce):
+            self.posts.append(body)
+            self._by_nonce[body.get("nonce")] = _message(body, snowflake())
+        await self.after_post(body)
+        return _json(self._by_nonce[body.get("nonce")])
+
+    async def _edit(self, body, message_id):
+        await self.before_edit(body)
+        self.edits.append(body)
+        return _json(_message(body, message_id))
+
+    def titles(self):
+        """Of the bot's own posts."""
+        return [body["embeds"][0].get("title") for body in self.posts]
 
     async def _reply(self, request, exchange, is_callback):
         if self.faults:
             return _json({"code": 0, "message": "Fault", "retry_after": 0.05}, self.faults.pop(0), Via="1.1 stand-in")
         if request.method == "DELETE":
             return web.Response(status=204)
-        if request.content_type == "application/json":
-            body = await request.json()
-        else:
-            body = json.loads((await request.post())["payload_json"])
+        body = await _body(request)
+        exchange.requests.append((request.method, body))
         exchange.receive(said := body.get("data", {}) if is_callback else body)
         if is_callback:
             return _json({"interaction": {"id": "1", "type": 2, "response_message_id": str(exchange.message_id)}})
@@ -240,6 +292,7 @@ class StandIn:
             "guild_id": str(server),
             "channel": {"id": str(CHANNEL), "type": 0, "name": "c0", "position": 0},
             "member": _member(user),
+            "app_permissions": PERMISSIONS,
             "attachment_size_limit": 10 << 20,
         }
         exchange = self._exchanges[str(number)] = Exchange(server)
@@ -277,6 +330,14 @@ class StandIn:
         return await self._interact(
             exchange.server, user, 3, data, message=_message(exchange.body, exchange.message_id)
         )
+
+    async def submit(self, exchange, user, form, text):
+        """Fills in the form that a button on `exchange`'s message has opened."""
+        await until(lambda: form.requests)
+        field = {"type": 18, "component": {"type": 4, "custom_id": "text", "value": text}}
+        data = {"custom_id": form.requests[0][1]["data"]["custom_id"], "components": [field]}
+        message = _message(exchange.body, exchange.message_id)
+        return await self._interact(exchange.server, user, 5, data, message=message)
 
     async def another(self, server, user, name, /, **values):
         """Enters a game that is known to be another one."""

@@ -8,13 +8,14 @@ from typing import Any, TypeVar
 import discord
 
 from bot.config import Settings
-from bot.errors import Refusal, Unavailable
-from bot.services.context import Caller, Person
+from bot.errors import Busy, Refusal, Unavailable
+from bot.services.context import Caller, Person, may_organise
 from bot.services.sharing import Sharing, SharingRunner
 from bot.storage import servers
 from bot.ui.actions import Action
 from bot.ui.cards import Reply
 from bot.ui.help import invitation
+from bot.ui.notices import refused_post
 from bot.ui.responding import Responder
 from bot.upkeep import clock, messages
 from bot.upkeep.messages import Followed, Shown
@@ -85,12 +86,29 @@ class Call(SharingRunner):
 
     async def finish(self) -> None:
         """After the reply, whether or not that was a refusal."""
+        upkeep, touched = self.shared.upkeep, self.traces.touched
+        upkeep.poster.note_interaction(self.interaction)
         if self.traces.has_written:
-            self.shared.upkeep.soon()
-        if self.traces.touched:
-            self.shared.upkeep.redraw_soon(self.caller.server_id)
-        with suppress(Unavailable):  # The next use notes it.
+            upkeep.soon()
+        if touched:
+            upkeep.edit_soon(self.caller.server_id)
+        await upkeep.post_after_use(self.caller.server_id, self.caller.channel_id or 0, has_touched=bool(touched))
+        with suppress(Unavailable, Busy):  # The next use does both.
             await self._note_presence()
+            server = self.traces.server
+            if touched and server and may_organise(server, self.caller.manages_server, self.caller.role_ids):
+                await self._explain_refused_posts()
+
+    async def _explain_refused_posts(self) -> None:
+        """An organiser must not read "Done" and believe that the players have been told."""
+        upkeep, server_id, touched = self.shared.upkeep, self.caller.server_id, set(self.traces.touched)
+        refused = await self.read(messages.refused_posts, touched)
+        if "channel deleted" in refused.values():
+            await self.write(messages.move_from_deleted_channels, touched)
+            await upkeep.post_after_use(server_id, self.caller.channel_id or 0, has_touched=True)
+            refused = await self.read(messages.refused_posts, touched)
+        for channel_id, problem in refused.items():
+            await self.send(refused_post(channel_id, problem, upkeep.poster.missing_permissions(server_id, channel_id)))
 
     async def _note_presence(self) -> None:
         """Any use shows that a server is alive, even one that Discord does not list."""

@@ -1,18 +1,23 @@
 """What happens when a deadline comes."""
 
-from collections.abc import Callable
+import logging
+from collections.abc import Callable, Collection
+from typing import NamedTuple
 
+from bot.errors import Busy, Unavailable
 from bot.ratings.system import MINUTE
 from bot.services import challenges, notices
 from bot.services.context import Context
 from bot.services.matches import confirming
 from bot.services.notices import Notice
 from bot.services.organising import fair_play
-from bot.services.running import Runner
-from bot.storage import deadlines
+from bot.services.running import Runner, UseCase
+from bot.storage import deadlines, outbox
 from bot.storage.deadlines import Deadline
 
-RETRY = 5 * MINUTE
+log = logging.getLogger(__name__)
+
+RETRY = 60 * MINUTE  # After a fault of our own, which will not pass soon.
 _WHEN_DUE: dict[deadlines.Kind, Callable[[Context, int], None]] = {
     "count": confirming.count_unanswered,
     "challenge": challenges.expire,
@@ -20,26 +25,77 @@ _WHEN_DUE: dict[deadlines.Kind, Callable[[Context, int], None]] = {
 }
 
 
-def _act_on_the_oldest(ctx: Context) -> bool:
-    due = deadlines.take_due(ctx.db, ctx.server.id, ctx.now, _WHEN_DUE, most=1)
-    for kind, subject_id in due:
-        _WHEN_DUE[kind](ctx, subject_id)
-    return bool(due)
+class Due(NamedTuple):
+    """A notice to deliver. It stays in the outbox until `note_delivered` is given its id."""
+
+    id: int | None  # None if it has no channel to go to.
+    notice: Notice
 
 
-def _take_notices(ctx: Context) -> list[tuple[Deadline, Notice]]:
-    due = deadlines.take_due(ctx.db, ctx.server.id, ctx.now, notices.WHEN_DUE)
-    told = [(deadline, notices.WHEN_DUE[deadline.kind](ctx, deadline.subject_id)) for deadline in due]
-    return [(deadline, notice) for deadline, notice in told if notice]
+def _due_now(ctx: Context, kinds: list[deadlines.Kind], most: int = -1) -> list[Deadline]:
+    return deadlines.due(ctx.db, ctx.server.id, ctx.now, kinds, most)
 
 
-async def meet_deadlines(runner: Runner) -> list[tuple[Deadline, Notice]]:
+def _meet(ctx: Context, deadline: Deadline) -> Due | None:
+    if not deadlines.take(ctx.db, deadline, ctx.now):
+        return None
+    if deadline.kind in _WHEN_DUE:
+        _WHEN_DUE[deadline.kind](ctx, deadline.subject_id)
+        return None
+    notice = notices.WHEN_DUE[deadline.kind](ctx, deadline.subject_id)
+    if notice is None:
+        return None
+    return Due(outbox.add(ctx.db, ctx.server.id, deadline, notice.channel_id) if notice.channel_id else None, notice)
+
+
+def _recall(ctx: Context, deadline: Deadline, notice_id: int) -> Due | None:
+    """Works an undelivered notice out again, since its subject may have changed or been settled."""
+    if notice := notices.WHEN_DUE[deadline.kind](ctx, deadline.subject_id):
+        return Due(notice_id, notice)
+    outbox.remove(ctx.db, [notice_id])
+    return None
+
+
+def _postpone(ctx: Context, deadline: Deadline, *notice_ids: int) -> None:
+    outbox.remove(ctx.db, notice_ids)
+    deadlines.put(ctx.db, ctx.server.id, *deadline, ctx.now + RETRY)
+
+
+async def _or_postpone(runner: Runner, use_case: UseCase[..., Due | None], deadline: Deadline, *ids: int) -> Due | None:
+    """A transaction for each deadline, since each may be a long replay, and one that fails must not stop the rest."""
+    try:
+        return await runner.write(use_case, deadline, *ids)
+    except (Unavailable, Busy):
+        raise  # The rest would fail too.
+    except Exception:
+        log.exception("Could not meet the deadline %s %d", *deadline)
+        await runner.write(_postpone, deadline, *ids)
+        return None
+
+
+async def meet_deadlines(runner: Runner) -> list[Due]:
     """Returns who is to be told what. That is decided last, so nobody hears of what has just settled itself."""
-    while await runner.write(_act_on_the_oldest):  # A transaction each, since each may be a long replay.
-        pass
-    return await runner.write(_take_notices)
+    while oldest := await runner.read(_due_now, [*_WHEN_DUE], most=1):
+        await _or_postpone(runner, _meet, oldest[0])
+    met = [await _or_postpone(runner, _meet, deadline) for deadline in await runner.read(_due_now, [*notices.WHEN_DUE])]
+    return [due for due in met if due]
 
 
-def try_again(ctx: Context, undelivered: list[Deadline]) -> None:
-    for kind, subject_id in undelivered:
-        deadlines.put(ctx.db, ctx.server.id, kind, subject_id, ctx.now + RETRY)
+def _waiting(ctx: Context) -> dict[int, Deadline]:
+    return outbox.waiting(ctx.db, ctx.server.id)
+
+
+async def undelivered(runner: Runner, but: Collection[int | None]) -> list[Due]:
+    """The notices that a crash or an outage has left in the outbox, other than those whose ids are in `but`."""
+    left = [item for item in (await runner.read(_waiting)).items() if item[0] not in but]
+    recalled = [await _or_postpone(runner, _recall, deadline, notice_id) for notice_id, deadline in left]
+    return [due for due in recalled if due]
+
+
+def note_delivered(ctx: Context, ids: Collection[int]) -> None:
+    outbox.remove(ctx.db, ids)
+
+
+def note_blocked(ctx: Context, ids: Collection[int]) -> None:
+    """They wait until their channel is next used, or the bot's permissions change."""
+    outbox.block(ctx.db, ids)

@@ -40,16 +40,20 @@ def clear(db: Connection, subject_id: int, *kinds: Kind) -> None:
     db.executemany("DELETE FROM deadlines WHERE kind = ? AND subject_id = ?", [(kind, subject_id) for kind in kinds])
 
 
-def take_due(db: Connection, server_id: int, now: int, kinds: Iterable[Kind], most: int = -1) -> list[Deadline]:
-    """Deletes those whose time has come, and returns them, the oldest first."""
+def due(db: Connection, server_id: int, now: int, kinds: Iterable[Kind], most: int = -1) -> list[Deadline]:
+    """The deadlines whose time has come, the oldest first."""
     rows = db.execute(
         """SELECT kind, subject_id FROM deadlines WHERE server_id = ? AND due_at <= ?
         AND +kind IN (SELECT value FROM json_each(?)) ORDER BY due_at, subject_id, kind LIMIT ?""",
         (server_id, now, json.dumps([*kinds]), most),
     )
-    due = [Deadline(*row) for row in rows]
-    db.executemany("DELETE FROM deadlines WHERE kind = ? AND subject_id = ?", due)
-    return due
+    return [Deadline(*row) for row in rows]
+
+
+def take(db: Connection, deadline: Deadline, now: int) -> bool:
+    """Deletes the deadline if it is still due, and returns whether it was."""
+    sql = "DELETE FROM deadlines WHERE kind = ? AND subject_id = ? AND due_at <= ?"
+    return db.execute(sql, (*deadline, now)).rowcount > 0
 
 
 def earliest(db: Connection) -> dict[int, int]:

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 Kind = Literal["match", "challenge", "board", "stopped board", "event", "round", "podium"]
 Problem = Literal["channel deleted", "message deleted", "archived", "forbidden"]
+_UNPOSTED = "(message_id IS NULL OR mentioned IS NOT NULL)"
 
 
 class Message(NamedTuple):
@@ -17,6 +18,11 @@ class Message(NamedTuple):
     stale: int
     live: bool
     problem: Problem | None
+    mentioned: int | None  # How many people so far, while the rest wait for further messages.
+
+    @property
+    def is_posted(self) -> bool:
+        return self.message_id is not None and self.mentioned is None
 
 
 def _select(db: Connection, rest: str, *values: object) -> list[Message]:
@@ -33,6 +39,30 @@ def stale(db: Connection, server_id: int) -> list[Message]:
 
 def live(db: Connection, server_id: int) -> list[Message]:
     return _select(db, "INDEXED BY messages_live WHERE server_id = ? AND live AND problem IS NULL", server_id)
+
+
+def unposted(db: Connection, server_id: int) -> list[Message]:
+    """Messages that are still to be posted, or to be followed by further mentions."""
+    return _select(db, f"INDEXED BY messages_unposted WHERE server_id = ? AND {_UNPOSTED}", server_id)
+
+
+def blocked_channels(db: Connection) -> set[tuple[int, int]]:
+    """Where Discord has refused a post. Each is a server's id and a channel's."""
+    sql = f"""SELECT server_id, channel_id FROM messages INDEXED BY messages_unposted
+        WHERE {_UNPOSTED} AND problem IN ('forbidden', 'archived')"""
+    return set(db.execute(sql))
+
+
+def unblock(db: Connection, server_id: int, channel_id: int) -> None:
+    """Has the posts that Discord refused in this channel tried again."""
+    sql = f"""UPDATE messages INDEXED BY messages_unposted SET problem = NULL, stale = stale + 1
+        WHERE server_id = ? AND {_UNPOSTED} AND channel_id = ? AND problem IN ('forbidden', 'archived')"""
+    db.execute(sql, (server_id, channel_id))
+
+
+def move(db: Connection, message: Message, channel_id: int) -> None:
+    """For a message that has not been posted."""
+    db.execute("UPDATE messages SET channel_id = ?, problem = NULL WHERE id = ?", (channel_id, message.id))
 
 
 def out_of_reach(db: Connection, server_id: int) -> list[Message]:
@@ -103,10 +133,15 @@ def touch(db: Connection, server_id: int, kind: Kind, subject_id: int) -> None:
 def save(db: Connection, old: Message, new: Message) -> None:
     """It stays stale if its subject has changed again since `old` was read."""
     db.execute(
-        """UPDATE messages SET message_id = ?, shown = ?, live = ?, problem = ?, stale = iif(stale = ?, ?, stale + 1)
-        WHERE id = ?""",
-        (new.message_id, new.shown, new.live, new.problem, old.stale, new.stale, old.id),
+        """UPDATE messages SET message_id = ?, shown = ?, live = ?, problem = ?, mentioned = ?,
+        stale = iif(stale = ?, ?, stale + 1) WHERE id = ?""",
+        (new.message_id, new.shown, new.live, new.problem, new.mentioned, old.stale, new.stale, old.id),
     )
+
+
+def note_mentioned(db: Connection, message: Message) -> None:
+    sql = "UPDATE messages SET message_id = ?, mentioned = ? WHERE id = ?"
+    db.execute(sql, (message.message_id, message.mentioned, message.id))
 
 
 def remove(db: Connection, message: Message) -> None:

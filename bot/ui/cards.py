@@ -110,12 +110,23 @@ class Reply:
             )
         return {name: part for name, part in parts.items() if part}
 
+    def further_mentions(self, link: str, mentioned: int) -> "Reply":
+        """A message for the next people in `ping`, when the first `mentioned` have filled earlier ones."""
+        subject = (self.embed.description or "").partition("\n")[0][:_FIELD]
+        lines = [subject, f"[The message above]({link}) is for you too."]
+        colour = self.embed.colour.value if self.embed.colour else BLUE
+        return Reply(card(self.embed.title or "", lines, colour=colour), ping=self.ping[mentioned:][:MOST_MENTIONS])
+
     def without_file(self, why: str) -> "Reply":
         embed = self.embed.copy().set_image(url=None)
         return replace(self, embed=embed.add_field(name="No file", value=why, inline=False), file=None)
 
     def for_editing(self) -> dict[str, Any]:
         return {"content": None, "embed": self.embed, "view": self._view(), "attachments": self._files()}
+
+
+def message_link(server_id: int | None, channel_id: int | None, message_id: int | None) -> str:
+    return f"https://discord.com/channels/{server_id}/{channel_id}/{message_id}"
 
 
 def _width(text: str) -> int:

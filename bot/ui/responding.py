@@ -12,7 +12,7 @@ import discord
 from discord import app_commands
 
 from bot.errors import Refusal, Unavailable
-from bot.ui.cards import RED, Reply, notice
+from bot.ui.cards import MOST_MENTIONS, RED, Reply, message_link, notice
 from bot.ui.text import escape
 
 log = logging.getLogger(__name__)
@@ -46,7 +46,8 @@ class Responder:
 
     def __init__(self, interaction: discord.Interaction) -> None:
         self._interaction = interaction
-        self._is_click = interaction.type is discord.InteractionType.component
+        # A button, a menu, or a form that one of those opened. A placeholder would be updated in its message's stead.
+        self._has_message = interaction.message is not None
         self._turn = asyncio.Lock()
         self._timer = asyncio.get_running_loop().call_later(PATIENCE_SECONDS, self._begin_waiting)
         self._waiting: asyncio.Task[None] | None = None
@@ -71,8 +72,8 @@ class Responder:
         interaction = self._interaction
         with best_effort("an acknowledgement"):
             async with self._turn:
-                await interaction.response.defer(ephemeral=True, thinking=not self._is_click)
-                self._has_placeholder = not self._is_click
+                await interaction.response.defer(ephemeral=True, thinking=not self._has_message)
+                self._has_placeholder = not self._has_message
             while self._has_placeholder or (interaction.message and interaction.message.flags.ephemeral):
                 async with self._turn:
                     if self._progress != self._progress_shown:
@@ -88,7 +89,13 @@ class Responder:
 
     async def send(self, reply: Reply) -> int | None:
         """Sends a new message. Returns its id, or None if Discord did not take it."""
-        reply = await reply.drawn()
+        message_id = await self._send_or_fall_back(await reply.drawn())
+        for mentioned in range(MOST_MENTIONS, len(reply.ping) if message_id else 0, MOST_MENTIONS):
+            link = message_link(self._interaction.guild_id, self._interaction.channel_id, message_id)
+            await self._send_or_fall_back(reply.further_mentions(link, mentioned))
+        return message_id
+
+    async def _send_or_fall_back(self, reply: Reply) -> int | None:
         await self._stop_waiting()
         with best_effort("a reply"):
             try:

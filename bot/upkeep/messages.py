@@ -1,10 +1,8 @@
-"""Keeping public messages equal to what is stored. A use case only marks a subject as changed."""
+"""The public messages that follow stored state, and how each is drawn. A use case only marks a subject as changed."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
-
-import discord
 
 from bot.services import challenges
 from bot.services.context import Context
@@ -12,7 +10,6 @@ from bot.services.events import ending
 from bot.services.events import views as event_views
 from bot.services.events.state import State, load
 from bot.services.matches import views
-from bot.services.running import Runner
 from bot.services.viewing import leaderboards
 from bot.storage import messages
 from bot.storage.messages import Kind, Message, Problem
@@ -20,7 +17,6 @@ from bot.ui.cards import Reply
 from bot.ui.challenges import challenge_message
 from bot.ui.events import messages as event_messages
 from bot.ui.matches.message import match_message
-from bot.ui.responding import BAD_BODY_CODES, UPLOAD_REFUSED_CODES, is_passing
 from bot.ui.tables import live_board, stopped_board
 
 V = TypeVar("V")
@@ -42,15 +38,9 @@ ROUND = Followed("round", event_views.round_page, event_messages.round_page)
 PODIUM = Followed("podium", ending.podium, event_messages.podium)
 _EVERY: tuple[Followed[Any], ...] = (MATCH, CHALLENGE, BOARD, STOPPED_BOARD, EVENT, ROUND, PODIUM)
 _BY_KIND = {followed.kind: followed for followed in _EVERY}
-_PROBLEMS: dict[int, Problem] = {
-    10003: "channel deleted",
-    10008: "message deleted",
-    50083: "archived",
-    160005: "archived",
-}
 
 
-def _as_it_should_be(ctx: Context, message: Message) -> Reply:
+def as_it_should_be(ctx: Context, message: Message) -> Reply:
     followed = _BY_KIND[message.kind]
     return followed.draw(followed.load(ctx, message.subject_id))
 
@@ -68,59 +58,18 @@ def note_posted(ctx: Context, shown: Shown, message_id: int) -> None:
     messages.add(ctx.db, ctx.server.id, shown.kind, shown.subject_id, channel_id, (message_id, shown.digest))
 
 
-def _behind(ctx: Context, shown: dict[int, Shown], live_too: bool) -> list[tuple[Message, Reply]]:
-    found = {*messages.stale(ctx.db, ctx.server.id), *(messages.live(ctx.db, ctx.server.id) if live_too else ())}
-    for kind, subject_id, _ in shown.values():
-        found.update(m for m in messages.of_subject(ctx.db, ctx.server.id, kind, subject_id) if m.message_id in shown)
-    behind = []
-    for message in sorted(found):
-        reply, by_interaction = _as_it_should_be(ctx, message), shown.get(message.message_id or 0)
-        if by_interaction:
-            behind.append((message._replace(shown=by_interaction.digest, problem=None), reply))
-        elif message.stale or (message.shown, message.live) != (reply.digest, reply.is_live):
-            behind.append((message, reply))
-    return behind
+def _refused(ctx: Context, subjects: Collection[tuple[str, int]]) -> list[Message]:
+    unposted = messages.unposted(ctx.db, ctx.server.id)
+    return [m for m in unposted if m.message_id is None and m.problem and (m.kind, m.subject_id) in subjects]
 
 
-async def _with_its_picture(reply: Reply, deliver: Callable[[Reply], Awaitable[discord.Message]]) -> discord.Message:
-    try:
-        return await deliver(await reply.drawn())
-    except discord.HTTPException as error:
-        if not (reply.picture and error.code in UPLOAD_REFUSED_CODES):
-            raise
-        return await deliver(reply)
+def refused_posts(ctx: Context, subjects: Collection[tuple[str, int]]) -> dict[int, Problem]:
+    """The channels in which a message about one of these subjects could not be posted."""
+    return {message.channel_id: message.problem for message in _refused(ctx, subjects) if message.problem}
 
 
-async def _deliver(client: discord.Client, message: Message, reply: Reply) -> Message:
-    done = message._replace(shown=reply.digest, stale=0, live=reply.is_live)
-    channel = client.get_partial_messageable(message.channel_id)
-    try:
-        if message.message_id is None:
-            posted = await _with_its_picture(reply, lambda ready: channel.send(**ready.for_sending()))
-            return done._replace(message_id=posted.id)
-        if message.shown != reply.digest:
-            earlier = channel.get_partial_message(message.message_id)
-            await _with_its_picture(reply, lambda ready: earlier.edit(**ready.for_editing()))
-    except discord.HTTPException as error:
-        if is_passing(error) or error.code in BAD_BODY_CODES:
-            raise  # It may pass, or is our own fault, so the next round tries again.
-        return message._replace(problem=_PROBLEMS.get(error.code, "forbidden"))
-    return done
-
-
-def _save(ctx: Context, delivered: list[tuple[Message, Message]]) -> None:
-    for old, new in delivered:
-        messages.save(ctx.db, old, new)
-
-
-async def redraw(client: discord.Client, runner: Runner, shown: dict[int, Shown], *, live_too: bool) -> None:
-    """`shown` is by message id."""
-    delivered = []
-    try:
-        for message, reply in await runner.read(_behind, shown, live_too):
-            delivered.append((message, await _deliver(client, message, reply)))
-            if message.message_id is None:  # At once, since after a crash it would be posted again.
-                await runner.write(_save, [delivered.pop()])
-    finally:
-        if delivered:
-            await runner.write(_save, delivered)
+def move_from_deleted_channels(ctx: Context, subjects: Collection[tuple[str, int]]) -> None:
+    """Has the subjects' unposted messages go to the caller's channel, if their own is gone."""
+    for message in _refused(ctx, subjects):
+        if message.problem == "channel deleted" and ctx.caller.channel_id:
+            messages.move(ctx.db, message, ctx.caller.channel_id)

@@ -13,6 +13,7 @@ from bot.storage.standings import Row
 from bot.ui.cards import AMBER, Reply, card
 from bot.ui.responding import best_effort
 from bot.ui.text import escape
+from bot.upkeep.posting import OutOfReach, Poster
 
 REASON = "Club Ladder tier"
 MODERATOR_POWERS = discord.Permissions.elevated() | discord.Permissions(
@@ -47,7 +48,7 @@ async def take_back(client: discord.Client, server_id: int, grants: Iterable[Gra
             await client.http.remove_role(server_id, grant.discord_id, grant.role_id, reason=REASON)
 
 
-async def publish(client: discord.Client, guild: discord.Guild, runner: Runner, publication: Publication) -> None:
+async def publish(poster: Poster, guild: discord.Guild, runner: Runner, publication: Publication) -> None:
     tiers = {tier.role_id: tier for tier in publication.tiers}
     for role_id in tiers.keys() | {grant.role_id for grant in publication.grants}:
         role = guild.get_role(role_id)
@@ -57,7 +58,7 @@ async def publish(client: discord.Client, guild: discord.Guild, runner: Runner, 
         try:
             if role is None or (role.is_assignable() and guild.me.guild_permissions.manage_roles):
                 for player in held.keys() - earned.keys() if role else held:
-                    await _take(client, guild, runner, held[player], exists=role is not None)
+                    await _take(poster.client, guild, runner, held[player], exists=role is not None)
             if role and not problem:
                 for player, row in earned.items():
                     await _give(guild, runner, role, row, held.get(player))
@@ -67,7 +68,7 @@ async def publish(client: discord.Client, guild: discord.Guild, runner: Runner, 
                 "Check my permissions; if the server requires two-factor sign-in, the bot's owner needs it too."
             )
         if role_id in tiers:
-            await _note_problem(client, runner, tiers[role_id], problem, is_gone=role is None)
+            await _note_problem(poster, runner, tiers[role_id], problem, is_gone=role is None)
 
 
 async def _take(client: discord.Client, guild: discord.Guild, runner: Runner, grant: Grant, exists: bool) -> None:
@@ -95,13 +96,13 @@ async def _give(guild: discord.Guild, runner: Runner, role: discord.Role, row: R
     await runner.database.write(lambda db: displays.save_grant(db, guild.id, grant._replace(checked_games=row.games)))
 
 
-async def _note_problem(client: discord.Client, runner: Runner, tier: Tier, problem: str | None, is_gone: bool) -> None:
+async def _note_problem(poster: Poster, runner: Runner, tier: Tier, problem: str | None, is_gone: bool) -> None:
     server_id = runner.caller.server_id
     if is_gone:
         await runner.database.write(lambda db: displays.remove_tier(db, server_id, tier.role_id))
     elif problem != tier.problem:
         await runner.database.write(lambda db: displays.set_tier_problem(db, server_id, tier.role_id, problem))
         if problem and tier.channel_id:
-            with best_effort("a note about a tier role"):
+            with best_effort("a note about a tier role"), suppress(OutOfReach):  # /ladder list shows it too.
                 note = Reply(card("A tier role is on hold", [escape(problem)], colour=AMBER))
-                await client.get_partial_messageable(tier.channel_id).send(**note.for_sending())
+                await poster.post(server_id, tier.channel_id, note, (tier.role_id, problem))

@@ -1,65 +1,122 @@
-"""When upkeep runs. What there is to do is read from the database each time, so a crash loses nothing."""
+"""When upkeep runs. What there is to do is read from the database each time, so a crash loses nothing.
+
+A server's notices, new posts, edits and roles each run in a task of their own, so that none waits for another.
+"""
 
 import asyncio
-import logging
 from collections.abc import Coroutine
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Any, NamedTuple
-from weakref import WeakValueDictionary
 
 import discord
 
-from bot.errors import Refusal
-from bot.services import due
-from bot.services.context import Caller
+from bot.services.context import Caller, Context
 from bot.services.hosting import pages
 from bot.services.organising import publishing
 from bot.services.running import Runner
 from bot.services.sharing import Sharing, SharingRunner
-from bot.storage import deadlines, displays, erasing, servers
-from bot.storage import messages as stored_messages
-from bot.ui.responding import NETWORK_ERRORS
-from bot.upkeep import clock, messages, notices, roles
-
-log = logging.getLogger(__name__)
+from bot.storage import deadlines, displays, erasing, messages, outbox, servers
+from bot.upkeep import clock, roles
+from bot.upkeep.failures import logged
+from bot.upkeep.messages import Shown
+from bot.upkeep.notices import Notices
+from bot.upkeep.posting import Poster
+from bot.upkeep.redrawing import Edits, Outcome, Posts
 
 GATHER_SECONDS = 3.0  # Changes within this long of each other make one edit.
+RETRY_SECONDS = 60.0  # At the latest, after a failure.
 
 
 class _Survey(NamedTuple):
     behind: set[int]  # Servers whose messages or roles may be out of date.
+    undelivered: set[int]  # Servers with notices in the outbox.
+    blocked: set[tuple[int, int]]  # Each a server, and a channel that something is waiting to reach.
     deadlines: dict[int, int]
     is_erasing: bool
 
     @classmethod
     def read(cls, db: Connection) -> "_Survey":
-        behind = {*displays.servers_behind(db), *stored_messages.servers_behind(db)}
-        return cls(behind, deadlines.earliest(db), erasing.is_unfinished(db))
+        return cls(
+            {*displays.servers_behind(db), *messages.servers_behind(db)},
+            outbox.servers_waiting(db),
+            outbox.blocked_channels(db) | messages.blocked_channels(db),
+            deadlines.earliest(db),
+            erasing.is_unfinished(db),
+        )
+
+
+def _revision(ctx: Context) -> int:
+    return ctx.server.revision
+
+
+class _Queues(NamedTuple):
+    notices: Notices
+    posts: Posts
+    edits: Edits
 
 
 class Upkeep:
     def __init__(self, client: discord.Client, sharing: Sharing, gather_seconds: float) -> None:
         self._sharing, self._folder, self._publishing = sharing, sharing.settings.publish_folder, False
-        self._client, self._database, self._gather = client, sharing.database, int(gather_seconds * 1000)
-        self._alarm: tuple[int, asyncio.TimerHandle] | None = None
+        self._client, self._database, self._gather = client, sharing.database, gather_seconds
+        self.poster = Poster(client)
+        self._alarm: asyncio.TimerHandle | None = None
         self._tasks: set[asyncio.Task[None]] = set()
-        self._busy: set[int] = set()
-        self._drawing: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
-        self._shown: dict[int, dict[int, messages.Shown]] = {}
+        self._queues: dict[int, _Queues] = {}
+        self._telling: set[int] = set()  # Servers whose deadlines are being met.
+        self._tending: dict[int, bool] = {}  # Servers whose roles are being changed, and whether more has come since.
         self._stopped = False
 
     def soon(self) -> None:
-        self._wake_at(clock.now() + self._gather)
+        self._wake_in(self._gather)
 
-    def note_shown(self, server_id: int, message_id: int, shown: messages.Shown) -> None:
+    def resume(self) -> None:
+        """After connecting. The bot's permissions may have changed while it was away."""
+
+        async def unblock_all() -> None:
+            self.poster.blocked |= (await self._database.read(_Survey.read)).blocked
+            for server_id in {server_id for server_id, _ in self.poster.blocked}:
+                await self.unblock(server_id)
+
+        self._start(unblock_all())
+        self.soon()
+
+    def note_shown(self, server_id: int, message_id: int, shown: Shown) -> None:
         """Kept only in memory, to spare each click a second write. After a crash, the message is edited once more."""
-        self._shown.setdefault(server_id, {})[message_id] = shown
+        self._of(server_id).edits.shown[message_id] = shown
 
-    def redraw_soon(self, server_id: int) -> None:
+    def edit_soon(self, server_id: int) -> None:
         """What a change touched is redrawn at once. Boards and roles wait for more to gather."""
-        if not self._stopped:
-            self._start(self.redraw(server_id))
+        self._start(self._edit(server_id))
+
+    async def post_after_use(self, server_id: int, channel_id: int, *, has_touched: bool) -> None:
+        """Posts what a command or a click has made, and what was blocked in its channel and can now follow it up."""
+
+        async def post() -> None:
+            await self.unblock(server_id, channel_id)
+            await self._post(server_id)
+
+        if has_touched or (server_id, channel_id) in self.poster.blocked:
+            await asyncio.wait([self._start(post())])
+
+    async def unblock(self, server_id: int, channel_id: int | None = None) -> None:
+        """Has the posts and notices that could not reach this channel, or any of the server's, tried again."""
+        places = {place for place in self.poster.blocked if place[0] == server_id and channel_id in (None, place[1])}
+
+        def unblock(db: Connection) -> None:
+            for place in places:
+                messages.unblock(db, *place)
+                outbox.unblock(db, *place)
+
+        if places:
+            self.poster.blocked -= places
+            await self._database.write(unblock)
+            self.soon()
+
+    async def redraw(self, server_id: int) -> None:
+        """For a caller that must know afterwards whether a message could be edited."""
+        await asyncio.wait([self._start(self._post(server_id)), self._start(self._edit(server_id))])
 
     async def stop(self) -> None:
         self._stopped = True
@@ -67,59 +124,90 @@ class Upkeep:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
 
-    def _wake_at(self, at: int) -> None:
+    def _wake_in(self, seconds: float) -> None:
+        """Alarms are compared by the loop's clock, which they run on. The wall clock may step, as it does in sleep."""
+        loop = asyncio.get_running_loop()
         if self._alarm:
-            if self._alarm[0] <= at:
+            if self._alarm.when() <= loop.time() + seconds:
                 return
-            self._alarm[1].cancel()
-        self._alarm = at, asyncio.get_running_loop().call_later(max(0, at - clock.now()) / 1000, self._wake)
+            self._alarm.cancel()
+        self._alarm = loop.call_later(seconds, self._wake)
 
     def _wake(self) -> None:
         self._alarm = None
-        if not self._stopped:
-            self._start(self._survey())
+        self._start(self._survey())
 
-    def _start(self, work: Coroutine[Any, Any, None]) -> None:
-        task = asyncio.create_task(work)
+    def _start(self, work: Coroutine[Any, Any, object]) -> asyncio.Task[None]:
+        async def guarded() -> None:
+            with logged() as attempt:
+                if not self._stopped:
+                    await work
+            if attempt.has_failed:
+                self._wake_in(RETRY_SECONDS)
+
+        task = asyncio.create_task(guarded())
         self._tasks.add(task)
-        task.add_done_callback(self._finished)
-
-    def _finished(self, task: asyncio.Task[None]) -> None:
-        self._tasks.discard(task)
-        error = None if task.cancelled() else task.exception()
-        if isinstance(error, (Refusal, *NETWORK_ERRORS)):
-            log.warning("Upkeep will try again: %s", error)
-        elif error:
-            log.error("Upkeep failed", exc_info=error)
+        task.add_done_callback(self._tasks.discard)
+        task.add_done_callback(lambda _: work.close())  # It may never have begun.
+        return task
 
     def _runner(self, server_id: int) -> Runner:
         return SharingRunner(self._sharing, Caller(server_id, clock.now()))
 
-    async def redraw(self, server_id: int, *, live_too: bool = False) -> None:
-        async with self._drawing.setdefault(server_id, asyncio.Lock()):  # Or an older state could land last.
-            shown = self._shown.pop(server_id, {})
-            await messages.redraw(self._client, self._runner(server_id), shown, live_too=live_too)
+    def _of(self, server_id: int) -> _Queues:
+        if server_id not in self._queues:
+            both = self.poster, server_id
+            self._queues[server_id] = _Queues(Notices(*both), Posts(*both), Edits(*both))
+        return self._queues[server_id]
+
+    def _follow(self, outcome: Outcome) -> Outcome:
+        if outcome.has_sent:
+            self.soon()  # Its subject may have changed meanwhile.
+        if outcome.has_failed:
+            self._wake_in(RETRY_SECONDS)
+        return outcome
+
+    async def _post(self, server_id: int) -> Outcome:
+        return self._follow(await self._of(server_id).posts.run(self._runner(server_id)))
+
+    async def _edit(self, server_id: int, *, live_too: bool = False) -> Outcome:
+        with logged():
+            return self._follow(await self._of(server_id).edits.run(self._runner(server_id), live_too=live_too))
+        return self._follow(Outcome(has_sent=False, has_skipped=False, has_failed=True))
 
     async def _survey(self) -> None:
-        survey = await self._database.read(_Survey.read)
-        if survey.is_erasing:
-            await self._database.finish_erasing()
+        survey, now = await self._database.read(_Survey.read), clock.now()
+        self.poster.forget_expired()
+        self.poster.blocked |= survey.blocked
         if self._folder and not self._publishing:
             self._publishing = True
             self._start(self._publish_pages(self._folder))
-        now = clock.now()
         overdue = {server_id for server_id, deadline in survey.deadlines.items() if deadline <= now}
-        for server_id in (overdue | survey.behind | self._shown.keys()) - self._busy:
+        for server_id in (overdue | survey.undelivered) - self._telling:
             guild = self._client.get_guild(server_id)
-            if guild is None:
-                self._shown.pop(server_id, None)
-                if server_id in overdue:  # It has the commands without the bot's user, or has removed it.
-                    self._start(self._meet_deadlines_silently(server_id))
-            elif not guild.unavailable:
-                self._busy.add(server_id)
-                self._start(self._tend(guild, server_id in overdue))
+            # A server that Discord does not list has the commands without the bot's user, or has removed it.
+            if not guild.unavailable if guild else self._client.is_ready():
+                self._telling.add(server_id)
+                self._start(self._tell(server_id))
+        for server_id in survey.behind | {server_id for server_id, its in self._queues.items() if its.edits.shown}:
+            self._catch_up(server_id)
         if later := [deadline for deadline in survey.deadlines.values() if deadline > now]:
-            self._wake_at(min(later))
+            self._wake_in((min(later) - now) / 1000)
+        if survey.is_erasing:
+            await self._database.finish_erasing()
+
+    def _catch_up(self, server_id: int) -> None:
+        guild = self._client.get_guild(server_id)
+        if guild is None:
+            self._of(server_id).edits.shown.clear()
+        elif not guild.unavailable:
+            self._start(self._post(server_id))
+            if server_id in self._tending:
+                self._tending[server_id] = True
+                self._start(self._edit(server_id, live_too=True))
+            else:
+                self._tending[server_id] = False
+                self._start(self._tend(guild))
 
     async def _publish_pages(self, folder: Path) -> None:
         try:
@@ -129,20 +217,32 @@ class Upkeep:
         if has_written:
             self.soon()  # Something may have changed meanwhile.
 
-    async def _meet_deadlines_silently(self, server_id: int) -> None:
-        if self._client.is_ready():
-            await due.meet_deadlines(self._runner(server_id))
+    async def _tell(self, server_id: int) -> None:
+        runner = self._runner(server_id)
+        try:
+            is_whole = await self._of(server_id).notices.run(runner)
+        finally:
+            self._telling.discard(server_id)
+            if runner.traces.touched:
+                self._catch_up(server_id)
+        self._wake_in(self._gather if is_whole else RETRY_SECONDS)
 
-    async def _tend(self, guild: discord.Guild, is_overdue: bool) -> None:
-        """One task a server, so that a long run of role changes holds up no other."""
+    async def _tend(self, guild: discord.Guild) -> None:
+        """Brings live messages and roles up to the server's revision."""
         runner = self._runner(guild.id)
         try:
-            if is_overdue:
-                await notices.deliver(self._client, guild, runner, await due.meet_deadlines(runner))
-            publication = await runner.read_slowly(publishing.publication)
-            await self.redraw(guild.id, live_too=True)
-            await roles.publish(self._client, guild, runner, publication)
-            await self._database.write(lambda db: servers.mark_published(db, guild.id, publication.revision))
+            # Read first, so that neither the messages nor the roles are older than the revision that is marked.
+            revision = await runner.read(_revision)
+            edited, has_given = await asyncio.gather(
+                self._edit(guild.id, live_too=True), self._give_roles(guild, runner)
+            )
+            if has_given and not (edited.has_failed or edited.has_skipped):
+                await self._database.write(lambda db: servers.mark_published(db, guild.id, revision))
         finally:
-            self._busy.discard(guild.id)
-        self.soon()  # Something may have changed meanwhile.
+            if self._tending.pop(guild.id):
+                self.soon()
+
+    async def _give_roles(self, guild: discord.Guild, runner: Runner) -> bool:
+        with logged() as attempt:
+            await roles.publish(self.poster, guild, runner, await runner.read_slowly(publishing.publication))
+        return not attempt.has_failed

@@ -1,0 +1,39 @@
+"""Notices that are due and that Discord has not yet taken."""
+
+from collections.abc import Iterable
+from sqlite3 import Connection
+
+from bot.storage.deadlines import Deadline
+
+
+def add(db: Connection, server_id: int, deadline: Deadline, channel_id: int) -> int:
+    """Replaces an undelivered notice of the same kind and subject. Returns the new one's id."""
+    sql = "REPLACE INTO outbox (server_id, kind, subject_id, channel_id) VALUES (?, ?, ?, ?)"
+    return db.execute(sql, (server_id, *deadline, channel_id)).lastrowid or 0
+
+
+def waiting(db: Connection, server_id: int) -> dict[int, Deadline]:
+    """The server's notices that are not blocked, by id, the oldest first."""
+    sql = "SELECT id, kind, subject_id FROM outbox WHERE server_id = ? AND NOT is_blocked ORDER BY id"
+    return {notice_id: Deadline(*deadline) for notice_id, *deadline in db.execute(sql, (server_id,))}
+
+
+def servers_waiting(db: Connection) -> set[int]:
+    return {server_id for (server_id,) in db.execute("SELECT server_id FROM outbox WHERE NOT is_blocked")}
+
+
+def remove(db: Connection, ids: Iterable[int]) -> None:
+    db.executemany("DELETE FROM outbox WHERE id = ?", zip(ids))
+
+
+def block(db: Connection, ids: Iterable[int]) -> None:
+    db.executemany("UPDATE outbox SET is_blocked = 1 WHERE id = ?", zip(ids))
+
+
+def blocked_channels(db: Connection) -> set[tuple[int, int]]:
+    """Each as a server's id and a channel's."""
+    return set(db.execute("SELECT server_id, channel_id FROM outbox WHERE is_blocked"))
+
+
+def unblock(db: Connection, server_id: int, channel_id: int) -> None:
+    db.execute("UPDATE outbox SET is_blocked = 0 WHERE server_id = ? AND channel_id = ?", (server_id, channel_id))

@@ -1,0 +1,134 @@
+"""Posting in a channel: as the bot, or else as a follow-up to a recent interaction there, which needs no permission."""
+
+import hashlib
+from collections.abc import Awaitable, Callable
+from typing import NamedTuple
+
+import discord
+
+from bot.formats.times import milliseconds
+from bot.ratings.system import MINUTE
+from bot.storage.messages import Problem
+from bot.ui.cards import Reply
+from bot.ui.notices import with_missing_permissions
+from bot.ui.responding import BAD_BODY_CODES, UPLOAD_REFUSED_CODES, is_passing
+from bot.upkeep import clock
+
+FOLLOW_UP_WITHIN = 14 * MINUTE  # Discord allows fifteen.
+_PROBLEMS: dict[int, Problem] = {
+    10003: "channel deleted",
+    10008: "message deleted",
+    50083: "archived",
+    160005: "archived",
+}
+
+
+class OutOfReach(Exception):
+    """Discord has refused, and will do so again until something changes on the server."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+
+
+async def request(reply: Reply, send: Callable[[Reply], Awaitable[discord.Message]]) -> discord.Message:
+    """Sends or edits, without the picture if only that is refused. Any error but OutOfReach is worth another try."""
+    try:
+        try:
+            return await send(await reply.drawn())
+        except discord.HTTPException as error:
+            if not (reply.picture and error.code in UPLOAD_REFUSED_CODES):
+                raise
+            return await send(reply)
+    except discord.HTTPException as error:
+        if is_passing(error) or error.code in BAD_BODY_CODES:
+            raise
+        raise OutOfReach(_PROBLEMS.get(error.code, "forbidden")) from error
+
+
+def _lacking(permissions: discord.Permissions, *, in_thread: bool) -> list[str]:
+    needed = {
+        "View Channel": permissions.view_channel,
+        "Send Messages": in_thread or permissions.send_messages,
+        "Send Messages in Threads": not in_thread or permissions.send_messages_in_threads,
+        "Embed Links": permissions.embed_links,
+    }
+    return [name for name, is_held in needed.items() if not is_held]
+
+
+def open_channel(guild: discord.Guild) -> int | None:
+    """A channel where both the bot and every member may post: the system channel if possible, or else the first."""
+    for channel in sorted(guild.text_channels, key=lambda channel: channel != guild.system_channel):
+        is_open = channel.permissions_for(guild.default_role).send_messages
+        if is_open and not _lacking(channel.permissions_for(guild.me), in_thread=False):
+            return channel.id
+    return None
+
+
+class Posted(NamedTuple):
+    message: discord.Message
+    problem: Problem | None = None  # Why it went as a follow-up, which the bot cannot edit either.
+
+
+class _Interaction(NamedTuple):
+    followup: discord.Webhook
+    expires_at: int
+    app_permissions: discord.Permissions
+    in_thread: bool
+
+
+class Poster:
+    def __init__(self, client: discord.Client) -> None:
+        self.client = client
+        self.blocked: set[tuple[int, int]] = set()  # Each a server, and a channel that something could not reach.
+        self._newest: dict[int, _Interaction] = {}  # By channel.
+
+    def note_interaction(self, interaction: discord.Interaction) -> None:
+        """Call it after the reply, since the first follow-up to a deferral takes the reply's place."""
+        if interaction.channel_id and interaction.response.type not in (None, discord.InteractionResponseType.modal):
+            self._newest[interaction.channel_id] = _Interaction(
+                interaction.followup,
+                milliseconds(interaction.created_at) + FOLLOW_UP_WITHIN,
+                interaction.app_permissions,
+                isinstance(interaction.channel, discord.Thread),
+            )
+
+    def forget_expired(self) -> None:
+        now = clock.now()
+        self._newest = {channel: newest for channel, newest in self._newest.items() if newest.expires_at > now}
+
+    def missing_permissions(self, server_id: int, channel_id: int) -> list[str]:
+        """What the bot is known to lack for posting there, under Discord's names."""
+        guild = self.client.get_guild(server_id)
+        channel = guild.get_channel_or_thread(channel_id) if guild and guild.me else None
+        if guild and channel:
+            return _lacking(channel.permissions_for(guild.me), in_thread=isinstance(channel, discord.Thread))
+        newest = self._newest.get(channel_id)  # Discord does not list a thread that the bot cannot see.
+        return _lacking(newest.app_permissions, in_thread=newest.in_thread) if newest else []
+
+    async def post(self, server_id: int, channel_id: int, reply: Reply, key: object) -> Posted:
+        """`key` names this post. Discord answers a repeat within a few minutes with the first message, and no other."""
+        nonce = hashlib.sha256(repr((channel_id, key)).encode()).hexdigest()[:25]
+        channel, missing = (
+            self.client.get_partial_messageable(channel_id),
+            self.missing_permissions(server_id, channel_id),
+        )
+        is_member = not self.client.is_ready() or self.client.get_guild(server_id) is not None
+        try:
+            if missing or not is_member:
+                raise OutOfReach("forbidden")
+            return Posted(await request(reply, lambda ready: channel.send(nonce=nonce, **ready.for_sending())))
+        except OutOfReach as refusal:
+            if message := await self._follow_up(channel_id, with_missing_permissions(reply, missing)):
+                return Posted(message, refusal.problem)
+            self.blocked.add((server_id, channel_id))
+            raise
+
+    async def _follow_up(self, channel_id: int, reply: Reply) -> discord.Message | None:
+        newest = self._newest.get(channel_id)
+        if newest is None or newest.expires_at <= clock.now():
+            return None
+        try:
+            return await request(reply, lambda ready: newest.followup.send(wait=True, **ready.for_sending()))
+        except OutOfReach:
+            self._newest.pop(channel_id, None)  # Discord punishes repeated calls to a webhook that is gone.
+            return None

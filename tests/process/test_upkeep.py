@@ -1,0 +1,128 @@
+"""Upkeep in the real process, through crashes, a full disk, slow edits and a clock that steps."""
+
+import asyncio
+import json
+import signal
+import sqlite3
+import sys
+from contextlib import closing
+
+import pytest
+from aiohttp import web
+
+from tests.process.test_faults import report, sql, statuses
+from tests.standin import ORGANISER, Member, until
+
+ALTERED = ("tests.process.altered", "run")
+
+
+async def ready(discord, path, *command):
+    process = await discord.launch(path, *command)
+    await until(lambda: b"Ready in" in process.said)
+    return process
+
+
+async def round_preview(discord, kind="night"):
+    await discord.ask(1, ORGANISER, "event create", name="Cup", format=kind)
+    await discord.ask(1, ORGANISER, "event add", players="<@10>, <@11>")
+    return await discord.ask(1, ORGANISER, "event next")
+
+
+async def accept_a_challenge(discord):
+    await discord.press(await discord.ask(1, 10, "challenge", opponent=Member(11)), 11, "Accept")
+
+
+async def test_a_podium_does_not_wait_for_edits(discord, path):
+    await ready(discord, path)
+    await discord.press(await round_preview(discord), ORGANISER, "Apply")
+    await until(lambda: discord.posts)
+    held, let_go = asyncio.Event(), asyncio.Event()
+    discord.before_edit = lambda _: (held.set(), let_go.wait())[1]
+    await discord.ask(1, ORGANISER, "event result", player="<@10>", opponent="<@11>", result="win")
+    await held.wait()
+    await discord.press(await discord.ask(1, ORGANISER, "event end"), ORGANISER, "Apply")
+    await accept_a_challenge(discord)
+    await until(lambda: {"Podium", "Your move"} <= set(discord.titles()))
+    let_go.set()
+    await until(lambda: "It has ended" in json.dumps(discord.edits))
+
+
+@pytest.mark.parametrize("when", ["before_post", "after_post"])
+@pytest.mark.parametrize("title", ["Round 1", "Your move"])
+async def test_a_crash_during_a_post_neither_loses_nor_doubles_it(discord, path, title, when):
+    async def crash(_):
+        setattr(discord, when, usual)
+        process.kill()
+        await process.wait()
+        raise web.HTTPServiceUnavailable
+
+    process, usual = await ready(discord, path), discord.before_post
+    if title == "Round 1":
+        pressed, label = await round_preview(discord), (ORGANISER, "Apply")
+    else:
+        pressed, label = await discord.ask(1, 10, "challenge", opponent=Member(11)), (11, "Accept")
+    setattr(discord, when, crash)
+    await discord.click(pressed, *label)
+    await process.wait()
+    await discord.launch(path)
+    await until(lambda: not sql(path, "SELECT id FROM outbox UNION SELECT id FROM messages WHERE message_id IS NULL"))
+    assert (discord.titles(), len(discord.post_requests)) == ([title], 2)
+    assert "<@10>" in discord.posts[0]["content"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="fills the disk with a Linux file size limit")
+async def test_a_disk_that_fills_as_a_round_is_posted_does_not_repeat_it(discord, path):
+    import resource
+
+    async def fill(_):
+        resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (1, resource.RLIM_INFINITY))
+
+    process = await ready(discord, path, ALTERED)
+    preview, discord.before_post = await round_preview(discord), fill
+    await discord.press(preview, ORGANISER, "Apply")
+    await until(lambda: process.said.count(b"Upkeep will try again: The host's disk is full") >= 5)
+    resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+    await until(lambda: not sql(path, "SELECT id FROM messages WHERE message_id IS NULL"))
+    assert len(discord.post_requests) == 1
+
+
+async def test_deadlines_are_met_after_the_clock_steps_forward(discord, path, tmp_path):
+    await ready(discord, path, ALTERED)
+    await discord.ask(1, ORGANISER, "ladder settings", confirmation="automatic", confirm_hours=1)
+    await report(discord)
+    await until(lambda: not sql(path, "SELECT id FROM messages WHERE stale"))
+    assert statuses(path) == {"waiting": 1}
+    (tmp_path / "hour-1").touch()
+    (tmp_path / "hour-2").touch()
+    await until(lambda: statuses(path) == {"counted": 1})
+
+
+async def test_an_unexpected_error_in_a_round_is_logged_and_the_bot_goes_on(discord, path, tmp_path):
+    (tmp_path / "fault").touch()
+    process = await ready(discord, path, ALTERED)
+    await until(lambda: process.said.count(b"ZeroDivisionError\n") >= 4 or process.returncode is not None)
+    assert "#1 waits" in (await report(discord)).text
+
+
+async def test_a_bot_with_few_logins_left_waits_for_more_and_can_be_stopped(discord, path):
+    discord.logins |= {"remaining": 3, "reset_after": 5 * 3_600_000}
+    process = await discord.spawn(path)
+    await until(lambda: b"Waiting 300 minutes" in process.said)
+    process.send_signal(signal.SIGTERM)
+    assert (await process.wait(), discord.identities) == (0, [])
+
+
+async def test_a_slow_form_updates_the_card_that_opened_it(discord, path):
+    await discord.launch(path)
+    dispute = await discord.press(await report(discord), 11, "Dispute")
+    await dispute.followed_up.wait()
+    dispute.body = dispute.later[0]
+    label = next(b["label"] for row in dispute.body["components"] for b in row["components"] if "core" in b["label"])
+    form = await discord.click(dispute, 11, label)
+    with closing(sqlite3.connect(path, isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        answer = await discord.submit(dispute, 11, form, "3-1")
+        await until(lambda: answer.requests)
+    assert "#1" in (await answer).text
+    # Type 6 makes the card the "original response" that the edit goes to. Type 5 would make a new message that.
+    assert (answer.requests[0][1]["type"], answer.requests[-1][0]) == (6, "PATCH")
