@@ -70,9 +70,9 @@ def test_verify_finds_and_repairs_a_cache_that_differs(cli, stocked, damage):
 
 async def test_only_purge_erases_a_server_that_the_bot_has_left(club, cli):
     await club.load("date,winner,loser\n2025-01-01,Ann Lee,X", partners="none")
+    challenge = await club("Ann: /challenge @Cy")
     for line in (
         "Ann: /report @Bob win",
-        "Ann: /challenge @Cy",
         "/ladder board",
         "/player add @Di rating:1900",
         "/ladder tier Gold top:1",
@@ -82,9 +82,12 @@ async def test_only_purge_erases_a_server_that_the_bot_has_left(club, cli):
         '/event add "@Cy, @Di"',
         "/event next",
         "Apply",
+        "/event remove @Di",
         "/fix void 1",
     ):
         await club(line)
+    club.env.inject_error("POST", "/channels/*/messages", status=503, times=None)
+    await club.click("Cy", challenge, "Accept")  # Its notice stays in the outbox.
     assert "nothing to erase" in await asyncio.to_thread(cli, "purge", "--yes")
     await club.env.bot.get_guild(club.guild.id).leave()
     await club.env.settle()
@@ -97,7 +100,7 @@ async def test_only_purge_erases_a_server_that_the_bot_has_left(club, cli):
             "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('meta', 'sqlite_sequence')"
         )
     ]
-    assert all(sql(f"SELECT * FROM {table}") for table in tables)
+    assert [table for table in tables if not sql(f"SELECT * FROM {table}")] == []
     await asyncio.to_thread(cli, "purge", "--yes")
     assert not any(sql(f"SELECT * FROM {table}") for table in tables)
 
