@@ -3,8 +3,11 @@
 import asyncio
 import io
 import shlex
+import signal
 import sys
-from collections.abc import Awaitable, Callable
+import threading
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import partial
 from importlib.util import find_spec
@@ -77,6 +80,19 @@ def _holding_of(db: Connection, server: int) -> servers.Holding:
 
 def _now() -> int:
     return milliseconds(datetime.now(UTC))
+
+
+@contextmanager
+def _tidy_on_sigterm() -> Iterator[None]:
+    """SIGTERM would skip every `finally`, and so leave a half-made copy of the database."""
+    if threading.current_thread() is not threading.main_thread():  # No other thread may handle a signal.
+        yield
+        return
+    usual = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, usual)
 
 
 def _need_demo() -> None:
@@ -191,14 +207,16 @@ def export(
 @app.command()
 def backup(file: Path) -> None:
     """Make a consistent copy of the database, even while the bot runs."""
-    files.backup(Settings().database_path, file)
+    with _tidy_on_sigterm():
+        files.backup(Settings().database_path, file)
     print(f"Backed up to {file}")
 
 
 @app.command()
 def restore(file: Path) -> None:
     """Check a backup and put it in place. The bot must be stopped."""
-    kept = files.restore(Settings().database_path, file, datetime.now(UTC))
+    with _tidy_on_sigterm():
+        kept = files.restore(Settings().database_path, file, datetime.now(UTC))
     print(f"Restored {file}." + (f" The database that it replaced is kept as {kept}" if kept else ""))
 
 

@@ -1,7 +1,10 @@
 import asyncio
+import os
+import signal
 import sqlite3
 import time
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -83,6 +86,7 @@ async def test_only_purge_erases_a_server_that_the_bot_has_left(club, cli):
         "/event next",
         "Apply",
         "/event remove @Di",
+        "Apply",
         "/fix void 1",
     ):
         await club(line)
@@ -198,3 +202,13 @@ def test_a_bad_setting_is_named(cli, monkeypatch):
     monkeypatch.setenv("SHARD_COUNT", "many")
     with pytest.raises(SystemExit, match="SHARD_COUNT"):
         cli("verify")
+
+
+@pytest.mark.parametrize(("command", "step"), [("backup", "fsync"), ("restore", "fsync"), ("restore", "rename")])
+def test_sigterm_leaves_no_half_made_copy(cli, stocked, tmp_path, monkeypatch, command, step):
+    cli("backup", "old.db")
+    before = {file.name for file in tmp_path.iterdir()}
+    monkeypatch.setattr(os if step == "fsync" else Path, step, lambda *_: signal.raise_signal(signal.SIGTERM))
+    with pytest.raises(SystemExit, match="143"):
+        cli(command, "new.db" if command == "backup" else "old.db")
+    assert {file.name for file in tmp_path.iterdir()} - before <= {"ladder.db.lock"}

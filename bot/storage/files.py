@@ -99,7 +99,8 @@ def backup(path: Path, target: Path) -> None:
 def restore(path: Path, source: Path, now: datetime) -> Path | None:
     """Returns where the replaced database was kept."""
     staged, advice = path.with_name(f"{path.name}.restoring"), "Choose another backup."
-    with sole_use(path), explained_troubles(advice):
+    with sole_use(path), explained_troubles(advice), ExitStack() as stack:
+        stack.callback(staged.unlink, missing_ok=True)
         with checked(source, advice) as db:
             copy(db, staged)
         kept = path.with_name(f"{path.name}.replaced-{now:%Y%m%d-%H%M%S-%f}") if path.exists() else None
