@@ -3,9 +3,12 @@
 import re
 from pathlib import Path
 
+import discord
+import pytest
 from discord import app_commands
 
 from bot.config import Settings
+from bot.syncing import sync_if_different
 
 ROOT = Path(__file__).parents[2]
 
@@ -53,6 +56,30 @@ async def test_commands_are_synced_only_when_discords_list_differs(club):
     await club.restart()
     assert syncs() == 3
     (await club("/elo 1500 1600 win")).shows("+20.5")
+
+
+class Dutch(app_commands.Translator):
+    def __init__(self, where):
+        self.where = where
+
+    async def translate(self, string, locale, context):
+        return "vertaald" if (locale, context.location) == (discord.Locale.dutch, self.where) else None
+
+
+@pytest.mark.parametrize("change", ["permissions", "administrators only", "command_description", "choice_name"])
+async def test_a_change_of_permissions_or_translations_alone_is_synced_once(club, change):
+    bot = club.env.bot
+    if change == "permissions":
+        bot.tree.get_command("elo").default_permissions = discord.Permissions(manage_guild=True)
+    elif change == "administrators only":
+        bot.tree.get_command("elo").default_permissions = discord.Permissions.none()
+    else:
+        await bot.tree.set_translator(Dutch(app_commands.TranslationContextLocation[change]))
+    for _ in range(2):
+        await sync_if_different(bot, bot.tree)
+    asked = [request for request in club.env.http_requests if request.path.endswith("/commands")]
+    assert [request.method for request in asked] == ["GET", "PUT", "GET", "PUT", "GET"]
+    assert asked[-1].params == {"with_localizations": "true"}
 
 
 async def test_the_manual_lists_exactly_the_commands_and_their_options(club):
