@@ -18,6 +18,7 @@ from bot.ui.help import invitation
 from bot.ui.notices import refused_post
 from bot.ui.responding import Responder
 from bot.upkeep import clock, messages
+from bot.upkeep.failures import logged
 from bot.upkeep.messages import Followed, Shown
 from bot.upkeep.scheduler import Upkeep
 
@@ -93,7 +94,7 @@ class Call(SharingRunner):
         if touched:
             upkeep.edit_soon(self.caller.server_id)
         await upkeep.post_after_use(self.caller.server_id, self.caller.channel_id or 0, has_touched=bool(touched))
-        with suppress(Unavailable, Busy):  # The next use does both.
+        with suppress(Unavailable, Busy):  # The next use notes its presence, and /pending lists refused posts.
             await self._note_presence()
             server = self.traces.server
             if touched and server and may_organise(server, self.caller.manages_server, self.caller.role_ids):
@@ -140,7 +141,8 @@ class Call(SharingRunner):
         reply = followed.draw(view)
         self.traces.touched.discard((followed.kind, subject_id))
         if message_id := await self.send(reply):
-            await self.write(messages.note_posted, Shown(followed.kind, subject_id, reply.digest), message_id)
+            with logged():  # The member must not be told that nothing was saved, when only this note failed.
+                await self.write(messages.note_posted, Shown(followed.kind, subject_id, reply.digest), message_id)
 
     async def show(self, followed: Followed[T], subject_id: int, view: T) -> None:
         """Redraws the message whose button was pressed, sooner than upkeep would."""

@@ -253,3 +253,9 @@ async def test_a_notice_that_cannot_be_noted_as_delivered_is_not_sent_again(club
     await club.env.advance_time(600)
     await club.restart()
     assert [names for _, names in club.notices()] == [{"Ann"}]
+
+
+async def test_a_report_is_not_called_unsaved_when_the_disk_fills_just_after_it(club, monkeypatch):
+    monkeypatch.setattr(messages, "note_posted", full_disk)
+    assert "disk is full" not in await club("Ann: /report @Bob win")
+    (await club("Bob: Confirm")).shows("1500 → 1516")
