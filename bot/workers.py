@@ -65,14 +65,14 @@ class _Worker:
             result: T = await asyncio.wait_for(answer, LONGEST_SECONDS)
         except TimeoutError as error:
             raise Unavailable(f"That was stopped after {LONGEST_SECONDS // 60} minutes. {_STOPPED}") from error
-        except (EOFError, BrokenPipeError, pickle.UnpicklingError) as error:
+        except (EOFError, OSError, pickle.UnpicklingError) as error:  # On Windows, a broken pipe is a plain OSError.
             raise Unavailable(f"That was stopped, most likely for lack of memory. {_STOPPED}") from error
         return result
 
     def stop(self) -> None:
         self._process.kill()
         self._listener.shutdown()
-        with suppress(BrokenPipeError), self._process:  # Closes its pipes, and waits for it.
+        with suppress(OSError), self._process:  # Closes its pipes, and waits for it.
             pass
 
 

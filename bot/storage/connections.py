@@ -55,6 +55,7 @@ def connect(path: Path, wait_seconds: float) -> sqlite3.Connection:
     try:
         db.execute("PRAGMA foreign_keys = ON")
         db.execute("PRAGMA synchronous = FULL")  # In WAL mode, anything less can lose a commit in a power cut.
+        db.execute("PRAGMA fullfsync = ON")  # On macOS, a plain fsync leaves the data in the drive's cache.
         db.execute("PRAGMA secure_delete = ON")  # An erased name must not linger in a free page.
         db.execute(f"PRAGMA journal_size_limit = {16 << 20}")
     except sqlite3.Error:

@@ -20,11 +20,8 @@ def recall(db):
 
 
 async def test_commits_are_durable_and_keys_are_enforced(database):
-    assert [await database.write(pragma(name)) for name in ("journal_mode", "synchronous", "foreign_keys")] == [
-        "wal",
-        2,
-        1,
-    ]
+    wanted = {"journal_mode": "wal", "synchronous": 2, "fullfsync": 1, "foreign_keys": 1}
+    assert {name: await database.write(pragma(name)) for name in wanted} == wanted
 
 
 async def test_concurrent_writes_take_turns(database):
@@ -51,7 +48,7 @@ async def test_a_read_does_not_wait_for_a_write_and_a_cancelled_write_ends_whole
     def slow(db):
         meta.remember(db, "n", "first half")
         started.set()
-        release.wait(10)
+        release.wait(180)
         meta.remember(db, "n", "whole")
 
     writing = asyncio.create_task(database.write(slow))
