@@ -95,6 +95,7 @@ class Exchange:
         self.sent_at = time.perf_counter()
         self.acknowledged_after = self.answered_after = None
         self.progress, self.body, self.later, self.requests = [], None, [], []
+        self.lost = None  # The replies that were refused, if all are.
         self._answered, self.followed_up = asyncio.Event(), asyncio.Event()
 
     def receive(self, body):
@@ -135,6 +136,7 @@ class StandIn:
         self._exchanges, self._files, self._events, self._processes = {}, {}, [], []
         self.posts, self.post_requests, self.edits, self._by_nonce = [], [], [], {}
         self.before_post = self.after_post = self.before_edit = _nothing
+        self.loses_next = False  # Every reply to the next interaction is refused.
         self.logins = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
         self.socket, self._connected = None, asyncio.Event()
 
@@ -269,6 +271,10 @@ class StandIn:
         return [body["embeds"][0].get("title") for body in self.posts]
 
     async def _reply(self, request, exchange, is_callback):
+        if exchange.lost is not None:
+            body = await _body(request) if request.can_read_body else {}
+            exchange.lost.append(body.get("data", {}) if is_callback else body)
+            return _json({"code": 10062, "message": "Unknown interaction"}, 404)
         if self.faults:
             return _json({"code": 0, "message": "Fault", "retry_after": 0.05}, self.faults.pop(0), Via="1.1 stand-in")
         if request.method == "DELETE":
@@ -296,6 +302,8 @@ class StandIn:
             "attachment_size_limit": 10 << 20,
         }
         exchange = self._exchanges[str(number)] = Exchange(server)
+        if self.loses_next:
+            exchange.lost, self.loses_next = [], False
         await self.dispatch("INTERACTION_CREATE", payload | more)
         return exchange
 

@@ -1,11 +1,16 @@
 """The demo's two faces: typed lines in the terminal, and a Discord-like page."""
 
 import logging
+import os
 from collections.abc import Sequence
+from contextlib import AsyncExitStack
+
+import simcord
 
 from bot.demo.club import sample_club
 from bot.demo.lines import Typist
 from bot.demo.transcript import text_of
+from bot.errors import Refusal
 
 OPENING = ("/elo 1500 1600 win k:32", "/report @Bob win", "Bob: Confirm", "/leaderboard")
 
@@ -30,11 +35,18 @@ async def try_lines(lines: Sequence[str]) -> None:
 
 async def serve(port: int | None) -> None:
     logging.basicConfig(level=logging.ERROR)
-    async with sample_club() as typist:
+    async with sample_club() as typist, AsyncExitStack() as stack:
+        preview = typist.env.preview(typist.channel, viewers=list(typist.members.values()), layout="channel", port=port)
+        try:
+            page = await stack.enter_async_context(preview)
+        except simcord.SetupError as error:
+            if not isinstance(error.__cause__, OSError):
+                raise
+            cause = os.strerror(error.__cause__.errno or 0)
+            raise Refusal(f"Port {port} cannot be used ({cause}). Choose another, or leave --port out.") from None
         await _exchange(typist, OPENING)
-        viewers = list(typist.members.values())
-        async with typist.env.preview(typist.channel, viewers=viewers, layout="channel", port=port) as page:
-            print("The club is made up, and its database is thrown away. Ann is the organiser.")
-            print("Type / in the message box, and switch member under “Viewing as”. Ctrl+C stops.")
-            print(f"Open {page.url}", flush=True)
-            await page.wait_closed()
+        await page.refresh()
+        print("The club is made up, and its database is thrown away. Ann is the organiser.")
+        print("Type / in the message box, and switch member under “Viewing as”. Ctrl+C stops.")
+        print(f"Open {page.url}", flush=True)
+        await page.wait_closed()

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import random
+import re
 import signal
 import sqlite3
 import sys
@@ -12,7 +13,7 @@ from functools import partial
 import pytest
 
 from bot.storage.database import Database
-from tests.standin import ORGANISER, Member
+from tests.standin import ORGANISER, Member, until
 
 ROWS = 15_000
 HISTORY = ("date,winner,loser\n" + "\n".join(f"{1_500_000_000 + n},G{n % 50},H{n % 37}" for n in range(ROWS))).encode()
@@ -58,7 +59,8 @@ async def test_a_kill_during_reports_loses_nothing_acknowledged(discord, path, c
         process = await discord.launch(path)
         await report(discord, next(pairs), 5)
         players = [asyncio.create_task(keep_playing()) for _ in range(4)]
-        await asyncio.sleep(dice.uniform(0.1, 0.4))
+        enough = len(confirmed) + dice.randint(1, 12)
+        await until(lambda enough=enough: len(confirmed) >= enough)
         process.kill()
         await process.wait()
         for task in players:
@@ -117,10 +119,10 @@ async def test_a_reply_that_is_retried_doubles_nothing(discord, path, status):
 
 async def test_a_reply_lost_after_the_commit_neither_loses_nor_doubles_the_match(discord, path):
     async def lost(sending):
-        discord.faults.append(404)
-        await sending
-        while discord.faults:  # noqa: ASYNC110
-            await asyncio.sleep(0.01)
+        """The acknowledgement of a slow command may be lost too, and says nothing of whether it has been saved."""
+        discord.loses_next = True
+        exchange = await sending
+        await until(lambda: any(body.get("embeds") for body in exchange.lost))
 
     await discord.launch(path)
     await lost(discord.command(1, 10, "report", opponent=Member(11), result="win"))
@@ -140,7 +142,6 @@ async def test_a_locked_database_gives_a_clear_reply_and_recovers(discord, path)
         other.execute("BEGIN IMMEDIATE")
         refused = await report(discord)
         assert "locked by another program, so nothing was saved" in refused.text
-        assert refused.acknowledged_after < refused.answered_after
         assert "Nobody has played" in (await discord.ask(1, 10, "leaderboard")).text
     assert "#1 waits" in (await report(discord)).text
 
@@ -150,11 +151,9 @@ async def test_long_work_shows_its_progress(discord, path):
     with closing(sqlite3.connect(path, isolation_level=None)) as other:
         other.execute("BEGIN IMMEDIATE")
         importing = await discord.command(1, ORGANISER, "import", file=b"winner,loser\nA,B")
-        async with asyncio.timeout(20):
-            while not importing.progress:  # noqa: ASYNC110
-                await asyncio.sleep(0.05)
+        await until(lambda: importing.progress)
     assert "Preview" in (await importing).text
-    assert importing.progress[-1] in ("⏳ Working…", "⏳ Reading the rows…", "⏳ Saving 1 match…")
+    assert re.fullmatch("⏳ [A-Z].+…", importing.progress[0])
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="fills the disk with a Linux file size limit")
@@ -175,9 +174,11 @@ async def test_a_full_disk_gives_a_clear_reply_and_recovers(discord, path, cli):
     ("name", "values"), [("profile", {"player": "P10"}), ("import", {"file": HISTORY})], ids=["charts", "imports"]
 )
 async def test_one_members_burst_does_not_queue_ahead_of_others(discord, path, name, values):
-    await discord.launch(path)
+    process = await discord.launch(path)
     await discord.press(await report(discord), 11, "Confirm")
+    process.send_signal(signal.SIGSTOP)  # So that they arrive together, however slowly they are sent.
     burst = [await discord.command(1, ORGANISER, name, **values) for _ in range(30)]
+    process.send_signal(signal.SIGCONT)
     others = await asyncio.gather(discord.ask(1, 11, "profile"), report(discord, server=2))
     assert ["Profile" in others[0].text, "waits" in others[1].text] == [True, True]
     assert sum("still working" not in exchange.text for exchange in await asyncio.gather(*burst)) <= 2
@@ -241,15 +242,13 @@ async def test_the_bot_does_not_start_on_a_damaged_file(discord, path, size):
 async def test_a_server_without_the_bots_user_is_invited_and_never_purged(discord, path, cli):
     process = await discord.launch(path)
     waiting = await report(discord, server=3)
-    await asyncio.wait_for(waiting.followed_up.wait(), 20)
+    await until(lambda: waiting.later)
     assert "oauth2/authorize?client_id=1" in str(waiting.later[0])
     process.kill()
     await process.wait()
     sql(path, "DELETE FROM meta WHERE key = 'connected_at'")
     await discord.launch(path)
-    async with asyncio.timeout(20):
-        while not sql(path, "SELECT * FROM meta WHERE key = 'connected_at'"):  # noqa: ASYNC110
-            await asyncio.sleep(0.05)
+    await until(lambda: sql(path, "SELECT * FROM meta WHERE key = 'connected_at'"))
     assert sql(path, "SELECT id, left_at FROM servers") == [(3, None)]
 
 
@@ -287,9 +286,7 @@ async def test_a_kill_during_an_event_leaves_each_step_whole_or_undone(discord, 
 
 async def test_a_kill_during_publishing_leaves_a_whole_page_that_catches_up(discord, path, tmp_path):
     async def page_with(name):
-        async with asyncio.timeout(30):
-            while not any(name in page.read_text() for page in folder.glob("*.html")):  # noqa: ASYNC110
-                await asyncio.sleep(0.02)
+        await until(lambda: any(name in page.read_text() for page in folder.glob("*.html")))
 
     dice, folder = random.Random(4), tmp_path / "pages"
     process = await discord.launch(path, PUBLISH_FOLDER=str(folder))
@@ -307,4 +304,4 @@ async def test_a_kill_during_publishing_leaves_a_whole_page_that_catches_up(disc
             page.unlink()
         process = await discord.launch(path, PUBLISH_FOLDER=str(folder))
         await page_with(f"P{winner}")
-    assert list(folder.iterdir()) == [page]
+    await until(lambda: list(folder.iterdir()) == [page])

@@ -11,7 +11,7 @@ import pytest
 
 from benchmarks.ladders import made_up_fields
 from tests.process.test_faults import HISTORY, report, statuses
-from tests.standin import ORGANISER, OTHER_ORGANISER, workers_of
+from tests.standin import ORGANISER, OTHER_ORGANISER, until, workers_of
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's limits and process list")
 
@@ -46,12 +46,10 @@ async def test_a_stuck_worker_delays_no_other_server_and_its_death_is_survived(d
     os.kill(worker, signal.SIGSTOP)
     stuck = await discord.command(1, ORGANISER, "export", what="matches")
     try:
-        async with asyncio.timeout(30):
-            while not stuck.progress:  # noqa: ASYNC110
-                await asyncio.sleep(0.05)
-            assert "Profile" in (await discord.ask(2, 11, "profile")).text
-            preview = await discord.ask(2, OTHER_ORGANISER, "import", file=b"winner,loser\nA,B")
-            await discord.press(preview, OTHER_ORGANISER, "Apply")
+        await until(lambda: stuck.progress)
+        assert "Profile" in (await discord.ask(2, 11, "profile")).text
+        preview = await discord.ask(2, OTHER_ORGANISER, "import", file=b"winner,loser\nA,B")
+        await discord.press(preview, OTHER_ORGANISER, "Apply")
         assert (statuses(path), stuck.body) == ({"counted": 2}, None)
     finally:
         os.kill(worker, signal.SIGKILL)  # As the kernel does when memory runs out.
@@ -78,11 +76,10 @@ async def test_a_bot_that_is_out_of_memory_exits_or_goes_on_answering(discord, p
     await report(discord)
     cap_memory(process.pid, 1)
     exiting, asking = asyncio.create_task(process.wait()), asyncio.create_task(keep_asking())
-    await asyncio.wait([exiting, asking], timeout=30, return_when=asyncio.FIRST_COMPLETED)
+    await asyncio.wait([exiting, asking], return_when=asyncio.FIRST_COMPLETED)
     if exiting.done():
         assert exiting.result() != 0
         asking.cancel()
     else:
-        assert asking.done()
         await asking
     assert statuses(path) == {"waiting": 1}

@@ -22,10 +22,10 @@ async def ready(discord, path, *command):
     return process
 
 
-async def round_preview(discord, kind="night"):
-    await discord.ask(1, ORGANISER, "event create", name="Cup", format=kind)
-    await discord.ask(1, ORGANISER, "event add", players="<@10>, <@11>")
-    return await discord.ask(1, ORGANISER, "event next")
+async def round_preview(discord, server=1):
+    await discord.ask(server, ORGANISER, "event create", name="Cup", format="night")
+    await discord.ask(server, ORGANISER, "event add", players="<@10>, <@11>")
+    return await discord.ask(server, ORGANISER, "event next")
 
 
 async def accept_a_challenge(discord):
@@ -84,6 +84,13 @@ async def test_a_disk_that_fills_as_a_round_is_posted_does_not_repeat_it(discord
     resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
     await until(lambda: not sql(path, "SELECT id FROM messages WHERE message_id IS NULL"))
     assert len(discord.post_requests) == 1
+
+
+async def test_a_round_reaches_a_server_without_the_bots_user(discord, path):
+    await ready(discord, path)
+    applied = await discord.press(await round_preview(discord, server=3), ORGANISER, "Apply")
+    await until(lambda: any("<@10>" in (body.get("content") or "") for body in applied.later))
+    assert discord.post_requests == []
 
 
 async def test_deadlines_are_met_after_the_clock_steps_forward(discord, path, tmp_path):

@@ -1,17 +1,13 @@
 """simcord's clock stands still while a command works, so here every command is acknowledged at once."""
 
-import time
-
 import pytest
 
-from bot.services.context import Context
 from bot.ui.responding import Responder
 
 
 @pytest.fixture(autouse=True)
 def slow(monkeypatch):
-    context, responder = Context.__init__, Responder.__init__
-    monkeypatch.setattr(Context, "__init__", lambda *args: (time.sleep(0.02), context(*args))[1])
+    responder = Responder.__init__
     monkeypatch.setattr(Responder, "__init__", lambda self, *args: (responder(self, *args), self._begin_waiting())[1])
 
 
