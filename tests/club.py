@@ -10,7 +10,7 @@ from pathlib import Path
 import discord
 
 from bot.client import LadderBot
-from bot.demo.lines import Typist, buttons_of
+from bot.demo.lines import Typist, buttons_of, labelled
 from bot.demo.transcript import text_of
 from bot.services.context import Caller
 from bot.services.hosting import verifying
@@ -76,7 +76,7 @@ class Club(Typist):
         return Said(await self.members[member].slash(self.channel, name, **options))
 
     async def click(self, member, said, label):
-        return Said(await self.members[member].click(said.message, label=label))
+        return Said(await self.members[member].click(said.message, label=labelled(said.message, label) or label))
 
     async def click_id(self, member, custom_id):
         """Presses a button by its id, as from a stale or another server's message."""

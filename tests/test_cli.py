@@ -85,8 +85,11 @@ async def test_only_purge_erases_a_server_that_the_bot_has_left(club, cli):
         '/event add "@Cy, @Di"',
         "/event next",
         "Apply",
+        "/event pair @Di @Cy",
         "/event remove @Di",
         "Apply",
+        "Bob: /report @Ann loss",
+        "Bob: Same game",
         "/fix void 1",
     ):
         await club(line)

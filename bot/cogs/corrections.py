@@ -17,6 +17,8 @@ from bot.cogs.options import (
     read_finish,
 )
 from bot.cogs.previews import propose
+from bot.errors import Refusal
+from bot.formats.lineups import UNCLEAR_NUMBERS
 from bot.ratings.games import Result
 from bot.services import log
 from bot.services.imports.importing import UndoImport
@@ -82,6 +84,8 @@ class Fix(commands.GroupCog, group_name="fix", group_description="Organisers: co
         side: EditedSide | None = None,
     ) -> None:
         finish = await read_finish(interaction, places) if places else None
+        if finish and finish.may_be_places:
+            raise Refusal(UNCLEAR_NUMBERS)
         change = Edit(
             number=match,
             result=result,

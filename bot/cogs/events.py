@@ -223,6 +223,10 @@ class EventButtons(commands.Cog):
         entered = await call.write(results.report, action.pairing_id, action.result)
         await announce(call, entered, in_place=True)
 
+    @on_click(actions.ChooseRound)
+    async def choose_round(self, call: Call, action: actions.ChooseRound) -> None:
+        await announce(call, await call.write(results.enter_in_round, action.request_id, action.round), in_place=True)
+
     @on_click(actions.AskPairingScore)
     async def ask_score(self, call: Call, action: actions.AskPairingScore) -> None:
         await call.responder.open(private.score_form(action.pairing_id))

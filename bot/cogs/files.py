@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 from typing import Any, Literal
 
 import discord
@@ -20,10 +21,10 @@ from bot.ladder.facts import Moment
 from bot.services import changes, requests
 from bot.services.context import Context
 from bot.services.imports import importing
-from bot.services.imports.importing import ImportFile, ImportSheet
+from bot.services.imports.importing import ImportFile, ImportSheet, WhichEvent
 from bot.services.viewing import exporting
 from bot.services.viewing.exporting import ExportFile, Format, Wanted, What
-from bot.ui import actions
+from bot.ui import actions, imports
 from bot.ui.cards import Button, form, notice
 from bot.ui.responding import NETWORK_ERRORS, explained
 from bot.ui.text import escape
@@ -33,16 +34,33 @@ async def send_file(call: Call, file: ExportFile) -> None:
     await call.send(replace(notice(escape(file.note or "The export is ready.")), file=(file.name, file.data)))
 
 
+def _as_numbers(sheet: ImportSheet) -> tuple[int, int, int]:
+    """A sheet's ladder and time, for an id, which holds only numbers."""
+    at, written = sheet.moment
+    return int(sheet.ladder or 0), at, int(re.sub(r"\D", "", (written or "0")[:19]))
+
+
+def _moment_of(action: actions.OpenSheet | actions.SubmitSheet) -> tuple[int, str | None]:
+    day, clock = str(action.written_digits)[:8], str(action.written_digits)[8:]
+    return Moment.from_stored(
+        action.at, (f"{day}T{clock}" if clock else day) if action.written_digits else None
+    ).stored()
+
+
+async def _open_sheet(call: Call, sheet: ImportSheet | WhichEvent) -> None:
+    if isinstance(sheet, WhichEvent):
+        await call.send(imports.which_event(sheet, partial(actions.OpenSheet, *_as_numbers(sheet.no_event))))
+    else:
+        await call.responder.open(_sheet_form(sheet))
+
+
 def _sheet_form(sheet: ImportSheet) -> discord.ui.Modal:
-    (at, written), text = sheet.moment, sheet.text or None
-    digits = int(re.sub(r"\D", "", (written or "0")[:19]))  # An id holds only numbers.
+    text = sheet.text or None
     games: discord.ui.TextInput[Any] = discord.ui.TextInput(
         style=discord.TextStyle.paragraph, custom_id="games", default=text, placeholder="Ann - Bob 1-0\nCy beat Di 3-1"
     )
     label = "Add 1-0, ½-½, 0-1, a score, or +/- (forfeit)" if sheet.event else "One game a line"
-    return form(
-        "Results sheet", actions.SubmitSheet(int(sheet.ladder or 0), at, digits, sheet.event or 0), label, games
-    )
+    return form("Results sheet", actions.SubmitSheet(*_as_numbers(sheet), sheet.event or 0), label, games)
 
 
 class Files(commands.Cog):
@@ -101,15 +119,17 @@ class Files(commands.Cog):
         event: EventName | None = None,
     ) -> None:
         call = Call(interaction)
-        await call.responder.open(_sheet_form(await call.read(importing.blank_sheet, ladder, when, event)))
+        await _open_sheet(call, await call.read(importing.blank_sheet, ladder, when, event))
+
+    @on_click(actions.OpenSheet)
+    async def open_sheet(self, call: Call, action: actions.OpenSheet) -> None:
+        sheet = await call.read(importing.blank_sheet, action.ladder_id, _moment_of(action), action.event_id)
+        await _open_sheet(call, sheet)
 
     @on_click(actions.SubmitSheet)
     async def submit_sheet(self, call: Call, action: actions.SubmitSheet) -> None:
-        ladder_id, at, digits = action.ladder_id, action.at, action.written_digits
-        day, clock = str(digits)[:8], str(digits)[8:]
-        moment = Moment.from_stored(at, (f"{day}T{clock}" if clock else day) if digits else None)
         sheet = ImportSheet(
-            text=call.typed, moment=moment.stored(), ladder=ladder_id or None, event=action.event_id or None
+            text=call.typed, moment=_moment_of(action), ladder=action.ladder_id or None, event=action.event_id or None
         )
         await call.read(Context.require_organiser)
         try:
@@ -131,6 +151,12 @@ class Files(commands.Cog):
     async def keep_repeats(self, call: Call, action: actions.KeepRepeats) -> None:
         with call.heavy():
             await conclude(call, await importing.amend(call, action.request_id, keep_repeats=True), in_place=True)
+
+    @on_click(actions.CountRows)
+    async def count_rows(self, call: Call, action: actions.CountRows) -> None:
+        rows = list(zip(call.chosen[::2], call.chosen[1::2], strict=True))
+        with call.heavy():
+            await conclude(call, await importing.count_rows(call, action.request_id, rows), in_place=True)
 
     @on_click(actions.Answer)
     async def answer(self, call: Call, action: actions.Answer) -> None:

@@ -122,6 +122,7 @@ class Finished(NamedTuple):
     sides: tuple[tuple[Who, ...], ...]
     places: tuple[int, ...]
     points: tuple[float, ...] | None
+    may_be_places: bool
 
 
 async def read_finish(interaction: discord.Interaction, text: str, lowest_wins: bool = False) -> Finished:
@@ -129,7 +130,7 @@ async def read_finish(interaction: discord.Interaction, text: str, lowest_wins: 
     check_field_size(len(mentions))
     members = dict(zip(mentions, await asyncio.gather(*(_who(interaction, m) for m in mentions)), strict=True))
     try:
-        sides, places, points = parse_finish(text, lowest_wins)
+        sides, places, points, may_be_places = parse_finish(text, lowest_wins)
     except Refusal as refusal:
         # The words are quoted back, and a member cannot read an id.
         def name(found: re.Match[str]) -> str:
@@ -139,7 +140,8 @@ async def read_finish(interaction: discord.Interaction, text: str, lowest_wins: 
         raise Refusal(re.sub(r"<@!?[0-9]*[>…]", name, str(refusal))) from None
     if lowest_wins and not points:
         raise Refusal("lowest_wins needs points, like: @Ann 72, @Bob 75. Without them, name the winner first.")
-    return Finished(tuple(tuple(members.get(name, name) for name in side) for side in sides), places, points)
+    named = tuple(tuple(members.get(name, name) for name in side) for side in sides)
+    return Finished(named, places, points, may_be_places)
 
 
 async def read_teams(interaction: discord.Interaction, text: str) -> tuple[tuple[Who, ...], ...]:

@@ -16,7 +16,8 @@ from bot.ratings.shape import places_for
 from bot.services.changes import Change
 from bot.services.context import Who
 from bot.services.matches import reporting, second_reports, views
-from bot.services.matches.reporting import Entered, Entry, Question
+from bot.services.matches.entries import Entry, Question
+from bot.services.matches.reporting import Entered
 from bot.ui import actions
 from bot.ui.cards import notice
 from bot.ui.matches import questions
@@ -104,7 +105,14 @@ class Reports(commands.Cog):
         lowest_wins: bool = False,
     ) -> None:
         call, finish = Call(interaction), await read_finish(interaction, places, lowest_wins)
-        entry = Entry(sides=finish.sides, places=finish.places, points=finish.points, when=when, ladder=ladder)
+        entry = Entry(
+            sides=finish.sides,
+            places=finish.places,
+            points=finish.points,
+            points_may_be_places=finish.may_be_places,
+            when=when,
+            ladder=ladder,
+        )
         await announce(call, await call.write(reporting.enter, entry))
 
     @command(description="Organisers: enter a match that counts at once, for members or guests")
@@ -152,6 +160,15 @@ class Reports(commands.Cog):
     @on_click(actions.AnotherGame)
     async def another_game(self, call: Call, action: actions.AnotherGame) -> None:
         await announce(call, await call.write(reporting.carry_on, action.request_id), in_place=True)
+
+    @on_click(actions.EarlierGames)
+    async def earlier_games(self, call: Call, action: actions.EarlierGames) -> None:
+        await announce(call, await call.write(reporting.carry_on, action.request_id, asks_again=True), in_place=True)
+
+    @on_click(actions.ReadNumbers)
+    async def read_numbers(self, call: Call, action: actions.ReadNumbers) -> None:
+        result = await call.write(reporting.read_numbers, action.request_id, as_places=action.as_places)
+        await announce(call, result, in_place=True)
 
     @on_click(actions.EventGame)
     async def event_game(self, call: Call, action: actions.EventGame) -> None:

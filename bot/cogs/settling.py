@@ -148,4 +148,5 @@ class Settling(commands.Cog):
     @on_click(actions.TakeCorrection)
     async def take_correction(self, call: Call, action: actions.TakeCorrection) -> None:
         async with from_page(call, action.page):
-            await propose(call, await call.read(corrections.settlement, action.match, None), page=action.page)
+            change = await call.read(corrections.settlement, action.match, None, action.version)
+            await propose(call, change, page=action.page)

@@ -11,6 +11,8 @@ from bot.errors import Refusal
 from bot.services import teams as splitting
 from bot.ui import actions
 from bot.ui import teams as cards
+from bot.ui.cards import notice
+from bot.upkeep.messages import TEAMS
 
 
 class Teams(commands.Cog):
@@ -23,12 +25,24 @@ class Teams(commands.Cog):
         if any(len(team) > 1 for team in named):
             raise Refusal("Name each player alone, with commas between them. I make the teams.")
         with call.heavy():
-            await call.send(cards.teams(await splitting.split(call, [who for (who,) in named], teams, ladder)))
+            view = await splitting.split(call, [who for (who,) in named], teams, ladder)
+            await call.post(TEAMS, view.offer_id, view)
 
     @on_click(actions.OtherTeams)
     async def other_teams(self, call: Call, action: actions.OtherTeams) -> None:
-        await call.update(cards.teams(await call.read(splitting.view, action.offer_id, action.choice)))
+        await call.show(TEAMS, action.offer_id, await call.write(splitting.show, action.offer_id, action.choice))
+
+    @on_click(actions.TeamsRematch)
+    async def rematch(self, call: Call, action: actions.TeamsRematch) -> None:
+        await call.send(cards.rematch_question(await call.read(splitting.rematch_of, action.offer_id, action.choice)))
 
     @on_click(actions.TeamWon)
     async def team_won(self, call: Call, action: actions.TeamWon) -> None:
-        await announce(call, await call.write(splitting.report, action.offer_id, action.choice, action.winner))
+        result = await call.write(splitting.report, action.offer_id, action.choice, action.winner, action.after)
+        if isinstance(result, splitting.TeamsView):
+            await call.show(TEAMS, action.offer_id, result)
+            await call.send(
+                notice("That game is entered already, as the card now shows. For another, press **Rematch**.")
+            )
+        else:
+            await announce(call, result, in_place=bool(action.after))

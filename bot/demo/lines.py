@@ -65,8 +65,8 @@ class Typist:
 
     async def _press(self, label: str, member: simcord.MemberActor) -> simcord.InteractionResult:
         for message in reversed(self.channel.history(viewer=member)):
-            if label in buttons_of(message):
-                return await member.click(message, label=label)
+            if button := labelled(message, label):
+                return await member.click(message, label=button)
             for menu in menus_of(message):
                 values = [option.value for option in menu.options if option.label in label.split("; ")]
                 if len(values) == len(label.split("; ")):
@@ -127,6 +127,12 @@ def _controls(message: discord.Message) -> list[object]:
 
 def buttons_of(message: discord.Message) -> list[str]:
     return [control.label or "" for control in _controls(message) if isinstance(control, discord.Button)]
+
+
+def labelled(message: discord.Message, typed: str) -> str | None:
+    """The label of the button that is meant. What follows a colon in it may be left out."""
+    labels = buttons_of(message)
+    return typed if typed in labels else next((label for label in labels if label.startswith(f"{typed}:")), None)
 
 
 def menus_of(message: discord.Message) -> list[discord.SelectMenu]:

@@ -14,7 +14,13 @@ MENTION = re.compile(r"<@!?([0-9]{1,19})>")
 _QUOTED = r'"(?:[^"]|"")+"'
 _PLACE = re.compile(rf"\s*({_QUOTED}|{MENTION.pattern}|(?!<@)[^+>=\s](?:(?!<@)[^+>=])*+)\s*(?P<sign>[+>=]|$)")
 _PARTNER = re.compile(rf"({_QUOTED}|.+?)(?: \+ |$)")
-_WITH_POINTS = re.compile(r"(.+?)(?:\s*:\s*|\s+|(?<=>))(-?[0-9]{1,9}(?:\.[0-9]{1,4})?)")
+# A dash is a minus sign only with a space before it and none after it: Bob -3, but Bob-80 and Bob - 80.
+_WITH_POINTS = re.compile(
+    r"(.+?)(?:\s*:\s*|\s*[-–—]\s+|(?<=\S)[-–—]|\s+|(?<=>))(-?[0-9]{1,9}(?:\.[0-9]{1,4})?)(?P<unit> ?pts?| points?)?"
+)
+UNCLEAR_NUMBERS = (
+    "Those numbers could be places or points. Write places like Ann > Bob > Cy, and points like Ann 3 pts, Bob 2, Cy 1."
+)
 # Words that a results sheet uses for "nobody".
 NOBODY = frozenset(("bye", "(bye)", "spielfrei", "-", "--", "?", "tbd", "tba", "nn", "n.n.", "#n/a", "#ref!", '"'))
 
@@ -32,6 +38,14 @@ class Finish(NamedTuple):
     sides: Sides
     places: tuple[int, ...]
     points: tuple[float, ...] | None = None
+    may_be_places: bool = False  # The points run from 1 upwards, so whoever has the fewest may have won.
+
+
+def _are_places(numbers: Sequence[float]) -> bool:
+    """Whether they are 1 to n, where those who are level share a number: 1, 2, 2, 4 or 1, 2, 2, 3."""
+    rising, different = sorted(numbers), sorted(set(numbers))
+    leaves_gaps = all(number == rising.index(number) + 1 for number in rising)
+    return len(different) > 1 and (leaves_gaps or different == list(range(1, len(different) + 1)))
 
 
 def parse_finish(text: str, lowest_wins: bool = False) -> Finish:
@@ -40,6 +54,8 @@ def parse_finish(text: str, lowest_wins: bool = False) -> Finish:
     if re.search("[>=]", outside_names):
         # Among the signs, a comma may be part of a name, unless it stands beside a mention.
         return Finish(*parse_places(re.sub(r"(?<=[0-9]>)\s*,|,(?=\s*<@)", " > ", text)))
+    if "," not in outside_names:  # With some commas, mentions side by side may be meant as partners.
+        text = re.sub(r"(?<=[^+\s])\s*(?=<@)", ",", text)
     items = [item.strip() for item in re.findall(rf"(?:{_QUOTED}|[^,])+", text) if item.strip()]
     scored = [found for item in items if (found := _WITH_POINTS.fullmatch(item))]
     if not any(re.search(r'[>"]$', found[1]) for found in scored) and len(scored) < len(items):
@@ -49,7 +65,8 @@ def parse_finish(text: str, lowest_wins: bool = False) -> Finish:
     scored.sort(key=lambda found: float(found[2]), reverse=not lowest_wins)
     points = [float(found[2]) for found in scored]
     sides, _ = parse_places(" > ".join(found[1] for found in scored))
-    return Finish(sides, tuple(points.index(own) + 1 for own in points), tuple(points))
+    may_be_places = _are_places(points) and not (lowest_wins or any(found["unit"] for found in scored))
+    return Finish(sides, tuple(points.index(own) + 1 for own in points), tuple(points), may_be_places)
 
 
 def parse_places(text: str) -> tuple[Sides, tuple[int, ...]]:

@@ -1,8 +1,8 @@
 """Who still has to agree before a report counts, and what one of them may say instead."""
 
 import json
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
 from zlib import crc32
 
 from bot.ladder.facts import Lineup
@@ -18,8 +18,38 @@ class Correction(NamedTuple):
     score: str | None = None
     points: tuple[float, ...] | None = None
     home: int | None = None
-    is_rejected: bool = False
+    is_rejected: bool = False  # By the reporter.
     seconded_by: tuple[int, ...] = ()  # Other seats that say the same.
+    is_referred: bool = False  # It went to the organisers before the reporter had answered.
+    earlier: tuple["Correction", ...] = ()  # What other players said before, and still say. The newest first.
+
+    @property
+    def is_for_organisers(self) -> bool:
+        return self.is_rejected or self.is_referred
+
+    @property
+    def versions(self) -> list["Correction"]:
+        """Everything that is said against the report, the newest first."""
+        return [self._replace(earlier=()), *self.earlier]
+
+    def kept_for(self, seats: Collection[int]) -> "Correction | None":
+        """Only what these seats say, when the others have changed their minds."""
+        kept = []
+        for said in self.versions:
+            if backing := [seat for seat in (said.seat, *said.seconded_by) if seat in seats]:
+                kept.append(said._replace(seat=backing[0], seconded_by=tuple(backing[1:])))
+        return kept[0]._replace(earlier=tuple(kept[1:])) if kept else None
+
+    def after(self, before: "Correction | None") -> "Correction":
+        """Adds this to what was said `before`. It replaces its author's own earlier version, and nobody else's."""
+        versions = before.versions if before else []
+        new = self
+        if same := next((said for said in versions if said.version == self.version), None):
+            seats = {*same.seconded_by, self.seat} - {same.seat}
+            new = same._replace(seconded_by=tuple(sorted(seats)))  # A rejection stands.
+        others = {seat for said in versions if said != same for seat in (said.seat, *said.seconded_by)} - {self.seat}
+        rest = before.kept_for(others) if before else None
+        return new._replace(earlier=tuple(rest.versions) if rest else ())
 
     def applied_to(self, lineup: Lineup) -> Lineup:
         home = lineup.home if self.home is None else self.home
@@ -38,7 +68,12 @@ class Correction(NamedTuple):
 
     @classmethod
     def loads(cls, text: str) -> "Correction":
-        return cls._make(tuple(value) if isinstance(value, list) else value for value in json.loads(text))
+        said = cls(*_with_tuples(json.loads(text)))
+        return said._replace(earlier=tuple(cls(*earlier) for earlier in said.earlier))
+
+
+def _with_tuples(value: Any) -> Any:
+    return tuple(map(_with_tuples, value)) if isinstance(value, list) else value
 
 
 def awaited(lineup: Lineup, answers: Answers, *, one_side_is_enough: bool = False) -> list[int]:

@@ -34,6 +34,7 @@ class Kind(Enum):
     RECORD = "Record #{new_match}: {result}"
     ACCEPT = "Accept #{match}: {result}"
     DROP = "Drop #{match}: {result}"
+    TAKE_UP = "Take up #{match} for its event: {result}"
     VOID = "Void #{match}: {result}"
     VOID_MANY = "Void {voided} of {player} on {ladder}"
     RESTORE_MANY = "Restore {voided} of {player} on {ladder}"

@@ -1,6 +1,6 @@
-"""Telling whoever must act: once, and once more after two days."""
+"""Telling whoever must act: once, and once more after two days. An unanswered report then goes to the organisers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 
@@ -10,8 +10,7 @@ from bot.services.context import Context
 from bot.services.events import following
 from bot.services.events.state import load
 from bot.services.events.views import News
-from bot.services.matches import turns
-from bot.services.matches.lifecycle import REMINDER
+from bot.services.matches import turns, waiting
 from bot.services.matches.pending import Offer
 from bot.services.matches.views import MatchView, view_of
 from bot.storage import deadlines, matches, messages, pairings, players
@@ -33,23 +32,48 @@ def _message_id(ctx: Context, kind: messages.Kind, subject_id: int) -> int | Non
 
 def _remind_later(ctx: Context, kind: deadlines.Kind, subject_id: int, is_reminder: bool) -> None:
     if not is_reminder:
-        deadlines.put(ctx.db, ctx.server.id, kind, subject_id, ctx.now + REMINDER)
+        deadlines.put(ctx.db, ctx.server.id, kind, subject_id, ctx.now + waiting.REMINDER)
 
 
-def _of_match(ctx: Context, match_id: int, is_reminder: bool) -> Notice | None:
+def _about_a_report(
+    ctx: Context, view: MatchView, told: Iterable[int], *, is_for_organisers: bool, is_reminder: bool
+) -> Notice:
+    accounts = [account for player in told if (account := view.players[player].discord_id)]
+    message_id = _message_id(ctx, "match", view.match.id)
+    return Notice(view, view.match.channel_id, accounts, is_for_organisers, is_reminder, message_id)
+
+
+def _of_a_new_turn(ctx: Context, match_id: int) -> Notice | None:
     view = view_of(ctx, matches.by_id(ctx.db, match_id))
     match, turn = view.match, view.turn
     if turn is None:
         return None
-    matches.note_told(ctx.db, match_id, turns.calls(match, turn))
-    _remind_later(ctx, "remind match", match_id, is_reminder)
+    matches.set_told(ctx.db, match_id, matches.told(ctx.db, match_id) - {waiting.OVERDUE} | turns.calls(match, turn))
+    _remind_later(ctx, "remind match", match_id, is_reminder=False)
     told = turn.players
-    if match.status == "disputed" and match.correction is None and match.reporter and not is_reminder:
-        told = (match.reporter,)  # Who can still take it back.
-    accounts = [account for player in told if (account := view.players[player].discord_id)]
-    return Notice(
-        view, match.channel_id, accounts, turn.move == "settle", is_reminder, _message_id(ctx, "match", match_id)
-    )
+    has_refused = match.correction and match.correction.is_rejected
+    if turn.move == "settle" and match.status == "disputed" and match.reporter and not has_refused:
+        told = (match.reporter,)  # Who can still give way, or take it back.
+    return _about_a_report(ctx, view, told, is_for_organisers=turn.move == "settle", is_reminder=False)
+
+
+def _of_an_overdue_report(ctx: Context, match_id: int) -> Notice | None:
+    view = view_of(ctx, matches.by_id(ctx.db, match_id))
+    if view.turn is None:
+        return None
+    needs_an_organiser = view.match.deadline is None  # Otherwise it will count by itself.
+    if needs_an_organiser:
+        matches.set_told(ctx.db, match_id, matches.told(ctx.db, match_id) | {waiting.OVERDUE})
+    return _about_a_report(ctx, view, view.turn.players, is_for_organisers=needs_an_organiser, is_reminder=True)
+
+
+def _of_a_holdup(ctx: Context, match_id: int) -> Notice | None:
+    view = view_of(ctx, matches.by_id(ctx.db, match_id))
+    turn = view.turn
+    if view.event is None or (turn and turn.move == "settle"):  # The organisers are told of their own turn anyway.
+        return None
+    matches.set_told(ctx.db, match_id, matches.told(ctx.db, match_id) | {waiting.HOLDUP})
+    return _about_a_report(ctx, view, turn.players if turn else (), is_for_organisers=True, is_reminder=True)
 
 
 def _of_challenge(ctx: Context, challenge_id: int, is_reminder: bool) -> Notice | None:
@@ -88,8 +112,9 @@ def _of_leavers(ctx: Context, event_id: int) -> Notice | None:
 
 
 WHEN_DUE: dict[deadlines.Kind, Callable[[Context, int], Notice | None]] = {
-    "tell match": partial(_of_match, is_reminder=False),
-    "remind match": partial(_of_match, is_reminder=True),
+    "tell match": _of_a_new_turn,
+    "remind match": _of_an_overdue_report,
+    "tell holdup": _of_a_holdup,
     "tell challenge": partial(_of_challenge, is_reminder=False),
     "remind challenge": partial(_of_challenge, is_reminder=True),
     "tell pairing": _of_pairing,

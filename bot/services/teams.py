@@ -15,10 +15,13 @@ from bot.ratings.system import System
 from bot.services import people
 from bot.services.context import Context, LadderChoice, Who
 from bot.services.matches import reporting
-from bot.services.matches.reporting import Entered, Entry
+from bot.services.matches.entries import Entry
+from bot.services.matches.reporting import Entered
+from bot.services.matches.views import MatchView, view_of
 from bot.services.running import Runner
-from bot.storage import splits, trails
+from bot.storage import matches, splits, trails
 from bot.storage.ladders import Ladder
+from bot.storage.matches import Match
 from bot.storage.players import Player
 
 MOST_TEAMS = 10
@@ -34,6 +37,7 @@ class TeamsView:
     teams: list[list[Player]]
     ratings: list[float]  # Each team's mean.
     odds: list[float]  # Each team's expected score against the others.
+    result: MatchView | None  # The newest game of these teams since the offer.
 
 
 def _forecaster(
@@ -64,7 +68,7 @@ def _search(ctx: Context, ladder_id: int, players: list[int], count: int) -> lis
 
 
 def _offer(ctx: Context, ladder_id: int, choices: list[Split]) -> TeamsView:
-    return view(ctx, splits.add(ctx.db, ctx.server.id, ladder_id, people.enrol(ctx, ctx.person).counts_as, choices), 0)
+    return view(ctx, splits.add(ctx.db, ctx.server.id, ladder_id, people.enrol(ctx, ctx.person).counts_as, choices))
 
 
 async def split(runner: Runner, named: Sequence[Who], count: int, choice: LadderChoice) -> TeamsView:
@@ -73,33 +77,69 @@ async def split(runner: Runner, named: Sequence[Who], count: int, choice: Ladder
     return await runner.write(_offer, ladder_id, choices)
 
 
-def _chosen(ctx: Context, offer_id: int, choice: int) -> tuple[splits.Offer, list[list[Player]]]:
+def _offer_and_teams(ctx: Context, offer_id: int, choice: int | None) -> tuple[splits.Offer, list[list[Player]]]:
+    """By default, the teams that its card shows."""
     offer = splits.get(ctx.db, ctx.server.id, offer_id)
     if offer is None:
         raise Refusal("Those teams are no longer kept. Run /teams again, or /report-group the match.")
-    sides = [[people.by_id(ctx, player) for player in team] for team in offer.choices[choice % len(offer.choices)]]
+    chosen = offer.choices[offer.shown if choice is None else choice % len(offer.choices)]
+    return offer, [[people.by_id(ctx, player) for player in team] for team in chosen]
+
+
+def _chosen(ctx: Context, offer_id: int, choice: int) -> tuple[splits.Offer, list[list[Player]]]:
+    """For a button, which is only for those who play, whoever asked for the teams, and organisers."""
+    offer, sides = _offer_and_teams(ctx, offer_id, choice)
     if not (ctx.is_organiser or people.me(ctx) in (offer.asker_id, *(player.id for side in sides for player in side))):
         raise Refusal("These buttons are for those who play. Make teams of your own with /teams.")
     return offer, sides
 
 
-def view(ctx: Context, offer_id: int, choice: int) -> TeamsView:
-    offer, sides = _chosen(ctx, offer_id, choice)
+def _newest_game(ctx: Context, offer: splits.Offer, sides: list[list[Player]]) -> Match | None:
+    wanted = {frozenset(player.id for player in side) for side in sides}
+    since = matches.friendlies_since(ctx.db, offer.ladder_id, offer.after_entry, [sides[0][0].id], [sides[1][0].id])
+    theirs = [match for match in since if set(map(frozenset, match.lineup.sides)) == wanted]
+    return theirs[-1] if theirs else None
+
+
+def view(ctx: Context, offer_id: int, choice: int | None = None) -> TeamsView:
+    offer, sides = _offer_and_teams(ctx, offer_id, choice)
     ladder, ids = ctx.ladder(offer.ladder_id), [[player.id for player in side] for side in sides]
     ratings, expected = _forecaster(ctx, ladder, [player for side in ids for player in side])
     means = [fmean(ratings[player] for player in side) for side in ids]
     odds = [fmean(expected(side, other) for other in ids if other is not side) for side in ids]
-    choices = len(offer.choices)
-    return TeamsView(offer.id, choice % choices, choices, ladder, ctx.system(ladder), sides, means, odds)
+    choices, game = len(offer.choices), _newest_game(ctx, offer, sides)
+    shown, result = offer.shown if choice is None else choice % choices, view_of(ctx, game) if game else None
+    return TeamsView(offer.id, shown, choices, ladder, ctx.system(ladder), sides, means, odds, result)
 
 
-def report(ctx: Context, offer_id: int, choice: int, winner: int) -> Entered:
-    """`winner` counts from 1, and is 0 for a draw. The teams that did not win are level."""
+def show(ctx: Context, offer_id: int, choice: int) -> TeamsView:
+    """Turns the card to another choice of teams."""
+    offer, _ = _chosen(ctx, offer_id, choice)
+    splits.set_shown(ctx.db, offer.id, choice % len(offer.choices))
+    return view(ctx, offer.id)
+
+
+def rematch_of(ctx: Context, offer_id: int, choice: int) -> TeamsView:
+    _chosen(ctx, offer_id, choice)
+    return view(ctx, offer_id, choice)
+
+
+def report(ctx: Context, offer_id: int, choice: int, winner: int, after: int) -> Entered | TeamsView:
+    """`winner` counts from 1, and is 0 for a draw. The teams that did not win are level.
+
+    For a rematch, `after` is the number of the match before it. Without that, teams that have played already get
+    their card back, since the press is most likely for that game.
+    """
     offer, sides = _chosen(ctx, offer_id, choice)
+    if not after and _newest_game(ctx, offer, sides):
+        return show(ctx, offer_id, choice)
+    if not after:
+        splits.set_shown(ctx.db, offer.id, choice % len(offer.choices))
     entry = Entry(
         sides=tuple(tuple(player.name for player in side) for side in sides),
         places=tuple(1 if winner in (0, number) else 2 for number in range(1, len(sides) + 1)),
         ladder=offer.ladder_id,
         after_entry=offer.after_entry,
+        rematch_of=after or None,
     )
     return reporting.enter(ctx, entry)

@@ -17,11 +17,12 @@ class Batch(NamedTuple):
 _COLUMNS = ", ".join(Batch._fields)
 
 
-def add(db: Connection, server_id: int, ladder_id: int, now: int, dated: bool) -> Batch:
+def add(db: Connection, server_id: int, ladder_id: int, now: int, dated: bool, author_id: int | None) -> Batch:
     (row,) = db.execute(
-        f"""INSERT INTO batches (server_id, ladder_id, number, imported_at, dated)
-        SELECT ?1, ?2, coalesce(max(number), 0) + 1, ?3, ?4 FROM batches WHERE server_id = ?1 RETURNING {_COLUMNS}""",
-        (server_id, ladder_id, now, dated),
+        f"""INSERT INTO batches (server_id, ladder_id, number, imported_at, dated, author_id)
+        SELECT ?1, ?2, coalesce(max(number), 0) + 1, ?3, ?4, ?5 FROM batches WHERE server_id = ?1
+        RETURNING {_COLUMNS}""",
+        (server_id, ladder_id, now, dated, author_id),
     )
     return Batch(*row)
 

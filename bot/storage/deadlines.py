@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 Kind = Literal[
     "count", "challenge", "suspension",
     "tell match", "remind match", "tell challenge", "remind challenge", "tell offer", "remind offer",
-    "tell pairing", "tell leavers",
+    "tell pairing", "tell leavers", "tell holdup",
 ]  # fmt: skip
 
 
@@ -29,6 +29,10 @@ def put(db: Connection, server_id: int, kind: Kind, subject_id: int, at: int) ->
 def put_unless_sooner(db: Connection, server_id: int, kind: Kind, subject_id: int, at: int) -> None:
     sql = "INSERT INTO deadlines VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET due_at = min(due_at, excluded.due_at)"
     db.execute(sql, (server_id, kind, subject_id, at))
+
+
+def put_unless_set(db: Connection, server_id: int, kind: Kind, subject_id: int, at: int) -> None:
+    db.execute("INSERT OR IGNORE INTO deadlines VALUES (?, ?, ?, ?)", (server_id, kind, subject_id, at))
 
 
 def bring_forward(db: Connection, kind: Kind, subject_id: int, at: int) -> None:

@@ -36,6 +36,7 @@ class Match(NamedTuple):
     shows_ladder: int | None
     is_held: bool  # Only an organiser can count it.
     was_swept: bool  # It was voided among many.
+    is_friendly: bool  # Its reporter said that it was no event's game.
     reporter: int | None
     deadline: int | None  # When it counts by itself.
     correction: Correction | None
@@ -96,6 +97,7 @@ class Origin(NamedTuple):
     channel_id: int | None = None
     batch_id: int | None = None
     is_held: bool = False
+    is_friendly: bool = False
 
 
 class _Seat(NamedTuple):
@@ -110,7 +112,10 @@ class _Seat(NamedTuple):
 _OWN_COLUMNS = ", ".join(f"m.{column}" for column in Match._fields[: Match._fields.index("reporter")])
 _SEAT_COLUMNS = "coalesce(p.counts_as, p.id), p.id, s.side, s.place, s.points, s.agrees"
 _SEAT_WIDTH = len(_Seat._fields)
-_PLAYED_BY = f"m.id IN (SELECT match_id FROM participants WHERE player_id IN {FAMILY})"
+_THEIRS = f"SELECT match_id FROM participants WHERE player_id IN {FAMILY}"
+_OF_ANY = """SELECT match_id FROM participants WHERE player_id IN (SELECT value FROM json_each({0})
+    UNION SELECT id FROM players WHERE counts_as IN (SELECT value FROM json_each({0})))"""
+_MET = f"m.id IN ({_OF_ANY.format(':ones')} INTERSECT {_OF_ANY.format(':others')})"
 
 
 def _lineup(seats: list[_Seat], home: int | None) -> Lineup:
@@ -172,18 +177,28 @@ def latest(db: Connection, ladder_id: int, until: int, most: int) -> Iterator[Ma
     return _select(db, condition, "played_at DESC, entry DESC", ladder=ladder_id, until=until, most=most)
 
 
-def counted_between(
-    db: Connection, ladder_id: int, start: int, end: int, players: Collection[int] | None = None
-) -> Iterator[Match]:
-    """With `players`, only theirs."""
+def counted_between(db: Connection, ladder_id: int, start: int, end: int) -> Iterator[Match]:
     condition = "ladder_id = :ladder AND status = 'counted' AND played_at BETWEEN :start AND :end"
-    if players is not None:
-        condition = """+ladder_id = :ladder AND +status = 'counted' AND +played_at BETWEEN :start AND :end
-            AND m.id IN (SELECT match_id FROM participants WHERE player_id IN (
-                SELECT value FROM json_each(:players)
-                UNION SELECT id FROM players WHERE counts_as IN (SELECT value FROM json_each(:players))))"""
-    values = {"ladder": ladder_id, "start": start, "end": end, "players": json.dumps([*(players or ())])}
-    return _select(db, condition, "played_at, entry", **values)
+    return _select(db, condition, "played_at, entry", ladder=ladder_id, start=start, end=end)
+
+
+def meetings(
+    db: Connection, ladder_id: int, start: int, end: int, ones: Collection[int], others: Collection[int]
+) -> Iterator[Match]:
+    """The counted matches of that time that had one of `ones` and one of `others` in them."""
+    condition = f"+ladder_id = :ladder AND +status = 'counted' AND +played_at BETWEEN :start AND :end AND {_MET}"
+    both = {"ones": json.dumps([*ones]), "others": json.dumps([*others])}
+    return _select(db, condition, "played_at, entry", ladder=ladder_id, start=start, end=end, **both)
+
+
+def friendlies_since(
+    db: Connection, ladder_id: int, entry: int, ones: Collection[int], others: Collection[int]
+) -> Iterator[Match]:
+    """The matches after `entry` that stand, are no event's game, and had one of `ones` and one of `others` in them."""
+    condition = f"""+ladder_id = :ladder AND +entry > :entry AND +status NOT IN ('void', 'cancelled') AND {_MET}
+        AND NOT EXISTS (SELECT 1 FROM pairings WHERE match_id = m.id)"""
+    both = {"ones": json.dumps([*ones]), "others": json.dumps([*others])}
+    return _select(db, condition, ladder=ladder_id, entry=entry, **both)
 
 
 def corrected(db: Connection, server_id: int, ladder_id: int) -> Iterator[Match]:
@@ -205,15 +220,14 @@ def open_count(db: Connection, server_id: int, reporter: int) -> int:
 
 
 def of_player(db: Connection, player: int) -> Iterator[Match]:
-    return _select(db, _PLAYED_BY, player=player)
+    return _select(db, f"m.id IN ({_THEIRS})", player=player)
 
 
 def between(
     db: Connection, player: int, other: int, ladder_id: int | None = None, since: int = FOUNDING
 ) -> list[Match]:
     """Every match that had both in it, oldest first; by default on any ladder."""
-    theirs = f"SELECT match_id FROM participants WHERE player_id IN {FAMILY}"
-    condition = f"""m.id IN ({theirs} INTERSECT {theirs.replace(":player", ":other")})
+    condition = f"""m.id IN ({_THEIRS} INTERSECT {_THEIRS.replace(":player", ":other")})
         AND +ladder_id = coalesce(:ladder, ladder_id) AND +played_at >= :since"""
     return list(_select(db, condition, "played_at, entry", player=player, other=other, ladder=ladder_id, since=since))
 
@@ -251,6 +265,7 @@ _ADD_SEAT = "INSERT INTO participants (match_id, seat, player_id, side, place, p
 
 
 def add(db: Connection, server_id: int, ladder_id: int, new: Sequence[NewMatch], origin: Origin) -> None:
+    """Only `services/matches/gate.py` calls this, once it knows that these games are not stored already."""
     (first_id,) = db.execute("SELECT coalesce(max(id), 0) + 1 FROM matches").fetchone()
     shared = (server_id, ladder_id, 1 + secrets.randbelow(2**31 - 1), *origin)
     db.executemany(
@@ -320,5 +335,5 @@ def told(db: Connection, match_id: int) -> set[str]:
     )
 
 
-def note_told(db: Connection, match_id: int, calls: set[str]) -> None:
-    db.execute("UPDATE matches SET told = ? WHERE id = ?", (json.dumps(sorted(told(db, match_id) | calls)), match_id))
+def set_told(db: Connection, match_id: int, calls: set[str]) -> None:
+    db.execute("UPDATE matches SET told = ? WHERE id = ?", (json.dumps(sorted(calls)), match_id))

@@ -3,7 +3,7 @@
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
-Kind = Literal["match", "challenge", "board", "stopped board", "event", "round", "podium"]
+Kind = Literal["match", "challenge", "board", "stopped board", "event", "round", "podium", "teams"]
 Problem = Literal["channel deleted", "message deleted", "archived", "forbidden"]
 _UNPOSTED = "(message_id IS NULL OR mentioned IS NOT NULL)"
 

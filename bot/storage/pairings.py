@@ -1,7 +1,7 @@
 """An event's pairings, each with what its match says, and the pages that show them."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Collection
 from sqlite3 import Connection
 from typing import NamedTuple, cast
 
@@ -104,10 +104,12 @@ def event_names(db: Connection, server_id: int) -> dict[int, str]:
 
 
 def add(db: Connection, pairing: Pairing) -> Pairing:
-    (last_entry,) = db.execute(
-        "SELECT last_entry FROM servers WHERE id = (SELECT server_id FROM events WHERE id = ?)", (pairing.event_id,)
-    ).fetchone()
-    pairing = pairing._replace(id=fresh_id(db, "pairings"), after_entry=last_entry)
+    """Its `after_entry` is the server's newest entry, or that of a pairing of the same two that was taken back."""
+    sql = "SELECT after_entry FROM withdrawn_pairings WHERE event_id = ? AND lower = ? AND higher = ?"
+    withdrawn = db.execute(sql, (pairing.event_id, min(pairing.entrants), max(pairing.entrants))).fetchall()
+    sql = "SELECT last_entry FROM servers WHERE id = (SELECT server_id FROM events WHERE id = ?)"
+    ((after_entry,),) = withdrawn or db.execute(sql, (pairing.event_id,))
+    pairing = pairing._replace(id=fresh_id(db, "pairings"), after_entry=after_entry)
     db.execute(f"INSERT INTO pairings ({', '.join(_STORED)}) VALUES ({', '.join('?' for _ in _STORED)})", pairing[:-1])
     return pairing
 
@@ -117,7 +119,12 @@ def save(db: Connection, pairing: Pairing) -> None:
     db.execute(f"UPDATE pairings SET {assignments} WHERE id = :id", pairing._asdict())
 
 
-def remove(db: Connection, gone: Iterable[Pairing]) -> None:
+def remove(db: Connection, gone: Collection[Pairing]) -> None:
+    db.executemany(
+        """INSERT INTO withdrawn_pairings VALUES (?, ?, ?, ?)
+        ON CONFLICT DO UPDATE SET after_entry = min(after_entry, excluded.after_entry)""",
+        [(p.event_id, *sorted(p.entrants), p.after_entry) for p in gone if p.black is not None],
+    )
     db.executemany("DELETE FROM pairings WHERE id = ?", [(pairing.id,) for pairing in gone])
 
 

@@ -84,7 +84,8 @@ class RejectCorrection(_OnReport, name="reject-correction"):
     version: int = 0
 
 
-class TakeCorrection(_OnReport, name="take-correction"): ...
+class TakeCorrection(_OnReport, name="take-correction"):
+    version: int = 0
 
 
 class _OnMatch(Action):
@@ -171,6 +172,27 @@ class MendSheet(_OnRequest, name="mend-sheet"): ...
 
 
 class AnotherGame(_OnRequest, name="another-game"): ...
+
+
+class EarlierGames(_OnRequest, name="earlier-games"): ...
+
+
+class ChooseRound(_OnRequest, name="choose-round"):
+    round: int
+
+
+class ReadNumbers(_OnRequest, name="read-numbers"):
+    as_places: bool
+
+
+class CountRows(_OnRequest, name="count-rows"): ...
+
+
+class OpenSheet(Action, name="open-sheet"):
+    ladder_id: int
+    at: int
+    written_digits: int
+    event_id: int
 
 
 class SameGame(_OnRequest, name="same-game"):
@@ -340,6 +362,12 @@ class TeamWon(Action, name="team-won"):
     offer_id: int
     choice: int
     winner: int
+    after: int = 0  # For a rematch: the number of the match before it.
+
+
+class TeamsRematch(Action, name="teams-rematch"):
+    offer_id: int
+    choice: int
 
 
 class _OnLadder(Action):

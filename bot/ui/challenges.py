@@ -1,5 +1,7 @@
 """A challenge's message, and suggested opponents."""
 
+from functools import partial
+
 from discord import ButtonStyle
 
 from bot.ratings.figures import signed, whole
@@ -9,6 +11,7 @@ from bot.storage.standings import Row
 from bot.ui import actions, tables
 from bot.ui.cards import AMBER, BLUE, GREY, Button, Reply, card
 from bot.ui.matches.questions import result_buttons
+from bot.ui.matches.wording import short_name
 from bot.ui.text import bold, escape, relative_time
 
 _ENDINGS = {
@@ -52,18 +55,20 @@ def challenge_lines(view: ChallengeView) -> list[str]:
 
 
 def challenge_buttons(view: ChallengeView, page: int = actions.ON_ITS_MESSAGE, me: int | None = None) -> list[Button]:
+    """In the list of all that waits for `me`, each button names the opponent."""
     challenge = view.challenge
-    call_off = Button("Call off", actions.Decline(challenge.id, page))
+    rival = view.opponent if me == challenge.challenger else view.challenger
+    whose = "" if me is None else f": against {short_name(rival.name)}"
+    call_off = Button(f"Call off{whose}", actions.Decline(challenge.id, page))
     if challenge.status == "accepted":
-        return [
-            *result_buttons(view.stakes.system.rates_draws, lambda result: actions.Played(challenge.id, result, page)),
-            call_off,
-        ]
+        played = partial(actions.Played, challenge.id, page=page)
+        return [*result_buttons(view.stakes.system.rates_draws, played, whose), call_off]
     if me == challenge.challenger:
         return [call_off]
+    whose = "" if me is None else f": {short_name(rival.name)}'s challenge"
     return [
-        Button("Accept", actions.Accept(challenge.id, page), ButtonStyle.success),
-        call_off._replace(label="Decline"),
+        Button(f"Accept{whose}", actions.Accept(challenge.id, page), ButtonStyle.success),
+        call_off._replace(label=f"Decline{whose}"),
     ]
 
 

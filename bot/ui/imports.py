@@ -1,6 +1,6 @@
 """What is particular to an import's replies: its questions, a club night's notice, and matching its guests."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from discord import ButtonStyle
 
@@ -8,7 +8,7 @@ from bot.formats.files.questions import Hints, Question
 from bot.ratings.figures import counted, signed, whole
 from bot.services.changes import Attempt
 from bot.services.imports.account import Night
-from bot.services.imports.importing import ImportResult
+from bot.services.imports.importing import ImportResult, WhichEvent
 from bot.services.organising.matching import MOST_SHOWN
 from bot.storage.players import Player
 from bot.ui import actions
@@ -23,6 +23,18 @@ LINKING_ADVICE = "If some are members, press Match players, or import a list of 
 def menu(request_id: int, index: int, question: Question) -> Menu:
     options = [(choice.label, number) for number, choice in enumerate(question.choices[:MOST_OPTIONS])]
     return Menu(question.topic, actions.Answer(request_id, index), options, many=question.option == "same")
+
+
+def repeats_menu(done: ImportResult, request_id: int) -> list[list[Menu]]:
+    options = [(repeat.label, f"{repeat.row}:{repeat.match_number}") for repeat in done.repeats]
+    return [[Menu("Count only some repeats", actions.CountRows(request_id), options, many=True)]] if options else []
+
+
+def which_event(question: WhichEvent, opening: Callable[[int], actions.Action]) -> Reply:
+    buttons = [Button(event.name[:40], opening(event.id), ButtonStyle.primary) for event in question.events[:24]]
+    buttons.append(Button("No event", opening(0)))
+    embed = card("Which event is the sheet for?", ["It opens holding that event's games."], colour=AMBER)
+    return Reply(embed, [buttons[start : start + 5] for start in range(0, len(buttons), 5)], private=True)
 
 
 def amending_buttons(done: ImportResult, request_id: int) -> list[Button]:

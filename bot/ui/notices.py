@@ -26,7 +26,11 @@ def _lines(server_id: int, notice: Notice) -> list[str]:
         return f"[{text}]({address})" if notice.message_id else text
 
     if isinstance(about, MatchView):
-        return [f"{linked(f'#{about.match.number}')} {bold(sentence(about, 120))}", status_line(about)]
+        lines = [f"{linked(f'#{about.match.number}')} {bold(sentence(about, 120))}", status_line(about)]
+        if notice.is_for_organisers and not (about.turn and about.turn.move == "settle"):
+            holds_up = f"It holds up {escape(about.event)}. " if about.event else ""
+            lines.append(f"{holds_up}An organiser can settle it in `/pending`.")
+        return lines
     if isinstance(about, ChallengeView):
         challenger, opponent = bold(about.challenger.name), bold(about.opponent.name)
         return [f"{opponent} accepted the {linked('challenge')} of {challenger}. Play, then report it there."]

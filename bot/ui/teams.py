@@ -1,29 +1,53 @@
-"""Teams that have been made even."""
+"""The card of teams that have been made even, which shows their result once they have played."""
 
 from discord import ButtonStyle
 
 from bot.ratings.figures import ordinal, whole
 from bot.services.teams import TeamsView
 from bot.ui import actions
-from bot.ui.cards import Button, Reply, card, footer_of
-from bot.ui.text import escape
+from bot.ui.cards import BLUE, GREEN, Button, Reply, card, footer_of
+from bot.ui.matches.wording import sentence
+from bot.ui.text import bold, escape
+
+
+def _team_lines(view: TeamsView, *, with_odds: bool) -> list[str]:
+    lines = []
+    for number, (team, rating, odds) in enumerate(zip(view.teams, view.ratings, view.odds, strict=True), 1):
+        lines.append(f"**Team {number}**" + (f" · {whole(rating)} · **{whole(100 * odds)}%**" if with_odds else ""))
+        lines.append(escape(" + ".join(player.name for player in team)))
+    return lines
+
+
+def _result_rows(view: TeamsView, after: int = 0) -> list[list[Button]]:
+    won = [
+        Button(f"Team {number} won", actions.TeamWon(view.offer_id, view.choice, number, after), ButtonStyle.primary)
+        for number in range(1, len(view.teams) + 1)
+    ]
+    has_draw = len(view.teams) == 2 and view.system.rates_draws
+    return [won[:5], won[5:], [Button("Draw", actions.TeamWon(view.offer_id, view.choice, 0, after))] * has_draw]
 
 
 def teams(view: TeamsView) -> Reply:
-    lines, won = [], []
-    for number, (team, rating, odds) in enumerate(zip(view.teams, view.ratings, view.odds, strict=True), 1):
-        lines.append(f"**Team {number}** · {whole(rating)} · **{whole(100 * odds)}%**")
-        lines.append(escape(" + ".join(player.name for player in team)))
-        won.append(
-            Button(f"Team {number} won", actions.TeamWon(view.offer_id, view.choice, number), ButtonStyle.primary)
-        )
-    others = []
-    if len(view.teams) == 2 and view.system.rates_draws:
-        others.append(Button("Draw", actions.TeamWon(view.offer_id, view.choice, 0)))
+    title = f"The {ordinal(view.choice + 1)} fairest teams" if view.choice else "The fairest teams"
+    lines = _team_lines(view, with_odds=view.result is None)
+    if view.result:
+        match = view.result.match
+        status = {"waiting": " It waits for confirmation.", "disputed": " It is disputed."}.get(match.status, "")
+        lines += ["", f"Played as #{match.number}: {bold(sentence(view.result))}.{status}"]
+        rows = [[Button("Rematch", actions.TeamsRematch(view.offer_id, view.choice), ButtonStyle.primary)]]
+        footer = view.ladder.name
+    else:
+        rows = _result_rows(view)
+        order = "/report-group takes a full finishing order" if len(view.teams) > 2 else None
+        footer = footer_of(view.ladder.name, f"mean rating, and odds by {view.system.title}", order)
     if view.choices > 1:
         label = "Next fairest" if view.choice + 1 < view.choices else "Back to the fairest"
-        others.append(Button(label, actions.OtherTeams(view.offer_id, view.choice + 1)))
-    title = f"The {ordinal(view.choice + 1)} fairest teams" if view.choice else "The fairest teams"
-    order = "/report-group takes a full finishing order" if len(view.teams) > 2 else None
-    footer = footer_of(view.ladder.name, f"mean rating, and odds by {view.system.title}", order)
-    return Reply(card(title, lines, footer=footer), [won[:5], won[5:], others])
+        rows[-1].append(Button(label, actions.OtherTeams(view.offer_id, view.choice + 1)))
+    return Reply(card(title, lines, footer=footer, colour=GREEN if view.result else BLUE), rows)
+
+
+def rematch_question(view: TeamsView) -> Reply:
+    after = view.result.match.number if view.result else 0
+    asking = f"How did the next game after #{after} end?" if after else "How did it end?"
+    embed = card("Rematch", [*_team_lines(view, with_odds=True), "", asking])
+    return Reply(embed, _result_rows(view, after), private=True)

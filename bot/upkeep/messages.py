@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from bot.services import challenges
+from bot.services import challenges, teams
 from bot.services.context import Context
 from bot.services.events import ending
 from bot.services.events import views as event_views
@@ -13,6 +13,7 @@ from bot.services.matches import views
 from bot.services.viewing import leaderboards
 from bot.storage import messages
 from bot.storage.messages import Kind, Message, Problem
+from bot.ui import teams as team_cards
 from bot.ui.cards import Reply
 from bot.ui.challenges import challenge_message
 from bot.ui.events import messages as event_messages
@@ -36,7 +37,8 @@ STOPPED_BOARD = Followed("stopped board", Context.ladder, stopped_board)
 EVENT: Followed[State] = Followed("event", load, event_messages.event_card)
 ROUND = Followed("round", event_views.round_page, event_messages.round_page)
 PODIUM = Followed("podium", ending.podium, event_messages.podium)
-_EVERY: tuple[Followed[Any], ...] = (MATCH, CHALLENGE, BOARD, STOPPED_BOARD, EVENT, ROUND, PODIUM)
+TEAMS = Followed("teams", teams.view, team_cards.teams)
+_EVERY: tuple[Followed[Any], ...] = (MATCH, CHALLENGE, BOARD, STOPPED_BOARD, EVENT, ROUND, PODIUM, TEAMS)
 _BY_KIND = {followed.kind: followed for followed in _EVERY}
 
 

@@ -77,7 +77,7 @@ async def test_commas_and_points_in_places_survive_an_export(club, options, sent
 
 
 async def test_a_refusal_of_places_shows_names(club):
-    assert "<@" not in (await club('Ann: /report-group "@Bob @Di"')).refuses("@Bob @Di").text
+    assert "<@" not in (await club('Ann: /report-group "@Bob @Di > @Cy"')).refuses("@Bob @Di").text
     (await club('Ann: /report-group "@Ann 3, @Bob"')).refuses("some have none")
     (await club('Ann: /report-group "@Ann, @Bob" lowest_wins:true')).refuses("needs points")
 

@@ -22,7 +22,7 @@ OPEN_BUTTONS = {
     "pending", "leaderboard", "seasons", "find-me", "history", "my-working", "challenge", "accept", "decline", "played",
     "same-game", "another-game", "dispute", "open-pending", "rematch", "report-rematch", "say-result", "ask-score",
     "say-score", "say-unplayed", "ask-organisers", "withdraw-dispute", "accept-correction", "reject-correction",
-    "say-side", "other-teams", "team-won", "event-game", "join", "join-with", "leave", "my-game", "event-table", "event-round", "explain-rank", "events", "choose-game",
+    "erase", "earlier-games", "read-numbers", "teams-rematch", "say-side", "other-teams", "team-won", "event-game", "join", "join-with", "leave", "my-game", "event-table", "event-round", "explain-rank", "events", "choose-game",
     "report-pairing", "ask-pairing-score", "say-pairing-score",
 }  # fmt: skip
 ORGANISER_BUTTONS = [
@@ -30,7 +30,7 @@ ORGANISER_BUTTONS = [
     "change-to:2:2:{tag}", "link:{member}:{guest}", "no-link:{member}:{guest}", "confirm:2:0:{tag}", "cancel:2:0:{tag}",
     "take-correction:2:0:{tag}", "uphold:2:0:{tag}", "answer:{held}:0:0", "start-again:{held}", "open-matching",
     "adopt-rules:{held}:0", "choose-setting:1:0", "tune:1", "match-players:0", "match-players:1",
-    "pick-guests:1", "add-guests:1:1:0", "next-round:1", "end-event:1",
+    "pick-guests:1", "add-guests:1:1:0", "next-round:1", "end-event:1", "count-rows:{held}", "choose-round:{held}:1", "open-sheet:1:0:0:0",
 ]  # fmt: skip
 
 

@@ -47,7 +47,7 @@ async def test_the_organisers_are_told_when_the_players_do_not_agree(club):
     assert [names for _, names in club.notices()] == [{"Ann"}, {"Olga"}]
     await club("/pending")
     await club("Change #1")
-    await club("Ann drew with Bob")
+    await club("Olga: As disputed: Ann drew with Bob")
     (await club("Apply")).shows("✅ Edit #1", "Nothing is waiting")
     assert await club.ratings() == {"Ann": 1500, "Bob": 1500}
 

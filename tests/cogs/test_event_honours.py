@@ -3,6 +3,7 @@
 import pytest
 
 from bot.demo.transcript import text_of
+from tests.club import Club
 from tests.cogs.test_events import FOUR, page, results, start, table
 
 EIGHT = f"{FOUR}, Eve, Fay, Gus, Hal"
@@ -131,6 +132,9 @@ async def test_a_knockout_that_is_ended_early_has_no_medal_for_those_who_never_p
     assert [(rank, name) for rank, name, _ in await table(club)] == [(1, "Ann"), (1, "Bob"), (3, "Cy")]
     await assert_announced(club, "🥇 Bob\n🥈 Cy\n")
     assert [(rank, name) for rank, name, _ in await table(club)] == [(1, "Bob"), (2, "Cy"), (3, "Ann")]
+    elsewhere = await Club.found(club.env, club.users)
+    await elsewhere.load(await club.download("/export event-table trf"))
+    assert await table(elsewhere) == await table(club)
 
 
 async def test_an_event_of_no_shows_has_no_medal(club):

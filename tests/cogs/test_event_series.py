@@ -39,6 +39,8 @@ async def test_a_bare_name_means_the_newest_event_and_each_keeps_a_name_of_its_o
     (await club('/event add "@Cy, @Di" event:Cup')).shows(f"to {second}")
     await club.apply("/event next event:Cup")
     (await club("/event list")).shows(f"{first} · 🥇 Ann, Bob", f"{second} · running")
+    offered = await club.members["Olga"].autocomplete(club.channel, "event show", "event", "cup")
+    assert [choice["value"] for choice in offered] == [second, first]
     for name, players in [(first, {"Ann", "Bob"}), (second, {"Cy", "Di"}), ("Cup", {"Cy", "Di"})]:
         assert {player for _, player, _ in await table(club, f'event:"{name}"')} == players
     (await club(f'/event create Other night like:"{first}"')).shows(f"from {first}.", "Ann", "Bob")

@@ -76,7 +76,6 @@ async def test_the_fairest_teams_and_one_tap_to_report(club, count):
     (await club("Ann: Next fairest")).refuses("those who play")
     assert best not in (await club("Next fairest")).shows("2nd fairest").text.splitlines()
     (await club("Team 2 won")).shows("lost to", "Match #1")
-    (await club("Team 2 won")).shows("same game?")
 
 
 async def test_many_teams_and_bad_lists(club):

@@ -64,7 +64,7 @@ async def test_downtime_ends_in_one_message(club):
     await club.restart()
     await club.env.advance_time(9 * DAY)
     ((text, names),) = club.notices()
-    assert ("And 7 more" in text, names) == (True, {"Bob"})
+    assert ("And 7 more" in text, names) == (True, {"Bob", "Test Guild Owner"})
 
 
 async def test_a_notice_outlives_an_outage_and_goes_to_a_mentionable_organiser_role(club):
@@ -108,7 +108,7 @@ async def test_a_challenge_follows_its_match(club):
 async def test_a_challenge_whose_message_never_arrived_is_in_pending(club):
     club.env.inject_error("POST", "/interactions/*", status=404, code=10062)
     await club("Ann: /challenge @Bob")
-    assert (await club("Ann: /pending")).buttons == ["Call off"]
+    assert (await club("Ann: /pending")).buttons == ["Call off: against Bob"]
     (await club("Bob: /pending")).shows("Ann (1500) challenges Bob")
     await club("Bob: Accept")
     (await club("Bob: I lost")).shows("Bob lost to Ann")

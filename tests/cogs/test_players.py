@@ -135,7 +135,7 @@ async def test_forget_leaves_no_trace_and_moves_nobody(club):
     assert club.env.backend.get_guild(club.guild.id).members[member.id].role_ids == []
     (await club("/fix log")).shows("Forget a player\nFormer player")
     (await club("Bob: /pending")).shows("Waiting for an organiser")
-    assert "Confirm #6" in (await club("/pending")).buttons
+    assert "Confirm #6: Bob beat Former player" in (await club("/pending")).buttons
 
 
 async def test_an_organiser_can_forget_a_guest(club):

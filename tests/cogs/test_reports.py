@@ -152,7 +152,7 @@ async def test_an_organiser_accepts_changes_or_drops_disputes(club):
     await club("/pending")
     await club("Confirm #1")
     await club("Drop #2")
-    assert (await club("Change #3")).buttons == ["Draw", "Bob won", "As reported", "Back"]
+    assert (await club("Change #3")).buttons == ["As reported: Ann beat Bob", "Draw", "Bob won", "Back"]
     await club.apply("Bob won")
     assert await club.ratings() == {"Ann": 1498.53, "Bob": 1501.47}
     assert "Ann lost to Bob" in club.now_showing(report)

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from tests.club import Club
 from tests.released.samples import opened_as_a_club
 from tests.released.test_format_2 import RELEASED, SHOWN
 from tests.released.write_format_2 import event_table
@@ -25,6 +26,13 @@ async def test_the_list_the_table_and_the_next_cycle_agree_with_the_podium(club)
     (await club("/event show Boxes")).shows("Fay ▼", "Gus ▲")
     (await club("/event show Sets")).shows("Score difference in sets and points")
     (await club("/event create Next boxes like:Boxes")).shows("Box 1: Cy, Yuri, Gus, Eve", "Box 2: Hal, Fay")
+
+
+@pytest.mark.parametrize("event", ["Boxes", "Sets"])
+async def test_its_trf_file_reads_back_to_the_same_table(club, event):
+    elsewhere = await Club.found(club.env, club.users)
+    await elsewhere.load(await club.download(f"/export event-table trf event:{event}"))
+    assert await event_table(elsewhere, event) == SHOWN["tables"][event]
 
 
 async def test_a_merge_moves_no_rank(club):

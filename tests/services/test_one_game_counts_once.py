@@ -1,128 +1,92 @@
-"""Real games whose players report, dispute, correct and cancel in any order, and answer every question truthfully."""
+"""However a season's real games are entered, each counts exactly once. real_games.py has the model."""
 
-import random
+import ast
 from collections import Counter
 from contextlib import suppress
-from functools import partial
-from typing import NamedTuple
+from pathlib import Path
 
 import pytest
 
+import bot
 from bot.errors import Refusal
-from bot.ratings.games import RESULTS
-from bot.ratings.shape import places_for
-from bot.services import changes, due
-from bot.services.changes import Change
-from bot.services.context import Caller, Person
+from bot.services import people
+from bot.services.events.state import load
 from bot.services.hosting import verifying
-from bot.services.matches import confirming, corrections, disputes, reporting, second_reports, views
-from bot.services.matches.reporting import Entry, MaybeRepeat
-from bot.services.matches.views import MatchRef, MatchView
-from bot.services.organising.settings import ChangeLadder
-from bot.services.running import Runner
-from bot.storage import matches
+from tests.services.real_games import DAY, Season
 
-MINUTE = 60_000
-ORGANISER = Person(1, "Olga")
-PLAYERS = [ORGANISER, Person(2, "Ann"), Person(3, "Bob")]
-
-
-class RealGame(NamedTuple):
-    number: int
-    scores: dict  # Each player's true one.
-
-
-class Evening:
-    def __init__(self, database, seed):
-        self.database, self.dice, self.now = database, random.Random(seed), 1_780_000_000_000
-        self.games, self.game_of, self.questions = [], {}, []
-
-    def runner(self, person):
-        return Runner(self.database, Caller(1, self.now, person, manages_server=person == ORGANISER, channel_id=9))
-
-    async def conclude(self, person, game, result):
-        if isinstance(result, MaybeRepeat):
-            self.questions.append((person, game, result))  # It may be answered much later.
-        elif isinstance(result, MatchView):
-            assert self.game_of.setdefault(result.match.number, game) == game
-        elif isinstance(result, Change):
-            preview = await changes.submit(self.runner(person), result)
-            await changes.apply(self.runner(person), preview.request_id)
-
-    async def a_match(self):
-        number = self.dice.choice([0, *list(self.game_of)[-5:]])
-        match = await self.runner(ORGANISER).read(views.find_match, number)
-        game = self.game_of[number]
-        return match, MatchRef(number, match.tag), game, self.dice.choice(list(game.scores))
-
-    async def play(self):
-        (one, other), score = self.dice.sample(PLAYERS, 2), self.dice.choice([0, 0.5, 1])
-        self.games.append(RealGame(len(self.games), {one: score, other: 1 - score}))
-
-    async def report(self):
-        game = self.dice.choice(self.games[-3:])
-        me, rival = self.dice.sample(list(game.scores), 2)
-        score = game.scores[me] if self.dice.random() < 0.7 else self.dice.choice([0, 0.5, 1])
-        is_record = self.dice.random() < 0.15
-        entry = Entry(sides=((me,), (rival,)), places=places_for(score), is_record=is_record)
-        person = ORGANISER if is_record else me
-        await self.conclude(person, game, await self.runner(person).write(reporting.enter, entry))
-
-    async def answer(self):
-        if not self.questions:
-            return
-        person, game, question = self.questions.pop(self.dice.randrange(len(self.questions)))
-        same = next((view.match for view in question.earlier if self.game_of[view.match.number] == game), None)
-        if same:
-            ref = MatchRef(same.number, same.tag)
-            result = await self.runner(person).write(second_reports.is_same_game, question.request_id, ref)
-        else:
-            result = await self.runner(person).write(reporting.carry_on, question.request_id)
-        await self.conclude(person, game, result)
-
-    async def press(self):
-        match, ref, game, person = await self.a_match()
-        confirm = partial(confirming.confirm, version=match.version)
-        use_case = self.dice.choice([confirm, confirming.cancel, disputes.dispute, disputes.ask_organisers])
-        await self.conclude(person, game, await self.runner(person).write(use_case, ref))
-
-    async def correct(self):
-        _, ref, game, person = await self.a_match()
-        await self.runner(person).write(disputes.say_result, ref, RESULTS[game.scores[person]])
-
-    async def answer_correction(self):
-        match, ref, _, person = await self.a_match()
-        use_case = self.dice.choice([disputes.accept, disputes.accept, disputes.reject])
-        await self.runner(person).write(use_case, ref, match.correction.version if match.correction else 0)
-
-    async def settle(self):
-        _, ref, _, _ = await self.a_match()
-        runner = self.runner(ORGANISER)
-        await changes.submit(runner, await runner.read(corrections.settlement, ref, "draw"), approved=True)
-
-    async def wait(self):
-        self.now += self.dice.choice([1, 5, 25]) * MINUTE
-        await due.meet_deadlines(Runner(self.database, Caller(1, self.now)))
+PLAYING = ["play_a_friendly", "play_a_challenge", "play_made_teams", *["play_for_an_event"] * 3]
+WAYS_IN = [
+    "report", "report", "report", "record", "rematch", "answer_a_challenge", "press_the_teams_card", "press_my_game",
+    "event_result", "event_result", "sheet", "event_sheet", "import_file",
+]  # fmt: skip
+AROUND = ["confirm", "dispute", "void", "undo_import", "forfeit", "undo_round", "next_round", "next_round", "link"]
+STEPS = [*PLAYING, *WAYS_IN, *AROUND, *["wait"] * 3]
+SEASONS = [
+    ("opponent", [("round-robin", 6)], 1),
+    ("opponent", [("round-robin", 6), ("night", None)], 2),
+    ("automatic", [("double-knockout", None), ("round-robin", None)], 3),
+    ("none", [("swiss", 3), ("boxes", 6)], 4),
+    ("opponent", [("knockout", None), ("night", None)], 5),
+]
 
 
-STEPS = ["play", *["report", "answer", "press", "correct", "answer_correction"] * 3, "settle", "wait"]
-
-
-@pytest.mark.parametrize(("confirmation", "seed"), [("opponent", 1), ("opponent", 2), ("automatic", 3), ("none", 4)])
-async def test_each_game_counts_at_most_once(database, confirmation, seed):
-    evening, worked = Evening(database, seed), set()
-    organiser = evening.runner(ORGANISER)
-    await changes.submit(organiser, ChangeLadder(confirmation=confirmation, confirm_hours=1))
-    await evening.play()
-    for step in evening.dice.choices(STEPS, k=450):
+async def play_out(season, steps):
+    worked = set()
+    for step in season.dice.choices(STEPS, k=steps):
         with suppress(Refusal):
-            await getattr(evening, step)()
+            await getattr(season, step)()
             worked.add(step)
-        standing = await organiser.read(
-            lambda ctx: [*matches.counted(ctx.db, ctx.ladder().id), *matches.open_reports(ctx.db, 1)]
-        )
-        times = Counter(evening.game_of[match.number].number for match in standing)
-        assert max(times.values(), default=0) <= 1, step
-    assert len(times) > len(evening.games) / 3
-    assert len(worked) >= (5 if confirmation == "none" else 7)
-    assert await organiser.read(verifying.unsound_ladders) == []
+        standing = await season.standing()
+        assert Counter(match.number for match in standing) == Counter(g.match for g in season.games if g.match), step
+        for match in standing:
+            is_overdue = match.is_open and season.now - season.touched_at[match.number] > 3 * DAY
+            assert not is_overdue or match.number in season.escalated, f"#{match.number} waits for ever"
+    return worked
+
+
+async def assert_each_counts_once(season):
+    await season.wait(4 * DAY)
+    await season.tidy_up()
+    for game in season.games:
+        if game.event and (board := await season.board_of(game)) and not board.game:
+            await season.event_result(game)
+    counted = {match.number: match for match in await season.standing()}
+    assert sorted(counted) == sorted(game.match for game in season.games)
+    for game in season.games:
+        lineup = counted[game.match].lineup
+        known = await season.runner().read(people.by_ids, lineup.players)
+        stored = {
+            known[player].name: seat.outcome for player, seat in zip(lineup.players, lineup.shape.seats, strict=True)
+        }
+        assert (counted[game.match].status, stored) == ("counted", {p.name: score for p, score in game.scores.items()})
+    for event in season.events:
+        on_boards = [p.game.number for p in (await season.runner().read(load, event)).pairings if p.game]
+        assert len(on_boards) == len(set(on_boards))
+        assert all(season.game_of[number].event == event for number in on_boards)
+    assert await season.runner().read(verifying.unsound_ladders) == []
+
+
+@pytest.mark.parametrize(("confirmation", "formats", "seed"), SEASONS)
+async def test_each_real_game_counts_exactly_once(database, confirmation, formats, seed):
+    season = Season(database, seed)
+    await season.begin(confirmation, formats)
+    worked = await play_out(season, 400)
+    await assert_each_counts_once(season)
+    assert len(season.games) > 30
+    assert len(set(WAYS_IN) - worked) <= 1
+    assert "same game" in season.ways
+
+
+def test_only_the_gate_stores_a_match_or_clears_a_game():
+    callers = set()
+    for path in Path(bot.__file__).parent.rglob("*.py"):
+        source, name = path.read_text(encoding="utf-8"), path.relative_to(Path(bot.__file__).parent).as_posix()
+        called = {ast.unparse(node.func) for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call)}
+        if {call.rpartition(".")[2] for call in called} & {
+            "NewMatch",
+            "Cleared",
+            "ClearedRows",
+        } or "matches.add" in called:
+            callers.add(name)
+        assert "INTO matches" not in source or name == "storage/matches.py"
+    assert callers == {"services/matches/gate.py"}

@@ -15,7 +15,8 @@ from bot.services import changes
 from bot.services.context import Caller
 from bot.services.imports.importing import ImportFile
 from bot.services.matches.corrections import SetRating
-from bot.services.matches.reporting import Entry, RecordOld
+from bot.services.matches.entries import Entry
+from bot.services.matches.reporting import RecordOld
 from bot.services.organising.roster import AddPlayer
 from bot.services.organising.seasons import EndSeason
 from bot.services.organising.settings import ChangeLadder, ChangeServer
@@ -69,9 +70,8 @@ async def build(runner, players, dice, system):
         chosen = iter(dice.sample(players, 4))
         sides = tuple(tuple(next(chosen) for _ in range(size)) for size in sizes)
         places, score = tuple(dice.randint(1, 2) for _ in sizes), dice.choice([None, "0-0", "0.5-0.5"])
-        await do(
-            RecordOld(entry=Entry(sides=sides, places=places, when=when(), score=score if len(sizes) == 2 else None))
-        )
+        entry = Entry(sides=sides, places=places, when=when(), score=score if len(sizes) == 2 else None)
+        await do(RecordOld(entry=entry.model_copy(update={"after_entry": 10**9})))  # Each is another game.
     await do(SetRating(player=players[0], rating=1777.7, when=when()))
     with suppress(Refusal):  # It may fall before every match.
         await do(EndSeason(name=players[1], reset="half", when=when()))

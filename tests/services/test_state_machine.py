@@ -14,8 +14,8 @@ from bot.services.hosting import verifying
 from bot.services.imports.importing import ImportFile, UndoImport
 from bot.services.matches import confirming, reporting
 from bot.services.matches.corrections import Edit, Restore, SetRating, Void
+from bot.services.matches.entries import Entry
 from bot.services.matches.pending import pending
-from bot.services.matches.reporting import Entry
 from bot.services.organising.privacy import Forget
 from bot.services.organising.roster import AddPlayer, Merge, Retire, Separate
 from bot.services.organising.seasons import EndSeason, ReopenSeason

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections.abc import Mapping
 from datetime import date
 
 from bot.errors import Refusal, quoted
@@ -11,7 +12,7 @@ from bot.formats.files.questions import Hints
 from bot.formats.files.reading import FileRow, GameRow, LeftOut, NotedRating, Reading
 from bot.formats.files.rows import GameReader
 from bot.formats.files.sheets import Sheet, narrowed
-from bot.formats.lineups import as_doubles, parse_finish
+from bot.formats.lineups import UNCLEAR_NUMBERS, as_doubles, parse_finish
 from bot.formats.scores import dashes, read_score
 from bot.ladder import names
 
@@ -41,16 +42,17 @@ _BYE = re.compile(r"(?i)byes?:? .+|.+[ \t:(]bye\)?(?:[ \t]+\(?[01½][-0-9½.,]*\
 _NUMBERED = re.compile(r"(?:^|,? )([0-9]{1,2})(?:[.)]|st|nd|rd|th):? ")
 
 
-def read_sheet(text: str, today: date, hints: Hints | None = None) -> Reading:
+def read_sheet(text: str, today: date, hints: Hints | None = None, own_lines: Mapping[int, list[str]] = {}) -> Reading:
+    """`own_lines` are blank in `text`, and known already: by number, each one's two sides and its result."""
     reading = Reading(today, hints or Hints(), "Line", may_skip=False)
     # Pasting can turn a tab into a run of spaces.
     lines = [(number, re.sub(" {3,}", "\t", line.strip())) for number, line in enumerate(text.splitlines(), 1)]
     lines = [(number, line) for number, line in lines if line]
-    if lines and len(columns.assign(_cells(lines[0][1]), []).columns) > 1:
+    if lines and not own_lines and len(columns.assign(_cells(lines[0][1]), []).columns) > 1:
         reading.may_skip = True
         table.read_table(lambda: [(number, _cells(_without_ratings(line))) for number, line in lines], reading)
     else:
-        _read_lines(lines, reading)
+        _read_lines(lines, own_lines, reading)
     reading.may_skip = False
     reading.settle_unreadable(len(reading.rows))
     _note_ratings(dict(lines), reading)
@@ -72,10 +74,11 @@ def _note_ratings(lines: dict[int, str], reading: Reading) -> None:
                 reading.noted_ratings[row.number, owner] = NotedRating(float(found[1]), owner + found[0])
 
 
-def _read_lines(lines: list[tuple[int, str]], reading: Reading) -> None:
+def _read_lines(lines: list[tuple[int, str]], own_lines: Mapping[int, list[str]], reading: Reading) -> None:
     # A number with no stop after it may begin a name, unless most lines have one.
     has_boards = 2 * sum(bool(_BARE_BOARD.match(line)) for _, line in lines) >= len(lines)
-    duels, fields = [], []
+    duels = [(number, [*sides, _without_ratings(result).strip()]) for number, (*sides, result) in own_lines.items()]
+    fields = []
     for number, line in lines:
         with reading.at(number):
             line = _without_ratings(_BARE_BOARD.sub("", line) if has_boards else line)
@@ -85,7 +88,7 @@ def _read_lines(lines: list[tuple[int, str]], reading: Reading) -> None:
                 fields.append(FileRow(number, None, field))
             else:
                 duels.append((number, _with_plain_names(_game(_BOARD.sub("", line)), line)))
-    GameReader(Layout(Sheet(lambda: duels, (), 0), _ROLES), reading).read()
+    GameReader(Layout(Sheet(lambda: sorted(duels), (), 0), _ROLES), reading).read()
     reading.rows = sorted([*reading.rows, *fields], key=lambda row: row.number)
 
 
@@ -100,10 +103,12 @@ def _finishing_order(line: str) -> GameRow | None:
         points = tuple(float(found[2]) for found in scored) if len(scored) == len(places) else None
     else:
         line = _BOARD.sub("", line)
-        has_points = re.fullmatch(r"([^,]*[^\d\s,] -?[0-9]+(\.[0-9]+)?(, ?|$)){3,}", line[:2000])
+        has_points = re.fullmatch(r"([^,]*[^\d\s,][ -]-?[0-9]+(\.[0-9]+)?( pts?)?(, ?|$)){3,}", line[:2000])
         if not (has_points or len(re.findall(" [>=] ", line)) > 1):
             return None
-        sides, order, points = parse_finish(line)
+        sides, order, points, may_be_places = parse_finish(line)
+        if may_be_places:
+            raise Refusal(UNCLEAR_NUMBERS)
         places = list(order)
     if len(sides) != len(places) or any(_NO_NAME.search(name) for side in sides for name in side):
         raise Refusal(f"I could not read the finishing order {quoted(line)}. Write it like Ann > Bob > Cy.")

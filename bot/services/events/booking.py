@@ -1,132 +1,68 @@
 """Games that arrive in a sheet or a TRF file, and are an event's."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from bot.errors import Refusal
 from bot.formats.files import trf
 from bot.formats.files.trf import Tournament
-from bot.formats.lineups import write_side
-from bot.formats.scores import dashes
 from bot.formats.times import local
 from bot.ladder import names
 from bot.pairing import round_robin
-from bot.pairing.boards import Ending
-from bot.ratings.figures import counted, listed
+from bot.ratings.figures import counted
 from bot.ratings.games import SCORES
-from bot.services import people
 from bot.services.changes import Remark
 from bot.services.context import Context
 from bot.services.events import creating, entering, following
-from bot.services.events.state import State, find, load, load_running
+from bot.services.events.state import State, find, load
 from bot.services.imports.plan import Plan
-from bot.services.matches.same_game import Repeat
+from bot.services.matches.gate import ClearedRows
+from bot.services.matches.same_game import Identities, TargetBoard
 from bot.services.matches.views import find_match
 from bot.storage import events, pairings
 from bot.storage.events import Event
 from bot.storage.pairings import Pairing
 
-SHEET_ROOM = 3200  # Of a form's 4,000 characters; the results need the rest.
-_FORFEITS: dict[str, Ending] = {
-    **dict.fromkeys(("+/-", "+-", "+:-", "+--", "1-0f", "1f-0f"), "forfeit-win"),
-    **dict.fromkeys(("-/+", "-+", "-:+", "--+", "0-1f", "0f-1f"), "forfeit-loss"),
-    **dict.fromkeys(("-/-", "-:-", "---", "0-0f", "0f-0f"), "double-forfeit"),
-}
-
 
 @dataclass
 class Booking:
     state: State
-    games: dict[int, Pairing] = field(default_factory=dict)  # By row.
+    boards: dict[int, TargetBoard] = field(default_factory=dict)  # By row.
     verdicts: list[Pairing] = field(default_factory=list)
-    is_sheet: bool = False
     is_new: bool = False
     has_news: bool = False  # Besides games.
     notes: list[str] = field(default_factory=list)
     differing: list[Pairing] = field(default_factory=list)  # The file has another result for these.
 
-    def review(self, ctx: Context, repeats: dict[int, Repeat]) -> dict[int, Repeat]:
-        """An earlier pairing's game is another game. Only a TRF file may say that a stored match is its own."""
-        kept, taken = {}, 0
-        for row, repeat in repeats.items():
-            match = find_match(ctx, repeat.match_number)
-            is_booked = row in self.games and pairings.of_match(ctx.db, match.id) is not None
-            taken += is_booked and repeat.is_sure
-            if is_booked and match.entry <= self.games[row].after_entry:
-                continue
-            kept[row] = repeat if row not in self.games or not self.is_sheet else repeat._replace(is_sure=False)
-        if self.is_new and taken > max(2, 0.9 * len(self.games)):
+    def taken_up(self, ctx: Context, plan: Plan) -> dict[int, int]:
+        """By row, the number of each friendly that is found to be its board's game, with the row's result."""
+        found, who = {}, Identities(ctx)
+        for game, number in plan.repeats:
+            if board := self.boards.get(game.key):
+                match = find_match(ctx, number)
+                is_free = match.stands and not pairings.of_match(ctx.db, match.id)
+                fits = self.state.white_side(board.pairing, match.lineup.sides) is not None
+                if is_free and fits and who.is_same_result(game.lineup, match.lineup):
+                    found[game.key] = number
+        return found
+
+    def check_is_no_copy(self, cleared: ClearedRows) -> None:
+        if self.is_new and cleared.on_other_boards > max(2, 0.9 * len(self.boards)):
             raise Refusal("These games are in an event here already, so nothing was added. /event list shows them all.")
-        return kept
 
     def save(self, ctx: Context, batch_id: int, numbers: Mapping[int, int]) -> Remark:
         """`numbers` holds the match that each row has become, or was found to be."""
-        state, booked = self.state, [row for row in self.games if row in numbers]
+        state, booked = self.state, [row for row in self.boards if row in numbers]
         for row in booked:
-            following.link(ctx, state, self.games[row], find_match(ctx, numbers[row]))
+            following.link(ctx, state, self.boards[row].pairing, find_match(ctx, numbers[row]))
         for pairing in self.verdicts:
             pairings.save(ctx.db, pairing._replace(match_id=None, batch_id=batch_id))
         if self.is_new:
             events.save(ctx.db, find(ctx, state.event.id)._replace(batch_id=batch_id))
         following.refresh(ctx, state.event.id)
         forfeits = f" and {counted(len(self.verdicts), 'forfeit')}" if self.verdicts else ""
-        return "Event", [f"{state.event.name} gets {counted(len(booked), 'game')}{forfeits}.", *self.notes]
-
-
-def _line(state: State, pairing: Pairing) -> str:
-    return " - ".join(write_side([player.name for player in state.teams[e]]) for e in pairing.entrants)
-
-
-def blank_sheet(state: State) -> str:
-    """The unplayed games, as many as fit."""
-    text = "".join(f"{pairing.board}. {_line(state, pairing)} \n" for pairing in state.unplayed)
-    return text if len(text) <= SHEET_ROOM else text[: text.rindex("\n", 0, SHEET_ROOM) + 1]
-
-
-def read_filled_sheet(state: State, text: str) -> tuple[str, list[Pairing]]:
-    """The sheet with our own lines as cells, since a name may hold anything; and the forfeits among them."""
-    ours = {names.tidy(_line(state, pairing)): pairing for pairing in state.posted if pairing.black}
-    lines, forfeits = [], dict[int, Pairing]()
-    for line in text.splitlines():
-        typed = re.sub(r"^[0-9]{1,3}\. ", "", names.tidy(line))
-        ends = [len(typed), *(found.start() for found in reversed(list(re.finditer(" ", typed))))]
-        end = next((end for end in ends if typed[:end] in ours), None)
-        if end is None:
-            lines.append(line)
-            continue
-        both, result = ours[typed[:end]].entrants, typed[end:].strip(" :")
-        verdict = _FORFEITS.get(dashes(result).replace(" ", "").casefold())
-        unplayed = next((p for p in state.unplayed if p.entrants == both and p.id not in forfeits), None)
-        if verdict and unplayed:
-            forfeits[unplayed.id] = unplayed._replace(verdict=verdict)
-        sides = [write_side([player.name for player in state.teams[entrant]]) for entrant in both]
-        lines.append("\t".join([*sides, result]) if result and not verdict else "")
-    return "\n".join(lines), list(forfeits.values())
-
-
-def book_sheet(ctx: Context, event_id: int, plan: Plan, forfeits: list[Pairing]) -> Booking:
-    state = load_running(ctx, event_id)
-    booking = Booking(state, verdicts=forfeits, is_sheet=True, has_news=bool(forfeits))
-    free: dict[frozenset[int | None], list[Pairing]] = {}
-    for pairing in state.unplayed:
-        if pairing.id not in {forfeit.id for forfeit in forfeits}:
-            free.setdefault(frozenset(pairing.entrants), []).append(pairing)
-    records = people.by_ids(ctx, {player for game in plan.games for player in game.lineup.players})
-    friendlies = []
-    for index, game in enumerate(plan.games):
-        sides = [[records[player].counts_as for player in side] for side in game.lineup.sides]
-        theirs = free.get(frozenset(state.entrant_of(side[0]) for side in sides), [])
-        theirs.sort(key=lambda pairing: state.white_side(pairing, sides) != 0)
-        if theirs and state.white_side(theirs[0], sides) is not None:
-            booking.games[game.key] = theirs.pop(0)
-            home = state.home_in(booking.games[game.key], sides)
-            plan.games[index] = game._replace(lineup=game.lineup._replace(home=home))
-        else:
-            friendlies.append(str(game.key))
-    if friendlies:
-        booking.notes.append(f"No open pairing fits these lines, so they are not its games: {listed(friendlies)}.")
-    return booking
+        gets = [f"{state.event.name} gets {counted(len(booked), 'game')}{forfeits}."] if booked or self.has_news else []
+        return "Event", [*gets, *self.notes]
 
 
 def _earlier_import(ctx: Context, plan: Plan, tournament: Tournament, teams: list[list[int]]) -> State | None:
@@ -155,7 +91,7 @@ def _new_event(ctx: Context, plan: Plan, tournament: Tournament) -> State:
     event = Event(
         0, ctx.server.id, plan.ladder.id, tournament.name, extras.format, extras.rounds, extras.points,
         creating.USUAL_BOX_SIZE, extras.tiebreaks, started, ctx.caller.channel_id,
-        top_has_white=tournament.top_has_white,
+        top_has_white=tournament.top_has_white, ranking=extras.ranking,
     )  # fmt: skip
     entering.check_room(event, len(extras.teams))
     return load(ctx, creating.found(ctx, event).id)
@@ -181,7 +117,7 @@ def book_tournament(ctx: Context, plan: Plan, tournament: Tournament) -> Booking
     _book_boards(ctx, booking, tournament, entrants)
     if extras.format == "round-robin" and not extras.boards:
         _complete_round_robin(ctx, load(ctx, state.event.id))
-    known = [game.key for game in plan.games if game.key not in booking.games]
+    known = [game.key for game in plan.games if game.key not in booking.boards]
     plan.leave_out("Already in the event", known)
     if booking.differing:
         plan.reading.notes.append(
@@ -219,7 +155,6 @@ def _book_boards(ctx: Context, booking: Booking, tournament: Tournament, entrant
     )
     added = following.seat(ctx, state, (b._replace(ending=None) if b.ending in SCORES else b for b in new.values()))
     booking.has_news |= bool(added)
-    newest_entry = ctx.next_entry()
     for row, pairing in (held | dict(zip(new, added, strict=True))).items():
         board = boards[row]
         assert pairing
@@ -228,7 +163,7 @@ def _book_boards(ctx: Context, booking: Booking, tournament: Tournament, entrant
             pairing = pairing._replace(advanced=advanced)
             pairings.save(ctx.db, pairing)
         if pairing.is_unplayed and board.ending in SCORES:
-            booking.games[row] = pairing._replace(after_entry=newest_entry)
+            booking.boards[row] = TargetBoard(pairing, is_named=True)
         elif pairing.is_unplayed and board.ending:
             booking.verdicts.append(pairing._replace(verdict=board.ending_for(pairing.white)))
             booking.has_news = True

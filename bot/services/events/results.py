@@ -9,20 +9,22 @@ from bot.ladder.confirmation import Correction
 from bot.pairing.boards import FOR_BLACK
 from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
-from bot.services import people
+from bot.services import people, requests
 from bot.services.changes import ChangeResult
 from bot.services.context import Context, Who
 from bot.services.deeds import Kind, deed
 from bot.services.events import following
 from bot.services.events.rounds import OnEvent
-from bot.services.events.state import State, entrant_named, load, load_running
-from bot.services.matches import corrections, lifecycle, reporting
-from bot.services.matches.reporting import Entered, Entry
-from bot.services.matches.views import MatchRef, find_match
+from bot.services.events.state import State, entrant_named, load
+from bot.services.matches import corrections, entries, lifecycle, reporting
+from bot.services.matches.entries import CorrectionOrNext, Entry, EventBoard
+from bot.services.matches.reporting import Entered
+from bot.services.matches.views import MatchRef
 from bot.storage import matches, pairings
-from bot.storage.matches import Match, Origin
+from bot.storage.matches import Match
 from bot.storage.pairings import Pairing
 
+MOST_TO_CORRECT = 4  # Their buttons and the next game's fill a row.
 EventResult = Literal["win", "draw", "loss", "forfeit-win", "forfeit-loss", "double-forfeit"]
 
 
@@ -30,21 +32,27 @@ def _entry(state: State, pairing: Pairing, first: int, result: Result, score: st
     order = pairing.entrants if first == pairing.white else pairing.entrants[::-1]
     sides = tuple(tuple(player.name for player in state.teams[entrant]) for entrant in order)
     places = places_for(SCORES[result])
-    return Entry(sides=sides, places=places, score=score, ladder=state.ladder.id, pairing_id=pairing.id)
+    return Entry(
+        sides=sides, places=places, score=score, ladder=state.ladder.id, pairing_id=pairing.id, is_board_named=True
+    )
 
 
 def report(ctx: Context, pairing_id: int, result: Result, score: str | None = None) -> Entered:
     """`result` and `score` are the caller's own."""
-    pairing = reporting.open_pairing(ctx, pairing_id)
-    state, me = load_running(ctx, pairing.event_id), people.me(ctx)
+    (state, pairing), me = entries.free_board(ctx, pairing_id), people.me(ctx)
     own = next((entrant for entrant in pairing.entrants if me in state.ids(entrant)), None)
     if own is None:
         raise Refusal("That is someone else's game. Press My game for your own.")
     return reporting.enter(ctx, _entry(state, pairing, own, result, score).model_copy(update={"asks_side": True}))
 
 
+def _likeliest(theirs: list[Pairing]) -> Pairing:
+    """Of two entrants' boards, the first with no confirmed result, or else the last."""
+    return next((pairing for pairing in theirs if not pairing.ending), theirs[-1])
+
+
 class SetResult(OnEvent):
-    """A forfeit, or another result for a game that has one."""
+    """An organiser's result for a board: a game, a forfeit, or a correction of either."""
 
     player: Who
     opponent: Who
@@ -52,8 +60,8 @@ class SetResult(OnEvent):
     score: str | None = None
     round: int | None = None
 
-    def pairing(self, ctx: Context, state: State) -> tuple[Pairing, int]:
-        """Their first game with no result, or else their last. And the first-named entrant."""
+    def boards(self, ctx: Context, state: State) -> tuple[list[Pairing], int]:
+        """The boards that it may be for, and the first-named entrant."""
         both = [entrant_named(ctx, state, who) for who in (self.player, self.opponent)]
         theirs = [p for p in state.posted if sorted(p.entrants) == sorted(both) and self.round in (None, p.round)]
         if not theirs:
@@ -61,11 +69,12 @@ class SetResult(OnEvent):
                 f"{state.name(both[0])} and {state.name(both[1])} have no such game in {state.event.name}. "
                 "/event show has the pairings, and /event pair changes one."
             )
-        return next((pairing for pairing in theirs if not pairing.ending), theirs[-1]), both[0]
+        return theirs, both[0]
 
     def make(self, ctx: Context) -> ChangeResult:
         state = load(ctx, self.event)
-        pairing, first = self.pairing(ctx, state)
+        theirs, first = self.boards(ctx, state)
+        pairing = _likeliest(theirs)
         ending = self.result if first == pairing.white else FOR_BLACK[self.result]
         if ending == pairing.ending and not self.score:
             raise Refusal(f"That is the result already ({state.label(pairing)}).")
@@ -74,15 +83,13 @@ class SetResult(OnEvent):
             entry = _entry(state, pairing, first, self.result, self.score)
             if old:
                 return self._restate(ctx, entry, old, pairing.white_side ^ (first != pairing.white))
-            new = reporting.numbered(ctx, reporting.game_of(ctx, entry, state.ladder))
-            lifecycle.add_counted(ctx, state.ladder, [new], Origin("counted", ctx.now, people.me(ctx)))
-            following.link(ctx, state, pairing, find_match(ctx, new.number))
-        elif self.score:
+            recorded = reporting.RecordOld(entry=entry.model_copy(update={"is_record": True})).make(ctx)
+            return replace(recorded, needs_preview=EventBoard(state, pairing).is_closed)
+        if self.score:
             raise Refusal("A forfeit has no score. Leave it out.")
-        else:
-            pairings.save(ctx.db, pairing._replace(verdict=ending, match_id=None, batch_id=None))
-            if old:
-                lifecycle.update(ctx, old, old._replace(status="cancelled" if old.is_open else "void"))
+        pairings.save(ctx.db, pairing._replace(verdict=ending, match_id=None, batch_id=None))
+        if old:
+            lifecycle.update(ctx, old, old._replace(status="cancelled" if old.is_open else "void"))
         following.refresh(ctx, state.event.id, [pairing])
         teams = [state.ids(entrant) for entrant in sorted(pairing.entrants, key=lambda entrant: entrant != first)]
         done = deed(Kind.EVENT_RESULT, event=state.event.name, round=pairing.round, entrants=teams, ending=self.result)
@@ -101,11 +108,29 @@ class SetResult(OnEvent):
         return replace(done, needs_preview=not old.is_open or bool(done.deed.details["overruled"]))
 
 
+def _repeats(change: SetResult, pairing: Pairing, first: int) -> bool:
+    """Whether the result adds nothing to the game that the board has, and so cannot be meant as its correction."""
+    has_that_ending = pairing.as_board().ending_for(first) == change.result
+    return pairing.game is not None and has_that_ending and not change.score
+
+
 def enter(ctx: Context, change: SetResult) -> Entered:
     ctx.require_organiser("enter an event's result; a player presses My game")
-    state = load(ctx, change.event, or_newest=True)
-    pairing, first = change.pairing(ctx, state)
-    if pairing.is_unplayed and change.result in SCORES and state.event.status == "running":
-        entry = _entry(state, pairing, first, change.result, change.score)
-        return reporting.enter(ctx, entry.model_copy(update={"is_record": True}))
-    return change
+    change = change.resolved(ctx)
+    state = load(ctx, change.event)
+    theirs, first = change.boards(ctx, state)
+    pairing, entered = _likeliest(theirs), [pairing for pairing in theirs if pairing.has_result]
+    unplayed = next((pairing for pairing in theirs if pairing.is_unplayed), None)
+    if entered and unplayed and not all(_repeats(change, earlier, first) for earlier in entered):
+        return CorrectionOrNext(state, entered[-MOST_TO_CORRECT:], unplayed, requests.hold(ctx, change))
+    if pairing.game or change.result not in SCORES:
+        return change
+    entry = _entry(state, pairing, first, change.result, change.score)
+    return reporting.enter(ctx, entry.model_copy(update={"is_record": True, "is_board_named": len(theirs) == 1}))
+
+
+def enter_in_round(ctx: Context, request_id: int, number: int) -> Entered:
+    """Enters a result whose author has now said which board it is for."""
+    change = requests.recall(ctx, request_id, SetResult)
+    requests.claim(ctx, request_id)
+    return enter(ctx, change.model_copy(update={"round": number}))

@@ -1,7 +1,7 @@
 """What an import's preview says about how the file was read."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from bot.formats import times
@@ -21,6 +21,7 @@ from bot.storage import players, trails
 from bot.storage.players import Player
 
 MOST_DOUBTS = 10
+MOST_PICKED = 25  # As many as a menu holds.
 MOST_OFFERED_NAMES = 25
 WHOLE_SHEET = 12  # Up to this many games are all shown; of more, the first and the last.
 MOST_IN_A_NIGHT = 60
@@ -34,16 +35,23 @@ class Night(NamedTuple):
     own_starts: dict[int, float]  # unless the sheet gave their rating.
 
 
+class PickedRepeat(NamedTuple):
+    label: str
+    row: int
+    match_number: int
+
+
 def _sentence(plan: Plan, game: Game) -> str:
     return describe(game.lineup, plan.names.__getitem__, game.score)[:200]
 
 
-def night(ctx: Context, plan: Plan, event: str | None) -> Night | None:
-    """One day's games, and nothing else."""
+def night(ctx: Context, plan: Plan, event: str | None, on_a_board: Container[int]) -> Night | None:
+    """One day's games, and nothing else. They stand under the `event`'s name if some of their rows are its games."""
     if not plan.dated or plan.rulings or plan.reading.tournament or not 0 < len(plan.games) <= MOST_IN_A_NIGHT:
         return None
     days = {times.day_label(game.moment, ctx.server.zone) for game in plan.games}
-    games = [_sentence(plan, game) for game in plan.games]
+    event = event if any(game.key in on_a_board for game in plan.games) else None
+    games = [_sentence(plan, g) + (" (a friendly)" if event and g.key not in on_a_board else "") for g in plan.games]
     return Night(event, days.pop(), games, ctx.system(plan.ladder).start, plan.newcomers) if len(days) == 1 else None
 
 
@@ -128,19 +136,27 @@ def _cautions(ctx: Context, plan: Plan) -> list[str]:
     return cautions
 
 
-def _doubts(ctx: Context, unit: str, plan: Plan) -> list[str]:
+def _doubts(ctx: Context, unit: str, plan: Plan, taken_up: Container[int]) -> list[str]:
     lines = []
     for game, number in plan.doubts[:MOST_DOUBTS]:
         view = views.view_of(ctx, views.find_match(ctx, number))
         own = describe(game.lineup, plan.names.__getitem__, game.score)
         other = describe(view.match.lineup, view.name, view.match.score)
-        lines.append(f"{unit} {game.key}, {own}, may be #{number}: {other} ({view.match.status}, {view.when}).")
+        line = f"{unit} {game.key}, {own}, may be #{number}: {other} ({view.match.status}, {view.when})."
+        lines.append(f"{line} That match becomes the event's game." if game.key in taken_up else line)
     if len(plan.doubts) > MOST_DOUBTS:
         lines.append(f"And {len(plan.doubts) - MOST_DOUBTS} more.")
     return [*lines, "They are left out unless you count them too."] if lines else []
 
 
-def account(ctx: Context, plan: Plan) -> list[Remark]:
+def repeats_to_pick(plan: Plan, repeats: Sequence[tuple[Game, int]]) -> list[PickedRepeat]:
+    """With several, the organiser may say of each that it is another game."""
+    unit, first = plan.reading.unit, repeats[:MOST_PICKED] if len(repeats) > 1 else ()
+    return [PickedRepeat(f"{unit} {game.key} is not #{n}: {_sentence(plan, game)}", game.key, n) for game, n in first]
+
+
+def account(ctx: Context, plan: Plan, taken_up: Container[int]) -> list[Remark]:
+    """`taken_up` holds the rows whose stored match becomes an event's game."""
     reading = plan.reading
     read, zone = list(reading.notes), ctx.server.zone
     if plan.games and plan.dated:
@@ -154,7 +170,7 @@ def account(ctx: Context, plan: Plan) -> list[Remark]:
     reasons += [(reason, len(numbers), _runs(numbers)) for reason, numbers in plan.skipped.items()]
     guests = [guest.name for guest in plan.guests]
     return [
-        ("Are these the same games?", _doubts(ctx, reading.unit, plan)),
+        ("Are these the same games?", _doubts(ctx, reading.unit, plan, taken_up)),
         ("Games" if plan.games else "Ratings", _first_and_last(ctx, plan)),
         ("Columns", reading.columns),
         ("How it was read", read),

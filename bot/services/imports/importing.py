@@ -4,7 +4,7 @@ import asyncio
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from bot.errors import Refusal
@@ -15,24 +15,27 @@ from bot.formats.files.typed import read_sheet
 from bot.formats.files.uploads import read_file
 from bot.ladder.facts import BEGINNING, END, Moment, RatingSet, RuleChange, SeasonEnd
 from bot.ratings.figures import counted, listed
-from bot.services import changes, requests, room
+from bot.services import changes, people, requests, room
 from bot.services.changes import Attempt, Change, ChangeResult
-from bot.services.context import Context, LadderChoice
+from bot.services.context import Context, LadderChoice, WhenChoice
 from bot.services.deeds import Kind, deed
-from bot.services.events import booking, following
+from bot.services.events import booking, following, sheets
 from bot.services.events.booking import Booking
+from bot.services.events.sheets import FilledSheet
 from bot.services.events.state import EventChoice, load, load_running, running_here
 from bot.services.imports import account, learning
-from bot.services.imports.account import Night
+from bot.services.imports.account import Night, PickedRepeat
 from bot.services.imports.plan import Plan
-from bot.services.matches import lifecycle
+from bot.services.matches import gate, lifecycle
+from bot.services.matches.gate import ClearedRows
+from bot.services.matches.repeats import Repeat, RowFacts
 from bot.services.requests import OnLadder
 from bot.services.running import Runner
 from bot.services.viewing import leaderboards
-from bot.storage import answers, batches, rulings, standings
+from bot.storage import answers, batches, events, rulings, standings
 from bot.storage.batches import Batch
+from bot.storage.events import Event
 from bot.storage.ladders import Ladder
-from bot.storage.matches import NewMatch, Origin
 from bot.storage.standings import Row
 
 
@@ -44,6 +47,7 @@ class ImportResult(ChangeResult):
     offers: Sequence[Question] = ()  # These may be left unanswered.
     top: Sequence[Row] = ()
     has_repeats: bool = False
+    repeats: Sequence[PickedRepeat] = ()  # Those that can be counted one by one.
     has_guests: bool = False
     night: Night | None = None
 
@@ -63,11 +67,16 @@ class ImportResult(ChangeResult):
 class Import(Change, OnLadder):
     hints: Hints = Hints()
     recalls: bool = True  # The answers that were given for an earlier file.
-    keep_repeats: bool = False
+    keep_repeats: bool = False  # The organiser has said that no row is the match that it looks like,
+    others: tuple[tuple[int, int], ...] = ()  # or that each of these rows is not the match of that number.
     asked: tuple[Question, ...] = ()  # What its menus and buttons stand for.
 
     @abstractmethod
     def plan(self, ctx: Context, ladder: Ladder) -> tuple[Plan, Booking | None]: ...
+
+    def _is_another(self, repeat: Repeat) -> bool:
+        """A file's sure repeats are always skipped. A sheet has no times, so its sure ones may be rematches."""
+        return self.keep_repeats and (isinstance(self, ImportSheet) or not repeat.is_sure)
 
     def make(self, ctx: Context) -> ChangeResult:
         ladder, is_sheet = ctx.ladder(self.ladder, in_play=True), isinstance(self, ImportSheet)
@@ -76,26 +85,33 @@ class Import(Change, OnLadder):
             plan, booked = self.plan(ctx, ladder)
         except Asking as asking:
             return replace(nothing, questions=asking.questions)
-        reading = plan.reading
-        has_event_news = booked and (booked.has_news or booked.games.keys() & plan.sure.keys())
+        reading, facts = plan.reading, RowFacts(booked.boards if booked else {}, self.others)
+        cleared = plan.drop_repeats(facts, self._is_another)
+        if booked:
+            booked.check_is_no_copy(cleared)
+        taken_up = booked.taken_up(ctx, plan) if booked else {}
+        has_event_news = booked and (booked.has_news or taken_up)
         if not (reading.rows or reading.left_out or has_event_news):
             raise Refusal("There are no games or ratings in that. Put one on each row, with its result.")
         found = replace(
             nothing,
             hints=self.hints if is_sheet else reading.hints,
-            notes=account.account(ctx, plan),
+            notes=account.account(ctx, plan, taken_up),
             offers=[*account.offer_of_names(ctx, plan), *reading.offers],
             has_repeats=bool(plan.doubts) or (is_sheet and plan.has_repeats),
+            repeats=account.repeats_to_pick(plan, plan.repeats if is_sheet else plan.doubts),
         )
         if not (plan.games or plan.rulings or plan.members or has_event_news):
             return found
-        batch, numbers = _save(ctx, plan)
-        event_notes = [booked.save(ctx, batch.id, plan.sure | numbers)] if booked else []
+        batch, numbers = _save(ctx, plan, cleared)
+        event_notes = [booked.save(ctx, batch.id, taken_up | numbers)] if booked else []
+        event_notes.append(sheets.about_friendlies(ctx, plan, booked))
         done = deed(
             Kind.SHEET if is_sheet else Kind.IMPORT,
             new_batch=batch.number,
             ladder=ladder.name,
             new_facts=account.contents(plan),
+            asked_about=len(plan.doubts) + len(cleared.others),  # Apply is refused if it would have to ask about more.
         )
         return replace(
             found,
@@ -103,7 +119,7 @@ class Import(Change, OnLadder):
             notes=[*event_notes, *found.notes, ("To undo it later", [f"/fix import batch:{batch.number}"])],
             top=[] if is_sheet else leaderboards.top(ctx, ladder, 10),
             has_guests=bool(plan.guests),
-            night=account.night(ctx, plan, booked.state.event.name if booked else None),
+            night=account.night(ctx, plan, booked.state.event.name if booked else None, facts.boards),
         )
 
 
@@ -133,7 +149,6 @@ class ImportFile(Import):
         if self._read.tournament:
             plan.dated = True
             booked = booking.book_tournament(ctx, plan, self._read.tournament)
-        plan.drop_repeats(partial(booked.review, ctx) if booked else None, keep_likely=self.keep_repeats)
         return plan, booked
 
 
@@ -145,13 +160,13 @@ class ImportSheet(Import):
     event: int | None = None
 
     def plan(self, ctx: Context, ladder: Ladder) -> tuple[Plan, Booking | None]:
-        text, forfeits = booking.read_filled_sheet(load(ctx, self.event), self.text) if self.event else (self.text, [])
-        hints = replace(self.hints, partners="none") if self.event else self.hints  # Its entrants' names are known.
-        reading = read_sheet(text, times.local(ctx.now, ctx.server.zone).date(), hints)
+        state = load_running(ctx, self.event) if self.event else None
+        filled = sheets.read_filled_sheet(state, self.text) if state else FilledSheet(self.text, {}, [])
+        hints = replace(self.hints, partners="none") if state else self.hints  # Its entrants' names are known.
+        reading = read_sheet(filled.text, times.local(ctx.now, ctx.server.zone).date(), hints, filled.own_lines)
         plan = Plan(ctx, ladder, reading, Moment.from_stored(*self.moment))
         plan.dated = True
-        booked = booking.book_sheet(ctx, self.event, plan, forfeits) if self.event else None
-        plan.drop_repeats(partial(booked.review, ctx) if booked else None, keep_sure=self.keep_repeats)
+        booked = sheets.book_sheet(ctx, state, plan, filled) if state else None
         return plan, booked
 
 
@@ -159,6 +174,12 @@ async def amend(runner: Runner, request_id: int, **amendments: object) -> Attemp
     """A new preview of what is held."""
     held = await runner.read_slowly(requests.recall, request_id, Import)
     return await changes.submit(runner, held.model_copy(update=amendments))
+
+
+async def count_rows(runner: Runner, request_id: int, rows: Sequence[tuple[int, int]]) -> Attempt:
+    """A new preview, in which each of these rows is another game than the match of that number."""
+    held = await runner.read_slowly(requests.recall, request_id, Import)
+    return await changes.submit(runner, held.model_copy(update={"others": (*held.others, *rows)}))
 
 
 async def answer(runner: Runner, request_id: int, question: int, choices: Sequence[int]) -> Attempt:
@@ -173,18 +194,35 @@ async def answer(runner: Runner, request_id: int, question: int, choices: Sequen
     return await changes.submit(runner, held.model_copy(update={"hints": hints}))
 
 
-def blank_sheet(ctx: Context, choice: LadderChoice, when: str | None, event: EventChoice) -> ImportSheet:
-    """Checked before anyone types thirty lines. It holds the pairings of the event that is running, if one is."""
+class WhichEvent(NamedTuple):
+    """Several events have games open, and a sheet is for one of them, or for none."""
+
+    events: list[Event]
+    no_event: ImportSheet
+
+
+def blank_sheet(ctx: Context, choice: LadderChoice, when: WhenChoice, event: EventChoice) -> ImportSheet | WhichEvent:
+    """Checked before anyone types thirty lines. It holds the open games of an event, if one has any. 0 is no event."""
     ctx.require_organiser("enter a sheet of results")
-    moment, running = ctx.moment(when).stored(), running_here(ctx)
-    if event or (len(running) == 1 and (choice is None or ctx.ladder(choice).id == running[0].ladder_id)):
-        state = load_running(ctx, event)
-        if state.unplayed:
-            text = booking.blank_sheet(state)
-            return ImportSheet(text=text, moment=moment, ladder=state.ladder.id, event=state.event.id)
-        if event:
-            raise Refusal(f"{state.event.name} has no game to enter. /event next posts a round.")
-    return ImportSheet(text="", moment=moment, ladder=ctx.ladder(choice, in_play=True).id)
+    moment, playing = ctx.moment(when).stored(), []
+    if event:
+        playing = [load_running(ctx, event)]
+        if not playing[0].unplayed:
+            raise Refusal(f"{playing[0].event.name} has no game to enter. /event next posts a round.")
+    elif event is None:
+        running = [
+            e for e in events.running(ctx.db, ctx.server.id) if not choice or e.ladder_id == ctx.ladder(choice).id
+        ]
+        playing = [
+            state for state in (load(ctx, e.id) for e in running) if state.unplayed and not state.ladder.archived
+        ]
+        here = running_here(ctx)
+        playing = [state for state in playing if state.event in here] or playing
+    if len(playing) == 1:
+        (state,) = playing
+        return ImportSheet(text=sheets.blank_sheet(state), moment=moment, ladder=state.ladder.id, event=state.event.id)
+    empty = ImportSheet(text="", moment=moment, ladder=ctx.ladder(choice, in_play=not playing).id)
+    return WhichEvent([state.event for state in playing], empty) if playing else empty
 
 
 def _take_room(ctx: Context, plan: Plan) -> None:
@@ -195,26 +233,20 @@ def _take_room(ctx: Context, plan: Plan) -> None:
         room.for_seasons(ctx, plan.ladder, seasons, (player for lineup in lineups for player in lineup.players))
 
 
-def _save(ctx: Context, plan: Plan) -> tuple[Batch, dict[int, int]]:
+def _save(ctx: Context, plan: Plan, cleared: ClearedRows) -> tuple[Batch, dict[int, int]]:
     """Entry numbers follow the file, so that facts at one instant keep their order; match numbers follow time."""
     db, ladder, reading = ctx.db, plan.ladder, plan.reading
     ctx.caller.progress(f"Saving {counted(len(plan.games), 'match')}")
     _take_room(ctx, plan)
-    batch = batches.add(db, ctx.server.id, ladder.id, ctx.now, plan.dated)
+    batch = batches.add(db, ctx.server.id, ladder.id, ctx.now, plan.dated, people.me(ctx))
     learning.remember(ctx, plan, batch)
-    first_entry, first_number = ctx.take_numbers(len(reading.rows), len(plan.games))
+    first_entry, _ = ctx.take_numbers(len(reading.rows))
     entry = {row.number: entry for entry, row in enumerate(reading.rows, first_entry)}
-    games = sorted(plan.games, key=lambda game: game.moment.at)
-    new = [
-        NewMatch(number, entry[game.key], game.moment, game.lineup, game.score)
-        for number, game in enumerate(games, first_number)
-    ]
     facts = [replace(ruling, entry=entry[row]) for row, ruling in plan.rulings]
     facts += [RatingSet(BEGINNING, ctx.next_entry(), player, rating) for player, rating in plan.newcomers.items()]
     rulings.add(db, ladder.id, facts, ctx.now, batch.id)
     since = min((fact.at for fact in facts), default=END)
-    lifecycle.add_counted(ctx, ladder, new, Origin("counted", ctx.now, batch_id=batch.id), since)
-    return batch, {game.key: number for number, game in enumerate(games, first_number)}
+    return batch, gate.add_rows(ctx, cleared, entry, batch.id, since)
 
 
 class UndoImport(Change):

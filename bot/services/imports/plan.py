@@ -19,15 +19,15 @@ from bot.ratings.system import System
 from bot.services import people, room
 from bot.services.changes import Remark
 from bot.services.context import Context
-from bot.services.matches import lifecycle, same_game
-from bot.services.matches.same_game import Game, Identities, Repeat
+from bot.services.matches import gate, lifecycle
+from bot.services.matches.gate import ClearedRows
+from bot.services.matches.repeats import Repeat, RowFacts
+from bot.services.matches.same_game import Game, Identities
 from bot.services.organising import merging
 from bot.services.organising.settings import check_can_rate
 from bot.storage import batches, matches, players, rulings, standings, trails
 from bot.storage.ladders import Ladder
 from bot.storage.players import Player
-
-Review = Callable[[dict[int, Repeat]], dict[int, Repeat]]  # By row. An event knows more about its own games.
 
 
 def _in_effect(changes: list[RuleChange]) -> list[RuleChange]:
@@ -60,13 +60,13 @@ class Plan:
         self._starts: dict[int, float] = {}
         self._entered: set[int] = set()  # Players who are needed although they may have no game.
         self.guests: list[Player] = []
-        self.sure: dict[int, int] = {}  # Rows that are on the ladder already, each with its match's number.
+        self.repeats: list[tuple[Game, int]] = []  # Games that are left out as stored, each with its match's number.
         self.names: dict[int, str] = {}
         self.games: list[Game] = []
         self.rulings: list[tuple[int, Ruling]] = []  # Each with its row's number.
         self.skipped: dict[str, list[int]] = {}
         self.has_repeats = False
-        self.doubts: list[tuple[Game, int]] = []  # Games left out as likely repeats, each with its match's number.
+        self.doubts: list[tuple[Game, int]] = []  # Those of them that the organiser is asked about.
         self.dated = any(row.when for row in reading.rows)
         self._system = self._rules([row for row in reading.rows if isinstance(row.fact, System)])
         for done, row in enumerate(reading.rows):
@@ -240,17 +240,17 @@ class Plan:
         }
         people.offer_new_guests(self._ctx, self.guests, met)
 
-    def drop_repeats(self, review: Review | None, keep_sure: bool = False, keep_likely: bool = False) -> None:
+    def drop_repeats(self, facts: RowFacts, is_another: Callable[[Repeat], bool]) -> ClearedRows:
+        """Puts the games to the gate, and leaves out whatever is stored already."""
         ctx = self._ctx
         self._offer_links()
         forgotten = [player.id for player in players.of_server(ctx.db, ctx.server.id) if player.forgotten]
         who = Identities(ctx, [*forgotten, *(guest.id for guest in self.guests)] if forgotten else ())
-        found = {} if keep_sure else same_game.repeats(ctx, self.ladder, self.games, who, dated=self.dated)
-        found = review(found) if review else found
-        found = {row: repeat for row, repeat in found.items() if repeat.is_sure or not keep_likely}
-        self.sure = {row: repeat.match_number for row, repeat in found.items() if repeat.is_sure}
+        cleared = gate.screen_rows(ctx, self.ladder, self.games, who, facts, is_another, dated=self.dated)
+        found = cleared.repeats
+        self.repeats = [(game, found[game.key].match_number) for game in self.games if game.key in found]
         self.doubts = [
-            (g, found[g.key].match_number) for g in self.games if g.key in found and not found[g.key].is_sure
+            (game, number) for game, number in self.repeats if game.key in facts.boards or not found[game.key].is_sure
         ]
         # A rating alone is no sign of a forgotten player, since many people start at the same one.
         recognised = {player for game in self.games if game.key in found for player in game.lineup.players}
@@ -259,13 +259,14 @@ class Plan:
         if sure := sorted(known - {game.key for game, _ in self.doubts}):
             self.skipped["Already on the ladder"] = sure
         self.has_repeats = bool(known)
-        self.games = [game for game in self.games if game.key not in known]
+        self.games = list(cleared.games)
         self.rulings = [(row, ruling) for row, ruling in self.rulings if row not in known]
         needed = self._entered | {player for game in self.games for player in game.lineup.players}
         needed |= {ruling.player for _, ruling in self.rulings if isinstance(ruling, RatingSet)}
         self.names = {record.id: people.current(ctx, record).name for record in self._records.values()}
         players.discard(self._ctx.db, [guest.id for guest in self.guests if guest.id not in needed])
         self.guests = [guest for guest in self.guests if guest.id in needed]
+        return cleared
 
     def _known_rulings(self, alias: dict[int, int]) -> set[int]:
         existing = rulings.since(self._ctx.db, self.ladder.id)

@@ -64,8 +64,8 @@ def settle_answers(ctx: Context, old: Match, new: Match) -> MatchView:
     if not (turns.awaited(new, ctx.ladder(new.ladder_id)) or new.is_held):
         return count(ctx, old, new)
     against = confirmation.disputers(new.lineup, new.agrees)
-    if new.correction and new.lineup.players[new.correction.seat] not in against:
-        new = new._replace(correction=None)
+    if new.correction:
+        new = new._replace(correction=new.correction.kept_for(list(map(new.lineup.players.index, against))))
     return message_view(ctx, lifecycle.update(ctx, old, new._replace(status="disputed" if against else "waiting")))
 
 

@@ -1,6 +1,5 @@
 """Correcting a match or a rating, however old."""
 
-from dataclasses import replace
 from typing import Literal, Self
 
 from bot.errors import Refusal
@@ -16,10 +15,10 @@ from bot.services.context import Context, WhenChoice, Who
 from bot.services.deeds import Kind, deed, result_of
 from bot.services.matches import lifecycle, same_game
 from bot.services.matches.confirming import overruled
-from bot.services.matches.views import MatchRef, find_match, find_open
+from bot.services.matches.views import MatchRef, event_of, find_match, find_open
 from bot.services.requests import AtTime, OnLadder
 from bot.services.rerating import rerate
-from bot.storage import rulings
+from bot.storage import matches, rulings
 from bot.storage.matches import Match
 from bot.storage.players import Player
 
@@ -34,22 +33,40 @@ def check_can_count(ctx: Context, match: Match) -> None:
     people.lineup_of(_records(ctx, match), match.lineup.shape.places, ctx.system(ctx.ladder(match.ladder_id)))
 
 
-def _result(ctx: Context, kind: Kind, old: Match, reason: str | None, **details: object) -> ChangeResult:
+def _board_of(ctx: Context, match: Match) -> str | None:
+    """The event and the round whose game the match is, while it stands."""
+    return event_of(ctx, match) if match.stands else None
+
+
+def _result(
+    ctx: Context, kind: Kind, old: Match, board: str | None, reason: str | None, **details: object
+) -> ChangeResult:
+    """`board` is whose game the match was before the change."""
+    new = matches.by_id(ctx.db, old.id)
     done = deed(kind, match=old.number, **details, overruled=overruled(ctx, old))
     where = f"On {ctx.ladder(old.ladder_id).name}, played {ctx.time_label(old.moment)}"
-    return ChangeResult(done, reason=reason, notes=[("The match", [where])])
+    left = []
+    if board and not _board_of(ctx, new):
+        left = [f"#{old.number} is no longer the game of {board}. That board has no result now."]
+        left += ["The match stays rated, as a friendly."] if new.stands else []
+    has_moved = (old.stands, old.moment, set(old.lineup.players)) != (True, new.moment, set(new.lineup.players))
+    twins = same_game.twins(ctx, new) if new.stands and has_moved else []
+    alike = [f"#{twin.number} has the same players at about that time." for twin in twins[:5]]
+    return ChangeResult(
+        done, reason=reason, notes=[("The match", [where]), ("Is it in already?", alike)], news=[("Its event", left)]
+    )
 
 
 def _edit(
     ctx: Context, old: Match, lineup: Lineup, moment: Moment, score: str | None, reason: str | None
 ) -> ChangeResult:
     """Editing a waiting or disputed report also counts it."""
-    new = lifecycle.edited(ctx, old, lineup, moment, score)
+    board, new = _board_of(ctx, old), lifecycle.edited(ctx, old, lineup, moment, score)
     new = lifecycle.update(ctx, old, new._replace(status="counted") if old.is_open else new)
     dated = moment != old.moment
     kind = Kind.EDIT if new.status == "counted" else Kind.EDIT_UNCOUNTED
     details = {"old_result": result_of(old, dated=dated), "result": result_of(new, dated=dated), "status": new.status}
-    return _result(ctx, kind, old, reason, **details)
+    return _result(ctx, kind, old, board, reason, **details)
 
 
 class Restate(Change):
@@ -70,15 +87,16 @@ class Restate(Change):
         )
 
 
-def settlement(ctx: Context, which: MatchRef, result: Result | None) -> Restate:
-    """With no `result`, as the player who disputes it says."""
+def settlement(ctx: Context, which: MatchRef, result: Result | None, version: int = 0) -> Restate:
+    """With no `result`, as a player who disputes it says: in that `version`, or else in the newest."""
     ctx.require_organiser()
     match = find_open(ctx, which)
-    ending = match.correction
+    offered = match.correction.versions if match.correction else []
+    ending = next((said for said in offered if version in (0, said.version)), None)
     if result and not (ending and ending.places == places_for(SCORES[result])):
         ending = Correction(0, places_for(SCORES[result]))
     if ending is None:
-        raise Refusal(f"Nobody offers another result for #{match.number} now. Choose one yourself.")
+        raise Refusal(f"Nobody offers that result for #{match.number} now. Choose one yourself.")
     return Restate(match=which, ending=ending, only_if_open=True)
 
 
@@ -90,8 +108,9 @@ class Void(Change):
         match = find_match(ctx, self.number)
         if not match.stands:
             raise Refusal(f"#{match.number} is {match.status} already. /fix restore makes it count.")
+        board = _board_of(ctx, match)
         lifecycle.update(ctx, match, match._replace(status="void"))
-        return _result(ctx, Kind.VOID, match, self.reason, result=result_of(match))
+        return _result(ctx, Kind.VOID, match, board, self.reason, result=result_of(match))
 
 
 class Restore(Change):
@@ -104,9 +123,7 @@ class Restore(Change):
             raise Refusal(f"#{match.number} is {match.status}, so there is nothing to restore. Check the number.")
         check_can_count(ctx, match)
         lifecycle.update(ctx, match, match._replace(status="counted"))
-        done = _result(ctx, Kind.RESTORE, match, self.reason, result=result_of(match))
-        twins = [f"#{twin.number} has the same players at about that time." for twin in same_game.twins(ctx, match)]
-        return replace(done, notes=[*done.notes, ("Is it in already?", twins[:5])])
+        return _result(ctx, Kind.RESTORE, match, None, self.reason, result=result_of(match))
 
 
 class Edit(Change):

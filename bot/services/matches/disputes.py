@@ -50,10 +50,8 @@ def correct(ctx: Context, match: Match, correction: Correction) -> MatchView:
     if is_same_ending(match, correction) and not adds_a_score:
         return confirming.settle_answers(ctx, match, match.answered(player, True))
     ctx.system(ctx.ladder(match.ladder_id)).check(correction.applied_to(match.lineup).shape)
-    if match.correction and match.correction.version == correction.version:
-        seats = {*match.correction.seconded_by, correction.seat} - {match.correction.seat}
-        correction = match.correction._replace(seconded_by=tuple(sorted(seats)))  # A rejection stands.
-    return confirming.settle_answers(ctx, match, match.answered(player, False)._replace(correction=correction))
+    disputed = match.answered(player, False)._replace(correction=correction.after(match.correction))
+    return confirming.settle_answers(ctx, match, disputed)
 
 
 def say_result(ctx: Context, which: MatchRef, result: Result, score: str | None = None) -> MatchView:
@@ -111,10 +109,9 @@ def reject(ctx: Context, which: MatchRef, version: int) -> MatchView:
 
 
 def ask_organisers(ctx: Context, which: MatchRef) -> MatchView:
-    """At once, instead of after the time that is left for a correction."""
+    """At once, instead of after the time that is left for a correction. They are shown every version."""
     match, me = disputable(ctx, which)
-    said = match.correction
-    others = said._replace(is_rejected=True) if said and said.backers(match.lineup) != {me} else None
-    view = confirming.settle_answers(ctx, match, match.answered(me, False)._replace(correction=others))
+    said = match.correction and match.correction._replace(is_referred=True)
+    view = confirming.settle_answers(ctx, match, match.answered(me, False)._replace(correction=said))
     deadlines.bring_forward(ctx.db, "tell match", match.id, ctx.now)
     return view

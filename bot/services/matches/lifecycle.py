@@ -1,21 +1,19 @@
 """Every change of a match passes through `changed`, which lists its consequences."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 from bot.ladder.facts import END, FOUNDING, Lineup, Moment
-from bot.ratings.system import DAY, HOUR, MINUTE
+from bot.ratings.system import HOUR
 from bot.services import challenges, people
 from bot.services.context import Context
 from bot.services.events import following
-from bot.services.matches import turns
+from bot.services.matches import waiting
 from bot.services.rerating import RECENT_MESSAGES, rerate
-from bot.storage import deadlines, matches, messages, players
+from bot.storage import deadlines, matches, messages, splits
 from bot.storage.ladders import Ladder
-from bot.storage.matches import Match, NewMatch, Origin
+from bot.storage.matches import Match
 
 RESULTS_WITH_THE_LADDER = 3  # Each is edited whenever the ladder moves, and Discord limits a channel's edits.
-REMINDER = 2 * DAY
-TIME_TO_CORRECT = 10 * MINUTE  # Before organisers are told of a dispute that gives no other result.
 
 
 def changed(
@@ -33,29 +31,12 @@ def changed(
         rerate(ctx, ladder, since)
     for old, new in changes:
         ctx.touch("match", new.id)
-        _keep_deadlines(ctx, ladder, old, new)
+        waiting.keep_deadlines(ctx, ladder, old, new)
         following.follow_match(ctx, old, new)
+        for offer_id in splits.of_players(ctx.db, ctx.server.id, {*new.lineup.players, *new.entered}):
+            ctx.touch("teams", offer_id)
     ctx.returning += people.welcome_back(ctx, played)
     challenges.follow(ctx)
-
-
-def _keep_deadlines(ctx: Context, ladder: Ladder, old: Match | None, new: Match) -> None:
-    if not new.is_open:
-        deadlines.clear(ctx.db, new.id, "count", "tell match", "remind match")
-        return
-    if new.status == "disputed":
-        deadlines.clear(ctx.db, new.id, "count")
-    calls = turns.calls(new, turns.turn_of(new, ladder, people.by_ids(ctx, new.lineup.players)))
-    if old is None and "settle" not in calls:  # The report itself mentions them.
-        matches.note_told(ctx.db, new.id, calls)
-        deadlines.put(ctx.db, ctx.server.id, "remind match", new.id, ctx.now + REMINDER)
-    elif calls <= matches.told(ctx.db, new.id):
-        deadlines.clear(ctx.db, new.id, "tell match")
-    else:
-        deadlines.clear(ctx.db, new.id, "remind match")
-        is_unexplained = new.status == "disputed" and new.correction is None
-        at = ctx.now + TIME_TO_CORRECT if is_unexplained else ctx.now
-        deadlines.put_unless_sooner(ctx.db, ctx.server.id, "tell match", new.id, at)
 
 
 def players_changed(ctx: Context) -> None:
@@ -69,27 +50,9 @@ def players_changed(ctx: Context) -> None:
             matches.save_state(ctx.db, match._replace(is_held=True))
         if any(player.forgotten or player.suspended_until for player in playing):
             deadlines.clear(ctx.db, match.id, "count")  # Their silence is no consent.
-        _keep_deadlines(ctx, ctx.ladder(match.ladder_id), match, matches.by_id(ctx.db, match.id))
+        waiting.keep_deadlines(ctx, ctx.ladder(match.ladder_id), match, matches.by_id(ctx.db, match.id))
     challenges.follow(ctx)
     following.follow_players(ctx)
-
-
-def add_counted(ctx: Context, ladder: Ladder, new: Sequence[NewMatch], origin: Origin, since: int = END) -> None:
-    """`new` is in order of time. `since` is for other facts that came with them."""
-    matches.add(ctx.db, ctx.server.id, ladder.id, new, origin)
-    alias = players.aliases(ctx.db, ctx.server.id)
-    played = {alias.get(player, player): match.moment.at for match in new for player in match.lineup.players}
-    changed(ctx, ladder, min([since, *(match.moment.at for match in new[:1])]), played=played)
-
-
-def add_report(ctx: Context, ladder: Ladder, new: NewMatch, origin: Origin, agreeing: int | None) -> Match:
-    matches.add(ctx.db, ctx.server.id, ladder.id, [new], origin)
-    stored = matches.get(ctx.db, ctx.server.id, new.number)
-    assert stored
-    match = count_by_itself(ctx, ladder, stored.answered(agreeing, True) if agreeing else stored)
-    matches.save_state(ctx.db, match)
-    changed(ctx, ladder, changes=[(None, match)])
-    return match
 
 
 def update(ctx: Context, old: Match, new: Match) -> Match:
@@ -99,6 +62,8 @@ def update(ctx: Context, old: Match, new: Match) -> Match:
     if new.status != "waiting":
         new = new._replace(deadline=None)
     matches.save_state(ctx.db, new)
+    if new.is_open and new != old:
+        waiting.note_move(ctx, old)
     played = {}
     if new.status == "counted":
         # A report is a new game, whatever its date.

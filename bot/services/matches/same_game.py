@@ -1,30 +1,29 @@
-"""The one rule for "is this the same game?", for every way in which a game arrives.
+"""The rule for which stored matches a new game may be. `gate.py` applies it to every way in.
 
-A game *may be* a stored match that has the same players, taking a member for any guest whom they may be, if that
-match is still open or was played at about the same time. Whoever enters it is then asked. A file's row *surely is* a
-match that has its very players, result and day, and is skipped.
+A game may be a match of the same players, taking a member for any guest whom they may be, if that match is still open,
+was played at about the same time, or was played within a week and is unknown to whoever enters the game.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from datetime import date, datetime, time
+from collections.abc import Hashable, Iterable
 from itertools import chain
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from bot.formats.dates import When
-from bot.formats.times import calendar_day, local
+from bot.formats.times import local
 from bot.ladder.facts import Lineup, Moment
 from bot.ratings.system import DAY, HOUR
+from bot.services import people
 from bot.services.context import Context
-from bot.storage import batches, matches, players
+from bot.storage import acknowledgements, matches, pairings, players
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
+from bot.storage.pairings import Pairing
 
-BACKDATING = 7 * DAY  # How far back a member may report.
+WEEK = 7 * DAY  # How far back a member may report, and so how far apart two entries of one game may lie.
 SAME_OCCASION = 18 * HOUR  # From a club night to the next morning, but not from one lunch break to the next.
 PAST_MIDNIGHT = 6 * HOUR
-RUN = 5  # This many undated rows in an earlier file's order are no coincidence.
 
 
 class Game(NamedTuple):
@@ -35,9 +34,23 @@ class Game(NamedTuple):
     score: str | None
 
 
-class Repeat(NamedTuple):
-    match_number: int
-    is_sure: bool
+class TargetBoard(NamedTuple):
+    """The board of an event that a game is entered for."""
+
+    pairing: Pairing
+    is_named: bool  # Its author chose this very board. Otherwise it is only the next that these players have open.
+    not_before: int = 0  # No match up to this entry can be its game.
+    may_be_any_friendly: bool = False  # Even an old one that was reported as a friendly.
+
+    def rules_out(self, ctx: Context, match: Match) -> bool:
+        if other := pairings.of_match(ctx.db, match.id):
+            return self.is_named or other.event_id != self.pairing.event_id
+        return match.entry <= self.not_before
+
+    def friendlies(self, ctx: Context, ladder: Ladder, game: Game, who: "Identities") -> list[Match]:
+        """The friendlies that may have been played for it, however long ago: those since the two were paired."""
+        found = matches.friendlies_since(ctx.db, ladder.id, self.pairing.after_entry, *who.rivals(game.lineup))
+        return [match for match in found if self.may_be_any_friendly or not match.is_friendly]
 
 
 class Identities:
@@ -53,9 +66,10 @@ class Identities:
         player = self._merged.get(player, player)
         return self._offers.get(player, player)
 
-    def records_of(self, player: int) -> set[int]:
-        person = self.likely(player)
-        return {person, *(guest for guest, member in self._offers.items() if member == person)}
+    def rivals(self, lineup: Lineup) -> list[set[int]]:
+        """For a search: one player of each of the first two sides, as all the records that they may have."""
+        persons = [self.likely(side[0]) for side in lineup.sides[:2]]
+        return [{one, *(guest for guest, member in self._offers.items() if member == one)} for one in persons]
 
     def people(self, lineup: Lineup) -> frozenset[int]:
         return frozenset(map(self.likely, lineup.players))
@@ -69,6 +83,10 @@ class Identities:
         found = [own.get(frozenset(map(self.likely, side))) for side in other.sides]
         return [index for index in found if index is not None] if None not in found else None
 
+    def is_same_result(self, lineup: Lineup, other: Lineup) -> bool:
+        sides = self.sides_in(lineup, other)
+        return sides is not None and tuple(lineup.shape.places[side] for side in sides) == other.shape.places
+
 
 def _is_near(one: Moment, other: Moment, zone: ZoneInfo) -> bool:
     if one.is_date_only and other.is_date_only:
@@ -79,31 +97,22 @@ def _is_near(one: Moment, other: Moment, zone: ZoneInfo) -> bool:
     return abs(one.at - other.at) <= SAME_OCCASION
 
 
-def _may_be(game: Game, match: Match, zone: ZoneInfo) -> bool:
+def is_open_or_near(game: Game, match: Match, zone: ZoneInfo) -> bool:
     if match.is_open:
-        return game.moment.at >= match.played_at - BACKDATING
+        return game.moment.at >= match.played_at - WEEK
     return match.status == "counted" and _is_near(game.moment, match.moment, zone)
 
 
-def _open(ctx: Context, ladder: Ladder) -> list[Match]:
+def is_known_to(ctx: Context, player: int | None, match: Match) -> bool:
+    """Whether they have reported the match, answered it, been asked about it, or handled it as an organiser."""
+    has_answered = player in match.lineup.players and match.agrees[match.lineup.players.index(player)] is not None
+    if player and (has_answered or player == match.reporter or acknowledgements.answer_of(ctx.db, match.id, player)):
+        return True
+    return acknowledgements.has_handled(ctx.db, match.id, player)
+
+
+def open_reports(ctx: Context, ladder: Ladder) -> list[Match]:
     return [match for match in matches.open_reports(ctx.db, ctx.server.id) if match.ladder_id == ladder.id]
-
-
-def candidates(ctx: Context, ladder: Ladder, game: Game, after_entry: int = 0) -> list[Match]:
-    """The matches that one game may be, the open ones first and then the newest.
-
-    `after_entry` is for a game that is known to have come after that entry, as a rematch has.
-    """
-    who, at = Identities(ctx), game.moment.at
-    theirs = matches.counted_between(
-        ctx.db, ladder.id, at - 2 * DAY, at + 2 * DAY, who.records_of(game.lineup.players[0])
-    )
-    found = [
-        match
-        for match in chain(_open(ctx, ladder), theirs)
-        if match.entry > after_entry and _has_its_players(game, match, who) and _may_be(game, match, ctx.server.zone)
-    ]
-    return sorted(found, key=lambda match: (match.is_open, match.number), reverse=True)
 
 
 def _has_its_players(game: Game, match: Match, who: Identities) -> bool:
@@ -113,164 +122,62 @@ def _has_its_players(game: Game, match: Match, who: Identities) -> bool:
     return own == other and who.sides_in(game.lineup, match.lineup) is not None
 
 
+def _of_that_week(ctx: Context, ladder: Ladder, game: Game, who: Identities) -> list[Match]:
+    """The open reports of the game's players, and their counted matches within a week of it."""
+    start, end = game.moment.at - WEEK, game.moment.at + WEEK
+    stored = chain(open_reports(ctx, ladder), matches.meetings(ctx.db, ladder.id, start, end, *who.rivals(game.lineup)))
+    return [match for match in stored if _has_its_players(game, match, who)]
+
+
+def candidates(ctx: Context, ladder: Ladder, game: Game, board: TargetBoard | None = None) -> list[Match]:
+    """The matches that the caller's game may be, the open ones first and then the newest."""
+    who, me, zone = Identities(ctx), people.me(ctx), ctx.server.zone
+    found = {
+        match.id: match
+        for match in _of_that_week(ctx, ladder, game, who)
+        if not (board and board.rules_out(ctx, match))
+        if is_open_or_near(game, match, zone) or not (match.is_open or is_known_to(ctx, me, match))
+    }
+    if board:
+        found |= {m.id: m for m in board.friendlies(ctx, ladder, game, who) if _has_its_players(game, m, who)}
+    return sorted(found.values(), key=lambda match: (match.is_open, match.number), reverse=True)
+
+
+def _may_be_one(one: Match, other: Match, zone: ZoneInfo, *, is_same_result: bool) -> bool:
+    """For two stored matches of the same players."""
+    return _is_near(one.moment, other.moment, zone) or (is_same_result and abs(one.played_at - other.played_at) <= WEEK)
+
+
 def twins(ctx: Context, match: Match) -> list[Match]:
-    """The other matches that a stored one may be."""
-    game = Game(0, None, match.moment, match.lineup, match.score)
-    return [other for other in candidates(ctx, ctx.ladder(match.ladder_id), game) if other.id != match.id]
+    """The other matches that one which has been restored or edited may be."""
+    who, game = Identities(ctx), Game(0, None, match.moment, match.lineup, match.score)
+    return [
+        other
+        for other in _of_that_week(ctx, ctx.ladder(match.ladder_id), game, who)
+        if other.id != match.id
+        if _may_be_one(match, other, ctx.server.zone, is_same_result=who.is_same_result(match.lineup, other.lineup))
+    ]
 
 
 def entered_under_both(ctx: Context, one: int, other: int) -> list[tuple[Match, Match]]:
     """Matches of two records that may be the same games, if the records are one person."""
 
-    def occasion(match: Match, player: int, days_later: int = 0) -> Hashable:
-        return match.ladder_id, frozenset(match.lineup.players) - {player}, match.played_at // DAY + days_later
+    def occasion(match: Match, player: int, weeks_later: int = 0) -> Hashable:
+        return match.ladder_id, frozenset(match.lineup.players) - {player}, match.played_at // WEEK + weeks_later
 
-    own = {occasion(match, one): match for match in matches.of_player(ctx.db, one) if match.stands}
-    return [
-        (twin, match)
-        for match in matches.of_player(ctx.db, other)
-        for twin in (own.get(occasion(match, other, days)) for days in (-1, 0, 1))
-        if match.stands and twin and _is_near(twin.moment, match.moment, ctx.server.zone)
-    ]
+    def place(match: Match, player: int) -> tuple[int, ...]:
+        return match.lineup.shape.places[match.lineup.side_of(player) or 0], *sorted(match.lineup.shape.places)
 
-
-class _Times(NamedTuple):
-    """Three ways for two games to surely share a time, the surest first."""
-
-    instant: int
-    clock: datetime | None
-    day: date
-
-
-def _clock_face(moment: Moment, was_imported: bool) -> datetime | None:
-    """The time as a file would have it, whichever zone the server was in when that was written or read."""
-    written = moment.written
-    if written is None:  # Format 1 kept no written time, and most of it was read in UTC.
-        return local(moment.at, ZoneInfo("UTC")).replace(tzinfo=None) if was_imported else None
-    return written if isinstance(written, datetime) else datetime.combine(written, time(23, 59, 59))
-
-
-class _Form(NamedTuple):
-    """A stored match, as it is now or as it was first entered."""
-
-    number: int
-    is_current: bool
-    times: _Times
-    result: Hashable
-
-
-class _Finder:
-    """Pairs a file's games with stored matches, one to one, so that a real rematch counts."""
-
-    def __init__(self, ctx: Context, ladder: Ladder, games: Sequence[Game], who: Identities) -> None:
-        self._ctx, self._ladder, self._games, self._who, self._zone = ctx, ladder, games, who, ctx.server.zone
-        self._taken: set[int] = set()
-        self.found: dict[int, Repeat] = {}
-
-    def _left(self) -> list[Game]:
-        return [game for game in self._games if game.key not in self.found]
-
-    def _take(self, game: Game, numbers: Iterable[int], *, is_sure: bool) -> None:
-        number = next((number for number in numbers if number not in self._taken), None)
-        if number is not None:
-            self._taken.add(number)
-            self.found[game.key] = Repeat(number, is_sure)
-
-    def _counted_near(self, games: Sequence[Game]) -> Iterator[Match]:
-        instants = [game.moment.at for game in games]
-        return matches.counted_between(self._ctx.db, self._ladder.id, min(instants) - 2 * DAY, max(instants) + 2 * DAY)
-
-    def _forms(self, match: Match) -> Iterator[_Form]:
-        forms = [(match.moment, match.lineup), *([match.as_first_entered()] if match.first_form else [])]
-        for index, (moment, lineup) in enumerate(forms):
-            times = _Times(moment.at, _clock_face(moment, match.batch_id is not None), calendar_day(moment, self._zone))
-            yield _Form(match.number, index == 0, times, self._who.result(lineup))
-
-    def by_date(self) -> None:
-        """A corrected match also answers to its first form, so importing a file again brings no mistake back."""
-        ctx = self._ctx
-        corrected = (m for m in matches.corrected(ctx.db, ctx.server.id, self._ladder.id) if m.stands or m.batch_id)
-        undone = {batch.id for batch in batches.of_server(ctx.db, ctx.server.id) if batch.undone}
-        stored = chain(self._counted_near(self._games), (m for m in corrected if m.stands or m.batch_id not in undone))
-        forms = sorted((form for match in stored for form in self._forms(match)), key=lambda form: form.is_current)
-        for way in range(len(_Times._fields)) if forms else ():
-            numbers = defaultdict(list)
-            for form in forms:
-                if form.times[way] is not None:
-                    numbers[form.times[way], form.result].append(form.number)
-            for game in self._left():
-                clock = game.when.replace(tzinfo=None) if isinstance(game.when, datetime) else None
-                times = _Times(game.moment.at, clock, calendar_day(game.moment, self._zone))
-                self._take(game, _popped(numbers.get((times[way], self._who.result(game.lineup)), [])), is_sure=True)
-
-    def by_order(self) -> None:
-        """With no dates, only the order tells. A file that begins with whole earlier ones surely repeats them."""
-        db, results = self._ctx.db, [self._who.result(game.lineup) for game in self._games]
-        known = 0
-        for batch in batches.of_server(db, self._ctx.server.id):
-            if batch.ladder_id != self._ladder.id or batch.dated or batch.undone:
-                continue
-            earlier = [list(self._forms(match)) for match in matches.of_batch(db, batch.id)]
-            head = results[known : known + len(earlier)]
-            pairs = zip(head, earlier, strict=False)
-            if len(head) == len(earlier) and all(any(f.result == result for f in forms) for result, forms in pairs):
-                for game, forms in zip(self._games[known : known + len(earlier)], earlier, strict=True):
-                    self._take(game, [forms[0].number], is_sure=True)
-                known += len(earlier)
-            else:
-                self._by_runs(results, [forms[-1] for forms in earlier])
-            self._taken.update(forms[0].number for forms in earlier)  # Their time is only that of their import.
-
-    def _by_runs(self, results: Sequence[Hashable], earlier: Sequence[_Form]) -> None:
-        """An earlier file in which a row has since been mended, added or moved."""
-        starts = {tuple(form.result for form in earlier[i : i + RUN]): i for i in range(len(earlier) - RUN, -1, -1)}
-        pairs: dict[int, int] = {}
-        offset = None
-        for row in range(len(results) - RUN + 1):
-            run = tuple(results[row : row + RUN])
-            if offset is None or run != tuple(form.result for form in earlier[row + offset : row + offset + RUN]):
-                offset = starts[run] - row if run in starts else None
-            if offset is not None:
-                pairs |= {row + step: row + offset + step for step in range(RUN)}
-        if 2 * len(pairs) >= min(len(results), len(earlier)):
-            for row, index in pairs.items():
-                if self._games[row].key not in self.found:
-                    self._take(self._games[row], [earlier[index].number], is_sure=False)
-
-    def by_likeness(self) -> None:
-        games, who = self._left(), self._who
-        if not games:
-            return
-        wanted = {who.people(game.lineup) for game in games}
-        nearby: defaultdict[Hashable, list[Match]] = defaultdict(list)
-        for match in chain(_open(self._ctx, self._ladder), self._counted_near(games)):
-            people = who.people(match.lineup)
-            if people in wanted and match.number not in self._taken:
-                nearby[people, None if match.is_open else match.played_at // DAY].append(match)
-        for same_result_only in (True, False) if nearby else ():
-            for game in self._left():
-                day, people = game.moment.at // DAY, who.people(game.lineup)
-                near = chain.from_iterable(nearby.get((people, key), ()) for key in (None, *range(day - 2, day + 3)))
-                self._take(game, self._alike(game, near, same_result_only), is_sure=False)
-
-    def _alike(self, game: Game, near: Iterable[Match], same_result_only: bool) -> Iterator[int]:
-        for match in near:
-            sides = self._who.sides_in(game.lineup, match.lineup) if match.number not in self._taken else None
-            if sides and _may_be(game, match, self._zone):
-                places = tuple(game.lineup.shape.places[side] for side in sides)
-                if places == match.lineup.shape.places or not same_result_only:
-                    yield match.number
-
-
-def _popped(numbers: list[int]) -> Iterator[int]:
-    while numbers:
-        yield numbers.pop()
-
-
-def repeats(ctx: Context, ladder: Ladder, games: Sequence[Game], who: Identities, *, dated: bool) -> dict[int, Repeat]:
-    """For a file's games, by their keys."""
-    finder = _Finder(ctx, ladder, games, who)
-    if games:
-        (finder.by_date if dated else finder.by_order)()
-        finder.by_likeness()
-    return finder.found
+    own = defaultdict(list)
+    for match in matches.of_player(ctx.db, one):
+        if match.stands:
+            own[occasion(match, one)].append(match)
+    found = []
+    for match in matches.of_player(ctx.db, other):
+        nearby = [twin for weeks in (-1, 0, 1) for twin in own.get(occasion(match, other, weeks), ())]
+        for twin in sorted(nearby, key=lambda twin: abs(twin.played_at - match.played_at)) if match.stands else ():
+            if _may_be_one(twin, match, ctx.server.zone, is_same_result=place(twin, one) == place(match, other)):
+                own[occasion(twin, one)].remove(twin)
+                found.append((twin, match))
+                break
+    return found

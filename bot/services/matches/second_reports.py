@@ -1,16 +1,20 @@
 """A report that its author says is a game already entered. It confirms that match, or is offered as its correction."""
 
+from dataclasses import replace
+
 from bot.errors import Refusal
 from bot.formats.scores import reversed_score
 from bot.formats.times import calendar_day
 from bot.ladder.confirmation import Correction
 from bot.ladder.facts import Lineup
 from bot.services import changes, people, requests
-from bot.services.changes import Change
+from bot.services.changes import Change, ChangeResult
 from bot.services.context import Context
-from bot.services.matches import confirming, disputes, reporting
+from bot.services.deeds import Kind, deed, result_of
+from bot.services.matches import confirming, disputes, entries, gate, reporting
 from bot.services.matches.corrections import Restate
-from bot.services.matches.reporting import Entered, Entry
+from bot.services.matches.entries import Entry, EventBoard
+from bot.services.matches.reporting import Entered
 from bot.services.matches.same_game import Game, Identities
 from bot.services.matches.views import MatchRef, MatchView, find_match, message_view
 from bot.storage import pairings
@@ -35,41 +39,69 @@ def _own_seat(ctx: Context, who: Identities, lineup: Lineup) -> int | None:
     return next((seat for seat, player in enumerate(lineup.players) if me in (player, who.likely(player))), None)
 
 
+class TakeUp(Change):
+    """An organiser makes a friendly the game of the board that it was played for, with the result that she gave."""
+
+    match: MatchRef
+    pairing_id: int
+    ending: Correction
+
+    def make(self, ctx: Context) -> ChangeResult:
+        match, board = find_match(ctx, self.match), entries.free_board(ctx, self.pairing_id, may_be_closed=True)
+        if not match.stands or pairings.of_match(ctx.db, match.id):
+            raise Refusal(
+                f"#{match.number} has been taken back, or has become another board's game. Enter yours again."
+            )
+        is_corrected = not disputes.is_same_ending(match, self.ending)
+        done = ChangeResult(deed(Kind.TAKE_UP, match=match.number, result=result_of(match)))
+        if is_corrected:
+            done = Restate(match=self.match, ending=self.ending).make(ctx)
+        elif match.is_open:
+            done = confirming.Overrule(match=self.match, status="counted").make(ctx)
+        entries.book(ctx, board, find_match(ctx, self.match))
+        needs_preview = is_corrected or board.is_closed or bool(done.deed.details.get("overruled"))
+        return replace(done, needs_preview=needs_preview, news=[*done.news, board.remark(match)])
+
+
 def is_same_game(ctx: Context, request_id: int, which: MatchRef) -> Entered:
     entry, match, who = requests.recall(ctx, request_id, Entry), find_match(ctx, which), Identities(ctx)
     if not match.stands:
         raise Refusal(f"#{match.number} has been taken back since. Press Another game to enter yours.")
-    if pairings.of_match(ctx.db, match.id):  # It is another pairing's game, with that one's colours.
-        entry = entry.model_copy(update={"pairing_id": None})
-    game = reporting.game_of(ctx, entry, ctx.ladder(match.ladder_id))
+    # A match that is a board's game already stays there, with that board's colours.
+    board = None if pairings.of_match(ctx.db, match.id) else entries.board_of(ctx, entry)
+    game = entries.game_of(ctx, entry, ctx.ladder(match.ladder_id), board)
     order = who.sides_in(game.lineup, match.lineup) if len(game.lineup.players) == len(match.lineup.players) else None
     if order is None:
         return _with_other_players(ctx, request_id, match)
     seat = None if entry.is_record else _own_seat(ctx, who, match.lineup)
     said = _as_correction(game, order, seat or 0)
-    if entry.pairing_id:
-        _take_for_the_event(ctx, entry.pairing_id, match, said)
-    if not (disputes.is_same_ending(match, said) or (match.is_open and seat is not None)):
+    can_be_answered = disputes.is_same_ending(match, said) or (match.is_open and seat is not None)
+    if board and ctx.is_organiser and (entry.is_record or not (can_be_answered and _may_take_up(ctx, match, board))):
+        return changes.instead(ctx, TakeUp(match=which, pairing_id=board.pairing.id, ending=said))
+    if not can_be_answered:
         if not ctx.is_organiser:
             raise Refusal(
                 f"#{match.number} is entered already with another result, so nothing was added. "
                 f"If it is wrong, ask an organiser to /fix edit {match.number}."
             )
         return changes.instead(ctx, Restate(match=which, ending=said))
+    if board:
+        if not _may_take_up(ctx, match, board):
+            raise Refusal(f"#{match.number} was entered as a friendly. An organiser can take it up with /event result.")
+        entries.book(ctx, board, match)
     requests.claim(ctx, request_id)
+    gate.note_same_game(ctx, match)
     answer = _answer(ctx, match, said, seat) if match.is_open else message_view(ctx, match)
     if isinstance(answer, MatchView):
         answer.unsaved = _unsaved(ctx, game, said, answer.match)
     return answer
 
 
-def _take_for_the_event(ctx: Context, pairing_id: int, match: Match, said: Correction) -> None:
-    """One player alone cannot turn a friendly into an event's game, unless the other has yet to confirm it."""
-    if not (ctx.is_organiser or (match.is_open and people.me(ctx) == match.reporter)):
-        raise Refusal(f"#{match.number} was entered as a friendly. An organiser can take it up with /event result.")
-    if not disputes.is_same_ending(match, said):
-        raise Refusal(f"#{match.number} has another result. Have that mended first, or press Another game.")
-    reporting.book(ctx, pairing_id, match)
+def _may_take_up(ctx: Context, match: Match, board: EventBoard) -> bool:
+    """One player alone may not turn a real friendly, or a warm-up, into the event's game because they won it."""
+    if match.is_open and people.me(ctx) == match.reporter:  # The opponent has yet to confirm it.
+        return True
+    return not match.is_friendly and match.entry > board.pairing.after_entry
 
 
 def _with_other_players(ctx: Context, request_id: int, match: Match) -> Entered:
@@ -92,7 +124,7 @@ def _answer(ctx: Context, match: Match, said: Correction, seat: int | None) -> M
     if seat is not None and match.lineup.players[seat] == me:
         return _reporter_says(ctx, match, said) if me == match.reporter else disputes.correct(ctx, match, said)
     if not disputes.is_same_ending(match, said):  # A name alone proves nothing, so an organiser decides.
-        return disputes.correct(ctx, match, said._replace(is_rejected=True))
+        return disputes.correct(ctx, match, said._replace(is_referred=True))
     if confirming.may_confirm(ctx, match, me):
         return confirming.confirm(ctx, which, match.version)
     if ctx.is_organiser:

@@ -17,14 +17,14 @@ class Turn(NamedTuple):
 
 
 def calls(match: Match, turn: Turn | None) -> set[str]:
-    """What a turn asks of whom. Each is told once, however often the answers go back and forth."""
+    """What a turn asks of whom. Each begins with a player's id or with "settle", and is stored once it is told."""
     if turn is None:
         return set()
     if turn.move == "accept" and match.correction:
         return {f"{player} accept {match.correction.seat}" for player in turn.players}
     if turn.move == "confirm":
         return {f"{player} confirm again" if match.first_form else f"{player} confirm" for player in turn.players}
-    return {"settle"}
+    return {"settle dispute" if match.status == "disputed" else "settle"}
 
 
 def awaited(match: Match, ladder: Ladder) -> list[int]:
@@ -48,6 +48,6 @@ def turn_of(match: Match, ladder: Ladder, known: Mapping[int, Player]) -> Turn |
             return Turn("confirm", members)
         return None if match.deadline else Turn("settle")
     members = tuple(player for player in may_accept(match) if known[player].can_answer)
-    if members and match.correction and not match.correction.is_rejected:
+    if members and match.correction and not match.correction.is_for_organisers:
         return Turn("accept", members)
     return Turn("settle")

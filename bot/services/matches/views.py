@@ -116,6 +116,13 @@ def find_open(ctx: Context, which: int | MatchRef) -> Match:
     return match
 
 
+def event_of(ctx: Context, match: Match) -> str | None:
+    """The event and the round whose game the match is."""
+    pairing = pairings.of_match(ctx.db, match.id)
+    event = pairing and events.get(ctx.db, ctx.server.id, pairing.event_id)
+    return f"{event.name}, round {pairing.round}" if pairing and event else None
+
+
 def view_of(ctx: Context, match: Match) -> MatchView:
     system = rulings.system_before(ctx.db, match.ladder_id, match.key)
     playing = match.lineup.players
@@ -125,11 +132,8 @@ def view_of(ctx: Context, match: Match) -> MatchView:
         breakdowns = explain(match.lineup, match.played_at, system, table)
     known = people.by_ids(ctx, filter(None, (*playing, match.reporter)))
     ladder = ctx.ladder(match.ladder_id)
-    view = MatchView(match, ladder, system, ctx.server.zone, known, breakdowns, people.link_offers(ctx, playing))
-    pairing = pairings.of_match(ctx.db, match.id)
-    if pairing and (event := events.get(ctx.db, ctx.server.id, pairing.event_id)):
-        view.event = f"{event.name}, round {pairing.round}"
-    return view
+    offers, event = people.link_offers(ctx, playing), event_of(ctx, match)
+    return MatchView(match, ladder, system, ctx.server.zone, known, breakdowns, offers, event=event)
 
 
 def places_of(ctx: Context, match: Match) -> dict[int, Place]:

@@ -8,8 +8,9 @@ from bot.ladder import names
 from bot.ladder.facts import Moment
 from bot.services.context import Context
 from bot.services.events.state import load
+from bot.services.events.views import known_events
 from bot.services.people import GUEST_LABEL
-from bot.storage import batches, events, players, rulings
+from bot.storage import batches, players, rulings
 
 MOST = 25
 
@@ -41,8 +42,7 @@ def for_ladder(ctx: Context, typing: Typing) -> list[tuple[str, str]]:
 
 
 def for_event(ctx: Context, typing: Typing) -> list[tuple[str, str]]:
-    known = sorted(events.of_server(ctx.db, ctx.server.id), key=lambda event: event.status != "running")
-    return typing.among(event.name for event in known)
+    return typing.among(event.name for event in known_events(ctx))
 
 
 def for_entrant(ctx: Context, typing: Typing) -> list[tuple[str, str]]:

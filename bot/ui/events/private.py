@@ -34,6 +34,16 @@ def _nothing_to_report(view: MyGames) -> Reply:
     return Reply(card("Your game", lines), [buttons], private=True)
 
 
+def _earlier_game_lines(view: MyGames, game: Pairing) -> list[str]:
+    """Someone else may have entered the game that the player has come to report, so that this is their next."""
+    earlier = [(p.game.number, p) for p in view.pairings if p.game and set(p.entrants) == set(game.entrants)]
+    if not earlier:
+        return []
+    number, newest = max(earlier)
+    result = board_line(view.state, newest).partition(" ")[2]
+    return [f"Your game of round {newest.round} is entered already, as #{number}: {result}. This is another."]
+
+
 def my_game(view: MyGames, chosen: int | None = None) -> Reply:
     state = view.state
     games = [pairing for pairing in view.pairings if pairing.is_unplayed and state.event.status == "running"]
@@ -43,6 +53,7 @@ def my_game(view: MyGames, chosen: int | None = None) -> Reply:
     lines = [f"Round {game.round}, **board {game.board}**, against {bold(_against(view, game))}."]
     if not state.is_knockout:
         lines.append("You have **White**, or home." if game.white == view.entrant else "You have **Black**, or away.")
+    lines += _earlier_game_lines(view, game)
     buttons = result_buttons(view.system.rates_draws and not state.is_knockout, partial(actions.ReportPairing, game.id))
     rows: list[Sequence[Button | Menu]] = [[*buttons, Button("With a score", actions.AskPairingScore(game.id))]]
     if len(games) > 1:

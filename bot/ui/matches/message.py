@@ -10,7 +10,7 @@ from bot.services.matches.views import MatchView
 from bot.storage import standings
 from bot.ui import actions, tables
 from bot.ui.cards import AMBER, GREEN, GREY, RED, Button, Reply, card, footer_of
-from bot.ui.matches.wording import log_lines, offer_buttons, offer_line, sentence, status_line
+from bot.ui.matches.wording import log_lines, offer_buttons, offer_line, on_a_button, sentence, status_line
 from bot.ui.text import bold, escape
 from bot.ui.working import step_lines
 
@@ -89,12 +89,17 @@ def _open_buttons(view: MatchView) -> list[Button]:
     if match.correction and turn and turn.move == "accept":
         version = match.correction.version
         return [
-            Button("Accept", actions.AcceptCorrection(*where, version), ButtonStyle.success),
+            Button(
+                f"Accept: {on_a_button(view, match.correction)}",
+                actions.AcceptCorrection(*where, version),
+                ButtonStyle.success,
+            ),
             Button("Ask an organiser", actions.RejectCorrection(*where, version)),
             Button("Dispute", actions.Dispute(*where)),
         ]
+    confirm = f"Confirm: {on_a_button(view)}" if match.correction else "Confirm"  # Two results then stand above it.
     return [
-        Button("Confirm", actions.Confirm(*where, match.version), ButtonStyle.success),
+        Button(confirm, actions.Confirm(*where, match.version), ButtonStyle.success),
         Button("Dispute", actions.Dispute(*where), ButtonStyle.danger),
         Button("Cancel", actions.Cancel(*where)),
     ]

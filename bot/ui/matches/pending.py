@@ -11,7 +11,7 @@ from bot.services.matches.views import MatchView
 from bot.ui import actions
 from bot.ui.cards import Button, Reply, card, footer_of, pager
 from bot.ui.challenges import challenge_buttons, challenge_lines
-from bot.ui.matches.wording import offer_buttons, offer_line, sentence, status_line
+from bot.ui.matches.wording import offer_buttons, offer_line, on_a_button, sentence, status_line
 from bot.ui.notices import out_of_reach_line
 from bot.ui.text import escape
 
@@ -34,16 +34,21 @@ def _standing(view: MatchView) -> list[str]:
 
 
 def _report_buttons(report: PendingReport, pending: Pending) -> list[Button]:
-    match = report.view.match
+    """Several reports share the list, so each button names its match, and the result that it counts."""
+    view, match, said = report.view, report.view.match, report.view.match.correction
     number, where = match.number, (match.number, pending.page.number, match.tag)
     buttons = []
-    if report.can_accept and match.correction:
-        version = match.correction.version
-        buttons.append(Button(f"Accept #{number}", actions.AcceptCorrection(*where, version), ButtonStyle.success))
-        if not match.correction.is_rejected:
-            buttons.append(Button("Ask an organiser", actions.RejectCorrection(*where, version)))
+    if report.can_accept and said:
+        label = f"Accept #{number}: {on_a_button(view, said)}"
+        buttons.append(Button(label, actions.AcceptCorrection(*where, said.version), ButtonStyle.success))
+        if not said.is_for_organisers:
+            buttons.append(Button(f"Ask an organiser: #{number}", actions.RejectCorrection(*where, said.version)))
     if report.can_confirm:
-        buttons.append(Button(f"Confirm #{number}", actions.Confirm(*where, match.version), ButtonStyle.success))
+        style = ButtonStyle.secondary if said else ButtonStyle.success  # In a dispute, neither version is the default.
+        buttons.append(Button(f"Confirm #{number}: {on_a_button(view)}", actions.Confirm(*where, match.version), style))
+    if said and said.places and pending.is_organiser and pending.me not in match.lineup.players:
+        label = f"Count #{number}: {on_a_button(view, said)}"
+        buttons.append(Button(label, actions.TakeCorrection(*where, said.version)))
     if report.can_dispute:
         buttons.append(Button(f"Dispute #{number}", actions.Dispute(*where), ButtonStyle.danger))
     if pending.is_organiser:
@@ -51,7 +56,7 @@ def _report_buttons(report: PendingReport, pending: Pending) -> list[Button]:
     if report.can_cancel:
         label = f"Cancel #{number}" if pending.me == match.reporter else f"Drop #{number}"
         buttons.append(Button(label, actions.Cancel(*where)))
-    return buttons
+    return buttons[-5:]  # A row holds five. Change leads to every result that is left out.
 
 
 def pending_list(pending: Pending, news: Sequence[str] = ()) -> Reply:

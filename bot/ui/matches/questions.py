@@ -9,11 +9,12 @@ from discord import ButtonStyle
 from bot.ladder.facts import Side
 from bot.ratings.games import RESULTS, Result
 from bot.ratings.shape import score_against
-from bot.services.matches.reporting import MaybeEventGame, MaybeRepeat, Question
+from bot.services.matches.entries import CorrectionOrNext, MaybeEventGame, MaybeRepeat, PlacesOrPoints, Question
 from bot.services.matches.views import MatchView
 from bot.ui import actions
 from bot.ui.cards import AMBER, Button, Reply, card, form
-from bot.ui.matches.wording import OWN_RESULTS, corrected_sentence, sentence, status_line
+from bot.ui.events.wording import board_line
+from bot.ui.matches.wording import OWN_RESULTS, on_a_button, sentence, short_name, status_line
 from bot.ui.text import bold, escape, relative_time
 
 
@@ -30,6 +31,10 @@ def before_entering(question: Question) -> Reply:
         return _repeat_question(question)
     if isinstance(question, MaybeEventGame):
         return _event_question(question)
+    if isinstance(question, CorrectionOrNext):
+        return _board_question(question)
+    if isinstance(question, PlacesOrPoints):
+        return _numbers_question(question)
     sides: dict[str, Side | None] = {"White or home": "first", "Black or away": "second", "Neither": None}
     buttons = [Button(label, actions.SaySide(question.request_id, side)) for label, side in sides.items()]
     return Reply(card("Which side did you have?", ["It counts on this ladder."], colour=AMBER), [buttons], private=True)
@@ -40,16 +45,21 @@ def _repeat_question(question: MaybeRepeat) -> Reply:
     for view in question.earlier:
         match = view.match
         reporter = escape(view.name(match.reporter)) if match.reporter else "An organiser"
+        whose = f", for {escape(view.event)}" if view.event else ""
         lines += [
             f"**#{match.number}** {bold(sentence(view, 200))} ({match.status})",
-            f"{reporter} entered it {relative_time(match.reported_at)}.",
+            f"{reporter} entered it {relative_time(match.reported_at)}{whose}.",
         ]
         label = "Same game" if len(question.earlier) == 1 else f"Same as #{match.number}"
         buttons.append(
             Button(label, actions.SameGame(question.request_id, match.number, match.tag), ButtonStyle.success)
         )
-    if any(view.match.is_open for view in question.earlier):
+    if question.board and not all(view.event for view in question.earlier):
+        lines += ["", f"If it is, that friendly becomes the game of {escape(question.board)}."]
+    elif any(view.match.is_open for view in question.earlier):
         lines += ["", "If it is, your version confirms it, or is offered as its correction."]
+    if question.has_told_apart:
+        buttons.append(Button("An earlier one", actions.EarlierGames(question.request_id)))
     buttons.append(Button("Another game", actions.AnotherGame(question.request_id)))
     return Reply(card("Is this the same game?", lines, colour=AMBER), [buttons[:5], buttons[5:]], private=True)
 
@@ -62,6 +72,27 @@ def _event_question(question: MaybeEventGame) -> Reply:
         buttons.append(Button(label, actions.EventGame(question.request_id, pairing.id), ButtonStyle.success))
     buttons.append(Button("Friendly", actions.EventGame(question.request_id, 0)))
     return Reply(card("Was this the event's game?", lines, colour=AMBER), [buttons], private=True)
+
+
+def _board_question(question: CorrectionOrNext) -> Reply:
+    state, to_play, lines, buttons = question.state, question.unplayed.round, [bold(question.state.event.name)], []
+    for entered in question.entered:
+        lines.append(f"Round {entered.round} has a result: {board_line(state, entered).partition(' ')[2]}")
+        buttons.append(
+            Button(f"Correct round {entered.round}", actions.ChooseRound(question.request_id, entered.round))
+        )
+    lines.append(f"Their game of round {to_play} has none.")
+    buttons.append(Button(f"Next game: round {to_play}", actions.ChooseRound(question.request_id, to_play)))
+    return Reply(card("A correction, or the next game?", lines, colour=AMBER), [buttons], private=True)
+
+
+def _numbers_question(question: PlacesOrPoints) -> Reply:
+    buttons = [
+        Button(f"Places: {short_name(question.first)} won", actions.ReadNumbers(question.request_id, True)),
+        Button(f"Points: {short_name(question.most)} won", actions.ReadNumbers(question.request_id, False)),
+    ]
+    embed = card("Places or points?", ["The numbers run from 1 upwards, so they could be either."], colour=AMBER)
+    return Reply(embed, [buttons], private=True)
 
 
 def dispute_question(view: MatchView, own_side: int) -> Reply:
@@ -81,7 +112,7 @@ def dispute_question(view: MatchView, own_side: int) -> Reply:
     others = [
         Button("We did not play", actions.SayUnplayed(*where)),
         Button("Ask an organiser", actions.AskOrganisers(*where)),
-        Button("It was right", actions.WithdrawDispute(*where, match.version)),
+        Button(f"It was right: {on_a_button(view)}", actions.WithdrawDispute(*where, match.version)),
     ]
     return Reply(card("What really happened?", lines, colour=AMBER), [results, others], private=True)
 
@@ -103,6 +134,7 @@ def rematch_question(view: MatchView, own_side: int) -> Reply:
 def other_results(view: MatchView, page: int) -> Reply:
     """For an organiser who settles a dispute."""
     match, buttons = view.match, []
+    offered = [said for said in (match.correction.versions[:4] if match.correction else ()) if said.places]
     lines = [f"Reported: {bold(sentence(view))}", status_line(view)]
     if len(match.lineup.sides) == 2:
         first, second = (view.name(side[0])[:24] for side in match.lineup.sides)
@@ -110,13 +142,16 @@ def other_results(view: MatchView, page: int) -> Reply:
         del labels[RESULTS[match.lineup.shape.seats[0].outcome]]
         if not view.system.rates_draws:
             labels.pop("draw", None)
-        if match.correction and match.correction.places and not match.correction.score:  # It has its own button.
-            labels.pop(RESULTS[score_against(*match.correction.places)], None)
+        for said in offered:
+            if said.places and not said.score:  # It has its own button.
+                labels.pop(RESULTS[score_against(*said.places)], None)
         buttons = [Button(label, actions.ChangeTo(match.number, r, match.tag, page)) for r, label in labels.items()]
-    if match.correction and match.correction.places:
-        buttons.append(Button(corrected_sentence(view)[:40], actions.TakeCorrection(match.number, page, match.tag)))
-    buttons.append(Button("As reported", actions.Uphold(match.number, page, match.tag)))
+    where = match.number, page, match.tag
+    versions = [
+        Button(f"As reported: {on_a_button(view)}", actions.Uphold(*where)),
+        *(Button(f"As disputed: {on_a_button(view, s)}", actions.TakeCorrection(*where, s.version)) for s in offered),
+    ]
     if page != actions.ON_ITS_MESSAGE:
         buttons.append(Button("Back", actions.TurnPending(page)))
     lines.append(f"For players, places, score or date, use `/fix edit match:{match.number}`.")
-    return Reply(card(f"Change #{match.number}", lines), [buttons], private=True)
+    return Reply(card(f"Change #{match.number}", lines), [versions, buttons], private=True)

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from discord import ButtonStyle
 
 from bot.formats.lineups import describe
-from bot.ladder.confirmation import disputers
+from bot.formats.scores import reversed_score
+from bot.ladder.confirmation import Correction, disputers
+from bot.ladder.facts import Lineup
 from bot.ratings.figures import listed
 from bot.ratings.games import Result
 from bot.services.log import LogLine
@@ -16,6 +18,7 @@ from bot.ui.cards import Button
 from bot.ui.text import bold, escape, relative_time
 
 OWN_RESULTS: dict[Result, str] = {"win": "I won", "draw": "Draw", "loss": "I lost"}
+LONGEST_NAME, LONGEST_ON_A_BUTTON = 14, 56
 
 
 def sentence(view: MatchView, room: int = 900) -> str:
@@ -23,28 +26,48 @@ def sentence(view: MatchView, room: int = 900) -> str:
     return text if len(text) <= room else f"{text[:room]}…"
 
 
-def corrected_sentence(view: MatchView) -> str:
-    """What the player who disputes it says."""
-    correction = view.match.correction
-    if correction is None or correction.places is None:
+def corrected_sentence(view: MatchView, said: Correction) -> str:
+    """What a player who disputes it says."""
+    if said.places is None:
         return "it was not played"
-    return describe(correction.applied_to(view.match.lineup), view.name, correction.score)[:300]
+    return describe(said.applied_to(view.match.lineup), view.name, said.score)[:300]
+
+
+def on_a_button(view: MatchView, said: Correction | None = None) -> str:
+    """The result that a button counts, winner first and short: the reported one, or else what was `said`."""
+    if said and said.places is None:
+        return "not played"
+    lineup = said.applied_to(view.match.lineup) if said else view.match.lineup
+    score, places = said.score if said else view.match.score, lineup.shape.places
+    if len(places) == 2 and places[0] > places[1]:
+        lineup, score = Lineup.of(lineup.sides[::-1], places[::-1]), score and reversed_score(score)
+    text = describe(lineup._replace(points=None), lambda player: short_name(view.name(player)), score)
+    return text if len(text) <= LONGEST_ON_A_BUTTON else f"{text[: LONGEST_ON_A_BUTTON - 1]}…"
+
+
+def short_name(name: str) -> str:
+    return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…"
 
 
 def _people(view: MatchView, players: Sequence[int]) -> str:
     return escape(listed([view.name(player) for player in players], 6))
 
 
+def _version_line(view: MatchView, said: Correction) -> str:
+    players = view.match.lineup.players
+    line = f"{_people(view, [players[said.seat]])} says: {bold(corrected_sentence(view, said))}."
+    seconders = [players[seat] for seat in said.seconded_by]
+    return f"{line} The same from {_people(view, seconders)}." if seconders else line
+
+
 def status_line(view: MatchView) -> str:
     """Of an open report: how it stands, and who can do what."""
     match, turn = view.match, view.turn
     if match.correction:
-        said = f"{_people(view, [match.lineup.players[match.correction.seat]])} says: {bold(corrected_sentence(view))}."
-        if seconders := [match.lineup.players[seat] for seat in match.correction.seconded_by]:
-            said += f" The same from {_people(view, seconders)}."
+        said = " ".join(_version_line(view, version) for version in match.correction.versions[:4])
         if turn and turn.move == "accept":
             return f"{said} {_people(view, turn.players)} can accept that, or ask an organiser."
-        if match.correction.is_rejected:
+        if match.correction.is_for_organisers:
             return f"{said} They do not agree, so an organiser settles it in `/pending`."
         return f"{said} An organiser settles it in `/pending`."
     against = [player for player in disputers(match.lineup, match.agrees) if not view.players[player].forgotten]
@@ -82,7 +105,9 @@ def offer_line(member: Player, guest: Player) -> str:
 
 
 def offer_buttons(member: Player, guest: Player, page: int = actions.ON_ITS_MESSAGE) -> list[Button]:
+    """In a list of several, each says whom it is about."""
+    whose = "" if page == actions.ON_ITS_MESSAGE else f": {short_name(member.name)}"
     return [
-        Button(f"Link {guest.name[:24]}", actions.AcceptLink(member.id, guest.id, page), ButtonStyle.primary),
-        Button("Not the same", actions.DeclineLink(member.id, guest.id, page)),
+        Button(f"Link {guest.name[:24]}{whose}", actions.AcceptLink(member.id, guest.id, page), ButtonStyle.primary),
+        Button(f"Not the same{whose}", actions.DeclineLink(member.id, guest.id, page)),
     ]

@@ -1,0 +1,119 @@
+"""The sheet that opens holding an event's pairings, and which board each of its lines is for."""
+
+import re
+from collections.abc import Container
+from typing import NamedTuple
+
+from bot.formats.lineups import write_side
+from bot.formats.scores import dashes
+from bot.ladder import names
+from bot.pairing.boards import Ending
+from bot.ratings.figures import listed
+from bot.services import people
+from bot.services.changes import Remark
+from bot.services.context import Context
+from bot.services.events.booking import Booking
+from bot.services.events.state import State, load
+from bot.services.imports.plan import Plan
+from bot.services.matches.same_game import WEEK, Game, TargetBoard
+from bot.storage import events
+from bot.storage.pairings import Pairing
+
+SHEET_ROOM = 3200  # Of a form's 4,000 characters; the results need the rest.
+_FORFEITS: dict[str, Ending] = {
+    **dict.fromkeys(("+/-", "+-", "+:-", "+--", "1-0f", "1f-0f"), "forfeit-win"),
+    **dict.fromkeys(("-/+", "-+", "-:+", "--+", "0-1f", "0f-1f"), "forfeit-loss"),
+    **dict.fromkeys(("-/-", "-:-", "---", "0-0f", "0f-0f"), "double-forfeit"),
+}
+
+
+class FilledSheet(NamedTuple):
+    text: str  # Without the pre-filled lines.
+    own_lines: dict[int, list[str]]  # By number, the pre-filled lines that got a game's result: both sides, and that.
+    forfeits: list[Pairing]
+
+
+def _sides(state: State, pairing: Pairing) -> list[str]:
+    return [write_side([player.name for player in state.teams[entrant]]) for entrant in pairing.entrants]
+
+
+def blank_sheet(state: State) -> str:
+    """The unplayed games, as many as fit."""
+    text = "".join(f"{pairing.board}. {' - '.join(_sides(state, pairing))} \n" for pairing in state.unplayed)
+    return text if len(text) <= SHEET_ROOM else text[: text.rindex("\n", 0, SHEET_ROOM) + 1]
+
+
+def read_filled_sheet(state: State, text: str) -> FilledSheet:
+    """Recognises the pre-filled lines whole, since a name may hold anything that would mislead the sheet's reader."""
+    ours = {names.tidy(" - ".join(_sides(state, pairing))): pairing for pairing in state.posted if pairing.black}
+    rest, own_lines, forfeits = [], {}, dict[int, Pairing]()
+    for number, line in enumerate(text.splitlines(), 1):
+        typed = re.sub(r"^[0-9]{1,3}\. ", "", names.tidy(line))
+        ends = [len(typed), *(found.start() for found in reversed(list(re.finditer(" ", typed))))]
+        end = next((end for end in ends if typed[:end] in ours), None)
+        rest.append(line if end is None else "")
+        if end is None:
+            continue
+        pairing, result = ours[typed[:end]], typed[end:].strip(" :")
+        verdict = _FORFEITS.get(dashes(result).replace(" ", "").casefold())
+        unplayed = next((p for p in state.unplayed if p.entrants == pairing.entrants and p.id not in forfeits), None)
+        if verdict and unplayed:
+            forfeits[unplayed.id] = unplayed._replace(verdict=verdict)
+        if result and not verdict:
+            own_lines[number] = [*_sides(state, pairing), result]
+    return FilledSheet("\n".join(rest), own_lines, list(forfeits.values()))
+
+
+def _sides_of(ctx: Context, games: list[Game]) -> dict[int, list[list[int]]]:
+    """By row, after merges."""
+    records = people.by_ids(ctx, {player for game in games for player in game.lineup.players})
+    return {game.key: [[records[p].counts_as for p in side] for side in game.lineup.sides] for game in games}
+
+
+def _boards_between(state: State, among: list[Pairing]) -> dict[frozenset[frozenset[int]], list[Pairing]]:
+    """By the players of their two sides."""
+    found: dict[frozenset[frozenset[int]], list[Pairing]] = {}
+    for pairing in among:
+        found.setdefault(frozenset(frozenset(state.ids(e)) for e in pairing.entrants), []).append(pairing)
+    return found
+
+
+def book_sheet(ctx: Context, state: State, plan: Plan, sheet: FilledSheet) -> Booking:
+    """A pre-filled line names its board, unless a board with a result reads the same. Any other gets the next free."""
+    booking = Booking(state, verdicts=sheet.forfeits, has_news=bool(sheet.forfeits))
+    forfeited = {pairing.id for pairing in sheet.forfeits}
+    free = _boards_between(state, [pairing for pairing in state.unplayed if pairing.id not in forfeited])
+    decided, sides = {pairing.entrants for pairing in state.posted if pairing.has_result}, _sides_of(ctx, plan.games)
+    for by_name in (True, False):
+        for row in (row for row in sides if row not in booking.boards):
+            theirs = free.get(frozenset(map(frozenset, sides[row])), [])
+            in_order = [pairing for pairing in theirs if state.white_side(pairing, sides[row]) == 0]
+            named = [pairing for pairing in in_order if row in sheet.own_lines and pairing.entrants not in decided]
+            if fitting := named if by_name else in_order or theirs:
+                booking.boards[row] = TargetBoard(fitting[0], is_named=by_name)
+                theirs.remove(fitting[0])
+    for index, game in enumerate(plan.games):
+        if board := booking.boards.get(game.key):
+            home = state.home_in(board.pairing, sides[game.key])
+            plan.games[index] = game._replace(lineup=game.lineup._replace(home=home))
+    return booking
+
+
+def about_friendlies(ctx: Context, plan: Plan, booked: Booking | None) -> Remark:
+    """Names the new games that go to no board, where an event's game may have been meant."""
+    on_a_board: Container[int] = booked.boards if booked else ()
+    recent = [game for game in plan.games if game.key not in on_a_board and game.moment.at > ctx.now - WEEK]
+    unit, lines, named = plan.reading.unit.lower(), [], set[int]()
+    running = [event for event in events.running(ctx.db, ctx.server.id) if event.ladder_id == plan.ladder.id]
+    sides = _sides_of(ctx, recent) if running else {}
+    for state in (load(ctx, event.id) for event in running if sides):
+        open_boards = _boards_between(state, state.unplayed)
+        if rows := [row for row in sides if frozenset(map(frozenset, sides[row])) in open_boards]:
+            named.update(rows)
+            lines.append(
+                f"{state.event.name} has a game open for the players of {unit} {listed(list(map(str, rows)))}. "
+                "If it was that game, /event result takes it up afterwards."
+            )
+    if booked and (rows := [game.key for game in plan.games if game.key not in on_a_board and game.key not in named]):
+        lines.append(f"No open pairing fits these lines, so they are not its games: {listed(list(map(str, rows)))}.")
+    return "Entered as friendlies", lines

@@ -1,0 +1,169 @@
+"""A game as it is entered in chat, and the questions that may have to be answered before it is stored."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bot.errors import Refusal
+from bot.formats.scores import checked_score, points_of
+from bot.ladder.facts import HOME_SIDES, Side
+from bot.services import people, requests
+from bot.services.changes import Remark
+from bot.services.context import Context, Who
+from bot.services.events import following
+from bot.services.events.state import State, load, load_running
+from bot.services.matches import gate
+from bot.services.matches.same_game import Game, TargetBoard
+from bot.services.matches.views import MatchView, find_match
+from bot.storage import pairings, trails
+from bot.storage.ladders import Ladder
+from bot.storage.matches import Match
+from bot.storage.pairings import Pairing
+
+
+class Entry(requests.OnLadder, requests.AtTime):
+    sides: tuple[tuple[Who, ...], ...]
+    places: tuple[int, ...]
+    score: str | None = None
+    points: tuple[float, ...] | None = None  # Where they are not those of a score.
+    points_may_be_places: bool = False  # They run from 1 upwards, and nobody has said which they are.
+    side: Side | None = None
+    asks_side: bool = False  # It came from a button, which has no place to say it.
+    is_record: bool = False
+    pairing_id: int | None = None  # The board of an event that it is for.
+    is_board_named: bool = False  # Its author chose that very board, not only the event.
+    is_friendly: bool = False  # Its author has said that it is no event's game.
+    after_entry: int = 0  # A challenge's game, or that of made teams, is none of the matches up to this one.
+    rematch_of: int | None = None  # The number of the match whose Rematch button it came from.
+    others: tuple[int, ...] = ()  # The numbers of the matches that its author has said it is not.
+    asks_again: bool = False  # Its author wants to see the matches that they have been asked about before.
+
+
+@dataclass(frozen=True)
+class MaybeRepeat:
+    earlier: list[MatchView]
+    request_id: int
+    has_told_apart: bool = False  # There are more, which its author has been asked about before.
+    board: str | None = None  # The event and the round that the game is for.
+
+
+@dataclass(frozen=True)
+class MaybeEventGame:
+    pairings: list[tuple[State, Pairing]]
+    request_id: int
+
+
+@dataclass(frozen=True)
+class CorrectionOrNext:
+    """Two entrants have a board to play, and others that have a result."""
+
+    state: State
+    entered: list[Pairing]
+    unplayed: Pairing
+    request_id: int
+
+
+@dataclass(frozen=True)
+class PlacesOrPoints:
+    first: str  # Who won if the numbers are places,
+    most: str  # and who did if they are points.
+    request_id: int
+
+
+@dataclass(frozen=True)
+class WhichSide:
+    request_id: int
+
+
+Question = MaybeRepeat | MaybeEventGame | CorrectionOrNext | PlacesOrPoints | WhichSide
+
+
+class EventBoard(NamedTuple):
+    state: State
+    pairing: Pairing
+
+    @property
+    def name(self) -> str:
+        return f"{self.state.event.name}, round {self.pairing.round}"
+
+    @property
+    def is_closed(self) -> bool:
+        """A game for it would replace a forfeit or change a final table, so an organiser sees a preview first."""
+        return self.pairing.verdict is not None or self.state.event.status != "running"
+
+    def remark(self, match: Match) -> Remark:
+        """For the preview and the notice of a change that gives it a game."""
+        in_place = ", in place of the forfeit" if self.pairing.verdict else ""
+        return "Its event", [f"#{match.number} is the game of {self.name}{in_place}."]
+
+
+def free_board(ctx: Context, pairing_id: int, *, may_be_closed: bool = False) -> EventBoard:
+    """A board that has no game yet."""
+    pairing = pairings.get(ctx.db, ctx.server.id, pairing_id)
+    state = pairing and (load if may_be_closed else load_running)(ctx, pairing.event_id)
+    if pairing is None or state is None or pairing.round > state.event.posted:
+        raise Refusal("That pairing has been changed or taken back. Press My game for the one that holds.")
+    if pairing.game:
+        raise Refusal(f"That game is reported already, as #{pairing.game.number}. /pending shows if it waits for you.")
+    if pairing.verdict and not may_be_closed:
+        raise Refusal("That game is entered as a forfeit. If it was played, ask an organiser for /event result.")
+    return EventBoard(state, pairing)
+
+
+def board_of(ctx: Context, entry: Entry) -> EventBoard | None:
+    return free_board(ctx, entry.pairing_id, may_be_closed=entry.is_record) if entry.pairing_id else None
+
+
+def book(ctx: Context, board: EventBoard, match: Match) -> None:
+    """Makes a match the board's game."""
+    if following.link(ctx, board.state, board.pairing, match).match_id is None:
+        raise Refusal(
+            f"#{match.number} is not between the entrants of {board.name}. If a guest in it is one of them, "
+            "an organiser must /player link them first."
+        )
+    if board.state.event.status == "ended":
+        ctx.ended_events.add(board.state.event.name)
+    following.refresh(ctx, board.state.event.id, [board.pairing])
+    ctx.touch("match", match.id)
+
+
+def game_of(ctx: Context, entry: Entry, ladder: Ladder, board: EventBoard | None) -> Game:
+    records = [[people.enrol(ctx, who) for who in side] for side in entry.sides]
+    lineup = people.lineup_of(records, entry.places, ctx.system(ladder))
+    newcomers = []
+    for record in (record for side in records for record in side):
+        if record.forgotten:
+            raise Refusal(f"{record.name} has been forgotten, and takes no new matches. Add a new player instead.")
+        if record.discord_id and not record.merged_into:
+            standing = trails.before(ctx.db, ladder.id, record.id)
+            if not (standing and standing.games):
+                newcomers.append(record)
+    if newcomers:
+        people.offer_links(ctx, newcomers, lineup.players)
+    score = checked_score(entry.score, lineup.shape.seats[0].outcome)
+    home = HOME_SIDES[entry.side] if entry.side else None
+    if home is None and board:
+        home = board.state.home_in(board.pairing, [[record.counts_as for record in side] for side in records])
+    lineup = lineup._replace(home=home, points=entry.points or points_of(score))
+    return Game(0, None, ctx.moment(entry.when), lineup, score)
+
+
+def screen(
+    ctx: Context, entry: Entry, ladder: Ladder, game: Game, board: EventBoard | None
+) -> gate.Cleared | gate.Doubt:
+    """Puts an entry to the gate, with all that its author has said about it."""
+    target = None
+    if board:
+        # Only an organiser can say that a game from before the event's first pairing was played early.
+        not_before = 0 if entry.is_record else min(pairing.after_entry for pairing in board.state.pairings)
+        target = TargetBoard(board.pairing, entry.is_board_named, not_before, may_be_any_friendly=entry.is_record)
+    before = find_match(ctx, entry.rematch_of) if entry.rematch_of else None
+    return gate.screen(
+        ctx,
+        ladder,
+        game,
+        target,
+        after_entry=entry.after_entry,
+        rematch_of=before,
+        others=entry.others,
+        asks_again=entry.asks_again,
+    )

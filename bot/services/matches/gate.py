@@ -1,0 +1,159 @@
+"""The one gate through which a game becomes a match.
+
+A way in first has its games screened, which finds the stored matches that they may be. It must then put that to
+whoever enters them: the same game, a correction, or another game? The functions that store a match take only what a
+screening has cleared, so a way in that does not ask has nothing to give them.
+"""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from bot.ladder.facts import END
+from bot.services import people, room
+from bot.services.context import Context
+from bot.services.matches import lifecycle, repeats, same_game
+from bot.services.matches.repeats import Repeat, RowFacts
+from bot.services.matches.same_game import Game, Identities, TargetBoard
+from bot.services.matches.views import find_match
+from bot.storage import acknowledgements, matches, pairings, players
+from bot.storage.acknowledgements import Answer
+from bot.storage.ladders import Ladder
+from bot.storage.matches import Match, NewMatch, Origin
+
+
+@dataclass(frozen=True)
+class Cleared:
+    """A game that is none of the stored matches. Only `screen` makes one."""
+
+    ladder: Ladder
+    game: Game
+    board: TargetBoard | None
+    others: Collection[int]
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """The matches that a game may be, the likeliest first."""
+
+    matches: Sequence[Match]
+    has_told_apart: bool  # It may also be one that its author has been asked about before.
+
+
+@dataclass(frozen=True)
+class ClearedRows:
+    """A file's games, sorted into new ones and repeats. Only `screen_rows` makes one."""
+
+    ladder: Ladder
+    games: Sequence[Game]  # The new ones.
+    repeats: Mapping[int, Repeat]  # By row.
+    others: Collection[int]  # The numbers of the matches that rows look like, and that the organiser says they are not.
+    on_other_boards: int
+
+
+def _was_told_apart(ctx: Context, match: Match, board: TargetBoard | None) -> bool:
+    """Whether the caller has answered this question already, with "another game"."""
+    if match.status == "disputed":  # Reporting it again is how a player gives their version of a group's result.
+        return False
+    answer = acknowledgements.answer_of(ctx.db, match.id, people.me(ctx) or 0)
+    if answer is None or not answer.was_another:
+        return False
+    # Whether a friendly was played for this board is a question of its own.
+    return board is None or answer.pairing_id == board.pairing.id or pairings.of_match(ctx.db, match.id) is not None
+
+
+def screen(
+    ctx: Context,
+    ladder: Ladder,
+    game: Game,
+    board: TargetBoard | None = None,
+    *,
+    after_entry: int = 0,
+    rematch_of: Match | None = None,
+    others: Collection[int] = (),
+    asks_again: bool = False,
+) -> Cleared | Doubt:
+    """Screens one game from chat.
+
+    It is known to be none of the matches up to `after_entry`, none that came before its `rematch_of`, and none of
+    those numbered `others`. Nobody is asked twice about a match unless they want to be, as `asks_again` says.
+    """
+    others = [*others, rematch_of.number] if rematch_of else others
+    possible = [
+        match
+        for match in same_game.candidates(ctx, ladder, game, board)
+        if match.entry > after_entry and match.number not in others
+        if not (rematch_of and match.entry < rematch_of.entry and match.played_at <= rematch_of.played_at)
+    ]
+    to_ask = [match for match in possible if asks_again or not _was_told_apart(ctx, match, board)]
+    return Doubt(to_ask, len(to_ask) < len(possible)) if to_ask else Cleared(ladder, game, board, others)
+
+
+def screen_rows(
+    ctx: Context,
+    ladder: Ladder,
+    games: Sequence[Game],
+    who: Identities,
+    known: RowFacts,
+    is_another: Callable[[Repeat], bool],
+    *,
+    dated: bool,
+) -> ClearedRows:
+    """Screens a file's games. Its preview must name the repeats. `is_another` is one answer for all of a kind."""
+    found, on_other_boards = repeats.find(ctx, ladder, games, who, known, dated=dated)
+    same = {row: repeat for row, repeat in found.items() if not is_another(repeat)}
+    others = [*(number for _, number in known.others), *(found[row].match_number for row in found.keys() - same.keys())]
+    return ClearedRows(ladder, [game for game in games if game.key not in same], same, others, on_other_boards)
+
+
+def note_same_game(ctx: Context, match: Match) -> None:
+    _note_answer(ctx, [match.number], Answer(was_another=False))
+
+
+def _note_answer(ctx: Context, numbers: Collection[int], answer: Answer) -> None:
+    if numbers and (me := people.me(ctx)):
+        acknowledgements.add(ctx.db, ctx.server.id, numbers, me, answer)
+
+
+def _store(ctx: Context, cleared: Cleared, origin: Origin) -> Match:
+    game = cleared.game
+    room.take_seats(ctx, [game.lineup])
+    entry, number = ctx.take_numbers(1, 1)
+    new = NewMatch(number, entry, game.moment, game.lineup, game.score)
+    matches.add(ctx.db, ctx.server.id, cleared.ladder.id, [new], origin)
+    _note_answer(ctx, cleared.others, Answer(True, cleared.board.pairing.id if cleared.board else None))
+    return find_match(ctx, number)
+
+
+def add_report(ctx: Context, cleared: Cleared, origin: Origin, agreeing: int | None) -> Match:
+    """Stores a game that waits for confirmation. `agreeing` is the reporter, if they played."""
+    stored = _store(ctx, cleared, origin)
+    match = lifecycle.count_by_itself(ctx, cleared.ladder, stored.answered(agreeing, True) if agreeing else stored)
+    matches.save_state(ctx.db, match)
+    lifecycle.changed(ctx, cleared.ladder, changes=[(None, match)])
+    return match
+
+
+def add_counted(ctx: Context, cleared: Cleared, origin: Origin) -> Match:
+    """Stores a game that counts at once, and has no message of its own."""
+    match = _store(ctx, cleared, origin)
+    played = dict.fromkeys(match.lineup.players, match.played_at)
+    lifecycle.changed(ctx, cleared.ladder, match.played_at, [(None, match)], played)
+    return match
+
+
+def add_rows(
+    ctx: Context, cleared: ClearedRows, entries: Mapping[int, int], batch_id: int, since: int = END
+) -> dict[int, int]:
+    """Stores a file's new games, and returns each row's match number. Those numbers follow the time of play.
+
+    `entries` holds each row's entry number, and `since` is the time of the earliest other fact that came with them.
+    """
+    games = sorted(cleared.games, key=lambda game: game.moment.at)
+    _, first_number = ctx.take_numbers(0, len(games))
+    new = [NewMatch(n, entries[g.key], g.moment, g.lineup, g.score) for n, g in enumerate(games, first_number)]
+    matches.add(ctx.db, ctx.server.id, cleared.ladder.id, new, Origin("counted", ctx.now, batch_id=batch_id))
+    _note_answer(ctx, cleared.others, Answer(was_another=True))
+    alias = players.aliases(ctx.db, ctx.server.id)
+    played = {alias.get(player, player): game.moment.at for game in games for player in game.lineup.players}
+    lifecycle.changed(ctx, cleared.ladder, min([since, *(game.moment.at for game in games[:1])]), played=played)
+    return {game.key: number for number, game in enumerate(games, first_number)}

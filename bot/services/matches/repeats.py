@@ -1,0 +1,225 @@
+"""Finding the rows of a file or a sheet that are stored already.
+
+A row *surely is* a match that has its very players, result and day. It *may be* one by the rule in `same_game.py`,
+except that a match of another day must have its result too, since the rows are not asked about one by one.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from datetime import date, datetime, time
+from itertools import chain
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+from bot.formats.times import calendar_day, local
+from bot.ladder.facts import Moment
+from bot.ratings.system import DAY
+from bot.services import people, requests
+from bot.services.context import Context
+from bot.services.matches import same_game
+from bot.services.matches.same_game import WEEK, Game, Identities, TargetBoard
+from bot.services.matches.views import find_match
+from bot.storage import batches, matches
+from bot.storage.ladders import Ladder
+from bot.storage.matches import Match
+
+RUN = 5  # This many undated rows in an earlier file's order are no coincidence.
+
+
+class Repeat(NamedTuple):
+    match_number: int
+    is_sure: bool
+
+
+class RowFacts(NamedTuple):
+    """What is known about a file's rows, besides what they say."""
+
+    boards: Mapping[int, TargetBoard] = {}  # By row: the board of an event that it is for.
+    others: Collection[tuple[int, int]] = ()  # Rows, each with the number of a match that the organiser says it is not.
+
+
+class _Times(NamedTuple):
+    """Three ways for two games to surely share a time, the surest first."""
+
+    instant: int
+    clock: datetime | None
+    day: date
+
+
+def _clock_face(moment: Moment, was_imported: bool) -> datetime | None:
+    """The time as a file would have it, whichever zone the server was in when that was written or read."""
+    written = moment.written
+    if written is None:  # Format 1 kept no written time, and most of it was read in UTC.
+        return local(moment.at, ZoneInfo("UTC")).replace(tzinfo=None) if was_imported else None
+    return written if isinstance(written, datetime) else datetime.combine(written, time(23, 59, 59))
+
+
+class _Form(NamedTuple):
+    """A stored match, as it is now or as it was first entered."""
+
+    number: int
+    is_current: bool
+    times: _Times
+    result: Hashable
+
+
+class _Finder:
+    """Pairs a file's games with stored matches, one to one, so that a real rematch counts."""
+
+    def __init__(self, ctx: Context, ladder: Ladder, games: Sequence[Game], who: Identities, known: RowFacts) -> None:
+        self._ctx, self._ladder, self._games, self._who, self._zone = ctx, ladder, games, who, ctx.server.zone
+        self._boards, self._others, self._taken = known.boards, set(known.others), set[int]()
+        self.found: dict[int, Repeat] = {}
+
+    def _left(self) -> list[Game]:
+        return [game for game in self._games if game.key not in self.found]
+
+    def _take(self, game: Game, numbers: Iterable[int], *, is_sure: bool) -> None:
+        number = next((number for number in numbers if number not in self._taken), None)
+        if number is not None:
+            self._taken.add(number)
+            self.found[game.key] = Repeat(number, is_sure)
+
+    def _counted_near(self, games: Sequence[Game], reach: int = 2 * DAY) -> Iterator[Match]:
+        instants = [game.moment.at for game in games]
+        return matches.counted_between(self._ctx.db, self._ladder.id, min(instants) - reach, max(instants) + reach)
+
+    def _forms(self, match: Match) -> Iterator[_Form]:
+        forms = [(match.moment, match.lineup), *([match.as_first_entered()] if match.first_form else [])]
+        for index, (moment, lineup) in enumerate(forms):
+            times = _Times(moment.at, _clock_face(moment, match.batch_id is not None), calendar_day(moment, self._zone))
+            yield _Form(match.number, index == 0, times, self._who.result(lineup))
+
+    def by_date(self) -> None:
+        """A corrected match also answers to its first form, so importing a file again brings no mistake back."""
+        ctx = self._ctx
+        corrected = (m for m in matches.corrected(ctx.db, ctx.server.id, self._ladder.id) if m.stands or m.batch_id)
+        undone = {batch.id for batch in batches.of_server(ctx.db, ctx.server.id) if batch.undone}
+        stored = chain(self._counted_near(self._games), (m for m in corrected if m.stands or m.batch_id not in undone))
+        forms = sorted((form for match in stored for form in self._forms(match)), key=lambda form: form.is_current)
+        for way in range(len(_Times._fields)) if forms else ():
+            numbers = defaultdict(list)
+            for form in forms:
+                if form.times[way] is not None:
+                    numbers[form.times[way], form.result].append(form.number)
+            for game in self._left():
+                clock = game.when.replace(tzinfo=None) if isinstance(game.when, datetime) else None
+                times = _Times(game.moment.at, clock, calendar_day(game.moment, self._zone))
+                self._take(game, _popped(numbers.get((times[way], self._who.result(game.lineup)), [])), is_sure=True)
+
+    def by_order(self) -> None:
+        """With no dates, only the order tells. A file that begins with whole earlier ones surely repeats them."""
+        db, results = self._ctx.db, [self._who.result(game.lineup) for game in self._games]
+        known = 0
+        for batch in batches.of_server(db, self._ctx.server.id):
+            if batch.ladder_id != self._ladder.id or batch.dated or batch.undone:
+                continue
+            earlier = [list(self._forms(match)) for match in matches.of_batch(db, batch.id)]
+            head = results[known : known + len(earlier)]
+            pairs = zip(head, earlier, strict=False)
+            if len(head) == len(earlier) and all(any(f.result == result for f in forms) for result, forms in pairs):
+                for game, forms in zip(self._games[known : known + len(earlier)], earlier, strict=True):
+                    self._take(game, [forms[0].number], is_sure=True)
+                known += len(earlier)
+            else:
+                self._by_runs(results, [forms[-1] for forms in earlier])
+            self._taken.update(forms[0].number for forms in earlier)  # Their time is only that of their import.
+
+    def _by_runs(self, results: Sequence[Hashable], earlier: Sequence[_Form]) -> None:
+        """An earlier file in which a row has since been mended, added or moved."""
+        starts = {tuple(form.result for form in earlier[i : i + RUN]): i for i in range(len(earlier) - RUN, -1, -1)}
+        pairs: dict[int, int] = {}
+        offset = None
+        for row in range(len(results) - RUN + 1):
+            run = tuple(results[row : row + RUN])
+            if offset is None or run != tuple(form.result for form in earlier[row + offset : row + offset + RUN]):
+                offset = starts[run] - row if run in starts else None
+            if offset is not None:
+                pairs |= {row + step: row + offset + step for step in range(RUN)}
+        if 2 * len(pairs) >= min(len(results), len(earlier)):
+            for row, index in pairs.items():
+                if self._games[row].key not in self.found:
+                    self._take(self._games[row], [earlier[index].number], is_sure=False)
+
+    def release_ruled_out(self) -> int:
+        """Takes back the finds that are known to be other games. Returns how many are other boards' games."""
+        on_other_boards = {
+            row
+            for row, board in self._boards.items()
+            if row in self.found and board.rules_out(self._ctx, find_match(self._ctx, self.found[row].match_number))
+        }
+        denied = {row for row, number in self._others if row in self.found and self.found[row].match_number == number}
+        self._taken -= {self.found.pop(row).match_number for row in on_other_boards | denied}
+        return len(on_other_boards)
+
+    def by_likeness(self) -> None:
+        """The likeliest pairs are made first, since a match is taken only once."""
+        games, who = self._left(), self._who
+        if not games:
+            return
+        wanted = {who.people(game.lineup) for game in games}
+        by_day: defaultdict[tuple[frozenset[int], int | None], list[Match]] = defaultdict(list)
+        for match in chain(same_game.open_reports(self._ctx, self._ladder), self._counted_near(games, WEEK)):
+            playing = who.people(match.lineup)
+            if playing in wanted and match.number not in self._taken:
+                by_day[playing, None if match.is_open else match.played_at // DAY].append(match)
+        met = {playing for playing, _ in by_day}
+        games = [game for game in games if game.key in self._boards or who.people(game.lineup) in met]
+
+        def within(game: Game, days: int) -> Iterator[Match]:
+            day, playing = game.moment.at // DAY, who.people(game.lineup)
+            keys = (None, *range(day - days, day + days + 1))
+            return chain.from_iterable(by_day.get((playing, key), ()) for key in keys)
+
+        def near(game: Game) -> Iterator[Match]:
+            return (match for match in within(game, 2) if same_game.is_open_or_near(game, match, self._zone))
+
+        def of_its_board(game: Game) -> list[Match]:
+            board = self._boards.get(game.key)
+            return board.friendlies(self._ctx, self._ladder, game, who) if board else []
+
+        def entered_late(game: Game) -> Iterator[Match]:
+            return (match for match in within(game, WEEK // DAY) if self._may_be_late(game, match))
+
+        for source, needs_its_result in ((near, True), (of_its_board, True), (near, False), (entered_late, True)):
+            for game in games:
+                if game.key not in self.found:
+                    self._take(game, self._alike(game, source(game), needs_its_result), is_sure=False)
+
+    def _may_be_late(self, game: Game, match: Match) -> bool:
+        """A game that was entered with no date counts from its entry, which may be up to a week after it was played."""
+        board = self._boards.get(game.key)
+        if board and match.entry <= board.pairing.after_entry:
+            return False
+        gap = match.played_at - game.moment.at
+        if game.when is None and game.moment.written is None:
+            return -WEEK <= gap <= 0 and not same_game.is_known_to(self._ctx, people.me(self._ctx), match)
+        has_no_date = match.moment.written is None and match.reported_at - match.played_at <= requests.LIFETIME
+        return has_no_date and 0 <= gap <= WEEK
+
+    def _alike(self, game: Game, among: Iterable[Match], needs_its_result: bool) -> Iterator[int]:
+        board, who = self._boards.get(game.key), self._who
+        for match in among:
+            if match.number in self._taken or (game.key, match.number) in self._others:
+                continue
+            is_alike = (who.is_same_result if needs_its_result else who.sides_in)(game.lineup, match.lineup)
+            if is_alike and not (board and board.rules_out(self._ctx, match)):
+                yield match.number
+
+
+def _popped(numbers: list[int]) -> Iterator[int]:
+    while numbers:
+        yield numbers.pop()
+
+
+def find(
+    ctx: Context, ladder: Ladder, games: Sequence[Game], who: Identities, known: RowFacts, *, dated: bool
+) -> tuple[dict[int, Repeat], int]:
+    """Returns the repeats by row, and how many rows would be repeats if their match were not another board's."""
+    if not games:
+        return {}, 0
+    finder = _Finder(ctx, ladder, games, who, known)
+    (finder.by_date if dated else finder.by_order)()
+    on_other_boards = finder.release_ruled_out()
+    finder.by_likeness()
+    return finder.found, on_other_boards
