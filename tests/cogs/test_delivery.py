@@ -11,7 +11,7 @@ from bot.demo.transcript import text_of
 from bot.errors import Unavailable
 from bot.services import due, notices
 from bot.ui.cards import Reply, card
-from bot.upkeep import messages, redrawing
+from bot.upkeep import clock, messages, redrawing
 from tests.club import DAY
 from tests.cogs.test_events import page, results, start
 
@@ -259,3 +259,13 @@ async def test_a_report_is_not_called_unsaved_when_the_disk_fills_just_after_it(
     monkeypatch.setattr(messages, "note_posted", full_disk)
     assert "disk is full" not in await club("Ann: /report @Bob win")
     (await club("Bob: Confirm")).shows("1500 → 1516")
+
+
+async def test_an_alarm_that_the_wall_clock_has_passed_does_not_stop_upkeep(club, monkeypatch):
+    await club("/ladder settings confirmation:automatic confirm_hours:1")
+    await club("Ann: /report @Bob win")
+    now = clock.now
+    monkeypatch.setattr(clock, "now", lambda: now() + 2 * 3_600_000)  # As after sleep: no timer has run.
+    club.env.bot.upkeep.soon()  # As the host does every 30 seconds.
+    await club.env.advance_time(5)
+    assert club.sql("SELECT status FROM matches") == [("counted",)]
