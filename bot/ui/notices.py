@@ -15,6 +15,7 @@ from bot.ui.matches.wording import offer_line, sentence, status_line
 from bot.ui.text import bold, escape
 
 MOST_LINES = 8
+MOST_CHARACTERS = 3800  # An embed's text holds 4,096, and counts some characters twice.
 _ALL_PERMISSIONS = ("View Channel", "Send Messages", "Embed Links")
 
 
@@ -53,25 +54,29 @@ class _Batch:
     ids: list[int] = field(default_factory=list)
     told: set[int | None] = field(default_factory=set)  # Who has a line in it. None stands for the organisers.
     event_id: int | None = None  # A message has one **My game** button.
+    size: int = 0
 
-    def take(self, notice_id: int, notice: Notice) -> bool:
+    def take(self, notice_id: int, notice: Notice, size: int) -> bool:
         people, event_id = {*notice.players, *([None] if notice.is_for_organisers else [])}, _paired_in(notice)
-        if len(self.ids) < MOST_LINES and (None in (event_id, self.event_id) or event_id == self.event_id):
+        has_room = not self.ids or (len(self.ids) < MOST_LINES and self.size + size <= MOST_CHARACTERS)
+        if has_room and (None in (event_id, self.event_id) or event_id == self.event_id):
             self.told |= people
             self.event_id = self.event_id or event_id
         elif isinstance(notice.about, News) or not people <= self.told:
             return False  # Otherwise it is only counted, since its people find it under **What waits for me**.
         self.ids.append(notice_id)
+        self.size += size
         return True
 
 
-def batches(notices: Mapping[int, Notice]) -> list[list[int]]:
+def batches(server_id: int, notices: Mapping[int, Notice]) -> list[list[int]]:
     """Shares notices out between messages, by their ids, so that everyone who is mentioned has a line to read."""
     made: list[_Batch] = []
     for notice_id, notice in notices.items():
-        if not any(batch.take(notice_id, notice) for batch in made):
+        size = sum(len(line) + 1 for line in _lines(server_id, notice))
+        if not any(batch.take(notice_id, notice, size) for batch in made):
             made.append(_Batch())
-            made[-1].take(notice_id, notice)
+            made[-1].take(notice_id, notice, size)
     return [batch.ids for batch in made]
 
 

@@ -71,7 +71,7 @@ class Notices:
 
     async def _to_channel(self, runner: Runner, channel_id: int, notices: dict[int, Notice]) -> bool:
         is_whole = True
-        for ids in batches(notices):
+        for ids in batches(self._server_id, notices):
             with logged() as attempt:
                 try:
                     await self._deliver(runner, channel_id, [notices[notice_id] for notice_id in ids], tuple(ids))

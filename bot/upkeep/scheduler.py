@@ -61,7 +61,7 @@ class Upkeep:
         self._sharing, self._folder, self._publishing = sharing, sharing.settings.publish_folder, False
         self._client, self._database, self._gather = client, sharing.database, gather_seconds
         self.poster = Poster(client)
-        self._alarm: asyncio.TimerHandle | None = None
+        self._alarm: tuple[float, asyncio.TimerHandle] | None = None
         self._tasks: set[asyncio.Task[None]] = set()
         self._queues: dict[int, _Queues] = {}
         self._telling: set[int] = set()  # Servers whose deadlines are being met.
@@ -127,11 +127,12 @@ class Upkeep:
     def _wake_in(self, seconds: float) -> None:
         """Alarms are compared by the loop's clock, which they run on. The wall clock may step, as it does in sleep."""
         loop = asyncio.get_running_loop()
+        at = loop.time() + seconds
         if self._alarm:
-            if self._alarm.when() <= loop.time() + seconds:
+            if self._alarm[0] <= at:
                 return
-            self._alarm.cancel()
-        self._alarm = loop.call_later(seconds, self._wake)
+            self._alarm[1].cancel()
+        self._alarm = at, loop.call_later(seconds, self._wake)
 
     def _wake(self) -> None:
         self._alarm = None

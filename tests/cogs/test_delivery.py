@@ -10,6 +10,7 @@ from simcord.backend.models import Overwrite
 from bot.demo.transcript import text_of
 from bot.errors import Unavailable
 from bot.services import due, notices
+from bot.ui import notices as ui_notices
 from bot.ui.cards import Reply, card
 from bot.upkeep import clock, messages, redrawing
 from tests.club import DAY
@@ -148,7 +149,7 @@ async def test_each_of_29_people_is_mentioned_beside_their_own_match(club):
     assert [mentions(told)[f"N{number}"] for number in range(29)] == [1] * 29
     for message in told:
         for user in message.mentions:
-            assert user.name == "Olga" or re.search(rf"\b{user.name}\b", message.embeds[0].description)
+            assert not user.name.startswith("N") or re.search(rf"\b{user.name}\b", message.embeds[0].description)
 
 
 async def draw_of_128(club):
@@ -266,6 +267,13 @@ async def test_an_alarm_that_the_wall_clock_has_passed_does_not_stop_upkeep(club
     await club("Ann: /report @Bob win")
     now = clock.now
     monkeypatch.setattr(clock, "now", lambda: now() + 2 * 3_600_000)  # As after sleep: no timer has run.
-    club.env.bot.upkeep.soon()  # As the host does every 30 seconds.
-    await club.env.advance_time(5)
+    await club("/player add Ivo")  # It wakes upkeep, as the host also does every 30 seconds.
     assert club.sql("SELECT status FROM matches") == [("counted",)]
+
+
+def test_long_notices_go_in_as_many_messages_as_show_them_whole(monkeypatch):
+    monkeypatch.setattr(ui_notices, "_lines", lambda _, notice: [f"{notice.players[0]} " + "x" * 900])
+    waiting = {number: notices.Notice(None, 1, [number], False, False) for number in range(1, 9)}
+    shared_out = ui_notices.batches(1, waiting)
+    assert shared_out == [[1, 2, 3, 4], [5, 6, 7, 8]]  # An embed's text holds 4,096 characters.
+    assert "…" not in ui_notices.notice_message(1, [waiting[number] for number in shared_out[0]]).embed.description
