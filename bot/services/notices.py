@@ -70,7 +70,8 @@ def _of_an_overdue_report(ctx: Context, match_id: int) -> Notice | None:
 def _of_a_holdup(ctx: Context, match_id: int) -> Notice | None:
     view = view_of(ctx, matches.by_id(ctx.db, match_id))
     turn = view.turn
-    if view.event is None or (turn and turn.move == "settle"):  # The organisers are told of their own turn anyway.
+    is_theirs_already = turn and turn.move == "settle"  # The organisers are told of their own turn anyway.
+    if is_theirs_already or not (view.match.is_open and view.event):
         return None
     matches.set_told(ctx.db, match_id, matches.told(ctx.db, match_id) | {waiting.HOLDUP})
     return _about_a_report(ctx, view, turn.players if turn else (), is_for_organisers=True, is_reminder=True)
@@ -111,6 +112,7 @@ def _of_leavers(ctx: Context, event_id: int) -> Notice | None:
     return Notice(News(state, forfeits, True), state.event.channel_id, [], True, False) if forfeits else None
 
 
+# Each runs again while its notice is undelivered, and returns None once its subject is settled.
 WHEN_DUE: dict[deadlines.Kind, Callable[[Context, int], Notice | None]] = {
     "tell match": _of_a_new_turn,
     "remind match": _of_an_overdue_report,

@@ -1,0 +1,103 @@
+-- Format 3.
+
+-- A preview or a question that was open in format 2 lapses, since what it holds has changed its form.
+DELETE FROM proposals;
+
+-- What someone answered when they were asked whether their game was this match.
+CREATE TABLE acknowledgements (
+    match_id INTEGER NOT NULL REFERENCES matches ON DELETE CASCADE,
+    player_id INTEGER NOT NULL,  -- who was asked; an organiser need not have played
+    was_another INTEGER NOT NULL,  -- they said that their game was another one
+    pairing_id INTEGER,  -- the board whose game they were entering when they said so
+    PRIMARY KEY (match_id, player_id)
+) WITHOUT ROWID;
+
+-- Its reporter said that it was no event's game. Format 2 did not store that answer, so each of its matches counts
+-- as having had it: a board can still take one up, but only through an organiser.
+ALTER TABLE matches ADD COLUMN is_friendly INTEGER NOT NULL DEFAULT 1;
+
+ALTER TABLE batches ADD COLUMN author_id INTEGER;  -- a player; NULL for the host's command line
+UPDATE batches SET author_id = authors.actor_id FROM (
+    SELECT server_id, actor_id, json_extract(details, '$.new_batch') AS number FROM log WHERE kind IN ('import', 'sheet')
+) authors WHERE authors.server_id = batches.server_id AND authors.number = batches.number;
+
+-- Two entrants whose pairing was taken back. If they are paired again, a match since `after_entry` may be that game.
+CREATE TABLE withdrawn_pairings (
+    event_id INTEGER NOT NULL REFERENCES events ON DELETE CASCADE,
+    lower INTEGER NOT NULL,  -- the entrant with the lower id
+    higher INTEGER NOT NULL,
+    after_entry INTEGER NOT NULL,
+    PRIMARY KEY (event_id, lower, higher)
+) WITHOUT ROWID;
+
+ALTER TABLE splits ADD COLUMN shown INTEGER NOT NULL DEFAULT 0;  -- which of the choices its card shows
+
+-- Format 2 told no organiser of a report that its players left unanswered, so each such report is now overdue.
+UPDATE matches SET told = replace(told, '"settle"', '"settle dispute"') WHERE status = 'disputed';
+INSERT OR IGNORE INTO deadlines
+SELECT server_id, 'remind match', id, reported_at + 2 * 86400000 FROM matches
+WHERE status IN ('waiting', 'disputed') AND coalesce(told, '') NOT LIKE '%"settle%'
+    AND id NOT IN (SELECT subject_id FROM deadlines WHERE kind = 'tell match');
+
+-- What an event is ranked by: `Ranking` in pairing/table.py. Format 2 went by results only, and what ended under it
+-- keeps the ranks and the podium that it announced.
+ALTER TABLE events ADD COLUMN ranking TEXT NOT NULL DEFAULT 'open' CHECK (ranking IN ('open', 'final', 'results only'));
+UPDATE events SET ranking = 'results only' WHERE status = 'ended';
+
+-- Players whom an organiser took out of an event, and only an organiser can enter again.
+CREATE TABLE removals (
+    event_id INTEGER NOT NULL REFERENCES events ON DELETE CASCADE,
+    player_id INTEGER NOT NULL REFERENCES players ON DELETE CASCADE,
+    PRIMARY KEY (event_id, player_id)
+) WITHOUT ROWID;
+CREATE INDEX removals_by_player ON removals (player_id);
+
+-- The import that taught a name or made a link, so that undoing the import takes them back.
+ALTER TABLE former_names ADD COLUMN batch_id INTEGER;
+ALTER TABLE players ADD COLUMN merged_by_batch INTEGER;
+
+-- The newest row for some headings holds. Older ones are kept, for when an import is undone.
+CREATE TABLE answers_by_batch (
+    id INTEGER PRIMARY KEY,
+    server_id INTEGER NOT NULL REFERENCES servers ON DELETE CASCADE,
+    headings TEXT NOT NULL,  -- a digest
+    hints TEXT NOT NULL,  -- JSON
+    batch_id INTEGER
+);
+INSERT INTO answers_by_batch SELECT id, server_id, headings, hints, NULL FROM answers;
+DROP TABLE answers;
+ALTER TABLE answers_by_batch RENAME TO answers;
+CREATE INDEX answers_by_headings ON answers (server_id, headings);
+
+-- JSON: the open reports, challenges and places in events that merging this record disturbed.
+ALTER TABLE players ADD COLUMN before_merge TEXT;
+-- The suspension that an organiser gave this very record. `suspended_until` also has those that merges brought.
+ALTER TABLE players ADD COLUMN own_suspension INTEGER;
+UPDATE players SET own_suspension = suspended_until WHERE suspended_until IS NOT NULL AND (
+    NOT EXISTS (
+        SELECT 1 FROM players merged
+        WHERE merged.server_id = players.server_id AND merged.merged_into = players.id
+            AND merged.suspended_until = players.suspended_until
+    )
+    OR EXISTS (
+        SELECT 1 FROM log
+        WHERE log.server_id = players.server_id AND kind IN ('suspend', 'suspend_until')
+            AND json_extract(details, '$.player') = players.id
+    )
+);
+
+-- Notices whose deadline has come, until Discord has taken them. Their text is worked out for each try.
+CREATE TABLE outbox (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    server_id INTEGER NOT NULL REFERENCES servers ON DELETE CASCADE,
+    kind TEXT NOT NULL,
+    subject_id INTEGER NOT NULL,
+    channel_id INTEGER NOT NULL,
+    is_blocked INTEGER NOT NULL DEFAULT 0,  -- the bot may not post there, so trying again by itself is no use
+    UNIQUE (kind, subject_id)
+);
+CREATE INDEX outbox_by_server ON outbox (server_id);
+
+-- How many people have been mentioned so far, while the rest wait for further messages. Otherwise NULL.
+ALTER TABLE messages ADD COLUMN mentioned INTEGER;
+CREATE INDEX messages_unposted ON messages (server_id) WHERE message_id IS NULL OR mentioned IS NOT NULL;
