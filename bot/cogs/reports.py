@@ -163,7 +163,7 @@ class Reports(commands.Cog):
 
     @on_click(actions.EarlierGames)
     async def earlier_games(self, call: Call, action: actions.EarlierGames) -> None:
-        await announce(call, await call.write(reporting.carry_on, action.request_id, asks_again=True), in_place=True)
+        await announce(call, await call.write(reporting.earlier_games, action.request_id), in_place=True)
 
     @on_click(actions.ReadNumbers)
     async def read_numbers(self, call: Call, action: actions.ReadNumbers) -> None:

@@ -143,7 +143,7 @@ class Settling(commands.Cog):
     @on_click(actions.Uphold)
     async def uphold(self, call: Call, action: actions.Uphold) -> None:
         async with from_page(call, action.page):
-            await propose(call, confirming.Overrule(match=action.match, status="counted"), page=action.page)
+            await propose(call, await call.read(confirming.uphold, action.match, action.version), page=action.page)
 
     @on_click(actions.TakeCorrection)
     async def take_correction(self, call: Call, action: actions.TakeCorrection) -> None:

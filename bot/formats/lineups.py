@@ -55,13 +55,16 @@ def parse_finish(text: str, lowest_wins: bool = False) -> Finish:
         # Among the signs, a comma may be part of a name, unless it stands beside a mention.
         return Finish(*parse_places(re.sub(r"(?<=[0-9]>)\s*,|,(?=\s*<@)", " > ", text)))
     if "," not in outside_names:  # With some commas, mentions side by side may be meant as partners.
-        text = re.sub(r"(?<=[^+\s])\s*(?=<@)", ",", text)
+        text = re.sub(r"([0-9>]|[0-9] ?(?:pts?|points?))\s*(?=<@)", r"\1,", text)
     items = [item.strip() for item in re.findall(rf"(?:{_QUOTED}|[^,])+", text) if item.strip()]
     scored = [found for item in items if (found := _WITH_POINTS.fullmatch(item))]
     if not any(re.search(r'[>"]$', found[1]) for found in scored) and len(scored) < len(items):
         return Finish(*parse_places(" > ".join(items)))
     if len(scored) < len(items):
         raise Refusal("Some sides have points and some have none. Give them for all, like: @Bob 87, @Cy 80.")
+    # Discord puts a space after a mention, so the dash of "@Ann-87" may arrive looking like a minus sign.
+    if not lowest_wins and all(re.search(r"[^-:\s]\s+-[0-9.]+$", item) for item in items):
+        raise Refusal("Those dashes could be minus signs. Write @Ann 87 for points, or @Ann: -87 for minus points.")
     scored.sort(key=lambda found: float(found[2]), reverse=not lowest_wins)
     points = [float(found[2]) for found in scored]
     sides, _ = parse_places(" > ".join(found[1] for found in scored))

@@ -69,9 +69,9 @@ def _of_an_overdue_report(ctx: Context, match_id: int) -> Notice | None:
 
 def _of_a_holdup(ctx: Context, match_id: int) -> Notice | None:
     view = view_of(ctx, matches.by_id(ctx.db, match_id))
-    turn = view.turn
+    turn, pairing = view.turn, pairings.of_match(ctx.db, match_id)
     is_theirs_already = turn and turn.move == "settle"  # The organisers are told of their own turn anyway.
-    if is_theirs_already or not (view.match.is_open and view.event):
+    if is_theirs_already or pairing is None or match_id not in waiting.holding_up(load(ctx, pairing.event_id)):
         return None
     matches.set_told(ctx.db, match_id, matches.told(ctx.db, match_id) | {waiting.HOLDUP})
     return _about_a_report(ctx, view, turn.players if turn else (), is_for_organisers=True, is_reminder=True)
@@ -102,7 +102,7 @@ def _of_pairing(ctx: Context, pairing_id: int) -> Notice | None:
     if pairing is None or not pairing.is_unplayed:
         return None
     state = load(ctx, pairing.event_id)
-    accounts = state.accounts(pairing.entrants)
+    accounts = state.accounts(pairing.entrants) if state.event.status == "running" else []
     return Notice(News(state, [pairing], False), state.event.channel_id, accounts, False, False) if accounts else None
 
 

@@ -68,7 +68,8 @@ def _search(ctx: Context, ladder_id: int, players: list[int], count: int) -> lis
 
 
 def _offer(ctx: Context, ladder_id: int, choices: list[Split]) -> TeamsView:
-    return view(ctx, splits.add(ctx.db, ctx.server.id, ladder_id, people.enrol(ctx, ctx.person).counts_as, choices))
+    asker = people.enrol(ctx, ctx.person).counts_as
+    return view(ctx, splits.add(ctx.db, ctx.server.id, ladder_id, asker, choices, ctx.now))
 
 
 async def split(runner: Runner, named: Sequence[Who], count: int, choice: LadderChoice) -> TeamsView:
@@ -96,9 +97,11 @@ def _chosen(ctx: Context, offer_id: int, choice: int) -> tuple[splits.Offer, lis
 
 def _newest_game(ctx: Context, offer: splits.Offer, sides: list[list[Player]]) -> Match | None:
     wanted = {frozenset(player.id for player in side) for side in sides}
-    since = matches.friendlies_since(ctx.db, offer.ladder_id, offer.after_entry, [sides[0][0].id], [sides[1][0].id])
-    theirs = [match for match in since if set(map(frozenset, match.lineup.sides)) == wanted]
-    return theirs[-1] if theirs else None
+    since = matches.between(ctx.db, sides[0][0].id, sides[1][0].id, offer.ladder_id, offer.made_at)
+    theirs = [
+        m for m in since if m.stands and m.entry > offer.after_entry and set(map(frozenset, m.lineup.sides)) == wanted
+    ]
+    return max(theirs, key=lambda match: match.entry, default=None)
 
 
 def view(ctx: Context, offer_id: int, choice: int | None = None) -> TeamsView:

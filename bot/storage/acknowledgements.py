@@ -11,18 +11,29 @@ class Answer(NamedTuple):
     """To the question whether a game was a certain match."""
 
     was_another: bool
-    pairing_id: int | None = None  # The board whose game was being entered.
+    pairing_id: int | None  # The board whose game was being entered.
 
 
-def add(db: Connection, server_id: int, numbers: Iterable[int], player: int, answer: Answer) -> None:
+def add_known(db: Connection, match_id: int, player: int) -> None:
+    db.execute("REPLACE INTO acknowledgements VALUES (?, ?, NULL, NULL)", (match_id, player))
+
+
+def add_told_apart(
+    db: Connection, server_id: int, pairs: Iterable[tuple[int, int]], player: int, pairing_id: int | None = None
+) -> None:
+    """Each pair is the number of a match that the player was asked about, and that of the match that they then made."""
     db.executemany(
-        "REPLACE INTO acknowledgements SELECT id, ?, ?, ? FROM matches WHERE server_id = ? AND number = ?",
-        [(player, *answer, server_id, number) for number in numbers],
+        """REPLACE INTO acknowledgements SELECT asked.id, ?4, made.id, ?5 FROM matches asked, matches made
+        WHERE asked.server_id = ?1 AND asked.number = ?2 AND made.server_id = ?1 AND made.number = ?3""",
+        [(server_id, *pair, player, pairing_id) for pair in pairs],
     )
 
 
 def answer_of(db: Connection, match_id: int, player: int) -> Answer | None:
-    sql = f"SELECT was_another, pairing_id FROM acknowledgements WHERE match_id = :match AND player_id IN {FAMILY}"
+    """An answer of "another game" lapses when that game is taken back, since the answer may have been the mistake."""
+    sql = f"""SELECT other_id IS NOT NULL, pairing_id FROM acknowledgements
+        WHERE match_id = :match AND player_id IN {FAMILY}
+        AND NOT EXISTS (SELECT 1 FROM matches WHERE id = other_id AND status IN ('void', 'cancelled'))"""
     row = db.execute(sql, {"match": match_id, "player": player}).fetchone()
     return Answer(*row) if row else None
 

@@ -32,6 +32,11 @@ def of_server(db: Connection, server_id: int) -> list[Batch]:
     return [Batch(*row) for row in rows]
 
 
+def undated(db: Connection, server_id: int) -> set[int]:
+    """The ids of the batches whose files had no dates, so that their matches bear only the time of the import."""
+    return {batch for (batch,) in db.execute("SELECT id FROM batches WHERE server_id = ? AND NOT dated", (server_id,))}
+
+
 def undo(db: Connection, batch_id: int) -> tuple[int, int | None]:
     """Voids the batch's matches. Returns how many had counted, and the time of the earliest."""
     counted = "batch_id = ? AND status = 'counted'"

@@ -121,11 +121,17 @@ def save(db: Connection, pairing: Pairing) -> None:
 
 def remove(db: Connection, gone: Collection[Pairing]) -> None:
     db.executemany(
-        """INSERT INTO withdrawn_pairings VALUES (?, ?, ?, ?)
-        ON CONFLICT DO UPDATE SET after_entry = min(after_entry, excluded.after_entry)""",
-        [(p.event_id, *sorted(p.entrants), p.after_entry) for p in gone if p.black is not None],
+        """INSERT INTO withdrawn_pairings VALUES (?, ?, ?, ?, ?)
+        ON CONFLICT DO UPDATE SET round = excluded.round, after_entry = min(after_entry, excluded.after_entry)""",
+        [(p.event_id, *sorted(p.entrants), p.round, p.after_entry) for p in gone if p.black is not None],
     )
     db.executemany("DELETE FROM pairings WHERE id = ?", [(pairing.id,) for pairing in gone])
+
+
+def withdrawn(db: Connection, event_id: int, round_number: int) -> list[tuple[int, int, int]]:
+    """The round's pairings that were taken back: both entrants, and the entry after which they were paired."""
+    sql = "SELECT lower, higher, after_entry FROM withdrawn_pairings WHERE event_id = ? AND round = ?"
+    return db.execute(sql, (event_id, round_number)).fetchall()
 
 
 def events_of_batch(db: Connection, server_id: int, batch_id: int) -> list[int]:

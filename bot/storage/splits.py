@@ -1,7 +1,7 @@
 """The teams that were offered."""
 
 import json
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -18,14 +18,15 @@ class Offer(NamedTuple):
     after_entry: int
     choices: list[list[list[int]]]
     shown: int  # Which of them its card shows.
+    made_at: int
 
 
 def add(
-    db: Connection, server_id: int, ladder_id: int, asker_id: int, choices: Sequence[Sequence[Sequence[int]]]
+    db: Connection, server_id: int, ladder_id: int, asker_id: int, choices: Sequence[Sequence[Sequence[int]]], now: int
 ) -> int:
     offer_id = fresh_id(db, "splits")
-    sql = "INSERT INTO splits SELECT ?, id, ?, ?, last_entry, ?, 0 FROM servers WHERE id = ?"
-    db.execute(sql, (offer_id, ladder_id, asker_id, json.dumps(choices), server_id))
+    sql = "INSERT INTO splits SELECT ?, id, ?, ?, last_entry, ?, 0, ? FROM servers WHERE id = ?"
+    db.execute(sql, (offer_id, ladder_id, asker_id, json.dumps(choices), now, server_id))
     sql = (
         "DELETE FROM splits WHERE id IN (SELECT id FROM splits WHERE server_id = ? ORDER BY id DESC LIMIT -1 OFFSET ?)"
     )
@@ -36,9 +37,9 @@ def add(
 
 
 def get(db: Connection, server_id: int, offer_id: int) -> Offer | None:
-    sql = "SELECT ladder_id, asker_id, after_entry, choices, shown FROM splits WHERE server_id = ? AND id = ?"
-    for ladder_id, asker_id, after_entry, choices, shown in db.execute(sql, (server_id, offer_id)):
-        return Offer(offer_id, ladder_id, asker_id, after_entry, json.loads(choices), shown)
+    sql = "SELECT ladder_id, asker_id, after_entry, choices, shown, made_at FROM splits WHERE server_id = ? AND id = ?"
+    for ladder_id, asker_id, after_entry, choices, *rest in db.execute(sql, (server_id, offer_id)):
+        return Offer(offer_id, ladder_id, asker_id, after_entry, json.loads(choices), *rest)
     return None
 
 
@@ -46,8 +47,8 @@ def set_shown(db: Connection, offer_id: int, choice: int) -> None:
     db.execute("UPDATE splits SET shown = ? WHERE id = ?", (choice, offer_id))
 
 
-def of_players(db: Connection, server_id: int, players: Set[int]) -> list[int]:
-    """The ids of the newest offers that have nobody but `players` in them."""
+def followed(db: Connection, server_id: int) -> dict[int, set[int]]:
+    """The newest offers' ids, each with its players."""
     sql = "SELECT id, json_extract(choices, '$[0]') FROM splits WHERE server_id = ? ORDER BY id DESC LIMIT ?"
-    rows = db.execute(sql, (server_id, FOLLOWED)).fetchall()
-    return [offer_id for offer_id, teams in rows if all(p in players for team in json.loads(teams) for p in team)]
+    rows = db.execute(sql, (server_id, FOLLOWED))
+    return {offer_id: {player for team in json.loads(teams) for player in team} for offer_id, teams in rows}

@@ -67,7 +67,8 @@ class Confirm(_OnReport, name="confirm"):
     version: int = 0
 
 
-class Uphold(_OnReport, name="uphold"): ...
+class Uphold(_OnReport, name="uphold"):
+    version: int = 0
 
 
 class Dispute(_OnReport, name="dispute"): ...

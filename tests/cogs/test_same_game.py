@@ -4,7 +4,7 @@ import pytest
 
 from bot.demo.lines import menus_of
 from tests.club import DAY
-from tests.cogs.test_events import results, rows, start, table
+from tests.cogs.test_events import results, rows, start, table, trf_line
 
 HOUR = 3600
 ONE_WIN = {"Ann": 1516, "Bob": 1484}
@@ -104,13 +104,58 @@ async def test_a_question_that_was_left_unanswered_is_asked_again(club):
         (await club("Bob: /report @Ann loss")).shows("same game?")
 
 
-async def test_more_matches_than_fit_a_question_are_all_asked_about(club):
+async def test_one_answer_covers_more_matches_than_fit_a_question(club):
     await club("/player add @Ann")
     await club("/player add @Bob")
     await club("/sheet")
-    await club.apply("Form: " + "Ann beat Bob\n" * 10)
-    assert len((await club("Bob: /report @Ann loss")).buttons) == 9
-    assert (await club("Bob: Another game")).buttons == ["Same as #2", "Same as #1", "Another game"]
+    await club.apply("Form: Bob beat Ann\n" + "Ann beat Bob\n" * 9)
+    asked = await club("Bob: /report @Ann win")
+    assert (asked.buttons[:2], len(asked.buttons)) == (["Same as #1", "Same as #10"], 10)
+    assert (await club("Bob: An earlier one")).buttons == ["Same as #3", "Same as #2", "Another game"]
+    await club("Ann: /report @Bob win")
+    (await club("Ann: Another game")).shows("Match #11 waits")
+
+
+async def test_a_history_with_no_dates_is_not_taken_for_last_weeks_games(club):
+    await club("/player add @Ann")
+    await club("/player add @Bob")
+    await club.load("winner,loser\nAnn,Bob")
+    await club.env.advance_time(DAY)
+    (await club("Bob: /report @Ann loss")).shows("Match #2 waits")
+
+
+@pytest.mark.parametrize("undoing", [["Bob: Cancel"], ["/fix void 2", "Apply"]])
+async def test_an_answer_of_another_game_lapses_with_that_game(club, undoing):
+    await club.play("Ann>Bob")
+    await club.env.advance_time(DAY)
+    for line in ("Bob: /report @Ann loss", "Bob: Another game", *undoing):
+        await club(line)
+    (await club("Bob: /report @Ann loss")).shows("same game?", "#1")
+
+
+async def test_a_report_that_waits_for_a_player_can_always_be_picked(club):
+    await club("Ann: /report @Bob win")
+    await club.again("Bob: /report @Ann win")
+    await club("Ann: Confirm")
+    await club.env.advance_time(DAY)
+    (await club("Bob: /report @Ann loss")).shows("same game?", "#1")
+
+
+async def test_a_dated_sheet_or_trf_file_knows_a_game_that_was_reported_late(club):
+    await club.env.advance_time(1.5 * DAY)
+    await club("Ann: /report @Bob win")
+    await club("Bob: Confirm")
+    await club.env.advance_time(2 * DAY)
+    for day in ("2026-01-01", "yesterday"):
+        await club(f"/sheet when:{day}")
+        (await club("Form: Ann beat Bob")).shows("may be #1")
+    await club.load(
+        "\n".join(["012 Cup", "042 2026/01/01", trf_line(1, "Ann", "   2 w 1"), trf_line(2, "Bob", "   1 b 0")])
+    )
+    assert (await matches_on_boards(club), await club.ratings()) == ([("1", "win", "1")], ONE_WIN)
+    await club.apply("/fix import 1")
+    assert "none yet" in await club("/event list")
+    assert await club.ratings() == ONE_WIN
 
 
 async def test_a_sheets_repeats_can_be_counted_one_by_one(club):
@@ -335,7 +380,7 @@ async def test_the_same_result_again_is_the_same_game_only_on_the_same_evening(c
     "lines",
     [
         ["/event result Ann Bob win round:2"],
-        ["Bob: My game", "Bob: I lost", "Ann: Confirm"],
+        ["Bob: Rematch", "Bob: I lost", "Bob: Event game", "Ann: Confirm"],
         ["/sheet", "Form: 1. Bob - Ann 0-1", "Apply"],
         ["/sheet", "Form: 1. Bob - Ann 0-1\n1. Ann - Bob 1-0", "Apply"],
     ],
@@ -349,10 +394,70 @@ async def test_another_boards_match_is_not_the_return_game(club, lines):
     assert (await club.table())["Ann"]["games"] == "2"
 
 
-async def test_my_game_says_that_an_earlier_game_of_the_two_is_entered(club):
+async def test_when_both_press_my_game_after_one_game_it_is_not_also_the_return_game(club):
     await start(club, "round-robin", "@Ann, @Bob", "rounds:2")
-    await results(club, "Ann Bob win")
-    (await club("Bob: My game")).shows("Round 2", "Your game of round 1 is entered already, as #1: Ann 1–0 Bob")
+    await club("Ann: My game")
+    await club("Ann: I won")
+    (await club("Bob: My game")).shows("Round 2", "Your game of round 1 is entered already, as #1")
+    (await club("Bob: I lost")).shows("same game?", "for Cup, round 1")
+    (await club("Bob: Same game")).shows("#1 counts")
+    await club("Bob: My game")
+    (await club("Bob: I lost")).shows("Match #2 waits", "round 2")
+
+
+async def test_a_player_is_asked_about_an_unknown_game_from_before_the_draw_but_cannot_take_it_up(club):
+    await club.play("Ann>Bob")
+    await start(club, "night", "@Ann, @Bob")
+    await club("Ann: My game")
+    (await club("Ann: I won")).shows("same game?", "ask an organiser to make it the game of Cup")
+    (await club("Ann: Same game")).refuses("/event result")
+    await club("/event result Ann Bob win score:3-1")
+    (await club("Same game")).shows("Ann beat Bob → Ann beat Bob 3-1")
+
+
+async def test_a_sheet_names_its_boards_friendly_whatever_the_result_and_its_undoing_gives_one_back(club):
+    await start(club, "round-robin", "@Ann, @Bob")
+    await club.apply("/event undo")
+    report = await club("Ann: /report @Bob win")
+    await club.apply("/event next")
+    await club("/sheet")
+    await club.apply("Form: 1. Ann - Bob 1-0")
+    await club.click("Bob", report, "Confirm")
+    assert await matches_on_boards(club) == [("1", "win", "1")]
+    await club.apply("/fix import 1")
+    assert (await matches_on_boards(club), await club.ratings()) == ([], ONE_WIN)
+    await club.env.advance_time(10 * DAY)
+    await club("/sheet")
+    (await club("Form: 1. Ann - Bob ½-½")).shows("may be #1", "Nothing to add")
+    await club("/sheet")
+    (await club("Form: Ann - Bob Ray 0-1")).shows("Ann lost to Bob Ray")
+
+
+async def test_a_round_that_returns_with_other_pairings_names_the_game_played_meanwhile(club):
+    await start(club, "swiss")
+    await club.apply("/event undo")
+    await club("Ann: /report @Cy win")
+    await club("Cy: Confirm")
+    (await club("/event next")).shows("Ann and Cy have played #1, and no longer meet")
+    await club("/event pair Ann Cy")
+    (await club.apply("/event next")).shows("Ann and Cy have played #1. My game")
+    await club("Cy: My game")
+    await club("Cy: I lost")
+    assert "keeps the" not in await club("Cy: Same game")
+    assert await matches_on_boards(club) == [("1", "win", "1")]
+
+
+async def test_a_teams_card_shows_an_events_game_and_no_older_one(club):
+    await start(club, "round-robin", "@Ann, @Bob")
+    card = await club('Ann: /teams "@Ann, @Bob"')
+    await club("/record @Ann @Bob win when:2025-06-01")
+    await club.apply("Friendly")
+    assert "Played as" not in club.now_showing(card)
+    await club("Ann: Team 1 won")
+    await club("Ann: Event game")
+    await club("/player rename @Bob Robert")
+    assert "Played as #2" in club.now_showing(card)
+    assert "Robert" in club.now_showing(card)
 
 
 async def test_a_change_that_takes_a_game_off_its_board_says_so(club):

@@ -48,6 +48,8 @@ async def test_where_no_question_can_be_asked_such_numbers_are_refused(club):
         "Zed (3) > Yuri (2) > Xia (1)", "Xia (87) > Yuri (80) > Zed (3)"
     )
     (await club('Ann: /report-group "@Ann @Bob, @Cy @Di"')).refuses("could not read")
+    (await club('Ann: /report-group "@Ann -87, @Bob -80"')).refuses("minus signs")
+    (await club('Ann: /report-group "@Ann: -87, @Bob: -80"')).shows("Bob (-80) beat Ann (-87)")
 
 
 @pytest.mark.parametrize(

@@ -140,3 +140,27 @@ async def test_an_unlinked_members_other_version_is_told(club):
     await club("Bob: Same game")
     assert told(club)[before:] == [{"Ann", "Olga"}]
     assert "Bob Ray says: Ann lost to Bob Ray" in club.notices()[-1][0]
+
+
+async def test_organisers_hear_of_no_holdup_that_is_over(club):
+    await start(club, "swiss")
+    await club("Ann: My game")
+    await club("Ann: I won")
+    await club("Cy: Dispute")
+    await club("Cy: I won")
+    await club.apply("/event undo")
+    await club.env.advance_time(20 * MINUTE)
+    assert told(club) == [{"Ann"}]
+
+
+async def test_buttons_tell_long_names_apart_and_count_only_what_they_say(club):
+    club.join("Christopher Adams", key="Adams")
+    club.join("Christopher Allen", key="Allen")
+    await club("Adams: /report @Allen win")
+    await club("Allen: Dispute")
+    await club("Allen: I won")
+    (await club("/pending")).shows("Confirm #1: Christopher Adams beat", "Count #1: Christopher Allen beat")
+    stale = await club("Change #1")
+    await club("Adams: /report @Allen draw")
+    await club("Adams: Same game")
+    (await club.click("Olga", stale, "As reported")).shows("has been changed, and now says")

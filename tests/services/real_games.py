@@ -58,8 +58,7 @@ class Season:
     def __init__(self, database, seed):
         self.database, self.dice, self.now = database, random.Random(seed), 1_780_000_000_000
         self.games, self.game_of, self.events, self.batches = [], {}, [], {}
-        self.told_apart = set()  # People, each with the number of a match of which they said "another game".
-        self.pressed_rematch = set()  # The same, for the matches under which they pressed Rematch.
+        self.told_apart = {}  # By person and match: the match that they made after answering "another game".
         self.escalated, self.touched_at = set(), {}
         self.is_linked, self.ways = False, set()
 
@@ -101,7 +100,9 @@ class Season:
 
     async def board_of(self, game):
         """The board that holds its match, or else the first of its players' that has no game."""
-        theirs, _ = await self.boards(game.event, game.scores)
+        theirs, state = await self.boards(game.event, game.scores)
+        if any(p.game and p.game.number == game.match and p.round > state.event.posted for p in state.pairings):
+            return None  # It waits in a round that has been taken back.
         holding = [p for p in theirs if p.game and p.game.number == game.match]
         return next(iter(holding or [p for p in theirs if not p.game]), None)
 
@@ -137,25 +138,33 @@ class Season:
         else:
             number = result.match.number
         if game.match is None:
-            self.told_apart.update((person, other) for other in denied)
+            self.told_apart |= {(person, other): number for other in denied}
         self.note_match(person, game, number)
 
-    async def _same_or_another(self, person, game, question, denied):
+    async def _same_or_another(self, person, game, question, denied, is_behind_the_button=False):
         assert isinstance(question, MaybeRepeat)
         for view in question.earlier:
             assert view.match.number not in denied
-            # Whether a friendly was played for a board is another question, and a dispute needs each player's version.
-            is_new_question = question.board or view.match.status == "disputed"
-            assert is_new_question or (person, view.match.number) not in self.told_apart, "asked twice"
+            # Whether a friendly was played for a board is another question, and an open report may still need their answer.
+            is_new_question = question.board or view.match.is_open or is_behind_the_button
+            assert is_new_question or not self.has_told_apart(person, view.match.number), "asked twice"
         if same := next((view.match for view in question.earlier if view.match.number == game.match), None):
             self.ways.add("taken up" if question.board and not any(v.event for v in question.earlier) else "same game")
             which = MatchRef(same.number, same.tag)
             return await self.runner(person).write(second_reports.is_same_game, question.request_id, which)
         denied += [view.match.number for view in question.earlier]
+        if question.has_more and game.match:
+            question = await self.runner(person).write(reporting.earlier_games, question.request_id)
+            return await self._same_or_another(person, game, question, denied, is_behind_the_button=True)
         return await self.runner(person).write(reporting.carry_on, question.request_id)
 
+    def has_told_apart(self, person, number):
+        """The answer lapses if the match that it led to is taken back."""
+        made = self.told_apart.get((person, number))
+        return made is not None and self.game_of[made].match == made
+
     async def would_enter(self, person, game):
-        has_seen_it = (person, game.match) in self.told_apart | self.pressed_rematch
+        has_seen_it = self.has_told_apart(person, game.match)
         if self.now - game.played_at > 6 * DAY or game.is_misentered or has_seen_it:
             return False
         return person not in game.known_to or self.now - game.played_at < 6 * HOUR
@@ -229,7 +238,7 @@ class Season:
         before = await self._newest_before(game)
         which, result = MatchRef(before.number, before.tag), RESULTS[game.scores[person]]
         await self.conclude(person, game, await self.runner(person).write(reporting.enter_rematch, which, result))
-        self.pressed_rematch.add((person, before.number))
+        self.game_of[before.number].known_to.add(person)
 
     async def answer_a_challenge(self):
         game, person, _ = await self.pick(fits=lambda game: game.challenge)
@@ -315,7 +324,7 @@ class Season:
         added = sorted((m for m in await self.standing() if m.number not in before), key=lambda match: match.entry)
         for game, match in zip(new, added, strict=True):
             self.note_match(OLGA, game, match.number)
-        self.told_apart.update((OLGA, number) for _, number in change.others)
+        self.told_apart |= {(OLGA, number): rows[row].match for row, number in change.others if row not in found}
         self.batches[applied.result.deed.details["new_batch"]] = [match.number for match in added]
 
     async def _some_games(self, fits):

@@ -78,8 +78,8 @@ class Evening:
             result = await self.runner(person).write(second_reports.is_same_game, question.request_id, ref)
         else:
             # A game that they have been asked about before is behind the button "An earlier one".
-            looks = {"asks_again": True} if question.has_told_apart else {}
-            result = await self.runner(person).write(reporting.carry_on, question.request_id, **looks)
+            use_case = reporting.earlier_games if question.has_more else reporting.carry_on
+            result = await self.runner(person).write(use_case, question.request_id)
         await self.conclude(person, game, result)
 
     async def press(self):

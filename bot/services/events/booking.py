@@ -54,7 +54,11 @@ class Booking:
         """`numbers` holds the match that each row has become, or was found to be."""
         state, booked = self.state, [row for row in self.boards if row in numbers]
         for row in booked:
-            following.link(ctx, state, self.boards[row].pairing, find_match(ctx, numbers[row]))
+            match = find_match(ctx, numbers[row])
+            pairing = following.link(ctx, state, self.boards[row].pairing, match)
+            if match.batch_id != batch_id:  # A friendly that is taken up, which undoing the batch gives back.
+                pairings.save(ctx.db, pairing._replace(batch_id=batch_id))
+                ctx.touch("match", match.id)
         for pairing in self.verdicts:
             pairings.save(ctx.db, pairing._replace(match_id=None, batch_id=batch_id))
         if self.is_new:
@@ -163,7 +167,7 @@ def _book_boards(ctx: Context, booking: Booking, tournament: Tournament, entrant
             pairing = pairing._replace(advanced=advanced)
             pairings.save(ctx.db, pairing)
         if pairing.is_unplayed and board.ending in SCORES:
-            booking.boards[row] = TargetBoard(pairing, is_named=True)
+            booking.boards[row] = TargetBoard(pairing, "named")
         elif pairing.is_unplayed and board.ending:
             booking.verdicts.append(pairing._replace(verdict=board.ending_for(pairing.white)))
             booking.has_news = True

@@ -170,7 +170,8 @@ def link(ctx: Context, state: State, pairing: Pairing, match: Match) -> Pairing:
             raise Refusal(
                 f"{state.event.name} is a knock-out, so a game needs a winner. Play a decider, and enter that."
             )
-        pairing = pairing._replace(match_id=match.id, white_side=side, verdict=None, batch_id=None)
+        batch_id = pairing.batch_id if pairing.match_id == match.id else None
+        pairing = pairing._replace(match_id=match.id, white_side=side, verdict=None, batch_id=batch_id)
     pairings.save(ctx.db, pairing)
     return pairing
 
@@ -240,8 +241,10 @@ def follow_undone_batch(ctx: Context, batch_id: int) -> None:
         state = load(ctx, event_id)
         for pairing in state.pairings:
             if pairing.batch_id == batch_id:
-                pairings.save(ctx.db, pairing._replace(verdict=None, batch_id=None))
-        if state.event.batch_id == batch_id and not any(pairing.game for pairing in state.pairings):
+                pairings.save(ctx.db, pairing._replace(verdict=None, match_id=None, batch_id=None))
+                ctx.touch("match", pairing.match_id or 0)
+        has_games = any(pairing.game and pairing.batch_id != batch_id for pairing in state.pairings)
+        if state.event.batch_id == batch_id and not has_games:
             call_off(ctx, state)
         refresh(ctx, event_id)
 

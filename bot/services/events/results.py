@@ -33,7 +33,7 @@ def _entry(state: State, pairing: Pairing, first: int, result: Result, score: st
     sides = tuple(tuple(player.name for player in state.teams[entrant]) for entrant in order)
     places = places_for(SCORES[result])
     return Entry(
-        sides=sides, places=places, score=score, ladder=state.ladder.id, pairing_id=pairing.id, is_board_named=True
+        sides=sides, places=places, score=score, ladder=state.ladder.id, pairing_id=pairing.id, board_chosen="named"
     )
 
 
@@ -43,7 +43,9 @@ def report(ctx: Context, pairing_id: int, result: Result, score: str | None = No
     own = next((entrant for entrant in pairing.entrants if me in state.ids(entrant)), None)
     if own is None:
         raise Refusal("That is someone else's game. Press My game for your own.")
-    return reporting.enter(ctx, _entry(state, pairing, own, result, score).model_copy(update={"asks_side": True}))
+    return reporting.enter(
+        ctx, _entry(state, pairing, own, result, score).model_copy(update={"asks_side": True, "board_chosen": "shown"})
+    )
 
 
 def _likeliest(theirs: list[Pairing]) -> Pairing:
@@ -126,7 +128,9 @@ def enter(ctx: Context, change: SetResult) -> Entered:
     if pairing.game or change.result not in SCORES:
         return change
     entry = _entry(state, pairing, first, change.result, change.score)
-    return reporting.enter(ctx, entry.model_copy(update={"is_record": True, "is_board_named": len(theirs) == 1}))
+    return reporting.enter(
+        ctx, entry.model_copy(update={"is_record": True, "board_chosen": "named" if len(theirs) == 1 else "guessed"})
+    )
 
 
 def enter_in_round(ctx: Context, request_id: int, number: int) -> Entered:

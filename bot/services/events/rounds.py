@@ -11,7 +11,7 @@ from bot.ratings.figures import counted
 from bot.services.changes import Change, ChangeResult, Remark
 from bot.services.context import Context
 from bot.services.deeds import Kind, deed
-from bot.services.events import drawing, entering, following
+from bot.services.events import drawing, entering, following, withdrawn
 from bot.services.events.state import EventChoice, State, find, load, load_running
 from bot.services.running import Runner
 from bot.storage import events, pairings
@@ -101,6 +101,7 @@ class PostRound(OnEvent):
         notes += [*_previewed(state, shown), ("A small field", _small_field_advice(state))]
         if number == 1:
             notes.append(entering.uneven_sides(state))
+        notes.append(withdrawn.played_meanwhile(ctx, state, number))
         kind = Kind.POST_ROUND if state.goes_by_rounds else Kind.POST_DRAW
         return ChangeResult(deed(kind, event=event.name, round=number), is_public=False, notes=notes)
 

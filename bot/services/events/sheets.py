@@ -20,6 +20,7 @@ from bot.storage import events
 from bot.storage.pairings import Pairing
 
 SHEET_ROOM = 3200  # Of a form's 4,000 characters; the results need the rest.
+_LONGER_NAME = re.compile(r"( [^\W\d]\S*)+ [-+0-9½]")  # As in "Ann - Bob Ray 0-1", when "Ann - Bob" is a pairing.
 _FORFEITS: dict[str, Ending] = {
     **dict.fromkeys(("+/-", "+-", "+:-", "+--", "1-0f", "1f-0f"), "forfeit-win"),
     **dict.fromkeys(("-/+", "-+", "-:+", "--+", "0-1f", "0f-1f"), "forfeit-loss"),
@@ -51,6 +52,8 @@ def read_filled_sheet(state: State, text: str) -> FilledSheet:
         typed = re.sub(r"^[0-9]{1,3}\. ", "", names.tidy(line))
         ends = [len(typed), *(found.start() for found in reversed(list(re.finditer(" ", typed))))]
         end = next((end for end in ends if typed[:end] in ours), None)
+        if end is not None and _LONGER_NAME.match(typed, end):
+            end = None
         rest.append(line if end is None else "")
         if end is None:
             continue
@@ -90,7 +93,7 @@ def book_sheet(ctx: Context, state: State, plan: Plan, sheet: FilledSheet) -> Bo
             in_order = [pairing for pairing in theirs if state.white_side(pairing, sides[row]) == 0]
             named = [pairing for pairing in in_order if row in sheet.own_lines and pairing.entrants not in decided]
             if fitting := named if by_name else in_order or theirs:
-                booking.boards[row] = TargetBoard(fitting[0], is_named=by_name)
+                booking.boards[row] = TargetBoard(fitting[0], "named" if by_name else "guessed")
                 theirs.remove(fitting[0])
     for index, game in enumerate(plan.games):
         if board := booking.boards.get(game.key):

@@ -146,7 +146,7 @@ def _doubts(ctx: Context, unit: str, plan: Plan, taken_up: Container[int]) -> li
         lines.append(f"{line} That match becomes the event's game." if game.key in taken_up else line)
     if len(plan.doubts) > MOST_DOUBTS:
         lines.append(f"And {len(plan.doubts) - MOST_DOUBTS} more.")
-    return [*lines, "They are left out unless you count them too."] if lines else []
+    return [*lines, "No second match is added unless you count them too."] if lines else []
 
 
 def repeats_to_pick(plan: Plan, repeats: Sequence[tuple[Game, int]]) -> list[PickedRepeat]:

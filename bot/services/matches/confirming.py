@@ -86,6 +86,15 @@ def follow_settings(ctx: Context, ladder: Ladder) -> None:
             settle_answers(ctx, match, matches.by_id(ctx.db, match.id))
 
 
+def _check_version(ctx: Context, match: Match, version: int) -> None:
+    """A button must count nothing but the result that stood beside it."""
+    if version != match.version:
+        said = describe(match.lineup, view_of(ctx, match).name, match.score)
+        raise Refusal(
+            f"#{match.number} has been changed, and now says: {said}. If that is right, confirm it in /pending."
+        )
+
+
 def confirm(ctx: Context, which: MatchRef, version: int) -> MatchView:
     """On a match that is settled already this only shows it, so a second press is harmless."""
     match, me = find_match(ctx, which), people.me(ctx)
@@ -93,11 +102,7 @@ def confirm(ctx: Context, which: MatchRef, version: int) -> MatchView:
         return message_view(ctx, match)
     if me in match.lineup.players:
         people.check_caller(ctx)
-    if version != match.version:
-        said = describe(match.lineup, view_of(ctx, match).name, match.score)
-        raise Refusal(
-            f"#{match.number} has been changed, and now says: {said}. If that is right, confirm it in /pending."
-        )
+    _check_version(ctx, match, version)
     if me is not None and me in turns.awaited(match, ctx.ladder(match.ladder_id)):
         people.enrol(ctx, ctx.person)
         return settle_answers(ctx, match, match.answered(me, True))
@@ -124,6 +129,12 @@ class Overrule(Change):
         lifecycle.update(ctx, match, match._replace(status=self.status))
         kind = Kind.ACCEPT if self.status == "counted" else Kind.DROP
         return ChangeResult(deed(kind, match=match.number, result=result_of(match), overruled=overruled(ctx, match)))
+
+
+def uphold(ctx: Context, which: MatchRef, version: int) -> Overrule:
+    ctx.require_organiser()
+    _check_version(ctx, find_open(ctx, which), version)
+    return Overrule(match=which, status="counted")
 
 
 def cancel(ctx: Context, which: int | MatchRef) -> MatchView | Change:

@@ -12,7 +12,7 @@ from bot.services.context import Context, Who
 from bot.services.events import following
 from bot.services.events.state import State, load, load_running
 from bot.services.matches import gate
-from bot.services.matches.same_game import Game, TargetBoard
+from bot.services.matches.same_game import BoardChoice, Game, TargetBoard
 from bot.services.matches.views import MatchView, find_match
 from bot.storage import pairings, trails
 from bot.storage.ladders import Ladder
@@ -30,20 +30,21 @@ class Entry(requests.OnLadder, requests.AtTime):
     asks_side: bool = False  # It came from a button, which has no place to say it.
     is_record: bool = False
     pairing_id: int | None = None  # The board of an event that it is for.
-    is_board_named: bool = False  # Its author chose that very board, not only the event.
+    board_chosen: BoardChoice = "guessed"
     is_friendly: bool = False  # Its author has said that it is no event's game.
     after_entry: int = 0  # A challenge's game, or that of made teams, is none of the matches up to this one.
     rematch_of: int | None = None  # The number of the match whose Rematch button it came from.
     others: tuple[int, ...] = ()  # The numbers of the matches that its author has said it is not.
-    asks_again: bool = False  # Its author wants to see the matches that they have been asked about before.
+    unshown: tuple[int, ...] = ()  # Those that it may be too, and that wait behind the button "An earlier one".
 
 
 @dataclass(frozen=True)
 class MaybeRepeat:
     earlier: list[MatchView]
     request_id: int
-    has_told_apart: bool = False  # There are more, which its author has been asked about before.
-    board: str | None = None  # The event and the round that the game is for.
+    has_more: bool  # Some did not fit, or its author has been asked about them before.
+    board: str | None  # The event and the round that the game is for.
+    needs_an_organiser: bool  # Its author alone may give the board none of these.
 
 
 @dataclass(frozen=True)
@@ -113,6 +114,13 @@ def board_of(ctx: Context, entry: Entry) -> EventBoard | None:
     return free_board(ctx, entry.pairing_id, may_be_closed=entry.is_record) if entry.pairing_id else None
 
 
+def may_take_up(ctx: Context, match: Match, board: EventBoard) -> bool:
+    """One player alone may not turn a real friendly, or a warm-up, into the event's game because they won it."""
+    if match.is_open and people.me(ctx) == match.reporter:  # The opponent has yet to confirm it.
+        return True
+    return not match.is_friendly and match.entry > board.pairing.after_entry
+
+
 def book(ctx: Context, board: EventBoard, match: Match) -> None:
     """Makes a match the board's game."""
     if following.link(ctx, board.state, board.pairing, match).match_id is None:
@@ -153,17 +161,7 @@ def screen(
     """Puts an entry to the gate, with all that its author has said about it."""
     target = None
     if board:
-        # Only an organiser can say that a game from before the event's first pairing was played early.
-        not_before = 0 if entry.is_record else min(pairing.after_entry for pairing in board.state.pairings)
-        target = TargetBoard(board.pairing, entry.is_board_named, not_before, may_be_any_friendly=entry.is_record)
+        drawn_after = 0 if entry.is_record else min(pairing.after_entry for pairing in board.state.pairings)
+        target = TargetBoard(board.pairing, entry.board_chosen, drawn_after, may_be_any_friendly=entry.is_record)
     before = find_match(ctx, entry.rematch_of) if entry.rematch_of else None
-    return gate.screen(
-        ctx,
-        ladder,
-        game,
-        target,
-        after_entry=entry.after_entry,
-        rematch_of=before,
-        others=entry.others,
-        asks_again=entry.asks_again,
-    )
+    return gate.screen(ctx, ladder, game, target, after_entry=entry.after_entry, rematch_of=before, others=entry.others)

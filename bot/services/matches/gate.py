@@ -11,12 +11,11 @@ from dataclasses import dataclass
 from bot.ladder.facts import END
 from bot.services import people, room
 from bot.services.context import Context
-from bot.services.matches import lifecycle, repeats, same_game
+from bot.services.matches import lifecycle, repeats, same_game, turns
 from bot.services.matches.repeats import Repeat, RowFacts
 from bot.services.matches.same_game import Game, Identities, TargetBoard
 from bot.services.matches.views import find_match
 from bot.storage import acknowledgements, matches, pairings, players
-from bot.storage.acknowledgements import Answer
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match, NewMatch, Origin
 
@@ -28,7 +27,7 @@ class Cleared:
     ladder: Ladder
     game: Game
     board: TargetBoard | None
-    others: Collection[int]
+    others: Collection[int]  # The numbers of the matches that its author has said it is not.
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ class Doubt:
     """The matches that a game may be, the likeliest first."""
 
     matches: Sequence[Match]
-    has_told_apart: bool  # It may also be one that its author has been asked about before.
+    told_apart: Sequence[Match]  # It may also be one of these, which its author has been asked about before.
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,7 @@ class ClearedRows:
     ladder: Ladder
     games: Sequence[Game]  # The new ones.
     repeats: Mapping[int, Repeat]  # By row.
-    others: Collection[int]  # The numbers of the matches that rows look like, and that the organiser says they are not.
+    others: Collection[tuple[int, int]]  # Rows, each with the number of a match that the organiser says it is not.
     on_other_boards: int
 
 
@@ -70,22 +69,27 @@ def screen(
     after_entry: int = 0,
     rematch_of: Match | None = None,
     others: Collection[int] = (),
-    asks_again: bool = False,
 ) -> Cleared | Doubt:
     """Screens one game from chat.
 
     It is known to be none of the matches up to `after_entry`, none that came before its `rematch_of`, and none of
-    those numbered `others`. Nobody is asked twice about a match unless they want to be, as `asks_again` says.
+    those numbered `others`.
     """
-    others = [*others, rematch_of.number] if rematch_of else others
     possible = [
         match
         for match in same_game.candidates(ctx, ladder, game, board)
         if match.entry > after_entry and match.number not in others
-        if not (rematch_of and match.entry < rematch_of.entry and match.played_at <= rematch_of.played_at)
+        if not (rematch_of and match.entry <= rematch_of.entry and match.played_at <= rematch_of.played_at)
     ]
-    to_ask = [match for match in possible if asks_again or not _was_told_apart(ctx, match, board)]
-    return Doubt(to_ask, len(to_ask) < len(possible)) if to_ask else Cleared(ladder, game, board, others)
+    told_apart = [match for match in possible if _was_told_apart(ctx, match, board)]
+    to_ask = [match for match in possible if match not in told_apart]
+    if not to_ask:  # With no question, a report that waits for the caller's own answer could not even be picked.
+        to_ask = [match for match in told_apart if match.is_open and people.me(ctx) in turns.awaited(match, ladder)]
+    if to_ask:
+        return Doubt(to_ask, [match for match in told_apart if match not in to_ask])
+    if rematch_of and not same_game.is_known_to(ctx, people.me(ctx), rematch_of):
+        note_known(ctx, rematch_of)
+    return Cleared(ladder, game, board, others)
 
 
 def screen_rows(
@@ -101,17 +105,19 @@ def screen_rows(
     """Screens a file's games. Its preview must name the repeats. `is_another` is one answer for all of a kind."""
     found, on_other_boards = repeats.find(ctx, ladder, games, who, known, dated=dated)
     same = {row: repeat for row, repeat in found.items() if not is_another(repeat)}
-    others = [*(number for _, number in known.others), *(found[row].match_number for row in found.keys() - same.keys())]
+    others = [*known.others, *((row, found[row].match_number) for row in found.keys() - same.keys())]
     return ClearedRows(ladder, [game for game in games if game.key not in same], same, others, on_other_boards)
 
 
-def note_same_game(ctx: Context, match: Match) -> None:
-    _note_answer(ctx, [match.number], Answer(was_another=False))
+def note_known(ctx: Context, match: Match) -> None:
+    """The caller has said that their game is this match, or has pressed Rematch under it."""
+    if me := people.me(ctx):
+        acknowledgements.add_known(ctx.db, match.id, me)
 
 
-def _note_answer(ctx: Context, numbers: Collection[int], answer: Answer) -> None:
-    if numbers and (me := people.me(ctx)):
-        acknowledgements.add(ctx.db, ctx.server.id, numbers, me, answer)
+def _note_told_apart(ctx: Context, pairs: Collection[tuple[int, int]], board: TargetBoard | None = None) -> None:
+    if pairs and (me := people.me(ctx)):
+        acknowledgements.add_told_apart(ctx.db, ctx.server.id, pairs, me, board.pairing.id if board else None)
 
 
 def _store(ctx: Context, cleared: Cleared, origin: Origin) -> Match:
@@ -120,7 +126,7 @@ def _store(ctx: Context, cleared: Cleared, origin: Origin) -> Match:
     entry, number = ctx.take_numbers(1, 1)
     new = NewMatch(number, entry, game.moment, game.lineup, game.score)
     matches.add(ctx.db, ctx.server.id, cleared.ladder.id, [new], origin)
-    _note_answer(ctx, cleared.others, Answer(True, cleared.board.pairing.id if cleared.board else None))
+    _note_told_apart(ctx, [(other, number) for other in cleared.others], cleared.board)
     return find_match(ctx, number)
 
 
@@ -152,8 +158,9 @@ def add_rows(
     _, first_number = ctx.take_numbers(0, len(games))
     new = [NewMatch(n, entries[g.key], g.moment, g.lineup, g.score) for n, g in enumerate(games, first_number)]
     matches.add(ctx.db, ctx.server.id, cleared.ladder.id, new, Origin("counted", ctx.now, batch_id=batch_id))
-    _note_answer(ctx, cleared.others, Answer(was_another=True))
+    numbers = {game.key: number for number, game in enumerate(games, first_number)}
+    _note_told_apart(ctx, [(other, numbers[row]) for row, other in cleared.others if row in numbers])
     alias = players.aliases(ctx.db, ctx.server.id)
     played = {alias.get(player, player): game.moment.at for game in games for player in game.lineup.players}
     lifecycle.changed(ctx, cleared.ladder, min([since, *(game.moment.at for game in games[:1])]), played=played)
-    return {game.key: number for number, game in enumerate(games, first_number)}
+    return numbers

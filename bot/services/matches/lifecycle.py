@@ -33,10 +33,16 @@ def changed(
         ctx.touch("match", new.id)
         waiting.keep_deadlines(ctx, ladder, old, new)
         following.follow_match(ctx, old, new)
-        for offer_id in splits.of_players(ctx.db, ctx.server.id, {*new.lineup.players, *new.entered}):
-            ctx.touch("teams", offer_id)
+        _touch_teams(ctx, new)
     ctx.returning += people.welcome_back(ctx, played)
     challenges.follow(ctx)
+
+
+def _touch_teams(ctx: Context, match: Match) -> None:
+    """Has the /teams cards of the match's players redrawn."""
+    for offer_id, named in splits.followed(ctx.db, ctx.server.id).items():
+        if len(named) == len(match.entered) and not named.isdisjoint(match.lineup.players):
+            ctx.touch("teams", offer_id)
 
 
 def players_changed(ctx: Context) -> None:
@@ -51,6 +57,8 @@ def players_changed(ctx: Context) -> None:
         if any(player.forgotten or player.suspended_until for player in playing):
             deadlines.clear(ctx.db, match.id, "count")  # Their silence is no consent.
         waiting.keep_deadlines(ctx, ctx.ladder(match.ladder_id), match, matches.by_id(ctx.db, match.id))
+    for offer_id in splits.followed(ctx.db, ctx.server.id):
+        ctx.touch("teams", offer_id)
     challenges.follow(ctx)
     following.follow_players(ctx)
 

@@ -69,6 +69,7 @@ class _Finder:
     def __init__(self, ctx: Context, ladder: Ladder, games: Sequence[Game], who: Identities, known: RowFacts) -> None:
         self._ctx, self._ladder, self._games, self._who, self._zone = ctx, ladder, games, who, ctx.server.zone
         self._boards, self._others, self._taken = known.boards, set(known.others), set[int]()
+        self._known: dict[int, bool] = {}  # By id: whether the organiser knows of that match.
         self.found: dict[int, Repeat] = {}
 
     def _left(self) -> list[Game]:
@@ -159,43 +160,48 @@ class _Finder:
             return
         wanted = {who.people(game.lineup) for game in games}
         by_day: defaultdict[tuple[frozenset[int], int | None], list[Match]] = defaultdict(list)
+        by_week: defaultdict[tuple[Hashable, int], list[Match]] = defaultdict(list)  # And by result.
         for match in chain(same_game.open_reports(self._ctx, self._ladder), self._counted_near(games, WEEK)):
             playing = who.people(match.lineup)
             if playing in wanted and match.number not in self._taken:
                 by_day[playing, None if match.is_open else match.played_at // DAY].append(match)
+                by_week[who.likely_result(match.lineup), match.played_at // WEEK].append(match)
         met = {playing for playing, _ in by_day}
         games = [game for game in games if game.key in self._boards or who.people(game.lineup) in met]
 
-        def within(game: Game, days: int) -> Iterator[Match]:
-            day, playing = game.moment.at // DAY, who.people(game.lineup)
-            keys = (None, *range(day - days, day + days + 1))
-            return chain.from_iterable(by_day.get((playing, key), ()) for key in keys)
-
         def near(game: Game) -> Iterator[Match]:
-            return (match for match in within(game, 2) if same_game.is_open_or_near(game, match, self._zone))
+            day, playing = game.moment.at // DAY, who.people(game.lineup)
+            found = chain.from_iterable(by_day.get((playing, key), ()) for key in (None, *range(day - 2, day + 3)))
+            free = (match for match in found if match.number not in self._taken)
+            return (match for match in free if same_game.is_open_or_near(game, match, self._zone))
 
         def of_its_board(game: Game) -> list[Match]:
             board = self._boards.get(game.key)
             return board.friendlies(self._ctx, self._ladder, game, who) if board else []
 
         def entered_late(game: Game) -> Iterator[Match]:
-            return (match for match in within(game, WEEK // DAY) if self._may_be_late(game, match))
+            week, result = game.moment.at // WEEK, who.likely_result(game.lineup)
+            found = chain.from_iterable(by_week.get((result, key), ()) for key in (week, week - 1, week + 1))
+            return (match for match in found if match.number not in self._taken and self._may_be_late(game, match))
 
-        for source, needs_its_result in ((near, True), (of_its_board, True), (near, False), (entered_late, True)):
+        passes = (near, True), (of_its_board, True), (near, False), (of_its_board, False), (entered_late, True)
+        for source, needs_its_result in passes:
             for game in games:
                 if game.key not in self.found:
                     self._take(game, self._alike(game, source(game), needs_its_result), is_sure=False)
 
     def _may_be_late(self, game: Game, match: Match) -> bool:
         """A game that was entered with no date counts from its entry, which may be up to a week after it was played."""
-        board = self._boards.get(game.key)
-        if board and match.entry <= board.pairing.after_entry:
-            return False
         gap = match.played_at - game.moment.at
-        if game.when is None and game.moment.written is None:
-            return -WEEK <= gap <= 0 and not same_game.is_known_to(self._ctx, people.me(self._ctx), match)
         has_no_date = match.moment.written is None and match.reported_at - match.played_at <= requests.LIFETIME
-        return has_no_date and 0 <= gap <= WEEK
+        if has_no_date and 0 <= gap <= WEEK:
+            return True
+        board = self._boards.get(game.key)
+        if game.when or abs(gap) > WEEK or (board and match.entry <= board.pairing.after_entry):
+            return False
+        if match.id not in self._known:
+            self._known[match.id] = same_game.is_known_to(self._ctx, people.me(self._ctx), match)
+        return not self._known[match.id]
 
     def _alike(self, game: Game, among: Iterable[Match], needs_its_result: bool) -> Iterator[int]:
         board, who = self._boards.get(game.key), self._who

@@ -1,5 +1,6 @@
 """Entering a match from chat, as a player's report or an organiser's record."""
 
+from collections.abc import Sequence
 from operator import itemgetter
 from typing import Self
 
@@ -25,11 +26,11 @@ from bot.services.matches.entries import (
 from bot.services.matches.views import MatchRef, MatchView, find_match, message_view, view_of
 from bot.storage import matches, pairings, rulings
 from bot.storage.ladders import Ladder
-from bot.storage.matches import Origin
+from bot.storage.matches import Match, Origin
 from bot.storage.players import Player
 
 MAX_WAITING_REPORTS = 20
-MOST_CANDIDATES = 8  # Their buttons and two more fill two rows.
+MOST_CANDIDATES = 8  # In one question. Their buttons and two more fill two rows.
 
 Entered = MatchView | Question | Change
 
@@ -49,12 +50,22 @@ def _detail_question(ctx: Context, entry: Entry, ladder: Ladder, game: same_game
     return None
 
 
-def _repeat_question(ctx: Context, entry: Entry, doubt: gate.Doubt, board: EventBoard | None) -> MaybeRepeat:
-    """The entry is held as it will be if the answer is "another game". It then goes to the gate again."""
-    shown = doubt.matches[:MOST_CANDIDATES]
-    held = entry.model_copy(update={"others": (*entry.others, *(match.number for match in shown))})
+def _repeat_question(ctx: Context, entry: Entry, earlier: Sequence[Match], unshown: Sequence[int]) -> MaybeRepeat:
+    """The entry is held as it will be if the answer is "another game", which also covers those not shown."""
+    shown, numbers = earlier[:MOST_CANDIDATES], [match.number for match in earlier]
+    behind = (*numbers[MOST_CANDIDATES:], *unshown)
+    held = entry.model_copy(update={"others": (*entry.others, *numbers), "unshown": behind})
+    board = entries.board_of(ctx, entry)
+    may_take_up = ctx.is_organiser or (board and any(entries.may_take_up(ctx, match, board) for match in shown))
     views = [view_of(ctx, match) for match in shown]
-    return MaybeRepeat(views, requests.hold(ctx, held), doubt.has_told_apart, board.name if board else None)
+    return MaybeRepeat(views, requests.hold(ctx, held), bool(behind), board.name if board else None, not may_take_up)
+
+
+def earlier_games(ctx: Context, request_id: int) -> MaybeRepeat:
+    """Asks about the matches that the last question kept behind its button."""
+    entry = requests.recall(ctx, request_id, Entry)
+    requests.claim(ctx, request_id)
+    return _repeat_question(ctx, entry, [find_match(ctx, number) for number in entry.unshown], ())
 
 
 def _too_old_for_members(ctx: Context, ladder: Ladder, at: int) -> str | None:
@@ -99,7 +110,7 @@ def enter(ctx: Context, entry: Entry) -> Entered:
         return question
     screened = entries.screen(ctx, entry, ladder, game, board)
     if isinstance(screened, gate.Doubt):
-        return _repeat_question(ctx, entry, screened, board)
+        return _repeat_question(ctx, entry, screened.matches, [match.number for match in screened.told_apart])
     if age or (board and board.is_closed):
         return changes.instead(ctx, RecordOld(entry=entry))
     return _add(ctx, entry, screened, board, me)

@@ -7,7 +7,7 @@ was played at about the same time, or was played within a week and is unknown to
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from itertools import chain
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 from zoneinfo import ZoneInfo
 
 from bot.formats.dates import When
@@ -16,7 +16,7 @@ from bot.ladder.facts import Lineup, Moment
 from bot.ratings.system import DAY, HOUR
 from bot.services import people
 from bot.services.context import Context
-from bot.storage import acknowledgements, matches, pairings, players
+from bot.storage import acknowledgements, batches, matches, pairings, players
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
 from bot.storage.pairings import Pairing
@@ -34,18 +34,26 @@ class Game(NamedTuple):
     score: str | None
 
 
+# How a game came by its board: its author named it, My game showed it, or it is only the next that the two have open.
+BoardChoice = Literal["named", "shown", "guessed"]
+
+
 class TargetBoard(NamedTuple):
     """The board of an event that a game is entered for."""
 
     pairing: Pairing
-    is_named: bool  # Its author chose this very board. Otherwise it is only the next that these players have open.
-    not_before: int = 0  # No match up to this entry can be its game.
+    chosen: BoardChoice
+    drawn_after: int = 0  # For a player: the newest entry when the event's first pairing was made.
     may_be_any_friendly: bool = False  # Even an old one that was reported as a friendly.
 
     def rules_out(self, ctx: Context, match: Match) -> bool:
+        """Whether the match cannot be the game that is meant."""
         if other := pairings.of_match(ctx.db, match.id):
-            return self.is_named or other.event_id != self.pairing.event_id
-        return match.entry <= self.not_before
+            if self.chosen == "named" or other.event_id != self.pairing.event_id:
+                return True
+            # A player who has not heard that their game is entered is shown their next board in its place.
+            return self.chosen == "shown" and is_known_to(ctx, people.me(ctx), match)
+        return match.entry <= self.drawn_after and not match.is_open and is_known_to(ctx, people.me(ctx), match)
 
     def friendlies(self, ctx: Context, ladder: Ladder, game: Game, who: "Identities") -> list[Match]:
         """The friendlies that may have been played for it, however long ago: those since the two were paired."""
@@ -83,9 +91,11 @@ class Identities:
         found = [own.get(frozenset(map(self.likely, side))) for side in other.sides]
         return [index for index in found if index is not None] if None not in found else None
 
+    def likely_result(self, lineup: Lineup) -> Hashable:
+        return lineup._replace(players=tuple(map(self.likely, lineup.players))).result_key()
+
     def is_same_result(self, lineup: Lineup, other: Lineup) -> bool:
-        sides = self.sides_in(lineup, other)
-        return sides is not None and tuple(lineup.shape.places[side] for side in sides) == other.shape.places
+        return self.likely_result(lineup) == self.likely_result(other)
 
 
 def _is_near(one: Moment, other: Moment, zone: ZoneInfo) -> bool:
@@ -130,17 +140,22 @@ def _of_that_week(ctx: Context, ladder: Ladder, game: Game, who: Identities) -> 
 
 
 def candidates(ctx: Context, ladder: Ladder, game: Game, board: TargetBoard | None = None) -> list[Match]:
-    """The matches that the caller's game may be, the open ones first and then the newest."""
+    """The matches that the caller's game may be: the open ones first, then those with its result, then the newest."""
     who, me, zone = Identities(ctx), people.me(ctx), ctx.server.zone
-    found = {
-        match.id: match
-        for match in _of_that_week(ctx, ladder, game, who)
-        if not (board and board.rules_out(ctx, match))
-        if is_open_or_near(game, match, zone) or not (match.is_open or is_known_to(ctx, me, match))
-    }
+    theirs = _of_that_week(ctx, ladder, game, who)
+    undated = batches.undated(ctx.db, ctx.server.id) if any(match.batch_id for match in theirs) else ()
+
+    def may_be(match: Match) -> bool:
+        if is_open_or_near(game, match, zone):
+            return True
+        return not (match.is_open or match.batch_id in undated or is_known_to(ctx, me, match))
+
+    found = {match.id: match for match in theirs if may_be(match) and not (board and board.rules_out(ctx, match))}
     if board:
         found |= {m.id: m for m in board.friendlies(ctx, ladder, game, who) if _has_its_players(game, m, who)}
-    return sorted(found.values(), key=lambda match: (match.is_open, match.number), reverse=True)
+    return sorted(
+        found.values(), key=lambda m: (m.is_open, who.is_same_result(game.lineup, m.lineup), m.number), reverse=True
+    )
 
 
 def _may_be_one(one: Match, other: Match, zone: ZoneInfo, *, is_same_result: bool) -> bool:

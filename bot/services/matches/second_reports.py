@@ -13,7 +13,7 @@ from bot.services.context import Context
 from bot.services.deeds import Kind, deed, result_of
 from bot.services.matches import confirming, disputes, entries, gate, reporting
 from bot.services.matches.corrections import Restate
-from bot.services.matches.entries import Entry, EventBoard
+from bot.services.matches.entries import Entry
 from bot.services.matches.reporting import Entered
 from bot.services.matches.same_game import Game, Identities
 from bot.services.matches.views import MatchRef, MatchView, find_match, message_view
@@ -52,7 +52,7 @@ class TakeUp(Change):
             raise Refusal(
                 f"#{match.number} has been taken back, or has become another board's game. Enter yours again."
             )
-        is_corrected = not disputes.is_same_ending(match, self.ending)
+        is_corrected = not disputes.is_same_ending(match, self.ending) or self.ending.score not in (None, match.score)
         done = ChangeResult(deed(Kind.TAKE_UP, match=match.number, result=result_of(match)))
         if is_corrected:
             done = Restate(match=self.match, ending=self.ending).make(ctx)
@@ -76,7 +76,11 @@ def is_same_game(ctx: Context, request_id: int, which: MatchRef) -> Entered:
     seat = None if entry.is_record else _own_seat(ctx, who, match.lineup)
     said = _as_correction(game, order, seat or 0)
     can_be_answered = disputes.is_same_ending(match, said) or (match.is_open and seat is not None)
-    if board and ctx.is_organiser and (entry.is_record or not (can_be_answered and _may_take_up(ctx, match, board))):
+    if (
+        board
+        and ctx.is_organiser
+        and (entry.is_record or not (can_be_answered and entries.may_take_up(ctx, match, board)))
+    ):
         return changes.instead(ctx, TakeUp(match=which, pairing_id=board.pairing.id, ending=said))
     if not can_be_answered:
         if not ctx.is_organiser:
@@ -86,22 +90,15 @@ def is_same_game(ctx: Context, request_id: int, which: MatchRef) -> Entered:
             )
         return changes.instead(ctx, Restate(match=which, ending=said))
     if board:
-        if not _may_take_up(ctx, match, board):
+        if not entries.may_take_up(ctx, match, board):
             raise Refusal(f"#{match.number} was entered as a friendly. An organiser can take it up with /event result.")
         entries.book(ctx, board, match)
     requests.claim(ctx, request_id)
-    gate.note_same_game(ctx, match)
+    gate.note_known(ctx, match)
     answer = _answer(ctx, match, said, seat) if match.is_open else message_view(ctx, match)
     if isinstance(answer, MatchView):
-        answer.unsaved = _unsaved(ctx, game, said, answer.match)
+        answer.unsaved = _unsaved(ctx, game, said if entry.side else said._replace(home=None), answer.match)
     return answer
-
-
-def _may_take_up(ctx: Context, match: Match, board: EventBoard) -> bool:
-    """One player alone may not turn a real friendly, or a warm-up, into the event's game because they won it."""
-    if match.is_open and people.me(ctx) == match.reporter:  # The opponent has yet to confirm it.
-        return True
-    return not match.is_friendly and match.entry > board.pairing.after_entry
 
 
 def _with_other_players(ctx: Context, request_id: int, match: Match) -> Entered:
@@ -147,7 +144,7 @@ def _reporter_says(ctx: Context, match: Match, said: Correction) -> MatchView:
 
 
 def _unsaved(ctx: Context, game: Game, said: Correction, match: Match) -> list[str]:
-    is_offered = match.correction and match.correction.version == said.version
+    is_offered = match.correction and (match.correction.places, match.correction.score) == (said.places, said.score)
     days = {calendar_day(moment, ctx.server.zone) for moment in (game.moment, match.moment)}
     differs = {
         "score": said.score not in (None, match.score) and not is_offered,

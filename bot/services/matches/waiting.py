@@ -50,11 +50,16 @@ def note_move(ctx: Context, before: Match) -> None:
     matches.set_told(ctx.db, before.id, {call for call in told if call.split()[0] not in answered})
 
 
+def holding_up(state: State) -> list[int]:
+    """The ids of the matches that an event waits for: disputed ones, and unconfirmed ones if all else is played."""
+    reported = [(p.match_id, p.game.status) for p in state.posted if p.match_id and p.game and not p.ending]
+    if not reported or state.event.status != "running":
+        return []
+    is_played_out = not state.unplayed
+    return [match_id for match_id, status in reported if is_played_out or status == "disputed"]
+
+
 def follow_event(ctx: Context, state: State) -> None:
-    """A dispute holds an event up at once, and an unconfirmed report when no other game is left to play."""
-    reported = [pairing for pairing in state.posted if pairing.game and not pairing.ending]
-    is_played_out = bool(reported) and not state.unplayed
-    for pairing in reported if state.event.status == "running" else ():
-        match_id, is_disputed = pairing.match_id or 0, pairing.game and pairing.game.status == "disputed"
-        if (is_disputed or is_played_out) and HOLDUP not in matches.told(ctx.db, match_id):
+    for match_id in holding_up(state):
+        if HOLDUP not in matches.told(ctx.db, match_id):
             deadlines.put_unless_set(ctx.db, ctx.server.id, "tell holdup", match_id, ctx.now + TIME_IN_AN_EVENT)

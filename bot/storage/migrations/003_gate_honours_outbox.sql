@@ -7,7 +7,7 @@ DELETE FROM proposals;
 CREATE TABLE acknowledgements (
     match_id INTEGER NOT NULL REFERENCES matches ON DELETE CASCADE,
     player_id INTEGER NOT NULL,  -- who was asked; an organiser need not have played
-    was_another INTEGER NOT NULL,  -- they said that their game was another one
+    other_id INTEGER,  -- the match that their game became, if they said that it was another; else NULL
     pairing_id INTEGER,  -- the board whose game they were entering when they said so
     PRIMARY KEY (match_id, player_id)
 ) WITHOUT ROWID;
@@ -26,11 +26,13 @@ CREATE TABLE withdrawn_pairings (
     event_id INTEGER NOT NULL REFERENCES events ON DELETE CASCADE,
     lower INTEGER NOT NULL,  -- the entrant with the lower id
     higher INTEGER NOT NULL,
+    round INTEGER NOT NULL,
     after_entry INTEGER NOT NULL,
     PRIMARY KEY (event_id, lower, higher)
 ) WITHOUT ROWID;
 
 ALTER TABLE splits ADD COLUMN shown INTEGER NOT NULL DEFAULT 0;  -- which of the choices its card shows
+ALTER TABLE splits ADD COLUMN made_at INTEGER NOT NULL DEFAULT 0;
 
 -- Format 2 told no organiser of a report that its players left unanswered, so each such report is now overdue.
 UPDATE matches SET told = replace(told, '"settle"', '"settle dispute"') WHERE status = 'disputed';

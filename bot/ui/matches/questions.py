@@ -55,10 +55,11 @@ def _repeat_question(question: MaybeRepeat) -> Reply:
             Button(label, actions.SameGame(question.request_id, match.number, match.tag), ButtonStyle.success)
         )
     if question.board and not all(view.event for view in question.earlier):
-        lines += ["", f"If it is, that friendly becomes the game of {escape(question.board)}."]
+        how = "ask an organiser to make it" if question.needs_an_organiser else "that friendly becomes"
+        lines += ["", f"If it is, {how} the game of {escape(question.board)}."]
     elif any(view.match.is_open for view in question.earlier):
         lines += ["", "If it is, your version confirms it, or is offered as its correction."]
-    if question.has_told_apart:
+    if question.has_more:
         buttons.append(Button("An earlier one", actions.EarlierGames(question.request_id)))
     buttons.append(Button("Another game", actions.AnotherGame(question.request_id)))
     return Reply(card("Is this the same game?", lines, colour=AMBER), [buttons[:5], buttons[5:]], private=True)
@@ -148,7 +149,7 @@ def other_results(view: MatchView, page: int) -> Reply:
         buttons = [Button(label, actions.ChangeTo(match.number, r, match.tag, page)) for r, label in labels.items()]
     where = match.number, page, match.tag
     versions = [
-        Button(f"As reported: {on_a_button(view)}", actions.Uphold(*where)),
+        Button(f"As reported: {on_a_button(view)}", actions.Uphold(*where, match.version)),
         *(Button(f"As disputed: {on_a_button(view, s)}", actions.TakeCorrection(*where, s.version)) for s in offered),
     ]
     if page != actions.ON_ITS_MESSAGE:

@@ -41,7 +41,9 @@ def on_a_button(view: MatchView, said: Correction | None = None) -> str:
     score, places = said.score if said else view.match.score, lineup.shape.places
     if len(places) == 2 and places[0] > places[1]:
         lineup, score = Lineup.of(lineup.sides[::-1], places[::-1]), score and reversed_score(score)
-    text = describe(lineup._replace(points=None), lambda player: short_name(view.name(player)), score)
+    names = {player: short_name(view.name(player)) for player in lineup.players}
+    are_distinct = len(set(names.values())) == len(names)
+    text = describe(lineup._replace(points=None), names.__getitem__ if are_distinct else view.name, score)
     return text if len(text) <= LONGEST_ON_A_BUTTON else f"{text[: LONGEST_ON_A_BUTTON - 1]}…"
 
 
