@@ -119,9 +119,9 @@ class Exchange:
         return json.dumps(self.body["embeds"], ensure_ascii=False)
 
     def button(self, label):
-        return next(
-            b["custom_id"] for row in self.body["components"] for b in row["components"] if b.get("label") == label
-        )
+        """What follows a colon in its label may be left out."""
+        controls = (control for row in self.body["components"] for control in row["components"])
+        return next(b["custom_id"] for b in controls if label in (b.get("label"), b.get("label", "").partition(":")[0]))
 
 
 class StandIn:
