@@ -40,6 +40,8 @@ class Entrant(NamedTuple):
     box: int = 0
     is_present: bool = True
     final_rank: int | None = None  # None until the end, and for whoever did not turn up.
+    last_box: int = 0  # In the cycle that they were copied from; 0 for a newcomer.
+    was_no_show: bool = False  # In that cycle.
 
 
 _COLUMNS = ", ".join(Event._fields)
@@ -106,8 +108,8 @@ def enter(db: Connection, event_id: int, players: Sequence[int], box: int = 0, i
 
 
 def save_entrants(db: Connection, changed: Iterable[Entrant]) -> None:
-    sql = "UPDATE entrants SET seed = ?, box = ?, is_present = ?, final_rank = ? WHERE id = ?"
-    db.executemany(sql, ((e.seed, e.box, e.is_present, e.final_rank, e.id) for e in changed))
+    assignments = ", ".join(f"{column} = :{column}" for column in Entrant._fields[2:])
+    db.executemany(f"UPDATE entrants SET {assignments} WHERE id = :id", (entrant._asdict() for entrant in changed))
 
 
 def remove_entrant(db: Connection, event_id: int, entrant_id: int) -> None:

@@ -4,7 +4,7 @@ import pytest
 
 from bot.demo.transcript import text_of
 from tests.club import Club
-from tests.cogs.test_events import FOUR, page, results, start, table
+from tests.cogs.test_events import FOUR, page, results, rows, start, table
 
 EIGHT = f"{FOUR}, Eve, Fay, Gus, Hal"
 
@@ -141,3 +141,57 @@ async def test_an_event_of_no_shows_has_no_medal(club):
     await start(club, "night", "@Ann, @Bob")
     await results(club, "Ann Bob double-forfeit")
     await assert_announced(club, "nobody takes a medal")
+
+
+CLUB = ["Ada", "Ben", "Col", "Dee", "Eli", "Flo", "Gil", "Hub", "Ida", "Jon", "Kit", "Lou", "Max"]
+
+
+async def boxes(club):
+    return {row["player"]: int(row["box"]) for row in await rows(club, "table")}
+
+
+async def test_a_relegated_no_show_stays_down_when_the_box_above_has_thinned(club):
+    await start(club, "boxes", ", ".join(CLUB[:12]), "box_size:4")
+    await results(club, *in_order(*CLUB[:3]), *in_order(*CLUB[4:8]), *in_order(*CLUB[8:12]))
+    for name in CLUB[:3]:
+        await club.apply(f"/event remove {name}")
+    (await end(club)).shows("Dee goes down")
+    assert await next_boxes(club) == [{"Eli", "Flo", "Gil"}, {"Dee", "Ida", "Jon"}, {"Hub", "Kit", "Lou"}]
+
+
+async def test_newcomers_make_way_for_whoever_was_promoted(club):
+    await start(club, "boxes", ", ".join(CLUB), "box_size:4")
+    await results(club, *in_order(*CLUB[:4]), *in_order(*CLUB[4:8]), *in_order(*CLUB[8:]))
+    await end(club)
+    expected = await boxes(club) | {"Eli": 1, "Dee": 2, "Ida": 2, "Hub": 3}
+    await club("/event create Cup boxes like:Cup")
+    await club("Cancel")
+    for name in ("New", "Nia", "Noa"):
+        await club(f"/player add {name} rating:1550")
+        await club(f"/event add {name}")
+    await club.apply("/event next")
+    found = await boxes(club)
+    assert all(found[name] == expected[name] for name in ("Eli", "Dee", "Ida", "Hub"))
+    assert all(abs(found[name] - expected[name]) <= 1 for name in CLUB)
+
+
+@pytest.mark.parametrize("change", [["Bob: Leave", "Cy: Leave"], ['/event add "Ivo, Jun, Kai"']])
+async def test_boxes_that_are_drawn_again_keep_every_result(club, change):
+    await start(club, "boxes", EIGHT, "box_size:4")
+    await results(club, "Eve Fay win", "Ann Di forfeit-win")
+    await club.apply("/event undo")
+    for line in [*(f"/player add {name} rating:1600" for name in ("Ivo", "Jun", "Kai")), *change]:
+        await club(line)
+    assert "no longer count" not in await club("/event next")
+    await club("Apply")
+    kept = [{row["player1"], row["player2"]} for row in await rows(club, "pairings") if row["result"]]
+    assert sorted(kept, key=min) == [{"Ann", "Di"}, {"Eve", "Fay"}]
+
+
+async def test_a_new_draw_names_the_results_that_it_has_no_board_for(club):
+    await start(club, "round-robin", options="rounds:1")
+    await results(club, "Ann Di draw")
+    await club.apply("/event undo")
+    await club("/player add Eve rating:1000")
+    await club("/event add Eve")
+    (await club("/event next")).shows("Results that no longer count", "Ann – Di", "stay rated")

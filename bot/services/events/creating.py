@@ -10,7 +10,7 @@ from bot.ladder import names
 from bot.pairing import round_robin
 from bot.pairing.boards import KNOCKOUTS, MOST_ROUNDS, Format, Points, TieBreak
 from bot.pairing.boxes import next_cycle
-from bot.pairing.table import DEFAULT_TIEBREAKS
+from bot.pairing.table import DEFAULT_TIEBREAKS, turned_up
 from bot.ratings.figures import counted
 from bot.ratings.games import check_range
 from bot.services import room
@@ -20,7 +20,7 @@ from bot.services.deeds import Kind, deed
 from bot.services.events import entering, naming
 from bot.services.events.state import State, load, newest_named
 from bot.storage import events
-from bot.storage.events import Event
+from bot.storage.events import Entrant, Event
 
 USUAL_BOX_SIZE = 5
 MOST_RUNNING = 25
@@ -116,33 +116,35 @@ def _say_copied(ctx: Context, earlier: Event, entered: int) -> str:
     return f"I copied {counted(entered, 'entrant')} from {name}."
 
 
-def _boxes_after(earlier: State) -> dict[int, list[int]]:
-    """A cycle that was never drawn passes on the boxes that it was given."""
-    if earlier.event.posted:
-        return dict(enumerate(next_cycle(list(earlier.honours().values())), 1))
-    boxes: dict[int, list[int]] = {}
-    for entrant in earlier.entrants.values():
-        boxes.setdefault(entrant.box, []).append(entrant.id)
-    return boxes
+def _carried_over(earlier: State, event: Event) -> list[Entrant]:
+    """The earlier entrants as they start the new event. A cycle that was never drawn passes its boxes on."""
+    old = earlier.entrants
+    if not (event.format == earlier.event.format == "boxes" and event.box_size == earlier.event.box_size):
+        return [Entrant(e.id, e.players, e.seed, is_present=e.is_present) for e in old.values()]
+    if not earlier.event.posted:
+        return list(old.values())
+    played = turned_up(earlier.boards, "boxes", earlier.left)
+    return [
+        Entrant(e, old[e].players, old[e].seed, box, last_box=old[e].box, was_no_show=e not in played)
+        for box, entrants in enumerate(next_cycle(list(earlier.honours().values())), 1)
+        for e in entrants
+    ]
 
 
 def _copy_entrants(ctx: Context, earlier: State, event: Event) -> int:
-    """Whoever left a night early comes again. Boxes start from who went up and down."""
-    boxes: dict[int, list[int]] = {0: list(earlier.entrants)}
-    if event.format == earlier.event.format == "boxes":
-        boxes = _boxes_after(earlier)
+    """Whoever left a night early comes again."""
     copied = [
-        (entrant, box if event.box_size == earlier.event.box_size else 0)
-        for box, entrants in boxes.items()
-        for entrant in entrants
-        if earlier.entrants[entrant].is_present or earlier.event.format == "night"
+        entrant
+        for entrant in _carried_over(earlier, event)
+        if entrant.is_present or earlier.event.format == "night"
         if all(
-            p.retired_at is None and not p.suspended_until and earlier.entrant_of(p.id) == entrant
-            for p in earlier.teams[entrant]
+            p.retired_at is None and not p.suspended_until and earlier.entrant_of(p.id) == entrant.id
+            for p in earlier.teams[entrant.id]
         )
     ]
     entering.check_room(event, len(copied))
-    for entrant, box in copied:
-        entering.check_team(ctx, event, earlier.teams[entrant])
-        events.enter(ctx.db, event.id, earlier.ids(entrant), box)
+    for seed, entrant in enumerate(copied, 1):
+        entering.check_team(ctx, event, earlier.teams[entrant.id])
+        new_id = events.enter(ctx.db, event.id, earlier.ids(entrant.id))
+        events.save_entrants(ctx.db, [entrant._replace(id=new_id, seed=seed, is_present=True)])
     return len(copied)

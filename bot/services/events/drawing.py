@@ -10,7 +10,8 @@ from typing import Literal, NamedTuple
 from bot.errors import Refusal
 from bot.pairing import fide, night, round_robin
 from bot.pairing.boards import MOST_ROUNDS, Board, totals
-from bot.pairing.boxes import evened, into_boxes
+from bot.pairing.boxes import into_boxes
+from bot.pairing.evening import Member, evened
 from bot.pairing.night import Attender
 from bot.ratings.figures import counted
 from bot.ratings.system import DAY
@@ -80,7 +81,10 @@ def _seeds(ctx: Context, state: State) -> list[tuple[int, int]]:
     newcomers, size = boxes.pop(0, []), state.event.box_size
     for entrant in sorted(newcomers, key=order.index) if boxes else ():
         boxes[nearest_box(strength, boxes, entrant)].append(entrant)
-    groups = evened(list(boxes.values()), size) if boxes else into_boxes(order, size)
+    pinned = {entrant for pairing in state.pairings if pairing.has_result for entrant in pairing.entrants}
+    members = {e.id: Member(e.id, e.last_box, e.was_no_show, e.id in pinned) for e in state.entrants.values()}
+    given = {box: [members[entrant] for entrant in entrants] for box, entrants in boxes.items()}
+    groups = evened(given, size) if given else into_boxes(order, size)
     return [(entrant, box) for box, group in enumerate(groups, 1) for entrant in sorted(group, key=order.index)]
 
 

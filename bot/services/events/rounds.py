@@ -86,7 +86,7 @@ class PostRound(OnEvent):
             events.save_entrants(ctx.db, seeded)
             notes.append(("To keep the boxes near their size", _moved_to_fit(state, self.seeds)))
         if state.is_all_play_all:
-            self._post_with_earlier_games(ctx, state)
+            notes.append(self._post_with_earlier_games(ctx, state))
         else:
             following.seat(ctx, state, self.boards)
         posted = max([number, *(board.round for board in self.boards)])
@@ -105,8 +105,8 @@ class PostRound(OnEvent):
         kind = Kind.POST_ROUND if state.goes_by_rounds else Kind.POST_DRAW
         return ChangeResult(deed(kind, event=event.name, round=number), is_public=False, notes=notes)
 
-    def _post_with_earlier_games(self, ctx: Context, state: State) -> None:
-        """Those of a draw that was taken back."""
+    def _post_with_earlier_games(self, ctx: Context, state: State) -> Remark:
+        """Those of a draw that was taken back. Returns a note of any for which the new draw has no board."""
         pairings.remove(ctx.db, state.pairings)
         earlier: dict[frozenset[int], list[Pairing]] = {}
         for pairing in state.pairings:
@@ -114,6 +114,9 @@ class PostRound(OnEvent):
         for new in following.seat(ctx, state, self.boards):
             if played := earlier.get(frozenset(new.entrants)):
                 pairings.save(ctx.db, played.pop(0)._replace(id=new.id, round=new.round, board=new.board))
+        dropped = [pairing for unused in earlier.values() for pairing in unused if pairing.has_result]
+        advice = [state.labels(dropped), "The new draw does not pair them. Their games stay rated, as friendlies."]
+        return "Results that no longer count", advice if dropped else []
 
     @staticmethod
     def _update_draw(ctx: Context, state: State, notes: list[Remark], has_forfeits: bool) -> ChangeResult:

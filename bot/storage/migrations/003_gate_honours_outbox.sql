@@ -46,6 +46,10 @@ WHERE status IN ('waiting', 'disputed') AND coalesce(told, '') NOT LIKE '%"settl
 ALTER TABLE events ADD COLUMN ranking TEXT NOT NULL DEFAULT 'open' CHECK (ranking IN ('open', 'final', 'results only'));
 UPDATE events SET ranking = 'results only' WHERE status = 'ended';
 
+-- In a box league: the entrant's box in the cycle before (0 for a newcomer), and whether they played nothing in it.
+ALTER TABLE entrants ADD COLUMN last_box INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE entrants ADD COLUMN was_no_show INTEGER NOT NULL DEFAULT 0;
+
 -- Players whom an organiser took out of an event, and only an organiser can enter again.
 CREATE TABLE removals (
     event_id INTEGER NOT NULL REFERENCES events ON DELETE CASCADE,
