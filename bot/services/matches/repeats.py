@@ -158,7 +158,8 @@ class _Finder:
         games, who = self._left(), self._who
         if not games:
             return
-        wanted = {who.people(game.lineup) for game in games}
+        people_of = {game.key: who.people(game.lineup) for game in games}
+        wanted = set(people_of.values())
         by_day: defaultdict[tuple[frozenset[int], int | None], list[Match]] = defaultdict(list)
         by_week: defaultdict[tuple[Hashable, int], list[Match]] = defaultdict(list)  # And by result.
         for match in chain(same_game.open_reports(self._ctx, self._ladder), self._counted_near(games, WEEK)):
@@ -167,26 +168,31 @@ class _Finder:
                 by_day[playing, None if match.is_open else match.played_at // DAY].append(match)
                 by_week[who.likely_result(match.lineup), match.played_at // WEEK].append(match)
         met = {playing for playing, _ in by_day}
-        games = [game for game in games if game.key in self._boards or who.people(game.lineup) in met]
+        games = [game for game in games if game.key in self._boards or people_of[game.key] in met]
 
         def near(game: Game) -> Iterator[Match]:
-            day, playing = game.moment.at // DAY, who.people(game.lineup)
+            day, playing = game.moment.at // DAY, people_of[game.key]
             found = chain.from_iterable(by_day.get((playing, key), ()) for key in (None, *range(day - 2, day + 3)))
             free = (match for match in found if match.number not in self._taken)
             return (match for match in free if same_game.is_open_or_near(game, match, self._zone))
 
         def of_its_board(game: Game) -> list[Match]:
-            board = self._boards.get(game.key)
-            return board.friendlies(self._ctx, self._ladder, game, who) if board else []
+            return self._boards[game.key].friendlies(self._ctx, self._ladder, game, who)
 
         def entered_late(game: Game) -> Iterator[Match]:
             week, result = game.moment.at // WEEK, who.likely_result(game.lineup)
             found = chain.from_iterable(by_week.get((result, key), ()) for key in (week, week - 1, week + 1))
             return (match for match in found if match.number not in self._taken and self._may_be_late(game, match))
 
-        passes = (near, True), (of_its_board, True), (near, False), (of_its_board, False), (entered_late, True)
-        for source, needs_its_result in passes:
-            for game in games:
+        on_boards = [game for game in games if game.key in self._boards]
+        for among, source, needs_its_result in (
+            (games, near, True),
+            (on_boards, of_its_board, True),
+            (games, near, False),
+            (on_boards, of_its_board, False),
+            (games, entered_late, True),
+        ):
+            for game in among:
                 if game.key not in self.found:
                     self._take(game, self._alike(game, source(game), needs_its_result), is_sure=False)
 
