@@ -72,6 +72,9 @@ async def test_a_bye_scores_the_points_that_were_typed(club, scale, allowed, ref
         (["3-1", "11-3 11-3", "11-9"], "sets", {"Ann": 1, "Bob": 0, "Cy": -1}),
         (["6-0", "7-5 7-6", "2-1"], "sets", {"Bob": 1, "Ann": 0, "Cy": -1}),
         (["4-0", "4-1 4-2", "2-0"], "sets", {"Bob": 1, "Cy": 0, "Ann": -1}),
+        (["2-0", "6-4 3-6 1-0", "2-1"], "sets", {"Ann": 1, "Cy": 0, "Bob": -1}),
+        (["2-0", "6-4 2-1", "3-0"], "sets", {"Cy": 1, "Bob": 0, "Ann": -1}),
+        (["4-0", "5-4 4-2", "2-0"], "sets", {"Bob": 1, "Cy": 0, "Ann": -1}),
     ],
 )
 async def test_the_score_difference_has_one_unit_which_is_named_and_survives_a_trf_file(

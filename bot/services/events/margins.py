@@ -9,6 +9,7 @@ from bot.storage.pairings import Game, Pairing
 
 Unit = Literal["points", "sets", "sets and points"]
 MOST_SETS_WON = 5  # In a best of nine.
+SHORTEST_SET = 4  # In tennis. A last set that stops short of it may be a match tie-break, like 1-0, or a retirement.
 
 
 class Margins(NamedTuple):
@@ -30,7 +31,8 @@ def margins(pairings: Sequence[Pairing], ranking: Ranking) -> Margins:
     lists = {key: sets for key, game in games.items() if (sets := listed_sets(game))}
     if not lists:
         return Margins("points", as_entered)
-    wins_a_set = min(MOST_SETS_WON + 1, *(max(one) for sets in lists.values() for one in sets))
+    whole = (sets if max(sets[-1]) >= SHORTEST_SET else sets[:-1] for sets in lists.values())
+    wins_a_set = min(MOST_SETS_WON + 1, *(max(one) for sets in whole for one in sets))
     in_sets = as_entered | {
         key: (own > other) - (own < other)
         for key, (own, other) in points.items()
