@@ -16,7 +16,7 @@ from bot.formats.scores import parse_score
 from bot.pairing.boards import Format
 from bot.ratings.games import RESULTS
 from bot.services import changes
-from bot.services.context import Context, Who
+from bot.services.context import Context
 from bot.services.events import entering, joining, results, rounds, views
 from bot.services.events.creating import Created, CreateEvent
 from bot.services.events.drawing import Impasse
@@ -54,7 +54,7 @@ async def _show_card(call: Call, state: State) -> None:
     await call.show(EVENT, state.event.id, state)
 
 
-async def _join(call: Call, event_id: int, chosen: list[Who] | None = None) -> None:
+async def _join(call: Call, event_id: int, chosen: joining.Partners | None = None) -> None:
     joined = await call.write(joining.join, event_id, chosen)
     if isinstance(joined, joining.PartnersWanted):
         await call.responder.open(partners.partner_form(joined))
@@ -199,9 +199,9 @@ class EventButtons(commands.Cog):
 
     @on_click(actions.JoinWith)
     async def join_with(self, call: Call, action: actions.JoinWith) -> None:
-        named = partners.partners_in(call.interaction)
-        teams = await read_teams(call.interaction, named) if named else ()
-        await _join(call, action.event_id, [who for team in teams for who in team])
+        mentions, typed = partners.partners_in(call.interaction)
+        picked = await read_teams(call.interaction, mentions) if mentions else ()
+        await _join(call, action.event_id, joining.Partners([member for (member,) in picked], typed))
 
     @on_click(actions.Leave)
     async def leave(self, call: Call, action: actions.Leave) -> None:

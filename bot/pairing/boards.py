@@ -67,6 +67,7 @@ class Board(NamedTuple):
     ending: Ending | None = None
     margin: float = 0.0  # White's score in the game, less Black's, in the unit of its table.
     node: int | None = None  # Its place in a bracket.
+    is_by_leaving: bool = False  # It is a forfeit only because its loser left the event.
 
     @property
     def entrants(self) -> tuple[int, ...]:

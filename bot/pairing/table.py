@@ -1,7 +1,7 @@
 """An event's table, derived from its boards."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from datetime import date
 from typing import Literal, NamedTuple
 
@@ -10,9 +10,9 @@ from bot.pairing.boards import ALL_PLAY_ALL, KNOCKOUTS, Board, Format, Points, T
 from bot.pairing.brackets import Bracket
 from bot.pairing.fide import Figure
 
-# "open" and "final" put last whoever has not turned up, but an open knock-out waits for those who are still in.
-# "results only" is how 0.2 ranked, with scores added up as they were entered. An event that ended so keeps it.
-Ranking = Literal["open", "final", "results only"]
+# The rules that an event is ranked by. "played first" puts last whoever has not turned up.
+# "results only" is for the events of version 0.2, which had no such rule and added up scores as they were entered.
+Ranking = Literal["played first", "results only"]
 
 DEFAULT_TIEBREAKS: dict[Format, tuple[TieBreak, ...]] = {
     "swiss": ("buchholz_cut1", "buchholz", "sonneborn_berger", "wins"),
@@ -26,7 +26,8 @@ class Scoring(NamedTuple):
     points: Points
     tiebreaks: tuple[TieBreak, ...]
     started: date
-    ranking: Ranking = "open"
+    ranking: Ranking = "played first"
+    has_ended: bool = False
 
 
 class Line(NamedTuple):
@@ -46,7 +47,7 @@ def _score_differences(entrants: Sequence[int], boards: Sequence[Board]) -> dict
     return {entrant: Figure(round(sum(by_round.values()), 6), dict(by_round)) for entrant, by_round in margins.items()}
 
 
-def turned_up(boards: Sequence[Board], kind: Format, left: Collection[int]) -> set[int]:
+def turned_up(boards: Sequence[Board], kind: Format) -> set[int]:
     """Whoever has played, or was there and had no opponent: they won by forfeit, or had the bye of an odd field.
 
     A bracket's byes go to seeds, and an all-play-all's leaver forfeits to everyone, so neither shows who was there.
@@ -54,7 +55,7 @@ def turned_up(boards: Sequence[Board], kind: Format, left: Collection[int]) -> s
     found = set()
     for board in boards:
         for entrant in board.entrants:
-            ending, is_owed = board.ending_for(entrant), kind in ALL_PLAY_ALL and board.opponent_of(entrant) in left
+            ending, is_owed = board.ending_for(entrant), kind in ALL_PLAY_ALL and board.is_by_leaving
             was_waiting = (ending == "forfeit-win" and not is_owed) or (ending == "bye" and kind not in KNOCKOUTS)
             if ending in ("win", "draw", "loss") or was_waiting:
                 found.add(entrant)
@@ -84,16 +85,17 @@ def _by_results(entrants: Sequence[int], boards: Sequence[Board], scoring: Scori
     return sorted(lines, key=lambda line: line.rank)
 
 
-def table(entrants: Sequence[int], boards: Sequence[Board], scoring: Scoring, left: Collection[int] = ()) -> list[Line]:
+def table(entrants: Sequence[int], boards: Sequence[Board], scoring: Scoring) -> list[Line]:
     """Best first. Those who are level share a rank, and stand in the order of their seeds.
 
-    Those who have not turned up share the last rank, whatever points they were given.
+    Those who have not turned up share the last rank, whatever points they were given. Until a knock-out ends,
+    those who are still in it stay on top.
     """
     lines = _by_results(entrants, boards, scoring)
     if scoring.ranking == "results only":
         return lines
-    placed = turned_up(boards, scoring.format, left)
-    if scoring.format in KNOCKOUTS and scoring.ranking == "open":
+    placed = turned_up(boards, scoring.format)
+    if scoring.format in KNOCKOUTS and not scoring.has_ended:
         placed.update(line.entrant for line in lines if line.rank == 1)
     ranks = [line.rank for line in lines if line.entrant in placed]
     ranked = [line._replace(rank=ranks.index(line.rank) + 1) for line in lines if line.entrant in placed]

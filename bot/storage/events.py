@@ -30,7 +30,8 @@ class Event(NamedTuple):
     posted: int = 0
     top_has_white: bool = True
     batch_id: int | None = None
-    ranking: Ranking = "open"
+    ranking: Ranking = "played first"
+    team_size: int = 1  # What Join asks for. It outlasts the entrants who set it.
 
 
 class Entrant(NamedTuple):
@@ -40,6 +41,7 @@ class Entrant(NamedTuple):
     box: int = 0
     is_present: bool = True
     final_rank: int | None = None  # None until the end, and for whoever did not turn up.
+    medal: int | None = None  # What `honours` gave them at the end: 1 for gold.
     last_box: int = 0  # In the cycle that they were copied from; 0 for a newcomer.
     was_no_show: bool = False  # In that cycle.
 
@@ -112,28 +114,44 @@ def save_entrants(db: Connection, changed: Iterable[Entrant]) -> None:
     db.executemany(f"UPDATE entrants SET {assignments} WHERE id = :id", (entrant._asdict() for entrant in changed))
 
 
+def clear_placings(db: Connection, event_id: int) -> None:
+    db.execute("UPDATE entrants SET final_rank = NULL, medal = NULL WHERE event_id = ?", (event_id,))
+
+
 def remove_entrant(db: Connection, event_id: int, entrant_id: int) -> None:
     db.execute("DELETE FROM pairings WHERE event_id = ?1 AND ?2 IN (white, black)", (event_id, entrant_id))
     db.execute("DELETE FROM entrants WHERE id = ?", (entrant_id,))
 
 
 def note_removal(db: Connection, event_id: int, players: Iterable[int]) -> None:
-    db.executemany("INSERT OR IGNORE INTO removals VALUES (?, ?)", ((event_id, player) for player in players))
+    db.executemany("REPLACE INTO removals VALUES (?, ?, NULL)", ((event_id, player) for player in players))
 
 
-def was_removed(db: Connection, event_id: int, player: int) -> bool:
-    sql = f"SELECT 1 FROM removals WHERE event_id = :event AND player_id IN {FAMILY}"
-    return db.execute(sql, {"event": event_id, "player": player}).fetchone() is not None
+def removed(db: Connection, event_id: int) -> set[int]:
+    """The players whom only an organiser can enter, as they count now."""
+    rows = db.execute(
+        """SELECT coalesce(p.counts_as, p.id) FROM removals r CROSS JOIN players p ON p.id = r.player_id
+        LEFT JOIN players back ON back.id = r.readmitted_as
+        WHERE event_id = ? AND coalesce(back.counts_as, back.id) IS NOT coalesce(p.counts_as, p.id)""",
+        (event_id,),
+    )
+    return {player for (player,) in rows}
 
 
-def readmit(db: Connection, event_id: int, players: Iterable[int]) -> None:
-    sql = f"DELETE FROM removals WHERE event_id = :event AND player_id IN {FAMILY}"
-    db.executemany(sql, ({"event": event_id, "player": player} for player in players))
+def readmit(db: Connection, event_id: int, player: int, entered_as: int) -> None:
+    """Lifts the removal of each of the player's records, for as long as it is one player with `entered_as`."""
+    db.execute(
+        f"""UPDATE removals SET readmitted_as = :entered_as
+        WHERE event_id = :event AND player_id IN {FAMILY} AND coalesce(readmitted_as, 0) NOT IN {FAMILY}""",
+        {"event": event_id, "player": player, "entered_as": entered_as},
+    )
 
 
 class Placing(NamedTuple):
+    event_id: int
     event: str
     ladder_id: int
+    medal: int | None
     rank: int | None
     box: int
 
@@ -141,7 +159,8 @@ class Placing(NamedTuple):
 def placings(db: Connection, server_id: int, player: int) -> list[Placing]:
     """Every event that the player has entered, newest first."""
     rows = db.execute(
-        f"""SELECT name, ladder_id, final_rank, box FROM events v CROSS JOIN entrants e ON e.event_id = v.id
+        f"""SELECT v.id, name, ladder_id, medal, final_rank, box
+        FROM events v CROSS JOIN entrants e ON e.event_id = v.id
         WHERE server_id = :server AND EXISTS (SELECT 1 FROM json_each(e.players) WHERE value IN {FAMILY})
         ORDER BY v.id DESC""",
         {"server": server_id, "player": player},

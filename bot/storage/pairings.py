@@ -36,6 +36,7 @@ class Pairing(NamedTuple):
     match_id: int | None = None
     white_side: int = 0
     batch_id: int | None = None
+    is_by_leaving: bool = False  # The verdict is a forfeit that came from an entrant's leaving.
     game: Game | None = None
 
     @property
@@ -57,7 +58,9 @@ class Pairing(NamedTuple):
         return self.black is not None and not self.is_unplayed
 
     def as_board(self) -> Board:
-        return Board(self.round, self.white, self.black, self.ending, node=self.node)
+        return Board(
+            self.round, self.white, self.black, self.ending, node=self.node, is_by_leaving=bool(self.is_by_leaving)
+        )
 
 
 _STORED = Pairing._fields[:-1]
@@ -115,7 +118,10 @@ def add(db: Connection, pairing: Pairing) -> Pairing:
 
 
 def save(db: Connection, pairing: Pairing) -> None:
-    assignments = ", ".join(f"{column} = :{column}" for column in _STORED[2:])
+    """`is_by_leaving` is about one verdict, so it lapses when that is replaced or taken away."""
+    values = {column: f":{column}" for column in _STORED[2:]}
+    values["is_by_leaving"] = ":is_by_leaving AND :verdict NOT NULL AND coalesce(verdict, :verdict) = :verdict"
+    assignments = ", ".join(f"{column} = {value}" for column, value in values.items())
     db.execute(f"UPDATE pairings SET {assignments} WHERE id = :id", pairing._asdict())
 
 

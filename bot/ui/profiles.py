@@ -89,7 +89,7 @@ def profile(view: Profile) -> Reply:
             match, beaten = view.best_win
             lines.append(f"Best win: {bold(listed(beaten, 3))} at {whole(career.best_win.faced)}, #{match.number}")
     if view.podiums:
-        won = [f"{MEDALS[p.rank or 1]} {p.event}" + (f" (box {p.box})" if p.box else "") for p in view.podiums]
+        won = [f"{MEDALS[p.medal or 1]} {p.event}" + (f" (box {p.box})" if p.box else "") for p in view.podiums]
         lines.append(f"Podiums: {escape(listed(won, 5))}")
     footer = footer_of(
         view.ladder.name,

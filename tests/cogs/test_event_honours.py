@@ -134,6 +134,7 @@ async def test_a_knockout_that_is_ended_early_has_no_medal_for_those_who_never_p
     assert [(rank, name) for rank, name, _ in await table(club)] == [(1, "Bob"), (2, "Cy"), (3, "Ann")]
     elsewhere = await Club.found(club.env, club.users)
     await elsewhere.load(await club.download("/export event-table trf"))
+    await end(elsewhere)
     assert await table(elsewhere) == await table(club)
 
 
@@ -195,3 +196,40 @@ async def test_a_new_draw_names_the_results_that_it_has_no_board_for(club):
     await club("/player add Eve rating:1000")
     await club("/event add Eve")
     (await club("/event next")).shows("Results that no longer count", "Ann – Di", "stay rated")
+
+
+async def test_a_real_win_by_forfeit_still_counts_when_the_no_show_leaves(club):
+    await start(club, "round-robin", f"{FOUR}, Eve")
+    await results(club, "Ann Cy forfeit-win", "Bob Di win")
+    await club("Cy: Leave")
+    await club.apply("/event next")
+    last = [(4, "Cy", 0), (4, "Eve", 1)]  # Eve's only point came from Cy's leaving.
+    assert (await table(club))[3:] == last
+    elsewhere = await Club.found(club.env, club.users)
+    await elsewhere.load(await club.download("/export event-table trf"))
+    assert await table(elsewhere) == await table(club)
+    await club("Cy: Join")
+    assert (await table(club))[3:] == last
+    await club.apply("/event pair Eve Cy")
+    await results(club, "Eve Cy forfeit-win")
+    assert (await table(club))[-1] == (5, "Cy", 0)
+
+
+async def test_a_profile_has_the_podiums_medals_under_each_cycles_own_name(club):
+    await start(club, "boxes", "@Ann, @Bob, @Cy, @Di, Eve, Fay", "box_size:3")
+    await results(club, *in_order("Ann", "Bob", "Cy"), *in_order("Di", "Eve", "Fay"))
+    await end(club)
+    for name in ("Bob", "Cy", "Eve"):
+        assert "Podiums" not in await club(f"/profile {name}")
+    await club("/event end undo:true")
+    assert "Podiums" not in await club("/profile Ann")
+    await end(club)
+    await club("/event create Cup night")
+    (await club("/profile Ann")).shows("🥇 Cup 2026-01-01 (1) (box 1)")
+
+
+async def test_the_preview_and_the_podium_cut_a_long_list_of_medallists_alike(club):
+    await start(club, "night", ", ".join([*CLUB, "Ned"]))
+    await results(club, *(f"{row['player1']} {row['player2']} draw" for row in await rows(club, "pairings")))
+    for text in ((await end(club)).text, text_of(page(club, "Podium"))):
+        assert text.count("🥇") == 12 and "The table has the other medallists." in text

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.club import Said
-from tests.cogs.test_events import games, start
+from tests.club import Club, Said
+from tests.cogs.test_events import games, results, start, table
 
 
 async def of_teams(club, *team):
@@ -69,11 +69,80 @@ async def test_a_form_is_checked_against_the_event_as_it_is_when_it_is_sent(club
     (await join(club, "Ann", "Bob", form=slow)).refuses("as Cy + Bob")
 
 
-async def test_a_team_that_left_comes_back_whole(club):
+async def test_a_team_that_left_comes_back_only_when_its_partners_are_chosen_again(club):
     card = await start(club, "night", "@Ann + @Bob, @Cy + @Di")
+    await results(club, "Ann Cy win")
     await club("Ann: Leave")
-    (await club("Bob: Join")).shows("Ann + Bob have joined")
+    form = await club("Bob: Join")
+    assert "1 entrant\n" in club.now_showing(card)
+    (await join(club, "Bob", "Ann", form=form)).shows("Ann + Bob have joined")
+    assert await table(club) == [(1, "Ann + Bob", 1), (2, "Cy + Di", 0)]
+
+
+async def test_a_member_comes_back_with_their_guest_in_one_press(club):
+    card = await start(club, "night", "@Ann + Eve, @Cy + @Di")
+    await club("Ann: Leave")
+    await club("Ann: Join")
     assert "2 entrants" in club.now_showing(card)
+
+
+@pytest.mark.parametrize("kind", ["night", "swiss", "round-robin"])
+async def test_someone_whose_partner_left_goes_on_with_another(club, kind):
+    await start(club, kind, "@Ann + @Bob, @Cy + @Di")
+    await results(club, "Ann Cy win")
+    await club("Ann: Leave")
+    if kind == "round-robin":
+        (await join(club, "Bob", "Olga")).refuses("Ask an organiser to /event add")
+        await club('/event add "@Bob + @Olga"')
+    else:
+        await join(club, "Bob", "Olga")
+        await club.apply("/event next")
+    (await join(club, "Ann", "Bob")).refuses("as Bob + Olga")
+    (await club('/event add "@Ann + @Bob"')).refuses("Bob is in Cup already", "/event remove")
+    await club("/event remove Ann")
+    await club("Bob: Leave")
+    await join(club, "Bob", "Olga")
+    await results(club, "Bob Cy draw")
+    assert {name: points for _, name, points in await table(club)} == {
+        "Ann + Bob": 1,
+        "Bob + Olga": 0.5,
+        "Cy + Di": 0.5,
+    }
+
+
+async def test_the_form_reads_a_guests_name_whole_and_its_errors_fit_a_form(club):
+    card = await of_teams(club, "Eve", "Fay", "Gus")
+    for line in ('add "Smith, J"', "add Zed", "add Old", "retire Old"):
+        if "Preview" in await club(f"/player {line}"):
+            await club("Apply")
+    refused = (await join(club, "Ann", "Bob", guests="Zedd")).refuses("Did you mean Zed?", "from the list")
+    assert "mention" not in refused
+    (await join(club, "Ann", "Bob", guests="Old")).refuses("Old is retired")
+    (await join(club, "Ann", "Bob", guests=" , ;")).refuses("chose 1")
+    await join(club, "Ann", guests="smith, j, Zed")
+    assert "Ann + Smith, J + Zed" in club.now_showing(card)
+
+
+async def test_an_event_of_pairs_stays_one_until_an_organiser_says_otherwise(club):
+    card = await club("/event create Cup night")
+    await club('/event add "@Ann + @Bob"')
+    await club("Ann: Leave")
+    assert (await club("Cy: Join")).result.modal
+    await club("/event create Again night like:Cup")
+    assert (await club("Cy: Join")).result.modal
+    (await club("/event add @Di event:Again")).shows("whoever joins plays alone")
+    await club("Apply")
+    assert not (await club("Cy: Join")).result.modal
+    assert "Nobody yet" in club.now_showing(card)
+
+
+async def test_an_imported_event_of_pairs_is_one(club):
+    await start(club, "night", "@Ann + @Bob, @Cy + @Di")
+    await results(club, "Ann Cy win")
+    elsewhere = await Club.found(club.env, club.users)
+    await elsewhere.load(await club.download("/export event-table trf"))
+    await elsewhere("/player add Zed")
+    (await elsewhere("/event add Zed")).shows("Every entrant is a team of 2, except Zed.")
 
 
 async def test_an_organiser_is_warned_of_uneven_sides(club):
@@ -135,3 +204,25 @@ async def test_someone_who_has_left_can_still_be_kept_out(club):
     (await club("/event remove Ann")).shows("Take Ann out of Cup")
     (await club("Ann: Join")).refuses("An organiser took Ann out")
     (await club("/event remove Ann")).refuses("taken out of Cup already")
+
+
+@pytest.mark.parametrize("has_started", [False, True])
+async def test_removing_a_members_duplicate_does_not_bar_them_and_holds_again_once_unlinked(club, has_started):
+    async def done(line):
+        if "Preview" in await club(line):
+            await club("Apply")
+
+    await club("/player add Zed")
+    card = await club("/event create Cup round-robin")
+    await club('/event add "@Ann + @Bob, @Cy + @Di, Zed + @Olga"')
+    if has_started:
+        await club.apply("/event next")
+    await done("/event remove Zed")
+    await done("/player link Zed @Cy")
+    await club("Cy: Leave")
+    await join(club, "Cy", "Di")
+    assert "2 entrants" in club.now_showing(card)
+    await done("/player link Zed @Cy undo:true")
+    await club("Cy: Leave")
+    (await join(club, "Cy", guests="Zed")).refuses("took Zed out")
+    (await join(club, "Cy", "Di")).shows("have joined")

@@ -80,3 +80,14 @@ async def test_a_night_avoids_the_opponents_of_a_recent_friendly(club):
     await club('/event add "Eve, Fay, Gus, Hal"')
     await club.apply("/event next")
     assert await games(club, 1) == ["Gus-Eve", "Hal-Fay"]
+
+
+async def test_the_next_night_has_whoever_went_home_early_but_not_whoever_was_removed(club):
+    await start(club, "night")
+    await results(club, *(f"{game.replace('-', ' ')} draw" for game in await games(club, 1)))
+    await club("Bob: Leave")
+    await club("/event remove Ann")
+    await club.apply("/event end")
+    (await club("/event create Next night like:Cup")).shows("3 entrants from Cup. I left out Ann, whom an organiser")
+    await club("Apply")
+    assert {name for _, name, _ in await table(club)} == {"Bob", "Cy", "Di"}

@@ -19,7 +19,7 @@ def in_order(*boxes):
 
 
 def after(tables, left=()):
-    return next_cycle(list(honours(tables, left, "final").values()))
+    return next_cycle(list(honours(tables, left, "played first").values()))
 
 
 def members(boxes, tables):
@@ -105,7 +105,7 @@ def test_the_podium_holds_and_nobody_moves_two_boxes_wherever_some_seating_allow
 def test_boxes_stay_near_their_size_while_people_leave_join_and_stay_away(size):
     dice, ids = random.Random(size), count(1)
     boxes = into_boxes([next(ids) for _ in range(5 * size)], size)
-    scoring = Scoring("boxes", Points(), (), date(2026, 6, 1), "final")
+    scoring = Scoring("boxes", Points(), (), date(2026, 6, 1))
     for _ in range(40):
         everyone = [entrant for box in boxes for entrant in box]
         left, tables, played = set(dice.sample(everyone, 3)), {}, set()
@@ -114,7 +114,7 @@ def test_boxes_stay_near_their_size_while_people_leave_join_and_stay_away(size):
             games = [b for b in round_robin.berger(box, round_robin.cycle_length(len(box))) if dice.random() < keenness]
             played |= {entrant for game in games for entrant in game.entrants}
             tables[number] = table(box, [game._replace(ending=dice.choice(["win", "loss"])) for game in games], scoring)
-        won = honours(tables, left, "final").values()
+        won = honours(tables, left, "played first").values()
         assert {entrant for box in won for entrant in (*box.medals, box.up) if entrant} <= played
         following, newcomers = next_cycle(list(won)), [next(ids) for _ in range(3)]
         dice.choice(following).extend(newcomers)

@@ -50,6 +50,7 @@ class Extras(BaseModel):
     scores: dict[str, tuple[float, float]] = {}
     sets: dict[str, str] = {}  # The scores that list several sets, White's points first.
     ranking: Ranking = "results only"  # The files of 0.2 name none, and were ranked so.
+    by_leaving: dict[str, bool] = {}  # For each forfeit, whether it came from an entrant's leaving.
 
 
 def key(board: Board) -> str:
@@ -121,7 +122,7 @@ def _extras(lines: list[str], report: fide.Report, boards: list[Board]) -> Extra
         tiebreaks=DEFAULT_TIEBREAKS[kind],
         teams=[parse_side(report.names[number]) or (f"Player {number}",) for number in sorted(report.names)],
         boxes=[0] * len(report.names),
-        ranking="open",
+        ranking="played first",
     )
 
 
@@ -157,6 +158,13 @@ def _sets(extras: Extras, board: Board, outcome: float) -> str | None:
     return str(score) if score and agrees(score, outcome) else None
 
 
+def _is_by_leaving(extras: Extras, board: Board, absent: set[int]) -> bool:
+    """Where a file does not say, each forfeit of someone who has left is taken to come from that."""
+    if board.ending not in ("forfeit-win", "forfeit-loss"):
+        return False
+    return extras.by_leaving.get(key(board), (board.black if board.ending == "forfeit-win" else board.white) in absent)
+
+
 def read_trf(text: str, reading: Reading) -> Tournament:
     """Each played game becomes a row, numbered by its place among the boards."""
     lines = [line.rstrip() for line in re.split("[\r\n]+", text, maxsplit=_MOST_LINES)]
@@ -178,6 +186,7 @@ def read_trf(text: str, reading: Reading) -> Tournament:
     extras, started, days = _extras(lines, report, boards), _start(lines, reading), _round_days(lines, reading.today)
     extras.teams = [tuple(map(names.clean, team)) for team in extras.teams]
     boards.sort(key=lambda board: (board.round, extras.boards.get(key(board), 0)))
+    boards = [board._replace(is_by_leaving=_is_by_leaving(extras, board, absent)) for board in boards]
     first_colour = _field(lines, "XXC") + _field(lines, "152")
     top = next((board for board in boards if board.black and board.round == 1), None)
     top_has_white = (

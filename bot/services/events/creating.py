@@ -11,7 +11,7 @@ from bot.pairing import round_robin
 from bot.pairing.boards import KNOCKOUTS, MOST_ROUNDS, Format, Points, TieBreak
 from bot.pairing.boxes import next_cycle
 from bot.pairing.table import DEFAULT_TIEBREAKS, turned_up
-from bot.ratings.figures import counted
+from bot.ratings.figures import counted, listed
 from bot.ratings.games import check_range
 from bot.services import room
 from bot.services.changes import Change, ChangeResult
@@ -60,7 +60,7 @@ def found(ctx: Context, event: Event) -> Event:
 class Created(ChangeResult):
     event_id: int = 0
     can_start: bool = False
-    copied: str | None = None  # A sentence that names the earlier event.
+    copied: str | None = None  # Says from which event, and who was left out.
 
 
 class CreateEvent(Change):
@@ -91,11 +91,12 @@ class CreateEvent(Change):
             parse_tiebreaks(self.tiebreaks) if self.tiebreaks else usual_tiebreaks,
             local(ctx.now, ctx.server.zone).date(),
             ctx.caller.channel_id,
+            team_size=earlier.event.team_size if earlier else 1,
         )
         event = found(ctx, event)
-        entered = _copy_entrants(ctx, earlier, event) if earlier else 0
+        entered, left_out = _copy_entrants(ctx, earlier, event) if earlier else (0, [])
         done = deed(Kind.CREATE_EVENT, event=event.name, ladder=ladder.name)
-        copied = _say_copied(ctx, earlier.event, entered) if earlier else None
+        copied = _say_copied(ctx, earlier.event, entered, left_out) if earlier else None
         return Created(
             done, needs_preview=False, is_public=False, event_id=event.id, can_start=entered > 1, copied=copied
         )
@@ -109,11 +110,11 @@ class CreateEvent(Change):
             raise Refusal("A knock-out's bracket decides its rounds and its ranks. Leave out rounds and tiebreaks.")
 
 
-def _say_copied(ctx: Context, earlier: Event, entered: int) -> str:
+def _say_copied(ctx: Context, earlier: Event, entered: int, left_out: list[str]) -> str:
     name = naming.unique_names(events.of_server(ctx.db, ctx.server.id))[earlier.id]
-    if earlier.status == "running":
-        return f"I copied {counted(entered, 'entrant')} from {name}, which is still running."
-    return f"I copied {counted(entered, 'entrant')} from {name}."
+    running = ", which is still running" if earlier.status == "running" else ""
+    removed = f" I left out {listed(left_out, 5)}, whom an organiser took out of it; /event add enters them."
+    return f"I copied {counted(entered, 'entrant')} from {name}{running}.{removed if left_out else ''}"
 
 
 def _carried_over(earlier: State, event: Event) -> list[Entrant]:
@@ -123,7 +124,7 @@ def _carried_over(earlier: State, event: Event) -> list[Entrant]:
         return [Entrant(e.id, e.players, e.seed, is_present=e.is_present) for e in old.values()]
     if not earlier.event.posted:
         return list(old.values())
-    played = turned_up(earlier.boards, "boxes", earlier.left)
+    played = turned_up(earlier.boards, "boxes")
     return [
         Entrant(e, old[e].players, old[e].seed, box, last_box=old[e].box, was_no_show=e not in played)
         for box, entrants in enumerate(next_cycle(list(earlier.honours().values())), 1)
@@ -131,9 +132,10 @@ def _carried_over(earlier: State, event: Event) -> list[Entrant]:
     ]
 
 
-def _copy_entrants(ctx: Context, earlier: State, event: Event) -> int:
-    """Whoever left a night early comes again."""
-    copied = [
+def _copy_entrants(ctx: Context, earlier: State, event: Event) -> tuple[int, list[str]]:
+    """Whoever left a night early comes again, unless they were removed. Returns how many, and those names."""
+    removed = events.removed(ctx.db, earlier.event.id)
+    able = [
         entrant
         for entrant in _carried_over(earlier, event)
         if entrant.is_present or earlier.event.format == "night"
@@ -142,9 +144,10 @@ def _copy_entrants(ctx: Context, earlier: State, event: Event) -> int:
             for p in earlier.teams[entrant.id]
         )
     ]
+    copied = [entrant for entrant in able if entrant.is_present or removed.isdisjoint(earlier.ids(entrant.id))]
     entering.check_room(event, len(copied))
     for seed, entrant in enumerate(copied, 1):
         entering.check_team(ctx, event, earlier.teams[entrant.id])
         new_id = events.enter(ctx.db, event.id, earlier.ids(entrant.id))
         events.save_entrants(ctx.db, [entrant._replace(id=new_id, seed=seed, is_present=True)])
-    return len(copied)
+    return len(copied), [earlier.name(entrant.id) for entrant in able if entrant not in copied]

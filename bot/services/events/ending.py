@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from bot.errors import Refusal
-from bot.ratings.figures import MEDALS
 from bot.services.changes import ChangeResult
 from bot.services.context import Context
 from bot.services.deeds import Kind, deed
 from bot.services.events import drawing, following
 from bot.services.events.rounds import OnEvent
 from bot.services.events.state import State, load, load_running
-from bot.services.events.wording import NO_MEDALS, box_lines
+from bot.services.events.wording import podium_lines
 from bot.storage import events, matches, messages, pairings, trails
 
 
@@ -54,14 +53,6 @@ def podium(ctx: Context, event_id: int) -> Podium:
     return Podium(state, gain, upset)
 
 
-def _podium_lines(state: State) -> list[str]:
-    boxes = state.honours()
-    if len(boxes) > 1:
-        return box_lines(boxes, state.name)
-    medals = [f"{MEDALS[rank]} {state.name(entrant)}" for box in boxes.values() for entrant, rank in box.medals.items()]
-    return medals[:12] or [NO_MEDALS]
-
-
 class EndEvent(OnEvent):
     undo: bool = False
     skip_unplayed: bool = False
@@ -91,13 +82,13 @@ class EndEvent(OnEvent):
             state = following.refresh(ctx, event.id)
         note = "Forfeited by leaving", forfeited
         drawing.check_all_decided(state, "end", may_skip_unplayed=self.skip_unplayed)  # A forfeit may bring a new game.
-        events.save(ctx.db, state.event._replace(status="ended", ranking="final"))
+        events.save(ctx.db, state.event._replace(status="ended"))
         channel_id = event.channel_id or ctx.caller.channel_id
         if channel_id:
             messages.add(ctx.db, ctx.server.id, "podium", event.id, channel_id)
         state = following.refresh(ctx, event.id)
         unplayed = [state.labels(state.unplayed)] if state.unplayed else []
-        notes = [("Podium", _podium_lines(state)), note, ("Left unplayed, for no points", unplayed)]
+        notes = [("Podium", podium_lines(state, state.name)), note, ("Left unplayed, for no points", unplayed)]
         return ChangeResult(deed(Kind.END_EVENT, event=event.name), is_public=False, notes=notes)
 
     @staticmethod
@@ -113,8 +104,8 @@ class EndEvent(OnEvent):
     def _reopen(ctx: Context, state: State) -> ChangeResult:
         if state.event.status != "ended":
             raise Refusal(f"{state.event.name} has not ended, so there is nothing to undo.")
-        events.save(ctx.db, state.event._replace(status="running", ranking="open"))
-        events.save_entrants(ctx.db, [entrant._replace(final_rank=None) for entrant in state.entrants.values()])
+        events.save(ctx.db, state.event._replace(status="running", ranking="played first"))
+        events.clear_placings(ctx.db, state.event.id)
         load_running(ctx, state.event.id)
         following.follow_players(ctx)
         return ChangeResult(deed(Kind.REOPEN_EVENT, event=state.event.name), needs_preview=False)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 from statistics import fmean
 
 from bot.errors import Refusal
@@ -64,10 +65,13 @@ def enter(ctx: Context, state: State, teams: Sequence[Sequence[Player]]) -> list
     for team in teams:
         check_team(ctx, state.event, team)
         ids = [player.id for player in team]
+        known = state.entrant_with(ids)
         for player in team:
-            known = state.entrant_of(player.id)
-            if seen.get(player.id, set(state.ids(known)) if known else set(ids)) != set(ids):
-                raise Refusal(f"{player.name} is in {state.event.name} already, in another team or alone.")
+            if seen.get(player.id, set(ids)) != set(ids) or state.playing_as(player.id) not in (None, known):
+                raise Refusal(
+                    f"{player.name} is in {state.event.name} already, in another team or alone. "
+                    "They can press Leave, or you can /event remove them, first."
+                )
         if ids[0] not in seen and not (known and state.entrants[known].is_present):
             entered.append(ids)
             if known:
@@ -114,10 +118,21 @@ def _add_their_games(ctx: Context, state: State, late: Sequence[int]) -> None:
     events.save(ctx.db, state.event._replace(posted=max([state.event.posted, *(game.round for game in missing)])))
 
 
+def _set_team_size(ctx: Context, state: State) -> State:
+    """By those who are in the event after an organiser's change. With nobody in it, the size stays."""
+    if state.present:
+        events.save(ctx.db, state.event._replace(team_size=state.usual_team_size))
+    return load(ctx, state.event.id)
+
+
+def _usual_side(size: int) -> str:
+    return "plays alone" if size == 1 else f"is a team of {size}"
+
+
 def uneven_sides(state: State) -> Remark:
     """A warning about those entrants who have more or fewer players than is usual in their event."""
-    odd = [state.name(entrant) for entrant in state.present if len(state.teams[entrant]) != state.team_size]
-    usual = "plays alone" if state.team_size == 1 else f"is a team of {state.team_size}"
+    odd = [state.name(entrant) for entrant in state.present if len(state.teams[entrant]) != state.event.team_size]
+    usual = _usual_side(state.event.team_size)
     return "Uneven sides", [f"Every entrant {usual}, except {listed(odd)}."] if odd else []
 
 
@@ -134,13 +149,17 @@ class AddEntrants(Change):
         entered = enter(ctx, state, [list(map(player, team)) for team in self.teams])
         if not entered:
             raise Refusal(f"They are in {state.event.name} already.")
-        events.readmit(ctx.db, state.event.id, (player for team in entered for player in team))
+        for readmitted in events.removed(ctx.db, state.event.id).intersection(chain(*entered)):
+            events.readmit(ctx.db, state.event.id, readmitted, readmitted)
         done = deed(Kind.ADD_ENTRANTS, event=state.event.name, entrants=entered)
-        after = load(ctx, state.event.id)
+        size, after = state.event.team_size, _set_team_size(ctx, load(ctx, state.event.id))
         is_uneven = len({len(after.teams[entrant]) for entrant in after.present}) > 1
-        is_news = is_uneven and (not state.present or any(len(team) != state.team_size for team in entered))
-        notes = [uneven_sides(after)] if is_news else []
-        return ChangeResult(done, needs_preview=is_news, is_public=False, notes=notes)
+        notes = []
+        if is_uneven and (not state.present or any(len(team) != size for team in entered)):
+            notes.append(uneven_sides(after))
+        if after.event.team_size < size:
+            notes.append(("Smaller sides", [f"From now on, whoever joins {_usual_side(after.event.team_size)}."]))
+        return ChangeResult(done, needs_preview=bool(notes), is_public=False, notes=notes)
 
 
 class RemoveEntrant(Change):
@@ -152,12 +171,13 @@ class RemoveEntrant(Change):
         entrant = entrant_named(ctx, state, self.player)
         following.withdraw(ctx, state, entrant)
         forfeits = [p for p in following.leavers_forfeits(load(ctx, state.event.id)) if entrant in p.entrants]
-        was_removed = all(events.was_removed(ctx.db, state.event.id, player) for player in state.ids(entrant))
+        barred = [player for player in state.ids(entrant) if state.playing_as(player) in (None, entrant)]
+        was_removed = events.removed(ctx.db, state.event.id).issuperset(barred)
         if was_removed and not (forfeits or state.entrants[entrant].is_present):
             raise Refusal(f"{state.name(entrant)} was taken out of {state.event.name} already.")
-        events.note_removal(ctx.db, state.event.id, state.ids(entrant))
+        events.note_removal(ctx.db, state.event.id, barred)
         note = following.confirm_forfeits(ctx, state, forfeits)
-        following.refresh(ctx, state.event.id)
+        _set_team_size(ctx, following.refresh(ctx, state.event.id))
         done = deed(Kind.REMOVE_ENTRANT, event=state.event.name, entrants=[state.ids(entrant)])
         return ChangeResult(done, needs_preview=bool(forfeits), is_public=False, notes=[note])
 
@@ -166,11 +186,11 @@ def teams_of_guests(ctx: Context, event_id: int, picked: Sequence[int]) -> tuple
     """Those who are picked together play alone, or are one team where the event is played in teams."""
     ctx.require_organiser("add guests")
     state = load_running(ctx, event_id)
-    if state.team_size == 1:
+    if state.event.team_size == 1:
         return tuple(zip(picked))
-    if len(picked) != state.team_size:
+    if len(picked) != state.event.team_size:
         raise Refusal(
-            f"{state.event.name} is played in teams of {state.team_size}. Choose that many guests for one team, "
+            f"{state.event.name} is played in teams of {state.event.team_size}. Choose that many guests for one team, "
             "or enter any team with /event add, like: Ann + @Bob"
         )
     return (tuple(picked),)

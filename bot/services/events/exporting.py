@@ -39,6 +39,7 @@ def as_trf(ctx: Context, state: State) -> bytes:
         scores={key: p.game.points for key, p in keyed.items() if p.ending and p.game and p.game.points},
         sets={key: sets for key, pairing in keyed.items() if (sets := _sets(pairing))},
         ranking=event.ranking,
+        by_leaving={key: bool(p.is_by_leaving) for key, p in keyed.items() if p.verdict and p.black},
     )
     absent = {number[entrant.id] for entrant in state.entrants.values() if not entrant.is_present}
     ranks = {number[line.entrant]: line.rank for lines in state.tables().values() for line in lines}

@@ -39,7 +39,7 @@ def seat(ctx: Context, state: State, boards: Iterable[Board]) -> list[Pairing]:
                 number += 1
             lowest[board.round] = number + 1
         new = Pairing(0, state.event.id, board.round, number, board.white, board.black, board.node, board.ending)
-        added.append(pairings.add(ctx.db, new))
+        added.append(pairings.add(ctx.db, new._replace(is_by_leaving=board.is_by_leaving)))
     return added
 
 
@@ -67,7 +67,7 @@ def leavers_forfeits(state: State) -> list[Pairing]:
 
 def confirm_forfeits(ctx: Context, state: State, forfeits: Sequence[Pairing]) -> tuple[str, list[str]]:
     for pairing in forfeits:
-        pairings.save(ctx.db, pairing._replace(match_id=None))
+        pairings.save(ctx.db, pairing._replace(match_id=None, is_by_leaving=True))
     return "Forfeited by leaving", [state.labels(forfeits)] if forfeits else []
 
 
@@ -140,6 +140,14 @@ def _keep_pages(ctx: Context, state: State, touched: Iterable[Pairing] | None) -
     return set(have)
 
 
+def _store_placings(ctx: Context, state: State) -> None:
+    tables = state.tables()
+    ranks = {line.entrant: line.rank for lines in tables.values() for line in lines if line.is_placed}
+    medals = {entrant: medal for box in state.honours(tables).values() for entrant, medal in box.medals.items()}
+    placed = (e._replace(final_rank=ranks.get(e.id), medal=medals.get(e.id)) for e in state.entrants.values())
+    events.save_entrants(ctx.db, placed)
+
+
 def refresh(ctx: Context, event_id: int, touched: Sequence[Pairing] | None = None) -> State:
     """`touched` says that only these pairings have changed."""
     state, added = load(ctx, event_id), list[Pairing]()
@@ -147,8 +155,10 @@ def refresh(ctx: Context, event_id: int, touched: Sequence[Pairing] | None = Non
         state, added = _advance(ctx, state)
         touched = None
     if state.event.status == "ended":
-        ranks = {line.entrant: line.rank for lines in state.tables().values() for line in lines if line.is_placed}
-        events.save_entrants(ctx.db, [e._replace(final_rank=ranks.get(e.id)) for e in state.entrants.values()])
+        _store_placings(ctx, state)
+        state = load(ctx, event_id)
+    if state.usual_team_size > state.event.team_size:  # Only an organiser makes it smaller.
+        events.save(ctx.db, state.event._replace(team_size=state.usual_team_size))
         state = load(ctx, event_id)
     posted_before = _keep_pages(ctx, state, touched)
     tell(ctx, [pairing for pairing in added if page_of(state, pairing, 1) in posted_before])
@@ -213,11 +223,21 @@ def _can_be_one(state: State, entrant: int, twin: int) -> bool:
     )
 
 
+def _readmit_those_present(ctx: Context, state: State) -> None:
+    """Someone who is playing is not barred by being merged with a record that was removed, such as their duplicate."""
+    removed = events.removed(ctx.db, state.event.id)
+    for entrant in state.present if removed else ():
+        for player, entered_as in zip(state.ids(entrant), state.entrants[entrant].players, strict=True):
+            if player in removed:
+                events.readmit(ctx.db, state.event.id, player, entered_as)
+
+
 def follow_players(ctx: Context) -> None:
     """Someone forgotten plays no more, and someone found to be two entrants goes on as one."""
     for index, event in enumerate(events.of_server(ctx.db, ctx.server.id)):
         if event.status == "running":
             state = load(ctx, event.id)
+            _readmit_those_present(ctx, state)
             for entrant in state.entrants:
                 _follow_entrant(ctx, state, entrant)
         if event.status == "running" or index < RECENT_EVENTS:
@@ -251,5 +271,5 @@ def follow_undone_batch(ctx: Context, batch_id: int) -> None:
 
 def call_off(ctx: Context, state: State) -> None:
     pairings.remove(ctx.db, state.pairings)
-    events.save_entrants(ctx.db, [entrant._replace(final_rank=None) for entrant in state.entrants.values()])
+    events.clear_placings(ctx.db, state.event.id)
     events.save(ctx.db, state.event._replace(status="called off", posted=0))

@@ -1,9 +1,11 @@
 """A member's own way into an event and out of it: Join, with partners where it is played in teams, and Leave."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.errors import Refusal
+from bot.errors import Refusal, quoted
+from bot.ladder import names
 from bot.ratings.figures import counted
 from bot.services import people
 from bot.services.context import Context, Who
@@ -11,6 +13,13 @@ from bot.services.events import entering, following
 from bot.services.events.state import State, load, load_running
 from bot.storage import events, players
 from bot.storage.players import Player
+
+MOST_PARTS_OF_A_NAME = 4
+
+
+class Partners(NamedTuple):
+    members: Sequence[Who]
+    typed: str  # The names of guests.
 
 
 class PartnersWanted(NamedTuple):
@@ -25,7 +34,7 @@ class Joined(NamedTuple):
 
 
 def _check_not_removed(ctx: Context, state: State, player: Player) -> None:
-    if events.was_removed(ctx.db, state.event.id, player.id):
+    if player.id in events.removed(ctx.db, state.event.id):
         raise Refusal(
             f"An organiser took {player.name} out of {state.event.name}, so only an organiser can enter them again, "
             "with /event add."
@@ -33,44 +42,91 @@ def _check_not_removed(ctx: Context, state: State, player: Player) -> None:
 
 
 def _check_may_join(ctx: Context, state: State, me: Player) -> None:
-    known = state.entrant_of(me.id)
-    if known and state.entrants[known].is_present:
+    if state.playing_as(me.id):
         raise Refusal(f"You are in {state.event.name} already. Press Leave to withdraw.")
     people.check_not_suspended(ctx, me)
     _check_not_removed(ctx, state, me)
+    _check_draw_has_room(state, state.entrant_of(me.id))
+
+
+def _check_draw_has_room(state: State, known: int | None) -> None:
     if state.event.posted and not (state.goes_by_rounds or known):
         raise Refusal(f"The draw of {state.event.name} has been made. Ask an organiser to /event add you.")
 
 
-def _new_team(ctx: Context, state: State, me: Player, partners: Sequence[Who]) -> list[Player]:
-    chosen = {p.id: p for p in (people.current(ctx, people.enrol(ctx, who)) for who in partners) if p.id != me.id}
-    if len(chosen) != state.team_size - 1:
+def _unknown(ctx: Context, name: str) -> Refusal:
+    close = names.nearest(name, (guest.name for guest in players.guests(ctx.db, ctx.server.id) if not guest.retired_at))
+    return Refusal(
+        f"Nobody here is called {quoted(name)}. "
+        + (f"Did you mean {' or '.join(close)}? " if close else "")
+        + "Press Join again, and choose a member from the list or type a guest's name. "
+        "An organiser adds a new guest with /player add."
+    )
+
+
+def _typed_partners(ctx: Context, typed: str) -> list[Player]:
+    """Commas part the names, except inside a known name such as “Smith, J”."""
+    pieces, found = re.split(r"([,;]| \+ )", typed), []  # Every second piece is a separator.
+    while pieces:
+        length = 1
+        if first := pieces[0].strip():
+            lengths = range(min(len(pieces), 2 * MOST_PARTS_OF_A_NAME - 1), 0, -2)
+            tried = ((n, people.by_typed_name(ctx, "".join(pieces[:n]).strip(' "'))) for n in lengths)
+            length, record = next(((n, record) for n, record in tried if record), (1, None))
+            if record is None:
+                raise _unknown(ctx, first)
+            found.append(people.current(ctx, record))
+        del pieces[: length + 1]
+    return found
+
+
+def _team_with(ctx: Context, state: State, me: Player, partners: Partners, wanted: int) -> list[Player]:
+    members = [people.current(ctx, people.enrol(ctx, who)) for who in partners.members]
+    chosen = {p.id: p for p in (*members, *_typed_partners(ctx, partners.typed)) if p.id != me.id}
+    if len(chosen) != wanted:
         raise Refusal(
-            f"In {state.event.name} you need {counted(state.team_size - 1, 'partner')} besides yourself, "
+            f"In {state.event.name} you need {counted(wanted, 'partner')} besides yourself, "
             f"and you chose {len(chosen)}. Press Join again."
         )
-    for partner in chosen.values():
-        _check_not_removed(ctx, state, partner)
-        if entrant := state.entrant_of(partner.id):
-            raise Refusal(
-                f"{partner.name} has entered {state.event.name} already, as {state.name(entrant)}. "
-                "Press Join again and choose someone else, or ask an organiser."
-            )
     return [me, *chosen.values()]
 
 
-def join(ctx: Context, event_id: int, partners: Sequence[Who] | None = None) -> Joined | PartnersWanted:
-    """Whoever comes back has their old team. `partners` is None until they have been asked for."""
+def _check_partner(ctx: Context, state: State, partner: Player) -> None:
+    _check_not_removed(ctx, state, partner)
+    if partner.retired_at is not None and not partner.discord_id:
+        raise Refusal(f"{partner.name} is retired. Press Join again and choose someone else, or ask an organiser.")
+    if entrant := state.playing_as(partner.id):
+        raise Refusal(
+            f"{partner.name} has entered {state.event.name} already, as {state.name(entrant)}. "
+            "Press Join again and choose someone else, or ask an organiser."
+        )
+
+
+def _is_free_guest(ctx: Context, state: State, player: Player) -> bool:
+    is_barred = player.retired_at is not None or player.id in events.removed(ctx.db, state.event.id)
+    return not (player.discord_id or is_barred or state.playing_as(player.id))
+
+
+def join(ctx: Context, event_id: int, partners: Partners | None = None) -> Joined | PartnersWanted:
+    """`partners` is None until they have been asked for.
+
+    Whoever comes back has their old team unasked only if the rest are guests, since a member may be the one who left.
+    """
     state, me = load_running(ctx, event_id), people.current(ctx, people.enrol(ctx, ctx.person))
     _check_may_join(ctx, state, me)
-    if known := state.entrant_of(me.id):
-        team = state.teams[known]
-        for player in team:
-            _check_not_removed(ctx, state, player)
-    elif partners is None and state.team_size > 1:
-        return PartnersWanted(event_id, state.team_size - 1, bool(players.guests(ctx.db, ctx.server.id)))
-    else:
-        team = _new_team(ctx, state, me, partners or ())
+    known = state.entrant_of(me.id)
+    team = state.teams[known] if known else [me]
+    wanted = (len(team) if known else state.event.team_size) - 1
+    is_whole = len(team) > wanted and all(_is_free_guest(ctx, state, p) for p in team if p.id != me.id)
+    if partners is not None:
+        team = _team_with(ctx, state, me, partners, wanted)
+    elif not is_whole:
+        return PartnersWanted(event_id, wanted, bool(players.guests(ctx.db, ctx.server.id)))
+    for partner in team:
+        _check_partner(ctx, state, partner)
+    known = state.entrant_with(player.id for player in team)
+    _check_draw_has_room(state, known)
+    if not known:
         people.offer_links(ctx, [player for player in team if player.discord_id], [player.id for player in team])
     entering.enter(ctx, state, [team])
     state = load(ctx, event_id)
@@ -81,8 +137,8 @@ def join(ctx: Context, event_id: int, partners: Sequence[Who] | None = None) -> 
 
 def leave(ctx: Context, event_id: int) -> State:
     state = load_running(ctx, event_id)
-    entrant = state.entrant_of(people.me(ctx))
-    if entrant is None or not state.entrants[entrant].is_present:
+    entrant = state.playing_as(people.me(ctx))
+    if entrant is None:
         raise Refusal(f"You are not in {state.event.name}. Press Join to enter.")
     following.withdraw(ctx, state, entrant)
     return following.refresh(ctx, event_id, [])

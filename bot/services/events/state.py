@@ -92,7 +92,7 @@ class State:
         return max(map(len, self.teams.values()), default=1)
 
     @cached_property
-    def team_size(self) -> int:
+    def usual_team_size(self) -> int:
         """How many players most entrants have, and the larger number if two are as common."""
         sizes = Counter(len(self.teams[entrant]) for entrant in self.present or self.entrants)
         return max(sizes, key=lambda size: (sizes[size], size), default=1)
@@ -135,14 +135,30 @@ class State:
         more = f"; and {len(found) - 6} more" if len(found) > 6 else ""
         return "; ".join(map(self.label, found[:6])) + more
 
+    @property
+    def _present_last(self) -> list[int]:
+        return [*reversed(self.left), *reversed(self.present)]
+
     @cached_property
     def _by_player(self) -> dict[int, int]:
         """Of two entrants who turned out to be one person, the one who is present."""
-        order = sorted(self.entrants.values(), key=lambda entrant: (entrant.is_present, -entrant.seed))
-        return {player: entrant.id for entrant in order for player in self.ids(entrant.id)}
+        return {player: entrant for entrant in self._present_last for player in self.ids(entrant)}
 
     def entrant_of(self, player: int | None) -> int | None:
         return self._by_player.get(player or 0)
+
+    @cached_property
+    def _by_team(self) -> dict[frozenset[int], int]:
+        return {frozenset(self.ids(entrant)): entrant for entrant in self._present_last}
+
+    def entrant_with(self, players: Iterable[int]) -> int | None:
+        """The entrant of just these players. A player whose team has left may be in a second one."""
+        return self._by_team.get(frozenset(players))
+
+    def playing_as(self, player: int | None) -> int | None:
+        """The player's entrant, unless it has left."""
+        entrant = self.entrant_of(player)
+        return entrant if entrant and self.entrants[entrant].is_present else None
 
     def white_side(self, pairing: Pairing, sides: Sequence[Collection[int]]) -> int | None:
         """Which of a match's sides is the pairing's White. None if the match is between others."""
@@ -171,15 +187,15 @@ class State:
         return margins(self.posted, self.event.ranking)
 
     def tables(self) -> dict[int, list[Line]]:
-        event, left = self.event, set(self.left)
-        scoring = Scoring(event.format, event.points, event.tiebreaks, event.started, event.ranking)
+        event, has_ended = self.event, self.event.status == "ended"
+        scoring = Scoring(event.format, event.points, event.tiebreaks, event.started, event.ranking, has_ended)
         boards: dict[int, list[Board]] = {box: [] for box in self.boxes()}
         for pairing in self.posted:
             board = pairing.as_board()._replace(margin=self.margins.by_pairing.get(pairing.id, 0.0))
             boards[self.entrants[board.white].box].append(
                 board._replace(ending=pairing.advanced) if self.is_knockout else board
             )
-        return {box: table(entrants, boards[box], scoring, left) for box, entrants in self.boxes().items()}
+        return {box: table(entrants, boards[box], scoring) for box, entrants in self.boxes().items()}
 
     def final_tables(self) -> dict[int, list[Line]]:
         """An ended event's, from its stored ranks. They lack the tie-breaks, which are slow to work out."""
@@ -190,9 +206,9 @@ class State:
             tables[box] = sorted(lines, key=lambda line: line.rank)
         return tables
 
-    def honours(self) -> dict[int, Honours]:
+    def honours(self, tables: dict[int, list[Line]] | None = None) -> dict[int, Honours]:
         """By box. For an event that is running, as if it ended now."""
-        tables = self.final_tables() if self.event.status == "ended" else self.tables()
+        tables = tables or (self.final_tables() if self.event.status == "ended" else self.tables())
         return honours(tables, set(self.left), self.event.ranking)
 
     def winners(self) -> list[int]:
@@ -236,7 +252,7 @@ def open_pairings(ctx: Context, ladder: Ladder, sides: Sequence[Collection[int]]
     for event in events.running(ctx.db, ctx.server.id):
         if event.ladder_id == ladder.id and event.posted and len(sides) == 2:
             state = load(ctx, event.id)
-            both = {state.entrant_of(next(iter(side))) for side in sides}
+            both = {state.entrant_with(side) for side in sides}
             theirs = (p for p in state.unplayed if {*p.entrants} == both and state.white_side(p, sides) is not None)
             if pairing := next(theirs, None):
                 found.append((state, pairing))

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
-from bot.pairing.boards import TIEBREAK_NAMES, TieBreak
+from bot.pairing.boards import TIEBREAK_NAMES, TieBreak, totals
 from bot.pairing.honours import Honours
 from bot.ratings.figures import MEDALS, listed
+from bot.render.document import half_points
 from bot.services.events.state import State
 
-MOST_BOXES_SHOWN = 12
-NO_MEDALS = "No game was played, so nobody takes a medal."
+MOST_PODIUM_LINES = 12
 
 
 def tiebreak_name(state: State, name: TieBreak) -> str:
@@ -32,7 +32,20 @@ def _box_line(box: Honours, name: Callable[[int], str]) -> str:
     return " · ".join(parts)
 
 
-def box_lines(boxes: dict[int, Honours], name: Callable[[int], str]) -> list[str]:
-    """Who won each box, and who leaves it. `name` writes an entrant."""
-    lines = [f"Box {number}: {_box_line(box, name)}" for number, box in list(boxes.items())[:MOST_BOXES_SHOWN]]
-    return [*lines, "The table marks who goes up and down in the other boxes."] if len(lines) < len(boxes) else lines
+def podium_lines(state: State, name: Callable[[int], str]) -> list[str]:
+    """The medallists; or who won each box, and who leaves it. `name` writes an entrant."""
+    boxes = state.honours()
+    if len(boxes) > 1:
+        lines = [f"Box {number}: {_box_line(box, name)}" for number, box in boxes.items()]
+        rest = "The table marks who goes up and down in the other boxes."
+    else:
+        points = totals(state.entrants, state.boards, state.event.points)
+        lines = [
+            f"{MEDALS[rank]} {name(entrant)}" + ("" if state.is_knockout else f" · {half_points(points[entrant])}")
+            for box in boxes.values()
+            for entrant, rank in box.medals.items()
+        ]
+        rest = "The table has the other medallists."
+    if len(lines) > MOST_PODIUM_LINES:
+        return [*lines[:MOST_PODIUM_LINES], rest]
+    return lines or ["No game was played, so nobody takes a medal."]

@@ -16,6 +16,7 @@ from bot.render import charts
 from bot.services import challenges, people
 from bot.services.challenges import Stakes
 from bot.services.context import Context, LadderChoice, Who
+from bot.services.events import naming
 from bot.services.viewing import leaderboards
 from bot.services.viewing.paging import Page, page_of
 from bot.storage import events, matches, records, rulings, standings, trails
@@ -85,6 +86,13 @@ def _chart(ctx: Context, ladder: Ladder, *histories: Sequence[Standing]) -> char
     return charts.Chart(lines, marks) if any(lines) else None
 
 
+def _podiums(ctx: Context, ladder: Ladder, player: Player) -> list[Placing]:
+    """Each under the name that means only its event."""
+    won = [p for p in events.placings(ctx.db, ctx.server.id, player.id) if p.medal and p.ladder_id == ladder.id]
+    unique = naming.unique_names(events.of_server(ctx.db, ctx.server.id)) if won else {}
+    return [placing._replace(event=unique[placing.event_id]) for placing in won]
+
+
 def profile(ctx: Context, who: Who | None, choice: LadderChoice) -> Profile:
     ladder, player = ctx.ladder(choice), people.find(ctx, who)
     now = _rated(ctx, ladder, player)
@@ -95,8 +103,6 @@ def profile(ctx: Context, who: Who | None, choice: LadderChoice) -> Profile:
         beaten = [p for side in match.lineup.sides if player.id not in side for p in side]
         best_win = match, [p.name for p in people.by_ids(ctx, beaten).values()]
     place = standings.place(ctx.db, standings.scope_of(ctx.db, ladder), player.id)
-    placings = [p for p in events.placings(ctx.db, ctx.server.id, player.id) if p.ladder_id == ladder.id]
-    podiums = [placing for placing in placings if placing.rank in ((1,) if placing.box > 1 else (1, 2, 3))]
     return Profile(
         player,
         ladder,
@@ -106,7 +112,7 @@ def profile(ctx: Context, who: Who | None, choice: LadderChoice) -> Profile:
         career,
         best_win,
         _chart(ctx, ladder, trail),
-        podiums,
+        _podiums(ctx, ladder, player),
         statistics.sides_and_points(records.two_sided(ctx.db, ladder.id, player.id)),
         leaderboards.needs(ctx, ladder, player) if place and not place.rank else None,
     )

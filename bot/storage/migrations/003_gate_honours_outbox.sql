@@ -43,8 +43,36 @@ WHERE status IN ('waiting', 'disputed') AND coalesce(told, '') NOT LIKE '%"settl
 
 -- What an event is ranked by: `Ranking` in pairing/table.py. Format 2 went by results only, and what ended under it
 -- keeps the ranks and the podium that it announced.
-ALTER TABLE events ADD COLUMN ranking TEXT NOT NULL DEFAULT 'open' CHECK (ranking IN ('open', 'final', 'results only'));
+ALTER TABLE events ADD COLUMN ranking TEXT NOT NULL DEFAULT 'played first'
+    CHECK (ranking IN ('played first', 'results only'));
 UPDATE events SET ranking = 'results only' WHERE status = 'ended';
+
+-- A cache of the podium, once the event has ended: 1 for gold. In format 2 a single table had three medals, and each
+-- of several boxes was won by the first of those who stayed.
+ALTER TABLE entrants ADD COLUMN medal INTEGER;
+UPDATE entrants SET medal = iif(has_boxes, iif(place = 1, 1, NULL), iif(final_rank <= 3, final_rank, NULL)) FROM (
+    SELECT id, min(box) OVER whole < max(box) OVER whole AS has_boxes,
+        row_number() OVER (PARTITION BY event_id, box ORDER BY is_present DESC, final_rank, seed) AS place
+    FROM entrants WHERE final_rank IS NOT NULL WINDOW whole AS (PARTITION BY event_id)
+) placed WHERE placed.id = entrants.id;
+
+-- How many players Join enters together.
+ALTER TABLE events ADD COLUMN team_size INTEGER NOT NULL DEFAULT 1;
+UPDATE events SET team_size = coalesce((
+    SELECT json_array_length(players) AS size FROM entrants WHERE event_id = events.id
+    GROUP BY size ORDER BY sum(is_present) DESC, size DESC LIMIT 1
+), 1);
+
+-- A forfeit that came from an entrant's leaving. In format 2 those are a leaver's that no sheet or command entered.
+ALTER TABLE pairings ADD COLUMN is_by_leaving INTEGER NOT NULL DEFAULT 0;
+UPDATE pairings SET is_by_leaving = 1 FROM events, entrants loser
+WHERE verdict IN ('forfeit-win', 'forfeit-loss') AND pairings.batch_id IS NULL AND events.id = pairings.event_id
+    AND loser.id = iif(verdict = 'forfeit-win', black, white) AND NOT loser.is_present
+    AND (events.server_id, events.name, round, json_extract(loser.players, '$[0]')) NOT IN (
+        SELECT server_id, json_extract(details, '$.event'), json_extract(details, '$.round'),
+            json_extract(team.value, '$[0]')
+        FROM log, json_each(details, '$.entrants') team WHERE kind = 'event_result'
+    );
 
 -- In a box league: the entrant's box in the cycle before (0 for a newcomer), and whether they played nothing in it.
 ALTER TABLE entrants ADD COLUMN last_box INTEGER NOT NULL DEFAULT 0;
@@ -54,6 +82,7 @@ ALTER TABLE entrants ADD COLUMN was_no_show INTEGER NOT NULL DEFAULT 0;
 CREATE TABLE removals (
     event_id INTEGER NOT NULL REFERENCES events ON DELETE CASCADE,
     player_id INTEGER NOT NULL REFERENCES players ON DELETE CASCADE,
+    readmitted_as INTEGER,  -- a player; the removal is lifted for as long as the two count as one
     PRIMARY KEY (event_id, player_id)
 ) WITHOUT ROWID;
 CREATE INDEX removals_by_player ON removals (player_id);

@@ -12,7 +12,7 @@ from bot.services.events import documents
 from bot.services.events.ending import Podium
 from bot.services.events.state import State
 from bot.services.events.views import PageView
-from bot.services.events.wording import NO_MEDALS, box_lines
+from bot.services.events.wording import podium_lines
 from bot.storage.pairings import Pairing
 from bot.ui import actions
 from bot.ui.cards import BLUE, GREEN, GREY, Button, Reply, card, footer_of
@@ -40,10 +40,7 @@ def _progress(state: State) -> list[str]:
         return ["Press **Join** to play."]
     stage = f"Round {event.posted}: " if state.goes_by_rounds else ""
     lines = [f"{stage}{counted(left, 'game')} to go." if left else f"{stage}every game has its result."]
-    placed, points = (
-        turned_up(state.boards, event.format, state.left),
-        totals(state.entrants, state.boards, event.points),
-    )
+    placed, points = turned_up(state.boards, event.format), totals(state.entrants, state.boards, event.points)
     scored = {entrant: total for entrant, total in points.items() if entrant in placed}
     best = max(scored.values(), default=0)
     if best and not state.is_knockout and event.format != "boxes":
@@ -106,24 +103,12 @@ def round_page(view: PageView) -> Reply:
     )
 
 
-def _honours_lines(state: State) -> list[str]:
-    boxes = state.honours()
-    if len(boxes) > 1:
-        return box_lines(boxes, lambda entrant: bold(short(state, entrant)))
-    points, lines = totals(state.entrants, state.boards, state.event.points), []
-    for box in boxes.values():
-        for entrant, rank in box.medals.items():
-            scored = "" if state.is_knockout else f" · {half_points(points[entrant])}"
-            lines.append(f"{MEDALS[rank]} {bold(short(state, entrant))}{scored}")
-    return lines[:10] or [NO_MEDALS]
-
-
 def podium(view: Podium) -> Reply:
     state = view.state
     lines = [bold(state.event.name)]
     if state.event.status != "ended":
         return Reply(card("Podium", [*lines, "The event was reopened."], colour=GREY))
-    lines += _honours_lines(state)
+    lines += podium_lines(state, lambda entrant: bold(short(state, entrant)))
     if view.gain:
         lines.append(f"Biggest gain: {bold(view.gain[0])} {signed(view.gain[1])}")
     if view.upset:

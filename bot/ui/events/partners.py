@@ -26,12 +26,12 @@ def partner_form(wanted: PartnersWanted) -> discord.ui.Modal:
     return modal
 
 
-def partners_in(interaction: discord.Interaction) -> str:
-    """Those in the form that was sent, written as for /event add."""
+def partners_in(interaction: discord.Interaction) -> tuple[str, str]:
+    """From the form that was sent: the members as mentions, and what was typed for guests."""
     data: Any = interaction.data
     fields = {label["component"]["custom_id"]: label["component"] for label in data["components"]}
     mentions = [f"<@{account}>" for account in fields.get("members", {}).get("values") or ()]
-    return ", ".join([*mentions, fields.get("guests", {}).get("value") or ""]).strip(", ")
+    return ", ".join(mentions), fields.get("guests", {}).get("value") or ""
 
 
 def team_joined(joined: Joined, told: list[int]) -> Reply:

@@ -74,8 +74,8 @@ def score_form(pairing_id: int) -> discord.ui.Modal:
 def guest_picker(state: State, page: Page, guests: list[Player], news: str = "") -> Reply:
     event, lines = state.event, [f"✅ {escape(news)}"] if news else []
     lines.append(f"Who else plays in {bold(event.name)}?" if guests else "No other guest is known.")
-    if guests and state.team_size > 1:
-        lines.append(f"Choose the {state.team_size} players of one team at a time.")
+    if guests and state.event.team_size > 1:
+        lines.append(f"Choose the {state.event.team_size} players of one team at a time.")
     lines.append("`/player add` makes a new guest, and `/event add` takes members and teams.")
     rows: list[Sequence[Button | Menu]] = []
     for start in range(0, len(guests), MOST_OPTIONS):
