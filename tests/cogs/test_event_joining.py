@@ -226,3 +226,15 @@ async def test_removing_a_members_duplicate_does_not_bar_them_and_holds_again_on
     await club("Cy: Leave")
     (await join(club, "Cy", guests="Zed")).refuses("took Zed out")
     (await join(club, "Cy", "Di")).shows("have joined")
+
+
+async def test_a_player_who_changed_partners_reads_back_from_a_trf_file(club):
+    await start(club, "night", "@Ann + @Bob, @Cy + @Di")
+    await results(club, "Ann Cy win")
+    await club("Ann: Leave")
+    await join(club, "Bob", "Olga")
+    await club.apply("/event next")
+    await results(club, "Bob Cy draw")
+    elsewhere = await Club.found(club.env, club.users)
+    await elsewhere.load(await club.download("/export event-table trf"))
+    assert await table(elsewhere) == await table(club)

@@ -105,15 +105,17 @@ def book_tournament(ctx: Context, plan: Plan, tournament: Tournament) -> Booking
     """Makes the file's event, or adds what an earlier import of it lacks."""
     extras = tournament.extras
     teams = [[plan.player(name).counts_as for name in team] for team in extras.teams]
-    seen: set[int] = set()
-    for team, written in zip(teams, extras.teams, strict=True):
-        if not seen.isdisjoint(team):
+    playing: set[int] = set()
+    for number, (team, written) in enumerate(zip(teams, extras.teams, strict=True), 1):
+        # Someone whose team has left may be in a second one.
+        own = set() if number in tournament.absent else set(team)
+        if playing & own or set(team) in map(set, teams[: number - 1]):
             raise Refusal(f"Two of the file's players are both {written[0]}. Tell them apart with an initial.")
-        seen.update(team)
+        playing |= own
     earlier = _earlier_import(ctx, plan, tournament, teams)
     state = earlier or _new_event(ctx, plan, tournament)
     entrants = [
-        state.entrant_of(team[0]) or events.enter(ctx.db, state.event.id, team, box, number not in tournament.absent)
+        state.entrant_with(team) or events.enter(ctx.db, state.event.id, team, box, number not in tournament.absent)
         for number, (team, box) in enumerate(zip(teams, extras.boxes, strict=True), 1)
     ]
     events.save(ctx.db, state.event._replace(posted=max(state.event.posted, extras.posted)))
