@@ -27,7 +27,7 @@ from bot.cogs.call import Call, Shared
 from bot.config import Settings
 from bot.services.hosting import presence
 from bot.services.sharing import Sharing
-from bot.storage import messages, servers
+from bot.storage import servers
 from bot.storage.database import Database
 from bot.syncing import sync_if_different
 from bot.ui.actions import Action
@@ -151,14 +151,16 @@ class LadderBot(commands.AutoShardedBot):
             await self.database.write(lambda db: presence.reconcile(db, listed, self.settings.serves, now))
 
     async def on_ready(self) -> None:
-        self.upkeep.resume()
+        self.upkeep.soon()
+        for guild in self.guilds:  # The bot's permissions may have changed while it was away.
+            await self.upkeep.retry(guild.id)
         await self.note_servers()
         log.info("Ready in %d servers", len(self.guilds))
         self.upkeep.soon()  # A server that removed the bot meanwhile has its pages taken down.
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         await self.database.write(lambda db: servers.set_present(db, guild.id))
-        await self._retry_messages(guild)
+        await self.upkeep.retry(guild.id)
         self.upkeep.soon()
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
@@ -166,7 +168,8 @@ class LadderBot(commands.AutoShardedBot):
         stored = await self.database.read(lambda db: servers.get(db, guild.id))
         if stored and (stored.left_at is not None or stored.lacks_bot):
             await self.on_guild_join(guild)
-        await self.upkeep.unblock(guild.id)
+        elif self.is_ready():
+            await self.upkeep.retry(guild.id)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         """Deletes nothing: only the host's `purge` does."""
@@ -176,23 +179,25 @@ class LadderBot(commands.AutoShardedBot):
     async def on_guild_role_update(self, _: discord.Role, role: discord.Role) -> None:
         """A tier on hold may be free to go on, or a tier's role may have gained powers."""
         await self.database.write(lambda db: servers.touch(db, role.guild.id))
-        await self._retry_messages(role.guild)
+        await self.upkeep.retry(role.guild.id)
         self.upkeep.soon()
 
     async def on_guild_channel_update(self, _: object, channel: discord.abc.GuildChannel) -> None:
-        await self._retry_messages(channel.guild)
+        await self.upkeep.retry(channel.guild.id)
 
     async def on_member_update(self, _: object, member: discord.Member) -> None:
         """Without the members intent, this is only ever the bot itself, which may have been given a role."""
-        await self._retry_messages(member.guild)
+        await self.upkeep.retry(member.guild.id)
 
     async def on_thread_join(self, thread: discord.Thread) -> None:
         """Also how a thread that was archived comes back."""
-        await self._retry_messages(thread.guild)
+        await self.upkeep.retry(thread.guild.id)
 
-    async def _retry_messages(self, guild: discord.Guild) -> None:
-        """The bot may have been given what it lacked to post or edit them."""
-        await self.upkeep.unblock(guild.id)
-        if await self.database.read(lambda db: messages.out_of_reach(db, guild.id)):
-            await self.database.write(lambda db: messages.retry(db, guild.id))
-            self.upkeep.soon()
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        """What was blocked there is tried once more, to learn that it is gone."""
+        self.upkeep.poster.forget_channel(channel.id)
+        await self.upkeep.retry(channel.guild.id)
+
+    async def on_raw_thread_delete(self, deleted: discord.RawThreadDeleteEvent) -> None:
+        self.upkeep.poster.forget_channel(deleted.thread_id)
+        await self.upkeep.retry(deleted.guild_id)

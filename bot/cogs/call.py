@@ -9,9 +9,11 @@ import discord
 
 from bot.config import Settings
 from bot.errors import Busy, Refusal, Unavailable
+from bot.services import posts
 from bot.services.context import Caller, Person, may_organise
 from bot.services.sharing import Sharing, SharingRunner
 from bot.storage import servers
+from bot.storage.messages import Problem
 from bot.ui.actions import Action
 from bot.ui.cards import Reply
 from bot.ui.help import invitation
@@ -102,14 +104,11 @@ class Call(SharingRunner):
 
     async def _explain_refused_posts(self) -> None:
         """An organiser must not read "Done" and believe that the players have been told."""
-        upkeep, server_id, touched = self.shared.upkeep, self.caller.server_id, set(self.traces.touched)
-        refused = await self.read(messages.refused_posts, touched)
-        if "channel deleted" in refused.values():
-            await self.write(messages.move_from_deleted_channels, touched)
-            await upkeep.post_after_use(server_id, self.caller.channel_id or 0, has_touched=True)
-            refused = await self.read(messages.refused_posts, touched)
-        for channel_id, problem in refused.items():
-            await self.send(refused_post(channel_id, problem, upkeep.poster.missing_permissions(server_id, channel_id)))
+        for channel_id, problem in (await self.read(posts.refused, set(self.traces.touched))).items():
+            await self.send(refused_post(channel_id, self.obstacle(channel_id, problem)))
+
+    def obstacle(self, channel_id: int, problem: Problem) -> posts.Obstacle:
+        return self.shared.upkeep.poster.obstacle(self.caller.server_id, channel_id, problem)
 
     async def _note_presence(self) -> None:
         """Any use shows that a server is alive, even one that Discord does not list."""
@@ -141,7 +140,8 @@ class Call(SharingRunner):
         reply = followed.draw(view)
         self.traces.touched.discard((followed.kind, subject_id))
         if message_id := await self.send(reply):
-            with logged():  # The member must not be told that nothing was saved, when only this note failed.
+            # The member must not be told that nothing was saved, when only this note failed.
+            with logged("A reply went out, but will not be kept up to date"):
                 await self.write(messages.note_posted, Shown(followed.kind, subject_id, reply.digest), message_id)
 
     async def show(self, followed: Followed[T], subject_id: int, view: T) -> None:

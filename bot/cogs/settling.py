@@ -1,5 +1,7 @@
 """/pending, and the buttons that settle a waiting report."""
 
+from dataclasses import replace
+
 from discord import Interaction
 from discord.app_commands import command
 from discord.ext import commands
@@ -36,10 +38,14 @@ async def make_public(call: Call, view: MatchView) -> None:
         return
     await call.post(MATCH, view.match.id, view)
     guild = call.interaction.client.get_guild(call.caller.server_id)
-    stuck = next((message for message in own if message.problem in ("forbidden", "archived")), None)
+    stuck = next((message for message in own if message.is_blocked), None)
     if guild and stuck and stuck.problem and stuck.channel_id not in call.shared.channels_reported:
         call.shared.channels_reported.add(stuck.channel_id)
-        note = Reply(card("", [out_of_reach_line(stuck.channel_id, stuck.problem)], colour=AMBER))
+        note = Reply(
+            card(
+                "", [out_of_reach_line(stuck.channel_id, call.obstacle(stuck.channel_id, stuck.problem))], colour=AMBER
+            )
+        )
         await call.send(await calling_organisers(guild, call, note))
 
 
@@ -58,15 +64,20 @@ async def _settled(call: Call, result: MatchView | Change, page: int) -> None:
         await make_public(call, result)
 
 
+async def _send_list(call: Call) -> None:
+    waiting = await call.read(pending)
+    obstacles = {channel: call.obstacle(channel, stored.problem) for channel, stored in waiting.out_of_reach.items()}
+    await call.send(pending_list(replace(waiting, out_of_reach=obstacles)))
+
+
 class Settling(commands.Cog):
     @command(name="pending", description="Reports and challenges that wait for you; organisers see all reports")
     async def list_pending(self, interaction: Interaction) -> None:
-        call = Call(interaction)
-        await call.send(pending_list(await call.read(pending)))
+        await _send_list(Call(interaction))
 
     @on_click(actions.OpenPending)
     async def open_pending(self, call: Call, action: actions.OpenPending) -> None:
-        await call.send(pending_list(await call.read(pending)))
+        await _send_list(call)
 
     @on_click(actions.TurnPending)
     async def turn_page(self, call: Call, action: actions.TurnPending) -> None:

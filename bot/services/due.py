@@ -85,10 +85,10 @@ def _waiting(ctx: Context) -> dict[int, Deadline]:
     return outbox.waiting(ctx.db, ctx.server.id)
 
 
-async def undelivered(runner: Runner, but: Collection[int | None]) -> list[Due]:
-    """The notices that a crash or an outage has left in the outbox, other than those whose ids are in `but`."""
-    left = [item for item in (await runner.read(_waiting)).items() if item[0] not in but]
-    recalled = [await _or_postpone(runner, _recall, deadline, notice_id) for notice_id, deadline in left]
+async def undelivered(runner: Runner) -> list[Due]:
+    """The notices in the outbox that are not blocked, as things now stand."""
+    waiting = await runner.read(_waiting)
+    recalled = [await _or_postpone(runner, _recall, deadline, notice_id) for notice_id, deadline in waiting.items()]
     return [due for due in recalled if due]
 
 

@@ -41,6 +41,13 @@ def explained_troubles(advice: str = _TRY_AGAIN) -> Iterator[None]:
         raise Unavailable(f"{trouble}, so nothing was saved. {advice}") from error
 
 
+def for_the_host(error: BaseException) -> str:
+    """An error as the log words it: a trouble with the database has SQLite's words, and no advice to a member."""
+    cause = error.__cause__
+    trouble = _TROUBLES.get(error_code(cause)) if isinstance(cause, sqlite3.Error) else None
+    return f"{trouble} ({cause})" if trouble else str(error)
+
+
 def check_sqlite() -> None:
     if sqlite3.sqlite_version_info < OLDEST_SQLITE:
         raise Refusal(

@@ -1,5 +1,6 @@
 """The public messages that follow stored state. `upkeep/messages.py` says how each kind is drawn."""
 
+from collections.abc import Iterable
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
@@ -24,6 +25,11 @@ class Message(NamedTuple):
     def is_posted(self) -> bool:
         return self.message_id is not None and self.mentioned is None
 
+    @property
+    def is_blocked(self) -> bool:
+        """Discord has refused it for a reason that someone can put right."""
+        return self.problem in ("forbidden", "archived")
+
 
 def _select(db: Connection, rest: str, *values: object) -> list[Message]:
     return [Message(*row) for row in db.execute(f"SELECT {', '.join(Message._fields)} FROM messages {rest}", values)]
@@ -46,27 +52,15 @@ def unposted(db: Connection, server_id: int) -> list[Message]:
     return _select(db, f"INDEXED BY messages_unposted WHERE server_id = ? AND {_UNPOSTED}", server_id)
 
 
-def blocked_channels(db: Connection) -> set[tuple[int, int]]:
-    """Where Discord has refused a post. Each is a server's id and a channel's."""
-    sql = f"""SELECT server_id, channel_id FROM messages INDEXED BY messages_unposted
-        WHERE {_UNPOSTED} AND problem IN ('forbidden', 'archived')"""
-    return set(db.execute(sql))
-
-
-def unblock(db: Connection, server_id: int, channel_id: int) -> None:
-    """Has the posts that Discord refused in this channel tried again."""
-    sql = f"""UPDATE messages INDEXED BY messages_unposted SET problem = NULL, stale = stale + 1
-        WHERE server_id = ? AND {_UNPOSTED} AND channel_id = ? AND problem IN ('forbidden', 'archived')"""
-    db.execute(sql, (server_id, channel_id))
-
-
-def move(db: Connection, message: Message, channel_id: int) -> None:
-    """For a message that has not been posted."""
-    db.execute("UPDATE messages SET channel_id = ?, problem = NULL WHERE id = ?", (channel_id, message.id))
+def podiums_since(db: Connection, server_id: int, since: int) -> set[int]:
+    """The ids of those whose events were ended since then. Only the log has that time, and each end adds one podium."""
+    sql = """SELECT id FROM messages WHERE server_id = ?1 AND kind = 'podium' ORDER BY id DESC
+        LIMIT (SELECT count(*) FROM log WHERE server_id = ?1 AND kind = 'end_event' AND at >= ?2)"""
+    return {podium_id for (podium_id,) in db.execute(sql, (server_id, since))}
 
 
 def out_of_reach(db: Connection, server_id: int) -> list[Message]:
-    """Those that are out of date, and that Discord would not let us edit."""
+    """Those that are out of date, and that Discord would not let us post or edit."""
     rest = "INDEXED BY messages_in_trouble WHERE server_id = ? AND problem IS NOT NULL AND problem IN (?, ?)"
     return _select(db, rest, server_id, "forbidden", "archived")
 
@@ -114,11 +108,9 @@ def touch_results(db: Connection, server_id: int, ladder_id: int, since: int, mo
     )
 
 
-def retry(db: Connection, server_id: int) -> int:
-    """After the bot's permissions may have changed. Returns how many will be tried again."""
-    sql = """UPDATE messages SET problem = NULL, stale = stale + 1
-        WHERE server_id = ? AND problem IS NOT NULL AND problem IN ('forbidden', 'archived')"""
-    return db.execute(sql, (server_id,)).rowcount
+def retry(db: Connection, blocked: Iterable[Message]) -> None:
+    sql = "UPDATE messages SET problem = NULL, stale = stale + 1 WHERE id = ?"
+    db.executemany(sql, ((message.id,) for message in blocked))
 
 
 def touch(db: Connection, server_id: int, kind: Kind, subject_id: int) -> None:
@@ -139,9 +131,10 @@ def save(db: Connection, old: Message, new: Message) -> None:
     )
 
 
-def note_mentioned(db: Connection, message: Message) -> None:
-    sql = "UPDATE messages SET message_id = ?, mentioned = ? WHERE id = ?"
-    db.execute(sql, (message.message_id, message.mentioned, message.id))
+def give_up(db: Connection, message: Message) -> None:
+    """Forgets a message that was never posted. One that is out loses only its further mentions."""
+    db.execute("DELETE FROM messages WHERE id = ? AND message_id IS NULL", (message.id,))
+    db.execute("UPDATE messages SET mentioned = NULL WHERE id = ?", (message.id,))
 
 
 def remove(db: Connection, message: Message) -> None:

@@ -30,10 +30,11 @@ def block(db: Connection, ids: Iterable[int]) -> None:
     db.executemany("UPDATE outbox SET is_blocked = 1 WHERE id = ?", zip(ids))
 
 
-def blocked_channels(db: Connection) -> set[tuple[int, int]]:
-    """Each as a server's id and a channel's."""
-    return set(db.execute("SELECT server_id, channel_id FROM outbox WHERE is_blocked"))
+def blocked(db: Connection, server_id: int, channel_id: int | None = None) -> list[int]:
+    """The ids of the notices that could not reach this channel, or any of the server's."""
+    sql = "SELECT id FROM outbox WHERE server_id = ? AND is_blocked AND channel_id = coalesce(?, channel_id)"
+    return [notice_id for (notice_id,) in db.execute(sql, (server_id, channel_id))]
 
 
-def unblock(db: Connection, server_id: int, channel_id: int) -> None:
-    db.execute("UPDATE outbox SET is_blocked = 0 WHERE server_id = ? AND channel_id = ?", (server_id, channel_id))
+def unblock(db: Connection, ids: Iterable[int]) -> None:
+    db.executemany("UPDATE outbox SET is_blocked = 0 WHERE id = ?", zip(ids))

@@ -22,7 +22,7 @@ _TITLE, _DESCRIPTION, _FIELD, _FOOTER, _WHOLE, _LABEL = 256, 4096, 1024, 400, 60
 
 
 MOST_OPTIONS = 25
-MOST_MENTIONS = 80  # As many as a message's 2,000 characters hold.
+MOST_MENTIONS = 80  # As many as a message's 2,000 characters hold. Only a round can have more.
 
 
 class Button(NamedTuple):

@@ -3,20 +3,22 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from bot.ratings.figures import listed
+from bot.ladder.facts import MAX_PLAYERS_A_MATCH
 from bot.services.challenges import ChallengeView
 from bot.services.events.views import News
 from bot.services.matches.views import MatchView
 from bot.services.notices import Notice
-from bot.storage.messages import Problem
+from bot.services.posts import Obstacle
 from bot.ui import actions
 from bot.ui.cards import AMBER, Button, Reply, card, message_link
 from bot.ui.matches.wording import offer_line, sentence, status_line
+from bot.ui.responding import BLOCKED_CODES
 from bot.ui.text import bold, escape
 
 MOST_LINES = 8
 MOST_CHARACTERS = 3800  # An embed's text holds 4,096, and counts some characters twice.
-_ALL_PERMISSIONS = ("View Channel", "Send Messages", "Embed Links")
+MOST_PEOPLE = MAX_PLAYERS_A_MATCH  # Any one notice fits, and a message still has room to mention organisers.
+_MISSING_ACCESS, _MISSING_PERMISSIONS = 50001, 50013
 
 
 def _lines(server_id: int, notice: Notice) -> list[str]:
@@ -49,24 +51,35 @@ def _paired_in(notice: Notice) -> int | None:
     return about.state.event.id if isinstance(about, News) and not about.is_of_leavers else None
 
 
+def _people(notice: Notice) -> set[int | None]:
+    """None stands for the organisers."""
+    return {*notice.players, *([None] if notice.is_for_organisers else [])}
+
+
 @dataclass
 class _Batch:
     ids: list[int] = field(default_factory=list)
-    told: set[int | None] = field(default_factory=set)  # Who has a line in it. None stands for the organisers.
+    told: set[int | None] = field(default_factory=set)  # Who has a line in it.
     event_id: int | None = None  # A message has one **My game** button.
     size: int = 0
 
-    def take(self, notice_id: int, notice: Notice, size: int) -> bool:
-        people, event_id = {*notice.players, *([None] if notice.is_for_organisers else [])}, _paired_in(notice)
-        has_room = not self.ids or (len(self.ids) < MOST_LINES and self.size + size <= MOST_CHARACTERS)
-        if has_room and (None in (event_id, self.event_id) or event_id == self.event_id):
-            self.told |= people
-            self.event_id = self.event_id or event_id
-        elif isinstance(notice.about, News) or not people <= self.told:
-            return False  # Otherwise it is only counted, since its people find it under **What waits for me**.
+    def can_show(self, notice: Notice, size: int) -> bool:
+        return (
+            len(self.ids) < MOST_LINES
+            and self.size + size <= MOST_CHARACTERS
+            and len(self.told | _people(notice)) <= MOST_PEOPLE
+            and len({self.event_id, _paired_in(notice)} - {None}) <= 1
+        )
+
+    def covers(self, notice: Notice) -> bool:
+        """Its people have lines here already, and will find the notice itself under **What waits for me**."""
+        return not isinstance(notice.about, News) and _people(notice) <= self.told
+
+    def add(self, notice_id: int, notice: Notice, size: int) -> None:
         self.ids.append(notice_id)
+        self.told |= _people(notice)
+        self.event_id = self.event_id or _paired_in(notice)
         self.size += size
-        return True
 
 
 def batches(server_id: int, notices: Mapping[int, Notice]) -> list[list[int]]:
@@ -74,9 +87,10 @@ def batches(server_id: int, notices: Mapping[int, Notice]) -> list[list[int]]:
     made: list[_Batch] = []
     for notice_id, notice in notices.items():
         size = sum(len(line) + 1 for line in _lines(server_id, notice))
-        if not any(batch.take(notice_id, notice, size) for batch in made):
-            made.append(_Batch())
-            made[-1].take(notice_id, notice, size)
+        batch = next((batch for batch in made if batch.can_show(notice, size) or batch.covers(notice)), None)
+        if batch is None:
+            made.append(batch := _Batch())
+        batch.add(notice_id, notice, size)
     return [batch.ids for batch in made]
 
 
@@ -94,36 +108,44 @@ def notice_message(server_id: int, notices: Sequence[Notice]) -> Reply:
     return Reply(card(title, lines, colour=AMBER), [buttons], ping=people)
 
 
-def _cause(problem: Problem, missing: Sequence[str] = ()) -> str:
-    if problem == "archived":
+def _cause(obstacle: Obstacle) -> str:
+    if obstacle.problem == "channel deleted":
+        return "That channel has been deleted."
+    if obstacle.problem == "archived":
         return "That thread is archived. Reopen it."
-    return f"My role needs {listed(list(missing or _ALL_PERMISSIONS))} there."
+    if obstacle.permission or obstacle.code == _MISSING_ACCESS:
+        return f"My role needs {obstacle.permission or 'View Channel'} there."
+    if obstacle.code in BLOCKED_CODES:
+        return "This server's filter blocked my message. Check the AutoMod rules against the names in it."
+    if obstacle.code in (None, _MISSING_PERMISSIONS):
+        return "Check my role's permissions there."
+    return f"Discord refused my message with error {obstacle.code}."
 
 
-def out_of_reach_line(channel_id: int, problem: Problem) -> str:
-    return f"⚠️ I cannot post or update my messages in <#{channel_id}>. {_cause(problem)}"
+def out_of_reach_line(channel_id: int, obstacle: Obstacle) -> str:
+    return f"⚠️ I cannot post or update my messages in <#{channel_id}>. {_cause(obstacle)}"
 
 
-def refused_post(channel_id: int, problem: Problem, missing: Sequence[str]) -> Reply:
+def refused_post(channel_id: int, obstacle: Obstacle) -> Reply:
     """For the organiser whose change should have been posted in another channel."""
     lines = [
-        f"That is saved, but I cannot post it in <#{channel_id}>. {_cause(problem, missing)}",
+        f"That is saved, but I cannot post it in <#{channel_id}>. {_cause(obstacle)}",
         "I will post it when that is put right, or when someone next uses one of my commands there.",
     ]
     return Reply(card("The players have not been told", lines, colour=AMBER), private=True)
 
 
-def with_missing_permissions(reply: Reply, missing: Sequence[str]) -> Reply:
+def with_missing_permission(reply: Reply, permission: str | None) -> Reply:
     """For a message that goes as a follow-up to someone's command."""
-    if not missing:
+    if not permission:
         return reply
-    warning = f"To post here by myself and keep this message up to date, my role needs {listed(list(missing))}."
+    warning = f"To post here by myself and keep this message up to date, my role needs {permission}."
     return replace(reply, embed=reply.embed.copy().add_field(name="⚠️ For organisers", value=warning, inline=False))
 
 
-def pointer(notice: Reply, channel_id: int, problem: Problem, missing: Sequence[str]) -> Reply:
+def pointer(notice: Reply, channel_id: int, obstacle: Obstacle) -> Reply:
     """Stands for a notice in another channel. It repeats nothing, since the notice's own channel may be private."""
-    line = f"Something waits for you in <#{channel_id}>, where I cannot post. {_cause(problem, missing)}"
-    if problem == "channel deleted":
+    line = f"Something waits for you in <#{channel_id}>, where I cannot post. {_cause(obstacle)}"
+    if obstacle.problem == "channel deleted":
         line = "Something waits for you, from a channel that has been deleted."
     return replace(notice, embed=card(notice.embed.title or "", [line], colour=AMBER))

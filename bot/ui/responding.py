@@ -12,7 +12,8 @@ import discord
 from discord import app_commands
 
 from bot.errors import Refusal, Unavailable
-from bot.ui.cards import MOST_MENTIONS, RED, Reply, message_link, notice
+from bot.storage.connections import for_the_host
+from bot.ui.cards import RED, Reply, notice
 from bot.ui.text import escape
 
 log = logging.getLogger(__name__)
@@ -89,13 +90,7 @@ class Responder:
 
     async def send(self, reply: Reply) -> int | None:
         """Sends a new message. Returns its id, or None if Discord did not take it."""
-        message_id = await self._send_or_fall_back(await reply.drawn())
-        for mentioned in range(MOST_MENTIONS, len(reply.ping) if message_id else 0, MOST_MENTIONS):
-            link = message_link(self._interaction.guild_id, self._interaction.channel_id, message_id)
-            await self._send_or_fall_back(reply.further_mentions(link, mentioned))
-        return message_id
-
-    async def _send_or_fall_back(self, reply: Reply) -> int | None:
+        reply = await reply.drawn()
         await self._stop_waiting()
         with best_effort("a reply"):
             try:
@@ -159,7 +154,7 @@ def explained(error: BaseException) -> Reply:
     while isinstance(error, app_commands.AppCommandError) and error.__cause__:
         error = error.__cause__
     if isinstance(error, Unavailable):
-        log.warning("%s (%s)", error, error.__cause__)
+        log.warning("A command was refused: %s", for_the_host(error))
     if isinstance(error, Refusal):
         return notice(escape(str(error)), RED)
     if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):

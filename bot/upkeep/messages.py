@@ -1,6 +1,6 @@
 """The public messages that follow stored state, and how each is drawn. A use case only marks a subject as changed."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -12,7 +12,7 @@ from bot.services.events.state import State, load
 from bot.services.matches import views
 from bot.services.viewing import leaderboards
 from bot.storage import messages
-from bot.storage.messages import Kind, Message, Problem
+from bot.storage.messages import Kind, Message
 from bot.ui import teams as team_cards
 from bot.ui.cards import Reply
 from bot.ui.challenges import challenge_message
@@ -58,20 +58,3 @@ class Shown(NamedTuple):
 def note_posted(ctx: Context, shown: Shown, message_id: int) -> None:
     channel_id = ctx.caller.channel_id or 0
     messages.add(ctx.db, ctx.server.id, shown.kind, shown.subject_id, channel_id, (message_id, shown.digest))
-
-
-def _refused(ctx: Context, subjects: Collection[tuple[str, int]]) -> list[Message]:
-    unposted = messages.unposted(ctx.db, ctx.server.id)
-    return [m for m in unposted if m.message_id is None and m.problem and (m.kind, m.subject_id) in subjects]
-
-
-def refused_posts(ctx: Context, subjects: Collection[tuple[str, int]]) -> dict[int, Problem]:
-    """The channels in which a message about one of these subjects could not be posted."""
-    return {message.channel_id: message.problem for message in _refused(ctx, subjects) if message.problem}
-
-
-def move_from_deleted_channels(ctx: Context, subjects: Collection[tuple[str, int]]) -> None:
-    """Has the subjects' unposted messages go to the caller's channel, if their own is gone."""
-    for message in _refused(ctx, subjects):
-        if message.problem == "channel deleted" and ctx.caller.channel_id:
-            messages.move(ctx.db, message, ctx.caller.channel_id)

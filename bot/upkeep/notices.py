@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -14,7 +14,7 @@ from bot.services.notices import Notice
 from bot.services.running import Runner
 from bot.storage import audit
 from bot.storage.servers import Server
-from bot.ui.cards import MOST_MENTIONS, Reply, message_link
+from bot.ui.cards import Reply
 from bot.ui.notices import batches, notice_message, pointer
 from bot.upkeep.failures import logged
 from bot.upkeep.posting import OutOfReach, Poster, open_channel
@@ -26,23 +26,31 @@ def _known_organisers(ctx: Context) -> tuple[Server, list[int]]:
     return ctx.server, audit.recent_actors(ctx.db, ctx.server.id)
 
 
-async def calling_organisers(guild: discord.Guild, runner: Runner, reply: Reply, busy: Collection[int] = ()) -> Reply:
-    """Adds the mentions that reach them. The bot cannot list members, so it goes by who has acted as one.
-
-    `busy` are the accounts of those concerned, who are called only if there is nobody else.
-    """
-    server, actors = await runner.read(_known_organisers)
-    role = guild.get_role(server.organiser_role_id or 0)
-    if role and role.mentionable:
-        return replace(reply, ping_role=role.id)
+async def _still_organisers(guild: discord.Guild, server: Server, actors: list[int]) -> list[int]:
     found = []
-    for actor in sorted(actors, key=lambda actor: actor in busy)[: 2 * MOST_ORGANISERS]:
+    for actor in actors:
         with suppress(discord.NotFound):
             member = await guild.fetch_member(actor)
             if may_organise(server, member.guild_permissions.manage_guild, {role.id for role in member.roles}):
                 found.append(actor)
-    called = [actor for actor in found if actor not in busy] or found or [guild.owner_id or 0]
-    return replace(reply, ping=list(dict.fromkeys([*reply.ping, *filter(None, called[:MOST_ORGANISERS])])))
+    return found or [guild.owner_id or 0]
+
+
+async def calling_organisers(guild: discord.Guild | None, runner: Runner, reply: Reply) -> Reply:
+    """Adds the mentions that reach them. The bot cannot list members, so it goes by who has acted as one.
+
+    It prefers those whom the reply does not mention yet, since the others are concerned themselves.
+    """
+    server, actors = await runner.read(_known_organisers)
+    actors = sorted(actors, key=lambda actor: actor in reply.ping)[: 2 * MOST_ORGANISERS]
+    if guild is None:  # Without the bot's user, neither the role nor the members can be looked at.
+        reply = replace(reply, ping_role=server.organiser_role_id)
+    elif (role := guild.get_role(server.organiser_role_id or 0)) and role.mentionable:
+        return replace(reply, ping_role=role.id)
+    else:
+        actors = await _still_organisers(guild, server, actors)
+    called = [actor for actor in actors if actor and actor not in reply.ping]
+    return replace(reply, ping=[*reply.ping, *called[:MOST_ORGANISERS]])
 
 
 class Notices:
@@ -51,15 +59,12 @@ class Notices:
     def __init__(self, poster: Poster, server_id: int) -> None:
         self._poster, self._server_id = poster, server_id
         self._unsaved: set[int] = set()  # Delivered, but still in the outbox because the disk is full.
-        # For each message whose further mentions are unfinished: its link, and how many people have been mentioned.
-        self._unfinished: dict[object, tuple[str, int]] = {}
 
     async def run(self, runner: Runner) -> bool:
-        """Meets the server's deadlines, and delivers all that waits. Returns whether nothing failed."""
+        """Delivers all that waits. Returns whether nothing failed."""
         await self._save(runner)
-        fresh = await due.meet_deadlines(runner)
         by_channel: defaultdict[int, dict[int, Notice]] = defaultdict(dict)
-        for notice_id, notice in [*await due.undelivered(runner, but={new.id for new in fresh}), *fresh]:
+        for notice_id, notice in await due.undelivered(runner):
             if notice_id and notice.channel_id:
                 by_channel[notice.channel_id][notice_id] = notice
         return all(await asyncio.gather(*(self._to_channel(runner, *item) for item in by_channel.items())))
@@ -85,24 +90,13 @@ class Notices:
 
     async def _deliver(self, runner: Runner, channel_id: int, notices: Sequence[Notice], key: object) -> None:
         guild, reply = self._poster.client.get_guild(self._server_id), notice_message(self._server_id, notices)
-        if guild and any(notice.is_for_organisers for notice in notices):
-            reply = await calling_organisers(guild, runner, reply, reply.ping)
+        if any(notice.is_for_organisers for notice in notices):
+            reply = await calling_organisers(guild, runner, reply)
         try:
-            await self._post(channel_id, reply, key)
+            await self._poster.post(self._server_id, channel_id, reply, key)
         except OutOfReach as refusal:
             elsewhere = open_channel(guild) if guild else None
             if elsewhere is None or elsewhere == channel_id:
                 raise
-            missing = self._poster.missing_permissions(self._server_id, channel_id)
-            await self._post(elsewhere, pointer(reply, channel_id, refusal.problem, missing), key)
-
-    async def _post(self, channel_id: int, reply: Reply, key: object) -> None:
-        if key not in self._unfinished:
-            posted = await self._poster.post(self._server_id, channel_id, reply, key)
-            self._unfinished[key] = message_link(self._server_id, channel_id, posted.message.id), MOST_MENTIONS
-        link, start = self._unfinished[key]
-        for mentioned in range(start, len(reply.ping), MOST_MENTIONS):
-            further = reply.further_mentions(link, mentioned)
-            await self._poster.post(self._server_id, channel_id, further, (key, mentioned))
-            self._unfinished[key] = link, mentioned + MOST_MENTIONS
-        del self._unfinished[key]
+            obstacle = self._poster.obstacle(self._server_id, channel_id, refusal.problem)
+            await self._poster.post(self._server_id, elsewhere, pointer(reply, channel_id, obstacle), key)

@@ -8,9 +8,10 @@ import discord
 
 from bot.formats.times import milliseconds
 from bot.ratings.system import MINUTE
+from bot.services.posts import Obstacle
 from bot.storage.messages import Problem
 from bot.ui.cards import Reply
-from bot.ui.notices import with_missing_permissions
+from bot.ui.notices import with_missing_permission
 from bot.ui.responding import BAD_BODY_CODES, UPLOAD_REFUSED_CODES, is_passing
 from bot.upkeep import clock
 
@@ -26,8 +27,8 @@ _PROBLEMS: dict[int, Problem] = {
 class OutOfReach(Exception):
     """Discord has refused, and will do so again until something changes on the server."""
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
+    def __init__(self, problem: Problem, code: int | None = None) -> None:
+        self.problem, self.code = problem, code
 
 
 async def request(reply: Reply, send: Callable[[Reply], Awaitable[discord.Message]]) -> discord.Message:
@@ -42,17 +43,18 @@ async def request(reply: Reply, send: Callable[[Reply], Awaitable[discord.Messag
     except discord.HTTPException as error:
         if is_passing(error) or error.code in BAD_BODY_CODES:
             raise
-        raise OutOfReach(_PROBLEMS.get(error.code, "forbidden")) from error
+        raise OutOfReach(_PROBLEMS.get(error.code, "forbidden"), error.code) from error
 
 
-def _lacking(permissions: discord.Permissions, *, in_thread: bool) -> list[str]:
+def _lacking(permissions: discord.Permissions, *, in_thread: bool) -> str | None:
+    """The first that posting needs. Discord withholds the later ones along with it, whether or not they are given."""
     needed = {
         "View Channel": permissions.view_channel,
         "Send Messages": in_thread or permissions.send_messages,
         "Send Messages in Threads": not in_thread or permissions.send_messages_in_threads,
         "Embed Links": permissions.embed_links,
     }
-    return [name for name, is_held in needed.items() if not is_held]
+    return next((name for name, is_held in needed.items() if not is_held), None)
 
 
 def open_channel(guild: discord.Guild) -> int | None:
@@ -72,14 +74,13 @@ class Posted(NamedTuple):
 class _Interaction(NamedTuple):
     followup: discord.Webhook
     expires_at: int
-    app_permissions: discord.Permissions
-    in_thread: bool
+    lacking: str | None
 
 
 class Poster:
     def __init__(self, client: discord.Client) -> None:
         self.client = client
-        self.blocked: set[tuple[int, int]] = set()  # Each a server, and a channel that something could not reach.
+        self._codes: dict[int, int | None] = {}  # By channel: that of Discord's latest refusal.
         self._newest: dict[int, _Interaction] = {}  # By channel.
 
     def note_interaction(self, interaction: discord.Interaction) -> None:
@@ -88,39 +89,49 @@ class Poster:
             self._newest[interaction.channel_id] = _Interaction(
                 interaction.followup,
                 milliseconds(interaction.created_at) + FOLLOW_UP_WITHIN,
-                interaction.app_permissions,
-                isinstance(interaction.channel, discord.Thread),
+                _lacking(interaction.app_permissions, in_thread=isinstance(interaction.channel, discord.Thread)),
             )
 
     def forget_expired(self) -> None:
         now = clock.now()
         self._newest = {channel: newest for channel, newest in self._newest.items() if newest.expires_at > now}
 
-    def missing_permissions(self, server_id: int, channel_id: int) -> list[str]:
-        """What the bot is known to lack for posting there, under Discord's names."""
+    def forget_channel(self, channel_id: int) -> None:
+        self._newest.pop(channel_id, None)
+
+    def lacking_in(self, server_id: int, channel_id: int) -> str | None:
         guild = self.client.get_guild(server_id)
         channel = guild.get_channel_or_thread(channel_id) if guild and guild.me else None
         if guild and channel:
             return _lacking(channel.permissions_for(guild.me), in_thread=isinstance(channel, discord.Thread))
         newest = self._newest.get(channel_id)  # Discord does not list a thread that the bot cannot see.
-        return _lacking(newest.app_permissions, in_thread=newest.in_thread) if newest else []
+        return newest.lacking if newest else None
+
+    def obstacle(self, server_id: int, channel_id: int, problem: Problem) -> Obstacle:
+        return Obstacle(problem, self.lacking_in(server_id, channel_id), self._codes.get(channel_id))
 
     async def post(self, server_id: int, channel_id: int, reply: Reply, key: object) -> Posted:
         """`key` names this post. Discord answers a repeat within a few minutes with the first message, and no other."""
         nonce = hashlib.sha256(repr((channel_id, key)).encode()).hexdigest()[:25]
-        channel, missing = (
-            self.client.get_partial_messageable(channel_id),
-            self.missing_permissions(server_id, channel_id),
-        )
+        channel, lacking = self.client.get_partial_messageable(channel_id), self.lacking_in(server_id, channel_id)
         is_member = not self.client.is_ready() or self.client.get_guild(server_id) is not None
         try:
-            if missing or not is_member:
+            if lacking or not is_member:
                 raise OutOfReach("forbidden")
             return Posted(await request(reply, lambda ready: channel.send(nonce=nonce, **ready.for_sending())))
         except OutOfReach as refusal:
-            if message := await self._follow_up(channel_id, with_missing_permissions(reply, missing)):
+            self._codes[channel_id] = refusal.code
+            if message := await self._follow_up(channel_id, with_missing_permission(reply, lacking)):
                 return Posted(message, refusal.problem)
-            self.blocked.add((server_id, channel_id))
+            raise
+
+    async def edit(self, channel_id: int, message_id: int, reply: Reply) -> None:
+        earlier = self.client.get_partial_messageable(channel_id).get_partial_message(message_id)
+        try:
+            await request(reply, lambda ready: earlier.edit(**ready.for_editing()))
+        except OutOfReach as refusal:
+            if refusal.problem == "forbidden":
+                self._codes[channel_id] = refusal.code
             raise
 
     async def _follow_up(self, channel_id: int, reply: Reply) -> discord.Message | None:
@@ -130,5 +141,5 @@ class Poster:
         try:
             return await request(reply, lambda ready: newest.followup.send(wait=True, **ready.for_sending()))
         except OutOfReach:
-            self._newest.pop(channel_id, None)  # Discord punishes repeated calls to a webhook that is gone.
+            self.forget_channel(channel_id)  # Discord punishes repeated calls to a webhook that is gone.
             return None

@@ -4,10 +4,9 @@ import asyncio
 import logging
 import sqlite3
 from collections.abc import Collection
-from contextlib import suppress
 from typing import NamedTuple
 
-from bot.errors import Refusal
+from bot.services import posts
 from bot.services.context import Context
 from bot.services.running import Runner
 from bot.storage import messages
@@ -15,7 +14,7 @@ from bot.storage.messages import Message
 from bot.ui.cards import MOST_MENTIONS, Reply, message_link
 from bot.upkeep.failures import logged
 from bot.upkeep.messages import Shown, as_it_should_be
-from bot.upkeep.posting import OutOfReach, Poster, request
+from bot.upkeep.posting import OutOfReach, Poster
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +29,7 @@ class _Behind(NamedTuple):
     drawn: list[tuple[Message, Reply]]
     skipped: list[Message]
     has_failed: bool
+    old_news: Collection[Message] = ()
 
 
 def _draw(ctx: Context, found: Collection[Message], claimed: Collection[int]) -> _Behind:
@@ -47,7 +47,9 @@ def _draw(ctx: Context, found: Collection[Message], claimed: Collection[int]) ->
 
 
 def _to_post(ctx: Context, claimed: Collection[int]) -> _Behind:
-    return _draw(ctx, [m for m in messages.unposted(ctx.db, ctx.server.id) if m.problem is None], claimed)
+    waiting = [message for message in messages.unposted(ctx.db, ctx.server.id) if message.id not in claimed]
+    old = posts.old_news(ctx, waiting)
+    return _draw(ctx, [m for m in waiting if m.problem is None and m not in old], ())._replace(old_news=old)
 
 
 def _to_edit(ctx: Context, claimed: Collection[int], shown: dict[int, Shown], live_too: bool) -> _Behind:
@@ -63,10 +65,6 @@ def _to_edit(ctx: Context, claimed: Collection[int], shown: dict[int, Shown], li
 def _save(ctx: Context, changes: list[tuple[Message, Message]]) -> None:
     for old, new in changes:
         messages.save(ctx.db, old, new)
-
-
-def _note_mentioned(ctx: Context, message: Message) -> None:
-    messages.note_mentioned(ctx.db, message)
 
 
 def _showing(message: Message, reply: Reply) -> Message:
@@ -86,7 +84,7 @@ class _Queue:
         self._unsaved: list[tuple[Message, Message]] = []
         self._failing: set[int] = set()
 
-    async def _deliver(self, runner: Runner, message: Message, reply: Reply) -> Message:
+    async def _deliver(self, message: Message, reply: Reply) -> Message:
         raise NotImplementedError
 
     async def _save_unsaved(self, runner: Runner) -> bool:
@@ -104,15 +102,17 @@ class _Queue:
         # Last come those that failed before, since discord.py may spend 25 s on its own retries of each.
         for message, reply in sorted(jobs, key=lambda job: job[0].id in self._failing):
             with logged() as attempt:
-                delivered = await self._deliver(runner, message, reply)
+                try:
+                    delivered = await self._deliver(message, reply)
+                except OutOfReach as refusal:
+                    delivered = message._replace(problem=refusal.problem)
                 self._unsaved.append((message, delivered))
             if attempt.has_failed:
                 self._failing.add(message.id)
                 self._claimed.discard(message.id)
             else:
                 self._failing.discard(message.id)
-            is_saved = not attempt.has_failed and await self._save_unsaved(runner)
-            is_done = is_saved and (delivered.is_posted or delivered.problem is not None)
+            is_done = not attempt.has_failed and await self._save_unsaved(runner)
             has_sent, has_failed = has_sent or is_done, has_failed or not is_done
         return Outcome(has_sent, bool(behind.skipped), has_failed or bool(self._unsaved))
 
@@ -122,36 +122,24 @@ class Posts(_Queue):
         await self._save_unsaved(runner)
         async with self._finding:
             behind = await runner.read(_to_post, set(self._claimed))
+            if behind.old_news:
+                await runner.write(posts.give_up, behind.old_news)
             self._claimed |= {message.id for message, _ in behind.drawn}
         return await self._work_through(runner, behind.drawn, behind)
 
-    async def _deliver(self, runner: Runner, message: Message, reply: Reply) -> Message:
-        try:
-            if message.message_id is None:
-                message = await self._post(message, reply)
-        except OutOfReach as refusal:
-            return message._replace(problem=refusal.problem)
-        with logged():  # The message itself is out, and that must be saved whatever becomes of further mentions.
-            while (mentioned := message.mentioned) is not None and mentioned < len(reply.ping):
-                with suppress(Refusal):  # This note matters only after a crash.
-                    await runner.write(_note_mentioned, message)
-                link = message_link(self._server_id, message.channel_id, message.message_id)
-                further = reply.further_mentions(link, mentioned)
-                try:
-                    await self._poster.post(self._server_id, message.channel_id, further, (message.id, mentioned))
-                except OutOfReach as refusal:
-                    return message._replace(problem=refusal.problem)
-                message = message._replace(mentioned=mentioned + MOST_MENTIONS)
-            return message._replace(mentioned=None)
-        return message._replace(problem=None, stale=message.stale or 1)
-
-    async def _post(self, message: Message, reply: Reply) -> Message:
-        key = message.id, message.kind, message.subject_id
-        posted, problem = await self._poster.post(self._server_id, message.channel_id, reply, key)
-        new = message._replace(message_id=posted.id, mentioned=MOST_MENTIONS, problem=problem)
-        # A repeat is answered with the first message, whose text may be out of date. A follow-up has a warning added.
-        is_current = not problem and [embed.description for embed in posted.embeds] == [reply.embed.description]
-        return _showing(new, reply) if is_current else new
+    async def _deliver(self, message: Message, reply: Reply) -> Message:
+        """Sends the message, or else the next of its further mentions. It stays stale, for `Edits` to check."""
+        done, link = message.mentioned or 0, message_link(self._server_id, message.channel_id, message.message_id)
+        sending = reply.further_mentions(link, done) if done else reply
+        key = message.id, message.kind, message.subject_id, done
+        posted, problem = await self._poster.post(self._server_id, message.channel_id, sending, key)
+        if not done:
+            # A repeat is answered with the first message, which may be out of date. A follow-up has a warning added.
+            is_current = not problem and [embed.description for embed in posted.embeds] == [reply.embed.description]
+            message = message._replace(message_id=posted.id, shown=reply.digest if is_current else None)
+        if done + MOST_MENTIONS < len(reply.ping):
+            return message._replace(mentioned=done + MOST_MENTIONS)
+        return message._replace(mentioned=None, problem=problem)
 
 
 class Edits(_Queue):
@@ -177,11 +165,6 @@ class Edits(_Queue):
             await self._save_unsaved(runner)
         return await self._work_through(runner, jobs, behind)
 
-    async def _deliver(self, runner: Runner, message: Message, reply: Reply) -> Message:
-        channel = self._poster.client.get_partial_messageable(message.channel_id)
-        earlier = channel.get_partial_message(message.message_id or 0)
-        try:
-            await request(reply, lambda ready: earlier.edit(**ready.for_editing()))
-        except OutOfReach as refusal:
-            return message._replace(problem=refusal.problem)
+    async def _deliver(self, message: Message, reply: Reply) -> Message:
+        await self._poster.edit(message.channel_id, message.message_id or 0, reply)
         return _showing(message, reply)

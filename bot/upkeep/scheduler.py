@@ -1,16 +1,17 @@
 """When upkeep runs. What there is to do is read from the database each time, so a crash loses nothing.
 
-A server's notices, new posts, edits and roles each run in a task of their own, so that none waits for another.
+A server's deadlines, notices, new posts, edits and roles each run in their own task, so none waits for another.
 """
 
 import asyncio
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from pathlib import Path
 from sqlite3 import Connection
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import discord
 
+from bot.services import due
 from bot.services.context import Caller, Context
 from bot.services.hosting import pages
 from bot.services.organising import publishing
@@ -24,6 +25,7 @@ from bot.upkeep.notices import Notices
 from bot.upkeep.posting import Poster
 from bot.upkeep.redrawing import Edits, Outcome, Posts
 
+T = TypeVar("T")
 GATHER_SECONDS = 3.0  # Changes within this long of each other make one edit.
 RETRY_SECONDS = 60.0  # At the latest, after a failure.
 
@@ -31,7 +33,6 @@ RETRY_SECONDS = 60.0  # At the latest, after a failure.
 class _Survey(NamedTuple):
     behind: set[int]  # Servers whose messages or roles may be out of date.
     undelivered: set[int]  # Servers with notices in the outbox.
-    blocked: set[tuple[int, int]]  # Each a server, and a channel that something is waiting to reach.
     deadlines: dict[int, int]
     is_erasing: bool
 
@@ -40,7 +41,6 @@ class _Survey(NamedTuple):
         return cls(
             {*displays.servers_behind(db), *messages.servers_behind(db)},
             outbox.servers_waiting(db),
-            outbox.blocked_channels(db) | messages.blocked_channels(db),
             deadlines.earliest(db),
             erasing.is_unfinished(db),
         )
@@ -58,29 +58,18 @@ class _Queues(NamedTuple):
 
 class Upkeep:
     def __init__(self, client: discord.Client, sharing: Sharing, gather_seconds: float) -> None:
-        self._sharing, self._folder, self._publishing = sharing, sharing.settings.publish_folder, False
+        self._sharing, self._folder = sharing, sharing.settings.publish_folder
         self._client, self._database, self._gather = client, sharing.database, gather_seconds
         self.poster = Poster(client)
         self._alarm: tuple[float, asyncio.TimerHandle] | None = None
         self._tasks: set[asyncio.Task[None]] = set()
         self._queues: dict[int, _Queues] = {}
-        self._telling: set[int] = set()  # Servers whose deadlines are being met.
+        self._under_way: set[tuple[object, object]] = set()  # Each a job that must not overlap itself, and its subject.
         self._tending: dict[int, bool] = {}  # Servers whose roles are being changed, and whether more has come since.
         self._stopped = False
 
     def soon(self) -> None:
         self._wake_in(self._gather)
-
-    def resume(self) -> None:
-        """After connecting. The bot's permissions may have changed while it was away."""
-
-        async def unblock_all() -> None:
-            self.poster.blocked |= (await self._database.read(_Survey.read)).blocked
-            for server_id in {server_id for server_id, _ in self.poster.blocked}:
-                await self.unblock(server_id)
-
-        self._start(unblock_all())
-        self.soon()
 
     def note_shown(self, server_id: int, message_id: int, shown: Shown) -> None:
         """Kept only in memory, to spare each click a second write. After a crash, the message is edited once more."""
@@ -94,25 +83,34 @@ class Upkeep:
         """Posts what a command or a click has made, and what was blocked in its channel and can now follow it up."""
 
         async def post() -> None:
-            await self.unblock(server_id, channel_id)
-            await self._post(server_id)
+            if await self.retry(server_id, channel_id) or has_touched:
+                await self._post(server_id)
 
-        if has_touched or (server_id, channel_id) in self.poster.blocked:
-            await asyncio.wait([self._start(post())])
+        await asyncio.wait([self._start(post())])
 
-    async def unblock(self, server_id: int, channel_id: int | None = None) -> None:
-        """Has the posts and notices that could not reach this channel, or any of the server's, tried again."""
-        places = {place for place in self.poster.blocked if place[0] == server_id and channel_id in (None, place[1])}
+    async def retry(self, server_id: int, used_channel: int | None = None) -> bool:
+        """Has what Discord refused tried again, and returns whether there was any.
+
+        After a channel is used, that is the posts and notices there. Otherwise the server's settings may have changed.
+        """
+
+        def blocked(db: Connection) -> tuple[list[messages.Message], list[int]]:
+            found = (messages.unposted if used_channel else messages.out_of_reach)(db, server_id)
+            return [message for message in found if message.is_blocked], outbox.blocked(db, server_id, used_channel)
 
         def unblock(db: Connection) -> None:
-            for place in places:
-                messages.unblock(db, *place)
-                outbox.unblock(db, *place)
+            messages.retry(db, hopeful)
+            outbox.unblock(db, notice_ids)
 
-        if places:
-            self.poster.blocked -= places
+        found, notice_ids = await self._database.read(blocked)
+        if used_channel:
+            hopeful = [message for message in found if message.channel_id == used_channel]
+        else:  # Discord bans a bot that sends too many requests which it must refuse.
+            hopeful = [message for message in found if not self.poster.lacking_in(server_id, message.channel_id)]
+        if hopeful or notice_ids:
             await self._database.write(unblock)
             self.soon()
+        return bool(hopeful or notice_ids)
 
     async def redraw(self, server_id: int) -> None:
         """For a caller that must know afterwards whether a message could be edited."""
@@ -152,6 +150,11 @@ class Upkeep:
         task.add_done_callback(lambda _: work.close())  # It may never have begun.
         return task
 
+    def _start_once(self, job: Callable[[T], Coroutine[Any, Any, None]], subject: T) -> None:
+        if (job, subject) not in self._under_way:
+            self._under_way.add((job, subject))
+            self._start(job(subject)).add_done_callback(lambda _: self._under_way.remove((job, subject)))
+
     def _runner(self, server_id: int) -> Runner:
         return SharingRunner(self._sharing, Caller(server_id, clock.now()))
 
@@ -168,8 +171,9 @@ class Upkeep:
             self._wake_in(RETRY_SECONDS)
         return outcome
 
-    async def _post(self, server_id: int) -> Outcome:
-        return self._follow(await self._of(server_id).posts.run(self._runner(server_id)))
+    async def _post(self, server_id: int) -> None:
+        while self._follow(await self._of(server_id).posts.run(self._runner(server_id))).has_sent:
+            pass  # A post may have left further mentions to send.
 
     async def _edit(self, server_id: int, *, live_too: bool = False) -> Outcome:
         with logged():
@@ -179,17 +183,14 @@ class Upkeep:
     async def _survey(self) -> None:
         survey, now = await self._database.read(_Survey.read), clock.now()
         self.poster.forget_expired()
-        self.poster.blocked |= survey.blocked
-        if self._folder and not self._publishing:
-            self._publishing = True
-            self._start(self._publish_pages(self._folder))
+        if self._folder:
+            self._start_once(self._publish_pages, self._folder)
         overdue = {server_id for server_id, deadline in survey.deadlines.items() if deadline <= now}
-        for server_id in (overdue | survey.undelivered) - self._telling:
+        for server_id in overdue | survey.undelivered:
             guild = self._client.get_guild(server_id)
             # A server that Discord does not list has the commands without the bot's user, or has removed it.
             if not guild.unavailable if guild else self._client.is_ready():
-                self._telling.add(server_id)
-                self._start(self._tell(server_id))
+                self._start_once(self._meet_deadlines if server_id in overdue else self._tell, server_id)
         for server_id in survey.behind | {server_id for server_id, its in self._queues.items() if its.edits.shown}:
             self._catch_up(server_id)
         if later := [deadline for deadline in survey.deadlines.values() if deadline > now]:
@@ -211,21 +212,19 @@ class Upkeep:
                 self._start(self._tend(guild))
 
     async def _publish_pages(self, folder: Path) -> None:
-        try:
-            has_written = await pages.publish(self._database, folder, self._runner)
-        finally:
-            self._publishing = False
-        if has_written:
+        if await pages.publish(self._database, folder, self._runner):
             self.soon()  # Something may have changed meanwhile.
 
-    async def _tell(self, server_id: int) -> None:
+    async def _meet_deadlines(self, server_id: int) -> None:
         runner = self._runner(server_id)
-        try:
-            is_whole = await self._of(server_id).notices.run(runner)
-        finally:
-            self._telling.discard(server_id)
-            if runner.traces.touched:
-                self._catch_up(server_id)
+        await due.meet_deadlines(runner)
+        if runner.traces.touched:
+            self._catch_up(server_id)
+        self._start_once(self._tell, server_id)
+        self.soon()  # For the next deadline.
+
+    async def _tell(self, server_id: int) -> None:
+        is_whole = await self._of(server_id).notices.run(self._runner(server_id))
         self._wake_in(self._gather if is_whole else RETRY_SECONDS)
 
     async def _tend(self, guild: discord.Guild) -> None:

@@ -9,6 +9,7 @@ from simcord.backend.models import Overwrite
 
 from bot.demo.transcript import text_of
 from bot.errors import Unavailable
+from bot.ladder.facts import MAX_PLAYERS_A_MATCH
 from bot.services import due, notices
 from bot.ui import notices as ui_notices
 from bot.ui.cards import Reply, card
@@ -52,7 +53,7 @@ async def test_a_round_reaches_a_channel_that_the_bot_cannot_post_in(club, permi
     await deny(club, **{permission: True})
     await start(club, "night")
     assert mentions([page(club, "Round 1")]) == {"Ann": 1, "Bob": 1, "Cy": 1, "Di": 1}
-    assert f"my role needs {name}" in text_of(page(club, "Round 1"))
+    assert f"my role needs {name}." in text_of(page(club, "Round 1"))
     await deny(club)
     assert "my role needs" not in text_of(page(club, "Round 1"))
     assert titles(club.channel).count("Round 1") == 1
@@ -86,13 +87,57 @@ async def test_an_organiser_in_another_channel_is_told_what_is_missing_and_the_r
     assert titles(ladder).count("Round 1") == 1
 
 
-async def test_a_round_whose_channel_is_gone_is_posted_where_it_was_asked_for(club):
+async def from_elsewhere(club):
+    """Goes on in a channel that is no place for a pointer, long after the last command. Returns the one before."""
+    await club.env.advance_time(3600)
+    read_only = {club.guild.default_role: discord.PermissionOverwrite(send_messages=False)}
+    before, club.channel = club.channel, club.guild.create_text_channel("staff", overwrites=read_only)
+    return before
+
+
+@pytest.mark.parametrize(
+    ("permission", "name"),
+    [("view_channel", "View Channel"), ("send_messages", "Send Messages"), ("embed_links", "Embed Links")],
+)
+async def test_only_the_permission_that_is_denied_is_asked_for(club, permission, name):
+    await entered(club)
+    await deny(club, **{permission: True})
+    await from_elsewhere(club)
+    (await club.apply("/event next")).shows(f"My role needs {name} there.")
+    await club.restart()
+    (await club("/pending")).shows(f"My role needs {name} there.")
+
+
+@pytest.mark.parametrize(("code", "cause"), [(200000, "filter blocked my message"), (50024, "with error 50024")])
+async def test_a_refusal_that_is_not_about_permissions_is_named_for_what_it_is(club, code, cause):
+    await entered(club)
+    club.env.inject_error("POST", "/channels/*/messages", status=400, code=code, times=None)
+    await from_elsewhere(club)
+    assert "role" not in (await club.apply("/event next")).shows("have not been told", cause)
+    await club.restart()
+    assert "role" not in (await club("/pending")).shows(cause)
+
+
+async def test_a_blocked_channel_is_not_asked_again_while_the_permission_is_still_missing(club):
+    await start(club, "night")
+    await deny(club, view_channel=True)
+    await results(club, "@Ann @Di win")
+    asked = sum(request.method == "PATCH" and "/channels/" in request.path for request in club.env.http_requests)
+    await deny(club, view_channel=True, add_reactions=True)
+    await club.restart()
+    assert (
+        sum(request.method == "PATCH" and "/channels/" in request.path for request in club.env.http_requests) == asked
+    )
+    await deny(club)
+    assert "Ann 1–0 Di" in text_of(page(club, "Round 1"))
+
+
+async def test_an_organiser_is_told_that_the_channel_of_a_round_is_gone(club):
     await entered(club)
     club.env.backend.delete_channel(club.channel.id)
-    await club.env.advance_time(3600)
-    club.channel = club.guild.create_text_channel("new")
-    await club.apply("/event next")
-    assert len(page(club, "Round 1").mentions) == 4
+    await from_elsewhere(club)
+    (await club.apply("/event next")).shows("have not been told", "has been deleted")
+    assert titles(club.channel) == []
 
 
 async def test_a_notice_follows_up_the_click_that_caused_it(club):
@@ -178,14 +223,17 @@ async def test_all_128_in_a_draw_of_teams_are_mentioned_once_though_the_second_m
     assert ("Cup" in text_of(second), str(first.id) in text_of(second)) == (True, True)
 
 
-async def test_a_reply_for_more_people_than_a_message_holds_is_followed_up(club, monkeypatch):
-    crowd = [club.join(f"N{number}") for number in range(170)]
-    reply = Reply(card("Challenge", ["For all"]), ping=[member.id for member in crowd])
-    monkeypatch.setattr("bot.cogs.challenges.CHALLENGE", messages.Followed("challenge", None, lambda _: reply))
-    await club.restart(gather_seconds=100)
-    said = await club("Ann: /challenge @Bob")
-    assert [len(message.mentions) for message in said.messages] == [80, 80, 10]
-    assert mentions(said.messages) == {member.name: 1 for member in crowd}
+def test_notices_for_more_people_than_a_message_mentions_are_shared_out(monkeypatch):
+    monkeypatch.setattr(ui_notices, "_lines", lambda *_: ["A match of 30"])
+    waiting = {n: notices.Notice(None, 1, list(range(100 * n, 100 * n + 30)), False, False) for n in range(1, 6)}
+    assert ui_notices.batches(1, waiting) == [[1, 2], [3, 4], [5]]  # Three would be 90, and a message mentions 80.
+
+
+def test_a_reply_can_mention_everyone_in_the_largest_match():
+    accounts = [2**62 + number for number in range(MAX_PLAYERS_A_MATCH)]
+    content = Reply(card("Match #1"), ping=accounts).for_sending()["content"]
+    assert content.split() == [f"<@{account}>" for account in accounts]
+    assert len(content) <= 2000
 
 
 async def test_an_edit_that_keeps_failing_holds_up_no_post_edit_or_role(club):

@@ -84,6 +84,7 @@ async def test_a_disk_that_fills_as_a_round_is_posted_does_not_repeat_it(discord
     resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
     await until(lambda: not sql(path, "SELECT id FROM messages WHERE message_id IS NULL"))
     assert len(discord.post_requests) == 1
+    assert b"nothing was saved" not in process.said
 
 
 async def test_a_round_reaches_a_server_without_the_bots_user(discord, path):
@@ -91,6 +92,31 @@ async def test_a_round_reaches_a_server_without_the_bots_user(discord, path):
     applied = await discord.press(await round_preview(discord, server=3), ORGANISER, "Apply")
     await until(lambda: any("<@10>" in (body.get("content") or "") for body in applied.later))
     assert discord.post_requests == []
+
+
+async def test_a_notice_reaches_the_organisers_of_a_server_without_the_bots_user(discord, path):
+    await ready(discord, path, ALTERED)
+    await discord.ask(3, ORGANISER, "player add", name="Ivo")
+    sql(path, "UPDATE servers SET organiser_role_id = 555")
+    reported = await discord.ask(3, 10, "report-guest", guest="Ivo", result="win")
+    await until(lambda: any("Your move" in json.dumps(body) for body in reported.later))
+    assert reported.later[-1]["content"] == f"<@&555> <@{ORGANISER}>"
+
+
+async def test_a_notice_that_discord_does_not_answer_holds_up_no_deadline(discord, path, tmp_path):
+    await ready(discord, path, ALTERED)
+    await discord.ask(1, ORGANISER, "ladder settings", confirmation="automatic", confirm_hours=1)
+    await report(discord)
+    let_go = asyncio.Event()
+    discord.before_post = lambda _: let_go.wait()
+    await accept_a_challenge(discord)
+    await until(lambda: discord.post_requests)
+    (tmp_path / "hour-1").touch()
+    (tmp_path / "hour-2").touch()
+    await until(lambda: statuses(path) == {"counted": 1})
+    assert discord.posts == []
+    let_go.set()
+    await until(lambda: "Your move" in discord.titles())
 
 
 async def test_deadlines_are_met_after_the_clock_steps_forward(discord, path, tmp_path):

@@ -7,6 +7,7 @@ from bot.services.challenges import ChallengeView
 from bot.services.context import Context
 from bot.services.matches import confirming, turns
 from bot.services.matches.views import MatchView, view_of
+from bot.services.posts import Obstacle
 from bot.services.viewing.paging import Page, page_of
 from bot.storage import challenges as stored_challenges
 from bot.storage import matches, messages
@@ -34,7 +35,7 @@ class Pending:
     me: int | None
     is_organiser: bool
     items: list[PendingReport | ChallengeView | Offer]
-    out_of_reach: dict[int, messages.Problem]  # For organisers: channels whose messages cannot be updated.
+    out_of_reach: dict[int, Obstacle]  # For organisers: channels whose messages cannot be updated.
 
 
 def _report(ctx: Context, match: Match, me: int | None) -> PendingReport:
@@ -75,4 +76,4 @@ def pending(ctx: Context, number: int = 1) -> Pending:
         else:
             items.append(item)
     stuck = messages.out_of_reach(ctx.db, ctx.server.id) if ctx.is_organiser else []
-    return Pending(page, me, ctx.is_organiser, items, {m.channel_id: m.problem for m in stuck if m.problem})
+    return Pending(page, me, ctx.is_organiser, items, {m.channel_id: Obstacle(m.problem) for m in stuck if m.problem})
