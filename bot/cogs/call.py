@@ -17,13 +17,14 @@ from bot.storage.messages import Problem
 from bot.ui.actions import Action
 from bot.ui.cards import Reply
 from bot.ui.help import invitation
-from bot.ui.notices import refused_post
+from bot.ui.notices import channel_question, refused_post
 from bot.ui.responding import Responder
 from bot.upkeep import clock, messages
 from bot.upkeep.failures import logged
 from bot.upkeep.messages import Followed, Shown
 from bot.upkeep.scheduler import Upkeep
 
+MOST_QUESTIONS = 3
 T = TypeVar("T")
 A = TypeVar("A", bound=Action)
 Handler = Callable[[Any, "Call", A], Awaitable[None]]
@@ -104,8 +105,17 @@ class Call(SharingRunner):
 
     async def _explain_refused_posts(self) -> None:
         """An organiser must not read "Done" and believe that the players have been told."""
-        for channel_id, problem in (await self.read(posts.refused, set(self.traces.touched))).items():
-            await self.send(refused_post(channel_id, self.obstacle(channel_id, problem)))
+        refused = await self.read(posts.refused, set(self.traces.touched))
+        for channel_id, problem in refused.items():
+            if problem != "channel deleted":
+                await self.send(refused_post(channel_id, self.obstacle(channel_id, problem)))
+        if "channel deleted" in refused.values():
+            await self.ask_for_channels()
+
+    async def ask_for_channels(self) -> None:
+        """Of an organiser, for the events that have lost theirs."""
+        for event in (await self.read(posts.stranded_events))[:MOST_QUESTIONS]:
+            await self.send(channel_question(event))
 
     def obstacle(self, channel_id: int, problem: Problem) -> posts.Obstacle:
         return self.shared.upkeep.poster.obstacle(self.caller.server_id, channel_id, problem)

@@ -11,6 +11,7 @@ from bot.cogs.pending import from_page, show_list
 from bot.cogs.previews import propose
 from bot.formats.scores import parse_score
 from bot.ratings.games import RESULTS
+from bot.services import posts
 from bot.services.changes import Change
 from bot.services.context import Context
 from bot.services.matches import confirming, corrections, disputes, views
@@ -21,7 +22,7 @@ from bot.ui.actions import ON_ITS_MESSAGE
 from bot.ui.cards import AMBER, Reply, card
 from bot.ui.matches import questions
 from bot.ui.matches.pending import pending_list, receipt
-from bot.ui.notices import out_of_reach_line
+from bot.ui.notices import MoveEvent, event_moved, out_of_reach_line
 from bot.ui.responding import best_effort
 from bot.upkeep.messages import MATCH
 from bot.upkeep.notices import calling_organisers
@@ -68,6 +69,8 @@ async def _send_list(call: Call) -> None:
     waiting = await call.read(pending)
     obstacles = {channel: call.obstacle(channel, stored.problem) for channel, stored in waiting.out_of_reach.items()}
     await call.send(pending_list(replace(waiting, out_of_reach=obstacles)))
+    if waiting.is_organiser:
+        await call.ask_for_channels()
 
 
 class Settling(commands.Cog):
@@ -82,6 +85,12 @@ class Settling(commands.Cog):
     @on_click(actions.TurnPending)
     async def turn_page(self, call: Call, action: actions.TurnPending) -> None:
         await show_list(call, action.page)
+
+    @on_click(MoveEvent)
+    async def move_event(self, call: Call, action: MoveEvent) -> None:
+        await call.read(Context.require_organiser)
+        (channel_id,) = call.chosen
+        await call.update(event_moved(await call.write(posts.move_event, action.event_id, channel_id), channel_id))
 
     @on_click(actions.Confirm)
     async def confirm(self, call: Call, action: actions.Confirm) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 
-from bot.services import challenges, people
+from bot.services import challenges, people, posts
 from bot.services.challenges import ChallengeView
 from bot.services.context import Context
 from bot.services.events import following
@@ -14,11 +14,12 @@ from bot.services.matches import turns, waiting
 from bot.services.matches.pending import Offer
 from bot.services.matches.views import MatchView, view_of
 from bot.storage import deadlines, matches, messages, pairings, players
+from bot.storage.events import Event
 
 
 @dataclass(frozen=True)
 class Notice:
-    about: MatchView | ChallengeView | News | Offer
+    about: MatchView | ChallengeView | News | Event | Offer
     channel_id: int | None
     players: list[int]  # Discord ids.
     is_for_organisers: bool
@@ -112,6 +113,11 @@ def _of_leavers(ctx: Context, event_id: int) -> Notice | None:
     return Notice(News(state, forfeits, True), state.event.channel_id, [], True, False) if forfeits else None
 
 
+def _of_a_stranded_event(ctx: Context, event_id: int) -> Notice | None:
+    event = next((event for event in posts.stranded_events(ctx) if event.id == event_id), None)
+    return Notice(event, event.channel_id, [], True, False) if event else None
+
+
 # Each runs again while its notice is undelivered, and returns None once its subject is settled.
 WHEN_DUE: dict[deadlines.Kind, Callable[[Context, int], Notice | None]] = {
     "tell match": _of_a_new_turn,
@@ -121,6 +127,7 @@ WHEN_DUE: dict[deadlines.Kind, Callable[[Context, int], Notice | None]] = {
     "remind challenge": partial(_of_challenge, is_reminder=True),
     "tell pairing": _of_pairing,
     "tell leavers": _of_leavers,
+    "tell stranded": _of_a_stranded_event,
     "tell offer": partial(_of_offer, is_reminder=False),
     "remind offer": partial(_of_offer, is_reminder=True),
 }

@@ -1,17 +1,20 @@
-"""Messages that wait to be posted: whether they are still news, and what stands in their way."""
+"""Messages that wait to be posted: whether they are still news, what is in their way, and where they can go."""
 
 from collections.abc import Collection
 from functools import cache, partial
 from typing import NamedTuple
 
+from bot.errors import Refusal
 from bot.ratings.system import MINUTE
 from bot.services.context import Context
 from bot.services.events import following
 from bot.services.events.state import State, load
-from bot.storage import messages, pairings
+from bot.storage import deadlines, events, messages, outbox, pairings
+from bot.storage.events import Event
 from bot.storage.messages import Message, Problem
 
 PODIUM_IS_NEWS_FOR = 7 * 24 * 60 * MINUTE
+TIME_TO_CHOOSE = 5 * MINUTE  # For an organiser who is at hand to choose a channel, before the others are called.
 
 
 class Obstacle(NamedTuple):
@@ -38,7 +41,7 @@ def old_news(ctx: Context, waiting: Collection[Message]) -> list[Message]:
         if message.kind == "podium":
             recent = messages.podiums_since(ctx.db, ctx.server.id, ctx.now - PODIUM_IS_NEWS_FOR)
             return message.id in recent and state_of(message.subject_id).event.status == "ended"
-        return True
+        return message.kind != "event" or state_of(message.subject_id).event.status == "running"
 
     return [message for message in waiting if not is_news(message)]
 
@@ -52,3 +55,43 @@ def refused(ctx: Context, subjects: Collection[tuple[str, int]]) -> dict[int, Pr
     """The channels in which a message about one of these subjects could not be posted."""
     unposted = messages.unposted(ctx.db, ctx.server.id)
     return {m.channel_id: m.problem for m in unposted if m.problem and (m.kind, m.subject_id) in subjects}
+
+
+def stranded_events(ctx: Context) -> list[Event]:
+    """Those that still have something to post, and whose channel has been deleted."""
+    gone = messages.deleted_channels(ctx.db, ctx.server.id)
+    if not gone:
+        return []
+    podiums = [m for m in messages.unposted(ctx.db, ctx.server.id) if m.kind == "podium" and m.channel_id in gone]
+    unannounced = {podium.subject_id: podium.channel_id for podium in set(podiums) - set(old_news(ctx, podiums))}
+    return [
+        event._replace(channel_id=unannounced.get(event.id, event.channel_id))
+        for event in events.of_server(ctx.db, ctx.server.id)
+        if event.id in unannounced or (event.status == "running" and event.channel_id in gone)
+    ]
+
+
+def note_stranded(ctx: Context) -> None:
+    """After a post was lost to a deleted channel."""
+    for event in stranded_events(ctx):
+        deadlines.put_unless_set(ctx.db, ctx.server.id, "tell stranded", event.id, ctx.now + TIME_TO_CHOOSE)
+
+
+def move_event(ctx: Context, event_id: int, channel_id: int) -> Event:
+    """Has its card, rounds and podium posted afresh, if they are news.
+
+    Nothing else moves an event: Discord cannot say who could see a deleted channel, so only an organiser can judge.
+    """
+    ctx.require_organiser()
+    event = next((event for event in stranded_events(ctx) if event.id == event_id), None)
+    if event is None:
+        raise Refusal("That event no longer needs a channel. /pending shows any that does.")
+    events.save(ctx.db, event._replace(channel_id=channel_id))
+    subjects: list[tuple[messages.Kind, int]] = [("event", event.id), ("podium", event.id)]
+    subjects += (("round", page.id) for page in pairings.pages(ctx.db, event.id))
+    for subject in subjects:
+        for lost in messages.of_subject(ctx.db, ctx.server.id, *subject)[-1:]:
+            messages.move(ctx.db, lost, channel_id)
+            ctx.touch(*subject)
+    outbox.unblock(ctx.db, outbox.blocked(ctx.db, ctx.server.id, event.channel_id))
+    return event

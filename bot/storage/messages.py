@@ -59,6 +59,19 @@ def podiums_since(db: Connection, server_id: int, since: int) -> set[int]:
     return {podium_id for (podium_id,) in db.execute(sql, (server_id, since))}
 
 
+def deleted_channels(db: Connection, server_id: int) -> set[int]:
+    sql = """SELECT channel_id FROM messages INDEXED BY messages_in_trouble
+        WHERE server_id = ? AND problem IS NOT NULL AND problem = 'channel deleted'"""
+    return {channel_id for (channel_id,) in db.execute(sql, (server_id,))}
+
+
+def move(db: Connection, message: Message, channel_id: int) -> None:
+    """Has it posted afresh, in another channel."""
+    sql = """UPDATE messages SET channel_id = ?, message_id = NULL, mentioned = NULL, problem = NULL, stale = stale + 1
+        WHERE id = ?"""
+    db.execute(sql, (channel_id, message.id))
+
+
 def out_of_reach(db: Connection, server_id: int) -> list[Message]:
     """Those that are out of date, and that Discord would not let us post or edit."""
     rest = "INDEXED BY messages_in_trouble WHERE server_id = ? AND problem IS NOT NULL AND problem IN (?, ?)"
@@ -123,11 +136,11 @@ def touch(db: Connection, server_id: int, kind: Kind, subject_id: int) -> None:
 
 
 def save(db: Connection, old: Message, new: Message) -> None:
-    """It stays stale if its subject has changed again since `old` was read."""
+    """It stays stale if its subject has changed again since `old` was read, and is left alone if it has moved."""
     db.execute(
         """UPDATE messages SET message_id = ?, shown = ?, live = ?, problem = ?, mentioned = ?,
-        stale = iif(stale = ?, ?, stale + 1) WHERE id = ?""",
-        (new.message_id, new.shown, new.live, new.problem, new.mentioned, old.stale, new.stale, old.id),
+        stale = iif(stale = ?, ?, stale + 1) WHERE id = ? AND channel_id = ?""",
+        (new.message_id, new.shown, new.live, new.problem, new.mentioned, old.stale, new.stale, old.id, old.channel_id),
     )
 
 

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import discord
-from discord import ButtonStyle
+from discord import ButtonStyle, ChannelType
 
 from bot.render import typesetting
 from bot.render.document import Document, Drawing
@@ -64,10 +64,22 @@ class Menu(NamedTuple):
         )
 
 
+class ChannelMenu(NamedTuple):
+    """The server's text channels and threads. It fills a row by itself."""
+
+    placeholder: str
+    action: Action
+
+    def item(self, row: int) -> discord.ui.Item[Any]:
+        kinds = [ChannelType.text, ChannelType.news, ChannelType.public_thread, ChannelType.private_thread]
+        custom_id = self.action.custom_id
+        return discord.ui.ChannelSelect(custom_id=custom_id, placeholder=self.placeholder, channel_types=kinds, row=row)
+
+
 @dataclass(frozen=True)
 class Reply:
     embed: discord.Embed
-    rows: Sequence[Sequence[Button | Menu]] = ()
+    rows: Sequence[Sequence[Button | Menu | ChannelMenu]] = ()
     private: bool = False
     ping: Sequence[int] = ()
     ping_role: int | None = None

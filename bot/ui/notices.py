@@ -9,8 +9,9 @@ from bot.services.events.views import News
 from bot.services.matches.views import MatchView
 from bot.services.notices import Notice
 from bot.services.posts import Obstacle
+from bot.storage.events import Event
 from bot.ui import actions
-from bot.ui.cards import AMBER, Button, Reply, card, message_link
+from bot.ui.cards import AMBER, GREEN, Button, ChannelMenu, Reply, card, message_link
 from bot.ui.matches.wording import offer_line, sentence, status_line
 from bot.ui.responding import BLOCKED_CODES
 from bot.ui.text import bold, escape
@@ -19,6 +20,10 @@ MOST_LINES = 8
 MOST_CHARACTERS = 3800  # An embed's text holds 4,096, and counts some characters twice.
 MOST_PEOPLE = MAX_PLAYERS_A_MATCH  # Any one notice fits, and a message still has room to mention organisers.
 _MISSING_ACCESS, _MISSING_PERMISSIONS = 50001, 50013
+
+
+def _stranded_line(event: Event) -> str:
+    return f"The channel of {bold(event.name)} has been deleted, so I have nowhere to post its rounds and podium."
 
 
 def _lines(server_id: int, notice: Notice) -> list[str]:
@@ -42,6 +47,8 @@ def _lines(server_id: int, notice: Notice) -> list[str]:
         if about.is_of_leavers:
             return [f"Someone has left {event} with a game open ({games}). `/event next` confirms the forfeit."]
         return [f"{event} has a new game for you: {games}. Report it with **My game**."]
+    if isinstance(about, Event):
+        return [_stranded_line(about)]
     return [offer_line(*about)]
 
 
@@ -109,8 +116,6 @@ def notice_message(server_id: int, notices: Sequence[Notice]) -> Reply:
 
 
 def _cause(obstacle: Obstacle) -> str:
-    if obstacle.problem == "channel deleted":
-        return "That channel has been deleted."
     if obstacle.problem == "archived":
         return "That thread is archived. Reopen it."
     if obstacle.permission or obstacle.code == _MISSING_ACCESS:
@@ -133,6 +138,20 @@ def refused_post(channel_id: int, obstacle: Obstacle) -> Reply:
         "I will post it when that is put right, or when someone next uses one of my commands there.",
     ]
     return Reply(card("The players have not been told", lines, colour=AMBER), private=True)
+
+
+class MoveEvent(actions.Action, name="move-event"):
+    event_id: int
+
+
+def channel_question(event: Event) -> Reply:
+    lines = [_stranded_line(event), "Choose a channel that its players can see. I will post what they have missed."]
+    menu = ChannelMenu("Go on in this channel", MoveEvent(event.id))
+    return Reply(card("The players are not being told", lines, colour=AMBER), [[menu]], private=True)
+
+
+def event_moved(event: Event, channel_id: int) -> Reply:
+    return Reply(card("Done", [f"{bold(event.name)} has moved to <#{channel_id}>."], colour=GREEN), private=True)
 
 
 def with_missing_permission(reply: Reply, permission: str | None) -> Reply:

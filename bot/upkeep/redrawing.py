@@ -65,6 +65,8 @@ def _to_edit(ctx: Context, claimed: Collection[int], shown: dict[int, Shown], li
 def _save(ctx: Context, changes: list[tuple[Message, Message]]) -> None:
     for old, new in changes:
         messages.save(ctx.db, old, new)
+        if new.problem == "channel deleted" and not new.is_posted:
+            posts.note_stranded(ctx)
 
 
 def _showing(message: Message, reply: Reply) -> Message:

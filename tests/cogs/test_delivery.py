@@ -132,14 +132,6 @@ async def test_a_blocked_channel_is_not_asked_again_while_the_permission_is_stil
     assert "Ann 1–0 Di" in text_of(page(club, "Round 1"))
 
 
-async def test_an_organiser_is_told_that_the_channel_of_a_round_is_gone(club):
-    await entered(club)
-    club.env.backend.delete_channel(club.channel.id)
-    await from_elsewhere(club)
-    (await club.apply("/event next")).shows("have not been told", "has been deleted")
-    assert titles(club.channel) == []
-
-
 async def test_a_notice_follows_up_the_click_that_caused_it(club):
     await deny(club, view_channel=True)
     await club("Ann: /challenge @Cy")
