@@ -5,7 +5,6 @@ import io
 import shlex
 import signal
 import sys
-import threading
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -85,9 +84,6 @@ def _now() -> int:
 @contextmanager
 def _tidy_on_sigterm() -> Iterator[None]:
     """SIGTERM would skip every `finally`, and so leave a half-made copy of the database."""
-    if threading.current_thread() is not threading.main_thread():  # No other thread may handle a signal.
-        yield
-        return
     usual = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         yield
