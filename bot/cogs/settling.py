@@ -1,13 +1,11 @@
 """/pending, and the buttons that settle a waiting report."""
 
-from dataclasses import replace
-
 from discord import Interaction
 from discord.app_commands import command
 from discord.ext import commands
 
 from bot.cogs.call import Call, on_click
-from bot.cogs.pending import from_page, show_list
+from bot.cogs.pending import from_page, show_list, what_waits
 from bot.cogs.previews import propose
 from bot.formats.scores import parse_score
 from bot.ratings.games import RESULTS
@@ -15,14 +13,13 @@ from bot.services import posts
 from bot.services.changes import Change
 from bot.services.context import Context
 from bot.services.matches import confirming, corrections, disputes, views
-from bot.services.matches.pending import pending
 from bot.services.matches.views import MatchRef, MatchView
 from bot.ui import actions
 from bot.ui.actions import ON_ITS_MESSAGE
 from bot.ui.cards import AMBER, Reply, card
 from bot.ui.matches import questions
 from bot.ui.matches.pending import pending_list, receipt
-from bot.ui.notices import MoveEvent, event_moved, out_of_reach_line
+from bot.ui.notices import event_moved, out_of_reach_line
 from bot.ui.responding import best_effort
 from bot.upkeep.messages import MATCH
 from bot.upkeep.notices import calling_organisers
@@ -66,9 +63,8 @@ async def _settled(call: Call, result: MatchView | Change, page: int) -> None:
 
 
 async def _send_list(call: Call) -> None:
-    waiting = await call.read(pending)
-    obstacles = {channel: call.obstacle(channel, stored.problem) for channel, stored in waiting.out_of_reach.items()}
-    await call.send(pending_list(replace(waiting, out_of_reach=obstacles)))
+    waiting = await what_waits(call)
+    await call.send(pending_list(waiting))
     if waiting.is_organiser:
         await call.ask_for_channels()
 
@@ -86,8 +82,8 @@ class Settling(commands.Cog):
     async def turn_page(self, call: Call, action: actions.TurnPending) -> None:
         await show_list(call, action.page)
 
-    @on_click(MoveEvent)
-    async def move_event(self, call: Call, action: MoveEvent) -> None:
+    @on_click(actions.MoveEvent)
+    async def move_event(self, call: Call, action: actions.MoveEvent) -> None:
         await call.read(Context.require_organiser)
         (channel_id,) = call.chosen
         await call.update(event_moved(await call.write(posts.move_event, action.event_id, channel_id), channel_id))

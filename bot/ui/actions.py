@@ -324,6 +324,9 @@ class EndEvent(_OnEvent, name="end-event"):
     skip_unplayed: bool = False
 
 
+class MoveEvent(_OnEvent, name="move-event"): ...
+
+
 class TurnEvents(Action, name="events"):
     page: int
 

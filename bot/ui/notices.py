@@ -140,13 +140,9 @@ def refused_post(channel_id: int, obstacle: Obstacle) -> Reply:
     return Reply(card("The players have not been told", lines, colour=AMBER), private=True)
 
 
-class MoveEvent(actions.Action, name="move-event"):
-    event_id: int
-
-
 def channel_question(event: Event) -> Reply:
     lines = [_stranded_line(event), "Choose a channel that its players can see. I will post what they have missed."]
-    menu = ChannelMenu("Go on in this channel", MoveEvent(event.id))
+    menu = ChannelMenu("Go on in this channel", actions.MoveEvent(event.id))
     return Reply(card("The players are not being told", lines, colour=AMBER), [[menu]], private=True)
 
 

@@ -31,6 +31,7 @@ ORGANISER_BUTTONS = [
     "take-correction:2:0:{tag}", "uphold:2:0:{tag}", "answer:{held}:0:0", "start-again:{held}", "open-matching",
     "adopt-rules:{held}:0", "choose-setting:1:0", "tune:1", "match-players:0", "match-players:1",
     "pick-guests:1", "add-guests:1:1:0", "next-round:1", "end-event:1", "count-rows:{held}", "choose-round:{held}:1", "open-sheet:1:0:0:0",
+    "move-event:1",
 ]  # fmt: skip
 
 

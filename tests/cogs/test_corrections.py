@@ -1,4 +1,7 @@
-import asyncio
+from datetime import UTC, datetime
+from pathlib import Path
+
+from bot.storage import files
 
 
 async def test_voiding_replays_instead_of_subtracting(club):
@@ -112,11 +115,11 @@ async def test_apply_does_what_its_preview_named_or_nothing(club):
 
 async def test_a_button_from_before_a_restore_is_not_the_new_rows(club, cli):
     await club.play("Ann>Bob", "Cy>Di")
-    await asyncio.to_thread(cli, "backup", "copy.db")
+    cli("backup", "copy.db")
     lines = ("Di: /report @Bob loss", "Ann: /challenge @Cy", "/fix void 1")
     report, challenge, preview = [await club(line) for line in lines]
     apply = preview.message.components[0].children[0].custom_id
-    await club.restart(meanwhile=lambda: cli("restore", "copy.db"))
+    await club.restart(meanwhile=lambda: files.restore(club.path, Path("copy.db"), datetime.now(UTC)))
     for line in ("Cy: /report @Bob win", "Di: /challenge @Cy", "/fix void 2"):
         await club(line)
     for label in ("Confirm", "Dispute"):
