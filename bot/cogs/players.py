@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 
 from discord import Interaction
 from discord.app_commands import command
@@ -12,7 +13,7 @@ from bot.cogs.files import send_file
 from bot.cogs.options import GuestName, LadderName, Member, Name, Text, described
 from bot.cogs.previews import conclude, propose
 from bot.errors import Refusal
-from bot.services import changes
+from bot.services import changes, requests
 from bot.services.organising import matching, privacy, roster
 from bot.services.organising.fair_play import Suspend
 from bot.services.organising.privacy import Forget
@@ -145,6 +146,10 @@ class Privacy(commands.GroupCog, group_name="privacy", group_description="Your d
         if not action.is_confirmed:
             await call.update(notice("Cancelled. Nothing was changed."))
             return
+        # Nothing is stored for this button, so its age is its message's.
+        preview, pressed_at = call.interaction.message, call.interaction.created_at
+        if preview is None or pressed_at - preview.created_at > timedelta(milliseconds=requests.LIFETIME):
+            raise Refusal("That preview is over an hour old, so nothing was erased. Run the command again.")
         with _beyond_limits(call) as runner:
             outcome = await changes.submit(
                 runner, Forget(who=action.player_id, checksum=action.checksum), approved=True

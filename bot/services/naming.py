@@ -5,7 +5,6 @@ import html
 import io
 import json
 import re
-import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
@@ -35,13 +34,13 @@ class Naming:
     """The words that mean one person. Where they are part of another player's name, they mean that player."""
 
     def __init__(self, whole: Sequence[str], parts: Sequence[str], others: Sequence[str]) -> None:
-        self._keys = {names.key(word) for word in (*whole, *parts)} | {word.casefold() for word in (*whole, *parts)}
+        self._keys = {names.key(word) for word in (*whole, *parts)}
         own = _any_of([*whole, *parts])
         others = [name for name in others if own.search(name) or own.search(names.key(name))]
         self._others = set(map(names.key, others))
         capitalised = [part.title() for part in parts if len(part) > 2]
         self._anywhere = _any_of([*whole, *others, *self._others], exactly=capitalised)
-        self._about_them = _any_of([*whole, *parts, *others, *self._others])
+        self._in_any_case = _any_of([*whole, *parts, *self._keys, *others, *self._others])
 
     @classmethod
     def of(cls, ctx: Context, records: Sequence[Player]) -> "Naming":
@@ -54,16 +53,17 @@ class Naming:
         )
 
     def _found(self, text: str, is_about_them: bool) -> Iterator[re.Match[str]]:
-        for found in (self._about_them if is_about_them else self._anywhere).finditer(text):
+        for found in (self._in_any_case if is_about_them else self._anywhere).finditer(text):
             key = names.key(found[0])
             if key not in self._others or (is_about_them and key in self._keys):
                 yield found
 
     def is_in(self, text: str) -> bool:
-        folded = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
+        """Any part of the name counts, in any case and with any spacing, since little is lost by a false alarm."""
+        folded = names.key(re.sub("[\t\r\n]", "|", text))  # Two cells must not read as someone else's full name.
         if not any(key in folded for key in self._keys):  # This spares most large files the slower pattern.
             return False
-        return any(self._found(text, False)) or any(self._found(folded, False))
+        return any(names.key(found[0]) not in self._others for found in self._in_any_case.finditer(folded))
 
     def erased_from(self, text: str, *, is_about_them: bool) -> str:
         """A part of a name counts if it is capitalised, or the text is about them."""
@@ -92,7 +92,7 @@ def _workbook_text(data: bytes) -> str | None:
     except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError):
         return None
     # Only the text between tags, since tags hold words such as Default and Normal.
-    return html.unescape(re.sub("<[^<>]*>", " ", xml.decode(errors="replace")))
+    return html.unescape(re.sub("<[^<>]*>", "\n", xml.decode(errors="replace")))
 
 
 def _is_named_in(naming: Naming, value: object) -> bool:

@@ -1,5 +1,7 @@
 """Erasing takes only what names that person."""
 
+import json
+
 import pytest
 
 from bot.formats.files import writing
@@ -29,6 +31,46 @@ async def test_other_peoples_previews_survive_unless_they_name_the_person(club):
         (await club.click("Olga", preview, "Apply")).refuses("has lapsed")
     for preview in kept:
         (await club.click("Olga", preview, "Apply")).shows("Done")
+
+
+@pytest.mark.parametrize("written", ["ZEBULON  QUIXOTE", "zebulon\xa0quixote", "quixote", "Qui\u200bxote"])
+async def test_no_case_or_spacing_keeps_a_name_in_the_file(club, written):
+    await club.load("player1,player2,result\nZebulon Quixote,X,quixote wins\nX,Y,1-0", words="quixote wins=first")
+    held = [await club.upload(f"winner,loser\n{written},Y"), await club(f"/fix void 2 reason:{written} cheated")]
+    await club.apply('/player forget "Zebulon Quixote"')
+    assert b"xote" not in b"".join(file.read_bytes() for file in club.path.parent.glob("ladder.db*")).lower()
+    for preview in held:
+        (await club.click("Olga", preview, "Apply")).refuses("has lapsed")
+
+
+async def test_two_cells_are_not_taken_for_someone_elses_full_name(club):
+    await club.load("winner,loser\nEve,Eve Lee")
+    held = [await club.upload("winner\tloser\nEve\tLee"), await club.upload(workbook("Eve", "Lee"), "games.xlsx")]
+    await club.apply("/player forget Eve")
+    for preview in held:
+        (await club.click("Olga", preview, "Apply")).refuses("has lapsed")
+
+
+@pytest.mark.parametrize(("minutes", "said", "name"), [(59, "Erased", "Former player"), (61, "over an hour", "Ann")])
+async def test_the_button_lasts_an_hour_like_any_preview(club, minutes, said, name):
+    await club.play("Ann>Bob")
+    preview = await club("Ann: /privacy forget")
+    await club.env.advance_time(minutes * 60)
+    (await club.click("Ann", preview, "Apply")).shows(said)
+    assert await club.ratings() == {name: 1516, "Bob": 1484}
+
+
+async def test_a_persons_copy_has_their_removals_and_the_matches_that_they_were_asked_about(club):
+    await club.play("Ann>Bob")
+    await club("Bob: /report @Ann loss")
+    await club("Bob: Same game")
+    await club("/event create Cup swiss")
+    await club('/event add "@Ann, @Bob"')
+    await club("/event remove @Bob")
+    bob, ann = [json.loads(await club.download(f"{name}: /privacy export")) for name in ("Bob", "Ann")]
+    assert (bob["removed_from_events"], ann["removed_from_events"]) == (["Cup"], [])
+    assert bob["asked_about_matches"] == [{"number": 1, "said_it_was_another_game": False}]
+    assert ann["asked_about_matches"] == []
 
 
 async def test_a_held_request_that_has_their_account_lapses_also_from_the_command_line(club, cli):

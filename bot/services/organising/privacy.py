@@ -18,7 +18,19 @@ from bot.services.deeds import Kind, deed
 from bot.services.matches import lifecycle
 from bot.services.naming import Naming
 from bot.services.viewing.exporting import ExportFile
-from bot.storage import answers, audit, challenges, displays, erasing, events, matches, players, proposals, trails
+from bot.storage import (
+    answers,
+    audit,
+    challenges,
+    displays,
+    erasing,
+    events,
+    matches,
+    personal,
+    players,
+    proposals,
+    trails,
+)
 from bot.storage.displays import Grant
 from bot.storage.players import Player
 
@@ -70,6 +82,11 @@ def export_mine(ctx: Context, most_bytes: int) -> ExportFile:
             for c in challenges.of_player(db, ctx.server.id, player.id)
         ],
         "events": [{"event": p.event, "final_rank": p.rank} for p in events.placings(db, ctx.server.id, player.id)],
+        "removed_from_events": personal.removed_from(db, player.id),
+        "asked_about_matches": [
+            {"number": number, "said_it_was_another_game": bool(was_another)}
+            for number, was_another in personal.asked_about(db, player.id)
+        ],
         "roles": [str(grant.role_id) for grant in displays.grants(db, ctx.server.id) if grant.player_id in ids],
         "log": [line._asdict() for line in log.readable(ctx, lines)],
     }
