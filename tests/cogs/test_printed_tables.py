@@ -38,6 +38,13 @@ async def test_a_guest_who_was_added_this_week_is_new_whatever_their_rating(sett
     assert {(arrow, week) for arrow, _, week in (await printed(settled))[1].values()} == {("", "")}
 
 
+async def test_a_set_rating_moves_places_but_wins_no_points_and_the_note_says_so(settled):
+    await settled.apply("/fix rating Dora 1700")
+    page, rows = await printed(settled)
+    assert (rows["Dora"], rows["Carl"]) == (("▲1", "1700", ""), ("▼1", "1616", ""))
+    assert "Arrows show places moved in seven days, and Week the points from games." in page
+
+
 async def test_a_half_reset_is_no_movement(settled):
     await settled.apply("/season end Spring reset:half")
     # From 1542 against 1558, a win is worth 16.74.

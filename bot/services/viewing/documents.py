@@ -108,7 +108,7 @@ def standings_table(ctx: Context, ladder: Ladder, season: SeasonEnd | None, *, f
         rating = f"{whole(row.rating)}?" if row.player_id in doubtful else row.rating
         cells.append((row.rank, places, row.name, rating, points, *record, row.section.name.lower()))
     columns = [column if has_movement or column.key else column._replace(heading=None) for column in _STANDINGS]
-    notes = ["Arrows and Week show the last seven days of play."] if has_movement and rows else []
+    notes = ["Arrows show places moved in seven days, and Week the points from games."] if has_movement and rows else []
     if doubtful:
         notes.append("A rating with ? is provisional.")
     if leaderboards.counts_rivals(rows):
