@@ -16,7 +16,7 @@ from bot.ladder import names
 from bot.services import deeds, log, people, requests
 from bot.services.context import Context
 from bot.services.deeds import Deed
-from bot.services.promises import Promise
+from bot.services.promises import Promise, Term
 from bot.services.running import MOMENT, Runner
 from bot.storage import servers
 from bot.storage.cache import Effect
@@ -39,6 +39,7 @@ class ChangeResult:
     reason: str | None = None
     notes: Sequence[Remark] = ()  # For the organiser.
     news: Sequence[Remark] = ()  # For everyone.
+    terms: Sequence[Term] = ()  # Apply is held to these, as it is to the deed.
 
     @property
     def is_empty(self) -> bool:
@@ -105,7 +106,7 @@ def _perform(ctx: Context, change: Change) -> Attempt:
             news=[*done.news, ("Listed again", returning), ("Events", recounted)],
         ),
         deeds.sentence(ctx, done.deed),
-        promise.digest(done.deed),
+        promise.digest(done.deed, done.terms),
         ctx.effects,
         {player.id: player.name for player in moved.values()},
     )

@@ -1,4 +1,4 @@
-"""What a preview promises: a digest of its deed's details, which Apply must arrive at again.
+"""What a preview promises: a digest of its deed's details and its further terms, which Apply must arrive at again.
 
 Names and time zones are only wording. So each player, ladder, event and time stands in the digest as something that
 a rename leaves alone, and that is the same in the preview, which is rolled back, as in Apply.
@@ -6,6 +6,7 @@ a rename leaves alone, and that is the same in the preview, which is rolled back
 
 import hashlib
 import json
+from collections.abc import Sequence
 from typing import Any
 
 from bot.ladder import names
@@ -13,6 +14,8 @@ from bot.services import people
 from bot.services.context import Context
 from bot.services.deeds import Deed, Kind
 from bot.storage import events, players
+
+Term = tuple[players.Player, object]  # A player, and something about them that the deed's details leave out.
 
 
 class Promise:
@@ -25,13 +28,14 @@ class Promise:
         # By position, since a new server's first ladder has no id until something is saved.
         self._ladders = {ladder.name: position for position, ladder in enumerate(ctx.ladders)}
 
-    def digest(self, deed: Deed) -> str:
+    def digest(self, deed: Deed, terms: Sequence[Term]) -> str:
         known = people.by_ids(self._ctx, deed.players())
         details = deed.details_with(lambda player: self._player(known[player]))
         promised = {
             name: self._lasting(deed, name, value) for name, value in details.items() if not name.startswith("new_")
         }
-        return hashlib.sha256(json.dumps([deed.kind.name, promised]).encode()).hexdigest()
+        further = [(self._player(player), value) for player, value in terms]
+        return hashlib.sha256(json.dumps([deed.kind.name, promised, further]).encode()).hexdigest()
 
     def _player(self, record: players.Player) -> str:
         """A record that this change has added gets another id each time."""

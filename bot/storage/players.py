@@ -26,6 +26,12 @@ class Player(NamedTuple):
         return bool(self.discord_id and not self.suspended_until)
 
 
+class Merged(NamedTuple):
+    entry: int  # 0 for a merge of format 2.
+    record: int
+    into: int
+
+
 _COLUMNS = (
     "id, name, discord_id, keeps_name, retired_at, forgotten, merged_into, coalesce(counts_as, id), suspended_until"
 )
@@ -128,14 +134,33 @@ def discard(db: Connection, ids: list[int]) -> None:
 
 
 def add_former_name(db: Connection, player_id: int, name: str, batch_id: int | None = None) -> None:
-    db.execute("REPLACE INTO former_names VALUES (?, ?, ?)", (player_id, names.key(name), batch_id))
+    batch_ids = batch_id and json.dumps([batch_id])
+    db.execute("REPLACE INTO former_names VALUES (?, ?, ?)", (player_id, names.key(name), batch_ids))
 
 
-def remove_names_of_batch(db: Connection, server_id: int, batch_id: int) -> list[int]:
-    """Returns the players who had them."""
-    sql = """DELETE FROM former_names WHERE player_id IN (SELECT id FROM players WHERE server_id = ?) AND batch_id = ?
-        RETURNING player_id"""
-    return sorted({player for (player,) in db.execute(sql, (server_id, batch_id))})
+def note_use_of_names(db: Connection, used: Iterable[tuple[int, str]], batch_id: int) -> None:
+    """Those of the players' names that an earlier batch taught will stay for as long as this one stands."""
+    db.executemany(
+        """UPDATE former_names SET batch_ids = json_insert(batch_ids, '$[#]', ?)
+        WHERE player_id = ? AND name_key = ? AND batch_ids IS NOT NULL""",
+        {(batch_id, player_id, names.key(name)) for player_id, name in used},
+    )
+
+
+def release_names(db: Connection, server_id: int, batch_id: int) -> tuple[list[int], list[int]]:
+    """Returns the players who lose a name with the batch, and those who keep one of its names for a later batch."""
+    sql = """SELECT player_id, f.name_key, batch_ids FROM players CROSS JOIN former_names f ON player_id = id
+        WHERE server_id = ? AND ? IN (SELECT value FROM json_each(batch_ids))"""
+    losing, keeping, one = set(), set(), "player_id = ? AND name_key = ?"
+    for player, key, stored in db.execute(sql, (server_id, batch_id)).fetchall():
+        if rest := [other for other in json.loads(stored) if other != batch_id]:
+            db.execute(f"UPDATE former_names SET batch_ids = ? WHERE {one}", (json.dumps(rest), player, key))
+            if batch_id < min(rest):
+                keeping.add(player)
+        else:
+            db.execute(f"DELETE FROM former_names WHERE {one}", (player, key))
+            losing.add(player)
+    return sorted(losing), sorted(keeping)
 
 
 def rename(db: Connection, player: Player, name: str, *, keep: bool = False) -> Player:
@@ -185,28 +210,37 @@ def set_ended_retirement(db: Connection, merged_id: int, since: int | None) -> N
     db.execute("UPDATE players SET ended_retirement = ? WHERE id = ?", (since, merged_id))
 
 
-def set_before_merge(db: Connection, merged_id: int, commitments: str) -> None:
-    db.execute("UPDATE players SET before_merge = ? WHERE id = ?", (commitments, merged_id))
+def take_ended_retirement(db: Connection, merged_id: int) -> int | None:
+    since: int | None = db.execute("SELECT ended_retirement FROM players WHERE id = ?", (merged_id,)).fetchone()[0]
+    set_ended_retirement(db, merged_id, None)
+    return since
 
 
-def take_merge_notes(db: Connection, merged_id: int) -> tuple[int | None, str | None]:
-    """The retirement and the commitments that were noted when the record was merged."""
-    sql = "SELECT ended_retirement, before_merge FROM players WHERE id = ?"
-    retired_since, commitments = db.execute(sql, (merged_id,)).fetchone()
-    db.execute("UPDATE players SET ended_retirement = NULL, before_merge = NULL WHERE id = ?", (merged_id,))
-    return retired_since, commitments
+def set_before_merge(db: Connection, record_id: int, commitments: str | None) -> None:
+    db.execute("UPDATE players SET before_merge = ? WHERE id = ?", (commitments, record_id))
 
 
-def set_merged(db: Connection, player_id: int, into: int | None) -> None:
+def before_merge(db: Connection, record_id: int) -> str | None:
+    commitments: str | None = db.execute("SELECT before_merge FROM players WHERE id = ?", (record_id,)).fetchone()[0]
+    return commitments
+
+
+def merges(db: Connection, player_id: int) -> list[Merged]:
+    """Those that made the player of several records, in their order."""
+    sql = "SELECT coalesce(merge_entry, 0), id, merged_into FROM players WHERE counts_as = ? ORDER BY 1"
+    return [Merged(*row) for row in db.execute(sql, (player_id,))]
+
+
+def set_merged(db: Connection, player_id: int, into: int | None, entry: int | None = None) -> None:
     """Merges a record into a player, or with None frees it. Records merged into it move with it."""
     db.execute(
         """WITH RECURSIVE branch(id) AS (
             SELECT ?1 UNION SELECT p.id FROM players p JOIN branch ON p.merged_into = branch.id
             WHERE p.server_id = (SELECT server_id FROM players WHERE id = ?1))
         UPDATE players SET counts_as = nullif(coalesce(?2, ?1), id), merged_into = iif(id = ?1, ?2, merged_into),
-            merged_by_batch = iif(id = ?1, NULL, merged_by_batch)
+            merged_by_batch = iif(id = ?1, NULL, merged_by_batch), merge_entry = iif(id = ?1, ?3, merge_entry)
         WHERE id IN branch""",
-        (player_id, into),
+        (player_id, into, entry),
     )
 
 

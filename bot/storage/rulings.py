@@ -10,8 +10,9 @@ from bot.ratings import registry
 from bot.ratings.system import System
 from bot.storage.players import FAMILY
 
-_SELECT = """SELECT kind, at, written, entry, (SELECT coalesce(counts_as, id) FROM players WHERE id = player_id), value
-    FROM rulings WHERE ladder_id = :ladder"""
+_COUNTS = "set_aside_by IS NULL AND NOT is_spare"  # starts.py has the others.
+_SELECT = f"""SELECT kind, at, written, entry, (SELECT coalesce(counts_as, id) FROM players WHERE id = player_id), value
+    FROM rulings WHERE ladder_id = :ladder AND {_COUNTS}"""
 
 
 def _ruling(kind: str, at: int, written: str | None, entry: int, player: int, value: str) -> Ruling:
@@ -66,13 +67,13 @@ def ratings_set(db: Connection, ladder_id: int, player: int) -> list[RatingSet]:
 
 def last_seeded(db: Connection, ladder_id: int, player: int) -> int:
     """When an organiser last entered a rating for the player."""
-    sql = f"SELECT max(entered_at) FROM rulings WHERE player_id IN {FAMILY} AND +ladder_id = :ladder"
+    sql = f"SELECT max(entered_at) FROM rulings WHERE player_id IN {FAMILY} AND +ladder_id = :ladder AND {_COUNTS}"
     return int(db.execute(sql, {"ladder": ladder_id, "player": player}).fetchone()[0])
 
 
 def first_seeded(db: Connection, ladder_id: int, player: int) -> int:
     """When an organiser first entered a rating for the player."""
-    sql = f"SELECT min(entered_at) FROM rulings WHERE player_id IN {FAMILY} AND +ladder_id = :ladder"
+    sql = f"SELECT min(entered_at) FROM rulings WHERE player_id IN {FAMILY} AND +ladder_id = :ladder AND {_COUNTS}"
     return int(db.execute(sql, {"ladder": ladder_id, "player": player}).fetchone()[0])
 
 
@@ -105,11 +106,6 @@ def add(db: Connection, ladder_id: int, rulings: Iterable[Ruling], now: int, bat
 def set_instant(db: Connection, ladder_id: int, ruling: Ruling, at: int) -> None:
     sql = "UPDATE rulings SET at = ? WHERE ladder_id = ? AND at = ? AND entry = ?"
     db.execute(sql, (at, ladder_id, ruling.at, ruling.entry))
-
-
-def set_entry(db: Connection, ladder_id: int, ruling: Ruling, entry: int) -> None:
-    sql = "UPDATE rulings SET entry = ? WHERE ladder_id = ? AND at = ? AND entry = ?"
-    db.execute(sql, (entry, ladder_id, ruling.at, ruling.entry))
 
 
 def remove(db: Connection, ladder_id: int, rulings: Iterable[Ruling]) -> None:

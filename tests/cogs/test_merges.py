@@ -34,12 +34,8 @@ async def test_the_kept_start_stands_unless_the_other_record_played_first(club, 
     await club.play(*games)
     before = await club.table()
     (await club.apply("/player merge Zedd Zed")).shows(said)
-    merged = await club.ratings()
-    assert merged["Zed"] == rating
-    await club.assert_equals_a_rebuild()
-    await club("/ladder create copy")
-    await club.load(await club.download("/export matches"), ladder="copy")
-    assert await club.ratings("copy") == merged
+    assert (await club.ratings())["Zed"] == rating
+    await assert_survives_an_export(club)
     await club.apply("/player merge Zedd undo:true")
     assert await club.table() == before
 
@@ -49,7 +45,7 @@ async def test_links_keep_the_members_start_and_a_guests_fills_a_gap(club):
     await club("/player add @Bob rating:1650")
     await add(club, Annie=1400, Robert=1300, Cyril=1800)
     await club.apply("/player link Annie @Ann")
-    await club.apply("/player link Cyril @Cy")
+    (await club.apply("/player link Cyril @Cy")).shows("Cy starts at 1800, as Cyril did")
     (await club.load(f"name,discord\nRobert,{club.members['Bob'].id}")).shows("Bob starts at 1650")
     assert await club.ratings() == {"Ann": 1700, "Bob": 1650, "Cy": 1800}
     await club.apply("/player add @Ann rating:1600")
@@ -64,6 +60,76 @@ async def test_a_chain_of_merges_comes_apart_in_any_order(club):
     assert (await club.ratings())["Kept"] == 1420.48
     await club.apply("/player merge First undo:true")
     assert await club.ratings() == {"Kept": 1700, "First": 1420.48, "Ann": 1479.52}
+
+
+async def assert_survives_an_export(club):
+    await club.assert_equals_a_rebuild()
+    await club("/ladder create copy")
+    await club.load(await club.download("/export matches"), ladder="copy")
+    assert await club.ratings("copy") == await club.ratings()
+
+
+@pytest.mark.parametrize(
+    ("line", "kept", "said"),
+    [
+        ("/player merge Newer Veteran", "Veteran", "Veteran starts at 1500, not at 2100"),
+        ("/player merge Veteran Newer", "Newer", "Newer starts at 1500, as Veteran played first"),
+    ],
+)
+async def test_a_veteran_who_began_at_the_default_is_not_rebased_on_a_newer_start(club, line, kept, said):
+    await club.load("date,winner,loser\n2025-01-01,Veteran,X")
+    await add(club, Newer=2100, Y=1500)
+    await club.play("Newer>Y")
+    before = await club.table()
+    (await club(line)).shows(said)
+    await club("Apply")
+    assert await club.ratings() == {kept: 1531.26, "X": 1484, "Y": 1484.74}  # +16, +15.26
+    await assert_survives_an_export(club)
+    await club.apply(f"/player merge {kept} undo:true")
+    assert await club.table() == before
+
+
+async def test_a_member_with_games_does_not_take_a_guests_start(club):
+    await club.play("Ann>Bob")
+    await add(club, Annie=1840)
+    (await club.apply("/player link Annie @Ann")).shows("Ann starts at 1500, not at 1840")
+    assert await club.ratings() == {"Ann": 1516, "Bob": 1484}
+    await club.apply("/player link Annie undo:true")
+    assert await club.ratings() == {"Annie": 1840, "Ann": 1516, "Bob": 1484}
+
+
+@pytest.mark.parametrize(
+    ("games", "start", "rating"),
+    [(["Zed>Bob", "Zeddy>Cy"], 1700, 1715.12), (["Zeddy>Cy", "Zed>Bob"], 1000, 1060.29)],  # +30.30, +29.99
+)
+async def test_the_remaining_records_choose_their_start_again(club, games, start, rating):
+    await add(club, Zed=1700, Zedd=1400, Zeddy=1000)
+    await club.play("Zedd>Ann", *games)
+    await club.apply("/player merge Zedd Zed")
+    await club.apply("/player merge Zeddy Zed")
+    (await club.apply("/player merge Zedd undo:true")).shows(f"Zed starts at {start}, not at 1400")
+    ratings = await club.ratings()
+    assert (ratings["Zed"], ratings["Zedd"]) == (rating, 1420.48)
+    await assert_survives_an_export(club)
+
+
+async def test_a_start_that_was_set_after_the_merges_outlives_a_separation(club):
+    await add(club, Zed=1700, Zedd=1400, Zeddy=1000)
+    await club.play("Zeddy>Cy")
+    await club.apply("/player merge Zedd Zed")
+    await club.apply("/player merge Zeddy Zed")
+    await club.apply("/player add Zed rating:1500")
+    await club.apply("/player merge Zedd undo:true")
+    assert await club.ratings() == {"Zed": 1516, "Cy": 1484, "Zedd": 1400}
+
+
+async def test_undoing_the_batch_that_played_first_gives_the_kept_start_back(club):
+    await add(club, Zed=1700)
+    await club.load("date,winner,loser\n2025-01-01,Old,X")
+    await club.apply("/player merge Old Zed")
+    assert (await club.ratings())["Zed"] == 1516
+    (await club.apply("/fix import 1")).shows("Zed starts at 1700, not at 1500")
+    assert await club.ratings() == {"Zed": 1700}
 
 
 def standing_of(club):
@@ -92,7 +158,7 @@ async def test_undoing_a_link_frees_a_member_from_the_guests_suspension(club, un
         await club.apply("/event next")
     await club("/event bye @Ann round:3")
     before = standing_of(club)
-    (await club("/player link Rogue @Ann")).shows("Rogue is suspended", "That will hold for Ann too")
+    (await club("/player link Rogue @Ann")).shows("Rogue is suspended", "That will hold for Ann too", "Ann leaves Cup")
     await club("Apply")
     (await club("Ann: /report @Cy win")).refuses("suspended")
     assert all(now != then for now, then in zip(standing_of(club), before, strict=True))
@@ -100,6 +166,47 @@ async def test_undoing_a_link_frees_a_member_from_the_guests_suspension(club, un
     said.shows("Ann is no longer suspended", "Rogue is suspended", "Ann is in Cup again")
     assert standing_of(club) == before
     assert "suspended" not in club.public_text()
+
+
+@pytest.mark.parametrize("order", [("Gus", "Hal"), ("Hal", "Gus")])
+async def test_a_member_is_put_back_when_the_last_of_two_suspended_guests_is_unlinked(club, order):
+    for guest in order:
+        await club(f"/player add {guest}")
+        await club(f"/player suspend {guest}")
+    await club("Ann: /report @Bob win")
+    await club("Ann: /challenge @Di")
+    await club("/event create Cup swiss")
+    await club('/event add "@Ann, @Bob, @Cy, @Di"')
+    await club.apply("/event next")
+    before = standing_of(club)
+    await club.apply("/player link Gus @Ann")
+    await club.apply("/player link Hal @Ann")
+    (await club.apply(f"/player link {order[0]} undo:true")).shows("Ann is suspended", "Ann is still out of Cup")
+    (await club.apply(f"/player link {order[1]} undo:true")).shows("Ann is in Cup again")
+    assert standing_of(club) == before
+
+
+async def test_a_suspension_that_came_through_two_merges_is_undone_at_its_source(club):
+    await add(club, Gus=1500, Middle=1500)
+    await club("/player suspend Gus")
+    await club("/event create Cup swiss")
+    await club('/event add "@Ann, @Bob"')
+    await club.apply("/event next")
+    before = club.sql(EVENT_STATE)
+    await club.apply("/player merge Gus Middle")
+    await club.apply("/player link Middle @Ann")
+    (await club.apply("/player merge Gus undo:true")).shows("Ann is in Cup again")
+    assert club.sql(EVENT_STATE) == before
+
+
+@pytest.mark.parametrize("entrants", ["Jon, John", "John, Jon"])
+async def test_separating_two_entrants_does_not_say_that_one_had_left(club, entrants):
+    await add(club, Jon=1500, John=1500)
+    await club("/event create Cup swiss")
+    await club(f'/event add "{entrants}"')
+    await club.apply("/player merge Jon John")
+    (await club.apply("/player merge Jon undo:true")).shows("Jon and John each have their own place in Cup again")
+    assert club.sql("SELECT count(*) FROM entrants") == [(2,)]
 
 
 async def test_undoing_a_link_frees_a_guest_from_the_members_suspension(club):

@@ -65,6 +65,71 @@ async def test_a_real_change_still_refuses_apply(busy, line, meanwhile):
     (await busy.click("Olga", preview, "Apply")).refuses("Things have changed")
 
 
+async def preview_of(club, kind, winner):
+    if kind == "file":
+        return await club.upload(f"winner,loser\n{winner},Zoe")
+    await club("/sheet")
+    return await club(f"Form: {winner} beat Zoe")
+
+
+async def do(club, lines):
+    for line in lines:
+        if "Apply" in (await club(line)).buttons:
+            await club("Apply")
+
+
+@pytest.mark.parametrize("kind", ["sheet", "file"])
+@pytest.mark.parametrize(
+    ("winner", "meanwhile"),
+    [
+        ("Sasha", ["/fix import 2"]),
+        ("Sam", ["/player merge Sam Uma"]),
+        ("Vic", ["/player link Vic undo:true"]),
+        ("Newcomer", ["/player rename Tom Newcomer"]),
+        ("Lee  Ray", ['/player rename "Lee Ray" Lee', '/player rename Tom "Lee Ray"']),
+    ],
+)
+async def test_games_are_not_applied_for_someone_else_than_the_preview_said(club, kind, winner, meanwhile):
+    await club.load("date,winner,loser\n2025-06-01,Sam,Tom\n2025-06-02,Uma,Vic\n2025-06-02,Lee Ray,Tom")
+    await club.load("date,winner,loser\n2025-07-01,Sasha,Tom", same="Sasha=Sam")
+    await club.apply("/player link Vic @Di")
+    preview = (await preview_of(club, kind, winner)).shows("Preview")
+    await do(club, meanwhile)
+    (await club.click("Olga", preview, "Apply")).refuses("Run the command again")
+    assert "Zoe" not in await club.ratings()
+
+
+@pytest.mark.parametrize("kind", ["sheet", "file"])
+async def test_games_are_applied_after_a_rename_and_other_peoples_games(club, kind):
+    await club.load("date,winner,loser\n2025-06-01,Sam,Tom")
+    preview = await preview_of(club, kind, "Sam")
+    await club("/player rename Sam Samuel")
+    await club("/player add Uma")
+    await club.play("Ann>Bob")
+    (await club.click("Olga", preview, "Apply")).shows("Done")
+    assert (await club.table())["Samuel"]["games"] == "2"
+
+
+async def test_a_sheet_is_not_applied_without_the_start_that_it_promised(club):
+    await club("/player add Smeets")
+    preview = (await preview_of(club, "sheet", "Smeets (2250)")).shows("Smeets starts at 2250")
+    await club.play("Smeets>Bob")
+    (await club.click("Olga", preview, "Apply")).refuses("Things have changed")
+
+
+@pytest.mark.parametrize("line", ["/player link Gus @Ann", "/player merge Gus @Ann", "roster"])
+@pytest.mark.parametrize(
+    "meanwhile", ["/player suspend Gus", "/player suspend @Ann", "/player add @Ann rating:1300", "/record Gus @Bob win"]
+)
+async def test_a_link_is_held_to_the_suspension_and_the_start_that_it_showed(club, line, meanwhile):
+    await club("/player add Gus rating:1400")
+    await club("/player add @Ann rating:1700")
+    roster = f"name,discord\nGus,{club.members['Ann'].id}"
+    preview = (await (club.upload(roster) if line == "roster" else club(line))).shows("Ann starts at 1700")
+    await do(club, [meanwhile])
+    (await club.click("Olga", preview, "Apply")).refuses("Things have changed")
+
+
 async def test_a_name_that_passes_on_lapses_only_the_previews_that_hold_it(busy):
     await busy('/player add "Sam Jones"')
     about_sam, about_jones, unnamed = [

@@ -45,6 +45,34 @@ async def test_each_newcomer_gets_their_own_first_rating_also_after_an_undo(club
         await club.apply(f"/fix import {batch}")
 
 
+@pytest.mark.parametrize(("first", "second", "left"), [(1, 2, 1700), (2, 1, 1700), (1, 3, 1600)])
+async def test_the_earliest_sheet_that_stands_gives_the_start(club, first, second, left):
+    """Each sheet is a draw between equals, so the one that is left moves nobody."""
+    for opponent, rating in (("Eve", 1400), ("Fay", 1600), ("Gus", 1700)):
+        await sheet(club, f"{opponent} ({rating}) - Smeets ({rating}) ½-½")
+        await club("Apply")
+    assert (await club.ratings())["Eve"] == 1400
+    await club.apply(f"/fix import {first}")
+    await club.apply(f"/fix import {second}")
+    assert [*(await club.ratings()).values()] == [left, left]
+    await club.apply(f"/fix import {6 - first - second}")
+    assert await club.ratings() == {}
+
+
+async def test_an_organisers_own_start_outranks_the_sheet_that_takes_over(club):
+    for opponent in ("Eve", "Fay"):
+        await sheet(club, f"Smeets (2250) beat {opponent}")
+        await club("Apply")
+    await club.apply("/player add Smeets rating:1500")
+    await club.apply("/fix import 1")
+    assert await club.ratings() == {"Smeets": 1516, "Fay": 1484}
+
+
+async def test_a_long_list_of_starting_ratings_is_cut_short(club):
+    said = await sheet(club, "\n".join(f"White {n} (1600) - Black {n} (1700) 1-0" for n in range(15)))
+    assert said.shows("and 10 more").text.count("starts at") == 20
+
+
 async def test_brackets_that_are_part_of_a_players_name_are_no_rating(club):
     await club('/player add "Sam (1500)"')
     assert "starts at" not in await sheet(club, "Sam (1500) beat Eve")
@@ -59,6 +87,28 @@ async def test_undoing_a_batch_forgets_the_names_that_it_taught(club):
     await club("Apply")
     (await club.apply("/fix import 2")).shows("other names that it gave to Dara")
     assert offered((await sheet(club, "Sara beat Emre")).shows("Sara beat Emre", "1 new guest")) == ["Sara is Dara"]
+
+
+@pytest.mark.parametrize("answer", [{}, {"same": "Dasha=Daria"}])
+@pytest.mark.parametrize("order", [(2, 3), (3, 2)])
+async def test_a_taught_name_stays_while_a_standing_batch_uses_it(club, answer, order):
+    files = {batch: f"date,winner,loser\n2025-0{batch}-01,Dasha,Emre" for batch in (2, 3)}
+    await club.load("date,winner,loser\n2025-01-01,Daria,Emre")
+    await club.load(files[2], same="Dasha=Daria")
+    await club.load(files[3], **answer)
+    said = await club.apply(f"/fix import {order[0]}")
+    assert ("stay while a later batch uses them" in said) == (order[0] == 2)
+    (await club.upload(files[order[1]])).shows("Nothing to add")
+    (await club.apply(f"/fix import {order[1]}")).shows("other names that it gave to Daria are forgotten")
+    (await club("/profile Dasha")).refuses("Nobody here is called")
+
+
+async def test_a_name_from_before_a_rename_outlives_the_batch_that_used_it(club):
+    await club.load("date,winner,loser\n2025-01-01,Dasha,Emre")
+    await club("/player rename Dasha Daria")
+    await club.load("date,winner,loser\n2025-02-01,Dasha,Emre")
+    await club.apply("/fix import 2")
+    (await club("/profile Dasha")).shows("Daria")
 
 
 async def test_a_guest_of_an_undone_batch_is_asked_about_again(club):

@@ -21,6 +21,7 @@ from bot.storage import players, trails
 from bot.storage.players import Player
 
 MOST_DOUBTS = 10
+MOST_LISTED = 20  # Guests, links or starting ratings.
 MOST_PICKED = 25  # As many as a menu holds.
 MOST_OFFERED_NAMES = 25
 WHOLE_SHEET = 12  # Up to this many games are all shown; of more, the first and the last.
@@ -107,6 +108,10 @@ def _runs(numbers: Sequence[int]) -> list[str]:
     return [str(start) if start == end else f"{start}–{end}" for start, end in zip(starts, ends, strict=True)]
 
 
+def capped(lines: Sequence[str]) -> list[str]:
+    return [*lines[:MOST_LISTED], *([f"and {len(lines) - MOST_LISTED} more"] if len(lines) > MOST_LISTED else [])]
+
+
 def _look_alikes(ctx: Context, guests: Sequence[Player]) -> list[str]:
     known = players.present(ctx.db, ctx.server.id)
     finder, new = names.LookAlikes([p.name for p in known]), {guest.id for guest in guests}
@@ -169,15 +174,16 @@ def account(ctx: Context, plan: Plan, taken_up: Container[int]) -> list[Remark]:
     reasons = [(reason, len(labels), labels) for reason, labels in reading.left_out.items()]
     reasons += [(reason, len(numbers), _runs(numbers)) for reason, numbers in plan.skipped.items()]
     guests = [guest.name for guest in plan.guests]
+    starts = [f"{plan.names[player]} starts at {plain(rating)}" for player, rating in plan.newcomers.items()]
     return [
         ("Are these the same games?", _doubts(ctx, reading.unit, plan, taken_up)),
         ("Games" if plan.games else "Ratings", _first_and_last(ctx, plan)),
         ("Columns", reading.columns),
         ("How it was read", read),
         ("Left out", [f"{why}: {unit}{'s' * (count > 1)} {listed(labels, 15)}" for why, count, labels in reasons]),
-        (counted(len(guests), "new guest"), [listed(guests, 20)] if guests else []),
-        ("Starting ratings", [f"{plan.names[p]} starts at {plain(rating)}" for p, rating in plan.newcomers.items()]),
-        ("Guests who are linked", [listed([*plan.links.values()], 20)] if plan.links else []),
+        (counted(len(guests), "new guest"), [listed(guests, MOST_LISTED)] if guests else []),
+        ("Starting ratings", capped(starts)),
+        ("Guests who are linked", [listed([*plan.links.values()], MOST_LISTED)] if plan.links else []),
         *merging.gathered(plan.link_notes),
         ("May be one person", _look_alikes(ctx, plan.guests)),
         ("Check", _cautions(ctx, plan)),

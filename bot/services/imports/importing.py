@@ -29,10 +29,11 @@ from bot.services.imports.plan import Plan
 from bot.services.matches import gate, lifecycle
 from bot.services.matches.gate import ClearedRows
 from bot.services.matches.repeats import Repeat, RowFacts
+from bot.services.organising import merging, starting
 from bot.services.requests import OnLadder
 from bot.services.running import Runner
 from bot.services.viewing import leaderboards
-from bot.storage import answers, batches, events, rulings, standings
+from bot.storage import answers, batches, events, rulings, standings, starts
 from bot.storage.batches import Batch
 from bot.storage.events import Event
 from bot.storage.ladders import Ladder
@@ -118,6 +119,7 @@ class Import(Change, OnLadder):
             deed=done,
             notes=[*event_notes, *found.notes, ("To undo it later", [f"/fix import batch:{batch.number}"])],
             top=[] if is_sheet else leaderboards.top(ctx, ladder, 10),
+            terms=plan.terms(),
             has_guests=bool(plan.guests),
             night=account.night(ctx, plan, booked.state.event.name if booked else None, facts.boards),
         )
@@ -227,7 +229,7 @@ def blank_sheet(ctx: Context, choice: LadderChoice, when: WhenChoice, event: Eve
 
 def _take_room(ctx: Context, plan: Plan) -> None:
     lineups = [game.lineup for game in plan.games]
-    room.take_seats(ctx, lineups, len(plan.rulings) + len(plan.newcomers))
+    room.take_seats(ctx, lineups, len(plan.rulings) + len(plan.newcomers) + len(plan.spare_starts))
     seasons = sum(isinstance(ruling, SeasonEnd) for _, ruling in plan.rulings)
     if seasons or rulings.seasons(ctx.db, plan.ladder.id, min((game.moment.at for game in plan.games), default=END)):
         room.for_seasons(ctx, plan.ladder, seasons, (player for lineup in lineups for player in lineup.players))
@@ -244,7 +246,9 @@ def _save(ctx: Context, plan: Plan, cleared: ClearedRows) -> tuple[Batch, dict[i
     entry = {row.number: entry for entry, row in enumerate(reading.rows, first_entry)}
     facts = [replace(ruling, entry=entry[row]) for row, ruling in plan.rulings]
     facts += [RatingSet(BEGINNING, ctx.next_entry(), player, rating) for player, rating in plan.newcomers.items()]
-    rulings.add(db, ladder.id, facts, ctx.now, batch.id)
+    spares = [RatingSet(BEGINNING, ctx.next_entry(), player, rating) for player, rating in plan.spare_starts.items()]
+    rulings.add(db, ladder.id, [*facts, *spares], ctx.now, batch.id)
+    starts.make_spare(db, ladder.id, [spare.entry for spare in spares])
     since = min((fact.at for fact in facts), default=END)
     return batch, gate.add_rows(ctx, cleared, entry, batch.id, since)
 
@@ -260,15 +264,19 @@ class UndoImport(Change):
             known = listed([str(batch.number) for batch in reversed(standing)]) or "none"
             raise Refusal(f"There is no batch {self.number} to undo. Batches that can be undone: {known}.")
         ladder = ctx.ladder(batch.ladder_id)
+        count, earliest = batches.undo(ctx.db, batch.id)
+        since, new_starts = starting.take_back(ctx, ladder, batch.id)
         facts = rulings.of_batch(ctx.db, ladder.id, batch.id)
         if rulings.rule_changes(ctx.db, ladder.id)[-1] not in facts:  # Later rules were built on the imported ones.
             facts = [fact for fact in facts if not isinstance(fact, RuleChange)]
-        count, earliest = batches.undo(ctx.db, batch.id)
         rulings.remove(ctx.db, ladder.id, facts)
         for season in facts:
             if isinstance(season, SeasonEnd):
                 standings.take_season(ctx.db, ladder.id, season.entry)
-        lifecycle.changed(ctx, ladder, min([END if earliest is None else earliest, *(fact.at for fact in facts)]))
+        lifecycle.changed(
+            ctx, ladder, min([since, END if earliest is None else earliest, *(fact.at for fact in facts)])
+        )
         following.follow_undone_batch(ctx, batch.id)
         done = deed(Kind.UNDO_IMPORT, batch=batch.number, ladder=ladder.name, voided=count)
-        return ChangeResult(done, reason=self.reason, notes=learning.take_back(ctx, batch))
+        notes = merging.gathered([*learning.take_back(ctx, batch), ("Starting rating", account.capped(new_starts))])
+        return ChangeResult(done, reason=self.reason, notes=notes)

@@ -15,14 +15,15 @@ def remember(ctx: Context, plan: Plan, batch: Batch) -> None:
     """Saves the answers, so that next week's file needs none."""
     if plan.reading.headings:
         answers.remember(ctx.db, ctx.server.id, plan.reading.headings, plan.reading.hints.lasting(), batch.id)
+    players.note_use_of_names(ctx.db, plan.former_names(), batch.id)
     for player, name in plan.other_names:
         players.add_former_name(ctx.db, player, name, batch.id)
     batches.note_links(ctx.db, batch.id, plan.links)
 
 
 def take_back(ctx: Context, batch: Batch) -> list[Remark]:
-    taught = players.remove_names_of_batch(ctx.db, ctx.server.id, batch.id)
-    known = people.by_ids(ctx, [*taught, *(links := batches.links(ctx.db, ctx.server.id, batch.id))])
+    taught, still_used = players.release_names(ctx.db, ctx.server.id, batch.id)
+    known = people.by_ids(ctx, [*taught, *still_used, *(links := batches.links(ctx.db, ctx.server.id, batch.id))])
     lines, notes = [], []
     if taught:
         lines.append(f"The other names that it gave to {listed([known[p].name for p in taught], 10)} are forgotten.")
@@ -33,4 +34,6 @@ def take_back(ctx: Context, batch: Batch) -> list[Remark]:
             notes += merging.separate(ctx, guest)
         lifecycle.players_changed(ctx)
         lines.append(f"Its links are undone for {listed([guest.name for guest in linked], 10)}.")
-    return [("Also undone", lines), *merging.gathered(notes)]
+    keeping = listed([known[player].name for player in still_used], 10)
+    kept = [f"The other names that it gave to {keeping} stay while a later batch uses them."] if still_used else []
+    return [("Also undone", lines), ("Not undone", kept), *merging.gathered(notes)]

@@ -23,8 +23,9 @@ from bot.services.matches import gate, lifecycle
 from bot.services.matches.gate import ClearedRows
 from bot.services.matches.repeats import Repeat, RowFacts
 from bot.services.matches.same_game import Game, Identities
-from bot.services.organising import merging
+from bot.services.organising import merging, starting
 from bot.services.organising.settings import check_can_rate
+from bot.services.promises import Term
 from bot.storage import batches, matches, players, rulings, standings, trails
 from bot.storage.ladders import Ladder
 from bot.storage.players import Player
@@ -57,6 +58,7 @@ class Plan:
         self.members: dict[int, Player] = {}  # By Discord id: those whom the file makes members.
         self._room = room.players_left(ctx)
         self._records: dict[str, Player] = {}
+        self._counts_for: dict[int, Player] = {}  # By record.
         self._starts: dict[int, float] = {}
         self._entered: set[int] = set()  # Players who are needed although they may have no game.
         self.guests: list[Player] = []
@@ -164,17 +166,39 @@ class Plan:
         self._noted.setdefault(record.id, noted.rating)
         return record
 
+    def _noted_players(self) -> list[Player]:
+        """Those with a game, and a rating beside their name."""
+        playing = {player for game in self.games for player in game.lineup.players} if self._noted else set()
+        return [record for record in self._records.values() if record.id in self._noted and record.id in playing]
+
     @cached_property
     def newcomers(self) -> dict[int, float]:
         """The players who have no rating on this ladder yet, and start at the one beside their name."""
-        playing = {player for game in self.games for player in game.lineup.players} if self._noted else set()
         return {
             record.id: self._noted[record.id]
-            for record in self._records.values()
-            if record.id in self._noted
-            and record.id in playing
-            and trails.before(self._ctx.db, self.ladder.id, record.counts_as) is None
+            for record in self._noted_players()
+            if trails.before(self._ctx.db, self.ladder.id, record.counts_as) is None
         }
+
+    @cached_property
+    def spare_starts(self) -> dict[int, float]:
+        """The ratings beside the names of those whose start an earlier batch gave, in case that one is undone."""
+        return {
+            record.id: self._noted[record.id]
+            for record in self._noted_players()
+            if starting.needs_a_spare(self._ctx, self.ladder, record.counts_as)
+        }
+
+    def former_names(self) -> list[tuple[int, str]]:
+        """The players whom the file calls by another name than their own, each with that name."""
+        return [(record.id, name) for name, record in self._records.items() if name != record.name]
+
+    def terms(self) -> list[Term]:
+        """Whom each name counts for, in the file's order, what each newcomer starts at, and what its links do."""
+        named: list[Term] = [
+            (self._counts_for[record.id], self.newcomers.get(record.id)) for record in self._records.values()
+        ]
+        return named + merging.terms(self._ctx, self.links)
 
     def player(self, name: str) -> Player:
         record = self._record(name)
@@ -263,7 +287,8 @@ class Plan:
         self.rulings = [(row, ruling) for row, ruling in self.rulings if row not in known]
         needed = self._entered | {player for game in self.games for player in game.lineup.players}
         needed |= {ruling.player for _, ruling in self.rulings if isinstance(ruling, RatingSet)}
-        self.names = {record.id: people.current(ctx, record).name for record in self._records.values()}
+        self._counts_for = {record.id: people.current(ctx, record) for record in self._records.values()}
+        self.names = {record: player.name for record, player in self._counts_for.items()}
         players.discard(self._ctx.db, [guest.id for guest in self.guests if guest.id not in needed])
         self.guests = [guest for guest in self.guests if guest.id in needed]
         return cleared

@@ -1,10 +1,13 @@
 """The open reports, challenges and places in events that a merge is about to disturb, kept for undoing it.
 
 A suspension that a merge passes on holds reports, calls off challenges and withdraws entrants. Any merge calls off a
-challenge between its two records, and makes one entrant of two.
+challenge between its two records, and makes one entrant of two. They are noted on the record that is merged. What a
+separation cannot put back, since another record keeps the player suspended, is noted on that player instead.
 """
 
+from collections import defaultdict
 from collections.abc import Collection
+from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
@@ -25,11 +28,15 @@ class _Stored(BaseModel):
 
 
 class _Report(_Stored):
+    kind: Literal["report"] = "report"
+    is_by_suspension: bool = True
     id: int
     deadline: int | None
 
 
 class _Challenge(_Stored):
+    kind: Literal["challenge"] = "challenge"
+    is_by_suspension: bool
     id: int
     status: challenges.Status
     deadline: int
@@ -45,6 +52,8 @@ class _Pairing(_Stored):
 
 
 class _Entry(_Stored):
+    kind: Literal["entry"] = "entry"
+    is_by_suspension: bool
     event_id: int
     posted: int
     entrant: int
@@ -52,14 +61,22 @@ class _Entry(_Stored):
     seed: int
     box: int
     is_present: bool
-    is_withdrawn_by_it: bool
     pairings: list[_Pairing]
 
 
-class Commitments(_Stored):
-    reports: list[_Report] = []
-    challenges: list[_Challenge] = []
-    entries: list[_Entry] = []
+_Commitment = _Report | _Challenge | _Entry
+
+
+class _Noted(_Stored):
+    commitments: list[_Commitment] = []
+
+
+def _noted(ctx: Context, record: int) -> list[_Commitment]:
+    return _Noted.model_validate_json(players.before_merge(ctx.db, record) or "{}").commitments
+
+
+def _save(ctx: Context, record: int, commitments: list[_Commitment]) -> None:
+    players.set_before_merge(ctx.db, record, _Noted(commitments=commitments).model_dump_json() if commitments else None)
 
 
 def _entries(ctx: Context, both: set[int], barred: Collection[int]) -> list[_Entry]:
@@ -76,7 +93,7 @@ def _entries(ctx: Context, both: set[int], barred: Collection[int]) -> list[_Ent
                         event_id=event.id,
                         posted=event.posted,
                         entrant=entrant.id,
-                        is_withdrawn_by_it=is_barred and entrant.is_present,
+                        is_by_suspension=is_barred and entrant.is_present,
                         pairings=[_Pairing(**game._asdict()) for game in games],
                         **entrant._asdict(),
                     )
@@ -84,24 +101,23 @@ def _entries(ctx: Context, both: set[int], barred: Collection[int]) -> list[_Ent
     return found
 
 
-def at_stake(ctx: Context, source: Player, target: Player) -> Commitments:
+def note(ctx: Context, source: Player, target: Player) -> None:
+    """Before the two are merged."""
     both = {source.id, target.id}
     suspended = {player.id for player in (source, target) if player.suspended_until}
     barred = both - suspended if suspended else set()
     reports = matches.open_reports(ctx.db, ctx.server.id) if barred else []
-    return Commitments(
-        reports=[
-            _Report(id=match.id, deadline=match.deadline)
-            for match in reports
-            if not match.is_held and barred.intersection(match.lineup.players)
-        ],
-        challenges=[
-            _Challenge(id=challenge.id, status=challenge.status, deadline=challenge.deadline or 0)
-            for challenge in challenges.live(ctx.db, ctx.server.id)
-            if barred.intersection(challenge.players) or both == set(challenge.players)
-        ],
-        entries=_entries(ctx, both, barred),
-    )
+    held = [
+        _Report(id=match.id, deadline=match.deadline)
+        for match in reports
+        if not match.is_held and barred.intersection(match.lineup.players)
+    ]
+    called_off = [
+        _Challenge(id=c.id, status=c.status, deadline=c.deadline or 0, is_by_suspension=both != set(c.players))
+        for c in challenges.live(ctx.db, ctx.server.id)
+        if barred.intersection(c.players) or both == set(c.players)
+    ]
+    _save(ctx, source.id, [*_noted(ctx, source.id), *held, *called_off, *_entries(ctx, both, barred)])
 
 
 def _may_play(ctx: Context, ids: Collection[int]) -> bool:
@@ -157,17 +173,18 @@ def _give_back_pairings(ctx: Context, state: State, entry: _Entry, entrant: int)
             pairings.add(ctx.db, Pairing(0, entry.event_id, old.round, old.board, white, black, verdict=old.verdict))
 
 
-def _rejoin(ctx: Context, entry: _Entry) -> list[str]:
+def _rejoin(ctx: Context, entry: _Entry, both: list[Player]) -> list[str]:
     state = load(ctx, entry.event_id)
     team = [people.by_id(ctx, player) for player in entry.players]
     entrant = state.entrant_of(team[0].id)
-    if state.event.status != "running" or (entrant and not entry.is_withdrawn_by_it):
-        return []
-    if entry.is_withdrawn_by_it and not _may_play(ctx, entry.players):
+    if state.event.status != "running" or (entrant and not entry.is_by_suspension):
         return []
     who, event = " + ".join(player.name for player in team), state.event
     if entrant and state.entrants[entrant].is_present:
         return []
+    if entry.is_by_suspension and not _may_play(ctx, entry.players):
+        is_suspended = any(player.suspended_until for player in team)
+        return [f"{who} is still out of {event.name}, because of a suspension."] if is_suspended else []
     if entrant:
         events.save_entrants(ctx.db, [state.entrants[entrant]._replace(is_present=True)])
     elif (state.goes_by_rounds or event.posted == entry.posted) and not any(state.entrant_of(p.id) for p in team):
@@ -175,13 +192,42 @@ def _rejoin(ctx: Context, entry: _Entry) -> list[str]:
     else:
         return [f"{event.name} has gone on without {who}, who is not put back."]
     _give_back_pairings(ctx, state, entry, entrant)
-    return [f"{who} is in {event.name} again."]
+    if entry.is_by_suspension:
+        return [f"{who} is in {event.name} again."]
+    return [f"{both[0].name} and {both[1].name} each have their own place in {event.name} again."]
 
 
-def restore(ctx: Context, before: Commitments) -> list[str]:
-    """Puts back whatever has not been settled since. Returns what the organiser should know about events."""
-    for report in before.reports:
-        _release(ctx, report)
-    for challenge in before.challenges:
-        _revive(ctx, challenge)
-    return [line for entry in before.entries for line in _rejoin(ctx, entry)]
+def _players_of(ctx: Context, commitment: _Commitment) -> set[int]:
+    if isinstance(commitment, _Entry):
+        return {people.by_id(ctx, player).id for player in commitment.players}
+    if isinstance(commitment, _Report):
+        return set(matches.by_id(ctx.db, commitment.id).lineup.players)
+    challenge = challenges.get(ctx.db, ctx.server.id, commitment.id)
+    return set(challenge.players if challenge else ())
+
+
+def restore(ctx: Context, separated: int, kept: int, *, was_suspended: bool) -> list[str]:
+    """Puts back whatever has not been settled since. Returns what the organiser should know about events.
+
+    A separation may end a suspension that other merges passed on, so what those disturbed by it is put back too.
+    """
+    both, lines = [people.by_id(ctx, separated), people.by_id(ctx, kept)], []
+    records = [record.id for player in both for record in players.family(ctx.db, player.id)]
+    left: defaultdict[int, list[_Commitment]] = defaultdict(list)
+    noted = [(record, each) for record in records for each in _noted(ctx, record)]
+    for record, commitment in noted:
+        if record != separated and not (was_suspended and commitment.is_by_suspension):
+            left[record].append(commitment)
+            continue
+        barred = [player.id for player in both if player.suspended_until and player.id in _players_of(ctx, commitment)]
+        if barred and commitment.is_by_suspension:
+            left[barred[0]].append(commitment)
+        if isinstance(commitment, _Report):
+            _release(ctx, commitment)
+        elif isinstance(commitment, _Challenge):
+            _revive(ctx, commitment)
+        else:
+            lines += _rejoin(ctx, commitment, both)
+    for record in records:
+        _save(ctx, record, left[record])
+    return lines

@@ -65,6 +65,11 @@ def _events_of(ctx: Context, player_id: int, *, is_present: bool) -> list[str]:
     ]
 
 
+def leaving(ctx: Context, player: Player) -> list[str]:
+    """What a suspension that is about to begin does to the player's events."""
+    return [f"{player.name} leaves {name}." for name in _events_of(ctx, player.id, is_present=True)]
+
+
 class Suspend(Change):
     who: Who
     until: str | int | None = None
@@ -88,7 +93,7 @@ class Suspend(Change):
             return ChangeResult(
                 done, needs_preview=False, is_public=False, reason=self.reason, notes=[("Events", left)]
             )
-        leaving = [f"{player.name} leaves {name}." for name in _events_of(ctx, player.id, is_present=True)]
+        withdrawals = leaving(ctx, player)
         until = int(self.until or END)
         players.set_own_suspension(ctx.db, player.id, until)
         set_suspension(ctx, player.id, until)
@@ -100,7 +105,7 @@ class Suspend(Change):
         )
         effects = [
             "No reports, confirmations, challenges or events, and no rank. Their open reports wait for an organiser.",
-            *leaving,
+            *withdrawals,
             "Their matches stay. /fix void-many takes them out.",
         ]
         return ChangeResult(

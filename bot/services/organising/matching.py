@@ -48,5 +48,9 @@ class MatchPlayers(Change):
         lifecycle.players_changed(ctx)
         done = deed(Kind.LINK_SEVERAL if self.are_the_same else Kind.KEEP_SEVERAL_APART, links=self.pairs)
         return ChangeResult(
-            done, needs_preview=self.are_the_same, is_public=self.are_the_same, notes=merging.gathered(notes)
+            done,
+            needs_preview=self.are_the_same,
+            is_public=self.are_the_same,
+            notes=merging.gathered(notes),
+            terms=merging.terms(ctx, (member for _, member in self.pairs)),
         )

@@ -4,49 +4,53 @@ import re
 from collections.abc import Iterable
 
 from bot.errors import Refusal
-from bot.ladder.facts import BEGINNING, END, RatingSet
-from bot.ratings.figures import listed, plain
+from bot.ladder.facts import BEGINNING
+from bot.ratings.figures import listed
 from bot.services import people
 from bot.services.changes import Remark
 from bot.services.context import Context
 from bot.services.matches import same_game
-from bot.services.organising import commitments, fair_play
-from bot.services.organising.commitments import Commitments
-from bot.services.rerating import rerate_player
-from bot.storage import matches, players, rulings, trails
+from bot.services.organising import commitments, fair_play, starting
+from bot.services.organising.starting import Opening
+from bot.services.promises import Term
+from bot.services.rerating import rerate
+from bot.storage import matches, players, trails
 from bot.storage.ladders import Ladder
 from bot.storage.players import Player
 
 
-def _start(ctx: Context, ladder: Ladder, player: Player) -> RatingSet | None:
-    """Of several starting ratings, the one that was entered last holds."""
-    starts = [fact for fact in rulings.ratings_set(ctx.db, ladder.id, player.id) if fact.at == BEGINNING]
-    return starts[-1] if starts else None
+def _rerate(ctx: Context, ladder: Ladder, player: int, *, has_new_start: bool) -> None:
+    """From the first fact about the player that the ladder's last replay had, unless a start has changed too."""
+    if has_new_start:
+        rerate(ctx, ladder, BEGINNING)
+    elif first := next(trails.of_player(ctx.db, ladder.id, player), None):
+        rerate(ctx, ladder, first.at)
 
 
-def _first_game(ctx: Context, ladder: Ladder, player: Player) -> tuple[int, int]:
-    trail = trails.of_player(ctx.db, ladder.id, player.id)
-    return next(((standing.at, standing.entry) for standing in trail if standing.from_match), (END, 0))
+def _join_records(ctx: Context, source: Player, target: Player) -> list[str]:
+    """Returns what there is to say about starting ratings."""
+    openings = [(ladder, Opening(ctx, ladder, target), Opening(ctx, ladder, source)) for ladder in ctx.ladders]
+    entry, lines = ctx.next_entry(), []
+    players.set_merged(ctx.db, source.id, target.id, entry)
+    for ladder, kept, other in openings:
+        starting.choose_from(ctx, ladder, target.id, entry)
+        _rerate(ctx, ladder, source.id, has_new_start=starting.holding(ctx, ladder, target.id) != kept.set_rating)
+        lines += starting.about_merge(ladder, kept, other)
+    return lines
 
 
-def _choose_starts(ctx: Context, source: Player, target: Player) -> list[str]:
-    """Where both have a starting rating, the kept record's stands, unless the other played first.
-
-    That one is given the newest entry number. It was the last of its own record's already, so separating the two
-    needs no repair.
-    """
-    lines = []
-    for ladder in ctx.ladders:
-        other = _start(ctx, ladder, source)
-        if other is None or (kept := _start(ctx, ladder, target)) is None:
-            continue
-        rulings.set_entry(ctx.db, ladder.id, kept, ctx.next_entry())
-        line = f"On {ladder.name}, {target.name} starts at {plain(kept.rating)}, not at {plain(other.rating)}."
-        if _first_game(ctx, ladder, source) < _first_game(ctx, ladder, target):
-            rulings.set_entry(ctx.db, ladder.id, other, ctx.next_entry())
-            line = f"On {ladder.name}, {target.name} starts at {plain(other.rating)}, as {source.name} played first."
-        if kept.rating != other.rating:
-            lines.append(line)
+def _part_records(ctx: Context, source: Player) -> list[str]:
+    """Later merges choose their starting rating again, as if this one had never been."""
+    kept = people.by_id(ctx, source.counts_as)
+    entry = next(merge.entry for merge in players.merges(ctx.db, kept.id) if merge.record == source.id)
+    shared, lines = [(ladder, starting.holding(ctx, ladder, kept.id)) for ladder in ctx.ladders], []
+    players.set_merged(ctx.db, source.id, None)
+    for ladder, start in shared:
+        for player in (kept.id, source.id):
+            starting.choose_from(ctx, ladder, player, entry)
+        has_start = any(starting.holding(ctx, ladder, player) is not None for player in (kept.id, source.id))
+        _rerate(ctx, ladder, kept.id, has_new_start=has_start)
+        lines += starting.about_change(ctx, ladder, kept, start)
     return lines
 
 
@@ -55,7 +59,16 @@ def _share_suspension(ctx: Context, source: Player, target: Player) -> list[str]
     if not longer.suspended_until:
         return []
     fair_play.set_suspension(ctx, target.id, longer.suspended_until)
-    return [f"{people.suspension(ctx, longer)}. That will hold for {other.name} too."]
+    return [f"{people.suspension(ctx, longer)}. That will hold for {other.name} too.", *fair_play.leaving(ctx, other)]
+
+
+def terms(ctx: Context, records: Iterable[int]) -> list[Term]:
+    """The suspension and the starting ratings that each of the records is left with, for Apply to be held to."""
+    found: list[Term] = []
+    for player in (people.by_id(ctx, record) for record in records):
+        held = {ladder.id: starting.holding(ctx, ladder, player.id) for ladder in ctx.ladders}
+        found.append((player, [player.suspended_until, [item for item in held.items() if item[1] is not None]]))
+    return found
 
 
 def merge(ctx: Context, source: Player, target: Player) -> list[Remark]:
@@ -72,14 +85,12 @@ def merge(ctx: Context, source: Player, target: Player) -> list[Remark]:
     twins = [
         f"#{one.number} and #{other.number}" for one, other in same_game.entered_under_both(ctx, source.id, target.id)
     ]
+    commitments.note(ctx, source, target)
     notes: list[Remark] = [
         ("Suspension", _share_suspension(ctx, source, target)),
-        ("Starting rating", _choose_starts(ctx, source, target)),
+        ("Starting rating", _join_records(ctx, source, target)),
         ("May be one game, entered twice", [*twins[:8], "If so, /fix void one of each."] if twins else []),
     ]
-    players.set_before_merge(ctx.db, source.id, commitments.at_stake(ctx, source, target).model_dump_json())
-    players.set_merged(ctx.db, source.id, target.id)
-    rerate_player(ctx, source.id)
     # A member who arrived as "Ann (2)" can now be Ann.
     if target.discord_id and not target.keeps_name and re.fullmatch(rf"{re.escape(source.name)} \(\d+\)", target.name):
         target = players.rename(ctx.db, target, source.name)
@@ -121,9 +132,9 @@ def separate(ctx: Context, source: Player) -> list[Remark]:
         holder = people.by_id(ctx, holder_id)
         yielding = holder if holder.discord_id else source
         players.rename(ctx.db, yielding, people.free_name(ctx, source.name))
-    players.set_merged(ctx.db, source.id, None)
-    rerate_player(ctx, source.counts_as)
-    retired_since, before = players.take_merge_notes(ctx.db, source.id)
+    was_suspended = bool(people.by_id(ctx, source.counts_as).suspended_until)
+    new_starts = _part_records(ctx, source)
+    retired_since = players.take_ended_retirement(ctx.db, source.id)
     if retired_since is not None and source.merged_into:
         _resume_retirement(ctx, source.merged_into, retired_since)
     if source.retired_at is not None and _has_played_since(ctx, source.id, source.retired_at):
@@ -131,7 +142,8 @@ def separate(ctx: Context, source: Player) -> list[Remark]:
     both = people.by_id(ctx, source.counts_as), people.by_id(ctx, source.id)
     return [
         ("Suspension", [line for player in both for line in _keep_own_suspension(ctx, player)]),
-        ("Events", commitments.restore(ctx, Commitments.model_validate_json(before or "{}"))),
+        ("Starting rating", new_starts),
+        ("Events", commitments.restore(ctx, source.id, source.counts_as, was_suspended=was_suspended)),
     ]
 
 

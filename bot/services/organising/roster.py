@@ -11,7 +11,7 @@ from bot.services.changes import Change, ChangeResult
 from bot.services.context import Context, Person, Who
 from bot.services.deeds import Kind, deed
 from bot.services.matches import lifecycle
-from bot.services.organising.merging import merge, separate
+from bot.services.organising.merging import merge, separate, terms
 from bot.services.requests import OnLadder
 from bot.services.rerating import rerate
 from bot.storage import players, rulings, trails
@@ -71,7 +71,9 @@ class Link(Change):
         if isinstance(self.member, Person):
             people.enrol(ctx, self.member)
         lifecycle.players_changed(ctx)
-        return ChangeResult(deed(Kind.LINK, other=guest.id, player=member.id), notes=notes)
+        return ChangeResult(
+            deed(Kind.LINK, other=guest.id, player=member.id), notes=notes, terms=terms(ctx, [member.id])
+        )
 
 
 class Merge(Change):
@@ -84,7 +86,9 @@ class Merge(Change):
             source, target = target, source  # The record that is kept must be the one with the account.
         notes = merge(ctx, source, target)
         lifecycle.players_changed(ctx)
-        return ChangeResult(deed(Kind.MERGE, other=source.id, player=target.id), notes=notes)
+        return ChangeResult(
+            deed(Kind.MERGE, other=source.id, player=target.id), notes=notes, terms=terms(ctx, [target.id])
+        )
 
 
 class Separate(Change):
@@ -107,7 +111,8 @@ class Separate(Change):
         notes = separate(ctx, source)
         players.decline_link(ctx.db, source.counts_as, source.id)
         lifecycle.players_changed(ctx)
-        return ChangeResult(deed(Kind.SEPARATE, other=source.id, player=source.counts_as), notes=notes)
+        done = deed(Kind.SEPARATE, other=source.id, player=source.counts_as)
+        return ChangeResult(done, notes=notes, terms=terms(ctx, [source.id, source.counts_as]))
 
 
 class DeclineLink(Change):

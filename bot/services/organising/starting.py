@@ -1,0 +1,119 @@
+"""Whose starting rating holds for a player of several records, and which takes over when a batch is undone.
+
+A merge keeps the start of the record that played first, even if that is the ladder's default. If neither has played,
+it keeps the kept record's, or failing that the other's. The losing ratings are only set aside, so a separation can
+bring them back. A start that is entered after a merge is none of that merge's business.
+"""
+
+from bot.ladder.facts import BEGINNING, END
+from bot.ratings.figures import plain
+from bot.services import people
+from bot.services.context import Context
+from bot.storage import players, rulings, starts
+from bot.storage.ladders import Ladder
+from bot.storage.players import Merged, Player
+from bot.storage.starts import Start
+
+_NEVER = (END, 0)
+
+
+def holding(ctx: Context, ladder: Ladder, player: int) -> float | None:
+    """None stands for the ladder's default."""
+    return starts.holding(starts.of_player(ctx.db, ladder.id, player))
+
+
+def _or_default(ctx: Context, ladder: Ladder, rating: float | None, first_game: tuple[int, int] | None) -> float:
+    return rulings.system_before(ctx.db, ladder.id, first_game or _NEVER).start if rating is None else rating
+
+
+def _records(merges: list[Merged], record: int, before: int) -> set[int]:
+    """The record, and those that had been merged into it before an entry number."""
+    earlier = [merge.record for merge in merges if merge.into == record and merge.entry < before]
+    return {record}.union(*(_records(merges, each, before) for each in earlier))
+
+
+def _choose(ctx: Context, ladder: Ladder, player: int, merges: list[Merged], merge: Merged) -> None:
+    rivals = [s for s in starts.of_player(ctx.db, ladder.id, player) if s.counts and s.entry < merge.entry]
+    if not rivals:
+        return
+    kept, other = (_records(merges, record, merge.entry) for record in (merge.into, merge.record))
+    kept_first, other_first = (starts.first_game(ctx.db, ladder.id, side) or _NEVER for side in (kept, other))
+    is_blank = kept_first == _NEVER and not any(start.record in kept for start in rivals)
+    losers = kept if other_first < kept_first or is_blank else other
+    starts.save(ctx.db, ladder.id, [s._replace(set_aside_by=merge.entry) for s in rivals if s.record in losers])
+
+
+def choose_from(ctx: Context, ladder: Ladder, player: int, entry: int) -> None:
+    """Lets each of the player's merges from an entry number on choose afresh, in their order."""
+    theirs = starts.of_player(ctx.db, ladder.id, player)
+    undecided = [start for start in theirs if start.set_aside_by is not None and start.set_aside_by >= entry]
+    starts.save(ctx.db, ladder.id, [start._replace(set_aside_by=None) for start in undecided])
+    merges = players.merges(ctx.db, player) if theirs else []
+    for merge in merges:
+        if merge.entry >= entry:
+            _choose(ctx, ladder, player, merges, merge)
+
+
+class Opening:
+    """How a player begins on a ladder, as it stands when this is made."""
+
+    def __init__(self, ctx: Context, ladder: Ladder, player: Player) -> None:
+        self.name, self.set_rating = player.name, holding(ctx, ladder, player.id)
+        self.first_game = starts.first_game(ctx.db, ladder.id, [r.id for r in players.family(ctx.db, player.id)])
+        self.rating = _or_default(ctx, ladder, self.set_rating, self.first_game)
+
+    @property
+    def exists(self) -> bool:
+        return self.set_rating is not None or self.first_game is not None
+
+
+def about_merge(ladder: Ladder, kept: Opening, other: Opening) -> list[str]:
+    """Says which start holds, unless it makes no difference."""
+    if kept.rating == other.rating or not other.exists:
+        return []
+    opening = f"On {ladder.name}, {kept.name} starts at"
+    if (other.first_game or _NEVER) < (kept.first_game or _NEVER):
+        has_choice = kept.set_rating is not None or other.set_rating is not None
+        return [f"{opening} {plain(other.rating)}, as {other.name} played first."] if has_choice else []
+    if not kept.exists:
+        return [f"{opening} {plain(other.rating)}, as {other.name} did."]
+    return [f"{opening} {plain(kept.rating)}, not at {plain(other.rating)}."]
+
+
+def about_change(ctx: Context, ladder: Ladder, player: Player, before: float | None) -> list[str]:
+    now = Opening(ctx, ladder, player)
+    was = _or_default(ctx, ladder, before, now.first_game)
+    if was == now.rating or not now.exists:
+        return []
+    return [f"On {ladder.name}, {player.name} starts at {plain(now.rating)}, not at {plain(was)}."]
+
+
+def needs_a_spare(ctx: Context, ladder: Ladder, player: int) -> bool:
+    """Whether undoing a batch could leave the player without a start."""
+    return any(start.batch_id and not start.is_spare for start in starts.of_player(ctx.db, ladder.id, player))
+
+
+def _hand_over(ctx: Context, ladder: Ladder, theirs: list[Start], batch_id: int) -> None:
+    """A spare takes the very place of the start that goes, so whatever outranked that one still does."""
+    spares = [start for start in theirs if start.is_spare and start.batch_id != batch_id]
+    for old in reversed([start for start in theirs if start.batch_id == batch_id]):
+        own = [spare for spare in spares if spare.record == old.record]
+        if heirs := [] if old.is_spare else own or (spares if old.counts else []):
+            starts.save(ctx.db, ladder.id, [old._replace(rating=heirs[0].rating, batch_id=heirs[0].batch_id)])
+            spares.remove(heirs[0])
+        starts.remove(ctx.db, ladder.id, heirs[:1] or [old])
+
+
+def take_back(ctx: Context, ladder: Ladder, batch_id: int) -> tuple[int, list[str]]:
+    """Removes the starts of a batch whose matches are void. Returns the time to replay from, and what has changed."""
+    affected = starts.affected_by(ctx.db, ctx.server.id, batch_id)
+    since, lines = END, []
+    for player in people.by_ids(ctx, affected).values():
+        theirs = starts.of_player(ctx.db, ladder.id, player.id)
+        _hand_over(ctx, ladder, theirs, batch_id)
+        choose_from(ctx, ladder, player.id, affected[player.id])
+        left = starts.of_player(ctx.db, ladder.id, player.id)
+        if [start for start in left if start.counts] != [start for start in theirs if start.counts]:
+            since = BEGINNING
+            lines += about_change(ctx, ladder, player, starts.holding(theirs))
+    return since, lines
