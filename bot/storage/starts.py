@@ -13,6 +13,7 @@ class Start(NamedTuple):
     entry: int
     record: int
     rating: float
+    entered_at: int
     batch_id: int | None
     set_aside_by: int | None  # The entry number of the merge in which it lost.
     is_spare: bool  # It takes over if the batch that gave the player's start is undone.
@@ -27,7 +28,8 @@ _ONE = f"ladder_id = ? AND at = {BEGINNING} AND entry = ?"
 
 def of_player(db: Connection, ladder_id: int, player: int) -> list[Start]:
     """Of all the player's records, in the order of entry."""
-    sql = f"""SELECT entry, player_id, value, batch_id, set_aside_by, is_spare FROM rulings INDEXED BY rulings_by_player
+    sql = f"""SELECT entry, player_id, value, entered_at, batch_id, set_aside_by, is_spare
+        FROM rulings INDEXED BY rulings_by_player
         WHERE player_id IN {FAMILY} AND ladder_id = :ladder AND at = {BEGINNING} ORDER BY entry"""
     rows = db.execute(sql, {"ladder": ladder_id, "player": player})
     return [Start(entry, record, json.loads(value), *rest) for entry, record, value, *rest in rows]

@@ -89,6 +89,22 @@ async def test_a_veteran_who_began_at_the_default_is_not_rebased_on_a_newer_star
     assert await club.table() == before
 
 
+@pytest.mark.parametrize(("other", "kept"), [("Listed", "Typo"), ("Typo", "Listed")])
+async def test_a_rating_that_was_listed_before_any_game_is_the_start(club, other, kept):
+    await club.load("name,rating\nListed,1700")
+    await club.load("date,winner,loser\n2025-01-01,Typo,X")
+    (await club.apply(f"/player merge {other} {kept}")).shows(f"{kept} starts at 1700")
+    assert (await club.ratings())[kept] == 1707.69
+
+
+async def test_a_history_that_is_imported_late_still_came_first(club):
+    await add(club, Newer=2100, Y=1500)
+    await club.play("Newer>Y")
+    await club.load("date,winner,loser\n2025-01-01,Veteran,X")
+    await club.apply("/player merge Newer Veteran")
+    assert (await club.ratings())["Veteran"] == 1531.26
+
+
 async def test_a_member_with_games_does_not_take_a_guests_start(club):
     await club.play("Ann>Bob")
     await add(club, Annie=1840)
@@ -124,8 +140,8 @@ async def test_a_start_that_was_set_after_the_merges_outlives_a_separation(club)
 
 
 async def test_undoing_the_batch_that_played_first_gives_the_kept_start_back(club):
-    await add(club, Zed=1700)
     await club.load("date,winner,loser\n2025-01-01,Old,X")
+    await add(club, Zed=1700)
     await club.apply("/player merge Old Zed")
     assert (await club.ratings())["Zed"] == 1516
     (await club.apply("/fix import 1")).shows("Zed starts at 1700, not at 1500")

@@ -34,8 +34,9 @@ def _join_records(ctx: Context, source: Player, target: Player) -> list[str]:
     players.set_merged(ctx.db, source.id, target.id, entry)
     for ladder, kept, other in openings:
         starting.choose_from(ctx, ladder, target.id, entry)
-        _rerate(ctx, ladder, source.id, has_new_start=starting.holding(ctx, ladder, target.id) != kept.set_rating)
-        lines += starting.about_merge(ladder, kept, other)
+        chosen = starting.holding(ctx, ladder, target.id)
+        _rerate(ctx, ladder, source.id, has_new_start=chosen != kept.set_rating)
+        lines += starting.about_merge(ladder, kept, other, chosen)
     return lines
 
 

@@ -1,9 +1,11 @@
 """Whose starting rating holds for a player of several records, and which takes over when a batch is undone.
 
-A merge keeps the start of the record that played first, even if that is the ladder's default. If neither has played,
-it keeps the kept record's, or failing that the other's. The losing ratings are only set aside, so a separation can
-bring them back. A start that is entered after a merge is none of that merge's business.
+A merge keeps the start of the record that played first, and if neither has played, the kept record's. That may be the
+ladder's default, unless the other's start was there before any game. The losing ratings are only set aside, so a
+separation can bring them back. A start that is entered after a merge is not touched by it.
 """
+
+from typing import NamedTuple
 
 from bot.ladder.facts import BEGINNING, END
 from bot.ratings.figures import plain
@@ -32,15 +34,27 @@ def _records(merges: list[Merged], record: int, before: int) -> set[int]:
     return {record}.union(*(_records(merges, each, before) for each in earlier))
 
 
+class _Side(NamedTuple):
+    starts: list[Start]
+    first_game: tuple[int, int]
+
+    def is_seeded_before(self, game: tuple[int, int]) -> bool:
+        """As by a list of ratings. A record with games of its own cannot seed a history that is older than it."""
+        at, entry = game
+        return any(s.entry < entry and (self.first_game == _NEVER or s.entered_at <= at) for s in self.starts)
+
+
 def _choose(ctx: Context, ladder: Ladder, player: int, merges: list[Merged], merge: Merged) -> None:
     rivals = [s for s in starts.of_player(ctx.db, ladder.id, player) if s.counts and s.entry < merge.entry]
     if not rivals:
         return
-    kept, other = (_records(merges, record, merge.entry) for record in (merge.into, merge.record))
-    kept_first, other_first = (starts.first_game(ctx.db, ladder.id, side) or _NEVER for side in (kept, other))
-    is_blank = kept_first == _NEVER and not any(start.record in kept for start in rivals)
-    losers = kept if other_first < kept_first or is_blank else other
-    starts.save(ctx.db, ladder.id, [s._replace(set_aside_by=merge.entry) for s in rivals if s.record in losers])
+    sides = [
+        _Side([s for s in rivals if s.record in records], starts.first_game(ctx.db, ladder.id, records) or _NEVER)
+        for records in (_records(merges, record, merge.entry) for record in (merge.into, merge.record))
+    ]
+    first, second = sorted(sides, key=lambda side: side.first_game)
+    if first.starts or not (first.first_game == _NEVER or second.is_seeded_before(first.first_game)):
+        starts.save(ctx.db, ladder.id, [start._replace(set_aside_by=merge.entry) for start in second.starts])
 
 
 def choose_from(ctx: Context, ladder: Ladder, player: int, entry: int) -> None:
@@ -67,17 +81,15 @@ class Opening:
         return self.set_rating is not None or self.first_game is not None
 
 
-def about_merge(ladder: Ladder, kept: Opening, other: Opening) -> list[str]:
+def about_merge(ladder: Ladder, kept: Opening, other: Opening, chosen: float | None) -> list[str]:
     """Says which start holds, unless it makes no difference."""
-    if kept.rating == other.rating or not other.exists:
+    if kept.rating == other.rating or not other.exists or (kept.set_rating is None and other.set_rating is None):
         return []
     opening = f"On {ladder.name}, {kept.name} starts at"
-    if (other.first_game or _NEVER) < (kept.first_game or _NEVER):
-        has_choice = kept.set_rating is not None or other.set_rating is not None
-        return [f"{opening} {plain(other.rating)}, as {other.name} played first."] if has_choice else []
-    if not kept.exists:
-        return [f"{opening} {plain(other.rating)}, as {other.name} did."]
-    return [f"{opening} {plain(kept.rating)}, not at {plain(other.rating)}."]
+    if chosen == kept.set_rating:
+        return [f"{opening} {plain(kept.rating)}, not at {plain(other.rating)}."]
+    has_played_first = (other.first_game or _NEVER) < (kept.first_game or _NEVER)
+    return [f"{opening} {plain(other.rating)}, as {other.name} {'played first' if has_played_first else 'did'}."]
 
 
 def about_change(ctx: Context, ladder: Ladder, player: Player, before: float | None) -> list[str]:
