@@ -2,7 +2,6 @@
 
 import sqlite3
 from importlib.resources import files
-from itertools import groupby
 from pathlib import Path
 
 from bot.errors import Refusal
@@ -12,10 +11,8 @@ APPLICATION_ID = 0x436C4C64  # "ClLd"
 
 
 def migrations() -> list[str]:
-    """One script a format: the files that begin with its number, in the order of their names."""
-    found = sorted((files("bot.storage") / "migrations").iterdir(), key=lambda file: file.name)
-    formats = groupby((file for file in found if file.name.endswith(".sql")), lambda file: file.name[:3])
-    return ["\n".join(file.read_text(encoding="utf-8") for file in parts) for _, parts in formats]
+    scripts = sorted((files("bot.storage") / "migrations").iterdir(), key=lambda script: script.name)
+    return [script.read_text(encoding="utf-8") for script in scripts if script.name.endswith(".sql")]
 
 
 def version(db: sqlite3.Connection, path: Path) -> int:

@@ -87,9 +87,18 @@ CREATE TABLE removals (
 ) WITHOUT ROWID;
 CREATE INDEX removals_by_player ON removals (player_id);
 
--- The import that taught a name or made a link, so that undoing the import takes them back.
-ALTER TABLE former_names ADD COLUMN batch_id INTEGER;
+-- JSON: the standing imports that taught or used the name, which goes with the last of them. NULL if it is for good.
+ALTER TABLE former_names ADD COLUMN batch_ids TEXT;
+-- The import that made a link, so that undoing the import takes it back.
 ALTER TABLE players ADD COLUMN merged_by_batch INTEGER;
+
+-- The entry number at which the record was merged. NULL for a merge of format 2, which chose no starting rating:
+-- the one that was entered last holds.
+ALTER TABLE players ADD COLUMN merge_entry INTEGER;
+-- A starting rating does not count if it lost to the other record's, in the merge with this entry number.
+ALTER TABLE rulings ADD COLUMN set_aside_by INTEGER;
+-- Nor does a spare. It stood beside a name whose start an earlier batch gave, and takes over if that batch is undone.
+ALTER TABLE rulings ADD COLUMN is_spare INTEGER NOT NULL DEFAULT 0;
 
 -- The newest row for some headings holds. Older ones are kept, for when an import is undone.
 CREATE TABLE answers_by_batch (
