@@ -18,15 +18,15 @@ QUIET = [
 
 
 def test_try_answers_typed_lines_and_leaves_the_real_database_alone(cli, tmp_path):
-    said = cli(
-        "try", "/elo 1500 1600 win k:32", "/season list", "/leaderboard", "/ladder settings", "Hana: /report @Bob win"
-    )
+    newcomer = ("Hana: /report @Bob win", "Hana: Another game")  # As a guest, she played Bob three days ago.
+    said = cli("try", "/elo 1500 1600 win k:32", "/season list", "/leaderboard", "/ladder settings", *newcomer)
     for part in (
         "+20.5 · 1500 → 1520",
         "First half",
         "Inactive",
         "the top 1",
         "Live board: <#",
+        "Is this the same game?",
         "the guest Hana Novak",
     ):
         assert part in said
