@@ -59,7 +59,7 @@ async def _keep_asking(discord: StandIn, seconds: float) -> None:
             preview = await discord.ask(OPEN, ORGANISER, "import", file=file)
         else:
             preview = await discord.ask(OPEN, ORGANISER, "fix void", match=number)
-        if "Preview" in preview.text:
+        if "Preview" in preview.text and "Nothing to add" not in preview.text:  # The file goes in only once.
             await discord.press(preview, ORGANISER, "Apply")
         await asyncio.sleep(0.1)
 
