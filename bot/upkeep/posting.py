@@ -107,6 +107,14 @@ class Poster:
         newest = self._newest.get(channel_id)  # Discord does not list a thread that the bot cannot see.
         return newest.lacking if newest else None
 
+    def may_have_refused(self, server_id: int, channel_id: int) -> bool:
+        """Whether a post may be blocked in the channel. It spares most commands a look in the database.
+
+        Refusals are forgotten at a restart, but every post is then tried again, except where it is sure to be refused.
+        """
+        is_member = self.client.get_guild(server_id) is not None
+        return channel_id in self._codes or not is_member or bool(self.lacking_in(server_id, channel_id))
+
     def obstacle(self, server_id: int, channel_id: int, problem: Problem) -> Obstacle:
         return Obstacle(problem, self.lacking_in(server_id, channel_id), self._codes.get(channel_id))
 

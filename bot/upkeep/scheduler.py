@@ -81,12 +81,14 @@ class Upkeep:
 
     async def post_after_use(self, server_id: int, channel_id: int, *, has_touched: bool) -> None:
         """Posts what a command or a click has made, and what was blocked in its channel and can now follow it up."""
+        may_be_blocked = self.poster.may_have_refused(server_id, channel_id)
 
         async def post() -> None:
-            if await self.retry(server_id, channel_id) or has_touched:
+            if (may_be_blocked and await self.retry(server_id, channel_id)) or has_touched:
                 await self._post(server_id)
 
-        await asyncio.wait([self._start(post())])
+        if may_be_blocked or has_touched:
+            await asyncio.wait([self._start(post())])
 
     async def retry(self, server_id: int, used_channel: int | None = None) -> bool:
         """Has what Discord refused tried again, and returns whether there was any.
