@@ -42,8 +42,8 @@ def holding(starts: Iterable[Start]) -> float | None:
 
 def save(db: Connection, ladder_id: int, starts: Iterable[Start]) -> None:
     db.executemany(
-        f"UPDATE rulings SET value = ?, batch_id = ?, set_aside_by = ? WHERE {_ONE}",
-        ((json.dumps(s.rating), s.batch_id, s.set_aside_by, ladder_id, s.entry) for s in starts),
+        f"UPDATE rulings SET player_id = ?, value = ?, batch_id = ?, set_aside_by = ? WHERE {_ONE}",
+        ((s.record, json.dumps(s.rating), s.batch_id, s.set_aside_by, ladder_id, s.entry) for s in starts),
     )
 
 
@@ -63,6 +63,20 @@ def first_game(db: Connection, ladder_id: int, records: Collection[int]) -> tupl
         ORDER BY +m.played_at, m.entry LIMIT 1"""
     found: tuple[int, int] | None = db.execute(sql, (json.dumps([*records]), ladder_id)).fetchone()
     return found
+
+
+def has_game_before(db: Connection, ladder_id: int, start: Start) -> bool:
+    """Whether a counted match was entered under the start's record before the start was."""
+    sql = """SELECT 1 FROM participants INDEXED BY participants_by_player CROSS JOIN matches m ON m.id = match_id
+        WHERE player_id = ? AND m.ladder_id = ? AND m.status = 'counted' AND m.entry < ?"""
+    return db.execute(sql, (start.record, ladder_id, start.entry)).fetchone() is not None
+
+
+def imported_and_set_aside(db: Connection, ladder_id: int) -> set[tuple[int, float]]:
+    """The starts from files and sheets that lost in a merge, each as its record and its rating."""
+    sql = f"""SELECT player_id, value FROM rulings
+        WHERE ladder_id = ? AND at = {BEGINNING} AND set_aside_by IS NOT NULL AND batch_id IS NOT NULL"""
+    return {(record, json.loads(value)) for record, value in db.execute(sql, (ladder_id,))}
 
 
 def affected_by(db: Connection, server_id: int, batch_id: int) -> dict[int, int]:

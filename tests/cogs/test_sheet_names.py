@@ -68,6 +68,52 @@ async def test_an_organisers_own_start_outranks_the_sheet_that_takes_over(club):
     assert await club.ratings() == {"Smeets": 1516, "Fay": 1484}
 
 
+@pytest.mark.parametrize("earlier", ["a game", "an organiser's start", "a listed start"])
+async def test_a_sheets_rating_takes_over_only_for_a_newcomer(club, earlier):
+    if earlier == "a game":
+        await club.load("date,player1,player2,result\n2025-01-01,Zed,Yan,draw")
+    elif earlier == "a listed start":
+        await club.load("name,rating\nZed,1700")
+    else:
+        await club("/player add Zed rating:1700")
+    await club.load("name,rating\nZed,1200")
+    await sheet(club, "Zed (2250) beat Eve")
+    await club("Apply")
+    await club.apply(f"/fix import {1 if 'organiser' in earlier else 2}")
+    assert (await club.ratings())["Zed"] == (1516 if earlier == "a game" else 1707.69)
+
+
+async def test_a_rating_that_takes_over_stays_with_its_own_record(club):
+    await sheet(club, "Smeets (2250) beat Eve")
+    await club("Apply")
+    await club("/player add Smits")
+    await club.apply("/player merge Smeets Smits")
+    await sheet(club, "Smits (1700) beat Fay")
+    await club("Apply")
+    await club.apply("/fix import 1")
+    await club.apply("/player merge Smeets undo:true")
+    assert await club.ratings() == {"Smits": 1707.69, "Fay": 1492.31}
+
+
+async def test_the_same_list_again_does_not_overturn_the_start_that_a_link_chose(club):
+    await club.play("Ann>Bob")
+    await club.load("name,rating\nAnnie,1840\nZed,1600")
+    (await club.apply("/player link Annie @Ann")).shows("Ann starts at 1500, not at 1840")
+    (await club.upload("name,rating\nAnnie,1840\nZed,1600")).shows("Nothing to add")
+    await club.load("name,rating\nAnn,1840")
+    assert (await club.ratings())["Ann"] == 1843.96  # 340 points ahead, she was expected to score 0.8762.
+
+
+async def test_a_row_that_was_skipped_goes_with_its_first_batch_and_can_be_brought_back(club):
+    later = "name,rating\nZed,1700\nYan,1600"
+    await club.load("name,rating\nZed,1700\nYan,1200")
+    await club.load(later)
+    await club.play("Zed>Ann")
+    (await club.apply("/fix import 1")).shows("Zed starts at 1500, not at 1700")
+    await club.load(later)
+    assert (await club.ratings())["Zed"] == 1707.69
+
+
 async def test_a_long_list_of_starting_ratings_is_cut_short(club):
     said = await sheet(club, "\n".join(f"White {n} (1600) - Black {n} (1700) 1-0" for n in range(15)))
     assert said.shows("and 10 more").text.count("starts at") == 20

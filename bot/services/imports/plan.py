@@ -26,7 +26,7 @@ from bot.services.matches.same_game import Game, Identities
 from bot.services.organising import merging, starting
 from bot.services.organising.settings import check_can_rate
 from bot.services.promises import Term
-from bot.storage import batches, matches, players, rulings, standings, trails
+from bot.storage import batches, matches, players, rulings, standings, starts, trails
 from bot.storage.ladders import Ladder
 from bot.storage.players import Player
 
@@ -297,7 +297,8 @@ class Plan:
         existing = rulings.since(self._ctx.db, self.ladder.id)
         seasons = {names.key(ruling.name) for ruling in existing if isinstance(ruling, SeasonEnd)}
         ratings = [ruling for ruling in existing if isinstance(ruling, RatingSet)]
-        starts = {ruling.player: ruling for ruling in ratings if ruling.at == BEGINNING}  # The last one holds.
+        holding = {ruling.player: ruling for ruling in ratings if ruling.at == BEGINNING}  # The last one holds.
+        set_aside = starts.imported_and_set_aside(self._ctx.db, self.ladder.id)  # The same list must not undo a link.
 
         # An export of format 1 gives a bare date as its instant, which may fall on another day.
         days = {
@@ -308,7 +309,7 @@ class Plan:
             day = None if ruling.at == BEGINNING else times.calendar_day(ruling.moment, self._ctx.server.zone)
             return days.get(ruling.at, day), alias.get(ruling.player, ruling.player), ruling.rating
 
-        held = Counter(map(key, [*starts.values(), *(ruling for ruling in ratings if ruling.at != BEGINNING)]))
+        held = Counter(map(key, [*holding.values(), *(ruling for ruling in ratings if ruling.at != BEGINNING)]))
         known = set()
         for row, ruling in self.rulings:
             if isinstance(ruling, SeasonEnd):
@@ -317,13 +318,12 @@ class Plan:
             elif isinstance(ruling, RatingSet) and held[key(ruling)]:
                 held[key(ruling)] -= 1
                 known.add(row)
-            elif isinstance(ruling, RatingSet) and self._is_todays_rating(ruling, alias):
-                known.add(row)
+            elif isinstance(ruling, RatingSet) and ruling.at == BEGINNING:
+                is_known = (ruling.player, ruling.rating) in set_aside or self._is_todays_rating(ruling, alias)
+                known |= {row} if is_known else set()
         return known
 
     def _is_todays_rating(self, ruling: RatingSet, alias: dict[int, int]) -> bool:
         """Taken as a starting rating, a row of the ladder's own table would count its games a second time."""
-        if ruling.at != BEGINNING:
-            return False
         today = standings.rating(self._ctx.db, self.ladder.id, alias.get(ruling.player, ruling.player))
         return today is not None and ruling.rating in (round(today, 4), whole(today))

@@ -105,15 +105,25 @@ def needs_a_spare(ctx: Context, ladder: Ladder, player: int) -> bool:
     return any(start.batch_id and not start.is_spare for start in starts.of_player(ctx.db, ladder.id, player))
 
 
+def _was_new(ctx: Context, ladder: Ladder, theirs: list[Start], start: Start) -> bool:
+    """Whether its record had neither a rating nor a game before this start. A spare is only for a newcomer."""
+    earlier = [s for s in theirs if s.record == start.record and s.entry < start.entry and not s.is_spare]
+    had_a_rating = any(s.batch_id != start.batch_id for s in earlier)
+    return not (had_a_rating or starts.has_game_before(ctx.db, ladder.id, start))
+
+
 def _hand_over(ctx: Context, ladder: Ladder, theirs: list[Start], batch_id: int) -> None:
     """A spare takes the very place of the start that goes, so whatever outranked that one still does."""
     spares = [start for start in theirs if start.is_spare and start.batch_id != batch_id]
     for old in reversed([start for start in theirs if start.batch_id == batch_id]):
         own = [spare for spare in spares if spare.record == old.record]
-        if heirs := [] if old.is_spare else own or (spares if old.counts else []):
-            starts.save(ctx.db, ladder.id, [old._replace(rating=heirs[0].rating, batch_id=heirs[0].batch_id)])
-            spares.remove(heirs[0])
-        starts.remove(ctx.db, ladder.id, heirs[:1] or [old])
+        heir = None if old.is_spare else next(iter(own or (spares if old.counts else [])), None)
+        if heir and _was_new(ctx, ladder, theirs, old):
+            starts.save(ctx.db, ladder.id, [heir._replace(entry=old.entry, set_aside_by=old.set_aside_by)])
+            starts.remove(ctx.db, ladder.id, [heir])
+            spares.remove(heir)
+        else:
+            starts.remove(ctx.db, ladder.id, [old])
 
 
 def take_back(ctx: Context, ladder: Ladder, batch_id: int) -> tuple[int, list[str]]:
