@@ -110,10 +110,12 @@ class Poster:
     def may_have_refused(self, server_id: int, channel_id: int) -> bool:
         """Whether a post may be blocked in the channel. It spares most commands a look in the database.
 
-        Refusals are forgotten at a restart, but every post is then tried again, except where it is sure to be refused.
+        Refusals from before a restart are noted when Discord lists the server, so an unlisted one may have any.
         """
-        is_member = self.client.get_guild(server_id) is not None
-        return channel_id in self._codes or not is_member or bool(self.lacking_in(server_id, channel_id))
+        return channel_id in self._codes or self.client.get_guild(server_id) is None
+
+    def note_refused(self, channel_id: int) -> None:
+        self._codes.setdefault(channel_id, None)
 
     def obstacle(self, server_id: int, channel_id: int, problem: Problem) -> Obstacle:
         return Obstacle(problem, self.lacking_in(server_id, channel_id), self._codes.get(channel_id))

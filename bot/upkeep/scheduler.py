@@ -105,6 +105,8 @@ class Upkeep:
             outbox.unblock(db, notice_ids)
 
         found, notice_ids = await self._database.read(blocked)
+        for message in found:
+            self.poster.note_refused(message.channel_id)
         if used_channel:
             hopeful = [message for message in found if message.channel_id == used_channel]
         else:  # Discord bans a bot that sends too many requests which it must refuse.

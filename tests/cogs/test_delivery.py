@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from datetime import timedelta
 
 import discord
 import pytest
@@ -130,6 +131,21 @@ async def test_a_blocked_channel_is_not_asked_again_while_the_permission_is_stil
     )
     await deny(club)
     assert "Ann 1–0 Di" in text_of(page(club, "Round 1"))
+
+
+async def test_a_round_follows_its_channels_use_after_a_restart_and_a_timeout_that_ends_unannounced(club):
+    await entered(club)
+    await deny(club)
+    until = club.env.now() + timedelta(days=2)
+    club.env.backend.edit_member(club.guild.id, club.env.bot.user.id, {"timed_out_until": until.isoformat()})
+    await club.env.settle()
+    ladder = await from_elsewhere(club)
+    (await club.apply("/event next")).shows("have not been told")
+    await club.restart()
+    await club.env.advance_time(3 * DAY)
+    club.channel = ladder
+    await club("Ann: /leaderboard")
+    assert titles(ladder).count("Round 1") == 1
 
 
 async def test_a_notice_follows_up_the_click_that_caused_it(club):
