@@ -38,7 +38,7 @@ class Naming:
         own = _any_of([*whole, *parts])
         others = [name for name in others if own.search(name) or own.search(names.key(name))]
         self._others = set(map(names.key, others))
-        capitalised = [part.title() for part in parts if len(part) > 2]
+        capitalised = [form for part in parts if len(part) > 2 for form in (part.title(), part.upper())]
         self._anywhere = _any_of([*whole, *others, *self._others], exactly=capitalised)
         self._in_any_case = _any_of([*whole, *parts, *self._keys, *others, *self._others])
 
@@ -66,7 +66,7 @@ class Naming:
         return any(names.key(found[0]) not in self._others for found in self._in_any_case.finditer(folded))
 
     def erased_from(self, text: str, *, is_about_them: bool) -> str:
-        """A part of a name counts if it is capitalised, or the text is about them."""
+        """A part of a name counts if it is capitalised or in capitals, or the text is about them."""
         for found in reversed(list(self._found(text, is_about_them))):
             text = text[: found.start()] + ERASED + text[found.end() :]
         is_still_there = any(self._found(names.key(text.replace(ERASED, " ")), is_about_them))

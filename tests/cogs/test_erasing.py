@@ -117,3 +117,10 @@ async def test_the_button_erases_only_whom_it_was_shown_for_and_only_for_them_or
     (await club.click("Ann", preview, "Apply")).shows("Erased")
     assert await club.ratings() == {"Former player": 1516, "Ann": 1484}
     (await club.click_id("Ann", button)).refuses("forgotten already")
+
+
+async def test_a_reason_about_someone_else_loses_a_capitalised_part_of_the_name_but_no_ordinary_word(club):
+    await club.load("winner,loser\nWill Quixote,X\nX,Y")
+    await club.apply("/fix void 2 reason:QUIXOTE and Will say they will replay")
+    await club.apply('/player forget "Will Quixote"')
+    assert club.sql("SELECT reason FROM reasons") == [("[erased] and [erased] say they will replay",)]
