@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.cogs.test_events import table
+from tests.cogs.test_events import start, table
 
 
 @pytest.mark.parametrize(
@@ -80,3 +80,10 @@ async def test_a_sheet_reads_its_own_lines_whatever_the_names(club, name, has_wh
     await club("Apply")
     assert [(rank, points) for rank, player, points in await table(club) if player == "Sam"] == [(2, 0)]
     assert sorted((await club.ratings()).values()) == [1484, 1516]
+
+
+@pytest.mark.parametrize("result", ["draw ½-½", "won 3-1"])
+async def test_a_word_before_a_prefilled_lines_score_makes_no_guest(club, result):
+    await start(club, "round-robin", "@Ann, @Bob")
+    await club("/sheet")
+    assert "new guest" not in (await club(f"Form: 1. Ann - Bob {result}")).shows("could not read the result")

@@ -52,7 +52,8 @@ def read_filled_sheet(state: State, text: str) -> FilledSheet:
         typed = re.sub(r"^[0-9]{1,3}\. ", "", names.tidy(line))
         ends = [len(typed), *(found.start() for found in reversed(list(re.finditer(" ", typed))))]
         end = next((end for end in ends if typed[:end] in ours), None)
-        if end is not None and _LONGER_NAME.match(typed, end):
+        longer = None if end is None else _LONGER_NAME.match(typed, end)
+        if longer and not longer[1].islower():  # A name does not end in a word like the one in "Ann - Bob won 3-1".
             end = None
         rest.append(line if end is None else "")
         if end is None:
