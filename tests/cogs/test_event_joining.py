@@ -238,3 +238,26 @@ async def test_a_player_who_changed_partners_reads_back_from_a_trf_file(club):
     elsewhere = await Club.found(club.env, club.users)
     await elsewhere.load(await club.download("/export event-table trf"))
     assert await table(elsewhere) == await table(club)
+
+
+async def test_the_next_night_enters_the_later_of_two_teams_that_left_early(club):
+    await start(club, "night", "@Ann + @Bob, @Cy + @Di")
+    await results(club, "Ann Cy win")
+    await club("Ann: Leave")
+    await join(club, "Bob", "Olga")
+    await club.apply("/event next")
+    await results(club, "Bob Cy win")
+    await club("Bob: Leave")
+    await club.apply("/event end")
+    await club("/event create Next night like:Cup")
+    assert "Ann" not in (await club("/event next")).shows("Bob + Olga", "Cy + Di")
+
+
+async def test_an_organiser_enters_the_game_of_a_team_whose_players_have_new_partners(club):
+    club.join("Eve")
+    await start(club, "night", "@Ann + @Bob, @Cy + @Di")
+    await club("Ann: Leave")
+    await join(club, "Bob", "Olga")
+    await join(club, "Ann", "Eve")
+    await results(club, "Ann Cy win")
+    assert [name for _, name, points in await table(club) if points] == ["Ann + Bob"]

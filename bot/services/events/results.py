@@ -1,6 +1,7 @@
 """An event's games: a player's report from their board, and an organiser's result."""
 
 from dataclasses import replace
+from itertools import product
 from typing import Literal, cast
 
 from bot.errors import Refusal
@@ -15,7 +16,7 @@ from bot.services.context import Context, Who
 from bot.services.deeds import Kind, deed
 from bot.services.events import following
 from bot.services.events.rounds import OnEvent
-from bot.services.events.state import State, entrant_named, load
+from bot.services.events.state import State, entrants_named, load
 from bot.services.matches import corrections, entries, lifecycle, reporting
 from bot.services.matches.entries import CorrectionOrNext, Entry, EventBoard
 from bot.services.matches.reporting import Entered
@@ -64,14 +65,15 @@ class SetResult(OnEvent):
 
     def boards(self, ctx: Context, state: State) -> tuple[list[Pairing], int]:
         """The boards that it may be for, and the first-named entrant."""
-        both = [entrant_named(ctx, state, who) for who in (self.player, self.opponent)]
-        theirs = [p for p in state.posted if sorted(p.entrants) == sorted(both) and self.round in (None, p.round)]
-        if not theirs:
-            raise Refusal(
-                f"{state.name(both[0])} and {state.name(both[1])} have no such game in {state.event.name}. "
-                "/event show has the pairings, and /event pair changes one."
-            )
-        return theirs, both[0]
+        firsts, seconds = (entrants_named(ctx, state, who) for who in (self.player, self.opponent))
+        posted = [pairing for pairing in state.posted if self.round in (None, pairing.round)]
+        for both in product(firsts, seconds):
+            if theirs := [pairing for pairing in posted if sorted(pairing.entrants) == sorted(both)]:
+                return theirs, both[0]
+        raise Refusal(
+            f"{state.name(firsts[0])} and {state.name(seconds[0])} have no such game in {state.event.name}. "
+            "/event show has the pairings, and /event pair changes one."
+        )
 
     def make(self, ctx: Context) -> ChangeResult:
         state = load(ctx, self.event)

@@ -137,7 +137,8 @@ class State:
 
     @property
     def _present_last(self) -> list[int]:
-        return [*reversed(self.left), *reversed(self.present)]
+        """Of a player's teams that have all left, the newest comes last."""
+        return [*self.left, *reversed(self.present)]
 
     @cached_property
     def _by_player(self) -> dict[int, int]:
@@ -146,6 +147,10 @@ class State:
 
     def entrant_of(self, player: int | None) -> int | None:
         return self._by_player.get(player or 0)
+
+    def entrants_of(self, player: int) -> list[int]:
+        """The player's own entrant, and then any team that they were in before."""
+        return [entrant for entrant in reversed(self._present_last) if player in self.ids(entrant)]
 
     @cached_property
     def _by_team(self) -> dict[frozenset[int], int]:
@@ -233,17 +238,21 @@ def load_running(ctx: Context, choice: EventChoice) -> State:
     return state
 
 
-def entrant_named(ctx: Context, state: State, who: Who) -> int:
-    """Any one player names their team, and so does the team as it is shown."""
+def entrants_named(ctx: Context, state: State, who: Who) -> list[int]:
+    """Any one player names their teams, the present one first. A team is also named as it is shown."""
     if isinstance(who, str):
         for entrant in state.present:
             if names.key(state.name(entrant)) == names.key(who):
-                return entrant
+                return [entrant]
     player = people.find(ctx, who)
-    found = state.entrant_of(player.id)
-    if found is None:
+    found = state.entrants_of(player.id)
+    if not found:
         raise Refusal(f"{player.name} is not in {state.event.name}. An organiser enters them with /event add.")
     return found
+
+
+def entrant_named(ctx: Context, state: State, who: Who) -> int:
+    return entrants_named(ctx, state, who)[0]
 
 
 def open_pairings(ctx: Context, ladder: Ladder, sides: Sequence[Collection[int]]) -> list[tuple[State, Pairing]]:
