@@ -80,7 +80,7 @@ class _Interaction(NamedTuple):
 class Poster:
     def __init__(self, client: discord.Client) -> None:
         self.client = client
-        self._codes: dict[int, int | None] = {}  # By channel: that of Discord's latest refusal.
+        self._codes: dict[int, int | None] = {}  # By channel that has refused: Discord's latest code, if known.
         self._newest: dict[int, _Interaction] = {}  # By channel.
 
     def note_interaction(self, interaction: discord.Interaction) -> None:
@@ -115,6 +115,7 @@ class Poster:
         return channel_id in self._codes or self.client.get_guild(server_id) is None
 
     def note_refused(self, channel_id: int) -> None:
+        """Marks a channel where the database holds a blocked message, since a restart forgets Discord's refusal."""
         self._codes.setdefault(channel_id, None)
 
     def obstacle(self, server_id: int, channel_id: int, problem: Problem) -> Obstacle:

@@ -228,12 +228,16 @@ async def test_removing_a_members_duplicate_does_not_bar_them_and_holds_again_on
     (await join(club, "Cy", "Di")).shows("have joined")
 
 
-async def test_a_player_who_changed_partners_reads_back_from_a_trf_file(club):
+async def second_round_with_a_new_partner(club):
     await start(club, "night", "@Ann + @Bob, @Cy + @Di")
     await results(club, "Ann Cy win")
     await club("Ann: Leave")
     await join(club, "Bob", "Olga")
     await club.apply("/event next")
+
+
+async def test_a_player_who_changed_partners_reads_back_from_a_trf_file(club):
+    await second_round_with_a_new_partner(club)
     await results(club, "Bob Cy draw")
     elsewhere = await Club.found(club.env, club.users)
     await elsewhere.load(await club.download("/export event-table trf"))
@@ -241,11 +245,7 @@ async def test_a_player_who_changed_partners_reads_back_from_a_trf_file(club):
 
 
 async def test_the_next_night_enters_the_later_of_two_teams_that_left_early(club):
-    await start(club, "night", "@Ann + @Bob, @Cy + @Di")
-    await results(club, "Ann Cy win")
-    await club("Ann: Leave")
-    await join(club, "Bob", "Olga")
-    await club.apply("/event next")
+    await second_round_with_a_new_partner(club)
     await results(club, "Bob Cy win")
     await club("Bob: Leave")
     await club.apply("/event end")

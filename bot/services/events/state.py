@@ -136,25 +136,28 @@ class State:
         return "; ".join(map(self.label, found[:6])) + more
 
     @property
-    def _present_last(self) -> list[int]:
-        """Of a player's teams that have all left, the newest comes last."""
-        return [*self.left, *reversed(self.present)]
+    def _present_first(self) -> list[int]:
+        """The order in which entrants stand for a player who is in several: the present, then the newest that left."""
+        return [*self.present, *reversed(self.left)]
 
     @cached_property
-    def _by_player(self) -> dict[int, int]:
-        """Of two entrants who turned out to be one person, the one who is present."""
-        return {player: entrant for entrant in self._present_last for player in self.ids(entrant)}
-
-    def entrant_of(self, player: int | None) -> int | None:
-        return self._by_player.get(player or 0)
+    def _by_player(self) -> dict[int, list[int]]:
+        found: dict[int, list[int]] = {}
+        for entrant in self._present_first:
+            for player in self.ids(entrant):
+                found.setdefault(player, []).append(entrant)
+        return found
 
     def entrants_of(self, player: int) -> list[int]:
-        """The player's own entrant, and then any team that they were in before."""
-        return [entrant for entrant in reversed(self._present_last) if player in self.ids(entrant)]
+        """A player is in several after a change of partners, or if two entrants turned out to be one person."""
+        return self._by_player.get(player, [])
+
+    def entrant_of(self, player: int | None) -> int | None:
+        return next(iter(self.entrants_of(player or 0)), None)
 
     @cached_property
     def _by_team(self) -> dict[frozenset[int], int]:
-        return {frozenset(self.ids(entrant)): entrant for entrant in self._present_last}
+        return {frozenset(self.ids(entrant)): entrant for entrant in reversed(self._present_first)}
 
     def entrant_with(self, players: Iterable[int]) -> int | None:
         """The entrant of just these players. A player whose team has left may be in a second one."""
@@ -239,7 +242,7 @@ def load_running(ctx: Context, choice: EventChoice) -> State:
 
 
 def entrants_named(ctx: Context, state: State, who: Who) -> list[int]:
-    """Any one player names their teams, the present one first. A team is also named as it is shown."""
+    """The entrants that a name may mean: the team that is shown under it, or that player's, the present one first."""
     if isinstance(who, str):
         for entrant in state.present:
             if names.key(state.name(entrant)) == names.key(who):

@@ -106,19 +106,28 @@ def needs_a_spare(ctx: Context, ladder: Ladder, player: int) -> bool:
 
 
 def _was_new(ctx: Context, ladder: Ladder, theirs: list[Start], start: Start) -> bool:
-    """Whether its record had neither a rating nor a game before this start. A spare is only for a newcomer."""
+    """Whether a start was a newcomer's: its record had no rating and no game when it was entered."""
     earlier = [s for s in theirs if s.record == start.record and s.entry < start.entry and not s.is_spare]
     had_a_rating = any(s.batch_id != start.batch_id for s in earlier)
     return not (had_a_rating or starts.has_game_before(ctx.db, ladder.id, start))
+
+
+def _heir(old: Start, spares: list[Start]) -> Start | None:
+    """The spare that could replace a start: its own record's first, or any record's if the start is in effect."""
+    if old.is_spare:
+        return None
+    own = [spare for spare in spares if spare.record == old.record]
+    if own:
+        return own[0]
+    return spares[0] if spares and old.counts else None
 
 
 def _hand_over(ctx: Context, ladder: Ladder, theirs: list[Start], batch_id: int) -> None:
     """A spare takes the very place of the start that goes, so whatever outranked that one still does."""
     spares = [start for start in theirs if start.is_spare and start.batch_id != batch_id]
     for old in reversed([start for start in theirs if start.batch_id == batch_id]):
-        own = [spare for spare in spares if spare.record == old.record]
-        heir = None if old.is_spare else next(iter(own or (spares if old.counts else [])), None)
-        if heir and _was_new(ctx, ladder, theirs, old):
+        heir = _heir(old, spares)
+        if heir and _was_new(ctx, ladder, theirs, old):  # A sheet's rating is only for a newcomer.
             starts.save(ctx.db, ladder.id, [heir._replace(entry=old.entry, set_aside_by=old.set_aside_by)])
             starts.remove(ctx.db, ladder.id, [heir])
             spares.remove(heir)
