@@ -65,11 +65,12 @@ def first_game(db: Connection, ladder_id: int, records: Collection[int]) -> tupl
     return found
 
 
-def has_game_before(db: Connection, ladder_id: int, start: Start) -> bool:
-    """Whether a counted match was entered under the start's record before the start was."""
+def has_game_before(db: Connection, ladder_id: int, records: Collection[int], start: Start) -> bool:
+    """Whether a counted match was entered under one of the records before the start's batch."""
     sql = """SELECT 1 FROM participants INDEXED BY participants_by_player CROSS JOIN matches m ON m.id = match_id
-        WHERE player_id = ? AND m.ladder_id = ? AND m.status = 'counted' AND m.entry < ?"""
-    return db.execute(sql, (start.record, ladder_id, start.entry)).fetchone() is not None
+        WHERE player_id IN (SELECT value FROM json_each(?)) AND m.ladder_id = ? AND m.status = 'counted'
+            AND m.entry < ? AND m.batch_id IS NOT ?"""
+    return db.execute(sql, (json.dumps([*records]), ladder_id, start.entry, start.batch_id)).fetchone() is not None
 
 
 def imported_and_set_aside(db: Connection, ladder_id: int) -> set[tuple[int, float]]:

@@ -83,6 +83,30 @@ async def test_a_sheets_rating_takes_over_only_for_a_newcomer(club, earlier):
     assert (await club.ratings())["Zed"] == (1516 if earlier == "a game" else 1707.69)
 
 
+@pytest.mark.parametrize(("played", "listed"), [("@Ann", "Annie"), ("Annie", "Ann")])
+async def test_a_player_is_no_newcomer_under_a_linked_name(club, played, listed):
+    await club("/player add Annie")
+    await club(f"/record {played} @Bob draw")
+    await club.apply("/player link Annie @Ann")
+    await club.load(f"name,rating\n{listed},1200")
+    await sheet(club, "Ann (2250) beat Eve")
+    await club("Apply")
+    await club.apply("/fix import 1")
+    assert (await club.ratings())["Ann"] == 1516
+
+
+async def test_a_sheets_rating_does_not_pass_to_a_merged_record_that_had_played(club):
+    await sheet(club, "Smeets (2250) beat Eve")
+    await club("Apply")
+    await club("/player add Smits")
+    await club.play("Smits=Bob")
+    await club.apply("/player merge Smeets Smits")
+    await sheet(club, "Smits (1700) beat Fay")
+    await club("Apply")
+    await club.apply("/fix import 1")
+    assert (await club.ratings())["Smits"] == 1516
+
+
 async def test_a_rating_that_takes_over_stays_with_its_own_record(club):
     await sheet(club, "Smeets (2250) beat Eve")
     await club("Apply")

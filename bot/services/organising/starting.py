@@ -105,11 +105,21 @@ def needs_a_spare(ctx: Context, ladder: Ladder, player: int) -> bool:
     return any(start.batch_id and not start.is_spare for start in starts.of_player(ctx.db, ladder.id, player))
 
 
-def _was_new(ctx: Context, ladder: Ladder, theirs: list[Start], start: Start) -> bool:
-    """Whether a start was a newcomer's: its record had no rating and no game when it was entered."""
-    earlier = [s for s in theirs if s.record == start.record and s.entry < start.entry and not s.is_spare]
+def _was_new(ctx: Context, ladder: Ladder, theirs: list[Start], start: Start, records: set[int]) -> bool:
+    """Whether these records had no rating and no game before the start's batch."""
+    earlier = [s for s in theirs if s.record in records and s.entry < start.entry and not s.is_spare]
     had_a_rating = any(s.batch_id != start.batch_id for s in earlier)
-    return not (had_a_rating or starts.has_game_before(ctx.db, ladder.id, start))
+    return not (had_a_rating or starts.has_game_before(ctx.db, ladder.id, records, start))
+
+
+def _is_for_a_newcomer(ctx: Context, ladder: Ladder, player: int, theirs: list[Start], old: Start, heir: Start) -> bool:
+    """A sheet's rating may replace only a newcomer's start, and may not seed a record that had played by then."""
+    merges = players.merges(ctx.db, player)
+    groups = (_records(merges, record, old.entry) for record in (player, *(merge.record for merge in merges)))
+    as_then = max((group for group in groups if old.record in group), key=len)  # The records that were one person.
+    return _was_new(ctx, ladder, theirs, old, as_then) and (
+        heir.record in as_then or _was_new(ctx, ladder, theirs, heir, {heir.record})
+    )
 
 
 def _heir(old: Start, spares: list[Start]) -> Start | None:
@@ -122,12 +132,12 @@ def _heir(old: Start, spares: list[Start]) -> Start | None:
     return spares[0] if spares and old.counts else None
 
 
-def _hand_over(ctx: Context, ladder: Ladder, theirs: list[Start], batch_id: int) -> None:
+def _hand_over(ctx: Context, ladder: Ladder, player: int, theirs: list[Start], batch_id: int) -> None:
     """A spare takes the very place of the start that goes, so whatever outranked that one still does."""
     spares = [start for start in theirs if start.is_spare and start.batch_id != batch_id]
     for old in reversed([start for start in theirs if start.batch_id == batch_id]):
         heir = _heir(old, spares)
-        if heir and _was_new(ctx, ladder, theirs, old):  # A sheet's rating is only for a newcomer.
+        if heir and _is_for_a_newcomer(ctx, ladder, player, theirs, old, heir):
             starts.save(ctx.db, ladder.id, [heir._replace(entry=old.entry, set_aside_by=old.set_aside_by)])
             starts.remove(ctx.db, ladder.id, [heir])
             spares.remove(heir)
@@ -141,7 +151,7 @@ def take_back(ctx: Context, ladder: Ladder, batch_id: int) -> tuple[int, list[st
     since, lines = END, []
     for player in people.by_ids(ctx, affected).values():
         theirs = starts.of_player(ctx.db, ladder.id, player.id)
-        _hand_over(ctx, ladder, theirs, batch_id)
+        _hand_over(ctx, ladder, player.id, theirs, batch_id)
         choose_from(ctx, ladder, player.id, affected[player.id])
         left = starts.of_player(ctx.db, ladder.id, player.id)
         if [start for start in left if start.counts] != [start for start in theirs if start.counts]:
