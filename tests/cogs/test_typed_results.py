@@ -87,3 +87,12 @@ async def test_a_word_before_a_prefilled_lines_score_makes_no_guest(club, result
     await start(club, "round-robin", "@Ann, @Bob")
     await club("/sheet")
     assert "new guest" not in (await club(f"Form: 1. Ann - Bob {result}")).shows("could not read the result")
+
+
+async def test_a_typed_line_may_name_someone_whose_name_ends_in_lower_case(club):
+    await club('/player add "Bob jr"')
+    await start(club, "round-robin", "@Ann, @Bob")
+    await club("/sheet")
+    await club("Form: Ann - Bob jr 0-1")
+    await club("Apply")
+    assert await club.ratings() == {"Bob jr": 1516, "Ann": 1484}

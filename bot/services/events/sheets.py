@@ -49,11 +49,11 @@ def read_filled_sheet(state: State, text: str) -> FilledSheet:
     ours = {names.tidy(" - ".join(_sides(state, pairing))): pairing for pairing in state.posted if pairing.black}
     rest, own_lines, forfeits = [], {}, dict[int, Pairing]()
     for number, line in enumerate(text.splitlines(), 1):
-        typed = re.sub(r"^[0-9]{1,3}\. ", "", names.tidy(line))
+        typed, has_board = re.subn(r"^[0-9]{1,3}\. ", "", names.tidy(line))
         ends = [len(typed), *(found.start() for found in reversed(list(re.finditer(" ", typed))))]
         end = next((end for end in ends if typed[:end] in ours), None)
         longer = None if end is None else _LONGER_NAME.match(typed, end)
-        if longer and not longer[1].islower():  # A name does not end in a word like the one in "Ann - Bob won 3-1".
+        if longer and not (has_board and longer[1].islower()):  # In "1. Ann - Bob won 3-1", "won" is no surname.
             end = None
         rest.append(line if end is None else "")
         if end is None:
