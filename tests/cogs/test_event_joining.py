@@ -228,8 +228,8 @@ async def test_removing_a_members_duplicate_does_not_bar_them_and_holds_again_on
     (await join(club, "Cy", "Di")).shows("have joined")
 
 
-async def second_round_with_a_new_partner(club):
-    await start(club, "night", "@Ann + @Bob, @Cy + @Di")
+async def second_round_with_a_new_partner(club, first_team="@Ann + @Bob"):
+    await start(club, "night", f"{first_team}, @Cy + @Di")
     await results(club, "Ann Cy win")
     await club("Ann: Leave")
     await join(club, "Bob", "Olga")
@@ -261,3 +261,30 @@ async def test_an_organiser_enters_the_game_of_a_team_whose_players_have_new_par
     await join(club, "Ann", "Eve")
     await results(club, "Ann Cy win")
     assert [name for _, name, points in await table(club) if points] == ["Ann + Bob"]
+
+
+async def back_with_the_first_partner(club):
+    await second_round_with_a_new_partner(club, "@Bob + @Ann")
+    await results(club, "Bob Cy draw")
+    await club("Bob: Leave")
+    await join(club, "Bob", "Ann")
+
+
+async def test_a_player_who_went_back_to_their_first_team_counts_as_in_that_one_after_leaving(club):
+    await back_with_the_first_partner(club)
+    await club.apply("/event next")
+    await club("Bob: Leave")
+    await results(club, "Bob Cy loss round:3")
+    await club.apply("/event end")
+    await club("/event create Next night like:Cup")
+    assert "Olga" not in (await club("/event next")).shows("Bob + Ann")
+
+
+async def test_undoing_a_suspension_brings_back_the_team_that_it_took_out(club):
+    club.join("Eve")
+    await back_with_the_first_partner(club)
+    await join(club, "Olga", "Eve")
+    await club("/player add Zed")
+    await club("/player suspend Zed")
+    await club.apply("/player link Zed @Bob")
+    (await club.apply("/player link Zed undo:true")).shows("Bob + Ann is in Cup again")

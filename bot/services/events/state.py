@@ -135,10 +135,11 @@ class State:
         more = f"; and {len(found) - 6} more" if len(found) > 6 else ""
         return "; ".join(map(self.label, found[:6])) + more
 
-    @property
+    @cached_property
     def _present_first(self) -> list[int]:
-        """The order in which entrants stand for a player who is in several: the present, then the newest that left."""
-        return [*self.present, *reversed(self.left)]
+        """The order in which entrants stand for a player who is in several: the present, then the last paired."""
+        last_round = {entrant: pairing.round for pairing in self.posted for entrant in pairing.entrants}
+        return [*self.present, *sorted(self.left, key=lambda entrant: -last_round.get(entrant, 0))]
 
     @cached_property
     def _by_player(self) -> dict[int, list[int]]:

@@ -176,7 +176,8 @@ def _give_back_pairings(ctx: Context, state: State, entry: _Entry, entrant: int)
 def _rejoin(ctx: Context, entry: _Entry, both: list[Player]) -> list[str]:
     state = load(ctx, entry.event_id)
     team = [people.by_id(ctx, player) for player in entry.players]
-    entrant = state.entrant_of(team[0].id)
+    own = state.entrant_with(player.id for player in team)  # Its first player may have left other teams too.
+    entrant = state.playing_as(team[0].id) or own or state.entrant_of(team[0].id)
     if state.event.status != "running" or (entrant and not entry.is_by_suspension):
         return []
     who, event = " + ".join(player.name for player in team), state.event
