@@ -63,7 +63,7 @@ async def _join(call: Call, event_id: int, chosen: joining.Partners | None = Non
     await _show_card(call, state)
     if others := [account for account in state.accounts([joined.entrant]) if account != call.person.discord_id]:
         await call.send(partners.team_joined(joined, others))
-    if state.is_all_play_all and any(p.verdict and p.black and joined.entrant in p.entrants for p in state.posted):
+    if state.is_all_play_all and any(p.is_forfeit and joined.entrant in p.entrants for p in state.posted):
         await call.send(notice("Your forfeits stay. An organiser can reopen a game with `/event pair`."))
 
 

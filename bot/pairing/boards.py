@@ -51,8 +51,11 @@ class Points(NamedTuple):
     win: float = 1.0
     draw: float = 0.5
     loss: float = 0.0
+    bye: float | None = None  # For the bye that an odd field forces, where it is not worth a win.
 
     def of(self, ending: Ending | None) -> float:
+        if ending == "bye" and self.bye is not None:
+            return self.bye
         if ending in ("win", "forfeit-win", "bye", "full-bye"):
             return self.win
         if ending in ("draw", "half-bye"):
@@ -68,6 +71,7 @@ class Board(NamedTuple):
     margin: float = 0.0  # White's score in the game, less Black's, in the unit of its table.
     node: int | None = None  # Its place in a bracket.
     is_by_leaving: bool = False  # It is a forfeit only because its loser left the event.
+    is_unrated: bool = False  # It was played and scores in the event, but is no match of the ladder's.
 
     @property
     def entrants(self) -> tuple[int, ...]:

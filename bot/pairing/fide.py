@@ -56,8 +56,9 @@ def _tournament(entrants: Sequence[int], boards: Sequence[Board], points: Points
                     "rated": False,
                 }
             )
-    win, draw, loss = (Decimal(str(value)) for value in points)
-    scores = {"W": win, "D": draw, "L": loss, "Z": Decimal(0), "F": "W", "H": "D", "P": "W", "A": "D", "U": "Z"}
+    win, draw, loss, bye = (Decimal(str(points.of(ending))) for ending in ("win", "draw", "loss", "bye"))
+    scores = {"W": win, "D": draw, "L": loss, "Z": Decimal(0), "F": "W", "H": "D", "A": "D", "U": "Z"}
+    scores["P"] = {loss: "L", draw: "D", win: "W"}.get(bye, bye)
     return {
         "tournamentType": "Swiss",
         "teamTournament": False,
@@ -181,10 +182,18 @@ def _boards(games: list[dict[str, Any]], unfinished: Collection[tuple[int, int]]
         board = Board(game["round"], game["white"]["cid"], game["black"] and game["black"]["cid"], _ending(game))
         if board.black and (board.round, board.white) in unfinished:
             board = board._replace(ending=None)
+        if board.ending in ("win", "draw", "loss") and not game["rated"]:
+            board = board._replace(is_unrated=True)
         key = board.round, frozenset(board.entrants)
         if key not in found or board.ending == "forfeit-win":
             found[key] = board
     return list(found.values())
+
+
+def _points(scores: dict[str, Any]) -> Points:
+    points = Points(float(scores.get("W", 1)), float(scores.get("D", 0.5)), float(scores.get("L", 0)))
+    bye = scores.get(scores.get("P", "W"), scores.get("P"))  # A number, or the letter of another result.
+    return points if bye is None or float(bye) == points.win else points._replace(bye=float(bye))
 
 
 def read_report(text: str, unfinished: Collection[tuple[int, int]]) -> Report:
@@ -198,12 +207,11 @@ def read_report(text: str, unfinished: Collection[tuple[int, int]]) -> Report:
         if status["code"]:
             raise ValueError(" ".join(map(str, status["error"])))
         names = {profile["id"]: profile["fideName"] for profile in reader.chessjson["event"]["profiles"]}
-        scores = tournament["scoreSystem"]["game"]
         report = Report(
             tournament["tournamentInfo"].get("fullName", ""),
             tournament["tournamentType"],
             tournament["numRounds"],
-            Points(float(scores.get("W", 1)), float(scores.get("D", 0.5)), float(scores.get("L", 0))),
+            _points(tournament["scoreSystem"]["game"]),
             tournament.get("topColor", "w").lower() != "b",
             {}
             if tournament["teamTournament"]
@@ -217,8 +225,4 @@ def read_report(text: str, unfinished: Collection[tuple[int, int]]) -> Report:
         raise Refusal(f"I could not read the TRF file: {str(error)[:300]}. Export it again from its program.") from None
     if tournament["teamTournament"]:
         raise Refusal("That TRF file is a team tournament's, and only an individual one becomes an event.")
-    bye = scores.get(scores.get("P"), scores.get("P"))  # A number, or the letter of another result.
-    if bye is not None and float(bye) != report.points.win:
-        worth: Ending = "half-bye" if bye else "zero-bye"
-        report = report._replace(boards=[b._replace(ending=worth) if b.ending == "bye" else b for b in report.boards])
     return report

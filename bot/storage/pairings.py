@@ -6,7 +6,7 @@ from sqlite3 import Connection
 from typing import NamedTuple, cast
 
 from bot.pairing.boards import Board, Ending
-from bot.ratings.games import RESULTS
+from bot.ratings.games import RESULTS, SCORES
 from bot.ratings.shape import score_against
 from bot.storage.matches import Status
 from bot.storage.meta import fresh_id
@@ -30,7 +30,7 @@ class Pairing(NamedTuple):
     white: int
     black: int | None
     node: int | None = None
-    verdict: Ending | None = None
+    verdict: Ending | None = None  # An ending with no match: a bye, a forfeit or an unrated game.
     advanced: Ending | None = None
     after_entry: int = 0
     match_id: int | None = None
@@ -57,10 +57,13 @@ class Pairing(NamedTuple):
         """It is no bye, and a game or a forfeit has been entered."""
         return self.black is not None and not self.is_unplayed
 
+    @property
+    def is_forfeit(self) -> bool:
+        return self.verdict in ("forfeit-win", "forfeit-loss", "double-forfeit")
+
     def as_board(self) -> Board:
-        return Board(
-            self.round, self.white, self.black, self.ending, node=self.node, is_by_leaving=bool(self.is_by_leaving)
-        )
+        by_leaving, is_unrated = bool(self.is_by_leaving), self.verdict in SCORES
+        return Board(self.round, self.white, self.black, self.ending, 0.0, self.node, by_leaving, is_unrated)
 
 
 _STORED = Pairing._fields[:-1]
@@ -99,11 +102,11 @@ def of_match(db: Connection, match_id: int) -> Pairing | None:
     return next(iter(_select(db, "p.match_id = ?", match_id)), None)
 
 
-def event_names(db: Connection, server_id: int) -> dict[int, str]:
-    """By match id."""
-    sql = """SELECT match_id, name FROM events v CROSS JOIN pairings p ON p.event_id = v.id
+def event_rounds(db: Connection, server_id: int) -> dict[int, tuple[str, int]]:
+    """By match id: the name of its event, and its round."""
+    sql = """SELECT match_id, name, round FROM events v CROSS JOIN pairings p ON p.event_id = v.id
         WHERE server_id = ? AND status != 'called off' AND match_id IS NOT NULL"""
-    return dict(db.execute(sql, (server_id,)))
+    return {match_id: (name, number) for match_id, name, number in db.execute(sql, (server_id,))}
 
 
 def add(db: Connection, pairing: Pairing) -> Pairing:

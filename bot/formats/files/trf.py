@@ -1,8 +1,7 @@
-"""FIDE's tournament report file. gacrux reads it; what TRF has no place for goes in a comment of ours."""
+"""Reading FIDE's tournament report file, with gacrux. What TRF has no place for stands in a comment of ours."""
 
 import re
 from collections import Counter
-from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 
@@ -12,24 +11,28 @@ from bot.errors import Refusal, quoted
 from bot.formats.dates import read_date
 from bot.formats.files.reading import FileRow, GameRow, Reading
 from bot.formats.files.timing import order_of
-from bot.formats.lineups import parse_side, write_side
+from bot.formats.lineups import parse_side
 from bot.formats.scores import agrees, read_score
 from bot.ladder import names
 from bot.pairing import fide
-from bot.pairing.boards import MOST_ENTRANTS, MOST_ROUNDS, Board, Ending, Format, Points, TieBreak, totals
+from bot.pairing.boards import MOST_ENTRANTS, MOST_ROUNDS, Board, Ending, Format, Points, TieBreak
 from bot.pairing.table import DEFAULT_TIEBREAKS, Ranking
-from bot.ratings.figures import counted, whole
+from bot.ratings.figures import counted
 from bot.ratings.games import SCORES
 from bot.ratings.shape import places_for
 
-_OURS = "### Club Ladder "
+OUR_COMMENT = "### Club Ladder "
 _FIRST_ROUND, _ROUND_WIDTH = 91, 10  # Columns of a player's line, counted from 0.
 _MOST_LINES = 4 * MOST_ENTRANTS
-_CODES: dict[Ending | None, str] = {
-    "win": "1", "draw": "=", "loss": "0", "forfeit-win": "+", "forfeit-loss": "-", "double-forfeit": "-",
-    "bye": "U", "full-bye": "F", "half-bye": "H", "zero-bye": "Z", None: " ",
+_FOR_GACRUX = ("001", "012", "013", "092", "142", "152", "162", "240", "310", "XXR", "XXZ")
+_READ_HERE = ("###", "042", "132", "XXC")
+# Lines that only describe the event: its place, end, head counts, arbiters, time control, federation and program.
+_DESCRIPTIVE = ("022", "032", "052", "062", "072", "082", "102", "112", "122", "172", "182", "222")
+_INSTRUCTIONS = {
+    "XXP": "pairs to keep apart", "260": "pairs to keep apart", "XXA": "acceleration", "250": "acceleration",
+    "202": "tie-breaks", "212": "tie-breaks", "299": "extra points", "XXS": "points", "192": "pairing system",
 }  # fmt: skip
-_KINDS: dict[Format, str] = {"swiss": "Individual: Swiss-System", "round-robin": "Individual: Round-Robin"}
+_OUR_SYSTEMS = re.compile(r"(?i)192 +(FIDE_DUTCH(_2026)?|(BERGER|FIDE)_(DOUBLE)?ROUNDROBIN)")
 
 
 class Extras(BaseModel):
@@ -51,6 +54,7 @@ class Extras(BaseModel):
     sets: dict[str, str] = {}  # The scores that list several sets, White's points first.
     ranking: Ranking = "results only"  # The files of 0.2 name none, and were ranked so.
     by_leaving: dict[str, bool] = {}  # For each forfeit, whether it came from an entrant's leaving.
+    absent: set[int] = set()  # Those who have left.
 
 
 def key(board: Board) -> str:
@@ -65,12 +69,11 @@ class Tournament:
     started: date | None
     top_has_white: bool
     boards: list[Board]
-    absent: set[int]
     extras: Extras
 
 
 def is_trf(text: str) -> bool:
-    return bool(re.search(r"(?m)^001 [ 0-9]{3}[0-9] .{70}", text[:200_000]))
+    return bool(re.search(r"(?<![^\r\n])001 [ 0-9]{3}[0-9] [^\r\n]{70}", text[:200_000]))
 
 
 def _field(lines: list[str], code: str) -> str:
@@ -104,15 +107,15 @@ def _blank_results(players: list[str]) -> set[tuple[int, int]]:
 
 
 def _extras(lines: list[str], report: fide.Report, boards: list[Board]) -> Extras:
-    if ours := next((line.removeprefix(_OURS) for line in lines if line.startswith(_OURS)), None):
+    if ours := next((line.removeprefix(OUR_COMMENT) for line in lines if line.startswith(OUR_COMMENT)), None):
         try:
             extras = Extras.model_validate_json(ours)
         except ValidationError:
             extras = Extras()
         if len(extras.teams) != len(report.names) or len(extras.boxes) != len(extras.teams) or not all(extras.teams):
-            raise Refusal(f"The line that begins {_OURS.strip()} no longer fits the file. Delete it.")
+            raise Refusal(f"The line that begins {OUR_COMMENT.strip()} no longer fits the file. Delete it.")
         return extras
-    kind: Format = "round-robin" if "robin" in report.kind.casefold() else "swiss"
+    kind: Format = "round-robin" if "robin" in (report.kind + _field(lines, "192")).casefold() else "swiss"
     posted = max((board.round for board in boards if board.black), default=0)
     return Extras.model_construct(
         format=kind,
@@ -124,10 +127,6 @@ def _extras(lines: list[str], report: fide.Report, boards: list[Board]) -> Extra
         boxes=[0] * len(report.names),
         ranking="played first",
     )
-
-
-def _points_line(points: Points) -> str:
-    return f"162  W{points.win:4.1f}    D{points.draw:4.1f}    L{points.loss:4.1f}    A 0.0    P{points.win:4.1f}"
 
 
 def _report(lines: list[str], blanks: set[tuple[int, int]], reading: Reading) -> fide.Report:
@@ -158,11 +157,31 @@ def _sets(extras: Extras, board: Board, outcome: float) -> str | None:
     return str(score) if score and agrees(score, outcome) else None
 
 
-def _is_by_leaving(extras: Extras, board: Board, absent: set[int]) -> bool:
+def _is_filler(extras: Extras, board: Board) -> bool:
+    """Our own file has a Z for whoever had no board or has left, which is not a bye that they asked for."""
+    is_expected = board.round <= extras.posted or board.white in extras.absent
+    return board.ending == "zero-bye" and is_expected and bool(extras.boards) and key(board) not in extras.boards
+
+
+def _is_by_leaving(extras: Extras, board: Board) -> bool:
     """Where a file does not say, each forfeit of someone who has left is taken to come from that."""
     if board.ending not in ("forfeit-win", "forfeit-loss"):
         return False
-    return extras.by_leaving.get(key(board), (board.black if board.ending == "forfeit-win" else board.white) in absent)
+    loser = board.black if board.ending == "forfeit-win" else board.white
+    return extras.by_leaving.get(key(board), loser in extras.absent)
+
+
+def _note_unused(lines: list[str], reading: Reading) -> None:
+    """Names each kind of line that may be an instruction, and is not followed."""
+    codes = dict.fromkeys(line[:3] for line in lines if line and not _OUR_SYSTEMS.fullmatch(line))
+    for code in codes:
+        if code not in (*_FOR_GACRUX, *_READ_HERE, *_DESCRIPTIVE):
+            about = f"{code} ({_INSTRUCTIONS[code]})" if code in _INSTRUCTIONS else quoted(code)
+            reading.notes.append(f"Not used: the lines that begin {about}")
+    if re.search(r"(?i)rank", _field(lines, "XXC")):
+        reading.notes.append("Not used: XXC rank. Entrants are seeded by their start numbers")
+    if re.search(r"[AZ] *(0*[1-9]|0*\.[1-9])", _field(lines, "162")):
+        reading.notes.append("Not used: the points for an absence in line 162. It scores 0")
 
 
 def read_trf(text: str, reading: Reading) -> Tournament:
@@ -172,21 +191,20 @@ def read_trf(text: str, reading: Reading) -> Tournament:
     longest = _FIRST_ROUND + _ROUND_WIDTH * MOST_ROUNDS * 2
     if len(players) > MOST_ENTRANTS or len(lines) > _MOST_LINES or max(map(len, players)) > longest:
         raise Refusal(f"An event holds at most {MOST_ENTRANTS} entrants and {MOST_ROUNDS} rounds. Import a section.")
-    # gacrux would also work out the table from what it is told about tie-breaks and ratings, which we do not use.
-    wanted = [
-        line
-        for line in lines
-        if line[:3] in ("001", "012", "013", "092", "142", "152", "162", "310") or line[:2] == "XX"
-    ]
+    wanted = [line for line in lines if line[:3] in _FOR_GACRUX]
     width = max(map(len, players)) + _ROUND_WIDTH  # gacrux skips a last cell that is cut short by its blank result.
     report = _report(
         [line.ljust(width) if line in players else line for line in wanted], _blank_results(players), reading
     )
+    _note_unused(lines, reading)
     boards, absent = _renumbered(report)
     extras, started, days = _extras(lines, report, boards), _start(lines, reading), _round_days(lines, reading.today)
     extras.teams = [tuple(map(names.clean, team)) for team in extras.teams]
+    extras.absent = extras.absent | absent
+    extras.posted = max([extras.posted, *(board.round for board in boards if board.black)])
+    boards = [board for board in boards if not _is_filler(extras, board)]
     boards.sort(key=lambda board: (board.round, extras.boards.get(key(board), 0)))
-    boards = [board._replace(is_by_leaving=_is_by_leaving(extras, board, absent)) for board in boards]
+    boards = [board._replace(is_by_leaving=_is_by_leaving(extras, board)) for board in boards]
     first_colour = _field(lines, "XXC") + _field(lines, "152")
     top = next((board for board in boards if board.black and board.round == 1), None)
     top_has_white = (
@@ -195,46 +213,13 @@ def read_trf(text: str, reading: Reading) -> Tournament:
     reading.unit = "Game"
     reading.notes.append(f"TRF: {counted(len(players), 'entrant')}, {counted(extras.posted, 'round')}")
     for number, board in enumerate(boards, 1):
-        if board.black and board.ending in SCORES:
+        if board.is_unrated:
+            reading.left_out["Not rated, though it scores in the event"].append(f"{number} (round {board.round})")
+        elif board.black and board.ending in SCORES:
             sides = extras.teams[board.white - 1], extras.teams[board.black - 1]
             home = None if extras.nodes else 0
             outcome, points = SCORES[board.ending], extras.scores.get(key(board))
             game = GameRow(sides, places_for(outcome), _sets(extras, board, outcome), home, points)
             reading.rows.append(FileRow(number, days.get(board.round) or started, game))
     name = names.tidy(_field(lines, "012"))[: names.MAX_LENGTH] or "Tournament"
-    return Tournament(name, started, top_has_white, boards, absent, extras)
-
-
-def _cell(board: Board | None, entrant: int, is_posted: bool) -> str:
-    if board is None:
-        return "0000 - Z" if is_posted else " " * 8
-    if board.black is None:
-        return f"0000 - {_CODES[board.ending]}"
-    return (
-        f"{board.opponent_of(entrant):>4} {'w' if board.white == entrant else 'b'} {_CODES[board.ending_for(entrant)]}"
-    )
-
-
-def write_trf(tournament: Tournament, ranks: Mapping[int, int], ratings: Mapping[int, float]) -> bytes:
-    extras = tournament.extras
-    lines = [
-        f"012 {tournament.name}",
-        f"042 {tournament.started:%Y/%m/%d}",
-        f"062 {len(extras.teams)}",
-        f"092 {_KINDS.get(extras.format, extras.format)}",
-        f"XXR {max(extras.rounds or 0, extras.posted)}",
-        f"XXC {'white1' if tournament.top_has_white else 'black1'}",
-    ]
-    if extras.points != Points():
-        lines.append(_points_line(extras.points))
-    if tournament.absent:
-        lines.append(f"XXZ {' '.join(map(str, sorted(tournament.absent)))}")
-    seats = {(board.round, entrant): board for board in tournament.boards for entrant in board.entrants}
-    scored = totals(ranks, tournament.boards, extras.points)
-    rounds = range(1, max((board.round for board in tournament.boards), default=0) + 1)
-    for number, team in enumerate(extras.teams, 1):
-        about = f"001 {number:>4}      {write_side(team)[:33]:<33} {whole(ratings[number]):>4}"
-        cells = [_cell(seats.get((n, number)), number, n <= extras.posted) for n in rounds]
-        total = f"{scored[number]:4.1f}"[:4]
-        lines.append("  ".join([f"{about:<80}{total} {ranks[number]:>4}", *cells]))
-    return "\r\n".join([*lines, _OURS + extras.model_dump_json(), ""]).encode()
+    return Tournament(name, started, top_has_white, boards, extras)

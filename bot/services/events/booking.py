@@ -1,5 +1,6 @@
 """Games that arrive in a sheet or a TRF file, and are an event's."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -64,8 +65,9 @@ class Booking:
         if self.is_new:
             events.save(ctx.db, find(ctx, state.event.id)._replace(batch_id=batch_id))
         following.refresh(ctx, state.event.id)
-        forfeits = f" and {counted(len(self.verdicts), 'forfeit')}" if self.verdicts else ""
-        gets = [f"{state.event.name} gets {counted(len(booked), 'game')}{forfeits}."] if booked or self.has_news else []
+        kinds = Counter("forfeit" if pairing.is_forfeit else "unrated game" for pairing in self.verdicts)
+        others = "".join(f" and {counted(count, kind)}" for kind, count in kinds.items())
+        gets = [f"{state.event.name} gets {counted(len(booked), 'game')}{others}."] if booked or self.has_news else []
         return "Event", [*gets, *self.notes]
 
 
@@ -101,23 +103,38 @@ def _new_event(ctx: Context, plan: Plan, tournament: Tournament) -> State:
     return load(ctx, creating.found(ctx, event).id)
 
 
+def _check_are_different(tournament: Tournament, teams: list[list[int]]) -> None:
+    """Only in our own file is a name that stands twice known to be one person: two entrants who were merged."""
+    called: dict[int, str] = {}
+    for team, written in zip(teams, tournament.extras.teams, strict=True):
+        for player, name in zip(team, written, strict=True):
+            if player in called and not (tournament.extras.boards and called[player] == name):
+                raise Refusal(f"Two of the file's players are both {name}. Tell them apart with an initial.")
+            called[player] = name
+
+
+def _enter(ctx: Context, state: State, tournament: Tournament, teams: list[list[int]]) -> list[int]:
+    """The entrant for each start number, entered if need be. A player who is in several plays on in only one."""
+    known: dict[frozenset[int], list[int]] = {}
+    for entrant in state.entrants:
+        known.setdefault(frozenset(state.ids(entrant)), []).append(entrant)
+    entrants, playing = [], set[int]()
+    for number, (team, box) in enumerate(zip(teams, tournament.extras.boxes, strict=True), 1):
+        is_present = number not in tournament.extras.absent and playing.isdisjoint(team)
+        playing.update(team if is_present else ())
+        theirs = known.get(frozenset(team))
+        entrants.append(theirs.pop(0) if theirs else events.enter(ctx.db, state.event.id, team, box, is_present))
+    return entrants
+
+
 def book_tournament(ctx: Context, plan: Plan, tournament: Tournament) -> Booking:
     """Makes the file's event, or adds what an earlier import of it lacks."""
     extras = tournament.extras
     teams = [[plan.player(name).counts_as for name in team] for team in extras.teams]
-    playing: set[int] = set()
-    for number, (team, written) in enumerate(zip(teams, extras.teams, strict=True), 1):
-        # Someone whose team has left may be in a second one.
-        own = set() if number in tournament.absent else set(team)
-        if playing & own or set(team) in map(set, teams[: number - 1]):
-            raise Refusal(f"Two of the file's players are both {written[0]}. Tell them apart with an initial.")
-        playing |= own
+    _check_are_different(tournament, teams)
     earlier = _earlier_import(ctx, plan, tournament, teams)
     state = earlier or _new_event(ctx, plan, tournament)
-    entrants = [
-        state.entrant_with(team) or events.enter(ctx.db, state.event.id, team, box, number not in tournament.absent)
-        for number, (team, box) in enumerate(zip(teams, extras.boxes, strict=True), 1)
-    ]
+    entrants = _enter(ctx, state, tournament, teams)
     events.save(ctx.db, state.event._replace(posted=max(state.event.posted, extras.posted)))
     booking = Booking(load(ctx, state.event.id), is_new=not earlier, has_news=not earlier)
     _book_boards(ctx, booking, tournament, entrants)
@@ -159,7 +176,8 @@ def _book_boards(ctx: Context, booking: Booking, tournament: Tournament, entrant
     pairings.remove(
         ctx.db, displaced | {p for p in state.unplayed if frozenset(p.entrants) in moved and p not in held.values()}
     )
-    added = following.seat(ctx, state, (b._replace(ending=None) if b.ending in SCORES else b for b in new.values()))
+    rated = {row for row, board in boards.items() if board.ending in SCORES and not board.is_unrated}
+    added = following.seat(ctx, state, (b._replace(ending=None) if row in rated else b for row, b in new.items()))
     booking.has_news |= bool(added)
     for row, pairing in (held | dict(zip(new, added, strict=True))).items():
         board = boards[row]
@@ -168,7 +186,7 @@ def _book_boards(ctx: Context, booking: Booking, tournament: Tournament, entrant
         if row in new and advanced:
             pairing = pairing._replace(advanced=advanced)
             pairings.save(ctx.db, pairing)
-        if pairing.is_unplayed and board.ending in SCORES:
+        if pairing.is_unplayed and row in rated:
             booking.boards[row] = TargetBoard(pairing, "named")
         elif pairing.is_unplayed and board.ending:
             booking.verdicts.append(pairing._replace(verdict=board.ending_for(pairing.white)))

@@ -126,7 +126,7 @@ def _crosstable(state: State, box: int, lines: Sequence[Line], most_columns: int
     notes = [f"{_SHORT[name]}: {tiebreak_name(state, name)}." for name in tiebreaks if name != "wins"]
     if across and not state.is_all_play_all:
         notes.insert(0, "3w1: had White against number 3, and won.")
-    if across and any(pairing.verdict and pairing.black for pairing in state.posted):
+    if across and any(pairing.is_forfeit for pairing in state.posted):
         notes.append("+ and −: forfeits.")
     return Table(f"Box {box}" if box else "", columns, rows, note=" ".join(notes))
 
@@ -152,7 +152,7 @@ def _seats(state: State, known: Sequence[int | None], pairing: Pairing | None) -
             has_won = pairing.as_board()._replace(ending=pairing.advanced).ending_for(entrant) in ("win", "forfeit-win")
             if pairing.game and pairing.ending and pairing.game.points:
                 score = plain(pairing.game.points[pairing.entrants.index(entrant)])
-            elif pairing.verdict and not has_won:
+            elif pairing.is_forfeit and not has_won:
                 score = "F"
         seats.append(Seat(state.name(entrant) if entrant else "", score, has_won))
     return seats[0], seats[1]

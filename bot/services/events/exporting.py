@@ -1,12 +1,16 @@
 """An event as a TRF file."""
 
+from statistics import fmean
+
 from bot.errors import Refusal
 from bot.formats.files import trf
+from bot.formats.files.trf_writing import write_trf
 from bot.formats.scores import reversed_score
+from bot.ladder.facts import END
 from bot.services.context import Context
-from bot.services.events.entering import strengths
 from bot.services.events.margins import listed_sets
 from bot.services.events.state import State
+from bot.storage import matches, trails
 from bot.storage.pairings import Pairing
 
 
@@ -16,6 +20,18 @@ def _sets(pairing: Pairing) -> str | None:
     if not (game and game.score and pairing.ending and listed_sets(game)):
         return None
     return reversed_score(game.score) if pairing.white_side else game.score
+
+
+def _ratings_at_the_start(ctx: Context, state: State) -> dict[int, float]:
+    """By entrant, as they stood just before the event's first game."""
+    played = (matches.by_id(ctx.db, p.match_id) for p in state.pairings if p.match_id and p.game and p.ending)
+    first, start = min((match.key for match in played), default=(END, 0)), ctx.system(state.ladder).start
+
+    def rating(player: int) -> float:
+        standing = trails.before(ctx.db, state.ladder.id, player, first)
+        return standing.rating if standing else start
+
+    return {entrant: fmean(map(rating, state.ids(entrant))) for entrant in state.entrants}
 
 
 def as_trf(ctx: Context, state: State) -> bytes:
@@ -39,11 +55,10 @@ def as_trf(ctx: Context, state: State) -> bytes:
         scores={key: p.game.points for key, p in keyed.items() if p.ending and p.game and p.game.points},
         sets={key: sets for key, pairing in keyed.items() if (sets := _sets(pairing))},
         ranking=event.ranking,
-        by_leaving={key: bool(p.is_by_leaving) for key, p in keyed.items() if p.verdict and p.black},
+        by_leaving={key: bool(p.is_by_leaving) for key, p in keyed.items() if p.is_forfeit},
+        absent={number[entrant] for entrant in state.left},
     )
-    absent = {number[entrant.id] for entrant in state.entrants.values() if not entrant.is_present}
     ranks = {number[line.entrant]: line.rank for lines in state.tables().values() for line in lines}
-    ratings = {number[entrant]: rating for entrant, rating in strengths(ctx, state).items()}
-    return trf.write_trf(
-        trf.Tournament(event.name, event.started, event.top_has_white, boards, absent, extras), ranks, ratings
-    )
+    ratings = {number[entrant]: rating for entrant, rating in _ratings_at_the_start(ctx, state).items()}
+    tournament = trf.Tournament(event.name, event.started, event.top_has_white, boards, extras)
+    return write_trf(tournament, ranks, ratings)

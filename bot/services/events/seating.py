@@ -148,7 +148,7 @@ class GiveBye(OnEvent):
         return ChangeResult(done, needs_preview=number <= event.posted, is_public=False, notes=[("And so", knock_on)])
 
     def _verdict(self, state: State) -> Ending:
-        win, draw, _ = state.event.points
+        win, draw = state.event.points.win, state.event.points.draw
         verdicts: dict[float, Ending] = {draw: "half-bye", win: "full-bye", 0: "zero-bye"}
         if self.points not in verdicts:
             raise Refusal(

@@ -93,7 +93,8 @@ class EventBoard(NamedTuple):
 
     def remark(self, match: Match) -> Remark:
         """For the preview and the notice of a change that gives it a game."""
-        in_place = ", in place of the forfeit" if self.pairing.verdict else ""
+        replaced = "forfeit" if self.pairing.is_forfeit else "unrated game"
+        in_place = f", in place of the {replaced}" if self.pairing.verdict else ""
         return "Its event", [f"#{match.number} is the game of {self.name}{in_place}."]
 
 
@@ -106,7 +107,8 @@ def free_board(ctx: Context, pairing_id: int, *, may_be_closed: bool = False) ->
     if pairing.game:
         raise Refusal(f"That game is reported already, as #{pairing.game.number}. /pending shows if it waits for you.")
     if pairing.verdict and not may_be_closed:
-        raise Refusal("That game is entered as a forfeit. If it was played, ask an organiser for /event result.")
+        entered = "a forfeit. If it was played" if pairing.is_forfeit else "unrated. If it should be rated"
+        raise Refusal(f"That game is entered as {entered}, ask an organiser for /event result.")
     return EventBoard(state, pairing)
 
 

@@ -73,14 +73,14 @@ def history_rows(ctx: Context, ladder: Ladder, season: Span | None) -> Iterator[
         return fact.key if isinstance(fact, Match) else (fact.at, fact.entry)
 
     yield _MATCHES
-    name_of, event_of = _names(ctx), pairings.event_names(ctx.db, ctx.server.id)
+    name_of, event_rounds = _names(ctx), pairings.event_rounds(ctx.db, ctx.server.id)
     played: Iterator[Match | Ruling] = _counted(ctx, ladder, season)
     for done, fact in enumerate(heapq.merge([] if season else _rulings_that_matter(ctx, ladder), played, key=order)):
         if done % 10_000 == 0:
             ctx.caller.progress(f"Writing: {done} rows")
         cells = _match_cells(fact, name_of) if isinstance(fact, Match) else _ruling_cells(fact, name_of)
-        if isinstance(fact, Match):
-            cells["event"] = event_of.get(fact.id)
+        if isinstance(fact, Match) and fact.id in event_rounds:
+            cells["event"], _ = event_rounds[fact.id]
         if fact.moment.at > BEGINNING:
             cells |= _time_cells(fact.moment, ctx.server.zone)
         yield [cells.get(column) for column in _MATCHES]
@@ -122,14 +122,14 @@ def _ruling_cells(ruling: Ruling, name_of: dict[int, str]) -> dict[str, Cell]:
     return {"record_kind": "season", "record_detail": json.dumps(season._asdict(), ensure_ascii=False)}
 
 
-def _pgn_tags(match: Match, ladder: Ladder, zone: ZoneInfo, name_of: dict[int, str]) -> dict[str, str]:
+def _pgn_tags(match: Match, event: str, stage: object, zone: ZoneInfo, name_of: dict[int, str]) -> dict[str, str]:
     sides, white = _sides(match, name_of), match.lineup.home or 0
     first_score = match.lineup.shape.seats[0].outcome
     tags = {
-        "Event": ladder.name,
+        "Event": event,
         "Site": "?",
         "Date": f"{calendar_day(match.moment, zone):%Y.%m.%d}",
-        "Round": "-",
+        "Round": str(stage),
         "White": sides[white],
         "Black": sides[1 - white],
         "Result": _PGN_RESULTS[1 - first_score if white else first_score],
@@ -145,7 +145,8 @@ def _pgn_tags(match: Match, ladder: Ladder, zone: ZoneInfo, name_of: dict[int, s
 
 
 def pgn_games(ctx: Context, ladder: Ladder, season: Span | None) -> Iterator[dict[str, str]]:
-    name_of = _names(ctx)
+    name_of, event_rounds = _names(ctx), pairings.event_rounds(ctx.db, ctx.server.id)
     for match in _counted(ctx, ladder, season):
         if len(match.lineup.sides) == 2:
-            yield _pgn_tags(match, ladder, ctx.server.zone, name_of)
+            event, stage = event_rounds.get(match.id, (ladder.name, "-"))
+            yield _pgn_tags(match, event, stage, ctx.server.zone, name_of)

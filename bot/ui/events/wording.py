@@ -56,6 +56,6 @@ def legend(state: State, shown: list[Pairing]) -> str:
         parts.append("⏳ to be confirmed")
     if "disputed" in statuses:
         parts.append("⚠️ disputed")
-    if any(pairing.verdict and pairing.black for pairing in shown):
+    if any(pairing.is_forfeit for pairing in shown):
         parts.append("F forfeit")
     return " · ".join(parts)

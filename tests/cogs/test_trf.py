@@ -1,0 +1,167 @@
+"""Made-up TRF files: what their instructions come to, and whether another program reads what we write."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.club import Club
+from tests.cogs.test_events import games, results, rows, start, table, trf_line
+
+SHEETS = Path(__file__).parents[1] / "sheets"
+SEVEN = "Alba, Boris, Cleo, Dov, Edda, Finn, Gwen"
+FOUR = [trf_line(n, f"P{n}", cell) for n, cell in enumerate(["   3 w 1", "   4 b =", "   1 b 0", "   2 w ="], 1)]
+
+
+async def exported(club):
+    return (await club.download("/export event-table trf")).decode()
+
+
+def lines_of(text, code):
+    return [line for line in text.splitlines() if line.startswith(code)]
+
+
+async def play_round(club, number):
+    for index, game in enumerate(await games(club, number)):
+        if not game.endswith("-"):
+            await results(club, f"{game.replace('-', ' ')} {('win', 'draw', 'loss')[(index + number) % 3]}")
+
+
+async def reads_back_the_same(club):
+    elsewhere, text = await Club.found(club.env), await exported(club)
+    await elsewhere.load(text)
+    assert await rows(elsewhere, "table") == await rows(club, "table")
+    (await club.upload(text)).shows("Nothing to add")
+    return elsewhere
+
+
+def gacrux(text, tmp_path, *options):
+    (file := tmp_path / "event.trf").write_bytes(text.encode())
+    command = [sys.executable, "-m", "gacrux.pairingchecker", "-i", file, "-b", "utf-8", "-m", "dutch", *options]
+    return json.loads(subprocess.run(command, capture_output=True, check=False).stdout)["pairingResult"]
+
+
+@pytest.mark.parametrize(
+    ("name", "unused"), [("forbidden-pair", "XXP (pairs to keep apart)"), ("accelerated", "XXA (acceleration)")]
+)
+async def test_an_instruction_that_is_not_followed_is_named(club, name, unused):
+    (await club.upload((SHEETS / f"{name}.trf").read_bytes())).shows("Not used", unused, "[Apply]")
+
+
+@pytest.mark.parametrize(
+    ("line", "unused"),
+    [
+        ("260 001 003    1    2", "260 (pairs to keep apart)"),
+        ("212 PTS SB", "212 (tie-breaks)"),
+        ("192 FIDE_DUBOV", "192 (pairing system)"),
+        ("XXC rank", "XXC rank"),
+        ("162  A 0.5", "points for an absence"),
+        ("QQQ 1 2", "“QQQ”"),
+        ("192 FIDE_DUTCH\n022 Springfield\n162  W 1.0    A 0.0", None),
+    ],
+)
+async def test_every_line_is_followed_or_named(club, line, unused):
+    preview = await club.upload("\n".join([line, *FOUR]))
+    assert ("Not used" in preview.shows(unused or "[Apply]")) == bool(unused)
+
+
+async def test_carriage_returns_alone_end_lines(club):
+    (await club.load((SHEETS / "cr-line-ends.trf").read_bytes())).shows("6 entrants", "gets 3 games")
+
+
+async def test_a_bye_keeps_its_worth_in_later_rounds(club):
+    await club.load((SHEETS / "bye-worth-half.trf").read_bytes())
+    before = {name: points for _, name, points in await table(club)}
+    await club.apply("/event next")
+    (resting,) = (game[:-1] for game in await games(club, 2) if game.endswith("-"))
+    after = {name: points for _, name, points in await table(club)}
+    assert (before["Edda"], after[resting] - before[resting]) == (0.5, 0.5)
+    assert resting != "Edda"
+    assert lines_of(await exported(club), "162") == ["162  P 0.5"]
+    await reads_back_the_same(club)
+
+
+async def test_a_requested_bye_is_honoured(club):
+    await club.load("\n".join([*FOUR, "240 H 002    4", "240 Z 002    3"]))
+    await club.apply("/event next")
+    assert sorted(await games(club, 2)) == ["P2-P1", "P3-", "P4-"]
+    assert {name: points for _, name, points in await table(club)} == {"P1": 1, "P2": 0.5, "P3": 0, "P4": 1}
+
+
+async def test_an_unrated_game_scores_in_the_event_and_moves_no_rating(club):
+    text = "\n".join(FOUR).replace("w 1", "w W").replace("b 0", "b L")
+    (await club.upload(text)).shows("Not rated", "round 1")
+    await club("Apply")
+    assert await club.ratings() == {"P2": 1500, "P4": 1500}
+    assert (await table(club))[0] == (1, "P1", 1)
+    assert "forfeit" not in await club("/event show")
+    assert "   3 w W" in await exported(club)
+    assert await (await reads_back_the_same(club)).ratings() == {"P2": 1500, "P4": 1500}
+    await club.apply("/event result P1 P3 win")
+    assert (await club.ratings())["P1"] == 1516
+
+
+@pytest.mark.parametrize(
+    ("options", "points", "rounds"), [("rounds:5", [], 5), ("points:3/1/0", ["162  W 3.0    D 1.0"], 4)]
+)
+async def test_gacrux_agrees_with_our_file_after_a_withdrawal(club, tmp_path, options, points, rounds):
+    await start(club, "swiss", SEVEN, options)
+    await play_round(club, 1)
+    await club.apply("/event next")
+    await play_round(club, 2)
+    await club("/event remove Cleo")
+    await club.apply("/event next")
+    await play_round(club, 3)
+    await club("/event remove Dov")
+    text = await exported(club)
+    assert (lines_of(text, "162"), lines_of(text, "XXR"), lines_of(text, "XXZ")) == (points, [f"XXR {rounds}"], [])
+    assert [line[14:18] for line in lines_of(text, "001") if line[121:] == "0000 - Z"] == ["Cleo", "Dov "]
+    assert gacrux(text, tmp_path, "-c")["check"]
+
+    elsewhere, names = await reads_back_the_same(club), ["", *SEVEN.split(", ")]
+    theirs = {f"{names[white]}-{names[black]}" for white, black in gacrux(text, tmp_path, "-p")["pairs"]}
+    for server in (club, elsewhere):
+        await server.apply("/event next")
+        assert set(await games(server, 4)) == theirs
+
+
+async def test_the_rating_column_holds_the_ratings_at_the_start(club):
+    await club.play("Ann>Bob")
+    await club.env.advance_time(8 * 86_400)
+    await start(club, "swiss")
+    await play_round(club, 1)
+    ratings = {line[14:47].strip(): int(line[48:52]) for line in lines_of(await exported(club), "001")}
+    assert ratings == {"Ann": 1516, "Cy": 1500, "Di": 1500, "Bob": 1484}
+
+
+@pytest.mark.parametrize("has_ended", [False, True])
+async def test_two_entrants_who_were_merged_read_back(club, has_ended):
+    await start(club, "swiss", "Alba, Boris, Cleo, Dov")
+    await play_round(club, 1)
+    await (club.apply("/event end") if has_ended else club("/event remove Boris"))
+    await club.apply("/player merge Boris Alba")
+    await reads_back_the_same(club)
+
+
+async def test_a_night_whose_last_round_was_not_played_reads_back(club):
+    await start(club, "night", "Alba, Boris, Cleo, Dov, Edda, Finn", "tiebreaks:buchholz,sonneborn_berger")
+    await play_round(club, 1)
+    for name in ("Alba", "Boris"):
+        await club(f"/event remove {name}")
+    await club.apply("/event next")
+    await club("/event end")
+    await club.apply("End without them")
+    await reads_back_the_same(club)
+
+
+async def test_pgn_names_each_games_event_and_round(club):
+    await start(club, "swiss")
+    await play_round(club, 1)
+    await club.apply("/event next")
+    await play_round(club, 2)
+    await club.play("Ann>Olga")
+    text = (await club.download("/export matches pgn")).decode()
+    assert lines_of(text, "[Event") == ['[Event "Cup"]'] * 4 + ['[Event "main"]']
+    assert lines_of(text, "[Round") == [f'[Round "{stage}"]' for stage in "1122-"]
