@@ -125,9 +125,9 @@ def try_lines(
 
 
 def _print_question(question: Question) -> None:
-    print(f"\n{question.text}")
-    for label, value in question.choices:
-        print(f"  --{question.option} {shlex.quote(value)}".ljust(40), label)
+    print(f"\n{question.text or question.topic}")
+    for label, value, option in question.choices:
+        print(f"  --{option or question.option} {shlex.quote(value)}".ljust(40), label)
 
 
 @app.command("import")
@@ -140,7 +140,7 @@ def import_file(
     sheet: Annotated[str | None, typer.Option(help="Which sheet of a workbook")] = None,
     encoding: Annotated[str | None, typer.Option(help="For a file that is not in Unicode, like cp1252")] = None,
     words: Annotated[list[str] | None, typer.Option(help="Like 'B+R=second; stalemate=draw'")] = None,
-    partners: Annotated[str | None, typer.Option(help="The sign that joins partners, or none")] = None,
+    partners: Annotated[list[str] | None, typer.Option(help="A sign that joins partners; or ask, or none")] = None,
     same: Annotated[list[str] | None, typer.Option(help="New names that are known players: 'Darra=Dara'")] = None,
     unreadable: Annotated[Literal["skip"] | None, typer.Option(help="Leave out rows that cannot be read")] = None,
     count_repeats: Annotated[bool, typer.Option("--count-repeats", help="Count rows that only may be repeats")] = False,
@@ -149,8 +149,8 @@ def import_file(
 ) -> None:
     """Import results or ratings from CSV, TSV, xlsx, ods, JSON, PGN or TRF."""
     check_size(file.stat().st_size)
-    roles, meanings, known = ("; ".join(given or ()) or None for given in (columns, words, same))
-    hints = Hints(dates, roles, sheet, encoding, meanings, partners, known, unreadable)
+    roles, meanings, signs, known = ("; ".join(given or ()) or None for given in (columns, words, partners, same))
+    hints = Hints(dates, roles, sheet, encoding, meanings, signs, known, unreadable)
     change = ImportFile(
         data=file.read_bytes(), hints=hints, ladder=ladder, keep_repeats=count_repeats, recalls=not start_again
     )
@@ -160,10 +160,11 @@ def import_file(
         )
     done = outcome.result
     assert isinstance(done, ImportResult)
-    for question in done.questions:
-        _print_question(question)
     if done.questions:
-        raise Refusal("Nothing was saved. Run it again with the options that answer these, and any that you gave.")
+        for question in (*(question for question in done.questions if question.choices), *done.offers):
+            _print_question(question)
+        cause = "Nothing was saved." if done.questions[0].choices else done.questions[0].text
+        raise Refusal(f"{cause} Run it again with the options that you choose from these, and any that you gave.")
     print(outcome.summary)
     top = [f"{row.rank:>2}  {fixed(row.rating, 2):>7}  {row.name}" for row in done.top]
     past = [season for effect in outcome.effects for season in effect.seasons]
@@ -171,7 +172,7 @@ def import_file(
         if lines:
             print(f"\n{heading}", *(f"  {line}" for line in lines), sep="\n")
     for offer in done.offers:
-        if offer.text:
+        if offer.text or not outcome.applied:
             _print_question(offer)
     if not done.is_empty:
         print("\nSaved." if outcome.applied else "\nNothing was saved. Add --yes to import it.")

@@ -64,7 +64,7 @@ def _offset(name: str | None, seconds: int | None) -> timezone | None:
 
 
 def _spelled_out(text: str) -> When:
-    text = re.sub(r"(?i)(UTC|GMT) ?(?=[+-])", "", text)  # dateutil reads UTC+2 the POSIX way, as two hours behind.
+    text = re.sub(r"(?i)@|(UTC|GMT) ?(?=[+-])", "", text)  # dateutil reads UTC+2 the POSIX way, as two hours behind.
     # Read twice with different defaults: a part that differs was not in the text.
     defaults = datetime(1904, 1, 1, 0), datetime(1908, 3, 2, 1)
     one, other = (parser.parse(text, default=default, tzinfos=_offset) for default in defaults)

@@ -37,6 +37,7 @@ class Match(NamedTuple):
     is_held: bool  # Only an organiser can count it.
     was_swept: bool  # It was voided among many.
     is_friendly: bool  # Its reporter said that it was no event's game.
+    online_id: str | None
     reporter: int | None
     deadline: int | None  # When it counts by itself.
     correction: Correction | None
@@ -86,6 +87,7 @@ class NewMatch(NamedTuple):
     moment: Moment
     lineup: Lineup
     score: str | None
+    online_id: str | None = None
 
 
 class Origin(NamedTuple):
@@ -208,6 +210,20 @@ def corrected(db: Connection, server_id: int, ladder_id: int) -> Iterator[Match]
     return _select(db, condition, server=server_id, ladder=ladder_id)
 
 
+def online_games(db: Connection, ladder_id: int, online_ids: Collection[str]) -> list[tuple[str, int]]:
+    """The id and the number of each of these games that is stored, voided or not, unless its import was undone."""
+    sql = """SELECT online_id, m.number FROM matches m LEFT JOIN batches b ON b.id = batch_id
+        WHERE m.ladder_id = ? AND online_id IN (SELECT value FROM json_each(?)) AND NOT coalesce(undone, 0)"""
+    return db.execute(sql, (ladder_id, json.dumps([*online_ids]))).fetchall()
+
+
+def erase_online_ids(db: Connection, player: int) -> None:
+    """A game's page names its players."""
+    db.execute(
+        f"UPDATE matches SET online_id = NULL WHERE online_id IS NOT NULL AND id IN ({_THEIRS})", {"player": player}
+    )
+
+
 def open_reports(db: Connection, server_id: int) -> list[Match]:
     condition = f"m.id IN (SELECT id FROM matches INDEXED BY matches_open WHERE server_id = :server AND {_OPEN})"
     return list(_select(db, condition, server=server_id))
@@ -269,12 +285,12 @@ def add(db: Connection, server_id: int, ladder_id: int, new: Sequence[NewMatch],
     (first_id,) = db.execute("SELECT coalesce(max(id), 0) + 1 FROM matches").fetchone()
     shared = (server_id, ladder_id, 1 + secrets.randbelow(2**31 - 1), *origin)
     db.executemany(
-        f"""INSERT INTO matches (id, number, entry, played_at, written, seats, home, score,
+        f"""INSERT INTO matches (id, number, entry, played_at, written, seats, home, score, online_id,
         server_id, ladder_id, tag, {", ".join(Origin._fields)})
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, {", ".join("?" for _ in shared)})""",
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, {", ".join("?" for _ in shared)})""",
         (
-            (match_id, number, entry, *moment.stored(), len(lineup.players), lineup.home, score, *shared)
-            for match_id, (number, entry, moment, lineup, score) in enumerate(new, first_id)
+            (match_id, number, entry, *moment.stored(), len(lineup.players), lineup.home, score, online_id, *shared)
+            for match_id, (number, entry, moment, lineup, score, online_id) in enumerate(new, first_id)
         ),
     )
     db.executemany(_ADD_SEAT, (row for i, match in enumerate(new, first_id) for row in _seat_rows(i, match.lineup)))

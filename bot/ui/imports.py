@@ -12,17 +12,25 @@ from bot.services.imports.importing import ImportResult, WhichEvent
 from bot.services.organising.matching import MOST_SHOWN
 from bot.storage.players import Player
 from bot.ui import actions
-from bot.ui.cards import AMBER, GREEN, MOST_OPTIONS, Button, Menu, Reply, card, footer_of
+from bot.ui.cards import AMBER, GREEN, MOST_OPTIONS, RED, Button, Menu, Reply, card, footer_of
 from bot.ui.text import bold, escape
 
-QUESTIONS_A_SCREEN = 4
+MENU_ROWS = 4  # Of a message's five rows, the last holds the buttons.
+QUESTIONS_A_SCREEN = MENU_ROWS - 1
 MOST_GAMES_ANNOUNCED = 15
 LINKING_ADVICE = "If some are members, press Match players, or import a list of names with a Discord id column."
 
 
-def menu(request_id: int, index: int, question: Question) -> Menu:
-    options = [(choice.label, number) for number, choice in enumerate(question.choices[:MOST_OPTIONS])]
-    return Menu(question.topic, actions.Answer(request_id, index), options, many=question.option == "same")
+def menus(request_id: int, asked: Sequence[tuple[int, Question]], room: int) -> list[list[Menu]]:
+    """A menu for each question, given with its index. A long one goes on in further menus while rows are free."""
+    spare, rows = room - len(asked), []
+    for index, question in asked:
+        options = [(choice.label, number) for number, choice in enumerate(question.choices)]
+        for start in range(0, len(options), MOST_OPTIONS)[: 1 + spare]:
+            topic, spare = (f"{question.topic}: more", spare - 1) if start else (question.topic, spare)
+            action = actions.Answer(request_id, index, -1 - start)  # Each menu of a message needs its own id.
+            rows.append([Menu(topic, action, options[start : start + MOST_OPTIONS], many=question.many)])
+    return rows
 
 
 def repeats_menu(done: ImportResult, request_id: int) -> list[list[Menu]]:
@@ -51,11 +59,18 @@ def amending_buttons(done: ImportResult, request_id: int) -> list[Button]:
 def questions(done: ImportResult, request_id: int) -> Reply:
     shown = done.questions[:QUESTIONS_A_SCREEN]
     lines = ["\n".join(map(escape, question.text.splitlines())) + "\n" for question in shown]
-    rows: list[Sequence[Button | Menu]] = [[menu(request_id, index, question)] for index, question in enumerate(shown)]
-    choices = shown[0].choices
-    if len(shown) == 1 and len(choices) <= 3 and all(len(choice.label) <= 34 for choice in choices):
-        rows = [[Button(c.label, actions.Answer(request_id, 0, n), ButtonStyle.primary) for n, c in enumerate(choices)]]
+    choices, offers = shown[0].choices, list(enumerate(done.offers, len(done.questions)))
+    rows: list[Sequence[Button | Menu]]
+    if len(shown) == 1 and 0 < len(choices) <= 3 and all(len(choice.label) <= 34 for choice in choices):
+        buttons = [
+            Button(c.label, actions.Answer(request_id, 0, n), ButtonStyle.primary) for n, c in enumerate(choices)
+        ]
+        rows = [buttons, *menus(request_id, offers, MENU_ROWS - 1)]
+    else:
+        rows = [*menus(request_id, [*enumerate(shown), *offers], MENU_ROWS)]
     rows.append([*amending_buttons(done, request_id), Button("Cancel", actions.Discard(request_id))])
+    if not choices:
+        return Reply(card("", lines, colour=RED), rows, private=True)
     title = "A question" if len(shown) == 1 else "Some questions"
     return Reply(card(title, lines, footer="Nothing has been saved.", colour=AMBER), rows, private=True)
 

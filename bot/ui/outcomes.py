@@ -77,8 +77,9 @@ def preview(outcome: Attempt, page: int = actions.ON_ITS_MESSAGE) -> Reply:
             buttons.append(Button("Apply", actions.Apply(outcome.request_id, page), ButtonStyle.success))
         if isinstance(done, ImportResult):
             buttons += imports.amending_buttons(done, outcome.request_id)
-            menus = [[imports.menu(outcome.request_id, index, offer)] for index, offer in enumerate(done.offers)]
-            menus += imports.repeats_menu(done, outcome.request_id)
+            repeats = imports.repeats_menu(done, outcome.request_id)
+            menus = imports.menus(outcome.request_id, list(enumerate(done.offers)), imports.MENU_ROWS - len(repeats))
+            menus += repeats
         buttons.append(Button("Cancel", actions.Discard(outcome.request_id, page)))
     embed = card("Preview", _opening(outcome), fields, footer="Nothing has been saved.", colour=AMBER)
     return Reply(embed, [*menus, buttons], private=True)

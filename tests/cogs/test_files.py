@@ -246,7 +246,7 @@ async def test_a_forfeit_beside_a_result_is_left_out(club):
         "1-0,default line",
     ]
     sheet = "white,black,result,notes\n" + "\n".join(f"A{n},B{n},{row}" for n, row in enumerate(rows))
-    (await club.load(sheet)).shows("2 matches", "Forfeit: rows 2, 3", "Not rated: row 5")
+    (await club.load(sheet)).shows("2 matches", "Forfeit: rows 2–4", "Not rated: row 5")
 
 
 async def test_a_totals_row_does_not_stop_dates_from_holding_for_the_rows_below(club):

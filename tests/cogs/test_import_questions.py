@@ -66,6 +66,61 @@ READABLE = {
          "Françoise Lévy beat José Núñez", "José Núñez lost to Søren Ågård", "Zoë Müller beat Françoise Lévy"],
     ),
     "full-width-digits.csv": ({}, ["Ann beat Bob 3-1"]),
+    "short-first-row.csv": (
+        {"column 1": "First player", "column 2": "Second player", "column 3": "Result"},
+        ["Alba beat Boris", "Cleo lost to Alba", "Boris beat Cleo"],
+    ),
+    "short-first-row-doubles.csv": (
+        {"column 1": "Winner", "column 2": "First player's partner", "column 3": "Loser",
+         "column 4": "Second player's partner"},
+        ["Alba beat Boris", "Cleo + Dov beat Alba + Boris", "Alba + Cleo beat Dov + Boris"],
+    ),
+    "winner-flag-rank-zero.csv": ({"game": "Which game"}, ["Alba beat Boris", "Alba beat Cleo", "Boris beat Cleo"]),
+    "partners-by-dash.csv": (
+        {"Coppia 1": "First player", "Coppia 2": "Second player", "Risultato": "Result", "Data": "Date",
+         "one name": "Partners"},
+        ["Rossi + Bianchi beat Verdi + Neri 6-3", "Rossi + Verdi lost to Bianchi + Neri 4-6",
+         "Rossi + Neri beat Bianchi + Verdi 6-2"],
+    ),
+    "pair-against-one.csv": (
+        {"Lag 1": "First player", "Lag 2": "Second player", "one name": "Partners"},
+        ["Åsa + Per beat Nils 21-15", "Nils beat Åsa + Per 21-15", "Åsa + Nils beat Per + Ulla 21-15"],
+    ),
+    "same-game-with-clocks.pgn": ({}, ["Alba beat Boris"] * 2),
+    "casual-variant-computer.pgn": ({"casual": "Leave them out", "Atomic": "Leave them out"}, ["Alba beat Boris"]),
+    "first-games-undated.csv": (
+        {"date is missing": "Go on without dates"},
+        ["Alba beat Boris", "Alba beat Cleo", "Cleo beat Boris", "Alba beat Dov", "Dov beat Boris", "Cleo beat Alba"],
+    ),
+    "frames-in-a-team-match.csv": (
+        {"Which columns": "winner_name and loser_name"},
+        ["Alba beat Boris", "Cleo beat Dov", "Edda beat Finn", "Gwen beat Hugo", "Ivo beat Jun"],
+    ),
+    "sets-in-halves-no-header.csv": (
+        {"column 2": "First player", "column 3": "Second player", "column 10": "Winner"},
+        ["Boris lost to Cleo", "Cleo beat Alba", "Alba beat Dov", "Dov lost to Boris", "Alba beat Boris"],
+    ),
+    "outcome-is-how-it-ended.csv": (
+        {"Mate": "Ignore the column"}, ["Alba beat Boris", "Alba lost to Boris", "Alba beat Cleo"],
+    ),
+    "harmless-columns.csv": (
+        {},
+        ["Alba beat Boris 2-0", "Cleo drew with Dov 1-1", "Boris lost to Cleo 0-3", "Dov beat Alba 2-1",
+         "Alba drew with Cleo 0-0", "Boris lost to Dov 1-2"],
+    ),
+    "play-log.csv": (
+        {"Game": "Which game", "Score": "Points"}, ["Cleo (70) > Alba (61) > Boris (54)", "Alba (66) beat Cleo (48)"],
+    ),
+    "row-names-from-r.csv": ({}, ["Alba beat Boris", "Cleo lost to Alba"]),
+    "date-in-single-quotes.csv": ({}, ["Alba beat Boris", "Boris beat Alba"]),
+    "date-at-time.csv": ({}, ["Alba beat Boris", "Cleo beat Alba"]),
+    "crosstable-top-part.csv": (
+        {"Numbers 5 and 6 are not in the file": "Leave out 2 games"},
+        ["Alba beat Dov", "Boris beat Cleo", "Alba beat Boris", "Alba beat Cleo", "Boris beat Dov"],
+    ),
+    "crosstable-two-lines.txt": (
+        {}, ["ALBA beat CLEO", "BORIS beat DOV", "ALBA beat BORIS", "CLEO drew with DOV"],
+    ),
 }  # fmt: skip
 REFUSED = {
     "partner-on-next-line.csv": "ends in &",
@@ -73,7 +128,19 @@ REFUSED = {
     "players-and-scores-in-one-cell.csv": "several players in one cell",
     "own-games-only.csv": "No column names the first player",
     "ratings-across.csv": "ratings across one row",
+    "empty-template.xlsx": "no games or ratings below the headings",
 }
+# Elo from 1500 with K 32, worked out apart from this code.
+RATINGS = {
+    "short-first-row.csv": ("Alba", 1531.26),
+    "short-first-row-doubles.csv": ("Cleo", 1531.26),
+    "first-games-undated.csv": ("Alba", 1527.76),
+    "sets-in-halves-no-header.csv": ("Cleo", 1531.26),
+    "outcome-is-how-it-ended.csv": ("Alba", 1514.60),
+    "date-in-single-quotes.csv": ("Boris", 1501.47),
+    "date-at-time.csv": ("Cleo", 1516.74),
+}
+OTHER_WAYS = "Read it differently"
 
 
 def stored_games(path):
@@ -91,10 +158,10 @@ async def answer_all(club, said, answers):
     answers = dict(answers)
     while "Apply" not in said.buttons:
         assert stored_games(club.path) == []
-        menus = {menu.placeholder: menu for menu in menus_of(said.message)}
+        menus = {menu.placeholder: menu for menu in menus_of(said.message) if menu.placeholder != OTHER_WAYS}
         topic = next((topic for topic in answers if topic in menus), None)
         if topic is None:
-            topic = next(topic for topic in answers if topic in said)
+            topic = next(topic for topic in answers if topic in said.message.embeds[0].description)
         menu = menus.get(topic) or next(iter(menus.values()), None)
         if menu:
             options = {option.label: option.value for option in menu.options}
@@ -108,7 +175,7 @@ async def answer_all(club, said, answers):
 
 @pytest.fixture
 async def spring(club):
-    await club.env.advance_time(150 * 86_400)
+    await club.env.advance_time(480 * 86_400)
     return club
 
 
@@ -118,6 +185,8 @@ async def test_through_the_buttons(spring, name):
     preview = await answer_all(spring, await spring.upload((SHEETS / name).read_bytes()), answers)
     await spring.click("Olga", preview.shows(games[0], games[-1]), "Apply")
     assert stored_games(spring.path) == games
+    if name in RATINGS:
+        assert RATINGS[name] in (await spring.ratings()).items()
 
 
 @pytest.mark.parametrize("name", READABLE)
@@ -126,7 +195,7 @@ def test_through_the_command_line(cli, capsysbinary, tmp_path, name):
     while answers:
         with pytest.raises(SystemExit, match="Nothing was saved"):
             cli("import", SHEETS / name, "--server", 1, "--yes", *options)
-        asked = capsysbinary.readouterr().out.decode().split("\n\n")
+        asked = capsysbinary.readouterr().out.decode().partition(OTHER_WAYS)[0].split("\n\n")
         topic, question = next(
             (t, q) for t in answers for q in asked if f"“{t}”" in q or (t in q and "What is" not in q)
         )
@@ -141,6 +210,12 @@ async def test_a_refusal_names_the_true_cause(spring, name):
     (await spring.upload((SHEETS / name).read_bytes())).refuses(REFUSED[name])
 
 
+@pytest.mark.parametrize("name", REFUSED)
+def test_the_command_line_names_the_same_cause(cli, name):
+    with pytest.raises(SystemExit, match=REFUSED[name]):
+        cli("import", SHEETS / name, "--server", 1, "--yes")
+
+
 async def test_answers_are_remembered_for_the_same_headings_and_can_be_changed(spring):
     text = "Data,Jogador 1,Jogador 2,Vencedor\n03/04/2026,Célia,Abel,Abel\n"
     answers = {"spelt right": "Célia", **READABLE["portuguese.csv"][0], "03/04/2026": "3 April"}
@@ -151,7 +226,7 @@ async def test_answers_are_remembered_for_the_same_headings_and_can_be_changed(s
     )
     (await spring.upload(text.replace("03/04", "05/20"))).shows("20 May 2026: Célia lost to Abel")
     (await spring("Olga: Data: 05/20/2026")).shows("What is “Data”")
-    (await spring("Nothing that matters")).shows("Not read: Data")
+    (await spring("Ignore this column")).shows("Not read: Data")
     (await spring("Start again")).shows("What is “Jogador 1”")
 
 

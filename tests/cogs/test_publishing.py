@@ -94,7 +94,7 @@ async def test_the_page_works_alone_in_a_browser_on_a_phone(club, tmp_path):
     chromium = shutil.which("chromium")
     if not chromium and not os.environ.get("CI"):
         pytest.skip("there is no chromium on PATH")
-    await club.load(f"winner,loser\n{MARKUP[1]},{'W' * 64}")
+    await club.load(f"winner,loser\n{MARKUP[1]},{'W' * 64}", partners="none")
     await start(club, "knockout")
     await results(club, "Ann Di win")
     (tmp_path / "page.html").write_bytes(await club.download("/export standings html"))

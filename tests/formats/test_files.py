@@ -26,7 +26,12 @@ CHESS = {1: "1-0", 0.5: "½-½", 0: "0-1"}
 
 
 def read(data, **hints):
-    return read_file(data.encode() if isinstance(data, str) else data, Hints(**hints), TODAY)
+    """It also checks that the reader has used or named each row itself, and only once."""
+    found = read_file(data.encode() if isinstance(data, str) else data, Hints(**hints), TODAY)
+    named = [number for numbers in found.left_out.values() for number in numbers]
+    assert sorted([*(row.number for row in found.rows), *found.parts, *named]) == list(found.numbers)
+    assert "Not read" not in found.left_out
+    return found
 
 
 def games(data, **hints):
@@ -188,11 +193,11 @@ def test_rows_that_are_no_games_are_left_out_and_named():
     )
     assert len(found.rows) == 1
     assert found.left_out == {
-        "Unplayed": ["2"],
-        "Forfeit": ["3", "7", "5"],
-        "Bye, or an unknown player": ["4"],
-        "Not a game": ["6"],
-        "The header again": ["8"],
+        "Unplayed": [2],
+        "Forfeit": [3, 7, 5],
+        "Bye, or an unknown player": [4],
+        "Not a game": [6],
+        "The header again": [8],
     }
     assert games("home,away,result\nA,B,0-0") == [(None, "A", "B", 0.5)]
 
@@ -200,7 +205,8 @@ def test_rows_that_are_no_games_are_left_out_and_named():
 def test_a_pgn_game_without_moves_among_games_with_moves_is_unplayed():
     found = read(pgn() + '[Round "7.7"]\n[White "A"]\n[Black "B"]\n[Result "1-0"]\n\n{no show e4} 1-0\n')
     assert len(found.rows) == 4
-    assert found.left_out == {"Unplayed (a result, but no moves)": ["5 (round 7.7)"]}
+    assert found.left_out == {"Unplayed (a result, but no moves)": [5]}
+    assert found.named([5]) == "game 5 (round 7.7)"
 
 
 def test_a_sheet_of_names_and_ratings():
@@ -222,7 +228,7 @@ def test_a_sheet_of_names_and_ratings():
         ("home,away,home score,away score\nA,B,2,", "Row 2: .*missing"),
         ("home,away,result,home score,away score\nA,B,W,0,2", "Row 2: .*disagree"),
         ("player 1,player 2,opponent 1,opponent 2,score\nA,B,C,D,10-5", "What is “opponent 1”"),
-        ("player 1,score 1,player 2,score 2,player 3,score 3\nA,8,B,6,C,10", "What is “player 3”"),
+        ("player 1,score 1,player 2,score 2,player 3,score 3\nAnn,8,Bob,6,Cy,10", "What is “player 3”"),
         ("home,score,,away\nA,1,3,B", "What is “column 3”"),
         ("player,opponent,colour,result\nA,B,Black,0-1", "Row 2: .*either side"),
         ("away,home,score\nA,B,2-1", "either way round"),
@@ -238,7 +244,7 @@ def test_a_sheet_of_names_and_ratings():
         ("name,rating,added by\nZed,1600,123456789012345678", "What is “added by”"),
         ("black,white,result\nAnn,Bob,1-0", "either way round"),
         ("name,elo,tegenstander,uitslag\nAnn,1500,Bob,1-0", "What is “uitslag”"),
-        ("p1,p2,score 1,score 2,S2 H,S2 G\nAnn,Bob,11,5,3,11", "What is “S2 H”.*What is “S2 G”"),
+        ("p1,p2,score 1,score 2,S2 H,S2 G\nAnn,Bob,11,5,3,11", "What is “S2 H”"),
         ("Spieltag,Heim,Gast,Ergebnis\n14. März 2026,A,B,1-0", "What is “Spieltag”"),
         ('{"games": [{"winner": "A", "loser": "B"}]}', "not a flat list"),
         ("date,winner,loser\n26-03-02,A,B\n26-03-16,B,A", "Which day"),

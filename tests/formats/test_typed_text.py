@@ -164,7 +164,7 @@ def test_board_numbers_ratings_and_byes(text):
         ((("Ann",), ("Bob",)), (1, 2)),
         ((("Cy",), ("Di",)), (2, 1)),
     ]
-    assert list(found.left_out.values()) == [["3"]]
+    assert list(found.left_out.values()) == [[3]]
 
 
 @pytest.mark.parametrize(

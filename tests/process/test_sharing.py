@@ -34,7 +34,7 @@ async def test_a_preview_is_worked_out_while_the_writer_is_someone_elses(discord
     await discord.press(await discord.ask(1, ORGANISER, "import", file=HISTORY), ORGANISER, "Apply")
     with closing(sqlite3.connect(path, isolation_level=None)) as other:
         other.execute("BEGIN IMMEDIATE")
-        said = await discord.ask(1, ORGANISER, "import", file=b"date,winner,loser\n2001-01-01,A,A")
+        said = await discord.ask(1, ORGANISER, "import", file=b"player1,player2,result,record_kind\nA,A,win,match")
         assert "nobody can play themselves" in said.text
 
 

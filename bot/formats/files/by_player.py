@@ -1,14 +1,14 @@
 """Sheets with a row for each player of a game."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby, pairwise
 from operator import itemgetter
 
 from bot.errors import Refusal, quoted
 from bot.formats.files import partners, results
 from bot.formats.files.columns import Layout
-from bot.formats.files.reading import GameRow, LeftOut, Reading
+from bot.formats.files.reading import GameRow, LeftOut, Reading, Unskippable
 from bot.formats.files.rows import Row, by_points, number_in
 from bot.formats.files.timing import Calendar
 from bot.formats.files.words import Vocabulary
@@ -17,10 +17,21 @@ from bot.ladder.facts import check_field_size
 Numbered = tuple[int, Row]
 
 
-def _game(seats: Sequence[Row], reading: Reading) -> GameRow:
+def _winners(teams: Sequence[Sequence[Row]], vocabulary: Vocabulary) -> list[bool]:
+    """The winner column marks each row with yes or no, or repeats the winner's name."""
+    playing = {seat["player1"] for team in teams for seat in team}
+
+    def has_won(seat: Row) -> bool:
+        cell = seat.get("winner", "")
+        return cell == seat["player1"] if cell in playing else vocabulary.is_marked(seat, "winner")
+
+    return [any(map(has_won, team)) for team in teams]
+
+
+def _game(seats: Sequence[Row], side: Callable[[str], tuple[str, ...]], vocabulary: Vocabulary) -> GameRow:
+    """By places, or else by points. Among those who are level, whoever is marked as the winner comes first."""
     check_field_size(len(seats))
-    results.check_played(seats[0], Vocabulary(reading))
-    side = partners.side_reader(reading.hints.partners)
+    results.check_played(seats[0], vocabulary)
     teams: dict[object, list[Row]] = {}
     for index, seat in enumerate(seats):
         if not seat["player1"]:
@@ -28,16 +39,19 @@ def _game(seats: Sequence[Row], reading: Reading) -> GameRow:
         teams.setdefault(seat.get("side_name") or index, []).append(seat)
     if len(teams) < 2:
         raise Refusal(f"The game {quoted(seats[0]['game'])} has only one side. Give each of its rows the same game.")
-    role = "place" if any(seat.get("place") for seat in seats) else "points"
-    if not any(seat.get(role) for seat in seats):
+    role = "place" if any(seat.get("place", "").strip("0") for seat in seats) else "points"  # Apps write 0 for none.
+    has_figures, winners = any(seat.get(role) for seat in seats), _winners(list(teams.values()), vocabulary)
+    if not (has_figures or any(winners)):
         raise LeftOut(results.UNPLAYED)
     names = [tuple(name for seat in team for name in side(seat["player1"])) for team in teams.values()]
-    figures = [{number_in(seat[role].rstrip("stndrh.=").lstrip("="), role) for seat in team} for team in teams.values()]
+    figures = [
+        {number_in(seat[role].rstrip("stndrh.=").lstrip("="), role) if has_figures else 0 for seat in team}
+        for team in teams.values()
+    ]
     if any(len(own) > 1 for own in figures):
         raise Refusal(f"Partners have different values for their {role}. Give a team one.")
-    if role == "points":
-        return by_points(names, [min(own) for own in figures])
-    return by_points(names, [-min(own) for own in figures])._replace(points=None)
+    game = by_points(names, [-min(own) if role == "place" else min(own) for own in figures], winners)
+    return game if has_figures and role == "points" else game._replace(points=None)
 
 
 def _tables(rows: list[Numbered]) -> list[list[Numbered]]:
@@ -50,14 +64,20 @@ def _tables(rows: list[Numbered]) -> list[list[Numbered]]:
     return [rows]
 
 
-def _games(layout: Layout) -> list[list[Numbered]]:
+def _games(layout: Layout, reading: Reading) -> list[list[Numbered]]:
     """A game's name or date may be written once, on its first row. Numbers may start again each date or round."""
     above = dict.fromkeys(("game", "date", "round"), "")
     keyed: list[tuple[tuple[str, ...], Numbered]] = []
     for number, row in layout.sheet.rows():
         cells = layout.cells(row)
-        if row != layout.sheet.header:
+        with reading.at(number):
+            try:
+                layout.check_is_data(row)
+            except Refusal as refusal:  # Its game would count without this player.
+                raise Unskippable(str(refusal)) from None
             above = {role: cells.get(role) or above[role] for role in above}
+            if sum(map(bool, row)) == 1 and not (cells["player1"] and above["game"]):
+                raise LeftOut("Not a game")
             keyed.append((tuple(above.values()), (number, cells | above)))
     runs = [[row for _, row in run] for _, run in groupby(keyed, itemgetter(0))]
     if min(map(len, runs), default=2) < 2:  # The sheet is in another order, such as by player.
@@ -69,9 +89,12 @@ def _games(layout: Layout) -> list[list[Numbered]]:
 
 
 def read_by_player(layout: Layout, reading: Reading) -> None:
+    partners.ask_about_partners(layout.sheet.rows(), layout.indexes(["player1"]), reading.hints.partners, False)
+    side, vocabulary = partners.side_reader(reading.hints.partners), Vocabulary(reading, layout)
     calendar = Calendar(reading, False)
-    for rows in _games(layout):
+    for rows in _games(layout, reading):
         number, first = rows[0]
+        reading.parts |= {further: number for further, _ in rows[1:]}
         with reading.at(number):
-            calendar.add(number, _game([cells for _, cells in rows], reading), first)
+            calendar.add(number, _game([cells for _, cells in rows], side, vocabulary), first)
     calendar.finish()

@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from bot.errors import Refusal, quoted
-from bot.formats.files.questions import Asking, Choice, Question
-from bot.formats.files.sheets import Sheet, Source, kind_of, least_cells, squashed, top_rows
+from bot.formats.files.questions import ASK, Asking, Choice, Question
+from bot.formats.files.reading import LeftOut
+from bot.formats.files.sheets import Cells, Sheet, Source, kind_of, least_cells, squashed, top_rows
 from bot.formats.files.writing import unguarded
 
 _FIRST = "player1 playera playerone p1 team1 teama teamone white home side1 name1 spieler1 weiss heim blancs blancas"
@@ -30,6 +31,7 @@ FINISHERS = [f"place{n}" for n in range(1, 13)]
 SETS = [f"set{n}" for n in range(1, 8)]
 SETS_IN_HALVES = [(f"set{n}a", f"set{n}b") for n in range(2, 8)]  # After `score1` and `score2`, which are the first.
 RIVALS = [(f"player{n}", f"score{n}") for n in range(1, 9)]
+NAMING = ("player1", "player2", "partner1", "partner2", "winner", "loser", *FINISHERS, *dict(RIVALS[2:]))
 _ORDINALS = ["1st", "2nd", "3rd", *(f"{n}th" for n in range(4, 13))]
 
 # For each role, its usual headings without spaces or punctuation, the likeliest first.
@@ -57,6 +59,7 @@ HEADINGS: dict[str, list[str]] = {
     **{role: [nth, f"{nth}place", role] for role, nth in zip(FINISHERS, _ORDINALS, strict=True)},
     "round": ["round", "stage"],
     "place": ["place", "rank", "position", "finish"],
+    "link": ["link", "url", "gamelink", "gameurl", "site"],
     "kind": ["recordkind"],
     "detail": ["recorddetail"],
     "record_points": ["recordpoints"],
@@ -80,16 +83,44 @@ _EXAMPLE = "player1=Host, player2=Visitor, result=D"
 Choices = list[tuple[str, str]]  # Each a role, or ignore, ask or header; and a column, or none.
 
 
-class Roles(NamedTuple):
-    columns: dict[str, int]
-    chosen: set[str]  # The roles that the organiser has spoken for.
-    ignored: set[int]
-    reopened: set[int]  # The organiser wants to be asked about these.
+class Layout(NamedTuple):
+    sheet: Sheet
+    columns: dict[str, int]  # By role.
+    chosen: Collection[str] = ()  # The roles that the organiser has given to a column, or to none,
+    answered: Collection[int] = ()  # and the columns that they have given a role, or have had ignored.
+    reopened: Collection[int] = ()  # They want to be asked about these.
+
+    @property
+    def is_our_export(self) -> bool:
+        """Then nothing about it is guessed."""
+        return "kind" in self.columns or tuple(self.sheet.header) == STANDINGS_HEADER
+
+    def has(self, *roles: str) -> bool:
+        return all(role in self.columns for role in roles)
+
+    def indexes(self, roles: Iterable[str]) -> list[int]:
+        return [self.columns[role] for role in roles if role in self.columns]
+
+    def heading(self, role: str) -> str:
+        return squashed(self.sheet.heading(self.columns[role])) if role in self.columns else ""
+
+    def values(self, role: str) -> list[str]:
+        return self.sheet.values(self.columns.get(role, -1))
+
+    def cells(self, row: Sequence[str]) -> dict[str, str]:
+        return {role: unguarded(row[index]) if index < len(row) else "" for role, index in self.columns.items()}
+
+    def check_is_data(self, row: Sequence[str]) -> None:
+        header = self.sheet.header
+        if header and any(row[index] and index not in self.answered for index in range(len(header), len(row))):
+            raise Refusal("It has more cells than the header. Put quotes around any cell that holds the separator.")
+        if row == header:
+            raise LeftOut("The header again")
 
 
 def parse_choices(text: str | None) -> Choices:
     roles = {heading: role for role in reversed(HEADINGS) for heading in HEADINGS[role]}
-    roles |= {squashed(role): role for role in (*HEADINGS, *_BY_CHOICE, "ignore", "ask", "header")}
+    roles |= {squashed(role): role for role in (*HEADINGS, *_BY_CHOICE, "ignore", ASK, "header")}
     choices = []
     for pair in filter(str.strip, re.split("[,;]", text or "")):
         left, _, right = (part.strip() for part in pair.replace(":", "=", "=" not in pair).partition("="))
@@ -123,26 +154,23 @@ def _index(choice: str, header: Sequence[str]) -> int | None:
     return _position(choice)
 
 
-def _as_chosen(header: Sequence[str], choices: Choices) -> Roles:
-    """A later choice overrides an earlier one, for its role and for its column."""
+def _as_chosen(header: Sequence[str], choices: Choices) -> dict[int, str]:
+    """By column. A later choice overrides an earlier one, for its role and for its column."""
     given: dict[int, str] = {}
     for role, choice in choices:
-        if role not in ("ignore", "ask"):
+        if role not in ("ignore", ASK):
             given = {index: other for index, other in given.items() if other != role}
         if role != "header" and choice.casefold() != "none":
-            index = _index(choice, header)
-            if index is None:
+            if (index := _index(choice, header)) is not None:
+                given[index] = role
+            elif header:
                 raise Refusal(
                     f"No column is headed {quoted(choice)}. The headings are {quoted(', '.join(header), 200)}."
                 )
-            given[index] = role
-    columns = {role: index for index, role in given.items() if role not in ("ignore", "ask")}
-    silenced = {role for role, choice in choices if choice.casefold() == "none"}
-    ignored, reopened = ({index for index, role in given.items() if role == mark} for mark in ("ignore", "ask"))
-    return Roles(columns, silenced | columns.keys(), ignored, reopened)
+    return given
 
 
-def _by_headings(header: Sequence[str], taken: set[int], chosen: set[str]) -> dict[str, int]:
+def by_headings(header: Sequence[str], taken: Collection[int] = ()) -> dict[str, int]:
     headings = _headings(header)
     repeats = Counter(heading for index, heading in enumerate(headings) if index not in taken)
     free = {heading: index for index, heading in enumerate(headings) if index not in taken and repeats[heading] == 1}
@@ -153,18 +181,19 @@ def _by_headings(header: Sequence[str], taken: set[int], chosen: set[str]) -> di
         found |= {"date": dated[0]} if len(dated) == 1 else {}
     if "score2" in found and "score1" not in found and "score" in found:
         found["score1"] = found.pop("score")  # Score, Opponent's score
-    return {role: index for role, index in found.items() if role not in chosen}
+    return found
 
 
-def assign(header: Sequence[str], choices: Choices) -> Roles:
-    roles = _as_chosen(header, choices)
-    taken = {*roles.columns.values(), *roles.ignored, *roles.reopened}
-    silenced = _by_headings(header, taken, set())
-    roles.ignored.update(index for role, index in silenced.items() if role in roles.chosen - roles.columns.keys())
-    columns = _by_headings(header, taken, roles.chosen) | roles.columns
-    if "time" not in roles.chosen and abs(columns.get("time", 0) - columns.get("date", 0)) > 1:
+def assign(sheet: Sheet, choices: Choices) -> Layout:
+    given = _as_chosen(sheet.header, choices)
+    own = {role: index for index, role in given.items() if role not in ("ignore", ASK)}
+    silenced = {role for role, choice in choices if choice.casefold() == "none"} - own.keys()
+    usual = by_headings(sheet.header, given)
+    columns = {role: index for role, index in usual.items() if role not in silenced} | own
+    if "time" not in own and abs(columns.get("time", 0) - columns.get("date", 0)) > 1:
         columns.pop("time", None)  # Away from the date, it is likelier a duration or a time control.
-    return roles._replace(columns=columns)
+    answered = {*given, *(usual[role] for role in silenced & usual.keys())}
+    return Layout(sheet, columns, silenced | own.keys(), answered, [i for i, role in given.items() if role == ASK])
 
 
 def _score(cells: Sequence[str], choices: Choices) -> int:
@@ -176,45 +205,46 @@ def _score(cells: Sequence[str], choices: Choices) -> int:
 
 def _is_surely_headings(first: Sequence[str], below: Sequence[Sequence[str]]) -> bool | None:
     """None if its words could as well be the names of a first game."""
-    others = {cell for cells in below for cell in cells}
+    others = {cell for cells in below if cells != first for cell in cells}
     if any(cell and (kind_of(cell) != "text" or cell in others) for cell in first):
         return False
     return True if any(cell and kind_of(cell) != "text" for cell in others) else None
 
 
+def _below(source: Source, top: Sequence[Cells], number: int, header: Sequence[str]) -> Sheet:
+    """R numbers its rows in a first column that has no place among the headings."""
+    below = [cells for other, cells in top if other > number]
+    numbering = {cells[0] for cells in below if len(cells) == len(header) + 1 and cells[0].isdecimal()}
+    is_numbering_headed = re.fullmatch("|no|nr|.*id|game|match|round|board", squashed(header[0]))
+    if len(numbering) < len(below) or is_numbering_headed or not any(cells[-1] for cells in below):
+        return Sheet(source, header, number + 1)
+
+    def without_numbers() -> Iterator[Cells]:
+        return ((other, cells[1:] if other > number else cells) for other, cells in source())
+
+    return Sheet(without_numbers, header, number + 1)
+
+
 def find_header(source: Source, choices: Choices) -> Sheet:
-    """A title may stand above it, and there may be none."""
+    """A title may stand above the headings. Where there are none, any row may be a game."""
     top = top_rows(source)
     if not top:
         raise Refusal("The file is empty. Attach a CSV, TSV, xlsx, ods, JSON, PGN or TRF file with results in it.")
     stated = dict(choices).get("header")
+    if stated == ASK:
+        answers = [Choice(f"Row {number}: {', '.join(cells)}", f"header={number}") for number, cells in top[:10]]
+        answers.append(Choice("There are none", "header=none"))
+        raise Asking([Question("Headings", "Which row has the headings?", "columns", tuple(answers))])
     number, cells = max(top, key=lambda row: _score(row[1], choices))
     score = _score(cells, choices)
     width = Counter(sum(map(bool, cells)) for _, cells in top if sum(map(bool, cells)) > 1).most_common(1)
     first = next((row for row in top if width and sum(map(bool, row[1])) >= width[0][0]), top[0])
     if stated is None and (score > 1 or (score and number <= first[0])):
-        return Sheet(source, cells, number + 1)
+        return _below(source, top, number, cells)
     number, cells = next((row for row in top if str(row[0]) == stated), first)
     is_headings = stated != "none" if stated else _is_surely_headings(cells, [c for n, c in top if n > number])
     if is_headings is None and width:
-        answers = Choice("Headings", f"header={number}"), Choice("A game", "header=none")
-        raise Asking(
-            [Question("The first row", f"Is {quoted(', '.join(cells))} the headings, or a game?", "columns", answers)]
-        )
-    return Sheet(source, cells, number + 1) if is_headings else Sheet(source, (), number)
-
-
-class Layout(NamedTuple):
-    sheet: Sheet
-    columns: dict[str, int]
-
-    @property
-    def is_our_export(self) -> bool:
-        """Then nothing about it is guessed."""
-        return "kind" in self.columns or tuple(self.sheet.header) == STANDINGS_HEADER
-
-    def heading(self, role: str) -> str:
-        return squashed(self.sheet.heading(self.columns[role])) if role in self.columns else ""
-
-    def cells(self, row: Sequence[str]) -> dict[str, str]:
-        return {role: unguarded(row[index]) if index < len(row) else "" for role, index in self.columns.items()}
+        answers = [Choice("Headings", f"header={number}"), Choice("A game", "header=none")]
+        text = f"Is {quoted(', '.join(cells))} the headings, or a game?"
+        raise Asking([Question("The first row", text, "columns", tuple(answers))])
+    return _below(source, top, number, cells) if is_headings else Sheet(source, (), top[0][0])

@@ -5,19 +5,19 @@ Every game stands in it twice, so it is recognised by its two halves agreeing.
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import combinations, islice
+from itertools import combinations, zip_longest
 from typing import NamedTuple
 
 from bot.errors import Refusal, quoted
-from bot.formats.files import results
+from bot.formats.files import partners, results
 from bot.formats.files.columns import Layout
-from bot.formats.files.reading import FileRow, GameRow, Reading
+from bot.formats.files.reading import FileRow, GameRow, LeftOut, Reading
 from bot.formats.files.sheets import Cells, narrowed
 from bot.formats.scores import dashes, read_score
-from bot.ladder import names
+from bot.ratings.figures import listed
 from bot.ratings.shape import places_for
 
-MOST_PLAYERS = 2000
+MOST_ROWS = 2000
 _RESULT_FIRST = re.compile(
     r"(?P<result>[wldxf+=-]) ?(?P<colour>[wb]?) ?(?P<opponent>[0-9]{1,4}) ?\(?(?P<late>[wb]?)\)?"
 )
@@ -42,10 +42,11 @@ class Crosstable(NamedTuple):
     columns: Sequence[int]
     numbers: Sequence[int]  # What each row is called in the cells.
     is_grid: bool
+    has_two_lines: bool = False
 
 
 def _text(row: Cells, column: int) -> str:
-    return dashes(narrowed(row[1][column][:40])).casefold() if column < len(row[1]) else ""
+    return " ".join(dashes(narrowed(row[1][column][:40])).casefold().split()) if column < len(row[1]) else ""
 
 
 def _round_cell(text: str) -> _Half | None:
@@ -94,16 +95,20 @@ def _halves(table: Crosstable) -> Iterator[tuple[int, str, _Half | None, int | N
             )
 
 
-def _agreement(table: Crosstable) -> float:
-    said = [_agree(own, other, table.numbers[one]) for one, _, own, _, other in _halves(table) if own]
-    return sum(said) / len(said) if len(said) > 1 else 0
+def _agreement(table: Crosstable) -> int:
+    """How many cells agree with their other half; 0 if fewer than half of those that have one do."""
+    said = [
+        _agree(own, other, table.numbers[one])
+        for one, _, own, rival, other in _halves(table)
+        if own and rival is not None
+    ]
+    return sum(said) if 2 * sum(said) >= len(said) else 0
 
 
 def _candidates(layout: Layout, rows: Sequence[Cells]) -> Iterator[Crosstable]:
     sheet, count = layout.sheet, len(rows)
-    rounds = [
-        i for i in sheet.kinds if 2 * sum(bool(_round_cell(_text(row, i))) for row in rows) >= len(sheet.values(i))
-    ]
+    filled = {index: [text for row in rows if (text := _text(row, index))] for index in sheet.kinds}
+    rounds = [i for i, texts in filled.items() if 2 * sum(bool(_round_cell(text)) for text in texts) >= len(texts) > 0]
     numbered = {int(found[0]): i for i in rounds if (found := re.search("[0-9]{1,3}", sheet.heading(i)))}
     if len(numbered) == len(rounds):
         rounds = [numbered[number] for number in sorted(numbered)]
@@ -118,34 +123,67 @@ def _candidates(layout: Layout, rows: Sequence[Cells]) -> Iterator[Crosstable]:
             yield Crosstable(rows, range(start, start + count), range(count), True)
 
 
+def _joined(rows: Sequence[Cells]) -> list[Cells]:
+    """From two lines a player, as US Chess prints it: the second has each round's colour."""
+    return [
+        (number, [cell + below * (below in ("W", "B")) for cell, below in zip_longest(first, second, fillvalue="")])
+        for (number, first), (_, second) in zip(rows[::2], rows[1::2], strict=False)
+    ]
+
+
 def recognise(layout: Layout) -> Crosstable | None:
-    if "player1" not in layout.columns or layout.columns.keys() & {"player2", "game"}:
+    if (
+        "player1" not in layout.columns
+        or layout.columns.keys() & {"player2", "game"}
+        or len(layout.sheet.numbers) > MOST_ROWS
+    ):
         return None
-    listed = islice(layout.sheet.rows(), MOST_PLAYERS + 1)
-    rows = [row for row in listed if _text(row, layout.columns["player1"]) and row[1] != layout.sheet.header]
-    best = max(_candidates(layout, rows), key=_agreement, default=None) if len(rows) <= MOST_PLAYERS else None
-    return best if best and _agreement(best) >= 0.5 else None
+    rows = [
+        row for row in layout.sheet.rows() if _text(row, layout.columns["player1"]) and row[1] != layout.sheet.header
+    ]
+    doubled = _candidates(layout, _joined(rows[len(rows) % 2 :]))  # The headings may have a second line too.
+    tables = [*_candidates(layout, rows), *(table._replace(has_two_lines=True) for table in doubled)]
+    best = max(tables, key=_agreement, default=None)
+    return best if best and _agreement(best) > 1 else None
+
+
+def _lacking(numbers: Sequence[int]) -> str:
+    *others, last = map(str, numbers)
+    return f"Numbers {listed(others)} and {last} are" if others else f"Number {last} is"
 
 
 def read_crosstable(layout: Layout, table: Crosstable, reading: Reading) -> None:
-    """Games are numbered as they are read, since a row holds several."""
-    reading.unit = "Game"
-    players = [names.clean(row[1][layout.columns["player1"]]) for row in table.rows]
-    for one, text, own, rival, other in _halves(table):
-        if own and rival is not None and _agree(own, other, table.numbers[one]):
+    """A row holds several games, so once the rows are accounted for, the games are numbered as they are read."""
+    sheet, named = layout.sheet, layout.columns["player1"]
+    reading.parts |= {row: row for number, _ in table.rows for row in range(number, number + 1 + table.has_two_lines)}
+    reading.close()
+    reading.notes += ["A crosstable with two lines a player"] if table.has_two_lines else []
+    reading.notes += [f"{reason}: {reading.named(numbers)}" for reason, numbers in reading.left_out.items()]
+    reading.unit, reading.parts, reading.left_out = "Game", {}, {}
+    partners.ask_about_partners(table.rows, [named], reading.hints.partners, is_chess=True)
+    side = partners.side_reader(reading.hints.partners)
+    halves = [half for half in _halves(table) if half[2] or not _NO_GAME.fullmatch(half[1])]
+    missing = sorted({own.opponent for _, _, own, rival, _ in halves if own and rival is None} - {0})
+    number = 0
+    for one, text, own, rival, other in halves:
+        agrees = _agree(own, other, table.numbers[one])
+        if (agrees and one > (rival or 0)) or (not agrees and _NO_GAME.fullmatch(text)):
+            continue
+        number += 1
+        reading.labels[number] = f"row {table.rows[one][0]}, {quoted(text)}"
+        with reading.at(number):
+            if own and own.opponent in missing:
+                raise Refusal(f"{_lacking(missing)} not in the file. Export the whole table.")
+            if not (own and rival is not None and agrees):
+                raise Refusal("It does not fit what the opponent's row says. Mend one.")
             if own.result is None:
-                reading.left_out[results.FORFEIT].append(f"of {players[one]}")
-            elif one < rival:
-                game = GameRow(((players[one],), (players[rival],)), places_for(own.result), own.score, own.home)
-                reading.rows.append(FileRow(len(reading.rows) + 1, None, game))
-        elif not _NO_GAME.fullmatch(text):
-            raise Refusal(
-                f"Row {table.rows[one][0]}: {quoted(text)} does not fit what the opponent's row says. Mend one."
-            )
-    sheet = layout.sheet
-    unread = [sheet.title(i) for i in sheet.kinds if i not in (*table.columns, layout.columns["player1"])]
+                raise LeftOut(results.FORFEIT)
+            sides = side(table.rows[one][1][named]), side(table.rows[rival][1][named])
+            reading.rows.append(FileRow(number, None, GameRow(sides, places_for(own.result), own.score, own.home)))
+    reading.numbers = range(1, number + 1)
+    unread = [sheet.title(i) for i in sheet.kinds if i not in (*table.columns, named)]
     reading.columns = [
-        f"{sheet.title(layout.columns['player1'])}: player",
+        f"{sheet.title(named)}: player",
         f"{sheet.title(table.columns[0])} to {sheet.title(table.columns[-1])}: a crosstable's games",
-        *([f"Not read: {', '.join(unread[:15])}"] if unread else []),
+        *([f"Not read: {listed(unread, 15)}"] if unread else []),
     ]

@@ -2,73 +2,90 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from bot.errors import quoted
-from bot.formats.files.columns import Layout
-from bot.formats.files.questions import Asking, Choice, Question
-from bot.formats.files.reading import Unskippable
+from bot.formats.files.questions import ASK, Asking, Choice, Question
+from bot.formats.files.reading import Reading, Unskippable
+from bot.formats.files.sheets import Cells
 from bot.formats.lineups import parse_side
 from bot.ladder import names
 
-_SIGNS = ("&", "+", ",")
-_JOINING_WORD = re.compile(r"\S ([a-zи]{1,3}) \S")  # Such as and, und or y; or van, which is why it is asked.
+# Signs that are seldom inside one name. Quotes keep the spaces that tell a dash from a hyphen.
+_JOINING = ("&", "+", "/", '" - "', "–", "—", "・", "、")
+_WORD = "[a-zи]{1,3}"  # Such as and, und or y; or van, which is why it is asked.
+_GAP = re.compile(rf"""(?<=[\w.])(?: {_WORD} |[^\w.'’"]+)(?=\w)""")
+MOST_SPLITS = 74
 
 
 def _parts(cell: str, sign: str) -> list[str]:
-    pattern = rf" {re.escape(sign)} " if sign.isalpha() else re.escape(sign)
-    parts = [part.strip() for part in re.split(pattern, cell)]
+    parts = [part.strip() for part in cell.split(f" {sign} " if sign.isalpha() else sign.strip('"') or sign)]
     return parts if all(parts) and not cell.startswith('"') else [cell]
+
+
+def _answers(said: str | None) -> dict[str, bool]:
+    """For each item of the partners option, whether it joins: a sign, or one name as in Ann Bob=Ann + Bob."""
+    items = filter(None, map(str.strip, (said or "").split(";")))
+    return {item.removeprefix("not "): not item.startswith("not ") for item in items}
 
 
 def _seems_to_join(sign: str, rows: Counter[tuple[str, ...]], cells: set[str], is_chess: bool) -> str | None:
     """A cell in which it may join partners. Teams face teams, and partners also play alone or with others."""
     split = {cell: parts for cell in cells if " + " not in cell and len(parts := _parts(cell, sign)) > 1}
+    if sign in _JOINING or not split:
+        return min(split, default=None)
     facing = [row for row in rows if len(row) > 1 and all(cell in split for cell in row)]
     firsts, lasts = ({parts[end] for parts in split.values()} for end in (0, -1))
     recurring = cells | (firsts & lasts)
-    mixed = [cell for cell, parts in split.items() if all(part in recurring for part in parts)]
+    mixed = {cell for cell, parts in split.items() if all(part in recurring for part in parts)}
     if sign.isalpha():
         is_usual = 10 * sum(rows[row] for row in facing) >= rows.total()
-        return next((row[0] for row in facing if is_usual or set(row) <= set(mixed)), None)
-    if sign == "&":
-        return min(split, default=None)
-    if sign == "," and is_chess:
-        return min(mixed, default=None)
-    return facing[0][0] if facing else min(mixed, default=None)
+        return next((row[0] for row in facing if is_usual or set(row) <= mixed), None)
+    return facing[0][0] if facing and sign == "," and not is_chess else min(mixed, default=None)
 
 
-def _answers(said: str | None) -> dict[str, bool]:
-    """For each sign that the partners option names, whether it joins."""
-    return {
-        item.strip().removeprefix("not "): not item.strip().startswith("not ")
-        for item in (said or "").split(";")
-        if item.strip()
-    }
-
-
-def ask_about_partners(layout: Layout, roles: Sequence[str], said: str | None) -> None:
+def ask_about_partners(table: Iterable[Cells], indexes: Sequence[int], said: str | None, is_chess: bool) -> None:
+    """`indexes` are the columns with names. In chess, a comma follows a surname."""
     answers = _answers(said)
     if "none" in answers:
         return
-    indexes = [layout.columns[role] for role in roles if role in layout.columns]
-    rows = Counter(tuple(row[i][:200] for i in indexes if i < len(row) and row[i]) for _, row in layout.sheet.rows())
+    rows = Counter(tuple(row[i][:200] for i in indexes if i < len(row) and row[i]) for _, row in table)
+    if all(len(row) == 2 and row[0].count("/") == row[1].count("/") == 1 for row in rows if "/" in "".join(row)):
+        answers.setdefault("/", True)  # Ann/Bob against Cy/Di is the usual way to write doubles.
     cells = {cell for row in rows for cell in row}
-    words = Counter(word for cell in cells for word in _JOINING_WORD.findall(cell))
-    is_chess = layout.heading("player1").startswith("white")
-    signs = [sign for sign in _SIGNS if any(sign in cell for cell in cells)] + [
-        word for word, _ in words.most_common(2)
-    ]
-    for sign in signs:
-        if sign not in answers and (cell := _seems_to_join(sign, rows, cells, is_chess)):
+    words = Counter(word for cell in cells for word in re.findall(rf"\S ({_WORD}) \S", cell))
+    for sign in [*_JOINING, ",", "-", *(word for word, _ in words.most_common(2))]:
+        if sign.strip('" ') in answers or sign in answers or (sign == "-" and '" - "' in answers):
+            continue
+        if cell := _seems_to_join(sign, rows, cells, is_chess):
             choices = Choice(f"Partners: {' + '.join(_parts(cell, sign))}", sign), Choice("One name", f"not {sign}")
             raise Asking([Question("Names", f"Is {quoted(cell)} one name, or partners?", "partners", choices)])
 
 
+def offer_to_split(cells: Iterable[str], reading: Reading) -> None:
+    """Once the offer is taken, asks where: at a sign in every name, or in single names, the longest first."""
+    reading.other_ways.append(Choice("Split a name into partners", ASK, "partners"))
+    if (reading.hints.partners or "").rpartition(";")[2].strip() != ASK:
+        return
+    everywhere, singly, side = dict[str, Choice](), list[Choice](), side_reader(reading.hints.partners)
+    plain = {names.tidy(cell) for cell in set(cells) if len(cell) <= names.MAX_LENGTH and not re.search('[;="]', cell)}
+    for cell in sorted(plain, key=lambda cell: (-len(cell), cell)):
+        for gap in _GAP.finditer(cell) if len(side(cell)) == 1 else ():
+            sign = f'"{gap[0]}"' if gap[0] in (" ", " - ") else gap[0].strip()
+            apart = f"{cell[: gap.start()]} + {cell[gap.end() :]}"
+            everywhere.setdefault(
+                sign, Choice(f"At every {quoted(gap[0]) if gap[0] != ' ' else 'space'}: {apart}", sign)
+            )
+            singly.append(Choice(f"Only {apart}", f"{cell}={apart}"))
+    choices = Choice("None of these", ""), *[*everywhere.values(), *singly][:MOST_SPLITS]
+    raise Asking([Question("Partners", "Which names are partners?", "partners", choices, many=True)])
+
+
 def side_reader(said: str | None) -> Callable[[str], tuple[str, ...]]:
     """From a cell to the players in it."""
-    signs = [sign for sign, joins in _answers(said).items() if joins and sign != "none"]
+    joining = [item for item, joins in _answers(said).items() if joins and item not in ("none", ASK)]
+    apart = {whole.strip(): partners for item in joining for whole, _, partners in [item.partition("=")] if partners}
 
     @cache
     def side(cell: str) -> tuple[str, ...]:
@@ -78,9 +95,9 @@ def side_reader(said: str | None) -> Callable[[str], tuple[str, ...]]:
                 f"The name {quoted(cell)} ends in {cell[-1]}, as if the partner were on the next row. "
                 "Put both in one cell, like Ann + Bob."
             )
-        parts = [cell]
-        for sign in signs:
+        parts = list(parse_side(apart.get(cell, cell).strip()))
+        for sign in joining if '"' not in cell else ():
             parts = [part for whole in parts for part in _parts(whole, sign)]
-        return tuple(names.clean(name) for part in parts for name in parse_side(part))
+        return tuple(map(names.clean, parts))
 
     return side

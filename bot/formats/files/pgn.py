@@ -1,66 +1,71 @@
-"""PGN, as far as a ladder needs it: the tags of each game, and whether it has moves."""
+"""PGN, as far as a ladder needs it: the tags of each game, and enough of its moves to know a copy."""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+import sys
+from collections.abc import Callable, Iterator, Mapping
 from datetime import date
-from zlib import crc32
+from typing import NamedTuple
 
 from bot.errors import Refusal, quoted
+from bot.formats import online
 from bot.formats.dates import When, read_date, read_instant
-from bot.formats.files import results
-from bot.formats.files.reading import FileRow, GameRow, LeftOut, Reading, check_rows
-from bot.formats.files.timing import order_within_days, put_oldest_first
-from bot.formats.lineups import NOBODY, parse_side
-from bot.ladder import names
+from bot.formats.files import columns, partners, results
+from bot.formats.files.questions import WITHOUT_DATES, Choice
+from bot.formats.files.reading import COPY, FileRow, GameRow, LeftOut, Reading, check_rows
+from bot.formats.files.timing import check_all_dated, order_within_days, put_oldest_first
+from bot.formats.files.words import SKIP, Vocabulary
+from bot.formats.lineups import NOBODY
 from bot.ratings.shape import places_for
 
+HEADINGS = "PGN"  # The key under which the answers for every such file are remembered.
 # A value ends at the first unescaped quote before a bracket, since many programs leave other quotes unescaped.
 _TAG = r'\[\s*+(\w++)\s*+"((?:[^\\\r\n]|\\[^\r\n]){0,1000}?)"\s*+\]'
 _REST_OF_LINE = r"(?:;|(?<![^\r\n])%)[^\r\n]*"  # A comment, or an escape line.
 _TOKEN = re.compile(rf"{_TAG}|\{{[^}}]*+(?P<closed>\}})?|{_REST_OF_LINE}|(?P<text>[^\[{{;%]+|%)|(?P<stray>\[)")
-_MOVE = re.compile(r"[a-h][1-8]|O-O")
+_MOVE = re.compile(r"[KQRBN]?[a-h][1-8]|O-O")
 # PGN must name a White, so our export says with a tag of its own where nobody is known to have had it.
 COLOURS_TAG, COLOURS_UNKNOWN = "Colours", "unknown"
 ORDER_TAG = "CountsFrom"  # Ours too: the instant that orders a game which has only a date.
 _READ = frozenset((
     "white", "black", "result", "date", "utcdate", "utctime", "enddate", "endtime", "round", "termination", "colours",
-    "countsfrom",
+    "countsfrom", "event", "site", "link", "gameid", "variant", "whitetitle", "blacktitle",
 ))  # fmt: skip
 
 
-@dataclass
-class _Record:
-    tags: dict[str, str] = field(default_factory=dict)
-    has_moves: bool = False
-    is_past_tags: bool = False
-    checksum: int = 0  # Of all its tags and moves.
+class _Record(NamedTuple):
+    tags: dict[str, str]
+    moves: int | None  # A hash of its main line, if it has one.
 
 
 def is_pgn(text: str) -> bool:
     return bool(re.search(r'(?im)^\s?\[(Event|White) +"', text[:20_000].replace("\r", "\n")))
 
 
+def _record(tags: dict[str, str], movetext: list[str]) -> _Record:
+    main_line, depth = [], 0
+    for part in re.split("([()])", " ".join(movetext)):
+        depth += (part == "(") - (part == ")" and depth > 0)
+        main_line += [] if depth else _MOVE.findall(part)
+    return _Record(tags, hash(tuple(main_line)) if main_line else None)
+
+
 def _games(text: str, reading: Reading) -> Iterator[_Record]:
-    game, number = _Record(), 1
+    tags, movetext, number = dict[str, str](), list[str](), 1
     for token in _TOKEN.finditer(text):
         if token["stray"] or (token[0][0] == "{" and not token["closed"]):
             broken = quoted(text[token.start() : token.start() + 40].splitlines()[0])
             raise reading.blame(number, f"The tag or comment {broken} is never closed. Mend it.")
         tag = (token[1] or "").casefold()
-        if tag and game.tags and (game.is_past_tags or tag in game.tags):
-            yield game
-            game, number = _Record(), number + 1
+        if tag and (movetext or tag in tags):
+            yield _record(tags, movetext)
+            tags, movetext, number = {}, [], number + 1
             check_rows(number)
         if tag in _READ:
-            game.tags[tag] = re.sub(r'\\(["\\])', r"\1", token[2]).strip()
-        elif game.tags and token["text"] and not token["text"].isspace():
-            game.is_past_tags = True
-            game.has_moves = game.has_moves or bool(_MOVE.search(token["text"]))
-        if tag or token["text"]:
-            game.checksum = crc32("".join(token[0].split()).encode(), game.checksum)
-    if game.tags:
-        yield game
+            tags[sys.intern(tag)] = re.sub(r'\\(["\\])', r"\1", token[2]).strip()
+        elif tags and token["text"] and not token["text"].isspace():
+            movetext.append(token["text"])
+    if tags:
+        yield _record(tags, movetext)
 
 
 def _ended(tags: Mapping[str, str]) -> float | None:
@@ -85,7 +90,7 @@ def _when(tags: Mapping[str, str], today: date) -> When | None:
     return readings.pop()
 
 
-def _game(tags: Mapping[str, str], unplayed: bool) -> GameRow:
+def _game(tags: Mapping[str, str], side: Callable[[str], tuple[str, ...]], unplayed: bool) -> GameRow:
     white, black = tags.get("white", ""), tags.get("black", "")
     if white.casefold() in NOBODY or black.casefold() in NOBODY:
         raise LeftOut(results.NO_OPPONENT)
@@ -96,35 +101,61 @@ def _game(tags: Mapping[str, str], unplayed: bool) -> GameRow:
     outcome = results.plain_result(tags["result"])
     if unplayed:
         raise LeftOut("Unplayed (a result, but no moves)")
-    sides = tuple(tuple(map(names.clean, parse_side(names.tidy(side)))) for side in (white, black))
-    return GameRow(sides, places_for(outcome.result), home=None if tags.get("colours") == COLOURS_UNKNOWN else 0)
+    links = tags.get("link", ""), f"lichess.org/{tags.get('gameid', '')}/white", tags.get("site", "")
+    online_id = next(filter(None, map(online.game_id, links)), None)
+    home = None if tags.get("colours") == COLOURS_UNKNOWN else 0
+    return GameRow((side(white), side(black)), places_for(outcome.result), home=home, online_id=online_id)
 
 
-def _leave_out_undated(reading: Reading) -> None:
-    dated = [row for row in reading.rows if row.when]
-    for row in reading.rows if dated else ():
-        if row.when is None:
-            reading.cannot_read(row.number, "The date is missing, though other games have one. Fill it in.")
-    reading.rows = dated or reading.rows
+def _check_counts(tags: Mapping[str, str], vocabulary: Vocabulary) -> None:
+    """Asks about the kinds of online game that a club may not want rated."""
+    event, variant, kinds = tags.get("event", "").casefold(), tags.get("variant", ""), {}
+    is_engine = any(
+        tags[c].startswith("lichess AI level") or tags.get(f"{c}title") == "BOT" for c in ("white", "black")
+    )
+    if is_engine or event in ("play vs bot", "play vs coach", "vs. computer"):
+        kinds["computer"] = "against a computer"
+    if variant.casefold() not in ("", "standard", "chess"):
+        kinds[variant] = f"the variant {quoted(variant)}"
+    if event.startswith("casual") and tags.get("site") != "?":  # Our own file may be of a ladder with that name.
+        kinds["casual"] = "casual"
+    if unanswered := [word for word in kinds if not vocabulary.meaning(word)]:
+        choices = SKIP._replace(label="Leave them out"), Choice("Count them", "yes")
+        raise vocabulary.ask(unanswered[0], f"it is {kinds[unanswered[0]]}. Do such games count?", choices)
+
+
+def _leave_out_copies(reading: Reading, played: Mapping[int, object]) -> None:
+    """A game with no id is a copy of one that has its players, moves, day, round and time, as `played` holds them."""
+    with_id = {row.number for row in reading.rows if isinstance(row.fact, GameRow) and row.fact.online_id}
+    originals = {played[number]: number for number in sorted(played, key=lambda n: (n in with_id, -n))}
+    reading.leave_out(COPY, played.keys() - with_id - set(originals.values()))
 
 
 def read_pgn(text: str, reading: Reading) -> None:
-    reading.unit, today = "Game", reading.today
+    reading.unit, reading.headings, today = "Game", HEADINGS, reading.today
     reading.notes.append("PGN")
     games = list(_games(text, reading))
-    # With no moves anywhere, the file is a plain list of results.
-    any_moves = any(record.has_moves for record in games)
-    seen: dict[object, int] = {}
-    for number, record in enumerate(games, 1):
-        tags, stage = record.tags, record.tags.get("round", "?")[:10]
-        with reading.at(number, f"{number} (round {stage})" if stage.strip("?-") else ""):
-            game = _game(tags, unplayed=any_moves and not record.has_moves)
-            if record.has_moves and seen.setdefault((game, record.checksum), number) != number:
-                raise LeftOut("A copy of an earlier game, in every tag and move")
-            reading.rows.append(FileRow(number, _when(tags, today), game, read_instant(tags.get("countsfrom"), today)))
-    _leave_out_undated(reading)
-    if any(re.match(r"[0-9]{4}.*\?", record.tags.get("date", "")) for record in games):
+    reading.numbers = range(1, len(games) + 1)
+    has_dates = ("date", "none") not in columns.parse_choices(reading.hints.columns)
+    reading.other_ways += [WITHOUT_DATES] if has_dates else []
+    partners.offer_to_split((tags.get(colour, "") for tags, _ in games for colour in ("white", "black")), reading)
+    side, vocabulary = partners.side_reader(reading.hints.partners), Vocabulary(reading)
+    any_moves = any(moves is not None for _, moves in games)  # With none, the file is a plain list of results.
+    played: dict[int, object] = {}
+    for number, (tags, moves) in enumerate(games, 1):
+        if stage := tags.get("round", "")[:10].strip("?-"):
+            reading.labels[number] = f"round {stage}"
+        with reading.at(number):
+            game = _game(tags, side, unplayed=any_moves and moves is None)
+            _check_counts(tags, vocabulary)
+            when = _when(tags, today) if has_dates else None
+            reading.rows.append(FileRow(number, when, game, read_instant(tags.get("countsfrom"), today)))
+            if moves is not None:
+                played[number] = game.sides, game.places, moves, tags.get("date"), stage, _ended(tags) or when
+    _leave_out_copies(reading, played)
+    check_all_dated(reading)
+    if has_dates and any(re.match(r"[0-9]{4}.*\?", tags.get("date", "")) for tags, _ in games):
         reading.notes.append("A day or month given as ?? counts as the first")
     put_oldest_first(reading)
-    ended = {number: at for number, record in enumerate(games, 1) if (at := _ended(record.tags)) is not None}
+    ended = {number: at for number, (tags, _) in enumerate(games, 1) if (at := _ended(tags)) is not None}
     order_within_days(reading, ended, "On one date, games count in the order in which they ended")

@@ -9,6 +9,7 @@ from bot.formats.dates import Order
 
 Option = Literal["dates", "columns", "sheet", "encoding", "words", "partners", "same", "unreadable"]
 _LISTS = ("columns", "words", "partners", "same")  # A later answer is added to these, and replaces any other.
+ASK = "ask"  # As an answer: the organiser has chosen from a menu what they want to be asked about.
 
 
 @dataclass(frozen=True)
@@ -26,12 +27,14 @@ class Hints:
     usual_dates: Order | None = None  # From an earlier file. It decides only where this one's dates cannot.
 
     def answered(self, option: Option, value: str) -> "Hints":
-        earlier = getattr(self, option) if option in _LISTS else None
-        return replace(self, **{option: f"{earlier}; {value}" if earlier else value})  # type: ignore[arg-type]
+        earlier = (getattr(self, option) or "").split("; ") if option in _LISTS else []
+        said = "; ".join(filter(None, [*(answer for answer in earlier if answer != ASK), value]))
+        return replace(self, **{option: said or None})  # type: ignore[arg-type]
 
     def lasting(self) -> "Hints":
-        """What also holds for the next file with these headings."""
-        return replace(self, dates=None, usual_dates=self.dates or self.usual_dates, same=None, unreadable=None)
+        """What also holds for the next file with these headings, wherever they stand in it."""
+        kept = self.keeping(lambda option, answer: not (option == "columns" and answer.startswith("header")))
+        return replace(kept, dates=None, usual_dates=self.dates or self.usual_dates, same=None, unreadable=None)
 
     def after(self, earlier: "Hints") -> "Hints":
         """What was said of an earlier file, wherever nothing is said of this one."""
@@ -68,6 +71,10 @@ class Hints:
 class Choice(NamedTuple):
     label: str
     value: str
+    option: Option | None = None  # Where it is not the question's own.
+
+
+WITHOUT_DATES = Choice("Go on without dates", "date=none", "columns")
 
 
 class Question(NamedTuple):
@@ -76,10 +83,14 @@ class Question(NamedTuple):
     topic: str  # A few words, for a menu.
     text: str
     option: Option
-    choices: tuple[Choice, ...]
+    choices: tuple[Choice, ...]  # None where the text only says why the file cannot be read as it is.
+    many: bool = False
 
 
 class Asking(Refusal):
+    offers: Sequence[Question] = ()  # Other ways to read the file, which may be taken instead of an answer.
+    hints: Hints | None = None  # What it was read with.
+
     def __init__(self, questions: Sequence[Question]) -> None:
         super().__init__(" ".join(question.text for question in questions))
         self.questions = questions

@@ -1,18 +1,17 @@
 """What any imported file comes to: plain rows, and an account of how they were read."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import TYPE_CHECKING, NamedTuple
 
 from bot.errors import Refusal
-from bot.formats.dates import When
-from bot.formats.files.questions import Asking, Choice, Hints, Question
+from bot.formats.dates import Order, When
+from bot.formats.files.questions import WITHOUT_DATES, Asking, Choice, Hints, Question
 from bot.formats.lineups import Sides
 from bot.ladder.facts import Reset
-from bot.ratings.figures import counted
+from bot.ratings.figures import counted, listed
 from bot.ratings.system import System
 
 if TYPE_CHECKING:
@@ -21,8 +20,10 @@ if TYPE_CHECKING:
 MAX_FILE_BYTES = 50 << 20
 MAX_ROWS = 250_000
 MAX_SEATS = 4 * MAX_ROWS  # A full file of doubles.
-FEW_UNREADABLE = 3  # Or a tenth of the rows. With more, the reading itself is likely to be wrong.
 MOST_UNREADABLE = 1000
+MOST_QUESTIONS = 12
+MOST_NAMED = 15  # Rows, or runs of them, for one reason.
+COPY = "A copy of another game"
 
 
 class GameRow(NamedTuple):
@@ -31,6 +32,7 @@ class GameRow(NamedTuple):
     score: str | None = None
     home: int | None = None
     points: tuple[float, ...] | None = None  # Where they are not those of a score.
+    online_id: str | None = None
 
 
 class RatingRow(NamedTuple):
@@ -97,21 +99,65 @@ def check_seats(count: int) -> None:
         )
 
 
+def _runs(numbers: Collection[int]) -> list[str]:
+    """2, 3, 4, 9 as 2–4, 9."""
+    starts, ends = ([n for n in sorted(numbers) if n + step not in numbers] for step in (-1, 1))
+    return [str(start) if start == end else f"{start}–{end}" for start, end in zip(starts, ends, strict=True)]
+
+
 @dataclass
 class Reading:
+    """Once it is closed, each of its `numbers` is in just one of `rows`, `parts` and `left_out`."""
+
     today: date
     hints: Hints = field(default_factory=Hints)
     unit: str = "Row"  # What the file's own program calls the things that are numbered.
     may_skip: bool = True  # A typed sheet is mended instead.
+    numbers: Sequence[int] = ()  # Of everything in the file that is not blank.
     rows: list[FileRow] = field(default_factory=list)
+    parts: dict[int, int] = field(default_factory=dict)  # A game's further rows, by its first; a heading, by itself.
+    left_out: dict[str, list[int]] = field(default_factory=dict)  # By reason.
+    labels: dict[int, str] = field(default_factory=dict)  # Where a number alone is hard to find in the file.
     noted_ratings: dict[tuple[int, str], NotedRating] = field(default_factory=dict)  # By row and name.
     tournament: "Tournament | None" = None
     notes: list[str] = field(default_factory=list)
     columns: list[str] = field(default_factory=list)  # What each was taken for.
-    offers: list[Question] = field(default_factory=list)  # Ways to have it read otherwise.
-    headings: str | None = None  # The key under which its answers are remembered.
-    left_out: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    other_ways: list[Choice] = field(default_factory=list)  # To read the file.
+    headings: str | None = None  # The key under which its answers are remembered,
+    date_order: Order | None = None  # with the order that its dates have shown.
+    questions: dict[str, Question] = field(default_factory=dict)  # Those that rows have raised, by topic.
     unreadable: dict[int, str] = field(default_factory=dict)
+    lacks_dates: bool = False  # That is why some rows are unreadable.
+
+    @property
+    def offers(self) -> list[Question]:
+        return [Question("Read it differently", "", "columns", tuple(self.other_ways))] if self.other_ways else []
+
+    @contextmanager
+    def offering(self) -> Iterator[None]:
+        """Puts the other ways to read the file beside any question, and makes a question of any refusal."""
+        try:
+            yield
+        except Refusal as refusal:
+            if not (self.other_ways or isinstance(refusal, Asking)):
+                raise
+            asking = refusal if isinstance(refusal, Asking) else Asking([Question("", str(refusal), "columns", ())])
+            asking.offers, asking.hints = self.offers, self.hints
+            raise asking from None
+
+    def named(self, numbers: Iterable[int]) -> str:
+        """Such as “rows 2–4, 9”, with any further rows of those games."""
+        own = set(numbers)
+        own.update([part for part, whole in self.parts.items() if whole in own])
+        has_labels = len(own) <= MOST_NAMED and own <= self.labels.keys()
+        shown = [f"{n} ({self.labels[n]})" for n in sorted(own)] if has_labels else _runs(own)
+        total = f"… ({len(own)} in all)" if len(shown) > MOST_NAMED else ""
+        return f"{self.unit.lower()}{'s' * (len(own) > 1)} {listed(shown[:MOST_NAMED], MOST_NAMED)}{total}"
+
+    def leave_out(self, reason: str, numbers: Iterable[int]) -> None:
+        if gone := set(numbers):
+            self.left_out.setdefault(reason, []).extend(sorted(gone))
+            self.rows = [row for row in self.rows if row.number not in gone]
 
     def blame(self, number: int, cause: object) -> Refusal:
         return Refusal(f"{self.unit} {number}: {cause} Nothing was saved.")
@@ -124,27 +170,51 @@ class Reading:
             raise self.blame(*min(self.unreadable.items()))
 
     @contextmanager
-    def at(self, number: int, label: str = "") -> Iterator[None]:
-        """Notes a row that is left out, or that cannot be read."""
+    def at(self, number: int) -> Iterator[None]:
+        """Notes a row that is left out, that raises a question, or that cannot be read."""
         try:
             yield
         except LeftOut as reason:
-            self.left_out[str(reason)].append(label or str(number))
+            self.left_out.setdefault(str(reason), []).append(number)
+        except Asking as asking:
+            (question,) = asking.questions
+            self.questions.setdefault(question.topic, question._replace(text=f"{self.unit} {number}: {question.text}"))
+            if len(self.questions) >= MOST_QUESTIONS:
+                raise Asking(list(self.questions.values())) from None
         except Refusal as refusal:
             self.cannot_read(number, refusal)
 
-    def settle_unreadable(self, readable: int) -> None:
-        """A few are left out, but only if the organiser says so."""
-        causes = sorted(self.unreadable.items())
-        if not causes:
-            return
-        if self.hints.unreadable and readable:
-            self.left_out["Could not be read"] += [str(number) for number, _ in causes]
+    def settle_unreadable(self) -> None:
+        """Rows that cannot be read are left out only if the organiser says so."""
+        readable, count = sum(row.number not in self.unreadable for row in self.rows), len(self.unreadable)
+        if not count or (self.hints.unreadable and readable):
+            self.leave_out("Could not be read", self.unreadable)
             self.unreadable.clear()
             return
-        if not (self.may_skip and readable) or len(causes) > max(FEW_UNREADABLE, readable // 10):
-            raise self.blame(*causes[0])
-        lines = [f"{self.unit} {number}: {cause}" for number, cause in causes[:5]]
-        count = counted(len(causes), self.unit.lower())
-        text = "\n".join([f"I cannot read {count}. Mend the file, or import the other {readable}?", *lines])
-        raise Asking([Question("Unreadable rows", text, "unreadable", (Choice(f"Leave out {count}", "skip"),))])
+        choices = [Choice(f"Leave out {counted(count, self.unit.lower())}", "skip")] if readable else []
+        if self.lacks_dates:
+            choices.insert(0 if count > readable else 1, WITHOUT_DATES)
+        if not (self.may_skip and choices):
+            raise self.blame(*min(self.unreadable.items()))
+        by_cause: dict[str, list[int]] = {}
+        for number, cause in sorted(self.unreadable.items()):
+            by_cause.setdefault(cause, []).append(number)
+        lines = [f"I cannot read {count} of {counted(count + readable, self.unit.lower())}. Mend the file, or go on?"]
+        for cause in list(by_cause)[:5]:
+            where = self.named(by_cause[cause])
+            lines.append(f"{where[0].upper()}{where[1:]}: {cause}")
+        raise Asking([Question("Unreadable rows", "\n".join(lines), "unreadable", tuple(choices))])
+
+    def close(self) -> None:
+        """Asks what is open. Whatever the reader has then neither used nor named is named here."""
+        if self.questions:
+            raise Asking(list(self.questions.values()))
+        self.settle_unreadable()
+        online = {
+            n: (game.online_id, game.places)
+            for n, _, game, _ in self.rows
+            if isinstance(game, GameRow) and game.online_id
+        }
+        self.leave_out(COPY, online.keys() - {same: n for n, same in reversed(online.items())}.values())
+        settled = {row.number for row in self.rows}.union(self.parts, *self.left_out.values())
+        self.leave_out("Not read", (number for number in self.numbers if number not in settled))

@@ -12,7 +12,7 @@ from bot.formats.files.questions import Choice
 from bot.formats.files.reading import LeftOut, Unskippable
 from bot.formats.files.sheets import narrowed
 from bot.formats.files.sides import home_by_headings
-from bot.formats.files.words import DRAWS, UnknownWord, Vocabulary, word_of
+from bot.formats.files.words import DRAWS, Vocabulary, word_of
 from bot.formats.scores import Score, agrees, read_score
 from bot.ladder import names
 
@@ -115,7 +115,7 @@ def _joined(own: str, other: str) -> str:
 
 def score_text(cells: Mapping[str, str]) -> str:
     """From two columns, or one, or a column a set."""
-    if "score1" in cells:
+    if "score1" in cells and "score2" in cells:
         halves = [("score1", "score2"), *(pair for pair in SETS_IN_HALVES if pair[0] in cells)]
         if joined := " ".join(filter(None, (_joined(cells[own], cells.get(other, "")) for own, other in halves))):
             return joined
@@ -169,6 +169,7 @@ class Results:
         ]
         self._columns = {role: _survey(layout, role, sides) for role in stating}
         self._columns["score"] = _Column({**_WORDS["result"], **sides}, False, False)
+        self._has_several = len(layout.indexes(("result", "winner", "score", "score1", "set1"))) > 1
         self.odd_scores: list[str] = []  # Beside a clear result, and not kept.
 
     def _understood(self, role: str, cell: str, first: str, second: str) -> Outcome | None:
@@ -195,9 +196,9 @@ class Results:
             Choice(f"The first player won: here {first}", "first"),
             Choice(f"The second player won: here {second}", "second"),
         ]
-        raise UnknownWord(
-            role, cell, *(by_name if self._columns[role].names_most else by_side + by_name), Choice("A draw", "draw")
-        )
+        names_most, draw = self._columns[role].names_most, Choice("A draw", "draw")
+        meanings = [*by_name, draw, *by_side] if names_most else [*by_side, draw, *by_name]
+        raise self._vocabulary.unknown(role, cell, *meanings, is_needed=names_most or not self._has_several)
 
     def _score_beside_a_result(self, text: str) -> Score | None:
         if found := _scored(text):
@@ -264,5 +265,5 @@ def _check_score(outcome: Outcome, cells: Mapping[str, str]) -> None:
     if score and score.is_bare_result and outcome.result != 0.5 and word_of(cells.get("colour", "")) in ("black", "b"):
         raise Unskippable(
             "The player had Black, so 1-0 or 0-1 could be read from either side. Write win or loss; "
-            "or, if the player's own score always comes first, set the columns option to colour=none."
+            "or, if the player's own score always comes first, have the colour column ignored."
         )

@@ -55,10 +55,7 @@ def read_roster(layout: Layout, reading: Reading) -> None:
     for number, row in layout.sheet.rows():
         cells = layout.cells(row)
         with reading.at(number):
-            if row == layout.sheet.header:
-                raise LeftOut("The header again")
-            if any(row[len(layout.sheet.header or row) :]):
-                raise Refusal("It has more cells than the header. Put quotes around any cell that holds the separator.")
+            layout.check_is_data(row)
             fact = rating_row(cells["player1"], cells["rating"]) if layout.is_our_export else _listed(cells)
             reading.rows.append(FileRow(number, None, fact))
     ids = [row.fact.discord_id for row in reading.rows if isinstance(row.fact, MemberRow)]

@@ -7,22 +7,21 @@ from collections.abc import Mapping, Sequence
 from typing import get_args
 
 from bot.errors import Refusal, quoted
+from bot.formats import online
 from bot.formats.files import partners, results, rosters, sides
 from bot.formats.files.columns import FINISHERS, RIVALS, Layout
-from bot.formats.files.questions import Asking, Choice, Question
-from bot.formats.files.reading import Fact, GameRow, LeftOut, Reading, SeasonRow, Unskippable
+from bot.formats.files.reading import Fact, GameRow, LeftOut, Reading, SeasonRow
 from bot.formats.files.results import Outcome, Results
 from bot.formats.files.sheets import narrowed
 from bot.formats.files.timing import Calendar
-from bot.formats.files.words import UnknownWord, Vocabulary
-from bot.formats.lineups import NOBODY, as_doubles, parse_places
+from bot.formats.files.words import Vocabulary
+from bot.formats.lineups import NOBODY, as_doubles, parse_places, write_side
 from bot.ladder import names
 from bot.ladder.facts import Reset
 from bot.ratings import registry
 from bot.ratings.shape import places_for
 
 Row = Mapping[str, str]  # By role.
-_IS_ANYONES = re.compile(r"(?i)[0-9]+ ?[-–:]|[012]$|(win|won|loss|lost|l)$")
 
 
 def number_in(cell: str, what: str) -> float:
@@ -32,19 +31,13 @@ def number_in(cell: str, what: str) -> float:
     return float(text)
 
 
-def by_points(teams: Sequence[tuple[str, ...]], points: Sequence[float]) -> GameRow:
-    """The most win."""
-    return GameRow(
-        tuple(teams), tuple(1 + sum(other > own for other in points) for own in points), points=tuple(points)
-    )
-
-
-def check_is_data(layout: Layout, row: Sequence[str]) -> None:
-    header = layout.sheet.header
-    if header and any(row[len(header) :]):
-        raise Refusal("It has more cells than the header. Put quotes around any cell that holds the separator.")
-    if row == header:
-        raise LeftOut("The header again")
+def by_points(teams: Sequence[tuple[str, ...]], points: Sequence[float], winners: Sequence[bool]) -> GameRow:
+    """The most win. Being named as a winner breaks a tie."""
+    merits = list(zip(points, winners, strict=True))
+    if any(winners) and max(merits)[0] > max(own for own, has_won in merits if has_won):
+        raise Refusal("The winner is not first by the points or places. If the fewest win, read those as places.")
+    places = tuple(1 + sum(other > own for other in merits) for own in merits)
+    return GameRow(tuple(teams), places, points=tuple(points))
 
 
 class GameReader:
@@ -52,7 +45,7 @@ class GameReader:
 
     def __init__(self, layout: Layout, reading: Reading) -> None:
         self.layout, self.reading = layout, reading
-        self.vocabulary = Vocabulary(reading)
+        self.vocabulary = Vocabulary(reading, layout)
         self.side = partners.side_reader(reading.hints.partners)
         self.results = Results(layout, self.vocabulary)
         self._naming = ("player1", "player2") if "player1" in layout.columns else ("winner", "loser")
@@ -63,40 +56,33 @@ class GameReader:
     def read(self) -> None:
         layout, reading = self.layout, self.reading
         if not layout.is_our_export:
-            partners.ask_about_partners(layout, (*self._naming, *FINISHERS), reading.hints.partners)
+            indexes = layout.indexes((*self._naming, *FINISHERS, *dict(RIVALS[2:])))
+            partners.ask_about_partners(layout.sheet.rows(), indexes, reading.hints.partners, self._is_chess)
         calendar = Calendar(reading, layout.is_our_export)
         for number, row in layout.sheet.rows():
             cells = layout.cells(row)
-            if not calendar.is_heading(row, cells):
-                with reading.at(number):
-                    check_is_data(layout, row)
-                    self._add(calendar, number, row, cells)
-        self.vocabulary.ask()
-        calendar.finish(self._is_double_forfeit)
+            if calendar.is_heading(row, cells):
+                reading.parts[number] = number
+                continue
+            with reading.at(number):
+                layout.check_is_data(row)
+                fact = self.fact(row, cells)
+                if isinstance(fact, GameRow) and (link := cells.get("link") or cells.get("detail")):
+                    fact = fact._replace(online_id=online.game_id(link))
+                calendar.add(number, fact, cells)
+        calendar.finish()
+        if self._is_chess and not layout.is_our_export:
+            nil_nil = (n for n, _, game, _ in reading.rows if isinstance(game, GameRow) and game.score == "0-0")
+            reading.leave_out(results.FORFEIT, nil_nil)
         if odd := self.results.odd_scores:
             reading.notes.append(f"{len(odd)} kept without a score that I could not read, such as {quoted(odd[0])}")
         if layout.heading("player2").startswith("opponent"):
             _drop_mirror_images(reading)
 
-    def _add(self, calendar: Calendar, number: int, row: Sequence[str], cells: Row) -> None:
-        try:
-            calendar.add(number, self.fact(row, cells), cells)
-        except UnknownWord as unknown:
-            role = unknown.role if unknown.role in cells else next(iter(cells))
-            self.vocabulary.note(number, unknown, self.layout.sheet.title(self.layout.columns[role]))
-            if self.vocabulary.is_lost or not self.reading.may_skip:
-                raise Unskippable(str(unknown)) from None
-
-    def _is_double_forfeit(self, number: int, fact: Fact) -> bool:
-        if isinstance(fact, GameRow) and fact.score == "0-0" and self._is_chess and not self.layout.is_our_export:
-            self.reading.left_out[results.FORFEIT].append(str(number))
-            return True
-        return False
-
     def fact(self, row: Sequence[str], cells: Row) -> Fact:
         if cells.get("places") and not (cells.get("result") or cells.get("player1") or cells.get("winner")):
             teams, places = parse_places(cells["places"])
-            return GameRow(tuple(tuple(map(names.clean, team)) for team in teams), places)
+            return GameRow(tuple(self.side(write_side(team)) for team in teams), places)
         if sum(map(bool, row)) == 1 or (rosters.is_summary(cells) and not cells.get("player2")):
             raise LeftOut("Not a game")
         results.check_played(cells, self.vocabulary)
@@ -110,15 +96,10 @@ class GameReader:
         teams, winner = list(map(self.side, rivals)), cells.get("winner")
         if winner and winner not in rivals:
             raise Refusal(f"The winner, {quoted(winner)}, is not among its players. Mend the name.")
-        if winner and not any(rivals.values()):
-            return GameRow(tuple(teams), tuple(1 if name == winner else 2 for name in rivals))
-        game = by_points(teams, [number_in(own, "points") for own in rivals.values()])
-        places = dict(zip(rivals, game.places, strict=True))
-        if winner and places[winner] > 1:
-            raise Refusal("The winner does not have the most points. If the fewest win, list places instead.")
-        return game._replace(
-            places=tuple(max(place, 2) if winner not in (None, "", name) else place for name, place in places.items())
-        )
+        has_points = not winner or any(rivals.values())
+        points = [number_in(own, "points") if has_points else 0 for own in rivals.values()]
+        game = by_points(teams, points, [name == winner for name in rivals])
+        return game if has_points else game._replace(points=None)
 
     def _finishing_order(self, cells: Row) -> GameRow:
         finishers = [cell for role in FINISHERS if (cell := cells.get(role)) and cell.casefold() not in NOBODY]
@@ -140,7 +121,7 @@ class GameReader:
         first, second = (cells.get(role, "") for role in self._naming)
         result, score = self._outcome(cells, first, second)
         self._is_chess |= bool(score and score.is_bare_result and result == 0.5)
-        if "/" in first:
+        if "/" in first and "not /" not in (self.reading.hints.partners or ""):
             first, second = as_doubles(first, second, " ?/ ?")
         teams = self._team(first, cells.get("partner1", "")), self._team(second, cells.get("partner2", ""))
         # 1-0 in a result column is the result itself; in score columns it is a goal.
@@ -187,24 +168,6 @@ def _season(kind: str, detail: str) -> SeasonRow:
     raise Refusal(f"This {quoted(kind)} row is not as /export wrote it. Delete it.")
 
 
-def ask_whose_score_is_first(layout: Layout, chosen: set[str]) -> None:
-    """Where Black or the away side stands first, a 1-0 or a win could be either's."""
-    sheet, columns = layout.sheet, layout.columns
-    values = (value for role in ("result", "winner", "score") for value in sheet.values(columns.get(role, -1)))
-    unclear = next((value for value in values if _IS_ANYONES.match(value)), None)
-    is_open = unclear and "score1" not in columns and not chosen >= {"player1", "player2"}
-    if "winner" in columns and not any(map(_IS_ANYONES.match, sheet.values(columns["winner"]))):
-        return
-    if is_open and sides.home_by_headings(layout) == 0 and columns["player2"] < columns["player1"]:
-        both = columns["player2"], columns["player1"]
-        choices = [
-            Choice(sheet.title(one), f"player1={sheet.reference(one)}, player2={sheet.reference(other)}")
-            for one, other in (both, both[::-1])
-        ]
-        text = f"{quoted(unclear or '')} could be either way round. Whose result or points does it give first?"
-        raise Asking([Question("Scores", text, "columns", tuple(choices))])
-
-
 def _drop_mirror_images(reading: Reading) -> None:
     """Under “player” and “opponent”, some sheets list every game twice, once from each side."""
     unpaired: Counter[tuple[object, ...]] = Counter()
@@ -218,5 +181,4 @@ def _drop_mirror_images(reading: Reading) -> None:
         else:
             unpaired[when, game.sides, game.places] += 1
     if len(mirrors) > 1 and not unpaired.total():
-        reading.left_out["The same game from the other side"] = [str(number) for number in sorted(mirrors)]
-        reading.rows = [row for row in reading.rows if row.number not in mirrors]
+        reading.leave_out("The same game from the other side", mirrors)

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 from itertools import islice
@@ -53,7 +53,7 @@ def top_rows(source: Source) -> list[Cells]:
 
 
 def kind_of(cell: str) -> Kind:
-    cell = narrowed(cell[:100])
+    cell = narrowed(cell[:100]).strip("'")
     if re.fullmatch(r"(<@!?)?[0-9]{17,19}>?|[0-9][.,][0-9]+[Ee]\+1[6-8]", cell):
         return "id"
     is_number = re.fullmatch(r"[-+]?[0-9]*([.,][0-9]+|½)?", cell)
@@ -75,6 +75,7 @@ class Sheet:
     source: Source
     header: Sequence[str]  # Empty if it has none.
     first_row: int
+    numbers: list[int] = field(default_factory=list, init=False)  # Of its rows, once `samples` has been through them.
 
     def rows(self) -> Iterator[Cells]:
         filled = (row for row in self.source() if row[0] >= self.first_row and any(row[1]))
@@ -86,9 +87,9 @@ class Sheet:
     def samples(self) -> dict[int, list[list[str]]]:
         """For each column that holds anything, the first rows in which it does."""
         found: defaultdict[int, list[list[str]]] = defaultdict(list)
-        hungry = set(range(MOST_SAMPLED_COLUMNS)[: len(self.header) or None])
-        least = least_cells(self.header)
-        for _, cells in self.rows():
+        hungry, least = set(range(MOST_SAMPLED_COLUMNS)), least_cells(self.header)
+        for number, cells in self.rows():
+            self.numbers.append(number)
             if sum(map(bool, cells)) >= least and cells != self.header:
                 for index in hungry.intersection(range(len(cells))):
                     if cells[index]:

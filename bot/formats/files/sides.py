@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from bot.formats.files.columns import Layout
 from bot.formats.files.questions import Choice
-from bot.formats.files.words import UnknownWord, Vocabulary, word_of
+from bot.formats.files.words import Vocabulary, word_of
 
 _HOME = ("white", "home", "host", "weiss", "heim", "blancs", "blancas")
 _AWAY = ("black", "away", "visitor", "schwarz", "gast", "noirs", "negras")
@@ -40,5 +40,5 @@ def home_of(cells: Mapping[str, str], by_headings: int | None, vocabulary: Vocab
         return by_headings
     word = word_of(cell) if word_of(cell) in _STATED else vocabulary.meaning(cell)
     if word is None or word not in _STATED:
-        raise UnknownWord("colour", cell, *_CHOICES)
+        raise vocabulary.unknown("colour", cell, *_CHOICES)
     return _STATED[word]

@@ -1,18 +1,16 @@
 """Choosing the one reader for a sheet, or asking until there is one."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from bot.formats.files import columns, crosstables, doubts, rows, sides
+from bot.formats import online
+from bot.formats.files import columns, crosstables, doubts, meanings, partners, rows, sides
 from bot.formats.files.by_player import read_by_player
-from bot.formats.files.columns import FINISHERS, RIVALS, SETS, SETS_IN_HALVES, Layout, Roles
-from bot.formats.files.questions import Asking
+from bot.formats.files.columns import FINISHERS, NAMING, RIVALS, SETS, SETS_IN_HALVES, Layout
 from bot.formats.files.reading import Reading
 from bot.formats.files.rosters import read_roster
-from bot.formats.files.sheets import Sheet, Source, key_of, squashed
-
-MOST_QUESTIONS = 12
+from bot.formats.files.sheets import Source, key_of, squashed, top_rows
 
 
 class _Form(NamedTuple):
@@ -29,101 +27,100 @@ def _read_games(layout: Layout, reading: Reading) -> None:
 
 _WHEN = {"date", "time", "round", "status"}
 _OF_A_GAME = _WHEN | {"partner1", "partner2", "draw", "result", "score", "score1", "score2", "places", *SETS}
-_OF_A_GAME |= {"status", "forfeit", "colour", "neutral", *(role for pair in SETS_IN_HALVES for role in pair)}
+_OF_A_GAME |= {"link", "forfeit", "colour", "neutral", *(role for pair in SETS_IN_HALVES for role in pair)}
+_OF_A_SEAT = _WHEN | {"side_name", "winner"}
 _SIDES = {"player1", "player2"}
 _ROSTER = _Form([{"player1", "rating"}, {"player1", "discord_id"}], set(), read_roster)
 _FORMS = [
     _Form([_SIDES | {"kind", "result"}], _OF_A_GAME | {"rating", "detail", "instant", "record_points"}, _read_games),
-    _Form([{"player1", "game", "place"}, {"player1", "game", "points"}], _WHEN | {"side_name"}, read_by_player),
+    _Form([{"player1", "game", "place"}, {"player1", "game", "points"}], _OF_A_SEAT, read_by_player),
     _Form(
-        [_SIDES | {ending} for ending in ("result", "winner", "score", "score1", "set1")],
+        [_SIDES | ending for ending in ({"result"}, {"winner"}, {"score"}, {"score1", "score2"}, {"set1"})],
         _OF_A_GAME | {role for rival in RIVALS for role in rival},
         _read_games,
     ),
     _Form([{"winner", "loser"}], _OF_A_GAME, _read_games),
+    _Form([{"player1", "game", "winner"}], _OF_A_SEAT, read_by_player),
     _Form([{"places"}, {"place1", "place2"}], _WHEN | set(FINISHERS), _read_games),
     _ROSTER,
 ]
 
 
-def _is_a_list_of_people(sheet: Sheet, found: dict[str, int]) -> bool:
-    listed = sheet.values(found["player1"])
-    return not found.keys() & {"player2", "result"} and 5 * len(set(listed)) >= 4 * len(listed)
+def _is_a_list_of_people(layout: Layout) -> bool:
+    listed = layout.values("player1")
+    return not layout.indexes(("player2", "result")) and 5 * len(set(listed)) >= 4 * len(listed)
 
 
-def _usable(sheet: Sheet, roles: Roles) -> dict[str, int]:
-    found = dict(roles.columns)
-    if not {"score1", "score2"} <= found.keys():
-        found = {role: index for role, index in found.items() if role not in ("score1", "score2")}
-    if "colour" in found.keys() - roles.chosen and not sides.states_sides(sheet.values(found["colour"])):
-        del found["colour"]
+def _usable(layout: Layout) -> Layout:
+    """Takes back the roles that a heading suggests, but that the cells or the other columns do not bear out."""
+    sheet, is_by_player = layout.sheet, layout.has("game") and not layout.has("player2")
+    fits = {
+        **dict.fromkeys(("score1", "score2"), layout.has("score1", "score2")),
+        **dict.fromkeys(("score", "result"), not is_by_player),
+        "colour": sides.states_sides(layout.values("colour")),
+        "link": any(map(online.game_id, layout.values("link"))),
+    }
+    found = {role: index for role, index in layout.columns.items() if role in layout.chosen or fits.get(role, True)}
     if "date" not in found:
         found.pop("time", None)
-    ids = [
-        index for index, kind in sheet.kinds.items() if kind == "id" and index not in {*roles.ignored, *found.values()}
-    ]
-    ids = [index for index in ids if re.fullmatch("(.*discord.*|(user|member)?id)", squashed(sheet.heading(index)))]
     if "place2" in found and "place1" not in found and "winner" in found:
         found["place1"] = found.pop("winner")
-    if len(ids) == 1 and "discord_id" not in roles.chosen:
+    if is_by_player and "result" in found:
+        found.setdefault("winner", found.pop("result"))
+    ids = [i for i, kind in sheet.kinds.items() if kind == "id" and i not in (*layout.answered, *found.values())]
+    ids = [index for index in ids if re.fullmatch("(.*discord.*|(user|member)?id)", squashed(sheet.heading(index)))]
+    if len(ids) == 1 and "discord_id" not in layout.chosen:
         found["discord_id"] = ids[0]
-    return found
+    return layout._replace(columns=found)
 
 
-def _form_of(sheet: Sheet, roles: Roles) -> tuple[_Form, Layout] | None:
-    found = _usable(sheet, roles)
-    for form in _FORMS:
-        if any(needed <= found.keys() for needed in form.needs):
-            if form is _ROSTER and not ("rating" in roles.chosen or _is_a_list_of_people(sheet, found)):
-                return None
-            read = form.also_reads.union(*form.needs)
-            return form, Layout(sheet, {role: index for role, index in found.items() if role in read})
-    return None
+def _form_of(layout: Layout) -> _Form | None:
+    form = next((form for form in _FORMS if any(layout.has(*needed) for needed in form.needs)), None)
+    return None if form is _ROSTER and not ("rating" in layout.chosen or _is_a_list_of_people(layout)) else form
+
+
+def _layout(source: Source, reading: Reading) -> Layout:
+    choices = columns.parse_choices(reading.hints.columns)
+    return _usable(columns.assign(columns.find_header(source, choices), choices))
 
 
 def promise(source: Source, reading: Reading) -> int:
     """For choosing among a workbook's sheets: 2 if it plainly holds games, 1 for ratings, and otherwise 0."""
-    choices = columns.parse_choices(reading.hints.columns)
-    sheet = columns.find_header(source, choices)
-    found = _form_of(sheet, columns.assign(sheet.header, choices))
-    if found is None:
-        return 0
-    return 1 if found[0] is _ROSTER else 2
+    form = _form_of(_layout(source, reading))
+    return 0 if form is None else 1 if form is _ROSTER else 2
 
 
-def _ask(layout: Layout, indexes: list[int]) -> None:
-    if indexes:
-        raise Asking([doubts.about(layout, index) for index in indexes[:MOST_QUESTIONS]])
+def _names(layout: Layout) -> Iterator[str]:
+    """Until the players' columns are known, any text may be a name."""
+    sheet = layout.sheet
+    indexes = layout.indexes((*NAMING, "places")) or [index for index, kind in sheet.kinds.items() if kind == "text"]
+    for _, row in sheet.rows():
+        yield from (name for index in indexes if index < len(row) for name in re.split(" [>=] ", row[index]))
 
 
 def read_table(source: Source, reading: Reading) -> None:
-    choices = columns.parse_choices(reading.hints.columns)
-    sheet = columns.find_header(source, choices)
-    reading.headings = key_of(sheet.header) if sheet.header else None
+    known = _layout(source, reading)
+    sheet, form = known.sheet, _form_of(known)
     doubts.check_is_a_table(sheet)
-    roles = columns.assign(sheet.header, choices)
-    known, found = Layout(sheet, roles.columns), _form_of(sheet, roles)
-    _ask(known, sorted(roles.reopened))
-    if not known.is_our_export and (crosstable := crosstables.recognise(known)):
+    above = [number for number, _ in top_rows(source) if number < sheet.first_row]
+    reading.numbers, reading.headings = [*above, *sheet.numbers], key_of(sheet.header) if sheet.header else None
+    reading.parts |= {number: number for number in above[-1:]}
+    reading.leave_out("Above the headings", above[:-1])
+    read = form.also_reads.union(*form.needs) if form else known.columns.keys()
+    layout = known._replace(columns={role: index for role, index in known.columns.items() if role in read})
+    if form and layout.is_our_export:
+        reading.notes.append("An export of Club Ladder's")
+        form.read(layout, reading)
+        return
+    reading.other_ways[:0] = meanings.other_ways(layout)
+    if form is not _ROSTER:
+        partners.offer_to_split(_names(layout), reading)
+    meanings.ask_about(layout, layout.reopened)
+    if crosstable := crosstables.recognise(known):
         crosstables.read_crosstable(known, crosstable, reading)
         return
-    if found is None:
-        spare = doubts.unread(known, roles)
-        doubts.check_can_be_completed(known, spare)
-        raise Asking([doubts.about(known, index) for index in spare[:MOST_QUESTIONS]])
-    form, layout = found
-    if form is _ROSTER and not layout.is_our_export:
-        _ask(layout, [index for index in doubts.unread(layout, roles) if doubts.is_doubtful_in_a_roster(layout, index)])
-    elif not layout.is_our_export:
-        spare = [
-            i for i in doubts.unread(layout, roles) if not ("loser" in layout.columns and i in roles.columns.values())
-        ]
-        _ask(layout, [index for index in spare if doubts.is_doubtful(layout, index)])
-        if {"player1", "player2"} <= layout.columns.keys():
-            rows.ask_whose_score_is_first(layout, roles.chosen)
-    if layout.is_our_export:
-        reading.notes.append("An export of Club Ladder's")
-    else:
-        reading.columns = doubts.describe(layout)
-        reading.offers.append(doubts.offer_to_reread(layout))
+    if form is None:
+        doubts.ask_until_complete(layout)
+    doubts.ask_what_could_matter(layout, known, is_roster=form is _ROSTER)
+    reading.columns = meanings.describe(layout)
     form.read(layout, reading)

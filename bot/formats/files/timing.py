@@ -1,7 +1,7 @@
 """When a sheet's games were played, and in which order: what only all its rows together can decide."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, time
 from itertools import groupby, pairwise
 from typing import NamedTuple, get_args
@@ -33,9 +33,20 @@ def order_of(texts: Iterable[str], reading: Reading) -> Order:
         choices = [Choice(f"{d.day} {d:%B %Y}", order) for order, found in possible.items() if (d := found.get(text))]
         raise Asking([Question("Dates", f"Which day is {quoted(text)}?", "dates", tuple(choices))])
     order = hints.dates or (hints.usual_dates if len(possible) > 1 else next(iter(possible), None))
+    if len(possible) == 1 and any(when.day != when.month for found in possible.values() for when in found.values()):
+        reading.date_order = order
     if order:
-        reading.notes.append(f"Dates: {order}")
+        reading.notes.append(f"Dates: {order}" + (", as in an earlier file" if len(possible) > 1 else ""))
     return order or "day-first"
+
+
+def check_all_dated(reading: Reading) -> None:
+    """Games with no date have no place among games with one."""
+    games = [row for row in reading.rows if isinstance(row.fact, GameRow)]
+    for row in games if any(game.when for game in games) else ():
+        if row.when is None:
+            reading.lacks_dates = True
+            reading.cannot_read(row.number, "The date is missing, though other games have one. Fill it in.")
 
 
 def _comparable(when: When) -> datetime:
@@ -56,7 +67,7 @@ def put_oldest_first(reading: Reading) -> None:
 
 def order_within_days(reading: Reading, position: Mapping[int, float], note: str) -> None:
     """Of the games that share a date, where each has a `position`, by its row's number."""
-    if not position or not all(row.when for row in reading.rows):
+    if not position or not any(row.when for row in reading.rows):
         return
 
     def moment(row: FileRow) -> datetime:
@@ -71,6 +82,10 @@ def order_within_days(reading: Reading, position: Mapping[int, float], note: str
     if ordered != by_day:
         reading.rows = ordered
         reading.notes.append(note)
+
+
+def _day_in(cells: Mapping[str, str]) -> str:
+    return narrowed(cells.get("date", "")).strip("'")  # A database's dump may keep its quotes.
 
 
 class _Undated(NamedTuple):
@@ -94,7 +109,7 @@ class Calendar:
 
     def is_heading(self, row: Sequence[str], cells: Mapping[str, str]) -> bool:
         """A date on a row of its own heads the games below it."""
-        day = narrowed(cells.get("date", ""))
+        day = _day_in(cells)
         if any(map(str.isdigit, day)):  # Not a word such as Total.
             self._days.setdefault(day, day)
         if (
@@ -107,7 +122,7 @@ class Calendar:
         return False
 
     def add(self, number: int, fact: Fact, cells: Mapping[str, str]) -> None:
-        day = narrowed(cells.get("date", ""))
+        day = _day_in(cells)
         day = self._days.setdefault(day, day) or self._night
         if isinstance(fact, GameRow):
             self._seats += seats_taken(sum(map(len, fact.sides)), len(fact.sides))
@@ -140,22 +155,19 @@ class Calendar:
             for day, clock in zip(days, clocks, strict=True)
         ]
 
-    def finish(self, is_no_game: Callable[[int, Fact], bool] = lambda number, fact: False) -> None:
+    def finish(self) -> None:
         reading = self._reading
         order = order_of(self._days, reading)
         moments = self._with_clocks(self._filled_down([fact.day for fact in self._facts]))
         dates = {text: read_date(text, order, reading.today) for text in set(moments)}
-        dated = any(text for fact, text in zip(self._facts, moments, strict=True) if isinstance(fact.fact, GameRow))
         for (number, fact, _, _, instant), text in zip(self._facts, moments, strict=True):
-            if text and not dates[text]:
-                reading.cannot_read(
-                    number,
-                    f"I could not read the date {quoted(text)}. Write it in numbers, with its year, like 2026-03-14.",
-                )
-            elif not text and ((dated and isinstance(fact, GameRow)) or isinstance(fact, SeasonRow)):
-                reading.cannot_read(number, "The date is missing, though other rows have one. Fill it in.")
-            elif not is_no_game(number, fact):
+            if dates[text] or not (text or isinstance(fact, SeasonRow)):
                 reading.rows.append(FileRow(number, dates[text], fact, instant))
+            else:
+                reading.lacks_dates = True
+                advice = "Write it in numbers, with its year, like 2026-03-14."
+                reading.cannot_read(number, f"I could not read the date {quoted(text)}. {advice}")
+        check_all_dated(reading)
         if not self._is_ours:
             put_oldest_first(reading)
             order_within_days(reading, self._stages, "On one date, earlier rounds count before the final")

@@ -212,14 +212,18 @@ def read_trf(text: str, reading: Reading) -> Tournament:
     )
     reading.unit = "Game"
     reading.notes.append(f"TRF: {counted(len(players), 'entrant')}, {counted(extras.posted, 'round')}")
+    reading.numbers = range(1, len(boards) + 1)
     for number, board in enumerate(boards, 1):
         if board.is_unrated:
-            reading.left_out["Not rated, though it scores in the event"].append(f"{number} (round {board.round})")
+            reading.labels[number] = f"round {board.round}, {' + '.join(extras.teams[board.white - 1])}"
+            reading.left_out.setdefault("Not rated, though it scores in the event", []).append(number)
         elif board.black and board.ending in SCORES:
             sides = extras.teams[board.white - 1], extras.teams[board.black - 1]
             home = None if extras.nodes else 0
             outcome, points = SCORES[board.ending], extras.scores.get(key(board))
             game = GameRow(sides, places_for(outcome), _sets(extras, board, outcome), home, points)
             reading.rows.append(FileRow(number, days.get(board.round) or started, game))
+        else:
+            reading.parts[number] = number  # A bye, a forfeit or an open game, which the event gets.
     name = names.tidy(_field(lines, "012"))[: names.MAX_LENGTH] or "Tournament"
     return Tournament(name, started, top_has_white, boards, extras)

@@ -48,13 +48,15 @@ def read_sheet(text: str, today: date, hints: Hints | None = None, own_lines: Ma
     # Pasting can turn a tab into a run of spaces.
     lines = [(number, re.sub(" {3,}", "\t", line.strip())) for number, line in enumerate(text.splitlines(), 1)]
     lines = [(number, line) for number, line in lines if line]
-    if lines and not own_lines and len(columns.assign(_cells(lines[0][1]), []).columns) > 1:
-        reading.may_skip = True
-        table.read_table(lambda: [(number, _cells(_without_ratings(line))) for number, line in lines], reading)
-    else:
-        _read_lines(lines, own_lines, reading)
-    reading.may_skip = False
-    reading.settle_unreadable(len(reading.rows))
+    with reading.offering():
+        if lines and not own_lines and len(columns.by_headings(_cells(lines[0][1]))) > 1:
+            reading.may_skip = True
+            table.read_table(lambda: [(number, _cells(_without_ratings(line))) for number, line in lines], reading)
+        else:
+            reading.numbers = sorted([*dict(lines), *own_lines])
+            _read_lines(lines, own_lines, reading)
+        reading.may_skip = False
+        reading.close()
     _note_ratings(dict(lines), reading)
     return reading
 

@@ -36,22 +36,28 @@ MAX_JSON_LENGTH = 16 << 20  # It is read whole, into ten times the memory.
 def read_file(data: bytes, hints: Hints, today: date, remembered: Remembered | None = None) -> Reading:
     check_size(len(data))
     reading, remembered = Reading(today, hints), remembered or {}
-    if workbook.is_workbook(data):
-        _read_table(_results_sheet(workbook.read_sheets(data), reading, remembered), reading, remembered)
-    else:
-        text = _text(data, reading, remembered)
-        if trf.is_trf(text):
-            reading.tournament = trf.read_trf(text, reading)
-        elif pgn.is_pgn(text):
-            pgn.read_pgn(text, reading)
-        elif re.match(r'\s*(\[\s*[\[{\]]|\{\s*")', text):
-            _read_table(_records(text, reading), reading, remembered)
+    with reading.offering():
+        if workbook.is_workbook(data):
+            _read_table(_results_sheet(workbook.read_sheets(data), reading, remembered), reading, remembered)
         else:
-            separator = _separator_of(text)
-            reading.notes.append(f"Text, separated by {_SEPARATORS[separator]}")
-            _read_table(_split(text, separator), reading, remembered)
-    reading.settle_unreadable(len(reading.rows))
+            _read_text(_text(data, reading, remembered), reading, remembered)
+        reading.close()
     return reading
+
+
+def _read_text(text: str, reading: Reading, remembered: Remembered) -> None:
+    if trf.is_trf(text):
+        reading.tournament = trf.read_trf(text, reading)
+    elif pgn.is_pgn(text):
+        earlier = remembered.get(pgn.HEADINGS, Hints())
+        reading.hints = reading.hints.after(Hints(words=earlier.words))  # Which kinds of game count.
+        pgn.read_pgn(text, reading)
+    elif re.match(r'\s*(\[\s*[\[{\]]|\{\s*")', text):
+        _read_table(_records(text, reading), reading, remembered)
+    else:
+        separator = _separator_of(text)
+        reading.notes.append(f"Text, separated by {_SEPARATORS[separator]}")
+        _read_table(_split(text, separator), reading, remembered)
 
 
 def _recalled(source: Source, remembered: Remembered) -> Hints | None:
@@ -62,7 +68,8 @@ def _recalled(source: Source, remembered: Remembered) -> Hints | None:
 def _read_table(source: Source, reading: Reading, remembered: Remembered) -> None:
     if earlier := _recalled(source, remembered):
         reading.hints = reading.hints.after(earlier)
-        reading.notes.append("With the answers that were given for an earlier file with these headings")
+        if earlier.columns or earlier.words or earlier.partners:
+            reading.notes.append("With the answers that were given for an earlier file with these headings")
     table.read_table(source, reading)
 
 
@@ -198,8 +205,9 @@ def _results_sheet(sheets: dict[str, str], reading: Reading, remembered: Remembe
     if len(best) > 1:
         text = "Which sheet of the workbook holds the results?"
         raise Asking([Question("Sheets", text, "sheet", tuple(choices[name] for name in best))])
-    if len(sources) > 1:
-        reading.offers.append(Question("Read another sheet", "", "sheet", tuple(choices.values())))
+    reading.other_ways += [
+        Choice(f"The sheet {choices[name].label}", name, "sheet") for name in sources if name not in best
+    ]
     others = ", ".join(other for other in sources if other != best[0])
     reading.notes.append(f"Workbook, sheet {quoted(best[0])}" + (f"; not read: {others[:200]}" if others else ""))
     reading.hints = replace(reading.hints, sheet=wanted)

@@ -1,21 +1,24 @@
 """The words in a result or a yes-or-no column. One that is not understood is asked about, and never guessed."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from bot.errors import Refusal, quoted
+from bot.formats.files.columns import Layout
 from bot.formats.files.questions import Asking, Choice, Question, pairs
 from bot.formats.files.reading import LeftOut, Reading
 from bot.formats.files.sheets import narrowed
 from bot.formats.scores import dashes
 
-MOST_UNKNOWN = 12  # With more, it is not a column of results.
 DRAWS = ("draw", "drawn", "drew", "d", "tie", "tied", "t", "x", "=", "remis", "½", "1/2", "0.5", ".5", "0.50")
 _YES = ("yes", "y", "true", "1", "x", "ja", "wahr", "vrai")
-_NO = ("", "-", "no", "n", "false", "0", "nein", "falsch", "faux")
-_MARKS = {"draw": (*_YES, *DRAWS), "forfeit": (*_YES, "forfeit", "walkover"), "neutral": (*_YES, "neutral")}
-_MARKED = {"draw": "A draw", "forfeit": "A forfeit", "neutral": "Neutral ground"}
+_NO = ("", "-", "no", "n", "false", "0", "nein", "falsch", "faux", "l", "loss", "lost")
+_MARKS = {
+    "draw": (*_YES, *DRAWS), "forfeit": (*_YES, "forfeit", "walkover"), "neutral": (*_YES, "neutral"),
+    "winner": (*_YES, "w", "win", "won", "winner"),
+}  # fmt: skip
+_MARKED = {"draw": "A draw", "forfeit": "A forfeit", "neutral": "Neutral ground", "winner": "A win"}
 SKIP = Choice("Not a game: leave it out", "skip")
 
 
@@ -26,21 +29,18 @@ def word_of(cell: str) -> str:
     return re.sub(r"(?<=[a-z]\+)[0-9.]+$", "1", " ".join(word.split()))
 
 
-class UnknownWord(Refusal):
-    def __init__(self, role: str, cell: str, *choices: Choice) -> None:
-        super().__init__(
-            f"I could not read the {role} {quoted(cell)}. Write 1-0, ½-½, 0-1, a score, or the winner's name."
-        )
-        self.role, self.cell, self.choices = role, cell, choices
+def is_yes_or_no(values: Sequence[str]) -> bool:
+    return all(word_of(value) in (*_MARKS["winner"], *_NO) for value in values)
 
 
 class Vocabulary:
-    """What the organiser has said that words mean, and the words that are still to be asked about."""
+    """What the organiser has said that words mean, and the questions about the others."""
 
-    def __init__(self, reading: Reading) -> None:
+    def __init__(self, reading: Reading, layout: Layout | None = None) -> None:
         said = pairs(reading.hints.words, "words", "B+R=second; stalemate=draw; n/p=skip")
         self._meanings = {word_of(word): meaning for word, meaning in said}
-        self._unknown: dict[str, Question] = {}
+        self._layout, self._may_ask = layout, reading.may_skip
+        self._questions: dict[str, Question] = {}
 
     def meaning(self, cell: str) -> str | None:
         meaning = self._meanings.get(word_of(cell))
@@ -55,19 +55,20 @@ class Vocabulary:
             word = self.meaning(cell) or word
         if word in _MARKS[role] or word in _NO:
             return word in _MARKS[role]
-        raise UnknownWord(role, cell, Choice(_MARKED[role], "yes"), Choice(f"Not {_MARKED[role].lower()}", "no"))
+        raise self.unknown(role, cell, Choice(_MARKED[role], "yes"), Choice(f"Not {_MARKED[role].lower()}", "no"))
 
-    def note(self, number: int, unknown: UnknownWord, heading: str) -> None:
-        word, cell = word_of(unknown.cell), unknown.cell[:100].replace(";", " ")
-        if word not in self._unknown and len(self._unknown) <= MOST_UNKNOWN:
-            choices = tuple(Choice(label, f"{cell}={value}") for label, value in (*unknown.choices, SKIP))
-            text = f"Row {number}: what does {quoted(cell)} mean, under {quoted(heading)}?"
-            self._unknown[word] = Question(cell, text, "words", choices)
+    def ask(self, word: str, text: str, choices: Sequence[Choice]) -> Asking:
+        word = word[:100].replace(";", " ")
+        answers = (choice if choice.option else choice._replace(value=f"{word}={choice.value}") for choice in choices)
+        return Asking([self._questions.setdefault(word_of(word), Question(word, text, "words", tuple(answers)))])
 
-    def ask(self) -> None:
-        if 0 < len(self._unknown) <= MOST_UNKNOWN:
-            raise Asking(list(self._unknown.values()))
-
-    @property
-    def is_lost(self) -> bool:
-        return len(self._unknown) > MOST_UNKNOWN
+    def unknown(self, role: str, cell: str, *meanings: Choice, is_needed: bool = True) -> Refusal:
+        """The question about a word. Unless its column `is_needed`, the likeliest answer is to ignore that."""
+        if not (self._may_ask and self._layout and self._layout.has(role)):
+            return Refusal(
+                f"I could not read the {role} {quoted(cell)}. Write 1-0, ½-½, 0-1, a score, or the winner's name."
+            )
+        sheet, index = self._layout.sheet, self._layout.columns[role]
+        ignore = Choice(f"Ignore the column {sheet.title(index)}", f"ignore={sheet.reference(index)}", "columns")
+        choices = [*meanings, SKIP, ignore] if is_needed else [ignore, *meanings, SKIP]
+        return self.ask(cell, f"what does {quoted(cell)} mean, under {quoted(sheet.title(index))}?", choices)

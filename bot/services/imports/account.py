@@ -91,7 +91,7 @@ def offer_of_names(ctx: Context, plan: Plan) -> list[Question]:
         if len(choices) >= MOST_OFFERED_NAMES:
             break
     text = "These new names are like known players'. Unless you say so, each becomes a guest."
-    return [Question("Is a new name a known player?", text, "same", tuple(choices))] if choices else []
+    return [Question("Is a new name a known player?", text, "same", tuple(choices), many=True)] if choices else []
 
 
 def contents(plan: Plan) -> dict[str, int]:
@@ -99,13 +99,6 @@ def contents(plan: Plan) -> dict[str, int]:
     counts = {noun: sum(isinstance(ruling, kind) for _, ruling in plan.rulings) for noun, kind in kinds.items()}
     counts["set_rating"] += len(plan.newcomers)
     return {"match": len(plan.games), **counts, "member": len(plan.members)}
-
-
-def _runs(numbers: Sequence[int]) -> list[str]:
-    """2, 3, 4, 9 as 2–4, 9."""
-    present = set(numbers)
-    starts, ends = ([n for n in sorted(present) if n + step not in present] for step in (-1, 1))
-    return [str(start) if start == end else f"{start}–{end}" for start, end in zip(starts, ends, strict=True)]
 
 
 def capped(lines: Sequence[str]) -> list[str]:
@@ -170,17 +163,15 @@ def account(ctx: Context, plan: Plan, taken_up: Container[int]) -> list[Remark]:
         read.append(f"Played {first if first == last else f'{first} to {last}'} ({zone.key})")
     elif plan.games:
         read.append("No dates, so the games count now, in file order")
-    unit = reading.unit.lower()
-    reasons = [(reason, len(labels), labels) for reason, labels in reading.left_out.items()]
-    reasons += [(reason, len(numbers), _runs(numbers)) for reason, numbers in plan.skipped.items()]
+    left_out = [f"{why}: {reading.named(numbers)}" for why, numbers in (reading.left_out | plan.skipped).items()]
     guests = [guest.name for guest in plan.guests]
     starts = [f"{plan.names[player]} starts at {plain(rating)}" for player, rating in plan.newcomers.items()]
     return [
         ("Are these the same games?", _doubts(ctx, reading.unit, plan, taken_up)),
         ("Games" if plan.games else "Ratings", _first_and_last(ctx, plan)),
+        ("Left out", left_out),
         ("Columns", reading.columns),
         ("How it was read", read),
-        ("Left out", [f"{why}: {unit}{'s' * (count > 1)} {listed(labels, 15)}" for why, count, labels in reasons]),
         (counted(len(guests), "new guest"), [listed(guests, MOST_LISTED)] if guests else []),
         ("Starting ratings", capped(starts)),
         ("Guests who are linked", [listed([*plan.links.values()], MOST_LISTED)] if plan.links else []),

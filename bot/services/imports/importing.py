@@ -85,7 +85,7 @@ class Import(Change, OnLadder):
         try:
             plan, booked = self.plan(ctx, ladder)
         except Asking as asking:
-            return replace(nothing, questions=asking.questions)
+            return replace(nothing, questions=asking.questions, offers=asking.offers, hints=asking.hints or self.hints)
         reading, facts = plan.reading, RowFacts(booked.boards if booked else {}, self.others)
         cleared = plan.drop_repeats(facts, self._is_another)
         if booked:
@@ -190,9 +190,10 @@ async def answer(runner: Runner, request_id: int, question: int, choices: Sequen
     hints = held.hints
     for index in choices:
         try:
-            hints = hints.answered(held.asked[question].option, held.asked[question].choices[index].value)
+            choice = held.asked[question].choices[index]
         except IndexError:
             raise Refusal("That button is out of date. Run the command again.") from None
+        hints = hints.answered(choice.option or held.asked[question].option, choice.value)
     return await changes.submit(runner, held.model_copy(update={"hints": hints}))
 
 

@@ -1,5 +1,7 @@
 """What an import teaches the server besides its games, and forgetting that when the import is undone."""
 
+from dataclasses import replace
+
 from bot.ratings.figures import listed
 from bot.services import people
 from bot.services.changes import Remark
@@ -13,8 +15,10 @@ from bot.storage.batches import Batch
 
 def remember(ctx: Context, plan: Plan, batch: Batch) -> None:
     """Saves the answers, so that next week's file needs none."""
-    if plan.reading.headings:
-        answers.remember(ctx.db, ctx.server.id, plan.reading.headings, plan.reading.hints.lasting(), batch.id)
+    reading = plan.reading
+    if reading.headings:
+        hints = replace(reading.hints, dates=reading.hints.dates or reading.date_order)
+        answers.remember(ctx.db, ctx.server.id, reading.headings, hints.lasting(), batch.id)
     players.note_use_of_names(ctx.db, plan.former_names(), batch.id)
     for player, name in plan.other_names:
         players.add_former_name(ctx.db, player, name, batch.id)

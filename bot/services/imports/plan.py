@@ -79,8 +79,10 @@ class Plan:
             except Full:
                 raise
             except Refusal as refusal:
-                reading.cannot_read(row.number, refusal)
-        reading.settle_unreadable(len(reading.rows) - len(reading.unreadable))
+                with reading.offering():
+                    reading.cannot_read(row.number, refusal)
+        with reading.offering():
+            reading.settle_unreadable()
         if self.members or self.links:
             lifecycle.players_changed(ctx)
 
@@ -243,7 +245,8 @@ class Plan:
             sides = [[self._seated(row.number, name) for name in side] for side in fact.sides]
             lineup = people.lineup_of(sides, fact.places, self._system)
             lineup = lineup._replace(home=fact.home, points=fact.points or points_of(fact.score))
-            self.games.append(Game(row.number, row.when, self._moment(row, self._undated), lineup, fact.score))
+            moment = self._moment(row, self._undated)
+            self.games.append(Game(row.number, row.when, moment, lineup, fact.score, fact.online_id))
         elif isinstance(fact, RatingRow):
             record, (at, written) = self._record(fact.name), self._moment(row, Moment(BEGINNING))
             if at == BEGINNING and self._starts.setdefault(record.counts_as, fact.rating) != fact.rating:

@@ -124,7 +124,7 @@ def _store(ctx: Context, cleared: Cleared, origin: Origin) -> Match:
     game = cleared.game
     room.take_seats(ctx, [game.lineup])
     entry, number = ctx.take_numbers(1, 1)
-    new = NewMatch(number, entry, game.moment, game.lineup, game.score)
+    new = NewMatch(number, entry, game.moment, game.lineup, game.score, game.online_id)
     matches.add(ctx.db, ctx.server.id, cleared.ladder.id, [new], origin)
     _note_told_apart(ctx, [(other, number) for other in cleared.others], cleared.board)
     return find_match(ctx, number)
@@ -156,7 +156,9 @@ def add_rows(
     """
     games = sorted(cleared.games, key=lambda game: game.moment.at)
     _, first_number = ctx.take_numbers(0, len(games))
-    new = [NewMatch(n, entries[g.key], g.moment, g.lineup, g.score) for n, g in enumerate(games, first_number)]
+    new = [
+        NewMatch(n, entries[g.key], g.moment, g.lineup, g.score, g.online_id) for n, g in enumerate(games, first_number)
+    ]
     matches.add(ctx.db, ctx.server.id, cleared.ladder.id, new, Origin("counted", ctx.now, batch_id=batch_id))
     numbers = {game.key: number for number, game in enumerate(games, first_number)}
     _note_told_apart(ctx, [(other, numbers[row]) for row, other in cleared.others if row in numbers])

@@ -1,7 +1,8 @@
 """Finding the rows of a file or a sheet that are stored already.
 
 A row *surely is* a match that has its very players, result and day. It *may be* one by the rule in `same_game.py`,
-except that a match of another day must have its result too, since the rows are not asked about one by one.
+except that a match of another day must have its result too, since the rows are not asked about one by one. Where both
+have an online game's id, that alone decides.
 """
 
 from collections import defaultdict
@@ -61,6 +62,7 @@ class _Form(NamedTuple):
     is_current: bool
     times: _Times
     result: Hashable
+    is_online: bool
 
 
 class _Finder:
@@ -89,7 +91,15 @@ class _Finder:
         forms = [(match.moment, match.lineup), *([match.as_first_entered()] if match.first_form else [])]
         for index, (moment, lineup) in enumerate(forms):
             times = _Times(moment.at, _clock_face(moment, match.batch_id is not None), calendar_day(moment, self._zone))
-            yield _Form(match.number, index == 0, times, self._who.result(lineup))
+            yield _Form(match.number, index == 0, times, self._who.result(lineup), bool(match.online_id))
+
+    def by_online_id(self) -> None:
+        numbers = defaultdict(list)
+        ids = {game.online_id for game in self._games if game.online_id}
+        for online_id, number in matches.online_games(self._ctx.db, self._ladder.id, ids):
+            numbers[online_id].append(number)
+        for game in self._games if numbers else ():
+            self._take(game, _popped(numbers[game.online_id or ""]), is_sure=True)
 
     def by_date(self) -> None:
         """A corrected match also answers to its first form, so importing a file again brings no mistake back."""
@@ -102,11 +112,13 @@ class _Finder:
             numbers = defaultdict(list)
             for form in forms:
                 if form.times[way] is not None:
-                    numbers[form.times[way], form.result].append(form.number)
+                    numbers[form.times[way], form.result, form.is_online].append(form.number)
             for game in self._left():
                 clock = game.when.replace(tzinfo=None) if isinstance(game.when, datetime) else None
                 times = _Times(game.moment.at, clock, calendar_day(game.moment, self._zone))
-                self._take(game, _popped(numbers.get((times[way], self._who.result(game.lineup)), [])), is_sure=True)
+                key = times[way], self._who.result(game.lineup)
+                kinds = (False,) if game.online_id else (False, True)
+                self._take(game, (n for kind in kinds for n in _popped(numbers.get((*key, kind), []))), is_sure=True)
 
     def by_order(self) -> None:
         """With no dates, only the order tells. A file that begins with whole earlier ones surely repeats them."""
@@ -212,7 +224,8 @@ class _Finder:
     def _alike(self, game: Game, among: Iterable[Match], needs_its_result: bool) -> Iterator[int]:
         board, who = self._boards.get(game.key), self._who
         for match in among:
-            if match.number in self._taken or (game.key, match.number) in self._others:
+            is_another = (game.key, match.number) in self._others or (game.online_id and match.online_id)
+            if match.number in self._taken or is_another:
                 continue
             is_alike = (who.is_same_result if needs_its_result else who.sides_in)(game.lineup, match.lineup)
             if is_alike and not (board and board.rules_out(self._ctx, match)):
@@ -231,6 +244,7 @@ def find(
     if not games:
         return {}, 0
     finder = _Finder(ctx, ladder, games, who, known)
+    finder.by_online_id()
     (finder.by_date if dated else finder.by_order)()
     on_other_boards = finder.release_ruled_out()
     finder.by_likeness()

@@ -32,6 +32,7 @@ class Game(NamedTuple):
     moment: Moment
     lineup: Lineup
     score: str | None
+    online_id: str | None = None
 
 
 # How a game came by its board: its author named it, My game showed it, or it is only the next that the two have open.

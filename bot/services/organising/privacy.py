@@ -74,6 +74,7 @@ def export_mine(ctx: Context, most_bytes: int) -> ExportFile:
                 "played": ctx.time_label(match.moment),
                 "result": describe(match.lineup, name_of.__getitem__, match.score),
                 "status": match.status,
+                **({"online_game": match.online_id} if match.online_id else {}),
             }
             for match in matches.of_player(db, player.id)
         ],
@@ -135,6 +136,7 @@ class Forget(Change):
         for grant in held:
             displays.remove_grant(db, ctx.server.id, grant)
         _erase_mentions(ctx, records)
+        matches.erase_online_ids(db, player.id)
         for record in records:
             players.erase(db, record.id, people.free_name(ctx, "Former player", record.id), ctx.now)
         lifecycle.players_changed(ctx)

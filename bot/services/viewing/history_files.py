@@ -97,7 +97,7 @@ def _sides(match: Match, name_of: dict[int, str]) -> list[str]:
 
 
 def _match_cells(match: Match, name_of: dict[int, str]) -> dict[str, Cell]:
-    cells: dict[str, Cell] = {"match": match.number, "record_kind": "match"}
+    cells: dict[str, Cell] = {"match": match.number, "record_kind": "match", "record_detail": match.online_id}
     is_field = len(match.lineup.shape.sizes) > 2
     if match.lineup.points and not match.score:  # In the order in which the row names the sides.
         sides = list(zip(match.lineup.shape.places, match.lineup.points, strict=True))
@@ -139,6 +139,8 @@ def _pgn_tags(match: Match, event: str, stage: object, zone: ZoneInfo, name_of: 
     else:
         utc = local(match.played_at, ZoneInfo("UTC"))
         tags |= {"UTCDate": f"{utc:%Y.%m.%d}", "UTCTime": f"{utc:%H:%M:%S}"}
+    if match.online_id:
+        tags["Link"] = match.online_id
     if match.lineup.home is None:
         tags[pgn.COLOURS_TAG] = pgn.COLOURS_UNKNOWN
     return tags

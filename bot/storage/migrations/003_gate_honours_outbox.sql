@@ -145,3 +145,7 @@ CREATE INDEX outbox_by_server ON outbox (server_id);
 -- How many people have been mentioned so far, while the rest wait for further messages. Otherwise NULL.
 ALTER TABLE messages ADD COLUMN mentioned INTEGER;
 CREATE INDEX messages_unposted ON messages (server_id) WHERE message_id IS NULL OR mentioned IS NOT NULL;
+
+-- The address of the game on Lichess or Chess.com, where its file had one.
+ALTER TABLE matches ADD COLUMN online_id TEXT;
+CREATE INDEX matches_by_online_id ON matches (ladder_id, online_id) WHERE online_id IS NOT NULL;

@@ -1,0 +1,115 @@
+"""What a column can mean, in the organiser's words, and the question that offers those meanings."""
+
+from collections.abc import Collection, Iterable
+from itertools import chain, groupby
+
+from bot.errors import quoted
+from bot.formats.files.columns import FINISHERS, NAMING, RIVALS, SETS, SETS_IN_HALVES, Layout
+from bot.formats.files.questions import ASK, WITHOUT_DATES, Asking, Choice, Question
+from bot.formats.files.words import is_yes_or_no
+from bot.ratings.figures import listed, ordinal
+
+_MEANINGS = {
+    "player1": "First player", "player2": "Second player", "partner1": "First player's partner",
+    "partner2": "Second player's partner", "winner": "Winner", "loser": "Loser", "result": "Result",
+    "score": "Whole score", "score1": "First player's points", "score2": "Second player's points",
+    "draw": "Marks a draw", "forfeit": "Marks a forfeit", "status": "Notes", "date": "Date", "time": "Time of day",
+    "colour": "First player's colour or side", "neutral": "Marks neutral ground", "rating": "Starting rating",
+    "discord_id": "Discord id", "places": "Finishing order", "round": "Round",
+    "game": "Which game (a row a player)", "place": "Place: fewest win (a row a player)",
+    "points": "Points: most win (a row a player)", "side_name": "Team (a row a player)", "link": "Online game",
+    **{role: f"Set {n}" for n, role in enumerate(SETS, 1)},
+    **{role: f"Finished {ordinal(n)}" for n, role in enumerate(FINISHERS, 1)},
+    **{first: f"Set {n}, first player's points" for n, (first, _) in enumerate(SETS_IN_HALVES, 2)},
+    **{second: f"Set {n}, second player's points" for n, (_, second) in enumerate(SETS_IN_HALVES, 2)},
+    **{name: f"Player {n} of a free-for-all" for n, (name, _) in enumerate(RIVALS[2:], 3)},
+    **{points: f"Player {n}'s points" for n, (_, points) in enumerate(RIVALS[2:], 3)},
+}  # fmt: skip
+POINTS = ["score1", "score2", *chain(*SETS_IN_HALVES)]
+# Of each series only the next is offered, and for each kind of column not all, so that one menu holds them.
+_SERIES = (SETS, FINISHERS, POINTS[2:], *zip(*RIVALS[2:], strict=True))
+_ONLY_NUMBERS = {*POINTS, *dict(RIVALS).values(), "points", "rating", "discord_id"}
+_NO_NUMBERS = {*SETS, *FINISHERS, "score", "places", "status", "colour", "time"}
+
+
+def _free(layout: Layout, roles: Iterable[str]) -> list[str]:
+    return [role for role in roles if not layout.has(role)]
+
+
+def share_naming_a_player(layout: Layout, index: int) -> float:
+    """The share of a column's cells that repeat one of their own row's players, as a winner's does."""
+    rows, naming = layout.sheet.samples.get(index, []), set(layout.indexes(NAMING)) - {index}
+    return sum(row[index] in (row[i] for i in naming if i < len(row)) for row in rows) / max(1, len(rows))
+
+
+def _likely(layout: Layout, index: int) -> list[str]:
+    """From what the column holds, and what the layout still lacks."""
+    kind, values = layout.sheet.kinds.get(index, "text"), layout.sheet.values(index)
+    has_sides = layout.has("player1", "player2") or layout.has("winner", "loser")
+    if kind in ("date", "clock", "id", "score"):
+        return {"date": ["date"], "clock": ["time"], "id": ["discord_id"], "score": ["result", "score"]}[kind]
+    if layout.has("game") and not has_sides:
+        return ["winner"] if is_yes_or_no(values) else ["points", "place"] if kind == "number" else ["player1"]
+    if not has_sides:
+        if layout.has("player1") and 2 * sum(1 for _ in groupby(values)) <= len(values):
+            return ["game", "player2"]
+        if layout.has("player1") and kind == "number":
+            return ["rating", "player2"]
+        return [*_free(layout, ("player1", "player2"))[:1], "winner", "loser"]
+    if kind == "number":
+        return [*(points for name, points in RIVALS[2:] if layout.has(name)), *_free(layout, POINTS)[:1], "result"]
+    if share_naming_a_player(layout, index) >= 0.5:
+        return ["winner", "loser"]
+    if is_yes_or_no(values):
+        return ["draw", "result"]
+    return ["partner1", "partner2"] if layout.indexes(("result", "winner", "score", "score1", "set1")) else ["result"]
+
+
+def ask_about(layout: Layout, indexes: Collection[int]) -> None:
+    """About the first of them only, since its answer changes what the others can be."""
+    if not indexes:
+        return
+    sheet, columns, index = layout.sheet, layout.columns, next(iter(indexes))
+    kind, reference = sheet.kinds.get(index, "text"), sheet.reference(index)
+    roles = [role for role in _MEANINGS if not any(role in series for series in _SERIES) and role != "link"]
+    roles += [role for series in _SERIES for role in _free(layout, series)[:1]]
+    likely = _free(layout, _likely(layout, index))
+    unlikely = {*likely, *(_NO_NUMBERS if kind in ("number", "id") else _ONLY_NUMBERS)}
+
+    def choice(role: str) -> Choice:
+        whole = [i for i in layout.indexes(("score", "result")) if sheet.kinds.get(i) == "score"]
+        if role == "set1" and whole:  # What was taken for the whole score turns out to be the first set.
+            return Choice(
+                f"Set 2, after {sheet.title(whole[0])}", f"set1={sheet.reference(whole[0])}, set2={reference}"
+            )
+        instead = f", not {sheet.title(columns[role])}" if role in columns else ""
+        return Choice(_MEANINGS[role] + instead, f"{role}={reference}")
+
+    if kind == "score":
+        is_among_scores = "score" in (sheet.kinds.get(index - 1), sheet.kinds.get(index + 1))
+        likely.insert(0 if is_among_scores else 2, (_free(layout, SETS) or SETS)[0])
+    others = sorted((role for role in roles if role not in unlikely and role not in likely), key=layout.has)
+    choices = *map(choice, likely), Choice("Ignore this column", f"ignore={reference}"), *map(choice, others)
+    text = f"What is {quoted(sheet.title(index))}? It holds: {sheet.examples(index)}"
+    raise Asking([Question(sheet.title(index), text, "columns", choices)])
+
+
+def describe(layout: Layout) -> list[str]:
+    sheet, meanings = layout.sheet, _MEANINGS
+    if not layout.columns.keys() & {"player2", "loser"}:
+        meanings = meanings | {"player1": "Player"}
+    by_index = sorted((index, role) for role, index in layout.columns.items() if role in meanings)
+    read = [f"{sheet.title(index)}: {meanings[role][0].lower()}{meanings[role][1:]}" for index, role in by_index]
+    rest = [sheet.title(index) for index in sheet.kinds if index not in layout.columns.values()]
+    return [*read, f"Not read: {listed(rest, 15)}"] if rest else read
+
+
+def other_ways(layout: Layout) -> list[Choice]:
+    """The columns that are read come first."""
+    sheet = layout.sheet
+    indexes = sorted(sheet.kinds, key=lambda index: index not in layout.columns.values())
+    return [
+        *([WITHOUT_DATES] if layout.has("date") else []),
+        *(Choice(f"{sheet.title(i)}: {sheet.examples(i)}", f"{ASK}={sheet.reference(i)}") for i in indexes),
+        Choice("Take another row for the headings, or none", f"header={ASK}"),
+    ]

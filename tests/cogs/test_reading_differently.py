@@ -1,0 +1,148 @@
+"""Made-up files that the menus alone must mend, from a question, a refusal or a preview."""
+
+import pytest
+
+from bot.demo.lines import menus_of
+from tests.club import Said
+from tests.cogs.test_import_questions import SHEETS, answer_all, stored_games
+
+
+def choices(said, menu=0):
+    return [option.label for option in menus_of(said.message)[menu].options]
+
+
+async def choose(club, said, start):
+    """From any of the message's menus."""
+    menu, option = next((m, o) for m in menus_of(said.message) for o in m.options if o.label.startswith(start))
+    return Said(await club.members["Olga"].select(said.message, [option.value], custom_id=menu.custom_id))
+
+
+async def test_sets_in_halves_are_asked_for_one_by_one_with_the_right_answer_first(club):
+    answers = {"column 2": "First player", "column 3": "Second player", "column 10": "Winner"}
+    said = await answer_all(club, await club.upload((SHEETS / "sets-in-halves-no-header.csv").read_bytes()), answers)
+    said = await choose(club, said, "column 4")
+    for column in range(4, 10):
+        said = await choose(club, said.shows(f"What is “column {column}”"), choices(said)[0])
+    said.shows("Boris lost to Cleo 11-8 6-11 9-11", "Alba beat Boris 11-7 11-9", "[Apply]")
+
+
+@pytest.mark.parametrize(
+    ("name", "game"),
+    [
+        ("short-first-row.csv", "Cleo lost to Alba"),
+        ("partners-by-dash.csv", "14 Nov 2026: Rossi + Verdi lost to Bianchi + Neri 4-6"),
+        ("portuguese.csv", "Célia lost to Abel"),
+        ("sets-in-german.csv", "Cora lost to Anke 6-4 2-6 7-10"),
+        ("play-log.csv", "Cleo (70)"),
+        ("outcome-is-how-it-ended.csv", "Alba lost to Boris"),
+    ],
+)
+async def test_the_likeliest_answer_comes_first(club, name, game):
+    await club.env.advance_time(365 * 86_400)
+    said = await club.upload((SHEETS / name).read_bytes())
+    while "Apply" not in said.buttons:
+        is_in_a_menu = len(menus_of(said.message)) > 1
+        said = await (choose(club, said, choices(said)[0]) if is_in_a_menu else club(f"Olga: {said.buttons[0]}"))
+    said.shows(game)
+
+
+async def test_a_refusal_that_an_answer_can_mend_has_the_menu(club):
+    said = (await club.upload("home,away,result,score\nAnn,Bob,W,0-2\nCy,Di,W,1-3")).refuses("disagree")
+    said = await choose(club, await choose(club, said, "result"), "Ignore this column")
+    said.shows("Ann lost to Bob 0-2", "Not read: result")
+
+
+async def test_a_row_that_only_the_ladder_can_refuse_has_the_menu_too(club):
+    said = (await club.upload("date,winner,loser\n2031-01-05,Ann,Bob")).refuses("Row 2")
+    (await choose(club, said, "Go on without dates")).shows("Ann beat Bob", "[Apply]")
+
+
+async def test_a_column_with_no_heading_can_be_ignored(club):
+    said = (await club.upload("white,black,result\nAnn,Bob,1-0,late")).refuses("more cells")
+    (await choose(club, await choose(club, said, "column 4"), "Ignore this column")).shows("Ann beat Bob")
+
+
+async def test_a_column_of_many_unknown_words_can_be_ignored(club):
+    rows = "".join(f"A{n},B{n},1,by move {n}\n" for n in range(40))
+    said = await club.upload(f"player 1,player 2,winner,outcome\n{rows}")
+    (await choose(club, said, "Ignore the column outcome")).shows("40 matches")
+
+
+async def test_the_last_column_of_a_wide_file_is_in_a_menu(club):
+    extra = [f"x{n}x" for n in range(60)]
+    text = f"winner,loser,{','.join(extra)},Tag\nAnn,Bob,{'7,' * 60}7"
+    (await choose(club, await club.upload(text), "Tag")).shows("What is “Tag”")
+
+
+async def test_a_title_is_named_and_the_headings_can_be_moved(club):
+    (await club.upload("Spring,2025\n\nwinner,loser\nAnn,Bob")).shows("Above the headings: row 1")
+    said = (await club.upload("Ann,Bob,1-0\nCy,Di,0-1\nWhite,Black,draw\nAnn,Cy,1-0")).refuses("White: first player")
+    said = await choose(club, await choose(club, said, "Take another row"), "There are none")
+    answers = {"column 1": "First player", "column 2": "Second player", "column 3": "Result"}
+    (await answer_all(club, said, answers)).shows("4 matches")
+
+
+async def test_next_weeks_headings_may_stand_in_another_row(club):
+    said = await club.upload("Spring,\nUno,Due\nAnn,Bob\nCy,Di")
+    await answer_all(club, said, {"the headings": "Headings", "Uno": "Winner", "Due": "Loser"})
+    await club("Apply")
+    (await club.upload("Uno,Due\nEve,Fay\nGus,Hal")).shows("Eve beat Fay", "2 matches")
+
+
+@pytest.mark.parametrize("sign", [" - ", "・", " / ", " – "])
+async def test_a_sign_between_two_names_is_asked_about(club, sign):
+    await club.upload(f"winner,loser\nAnne-Marie{sign}Bob,Cy\nJean-Luc,Cy")
+    await club("Partners")
+    await club("Apply")
+    assert stored_games(club.path) == ["Anne-Marie + Bob beat Cy", "Jean-Luc beat Cy"]
+
+
+async def test_a_slash_may_be_part_of_a_name(club):
+    await club.upload("winner,loser\nAC/DC,Cy\nAC/DC,On/Off")
+    (await club("One name")).shows("AC/DC beat Cy", "AC/DC beat On/Off")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "winner,loser\nAnn Bob,Cy Lee",
+        "places\nAnn Bob > Cy Lee",
+        '[White "Ann Bob"]\n[Black "Cy Lee"]\n[Result "1-0"]',
+    ],
+)
+async def test_any_name_can_be_split_from_the_preview(club, text):
+    await club.upload(text)
+    await club("Split a name into partners")
+    (await club("None of these")).shows("Ann Bob beat Cy Lee")
+    await club("Split a name into partners")
+    (await club("Only Ann + Bob")).shows("Ann + Bob beat Cy Lee")
+    await club("Split a name into partners")
+    (await club("At every space: Cy + Lee")).shows("Ann + Bob beat Cy + Lee")
+
+
+async def test_an_order_that_the_dates_showed_is_remembered_until_that_import_is_undone(club):
+    header = "date,winner,loser\n"
+    assert "Start again" not in await club.upload(f"{header}15/10/2025,Ann,Bob\n22/10/2025,Bob,Cy")
+    await club("Apply")
+    (await club.upload(f"{header}05/11/2025,Cy,Ann")).shows("5 Nov 2025", "as in an earlier file")
+    (await club("Start again")).shows("Which day")
+    await club.apply("/fix import 1")
+    await club.load(f"{header}05/05/2025,Ann,Bob")
+    (await club.upload(f"{header}05/11/2025,Cy,Ann")).shows("Which day")
+
+
+async def test_every_row_of_a_game_that_is_left_out_is_named(club):
+    text = "date,game,player,place\n" + "".join(f"2025-03-01,{g},{p},{n}\n" for g, p, n in ("aA1", "aB2", "bA-", "bC-"))
+    (await club.load(text.replace(",-", ","), columns="game=game")).shows("Unplayed: rows 4–5")
+    (await club.upload(text.replace(",-", ","))).shows("Already on the ladder: rows 2–3")
+
+
+async def test_many_rows_that_are_left_out_are_counted(club):
+    rows = "".join(f"A{n},B{n},1-0\nA{n},C{n},\n" for n in range(20))
+    (await club.upload(f"white,black,result\n{rows}")).shows("Unplayed: rows 3, 5, 7", "(20 in all)")
+
+
+async def test_an_unknown_column_of_yes_and_no_may_mark_the_winner(club):
+    text = "game,player,rank,vinnare\n1,Ann,0,false\n1,Bob,0,true\n2,Ann,0,true\n2,Cy,0,false"
+    said = await answer_all(club, await club.upload(text), {"game": "Which game", "vinnare": "Winner"})
+    said.shows("Ann lost to Bob", "Ann beat Cy")
