@@ -68,7 +68,7 @@ class Files(commands.Cog):
     @described(
         file="CSV, TSV, xlsx, ods, JSON, PGN or TRF. I ask about whatever is unclear",
         words="What words in a result column mean, like: B+R=second; stalemate=draw",
-        partners="The sign that joins partners, like & or a comma; or none",
+        partners="The sign that joins partners, like & or a comma; or ask, or none",
         same="New names that are known players, like: Darra=Dara",
         unreadable="Leave out the rows that cannot be read",
         dates="Whether 03/04/2026 has the day or the month first",

@@ -89,8 +89,8 @@ def _games(layout: Layout, reading: Reading) -> list[list[Numbered]]:
 
 
 def read_by_player(layout: Layout, reading: Reading) -> None:
-    partners.ask_about_partners(layout.sheet.rows(), layout.indexes(["player1"]), reading.hints.partners, False)
-    side, vocabulary = partners.side_reader(reading.hints.partners), Vocabulary(reading, layout)
+    partners.ask_about_partners(layout.sheet.rows(), layout.indexes(["player1"]), reading.hints, False)
+    side, vocabulary = partners.side_reader(reading.hints), Vocabulary(reading, layout)
     calendar = Calendar(reading, False)
     for rows in _games(layout, reading):
         number, first = rows[0]

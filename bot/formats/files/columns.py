@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from bot.errors import Refusal, quoted
@@ -64,15 +65,9 @@ HEADINGS: dict[str, list[str]] = {
     "detail": ["recorddetail"],
     "record_points": ["recordpoints"],
     "instant": ["recordtime"],
+    # No heading says these: the data does, or the organiser.
+    **{role: [] for role in ("game", "points", "side_name", "discord_id", *chain(*SETS_IN_HALVES, *RIVALS[2:]))},
 }
-# No heading says these: the data does, or the organiser.
-_BY_CHOICE = [
-    "game",
-    "points",
-    "side_name",
-    "discord_id",
-    *(role for pair in (*SETS_IN_HALVES, *RIVALS[2:]) for role in pair),
-]
 _ROLES_SHOWN = (
     "player1, player2, partner1, partner2, winner, loser, result, score, score1, score2, date, rating, ignore"
 )
@@ -120,14 +115,16 @@ class Layout(NamedTuple):
 
 def parse_choices(text: str | None) -> Choices:
     roles = {heading: role for role in reversed(HEADINGS) for heading in HEADINGS[role]}
-    roles |= {squashed(role): role for role in (*HEADINGS, *_BY_CHOICE, "ignore", ASK, "header")}
-    choices = []
+    roles |= {squashed(role): role for role in (*HEADINGS, "ignore", ASK, "header")}
+    choices: Choices = []
     for pair in filter(str.strip, re.split("[,;]", text or "")):
         left, _, right = (part.strip() for part in pair.replace(":", "=", "=" not in pair).partition("="))
         if squashed(left) not in roles or not right:
             raise Refusal(
                 f"I could not read {quoted(pair)} in columns. Write it like: {_EXAMPLE}. Roles: {_ROLES_SHOWN}."
             )
+        if (left, right) == ("header", ASK):
+            choices.clear()  # They named columns by the headings that are now in doubt.
         choices.append((roles[squashed(left)], right))
     return choices
 

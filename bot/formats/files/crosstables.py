@@ -5,7 +5,7 @@ Every game stands in it twice, so it is recognised by its two halves agreeing.
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import combinations, zip_longest
+from itertools import combinations, product, zip_longest
 from typing import NamedTuple
 
 from bot.errors import Refusal, quoted
@@ -74,34 +74,31 @@ def _agree(own: _Half | None, other: _Half | None, number: int) -> bool:
     )
 
 
-def _halves(table: Crosstable) -> Iterator[tuple[int, str, _Half | None, int | None, _Half | None]]:
-    """Round by round: a row's index, its cell and what that says; its opponent's index, and what theirs says."""
+class _Cell(NamedTuple):
+    row: int  # An index into the table's rows,
+    text: str
+    own: _Half | None
+    rival: int | None  # and that of the opponent's, if the table has them.
+    agrees: bool
+
+
+def _cells(table: Crosstable) -> Iterator[_Cell]:
+    """Round by round. In a grid, one cell for each game."""
     rows, index_of = table.rows, {number: index for index, number in enumerate(table.numbers)}
-    if table.is_grid:
-        for one, other in combinations(range(len(rows)), 2):
-            text, mirror = _text(rows[one], table.columns[other]), _text(rows[other], table.columns[one])
-            yield one, text or mirror, _grid_cell(text, other), other, _grid_cell(mirror, one)
-        return
-    for column in table.columns:
-        for one, row in enumerate(rows):
-            own = _round_cell(_text(row, column))
-            rival = index_of.get(own.opponent) if own else None
-            yield (
-                one,
-                _text(row, column),
-                own,
-                rival,
-                None if rival is None else _round_cell(_text(rows[rival], column)),
-            )
+    for one, other in combinations(range(len(rows)), 2) if table.is_grid else ():
+        text, mirror = _text(rows[one], table.columns[other]), _text(rows[other], table.columns[one])
+        own = _grid_cell(text, other)
+        yield _Cell(one, text or mirror, own, other, _agree(own, _grid_cell(mirror, one), one))
+    for column, one in () if table.is_grid else product(table.columns, range(len(rows))):
+        own = _round_cell(text := _text(rows[one], column))
+        rival = index_of.get(own.opponent) if own else None
+        theirs = None if rival is None else _round_cell(_text(rows[rival], column))
+        yield _Cell(one, text, own, rival, _agree(own, theirs, table.numbers[one]))
 
 
 def _agreement(table: Crosstable) -> int:
     """How many cells agree with their other half; 0 if fewer than half of those that have one do."""
-    said = [
-        _agree(own, other, table.numbers[one])
-        for one, _, own, rival, other in _halves(table)
-        if own and rival is not None
-    ]
+    said = [cell.agrees for cell in _cells(table) if cell.own and cell.rival is not None]
     return sum(said) if 2 * sum(said) >= len(said) else 0
 
 
@@ -132,15 +129,10 @@ def _joined(rows: Sequence[Cells]) -> list[Cells]:
 
 
 def recognise(layout: Layout) -> Crosstable | None:
-    if (
-        "player1" not in layout.columns
-        or layout.columns.keys() & {"player2", "game"}
-        or len(layout.sheet.numbers) > MOST_ROWS
-    ):
+    sheet = layout.sheet
+    if not layout.has("player1") or layout.indexes(("player2", "game")) or len(sheet.numbers) > MOST_ROWS:
         return None
-    rows = [
-        row for row in layout.sheet.rows() if _text(row, layout.columns["player1"]) and row[1] != layout.sheet.header
-    ]
+    rows = [row for row in sheet.rows() if _text(row, layout.columns["player1"]) and row[1] != sheet.header]
     doubled = _candidates(layout, _joined(rows[len(rows) % 2 :]))  # The headings may have a second line too.
     tables = [*_candidates(layout, rows), *(table._replace(has_two_lines=True) for table in doubled)]
     best = max(tables, key=_agreement, default=None)
@@ -160,27 +152,23 @@ def read_crosstable(layout: Layout, table: Crosstable, reading: Reading) -> None
     reading.notes += ["A crosstable with two lines a player"] if table.has_two_lines else []
     reading.notes += [f"{reason}: {reading.named(numbers)}" for reason, numbers in reading.left_out.items()]
     reading.unit, reading.parts, reading.left_out = "Game", {}, {}
-    partners.ask_about_partners(table.rows, [named], reading.hints.partners, is_chess=True)
-    side = partners.side_reader(reading.hints.partners)
-    halves = [half for half in _halves(table) if half[2] or not _NO_GAME.fullmatch(half[1])]
-    missing = sorted({own.opponent for _, _, own, rival, _ in halves if own and rival is None} - {0})
-    number = 0
-    for one, text, own, rival, other in halves:
-        agrees = _agree(own, other, table.numbers[one])
-        if (agrees and one > (rival or 0)) or (not agrees and _NO_GAME.fullmatch(text)):
-            continue
-        number += 1
-        reading.labels[number] = f"row {table.rows[one][0]}, {quoted(text)}"
+    partners.ask_about_partners(table.rows, [named], reading.hints, is_chess=True)
+    side = partners.side_reader(reading.hints)
+    cells = [cell for cell in _cells(table) if cell.agrees or not _NO_GAME.fullmatch(cell.text)]
+    games = [cell for cell in cells if not cell.agrees or cell.row < (cell.rival or 0)]
+    missing = sorted({cell.own.opponent for cell in games if cell.own and cell.rival is None})
+    reading.numbers = range(1, len(games) + 1)
+    for number, (row, text, own, rival, agrees) in enumerate(games, 1):
+        reading.labels[number] = f"row {table.rows[row][0]}, {quoted(text)}"
         with reading.at(number):
-            if own and own.opponent in missing:
+            if own and rival is None:
                 raise Refusal(f"{_lacking(missing)} not in the file. Export the whole table.")
             if not (own and rival is not None and agrees):
                 raise Refusal("It does not fit what the opponent's row says. Mend one.")
             if own.result is None:
                 raise LeftOut(results.FORFEIT)
-            sides = side(table.rows[one][1][named]), side(table.rows[rival][1][named])
+            sides = side(table.rows[row][1][named]), side(table.rows[rival][1][named])
             reading.rows.append(FileRow(number, None, GameRow(sides, places_for(own.result), own.score, own.home)))
-    reading.numbers = range(1, number + 1)
     unread = [sheet.title(i) for i in sheet.kinds if i not in (*table.columns, named)]
     reading.columns = [
         f"{sheet.title(named)}: player",

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import chain
 from typing import NoReturn
 
 from bot.errors import Refusal, quoted
@@ -76,36 +77,36 @@ def _may_hold_partners(layout: Layout, index: int) -> bool:
 def _may_be_a_further_set(layout: Layout, index: int) -> bool:
     """The first of two columns of like numbers, straight after the points that are read."""
     read = layout.indexes(POINTS)
-    points = [
-        [int(own) if own.isdecimal() else -1 for own in layout.sheet.values(i)] for i in (index, index + 1, *read)
-    ]
-    highest = max((own for column in points[2:] for own in column), default=0)
-    is_next = bool(read) and index == max(read) + 1
-    return is_next and all(own and 0 <= min(own) <= max(own) <= 2 * highest + 2 for own in points[:2])
+    if not read or index != max(read) + 1:
+        return False
+    first, second, *known = ([*map(_whole_number, layout.sheet.values(i))] for i in (index, index + 1, *read))
+    return bool(second) and 0 <= min(first + second) <= max(first + second) <= 2 * max(chain([0], *known)) + 2
+
+
+def _whole_number(cell: str) -> int:
+    return int(cell) if re.fullmatch("[0-9]{1,9}", cell) else -1
 
 
 def _could_change_a_result(layout: Layout, index: int) -> bool:
     """Or who played, or the order in which the games count."""
-    sheet, kind = layout.sheet, layout.sheet.kinds[index]
+    kind, values = layout.sheet.kinds[index], layout.sheet.values(index)
     is_decided = layout.has("winner") or layout.has("result")
+    is_score_chosen = not {"result", "score", "score1", "set1"}.isdisjoint(layout.chosen)
+    lacks_a_mark = (layout.has("game") and not is_decided) or ("loser" in layout.chosen and not layout.has("draw"))
+    if lacks_a_mark and is_yes_or_no(values) and len(set(values)) > 1:
+        return True
     if kind == "date":
         return not (layout.has("date") or "date" in layout.chosen)
-    if is_yes_or_no(sheet.values(index)) and len(set(sheet.values(index))) > 1:
-        marks_a_winner = layout.has("game") and not is_decided
-        if marks_a_winner or ("loser" in layout.chosen and not layout.has("draw")):
-            return True
     if kind == "text":
         lacks_a_partner = layout.has("partner1") != layout.has("partner2")
         is_twin = _is_headed_like(layout, index, (*NAMING, "result"))
         return lacks_a_partner or is_twin or _holds_other_players(layout, index) or _may_hold_partners(layout, index)
-    if kind == "score" and (not is_decided or not {"result", "score", "set1"}.isdisjoint(layout.chosen)):
-        return True
     halves = [("score1", "score2"), *SETS_IN_HALVES, *(RIVALS[2:] if layout.has("score1") else ())]
     if kind == "number" and any(layout.has(one) != layout.has(other) for one, other in halves):
         return True
-    if (not is_decided or "score1" in layout.chosen) and _may_be_a_further_set(layout, index):
+    if (is_score_chosen or not is_decided) and (kind == "score" or _may_be_a_further_set(layout, index)):
         return True
-    numbered = [role for role in NAMING if sheet.kinds.get(layout.columns.get(role, -1)) == kind]
+    numbered = [role for role in NAMING if layout.sheet.kinds.get(layout.columns.get(role, -1)) == kind]
     return _is_headed_like(layout, index, ("score", "score1", "score2", "result", *SETS, *numbered))
 
 
@@ -119,21 +120,13 @@ def _may_hold_games(layout: Layout, index: int) -> bool:
 
 def _ask_who_played(known: Layout) -> None:
     """In a team match, the two sides are the teams, and the winner and the loser are people."""
-    sheet, columns = known.sheet, known.columns
-    if known.has("player1", "player2", "winner", "loser") and not meanings.share_naming_a_player(
-        known, columns["winner"]
-    ):
-        theirs = [role for role in ("score1", "score2") if not known.heading(role).startswith(("winner", "loser"))]
-        choices = [
-            Choice(" and ".join(map(sheet.title, known.indexes(kept))), ", ".join(f"{role}=none" for role in others))
-            for kept, others in (
-                (("winner", "loser"), ("player1", "player2", *theirs)),
-                (("player1", "player2"), ("loser",)),
-            )
-        ]
-        raise Asking(
-            [Question("Players", "Which columns name those whose ratings should move?", "columns", tuple(choices))]
-        )
+    has_both = known.has("player1", "player2", "winner", "loser")
+    if has_both and not meanings.share_naming_a_player(known, known.columns["winner"]):
+        first, second, winner, loser = map(known.sheet.title, known.indexes(("player1", "player2", "winner", "loser")))
+        teams_points = "" if known.heading("score1").startswith("winner") else ", score1=none, score2=none"
+        people = Choice(f"{winner} and {loser}", f"player1=none, player2=none{teams_points}")
+        choices = people, Choice(f"{first} and {second}", "loser=none")
+        raise Asking([Question("Players", "Which columns name those who are rated?", "columns", choices)])
 
 
 def _ask_whose_score_is_first(layout: Layout) -> None:

@@ -74,21 +74,20 @@ def ask_about(layout: Layout, indexes: Collection[int]) -> None:
     roles = [role for role in _MEANINGS if not any(role in series for series in _SERIES) and role != "link"]
     roles += [role for series in _SERIES for role in _free(layout, series)[:1]]
     likely = _free(layout, _likely(layout, index))
-    unlikely = {*likely, *(_NO_NUMBERS if kind in ("number", "id") else _ONLY_NUMBERS)}
+    unfit = _NO_NUMBERS if kind in ("number", "id") else _ONLY_NUMBERS
 
     def choice(role: str) -> Choice:
         whole = [i for i in layout.indexes(("score", "result")) if sheet.kinds.get(i) == "score"]
         if role == "set1" and whole:  # What was taken for the whole score turns out to be the first set.
-            return Choice(
-                f"Set 2, after {sheet.title(whole[0])}", f"set1={sheet.reference(whole[0])}, set2={reference}"
-            )
+            first = sheet.reference(whole[0])
+            return Choice(f"Set 2, after {sheet.title(whole[0])}", f"set1={first}, set2={reference}")
         instead = f", not {sheet.title(columns[role])}" if role in columns else ""
         return Choice(_MEANINGS[role] + instead, f"{role}={reference}")
 
     if kind == "score":
         is_among_scores = "score" in (sheet.kinds.get(index - 1), sheet.kinds.get(index + 1))
         likely.insert(0 if is_among_scores else 2, (_free(layout, SETS) or SETS)[0])
-    others = sorted((role for role in roles if role not in unlikely and role not in likely), key=layout.has)
+    others = sorted((role for role in roles if role not in unfit and role not in likely), key=layout.has)
     choices = *map(choice, likely), Choice("Ignore this column", f"ignore={reference}"), *map(choice, others)
     text = f"What is {quoted(sheet.title(index))}? It holds: {sheet.examples(index)}"
     raise Asking([Question(sheet.title(index), text, "columns", choices)])

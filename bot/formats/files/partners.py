@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from bot.errors import quoted
-from bot.formats.files.questions import ASK, Asking, Choice, Question
+from bot.formats.files.questions import ASK, Asking, Choice, Hints, Question
 from bot.formats.files.reading import Reading, Unskippable
 from bot.formats.files.sheets import Cells
 from bot.formats.lineups import parse_side
@@ -24,10 +24,9 @@ def _parts(cell: str, sign: str) -> list[str]:
     return parts if all(parts) and not cell.startswith('"') else [cell]
 
 
-def _answers(said: str | None) -> dict[str, bool]:
+def _answers(hints: Hints) -> dict[str, bool]:
     """For each item of the partners option, whether it joins: a sign, or one name as in Ann Bob=Ann + Bob."""
-    items = filter(None, map(str.strip, (said or "").split(";")))
-    return {item.removeprefix("not "): not item.startswith("not ") for item in items}
+    return {item.removeprefix("not "): not item.startswith("not ") for item in hints.said("partners")}
 
 
 def _seems_to_join(sign: str, rows: Counter[tuple[str, ...]], cells: set[str], is_chess: bool) -> str | None:
@@ -45,9 +44,9 @@ def _seems_to_join(sign: str, rows: Counter[tuple[str, ...]], cells: set[str], i
     return facing[0][0] if facing and sign == "," and not is_chess else min(mixed, default=None)
 
 
-def ask_about_partners(table: Iterable[Cells], indexes: Sequence[int], said: str | None, is_chess: bool) -> None:
+def ask_about_partners(table: Iterable[Cells], indexes: Sequence[int], hints: Hints, is_chess: bool) -> None:
     """`indexes` are the columns with names. In chess, a comma follows a surname."""
-    answers = _answers(said)
+    answers = _answers(hints)
     if "none" in answers:
         return
     rows = Counter(tuple(row[i][:200] for i in indexes if i < len(row) and row[i]) for _, row in table)
@@ -66,25 +65,24 @@ def ask_about_partners(table: Iterable[Cells], indexes: Sequence[int], said: str
 def offer_to_split(cells: Iterable[str], reading: Reading) -> None:
     """Once the offer is taken, asks where: at a sign in every name, or in single names, the longest first."""
     reading.other_ways.append(Choice("Split a name into partners", ASK, "partners"))
-    if (reading.hints.partners or "").rpartition(";")[2].strip() != ASK:
+    if reading.hints.said("partners")[-1:] != [ASK]:
         return
-    everywhere, singly, side = dict[str, Choice](), list[Choice](), side_reader(reading.hints.partners)
+    everywhere, singly, side = dict[str, Choice](), list[Choice](), side_reader(reading.hints)
     plain = {names.tidy(cell) for cell in set(cells) if len(cell) <= names.MAX_LENGTH and not re.search('[;="]', cell)}
     for cell in sorted(plain, key=lambda cell: (-len(cell), cell)):
         for gap in _GAP.finditer(cell) if len(side(cell)) == 1 else ():
             sign = f'"{gap[0]}"' if gap[0] in (" ", " - ") else gap[0].strip()
             apart = f"{cell[: gap.start()]} + {cell[gap.end() :]}"
-            everywhere.setdefault(
-                sign, Choice(f"At every {quoted(gap[0]) if gap[0] != ' ' else 'space'}: {apart}", sign)
-            )
+            called = "space" if gap[0] == " " else quoted(gap[0])
+            everywhere.setdefault(sign, Choice(f"At every {called}: {apart}", sign))
             singly.append(Choice(f"Only {apart}", f"{cell}={apart}"))
-    choices = Choice("None of these", ""), *[*everywhere.values(), *singly][:MOST_SPLITS]
+    choices = Choice("None of these", "done"), *[*everywhere.values(), *singly][:MOST_SPLITS]
     raise Asking([Question("Partners", "Which names are partners?", "partners", choices, many=True)])
 
 
-def side_reader(said: str | None) -> Callable[[str], tuple[str, ...]]:
+def side_reader(hints: Hints) -> Callable[[str], tuple[str, ...]]:
     """From a cell to the players in it."""
-    joining = [item for item, joins in _answers(said).items() if joins and item not in ("none", ASK)]
+    joining = [item for item, joins in _answers(hints).items() if joins and item not in ("none", "done", ASK)]
     apart = {whole.strip(): partners for item in joining for whole, _, partners in [item.partition("=")] if partners}
 
     @cache

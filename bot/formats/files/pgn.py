@@ -139,7 +139,7 @@ def read_pgn(text: str, reading: Reading) -> None:
     has_dates = ("date", "none") not in columns.parse_choices(reading.hints.columns)
     reading.other_ways += [WITHOUT_DATES] if has_dates else []
     partners.offer_to_split((tags.get(colour, "") for tags, _ in games for colour in ("white", "black")), reading)
-    side, vocabulary = partners.side_reader(reading.hints.partners), Vocabulary(reading)
+    side, vocabulary = partners.side_reader(reading.hints), Vocabulary(reading)
     any_moves = any(moves is not None for _, moves in games)  # With none, the file is a plain list of results.
     played: dict[int, object] = {}
     for number, (tags, moves) in enumerate(games, 1):

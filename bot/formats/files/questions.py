@@ -1,6 +1,6 @@
 """What an organiser can say about a file, and what is asked when the file alone does not tell."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Literal, NamedTuple
 
@@ -26,10 +26,17 @@ class Hints:
     unreadable: Literal["skip"] | None = None
     usual_dates: Order | None = None  # From an earlier file. It decides only where this one's dates cannot.
 
+    def said(self, option: str) -> list[str]:
+        """The answers that one option holds, oldest first."""
+        items = filter(str.strip, (getattr(self, option) or "").split(";"))
+        return [answer.strip() for item in items for answer in _parts(item)]
+
+    def _saying(self, answers: Mapping[str, Iterable[str]]) -> "Hints":
+        return replace(self, **{option: "; ".join(own) or None for option, own in answers.items()})  # type: ignore[arg-type]
+
     def answered(self, option: Option, value: str) -> "Hints":
-        earlier = (getattr(self, option) or "").split("; ") if option in _LISTS else []
-        said = "; ".join(filter(None, [*(answer for answer in earlier if answer != ASK), value]))
-        return replace(self, **{option: said or None})  # type: ignore[arg-type]
+        earlier = [own for own in self.said(option) if own not in (ASK, value)] if option in _LISTS else []
+        return self._saying({option: [*earlier, value]})
 
     def lasting(self) -> "Hints":
         """What also holds for the next file with these headings, wherever they stand in it."""
@@ -38,34 +45,20 @@ class Hints:
 
     def after(self, earlier: "Hints") -> "Hints":
         """What was said of an earlier file, wherever nothing is said of this one."""
-        both = replace(self, usual_dates=earlier.usual_dates)
-        for option in ("columns", "words", "partners"):
-            old, new = ((getattr(hints, option) or "").split("; ") for hints in (earlier, self))
-            said = "; ".join(filter(None, [*(answer for answer in old if answer not in new), *new]))
-            both = replace(both, **{option: said or None})  # type: ignore[arg-type]
-        return both
+        old = earlier.keeping(lambda option, answer: answer not in self.said(option))
+        both = self._saying({option: old.said(option) + self.said(option) for option in _LISTS})
+        return replace(both, usual_dates=earlier.usual_dates)
 
     def without(self, undone: "Hints", earlier: "Hints") -> "Hints":
         """These hints, less what `undone` added to the `earlier` ones."""
-        kept = asdict(self)
-        for option, own in kept.items():
-            wrong, before = getattr(undone, option), getattr(earlier, option)
-            if own == wrong:
-                kept[option] = before
-            elif option in _LISTS and own and wrong:
-                added = set(wrong.split("; ")) - set((before or "").split("; "))
-                kept[option] = "; ".join(answer for answer in own.split("; ") if answer not in added) or None
-        return Hints(**kept)
+        kept = self.keeping(lambda option, answer: answer not in undone.said(option) or answer in earlier.said(option))
+        unchanged = [option for option, own in asdict(self).items() if own == getattr(undone, option)]
+        return replace(kept, **{option: getattr(earlier, option) for option in unchanged})
 
     def keeping(self, is_kept: Callable[[str, str], bool]) -> "Hints":
         """Only those of the freely typed answers that `is_kept` accepts, given the option and one answer."""
-        kept = asdict(self)
-        for option in (*_LISTS, "sheet"):
-            said = [answer for item in (kept[option] or "").split(";") for answer in _parts(item)]
-            wanted = [answer.strip() for answer in said if is_kept(option, answer.strip())]
-            if len(wanted) < len(said):
-                kept[option] = "; ".join(wanted) or None
-        return Hints(**kept)
+        kept = {option: [own for own in self.said(option) if is_kept(option, own)] for option in (*_LISTS, "sheet")}
+        return self._saying({option: own for option, own in kept.items() if own != self.said(option)})
 
 
 class Choice(NamedTuple):
@@ -101,13 +94,11 @@ def _parts(item: str) -> list[str]:
     return item.split(",") if item.count("=") == item.count(",") + 1 else [item]
 
 
-def pairs(text: str | None, option: str, example: str) -> list[tuple[str, str]]:
+def pairs(hints: Hints, option: Option, example: str) -> list[tuple[str, str]]:
     """From `this=that; other=more`."""
-    found = []
-    for item in filter(str.strip, (text or "").split(";")):
-        for part in _parts(item):
-            left, _, right = (side.strip() for side in part.rpartition("="))
-            if not (left and right):
-                raise Refusal(f"I could not read the {option} option. Write it like: {example}")
-            found.append((left, right))
+    found = [
+        (left.strip(), right.strip()) for answer in hints.said(option) for left, _, right in [answer.rpartition("=")]
+    ]
+    if not all(map(all, found)):
+        raise Refusal(f"I could not read the {option} option. Write it like: {example}")
     return found

@@ -206,15 +206,12 @@ class Reading:
         raise Asking([Question("Unreadable rows", "\n".join(lines), "unreadable", tuple(choices))])
 
     def close(self) -> None:
-        """Asks what is open. Whatever the reader has then neither used nor named is named here."""
+        """Asks what is open, and leaves out copies of an online game. Then names any row that is unaccounted for."""
         if self.questions:
             raise Asking(list(self.questions.values()))
         self.settle_unreadable()
-        online = {
-            n: (game.online_id, game.places)
-            for n, _, game, _ in self.rows
-            if isinstance(game, GameRow) and game.online_id
-        }
-        self.leave_out(COPY, online.keys() - {same: n for n, same in reversed(online.items())}.values())
+        first: dict[object, int] = {}
+        online = [(n, game) for n, _, game, _ in self.rows if isinstance(game, GameRow) and game.online_id]
+        self.leave_out(COPY, (n for n, game in online if first.setdefault((game.online_id, game.places), n) != n))
         settled = {row.number for row in self.rows}.union(self.parts, *self.left_out.values())
         self.leave_out("Not read", (number for number in self.numbers if number not in settled))

@@ -46,7 +46,7 @@ class GameReader:
     def __init__(self, layout: Layout, reading: Reading) -> None:
         self.layout, self.reading = layout, reading
         self.vocabulary = Vocabulary(reading, layout)
-        self.side = partners.side_reader(reading.hints.partners)
+        self.side = partners.side_reader(reading.hints)
         self.results = Results(layout, self.vocabulary)
         self._naming = ("player1", "player2") if "player1" in layout.columns else ("winner", "loser")
         self._home = sides.home_by_headings(layout)
@@ -57,7 +57,7 @@ class GameReader:
         layout, reading = self.layout, self.reading
         if not layout.is_our_export:
             indexes = layout.indexes((*self._naming, *FINISHERS, *dict(RIVALS[2:])))
-            partners.ask_about_partners(layout.sheet.rows(), indexes, reading.hints.partners, self._is_chess)
+            partners.ask_about_partners(layout.sheet.rows(), indexes, reading.hints, self._is_chess)
         calendar = Calendar(reading, layout.is_our_export)
         for number, row in layout.sheet.rows():
             cells = layout.cells(row)
@@ -121,7 +121,7 @@ class GameReader:
         first, second = (cells.get(role, "") for role in self._naming)
         result, score = self._outcome(cells, first, second)
         self._is_chess |= bool(score and score.is_bare_result and result == 0.5)
-        if "/" in first and "not /" not in (self.reading.hints.partners or ""):
+        if "/" in first and "not /" not in self.reading.hints.said("partners"):
             first, second = as_doubles(first, second, " ?/ ?")
         teams = self._team(first, cells.get("partner1", "")), self._team(second, cells.get("partner2", ""))
         # 1-0 in a result column is the result itself; in score columns it is a goal.

@@ -37,7 +37,7 @@ class Vocabulary:
     """What the organiser has said that words mean, and the questions about the others."""
 
     def __init__(self, reading: Reading, layout: Layout | None = None) -> None:
-        said = pairs(reading.hints.words, "words", "B+R=second; stalemate=draw; n/p=skip")
+        said = pairs(reading.hints, "words", "B+R=second; stalemate=draw; n/p=skip")
         self._meanings = {word_of(word): meaning for word, meaning in said}
         self._layout, self._may_ask = layout, reading.may_skip
         self._questions: dict[str, Question] = {}

@@ -46,9 +46,7 @@ class Plan:
 
     def __init__(self, ctx: Context, ladder: Ladder, reading: Reading, undated: Moment) -> None:
         self._ctx, self.ladder, self.reading, self._undated = ctx, ladder, reading, undated
-        self._same = {
-            names.key(new): known for new, known in pairs(reading.hints.same, "same", "Darra=Dara; Meg=Margaret")
-        }
+        self._same = {names.key(new): known for new, known in pairs(reading.hints, "same", "Darra=Dara; Meg=Margaret")}
         self.links: dict[int, str] = {}  # By guest, in words.
         self.link_notes: list[Remark] = []
         self.other_names: list[tuple[int, str]] = []  # Known players, each with a name that the file has for them.
