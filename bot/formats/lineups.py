@@ -22,7 +22,7 @@ UNCLEAR_NUMBERS = (
     "Those numbers could be places or points. Write places like Ann > Bob > Cy, and points like Ann 3 pts, Bob 2, Cy 1."
 )
 # Words that a results sheet uses for "nobody".
-NOBODY = frozenset(("bye", "(bye)", "spielfrei", "-", "--", "?", "tbd", "tba", "nn", "n.n.", "#n/a", "#ref!", '"'))
+NOBODY = {"bye", "(bye)", "spielfrei", "-", "--", "?", "tbd", "tba", "nn", "n.n.", "n/a", "#n/a", "#ref!", '"'}
 
 
 def _unquoted(name: str) -> str:

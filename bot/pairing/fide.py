@@ -193,6 +193,8 @@ def _boards(games: list[dict[str, Any]], unfinished: Collection[tuple[int, int]]
 def _points(scores: dict[str, Any]) -> Points:
     points = Points(float(scores.get("W", 1)), float(scores.get("D", 0.5)), float(scores.get("L", 0)))
     bye = scores.get(scores.get("P", "W"), scores.get("P"))  # A number, or the letter of another result.
+    if not all(0 <= float(value) < 100 for value in (*points[:3], bye or 0)):
+        raise ValueError("its points are not numbers from 0 to 99")
     return points if bye is None or float(bye) == points.win else points._replace(bye=float(bye))
 
 

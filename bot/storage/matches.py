@@ -211,9 +211,10 @@ def corrected(db: Connection, server_id: int, ladder_id: int) -> Iterator[Match]
 
 
 def online_games(db: Connection, ladder_id: int, online_ids: Collection[str]) -> list[tuple[str, int]]:
-    """The id and the number of each of these games that is stored, voided or not, unless its import was undone."""
+    """The id and the number of each of these games that is stored, unless it was voided with its whole import."""
     sql = """SELECT online_id, m.number FROM matches m LEFT JOIN batches b ON b.id = batch_id
-        WHERE m.ladder_id = ? AND online_id IN (SELECT value FROM json_each(?)) AND NOT coalesce(undone, 0)"""
+        WHERE m.ladder_id = ? AND online_id IN (SELECT value FROM json_each(?))
+            AND NOT (coalesce(undone, 0) AND status = 'void')"""
     return db.execute(sql, (ladder_id, json.dumps([*online_ids]))).fetchall()
 
 

@@ -47,6 +47,10 @@ def test_every_form_of_a_link_gives_one_id(link, expected):
         ([game(EndTime="19:00:00 PST"), game(EndTime="19:05:00 PST")], 2),
         ([game(Round="1"), game(Round="2")], 2),
         ([game(), game("1. d4 d5")], 2),
+        ([game(Event="Blitz"), game(Event="Rapid")], 2),
+        ([game(GameId="202503140001"), game("1. d4", GameId="202503140002")], 2),
+        ([game(Site=ONE), game(Site=ONE, Result="0-1")], 1),
+        (['[Event "Twice"]\n' + game(Variant="Standard").replace("\n\n1.", '\n[Variant "Standard"]\n\n1.')], 1),
     ],
 )
 async def test_a_copy_in_one_file_counts_once(club, games, count):
@@ -104,3 +108,27 @@ async def test_going_on_without_dates_holds_for_that_file_alone(club):
     (await club("Go on without dates")).shows("2 matches", "No dates")
     await club("Apply")
     (await club.upload(game(White="Cleo"))).shows("14 Mar 2025")
+
+
+async def test_undated_games_with_different_ids_are_two(club):
+    await club.load(f"winner,loser,url\nAlba,Boris,{ONE}")
+    (await club.load(f"winner,loser,url\nAlba,Boris,{OTHER}")).shows("1 match")
+
+
+async def test_an_online_game_only_may_be_a_typed_one_of_its_day(club):
+    await club.env.advance_time(12 * 3600)
+    await club.play("Ann>Bob")
+    tags = {"White": "Ann", "Black": "Bob", "UTCDate": "2026.01.01", "UTCTime": "10:00:00"}
+    (await club.upload(game(Site=ONE, **tags))).shows("Nothing to add", "may be #1")
+    (await club("Count the repeats too")).shows("1 match")
+
+
+async def test_a_game_that_was_restored_after_its_import_was_undone_is_known(club):
+    await club.load(game(Site=ONE))
+    await club.apply("/fix import 1")
+    await club.apply("/fix restore 1")
+    (await club.upload(game(Site=ONE))).shows("Already on the ladder")
+
+
+async def test_no_leaves_a_kind_of_game_out(club):
+    (await club.upload(game(Event="Casual game"), words="casual=no")).shows("Nothing to add", "Marked “casual”")

@@ -75,7 +75,7 @@ async def test_the_last_column_of_a_wide_file_is_in_a_menu(club):
 
 
 async def test_a_title_is_named_and_the_headings_can_be_moved(club):
-    (await club.upload("Spring,2025\n\nwinner,loser\nAnn,Bob")).shows("Above the headings: row 1")
+    (await club.upload("Spring,2025\n\nwinner,loser\nAnn,Bob")).shows("Taken for a title: row 1")
     said = (await club.upload("Ann,Bob,1-0\nCy,Di,0-1\nWhite,Black,draw\nAnn,Cy,1-0")).refuses("White: first player")
     said = await choose(club, await choose(club, said, "Take another row"), "There are none")
     answers = {"column 1": "First player", "column 2": "Second player", "column 3": "Result"}
@@ -146,3 +146,47 @@ async def test_an_unknown_column_of_yes_and_no_may_mark_the_winner(club):
     text = "game,player,rank,vinnare\n1,Ann,0,false\n1,Bob,0,true\n2,Ann,0,true\n2,Cy,0,false"
     said = await answer_all(club, await club.upload(text), {"game": "Which game", "vinnare": "Winner"})
     said.shows("Ann lost to Bob", "Ann beat Cy")
+
+
+@pytest.mark.parametrize("form", ["csv", "pgn"])
+async def test_going_on_without_dates_counts_no_stored_game_again(club, form):
+    def file(*games):
+        if form == "csv":
+            return "date,winner,loser\n" + "\n".join(map(",".join, games))
+        return "".join(
+            f'[White "{a}"]\n[Black "{b}"]\n[Date "{day or "?"}"]\n[Result "1-0"]\n\n' for day, a, b in games
+        )
+
+    games = [("2025-03-01", "Ann", "Bob"), ("2025-03-08", "Cy", "Di"), ("", "Ann", "Cy"), ("2025-03-22", "Ann", "Bob")]
+    await club.load(file(*games[:2]))
+    await club.upload(file(*games[:3]))
+    (await club("Go on without dates")).shows("1 match", "Already on the ladder")
+    await club("Apply")
+    await club.env.advance_time(30 * 86_400)
+    await club.load(file(*games), columns="date=none" if form == "pgn" else "ignore=Z")
+    assert stored_games(club.path) == ["Ann beat Bob", "Cy beat Di", "Ann beat Cy", "Ann beat Bob"]
+
+
+async def test_headings_that_were_moved_are_found_next_week_and_earlier_answers_are_gone(club):
+    top = "Kevät,Sarja,Yksi\nKuka voitti?,Kuka hävisi?,Tulos?\n"
+    said = await answer_all(
+        club, await club.upload(f"{top}Ann,Bob,3-1\nCy,Di,3-2", columns="winner=Kevät, loser=B"), {}
+    )
+    said = await choose(club, await choose(club, said, "Take another row"), "Row 2")
+    await answer_all(club, said, {"Kuka voitti?": "Winner", "Kuka hävisi?": "Loser"})
+    await club("Apply")
+    (await club.upload(f"{top}Eve,Fay,3-0")).shows("1 match", "Eve beat Fay")
+
+
+async def test_headings_with_nothing_below_them_can_be_moved_back(club):
+    said = await choose(club, await club.upload("winner,loser\nAnn,Bob"), "Take another row")
+    await club("Row 2: Ann, Bob")
+    await club("Take another row for the headings, or none")
+    (await club("Row 1: winner, loser")).shows("Ann beat Bob")
+    assert "Which row" in said
+
+
+async def test_a_crosstables_round_can_be_ignored_and_a_row_with_no_game_is_named(club):
+    said = await club.upload("No,Name,Rd 1,Rd 2\n1,Ann,W3,W2\n2,Bob,W4,L1\n3,Cy,L1,D4\n4,Di,L2,D3\n5,Eve,B,H")
+    said = await choose(club, said.shows("4 matches", "Not read: row 6"), "Rd 2")
+    (await choose(club, said, "Ignore this column")).shows("2 matches")

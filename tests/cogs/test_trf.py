@@ -47,7 +47,7 @@ def gacrux(text, tmp_path, *options):
     ("name", "unused"), [("forbidden-pair", "XXP (pairs to keep apart)"), ("accelerated", "XXA (acceleration)")]
 )
 async def test_an_instruction_that_is_not_followed_is_named(club, name, unused):
-    (await club.upload((SHEETS / f"{name}.trf").read_bytes())).shows("Not used", unused, "[Apply]")
+    (await club.upload((SHEETS / f"{name}.trf").read_bytes())).shows(f"Not used: {unused}", "[Apply]")
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,9 @@ async def test_an_instruction_that_is_not_followed_is_named(club, name, unused):
         ("212 PTS SB", "212 (tie-breaks)"),
         ("192 FIDE_DUBOV", "192 (pairing system)"),
         ("XXC rank", "XXC rank"),
-        ("162  A 0.5", "points for an absence"),
+        ("162  A 0.5", "A 0.5 in 162"),
+        ("162 W 3.0 D 1.0", "W 3.0 in 162"),
+        ("092 Swiss Dubov", "Swiss Dubov"),
         ("QQQ 1 2", "“QQQ”"),
         ("192 FIDE_DUTCH\n022 Springfield\n162  W 1.0    A 0.0", None),
     ],
@@ -165,3 +167,50 @@ async def test_pgn_names_each_games_event_and_round(club):
     text = (await club.download("/export matches pgn")).decode()
     assert lines_of(text, "[Event") == ['[Event "Cup"]'] * 4 + ['[Event "main"]']
     assert lines_of(text, "[Round") == [f'[Round "{stage}"]' for stage in "1122-"]
+
+
+async def test_an_ended_event_has_only_the_rounds_that_it_played(club):
+    await start(club, "swiss", SEVEN, "rounds:5")
+    await play_round(club, 1)
+    await club.apply("/event end")
+    assert lines_of(await exported(club), "XXR") == ["XXR 1"]
+
+
+async def test_what_a_later_file_cannot_change_is_named(club):
+    await club.load("\n".join(FOUR))
+    await club.apply("/event next")
+    paired = await games(club, 2)
+    said = await club.upload("\n".join([*FOUR, "XXZ 4", "162  W 3.0    D 1.0", "XXR 3", "240 H 002    1"]))
+    said.shows("Nothing to add", "its points", "its number of rounds", "the leaving of P4", "the bye of P1")
+    (await club.upload("\n".join(FOUR).replace("w 1", "w W").replace("b 0", "b L"))).shows("Other results")
+    assert await games(club, 2) == paired
+
+
+async def test_undoing_a_later_file_takes_its_unrated_games_forfeits_and_byes(club):
+    await club.load("\n".join(FOUR))
+    before = await table(club)
+    second = ["   2 b W", "   1 w L", "   4 w +", "   3 b -"]
+    later = [f"{line}  {cell}" for line, cell in zip(FOUR, second, strict=True)]
+    (await club.load("\n".join([*later, "240 H 003    1"]))).shows("1 bye", "1 unrated game", "1 forfeit")
+    await club.apply("/fix import 2")
+    assert (await table(club), await games(club, 3)) == (before, [])
+
+
+@pytest.mark.parametrize(("line", "cause"), [("240 H 999    1", "round 999"), ("162  P nan", "its points")])
+async def test_an_impossible_instruction_is_refused(club, line, cause):
+    (await club.upload("\n".join([*FOUR, line]))).refuses(cause)
+
+
+async def test_a_double_round_robin_gets_both_cycles_and_99_rounds_are_no_limit(club):
+    await club.load("\n".join(["012 Twice", "192 FIDE_DOUBLEROUNDROBIN", *FOUR]))
+    assert len(await rows(club, "pairings")) == 12
+    elsewhere = await Club.found(club.env)
+    await elsewhere.load("\n".join(["XXR 99", *FOUR]))
+    assert lines_of(await exported(elsewhere), "XXR") == ["XXR 2"]
+
+
+async def test_another_programs_file_may_have_a_player_whose_team_has_left(club):
+    cells = {"Al + Bo": ["   2 w 1"], "Ce + Do": ["   1 b 0"], "Al + Ed": []}
+    lines = [trf_line(n, team, *own) for n, (team, own) in enumerate(cells.items(), 1)]
+    (await club.upload("\n".join(["XXZ 1", *lines]))).shows("3 entrants", "[Apply]")
+    (await club.upload("\n".join(lines))).refuses("both Al")

@@ -251,6 +251,12 @@ def test_a_sheet_of_names_and_ratings():
         ("home,away,result,neutral\nA,B,2-1,perhaps", "“perhaps”"),
         ("home,away,result\nA,B,1\nA,B,2\nA,B,0", "“1”.*“2”.*“0”"),
         ("name,id\nAnn,1.23457E+17", "rounded the Discord ids"),
+        ("player 1,player 2,result,2nd set\nAnn,Bob,6-4,3-6", "What is “2nd set”"),
+        ("winner,loser,final\nAnn,Bob,1/2-1/2", "What is “final”"),
+        ("week,winner,loser\n1,Ann,Bob,11-7\n2,Cy,Di,11-9", "more cells"),
+        ("rank,name,rating\n1,Ann,1612,5\n2,Bob,1500,25", "more cells"),
+        ("winner,loser\nAnn-Bob,Cy-Di\nAnn-Cy,Bob-Di", "one name, or partners"),
+        ("places\nAnn - Al > Bob - Bo", "“Ann - Al” one name"),
         (b"PK\x03\x04 broken", "damaged"),
     ],
     ids=lambda value: value if isinstance(value, str) else "workbook",
@@ -409,6 +415,27 @@ def test_games_of_one_name_in_a_sheet_with_a_row_a_player():
     assert [row.fact.places for row in read("\n".join(["game,player,place", *rows]), columns="game=game").rows] == [
         (1, 2, 3)
     ] * 2
+
+
+@pytest.mark.parametrize(
+    ("text", "columns"),
+    [
+        ("player1,player2,winner,loser\nAnn,Bob,1,2", None),
+        ("player1,player2,winner,loser\nAnn,Bob,ann,bob", None),
+        ("winner,loser,sets won\nAnn,Bob,3-1\nCy,N/A,", None),
+        ("date,winner,winner_hand,loser,loser_hand\n,Ann,R,Bob,L", None),
+        ("Club night,14 March\nAnn,Bob,11-7\nAnn,bye,11-9", "winner=1, loser=2, score=3"),
+        ("play,name,score,winner,new\n1,Ann,9,true,false\n1,Bob,9,false,true", "game=play, points=score"),
+        ("play,name,rank,new\n1,Ann,1,false\n1,Bob,2,true", "game=play"),
+    ],
+)
+def test_what_cannot_change_a_result_is_not_asked_about(text, columns):
+    assert games(text, columns=columns) == [(None, "Ann", "Bob", 1)]
+
+
+def test_two_games_under_one_name_are_not_taken_for_one():
+    with pytest.raises(Refusal, match="several winners"):
+        read("game,player,winner\nGo,Ann,yes\nGo,Bob,no\nGo,Cy,yes\nGo,Di,no", columns="game=game")
 
 
 def test_several_players_and_their_points_on_a_row():

@@ -43,6 +43,8 @@ def _game(seats: Sequence[Row], side: Callable[[str], tuple[str, ...]], vocabula
     has_figures, winners = any(seat.get(role) for seat in seats), _winners(list(teams.values()), vocabulary)
     if not (has_figures or any(winners)):
         raise LeftOut(results.UNPLAYED)
+    if not has_figures and min(winners.count(True), winners.count(False)) > 1:
+        raise Refusal("It has several winners and several losers. Give each game its own name, or add a team column.")
     names = [tuple(name for seat in team for name in side(seat["player1"])) for team in teams.values()]
     figures = [
         {number_in(seat[role].rstrip("stndrh.=").lstrip("="), role) if has_figures else 0 for seat in team}

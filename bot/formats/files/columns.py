@@ -7,7 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from bot.errors import Refusal, quoted
-from bot.formats.files.questions import ASK, Asking, Choice, Question
+from bot.formats.files.questions import ASK, Asking, Choice, Hints, Question
 from bot.formats.files.reading import LeftOut
 from bot.formats.files.sheets import Cells, Sheet, Source, kind_of, least_cells, squashed, top_rows
 from bot.formats.files.writing import unguarded
@@ -113,18 +113,16 @@ class Layout(NamedTuple):
             raise LeftOut("The header again")
 
 
-def parse_choices(text: str | None) -> Choices:
+def parse_choices(hints: Hints) -> Choices:
     roles = {heading: role for role in reversed(HEADINGS) for heading in HEADINGS[role]}
     roles |= {squashed(role): role for role in (*HEADINGS, "ignore", ASK, "header")}
     choices: Choices = []
-    for pair in filter(str.strip, re.split("[,;]", text or "")):
+    for pair in filter(str.strip, ",".join(hints.said("columns")).split(",")):
         left, _, right = (part.strip() for part in pair.replace(":", "=", "=" not in pair).partition("="))
         if squashed(left) not in roles or not right:
             raise Refusal(
                 f"I could not read {quoted(pair)} in columns. Write it like: {_EXAMPLE}. Roles: {_ROLES_SHOWN}."
             )
-        if (left, right) == ("header", ASK):
-            choices.clear()  # They named columns by the headings that are now in doubt.
         choices.append((roles[squashed(left)], right))
     return choices
 
@@ -212,8 +210,8 @@ def _below(source: Source, top: Sequence[Cells], number: int, header: Sequence[s
     """R numbers its rows in a first column that has no place among the headings."""
     below = [cells for other, cells in top if other > number]
     numbering = {cells[0] for cells in below if len(cells) == len(header) + 1 and cells[0].isdecimal()}
-    is_numbering_headed = re.fullmatch("|no|nr|.*id|game|match|round|board", squashed(header[0]))
-    if len(numbering) < len(below) or is_numbering_headed or not any(cells[-1] for cells in below):
+    may_head_numbers = by_headings(header[:1]).keys().isdisjoint((*NAMING, "date"))
+    if len(numbering) < len(below) or may_head_numbers or not any(cells[-1] for cells in below):
         return Sheet(source, header, number + 1)
 
     def without_numbers() -> Iterator[Cells]:
@@ -223,7 +221,7 @@ def _below(source: Source, top: Sequence[Cells], number: int, header: Sequence[s
 
 
 def find_header(source: Source, choices: Choices) -> Sheet:
-    """A title may stand above the headings. Where there are none, any row may be a game."""
+    """A title may stand above the headings. With none, a title has two cells at most, and neither comes again."""
     top = top_rows(source)
     if not top:
         raise Refusal("The file is empty. Attach a CSV, TSV, xlsx, ods, JSON, PGN or TRF file with results in it.")
@@ -244,4 +242,8 @@ def find_header(source: Source, choices: Choices) -> Sheet:
         answers = [Choice("Headings", f"header={number}"), Choice("A game", "header=none")]
         text = f"Is {quoted(', '.join(cells))} the headings, or a game?"
         raise Asking([Question("The first row", text, "columns", tuple(answers))])
-    return _below(source, top, number, cells) if is_headings else Sheet(source, (), top[0][0])
+    if is_headings:
+        return _below(source, top, number, cells)
+    known = {cell for other, cells in top if other >= number for cell in cells if cell}
+    games = (n for n, cells in top if stated or sum(map(bool, cells)) > 2 or not known.isdisjoint(cells))
+    return Sheet(source, (), next(games, number))

@@ -105,7 +105,8 @@ def _agreement(table: Crosstable) -> int:
 def _candidates(layout: Layout, rows: Sequence[Cells]) -> Iterator[Crosstable]:
     sheet, count = layout.sheet, len(rows)
     filled = {index: [text for row in rows if (text := _text(row, index))] for index in sheet.kinds}
-    rounds = [i for i, texts in filled.items() if 2 * sum(bool(_round_cell(text)) for text in texts) >= len(texts) > 0]
+    filled = {index: texts for index, texts in filled.items() if texts and index not in layout.answered}
+    rounds = [i for i, texts in filled.items() if 2 * sum(bool(_round_cell(text)) for text in texts) >= len(texts)]
     numbered = {int(found[0]): i for i in rounds if (found := re.search("[0-9]{1,3}", sheet.heading(i)))}
     if len(numbered) == len(rounds):
         rounds = [numbered[number] for number in sorted(numbered)]
@@ -147,15 +148,16 @@ def _lacking(numbers: Sequence[int]) -> str:
 def read_crosstable(layout: Layout, table: Crosstable, reading: Reading) -> None:
     """A row holds several games, so once the rows are accounted for, the games are numbered as they are read."""
     sheet, named = layout.sheet, layout.columns["player1"]
-    reading.parts |= {row: row for number, _ in table.rows for row in range(number, number + 1 + table.has_two_lines)}
+    cells = [cell for cell in _cells(table) if cell.agrees or not _NO_GAME.fullmatch(cell.text)]
+    games = [cell for cell in cells if not cell.agrees or cell.row < (cell.rival or 0)]
+    playing = [table.rows[row][0] for cell in games for row in (cell.row, cell.rival) if row is not None]
+    reading.parts |= {row: row for number in playing for row in range(number, number + 1 + table.has_two_lines)}
     reading.close()
     reading.notes += ["A crosstable with two lines a player"] if table.has_two_lines else []
     reading.notes += [f"{reason}: {reading.named(numbers)}" for reason, numbers in reading.left_out.items()]
     reading.unit, reading.parts, reading.left_out = "Game", {}, {}
     partners.ask_about_partners(table.rows, [named], reading.hints, is_chess=True)
     side = partners.side_reader(reading.hints)
-    cells = [cell for cell in _cells(table) if cell.agrees or not _NO_GAME.fullmatch(cell.text)]
-    games = [cell for cell in cells if not cell.agrees or cell.row < (cell.rival or 0)]
     missing = sorted({cell.own.opponent for cell in games if cell.own and cell.rival is None})
     reading.numbers = range(1, len(games) + 1)
     for number, (row, text, own, rival, agrees) in enumerate(games, 1):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NoReturn
 
 from bot.errors import Refusal, quoted
@@ -12,6 +12,7 @@ from bot.formats.files.meanings import POINTS
 from bot.formats.files.questions import Asking, Choice, Question
 from bot.formats.files.sheets import Sheet, squashed
 from bot.formats.files.words import is_yes_or_no
+from bot.formats.scores import read_score
 
 _IS_ANYONES = re.compile(r"(?i)[0-9]+ ?[-–:]|[012]$|(win|won|loss|lost|l)$")
 
@@ -58,7 +59,7 @@ def _is_headed_like(layout: Layout, index: int, roles: Iterable[str]) -> bool:
 
 def _holds_other_players(layout: Layout, index: int) -> bool:
     sheet = layout.sheet
-    naming = layout.indexes(NAMING)
+    naming = layout.indexes(role for role in NAMING if role != "winner" or not layout.has("player1"))
     known = {value for column in naming for value in sheet.values(column)}
     rows = sheet.samples[index]
     others = [row for row in rows if row[index] in known and row[index] not in (row[i] for i in naming if i < len(row))]
@@ -91,8 +92,8 @@ def _could_change_a_result(layout: Layout, index: int) -> bool:
     """Or who played, or the order in which the games count."""
     kind, values = layout.sheet.kinds[index], layout.sheet.values(index)
     is_decided = layout.has("winner") or layout.has("result")
-    is_score_chosen = not {"result", "score", "score1", "set1"}.isdisjoint(layout.chosen)
-    lacks_a_mark = (layout.has("game") and not is_decided) or ("loser" in layout.chosen and not layout.has("draw"))
+    has_ties = any(one == other for one, other in pairwise(layout.values("place") or layout.values("points")))
+    lacks_a_mark = (has_ties and not is_decided) or ("loser" in layout.chosen and not layout.has("draw"))
     if lacks_a_mark and is_yes_or_no(values) and len(set(values)) > 1:
         return True
     if kind == "date":
@@ -101,10 +102,14 @@ def _could_change_a_result(layout: Layout, index: int) -> bool:
         lacks_a_partner = layout.has("partner1") != layout.has("partner2")
         is_twin = _is_headed_like(layout, index, (*NAMING, "result"))
         return lacks_a_partner or is_twin or _holds_other_players(layout, index) or _may_hold_partners(layout, index)
+    if kind == "score":  # It may be a further set, unless words say who won. A level score makes a draw of any game.
+        is_in_words = layout.has("winner") or layout.sheet.kinds.get(layout.columns.get("result", -1), kind) != kind
+        is_ever_level = any((score := read_score(value)) and score.outcome == 0.5 for value in values)
+        return not is_in_words or (is_ever_level and layout.has("loser")) or "set1" in layout.chosen
     halves = [("score1", "score2"), *SETS_IN_HALVES, *(RIVALS[2:] if layout.has("score1") else ())]
     if kind == "number" and any(layout.has(one) != layout.has(other) for one, other in halves):
         return True
-    if (is_score_chosen or not is_decided) and (kind == "score" or _may_be_a_further_set(layout, index)):
+    if ("score1" in layout.chosen or not is_decided) and _may_be_a_further_set(layout, index):
         return True
     numbered = [role for role in NAMING if layout.sheet.kinds.get(layout.columns.get(role, -1)) == kind]
     return _is_headed_like(layout, index, ("score", "score1", "score2", "result", *SETS, *numbered))
@@ -120,8 +125,12 @@ def _may_hold_games(layout: Layout, index: int) -> bool:
 
 def _ask_who_played(known: Layout) -> None:
     """In a team match, the two sides are the teams, and the winner and the loser are people."""
-    has_both = known.has("player1", "player2", "winner", "loser")
-    if has_both and not meanings.share_naming_a_player(known, known.columns["winner"]):
+    are_people = len({*known.values("winner"), *known.values("loser")}) > 3  # Not 1, 2 and draw.
+    if (
+        known.has("player1", "player2", "winner", "loser")
+        and are_people
+        and not meanings.share_naming_a_player(known, known.columns["winner"])
+    ):
         first, second, winner, loser = map(known.sheet.title, known.indexes(("player1", "player2", "winner", "loser")))
         teams_points = "" if known.heading("score1").startswith("winner") else ", score1=none, score2=none"
         people = Choice(f"{winner} and {loser}", f"player1=none, player2=none{teams_points}")

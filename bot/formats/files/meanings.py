@@ -5,7 +5,7 @@ from itertools import chain, groupby
 
 from bot.errors import quoted
 from bot.formats.files.columns import FINISHERS, NAMING, RIVALS, SETS, SETS_IN_HALVES, Layout
-from bot.formats.files.questions import ASK, WITHOUT_DATES, Asking, Choice, Question
+from bot.formats.files.questions import ASK, Asking, Choice, Question
 from bot.formats.files.words import is_yes_or_no
 from bot.ratings.figures import listed, ordinal
 
@@ -39,7 +39,8 @@ def _free(layout: Layout, roles: Iterable[str]) -> list[str]:
 def share_naming_a_player(layout: Layout, index: int) -> float:
     """The share of a column's cells that repeat one of their own row's players, as a winner's does."""
     rows, naming = layout.sheet.samples.get(index, []), set(layout.indexes(NAMING)) - {index}
-    return sum(row[index] in (row[i] for i in naming if i < len(row)) for row in rows) / max(1, len(rows))
+    named = sum(row[index].casefold() in (row[i].casefold() for i in naming if i < len(row)) for row in rows)
+    return named / max(1, len(rows))
 
 
 def _likely(layout: Layout, index: int) -> list[str]:
@@ -103,12 +104,8 @@ def describe(layout: Layout) -> list[str]:
     return [*read, f"Not read: {listed(rest, 15)}"] if rest else read
 
 
-def other_ways(layout: Layout) -> list[Choice]:
+def offers_to_reread(layout: Layout) -> list[Choice]:
     """The columns that are read come first."""
     sheet = layout.sheet
     indexes = sorted(sheet.kinds, key=lambda index: index not in layout.columns.values())
-    return [
-        *([WITHOUT_DATES] if layout.has("date") else []),
-        *(Choice(f"{sheet.title(i)}: {sheet.examples(i)}", f"{ASK}={sheet.reference(i)}") for i in indexes),
-        Choice("Take another row for the headings, or none", f"header={ASK}"),
-    ]
+    return [Choice(f"{sheet.title(i)}: {sheet.examples(i)}", f"{ASK}={sheet.reference(i)}") for i in indexes]

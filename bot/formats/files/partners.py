@@ -4,19 +4,21 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from itertools import chain
 
 from bot.errors import quoted
 from bot.formats.files.questions import ASK, Asking, Choice, Hints, Question
-from bot.formats.files.reading import Reading, Unskippable
+from bot.formats.files.reading import Unskippable
 from bot.formats.files.sheets import Cells
-from bot.formats.lineups import parse_side
+from bot.formats.lineups import NOBODY, parse_side
 from bot.ladder import names
 
 # Signs that are seldom inside one name. Quotes keep the spaces that tell a dash from a hyphen.
 _JOINING = ("&", "+", "/", '" - "', "–", "—", "・", "、")
 _WORD = "[a-zи]{1,3}"  # Such as and, und or y; or van, which is why it is asked.
 _GAP = re.compile(rf"""(?<=[\w.])(?: {_WORD} |[^\w.'’"]+)(?=\w)""")
-MOST_SPLITS = 74
+MOST_SPLITS = 74  # Three menus, with the answer that none is meant.
+SPLIT = Choice("Split a name into partners", ASK, "partners")
 
 
 def _parts(cell: str, sign: str) -> list[str]:
@@ -36,7 +38,8 @@ def _seems_to_join(sign: str, rows: Counter[tuple[str, ...]], cells: set[str], i
         return min(split, default=None)
     facing = [row for row in rows if len(row) > 1 and all(cell in split for cell in row)]
     firsts, lasts = ({parts[end] for parts in split.values()} for end in (0, -1))
-    recurring = cells | (firsts & lasts)
+    shared = {part for part, uses in Counter(chain(*split.values())).items() if uses > 1}
+    recurring = cells | (firsts & lasts if sign == "," else shared)  # Two people may share a first or a last name.
     mixed = {cell for cell, parts in split.items() if all(part in recurring for part in parts)}
     if sign.isalpha():
         is_usual = 10 * sum(rows[row] for row in facing) >= rows.total()
@@ -52,7 +55,7 @@ def ask_about_partners(table: Iterable[Cells], indexes: Sequence[int], hints: Hi
     rows = Counter(tuple(row[i][:200] for i in indexes if i < len(row) and row[i]) for _, row in table)
     if all(len(row) == 2 and row[0].count("/") == row[1].count("/") == 1 for row in rows if "/" in "".join(row)):
         answers.setdefault("/", True)  # Ann/Bob against Cy/Di is the usual way to write doubles.
-    cells = {cell for row in rows for cell in row}
+    cells = {name for cell in set(chain(*rows)) for name in re.split(" [>=] ", cell) if name.casefold() not in NOBODY}
     words = Counter(word for cell in cells for word in re.findall(rf"\S ({_WORD}) \S", cell))
     for sign in [*_JOINING, ",", "-", *(word for word, _ in words.most_common(2))]:
         if sign.strip('" ') in answers or sign in answers or (sign == "-" and '" - "' in answers):
@@ -62,12 +65,11 @@ def ask_about_partners(table: Iterable[Cells], indexes: Sequence[int], hints: Hi
             raise Asking([Question("Names", f"Is {quoted(cell)} one name, or partners?", "partners", choices)])
 
 
-def offer_to_split(cells: Iterable[str], reading: Reading) -> None:
-    """Once the offer is taken, asks where: at a sign in every name, or in single names, the longest first."""
-    reading.other_ways.append(Choice("Split a name into partners", ASK, "partners"))
-    if reading.hints.said("partners")[-1:] != [ASK]:
+def ask_where_to_split(cells: Iterable[str], hints: Hints) -> None:
+    """If the organiser has chosen `SPLIT`: at a sign in every name, or in single names, the longest first."""
+    if hints.said("partners")[-1:] != [ASK]:
         return
-    everywhere, singly, side = dict[str, Choice](), list[Choice](), side_reader(reading.hints)
+    everywhere, singly, side = dict[str, Choice](), list[Choice](), side_reader(hints)
     plain = {names.tidy(cell) for cell in set(cells) if len(cell) <= names.MAX_LENGTH and not re.search('[;="]', cell)}
     for cell in sorted(plain, key=lambda cell: (-len(cell), cell)):
         for gap in _GAP.finditer(cell) if len(side(cell)) == 1 else ():

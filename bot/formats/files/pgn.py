@@ -3,7 +3,6 @@
 import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from datetime import date
 from typing import NamedTuple
 
 from bot.errors import Refusal, quoted
@@ -56,7 +55,7 @@ def _games(text: str, reading: Reading) -> Iterator[_Record]:
             broken = quoted(text[token.start() : token.start() + 40].splitlines()[0])
             raise reading.blame(number, f"The tag or comment {broken} is never closed. Mend it.")
         tag = (token[1] or "").casefold()
-        if tag and (movetext or tag in tags):
+        if tag and (movetext or (tag in tags and "result" in tags and tag != "variant")):
             yield _record(tags, movetext)
             tags, movetext, number = {}, [], number + 1
             check_rows(number)
@@ -77,17 +76,19 @@ def _ended(tags: Mapping[str, str]) -> float | None:
     return (past_midnight + int(found[1])) * 3600 + int(found[2]) * 60 + int(found[3] or 0)
 
 
-def _when(tags: Mapping[str, str], today: date) -> When | None:
+def _when(tags: Mapping[str, str], reading: Reading) -> When | None:
     if re.fullmatch("[0-9.]+ [0-9:]+", utc := f"{tags.get('utcdate')} {tags.get('utctime')}"):
         text = f"{utc.replace('.', '-')}+00:00"
     else:
         text = tags.get("date") or tags.get("utcdate") or "?"
         if text.startswith("?"):
             return None
-    readings = {read_date(text.replace("??", "01"), order, today) for order in ("day-first", "month-first")} - {None}
-    if len(readings) != 1:
+    text_as_read = text.replace("??", "01")
+    readings = {read_date(text_as_read, order, reading.today) for order in ("day-first", "month-first")} - {None}
+    if len(readings) != 1 and not reading.ignores_dates:
+        reading.lacks_dates = True
         raise Refusal(f"I could not read the date {quoted(text)}. Write it like 2026.03.14.")
-    return readings.pop()
+    return readings.pop() if len(readings) == 1 else None
 
 
 def _game(tags: Mapping[str, str], side: Callable[[str], tuple[str, ...]], unplayed: bool) -> GameRow:
@@ -101,7 +102,8 @@ def _game(tags: Mapping[str, str], side: Callable[[str], tuple[str, ...]], unpla
     outcome = results.plain_result(tags["result"])
     if unplayed:
         raise LeftOut("Unplayed (a result, but no moves)")
-    links = tags.get("link", ""), f"lichess.org/{tags.get('gameid', '')}/white", tags.get("site", "")
+    by_tag = f"lichess.org/{tags['gameid']}" if len(tags.get("gameid", "")) == 8 else ""
+    links = tags.get("link", ""), by_tag, tags.get("site", "")
     online_id = next(filter(None, map(online.game_id, links)), None)
     home = None if tags.get("colours") == COLOURS_UNKNOWN else 0
     return GameRow((side(white), side(black)), places_for(outcome.result), home=home, online_id=online_id)
@@ -119,13 +121,15 @@ def _check_counts(tags: Mapping[str, str], vocabulary: Vocabulary) -> None:
         kinds[variant] = f"the variant {quoted(variant)}"
     if event.startswith("casual") and tags.get("site") != "?":  # Our own file may be of a ladder with that name.
         kinds["casual"] = "casual"
-    if unanswered := [word for word in kinds if not vocabulary.meaning(word)]:
+    if unwanted := [word for word in kinds if vocabulary.meaning(word) == "no"]:
+        raise LeftOut(f"Marked {quoted(unwanted[0], 20)}")
+    if unanswered := [word for word in kinds if vocabulary.meaning(word) != "yes"]:
         choices = SKIP._replace(label="Leave them out"), Choice("Count them", "yes")
         raise vocabulary.ask(unanswered[0], f"it is {kinds[unanswered[0]]}. Do such games count?", choices)
 
 
 def _leave_out_copies(reading: Reading, played: Mapping[int, object]) -> None:
-    """A game with no id is a copy of one that has its players, moves, day, round and time, as `played` holds them."""
+    """A game with no id is a copy of one with its players, moves and occasion, which `played` holds by number."""
     with_id = {row.number for row in reading.rows if isinstance(row.fact, GameRow) and row.fact.online_id}
     originals = {played[number]: number for number in sorted(played, key=lambda n: (n in with_id, -n))}
     reading.leave_out(COPY, played.keys() - with_id - set(originals.values()))
@@ -136,9 +140,9 @@ def read_pgn(text: str, reading: Reading) -> None:
     reading.notes.append("PGN")
     games = list(_games(text, reading))
     reading.numbers = range(1, len(games) + 1)
-    has_dates = ("date", "none") not in columns.parse_choices(reading.hints.columns)
-    reading.other_ways += [WITHOUT_DATES] if has_dates else []
-    partners.offer_to_split((tags.get(colour, "") for tags, _ in games for colour in ("white", "black")), reading)
+    reading.ignores_dates = ("date", "none") in columns.parse_choices(reading.hints)
+    reading.other_ways += [partners.SPLIT] if reading.ignores_dates else [WITHOUT_DATES, partners.SPLIT]
+    partners.ask_where_to_split((tags.get(side, "") for tags, _ in games for side in ("white", "black")), reading.hints)
     side, vocabulary = partners.side_reader(reading.hints), Vocabulary(reading)
     any_moves = any(moves is not None for _, moves in games)  # With none, the file is a plain list of results.
     played: dict[int, object] = {}
@@ -148,13 +152,14 @@ def read_pgn(text: str, reading: Reading) -> None:
         with reading.at(number):
             game = _game(tags, side, unplayed=any_moves and moves is None)
             _check_counts(tags, vocabulary)
-            when = _when(tags, today) if has_dates else None
-            reading.rows.append(FileRow(number, when, game, read_instant(tags.get("countsfrom"), today)))
+            when = _when(tags, reading)
+            reading.add(FileRow(number, when, game, read_instant(tags.get("countsfrom"), today)))
             if moves is not None:
-                played[number] = game.sides, game.places, moves, tags.get("date"), stage, _ended(tags) or when
+                occasion = tags.get("event"), tags.get("date"), stage, _ended(tags) or when
+                played[number] = game.sides, game.places, moves, occasion
     _leave_out_copies(reading, played)
     check_all_dated(reading)
-    if has_dates and any(re.match(r"[0-9]{4}.*\?", tags.get("date", "")) for tags, _ in games):
+    if not reading.ignores_dates and any(re.match(r"[0-9]{4}.*\?", tags.get("date", "")) for tags, _ in games):
         reading.notes.append("A day or month given as ?? counts as the first")
     put_oldest_first(reading)
     ended = {number: at for number, (tags, _) in enumerate(games, 1) if (at := _ended(tags)) is not None}

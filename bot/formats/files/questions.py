@@ -29,7 +29,9 @@ class Hints:
     def said(self, option: str) -> list[str]:
         """The answers that one option holds, oldest first."""
         items = filter(str.strip, (getattr(self, option) or "").split(";"))
-        return [answer.strip() for item in items for answer in _parts(item)]
+        answers = [answer.strip() for item in items for answer in _parts(item)]
+        # Answers from before the headings were doubted named columns by the wrong ones.
+        return answers[max((n for n, answer in enumerate(answers) if answer == OTHER_HEADINGS.value), default=0) :]
 
     def _saying(self, answers: Mapping[str, Iterable[str]]) -> "Hints":
         return replace(self, **{option: "; ".join(own) or None for option, own in answers.items()})  # type: ignore[arg-type]
@@ -68,6 +70,7 @@ class Choice(NamedTuple):
 
 
 WITHOUT_DATES = Choice("Go on without dates", "date=none", "columns")
+OTHER_HEADINGS = Choice("Take another row for the headings, or none", f"header={ASK}", "columns")
 
 
 class Question(NamedTuple):

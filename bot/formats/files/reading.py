@@ -128,10 +128,13 @@ class Reading:
     questions: dict[str, Question] = field(default_factory=dict)  # Those that rows have raised, by topic.
     unreadable: dict[int, str] = field(default_factory=dict)
     lacks_dates: bool = False  # That is why some rows are unreadable.
+    ignores_dates: bool = False  # The organiser has said so.
+    ignored_dates: dict[int, When] = field(default_factory=dict)  # They still show which games are stored already.
 
     @property
     def offers(self) -> list[Question]:
-        return [Question("Read it differently", "", "columns", tuple(self.other_ways))] if self.other_ways else []
+        ways = tuple(dict.fromkeys(self.other_ways))
+        return [Question("Read it differently", "", "columns", ways)] if ways else []
 
     @contextmanager
     def offering(self) -> Iterator[None]:
@@ -145,14 +148,22 @@ class Reading:
             asking.offers, asking.hints = self.offers, self.hints
             raise asking from None
 
+    def _with_parts(self, numbers: Iterable[int]) -> set[int]:
+        own = set(numbers)
+        return own | {part for part, whole in self.parts.items() if whole in own}
+
     def named(self, numbers: Iterable[int]) -> str:
         """Such as “rows 2–4, 9”, with any further rows of those games."""
-        own = set(numbers)
-        own.update([part for part, whole in self.parts.items() if whole in own])
+        own = self._with_parts(numbers)
         has_labels = len(own) <= MOST_NAMED and own <= self.labels.keys()
         shown = [f"{n} ({self.labels[n]})" for n in sorted(own)] if has_labels else _runs(own)
         total = f"… ({len(own)} in all)" if len(shown) > MOST_NAMED else ""
         return f"{self.unit.lower()}{'s' * (len(own) > 1)} {listed(shown[:MOST_NAMED], MOST_NAMED)}{total}"
+
+    def add(self, row: FileRow) -> None:
+        if self.ignores_dates and row.when:
+            self.ignored_dates[row.number] = row.when
+        self.rows.append(row._replace(when=None) if self.ignores_dates else row)
 
     def leave_out(self, reason: str, numbers: Iterable[int]) -> None:
         if gone := set(numbers):
@@ -191,7 +202,8 @@ class Reading:
             self.leave_out("Could not be read", self.unreadable)
             self.unreadable.clear()
             return
-        choices = [Choice(f"Leave out {counted(count, self.unit.lower())}", "skip")] if readable else []
+        how_many = counted(len(self._with_parts(self.unreadable)), self.unit.lower())
+        choices = [Choice(f"Leave out {how_many}", "skip")] if readable else []
         if self.lacks_dates:
             choices.insert(0 if count > readable else 1, WITHOUT_DATES)
         if not (self.may_skip and choices):
@@ -199,7 +211,7 @@ class Reading:
         by_cause: dict[str, list[int]] = {}
         for number, cause in sorted(self.unreadable.items()):
             by_cause.setdefault(cause, []).append(number)
-        lines = [f"I cannot read {count} of {counted(count + readable, self.unit.lower())}. Mend the file, or go on?"]
+        lines = [f"I cannot read {how_many}. Mend the file, or go on?"]
         for cause in list(by_cause)[:5]:
             where = self.named(by_cause[cause])
             lines.append(f"{where[0].upper()}{where[1:]}: {cause}")
@@ -210,8 +222,8 @@ class Reading:
         if self.questions:
             raise Asking(list(self.questions.values()))
         self.settle_unreadable()
-        first: dict[object, int] = {}
-        online = [(n, game) for n, _, game, _ in self.rows if isinstance(game, GameRow) and game.online_id]
-        self.leave_out(COPY, (n for n, game in online if first.setdefault((game.online_id, game.places), n) != n))
+        first: dict[str, int] = {}
+        online = [(n, game.online_id) for n, _, game, _ in self.rows if isinstance(game, GameRow) and game.online_id]
+        self.leave_out(COPY, (number for number, online_id in online if first.setdefault(online_id, number) != number))
         settled = {row.number for row in self.rows}.union(self.parts, *self.left_out.values())
         self.leave_out("Not read", (number for number in self.numbers if number not in settled))

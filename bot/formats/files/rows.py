@@ -56,7 +56,7 @@ class GameReader:
     def read(self) -> None:
         layout, reading = self.layout, self.reading
         if not layout.is_our_export:
-            indexes = layout.indexes((*self._naming, *FINISHERS, *dict(RIVALS[2:])))
+            indexes = layout.indexes((*self._naming, "places", *FINISHERS, *dict(RIVALS[2:])))
             partners.ask_about_partners(layout.sheet.rows(), indexes, reading.hints, self._is_chess)
         calendar = Calendar(reading, layout.is_our_export)
         for number, row in layout.sheet.rows():

@@ -8,6 +8,7 @@ from bot.formats import online
 from bot.formats.files import columns, crosstables, doubts, meanings, partners, rows, sides
 from bot.formats.files.by_player import read_by_player
 from bot.formats.files.columns import FINISHERS, NAMING, RIVALS, SETS, SETS_IN_HALVES, Layout
+from bot.formats.files.questions import OTHER_HEADINGS, WITHOUT_DATES
 from bot.formats.files.reading import Reading
 from bot.formats.files.rosters import read_roster
 from bot.formats.files.sheets import Source, key_of, squashed, top_rows
@@ -80,7 +81,7 @@ def _form_of(layout: Layout) -> _Form | None:
 
 
 def _layout(source: Source, reading: Reading) -> Layout:
-    choices = columns.parse_choices(reading.hints.columns)
+    choices = columns.parse_choices(reading.hints)
     return _usable(columns.assign(columns.find_header(source, choices), choices))
 
 
@@ -99,22 +100,24 @@ def _names(layout: Layout) -> Iterator[str]:
 
 
 def read_table(source: Source, reading: Reading) -> None:
+    reading.other_ways += [OTHER_HEADINGS] if reading.hints.columns else []  # An answer may be what is at fault.
     known = _layout(source, reading)
     sheet, form = known.sheet, _form_of(known)
     doubts.check_is_a_table(sheet)
     above = [number for number, _ in top_rows(source) if number < sheet.first_row]
     reading.numbers, reading.headings = [*above, *sheet.numbers], key_of(sheet.header) if sheet.header else None
-    reading.parts |= {number: number for number in above[-1:]}
-    reading.leave_out("Above the headings", above[:-1])
+    reading.parts |= {number: number for number in above[-1:] if sheet.header}
+    reading.leave_out("Taken for a title", set(above) - reading.parts.keys())
     read = form.also_reads.union(*form.needs) if form else known.columns.keys()
     layout = known._replace(columns={role: index for role, index in known.columns.items() if role in read})
     if form and layout.is_our_export:
         reading.notes.append("An export of Club Ladder's")
         form.read(layout, reading)
         return
-    reading.other_ways[:0] = meanings.other_ways(layout)
-    if form is not _ROSTER:
-        partners.offer_to_split(_names(layout), reading)
+    reading.other_ways += [WITHOUT_DATES] if layout.has("date") else []
+    reading.other_ways += [] if form is _ROSTER else [partners.SPLIT]
+    reading.other_ways += [OTHER_HEADINGS, *meanings.offers_to_reread(layout)]
+    partners.ask_where_to_split(_names(layout), reading.hints)
     meanings.ask_about(layout, layout.reopened)
     if crosstable := crosstables.recognise(known):
         crosstables.read_crosstable(known, crosstable, reading)
@@ -123,4 +126,6 @@ def read_table(source: Source, reading: Reading) -> None:
         doubts.ask_until_complete(layout)
     doubts.ask_what_could_matter(layout, known, is_roster=form is _ROSTER)
     reading.columns = meanings.describe(layout)
+    if not layout.has("date") and (dates := [index for index, kind in sheet.kinds.items() if kind == "date"]):
+        layout.columns["date"], reading.ignores_dates = dates[0], True
     form.read(layout, reading)

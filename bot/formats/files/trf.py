@@ -14,10 +14,10 @@ from bot.formats.files.timing import order_of
 from bot.formats.lineups import parse_side
 from bot.formats.scores import agrees, read_score
 from bot.ladder import names
-from bot.pairing import fide
+from bot.pairing import fide, round_robin
 from bot.pairing.boards import MOST_ENTRANTS, MOST_ROUNDS, Board, Ending, Format, Points, TieBreak
 from bot.pairing.table import DEFAULT_TIEBREAKS, Ranking
-from bot.ratings.figures import counted
+from bot.ratings.figures import counted, listed
 from bot.ratings.games import SCORES
 from bot.ratings.shape import places_for
 
@@ -33,6 +33,7 @@ _INSTRUCTIONS = {
     "202": "tie-breaks", "212": "tie-breaks", "299": "extra points", "XXS": "points", "192": "pairing system",
 }  # fmt: skip
 _OUR_SYSTEMS = re.compile(r"(?i)192 +(FIDE_DUTCH(_2026)?|(BERGER|FIDE)_(DOUBLE)?ROUNDROBIN)")
+_OTHER_SYSTEMS = re.compile(r"(?i)092 .*(dubov|burstein|keizer|scheveningen|knock[- ]?out)|XXC .*rank")
 
 
 class Extras(BaseModel):
@@ -117,9 +118,12 @@ def _extras(lines: list[str], report: fide.Report, boards: list[Board]) -> Extra
         return extras
     kind: Format = "round-robin" if "robin" in (report.kind + _field(lines, "192")).casefold() else "swiss"
     posted = max((board.round for board in boards if board.black), default=0)
+    rounds = report.rounds if _field(lines, "XXR") or _field(lines, "142") else None
+    if kind == "round-robin" and "DOUBLE" in _field(lines, "192"):
+        rounds = rounds or 2 * round_robin.cycle_length(len(report.names))
     return Extras.model_construct(
         format=kind,
-        rounds=max(report.rounds, posted) if _field(lines, "XXR") or _field(lines, "142") else None,
+        rounds=max(rounds, posted) if rounds and max(rounds, posted) <= MOST_ROUNDS else None,
         posted=posted,
         points=report.points,
         tiebreaks=DEFAULT_TIEBREAKS[kind],
@@ -145,6 +149,8 @@ def _renumbered(report: fide.Report) -> tuple[list[Board], set[int]]:
     new = {old: number for number, old in enumerate(sorted(report.names), 1)}
     seats = Counter((board.round, entrant) for board in report.boards for entrant in board.entrants)
     for (number, entrant), times in seats.items():
+        if not 0 < number <= MOST_ROUNDS * 2:
+            raise Refusal(f"Player {entrant} has a bye in round {number}, which no event has. Mend line 240.")
         if times > 1 or entrant not in new:
             raise Refusal(f"In round {number}, the lines of player {entrant} and of an opponent disagree. Mend them.")
     boards = [b._replace(white=new[b.white], black=b.black and new[b.black]) for b in report.boards]
@@ -171,17 +177,16 @@ def _is_by_leaving(extras: Extras, board: Board) -> bool:
     return extras.by_leaving.get(key(board), loser in extras.absent)
 
 
-def _note_unused(lines: list[str], reading: Reading) -> None:
+def _note_unused(lines: list[str], points: Points, reading: Reading) -> None:
     """Names each kind of line that may be an instruction, and is not followed."""
     codes = dict.fromkeys(line[:3] for line in lines if line and not _OUR_SYSTEMS.fullmatch(line))
-    for code in codes:
-        if code not in (*_FOR_GACRUX, *_READ_HERE, *_DESCRIPTIVE):
-            about = f"{code} ({_INSTRUCTIONS[code]})" if code in _INSTRUCTIONS else quoted(code)
-            reading.notes.append(f"Not used: the lines that begin {about}")
-    if re.search(r"(?i)rank", _field(lines, "XXC")):
-        reading.notes.append("Not used: XXC rank. Entrants are seeded by their start numbers")
-    if re.search(r"[AZ] *(0*[1-9]|0*\.[1-9])", _field(lines, "162")):
-        reading.notes.append("Not used: the points for an absence in line 162. It scores 0")
+    others = [code for code in codes if code not in (*_FOR_GACRUX, *_READ_HERE, *_DESCRIPTIVE)]
+    unused = [f"{code} ({_INSTRUCTIONS[code]})" if code in _INSTRUCTIONS else quoted(code) for code in others]
+    unused += [quoted(line) for line in lines if _OTHER_SYSTEMS.match(line) and not _field(lines, OUR_COMMENT)]
+    taken = {"W": points.win, "D": points.draw, "L": points.loss, "P": points.of("bye"), "A": 0, "Z": 0}
+    stated = re.findall(r"([A-Z]) *([0-9]*\.?[0-9]+)", _field(lines, "162"))
+    unused += [f"{letter} {value} in 162 (points)" for letter, value in stated if taken.get(letter) != float(value)]
+    reading.notes += [f"Not used: {listed(unused)}"] if unused else []
 
 
 def read_trf(text: str, reading: Reading) -> Tournament:
@@ -196,10 +201,10 @@ def read_trf(text: str, reading: Reading) -> Tournament:
     report = _report(
         [line.ljust(width) if line in players else line for line in wanted], _blank_results(players), reading
     )
-    _note_unused(lines, reading)
     boards, absent = _renumbered(report)
     extras, started, days = _extras(lines, report, boards), _start(lines, reading), _round_days(lines, reading.today)
     extras.teams = [tuple(map(names.clean, team)) for team in extras.teams]
+    _note_unused(lines, extras.points, reading)
     extras.absent = extras.absent | absent
     extras.posted = max([extras.posted, *(board.round for board in boards if board.black)])
     boards = [board for board in boards if not _is_filler(extras, board)]

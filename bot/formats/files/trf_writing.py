@@ -36,11 +36,13 @@ def _cell(board: Board | None, entrant: int, is_out: bool) -> str:
     return f"{board.opponent_of(entrant):>4} {'w' if board.white == entrant else 'b'} {code}"
 
 
-def write_trf(tournament: Tournament, ranks: Mapping[int, int], ratings: Mapping[int, float]) -> bytes:
+def write_trf(
+    tournament: Tournament, ranks: Mapping[int, int], ratings: Mapping[int, float], *, has_ended: bool
+) -> bytes:
     """Whoever has left gets a Z in the next round. An XXZ line would take them out of the earlier rounds too."""
     extras = tournament.extras
     is_open_ended = extras.rounds is None and extras.format not in (*KNOCKOUTS, *ALL_PLAY_ALL)
-    planned = max(extras.rounds or 0, extras.posted + is_open_ended)
+    planned = extras.posted if has_ended else max(extras.rounds or 0, extras.posted + is_open_ended)
     lines = [
         f"012 {tournament.name}",
         f"042 {tournament.started:%Y/%m/%d}",

@@ -61,8 +61,11 @@ def _read_text(text: str, reading: Reading, remembered: Remembered) -> None:
 
 
 def _recalled(source: Source, remembered: Remembered) -> Hints | None:
-    keys = (key_of(cells) for _, cells in top_rows(source)) if remembered else ()
-    return next((remembered[key] for key in keys if key in remembered), None)
+    """The answers for the first row that an earlier file had as its headings. It is this file's headings too."""
+    for number, cells in top_rows(source) if remembered else ():
+        if earlier := remembered.get(key_of(cells)):
+            return earlier.answered("columns", f"header={number}") if earlier.columns else earlier
+    return None
 
 
 def _read_table(source: Source, reading: Reading, remembered: Remembered) -> None:

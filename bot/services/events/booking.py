@@ -10,7 +10,8 @@ from bot.formats.files.trf import Tournament
 from bot.formats.times import local
 from bot.ladder import names
 from bot.pairing import round_robin
-from bot.ratings.figures import counted
+from bot.pairing.boards import Board
+from bot.ratings.figures import counted, listed
 from bot.ratings.games import SCORES
 from bot.services.changes import Remark
 from bot.services.context import Context
@@ -65,7 +66,7 @@ class Booking:
         if self.is_new:
             events.save(ctx.db, find(ctx, state.event.id)._replace(batch_id=batch_id))
         following.refresh(ctx, state.event.id)
-        kinds = Counter("forfeit" if pairing.is_forfeit else "unrated game" for pairing in self.verdicts)
+        kinds = Counter("forfeit" if p.is_forfeit else "unrated game" if p.black else "bye" for p in self.verdicts)
         others = "".join(f" and {counted(count, kind)}" for kind, count in kinds.items())
         gets = [f"{state.event.name} gets {counted(len(booked), 'game')}{others}."] if booked or self.has_news else []
         return "Event", [*gets, *self.notes]
@@ -105,12 +106,24 @@ def _new_event(ctx: Context, plan: Plan, tournament: Tournament) -> State:
 
 def _check_are_different(tournament: Tournament, teams: list[list[int]]) -> None:
     """Only in our own file is a name that stands twice known to be one person: two entrants who were merged."""
-    called: dict[int, str] = {}
-    for team, written in zip(teams, tournament.extras.teams, strict=True):
-        for player, name in zip(team, written, strict=True):
-            if player in called and not (tournament.extras.boards and called[player] == name):
-                raise Refusal(f"Two of the file's players are both {name}. Tell them apart with an initial.")
-            called[player] = name
+    extras, playing = tournament.extras, set[int]()
+    for index, (team, written) in enumerate(zip(teams, extras.teams, strict=True)):
+        own = set() if index + 1 in extras.absent else set(team)  # Someone whose team has left may be in a second one.
+        is_twice = playing & own or set(team) in map(set, teams[:index])
+        if is_twice and not (extras.boards and any(set(written) & set(other) for other in extras.teams[:index])):
+            raise Refusal(f"Two of the file's players are both {written[0]}. Tell them apart with an initial.")
+        playing |= own
+
+
+def _unused_by(earlier: State, tournament: Tournament, entrants: list[int]) -> list[str]:
+    """A later file brings its games and byes, and changes no setting of the event."""
+    extras, event = tournament.extras, earlier.event
+    unused = ["its points"] if extras.points != event.points else []
+    unused += ["its number of rounds"] if extras.rounds not in (None, event.rounds) else []
+    has_left = {entrant: number in extras.absent for number, entrant in enumerate(entrants, 1)}
+    leavers = [earlier.name(entrant) for entrant in earlier.present if has_left.get(entrant)]
+    unused += [f"the leaving of {listed(leavers)}, which /event remove does"] if leavers else []
+    return [f"Not used, since the event is here already: {'; '.join(unused)}"] if unused else []
 
 
 def _enter(ctx: Context, state: State, tournament: Tournament, teams: list[list[int]]) -> list[int]:
@@ -135,9 +148,10 @@ def book_tournament(ctx: Context, plan: Plan, tournament: Tournament) -> Booking
     earlier = _earlier_import(ctx, plan, tournament, teams)
     state = earlier or _new_event(ctx, plan, tournament)
     entrants = _enter(ctx, state, tournament, teams)
+    plan.reading.notes += _unused_by(earlier, tournament, entrants) if earlier else []
     events.save(ctx.db, state.event._replace(posted=max(state.event.posted, extras.posted)))
     booking = Booking(load(ctx, state.event.id), is_new=not earlier, has_news=not earlier)
-    _book_boards(ctx, booking, tournament, entrants)
+    _book_boards(ctx, booking, tournament, entrants, plan.reading.notes)
     if extras.format == "round-robin" and not extras.boards:
         _complete_round_robin(ctx, load(ctx, state.event.id))
     known = [game.key for game in plan.games if game.key not in booking.boards]
@@ -158,7 +172,11 @@ def _complete_round_robin(ctx: Context, state: State) -> None:
     events.save(ctx.db, state.event._replace(posted=max([state.event.posted, *(game.round for game in missing)])))
 
 
-def _book_boards(ctx: Context, booking: Booking, tournament: Tournament, entrants: list[int]) -> None:
+def _has_that_result(pairing: Pairing, board: Board) -> bool:
+    return board.ending_for(pairing.white) == pairing.ending and board.is_unrated == pairing.as_board().is_unrated
+
+
+def _book_boards(ctx: Context, booking: Booking, tournament: Tournament, entrants: list[int], notes: list[str]) -> None:
     state, extras = booking.state, tournament.extras
     seats = {(pairing.round, entrant): pairing for pairing in state.pairings for entrant in pairing.entrants}
     boards = {
@@ -171,13 +189,19 @@ def _book_boards(ctx: Context, booking: Booking, tournament: Tournament, entrant
     }
     held = {row: seats.get((board.round, board.white)) for row, board in boards.items()}
     new = {row: b for row, b in boards.items() if set(b.entrants) != set(getattr(held[row], "entrants", ()))}
+    # A bye that the file asks for must not break up a round that has since been paired here.
+    late = [row for row, board in new.items() if extras.posted < board.round <= state.event.posted and held[row]]
+    for row in late:
+        del new[row], held[row]
+        notes.append(f"Not used: the bye of {state.name(boards[row].white)}, whose round is paired already")
     displaced = {seats[b.round, e] for b in new.values() for e in b.entrants if (b.round, e) in seats}
     moved = {frozenset(board.entrants) for board in new.values()} if state.is_all_play_all else set()
     pairings.remove(
         ctx.db, displaced | {p for p in state.unplayed if frozenset(p.entrants) in moved and p not in held.values()}
     )
     rated = {row for row, board in boards.items() if board.ending in SCORES and not board.is_unrated}
-    added = following.seat(ctx, state, (b._replace(ending=None) if row in rated else b for row, b in new.items()))
+    added = following.seat(ctx, state, (b._replace(ending=None) if b.black else b for b in new.values()))
+    booking.verdicts += [pairing for pairing in added if pairing.round > extras.posted]  # So that an undo takes them.
     booking.has_news |= bool(added)
     for row, pairing in (held | dict(zip(new, added, strict=True))).items():
         board = boards[row]
@@ -191,5 +215,5 @@ def _book_boards(ctx: Context, booking: Booking, tournament: Tournament, entrant
         elif pairing.is_unplayed and board.ending:
             booking.verdicts.append(pairing._replace(verdict=board.ending_for(pairing.white)))
             booking.has_news = True
-        elif pairing.ending and board.ending_for(pairing.white) not in (None, pairing.ending):
+        elif pairing.ending and board.ending and not _has_that_result(pairing, board):
             booking.differing.append(pairing)

@@ -61,4 +61,4 @@ def as_trf(ctx: Context, state: State) -> bytes:
     ranks = {number[line.entrant]: line.rank for lines in state.tables().values() for line in lines}
     ratings = {number[entrant]: rating for entrant, rating in _ratings_at_the_start(ctx, state).items()}
     tournament = trf.Tournament(event.name, event.started, event.top_has_white, boards, extras)
-    return write_trf(tournament, ranks, ratings)
+    return write_trf(tournament, ranks, ratings, has_ended=event.status == "ended")

@@ -260,7 +260,9 @@ def follow_undone_batch(ctx: Context, batch_id: int) -> None:
     for event_id in pairings.events_of_batch(ctx.db, ctx.server.id, batch_id):
         state = load(ctx, event_id)
         for pairing in state.pairings:
-            if pairing.batch_id == batch_id:
+            if pairing.batch_id == batch_id and pairing.black is None:
+                pairings.remove(ctx.db, [pairing] if pairing.round > state.event.posted else [])
+            elif pairing.batch_id == batch_id:
                 pairings.save(ctx.db, pairing._replace(verdict=None, match_id=None, batch_id=None))
                 ctx.touch("match", pairing.match_id or 0)
         has_games = any(pairing.game and pairing.batch_id != batch_id for pairing in state.pairings)

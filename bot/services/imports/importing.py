@@ -86,7 +86,7 @@ class Import(Change, OnLadder):
             plan, booked = self.plan(ctx, ladder)
         except Asking as asking:
             return replace(nothing, questions=asking.questions, offers=asking.offers, hints=asking.hints or self.hints)
-        reading, facts = plan.reading, RowFacts(booked.boards if booked else {}, self.others)
+        reading, facts = plan.reading, RowFacts(booked.boards if booked else {}, self.others, plan.as_dated())
         cleared = plan.drop_repeats(facts, self._is_another)
         if booked:
             booked.check_is_no_copy(cleared)

@@ -37,6 +37,7 @@ class RowFacts(NamedTuple):
 
     boards: Mapping[int, TargetBoard] = {}  # By row: the board of an event that it is for.
     others: Collection[tuple[int, int]] = ()  # Rows, each with the number of a match that the organiser says it is not.
+    as_dated: Sequence[Game] = ()  # Where the organiser has gone on without dates: the games with those that they have.
 
 
 class _Times(NamedTuple):
@@ -63,6 +64,10 @@ class _Form(NamedTuple):
     times: _Times
     result: Hashable
     is_online: bool
+
+    def open_to(self, game: Game) -> list[int]:
+        """Its number, unless both have an online id, which has then failed to match."""
+        return [] if self.is_online and game.online_id else [self.number]
 
 
 class _Finder:
@@ -94,51 +99,56 @@ class _Finder:
             yield _Form(match.number, index == 0, times, self._who.result(lineup), bool(match.online_id))
 
     def by_online_id(self) -> None:
-        numbers = defaultdict(list)
-        ids = {game.online_id for game in self._games if game.online_id}
-        for online_id, number in matches.online_games(self._ctx.db, self._ladder.id, ids):
-            numbers[online_id].append(number)
-        for game in self._games if numbers else ():
-            self._take(game, _popped(numbers[game.online_id or ""]), is_sure=True)
+        games = {game.online_id: game for game in self._games if game.online_id}
+        for online_id, number in matches.online_games(self._ctx.db, self._ladder.id, games):
+            self._take(games[online_id], [number], is_sure=True)
 
-    def by_date(self) -> None:
-        """A corrected match also answers to its first form, so importing a file again brings no mistake back."""
+    def by_date(self, games: Sequence[Game], unlike: Collection[int] = ()) -> None:
+        """A corrected match also answers to its first form, so importing a file again brings no mistake back.
+
+        The matches of the batches in `unlike` are passed over.
+        """
         ctx = self._ctx
         corrected = (m for m in matches.corrected(ctx.db, ctx.server.id, self._ladder.id) if m.stands or m.batch_id)
         undone = {batch.id for batch in batches.of_server(ctx.db, ctx.server.id) if batch.undone}
-        stored = chain(self._counted_near(self._games), (m for m in corrected if m.stands or m.batch_id not in undone))
-        forms = sorted((form for match in stored for form in self._forms(match)), key=lambda form: form.is_current)
+        stored = chain(self._counted_near(games), (m for m in corrected if m.stands or m.batch_id not in undone))
+        forms = [form for match in stored if match.batch_id not in unlike for form in self._forms(match)]
+        forms.sort(key=lambda form: form.is_current)
         for way in range(len(_Times._fields)) if forms else ():
             numbers = defaultdict(list)
             for form in forms:
                 if form.times[way] is not None:
                     numbers[form.times[way], form.result, form.is_online].append(form.number)
-            for game in self._left():
+            for game in (game for game in games if game.key not in self.found):
                 clock = game.when.replace(tzinfo=None) if isinstance(game.when, datetime) else None
                 times = _Times(game.moment.at, clock, calendar_day(game.moment, self._zone))
                 key = times[way], self._who.result(game.lineup)
                 kinds = (False,) if game.online_id else (False, True)
-                self._take(game, (n for kind in kinds for n in _popped(numbers.get((*key, kind), []))), is_sure=True)
+                found = (number for kind in kinds for number in _popped(numbers.get((*key, kind), [])))
+                # A match keeps no id from a row that it cancels, so it could cancel every online game of its day.
+                self._take(game, found, is_sure=not (game.online_id and _Times._fields[way] == "day"))
 
     def by_order(self) -> None:
         """With no dates, only the order tells. A file that begins with whole earlier ones surely repeats them."""
-        db, results = self._ctx.db, [self._who.result(game.lineup) for game in self._games]
-        known = 0
+        db, games, known = self._ctx.db, self._left(), 0
+        results = [self._who.result(game.lineup) for game in games]
         for batch in batches.of_server(db, self._ctx.server.id):
             if batch.ladder_id != self._ladder.id or batch.dated or batch.undone:
                 continue
-            earlier = [list(self._forms(match)) for match in matches.of_batch(db, batch.id)]
+            earlier = [
+                list(self._forms(match)) for match in matches.of_batch(db, batch.id) if match.number not in self._taken
+            ]
             head = results[known : known + len(earlier)]
             pairs = zip(head, earlier, strict=False)
             if len(head) == len(earlier) and all(any(f.result == result for f in forms) for result, forms in pairs):
-                for game, forms in zip(self._games[known : known + len(earlier)], earlier, strict=True):
-                    self._take(game, [forms[0].number], is_sure=True)
+                for game, forms in zip(games[known : known + len(earlier)], earlier, strict=True):
+                    self._take(game, forms[0].open_to(game), is_sure=True)
                 known += len(earlier)
             else:
-                self._by_runs(results, [forms[-1] for forms in earlier])
+                self._by_runs(games, results, [forms[-1] for forms in earlier])
             self._taken.update(forms[0].number for forms in earlier)  # Their time is only that of their import.
 
-    def _by_runs(self, results: Sequence[Hashable], earlier: Sequence[_Form]) -> None:
+    def _by_runs(self, games: Sequence[Game], results: Sequence[Hashable], earlier: Sequence[_Form]) -> None:
         """An earlier file in which a row has since been mended, added or moved."""
         starts = {tuple(form.result for form in earlier[i : i + RUN]): i for i in range(len(earlier) - RUN, -1, -1)}
         pairs: dict[int, int] = {}
@@ -151,8 +161,8 @@ class _Finder:
                 pairs |= {row + step: row + offset + step for step in range(RUN)}
         if 2 * len(pairs) >= min(len(results), len(earlier)):
             for row, index in pairs.items():
-                if self._games[row].key not in self.found:
-                    self._take(self._games[row], [earlier[index].number], is_sure=False)
+                if games[row].key not in self.found:
+                    self._take(games[row], earlier[index].open_to(games[row]), is_sure=False)
 
     def release_ruled_out(self) -> int:
         """Takes back the finds that are known to be other games. Returns how many are other boards' games."""
@@ -245,7 +255,12 @@ def find(
         return {}, 0
     finder = _Finder(ctx, ladder, games, who, known)
     finder.by_online_id()
-    (finder.by_date if dated else finder.by_order)()
+    if known.as_dated:
+        finder.by_date(known.as_dated, unlike=batches.undated(ctx.db, ctx.server.id))
+    if dated:
+        finder.by_date(games)
+    else:
+        finder.by_order()
     on_other_boards = finder.release_ruled_out()
     finder.by_likeness()
     return finder.found, on_other_boards
