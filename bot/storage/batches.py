@@ -32,6 +32,10 @@ def of_server(db: Connection, server_id: int) -> list[Batch]:
     return [Batch(*row) for row in rows]
 
 
+def size(db: Connection, batch_id: int) -> int:
+    return int(db.execute("SELECT count(*) FROM matches WHERE batch_id = ?", (batch_id,)).fetchone()[0])
+
+
 def undated(db: Connection, server_id: int) -> set[int]:
     """The ids of the batches whose files had no dates, so that their matches bear only the time of the import."""
     return {batch for (batch,) in db.execute("SELECT id FROM batches WHERE server_id = ? AND NOT dated", (server_id,))}

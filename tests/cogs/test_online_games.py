@@ -88,7 +88,7 @@ async def test_forgetting_a_player_erases_the_links_to_their_games(club):
     await club("/player forget Alba")
     await club("Apply")
     assert club.sql("SELECT online_id FROM matches ORDER BY number") == [(None,), (OTHER,)]
-    (await club.upload(game(Site=ONE))).shows("Already on the ladder")
+    (await club.upload(game(Site=ONE))).shows("Nothing to add", "Former player")
 
 
 @pytest.mark.parametrize(
@@ -121,6 +121,11 @@ async def test_an_online_game_only_may_be_a_typed_one_of_its_day(club):
     tags = {"White": "Ann", "Black": "Bob", "UTCDate": "2026.01.01", "UTCTime": "10:00:00"}
     (await club.upload(game(Site=ONE, **tags))).shows("Nothing to add", "may be #1")
     (await club("Count the repeats too")).shows("1 match")
+
+
+async def test_an_online_game_with_no_time_only_may_be_an_imported_one_with_no_id(club):
+    await club.load("date,winner,loser\n2025-03-14,Alba,Boris")
+    (await club.upload(game(Site=ONE))).shows("may be #1", "Count the repeats too")
 
 
 async def test_a_game_that_was_restored_after_its_import_was_undone_is_known(club):

@@ -5,6 +5,7 @@ import pytest
 from bot.demo.lines import menus_of
 from tests.club import Said
 from tests.cogs.test_import_questions import SHEETS, answer_all, stored_games
+from tests.formats.test_files import xlsx
 
 
 def choices(said, menu=0):
@@ -148,23 +149,47 @@ async def test_an_unknown_column_of_yes_and_no_may_mark_the_winner(club):
     said.shows("Ann lost to Bob", "Ann beat Cy")
 
 
-@pytest.mark.parametrize("form", ["csv", "pgn"])
-async def test_going_on_without_dates_counts_no_stored_game_again(club, form):
-    def file(*games):
-        if form == "csv":
-            return "date,winner,loser\n" + "\n".join(map(",".join, games))
+def growing(games, form):
+    if form == "pgn":
         return "".join(
             f'[White "{a}"]\n[Black "{b}"]\n[Date "{day or "?"}"]\n[Result "1-0"]\n\n' for day, a, b in games
         )
+    return "date,winner,loser\n" + "\n".join(map(",".join, games[:: -1 if form == "newest first" else 1]))
 
+
+@pytest.mark.parametrize("form", ["oldest first", "newest first", "pgn"])
+async def test_a_file_that_loses_its_dates_and_gets_them_back_counts_each_game_once(club, form):
     games = [("2025-03-01", "Ann", "Bob"), ("2025-03-08", "Cy", "Di"), ("", "Ann", "Cy"), ("2025-03-22", "Ann", "Bob")]
-    await club.load(file(*games[:2]))
-    await club.upload(file(*games[:3]))
-    (await club("Go on without dates")).shows("1 match", "Already on the ladder")
-    await club("Apply")
+    games += [("2025-03-29", "Di", "Bob"), ("2025-04-05", "Cy", "Bob")]
+    await club.load(growing(games[:2], form))
+    for rows, added in ((4, "2 matches"), (5, "1 match")):
+        await club.env.advance_time(30 * 86_400)
+        await club.upload(growing(games[:rows], form))
+        (await club("Go on without dates")).shows(f"main: {added}", "may be #1")
+        await club("Apply")
+    games[2] = ("2025-03-15", "Ann", "Cy")
     await club.env.advance_time(30 * 86_400)
-    await club.load(file(*games), columns="date=none" if form == "pgn" else "ignore=Z")
-    assert stored_games(club.path) == ["Ann beat Bob", "Cy beat Di", "Ann beat Cy", "Ann beat Bob"]
+    await club.load(growing(games, form))
+    assert sorted(stored_games(club.path)) == sorted(f"{a} beat {b}" for _, a, b in games)
+
+
+async def test_a_later_file_brings_back_only_what_an_undone_batch_had(club):
+    games = [("", "Ann", "Bob"), ("", "Cy", "Di"), ("", "Ann", "Cy"), ("", "Bob", "Di")]
+    for rows in (2, 4):
+        await club.load(growing(games[:rows], "oldest first"))
+    await club.apply("/fix import 1")
+    await club.env.advance_time(30 * 86_400)
+    (await club.upload(growing(games, "oldest first"))).shows("main: 2 matches", "may be #3", "may be #4")
+
+
+async def test_a_workbooks_answers_choose_its_sheet_and_a_heading_row_holds_for_one_sheet(club):
+    def book(*game):
+        return xlsx(Games=[["Uno", "Due"], game], Ratings=[["Title"], ["name", "rating"], ["Zed", 1600]])
+
+    await club.load(book("Ann", "Bob"), columns="winner=Uno, loser=Due")
+    (await club.upload(book("Cy", "Di"))).shows("Cy beat Di")
+    said = await club.upload(book("Cy", "Di"), columns="header=3", sheet="Games")
+    (await choose(club, said, "The sheet Ratings")).shows("Zed starts at 1600")
 
 
 async def test_headings_that_were_moved_are_found_next_week_and_earlier_answers_are_gone(club):

@@ -61,7 +61,7 @@ async def test_an_instruction_that_is_not_followed_is_named(club, name, unused):
         ("162 W 3.0 D 1.0", "W 3.0 in 162"),
         ("092 Swiss Dubov", "Swiss Dubov"),
         ("QQQ 1 2", "“QQQ”"),
-        ("192 FIDE_DUTCH\n022 Springfield\n162  W 1.0    A 0.0", None),
+        ("192 FIDE_DUTCH\n022 Springfield\n162  W 1.0    A 0.0    F 1.0    H 0.5", None),
     ],
 )
 async def test_every_line_is_followed_or_named(club, line, unused):
@@ -191,9 +191,10 @@ async def test_undoing_a_later_file_takes_its_unrated_games_forfeits_and_byes(cl
     before = await table(club)
     second = ["   2 b W", "   1 w L", "   4 w +", "   3 b -"]
     later = [f"{line}  {cell}" for line, cell in zip(FOUR, second, strict=True)]
-    (await club.load("\n".join([*later, "240 H 003    1"]))).shows("1 bye", "1 unrated game", "1 forfeit")
+    late = trf_line(5, "P5", " " * 8, "0000 - H")
+    (await club.load("\n".join([*later, late, "240 H 003    1"]))).shows("2 byes", "1 unrated game", "1 forfeit")
     await club.apply("/fix import 2")
-    assert (await table(club), await games(club, 3)) == (before, [])
+    assert (await table(club), await games(club, 3)) == ([*before, (5, "P5", 0)], [])
 
 
 @pytest.mark.parametrize(("line", "cause"), [("240 H 999    1", "round 999"), ("162  P nan", "its points")])

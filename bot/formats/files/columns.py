@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 from bot.errors import Refusal, quoted
 from bot.formats.files.questions import ASK, Asking, Choice, Hints, Question
 from bot.formats.files.reading import LeftOut
-from bot.formats.files.sheets import Cells, Sheet, Source, kind_of, least_cells, squashed, top_rows
+from bot.formats.files.sheets import Sheet, Source, kind_of, least_cells, squashed, top_rows
 from bot.formats.files.writing import unguarded
 
 _FIRST = "player1 playera playerone p1 team1 teama teamone white home side1 name1 spieler1 weiss heim blancs blancas"
@@ -206,20 +206,6 @@ def _is_surely_headings(first: Sequence[str], below: Sequence[Sequence[str]]) ->
     return True if any(cell and kind_of(cell) != "text" for cell in others) else None
 
 
-def _below(source: Source, top: Sequence[Cells], number: int, header: Sequence[str]) -> Sheet:
-    """R numbers its rows in a first column that has no place among the headings."""
-    below = [cells for other, cells in top if other > number]
-    numbering = {cells[0] for cells in below if len(cells) == len(header) + 1 and cells[0].isdecimal()}
-    may_head_numbers = by_headings(header[:1]).keys().isdisjoint((*NAMING, "date"))
-    if len(numbering) < len(below) or may_head_numbers or not any(cells[-1] for cells in below):
-        return Sheet(source, header, number + 1)
-
-    def without_numbers() -> Iterator[Cells]:
-        return ((other, cells[1:] if other > number else cells) for other, cells in source())
-
-    return Sheet(without_numbers, header, number + 1)
-
-
 def find_header(source: Source, choices: Choices) -> Sheet:
     """A title may stand above the headings. With none, a title has two cells at most, and neither comes again."""
     top = top_rows(source)
@@ -235,7 +221,7 @@ def find_header(source: Source, choices: Choices) -> Sheet:
     width = Counter(sum(map(bool, cells)) for _, cells in top if sum(map(bool, cells)) > 1).most_common(1)
     first = next((row for row in top if width and sum(map(bool, row[1])) >= width[0][0]), top[0])
     if stated is None and (score > 1 or (score and number <= first[0])):
-        return _below(source, top, number, cells)
+        return Sheet(source, cells, number + 1)
     number, cells = next((row for row in top if str(row[0]) == stated), first)
     is_headings = stated != "none" if stated else _is_surely_headings(cells, [c for n, c in top if n > number])
     if is_headings is None and width:
@@ -243,7 +229,7 @@ def find_header(source: Source, choices: Choices) -> Sheet:
         text = f"Is {quoted(', '.join(cells))} the headings, or a game?"
         raise Asking([Question("The first row", text, "columns", tuple(answers))])
     if is_headings:
-        return _below(source, top, number, cells)
+        return Sheet(source, cells, number + 1)
     known = {cell for other, cells in top if other >= number for cell in cells if cell}
     games = (n for n, cells in top if stated or sum(map(bool, cells)) > 2 or not known.isdisjoint(cells))
     return Sheet(source, (), next(games, number))

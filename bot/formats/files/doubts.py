@@ -125,12 +125,11 @@ def _may_hold_games(layout: Layout, index: int) -> bool:
 
 def _ask_who_played(known: Layout) -> None:
     """In a team match, the two sides are the teams, and the winner and the loser are people."""
-    are_people = len({*known.values("winner"), *known.values("loser")}) > 3  # Not 1, 2 and draw.
-    if (
-        known.has("player1", "player2", "winner", "loser")
-        and are_people
-        and not meanings.share_naming_a_player(known, known.columns["winner"])
-    ):
+    if not (known.has("player1", "player2", "winner", "loser") and known.values("winner")):
+        return
+    index, are_different = known.columns["winner"], known.values("winner") != known.values("loser")
+    are_people = are_different and _holds_names(known.sheet, index) and not sides.states_sides(known.values("winner"))
+    if are_people and not meanings.share_naming_a_player(known, index):
         first, second, winner, loser = map(known.sheet.title, known.indexes(("player1", "player2", "winner", "loser")))
         teams_points = "" if known.heading("score1").startswith("winner") else ", score1=none, score2=none"
         people = Choice(f"{winner} and {loser}", f"player1=none, player2=none{teams_points}")

@@ -55,7 +55,7 @@ def _games(text: str, reading: Reading) -> Iterator[_Record]:
             broken = quoted(text[token.start() : token.start() + 40].splitlines()[0])
             raise reading.blame(number, f"The tag or comment {broken} is never closed. Mend it.")
         tag = (token[1] or "").casefold()
-        if tag and (movetext or (tag in tags and "result" in tags and tag != "variant")):
+        if tag and (movetext or (tag in tags and "white" in tags and tag != "variant")):
             yield _record(tags, movetext)
             tags, movetext, number = {}, [], number + 1
             check_rows(number)
@@ -83,12 +83,13 @@ def _when(tags: Mapping[str, str], reading: Reading) -> When | None:
         text = tags.get("date") or tags.get("utcdate") or "?"
         if text.startswith("?"):
             return None
-    text_as_read = text.replace("??", "01")
-    readings = {read_date(text_as_read, order, reading.today) for order in ("day-first", "month-first")} - {None}
-    if len(readings) != 1 and not reading.ignores_dates:
+    readings = {read_date(text.replace("??", "01"), way, reading.today) for way in ("day-first", "month-first")} - {
+        None
+    }
+    if len(readings) != 1:
         reading.lacks_dates = True
         raise Refusal(f"I could not read the date {quoted(text)}. Write it like 2026.03.14.")
-    return readings.pop() if len(readings) == 1 else None
+    return readings.pop()
 
 
 def _game(tags: Mapping[str, str], side: Callable[[str], tuple[str, ...]], unplayed: bool) -> GameRow:
@@ -112,10 +113,8 @@ def _game(tags: Mapping[str, str], side: Callable[[str], tuple[str, ...]], unpla
 def _check_counts(tags: Mapping[str, str], vocabulary: Vocabulary) -> None:
     """Asks about the kinds of online game that a club may not want rated."""
     event, variant, kinds = tags.get("event", "").casefold(), tags.get("variant", ""), {}
-    is_engine = any(
-        tags[c].startswith("lichess AI level") or tags.get(f"{c}title") == "BOT" for c in ("white", "black")
-    )
-    if is_engine or event in ("play vs bot", "play vs coach", "vs. computer"):
+    is_bot = any(tags[c].startswith("lichess AI level") or tags.get(f"{c}title") == "BOT" for c in ("white", "black"))
+    if is_bot or event in ("play vs bot", "play vs coach", "vs. computer"):
         kinds["computer"] = "against a computer"
     if variant.casefold() not in ("", "standard", "chess"):
         kinds[variant] = f"the variant {quoted(variant)}"
@@ -140,8 +139,8 @@ def read_pgn(text: str, reading: Reading) -> None:
     reading.notes.append("PGN")
     games = list(_games(text, reading))
     reading.numbers = range(1, len(games) + 1)
-    reading.ignores_dates = ("date", "none") in columns.parse_choices(reading.hints)
-    reading.other_ways += [partners.SPLIT] if reading.ignores_dates else [WITHOUT_DATES, partners.SPLIT]
+    has_dates = ("date", "none") not in columns.parse_choices(reading.hints)
+    reading.other_ways += [WITHOUT_DATES, partners.SPLIT] if has_dates else [partners.SPLIT]
     partners.ask_where_to_split((tags.get(side, "") for tags, _ in games for side in ("white", "black")), reading.hints)
     side, vocabulary = partners.side_reader(reading.hints), Vocabulary(reading)
     any_moves = any(moves is not None for _, moves in games)  # With none, the file is a plain list of results.
@@ -152,14 +151,14 @@ def read_pgn(text: str, reading: Reading) -> None:
         with reading.at(number):
             game = _game(tags, side, unplayed=any_moves and moves is None)
             _check_counts(tags, vocabulary)
-            when = _when(tags, reading)
-            reading.add(FileRow(number, when, game, read_instant(tags.get("countsfrom"), today)))
+            when = _when(tags, reading) if has_dates else None
+            reading.rows.append(FileRow(number, when, game, read_instant(tags.get("countsfrom"), today)))
             if moves is not None:
-                occasion = tags.get("event"), tags.get("date"), stage, _ended(tags) or when
+                occasion = tags.get("event"), tags.get("date"), stage, _ended(tags) or tags.get("utctime")
                 played[number] = game.sides, game.places, moves, occasion
     _leave_out_copies(reading, played)
     check_all_dated(reading)
-    if not reading.ignores_dates and any(re.match(r"[0-9]{4}.*\?", tags.get("date", "")) for tags, _ in games):
+    if has_dates and any(re.match(r"[0-9]{4}.*\?", tags.get("date", "")) for tags, _ in games):
         reading.notes.append("A day or month given as ?? counts as the first")
     put_oldest_first(reading)
     ended = {number: at for number, (tags, _) in enumerate(games, 1) if (at := _ended(tags)) is not None}

@@ -42,7 +42,8 @@ class Hints:
 
     def lasting(self) -> "Hints":
         """What also holds for the next file with these headings, wherever they stand in it."""
-        kept = self.keeping(lambda option, answer: not (option == "columns" and answer.startswith("header")))
+        for_one_file = "header", WITHOUT_DATES.value
+        kept = self.keeping(lambda option, answer: not (option == "columns" and answer.startswith(for_one_file)))
         return replace(kept, dates=None, usual_dates=self.dates or self.usual_dates, same=None, unreadable=None)
 
     def after(self, earlier: "Hints") -> "Hints":

@@ -128,8 +128,6 @@ class Reading:
     questions: dict[str, Question] = field(default_factory=dict)  # Those that rows have raised, by topic.
     unreadable: dict[int, str] = field(default_factory=dict)
     lacks_dates: bool = False  # That is why some rows are unreadable.
-    ignores_dates: bool = False  # The organiser has said so.
-    ignored_dates: dict[int, When] = field(default_factory=dict)  # They still show which games are stored already.
 
     @property
     def offers(self) -> list[Question]:
@@ -159,11 +157,6 @@ class Reading:
         shown = [f"{n} ({self.labels[n]})" for n in sorted(own)] if has_labels else _runs(own)
         total = f"… ({len(own)} in all)" if len(shown) > MOST_NAMED else ""
         return f"{self.unit.lower()}{'s' * (len(own) > 1)} {listed(shown[:MOST_NAMED], MOST_NAMED)}{total}"
-
-    def add(self, row: FileRow) -> None:
-        if self.ignores_dates and row.when:
-            self.ignored_dates[row.number] = row.when
-        self.rows.append(row._replace(when=None) if self.ignores_dates else row)
 
     def leave_out(self, reason: str, numbers: Iterable[int]) -> None:
         if gone := set(numbers):

@@ -8,7 +8,7 @@ from bot.formats import online
 from bot.formats.files import columns, crosstables, doubts, meanings, partners, rows, sides
 from bot.formats.files.by_player import read_by_player
 from bot.formats.files.columns import FINISHERS, NAMING, RIVALS, SETS, SETS_IN_HALVES, Layout
-from bot.formats.files.questions import OTHER_HEADINGS, WITHOUT_DATES
+from bot.formats.files.questions import OTHER_HEADINGS, WITHOUT_DATES, Hints
 from bot.formats.files.reading import Reading
 from bot.formats.files.rosters import read_roster
 from bot.formats.files.sheets import Source, key_of, squashed, top_rows
@@ -80,14 +80,14 @@ def _form_of(layout: Layout) -> _Form | None:
     return None if form is _ROSTER and not ("rating" in layout.chosen or _is_a_list_of_people(layout)) else form
 
 
-def _layout(source: Source, reading: Reading) -> Layout:
-    choices = columns.parse_choices(reading.hints)
+def _layout(source: Source, hints: Hints) -> Layout:
+    choices = columns.parse_choices(hints)
     return _usable(columns.assign(columns.find_header(source, choices), choices))
 
 
-def promise(source: Source, reading: Reading) -> int:
+def promise(source: Source, hints: Hints) -> int:
     """For choosing among a workbook's sheets: 2 if it plainly holds games, 1 for ratings, and otherwise 0."""
-    form = _form_of(_layout(source, reading))
+    form = _form_of(_layout(source, hints))
     return 0 if form is None else 1 if form is _ROSTER else 2
 
 
@@ -101,7 +101,7 @@ def _names(layout: Layout) -> Iterator[str]:
 
 def read_table(source: Source, reading: Reading) -> None:
     reading.other_ways += [OTHER_HEADINGS] if reading.hints.columns else []  # An answer may be what is at fault.
-    known = _layout(source, reading)
+    known = _layout(source, reading.hints)
     sheet, form = known.sheet, _form_of(known)
     doubts.check_is_a_table(sheet)
     above = [number for number, _ in top_rows(source) if number < sheet.first_row]
@@ -126,6 +126,4 @@ def read_table(source: Source, reading: Reading) -> None:
         doubts.ask_until_complete(layout)
     doubts.ask_what_could_matter(layout, known, is_roster=form is _ROSTER)
     reading.columns = meanings.describe(layout)
-    if not layout.has("date") and (dates := [index for index, kind in sheet.kinds.items() if kind == "date"]):
-        layout.columns["date"], reading.ignores_dates = dates[0], True
     form.read(layout, reading)

@@ -26,8 +26,6 @@ _STAGES = {
 
 def order_of(texts: Iterable[str], reading: Reading) -> Order:
     hints = reading.hints
-    if reading.ignores_dates:
-        return hints.dates or hints.usual_dates or "day-first"
     possible = {} if hints.dates else possible_orders(texts, reading.today)
     if len(possible) > 1 and hints.usual_dates not in possible:
         first, *others = possible.values()
@@ -140,7 +138,7 @@ class Calendar:
         is_once_a_night = len(written) == len(self._days.keys() - {""}) <= len(days) / 2
         if self._is_ours or not (written and days[0] and is_once_a_night and len(days) > 2):
             return days
-        self._reading.notes += [] if self._reading.ignores_dates else ["A row with no date has the date above it"]
+        self._reading.notes.append("A row with no date has the date above it")
         filled = days[:1]
         for day in days[1:]:
             filled.append(day or filled[-1])
@@ -163,8 +161,8 @@ class Calendar:
         moments = self._with_clocks(self._filled_down([fact.day for fact in self._facts]))
         dates = {text: read_date(text, order, reading.today) for text in set(moments)}
         for (number, fact, _, _, instant), text in zip(self._facts, moments, strict=True):
-            if dates[text] or reading.ignores_dates or not (text or isinstance(fact, SeasonRow)):
-                reading.add(FileRow(number, dates[text], fact, instant))
+            if dates[text] or not (text or isinstance(fact, SeasonRow)):
+                reading.rows.append(FileRow(number, dates[text], fact, instant))
             else:
                 reading.lacks_dates = True
                 advice = "Write it in numbers, with its year, like 2026-03-14."

@@ -184,6 +184,7 @@ def _note_unused(lines: list[str], points: Points, reading: Reading) -> None:
     unused = [f"{code} ({_INSTRUCTIONS[code]})" if code in _INSTRUCTIONS else quoted(code) for code in others]
     unused += [quoted(line) for line in lines if _OTHER_SYSTEMS.match(line) and not _field(lines, OUR_COMMENT)]
     taken = {"W": points.win, "D": points.draw, "L": points.loss, "P": points.of("bye"), "A": 0, "Z": 0}
+    taken |= {"F": points.win, "H": points.draw}
     stated = re.findall(r"([A-Z]) *([0-9]*\.?[0-9]+)", _field(lines, "162"))
     unused += [f"{letter} {value} in 162 (points)" for letter, value in stated if taken.get(letter) != float(value)]
     reading.notes += [f"Not used: {listed(unused)}"] if unused else []

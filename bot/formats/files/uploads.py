@@ -57,7 +57,10 @@ def _read_text(text: str, reading: Reading, remembered: Remembered) -> None:
     else:
         separator = _separator_of(text)
         reading.notes.append(f"Text, separated by {_SEPARATORS[separator]}")
-        _read_table(_split(text, separator), reading, remembered)
+        # R quotes a number before each row, and leaves it out of the headings.
+        header, *below = [cells for _, cells in top_rows(partial(_cells, text, separator))] or [[]]
+        is_from_r = re.match(r'".*\s"[0-9]+"', text) and all(len(cells) == len(header) + 1 for cells in below)
+        _read_table(_split(separator + text if is_from_r else text, separator), reading, remembered)
 
 
 def _recalled(source: Source, remembered: Remembered) -> Hints | None:
@@ -196,7 +199,7 @@ def _results_sheet(sheets: dict[str, str], reading: Reading, remembered: Remembe
     promise = dict.fromkeys(sources, 0)
     for name, source in sources.items() if wanted is None else ():
         with suppress(Refusal):
-            promise[name] = table.promise(source, reading)
+            promise[name] = table.promise(source, reading.hints.after(_recalled(source, remembered) or Hints()))
     best = [name for name in sources if promise[name] == max(promise.values())]
     if wanted:
         best = [name for name in sources if names.key(name) == names.key(wanted)]

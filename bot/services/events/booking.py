@@ -157,9 +157,8 @@ def book_tournament(ctx: Context, plan: Plan, tournament: Tournament) -> Booking
     known = [game.key for game in plan.games if game.key not in booking.boards]
     plan.leave_out("Already in the event", known)
     if booking.differing:
-        plan.reading.notes.append(
-            f"Other results than the event has, which /event result changes: {state.labels(booking.differing)}"
-        )
+        differing = state.labels(booking.differing)
+        plan.reading.notes.append(f"Other results than the event has: {differing}. Use /event result or /event bye")
     booking.notes.append("/event next carries it on, and /event end posts its podium.")
     return booking
 
@@ -201,7 +200,9 @@ def _book_boards(ctx: Context, booking: Booking, tournament: Tournament, entrant
     )
     rated = {row for row, board in boards.items() if board.ending in SCORES and not board.is_unrated}
     added = following.seat(ctx, state, (b._replace(ending=None) if b.black else b for b in new.values()))
-    booking.verdicts += [pairing for pairing in added if pairing.round > extras.posted]  # So that an undo takes them.
+    booking.verdicts += [
+        p for p in added if p.verdict not in (None, "bye")
+    ]  # Requested byes, so that an undo takes them.
     booking.has_news |= bool(added)
     for row, pairing in (held | dict(zip(new, added, strict=True))).items():
         board = boards[row]

@@ -261,7 +261,7 @@ def follow_undone_batch(ctx: Context, batch_id: int) -> None:
         state = load(ctx, event_id)
         for pairing in state.pairings:
             if pairing.batch_id == batch_id and pairing.black is None:
-                pairings.remove(ctx.db, [pairing] if pairing.round > state.event.posted else [])
+                pairings.remove(ctx.db, [pairing])
             elif pairing.batch_id == batch_id:
                 pairings.save(ctx.db, pairing._replace(verdict=None, match_id=None, batch_id=None))
                 ctx.touch("match", pairing.match_id or 0)

@@ -86,7 +86,7 @@ class Import(Change, OnLadder):
             plan, booked = self.plan(ctx, ladder)
         except Asking as asking:
             return replace(nothing, questions=asking.questions, offers=asking.offers, hints=asking.hints or self.hints)
-        reading, facts = plan.reading, RowFacts(booked.boards if booked else {}, self.others, plan.as_dated())
+        reading, facts = plan.reading, RowFacts(booked.boards if booked else {}, self.others)
         cleared = plan.drop_repeats(facts, self._is_another)
         if booked:
             booked.check_is_no_copy(cleared)
@@ -193,6 +193,8 @@ async def answer(runner: Runner, request_id: int, question: int, choices: Sequen
             choice = held.asked[question].choices[index]
         except IndexError:
             raise Refusal("That button is out of date. Run the command again.") from None
+        if choice.option == "sheet":  # Another one, whose columns the answers so far are not about.
+            hints = replace(hints, columns=None)
         hints = hints.answered(choice.option or held.asked[question].option, choice.value)
     return await changes.submit(runner, held.model_copy(update={"hints": hints}))
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable
-from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
 
@@ -265,16 +264,6 @@ class Plan:
             if other not in guests
         }
         people.offer_new_guests(self._ctx, self.guests, met)
-
-    def as_dated(self) -> list[Game]:
-        """The games whose dates are ignored, as they would be with them."""
-        found = []
-        for game in self.games if self.reading.ignored_dates else ():
-            with suppress(Refusal):
-                if when := self.reading.ignored_dates.get(game.key):
-                    moment = times.moment_of(when, self._ctx.server.zone, self._ctx.now)
-                    found.append(game._replace(when=when, moment=moment))
-        return found
 
     def drop_repeats(self, facts: RowFacts, is_another: Callable[[Repeat], bool]) -> ClearedRows:
         """Puts the games to the gate, and leaves out whatever is stored already."""

@@ -37,7 +37,6 @@ class RowFacts(NamedTuple):
 
     boards: Mapping[int, TargetBoard] = {}  # By row: the board of an event that it is for.
     others: Collection[tuple[int, int]] = ()  # Rows, each with the number of a match that the organiser says it is not.
-    as_dated: Sequence[Game] = ()  # Where the organiser has gone on without dates: the games with those that they have.
 
 
 class _Times(NamedTuple):
@@ -103,53 +102,68 @@ class _Finder:
         for online_id, number in matches.online_games(self._ctx.db, self._ladder.id, games):
             self._take(games[online_id], [number], is_sure=True)
 
-    def by_date(self, games: Sequence[Game], unlike: Collection[int] = ()) -> None:
-        """A corrected match also answers to its first form, so importing a file again brings no mistake back.
-
-        The matches of the batches in `unlike` are passed over.
-        """
+    def by_date(self) -> None:
+        """A corrected match also answers to its first form, so importing a file again brings no mistake back."""
         ctx = self._ctx
         corrected = (m for m in matches.corrected(ctx.db, ctx.server.id, self._ladder.id) if m.stands or m.batch_id)
         undone = {batch.id for batch in batches.of_server(ctx.db, ctx.server.id) if batch.undone}
-        stored = chain(self._counted_near(games), (m for m in corrected if m.stands or m.batch_id not in undone))
-        forms = [form for match in stored if match.batch_id not in unlike for form in self._forms(match)]
-        forms.sort(key=lambda form: form.is_current)
+        stored = chain(self._counted_near(self._games), (m for m in corrected if m.stands or m.batch_id not in undone))
+        forms = sorted((form for match in stored for form in self._forms(match)), key=lambda form: form.is_current)
         for way in range(len(_Times._fields)) if forms else ():
             numbers = defaultdict(list)
             for form in forms:
                 if form.times[way] is not None:
                     numbers[form.times[way], form.result, form.is_online].append(form.number)
-            for game in (game for game in games if game.key not in self.found):
+            for game in self._left():
                 clock = game.when.replace(tzinfo=None) if isinstance(game.when, datetime) else None
                 times = _Times(game.moment.at, clock, calendar_day(game.moment, self._zone))
                 key = times[way], self._who.result(game.lineup)
                 kinds = (False,) if game.online_id else (False, True)
                 found = (number for kind in kinds for number in _popped(numbers.get((*key, kind), [])))
                 # A match keeps no id from a row that it cancels, so it could cancel every online game of its day.
-                self._take(game, found, is_sure=not (game.online_id and _Times._fields[way] == "day"))
+                self._take(game, found, is_sure=not game.online_id or (bool(clock) and _Times._fields[way] != "day"))
 
-    def by_order(self) -> None:
-        """With no dates, only the order tells. A file that begins with whole earlier ones surely repeats them."""
-        db, games, known = self._ctx.db, self._left(), 0
-        results = [self._who.result(game.lineup) for game in games]
+    def by_order(self, *, dated: bool) -> None:
+        """Where the file or an earlier batch has no dates, only the order tells.
+
+        An undated file that begins with whole undated batches surely repeats them. A file may also grow at its top, and
+        one with dates may have been read from the bottom up, so a batch at either end or reversed is asked about.
+        """
+        db = self._ctx.db
+        games = [game for game in self._left() if not dated or (game.when and game.key not in self._boards)]
+        unplaced: list[_Form] = []
         for batch in batches.of_server(db, self._ctx.server.id):
-            if batch.ladder_id != self._ladder.id or batch.dated or batch.undone:
+            if batch.ladder_id != self._ladder.id or batch.undone or (batch.dated and dated) or not games:
                 continue
-            earlier = [
-                list(self._forms(match)) for match in matches.of_batch(db, batch.id) if match.number not in self._taken
-            ]
-            head = results[known : known + len(earlier)]
-            pairs = zip(head, earlier, strict=False)
-            if len(head) == len(earlier) and all(any(f.result == result for f in forms) for result, forms in pairs):
-                for game, forms in zip(games[known : known + len(earlier)], earlier, strict=True):
-                    self._take(game, forms[0].open_to(game), is_sure=True)
-                known += len(earlier)
+            are_undated = not (batch.dated or dated)
+            if not are_undated and batches.size(db, batch.id) > 2 * len(self._games):
+                continue  # A long history takes long to read, and this file is not its next version.
+            stored = sorted(matches.of_batch(db, batch.id), key=lambda match: match.entry)
+            earlier = [list(self._forms(match)) for match in stored if match.number not in self._taken]
+            head, tail = games[: len(earlier)], games[-len(earlier) :]
+            ends = [head, tail] if are_undated else [head, tail, head[::-1], tail[::-1]]
+            if rows := next((rows for rows in ends if self._are_the_same(rows, earlier)), None):
+                for game, forms in zip(rows, earlier, strict=True):
+                    self._take(game, forms[0].open_to(game), is_sure=are_undated and rows is head)
+                games = games[len(rows) :] if rows in (head, head[::-1]) else games[: -len(rows)]
+            elif are_undated:
+                self._by_runs(games, [forms[-1] for forms in earlier])
             else:
-                self._by_runs(games, results, [forms[-1] for forms in earlier])
-            self._taken.update(forms[0].number for forms in earlier)  # Their time is only that of their import.
+                unplaced += [forms[-1] for forms in earlier]
+            if are_undated:
+                self._taken.update(forms[0].number for forms in earlier)  # Their time is only that of their import.
+        self._by_runs(games, unplaced)
+        self._by_runs(games, unplaced[::-1])
 
-    def _by_runs(self, games: Sequence[Game], results: Sequence[Hashable], earlier: Sequence[_Form]) -> None:
+    def _are_the_same(self, games: Sequence[Game], earlier: Sequence[Sequence[_Form]]) -> bool:
+        both = zip(games, earlier, strict=False)
+        return len(games) == len(earlier) and all(
+            self._who.result(game.lineup) in (form.result for form in forms) for game, forms in both
+        )
+
+    def _by_runs(self, games: Sequence[Game], earlier: Sequence[_Form]) -> None:
         """An earlier file in which a row has since been mended, added or moved."""
+        results = [self._who.result(game.lineup) for game in games] if len(earlier) >= RUN else []
         starts = {tuple(form.result for form in earlier[i : i + RUN]): i for i in range(len(earlier) - RUN, -1, -1)}
         pairs: dict[int, int] = {}
         offset = None
@@ -255,12 +269,9 @@ def find(
         return {}, 0
     finder = _Finder(ctx, ladder, games, who, known)
     finder.by_online_id()
-    if known.as_dated:
-        finder.by_date(known.as_dated, unlike=batches.undated(ctx.db, ctx.server.id))
     if dated:
-        finder.by_date(games)
-    else:
-        finder.by_order()
+        finder.by_date()
+    finder.by_order(dated=dated)
     on_other_boards = finder.release_ruled_out()
     finder.by_likeness()
     return finder.found, on_other_boards
