@@ -165,7 +165,7 @@ async def test_a_file_that_loses_its_dates_and_gets_them_back_counts_each_game_o
     for rows, added in ((4, "2 matches"), (5, "1 match")):
         await club.env.advance_time(30 * 86_400)
         await club.upload(growing(games[:rows], form))
-        (await club("Go on without dates")).shows(f"main: {added}", "may be #1")
+        (await club("Go on without dates")).shows(f"main: {added}", "Already on the ladder")
         await club("Apply")
     games[2] = ("2025-03-15", "Ann", "Cy")
     await club.env.advance_time(30 * 86_400)
@@ -189,7 +189,8 @@ async def test_a_workbooks_answers_choose_its_sheet_and_a_heading_row_holds_for_
     await club.load(book("Ann", "Bob"), columns="winner=Uno, loser=Due")
     (await club.upload(book("Cy", "Di"))).shows("Cy beat Di")
     said = await club.upload(book("Cy", "Di"), columns="header=3", sheet="Games")
-    (await choose(club, said, "The sheet Ratings")).shows("Zed starts at 1600")
+    said = (await choose(club, said, "The sheet Ratings")).shows("Zed starts at 1600")
+    (await choose(club, said, "The sheet Games")).shows("Cy beat Di")
 
 
 async def test_headings_that_were_moved_are_found_next_week_and_earlier_answers_are_gone(club):
@@ -215,3 +216,33 @@ async def test_a_crosstables_round_can_be_ignored_and_a_row_with_no_game_is_name
     said = await club.upload("No,Name,Rd 1,Rd 2\n1,Ann,W3,W2\n2,Bob,W4,L1\n3,Cy,L1,D4\n4,Di,L2,D3\n5,Eve,B,H")
     said = await choose(club, said.shows("4 matches", "Not read: row 6"), "Rd 2")
     (await choose(club, said, "Ignore this column")).shows("2 matches")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "date,winner,loser\n2026-01-01,Ann,Bob\n2026-01-01,Cy,Di\nEaster,Di,Ann",
+        "date,winner,loser\n2026-01-01,,\n,Ann,Bob\n,Cy,Di\n2026-01-20,,\n,Di,Ann",
+        "entered,date,winner,loser\n2026-01-25,1/1/2026,Ann,Bob\n2026-01-25,,Cy,Di\n2026-01-25,1/20/2026,Di,Ann",
+    ],
+)
+@pytest.mark.parametrize("answer", ["date=none", "ignore=date"])
+async def test_dates_that_are_not_used_still_show_the_games_that_were_reported(club, text, answer):
+    await club.play("Ann>Bob", "Cy>Di")
+    await club.env.advance_time(30 * 86_400)
+    said = await club.upload(text, columns=answer + ", ignore=entered" * text.startswith("entered"))
+    said.shows("main: 1 match", "Already on the ladder", "No dates")
+
+
+async def test_a_repeat_that_was_counted_is_known_when_its_file_comes_again(club):
+    await club.load("winner,loser\nAnn,Bob")
+    await club.env.advance_time(30 * 86_400)
+    await club.upload(text := "winner,loser\nCy,Di\nEve,Fay\nAnn,Bob")
+    await club.apply("Count the repeats too")
+    assert "same games" not in (await club.upload(text)).shows("Nothing to add")
+
+
+async def test_a_game_dated_after_an_undated_import_is_none_of_its_games(club):
+    await club.load("winner,loser\nAnn,Bob")
+    await club.env.advance_time(90 * 86_400)
+    (await club.upload("date,winner,loser\n2026-03-01,Ann,Bob\n2026-03-01,Cy,Di")).shows("main: 2 matches")

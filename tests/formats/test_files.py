@@ -253,7 +253,8 @@ def test_a_sheet_of_names_and_ratings():
         ("name,id\nAnn,1.23457E+17", "rounded the Discord ids"),
         ("player 1,player 2,result,2nd set\nAnn,Bob,6-4,3-6", "What is “2nd set”"),
         ('[Event "x"]\n[White "A"]\n[Black "B"]\n[Event "x"]\n[White "C"]\n[Black "D"]\n[Result "1-0"]', "Game 1"),
-        ("home,away,winner,loser\nLions,Tigers,Ann,Bob", "Which columns name"),
+        ("home,away,winner,loser\nLions,Tigers,AB,CD", "Which columns name"),
+        ('"round","winner","loser"\n"1","Ann","Bob","11-7"\n"1","Cy","Di","11-9"', "more cells"),
         ("winner,loser,final\nAnn,Bob,1/2-1/2", "What is “final”"),
         ("week,winner,loser\n1,Ann,Bob,11-7\n2,Cy,Di,11-9", "more cells"),
         ("rank,name,rating\n1,Ann,1612,5\n2,Bob,1500,25", "more cells"),
@@ -430,6 +431,7 @@ def test_games_of_one_name_in_a_sheet_with_a_row_a_player():
         ("play,name,score,winner,new\n1,Ann,9,true,false\n1,Bob,9,false,true", "game=play, points=score"),
         ('"Host","Guest","result"\n"7","Ann","Bob","1-0"', "player1=Host, player2=Guest"),
         ("game,player,place,joined\n1,Ann,1,2020-01-05\n1,Bob,2,2019-02-02", "game=game, ignore=joined"),
+        ('"id","white","black","result"\n"1","Ann","Bob","1-0",""', None),
         ("play,name,rank,new\n1,Ann,1,false\n1,Bob,2,true", "game=play"),
     ],
 )

@@ -127,8 +127,10 @@ def _ask_who_played(known: Layout) -> None:
     """In a team match, the two sides are the teams, and the winner and the loser are people."""
     if not (known.has("player1", "player2", "winner", "loser") and known.values("winner")):
         return
-    index, are_different = known.columns["winner"], known.values("winner") != known.values("loser")
-    are_people = are_different and _holds_names(known.sheet, index) and not sides.states_sides(known.values("winner"))
+    index, winners = known.columns["winner"], known.values("winner")
+    are_people = (
+        known.sheet.kinds[index] == "text" and winners != known.values("loser") and not sides.states_sides(winners)
+    )
     if are_people and not meanings.share_naming_a_player(known, index):
         first, second, winner, loser = map(known.sheet.title, known.indexes(("player1", "player2", "winner", "loser")))
         teams_points = "" if known.heading("score1").startswith("winner") else ", score1=none, score2=none"

@@ -86,10 +86,10 @@ def _when(tags: Mapping[str, str], reading: Reading) -> When | None:
     readings = {read_date(text.replace("??", "01"), way, reading.today) for way in ("day-first", "month-first")} - {
         None
     }
-    if len(readings) != 1:
+    if len(readings) != 1 and reading.ignored_dates is None:
         reading.lacks_dates = True
         raise Refusal(f"I could not read the date {quoted(text)}. Write it like 2026.03.14.")
-    return readings.pop()
+    return next(iter(readings), None)
 
 
 def _game(tags: Mapping[str, str], side: Callable[[str], tuple[str, ...]], unplayed: bool) -> GameRow:
@@ -140,6 +140,7 @@ def read_pgn(text: str, reading: Reading) -> None:
     games = list(_games(text, reading))
     reading.numbers = range(1, len(games) + 1)
     has_dates = ("date", "none") not in columns.parse_choices(reading.hints)
+    reading.ignored_dates = None if has_dates else {}
     reading.other_ways += [WITHOUT_DATES, partners.SPLIT] if has_dates else [partners.SPLIT]
     partners.ask_where_to_split((tags.get(side, "") for tags, _ in games for side in ("white", "black")), reading.hints)
     side, vocabulary = partners.side_reader(reading.hints), Vocabulary(reading)
@@ -151,8 +152,7 @@ def read_pgn(text: str, reading: Reading) -> None:
         with reading.at(number):
             game = _game(tags, side, unplayed=any_moves and moves is None)
             _check_counts(tags, vocabulary)
-            when = _when(tags, reading) if has_dates else None
-            reading.rows.append(FileRow(number, when, game, read_instant(tags.get("countsfrom"), today)))
+            reading.add(FileRow(number, _when(tags, reading), game, read_instant(tags.get("countsfrom"), today)))
             if moves is not None:
                 occasion = tags.get("event"), tags.get("date"), stage, _ended(tags) or tags.get("utctime")
                 played[number] = game.sides, game.places, moves, occasion

@@ -128,6 +128,7 @@ class Reading:
     questions: dict[str, Question] = field(default_factory=dict)  # Those that rows have raised, by topic.
     unreadable: dict[int, str] = field(default_factory=dict)
     lacks_dates: bool = False  # That is why some rows are unreadable.
+    ignored_dates: dict[int, When] | None = None  # By row, if it is read without dates. They still show repeats.
 
     @property
     def offers(self) -> list[Question]:
@@ -157,6 +158,11 @@ class Reading:
         shown = [f"{n} ({self.labels[n]})" for n in sorted(own)] if has_labels else _runs(own)
         total = f"… ({len(own)} in all)" if len(shown) > MOST_NAMED else ""
         return f"{self.unit.lower()}{'s' * (len(own) > 1)} {listed(shown[:MOST_NAMED], MOST_NAMED)}{total}"
+
+    def add(self, row: FileRow) -> None:
+        if self.ignored_dates is not None and row.when:
+            self.ignored_dates[row.number], row = row.when, row._replace(when=None)
+        self.rows.append(row)
 
     def leave_out(self, reason: str, numbers: Iterable[int]) -> None:
         if gone := set(numbers):

@@ -126,4 +126,8 @@ def read_table(source: Source, reading: Reading) -> None:
         doubts.ask_until_complete(layout)
     doubts.ask_what_could_matter(layout, known, is_roster=form is _ROSTER)
     reading.columns = meanings.describe(layout)
+    if "date" in read and not layout.has("date"):
+        kept = [(role, own) for role, own in columns.parse_choices(reading.hints) if role == "date" and own != "none"]
+        if (index := columns.assign(sheet, kept).columns.get("date")) is not None:
+            layout.columns["date"], reading.ignored_dates = index, {}
     form.read(layout, reading)

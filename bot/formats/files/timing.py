@@ -155,8 +155,23 @@ class Calendar:
             for day, clock in zip(days, clocks, strict=True)
         ]
 
+    def _finish_without_dates(self) -> None:
+        """They serve only to find repeats, so nothing is asked about them, and a gap has the date above it."""
+        reading, when = self._reading, None
+        usual = reading.hints.dates or reading.hints.usual_dates or "day-first"
+        readings = [
+            {day: read_date(day, way, reading.today) for day in self._days} for way in (usual, *get_args(Order))
+        ]
+        dates = max(readings, key=lambda found: sum(map(bool, found.values())))
+        for fact in self._facts:
+            when = dates[fact.day] if fact.day else when
+            reading.add(FileRow(fact.number, when, fact.fact))
+
     def finish(self) -> None:
         reading = self._reading
+        if reading.ignored_dates is not None:
+            self._finish_without_dates()
+            return
         order = order_of(self._days, reading)
         moments = self._with_clocks(self._filled_down([fact.day for fact in self._facts]))
         dates = {text: read_date(text, order, reading.today) for text in set(moments)}

@@ -59,7 +59,9 @@ def _read_text(text: str, reading: Reading, remembered: Remembered) -> None:
         reading.notes.append(f"Text, separated by {_SEPARATORS[separator]}")
         # R quotes a number before each row, and leaves it out of the headings.
         header, *below = [cells for _, cells in top_rows(partial(_cells, text, separator))] or [[]]
-        is_from_r = re.match(r'".*\s"[0-9]+"', text) and all(len(cells) == len(header) + 1 for cells in below)
+        numbers = {cells[0] for cells in below if len(cells) == len(header) + 1}
+        is_longer = len(numbers) == len(below) and any(cells[-1] for cells in below)
+        is_from_r = is_longer and re.match(r'".*\s"[0-9]+"', text)
         _read_table(_split(separator + text if is_from_r else text, separator), reading, remembered)
 
 

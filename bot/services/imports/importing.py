@@ -86,7 +86,7 @@ class Import(Change, OnLadder):
             plan, booked = self.plan(ctx, ladder)
         except Asking as asking:
             return replace(nothing, questions=asking.questions, offers=asking.offers, hints=asking.hints or self.hints)
-        reading, facts = plan.reading, RowFacts(booked.boards if booked else {}, self.others)
+        reading, facts = plan.reading, RowFacts(booked.boards if booked else {}, self.others, plan.as_dated())
         cleared = plan.drop_repeats(facts, self._is_another)
         if booked:
             booked.check_is_no_copy(cleared)
@@ -187,16 +187,16 @@ async def count_rows(runner: Runner, request_id: int, rows: Sequence[tuple[int, 
 async def answer(runner: Runner, request_id: int, question: int, choices: Sequence[int]) -> Attempt:
     """Reads the file that is held again, with one more answer."""
     held = await runner.read_slowly(requests.recall, request_id, Import)
-    hints = held.hints
+    hints, recalls = held.hints, held.recalls
     for index in choices:
         try:
             choice = held.asked[question].choices[index]
         except IndexError:
             raise Refusal("That button is out of date. Run the command again.") from None
         if choice.option == "sheet":  # Another one, whose columns the answers so far are not about.
-            hints = replace(hints, columns=None)
+            hints, recalls = replace(hints, columns=None), True
         hints = hints.answered(choice.option or held.asked[question].option, choice.value)
-    return await changes.submit(runner, held.model_copy(update={"hints": hints}))
+    return await changes.submit(runner, held.model_copy(update={"hints": hints, "recalls": recalls}))
 
 
 class WhichEvent(NamedTuple):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
 
@@ -264,6 +265,15 @@ class Plan:
             if other not in guests
         }
         people.offer_new_guests(self._ctx, self.guests, met)
+
+    def as_dated(self) -> list[Game]:
+        """The games whose dates are ignored, as they would be with them."""
+        found, dates = [], self.reading.ignored_dates or {}
+        for game in (game for game in self.games if game.key in dates):
+            with suppress(Refusal):  # A date in the future.
+                moment = times.moment_of(dates[game.key], self._ctx.server.zone, self._ctx.now)
+                found.append(game._replace(when=dates[game.key], moment=moment))
+        return found
 
     def drop_repeats(self, facts: RowFacts, is_another: Callable[[Repeat], bool]) -> ClearedRows:
         """Puts the games to the gate, and leaves out whatever is stored already."""

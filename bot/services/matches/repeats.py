@@ -37,6 +37,7 @@ class RowFacts(NamedTuple):
 
     boards: Mapping[int, TargetBoard] = {}  # By row: the board of an event that it is for.
     others: Collection[tuple[int, int]] = ()  # Rows, each with the number of a match that the organiser says it is not.
+    as_dated: Sequence[Game] = ()  # Where the file is read without its dates: the games that have one, with it.
 
 
 class _Times(NamedTuple):
@@ -64,9 +65,10 @@ class _Form(NamedTuple):
     result: Hashable
     is_online: bool
 
-    def open_to(self, game: Game) -> list[int]:
-        """Its number, unless both have an online id, which has then failed to match."""
-        return [] if self.is_online and game.online_id else [self.number]
+    def may_be(self, game: Game) -> bool:
+        """For a match with no date. It was played before its import, and two online ids have failed to match."""
+        is_later = game.when is not None and game.moment.at > self.times.instant + DAY
+        return not (is_later or (self.is_online and game.online_id))
 
 
 class _Finder:
@@ -102,19 +104,20 @@ class _Finder:
         for online_id, number in matches.online_games(self._ctx.db, self._ladder.id, games):
             self._take(games[online_id], [number], is_sure=True)
 
-    def by_date(self) -> None:
+    def by_date(self, games: Sequence[Game], except_batches: Collection[int] = ()) -> None:
         """A corrected match also answers to its first form, so importing a file again brings no mistake back."""
         ctx = self._ctx
         corrected = (m for m in matches.corrected(ctx.db, ctx.server.id, self._ladder.id) if m.stands or m.batch_id)
         undone = {batch.id for batch in batches.of_server(ctx.db, ctx.server.id) if batch.undone}
-        stored = chain(self._counted_near(self._games), (m for m in corrected if m.stands or m.batch_id not in undone))
-        forms = sorted((form for match in stored for form in self._forms(match)), key=lambda form: form.is_current)
+        stored = chain(self._counted_near(games), (m for m in corrected if m.stands or m.batch_id not in undone))
+        forms = [form for match in stored if match.batch_id not in except_batches for form in self._forms(match)]
+        forms.sort(key=lambda form: form.is_current)
         for way in range(len(_Times._fields)) if forms else ():
             numbers = defaultdict(list)
             for form in forms:
                 if form.times[way] is not None:
                     numbers[form.times[way], form.result, form.is_online].append(form.number)
-            for game in self._left():
+            for game in (game for game in games if game.key not in self.found):
                 clock = game.when.replace(tzinfo=None) if isinstance(game.when, datetime) else None
                 times = _Times(game.moment.at, clock, calendar_day(game.moment, self._zone))
                 key = times[way], self._who.result(game.lineup)
@@ -124,50 +127,54 @@ class _Finder:
                 self._take(game, found, is_sure=not game.online_id or (bool(clock) and _Times._fields[way] != "day"))
 
     def by_order(self, *, dated: bool) -> None:
-        """Where the file or an earlier batch has no dates, only the order tells.
+        """With no dates, only the order tells. An undated file that begins with whole earlier ones surely repeats them.
 
-        An undated file that begins with whole undated batches surely repeats them. A file may also grow at its top, and
-        one with dates may have been read from the bottom up, so a batch at either end or reversed is asked about.
+        A file may also grow at its top, and is read from the bottom up once it has dates, so that is asked about.
         """
-        db = self._ctx.db
         games = [game for game in self._left() if not dated or (game.when and game.key not in self._boards)]
-        unplaced: list[_Form] = []
-        for batch in batches.of_server(db, self._ctx.server.id):
-            if batch.ladder_id != self._ladder.id or batch.undone or (batch.dated and dated) or not games:
-                continue
-            are_undated = not (batch.dated or dated)
-            if not are_undated and batches.size(db, batch.id) > 2 * len(self._games):
-                continue  # A long history takes long to read, and this file is not its next version.
-            stored = sorted(matches.of_batch(db, batch.id), key=lambda match: match.entry)
-            earlier = [list(self._forms(match)) for match in stored if match.number not in self._taken]
-            head, tail = games[: len(earlier)], games[-len(earlier) :]
-            ends = [head, tail] if are_undated else [head, tail, head[::-1], tail[::-1]]
-            if rows := next((rows for rows in ends if self._are_the_same(rows, earlier)), None):
-                for game, forms in zip(rows, earlier, strict=True):
-                    self._take(game, forms[0].open_to(game), is_sure=are_undated and rows is head)
-                games = games[len(rows) :] if rows in (head, head[::-1]) else games[: -len(rows)]
-            elif are_undated:
-                self._by_runs(games, [forms[-1] for forms in earlier])
+        undated = list(self._undated_batches(dated)) if games else []
+        results = {game.key: self._who.result(game.lineup) for game in games} if undated else {}
+
+        def take_whole(rows: Sequence[Game], earlier: Sequence[Sequence[_Form]], *, is_sure: bool) -> bool:
+            both = list(zip(rows, earlier, strict=False))
+            fits = (any(form.result == results[game.key] and form.may_be(game) for form in own) for game, own in both)
+            if len(rows) < len(earlier) or not all(fits):
+                return False
+            for game, forms in both:
+                self._take(game, [forms[0].number], is_sure=is_sure)
+            return True
+
+        unplaced = []
+        for earlier in undated:
+            if not dated and take_whole(games[: len(earlier)], earlier, is_sure=True):
+                games = games[len(earlier) :]
             else:
-                unplaced += [forms[-1] for forms in earlier]
-            if are_undated:
-                self._taken.update(forms[0].number for forms in earlier)  # Their time is only that of their import.
-        self._by_runs(games, unplaced)
-        self._by_runs(games, unplaced[::-1])
+                unplaced.append(earlier)
+        for earlier in unplaced:
+            head, tail = games[: len(earlier)], games[-len(earlier) :]
+            ends = [head, tail, head[::-1], tail[::-1]] if dated else [tail]
+            if not any(take_whole(rows, earlier, is_sure=False) for rows in ends):
+                self._by_runs(games, [results[game.key] for game in games], [forms[-1] for forms in earlier])
+            games = [game for game in games if game.key not in self.found]
+        if not dated:  # Their time is only that of their import.
+            self._taken.update(forms[0].number for earlier in undated for forms in earlier)
 
-    def _are_the_same(self, games: Sequence[Game], earlier: Sequence[Sequence[_Form]]) -> bool:
-        both = zip(games, earlier, strict=False)
-        return len(games) == len(earlier) and all(
-            self._who.result(game.lineup) in (form.result for form in forms) for game, forms in both
-        )
+    def _undated_batches(self, dated: bool) -> Iterator[list[list[_Form]]]:
+        """Each with the forms of its matches. A `dated` file is not the next version of a far longer one."""
+        db = self._ctx.db
+        for batch in batches.of_server(db, self._ctx.server.id):
+            is_undated = batch.ladder_id == self._ladder.id and not (batch.dated or batch.undone)
+            if is_undated and not (dated and batches.size(db, batch.id) > 2 * len(self._games)):
+                free = (match for match in matches.of_batch(db, batch.id) if match.number not in self._taken)
+                if earlier := [list(self._forms(match)) for match in free]:
+                    yield earlier
 
-    def _by_runs(self, games: Sequence[Game], earlier: Sequence[_Form]) -> None:
+    def _by_runs(self, games: Sequence[Game], results: Sequence[Hashable], earlier: Sequence[_Form]) -> None:
         """An earlier file in which a row has since been mended, added or moved."""
-        results = [self._who.result(game.lineup) for game in games] if len(earlier) >= RUN else []
         starts = {tuple(form.result for form in earlier[i : i + RUN]): i for i in range(len(earlier) - RUN, -1, -1)}
         pairs: dict[int, int] = {}
         offset = None
-        for row in range(len(results) - RUN + 1):
+        for row in range(len(results) - RUN + 1) if starts else ():
             run = tuple(results[row : row + RUN])
             if offset is None or run != tuple(form.result for form in earlier[row + offset : row + offset + RUN]):
                 offset = starts[run] - row if run in starts else None
@@ -175,8 +182,8 @@ class _Finder:
                 pairs |= {row + step: row + offset + step for step in range(RUN)}
         if 2 * len(pairs) >= min(len(results), len(earlier)):
             for row, index in pairs.items():
-                if games[row].key not in self.found:
-                    self._take(games[row], earlier[index].open_to(games[row]), is_sure=False)
+                if earlier[index].may_be(games[row]):
+                    self._take(games[row], [earlier[index].number], is_sure=False)
 
     def release_ruled_out(self) -> int:
         """Takes back the finds that are known to be other games. Returns how many are other boards' games."""
@@ -270,7 +277,9 @@ def find(
     finder = _Finder(ctx, ladder, games, who, known)
     finder.by_online_id()
     if dated:
-        finder.by_date()
+        finder.by_date(games)
+    elif known.as_dated:
+        finder.by_date(known.as_dated, except_batches=batches.undated(ctx.db, ctx.server.id))
     finder.by_order(dated=dated)
     on_other_boards = finder.release_ruled_out()
     finder.by_likeness()
