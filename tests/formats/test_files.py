@@ -432,6 +432,7 @@ def test_games_of_one_name_in_a_sheet_with_a_row_a_player():
         ('"Host","Guest","result"\n"7","Ann","Bob","1-0"', "player1=Host, player2=Guest"),
         ("game,player,place,joined\n1,Ann,1,2020-01-05\n1,Bob,2,2019-02-02", "game=game, ignore=joined"),
         ('"id","white","black","result"\n"1","Ann","Bob","1-0",""', None),
+        ("player1,player2,winner,loser\nAnn,Bob,Player 1,Player 2", None),
         ("play,name,rank,new\n1,Ann,1,false\n1,Bob,2,true", "game=play"),
     ],
 )

@@ -128,9 +128,8 @@ def _ask_who_played(known: Layout) -> None:
     if not (known.has("player1", "player2", "winner", "loser") and known.values("winner")):
         return
     index, winners = known.columns["winner"], known.values("winner")
-    are_people = (
-        known.sheet.kinds[index] == "text" and winners != known.values("loser") and not sides.states_sides(winners)
-    )
+    are_sides = sides.states_sides(winners) or re.fullmatch("(?i)(player|team|p) ?[12]", winners[0])
+    are_people = known.sheet.kinds[index] == "text" and winners != known.values("loser") and not are_sides
     if are_people and not meanings.share_naming_a_player(known, index):
         first, second, winner, loser = map(known.sheet.title, known.indexes(("player1", "player2", "winner", "loser")))
         teams_points = "" if known.heading("score1").startswith("winner") else ", score1=none, score2=none"
