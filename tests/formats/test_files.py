@@ -22,6 +22,7 @@ GAMES = [
     (date(2026, 1, 19), "Müller, Jürgen", "Zoë", 0),
     (date(2026, 2, 2), "O'Neil", "José García", 1),
 ]
+SEASON = '"{""name"": ""Spring"", ""reset"": ""none"", ""qualify_games"": 0, ""inactive_days"": 0}"'
 CHESS = {1: "1-0", 0.5: "½-½", 0: "0-1"}
 
 
@@ -255,6 +256,8 @@ def test_a_sheet_of_names_and_ratings():
         ('[Event "x"]\n[White "A"]\n[Black "B"]\n[Event "x"]\n[White "C"]\n[Black "D"]\n[Result "1-0"]', "Game 1"),
         ("home,away,winner,loser\nLions,Tigers,AB,CD", "Which columns name"),
         ('"round","winner","loser"\n"1","Ann","Bob","11-7"\n"1","Cy","Di","11-9"', "more cells"),
+        ("home,away,result,forfeit\nAnn,Bob,0-3,loss", "what does “loss” mean"),
+        (f"date,player1,player2,result,record_kind,record_detail\n,,,,season,{SEASON}", "Row 2: The date is missing"),
         ("winner,loser,final\nAnn,Bob,1/2-1/2", "What is “final”"),
         ("week,winner,loser\n1,Ann,Bob,11-7\n2,Cy,Di,11-9", "more cells"),
         ("rank,name,rating\n1,Ann,1612,5\n2,Bob,1500,25", "more cells"),
@@ -433,6 +436,7 @@ def test_games_of_one_name_in_a_sheet_with_a_row_a_player():
         ("game,player,place,joined\n1,Ann,1,2020-01-05\n1,Bob,2,2019-02-02", "game=game, ignore=joined"),
         ('"id","white","black","result"\n"1","Ann","Bob","1-0",""', None),
         ("player1,player2,winner,loser\nAnn,Bob,Player 1,Player 2", None),
+        ("play,name,winner\n1,Ann,W\n1,Bob,L", "game=play"),
         ("play,name,rank,new\n1,Ann,1,false\n1,Bob,2,true", "game=play"),
     ],
 )

@@ -180,8 +180,8 @@ class Calendar:
                 reading.rows.append(FileRow(number, dates[text], fact, instant))
             else:
                 reading.lacks_dates = True
-                advice = "Write it in numbers, with its year, like 2026-03-14."
-                reading.cannot_read(number, f"I could not read the date {quoted(text)}. {advice}")
+                cause = f"I could not read the date {quoted(text)}." if text else "The date is missing."
+                reading.cannot_read(number, f"{cause} Write it in numbers, with its year, like 2026-03-14.")
         check_all_dated(reading)
         if not self._is_ours:
             put_oldest_first(reading)

@@ -13,7 +13,8 @@ from bot.formats.scores import dashes
 
 DRAWS = ("draw", "drawn", "drew", "d", "tie", "tied", "t", "x", "=", "remis", "½", "1/2", "0.5", ".5", "0.50")
 _YES = ("yes", "y", "true", "1", "x", "ja", "wahr", "vrai")
-_NO = ("", "-", "no", "n", "false", "0", "nein", "falsch", "faux", "l", "loss", "lost")
+_NO = ("", "-", "no", "n", "false", "0", "nein", "falsch", "faux")
+_LOST = ("l", "loss", "lost")  # A no only under winner. Under forfeit, it may be a loss by forfeit.
 _MARKS = {
     "draw": (*_YES, *DRAWS), "forfeit": (*_YES, "forfeit", "walkover"), "neutral": (*_YES, "neutral"),
     "winner": (*_YES, "w", "win", "won", "winner"),
@@ -30,7 +31,7 @@ def word_of(cell: str) -> str:
 
 
 def is_yes_or_no(values: Sequence[str]) -> bool:
-    return all(word_of(value) in (*_MARKS["winner"], *_NO) for value in values)
+    return all(word_of(value) in (*_MARKS["winner"], *_NO, *_LOST) for value in values)
 
 
 class Vocabulary:
@@ -50,7 +51,7 @@ class Vocabulary:
 
     def is_marked(self, cells: Mapping[str, str], role: str) -> bool:
         cell = cells.get(role, "")
-        word = word_of(cell)
+        word = "no" if role == "winner" and word_of(cell) in _LOST else word_of(cell)
         if word not in _MARKS[role] and word not in _NO:
             word = self.meaning(cell) or word
         if word in _MARKS[role] or word in _NO:
