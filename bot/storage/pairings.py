@@ -61,9 +61,15 @@ class Pairing(NamedTuple):
     def is_forfeit(self) -> bool:
         return self.verdict in ("forfeit-win", "forfeit-loss", "double-forfeit")
 
+    @property
+    def is_unrated(self) -> bool:
+        return self.verdict in SCORES
+
     def as_board(self) -> Board:
-        by_leaving, is_unrated = bool(self.is_by_leaving), self.verdict in SCORES
-        return Board(self.round, self.white, self.black, self.ending, 0.0, self.node, by_leaving, is_unrated)
+        return Board(
+            self.round, self.white, self.black, self.ending,
+            node=self.node, is_by_leaving=bool(self.is_by_leaving), is_unrated=self.is_unrated,
+        )  # fmt: skip
 
 
 _STORED = Pairing._fields[:-1]

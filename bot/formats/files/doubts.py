@@ -18,7 +18,7 @@ _IS_ANYONES = re.compile(r"(?i)[0-9]+ ?[-–:]|[012]$|(win|won|loss|lost|l)$")
 
 
 def _unread(layout: Layout) -> list[int]:
-    """The columns that nobody has spoken for: names first, and then from the last points that are read onwards."""
+    """The columns with no role and no answer, in the order of asking: names, then the kind that is still lacking."""
     sheet, last = layout.sheet, max(layout.indexes(POINTS), default=0)
     has_players = layout.has("player1", "player2") or layout.has("game")
     lacks_a_result = has_players and not layout.indexes(("result", "winner", "score", "score1"))
@@ -35,7 +35,7 @@ def _unread(layout: Layout) -> list[int]:
 
 
 def _holds_names(sheet: Sheet, index: int) -> bool:
-    """Not codes, such as R for a hand, GM for a title or ESP for a country."""
+    """Whether a column's text is more than codes, such as R for a hand, GM for a title or ESP for a country."""
     is_code = (len(own) == 1 or (len(own) <= 4 and own.isascii() and not own.istitle()) for own in sheet.values(index))
     return sheet.kinds[index] == "text" and not all(is_code)
 
@@ -76,7 +76,7 @@ def _may_hold_partners(layout: Layout, index: int) -> bool:
 
 
 def _may_be_a_further_set(layout: Layout, index: int) -> bool:
-    """The first of two columns of like numbers, straight after the points that are read."""
+    """Whether this column and the next follow the points that are read, and hold numbers of about their size."""
     read = layout.indexes(POINTS)
     if not read or index != max(read) + 1:
         return False
@@ -89,7 +89,7 @@ def _whole_number(cell: str) -> int:
 
 
 def _could_change_a_result(layout: Layout, index: int) -> bool:
-    """Or who played, or the order in which the games count."""
+    """Whether an unread column could change who won, who played, or the order in which the games count."""
     kind, values = layout.sheet.kinds[index], layout.sheet.values(index)
     is_decided = layout.has("winner") or layout.has("result")
     has_ties = any(one == other for one, other in pairwise(layout.values("place") or layout.values("points")))
@@ -124,7 +124,7 @@ def _may_hold_games(layout: Layout, index: int) -> bool:
 
 
 def _ask_who_played(known: Layout) -> None:
-    """In a team match, the two sides are the teams, and the winner and the loser are people."""
+    """Asks who is rated if the winner is neither side, as where the sides are teams and the winner is a person."""
     if not (known.has("player1", "player2", "winner", "loser") and known.values("winner")):
         return
     index, winners = known.columns["winner"], known.values("winner")
@@ -157,7 +157,7 @@ def _ask_whose_score_is_first(layout: Layout) -> None:
 
 
 def ask_what_could_matter(layout: Layout, known: Layout, *, is_roster: bool) -> None:
-    """For a `layout` that adds up. `known` also has the roles that its reader has no use for."""
+    """Asks what could still change a `layout` that adds up. `known` also has the roles that it leaves unread."""
     _ask_who_played(known)
     is_doubtful = _may_hold_games if is_roster else _could_change_a_result
     spare = _unread(known if layout.has("loser") else layout)
@@ -184,7 +184,7 @@ def check_is_a_table(sheet: Sheet) -> None:
 
 
 def ask_until_complete(layout: Layout) -> NoReturn:
-    """For a layout that does not add up to games or to ratings."""
+    """Asks about the next column of a layout that is not yet games or ratings. With none left, says what it lacks."""
     sheet, columns, spare, winners = layout.sheet, layout.columns, _unread(layout), layout.values("winner")
     for index in spare if winners and sum(sheet.kinds[i] == "text" for i in spare) == 1 else ():
         if all(winner in cell != winner for winner, cell in zip(winners, sheet.values(index), strict=False)):

@@ -44,7 +44,7 @@ def share_naming_a_player(layout: Layout, index: int) -> float:
 
 
 def _likely(layout: Layout, index: int) -> list[str]:
-    """From what the column holds, and what the layout still lacks."""
+    """A column's likeliest roles, judged by what it holds and what the layout still lacks."""
     kind, values = layout.sheet.kinds.get(index, "text"), layout.sheet.values(index)
     has_sides = layout.has("player1", "player2") or layout.has("winner", "loser")
     if kind in ("date", "clock", "id", "score"):
@@ -67,7 +67,7 @@ def _likely(layout: Layout, index: int) -> list[str]:
 
 
 def ask_about(layout: Layout, indexes: Collection[int]) -> None:
-    """About the first of them only, since its answer changes what the others can be."""
+    """Asks what the first of these columns is. The others wait, since its answer changes what they can be."""
     if not indexes:
         return
     sheet, columns, index = layout.sheet, layout.columns, next(iter(indexes))
@@ -105,7 +105,7 @@ def describe(layout: Layout) -> list[str]:
 
 
 def offers_to_reread(layout: Layout) -> list[Choice]:
-    """The columns that are read come first."""
+    """A menu entry for each column, which reopens its question. The columns that are read come first."""
     sheet = layout.sheet
     indexes = sorted(sheet.kinds, key=lambda index: index not in layout.columns.values())
     return [Choice(f"{sheet.title(i)}: {sheet.examples(i)}", f"{ASK}={sheet.reference(i)}") for i in indexes]

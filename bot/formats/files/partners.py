@@ -26,6 +26,11 @@ def _parts(cell: str, sign: str) -> list[str]:
     return parts if all(parts) and not cell.startswith('"') else [cell]
 
 
+def names_in(cell: str) -> list[str]:
+    """The sides of a finishing order, such as Ann > Bob = Cy. Any other cell is one."""
+    return re.split(" [>=] ", cell)
+
+
 def _answers(hints: Hints) -> dict[str, bool]:
     """For each item of the partners option, whether it joins: a sign, or one name as in Ann Bob=Ann + Bob."""
     return {item.removeprefix("not "): not item.startswith("not ") for item in hints.said("partners")}
@@ -48,14 +53,14 @@ def _seems_to_join(sign: str, rows: Counter[tuple[str, ...]], cells: set[str], i
 
 
 def ask_about_partners(table: Iterable[Cells], indexes: Sequence[int], hints: Hints, is_chess: bool) -> None:
-    """`indexes` are the columns with names. In chess, a comma follows a surname."""
+    """Asks about the first sign that may join partners in the columns at `indexes`. In chess, commas seldom do."""
     answers = _answers(hints)
     if "none" in answers:
         return
     rows = Counter(tuple(row[i][:200] for i in indexes if i < len(row) and row[i]) for _, row in table)
     if all(len(row) == 2 and row[0].count("/") == row[1].count("/") == 1 for row in rows if "/" in "".join(row)):
         answers.setdefault("/", True)  # Ann/Bob against Cy/Di is the usual way to write doubles.
-    cells = {name for cell in set(chain(*rows)) for name in re.split(" [>=] ", cell) if name.casefold() not in NOBODY}
+    cells = {name for cell in set(chain(*rows)) for name in names_in(cell) if name.casefold() not in NOBODY}
     words = Counter(word for cell in cells for word in re.findall(rf"\S ({_WORD}) \S", cell))
     for sign in [*_JOINING, ",", "-", *(word for word, _ in words.most_common(2))]:
         if sign.strip('" ') in answers or sign in answers or (sign == "-" and '" - "' in answers):
@@ -66,7 +71,7 @@ def ask_about_partners(table: Iterable[Cells], indexes: Sequence[int], hints: Hi
 
 
 def ask_where_to_split(cells: Iterable[str], hints: Hints) -> None:
-    """If the organiser has chosen `SPLIT`: at a sign in every name, or in single names, the longest first."""
+    """If the organiser has chosen `SPLIT`, offers each sign in the names, and then single names, the longest first."""
     if hints.said("partners")[-1:] != [ASK]:
         return
     everywhere, singly, side = dict[str, Choice](), list[Choice](), side_reader(hints)

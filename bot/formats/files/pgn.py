@@ -83,9 +83,8 @@ def _when(tags: Mapping[str, str], reading: Reading) -> When | None:
         text = tags.get("date") or tags.get("utcdate") or "?"
         if text.startswith("?"):
             return None
-    readings = {read_date(text.replace("??", "01"), way, reading.today) for way in ("day-first", "month-first")} - {
-        None
-    }
+    filled_in = text.replace("??", "01")
+    readings = {read_date(filled_in, order, reading.today) for order in ("day-first", "month-first")} - {None}
     if len(readings) != 1 and reading.ignored_dates is None:
         reading.lacks_dates = True
         raise Refusal(f"I could not read the date {quoted(text)}. Write it like 2026.03.14.")

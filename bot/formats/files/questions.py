@@ -30,7 +30,7 @@ class Hints:
         """The answers that one option holds, oldest first."""
         items = filter(str.strip, (getattr(self, option) or "").split(";"))
         answers = [answer.strip() for item in items for answer in _parts(item)]
-        # Answers from before the headings were doubted named columns by the wrong ones.
+        # Asking for other headings voids the answers before it, which named columns by the old headings.
         return answers[max((n for n, answer in enumerate(answers) if answer == OTHER_HEADINGS.value), default=0) :]
 
     def _saying(self, answers: Mapping[str, Iterable[str]]) -> "Hints":
@@ -80,7 +80,7 @@ class Question(NamedTuple):
     topic: str  # A few words, for a menu.
     text: str
     option: Option
-    choices: tuple[Choice, ...]  # None where the text only says why the file cannot be read as it is.
+    choices: tuple[Choice, ...]  # Empty where the text only says why the file cannot be read as it is.
     many: bool = False
 
 

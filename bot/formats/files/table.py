@@ -11,7 +11,7 @@ from bot.formats.files.columns import FINISHERS, NAMING, RIVALS, SETS, SETS_IN_H
 from bot.formats.files.questions import OTHER_HEADINGS, WITHOUT_DATES, Hints
 from bot.formats.files.reading import Reading
 from bot.formats.files.rosters import read_roster
-from bot.formats.files.sheets import Source, key_of, squashed, top_rows
+from bot.formats.files.sheets import Sheet, Source, key_of, squashed, top_rows
 
 
 class _Form(NamedTuple):
@@ -92,11 +92,25 @@ def promise(source: Source, hints: Hints) -> int:
 
 
 def _names(layout: Layout) -> Iterator[str]:
-    """Until the players' columns are known, any text may be a name."""
+    """The names that could be split. Until the players' columns are known, those are all the cells with text."""
     sheet = layout.sheet
     indexes = layout.indexes((*NAMING, "places")) or [index for index, kind in sheet.kinds.items() if kind == "text"]
     for _, row in sheet.rows():
-        yield from (name for index in indexes if index < len(row) for name in re.split(" [>=] ", row[index]))
+        yield from (name for index in indexes if index < len(row) for name in partners.names_in(row[index]))
+
+
+def _account_for_the_top(sheet: Sheet, reading: Reading) -> None:
+    """Starts the account of the sheet's rows, with its headings as used and any title as left out."""
+    above = [number for number, _ in top_rows(sheet.source) if number < sheet.first_row]
+    reading.numbers, reading.headings = [*above, *sheet.numbers], key_of(sheet.header) if sheet.header else None
+    reading.parts |= {number: number for number in above[-1:] if sheet.header}
+    reading.leave_out("Taken for a title", set(above) - reading.parts.keys())
+
+
+def _ignored_date_column(sheet: Sheet, hints: Hints) -> int | None:
+    """The column that would be read as the date, had the organiser not ignored it or gone on without dates."""
+    choices = [(role, column) for role, column in columns.parse_choices(hints) if role == "date" and column != "none"]
+    return columns.assign(sheet, choices).columns.get("date")
 
 
 def read_table(source: Source, reading: Reading) -> None:
@@ -104,10 +118,7 @@ def read_table(source: Source, reading: Reading) -> None:
     known = _layout(source, reading.hints)
     sheet, form = known.sheet, _form_of(known)
     doubts.check_is_a_table(sheet)
-    above = [number for number, _ in top_rows(source) if number < sheet.first_row]
-    reading.numbers, reading.headings = [*above, *sheet.numbers], key_of(sheet.header) if sheet.header else None
-    reading.parts |= {number: number for number in above[-1:] if sheet.header}
-    reading.leave_out("Taken for a title", set(above) - reading.parts.keys())
+    _account_for_the_top(sheet, reading)
     read = form.also_reads.union(*form.needs) if form else known.columns.keys()
     layout = known._replace(columns={role: index for role, index in known.columns.items() if role in read})
     if form and layout.is_our_export:
@@ -126,8 +137,6 @@ def read_table(source: Source, reading: Reading) -> None:
         doubts.ask_until_complete(layout)
     doubts.ask_what_could_matter(layout, known, is_roster=form is _ROSTER)
     reading.columns = meanings.describe(layout)
-    if "date" in read and not layout.has("date"):
-        kept = [(role, own) for role, own in columns.parse_choices(reading.hints) if role == "date" and own != "none"]
-        if (index := columns.assign(sheet, kept).columns.get("date")) is not None:
-            layout.columns["date"], reading.ignored_dates = index, {}
+    if "date" in read and not layout.has("date") and (index := _ignored_date_column(sheet, reading.hints)) is not None:
+        layout.columns["date"], reading.ignored_dates = index, {}
     form.read(layout, reading)

@@ -41,7 +41,7 @@ def order_of(texts: Iterable[str], reading: Reading) -> Order:
 
 
 def check_all_dated(reading: Reading) -> None:
-    """Games with no date have no place among games with one."""
+    """Marks undated games as unreadable if others have dates, since they cannot be put in order among those."""
     games = [row for row in reading.rows if isinstance(row.fact, GameRow)]
     for row in games if any(game.when for game in games) else ():
         if row.when is None:
@@ -156,7 +156,7 @@ class Calendar:
         ]
 
     def _finish_without_dates(self) -> None:
-        """They serve only to find repeats, so nothing is asked about them, and a gap has the date above it."""
+        """Ignored dates serve only to find repeats, so they raise no question, and a blank takes the date above it."""
         reading, when = self._reading, None
         usual = reading.hints.dates or reading.hints.usual_dates or "day-first"
         readings = [

@@ -57,6 +57,11 @@ class Extras(BaseModel):
     by_leaving: dict[str, bool] = {}  # For each forfeit, whether it came from an entrant's leaving.
     absent: set[int] = set()  # Those who have left.
 
+    @property
+    def is_ours(self) -> bool:
+        """Whether Club Ladder wrote the file. No other program lists board numbers here."""
+        return bool(self.boards)
+
 
 def key(board: Board) -> str:
     return f"{board.round}:{board.white}"
@@ -166,7 +171,7 @@ def _sets(extras: Extras, board: Board, outcome: float) -> str | None:
 def _is_filler(extras: Extras, board: Board) -> bool:
     """Our own file has a Z for whoever had no board or has left, which is not a bye that they asked for."""
     is_expected = board.round <= extras.posted or board.white in extras.absent
-    return board.ending == "zero-bye" and is_expected and bool(extras.boards) and key(board) not in extras.boards
+    return board.ending == "zero-bye" and is_expected and extras.is_ours and key(board) not in extras.boards
 
 
 def _is_by_leaving(extras: Extras, board: Board) -> bool:

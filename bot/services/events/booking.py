@@ -105,18 +105,18 @@ def _new_event(ctx: Context, plan: Plan, tournament: Tournament) -> State:
 
 
 def _check_are_different(tournament: Tournament, teams: list[list[int]]) -> None:
-    """Only in our own file is a name that stands twice known to be one person: two entrants who were merged."""
+    """Refuses a file with one player twice. In our own file, that is two entrants who were merged, and is allowed."""
     extras, playing = tournament.extras, set[int]()
     for index, (team, written) in enumerate(zip(teams, extras.teams, strict=True)):
         own = set() if index + 1 in extras.absent else set(team)  # Someone whose team has left may be in a second one.
         is_twice = playing & own or set(team) in map(set, teams[:index])
-        if is_twice and not (extras.boards and any(set(written) & set(other) for other in extras.teams[:index])):
+        if is_twice and not (extras.is_ours and any(set(written) & set(other) for other in extras.teams[:index])):
             raise Refusal(f"Two of the file's players are both {written[0]}. Tell them apart with an initial.")
         playing |= own
 
 
 def _unused_by(earlier: State, tournament: Tournament, entrants: list[int]) -> list[str]:
-    """A later file brings its games and byes, and changes no setting of the event."""
+    """A note of the settings and leavers in a later file, which an event that is here already does not take."""
     extras, event = tournament.extras, earlier.event
     unused = ["its points"] if extras.points != event.points else []
     unused += ["its number of rounds"] if extras.rounds not in (None, event.rounds) else []
@@ -152,7 +152,7 @@ def book_tournament(ctx: Context, plan: Plan, tournament: Tournament) -> Booking
     events.save(ctx.db, state.event._replace(posted=max(state.event.posted, extras.posted)))
     booking = Booking(load(ctx, state.event.id), is_new=not earlier, has_news=not earlier)
     _book_boards(ctx, booking, tournament, entrants, plan.reading.notes)
-    if extras.format == "round-robin" and not extras.boards:
+    if extras.format == "round-robin" and not extras.is_ours:
         _complete_round_robin(ctx, load(ctx, state.event.id))
     known = [game.key for game in plan.games if game.key not in booking.boards]
     plan.leave_out("Already in the event", known)
@@ -172,7 +172,7 @@ def _complete_round_robin(ctx: Context, state: State) -> None:
 
 
 def _has_that_result(pairing: Pairing, board: Board) -> bool:
-    return board.ending_for(pairing.white) == pairing.ending and board.is_unrated == pairing.as_board().is_unrated
+    return board.ending_for(pairing.white) == pairing.ending and board.is_unrated == pairing.is_unrated
 
 
 def _book_boards(ctx: Context, booking: Booking, tournament: Tournament, entrants: list[int], notes: list[str]) -> None:
@@ -200,9 +200,8 @@ def _book_boards(ctx: Context, booking: Booking, tournament: Tournament, entrant
     )
     rated = {row for row, board in boards.items() if board.ending in SCORES and not board.is_unrated}
     added = following.seat(ctx, state, (b._replace(ending=None) if b.black else b for b in new.values()))
-    booking.verdicts += [
-        p for p in added if p.verdict not in (None, "bye")
-    ]  # Requested byes, so that an undo takes them.
+    # Requested byes are saved as verdicts of this batch, so that undoing it removes them.
+    booking.verdicts += [pairing for pairing in added if pairing.verdict not in (None, "bye")]
     booking.has_news |= bool(added)
     for row, pairing in (held | dict(zip(new, added, strict=True))).items():
         board = boards[row]

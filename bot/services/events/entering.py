@@ -16,7 +16,7 @@ from bot.services.deeds import Kind, deed
 from bot.services.events import following
 from bot.services.events.state import EventChoice, State, entrant_named, load, load_running
 from bot.services.viewing.paging import Page, page_of
-from bot.storage import events, players, standings
+from bot.storage import events, players, standings, trails
 from bot.storage.events import Event
 from bot.storage.players import Player
 
@@ -41,10 +41,14 @@ def check_team(ctx: Context, event: Event, team: Sequence[Player]) -> None:
     ctx.system(ctx.ladder(event.ladder_id)).check(shape_of((len(team), 1), (1, 2)))
 
 
-def strengths(ctx: Context, state: State) -> dict[int, float]:
+def strengths(ctx: Context, state: State, before: tuple[int, int] | None = None) -> dict[int, float]:
+    """Each entrant's mean rating: today's, or from just `before` the match with that key."""
     start = ctx.system(state.ladder).start
 
     def rating(player: int) -> float:
+        if before:
+            standing = trails.before(ctx.db, state.ladder.id, player, before)
+            return standing.rating if standing else start
         found = standings.rating(ctx.db, state.ladder.id, player)
         return start if found is None else found
 

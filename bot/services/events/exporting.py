@@ -1,16 +1,15 @@
 """An event as a TRF file."""
 
-from statistics import fmean
-
 from bot.errors import Refusal
 from bot.formats.files import trf
 from bot.formats.files.trf_writing import write_trf
 from bot.formats.scores import reversed_score
 from bot.ladder.facts import END
 from bot.services.context import Context
+from bot.services.events.entering import strengths
 from bot.services.events.margins import listed_sets
 from bot.services.events.state import State
-from bot.storage import matches, trails
+from bot.storage import matches
 from bot.storage.pairings import Pairing
 
 
@@ -25,13 +24,7 @@ def _sets(pairing: Pairing) -> str | None:
 def _ratings_at_the_start(ctx: Context, state: State) -> dict[int, float]:
     """By entrant, as they stood just before the event's first game."""
     played = (matches.by_id(ctx.db, p.match_id) for p in state.pairings if p.match_id and p.game and p.ending)
-    first, start = min((match.key for match in played), default=(END, 0)), ctx.system(state.ladder).start
-
-    def rating(player: int) -> float:
-        standing = trails.before(ctx.db, state.ladder.id, player, first)
-        return standing.rating if standing else start
-
-    return {entrant: fmean(map(rating, state.ids(entrant))) for entrant in state.entrants}
+    return strengths(ctx, state, before=min((match.key for match in played), default=(END, 0)))
 
 
 def as_trf(ctx: Context, state: State) -> bytes:

@@ -80,7 +80,7 @@ class SetResult(OnEvent):
         theirs, first = self.boards(ctx, state)
         pairing = _likeliest(theirs)
         ending = self.result if first == pairing.white else FOR_BLACK[self.result]
-        if ending == pairing.ending and not (self.score or pairing.as_board().is_unrated):
+        if ending == pairing.ending and not (self.score or pairing.is_unrated):
             raise Refusal(f"That is the result already ({state.label(pairing)}).")
         old = matches.by_id(ctx.db, pairing.match_id) if pairing.game and pairing.match_id else None
         if self.result in SCORES:

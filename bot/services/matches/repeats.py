@@ -37,7 +37,7 @@ class RowFacts(NamedTuple):
 
     boards: Mapping[int, TargetBoard] = {}  # By row: the board of an event that it is for.
     others: Collection[tuple[int, int]] = ()  # Rows, each with the number of a match that the organiser says it is not.
-    as_dated: Sequence[Game] = ()  # Where the file is read without its dates: the games that have one, with it.
+    as_dated: Sequence[Game] = ()  # If the file's dates are ignored: copies of its games that keep their dates.
 
 
 class _Times(NamedTuple):
@@ -66,7 +66,7 @@ class _Form(NamedTuple):
     is_online: bool
 
     def may_be(self, game: Game) -> bool:
-        """For a match with no date. It was played before its import, and two online ids have failed to match."""
+        """Whether this undated match can be the game: not if the game is dated after its import, or both have ids."""
         is_later = game.when is not None and game.moment.at > self.times.instant + DAY
         return not (is_later or (self.is_online and game.online_id))
 
@@ -160,7 +160,7 @@ class _Finder:
             self._taken.update(forms[0].number for earlier in undated for forms in earlier)
 
     def _undated_batches(self, dated: bool) -> Iterator[list[list[_Form]]]:
-        """Each with the forms of its matches. A `dated` file is not the next version of a far longer one."""
+        """The ladder's undated batches, as their matches' forms. A `dated` file skips those over twice its length."""
         db = self._ctx.db
         for batch in batches.of_server(db, self._ctx.server.id):
             is_undated = batch.ladder_id == self._ladder.id and not (batch.dated or batch.undone)
