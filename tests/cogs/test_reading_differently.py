@@ -246,3 +246,43 @@ async def test_a_game_dated_after_an_undated_import_is_none_of_its_games(club):
     await club.load("winner,loser\nAnn,Bob")
     await club.env.advance_time(90 * 86_400)
     (await club.upload("date,winner,loser\n2026-03-01,Ann,Bob\n2026-03-01,Cy,Di")).shows("main: 2 matches")
+
+
+async def test_a_rematch_in_chat_does_not_hide_an_undated_batch(club):
+    await club.load(text := "date,winner,loser\n2026-01-01,Ann,Bob\n2026-01-01,Cy,Di\n,Eve,Fay", columns="date=none")
+    await club.play("Ann>Bob")
+    await club.env.advance_time(30 * 86_400)
+    (await club.upload(text, columns="date=none")).shows("Nothing to add", "Already on the ladder: rows 2–4")
+
+
+async def test_a_row_that_its_date_skipped_comes_back_alone(club):
+    await club.load("date,winner,loser\n2026-01-01,Ann,Bob")
+    await club.load(text := "date,winner,loser\n2026-01-01,Cy,Di\n2026-01-01,Ann,Bob\n,Eve,Fay", columns="date=none")
+    await club.apply("/fix import 1")
+    await club.env.advance_time(30 * 86_400)
+    (await club.upload(text, columns="date=none")).shows("main: 1 match", "may be #2", "may be #3")
+
+
+async def test_a_stray_blank_takes_no_other_rows_date(club):
+    await club.load("date,winner,loser\n2026-01-01,Ann,Bob")
+    await club.env.advance_time(30 * 86_400)
+    text = "date,winner,loser\n2026-01-01,Cy,Di\n2026-01-01,Eve,Fay\n,Ann,Bob"
+    (await club.upload(text, columns="date=none")).shows("main: 3 matches")
+
+
+async def test_a_history_that_gets_dates_and_a_mended_row_is_asked_about(club):
+    games = [("Ann", "Bob"), ("Cy", "Di"), ("Ann", "Cy"), ("Bob", "Di")]
+    await club.load(growing([("", *game) for game in games], "newest first"))
+    await club.env.advance_time(30 * 86_400)
+    dated = [(f"2025-03-0{day}", *game) for day, game in enumerate([("Bob", "Ann"), *games[1:]], 1)]
+    (await club.upload(growing(dated, "newest first"))).shows("main: 1 match", "Are these the same games?")
+
+
+async def test_pasted_rows_use_their_ignored_dates_and_our_export_keeps_its_own(club):
+    await club.play("Ann>Bob")
+    exported = await club.download("/export matches")
+    await club.env.advance_time(30 * 86_400)
+    await club("/sheet")
+    await club("Form: date,winner,loser\n2026-01-01,Ann,Bob\n2026-01-20,Cy,Di")
+    (await club("Go on without dates")).shows("1 match", "Already on the ladder")
+    assert "Go on without dates" not in (await club.upload(exported + b",Eve,Fay,1-0")).shows("date is missing")

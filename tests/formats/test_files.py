@@ -437,6 +437,8 @@ def test_games_of_one_name_in_a_sheet_with_a_row_a_player():
         ('"id","white","black","result"\n"1","Ann","Bob","1-0",""', None),
         ("player1,player2,winner,loser\nAnn,Bob,Player 1,Player 2", None),
         ("play,name,winner\n1,Ann,W\n1,Bob,L", "game=play"),
+        ('"winner","loser","notes"\n"1","Ann","Bob",""', None),
+        ("game,player,place,timestamp\n1,Ann,1,2026-01-05 19:00\n1,Bob,2,2026-01-05 19:01", "game=game, date=none"),
         ("play,name,rank,new\n1,Ann,1,false\n1,Bob,2,true", "game=play"),
     ],
 )

@@ -68,7 +68,7 @@ def _tables(rows: list[Numbered]) -> list[list[Numbered]]:
 
 def _games(layout: Layout, reading: Reading) -> list[list[Numbered]]:
     """A game's name or date may be written once, on its first row. Numbers may start again each date or round."""
-    above = dict.fromkeys(("game", "date", "round"), "")
+    above = dict.fromkeys(("game", "round", "date") if reading.ignored_dates is None else ("game", "round"), "")
     keyed: list[tuple[tuple[str, ...], Numbered]] = []
     for number, row in layout.sheet.rows():
         cells = layout.cells(row)

@@ -203,7 +203,7 @@ class Reading:
             return
         how_many = counted(len(self._with_parts(self.unreadable)), self.unit.lower())
         choices = [Choice(f"Leave out {how_many}", "skip")] if readable else []
-        if self.lacks_dates:
+        if self.lacks_dates and WITHOUT_DATES in self.other_ways:
             choices.insert(0 if count > readable else 1, WITHOUT_DATES)
         if not (self.may_skip and choices):
             raise self.blame(*min(self.unreadable.items()))

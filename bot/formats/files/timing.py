@@ -156,15 +156,17 @@ class Calendar:
         ]
 
     def _finish_without_dates(self) -> None:
-        """Ignored dates serve only to find repeats, so they raise no question, and a blank takes the date above it."""
+        """Ignored dates serve only to find repeats, so they raise no question."""
         reading, when = self._reading, None
         usual = reading.hints.dates or reading.hints.usual_dates or "day-first"
         readings = [
             {day: read_date(day, way, reading.today) for day in self._days} for way in (usual, *get_args(Order))
         ]
         dates = max(readings, key=lambda found: sum(map(bool, found.values())))
+        written = [fact.day for fact in self._facts if fact.day]
+        is_once_a_night = len(set(written)) == len(written)  # Then a blank has the date above it.
         for fact in self._facts:
-            when = dates[fact.day] if fact.day else when
+            when = dates.get(fact.day) if fact.day or not is_once_a_night else when
             reading.add(FileRow(fact.number, when, fact.fact))
 
     def finish(self) -> None:

@@ -16,6 +16,7 @@ import webencodings
 
 from bot.errors import Refusal, quoted
 from bot.formats.files import pgn, table, trf, workbook
+from bot.formats.files.columns import NAMING, by_headings
 from bot.formats.files.questions import Asking, Choice, Hints, Question
 from bot.formats.files.reading import MAX_ROWS, Reading, check_rows, check_size
 from bot.formats.files.sheets import HEADER_SEARCH_ROWS, Cells, Source, key_of, top_rows
@@ -57,12 +58,15 @@ def _read_text(text: str, reading: Reading, remembered: Remembered) -> None:
     else:
         separator = _separator_of(text)
         reading.notes.append(f"Text, separated by {_SEPARATORS[separator]}")
-        # R quotes a number before each row, and leaves it out of the headings.
-        header, *below = [cells for _, cells in top_rows(partial(_cells, text, separator))] or [[]]
-        numbers = {cells[0] for cells in below if len(cells) == len(header) + 1}
-        is_longer = len(numbers) == len(below) and any(cells[-1] for cells in below)
-        is_from_r = is_longer and re.match(r'".*\s"[0-9]+"', text)
-        _read_table(_split(separator + text if is_from_r else text, separator), reading, remembered)
+        _read_table(_split(separator + text if _is_from_r(text, separator) else text, separator), reading, remembered)
+
+
+def _is_from_r(text: str, separator: str) -> bool:
+    """R quotes a number before each row, and gives it no heading. A last cell that is always empty looks the same."""
+    header, *below = [cells for _, cells in top_rows(partial(_cells, text, separator))] or [[]]
+    numbers = {cells[0] for cells in below if len(cells) == len(header) + 1}
+    is_shifted = any(cells[-1] for cells in below) or not by_headings(header[:1]).keys().isdisjoint(NAMING)
+    return len(numbers) == len(below) and is_shifted and bool(re.match(r'".*\s"[0-9]+"', text))
 
 
 def _recalled(source: Source, remembered: Remembered) -> Hints | None:

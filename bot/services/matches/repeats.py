@@ -78,6 +78,7 @@ class _Finder:
         self._ctx, self._ladder, self._games, self._who, self._zone = ctx, ladder, games, who, ctx.server.zone
         self._boards, self._others, self._taken = known.boards, set(known.others), set[int]()
         self._known: dict[int, bool] = {}  # By id: whether the organiser knows of that match.
+        self._results: dict[int, Hashable] = {}  # By row, worked out once for all the batches.
         self.found: dict[int, Repeat] = {}
 
     def _left(self) -> list[Game]:
@@ -126,38 +127,57 @@ class _Finder:
                 # A match keeps no id from a row that it cancels, so it could cancel every online game of its day.
                 self._take(game, found, is_sure=not game.online_id or (bool(clock) and _Times._fields[way] != "day"))
 
-    def by_order(self, *, dated: bool) -> None:
-        """With no dates, only the order tells. An undated file that begins with whole earlier ones surely repeats them.
+    def _take_whole(self, rows: Sequence[Game], earlier: Sequence[Sequence[_Form]], *, is_sure: bool) -> bool:
+        """Takes the rows for a batch's matches, if they have the same results in the same order."""
+        both = list(zip(rows, earlier, strict=False))
+        fits = (any(form.result == self._result(game) and form.may_be(game) for form in own) for game, own in both)
+        if len(rows) < len(earlier) or not all(fits):
+            return False
+        for game, forms in both:
+            self._take(game, [forms[0].number], is_sure=is_sure)
+        return True
 
-        A file may also grow at its top, and is read from the bottom up once it has dates, so that is asked about.
+    def _result(self, game: Game) -> Hashable:
+        if game.key not in self._results:
+            self._results[game.key] = self._who.result(game.lineup)
+        return self._results[game.key]
+
+    def by_beginning(self) -> None:
+        """With no dates, only the order tells. A file that begins with whole undated batches surely repeats them."""
+        games = self._left()
+        for earlier in self._undated_batches(dated=False) if games else ():
+            if self._take_whole(games[: len(earlier)], earlier, is_sure=True):
+                games = games[len(earlier) :]
+
+    def by_order(self, as_dated: Sequence[Game], *, dated: bool) -> None:
+        """Finds the rows that may be an undated batch's: all of it at either end of the file, or a part in its order.
+
+        A file may grow at its top, and is read from the bottom up once it has dates.
         """
         games = [game for game in self._left() if not dated or (game.when and game.key not in self._boards)]
         undated = list(self._undated_batches(dated)) if games else []
-        results = {game.key: self._who.result(game.lineup) for game in games} if undated else {}
-
-        def take_whole(rows: Sequence[Game], earlier: Sequence[Sequence[_Form]], *, is_sure: bool) -> bool:
-            both = list(zip(rows, earlier, strict=False))
-            fits = (any(form.result == results[game.key] and form.may_be(game) for form in own) for game, own in both)
-            if len(rows) < len(earlier) or not all(fits):
-                return False
-            for game, forms in both:
-                self._take(game, [forms[0].number], is_sure=is_sure)
-            return True
-
-        unplaced = []
         for earlier in undated:
-            if not dated and take_whole(games[: len(earlier)], earlier, is_sure=True):
-                games = games[len(earlier) :]
-            else:
-                unplaced.append(earlier)
-        for earlier in unplaced:
             head, tail = games[: len(earlier)], games[-len(earlier) :]
-            ends = [head, tail, head[::-1], tail[::-1]] if dated else [tail]
-            if not any(take_whole(rows, earlier, is_sure=False) for rows in ends):
-                self._by_runs(games, [results[game.key] for game in games], [forms[-1] for forms in earlier])
+            ends = [head, tail, head[::-1], tail[::-1]] if dated else [head, tail]
+            if not any(self._take_whole(rows, earlier, is_sure=False) for rows in ends):
+                self._by_runs(games, [forms[-1] for forms in earlier])
             games = [game for game in games if game.key not in self.found]
+        if dated or as_dated:
+            with_dates = {game.key: game for game in as_dated}
+            free = [forms[-1] for earlier in undated for forms in earlier if forms[0].number not in self._taken]
+            self._by_results([with_dates.get(game.key, game) for game in games], free)
         if not dated:  # Their time is only that of their import.
             self._taken.update(forms[0].number for earlier in undated for forms in earlier)
+
+    def _by_results(self, games: Sequence[Game], earlier: Sequence[_Form]) -> None:
+        """In any order, if the undated matches and the rows from before their import are mostly the same results."""
+        old, by_result = [game for game in games if earlier and earlier[-1].may_be(game)], defaultdict(list)
+        for form in reversed(earlier):
+            by_result[form.result].append(form)
+        pairs = [(game, forms.pop()) for game in old if (forms := by_result[self._result(game)])]
+        if 2 * len(pairs) >= max(len(old), len(earlier)):
+            for game, form in pairs:
+                self._take(game, [form.number] if form.may_be(game) else [], is_sure=False)
 
     def _undated_batches(self, dated: bool) -> Iterator[list[list[_Form]]]:
         """The ladder's undated batches, as their matches' forms. A `dated` file skips those over twice its length."""
@@ -169,12 +189,13 @@ class _Finder:
                 if earlier := [list(self._forms(match)) for match in free]:
                     yield earlier
 
-    def _by_runs(self, games: Sequence[Game], results: Sequence[Hashable], earlier: Sequence[_Form]) -> None:
+    def _by_runs(self, games: Sequence[Game], earlier: Sequence[_Form]) -> None:
         """An earlier file in which a row has since been mended, added or moved."""
         starts = {tuple(form.result for form in earlier[i : i + RUN]): i for i in range(len(earlier) - RUN, -1, -1)}
+        results = list(map(self._result, games)) if starts else []
         pairs: dict[int, int] = {}
         offset = None
-        for row in range(len(results) - RUN + 1) if starts else ():
+        for row in range(len(results) - RUN + 1):
             run = tuple(results[row : row + RUN])
             if offset is None or run != tuple(form.result for form in earlier[row + offset : row + offset + RUN]):
                 offset = starts[run] - row if run in starts else None
@@ -276,11 +297,15 @@ def find(
         return {}, 0
     finder = _Finder(ctx, ladder, games, who, known)
     finder.by_online_id()
+    if known.as_dated:
+        if not dated:
+            finder.by_beginning()  # First, since a row that is taken by its date would leave a gap in its batch.
+        finder.by_date(known.as_dated, except_batches=batches.undated(ctx.db, ctx.server.id))
     if dated:
         finder.by_date(games)
-    elif known.as_dated:
-        finder.by_date(known.as_dated, except_batches=batches.undated(ctx.db, ctx.server.id))
-    finder.by_order(dated=dated)
+    else:
+        finder.by_beginning()
+    finder.by_order(known.as_dated, dated=dated)
     on_other_boards = finder.release_ruled_out()
     finder.by_likeness()
     return finder.found, on_other_boards
