@@ -28,7 +28,7 @@ async def swiss_in_progress(database: Database, server: int, entrants: int, play
     field = tuple((Person(n, f"P{n}"),) for n in range(FIRST_MEMBER, FIRST_MEMBER + entrants))
     await changes.submit(runner, AddEntrants(teams=field))
     for _ in range(played):
-        await changes.submit(runner, await rounds.next_round(runner, None), approved=True)
+        await changes.submit(runner, await runner.read(rounds.next_round, None), approved=True)
         state = await runner.read(load, None)
         lines = [
             f"{state.name(p.white)} - {state.name(p.black)} {dice.choice(['1-0', '½-½', '0-1'])}"

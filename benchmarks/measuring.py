@@ -12,7 +12,7 @@ from tests.standin import Exchange, Member, StandIn, workers_of
 PLAYERS = 1000
 SMALL, LARGE, HUGE = 1, 2, 3  # Servers.
 MATCHES = {SMALL: 1000, LARGE: 100_000, HUGE: 1_000_000}
-UNLIMITED = {"SLOW_SECONDS": "1e6", "LONGEST_WRITE_SECONDS": "500"}  # So that a job can be repeated at once.
+UNLIMITED = {"SLOW_SECONDS": "1e6"}  # So that a job can be repeated at once.
 dice = random.Random(2)
 
 

@@ -107,7 +107,7 @@ class LadderBot(commands.AutoShardedBot):
         self.click_handlers: dict[str, Callable[[Call, Action], Awaitable[None]]] = {}
 
     async def setup_hook(self) -> None:
-        await self.database.open()  # Here, because commands arrive before on_ready.
+        await self.database.open(log.info)  # Here, because commands arrive before on_ready.
         for cog in (kind() for kind in COGS):
             await self.add_cog(cog)
             for _, method in inspect.getmembers(cog, inspect.ismethod):
@@ -144,60 +144,42 @@ class LadderBot(commands.AutoShardedBot):
     async def on_app_command_completion(self, interaction: discord.Interaction, _: object) -> None:
         await _after_use(interaction)
 
-    async def note_servers(self) -> None:
-        """Compares the stored servers with Discord's list, while that is whole."""
-        if self.is_ready() and not any(shard.is_closed() for shard in self.shards.values()):
-            listed, now = {guild.id for guild in self.guilds}, clock.now()
-            await self.database.write(lambda db: presence.reconcile(db, listed, self.settings.serves, now))
-
     async def on_ready(self) -> None:
-        self.upkeep.soon()
-        for guild in self.guilds:  # The bot's permissions may have changed while it was away.
-            await self.upkeep.retry(guild.id)
-        await self.note_servers()
+        await self.upkeep.make_round(afresh=True)  # Its servers and its permissions may have changed while it was away.
         log.info("Ready in %d servers", len(self.guilds))
-        self.upkeep.soon()  # A server that removed the bot meanwhile has its pages taken down.
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        await self.database.write(lambda db: servers.set_present(db, guild.id))
-        await self.upkeep.retry(guild.id)
-        self.upkeep.soon()
+        self.upkeep.of(guild.id).note(lambda db: servers.set_present(db, guild.id))
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
         """A server that invited the bot back while one shard was disconnected arrives here, not as a join."""
-        stored = await self.database.read(lambda db: servers.get(db, guild.id))
-        if stored and (stored.left_at is not None or stored.lacks_bot):
-            await self.on_guild_join(guild)
-        elif self.is_ready():
-            await self.upkeep.retry(guild.id)
+        if self.is_ready():
+            self.upkeep.of(guild.id).note(lambda db: presence.reconcile(db, guild.id, True, clock.now()))
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        """Deletes nothing: only the host's `purge` does."""
-        await self.database.write(lambda db: servers.set_left(db, guild.id, clock.now()))
-        self.upkeep.soon()  # Its organisers can no longer turn a published page off.
+        """Deletes nothing: only the host's `purge` does. Its pages go, since no organiser can turn them off now."""
+        self.upkeep.of(guild.id).note(lambda db: servers.set_left(db, guild.id, clock.now()))
 
     async def on_guild_role_update(self, _: discord.Role, role: discord.Role) -> None:
         """A tier on hold may be free to go on, or a tier's role may have gained powers."""
-        await self.database.write(lambda db: servers.touch(db, role.guild.id))
-        await self.upkeep.retry(role.guild.id)
-        self.upkeep.soon()
+        self.upkeep.of(role.guild.id).note(lambda db: servers.touch(db, role.guild.id))
 
     async def on_guild_channel_update(self, _: object, channel: discord.abc.GuildChannel) -> None:
-        await self.upkeep.retry(channel.guild.id)
+        self.upkeep.retry(channel.guild.id)
 
     async def on_member_update(self, _: object, member: discord.Member) -> None:
         """Without the members intent, this is only ever the bot itself, which may have been given a role."""
-        await self.upkeep.retry(member.guild.id)
+        self.upkeep.retry(member.guild.id)
 
     async def on_thread_join(self, thread: discord.Thread) -> None:
         """Also how a thread that was archived comes back."""
-        await self.upkeep.retry(thread.guild.id)
+        self.upkeep.retry(thread.guild.id)
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         """What was blocked there is tried once more, to learn that it is gone."""
         self.upkeep.poster.forget_channel(channel.id)
-        await self.upkeep.retry(channel.guild.id)
+        self.upkeep.retry(channel.guild.id)
 
     async def on_raw_thread_delete(self, deleted: discord.RawThreadDeleteEvent) -> None:
         self.upkeep.poster.forget_channel(deleted.thread_id)
-        await self.upkeep.retry(deleted.guild_id)
+        self.upkeep.retry(deleted.guild_id)

@@ -8,7 +8,7 @@ from platformdirs import user_data_path
 from pydantic import BaseModel, BeforeValidator, Field, SecretStr, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-DEFAULT_WAIT_SECONDS = 120.0  # Longer than any server's change may hold the database.
+DEFAULT_WAIT_SECONDS = 120.0  # Several times the longest import from the command line.
 
 
 class Limits(BaseModel):
@@ -22,7 +22,6 @@ class Limits(BaseModel):
     max_held_mb: int = Field(default=70, ge=1)  # One file of the largest size, as it is held.
     max_daily_writes: int = Field(default=50_000, ge=1)
     slow_seconds: float = Field(default=60, gt=0)
-    longest_write_seconds: float = Field(default=60, gt=0)
 
 
 class Settings(BaseSettings, Limits):

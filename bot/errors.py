@@ -9,12 +9,33 @@ class Unavailable(Refusal):
     """The database cannot do the job now, through no fault of the user's. The host should know."""
 
 
+class Damaged(Unavailable):
+    """One server's file is damaged or missing. That server is stopped, and no other."""
+
+    def __init__(self, server_id: int, cause: str) -> None:
+        super().__init__(server_id, cause)  # Pickling rebuilds it from these, when it comes back from a worker.
+        self.server_id, self.cause = server_id, cause
+
+    def __str__(self) -> str:
+        return (
+            "This server's records are damaged or missing on the bot's host, so I cannot show or save anything here. "
+            f"Ask whoever hosts the bot to restore them from a backup. The server's id is {self.server_id}."
+        )
+
+    @property
+    def for_the_host(self) -> str:
+        return (
+            f"Server {self.server_id} is stopped: {self.cause} Restore it with club-ladder restore FILE --server "
+            f"{self.server_id}, or let it start afresh with club-ladder purge --server {self.server_id} --yes."
+        )
+
+
 class Full(Refusal):
     """The server has no room for more of something. It is no one row's fault."""
 
 
 class Busy(Refusal):
-    """The server has had its share for now. It says when to try again."""
+    """The server has had its share for now, or its turn did not come in time. It says when to try again."""
 
 
 def quoted(text: str, limit: int = 60) -> str:

@@ -8,6 +8,8 @@ import os
 import signal
 import sys
 import threading
+import time
+from contextlib import suppress
 
 import aiohttp
 import discord
@@ -15,15 +17,13 @@ import discord
 from bot.client import LadderBot
 from bot.config import Settings
 from bot.errors import Refusal
-from bot.services import requests
-from bot.storage import files, proposals
+from bot.storage import files, opening, restoring
 from bot.storage.connections import check_sqlite
-from bot.upkeep import clock
-from bot.upkeep.failures import logged
 
 log = logging.getLogger(__name__)
 
-ROUND_SECONDS = 30  # For what no command announces: an import from the command line, or a clock that has stepped.
+ROUND_SECONDS = 30
+STUCK_SECONDS = 20
 SPARE_LOGINS = 50  # Kept for reconnecting.
 _TOKEN_ADVICE = (
     "Copy one from the Bot page of Discord's developer portal into DISCORD_TOKEN, in .env or the environment."
@@ -55,6 +55,20 @@ def _thread_died(death: threading.ExceptHookArgs) -> None:
         _exit_to_be_restarted("A thread has died")
 
 
+def _watch(loop: asyncio.AbstractEventLoop) -> None:
+    """Starting a connection's thread with no memory left blocks the event loop for ever, and logs nothing.
+
+    It counts its own waits and not the clock, so that a host that sleeps is not taken for stuck.
+    """
+    while not loop.is_closed():
+        answered = threading.Event()
+        with suppress(RuntimeError):  # The loop has just been closed.
+            loop.call_soon_threadsafe(answered.set)
+        if not any(answered.wait(1) or not loop.is_running() for _ in range(STUCK_SECONDS)):
+            _exit_to_be_restarted("The bot is stuck, most likely for lack of memory")
+        time.sleep(1)
+
+
 def run(settings: Settings) -> None:
     if settings.discord_token is None:
         raise Refusal(f"There is no bot token. {_TOKEN_ADVICE}")
@@ -65,6 +79,9 @@ def run(settings: Settings) -> None:
         logging.getLogger().handlers.insert(0, _ExitWithoutMemory())  # First, since formatting takes memory.
         threading.excepthook = _thread_died
         log.info("Database: %s", settings.database_path.resolve())
+        # Before the event loop, where a signal would have to wait for an upgrade to end.
+        restoring.clear_scratch(settings.database_path.resolve())
+        opening.make_ready(settings.database_path.resolve(), log.info)
         # A replay's thread must hand the interpreter back to the event loop sooner than the usual 5 ms.
         sys.setswitchinterval(0.001)
         gc.freeze()
@@ -80,6 +97,7 @@ async def _serve(settings: Settings, token: str) -> None:
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    threading.Thread(target=_watch, args=(loop,), daemon=True).start()
     async with LadderBot(settings) as bot:
         work = [asyncio.create_task(_connect(bot, token)), asyncio.create_task(_rounds(bot))]
         stopping = asyncio.create_task(stop.wait())
@@ -108,8 +126,4 @@ async def _rounds(bot: LadderBot) -> None:
     await bot.wait_until_ready()
     while True:
         await asyncio.sleep(ROUND_SECONDS)
-        bot.upkeep.soon()
-        with logged():
-            await bot.note_servers()
-        with logged():
-            await bot.database.write(lambda db: proposals.remove_before(db, clock.now() - requests.LIFETIME))
+        await bot.upkeep.make_round()

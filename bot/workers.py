@@ -18,24 +18,34 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from queue import Empty, SimpleQueue
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from bot.errors import Unavailable
 
 T = TypeVar("T")
 Progress = Callable[[str], object]
 
-LONGEST_SECONDS = 600  # Discord takes an answer for a quarter of an hour.
 _IDLE_SECONDS = 300  # Then the process ends, and gives its memory back.
 _STOPPED = "If it was a change, it is saved whole or not at all: /fix log shows which. Tell whoever hosts the bot."
 
 
+class Limits(NamedTuple):
+    """What a worker is started with. Only Linux applies them."""
+
+    memory_mb: int
+    niceness: int
+
+
+def no_progress(_text: str) -> None:
+    """Ignores progress. Unlike a lambda, it can be pickled."""
+
+
 class _Worker:
-    def __init__(self, memory_mb: int) -> None:
-        self.memory_mb, self._rests_since = memory_mb, time.monotonic()
+    def __init__(self, limits: Limits) -> None:
+        self.limits, self._rests_since = limits, time.monotonic()
         self._listener = ThreadPoolExecutor(1)  # Its own, since it may wait for minutes.
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__, str(memory_mb)],
+            [sys.executable, "-P", "-m", __name__, *map(str, limits)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
@@ -59,12 +69,12 @@ class _Worker:
                 return content
             progress(content)
 
-    async def run(self, job: Callable[[Progress], T], progress: Progress) -> T:
+    async def run(self, job: Callable[[Progress], T], progress: Progress, most_seconds: float) -> T:
         answer = asyncio.get_running_loop().run_in_executor(self._listener, self._converse, pickle.dumps(job), progress)
         try:
-            result: T = await asyncio.wait_for(answer, LONGEST_SECONDS)
+            result: T = await asyncio.wait_for(answer, most_seconds)
         except TimeoutError as error:
-            raise Unavailable(f"That was stopped after {LONGEST_SECONDS // 60} minutes. {_STOPPED}") from error
+            raise Unavailable(f"That was stopped after {most_seconds / 60:g} minutes. {_STOPPED}") from error
         except (EOFError, OSError, pickle.UnpicklingError) as error:  # On Windows, a broken pipe is a plain OSError.
             raise Unavailable(f"That was stopped, most likely for lack of memory. {_STOPPED}") from error
         return result
@@ -79,14 +89,17 @@ class _Worker:
 _resting: list[_Worker] = []
 
 
-async def run(job: Callable[[Progress], T], progress: Progress, memory_mb: int) -> T:
+async def run(job: Callable[[Progress], T], progress: Progress, limits: Limits, most_seconds: float) -> T:
     """Each call has a process to itself, so the caller decides how many run at once."""
-    for spent in [worker for worker in _resting if not worker.is_ready or worker.memory_mb != memory_mb]:
+    for spent in [worker for worker in _resting if not worker.is_ready]:
         _resting.remove(spent)
         spent.stop()
-    worker = _resting.pop() if _resting else _Worker(memory_mb)
+    if worker := next((worker for worker in reversed(_resting) if worker.limits == limits), None):
+        _resting.remove(worker)
+    else:
+        worker = _Worker(limits)
     try:
-        result = await worker.run(job, progress)
+        result = await worker.run(job, progress, most_seconds)
     except BaseException:
         worker.stop()
         raise
@@ -133,7 +146,8 @@ if __name__ == "__main__":
         import resource
 
         _, most = resource.getrlimit(resource.RLIMIT_DATA)
-        wanted = int(sys.argv[1]) << 20
+        given = Limits(*map(int, sys.argv[1:]))
+        wanted = given.memory_mb << 20
         resource.setrlimit(resource.RLIMIT_DATA, (wanted if most < 0 else min(wanted, most), most))
-        os.nice(10)
+        os.nice(given.niceness)
     _serve()

@@ -4,6 +4,8 @@ import asyncio
 import csv
 import io
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -15,9 +17,26 @@ from bot.demo.transcript import text_of
 from bot.services.context import Caller
 from bot.services.hosting import verifying
 from bot.services.running import Runner
-from bot.storage import servers
+from bot.storage import files, schema
 
 DAY = 86_400
+
+
+def sql(file, statement, *values):
+    """A server that has stored nothing has no file, and reads as if its tables were empty."""
+    with closing(sqlite3.connect(file if Path(file).exists() else ":memory:", isolation_level=None)) as db:
+        return (db if Path(file).exists() else schema.fill_with_tables(db)).execute(statement, values).fetchall()
+
+
+def stored_bytes(folder):
+    """Of every file that the database has made in the folder, in lower case.
+
+    Another process reads them, since closing a file would drop this process's locks on it.
+    """
+    found = [file for made in folder.glob("ladder.db*") for file in (made, *made.rglob("*")) if file.is_file()]
+    assert found
+    read = "import sys; [sys.stdout.buffer.write(open(file, 'rb').read()) for file in sys.argv[1:]]"
+    return subprocess.run([sys.executable, "-S", "-c", read, *found], capture_output=True, check=True).stdout.lower()
 
 
 class Said:
@@ -154,11 +173,14 @@ class Club(Typist):
 
     @property
     def path(self) -> Path:
-        return self.env.bot.database.path
+        """The server's own file."""
+        return files.server_path(self.env.bot.database.path, self.guild.id)
+
+    def stored_bytes(self):
+        return stored_bytes(self.env.bot.database.path.parent)
 
     def sql(self, statement, *values):
-        with closing(sqlite3.connect(self.path, isolation_level=None)) as db:
-            return db.execute(statement, values).fetchall()
+        return sql(self.path, statement, *values)
 
     async def restart(self, gather_seconds=0, meanwhile=lambda: None):
         old = self.env.bot
@@ -170,5 +192,5 @@ class Club(Typist):
 
     async def assert_equals_a_rebuild(self):
         database = self.env.bot.database
-        for server in await database.read(servers.every):
-            assert await Runner(database, Caller(server.id, 0)).read(verifying.unsound_ladders) == []
+        for server_id in await database.stamps():
+            assert await Runner(database, Caller(server_id, 0)).read(verifying.unsound_ladders) == []

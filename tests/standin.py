@@ -13,7 +13,6 @@ from aiohttp import web
 TOKEN = "stand-in"
 BOT = {"id": "1", "username": "ladder", "discriminator": "0", "avatar": None, "bot": True}
 ORGANISER, OTHER_ORGANISER = 99, 98
-CHANNEL = 7
 JOINED = "2026-01-01T00:00:00+00:00"
 PERMISSIONS = str(1 << 10 | 1 << 11 | 1 << 14 | 1 << 15)  # View Channel, Send Messages, Embed Links and Attach Files.
 _counter = itertools.count()
@@ -21,6 +20,10 @@ _counter = itertools.count()
 
 class Member(int):
     """An option's value that is a member's id."""
+
+
+def channel_of(server):
+    return 100 * server
 
 
 def snowflake():
@@ -69,7 +72,7 @@ def _member(number):
     return {"user": _user(number), "roles": [], "joined_at": JOINED, "flags": 0, "permissions": permissions}
 
 
-def _message(body, message_id):
+def _message(body, message_id, channel_id):
     blank = {
         "attachments": [],
         "mentions": [],
@@ -83,7 +86,13 @@ def _message(body, message_id):
         "embeds": body.get("embeds", []),
         "components": body.get("components", []),
     }
-    where = {"id": str(message_id), "channel_id": str(CHANNEL), "author": BOT, "type": 0, "flags": body.get("flags", 0)}
+    where = {
+        "id": str(message_id),
+        "channel_id": str(channel_id),
+        "author": BOT,
+        "type": 0,
+        "flags": body.get("flags", 0),
+    }
     return blank | said | where | {"timestamp": JOINED, "edited_timestamp": None}
 
 
@@ -117,6 +126,10 @@ class Exchange:
     @property
     def text(self):
         return json.dumps(self.body["embeds"], ensure_ascii=False)
+
+    @property
+    def message(self):
+        return _message(self.body, self.message_id, channel_of(self.server))
 
     def button(self, label):
         """What follows a colon in its label may be left out."""
@@ -218,7 +231,9 @@ class StandIn:
                 {"id": str(server + (n << 40)), "name": f"r{n}", "permissions": PERMISSIONS, "position": n}
                 for n in range(10)
             ]
-            channels = [{"id": str(CHANNEL + n), "type": 0, "name": f"c{n}", "position": n} for n in range(20)]
+            channels = [
+                {"id": str(channel_of(server) + n), "type": 0, "name": f"c{n}", "position": n} for n in range(20)
+            ]
             guild = {"id": str(server), "name": "Club", "owner_id": "2", "unavailable": False, "member_count": 50}
             await self.dispatch("GUILD_CREATE", guild | {"roles": roles, "channels": channels, "members": [_member(1)]})
 
@@ -243,10 +258,10 @@ class StandIn:
                 return _json([])
             case ["api", "guilds", _, "members", member]:
                 return _json(_member(int(member)))
-            case ["api", "channels", _, "messages"]:
-                return await self._post(await _body(request))
-            case ["api", "channels", _, "messages", message_id]:
-                return await self._edit(await _body(request), message_id)
+            case ["api", "channels", channel_id, "messages"]:
+                return await self._post(await _body(request) | {"channel_id": int(channel_id)})
+            case ["api", "channels", channel_id, "messages", message_id]:
+                return await self._edit(await _body(request) | {"channel_id": int(channel_id)}, message_id)
             case ["api", "interactions" | "webhooks" as kind, _, token, *_]:
                 return await self._reply(request, self._exchanges[token], is_callback=kind == "interactions")
         raise web.HTTPNotFound
@@ -257,14 +272,14 @@ class StandIn:
         await self.before_post(body)
         if not (body.get("enforce_nonce") and body["nonce"] in self._by_nonce):
             self.posts.append(body)
-            self._by_nonce[body.get("nonce")] = _message(body, snowflake())
+            self._by_nonce[body.get("nonce")] = _message(body, snowflake(), body["channel_id"])
         await self.after_post(body)
         return _json(self._by_nonce[body.get("nonce")])
 
     async def _edit(self, body, message_id):
         await self.before_edit(body)
         self.edits.append(body)
-        return _json(_message(body, message_id))
+        return _json(_message(body, message_id, body["channel_id"]))
 
     def titles(self):
         """Of the bot's own posts."""
@@ -284,7 +299,7 @@ class StandIn:
         exchange.receive(said := body.get("data", {}) if is_callback else body)
         if is_callback:
             return _json({"interaction": {"id": "1", "type": 2, "response_message_id": str(exchange.message_id)}})
-        return _json(_message(said, exchange.message_id))
+        return _json(_message(said, exchange.message_id, channel_of(exchange.server)))
 
     async def _interact(self, server, user, kind, data, **more):
         number = snowflake()
@@ -296,7 +311,7 @@ class StandIn:
             "version": 1,
             "data": data,
             "guild_id": str(server),
-            "channel": {"id": str(CHANNEL), "type": 0, "name": "c0", "position": 0},
+            "channel": {"id": str(channel_of(server)), "type": 0, "name": "c0", "position": 0},
             "member": _member(user),
             "app_permissions": PERMISSIONS,
             "attachment_size_limit": 10 << 20,
@@ -335,17 +350,14 @@ class StandIn:
 
     async def click(self, exchange, user, label):
         data = {"custom_id": exchange.button(label), "component_type": 2}
-        return await self._interact(
-            exchange.server, user, 3, data, message=_message(exchange.body, exchange.message_id)
-        )
+        return await self._interact(exchange.server, user, 3, data, message=exchange.message)
 
     async def submit(self, exchange, user, form, text):
         """Fills in the form that a button on `exchange`'s message has opened."""
         await until(lambda: form.requests)
         field = {"type": 18, "component": {"type": 4, "custom_id": "text", "value": text}}
         data = {"custom_id": form.requests[0][1]["data"]["custom_id"], "components": [field]}
-        message = _message(exchange.body, exchange.message_id)
-        return await self._interact(exchange.server, user, 5, data, message=message)
+        return await self._interact(exchange.server, user, 5, data, message=exchange.message)
 
     async def another(self, server, user, name, /, **values):
         """Enters a game that is known to be another one."""

@@ -3,12 +3,12 @@ import os
 import signal
 import sqlite3
 import time
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-from tests.club import Club
+from tests.club import Club, stored_bytes
+from tests.club import sql as club_sql
 
 
 @pytest.fixture
@@ -17,9 +17,8 @@ def stocked(cli, tmp_path):
     assert "Saved." in cli("import", "games.csv", "--server", 5, "--yes")
 
 
-def sql(statement):
-    with closing(sqlite3.connect("ladder.db", isolation_level=None)) as db:
-        return db.execute(statement).fetchall()
+def sql(statement, server=5):
+    return club_sql(f"ladder.db.servers/{server}.db", statement)
 
 
 def test_import_only_previews_without_yes(cli, stocked, tmp_path):
@@ -98,24 +97,24 @@ async def test_only_purge_erases_a_server_that_the_bot_has_left(club, cli):
     assert "nothing to erase" in await asyncio.to_thread(cli, "purge", "--yes")
     await club.env.bot.get_guild(club.guild.id).leave()
     await club.env.settle()
-    sql("UPDATE servers SET left_at = 1577836800000 WHERE left_at IS NOT NULL")
+    club.sql("UPDATE servers SET left_at = 1577836800000 WHERE left_at IS NOT NULL")
     listed = f"Server {club.guild.id} (7 players, 2 matches): last change 1 Jan 2026, left 1 Jan 2020\nAdd --yes"
     assert listed in await asyncio.to_thread(cli, "purge")
     tables = [
         name
-        for (name,) in sql(
+        for (name,) in club.sql(
             "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('meta', 'sqlite_sequence')"
         )
     ]
-    assert [table for table in tables if not sql(f"SELECT * FROM {table}")] == []
+    assert [table for table in tables if not club.sql(f"SELECT * FROM {table}")] == []
     await asyncio.to_thread(cli, "purge", "--yes")
-    assert not any(sql(f"SELECT * FROM {table}") for table in tables)
+    assert list(club.path.parent.iterdir()) == []
 
 
 @pytest.mark.parametrize(("days_gone", "minutes_unseen"), [(29, 0), (31, 20)])
 def test_purge_spares_a_server_that_left_lately_or_may_be_back(cli, stocked, days_gone, minutes_unseen):
     sql(f"UPDATE servers SET left_at = {int(time.time() - days_gone * 86_400) * 1000}")
-    sql(f"INSERT INTO meta VALUES ('connected_at', '{int(time.time()) - minutes_unseen * 60}')")
+    club_sql("ladder.db", f"INSERT INTO meta VALUES ('connected_at', '{int(time.time()) - minutes_unseen * 60}')")
     if minutes_unseen:
         with pytest.raises(SystemExit, match="invited it back unseen"):
             cli("purge", "--yes")
@@ -130,7 +129,7 @@ def test_purge_spares_a_server_that_left_lately_or_may_be_back(cli, stocked, day
 async def test_any_use_marks_a_server_present(club, cli):
     await club.play("Ann>Bob")
     for line in ("/leaderboard", "Find me", "/match 99"):
-        sql("UPDATE servers SET left_at = 1000")
+        club.sql("UPDATE servers SET left_at = 1000")
         await club(f"Ann: {line}")
         assert "nothing to erase" in await asyncio.to_thread(cli, "purge", "--yes")
 
@@ -147,7 +146,7 @@ async def test_the_host_can_forget_a_person_on_every_server(club, cli, tmp_path)
     assert "Erased on 2 servers" in await asyncio.to_thread(cli, "forget", "--user", ann, "--yes")
     for server in (club, other):
         assert await server.ratings() == {"Former player": 1516, "Bob": 1484}
-    assert ann.to_bytes(8, "big") not in b"".join(file.read_bytes() for file in tmp_path.glob("ladder.db*"))
+    assert ann.to_bytes(8, "big").lower() not in stored_bytes(tmp_path)
     assert "No server has" in await asyncio.to_thread(cli, "forget", "--user", ann, "--yes")
 
 
@@ -160,9 +159,9 @@ def overwrite_a_page(path):
 
 @pytest.mark.parametrize("harm", [overwrite_a_page, lambda path: path.write_bytes(b"")])
 def test_a_damaged_file_is_never_backed_up_passed_or_used(cli, stocked, tmp_path, harm):
-    harm(tmp_path / "ladder.db")
+    harm(tmp_path / "ladder.db.servers/5.db")
     for command in (("backup", "copy.db"), ("verify",), ("import", "games.csv", "--server", 5, "--yes")):
-        with pytest.raises(SystemExit, match=r"ladder.db is damaged \(.+\).*restore"):
+        with pytest.raises(SystemExit, match=r"5.db is damaged \(.+\).*restore"):
             cli(*command)
     assert list(tmp_path.glob("copy.db*")) == []
 
@@ -180,7 +179,7 @@ def test_a_copy_can_be_cut_down_to_one_machines_shards(cli, stocked, monkeypatch
     monkeypatch.setenv("SHARD_COUNT", "2")
     monkeypatch.setenv("SHARD_IDS", "1")
     assert cli("purge", "--other-shards", "--yes").startswith("Server 5 ")
-    assert sql("SELECT id FROM servers") == [(1 << 22,)]
+    assert [line.split()[1] for line in cli("verify").splitlines()[:-1]] == [str(1 << 22)]
 
 
 @pytest.mark.parametrize(
@@ -190,7 +189,7 @@ def test_a_copy_can_be_cut_down_to_one_machines_shards(cli, stocked, monkeypatch
         (("import", "games.csv", "--server", 5, "--ladder", "x"), "no ladder “x”"),
         (("export", "matches", "--server", 6), "nothing for server 6"),
         (("backup", "games.csv"), "exists already"),
-        (("backup", "nowhere/copy.db"), "cannot be opened"),
+        (("backup", "nowhere/copy.db"), "No such file"),
         (("restore", "nowhere.db"), "no database at"),
         (("try", "/elo x"), "takes a number"),
     ],

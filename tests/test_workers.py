@@ -12,4 +12,4 @@ async def test_a_dead_workers_pipe_is_explained_when_it_fails_as_on_windows(monk
 
     monkeypatch.setattr(workers._Worker, "_converse", broken)
     with pytest.raises(Unavailable, match="lack of memory"):
-        await workers.run(print, print, 1024)
+        await workers.run(print, print, workers.Limits(1024, 0), 60)

@@ -79,7 +79,9 @@ class Call(SharingRunner):
         self.responder = responder = Responder.of(interaction)
         self.update = responder.update
         self.member, self.person = member_of(interaction), person_of(interaction.user)
-        super().__init__(self.shared.sharing, caller_of(interaction)._replace(progress=responder.progress))
+        caller = caller_of(interaction)._replace(progress=responder.progress)
+        super().__init__(self.shared.sharing, caller, responder.answer_by)
+        self.upkeep = self.shared.upkeep.of(caller.server_id)
         interaction.extras["call"] = self
 
     async def send(self, reply: Reply) -> int | None:
@@ -90,13 +92,13 @@ class Call(SharingRunner):
 
     async def finish(self) -> None:
         """After the reply, whether or not that was a refusal."""
-        upkeep, touched = self.shared.upkeep, self.traces.touched
-        upkeep.poster.note_interaction(self.interaction)
+        upkeep, touched = self.upkeep, self.traces.touched
+        self.shared.upkeep.poster.note_interaction(self.interaction)
         if self.traces.has_written:
             upkeep.soon()
         if touched:
-            upkeep.edit_soon(self.caller.server_id)
-        await upkeep.post_after_use(self.caller.server_id, self.caller.channel_id or 0, has_touched=bool(touched))
+            upkeep.edit_soon()
+        await upkeep.post_after_use(self.caller.channel_id or 0, has_touched=bool(touched))
         with suppress(Unavailable, Busy):  # The next use notes its presence, and /pending lists refused posts.
             await self._note_presence()
             server = self.traces.server
@@ -127,7 +129,8 @@ class Call(SharingRunner):
             return
         lacks_bot = self.interaction.client.get_guild(server.id) is None
         if server.left_at is not None or server.lacks_bot != lacks_bot:
-            await self.database.write(lambda db: servers.set_present(db, server.id, lacks_bot=lacks_bot))
+            await self.file.write(lambda db: servers.set_present(db, server.id, lacks_bot=lacks_bot))
+            self.upkeep.soon()
         told = server.id, self.caller.manages_server
         if lacks_bot and told not in self.shared.invited:
             self.shared.invited.add(told)
@@ -160,7 +163,7 @@ class Call(SharingRunner):
         if await self.update(reply) and pressed:
             self.traces.touched.discard((followed.kind, subject_id))
             shown = Shown(followed.kind, subject_id, reply.digest)
-            self.shared.upkeep.note_shown(self.caller.server_id, pressed.id, shown)
+            self.upkeep.note_shown(pressed.id, shown)
 
     def heavy(self) -> AbstractContextManager[None]:
         """For a job that is sure to be slow."""

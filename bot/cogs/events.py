@@ -46,7 +46,7 @@ async def _with_ways_out(call: Call) -> AsyncIterator[None]:
 async def _next(call: Call, event: EventChoice, *, rematches: bool = False, copied: str | None = None) -> None:
     async with _with_ways_out(call):
         with call.heavy():
-            change = await call.aside(rounds.next_round, event, rematches=rematches)
+            change = await call.read_slowly(rounds.next_round, event, rematches=rematches)
         await propose(call, change.model_copy(update={"copied": copied}))
 
 

@@ -18,7 +18,7 @@ from bot.formats.dates import Order
 from bot.formats.files.questions import Hints
 from bot.formats.files.reading import check_size
 from bot.ladder.facts import Moment
-from bot.services import changes, requests
+from bot.services import changes, costs, requests
 from bot.services.context import Context
 from bot.services.imports import importing
 from bot.services.imports.importing import ImportFile, ImportSheet, WhichEvent
@@ -94,7 +94,7 @@ class Files(commands.Cog):
         await call.read(Context.require_organiser)
         check_size(file.size)
         with call.heavy():
-            async with call.place_for_a_worker():  # Before the download, which bounds the files in memory.
+            async with call.place_if_large(costs.of_import(file.size)):
                 try:
                     data = await file.read()
                 except NETWORK_ERRORS:
@@ -190,4 +190,4 @@ class Files(commands.Cog):
         call = Call(interaction)
         with call.heavy():
             wanted = Wanted(what, format, ladder, season, event, round, interaction.filesize_limit)
-            await send_file(call, await call.aside(exporting.export, wanted))
+            await send_file(call, await call.read_slowly(exporting.export, wanted))

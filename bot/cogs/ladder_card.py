@@ -11,7 +11,6 @@ from bot.services.context import LadderChoice
 from bot.services.organising import settings, tuning
 from bot.services.organising.settings import ChangeLadder
 from bot.services.organising.tuning import AdoptRules
-from bot.services.running import Runner
 from bot.ui import actions, ladder_card, outcomes
 from bot.ui import tuning as tuning_cards
 from bot.ui.cards import Reply
@@ -29,7 +28,7 @@ def check_host_allows(call: Call, change: ChangeLadder) -> None:
 
 async def tune(call: Call, choice: LadderChoice) -> None:
     with call.heavy():
-        ladder, found = await call.aside(Runner.read, tuning.tune, choice)
+        ladder, found = await call.read_slowly(tuning.tune, choice)
         held = (
             await call.write(requests.hold, AdoptRules.of(ladder, found.best.system))
             if found.is_worth_applying

@@ -33,7 +33,7 @@ def _beyond_limits(call: Call) -> Iterator[Runner]:
         yield runner
     finally:
         call.traces.add(runner.traces)
-        call.pay(sum(runner.traces.seconds.values()))
+        call.pay(runner.traces.seconds)
 
 
 async def _ask_before_erasing(call: Call, change: Forget) -> None:

@@ -30,7 +30,7 @@ async def make_public(call: Call, view: MatchView) -> None:
     if view.match.batch_id:
         return
     with best_effort("an update to an earlier message"):
-        await call.shared.upkeep.redraw(call.caller.server_id)
+        await call.upkeep.redraw()
     own = await call.read(views.own_messages, view.match)
     if any(message.problem is None for message in own):
         return

@@ -136,7 +136,7 @@ async def _play_a_swiss(runner: Runner) -> None:
     await changes.submit(runner, CreateEvent(name="Championship", format="swiss", rounds=4))
     await changes.submit(runner, AddEntrants(teams=tuple(zip(strengths))))
     for _ in range(4):
-        await changes.submit(runner, await rounds.next_round(runner, None), approved=True)
+        await changes.submit(runner, await runner.read(rounds.next_round, None), approved=True)
         state = await runner.read(load, None)
         for pairing in state.unplayed:
             white, black = map(state.name, pairing.entrants)

@@ -1,26 +1,23 @@
 """How every organiser's action runs: authorised, previewed if it rewrites history, logged, all or nothing.
 
-A preview is the change itself, so it cannot differ from what Apply does to the same history. One that takes no longer
-than any other write is rolled back. A longer one runs on a private copy, and keeps nobody waiting.
+A preview is the change itself, rolled back, so it cannot differ from what Apply does to the same history.
 """
 
-import time
 from abc import abstractmethod
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import ClassVar, TypeVar
+from typing import TypeVar
 
 from bot.errors import Refusal
 from bot.ladder import names
-from bot.services import deeds, log, people, requests
+from bot.services import costs, deeds, log, people, requests
 from bot.services.context import Context
 from bot.services.deeds import Deed
 from bot.services.promises import Promise, Term
-from bot.services.running import MOMENT, Runner
-from bot.storage import servers
+from bot.services.running import Runner
+from bot.storage import proposals, servers
 from bot.storage.cache import Effect
-from bot.storage.connections import Overrun, start_over
+from bot.storage.connections import start_over
 
 Remark = tuple[str, Sequence[str]]  # A heading, and lines of plain text.
 THINGS_HAVE_CHANGED = (
@@ -57,13 +54,8 @@ class ChangeResult:
 
 
 class Change(requests.Request):
-    needs_preparing: ClassVar[bool] = False
-
     def authorise(self, ctx: Context) -> None:
         ctx.require_organiser()
-
-    async def prepare(self, runner: Runner) -> None:
-        """Slow work, done before the writer is taken."""
 
     @abstractmethod
     def make(self, ctx: Context) -> ChangeResult:
@@ -82,10 +74,6 @@ class Attempt:
     names: dict[int, str] = field(default_factory=dict)
     applied: bool = True
     request_id: int | None = None
-
-    @property
-    def may_stand_unseen(self) -> bool:
-        return not (self.result.is_empty or self.result.needs_preview)
 
 
 def _perform(ctx: Context, change: Change) -> Attempt:
@@ -116,47 +104,24 @@ def _authorise(ctx: Context, change: Change) -> None:
     change.authorise(ctx)
 
 
-def _resolve_and_perform(ctx: Context, change: Change) -> tuple[Change, Attempt]:
+def _attempt(ctx: Context, change: Change, approved: bool) -> Attempt:
+    """Applies the change, unless it needs a preview that has not been `approved`."""
     change.authorise(ctx)
     change = change.resolved(ctx)
-    return change, _perform(ctx, change)
-
-
-def _as_a_preview(ctx: Context, change: Change, outcome: Attempt, is_slow: bool) -> Attempt:
+    outcome = _perform(ctx, change)
     done, request_id = outcome.result, None
-    if ctx.caller.person and (done.can_be_amended or not done.is_empty):
+    if not done.is_empty and (approved or not done.needs_preview):
+        return outcome
+    start_over(ctx.db)
+    if ctx.caller.person and (done.can_be_amended or not done.is_empty):  # The command line has no button to press.
         ctx.found_server()
-        request_id = requests.hold(ctx, done.to_hold(change), outcome.promise, is_slow=is_slow)
+        request_id = requests.hold(ctx, done.to_hold(change), outcome.promise)
     return replace(outcome, applied=False, request_id=request_id)
 
 
-def _attempt(ctx: Context, change: Change, approved: bool) -> Attempt:
-    """Applies the change, unless it needs a preview that has not been `approved`."""
-    change, outcome = _resolve_and_perform(ctx, change)
-    if outcome.may_stand_unseen or (approved and not outcome.result.is_empty):
-        return outcome
-    start_over(ctx.db)
-    return _as_a_preview(ctx, change, outcome, is_slow=False)
-
-
-async def _submit_slowly(runner: Runner, change: Change, approved: bool = False) -> Attempt:
-    started = time.process_time()
-    await change.prepare(runner)
-    if not approved:
-        resolved, outcome = await runner.rehearse(_resolve_and_perform, change)
-        if not outcome.may_stand_unseen:
-            if runner.caller.person is None:  # The command line has no button to hold it for.
-                return replace(outcome, applied=False)
-            return await runner.write(_as_a_preview, resolved, outcome, time.process_time() - started > MOMENT)
-    return await runner.write(_attempt, change, approved)
-
-
 async def submit(runner: Runner, change: Change, *, approved: bool = False) -> Attempt:
-    await runner.read(_authorise, change)
-    if not change.needs_preparing:
-        with suppress(Overrun):
-            return await runner.write_briefly(_attempt, change, approved)
-    return await runner.aside(_submit_slowly, change, approved)
+    await runner.read(_authorise, change)  # So that a refusal neither waits to write nor counts as a write.
+    return await runner.write(_attempt, change, approved)
 
 
 def instead(ctx: Context, change: C) -> C:
@@ -165,7 +130,9 @@ def instead(ctx: Context, change: C) -> C:
     return change
 
 
-def _keep_promise(ctx: Context, request_id: int, change: Change) -> Attempt:
+def _keep_promise(ctx: Context, request_id: int, kind: type[Change]) -> Attempt:
+    ctx.expect(proposals.size(ctx.db, request_id) * costs.HELD_BYTE)
+    change = requests.recall(ctx, request_id, kind)
     held = requests.claim(ctx, request_id)
     outcome = _attempt(ctx, people.as_called_now(ctx, change), approved=True)
     if outcome.applied and outcome.promise != held.promised:
@@ -173,13 +140,7 @@ def _keep_promise(ctx: Context, request_id: int, change: Change) -> Attempt:
     return outcome
 
 
-async def _apply(runner: Runner, request_id: int, kind: type[Change]) -> Attempt:
-    change = await runner.read_slowly(requests.recall, request_id, kind)
-    await change.prepare(runner)
-    return await runner.write(_keep_promise, request_id, change)
-
-
 async def apply(runner: Runner, request_id: int) -> Attempt:
     """Does what a preview showed, to the history as it is now. Authority is checked again."""
-    kind, is_slow = await runner.read(requests.glance, request_id, Change)
-    return await (runner.aside(_apply, request_id, kind) if is_slow else _apply(runner, request_id, kind))
+    kind = await runner.read(requests.exact_kind, request_id, Change)  # Unpickling it makes a worker load its module.
+    return await runner.write(_keep_promise, request_id, kind)

@@ -1,5 +1,6 @@
 """Who is asking, on which server and when. Every use case takes a Context first."""
 
+import math
 from collections.abc import Callable, Collection
 from functools import cached_property
 from sqlite3 import Connection
@@ -51,9 +52,18 @@ def may_organise(server: Server, manages_server: bool, role_ids: Collection[int]
     return manages_server or server.organiser_role_id in role_ids
 
 
+class TooSlow(Exception):
+    """A use case expects to take longer than it may where it is running. Nothing is saved, and a worker takes it."""
+
+    def __init__(self, seconds: float) -> None:
+        super().__init__(seconds)
+        self.seconds = seconds
+
+
 class Context:
-    def __init__(self, db: Connection, caller: Caller) -> None:
+    def __init__(self, db: Connection, caller: Caller, most_seconds: float = math.inf) -> None:
         self.db, self.caller = db, caller
+        self._most_seconds, self._expected_seconds = most_seconds, 0.0
         stored = servers.get(db, caller.server_id)
         self.is_new_server = stored is None
         self.server = stored or Server(caller.server_id)
@@ -65,6 +75,12 @@ class Context:
         self.returning: list[Player] = []  # Those whom this use case has brought out of retirement.
         self.ended_events: set[str] = set()  # Those with a game that this use case has changed.
         self.misfits: dict[int, str] = {}  # By event: the later games that a corrected result no longer leads to.
+
+    def expect(self, seconds: float) -> None:
+        """Call it before work that may be slow, with an estimate from `costs.py`."""
+        self._expected_seconds += seconds
+        if self._expected_seconds > self._most_seconds:
+            raise TooSlow(self._expected_seconds)
 
     @property
     def is_organiser(self) -> bool:
@@ -138,6 +154,8 @@ class Context:
 
     def save_server(self, server: Server) -> None:
         servers.save(self.db, server)
+        if server.timezone != self.server.timezone:
+            ladders.touch(self.db)
         self.server = server
 
     def save_ladder(self, ladder: Ladder) -> None:

@@ -50,7 +50,7 @@ R = TypeVar("R", bound=Request)
 def _make_room(ctx: Context, size: int) -> None:
     """A member's own earlier files give way. Someone else's do not."""
     most_mb, author = ctx.caller.limits.max_held_mb, ctx.person.discord_id
-    proposals.remove_before(ctx.db, ctx.caller.now - LIFETIME)  # Every server's lapse by the host's own clock.
+    proposals.remove_before(ctx.db, ctx.caller.now - LIFETIME)
     proposals.keep_newest(ctx.db, ctx.server.id, author, MOST_HELD - 1)
     if size < SMALL_BYTES:
         return
@@ -67,11 +67,11 @@ def _make_room(ctx: Context, size: int) -> None:
         )
 
 
-def hold(ctx: Context, request: Request, promised: str | None = None, *, is_slow: bool = False) -> int:
-    """`request` has been resolved. It `is_slow` if it is known to take more than a moment."""
+def hold(ctx: Context, request: Request, promised: str | None = None) -> int:
+    """`request` has been resolved."""
     payload = request.model_dump_json()
     _make_room(ctx, len(payload))
-    proposal = Proposal(ctx.person.discord_id, ctx.caller.now, type(request).__name__, promised, is_slow)
+    proposal = Proposal(ctx.person.discord_id, ctx.caller.now, type(request).__name__, promised)
     return proposals.add(ctx.db, ctx.server.id, proposal, payload)
 
 
@@ -87,18 +87,17 @@ def _held(ctx: Context, request_id: int) -> Proposal:
     return proposal
 
 
-def glance(ctx: Context, request_id: int, kind: type[R]) -> tuple[type[R], bool]:
-    """Its exact kind and whether it is slow, without reading the file that it may hold."""
+def exact_kind(ctx: Context, request_id: int, kind: type[R]) -> type[R]:
+    """The request's own class, found without reading the file that it may hold."""
     proposal = _held(ctx, request_id)
     exact = Request.kinds.get(proposal.kind)
     if exact is None or not issubclass(exact, kind):
         raise Refusal("That button is out of date. Run the command again.")
-    return exact, proposal.is_slow
+    return exact
 
 
 def recall(ctx: Context, request_id: int, kind: type[R]) -> R:
-    exact, _ = glance(ctx, request_id, kind)
-    return exact.model_validate_json(proposals.payload(ctx.db, request_id))
+    return exact_kind(ctx, request_id, kind).model_validate_json(proposals.payload(ctx.db, request_id))
 
 
 def claim(ctx: Context, request_id: int) -> Proposal:

@@ -1,38 +1,34 @@
-"""Running use cases for one caller, each in a transaction of its own."""
+"""Running use cases for one caller, each in a transaction of its own on the caller's server's file."""
 
+import math
 import time
-from collections import defaultdict
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
 from sqlite3 import Connection
 from typing import Any, Concatenate, Generic, Literal, ParamSpec, TypeVar
 
-from bot.errors import Refusal
 from bot.services.context import Caller, Context
-from bot.storage.connections import Overrun, within
 from bot.storage.database import Database
 from bot.storage.servers import Server
 
 P = ParamSpec("P")
 T = TypeVar("T")
 UseCase = Callable[Concatenate[Context, P], T]
-Work = Callable[Concatenate["Runner", P], Awaitable[T]]  # Several use cases, and what is computed between them.
-Lane = Literal["reader", "slow reader", "writer", "copy"]
+Access = Literal["read", "slow read", "write"]
 
-MOMENT = 0.2  # The seconds for which a use case may keep others waiting.
+WAITING_TO_WRITE = "This server is busy with a long change. Yours will be saved after it"
 
 
 @dataclass(frozen=True)
 class Bound(Generic[T]):
-    """A function with all its arguments but the first. Unlike a closure, it can be sent to a worker."""
+    """A use case with all its arguments but the Context. Unlike a closure, it can be sent to a worker."""
 
     function: Callable[..., T]
     args: tuple[Any, ...]
     kwargs: dict[str, Any]
 
-    def __call__(self, first: object) -> T:
-        return self.function(first, *self.args, **self.kwargs)
+    def __call__(self, ctx: Context) -> T:
+        return self.function(ctx, *self.args, **self.kwargs)
 
 
 @dataclass
@@ -42,7 +38,7 @@ class Traces:
     server: Server | None = None
     touched: set[tuple[str, int]] = field(default_factory=set)  # Subjects whose messages must be redrawn.
     has_written: bool = False
-    seconds: defaultdict[Lane, float] = field(default_factory=lambda: defaultdict(float))
+    seconds: float = 0.0  # Of processor time.
 
     def add(self, more: "Traces") -> None:
         self.server = more.server or self.server
@@ -53,62 +49,41 @@ class Traces:
 class Runner:
     """This one does everything in its own process, as the command line and a worker do."""
 
-    def __init__(self, database: Database, caller: Caller, longest_write: float | None = None) -> None:
+    def __init__(self, database: Database, caller: Caller) -> None:
         self.database, self.caller, self.traces = database, caller, Traces()
-        self._longest_write = longest_write
+        self.file = database.of(caller.server_id)
 
     async def read(self, use_case: UseCase[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        return await self.run("reader", Bound(use_case, args, kwargs))
+        return await self.run("read", Bound(use_case, args, kwargs))
 
     async def read_slowly(self, use_case: UseCase[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        return await self.run("slow reader", Bound(use_case, args, kwargs))
+        return await self.run("slow read", Bound(use_case, args, kwargs))
 
     async def write(self, use_case: UseCase[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        return await self.run("writer", Bound(use_case, args, kwargs))
+        return await self.run("write", Bound(use_case, args, kwargs))
 
-    async def rehearse(self, use_case: UseCase[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """A write on a private copy, of which nothing is kept."""
-        return await self.run("copy", Bound(use_case, args, kwargs))
+    async def run(self, access: Access, use_case: Bound[T]) -> T:
+        return await self.transact(access, use_case)
 
-    async def write_briefly(self, use_case: UseCase[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """Raises Overrun, with nothing saved, if it takes more than a moment."""
-        return await self._transact("writer", Bound(use_case, args, kwargs), self.brief_seconds)
+    async def transact(
+        self, access: Access, use_case: Bound[T], most_seconds: float = math.inf, until: float | None = None
+    ) -> T:
+        """Raises TooSlow if the use case expects to take over `most_seconds`. A write must begin by `until`."""
 
-    @property
-    def brief_seconds(self) -> float:
-        return MOMENT
-
-    async def aside(self, work: Work[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """For work that is known to be slow."""
-        return await work(self, *args, **kwargs)
-
-    async def run(self, lane: Lane, use_case: Bound[T]) -> T:
-        most = self._longest_write if lane in ("writer", "copy") else None
-        try:
-            return await self._transact(lane, use_case, most)
-        except Overrun:
-            raise Refusal(
-                f"That would keep other servers waiting for over {most:g} seconds, so nothing was saved. "
-                "Do it in smaller parts, or ask the host to raise LONGEST_WRITE_SECONDS."
-            ) from None
-
-    async def _transact(self, lane: Lane, use_case: Bound[T], most_seconds: float | None) -> T:
         def whole(db: Connection) -> tuple[Context, T]:
-            started, ctx = time.thread_time(), Context(db, self.caller)
+            started, ctx = time.thread_time(), Context(db, self.caller, most_seconds)
             self.traces.server = ctx.server
-            if lane in ("writer", "copy"):
+            if access == "write":
+                self.caller.progress("")
                 ctx.found_server()
             try:
                 return ctx, use_case(ctx)
             finally:
-                self.traces.seconds[lane] += time.thread_time() - started
+                self.traces.seconds += time.thread_time() - started
 
-        job = whole if most_seconds is None else partial(within, most_seconds, whole)
-        if lane == "writer":
-            ctx, result = await self.database.write(job)
-            self.traces.add(Traces(touched={*ctx.touched}, has_written=True))
-        elif lane == "copy":
-            _, result = await self.database.rehearse(self.caller.server_id, job)
-        else:
-            _, result = await self.database.read(job, slow=lane == "slow reader")
+        if access != "write":
+            return (await self.file.read(whole, slow=access == "slow read"))[1]
+        self.caller.progress(WAITING_TO_WRITE)  # It is shown only if the wait is long.
+        ctx, result = await self.file.write(whole, until)
+        self.traces.add(Traces(touched={*ctx.touched}, has_written=True))
         return result

@@ -1,31 +1,45 @@
-"""Sharing one bot between servers: each takes turns, and pays for the time that it takes.
+"""Sharing the processor between servers: slow work goes to workers, and each server pays for the time that it takes.
 
-A use case has a moment on a shared connection. One that needs longer is taken back and run again in a worker.
+A use case begins on its server's own thread. If it says there, before its work, that it will be slow, it is given to a
+worker instead. Small and large jobs have separate workers, so a small one never waits behind large ones.
 """
 
 import asyncio
+import math
 import os
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator, Awaitable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
-from math import ceil
 from pathlib import Path
+from typing import NamedTuple
 
 from bot import workers
 from bot.config import Limits, Settings
 from bot.errors import Busy, Refusal
 from bot.ratings.figures import counted
-from bot.services.context import Caller
-from bot.services.running import MOMENT, Bound, Lane, P, Runner, T, Traces, Work
-from bot.storage.connections import Overrun
-from bot.storage.database import Database
+from bot.services.context import Caller, TooSlow
+from bot.services.running import WAITING_TO_WRITE, Access, Bound, Runner, T, Traces
+from bot.storage.database import Database, in_turn
 
-OVERDRAWN_MOMENT = 0.05  # For an organiser's change: enough for one that replays little.
-WRITING_WEIGHT = 5  # For a write that outlasts a moment, since every server waits for it.
+THREAD_SECONDS = 0.1  # The most that a use case may expect to take on a thread, where it slows every server's.
+OVERDRAWN_THREAD_SECONDS = 0.02
 SLOW_SECONDS_RETURN_IN = 4 * 60
 WRITES_RETURN_IN = 24 * 60 * 60
+_NO_FREE_WORKER = "Other slow work has kept me too busy to finish that in time, so nothing was saved. Try again soon."
+
+
+class Size(NamedTuple):
+    """A class of jobs with workers of its own."""
+
+    most_expected_seconds: float
+    most_seconds: float  # Then it is stopped. So it must begin that long before its answer is due.
+    niceness: int
+
+
+SMALL = Size(2, most_seconds=120, niceness=0)
+LARGE = Size(math.inf, most_seconds=600, niceness=10)
 
 
 class Allowance:
@@ -40,27 +54,27 @@ class Allowance:
 
     @property
     def seconds_to_wait(self) -> int:
-        return max(0, ceil(self._whole_at - self._returns_in - time.monotonic()))
+        return max(0, math.ceil(self._whole_at - self._returns_in - time.monotonic()))
 
     def require(self, cause: str) -> None:
         if seconds := self.seconds_to_wait:
-            wait = counted(seconds, "second") if seconds < 100 else counted(ceil(seconds / 60), "minute")
+            wait = counted(seconds, "second") if seconds < 100 else counted(math.ceil(seconds / 60), "minute")
             raise Busy(f"{cause} Try again in {wait}.")
 
 
 class Share:
-    """One server's. It has one job at a time in each queue, so servers take turns there."""
+    """One server's allowances. It has one job at a time in each queue, so servers take turns there."""
 
     def __init__(self, limits: Limits) -> None:
         self.seconds = Allowance(limits.slow_seconds, SLOW_SECONDS_RETURN_IN)
         self.writes = Allowance(limits.max_daily_writes, WRITES_RETURN_IN)
-        self.turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self.turns: defaultdict[object, asyncio.Lock] = defaultdict(asyncio.Lock)
 
 
 class Sharing:
     def __init__(self, database: Database, settings: Settings) -> None:
         self.database, self.settings = database, settings
-        self.worker_places = asyncio.Semaphore(settings.workers)
+        self.worker_places = {size: asyncio.Semaphore(settings.workers) for size in (SMALL, LARGE)}
         # Upkeep has a share of its own, so that a large published page does not use up the organisers'.
         self.shares: defaultdict[tuple[int, bool], Share] = defaultdict(lambda: Share(settings.limits))
 
@@ -69,107 +83,142 @@ def _processor_seconds() -> float:
     return sum(os.times()[:4])  # With those of the process that opens a workbook.
 
 
-def _in_a_worker(
-    path: Path, wait_seconds: float, caller: Caller, work: Bound[Awaitable[T]], progress: workers.Progress
-) -> tuple[T | Refusal, Traces, float]:
-    async def with_the_database() -> T | Refusal:
-        try:
-            async with runner.database:
-                return await work(runner)
-        except Refusal as refusal:
-            return refusal
+class _WorkerJob(NamedTuple):
+    path: Path
+    wait_seconds: float
+    caller: Caller
+    access: Access
+    most_seconds: float
 
-    database, started = Database(path, wait_seconds, is_ready=True), _processor_seconds()
-    runner = Runner(database, caller._replace(progress=progress), caller.limits.longest_write_seconds)
-    return asyncio.run(with_the_database()), runner.traces, _processor_seconds() - started
+    def run(self, use_case: Bound[T], progress: workers.Progress) -> tuple[T | Refusal | TooSlow, Traces]:
+        """This runs in the worker."""
+
+        async def transact() -> T | Refusal | TooSlow:
+            database.open_in_worker(self.caller.server_id)
+            try:
+                return await runner.transact(self.access, use_case, self.most_seconds)
+            except (Refusal, TooSlow) as error:
+                return error
+            finally:
+                await database.close()
+
+        database, started = Database(self.path, self.wait_seconds), _processor_seconds()
+        runner = Runner(database, self.caller._replace(progress=progress))
+        result = asyncio.run(transact())
+        runner.traces.seconds = _processor_seconds() - started
+        return result, runner.traces
 
 
 class SharingRunner(Runner):
-    """The running bot's. Use cases, their arguments and their results must be fit to pickle."""
+    """The running bot's. A use case that may be slow must be fit to pickle, with its arguments and its result."""
 
-    def __init__(self, sharing: Sharing, caller: Caller) -> None:
+    def __init__(self, sharing: Sharing, caller: Caller, answer_by: float | None = None) -> None:
+        """`answer_by` is on the event loop's clock. What cannot be done by then is refused."""
         super().__init__(sharing.database, caller._replace(limits=sharing.settings.limits))
         self._sharing, self._share = sharing, sharing.shares[caller.server_id, caller.person is None]
-        self._has_a_place = False
+        self._answer_by, self._has_large_place = answer_by, False
 
     def require_share(self) -> None:
         cause = "This server has had its share of slow work for now. /report and /leaderboard still work."
         self._share.seconds.require(cause)
 
-    def pay(self, seconds: float, *, writing: float = 0.0) -> None:
-        """`writing` is the part of them that held the writer."""
-        self._share.seconds.spend(seconds + writing * (WRITING_WEIGHT - 1))
+    def pay(self, seconds: float) -> None:
+        self._share.seconds.spend(seconds)
+
+    def _begin_by(self, seconds_needed: float) -> float | None:
+        return None if self._answer_by is None else self._answer_by - seconds_needed
+
+    @asynccontextmanager
+    async def _paying_for_the_wait(self) -> AsyncIterator[None]:
+        started = time.perf_counter()
+        try:
+            yield
+        finally:
+            self.pay(time.perf_counter() - started)
 
     @asynccontextmanager
     async def turn_to_draw(self) -> AsyncIterator[None]:
-        async with self._share.turns["drawing"]:
-            started = time.perf_counter()
-            try:
-                yield
-            finally:
-                self.pay(time.perf_counter() - started)
+        async with self._share.turns["drawing"], self._paying_for_the_wait():
+            yield
+
+    async def finish_erasing(self) -> bool:
+        """It rewrites the server's whole file, so it is paid for. Without a share, upkeep does it soon."""
+        if self._share.seconds.seconds_to_wait:
+            return False
+        async with self._paying_for_the_wait():
+            return await self.file.finish_erasing()
+
+    async def run(self, access: Access, use_case: Bound[T]) -> T:
+        share, seconds_before = self._share, self.traces.seconds
+        if access == "write":
+            share.writes.require(f"A server saves at most {self.caller.limits.max_daily_writes} actions a day.")
+            share.writes.spend(1)
+        most = OVERDRAWN_THREAD_SECONDS if share.seconds.seconds_to_wait else THREAD_SECONDS
+        try:
+            return await self.transact(access, use_case, most, self._begin_by(self.database.wait_seconds))
+        except TooSlow as too_slow:
+            expected = too_slow.seconds
+        finally:
+            self.pay(self.traces.seconds - seconds_before)
+        if expected <= SMALL.most_expected_seconds and not self._has_large_place:
+            with suppress(TooSlow):  # A short file can still call for a long replay.
+                return await self._in_worker(SMALL, access, use_case)
+        return await self._in_worker(LARGE, access, use_case)
 
     @asynccontextmanager
-    async def place_for_a_worker(self) -> AsyncIterator[None]:
-        if self._has_a_place:
-            yield
-            return
-        self.require_share()
+    async def _place(self, size: Size) -> AsyncIterator[None]:
+        until = self._begin_by(size.most_seconds)
         self.caller.progress("Waiting for my turn")
-        async with self._share.turns["place"]:
+        async with in_turn(self._share.turns[size], until, _NO_FREE_WORKER):
             self.require_share()
-            async with self._sharing.worker_places:
-                self.caller.progress("Working")
-                self._has_a_place = True
-                try:
-                    yield
-                finally:
-                    self._has_a_place = False
+            async with in_turn(self._sharing.worker_places[size], until, _NO_FREE_WORKER):
+                yield
 
-    async def aside(self, work: Work[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        database, caller = self.database, self.caller._replace(progress=str)
-        job = partial(_in_a_worker, database.path.absolute(), database.wait_seconds, caller, Bound(work, args, kwargs))
-        async with self.place_for_a_worker():
-            started, memory_mb = time.perf_counter(), self._sharing.settings.worker_mb
-            try:
-                result, traces, seconds = await workers.run(job, self.caller.progress, memory_mb)
-            except Exception:
-                self.pay(time.perf_counter() - started)
-                raise
-        self.traces.add(traces)
-        self.pay(seconds, writing=traces.seconds["writer"])  # Not for waiting on another server's write.
-        if isinstance(result, Refusal):
+    @asynccontextmanager
+    async def place_if_large(self, expected_seconds: float) -> AsyncIterator[None]:
+        """Takes a large job's place before its file is downloaded, which bounds the files in memory."""
+        async with AsyncExitStack() as held:
+            if expected_seconds > SMALL.most_expected_seconds:
+                await held.enter_async_context(self._place(LARGE))
+                self._has_large_place = True
+                held.callback(setattr, self, "_has_large_place", False)
+            yield
+
+    async def _in_worker(self, size: Size, access: Access, use_case: Bound[T]) -> T:
+        self.require_share()
+        queues = [] if self._has_large_place else [self._place(size)]
+        if access == "write":
+            # A large job queues for a worker first, so that its server's reports go on meanwhile. A small one queues
+            # for its server first, so that it does not keep a worker idle behind that server's large job.
+            queues.insert(len(queues) if size is LARGE else 0, self._turn_to_write(size))
+        async with AsyncExitStack() as held:
+            for queue in queues:
+                await held.enter_async_context(queue)
+            result = await self._hand_over(size, access, use_case)
+        if isinstance(result, Refusal | TooSlow):
             raise result
         return result
 
-    async def finish_erasing(self) -> bool:
-        """It rewrites every server's names, so it is paid for as a write. Without a share, upkeep does it soon."""
-        if self._share.seconds.seconds_to_wait:
-            return False
+    @asynccontextmanager
+    async def _turn_to_write(self, size: Size) -> AsyncIterator[None]:
+        self.caller.progress(WAITING_TO_WRITE)
+        async with self.file.turn_to_write(self._begin_by(size.most_seconds)):
+            yield
+
+    async def _hand_over(self, size: Size, access: Access, use_case: Bound[T]) -> T | Refusal | TooSlow:
+        def progress(text: str) -> None:
+            self.caller.progress(text or "Working")
+
+        progress("")
+        caller = self.caller._replace(progress=workers.no_progress)  # The member's own cannot be pickled.
+        job = _WorkerJob(self.database.path, self.database.wait_seconds, caller, access, size.most_expected_seconds)
+        limits = workers.Limits(self._sharing.settings.worker_mb, size.niceness)
         started = time.perf_counter()
-        is_wiped = await self.database.finish_erasing()
-        taken = time.perf_counter() - started
-        self.pay(taken, writing=taken)
-        return is_wiped
-
-    @property
-    def brief_seconds(self) -> float:
-        return OVERDRAWN_MOMENT if self._share.seconds.seconds_to_wait else MOMENT
-
-    async def run(self, lane: Lane, use_case: Bound[T]) -> T:
         try:
-            return await self._transact(lane, use_case, MOMENT)
-        except Overrun:
-            return await self.aside(Runner.run, lane, use_case)
-
-    async def _transact(self, lane: Lane, use_case: Bound[T], most_seconds: float | None) -> T:
-        share = self._share
-        if lane == "writer":
-            share.writes.require(f"A server saves at most {self.caller.limits.max_daily_writes} actions a day.")
-            share.writes.spend(1)
-        async with share.turns[lane]:
-            before = self.traces.seconds[lane]
-            try:
-                return await super()._transact(lane, use_case, most_seconds)
-            finally:
-                self.pay(self.traces.seconds[lane] - before)
+            result, traces = await workers.run(partial(job.run, use_case), progress, limits, size.most_seconds)
+        except Exception:
+            self.pay(time.perf_counter() - started)
+            raise
+        self.traces.add(traces)
+        self.pay(traces.seconds)
+        return result

@@ -12,7 +12,7 @@ from bot.pairing.teams import Split
 from bot.ratings.games import check_range
 from bot.ratings.shape import shape_of
 from bot.ratings.system import System
-from bot.services import people
+from bot.services import costs, people
 from bot.services.context import Context, LadderChoice, Who
 from bot.services.matches import reporting
 from bot.services.matches.entries import Entry
@@ -63,6 +63,7 @@ def _gather(ctx: Context, named: Sequence[Who], count: int, choice: LadderChoice
 
 
 def _search(ctx: Context, ladder_id: int, players: list[int], count: int) -> list[Split]:
+    ctx.expect(costs.of_even_teams(len(players)))
     ratings, expected = _forecaster(ctx, ctx.ladder(ladder_id), players)
     return teams.fairest(ratings, count, expected)
 
@@ -74,7 +75,7 @@ def _offer(ctx: Context, ladder_id: int, choices: list[Split]) -> TeamsView:
 
 async def split(runner: Runner, named: Sequence[Who], count: int, choice: LadderChoice) -> TeamsView:
     ladder_id, players = await runner.write(_gather, named, count, choice)
-    choices = await runner.aside(Runner.read, _search, ladder_id, players, count)
+    choices = await runner.read_slowly(_search, ladder_id, players, count)
     return await runner.write(_offer, ladder_id, choices)
 
 

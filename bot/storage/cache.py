@@ -14,7 +14,7 @@ from bot.storage.ladders import Ladder
 T = TypeVar("T")
 Progress = Callable[[str], object]
 
-# Raise the number when a cached value changes its meaning. Any other stamp is rebuilt when the file is opened.
+# Raise the number when a cached value changes its meaning. A database with any other stamp is upgraded.
 STAMP = f"3 {trails.RECORD.format}"
 # Reading, rating and packing each run a tenth faster in stretches than taking turns at every match.
 STRETCH = 200
@@ -89,6 +89,7 @@ def refresh(db: Connection, ladder: Ladder, since: int, progress: Progress = lam
         touched = trails.players_since(db, ladder.id)
     else:
         touched = playing | trails.players_since(db, ladder.id, since)
+    ladders.touch(db, ladder.id)
     rewrite = trails.Rewrite(db, ladder.id, since, touched)
     tail = chain(head, chain.from_iterable(_with_progress(progress, facts)))
     replayed = replay(tail, rulings.system_before(db, ladder.id, (since, 0)), rewrite.table)
@@ -107,6 +108,6 @@ def is_stale(db: Connection) -> bool:
 
 def rebuild_if_stale(db: Connection) -> None:
     if is_stale(db):
-        for ladder in ladders.of_all_servers(db):
+        for ladder in ladders.every(db):
             rebuild(db, ladder)
         meta.remember(db, "cache", STAMP)

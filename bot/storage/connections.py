@@ -1,14 +1,14 @@
-"""One connection to the file, its transactions, and SQLite's errors in plain words."""
+"""One connection to a file, its transactions, and SQLite's errors in plain words."""
 
+import os
 import sqlite3
-import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
-from bot.errors import Refusal, Unavailable
+from bot.errors import Damaged, Refusal, Unavailable
 
 T = TypeVar("T")
 Job = Callable[[sqlite3.Connection], T]
@@ -30,6 +30,10 @@ def error_code(error: sqlite3.Error) -> int:
     return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
 
 
+def is_damage(error: sqlite3.Error) -> bool:
+    return error_code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
 @contextmanager
 def explained_troubles(advice: str = _TRY_AGAIN) -> Iterator[None]:
     try:
@@ -43,6 +47,8 @@ def explained_troubles(advice: str = _TRY_AGAIN) -> Iterator[None]:
 
 def for_the_host(error: BaseException) -> str:
     """An error as the log words it: a trouble with the database has SQLite's words, and no advice to a member."""
+    if isinstance(error, Damaged):
+        return error.for_the_host
     cause = error.__cause__
     trouble = _TROUBLES.get(error_code(cause)) if isinstance(cause, sqlite3.Error) else None
     return f"{trouble} ({cause})" if trouble else str(error)
@@ -56,9 +62,19 @@ def check_sqlite() -> None:
         )
 
 
-def connect(path: Path, wait_seconds: float) -> sqlite3.Connection:
+def inode(path: Path | str) -> int | None:
+    """Tells a file from another that has since taken its name. None if there is no such file."""
+    try:
+        return os.stat(path).st_ino
+    except FileNotFoundError:
+        return None
+
+
+def connect(path: Path | None, wait_seconds: float, *, create: bool = True) -> sqlite3.Connection:
+    """With no path, SQLite keeps the database in memory, and any overflow in a file that it has deleted already."""
     check_sqlite()
-    db = sqlite3.connect(path, timeout=wait_seconds, isolation_level=None, cached_statements=256)
+    address = f"{path.absolute().as_uri()}?mode={'rwc' if create else 'rw'}" if path else ""
+    db = sqlite3.connect(address, timeout=wait_seconds, isolation_level=None, cached_statements=256, uri=True)
     try:
         db.execute("PRAGMA foreign_keys = ON")
         db.execute("PRAGMA synchronous = FULL")  # In WAL mode, anything less can lose a commit in a power cut.
@@ -80,18 +96,31 @@ class WritingTurn:
     """
 
     def __init__(self, path: Path, wait_seconds: float) -> None:
-        lock = f"{path.resolve()}.writing"
-        self._lock = sqlite3.connect(lock, timeout=wait_seconds, isolation_level=None, check_same_thread=False)
-        self._lock.execute("PRAGMA journal_mode = MEMORY")
+        self.path, self._wait_seconds = f"{path}.writing", wait_seconds
+        self._lock: sqlite3.Connection | None = None
+        self._inode: int | None = None
 
     def __enter__(self) -> None:
-        self._lock.execute("BEGIN IMMEDIATE")
+        while True:
+            if self._lock is None:
+                self._lock = sqlite3.connect(
+                    self.path, self._wait_seconds, isolation_level=None, check_same_thread=False
+                )
+                self._inode = inode(self.path)
+                self._lock.execute("PRAGMA journal_mode = MEMORY")
+            self._lock.execute("BEGIN IMMEDIATE")
+            if inode(self.path) == self._inode:
+                return
+            self.close()  # A purge has deleted the lock's file, so holding it keeps nobody out.
 
     def __exit__(self, *_: object) -> None:
+        assert self._lock
         self._lock.execute("ROLLBACK")
 
     def close(self) -> None:
-        self._lock.close()
+        if self._lock:
+            self._lock.close()
+        self._lock = None
 
 
 def _drop_cursors(error: BaseException | None) -> None:
@@ -101,10 +130,14 @@ def _drop_cursors(error: BaseException | None) -> None:
         error = error.__context__
 
 
-def transaction(db: sqlite3.Connection, job: Job[T], begin: str = "BEGIN IMMEDIATE") -> T:
+def transaction(db: sqlite3.Connection, job: Job[T], *, read_only: bool = False) -> T:
     try:
-        db.execute(begin)
+        db.execute("BEGIN" if read_only else "BEGIN IMMEDIATE")
+        changes_before = db.total_changes
         result = job(db)
+        # Reads and writes share connections, and switching PRAGMA query_only would drop every prepared statement.
+        if read_only and db.total_changes != changes_before:
+            raise RuntimeError("A job that was run as a read has written")
         db.execute("COMMIT")
     except BaseException as error:
         _drop_cursors(error)
@@ -113,24 +146,6 @@ def transaction(db: sqlite3.Connection, job: Job[T], begin: str = "BEGIN IMMEDIA
         if db.in_transaction:
             db.execute("ROLLBACK")
     return result
-
-
-class Overrun(Exception):
-    """A job has had its time, and is taken back."""
-
-
-def within(seconds: float, job: Job[T], db: sqlite3.Connection) -> T:
-    """Processor time, so that a busy host stops nobody. It is looked at while SQL runs."""
-    deadline = time.thread_time() + seconds
-    db.set_progress_handler(lambda: time.thread_time() > deadline, 10_000)
-    try:
-        return job(db)
-    except sqlite3.Error as error:
-        if error_code(error) == sqlite3.SQLITE_INTERRUPT:
-            raise Overrun from None
-        raise
-    finally:
-        db.set_progress_handler(None, 0)
 
 
 def start_over(db: sqlite3.Connection) -> None:

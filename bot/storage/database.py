@@ -1,37 +1,68 @@
-"""The open database: one writer, and readers that never wait for it."""
+"""The open database: a file for each server, with queues of its own, so that no server waits for another."""
 
 import asyncio
-import sqlite3
-from functools import partial
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from pathlib import Path
 from typing import Self
 
-import aiosqlite
-
 from bot.config import DEFAULT_WAIT_SECONDS
-from bot.storage import copies, erasing, opening
-from bot.storage.connections import Job, T, WritingTurn, connect, explained_troubles, transaction
+from bot.errors import Busy, Unavailable
+from bot.storage import catalogue, files, opening
+from bot.storage.connections import Job, T, inode
+from bot.storage.pool import Pool
+from bot.storage.server_file import ServerFile
 
 
-class _Thread(aiosqlite.Connection):
-    """Runs a whole job as one item on aiosqlite's thread.
+@asynccontextmanager
+async def in_turn(queue: asyncio.Lock | asyncio.Semaphore, until: float | None, refusal: str) -> AsyncIterator[None]:
+    """Waits in a queue, but not past `until` on the event loop's clock."""
+    try:
+        async with asyncio.timeout_at(until if queue.locked() else None):
+            await queue.acquire()
+    except TimeoutError:
+        raise Busy(refusal) from None
+    try:
+        yield
+    finally:
+        queue.release()
 
-    That queue is the lock: jobs cannot interleave, a cancelled await cannot leave a transaction half
-    done, and a long replay stays off the event loop.
-    """
 
-    async def run(self, job: Job[T]) -> T:
-        with explained_troubles():
-            result: T = await self._execute(job, self._conn)  # type: ignore[no-untyped-call]
-        return result
+class ServerDatabase:
+    """One server's file. It runs one write, one quick read and one slow read at a time, each in order of arrival."""
+
+    def __init__(self, database: "Database", server_id: int) -> None:
+        self._database, self._server_id = database, server_id
+        self.writing = asyncio.Lock()  # Also held for a worker that writes.
+        self._reading, self._reading_slowly = asyncio.Lock(), asyncio.Lock()
+
+    async def read(self, job: Job[T], *, slow: bool = False) -> T:
+        """`job` sees one snapshot, and never waits for a write. Charts and events' tables are `slow`."""
+        async with self._reading_slowly if slow else self._reading:
+            return await self._database.run(self._server_id, lambda file: file.read(job))
+
+    def turn_to_write(self, until: float | None = None) -> AbstractAsyncContextManager[None]:
+        refusal = "This server has been busy with long changes for too long, so nothing was saved. Try again."
+        return in_turn(self.writing, until, refusal)
+
+    async def write(self, job: Job[T], until: float | None = None) -> T:
+        """All of `job` or none of it, on disk before this returns. It is refused if it cannot begin `until` then."""
+        async with self.turn_to_write(until):
+            return await self._database.run(self._server_id, lambda file: file.write(job))
+
+    async def finish_erasing(self) -> bool:
+        """Whether the erased bytes are gone. A long read keeps them in the journal until it ends."""
+        async with self.writing:
+            return await self._database.run(self._server_id, ServerFile.finish_erasing)
 
 
 class Database:
-    def __init__(self, path: Path, wait_seconds: float = DEFAULT_WAIT_SECONDS, *, is_ready: bool = False) -> None:
-        """It `is_ready` if the bot has it open, and so has checked it."""
-        self.path, self.wait_seconds, self._is_ready = path, wait_seconds, is_ready
-        self._turn: WritingTurn | None = None
-        self._threads: dict[str, _Thread] = {}
+    def __init__(self, path: Path, wait_seconds: float = DEFAULT_WAIT_SECONDS) -> None:
+        self.path, self.wait_seconds = path.resolve(), wait_seconds
+        self._servers: dict[int, ServerDatabase] = {}
+        self._checked: dict[int, int] = {}
+        self.pool = Pool(lambda server_id: ServerFile(self.path, server_id, wait_seconds, self._checked))
+        self._is_open = False
 
     async def __aenter__(self) -> Self:
         await self.open()
@@ -40,53 +71,36 @@ class Database:
     async def __aexit__(self, *_: object) -> None:
         await self.close()
 
-    async def open(self) -> None:
-        try:
-            with explained_troubles(f"Check DATABASE_PATH, which is {self.path}."):
-                await asyncio.to_thread(self.path.parent.mkdir, parents=True, exist_ok=True)
-                self._turn = WritingTurn(self.path, self.wait_seconds)
-                if not self._is_ready:
-                    await asyncio.to_thread(opening.make_ready, self.path, self._turn)
-                for role in ("writer", "reader", "slow reader"):
-                    thread = _Thread(partial(connect, self.path, self.wait_seconds), iter_chunk_size=64)
-                    self._threads[role] = thread
-                    await thread
-                    # Room for a long replay's pages, which would otherwise each be written twice.
-                    await thread.execute("PRAGMA cache_size = -24000" if role == "writer" else "PRAGMA query_only = ON")
-                if not self._is_ready and await self.read(erasing.is_unfinished):
-                    await self.finish_erasing()
-        except BaseException:
-            await self.close()
-            raise
+    async def open(self, progress: Callable[[str], object] = lambda _: None) -> None:
+        """`progress` hears of an upgrade."""
+        await asyncio.to_thread(opening.make_ready, self.path, progress)
+        self._checked.clear()
+        self._is_open = True
+
+    def open_in_worker(self, server_id: int) -> None:
+        """The bot has the database open and has checked this server's file, so neither is done again."""
+        if found := inode(files.server_path(self.path, server_id)):
+            self._checked[server_id] = found
+        self._is_open = True
 
     async def close(self) -> None:
-        """Lets queued jobs finish first."""
-        while self._threads:
-            await self._threads.popitem()[1].close()
-        if self._turn:
-            self._turn.close()
+        """Lets queued writes finish first."""
+        for server in list(self._servers.values()):
+            async with server.writing:
+                pass
+        self._is_open = False
+        await self.pool.close_all()
 
-    async def _in_turn(self, job: Job[T]) -> T:
-        def taking_the_turn(db: sqlite3.Connection) -> T:
-            assert self._turn
-            with self._turn:
-                return job(db)
+    def of(self, server_id: int) -> ServerDatabase:
+        if server_id not in self._servers:
+            self._servers[server_id] = ServerDatabase(self, server_id)
+        return self._servers[server_id]
 
-        return await self._threads["writer"].run(taking_the_turn)
+    async def run(self, server_id: int, job: Callable[[ServerFile], T]) -> T:
+        if not self._is_open:
+            raise Unavailable("The bot is stopping, so nothing was saved. Try again when it is back.")
+        return await self.pool.run(server_id, job)
 
-    async def write(self, job: Job[T]) -> T:
-        """All of `job` or none of it, on disk before this returns."""
-        return await self._in_turn(partial(transaction, job=job))
-
-    async def read(self, job: Job[T], *, slow: bool = False) -> T:
-        """`job` sees one snapshot. Charts and events' tables are `slow`, and have a queue of their own."""
-        thread = self._threads["slow reader" if slow else "reader"]
-        return await thread.run(partial(transaction, job=job, begin="BEGIN"))
-
-    async def rehearse(self, server_id: int, job: Job[T]) -> T:
-        """Runs a write on a copy of one server's rows, and throws that away."""
-        return await self._threads["slow reader"].run(lambda _: copies.on_a_copy(self.path, server_id, job))
-
-    async def finish_erasing(self) -> bool:
-        """Whether the erased bytes are gone. A long read keeps them in the journal until it ends."""
-        return await self._in_turn(erasing.finish)
+    async def stamps(self) -> dict[int, int]:
+        """Every server that has a file, with a number that changes when the command line writes to it."""
+        return await asyncio.to_thread(catalogue.stamps, self.path)

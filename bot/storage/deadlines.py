@@ -60,6 +60,6 @@ def take(db: Connection, deadline: Deadline, now: int) -> bool:
     return db.execute(sql, (*deadline, now)).rowcount > 0
 
 
-def earliest(db: Connection) -> dict[int, int]:
-    """Each server's next one."""
-    return dict(db.execute("SELECT server_id, min(due_at) FROM deadlines GROUP BY server_id"))
+def earliest(db: Connection, server_id: int) -> int | None:
+    at: int | None = db.execute("SELECT min(due_at) FROM deadlines WHERE server_id = ?", (server_id,)).fetchone()[0]
+    return at

@@ -52,10 +52,7 @@ def remove_grant(db: Connection, server_id: int, grant: Grant) -> None:
     db.execute("DELETE FROM grants WHERE server_id = ? AND role_id = ? AND player_id = ?", (server_id, *grant[:2]))
 
 
-def servers_behind(db: Connection) -> list[int]:
-    """Those whose roles may not show the latest change."""
-    rows = db.execute(
-        """SELECT id FROM servers WHERE revision != published_revision AND left_at IS NULL
-        AND id IN (SELECT server_id FROM tiers UNION SELECT server_id FROM grants)"""
-    )
-    return [server_id for (server_id,) in rows]
+def has_roles(db: Connection, server_id: int) -> bool:
+    """Whether the server has a tier, or a role that is still to be taken back."""
+    sql = "SELECT 1 FROM tiers WHERE server_id = ?1 UNION ALL SELECT 1 FROM grants WHERE server_id = ?1 LIMIT 1"
+    return bool(db.execute(sql, (server_id,)).fetchall())

@@ -1,31 +1,19 @@
-"""Getting erased names out of the file's bytes. The stage is stored, so a crash only delays it."""
+"""Getting erased names out of a server's file. The stage is stored, so a crash only delays it."""
 
 from sqlite3 import Connection
 
 from bot.storage import meta
-from bot.storage.connections import transaction
 
-# When SQLite splits a page it leaves copies of rows in the unused part, where no DELETE reaches them.
-_TABLES_WITH_NAMES = ("players", "former_names", "reasons", "proposals", "answers")
-_WAIT_FOR_READERS_MS = 200  # Every server's writes wait meanwhile.
+_WAIT_FOR_READERS_MS = 200  # The server's writes wait meanwhile.
 
 
 def begin(db: Connection) -> None:
     """Part of the transaction that erases."""
-    meta.remember(db, "erasing", "tables")
+    meta.remember(db, "erasing", "file")
 
 
 def is_unfinished(db: Connection) -> bool:
     return meta.recall(db, "erasing") is not None
-
-
-def _rewrite_tables(db: Connection) -> None:
-    for table in _TABLES_WITH_NAMES:
-        db.execute(f"CREATE TEMP TABLE kept AS SELECT * FROM {table}")
-        db.execute(f"DELETE FROM {table}")
-        db.execute(f"INSERT INTO {table} SELECT * FROM kept")
-        db.execute("DROP TABLE kept")
-    meta.remember(db, "erasing", "journal")
 
 
 def _empty_journal(db: Connection) -> bool:
@@ -40,12 +28,10 @@ def _empty_journal(db: Connection) -> bool:
 
 def finish(db: Connection) -> bool:
     """Runs outside any transaction. Returns whether nothing is left."""
-    if meta.recall(db, "erasing") == "tables":
-        db.execute("PRAGMA foreign_keys = OFF")  # Or emptying a table would take the matches with it.
-        try:
-            transaction(db, _rewrite_tables)
-        finally:
-            db.execute("PRAGMA foreign_keys = ON")
+    if meta.recall(db, "erasing") == "file":
+        # When SQLite splits a page it leaves copies of rows in the unused part, where no DELETE reaches them.
+        db.execute("VACUUM")
+        meta.remember(db, "erasing", "journal")
     if is_unfinished(db) and _empty_journal(db):
         meta.forget(db, "erasing")
     return not is_unfinished(db)

@@ -1,20 +1,31 @@
-"""The database as a file: who may run on it, whether it is sound, backups, and putting one back."""
+"""Database files on disk: where each lies, who may run on them, whether one is sound, and writing one whole."""
 
 import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
-from datetime import datetime
 from pathlib import Path
+from typing import Literal
 
 from filelock import FileLock, Timeout
 
 from bot.config import DEFAULT_WAIT_SECONDS
 from bot.errors import Refusal
 from bot.storage import schema
-from bot.storage.connections import connect, error_code, explained_troubles
+from bot.storage.connections import connect, is_damage
 
-RESTORE_ADVICE = "Put a backup in its place with club-ladder restore."
+# A quick check reads every page. A thorough one also compares each index with its table, which is slower.
+Check = Literal["none", "quick", "thorough"]
+JOURNALS = ("-wal", "-shm", "-journal")  # SQLite adds these to a file's name.
+
+
+def servers_folder(path: Path) -> Path:
+    """The folder of the servers' files, for the database whose catalogue is `path`."""
+    return path.with_name(f"{path.name}.servers")
+
+
+def server_path(path: Path, server_id: int) -> Path:
+    return servers_folder(path) / f"{server_id}.db"
 
 
 @contextmanager
@@ -33,37 +44,61 @@ def sole_use(path: Path) -> Iterator[None]:
 
 
 def require(path: Path) -> None:
-    if not path.is_file():
+    if not (path.is_file() or servers_folder(path.resolve()).is_dir()):
         raise Refusal(f"There is no database at {path}. Check the path; DATABASE_PATH says where the bot's is.")
 
 
-def _damage(db: sqlite3.Connection, thoroughly: bool) -> str | None:
-    """Every page is read. Going `thoroughly` also compares each index with its table, which is slower."""
-    (verdict,) = db.execute(f"PRAGMA {'integrity_check' if thoroughly else 'quick_check'}(1)").fetchone()
+class Unsound(Refusal):
+    """A file is damaged or gone. Its caller adds what to do about that."""
+
+
+def _damage(db: sqlite3.Connection, check: Check) -> str | None:
+    if check == "none":
+        return None
+    (verdict,) = db.execute(f"PRAGMA {'integrity_check' if check == 'thorough' else 'quick_check'}(1)").fetchone()
     if verdict != "ok":
         return " ".join(verdict.removeprefix("*** in database main ***").split())
-    orphan = db.execute("PRAGMA foreign_key_check").fetchone() if thoroughly else None
+    orphan = db.execute("PRAGMA foreign_key_check").fetchone() if check == "thorough" else None
     return f"a row of {orphan[0]} has lost its parent" if orphan else None
 
 
-@contextmanager
-def checked(path: Path, advice: str, *, thoroughly: bool = True) -> Iterator[sqlite3.Connection]:
-    """A connection to a file that is ours and is sound."""
-    require(path)
+def connect_checked(path: Path, check: Check, wait_seconds: float = DEFAULT_WAIT_SECONDS) -> sqlite3.Connection:
+    """A connection to a file that exists, is ours and is sound."""
+    if not path.is_file():
+        raise Unsound(f"{path} is missing.")
     if path.stat().st_size == 0:  # SQLite would take it for a new database, and delete its journal.
-        raise Refusal(f"{path} is damaged (it is empty). {advice} To start afresh instead, delete it.")
-    with ExitStack() as stack:
+        raise Unsound(f"{path} is damaged (it is empty).")
+    with ExitStack() as on_failure:
         try:
-            db = stack.enter_context(closing(connect(path, DEFAULT_WAIT_SECONDS)))
-            damage = _damage(db, thoroughly)
+            db = on_failure.enter_context(closing(connect(path, wait_seconds, create=False)))
+            if damage := _damage(db, check):
+                raise Unsound(f"{path} is damaged ({damage}).")
+            schema.require_ours(db, path)
         except sqlite3.DatabaseError as error:
-            if error_code(error) not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-                raise
-            damage = str(error)
-        if damage:
-            raise Refusal(f"{path} is damaged ({damage}). {advice}")
-        schema.version(db, path)
-        yield db
+            if is_damage(error):
+                raise Unsound(f"{path} is damaged ({error}).") from None
+            raise
+        on_failure.pop_all()
+    return db
+
+
+@contextmanager
+def advising(advice: str) -> Iterator[None]:
+    """Says what to do about a file that turns out to be unsound."""
+    try:
+        yield
+    except Unsound as unsound:
+        raise Refusal(f"{unsound} {advice}") from None
+
+
+def sync_folder(folder: Path) -> None:
+    """Makes a new name in the folder survive a power cut. Windows cannot open a folder, and has no such step."""
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 @contextmanager
@@ -76,37 +111,18 @@ def whole_or_nothing(target: Path) -> Iterator[Path]:
         with partial.open("rb+") as written:
             os.fsync(written.fileno())
         os.replace(partial, target)
+        sync_folder(target.parent)
     finally:
         partial.unlink(missing_ok=True)
 
 
 def copy(db: sqlite3.Connection, target: Path) -> None:
     """A consistent single-file copy. It is made row by row, so nothing that was erased comes along."""
-    with whole_or_nothing(target) as partial:
-        db.execute("VACUUM INTO ?", (str(partial),))
+    db.execute("VACUUM INTO ?", (str(target),))
 
 
-def backup(path: Path, target: Path) -> None:
-    if target.exists():
-        raise Refusal(f"{target} exists already, and a backup overwrites nothing. Choose another name.")
-    with (
-        explained_troubles(f"Check {path} and the folder of {target}."),
-        checked(path, f"No backup was made. {RESTORE_ADVICE}") as db,
-    ):
-        copy(db, target)
-
-
-def restore(path: Path, source: Path, now: datetime) -> Path | None:
-    """Returns where the replaced database was kept."""
-    staged, advice = path.with_name(f"{path.name}.restoring"), "Choose another backup."
-    with sole_use(path), explained_troubles(advice), ExitStack() as stack:
-        stack.callback(staged.unlink, missing_ok=True)
-        with checked(source, advice) as db:
-            copy(db, staged)
-        kept = path.with_name(f"{path.name}.replaced-{now:%Y%m%d-%H%M%S-%f}") if path.exists() else None
-        # Moved, not opened: the file being replaced may be the damaged one. Its journal goes with it.
-        for suffix in ("", "-wal", "-shm"):
-            if (part := Path(f"{path}{suffix}")).exists():
-                part.rename(f"{kept or staged.with_suffix('.orphan')}{suffix}")
-        os.replace(staged, path)
-    return kept
+def move(source: Path, target: Path) -> None:
+    """Renames a database with its journals, or whichever of them exist. It is not opened, since it may be damaged."""
+    for suffix in ("", *JOURNALS):
+        if (part := Path(f"{source}{suffix}")).exists():
+            part.rename(f"{target}{suffix}")

@@ -36,3 +36,18 @@ def facts_since(db: Connection, ladder: Ladder, since: int) -> Iterator[Played |
         if ruling:
             yield ruling
         after = until
+
+
+def replay_length(db: Connection, ladder_id: int, since: int) -> float:
+    """The work of a replay from `since`, counted in matches of two players.
+
+    In a large field everyone is rated against everyone, and a season's end writes a row for each player.
+    """
+    (length,) = db.execute(
+        """SELECT (SELECT total(seats * max(seats, 8)) / 16 FROM matches INDEXED BY matches_in_order
+                WHERE ladder_id = ?1 AND status = 'counted' AND played_at >= ?2)
+            + (SELECT iif(count(*), count(*) * (SELECT count(*) FROM players), 0) FROM rulings
+                WHERE ladder_id = ?1 AND kind = 'season' AND at >= ?2)""",
+        (ladder_id, since),
+    ).fetchone()
+    return float(length)

@@ -32,7 +32,7 @@ def of_server(db: Connection, server_id: int) -> list[Ladder]:
     return [Ladder(*row) for row in rows]
 
 
-def of_all_servers(db: Connection) -> list[Ladder]:
+def every(db: Connection) -> list[Ladder]:
     return [Ladder(*row) for row in db.execute(f"SELECT {_COLUMNS} FROM ladders")]
 
 
@@ -45,20 +45,54 @@ def add(db: Connection, ladder: Ladder) -> Ladder:
 def save(db: Connection, ladder: Ladder) -> None:
     assignments = ", ".join(f"{column} = :{column}" for column in Ladder._fields[2:])
     db.execute(f"UPDATE ladders SET {assignments} WHERE id = :id", ladder._asdict())
+    touch(db, ladder.id)
 
 
-class PublishedPage(NamedTuple):
+def touch(db: Connection, ladder_id: int | None = None) -> None:
+    """Marks the ladder's web page as behind, or with None every ladder's."""
+    db.execute("UPDATE ladders SET revision = revision + 1 WHERE publish AND id = coalesce(?, id)", (ladder_id,))
+
+
+def touch_those_of(db: Connection, player_id: int) -> None:
+    """Marks the web pages that may show the player: those of ladders where they are rated, and those with events."""
+    db.execute(
+        """UPDATE ladders SET revision = revision + 1 WHERE publish AND (
+            EXISTS (SELECT 1 FROM trails WHERE ladder_id = ladders.id AND player_id = ?)
+            OR id IN (SELECT ladder_id FROM events))""",
+        (player_id,),
+    )
+
+
+def note_erasure(db: Connection) -> None:
+    """A page that is behind now may show the erased name, so it must not stay up until it is drawn again."""
+    db.execute("UPDATE ladders SET erased_revision = revision")
+
+
+class Page(NamedTuple):
+    """The web page of a ladder that is published, or once was."""
+
     ladder_id: int
-    server_id: int
     name: str
+    is_public: bool
     is_behind: bool
+    may_show_erased: bool
 
 
-def published(db: Connection) -> list[PublishedPage]:
-    sql = """SELECT l.id, s.id, page, page_revision IS NOT revision FROM ladders l JOIN servers s ON s.id = server_id
-        WHERE publish AND left_at IS NULL"""
-    return [PublishedPage(*row) for row in db.execute(sql)]
+def pages(db: Connection, server_id: int) -> list[Page]:
+    sql = """SELECT l.id, page, publish AND left_at IS NULL, page_revision IS NOT l.revision,
+            coalesce(coalesce(page_revision, -1) < erased_revision, 0)
+        FROM ladders l JOIN servers s ON s.id = server_id WHERE s.id = ? AND page IS NOT NULL"""
+    return [Page(*row) for row in db.execute(sql, (server_id,))]
+
+
+def revision(db: Connection, ladder_id: int) -> int:
+    return int(db.execute("SELECT revision FROM ladders WHERE id = ?", (ladder_id,)).fetchone()[0])
 
 
 def mark_page_written(db: Connection, ladder_id: int, revision: int) -> None:
     db.execute("UPDATE ladders SET page_revision = ? WHERE id = ?", (revision, ladder_id))
+
+
+def forget_pages(db: Connection) -> None:
+    """Has every page drawn again."""
+    db.execute("UPDATE ladders SET page_revision = NULL")

@@ -240,6 +240,12 @@ def of_player(db: Connection, player: int) -> Iterator[Match]:
     return _select(db, f"m.id IN ({_THEIRS})", player=player)
 
 
+def count_of_player(db: Connection, player: int) -> int:
+    return int(
+        db.execute(f"SELECT count(*) FROM participants WHERE player_id IN {FAMILY}", {"player": player}).fetchone()[0]
+    )
+
+
 def between(
     db: Connection, player: int, other: int, ladder_id: int | None = None, since: int = FOUNDING
 ) -> list[Match]:

@@ -78,17 +78,6 @@ def out_of_reach(db: Connection, server_id: int) -> list[Message]:
     return _select(db, rest, server_id, "forbidden", "archived")
 
 
-def servers_behind(db: Connection) -> list[int]:
-    """Those with a message that may not show the latest change."""
-    rows = db.execute(
-        """SELECT server_id FROM messages INDEXED BY messages_stale WHERE stale AND problem IS NULL
-        UNION SELECT id FROM servers WHERE revision != published_revision AND EXISTS (
-            SELECT 1 FROM messages INDEXED BY messages_live
-            WHERE server_id = servers.id AND live AND problem IS NULL)"""
-    )
-    return [server_id for (server_id,) in rows]
-
-
 def add(
     db: Connection,
     server_id: int,

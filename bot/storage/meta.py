@@ -1,4 +1,4 @@
-"""The few values that belong to no server."""
+"""The few values that belong to a file as a whole, and the ids of rows that buttons name."""
 
 import secrets
 from sqlite3 import Connection

@@ -1,45 +1,60 @@
 """What happens before the database is used: it is created, or else checked and brought up to date."""
 
-import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from bot.config import DEFAULT_WAIT_SECONDS
 from bot.errors import Refusal
-from bot.storage import cache, files, schema
-from bot.storage.connections import WritingTurn, connect
+from bot.storage import catalogue, files, restoring, schema
+from bot.storage.backups import Progress
+from bot.storage.connections import WritingTurn, explained_troubles
 
 
-def _upgrade(db: sqlite3.Connection, current: int) -> None:
-    """One transaction, so that a crash leaves the old format whole."""
-    try:
-        schema.begin_migrations(db, current)
-        cache.rebuild_if_stale(db)
-        db.execute("COMMIT")
-    finally:
-        if db.in_transaction:
-            db.execute("ROLLBACK")
-
-
-def _create(path: Path) -> None:
-    """It takes its name only once it is whole, so an empty file at that name is always damage."""
+def _create(path: Path, progress: Progress) -> None:
+    """The catalogue takes its name only once it is whole, so an empty file at that name is always damage."""
     if Path(f"{path}-wal").exists():
         raise Refusal(f"{path} is gone, but its journal is still there. Restore a backup, or delete {path}-wal.")
-    with files.whole_or_nothing(path) as partial, closing(connect(partial, 0)) as db:
-        _upgrade(db, 0)
+    files.servers_folder(path).mkdir(exist_ok=True)
+    if found := catalogue.in_folder(path):
+        progress(f"{path} was missing. It has been made again from the files in {files.servers_folder(path)}.")
+    with files.whole_or_nothing(path) as partial:
+        catalogue.create(partial, found)
 
 
-def make_ready(path: Path, turn: WritingTurn) -> None:
+def _is_ready(path: Path) -> bool:
     if not path.exists():
-        with turn:
+        return False
+    with closing(files.connect_checked(path, "none")) as db:
+        if schema.kind(db) != "catalogue" or not schema.is_current(db):
+            return False
+    files.connect_checked(path, "quick").close()
+    if not (folder := files.servers_folder(path)).is_dir():
+        raise Refusal(f"{folder} is missing, and holds every server's data. Put it back, or use club-ladder restore.")
+    return True
+
+
+def _upgrade(path: Path, progress: Progress) -> None:
+    with closing(files.connect_checked(path, "quick")) as db:
+        old_format = schema.format_of(db)
+        # This folds the journal into the file, and fails while another program still has that open.
+        db.execute("PRAGMA journal_mode = DELETE")
+    kept = path.with_name(f"{path.name}.format-{old_format}.bak")
+    if kept.exists() or files.servers_folder(kept).exists():
+        kept = restoring.replaced_name(path)
+    progress(f"Upgrading {path} from format {old_format}")
+    for lost in restoring.replace_all(path, path, kept, "none", "Upgrading", progress).lost:
+        progress(lost.for_the_host)
+    progress(f"Upgraded. The old database is kept as {kept}")
+
+
+def make_ready(path: Path, progress: Progress = lambda _: None) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with explained_troubles(f"Check DATABASE_PATH, which is {path}."), files.advising(catalogue.repair_advice(path)):
+        if _is_ready(path):
+            return
+        with closing(WritingTurn(path, DEFAULT_WAIT_SECONDS)) as turn, turn:  # Another command may be at it too.
             if not path.exists():
-                _create(path.resolve())
-    with files.checked(path, files.RESTORE_ADVICE, thoroughly=False) as db:
-        current = schema.version(db, path)
-        db.execute("PRAGMA journal_mode = WAL")
-        is_old = current < len(schema.migrations())
-        if is_old or cache.is_stale(db):
-            # A bot of the older release would go on writing in its own format.
-            with files.sole_use(path), turn:
-                if is_old:
-                    files.copy(db, path.with_name(f"{path.name}.format-{current}.bak"))
-                _upgrade(db, current)
+                _create(path, progress)
+            elif not _is_ready(path):
+                with files.sole_use(path):  # A bot of the older release would go on writing in its own format.
+                    _upgrade(path, progress)

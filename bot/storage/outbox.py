@@ -18,10 +18,6 @@ def waiting(db: Connection, server_id: int) -> dict[int, Deadline]:
     return {notice_id: Deadline(*deadline) for notice_id, *deadline in db.execute(sql, (server_id,))}
 
 
-def servers_waiting(db: Connection) -> set[int]:
-    return {server_id for (server_id,) in db.execute("SELECT server_id FROM outbox WHERE NOT is_blocked")}
-
-
 def remove(db: Connection, ids: Iterable[int]) -> None:
     db.executemany("DELETE FROM outbox WHERE id = ?", zip(ids))
 

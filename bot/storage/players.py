@@ -6,6 +6,7 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from bot.ladder import names
+from bot.storage import ladders
 from bot.storage.meta import fresh_id
 
 
@@ -50,11 +51,6 @@ def by_ids(db: Connection, server_id: int, ids: Iterable[int]) -> dict[int, Play
 
 def by_discord_id(db: Connection, server_id: int, discord_id: int) -> Player | None:
     return next(iter(_select(db, "server_id = ? AND discord_id = ?", server_id, discord_id)), None)
-
-
-def servers_of(db: Connection, discord_id: int) -> list[int]:
-    sql = "SELECT server_id FROM players WHERE discord_id = ? ORDER BY server_id"
-    return [server_id for (server_id,) in db.execute(sql, (discord_id,))]
 
 
 def by_name(db: Connection, server_id: int, name: str) -> Player | None:
@@ -169,6 +165,7 @@ def rename(db: Connection, player: Player, name: str, *, keep: bool = False) -> 
         "UPDATE players SET name = ?, name_key = ?, keeps_name = ? WHERE id = ?",
         (name, names.key(name), keep, player.id),
     )
+    ladders.touch_those_of(db, player.id)
     return player._replace(name=name, keeps_name=keep)
 
 
@@ -188,6 +185,7 @@ def suspended(db: Connection, server_id: int) -> list[int]:
 
 def set_suspended(db: Connection, player_id: int, until: int | None) -> None:
     db.execute("UPDATE players SET suspended_until = ? WHERE id = ?", (until, player_id))
+    ladders.touch_those_of(db, player_id)
 
 
 def set_own_suspension(db: Connection, player_id: int, until: int | None) -> None:
@@ -203,6 +201,7 @@ def longest_own_suspension(db: Connection, player_id: int) -> int | None:
 
 def set_retired(db: Connection, player_id: int, at: int | None) -> None:
     db.execute("UPDATE players SET retired_at = ? WHERE id = ? AND NOT forgotten", (at, player_id))
+    ladders.touch_those_of(db, player_id)
 
 
 def set_ended_retirement(db: Connection, merged_id: int, since: int | None) -> None:
@@ -242,6 +241,7 @@ def set_merged(db: Connection, player_id: int, into: int | None, entry: int | No
         WHERE id IN branch""",
         (player_id, into, entry),
     )
+    ladders.touch_those_of(db, player_id)
 
 
 def erase(db: Connection, player_id: int, label: str, at: int) -> None:
@@ -252,6 +252,7 @@ def erase(db: Connection, player_id: int, label: str, at: int) -> None:
     )
     db.execute("DELETE FROM former_names WHERE player_id = ?", (player_id,))
     db.execute("DELETE FROM link_offers WHERE member_id = ?1 OR guest_id = ?1", (player_id,))
+    ladders.touch_those_of(db, player_id)
 
 
 def offer_link(db: Connection, member_id: int, guest_id: int, channel_id: int | None) -> bool:

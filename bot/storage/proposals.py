@@ -11,7 +11,6 @@ class Proposal(NamedTuple):
     asked_at: int
     kind: str
     promised: str | None
-    is_slow: bool
 
 
 class Size(NamedTuple):
@@ -25,13 +24,18 @@ _COLUMNS = ", ".join(Proposal._fields)
 
 def add(db: Connection, server_id: int, proposal: Proposal, payload: str) -> int:
     proposal_id = fresh_id(db, "proposals")
-    sql = f"INSERT INTO proposals (id, server_id, {_COLUMNS}, size, payload) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+    sql = f"INSERT INTO proposals (id, server_id, {_COLUMNS}, size, payload) VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
     db.execute(sql, (proposal_id, server_id, *proposal, len(payload), payload))
     return proposal_id
 
 
 def payload(db: Connection, proposal_id: int) -> str:
     return str(db.execute("SELECT payload FROM proposals WHERE id = ?", (proposal_id,)).fetchone()[0])
+
+
+def size(db: Connection, proposal_id: int) -> int:
+    """0 if it is gone."""
+    return int(db.execute("SELECT total(size) FROM proposals WHERE id = ?", (proposal_id,)).fetchone()[0])
 
 
 def sizes(db: Connection, server_id: int, least: int) -> list[Size]:
@@ -54,9 +58,18 @@ def kinds(db: Connection, server_id: int) -> dict[int, str]:
     return dict(db.execute("SELECT id, kind FROM proposals WHERE server_id = ?", (server_id,)))
 
 
+def has_any_by(db: Connection, author_discord_id: int) -> bool:
+    return bool(db.execute("SELECT 1 FROM proposals WHERE author_discord_id = ?", (author_discord_id,)).fetchall())
+
+
 def remove_by(db: Connection, author_discord_id: int) -> int:
-    """On every server. Returns how many there were."""
+    """Returns how many there were."""
     return db.execute("DELETE FROM proposals WHERE author_discord_id = ?", (author_discord_id,)).rowcount
+
+
+def oldest(db: Connection) -> int | None:
+    asked_at: int | None = db.execute("SELECT min(asked_at) FROM proposals").fetchone()[0]
+    return asked_at
 
 
 def remove_before(db: Connection, asked_at: int) -> None:

@@ -1,34 +1,73 @@
-"""Numbered migrations. The file's `user_version` is the number of the last one applied."""
+"""Numbered migrations. A file's `user_version` is the number of the last one applied."""
 
 import sqlite3
+import threading
+from functools import cache as cached
 from importlib.resources import files
 from pathlib import Path
+from typing import Literal
 
 from bot.errors import Refusal
-from bot.storage import format_1
+from bot.storage import cache, format_1
 
 APPLICATION_ID = 0x436C4C64  # "ClLd"
+# "rows" is one server's file, or in formats 1 and 2 the whole database.
+Kind = Literal["rows", "catalogue", "backup"]
+_copying = threading.Lock()
 
 
+@cached
 def migrations() -> list[str]:
     scripts = sorted((files("bot.storage") / "migrations").iterdir(), key=lambda script: script.name)
     return [script.read_text(encoding="utf-8") for script in scripts if script.name.endswith(".sql")]
 
 
-def version(db: sqlite3.Connection, path: Path) -> int:
+def header() -> str:
+    """SQL that marks a file as ours, and of today's format."""
+    return f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {len(migrations())}"
+
+
+def format_of(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def require_ours(db: sqlite3.Connection, path: Path) -> None:
     """Refuses another program's database, and one from a newer release."""
     if db.execute("PRAGMA application_id").fetchall() != [(APPLICATION_ID,)]:
         raise Refusal(f"{path} is not a Club Ladder database. Check the path.")
-    found: int = db.execute("PRAGMA user_version").fetchone()[0]
-    if found > len(migrations()):
+    if (found := format_of(db)) > len(migrations()):
         raise Refusal(f"{path} was written by a newer Club Ladder (format {found}). Upgrade Club Ladder to open it.")
-    return found
 
 
-def begin_migrations(db: sqlite3.Connection, current: int) -> None:
-    """Applies those after `current`, and leaves their transaction open."""
-    scripts = migrations()
-    format_1.register(db)
-    stamp = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {len(scripts)}"
-    # executescript commits first, so the transaction has to begin inside the script.
-    db.executescript(";\n".join(["BEGIN IMMEDIATE", *scripts[current:], stamp]))
+def kind(db: sqlite3.Connection) -> Kind:
+    found: tuple[Kind] | None = db.execute(
+        "SELECT name FROM sqlite_master WHERE name IN ('catalogue', 'backup')"
+    ).fetchone()
+    return found[0] if found else "rows"
+
+
+def is_current(db: sqlite3.Connection) -> bool:
+    return format_of(db) == len(migrations()) and not cache.is_stale(db)
+
+
+def migrate(db: sqlite3.Connection) -> None:
+    """Applies the migrations that a file of rows lacks. They run only on copies, never on a live file."""
+    if missing := migrations()[format_of(db) :]:
+        format_1.register(db)
+        # executescript commits first, so the transaction has to begin inside the script.
+        db.executescript(";\n".join(["BEGIN IMMEDIATE", *missing, header(), "COMMIT"]))
+
+
+@cached
+def _template(_format: int) -> sqlite3.Connection:
+    db = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+    migrate(db)
+    cache.rebuild_if_stale(db)
+    return db
+
+
+def fill_with_tables(db: sqlite3.Connection) -> sqlite3.Connection:
+    """Gives an empty database a server's tables. Copying a template is many times quicker than migrating."""
+    with _copying:
+        _template(len(migrations())).backup(db)
+    return db

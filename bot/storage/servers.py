@@ -36,8 +36,9 @@ def get(db: Connection, server_id: int) -> Server | None:
     return Server(*row) if row else None
 
 
-def every(db: Connection) -> list[Server]:
-    return [Server(*row) for row in db.execute(f"SELECT {_COLUMNS} FROM servers ORDER BY id")]
+def ids(db: Connection) -> list[int]:
+    """A server's own file holds one. A file of format 1 or 2 holds them all."""
+    return [server_id for (server_id,) in db.execute("SELECT id FROM servers ORDER BY id")]
 
 
 def save(db: Connection, server: Server) -> None:
@@ -85,6 +86,13 @@ def newest_fact(db: Connection, server_id: int) -> int:
     return int(newest)
 
 
+def is_unpublished(db: Connection, server_id: int) -> bool:
+    """Whether the server has changed since its boards and roles were last brought up to date."""
+    return bool(
+        db.execute("SELECT 1 FROM servers WHERE id = ? AND revision != published_revision", (server_id,)).fetchall()
+    )
+
+
 def mark_published(db: Connection, server_id: int, revision: int) -> None:
     db.execute("UPDATE servers SET published_revision = ? WHERE id = ?", (revision, server_id))
 
@@ -97,10 +105,7 @@ def set_left(db: Connection, server_id: int, left_at: int) -> None:
     db.execute("UPDATE servers SET left_at = ?, lacks_bot = 0 WHERE id = ?", (left_at, server_id))
 
 
-def holdings(db: Connection) -> list[Holding]:
+def holding(db: Connection, server_id: int) -> Holding | None:
+    server = get(db, server_id)
     sql = "SELECT (SELECT count(*) FROM players WHERE server_id = s.id), last_match FROM servers s WHERE id = ?"
-    return [Holding(server, *db.execute(sql, (server.id,)).fetchone()) for server in every(db)]
-
-
-def erase(db: Connection, server_ids: list[int]) -> None:
-    db.executemany("DELETE FROM servers WHERE id = ?", zip(server_ids))
+    return Holding(server, *db.execute(sql, (server_id,)).fetchone()) if server else None

@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 
 PATIENCE_SECONDS = 1.5  # Discord allows three for the first answer.
 PROGRESS_SECONDS = 2.0
+ANSWER_SECONDS = 14 * 60  # Discord allows fifteen minutes for the last.
 BAD_BODY_CODES = (50006, 50035)
 BLOCKED_CODES = (200000, 240000)
 UPLOAD_REFUSED_CODES = (400001, 40005, 50045, 50013)  # Limited for the server; too large, twice; not permitted.
@@ -51,7 +52,9 @@ class Responder:
         self._has_message = interaction.message is not None
         self._turn = asyncio.Lock()
         self._timer = asyncio.get_running_loop().call_later(PATIENCE_SECONDS, self._begin_waiting)
+        self.answer_by = self._timer.when() - PATIENCE_SECONDS + ANSWER_SECONDS  # On the event loop's clock.
         self._waiting: asyncio.Task[None] | None = None
+        self._note: discord.WebhookMessage | None = None  # Shows progress to whoever pressed a public button.
         self._has_placeholder = False
         self._progress = self._progress_shown = ""
 
@@ -63,7 +66,7 @@ class Responder:
         return responder
 
     def progress(self, text: str) -> None:
-        """Safe to call from any thread."""
+        """Safe to call from any thread. Empty text withdraws what has not been shown yet."""
         self._progress = text
 
     def _begin_waiting(self) -> None:
@@ -75,18 +78,30 @@ class Responder:
             async with self._turn:
                 await interaction.response.defer(ephemeral=True, thinking=not self._has_message)
                 self._has_placeholder = not self._has_message
-            while self._has_placeholder or (interaction.message and interaction.message.flags.ephemeral):
+            while True:
                 async with self._turn:
-                    if self._progress != self._progress_shown:
-                        self._progress_shown = self._progress
-                        await interaction.edit_original_response(content=f"⏳ {self._progress}…")
+                    if self._progress not in ("", self._progress_shown):
+                        await self._show_progress(self._progress)
                 await asyncio.sleep(PROGRESS_SECONDS)
+
+    async def _show_progress(self, progress: str) -> None:
+        interaction, text, self._progress_shown = self._interaction, f"⏳ {progress}…", progress
+        if interaction.message is None or interaction.message.flags.ephemeral:
+            await interaction.edit_original_response(content=text)
+        elif self._note:
+            await self._note.edit(content=text)
+        else:
+            self._note = await interaction.followup.send(text, ephemeral=True, wait=True)
 
     async def _stop_waiting(self) -> None:
         self._timer.cancel()
         if self._waiting:
             async with self._turn:
                 self._waiting.cancel()
+        if note := self._note:
+            self._note, self._progress_shown = None, ""
+            with best_effort("the removal of a note"):
+                await note.delete()
 
     async def send(self, reply: Reply) -> int | None:
         """Sends a new message. Returns its id, or None if Discord did not take it."""

@@ -74,7 +74,7 @@ async def publish(poster: Poster, guild: discord.Guild, runner: Runner, publicat
 async def _take(client: discord.Client, guild: discord.Guild, runner: Runner, grant: Grant, exists: bool) -> None:
     if grant.ours and exists:
         await take_back(client, guild.id, [grant])
-    await runner.database.write(lambda db: displays.remove_grant(db, guild.id, grant))
+    await runner.file.write(lambda db: displays.remove_grant(db, guild.id, grant))
 
 
 async def _give(guild: discord.Guild, runner: Runner, role: discord.Role, row: Row, old: Grant | None) -> None:
@@ -87,21 +87,21 @@ async def _give(guild: discord.Guild, runner: Runner, role: discord.Role, row: R
         if member.get_role(role.id) is None:
             # Noted first: after a crash between the two steps, the role must still be known as ours.
             grant = grant._replace(ours=True, checked_games=None)
-            await runner.database.write(lambda db: displays.save_grant(db, guild.id, grant))
+            await runner.file.write(lambda db: displays.save_grant(db, guild.id, grant))
             try:
                 await member.add_roles(role, reason=REASON)
             except discord.Forbidden:
-                await runner.database.write(lambda db: displays.remove_grant(db, guild.id, grant))
+                await runner.file.write(lambda db: displays.remove_grant(db, guild.id, grant))
                 raise
-    await runner.database.write(lambda db: displays.save_grant(db, guild.id, grant._replace(checked_games=row.games)))
+    await runner.file.write(lambda db: displays.save_grant(db, guild.id, grant._replace(checked_games=row.games)))
 
 
 async def _note_problem(poster: Poster, runner: Runner, tier: Tier, problem: str | None, is_gone: bool) -> None:
     server_id = runner.caller.server_id
     if is_gone:
-        await runner.database.write(lambda db: displays.remove_tier(db, server_id, tier.role_id))
+        await runner.file.write(lambda db: displays.remove_tier(db, server_id, tier.role_id))
     elif problem != tier.problem:
-        await runner.database.write(lambda db: displays.set_tier_problem(db, server_id, tier.role_id, problem))
+        await runner.file.write(lambda db: displays.set_tier_problem(db, server_id, tier.role_id, problem))
         if problem and tier.channel_id:
             with best_effort("a note about a tier role"), suppress(OutOfReach):  # /ladder list shows it too.
                 note = Reply(card("A tier role is on hold", [escape(problem)], colour=AMBER))

@@ -1,7 +1,6 @@
-from datetime import UTC, datetime
 from pathlib import Path
 
-from bot.storage import files
+from bot.storage import restoring
 
 
 async def test_voiding_replays_instead_of_subtracting(club):
@@ -119,7 +118,7 @@ async def test_a_button_from_before_a_restore_is_not_the_new_rows(club, cli):
     lines = ("Di: /report @Bob loss", "Ann: /challenge @Cy", "/fix void 1")
     report, challenge, preview = [await club(line) for line in lines]
     apply = preview.message.components[0].children[0].custom_id
-    await club.restart(meanwhile=lambda: files.restore(club.path, Path("copy.db"), datetime.now(UTC)))
+    await club.restart(meanwhile=lambda: restoring.restore_all(club.env.bot.database.path, Path("copy.db")))
     for line in ("Cy: /report @Bob win", "Di: /challenge @Cy", "/fix void 2"):
         await club(line)
     for label in ("Confirm", "Dispute"):

@@ -38,7 +38,7 @@ async def test_no_case_or_spacing_keeps_a_name_in_the_file(club, written):
     await club.load("player1,player2,result\nZebulon Quixote,X,quixote wins\nX,Y,1-0", words="quixote wins=first")
     held = [await club.upload(f"winner,loser\n{written},Y"), await club(f"/fix void 2 reason:{written} cheated")]
     await club.apply('/player forget "Zebulon Quixote"')
-    assert b"xote" not in b"".join(file.read_bytes() for file in club.path.parent.glob("ladder.db*")).lower()
+    assert b"xote" not in club.stored_bytes()
     for preview in held:
         (await club.click("Olga", preview, "Apply")).refuses("has lapsed")
 
@@ -85,7 +85,7 @@ async def test_remembered_words_stay_unless_they_name_the_person(club):
     text = "player1,player2,result\nZebulon,X,Zeb won it\nX,Zebulon,Zebulom\nX,Y,stalemate"
     await club.load(text, words="Zeb won it=Zebulon, Zebulom=second, stalemate=draw")
     await club.apply("/player forget Zebulon")
-    assert b"zeb" not in b"".join(file.read_bytes() for file in club.path.parent.glob("ladder.db*")).lower()
+    assert b"zeb" not in club.stored_bytes()
     (await club.upload("player1,player2,result\nY,W,stalemate")).shows("Y drew with W")
 
 

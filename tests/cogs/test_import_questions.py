@@ -144,6 +144,8 @@ OTHER_WAYS = "Read it differently"
 
 
 def stored_games(path):
+    if not path.exists():  # The server has stored nothing.
+        return []
     with closing(sqlite3.connect(path)) as db:
         names = dict(db.execute("SELECT id, name FROM players"))
         ladders = [ladder for (ladder,) in db.execute("SELECT id FROM ladders")]
@@ -202,7 +204,7 @@ def test_through_the_command_line(cli, capsysbinary, tmp_path, name):
         flags = {label: flag for flag, label in re.findall(r"(?m)^  (--\w+ (?:'.*'|\S+)) +(.+)", question)}
         options += shlex.split(flags[best(flags, answers.pop(topic))])
     assert "Saved." in cli("import", SHEETS / name, "--server", 1, "--yes", *options)
-    assert stored_games(tmp_path / "ladder.db") == READABLE[name][1]
+    assert stored_games(*tmp_path.glob("ladder.db.servers/*.db")) == READABLE[name][1]
 
 
 @pytest.mark.parametrize("name", REFUSED)

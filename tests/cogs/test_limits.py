@@ -13,12 +13,10 @@ from bot.config import Limits
 from bot.errors import Busy, Refusal
 from bot.formats.files import writing
 from bot.services import people
-from bot.services.context import Caller
+from bot.services.context import Caller, TooSlow
 from bot.services.running import Runner
 from bot.services.sharing import Allowance, SharingRunner
 from bot.services.viewing import exporting
-from bot.storage import copies
-from bot.storage.connections import Overrun
 from tests.club import DAY, Club
 
 HEADER = "date,player1,player2,result\n"
@@ -187,36 +185,10 @@ async def test_a_server_saves_only_so_much_a_day(club, limit):
     (await club("/player add Late")).shows("Late")
 
 
-async def test_a_change_that_would_hold_the_writer_too_long_saves_nothing(club, limit):
-    limit(longest_write_seconds=0.001)
-    (await club.upload(games(1000))).refuses("LONGEST_WRITE_SECONDS", "nothing was saved")
-    assert stored(club, "matches") == 0
-
-
-async def test_a_private_copy_has_all_of_one_servers_rows_and_none_of_anothers(club):
-    def contents(db):
-        tables = db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
-        left_out = ("proposals", "sqlite_sequence")
-        return {name: set(db.execute(f"SELECT * FROM {name}")) for (name,) in tables if name not in left_out}
-
-    other = await Club.found(club.env, club.users)
-    for each in (club, other):
-        await each.load(games(3))
-        await each.play("Ann>Bob")
-        for line in ("/event create Night night", '/event add "@Ann, @Bob"', "/event next", "Apply"):
-            await each(line)
-    copied = copies.on_a_copy(club.path, club.guild.id, contents)
-    with closing(sqlite3.connect(club.path)) as db:
-        db.execute("PRAGMA foreign_keys = ON")
-        db.execute("DELETE FROM servers WHERE id = ?", (other.guild.id,))
-        assert copied == contents(db)
-    assert copied["pairings"]
-
-
 async def test_an_export_too_large_for_discord_is_zipped_or_refused_with_advice_that_helps(club, monkeypatch):
     async def export(file_format, most_bytes):
         runner = Runner(club.env.bot.database, Caller(club.guild.id, 0, manages_server=True))
-        return await exporting.export(runner, exporting.Wanted("matches", file_format, most_bytes=most_bytes))
+        return await runner.read(exporting.export, exporting.Wanted("matches", file_format, most_bytes=most_bytes))
 
     await club.load(games(1000))
     whole, zipped = await export("csv", None), await export("csv", 20_000)
@@ -237,10 +209,10 @@ async def test_a_crowd_of_newcomers_is_compared_with_only_so_many_guests(club, m
 
 
 async def test_everyday_work_gives_the_same_in_a_worker(club, monkeypatch):
-    async def overrun(*_):
-        raise Overrun
+    async def too_slow(*_):
+        raise TooSlow(1)
 
-    monkeypatch.setattr(SharingRunner, "_transact", overrun)
+    monkeypatch.setattr(SharingRunner, "transact", too_slow)
     await club.play("Ann>Bob")
     for line in ("/ladder board", "/event create Night night", '/event add "@Ann, @Bob"', "/event next", "Apply"):
         await club(line)
@@ -250,7 +222,7 @@ async def test_everyday_work_gives_the_same_in_a_worker(club, monkeypatch):
     assert "1516 Bob" in " ".join(club.public_text().split("Live leaderboard")[1].split())
 
 
-async def test_waiting_for_another_servers_write_is_not_charged(club, limit):
+async def test_waiting_for_the_command_lines_write_is_not_charged(club, limit):
     await club.upload(games(1))  # Starts a worker.
     limit(slow_seconds=0.8)
     with closing(sqlite3.connect(f"{club.path}.writing", isolation_level=None, check_same_thread=False)) as lock:
@@ -272,13 +244,13 @@ async def test_a_server_without_a_share_can_still_suspend_and_forget(club, limit
 @pytest.mark.parametrize("line", ["Bob: /privacy forget", "/player forget Bob"])
 async def test_no_limit_refuses_an_erasure(club, limit, monkeypatch, line):
     await club.play("Ann>Bob")
-    limit(max_daily_writes=1, max_players=1, longest_write_seconds=1)
+    limit(max_daily_writes=1, max_players=1)
     share = club.env.bot.shared.sharing.shares[club.guild.id, False]
     share.writes.spend(10)
     share.seconds.spend(10_000)
     (await club("Ann: /report @Cy win")).refuses("actions a day")
     club.env.bot.shared.busy_members.update(member.id for member in club.members.values())
-    monkeypatch.setattr("bot.services.running.MOMENT", 0.0)
+    monkeypatch.setattr("bot.services.sharing.OVERDRAWN_THREAD_SECONDS", -1)
     asker = club.speaker(line)[0].name
     (await club.click(asker, await club(line), "Cancel")).shows("Nothing was changed")
     (await club.apply(line)).shows("Erased")

@@ -128,7 +128,7 @@ async def test_forget_leaves_no_trace_and_moves_nobody(club):
     others = {name: rating for name, rating in (await club.ratings()).items() if name != "Xerxes"}
 
     assert (await club.apply("Zebulon: /privacy forget")).shows("Erased").private
-    stored = b"".join(file.read_bytes() for file in club.path.parent.glob("ladder.db*")).lower()
+    stored = club.stored_bytes()
     for trace in (b"zeb", b"quixote", b"xerxes", str(member.id).encode(), member.id.to_bytes(8, "big")):
         assert trace not in stored
     assert {name: rating for name, rating in (await club.ratings()).items() if "Former" not in name} == others

@@ -65,7 +65,7 @@ async def test_a_long_table_repeats_its_heading_and_names_stay_text(club):
 
 
 async def test_a_name_that_no_font_can_draw_is_owned_up_to(club, monkeypatch):
-    monkeypatch.setattr(Call, "aside", Runner.aside)  # In this process, where the fonts can be hidden.
+    monkeypatch.setattr(Call, "run", Runner.run)  # In this process, where the fonts can be hidden.
     monkeypatch.setattr(typesetting, "_fonts", lambda: typst.Fonts(include_system_fonts=False))
     monkeypatch.setattr(typesetting, "_has_fonts_for", typesetting._has_fonts_for.__wrapped__)
     await club.play("Ann>Bob")

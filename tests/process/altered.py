@@ -4,24 +4,24 @@ from functools import partial
 from pathlib import Path
 
 from bot import cli, host
-from bot.storage import proposals
+from bot.storage import catalogue
 from bot.upkeep import clock
 
-_now, _remove_before = clock.now, proposals.remove_before
+_now, _stamps = clock.now, catalogue.stamps
 
 
 def _stepped_now():
     return _now() + 3_600_000 * len(list(Path().glob("hour-*")))
 
 
-def _faulty_removal(*arguments):
+def _faulty_stamps(*arguments):
     if Path("fault").exists():
         raise ZeroDivisionError
-    _remove_before(*arguments)
+    return _stamps(*arguments)
 
 
 if __name__ == "__main__":
     host.ROUND_SECONDS = 0.1
     host.LadderBot = partial(host.LadderBot, gather_seconds=0.05)
-    clock.now, proposals.remove_before = _stepped_now, _faulty_removal
+    clock.now, catalogue.stamps = _stepped_now, _faulty_stamps
     cli.main()

@@ -7,25 +7,38 @@ import re
 import signal
 import sqlite3
 import sys
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 
 import pytest
 
+from bot.storage import files, restoring
 from bot.storage.database import Database
+from tests import club
 from tests.standin import ORGANISER, Member, until
 
 ROWS = 15_000
 HISTORY = ("date,winner,loser\n" + "\n".join(f"{1_500_000_000 + n},G{n % 50},H{n % 37}" for n in range(ROWS))).encode()
 
 
-def sql(path, statement):
-    with closing(sqlite3.connect(path, isolation_level=None)) as db:
-        return db.execute(statement).fetchall()
+def file_of(path, server=1):
+    return files.server_path(path, server)
 
 
-def statuses(path):
-    return dict(sql(path, "SELECT status, count(*) FROM matches GROUP BY status"))
+def sql(path, statement, server=1):
+    return club.sql(file_of(path, server), statement)
+
+
+def statuses(path, server=1):
+    return dict(sql(path, "SELECT status, count(*) FROM matches GROUP BY status", server))
+
+
+@contextmanager
+def locked(path, server=1):
+    """As by another program that is writing to the server's file."""
+    with closing(sqlite3.connect(file_of(path, server), isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        yield
 
 
 async def verify(cli):
@@ -138,8 +151,8 @@ async def test_a_reply_lost_after_the_commit_neither_loses_nor_doubles_the_match
 
 async def test_a_locked_database_gives_a_clear_reply_and_recovers(discord, path):
     await discord.launch(path, DATABASE_WAIT_SECONDS="2.5")
-    with closing(sqlite3.connect(path, isolation_level=None)) as other:
-        other.execute("BEGIN IMMEDIATE")
+    await discord.ask(1, ORGANISER, "player add", name="Ivo")
+    with locked(path):
         refused = await report(discord)
         assert "locked by another program, so nothing was saved" in refused.text
         assert "Nobody has played" in (await discord.ask(1, 10, "leaderboard")).text
@@ -148,8 +161,8 @@ async def test_a_locked_database_gives_a_clear_reply_and_recovers(discord, path)
 
 async def test_long_work_shows_its_progress(discord, path):
     await discord.launch(path)
-    with closing(sqlite3.connect(path, isolation_level=None)) as other:
-        other.execute("BEGIN IMMEDIATE")
+    await discord.ask(1, ORGANISER, "player add", name="Ivo")
+    with locked(path):
         importing = await discord.command(1, ORGANISER, "import", file=b"winner,loser\nA,B")
         await until(lambda: importing.progress)
     assert "Preview" in (await importing).text
@@ -193,7 +206,8 @@ async def test_a_second_bot_and_a_restore_are_refused_but_backup_and_import_work
         f"A bot is already running on {path}. Stop it first.\n",
     )
     cli("backup", "copy.db")
-    assert statuses(tmp_path / "copy.db") == {"counted": 1}
+    restoring.restore_all(tmp_path / "other.db", tmp_path / "copy.db")
+    assert statuses(tmp_path / "other.db") == {"counted": 1}
     with pytest.raises(SystemExit, match="already running"):
         cli("restore", "copy.db")
     (tmp_path / "old.csv").write_bytes(HISTORY)
@@ -216,7 +230,7 @@ async def test_sigterm_closes_the_database_and_exits_0(discord, path):
     assert str(path) in log.splitlines()[0]
     assert "Invite link" in log
     assert not any(word in log for word in ("WARNING", "ERROR", "Traceback"))
-    assert not path.with_name("ladder.db-wal").exists()
+    assert not list(path.parent.rglob("*-wal"))
     assert (discord.identities[0]["intents"], discord.identities[0]["shard"]) == (1, [0, 2])
 
 
@@ -229,8 +243,8 @@ async def test_a_missing_or_rejected_token_says_what_to_do(discord, path, token,
     assert "DISCORD_TOKEN" in line
 
 
-@pytest.mark.parametrize("size", [0, 20_000])
-async def test_the_bot_does_not_start_on_a_damaged_file(discord, path, size):
+@pytest.mark.parametrize("size", [0, 6000])
+async def test_the_bot_does_not_start_on_a_damaged_catalogue(discord, path, size):
     async with Database(path):
         pass
     os.truncate(path, size)
@@ -246,10 +260,10 @@ async def test_a_server_without_the_bots_user_is_invited_and_never_purged(discor
     assert "oauth2/authorize?client_id=1" in str(waiting.later[0])
     process.kill()
     await process.wait()
-    sql(path, "DELETE FROM meta WHERE key = 'connected_at'")
+    club.sql(path, "DELETE FROM meta WHERE key = 'connected_at'")
     await discord.launch(path)
-    await until(lambda: sql(path, "SELECT * FROM meta WHERE key = 'connected_at'"))
-    assert sql(path, "SELECT id, left_at FROM servers") == [(3, None)]
+    await until(lambda: club.sql(path, "SELECT * FROM meta WHERE key = 'connected_at'"))
+    assert sql(path, "SELECT id, left_at FROM servers", 3) == [(3, None)]
 
 
 @pytest.mark.parametrize("work", ["round", "result", "end"])

@@ -3,9 +3,7 @@
 import asyncio
 import os
 import signal
-import sqlite3
 import sys
-from contextlib import closing
 
 import pytest
 
@@ -29,15 +27,6 @@ async def test_large_fields_are_refused_past_the_limit_and_read_below_it(discord
     assert "waits" in (await report(discord, server=2)).text
 
 
-async def test_a_preview_is_worked_out_while_the_writer_is_someone_elses(discord, path):
-    await discord.launch(path)
-    await discord.press(await discord.ask(1, ORGANISER, "import", file=HISTORY), ORGANISER, "Apply")
-    with closing(sqlite3.connect(path, isolation_level=None)) as other:
-        other.execute("BEGIN IMMEDIATE")
-        said = await discord.ask(1, ORGANISER, "import", file=b"player1,player2,result,record_kind\nA,A,win,match")
-        assert "nobody can play themselves" in said.text
-
-
 async def test_a_stuck_worker_delays_no_other_server_and_its_death_is_survived(discord, path):
     process = await discord.launch(path)
     await discord.press(await report(discord, server=2), 11, "Confirm")
@@ -50,7 +39,7 @@ async def test_a_stuck_worker_delays_no_other_server_and_its_death_is_survived(d
         assert "Profile" in (await discord.ask(2, 11, "profile")).text
         preview = await discord.ask(2, OTHER_ORGANISER, "import", file=b"winner,loser\nA,B")
         await discord.press(preview, OTHER_ORGANISER, "Apply")
-        assert (statuses(path), stuck.body) == ({"counted": 2}, None)
+        assert (statuses(path, 2), stuck.body) == ({"counted": 2}, None)
     finally:
         os.kill(worker, signal.SIGKILL)  # As the kernel does when memory runs out.
     assert "lack of memory" in (await stuck).text

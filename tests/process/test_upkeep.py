@@ -3,14 +3,12 @@
 import asyncio
 import json
 import signal
-import sqlite3
 import sys
-from contextlib import closing
 
 import pytest
 from aiohttp import web
 
-from tests.process.test_faults import report, sql, statuses
+from tests.process.test_faults import locked, report, sql, statuses
 from tests.standin import ORGANISER, Member, until
 
 ALTERED = ("tests.process.altered", "run")
@@ -97,7 +95,7 @@ async def test_a_round_reaches_a_server_without_the_bots_user(discord, path):
 async def test_a_notice_reaches_the_organisers_of_a_server_without_the_bots_user(discord, path):
     await ready(discord, path, ALTERED)
     await discord.ask(3, ORGANISER, "player add", name="Ivo")
-    sql(path, "UPDATE servers SET organiser_role_id = 555")
+    sql(path, "UPDATE servers SET organiser_role_id = 555", 3)
     reported = await discord.ask(3, 10, "report-guest", guest="Ivo", result="win")
     await until(lambda: any("Your move" in json.dumps(body) for body in reported.later))
     assert reported.later[-1]["content"] == f"<@&555> <@{ORGANISER}>"
@@ -152,8 +150,7 @@ async def test_a_slow_form_updates_the_card_that_opened_it(discord, path):
     dispute.body = dispute.later[0]
     label = next(b["label"] for row in dispute.body["components"] for b in row["components"] if "core" in b["label"])
     form = await discord.click(dispute, 11, label)
-    with closing(sqlite3.connect(path, isolation_level=None)) as other:
-        other.execute("BEGIN IMMEDIATE")
+    with locked(path):
         answer = await discord.submit(dispute, 11, form, "3-1")
         await until(lambda: answer.requests)
     assert "#1" in (await answer).text

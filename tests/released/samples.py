@@ -4,7 +4,9 @@ import sqlite3
 from contextlib import asynccontextmanager, closing
 
 from bot.demo.club import simulated
-from tests.club import Club
+from bot.services.hosting import presence
+from bot.storage import files, server_file
+from tests.club import Club, sql
 
 
 def dump(path):
@@ -23,6 +25,11 @@ async def opened_as_a_club(path):
     """Gives the file's server, channel and accounts the ids of the simulated ones."""
     async with simulated(path) as env:
         club = await Club.found(env)
+        (old_id,) = await env.bot.database.stamps()
+        if old_id != club.guild.id:
+            sql(files.server_path(path, old_id), "VACUUM INTO ?", str(club.path))
+            server_file.use_wal(club.path)
+            presence.erase(path, old_id, 60)
         club.sql("UPDATE servers SET id = ?", club.guild.id)
         having = "SELECT t.name FROM sqlite_schema t, pragma_table_info(t.name) c WHERE c.name = ?"
         for (table,) in club.sql(having, "server_id"):

@@ -49,7 +49,7 @@ async def test_every_rating_season_table_and_log_entry_is_as_before(club):
     assert (await club("/leaderboard season:Spring")).message.embeds[0].description == SHOWN["Spring"]
     pages = [await club("/fix log"), await club("Next"), await club("Next")]
     assert [line for page in pages for line in page.text.splitlines()[2:-2] if line] == SHOWN["log"]
-    assert dump(f"{club.path}.format-1.bak") == dump(RELEASED)
+    assert dump(f"{club.env.bot.database.path}.format-1.bak") == dump(RELEASED)
 
 
 async def test_dates_are_told_from_instants_and_nothing_is_imported_twice(club):

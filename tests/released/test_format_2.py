@@ -39,7 +39,7 @@ def test_the_sample_fills_every_table(path):
 async def test_every_rating_is_as_before_also_after_a_replay_of_all_history(club):
     await assert_ratings_as_before(club)
     assert (await club("/leaderboard season:Spring")).message.embeds[0].description == SHOWN["Spring"]
-    assert dump(f"{club.path}.format-2.bak") == dump(RELEASED)
+    assert dump(f"{club.env.bot.database.path}.format-2.bak") == dump(RELEASED)
     await club.apply("/fix rating Zed 1000 when:2024-01-01")
     await club.apply("/fix rating Zed 1000 undo:true")
     await assert_ratings_as_before(club)

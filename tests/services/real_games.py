@@ -31,6 +31,7 @@ from bot.services.organising.roster import AddPlayer, Link
 from bot.services.organising.settings import ChangeLadder
 from bot.services.running import Runner
 from bot.storage import matches
+from bot.storage.connections import start_over
 
 MINUTE = 60_000
 HOUR, DAY = 60 * MINUTE, 24 * 60 * MINUTE
@@ -77,7 +78,7 @@ class Season:
             made = await self.do(CreateEvent(name=f"Cup {number}", format=kind, rounds=length))
             self.events.append(event := made.result.event_id)
             await self.do(AddEntrants(event=event, teams=tuple(zip((*PLAYERS[:3], DI_AS_A_GUEST)))))
-            await self.do(await rounds.next_round(self.runner(), event))
+            await self.do(await self.runner().read(rounds.next_round, event))
 
     # What is stored, in the model's terms.
 
@@ -305,11 +306,11 @@ class Season:
         def repeats(ctx, held):
             plan, booked = held.plan(ctx, ctx.ladder())
             plan.drop_repeats(RowFacts(booked.boards if booked else {}, held.others), lambda _: False)
+            start_over(ctx.db)
             return {game.key: number for game, number in plan.repeats}
 
         while True:
-            await change.prepare(runner)
-            found = await runner.rehearse(repeats, change)
+            found = await runner.write(repeats, change)
             wrong = [(row, number) for row, number in found.items() if number != rows[row].match]
             if not wrong:
                 break
@@ -414,7 +415,7 @@ class Season:
         await self.do(rounds.UndoRound(event=self.dice.choice(self.events)))
 
     async def next_round(self):
-        await self.do(await rounds.next_round(self.runner(), self.dice.choice(self.events)))
+        await self.do(await self.runner().read(rounds.next_round, self.dice.choice(self.events)))
 
     async def link(self):
         if self.is_linked or len(self.games) < 15:

@@ -64,9 +64,9 @@ class Evening:
     async def next(self):
         before = await self.state()
         try:
-            change = await rounds.next_round(self.runner(), None)
+            change = await self.runner().read(rounds.next_round, None)
         except Impasse:
-            change = await rounds.next_round(self.runner(), None, rematches=True)
+            change = await self.runner().read(rounds.next_round, None, rematches=True)
         await self.do(change)
         after = await self.state()
         if after.event.format == "swiss" or not before.event.posted:

@@ -82,9 +82,9 @@ async def round_trip(players, dice, system, file_format):
         async with Database(Path(folder, "ladder.db")) as database:
             old, new = (Runner(database, Caller(server, NOW, manages_server=True)) for server in (1, 2))
             await build(old, players, dice, system)
-            file = await exporting.export(old, exporting.Wanted("matches", file_format))
+            file = await old.read(exporting.export, exporting.Wanted("matches", file_format))
             await changes.submit(new, ImportFile(data=file.data), approved=True)
-            tables = [await exporting.export(runner, exporting.Wanted("standings")) for runner in (old, new)]
+            tables = [await runner.read(exporting.export, exporting.Wanted("standings")) for runner in (old, new)]
             assert sorted(tables[0].data.splitlines()) == sorted(tables[1].data.splitlines())
             assert (await changes.submit(old, ImportFile(data=file.data))).result.is_empty
 

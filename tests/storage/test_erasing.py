@@ -2,16 +2,14 @@ import random
 import sqlite3
 from contextlib import closing
 
+from bot.demo.club import simulated
 from bot.services import changes
 from bot.services.context import Caller
 from bot.services.imports.importing import ImportFile
 from bot.services.organising.privacy import Forget
 from bot.services.running import Runner
-from bot.storage.database import Database
-
-
-def stored_bytes(folder):
-    return b"".join(file.read_bytes() for file in folder.glob("*.db*")).lower()
+from bot.storage import restoring
+from tests.club import stored_bytes
 
 
 async def test_no_copy_of_a_name_stays_in_any_page_of_a_large_club(database, tmp_path):
@@ -27,10 +25,10 @@ async def test_no_copy_of_a_name_stays_in_any_page_of_a_large_club(database, tmp
     forgotten = sorted(names, key=lambda name: -before.count(name.encode()))[:20]
     for name in forgotten:
         await changes.submit(runner, Forget(who=name), approved=True)
-    assert await database.finish_erasing()
+    assert await runner.file.finish_erasing()
     after = stored_bytes(tmp_path)
     assert [name for name in forgotten if name.encode() in after] == []
-    assert await database.read(lambda db: db.execute("SELECT count(*) FROM standings").fetchone()) == (3000,)
+    assert await runner.file.read(lambda db: db.execute("SELECT count(*) FROM standings").fetchone()) == (3000,)
 
 
 async def test_a_crash_after_the_commit_only_delays_the_wiping(database, tmp_path):
@@ -38,11 +36,12 @@ async def test_a_crash_after_the_commit_only_delays_the_wiping(database, tmp_pat
     await changes.submit(runner, ImportFile(data=b"winner,loser\nZebulon,X"), approved=True)
     await changes.submit(runner, Forget(who="Zebulon"), approved=True)
     crashed = tmp_path / "crashed"
-    crashed.mkdir()
-    for name in ("ladder.db", "ladder.db-wal"):
+    (crashed / "ladder.db.servers").mkdir(parents=True)
+    for name in ("ladder.db", "ladder.db.servers/1.db", "ladder.db.servers/1.db-wal"):
         (crashed / name).write_bytes((tmp_path / name).read_bytes())
     assert b"zebulon" in stored_bytes(crashed)
-    async with Database(crashed / "ladder.db"):
+    async with simulated(crashed / "ladder.db") as env:
+        await env.settle()
         assert b"zebulon" not in stored_bytes(crashed)
 
 
@@ -55,6 +54,7 @@ async def test_forgetting_during_a_long_read_says_so_holds_up_no_write_and_ends_
         (await club.apply("Zebulon: /privacy forget")).shows("still holds a copy")
         await club.play("Ann>Bob")
         cli("backup", "copy.db")
-        assert b"zebulon" not in (tmp_path / "copy.db").read_bytes().lower()
+        restoring.restore_all(tmp_path / "elsewhere/ladder.db", tmp_path / "copy.db")
+        assert b"zebulon" not in stored_bytes(tmp_path / "elsewhere")
     await club.play("Ann>Bob")  # The real process also looks every half minute.
     assert b"zebulon" not in stored_bytes(tmp_path)

@@ -8,6 +8,7 @@ from bot.services.matches.corrections import Void
 from bot.services.running import Runner
 from bot.storage import meta, trails
 from bot.storage.database import Database
+from tests.club import sql
 
 PAGE = trails.PER_PAGE
 
@@ -29,16 +30,17 @@ def lengths(db):
 @pytest.mark.parametrize("voided", [PAGE - 1, PAGE, PAGE + 1, 2 * PAGE, 2 * PAGE + 1])
 async def test_a_replay_may_begin_on_either_side_of_a_pages_end(database, voided):
     runner = await stocked(database, 2 * PAGE + 1)
-    assert await database.read(lengths) == [PAGE, PAGE, 1] * 2
+    assert await database.of(1).read(lengths) == [PAGE, PAGE, 1] * 2
     await changes.submit(runner, Void(number=voided), approved=True)
-    assert await database.read(lengths) == [PAGE, PAGE] * 2
+    assert await database.of(1).read(lengths) == [PAGE, PAGE] * 2
     assert await runner.read(verifying.unsound_ladders) == []
 
 
 async def test_pages_with_another_stamp_are_rebuilt(database):
     await stocked(database, 3)
-    await database.write(lambda db: db.execute("UPDATE trails SET page = x'0102'").close())
-    await database.write(lambda db: meta.remember(db, "cache", "another layout"))
+    await database.of(1).write(lambda db: db.execute("UPDATE trails SET page = x'0102'").close())
+    await database.of(1).write(lambda db: meta.remember(db, "cache", "another layout"))
     await database.close()
+    sql(database.path, "UPDATE meta SET value = 'another layout' WHERE key = 'cache'")
     async with Database(database.path) as reopened:
-        assert await reopened.read(lengths) == [3, 3]
+        assert await reopened.of(1).read(lengths) == [3, 3]

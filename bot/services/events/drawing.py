@@ -15,6 +15,7 @@ from bot.pairing.evening import Member, evened
 from bot.pairing.night import Attender
 from bot.ratings.figures import counted
 from bot.ratings.system import DAY
+from bot.services import costs
 from bot.services.challenges import MET_LATELY_DAYS
 from bot.services.context import Context
 from bot.services.events import following
@@ -201,6 +202,7 @@ def prepare(ctx: Context, choice: EventChoice, rematches: bool) -> Draw:
     order = [entrant for entrant, _ in seeds]
     planned = {entrant for pairing in state.of_round(event.posted + 1) for entrant in pairing.entrants}
     seated = [entrant for entrant in order if state.entrants[entrant].is_present and entrant not in planned]
+    ctx.expect(costs.of_pairing(len(seated)))
     if event.format == "night":
         return draw(_night(ctx, state, seated))
     return draw(partial(_swiss, state, order, seated, rematches))

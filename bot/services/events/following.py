@@ -8,7 +8,7 @@ from bot.ratings.system import MINUTE
 from bot.services.context import Context
 from bot.services.events.state import State, load
 from bot.services.matches import waiting
-from bot.storage import deadlines, events, messages, pairings, servers
+from bot.storage import deadlines, events, ladders, messages, pairings, servers
 from bot.storage.matches import Match
 from bot.storage.pairings import Pairing
 
@@ -164,6 +164,7 @@ def refresh(ctx: Context, event_id: int, touched: Sequence[Pairing] | None = Non
     tell(ctx, [pairing for pairing in added if page_of(state, pairing, 1) in posted_before])
     waiting.follow_event(ctx, state)
     servers.touch(ctx.db, ctx.server.id)
+    ladders.touch(ctx.db, state.ladder.id)
     ctx.touch("event", event_id)
     ctx.touch("podium", event_id)
     return state

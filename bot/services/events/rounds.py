@@ -1,6 +1,5 @@
 """Posting a round or a draw, and taking one back."""
 
-import asyncio
 from collections.abc import Sequence
 from typing import Self
 
@@ -13,7 +12,6 @@ from bot.services.context import Context
 from bot.services.deeds import Kind, deed
 from bot.services.events import drawing, entering, following, withdrawn
 from bot.services.events.state import EventChoice, State, find, load, load_running
-from bot.services.running import Runner
 from bot.storage import events, pairings
 from bot.storage.pairings import Pairing
 
@@ -135,10 +133,11 @@ class PostRound(OnEvent):
         return ChangeResult(deed(Kind.UPDATE_DRAW, event=state.event.name), is_public=False, notes=notes)
 
 
-async def next_round(runner: Runner, choice: EventChoice, *, rematches: bool = False) -> PostRound:
-    draw = await runner.read_slowly(drawing.prepare, choice, rematches)
-    runner.caller.progress("Pairing")
-    boards = await asyncio.to_thread(draw.pair)
+def next_round(ctx: Context, choice: EventChoice, *, rematches: bool = False) -> PostRound:
+    """It only reads, so the server's results can go on coming in while a large round is paired."""
+    draw = drawing.prepare(ctx, choice, rematches)
+    ctx.caller.progress("Pairing")
+    boards = draw.pair()
     return PostRound(event=draw.event_id, basis=draw.basis, seeds=tuple(draw.seeds), boards=tuple(boards))
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.errors import Refusal
 from bot.pairing.table import Line
 from bot.ratings.system import System
-from bot.services import people
+from bot.services import costs, people
 from bot.services.context import Context
 from bot.services.events import following, naming
 from bot.services.events.state import EventChoice, State, load
@@ -65,6 +65,7 @@ class TableView:
 
 def table(ctx: Context, choice: EventChoice, number: int = 1) -> TableView:
     state = load(ctx, choice, or_newest=True)
+    ctx.expect(len(state.pairings) * costs.RANKED_BOARD)
     tables = state.tables() if state.event.posted else {}
     lines = [line for lines in tables.values() for line in lines]
     page = page_of(number, len(lines), TABLE_ROWS)
@@ -73,6 +74,7 @@ def table(ctx: Context, choice: EventChoice, number: int = 1) -> TableView:
 
 def line_of(ctx: Context, event_id: int, entrant: int) -> tuple[State, Line]:
     state = load(ctx, event_id)
+    ctx.expect(len(state.pairings) * costs.RANKED_BOARD)
     for lines in state.tables().values():
         for line in lines:
             if line.entrant == entrant:

@@ -3,19 +3,16 @@
 import asyncio
 import re
 import secrets
-from collections.abc import Callable, Collection
-from contextlib import suppress
+from collections.abc import Collection, Iterable
 from functools import partial
 from pathlib import Path
 
-from bot.errors import Busy
 from bot.render import pages
-from bot.render.document import Document
 from bot.services.context import Context
 from bot.services.running import Runner
 from bot.services.viewing import documents
 from bot.storage import files, ladders
-from bot.storage.database import Database
+from bot.storage.ladders import Page
 
 _OURS = re.compile(r"(ladder-[0-9a-f]{16}\.html)(\.partial)?")
 
@@ -25,42 +22,52 @@ def new_name() -> str:
     return f"ladder-{secrets.token_hex(8)}.html"
 
 
-def _sweep(folder: Path, wanted: Collection[str]) -> set[str]:
-    """Deletes our pages that are not wanted. Returns the names that are left."""
+def sweep(folder: Path, known: Collection[str]) -> set[str]:
+    """Deletes the pages that are no server's, such as a purged one's. Returns the names that are left."""
     folder.mkdir(parents=True, exist_ok=True)
     left = set()
     for file in folder.iterdir():
         ours = _OURS.fullmatch(file.name)
-        if ours and ours[1] not in wanted:
+        if ours and ours[1] not in known:
             file.unlink(missing_ok=True)
         else:
             left.add(file.name)
     return left
 
 
-def _load(ctx: Context, ladder_id: int) -> tuple[int, Document] | None:
+def take_down(folder: Path, own: Iterable[Page]) -> list[Page]:
+    """Deletes those of one server's pages that must not be seen. Returns those that are to be drawn.
+
+    A page that may show an erased name goes at once, because drawing it again can fail or be kept waiting.
+    """
+    to_draw = []
+    for page in own:
+        if not _OURS.fullmatch(page.name):  # The name came from a backup, which another host may have made.
+            continue
+        if not page.is_public:
+            (folder / f"{page.name}.partial").unlink(missing_ok=True)
+        if not page.is_public or page.may_show_erased:
+            (folder / page.name).unlink(missing_ok=True)
+        if page.is_public and (page.is_behind or not (folder / page.name).exists()):
+            to_draw.append(page)
+    return to_draw
+
+
+def _as_html(ctx: Context, ladder_id: int) -> tuple[int, bytes] | None:
     ladder = next((ladder for ladder in ctx.ladders if ladder.id == ladder_id and ladder.publish), None)
-    return (ctx.server.revision, documents.ladder_page(ctx, ladder)) if ladder else None
+    if ladder is None:
+        return None
+    return ladders.revision(ctx.db, ladder_id), pages.html(documents.ladder_page(ctx, ladder))
 
 
-def _write(document: Document, path: Path) -> None:
+def _write(path: Path, html: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
     with files.whole_or_nothing(path) as partial_file:
-        partial_file.write_bytes(pages.html(document))
+        partial_file.write_bytes(html)
 
 
-async def _renew(runner: Runner, ladder_id: int, path: Path) -> None:
-    if loaded := await runner.read_slowly(_load, ladder_id):
-        revision, document = loaded
-        await asyncio.to_thread(_write, document, path)
-        await runner.database.write(partial(ladders.mark_page_written, ladder_id=ladder_id, revision=revision))
-
-
-async def publish(database: Database, folder: Path, runner_for: Callable[[int], Runner]) -> bool:
-    """Returns whether any page was written."""
-    published = await database.read(ladders.published)
-    present = await asyncio.to_thread(_sweep, folder, {page.name for page in published})
-    behind = [page for page in published if page.is_behind or page.name not in present]
-    for page in behind:
-        with suppress(Busy):  # Its page stays behind, and the others go on.
-            await _renew(runner_for(page.server_id), page.ladder_id, folder / page.name)
-    return bool(behind)
+async def draw(runner: Runner, folder: Path, page: Page) -> None:
+    if drawn := await runner.read_slowly(_as_html, page.ladder_id):
+        revision, html = drawn
+        await asyncio.to_thread(_write, folder / page.name, html)
+        await runner.file.write(partial(ladders.mark_page_written, ladder_id=page.ladder_id, revision=revision))

@@ -1,49 +1,57 @@
 """Which servers the bot is still in. Only one that has surely been gone for long may be purged unnamed."""
 
 import time
-from collections.abc import Callable, Collection
+from contextlib import closing
+from pathlib import Path
 from sqlite3 import Connection
 
 from bot.errors import Refusal
 from bot.ratings.system import DAY
-from bot.storage import erasing, meta, servers
-from bot.storage.servers import Holding
+from bot.storage import catalogue, files, meta, servers
+from bot.storage.connections import WritingTurn, explained_troubles
+from bot.storage.servers import Server
 
 DAYS_GONE = 30
 FRESH_MINUTES = 15
 
 
-def note_connected(db: Connection) -> None:
+def note_connected(path: Path) -> None:
     """By the host's own clock, which is what the command line compares it with."""
-    meta.remember(db, "connected_at", str(int(time.time())))
+    with catalogue.opened(path, "BEGIN IMMEDIATE") as db:
+        meta.remember(db, "connected_at", str(int(time.time())))
 
 
-def reconcile(db: Connection, listed: Collection[int], serves: Callable[[int], bool], now: int) -> None:
-    """Notes the servers that were joined or left while the bot was away."""
-    for server in servers.every(db):
-        if server.id in listed:
-            if server.left_at is not None or server.lacks_bot:
-                servers.set_present(db, server.id)
-        elif serves(server.id) and server.left_at is None and not server.lacks_bot:
-            servers.set_left(db, server.id, now)
-    note_connected(db)
+def is_out_of_date(server: Server, is_listed: bool) -> bool:
+    """Whether the server was joined or left while the bot was away. One that never had the bot's user is not listed."""
+    return is_listed == (server.left_at is not None or bool(server.lacks_bot))
 
 
-def long_gone(db: Connection, now: int) -> list[Holding]:
-    gone = [
-        held
-        for held in servers.holdings(db)
-        if held.server.left_at is not None and held.server.left_at <= now - DAYS_GONE * DAY
-    ]
-    if gone and int(meta.recall(db, "connected_at") or 0) < time.time() - FRESH_MINUTES * 60:
+def reconcile(db: Connection, server_id: int, is_listed: bool, now: int) -> None:
+    server = servers.get(db, server_id)
+    if server is None or not is_out_of_date(server, is_listed):
+        return
+    if is_listed:
+        servers.set_present(db, server_id)
+    else:
+        servers.set_left(db, server_id, now)
+
+
+def is_long_gone(server: Server, now: int) -> bool:
+    return server.left_at is not None and server.left_at <= now - DAYS_GONE * DAY
+
+
+def require_lately_connected(path: Path) -> None:
+    with catalogue.opened(path) as db:
+        connected_at = int(meta.recall(db, "connected_at") or 0)
+    if connected_at < time.time() - FRESH_MINUTES * 60:
         raise Refusal(
             f"The bot has not been connected in the last {FRESH_MINUTES} minutes, so a server may have invited it "
             "back unseen. Start the bot and try again, or name a server with --server."
         )
-    return gone
 
 
-def erase(db: Connection, doomed: list[Holding]) -> None:
-    if doomed:
-        servers.erase(db, [held.server.id for held in doomed])
-        erasing.begin(db)
+def erase(path: Path, server_id: int, wait_seconds: float) -> None:
+    """Deletes the server's file, once no write to it is under way. It need not be readable."""
+    with explained_troubles(), closing(WritingTurn(files.server_path(path, server_id), wait_seconds)) as turn, turn:
+        catalogue.remove(path, server_id)
+    Path(turn.path).unlink(missing_ok=True)

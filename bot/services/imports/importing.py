@@ -1,6 +1,5 @@
 """Importing a file or a typed sheet as one batch, and undoing one."""
 
-import asyncio
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,12 +9,12 @@ from zoneinfo import ZoneInfo
 from bot.errors import Refusal
 from bot.formats import times
 from bot.formats.files.questions import Asking, Hints, Question
-from bot.formats.files.reading import Reading
 from bot.formats.files.typed import read_sheet
 from bot.formats.files.uploads import read_file
+from bot.formats.files.workbook import is_workbook
 from bot.ladder.facts import BEGINNING, END, Moment, RatingSet, RuleChange, SeasonEnd
 from bot.ratings.figures import counted, listed
-from bot.services import changes, people, requests, room
+from bot.services import changes, costs, people, requests, room
 from bot.services.changes import Attempt, Change, ChangeResult
 from bot.services.context import Context, LadderChoice, WhenChoice
 from bot.services.deeds import Kind, deed
@@ -125,32 +124,18 @@ class Import(Change, OnLadder):
         )
 
 
-def _remembered(ctx: Context) -> dict[str, Hints]:
-    return answers.of_server(ctx.db, ctx.server.id)
-
-
 class ImportFile(Import):
-    needs_preparing = True
-
     data: bytes
-    _read: Reading | Asking | None = None
-
-    async def prepare(self, runner: Runner) -> None:
-        runner.caller.progress("Reading the rows")
-        remembered = await runner.read(_remembered) if self.recalls else {}
-        today = times.local(runner.caller.now, ZoneInfo("UTC")).date()
-        try:
-            self._read = await asyncio.to_thread(read_file, self.data, self.hints, today, remembered)
-        except Asking as asking:
-            self._read = asking
 
     def plan(self, ctx: Context, ladder: Ladder) -> tuple[Plan, Booking | None]:
-        if not isinstance(self._read, Reading):
-            raise self._read or RuntimeError("An import is prepared before it is made")
-        plan, booked = Plan(ctx, ladder, self._read, Moment(ctx.now)), None
-        if self._read.tournament:
+        ctx.expect(costs.of_import(len(self.data), is_workbook=is_workbook(self.data)))
+        ctx.caller.progress("Reading the rows")
+        remembered = answers.of_server(ctx.db, ctx.server.id) if self.recalls else {}
+        reading = read_file(self.data, self.hints, times.local(ctx.caller.now, ZoneInfo("UTC")).date(), remembered)
+        plan, booked = Plan(ctx, ladder, reading, Moment(ctx.now)), None
+        if reading.tournament:
             plan.dated = True
-            booked = booking.book_tournament(ctx, plan, self._read.tournament)
+            booked = booking.book_tournament(ctx, plan, reading.tournament)
         return plan, booked
 
 

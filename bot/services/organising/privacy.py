@@ -3,7 +3,6 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from sqlite3 import Connection
 from typing import NamedTuple
 from zlib import crc32
 
@@ -11,7 +10,7 @@ from bot.errors import Refusal
 from bot.formats.lineups import describe
 from bot.ladder import names
 from bot.ratings.figures import listed
-from bot.services import log, naming, people
+from bot.services import costs, log, naming, people
 from bot.services.changes import THINGS_HAVE_CHANGED, Change, ChangeResult
 from bot.services.context import Context, Who
 from bot.services.deeds import Kind, deed
@@ -25,6 +24,7 @@ from bot.storage import (
     displays,
     erasing,
     events,
+    ladders,
     matches,
     personal,
     players,
@@ -49,6 +49,7 @@ def _my_player(ctx: Context) -> Player:
 
 def export_mine(ctx: Context, most_bytes: int) -> ExportFile:
     db, player = ctx.db, _my_player(ctx)
+    ctx.expect(matches.count_of_player(db, player.id) * costs.LISTED_MATCH)
     records = players.family(db, player.id)
     ids = {record.id for record in records}
     name_of = {p.id: p.name for p in players.of_server(db, ctx.server.id)}
@@ -140,6 +141,7 @@ class Forget(Change):
         for record in records:
             players.erase(db, record.id, people.free_name(ctx, "Former player", record.id), ctx.now)
         lifecycle.players_changed(ctx)
+        ladders.note_erasure(db)
         erasing.begin(db)
         done = deed(Kind.FORGET, player=player.id, records=sorted(record.id for record in records))
         return Erasure(done, is_public=False, revoked=[grant for grant in held if grant.ours])
@@ -183,7 +185,7 @@ def _erase_mentions(ctx: Context, records: list[Player]) -> None:
             answers.rewrite(db, version, hints)
 
 
-def forget_previews(db: Connection, discord_id: int) -> None:
+def forget_previews(ctx: Context, discord_id: int) -> None:
     """Someone who has only ever previewed a change has no record, but the preview holds their id."""
-    if proposals.remove_by(db, discord_id):
-        erasing.begin(db)
+    if proposals.remove_by(ctx.db, discord_id):
+        erasing.begin(ctx.db)

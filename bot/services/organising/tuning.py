@@ -7,6 +7,7 @@ from bot.ladder.facts import FOUNDING
 from bot.ladder.tuning import Tuning
 from bot.ratings.elo import Elo
 from bot.ratings.system import System
+from bot.services import costs
 from bot.services.changes import ChangeResult
 from bot.services.context import Context, LadderChoice
 from bot.services.organising.settings import ChangeLadder
@@ -17,6 +18,7 @@ from bot.storage.ladders import Ladder
 def tune(ctx: Context, choice: LadderChoice) -> tuple[Ladder, Tuning]:
     ctx.require_organiser("tune a ladder")
     ladder = ctx.ladder(choice)
+    ctx.expect(costs.IN_A_WORKER + history.replay_length(ctx.db, ladder.id, FOUNDING) * costs.TUNED_MATCH)
     facts = list(history.facts_since(ctx.db, ladder, FOUNDING))
     return ladder, tuning.tune(facts, ctx.system(ladder), ctx.caller.progress)
 

@@ -12,7 +12,7 @@ from bot.ratings.figures import counted, whole
 from bot.ratings.system import DAY
 from bot.render.document import Column, Document, Table, Value
 from bot.render.pages import MOST_ROWS
-from bot.services import people
+from bot.services import costs, people
 from bot.services.context import FIRST_LADDER, Context
 from bot.services.events import documents as event_documents
 from bot.services.events.state import load
@@ -92,6 +92,7 @@ def standings_table(ctx: Context, ladder: Ladder, season: SeasonEnd | None, *, f
         for section in (Section if for_files else standings.LISTED)
         for row in standings.rows(ctx.db, scope, section)
     ]
+    ctx.expect(min(len(rows), MOST_ROWS) * costs.LISTED_PLAYER)
     has_movement = not (for_files or season)
     moved = _last_week(ctx, ladder, rows[:MOST_ROWS]) if has_movement else {}
     cells: list[Sequence[Value]] = []
@@ -169,5 +170,7 @@ def ladder_page(ctx: Context, ladder: Ladder) -> Document:
         event for event in events.of_server(ctx.db, ctx.server.id) if event.ladder_id == ladder.id and event.posted
     ]
     posted.sort(key=lambda event: event.status != "running")
-    parts = [event_documents.for_a_page(load(ctx, event.id)) for event in posted[:PAGE_EVENTS]]
+    states = [load(ctx, event.id) for event in posted[:PAGE_EVENTS]]
+    ctx.expect(sum(len(state.pairings) for state in states) * costs.RANKED_BOARD)
+    parts = map(event_documents.for_a_page, states)
     return replace(document, blocks=[table, *rest, *parts])

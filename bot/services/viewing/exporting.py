@@ -1,6 +1,5 @@
 """Taking a ladder or an event out, as a file."""
 
-import asyncio
 import re
 from dataclasses import replace
 from typing import Literal, NamedTuple
@@ -10,11 +9,11 @@ from bot.formats.files import writing
 from bot.ladder.facts import END, FOUNDING, SeasonEnd
 from bot.render import pages, typesetting
 from bot.render.document import Document, Table
+from bot.services import costs
 from bot.services.context import Context, LadderChoice
 from bot.services.events import documents as event_documents
 from bot.services.events.exporting import as_trf
 from bot.services.events.state import EventChoice, load
-from bot.services.running import Runner
 from bot.services.viewing import documents, history_files
 from bot.services.viewing.leaderboards import find_season
 from bot.storage import matches, rulings
@@ -63,13 +62,14 @@ def _too_large(file_format: str) -> Refusal:
 
 class _Gathered(NamedTuple):
     subject: str
-    content: bytes | Table | Document  # All but bytes are made into a file once the transaction is over.
+    content: bytes | Table | Document
     note: str = ""
 
 
 def _of_event(ctx: Context, wanted: Wanted) -> _Gathered:
     state = load(ctx, wanted.event, or_newest=True)
     name = state.event.name
+    ctx.expect(len(state.pairings) * costs.RANKED_BOARD)
     if wanted.format == "trf":
         return _Gathered(name, as_trf(ctx, state))
     if wanted.format == "pgn" or wanted.season:
@@ -111,13 +111,13 @@ def _matches(ctx: Context, ladder: Ladder, season: SeasonEnd | None, wanted: Wan
         table = documents.results_table(ctx, "", (m for m in newest if not span or span[0] < m.key < span[1]))
         subtitle = f"{ladder.name} · the newest {len(table.rows)}" + (f" of {season.name}" if season else "")
         return _Gathered(ladder.name, Document("Results", subtitle, [table], documents.footer(ctx)))
+    count = matches.count_between(ctx.db, ladder.id, *((span[0][0], span[1][0]) if span else (FOUNDING, END)))
+    if file_format == "xlsx" and wanted.most_bytes and count * LEAST_XLSX_ROW_BYTES > wanted.most_bytes:
+        raise _too_large(file_format)  # Known beforehand, since writing it takes far the longest.
+    ctx.expect(count * costs.LISTED_MATCH)
     if file_format == "pgn":
         note = "PGN holds only matches between two sides. For the whole ladder, with set ratings and seasons, use csv."
         return _Gathered(ladder.name, writing.write_pgn(history_files.pgn_games(ctx, ladder, span)), note)
-    if file_format == "xlsx" and wanted.most_bytes:  # Known beforehand, since writing it takes far the longest.
-        start, end = (span[0][0], span[1][0]) if span else (FOUNDING, END)
-        if matches.count_between(ctx.db, ladder.id, start, end) * LEAST_XLSX_ROW_BYTES > wanted.most_bytes:
-            raise _too_large(file_format)
     rows = history_files.history_rows(ctx, ladder, span)
     return _Gathered(
         ladder.name, writing.write_csv(rows) if file_format == "csv" else writing.write_xlsx(rows, "matches")
@@ -126,6 +126,7 @@ def _matches(ctx: Context, ladder: Ladder, season: SeasonEnd | None, wanted: Wan
 
 def _gather(ctx: Context, wanted: Wanted) -> _Gathered:
     ctx.require_organiser("export a ladder; /privacy export gives you your own data")
+    ctx.expect(costs.IN_A_WORKER)
     if wanted.what.startswith("event") or wanted.format == "trf":
         return _of_event(ctx, wanted)
     if wanted.event or wanted.round:
@@ -150,5 +151,5 @@ def _as_file(wanted: Wanted, gathered: _Gathered) -> ExportFile:
     return ExportFile(name, content, note).within(wanted.most_bytes)
 
 
-async def export(runner: Runner, wanted: Wanted) -> ExportFile:
-    return await asyncio.to_thread(_as_file, wanted, await runner.read_slowly(_gather, wanted))
+def export(ctx: Context, wanted: Wanted) -> ExportFile:
+    return _as_file(wanted, _gather(ctx, wanted))

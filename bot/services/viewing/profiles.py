@@ -13,7 +13,7 @@ from bot.ladder.replay import Standing, forecast
 from bot.ladder.statistics import Career, SidesAndPoints
 from bot.ratings.system import System
 from bot.render import charts
-from bot.services import challenges, people
+from bot.services import challenges, costs, people
 from bot.services.challenges import Stakes
 from bot.services.context import Context, LadderChoice, Who
 from bot.services.events import naming
@@ -96,6 +96,7 @@ def _podiums(ctx: Context, ladder: Ladder, player: Player) -> list[Placing]:
 def profile(ctx: Context, who: Who | None, choice: LadderChoice) -> Profile:
     ladder, player = ctx.ladder(choice), people.find(ctx, who)
     now = _rated(ctx, ladder, player)
+    ctx.expect(now.games * costs.REPLAYED_MATCH)
     trail = list(trails.of_player(ctx.db, ladder.id, player.id))
     career, best_win = statistics.career(trail), None
     if career and career.best_win:
@@ -134,6 +135,7 @@ def versus(ctx: Context, who: Who | None, opponent: Who, choice: LadderChoice) -
     ladder, first, second = ctx.ladder(choice), people.find(ctx, who), people.find(ctx, opponent)
     if first.id == second.id:
         raise Refusal(f"Both players are {first.name}. Choose two different ones.")
+    ctx.expect(sum(matches.count_of_player(ctx.db, player.id) for player in (first, second)) * costs.LISTED_MATCH)
     meetings, details = [], []
     for match in matches.between(ctx.db, first.id, second.id):
         games = dict(match.lineup.shape.seats[match.lineup.players.index(first.id)].games)

@@ -1,7 +1,15 @@
--- Format 3.
+-- Format 3. After this script, `splitting.py` gives each server a file of its own.
 
 -- A preview or a question that was open in format 2 lapses, since what it holds has changed its form.
 DELETE FROM proposals;
+ALTER TABLE proposals DROP COLUMN is_slow;
+
+-- The first now belongs to the catalogue. The second is done, since the new files are written row by row.
+DELETE FROM meta WHERE key IN ('connected_at', 'erasing');
+
+-- It rises when a published ladder's web page would change. `page_revision` is now the one that its page shows.
+ALTER TABLE ladders ADD COLUMN revision INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE ladders ADD COLUMN erased_revision INTEGER;  -- a page from before it may show a name that has been erased
 
 -- What someone answered when they were asked whether their game was this match.
 CREATE TABLE acknowledgements (

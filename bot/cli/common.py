@@ -1,0 +1,100 @@
+"""What the commands share: their options, the open database, and a runner for the host."""
+
+import asyncio
+import sys
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import suppress
+from datetime import UTC, datetime
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from bot.config import Settings
+from bot.errors import Damaged, Refusal, Unavailable
+from bot.formats.times import milliseconds
+from bot.ratings.figures import counted
+from bot.services.context import Caller
+from bot.services.running import Access, Bound, Runner, T
+from bot.storage import catalogue, files, servers
+from bot.storage.connections import Job
+from bot.storage.database import Database
+from bot.storage.servers import Holding
+
+LARGEST_ID = 2**63 - 1
+Server = Annotated[int, typer.Option(help="The Discord server's id", min=1, max=LARGEST_ID)]
+Yes = Annotated[bool, typer.Option("--yes", help="Do it; without this, only show what would happen")]
+
+
+def now() -> int:
+    return milliseconds(datetime.now(UTC))
+
+
+def tell(text: str) -> None:
+    """For progress and remarks, which must stay out of an export."""
+    print(text, file=sys.stderr)
+
+
+def with_database(work: Callable[[Database], Awaitable[T]], *, create: bool = False) -> T:
+    settings = Settings()
+    if not create:
+        files.require(settings.database_path)
+
+    async def opened() -> T:
+        database = Database(settings.database_path, settings.database_wait_seconds)
+        await database.open(tell)
+        try:
+            return await work(database)
+        finally:
+            await database.close()
+
+    return asyncio.run(opened())
+
+
+class HostRunner(Runner):
+    """Whoever can read the database is an organiser of every server in it."""
+
+    def __init__(self, database: Database, server: int, progress: Callable[[str], object] = lambda _: None) -> None:
+        caller = Caller(server, now(), manages_server=True, progress=progress, limits=Settings().limits)
+        super().__init__(database, caller)
+
+    async def run(self, access: Access, use_case: Bound[T]) -> T:
+        if access != "write":
+            return await super().run(access, use_case)
+        # A running bot hears of the write beforehand too, in case this process is killed just after the commit.
+        tell_the_bot = partial(asyncio.to_thread, catalogue.restamp, self.database.path, self.caller.server_id)
+        await tell_the_bot()
+        result = await super().run(access, use_case)
+        with suppress(Unavailable):  # It is saved, so this must not say that nothing was.
+            await tell_the_bot()
+        return result
+
+
+async def read_each(
+    database: Database, job_for: Callable[[int], Job[T]], server_ids: list[int] | None = None
+) -> AsyncIterator[tuple[int, T | Damaged]]:
+    """Reads every server's file, or those named. One that is damaged does not stop the rest."""
+    for server_id in await database.stamps() if server_ids is None else server_ids:
+        try:
+            yield server_id, await database.of(server_id).read(job_for(server_id))
+        except Damaged as damaged:
+            yield server_id, damaged
+
+
+def holding_of(server_id: int) -> Job[Holding | None]:
+    return partial(servers.holding, server_id=server_id)
+
+
+def label(held: Holding) -> str:
+    return f"Server {held.server.id} ({counted(held.players, 'player')}, {counted(held.matches, 'match')})"
+
+
+def unknown_server(server_id: int) -> Refusal:
+    return Refusal(f"The database holds nothing for server {server_id}. `club-ladder verify` lists its servers.")
+
+
+def fail_if_any(damaged: list[Damaged], consequence: str) -> None:
+    """Ends a command that has done its work for all the other servers. The status tells a scheduled job's owner."""
+    if damaged:
+        summary = f"{counted(len(damaged), 'server')} {consequence}."
+        raise Refusal("\n".join([*(one.for_the_host for one in damaged), summary]))

@@ -1,0 +1,141 @@
+"""Making a backup, and reading servers back out of a backup or a database of any format.
+
+A backup is a SQLite file that holds each server's own file, compressed, in parts. Their rows cannot share tables,
+because two servers may use the same ids.
+"""
+
+import sqlite3
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from bot.errors import Damaged, Refusal
+from bot.storage import catalogue, files, meta, schema, servers, splitting
+from bot.storage.connections import connect, explained_troubles
+from bot.storage.server_file import connect_to_server
+
+Progress = Callable[[str], object]
+
+_PART_BYTES = 4 << 20
+_TABLES = """
+    CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+    -- A server whose file could not be read is listed with no parts, so that a restore does not take it for new.
+    CREATE TABLE backup (server_id INTEGER PRIMARY KEY);
+    CREATE TABLE parts (server_id INTEGER NOT NULL REFERENCES backup, data BLOB NOT NULL);
+    CREATE INDEX parts_by_server ON parts (server_id)"""
+
+
+class Source(NamedTuple):
+    """The servers in a backup or a database."""
+
+    path: Path
+    server_ids: list[int]
+    write: Callable[[int, Path], None]  # Makes a sound file of one server's. Raises Damaged if the source has lost it.
+    is_whole: bool = True  # It was made of every server, and not of a chosen one.
+
+    def only(self, server_id: int) -> "Source":
+        if server_id not in self.server_ids:
+            raise Refusal(f"{self.path} holds nothing for server {server_id}. Check the id.")
+        return self._replace(server_ids=[server_id], is_whole=False)
+
+
+def _copy_live(path: Path, server_id: int, target: Path) -> None:
+    with closing(connect_to_server(files.server_path(path, server_id), server_id, "thorough")) as db:
+        files.copy(db, target)
+
+
+def _unpack(db: sqlite3.Connection, path: Path, server_id: int, target: Path) -> None:
+    if not db.execute("SELECT 1 FROM parts WHERE server_id = ?", (server_id,)).fetchall():
+        raise Damaged(server_id, f"{path} lacks it, since its file could not be read when that backup was made.")
+    try:
+        with target.open("wb") as file:
+            for (data,) in db.execute("SELECT data FROM parts WHERE server_id = ? ORDER BY rowid", (server_id,)):
+                file.write(zlib.decompress(data))
+        connect_to_server(target, server_id, "quick").close()
+    except (zlib.error, Damaged):
+        raise files.Unsound(f"{path} is damaged (in the part for server {server_id}).") from None
+
+
+def _of_rows(db: sqlite3.Connection, path: Path, working_copy: Path) -> Source:
+    files.copy(db, working_copy)
+    with closing(connect(working_copy, 0)) as shared:
+        schema.migrate(shared)
+        write = partial(splitting.write_server, working_copy, splitting.statements(shared))
+        # From format 3 on, a file of rows is one server's own.
+        return Source(path, servers.ids(shared), write, is_whole=schema.format_of(db) < 3)
+
+
+@contextmanager
+def source(path: Path, scratch: Path, check: files.Check = "thorough") -> Iterator[Source]:
+    """Opens a backup, a database of any format, or one server's own file. `scratch` is a folder to work in."""
+    working_copy = scratch / "shared.db"
+    with closing(files.connect_checked(path, check)) as db:
+        match schema.kind(db):
+            case "rows":
+                yield _of_rows(db, path, working_copy)
+                working_copy.unlink()
+            case "backup":
+                server_ids = [server_id for (server_id,) in db.execute("SELECT server_id FROM backup")]
+                yield Source(path, server_ids, partial(_unpack, db, path), meta.recall(db, "servers") == "all")
+            case "catalogue":
+                if not (folder := files.servers_folder(path)).is_dir():
+                    raise files.Unsound(f"{path} only lists its servers, and their folder {folder} is missing.")
+                yield Source(path, list(catalogue.stamps(path)), partial(_copy_live, path))
+
+
+def counting(server_ids: list[int], doing: str, progress: Progress) -> Iterator[int]:
+    """Yields each id, and reports progress about twenty times on the way."""
+    for done, server_id in enumerate(server_ids):
+        if done % max(1, len(server_ids) // 20) == 0:
+            progress(f"{doing}: server {done + 1} of {len(server_ids)}")
+        yield server_id
+
+
+def _pack(live: Source, scratch: Path, target: Path, progress: Progress) -> list[Damaged]:
+    lost, server_copy = [], scratch / "server.db"
+    with closing(connect(target, 0)) as db:
+        db.executescript(f"PRAGMA journal_mode = MEMORY; BEGIN; {_TABLES}; {schema.header()}")
+        meta.remember(db, "servers", "all" if live.is_whole else "one")
+        for server_id in counting(live.server_ids, "Backing up", progress):
+            db.execute("INSERT INTO backup VALUES (?)", (server_id,))
+            try:
+                live.write(server_id, server_copy)
+            except Damaged as damaged:
+                lost.append(damaged)
+                continue
+            with server_copy.open("rb") as file:
+                while part := file.read(_PART_BYTES):
+                    db.execute("INSERT INTO parts VALUES (?, ?)", (server_id, zlib.compress(part, 1)))
+            server_copy.unlink()
+        db.execute("COMMIT")
+    return lost
+
+
+def make(path: Path, target: Path, server_id: int | None = None, progress: Progress = lambda _: None) -> list[Damaged]:
+    """Backs up every server, or one. Returns those that could not be read, which do not stop the others."""
+    if target.exists():
+        raise Refusal(f"{target} exists already, and a backup overwrites nothing. Choose another name.")
+    files.require(path)
+    with (
+        explained_troubles(f"Check {path} and the folder of {target}."),
+        files.advising(f"No backup was made. {catalogue.repair_advice(path)}"),
+        files.whole_or_nothing(target) as partial_file,
+    ):
+        with closing(files.connect_checked(path, "thorough")) as db:
+            if schema.kind(db) == "rows" and server_id is None:  # Not upgraded yet, so its own release can restore it.
+                files.copy(db, partial_file)
+                return []
+        partial_file.touch()  # So that a folder that cannot be written is named before the work.
+        with (
+            TemporaryDirectory(prefix=f"{target.name}.partial-", dir=target.parent) as scratch,
+            source(path, Path(scratch), "none") as live,
+        ):
+            chosen = live if server_id is None else live.only(server_id)
+            lost = _pack(chosen, Path(scratch), partial_file, progress)
+            if lost and len(lost) == len(chosen.server_ids):
+                raise Refusal(f"No backup was made. {lost[0].for_the_host}")
+            return lost

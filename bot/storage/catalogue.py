@@ -1,0 +1,95 @@
+"""The catalogue: the small file at DATABASE_PATH, which lists the servers that have a file.
+
+The list is how a lost file is told from a new server. No command waits for it, since it is read only when a server's
+file is first opened or is not there. It keeps a rollback journal, which the WAL-reset bug cannot touch.
+"""
+
+import re
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from bot.storage import cache, files, meta, schema
+from bot.storage.connections import connect, explained_troubles
+
+_TABLES = """
+    CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+    -- The command line gives a server a new random stamp when it writes, so that a running bot looks at it again.
+    CREATE TABLE catalogue (server_id INTEGER PRIMARY KEY, stamp INTEGER NOT NULL DEFAULT (random()))"""
+_SERVER_FILE = re.compile(r"([0-9]+)\.db(-wal)?")
+
+
+def create(target: Path, server_ids: Iterable[int]) -> None:
+    with closing(connect(target, 0)) as db:
+        db.executescript(f"PRAGMA journal_mode = MEMORY; BEGIN; {_TABLES}; {schema.header()}")
+        db.executemany("INSERT INTO catalogue (server_id) VALUES (?)", zip(server_ids))
+        meta.remember(db, "cache", cache.STAMP)
+        db.execute("COMMIT")
+
+
+@contextmanager
+def opened(path: Path, begin: str = "BEGIN") -> Iterator[sqlite3.Connection]:
+    """One transaction. While a read is open, nobody can commit a change to the list."""
+    with explained_troubles(), closing(files.connect_checked(path, "none")) as db:
+        db.execute(begin)
+        yield db
+        db.execute("COMMIT")
+
+
+def repair_advice(path: Path) -> str:
+    """For a damaged file at DATABASE_PATH. Without a servers' folder, that file is an older format's whole database."""
+    if (folder := files.servers_folder(path)).is_dir():
+        return f"It only lists the servers: delete it, and club-ladder verify makes it again from {folder}."
+    return "Put a backup in its place with club-ladder restore. To start afresh instead, delete it."
+
+
+def in_folder(path: Path) -> set[int]:
+    """The servers that have a file, or a journal that has lost its file."""
+    names = (file.name for file in files.servers_folder(path).glob("*.db*"))
+    return {int(found[1]) for found in map(_SERVER_FILE.fullmatch, names) if found}
+
+
+def stamps(path: Path) -> dict[int, int]:
+    """Every server, in order of id. One whose file has not been listed yet, as after a crash, has the stamp 0."""
+    with opened(path) as db:
+        listed = dict(db.execute("SELECT server_id, stamp FROM catalogue"))
+        return {server_id: listed.get(server_id, 0) for server_id in sorted(listed.keys() | in_folder(path))}
+
+
+def _is_listed(db: sqlite3.Connection, server_id: int) -> bool:
+    return bool(db.execute("SELECT 1 FROM catalogue WHERE server_id = ?", (server_id,)).fetchall())
+
+
+def has_lost_file(path: Path, server_id: int) -> bool:
+    with opened(path) as db:
+        return _is_listed(db, server_id) and not files.server_path(path, server_id).exists()
+
+
+def add(path: Path, server_id: int) -> None:
+    """Lists a server that has a file. Usually it is listed already, and then nothing is written."""
+    with opened(path) as db:
+        is_listed = _is_listed(db, server_id)
+    if not is_listed:
+        restamp(path, server_id)
+
+
+def stamp(db: sqlite3.Connection, server_id: int) -> None:
+    db.execute("REPLACE INTO catalogue (server_id) VALUES (?)", (server_id,))
+
+
+def restamp(path: Path, server_id: int) -> None:
+    """Tells a running bot that another program has changed the server's file."""
+    with opened(path, "BEGIN EXCLUSIVE") as db:
+        if files.server_path(path, server_id).exists():
+            stamp(db, server_id)
+
+
+def remove(path: Path, server_id: int) -> None:
+    """Deletes the server's file. After a crash half way the server is still listed, so a second purge finds it."""
+    file = files.server_path(path, server_id)
+    with opened(path, "BEGIN EXCLUSIVE") as db:
+        for suffix in ("", *files.JOURNALS, ".partial"):
+            Path(f"{file}{suffix}").unlink(missing_ok=True)
+        files.sync_folder(file.parent)
+        db.execute("DELETE FROM catalogue WHERE server_id = ?", (server_id,))

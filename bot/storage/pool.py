@@ -1,0 +1,88 @@
+"""The open connections to servers' files. Those used last stay open, since opening one takes longer than a command."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+import aiosqlite
+
+from bot.storage.connections import T
+from bot.storage.server_file import Reopen, ServerFile
+
+# A connection takes up to four file descriptors, and many systems allow a process 1,024.
+MOST_IDLE = 128
+MOST_BUSY = 48
+UNUSED_SECONDS = 300  # Then a connection is closed, since Windows cannot purge or restore a file that is open.
+
+
+class _Thread(aiosqlite.Connection):
+    """Runs a whole job as one item on aiosqlite's thread, so a cancelled await cannot leave it half done."""
+
+    def __init__(self, file: ServerFile) -> None:
+        super().__init__(file.connect, iter_chunk_size=64)
+        self.file, self.used_at = file, 0.0
+
+    async def run(self, job: Callable[[ServerFile], T]) -> T:
+        result: T = await self._execute(job, self.file)  # type: ignore[no-untyped-call]
+        return result
+
+    async def close(self) -> None:
+        try:
+            await super().close()
+        finally:
+            self.file.close_lock()
+
+
+class Pool:
+    def __init__(self, file_of: Callable[[int], ServerFile]) -> None:
+        self._file_of = file_of
+        self._idle: list[_Thread] = []  # The one that was used last is last.
+        self._places = asyncio.Semaphore(MOST_BUSY)  # A connection holds one while it opens, works or closes.
+        self._closing: set[asyncio.Task[None]] = set()
+
+    async def run(self, server_id: int, job: Callable[[ServerFile], T]) -> T:
+        while True:
+            await self._places.acquire()
+            thread = self._take(server_id)
+            try:
+                if thread is None:
+                    await (thread := _Thread(self._file_of(server_id)))
+                with suppress(Reopen):
+                    return await thread.run(job)
+            finally:
+                self._give_back(thread)
+
+    def _take(self, server_id: int) -> _Thread | None:
+        for index in reversed(range(len(self._idle))):
+            if self._idle[index].file.server_id == server_id:
+                return self._idle.pop(index)
+        return None
+
+    def _give_back(self, thread: _Thread | None) -> None:
+        """Frees the thread's place, or passes it to a connection that must be closed. Nobody waits for that."""
+        if thread and thread.file.is_reusable and thread._connection:
+            thread.used_at = time.monotonic()
+            self._idle.append(thread)
+            thread = self._idle.pop(0) if len(self._idle) > MOST_IDLE else None
+        if thread is None:
+            self._places.release()
+            return
+        closing = asyncio.create_task(thread.close())
+        self._closing.add(closing)
+        closing.add_done_callback(self._closing.discard)
+        closing.add_done_callback(lambda _: self._places.release())
+
+    async def close_unused(self) -> None:
+        while self._idle and self._idle[0].used_at < time.monotonic() - UNUSED_SECONDS:
+            await self._idle.pop(0).close()
+
+    async def close_all(self) -> None:
+        """Lets the jobs that have begun finish first."""
+        for _ in range(MOST_BUSY):
+            await self._places.acquire()
+        try:
+            await asyncio.gather(*(self._idle.pop().close() for _ in range(len(self._idle))))
+        finally:
+            for _ in range(MOST_BUSY):
+                self._places.release()

@@ -1,0 +1,137 @@
+"""One connection to one server's file, and what it does when that file is new, lost, damaged or replaced."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+
+from bot.config import DEFAULT_WAIT_SECONDS
+from bot.errors import Damaged, Refusal, Unavailable
+from bot.storage import catalogue, erasing, files, schema, servers
+from bot.storage.connections import Job, T, WritingTurn, connect, explained_troubles, inode, is_damage, transaction
+
+
+class Reopen(Exception):
+    """The connection no longer stands for the server's file. Nothing was saved, and the job needs a new one."""
+
+
+def connect_to_server(
+    file: Path, server_id: int, check: files.Check, wait_seconds: float = DEFAULT_WAIT_SECONDS
+) -> sqlite3.Connection:
+    """Raises Damaged unless the file is sound, and holds this server and no other."""
+    with ExitStack() as on_failure:
+        try:
+            db = on_failure.enter_context(closing(files.connect_checked(file, check, wait_seconds)))
+        except Refusal as refusal:
+            raise Damaged(server_id, str(refusal)) from None
+        if schema.kind(db) != "rows" or servers.ids(db) != [server_id]:
+            raise Damaged(server_id, f"{file} is not this server's own file.")
+        on_failure.pop_all()
+    return db
+
+
+def use_wal(file: Path) -> None:
+    """The last step in making a server's file. Its commit also syncs all that was written before."""
+    with closing(connect(file, 0)) as db:
+        db.execute("PRAGMA journal_mode = WAL")
+
+
+class ServerFile:
+    """Its methods block, and are all called on one thread.
+
+    A server that has stored nothing has no file. Its connection is to an empty temporary database, which becomes its
+    file if a write leaves anything in it. So neither a look nor a refusal leaves a file behind.
+    """
+
+    def __init__(self, path: Path, server_id: int, wait_seconds: float, checked: dict[int, int]) -> None:
+        """`path` is the catalogue's. `checked` is shared, and has each server's inode once its file is found sound."""
+        self.server_id, self._file = server_id, files.server_path(path, server_id)
+        self._path, self._wait_seconds, self._checked = path, wait_seconds, checked
+        self._turn = WritingTurn(self._file, wait_seconds)
+        self._inode: int | None = None
+        self.is_reusable = False
+
+    def connect(self) -> sqlite3.Connection:
+        self._inode = inode(self._file)
+        with self._explained():
+            self._db = self._connect_to_nothing() if self._inode is None else self._connect_to_file(self._inode)
+        return self._db
+
+    def _connect_to_nothing(self) -> sqlite3.Connection:
+        if catalogue.has_lost_file(self._path, self.server_id):
+            raise Damaged(self.server_id, f"{self._file} is missing.")
+        return schema.fill_with_tables(connect(None, 0))
+
+    def _connect_to_file(self, found: int) -> sqlite3.Connection:
+        is_checked = self._checked.get(self.server_id) == found
+        db = connect_to_server(self._file, self.server_id, "none" if is_checked else "quick", self._wait_seconds)
+        if not is_checked:
+            if not schema.is_current(db):
+                db.close()
+                raise Damaged(self.server_id, f"{self._file} was written by an older Club Ladder.")
+            self._list()
+            self._checked[self.server_id] = found
+        self.is_reusable = True
+        return db
+
+    def _list(self) -> None:
+        """A server goes on working while the catalogue cannot be written. It is listed at a later start."""
+        with suppress(Refusal):
+            catalogue.add(self._path, self.server_id)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        with explained_troubles():
+            try:
+                yield
+            except files.Unsound as unsound:  # Of the catalogue, since a server's own file raises Damaged.
+                raise Damaged(self.server_id, str(unsound)) from None
+            except sqlite3.Error as error:
+                if not is_damage(error):
+                    raise
+                self._checked.pop(self.server_id, None)  # So no further job runs unless the whole file passes a check.
+                raise Damaged(self.server_id, f"{self._file} is damaged ({error}).") from None
+
+    def _require_same_file(self) -> None:
+        """The command line may have made, purged or restored it. A write to a deleted file would be lost."""
+        found = inode(self._file)
+        if found != self._inode or (found and found != self._checked.get(self.server_id)):
+            self.is_reusable = False
+            raise Reopen
+
+    def read(self, job: Job[T]) -> T:
+        with self._explained():
+            self._require_same_file()
+            return transaction(self._db, job, read_only=True)
+
+    def write(self, job: Job[T]) -> T:
+        with self._explained():
+            if self._inode is None:
+                return self._write_first(job)
+            with self._turn:
+                self._require_same_file()
+                return transaction(self._db, job)
+
+    def _write_first(self, job: Job[T]) -> T:
+        result = transaction(self._db, job)
+        if servers.ids(self._db):
+            with self._turn:
+                self._require_same_file()
+                try:
+                    with files.whole_or_nothing(self._file) as partial:
+                        files.copy(self._db, partial)
+                        use_wal(partial)
+                except OSError as error:
+                    raise Unavailable("The host's disk is full or failing, so nothing was saved.") from error
+                self._list()
+        return result
+
+    def finish_erasing(self) -> bool:
+        if self._inode is None:
+            return True
+        with self._explained(), self._turn:
+            self._require_same_file()
+            return erasing.finish(self._db)
+
+    def close_lock(self) -> None:
+        self._turn.close()

@@ -1,0 +1,282 @@
+"""One server's upkeep, with an alarm of its own.
+
+Its deadlines, notices, new posts, edits, roles and pages each run in their own task, so none waits for another.
+"""
+
+import asyncio
+import logging
+from collections.abc import Callable, Coroutine
+from functools import cached_property
+from sqlite3 import Connection
+from typing import Any
+
+from bot.errors import Damaged
+from bot.services import due, requests
+from bot.services.context import Caller, Context
+from bot.services.hosting import pages
+from bot.services.organising import publishing
+from bot.services.sharing import Sharing, SharingRunner
+from bot.storage import messages, outbox, proposals, servers
+from bot.storage.connections import Job
+from bot.storage.ladders import Page
+from bot.upkeep import clock, roles
+from bot.upkeep.failures import logged
+from bot.upkeep.messages import Shown
+from bot.upkeep.notices import Notices
+from bot.upkeep.posting import Poster
+from bot.upkeep.redrawing import Edits, Outcome, Posts
+from bot.upkeep.survey import Survey
+
+log = logging.getLogger(__name__)
+
+RETRY_SECONDS = 60.0  # At the latest, after a failure.
+
+
+def _revision(ctx: Context) -> int:
+    return ctx.server.revision
+
+
+class ServerUpkeep:
+    def __init__(self, poster: Poster, sharing: Sharing, server_id: int, gather_seconds: float) -> None:
+        self._poster, self._sharing, self._id, self._gather = poster, sharing, server_id, gather_seconds
+        self._client, self._file = poster.client, sharing.database.of(server_id)
+        self.survey: Survey | None = None  # The latest one.
+        self.is_damaged = False
+        self._alarm: tuple[float, asyncio.TimerHandle] | None = None
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._under_way: set[object] = set()  # Jobs that must not overlap themselves.
+        self._to_draw: list[Page] = []
+        self._has_more_to_tend = self._is_stopped = False
+
+    # The three queues are made on first use, since most servers are idle.
+    @cached_property
+    def _notices(self) -> Notices:
+        return Notices(self._poster, self._id)
+
+    @cached_property
+    def _posts(self) -> Posts:
+        return Posts(self._poster, self._id)
+
+    @cached_property
+    def _edits(self) -> Edits:
+        return Edits(self._poster, self._id)
+
+    def soon(self) -> None:
+        self._wake_in(self._gather)
+
+    def note_shown(self, message_id: int, shown: Shown) -> None:
+        """Kept only in memory, to spare each click a second write. After a crash, the message is edited once more."""
+        self._edits.shown[message_id] = shown
+
+    def edit_soon(self) -> None:
+        """What a change touched is redrawn at once. Boards and roles wait for more to gather."""
+        self._start(self._edit())
+
+    async def post_after_use(self, channel_id: int, *, has_touched: bool) -> None:
+        """Posts what a command or a click has made, and what was blocked in its channel and can now follow it up."""
+        may_be_blocked = self._poster.may_have_refused(self._id, channel_id)
+
+        async def post() -> None:
+            if (may_be_blocked and await self._retry(channel_id)) or has_touched:
+                await self._post()
+
+        if may_be_blocked or has_touched:
+            await asyncio.wait([self._start(post())])
+
+    async def redraw(self) -> None:
+        """For a caller that must know afterwards whether a message could be edited."""
+        await asyncio.wait([self._start(self._post()), self._start(self._edit())])
+
+    def retry(self) -> None:
+        """Has what Discord refused tried again, since the server's settings may have changed."""
+        self._start(self._retry())
+
+    def note(self, news: Job[object]) -> asyncio.Task[None]:
+        """Saves something that Discord has said about the server, and then acts on it."""
+
+        async def save() -> None:
+            await self._file.write(news)
+            await self._look(afresh=True)
+
+        return self._start(save())
+
+    async def look_afresh(self) -> None:
+        """For when anything may have changed: at the start, or after the command line has written."""
+        await asyncio.wait([self._start(self._look(afresh=True))])
+
+    def stop(self) -> set[asyncio.Task[None]]:
+        """Returns the tasks to wait for."""
+        self._is_stopped = True
+        for task in self._tasks:
+            task.cancel()
+        return set(self._tasks)
+
+    def _wake_in(self, seconds: float) -> None:
+        """Alarms are compared by the loop's clock, which they run on. The wall clock may step, as it does in sleep."""
+        loop = asyncio.get_running_loop()
+        at = loop.time() + seconds
+        if self._alarm:
+            if self._alarm[0] <= at:
+                return
+            self._alarm[1].cancel()
+        self._alarm = at, loop.call_later(seconds, self._wake)
+
+    def _wake(self) -> None:
+        self._alarm = None
+        self._start(self._look(afresh=self.is_damaged))
+
+    def _start(self, work: Coroutine[Any, Any, object]) -> asyncio.Task[None]:
+        async def guarded() -> None:
+            with logged() as attempt:
+                try:
+                    if not self._is_stopped:
+                        await work
+                except Damaged as damaged:  # Each round tries again, and the host is told only once.
+                    if not self.is_damaged:
+                        log.warning("%s", damaged.for_the_host)
+                    self.is_damaged = True
+            if attempt.has_failed:
+                self._wake_in(RETRY_SECONDS)
+
+        task = asyncio.create_task(guarded())
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        task.add_done_callback(lambda _: work.close())  # It may never have begun.
+        return task
+
+    def _start_once(self, job: Callable[[], Coroutine[Any, Any, object]]) -> None:
+        if job not in self._under_way:
+            self._under_way.add(job)
+            self._start(job()).add_done_callback(lambda _: self._under_way.remove(job))
+
+    def _runner(self) -> SharingRunner:
+        return SharingRunner(self._sharing, Caller(self._id, clock.now()))
+
+    async def _look(self, *, afresh: bool) -> None:
+        """Reads what there is to do, and starts it."""
+        survey = self.survey = await self._file.read(lambda db: Survey.read(db, self._id))
+        self.is_damaged, now = False, clock.now()
+        if survey is None:
+            return
+        guild = self._client.get_guild(self._id)
+        # A server that Discord does not list has the commands without the bot's user, or has removed it.
+        is_reachable = not guild.unavailable if guild else self._client.is_ready()
+        if is_reachable and (survey.is_overdue(now) or survey.has_notices):
+            self._start_once(self._meet_deadlines if survey.is_overdue(now) else self._tell)
+        self._catch_up(survey)
+        if afresh and survey.has_blocked and guild:
+            self.retry()
+        if survey.deadline is not None and survey.deadline > now:
+            self._wake_in((survey.deadline - now) / 1000)
+        if survey.has_lapsed_request(now):
+            self._start_once(self._drop_lapsed_requests)
+        if survey.is_erasing:
+            self._start_once(self._finish_erasing)
+        if survey.pages and (folder := self._sharing.settings.publish_folder):
+            self._to_draw = await asyncio.to_thread(pages.take_down, folder, survey.pages)
+            if self._to_draw:
+                self._start_once(self._draw_pages)
+
+    def _catch_up(self, survey: Survey) -> None:
+        guild = self._client.get_guild(self._id)
+        if guild is None:
+            self._edits.shown.clear()
+        elif not guild.unavailable and (survey.has_stale or survey.is_unpublished or self._edits.shown):
+            if survey.has_unposted:
+                self._start(self._post())
+            if survey.is_unpublished and self._tend not in self._under_way:
+                self._start_once(self._tend)
+            else:
+                self._has_more_to_tend |= survey.is_unpublished
+                self._start(self._edit(live_too=survey.is_unpublished))
+
+    async def _retry(self, used_channel: int | None = None) -> bool:
+        """Returns whether anything that Discord had refused is tried again. After a channel's use, only its own is."""
+
+        def blocked(db: Connection) -> tuple[list[messages.Message], list[int]]:
+            found = (messages.unposted if used_channel else messages.out_of_reach)(db, self._id)
+            return [message for message in found if message.is_blocked], outbox.blocked(db, self._id, used_channel)
+
+        def unblock(db: Connection) -> None:
+            messages.retry(db, hopeful)
+            outbox.unblock(db, notice_ids)
+
+        found, notice_ids = await self._file.read(blocked)
+        for message in found:
+            self._poster.note_refused(message.channel_id)
+        if used_channel:
+            hopeful = [message for message in found if message.channel_id == used_channel]
+        else:  # Discord bans a bot that sends too many requests which it must refuse.
+            hopeful = [message for message in found if not self._poster.lacking_in(self._id, message.channel_id)]
+        if hopeful or notice_ids:
+            await self._file.write(unblock)
+            self.soon()
+        return bool(hopeful or notice_ids)
+
+    def _follow(self, outcome: Outcome) -> Outcome:
+        if outcome.has_sent:
+            self.soon()  # Its subject may have changed meanwhile.
+        if outcome.has_failed:
+            self._wake_in(RETRY_SECONDS)
+        return outcome
+
+    async def _post(self) -> None:
+        while self._follow(await self._posts.run(self._runner())).has_sent:
+            pass  # A post may have left further mentions to send.
+
+    async def _edit(self, *, live_too: bool = False) -> Outcome:
+        with logged():
+            return self._follow(await self._edits.run(self._runner(), live_too=live_too))
+        return self._follow(Outcome(has_sent=False, has_skipped=False, has_failed=True))
+
+    async def _meet_deadlines(self) -> None:
+        runner = self._runner()
+        await due.meet_deadlines(runner)
+        if runner.traces.touched:
+            await self._look(afresh=False)
+        self._start_once(self._tell)
+        self.soon()  # For the next deadline.
+
+    async def _tell(self) -> None:
+        is_whole = await self._notices.run(self._runner())
+        self._wake_in(self._gather if is_whole else RETRY_SECONDS)
+
+    async def _tend(self) -> None:
+        """Brings live messages and roles up to the server's revision."""
+        runner, self._has_more_to_tend = self._runner(), False
+        try:
+            # Read first, so that neither the messages nor the roles are older than the revision that is marked.
+            revision = await runner.read(_revision)
+            edited, has_given = await asyncio.gather(self._edit(live_too=True), self._give_roles(runner))
+            if has_given and not (edited.has_failed or edited.has_skipped):
+                await self._file.write(lambda db: servers.mark_published(db, self._id, revision))
+        finally:
+            if self._has_more_to_tend:
+                self.soon()
+
+    async def _give_roles(self, runner: SharingRunner) -> bool:
+        guild = self._client.get_guild(self._id)
+        with logged() as attempt:
+            if guild:
+                await roles.publish(self._poster, guild, runner, await runner.read_slowly(publishing.publication))
+        return guild is not None and not attempt.has_failed
+
+    async def _drop_lapsed_requests(self) -> None:
+        await self._file.write(lambda db: proposals.remove_before(db, clock.now() - requests.LIFETIME))
+        self.soon()
+
+    async def _finish_erasing(self) -> None:
+        await self._runner().finish_erasing()
+
+    async def _draw_pages(self) -> None:
+        """A page that cannot be drawn holds up none of the others."""
+        folder, has_drawn = self._sharing.settings.publish_folder, False
+        assert folder
+        for page in list(self._to_draw):
+            with logged() as attempt:
+                await pages.draw(self._runner(), folder, page)
+                has_drawn = True
+            if attempt.has_failed:
+                self._wake_in(RETRY_SECONDS)
+        if has_drawn:
+            self.soon()  # Something may have changed meanwhile.

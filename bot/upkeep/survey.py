@@ -1,0 +1,54 @@
+"""What one server's file says that upkeep has to do. It is read afresh each time, so a crash loses nothing."""
+
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from bot.services import requests
+from bot.storage import deadlines, displays, erasing, ladders, messages, outbox, proposals, servers
+from bot.storage.ladders import Page
+from bot.storage.servers import Server
+
+
+class Survey(NamedTuple):
+    server: Server
+    has_stale: bool  # Messages whose subject has changed, or that are still to be posted.
+    is_unpublished: bool  # Its live messages or its roles may not show the latest change.
+    has_unposted: bool
+    has_notices: bool  # In the outbox.
+    has_blocked: bool  # Messages or notices that Discord has refused.
+    deadline: int | None
+    request_lapses_at: int | None
+    is_erasing: bool
+    pages: list[Page]
+
+    @classmethod
+    def read(cls, db: Connection, server_id: int) -> "Survey | None":
+        """None if the server has stored nothing."""
+        server = servers.get(db, server_id)
+        if server is None:
+            return None
+        has_roles = server.left_at is None and displays.has_roles(db, server_id)
+        asked_at = proposals.oldest(db)
+        return cls(
+            server,
+            bool(messages.stale(db, server_id)),
+            servers.is_unpublished(db, server_id) and bool(has_roles or messages.live(db, server_id)),
+            bool(messages.unposted(db, server_id)),
+            bool(outbox.waiting(db, server_id)),
+            bool(messages.out_of_reach(db, server_id) or outbox.blocked(db, server_id)),
+            deadlines.earliest(db, server_id),
+            None if asked_at is None else asked_at + requests.LIFETIME,
+            erasing.is_unfinished(db),
+            ladders.pages(db, server_id),
+        )
+
+    def is_overdue(self, now: int) -> bool:
+        return self.deadline is not None and self.deadline <= now
+
+    def has_lapsed_request(self, now: int) -> bool:
+        return self.request_lapses_at is not None and self.request_lapses_at < now
+
+    def has_work(self, now: int, *, has_bot: bool) -> bool:
+        """Messages and roles can be changed only on a server that `has_bot`."""
+        is_behind = has_bot and (self.has_stale or self.is_unpublished)
+        return is_behind or self.has_notices or self.is_erasing or self.is_overdue(now) or self.has_lapsed_request(now)
