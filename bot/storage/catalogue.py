@@ -15,8 +15,11 @@ from bot.storage.connections import connect, explained_troubles
 
 _TABLES = """
     CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
-    -- The command line gives a server a new random stamp when it writes, so that a running bot looks at it again.
-    CREATE TABLE catalogue (server_id INTEGER PRIMARY KEY, stamp INTEGER NOT NULL DEFAULT (random()))"""
+    CREATE TABLE catalogue (
+        server_id INTEGER PRIMARY KEY,
+        stamp INTEGER NOT NULL DEFAULT (random()),  -- new after the command line writes, so that the bot looks again
+        due_at INTEGER DEFAULT 0  -- when upkeep is next due, or NULL for never; only a hint of what to read first
+    )"""
 _SERVER_FILE = re.compile(r"([0-9]+)\.db(-wal)?")
 
 
@@ -55,6 +58,16 @@ def stamps(path: Path) -> dict[int, int]:
     with opened(path) as db:
         listed = dict(db.execute("SELECT server_id, stamp FROM catalogue"))
         return {server_id: listed.get(server_id, 0) for server_id in sorted(listed.keys() | in_folder(path))}
+
+
+def due_times(path: Path) -> dict[int, int | None]:
+    with opened(path) as db:
+        return dict(db.execute("SELECT server_id, due_at FROM catalogue"))
+
+
+def save_due_times(path: Path, times: dict[int, int | None]) -> None:
+    with opened(path, "BEGIN IMMEDIATE") as db:
+        db.executemany("UPDATE catalogue SET due_at = ?2 WHERE server_id = ?1 AND due_at IS NOT ?2", times.items())
 
 
 def _is_listed(db: sqlite3.Connection, server_id: int) -> bool:

@@ -10,9 +10,12 @@ import aiosqlite
 from bot.storage.connections import T
 from bot.storage.server_file import Reopen, ServerFile
 
-# A connection takes up to four file descriptors, and many systems allow a process 1,024.
-MOST_IDLE = 128
-MOST_BUSY = 48
+# A connection takes a thread, up to four file descriptors and about a megabyte.
+MOST_IDLE = 32
+MOST_BUSY = 32
+# Threads that take turns at the interpreter spend their time handing it over: thirty need twice the processor time
+# of three. So few jobs begin at once, and one that turns out not to be brief stops counting.
+MOST_BRIEF, BRIEF_SECONDS = 2, 0.05
 UNUSED_SECONDS = 300  # Then a connection is closed, since Windows cannot purge or restore a file that is open.
 
 
@@ -39,9 +42,23 @@ class Pool:
         self._file_of = file_of
         self._idle: list[_Thread] = []  # The one that was used last is last.
         self._places = asyncio.Semaphore(MOST_BUSY)  # A connection holds one while it opens, works or closes.
+        self._brief = asyncio.Semaphore(MOST_BRIEF)
         self._closing: set[asyncio.Task[None]] = set()
 
     async def run(self, server_id: int, job: Callable[[ServerFile], T]) -> T:
+        def stop_counting() -> None:
+            if not timer.cancelled():
+                timer.cancel()
+                self._brief.release()
+
+        await self._brief.acquire()
+        timer = asyncio.get_running_loop().call_later(BRIEF_SECONDS, stop_counting)
+        try:
+            return await self._run(server_id, job)
+        finally:
+            stop_counting()
+
+    async def _run(self, server_id: int, job: Callable[[ServerFile], T]) -> T:
         while True:
             await self._places.acquire()
             thread = self._take(server_id)

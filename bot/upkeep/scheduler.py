@@ -7,6 +7,7 @@ import discord
 
 from bot.services.hosting import pages, presence
 from bot.services.sharing import Sharing
+from bot.storage import catalogue
 from bot.upkeep import clock
 from bot.upkeep.failures import logged
 from bot.upkeep.posting import Poster
@@ -14,7 +15,7 @@ from bot.upkeep.server import ServerUpkeep
 from bot.upkeep.survey import Survey
 
 GATHER_SECONDS = 3.0  # Changes within this long of each other make one edit.
-LOOKS_AT_ONCE = 3  # At the start every server's file is read. Commands must not be crowded out meanwhile.
+LOOKS_AT_ONCE = 2  # At the start every server's file is read. Commands must not be crowded out meanwhile.
 PRESENCE_WAIT_SECONDS = 5  # A server may be busy with a long change, and the round must go on.
 
 
@@ -51,33 +52,37 @@ class Upkeep:
         """
         async with self._in_a_round:
             with logged():
-                await self._look_at_changed(afresh)
+                await self._look_at_those_due(afresh)
                 await self._sweep_pages()
-            self._wake_those_behind()
             with logged():
                 await self._note_presence()
             self.poster.forget_expired()
             await self._database.pool.close_unused()
 
-    async def _look_at_changed(self, afresh: bool) -> None:
-        async def look() -> None:
-            for server_id in changed:
-                await self.of(server_id).look_afresh()
+    def _due_times(self) -> dict[int, int | None]:
+        return {server_id: its.due_at for server_id, its in self._servers.items()}
 
-        old, new = self._stamps, await self._database.stamps()
-        changed = (server_id for server_id in new | old if afresh or new.get(server_id) != old.get(server_id))
+    async def _look_at_those_due(self, afresh: bool) -> None:
+        """The catalogue remembers when each server is due, so that after a restart the overdue ones come first."""
+
+        async def look() -> None:
+            for server_id in queue:
+                await self.of(server_id).look(afresh=server_id in changed)
+
+        path, old, new = self._database.path, self._stamps, await self._database.stamps()
+        changed = {server_id for server_id in new | old if afresh or new.get(server_id) != old.get(server_id)}
+        times, now = await asyncio.to_thread(catalogue.due_times, path) | self._due_times(), clock.now()
+        due = {
+            server_id: at for server_id, at in times.items() if at is not None and (at <= now or server_id in changed)
+        }
+        queue = iter([*sorted(due, key=due.__getitem__), *(changed - due.keys())])
         await asyncio.gather(*(look() for _ in range(LOOKS_AT_ONCE)))
         self._stamps = new
+        with logged():
+            await asyncio.to_thread(catalogue.save_due_times, path, self._due_times())
 
     def _surveys(self) -> list[tuple[ServerUpkeep, Survey]]:
         return [(its, its.survey) for its in self._servers.values() if its.survey and not its.is_damaged]
-
-    def _wake_those_behind(self) -> None:
-        now = clock.now()
-        for server_id, its in self._servers.items():
-            has_bot = self._client.get_guild(server_id) is not None
-            if its.is_damaged or (its.survey and its.survey.has_work(now, has_bot=has_bot)):
-                its.soon()
 
     async def _sweep_pages(self) -> None:
         if folder := self._settings.publish_folder:

@@ -46,7 +46,7 @@ class ServerUpkeep:
         self._tasks: set[asyncio.Task[None]] = set()
         self._under_way: set[object] = set()  # Jobs that must not overlap themselves.
         self._to_draw: list[Page] = []
-        self._has_more_to_tend = self._is_stopped = False
+        self._has_looked = self._has_more_to_tend = self._is_stopped = False
 
     # The three queues are made on first use, since most servers are idle.
     @cached_property
@@ -100,9 +100,16 @@ class ServerUpkeep:
 
         return self._start(save())
 
-    async def look_afresh(self) -> None:
-        """For when anything may have changed: at the start, or after the command line has written."""
-        await asyncio.wait([self._start(self._look(afresh=True))])
+    async def look(self, *, afresh: bool) -> None:
+        """`afresh` is for when anything may have changed: at the start, or after the command line has written."""
+        await asyncio.wait([self._start(self._look(afresh=afresh))])
+
+    @property
+    def due_at(self) -> int | None:
+        """When a round should look at this server, by the latest survey. 0 is now, and None is never."""
+        if self.survey is None or self.is_damaged:
+            return None if self._has_looked and not self.is_damaged else 0
+        return self.survey.due_at(has_bot=self._client.get_guild(self._id) is not None)
 
     def stop(self) -> set[asyncio.Task[None]]:
         """Returns the tasks to wait for."""
@@ -123,7 +130,7 @@ class ServerUpkeep:
 
     def _wake(self) -> None:
         self._alarm = None
-        self._start(self._look(afresh=self.is_damaged))
+        self._start(self._look(afresh=False))
 
     def _start(self, work: Coroutine[Any, Any, object]) -> asyncio.Task[None]:
         async def guarded() -> None:
@@ -152,10 +159,15 @@ class ServerUpkeep:
     def _runner(self) -> SharingRunner:
         return SharingRunner(self._sharing, Caller(self._id, clock.now()))
 
+    async def _take_survey(self) -> Survey | None:
+        self.survey = await self._file.read(lambda db: Survey.read(db, self._id))
+        self._has_looked, self.is_damaged = True, False
+        return self.survey
+
     async def _look(self, *, afresh: bool) -> None:
         """Reads what there is to do, and starts it."""
-        survey = self.survey = await self._file.read(lambda db: Survey.read(db, self._id))
-        self.is_damaged, now = False, clock.now()
+        afresh |= self.is_damaged or not self._has_looked
+        survey, now = await self._take_survey(), clock.now()
         if survey is None:
             return
         guild = self._client.get_guild(self._id)
@@ -188,7 +200,7 @@ class ServerUpkeep:
                 self._start_once(self._tend)
             else:
                 self._has_more_to_tend |= survey.is_unpublished
-                self._start(self._edit(live_too=survey.is_unpublished))
+                self._start(self._edit_and_survey(live_too=survey.is_unpublished))
 
     async def _retry(self, used_channel: int | None = None) -> bool:
         """Returns whether anything that Discord had refused is tried again. After a channel's use, only its own is."""
@@ -228,6 +240,10 @@ class ServerUpkeep:
         with logged():
             return self._follow(await self._edits.run(self._runner(), live_too=live_too))
         return self._follow(Outcome(has_sent=False, has_skipped=False, has_failed=True))
+
+    async def _edit_and_survey(self, *, live_too: bool) -> None:
+        await self._edit(live_too=live_too)
+        await self._take_survey()  # While its file is still open, which spares the next round from opening it.
 
     async def _meet_deadlines(self) -> None:
         runner = self._runner()

@@ -46,9 +46,10 @@ class Survey(NamedTuple):
         return self.deadline is not None and self.deadline <= now
 
     def has_lapsed_request(self, now: int) -> bool:
-        return self.request_lapses_at is not None and self.request_lapses_at < now
+        return self.request_lapses_at is not None and self.request_lapses_at <= now
 
-    def has_work(self, now: int, *, has_bot: bool) -> bool:
-        """Messages and roles can be changed only on a server that `has_bot`."""
-        is_behind = has_bot and (self.has_stale or self.is_unpublished)
-        return is_behind or self.has_notices or self.is_erasing or self.is_overdue(now) or self.has_lapsed_request(now)
+    def due_at(self, *, has_bot: bool) -> int | None:
+        """When there is next something to do, or 0 for now. Messages and roles need a server that `has_bot`."""
+        if self.has_notices or self.is_erasing or (has_bot and (self.has_stale or self.is_unpublished)):
+            return 0
+        return min((at for at in (self.deadline, self.request_lapses_at) if at is not None), default=None)
