@@ -12,7 +12,7 @@ from benchmarks import heavy
 from benchmarks.heavy import CROWDED, EMPTY, FULL, HOARDING, NEIGHBOUR, OVERDRAWN, PUBLISHED, SERVERS, SWISS, TUNED
 from benchmarks.ladders import FIRST_MEMBER, made_up_fields, made_up_file, made_up_seasons
 from benchmarks.measuring import UNLIMITED, expect, ratio_row, row
-from tests.standin import ORGANISER, Exchange, Member, StandIn, until
+from tests.standin import Exchange, Member, StandIn, organiser_of, until
 
 _newcomers = itertools.count(100_000, 2)
 Job = Callable[[int], Awaitable[object]]  # It is given a server.
@@ -30,11 +30,14 @@ async def _reports_during(discord: StandIn, work: Awaitable[object]) -> list[flo
 
 
 async def _ask(discord: StandIn, name: str, answer: str, server: int, /, **values: object) -> Exchange:
-    return expect(answer, await discord.ask(server, ORGANISER, name, **values))
+    return expect(answer, await discord.ask(server, organiser_of(server), name, **values))
 
 
 async def _apply(discord: StandIn, name: str, answer: str, server: int, /, **values: object) -> None:
-    expect(answer, await discord.press(await _ask(discord, name, "Preview", server, **values), ORGANISER, "Apply"))
+    expect(
+        answer,
+        await discord.press(await _ask(discord, name, "Preview", server, **values), organiser_of(server), "Apply"),
+    )
 
 
 async def _small_jobs(discord: StandIn) -> list[float]:
@@ -108,11 +111,11 @@ async def _pages(discord: StandIn, folder: Path) -> None:
 
 
 async def _forget_beside_held_files(discord: StandIn) -> None:
-    padded = b"winner,loser,note\n" + b"".join(b"A%d,B%d,%s\n" % (n, n, b"x" * 100_000) for n in range(100))
+    padded = b"winner,loser,note\n" + b"".join(b"A%d,B%d,%s\n" % (n, n, b"x" * 90_000) for n in range(112))
     for _ in range(5):
         await asyncio.gather(*(_ask(discord, "import", "Preview", server, file=padded) for server in HOARDING))
     preview = await _ask(discord, "player forget", "Preview", NEIGHBOUR, player=f"P{FIRST_MEMBER + 9}")
-    erased = expect("Erased", await discord.press(preview, ORGANISER, "Apply"))
+    erased = expect("Erased", await discord.press(preview, organiser_of(NEIGHBOUR), "Apply"))
     row("Forget, while eight other servers hold five 10 MB previews each", f"{erased.answered_after:.2f} s")
 
 
@@ -121,7 +124,7 @@ async def _keep_backdating(discord: StandIn, server: int) -> None:
     ends = time.monotonic() + 15
     while time.monotonic() < ends:
         await discord.ask(
-            server, ORGANISER, "record", player="P1000", opponent="P1001", result="win", when="2020-01-01"
+            server, organiser_of(server), "record", player="P1000", opponent="P1001", result="win", when="2020-01-01"
         )
         await asyncio.sleep(0.1)
 

@@ -26,6 +26,11 @@ def channel_of(server):
     return 100 * server
 
 
+def organiser_of(server):
+    """One who is busy on no other server, since a member has one slow job at a time."""
+    return 10**9 + server
+
+
 def snowflake():
     return (int(time.time() * 1000) - 1_420_070_400_000) << 22 | next(_counter) % (1 << 22)
 
@@ -68,7 +73,7 @@ def _user(number):
 
 
 def _member(number):
-    permissions = "32" if number in (ORGANISER, OTHER_ORGANISER) else "0"
+    permissions = "32" if number in (ORGANISER, OTHER_ORGANISER) or number >= organiser_of(0) else "0"
     return {"user": _user(number), "roles": [], "joined_at": JOINED, "flags": 0, "permissions": permissions}
 
 

@@ -214,3 +214,25 @@ def test_sigterm_leaves_no_half_made_copy(cli, stocked, tmp_path, monkeypatch, c
     with pytest.raises(SystemExit, match="143"):
         cli(command, "new.db" if command == "backup" else "old.db")
     assert {file.name for file in tmp_path.iterdir()} - before <= {"ladder.db.lock"}
+
+
+def test_a_lost_catalogue_is_made_again_and_a_lost_folder_is_not(cli, stocked):
+    Path("ladder.db").write_bytes(b"ruined" * 999)
+    with pytest.raises(SystemExit, match="It only lists the servers: delete it"):
+        cli("verify")
+    Path("ladder.db").unlink()
+    assert "Server 5 (2 players, 1 match): ok" in cli("verify")
+    Path("ladder.db.servers").rename("away")
+    for command in (["verify"], ["backup", "copy.db"], ["import", "games.csv", "--server", 5, "--yes"]):
+        with pytest.raises(SystemExit, match=r"ladder.db.servers is missing"):
+            cli(*command)
+
+
+def test_a_backup_with_one_changed_byte_is_refused(cli, stocked):
+    cli("backup", "copy.db")
+    ((part,),) = club_sql("copy.db", "SELECT data FROM parts")
+    club_sql("copy.db", "UPDATE parts SET data = ?", part[:900] + bytes([part[900] ^ 1]) + part[901:])
+    for option in ([], ["--server", 5]):
+        with pytest.raises(SystemExit, match="in the part for server 5.*Choose another backup"):
+            cli("restore", "copy.db", *option)
+    assert list(Path().glob("*replaced*")) == []

@@ -4,12 +4,14 @@ import asyncio
 import os
 import signal
 import sys
+from contextlib import asynccontextmanager
 
 import pytest
 
 from benchmarks.ladders import made_up_fields
-from tests.process.test_faults import HISTORY, report, statuses
-from tests.standin import ORGANISER, OTHER_ORGANISER, until, workers_of
+from tests.process.test_faults import HISTORY, locked, report, statuses
+from tests.process.test_upkeep import round_preview
+from tests.standin import ORGANISER, OTHER_ORGANISER, Member, organiser_of, until, workers_of
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's limits and process list")
 
@@ -44,6 +46,64 @@ async def test_a_stuck_worker_delays_no_other_server_and_its_death_is_survived(d
         os.kill(worker, signal.SIGKILL)  # As the kernel does when memory runs out.
     assert "lack of memory" in (await stuck).text
     assert "ready" in (await discord.ask(1, ORGANISER, "export", what="matches")).text
+
+
+LARGE_FILE = b"winner,loser,note\n" + b"".join(
+    b"A%d,B,%s\n" % (n, b"x" * 90_000) for n in range(20)
+)  # Its size makes it a large job, though it is read quickly.
+
+
+@asynccontextmanager
+async def large_job_stuck(discord, process, server=1):
+    """The server's large import holds its worker and its turn to write, until the block ends."""
+    await discord.ask(server, organiser_of(server), "import", file=LARGE_FILE)
+    worker = workers_of(process.pid)[-1]
+    os.kill(worker, signal.SIGSTOP)
+    try:
+        stuck = await discord.command(server, organiser_of(server), "import", file=LARGE_FILE)
+        await until(lambda: "⏳ Working…" in stuck.progress)
+        yield
+    finally:
+        os.kill(worker, signal.SIGCONT)
+    assert "Preview" in (await stuck).text
+
+
+async def test_a_write_that_is_stuck_on_one_server_delays_nothing_on_another(discord, path):
+    await discord.launch(path)
+    await report(discord)
+    with locked(path):
+        stuck = await discord.command(1, 12, "report", opponent=Member(13), result="win")
+        await discord.press(await report(discord, server=2), 11, "Confirm")
+        assert "Erased" in (await discord.press(await discord.ask(2, 10, "privacy forget"), 10, "Apply")).text
+        await until(lambda: stuck.progress)
+    assert ("#2 waits" in (await stuck).text, "busy with a long change" in stuck.progress[0]) == (True, True)
+
+
+async def test_members_of_a_busy_server_are_told_and_outwait_its_long_change(discord, path):
+    process = await discord.launch(path, DATABASE_WAIT_SECONDS="0.5")
+    waiting = await report(discord)
+    async with large_job_stuck(discord, process):
+        sent = [
+            await discord.click(waiting, 11, "Confirm"),
+            await discord.command(1, 12, "report", opponent=Member(13), result="win"),
+        ]
+        await until(lambda: all(exchange.progress for exchange in sent))
+        assert all("busy with a long change" in exchange.progress[0] for exchange in sent)
+        assert sent[0].requests[-1][1]["flags"] == 64  # Only whoever pressed the public button sees the note.
+        assert "Nobody has played" in (await discord.ask(1, 10, "leaderboard")).text
+    assert ("1500 → 1516" in (await sent[0]).text, "#2 waits" in (await sent[1]).text) == (True, True)
+    assert statuses(path) == {"counted": 1, "waiting": 1}
+
+
+async def test_small_jobs_do_not_wait_behind_large_ones(discord, path):
+    process = await discord.launch(path, WORKERS="1")
+    async with large_job_stuck(discord, process):
+        large = await discord.command(2, OTHER_ORGANISER, "import", file=LARGE_FILE)
+        await until(lambda: large.progress)
+        assert "1 game" in (await round_preview(discord, server=2)).text
+        assert "Preview" in (await discord.ask(2, ORGANISER, "import", file=b"winner,loser\nA,B")).text
+        assert (large.progress, large.body) == (["⏳ Waiting for my turn…"], None)
+    assert "Preview" in (await large).text
 
 
 async def test_a_worker_that_reaches_its_memory_is_replaced(discord, path):

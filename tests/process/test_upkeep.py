@@ -9,7 +9,7 @@ import pytest
 from aiohttp import web
 
 from tests.process.test_faults import locked, report, sql, statuses
-from tests.standin import ORGANISER, Member, until
+from tests.standin import ORGANISER, Member, channel_of, until
 
 ALTERED = ("tests.process.altered", "run")
 
@@ -115,6 +115,29 @@ async def test_a_notice_that_discord_does_not_answer_holds_up_no_deadline(discor
     assert discord.posts == []
     let_go.set()
     await until(lambda: "Your move" in discord.titles())
+
+
+async def test_a_rate_limit_and_a_locked_file_on_other_servers_delay_no_deadline_or_post(discord, path, tmp_path):
+    async def limit_the_first(body):
+        if body["channel_id"] == channel_of(1):
+            limited = json.dumps({"code": 0, "message": "Rate limited", "retry_after": 600})
+            raise web.HTTPTooManyRequests(body=limited, headers={"Content-Type": "application/json", "Via": "1.1 x"})
+
+    discord.servers, discord.before_post = (1, 2, 3), limit_the_first
+    await ready(discord, path, ALTERED)
+    await accept_a_challenge(discord)
+    await until(lambda: discord.post_requests)
+    for server in (2, 3):
+        await discord.ask(server, ORGANISER, "ladder settings", confirmation="automatic", confirm_hours=1)
+        await report(discord, server=server)
+    with locked(path, 2):
+        (tmp_path / "hour-1").touch()
+        (tmp_path / "hour-2").touch()
+        await until(lambda: statuses(path, 3) == {"counted": 1})
+        await discord.press(await round_preview(discord, server=3), ORGANISER, "Apply")
+        await until(lambda: "Round 1" in discord.titles())
+        assert channel_of(1) not in {post["channel_id"] for post in discord.posts}
+    await until(lambda: statuses(path, 2) == {"counted": 1})
 
 
 async def test_deadlines_are_met_after_the_clock_steps_forward(discord, path, tmp_path):

@@ -1,0 +1,113 @@
+"""Published pages are redrawn one by one, and only when they would change."""
+
+import pytest
+
+from bot.demo.club import simulated
+from bot.render import pages
+from bot.services.context import Caller
+from bot.services.running import Runner
+from bot.services.viewing import documents
+from tests.club import Club
+
+
+@pytest.fixture
+async def club(tmp_path):
+    async with simulated(tmp_path / "ladder.db", publish_folder=tmp_path / "www") as env:
+        made = await Club.found(env)
+        await made("/ladder settings publish:true")
+        yield made
+
+
+def page_of(club, ladder="main"):
+    ((name,),) = club.sql("SELECT page FROM ladders WHERE name = ?", ladder)
+    return club.env.bot.settings.publish_folder / name
+
+
+@pytest.fixture
+def drawn(monkeypatch):
+    """The names of the ladders whose pages are drawn."""
+    found, draw = [], documents.ladder_page
+    monkeypatch.setattr(documents, "ladder_page", lambda ctx, ladder: (found.append(ladder.name), draw(ctx, ladder))[1])
+    return found
+
+
+async def test_only_the_pages_that_change_are_redrawn(club, drawn):
+    await club("/ladder create blitz")
+    await club("/ladder settings ladder:blitz publish:true")
+    for line, expected in (
+        ("/player add Ivo", []),
+        ("Ann: /report @Bob win", []),
+        ("Bob: Confirm", ["main"]),
+        ("/record @Cy @Di win ladder:blitz", ["blitz"]),
+        ("/player rename @Cy Cyril", ["blitz"]),
+        ("/server settings timezone:Asia/Tokyo", ["blitz", "main"]),
+    ):
+        drawn.clear()
+        if "Apply" in (await club(line)).buttons:
+            await club("Apply")
+        assert sorted(drawn) == expected, line
+
+
+async def test_a_page_equals_a_fresh_one_after_every_kind_of_change(club):
+    runner, seen = Runner(club.env.bot.database, Caller(club.guild.id, 0)), set()
+    for line in (
+        "/record @Ann @Bob win score:3-1",
+        "/player add Ivo rating:1700",
+        "/record Ivo @Cy draw",
+        "/fix edit 1 score:3-2",
+        "/player rename Ivo Ivan",
+        "/player retire Ivan",
+        "/player retire Ivan undo:true",
+        "/player suspend @Cy",
+        "/player suspend @Cy undo:true",
+        "/ladder settings qualify_games:2",
+        "/player add Jun",
+        "/event create Cup round-robin",
+        '/event add "@Di, Jun, @Bob"',
+        "/event next",
+        "/player rename Jun Juno",
+        "/event result Di Juno forfeit-win",
+        "/event remove @Bob",
+        "/event end",
+        "/player link Juno @Olga",
+        "/player forget Ivan",
+        "/season end Spring",
+        "/fix void 1",
+    ):
+        said = await club(line)
+        if "Apply" in said.buttons:
+            await club("Apply")
+        runner.caller = runner.caller._replace(now=int(club.env.now().timestamp() * 1000))
+        fresh = await runner.read(lambda ctx: pages.html(documents.ladder_page(ctx, ctx.ladder())))
+        assert page_of(club).read_bytes() == fresh, line
+        seen.add(fresh)
+    assert len(seen) >= 15
+
+
+async def test_a_page_that_cannot_be_drawn_holds_up_no_other_and_keeps_no_erased_name(club, monkeypatch, request):
+    def faulty(ctx, ladder):
+        if (ctx.server.id, ladder.name) == (club.guild.id, "main"):
+            raise ZeroDivisionError
+        return draw(ctx, ladder)
+
+    club.env.settle_timeout = 30  # Or simcord would sit out the minute before each new try.
+    other = await Club.found(club.env, club.users)
+    await other("/ladder settings publish:true")
+    await club("/ladder create blitz")
+    await club("/ladder settings ladder:blitz publish:true")
+    await club.play("Ann>Bob")
+    request.node.expects_errors, draw = True, documents.ladder_page
+    with monkeypatch.context() as fault:
+        fault.setattr(documents, "ladder_page", faulty)
+        await club.play("Cy>Di")
+        await club("/record @Cy @Olga win ladder:blitz")
+        await other.play("Cy>Di")
+        assert [">Cy<" in page.read_text() for page in (page_of(club), page_of(club, "blitz"), page_of(other))] == [
+            False,
+            True,
+            True,
+        ]
+        await club.apply("Ann: /privacy forget")
+        assert not page_of(club).exists()
+    await club.env.advance_time(61)
+    assert ">Cy<" in page_of(club).read_text()

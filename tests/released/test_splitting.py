@@ -1,0 +1,169 @@
+"""A format 2 database of two servers becomes a file for each, whatever stops the upgrade on the way."""
+
+import shutil
+import signal
+import sqlite3
+import stat
+import subprocess
+import sys
+from contextlib import closing
+from itertools import count
+from pathlib import Path
+
+import pytest
+
+from bot.storage import files, opening, restoring, schema
+from tests.club import sql, stored_bytes
+from tests.released.samples import dump, empty_tables
+
+RELEASED = Path(__file__).with_name("format_2_servers.sqlite")
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals, limits and permissions")
+
+
+@pytest.fixture
+def path(tmp_path):
+    return Path(shutil.copy(RELEASED, tmp_path / "ladder.db"))
+
+
+def rows(db):
+    tables = db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+    return {name: set(db.execute(f"SELECT * FROM {name}")) for (name,) in tables}
+
+
+@pytest.fixture(scope="module")
+def expected():
+    """Each server's rows: what SQLite's own cascade leaves when the other server is deleted."""
+    found = {}
+    with closing(sqlite3.connect(f"{RELEASED.as_uri()}?immutable=1", uri=True)) as released:
+        for (server,) in released.execute("SELECT id FROM servers").fetchall():
+            with closing(sqlite3.connect(":memory:", isolation_level=None)) as db:
+                released.backup(db)
+                schema.migrate(db)
+                db.execute("PRAGMA foreign_keys = ON")
+                db.execute("DELETE FROM servers WHERE id != ?", (server,))
+                found[server] = rows(db)
+    assert len(found) == 2
+    return found
+
+
+def held(path):
+    found = {}
+    for file in files.servers_folder(path).glob("*.db"):
+        with closing(sqlite3.connect(file)) as db:
+            found[int(file.stem)] = rows(db)
+    return found
+
+
+def stopped(path, work, how, when):
+    command = [sys.executable, "-m", "tests.released.stopping", path, work, how, str(when)]
+    return subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True, check=False)
+
+
+def test_each_server_gets_all_of_its_rows_and_none_of_anothers(path, expected):
+    assert empty_tables(path) == []
+    said = []
+    opening.make_ready(path, said.append)
+    assert held(path) == expected
+    assert said[1:] == [
+        "Upgrading: server 1 of 2",
+        "Upgrading: server 2 of 2",
+        f"Upgraded. The old database is kept as {path}.format-2.bak",
+    ]
+    assert dump(f"{path}.format-2.bak") == dump(RELEASED)
+    assert [b"zebulon" in file.read_bytes().lower() for file in sorted(files.servers_folder(path).iterdir())] == [
+        True,
+        False,
+    ]
+
+
+def test_an_older_release_finds_a_format_that_it_refuses(path, cli):
+    cli("verify")
+    cli("backup", "copy.db")
+    for file in (path, "copy.db", *files.servers_folder(path).glob("*.db")):
+        assert (sql(file, "PRAGMA application_id"), sql(file, "PRAGMA user_version")) == ([(0x436C4C64,)], [(3,)])
+
+
+def test_matches_that_a_crash_left_in_the_old_journal_come_along(path, tmp_path):
+    crashed = tmp_path / "crashed"
+    crashed.mkdir()
+    with closing(sqlite3.connect(path, isolation_level=None)) as db:
+        db.execute("PRAGMA journal_mode = WAL")
+        db.execute("UPDATE players SET name = 'Quixote' WHERE name = 'Zebulon'")
+        for name in ("ladder.db", "ladder.db-wal"):
+            shutil.copy(tmp_path / name, crashed / name)
+    opening.make_ready(crashed / "ladder.db")
+    for file in (min(crashed.glob("*.servers/*.db")), crashed / "ladder.db.format-2.bak"):
+        assert sql(file, "SELECT count(*) FROM players WHERE name = 'Quixote'") == [(1,)]
+
+
+def test_a_kill_before_any_step_of_an_upgrade_loses_nothing(tmp_path, expected):
+    for step in count(1):
+        (folder := tmp_path / str(step)).mkdir()
+        path = Path(shutil.copy(RELEASED, folder / "ladder.db"))
+        status = stopped(path, "upgrade", "kill", step).returncode
+        opening.make_ready(path)
+        assert held(path) == expected, step
+        assert dump(f"{path}.format-2.bak") == dump(RELEASED), step
+        if status == 0:
+            break
+        assert status == 9
+    assert step > 15
+
+
+@posix_only
+@pytest.mark.parametrize("how", ["full disk", "kill while writing"])
+@pytest.mark.parametrize("most_bytes", [1, 100_000, 350_000])
+def test_an_upgrade_that_cannot_write_changes_nothing_and_works_later(path, expected, how, most_bytes):
+    done = stopped(path, "upgrade", how, most_bytes)
+    if how == "full disk":
+        assert "disk is full" in done.stderr
+        assert {file.name for file in path.parent.iterdir()} <= {"ladder.db", "ladder.db.lock", "ladder.db.writing"}
+    else:
+        assert done.returncode == -signal.SIGXFSZ
+    assert dump(path) == dump(RELEASED)
+    opening.make_ready(path)
+    assert held(path) == expected
+    assert list(path.parent.glob("*restoring*")) == []
+
+
+def test_a_kill_before_any_step_of_a_restore_never_leaves_a_server_looking_new(tmp_path, cli):
+    for step in count(1):
+        (folder := tmp_path / str(step)).mkdir()
+        restoring.restore_all(path := folder / "ladder.db", RELEASED)
+        status = stopped(path, "restore", "kill at renames", step).returncode
+        if files.servers_folder(path).exists():
+            opening.make_ready(path)
+            assert len(held(path)) == 2
+        else:
+            with pytest.raises(Exception, match="is missing, and holds every server's data"):
+                opening.make_ready(path)
+        if status == 0:
+            break
+    assert step == 5
+
+
+def test_going_back_to_the_copy_and_upgrading_again_overwrites_nothing(path, cli, expected):
+    cli("verify")
+    sql(min(files.servers_folder(path).glob("*.db")), "UPDATE players SET name = 'Quixote' WHERE name = 'Zebulon'")
+    shutil.copy(f"{path}.format-2.bak", path)
+    cli("verify")
+    assert held(path) == expected
+    assert b"quixote" in stored_bytes(path.parent)
+
+
+def test_one_server_can_be_taken_from_an_old_backup(cli, expected, tmp_path):
+    server = max(expected)
+    cli("restore", RELEASED, "--server", server)
+    assert held(tmp_path / "ladder.db") == {server: expected[server]}
+
+
+def test_a_backup_before_the_upgrade_stays_in_the_old_format(path, cli):
+    cli("backup", "copy.db")
+    assert dump("copy.db") == dump(path) == dump(RELEASED)
+
+
+@posix_only
+def test_the_new_files_are_no_more_open_to_other_users_than_the_old_one(path):
+    path.chmod(0o640)
+    opening.make_ready(path)
+    assert [stat.S_IMODE(made.stat().st_mode) for made in (path, files.servers_folder(path))] == [0o640, 0o750]
