@@ -22,8 +22,8 @@ from bot.storage.database import Database
 from tests.standin import ORGANISER, StandIn
 
 
-async def swiss_in_progress(database: Database, server: int, entrants: int, played: int) -> State:
-    runner, dice = Runner(database, Caller(server, int(time.time() * 1000), manages_server=True)), random.Random(3)
+async def swiss_in_progress(database: Database, server: int, entrants: int, played: int, seed: int = 3) -> State:
+    runner, dice = Runner(database, Caller(server, int(time.time() * 1000), manages_server=True)), random.Random(seed)
     await changes.submit(runner, CreateEvent(name="Open", format="swiss", rounds=9))
     field = tuple((Person(n, f"P{n}"),) for n in range(FIRST_MEMBER, FIRST_MEMBER + entrants))
     await changes.submit(runner, AddEntrants(teams=field))

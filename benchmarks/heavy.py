@@ -73,4 +73,5 @@ async def stock_all(path: Path) -> None:
         for server in CROWDED:
             await _crowd(_host(database, server))
         for server in SWISS:
-            await swiss_in_progress(database, server, 512, 1)
+            # This seed leaves an odd number of winners, which takes gacrux over twenty times as long as an even one.
+            await swiss_in_progress(database, server, 512, 1, seed=0)

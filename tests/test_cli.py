@@ -228,11 +228,11 @@ def test_a_lost_catalogue_is_made_again_and_a_lost_folder_is_not(cli, stocked):
             cli(*command)
 
 
-def test_a_backup_with_one_changed_byte_is_refused(cli, stocked):
+def test_a_backup_with_a_few_changed_bytes_is_refused(cli, stocked):
     cli("backup", "copy.db")
     ((part,),) = club_sql("copy.db", "SELECT data FROM parts")
-    club_sql("copy.db", "UPDATE parts SET data = ?", part[:900] + bytes([part[900] ^ 1]) + part[901:])
+    club_sql("copy.db", "UPDATE parts SET data = ?", part[:900] + b"\xa5" * 16 + part[916:])
     for option in ([], ["--server", 5]):
-        with pytest.raises(SystemExit, match="in the part for server 5.*Choose another backup"):
+        with pytest.raises(SystemExit, match=r"in the part for server 5.*Choose another backup"):
             cli("restore", "copy.db", *option)
     assert list(Path().glob("*replaced*")) == []

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from bot.errors import Refusal
 from bot.pairing.boards import Board, Ending
 from bot.ratings.system import MINUTE
+from bot.services import costs
 from bot.services.context import Context
 from bot.services.events.state import State, load
 from bot.services.matches import waiting
@@ -141,6 +142,7 @@ def _keep_pages(ctx: Context, state: State, touched: Iterable[Pairing] | None) -
 
 
 def _store_placings(ctx: Context, state: State) -> None:
+    ctx.expect(len(state.pairings) * costs.RANKED_BOARD)
     tables = state.tables()
     ranks = {line.entrant: line.rank for lines in tables.values() for line in lines if line.is_placed}
     medals = {entrant: medal for box in state.honours(tables).values() for entrant, medal in box.medals.items()}
