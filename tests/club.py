@@ -192,5 +192,5 @@ class Club(Typist):
 
     async def assert_equals_a_rebuild(self):
         database = self.env.bot.database
-        for server_id in await database.stamps():
+        for server_id in await database.change_marks():
             assert await Runner(database, Caller(server_id, 0)).read(verifying.unsound_ladders) == []

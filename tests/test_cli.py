@@ -218,7 +218,7 @@ def test_sigterm_leaves_no_half_made_copy(cli, stocked, tmp_path, monkeypatch, c
 
 def test_a_lost_catalogue_is_made_again_and_a_lost_folder_is_not(cli, stocked):
     Path("ladder.db").write_bytes(b"ruined" * 999)
-    with pytest.raises(SystemExit, match="It only lists the servers: delete it"):
+    with pytest.raises(SystemExit, match="It only lists the servers: move it away"):
         cli("verify")
     Path("ladder.db").unlink()
     assert "Server 5 (2 players, 1 match): ok" in cli("verify")

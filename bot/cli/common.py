@@ -62,7 +62,7 @@ class HostRunner(Runner):
         if access != "write":
             return await super().run(access, use_case)
         # A running bot hears of the write beforehand too, in case this process is killed just after the commit.
-        tell_the_bot = partial(asyncio.to_thread, catalogue.restamp, self.database.path, self.caller.server_id)
+        tell_the_bot = partial(asyncio.to_thread, catalogue.note_change, self.database.path, self.caller.server_id)
         await tell_the_bot()
         result = await super().run(access, use_case)
         with suppress(Unavailable):  # It is saved, so this must not say that nothing was.
@@ -74,7 +74,7 @@ async def read_each(
     database: Database, job_for: Callable[[int], Job[T]], server_ids: list[int] | None = None
 ) -> AsyncIterator[tuple[int, T | Damaged]]:
     """Reads every server's file, or those named. One that is damaged does not stop the rest."""
-    for server_id in await database.stamps() if server_ids is None else server_ids:
+    for server_id in await database.change_marks() if server_ids is None else server_ids:
         try:
             yield server_id, await database.of(server_id).read(job_for(server_id))
         except Damaged as damaged:

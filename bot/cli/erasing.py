@@ -52,7 +52,7 @@ async def _doomed(database: Database, server: int | None, other_shards: bool) ->
     if server:
         named = [server]
     elif other_shards:
-        named = [server_id for server_id in await database.stamps() if not settings.serves(server_id)]
+        named = [server_id for server_id in await database.change_marks() if not settings.serves(server_id)]
     found = {server_id: held async for server_id, held in read_each(database, holding_of, named) if held}
     if server and not found:
         raise unknown_server(server)

@@ -49,14 +49,14 @@ def restore(file: Path, server: OneServer = None) -> None:
     path = settings.database_path.resolve()
     with _showing_progress() as progress:
         if server:
-            files.require(origin)
+            restoring.require_ours(path, origin)
             opening.make_ready(path, tell)
             done = restoring.restore_server(path, origin, server, settings.database_wait_seconds)
         else:
             done = restoring.restore_all(path, origin, progress)
     print(f"Restored {f'server {server} from ' if server else ''}{file}.")
     if done.kept:
-        print(f"What it replaced is kept as {done.kept}")
+        print(f"What it replaced is kept as {' and '.join(map(str, done.kept))}")
     if server and not settings.serves(server):
         print("Discord sends that server to a shard outside this host's SHARD_IDS.")
     fail_if_any(done.lost, "could not be restored from it")
@@ -83,7 +83,7 @@ def verify(repair: Annotated[bool, typer.Option("--repair", help="Rebuild the ra
 
     async def work(database: Database) -> int:
         wrong = 0
-        for server_id in await database.stamps():
+        for server_id in await database.change_marks():
             try:
                 wrong += await _verify_server(database, server_id, repair)
             except Damaged as one:

@@ -35,12 +35,12 @@ class Source(NamedTuple):
     path: Path
     server_ids: list[int]
     write: Callable[[int, Path], None]  # Makes a sound file of one server's. Raises Damaged if the source has lost it.
-    is_whole: bool = True  # It was made of every server, and not of a chosen one.
+    is_one_chosen: bool = False  # It holds one server that was picked out, so it must not replace a database.
 
     def only(self, server_id: int) -> "Source":
         if server_id not in self.server_ids:
             raise Refusal(f"{self.path} holds nothing for server {server_id}. Check the id.")
-        return self._replace(server_ids=[server_id], is_whole=False)
+        return self._replace(server_ids=[server_id], is_one_chosen=True)
 
 
 def _copy_live(path: Path, server_id: int, target: Path) -> None:
@@ -66,12 +66,18 @@ def _of_rows(db: sqlite3.Connection, path: Path, working_copy: Path) -> Source:
         schema.migrate(shared)
         write = partial(splitting.write_server, working_copy, splitting.statements(shared))
         # From format 3 on, a file of rows is one server's own.
-        return Source(path, servers.ids(shared), write, is_whole=schema.format_of(db) < 3)
+        return Source(path, servers.ids(shared), write, is_one_chosen=schema.format_of(db) >= 3)
 
 
 @contextmanager
 def source(path: Path, scratch: Path, check: files.Check = "thorough") -> Iterator[Source]:
-    """Opens a backup, a database of any format, or one server's own file. `scratch` is a folder to work in."""
+    """Opens a backup, a database of any format, a servers' folder or one file from it. `scratch` is to work in."""
+    if path.is_dir():
+        beside = path.with_suffix("")
+        if path != files.servers_folder(beside) or not (server_ids := sorted(catalogue.in_folder(beside))):
+            raise files.Unsound(f"{path} is a folder, and not one of servers' files.")
+        yield Source(path, server_ids, partial(_copy_live, beside))
+        return
     working_copy = scratch / "shared.db"
     with closing(files.connect_checked(path, check)) as db:
         match schema.kind(db):
@@ -80,11 +86,11 @@ def source(path: Path, scratch: Path, check: files.Check = "thorough") -> Iterat
                 working_copy.unlink()
             case "backup":
                 server_ids = [server_id for (server_id,) in db.execute("SELECT server_id FROM backup")]
-                yield Source(path, server_ids, partial(_unpack, db, path), meta.recall(db, "servers") == "all")
+                yield Source(path, server_ids, partial(_unpack, db, path), meta.recall(db, "servers") == "one")
             case "catalogue":
                 if not (folder := files.servers_folder(path)).is_dir():
                     raise files.Unsound(f"{path} only lists its servers, and their folder {folder} is missing.")
-                yield Source(path, list(catalogue.stamps(path)), partial(_copy_live, path))
+                yield Source(path, list(catalogue.change_marks(path)), partial(_copy_live, path))
 
 
 def counting(server_ids: list[int], doing: str, progress: Progress) -> Iterator[int]:
@@ -99,7 +105,7 @@ def _pack(live: Source, scratch: Path, target: Path, progress: Progress) -> list
     lost, server_copy = [], scratch / "server.db"
     with closing(connect(target, 0)) as db:
         db.executescript(f"PRAGMA journal_mode = MEMORY; BEGIN; {_TABLES}; {schema.header()}")
-        meta.remember(db, "servers", "all" if live.is_whole else "one")
+        meta.remember(db, "servers", "one" if live.is_one_chosen else "all")
         for server_id in counting(live.server_ids, "Backing up", progress):
             db.execute("INSERT INTO backup VALUES (?)", (server_id,))
             try:
@@ -122,7 +128,7 @@ def make(path: Path, target: Path, server_id: int | None = None, progress: Progr
     files.require(path)
     with (
         explained_troubles(f"Check {path} and the folder of {target}."),
-        files.advising(f"No backup was made. {catalogue.repair_advice(path)}"),
+        files.advising(lambda: f"No backup was made. {catalogue.repair_advice(path)}"),
         files.whole_or_nothing(target) as partial_file,
     ):
         with closing(files.connect_checked(path, "thorough")) as db:

@@ -1,13 +1,13 @@
 """The catalogue: the small file at DATABASE_PATH, which lists the servers that have a file.
 
-The list is how a lost file is told from a new server. No command waits for it, since it is read only when a server's
-file is first opened or is not there. It keeps a rollback journal, which the WAL-reset bug cannot touch.
+The list is how a lost file is told from a new server. A member's command looks at it only if the server's file has not
+been opened before, or is not there. It keeps a rollback journal, which the WAL-reset bug cannot touch.
 """
 
 import re
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from bot.storage import cache, files, meta, schema
@@ -17,7 +17,7 @@ _TABLES = """
     CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
     CREATE TABLE catalogue (
         server_id INTEGER PRIMARY KEY,
-        stamp INTEGER NOT NULL DEFAULT (random()),  -- new after the command line writes, so that the bot looks again
+        change_mark INTEGER NOT NULL DEFAULT (random()),  -- new whenever the command line writes
         due_at INTEGER DEFAULT 0  -- when upkeep is next due, or NULL for never; only a hint of what to read first
     )"""
 _SERVER_FILE = re.compile(r"([0-9]+)\.db(-wal)?")
@@ -41,10 +41,15 @@ def opened(path: Path, begin: str = "BEGIN") -> Iterator[sqlite3.Connection]:
 
 
 def repair_advice(path: Path) -> str:
-    """For a damaged file at DATABASE_PATH. Without a servers' folder, that file is an older format's whole database."""
-    if (folder := files.servers_folder(path)).is_dir():
-        return f"It only lists the servers: delete it, and club-ladder verify makes it again from {folder}."
-    return "Put a backup in its place with club-ladder restore. To start afresh instead, delete it."
+    """For an unsound file at DATABASE_PATH, which in formats 1 and 2 is the whole database."""
+    folder = files.servers_folder(path)
+    if not path.exists():
+        return f"club-ladder verify makes it again from {folder}."
+    with suppress(OSError), path.open("rb") as file:
+        user_version = int.from_bytes(file.read(64)[60:])  # See "The Database Header" at sqlite.org/fileformat.html.
+        if folder.is_dir() and user_version not in (1, 2):
+            return f"It only lists the servers: move it away, and club-ladder verify makes it again from {folder}."
+    return "Put a backup in its place with club-ladder restore."
 
 
 def in_folder(path: Path) -> set[int]:
@@ -53,10 +58,10 @@ def in_folder(path: Path) -> set[int]:
     return {int(found[1]) for found in map(_SERVER_FILE.fullmatch, names) if found}
 
 
-def stamps(path: Path) -> dict[int, int]:
-    """Every server, in order of id. One whose file has not been listed yet, as after a crash, has the stamp 0."""
+def change_marks(path: Path) -> dict[int, int]:
+    """Every server, in order of id. One whose file has not been listed yet, as after a crash, has the mark 0."""
     with opened(path) as db:
-        listed = dict(db.execute("SELECT server_id, stamp FROM catalogue"))
+        listed = dict(db.execute("SELECT server_id, change_mark FROM catalogue"))
         return {server_id: listed.get(server_id, 0) for server_id in sorted(listed.keys() | in_folder(path))}
 
 
@@ -84,18 +89,18 @@ def add(path: Path, server_id: int) -> None:
     with opened(path) as db:
         is_listed = _is_listed(db, server_id)
     if not is_listed:
-        restamp(path, server_id)
+        note_change(path, server_id)
 
 
-def stamp(db: sqlite3.Connection, server_id: int) -> None:
+def mark_changed(db: sqlite3.Connection, server_id: int) -> None:
     db.execute("REPLACE INTO catalogue (server_id) VALUES (?)", (server_id,))
 
 
-def restamp(path: Path, server_id: int) -> None:
+def note_change(path: Path, server_id: int) -> None:
     """Tells a running bot that another program has changed the server's file."""
     with opened(path, "BEGIN EXCLUSIVE") as db:
         if files.server_path(path, server_id).exists():
-            stamp(db, server_id)
+            mark_changed(db, server_id)
 
 
 def remove(path: Path, server_id: int) -> None:

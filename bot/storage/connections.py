@@ -4,7 +4,7 @@ import os
 import sqlite3
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -31,7 +31,8 @@ def error_code(error: sqlite3.Error) -> int:
 
 
 def is_damage(error: sqlite3.Error) -> bool:
-    return error_code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+    """SQLite does not check stored text, so a changed byte in it is found by Python, which gives no code."""
+    return error_code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or "not decode to UTF-8" in str(error)
 
 
 @contextmanager
@@ -68,6 +69,14 @@ def inode(path: Path | str) -> int | None:
         return os.stat(path).st_ino
     except FileNotFoundError:
         return None
+
+
+def copy_owner(model: Path | str, made: Path | str) -> None:
+    """A command that is run as root must not leave a file that the bot's own user cannot write."""
+    if os.name == "posix" and os.geteuid() == 0:
+        found = os.stat(model)
+        with suppress(OSError):  # Some containers and shares refuse even root.
+            os.chown(made, found.st_uid, found.st_gid)
 
 
 def connect(path: Path | None, wait_seconds: float, *, create: bool = True) -> sqlite3.Connection:
@@ -107,6 +116,7 @@ class WritingTurn:
                     self.path, self._wait_seconds, isolation_level=None, check_same_thread=False
                 )
                 self._inode = inode(self.path)
+                copy_owner(os.path.dirname(self.path), self.path)
                 self._lock.execute("PRAGMA journal_mode = MEMORY")
             self._lock.execute("BEGIN IMMEDIATE")
             if inode(self.path) == self._inode:

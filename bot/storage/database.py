@@ -46,7 +46,7 @@ class ServerDatabase:
         return in_turn(self.writing, until, refusal)
 
     async def write(self, job: Job[T], until: float | None = None) -> T:
-        """All of `job` or none of it, on disk before this returns. It is refused if it cannot begin `until` then."""
+        """All of `job` or none of it, on disk before this returns. It waits for its turn no later than `until`."""
         async with self.turn_to_write(until):
             return await self._database.run(self._server_id, lambda file: file.write(job))
 
@@ -101,6 +101,6 @@ class Database:
             raise Unavailable("The bot is stopping, so nothing was saved. Try again when it is back.")
         return await self.pool.run(server_id, job)
 
-    async def stamps(self) -> dict[int, int]:
+    async def change_marks(self) -> dict[int, int]:
         """Every server that has a file, with a number that changes when the command line writes to it."""
-        return await asyncio.to_thread(catalogue.stamps, self.path)
+        return await asyncio.to_thread(catalogue.change_marks, self.path)

@@ -1,9 +1,10 @@
 """Database files on disk: where each lies, who may run on them, whether one is sound, and writing one whole."""
 
 import os
+import shutil
 import sqlite3
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Literal
 
@@ -12,7 +13,7 @@ from filelock import FileLock, Timeout
 from bot.config import DEFAULT_WAIT_SECONDS
 from bot.errors import Refusal
 from bot.storage import schema
-from bot.storage.connections import connect, is_damage
+from bot.storage.connections import connect, copy_owner, error_code, is_damage
 
 # A quick check reads every page. A thorough one also compares each index with its table, which is slower.
 Check = Literal["none", "quick", "thorough"]
@@ -44,7 +45,7 @@ def sole_use(path: Path) -> Iterator[None]:
 
 
 def require(path: Path) -> None:
-    if not (path.is_file() or servers_folder(path.resolve()).is_dir()):
+    if not (path.exists() or servers_folder(path.resolve()).is_dir()):
         raise Refusal(f"There is no database at {path}. Check the path; DATABASE_PATH says where the bot's is.")
 
 
@@ -66,6 +67,8 @@ def connect_checked(path: Path, check: Check, wait_seconds: float = DEFAULT_WAIT
     """A connection to a file that exists, is ours and is sound."""
     if not path.is_file():
         raise Unsound(f"{path} is missing.")
+    if not os.access(path, os.R_OK):
+        raise Unsound(f"{path} cannot be read by this user.")
     if path.stat().st_size == 0:  # SQLite would take it for a new database, and delete its journal.
         raise Unsound(f"{path} is damaged (it is empty).")
     with ExitStack() as on_failure:
@@ -74,8 +77,12 @@ def connect_checked(path: Path, check: Check, wait_seconds: float = DEFAULT_WAIT
             if damage := _damage(db, check):
                 raise Unsound(f"{path} is damaged ({damage}).")
             schema.require_ours(db, path)
+        except UnicodeDecodeError:  # SQLite's message quotes the bytes that it could not read.
+            raise Unsound(f"{path} is damaged (its list of tables cannot be read).") from None
         except sqlite3.DatabaseError as error:
-            if is_damage(error):
+            if (
+                is_damage(error) or error_code(error) == sqlite3.SQLITE_ERROR
+            ):  # The SQL here is right for any sound file.
                 raise Unsound(f"{path} is damaged ({error}).") from None
             raise
         on_failure.pop_all()
@@ -83,12 +90,12 @@ def connect_checked(path: Path, check: Check, wait_seconds: float = DEFAULT_WAIT
 
 
 @contextmanager
-def advising(advice: str) -> Iterator[None]:
+def advising(advice: Callable[[], str]) -> Iterator[None]:
     """Says what to do about a file that turns out to be unsound."""
     try:
         yield
     except Unsound as unsound:
-        raise Refusal(f"{unsound} {advice}") from None
+        raise Refusal(f"{unsound} {advice()}") from None
 
 
 def sync_folder(folder: Path) -> None:
@@ -118,7 +125,23 @@ def whole_or_nothing(target: Path) -> Iterator[Path]:
 
 def copy(db: sqlite3.Connection, target: Path) -> None:
     """A consistent single-file copy. It is made row by row, so nothing that was erased comes along."""
-    db.execute("VACUUM INTO ?", (str(target),))
+    db.execute("VACUUM INTO ?", (str(target.absolute()),))
+
+
+def duplicate(source: Path, target: Path) -> None:
+    """Copies a database that has no journal and that nobody has open."""
+    with whole_or_nothing(target) as partial:
+        shutil.copyfile(source, partial)
+        copy_access(source, partial)
+
+
+def copy_access(model: Path, made: Path) -> None:
+    """A host who has kept other users out of DATABASE_PATH must not find a new file or folder open to them."""
+    mode = model.stat().st_mode & 0o666 | 0o600
+    may_enter = (mode & 0o444) >> 2  # Whoever may read the file may enter the folder.
+    with suppress(OSError):  # Some disks have no permissions.
+        made.chmod(mode | may_enter if made.is_dir() else mode)
+    copy_owner(model, made)
 
 
 def move(source: Path, target: Path) -> None:

@@ -1,24 +1,29 @@
 """What happens before the database is used: it is created, or else checked and brought up to date."""
 
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from bot.config import DEFAULT_WAIT_SECONDS
 from bot.errors import Refusal
 from bot.storage import catalogue, files, restoring, schema
 from bot.storage.backups import Progress
-from bot.storage.connections import WritingTurn, explained_troubles
+from bot.storage.connections import WritingTurn, copy_owner, explained_troubles
 
 
 def _create(path: Path, progress: Progress) -> None:
     """The catalogue takes its name only once it is whole, so an empty file at that name is always damage."""
     if Path(f"{path}-wal").exists():
         raise Refusal(f"{path} is gone, but its journal is still there. Restore a backup, or delete {path}-wal.")
-    files.servers_folder(path).mkdir(exist_ok=True)
+    (folder := files.servers_folder(path)).mkdir(exist_ok=True)
     if found := catalogue.in_folder(path):
-        progress(f"{path} was missing. It has been made again from the files in {files.servers_folder(path)}.")
-    with files.whole_or_nothing(path) as partial:
-        catalogue.create(partial, found)
+        progress(
+            f"{path} was missing, and is made again from the {len(found)} servers' files in {folder}. "
+            "If a server's file was lost as well, that server now counts as new: restore it with --server."
+        )
+    with files.whole_or_nothing(path) as new:
+        catalogue.create(new, found)
+        copy_owner(folder, new)
 
 
 def _is_ready(path: Path) -> bool:
@@ -39,17 +44,21 @@ def _upgrade(path: Path, progress: Progress) -> None:
         # This folds the journal into the file, and fails while another program still has that open.
         db.execute("PRAGMA journal_mode = DELETE")
     kept = path.with_name(f"{path.name}.format-{old_format}.bak")
-    if kept.exists() or files.servers_folder(kept).exists():
+    if kept.exists():
         kept = restoring.replaced_name(path)
     progress(f"Upgrading {path} from format {old_format}")
-    for lost in restoring.replace_all(path, path, kept, "none", "Upgrading", progress).lost:
+    done = restoring.upgrade(path, kept, progress)
+    for lost in done.lost:
         progress(lost.for_the_host)
-    progress(f"Upgraded. The old database is kept as {kept}")
+    progress(f"Upgraded. The old database is kept as {' and '.join(map(str, done.kept))}")
 
 
 def make_ready(path: Path, progress: Progress = lambda _: None) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    with explained_troubles(f"Check DATABASE_PATH, which is {path}."), files.advising(catalogue.repair_advice(path)):
+    with (
+        explained_troubles(f"Check DATABASE_PATH, which is {path}."),
+        files.advising(partial(catalogue.repair_advice, path)),
+    ):
         if _is_ready(path):
             return
         with closing(WritingTurn(path, DEFAULT_WAIT_SECONDS)) as turn, turn:  # Another command may be at it too.

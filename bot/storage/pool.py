@@ -32,6 +32,10 @@ class _Thread(aiosqlite.Connection):
 
     async def close(self) -> None:
         try:
+            if (
+                self._connection is None and self._thread.is_alive()
+            ):  # It failed to connect. Its thread must end before the event loop does.
+                await asyncio.to_thread(self._thread.join)
             await super().close()
         finally:
             self.file.close_lock()

@@ -3,6 +3,7 @@
 All the new files are made in a scratch folder first, so a kill or a full disk until then changes nothing.
 """
 
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -18,11 +19,9 @@ from bot.storage.backups import Progress, Source
 from bot.storage.connections import WritingTurn, connect, explained_troubles, transaction
 from bot.storage.server_file import use_wal
 
-_OTHER_BACKUP = "Choose another backup."
-
 
 class Restored(NamedTuple):
-    kept: Path | None  # Where what was replaced now lies.
+    kept: list[Path]  # Where what was replaced now lies. Each can be restored in turn.
     lost: list[Damaged]  # Servers that the source lists but lacks. They stay stopped.
 
 
@@ -34,7 +33,9 @@ def clear_scratch(path: Path) -> None:
 
 @contextmanager
 def _scratch(path: Path) -> Iterator[Path]:
-    """Beside the database, so that its files can be renamed into place."""
+    """A folder beside the database, so that its files can be renamed into place."""
+    if (folder := files.servers_folder(path)).is_symlink() or os.path.ismount(folder):
+        raise Refusal(f"{folder} is a link or a disk of its own. Move it beside {path}, or move both together.")
     with TemporaryDirectory(prefix=f"{path.name}.restoring-", dir=path.parent) as scratch:
         yield Path(scratch)
 
@@ -45,87 +46,124 @@ def replaced_name(path: Path, server_id: int | None = None) -> Path:
 
 
 def kept_copies(path: Path) -> list[Path]:
-    """What upgrades and restores have kept. They are backups, so no erasure changes them."""
-    kept = [file for mark in ("format-*.bak", "replaced-*") for file in path.parent.glob(f"{escape(path.name)}.{mark}")]
-    return sorted(file for file in kept if not file.name.endswith((*files.JOURNALS, ".servers")))
+    """What upgrades and restores have kept or left. No erasure changes these."""
+    marks = ("format-*", "replaced-*", "restoring-*")
+    kept = [file for mark in marks for file in path.parent.glob(f"{escape(path.name)}.{mark}")]
+    return sorted(file for file in kept if not file.name.endswith(files.JOURNALS))
 
 
 def _stage_server(source: Source, server_id: int, target: Path) -> None:
     source.write(server_id, target)
     with closing(connect(target, 0)) as db:
-        db.executescript("PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY")  # `use_wal` syncs it.
+        db.executescript("PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY")  # `use_wal` syncs the file.
         schema.migrate(db)
         transaction(db, cache.rebuild_if_stale)
-        ladders.forget_pages(db)  # Those in the host's folder were drawn from another state.
-        if not source.is_whole:
+        ladders.forget_pages(db)  # The web pages in the host's folder show the data that is being replaced.
+        if source.is_one_chosen:
             servers.set_present(db, server_id)  # The days since it left another host must not count towards a purge.
     use_wal(target)
 
 
-def _swap(staged: Path, path: Path, kept: Path) -> None:
-    """The order leaves no step after which a server could be taken for new.
+def _stage_all(source: Source, staged: Path, doing: str, progress: Progress) -> list[Damaged]:
+    """Makes a whole database at `staged`. Returns the servers that the source has lost."""
+    if source.is_one_chosen:
+        advice = f"Use club-ladder restore with --server {source.server_ids[0]}."
+        raise Refusal(f"{source.path} holds one server alone. {advice}")
+    files.servers_folder(staged).mkdir()
+    lost = []
+    for server_id in backups.counting(source.server_ids, doing, progress):
+        try:
+            _stage_server(source, server_id, files.server_path(staged, server_id))
+        except Damaged as damaged:
+            lost.append(damaged)
+    if lost and len(lost) == len(source.server_ids):
+        raise files.Unsound(f"None of its servers can be read: {lost[0].cause}")
+    catalogue.create(staged, source.server_ids)
+    files.sync_folder(files.servers_folder(staged))
+    return lost
 
-    A catalogue with no folder refuses to open, an old format's file is upgraded again, and a folder with no catalogue
-    is listed afresh.
+
+def _put_folder_in_place(staged: Path, path: Path, kept: Path) -> list[Path]:
+    """Returns the old folder's new name, if there was one.
+
+    A kill between the two renames leaves a catalogue with no folder, which refuses to open. A kill after them leaves
+    the new folder beside the old file: a catalogue goes on with it, and an older format is upgraded again.
     """
-    folder = files.servers_folder(path)
-    if folder.exists():
-        folder.rename(files.servers_folder(kept))
-    files.servers_folder(staged).rename(folder)
+    folder, new_folder = files.servers_folder(path), files.servers_folder(staged)
+    for made in (staged, new_folder, *new_folder.iterdir()) if path.exists() else ():
+        files.copy_access(path, made)
+    old = [folder.rename(files.servers_folder(kept))] if folder.exists() else []
+    new_folder.rename(folder)
     files.sync_folder(path.parent)
-    files.move(path, kept)
-    staged.rename(path)
-    files.sync_folder(path.parent)
+    return old
 
 
-def replace_all(path: Path, origin: Path, kept: Path, check: files.Check, doing: str, progress: Progress) -> Restored:
-    """The caller has sole use of the database."""
+def upgrade(path: Path, kept: Path, progress: Progress) -> Restored:
+    """The caller has sole use of the database, and has checked it.
+
+    The old file is copied and not moved, since an older release that found none would start an empty one.
+    """
     clear_scratch(path)
     with _scratch(path) as scratch:
-        staged, lost = scratch / "catalogue.db", []
-        folder = files.servers_folder(staged)
-        folder.mkdir()
-        with backups.source(origin, scratch, check) as source:
-            if not source.is_whole:
-                (server_id,) = source.server_ids
-                raise Refusal(f"{origin} holds one server alone. Use club-ladder restore with --server {server_id}.")
-            for server_id in backups.counting(source.server_ids, doing, progress):
-                try:
-                    _stage_server(source, server_id, files.server_path(staged, server_id))
-                except Damaged as damaged:
-                    lost.append(damaged)
-        catalogue.create(staged, source.server_ids)
-        if path.exists():  # A host who kept other users out of the one file must not find the folder open to them.
-            shutil.copymode(path, staged)
-            mode = path.stat().st_mode & 0o777
-            folder.chmod(mode | (mode & 0o444) >> 2 | 0o700)
-        files.sync_folder(folder)
-        was_there = path.exists() or files.servers_folder(path).exists()
-        _swap(staged, path, kept)
-    return Restored(kept if was_there else None, lost)
+        staged = scratch / "catalogue.db"
+        with backups.source(path, scratch, "none") as source:
+            lost = _stage_all(source, staged, "Upgrading", progress)
+        files.duplicate(path, kept)
+        old_folder = _put_folder_in_place(staged, path, replaced_name(path))
+        os.replace(staged, path)
+        files.sync_folder(path.parent)
+    return Restored([kept, *old_folder], lost)
+
+
+@contextmanager
+def _explained(path: Path, origin: Path) -> Iterator[None]:
+    files.require(origin)
+    with (
+        explained_troubles(f"Check {origin}, and the free space beside {path}."),
+        files.advising(lambda: "Choose another backup."),
+    ):
+        yield
+
+
+def require_ours(path: Path, origin: Path) -> None:
+    """Refuses a file that is plainly no backup, before anything is made for it."""
+    with _explained(path, origin):
+        if not origin.is_dir():
+            files.connect_checked(origin, "none").close()
 
 
 def restore_all(path: Path, origin: Path, progress: Progress = lambda _: None) -> Restored:
-    files.require(origin)
-    with files.sole_use(path), explained_troubles(_OTHER_BACKUP), files.advising(_OTHER_BACKUP):
-        return replace_all(path, origin, replaced_name(path), "thorough", "Restoring", progress)
+    with _explained(path, origin), files.sole_use(path):
+        clear_scratch(path)
+        with _scratch(path) as scratch:
+            staged, kept = scratch / "catalogue.db", replaced_name(path)
+            with backups.source(origin, scratch) as source:
+                lost = _stage_all(source, staged, "Restoring", progress)
+            old_folder = _put_folder_in_place(staged, path, kept)
+            files.move(path, kept)  # After a kill here, the catalogue is made again from the new folder.
+            staged.rename(path)
+            files.sync_folder(path.parent)
+    return Restored([kept, *old_folder] if kept.exists() else old_folder, lost)
 
 
 def restore_server(path: Path, origin: Path, server_id: int, wait_seconds: float) -> Restored:
     """The bot may be running. Each of its jobs first checks that the server's file is still the one that it opened."""
-    files.require(origin)
     file, kept = files.server_path(path, server_id), replaced_name(path, server_id)
-    with explained_troubles(_OTHER_BACKUP), files.advising(_OTHER_BACKUP), _scratch(path) as scratch:
+    with _explained(path, origin), _scratch(path) as scratch:
+        staged = scratch / file.name
         with backups.source(origin, scratch) as source:
             try:
-                _stage_server(source.only(server_id), server_id, scratch / file.name)
+                _stage_server(source.only(server_id), server_id, staged)
             except Damaged as damaged:
                 raise files.Unsound(f"Server {server_id} cannot be restored: {damaged.cause}") from None
+        files.copy_access(path, staged)
         # The catalogue is held too, so that the bot cannot find the file missing between the two renames.
         with closing(WritingTurn(file, wait_seconds)) as turn, turn, catalogue.opened(path, "BEGIN EXCLUSIVE") as db:
-            was_there = file.exists()
             files.move(file, kept)
-            (scratch / file.name).rename(file)
+            staged.rename(file)
             files.sync_folder(file.parent)
-            catalogue.stamp(db, server_id)
-    return Restored(kept if was_there else None, [])
+            catalogue.mark_changed(db, server_id)
+    if not kept.exists():
+        return Restored([], [])
+    files.copy_access(path, kept)
+    return Restored([kept], [])

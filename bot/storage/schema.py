@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+from contextlib import closing
 from functools import cache as cached
 from importlib.resources import files
 from pathlib import Path
@@ -71,3 +72,19 @@ def fill_with_tables(db: sqlite3.Connection) -> sqlite3.Connection:
     with _copying:
         _template(len(migrations())).backup(db)
     return db
+
+
+def _layout(db: sqlite3.Connection) -> set[tuple[str, str | None]]:
+    sql = "SELECT made.name, c.name FROM sqlite_master made LEFT JOIN pragma_table_info(made.name) c"
+    return set(db.execute(sql))
+
+
+@cached
+def _todays_layout(_format: int) -> set[tuple[str, str | None]]:
+    with closing(fill_with_tables(sqlite3.connect(":memory:"))) as db:
+        return _layout(db)
+
+
+def has_every_column(db: sqlite3.Connection) -> bool:
+    """A changed byte can rename a table, a column or an index, and SQLite's own checks still pass."""
+    return format_of(db) < len(migrations()) or _layout(db) >= _todays_layout(len(migrations()))

@@ -15,16 +15,30 @@ class Reopen(Exception):
     """The connection no longer stands for the server's file. Nothing was saved, and the job needs a new one."""
 
 
+@contextmanager
+def _as_damaged(server_id: int, file: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.Error as error:
+        if not is_damage(error):
+            raise
+        # SQLite's own words are left out, since they may quote a name.
+        raise Damaged(server_id, f"{file} is damaged (part of it cannot be read).") from None
+
+
 def connect_to_server(
     file: Path, server_id: int, check: files.Check, wait_seconds: float = DEFAULT_WAIT_SECONDS
 ) -> sqlite3.Connection:
     """Raises Damaged unless the file is sound, and holds this server and no other."""
-    with ExitStack() as on_failure:
+    with ExitStack() as on_failure, _as_damaged(server_id, file):
         try:
             db = on_failure.enter_context(closing(files.connect_checked(file, check, wait_seconds)))
         except Refusal as refusal:
             raise Damaged(server_id, str(refusal)) from None
-        if schema.kind(db) != "rows" or servers.ids(db) != [server_id]:
+        is_own = schema.kind(db) == "rows"
+        if is_own and check != "none" and not schema.has_every_column(db):
+            raise Damaged(server_id, f"{file} is damaged (it lacks a table, a column or an index).")
+        if not is_own or servers.ids(db) != [server_id]:
             raise Damaged(server_id, f"{file} is not this server's own file.")
         on_failure.pop_all()
     return db
@@ -58,7 +72,13 @@ class ServerFile:
         return self._db
 
     def _connect_to_nothing(self) -> sqlite3.Connection:
-        if catalogue.has_lost_file(self._path, self.server_id):
+        try:
+            is_lost = catalogue.has_lost_file(self._path, self.server_id)
+        except files.Unsound as unsound:
+            raise Unavailable(
+                "The host's list of servers cannot be read, so nothing was saved. Tell the host."
+            ) from unsound
+        if is_lost:
             raise Damaged(self.server_id, f"{self._file} is missing.")
         return schema.fill_with_tables(connect(None, 0))
 
@@ -81,16 +101,12 @@ class ServerFile:
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
-        with explained_troubles():
-            try:
+        try:
+            with explained_troubles(), _as_damaged(self.server_id, self._file):
                 yield
-            except files.Unsound as unsound:  # Of the catalogue, since a server's own file raises Damaged.
-                raise Damaged(self.server_id, str(unsound)) from None
-            except sqlite3.Error as error:
-                if not is_damage(error):
-                    raise
-                self._checked.pop(self.server_id, None)  # So no further job runs unless the whole file passes a check.
-                raise Damaged(self.server_id, f"{self._file} is damaged ({error}).") from None
+        except Damaged:
+            self._checked.pop(self.server_id, None)  # So no further job runs unless the whole file passes a check.
+            raise
 
     def _require_same_file(self) -> None:
         """The command line may have made, purged or restored it. A write to a deleted file would be lost."""
@@ -121,6 +137,7 @@ class ServerFile:
                     with files.whole_or_nothing(self._file) as partial:
                         files.copy(self._db, partial)
                         use_wal(partial)
+                        files.copy_access(self._path, partial)
                 except OSError as error:
                     raise Unavailable("The host's disk is full or failing, so nothing was saved.") from error
                 self._list()

@@ -25,7 +25,7 @@ class Upkeep:
         self._database, self._settings = sharing.database, sharing.settings
         self.poster = Poster(client)
         self._servers: dict[int, ServerUpkeep] = {}
-        self._stamps: dict[int, int] = {}  # The catalogue's, as of the last round.
+        self._change_marks: dict[int, int] = {}  # The catalogue's, as of the last round.
         self._in_a_round = asyncio.Lock()
         self._is_stopped = False
 
@@ -69,7 +69,7 @@ class Upkeep:
             for server_id in queue:
                 await self.of(server_id).look(afresh=server_id in changed)
 
-        path, old, new = self._database.path, self._stamps, await self._database.stamps()
+        path, old, new = self._database.path, self._change_marks, await self._database.change_marks()
         changed = {server_id for server_id in new | old if afresh or new.get(server_id) != old.get(server_id)}
         times, now = await asyncio.to_thread(catalogue.due_times, path) | self._due_times(), clock.now()
         due = {
@@ -77,7 +77,7 @@ class Upkeep:
         }
         queue = iter([*sorted(due, key=due.__getitem__), *(changed - due.keys())])
         await asyncio.gather(*(look() for _ in range(LOOKS_AT_ONCE)))
-        self._stamps = new
+        self._change_marks = new
         with logged():
             await asyncio.to_thread(catalogue.save_due_times, path, self._due_times())
 
@@ -101,7 +101,7 @@ class Upkeep:
             server_id, is_listed = survey.server.id, survey.server.id in listed
             if presence.is_out_of_date(survey.server, is_listed) and (is_listed or self._settings.serves(server_id)):
                 saving.append(
-                    its.note(partial(presence.reconcile, server_id=server_id, is_listed=is_listed, now=clock.now()))
+                    its.note(partial(presence.reconcile, server_id=server_id, has_bot=is_listed, now=clock.now()))
                 )
         if saving:
             await asyncio.wait(saving, timeout=PRESENCE_WAIT_SECONDS)

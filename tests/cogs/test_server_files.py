@@ -45,7 +45,15 @@ def overwrite_a_page(file):
         opened.write(b"\xa5" * 4096)
 
 
+def replace_once(old, new):
+    return lambda file: file.write_bytes(file.read_bytes().replace(old, new, 1))
+
+
 HARMS = {
+    "a byte of a table's definition": replace_once(b"CREATE TABLE players", b"CRE\xffTE TABLE players"),
+    "a column's name": replace_once(b"suspended_until INTEGER", b"suspended_until\x01INTEGER"),
+    "another column's name": replace_once(b"keeps_name INTEGER", b"keeps_nome INTEGER"),
+    "the header": lambda file: file.write_bytes(file.read_bytes()[:47] + b"\x09" + file.read_bytes()[48:]),
     "deleted": Path.unlink,
     "emptied": lambda file: file.write_bytes(b""),
     "cut": lambda file: file.write_bytes(file.read_bytes()[:50_000]),

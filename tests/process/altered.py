@@ -7,21 +7,21 @@ from bot import cli, host
 from bot.storage import catalogue
 from bot.upkeep import clock
 
-_now, _stamps = clock.now, catalogue.stamps
+_now, _change_marks = clock.now, catalogue.change_marks
 
 
 def _stepped_now():
     return _now() + 3_600_000 * len(list(Path().glob("hour-*")))
 
 
-def _faulty_stamps(*arguments):
+def _faulty_change_marks(*arguments):
     if Path("fault").exists():
         raise ZeroDivisionError
-    return _stamps(*arguments)
+    return _change_marks(*arguments)
 
 
 if __name__ == "__main__":
     host.ROUND_SECONDS = 0.1
     host.LadderBot = partial(host.LadderBot, gather_seconds=0.05)
-    clock.now, catalogue.stamps = _stepped_now, _faulty_stamps
+    clock.now, catalogue.change_marks = _stepped_now, _faulty_change_marks
     cli.main()

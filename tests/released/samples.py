@@ -25,7 +25,7 @@ async def opened_as_a_club(path):
     """Gives the file's server, channel and accounts the ids of the simulated ones."""
     async with simulated(path) as env:
         club = await Club.found(env)
-        (old_id,) = await env.bot.database.stamps()
+        (old_id,) = await env.bot.database.change_marks()
         if old_id != club.guild.id:
             sql(files.server_path(path, old_id), "VACUUM INTO ?", str(club.path))
             server_file.use_wal(club.path)

@@ -1,5 +1,6 @@
 """A format 2 database of two servers becomes a file for each, whatever stops the upgrade on the way."""
 
+import os
 import shutil
 import signal
 import sqlite3
@@ -101,6 +102,7 @@ def test_a_kill_before_any_step_of_an_upgrade_loses_nothing(tmp_path, expected):
         (folder := tmp_path / str(step)).mkdir()
         path = Path(shutil.copy(RELEASED, folder / "ladder.db"))
         status = stopped(path, "upgrade", "kill", step).returncode
+        assert sql(path, "PRAGMA user_version") in ([(2,)], [(3,)])  # An older release never finds the place empty.
         opening.make_ready(path)
         assert held(path) == expected, step
         assert dump(f"{path}.format-2.bak") == dump(RELEASED), step
@@ -149,6 +151,54 @@ def test_going_back_to_the_copy_and_upgrading_again_overwrites_nothing(path, cli
     cli("verify")
     assert held(path) == expected
     assert b"quixote" in stored_bytes(path.parent)
+
+
+def test_a_damaged_old_file_beside_a_newer_folder_is_not_called_a_mere_list(path, cli):
+    cli("verify")
+    path.write_bytes(RELEASED.read_bytes()[:50_000])
+    with pytest.raises(SystemExit, match="Put a backup in its place"):
+        cli("verify")
+
+
+def test_an_erasure_names_every_copy_that_it_cannot_change(path, cli, expected):
+    stopped(path, "upgrade", "kill at renames", 3)
+    cli("verify")
+    stopped(path, "restore", "kill at renames", 1)
+    said = cli("purge", "--server", min(expected), "--yes")
+    holding = [
+        made
+        for made in path.parent.iterdir()
+        if any(b"Zebulon" in file.read_bytes() for file in (made, *made.rglob("*")) if file.is_file())
+    ]
+    assert len(holding) == 4
+    assert all(f"{made}\n" in said for made in holding)
+
+
+@pytest.mark.parametrize("harm", [Path.unlink, lambda path: path.write_bytes(b"ruined" * 99)])
+def test_a_restore_can_be_undone_though_the_old_catalogue_was_lost(path, cli, expected, harm):
+    cli("verify")
+    cli("purge", "--server", min(expected), "--yes")
+    harm(path)
+    cli("restore", cli("restore", RELEASED).split()[-1])
+    assert list(held(path)) == [max(expected)]
+
+
+def test_a_source_that_has_lost_every_server_replaces_nothing(path, cli, expected):
+    cli("verify")
+    shutil.copy(path, "copy.db")
+    Path("copy.db.servers").mkdir()
+    with pytest.raises(SystemExit, match="None of its servers can be read"):
+        cli("restore", "copy.db")
+    assert held(path) == expected
+
+
+@pytest.mark.skipif(sys.platform == "win32" or os.geteuid() != 0, reason="only root can make files for another user")
+def test_files_that_root_makes_stay_the_bots_users(path, cli):
+    os.chown(path, 4321, 4321)
+    Path("games.csv").write_text("winner,loser\nA,B")
+    cli("import", "games.csv", "--server", 5, "--yes")
+    folder = files.servers_folder(path)
+    assert {made.stat().st_uid for made in (path, folder, *folder.iterdir())} == {4321}
 
 
 def test_one_server_can_be_taken_from_an_old_backup(cli, expected, tmp_path):

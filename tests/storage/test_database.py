@@ -96,7 +96,7 @@ async def test_a_migration_is_backed_up_first_and_is_atomic(database, file, monk
     )
     await database.open()
     assert await file.read(recall) == "kept and moved"
-    with closing(sqlite3.connect(f"{database.path}.format-{len(first)}.bak.servers/1.db")) as backup:
+    with closing(sqlite3.connect(*database.path.parent.glob("*.replaced-*.servers/1.db"))) as backup:
         assert recall(backup) == "kept"
 
 

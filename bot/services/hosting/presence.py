@@ -21,16 +21,16 @@ def note_connected(path: Path) -> None:
         meta.remember(db, "connected_at", str(int(time.time())))
 
 
-def is_out_of_date(server: Server, is_listed: bool) -> bool:
-    """Whether the server was joined or left while the bot was away. One that never had the bot's user is not listed."""
-    return is_listed == (server.left_at is not None or bool(server.lacks_bot))
+def is_out_of_date(server: Server, has_bot: bool) -> bool:
+    """Whether the bot was added or removed while it was away. `has_bot` is what Discord says now."""
+    return has_bot == (server.left_at is not None or bool(server.lacks_bot))
 
 
-def reconcile(db: Connection, server_id: int, is_listed: bool, now: int) -> None:
+def reconcile(db: Connection, server_id: int, has_bot: bool, now: int) -> None:
     server = servers.get(db, server_id)
-    if server is None or not is_out_of_date(server, is_listed):
+    if server is None or not is_out_of_date(server, has_bot):
         return
-    if is_listed:
+    if has_bot:
         servers.set_present(db, server_id)
     else:
         servers.set_left(db, server_id, now)
