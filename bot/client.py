@@ -124,6 +124,7 @@ class LadderBot(commands.AutoShardedBot):
 
     async def close(self) -> None:
         await self.upkeep.stop()
+        self.shared.sharing.stop()
         try:
             await super().close()
         finally:

@@ -56,7 +56,7 @@ def _thread_died(death: threading.ExceptHookArgs) -> None:
 
 
 def _watch(loop: asyncio.AbstractEventLoop) -> None:
-    """Starting a connection's thread with no memory left blocks the event loop for ever, and logs nothing.
+    """Ends the process if the event loop is stuck, as it is when a thread is started with no memory left.
 
     It counts its own waits and not the clock, so that a host that sleeps is not taken for stuck.
     """

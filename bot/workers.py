@@ -43,6 +43,7 @@ def no_progress(_text: str) -> None:
 class _Worker:
     def __init__(self, limits: Limits) -> None:
         self.limits, self._rests_since = limits, time.monotonic()
+        self._cause = "most likely for lack of memory"  # If the process ends during a job.
         self._listener = ThreadPoolExecutor(1)  # Its own, since it may wait for minutes.
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__, *map(str, limits)],
@@ -76,8 +77,12 @@ class _Worker:
         except TimeoutError as error:
             raise Unavailable(f"That was stopped after {most_seconds / 60:g} minutes. {_STOPPED}") from error
         except (EOFError, OSError, pickle.UnpicklingError) as error:  # On Windows, a broken pipe is a plain OSError.
-            raise Unavailable(f"That was stopped, most likely for lack of memory. {_STOPPED}") from error
+            raise Unavailable(f"That was stopped, {self._cause}. {_STOPPED}") from error
         return result
+
+    def interrupt(self) -> None:
+        self._cause = "because the bot is stopping"
+        self._process.kill()
 
     def stop(self) -> None:
         self._process.kill()
@@ -87,6 +92,12 @@ class _Worker:
 
 
 _resting: list[_Worker] = []
+_working: set[_Worker] = set()
+
+
+def interrupt_all() -> None:
+    for worker in _working:
+        worker.interrupt()
 
 
 async def run(job: Callable[[Progress], T], progress: Progress, limits: Limits, most_seconds: float) -> T:
@@ -98,11 +109,14 @@ async def run(job: Callable[[Progress], T], progress: Progress, limits: Limits, 
         _resting.remove(worker)
     else:
         worker = _Worker(limits)
+    _working.add(worker)
     try:
         result = await worker.run(job, progress, most_seconds)
     except BaseException:
         worker.stop()
         raise
+    finally:
+        _working.remove(worker)
     _resting.append(worker)
     return result
 

@@ -154,6 +154,7 @@ class StandIn:
         self._exchanges, self._files, self._events, self._processes = {}, {}, [], []
         self.posts, self.post_requests, self.edits, self._by_nonce = [], [], [], {}
         self.before_post = self.after_post = self.before_edit = _nothing
+        self.limited_channels = set()  # A post there is told to wait ten minutes.
         self.loses_next = False  # Every reply to the next interaction is refused.
         self.logins = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
         self.socket, self._connected = None, asyncio.Event()
@@ -274,6 +275,8 @@ class StandIn:
     async def _post(self, body):
         """As with Discord, a nonce that was seen before makes no new message."""
         self.post_requests.append(body)
+        if body["channel_id"] in self.limited_channels:
+            return _json({"code": 0, "message": "Rate limited", "retry_after": 600}, 429, Via="1.1 stand-in")
         await self.before_post(body)
         if not (body.get("enforce_nonce") and body["nonce"] in self._by_nonce):
             self.posts.append(body)

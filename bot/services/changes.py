@@ -142,5 +142,6 @@ def _keep_promise(ctx: Context, request_id: int, kind: type[Change]) -> Attempt:
 
 async def apply(runner: Runner, request_id: int) -> Attempt:
     """Does what a preview showed, to the history as it is now. Authority is checked again."""
-    kind = await runner.read(requests.exact_kind, request_id, Change)  # Unpickling it makes a worker load its module.
+    # A worker knows only the kinds that it has imported. Passing this one makes it import that too.
+    kind = await runner.read(requests.exact_kind, request_id, Change)
     return await runner.write(_keep_promise, request_id, kind)

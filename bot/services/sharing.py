@@ -17,11 +17,11 @@ from typing import NamedTuple
 
 from bot import workers
 from bot.config import Limits, Settings
-from bot.errors import Busy, Refusal
+from bot.errors import Busy, Refusal, Unavailable
 from bot.ratings.figures import counted
 from bot.services.context import Caller, TooSlow
 from bot.services.running import WAITING_TO_WRITE, Access, Bound, Runner, T, Traces
-from bot.storage.database import Database, in_turn
+from bot.storage.database import STOPPING, Database, in_turn
 
 THREAD_SECONDS = 0.1  # The most that a use case may expect to take on a thread, where it slows every server's.
 OVERDRAWN_THREAD_SECONDS = 0.02
@@ -34,7 +34,7 @@ class Size(NamedTuple):
     """A class of jobs with workers of its own."""
 
     most_expected_seconds: float
-    most_seconds: float  # Then it is stopped. So it must begin that long before its answer is due.
+    most_seconds: float  # A job is stopped after this long, so it must begin this long before its answer is due.
     niceness: int
 
 
@@ -77,6 +77,12 @@ class Sharing:
         self.worker_places = {size: asyncio.Semaphore(settings.workers) for size in (SMALL, LARGE)}
         # Upkeep has a share of its own, so that a large published page does not use up the organisers'.
         self.shares: defaultdict[tuple[int, bool], Share] = defaultdict(lambda: Share(settings.limits))
+        self.is_stopping = False
+
+    def stop(self) -> None:
+        """Ends the workers' jobs, so that the reports which wait behind them are saved before the bot exits."""
+        self.is_stopping = True
+        workers.interrupt_all()
 
 
 def _processor_seconds() -> float:
@@ -185,30 +191,26 @@ class SharingRunner(Runner):
             yield
 
     async def _in_worker(self, size: Size, access: Access, use_case: Bound[T]) -> T:
+        """The place comes before the turn to write, so that the server's reports go on while the job queues."""
         self.require_share()
-        queues = [] if self._has_large_place else [self._place(size)]
-        if access == "write":
-            # A large job queues for a worker first, so that its server's reports go on meanwhile. A small one queues
-            # for its server first, so that it does not keep a worker idle behind that server's large job.
-            queues.insert(len(queues) if size is LARGE else 0, self._turn_to_write(size))
         async with AsyncExitStack() as held:
-            for queue in queues:
-                await held.enter_async_context(queue)
+            if not self._has_large_place:
+                await held.enter_async_context(self._place(size))
+            if access == "write":
+                self.caller.progress(WAITING_TO_WRITE)
+                await held.enter_async_context(self.file.turn_to_write(self._begin_by(size.most_seconds)))
+                self.traces.has_written = True  # A worker that dies may have committed first, so upkeep must look.
             result = await self._hand_over(size, access, use_case)
         if isinstance(result, Refusal | TooSlow):
             raise result
         return result
 
-    @asynccontextmanager
-    async def _turn_to_write(self, size: Size) -> AsyncIterator[None]:
-        self.caller.progress(WAITING_TO_WRITE)
-        async with self.file.turn_to_write(self._begin_by(size.most_seconds)):
-            yield
-
     async def _hand_over(self, size: Size, access: Access, use_case: Bound[T]) -> T | Refusal | TooSlow:
         def progress(text: str) -> None:
             self.caller.progress(text or "Working")
 
+        if self._sharing.is_stopping:
+            raise Unavailable(STOPPING)
         progress("")
         caller = self.caller._replace(progress=workers.no_progress)  # The member's own cannot be pickled.
         job = _WorkerJob(self.database.path, self.database.wait_seconds, caller, access, size.most_expected_seconds)

@@ -13,12 +13,16 @@ from bot.storage.connections import Job, T, inode
 from bot.storage.pool import Pool
 from bot.storage.server_file import ServerFile
 
+STOPPING = "The bot is stopping, so nothing was saved. Try again when it is back."
+
 
 @asynccontextmanager
 async def in_turn(queue: asyncio.Lock | asyncio.Semaphore, until: float | None, refusal: str) -> AsyncIterator[None]:
-    """Waits in a queue, but not past `until` on the event loop's clock."""
+    """Takes a turn in a queue. Raises Busy if that cannot be by `until`, on the event loop's clock."""
+    if until is not None and asyncio.get_running_loop().time() > until:
+        raise Busy(refusal)
     try:
-        async with asyncio.timeout_at(until if queue.locked() else None):
+        async with asyncio.timeout_at(until if queue.locked() else None):  # A free queue is spared the timer.
             await queue.acquire()
     except TimeoutError:
         raise Busy(refusal) from None
@@ -98,7 +102,7 @@ class Database:
 
     async def run(self, server_id: int, job: Callable[[ServerFile], T]) -> T:
         if not self._is_open:
-            raise Unavailable("The bot is stopping, so nothing was saved. Try again when it is back.")
+            raise Unavailable(STOPPING)
         return await self.pool.run(server_id, job)
 
     async def change_marks(self) -> dict[int, int]:

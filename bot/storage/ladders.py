@@ -64,7 +64,7 @@ def touch_those_of(db: Connection, player_id: int) -> None:
 
 
 def note_erasure(db: Connection) -> None:
-    """A page that is behind now may show the erased name, so it must not stay up until it is drawn again."""
+    """Call it after the erasure has touched its ladders. Each page that is then behind may show the erased name."""
     db.execute("UPDATE ladders SET erased_revision = revision")
 
 
@@ -87,6 +87,13 @@ def pages(db: Connection, server_id: int) -> list[Page]:
 
 def revision(db: Connection, ladder_id: int) -> int:
     return int(db.execute("SELECT revision FROM ladders WHERE id = ?", (ladder_id,)).fetchone()[0])
+
+
+def may_show_page(db: Connection, ladder_id: int, revision: int) -> bool:
+    """Whether a page that was drawn at that revision is still wanted, and holds no name that has been erased since."""
+    sql = """SELECT 1 FROM ladders l JOIN servers s ON s.id = server_id
+        WHERE l.id = ? AND publish AND left_at IS NULL AND coalesce(erased_revision, 0) <= ?"""
+    return bool(db.execute(sql, (ladder_id, revision)).fetchall())
 
 
 def mark_page_written(db: Connection, ladder_id: int, revision: int) -> None:

@@ -14,7 +14,7 @@ from bot.storage.server_file import Reopen, ServerFile
 MOST_IDLE = 32
 MOST_BUSY = 32
 # Threads that take turns at the interpreter spend their time handing it over: thirty need twice the processor time
-# of three. So few jobs begin at once, and one that turns out not to be brief stops counting.
+# of three. So only two jobs run at once, not counting those that have already run for 50 ms.
 MOST_BRIEF, BRIEF_SECONDS = 2, 0.05
 UNUSED_SECONDS = 300  # Then a connection is closed, since Windows cannot purge or restore a file that is open.
 
@@ -81,7 +81,10 @@ class Pool:
         return None
 
     def _give_back(self, thread: _Thread | None) -> None:
-        """Frees the thread's place, or passes it to a connection that must be closed. Nobody waits for that."""
+        """Keeps the connection for later, if it can be used again.
+
+        One that cannot, or the oldest if too many are kept, is closed in the background, and counts as busy until then.
+        """
         if thread and thread.file.is_reusable and thread._connection:
             thread.used_at = time.monotonic()
             self._idle.append(thread)

@@ -84,7 +84,7 @@ class ServerUpkeep:
             await asyncio.wait([self._start(post())])
 
     async def redraw(self) -> None:
-        """For a caller that must know afterwards whether a message could be edited."""
+        """Posts and edits what is behind, and waits, so that the caller can see whether Discord took it."""
         await asyncio.wait([self._start(self._post()), self._start(self._edit())])
 
     def retry(self) -> None:

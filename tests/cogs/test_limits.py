@@ -1,6 +1,5 @@
 """Whatever a server can grow has a limit, and what is past one goes on working."""
 
-import asyncio
 import io
 import sqlite3
 import threading
@@ -13,13 +12,12 @@ import pytest
 from bot.config import Limits
 from bot.errors import Busy, Refusal
 from bot.formats.files import writing
-from bot.services import people, sharing
+from bot.services import people
 from bot.services.context import Caller, TooSlow
 from bot.services.running import Runner
 from bot.services.sharing import Allowance, SharingRunner
 from bot.services.viewing import exporting
 from bot.storage import cache
-from bot.ui import responding
 from tests.club import DAY, Club
 
 HEADER = "date,player1,player2,result\n"
@@ -267,22 +265,3 @@ async def test_a_long_replay_is_refused_before_it_starts_on_a_server_without_a_s
     monkeypatch.delattr(cache, "refresh")
     (await club("/record P1 P500 win when:2020-01-01")).refuses("share of slow work")
     assert stored(club, "matches") == 2500
-
-
-@pytest.mark.parametrize(
-    ("line", "waits_for"), [("/import large.csv", "a worker"), ("Ann: /report @Cy win", "its server")]
-)
-async def test_what_cannot_finish_in_fifteen_minutes_is_refused_in_time(club, monkeypatch, tmp_path, line, waits_for):
-    """The time left is cut to what the job itself may take, so that it cannot wait at all."""
-    await club.play("Ann>Bob")
-    (tmp_path / "large.csv").write_text("winner,loser,note\n" + f"A,B,{'x' * 90_000}\n" * 20)
-    shared, taken = club.env.bot.shared.sharing, asyncio.Lock()
-    if waits_for == "a worker":
-        shared.worker_places[sharing.LARGE] = taken
-    else:
-        taken = shared.database.of(club.guild.id).writing
-    monkeypatch.setattr(responding, "ANSWER_SECONDS", 600 if waits_for == "a worker" else 120)
-    async with taken:
-        (await club(line)).refuses("nothing was saved", "Try again")
-    assert (stored(club, "matches"), stored(club, "proposals")) == (1, 0)
-    (await club(line)).shows("Preview" if waits_for == "a worker" else "#2 waits")

@@ -1,12 +1,18 @@
 """Published pages are redrawn one by one, and only when they would change."""
 
+import asyncio
+
 import pytest
 
 from bot.demo.club import simulated
 from bot.render import pages
+from bot.services import changes
 from bot.services.context import Caller
+from bot.services.hosting import pages as hosted_pages
+from bot.services.organising.privacy import Forget
 from bot.services.running import Runner
 from bot.services.viewing import documents
+from bot.storage import ladders
 from tests.club import Club
 
 
@@ -111,3 +117,22 @@ async def test_a_page_that_cannot_be_drawn_holds_up_no_other_and_keeps_no_erased
         assert not page_of(club).exists()
     await club.env.advance_time(61)
     assert ">Cy<" in page_of(club).read_text()
+
+
+@pytest.mark.parametrize("step", ["_as_html", "_write"])
+async def test_a_name_that_is_erased_while_a_page_is_drawn_does_not_come_back(club, monkeypatch, step):
+    def then_erase(*arguments):
+        done = usual(*arguments)
+        asyncio.run_coroutine_threadsafe(changes.submit(runner, Forget(who="Ann"), approved=True), loop).result()
+        return done
+
+    await club.play("Ann>Bob")
+    await club.env.bot.upkeep.stop()
+    page_of(club).unlink()
+    runner = Runner(club.env.bot.database, Caller(club.guild.id, 2 * 10**12, manages_server=True))
+    usual, loop = getattr(hosted_pages, step), asyncio.get_running_loop()
+    monkeypatch.setattr(hosted_pages, step, then_erase)
+    (page,) = await runner.file.read(lambda db: ladders.pages(db, club.guild.id))
+    await hosted_pages.draw(runner, page_of(club).parent, page)
+    assert club.sql("SELECT count(*) FROM players WHERE forgotten") == [(1,)]
+    assert not page_of(club).exists()

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from bot import workers
+from bot.errors import Unavailable
 from bot.storage import pool
 from tests.club import DAY, Club, sql
 
@@ -196,3 +198,16 @@ async def test_erasing_rewrites_one_servers_file_and_leaves_no_byte_in_any(club,
     await host("purge", "--server", other.guild.id, "--yes")
     assert b"quixote" not in club.stored_bytes()
     assert other.guild.id.to_bytes(8, "big").lower() not in club.stored_bytes()
+
+
+async def test_a_change_whose_worker_dies_after_its_commit_still_reaches_the_board(club, monkeypatch):
+    async def die_afterwards(*arguments):
+        await run(*arguments)
+        raise Unavailable("That was stopped")
+
+    await club("/ladder board")
+    await club.upload("winner,loser\nZebulon,Quixote")
+    run = workers.run
+    monkeypatch.setattr(workers, "run", die_afterwards)
+    (await club("Apply")).refuses("That was stopped")
+    assert "Zebulon" in club.public_text()

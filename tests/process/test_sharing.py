@@ -106,6 +106,34 @@ async def test_small_jobs_do_not_wait_behind_large_ones(discord, path):
     assert "Preview" in (await large).text
 
 
+async def test_reports_go_on_while_their_servers_small_change_waits_for_a_worker(discord, path):
+    process = await discord.launch(path, WORKERS="1")
+    await discord.ask(1, ORGANISER, "export", what="matches")
+    (worker,) = workers_of(process.pid)
+    os.kill(worker, signal.SIGSTOP)
+    try:
+        exporting = await discord.command(1, ORGANISER, "export", what="matches")
+        await until(lambda: exporting.progress)
+        importing = await discord.command(2, OTHER_ORGANISER, "import", file=b"winner,loser\nA,B")
+        await until(lambda: importing.progress)
+        assert "#1 waits" in (await report(discord, server=2)).text
+    finally:
+        os.kill(worker, signal.SIGCONT)
+    assert "Preview" in (await importing).text
+
+
+async def test_sigterm_ends_a_long_change_and_saves_the_report_behind_it(discord, path):
+    process = await discord.launch(path)
+    await discord.ask(1, ORGANISER, "import", file=LARGE_FILE)
+    os.kill(*workers_of(process.pid), signal.SIGSTOP)
+    stuck = await discord.command(1, ORGANISER, "import", file=LARGE_FILE)
+    await until(lambda: "⏳ Working…" in stuck.progress)
+    waiting = await discord.command(1, 10, "report", opponent=Member(11), result="win")
+    await until(lambda: waiting.progress)
+    process.terminate()
+    assert (await process.wait(), statuses(path)) == (0, {"waiting": 1})
+
+
 async def test_a_worker_that_reaches_its_memory_is_replaced(discord, path):
     process = await discord.launch(path)
     await discord.ask(1, ORGANISER, "export", what="matches")

@@ -118,12 +118,7 @@ async def test_a_notice_that_discord_does_not_answer_holds_up_no_deadline(discor
 
 
 async def test_a_rate_limit_and_a_locked_file_on_other_servers_delay_no_deadline_or_post(discord, path, tmp_path):
-    async def limit_the_first(body):
-        if body["channel_id"] == channel_of(1):
-            limited = json.dumps({"code": 0, "message": "Rate limited", "retry_after": 600})
-            raise web.HTTPTooManyRequests(body=limited, headers={"Content-Type": "application/json", "Via": "1.1 x"})
-
-    discord.servers, discord.before_post = (1, 2, 3), limit_the_first
+    discord.servers, discord.limited_channels = (1, 2, 3), {channel_of(1)}
     await ready(discord, path, ALTERED)
     await accept_a_challenge(discord)
     await until(lambda: discord.post_requests)

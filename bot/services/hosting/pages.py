@@ -67,7 +67,14 @@ def _write(path: Path, html: bytes) -> None:
 
 
 async def draw(runner: Runner, folder: Path, page: Page) -> None:
+    """A name may be erased, or the page turned off, while it is drawn or while its file is written."""
     if drawn := await runner.read_slowly(_as_html, page.ladder_id):
-        revision, html = drawn
-        await asyncio.to_thread(_write, folder / page.name, html)
-        await runner.file.write(partial(ladders.mark_page_written, ladder_id=page.ladder_id, revision=revision))
+        (revision, html), path = drawn, folder / page.name
+        may_be_shown = partial(ladders.may_show_page, ladder_id=page.ladder_id, revision=revision)
+        if not await runner.file.read(may_be_shown):
+            return
+        await asyncio.to_thread(_write, path, html)
+        if await runner.file.read(may_be_shown):
+            await runner.file.write(partial(ladders.mark_page_written, ladder_id=page.ladder_id, revision=revision))
+        else:
+            path.unlink(missing_ok=True)
