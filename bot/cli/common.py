@@ -2,8 +2,8 @@
 
 import asyncio
 import sys
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from functools import partial
 from typing import Annotated
@@ -17,7 +17,7 @@ from bot.ratings.figures import counted
 from bot.services.context import Caller
 from bot.services.running import Access, Bound, Runner, T
 from bot.storage import catalogue, files, servers
-from bot.storage.connections import Job
+from bot.storage.connections import Job, for_the_host
 from bot.storage.database import Database
 from bot.storage.servers import Holding
 
@@ -70,17 +70,6 @@ class HostRunner(Runner):
         return result
 
 
-async def read_each(
-    database: Database, job_for: Callable[[int], Job[T]], server_ids: list[int] | None = None
-) -> AsyncIterator[tuple[int, T | Damaged]]:
-    """Reads every server's file, or those named. One that is damaged does not stop the rest."""
-    for server_id in await database.change_marks() if server_ids is None else server_ids:
-        try:
-            yield server_id, await database.of(server_id).read(job_for(server_id))
-        except Damaged as damaged:
-            yield server_id, damaged
-
-
 def holding_of(server_id: int) -> Job[Holding | None]:
     return partial(servers.holding, server_id=server_id)
 
@@ -93,8 +82,23 @@ def unknown_server(server_id: int) -> Refusal:
     return Refusal(f"The database holds nothing for server {server_id}. `club-ladder verify` lists its servers.")
 
 
-def fail_if_any(damaged: list[Damaged], consequence: str) -> None:
+@contextmanager
+def apart(server_id: int, failures: list[str]) -> Iterator[None]:
+    """Notes one server's failure, so that a command goes on with the others.
+
+    Any error counts, because a changed byte can leave a file that passes SQLite's checks and holds nonsense.
+    """
+    try:
+        yield
+    except Damaged as damaged:
+        failures.append(damaged.for_the_host)
+    except Unavailable as trouble:
+        failures.append(f"Server {server_id}: {for_the_host(trouble)}")
+    except Exception as error:
+        failures.append(f"Server {server_id}: its file may be damaged, since this failed: {error!r}")
+
+
+def fail_if_any(failures: list[str], consequence: str) -> None:
     """Ends a command that has done its work for all the other servers. The status tells a scheduled job's owner."""
-    if damaged:
-        summary = f"{counted(len(damaged), 'server')} {consequence}."
-        raise Refusal("\n".join([*(one.for_the_host for one in damaged), summary]))
+    if failures:
+        raise Refusal("\n".join([*failures, f"{counted(len(failures), 'server')} {consequence}."]))

@@ -1,6 +1,7 @@
 """purge and forget."""
 
 import asyncio
+from collections.abc import AsyncIterator, Callable
 from functools import partial
 from sqlite3 import Connection
 from typing import Annotated
@@ -12,11 +13,11 @@ from bot.cli.common import (
     LARGEST_ID,
     HostRunner,
     Yes,
+    apart,
     fail_if_any,
     holding_of,
     label,
     now,
-    read_each,
     unknown_server,
     with_database,
 )
@@ -29,6 +30,7 @@ from bot.services import changes, people
 from bot.services.hosting import pages, presence
 from bot.services.organising import privacy
 from bot.storage import erasing, ladders, players, proposals, restoring
+from bot.storage.connections import Job, T
 from bot.storage.database import Database
 from bot.storage.servers import Holding, Server
 
@@ -46,6 +48,17 @@ def _name_the_copies(database: Database) -> None:
         print(f"  So may {copy}")
 
 
+async def _read_each(
+    database: Database, job_for: Callable[[int], Job[T]], server_ids: list[int] | None = None
+) -> AsyncIterator[tuple[int, T | Damaged]]:
+    """Reads every server's file, or those named. One that is damaged does not stop the rest."""
+    for server_id in await database.change_marks() if server_ids is None else server_ids:
+        try:
+            yield server_id, await database.of(server_id).read(job_for(server_id))
+        except Damaged as damaged:
+            yield server_id, damaged
+
+
 async def _doomed(database: Database, server: int | None, other_shards: bool) -> dict[int, Holding | Damaged]:
     """A damaged server is taken only by its id or its shard, since it cannot say when it left."""
     settings, named = Settings(), None
@@ -53,7 +66,7 @@ async def _doomed(database: Database, server: int | None, other_shards: bool) ->
         named = [server]
     elif other_shards:
         named = [server_id for server_id in await database.change_marks() if not settings.serves(server_id)]
-    found = {server_id: held async for server_id, held in read_each(database, holding_of, named) if held}
+    found = {server_id: held async for server_id, held in _read_each(database, holding_of, named) if held}
     if server and not found:
         raise unknown_server(server)
     if named is None:
@@ -70,7 +83,7 @@ async def _doomed(database: Database, server: int | None, other_shards: bool) ->
 async def _sweep_pages(database: Database) -> None:
     if folder := Settings().publish_folder:
         known: set[str] = set()
-        async for _, own in read_each(database, lambda server_id: partial(ladders.pages, server_id=server_id)):
+        async for _, own in _read_each(database, lambda server_id: partial(ladders.pages, server_id=server_id)):
             known |= set() if isinstance(own, Damaged) else {page.name for page in own}
         await asyncio.to_thread(pages.sweep, folder, known)
 
@@ -107,6 +120,12 @@ def purge(
     with_database(work)
 
 
+def _traces(db: Connection, server_id: int, user: int) -> tuple[bool, bool]:
+    """Whether the person has a record, and whether there is anything else to wipe."""
+    is_player = players.by_discord_id(db, server_id, user) is not None
+    return is_player, proposals.has_any_by(db, user) or erasing.is_unfinished(db)
+
+
 async def _forget_player(runner: HostRunner, user: int, yes: bool) -> None:
     player = await runner.read(people.find, f"<@{user}>")
     outcome = await changes.submit(runner, privacy.Forget(who=f"<@{user}>"), approved=yes)
@@ -116,17 +135,17 @@ async def _forget_player(runner: HostRunner, user: int, yes: bool) -> None:
         print(f"  The role {grant.role_id} stays on their account until a moderator removes it.")
 
 
-async def _wipe(runners: list[HostRunner]) -> None:
-    """Every page that may show the name is down before any is drawn, since drawing can fail."""
-    folder, to_draw = Settings().publish_folder, []
+async def _wipe(runner: HostRunner, user: int) -> None:
+    """Pages that may show the name go first, and are drawn again last, since any step can fail."""
+    folder, redraws = Settings().publish_folder, []
     if folder:
-        for runner in runners:
-            own = await runner.file.read(partial(ladders.pages, server_id=runner.caller.server_id))
-            to_draw += [partial(pages.draw, runner, folder, page) for page in pages.take_down(folder, own)]
-    if not all([await runner.file.finish_erasing() for runner in runners]):
+        own = await runner.file.read(partial(ladders.pages, server_id=runner.caller.server_id))
+        redraws = [partial(pages.draw, runner, folder, page) for page in pages.take_down(folder, own)]
+    await runner.write(privacy.forget_previews, user)
+    if not await runner.file.finish_erasing():
         print("A long read still keeps a copy in the journal. The running bot wipes it when that ends.")
-    for draw in to_draw:
-        await draw()
+    for redraw in redraws:
+        await redraw()
 
 
 def forget(
@@ -134,32 +153,25 @@ def forget(
 ) -> None:
     """Erase one person's name and Discord id on every server."""
 
-    def traces(server_id: int, db: Connection) -> tuple[bool, bool]:
-        """Whether they have a record, and whether there is anything else to wipe."""
-        is_player = players.by_discord_id(db, server_id, user) is not None
-        return is_player, proposals.has_any_by(db, user) or erasing.is_unfinished(db)
-
     async def work(database: Database) -> None:
-        known_on, erased, damaged = 0, [], []
-        async for server_id, found in read_each(database, lambda server_id: partial(traces, server_id)):
-            if isinstance(found, Damaged):
-                damaged.append(found)
-            elif any(found):
-                runner, (is_player, _) = HostRunner(database, server_id), found
+        known_on, failures = 0, list[str]()
+        for server_id in await database.change_marks():
+            with apart(server_id, failures):
+                is_player, has_more = await database.of(server_id).read(
+                    partial(_traces, server_id=server_id, user=user)
+                )
                 if is_player:
+                    await _forget_player(HostRunner(database, server_id), user, yes)
                     known_on += 1
-                    await _forget_player(runner, user, yes)
-                if yes:
-                    await runner.write(privacy.forget_previews, user)
-                    erased.append(runner)
-        await _wipe(erased)
-        if not known_on:
-            print(f"No server has a player with the id {user}.")
-        elif yes:
+                if yes and (is_player or has_more):
+                    await _wipe(HostRunner(database, server_id), user)
+        if known_on and yes:
             print(f"Erased on {counted(known_on, 'server')}.")
             _name_the_copies(database)
-        else:
+        elif known_on:
             print(f"Add --yes to erase them on {counted(known_on, 'server')} for good.")
-        fail_if_any(damaged, "could not be searched. Run this again after the restore")
+        elif not failures:
+            print(f"No server has a player with the id {user}.")
+        fail_if_any(failures, "may still hold the name. Put that right, and run this again")
 
     with_database(work)

@@ -11,9 +11,9 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
-from bot.cli.common import LARGEST_ID, HostRunner, fail_if_any, holding_of, label, tell, with_database
+from bot.cli.common import LARGEST_ID, HostRunner, apart, fail_if_any, holding_of, label, tell, with_database
 from bot.config import Settings
-from bot.errors import Damaged, Refusal
+from bot.errors import Refusal
 from bot.ratings.figures import counted
 from bot.services.hosting import verifying
 from bot.storage import backups, files, opening, restoring
@@ -40,7 +40,7 @@ def backup(file: Path, server: OneServer = None) -> None:
     with _showing_progress() as progress:
         lost = backups.make(Settings().database_path.resolve(), file, server, progress)
     print(f"Backed up {f'server {server} ' if server else ''}to {file}")
-    fail_if_any(lost, "could not be backed up. Keep your older backups")
+    fail_if_any([one.for_the_host for one in lost], "could not be backed up. Keep your older backups")
 
 
 def restore(file: Path, server: OneServer = None) -> None:
@@ -59,7 +59,7 @@ def restore(file: Path, server: OneServer = None) -> None:
         print(f"What it replaced is kept as {' and '.join(map(str, done.kept))}")
     if server and not settings.serves(server):
         print("Discord sends that server to a shard outside this host's SHARD_IDS.")
-    fail_if_any(done.lost, "could not be restored from it")
+    fail_if_any([one.for_the_host for one in done.lost], "could not be restored from it")
 
 
 async def _verify_server(database: Database, server_id: int, repair: bool) -> int:
@@ -79,19 +79,17 @@ async def _verify_server(database: Database, server_id: int, repair: bool) -> in
 
 def verify(repair: Annotated[bool, typer.Option("--repair", help="Rebuild the ratings that differ")] = False) -> None:
     """Check every server's file, and compare every stored rating with a full rebuild."""
-    damaged = []
+    failures: list[str] = []
 
     async def work(database: Database) -> int:
         wrong = 0
         for server_id in await database.change_marks():
-            try:
+            with apart(server_id, failures):
                 wrong += await _verify_server(database, server_id, repair)
-            except Damaged as one:
-                damaged.append(one)
         return wrong
 
     wrong = with_database(work)
-    fail_if_any(damaged, "could not be checked")
+    fail_if_any(failures, "could not be checked")
     if wrong:
         raise Refusal(f"Stored ratings differ from a rebuild on {counted(wrong, 'ladder')}. Run verify --repair.")
     print("Every stored rating equals a full rebuild.")

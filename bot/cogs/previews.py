@@ -13,6 +13,7 @@ from bot.ui.cards import notice
 from bot.ui.responding import NETWORK_ERRORS
 from bot.ui.text import escape
 from bot.upkeep import roles
+from bot.upkeep.failures import logged
 
 
 async def propose(call: Call, change: Change, *, in_place: bool = False, page: int = ON_ITS_MESSAGE) -> None:
@@ -32,7 +33,10 @@ async def conclude(call: Call, outcome: Attempt, *, in_place: bool = False, page
     if page != ON_ITS_MESSAGE:
         await show_list(call, page, [f"✅ {escape(outcome.summary)}"])
     elif isinstance(done, Erasure):
-        await show(outcomes.erased(await call.finish_erasing()))
+        is_wiped = False
+        with logged():  # The erasure itself is saved, so a full disk must not make the reply say otherwise.
+            is_wiped = await call.finish_erasing()
+        await show(outcomes.erased(is_wiped))
         await _take_back_roles(call, done)
     elif in_place or not done.is_public:
         await show(outcomes.receipt(outcome))

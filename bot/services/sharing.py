@@ -25,6 +25,7 @@ from bot.storage.database import STOPPING, Database, in_turn
 
 THREAD_SECONDS = 0.1  # The most that a use case may expect to take on a thread, where it slows every server's.
 OVERDRAWN_THREAD_SECONDS = 0.02
+TURN_WAIT_SECONDS = 0.5  # How long a worker may stand idle while its server saves something else.
 SLOW_SECONDS_RETURN_IN = 4 * 60
 WRITES_RETURN_IN = 24 * 60 * 60
 _NO_FREE_WORKER = "Other slow work has kept me too busy to finish that in time, so nothing was saved. Try again soon."
@@ -173,6 +174,9 @@ class SharingRunner(Runner):
 
     @asynccontextmanager
     async def _place(self, size: Size) -> AsyncIterator[None]:
+        if self._has_large_place:
+            yield
+            return
         until = self._begin_by(size.most_seconds)
         self.caller.progress("Waiting for my turn")
         async with in_turn(self._share.turns[size], until, _NO_FREE_WORKER):
@@ -191,19 +195,34 @@ class SharingRunner(Runner):
             yield
 
     async def _in_worker(self, size: Size, access: Access, use_case: Bound[T]) -> T:
-        """The place comes before the turn to write, so that the server's reports go on while the job queues."""
         self.require_share()
         async with AsyncExitStack() as held:
-            if not self._has_large_place:
-                await held.enter_async_context(self._place(size))
             if access == "write":
-                self.caller.progress(WAITING_TO_WRITE)
-                await held.enter_async_context(self.file.turn_to_write(self._begin_by(size.most_seconds)))
+                await self._take_place_and_turn_to_write(size, held)
                 self.traces.has_written = True  # A worker that dies may have committed first, so upkeep must look.
+            else:
+                await held.enter_async_context(self._place(size))
             result = await self._hand_over(size, access, use_case)
         if isinstance(result, Refusal | TooSlow):
             raise result
         return result
+
+    async def _take_place_and_turn_to_write(self, size: Size, held: AsyncExitStack) -> None:
+        """Neither is held while waiting long for the other.
+
+        Holding the turn would stop the server's reports behind other servers' jobs. Holding the place would stop other
+        servers' jobs behind this server's long change.
+        """
+        while True:
+            await held.enter_async_context(self._place(size))
+            with suppress(Busy):
+                soon = asyncio.get_running_loop().time() + TURN_WAIT_SECONDS
+                await held.enter_async_context(self.file.turn_to_write(soon))
+                return
+            await held.aclose()
+            self.caller.progress(WAITING_TO_WRITE)
+            async with self.file.turn_to_write(self._begin_by(size.most_seconds)):
+                pass
 
     async def _hand_over(self, size: Size, access: Access, use_case: Bound[T]) -> T | Refusal | TooSlow:
         def progress(text: str) -> None:

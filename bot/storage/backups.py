@@ -7,7 +7,7 @@ because two servers may use the same ids.
 import sqlite3
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -44,8 +44,15 @@ class Source(NamedTuple):
 
 
 def _copy_live(path: Path, server_id: int, target: Path) -> None:
-    with closing(connect_to_server(files.server_path(path, server_id), server_id, "thorough")) as db:
+    """The copy must pass the check that a restore will make."""
+    file = files.server_path(path, server_id)
+    with closing(connect_to_server(file, server_id, "thorough")) as db:
         files.copy(db, target)
+    try:
+        connect_to_server(target, server_id, "quick").close()
+    except Damaged:
+        target.unlink()
+        raise Damaged(server_id, f"{file} is damaged (it cannot be copied soundly).") from None
 
 
 def _unpack(db: sqlite3.Connection, path: Path, server_id: int, target: Path) -> None:
@@ -69,14 +76,22 @@ def _of_rows(db: sqlite3.Connection, path: Path, working_copy: Path) -> Source:
         return Source(path, servers.ids(shared), write, is_one_chosen=schema.format_of(db) >= 3)
 
 
+def _of_folder(folder: Path) -> Source:
+    """Its catalogue may be lost. If not, that also knows of the servers whose files are."""
+    path = folder.with_suffix("")
+    if folder == files.servers_folder(path):
+        with suppress(Refusal, sqlite3.Error):
+            return Source(folder, list(catalogue.change_marks(path)), partial(_copy_live, path))
+        if server_ids := sorted(catalogue.in_folder(path)):
+            return Source(folder, server_ids, partial(_copy_live, path))
+    raise files.Unsound(f"{folder} is a folder, and not one of servers' files.")
+
+
 @contextmanager
 def source(path: Path, scratch: Path, check: files.Check = "thorough") -> Iterator[Source]:
     """Opens a backup, a database of any format, a servers' folder or one file from it. `scratch` is to work in."""
     if path.is_dir():
-        beside = path.with_suffix("")
-        if path != files.servers_folder(beside) or not (server_ids := sorted(catalogue.in_folder(beside))):
-            raise files.Unsound(f"{path} is a folder, and not one of servers' files.")
-        yield Source(path, server_ids, partial(_copy_live, beside))
+        yield _of_folder(path)
         return
     working_copy = scratch / "shared.db"
     with closing(files.connect_checked(path, check)) as db:

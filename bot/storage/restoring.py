@@ -59,7 +59,8 @@ def _stage_server(source: Source, server_id: int, target: Path) -> None:
         schema.migrate(db)
         transaction(db, cache.rebuild_if_stale)
         ladders.forget_pages(db)  # The web pages in the host's folder show the data that is being replaced.
-        if source.is_one_chosen:
+        server = servers.get(db, server_id)
+        if source.is_one_chosen and server and server.left_at is not None:
             servers.set_present(db, server_id)  # The days since it left another host must not count towards a purge.
     use_wal(target)
 
@@ -118,11 +119,12 @@ def upgrade(path: Path, kept: Path, progress: Progress) -> Restored:
 @contextmanager
 def _explained(path: Path, origin: Path) -> Iterator[None]:
     files.require(origin)
-    with (
-        explained_troubles(f"Check {origin}, and the free space beside {path}."),
-        files.advising(lambda: "Choose another backup."),
-    ):
-        yield
+    advice = f"Check {origin}, and the free space beside {path}."
+    try:
+        with explained_troubles(advice), files.advising(lambda: "Choose another backup."):
+            yield
+    except OSError as error:
+        raise Refusal(f"The restore did not finish ({error.strerror}). {advice}") from error
 
 
 def require_ours(path: Path, origin: Path) -> None:

@@ -75,7 +75,7 @@ def fill_with_tables(db: sqlite3.Connection) -> sqlite3.Connection:
 
 
 def _layout(db: sqlite3.Connection) -> set[tuple[str, str | None]]:
-    sql = "SELECT made.name, c.name FROM sqlite_master made LEFT JOIN pragma_table_info(made.name) c"
+    sql = "SELECT lower(made.name), lower(c.name) FROM sqlite_master made LEFT JOIN pragma_table_info(made.name) c"
     return set(db.execute(sql))
 
 

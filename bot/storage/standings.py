@@ -111,14 +111,12 @@ def _tied_above(db: Connection, scope: Scope, section: Section, rating: float, p
 
 
 def sizes(db: Connection, scope: Scope) -> dict[Section, int]:
-    """Most players are ranked, so it is quickest to count everyone, and to sort out only the others."""
-    rows = f"FROM standings INDEXED BY standings_ranked WHERE {_table(scope)}"
-    sql = f"""SELECT {_SECTION}, count(*) {rows} AND NOT ({Section.RANKED.value}) GROUP BY 1
-        UNION ALL SELECT NULL, count(*) {rows}"""
-    counts = dict(_run(db, scope, sql))
-    everyone = counts.pop(None)
-    counts[0] = everyone - sum(counts.values())
-    return {section: counts.get(number, 0) for number, section in enumerate(LISTED)}
+    """Most players are ranked, so one pass counts everyone, and lists the section's digit of only the others."""
+    sql = f"""SELECT count(*), coalesce(group_concat({_SECTION}, '') FILTER (WHERE NOT ({Section.RANKED.value})), '')
+        FROM standings INDEXED BY standings_ranked WHERE {_table(scope)}"""
+    everyone, others = _run(db, scope, sql).fetchone()
+    counts = {section: others.count(str(number)) for number, section in enumerate(LISTED)}
+    return counts | {Section.RANKED: everyone - len(others)}
 
 
 def rows(db: Connection, scope: Scope, section: Section, offset: int = 0, limit: int = -1) -> list[Row]:

@@ -107,7 +107,7 @@ async def test_a_backup_goes_on_past_a_damaged_server_and_a_restore_does_not_tak
     await club.restart()
     (await club("/leaderboard")).refuses("damaged or missing")
     assert await other.ratings() == AFTER_ONE_WIN
-    with pytest.raises(SystemExit, match="1 server could not be searched"):
+    with pytest.raises(SystemExit, match="1 server may still hold the name"):
         await host("forget", "--user", club.members["Ann"].id, "--yes")
     assert "Ann" not in await other.ratings()
     await host("purge", "--server", club.guild.id, "--yes")

@@ -122,6 +122,23 @@ async def test_reports_go_on_while_their_servers_small_change_waits_for_a_worker
     assert "Preview" in (await importing).text
 
 
+async def test_a_small_change_keeps_no_worker_idle_behind_its_servers_large_one(discord, path):
+    process = await discord.launch(path, WORKERS="1")
+    await discord.ask(2, ORGANISER, "export", what="matches")
+    (small,) = workers_of(process.pid)
+    os.kill(small, signal.SIGSTOP)
+    exporting = await discord.command(2, ORGANISER, "export", what="matches")
+    await until(lambda: exporting.progress)
+    importing = await discord.command(1, OTHER_ORGANISER, "import", file=b"winner,loser\nA,B")
+    await until(lambda: importing.progress)
+    async with large_job_stuck(discord, process):
+        os.kill(small, signal.SIGCONT)
+        await exporting
+        assert "ready" in (await discord.ask(2, ORGANISER, "export", what="matches")).text
+        assert importing.body is None
+    assert "Preview" in (await importing).text
+
+
 async def test_sigterm_ends_a_long_change_and_saves_the_report_behind_it(discord, path):
     process = await discord.launch(path)
     await discord.ask(1, ORGANISER, "import", file=LARGE_FILE)

@@ -217,3 +217,32 @@ def test_the_new_files_are_no_more_open_to_other_users_than_the_old_one(path):
     path.chmod(0o640)
     opening.make_ready(path)
     assert [stat.S_IMODE(made.stat().st_mode) for made in (path, files.servers_folder(path))] == [0o640, 0o750]
+
+
+def test_nonsense_that_passes_sqlites_checks_stops_neither_verify_nor_forget_for_the_next_server(path, cli, expected):
+    cli("verify")
+    first, second = (files.server_path(path, server) for server in sorted(expected))
+    sql(first, "UPDATE rulings SET value = '{' WHERE kind = 'rules'")
+    sql(first, "UPDATE answers SET hints = '{'")
+    ((olga,),) = sql(second, "SELECT discord_id FROM players WHERE name = 'Olga'")
+    for command in (["verify"], ["forget", "--user", olga, "--yes"]):
+        with pytest.raises(SystemExit, match=f"^Server {first.stem}: its file may be damaged.*\n1 server "):
+            cli(*command)
+    assert b"olga" not in second.read_bytes().lower()
+
+
+def test_undoing_a_restore_does_not_take_a_lost_server_for_new(path, cli, expected):
+    cli("verify")
+    files.server_path(path, min(expected)).unlink()
+    with pytest.raises(SystemExit, match="1 server could not be restored"):
+        cli("restore", cli("restore", RELEASED).split()[-1])
+    with pytest.raises(SystemExit, match=f"Server {min(expected)} is stopped"):
+        cli("verify")
+
+
+@pytest.mark.parametrize(("before", "after"), [((1000, 0), (None, 0)), ((None, 1), (None, 1))])
+def test_a_club_that_has_just_moved_is_not_due_for_a_purge(path, cli, expected, before, after):
+    sql(path, "UPDATE servers SET left_at = ?, lacks_bot = ?", *before)
+    path.rename("old.db")
+    cli("restore", "old.db", "--server", min(expected))
+    assert sql(files.server_path(path, min(expected)), "SELECT left_at, lacks_bot FROM servers") == [after]

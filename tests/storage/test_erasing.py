@@ -3,12 +3,13 @@ import sqlite3
 from contextlib import closing
 
 from bot.demo.club import simulated
+from bot.errors import Unavailable
 from bot.services import changes
 from bot.services.context import Caller
 from bot.services.imports.importing import ImportFile
 from bot.services.organising.privacy import Forget
 from bot.services.running import Runner
-from bot.storage import restoring
+from bot.storage import erasing, restoring
 from tests.club import stored_bytes
 
 
@@ -58,3 +59,16 @@ async def test_forgetting_during_a_long_read_says_so_holds_up_no_write_and_ends_
         assert b"zebulon" not in stored_bytes(tmp_path / "elsewhere")
     await club.play("Ann>Bob")  # The real process also looks every half minute.
     assert b"zebulon" not in stored_bytes(tmp_path)
+
+
+async def test_a_disk_too_full_for_the_wiping_does_not_undo_the_erasure(club, monkeypatch):
+    def full(_):
+        raise Unavailable("The host's disk is full, so nothing was saved.")
+
+    club.join("Zebulon")
+    await club.play("Zebulon>Bob")
+    with monkeypatch.context() as fault:
+        fault.setattr(erasing, "finish", full)
+        (await club.apply("Zebulon: /privacy forget")).shows("still holds a copy")
+    await club.env.advance_time(61)
+    assert b"zebulon" not in club.stored_bytes()
