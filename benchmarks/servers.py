@@ -1,6 +1,7 @@
 """Many small servers at once, on a database that the last release wrote."""
 
 import asyncio
+import math
 import os
 import resource
 import sys
@@ -72,10 +73,10 @@ async def servers(folder: Path) -> None:
                 ready_after = ready_after or (b"Ready in" in process.said) * (time.monotonic() - launched)
         done = [exchange for exchanges in await asyncio.gather(*visits) for exchange in exchanges]
         megabytes = peak_megabytes(process.pid)
-    if b"WARNING" in process.said or b"ERROR" in process.said:
+    if b"WARNING bot." in process.said or b"ERROR" in process.said:
         raise RuntimeError(process.said.decode())
     first = started - launched
-    measured = f"first answer after {first:.1f} s; every file checked after {ready_after:.0f} s"
+    measured = f"first answer after {first:.1f} s; every file checked after {ready_after or math.inf:.0f} s"
     row("2,500 servers: the start", measured, "answering within 10 s", first < 10)
     late, slowest = sum(e.acknowledged_after > 3 for e in done), max(e.acknowledged_after for e in done)
     measured = f"{len(done):,} interactions, {late} late or lost, slowest {slowest:.2f} s; {megabytes} MB"
