@@ -54,7 +54,7 @@ async def commands(folder: Path) -> None:
         await old.launch(folder / "old.db", PYTHONPATH=str(old_code))
         await asyncio.sleep(3)
         turns = [(discord, today), (old, before)]
-        for _ in range(20):  # In turns, so that a noisy moment falls on all alike.
+        for _ in range(40):  # In turns, so that a noisy moment falls on all alike.
             floors["embed"] += [(await elo(bare, LARGE)).answered_after for _ in range(25)]
             floors["commit"] += [(await bare.ask(LARGE, 5, "commit")).answered_after for _ in range(15)]
             for turn in turns:

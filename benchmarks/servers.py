@@ -1,7 +1,6 @@
 """Many small servers at once, on a database that the last release wrote."""
 
 import asyncio
-import math
 import os
 import resource
 import sys
@@ -12,7 +11,7 @@ from benchmarks import release
 from benchmarks.ladders import FIRST_MEMBER
 from benchmarks.measuring import dice, elo, expect, peak_megabytes, play, row
 from bot.storage import files
-from tests.standin import Exchange, StandIn
+from tests.standin import Exchange, StandIn, until
 
 CLUBS, MEMBERS = range(1, 2501), 30
 DESCRIPTORS = 1024
@@ -62,22 +61,24 @@ async def servers(folder: Path) -> None:
     await _upgrade_and_back_up(folder, path)
     async with StandIn(CLUBS) as discord:
         launched, process = time.monotonic(), await discord.launch(path)
+        await until(lambda: b"Ready in" in process.said)
+        row("Checking 2,500 servers' files at a quiet start, in the background", f"{time.monotonic() - launched:.0f} s")
+    async with StandIn(CLUBS) as discord:
+        launched, process = time.monotonic(), await discord.launch(path)
         resource.prlimit(process.pid, resource.RLIMIT_NOFILE, (DESCRIPTORS, DESCRIPTORS))
         expect("P10", await discord.ask(CLUBS[-1], FIRST_MEMBER, "leaderboard"))
-        visits, started, descriptors, ready_after = [], time.monotonic(), 0, 0.0
+        visits, started, descriptors = [], time.monotonic(), 0
         for number in range(seconds * a_second):
             visits.append(asyncio.create_task(_visit(discord, dice.choice(CLUBS), number)))
             await asyncio.sleep(started + number / a_second - time.monotonic())
             if number % 10 == 0:
                 descriptors = max(descriptors, len(os.listdir(f"/proc/{process.pid}/fd")))
-                ready_after = ready_after or (b"Ready in" in process.said) * (time.monotonic() - launched)
         done = [exchange for exchanges in await asyncio.gather(*visits) for exchange in exchanges]
         megabytes = peak_megabytes(process.pid)
     if b"WARNING bot." in process.said or b"ERROR" in process.said:
         raise RuntimeError(process.said.decode())
     first = started - launched
-    measured = f"first answer after {first:.1f} s; every file checked after {ready_after or math.inf:.0f} s"
-    row("2,500 servers: the start", measured, "answering within 10 s", first < 10)
+    row("2,500 servers: the first answer", f"{first:.1f} s after the start", "within 10 s", first < 10)
     late, slowest = sum(e.acknowledged_after > 3 for e in done), max(e.acknowledged_after for e in done)
     measured = f"{len(done):,} interactions, {late} late or lost, slowest {slowest:.2f} s; {megabytes} MB"
     target = f"none; under 250 MB and {DESCRIPTORS:,}"

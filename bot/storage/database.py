@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from pathlib import Path
 from typing import Self
 
@@ -22,7 +22,7 @@ async def in_turn(queue: asyncio.Lock | asyncio.Semaphore, until: float | None, 
     if until is not None and asyncio.get_running_loop().time() > until:
         raise Busy(refusal)
     try:
-        async with asyncio.timeout_at(until if queue.locked() else None):  # A free queue is spared the timer.
+        async with asyncio.timeout_at(until) if queue.locked() else nullcontext():  # A free queue needs no timer.
             await queue.acquire()
     except TimeoutError:
         raise Busy(refusal) from None

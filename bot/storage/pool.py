@@ -14,8 +14,9 @@ from bot.storage.server_file import Reopen, ServerFile
 MOST_IDLE = 32
 MOST_BUSY = 32
 # Threads that take turns at the interpreter spend their time handing it over: thirty need twice the processor time
-# of three. So only two jobs run at once, not counting those that have already run for 50 ms.
-MOST_BRIEF, BRIEF_SECONDS = 2, 0.05
+# of three. So only two jobs open a file at once, not counting those that have already run for 50 ms. A job whose file
+# is open goes ahead of them, or under load its connection would be closed while it waited.
+MOST_OPENING, OPENING_SECONDS = 2, 0.05
 UNUSED_SECONDS = 300  # Then a connection is closed, since Windows cannot purge or restore a file that is open.
 
 
@@ -46,17 +47,19 @@ class Pool:
         self._file_of = file_of
         self._idle: list[_Thread] = []  # The one that was used last is last.
         self._places = asyncio.Semaphore(MOST_BUSY)  # A connection holds one while it opens, works or closes.
-        self._brief = asyncio.Semaphore(MOST_BRIEF)
+        self._opening = asyncio.Semaphore(MOST_OPENING)
         self._closing: set[asyncio.Task[None]] = set()
 
     async def run(self, server_id: int, job: Callable[[ServerFile], T]) -> T:
         def stop_counting() -> None:
             if not timer.cancelled():
                 timer.cancel()
-                self._brief.release()
+                self._opening.release()
 
-        await self._brief.acquire()
-        timer = asyncio.get_running_loop().call_later(BRIEF_SECONDS, stop_counting)
+        if any(thread.file.server_id == server_id for thread in reversed(self._idle)):
+            return await self._run(server_id, job)
+        await self._opening.acquire()
+        timer = asyncio.get_running_loop().call_later(OPENING_SECONDS, stop_counting)
         try:
             return await self._run(server_id, job)
         finally:

@@ -102,11 +102,12 @@ class ServerFile:
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
+            yield
+        except sqlite3.Error as error:
+            if is_damage(error):
+                self._checked.pop(self.server_id, None)  # So no further job runs unless the whole file passes a check.
             with explained_troubles(), _as_damaged(self.server_id, self._file):
-                yield
-        except Damaged:
-            self._checked.pop(self.server_id, None)  # So no further job runs unless the whole file passes a check.
-            raise
+                raise
 
     def _require_same_file(self) -> None:
         """The command line may have made, purged or restored it. A write to a deleted file would be lost."""

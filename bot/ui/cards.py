@@ -112,7 +112,7 @@ class Reply:
         return [discord.File(io.BytesIO(self.file[1]), self.file[0])] if self.file else []
 
     def for_sending(self) -> dict[str, Any]:
-        parts: dict[str, Any] = {"embed": self.embed, "view": self._view(), "files": self._files()}
+        parts: dict[str, Any] = {"view": self._view(), "files": self._files()}
         users = self.ping[:MOST_MENTIONS]
         roles = [self.ping_role] if self.ping_role else []
         if users or roles:
@@ -120,7 +120,7 @@ class Reply:
             parts["allowed_mentions"] = discord.AllowedMentions(
                 everyone=False, roles=list(map(discord.Object, roles)), users=list(map(discord.Object, users))
             )
-        return {name: part for name, part in parts.items() if part}
+        return {"embed": self.embed} | {name: part for name, part in parts.items() if part}
 
     def further_mentions(self, link: str, mentioned: int) -> "Reply":
         """A message for the next people in `ping`, when the first `mentioned` have filled earlier ones."""

@@ -14,6 +14,7 @@ _RIGHT_TO_LEFT = re.compile(
 )
 
 
+@lru_cache(maxsize=1024)  # Labels and footers come again and again.
 def inert(text: str) -> str:
     """For where Discord draws no markdown: a footer, a title, a button or a menu."""
     text = _SEAMS.sub("\u200b", tidy(text))
