@@ -33,9 +33,8 @@ class _Thread(aiosqlite.Connection):
 
     async def close(self) -> None:
         try:
-            if (
-                self._connection is None and self._thread.is_alive()
-            ):  # It failed to connect. Its thread must end before the event loop does.
+            # A thread that failed to connect is ending, and must do so before the event loop does.
+            if self._connection is None and self._thread.is_alive():
                 await asyncio.to_thread(self._thread.join)
             await super().close()
         finally:

@@ -106,17 +106,22 @@ async def test_small_jobs_do_not_wait_behind_large_ones(discord, path):
     assert "Preview" in (await large).text
 
 
-async def test_reports_go_on_while_their_servers_small_change_waits_for_a_worker(discord, path):
-    process = await discord.launch(path, WORKERS="1")
-    await discord.ask(1, ORGANISER, "export", what="matches")
+async def small_import_queued(discord, process):
+    """Server 1's waits behind server 2's export, whose worker is stopped. Returns that worker, and the import."""
+    await discord.ask(2, organiser_of(2), "export", what="matches")
     (worker,) = workers_of(process.pid)
     os.kill(worker, signal.SIGSTOP)
+    exporting = await discord.command(2, organiser_of(2), "export", what="matches")
+    await until(lambda: exporting.progress)
+    importing = await discord.command(1, OTHER_ORGANISER, "import", file=b"winner,loser\nA,B")
+    await until(lambda: importing.progress)
+    return worker, importing
+
+
+async def test_reports_go_on_while_their_servers_small_change_waits_for_a_worker(discord, path):
+    worker, importing = await small_import_queued(discord, await discord.launch(path, WORKERS="1"))
     try:
-        exporting = await discord.command(1, ORGANISER, "export", what="matches")
-        await until(lambda: exporting.progress)
-        importing = await discord.command(2, OTHER_ORGANISER, "import", file=b"winner,loser\nA,B")
-        await until(lambda: importing.progress)
-        assert "#1 waits" in (await report(discord, server=2)).text
+        assert "#1 waits" in (await report(discord)).text
     finally:
         os.kill(worker, signal.SIGCONT)
     assert "Preview" in (await importing).text
@@ -124,16 +129,9 @@ async def test_reports_go_on_while_their_servers_small_change_waits_for_a_worker
 
 async def test_a_small_change_keeps_no_worker_idle_behind_its_servers_large_one(discord, path):
     process = await discord.launch(path, WORKERS="1")
-    await discord.ask(2, ORGANISER, "export", what="matches")
-    (small,) = workers_of(process.pid)
-    os.kill(small, signal.SIGSTOP)
-    exporting = await discord.command(2, ORGANISER, "export", what="matches")
-    await until(lambda: exporting.progress)
-    importing = await discord.command(1, OTHER_ORGANISER, "import", file=b"winner,loser\nA,B")
-    await until(lambda: importing.progress)
+    small, importing = await small_import_queued(discord, process)
     async with large_job_stuck(discord, process):
         os.kill(small, signal.SIGCONT)
-        await exporting
         assert "ready" in (await discord.ask(2, ORGANISER, "export", what="matches")).text
         assert importing.body is None
     assert "Preview" in (await importing).text
