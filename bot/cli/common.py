@@ -20,6 +20,7 @@ from bot.storage import catalogue, files, servers
 from bot.storage.connections import Job, for_the_host
 from bot.storage.database import Database
 from bot.storage.servers import Holding
+from bot.workers import Progress, no_progress
 
 LARGEST_ID = 2**63 - 1
 Server = Annotated[int, typer.Option(help="The Discord server's id", min=1, max=LARGEST_ID)]
@@ -54,7 +55,7 @@ def with_database(work: Callable[[Database], Awaitable[T]], *, create: bool = Fa
 class HostRunner(Runner):
     """Whoever can read the database is an organiser of every server in it."""
 
-    def __init__(self, database: Database, server: int, progress: Callable[[str], object] = lambda _: None) -> None:
+    def __init__(self, database: Database, server: int, progress: Progress = no_progress) -> None:
         caller = Caller(server, now(), manages_server=True, progress=progress, limits=Settings().limits)
         super().__init__(database, caller)
 

@@ -20,12 +20,13 @@ from bot.storage import backups, files, opening, restoring
 from bot.storage.connections import explained_troubles
 from bot.storage.database import Database
 from bot.storage.server_file import connect_to_server
+from bot.workers import Progress
 
 OneServer = Annotated[int | None, typer.Option(help="This server alone; no other is touched", min=1, max=LARGEST_ID)]
 
 
 @contextmanager
-def _showing_progress() -> Iterator[backups.Progress]:
+def _showing_progress() -> Iterator[Progress]:
     """Also makes SIGTERM an exception, since it would skip every `finally` and leave half-made copies."""
     usual = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:

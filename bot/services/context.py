@@ -1,7 +1,7 @@
 """Who is asking, on which server and when. Every use case takes a Context first."""
 
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from functools import cached_property
 from sqlite3 import Connection
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from bot.storage.cache import Effect
 from bot.storage.ladders import Ladder
 from bot.storage.players import Player
 from bot.storage.servers import Server
+from bot.workers import Progress, no_progress
 
 FIRST_LADDER = "main"
 
@@ -44,7 +45,7 @@ class Caller(NamedTuple):
     role_ids: Collection[int] = ()
     channel_id: int | None = None
     parent_channel_id: int | None = None
-    progress: Callable[[str], object] = lambda _: None  # Called from any thread.
+    progress: Progress = no_progress  # Called from any thread.
     limits: Limits = Limits()
 
 

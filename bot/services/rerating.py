@@ -2,7 +2,7 @@
 
 from bot.services import costs
 from bot.services.context import Context
-from bot.storage import cache, history, messages, servers, trails
+from bot.storage import cache, history, messages, servers
 from bot.storage.ladders import Ladder
 
 RECENT_MESSAGES = 15  # Redrawn when history changes under them. An older one says where today's figures are.
@@ -14,10 +14,3 @@ def rerate(ctx: Context, ladder: Ladder, since: int) -> None:
     ctx.effects.append(cache.refresh(ctx.db, ladder, since, ctx.caller.progress))
     messages.touch_results(ctx.db, ctx.server.id, ladder.id, since, RECENT_MESSAGES)
     servers.touch(ctx.db, ctx.server.id, ctx.now)
-
-
-def rerate_player(ctx: Context, player: int) -> None:
-    """Replays each ladder from the first fact that it holds about the player."""
-    for ladder in ctx.ladders:
-        if first := next(trails.of_player(ctx.db, ladder.id, player), None):
-            rerate(ctx, ladder, first.at)

@@ -208,7 +208,7 @@ class SharingRunner(Runner):
         return result
 
     async def _take_place_and_turn_to_write(self, size: Size, held: AsyncExitStack) -> None:
-        """Neither is held while waiting long for the other.
+        """Takes a worker's place and the server's turn to write, and never holds one while waiting long for the other.
 
         Holding the turn would stop the server's reports behind other servers' jobs. Holding the place would stop other
         servers' jobs behind this server's long change.

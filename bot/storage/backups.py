@@ -17,8 +17,7 @@ from bot.errors import Damaged, Refusal
 from bot.storage import catalogue, files, meta, schema, servers, splitting
 from bot.storage.connections import connect, explained_troubles
 from bot.storage.server_file import connect_to_server
-
-Progress = Callable[[str], object]
+from bot.workers import Progress, no_progress
 
 _PART_BYTES = 4 << 20
 _TABLES = """
@@ -77,7 +76,7 @@ def _of_rows(db: sqlite3.Connection, path: Path, working_copy: Path) -> Source:
 
 
 def _of_folder(folder: Path) -> Source:
-    """Its catalogue may be lost. If not, that also knows of the servers whose files are."""
+    """Lists a folder's servers from the catalogue beside it, which also knows of lost files, or else from its files."""
     path = folder.with_suffix("")
     if folder == files.servers_folder(path):
         with suppress(Refusal, sqlite3.Error):
@@ -136,7 +135,7 @@ def _pack(live: Source, scratch: Path, target: Path, progress: Progress) -> list
     return lost
 
 
-def make(path: Path, target: Path, server_id: int | None = None, progress: Progress = lambda _: None) -> list[Damaged]:
+def make(path: Path, target: Path, server_id: int | None = None, progress: Progress = no_progress) -> list[Damaged]:
     """Backs up every server, or one. Returns those that could not be read, which do not stop the others."""
     if target.exists():
         raise Refusal(f"{target} exists already, and a backup overwrites nothing. Choose another name.")

@@ -1,7 +1,7 @@
 """Keeping the two cached tables equal to a replay of the facts."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from sqlite3 import Connection
 from typing import NamedTuple, TypeVar
@@ -10,9 +10,9 @@ from bot.ladder.facts import FOUNDING, Played, RatingSet, Ruling, SeasonEnd
 from bot.ladder.replay import Standing, replay
 from bot.storage import history, ladders, meta, rulings, standings, trails
 from bot.storage.ladders import Ladder
+from bot.workers import Progress, no_progress
 
 T = TypeVar("T")
-Progress = Callable[[str], object]
 
 # Raise the number when a cached value changes its meaning. A database with any other stamp is upgraded.
 STAMP = f"3 {trails.RECORD.format}"
@@ -80,7 +80,7 @@ def _save_seasons(db: Connection, ladder: Ladder, since: int, finals: list[tuple
     return changed
 
 
-def refresh(db: Connection, ladder: Ladder, since: int, progress: Progress = lambda _: None) -> Effect:
+def refresh(db: Connection, ladder: Ladder, since: int, progress: Progress = no_progress) -> Effect:
     """Replays `ladder` from the earliest time at which a fact has changed."""
     facts = _stretches(history.facts_since(db, ladder, since))
     head = next(facts, [])

@@ -12,6 +12,7 @@ from bot.storage import catalogue, files, opening
 from bot.storage.connections import Job, T, inode
 from bot.storage.pool import Pool
 from bot.storage.server_file import ServerFile
+from bot.workers import Progress, no_progress
 
 STOPPING = "The bot is stopping, so nothing was saved. Try again when it is back."
 
@@ -75,7 +76,7 @@ class Database:
     async def __aexit__(self, *_: object) -> None:
         await self.close()
 
-    async def open(self, progress: Callable[[str], object] = lambda _: None) -> None:
+    async def open(self, progress: Progress = no_progress) -> None:
         """`progress` hears of an upgrade."""
         await asyncio.to_thread(opening.make_ready, self.path, progress)
         self._checked.clear()

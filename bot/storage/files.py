@@ -80,9 +80,8 @@ def connect_checked(path: Path, check: Check, wait_seconds: float = DEFAULT_WAIT
         except UnicodeDecodeError:  # SQLite's message quotes the bytes that it could not read.
             raise Unsound(f"{path} is damaged (its list of tables cannot be read).") from None
         except sqlite3.DatabaseError as error:
-            if (
-                is_damage(error) or error_code(error) == sqlite3.SQLITE_ERROR
-            ):  # The SQL here is right for any sound file.
+            # A plain SQL error counts too, since the checks' own SQL is right for any sound file.
+            if is_damage(error) or error_code(error) == sqlite3.SQLITE_ERROR:
                 raise Unsound(f"{path} is damaged ({error}).") from None
             raise
         on_failure.pop_all()

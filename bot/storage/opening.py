@@ -7,8 +7,8 @@ from pathlib import Path
 from bot.config import DEFAULT_WAIT_SECONDS
 from bot.errors import Refusal
 from bot.storage import catalogue, files, restoring, schema
-from bot.storage.backups import Progress
 from bot.storage.connections import WritingTurn, copy_owner, explained_troubles
+from bot.workers import Progress, no_progress
 
 
 def _create(path: Path, progress: Progress) -> None:
@@ -53,7 +53,7 @@ def _upgrade(path: Path, progress: Progress) -> None:
     progress(f"Upgraded. The old database is kept as {' and '.join(map(str, done.kept))}")
 
 
-def make_ready(path: Path, progress: Progress = lambda _: None) -> None:
+def make_ready(path: Path, progress: Progress = no_progress) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with (
         explained_troubles(f"Check DATABASE_PATH, which is {path}."),

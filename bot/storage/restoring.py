@@ -15,9 +15,10 @@ from typing import NamedTuple
 
 from bot.errors import Damaged, Refusal
 from bot.storage import backups, cache, catalogue, files, ladders, schema, servers
-from bot.storage.backups import Progress, Source
+from bot.storage.backups import Source
 from bot.storage.connections import WritingTurn, connect, explained_troubles, transaction
 from bot.storage.server_file import use_wal
+from bot.workers import Progress, no_progress
 
 
 class Restored(NamedTuple):
@@ -134,7 +135,7 @@ def require_ours(path: Path, origin: Path) -> None:
             files.connect_checked(origin, "none").close()
 
 
-def restore_all(path: Path, origin: Path, progress: Progress = lambda _: None) -> Restored:
+def restore_all(path: Path, origin: Path, progress: Progress = no_progress) -> Restored:
     with _explained(path, origin), files.sole_use(path):
         clear_scratch(path)
         with _scratch(path) as scratch:

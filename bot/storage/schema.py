@@ -61,6 +61,7 @@ def migrate(db: sqlite3.Connection) -> None:
 
 @cached
 def _template(_format: int) -> sqlite3.Connection:
+    """An empty server's database in memory. The format number is only the key that it is cached under."""
     db = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
     migrate(db)
     cache.rebuild_if_stale(db)

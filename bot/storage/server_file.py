@@ -51,7 +51,7 @@ def use_wal(file: Path) -> None:
 
 
 class ServerFile:
-    """Its methods block, and are all called on one thread.
+    """One connection to a server's file. Its reads and writes block, and all run on one thread.
 
     A server that has stored nothing has no file. Its connection is to an empty temporary database, which becomes its
     file if a write leaves anything in it. So neither a look nor a refusal leaves a file behind.

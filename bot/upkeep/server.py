@@ -40,6 +40,7 @@ class ServerUpkeep:
     def __init__(self, poster: Poster, sharing: Sharing, server_id: int, gather_seconds: float) -> None:
         self._poster, self._sharing, self._id, self._gather = poster, sharing, server_id, gather_seconds
         self._client, self._file = poster.client, sharing.database.of(server_id)
+        self._edits = Edits(poster, server_id)
         self.survey: Survey | None = None  # The latest one.
         self.is_damaged = False
         self._alarm: tuple[float, asyncio.TimerHandle] | None = None
@@ -48,7 +49,7 @@ class ServerUpkeep:
         self._to_draw: list[Page] = []
         self._has_looked = self._has_more_to_tend = self._is_stopped = False
 
-    # The three queues are made on first use, since most servers are idle.
+    # These two queues are made on first use, since thousands of idle servers' would take megabytes.
     @cached_property
     def _notices(self) -> Notices:
         return Notices(self._poster, self._id)
@@ -56,10 +57,6 @@ class ServerUpkeep:
     @cached_property
     def _posts(self) -> Posts:
         return Posts(self._poster, self._id)
-
-    @cached_property
-    def _edits(self) -> Edits:
-        return Edits(self._poster, self._id)
 
     def soon(self) -> None:
         self._wake_in(self._gather)
@@ -107,8 +104,10 @@ class ServerUpkeep:
     @property
     def due_at(self) -> int | None:
         """When a round should look at this server, by the latest survey. 0 is now, and None is never."""
-        if self.survey is None or self.is_damaged:
-            return None if self._has_looked and not self.is_damaged else 0
+        if self.is_damaged or not self._has_looked:
+            return 0
+        if self.survey is None:
+            return None
         return self.survey.due_at(has_bot=self._client.get_guild(self._id) is not None)
 
     def stop(self) -> set[asyncio.Task[None]]:
