@@ -42,3 +42,13 @@ def quoted(text: str, limit: int = 60) -> str:
     """A user's own words, short enough to stand inside a sentence."""
     text = " ".join(text.split())
     return f"“{text[: limit - 1]}…”" if len(text) > limit else f"“{text}”"
+
+
+def out_of_range(name: str, value: float, low: float, high: float) -> Refusal:
+    return Refusal(f"{name} must be from {low:g} to {high:g}, and {value:g} is not. Check it for a typo.")
+
+
+def check_range(name: str, value: float | None, low: float, high: float) -> None:
+    """Refuses NaN too, which fails every comparison."""
+    if value is not None and not low <= value <= high:
+        raise out_of_range(name, value, low, high)

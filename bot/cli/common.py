@@ -13,13 +13,13 @@ import typer
 from bot.config import Settings
 from bot.errors import Damaged, Refusal, Unavailable
 from bot.formats.times import milliseconds
-from bot.ratings.figures import counted
 from bot.services.context import Caller
 from bot.services.running import Access, Bound, Runner, T
 from bot.storage import catalogue, files, servers
 from bot.storage.connections import Job, for_the_host
 from bot.storage.database import Database
 from bot.storage.servers import Holding
+from bot.words import counted
 from bot.workers import Progress, no_progress
 
 LARGEST_ID = 2**63 - 1

@@ -25,7 +25,6 @@ from bot.config import Settings
 from bot.errors import Damaged
 from bot.formats.times import day_label
 from bot.ladder.facts import Moment
-from bot.ratings.figures import counted
 from bot.services import changes, people
 from bot.services.hosting import pages, presence
 from bot.services.organising import privacy
@@ -33,6 +32,7 @@ from bot.storage import erasing, ladders, players, proposals, restoring
 from bot.storage.connections import Job, T
 from bot.storage.database import Database
 from bot.storage.servers import Holding, Server
+from bot.words import counted
 
 
 def _dates(server: Server) -> str:

@@ -14,12 +14,12 @@ from rich.console import Console
 from bot.cli.common import LARGEST_ID, HostRunner, apart, fail_if_any, holding_of, label, tell, with_database
 from bot.config import Settings
 from bot.errors import Refusal
-from bot.ratings.figures import counted
 from bot.services.hosting import verifying
 from bot.storage import backups, files, opening, restoring
 from bot.storage.connections import explained_troubles
 from bot.storage.database import Database
 from bot.storage.server_file import connect_to_server
+from bot.words import counted
 from bot.workers import Progress
 
 OneServer = Annotated[int | None, typer.Option(help="This server alone; no other is touched", min=1, max=LARGEST_ID)]

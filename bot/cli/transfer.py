@@ -10,10 +10,10 @@ from rich.console import Console
 
 from bot.cli.common import HostRunner, Server, Yes, holding_of, tell, unknown_server, with_database
 from bot.errors import Refusal
+from bot.figures import fixed
 from bot.formats.dates import Order
 from bot.formats.files.questions import Hints, Question
 from bot.formats.files.reading import check_size
-from bot.ratings.figures import fixed
 from bot.services import changes
 from bot.services.imports.importing import ImportFile, ImportResult
 from bot.services.viewing import exporting

@@ -13,10 +13,10 @@ import simcord
 from bot.client import LadderBot
 from bot.config import Settings
 from bot.demo.lines import Typist
+from bot.durations import DAY
 from bot.formats.times import milliseconds
 from bot.ratings.elo import expected_score
 from bot.ratings.games import RESULTS
-from bot.ratings.system import DAY
 from bot.services import changes
 from bot.services.context import Caller, Person
 from bot.services.events import rounds

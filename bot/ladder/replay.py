@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping, MutableMapping
 from typing import NamedTuple
 
+from bot.figures import plain
 from bot.ladder.facts import Lineup, Played, RatingSet, RuleChange, Ruling, SeasonEnd
-from bot.ratings.figures import plain
 from bot.ratings.shape import Shape
 from bot.ratings.steps import Step, new_rating_step
 from bot.ratings.system import Contest, System, Workings

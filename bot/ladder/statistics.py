@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
+from bot.figures import whole
 from bot.ladder.replay import Breakdown, Standing
 from bot.ratings.fide_calculators import performance_rating
-from bot.ratings.figures import whole
 from bot.ratings.games import Game
 from bot.ratings.shape import score_against
 

@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field
 from pydantic.dataclasses import dataclass
 
-from bot.ratings.figures import fixed, plain, rounded, signed, term
+from bot.figures import fixed, plain, rounded, signed, term
 from bot.ratings.games import RESULTS
 from bot.ratings.steps import Step
 from bot.ratings.system import PARAMETERS, Contest, System, Update, Workings

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
+from bot.figures import fixed, move, plain, signed
 from bot.ratings import levels
 from bot.ratings.elo import DEFAULT_K, GAP_CAP, expectation_steps, expected_score, game_steps
 from bot.ratings.fide_calculators import performance_rating
-from bot.ratings.figures import counted, fixed, move, plain, signed
 from bot.ratings.games import RESULTS, SCORES, Game, check_k, check_ratings, total_score
 from bot.ratings.steps import Step, Working, change_headline, new_rating_step
+from bot.words import counted
 
 
 def _k_and_method(k: float | None) -> tuple[float, str]:

@@ -2,9 +2,9 @@
 
 from pydantic.dataclasses import dataclass
 
+from bot.figures import fixed, plain, term, whole
 from bot.ratings.elo import change_step
 from bot.ratings.fide_tables import expected_hundredths
-from bot.ratings.figures import fixed, plain, term, whole
 from bot.ratings.games import RESULTS
 from bot.ratings.steps import Step
 from bot.ratings.system import PARAMETERS, Contest, DuelSystem, Quantity, Rated, Update

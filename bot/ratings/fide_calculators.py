@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from bot.errors import check_range
+from bot.figures import fixed, plain, signed, term, whole
 from bot.ratings.fide import Fide
 from bot.ratings.fide_tables import dp, expected_hundredths
-from bot.ratings.figures import counted, fixed, plain, signed, term, whole
-from bot.ratings.games import Game, check_k, check_range, check_ratings, total_score
+from bot.ratings.games import Game, check_k, check_ratings, total_score
 from bot.ratings.steps import Step, Working, change_headline
+from bot.words import counted
 
 RULES = Fide()
 METHOD = "FIDE's tables and rules of March 2024, amended October 2025"

@@ -2,9 +2,10 @@
 
 from typing import Literal
 
+from bot.errors import check_range
+from bot.figures import fixed, plain, signed
 from bot.ratings.elo import expectation_steps, expected_score
-from bot.ratings.figures import fixed, plain, signed
-from bot.ratings.games import check_range, check_ratings
+from bot.ratings.games import check_ratings
 from bot.ratings.steps import Step, Working, change_headline, new_rating_step
 
 Venue = Literal["neutral", "home", "away"]

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from bot.errors import Refusal
-from bot.ratings.figures import plain
+from bot.errors import check_range
+from bot.figures import plain
 
 Result = Literal["win", "draw", "loss"]
 SCORES: dict[Result, float] = {"win": 1.0, "draw": 0.5, "loss": 0.0}
@@ -24,16 +24,6 @@ class Game(NamedTuple):
 
 def total_score(games: Sequence[Game]) -> float:
     return sum(game.score for game in games)
-
-
-def out_of_range(name: str, value: float, low: float, high: float) -> Refusal:
-    return Refusal(f"{name} must be from {low:g} to {high:g}, and {value:g} is not. Check it for a typo.")
-
-
-def check_range(name: str, value: float | None, low: float, high: float) -> None:
-    """Refuses NaN too, which fails every comparison."""
-    if value is not None and not low <= value <= high:
-        raise out_of_range(name, value, low, high)
 
 
 def check_ratings(*ratings: float | None) -> None:

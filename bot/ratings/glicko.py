@@ -4,9 +4,11 @@ from collections.abc import Iterable, Sequence
 from math import exp, log, pi, sqrt
 from typing import NamedTuple
 
-from bot.ratings.figures import counted, fixed, plain, signed
-from bot.ratings.games import Game, check_range, check_ratings
+from bot.errors import check_range
+from bot.figures import fixed, plain, signed
+from bot.ratings.games import Game, check_ratings
 from bot.ratings.steps import Step, Working, change_headline, new_rating_step
+from bot.words import counted
 
 SCALE = 400 / log(10)  # 173.7178, which is 1/q in the Glicko paper.
 MAX_DEVIATION = 500

@@ -7,12 +7,14 @@ from typing import Annotated
 from pydantic import Field
 from pydantic.dataclasses import dataclass
 
+from bot.durations import DAY
+from bot.errors import check_range
+from bot.figures import fixed, plain
 from bot.ratings import glicko
-from bot.ratings.figures import fixed, plain
-from bot.ratings.games import Game, check_range
+from bot.ratings.games import Game
 from bot.ratings.glicko import SCALE, Evidence
 from bot.ratings.steps import Step, Working, surprise_gist
-from bot.ratings.system import DAY, PARAMETERS, Contest, DuelSystem, Quantity, Rated, Update
+from bot.ratings.system import PARAMETERS, Contest, DuelSystem, Quantity, Rated, Update
 
 TOLERANCE = 1e-6
 MAX_ITERATIONS = 100

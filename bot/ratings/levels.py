@@ -1,6 +1,6 @@
 """What a rating means on the chess scale."""
 
-from bot.ratings.figures import plain, whole
+from bot.figures import plain, whole
 from bot.ratings.games import check_ratings
 from bot.ratings.steps import Working
 

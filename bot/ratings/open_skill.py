@@ -11,9 +11,10 @@ from openskill.models import PlackettLuce
 from pydantic import Field
 from pydantic.dataclasses import dataclass
 
-from bot.ratings.figures import fixed, ordinal, plain, signed, whole
+from bot.figures import fixed, plain, signed, whole
 from bot.ratings.steps import Step, surprise_gist
 from bot.ratings.system import PARAMETERS, Contest, Quantity, Rated, System, Update, Workings
+from bot.words import ordinal
 
 # At 30 points to one mu, a gap between two settled players means about what it means in Elo.
 POINTS = 30.0

@@ -7,10 +7,9 @@ from typing import Any, Literal
 
 from pydantic import TypeAdapter, ValidationError
 
-from bot.errors import Refusal, quoted
+from bot.errors import Refusal, out_of_range, quoted
 from bot.ratings.elo import Elo
 from bot.ratings.fide import Fide
-from bot.ratings.games import out_of_range
 from bot.ratings.glicko2 import Glicko2
 from bot.ratings.open_skill import OpenSkill
 from bot.ratings.system import System

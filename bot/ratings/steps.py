@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from bot.ratings.figures import fixed, plain, rounded, signed, whole
+from bot.figures import fixed, plain, rounded, signed, whole
 
 
 class Step(NamedTuple):

@@ -12,10 +12,6 @@ from bot.ratings.games import MAX_RATING
 from bot.ratings.shape import Shape
 from bot.ratings.steps import Step
 
-MINUTE = 60_000  # Times are milliseconds since 1970, UTC.
-HOUR = 60 * MINUTE
-DAY = 24 * HOUR
-
 # An imported file can carry rules, so every parameter states its type and its range. A title names it in a refusal.
 PARAMETERS = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
 Rating = Annotated[float, Field(title="A rating", ge=0, le=MAX_RATING)]

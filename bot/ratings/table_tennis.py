@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from pydantic.dataclasses import dataclass
 
 from bot.errors import Refusal
-from bot.ratings.figures import counted, signed, term, whole
+from bot.figures import signed, term, whole
 from bot.ratings.games import Game, check_ratings
 from bot.ratings.steps import Step, Working, change_headline, new_rating_step
 from bot.ratings.system import PARAMETERS, Contest, DuelSystem, Rated, Update
+from bot.words import counted
 
 # fmt: off
 _LARGEST_GAP = (12, 37, 62, 87, 112, 137, 162, 187, 212, 237)

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import sqrt
 
+from bot.errors import check_range
+from bot.figures import fixed, plain, signed, term
 from bot.ratings.elo import expected_score
-from bot.ratings.figures import counted, fixed, plain, signed, term
-from bot.ratings.games import Game, check_range, check_ratings, total_score
+from bot.ratings.games import Game, check_ratings, total_score
 from bot.ratings.steps import Step, Working, change_headline, new_rating_step
+from bot.words import counted
 
 BONUS_THRESHOLD = 10
 PROVISIONAL_GAMES = 8

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
-from bot.ratings.figures import plain, whole
+from bot.figures import plain, whole
 
 Kind = Literal["name", "text", "number", "points", "rating", "change", "move", "mark", "blank"]
 Value = str | int | float | None

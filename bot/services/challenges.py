@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from bot.durations import DAY
 from bot.errors import Refusal
 from bot.ladder.facts import Lineup
 from bot.ladder.replay import Breakdown, explain, newcomer
 from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
-from bot.ratings.system import DAY, System
+from bot.ratings.system import System
 from bot.services import people
 from bot.services.context import Context, LadderChoice, Who
 from bot.storage import challenges, deadlines, matches, players, standings, trails

@@ -6,15 +6,16 @@ from dataclasses import dataclass
 from enum import Enum, unique
 from typing import Any
 
+from bot.figures import plain
 from bot.formats.lineups import describe
 from bot.ladder.facts import BEGINNING, Lineup, Moment, Reset
 from bot.ratings import registry
-from bot.ratings.figures import counted, listed, plain
 from bot.ratings.games import Result
 from bot.ratings.system import System
 from bot.services import people
 from bot.services.context import Context
 from bot.storage.matches import Match
+from bot.words import counted, listed
 
 RESETS: dict[Reset, str] = {
     "none": "ratings carry over",

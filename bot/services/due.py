@@ -4,8 +4,8 @@ import logging
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
+from bot.durations import MINUTE
 from bot.errors import Busy, Unavailable
-from bot.ratings.system import MINUTE
 from bot.services import challenges, notices
 from bot.services.context import Context
 from bot.services.matches import confirming

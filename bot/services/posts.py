@@ -4,8 +4,8 @@ from collections.abc import Collection
 from functools import cache, partial
 from typing import NamedTuple
 
+from bot.durations import MINUTE
 from bot.errors import Refusal
-from bot.ratings.system import MINUTE
 from bot.services.context import Context
 from bot.services.events import following
 from bot.services.events.state import State, load

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Iterable
 
+from bot.durations import DAY
 from bot.errors import Full
 from bot.ladder.facts import Lineup, seats_taken
-from bot.ratings.figures import counted
-from bot.ratings.system import DAY
 from bot.services.context import Context
 from bot.storage import events, matches, players, rulings, servers, trails
 from bot.storage.ladders import Ladder
+from bot.words import counted
 
 DAILY_MATCHES_WHEN_FULL = 500  # So that a full server's club nights go on.
 PLAYERS_A_SEASON = 100  # Each ended season keeps a table of them all.

@@ -18,10 +18,10 @@ from typing import NamedTuple
 from bot import workers
 from bot.config import Limits, Settings
 from bot.errors import Busy, Refusal, Unavailable
-from bot.ratings.figures import counted
 from bot.services.context import Caller, TooSlow
 from bot.services.running import WAITING_TO_WRITE, Access, Bound, Runner, T, Traces
 from bot.storage.database import STOPPING, Database, in_turn
+from bot.words import counted
 
 THREAD_SECONDS = 0.1  # The most that a use case may expect to take on a thread, where it slows every server's.
 OVERDRAWN_THREAD_SECONDS = 0.02

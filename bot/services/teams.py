@@ -4,12 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from bot.errors import Refusal
+from bot.errors import Refusal, check_range
 from bot.ladder.facts import Lineup
 from bot.ladder.replay import forecast, newcomer
 from bot.pairing import teams
 from bot.pairing.teams import Split
-from bot.ratings.games import check_range
 from bot.ratings.shape import shape_of
 from bot.ratings.system import System
 from bot.services import costs, people

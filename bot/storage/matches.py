@@ -10,9 +10,9 @@ from sqlite3 import Connection
 from typing import Literal, NamedTuple
 from zlib import crc32
 
+from bot.durations import DAY
 from bot.ladder.confirmation import Correction
 from bot.ladder.facts import FOUNDING, Lineup, Moment
-from bot.ratings.system import DAY
 from bot.storage import deadlines
 from bot.storage.players import FAMILY
 

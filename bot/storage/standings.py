@@ -5,9 +5,9 @@ from enum import Enum
 from sqlite3 import Connection, Cursor
 from typing import NamedTuple
 
+from bot.durations import DAY
 from bot.ladder.facts import END, FOUNDING, SeasonEnd
 from bot.ladder.replay import Standing
-from bot.ratings.system import DAY
 from bot.storage import matches, players, records, rulings
 from bot.storage.ladders import Ladder
 

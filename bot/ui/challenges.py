@@ -4,7 +4,7 @@ from functools import partial
 
 from discord import ButtonStyle
 
-from bot.ratings.figures import signed, whole
+from bot.figures import signed, whole
 from bot.services.challenges import MET_LATELY_DAYS, ChallengeView, Stakes
 from bot.storage.ladders import Ladder
 from bot.storage.standings import Row

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 from discord import ButtonStyle
 
+from bot.figures import signed, whole
 from bot.formats.files.questions import Hints, Question
-from bot.ratings.figures import counted, signed, whole
 from bot.services.changes import Attempt
 from bot.services.imports.account import Night
 from bot.services.imports.importing import ImportResult, WhichEvent
@@ -14,6 +14,7 @@ from bot.storage.players import Player
 from bot.ui import actions
 from bot.ui.cards import AMBER, GREEN, MOST_OPTIONS, RED, Button, Menu, Reply, card, footer_of
 from bot.ui.text import bold, escape
+from bot.words import counted
 
 MENU_ROWS = 4  # Of a message's five rows, the last holds the buttons.
 QUESTIONS_A_SCREEN = MENU_ROWS - 1

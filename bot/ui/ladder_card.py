@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import discord
 
 from bot.config import Settings
-from bot.ratings.figures import counted, plain
+from bot.figures import plain
 from bot.ratings.registry import SYSTEMS
 from bot.services.organising.publishing import tier_rule
 from bot.services.organising.settings import LadderView
@@ -13,6 +13,7 @@ from bot.storage.ladders import Ladder
 from bot.ui import actions
 from bot.ui.cards import Button, Menu, Reply, card, form
 from bot.ui.settings import ladder_summary
+from bot.words import counted
 
 _GROUPS = ("Change the rating", "Change reports", "Change ranks and display")
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from discord import ButtonStyle
 
-from bot.ratings.figures import counted, fixed, listed, signed, whole
+from bot.figures import fixed, signed, whole
 from bot.services.changes import Attempt, Remark
 from bot.services.imports.importing import ImportResult
 from bot.services.log import LogLine
@@ -15,6 +15,7 @@ from bot.ui import actions, imports, tables
 from bot.ui.cards import AMBER, GREEN, Button, Reply, card, footer_of, pager
 from bot.ui.matches.wording import log_lines
 from bot.ui.text import bold, escape
+from bot.words import counted, listed
 
 MOST_MOVES = 10
 

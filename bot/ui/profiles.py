@@ -5,11 +5,11 @@ from statistics import fmean
 
 import discord
 
+from bot.figures import plain, signed, whole
 from bot.formats.lineups import VERBS, describe
 from bot.formats.times import day_label
 from bot.ladder.replay import Standing
 from bot.ladder.statistics import Career, SidesAndPoints
-from bot.ratings.figures import MEDALS, counted, listed, ordinal, plain, signed, whole
 from bot.ratings.games import RESULTS
 from bot.render.charts import LEGEND, Chart, rating_lines
 from bot.services.viewing.profiles import History, Profile, Versus
@@ -19,6 +19,7 @@ from bot.ui import actions, tables
 from bot.ui.cards import Reply, card, footer_of, pager
 from bot.ui.challenges import stake_lines
 from bot.ui.text import bold, escape
+from bot.words import MEDALS, counted, listed, ordinal
 
 _LETTERS = {1.0: "W", 0.5: "D", 0.0: "L"}
 _MARKS = {1.0: "🟢", 0.5: "⚪", 0.0: "🔴"}

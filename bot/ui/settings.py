@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from bot.ratings.figures import counted, whole
+from bot.figures import whole
 from bot.services.deeds import RESETS
 from bot.services.organising.seasons import SeasonView
 from bot.services.organising.settings import LadderView
@@ -13,6 +13,7 @@ from bot.storage.servers import Server
 from bot.ui import actions
 from bot.ui.cards import Reply, card, footer_of, pager
 from bot.ui.text import bold, escape
+from bot.words import counted
 
 _CAUSES: dict[Problem, str] = {
     "channel deleted": "its channel was deleted",

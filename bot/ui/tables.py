@@ -5,7 +5,7 @@ from functools import partial
 
 import discord
 
-from bot.ratings.figures import counted, whole
+from bot.figures import whole
 from bot.ratings.system import System
 from bot.services.viewing import leaderboards
 from bot.services.viewing.leaderboards import Leaderboard
@@ -14,6 +14,7 @@ from bot.storage.standings import Row
 from bot.ui import actions
 from bot.ui.cards import GREY, Button, Reply, card, footer_of, pager
 from bot.ui.text import bold, escape
+from bot.words import counted
 
 
 def record(wins: int, draws: int, losses: int) -> str:

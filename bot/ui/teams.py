@@ -2,12 +2,13 @@
 
 from discord import ButtonStyle
 
-from bot.ratings.figures import ordinal, whole
+from bot.figures import whole
 from bot.services.teams import TeamsView
 from bot.ui import actions
 from bot.ui.cards import BLUE, GREEN, Button, Reply, card, footer_of
 from bot.ui.matches.wording import sentence
 from bot.ui.text import bold, escape
+from bot.words import ordinal
 
 
 def _team_lines(view: TeamsView, *, with_odds: bool) -> list[str]:

@@ -2,12 +2,13 @@
 
 from discord import ButtonStyle
 
+from bot.figures import fixed, whole
 from bot.ladder.tuning import CLEAR_GAIN, Trial, Tuning
-from bot.ratings.figures import counted, fixed, whole
 from bot.render.charts import calibration
 from bot.storage.ladders import Ladder
 from bot.ui import actions
 from bot.ui.cards import AMBER, GREEN, Button, Reply, card, footer_of
+from bot.words import counted
 
 
 def _figures(trial: Trial) -> str:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import discord
 
+from bot.durations import MINUTE
 from bot.formats.times import milliseconds
-from bot.ratings.system import MINUTE
 from bot.services.posts import Obstacle
 from bot.storage.messages import Problem
 from bot.ui.cards import Reply

@@ -6,12 +6,12 @@ from itertools import permutations
 
 import pytest
 
+from bot.durations import DAY
 from bot.errors import Refusal
 from bot.ladder.facts import Lineup
 from bot.ladder.replay import explain, forecast, newcomer, replay
 from bot.ratings import registry
 from bot.ratings.shape import places_for
-from bot.ratings.system import DAY
 from tests.arithmetic import assert_steps_add_up
 
 ALL = [system() for system in registry.SYSTEMS.values()]

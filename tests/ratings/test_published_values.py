@@ -2,6 +2,8 @@
 
 import pytest
 
+from bot.durations import DAY
+from bot.figures import fixed, signed, whole
 from bot.formats.games import parse_games
 from bot.ladder.facts import Lineup
 from bot.ladder.replay import Standing, explain
@@ -9,9 +11,7 @@ from bot.ratings import fide_calculators as fide
 from bot.ratings import football, glicko, glicko2, levels, table_tennis, uschess
 from bot.ratings.elo import expected_score
 from bot.ratings.fide_tables import dp, expected_hundredths
-from bot.ratings.figures import fixed, signed, whole
 from bot.ratings.open_skill import OpenSkill
-from bot.ratings.system import DAY
 from tests.arithmetic import assert_steps_add_up
 
 ADULT = fide.Background(2026)

@@ -1,8 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot.figures import whole
 from bot.ratings import elo_calculators, fide_calculators, football, glicko, glicko2, table_tennis, uschess
-from bot.ratings.figures import whole
 from bot.ratings.games import Game
 from tests.arithmetic import assert_steps_add_up, evaluate
 

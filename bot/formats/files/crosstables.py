@@ -14,8 +14,8 @@ from bot.formats.files.columns import Layout
 from bot.formats.files.reading import FileRow, GameRow, LeftOut, Reading
 from bot.formats.files.sheets import Cells, narrowed
 from bot.formats.scores import dashes, read_score
-from bot.ratings.figures import listed
 from bot.ratings.shape import places_for
+from bot.words import listed
 
 MOST_ROWS = 2000
 _RESULT_FIRST = re.compile(

@@ -7,7 +7,7 @@ from bot.errors import quoted
 from bot.formats.files.columns import FINISHERS, NAMING, RIVALS, SETS, SETS_IN_HALVES, Layout
 from bot.formats.files.questions import ASK, Asking, Choice, Question
 from bot.formats.files.words import is_yes_or_no
-from bot.ratings.figures import listed, ordinal
+from bot.words import listed, ordinal
 
 _MEANINGS = {
     "player1": "First player", "player2": "Second player", "partner1": "First player's partner",

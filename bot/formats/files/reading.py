@@ -4,18 +4,16 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from bot.errors import Refusal
 from bot.formats.dates import Order, When
 from bot.formats.files.questions import WITHOUT_DATES, Asking, Choice, Hints, Question
+from bot.formats.files.tournament import Tournament
 from bot.formats.lineups import Sides
 from bot.ladder.facts import Reset
-from bot.ratings.figures import counted, listed
 from bot.ratings.system import System
-
-if TYPE_CHECKING:
-    from bot.formats.files.trf import Tournament
+from bot.words import counted, listed
 
 MAX_FILE_BYTES = 50 << 20
 MAX_ROWS = 250_000
@@ -119,7 +117,7 @@ class Reading:
     left_out: dict[str, list[int]] = field(default_factory=dict)  # By reason.
     labels: dict[int, str] = field(default_factory=dict)  # Where a number alone is hard to find in the file.
     noted_ratings: dict[tuple[int, str], NotedRating] = field(default_factory=dict)  # By row and name.
-    tournament: "Tournament | None" = None
+    tournament: Tournament | None = None
     notes: list[str] = field(default_factory=list)
     columns: list[str] = field(default_factory=list)  # What each was taken for.
     other_ways: list[Choice] = field(default_factory=list)  # To read the file.

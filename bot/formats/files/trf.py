@@ -2,24 +2,24 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 from datetime import date
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import ValidationError
 
 from bot.errors import Refusal, quoted
 from bot.formats.dates import read_date
 from bot.formats.files.reading import FileRow, GameRow, Reading
 from bot.formats.files.timing import order_of
+from bot.formats.files.tournament import Extras, Tournament, board_key
 from bot.formats.lineups import parse_side
 from bot.formats.scores import agrees, read_score
 from bot.ladder import names
 from bot.pairing import fide, round_robin
-from bot.pairing.boards import MOST_ENTRANTS, MOST_ROUNDS, Board, Ending, Format, Points, TieBreak
-from bot.pairing.table import DEFAULT_TIEBREAKS, Ranking
-from bot.ratings.figures import counted, listed
+from bot.pairing.boards import MOST_ENTRANTS, MOST_ROUNDS, Board, Format, Points
+from bot.pairing.table import DEFAULT_TIEBREAKS
 from bot.ratings.games import SCORES
 from bot.ratings.shape import places_for
+from bot.words import counted, listed
 
 OUR_COMMENT = "### Club Ladder "
 _FIRST_ROUND, _ROUND_WIDTH = 91, 10  # Columns of a player's line, counted from 0.
@@ -34,48 +34,6 @@ _INSTRUCTIONS = {
 }  # fmt: skip
 _OUR_SYSTEMS = re.compile(r"(?i)192 +(FIDE_DUTCH(_2026)?|(BERGER|FIDE)_(DOUBLE)?ROUNDROBIN)")
 _OTHER_SYSTEMS = re.compile(r"(?i)092 .*(dubov|burstein|keizer|scheveningen|knock[- ]?out)|XXC .*rank")
-
-
-class Extras(BaseModel):
-    """Lists go by start number, and a game is keyed by its round and White's start number."""
-
-    model_config = ConfigDict(allow_inf_nan=False)
-
-    format: Format = "swiss"
-    rounds: int | None = Field(default=None, ge=1, le=MOST_ROUNDS)
-    posted: int = Field(default=0, ge=0, le=MOST_ROUNDS * 2)
-    points: Points = Points()
-    tiebreaks: tuple[TieBreak, ...] = Field(default=(), max_length=6)
-    teams: list[tuple[str, ...]] = []
-    boxes: list[int] = []
-    boards: dict[str, int] = {}
-    nodes: dict[str, int] = {}
-    advanced: dict[str, Ending] = {}
-    scores: dict[str, tuple[float, float]] = {}
-    sets: dict[str, str] = {}  # The scores that list several sets, White's points first.
-    ranking: Ranking = "results only"  # The files of 0.2 name none, and were ranked so.
-    by_leaving: dict[str, bool] = {}  # For each forfeit, whether it came from an entrant's leaving.
-    absent: set[int] = set()  # Those who have left.
-
-    @property
-    def is_ours(self) -> bool:
-        """Whether Club Ladder wrote the file. No other program lists board numbers here."""
-        return bool(self.boards)
-
-
-def key(board: Board) -> str:
-    return f"{board.round}:{board.white}"
-
-
-@dataclass(frozen=True)
-class Tournament:
-    """Entrants are start numbers, from 1."""
-
-    name: str
-    started: date | None
-    top_has_white: bool
-    boards: list[Board]
-    extras: Extras
 
 
 def is_trf(text: str) -> bool:
@@ -164,14 +122,14 @@ def _renumbered(report: fide.Report) -> tuple[list[Board], set[int]]:
 
 def _sets(extras: Extras, board: Board, outcome: float) -> str | None:
     """A game's list of sets, unless its result has been changed in the file since."""
-    score = read_score(extras.sets.get(key(board), ""))
+    score = read_score(extras.sets.get(board_key(board), ""))
     return str(score) if score and agrees(score, outcome) else None
 
 
 def _is_filler(extras: Extras, board: Board) -> bool:
     """Our own file has a Z for whoever had no board or has left, which is not a bye that they asked for."""
     is_expected = board.round <= extras.posted or board.white in extras.absent
-    return board.ending == "zero-bye" and is_expected and extras.is_ours and key(board) not in extras.boards
+    return board.ending == "zero-bye" and is_expected and extras.is_ours and board_key(board) not in extras.boards
 
 
 def _is_by_leaving(extras: Extras, board: Board) -> bool:
@@ -179,7 +137,7 @@ def _is_by_leaving(extras: Extras, board: Board) -> bool:
     if board.ending not in ("forfeit-win", "forfeit-loss"):
         return False
     loser = board.black if board.ending == "forfeit-win" else board.white
-    return extras.by_leaving.get(key(board), loser in extras.absent)
+    return extras.by_leaving.get(board_key(board), loser in extras.absent)
 
 
 def _note_unused(lines: list[str], points: Points, reading: Reading) -> None:
@@ -214,7 +172,7 @@ def read_trf(text: str, reading: Reading) -> Tournament:
     extras.absent = extras.absent | absent
     extras.posted = max([extras.posted, *(board.round for board in boards if board.black)])
     boards = [board for board in boards if not _is_filler(extras, board)]
-    boards.sort(key=lambda board: (board.round, extras.boards.get(key(board), 0)))
+    boards.sort(key=lambda board: (board.round, extras.boards.get(board_key(board), 0)))
     boards = [board._replace(is_by_leaving=_is_by_leaving(extras, board)) for board in boards]
     first_colour = _field(lines, "XXC") + _field(lines, "152")
     top = next((board for board in boards if board.black and board.round == 1), None)
@@ -231,7 +189,7 @@ def read_trf(text: str, reading: Reading) -> Tournament:
         elif board.black and board.ending in SCORES:
             sides = extras.teams[board.white - 1], extras.teams[board.black - 1]
             home = None if extras.nodes else 0
-            outcome, points = SCORES[board.ending], extras.scores.get(key(board))
+            outcome, points = SCORES[board.ending], extras.scores.get(board_key(board))
             game = GameRow(sides, places_for(outcome), _sets(extras, board, outcome), home, points)
             reading.rows.append(FileRow(number, days.get(board.round) or started, game))
         else:

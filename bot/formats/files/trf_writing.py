@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 
-from bot.formats.files.trf import OUR_COMMENT, Tournament
+from bot.figures import whole
+from bot.formats.files.tournament import Tournament
+from bot.formats.files.trf import OUR_COMMENT
 from bot.formats.lineups import write_side
 from bot.pairing.boards import ALL_PLAY_ALL, KNOCKOUTS, Board, Ending, Format, Points, totals
-from bot.ratings.figures import whole
 
 _CODES: dict[Ending | None, str] = {
     "win": "1", "draw": "=", "loss": "0", "forfeit-win": "+", "forfeit-loss": "-", "double-forfeit": "-",

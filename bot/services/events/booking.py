@@ -5,13 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from bot.errors import Refusal
-from bot.formats.files import trf
-from bot.formats.files.trf import Tournament
+from bot.formats.files.tournament import Tournament, board_key
 from bot.formats.times import local
 from bot.ladder import names
 from bot.pairing import round_robin
 from bot.pairing.boards import Board
-from bot.ratings.figures import counted, listed
 from bot.ratings.games import SCORES
 from bot.services.changes import Remark
 from bot.services.context import Context
@@ -24,6 +22,7 @@ from bot.services.matches.views import find_match
 from bot.storage import events, pairings
 from bot.storage.events import Event
 from bot.storage.pairings import Pairing
+from bot.words import counted, listed
 
 
 @dataclass
@@ -182,7 +181,7 @@ def _book_boards(ctx: Context, booking: Booking, tournament: Tournament, entrant
         row: board._replace(
             white=entrants[board.white - 1],
             black=board.black and entrants[board.black - 1],
-            node=extras.nodes.get(trf.key(board)),
+            node=extras.nodes.get(board_key(board)),
         )
         for row, board in enumerate(tournament.boards, 1)
     }
@@ -206,7 +205,7 @@ def _book_boards(ctx: Context, booking: Booking, tournament: Tournament, entrant
     for row, pairing in (held | dict(zip(new, added, strict=True))).items():
         board = boards[row]
         assert pairing
-        advanced = extras.advanced.get(trf.key(tournament.boards[row - 1]))
+        advanced = extras.advanced.get(board_key(tournament.boards[row - 1]))
         if row in new and advanced:
             pairing = pairing._replace(advanced=advanced)
             pairings.save(ctx.db, pairing)

@@ -4,15 +4,13 @@ import re
 from dataclasses import dataclass
 from typing import get_args
 
-from bot.errors import Refusal, quoted
+from bot.errors import Refusal, check_range, quoted
 from bot.formats.times import local
 from bot.ladder import names
 from bot.pairing import round_robin
 from bot.pairing.boards import KNOCKOUTS, MOST_ROUNDS, Format, Points, TieBreak
 from bot.pairing.boxes import next_cycle
 from bot.pairing.table import DEFAULT_TIEBREAKS, turned_up
-from bot.ratings.figures import counted, listed
-from bot.ratings.games import check_range
 from bot.services import room
 from bot.services.changes import Change, ChangeResult
 from bot.services.context import Context, LadderChoice
@@ -21,6 +19,7 @@ from bot.services.events import entering, naming
 from bot.services.events.state import State, load, newest_named
 from bot.storage import events
 from bot.storage.events import Entrant, Event
+from bot.words import counted, listed
 
 USUAL_BOX_SIZE = 5
 MOST_RUNNING = 25

@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bot.figures import plain
 from bot.pairing.boards import FORMAT_NAMES, WRITTEN, Ending, TieBreak
 from bot.pairing.brackets import Bracket
 from bot.pairing.table import Line
-from bot.ratings.figures import counted, plain
 from bot.render import brackets
 from bot.render.brackets import Seat, Tie
 from bot.render.document import Column, Document, Drawing, Table, Value, half_points
 from bot.services.events.state import State
 from bot.services.events.wording import tiebreak_name
 from bot.storage.pairings import Pairing
+from bot.words import counted
 
 PHONE_ROWS, PHONE_COLUMNS, PHONE_SECTIONS = 20, 10, 3
 MOST_ROUND_COLUMNS = 20

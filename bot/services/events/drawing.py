@@ -7,14 +7,13 @@ from functools import partial
 from itertools import groupby, product
 from typing import Literal, NamedTuple
 
+from bot.durations import DAY
 from bot.errors import Refusal
 from bot.pairing import fide, night, round_robin
 from bot.pairing.boards import MOST_ROUNDS, Board, totals
 from bot.pairing.boxes import into_boxes
 from bot.pairing.evening import Member, evened
 from bot.pairing.night import Attender
-from bot.ratings.figures import counted
-from bot.ratings.system import DAY
 from bot.services import costs
 from bot.services.challenges import MET_LATELY_DAYS
 from bot.services.context import Context
@@ -23,6 +22,7 @@ from bot.services.events.entering import nearest_box, strengths
 from bot.services.events.state import EventChoice, State, load_running
 from bot.storage import matches, pairings, players
 from bot.storage.pairings import NightBoard
+from bot.words import counted
 
 MOST_GAMES = 8192  # In a draw that is made whole.
 _POINT_AS_RATING = 400  # When a Swiss must allow rematches, close scores stand in for close ratings.

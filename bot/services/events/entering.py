@@ -7,7 +7,6 @@ from statistics import fmean
 
 from bot.errors import Refusal
 from bot.pairing import boards, brackets, night, round_robin
-from bot.ratings.figures import listed
 from bot.ratings.shape import shape_of
 from bot.services import people
 from bot.services.changes import Change, ChangeResult, Remark
@@ -19,6 +18,7 @@ from bot.services.viewing.paging import Page, page_of
 from bot.storage import events, players, standings, trails
 from bot.storage.events import Event
 from bot.storage.players import Player
+from bot.words import listed
 
 MOST_IN_A_TEAM = 8
 GUESTS_A_PAGE = 100

@@ -1,7 +1,7 @@
 """An event as a TRF file."""
 
 from bot.errors import Refusal
-from bot.formats.files import trf
+from bot.formats.files.tournament import Extras, Tournament, board_key
 from bot.formats.files.trf_writing import write_trf
 from bot.formats.scores import reversed_score
 from bot.ladder.facts import END
@@ -33,8 +33,8 @@ def as_trf(ctx: Context, state: State) -> bytes:
         raise Refusal(f"{event.name} has no round yet, so there is nothing to report.")
     shown = [pairing for pairing in state.pairings if pairing.round <= event.posted or pairing.black is None]
     boards = [p.as_board()._replace(white=number[p.white], black=p.black and number[p.black]) for p in shown]
-    keyed = {trf.key(board): pairing for board, pairing in zip(boards, shown, strict=True)}
-    extras = trf.Extras(
+    keyed = {board_key(board): pairing for board, pairing in zip(boards, shown, strict=True)}
+    extras = Extras(
         format=event.format,
         rounds=event.rounds,
         posted=event.posted,
@@ -53,5 +53,5 @@ def as_trf(ctx: Context, state: State) -> bytes:
     )
     ranks = {number[line.entrant]: line.rank for lines in state.tables().values() for line in lines}
     ratings = {number[entrant]: rating for entrant, rating in _ratings_at_the_start(ctx, state).items()}
-    tournament = trf.Tournament(event.name, event.started, event.top_has_white, boards, extras)
+    tournament = Tournament(event.name, event.started, event.top_has_white, boards, extras)
     return write_trf(tournament, ranks, ratings, has_ended=event.status == "ended")

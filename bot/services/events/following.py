@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
+from bot.durations import MINUTE
 from bot.errors import Refusal
 from bot.pairing.boards import Board, Ending
-from bot.ratings.system import MINUTE
 from bot.services import costs
 from bot.services.context import Context
 from bot.services.events.state import State, load

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from bot.errors import Refusal, quoted
 from bot.ladder import names
-from bot.ratings.figures import counted
 from bot.services import people
 from bot.services.context import Context, Who
 from bot.services.events import entering, following
 from bot.services.events.state import State, load, load_running
 from bot.storage import events, players
 from bot.storage.players import Player
+from bot.words import counted
 
 MOST_PARTS_OF_A_NAME = 4
 

@@ -6,7 +6,6 @@ from typing import Self
 from bot.errors import Refusal
 from bot.formats.times import local
 from bot.pairing.boards import Board
-from bot.ratings.figures import counted
 from bot.services.changes import Change, ChangeResult, Remark
 from bot.services.context import Context
 from bot.services.deeds import Kind, deed
@@ -14,6 +13,7 @@ from bot.services.events import drawing, entering, following, withdrawn
 from bot.services.events.state import EventChoice, State, find, load, load_running
 from bot.storage import events, pairings
 from bot.storage.pairings import Pairing
+from bot.words import counted
 
 MOST_PREVIEWED = 24
 

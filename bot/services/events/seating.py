@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from bot.errors import Refusal
+from bot.errors import Refusal, check_range
+from bot.figures import plain
 from bot.pairing.boards import MOST_ROUNDS, Board, Ending
-from bot.ratings.figures import plain
-from bot.ratings.games import check_range
 from bot.services.changes import ChangeResult
 from bot.services.context import Context, Who
 from bot.services.deeds import Kind, deed

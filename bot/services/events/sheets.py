@@ -8,7 +8,6 @@ from bot.formats.lineups import write_side
 from bot.formats.scores import dashes
 from bot.ladder import names
 from bot.pairing.boards import Ending
-from bot.ratings.figures import listed
 from bot.services import people
 from bot.services.changes import Remark
 from bot.services.context import Context
@@ -18,6 +17,7 @@ from bot.services.imports.plan import Plan
 from bot.services.matches.same_game import WEEK, Game, TargetBoard
 from bot.storage import events
 from bot.storage.pairings import Pairing
+from bot.words import listed
 
 SHEET_ROOM = 3200  # Of a form's 4,000 characters; the results need the rest.
 _LONGER_NAME = re.compile(r"( [^\W\d]\S*)+ [-+0-9½]")  # As in "Ann - Bob Ray 0-1", when "Ann - Bob" is a pairing.

@@ -11,7 +11,6 @@ from bot.pairing.boards import ALL_PLAY_ALL, KNOCKOUTS, Board, totals
 from bot.pairing.brackets import Bracket
 from bot.pairing.honours import Honours, honours
 from bot.pairing.table import Line, Scoring, table
-from bot.ratings.figures import listed
 from bot.services import people
 from bot.services.context import Context, Who
 from bot.services.events import naming
@@ -21,6 +20,7 @@ from bot.storage.events import Entrant, Event
 from bot.storage.ladders import Ladder
 from bot.storage.pairings import Pairing
 from bot.storage.players import Player
+from bot.words import listed
 
 EventChoice = str | int | None  # A typed name, a button's id, or the one that is running.
 

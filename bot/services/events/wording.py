@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 
 from bot.pairing.boards import TIEBREAK_NAMES, TieBreak, totals
 from bot.pairing.honours import Honours
-from bot.ratings.figures import MEDALS, listed
 from bot.render.document import half_points
 from bot.services.events.state import State
+from bot.words import MEDALS, listed
 
 MOST_PODIUM_LINES = 12
 

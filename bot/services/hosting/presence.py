@@ -5,8 +5,8 @@ from contextlib import closing
 from pathlib import Path
 from sqlite3 import Connection
 
+from bot.durations import DAY
 from bot.errors import Refusal
-from bot.ratings.system import DAY
 from bot.storage import catalogue, files, meta, servers
 from bot.storage.connections import WritingTurn, explained_troubles
 from bot.storage.servers import Server

@@ -4,12 +4,12 @@ import re
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
+from bot.figures import plain
 from bot.formats import times
 from bot.formats.files.questions import Choice, Question
 from bot.formats.lineups import describe
 from bot.ladder import names
 from bot.ladder.facts import BEGINNING, RatingSet, RuleChange, SeasonEnd
-from bot.ratings.figures import counted, listed, plain
 from bot.services import people
 from bot.services.changes import Remark
 from bot.services.context import Context
@@ -19,6 +19,7 @@ from bot.services.matches.same_game import Game
 from bot.services.organising import merging
 from bot.storage import players, trails
 from bot.storage.players import Player
+from bot.words import counted, listed
 
 MOST_DOUBTS = 10
 MOST_LISTED = 20  # Guests, links or starting ratings.

@@ -13,7 +13,6 @@ from bot.formats.files.typed import read_sheet
 from bot.formats.files.uploads import read_file
 from bot.formats.files.workbook import is_workbook
 from bot.ladder.facts import BEGINNING, END, Moment, RatingSet, RuleChange, SeasonEnd
-from bot.ratings.figures import counted, listed
 from bot.services import changes, costs, people, requests, room
 from bot.services.changes import Attempt, Change, ChangeResult
 from bot.services.context import Context, LadderChoice, WhenChoice
@@ -37,6 +36,7 @@ from bot.storage.batches import Batch
 from bot.storage.events import Event
 from bot.storage.ladders import Ladder
 from bot.storage.standings import Row
+from bot.words import counted, listed
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from bot.ratings.figures import listed
 from bot.services import people
 from bot.services.changes import Remark
 from bot.services.context import Context
@@ -11,6 +10,7 @@ from bot.services.matches import lifecycle
 from bot.services.organising import merging
 from bot.storage import answers, batches, players
 from bot.storage.batches import Batch
+from bot.words import listed
 
 
 def remember(ctx: Context, plan: Plan, batch: Batch) -> None:

@@ -7,13 +7,13 @@ from datetime import datetime
 from functools import cached_property
 
 from bot.errors import Full, Refusal, quoted
+from bot.figures import whole
 from bot.formats import times
 from bot.formats.files.questions import pairs
 from bot.formats.files.reading import FileRow, GameRow, MemberRow, RatingRow, Reading, SeasonRow
 from bot.formats.scores import points_of
 from bot.ladder import names
 from bot.ladder.facts import BEGINNING, END, FOUNDING, Moment, RatingSet, RuleChange, Ruling, SeasonEnd
-from bot.ratings.figures import whole
 from bot.ratings.games import check_ratings
 from bot.ratings.registry import DEFAULT_SYSTEM
 from bot.ratings.system import System

@@ -3,9 +3,9 @@
 from typing import Literal
 
 from bot.errors import Refusal
+from bot.figures import whole
 from bot.formats.lineups import describe
 from bot.ladder import confirmation
-from bot.ratings.figures import whole
 from bot.services import changes, log, people
 from bot.services.changes import Change, ChangeResult
 from bot.services.context import Context

@@ -3,10 +3,10 @@
 from typing import Literal, Self
 
 from bot.errors import Refusal
+from bot.figures import plain
 from bot.formats.scores import agrees, checked_score, parse_score, points_of
 from bot.ladder.confirmation import Correction
 from bot.ladder.facts import HOME_SIDES, Lineup, Moment, RatingSet, Side
-from bot.ratings.figures import plain
 from bot.ratings.games import SCORES, Result, check_ratings
 from bot.ratings.shape import places_for
 from bot.services import people

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
+from bot.durations import HOUR
 from bot.ladder.facts import END, FOUNDING, Lineup, Moment
-from bot.ratings.system import HOUR
 from bot.services import challenges, people
 from bot.services.context import Context
 from bot.services.events import following

@@ -12,9 +12,9 @@ from itertools import chain
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
+from bot.durations import DAY
 from bot.formats.times import calendar_day, local
 from bot.ladder.facts import Moment
-from bot.ratings.system import DAY
 from bot.services import people, requests
 from bot.services.context import Context
 from bot.services.matches import same_game

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from operator import itemgetter
 from typing import Self
 
+from bot.durations import DAY
 from bot.errors import Refusal
 from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
-from bot.ratings.system import DAY
 from bot.services import challenges, changes, people, requests
 from bot.services.changes import Change, ChangeResult
 from bot.services.context import Context

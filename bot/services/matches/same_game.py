@@ -10,10 +10,10 @@ from itertools import chain
 from typing import Literal, NamedTuple
 from zoneinfo import ZoneInfo
 
+from bot.durations import DAY, HOUR
 from bot.formats.dates import When
 from bot.formats.times import local
 from bot.ladder.facts import Lineup, Moment
-from bot.ratings.system import DAY, HOUR
 from bot.services import people
 from bot.services.context import Context
 from bot.storage import acknowledgements, batches, matches, pairings, players

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from bot.errors import Refusal
+from bot.figures import whole
 from bot.formats.times import time_label
 from bot.ladder.replay import Breakdown, explain
 from bot.ladder.statistics import highlights
-from bot.ratings.figures import whole
 from bot.ratings.system import System
 from bot.services import log, people
 from bot.services.context import Context, Who

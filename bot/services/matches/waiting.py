@@ -1,6 +1,6 @@
 """The deadlines of an open report. It is always somebody's turn, and if they do not act, the organisers are told."""
 
-from bot.ratings.system import DAY, MINUTE
+from bot.durations import DAY, MINUTE
 from bot.services import people
 from bot.services.context import Context
 from bot.services.events.state import State

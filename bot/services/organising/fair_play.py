@@ -5,13 +5,12 @@ from collections import Counter
 from datetime import datetime, time
 from typing import Self
 
+from bot.durations import DAY
 from bot.errors import Refusal
 from bot.formats import times
 from bot.formats.lineups import describe
 from bot.ladder.facts import END, FOUNDING, Moment
-from bot.ratings.figures import counted
 from bot.ratings.games import Result
-from bot.ratings.system import DAY
 from bot.services import people
 from bot.services.changes import Change, ChangeResult
 from bot.services.context import Context, Who
@@ -22,6 +21,7 @@ from bot.services.requests import OnLadder
 from bot.storage import deadlines, events, matches, players, servers
 from bot.storage.matches import Match
 from bot.storage.players import Player
+from bot.words import counted
 
 MOST_LISTED = 10
 _ENDED: dict[Result, str] = {"win": "won", "draw": "drawn", "loss": "lost"}

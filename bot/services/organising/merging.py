@@ -5,7 +5,6 @@ from collections.abc import Iterable
 
 from bot.errors import Refusal
 from bot.ladder.facts import BEGINNING
-from bot.ratings.figures import listed
 from bot.services import people
 from bot.services.changes import Remark
 from bot.services.context import Context
@@ -17,6 +16,7 @@ from bot.services.rerating import rerate
 from bot.storage import matches, players, trails
 from bot.storage.ladders import Ladder
 from bot.storage.players import Player
+from bot.words import listed
 
 
 def _rerate(ctx: Context, ladder: Ladder, player: int, *, has_new_start: bool) -> None:

@@ -9,7 +9,6 @@ from zlib import crc32
 from bot.errors import Refusal
 from bot.formats.lineups import describe
 from bot.ladder import names
-from bot.ratings.figures import listed
 from bot.services import costs, log, naming, people
 from bot.services.changes import THINGS_HAVE_CHANGED, Change, ChangeResult
 from bot.services.context import Context, Who
@@ -33,6 +32,7 @@ from bot.storage import (
 )
 from bot.storage.displays import Grant
 from bot.storage.players import Player
+from bot.words import listed
 
 
 def _my_player(ctx: Context) -> Player:

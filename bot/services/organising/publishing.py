@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from bot.errors import Refusal
+from bot.errors import Refusal, check_range
+from bot.figures import plain, whole
 from bot.ladder import names
 from bot.ladder.facts import FOUNDING
 from bot.ladder.replay import newcomer
-from bot.ratings.figures import plain, whole
-from bot.ratings.games import check_range, check_ratings
+from bot.ratings.games import check_ratings
 from bot.services.changes import Change, ChangeResult
 from bot.services.context import Context
 from bot.services.deeds import Kind, deed

@@ -4,7 +4,6 @@ from bot.errors import Refusal, quoted
 from bot.formats.lineups import MENTION
 from bot.ladder import names
 from bot.ladder.facts import BEGINNING, RatingSet
-from bot.ratings.figures import listed
 from bot.ratings.games import check_ratings
 from bot.services import people, room
 from bot.services.changes import Change, ChangeResult
@@ -16,6 +15,7 @@ from bot.services.requests import OnLadder
 from bot.services.rerating import rerate
 from bot.storage import players, rulings, trails
 from bot.storage.players import Player
+from bot.words import listed
 
 
 def _is_unused(ctx: Context, name: str) -> bool:

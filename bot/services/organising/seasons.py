@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from bot.errors import Refusal, quoted
+from bot.figures import signed, whole
 from bot.formats.times import day_label
 from bot.ladder import names
 from bot.ladder.facts import FOUNDING, Reset, SeasonEnd
 from bot.ladder.statistics import gained
-from bot.ratings.figures import MEDALS, counted, signed, whole
 from bot.services import room
 from bot.services.changes import Change, ChangeResult, Remark
 from bot.services.context import Context, LadderChoice
@@ -19,6 +19,7 @@ from bot.services.viewing.paging import Page, page_of
 from bot.storage import matches, players, rulings, standings, trails
 from bot.storage.ladders import Ladder
 from bot.storage.standings import Row
+from bot.words import MEDALS, counted
 
 PAGE_SIZE = 10
 

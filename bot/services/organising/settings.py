@@ -6,11 +6,10 @@ from itertools import chain
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from bot.errors import Refusal, quoted
+from bot.errors import Refusal, check_range, quoted
 from bot.formats import times
 from bot.ladder import names
 from bot.ladder.facts import END, FOUNDING, RuleChange, SeasonEnd
-from bot.ratings.games import check_range
 from bot.ratings.registry import SYSTEMS, SystemKey, adjusted
 from bot.ratings.system import System
 from bot.services import room

@@ -7,8 +7,8 @@ separation can bring them back. A start that is entered after a merge is not tou
 
 from typing import NamedTuple
 
+from bot.figures import plain
 from bot.ladder.facts import BEGINNING, END
-from bot.ratings.figures import plain
 from bot.services import people
 from bot.services.context import Context
 from bot.storage import players, rulings, starts

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import islice, takewhile
 
+from bot.durations import DAY
+from bot.figures import whole
 from bot.formats.times import day_label
 from bot.ladder.facts import END, Moment, SeasonEnd
 from bot.ladder.replay import Standing, replay
 from bot.ladder.statistics import gained
-from bot.ratings.figures import counted, whole
-from bot.ratings.system import DAY
 from bot.render.document import Column, Document, Table, Value
 from bot.render.pages import MOST_ROWS
 from bot.services import costs, people
@@ -21,6 +21,7 @@ from bot.storage import events, matches, rulings, standings, trails
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
 from bot.storage.standings import RANKED_DECIMALS, Row, Section
+from bot.words import counted
 
 WEEK = 7 * DAY
 RECENT_RESULTS = 12

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from bot.errors import Refusal, quoted
 from bot.ladder import names
 from bot.ladder.facts import SeasonEnd
-from bot.ratings.figures import counted
 from bot.ratings.system import System
 from bot.services import people
 from bot.services.context import Context, LadderChoice
@@ -15,6 +14,7 @@ from bot.storage import records, rulings, standings, trails
 from bot.storage.ladders import Ladder
 from bot.storage.players import Player
 from bot.storage.standings import Place, Row, Scope, Section
+from bot.words import counted
 
 PAGE_SIZE = 15
 ROWS_IN_A_RESULT = 5

@@ -4,9 +4,9 @@ from itertools import groupby
 
 from discord import ButtonStyle
 
+from bot.figures import signed, whole
 from bot.pairing.boards import totals
 from bot.pairing.table import turned_up
-from bot.ratings.figures import MEDALS, counted, listed, signed, whole
 from bot.render.document import half_points
 from bot.services.events import documents
 from bot.services.events.ending import Podium
@@ -18,6 +18,7 @@ from bot.ui import actions
 from bot.ui.cards import BLUE, GREEN, GREY, Button, Reply, card, footer_of
 from bot.ui.events.wording import board_line, board_lines, describe, legend, short
 from bot.ui.text import bold, escape
+from bot.words import MEDALS, counted, listed
 
 MOST_NAMED = 40
 MOST_GAMES_SHOWN = 24

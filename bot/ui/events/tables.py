@@ -3,10 +3,10 @@
 from dataclasses import replace
 from functools import partial
 
+from bot.figures import plain
 from bot.pairing.boards import TieBreak
 from bot.pairing.fide import Figure
 from bot.pairing.table import Line
-from bot.ratings.figures import MEDALS, counted, listed, plain
 from bot.render.document import half_points
 from bot.services.events import documents
 from bot.services.events.state import State
@@ -18,6 +18,7 @@ from bot.ui import actions
 from bot.ui.cards import Button, Menu, Reply, card, footer_of, pager
 from bot.ui.events.wording import board_lines, describe, legend, short
 from bot.ui.text import bold, escape
+from bot.words import MEDALS, counted, listed
 
 MOST_GAMES_BESIDE_A_TABLE = 10
 _MEANINGS: dict[TieBreak, str] = {

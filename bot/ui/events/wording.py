@@ -1,12 +1,13 @@
 """Lines about an event that several replies share."""
 
+from bot.figures import plain
 from bot.pairing.boards import FORMAT_NAMES, WRITTEN
-from bot.ratings.figures import counted, plain
 from bot.render.document import half_points
 from bot.services.events.state import State
 from bot.storage.events import Event
 from bot.storage.pairings import Pairing
 from bot.ui.text import escape
+from bot.words import counted
 
 LONGEST_NAME = 32
 

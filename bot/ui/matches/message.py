@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from discord import ButtonStyle
 
+from bot.figures import move, whole
 from bot.ladder.replay import Breakdown
-from bot.ratings.figures import move, whole
 from bot.services.matches.views import MatchView
 from bot.storage import standings
 from bot.ui import actions, tables

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from discord import ButtonStyle
 
-from bot.ratings.figures import move
+from bot.figures import move
 from bot.services.challenges import ChallengeView
 from bot.services.matches.pending import Pending, PendingReport
 from bot.services.matches.views import MatchView

@@ -1,0 +1,51 @@
+"""An event as a TRF file holds it."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from bot.pairing.boards import MOST_ROUNDS, Board, Ending, Format, Points, TieBreak
+from bot.pairing.table import Ranking
+
+
+class Extras(BaseModel):
+    """Lists go by start number, and a game is keyed by its round and White's start number."""
+
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    format: Format = "swiss"
+    rounds: int | None = Field(default=None, ge=1, le=MOST_ROUNDS)
+    posted: int = Field(default=0, ge=0, le=MOST_ROUNDS * 2)
+    points: Points = Points()
+    tiebreaks: tuple[TieBreak, ...] = Field(default=(), max_length=6)
+    teams: list[tuple[str, ...]] = []
+    boxes: list[int] = []
+    boards: dict[str, int] = {}
+    nodes: dict[str, int] = {}
+    advanced: dict[str, Ending] = {}
+    scores: dict[str, tuple[float, float]] = {}
+    sets: dict[str, str] = {}  # The scores that list several sets, White's points first.
+    ranking: Ranking = "results only"  # The files of 0.2 name none, and were ranked so.
+    by_leaving: dict[str, bool] = {}  # For each forfeit, whether it came from an entrant's leaving.
+    absent: set[int] = set()  # Those who have left.
+
+    @property
+    def is_ours(self) -> bool:
+        """Whether Club Ladder wrote the file. No other program lists board numbers here."""
+        return bool(self.boards)
+
+
+def board_key(board: Board) -> str:
+    return f"{board.round}:{board.white}"
+
+
+@dataclass(frozen=True)
+class Tournament:
+    """Entrants are start numbers, from 1."""
+
+    name: str
+    started: date | None
+    top_has_white: bool
+    boards: list[Board]
+    extras: Extras
