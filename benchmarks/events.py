@@ -10,14 +10,14 @@ from gacrux import pairingdutch
 from benchmarks.ladders import FIRST_MEMBER, stock
 from benchmarks.measuring import expect, row
 from bot.pairing import fide
-from bot.services import changes
-from bot.services.context import Caller, Person
+from bot.services.core import changes
+from bot.services.core.context import Caller, Person
+from bot.services.core.runner import Runner
 from bot.services.events import rounds
 from bot.services.events.creating import CreateEvent
 from bot.services.events.entering import AddEntrants
 from bot.services.events.state import State, load
 from bot.services.imports.importing import ImportSheet
-from bot.services.running import Runner
 from bot.storage.database import Database
 from tests.standin import ORGANISER, StandIn
 

@@ -7,8 +7,9 @@ from pathlib import Path
 from benchmarks.events import swiss_in_progress
 from benchmarks.ladders import FIRST_MEMBER, stock
 from benchmarks.measuring import PLAYERS
-from bot.services import changes
-from bot.services.context import Caller, Context, Person
+from bot.services.core import changes
+from bot.services.core.context import Caller, Context, Person
+from bot.services.core.runner import Runner
 from bot.services.events import rounds
 from bot.services.events.creating import CreateEvent
 from bot.services.events.ending import EndEvent
@@ -16,7 +17,6 @@ from bot.services.events.entering import AddEntrants
 from bot.services.events.state import load
 from bot.services.imports.importing import ImportFile
 from bot.services.organising.settings import ChangeLadder, CreateLadder
-from bot.services.running import Runner
 from bot.storage import pairings, players
 from bot.storage.database import Database
 

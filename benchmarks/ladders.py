@@ -8,11 +8,11 @@ from datetime import date
 from bot.ladder.facts import FOUNDING, Lineup, Moment
 from bot.ratings.registry import SystemKey
 from bot.ratings.shape import places_for
-from bot.services import people
-from bot.services.context import Caller, Context, Person
+from bot.services.core import people
+from bot.services.core.context import Caller, Context, Person
+from bot.services.core.rerating import rerate
+from bot.services.core.runner import Runner
 from bot.services.organising.settings import ChangeLadder
-from bot.services.rerating import rerate
-from bot.services.running import Runner
 from bot.storage import matches, servers
 from bot.storage.database import Database
 from bot.storage.matches import NewMatch, Origin

@@ -9,8 +9,8 @@ from benchmarks.ladders import stock
 from benchmarks.measuring import PLAYERS, UNLIMITED, expect, row
 from bot.ladder.facts import FOUNDING
 from bot.ladder.replay import replay
-from bot.services.context import Caller, Context
-from bot.services.running import Runner
+from bot.services.core.context import Caller, Context
+from bot.services.core.runner import Runner
 from bot.storage import history
 from bot.storage.database import Database
 from tests.standin import ORGANISER, StandIn

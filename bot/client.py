@@ -25,8 +25,8 @@ from bot.cogs import (
 )
 from bot.cogs.call import Call, Shared
 from bot.config import Settings
+from bot.services.core.dispatch import Sharing
 from bot.services.hosting import presence
-from bot.services.sharing import Sharing
 from bot.storage import servers
 from bot.storage.database import Database
 from bot.syncing import sync_if_different

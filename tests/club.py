@@ -14,9 +14,9 @@ import discord
 from bot.client import LadderBot
 from bot.demo.lines import Typist, buttons_of, labelled
 from bot.demo.transcript import text_of
-from bot.services.context import Caller
+from bot.services.core.context import Caller
+from bot.services.core.runner import Runner
 from bot.services.hosting import verifying
-from bot.services.running import Runner
 from bot.storage import files, schema
 
 DAY = 86_400

@@ -13,8 +13,8 @@ import typer
 from bot.config import Settings
 from bot.errors import Damaged, Refusal, Unavailable
 from bot.formats.times import milliseconds
-from bot.services.context import Caller
-from bot.services.running import Access, Bound, Runner, T
+from bot.services.core.context import Caller
+from bot.services.core.runner import Access, Bound, Runner, T
 from bot.storage import catalogue, files, servers
 from bot.storage.connections import Job, for_the_host
 from bot.storage.database import Database

@@ -25,7 +25,7 @@ from bot.config import Settings
 from bot.errors import Damaged
 from bot.formats.times import day_label
 from bot.ladder.facts import Moment
-from bot.services import changes, people
+from bot.services.core import changes, people
 from bot.services.hosting import pages, presence
 from bot.services.organising import privacy
 from bot.storage import erasing, ladders, players, proposals, restoring

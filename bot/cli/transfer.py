@@ -14,7 +14,7 @@ from bot.figures import fixed
 from bot.formats.dates import Order
 from bot.formats.files.questions import Hints, Question
 from bot.formats.files.reading import check_size
-from bot.services import changes
+from bot.services.core import changes
 from bot.services.imports.importing import ImportFile, ImportResult
 from bot.services.viewing import exporting
 from bot.storage.database import Database

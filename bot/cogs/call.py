@@ -10,8 +10,8 @@ import discord
 from bot.config import Settings
 from bot.errors import Busy, Refusal, Unavailable
 from bot.services import posts
-from bot.services.context import Caller, Person, may_organise
-from bot.services.sharing import Sharing, SharingRunner
+from bot.services.core.context import Caller, Person, may_organise
+from bot.services.core.dispatch import Sharing, SharingRunner
 from bot.storage import servers
 from bot.storage.messages import Problem
 from bot.ui.actions import Action

@@ -8,9 +8,10 @@ from bot.cogs.call import Call, on_click
 from bot.cogs.options import LadderName, Member, described
 from bot.cogs.pending import from_page, show_list
 from bot.cogs.reports import announce
-from bot.services import challenges, people
+from bot.services import challenges
 from bot.services.challenges import ChallengeView
-from bot.services.context import LadderChoice, Who
+from bot.services.core import people
+from bot.services.core.context import LadderChoice, Who
 from bot.services.matches import reporting
 from bot.ui import actions
 from bot.ui.challenges import challenge_lines, suggestions

@@ -20,7 +20,7 @@ from bot.cogs.previews import propose
 from bot.errors import Refusal
 from bot.formats.lineups import UNCLEAR_NUMBERS
 from bot.ratings.games import Result
-from bot.services import log
+from bot.services.core import log
 from bot.services.imports.importing import UndoImport
 from bot.services.matches.corrections import Edit, Restore, SetRating, Void
 from bot.services.organising.fair_play import VoidMany

@@ -15,16 +15,17 @@ from bot.cogs.reports import announce
 from bot.formats.scores import parse_score
 from bot.pairing.boards import Format
 from bot.ratings.games import RESULTS
-from bot.services import changes
-from bot.services.context import Context
-from bot.services.events import entering, joining, results, rounds, views
+from bot.services.core import changes
+from bot.services.core.context import Context
+from bot.services.events import entering, joining, rounds, views
 from bot.services.events.creating import Created, CreateEvent
-from bot.services.events.drawing import Impasse
 from bot.services.events.ending import EndEvent
 from bot.services.events.entering import AddEntrants, RemoveEntrant
-from bot.services.events.results import EventResult, SetResult
-from bot.services.events.seating import GiveBye, Pair
+from bot.services.events.manual_pairing import GiveBye, Pair
+from bot.services.events.round_pairing import Impasse
 from bot.services.events.state import EventChoice, State, load
+from bot.services.matches import event_results
+from bot.services.matches.event_results import EventResult, SetResult
 from bot.ui import actions
 from bot.ui.cards import notice
 from bot.ui.events import partners, private, tables
@@ -161,7 +162,7 @@ class Events(commands.GroupCog, group_name="event", group_description="Club nigh
     ) -> None:
         call = Call(interaction)
         change = SetResult(event=event, player=player, opponent=opponent, result=result, score=score, round=round)
-        await announce(call, await call.write(results.enter, change))
+        await announce(call, await call.write(event_results.enter, change))
 
     @command(description="An event's table, pairings and results")
     @described(round="One round's pairings, in place of the table")
@@ -220,12 +221,14 @@ class EventButtons(commands.Cog):
 
     @on_click(actions.ReportPairing)
     async def report(self, call: Call, action: actions.ReportPairing) -> None:
-        entered = await call.write(results.report, action.pairing_id, action.result)
+        entered = await call.write(event_results.report, action.pairing_id, action.result)
         await announce(call, entered, in_place=True)
 
     @on_click(actions.ChooseRound)
     async def choose_round(self, call: Call, action: actions.ChooseRound) -> None:
-        await announce(call, await call.write(results.enter_in_round, action.request_id, action.round), in_place=True)
+        await announce(
+            call, await call.write(event_results.enter_in_round, action.request_id, action.round), in_place=True
+        )
 
     @on_click(actions.AskPairingScore)
     async def ask_score(self, call: Call, action: actions.AskPairingScore) -> None:
@@ -234,7 +237,9 @@ class EventButtons(commands.Cog):
     @on_click(actions.SayPairingScore)
     async def say_score(self, call: Call, action: actions.SayPairingScore) -> None:
         result = RESULTS[parse_score(call.typed).outcome]
-        await announce(call, await call.write(results.report, action.pairing_id, result, call.typed), in_place=True)
+        await announce(
+            call, await call.write(event_results.report, action.pairing_id, result, call.typed), in_place=True
+        )
 
     @on_click(actions.ShowTable)
     async def show_table(self, call: Call, action: actions.ShowTable) -> None:

@@ -18,8 +18,8 @@ from bot.formats.dates import Order
 from bot.formats.files.questions import Hints
 from bot.formats.files.reading import check_size
 from bot.ladder.facts import Moment
-from bot.services import changes, costs, requests
-from bot.services.context import Context
+from bot.services.core import changes, costs, proposals
+from bot.services.core.context import Context
 from bot.services.imports import importing
 from bot.services.imports.importing import ImportFile, ImportSheet, WhichEvent
 from bot.services.viewing import exporting
@@ -138,12 +138,12 @@ class Files(commands.Cog):
             raise
         except Refusal as refusal:
             # Nobody should have to type thirty lines again.
-            held = await call.write(requests.hold, sheet)
+            held = await call.write(proposals.hold, sheet)
             await call.send(replace(explained(refusal), rows=[[Button("Mend the sheet", actions.MendSheet(held))]]))
 
     @on_click(actions.MendSheet)
     async def mend_sheet(self, call: Call, action: actions.MendSheet) -> None:
-        sheet = await call.read(requests.recall, action.request_id, ImportSheet)
+        sheet = await call.read(proposals.recall, action.request_id, ImportSheet)
         await call.read(Context.require_organiser)
         await call.responder.open(_sheet_form(sheet))
 

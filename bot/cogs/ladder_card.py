@@ -6,8 +6,8 @@ from pydantic import ValidationError
 from bot.cogs.call import Call, on_click
 from bot.cogs.previews import conclude, propose
 from bot.errors import Refusal, quoted
-from bot.services import changes, requests
-from bot.services.context import LadderChoice
+from bot.services.core import changes, proposals
+from bot.services.core.context import LadderChoice
 from bot.services.organising import settings, tuning
 from bot.services.organising.settings import ChangeLadder
 from bot.services.organising.tuning import AdoptRules
@@ -30,7 +30,7 @@ async def tune(call: Call, choice: LadderChoice) -> None:
     with call.heavy():
         ladder, found = await call.read_slowly(tuning.tune, choice)
         held = (
-            await call.write(requests.hold, AdoptRules.of(ladder, found.best.system))
+            await call.write(proposals.hold, AdoptRules.of(ladder, found.best.system))
             if found.is_worth_applying
             else None
         )
@@ -73,5 +73,5 @@ class LadderCard(commands.Cog):
 
     @on_click(actions.AdoptRules)
     async def adopt(self, call: Call, action: actions.AdoptRules) -> None:
-        change = await call.read(requests.recall, action.request_id, AdoptRules)
+        change = await call.read(proposals.recall, action.request_id, AdoptRules)
         await propose(call, change.model_copy(update={"rerate": action.all_history}))

@@ -12,8 +12,8 @@ from bot.cogs.previews import conclude, propose
 from bot.errors import Refusal
 from bot.ladder.facts import Reset
 from bot.ratings.registry import SystemKey
-from bot.services import changes
-from bot.services.context import Context
+from bot.services.core import changes
+from bot.services.core.context import Context
 from bot.services.organising import seasons, settings
 from bot.services.organising.publishing import SetBoard, SetTier
 from bot.services.organising.seasons import EndSeason, ReopenSeason

@@ -14,8 +14,8 @@ from bot.cogs.call import caller_of, person_of, shared_of
 from bot.errors import Refusal
 from bot.formats.lineups import MENTION, parse_finish, parse_teams
 from bot.ladder.facts import Side, check_field_size
-from bot.services.context import Context, Person, Who
-from bot.services.sharing import SharingRunner
+from bot.services.core.context import Context, Person, Who
+from bot.services.core.dispatch import SharingRunner
 from bot.services.viewing import suggestions
 
 F = TypeVar("F", bound=Callable[..., Any])

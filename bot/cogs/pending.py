@@ -8,7 +8,7 @@ from bot.cogs.call import Call
 from bot.errors import Refusal, Unavailable
 from bot.services.matches.pending import Pending, pending
 from bot.ui.actions import ON_ITS_MESSAGE
-from bot.ui.matches.pending import pending_list
+from bot.ui.pending import pending_list
 from bot.ui.text import escape
 
 

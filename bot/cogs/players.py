@@ -13,12 +13,12 @@ from bot.cogs.files import send_file
 from bot.cogs.options import GuestName, LadderName, Member, Name, Text, described
 from bot.cogs.previews import conclude, propose
 from bot.errors import Refusal
-from bot.services import changes, requests
+from bot.services.core import changes, proposals
+from bot.services.core.runner import Runner
 from bot.services.organising import matching, privacy, roster
 from bot.services.organising.fair_play import Suspend
 from bot.services.organising.privacy import Forget
 from bot.services.organising.roster import AddPlayer, DeclineLink, Link, Merge, Rename, Retire, Separate
-from bot.services.running import Runner
 from bot.ui import actions, erasing, imports
 from bot.ui.cards import notice
 
@@ -148,7 +148,7 @@ class Privacy(commands.GroupCog, group_name="privacy", group_description="Your d
             return
         # Nothing is stored for this button, so its age is its message's.
         preview, pressed_at = call.interaction.message, call.interaction.created_at
-        if preview is None or pressed_at - preview.created_at > timedelta(milliseconds=requests.LIFETIME):
+        if preview is None or pressed_at - preview.created_at > timedelta(milliseconds=proposals.LIFETIME):
             raise Refusal("That preview is over an hour old, so nothing was erased. Run the command again.")
         with _beyond_limits(call) as runner:
             outcome = await changes.submit(

@@ -4,8 +4,8 @@ from discord.ext import commands
 
 from bot.cogs.call import Call, on_click
 from bot.cogs.pending import from_page, show_list
-from bot.services import changes, requests
-from bot.services.changes import Attempt, Change
+from bot.services.core import changes, proposals
+from bot.services.core.changes import Attempt, Change
 from bot.services.organising.privacy import Erasure
 from bot.ui import actions, outcomes
 from bot.ui.actions import ON_ITS_MESSAGE
@@ -62,7 +62,7 @@ class Previews(commands.Cog):
 
     @on_click(actions.Discard)
     async def discard(self, call: Call, action: actions.Discard) -> None:
-        await call.write(requests.claim, action.request_id)
+        await call.write(proposals.claim, action.request_id)
         if action.page == ON_ITS_MESSAGE:
             await call.update(notice("Cancelled. Nothing was changed."))
         else:

@@ -13,8 +13,8 @@ from bot.cogs.settling import answered_privately
 from bot.errors import Refusal
 from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
-from bot.services.changes import Change
-from bot.services.context import Who
+from bot.services.core.changes import Change
+from bot.services.core.context import Who
 from bot.services.matches import reporting, second_reports, views
 from bot.services.matches.entries import Entry, Question
 from bot.services.matches.reporting import Entered

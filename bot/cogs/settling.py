@@ -10,16 +10,16 @@ from bot.cogs.previews import propose
 from bot.formats.scores import parse_score
 from bot.ratings.games import RESULTS
 from bot.services import posts
-from bot.services.changes import Change
-from bot.services.context import Context
+from bot.services.core.changes import Change
+from bot.services.core.context import Context
 from bot.services.matches import confirming, corrections, disputes, views
 from bot.services.matches.views import MatchRef, MatchView
 from bot.ui import actions
 from bot.ui.actions import ON_ITS_MESSAGE
 from bot.ui.cards import AMBER, Reply, card
 from bot.ui.matches import questions
-from bot.ui.matches.pending import pending_list, receipt
 from bot.ui.notices import event_moved, out_of_reach_line
+from bot.ui.pending import pending_list, receipt
 from bot.ui.responding import best_effort
 from bot.upkeep.messages import MATCH
 from bot.upkeep.notices import calling_organisers

@@ -17,20 +17,20 @@ from bot.durations import DAY
 from bot.formats.times import milliseconds
 from bot.ratings.elo import expected_score
 from bot.ratings.games import RESULTS
-from bot.services import changes
-from bot.services.context import Caller, Person
+from bot.services.core import changes
+from bot.services.core.context import Caller, Person
+from bot.services.core.runner import Runner
 from bot.services.events import rounds
 from bot.services.events.creating import CreateEvent
 from bot.services.events.ending import EndEvent
 from bot.services.events.entering import AddEntrants
-from bot.services.events.results import SetResult
 from bot.services.events.state import load
 from bot.services.imports.importing import ImportFile
+from bot.services.matches.event_results import SetResult
 from bot.services.organising.publishing import SetBoard, SetTier
 from bot.services.organising.roster import AddPlayer
 from bot.services.organising.seasons import EndSeason
 from bot.services.organising.settings import CreateLadder
-from bot.services.running import Runner
 
 # Each with the strength that their made-up results are drawn from. Ann is the organiser.
 MEMBERS = {"Ann": 1640, "Bob": 1560, "Chidi": 1760, "Dara": 1500, "Emre": 1420, "Freya": 1620, "Goran": 1340}

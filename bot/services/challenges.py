@@ -10,8 +10,8 @@ from bot.ladder.replay import Breakdown, explain, newcomer
 from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
 from bot.ratings.system import System
-from bot.services import people
-from bot.services.context import Context, LadderChoice, Who
+from bot.services.core import people
+from bot.services.core.context import Context, LadderChoice, Who
 from bot.storage import challenges, deadlines, matches, players, standings, trails
 from bot.storage.challenges import Challenge
 from bot.storage.ladders import Ladder

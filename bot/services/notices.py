@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 
-from bot.services import challenges, people, posts
+from bot.services import challenges, posts
 from bot.services.challenges import ChallengeView
-from bot.services.context import Context
-from bot.services.events import following
+from bot.services.core import people
+from bot.services.core.context import Context
+from bot.services.events import holdups, updates
 from bot.services.events.state import load
 from bot.services.events.views import News
 from bot.services.matches import turns, waiting
@@ -72,9 +73,9 @@ def _of_a_holdup(ctx: Context, match_id: int) -> Notice | None:
     view = view_of(ctx, matches.by_id(ctx.db, match_id))
     turn, pairing = view.turn, pairings.of_match(ctx.db, match_id)
     is_theirs_already = turn and turn.move == "settle"  # The organisers are told of their own turn anyway.
-    if is_theirs_already or pairing is None or match_id not in waiting.holding_up(load(ctx, pairing.event_id)):
+    if is_theirs_already or pairing is None or match_id not in holdups.holding_up(load(ctx, pairing.event_id)):
         return None
-    matches.set_told(ctx.db, match_id, matches.told(ctx.db, match_id) | {waiting.HOLDUP})
+    matches.set_told(ctx.db, match_id, matches.told(ctx.db, match_id) | {holdups.TOLD})
     return _about_a_report(ctx, view, turn.players if turn else (), is_for_organisers=True, is_reminder=True)
 
 
@@ -109,7 +110,7 @@ def _of_pairing(ctx: Context, pairing_id: int) -> Notice | None:
 
 def _of_leavers(ctx: Context, event_id: int) -> Notice | None:
     state = load(ctx, event_id)
-    forfeits = following.leavers_forfeits(state) if state.event.status == "running" else []
+    forfeits = updates.leavers_forfeits(state) if state.event.status == "running" else []
     return Notice(News(state, forfeits, True), state.event.channel_id, [], True, False) if forfeits else None
 
 

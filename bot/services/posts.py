@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from bot.durations import MINUTE
 from bot.errors import Refusal
-from bot.services.context import Context
-from bot.services.events import following
+from bot.services.core.context import Context
+from bot.services.events import updates
 from bot.services.events.state import State, load
 from bot.storage import deadlines, events, messages, outbox, pairings
 from bot.storage.events import Event
@@ -27,7 +27,7 @@ class Obstacle(NamedTuple):
 
 def _pages_in_play(state: State) -> set[tuple[int, int]]:
     boxes = len(state.boxes())
-    return {following.page_of(state, game, boxes) for game in state.unplayed if state.event.status == "running"}
+    return {updates.page_of(state, game, boxes) for game in state.unplayed if state.event.status == "running"}
 
 
 def old_news(ctx: Context, waiting: Collection[Message]) -> list[Message]:

@@ -11,13 +11,13 @@ from bot.pairing import teams
 from bot.pairing.teams import Split
 from bot.ratings.shape import shape_of
 from bot.ratings.system import System
-from bot.services import costs, people
-from bot.services.context import Context, LadderChoice, Who
+from bot.services.core import costs, people
+from bot.services.core.context import Context, LadderChoice, Who
+from bot.services.core.runner import Runner
 from bot.services.matches import reporting
 from bot.services.matches.entries import Entry
 from bot.services.matches.reporting import Entered
 from bot.services.matches.views import MatchView, view_of
-from bot.services.running import Runner
 from bot.storage import matches, splits, trails
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match

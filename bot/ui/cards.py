@@ -13,7 +13,7 @@ from discord import ButtonStyle, ChannelType
 
 from bot.render import typesetting
 from bot.render.document import Document, Drawing
-from bot.services.viewing.paging import Page
+from bot.services.core.paging import Page
 from bot.ui.actions import Action
 from bot.ui.text import inert
 

@@ -10,8 +10,8 @@ from bot.storage.ladders import Ladder
 from bot.storage.standings import Row
 from bot.ui import actions, tables
 from bot.ui.cards import AMBER, BLUE, GREY, Button, Reply, card
-from bot.ui.matches.questions import result_buttons
 from bot.ui.matches.wording import short_name
+from bot.ui.results import result_buttons
 from bot.ui.text import bold, escape, relative_time
 
 _ENDINGS = {

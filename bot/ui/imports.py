@@ -6,7 +6,7 @@ from discord import ButtonStyle
 
 from bot.figures import signed, whole
 from bot.formats.files.questions import Hints, Question
-from bot.services.changes import Attempt
+from bot.services.core.changes import Attempt
 from bot.services.imports.account import Night
 from bot.services.imports.importing import ImportResult, WhichEvent
 from bot.services.organising.matching import MOST_SHOWN

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from discord import ButtonStyle
 
 from bot.figures import fixed, signed, whole
-from bot.services.changes import Attempt, Remark
+from bot.services.core.changes import Attempt, Remark
+from bot.services.core.log import LogLine
+from bot.services.core.paging import Page
 from bot.services.imports.importing import ImportResult
-from bot.services.log import LogLine
-from bot.services.viewing.paging import Page
 from bot.storage.cache import Effect, Move
 from bot.storage.standings import Row
 from bot.ui import actions, imports, tables

@@ -3,10 +3,10 @@
 from functools import partial
 
 from bot.figures import whole
-from bot.services.deeds import RESETS
+from bot.services.core.log_entries import RESETS
+from bot.services.core.paging import Page
 from bot.services.organising.seasons import SeasonView
 from bot.services.organising.settings import LadderView
-from bot.services.viewing.paging import Page
 from bot.storage.ladders import Ladder
 from bot.storage.messages import Problem
 from bot.storage.servers import Server

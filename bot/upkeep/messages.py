@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from bot.services import challenges, teams
-from bot.services.context import Context
+from bot.services.core.context import Context
 from bot.services.events import ending
 from bot.services.events import views as event_views
 from bot.services.events.state import State, load

@@ -8,10 +8,10 @@ from dataclasses import replace
 
 import discord
 
-from bot.services import due
-from bot.services.context import Context, may_organise
+from bot.services import scheduled
+from bot.services.core.context import Context, may_organise
+from bot.services.core.runner import Runner
 from bot.services.notices import Notice
-from bot.services.running import Runner
 from bot.storage import audit
 from bot.storage.servers import Server
 from bot.ui.cards import Reply
@@ -64,14 +64,14 @@ class Notices:
         """Delivers all that waits. Returns whether nothing failed."""
         await self._save(runner)
         by_channel: defaultdict[int, dict[int, Notice]] = defaultdict(dict)
-        for notice_id, notice in await due.undelivered(runner):
+        for notice_id, notice in await scheduled.undelivered(runner):
             if notice_id and notice.channel_id:
                 by_channel[notice.channel_id][notice_id] = notice
         return all(await asyncio.gather(*(self._to_channel(runner, *item) for item in by_channel.items())))
 
     async def _save(self, runner: Runner) -> None:
         if delivered := set(self._unsaved):
-            await runner.write(due.note_delivered, delivered)
+            await runner.write(scheduled.note_delivered, delivered)
             self._unsaved -= delivered
 
     async def _to_channel(self, runner: Runner, channel_id: int, notices: dict[int, Notice]) -> bool:
@@ -81,7 +81,7 @@ class Notices:
                 try:
                     await self._deliver(runner, channel_id, [notices[notice_id] for notice_id in ids], tuple(ids))
                 except OutOfReach:
-                    await runner.write(due.note_blocked, ids)
+                    await runner.write(scheduled.note_blocked, ids)
                 else:
                     self._unsaved.update(ids)
                     await self._save(runner)

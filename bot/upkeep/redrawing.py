@@ -7,8 +7,8 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from bot.services import posts
-from bot.services.context import Context
-from bot.services.running import Runner
+from bot.services.core.context import Context
+from bot.services.core.runner import Runner
 from bot.storage import messages
 from bot.storage.messages import Message
 from bot.ui.cards import MOST_MENTIONS, Reply, message_link

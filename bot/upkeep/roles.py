@@ -5,8 +5,8 @@ from contextlib import suppress
 
 import discord
 
+from bot.services.core.runner import Runner
 from bot.services.organising.publishing import Publication
-from bot.services.running import Runner
 from bot.storage import displays
 from bot.storage.displays import Grant, Tier
 from bot.storage.standings import Row

@@ -5,8 +5,8 @@ from functools import partial
 
 import discord
 
+from bot.services.core.dispatch import Sharing
 from bot.services.hosting import pages, presence
-from bot.services.sharing import Sharing
 from bot.storage import catalogue
 from bot.upkeep import clock
 from bot.upkeep.failures import logged

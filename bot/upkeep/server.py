@@ -11,12 +11,14 @@ from sqlite3 import Connection
 from typing import Any
 
 from bot.errors import Damaged
-from bot.services import due, requests
-from bot.services.context import Caller, Context
+from bot.services import scheduled
+from bot.services.core import proposals
+from bot.services.core.context import Caller, Context
+from bot.services.core.dispatch import Sharing, SharingRunner
 from bot.services.hosting import pages
 from bot.services.organising import publishing
-from bot.services.sharing import Sharing, SharingRunner
-from bot.storage import messages, outbox, proposals, servers
+from bot.storage import messages, outbox, servers
+from bot.storage import proposals as stored_proposals
 from bot.storage.connections import Job
 from bot.storage.ladders import Page
 from bot.upkeep import clock, roles
@@ -246,7 +248,7 @@ class ServerUpkeep:
 
     async def _meet_deadlines(self) -> None:
         runner = self._runner()
-        await due.meet_deadlines(runner)
+        await scheduled.meet_deadlines(runner)
         if runner.traces.touched:
             await self._look(afresh=False)
         self._start_once(self._tell)
@@ -277,7 +279,7 @@ class ServerUpkeep:
         return guild is not None and not attempt.has_failed
 
     async def _drop_lapsed_requests(self) -> None:
-        await self._file.write(lambda db: proposals.remove_before(db, clock.now() - requests.LIFETIME))
+        await self._file.write(lambda db: stored_proposals.remove_before(db, clock.now() - proposals.LIFETIME))
         self.soon()
 
     async def _finish_erasing(self) -> None:

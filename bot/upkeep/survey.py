@@ -3,8 +3,9 @@
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from bot.services import requests
-from bot.storage import deadlines, displays, erasing, ladders, messages, outbox, proposals, servers
+from bot.services.core import proposals
+from bot.storage import deadlines, displays, erasing, ladders, messages, outbox, servers
+from bot.storage import proposals as stored_proposals
 from bot.storage.ladders import Page
 from bot.storage.servers import Server
 
@@ -28,7 +29,7 @@ class Survey(NamedTuple):
         if server is None:
             return None
         has_roles = server.left_at is None and displays.has_roles(db, server_id)
-        asked_at = proposals.oldest(db)
+        asked_at = stored_proposals.oldest(db)
         return cls(
             server,
             bool(messages.stale(db, server_id)),
@@ -37,7 +38,7 @@ class Survey(NamedTuple):
             bool(outbox.waiting(db, server_id)),
             bool(messages.out_of_reach(db, server_id) or outbox.blocked(db, server_id)),
             deadlines.earliest(db, server_id),
-            None if asked_at is None else asked_at + requests.LIFETIME,
+            None if asked_at is None else asked_at + proposals.LIFETIME,
             erasing.is_unfinished(db),
             ladders.pages(db, server_id),
         )

@@ -6,8 +6,8 @@ import pytest
 
 from bot.config import Settings
 from bot.errors import Busy
-from bot.services import changes, sharing
-from bot.services.context import Caller
+from bot.services.core import changes, dispatch
+from bot.services.core.context import Caller
 from bot.services.imports.importing import ImportFile
 from bot.services.organising.roster import AddPlayer
 from bot.ui import responding
@@ -17,11 +17,11 @@ LARGE_FILE = b"winner,loser,note\n" + b"A,B,%s\n" % (b"x" * 90_000) * 20
 
 @pytest.mark.parametrize(("waits_for", "seconds_needed"), [("a worker", 600), ("its server", 120)])
 async def test_a_wait_ends_while_the_refusal_can_still_be_sent(database, waits_for, seconds_needed):
-    shared = sharing.Sharing(database, Settings(workers=1))
+    shared = dispatch.Sharing(database, Settings(workers=1))
     answer_by = asyncio.get_running_loop().time() + seconds_needed + 0.5
-    runner = sharing.SharingRunner(shared, Caller(1, 10**12, manages_server=True), answer_by)
+    runner = dispatch.SharingRunner(shared, Caller(1, 10**12, manages_server=True), answer_by)
     is_large = waits_for == "a worker"
-    async with shared.worker_places[sharing.LARGE] if is_large else runner.file.writing:
+    async with shared.worker_places[dispatch.LARGE] if is_large else runner.file.writing:
         with pytest.raises(Busy, match="nothing was saved"):
             await changes.submit(
                 runner, ImportFile(data=LARGE_FILE) if is_large else AddPlayer(who="Ivo"), approved=True

@@ -11,7 +11,7 @@ from simcord.backend.models import Overwrite
 from bot.demo.transcript import text_of
 from bot.errors import Unavailable
 from bot.ladder.facts import MAX_PLAYERS_A_MATCH
-from bot.services import due, notices
+from bot.services import notices, scheduled
 from bot.ui import notices as ui_notices
 from bot.ui.cards import Reply, card
 from bot.upkeep import clock, messages, redrawing
@@ -304,7 +304,7 @@ async def test_a_round_that_cannot_be_noted_as_posted_is_not_posted_again(club, 
 async def test_a_notice_that_cannot_be_noted_as_delivered_is_not_sent_again(club, monkeypatch):
     await club("Ann: /challenge @Cy")
     with monkeypatch.context() as patch:
-        patch.setattr(due, "note_delivered", full_disk)
+        patch.setattr(scheduled, "note_delivered", full_disk)
         await club("Cy: Accept")
         await club.env.advance_time(600)
     await club.env.advance_time(600)

@@ -12,10 +12,10 @@ import pytest
 from bot.config import Limits
 from bot.errors import Busy, Refusal
 from bot.formats.files import writing
-from bot.services import people
-from bot.services.context import Caller, TooSlow
-from bot.services.running import Runner
-from bot.services.sharing import Allowance, SharingRunner
+from bot.services.core import people
+from bot.services.core.context import Caller, TooSlow
+from bot.services.core.dispatch import Allowance, SharingRunner
+from bot.services.core.runner import Runner
 from bot.services.viewing import exporting
 from bot.storage import cache
 from tests.club import DAY, Club
@@ -251,7 +251,7 @@ async def test_no_limit_refuses_an_erasure(club, limit, monkeypatch, line):
     share.seconds.spend(10_000)
     (await club("Ann: /report @Cy win")).refuses("actions a day")
     club.env.bot.shared.busy_members.update(member.id for member in club.members.values())
-    monkeypatch.setattr("bot.services.sharing.OVERDRAWN_THREAD_SECONDS", -1)
+    monkeypatch.setattr("bot.services.core.dispatch.OVERDRAWN_THREAD_SECONDS", -1)
     asker = club.speaker(line)[0].name
     (await club.click(asker, await club(line), "Cancel")).shows("Nothing was changed")
     (await club.apply(line)).shows("Erased")

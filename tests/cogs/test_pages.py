@@ -6,11 +6,11 @@ import pytest
 
 from bot.demo.club import simulated
 from bot.render import pages
-from bot.services import changes
-from bot.services.context import Caller
+from bot.services.core import changes
+from bot.services.core.context import Caller
+from bot.services.core.runner import Runner
 from bot.services.hosting import pages as hosted_pages
 from bot.services.organising.privacy import Forget
-from bot.services.running import Runner
 from bot.services.viewing import documents
 from bot.storage import ladders
 from tests.club import Club

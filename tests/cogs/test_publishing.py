@@ -13,7 +13,7 @@ from pypdf import PdfReader
 from bot.cogs.call import Call
 from bot.demo.club import simulated
 from bot.render import typesetting
-from bot.services.running import Runner
+from bot.services.core.runner import Runner
 from tests.club import DAY, Club
 from tests.cogs.test_events import page, results, start
 from tests.demo.test_demo import QUIET

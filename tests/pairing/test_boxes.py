@@ -8,8 +8,8 @@ import pytest
 
 from bot.pairing import round_robin
 from bot.pairing.boards import Points
+from bot.pairing.box_sizes import Member, evened
 from bot.pairing.boxes import into_boxes, next_cycle
-from bot.pairing.evening import Member, evened
 from bot.pairing.honours import honours
 from bot.pairing.table import Line, Scoring, table
 

@@ -12,24 +12,25 @@ from datetime import UTC, datetime
 from bot.errors import Refusal
 from bot.ratings.games import RESULTS
 from bot.ratings.shape import places_for
-from bot.services import challenges, changes, due, people, teams
-from bot.services.changes import Change
-from bot.services.context import Caller, Person
-from bot.services.events import results, rounds, sheets
+from bot.services import challenges, scheduled, teams
+from bot.services.core import changes, people
+from bot.services.core.changes import Change
+from bot.services.core.context import Caller, Person
+from bot.services.core.runner import Runner
+from bot.services.events import rounds
 from bot.services.events.creating import CreateEvent
 from bot.services.events.entering import AddEntrants
-from bot.services.events.results import SetResult
 from bot.services.events.state import load
-from bot.services.imports import importing
+from bot.services.imports import event_sheets, importing
 from bot.services.imports.importing import ImportFile, ImportSheet, UndoImport
-from bot.services.matches import confirming, disputes, reporting, second_reports
+from bot.services.matches import confirming, disputes, event_results, reporting, second_reports
 from bot.services.matches.corrections import Edit, Void
 from bot.services.matches.entries import CorrectionOrNext, Entry, MaybeEventGame, MaybeRepeat
+from bot.services.matches.event_results import SetResult
 from bot.services.matches.repeats import RowFacts
 from bot.services.matches.views import MatchRef, MatchView, find_match
 from bot.services.organising.roster import AddPlayer, Link
 from bot.services.organising.settings import ChangeLadder
-from bot.services.running import Runner
 from bot.storage import matches
 from bot.storage.connections import start_over
 
@@ -129,7 +130,7 @@ class Season:
                 result = await runner.write(reporting.carry_on, result.request_id, **answer)
             elif isinstance(result, CorrectionOrNext):
                 result = await runner.write(
-                    results.enter_in_round, result.request_id, (await self.board_of(game)).round
+                    event_results.enter_in_round, result.request_id, (await self.board_of(game)).round
                 )
             else:
                 result = await self._same_or_another(person, game, result, denied)
@@ -273,7 +274,7 @@ class Season:
         person = self.dice.choice(list(game.scores))
         if game.match and (await self.stored(game.match)).is_friendly:
             raise Refusal("Only an organiser can take it up")
-        entered = await self.runner(person).write(results.report, board.id, RESULTS[game.scores[person]])
+        entered = await self.runner(person).write(event_results.report, board.id, RESULTS[game.scores[person]])
         await self.conclude(person, game, entered)
 
     async def event_result(self, game=None):
@@ -294,7 +295,7 @@ class Season:
             event=game.event, player=self.name(first), opponent=self.name(second), result=result,
             round=board.round if names_round else None,
         )  # fmt: skip
-        await self.conclude(OLGA, game, await self.runner().write(results.enter, change))
+        await self.conclude(OLGA, game, await self.runner().write(event_results.enter, change))
         self.ways.add("corrected" if game.is_misentered else "event result")
         game.is_misentered = is_slip
 
@@ -349,7 +350,7 @@ class Season:
         event = self.dice.choice(self.events)
         blank, lines, rows = await self.runner().read(importing.blank_sheet, None, None, event), [], {}
         state = await self.runner().read(load, event)
-        assert blank.text == sheets.blank_sheet(state)
+        assert blank.text == event_sheets.blank_sheet(state)
         for game in await self._some_games(lambda game: game.event == event):
             board = await self.board_of(game)
             if board and board.is_unplayed and not any(game.scores.keys() == g.scores.keys() for g in rows.values()):
@@ -427,7 +428,7 @@ class Season:
         end = self.now + (span or self.dice.choice([5 * MINUTE, 5 * MINUTE, 2 * HOUR, 19 * HOUR, 50 * HOUR]))
         while self.now < end:
             self.now = min(end, self.now + 12 * HOUR)
-            for _, notice in await due.meet_deadlines(Runner(self.database, Caller(1, self.now))):
+            for _, notice in await scheduled.meet_deadlines(Runner(self.database, Caller(1, self.now))):
                 if notice.is_for_organisers and isinstance(notice.about, MatchView):
                     self.escalated.add(notice.about.match.number)
 

@@ -11,15 +11,16 @@ import pytest
 from bot.errors import Refusal
 from bot.ratings.games import RESULTS
 from bot.ratings.shape import places_for
-from bot.services import changes, due
-from bot.services.changes import Change
-from bot.services.context import Caller, Person
+from bot.services import scheduled
+from bot.services.core import changes
+from bot.services.core.changes import Change
+from bot.services.core.context import Caller, Person
+from bot.services.core.runner import Runner
 from bot.services.hosting import verifying
 from bot.services.matches import confirming, corrections, disputes, reporting, second_reports, views
 from bot.services.matches.entries import Entry, MaybeRepeat
 from bot.services.matches.views import MatchRef, MatchView
 from bot.services.organising.settings import ChangeLadder
-from bot.services.running import Runner
 from bot.storage import matches
 
 MINUTE = 60_000
@@ -104,7 +105,7 @@ class Evening:
 
     async def wait(self):
         self.now += self.dice.choice([1, 5, 25]) * MINUTE
-        await due.meet_deadlines(Runner(self.database, Caller(1, self.now)))
+        await scheduled.meet_deadlines(Runner(self.database, Caller(1, self.now)))
 
 
 STEPS = ["play", *["report", "answer", "press", "correct", "answer_correction"] * 3, "settle", "wait"]

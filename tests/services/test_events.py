@@ -9,21 +9,21 @@ import pytest
 
 from bot.errors import Refusal
 from bot.pairing.boards import Format
-from bot.services import changes
-from bot.services.context import Caller, Person
-from bot.services.events import documents, ending, entering, exporting, joining, results, rounds, views
+from bot.services.core import changes
+from bot.services.core.context import Caller, Person
+from bot.services.core.runner import Runner
+from bot.services.events import documents, ending, entering, exporting, joining, rounds, views
 from bot.services.events.creating import CreateEvent
-from bot.services.events.drawing import Impasse
 from bot.services.events.ending import EndEvent
-from bot.services.events.results import EventResult, SetResult
-from bot.services.events.seating import GiveBye, Pair
+from bot.services.events.manual_pairing import GiveBye, Pair
+from bot.services.events.round_pairing import Impasse
 from bot.services.events.state import load
 from bot.services.hosting import verifying
 from bot.services.imports.importing import ImportFile
-from bot.services.matches import confirming
+from bot.services.matches import confirming, event_results
 from bot.services.matches.corrections import Restore, Void
+from bot.services.matches.event_results import EventResult, SetResult
 from bot.services.organising.roster import Merge
-from bot.services.running import Runner
 from bot.storage import matches, pairings
 from bot.ui.events import messages, tables
 
@@ -84,7 +84,7 @@ class Evening:
 
     async def report(self):
         game, (white, _) = await self.a_game(unplayed=True)
-        await self.runner(PEOPLE[int(white[1:]) - 1]).write(results.report, game.id, "loss")
+        await self.runner(PEOPLE[int(white[1:]) - 1]).write(event_results.report, game.id, "loss")
 
     async def confirm(self):
         for match in await self.runner().read(lambda ctx: matches.open_reports(ctx.db, 1)):

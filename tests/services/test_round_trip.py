@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 
 from bot.errors import Refusal
 from bot.ladder import names
-from bot.services import changes
-from bot.services.context import Caller
+from bot.services.core import changes
+from bot.services.core.context import Caller
+from bot.services.core.runner import Runner
 from bot.services.imports.importing import ImportFile
 from bot.services.matches.corrections import SetRating
 from bot.services.matches.entries import Entry
@@ -20,7 +21,6 @@ from bot.services.matches.reporting import RecordOld
 from bot.services.organising.roster import AddPlayer
 from bot.services.organising.seasons import EndSeason
 from bot.services.organising.settings import ChangeLadder, ChangeServer
-from bot.services.running import Runner
 from bot.services.viewing import exporting
 from bot.storage import players as stored_players
 from bot.storage.database import Database

@@ -7,9 +7,10 @@ import pytest
 
 from bot.errors import Refusal
 from bot.ratings.registry import SYSTEMS
-from bot.services import changes, people
-from bot.services.changes import Change
-from bot.services.context import Caller, Person
+from bot.services.core import changes, people
+from bot.services.core.changes import Change
+from bot.services.core.context import Caller, Person
+from bot.services.core.runner import Runner
 from bot.services.hosting import verifying
 from bot.services.imports.importing import ImportFile, UndoImport
 from bot.services.matches import confirming, reporting
@@ -20,7 +21,6 @@ from bot.services.organising.privacy import Forget
 from bot.services.organising.roster import AddPlayer, Merge, Retire, Separate
 from bot.services.organising.seasons import EndSeason, ReopenSeason
 from bot.services.organising.settings import ChangeLadder
-from bot.services.running import Runner
 from bot.storage import standings
 
 HOUR = 3_600_000

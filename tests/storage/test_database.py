@@ -6,8 +6,8 @@ from contextlib import closing
 import pytest
 
 from bot.errors import Refusal, Unavailable
-from bot.services.context import Caller, Context
-from bot.services.running import Runner
+from bot.services.core.context import Caller, Context
+from bot.services.core.runner import Runner
 from bot.storage import files, meta, schema
 from bot.storage.connections import WritingTurn, explained_troubles
 from bot.storage.database import Database

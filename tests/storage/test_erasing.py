@@ -4,11 +4,11 @@ from contextlib import closing
 
 from bot.demo.club import simulated
 from bot.errors import Unavailable
-from bot.services import changes
-from bot.services.context import Caller
+from bot.services.core import changes
+from bot.services.core.context import Caller
+from bot.services.core.runner import Runner
 from bot.services.imports.importing import ImportFile
 from bot.services.organising.privacy import Forget
-from bot.services.running import Runner
 from bot.storage import erasing, restoring
 from tests.club import stored_bytes
 

@@ -1,11 +1,11 @@
 import pytest
 
-from bot.services import changes
-from bot.services.context import Caller
+from bot.services.core import changes
+from bot.services.core.context import Caller
+from bot.services.core.runner import Runner
 from bot.services.hosting import verifying
 from bot.services.imports.importing import ImportFile
 from bot.services.matches.corrections import Void
-from bot.services.running import Runner
 from bot.storage import meta, trails
 from bot.storage.database import Database
 from tests.club import sql

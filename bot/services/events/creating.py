@@ -11,10 +11,10 @@ from bot.pairing import round_robin
 from bot.pairing.boards import KNOCKOUTS, MOST_ROUNDS, Format, Points, TieBreak
 from bot.pairing.boxes import next_cycle
 from bot.pairing.table import DEFAULT_TIEBREAKS, turned_up
-from bot.services import room
-from bot.services.changes import Change, ChangeResult
-from bot.services.context import Context, LadderChoice
-from bot.services.deeds import Kind, deed
+from bot.services.core import limits
+from bot.services.core.changes import Change, ChangeResult
+from bot.services.core.context import Context, LadderChoice
+from bot.services.core.log_entries import Kind, deed
 from bot.services.events import entering, naming
 from bot.services.events.state import State, load, newest_named
 from bot.storage import events
@@ -51,7 +51,7 @@ def found(ctx: Context, event: Event) -> Event:
     """Stores a new event. A weekly one may keep its name, and gets its date beside it."""
     if len(events.running(ctx.db, ctx.server.id)) >= MOST_RUNNING:
         raise Refusal(f"A server runs at most {MOST_RUNNING} events at a time. End one with /event end.")
-    room.for_an_event(ctx)
+    limits.for_an_event(ctx)
     return events.add(ctx.db, event._replace(name=naming.free_name(event, events.of_server(ctx.db, ctx.server.id))))
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from bot.errors import Refusal
-from bot.services.changes import ChangeResult
-from bot.services.context import Context
-from bot.services.deeds import Kind, deed
-from bot.services.events import drawing, following
+from bot.services.core.changes import ChangeResult
+from bot.services.core.context import Context
+from bot.services.core.log_entries import Kind, deed
+from bot.services.events import round_pairing, updates
 from bot.services.events.rounds import OnEvent
 from bot.services.events.state import State, load, load_running
 from bot.services.events.wording import podium_lines
@@ -71,22 +71,24 @@ class EndEvent(OnEvent):
         if event.status != "running":
             raise Refusal(f"{event.name} is over already. /event show has its table.")
         if not any(pairing.has_result for pairing in state.pairings):
-            following.call_off(ctx, state)
-            following.refresh(ctx, event.id)
+            updates.call_off(ctx, state)
+            updates.refresh(ctx, event.id)
             return ChangeResult(deed(Kind.CALL_OFF_EVENT, event=event.name), is_public=False)
         state = self._without_plans(ctx, state)
-        drawing.check_all_decided(state, "end", may_skip_unplayed=self.skip_unplayed)
+        round_pairing.check_all_decided(state, "end", may_skip_unplayed=self.skip_unplayed)
         forfeited = []
-        while forfeits := following.leavers_forfeits(state):
-            forfeited += following.confirm_forfeits(ctx, state, forfeits)[1]
-            state = following.refresh(ctx, event.id)
+        while forfeits := updates.leavers_forfeits(state):
+            forfeited += updates.confirm_forfeits(ctx, state, forfeits)[1]
+            state = updates.refresh(ctx, event.id)
         note = "Forfeited by leaving", forfeited
-        drawing.check_all_decided(state, "end", may_skip_unplayed=self.skip_unplayed)  # A forfeit may bring a new game.
+        round_pairing.check_all_decided(
+            state, "end", may_skip_unplayed=self.skip_unplayed
+        )  # A forfeit may bring a new game.
         events.save(ctx.db, state.event._replace(status="ended"))
         channel_id = event.channel_id or ctx.caller.channel_id
         if channel_id:
             messages.add(ctx.db, ctx.server.id, "podium", event.id, channel_id)
-        state = following.refresh(ctx, event.id)
+        state = updates.refresh(ctx, event.id)
         unplayed = [state.labels(state.unplayed)] if state.unplayed else []
         notes = [("Podium", podium_lines(state, state.name)), note, ("Left unplayed, for no points", unplayed)]
         return ChangeResult(deed(Kind.END_EVENT, event=event.name), is_public=False, notes=notes)
@@ -107,5 +109,5 @@ class EndEvent(OnEvent):
         events.save(ctx.db, state.event._replace(status="running", ranking="played first"))
         events.clear_placings(ctx.db, state.event.id)
         load_running(ctx, state.event.id)
-        following.follow_players(ctx)
+        updates.follow_players(ctx)
         return ChangeResult(deed(Kind.REOPEN_EVENT, event=state.event.name), needs_preview=False)

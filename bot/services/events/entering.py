@@ -8,13 +8,13 @@ from statistics import fmean
 from bot.errors import Refusal
 from bot.pairing import boards, brackets, night, round_robin
 from bot.ratings.shape import shape_of
-from bot.services import people
-from bot.services.changes import Change, ChangeResult, Remark
-from bot.services.context import Context, Who
-from bot.services.deeds import Kind, deed
-from bot.services.events import following
+from bot.services.core import people
+from bot.services.core.changes import Change, ChangeResult, Remark
+from bot.services.core.context import Context, Who
+from bot.services.core.log_entries import Kind, deed
+from bot.services.core.paging import Page, page_of
+from bot.services.events import updates
 from bot.services.events.state import EventChoice, State, entrant_named, load, load_running
-from bot.services.viewing.paging import Page, page_of
 from bot.storage import events, players, standings, trails
 from bot.storage.events import Event
 from bot.storage.players import Player
@@ -88,14 +88,14 @@ def enter(ctx: Context, state: State, teams: Sequence[Sequence[Player]]) -> list
         _check_bracket_has_room(state, load(ctx, state.event.id))
     elif late and state.event.posted and state.is_all_play_all:
         _add_their_games(ctx, load(ctx, state.event.id), late)
-    following.refresh(ctx, state.event.id)
+    updates.refresh(ctx, state.event.id)
     return entered
 
 
 def _check_bracket_has_room(before: State, after: State) -> None:
     """A late entrant takes the place of a bye."""
     is_full = brackets.size_for(len(after.entrants)) != brackets.size_for(len(before.entrants))
-    if is_full or any(pairing.has_result for pairing in following.misfits(after, after.posted)):
+    if is_full or any(pairing.has_result for pairing in updates.misfits(after, after.posted)):
         raise Refusal(
             f"The bracket of {after.event.name} has no bye left to give up. "
             "Take the draw back with /event undo, add them, and draw again."
@@ -118,7 +118,7 @@ def _add_their_games(ctx: Context, state: State, late: Sequence[int]) -> None:
             here = [entrant for entrant in entrants if state.entrants[entrant].is_present]
             games = round_robin.missing_games(here, state.boards, cycles)
             missing += [game for game in games if not set(late).isdisjoint(game.entrants)]
-    following.tell(ctx, following.seat(ctx, state, missing))
+    updates.tell(ctx, updates.seat(ctx, state, missing))
     events.save(ctx.db, state.event._replace(posted=max([state.event.posted, *(game.round for game in missing)])))
 
 
@@ -173,15 +173,15 @@ class RemoveEntrant(Change):
     def make(self, ctx: Context) -> ChangeResult:
         state = load_running(ctx, self.event)
         entrant = entrant_named(ctx, state, self.player)
-        following.withdraw(ctx, state, entrant)
-        forfeits = [p for p in following.leavers_forfeits(load(ctx, state.event.id)) if entrant in p.entrants]
+        updates.withdraw(ctx, state, entrant)
+        forfeits = [p for p in updates.leavers_forfeits(load(ctx, state.event.id)) if entrant in p.entrants]
         barred = [player for player in state.ids(entrant) if state.playing_as(player) in (None, entrant)]
         was_removed = events.removed(ctx.db, state.event.id).issuperset(barred)
         if was_removed and not (forfeits or state.entrants[entrant].is_present):
             raise Refusal(f"{state.name(entrant)} was taken out of {state.event.name} already.")
         events.note_removal(ctx.db, state.event.id, barred)
-        note = following.confirm_forfeits(ctx, state, forfeits)
-        _set_team_size(ctx, following.refresh(ctx, state.event.id))
+        note = updates.confirm_forfeits(ctx, state, forfeits)
+        _set_team_size(ctx, updates.refresh(ctx, state.event.id))
         done = deed(Kind.REMOVE_ENTRANT, event=state.event.name, entrants=[state.ids(entrant)])
         return ChangeResult(done, needs_preview=bool(forfeits), is_public=False, notes=[note])
 

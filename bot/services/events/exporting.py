@@ -5,7 +5,7 @@ from bot.formats.files.tournament import Extras, Tournament, board_key
 from bot.formats.files.trf_writing import write_trf
 from bot.formats.scores import reversed_score
 from bot.ladder.facts import END
-from bot.services.context import Context
+from bot.services.core.context import Context
 from bot.services.events.entering import strengths
 from bot.services.events.margins import listed_sets
 from bot.services.events.state import State

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from bot.errors import Refusal, quoted
 from bot.ladder import names
-from bot.services import people
-from bot.services.context import Context, Who
-from bot.services.events import entering, following
+from bot.services.core import people
+from bot.services.core.context import Context, Who
+from bot.services.events import entering, updates
 from bot.services.events.state import State, load, load_running
 from bot.storage import events, players
 from bot.storage.players import Player
@@ -140,5 +140,5 @@ def leave(ctx: Context, event_id: int) -> State:
     entrant = state.playing_as(people.me(ctx))
     if entrant is None:
         raise Refusal(f"You are not in {state.event.name}. Press Join to enter.")
-    following.withdraw(ctx, state, entrant)
-    return following.refresh(ctx, event_id, [])
+    updates.withdraw(ctx, state, entrant)
+    return updates.refresh(ctx, event_id, [])

@@ -6,10 +6,10 @@ from typing import Self
 from bot.errors import Refusal
 from bot.formats.times import local
 from bot.pairing.boards import Board
-from bot.services.changes import Change, ChangeResult, Remark
-from bot.services.context import Context
-from bot.services.deeds import Kind, deed
-from bot.services.events import drawing, entering, following, withdrawn
+from bot.services.core.changes import Change, ChangeResult, Remark
+from bot.services.core.context import Context
+from bot.services.core.log_entries import Kind, deed
+from bot.services.events import entering, round_pairing, updates, withdrawn
 from bot.services.events.state import EventChoice, State, find, load, load_running
 from bot.storage import events, pairings
 from bot.storage.pairings import Pairing
@@ -70,10 +70,10 @@ class PostRound(OnEvent):
     def make(self, ctx: Context) -> ChangeResult:
         state = load_running(ctx, self.event)
         event = state.event
-        if drawing.basis(state) != self.basis:
+        if round_pairing.basis(state) != self.basis:
             raise Refusal(f"{event.name} has changed since that preview, so nothing was posted. Run /event next again.")
-        forfeits = following.leavers_forfeits(state)
-        notes: list[Remark] = [following.confirm_forfeits(ctx, state, forfeits)]
+        forfeits = updates.leavers_forfeits(state)
+        notes: list[Remark] = [updates.confirm_forfeits(ctx, state, forfeits)]
         notes.append(("Like an earlier event", [self.copied] if self.copied else []))
         if event.posted and not state.goes_by_rounds:
             return self._update_draw(ctx, state, notes, bool(forfeits))
@@ -86,10 +86,10 @@ class PostRound(OnEvent):
         if state.is_all_play_all:
             notes.append(self._post_with_earlier_games(ctx, state))
         else:
-            following.seat(ctx, state, self.boards)
+            updates.seat(ctx, state, self.boards)
         posted = max([number, *(board.round for board in self.boards)])
         events.save(ctx.db, event._replace(posted=posted, channel_id=event.channel_id or ctx.caller.channel_id))
-        state = following.refresh(ctx, event.id)
+        state = updates.refresh(ctx, event.id)
         shown = [pairing for pairing in state.posted if pairing.round >= number]
         if not any(pairing.black for pairing in shown):
             raise Refusal(
@@ -109,7 +109,7 @@ class PostRound(OnEvent):
         earlier: dict[frozenset[int], list[Pairing]] = {}
         for pairing in state.pairings:
             earlier.setdefault(frozenset(pairing.entrants), []).append(pairing)
-        for new in following.seat(ctx, state, self.boards):
+        for new in updates.seat(ctx, state, self.boards):
             if played := earlier.get(frozenset(new.entrants)):
                 pairings.save(ctx.db, played.pop(0)._replace(id=new.id, round=new.round, board=new.board))
         dropped = [pairing for unused in earlier.values() for pairing in unused if pairing.has_result]
@@ -118,16 +118,16 @@ class PostRound(OnEvent):
 
     @staticmethod
     def _update_draw(ctx: Context, state: State, notes: list[Remark], has_forfeits: bool) -> ChangeResult:
-        corrected = following.held_back(state)
+        corrected = updates.held_back(state)
         if not (corrected or has_forfeits):
-            raise drawing.Impasse(
+            raise round_pairing.Impasse(
                 f"{state.event.name} is drawn whole, so there is no next round to pair. /event show has its games.",
                 state.event.id,
                 *(() if state.unplayed else ("end",)),
             )
         for pairing in corrected:
             pairings.save(ctx.db, pairing._replace(advanced=pairing.ending))
-        kept = {pairing.id for pairing in following.refresh(ctx, state.event.id).pairings}
+        kept = {pairing.id for pairing in updates.refresh(ctx, state.event.id).pairings}
         if undone := [pairing for pairing in state.posted if pairing.game and pairing.id not in kept]:
             notes.append(("To be played again", [state.labels(undone), "The games stay rated, as friendlies."]))
         return ChangeResult(deed(Kind.UPDATE_DRAW, event=state.event.name), is_public=False, notes=notes)
@@ -135,7 +135,7 @@ class PostRound(OnEvent):
 
 def next_round(ctx: Context, choice: EventChoice, *, rematches: bool = False) -> PostRound:
     """It only reads, so the server's results can go on coming in while a large round is paired."""
-    draw = drawing.prepare(ctx, choice, rematches)
+    draw = round_pairing.prepare(ctx, choice, rematches)
     ctx.caller.progress("Pairing")
     boards = draw.pair()
     return PostRound(event=draw.event_id, basis=draw.basis, seeds=tuple(draw.seeds), boards=tuple(boards))
@@ -159,7 +159,7 @@ class UndoRound(OnEvent):
         for entrant in after.entrants.values() if first == 1 else ():
             if not (entrant.is_present or any(entrant.id in pairing.entrants for pairing in taken if pairing.game)):
                 events.remove_entrant(ctx.db, event.id, entrant.id)
-        kept = [pairing for pairing in following.refresh(ctx, event.id).pairings if pairing.has_result]
+        kept = [pairing for pairing in updates.refresh(ctx, event.id).pairings if pairing.has_result]
         kept = [pairing for pairing in kept if pairing.round >= first]
         advice = [state.labels(kept), "They come back with /event next, which pairs the others afresh."]
         kind = Kind.UNDO_ROUND if state.goes_by_rounds else Kind.UNDO_DRAW
@@ -170,7 +170,7 @@ class UndoRound(OnEvent):
     def _reopen(ctx: Context, state: State, newest: list[Pairing]) -> ChangeResult:
         for pairing in newest:
             pairings.save(ctx.db, pairing._replace(match_id=None, verdict=None, advanced=None))
-        following.refresh(ctx, state.event.id)
+        updates.refresh(ctx, state.event.id)
         advice = [state.labels(newest), "The games stay rated, as friendlies. /event result can take one up again."]
         done = deed(Kind.UNDO_ROUND, event=state.event.name, round=newest[0].round)
         return ChangeResult(done, notes=[("Open again", advice)])

@@ -11,8 +11,8 @@ from bot.pairing.boards import ALL_PLAY_ALL, KNOCKOUTS, Board, totals
 from bot.pairing.brackets import Bracket
 from bot.pairing.honours import Honours, honours
 from bot.pairing.table import Line, Scoring, table
-from bot.services import people
-from bot.services.context import Context, Who
+from bot.services.core import people
+from bot.services.core.context import Context, Who
 from bot.services.events import naming
 from bot.services.events.margins import Margins, margins
 from bot.storage import events, pairings

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from bot.errors import Refusal
 from bot.pairing.table import Line
 from bot.ratings.system import System
-from bot.services import costs, people
-from bot.services.context import Context
-from bot.services.events import following, naming
+from bot.services.core import costs, people
+from bot.services.core.context import Context
+from bot.services.core.paging import Page, page_of
+from bot.services.events import naming, updates
 from bot.services.events.state import EventChoice, State, load
-from bot.services.viewing.paging import Page, page_of
 from bot.storage import events, pairings
 from bot.storage.events import Event
 from bot.storage.pairings import Pairing, RoundPage
@@ -30,7 +30,7 @@ def round_page(ctx: Context, page_id: int) -> PageView:
     page = pairings.page(ctx.db, page_id)
     state = load(ctx, page.event_id)
     boxes = len(state.boxes())
-    shown = [p for p in state.posted if following.page_of(state, p, boxes) == (page.round, page.part)]
+    shown = [p for p in state.posted if updates.page_of(state, p, boxes) == (page.round, page.part)]
     return PageView(state, page, [] if page.is_taken_back else shown)
 
 
@@ -51,8 +51,8 @@ def one_round(ctx: Context, choice: EventChoice, number: int | None, page_number
     if not 1 <= number <= state.event.posted:
         raise Refusal(f"{state.event.name} has rounds 1 to {state.event.posted}. Choose one of those.")
     found = state.of_round(number)
-    page = page_of(page_number, len(found), following.BOARDS_A_PAGE)
-    return RoundView(state, number, page, found[page.offset : page.offset + following.BOARDS_A_PAGE])
+    page = page_of(page_number, len(found), updates.BOARDS_A_PAGE)
+    return RoundView(state, number, page, found[page.offset : page.offset + updates.BOARDS_A_PAGE])
 
 
 @dataclass(frozen=True)

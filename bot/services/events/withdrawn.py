@@ -1,7 +1,7 @@
 """Games that were played although their pairing had been taken back."""
 
-from bot.services.changes import Remark
-from bot.services.context import Context
+from bot.services.core.changes import Remark
+from bot.services.core.context import Context
 from bot.services.events.state import State
 from bot.storage import matches, pairings
 

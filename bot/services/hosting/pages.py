@@ -8,8 +8,8 @@ from functools import partial
 from pathlib import Path
 
 from bot.render import pages
-from bot.services.context import Context
-from bot.services.running import Runner
+from bot.services.core.context import Context
+from bot.services.core.runner import Runner
 from bot.services.viewing import documents
 from bot.storage import files, ladders
 from bot.storage.ladders import Page

@@ -7,7 +7,7 @@ from math import isclose
 from bot.ladder.facts import FOUNDING
 from bot.ladder.replay import SEASON_ENDED, Standing, replay
 from bot.ratings.registry import DEFAULT_SYSTEM
-from bot.services.context import Context
+from bot.services.core.context import Context
 from bot.storage import cache, history, rulings, servers, standings, trails
 from bot.storage.ladders import Ladder
 

@@ -10,9 +10,9 @@ from bot.formats.files.questions import Choice, Question
 from bot.formats.lineups import describe
 from bot.ladder import names
 from bot.ladder.facts import BEGINNING, RatingSet, RuleChange, SeasonEnd
-from bot.services import people
-from bot.services.changes import Remark
-from bot.services.context import Context
+from bot.services.core import people
+from bot.services.core.changes import Remark
+from bot.services.core.context import Context
 from bot.services.imports.plan import Plan
 from bot.services.matches import views
 from bot.services.matches.same_game import Game

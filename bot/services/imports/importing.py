@@ -13,23 +13,23 @@ from bot.formats.files.typed import read_sheet
 from bot.formats.files.uploads import read_file
 from bot.formats.files.workbook import is_workbook
 from bot.ladder.facts import BEGINNING, END, Moment, RatingSet, RuleChange, SeasonEnd
-from bot.services import changes, costs, people, requests, room
-from bot.services.changes import Attempt, Change, ChangeResult
-from bot.services.context import Context, LadderChoice, WhenChoice
-from bot.services.deeds import Kind, deed
-from bot.services.events import booking, following, sheets
-from bot.services.events.booking import Booking
-from bot.services.events.sheets import FilledSheet
+from bot.services.core import changes, costs, limits, people, proposals
+from bot.services.core.changes import Attempt, Change, ChangeResult
+from bot.services.core.context import Context, LadderChoice, WhenChoice
+from bot.services.core.log_entries import Kind, deed
+from bot.services.core.proposals import OnLadder
+from bot.services.core.runner import Runner
+from bot.services.events import updates
 from bot.services.events.state import EventChoice, load, load_running, running_here
-from bot.services.imports import account, learning
+from bot.services.imports import account, event_games, event_sheets, learning
 from bot.services.imports.account import Night, PickedRepeat
+from bot.services.imports.event_games import Booking
+from bot.services.imports.event_sheets import FilledSheet
 from bot.services.imports.plan import Plan
 from bot.services.matches import gate, lifecycle
 from bot.services.matches.gate import ClearedRows
 from bot.services.matches.repeats import Repeat, RowFacts
 from bot.services.organising import merging, starting
-from bot.services.requests import OnLadder
-from bot.services.running import Runner
 from bot.services.viewing import leaderboards
 from bot.storage import answers, batches, events, rulings, standings, starts
 from bot.storage.batches import Batch
@@ -105,7 +105,7 @@ class Import(Change, OnLadder):
             return found
         batch, numbers = _save(ctx, plan, cleared)
         event_notes = [booked.save(ctx, batch.id, taken_up | numbers)] if booked else []
-        event_notes.append(sheets.about_friendlies(ctx, plan, booked))
+        event_notes.append(event_sheets.about_friendlies(ctx, plan, booked))
         done = deed(
             Kind.SHEET if is_sheet else Kind.IMPORT,
             new_batch=batch.number,
@@ -135,7 +135,7 @@ class ImportFile(Import):
         plan, booked = Plan(ctx, ladder, reading, Moment(ctx.now)), None
         if reading.tournament:
             plan.dated = True
-            booked = booking.book_tournament(ctx, plan, reading.tournament)
+            booked = event_games.book_tournament(ctx, plan, reading.tournament)
         return plan, booked
 
 
@@ -148,30 +148,30 @@ class ImportSheet(Import):
 
     def plan(self, ctx: Context, ladder: Ladder) -> tuple[Plan, Booking | None]:
         state = load_running(ctx, self.event) if self.event else None
-        filled = sheets.read_filled_sheet(state, self.text) if state else FilledSheet(self.text, {}, [])
+        filled = event_sheets.read_filled_sheet(state, self.text) if state else FilledSheet(self.text, {}, [])
         hints = replace(self.hints, partners="none") if state else self.hints  # Its entrants' names are known.
         reading = read_sheet(filled.text, times.local(ctx.now, ctx.server.zone).date(), hints, filled.own_lines)
         plan = Plan(ctx, ladder, reading, Moment.from_stored(*self.moment))
         plan.dated = True
-        booked = sheets.book_sheet(ctx, state, plan, filled) if state else None
+        booked = event_sheets.book_sheet(ctx, state, plan, filled) if state else None
         return plan, booked
 
 
 async def amend(runner: Runner, request_id: int, **amendments: object) -> Attempt:
     """A new preview of what is held."""
-    held = await runner.read_slowly(requests.recall, request_id, Import)
+    held = await runner.read_slowly(proposals.recall, request_id, Import)
     return await changes.submit(runner, held.model_copy(update=amendments))
 
 
 async def count_rows(runner: Runner, request_id: int, rows: Sequence[tuple[int, int]]) -> Attempt:
     """A new preview, in which each of these rows is another game than the match of that number."""
-    held = await runner.read_slowly(requests.recall, request_id, Import)
+    held = await runner.read_slowly(proposals.recall, request_id, Import)
     return await changes.submit(runner, held.model_copy(update={"others": (*held.others, *rows)}))
 
 
 async def answer(runner: Runner, request_id: int, question: int, choices: Sequence[int]) -> Attempt:
     """Reads the file that is held again, with one more answer."""
-    held = await runner.read_slowly(requests.recall, request_id, Import)
+    held = await runner.read_slowly(proposals.recall, request_id, Import)
     hints, recalls = held.hints, held.recalls
     for index in choices:
         try:
@@ -210,17 +210,19 @@ def blank_sheet(ctx: Context, choice: LadderChoice, when: WhenChoice, event: Eve
         playing = [state for state in playing if state.event in here] or playing
     if len(playing) == 1:
         (state,) = playing
-        return ImportSheet(text=sheets.blank_sheet(state), moment=moment, ladder=state.ladder.id, event=state.event.id)
+        return ImportSheet(
+            text=event_sheets.blank_sheet(state), moment=moment, ladder=state.ladder.id, event=state.event.id
+        )
     empty = ImportSheet(text="", moment=moment, ladder=ctx.ladder(choice, in_play=not playing).id)
     return WhichEvent([state.event for state in playing], empty) if playing else empty
 
 
 def _take_room(ctx: Context, plan: Plan) -> None:
     lineups = [game.lineup for game in plan.games]
-    room.take_seats(ctx, lineups, len(plan.rulings) + len(plan.newcomers) + len(plan.spare_starts))
+    limits.take_seats(ctx, lineups, len(plan.rulings) + len(plan.newcomers) + len(plan.spare_starts))
     seasons = sum(isinstance(ruling, SeasonEnd) for _, ruling in plan.rulings)
     if seasons or rulings.seasons(ctx.db, plan.ladder.id, min((game.moment.at for game in plan.games), default=END)):
-        room.for_seasons(ctx, plan.ladder, seasons, (player for lineup in lineups for player in lineup.players))
+        limits.for_seasons(ctx, plan.ladder, seasons, (player for lineup in lineups for player in lineup.players))
 
 
 def _save(ctx: Context, plan: Plan, cleared: ClearedRows) -> tuple[Batch, dict[int, int]]:
@@ -264,7 +266,7 @@ class UndoImport(Change):
         lifecycle.changed(
             ctx, ladder, min([since, END if earliest is None else earliest, *(fact.at for fact in facts)])
         )
-        following.follow_undone_batch(ctx, batch.id)
+        updates.follow_undone_batch(ctx, batch.id)
         done = deed(Kind.UNDO_IMPORT, batch=batch.number, ladder=ladder.name, voided=count)
         notes = merging.gathered([*learning.take_back(ctx, batch), ("Starting rating", account.capped(new_starts))])
         return ChangeResult(done, reason=self.reason, notes=notes)

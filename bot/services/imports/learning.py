@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from bot.services import people
-from bot.services.changes import Remark
-from bot.services.context import Context
+from bot.services.core import people
+from bot.services.core.changes import Remark
+from bot.services.core.context import Context
 from bot.services.imports.plan import Plan
 from bot.services.matches import lifecycle
 from bot.services.organising import merging

@@ -17,16 +17,16 @@ from bot.ladder.facts import BEGINNING, END, FOUNDING, Moment, RatingSet, RuleCh
 from bot.ratings.games import check_ratings
 from bot.ratings.registry import DEFAULT_SYSTEM
 from bot.ratings.system import System
-from bot.services import people, room
-from bot.services.changes import Remark
-from bot.services.context import Context
+from bot.services.core import limits, people
+from bot.services.core.changes import Remark
+from bot.services.core.context import Context
+from bot.services.core.promises import Term
 from bot.services.matches import gate, lifecycle
 from bot.services.matches.gate import ClearedRows
 from bot.services.matches.repeats import Repeat, RowFacts
 from bot.services.matches.same_game import Game, Identities
 from bot.services.organising import merging, starting
 from bot.services.organising.settings import check_can_rate
-from bot.services.promises import Term
 from bot.storage import batches, matches, players, rulings, standings, starts, trails
 from bot.storage.ladders import Ladder
 from bot.storage.players import Player
@@ -55,7 +55,7 @@ class Plan:
         self.seen_again: list[Player] = []  # Guests of an undone batch, whose names are as open to doubt as new ones.
         self._noted: dict[int, float] = {}  # By player: the first rating that stands beside their name.
         self.members: dict[int, Player] = {}  # By Discord id: those whom the file makes members.
-        self._room = room.players_left(ctx)
+        self._room = limits.players_left(ctx)
         self._records: dict[str, Player] = {}
         self._counts_for: dict[int, Player] = {}  # By record.
         self._starts: dict[int, float] = {}
@@ -137,7 +137,7 @@ class Plan:
                 record = people.by_typed_name(self._ctx, name)
             if record is None:
                 if len(self.guests) >= self._room:
-                    room.for_a_player(self._ctx)
+                    limits.for_a_player(self._ctx)
                 record = players.add(db, server_id, name)
                 self.guests.append(record)
             self._records[name] = record
@@ -222,7 +222,7 @@ class Plan:
             raise Refusal(f"{quoted(row.name)} has the same Discord id as an earlier row. Mend one of them.")
         was_known = member is not None
         if member is None:
-            room.for_a_player(ctx)
+            limits.for_a_player(ctx)
             member = players.add(ctx.db, ctx.server.id, people.free_name(ctx, row.name), row.discord_id)
             self.members[row.discord_id] = member
         guest = people.current(ctx, named) if named else None

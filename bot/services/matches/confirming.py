@@ -6,10 +6,10 @@ from bot.errors import Refusal
 from bot.figures import whole
 from bot.formats.lineups import describe
 from bot.ladder import confirmation
-from bot.services import changes, log, people
-from bot.services.changes import Change, ChangeResult
-from bot.services.context import Context
-from bot.services.deeds import Deed, Kind, deed, result_of
+from bot.services.core import changes, log, people
+from bot.services.core.changes import Change, ChangeResult
+from bot.services.core.context import Context
+from bot.services.core.log_entries import Deed, Kind, deed, result_of
 from bot.services.matches import lifecycle, turns
 from bot.services.matches.views import (
     MatchRef,

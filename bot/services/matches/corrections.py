@@ -9,15 +9,15 @@ from bot.ladder.confirmation import Correction
 from bot.ladder.facts import HOME_SIDES, Lineup, Moment, RatingSet, Side
 from bot.ratings.games import SCORES, Result, check_ratings
 from bot.ratings.shape import places_for
-from bot.services import people
-from bot.services.changes import Change, ChangeResult
-from bot.services.context import Context, WhenChoice, Who
-from bot.services.deeds import Kind, deed, result_of
+from bot.services.core import people
+from bot.services.core.changes import Change, ChangeResult
+from bot.services.core.context import Context, WhenChoice, Who
+from bot.services.core.log_entries import Kind, deed, result_of
+from bot.services.core.proposals import AtTime, OnLadder
+from bot.services.core.rerating import rerate
 from bot.services.matches import lifecycle, same_game
 from bot.services.matches.confirming import overruled
 from bot.services.matches.views import MatchRef, event_of, find_match, find_open
-from bot.services.requests import AtTime, OnLadder
-from bot.services.rerating import rerate
 from bot.storage import matches, rulings
 from bot.storage.matches import Match
 from bot.storage.players import Player

@@ -6,8 +6,8 @@ from bot.ladder import confirmation
 from bot.ladder.confirmation import Correction
 from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
-from bot.services import people
-from bot.services.context import Context
+from bot.services.core import people
+from bot.services.core.context import Context
 from bot.services.matches import confirming, lifecycle, turns
 from bot.services.matches.views import MatchRef, MatchView, find_open, message_view
 from bot.storage import deadlines

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from bot.errors import Refusal
 from bot.formats.scores import checked_score, points_of
 from bot.ladder.facts import HOME_SIDES, Side
-from bot.services import people, requests
-from bot.services.changes import Remark
-from bot.services.context import Context, Who
-from bot.services.events import following
+from bot.services.core import people, proposals
+from bot.services.core.changes import Remark
+from bot.services.core.context import Context, Who
+from bot.services.events import updates
 from bot.services.events.state import State, load, load_running
 from bot.services.matches import gate
 from bot.services.matches.same_game import BoardChoice, Game, TargetBoard
@@ -20,7 +20,7 @@ from bot.storage.matches import Match
 from bot.storage.pairings import Pairing
 
 
-class Entry(requests.OnLadder, requests.AtTime):
+class Entry(proposals.OnLadder, proposals.AtTime):
     sides: tuple[tuple[Who, ...], ...]
     places: tuple[int, ...]
     score: str | None = None
@@ -125,14 +125,14 @@ def may_take_up(ctx: Context, match: Match, board: EventBoard) -> bool:
 
 def book(ctx: Context, board: EventBoard, match: Match) -> None:
     """Makes a match the board's game."""
-    if following.link(ctx, board.state, board.pairing, match).match_id is None:
+    if updates.link(ctx, board.state, board.pairing, match).match_id is None:
         raise Refusal(
             f"#{match.number} is not between the entrants of {board.name}. If a guest in it is one of them, "
             "an organiser must /player link them first."
         )
     if board.state.event.status == "ended":
         ctx.ended_events.add(board.state.event.name)
-    following.refresh(ctx, board.state.event.id, [board.pairing])
+    updates.refresh(ctx, board.state.event.id, [board.pairing])
     ctx.touch("match", match.id)
 
 

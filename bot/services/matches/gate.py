@@ -9,8 +9,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from bot.ladder.facts import END
-from bot.services import people, room
-from bot.services.context import Context
+from bot.services.core import limits, people
+from bot.services.core.context import Context
 from bot.services.matches import lifecycle, repeats, same_game, turns
 from bot.services.matches.repeats import Repeat, RowFacts
 from bot.services.matches.same_game import Game, Identities, TargetBoard
@@ -122,7 +122,7 @@ def _note_told_apart(ctx: Context, pairs: Collection[tuple[int, int]], board: Ta
 
 def _store(ctx: Context, cleared: Cleared, origin: Origin) -> Match:
     game = cleared.game
-    room.take_seats(ctx, [game.lineup])
+    limits.take_seats(ctx, [game.lineup])
     entry, number = ctx.take_numbers(1, 1)
     new = NewMatch(number, entry, game.moment, game.lineup, game.score, game.online_id)
     matches.add(ctx.db, ctx.server.id, cleared.ladder.id, [new], origin)

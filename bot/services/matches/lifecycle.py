@@ -4,11 +4,12 @@ from collections.abc import Iterable, Mapping
 
 from bot.durations import HOUR
 from bot.ladder.facts import END, FOUNDING, Lineup, Moment
-from bot.services import challenges, people
-from bot.services.context import Context
-from bot.services.events import following
+from bot.services import challenges
+from bot.services.core import people
+from bot.services.core.context import Context
+from bot.services.core.rerating import RECENT_MESSAGES, rerate
+from bot.services.events import updates
 from bot.services.matches import waiting
-from bot.services.rerating import RECENT_MESSAGES, rerate
 from bot.storage import deadlines, matches, messages, splits
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
@@ -32,7 +33,7 @@ def changed(
     for old, new in changes:
         ctx.touch("match", new.id)
         waiting.keep_deadlines(ctx, ladder, old, new)
-        following.follow_match(ctx, old, new)
+        updates.follow_match(ctx, old, new)
         _touch_teams(ctx, new)
     ctx.returning += people.welcome_back(ctx, played)
     challenges.follow(ctx)
@@ -60,7 +61,7 @@ def players_changed(ctx: Context) -> None:
     for offer_id in splits.followed(ctx.db, ctx.server.id):
         ctx.touch("teams", offer_id)
     challenges.follow(ctx)
-    following.follow_players(ctx)
+    updates.follow_players(ctx)
 
 
 def update(ctx: Context, old: Match, new: Match) -> Match:

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
-from bot.services import challenges, people
+from bot.services import challenges
 from bot.services.challenges import ChallengeView
-from bot.services.context import Context
+from bot.services.core import people
+from bot.services.core.context import Context
+from bot.services.core.paging import Page, page_of
 from bot.services.matches import confirming, turns
 from bot.services.matches.views import MatchView, view_of
 from bot.services.posts import Obstacle
-from bot.services.viewing.paging import Page, page_of
 from bot.storage import challenges as stored_challenges
 from bot.storage import matches, messages
 from bot.storage.challenges import Challenge

@@ -15,8 +15,8 @@ from zoneinfo import ZoneInfo
 from bot.durations import DAY
 from bot.formats.times import calendar_day, local
 from bot.ladder.facts import Moment
-from bot.services import people, requests
-from bot.services.context import Context
+from bot.services.core import people, proposals
+from bot.services.core.context import Context
 from bot.services.matches import same_game
 from bot.services.matches.same_game import WEEK, Game, Identities, TargetBoard
 from bot.services.matches.views import find_match
@@ -263,7 +263,7 @@ class _Finder:
     def _may_be_late(self, game: Game, match: Match) -> bool:
         """A game that was entered with no date counts from its entry, which may be up to a week after it was played."""
         gap = match.played_at - game.moment.at
-        has_no_date = match.moment.written is None and match.reported_at - match.played_at <= requests.LIFETIME
+        has_no_date = match.moment.written is None and match.reported_at - match.played_at <= proposals.LIFETIME
         if has_no_date and 0 <= gap <= WEEK:
             return True
         board = self._boards.get(game.key)

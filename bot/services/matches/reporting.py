@@ -8,10 +8,11 @@ from bot.durations import DAY
 from bot.errors import Refusal
 from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
-from bot.services import challenges, changes, people, requests
-from bot.services.changes import Change, ChangeResult
-from bot.services.context import Context
-from bot.services.deeds import Kind, deed, result_of
+from bot.services import challenges
+from bot.services.core import changes, people, proposals
+from bot.services.core.changes import Change, ChangeResult
+from bot.services.core.context import Context
+from bot.services.core.log_entries import Kind, deed, result_of
 from bot.services.events.state import open_pairings
 from bot.services.matches import confirming, entries, gate, same_game
 from bot.services.matches.entries import (
@@ -40,13 +41,13 @@ def _detail_question(ctx: Context, entry: Entry, ladder: Ladder, game: same_game
     known = people.by_ids(ctx, game.lineup.players)
     if entry.points_may_be_places:  # The side with the most points stands first.
         most, *_, first = (" + ".join(known[player].name for player in side) for side in game.lineup.sides)
-        return PlacesOrPoints(first, most, requests.hold(ctx, entry))
+        return PlacesOrPoints(first, most, proposals.hold(ctx, entry))
     if not (entry.pairing_id or entry.is_friendly):
         sides = [[known[player].counts_as for player in side] for side in game.lineup.sides]
         if found := open_pairings(ctx, ladder, sides):
-            return MaybeEventGame(found[:4], requests.hold(ctx, entry))
+            return MaybeEventGame(found[:4], proposals.hold(ctx, entry))
     if entry.asks_side and game.lineup.home is None and ctx.system(ladder).counts_sides:
-        return WhichSide(requests.hold(ctx, entry))
+        return WhichSide(proposals.hold(ctx, entry))
     return None
 
 
@@ -58,13 +59,13 @@ def _repeat_question(ctx: Context, entry: Entry, earlier: Sequence[Match], unsho
     board = entries.board_of(ctx, entry)
     may_take_up = ctx.is_organiser or (board and any(entries.may_take_up(ctx, match, board) for match in shown))
     views = [view_of(ctx, match) for match in shown]
-    return MaybeRepeat(views, requests.hold(ctx, held), bool(behind), board.name if board else None, not may_take_up)
+    return MaybeRepeat(views, proposals.hold(ctx, held), bool(behind), board.name if board else None, not may_take_up)
 
 
 def earlier_games(ctx: Context, request_id: int) -> MaybeRepeat:
     """Asks about the matches that the last question kept behind its button."""
-    entry = requests.recall(ctx, request_id, Entry)
-    requests.claim(ctx, request_id)
+    entry = proposals.recall(ctx, request_id, Entry)
+    proposals.claim(ctx, request_id)
     return _repeat_question(ctx, entry, [find_match(ctx, number) for number in entry.unshown], ())
 
 
@@ -140,8 +141,8 @@ def _add(ctx: Context, entry: Entry, cleared: gate.Cleared, board: EventBoard | 
 
 def carry_on(ctx: Context, /, request_id: int, **answers: object) -> Entered:
     """Enters a report whose question has been answered."""
-    entry = requests.recall(ctx, request_id, Entry)
-    requests.claim(ctx, request_id)
+    entry = proposals.recall(ctx, request_id, Entry)
+    proposals.claim(ctx, request_id)
     return enter(ctx, entry.model_copy(update=answers))
 
 
@@ -149,7 +150,7 @@ def read_numbers(ctx: Context, request_id: int, *, as_places: bool) -> Entered:
     """Enters a report whose numbers could be places or points. It is held with them as points, the most first."""
     if not as_places:
         return carry_on(ctx, request_id, points_may_be_places=False)
-    entry = requests.recall(ctx, request_id, Entry)
+    entry = proposals.recall(ctx, request_id, Entry)
     numbers, sides = zip(*sorted(zip(entry.points or (), entry.sides, strict=True), key=itemgetter(0)), strict=True)
     answers = {"sides": sides, "places": tuple(numbers.index(own) + 1 for own in numbers), "points": None}
     return carry_on(ctx, request_id, **answers, points_may_be_places=False)

@@ -14,8 +14,8 @@ from bot.durations import DAY, HOUR
 from bot.formats.dates import When
 from bot.formats.times import local
 from bot.ladder.facts import Lineup, Moment
-from bot.services import people
-from bot.services.context import Context
+from bot.services.core import people
+from bot.services.core.context import Context
 from bot.storage import acknowledgements, batches, matches, pairings, players
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match

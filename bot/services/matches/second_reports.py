@@ -7,10 +7,10 @@ from bot.formats.scores import reversed_score
 from bot.formats.times import calendar_day
 from bot.ladder.confirmation import Correction
 from bot.ladder.facts import Lineup
-from bot.services import changes, people, requests
-from bot.services.changes import Change, ChangeResult
-from bot.services.context import Context
-from bot.services.deeds import Kind, deed, result_of
+from bot.services.core import changes, people, proposals
+from bot.services.core.changes import Change, ChangeResult
+from bot.services.core.context import Context
+from bot.services.core.log_entries import Kind, deed, result_of
 from bot.services.matches import confirming, disputes, entries, gate, reporting
 from bot.services.matches.corrections import Restate
 from bot.services.matches.entries import Entry
@@ -64,7 +64,7 @@ class TakeUp(Change):
 
 
 def is_same_game(ctx: Context, request_id: int, which: MatchRef) -> Entered:
-    entry, match, who = requests.recall(ctx, request_id, Entry), find_match(ctx, which), Identities(ctx)
+    entry, match, who = proposals.recall(ctx, request_id, Entry), find_match(ctx, which), Identities(ctx)
     if not match.stands:
         raise Refusal(f"#{match.number} has been taken back since. Press Another game to enter yours.")
     # A match that is a board's game already stays there, with that board's colours.
@@ -93,7 +93,7 @@ def is_same_game(ctx: Context, request_id: int, which: MatchRef) -> Entered:
         if not entries.may_take_up(ctx, match, board):
             raise Refusal(f"#{match.number} was entered as a friendly. An organiser can take it up with /event result.")
         entries.book(ctx, board, match)
-    requests.claim(ctx, request_id)
+    proposals.claim(ctx, request_id)
     gate.note_known(ctx, match)
     answer = _answer(ctx, match, said, seat) if match.is_open else message_view(ctx, match)
     if isinstance(answer, MatchView):

@@ -12,9 +12,9 @@ from bot.formats.times import time_label
 from bot.ladder.replay import Breakdown, explain
 from bot.ladder.statistics import highlights
 from bot.ratings.system import System
-from bot.services import log, people
-from bot.services.context import Context, Who
-from bot.services.log import LogLine
+from bot.services.core import log, people
+from bot.services.core.context import Context, Who
+from bot.services.core.log import LogLine
 from bot.services.matches.turns import Turn, turn_of
 from bot.services.viewing import leaderboards
 from bot.storage import events, matches, messages, pairings, rulings, standings, trails

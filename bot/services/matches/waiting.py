@@ -1,9 +1,8 @@
 """The deadlines of an open report. It is always somebody's turn, and if they do not act, the organisers are told."""
 
 from bot.durations import DAY, MINUTE
-from bot.services import people
-from bot.services.context import Context
-from bot.services.events.state import State
+from bot.services.core import people
+from bot.services.core.context import Context
 from bot.services.matches import turns
 from bot.storage import deadlines, matches
 from bot.storage.ladders import Ladder
@@ -11,9 +10,7 @@ from bot.storage.matches import Match
 
 REMINDER = 2 * DAY
 TIME_TO_CORRECT = 10 * MINUTE  # Before organisers are told of a dispute that gives no other result.
-TIME_IN_AN_EVENT = 10 * MINUTE  # Before organisers are told of a report that holds up an event.
-# Stored among a match's calls, once the organisers have been told for that reason.
-OVERDUE, HOLDUP = "overdue", "holdup"
+OVERDUE = "overdue"  # Stored among a match's calls, once the organisers have been told for that reason.
 
 
 def keep_deadlines(ctx: Context, ladder: Ladder, old: Match | None, new: Match) -> None:
@@ -48,18 +45,3 @@ def note_move(ctx: Context, before: Match) -> None:
     turn = turns.turn_of(before, ctx.ladder(before.ladder_id), people.by_ids(ctx, before.lineup.players))
     answered = {str(me), "settle", OVERDUE} if turn and me in turn.players else {str(me)}
     matches.set_told(ctx.db, before.id, {call for call in told if call.split()[0] not in answered})
-
-
-def holding_up(state: State) -> list[int]:
-    """The ids of the matches that an event waits for: disputed ones, and unconfirmed ones if all else is played."""
-    reported = [(p.match_id, p.game.status) for p in state.posted if p.match_id and p.game and not p.ending]
-    if not reported or state.event.status != "running":
-        return []
-    is_played_out = not state.unplayed
-    return [match_id for match_id, status in reported if is_played_out or status == "disputed"]
-
-
-def follow_event(ctx: Context, state: State) -> None:
-    for match_id in holding_up(state):
-        if HOLDUP not in matches.told(ctx.db, match_id):
-            deadlines.put_unless_set(ctx.db, ctx.server.id, "tell holdup", match_id, ctx.now + TIME_IN_AN_EVENT)

@@ -12,8 +12,8 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 from bot.pairing.boards import Ending
-from bot.services import people
-from bot.services.context import Context
+from bot.services.core import people
+from bot.services.core.context import Context
 from bot.services.events.state import State, load
 from bot.services.matches import lifecycle
 from bot.storage import challenges, deadlines, events, matches, pairings, players

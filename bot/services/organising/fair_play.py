@@ -11,13 +11,13 @@ from bot.formats import times
 from bot.formats.lineups import describe
 from bot.ladder.facts import END, FOUNDING, Moment
 from bot.ratings.games import Result
-from bot.services import people
-from bot.services.changes import Change, ChangeResult
-from bot.services.context import Context, Who
-from bot.services.deeds import Kind, deed
+from bot.services.core import people
+from bot.services.core.changes import Change, ChangeResult
+from bot.services.core.context import Context, Who
+from bot.services.core.log_entries import Kind, deed
+from bot.services.core.proposals import OnLadder
 from bot.services.events.state import load
 from bot.services.matches import corrections, lifecycle
-from bot.services.requests import OnLadder
 from bot.storage import deadlines, events, matches, players, servers
 from bot.storage.matches import Match
 from bot.storage.players import Player

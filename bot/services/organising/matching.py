@@ -2,10 +2,10 @@
 
 from bot.errors import Refusal
 from bot.ladder import names
-from bot.services import people
-from bot.services.changes import Change, ChangeResult, Remark
-from bot.services.context import Context
-from bot.services.deeds import Kind, deed
+from bot.services.core import people
+from bot.services.core.changes import Change, ChangeResult, Remark
+from bot.services.core.context import Context
+from bot.services.core.log_entries import Kind, deed
 from bot.services.matches import lifecycle
 from bot.services.organising import merging
 from bot.storage import matches, players

@@ -5,14 +5,14 @@ from collections.abc import Iterable
 
 from bot.errors import Refusal
 from bot.ladder.facts import BEGINNING
-from bot.services import people
-from bot.services.changes import Remark
-from bot.services.context import Context
+from bot.services.core import people
+from bot.services.core.changes import Remark
+from bot.services.core.context import Context
+from bot.services.core.promises import Term
+from bot.services.core.rerating import rerate
 from bot.services.matches import same_game
 from bot.services.organising import commitments, fair_play, starting
 from bot.services.organising.starting import Opening
-from bot.services.promises import Term
-from bot.services.rerating import rerate
 from bot.storage import matches, players, trails
 from bot.storage.ladders import Ladder
 from bot.storage.players import Player

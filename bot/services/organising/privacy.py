@@ -9,12 +9,12 @@ from zlib import crc32
 from bot.errors import Refusal
 from bot.formats.lineups import describe
 from bot.ladder import names
-from bot.services import costs, log, naming, people
-from bot.services.changes import THINGS_HAVE_CHANGED, Change, ChangeResult
-from bot.services.context import Context, Who
-from bot.services.deeds import Kind, deed
+from bot.services.core import costs, log, name_search, people
+from bot.services.core.changes import THINGS_HAVE_CHANGED, Change, ChangeResult
+from bot.services.core.context import Context, Who
+from bot.services.core.log_entries import Kind, deed
+from bot.services.core.name_search import Naming
 from bot.services.matches import lifecycle
-from bot.services.naming import Naming
 from bot.services.viewing.exporting import ExportFile
 from bot.storage import (
     answers,
@@ -172,7 +172,7 @@ def _erase_mentions(ctx: Context, records: list[Player]) -> None:
             audit.set_reason(db, line_id, reason)
     for discord_id in filter(None, (record.discord_id for record in records)):
         proposals.keep_newest(db, server_id, discord_id, 0)
-    naming.drop_requests(ctx, them)
+    name_search.drop_requests(ctx, them)
     misspelt = names.LookAlikes([record.name for record in records])
     for version in answers.every_version(db, server_id):
         # A word that was asked about may be the winner's name, misspelt.

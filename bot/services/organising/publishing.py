@@ -9,10 +9,10 @@ from bot.ladder import names
 from bot.ladder.facts import FOUNDING
 from bot.ladder.replay import newcomer
 from bot.ratings.games import check_ratings
-from bot.services.changes import Change, ChangeResult
-from bot.services.context import Context
-from bot.services.deeds import Kind, deed
-from bot.services.requests import OnLadder
+from bot.services.core.changes import Change, ChangeResult
+from bot.services.core.context import Context
+from bot.services.core.log_entries import Kind, deed
+from bot.services.core.proposals import OnLadder
 from bot.storage import displays, messages, rulings, standings, trails
 from bot.storage.displays import Grant, Tier
 from bot.storage.ladders import Ladder

@@ -5,14 +5,14 @@ from bot.formats.lineups import MENTION
 from bot.ladder import names
 from bot.ladder.facts import BEGINNING, RatingSet
 from bot.ratings.games import check_ratings
-from bot.services import people, room
-from bot.services.changes import Change, ChangeResult
-from bot.services.context import Context, Person, Who
-from bot.services.deeds import Kind, deed
+from bot.services.core import limits, people
+from bot.services.core.changes import Change, ChangeResult
+from bot.services.core.context import Context, Person, Who
+from bot.services.core.log_entries import Kind, deed
+from bot.services.core.proposals import OnLadder
+from bot.services.core.rerating import rerate
 from bot.services.matches import lifecycle
 from bot.services.organising.merging import merge, separate, terms
-from bot.services.requests import OnLadder
-from bot.services.rerating import rerate
 from bot.storage import players, rulings, trails
 from bot.storage.players import Player
 from bot.words import listed
@@ -36,7 +36,7 @@ class AddPlayer(Change, OnLadder):
         check_ratings(self.rating)
         ladder = ctx.ladder(self.ladder, in_play=True)
         if isinstance(self.who, str) and _is_unused(ctx, self.who):
-            room.for_a_player(ctx)
+            limits.for_a_player(ctx)
             record = players.add(ctx.db, ctx.server.id, people.claim_name(ctx, people.new_name(self.who)))
             people.offer_new_guests(ctx, [record])
             plain_kind, rated_kind = Kind.ADD_GUEST, Kind.ADD_RATED_GUEST

@@ -8,14 +8,14 @@ from bot.formats.times import day_label
 from bot.ladder import names
 from bot.ladder.facts import FOUNDING, Reset, SeasonEnd
 from bot.ladder.statistics import gained
-from bot.services import room
-from bot.services.changes import Change, ChangeResult, Remark
-from bot.services.context import Context, LadderChoice
-from bot.services.deeds import Kind, deed
-from bot.services.requests import AtTime, OnLadder
-from bot.services.rerating import rerate
+from bot.services.core import limits
+from bot.services.core.changes import Change, ChangeResult, Remark
+from bot.services.core.context import Context, LadderChoice
+from bot.services.core.log_entries import Kind, deed
+from bot.services.core.paging import Page, page_of
+from bot.services.core.proposals import AtTime, OnLadder
+from bot.services.core.rerating import rerate
 from bot.services.viewing import leaderboards
-from bot.services.viewing.paging import Page, page_of
 from bot.storage import matches, players, rulings, standings, trails
 from bot.storage.ladders import Ladder
 from bot.storage.standings import Row
@@ -42,7 +42,7 @@ class EndSeason(Change, OnLadder, AtTime):
             raise Refusal(
                 f"{earlier[-1].name} ended later, on {ctx.time_label(earlier[-1].moment)}. Choose a date after that."
             )
-        room.for_seasons(ctx, ladder, 1)
+        limits.for_seasons(ctx, ladder, 1)
         board_rules = ladder.qualify_games, ladder.inactive_days, ladder.qualify_opponents
         unranked = players.retired_by(ctx.db, ctx.server.id, at), players.suspended(ctx.db, ctx.server.id)
         season = SeasonEnd(at, ctx.next_entry(), name, self.reset, *board_rules, *unranked, written=written)

@@ -12,14 +12,14 @@ from bot.ladder import names
 from bot.ladder.facts import END, FOUNDING, RuleChange, SeasonEnd
 from bot.ratings.registry import SYSTEMS, SystemKey, adjusted
 from bot.ratings.system import System
-from bot.services import room
-from bot.services.changes import Change, ChangeResult
-from bot.services.context import Context, LadderChoice
-from bot.services.deeds import Kind, deed, rules_of
+from bot.services.core import limits
+from bot.services.core.changes import Change, ChangeResult
+from bot.services.core.context import Context, LadderChoice
+from bot.services.core.log_entries import Kind, deed, rules_of
+from bot.services.core.proposals import OnLadder
+from bot.services.core.rerating import rerate
 from bot.services.hosting import pages
 from bot.services.matches import confirming, lifecycle
-from bot.services.requests import OnLadder
-from bot.services.rerating import rerate
 from bot.storage import displays, matches, messages, rulings, standings
 from bot.storage.displays import Tier
 from bot.storage.ladders import Confirmation, Ladder
@@ -70,7 +70,7 @@ class CreateLadder(Change):
     k: float | None = None
 
     def make(self, ctx: Context) -> ChangeResult:
-        room.for_a_new_ladder(ctx)
+        limits.for_a_new_ladder(ctx)
         system = adjusted(SYSTEMS[self.system](), self.model_dump(include=_RULES, exclude_none=True))
         ladder = ctx.add_ladder(_unused_name(ctx, self.name), system)
         hint = f"Add ladder:{ladder.name} to a command, or give it a channel with /ladder settings."
@@ -93,7 +93,7 @@ class ArchiveLadder(Change, OnLadder):
         if ladder.id == ctx.server.default_ladder_id:
             raise Refusal(f"{ladder.name} is the default ladder. First give another default:true in /ladder settings.")
         if self.undo:
-            room.for_an_open_ladder(ctx)
+            limits.for_an_open_ladder(ctx)
         ctx.save_ladder(ladder._replace(archived=not self.undo))
         lifecycle.changed(ctx, ladder)
         kind = Kind.REOPEN_LADDER if self.undo else Kind.ARCHIVE_LADDER

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from bot.figures import plain
 from bot.ladder.facts import BEGINNING, END
-from bot.services import people
-from bot.services.context import Context
+from bot.services.core import people
+from bot.services.core.context import Context
 from bot.storage import players, rulings, starts
 from bot.storage.ladders import Ladder
 from bot.storage.players import Merged, Player

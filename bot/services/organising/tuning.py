@@ -7,9 +7,9 @@ from bot.ladder.facts import FOUNDING
 from bot.ladder.tuning import Tuning
 from bot.ratings.elo import Elo
 from bot.ratings.system import System
-from bot.services import costs
-from bot.services.changes import ChangeResult
-from bot.services.context import Context, LadderChoice
+from bot.services.core import costs
+from bot.services.core.changes import ChangeResult
+from bot.services.core.context import Context, LadderChoice
 from bot.services.organising.settings import ChangeLadder
 from bot.storage import history
 from bot.storage.ladders import Ladder

@@ -12,8 +12,8 @@ from bot.ladder.replay import Standing, replay
 from bot.ladder.statistics import gained
 from bot.render.document import Column, Document, Table, Value
 from bot.render.pages import MOST_ROWS
-from bot.services import costs, people
-from bot.services.context import FIRST_LADDER, Context
+from bot.services.core import costs, people
+from bot.services.core.context import FIRST_LADDER, Context
 from bot.services.events import documents as event_documents
 from bot.services.events.state import load
 from bot.services.viewing import leaderboards

@@ -9,8 +9,8 @@ from bot.formats.files import writing
 from bot.ladder.facts import END, FOUNDING, SeasonEnd
 from bot.render import pages, typesetting
 from bot.render.document import Document, Table
-from bot.services import costs
-from bot.services.context import Context, LadderChoice
+from bot.services.core import costs
+from bot.services.core.context import Context, LadderChoice
 from bot.services.events import documents as event_documents
 from bot.services.events.exporting import as_trf
 from bot.services.events.state import EventChoice, load

@@ -14,7 +14,7 @@ from bot.formats.times import calendar_day, local
 from bot.ladder.facts import BEGINNING, FOUNDING, HOME_SIDES, Moment, RatingSet, RuleChange, Ruling
 from bot.ratings import registry
 from bot.ratings.games import RESULTS
-from bot.services.context import Context
+from bot.services.core.context import Context
 from bot.storage import matches, pairings, players, rulings
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match

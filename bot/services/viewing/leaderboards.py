@@ -7,9 +7,9 @@ from bot.errors import Refusal, quoted
 from bot.ladder import names
 from bot.ladder.facts import SeasonEnd
 from bot.ratings.system import System
-from bot.services import people
-from bot.services.context import Context, LadderChoice
-from bot.services.viewing.paging import Page, page_of
+from bot.services.core import people
+from bot.services.core.context import Context, LadderChoice
+from bot.services.core.paging import Page, page_of
 from bot.storage import records, rulings, standings, trails
 from bot.storage.ladders import Ladder
 from bot.storage.players import Player

@@ -13,12 +13,13 @@ from bot.ladder.replay import Standing, forecast
 from bot.ladder.statistics import Career, SidesAndPoints
 from bot.ratings.system import System
 from bot.render import charts
-from bot.services import challenges, costs, people
+from bot.services import challenges
 from bot.services.challenges import Stakes
-from bot.services.context import Context, LadderChoice, Who
+from bot.services.core import costs, people
+from bot.services.core.context import Context, LadderChoice, Who
+from bot.services.core.paging import Page, page_of
 from bot.services.events import naming
 from bot.services.viewing import leaderboards
-from bot.services.viewing.paging import Page, page_of
 from bot.storage import events, matches, records, rulings, standings, trails
 from bot.storage.events import Placing
 from bot.storage.ladders import Ladder

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from bot.formats.times import day_label, zone_names
 from bot.ladder import names
 from bot.ladder.facts import Moment
-from bot.services.context import Context
+from bot.services.core.context import Context
+from bot.services.core.people import GUEST_LABEL
 from bot.services.events.state import load
 from bot.services.events.views import known_events
-from bot.services.people import GUEST_LABEL
 from bot.storage import batches, players, rulings
 
 MOST = 25

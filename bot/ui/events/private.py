@@ -6,16 +6,16 @@ from typing import Any
 
 import discord
 
-from bot.services.events.drawing import Impasse
+from bot.services.core.paging import Page
+from bot.services.events.round_pairing import Impasse
 from bot.services.events.state import State
 from bot.services.events.views import MyGames
-from bot.services.viewing.paging import Page
 from bot.storage.pairings import Pairing
 from bot.storage.players import Player
 from bot.ui import actions
 from bot.ui.cards import MOST_OPTIONS, Button, Menu, Reply, card, footer_of, form, pager
 from bot.ui.events.wording import board_line, short
-from bot.ui.matches.questions import result_buttons
+from bot.ui.results import result_buttons
 from bot.ui.text import bold, escape
 
 

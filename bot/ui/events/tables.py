@@ -8,11 +8,11 @@ from bot.pairing.boards import TieBreak
 from bot.pairing.fide import Figure
 from bot.pairing.table import Line
 from bot.render.document import half_points
+from bot.services.core.paging import Page
 from bot.services.events import documents
 from bot.services.events.state import State
 from bot.services.events.views import RoundView, TableView
 from bot.services.events.wording import tiebreak_name
-from bot.services.viewing.paging import Page
 from bot.storage.events import Event
 from bot.ui import actions
 from bot.ui.cards import Button, Menu, Reply, card, footer_of, pager

@@ -1,6 +1,5 @@
 """The private questions about a match: is it the same game, what really happened, and how did the rematch end?"""
 
-from collections.abc import Callable
 from typing import Any
 
 import discord
@@ -14,16 +13,9 @@ from bot.services.matches.views import MatchView
 from bot.ui import actions
 from bot.ui.cards import AMBER, Button, Reply, card, form
 from bot.ui.events.wording import board_line
-from bot.ui.matches.wording import OWN_RESULTS, on_a_button, sentence, short_name, status_line
+from bot.ui.matches.wording import on_a_button, sentence, short_name, status_line
+from bot.ui.results import OWN_RESULTS, result_buttons
 from bot.ui.text import bold, escape, relative_time
-
-
-def result_buttons(rates_draws: bool, action: Callable[[Result], actions.Action], suffix: str = "") -> list[Button]:
-    return [
-        Button(label + suffix, action(result), ButtonStyle.primary)
-        for result, label in OWN_RESULTS.items()
-        if rates_draws or result != "draw"
-    ]
 
 
 def before_entering(question: Question) -> Reply:

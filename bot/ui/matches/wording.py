@@ -8,8 +8,7 @@ from bot.formats.lineups import describe
 from bot.formats.scores import reversed_score
 from bot.ladder.confirmation import Correction, disputers
 from bot.ladder.facts import Lineup
-from bot.ratings.games import Result
-from bot.services.log import LogLine
+from bot.services.core.log import LogLine
 from bot.services.matches.views import MatchView
 from bot.storage.players import Player
 from bot.ui import actions
@@ -17,7 +16,6 @@ from bot.ui.cards import Button
 from bot.ui.text import bold, escape, relative_time
 from bot.words import listed
 
-OWN_RESULTS: dict[Result, str] = {"win": "I won", "draw": "Draw", "loss": "I lost"}
 LONGEST_NAME, LONGEST_ON_A_BUTTON = 14, 56
 
 

@@ -10,11 +10,11 @@ from bot.ladder.confirmation import Correction
 from bot.pairing.boards import FOR_BLACK
 from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
-from bot.services import people, requests
-from bot.services.changes import ChangeResult
-from bot.services.context import Context, Who
-from bot.services.deeds import Kind, deed
-from bot.services.events import following
+from bot.services.core import people, proposals
+from bot.services.core.changes import ChangeResult
+from bot.services.core.context import Context, Who
+from bot.services.core.log_entries import Kind, deed
+from bot.services.events import updates
 from bot.services.events.rounds import OnEvent
 from bot.services.events.state import State, entrants_named, load
 from bot.services.matches import corrections, entries, lifecycle, reporting
@@ -94,7 +94,7 @@ class SetResult(OnEvent):
         pairings.save(ctx.db, pairing._replace(verdict=ending, match_id=None, batch_id=None))
         if old:
             lifecycle.update(ctx, old, old._replace(status="cancelled" if old.is_open else "void"))
-        following.refresh(ctx, state.event.id, [pairing])
+        updates.refresh(ctx, state.event.id, [pairing])
         teams = [state.ids(entrant) for entrant in sorted(pairing.entrants, key=lambda entrant: entrant != first)]
         done = deed(Kind.EVENT_RESULT, event=state.event.name, round=pairing.round, entrants=teams, ending=self.result)
         voided = [f"#{old.number} no longer counts, since a forfeit is not rated."] if old else []
@@ -126,7 +126,7 @@ def enter(ctx: Context, change: SetResult) -> Entered:
     pairing, entered = _likeliest(theirs), [pairing for pairing in theirs if pairing.has_result]
     unplayed = next((pairing for pairing in theirs if pairing.is_unplayed), None)
     if entered and unplayed and not all(_repeats(change, earlier, first) for earlier in entered):
-        return CorrectionOrNext(state, entered[-MOST_TO_CORRECT:], unplayed, requests.hold(ctx, change))
+        return CorrectionOrNext(state, entered[-MOST_TO_CORRECT:], unplayed, proposals.hold(ctx, change))
     if pairing.game or change.result not in SCORES:
         return change
     entry = _entry(state, pairing, first, change.result, change.score)
@@ -137,6 +137,6 @@ def enter(ctx: Context, change: SetResult) -> Entered:
 
 def enter_in_round(ctx: Context, request_id: int, number: int) -> Entered:
     """Enters a result whose author has now said which board it is for."""
-    change = requests.recall(ctx, request_id, SetResult)
-    requests.claim(ctx, request_id)
+    change = proposals.recall(ctx, request_id, SetResult)
+    proposals.claim(ctx, request_id)
     return enter(ctx, change.model_copy(update={"round": number}))

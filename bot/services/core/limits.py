@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from bot.durations import DAY
 from bot.errors import Full
 from bot.ladder.facts import Lineup, seats_taken
-from bot.services.context import Context
+from bot.services.core.context import Context
 from bot.storage import events, matches, players, rulings, servers, trails
 from bot.storage.ladders import Ladder
 from bot.words import counted

@@ -11,9 +11,9 @@ from bot.ladder import names
 from bot.pairing import round_robin
 from bot.pairing.boards import Board
 from bot.ratings.games import SCORES
-from bot.services.changes import Remark
-from bot.services.context import Context
-from bot.services.events import creating, entering, following
+from bot.services.core.changes import Remark
+from bot.services.core.context import Context
+from bot.services.events import creating, entering, updates
 from bot.services.events.state import State, find, load
 from bot.services.imports.plan import Plan
 from bot.services.matches.gate import ClearedRows
@@ -56,7 +56,7 @@ class Booking:
         state, booked = self.state, [row for row in self.boards if row in numbers]
         for row in booked:
             match = find_match(ctx, numbers[row])
-            pairing = following.link(ctx, state, self.boards[row].pairing, match)
+            pairing = updates.link(ctx, state, self.boards[row].pairing, match)
             if match.batch_id != batch_id:  # A friendly that is taken up, which undoing the batch gives back.
                 pairings.save(ctx.db, pairing._replace(batch_id=batch_id))
                 ctx.touch("match", match.id)
@@ -64,7 +64,7 @@ class Booking:
             pairings.save(ctx.db, pairing._replace(match_id=None, batch_id=batch_id))
         if self.is_new:
             events.save(ctx.db, find(ctx, state.event.id)._replace(batch_id=batch_id))
-        following.refresh(ctx, state.event.id)
+        updates.refresh(ctx, state.event.id)
         kinds = Counter("forfeit" if p.is_forfeit else "unrated game" if p.black else "bye" for p in self.verdicts)
         others = "".join(f" and {counted(count, kind)}" for kind, count in kinds.items())
         gets = [f"{state.event.name} gets {counted(len(booked), 'game')}{others}."] if booked or self.has_news else []
@@ -166,7 +166,7 @@ def _complete_round_robin(ctx: Context, state: State) -> None:
     """Another program's file may list only the rounds so far."""
     cycles = max(1, round((state.event.rounds or 0) / round_robin.cycle_length(len(state.entrants))))
     missing = round_robin.missing_games(state.present, [pairing.as_board() for pairing in state.pairings], cycles)
-    following.seat(ctx, state, missing)
+    updates.seat(ctx, state, missing)
     events.save(ctx.db, state.event._replace(posted=max([state.event.posted, *(game.round for game in missing)])))
 
 
@@ -198,7 +198,7 @@ def _book_boards(ctx: Context, booking: Booking, tournament: Tournament, entrant
         ctx.db, displaced | {p for p in state.unplayed if frozenset(p.entrants) in moved and p not in held.values()}
     )
     rated = {row for row, board in boards.items() if board.ending in SCORES and not board.is_unrated}
-    added = following.seat(ctx, state, (b._replace(ending=None) if b.black else b for b in new.values()))
+    added = updates.seat(ctx, state, (b._replace(ending=None) if b.black else b for b in new.values()))
     # Requested byes are saved as verdicts of this batch, so that undoing it removes them.
     booking.verdicts += [pairing for pairing in added if pairing.verdict not in (None, "bye")]
     booking.has_news |= bool(added)

@@ -8,11 +8,11 @@ from bot.formats.lineups import write_side
 from bot.formats.scores import dashes
 from bot.ladder import names
 from bot.pairing.boards import Ending
-from bot.services import people
-from bot.services.changes import Remark
-from bot.services.context import Context
-from bot.services.events.booking import Booking
+from bot.services.core import people
+from bot.services.core.changes import Remark
+from bot.services.core.context import Context
 from bot.services.events.state import State, load
+from bot.services.imports.event_games import Booking
 from bot.services.imports.plan import Plan
 from bot.services.matches.same_game import WEEK, Game, TargetBoard
 from bot.storage import events

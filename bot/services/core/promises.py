@@ -10,9 +10,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from bot.ladder import names
-from bot.services import people
-from bot.services.context import Context
-from bot.services.deeds import Deed, Kind
+from bot.services.core import people
+from bot.services.core.context import Context
+from bot.services.core.log_entries import Deed, Kind
 from bot.storage import events, players
 
 Term = tuple[players.Player, object]  # A player, and something about them that the deed's details leave out.

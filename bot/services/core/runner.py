@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from sqlite3 import Connection
 from typing import Any, Concatenate, Generic, Literal, ParamSpec, TypeVar
 
-from bot.services.context import Caller, Context
+from bot.services.core.context import Caller, Context
 from bot.storage.database import Database
 from bot.storage.servers import Server
 

@@ -12,8 +12,8 @@ from bot.formats.lineups import MENTION
 from bot.ladder import names
 from bot.ladder.facts import END, Lineup, Moment
 from bot.ratings.system import System
-from bot.services import naming
-from bot.services.context import Context, Person, Who
+from bot.services.core import name_search
+from bot.services.core.context import Context, Person, Who
 from bot.storage import deadlines, players, servers
 from bot.storage.players import Player
 
@@ -101,7 +101,7 @@ def claim_name(ctx: Context, name: str, player_id: int | None = None) -> str:
     earlier = players.by_name(ctx.db, ctx.server.id, name)
     if earlier and earlier.counts_as != player_id:
         longer = [p.name for p in players.matching(ctx.db, ctx.server.id, name, -1) if len(p.name) > len(name)]
-        naming.drop_requests(ctx, naming.Naming([name, names.key(name)], [], longer))
+        name_search.drop_requests(ctx, name_search.Naming([name, names.key(name)], [], longer))
     return name
 
 

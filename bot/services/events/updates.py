@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from bot.durations import MINUTE
 from bot.errors import Refusal
 from bot.pairing.boards import Board, Ending
-from bot.services import costs
-from bot.services.context import Context
+from bot.services.core import costs
+from bot.services.core.context import Context
+from bot.services.events import holdups
 from bot.services.events.state import State, load
-from bot.services.matches import waiting
 from bot.storage import deadlines, events, ladders, messages, pairings, servers
 from bot.storage.matches import Match
 from bot.storage.pairings import Pairing
@@ -164,7 +164,7 @@ def refresh(ctx: Context, event_id: int, touched: Sequence[Pairing] | None = Non
         state = load(ctx, event_id)
     posted_before = _keep_pages(ctx, state, touched)
     tell(ctx, [pairing for pairing in added if page_of(state, pairing, 1) in posted_before])
-    waiting.follow_event(ctx, state)
+    holdups.set_deadlines(ctx, state)
     servers.touch(ctx.db, ctx.server.id)
     ladders.touch(ctx.db, state.ladder.id)
     ctx.touch("event", event_id)

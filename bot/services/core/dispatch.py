@@ -18,8 +18,8 @@ from typing import NamedTuple
 from bot import workers
 from bot.config import Limits, Settings
 from bot.errors import Busy, Refusal, Unavailable
-from bot.services.context import Caller, TooSlow
-from bot.services.running import WAITING_TO_WRITE, Access, Bound, Runner, T, Traces
+from bot.services.core.context import Caller, TooSlow
+from bot.services.core.runner import WAITING_TO_WRITE, Access, Bound, Runner, T, Traces
 from bot.storage.database import STOPPING, Database, in_turn
 from bot.words import counted
 

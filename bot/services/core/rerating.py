@@ -1,7 +1,7 @@
 """Bringing the ratings into line with the facts. Every write that touches a fact ends here."""
 
-from bot.services import costs
-from bot.services.context import Context
+from bot.services.core import costs
+from bot.services.core.context import Context
 from bot.storage import cache, history, messages, servers
 from bot.storage.ladders import Ladder
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from bot.errors import Refusal, check_range
 from bot.figures import plain
 from bot.pairing.boards import MOST_ROUNDS, Board, Ending
-from bot.services.changes import ChangeResult
-from bot.services.context import Context, Who
-from bot.services.deeds import Kind, deed
-from bot.services.events import following
+from bot.services.core.changes import ChangeResult
+from bot.services.core.context import Context, Who
+from bot.services.core.log_entries import Kind, deed
+from bot.services.events import updates
 from bot.services.events.rounds import OnEvent
 from bot.services.events.state import State, entrant_named, load, load_running
 from bot.storage import events, pairings
@@ -44,8 +44,8 @@ def _reseat(ctx: Context, state: State, board: Board) -> list[str]:
             Board(board.round, spare[0], spare[1]) if len(spare) == 2 else Board(board.round, spare[0], None, "bye")
         )
     pairings.remove(ctx.db, old)
-    added = following.seat(ctx, state, boards)
-    following.tell(ctx, added if is_posted else [])
+    added = updates.seat(ctx, state, boards)
+    updates.tell(ctx, added if is_posted else [])
     return [
         f"{state.name(p.white)} has the bye."
         if p.black is None
@@ -77,7 +77,7 @@ class Pair(OnEvent):
             number, knock_on = 1, self._swap_seeds(ctx, state, *both)
         else:
             number = self._give_white(ctx, state, *both)
-        kept = {pairing.id for pairing in following.refresh(ctx, state.event.id).pairings if pairing.verdict}
+        kept = {pairing.id for pairing in updates.refresh(ctx, state.event.id).pairings if pairing.verdict}
         undone = [pairing for pairing in state.pairings if pairing.black and pairing.verdict and pairing.id not in kept]
         done = deed(Kind.PAIR, event=state.event.name, round=number, entrants=[state.ids(entrant) for entrant in both])
         notes = [("And so", knock_on), ("No longer a forfeit", [state.labels(undone)] if undone else [])]
@@ -111,7 +111,7 @@ class Pair(OnEvent):
                 first, second = state.entrants[moves], state.entrants[displaced]
                 events.save_entrants(ctx.db, [first._replace(seed=second.seed), second._replace(seed=first.seed)])
                 after = load(ctx, state.event.id)
-                if displaced != moves and not any(p.has_result for p in following.misfits(after, after.posted)):
+                if displaced != moves and not any(p.has_result for p in updates.misfits(after, after.posted)):
                     return [f"{state.name(moves)} and {state.name(displaced)} change places in the bracket."]
                 break
         raise Refusal("In a bracket I can only swap places in the first round, among games that are not yet played.")
@@ -143,7 +143,7 @@ class GiveBye(OnEvent):
             verdict = self._verdict(state)
             knock_on = _reseat(ctx, state, Board(number, entrant, None, verdict))
             done = deed(Kind.GIVE_BYE, **details, points=plain(event.points.of(verdict)))
-        following.refresh(ctx, event.id)
+        updates.refresh(ctx, event.id)
         return ChangeResult(done, needs_preview=number <= event.posted, is_public=False, notes=[("And so", knock_on)])
 
     def _verdict(self, state: State) -> Ending:

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from bot.durations import MINUTE
 from bot.errors import Busy, Unavailable
 from bot.services import challenges, notices
-from bot.services.context import Context
+from bot.services.core.context import Context
+from bot.services.core.runner import Runner, UseCase
 from bot.services.matches import confirming
 from bot.services.notices import Notice
 from bot.services.organising import fair_play
-from bot.services.running import Runner, UseCase
 from bot.storage import deadlines, outbox
 from bot.storage.deadlines import Deadline
 

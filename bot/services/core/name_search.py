@@ -13,9 +13,10 @@ from dataclasses import is_dataclass
 from pydantic import BaseModel
 
 from bot.ladder import names
-from bot.services.context import Context, Person
-from bot.services.requests import Request
-from bot.storage import players, proposals
+from bot.services.core.context import Context, Person
+from bot.services.core.proposals import Request
+from bot.storage import players
+from bot.storage import proposals as stored_proposals
 from bot.storage.players import Player
 
 ERASED = "[erased]"
@@ -111,10 +112,10 @@ def _is_named_in(naming: Naming, value: object) -> bool:
 
 def drop_requests(ctx: Context, naming: Naming) -> None:
     """Those that name the person lapse. Everyone else's still work."""
-    for request_id, kind in proposals.kinds(ctx.db, ctx.server.id).items():
+    for request_id, kind in stored_proposals.kinds(ctx.db, ctx.server.id).items():
         request = Request.kinds.get(kind)  # The command line has not loaded every kind.
-        payload = proposals.payload(ctx.db, request_id)
+        payload = stored_proposals.payload(ctx.db, request_id)
         if _is_named_in(
             naming, request.model_validate_json(payload) if request else json.loads(payload, parse_int=str)
         ):
-            proposals.remove(ctx.db, ctx.server.id, request_id)
+            stored_proposals.remove(ctx.db, ctx.server.id, request_id)

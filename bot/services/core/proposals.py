@@ -5,8 +5,8 @@ from typing import ClassVar, Self, TypeVar
 from pydantic import BaseModel, ConfigDict
 
 from bot.errors import Refusal
-from bot.services.context import Context, LadderChoice, WhenChoice
-from bot.storage import proposals
+from bot.services.core.context import Context, LadderChoice, WhenChoice
+from bot.storage import proposals as stored_proposals
 from bot.storage.proposals import Proposal
 
 LIFETIME = 3_600_000
@@ -50,15 +50,15 @@ R = TypeVar("R", bound=Request)
 def _make_room(ctx: Context, size: int) -> None:
     """A member's own earlier files give way. Someone else's do not."""
     most_mb, author = ctx.caller.limits.max_held_mb, ctx.person.discord_id
-    proposals.remove_before(ctx.db, ctx.caller.now - LIFETIME)
-    proposals.keep_newest(ctx.db, ctx.server.id, author, MOST_HELD - 1)
+    stored_proposals.remove_before(ctx.db, ctx.caller.now - LIFETIME)
+    stored_proposals.keep_newest(ctx.db, ctx.server.id, author, MOST_HELD - 1)
     if size < SMALL_BYTES:
         return
-    files = proposals.sizes(ctx.db, ctx.server.id, SMALL_BYTES)
+    files = stored_proposals.sizes(ctx.db, ctx.server.id, SMALL_BYTES)
     excess = size + sum(file.size for file in files) - (most_mb << 20)
     for file in files:
         if excess > 0 and file.author_discord_id == author:
-            proposals.remove(ctx.db, ctx.server.id, file.id)
+            stored_proposals.remove(ctx.db, ctx.server.id, file.id)
             excess -= file.size
     if excess > 0:
         raise Refusal(
@@ -72,11 +72,11 @@ def hold(ctx: Context, request: Request, promised: str | None = None) -> int:
     payload = request.model_dump_json()
     _make_room(ctx, len(payload))
     proposal = Proposal(ctx.person.discord_id, ctx.caller.now, type(request).__name__, promised)
-    return proposals.add(ctx.db, ctx.server.id, proposal, payload)
+    return stored_proposals.add(ctx.db, ctx.server.id, proposal, payload)
 
 
 def _held(ctx: Context, request_id: int) -> Proposal:
-    proposal = proposals.get(ctx.db, ctx.server.id, request_id)
+    proposal = stored_proposals.get(ctx.db, ctx.server.id, request_id)
     if proposal is None or proposal.asked_at < ctx.caller.now - LIFETIME:
         raise Refusal(
             "That has been answered already, or has lapsed: it is over an hour old, or a player's name has since "
@@ -97,11 +97,11 @@ def exact_kind(ctx: Context, request_id: int, kind: type[R]) -> type[R]:
 
 
 def recall(ctx: Context, request_id: int, kind: type[R]) -> R:
-    return exact_kind(ctx, request_id, kind).model_validate_json(proposals.payload(ctx.db, request_id))
+    return exact_kind(ctx, request_id, kind).model_validate_json(stored_proposals.payload(ctx.db, request_id))
 
 
 def claim(ctx: Context, request_id: int) -> Proposal:
     """Uses a request up, so that a second press finds nothing."""
     proposal = _held(ctx, request_id)
-    proposals.remove(ctx.db, ctx.server.id, request_id)
+    stored_proposals.remove(ctx.db, ctx.server.id, request_id)
     return proposal

@@ -10,12 +10,13 @@ from typing import TypeVar
 
 from bot.errors import Refusal
 from bot.ladder import names
-from bot.services import costs, deeds, log, people, requests
-from bot.services.context import Context
-from bot.services.deeds import Deed
-from bot.services.promises import Promise, Term
-from bot.services.running import Runner
-from bot.storage import proposals, servers
+from bot.services.core import costs, log, log_entries, people, proposals
+from bot.services.core.context import Context
+from bot.services.core.log_entries import Deed
+from bot.services.core.promises import Promise, Term
+from bot.services.core.runner import Runner
+from bot.storage import proposals as stored_proposals
+from bot.storage import servers
 from bot.storage.cache import Effect
 from bot.storage.connections import start_over
 
@@ -53,7 +54,7 @@ class ChangeResult:
         return change
 
 
-class Change(requests.Request):
+class Change(proposals.Request):
     def authorise(self, ctx: Context) -> None:
         ctx.require_organiser()
 
@@ -93,7 +94,7 @@ def _perform(ctx: Context, change: Change) -> Attempt:
             notes=[*done.notes, ("No longer fits", list(ctx.misfits.values()))],
             news=[*done.news, ("Listed again", returning), ("Events", recounted)],
         ),
-        deeds.sentence(ctx, done.deed),
+        log_entries.sentence(ctx, done.deed),
         promise.digest(done.deed, done.terms),
         ctx.effects,
         {player.id: player.name for player in moved.values()},
@@ -115,7 +116,7 @@ def _attempt(ctx: Context, change: Change, approved: bool) -> Attempt:
     start_over(ctx.db)
     if ctx.caller.person and (done.can_be_amended or not done.is_empty):  # The command line has no button to press.
         ctx.found_server()
-        request_id = requests.hold(ctx, done.to_hold(change), outcome.promise)
+        request_id = proposals.hold(ctx, done.to_hold(change), outcome.promise)
     return replace(outcome, applied=False, request_id=request_id)
 
 
@@ -131,9 +132,9 @@ def instead(ctx: Context, change: C) -> C:
 
 
 def _keep_promise(ctx: Context, request_id: int, kind: type[Change]) -> Attempt:
-    ctx.expect(proposals.size(ctx.db, request_id) * costs.HELD_BYTE)
-    change = requests.recall(ctx, request_id, kind)
-    held = requests.claim(ctx, request_id)
+    ctx.expect(stored_proposals.size(ctx.db, request_id) * costs.HELD_BYTE)
+    change = proposals.recall(ctx, request_id, kind)
+    held = proposals.claim(ctx, request_id)
     outcome = _attempt(ctx, people.as_called_now(ctx, change), approved=True)
     if outcome.applied and outcome.promise != held.promised:
         raise Refusal(THINGS_HAVE_CHANGED)
@@ -143,5 +144,5 @@ def _keep_promise(ctx: Context, request_id: int, kind: type[Change]) -> Attempt:
 async def apply(runner: Runner, request_id: int) -> Attempt:
     """Does what a preview showed, to the history as it is now. Authority is checked again."""
     # A worker knows only the kinds that it has imported. Passing this one makes it import that too.
-    kind = await runner.read(requests.exact_kind, request_id, Change)
+    kind = await runner.read(proposals.exact_kind, request_id, Change)
     return await runner.write(_keep_promise, request_id, kind)

@@ -12,8 +12,8 @@ from bot.ladder.facts import BEGINNING, Lineup, Moment, Reset
 from bot.ratings import registry
 from bot.ratings.games import Result
 from bot.ratings.system import System
-from bot.services import people
-from bot.services.context import Context
+from bot.services.core import people
+from bot.services.core.context import Context
 from bot.storage.matches import Match
 from bot.words import counted, listed
 

@@ -11,13 +11,13 @@ from bot.durations import DAY
 from bot.errors import Refusal
 from bot.pairing import fide, night, round_robin
 from bot.pairing.boards import MOST_ROUNDS, Board, totals
+from bot.pairing.box_sizes import Member, evened
 from bot.pairing.boxes import into_boxes
-from bot.pairing.evening import Member, evened
 from bot.pairing.night import Attender
-from bot.services import costs
 from bot.services.challenges import MET_LATELY_DAYS
-from bot.services.context import Context
-from bot.services.events import following
+from bot.services.core import costs
+from bot.services.core.context import Context
+from bot.services.events import updates
 from bot.services.events.entering import nearest_box, strengths
 from bot.services.events.state import EventChoice, State, load_running
 from bot.storage import matches, pairings, players
@@ -56,7 +56,7 @@ def basis(state: State) -> str:
 
 def check_all_decided(state: State, doing: str, *, may_skip_unplayed: bool = False) -> None:
     """Leavers' games are not in the way: they become forfeits."""
-    forfeited = {pairing.id for pairing in following.leavers_forfeits(state)}
+    forfeited = {pairing.id for pairing in updates.leavers_forfeits(state)}
     reported = [pairing for pairing in state.posted if pairing.game and not pairing.ending]
     unplayed = [] if may_skip_unplayed else [pairing for pairing in state.unplayed if pairing.id not in forfeited]
     causes = []
@@ -140,7 +140,7 @@ def _met_lately(ctx: Context, state: State, history: Sequence[NightBoard]) -> Co
 
 
 def _night(ctx: Context, state: State, seated: list[int]) -> Callable[[], list[Board]]:
-    number, forfeited = state.event.posted + 1, {pairing.id for pairing in following.leavers_forfeits(state)}
+    number, forfeited = state.event.posted + 1, {pairing.id for pairing in updates.leavers_forfeits(state)}
     playing = [pairing for pairing in state.unplayed if pairing.id not in forfeited]
     busy = {entrant for pairing in playing for entrant in pairing.entrants}
     planned = [p for p in state.of_round(number) if p.black is not None]
@@ -161,7 +161,7 @@ def _night(ctx: Context, state: State, seated: list[int]) -> Callable[[], list[B
 
 def _swiss(state: State, order: list[int], seated: list[int], rematches: bool) -> list[Board]:
     event, number = state.event, state.event.posted + 1
-    verdicts = {pairing.id: pairing for pairing in following.leavers_forfeits(state)}
+    verdicts = {pairing.id: pairing for pairing in updates.leavers_forfeits(state)}
     boards = [verdicts.get(pairing.id, pairing).as_board() for pairing in state.posted]
     if rematches:
         scored, whites = totals(order, boards, event.points), Counter[int]()

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.ladder.facts import Moment
-from bot.services import deeds, people
-from bot.services.context import Context
-from bot.services.deeds import Deed
-from bot.services.viewing.paging import Page, page_of
+from bot.services.core import log_entries, people
+from bot.services.core.context import Context
+from bot.services.core.log_entries import Deed
+from bot.services.core.paging import Page, page_of
 from bot.storage import audit
 
 PAGE_SIZE = 8
@@ -36,7 +36,7 @@ def readable(ctx: Context, lines: Sequence[audit.Line]) -> list[LogLine]:
         LogLine(
             ctx.time_label(Moment(line.at)),
             actors[line.actor_id].name if line.actor_id else "The host",
-            deeds.sentence(ctx, Deed.stored_as(line.kind, line.details)),
+            log_entries.sentence(ctx, Deed.stored_as(line.kind, line.details)),
             line.reason,
         )
         for line in lines

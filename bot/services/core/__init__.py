@@ -1,0 +1,1 @@
+"""The machinery that every feature uses. It imports no feature."""
