@@ -25,7 +25,7 @@ from bot.cogs import (
 )
 from bot.cogs.call import Call, Shared
 from bot.config import Settings
-from bot.services.core.dispatch import Sharing
+from bot.services.core.dispatch import Dispatcher
 from bot.services.hosting import presence
 from bot.storage import servers
 from bot.storage.database import Database
@@ -101,9 +101,9 @@ class LadderBot(commands.AutoShardedBot):
         )
         self.settings = settings
         self.database = Database(settings.database_path, settings.database_wait_seconds)
-        sharing = Sharing(self.database, settings)
-        self.upkeep = Upkeep(self, sharing, gather_seconds)
-        self.shared = Shared(sharing, self.upkeep, settings)
+        dispatcher = Dispatcher(self.database, settings)
+        self.upkeep = Upkeep(self, dispatcher, gather_seconds)
+        self.shared = Shared(dispatcher, self.upkeep, settings)
         self.click_handlers: dict[str, Callable[[Call, Action], Awaitable[None]]] = {}
 
     async def setup_hook(self) -> None:
@@ -124,7 +124,7 @@ class LadderBot(commands.AutoShardedBot):
 
     async def close(self) -> None:
         await self.upkeep.stop()
-        self.shared.sharing.stop()
+        self.shared.dispatcher.stop()
         try:
             await super().close()
         finally:

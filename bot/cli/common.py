@@ -14,7 +14,7 @@ from bot.config import Settings
 from bot.errors import Damaged, Refusal, Unavailable
 from bot.formats.times import milliseconds
 from bot.services.core.context import Caller
-from bot.services.core.runner import Access, Bound, Runner, T
+from bot.services.core.runner import Access, BoundUseCase, Runner, T
 from bot.storage import catalogue, files, servers
 from bot.storage.connections import Job, for_the_host
 from bot.storage.database import Database
@@ -59,7 +59,7 @@ class HostRunner(Runner):
         caller = Caller(server, now(), manages_server=True, progress=progress, limits=Settings().limits)
         super().__init__(database, caller)
 
-    async def run(self, access: Access, use_case: Bound[T]) -> T:
+    async def run(self, access: Access, use_case: BoundUseCase[T]) -> T:
         if access != "write":
             return await super().run(access, use_case)
         # A running bot hears of the write beforehand too, in case this process is killed just after the commit.

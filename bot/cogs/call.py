@@ -11,7 +11,7 @@ from bot.config import Settings
 from bot.errors import Busy, Refusal, Unavailable
 from bot.services import posts
 from bot.services.core.context import Caller, Person, may_organise
-from bot.services.core.dispatch import Sharing, SharingRunner
+from bot.services.core.dispatch import BotRunner, Dispatcher
 from bot.storage import servers
 from bot.storage.messages import Problem
 from bot.ui.actions import Action
@@ -34,7 +34,7 @@ Handler = Callable[[Any, "Call", A], Awaitable[None]]
 class Shared:
     """What all calls share. The client carries it as `shared`."""
 
-    sharing: Sharing
+    dispatcher: Dispatcher
     upkeep: Upkeep
     settings: Settings
     invite_url: str = ""
@@ -73,14 +73,14 @@ def caller_of(interaction: discord.Interaction) -> Caller:
     )
 
 
-class Call(SharingRunner):
+class Call(BotRunner):
     def __init__(self, interaction: discord.Interaction) -> None:
         self.interaction, self.shared = interaction, shared_of(interaction)
         self.responder = responder = Responder.of(interaction)
         self.update = responder.update
         self.member, self.person = member_of(interaction), person_of(interaction.user)
         caller = caller_of(interaction)._replace(progress=responder.progress)
-        super().__init__(self.shared.sharing, caller, responder.answer_by)
+        super().__init__(self.shared.dispatcher, caller, responder.answer_by)
         self.upkeep = self.shared.upkeep.of(caller.server_id)
         interaction.extras["call"] = self
 
@@ -92,22 +92,22 @@ class Call(SharingRunner):
 
     async def finish(self) -> None:
         """After the reply, whether or not that was a refusal."""
-        upkeep, touched = self.upkeep, self.traces.touched
+        upkeep, touched = self.upkeep, self.activity.touched
         self.shared.upkeep.poster.note_interaction(self.interaction)
-        if self.traces.has_written:
+        if self.activity.has_written:
             upkeep.soon()
         if touched:
             upkeep.edit_soon()
         await upkeep.post_after_use(self.caller.channel_id or 0, has_touched=bool(touched))
         with suppress(Unavailable, Busy):  # The next use notes its presence, and /pending lists refused posts.
             await self._note_presence()
-            server = self.traces.server
+            server = self.activity.server
             if touched and server and may_organise(server, self.caller.manages_server, self.caller.role_ids):
                 await self._explain_refused_posts()
 
     async def _explain_refused_posts(self) -> None:
         """An organiser must not read "Done" and believe that the players have been told."""
-        refused = await self.read(posts.refused, set(self.traces.touched))
+        refused = await self.read(posts.refused, set(self.activity.touched))
         for channel_id, problem in refused.items():
             if problem != "channel deleted":
                 await self.send(refused_post(channel_id, self.obstacle(channel_id, problem)))
@@ -124,7 +124,7 @@ class Call(SharingRunner):
 
     async def _note_presence(self) -> None:
         """Any use shows that a server is alive, even one that Discord does not list."""
-        server = self.traces.server
+        server = self.activity.server
         if server is None:
             return
         lacks_bot = self.interaction.client.get_guild(server.id) is None
@@ -151,7 +151,7 @@ class Call(SharingRunner):
     async def post(self, followed: Followed[T], subject_id: int, view: T) -> None:
         """Replies with a public message that follows its subject from then on."""
         reply = followed.draw(view)
-        self.traces.touched.discard((followed.kind, subject_id))
+        self.activity.touched.discard((followed.kind, subject_id))
         if message_id := await self.send(reply):
             # The member must not be told that nothing was saved, when only this note failed.
             with logged("A reply went out, but will not be kept up to date"):
@@ -161,13 +161,13 @@ class Call(SharingRunner):
         """Redraws the message whose button was pressed, sooner than upkeep would."""
         reply, pressed = followed.draw(view), self.interaction.message
         if await self.update(reply) and pressed:
-            self.traces.touched.discard((followed.kind, subject_id))
+            self.activity.touched.discard((followed.kind, subject_id))
             shown = Shown(followed.kind, subject_id, reply.digest)
             self.upkeep.note_shown(pressed.id, shown)
 
     def heavy(self) -> AbstractContextManager[None]:
         """For a job that is sure to be slow."""
-        self.require_share()
+        self.require_quota()
         return self.one_at_a_time()
 
     @contextmanager

@@ -227,7 +227,7 @@ class EventButtons(commands.Cog):
     @on_click(actions.ChooseRound)
     async def choose_round(self, call: Call, action: actions.ChooseRound) -> None:
         await announce(
-            call, await call.write(event_results.enter_in_round, action.request_id, action.round), in_place=True
+            call, await call.write(event_results.enter_in_round, action.proposal_id, action.round), in_place=True
         )
 
     @on_click(actions.AskPairingScore)

@@ -143,31 +143,31 @@ class Files(commands.Cog):
 
     @on_click(actions.MendSheet)
     async def mend_sheet(self, call: Call, action: actions.MendSheet) -> None:
-        sheet = await call.read(proposals.recall, action.request_id, ImportSheet)
+        sheet = await call.read(proposals.recall, action.proposal_id, ImportSheet)
         await call.read(Context.require_organiser)
         await call.responder.open(_sheet_form(sheet))
 
     @on_click(actions.KeepRepeats)
     async def keep_repeats(self, call: Call, action: actions.KeepRepeats) -> None:
         with call.heavy():
-            await conclude(call, await importing.amend(call, action.request_id, keep_repeats=True), in_place=True)
+            await conclude(call, await importing.amend(call, action.proposal_id, keep_repeats=True), in_place=True)
 
     @on_click(actions.CountRows)
     async def count_rows(self, call: Call, action: actions.CountRows) -> None:
         rows = list(zip(call.chosen[::2], call.chosen[1::2], strict=True))
         with call.heavy():
-            await conclude(call, await importing.count_rows(call, action.request_id, rows), in_place=True)
+            await conclude(call, await importing.count_rows(call, action.proposal_id, rows), in_place=True)
 
     @on_click(actions.Answer)
     async def answer(self, call: Call, action: actions.Answer) -> None:
         with call.heavy():
-            outcome = await importing.answer(call, action.request_id, action.question, call.chosen or [action.choice])
+            outcome = await importing.answer(call, action.proposal_id, action.question, call.chosen or [action.choice])
         await conclude(call, outcome, in_place=True)
 
     @on_click(actions.StartAgain)
     async def start_again(self, call: Call, action: actions.StartAgain) -> None:
         with call.heavy():
-            outcome = await importing.amend(call, action.request_id, hints=Hints(), recalls=False)
+            outcome = await importing.amend(call, action.proposal_id, hints=Hints(), recalls=False)
         await conclude(call, outcome, in_place=True)
 
     @command(description="Organisers: a table, results or pairings, to keep, print or share")

@@ -73,5 +73,5 @@ class LadderCard(commands.Cog):
 
     @on_click(actions.AdoptRules)
     async def adopt(self, call: Call, action: actions.AdoptRules) -> None:
-        change = await call.read(proposals.recall, action.request_id, AdoptRules)
+        change = await call.read(proposals.recall, action.proposal_id, AdoptRules)
         await propose(call, change.model_copy(update={"rerate": action.all_history}))

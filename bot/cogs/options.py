@@ -15,7 +15,7 @@ from bot.errors import Refusal
 from bot.formats.lineups import MENTION, parse_finish, parse_teams
 from bot.ladder.facts import Side, check_field_size
 from bot.services.core.context import Context, Person, Who
-from bot.services.core.dispatch import SharingRunner
+from bot.services.core.dispatch import BotRunner
 from bot.services.viewing import suggestions
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -80,7 +80,7 @@ class _Suggesting(Transformer):
         given = interaction.namespace
         typing = suggestions.Typing(str(value), given.ladder, bool(given.undo), given.event)
         try:
-            runner = SharingRunner(shared_of(interaction).sharing, caller_of(interaction))
+            runner = BotRunner(shared_of(interaction).dispatcher, caller_of(interaction))
             found = await runner.read(self._suggest, typing)
         except Refusal:
             return []

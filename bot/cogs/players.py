@@ -32,8 +32,8 @@ def _beyond_limits(call: Call) -> Iterator[Runner]:
     try:
         yield runner
     finally:
-        call.traces.add(runner.traces)
-        call.pay(runner.traces.seconds)
+        call.activity.add(runner.activity)
+        call.pay(runner.activity.seconds)
 
 
 async def _ask_before_erasing(call: Call, change: Forget) -> None:

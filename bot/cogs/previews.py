@@ -5,7 +5,7 @@ from discord.ext import commands
 from bot.cogs.call import Call, on_click
 from bot.cogs.pending import from_page, show_list
 from bot.services.core import changes, proposals
-from bot.services.core.changes import Attempt, Change
+from bot.services.core.changes import Change, ChangeOutcome
 from bot.services.organising.privacy import Erasure
 from bot.ui import actions, outcomes
 from bot.ui.actions import ON_ITS_MESSAGE
@@ -23,7 +23,7 @@ async def propose(call: Call, change: Change, *, in_place: bool = False, page: i
     await conclude(call, outcome, in_place=in_place or page != ON_ITS_MESSAGE, page=page)
 
 
-async def conclude(call: Call, outcome: Attempt, *, in_place: bool = False, page: int = ON_ITS_MESSAGE) -> None:
+async def conclude(call: Call, outcome: ChangeOutcome, *, in_place: bool = False, page: int = ON_ITS_MESSAGE) -> None:
     """`in_place` replaces the private message whose button was pressed."""
     done = outcome.result
     show = call.update if in_place else call.send
@@ -57,12 +57,12 @@ class Previews(commands.Cog):
     async def apply(self, call: Call, action: actions.Apply) -> None:
         async with from_page(call, action.page):
             with call.one_at_a_time():
-                outcome = await changes.apply(call, action.request_id)
+                outcome = await changes.apply(call, action.proposal_id)
             await conclude(call, outcome, in_place=True, page=action.page)
 
     @on_click(actions.Discard)
     async def discard(self, call: Call, action: actions.Discard) -> None:
-        await call.write(proposals.claim, action.request_id)
+        await call.write(proposals.claim, action.proposal_id)
         if action.page == ON_ITS_MESSAGE:
             await call.update(notice("Cancelled. Nothing was changed."))
         else:

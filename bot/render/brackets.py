@@ -13,7 +13,7 @@ _BOX, _GAP, _LINE, _PITCH, _HEADING = 112.0, 14.0, 16.0, 42.0, 18.0
 _LONGEST_NAME = 22
 
 
-class Seat(NamedTuple):
+class Slot(NamedTuple):
     name: str  # Empty while it is not known.
     score: str = ""
     has_won: bool = False
@@ -23,7 +23,7 @@ class Tie(NamedTuple):
     """One game, and the games that lead to it."""
 
     stage: str
-    seats: tuple[Seat, Seat]
+    slots: tuple[Slot, Slot]
     feeders: "Sequence[Tie]" = ()
 
     @property
@@ -68,14 +68,14 @@ class _Section:
         right, top, bottom = left + _BOX, middle - _LINE, middle + _LINE
         self.strokes.append(Stroke([(left, top), (right, top), (right, bottom), (left, bottom), (left, top)], RULE))
         self.strokes.append(Stroke([(left, middle), (right, middle)], RULE, 0.4))
-        is_over = any(seat.has_won for seat in tie.seats)
-        for seat, height in zip(tie.seats, (middle - _LINE / 2, middle + _LINE / 2), strict=True):
-            colour = MUTED if is_over and not seat.has_won else INK
-            room = _BOX - 10 - 6 * len(seat.score)
+        is_over = any(slot.has_won for slot in tie.slots)
+        for slot, height in zip(tie.slots, (middle - _LINE / 2, middle + _LINE / 2), strict=True):
+            colour = MUTED if is_over and not slot.has_won else INK
+            room = _BOX - 10 - 6 * len(slot.score)
             self.labels.append(
-                Label((left + 4, height), _shortened(seat.name), colour, 10, "start", seat.has_won, room)
+                Label((left + 4, height), _shortened(slot.name), colour, 10, "start", slot.has_won, room)
             )
-            self.labels.append(Label((right - 4, height), seat.score, colour, 10, "end", seat.has_won))
+            self.labels.append(Label((right - 4, height), slot.score, colour, 10, "end", slot.has_won))
 
     def drawing(self, title: str) -> Drawing:
         width = self.columns * (_BOX + _GAP) - _GAP + 2

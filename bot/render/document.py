@@ -6,14 +6,14 @@ from typing import Literal, NamedTuple
 
 from bot.figures import plain, whole
 
-Kind = Literal["name", "text", "number", "points", "rating", "change", "move", "mark", "blank"]
+ColumnKind = Literal["name", "text", "number", "points", "rating", "change", "move", "mark", "blank"]
 Value = str | int | float | None
 
 
 class Column(NamedTuple):
     key: str | None  # Its heading in CSV and xlsx; None to leave it out of those.
     heading: str | None  # The same for people.
-    kind: Kind = "number"
+    kind: ColumnKind = "number"
     is_detail: bool = False  # Left out where there is little room.
 
 
@@ -22,7 +22,7 @@ def half_points(value: float) -> str:
     return text.removesuffix(".5").lstrip("0") + "½" if text.endswith(".5") and value > 0 else text
 
 
-def shown(value: Value, kind: Kind) -> str:
+def shown(value: Value, kind: ColumnKind) -> str:
     if value is None or isinstance(value, str):
         return value or ""
     if kind == "points":
@@ -64,7 +64,7 @@ class Table:
         return replace(self, rows=self.rows[:most], breaks=breaks, note=note)
 
 
-def _as_saved(value: Value, kind: Kind) -> Value:
+def _as_saved(value: Value, kind: ColumnKind) -> Value:
     return int(value) if isinstance(value, float) and kind != "rating" and value.is_integer() else value
 
 

@@ -28,11 +28,11 @@ class Notice:
     message_id: int | None = None
 
 
-def _message_id(ctx: Context, kind: messages.Kind, subject_id: int) -> int | None:
+def _message_id(ctx: Context, kind: messages.MessageKind, subject_id: int) -> int | None:
     return next((message.message_id for message in messages.of_subject(ctx.db, ctx.server.id, kind, subject_id)), None)
 
 
-def _remind_later(ctx: Context, kind: deadlines.Kind, subject_id: int, is_reminder: bool) -> None:
+def _remind_later(ctx: Context, kind: deadlines.DeadlineKind, subject_id: int, is_reminder: bool) -> None:
     if not is_reminder:
         deadlines.put(ctx.db, ctx.server.id, kind, subject_id, ctx.now + waiting.REMINDER)
 
@@ -120,7 +120,7 @@ def _of_a_stranded_event(ctx: Context, event_id: int) -> Notice | None:
 
 
 # Each runs again while its notice is undelivered, and returns None once its subject is settled.
-WHEN_DUE: dict[deadlines.Kind, Callable[[Context, int], Notice | None]] = {
+WHEN_DUE: dict[deadlines.DeadlineKind, Callable[[Context, int], Notice | None]] = {
     "tell match": _of_a_new_turn,
     "remind match": _of_an_overdue_report,
     "tell holdup": _of_a_holdup,

@@ -87,7 +87,7 @@ def move_event(ctx: Context, event_id: int, channel_id: int) -> Event:
     if event is None:
         raise Refusal("That event no longer needs a channel. /pending shows any that does.")
     events.save(ctx.db, event._replace(channel_id=channel_id))
-    subjects: list[tuple[messages.Kind, int]] = [("event", event.id), ("podium", event.id)]
+    subjects: list[tuple[messages.MessageKind, int]] = [("event", event.id), ("podium", event.id)]
     subjects += (("round", page.id) for page in pairings.pages(ctx.db, event.id))
     for subject in subjects:
         for lost in messages.of_subject(ctx.db, ctx.server.id, *subject)[-1:]:

@@ -18,7 +18,7 @@ from bot.storage.deadlines import Deadline
 log = logging.getLogger(__name__)
 
 RETRY = 60 * MINUTE  # After a fault of our own, which will not pass soon.
-_WHEN_DUE: dict[deadlines.Kind, Callable[[Context, int], None]] = {
+_WHEN_DUE: dict[deadlines.DeadlineKind, Callable[[Context, int], None]] = {
     "count": confirming.count_unanswered,
     "challenge": challenges.expire,
     "suspension": fair_play.end_suspension,
@@ -32,7 +32,7 @@ class Due(NamedTuple):
     notice: Notice
 
 
-def _due_now(ctx: Context, kinds: list[deadlines.Kind], most: int = -1) -> list[Deadline]:
+def _due_now(ctx: Context, kinds: list[deadlines.DeadlineKind], most: int = -1) -> list[Deadline]:
     return deadlines.due(ctx.db, ctx.server.id, ctx.now, kinds, most)
 
 

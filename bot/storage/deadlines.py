@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
-Kind = Literal[
+DeadlineKind = Literal[
     "count", "challenge", "suspension",
     "tell match", "remind match", "tell challenge", "remind challenge", "tell offer", "remind offer",
     "tell pairing", "tell leavers", "tell holdup", "tell stranded",
@@ -13,38 +13,38 @@ Kind = Literal[
 
 
 class Deadline(NamedTuple):
-    kind: Kind
+    kind: DeadlineKind
     subject_id: int
 
 
-def due_at(kind: Kind, subject: str) -> str:
+def due_at(kind: DeadlineKind, subject: str) -> str:
     """SQL for a subject's deadline, to stand among its columns."""
     return f"(SELECT due_at FROM deadlines WHERE kind = '{kind}' AND subject_id = {subject})"
 
 
-def put(db: Connection, server_id: int, kind: Kind, subject_id: int, at: int) -> None:
+def put(db: Connection, server_id: int, kind: DeadlineKind, subject_id: int, at: int) -> None:
     db.execute("REPLACE INTO deadlines VALUES (?, ?, ?, ?)", (server_id, kind, subject_id, at))
 
 
-def put_unless_sooner(db: Connection, server_id: int, kind: Kind, subject_id: int, at: int) -> None:
+def put_unless_sooner(db: Connection, server_id: int, kind: DeadlineKind, subject_id: int, at: int) -> None:
     sql = "INSERT INTO deadlines VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET due_at = min(due_at, excluded.due_at)"
     db.execute(sql, (server_id, kind, subject_id, at))
 
 
-def put_unless_set(db: Connection, server_id: int, kind: Kind, subject_id: int, at: int) -> None:
+def put_unless_set(db: Connection, server_id: int, kind: DeadlineKind, subject_id: int, at: int) -> None:
     db.execute("INSERT OR IGNORE INTO deadlines VALUES (?, ?, ?, ?)", (server_id, kind, subject_id, at))
 
 
-def bring_forward(db: Connection, kind: Kind, subject_id: int, at: int) -> None:
+def bring_forward(db: Connection, kind: DeadlineKind, subject_id: int, at: int) -> None:
     """Only one that is still to come."""
     db.execute("UPDATE deadlines SET due_at = ? WHERE kind = ? AND subject_id = ?", (at, kind, subject_id))
 
 
-def clear(db: Connection, subject_id: int, *kinds: Kind) -> None:
+def clear(db: Connection, subject_id: int, *kinds: DeadlineKind) -> None:
     db.executemany("DELETE FROM deadlines WHERE kind = ? AND subject_id = ?", [(kind, subject_id) for kind in kinds])
 
 
-def due(db: Connection, server_id: int, now: int, kinds: Iterable[Kind], most: int = -1) -> list[Deadline]:
+def due(db: Connection, server_id: int, now: int, kinds: Iterable[DeadlineKind], most: int = -1) -> list[Deadline]:
     """The deadlines whose time has come, the oldest first."""
     rows = db.execute(
         """SELECT kind, subject_id FROM deadlines WHERE server_id = ? AND due_at <= ?

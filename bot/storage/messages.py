@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
-Kind = Literal["match", "challenge", "board", "stopped board", "event", "round", "podium", "teams"]
+MessageKind = Literal["match", "challenge", "board", "stopped board", "event", "round", "podium", "teams"]
 Problem = Literal["channel deleted", "message deleted", "archived", "forbidden"]
 _UNPOSTED = "(message_id IS NULL OR mentioned IS NOT NULL)"
 
 
 class Message(NamedTuple):
     id: int
-    kind: Kind
+    kind: MessageKind
     subject_id: int
     channel_id: int
     message_id: int | None
@@ -35,7 +35,7 @@ def _select(db: Connection, rest: str, *values: object) -> list[Message]:
     return [Message(*row) for row in db.execute(f"SELECT {', '.join(Message._fields)} FROM messages {rest}", values)]
 
 
-def of_subject(db: Connection, server_id: int, kind: Kind, subject_id: int) -> list[Message]:
+def of_subject(db: Connection, server_id: int, kind: MessageKind, subject_id: int) -> list[Message]:
     return _select(db, "WHERE server_id = ? AND kind = ? AND subject_id = ? ORDER BY id", server_id, kind, subject_id)
 
 
@@ -81,7 +81,7 @@ def out_of_reach(db: Connection, server_id: int) -> list[Message]:
 def add(
     db: Connection,
     server_id: int,
-    kind: Kind,
+    kind: MessageKind,
     subject_id: int,
     channel_id: int,
     posted: tuple[int, str] | tuple[None, None] = (None, None),
@@ -94,7 +94,7 @@ def add(
     )
 
 
-def change_kind(db: Connection, message: Message, kind: Kind) -> None:
+def change_kind(db: Connection, message: Message, kind: MessageKind) -> None:
     db.execute("UPDATE messages SET kind = ?, stale = stale + 1 WHERE id = ?", (kind, message.id))
 
 
@@ -115,7 +115,7 @@ def retry(db: Connection, blocked: Iterable[Message]) -> None:
     db.executemany(sql, ((message.id,) for message in blocked))
 
 
-def touch(db: Connection, server_id: int, kind: Kind, subject_id: int) -> None:
+def touch(db: Connection, server_id: int, kind: MessageKind, subject_id: int) -> None:
     """Its subject has changed. One that Discord would not let us edit is tried again."""
     db.execute(
         """UPDATE messages SET stale = stale + 1, problem = iif(problem IN ('archived', 'forbidden'), NULL, problem)

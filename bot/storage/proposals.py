@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.storage.meta import fresh_id
 
 
-class Proposal(NamedTuple):
+class Header(NamedTuple):
     author_discord_id: int
     asked_at: int
     kind: str
@@ -19,13 +19,13 @@ class Size(NamedTuple):
     size: int
 
 
-_COLUMNS = ", ".join(Proposal._fields)
+_COLUMNS = ", ".join(Header._fields)
 
 
-def add(db: Connection, server_id: int, proposal: Proposal, payload: str) -> int:
+def add(db: Connection, server_id: int, header: Header, payload: str) -> int:
     proposal_id = fresh_id(db, "proposals")
     sql = f"INSERT INTO proposals (id, server_id, {_COLUMNS}, size, payload) VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
-    db.execute(sql, (proposal_id, server_id, *proposal, len(payload), payload))
+    db.execute(sql, (proposal_id, server_id, *header, len(payload), payload))
     return proposal_id
 
 
@@ -44,10 +44,10 @@ def sizes(db: Connection, server_id: int, least: int) -> list[Size]:
     return [Size(*row) for row in db.execute(sql, (server_id, least))]
 
 
-def get(db: Connection, server_id: int, proposal_id: int) -> Proposal | None:
+def get(db: Connection, server_id: int, proposal_id: int) -> Header | None:
     sql = f"SELECT {_COLUMNS} FROM proposals WHERE server_id = ? AND id = ?"
     row = db.execute(sql, (server_id, proposal_id)).fetchone()
-    return Proposal(*row) if row else None
+    return Header(*row) if row else None
 
 
 def remove(db: Connection, server_id: int, proposal_id: int) -> None:

@@ -13,7 +13,7 @@ from bot.storage import cache, format_1
 
 APPLICATION_ID = 0x436C4C64  # "ClLd"
 # "rows" is one server's file, or in formats 1 and 2 the whole database.
-Kind = Literal["rows", "catalogue", "backup"]
+FileKind = Literal["rows", "catalogue", "backup"]
 _copying = threading.Lock()
 
 
@@ -40,8 +40,8 @@ def require_ours(db: sqlite3.Connection, path: Path) -> None:
         raise Refusal(f"{path} was written by a newer Club Ladder (format {found}). Upgrade Club Ladder to open it.")
 
 
-def kind(db: sqlite3.Connection) -> Kind:
-    found: tuple[Kind] | None = db.execute(
+def kind(db: sqlite3.Connection) -> FileKind:
+    found: tuple[FileKind] | None = db.execute(
         "SELECT name FROM sqlite_master WHERE name IN ('catalogue', 'backup')"
     ).fetchone()
     return found[0] if found else "rows"

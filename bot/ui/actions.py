@@ -140,7 +140,7 @@ class ChangeTo(Action, name="change-to"):
 
 
 class _OnRequest(Action):
-    request_id: int
+    proposal_id: int
 
 
 class Apply(_OnRequest, name="apply"):

@@ -6,7 +6,7 @@ from discord import ButtonStyle
 
 from bot.figures import signed, whole
 from bot.formats.files.questions import Hints, Question
-from bot.services.core.changes import Attempt
+from bot.services.core.changes import ChangeOutcome
 from bot.services.imports.account import Night
 from bot.services.imports.importing import ImportResult, WhichEvent
 from bot.services.organising.matching import MOST_SHOWN
@@ -22,21 +22,21 @@ MOST_GAMES_ANNOUNCED = 15
 LINKING_ADVICE = "If some are members, press Match players, or import a list of names with a Discord id column."
 
 
-def menus(request_id: int, asked: Sequence[tuple[int, Question]], room: int) -> list[list[Menu]]:
+def menus(proposal_id: int, asked: Sequence[tuple[int, Question]], room: int) -> list[list[Menu]]:
     """A menu for each question, given with its index. A long one goes on in further menus while rows are free."""
     spare, rows = room - len(asked), []
     for index, question in asked:
         options = [(choice.label, number) for number, choice in enumerate(question.choices)]
         for start in range(0, len(options), MOST_OPTIONS)[: 1 + spare]:
             topic, spare = (f"{question.topic}: more", spare - 1) if start else (question.topic, spare)
-            action = actions.Answer(request_id, index, -1 - start)  # Each menu of a message needs its own id.
+            action = actions.Answer(proposal_id, index, -1 - start)  # Each menu of a message needs its own id.
             rows.append([Menu(topic, action, options[start : start + MOST_OPTIONS], many=question.many)])
     return rows
 
 
-def repeats_menu(done: ImportResult, request_id: int) -> list[list[Menu]]:
+def repeats_menu(done: ImportResult, proposal_id: int) -> list[list[Menu]]:
     options = [(repeat.label, f"{repeat.row}:{repeat.match_number}") for repeat in done.repeats]
-    return [[Menu("Count only some repeats", actions.CountRows(request_id), options, many=True)]] if options else []
+    return [[Menu("Count only some repeats", actions.CountRows(proposal_id), options, many=True)]] if options else []
 
 
 def which_event(question: WhichEvent, opening: Callable[[int], actions.Action]) -> Reply:
@@ -46,37 +46,37 @@ def which_event(question: WhichEvent, opening: Callable[[int], actions.Action]) 
     return Reply(embed, [buttons[start : start + 5] for start in range(0, len(buttons), 5)], private=True)
 
 
-def amending_buttons(done: ImportResult, request_id: int) -> list[Button]:
+def amending_buttons(done: ImportResult, proposal_id: int) -> list[Button]:
     buttons = []
     if done.has_repeats:
-        buttons.append(Button("Count the repeats too", actions.KeepRepeats(request_id)))
+        buttons.append(Button("Count the repeats too", actions.KeepRepeats(proposal_id)))
     if done.is_sheet:
-        buttons.append(Button("Mend the sheet", actions.MendSheet(request_id)))
+        buttons.append(Button("Mend the sheet", actions.MendSheet(proposal_id)))
     if done.hints != Hints():
-        buttons.append(Button("Start again", actions.StartAgain(request_id)))
+        buttons.append(Button("Start again", actions.StartAgain(proposal_id)))
     return buttons
 
 
-def questions(done: ImportResult, request_id: int) -> Reply:
+def questions(done: ImportResult, proposal_id: int) -> Reply:
     shown = done.questions[:QUESTIONS_A_SCREEN]
     lines = ["\n".join(map(escape, question.text.splitlines())) + "\n" for question in shown]
     choices, offers = shown[0].choices, list(enumerate(done.offers, len(done.questions)))
     rows: list[Sequence[Button | Menu]]
     if len(shown) == 1 and 0 < len(choices) <= 3 and all(len(choice.label) <= 34 for choice in choices):
         buttons = [
-            Button(c.label, actions.Answer(request_id, 0, n), ButtonStyle.primary) for n, c in enumerate(choices)
+            Button(c.label, actions.Answer(proposal_id, 0, n), ButtonStyle.primary) for n, c in enumerate(choices)
         ]
-        rows = [buttons, *menus(request_id, offers, MENU_ROWS - 1)]
+        rows = [buttons, *menus(proposal_id, offers, MENU_ROWS - 1)]
     else:
-        rows = [*menus(request_id, [*enumerate(shown), *offers], MENU_ROWS)]
-    rows.append([*amending_buttons(done, request_id), Button("Cancel", actions.Discard(request_id))])
+        rows = [*menus(proposal_id, [*enumerate(shown), *offers], MENU_ROWS)]
+    rows.append([*amending_buttons(done, proposal_id), Button("Cancel", actions.Discard(proposal_id))])
     if not choices:
         return Reply(card("", lines, colour=RED), rows, private=True)
     title = "A question" if len(shown) == 1 else "Some questions"
     return Reply(card(title, lines, footer="Nothing has been saved.", colour=AMBER), rows, private=True)
 
 
-def club_night(night: Night, outcome: Attempt, organiser: str) -> Reply:
+def club_night(night: Night, outcome: ChangeOutcome, organiser: str) -> Reply:
     lines = [bold(night.name)] if night.name else []
     lines += map(escape, night.games[:MOST_GAMES_ANNOUNCED])
     if len(night.games) > MOST_GAMES_ANNOUNCED:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from discord import ButtonStyle
 
 from bot.figures import fixed, signed, whole
-from bot.services.core.changes import Attempt, Remark
+from bot.services.core.changes import ChangeOutcome, Section
 from bot.services.core.log import LogLine
 from bot.services.core.paging import Page
 from bot.services.imports.importing import ImportResult
@@ -34,11 +34,11 @@ def _move_line(move: Move, name: str) -> str:
     return f"{escape(name)} {whole(move.before)} → {whole(move.after)} ({amount})"
 
 
-def _top(outcome: Attempt) -> Sequence[Row]:
+def _top(outcome: ChangeOutcome) -> Sequence[Row]:
     return outcome.result.top if isinstance(outcome.result, ImportResult) else ()
 
 
-def _effect_lines(effect: Effect, outcome: Attempt) -> list[str]:
+def _effect_lines(effect: Effect, outcome: ChangeOutcome) -> list[str]:
     # An import's newcomers are in its list of guests and its top ten.
     moves = [move for move in effect.moves if move.before is not None or not _top(outcome)]
     moves.sort(key=lambda move: (move.after is not None, -_size(move), move.player))
@@ -51,19 +51,19 @@ def _effect_lines(effect: Effect, outcome: Attempt) -> list[str]:
     return [bold(effect.ladder.name), *lines] if lines and len(outcome.effects) > 1 else lines
 
 
-def _escaped(sections: list[Remark]) -> list[Remark]:
+def _escaped(sections: list[Section]) -> list[Section]:
     return [(heading, [escape(line) for line in lines]) for heading, lines in sections]
 
 
-def _opening(outcome: Attempt) -> list[str]:
+def _opening(outcome: ChangeOutcome) -> list[str]:
     return [escape(outcome.summary), *([f"Reason: {escape(outcome.result.reason)}"] if outcome.result.reason else [])]
 
 
-def preview(outcome: Attempt, page: int = actions.ON_ITS_MESSAGE) -> Reply:
+def preview(outcome: ChangeOutcome, page: int = actions.ON_ITS_MESSAGE) -> Reply:
     """`page` is that of /pending, to go back to."""
     done = outcome.result
-    if isinstance(done, ImportResult) and done.questions and outcome.request_id:
-        return imports.questions(done, outcome.request_id)
+    if isinstance(done, ImportResult) and done.questions and outcome.proposal_id:
+        return imports.questions(done, outcome.proposal_id)
     moves = [line for effect in outcome.effects for line in _effect_lines(effect, outcome)]
     if outcome.effects and not (moves or _top(outcome)):
         moves = ["No rating changes."]
@@ -73,15 +73,15 @@ def preview(outcome: Attempt, page: int = actions.ON_ITS_MESSAGE) -> Reply:
         ("Who moves", moves),
     ]
     buttons, menus = [], []
-    if outcome.request_id:
+    if outcome.proposal_id:
         if not done.is_empty:
-            buttons.append(Button("Apply", actions.Apply(outcome.request_id, page), ButtonStyle.success))
+            buttons.append(Button("Apply", actions.Apply(outcome.proposal_id, page), ButtonStyle.success))
         if isinstance(done, ImportResult):
-            buttons += imports.amending_buttons(done, outcome.request_id)
-            repeats = imports.repeats_menu(done, outcome.request_id)
-            menus = imports.menus(outcome.request_id, list(enumerate(done.offers)), imports.MENU_ROWS - len(repeats))
+            buttons += imports.amending_buttons(done, outcome.proposal_id)
+            repeats = imports.repeats_menu(done, outcome.proposal_id)
+            menus = imports.menus(outcome.proposal_id, list(enumerate(done.offers)), imports.MENU_ROWS - len(repeats))
             menus += repeats
-        buttons.append(Button("Cancel", actions.Discard(outcome.request_id, page)))
+        buttons.append(Button("Cancel", actions.Discard(outcome.proposal_id, page)))
     embed = card("Preview", _opening(outcome), fields, footer="Nothing has been saved.", colour=AMBER)
     return Reply(embed, [*menus, buttons], private=True)
 
@@ -93,7 +93,7 @@ def erased(is_wiped: bool) -> Reply:
     return Reply(card("Erased", lines, colour=GREEN), private=True)
 
 
-def receipt(outcome: Attempt) -> Reply:
+def receipt(outcome: ChangeOutcome) -> Reply:
     """Replaces the preview."""
     done = outcome.result
     notes, buttons = list(done.notes), []
@@ -103,7 +103,7 @@ def receipt(outcome: Attempt) -> Reply:
     return Reply(card("Done", _opening(outcome), _escaped(notes), colour=GREEN), [buttons], private=True)
 
 
-def announcement(outcome: Attempt, organiser: str) -> Reply:
+def announcement(outcome: ChangeOutcome, organiser: str) -> Reply:
     if isinstance(outcome.result, ImportResult) and outcome.result.night:
         return imports.club_night(outcome.result.night, outcome, organiser)
     moved = sum(move.after is not None for effect in outcome.effects for move in effect.moves)

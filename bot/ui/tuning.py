@@ -32,7 +32,7 @@ def _verdict(found: Tuning) -> list[str]:
     ]
 
 
-def tuning(ladder: Ladder, found: Tuning, request_id: int | None) -> Reply:
+def tuning(ladder: Ladder, found: Tuning, proposal_id: int | None) -> Reply:
     fields = [
         ("Today's rules", [found.today.system.describe(), _figures(found.today)]),
         ("Elo, tuned", [found.tuned.system.parameters(), _figures(found.tuned)]),
@@ -43,9 +43,9 @@ def tuning(ladder: Ladder, found: Tuning, request_id: int | None) -> Reply:
     judged = f"chosen on {counted(found.matches - unseen, 'match')}, and judged on the last {unseen}"
     footer = footer_of(ladder.name, judged, "a lower log loss is better, and a coin's is 0.6931")
     buttons = []
-    if request_id:
+    if proposal_id:
         if found.best.system.key == found.today.system.key:
-            buttons.append(Button("Apply from now", actions.AdoptRules(request_id, False), ButtonStyle.success))
-        buttons.append(Button("Apply to all history", actions.AdoptRules(request_id, True), ButtonStyle.success))
-    embed = card("Tuning", _verdict(found), fields, footer=footer, colour=AMBER if request_id else GREEN)
+            buttons.append(Button("Apply from now", actions.AdoptRules(proposal_id, False), ButtonStyle.success))
+        buttons.append(Button("Apply to all history", actions.AdoptRules(proposal_id, True), ButtonStyle.success))
+    embed = card("Tuning", _verdict(found), fields, footer=footer, colour=AMBER if proposal_id else GREEN)
     return Reply(embed, [buttons], private=True, picture=calibration(found.bands) if found.bands else None)

@@ -12,7 +12,7 @@ from bot.services.events.state import State, load
 from bot.services.matches import views
 from bot.services.viewing import leaderboards
 from bot.storage import messages
-from bot.storage.messages import Kind, Message
+from bot.storage.messages import Message, MessageKind
 from bot.ui import teams as team_cards
 from bot.ui.cards import Reply
 from bot.ui.challenges import challenge_message
@@ -25,7 +25,7 @@ V = TypeVar("V")
 
 @dataclass(frozen=True)
 class Followed(Generic[V]):
-    kind: Kind
+    kind: MessageKind
     load: Callable[[Context, int], V]
     draw: Callable[[V], Reply]
 
@@ -50,7 +50,7 @@ def as_it_should_be(ctx: Context, message: Message) -> Reply:
 class Shown(NamedTuple):
     """What an interaction has put in a message, from a state that may have changed again since."""
 
-    kind: Kind
+    kind: MessageKind
     subject_id: int
     digest: str
 

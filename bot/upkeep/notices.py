@@ -12,7 +12,7 @@ from bot.services import scheduled
 from bot.services.core.context import Context, may_organise
 from bot.services.core.runner import Runner
 from bot.services.notices import Notice
-from bot.storage import audit
+from bot.storage import log as stored_log
 from bot.storage.servers import Server
 from bot.ui.cards import Reply
 from bot.ui.notices import batches, notice_message, pointer
@@ -23,7 +23,7 @@ MOST_ORGANISERS = 3
 
 
 def _known_organisers(ctx: Context) -> tuple[Server, list[int]]:
-    return ctx.server, audit.recent_actors(ctx.db, ctx.server.id)
+    return ctx.server, stored_log.recent_actors(ctx.db, ctx.server.id)
 
 
 async def _still_organisers(guild: discord.Guild, server: Server, actors: list[int]) -> list[int]:

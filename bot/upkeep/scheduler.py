@@ -5,7 +5,7 @@ from functools import partial
 
 import discord
 
-from bot.services.core.dispatch import Sharing
+from bot.services.core.dispatch import Dispatcher
 from bot.services.hosting import pages, presence
 from bot.storage import catalogue
 from bot.upkeep import clock
@@ -20,9 +20,9 @@ PRESENCE_WAIT_SECONDS = 5  # A server may be busy with a long change, and the ro
 
 
 class Upkeep:
-    def __init__(self, client: discord.AutoShardedClient, sharing: Sharing, gather_seconds: float) -> None:
-        self._client, self._sharing, self._gather = client, sharing, gather_seconds
-        self._database, self._settings = sharing.database, sharing.settings
+    def __init__(self, client: discord.AutoShardedClient, dispatcher: Dispatcher, gather_seconds: float) -> None:
+        self._client, self._dispatcher, self._gather = client, dispatcher, gather_seconds
+        self._database, self._settings = dispatcher.database, dispatcher.settings
         self.poster = Poster(client)
         self._servers: dict[int, ServerUpkeep] = {}
         self._change_marks: dict[int, int] = {}  # The catalogue's, as of the last round.
@@ -31,7 +31,7 @@ class Upkeep:
 
     def of(self, server_id: int) -> ServerUpkeep:
         if server_id not in self._servers:
-            self._servers[server_id] = ServerUpkeep(self.poster, self._sharing, server_id, self._gather)
+            self._servers[server_id] = ServerUpkeep(self.poster, self._dispatcher, server_id, self._gather)
             if self._is_stopped:
                 self._servers[server_id].stop()
         return self._servers[server_id]

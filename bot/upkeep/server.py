@@ -14,7 +14,7 @@ from bot.errors import Damaged
 from bot.services import scheduled
 from bot.services.core import proposals
 from bot.services.core.context import Caller, Context
-from bot.services.core.dispatch import Sharing, SharingRunner
+from bot.services.core.dispatch import BotRunner, Dispatcher
 from bot.services.hosting import pages
 from bot.services.organising import publishing
 from bot.storage import messages, outbox, servers
@@ -39,9 +39,9 @@ def _revision(ctx: Context) -> int:
 
 
 class ServerUpkeep:
-    def __init__(self, poster: Poster, sharing: Sharing, server_id: int, gather_seconds: float) -> None:
-        self._poster, self._sharing, self._id, self._gather = poster, sharing, server_id, gather_seconds
-        self._client, self._file = poster.client, sharing.database.of(server_id)
+    def __init__(self, poster: Poster, dispatcher: Dispatcher, server_id: int, gather_seconds: float) -> None:
+        self._poster, self._dispatcher, self._id, self._gather = poster, dispatcher, server_id, gather_seconds
+        self._client, self._file = poster.client, dispatcher.database.of(server_id)
         self._edits = Edits(poster, server_id)
         self.survey: Survey | None = None  # The latest one.
         self.is_damaged = False
@@ -157,8 +157,8 @@ class ServerUpkeep:
             self._under_way.add(job)
             self._start(job()).add_done_callback(lambda _: self._under_way.remove(job))
 
-    def _runner(self) -> SharingRunner:
-        return SharingRunner(self._sharing, Caller(self._id, clock.now()))
+    def _runner(self) -> BotRunner:
+        return BotRunner(self._dispatcher, Caller(self._id, clock.now()))
 
     async def _take_survey(self) -> Survey | None:
         self.survey = await self._file.read(lambda db: Survey.read(db, self._id))
@@ -181,11 +181,11 @@ class ServerUpkeep:
             self.retry()
         if survey.deadline is not None and survey.deadline > now:
             self._wake_in((survey.deadline - now) / 1000)
-        if survey.has_lapsed_request(now):
-            self._start_once(self._drop_lapsed_requests)
+        if survey.has_lapsed_proposal(now):
+            self._start_once(self._drop_lapsed_proposals)
         if survey.is_erasing:
             self._start_once(self._finish_erasing)
-        if survey.pages and (folder := self._sharing.settings.publish_folder):
+        if survey.pages and (folder := self._dispatcher.settings.publish_folder):
             self._to_draw = await asyncio.to_thread(pages.take_down, folder, survey.pages)
             if self._to_draw:
                 self._start_once(self._draw_pages)
@@ -249,7 +249,7 @@ class ServerUpkeep:
     async def _meet_deadlines(self) -> None:
         runner = self._runner()
         await scheduled.meet_deadlines(runner)
-        if runner.traces.touched:
+        if runner.activity.touched:
             await self._look(afresh=False)
         self._start_once(self._tell)
         self.soon()  # For the next deadline.
@@ -271,14 +271,14 @@ class ServerUpkeep:
             if self._has_more_to_tend:
                 self.soon()
 
-    async def _give_roles(self, runner: SharingRunner) -> bool:
+    async def _give_roles(self, runner: BotRunner) -> bool:
         guild = self._client.get_guild(self._id)
         with logged() as attempt:
             if guild:
                 await roles.publish(self._poster, guild, runner, await runner.read_slowly(publishing.publication))
         return guild is not None and not attempt.has_failed
 
-    async def _drop_lapsed_requests(self) -> None:
+    async def _drop_lapsed_proposals(self) -> None:
         await self._file.write(lambda db: stored_proposals.remove_before(db, clock.now() - proposals.LIFETIME))
         self.soon()
 
@@ -287,7 +287,7 @@ class ServerUpkeep:
 
     async def _draw_pages(self) -> None:
         """A page that cannot be drawn holds up none of the others."""
-        folder, has_drawn = self._sharing.settings.publish_folder, False
+        folder, has_drawn = self._dispatcher.settings.publish_folder, False
         assert folder
         for page in list(self._to_draw):
             with logged() as attempt:

@@ -18,7 +18,7 @@ class Survey(NamedTuple):
     has_notices: bool  # In the outbox.
     has_blocked: bool  # Messages or notices that Discord has refused.
     deadline: int | None
-    request_lapses_at: int | None
+    proposal_lapses_at: int | None
     is_erasing: bool
     pages: list[Page]
 
@@ -46,11 +46,11 @@ class Survey(NamedTuple):
     def is_overdue(self, now: int) -> bool:
         return self.deadline is not None and self.deadline <= now
 
-    def has_lapsed_request(self, now: int) -> bool:
-        return self.request_lapses_at is not None and self.request_lapses_at <= now
+    def has_lapsed_proposal(self, now: int) -> bool:
+        return self.proposal_lapses_at is not None and self.proposal_lapses_at <= now
 
     def due_at(self, *, has_bot: bool) -> int | None:
         """When there is next something to do, or 0 for now. Messages and roles need a server that `has_bot`."""
         if self.has_notices or self.is_erasing or (has_bot and (self.has_stale or self.is_unpublished)):
             return 0
-        return min((at for at in (self.deadline, self.request_lapses_at) if at is not None), default=None)
+        return min((at for at in (self.deadline, self.proposal_lapses_at) if at is not None), default=None)

@@ -17,9 +17,9 @@ LARGE_FILE = b"winner,loser,note\n" + b"A,B,%s\n" % (b"x" * 90_000) * 20
 
 @pytest.mark.parametrize(("waits_for", "seconds_needed"), [("a worker", 600), ("its server", 120)])
 async def test_a_wait_ends_while_the_refusal_can_still_be_sent(database, waits_for, seconds_needed):
-    shared = dispatch.Sharing(database, Settings(workers=1))
+    shared = dispatch.Dispatcher(database, Settings(workers=1))
     answer_by = asyncio.get_running_loop().time() + seconds_needed + 0.5
-    runner = dispatch.SharingRunner(shared, Caller(1, 10**12, manages_server=True), answer_by)
+    runner = dispatch.BotRunner(shared, Caller(1, 10**12, manages_server=True), answer_by)
     is_large = waits_for == "a worker"
     async with shared.worker_places[dispatch.LARGE] if is_large else runner.file.writing:
         with pytest.raises(Busy, match="nothing was saved"):

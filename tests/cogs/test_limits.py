@@ -14,7 +14,8 @@ from bot.errors import Busy, Refusal
 from bot.formats.files import writing
 from bot.services.core import people
 from bot.services.core.context import Caller, TooSlow
-from bot.services.core.dispatch import Allowance, SharingRunner
+from bot.services.core.dispatch import BotRunner
+from bot.services.core.quotas import Allowance
 from bot.services.core.runner import Runner
 from bot.services.viewing import exporting
 from bot.storage import cache
@@ -29,7 +30,7 @@ def limit(club):
 
     def set_limits(**limits):
         club.env.bot.settings.limits = Limits(**limits)
-        club.env.bot.shared.sharing.shares.clear()
+        club.env.bot.shared.dispatcher.quotas.clear()
 
     return set_limits
 
@@ -149,7 +150,7 @@ async def test_a_server_that_has_had_its_share_is_told_when_to_come_back(club, l
     other = await Club.found(club.env, club.users)
     await club.play("Ann>Bob")
     limit(slow_seconds=0.001)
-    await club("/leaderboard")  # Its share is set, and used up.
+    await club("/leaderboard")  # Its quota is set, and used up.
     club.env.bot.settings.limits = Limits()
     for _ in range(20):
         said = await club("/export standings")
@@ -213,7 +214,7 @@ async def test_everyday_work_gives_the_same_in_a_worker(club, monkeypatch):
     async def too_slow(*_):
         raise TooSlow(1)
 
-    monkeypatch.setattr(SharingRunner, "transact", too_slow)
+    monkeypatch.setattr(BotRunner, "transact", too_slow)
     await club.play("Ann>Bob")
     for line in ("/ladder board", "/event create Night night", '/event add "@Ann, @Bob"', "/event next", "Apply"):
         await club(line)
@@ -246,9 +247,9 @@ async def test_a_server_without_a_share_can_still_suspend_and_forget(club, limit
 async def test_no_limit_refuses_an_erasure(club, limit, monkeypatch, line):
     await club.play("Ann>Bob")
     limit(max_daily_writes=1, max_players=1)
-    share = club.env.bot.shared.sharing.shares[club.guild.id, False]
-    share.writes.spend(10)
-    share.seconds.spend(10_000)
+    quota = club.env.bot.shared.dispatcher.quotas[club.guild.id, False]
+    quota.writes.spend(10)
+    quota.seconds.spend(10_000)
     (await club("Ann: /report @Cy win")).refuses("actions a day")
     club.env.bot.shared.busy_members.update(member.id for member in club.members.values())
     monkeypatch.setattr("bot.services.core.dispatch.OVERDRAWN_THREAD_SECONDS", -1)

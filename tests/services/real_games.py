@@ -69,7 +69,7 @@ class Season:
 
     async def do(self, change):
         outcome = await changes.submit(self.runner(), change)
-        return outcome if outcome.applied else await changes.apply(self.runner(), outcome.request_id)
+        return outcome if outcome.applied else await changes.apply(self.runner(), outcome.proposal_id)
 
     async def begin(self, confirmation, formats):
         await self.do(ChangeLadder(confirmation=confirmation, qualify_games=1))
@@ -127,15 +127,15 @@ class Season:
             if isinstance(result, MaybeEventGame):
                 board = next((p for state, p in result.pairings if state.event.id == game.event), None)
                 answer = {"pairing_id": board.id} if board else {"is_friendly": True}
-                result = await runner.write(reporting.carry_on, result.request_id, **answer)
+                result = await runner.write(reporting.carry_on, result.proposal_id, **answer)
             elif isinstance(result, CorrectionOrNext):
                 result = await runner.write(
-                    event_results.enter_in_round, result.request_id, (await self.board_of(game)).round
+                    event_results.enter_in_round, result.proposal_id, (await self.board_of(game)).round
                 )
             else:
                 result = await self._same_or_another(person, game, result, denied)
         if isinstance(result, Change):
-            details = (await self.do(result)).result.deed.details
+            details = (await self.do(result)).result.log_entry.details
             number = details.get("match") or details["new_match"]
         else:
             number = result.match.number
@@ -153,12 +153,12 @@ class Season:
         if same := next((view.match for view in question.earlier if view.match.number == game.match), None):
             self.ways.add("taken up" if question.board and not any(v.event for v in question.earlier) else "same game")
             which = MatchRef(same.number, same.tag)
-            return await self.runner(person).write(second_reports.is_same_game, question.request_id, which)
+            return await self.runner(person).write(second_reports.is_same_game, question.proposal_id, which)
         denied += [view.match.number for view in question.earlier]
         if question.has_more and game.match:
-            question = await self.runner(person).write(reporting.earlier_games, question.request_id)
+            question = await self.runner(person).write(reporting.earlier_games, question.proposal_id)
             return await self._same_or_another(person, game, question, denied, is_behind_the_button=True)
-        return await self.runner(person).write(reporting.carry_on, question.request_id)
+        return await self.runner(person).write(reporting.carry_on, question.proposal_id)
 
     def has_told_apart(self, person, number):
         """The answer lapses if the match that it led to is taken back."""
@@ -316,18 +316,18 @@ class Season:
             if not wrong:
                 break
             change = change.model_copy(update={"others": (*change.others, *wrong)})
-            outcome = await importing.count_rows(runner, outcome.request_id, wrong)
+            outcome = await importing.count_rows(runner, outcome.proposal_id, wrong)
         new = [game for row, game in rows.items() if row not in found]
         assert not any(game.match for game in new), "a row repeats a match"
         if outcome.result.is_empty:
             return
         before = {match.number for match in await self.standing()}
-        applied = await changes.apply(runner, outcome.request_id)
+        applied = await changes.apply(runner, outcome.proposal_id)
         added = sorted((m for m in await self.standing() if m.number not in before), key=lambda match: match.entry)
         for game, match in zip(new, added, strict=True):
             self.note_match(OLGA, game, match.number)
         self.told_apart |= {(OLGA, number): rows[row].match for row, number in change.others if row not in found}
-        self.batches[applied.result.deed.details["new_batch"]] = [match.number for match in added]
+        self.batches[applied.result.log_entry.details["new_batch"]] = [match.number for match in added]
 
     async def _some_games(self, fits):
         recent = [game for game in self.games[-10:] if fits(game) and await self.would_enter(OLGA, game)]

@@ -48,7 +48,7 @@ class Evening:
             assert self.game_of.setdefault(result.match.number, game) == game
         elif isinstance(result, Change):
             preview = await changes.submit(self.runner(person), result)
-            await changes.apply(self.runner(person), preview.request_id)
+            await changes.apply(self.runner(person), preview.proposal_id)
 
     async def a_match(self):
         number = self.dice.choice([0, *list(self.game_of)[-5:]])
@@ -76,11 +76,11 @@ class Evening:
         same = next((view.match for view in question.earlier if self.game_of[view.match.number] == game), None)
         if same:
             ref = MatchRef(same.number, same.tag)
-            result = await self.runner(person).write(second_reports.is_same_game, question.request_id, ref)
+            result = await self.runner(person).write(second_reports.is_same_game, question.proposal_id, ref)
         else:
             # A game that they have been asked about before is behind the button "An earlier one".
             use_case = reporting.earlier_games if question.has_more else reporting.carry_on
-            result = await self.runner(person).write(use_case, question.request_id)
+            result = await self.runner(person).write(use_case, question.proposal_id)
         await self.conclude(person, game, result)
 
     async def press(self):

@@ -64,7 +64,7 @@ class Machine:
     async def do(self, change):
         outcome = await changes.submit(self.runner(), change)
         if not outcome.applied:
-            await changes.apply(self.runner(), outcome.request_id)
+            await changes.apply(self.runner(), outcome.proposal_id)
 
     def fact(self, at, kind, what):
         self.order += 1

@@ -17,7 +17,7 @@ from bot.formats.scores import read_score
 
 Cells = tuple[int, list[str]]  # A row's number, and its cells.
 Source = Callable[[], Iterable[Cells]]  # It can be read more than once.
-Kind = Literal["text", "score", "number", "date", "clock", "id"]
+CellKind = Literal["text", "score", "number", "date", "clock", "id"]
 
 HEADER_SEARCH_ROWS = 30
 SAMPLE = 200
@@ -52,7 +52,7 @@ def top_rows(source: Source) -> list[Cells]:
     return list(islice((row for row in source() if any(row[1])), HEADER_SEARCH_ROWS))
 
 
-def kind_of(cell: str) -> Kind:
+def kind_of(cell: str) -> CellKind:
     cell = narrowed(cell[:100]).strip("'")
     if re.fullmatch(r"(<@!?)?[0-9]{17,19}>?|[0-9][.,][0-9]+[Ee]\+1[6-8]", cell):
         return "id"
@@ -102,10 +102,10 @@ class Sheet:
         return [cells[index] for cells in self.samples.get(index, ())]
 
     @cached_property
-    def kinds(self) -> dict[int, Kind]:
+    def kinds(self) -> dict[int, CellKind]:
         return {index: self._kind(index) for index in self.samples}
 
-    def _kind(self, index: int) -> Kind:
+    def _kind(self, index: int) -> CellKind:
         counts = Counter(map(kind_of, self.values(index)[:40]))
         if counts["score"]:  # A set that ended 7:10 only looks like a time.
             counts["score"] += counts.pop("clock", 0)

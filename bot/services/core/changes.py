@@ -12,7 +12,7 @@ from bot.errors import Refusal
 from bot.ladder import names
 from bot.services.core import costs, log, log_entries, people, proposals
 from bot.services.core.context import Context
-from bot.services.core.log_entries import Deed
+from bot.services.core.log_entries import LogEntry
 from bot.services.core.promises import Promise, Term
 from bot.services.core.runner import Runner
 from bot.storage import proposals as stored_proposals
@@ -20,7 +20,7 @@ from bot.storage import servers
 from bot.storage.cache import Effect
 from bot.storage.connections import start_over
 
-Remark = tuple[str, Sequence[str]]  # A heading, and lines of plain text.
+Section = tuple[str, Sequence[str]]  # A heading, and lines of plain text.
 THINGS_HAVE_CHANGED = (
     "Things have changed since that preview, and Apply would no longer do what it says. "
     "Nothing was saved. Run the command again for a new one."
@@ -31,13 +31,13 @@ THINGS_HAVE_CHANGED = (
 class ChangeResult:
     """A change's account of itself. A feature that has more to say extends it."""
 
-    deed: Deed
+    log_entry: LogEntry
     needs_preview: bool = True
     is_public: bool = True
     reason: str | None = None
-    notes: Sequence[Remark] = ()  # For the organiser.
-    news: Sequence[Remark] = ()  # For everyone.
-    terms: Sequence[Term] = ()  # Apply is held to these, as it is to the deed.
+    notes: Sequence[Section] = ()  # For the organiser.
+    news: Sequence[Section] = ()  # For everyone.
+    terms: Sequence[Term] = ()  # Apply is held to these, as it is to the log_entry.
 
     @property
     def is_empty(self) -> bool:
@@ -54,7 +54,7 @@ class ChangeResult:
         return change
 
 
-class Change(proposals.Request):
+class Change(proposals.Proposal):
     def authorise(self, ctx: Context) -> None:
         ctx.require_organiser()
 
@@ -67,35 +67,35 @@ C = TypeVar("C", bound=Change)
 
 
 @dataclass(frozen=True)
-class Attempt:
+class ChangeOutcome:
     result: ChangeResult
     summary: str
-    promise: str  # A digest of the deed's details, to which Apply is held.
+    promise: str  # A digest of the log entry's details, to which Apply is held.
     effects: Sequence[Effect]
     names: dict[int, str] = field(default_factory=dict)
     applied: bool = True
-    request_id: int | None = None
+    proposal_id: int | None = None
 
 
-def _perform(ctx: Context, change: Change) -> Attempt:
+def _perform(ctx: Context, change: Change) -> ChangeOutcome:
     actor = people.enrol(ctx, ctx.person).id if ctx.caller.person else None
     promise = Promise(ctx, getattr(change, "event", None))
     done = change.make(ctx)
     reason = names.tidy(done.reason or "") or None
-    log.note(ctx, actor, done.deed, reason)
+    log.note(ctx, actor, done.log_entry, reason)
     servers.touch(ctx.db, ctx.server.id)
     moved = people.by_ids(ctx, {move.player for effect in ctx.effects for move in effect.moves})
     returning = [f"{player.name} was retired, and is on the boards again." for player in ctx.returning]
     recounted = [f"{name} has ended, and its final table follows this." for name in sorted(ctx.ended_events)]
-    return Attempt(
+    return ChangeOutcome(
         replace(
             done,
             reason=reason,
             notes=[*done.notes, ("No longer fits", list(ctx.misfits.values()))],
             news=[*done.news, ("Listed again", returning), ("Events", recounted)],
         ),
-        log_entries.sentence(ctx, done.deed),
-        promise.digest(done.deed, done.terms),
+        log_entries.sentence(ctx, done.log_entry),
+        promise.digest(done.log_entry, done.terms),
         ctx.effects,
         {player.id: player.name for player in moved.values()},
     )
@@ -105,22 +105,22 @@ def _authorise(ctx: Context, change: Change) -> None:
     change.authorise(ctx)
 
 
-def _attempt(ctx: Context, change: Change, approved: bool) -> Attempt:
+def _attempt(ctx: Context, change: Change, approved: bool) -> ChangeOutcome:
     """Applies the change, unless it needs a preview that has not been `approved`."""
     change.authorise(ctx)
     change = change.resolved(ctx)
     outcome = _perform(ctx, change)
-    done, request_id = outcome.result, None
+    done, proposal_id = outcome.result, None
     if not done.is_empty and (approved or not done.needs_preview):
         return outcome
     start_over(ctx.db)
     if ctx.caller.person and (done.can_be_amended or not done.is_empty):  # The command line has no button to press.
-        ctx.found_server()
-        request_id = proposals.hold(ctx, done.to_hold(change), outcome.promise)
-    return replace(outcome, applied=False, request_id=request_id)
+        ctx.ensure_server()
+        proposal_id = proposals.hold(ctx, done.to_hold(change), outcome.promise)
+    return replace(outcome, applied=False, proposal_id=proposal_id)
 
 
-async def submit(runner: Runner, change: Change, *, approved: bool = False) -> Attempt:
+async def submit(runner: Runner, change: Change, *, approved: bool = False) -> ChangeOutcome:
     await runner.read(_authorise, change)  # So that a refusal neither waits to write nor counts as a write.
     return await runner.write(_attempt, change, approved)
 
@@ -131,18 +131,18 @@ def instead(ctx: Context, change: C) -> C:
     return change
 
 
-def _keep_promise(ctx: Context, request_id: int, kind: type[Change]) -> Attempt:
-    ctx.expect(stored_proposals.size(ctx.db, request_id) * costs.HELD_BYTE)
-    change = proposals.recall(ctx, request_id, kind)
-    held = proposals.claim(ctx, request_id)
+def _keep_promise(ctx: Context, proposal_id: int, kind: type[Change]) -> ChangeOutcome:
+    ctx.expect(stored_proposals.size(ctx.db, proposal_id) * costs.HELD_BYTE)
+    change = proposals.recall(ctx, proposal_id, kind)
+    held = proposals.claim(ctx, proposal_id)
     outcome = _attempt(ctx, people.as_called_now(ctx, change), approved=True)
     if outcome.applied and outcome.promise != held.promised:
         raise Refusal(THINGS_HAVE_CHANGED)
     return outcome
 
 
-async def apply(runner: Runner, request_id: int) -> Attempt:
+async def apply(runner: Runner, proposal_id: int) -> ChangeOutcome:
     """Does what a preview showed, to the history as it is now. Authority is checked again."""
     # A worker knows only the kinds that it has imported. Passing this one makes it import that too.
-    kind = await runner.read(proposals.exact_kind, request_id, Change)
-    return await runner.write(_keep_promise, request_id, kind)
+    kind = await runner.read(proposals.exact_kind, proposal_id, Change)
+    return await runner.write(_keep_promise, proposal_id, kind)

@@ -72,7 +72,7 @@ class Context:
         if caller.now < self.server.newest_at:  # The host's clock has stepped back, but facts must keep their order.
             self.now = max(caller.now, servers.newest_fact(db, caller.server_id))
         self.effects: list[Effect] = []
-        self.touched: set[tuple[messages.Kind, int]] = set()
+        self.touched: set[tuple[messages.MessageKind, int]] = set()
         self.returning: list[Player] = []  # Those whom this use case has brought out of retirement.
         self.ended_events: set[str] = set()  # Those with a game that this use case has changed.
         self.misfits: dict[int, str] = {}  # By event: the later games that a corrected result no longer leads to.
@@ -139,7 +139,7 @@ class Context:
     def take_numbers(self, entries: int, matches: int = 0) -> tuple[int, int]:
         return servers.take_numbers(self.db, self.server.id, self.now, entries, matches)
 
-    def touch(self, kind: messages.Kind, subject_id: int) -> None:
+    def touch(self, kind: messages.MessageKind, subject_id: int) -> None:
         """Has the subject's messages redrawn as soon as this use case is saved."""
         messages.touch(self.db, self.server.id, kind, subject_id)
         self.touched.add((kind, subject_id))
@@ -147,7 +147,7 @@ class Context:
     def next_entry(self) -> int:
         return self.take_numbers(1)[0]
 
-    def found_server(self) -> None:
+    def ensure_server(self) -> None:
         """A server's first write gives it a row and a ladder, so it needs no set-up."""
         if self.is_new_server and servers.get(self.db, self.server.id) is None:
             self.save_server(Server(self.server.id))

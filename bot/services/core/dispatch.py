@@ -16,18 +16,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bot import workers
-from bot.config import Limits, Settings
+from bot.config import Settings
 from bot.errors import Busy, Refusal, Unavailable
 from bot.services.core.context import Caller, TooSlow
-from bot.services.core.runner import WAITING_TO_WRITE, Access, Bound, Runner, T, Traces
+from bot.services.core.quotas import Quota
+from bot.services.core.runner import WAITING_TO_WRITE, Access, Activity, BoundUseCase, Runner, T
 from bot.storage.database import STOPPING, Database, in_turn
-from bot.words import counted
 
 THREAD_SECONDS = 0.1  # The most that a use case may expect to take on a thread, where it slows every server's.
 OVERDRAWN_THREAD_SECONDS = 0.02
 TURN_WAIT_SECONDS = 0.5  # How long a worker may stand idle while its server saves something else.
-SLOW_SECONDS_RETURN_IN = 4 * 60
-WRITES_RETURN_IN = 24 * 60 * 60
 _NO_FREE_WORKER = "Other slow work has kept me too busy to finish that in time, so nothing was saved. Try again soon."
 
 
@@ -43,41 +41,12 @@ SMALL = Size(2, most_seconds=120, niceness=0)
 LARGE = Size(math.inf, most_seconds=600, niceness=10)
 
 
-class Allowance:
-    """It may be overdrawn, since a job's cost is known only afterwards. It comes back evenly."""
-
-    def __init__(self, most: float, returns_in_seconds: int) -> None:
-        self._seconds_each, self._returns_in = returns_in_seconds / most, returns_in_seconds
-        self._whole_at = 0.0
-
-    def spend(self, amount: float) -> None:
-        self._whole_at = max(self._whole_at, time.monotonic()) + amount * self._seconds_each
-
-    @property
-    def seconds_to_wait(self) -> int:
-        return max(0, math.ceil(self._whole_at - self._returns_in - time.monotonic()))
-
-    def require(self, cause: str) -> None:
-        if seconds := self.seconds_to_wait:
-            wait = counted(seconds, "second") if seconds < 100 else counted(math.ceil(seconds / 60), "minute")
-            raise Busy(f"{cause} Try again in {wait}.")
-
-
-class Share:
-    """One server's allowances. It has one job at a time in each queue, so servers take turns there."""
-
-    def __init__(self, limits: Limits) -> None:
-        self.seconds = Allowance(limits.slow_seconds, SLOW_SECONDS_RETURN_IN)
-        self.writes = Allowance(limits.max_daily_writes, WRITES_RETURN_IN)
-        self.turns: defaultdict[object, asyncio.Lock] = defaultdict(asyncio.Lock)
-
-
-class Sharing:
+class Dispatcher:
     def __init__(self, database: Database, settings: Settings) -> None:
         self.database, self.settings = database, settings
         self.worker_places = {size: asyncio.Semaphore(settings.workers) for size in (SMALL, LARGE)}
-        # Upkeep has a share of its own, so that a large published page does not use up the organisers'.
-        self.shares: defaultdict[tuple[int, bool], Share] = defaultdict(lambda: Share(settings.limits))
+        # Upkeep has a quota of its own, so that a large published page does not use up the organisers'.
+        self.quotas: defaultdict[tuple[int, bool], Quota] = defaultdict(lambda: Quota(settings.limits))
         self.is_stopping = False
 
     def stop(self) -> None:
@@ -97,7 +66,7 @@ class _WorkerJob(NamedTuple):
     access: Access
     most_seconds: float
 
-    def run(self, use_case: Bound[T], progress: workers.Progress) -> tuple[T | Refusal | TooSlow, Traces]:
+    def run(self, use_case: BoundUseCase[T], progress: workers.Progress) -> tuple[T | Refusal | TooSlow, Activity]:
         """This runs in the worker."""
 
         async def transact() -> T | Refusal | TooSlow:
@@ -112,25 +81,25 @@ class _WorkerJob(NamedTuple):
         database, started = Database(self.path, self.wait_seconds), _processor_seconds()
         runner = Runner(database, self.caller._replace(progress=progress))
         result = asyncio.run(transact())
-        runner.traces.seconds = _processor_seconds() - started
-        return result, runner.traces
+        runner.activity.seconds = _processor_seconds() - started
+        return result, runner.activity
 
 
-class SharingRunner(Runner):
+class BotRunner(Runner):
     """The running bot's. A use case that may be slow must be fit to pickle, with its arguments and its result."""
 
-    def __init__(self, sharing: Sharing, caller: Caller, answer_by: float | None = None) -> None:
+    def __init__(self, dispatcher: Dispatcher, caller: Caller, answer_by: float | None = None) -> None:
         """`answer_by` is on the event loop's clock. What cannot be done by then is refused."""
-        super().__init__(sharing.database, caller._replace(limits=sharing.settings.limits))
-        self._sharing, self._share = sharing, sharing.shares[caller.server_id, caller.person is None]
+        super().__init__(dispatcher.database, caller._replace(limits=dispatcher.settings.limits))
+        self._dispatcher, self._quota = dispatcher, dispatcher.quotas[caller.server_id, caller.person is None]
         self._answer_by, self._has_large_place = answer_by, False
 
-    def require_share(self) -> None:
+    def require_quota(self) -> None:
         cause = "This server has had its share of slow work for now. /report and /leaderboard still work."
-        self._share.seconds.require(cause)
+        self._quota.seconds.require(cause)
 
     def pay(self, seconds: float) -> None:
-        self._share.seconds.spend(seconds)
+        self._quota.seconds.spend(seconds)
 
     def _begin_by(self, seconds_needed: float) -> float | None:
         return None if self._answer_by is None else self._answer_by - seconds_needed
@@ -145,28 +114,28 @@ class SharingRunner(Runner):
 
     @asynccontextmanager
     async def turn_to_draw(self) -> AsyncIterator[None]:
-        async with self._share.turns["drawing"], self._paying_for_the_wait():
+        async with self._quota.turns["drawing"], self._paying_for_the_wait():
             yield
 
     async def finish_erasing(self) -> bool:
-        """It rewrites the server's whole file, so it is paid for. Without a share, upkeep does it soon."""
-        if self._share.seconds.seconds_to_wait:
+        """It rewrites the server's whole file, so it is paid for. Without a quota, upkeep does it soon."""
+        if self._quota.seconds.seconds_to_wait:
             return False
         async with self._paying_for_the_wait():
             return await self.file.finish_erasing()
 
-    async def run(self, access: Access, use_case: Bound[T]) -> T:
-        share, seconds_before = self._share, self.traces.seconds
+    async def run(self, access: Access, use_case: BoundUseCase[T]) -> T:
+        quota, seconds_before = self._quota, self.activity.seconds
         if access == "write":
-            share.writes.require(f"A server saves at most {self.caller.limits.max_daily_writes} actions a day.")
-            share.writes.spend(1)
-        most = OVERDRAWN_THREAD_SECONDS if share.seconds.seconds_to_wait else THREAD_SECONDS
+            quota.writes.require(f"A server saves at most {self.caller.limits.max_daily_writes} actions a day.")
+            quota.writes.spend(1)
+        most = OVERDRAWN_THREAD_SECONDS if quota.seconds.seconds_to_wait else THREAD_SECONDS
         try:
             return await self.transact(access, use_case, most, self._begin_by(self.database.wait_seconds))
         except TooSlow as too_slow:
             expected = too_slow.seconds
         finally:
-            self.pay(self.traces.seconds - seconds_before)
+            self.pay(self.activity.seconds - seconds_before)
         if expected <= SMALL.most_expected_seconds and not self._has_large_place:
             with suppress(TooSlow):  # A short file can still call for a long replay.
                 return await self._in_worker(SMALL, access, use_case)
@@ -179,9 +148,9 @@ class SharingRunner(Runner):
             return
         until = self._begin_by(size.most_seconds)
         self.caller.progress("Waiting for my turn")
-        async with in_turn(self._share.turns[size], until, _NO_FREE_WORKER):
-            self.require_share()
-            async with in_turn(self._sharing.worker_places[size], until, _NO_FREE_WORKER):
+        async with in_turn(self._quota.turns[size], until, _NO_FREE_WORKER):
+            self.require_quota()
+            async with in_turn(self._dispatcher.worker_places[size], until, _NO_FREE_WORKER):
                 yield
 
     @asynccontextmanager
@@ -194,12 +163,12 @@ class SharingRunner(Runner):
                 held.callback(setattr, self, "_has_large_place", False)
             yield
 
-    async def _in_worker(self, size: Size, access: Access, use_case: Bound[T]) -> T:
-        self.require_share()
+    async def _in_worker(self, size: Size, access: Access, use_case: BoundUseCase[T]) -> T:
+        self.require_quota()
         async with AsyncExitStack() as held:
             if access == "write":
                 await self._take_place_and_turn_to_write(size, held)
-                self.traces.has_written = True  # A worker that dies may have committed first, so upkeep must look.
+                self.activity.has_written = True  # A worker that dies may have committed first, so upkeep must look.
             else:
                 await held.enter_async_context(self._place(size))
             result = await self._hand_over(size, access, use_case)
@@ -224,22 +193,22 @@ class SharingRunner(Runner):
             async with self.file.turn_to_write(self._begin_by(size.most_seconds)):
                 pass
 
-    async def _hand_over(self, size: Size, access: Access, use_case: Bound[T]) -> T | Refusal | TooSlow:
+    async def _hand_over(self, size: Size, access: Access, use_case: BoundUseCase[T]) -> T | Refusal | TooSlow:
         def progress(text: str) -> None:
             self.caller.progress(text or "Working")
 
-        if self._sharing.is_stopping:
+        if self._dispatcher.is_stopping:
             raise Unavailable(STOPPING)
         progress("")
         caller = self.caller._replace(progress=workers.no_progress)  # The member's own cannot be pickled.
         job = _WorkerJob(self.database.path, self.database.wait_seconds, caller, access, size.most_expected_seconds)
-        limits = workers.Limits(self._sharing.settings.worker_mb, size.niceness)
+        limits = workers.Limits(self._dispatcher.settings.worker_mb, size.niceness)
         started = time.perf_counter()
         try:
-            result, traces = await workers.run(partial(job.run, use_case), progress, limits, size.most_seconds)
+            result, activity = await workers.run(partial(job.run, use_case), progress, limits, size.most_seconds)
         except Exception:
             self.pay(time.perf_counter() - started)
             raise
-        self.traces.add(traces)
-        self.pay(traces.seconds)
+        self.activity.add(activity)
+        self.pay(activity.seconds)
         return result

@@ -24,7 +24,7 @@ def players_left(ctx: Context) -> int:
     return ctx.caller.limits.max_players - players.count(ctx.db, ctx.server.id)
 
 
-def for_a_player(ctx: Context) -> None:
+def check_players(ctx: Context) -> None:
     if players_left(ctx) <= 0:
         most = ctx.caller.limits.max_players
         raise _full(f"holds at most {most} players", "MAX_PLAYERS", "Check that these are players' names")
@@ -54,7 +54,7 @@ def _seasons_held(seasons: int, playing: Collection[int]) -> int:
     return seasons * max(1, -(-len(playing) // PLAYERS_A_SEASON))
 
 
-def for_seasons(ctx: Context, ladder: Ladder, more: int, newcomers: Iterable[int] = ()) -> None:
+def check_seasons(ctx: Context, ladder: Ladder, more: int, newcomers: Iterable[int] = ()) -> None:
     """For `more` seasons, and for `newcomers` to those that have ended."""
     most, counts = ctx.caller.limits.max_seasons, rulings.season_counts(ctx.db, ctx.server.id)
     own, playing = counts.pop(ladder.id, 0), trails.players_since(ctx.db, ladder.id)
@@ -65,20 +65,20 @@ def for_seasons(ctx: Context, ladder: Ladder, more: int, newcomers: Iterable[int
         raise _full(limit, "MAX_SEASONS", "Use fewer seasons")
 
 
-def for_an_event(ctx: Context) -> None:
+def check_events(ctx: Context) -> None:
     most = ctx.caller.limits.max_events
     if events.count(ctx.db, ctx.server.id) >= most:
         raise _full(f"holds at most {counted(most, 'event')}", "MAX_EVENTS")
 
 
-def for_an_open_ladder(ctx: Context) -> None:
+def check_open_ladders(ctx: Context) -> None:
     most = ctx.caller.limits.max_ladders
     if sum(not ladder.archived for ladder in ctx.ladders) >= most:
         raise _full(f"runs at most {counted(most, 'ladder')}", "MAX_LADDERS", "Archive one first")
 
 
-def for_a_new_ladder(ctx: Context) -> None:
-    for_an_open_ladder(ctx)
+def check_ladders(ctx: Context) -> None:
+    check_open_ladders(ctx)
     most = ctx.caller.limits.max_ladders * (1 + ARCHIVED_FOR_EACH_OPEN)
     if len(ctx.ladders) >= most:
         raise _full(f"holds at most {most} ladders, archived ones too", "MAX_LADDERS", "Reopen one")

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from bot.ladder.facts import Moment
 from bot.services.core import log_entries, people
 from bot.services.core.context import Context
-from bot.services.core.log_entries import Deed
+from bot.services.core.log_entries import LogEntry
 from bot.services.core.paging import Page, page_of
-from bot.storage import audit
+from bot.storage import log as stored_log
 
 PAGE_SIZE = 8
 
@@ -20,23 +20,23 @@ class LogLine(NamedTuple):
     reason: str | None
 
 
-def note(ctx: Context, actor_id: int | None, deed: Deed, reason: str | None = None) -> None:
-    match_number = deed.details.get("match") or deed.details.get("new_match")
-    line = audit.Line(ctx.now, actor_id, deed.kind.name.lower(), deed.details, reason, match_number)
-    audit.add(ctx.db, ctx.server.id, line)
+def note(ctx: Context, actor_id: int | None, log_entry: LogEntry, reason: str | None = None) -> None:
+    match_number = log_entry.details.get("match") or log_entry.details.get("new_match")
+    line = stored_log.LogRow(ctx.now, actor_id, log_entry.kind.name.lower(), log_entry.details, reason, match_number)
+    stored_log.add(ctx.db, ctx.server.id, line)
 
 
-def is_about(line: audit.Line, players: set[int]) -> bool:
-    return line.actor_id in players or not players.isdisjoint(Deed.stored_as(line.kind, line.details).players())
+def is_about(line: stored_log.LogRow, players: set[int]) -> bool:
+    return line.actor_id in players or not players.isdisjoint(LogEntry.stored_as(line.kind, line.details).players())
 
 
-def readable(ctx: Context, lines: Sequence[audit.Line]) -> list[LogLine]:
+def readable(ctx: Context, lines: Sequence[stored_log.LogRow]) -> list[LogLine]:
     actors = people.by_ids(ctx, {line.actor_id for line in lines if line.actor_id})
     return [
         LogLine(
             ctx.time_label(Moment(line.at)),
             actors[line.actor_id].name if line.actor_id else "The host",
-            log_entries.sentence(ctx, Deed.stored_as(line.kind, line.details)),
+            log_entries.sentence(ctx, LogEntry.stored_as(line.kind, line.details)),
             line.reason,
         )
         for line in lines
@@ -45,7 +45,7 @@ def readable(ctx: Context, lines: Sequence[audit.Line]) -> list[LogLine]:
 
 def of_match(ctx: Context, number: int, *, amendments_only: bool = False) -> list[LogLine]:
     """An amendment changes what was entered, or overrules a player."""
-    lines = audit.of_match(ctx.db, ctx.server.id, number)
+    lines = stored_log.of_match(ctx.db, ctx.server.id, number)
     if amendments_only:
         lines = [line for line in lines if line.kind not in ("record", "accept") or line.details.get("overruled")]
     return readable(ctx, lines)
@@ -53,5 +53,5 @@ def of_match(ctx: Context, number: int, *, amendments_only: bool = False) -> lis
 
 def log_page(ctx: Context, number: int) -> tuple[Page, list[LogLine]]:
     ctx.require_organiser("read the log")
-    page = page_of(number, audit.count(ctx.db, ctx.server.id), PAGE_SIZE)
-    return page, readable(ctx, audit.newest_first(ctx.db, ctx.server.id, page.offset, PAGE_SIZE))
+    page = page_of(number, stored_log.count(ctx.db, ctx.server.id), PAGE_SIZE)
+    return page, readable(ctx, stored_log.newest_first(ctx.db, ctx.server.id, page.offset, PAGE_SIZE))

@@ -28,7 +28,7 @@ _OVERRULING = "{done}. The organiser played in it, and overruled {overruled}."
 
 
 @unique
-class Kind(Enum):
+class LogKind(Enum):
     """The names are stored, and so are the names of their details. The sentences may change."""
 
     SENTENCE = "{sentence}"  # From format 1, which stored words.
@@ -97,15 +97,15 @@ class Kind(Enum):
 
 
 @dataclass(frozen=True)
-class Deed:
-    """A detail named new_… is known only once the deed is done, so a preview does not promise it."""
+class LogEntry:
+    """A detail named new_… is known only once the log entry is done, so a preview does not promise it."""
 
-    kind: Kind
+    kind: LogKind
     details: dict[str, Any]
 
     @classmethod
-    def stored_as(cls, kind: str, details: dict[str, Any]) -> "Deed":
-        return cls(Kind[kind.upper()], details)
+    def stored_as(cls, kind: str, details: dict[str, Any]) -> "LogEntry":
+        return cls(LogKind[kind.upper()], details)
 
     def details_with(self, stand_in: Callable[[int], object]) -> dict[str, Any]:
         """The details, with something else in the place of each player's id."""
@@ -129,8 +129,8 @@ class Deed:
         return found
 
 
-def deed(kind: Kind, **details: object) -> Deed:
-    return Deed(kind, details)
+def log_entry(kind: LogKind, **details: object) -> LogEntry:
+    return LogEntry(kind, details)
 
 
 def result_of(match: Match, *, dated: bool = False) -> dict[str, Any]:
@@ -150,8 +150,8 @@ def rules_of(system: System) -> dict[str, Any]:
 class _Wording:
     """One method for each detail that is more than its own text."""
 
-    def __init__(self, ctx: Context, deed: Deed) -> None:
-        self._ctx, self._known = ctx, people.by_ids(ctx, deed.players())
+    def __init__(self, ctx: Context, log_entry: LogEntry) -> None:
+        self._ctx, self._known = ctx, people.by_ids(ctx, log_entry.players())
 
     def of(self, name: str, value: Any) -> str:
         word: Callable[[Any], str] = getattr(self, name.removeprefix("old_"), str)
@@ -223,8 +223,8 @@ class _Wording:
         return f"{name.replace('_', ' ')} {'none' if value is None else value}"
 
 
-def sentence(ctx: Context, deed: Deed) -> str:
-    wording = _Wording(ctx, deed)
-    words = {name: wording.of(name, value) for name, value in deed.details.items()}
-    done = deed.kind.value.format_map(words)
+def sentence(ctx: Context, log_entry: LogEntry) -> str:
+    wording = _Wording(ctx, log_entry)
+    words = {name: wording.of(name, value) for name, value in log_entry.details.items()}
+    done = log_entry.kind.value.format_map(words)
     return _OVERRULING.format(done=done, overruled=words["overruled"]) if words.get("overruled") else done

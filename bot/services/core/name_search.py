@@ -14,7 +14,7 @@ from pydantic import BaseModel
 
 from bot.ladder import names
 from bot.services.core.context import Context, Person
-from bot.services.core.proposals import Request
+from bot.services.core.proposals import Proposal
 from bot.storage import players
 from bot.storage import proposals as stored_proposals
 from bot.storage.players import Player
@@ -31,7 +31,7 @@ def _any_of(words: Sequence[str], exactly: Sequence[str] = ()) -> re.Pattern[str
     return re.compile(rf"(?<![{_LATIN}])(?:{longest_first})(?![{_LATIN}])")
 
 
-class Naming:
+class NameSearch:
     """The words that mean one person. Where they are part of another player's name, they mean that player."""
 
     def __init__(self, whole: Sequence[str], parts: Sequence[str], others: Sequence[str]) -> None:
@@ -44,7 +44,7 @@ class Naming:
         self._in_any_case = _any_of([*whole, *parts, *self._keys, *others, *self._others])
 
     @classmethod
-    def of(cls, ctx: Context, records: Sequence[Player]) -> "Naming":
+    def of(cls, ctx: Context, records: Sequence[Player]) -> "NameSearch":
         whole = [name for r in records for name in (r.name, names.key(r.name), *players.former_names(ctx.db, r.id))]
         parts = [part for name in whole for part in re.findall(r"[^\W\d_]{2,}", name)]
         whole += [str(record.discord_id) for record in records if record.discord_id]
@@ -96,26 +96,26 @@ def _workbook_text(data: bytes) -> str | None:
     return html.unescape(re.sub("<[^<>]*>", "\n", xml.decode(errors="replace")))
 
 
-def _is_named_in(naming: Naming, value: object) -> bool:
+def _is_named_in(search: NameSearch, value: object) -> bool:
     if isinstance(value, Person):  # Their account says who they are, whatever they were called.
-        return naming.is_in(str(value.discord_id))
+        return search.is_in(str(value.discord_id))
     if isinstance(value, str):
-        return naming.is_in(value)
+        return search.is_in(value)
     if isinstance(value, bytes):
-        return naming.may_be_in_file(value)
+        return search.may_be_in_file(value)
     if isinstance(value, BaseModel) or is_dataclass(value):
         value = vars(value)
     if isinstance(value, dict):
         value = [*value.values()]
-    return isinstance(value, list | tuple) and any(_is_named_in(naming, part) for part in value)
+    return isinstance(value, list | tuple) and any(_is_named_in(search, part) for part in value)
 
 
-def drop_requests(ctx: Context, naming: Naming) -> None:
+def drop_proposals(ctx: Context, search: NameSearch) -> None:
     """Those that name the person lapse. Everyone else's still work."""
-    for request_id, kind in stored_proposals.kinds(ctx.db, ctx.server.id).items():
-        request = Request.kinds.get(kind)  # The command line has not loaded every kind.
-        payload = stored_proposals.payload(ctx.db, request_id)
+    for proposal_id, kind in stored_proposals.kinds(ctx.db, ctx.server.id).items():
+        proposal = Proposal.kinds.get(kind)  # The command line has not loaded every kind.
+        payload = stored_proposals.payload(ctx.db, proposal_id)
         if _is_named_in(
-            naming, request.model_validate_json(payload) if request else json.loads(payload, parse_int=str)
+            search, proposal.model_validate_json(payload) if proposal else json.loads(payload, parse_int=str)
         ):
-            stored_proposals.remove(ctx.db, ctx.server.id, request_id)
+            stored_proposals.remove(ctx.db, ctx.server.id, proposal_id)

@@ -101,7 +101,7 @@ def claim_name(ctx: Context, name: str, player_id: int | None = None) -> str:
     earlier = players.by_name(ctx.db, ctx.server.id, name)
     if earlier and earlier.counts_as != player_id:
         longer = [p.name for p in players.matching(ctx.db, ctx.server.id, name, -1) if len(p.name) > len(name)]
-        name_search.drop_requests(ctx, name_search.Naming([name, names.key(name)], [], longer))
+        name_search.drop_proposals(ctx, name_search.NameSearch([name, names.key(name)], [], longer))
     return name
 
 

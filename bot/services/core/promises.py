@@ -1,4 +1,4 @@
-"""What a preview promises: a digest of its deed's details and its further terms, which Apply must arrive at again.
+"""What a preview promises: a digest of its log entry's details and its further terms, which Apply must arrive at again.
 
 Names and time zones are only wording. So each player, ladder, event and time stands in the digest as something that
 a rename leaves alone, and that is the same in the preview, which is rolled back, as in Apply.
@@ -12,10 +12,10 @@ from typing import Any
 from bot.ladder import names
 from bot.services.core import people
 from bot.services.core.context import Context
-from bot.services.core.log_entries import Deed, Kind
+from bot.services.core.log_entries import LogEntry, LogKind
 from bot.storage import events, players
 
-Term = tuple[players.Player, object]  # A player, and something about them that the deed's details leave out.
+Term = tuple[players.Player, object]  # A player, and something about them that the log entry's details leave out.
 
 
 class Promise:
@@ -28,14 +28,16 @@ class Promise:
         # By position, since a new server's first ladder has no id until something is saved.
         self._ladders = {ladder.name: position for position, ladder in enumerate(ctx.ladders)}
 
-    def digest(self, deed: Deed, terms: Sequence[Term]) -> str:
-        known = people.by_ids(self._ctx, deed.players())
-        details = deed.details_with(lambda player: self._player(known[player]))
+    def digest(self, log_entry: LogEntry, terms: Sequence[Term]) -> str:
+        known = people.by_ids(self._ctx, log_entry.players())
+        details = log_entry.details_with(lambda player: self._player(known[player]))
         promised = {
-            name: self._lasting(deed, name, value) for name, value in details.items() if not name.startswith("new_")
+            name: self._lasting(log_entry, name, value)
+            for name, value in details.items()
+            if not name.startswith("new_")
         }
         further = [(self._player(player), value) for player, value in terms]
-        return hashlib.sha256(json.dumps([deed.kind.name, promised, further]).encode()).hexdigest()
+        return hashlib.sha256(json.dumps([log_entry.kind.name, promised, further]).encode()).hexdigest()
 
     def _player(self, record: players.Player) -> str:
         """A record that this change has added gets another id each time."""
@@ -46,15 +48,15 @@ class Promise:
     def _event_called(self, name: str) -> int | str:
         return next((e.id for e in events.of_server(self._ctx.db, self._ctx.server.id) if e.name == name), name)
 
-    def _lasting(self, deed: Deed, name: str, value: Any) -> object:
+    def _lasting(self, log_entry: LogEntry, name: str, value: Any) -> object:
         match name:
             case "ladder":
                 return self._ladders.get(value, value)
-            case "event" if deed.kind is not Kind.CREATE_EVENT:
+            case "event" if log_entry.kind is not LogKind.CREATE_EVENT:
                 return self._event_id or self._event_called(value)
             case "when":  # A date that was written stays so in any zone, while its instant moves.
                 at, written = value
                 return written or at
             case "result" | "old_result" if "when" in value:
-                return {**value, "when": self._lasting(deed, "when", value["when"])}
+                return {**value, "when": self._lasting(log_entry, "when", value["when"])}
         return value

@@ -1,4 +1,4 @@
-"""A request that waits in the database for its author to press a button."""
+"""A proposal that waits in the database for its author to press a button."""
 
 from typing import ClassVar, Self, TypeVar
 
@@ -7,26 +7,26 @@ from pydantic import BaseModel, ConfigDict
 from bot.errors import Refusal
 from bot.services.core.context import Context, LadderChoice, WhenChoice
 from bot.storage import proposals as stored_proposals
-from bot.storage.proposals import Proposal
+from bot.storage.proposals import Header
 
 LIFETIME = 3_600_000
 MOST_HELD = 10  # For one member.
 SMALL_BYTES = 20_000  # More than anything typed, so that no file can keep a player from being asked a question.
 
 
-class Request(BaseModel):
+class Proposal(BaseModel):
     model_config = ConfigDict(frozen=True, ser_json_bytes="base64", val_json_bytes="base64", defer_build=True)
-    kinds: ClassVar[dict[str, type["Request"]]] = {}
+    kinds: ClassVar[dict[str, type["Proposal"]]] = {}
 
     def __init_subclass__(cls) -> None:
-        Request.kinds[cls.__name__] = cls
+        Proposal.kinds[cls.__name__] = cls
 
     def resolved(self, ctx: Context) -> Self:
         """A button acts later and elsewhere, but "yesterday" and "this ladder" must keep their meaning."""
         return self
 
 
-class OnLadder(Request):
+class OnLadder(Proposal):
     ladder: LadderChoice = None
 
     def resolved(self, ctx: Context) -> Self:
@@ -35,7 +35,7 @@ class OnLadder(Request):
         return super().resolved(ctx).model_copy(update={"ladder": ctx.ladder(self.ladder).id})
 
 
-class AtTime(Request):
+class AtTime(Proposal):
     when: WhenChoice = None
     closes_its_day: ClassVar[bool] = False
 
@@ -44,7 +44,7 @@ class AtTime(Request):
         return super().resolved(ctx).model_copy(update={"when": moment.stored()})
 
 
-R = TypeVar("R", bound=Request)
+R = TypeVar("R", bound=Proposal)
 
 
 def _make_room(ctx: Context, size: int) -> None:
@@ -67,41 +67,41 @@ def _make_room(ctx: Context, size: int) -> None:
         )
 
 
-def hold(ctx: Context, request: Request, promised: str | None = None) -> int:
-    """`request` has been resolved."""
-    payload = request.model_dump_json()
+def hold(ctx: Context, proposal: Proposal, promised: str | None = None) -> int:
+    """`proposal` has been resolved."""
+    payload = proposal.model_dump_json()
     _make_room(ctx, len(payload))
-    proposal = Proposal(ctx.person.discord_id, ctx.caller.now, type(request).__name__, promised)
-    return stored_proposals.add(ctx.db, ctx.server.id, proposal, payload)
+    header = Header(ctx.person.discord_id, ctx.caller.now, type(proposal).__name__, promised)
+    return stored_proposals.add(ctx.db, ctx.server.id, header, payload)
 
 
-def _held(ctx: Context, request_id: int) -> Proposal:
-    proposal = stored_proposals.get(ctx.db, ctx.server.id, request_id)
-    if proposal is None or proposal.asked_at < ctx.caller.now - LIFETIME:
+def _held(ctx: Context, proposal_id: int) -> Header:
+    header = stored_proposals.get(ctx.db, ctx.server.id, proposal_id)
+    if header is None or header.asked_at < ctx.caller.now - LIFETIME:
         raise Refusal(
             "That has been answered already, or has lapsed: it is over an hour old, or a player's name has since "
             "been erased or passed to someone else. Run the command again if you need to."
         )
-    if proposal.author_discord_id != ctx.person.discord_id:
+    if header.author_discord_id != ctx.person.discord_id:
         raise Refusal("That button belongs to someone else. Run the command yourself.")
-    return proposal
+    return header
 
 
-def exact_kind(ctx: Context, request_id: int, kind: type[R]) -> type[R]:
-    """The request's own class, found without reading the file that it may hold."""
-    proposal = _held(ctx, request_id)
-    exact = Request.kinds.get(proposal.kind)
+def exact_kind(ctx: Context, proposal_id: int, kind: type[R]) -> type[R]:
+    """The proposal's own class, found without reading the file that it may hold."""
+    header = _held(ctx, proposal_id)
+    exact = Proposal.kinds.get(header.kind)
     if exact is None or not issubclass(exact, kind):
         raise Refusal("That button is out of date. Run the command again.")
     return exact
 
 
-def recall(ctx: Context, request_id: int, kind: type[R]) -> R:
-    return exact_kind(ctx, request_id, kind).model_validate_json(stored_proposals.payload(ctx.db, request_id))
+def recall(ctx: Context, proposal_id: int, kind: type[R]) -> R:
+    return exact_kind(ctx, proposal_id, kind).model_validate_json(stored_proposals.payload(ctx.db, proposal_id))
 
 
-def claim(ctx: Context, request_id: int) -> Proposal:
-    """Uses a request up, so that a second press finds nothing."""
-    proposal = _held(ctx, request_id)
-    stored_proposals.remove(ctx.db, ctx.server.id, request_id)
-    return proposal
+def claim(ctx: Context, proposal_id: int) -> Header:
+    """Uses a header up, so that a second press finds nothing."""
+    header = _held(ctx, proposal_id)
+    stored_proposals.remove(ctx.db, ctx.server.id, proposal_id)
+    return header

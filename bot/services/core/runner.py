@@ -20,7 +20,7 @@ WAITING_TO_WRITE = "This server is busy with a long change. Yours will be saved 
 
 
 @dataclass(frozen=True)
-class Bound(Generic[T]):
+class BoundUseCase(Generic[T]):
     """A use case with all its arguments but the Context. Unlike a closure, it can be sent to a worker."""
 
     function: Callable[..., T]
@@ -32,7 +32,7 @@ class Bound(Generic[T]):
 
 
 @dataclass
-class Traces:
+class Activity:
     """What a runner's use cases have seen and done."""
 
     server: Server | None = None
@@ -40,7 +40,7 @@ class Traces:
     has_written: bool = False
     seconds: float = 0.0  # Of processor time.
 
-    def add(self, more: "Traces") -> None:
+    def add(self, more: "Activity") -> None:
         self.server = more.server or self.server
         self.touched |= more.touched
         self.has_written |= more.has_written
@@ -50,40 +50,40 @@ class Runner:
     """This one does everything in its own process, as the command line and a worker do."""
 
     def __init__(self, database: Database, caller: Caller) -> None:
-        self.database, self.caller, self.traces = database, caller, Traces()
+        self.database, self.caller, self.activity = database, caller, Activity()
         self.file = database.of(caller.server_id)
 
     async def read(self, use_case: UseCase[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        return await self.run("read", Bound(use_case, args, kwargs))
+        return await self.run("read", BoundUseCase(use_case, args, kwargs))
 
     async def read_slowly(self, use_case: UseCase[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        return await self.run("slow read", Bound(use_case, args, kwargs))
+        return await self.run("slow read", BoundUseCase(use_case, args, kwargs))
 
     async def write(self, use_case: UseCase[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        return await self.run("write", Bound(use_case, args, kwargs))
+        return await self.run("write", BoundUseCase(use_case, args, kwargs))
 
-    async def run(self, access: Access, use_case: Bound[T]) -> T:
+    async def run(self, access: Access, use_case: BoundUseCase[T]) -> T:
         return await self.transact(access, use_case)
 
     async def transact(
-        self, access: Access, use_case: Bound[T], most_seconds: float = math.inf, until: float | None = None
+        self, access: Access, use_case: BoundUseCase[T], most_seconds: float = math.inf, until: float | None = None
     ) -> T:
         """Raises TooSlow if the use case expects to take over `most_seconds`. A write must begin by `until`."""
 
         def whole(db: Connection) -> tuple[Context, T]:
             started, ctx = time.thread_time(), Context(db, self.caller, most_seconds)
-            self.traces.server = ctx.server
+            self.activity.server = ctx.server
             if access == "write":
                 self.caller.progress("")
-                ctx.found_server()
+                ctx.ensure_server()
             try:
                 return ctx, use_case(ctx)
             finally:
-                self.traces.seconds += time.thread_time() - started
+                self.activity.seconds += time.thread_time() - started
 
         if access != "write":
             return (await self.file.read(whole, slow=access == "slow read"))[1]
         self.caller.progress(WAITING_TO_WRITE)  # It is shown only if the wait is long.
         ctx, result = await self.file.write(whole, until)
-        self.traces.add(Traces(touched={*ctx.touched}, has_written=True))
+        self.activity.add(Activity(touched={*ctx.touched}, has_written=True))
         return result

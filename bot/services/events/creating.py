@@ -14,7 +14,7 @@ from bot.pairing.table import DEFAULT_TIEBREAKS, turned_up
 from bot.services.core import limits
 from bot.services.core.changes import Change, ChangeResult
 from bot.services.core.context import Context, LadderChoice
-from bot.services.core.log_entries import Kind, deed
+from bot.services.core.log_entries import LogKind, log_entry
 from bot.services.events import entering, naming
 from bot.services.events.state import State, load, newest_named
 from bot.storage import events
@@ -47,11 +47,11 @@ def parse_tiebreaks(text: str) -> tuple[TieBreak, ...]:
     return tuple(dict.fromkeys(known[name] for name in typed))
 
 
-def found(ctx: Context, event: Event) -> Event:
+def add_event(ctx: Context, event: Event) -> Event:
     """Stores a new event. A weekly one may keep its name, and gets its date beside it."""
     if len(events.running(ctx.db, ctx.server.id)) >= MOST_RUNNING:
         raise Refusal(f"A server runs at most {MOST_RUNNING} events at a time. End one with /event end.")
-    limits.for_an_event(ctx)
+    limits.check_events(ctx)
     return events.add(ctx.db, event._replace(name=naming.free_name(event, events.of_server(ctx.db, ctx.server.id))))
 
 
@@ -92,9 +92,9 @@ class CreateEvent(Change):
             ctx.caller.channel_id,
             team_size=earlier.event.team_size if earlier else 1,
         )
-        event = found(ctx, event)
+        event = add_event(ctx, event)
         entered, left_out = _copy_entrants(ctx, earlier, event) if earlier else (0, [])
-        done = deed(Kind.CREATE_EVENT, event=event.name, ladder=ladder.name)
+        done = log_entry(LogKind.CREATE_EVENT, event=event.name, ladder=ladder.name)
         copied = _say_copied(ctx, earlier.event, entered, left_out) if earlier else None
         return Created(
             done, needs_preview=False, is_public=False, event_id=event.id, can_start=entered > 1, copied=copied

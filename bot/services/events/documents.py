@@ -8,7 +8,7 @@ from bot.pairing.boards import FORMAT_NAMES, WRITTEN, Ending, TieBreak
 from bot.pairing.brackets import Bracket
 from bot.pairing.table import Line
 from bot.render import brackets
-from bot.render.brackets import Seat, Tie
+from bot.render.brackets import Slot, Tie
 from bot.render.document import Column, Document, Drawing, Table, Value, half_points
 from bot.services.events.state import State
 from bot.services.events.wording import tiebreak_name
@@ -145,8 +145,8 @@ def ranks_table(state: State) -> Table:
     return replace(tables[0], rows=[row for table in tables for row in table.rows])
 
 
-def _seats(state: State, known: Sequence[int | None], pairing: Pairing | None) -> tuple[Seat, Seat]:
-    seats = []
+def _slots(state: State, known: Sequence[int | None], pairing: Pairing | None) -> tuple[Slot, Slot]:
+    slots = []
     for entrant in known:
         score, has_won = "", False
         if pairing and entrant in pairing.entrants and entrant:
@@ -155,8 +155,8 @@ def _seats(state: State, known: Sequence[int | None], pairing: Pairing | None) -
                 score = plain(pairing.game.points[pairing.entrants.index(entrant)])
             elif pairing.is_forfeit and not has_won:
                 score = "F"
-        seats.append(Seat(state.name(entrant) if entrant else "", score, has_won))
-    return seats[0], seats[1]
+        slots.append(Slot(state.name(entrant) if entrant else "", score, has_won))
+    return slots[0], slots[1]
 
 
 def _ties(state: State, bracket: Bracket, number: int, posted: dict[int | None, Pairing]) -> list[Tie]:
@@ -168,7 +168,7 @@ def _ties(state: State, bracket: Bracket, number: int, posted: dict[int | None, 
     if not bracket.has_game(number):
         return feeders
     stage = bracket.stage(number) if node.side != "losers" else ""
-    return [Tie(stage or f"Round {node.round}", _seats(state, bracket.known[number], posted.get(number)), feeders)]
+    return [Tie(stage or f"Round {node.round}", _slots(state, bracket.known[number], posted.get(number)), feeders)]
 
 
 def _bracket(state: State) -> list[Drawing]:

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 from bot.errors import Refusal
 from bot.services.core.changes import ChangeResult
 from bot.services.core.context import Context
-from bot.services.core.log_entries import Kind, deed
+from bot.services.core.log_entries import LogKind, log_entry
 from bot.services.events import round_pairing, updates
 from bot.services.events.rounds import OnEvent
 from bot.services.events.state import State, load, load_running
@@ -73,7 +73,7 @@ class EndEvent(OnEvent):
         if not any(pairing.has_result for pairing in state.pairings):
             updates.call_off(ctx, state)
             updates.refresh(ctx, event.id)
-            return ChangeResult(deed(Kind.CALL_OFF_EVENT, event=event.name), is_public=False)
+            return ChangeResult(log_entry(LogKind.CALL_OFF_EVENT, event=event.name), is_public=False)
         state = self._without_plans(ctx, state)
         round_pairing.check_all_decided(state, "end", may_skip_unplayed=self.skip_unplayed)
         forfeited = []
@@ -91,7 +91,7 @@ class EndEvent(OnEvent):
         state = updates.refresh(ctx, event.id)
         unplayed = [state.labels(state.unplayed)] if state.unplayed else []
         notes = [("Podium", podium_lines(state, state.name)), note, ("Left unplayed, for no points", unplayed)]
-        return ChangeResult(deed(Kind.END_EVENT, event=event.name), is_public=False, notes=notes)
+        return ChangeResult(log_entry(LogKind.END_EVENT, event=event.name), is_public=False, notes=notes)
 
     @staticmethod
     def _without_plans(ctx: Context, state: State) -> State:
@@ -110,4 +110,4 @@ class EndEvent(OnEvent):
         events.clear_placings(ctx.db, state.event.id)
         load_running(ctx, state.event.id)
         updates.follow_players(ctx)
-        return ChangeResult(deed(Kind.REOPEN_EVENT, event=state.event.name), needs_preview=False)
+        return ChangeResult(log_entry(LogKind.REOPEN_EVENT, event=state.event.name), needs_preview=False)

@@ -9,9 +9,9 @@ from bot.errors import Refusal
 from bot.pairing import boards, brackets, night, round_robin
 from bot.ratings.shape import shape_of
 from bot.services.core import people
-from bot.services.core.changes import Change, ChangeResult, Remark
+from bot.services.core.changes import Change, ChangeResult, Section
 from bot.services.core.context import Context, Who
-from bot.services.core.log_entries import Kind, deed
+from bot.services.core.log_entries import LogKind, log_entry
 from bot.services.core.paging import Page, page_of
 from bot.services.events import updates
 from bot.services.events.state import EventChoice, State, entrant_named, load, load_running
@@ -118,7 +118,7 @@ def _add_their_games(ctx: Context, state: State, late: Sequence[int]) -> None:
             here = [entrant for entrant in entrants if state.entrants[entrant].is_present]
             games = round_robin.missing_games(here, state.boards, cycles)
             missing += [game for game in games if not set(late).isdisjoint(game.entrants)]
-    updates.tell(ctx, updates.seat(ctx, state, missing))
+    updates.tell(ctx, updates.add_boards(ctx, state, missing))
     events.save(ctx.db, state.event._replace(posted=max([state.event.posted, *(game.round for game in missing)])))
 
 
@@ -133,7 +133,7 @@ def _usual_side(size: int) -> str:
     return "plays alone" if size == 1 else f"is a team of {size}"
 
 
-def uneven_sides(state: State) -> Remark:
+def uneven_sides(state: State) -> Section:
     """A warning about those entrants who have more or fewer players than is usual in their event."""
     odd = [state.name(entrant) for entrant in state.present if len(state.teams[entrant]) != state.event.team_size]
     usual = _usual_side(state.event.team_size)
@@ -155,7 +155,7 @@ class AddEntrants(Change):
             raise Refusal(f"They are in {state.event.name} already.")
         for readmitted in events.removed(ctx.db, state.event.id).intersection(chain(*entered)):
             events.readmit(ctx.db, state.event.id, readmitted, readmitted)
-        done = deed(Kind.ADD_ENTRANTS, event=state.event.name, entrants=entered)
+        done = log_entry(LogKind.ADD_ENTRANTS, event=state.event.name, entrants=entered)
         size, after = state.event.team_size, _set_team_size(ctx, load(ctx, state.event.id))
         is_uneven = len({len(after.teams[entrant]) for entrant in after.present}) > 1
         notes = []
@@ -182,7 +182,7 @@ class RemoveEntrant(Change):
         events.note_removal(ctx.db, state.event.id, barred)
         note = updates.confirm_forfeits(ctx, state, forfeits)
         _set_team_size(ctx, updates.refresh(ctx, state.event.id))
-        done = deed(Kind.REMOVE_ENTRANT, event=state.event.name, entrants=[state.ids(entrant)])
+        done = log_entry(LogKind.REMOVE_ENTRANT, event=state.event.name, entrants=[state.ids(entrant)])
         return ChangeResult(done, needs_preview=bool(forfeits), is_public=False, notes=[note])
 
 

@@ -7,7 +7,7 @@ from bot.figures import plain
 from bot.pairing.boards import MOST_ROUNDS, Board, Ending
 from bot.services.core.changes import ChangeResult
 from bot.services.core.context import Context, Who
-from bot.services.core.log_entries import Kind, deed
+from bot.services.core.log_entries import LogKind, log_entry
 from bot.services.events import updates
 from bot.services.events.rounds import OnEvent
 from bot.services.events.state import State, entrant_named, load, load_running
@@ -44,7 +44,7 @@ def _reseat(ctx: Context, state: State, board: Board) -> list[str]:
             Board(board.round, spare[0], spare[1]) if len(spare) == 2 else Board(board.round, spare[0], None, "bye")
         )
     pairings.remove(ctx.db, old)
-    added = updates.seat(ctx, state, boards)
+    added = updates.add_boards(ctx, state, boards)
     updates.tell(ctx, added if is_posted else [])
     return [
         f"{state.name(p.white)} has the bye."
@@ -79,7 +79,9 @@ class Pair(OnEvent):
             number = self._give_white(ctx, state, *both)
         kept = {pairing.id for pairing in updates.refresh(ctx, state.event.id).pairings if pairing.verdict}
         undone = [pairing for pairing in state.pairings if pairing.black and pairing.verdict and pairing.id not in kept]
-        done = deed(Kind.PAIR, event=state.event.name, round=number, entrants=[state.ids(entrant) for entrant in both])
+        done = log_entry(
+            LogKind.PAIR, event=state.event.name, round=number, entrants=[state.ids(entrant) for entrant in both]
+        )
         notes = [("And so", knock_on), ("No longer a forfeit", [state.labels(undone)] if undone else [])]
         if number > state.event.posted:
             notes.append(("Planned", ["It is posted with the rest of that round, by /event next."]))
@@ -138,11 +140,11 @@ class GiveBye(OnEvent):
             if not byes:
                 raise Refusal(f"{state.name(entrant)} has no bye in round {number}. Check the round.")
             pairings.remove(ctx.db, byes)
-            done = deed(Kind.WITHDRAW_BYE, **details)
+            done = log_entry(LogKind.WITHDRAW_BYE, **details)
         else:
             verdict = self._verdict(state)
             knock_on = _reseat(ctx, state, Board(number, entrant, None, verdict))
-            done = deed(Kind.GIVE_BYE, **details, points=plain(event.points.of(verdict)))
+            done = log_entry(LogKind.GIVE_BYE, **details, points=plain(event.points.of(verdict)))
         updates.refresh(ctx, event.id)
         return ChangeResult(done, needs_preview=number <= event.posted, is_public=False, notes=[("And so", knock_on)])
 

@@ -6,9 +6,9 @@ from typing import Self
 from bot.errors import Refusal
 from bot.formats.times import local
 from bot.pairing.boards import Board
-from bot.services.core.changes import Change, ChangeResult, Remark
+from bot.services.core.changes import Change, ChangeResult, Section
 from bot.services.core.context import Context
-from bot.services.core.log_entries import Kind, deed
+from bot.services.core.log_entries import LogKind, log_entry
 from bot.services.events import entering, round_pairing, updates, withdrawn
 from bot.services.events.state import EventChoice, State, find, load, load_running
 from bot.storage import events, pairings
@@ -30,7 +30,7 @@ def _shortened(lines: list[str]) -> list[str]:
     return [*lines[:MOST_PREVIEWED], f"and {rest} more"] if rest > 1 else lines
 
 
-def _previewed(state: State, shown: Sequence[Pairing]) -> list[Remark]:
+def _previewed(state: State, shown: Sequence[Pairing]) -> list[Section]:
     if state.event.format == "boxes":
         lines = [f"Box {box}: {', '.join(map(state.name, entrants))}" for box, entrants in state.boxes().items()]
         return [(counted(len(shown), "game"), _shortened(lines))]
@@ -73,7 +73,7 @@ class PostRound(OnEvent):
         if round_pairing.basis(state) != self.basis:
             raise Refusal(f"{event.name} has changed since that preview, so nothing was posted. Run /event next again.")
         forfeits = updates.leavers_forfeits(state)
-        notes: list[Remark] = [updates.confirm_forfeits(ctx, state, forfeits)]
+        notes: list[Section] = [updates.confirm_forfeits(ctx, state, forfeits)]
         notes.append(("Like an earlier event", [self.copied] if self.copied else []))
         if event.posted and not state.goes_by_rounds:
             return self._update_draw(ctx, state, notes, bool(forfeits))
@@ -86,7 +86,7 @@ class PostRound(OnEvent):
         if state.is_all_play_all:
             notes.append(self._post_with_earlier_games(ctx, state))
         else:
-            updates.seat(ctx, state, self.boards)
+            updates.add_boards(ctx, state, self.boards)
         posted = max([number, *(board.round for board in self.boards)])
         events.save(ctx.db, event._replace(posted=posted, channel_id=event.channel_id or ctx.caller.channel_id))
         state = updates.refresh(ctx, event.id)
@@ -100,16 +100,16 @@ class PostRound(OnEvent):
         if number == 1:
             notes.append(entering.uneven_sides(state))
         notes.append(withdrawn.played_meanwhile(ctx, state, number))
-        kind = Kind.POST_ROUND if state.goes_by_rounds else Kind.POST_DRAW
-        return ChangeResult(deed(kind, event=event.name, round=number), is_public=False, notes=notes)
+        kind = LogKind.POST_ROUND if state.goes_by_rounds else LogKind.POST_DRAW
+        return ChangeResult(log_entry(kind, event=event.name, round=number), is_public=False, notes=notes)
 
-    def _post_with_earlier_games(self, ctx: Context, state: State) -> Remark:
+    def _post_with_earlier_games(self, ctx: Context, state: State) -> Section:
         """Those of a draw that was taken back. Returns a note of any for which the new draw has no board."""
         pairings.remove(ctx.db, state.pairings)
         earlier: dict[frozenset[int], list[Pairing]] = {}
         for pairing in state.pairings:
             earlier.setdefault(frozenset(pairing.entrants), []).append(pairing)
-        for new in updates.seat(ctx, state, self.boards):
+        for new in updates.add_boards(ctx, state, self.boards):
             if played := earlier.get(frozenset(new.entrants)):
                 pairings.save(ctx.db, played.pop(0)._replace(id=new.id, round=new.round, board=new.board))
         dropped = [pairing for unused in earlier.values() for pairing in unused if pairing.has_result]
@@ -117,7 +117,7 @@ class PostRound(OnEvent):
         return "Results that no longer count", advice if dropped else []
 
     @staticmethod
-    def _update_draw(ctx: Context, state: State, notes: list[Remark], has_forfeits: bool) -> ChangeResult:
+    def _update_draw(ctx: Context, state: State, notes: list[Section], has_forfeits: bool) -> ChangeResult:
         corrected = updates.held_back(state)
         if not (corrected or has_forfeits):
             raise round_pairing.Impasse(
@@ -130,7 +130,7 @@ class PostRound(OnEvent):
         kept = {pairing.id for pairing in updates.refresh(ctx, state.event.id).pairings}
         if undone := [pairing for pairing in state.posted if pairing.game and pairing.id not in kept]:
             notes.append(("To be played again", [state.labels(undone), "The games stay rated, as friendlies."]))
-        return ChangeResult(deed(Kind.UPDATE_DRAW, event=state.event.name), is_public=False, notes=notes)
+        return ChangeResult(log_entry(LogKind.UPDATE_DRAW, event=state.event.name), is_public=False, notes=notes)
 
 
 def next_round(ctx: Context, choice: EventChoice, *, rematches: bool = False) -> PostRound:
@@ -162,8 +162,8 @@ class UndoRound(OnEvent):
         kept = [pairing for pairing in updates.refresh(ctx, event.id).pairings if pairing.has_result]
         kept = [pairing for pairing in kept if pairing.round >= first]
         advice = [state.labels(kept), "They come back with /event next, which pairs the others afresh."]
-        kind = Kind.UNDO_ROUND if state.goes_by_rounds else Kind.UNDO_DRAW
-        done = deed(kind, event=event.name, round=first, pairings=[pairing.id for pairing in taken[:1]])
+        kind = LogKind.UNDO_ROUND if state.goes_by_rounds else LogKind.UNDO_DRAW
+        done = log_entry(kind, event=event.name, round=first, pairings=[pairing.id for pairing in taken[:1]])
         return ChangeResult(done, notes=[("Results that stay", advice if kept else [])])
 
     @staticmethod
@@ -172,5 +172,5 @@ class UndoRound(OnEvent):
             pairings.save(ctx.db, pairing._replace(match_id=None, verdict=None, advanced=None))
         updates.refresh(ctx, state.event.id)
         advice = [state.labels(newest), "The games stay rated, as friendlies. /event result can take one up again."]
-        done = deed(Kind.UNDO_ROUND, event=state.event.name, round=newest[0].round)
+        done = log_entry(LogKind.UNDO_ROUND, event=state.event.name, round=newest[0].round)
         return ChangeResult(done, notes=[("Open again", advice)])

@@ -27,7 +27,7 @@ def page_of(state: State, pairing: Pairing, boxes: int) -> tuple[int, int]:
     return pairing.round, max(0, pairing.board - 1) // min(BOARDS_A_PAGE, PLAYERS_A_PAGE // (2 * state.largest_team))
 
 
-def seat(ctx: Context, state: State, boards: Iterable[Board]) -> list[Pairing]:
+def add_boards(ctx: Context, state: State, boards: Iterable[Board]) -> list[Pairing]:
     """Stores boards, each under the first number that its round has free."""
     taken = {(pairing.round, pairing.board) for pairing in pairings.of_event(ctx.db, state.event.id)}
     lowest: dict[int, int] = {}
@@ -114,7 +114,7 @@ def _advance(ctx: Context, state: State) -> tuple[State, list[Pairing]]:
     pairings.remove(ctx.db, gone)
     nodes = {pairing.node for pairing in current if pairing not in gone}
     due = [board for node, board in state.bracket(current).due.items() if node not in nodes]
-    added = seat(ctx, state, due if state.event.status == "running" else [])
+    added = add_boards(ctx, state, due if state.event.status == "running" else [])
     if any(forfeit_by_absence(state, pairing) for pairing in added):
         deadlines.put_unless_sooner(ctx.db, ctx.server.id, "tell leavers", state.event.id, ctx.now)
     events.save(ctx.db, state.event._replace(posted=max(p.round for p in pairings.of_event(ctx.db, state.event.id))))

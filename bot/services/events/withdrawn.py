@@ -1,6 +1,6 @@
 """Games that were played although their pairing had been taken back."""
 
-from bot.services.core.changes import Remark
+from bot.services.core.changes import Section
 from bot.services.core.context import Context
 from bot.services.events.state import State
 from bot.storage import matches, pairings
@@ -8,7 +8,7 @@ from bot.storage import matches, pairings
 MOST_NAMED = 6
 
 
-def played_meanwhile(ctx: Context, state: State, number: int) -> Remark:
+def played_meanwhile(ctx: Context, state: State, number: int) -> Section:
     """For the preview of a round that is paired again. Such a game moves ratings, and so may move the pairings too."""
     open_now, lines = {frozenset(pairing.entrants) for pairing in state.unplayed}, []
     for one, other, after_entry in pairings.withdrawn(ctx.db, state.event.id, number):

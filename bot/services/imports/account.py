@@ -11,7 +11,7 @@ from bot.formats.lineups import describe
 from bot.ladder import names
 from bot.ladder.facts import BEGINNING, RatingSet, RuleChange, SeasonEnd
 from bot.services.core import people
-from bot.services.core.changes import Remark
+from bot.services.core.changes import Section
 from bot.services.core.context import Context
 from bot.services.imports.plan import Plan
 from bot.services.matches import views
@@ -154,7 +154,7 @@ def repeats_to_pick(plan: Plan, repeats: Sequence[tuple[Game, int]]) -> list[Pic
     return [PickedRepeat(f"{unit} {game.key} is not #{n}: {_sentence(plan, game)}", game.key, n) for game, n in first]
 
 
-def account(ctx: Context, plan: Plan, taken_up: Container[int]) -> list[Remark]:
+def account(ctx: Context, plan: Plan, taken_up: Container[int]) -> list[Section]:
     """`taken_up` holds the rows whose stored match becomes an event's game."""
     reading = plan.reading
     read, zone = list(reading.notes), ctx.server.zone

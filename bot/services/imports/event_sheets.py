@@ -9,10 +9,10 @@ from bot.formats.scores import dashes
 from bot.ladder import names
 from bot.pairing.boards import Ending
 from bot.services.core import people
-from bot.services.core.changes import Remark
+from bot.services.core.changes import Section
 from bot.services.core.context import Context
 from bot.services.events.state import State, load
-from bot.services.imports.event_games import Booking
+from bot.services.imports.event_games import EventGames
 from bot.services.imports.plan import Plan
 from bot.services.matches.same_game import WEEK, Game, TargetBoard
 from bot.storage import events
@@ -82,30 +82,30 @@ def _boards_between(state: State, among: list[Pairing]) -> dict[frozenset[frozen
     return found
 
 
-def book_sheet(ctx: Context, state: State, plan: Plan, sheet: FilledSheet) -> Booking:
+def games_for_event(ctx: Context, state: State, plan: Plan, sheet: FilledSheet) -> EventGames:
     """A pre-filled line names its board, unless a board with a result reads the same. Any other gets the next free."""
-    booking = Booking(state, verdicts=sheet.forfeits, has_news=bool(sheet.forfeits))
+    games = EventGames(state, verdicts=sheet.forfeits, has_news=bool(sheet.forfeits))
     forfeited = {pairing.id for pairing in sheet.forfeits}
     free = _boards_between(state, [pairing for pairing in state.unplayed if pairing.id not in forfeited])
     decided, sides = {pairing.entrants for pairing in state.posted if pairing.has_result}, _sides_of(ctx, plan.games)
     for by_name in (True, False):
-        for row in (row for row in sides if row not in booking.boards):
+        for row in (row for row in sides if row not in games.boards):
             theirs = free.get(frozenset(map(frozenset, sides[row])), [])
             in_order = [pairing for pairing in theirs if state.white_side(pairing, sides[row]) == 0]
             named = [pairing for pairing in in_order if row in sheet.own_lines and pairing.entrants not in decided]
             if fitting := named if by_name else in_order or theirs:
-                booking.boards[row] = TargetBoard(fitting[0], "named" if by_name else "guessed")
+                games.boards[row] = TargetBoard(fitting[0], "named" if by_name else "guessed")
                 theirs.remove(fitting[0])
     for index, game in enumerate(plan.games):
-        if board := booking.boards.get(game.key):
+        if board := games.boards.get(game.key):
             home = state.home_in(board.pairing, sides[game.key])
             plan.games[index] = game._replace(lineup=game.lineup._replace(home=home))
-    return booking
+    return games
 
 
-def about_friendlies(ctx: Context, plan: Plan, booked: Booking | None) -> Remark:
+def about_friendlies(ctx: Context, plan: Plan, event_games: EventGames | None) -> Section:
     """Names the new games that go to no board, where an event's game may have been meant."""
-    on_a_board: Container[int] = booked.boards if booked else ()
+    on_a_board: Container[int] = event_games.boards if event_games else ()
     recent = [game for game in plan.games if game.key not in on_a_board and game.moment.at > ctx.now - WEEK]
     unit, lines, named = plan.reading.unit.lower(), [], set[int]()
     running = [event for event in events.running(ctx.db, ctx.server.id) if event.ladder_id == plan.ladder.id]
@@ -118,6 +118,8 @@ def about_friendlies(ctx: Context, plan: Plan, booked: Booking | None) -> Remark
                 f"{state.event.name} has a game open for the players of {unit} {listed(list(map(str, rows)))}. "
                 "If it was that game, /event result takes it up afterwards."
             )
-    if booked and (rows := [game.key for game in plan.games if game.key not in on_a_board and game.key not in named]):
+    if event_games and (
+        rows := [game.key for game in plan.games if game.key not in on_a_board and game.key not in named]
+    ):
         lines.append(f"No open pairing fits these lines, so they are not its games: {listed(list(map(str, rows)))}.")
     return "Entered as friendlies", lines

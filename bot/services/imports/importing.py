@@ -14,16 +14,16 @@ from bot.formats.files.uploads import read_file
 from bot.formats.files.workbook import is_workbook
 from bot.ladder.facts import BEGINNING, END, Moment, RatingSet, RuleChange, SeasonEnd
 from bot.services.core import changes, costs, limits, people, proposals
-from bot.services.core.changes import Attempt, Change, ChangeResult
+from bot.services.core.changes import Change, ChangeOutcome, ChangeResult
 from bot.services.core.context import Context, LadderChoice, WhenChoice
-from bot.services.core.log_entries import Kind, deed
+from bot.services.core.log_entries import LogKind, log_entry
 from bot.services.core.proposals import OnLadder
 from bot.services.core.runner import Runner
 from bot.services.events import updates
 from bot.services.events.state import EventChoice, load, load_running, running_here
-from bot.services.imports import account, event_games, event_sheets, learning
+from bot.services.imports import account, event_sheets, learning, trf_events
 from bot.services.imports.account import Night, PickedRepeat
-from bot.services.imports.event_games import Booking
+from bot.services.imports.event_games import EventGames
 from bot.services.imports.event_sheets import FilledSheet
 from bot.services.imports.plan import Plan
 from bot.services.matches import gate, lifecycle
@@ -53,7 +53,7 @@ class ImportResult(ChangeResult):
 
     @property
     def is_empty(self) -> bool:
-        return self.deed.kind is Kind.IMPORT_NOTHING
+        return self.log_entry.kind is LogKind.IMPORT_NOTHING
 
     @property
     def can_be_amended(self) -> bool:
@@ -72,7 +72,7 @@ class Import(Change, OnLadder):
     asked: tuple[Question, ...] = ()  # What its menus and buttons stand for.
 
     @abstractmethod
-    def plan(self, ctx: Context, ladder: Ladder) -> tuple[Plan, Booking | None]: ...
+    def plan(self, ctx: Context, ladder: Ladder) -> tuple[Plan, EventGames | None]: ...
 
     def _is_another(self, repeat: Repeat) -> bool:
         """A file's sure repeats are always skipped. A sheet has no times, so its sure ones may be rematches."""
@@ -80,17 +80,19 @@ class Import(Change, OnLadder):
 
     def make(self, ctx: Context) -> ChangeResult:
         ladder, is_sheet = ctx.ladder(self.ladder, in_play=True), isinstance(self, ImportSheet)
-        nothing = ImportResult(deed(Kind.IMPORT_NOTHING, ladder=ladder.name), is_sheet=is_sheet, hints=self.hints)
+        nothing = ImportResult(
+            log_entry(LogKind.IMPORT_NOTHING, ladder=ladder.name), is_sheet=is_sheet, hints=self.hints
+        )
         try:
-            plan, booked = self.plan(ctx, ladder)
+            plan, event_games = self.plan(ctx, ladder)
         except Asking as asking:
             return replace(nothing, questions=asking.questions, offers=asking.offers, hints=asking.hints or self.hints)
-        reading, facts = plan.reading, RowFacts(booked.boards if booked else {}, self.others, plan.as_dated())
+        reading, facts = plan.reading, RowFacts(event_games.boards if event_games else {}, self.others, plan.as_dated())
         cleared = plan.drop_repeats(facts, self._is_another)
-        if booked:
-            booked.check_is_no_copy(cleared)
-        taken_up = booked.taken_up(ctx, plan) if booked else {}
-        has_event_news = booked and (booked.has_news or taken_up)
+        if event_games:
+            event_games.check_is_no_copy(cleared)
+        taken_up = event_games.taken_up(ctx, plan) if event_games else {}
+        has_event_news = event_games and (event_games.has_news or taken_up)
         if not (reading.rows or reading.left_out or has_event_news):
             raise Refusal("There are no games or ratings in that. Put one on each row, with its result.")
         found = replace(
@@ -104,10 +106,10 @@ class Import(Change, OnLadder):
         if not (plan.games or plan.rulings or plan.members or has_event_news):
             return found
         batch, numbers = _save(ctx, plan, cleared)
-        event_notes = [booked.save(ctx, batch.id, taken_up | numbers)] if booked else []
-        event_notes.append(event_sheets.about_friendlies(ctx, plan, booked))
-        done = deed(
-            Kind.SHEET if is_sheet else Kind.IMPORT,
+        event_notes = [event_games.save(ctx, batch.id, taken_up | numbers)] if event_games else []
+        event_notes.append(event_sheets.about_friendlies(ctx, plan, event_games))
+        done = log_entry(
+            LogKind.SHEET if is_sheet else LogKind.IMPORT,
             new_batch=batch.number,
             ladder=ladder.name,
             new_facts=account.contents(plan),
@@ -115,28 +117,28 @@ class Import(Change, OnLadder):
         )
         return replace(
             found,
-            deed=done,
+            log_entry=done,
             notes=[*event_notes, *found.notes, ("To undo it later", [f"/fix import batch:{batch.number}"])],
             top=[] if is_sheet else leaderboards.top(ctx, ladder, 10),
             terms=plan.terms(),
             has_guests=bool(plan.guests),
-            night=account.night(ctx, plan, booked.state.event.name if booked else None, facts.boards),
+            night=account.night(ctx, plan, event_games.state.event.name if event_games else None, facts.boards),
         )
 
 
 class ImportFile(Import):
     data: bytes
 
-    def plan(self, ctx: Context, ladder: Ladder) -> tuple[Plan, Booking | None]:
+    def plan(self, ctx: Context, ladder: Ladder) -> tuple[Plan, EventGames | None]:
         ctx.expect(costs.of_import(len(self.data), is_workbook=is_workbook(self.data)))
         ctx.caller.progress("Reading the rows")
         remembered = answers.of_server(ctx.db, ctx.server.id) if self.recalls else {}
         reading = read_file(self.data, self.hints, times.local(ctx.caller.now, ZoneInfo("UTC")).date(), remembered)
-        plan, booked = Plan(ctx, ladder, reading, Moment(ctx.now)), None
+        plan, event_games = Plan(ctx, ladder, reading, Moment(ctx.now)), None
         if reading.tournament:
             plan.dated = True
-            booked = event_games.book_tournament(ctx, plan, reading.tournament)
-        return plan, booked
+            event_games = trf_events.from_tournament(ctx, plan, reading.tournament)
+        return plan, event_games
 
 
 class ImportSheet(Import):
@@ -146,32 +148,32 @@ class ImportSheet(Import):
     moment: tuple[int, str | None]
     event: int | None = None
 
-    def plan(self, ctx: Context, ladder: Ladder) -> tuple[Plan, Booking | None]:
+    def plan(self, ctx: Context, ladder: Ladder) -> tuple[Plan, EventGames | None]:
         state = load_running(ctx, self.event) if self.event else None
         filled = event_sheets.read_filled_sheet(state, self.text) if state else FilledSheet(self.text, {}, [])
         hints = replace(self.hints, partners="none") if state else self.hints  # Its entrants' names are known.
         reading = read_sheet(filled.text, times.local(ctx.now, ctx.server.zone).date(), hints, filled.own_lines)
         plan = Plan(ctx, ladder, reading, Moment.from_stored(*self.moment))
         plan.dated = True
-        booked = event_sheets.book_sheet(ctx, state, plan, filled) if state else None
-        return plan, booked
+        event_games = event_sheets.games_for_event(ctx, state, plan, filled) if state else None
+        return plan, event_games
 
 
-async def amend(runner: Runner, request_id: int, **amendments: object) -> Attempt:
+async def amend(runner: Runner, proposal_id: int, **amendments: object) -> ChangeOutcome:
     """A new preview of what is held."""
-    held = await runner.read_slowly(proposals.recall, request_id, Import)
+    held = await runner.read_slowly(proposals.recall, proposal_id, Import)
     return await changes.submit(runner, held.model_copy(update=amendments))
 
 
-async def count_rows(runner: Runner, request_id: int, rows: Sequence[tuple[int, int]]) -> Attempt:
+async def count_rows(runner: Runner, proposal_id: int, rows: Sequence[tuple[int, int]]) -> ChangeOutcome:
     """A new preview, in which each of these rows is another game than the match of that number."""
-    held = await runner.read_slowly(proposals.recall, request_id, Import)
+    held = await runner.read_slowly(proposals.recall, proposal_id, Import)
     return await changes.submit(runner, held.model_copy(update={"others": (*held.others, *rows)}))
 
 
-async def answer(runner: Runner, request_id: int, question: int, choices: Sequence[int]) -> Attempt:
+async def answer(runner: Runner, proposal_id: int, question: int, choices: Sequence[int]) -> ChangeOutcome:
     """Reads the file that is held again, with one more answer."""
-    held = await runner.read_slowly(proposals.recall, request_id, Import)
+    held = await runner.read_slowly(proposals.recall, proposal_id, Import)
     hints, recalls = held.hints, held.recalls
     for index in choices:
         try:
@@ -222,7 +224,7 @@ def _take_room(ctx: Context, plan: Plan) -> None:
     limits.take_seats(ctx, lineups, len(plan.rulings) + len(plan.newcomers) + len(plan.spare_starts))
     seasons = sum(isinstance(ruling, SeasonEnd) for _, ruling in plan.rulings)
     if seasons or rulings.seasons(ctx.db, plan.ladder.id, min((game.moment.at for game in plan.games), default=END)):
-        limits.for_seasons(ctx, plan.ladder, seasons, (player for lineup in lineups for player in lineup.players))
+        limits.check_seasons(ctx, plan.ladder, seasons, (player for lineup in lineups for player in lineup.players))
 
 
 def _save(ctx: Context, plan: Plan, cleared: ClearedRows) -> tuple[Batch, dict[int, int]]:
@@ -267,6 +269,6 @@ class UndoImport(Change):
             ctx, ladder, min([since, END if earliest is None else earliest, *(fact.at for fact in facts)])
         )
         updates.follow_undone_batch(ctx, batch.id)
-        done = deed(Kind.UNDO_IMPORT, batch=batch.number, ladder=ladder.name, voided=count)
+        done = log_entry(LogKind.UNDO_IMPORT, batch=batch.number, ladder=ladder.name, voided=count)
         notes = merging.gathered([*learning.take_back(ctx, batch), ("Starting rating", account.capped(new_starts))])
         return ChangeResult(done, reason=self.reason, notes=notes)

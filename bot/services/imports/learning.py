@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.services.core import people
-from bot.services.core.changes import Remark
+from bot.services.core.changes import Section
 from bot.services.core.context import Context
 from bot.services.imports.plan import Plan
 from bot.services.matches import lifecycle
@@ -25,7 +25,7 @@ def remember(ctx: Context, plan: Plan, batch: Batch) -> None:
     batches.note_links(ctx.db, batch.id, plan.links)
 
 
-def take_back(ctx: Context, batch: Batch) -> list[Remark]:
+def take_back(ctx: Context, batch: Batch) -> list[Section]:
     taught, still_used = players.release_names(ctx.db, ctx.server.id, batch.id)
     known = people.by_ids(ctx, [*taught, *still_used, *(links := batches.links(ctx.db, ctx.server.id, batch.id))])
     lines, notes = [], []

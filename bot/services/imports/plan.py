@@ -18,7 +18,7 @@ from bot.ratings.games import check_ratings
 from bot.ratings.registry import DEFAULT_SYSTEM
 from bot.ratings.system import System
 from bot.services.core import limits, people
-from bot.services.core.changes import Remark
+from bot.services.core.changes import Section
 from bot.services.core.context import Context
 from bot.services.core.promises import Term
 from bot.services.matches import gate, lifecycle
@@ -49,7 +49,7 @@ class Plan:
         self._ctx, self.ladder, self.reading, self._undated = ctx, ladder, reading, undated
         self._same = {names.key(new): known for new, known in pairs(reading.hints, "same", "Darra=Dara; Meg=Margaret")}
         self.links: dict[int, str] = {}  # By guest, in words.
-        self.link_notes: list[Remark] = []
+        self.link_notes: list[Section] = []
         self.other_names: list[tuple[int, str]] = []  # Known players, each with a name that the file has for them.
         self._left_behind = batches.left_behind(ctx.db, ctx.server.id)
         self.seen_again: list[Player] = []  # Guests of an undone batch, whose names are as open to doubt as new ones.
@@ -137,7 +137,7 @@ class Plan:
                 record = people.by_typed_name(self._ctx, name)
             if record is None:
                 if len(self.guests) >= self._room:
-                    limits.for_a_player(self._ctx)
+                    limits.check_players(self._ctx)
                 record = players.add(db, server_id, name)
                 self.guests.append(record)
             self._records[name] = record
@@ -222,7 +222,7 @@ class Plan:
             raise Refusal(f"{quoted(row.name)} has the same Discord id as an earlier row. Mend one of them.")
         was_known = member is not None
         if member is None:
-            limits.for_a_player(ctx)
+            limits.check_players(ctx)
             member = players.add(ctx.db, ctx.server.id, people.free_name(ctx, row.name), row.discord_id)
             self.members[row.discord_id] = member
         guest = people.current(ctx, named) if named else None

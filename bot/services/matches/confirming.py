@@ -9,7 +9,7 @@ from bot.ladder import confirmation
 from bot.services.core import changes, log, people
 from bot.services.core.changes import Change, ChangeResult
 from bot.services.core.context import Context
-from bot.services.core.log_entries import Deed, Kind, deed, result_of
+from bot.services.core.log_entries import LogEntry, LogKind, log_entry, result_of
 from bot.services.matches import lifecycle, turns
 from bot.services.matches.views import (
     MatchRef,
@@ -28,7 +28,7 @@ from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
 
 
-def log_action(ctx: Context, done: Deed) -> None:
+def log_action(ctx: Context, done: LogEntry) -> None:
     log.note(ctx, people.enrol(ctx, ctx.person).id, done)
 
 
@@ -107,7 +107,7 @@ def confirm(ctx: Context, which: MatchRef, version: int) -> MatchView:
         people.enrol(ctx, ctx.person)
         return settle_answers(ctx, match, match.answered(me, True))
     if may_confirm(ctx, match, me):
-        log_action(ctx, deed(Kind.ACCEPT, match=match.number, result=result_of(match)))
+        log_action(ctx, log_entry(LogKind.ACCEPT, match=match.number, result=result_of(match)))
         return count(ctx, match, match)
     if me in match.lineup.players and match.is_held:
         raise Refusal("Your side has agreed to this already. It waits for an organiser.")
@@ -127,8 +127,10 @@ class Overrule(Change):
     def make(self, ctx: Context) -> ChangeResult:
         match = find_open(ctx, self.match)
         lifecycle.update(ctx, match, match._replace(status=self.status))
-        kind = Kind.ACCEPT if self.status == "counted" else Kind.DROP
-        return ChangeResult(deed(kind, match=match.number, result=result_of(match), overruled=overruled(ctx, match)))
+        kind = LogKind.ACCEPT if self.status == "counted" else LogKind.DROP
+        return ChangeResult(
+            log_entry(kind, match=match.number, result=result_of(match), overruled=overruled(ctx, match))
+        )
 
 
 def uphold(ctx: Context, which: MatchRef, version: int) -> Overrule:
@@ -144,7 +146,7 @@ def cancel(ctx: Context, which: int | MatchRef) -> MatchView | Change:
             raise Refusal("Only the reporter or an organiser can cancel a report. If it is wrong, press Dispute.")
         if overruled(ctx, match):
             return changes.instead(ctx, Overrule(match=MatchRef(match.number, match.tag), status="cancelled"))
-        log_action(ctx, deed(Kind.DROP, match=match.number, result=result_of(match)))
+        log_action(ctx, log_entry(LogKind.DROP, match=match.number, result=result_of(match)))
     return message_view(ctx, lifecycle.update(ctx, match, match._replace(status="cancelled")))
 
 

@@ -12,7 +12,7 @@ from bot.ratings.shape import places_for
 from bot.services.core import people
 from bot.services.core.changes import Change, ChangeResult
 from bot.services.core.context import Context, WhenChoice, Who
-from bot.services.core.log_entries import Kind, deed, result_of
+from bot.services.core.log_entries import LogKind, log_entry, result_of
 from bot.services.core.proposals import AtTime, OnLadder
 from bot.services.core.rerating import rerate
 from bot.services.matches import lifecycle, same_game
@@ -39,11 +39,11 @@ def _board_of(ctx: Context, match: Match) -> str | None:
 
 
 def _result(
-    ctx: Context, kind: Kind, old: Match, board: str | None, reason: str | None, **details: object
+    ctx: Context, kind: LogKind, old: Match, board: str | None, reason: str | None, **details: object
 ) -> ChangeResult:
     """`board` is whose game the match was before the change."""
     new = matches.by_id(ctx.db, old.id)
-    done = deed(kind, match=old.number, **details, overruled=overruled(ctx, old))
+    done = log_entry(kind, match=old.number, **details, overruled=overruled(ctx, old))
     where = f"On {ctx.ladder(old.ladder_id).name}, played {ctx.time_label(old.moment)}"
     left = []
     if board and not _board_of(ctx, new):
@@ -64,7 +64,7 @@ def _edit(
     board, new = _board_of(ctx, old), lifecycle.edited(ctx, old, lineup, moment, score)
     new = lifecycle.update(ctx, old, new._replace(status="counted") if old.is_open else new)
     dated = moment != old.moment
-    kind = Kind.EDIT if new.status == "counted" else Kind.EDIT_UNCOUNTED
+    kind = LogKind.EDIT if new.status == "counted" else LogKind.EDIT_UNCOUNTED
     details = {"old_result": result_of(old, dated=dated), "result": result_of(new, dated=dated), "status": new.status}
     return _result(ctx, kind, old, board, reason, **details)
 
@@ -110,7 +110,7 @@ class Void(Change):
             raise Refusal(f"#{match.number} is {match.status} already. /fix restore makes it count.")
         board = _board_of(ctx, match)
         lifecycle.update(ctx, match, match._replace(status="void"))
-        return _result(ctx, Kind.VOID, match, board, self.reason, result=result_of(match))
+        return _result(ctx, LogKind.VOID, match, board, self.reason, result=result_of(match))
 
 
 class Restore(Change):
@@ -123,7 +123,7 @@ class Restore(Change):
             raise Refusal(f"#{match.number} is {match.status}, so there is nothing to restore. Check the number.")
         check_can_count(ctx, match)
         lifecycle.update(ctx, match, match._replace(status="counted"))
-        return _result(ctx, Kind.RESTORE, match, None, self.reason, result=result_of(match))
+        return _result(ctx, LogKind.RESTORE, match, None, self.reason, result=result_of(match))
 
 
 class Edit(Change):
@@ -222,8 +222,8 @@ class SetRating(Change, OnLadder, AtTime):
             fact = RatingSet(at, ctx.next_entry(), record.id, self.rating, written=written)
             rulings.add(ctx.db, ladder.id, [fact], ctx.now)
         rerate(ctx, ladder, fact.at)
-        done = deed(
-            Kind.UNDO_RATING if self.undo else Kind.SET_RATING,
+        done = log_entry(
+            LogKind.UNDO_RATING if self.undo else LogKind.SET_RATING,
             player=record.counts_as,
             rating=self.rating,
             ladder=ladder.name,

@@ -7,7 +7,7 @@ from bot.errors import Refusal
 from bot.formats.scores import checked_score, points_of
 from bot.ladder.facts import HOME_SIDES, Side
 from bot.services.core import people, proposals
-from bot.services.core.changes import Remark
+from bot.services.core.changes import Section
 from bot.services.core.context import Context, Who
 from bot.services.events import updates
 from bot.services.events.state import State, load, load_running
@@ -41,7 +41,7 @@ class Entry(proposals.OnLadder, proposals.AtTime):
 @dataclass(frozen=True)
 class MaybeRepeat:
     earlier: list[MatchView]
-    request_id: int
+    proposal_id: int
     has_more: bool  # Some did not fit, or its author has been asked about them before.
     board: str | None  # The event and the round that the game is for.
     needs_an_organiser: bool  # Its author alone may give the board none of these.
@@ -50,7 +50,7 @@ class MaybeRepeat:
 @dataclass(frozen=True)
 class MaybeEventGame:
     pairings: list[tuple[State, Pairing]]
-    request_id: int
+    proposal_id: int
 
 
 @dataclass(frozen=True)
@@ -60,19 +60,19 @@ class CorrectionOrNext:
     state: State
     entered: list[Pairing]
     unplayed: Pairing
-    request_id: int
+    proposal_id: int
 
 
 @dataclass(frozen=True)
 class PlacesOrPoints:
     first: str  # Who won if the numbers are places,
     most: str  # and who did if they are points.
-    request_id: int
+    proposal_id: int
 
 
 @dataclass(frozen=True)
 class WhichSide:
-    request_id: int
+    proposal_id: int
 
 
 Question = MaybeRepeat | MaybeEventGame | CorrectionOrNext | PlacesOrPoints | WhichSide
@@ -91,7 +91,7 @@ class EventBoard(NamedTuple):
         """A game for it would replace a forfeit or change a final table, so an organiser sees a preview first."""
         return self.pairing.verdict is not None or self.state.event.status != "running"
 
-    def remark(self, match: Match) -> Remark:
+    def remark(self, match: Match) -> Section:
         """For the preview and the notice of a change that gives it a game."""
         replaced = "forfeit" if self.pairing.is_forfeit else "unrated game"
         in_place = f", in place of the {replaced}" if self.pairing.verdict else ""
@@ -123,7 +123,7 @@ def may_take_up(ctx: Context, match: Match, board: EventBoard) -> bool:
     return not match.is_friendly and match.entry > board.pairing.after_entry
 
 
-def book(ctx: Context, board: EventBoard, match: Match) -> None:
+def put_on_board(ctx: Context, board: EventBoard, match: Match) -> None:
     """Makes a match the board's game."""
     if updates.link(ctx, board.state, board.pairing, match).match_id is None:
         raise Refusal(

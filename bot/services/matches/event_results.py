@@ -13,7 +13,7 @@ from bot.ratings.shape import places_for
 from bot.services.core import people, proposals
 from bot.services.core.changes import ChangeResult
 from bot.services.core.context import Context, Who
-from bot.services.core.log_entries import Kind, deed
+from bot.services.core.log_entries import LogKind, log_entry
 from bot.services.events import updates
 from bot.services.events.rounds import OnEvent
 from bot.services.events.state import State, entrants_named, load
@@ -96,7 +96,9 @@ class SetResult(OnEvent):
             lifecycle.update(ctx, old, old._replace(status="cancelled" if old.is_open else "void"))
         updates.refresh(ctx, state.event.id, [pairing])
         teams = [state.ids(entrant) for entrant in sorted(pairing.entrants, key=lambda entrant: entrant != first)]
-        done = deed(Kind.EVENT_RESULT, event=state.event.name, round=pairing.round, entrants=teams, ending=self.result)
+        done = log_entry(
+            LogKind.EVENT_RESULT, event=state.event.name, round=pairing.round, entrants=teams, ending=self.result
+        )
         voided = [f"#{old.number} no longer counts, since a forfeit is not rated."] if old else []
         return ChangeResult(done, needs_preview=not pairing.is_unplayed, notes=[("Its match", voided)])
 
@@ -109,7 +111,7 @@ class SetResult(OnEvent):
             score = old.score
         ending = Correction(0, places, score, points_of(score))
         done = corrections.Restate(match=MatchRef(old.number, old.tag), ending=ending).make(ctx)
-        return replace(done, needs_preview=not old.is_open or bool(done.deed.details["overruled"]))
+        return replace(done, needs_preview=not old.is_open or bool(done.log_entry.details["overruled"]))
 
 
 def _repeats(change: SetResult, pairing: Pairing, first: int) -> bool:
@@ -135,8 +137,8 @@ def enter(ctx: Context, change: SetResult) -> Entered:
     )
 
 
-def enter_in_round(ctx: Context, request_id: int, number: int) -> Entered:
+def enter_in_round(ctx: Context, proposal_id: int, number: int) -> Entered:
     """Enters a result whose author has now said which board it is for."""
-    change = proposals.recall(ctx, request_id, SetResult)
-    proposals.claim(ctx, request_id)
+    change = proposals.recall(ctx, proposal_id, SetResult)
+    proposals.claim(ctx, proposal_id)
     return enter(ctx, change.model_copy(update={"round": number}))

@@ -12,7 +12,7 @@ from bot.services import challenges
 from bot.services.core import changes, people, proposals
 from bot.services.core.changes import Change, ChangeResult
 from bot.services.core.context import Context
-from bot.services.core.log_entries import Kind, deed, result_of
+from bot.services.core.log_entries import LogKind, log_entry, result_of
 from bot.services.events.state import open_pairings
 from bot.services.matches import confirming, entries, gate, same_game
 from bot.services.matches.entries import (
@@ -62,10 +62,10 @@ def _repeat_question(ctx: Context, entry: Entry, earlier: Sequence[Match], unsho
     return MaybeRepeat(views, proposals.hold(ctx, held), bool(behind), board.name if board else None, not may_take_up)
 
 
-def earlier_games(ctx: Context, request_id: int) -> MaybeRepeat:
+def earlier_games(ctx: Context, proposal_id: int) -> MaybeRepeat:
     """Asks about the matches that the last question kept behind its button."""
-    entry = proposals.recall(ctx, request_id, Entry)
-    proposals.claim(ctx, request_id)
+    entry = proposals.recall(ctx, proposal_id, Entry)
+    proposals.claim(ctx, proposal_id)
     return _repeat_question(ctx, entry, [find_match(ctx, number) for number in entry.unshown], ())
 
 
@@ -133,27 +133,27 @@ def _add(ctx: Context, entry: Entry, cleared: gate.Cleared, board: EventBoard | 
     origin = Origin("waiting", ctx.now, me.id, ctx.caller.channel_id, is_held=is_held, is_friendly=entry.is_friendly)
     match = gate.add_report(ctx, cleared, origin, me.counts_as if played else None)
     if board:
-        entries.book(ctx, board, match)
+        entries.put_on_board(ctx, board, match)
     if by_organiser:
-        confirming.log_action(ctx, deed(Kind.RECORD, new_match=match.number, result=result_of(match)))
+        confirming.log_action(ctx, log_entry(LogKind.RECORD, new_match=match.number, result=result_of(match)))
     return confirming.count(ctx, match, match) if at_once else message_view(ctx, match)
 
 
-def carry_on(ctx: Context, /, request_id: int, **answers: object) -> Entered:
+def carry_on(ctx: Context, /, proposal_id: int, **answers: object) -> Entered:
     """Enters a report whose question has been answered."""
-    entry = proposals.recall(ctx, request_id, Entry)
-    proposals.claim(ctx, request_id)
+    entry = proposals.recall(ctx, proposal_id, Entry)
+    proposals.claim(ctx, proposal_id)
     return enter(ctx, entry.model_copy(update=answers))
 
 
-def read_numbers(ctx: Context, request_id: int, *, as_places: bool) -> Entered:
+def read_numbers(ctx: Context, proposal_id: int, *, as_places: bool) -> Entered:
     """Enters a report whose numbers could be places or points. It is held with them as points, the most first."""
     if not as_places:
-        return carry_on(ctx, request_id, points_may_be_places=False)
-    entry = proposals.recall(ctx, request_id, Entry)
+        return carry_on(ctx, proposal_id, points_may_be_places=False)
+    entry = proposals.recall(ctx, proposal_id, Entry)
     numbers, sides = zip(*sorted(zip(entry.points or (), entry.sides, strict=True), key=itemgetter(0)), strict=True)
     answers = {"sides": sides, "places": tuple(numbers.index(own) + 1 for own in numbers), "points": None}
-    return carry_on(ctx, request_id, **answers, points_may_be_places=False)
+    return carry_on(ctx, proposal_id, **answers, points_may_be_places=False)
 
 
 def rematch_of(ctx: Context, which: MatchRef) -> tuple[MatchView, int]:
@@ -208,8 +208,8 @@ class RecordOld(Change):
         match = gate.add_counted(
             ctx, screened, Origin("counted", ctx.now, people.me(ctx), is_friendly=entry.is_friendly)
         )
-        done = deed(Kind.RECORD, new_match=match.number, result=result_of(match, dated=True))
+        done = log_entry(LogKind.RECORD, new_match=match.number, result=result_of(match, dated=True))
         if board is None:
             return ChangeResult(done)
-        entries.book(ctx, board, match)
+        entries.put_on_board(ctx, board, match)
         return ChangeResult(done, news=[board.remark(match)])

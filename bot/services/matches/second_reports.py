@@ -10,7 +10,7 @@ from bot.ladder.facts import Lineup
 from bot.services.core import changes, people, proposals
 from bot.services.core.changes import Change, ChangeResult
 from bot.services.core.context import Context
-from bot.services.core.log_entries import Kind, deed, result_of
+from bot.services.core.log_entries import LogKind, log_entry, result_of
 from bot.services.matches import confirming, disputes, entries, gate, reporting
 from bot.services.matches.corrections import Restate
 from bot.services.matches.entries import Entry
@@ -53,18 +53,18 @@ class TakeUp(Change):
                 f"#{match.number} has been taken back, or has become another board's game. Enter yours again."
             )
         is_corrected = not disputes.is_same_ending(match, self.ending) or self.ending.score not in (None, match.score)
-        done = ChangeResult(deed(Kind.TAKE_UP, match=match.number, result=result_of(match)))
+        done = ChangeResult(log_entry(LogKind.TAKE_UP, match=match.number, result=result_of(match)))
         if is_corrected:
             done = Restate(match=self.match, ending=self.ending).make(ctx)
         elif match.is_open:
             done = confirming.Overrule(match=self.match, status="counted").make(ctx)
-        entries.book(ctx, board, find_match(ctx, self.match))
-        needs_preview = is_corrected or board.is_closed or bool(done.deed.details.get("overruled"))
+        entries.put_on_board(ctx, board, find_match(ctx, self.match))
+        needs_preview = is_corrected or board.is_closed or bool(done.log_entry.details.get("overruled"))
         return replace(done, needs_preview=needs_preview, news=[*done.news, board.remark(match)])
 
 
-def is_same_game(ctx: Context, request_id: int, which: MatchRef) -> Entered:
-    entry, match, who = proposals.recall(ctx, request_id, Entry), find_match(ctx, which), Identities(ctx)
+def is_same_game(ctx: Context, proposal_id: int, which: MatchRef) -> Entered:
+    entry, match, who = proposals.recall(ctx, proposal_id, Entry), find_match(ctx, which), Identities(ctx)
     if not match.stands:
         raise Refusal(f"#{match.number} has been taken back since. Press Another game to enter yours.")
     # A match that is a board's game already stays there, with that board's colours.
@@ -72,7 +72,7 @@ def is_same_game(ctx: Context, request_id: int, which: MatchRef) -> Entered:
     game = entries.game_of(ctx, entry, ctx.ladder(match.ladder_id), board)
     order = who.sides_in(game.lineup, match.lineup) if len(game.lineup.players) == len(match.lineup.players) else None
     if order is None:
-        return _with_other_players(ctx, request_id, match)
+        return _with_other_players(ctx, proposal_id, match)
     seat = None if entry.is_record else _own_seat(ctx, who, match.lineup)
     said = _as_correction(game, order, seat or 0)
     can_be_answered = disputes.is_same_ending(match, said) or (match.is_open and seat is not None)
@@ -92,8 +92,8 @@ def is_same_game(ctx: Context, request_id: int, which: MatchRef) -> Entered:
     if board:
         if not entries.may_take_up(ctx, match, board):
             raise Refusal(f"#{match.number} was entered as a friendly. An organiser can take it up with /event result.")
-        entries.book(ctx, board, match)
-    proposals.claim(ctx, request_id)
+        entries.put_on_board(ctx, board, match)
+    proposals.claim(ctx, proposal_id)
     gate.note_known(ctx, match)
     answer = _answer(ctx, match, said, seat) if match.is_open else message_view(ctx, match)
     if isinstance(answer, MatchView):
@@ -101,7 +101,7 @@ def is_same_game(ctx: Context, request_id: int, which: MatchRef) -> Entered:
     return answer
 
 
-def _with_other_players(ctx: Context, request_id: int, match: Match) -> Entered:
+def _with_other_players(ctx: Context, proposal_id: int, match: Match) -> Entered:
     """A correction keeps the sides, so this is entered as a report of its own, and the other must give way."""
     which, me = MatchRef(match.number, match.tag), people.me(ctx)
     if not match.is_open:
@@ -112,7 +112,7 @@ def _with_other_players(ctx: Context, request_id: int, match: Match) -> Entered:
         confirming.cancel(ctx, which)
     else:
         raise Refusal(f"You are not in #{match.number}. Ask its reporter to cancel it, and then report yours.")
-    return reporting.carry_on(ctx, request_id)
+    return reporting.carry_on(ctx, proposal_id)
 
 
 def _answer(ctx: Context, match: Match, said: Correction, seat: int | None) -> MatchView | Change:

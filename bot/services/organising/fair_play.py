@@ -14,7 +14,7 @@ from bot.ratings.games import Result
 from bot.services.core import people
 from bot.services.core.changes import Change, ChangeResult
 from bot.services.core.context import Context, Who
-from bot.services.core.log_entries import Kind, deed
+from bot.services.core.log_entries import LogKind, log_entry
 from bot.services.core.proposals import OnLadder
 from bot.services.events.state import load
 from bot.services.matches import corrections, lifecycle
@@ -89,7 +89,7 @@ class Suspend(Change):
                 f"{player.name} is still out of {name}. /event add puts them back."
                 for name in _events_of(ctx, player.id, is_present=False)
             ]
-            done = deed(Kind.END_SUSPENSION, player=player.id)
+            done = log_entry(LogKind.END_SUSPENSION, player=player.id)
             return ChangeResult(
                 done, needs_preview=False, is_public=False, reason=self.reason, notes=[("Events", left)]
             )
@@ -99,9 +99,9 @@ class Suspend(Change):
         set_suspension(ctx, player.id, until)
         lifecycle.players_changed(ctx)
         done = (
-            deed(Kind.SUSPEND_UNTIL, player=player.id, when=(until, None))
+            log_entry(LogKind.SUSPEND_UNTIL, player=player.id, when=(until, None))
             if until < END
-            else deed(Kind.SUSPEND, player=player.id)
+            else log_entry(LogKind.SUSPEND, player=player.id)
         )
         effects = [
             "No reports, confirmations, challenges or events, and no rank. Their open reports wait for an organiser.",
@@ -180,9 +180,11 @@ class VoidMany(Change, OnLadder):
         details = {"player": player.id, "ladder": ladder.name, "voided": len(chosen)}
         details |= {"numbers": sorted(match.number for match in chosen)}
         if self.result:
-            done = deed(Kind.RESTORE_RESULTS if self.undo else Kind.VOID_RESULTS, **details, only=self.result)
+            done = log_entry(
+                LogKind.RESTORE_RESULTS if self.undo else LogKind.VOID_RESULTS, **details, only=self.result
+            )
         else:
-            done = deed(Kind.RESTORE_MANY if self.undo else Kind.VOID_MANY, **details)
+            done = log_entry(LogKind.RESTORE_MANY if self.undo else LogKind.VOID_MANY, **details)
         lines = []
         if self.opponent:
             lines.append(f"Only those against {people.find(ctx, self.opponent).name}")

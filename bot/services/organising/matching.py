@@ -3,9 +3,9 @@
 from bot.errors import Refusal
 from bot.ladder import names
 from bot.services.core import people
-from bot.services.core.changes import Change, ChangeResult, Remark
+from bot.services.core.changes import Change, ChangeResult, Section
 from bot.services.core.context import Context
-from bot.services.core.log_entries import Kind, deed
+from bot.services.core.log_entries import LogKind, log_entry
 from bot.services.matches import lifecycle
 from bot.services.organising import merging
 from bot.storage import matches, players
@@ -35,7 +35,7 @@ class MatchPlayers(Change):
     are_the_same: bool
 
     def make(self, ctx: Context) -> ChangeResult:
-        notes: list[Remark] = []
+        notes: list[Section] = []
         for guest_id, member_id in self.pairs:
             guest, member = people.by_id(ctx, guest_id), people.by_id(ctx, member_id)
             if guest.id != guest_id or guest.discord_id or not member.discord_id:
@@ -46,7 +46,7 @@ class MatchPlayers(Change):
                 players.offer_link(ctx.db, member.id, guest.id, None)
                 players.decline_link(ctx.db, member.id, guest.id)
         lifecycle.players_changed(ctx)
-        done = deed(Kind.LINK_SEVERAL if self.are_the_same else Kind.KEEP_SEVERAL_APART, links=self.pairs)
+        done = log_entry(LogKind.LINK_SEVERAL if self.are_the_same else LogKind.KEEP_SEVERAL_APART, links=self.pairs)
         return ChangeResult(
             done,
             needs_preview=self.are_the_same,

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from bot.errors import Refusal
 from bot.ladder.facts import BEGINNING
 from bot.services.core import people
-from bot.services.core.changes import Remark
+from bot.services.core.changes import Section
 from bot.services.core.context import Context
 from bot.services.core.promises import Term
 from bot.services.core.rerating import rerate
@@ -72,7 +72,7 @@ def terms(ctx: Context, records: Iterable[int]) -> list[Term]:
     return found
 
 
-def merge(ctx: Context, source: Player, target: Player) -> list[Remark]:
+def merge(ctx: Context, source: Player, target: Player) -> list[Section]:
     if source.id == target.id:
         raise Refusal(f"Both names are {target.name} already. Choose two different players.")
     if source.forgotten or target.forgotten:
@@ -87,7 +87,7 @@ def merge(ctx: Context, source: Player, target: Player) -> list[Remark]:
         f"#{one.number} and #{other.number}" for one, other in same_game.entered_under_both(ctx, source.id, target.id)
     ]
     commitments.note(ctx, source, target)
-    notes: list[Remark] = [
+    notes: list[Section] = [
         ("Suspension", _share_suspension(ctx, source, target)),
         ("Starting rating", _join_records(ctx, source, target)),
         ("May be one game, entered twice", [*twins[:8], "If so, /fix void one of each."] if twins else []),
@@ -127,7 +127,7 @@ def _resume_retirement(ctx: Context, player: int, since: int) -> None:
         players.set_retired(ctx.db, player, since)
 
 
-def separate(ctx: Context, source: Player) -> list[Remark]:
+def separate(ctx: Context, source: Player) -> list[Section]:
     """Each match goes back to the record that it was entered under."""
     if holder_id := players.name_holder(ctx.db, ctx.server.id, source.name):
         holder = people.by_id(ctx, holder_id)
@@ -148,7 +148,7 @@ def separate(ctx: Context, source: Player) -> list[Remark]:
     ]
 
 
-def gathered(notes: Iterable[Remark]) -> list[Remark]:
+def gathered(notes: Iterable[Section]) -> list[Section]:
     """The notes of several merges, with each heading once."""
     by_heading: dict[str, list[str]] = {}
     for heading, lines in notes:

@@ -12,13 +12,12 @@ from bot.ladder import names
 from bot.services.core import costs, log, name_search, people
 from bot.services.core.changes import THINGS_HAVE_CHANGED, Change, ChangeResult
 from bot.services.core.context import Context, Who
-from bot.services.core.log_entries import Kind, deed
-from bot.services.core.name_search import Naming
+from bot.services.core.log_entries import LogKind, log_entry
+from bot.services.core.name_search import NameSearch
 from bot.services.matches import lifecycle
 from bot.services.viewing.exporting import ExportFile
 from bot.storage import (
     answers,
-    audit,
     challenges,
     displays,
     erasing,
@@ -30,6 +29,7 @@ from bot.storage import (
     proposals,
     trails,
 )
+from bot.storage import log as stored_log
 from bot.storage.displays import Grant
 from bot.storage.players import Player
 from bot.words import listed
@@ -53,7 +53,7 @@ def export_mine(ctx: Context, most_bytes: int) -> ExportFile:
     records = players.family(db, player.id)
     ids = {record.id for record in records}
     name_of = {p.id: p.name for p in players.of_server(db, ctx.server.id)}
-    lines = [line for line in audit.newest_first(db, ctx.server.id) if log.is_about(line, ids)]
+    lines = [line for line in stored_log.newest_first(db, ctx.server.id) if log.is_about(line, ids)]
     data = {
         "records": [
             {
@@ -143,7 +143,7 @@ class Forget(Change):
         lifecycle.players_changed(ctx)
         ladders.note_erasure(db)
         erasing.begin(db)
-        done = deed(Kind.FORGET, player=player.id, records=sorted(record.id for record in records))
+        done = log_entry(LogKind.FORGET, player=player.id, records=sorted(record.id for record in records))
         return Erasure(done, is_public=False, revoked=[grant for grant in held if grant.ours])
 
     def preview(self, ctx: Context) -> ErasurePreview:
@@ -165,14 +165,14 @@ class Forget(Change):
 def _erase_mentions(ctx: Context, records: list[Player]) -> None:
     """Takes them out of what other people have typed or uploaded, and leaves the rest of it."""
     db, server_id = ctx.db, ctx.server.id
-    them, ids = Naming.of(ctx, records), {record.id for record in records}
-    for line_id, line in audit.with_reasons(db, server_id).items():
+    them, ids = NameSearch.of(ctx, records), {record.id for record in records}
+    for line_id, line in stored_log.with_reasons(db, server_id).items():
         reason = them.erased_from(line.reason or "", is_about_them=log.is_about(line, ids))
         if reason != line.reason:
-            audit.set_reason(db, line_id, reason)
+            stored_log.set_reason(db, line_id, reason)
     for discord_id in filter(None, (record.discord_id for record in records)):
         proposals.keep_newest(db, server_id, discord_id, 0)
-    name_search.drop_requests(ctx, them)
+    name_search.drop_proposals(ctx, them)
     misspelt = names.LookAlikes([record.name for record in records])
     for version in answers.every_version(db, server_id):
         # A word that was asked about may be the winner's name, misspelt.

@@ -11,7 +11,7 @@ from bot.ladder.replay import newcomer
 from bot.ratings.games import check_ratings
 from bot.services.core.changes import Change, ChangeResult
 from bot.services.core.context import Context
-from bot.services.core.log_entries import Kind, deed
+from bot.services.core.log_entries import LogKind, log_entry
 from bot.services.core.proposals import OnLadder
 from bot.storage import displays, messages, rulings, standings, trails
 from bot.storage.displays import Grant, Tier
@@ -36,9 +36,9 @@ class SetBoard(Change, OnLadder):
                 messages.remove(ctx.db, message)
         if self.channel:
             messages.add(ctx.db, ctx.server.id, "board", ladder.id, self.channel[0])
-            done = deed(Kind.START_BOARD, ladder=ladder.name, channel=names.tidy(self.channel[1]))
+            done = log_entry(LogKind.START_BOARD, ladder=ladder.name, channel=names.tidy(self.channel[1]))
         elif earlier:
-            done = deed(Kind.STOP_BOARD, ladder=ladder.name)
+            done = log_entry(LogKind.STOP_BOARD, ladder=ladder.name)
         else:
             raise Refusal(f"{ladder.name} has no live board. /ladder board starts one.")
         return ChangeResult(done, needs_preview=False, is_public=False)
@@ -56,7 +56,7 @@ class SetTier(Change, OnLadder):
         if self.remove:
             if not had_tier:
                 raise Refusal(f"No ladder hands out {role_name}. /ladder settings lists a ladder's roles.")
-            return ChangeResult(deed(Kind.STOP_TIER, role=role_name), needs_preview=False)
+            return ChangeResult(log_entry(LogKind.STOP_TIER, role=role_name), needs_preview=False)
         if (self.rating is None) == (self.top is None):
             raise Refusal("Give either rating, for everyone at or above it, or top, for the best so many.")
         check_ratings(self.rating)
@@ -69,9 +69,9 @@ class SetTier(Change, OnLadder):
         tier = Tier(role_id, ladder.id, self.rating, self.top, ctx.caller.channel_id)
         displays.save_tier(ctx.db, ctx.server.id, tier)
         if tier.rating is None:
-            done = deed(Kind.TIER_BY_RANK, role=role_name, top=tier.top, ladder=ladder.name)
+            done = log_entry(LogKind.TIER_BY_RANK, role=role_name, top=tier.top, ladder=ladder.name)
         else:
-            done = deed(Kind.TIER_BY_RATING, role=role_name, rating=tier.rating, ladder=ladder.name)
+            done = log_entry(LogKind.TIER_BY_RATING, role=role_name, rating=tier.rating, ladder=ladder.name)
         system = ctx.system(ladder)
         has_provisional = system.is_provisional(0, newcomer(system).deviation)
         rule = ["A provisional rating, which the leaderboard marks with ?, earns no role."] if has_provisional else []

@@ -8,7 +8,7 @@ from bot.ratings.games import check_ratings
 from bot.services.core import limits, people
 from bot.services.core.changes import Change, ChangeResult
 from bot.services.core.context import Context, Person, Who
-from bot.services.core.log_entries import Kind, deed
+from bot.services.core.log_entries import LogKind, log_entry
 from bot.services.core.proposals import OnLadder
 from bot.services.core.rerating import rerate
 from bot.services.matches import lifecycle
@@ -36,21 +36,21 @@ class AddPlayer(Change, OnLadder):
         check_ratings(self.rating)
         ladder = ctx.ladder(self.ladder, in_play=True)
         if isinstance(self.who, str) and _is_unused(ctx, self.who):
-            limits.for_a_player(ctx)
+            limits.check_players(ctx)
             record = players.add(ctx.db, ctx.server.id, people.claim_name(ctx, people.new_name(self.who)))
             people.offer_new_guests(ctx, [record])
-            plain_kind, rated_kind = Kind.ADD_GUEST, Kind.ADD_RATED_GUEST
+            plain_kind, rated_kind = LogKind.ADD_GUEST, LogKind.ADD_RATED_GUEST
         else:
             record = people.enrol(ctx, self.who)
-            plain_kind, rated_kind = Kind.ADD_PLAYER, Kind.ADD_RATED_PLAYER
+            plain_kind, rated_kind = LogKind.ADD_PLAYER, LogKind.ADD_RATED_PLAYER
             if self.rating is None and isinstance(self.who, str):
                 raise Refusal(f"{record.name} is a player here already. For someone else, add a surname or an initial.")
         if self.rating is None:
-            return ChangeResult(deed(plain_kind, player=record.counts_as), needs_preview=False)
+            return ChangeResult(log_entry(plain_kind, player=record.counts_as), needs_preview=False)
         has_history = trails.before(ctx.db, ladder.id, record.counts_as) is not None
         rulings.add(ctx.db, ladder.id, [RatingSet(BEGINNING, ctx.next_entry(), record.id, self.rating)], ctx.now)
         rerate(ctx, ladder, BEGINNING)
-        done = deed(rated_kind, player=record.counts_as, rating=self.rating, ladder=ladder.name)
+        done = log_entry(rated_kind, player=record.counts_as, rating=self.rating, ladder=ladder.name)
         return ChangeResult(done, needs_preview=has_history)
 
 
@@ -72,7 +72,7 @@ class Link(Change):
             people.enrol(ctx, self.member)
         lifecycle.players_changed(ctx)
         return ChangeResult(
-            deed(Kind.LINK, other=guest.id, player=member.id), notes=notes, terms=terms(ctx, [member.id])
+            log_entry(LogKind.LINK, other=guest.id, player=member.id), notes=notes, terms=terms(ctx, [member.id])
         )
 
 
@@ -87,7 +87,7 @@ class Merge(Change):
         notes = merge(ctx, source, target)
         lifecycle.players_changed(ctx)
         return ChangeResult(
-            deed(Kind.MERGE, other=source.id, player=target.id), notes=notes, terms=terms(ctx, [target.id])
+            log_entry(LogKind.MERGE, other=source.id, player=target.id), notes=notes, terms=terms(ctx, [target.id])
         )
 
 
@@ -111,7 +111,7 @@ class Separate(Change):
         notes = separate(ctx, source)
         players.decline_link(ctx.db, source.counts_as, source.id)
         lifecycle.players_changed(ctx)
-        done = deed(Kind.SEPARATE, other=source.id, player=source.counts_as)
+        done = log_entry(LogKind.SEPARATE, other=source.id, player=source.counts_as)
         return ChangeResult(done, notes=notes, terms=terms(ctx, [source.id, source.counts_as]))
 
 
@@ -124,7 +124,7 @@ class DeclineLink(Change):
         players.decline_link(ctx.db, member.id, guest.id)
         lifecycle.players_changed(ctx)
         return ChangeResult(
-            deed(Kind.KEEP_APART, player=member.id, other=guest.id), needs_preview=False, is_public=False
+            log_entry(LogKind.KEEP_APART, player=member.id, other=guest.id), needs_preview=False, is_public=False
         )
 
 
@@ -149,7 +149,9 @@ class Rename(Change):
             raise Refusal(f"Another player is called {quoted(name)}. If they are one person, use /player merge.")
         players.rename(ctx.db, player, people.claim_name(ctx, name, player.id), keep=True)
         lifecycle.players_changed(ctx)
-        return ChangeResult(deed(Kind.RENAME, player=player.id), needs_preview=False, reason=f"was {player.name}")
+        return ChangeResult(
+            log_entry(LogKind.RENAME, player=player.id), needs_preview=False, reason=f"was {player.name}"
+        )
 
 
 class Retire(Change):
@@ -165,4 +167,6 @@ class Retire(Change):
         if not self.undo and player.retired_at is not None:
             raise Refusal(f"{player.name} is retired already. Check the name.")
         players.set_retired(ctx.db, player.id, None if self.undo else ctx.now)
-        return ChangeResult(deed(Kind.BRING_BACK if self.undo else Kind.RETIRE, player=player.id), needs_preview=False)
+        return ChangeResult(
+            log_entry(LogKind.BRING_BACK if self.undo else LogKind.RETIRE, player=player.id), needs_preview=False
+        )

@@ -9,9 +9,9 @@ from bot.ladder import names
 from bot.ladder.facts import FOUNDING, Reset, SeasonEnd
 from bot.ladder.statistics import gained
 from bot.services.core import limits
-from bot.services.core.changes import Change, ChangeResult, Remark
+from bot.services.core.changes import Change, ChangeResult, Section
 from bot.services.core.context import Context, LadderChoice
-from bot.services.core.log_entries import Kind, deed
+from bot.services.core.log_entries import LogKind, log_entry
 from bot.services.core.paging import Page, page_of
 from bot.services.core.proposals import AtTime, OnLadder
 from bot.services.core.rerating import rerate
@@ -42,7 +42,7 @@ class EndSeason(Change, OnLadder, AtTime):
             raise Refusal(
                 f"{earlier[-1].name} ended later, on {ctx.time_label(earlier[-1].moment)}. Choose a date after that."
             )
-        limits.for_seasons(ctx, ladder, 1)
+        limits.check_seasons(ctx, ladder, 1)
         board_rules = ladder.qualify_games, ladder.inactive_days, ladder.qualify_opponents
         unranked = players.retired_by(ctx.db, ctx.server.id, at), players.suspended(ctx.db, ctx.server.id)
         season = SeasonEnd(at, ctx.next_entry(), name, self.reset, *board_rules, *unranked, written=written)
@@ -57,7 +57,9 @@ class EndSeason(Change, OnLadder, AtTime):
         ]
         warning = f"{counted(len(waiting), 'report')} in /pending would still change this table when confirmed."
         return ChangeResult(
-            deed(Kind.END_SEASON, season=name, ladder=ladder.name, when=season.moment.stored(), reset=self.reset),
+            log_entry(
+                LogKind.END_SEASON, season=name, ladder=ladder.name, when=season.moment.stored(), reset=self.reset
+            ),
             notes=[("Still waiting", [warning])] if waiting else [],
             news=_honours(ctx, ladder, table, earlier[-1] if earlier else None, season),
         )
@@ -65,7 +67,7 @@ class EndSeason(Change, OnLadder, AtTime):
 
 def _honours(
     ctx: Context, ladder: Ladder, table: list[Row], previous: SeasonEnd | None, season: SeasonEnd
-) -> list[Remark]:
+) -> list[Section]:
     start, end = (previous.at, previous.entry) if previous else (FOUNDING, 0), (season.at, season.entry)
     gains = {row.name: gained(list(trails.of_player(ctx.db, ladder.id, row.player_id)), start, end) for row in table}
     best = max(gains.values())
@@ -83,7 +85,7 @@ class ReopenSeason(Change, OnLadder):
         rulings.remove(ctx.db, ladder.id, ended[-1:])
         standings.take_season(ctx.db, ladder.id, ended[-1].entry)
         rerate(ctx, ladder, ended[-1].at)
-        return ChangeResult(deed(Kind.REOPEN_SEASON, season=ended[-1].name, ladder=ladder.name))
+        return ChangeResult(log_entry(LogKind.REOPEN_SEASON, season=ended[-1].name, ladder=ladder.name))
 
 
 @dataclass(frozen=True)

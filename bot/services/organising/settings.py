@@ -15,7 +15,7 @@ from bot.ratings.system import System
 from bot.services.core import limits
 from bot.services.core.changes import Change, ChangeResult
 from bot.services.core.context import Context, LadderChoice
-from bot.services.core.log_entries import Kind, deed, rules_of
+from bot.services.core.log_entries import LogKind, log_entry, rules_of
 from bot.services.core.proposals import OnLadder
 from bot.services.core.rerating import rerate
 from bot.services.hosting import pages
@@ -70,12 +70,12 @@ class CreateLadder(Change):
     k: float | None = None
 
     def make(self, ctx: Context) -> ChangeResult:
-        limits.for_a_new_ladder(ctx)
+        limits.check_ladders(ctx)
         system = adjusted(SYSTEMS[self.system](), self.model_dump(include=_RULES, exclude_none=True))
         ladder = ctx.add_ladder(_unused_name(ctx, self.name), system)
         hint = f"Add ladder:{ladder.name} to a command, or give it a channel with /ladder settings."
         return ChangeResult(
-            deed(Kind.CREATE_LADDER, ladder=ladder.name, rules=rules_of(system)),
+            log_entry(LogKind.CREATE_LADDER, ladder=ladder.name, rules=rules_of(system)),
             needs_preview=False,
             news=[("To use it", [hint])],
         )
@@ -93,11 +93,11 @@ class ArchiveLadder(Change, OnLadder):
         if ladder.id == ctx.server.default_ladder_id:
             raise Refusal(f"{ladder.name} is the default ladder. First give another default:true in /ladder settings.")
         if self.undo:
-            limits.for_an_open_ladder(ctx)
+            limits.check_open_ladders(ctx)
         ctx.save_ladder(ladder._replace(archived=not self.undo))
         lifecycle.changed(ctx, ladder)
-        kind = Kind.REOPEN_LADDER if self.undo else Kind.ARCHIVE_LADDER
-        return ChangeResult(deed(kind, ladder=ladder.name), needs_preview=False)
+        kind = LogKind.REOPEN_LADDER if self.undo else LogKind.ARCHIVE_LADDER
+        return ChangeResult(log_entry(kind, ladder=ladder.name), needs_preview=False)
 
 
 class ChangeLadder(Change, OnLadder):
@@ -140,7 +140,7 @@ class ChangeLadder(Change, OnLadder):
         if not changed:
             raise Refusal(f"{ladder.name} has those settings already. /ladder settings alone shows them all.")
         rewrites = has_matches and whole_history
-        done = deed(Kind.CHANGE_LADDER, ladder=old_name, settings=changed)
+        done = log_entry(LogKind.CHANGE_LADDER, ladder=old_name, settings=changed)
         news = [("Now public", [_WHAT_IS_PUBLIC] if changed.get("publish") else [])]
         return ChangeResult(done, needs_preview=rewrites, news=news)
 
@@ -238,7 +238,7 @@ class ChangeServer(Change):
             changed["organiser_role"] = names.tidy(role_name) or None
         ctx.save_server(server)
         rewrites = any(effect.moves or effect.seasons for effect in ctx.effects)
-        return ChangeResult(deed(Kind.CHANGE_SERVER, settings=changed), needs_preview=rewrites)
+        return ChangeResult(log_entry(LogKind.CHANGE_SERVER, settings=changed), needs_preview=rewrites)
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ def before_entering(question: Question) -> Reply:
     if isinstance(question, PlacesOrPoints):
         return _numbers_question(question)
     sides: dict[str, Side | None] = {"White or home": "first", "Black or away": "second", "Neither": None}
-    buttons = [Button(label, actions.SaySide(question.request_id, side)) for label, side in sides.items()]
+    buttons = [Button(label, actions.SaySide(question.proposal_id, side)) for label, side in sides.items()]
     return Reply(card("Which side did you have?", ["It counts on this ladder."], colour=AMBER), [buttons], private=True)
 
 
@@ -44,7 +44,7 @@ def _repeat_question(question: MaybeRepeat) -> Reply:
         ]
         label = "Same game" if len(question.earlier) == 1 else f"Same as #{match.number}"
         buttons.append(
-            Button(label, actions.SameGame(question.request_id, match.number, match.tag), ButtonStyle.success)
+            Button(label, actions.SameGame(question.proposal_id, match.number, match.tag), ButtonStyle.success)
         )
     if question.board and not all(view.event for view in question.earlier):
         how = "ask an organiser to make it" if question.needs_an_organiser else "that friendly becomes"
@@ -52,8 +52,8 @@ def _repeat_question(question: MaybeRepeat) -> Reply:
     elif any(view.match.is_open for view in question.earlier):
         lines += ["", "If it is, your version confirms it, or is offered as its correction."]
     if question.has_more:
-        buttons.append(Button("An earlier one", actions.EarlierGames(question.request_id)))
-    buttons.append(Button("Another game", actions.AnotherGame(question.request_id)))
+        buttons.append(Button("An earlier one", actions.EarlierGames(question.proposal_id)))
+    buttons.append(Button("Another game", actions.AnotherGame(question.proposal_id)))
     return Reply(card("Is this the same game?", lines, colour=AMBER), [buttons[:5], buttons[5:]], private=True)
 
 
@@ -62,8 +62,8 @@ def _event_question(question: MaybeEventGame) -> Reply:
     for state, pairing in question.pairings:
         lines.append(f"{bold(state.event.name)}, {escape(state.label(pairing))}")
         label = "Event game" if len(question.pairings) == 1 else state.event.name[:30]
-        buttons.append(Button(label, actions.EventGame(question.request_id, pairing.id), ButtonStyle.success))
-    buttons.append(Button("Friendly", actions.EventGame(question.request_id, 0)))
+        buttons.append(Button(label, actions.EventGame(question.proposal_id, pairing.id), ButtonStyle.success))
+    buttons.append(Button("Friendly", actions.EventGame(question.proposal_id, 0)))
     return Reply(card("Was this the event's game?", lines, colour=AMBER), [buttons], private=True)
 
 
@@ -72,17 +72,17 @@ def _board_question(question: CorrectionOrNext) -> Reply:
     for entered in question.entered:
         lines.append(f"Round {entered.round} has a result: {board_line(state, entered).partition(' ')[2]}")
         buttons.append(
-            Button(f"Correct round {entered.round}", actions.ChooseRound(question.request_id, entered.round))
+            Button(f"Correct round {entered.round}", actions.ChooseRound(question.proposal_id, entered.round))
         )
     lines.append(f"Their game of round {to_play} has none.")
-    buttons.append(Button(f"Next game: round {to_play}", actions.ChooseRound(question.request_id, to_play)))
+    buttons.append(Button(f"Next game: round {to_play}", actions.ChooseRound(question.proposal_id, to_play)))
     return Reply(card("A correction, or the next game?", lines, colour=AMBER), [buttons], private=True)
 
 
 def _numbers_question(question: PlacesOrPoints) -> Reply:
     buttons = [
-        Button(f"Places: {short_name(question.first)} won", actions.ReadNumbers(question.request_id, True)),
-        Button(f"Points: {short_name(question.most)} won", actions.ReadNumbers(question.request_id, False)),
+        Button(f"Places: {short_name(question.first)} won", actions.ReadNumbers(question.proposal_id, True)),
+        Button(f"Points: {short_name(question.most)} won", actions.ReadNumbers(question.proposal_id, False)),
     ]
     embed = card("Places or points?", ["The numbers run from 1 upwards, so they could be either."], colour=AMBER)
     return Reply(embed, [buttons], private=True)

@@ -5,7 +5,7 @@ from sqlite3 import Connection
 from typing import Any, NamedTuple
 
 
-class Line(NamedTuple):
+class LogRow(NamedTuple):
     at: int
     actor_id: int | None
     kind: str
@@ -14,19 +14,19 @@ class Line(NamedTuple):
     match_number: int | None = None
 
 
-def _select(db: Connection, rest: str, *values: object) -> dict[int, Line]:
+def _select(db: Connection, rest: str, *values: object) -> dict[int, LogRow]:
     rows = db.execute(
         f"""SELECT id, at, actor_id, kind, details, (SELECT reason FROM reasons WHERE log_id = id), match_number
         FROM log {rest}""",
         values,
     )
     return {
-        line_id: Line(at, actor_id, kind, json.loads(details), reason, match_number)
+        line_id: LogRow(at, actor_id, kind, json.loads(details), reason, match_number)
         for line_id, at, actor_id, kind, details, reason, match_number in rows
     }
 
 
-def add(db: Connection, server_id: int, line: Line) -> None:
+def add(db: Connection, server_id: int, line: LogRow) -> None:
     ((line_id,),) = db.execute(
         "INSERT INTO log (server_id, at, actor_id, kind, details, match_number) VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
         (server_id, line.at, line.actor_id, line.kind, json.dumps(line.details), line.match_number),
@@ -39,12 +39,12 @@ def count(db: Connection, server_id: int) -> int:
     return int(db.execute("SELECT count(*) FROM log WHERE server_id = ?", (server_id,)).fetchone()[0])
 
 
-def newest_first(db: Connection, server_id: int, offset: int = 0, limit: int = -1) -> list[Line]:
+def newest_first(db: Connection, server_id: int, offset: int = 0, limit: int = -1) -> list[LogRow]:
     rest = "WHERE server_id = ? ORDER BY id DESC LIMIT ? OFFSET ?"
     return list(_select(db, rest, server_id, limit, offset).values())
 
 
-def of_match(db: Connection, server_id: int, number: int) -> list[Line]:
+def of_match(db: Connection, server_id: int, number: int) -> list[LogRow]:
     rest = "INDEXED BY log_by_match WHERE server_id = ? AND match_number = ? ORDER BY id"
     return list(_select(db, rest, server_id, number).values())
 
@@ -59,7 +59,7 @@ def recent_actors(db: Connection, server_id: int) -> list[int]:
     return [discord_id for (discord_id,) in rows]
 
 
-def with_reasons(db: Connection, server_id: int) -> dict[int, Line]:
+def with_reasons(db: Connection, server_id: int) -> dict[int, LogRow]:
     return _select(db, "WHERE server_id = ? AND EXISTS (SELECT 1 FROM reasons WHERE log_id = id)", server_id)
 
 

@@ -1,0 +1,42 @@
+"""How much processor time and how many writes one server may use, so that it cannot starve the others."""
+
+import asyncio
+import math
+import time
+from collections import defaultdict
+
+from bot.config import Limits
+from bot.errors import Busy
+from bot.words import counted
+
+SLOW_SECONDS_RETURN_IN = 4 * 60
+WRITES_RETURN_IN = 24 * 60 * 60
+
+
+class Allowance:
+    """It may be overdrawn, since a job's cost is known only afterwards. It comes back evenly."""
+
+    def __init__(self, most: float, returns_in_seconds: int) -> None:
+        self._seconds_each, self._returns_in = returns_in_seconds / most, returns_in_seconds
+        self._whole_at = 0.0
+
+    def spend(self, amount: float) -> None:
+        self._whole_at = max(self._whole_at, time.monotonic()) + amount * self._seconds_each
+
+    @property
+    def seconds_to_wait(self) -> int:
+        return max(0, math.ceil(self._whole_at - self._returns_in - time.monotonic()))
+
+    def require(self, cause: str) -> None:
+        if seconds := self.seconds_to_wait:
+            wait = counted(seconds, "second") if seconds < 100 else counted(math.ceil(seconds / 60), "minute")
+            raise Busy(f"{cause} Try again in {wait}.")
+
+
+class Quota:
+    """One server's allowances. It has one job at a time in each queue, so servers take turns there."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.seconds = Allowance(limits.slow_seconds, SLOW_SECONDS_RETURN_IN)
+        self.writes = Allowance(limits.max_daily_writes, WRITES_RETURN_IN)
+        self.turns: defaultdict[object, asyncio.Lock] = defaultdict(asyncio.Lock)
