@@ -47,7 +47,7 @@ async def _set(call: Call, ladder_id: int, name: str, value: object) -> None:
         outcome = await changes.submit(call, change)
     await call.update(await card_of(call, ladder_id))
     if outcome.applied:
-        await call.send(outcomes.announcement(outcome, call.person.name))
+        await call.send(outcomes.ChangeReplies(outcome).announcement(call.person.name))
     else:
         await conclude(call, outcome)
 

@@ -6,10 +6,13 @@ from bot.cogs.call import Call, on_click
 from bot.cogs.pending import from_page, show_list
 from bot.services.core import changes, proposals
 from bot.services.core.changes import Change, ChangeOutcome
+from bot.services.imports.importing import ImportResult
 from bot.services.organising.privacy import Erasure
 from bot.ui import actions, outcomes
 from bot.ui.actions import ON_ITS_MESSAGE
 from bot.ui.cards import notice
+from bot.ui.imports import ImportReplies
+from bot.ui.outcomes import ChangeReplies
 from bot.ui.responding import NETWORK_ERRORS
 from bot.ui.text import escape
 from bot.upkeep import roles
@@ -26,9 +29,10 @@ async def propose(call: Call, change: Change, *, in_place: bool = False, page: i
 async def conclude(call: Call, outcome: ChangeOutcome, *, in_place: bool = False, page: int = ON_ITS_MESSAGE) -> None:
     """`in_place` replaces the private message whose button was pressed."""
     done = outcome.result
+    replies = (ImportReplies if isinstance(done, ImportResult) else ChangeReplies)(outcome)
     show = call.update if in_place else call.send
     if not outcome.applied:
-        await show(outcomes.preview(outcome, page))
+        await show(replies.preview(page))
         return
     if page != ON_ITS_MESSAGE:
         await show_list(call, page, [f"✅ {escape(outcome.summary)}"])
@@ -39,9 +43,9 @@ async def conclude(call: Call, outcome: ChangeOutcome, *, in_place: bool = False
         await show(outcomes.erased(is_wiped))
         await _take_back_roles(call, done)
     elif in_place or not done.is_public:
-        await show(outcomes.receipt(outcome))
+        await show(replies.receipt())
     if done.is_public:
-        await call.send(outcomes.announcement(outcome, call.interaction.user.display_name))
+        await call.send(replies.announcement(call.interaction.user.display_name))
 
 
 async def _take_back_roles(call: Call, done: Erasure) -> None:

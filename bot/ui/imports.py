@@ -6,13 +6,14 @@ from discord import ButtonStyle
 
 from bot.figures import signed, whole
 from bot.formats.files.questions import Hints, Question
-from bot.services.core.changes import ChangeOutcome
+from bot.services.core.changes import ChangeOutcome, Section
 from bot.services.imports.account import Night
 from bot.services.imports.importing import ImportResult, WhichEvent
 from bot.services.organising.matching import MOST_SHOWN
 from bot.storage.players import Player
-from bot.ui import actions
+from bot.ui import actions, tables
 from bot.ui.cards import AMBER, GREEN, MOST_OPTIONS, RED, Button, Menu, Reply, card, footer_of
+from bot.ui.outcomes import ChangeReplies, escaped
 from bot.ui.text import bold, escape
 from bot.words import counted
 
@@ -34,7 +35,7 @@ def menus(proposal_id: int, asked: Sequence[tuple[int, Question]], room: int) ->
     return rows
 
 
-def repeats_menu(done: ImportResult, proposal_id: int) -> list[list[Menu]]:
+def _repeats_menu(done: ImportResult, proposal_id: int) -> list[list[Menu]]:
     options = [(repeat.label, f"{repeat.row}:{repeat.match_number}") for repeat in done.repeats]
     return [[Menu("Count only some repeats", actions.CountRows(proposal_id), options, many=True)]] if options else []
 
@@ -46,7 +47,7 @@ def which_event(question: WhichEvent, opening: Callable[[int], actions.Action]) 
     return Reply(embed, [buttons[start : start + 5] for start in range(0, len(buttons), 5)], private=True)
 
 
-def amending_buttons(done: ImportResult, proposal_id: int) -> list[Button]:
+def _amending_buttons(done: ImportResult, proposal_id: int) -> list[Button]:
     buttons = []
     if done.has_repeats:
         buttons.append(Button("Count the repeats too", actions.KeepRepeats(proposal_id)))
@@ -57,7 +58,7 @@ def amending_buttons(done: ImportResult, proposal_id: int) -> list[Button]:
     return buttons
 
 
-def questions(done: ImportResult, proposal_id: int) -> Reply:
+def _questions(done: ImportResult, proposal_id: int) -> Reply:
     shown = done.questions[:QUESTIONS_A_SCREEN]
     lines = ["\n".join(map(escape, question.text.splitlines())) + "\n" for question in shown]
     choices, offers = shown[0].choices, list(enumerate(done.offers, len(done.questions)))
@@ -69,14 +70,14 @@ def questions(done: ImportResult, proposal_id: int) -> Reply:
         rows = [buttons, *menus(proposal_id, offers, MENU_ROWS - 1)]
     else:
         rows = [*menus(proposal_id, [*enumerate(shown), *offers], MENU_ROWS)]
-    rows.append([*amending_buttons(done, proposal_id), Button("Cancel", actions.Discard(proposal_id))])
+    rows.append([*_amending_buttons(done, proposal_id), Button("Cancel", actions.Discard(proposal_id))])
     if not choices:
         return Reply(card("", lines, colour=RED), rows, private=True)
     title = "A question" if len(shown) == 1 else "Some questions"
     return Reply(card(title, lines, footer="Nothing has been saved.", colour=AMBER), rows, private=True)
 
 
-def club_night(night: Night, outcome: ChangeOutcome, organiser: str) -> Reply:
+def _club_night(night: Night, outcome: ChangeOutcome, organiser: str) -> Reply:
     lines = [bold(night.name)] if night.name else []
     lines += map(escape, night.games[:MOST_GAMES_ANNOUNCED])
     if len(night.games) > MOST_GAMES_ANNOUNCED:
@@ -95,10 +96,44 @@ def club_night(night: Night, outcome: ChangeOutcome, organiser: str) -> Reply:
     movers = [
         f"{escape(name)} {signed(change)} → {whole(after)}" for change, after, name in sorted(biggest, reverse=True)
     ]
-    news = [(heading, [escape(line) for line in lines]) for heading, lines in outcome.result.news]
+    news = escaped(outcome.result.news)
     footer = footer_of(night.day, ladder.name, f"entered by {organiser}")
     title = f"{'Results' if night.name else 'Club night'}: {counted(len(night.games), 'game')}"
     return Reply(card(title, lines, [("Biggest movers", movers), *news], footer=footer, colour=GREEN))
+
+
+class ImportReplies(ChangeReplies):
+    result: ImportResult
+
+    def preview(self, page: int = actions.ON_ITS_MESSAGE) -> Reply:
+        if self.result.questions and self.outcome.proposal_id:
+            return _questions(self.result, self.outcome.proposal_id)
+        return super().preview(page)
+
+    def receipt(self) -> Reply:
+        if not self.result.has_guests:
+            return super().receipt()
+        notes = [*self.result.notes, ("The new guests", [LINKING_ADVICE])]
+        return self.receipt_with(notes, [Button("Match players", actions.OpenMatching())])
+
+    def announcement(self, organiser: str) -> Reply:
+        night = self.result.night
+        return _club_night(night, self.outcome, organiser) if night else super().announcement(organiser)
+
+    def rating_sections(self) -> list[Section]:
+        if not self.result.top:
+            return super().rating_sections()
+        # Newcomers are left out of the moves, since the list of guests and the top ten name them.
+        top = [tables.row_line(row) for row in self.result.top]
+        return [("Top ten afterwards", top), ("Who moves", self.move_lines(with_newcomers=False))]
+
+    def preview_rows(self, proposal_id: int, page: int) -> list[Sequence[Button | Menu]]:
+        repeats = _repeats_menu(self.result, proposal_id)
+        offers = menus(proposal_id, list(enumerate(self.result.offers)), MENU_ROWS - len(repeats))
+        return [*offers, *repeats, *super().preview_rows(proposal_id, page)]
+
+    def amending_buttons(self, proposal_id: int) -> list[Button]:
+        return _amending_buttons(self.result, proposal_id)
 
 
 def matching(found: list[tuple[Player, Player]], news: str = "") -> Reply:

@@ -1,6 +1,6 @@
 """An organiser's change: its preview, its receipt, and the public notice."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from discord import ButtonStyle
 
@@ -8,11 +8,9 @@ from bot.figures import fixed, signed, whole
 from bot.services.core.changes import ChangeOutcome, Section
 from bot.services.core.log import LogLine
 from bot.services.core.paging import Page
-from bot.services.imports.importing import ImportResult
 from bot.storage.cache import Effect, Move
-from bot.storage.standings import Row
-from bot.ui import actions, imports, tables
-from bot.ui.cards import AMBER, GREEN, Button, Reply, card, footer_of, pager
+from bot.ui import actions
+from bot.ui.cards import AMBER, GREEN, Button, Menu, Reply, card, footer_of, pager
 from bot.ui.matches.wording import log_lines
 from bot.ui.text import bold, escape
 from bot.words import counted, listed
@@ -34,56 +32,69 @@ def _move_line(move: Move, name: str) -> str:
     return f"{escape(name)} {whole(move.before)} → {whole(move.after)} ({amount})"
 
 
-def _top(outcome: ChangeOutcome) -> Sequence[Row]:
-    return outcome.result.top if isinstance(outcome.result, ImportResult) else ()
-
-
-def _effect_lines(effect: Effect, outcome: ChangeOutcome) -> list[str]:
-    # An import's newcomers are in its list of guests and its top ten.
-    moves = [move for move in effect.moves if move.before is not None or not _top(outcome)]
+def _effect_lines(effect: Effect, names: Mapping[int, str], with_newcomers: bool) -> list[str]:
+    moves = [move for move in effect.moves if move.before is not None or with_newcomers]
     moves.sort(key=lambda move: (move.after is not None, -_size(move), move.player))
-    lines = [_move_line(move, outcome.names[move.player]) for move in moves[:MOST_MOVES]]
+    lines = [_move_line(move, names[move.player]) for move in moves[:MOST_MOVES]]
     if rest := moves[MOST_MOVES:]:
         largest = max(map(_size, rest))
         lines.append(f"and {len(rest)} more" + (f", by {fixed(largest, 1)} or less" if largest >= 0.05 else ""))
     if effect.seasons:
         lines.append(f"⚠️ This changes the final table of {escape(listed(effect.seasons))}.")
-    return [bold(effect.ladder.name), *lines] if lines and len(outcome.effects) > 1 else lines
+    return lines
 
 
-def _escaped(sections: list[Section]) -> list[Section]:
+def escaped(sections: Sequence[Section]) -> list[Section]:
     return [(heading, [escape(line) for line in lines]) for heading, lines in sections]
 
 
-def _opening(outcome: ChangeOutcome) -> list[str]:
-    return [escape(outcome.summary), *([f"Reason: {escape(outcome.result.reason)}"] if outcome.result.reason else [])]
+class ChangeReplies:
+    """The three replies to a change. A feature that has more to show extends it, as `ImportReplies` does."""
 
+    def __init__(self, outcome: ChangeOutcome) -> None:
+        self.outcome, self.result = outcome, outcome.result
 
-def preview(outcome: ChangeOutcome, page: int = actions.ON_ITS_MESSAGE) -> Reply:
-    """`page` is that of /pending, to go back to."""
-    done = outcome.result
-    if isinstance(done, ImportResult) and done.questions and outcome.proposal_id:
-        return imports.questions(done, outcome.proposal_id)
-    moves = [line for effect in outcome.effects for line in _effect_lines(effect, outcome)]
-    if outcome.effects and not (moves or _top(outcome)):
-        moves = ["No rating changes."]
-    fields = [
-        *_escaped([*done.notes, *done.news]),
-        ("Top ten afterwards", [tables.row_line(row) for row in _top(outcome)]),
-        ("Who moves", moves),
-    ]
-    buttons, menus = [], []
-    if outcome.proposal_id:
-        if not done.is_empty:
-            buttons.append(Button("Apply", actions.Apply(outcome.proposal_id, page), ButtonStyle.success))
-        if isinstance(done, ImportResult):
-            buttons += imports.amending_buttons(done, outcome.proposal_id)
-            repeats = imports.repeats_menu(done, outcome.proposal_id)
-            menus = imports.menus(outcome.proposal_id, list(enumerate(done.offers)), imports.MENU_ROWS - len(repeats))
-            menus += repeats
-        buttons.append(Button("Cancel", actions.Discard(outcome.proposal_id, page)))
-    embed = card("Preview", _opening(outcome), fields, footer="Nothing has been saved.", colour=AMBER)
-    return Reply(embed, [*menus, buttons], private=True)
+    def preview(self, page: int = actions.ON_ITS_MESSAGE) -> Reply:
+        """`page` is that of /pending, to go back to."""
+        fields = [*escaped([*self.result.notes, *self.result.news]), *self.rating_sections()]
+        embed = card("Preview", self._opening(), fields, footer="Nothing has been saved.", colour=AMBER)
+        proposal_id = self.outcome.proposal_id
+        return Reply(embed, self.preview_rows(proposal_id, page) if proposal_id else [], private=True)
+
+    def receipt(self) -> Reply:
+        """Takes the preview's place once the change is saved."""
+        return self.receipt_with(self.result.notes, [])
+
+    def announcement(self, organiser: str) -> Reply:
+        moved = sum(move.after is not None for effect in self.outcome.effects for move in effect.moves)
+        footer = footer_of(f"By {organiser}", f"{counted(moved, 'rating')} changed" if moved else None)
+        return Reply(card("Change made", self._opening(), escaped(self.result.news), footer=footer, colour=GREEN))
+
+    def rating_sections(self) -> list[Section]:
+        moves = self.move_lines(with_newcomers=True)
+        return [("Who moves", moves or (["No rating changes."] if self.outcome.effects else []))]
+
+    def preview_rows(self, proposal_id: int, page: int) -> list[Sequence[Button | Menu]]:
+        apply = Button("Apply", actions.Apply(proposal_id, page), ButtonStyle.success)
+        cancel = Button("Cancel", actions.Discard(proposal_id, page))
+        return [[*([] if self.result.is_empty else [apply]), *self.amending_buttons(proposal_id), cancel]]
+
+    def amending_buttons(self, proposal_id: int) -> list[Button]:
+        return []
+
+    def receipt_with(self, notes: Sequence[Section], buttons: Sequence[Button]) -> Reply:
+        return Reply(card("Done", self._opening(), escaped(notes), colour=GREEN), [buttons], private=True)
+
+    def move_lines(self, *, with_newcomers: bool) -> list[str]:
+        lines = []
+        for effect in self.outcome.effects:
+            own = _effect_lines(effect, self.outcome.names, with_newcomers)
+            lines += [bold(effect.ladder.name), *own] if own and len(self.outcome.effects) > 1 else own
+        return lines
+
+    def _opening(self) -> list[str]:
+        reason = [f"Reason: {escape(self.result.reason)}"] if self.result.reason else []
+        return [escape(self.outcome.summary), *reason]
 
 
 def erased(is_wiped: bool) -> Reply:
@@ -91,26 +102,6 @@ def erased(is_wiped: bool) -> Reply:
     if not is_wiped:
         lines.append("The host's disk still holds a copy, since the bot is busy. It is wiped within minutes.")
     return Reply(card("Erased", lines, colour=GREEN), private=True)
-
-
-def receipt(outcome: ChangeOutcome) -> Reply:
-    """Replaces the preview."""
-    done = outcome.result
-    notes, buttons = list(done.notes), []
-    if isinstance(done, ImportResult) and done.has_guests:
-        notes.append(("The new guests", [imports.LINKING_ADVICE]))
-        buttons.append(Button("Match players", actions.OpenMatching()))
-    return Reply(card("Done", _opening(outcome), _escaped(notes), colour=GREEN), [buttons], private=True)
-
-
-def announcement(outcome: ChangeOutcome, organiser: str) -> Reply:
-    if isinstance(outcome.result, ImportResult) and outcome.result.night:
-        return imports.club_night(outcome.result.night, outcome, organiser)
-    moved = sum(move.after is not None for effect in outcome.effects for move in effect.moves)
-    footer = footer_of(f"By {organiser}", f"{counted(moved, 'rating')} changed" if moved else None)
-    return Reply(
-        card("Change made", _opening(outcome), _escaped(list(outcome.result.news)), footer=footer, colour=GREEN)
-    )
 
 
 def log_page(page: Page, entries: list[LogLine]) -> Reply:

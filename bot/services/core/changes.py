@@ -85,15 +85,14 @@ def _perform(ctx: Context, change: Change) -> ChangeOutcome:
     log.note(ctx, actor, done.log_entry, reason)
     servers.touch(ctx.db, ctx.server.id)
     moved = people.by_ids(ctx, {move.player for effect in ctx.effects for move in effect.moves})
-    returning = [f"{player.name} was retired, and is on the boards again." for player in ctx.returning]
-    recounted = [f"{name} has ended, and its final table follows this." for name in sorted(ctx.ended_events)]
+    notes = [*done.notes, ("No longer fits", ctx.notes.texts("outdated bracket"))]
+    news = [
+        *done.news,
+        ("Listed again", ctx.notes.texts("unretired player")),
+        ("Events", sorted(ctx.notes.texts("ended event"))),
+    ]
     return ChangeOutcome(
-        replace(
-            done,
-            reason=reason,
-            notes=[*done.notes, ("No longer fits", list(ctx.misfits.values()))],
-            news=[*done.news, ("Listed again", returning), ("Events", recounted)],
-        ),
+        replace(done, reason=reason, notes=notes, news=news),
         log_entries.sentence(ctx, done.log_entry),
         promise.digest(done.log_entry, done.terms),
         ctx.effects,

@@ -13,10 +13,10 @@ from bot.ladder import names
 from bot.ladder.facts import FOUNDING, Moment, RuleChange
 from bot.ratings.registry import DEFAULT_SYSTEM
 from bot.ratings.system import System
+from bot.services.core.notes import Notes
 from bot.storage import ladders, messages, rulings, servers
 from bot.storage.cache import Effect
 from bot.storage.ladders import Ladder
-from bot.storage.players import Player
 from bot.storage.servers import Server
 from bot.workers import Progress, no_progress
 
@@ -73,9 +73,7 @@ class Context:
             self.now = max(caller.now, servers.newest_fact(db, caller.server_id))
         self.effects: list[Effect] = []
         self.touched: set[tuple[messages.MessageKind, int]] = set()
-        self.returning: list[Player] = []  # Those whom this use case has brought out of retirement.
-        self.ended_events: set[str] = set()  # Those with a game that this use case has changed.
-        self.misfits: dict[int, str] = {}  # By event: the later games that a corrected result no longer leads to.
+        self.notes = Notes()
 
     def expect(self, seconds: float) -> None:
         """Call it before work that may be slow, with an estimate from `costs.py`."""

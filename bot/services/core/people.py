@@ -163,18 +163,18 @@ def lineup_of(sides: Sequence[Sequence[Player]], places: Sequence[int], system: 
     return lineup
 
 
-def welcome_back(ctx: Context, last_played: Mapping[int, int]) -> list[Player]:
+def unretire(ctx: Context, player: Player) -> None:
+    players.set_retired(ctx.db, player.id, None)
+    ctx.notes.put("unretired player", player.id, f"{player.name} was retired, and is on the boards again.")
+
+
+def welcome_back(ctx: Context, last_played: Mapping[int, int]) -> None:
     """Lists again the retired players who have played since they retired."""
     if not last_played:
-        return []
-    returning = [
-        player
-        for player in by_ids(ctx, last_played).values()
-        if not player.forgotten and player.retired_at is not None and last_played[player.id] >= player.retired_at
-    ]
-    for player in returning:
-        players.set_retired(ctx.db, player.id, None)
-    return returning
+        return
+    for player in by_ids(ctx, last_played).values():
+        if not player.forgotten and player.retired_at is not None and last_played[player.id] >= player.retired_at:
+            unretire(ctx, player)
 
 
 def offer_links(ctx: Context, members: Sequence[Player], playing: Sequence[int]) -> None:

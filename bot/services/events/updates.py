@@ -10,6 +10,7 @@ from bot.services.core.context import Context
 from bot.services.events import holdups
 from bot.services.events.state import State, load
 from bot.storage import deadlines, events, ladders, messages, pairings, servers
+from bot.storage.events import Event
 from bot.storage.matches import Match
 from bot.storage.pairings import Pairing
 
@@ -98,11 +99,13 @@ def _go_on(ctx: Context, state: State) -> list[Pairing]:
                 undone += played
             else:
                 pairings.save(ctx.db, current[index])
-    ctx.misfits.pop(state.event.id, None)
+    ctx.notes.drop("outdated bracket", state.event.id)
     if undone:
-        ctx.misfits[state.event.id] = (
+        ctx.notes.put(
+            "outdated bracket",
+            state.event.id,
             f"{state.event.name} went on from the old result: {state.labels(undone)}. "
-            "Apply keeps the bracket as it was played. To play on from the new result instead, then run /event next."
+            "Apply keeps the bracket as it was played. To play on from the new result instead, then run /event next.",
         )
     return current
 
@@ -189,11 +192,15 @@ def link(ctx: Context, state: State, pairing: Pairing, match: Match) -> Pairing:
     return pairing
 
 
+def note_if_ended(ctx: Context, event: Event) -> None:
+    if event.status == "ended":
+        ctx.notes.put("ended event", event.id, f"{event.name} has ended, and its final table follows this.")
+
+
 def follow_match(ctx: Context, old: Match | None, new: Match) -> None:
     if pairing := pairings.of_match(ctx.db, new.id):
         state = load(ctx, pairing.event_id)
-        if state.event.status == "ended":
-            ctx.ended_events.add(state.event.name)
+        note_if_ended(ctx, state.event)
         is_same_lineup = old and old.lineup.sides == new.lineup.sides
         # Undoing a link can leave a game under another record than its entrant's, and it stays their game.
         if not is_same_lineup or state.white_side(pairing, new.lineup.sides) is not None:

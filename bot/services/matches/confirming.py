@@ -55,7 +55,8 @@ def count(ctx: Context, old: Match, new: Match) -> MatchView:
     }
     risen = [player for player, move in ranks.items() if move.after == 1 and player in before and move.before != 1]
     leads_alone = risen and [row.rank for row in leaderboards.top(ctx, ctx.ladder(match.ladder_id), 2)] != [1, 1]
-    moves = Moves(ranks, risen[0] if leads_alone else None, [player.id for player in ctx.returning])
+    returning = [note.subject_id for note in ctx.notes.on("unretired player")]
+    moves = Moves(ranks, risen[0] if leads_alone else None, returning)
     return message_view(ctx, matches.set_moves(ctx.db, match, moves.dumps()), after)
 
 

@@ -130,8 +130,7 @@ def put_on_board(ctx: Context, board: EventBoard, match: Match) -> None:
             f"#{match.number} is not between the entrants of {board.name}. If a guest in it is one of them, "
             "an organiser must /player link them first."
         )
-    if board.state.event.status == "ended":
-        ctx.ended_events.add(board.state.event.name)
+    updates.note_if_ended(ctx, board.state.event)
     updates.refresh(ctx, board.state.event.id, [board.pairing])
     ctx.touch("match", match.id)
 

@@ -35,7 +35,7 @@ def changed(
         waiting.keep_deadlines(ctx, ladder, old, new)
         updates.follow_match(ctx, old, new)
         _touch_teams(ctx, new)
-    ctx.returning += people.welcome_back(ctx, played)
+    people.welcome_back(ctx, played)
     challenges.follow(ctx)
 
 

@@ -97,8 +97,7 @@ def merge(ctx: Context, source: Player, target: Player) -> list[Section]:
         target = players.rename(ctx.db, target, source.name)
     if target.retired_at is not None and source.retired_at is None:
         players.set_ended_retirement(ctx.db, source.id, target.retired_at)
-        players.set_retired(ctx.db, target.id, None)
-        ctx.returning.append(target)
+        people.unretire(ctx, target)
     return notes
 
 
