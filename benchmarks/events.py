@@ -16,7 +16,8 @@ from bot.services.core.runner import Runner
 from bot.services.events import rounds
 from bot.services.events.creating import CreateEvent
 from bot.services.events.entering import AddEntrants
-from bot.services.events.state import State, load
+from bot.services.events.loading import load
+from bot.services.events.state import State
 from bot.services.imports.importing import ImportSheet
 from bot.storage.database import Database
 from tests.standin import ORGANISER, StandIn
@@ -31,8 +32,7 @@ async def swiss_in_progress(database: Database, server: int, entrants: int, play
         await changes.submit(runner, await runner.read(rounds.next_round, None), approved=True)
         state = await runner.read(load, None)
         lines = [
-            f"{state.name(p.white)} - {state.name(p.black)} {dice.choice(['1-0', '½-½', '0-1'])}"
-            for p in state.unplayed
+            f"{' - '.join(map(state.name, p.entrants))} {dice.choice(['1-0', '½-½', '0-1'])}" for p in state.unplayed
         ]
         sheet = ImportSheet(
             text="\n".join(lines), moment=(runner.caller.now, None), event=state.event.id, keep_repeats=True

@@ -14,7 +14,7 @@ from bot.services.events import rounds
 from bot.services.events.creating import CreateEvent
 from bot.services.events.ending import EndEvent
 from bot.services.events.entering import AddEntrants
-from bot.services.events.state import load
+from bot.services.events.loading import load
 from bot.services.imports.importing import ImportFile
 from bot.services.organising.settings import ChangeLadder, CreateLadder
 from bot.storage import pairings, players

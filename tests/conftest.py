@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from bot.demo.club import simulated
+from bot.services.events import loading
 from bot.storage.database import Database
 from tests.club import Club
 
@@ -29,6 +30,18 @@ def no_host_settings(monkeypatch, tmp_path):
     for name in ("DISCORD_TOKEN", "SHARD_COUNT", "SHARD_IDS", "PUBLISH_FOLDER"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("DATABASE_PATH", str(tmp_path / "ladder.db"))
+
+
+@pytest.fixture(autouse=True)
+def no_stale_events(monkeypatch):
+    """A use case reads an event once and then only what it has changed, which must equal reading it all again."""
+    keep, read = loading._keep, loading.read
+
+    def checked(ctx, state):
+        assert state == read(ctx, state.event)
+        return keep(ctx, state)
+
+    monkeypatch.setattr(loading, "_keep", checked)
 
 
 @pytest.fixture

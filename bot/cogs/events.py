@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 from dataclasses import replace
 
 from discord import Interaction
-from discord.app_commands import Range, command
+from discord.app_commands import Choice, Range, choices, command
 from discord.ext import commands
 
 from bot.cogs.call import Call, on_click
@@ -13,7 +13,7 @@ from bot.cogs.options import EntrantName, EventName, LadderName, LongText, Text,
 from bot.cogs.previews import propose
 from bot.cogs.reports import announce
 from bot.formats.scores import parse_score
-from bot.pairing.boards import Format
+from bot.pairing.registry import FORMATS
 from bot.ratings.games import RESULTS
 from bot.services.core import changes
 from bot.services.core.context import Context
@@ -21,9 +21,11 @@ from bot.services.events import entering, joining, rounds, views
 from bot.services.events.creating import Created, CreateEvent
 from bot.services.events.ending import EndEvent
 from bot.services.events.entering import AddEntrants, RemoveEntrant
+from bot.services.events.finding import EventChoice
+from bot.services.events.loading import load
 from bot.services.events.manual_pairing import GiveBye, Pair
 from bot.services.events.round_pairing import Impasse
-from bot.services.events.state import EventChoice, State, load
+from bot.services.events.state import State
 from bot.services.matches import event_results
 from bot.services.matches.event_results import EventResult, SetResult
 from bot.ui import actions
@@ -64,7 +66,7 @@ async def _join(call: Call, event_id: int, chosen: joining.Partners | None = Non
     await _show_card(call, state)
     if others := [account for account in state.accounts([joined.entrant]) if account != call.person.discord_id]:
         await call.send(partners.team_joined(joined, others))
-    if state.is_all_play_all and any(p.is_forfeit and joined.entrant in p.entrants for p in state.posted):
+    if state.format.is_all_play_all and any(p.is_forfeit and joined.entrant in p.entrants for p in state.posted):
         await call.send(notice("Your forfeits stay. An organiser can reopen a game with `/event pair`."))
 
 
@@ -79,11 +81,12 @@ class Events(commands.GroupCog, group_name="event", group_description="Club nigh
         tiebreaks="In order: direct, score_difference, buchholz_cut1, buchholz, sonneborn_berger, wins",
         like="Copy the entrants and settings of the newest event of this name",
     )
+    @choices(format=[Choice(name=key, value=key) for key in FORMATS])
     async def create(
         self,
         interaction: Interaction,
         name: Text,
-        format: Format,
+        format: str,
         rounds: int | None = None,
         points: Text | None = None,
         box_size: int | None = None,

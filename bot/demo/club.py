@@ -24,7 +24,7 @@ from bot.services.events import rounds
 from bot.services.events.creating import CreateEvent
 from bot.services.events.ending import EndEvent
 from bot.services.events.entering import AddEntrants
-from bot.services.events.state import load
+from bot.services.events.loading import load
 from bot.services.imports.importing import ImportFile
 from bot.services.matches.event_results import SetResult
 from bot.services.organising.publishing import SetBoard, SetTier

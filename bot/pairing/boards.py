@@ -1,19 +1,18 @@
-"""A pairing, how it ended, and what that scores."""
+"""A board: who meets whom in a round, how that ended, and what it scores."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-Format = Literal["night", "swiss", "round-robin", "knockout", "double-knockout", "boxes"]
+Side = tuple[int, ...]  # The entrants who play together on a board. One entrant can itself be a team of players.
+Sides = tuple[Side, ...]
 TieBreak = Literal["direct", "score_difference", "buchholz_cut1", "buchholz", "sonneborn_berger", "wins"]
-# For White. A `bye` is the one that an odd field forces; the other three were asked for.
+# An ending with no game. A `bye` is the one that an odd field forces; the other three byes were asked for.
 Verdict = Literal["forfeit-win", "forfeit-loss", "double-forfeit", "bye", "full-bye", "half-bye", "zero-bye"]
 Ending = Literal["win", "draw", "loss"] | Verdict
 
 MOST_ENTRANTS = 512
 MOST_ROUNDS = 64
-KNOCKOUTS: tuple[Format, ...] = ("knockout", "double-knockout")
-ALL_PLAY_ALL: tuple[Format, ...] = ("round-robin", "boxes")
-FOR_BLACK: dict[Ending, Ending] = {
+OPPOSITE: dict[Ending, Ending] = {
     "win": "loss",
     "draw": "draw",
     "loss": "win",
@@ -29,14 +28,6 @@ WRITTEN: dict[Ending, str] = {
     "forfeit-loss": "0–1 F",
     "double-forfeit": "0–0 F",
 }
-FORMAT_NAMES: dict[Format, str] = {
-    "night": "Club night",
-    "swiss": "Swiss",
-    "round-robin": "Round robin",
-    "knockout": "Knock-out",
-    "double-knockout": "Double knock-out",
-    "boxes": "Box league",
-}
 TIEBREAK_NAMES: dict[TieBreak, str] = {
     "direct": "Direct encounter",
     "score_difference": "Score difference",
@@ -45,6 +36,10 @@ TIEBREAK_NAMES: dict[TieBreak, str] = {
     "sonneborn_berger": "Sonneborn-Berger",
     "wins": "Wins",
 }
+
+
+class NoLegalPairing(Exception):
+    """A format's rules allow no way to pair a round. Its text tells the organiser why."""
 
 
 class Points(NamedTuple):
@@ -63,30 +58,76 @@ class Points(NamedTuple):
         return self.loss if ending == "loss" else 0.0
 
 
+def substituted(sides: Sides, replacements: Mapping[int, int]) -> Sides:
+    return tuple(tuple(replacements.get(entrant, entrant) for entrant in side) for side in sides)
+
+
+def ending_at(places: tuple[int, ...], side: int) -> Ending:
+    """Returns a win for the side that came first alone, a draw for those that shared first place, else a loss."""
+    if places[side] > min(places):
+        return "loss"
+    return "win" if places.count(places[side]) == 1 else "draw"
+
+
 class Board(NamedTuple):
     round: int
-    white: int  # Or the side at home.
-    black: int | None  # None for a bye.
-    ending: Ending | None = None
-    margin: float = 0.0  # White's score in the game, less Black's, in the unit of its table.
+    sides: Sides  # Any number. A bye has one. Of two, the first has White or plays at home.
+    ending: Ending | None = None  # For the first side. None until the result is confirmed.
     node: int | None = None  # Its place in a bracket.
+    places: tuple[int, ...] = ()  # Where each side finished in a confirmed match, from 1.
+    scores: tuple[float, ...] = ()  # What each side scored in it, if that was entered.
+    margin: float = 0.0  # The first side's score less the second's, in the unit of the event's score difference.
+    advanced: Ending | None = None  # The ending that later boards were made from. A correction can make it differ.
+    is_reported: bool = False  # It has a match, confirmed or not.
     is_by_leaving: bool = False  # It is a forfeit only because its loser left the event.
     is_unrated: bool = False  # It was played and scores in the event, but is no match of the ladder's.
+    id: int = 0  # That of its stored pairing, or 0 for a new board.
 
     @property
     def entrants(self) -> tuple[int, ...]:
-        return (self.white,) if self.black is None else (self.white, self.black)
+        return sum(self.sides, ())
+
+    @property
+    def is_bye(self) -> bool:
+        return len(self.sides) == 1
+
+    @property
+    def is_unplayed(self) -> bool:
+        return self.ending is None and not self.is_reported
+
+    @property
+    def has_result(self) -> bool:
+        return not (self.is_bye or self.is_unplayed)
+
+    @property
+    def white(self) -> int:
+        """The first entrant. It and `black` are for code that handles only one against one, such as FIDE's rules."""
+        return self.sides[0][0]
+
+    @property
+    def black(self) -> int | None:
+        return None if self.is_bye else self.sides[1][0]
+
+    def side_of(self, entrant: int) -> int:
+        return next(index for index, side in enumerate(self.sides) if entrant in side)
+
+    def opponents_of(self, entrant: int) -> Sides:
+        return tuple(side for side in self.sides if entrant not in side)
 
     def ending_for(self, entrant: int) -> Ending | None:
-        return self.ending if entrant == self.white or self.ending is None else FOR_BLACK[self.ending]
+        if self.ending is None or entrant in self.sides[0]:
+            return self.ending
+        return ending_at(self.places, self.side_of(entrant)) if len(self.places) > 2 else OPPOSITE[self.ending]
 
-    def opponent_of(self, entrant: int) -> int | None:
-        return self.black if entrant == self.white else self.white
+    def renumbered(self, numbers: Mapping[int, int]) -> "Board":
+        """Returns the board with other numbers for its entrants, as between ids and a file's start numbers."""
+        return self._replace(sides=substituted(self.sides, numbers))
 
 
-def totals(entrants: Iterable[int], boards: Iterable[Board], points: Points) -> dict[int, float]:
-    scored = dict.fromkeys(entrants, 0.0)
-    for board in boards:
-        for entrant in board.entrants:
-            scored[entrant] += points.of(board.ending_for(entrant))
-    return {entrant: round(total, 6) for entrant, total in scored.items()}
+def duel(number: int, white: int, black: int, ending: Ending | None = None, node: int | None = None) -> Board:
+    """Makes a board of one entrant against one, in round `number`."""
+    return Board(number, ((white,), (black,)), ending, node)
+
+
+def bye(number: int, entrant: int, verdict: Ending = "bye", node: int | None = None) -> Board:
+    return Board(number, ((entrant,),), verdict, node)

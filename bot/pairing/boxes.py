@@ -1,21 +1,16 @@
-"""Who is in which box of a box league: at first, and from one cycle to the next."""
+"""A box league: round robins among entrants of like strength, who go up and down from one cycle to the next."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+from bot.pairing.boards import MOST_ENTRANTS
+from bot.pairing.box_sizes import Member, evened, into_boxes
 from bot.pairing.honours import Honours
-from bot.pairing.round_robin import MOST_ENTRANTS
-
-
-def into_boxes(entrants: Sequence[int], size: int) -> list[Sequence[int]]:
-    """As near to `size` as can be, with the larger boxes last."""
-    boxes = max(1, round(len(entrants) / size), -(-len(entrants) // MOST_ENTRANTS))
-    boxes = min(boxes, max(1, len(entrants) // 2))
-    edges = [len(entrants) * box // boxes for box in range(boxes + 1)]
-    return [entrants[edges[box] : edges[box + 1]] for box in range(boxes)]
+from bot.pairing.round_robin import RoundRobin, nearest_box
+from bot.pairing.snapshot import Entrant, Snapshot, by_box
 
 
 def next_cycle(finished: Sequence[Honours]) -> list[list[int]]:
-    """Each box best first: whoever came down, those who stayed, and whoever came up."""
+    """Returns the next cycle's boxes, each best first: whoever came down, those who stayed, and whoever came up."""
     staying = {entrant for box in finished for entrant in box.staying}
     boxes = []
     for index, box in enumerate(finished):
@@ -24,3 +19,47 @@ def next_cycle(finished: Sequence[Honours]) -> list[list[int]]:
         promoted = finished[index + 1].up if index + 1 < len(finished) else None
         boxes.append([entrant for entrant in (dropped, *kept, promoted) if entrant and entrant in staying])
     return boxes
+
+
+def _adjusted(event: Snapshot, by_rating: Sequence[int], ratings: Mapping[int, float]) -> list[list[int]]:
+    """Adds the newcomers to the boxes that the other entrants have already, and brings each box near its size."""
+    boxes = by_box(event.entrants.values())
+    for newcomer in sorted(boxes.pop(0, []), key=by_rating.index):
+        boxes[nearest_box(ratings, boxes, newcomer)].append(newcomer)
+    pinned = {entrant for board in event.planned if board.has_result for entrant in board.entrants}
+    members = {e.id: Member(e.id, e.last_box, e.was_no_show, e.id in pinned) for e in event.entrants.values()}
+    return evened({box: [members[entrant] for entrant in own] for box, own in boxes.items()}, event.box_size)
+
+
+class Boxes(RoundRobin):
+    key = "boxes"
+    title = "Box league"
+    noun = "a box league"
+    trf_type = None
+    options = ("rounds", "tiebreaks", "box_size")
+    most_entrants = MOST_ENTRANTS
+    has_boxes = True
+
+    def seed(self, event: Snapshot, ratings: Mapping[int, float]) -> list[Entrant]:
+        """A first cycle's boxes go by rating. Later ones start from the boxes that `carry_over` gave."""
+        by_rating = [entrant.id for entrant in super().seed(event, ratings)]
+        has_boxes = any(entrant.box for entrant in event.entrants.values())
+        boxes = _adjusted(event, by_rating, ratings) if has_boxes else into_boxes(by_rating, event.box_size)
+        return [
+            event.entrants[entrant]._replace(box=box)
+            for box, own in enumerate(boxes, 1)
+            for entrant in sorted(own, key=by_rating.index)
+        ]
+
+    def carry_over(self, earlier: Snapshot, box_size: int) -> list[Entrant] | None:
+        """Moves entrants up and down. A cycle that was never drawn passes its own boxes on."""
+        if box_size != earlier.box_size:
+            return None
+        old, played = earlier.entrants, self.turned_up(earlier.boards)
+        if not earlier.posted:
+            return list(old.values())
+        return [
+            Entrant(e, old[e].players, old[e].seed, box, last_box=old[e].box, was_no_show=e not in played)
+            for box, entrants in enumerate(next_cycle(list(self.honours(earlier).values())), 1)
+            for e in entrants
+        ]

@@ -1,10 +1,10 @@
-"""Knock-outs, single and double. A bracket's shape follows from its size; who stands in it, from the results."""
+"""Brackets, single and double. A bracket's shape follows from its size; who stands in it, from the results."""
 
 from collections.abc import Sequence
 from functools import cache
 from typing import Literal, NamedTuple
 
-from bot.pairing.boards import Board
+from bot.pairing.boards import Board, bye, duel
 
 
 class Source(NamedTuple):
@@ -25,7 +25,7 @@ def size_for(entrants: int) -> int:
 
 
 def seed_order(size: int) -> list[int]:
-    """From the top of the bracket down, so that the best two seeds can meet only in the final."""
+    """Returns the seeds from the top of the bracket down, placed so that the best two can meet only in the final."""
     order = [1]
     while len(order) < size:
         order = [seed for top in order for seed in (top, 2 * len(order) + 1 - top)]
@@ -77,7 +77,7 @@ def _decision(board: Board) -> _Decided | None:
 
 
 class Bracket:
-    """`boards` are those already posted. One that holds others than the results call for decides nothing."""
+    """A bracket, filled in from the posted `boards`. A board with other entrants than are due there is ignored."""
 
     def __init__(self, entrants: Sequence[int], boards: Sequence[Board], *, double: bool) -> None:
         self.entrants, self.nodes = entrants, shape(size_for(len(entrants)), double=double)
@@ -104,11 +104,11 @@ class Bracket:
             if node.side == "replay" and self._needs_no_replay(number - 1):
                 self._decided[number], self.known[number] = self._decided[number - 1], [None, None]
             elif len(present) == 2:
-                self.due[number] = Board(node.round, present[0], present[1], node=number)
+                self.due[number] = duel(node.round, present[0], present[1], node=number)
             else:
                 self._decided[number] = _Decided(next(iter(present), None), None)
                 if present and node.round == 1:
-                    self.due[number] = Board(1, present[0], None, "bye", node=number)
+                    self.due[number] = bye(1, present[0], node=number)
         posted = self._posted.get(number)
         if posted and posted.black is not None and self.fits(posted) and (decision := _decision(posted)):
             self._decided[number] = decision
@@ -118,7 +118,7 @@ class Bracket:
         return due is not None and set(due.entrants) == set(board.entrants)
 
     def has_game(self, number: int) -> bool:
-        """One is played there, or may yet be. A final's replay has one only once it is called for."""
+        """Whether a game is played at the node, or may yet be. A final's replay has one only once it is called for."""
         if number in self.due:
             return self.due[number].black is not None
         if number in self._decided or self.nodes[number].side == "replay":
@@ -139,13 +139,13 @@ class Bracket:
         return {"winners": "", "losers": "Losers' side", "final": "Final", "replay": "Final, replayed"}[node.side]
 
     def ranks(self) -> dict[int, int]:
-        """By how long each lasted. Those who are still in share first place."""
+        """Ranks the entrants by how long each lasted. Those who are still in share first place."""
         has_next = {source for node in self.nodes for source in node.sources}
         lasted: dict[int | None, float] = dict.fromkeys(self.entrants, float("inf"))
         for number, decided in self._decided.items():
             posted = self._posted.get(number)
-            seated = [decided.loser, *(posted.entrants if posted else ())]
-            for entrant in seated:
+            playing = [decided.loser, *(posted.entrants if posted else ())]
+            for entrant in playing:
                 is_out = Source("loser", number) not in has_next or entrant != decided.loser
                 if entrant != decided.winner and is_out:
                     lasted[entrant] = self.nodes[number].round

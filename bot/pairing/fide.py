@@ -9,7 +9,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from bot.errors import Refusal
-from bot.pairing.boards import Board, Ending, Points, TieBreak
+from bot.pairing.boards import Board, Ending, NoLegalPairing, Points, TieBreak, bye, duel
 
 # White's letter, Black's, and whether gacrux takes it for played.
 _LETTERS: dict[Ending, tuple[str, str | None, bool]] = {
@@ -35,10 +35,6 @@ _CODES: dict[TieBreak, str] = {
 }
 
 
-class NoLegalPairing(Exception):
-    """Every way to pair the round repeats a game, a bye or a colour too often."""
-
-
 def _tournament(entrants: Sequence[int], boards: Sequence[Board], points: Points, rounds: int) -> dict[str, Any]:
     numbers = {entrant: number for number, entrant in enumerate(entrants, 1)}
     games: list[dict[str, Any]] = []
@@ -56,9 +52,9 @@ def _tournament(entrants: Sequence[int], boards: Sequence[Board], points: Points
                     "rated": False,
                 }
             )
-    win, draw, loss, bye = (Decimal(str(points.of(ending))) for ending in ("win", "draw", "loss", "bye"))
+    win, draw, loss, for_a_bye = (Decimal(str(points.of(ending))) for ending in ("win", "draw", "loss", "bye"))
     scores = {"W": win, "D": draw, "L": loss, "Z": Decimal(0), "F": "W", "H": "D", "A": "D", "U": "Z"}
-    scores["P"] = {loss: "L", draw: "D", win: "W"}.get(bye, bye)
+    scores["P"] = {loss: "L", draw: "D", win: "W"}.get(for_a_bye, for_a_bye)
     return {
         "tournamentType": "Swiss",
         "teamTournament": False,
@@ -74,21 +70,21 @@ def _tournament(entrants: Sequence[int], boards: Sequence[Board], points: Points
 def dutch(
     number: int,
     entrants: Sequence[int],
-    seated: Collection[int],
+    playing: Collection[int],
     boards: Sequence[Board],
     points: Points,
     rounds: int,
     top_has_white: bool = True,
 ) -> list[Board]:
-    """Round `number` for those of the entrants who are to be `seated`, from the `boards` of the rounds before."""
+    """Pairs round `number` for those of the entrants who are `playing` in it, from the earlier rounds' `boards`."""
     from gacrux import gacruxexeptions, pairingdutch  # Late, since it brings networkx.
 
-    if len(seated) < 2:
-        return [Board(number, entrant, None, "bye") for entrant in seated]
+    if len(playing) < 2:
+        return [bye(number, entrant) for entrant in playing]
     tournament = _tournament(entrants, boards, points, rounds)
     tournament.update(topColor="w" if top_has_white else "b", currentRound=number - 1)
     for competitor, entrant in zip(tournament["competitors"], entrants, strict=True):
-        competitor["present"] = entrant in seated
+        competitor["present"] = entrant in playing
     try:
         engine = pairingdutch.pairing_dutch(tournament, number, {"experimental": [], "verbose": 0})
         pairs = [pair for bracket in engine.compute_pairing(False) for pair in bracket["pairs"]]
@@ -97,10 +93,10 @@ def dutch(
     paired = []
     for pair in sorted(pairs, key=lambda pair: pair["board"]):
         if pair["w"] and pair["b"]:
-            paired.append(Board(number, entrants[pair["w"] - 1], entrants[pair["b"] - 1]))
+            paired.append(duel(number, entrants[pair["w"] - 1], entrants[pair["b"] - 1]))
         else:
-            paired.append(Board(number, entrants[(pair["w"] or pair["b"]) - 1], None, "bye"))
-    if sorted(entrant for board in paired for entrant in board.entrants) != sorted(seated):
+            paired.append(bye(number, entrants[(pair["w"] or pair["b"]) - 1]))
+    if sorted(entrant for board in paired for entrant in board.entrants) != sorted(playing):
         raise NoLegalPairing
     return paired
 
@@ -179,7 +175,8 @@ def _boards(games: list[dict[str, Any]], unfinished: Collection[tuple[int, int]]
     """A forfeit with no colours comes from gacrux twice, once from each side, and a blank result as a forfeit."""
     found: dict[tuple[int, frozenset[int]], Board] = {}
     for game in sorted(games, key=lambda game: (game["round"], game.get("board", 0))):
-        board = Board(game["round"], game["white"]["cid"], game["black"] and game["black"]["cid"], _ending(game))
+        sides = tuple((side["cid"],) for side in (game["white"], game["black"]) if side)
+        board = Board(game["round"], sides, _ending(game))
         if board.black and (board.round, board.white) in unfinished:
             board = board._replace(ending=None)
         if board.ending in ("win", "draw", "loss") and not game["rated"]:
@@ -192,10 +189,10 @@ def _boards(games: list[dict[str, Any]], unfinished: Collection[tuple[int, int]]
 
 def _points(scores: dict[str, Any]) -> Points:
     points = Points(float(scores.get("W", 1)), float(scores.get("D", 0.5)), float(scores.get("L", 0)))
-    bye = scores.get(scores.get("P", "W"), scores.get("P"))  # A number, or the letter of another result.
-    if not all(0 <= float(value) < 100 for value in (*points[:3], bye or 0)):
+    for_a_bye = scores.get(scores.get("P", "W"), scores.get("P"))  # A number, or the letter of another result.
+    if not all(0 <= float(value) < 100 for value in (*points[:3], for_a_bye or 0)):
         raise ValueError("its points are not numbers from 0 to 99")
-    return points if bye is None or float(bye) == points.win else points._replace(bye=float(bye))
+    return points if for_a_bye is None or float(for_a_bye) == points.win else points._replace(bye=float(for_a_bye))
 
 
 def read_report(text: str, unfinished: Collection[tuple[int, int]]) -> Report:

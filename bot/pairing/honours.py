@@ -7,7 +7,7 @@ from bot.pairing.table import Line, Ranking
 
 
 class Honours(NamedTuple):
-    """Those of one box, or of an event that has no boxes."""
+    """The medals and the moves of one box, or of an event that has no boxes."""
 
     medals: dict[int, int]  # Each medallist's rank, best first.
     staying: list[int]  # Whoever has not left, best first.
@@ -45,7 +45,7 @@ def _as_announced(lines: Sequence[Line], left: Collection[int], *, can_rise: boo
 
 
 def honours(tables: Mapping[int, Sequence[Line]], left: Collection[int], ranking: Ranking) -> dict[int, Honours]:
-    """By box, from the top. A single table has three medals, and each of several boxes has its gold."""
+    """Returns each box's honours, from the top. A single table has three medals; each of several boxes has a gold."""
     found: dict[int, Honours] = {}
     top, below = min(tables, default=0), None
     for box, lines in reversed(list(tables.items())):

@@ -1,11 +1,13 @@
-"""A club night's round: the best pairing overall, by networkx's weighted matching."""
+"""A club night: each round is the best pairing overall of whoever is free, by networkx's weighted matching."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from bot.pairing.boards import Board
+from bot.pairing.boards import Board, bye, duel
+from bot.pairing.format import Format
+from bot.pairing.snapshot import NextRound, Snapshot
 
 MOST_ENTRANTS = 200
 LAST_NIGHTS = (4, 2, 1)  # How many recent games a meeting on each of them counts as, the newest night first.
@@ -20,8 +22,8 @@ _BYE = -1
 class Attender(NamedTuple):
     entrant: int
     strength: float
-    whites: int = 0  # Less Blacks, over all of the ladder's nights.
-    byes: int = 0  # Over the same.
+    whites: int = 0  # Their Whites less their Blacks, over all of the ladder's nights.
+    byes: int = 0  # Their byes on those nights.
 
 
 def _colour_cost(one: Attender, other: Attender) -> int:
@@ -31,7 +33,7 @@ def _colour_cost(one: Attender, other: Attender) -> int:
 def pair(
     number: int, attenders: Sequence[Attender], tonight: Sequence[Board], lately: Mapping[frozenset[int], int]
 ) -> list[Board]:
-    """Round `number`, the strongest board first. In an odd field, one entrant is left with a bye."""
+    """Pairs round `number`, the strongest board first. `lately` says how much to avoid each two entrants meeting."""
     import networkx  # Late: it costs a sixth of a second and 20 MB, and many servers never pair a round.
 
     met = Counter(frozenset(board.entrants) for board in tonight)
@@ -52,12 +54,38 @@ def pair(
     boards = []
     for matched in networkx.max_weight_matching(graph, maxcardinality=True):
         if _BYE in matched:
-            boards.append(Board(number, max(matched), None, "bye"))
+            boards.append(bye(number, max(matched)))
         else:  # White goes to whoever is owed it, else to the weaker.
             white, black = sorted(matched, key=lambda e: (by_id[e].whites, by_id[e].strength, order[e]))
-            boards.append(Board(number, white, black))
+            boards.append(duel(number, white, black))
 
     def position(board: Board) -> tuple[bool, float, int]:
-        return board.black is None, -max(by_id[entrant].strength for entrant in board.entrants), order[board.white]
+        return board.is_bye, -max(by_id[entrant].strength for entrant in board.entrants), order[board.white]
 
     return sorted(boards, key=position)
+
+
+class Night(Format):
+    key = "night"
+    title = "Club night"
+    noun = "a night"
+    most_entrants = MOST_ENTRANTS
+    waits_for_results = False
+    remembers = len(LAST_NIGHTS)
+    copies_leavers = True  # Going home early is no reason to be left out next week.
+
+    def pair(self, event: Snapshot, wanted: NextRound) -> list[Board]:
+        history = wanted.history
+        lately = Counter(history.met_lately)
+        for weight, meetings in zip(LAST_NIGHTS, history.met_in_events, strict=False):
+            lately.update(dict.fromkeys(meetings, weight))
+        attenders = [
+            Attender(entrant, wanted.ratings[entrant], history.whites.get(entrant, 0), history.byes.get(entrant, 0))
+            for entrant in wanted.entrants
+        ]
+        boards = pair(wanted.number, attenders, event.boards, lately)
+        if not any(board.is_unplayed for board in event.boards):
+            return boards
+        # While others play, waiting for the next to finish is better than a bye or a rematch.
+        met = {frozenset(board.entrants) for board in event.boards}
+        return [board for board in boards if not board.is_bye and frozenset(board.entrants) not in met]

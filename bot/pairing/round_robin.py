@@ -1,16 +1,26 @@
-"""All play all, by Berger's tables."""
+"""A round robin: all play all, by Berger's tables. Where the entrants are in boxes, each box plays its own."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations, count
+from statistics import fmean
+from typing import ClassVar
 
-from bot.pairing.boards import Board
+from bot.errors import Refusal
+from bot.pairing.boards import Board, duel
+from bot.pairing.format import WholeDraw
+from bot.pairing.snapshot import Changes, NextRound, Snapshot, by_box
 
 MOST_ENTRANTS = 32
 
 
 def cycle_length(entrants: int) -> int:
     return entrants if entrants % 2 else entrants - 1
+
+
+def _cycles(rounds: int | None, entrants: int) -> int:
+    """Returns the number of whole cycles that is nearest to `rounds`, and at least one."""
+    return max(1, round((rounds or 0) / cycle_length(entrants)))
 
 
 def berger(entrants: Sequence[int], rounds: int) -> list[Board]:
@@ -23,12 +33,12 @@ def berger(entrants: Sequence[int], rounds: int) -> list[Board]:
         pairs += [((first + step) % circle, (first - step) % circle) for step in range(1, (circle + 1) // 2)]
         for white, black in (pair[::-1] if cycle % 2 else pair for pair in pairs):
             if max(white, black) < len(entrants):
-                boards.append(Board(number + 1, entrants[white], entrants[black]))
+                boards.append(duel(number + 1, entrants[white], entrants[black]))
     return boards
 
 
 def missing_games(entrants: Sequence[int], boards: Sequence[Board], cycles: int) -> list[Board]:
-    """What all-play-all still lacks, as after a late entry. Each goes in the first round in which both are free."""
+    """Returns the games that are needed for all to meet all, each in the first round in which both are free."""
     busy = {(board.round, entrant) for board in boards for entrant in board.entrants}
     met = Counter(frozenset(board.entrants) for board in boards)
     whites = Counter(board.white for board in boards if board.black is not None)
@@ -41,8 +51,66 @@ def missing_games(entrants: Sequence[int], boards: Sequence[Board], cycles: int)
                 if (white, black) in drawn:
                     white, black = black, white
                 free = next(n for n in count(1) if (n, white) not in busy and (n, black) not in busy)
-                added.append(Board(free, white, black))
+                added.append(duel(free, white, black))
                 busy |= {(free, white), (free, black)}
                 drawn.add((white, black))
                 whites[white] += 1
     return added
+
+
+def nearest_box(ratings: Mapping[int, float], boxes: Mapping[int, Sequence[int]], entrant: int) -> int:
+    """Returns the box whose mean rating is nearest to the entrant's, and the smallest if several are as near."""
+    gaps = {box: round(abs(fmean(ratings[e] for e in own) - ratings[entrant])) for box, own in boxes.items()}
+    return min(boxes, key=lambda box: (gaps[box], len(boxes[box])))
+
+
+class RoundRobin(WholeDraw):
+    key = "round-robin"
+    title = "Round robin"
+    noun = "a round robin"
+    trf_type: ClassVar[str | None] = "Individual: Round-Robin"
+    default_tiebreaks = ("direct", "score_difference", "sonneborn_berger", "wins")
+    most_entrants = MOST_ENTRANTS
+    layout = "crosstable"
+    is_all_play_all = True
+
+    def pair(self, event: Snapshot, wanted: NextRound) -> list[Board]:
+        """One box plays exactly the rounds that were asked for. Several all play the same number of whole cycles."""
+        boxes = list(by_box(event.entrants.values()).values())
+        if event.rounds and len(boxes) == 1:
+            return berger(boxes[0], event.rounds)
+        cycles = _cycles(event.rounds, max(map(len, boxes)))
+        return [board for entrants in boxes for board in berger(entrants, cycles * cycle_length(len(entrants)))]
+
+    def add_late(self, event: Snapshot, late: Sequence[int], ratings: Mapping[int, float]) -> Changes:
+        """Puts each in the box nearest to their rating, and adds their games against whoever is still there."""
+        boxes = by_box([entrant for entrant in event.entrants.values() if entrant.id not in late])
+        placed = []
+        for entrant in late:
+            box = nearest_box(ratings, boxes, entrant)
+            boxes[box].append(entrant)
+            if len(boxes[box]) > MOST_ENTRANTS:
+                raise Refusal(f"A box holds at most {MOST_ENTRANTS} entrants, and theirs is full.")
+            placed.append(event.entrants[entrant]._replace(box=box))
+        cycles = max(Counter(frozenset(board.entrants) for board in event.boards).values(), default=1)
+        added = []
+        for box in sorted({entrant.box for entrant in placed}):
+            here = [entrant for entrant in boxes[box] if event.entrants[entrant].is_present]
+            games = missing_games(here, event.boards, cycles)
+            added += [game for game in games if not set(late).isdisjoint(game.entrants)]
+        return Changes(entrants=placed, added=added)
+
+    def pair_by_hand(self, event: Snapshot, white: int, black: int) -> Changes:
+        """Sets the colours of the next game that the two have open, or else reopens one that they forfeited."""
+        theirs = [board for board in event.boards if set(board.entrants) == {white, black} and not board.is_reported]
+        if not theirs:
+            raise Refusal("Here everyone in a group meets everyone, and these two have no game left to play.")
+        board = next((board for board in theirs if board.is_unplayed), theirs[0])
+        return Changes(reopened=[board._replace(sides=((white,), (black,)))])
+
+    def missing_games(self, event: Snapshot) -> list[Board]:
+        return missing_games(event.present, [*event.boards, *event.planned], _cycles(event.rounds, len(event.entrants)))
+
+    def turned_up(self, boards: Iterable[Board]) -> set[int]:
+        """A leaver forfeits to everyone, so such a win does not show that the winner was there."""
+        return super().turned_up(board for board in boards if not board.is_by_leaving)

@@ -8,8 +8,8 @@ from bot.services import challenges, posts
 from bot.services.challenges import ChallengeView
 from bot.services.core import people
 from bot.services.core.context import Context
-from bot.services.events import holdups, updates
-from bot.services.events.state import load
+from bot.services.events import holdups, leavers
+from bot.services.events.loading import load
 from bot.services.events.views import News
 from bot.services.matches import turns, waiting
 from bot.services.matches.pending import Offer
@@ -110,7 +110,7 @@ def _of_pairing(ctx: Context, pairing_id: int) -> Notice | None:
 
 def _of_leavers(ctx: Context, event_id: int) -> Notice | None:
     state = load(ctx, event_id)
-    forfeits = updates.leavers_forfeits(state) if state.event.status == "running" else []
+    forfeits = leavers.forfeits(state) if state.event.status == "running" else []
     return Notice(News(state, forfeits, True), state.event.channel_id, [], True, False) if forfeits else None
 
 

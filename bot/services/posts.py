@@ -1,14 +1,15 @@
 """Messages that wait to be posted: whether they are still news, what is in their way, and where they can go."""
 
 from collections.abc import Collection
-from functools import cache, partial
+from functools import partial
 from typing import NamedTuple
 
 from bot.durations import MINUTE
 from bot.errors import Refusal
 from bot.services.core.context import Context
-from bot.services.events import updates
-from bot.services.events.state import State, load
+from bot.services.events import pages
+from bot.services.events.loading import load
+from bot.services.events.state import State
 from bot.storage import deadlines, events, messages, outbox, pairings
 from bot.storage.events import Event
 from bot.storage.messages import Message, Problem
@@ -26,13 +27,12 @@ class Obstacle(NamedTuple):
 
 
 def _pages_in_play(state: State) -> set[tuple[int, int]]:
-    boxes = len(state.boxes())
-    return {updates.page_of(state, game, boxes) for game in state.unplayed if state.event.status == "running"}
+    return set(pages.page_keys(state, state.unplayed if state.event.status == "running" else []))
 
 
 def old_news(ctx: Context, waiting: Collection[Message]) -> list[Message]:
     """Those with nothing left to announce. A round needs a game still to play, and a podium a recent end."""
-    state_of = cache(partial(load, ctx))
+    state_of = partial(load, ctx)
 
     def is_news(message: Message) -> bool:
         if message.kind == "round":

@@ -6,7 +6,8 @@ from datetime import date
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
-from bot.pairing.boards import Format, Points, TieBreak
+from bot.pairing.boards import Points, TieBreak
+from bot.pairing.snapshot import Entrant
 from bot.pairing.table import Ranking
 from bot.storage.meta import fresh_id
 from bot.storage.players import FAMILY
@@ -19,7 +20,7 @@ class Event(NamedTuple):
     server_id: int
     ladder_id: int
     name: str
-    format: Format
+    format: str  # A key of `pairing.registry.FORMATS`.
     rounds: int | None
     points: Points
     box_size: int
@@ -27,30 +28,18 @@ class Event(NamedTuple):
     started: date
     channel_id: int | None = None
     status: Status = "running"
-    posted: int = 0
+    posted: int = 0  # The newest round that has been posted.
     top_has_white: bool = True
-    batch_id: int | None = None
+    batch_id: int | None = None  # The import that made it.
     ranking: Ranking = "played first"
-    team_size: int = 1  # What Join asks for. It outlasts the entrants who set it.
-
-
-class Entrant(NamedTuple):
-    id: int
-    players: tuple[int, ...]  # As they were entered, before merges.
-    seed: int
-    box: int = 0
-    is_present: bool = True
-    final_rank: int | None = None  # None until the end, and for whoever did not turn up.
-    medal: int | None = None  # What `honours` gave them at the end: 1 for gold.
-    last_box: int = 0  # In the cycle that they were copied from; 0 for a newcomer.
-    was_no_show: bool = False  # In that cycle.
+    team_size: int = 1  # How many players Join enters together. It stays when the teams of that size leave.
 
 
 _COLUMNS = ", ".join(Event._fields)
 
 
 def _select(db: Connection, condition: str, *values: object) -> list[Event]:
-    """Newest first."""
+    """Returns the events that meet the condition, the newest first."""
     found = []
     for row in db.execute(f"SELECT {_COLUMNS} FROM events WHERE {condition} ORDER BY id DESC", values):
         stored = dict(zip(Event._fields, row, strict=True))
@@ -94,13 +83,13 @@ def save(db: Connection, event: Event) -> None:
 
 
 def entrants(db: Connection, event_id: int) -> list[Entrant]:
-    """In the order of their seeds."""
+    """Returns the event's entrants in the order of their seeds."""
     sql = f"SELECT {', '.join(Entrant._fields)} FROM entrants WHERE event_id = ? ORDER BY seed"
     return [Entrant(own, tuple(json.loads(players)), *rest) for own, players, *rest in db.execute(sql, (event_id,))]
 
 
 def enter(db: Connection, event_id: int, players: Sequence[int], box: int = 0, is_present: bool = True) -> int:
-    """As the last seed."""
+    """Adds an entrant as the last seed, and returns its id."""
     ((entrant_id,),) = db.execute(
         """INSERT INTO entrants (event_id, players, seed, box, is_present)
         SELECT ?1, ?2, coalesce(max(seed), 0) + 1, ?3, ?4 FROM entrants WHERE event_id = ?1 RETURNING id""",
@@ -119,7 +108,8 @@ def clear_placings(db: Connection, event_id: int) -> None:
 
 
 def remove_entrant(db: Connection, event_id: int, entrant_id: int) -> None:
-    db.execute("DELETE FROM pairings WHERE event_id = ?1 AND ?2 IN (white, black)", (event_id, entrant_id))
+    sql = "DELETE FROM pairings WHERE event_id = ? AND EXISTS (SELECT 1 FROM json_tree(sides) WHERE atom = ?)"
+    db.execute(sql, (event_id, entrant_id))
     db.execute("DELETE FROM entrants WHERE id = ?", (entrant_id,))
 
 
@@ -128,7 +118,7 @@ def note_removal(db: Connection, event_id: int, players: Iterable[int]) -> None:
 
 
 def removed(db: Connection, event_id: int) -> set[int]:
-    """The players whom only an organiser can enter, as they count now."""
+    """Returns the players whom an organiser took out of the event, and only an organiser can enter again."""
     rows = db.execute(
         """SELECT coalesce(p.counts_as, p.id) FROM removals r CROSS JOIN players p ON p.id = r.player_id
         LEFT JOIN players back ON back.id = r.readmitted_as
@@ -157,7 +147,7 @@ class Placing(NamedTuple):
 
 
 def placings(db: Connection, server_id: int, player: int) -> list[Placing]:
-    """Every event that the player has entered, newest first."""
+    """Returns the player's result in every event that they have entered, the newest first."""
     rows = db.execute(
         f"""SELECT v.id, name, ladder_id, medal, final_rank, box
         FROM events v CROSS JOIN entrants e ON e.event_id = v.id

@@ -2,60 +2,67 @@
 
 import json
 from collections.abc import Collection
+from functools import lru_cache
 from sqlite3 import Connection
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
-from bot.pairing.boards import Board, Ending
-from bot.ratings.games import RESULTS, SCORES
-from bot.ratings.shape import score_against
+from bot.pairing.boards import Board, Ending, Sides, ending_at
+from bot.ratings.games import SCORES
 from bot.storage.matches import Status
 from bot.storage.meta import fresh_id
 
 
 class Game(NamedTuple):
-    """A pairing's match, while that stands, from White's side."""
+    """A pairing's match, unless that is void or cancelled. Its places and points follow the pairing's sides."""
 
     number: int
     status: Status
-    ending: Ending
-    points: tuple[float, float] | None
-    score: str | None = None  # As the match has it, so not always from White's side.
+    ending: Ending  # For the pairing's first side.
+    places: tuple[int, ...]
+    points: tuple[float, ...] | None
+    score: str | None = None  # As the match has it, so not always with the pairing's first side first.
 
 
 class Pairing(NamedTuple):
+    """A stored board. One in a round after the event's `posted` is only planned."""
+
     id: int
     event_id: int
     round: int
-    board: int
-    white: int
-    black: int | None
+    board: int  # Its number in the round, or 0 for a bye.
+    sides: Sides
     node: int | None = None
-    verdict: Ending | None = None  # An ending with no match: a bye, a forfeit or an unrated game.
+    verdict: Ending | None = None  # An ending with no match, for the first side: a bye, a forfeit or an unrated game.
     advanced: Ending | None = None
-    after_entry: int = 0
+    after_entry: int = 0  # A match that was entered up to this entry number was played before the pairing was made.
     match_id: int | None = None
-    white_side: int = 0
-    batch_id: int | None = None
+    match_sides: tuple[int, ...] = ()  # For each side, which of the match's sides it is.
+    batch_id: int | None = None  # The import or the sheet that gave it its verdict or its match.
     is_by_leaving: bool = False  # The verdict is a forfeit that came from an entrant's leaving.
     game: Game | None = None
 
     @property
     def entrants(self) -> tuple[int, ...]:
-        return (self.white,) if self.black is None else (self.white, self.black)
+        return sum(self.sides, ())
+
+    @property
+    def is_bye(self) -> bool:
+        return len(self.sides) == 1
 
     @property
     def ending(self) -> Ending | None:
+        """How it ended for the first side. A match counts only once it is confirmed."""
         return self.game.ending if self.game and self.game.status == "counted" else self.verdict
 
     @property
     def is_unplayed(self) -> bool:
-        """Nothing is even reported."""
+        """Whether it has no verdict, and not even a report that waits for confirmation."""
         return self.verdict is None and self.game is None
 
     @property
     def has_result(self) -> bool:
-        """It is no bye, and a game or a forfeit has been entered."""
-        return self.black is not None and not self.is_unplayed
+        """Whether a game or a forfeit has been entered. A bye is no result."""
+        return not (self.is_bye or self.is_unplayed)
 
     @property
     def is_forfeit(self) -> bool:
@@ -65,38 +72,95 @@ class Pairing(NamedTuple):
     def is_unrated(self) -> bool:
         return self.verdict in SCORES
 
+    @property
+    def position(self) -> tuple[int, bool, int, int]:
+        """The key by which an event's pairings are listed: by round, then by board, with the byes last."""
+        return self.round, not self.board, self.board, self.id
+
     def as_board(self) -> Board:
+        counted = self.game if self.game and self.game.status == "counted" else None
         return Board(
-            self.round, self.white, self.black, self.ending,
-            node=self.node, is_by_leaving=bool(self.is_by_leaving), is_unrated=self.is_unrated,
-        )  # fmt: skip
+            self.round,
+            self.sides,
+            counted.ending if counted else self.verdict,
+            self.node,
+            counted.places if counted else (),
+            (counted and counted.points) or (),
+            advanced=self.advanced,
+            is_reported=self.game is not None,
+            is_by_leaving=bool(self.is_by_leaving),
+            is_unrated=self.is_unrated,
+            id=self.id,
+        )
 
 
 _STORED = Pairing._fields[:-1]
+_STANDING_MATCH = "matches m ON m.id = p.match_id AND m.status NOT IN ('void', 'cancelled')"
+
+
+def _as_json(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"))
+
+
+def _stored(pairing: Pairing) -> dict[str, object]:
+    return pairing._asdict() | {"sides": _as_json(pairing.sides), "match_sides": _as_json(pairing.match_sides)}
+
+
+def _read_sides(texts: list[str]) -> list[Sides]:
+    """Parses many pairings' sides as one JSON list, which is three times as quick as parsing each."""
+    return [tuple(map(tuple, sides)) for sides in json.loads(f"[{','.join(texts)}]")]
+
+
+@lru_cache(maxsize=64)
+def _read_order(text: str) -> tuple[int, ...]:
+    return tuple(json.loads(text))
+
+
+def _games(db: Connection, condition: str, values: tuple[object, ...]) -> dict[int, Game]:
+    """Returns the game of each pairing that meets the condition and has one, by the pairing's id."""
+    rows = db.execute(
+        f"""SELECT p.id, match_sides, m.number, m.status, m.score, s.side, s.place, s.points
+        FROM pairings p CROSS JOIN {_STANDING_MATCH} CROSS JOIN participants s ON s.match_id = m.id
+        WHERE {condition}""",
+        values,
+    )
+    finishes: dict[tuple[int, str, int, Status, str | None], dict[int, tuple[int, float]]] = {}
+    for row in rows:
+        finishes.setdefault(row[:5], {})[row[5]] = row[6:]
+    games = {}
+    for (pairing_id, match_sides, number, status, score), by_side in finishes.items():
+        order = _read_order(match_sides)
+        if len(order) == len(by_side):  # Otherwise an edit has changed the sides, and is about to unlink the match.
+            places, points = zip(*[by_side[side] for side in order], strict=True)
+            games[pairing_id] = Game(
+                number, status, ending_at(places, 0), places, None if points[0] is None else points, score
+            )
+    return games
 
 
 def _select(db: Connection, condition: str, *values: object) -> list[Pairing]:
-    rows = db.execute(
-        f"""SELECT {", ".join(f"p.{column}" for column in _STORED)},
-            m.number, m.status, a.place, b.place, a.points, b.points, m.score
-        FROM pairings p LEFT JOIN matches m ON m.id = p.match_id AND m.status NOT IN ('void', 'cancelled')
-        LEFT JOIN participants a ON a.match_id = m.id AND a.seat = iif(p.white_side, m.seats - 1, 0)
-        LEFT JOIN participants b ON b.match_id = m.id AND b.seat = iif(p.white_side, 0, m.seats - 1)
-        WHERE {condition} ORDER BY p.round, p.board = 0, p.board, p.id""",
-        values,
-    )
-    found = []
-    for *stored, number, status, own_place, other_place, own_points, other_points, score in rows:
-        game = None
-        if number is not None:
-            ending = cast(Ending, RESULTS[score_against(own_place, other_place)])
-            game = Game(number, status, ending, None if own_points is None else (own_points, other_points), score)
-        found.append(Pairing._make((*stored, game)))
-    return found
+    """Returns the pairings that meet the condition, in the order of `Pairing.position`."""
+    sql = f"SELECT {', '.join(_STORED)} FROM pairings p WHERE {condition} ORDER BY round, board = 0, board, id"
+    rows = db.execute(sql, values).fetchall()
+    if not rows:
+        return []
+    columns = dict(zip(_STORED, zip(*rows, strict=True), strict=True))
+    games = _games(db, condition, values)
+    read = {"sides": _read_sides(list(columns["sides"])), "match_sides": map(_read_order, columns["match_sides"])}
+    return list(map(Pairing, *{**columns, **read}.values(), map(games.get, columns["id"])))
 
 
 def of_event(db: Connection, event_id: int) -> list[Pairing]:
     return _select(db, "p.event_id = ?", event_id)
+
+
+def by_ids(db: Connection, ids: Collection[int]) -> list[Pairing]:
+    return _select(db, "p.id IN (SELECT value FROM json_each(?))", json.dumps([*ids]))
+
+
+def taken_boards(db: Connection, event_id: int) -> set[tuple[int, int]]:
+    """Returns the round and the board number of each of the event's pairings."""
+    return set(db.execute("SELECT round, board FROM pairings WHERE event_id = ?", (event_id,)))
 
 
 def get(db: Connection, server_id: int, pairing_id: int) -> Pairing | None:
@@ -109,44 +173,55 @@ def of_match(db: Connection, match_id: int) -> Pairing | None:
 
 
 def event_rounds(db: Connection, server_id: int) -> dict[int, tuple[str, int]]:
-    """By match id: the name of its event, and its round."""
+    """Returns the event's name and the round of each match that is an event's game, by the match's id."""
     sql = """SELECT match_id, name, round FROM events v CROSS JOIN pairings p ON p.event_id = v.id
         WHERE server_id = ? AND status != 'called off' AND match_id IS NOT NULL"""
     return {match_id: (name, number) for match_id, name, number in db.execute(sql, (server_id,))}
 
 
+def _meeting(sides: Sides) -> str:
+    """Returns a text that is the same whenever these sides meet, in whichever order."""
+    return _as_json(sorted(map(sorted, sides)))
+
+
 def add(db: Connection, pairing: Pairing) -> Pairing:
-    """Its `after_entry` is the server's newest entry, or that of a pairing of the same two that was taken back."""
-    sql = "SELECT after_entry FROM withdrawn_pairings WHERE event_id = ? AND lower = ? AND higher = ?"
-    withdrawn = db.execute(sql, (pairing.event_id, min(pairing.entrants), max(pairing.entrants))).fetchall()
+    """Stores a pairing, and returns it with its id and its `after_entry`.
+
+    That is the server's newest entry. If the same sides were paired before and taken back, they keep the old one.
+    """
+    sql = "SELECT after_entry FROM withdrawn_pairings WHERE event_id = ? AND sides = ?"
+    withdrawn = db.execute(sql, (pairing.event_id, _meeting(pairing.sides))).fetchall()
     sql = "SELECT last_entry FROM servers WHERE id = (SELECT server_id FROM events WHERE id = ?)"
     ((after_entry,),) = withdrawn or db.execute(sql, (pairing.event_id,))
     pairing = pairing._replace(id=fresh_id(db, "pairings"), after_entry=after_entry)
-    db.execute(f"INSERT INTO pairings ({', '.join(_STORED)}) VALUES ({', '.join('?' for _ in _STORED)})", pairing[:-1])
+    sql = f"INSERT INTO pairings ({', '.join(_STORED)}) VALUES ({', '.join(f':{column}' for column in _STORED)})"
+    db.execute(sql, _stored(pairing))
     return pairing
 
 
 def save(db: Connection, pairing: Pairing) -> None:
-    """`is_by_leaving` is about one verdict, so it lapses when that is replaced or taken away."""
+    """Saves a pairing. `is_by_leaving` describes one verdict, so it is cleared when that verdict changes."""
     values = {column: f":{column}" for column in _STORED[2:]}
     values["is_by_leaving"] = ":is_by_leaving AND :verdict NOT NULL AND coalesce(verdict, :verdict) = :verdict"
     assignments = ", ".join(f"{column} = {value}" for column, value in values.items())
-    db.execute(f"UPDATE pairings SET {assignments} WHERE id = :id", pairing._asdict())
+    db.execute(f"UPDATE pairings SET {assignments} WHERE id = :id", _stored(pairing))
 
 
 def remove(db: Connection, gone: Collection[Pairing]) -> None:
+    """Deletes pairings, and remembers who was to meet, since they may play that game all the same."""
     db.executemany(
-        """INSERT INTO withdrawn_pairings VALUES (?, ?, ?, ?, ?)
+        """INSERT INTO withdrawn_pairings VALUES (?, ?, ?, ?)
         ON CONFLICT DO UPDATE SET round = excluded.round, after_entry = min(after_entry, excluded.after_entry)""",
-        [(p.event_id, *sorted(p.entrants), p.round, p.after_entry) for p in gone if p.black is not None],
+        [(p.event_id, _meeting(p.sides), p.round, p.after_entry) for p in gone if not p.is_bye],
     )
     db.executemany("DELETE FROM pairings WHERE id = ?", [(pairing.id,) for pairing in gone])
 
 
-def withdrawn(db: Connection, event_id: int, round_number: int) -> list[tuple[int, int, int]]:
-    """The round's pairings that were taken back: both entrants, and the entry after which they were paired."""
-    sql = "SELECT lower, higher, after_entry FROM withdrawn_pairings WHERE event_id = ? AND round = ?"
-    return db.execute(sql, (event_id, round_number)).fetchall()
+def withdrawn(db: Connection, event_id: int, round_number: int) -> list[tuple[Sides, int]]:
+    """Returns the sides and the `after_entry` of each of the round's pairings that was taken back."""
+    sql = "SELECT sides, after_entry FROM withdrawn_pairings WHERE event_id = ? AND round = ?"
+    found = dict(db.execute(sql, (event_id, round_number)))
+    return sorted(zip(_read_sides(list(found)), found.values(), strict=True))
 
 
 def events_of_batch(db: Connection, server_id: int, batch_id: int) -> list[int]:
@@ -159,28 +234,32 @@ def events_of_batch(db: Connection, server_id: int, batch_id: int) -> list[int]:
     return [event_id for (event_id,) in rows]
 
 
-class NightBoard(NamedTuple):
+class PastBoard(NamedTuple):
     event_id: int
-    white: list[int]  # Players, as they were entered.
-    black: list[int]  # Empty for a bye.
+    sides: list[list[int]]  # Each side's players, as they were entered.
     match_id: int | None
 
 
-def night_history(db: Connection, server_id: int, ladder_id: int) -> list[NightBoard]:
-    """Every board of the ladder's club nights but the forfeits, the newest night first."""
+def history(db: Connection, server_id: int, ladder_id: int, format_key: str) -> list[PastBoard]:
+    """Returns the posted boards of the ladder's events of one format, the newest event first, without forfeits."""
+    theirs = "WHERE server_id = ? AND ladder_id = ? AND format = ? AND status != 'called off'"
+    values = server_id, ladder_id, format_key
+    sql = f"SELECT e.id, players FROM events v CROSS JOIN entrants e ON e.event_id = v.id {theirs}"
+    teams = {entrant: json.loads(players) for entrant, players in db.execute(sql, values)}
     rows = db.execute(
-        """SELECT v.id, w.players, coalesce(b.players, '[]'), match_id
-        FROM events v CROSS JOIN pairings p ON p.event_id = v.id
-        CROSS JOIN entrants w ON w.id = p.white LEFT JOIN entrants b ON b.id = p.black
-        WHERE server_id = ? AND ladder_id = ? AND format = 'night' AND status != 'called off' AND round <= posted
-            AND (p.black IS NULL OR verdict IS NULL)
-        ORDER BY started DESC, v.id DESC""",
-        (server_id, ladder_id),
-    )
-    return [NightBoard(event, json.loads(white), json.loads(black), match) for event, white, black, match in rows]
+        f"""SELECT v.id, sides, match_id FROM events v CROSS JOIN pairings p ON p.event_id = v.id {theirs}
+        AND round <= posted AND (verdict IS NULL OR json_array_length(sides) = 1) ORDER BY started DESC, v.id DESC""",
+        values,
+    ).fetchall()
+    return [
+        PastBoard(event_id, [[player for entrant in side for player in teams[entrant]] for side in sides], match_id)
+        for (event_id, _, match_id), sides in zip(rows, _read_sides([row[1] for row in rows]), strict=True)
+    ]
 
 
 class RoundPage(NamedTuple):
+    """One message of pairings: a part of a round, or with round 0, a part of the whole draw."""
+
     id: int
     event_id: int
     round: int

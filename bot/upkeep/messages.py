@@ -8,7 +8,8 @@ from bot.services import challenges, teams
 from bot.services.core.context import Context
 from bot.services.events import ending
 from bot.services.events import views as event_views
-from bot.services.events.state import State, load
+from bot.services.events.loading import load
+from bot.services.events.state import State
 from bot.services.matches import views
 from bot.services.viewing import leaderboards
 from bot.storage import messages

@@ -11,8 +11,9 @@ from tests.club import DAY
 from tests.released.samples import opened_as_a_club
 from tests.released.test_format_2 import RELEASED
 
-EVENT_STATE = """SELECT e.players, e.seed, e.is_present, p.round, p.board, p.white = e.id, p.verdict, p.match_id
-    FROM entrants e LEFT JOIN pairings p ON e.id IN (p.white, p.black) ORDER BY e.players, p.round"""
+EVENT_STATE = """SELECT e.players, e.seed, e.is_present, p.round, p.board, json_extract(sides, '$[0][0]') = e.id,
+        p.verdict, p.match_id
+    FROM entrants e LEFT JOIN pairings p ON e.id IN (SELECT atom FROM json_tree(sides)) ORDER BY e.players, p.round"""
 
 
 async def add(club, **ratings):

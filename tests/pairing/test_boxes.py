@@ -8,10 +8,11 @@ import pytest
 
 from bot.pairing import round_robin
 from bot.pairing.boards import Points
-from bot.pairing.box_sizes import Member, evened
-from bot.pairing.boxes import into_boxes, next_cycle
+from bot.pairing.box_sizes import Member, evened, into_boxes
+from bot.pairing.boxes import next_cycle
 from bot.pairing.honours import honours
-from bot.pairing.table import Line, Scoring, table
+from bot.pairing.registry import FORMATS
+from bot.pairing.table import Line, Scoring
 
 
 def in_order(*boxes):
@@ -105,7 +106,7 @@ def test_the_podium_holds_and_nobody_moves_two_boxes_wherever_some_seating_allow
 def test_boxes_stay_near_their_size_while_people_leave_join_and_stay_away(size):
     dice, ids = random.Random(size), count(1)
     boxes = into_boxes([next(ids) for _ in range(5 * size)], size)
-    scoring = Scoring("boxes", Points(), (), date(2026, 6, 1))
+    table, scoring = FORMATS["boxes"].table, Scoring(Points(), (), date(2026, 6, 1))
     for _ in range(40):
         everyone = [entrant for box in boxes for entrant in box]
         left, tables, played = set(dice.sample(everyone, 3)), {}, set()

@@ -8,10 +8,11 @@ from itertools import combinations
 import pytest
 
 from bot.pairing import brackets, fide, night, round_robin
-from bot.pairing.boards import Board, Points
+from bot.pairing.boards import Points, bye, duel
 from bot.pairing.brackets import Bracket
 from bot.pairing.night import Attender
-from bot.pairing.table import DEFAULT_TIEBREAKS, Scoring, table
+from bot.pairing.registry import FORMATS
+from bot.pairing.table import Scoring
 
 ENDINGS = {"1-0": "win", "½": "draw", "0-1": "loss"}
 
@@ -27,7 +28,7 @@ def written(boards):
 
 def played(text):
     return [
-        Board(number, *map(int, game.split()[0].split("-")), ENDINGS[game.split()[1]])
+        duel(number, *map(int, game.split()[0].split("-")), ENDINGS[game.split()[1]])
         for number, games in enumerate(text.split(" / "), 1)
         for game in games.split(", ")
     ]
@@ -98,24 +99,28 @@ def test_a_small_swiss_can_have_no_legal_pairing():
 
 def test_in_a_box_the_direct_game_comes_before_the_ratings():
     boards = played("1-4 0-1, 2-3 1-0 / 1-2 1-0, 4-3 1-0 / 1-3 1-0, 4-2 0-1")
-    scoring = Scoring("boxes", Points(), DEFAULT_TIEBREAKS["boxes"], date(2026, 6, 1))
+    scoring = Scoring(Points(), FORMATS["boxes"].default_tiebreaks, date(2026, 6, 1))
+    table = FORMATS["boxes"].table
     assert [(line.entrant, line.rank) for line in table(seeds(4), boards, scoring)] == [(1, 1), (2, 1), (4, 1), (3, 4)]
     boards[1] = boards[1]._replace(ending="loss")
     assert [(line.entrant, line.points) for line in table(seeds(4), boards, scoring)][:2] == [(4, 2), (1, 2)]
 
 
 def test_score_difference_parts_a_circle_of_three():
-    boards = [Board(1, 1, 2, "win", 1), Board(2, 2, 3, "win", 3), Board(3, 3, 1, "win", 1)]
-    scoring = Scoring("round-robin", Points(3, 1, 0), DEFAULT_TIEBREAKS["round-robin"], date(2026, 6, 1))
+    boards = [
+        duel(*game, "win")._replace(margin=margin) for *game, margin in ((1, 1, 2, 1), (2, 2, 3, 3), (3, 3, 1, 1))
+    ]
+    scoring = Scoring(Points(3, 1, 0), FORMATS["round-robin"].default_tiebreaks, date(2026, 6, 1))
+    table = FORMATS["round-robin"].table
     found = [(line.entrant, line.points, line.figures[1].value) for line in table(seeds(3), boards, scoring)]
     assert found == [(2, 3, 2), (1, 3, 0), (3, 3, -2)]
 
 
 def test_unplayed_rounds_in_buchholz_follow_the_edition_of_the_start_date():
-    boards = [Board(1, 1, 2, "win"), Board(1, 3, None, "bye"), Board(2, 3, 1, "win"), Board(2, 2, None, "bye")]
+    boards = [duel(1, 1, 2, "win"), bye(1, 3), duel(2, 3, 1, "win"), bye(2, 2)]
 
     def buchholz(started):
-        lines = table(seeds(3), boards, Scoring("swiss", Points(), ("buchholz",), started))
+        lines = FORMATS["swiss"].table(seeds(3), boards, Scoring(Points(), ("buchholz",), started))
         return next(dict(line.figures[0].by_round) for line in lines if line.entrant == 3)
 
     # A bye counts as a game against one's own 2 points. Since March 2026 that is held to a draw a round.
@@ -138,5 +143,5 @@ def test_a_night_shares_out_opponents_colours_and_byes():
             whites[board.black] -= 1
     assert len({frozenset(board.entrants) for board in boards}) == 12
     assert max(abs(whites[n]) for n in seeds(7)) <= 2
-    exhausted = [Board(1, a, b) for a, b in combinations(seeds(4), 2)]
+    exhausted = [duel(1, a, b) for a, b in combinations(seeds(4), 2)]
     assert len(night.pair(4, [Attender(n, 1500) for n in seeds(4)], exhausted, {})) == 2

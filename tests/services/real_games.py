@@ -20,7 +20,7 @@ from bot.services.core.runner import Runner
 from bot.services.events import rounds
 from bot.services.events.creating import CreateEvent
 from bot.services.events.entering import AddEntrants
-from bot.services.events.state import load
+from bot.services.events.loading import load
 from bot.services.imports import event_sheets, importing
 from bot.services.imports.importing import ImportFile, ImportSheet, UndoImport
 from bot.services.matches import confirming, disputes, event_results, reporting, second_reports
@@ -354,9 +354,9 @@ class Season:
         for game in await self._some_games(lambda game: game.event == event):
             board = await self.board_of(game)
             if board and board.is_unplayed and not any(game.scores.keys() == g.scores.keys() for g in rows.values()):
-                white = next(player for player in game.scores if self.name(player) == state.name(board.white))
+                white = next(player for player in game.scores if self.name(player) == state.name(*board.sides[0]))
                 result = "1-0" if game.scores[white] else "0-1"
-                lines.append(f"{board.board}. {state.name(board.white)} - {state.name(board.black)} {result}")
+                lines.append(f"{board.board}. {' - '.join(map(state.name, board.entrants))} {result}")
                 rows[len(lines)] = game
         await self._apply_rows(ImportSheet(**{**dict(blank), "text": "\n".join(lines)}), rows)
 

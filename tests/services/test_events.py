@@ -8,16 +8,16 @@ from typing import get_args
 import pytest
 
 from bot.errors import Refusal
-from bot.pairing.boards import Format
+from bot.pairing.registry import FORMATS
 from bot.services.core import changes
 from bot.services.core.context import Caller, Person
 from bot.services.core.runner import Runner
 from bot.services.events import documents, ending, entering, exporting, joining, rounds, views
 from bot.services.events.creating import CreateEvent
 from bot.services.events.ending import EndEvent
+from bot.services.events.loading import load
 from bot.services.events.manual_pairing import GiveBye, Pair
 from bot.services.events.round_pairing import Impasse
-from bot.services.events.state import load
 from bot.services.hosting import verifying
 from bot.services.imports.importing import ImportFile
 from bot.services.matches import confirming, event_results
@@ -46,7 +46,7 @@ class Evening:
 
     async def a_game(self, unplayed):
         state = await self.state()
-        games = [p for p in (state.unplayed if unplayed else state.posted) if p.black]
+        games = [p for p in (state.unplayed if unplayed else state.posted) if not p.is_bye]
         if not games:
             raise Refusal
         game = self.dice.choice(games)
@@ -131,7 +131,7 @@ def draw_everything(ctx):
 
 
 @pytest.mark.parametrize("seed", range(4))
-@pytest.mark.parametrize("kind", get_args(Format))
+@pytest.mark.parametrize("kind", FORMATS)
 async def test_nobody_is_seated_twice_or_dropped_and_every_event_ends(database, kind, seed):
     evening = Evening(database, f"{kind}{seed}")
     await evening.do(CreateEvent(name="Cup", format=kind, points="3/1/0" if seed % 2 else None))

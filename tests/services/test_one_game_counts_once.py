@@ -10,7 +10,7 @@ import pytest
 import bot
 from bot.errors import Refusal
 from bot.services.core import people
-from bot.services.events.state import load
+from bot.services.events.loading import load
 from bot.services.hosting import verifying
 from tests.services.real_games import DAY, Season
 

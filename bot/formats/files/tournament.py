@@ -5,16 +5,18 @@ from datetime import date
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from bot.pairing.boards import MOST_ROUNDS, Board, Ending, Format, Points, TieBreak
+from bot.pairing.boards import MOST_ROUNDS, Board, Ending, Points, TieBreak
+from bot.pairing.registry import FormatKey
+from bot.pairing.swiss import Swiss
 from bot.pairing.table import Ranking
 
 
 class Extras(BaseModel):
-    """Lists go by start number, and a game is keyed by its round and White's start number."""
+    """What TRF has no place for, or states in its own way. Lists go by start number, and games by `board_key`."""
 
     model_config = ConfigDict(allow_inf_nan=False)
 
-    format: Format = "swiss"
+    format: FormatKey = Swiss.key
     rounds: int | None = Field(default=None, ge=1, le=MOST_ROUNDS)
     posted: int = Field(default=0, ge=0, le=MOST_ROUNDS * 2)
     points: Points = Points()

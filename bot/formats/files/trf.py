@@ -15,8 +15,9 @@ from bot.formats.lineups import parse_side
 from bot.formats.scores import agrees, read_score
 from bot.ladder import names
 from bot.pairing import fide, round_robin
-from bot.pairing.boards import MOST_ENTRANTS, MOST_ROUNDS, Board, Format, Points
-from bot.pairing.table import DEFAULT_TIEBREAKS
+from bot.pairing.boards import MOST_ENTRANTS, MOST_ROUNDS, Board, Points
+from bot.pairing.round_robin import RoundRobin
+from bot.pairing.swiss import Swiss
 from bot.ratings.games import SCORES
 from bot.ratings.shape import places_for
 from bot.words import counted, listed
@@ -79,17 +80,18 @@ def _extras(lines: list[str], report: fide.Report, boards: list[Board]) -> Extra
         if len(extras.teams) != len(report.names) or len(extras.boxes) != len(extras.teams) or not all(extras.teams):
             raise Refusal(f"The line that begins {OUR_COMMENT.strip()} no longer fits the file. Delete it.")
         return extras
-    kind: Format = "round-robin" if "robin" in (report.kind + _field(lines, "192")).casefold() else "swiss"
+    is_round_robin = "robin" in (report.kind + _field(lines, "192")).casefold()
+    kind = RoundRobin if is_round_robin else Swiss
     posted = max((board.round for board in boards if board.black), default=0)
     rounds = report.rounds if _field(lines, "XXR") or _field(lines, "142") else None
-    if kind == "round-robin" and "DOUBLE" in _field(lines, "192"):
+    if is_round_robin and "DOUBLE" in _field(lines, "192"):
         rounds = rounds or 2 * round_robin.cycle_length(len(report.names))
     return Extras.model_construct(
-        format=kind,
+        format=kind.key,
         rounds=max(rounds, posted) if rounds and max(rounds, posted) <= MOST_ROUNDS else None,
         posted=posted,
         points=report.points,
-        tiebreaks=DEFAULT_TIEBREAKS[kind],
+        tiebreaks=kind.default_tiebreaks,
         teams=[parse_side(report.names[number]) or (f"Player {number}",) for number in sorted(report.names)],
         boxes=[0] * len(report.names),
         ranking="played first",
@@ -110,13 +112,13 @@ def _report(lines: list[str], blanks: set[tuple[int, int]], reading: Reading) ->
 def _renumbered(report: fide.Report) -> tuple[list[Board], set[int]]:
     """A file may skip start numbers."""
     new = {old: number for number, old in enumerate(sorted(report.names), 1)}
-    seats = Counter((board.round, entrant) for board in report.boards for entrant in board.entrants)
-    for (number, entrant), times in seats.items():
+    boards_held = Counter((board.round, entrant) for board in report.boards for entrant in board.entrants)
+    for (number, entrant), times in boards_held.items():
         if not 0 < number <= MOST_ROUNDS * 2:
             raise Refusal(f"Player {entrant} has a bye in round {number}, which no event has. Mend line 240.")
         if times > 1 or entrant not in new:
             raise Refusal(f"In round {number}, the lines of player {entrant} and of an opponent disagree. Mend them.")
-    boards = [b._replace(white=new[b.white], black=b.black and new[b.black]) for b in report.boards]
+    boards = [board.renumbered(new) for board in report.boards]
     return boards, {new[number] for number in report.absent}
 
 

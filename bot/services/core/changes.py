@@ -18,7 +18,6 @@ from bot.services.core.runner import Runner
 from bot.storage import proposals as stored_proposals
 from bot.storage import servers
 from bot.storage.cache import Effect
-from bot.storage.connections import start_over
 
 Section = tuple[str, Sequence[str]]  # A heading, and lines of plain text.
 THINGS_HAVE_CHANGED = (
@@ -112,7 +111,7 @@ def _attempt(ctx: Context, change: Change, approved: bool) -> ChangeOutcome:
     done, proposal_id = outcome.result, None
     if not done.is_empty and (approved or not done.needs_preview):
         return outcome
-    start_over(ctx.db)
+    ctx.start_over()
     if ctx.caller.person and (done.can_be_amended or not done.is_empty):  # The command line has no button to press.
         ctx.ensure_server()
         proposal_id = proposals.hold(ctx, done.to_hold(change), outcome.promise)
@@ -126,7 +125,7 @@ async def submit(runner: Runner, change: Change, *, approved: bool = False) -> C
 
 def instead(ctx: Context, change: C) -> C:
     """For a use case that turns out to need a preview. It saves nothing, and its caller submits the change."""
-    start_over(ctx.db)
+    ctx.start_over()
     return change
 
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection
 from functools import cached_property
 from sqlite3 import Connection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bot.config import Limits
 from bot.errors import Refusal, quoted
@@ -14,7 +14,7 @@ from bot.ladder.facts import FOUNDING, Moment, RuleChange
 from bot.ratings.registry import DEFAULT_SYSTEM
 from bot.ratings.system import System
 from bot.services.core.notes import Notes
-from bot.storage import ladders, messages, rulings, servers
+from bot.storage import connections, ladders, messages, rulings, servers
 from bot.storage.cache import Effect
 from bot.storage.ladders import Ladder
 from bot.storage.servers import Server
@@ -36,7 +36,7 @@ WhenChoice = str | tuple[int, str | None] | None  # Typed text, a stored Moment,
 
 
 class Caller(NamedTuple):
-    """`person` is None for the host's command line and for the bot's own upkeep."""
+    """Who is asking, and from where. `person` is None for the host's command line and for the bot's own upkeep."""
 
     server_id: int
     now: int
@@ -74,12 +74,18 @@ class Context:
         self.effects: list[Effect] = []
         self.touched: set[tuple[messages.MessageKind, int]] = set()
         self.notes = Notes()
+        self.loaded_events: dict[int, Any] = {}  # By id, what `events/loading.py` has read in this use case.
 
     def expect(self, seconds: float) -> None:
-        """Call it before work that may be slow, with an estimate from `costs.py`."""
+        """Announces work that may be slow, with an estimate from `costs.py`. Raises TooSlow if a worker must do it."""
         self._expected_seconds += seconds
         if self._expected_seconds > self._most_seconds:
             raise TooSlow(self._expected_seconds)
+
+    def start_over(self) -> None:
+        """Takes back everything that this use case has written, and begins a new transaction."""
+        connections.start_over(self.db)
+        self.loaded_events.clear()
 
     @property
     def is_organiser(self) -> bool:
@@ -99,7 +105,7 @@ class Context:
 
     @cached_property
     def ladders(self) -> list[Ladder]:
-        """A server that has stored nothing yet reads as if it had its first ladder."""
+        """The server's ladders. A server that has stored nothing yet reads as if it had its first one."""
         return ladders.of_server(self.db, self.server.id) or [Ladder(0, self.server.id, FIRST_LADDER)]
 
     def ladder(self, choice: LadderChoice = None, *, in_play: bool = False) -> Ladder:
@@ -135,6 +141,7 @@ class Context:
         return times.time_label(moment, self.server.zone)
 
     def take_numbers(self, entries: int, matches: int = 0) -> tuple[int, int]:
+        """Reserves so many entry numbers and match numbers, and returns the first of each."""
         return servers.take_numbers(self.db, self.server.id, self.now, entries, matches)
 
     def touch(self, kind: messages.MessageKind, subject_id: int) -> None:
@@ -146,7 +153,7 @@ class Context:
         return self.take_numbers(1)[0]
 
     def ensure_server(self) -> None:
-        """A server's first write gives it a row and a ladder, so it needs no set-up."""
+        """Gives a new server its row and its first ladder, so that it needs no set-up."""
         if self.is_new_server and servers.get(self.db, self.server.id) is None:
             self.save_server(Server(self.server.id))
             self.save_server(self.server._replace(default_ladder_id=self.add_ladder(FIRST_LADDER, DEFAULT_SYSTEM).id))

@@ -7,18 +7,21 @@ from typing import get_args
 from bot.errors import Refusal, check_range, quoted
 from bot.formats.times import local
 from bot.ladder import names
-from bot.pairing import round_robin
-from bot.pairing.boards import KNOCKOUTS, MOST_ROUNDS, Format, Points, TieBreak
-from bot.pairing.boxes import next_cycle
-from bot.pairing.table import DEFAULT_TIEBREAKS, turned_up
+from bot.pairing import registry, round_robin
+from bot.pairing.boards import MOST_ROUNDS, Points, TieBreak
+from bot.pairing.format import Format, Option
+from bot.pairing.registry import FormatKey
+from bot.pairing.snapshot import Entrant
 from bot.services.core import limits
 from bot.services.core.changes import Change, ChangeResult
 from bot.services.core.context import Context, LadderChoice
 from bot.services.core.log_entries import LogKind, log_entry
 from bot.services.events import entering, naming
-from bot.services.events.state import State, load, newest_named
+from bot.services.events.finding import newest_named
+from bot.services.events.loading import load
+from bot.services.events.state import State
 from bot.storage import events
-from bot.storage.events import Entrant, Event
+from bot.storage.events import Event
 from bot.words import counted, listed
 
 USUAL_BOX_SIZE = 5
@@ -36,8 +39,8 @@ def parse_points(text: str) -> Points:
     raise Refusal(f"I could not read the points {quoted(text)}. Give a win's, a draw's and a loss's, like 3/1/0.")
 
 
-def parse_tiebreaks(text: str) -> tuple[TieBreak, ...]:
-    known: dict[str, TieBreak] = {name: name for name in get_args(TieBreak)}
+def parse_tiebreaks(text: str, rules: Format) -> tuple[TieBreak, ...]:
+    known: dict[str, TieBreak] = {name: name for name in rules.tiebreaks}
     typed = [re.sub(r"[-\s]+", "_", part.strip().casefold()) for part in text.split(",") if part.strip()]
     if typed == ["none"]:
         return ()
@@ -48,7 +51,7 @@ def parse_tiebreaks(text: str) -> tuple[TieBreak, ...]:
 
 
 def add_event(ctx: Context, event: Event) -> Event:
-    """Stores a new event. A weekly one may keep its name, and gets its date beside it."""
+    """Stores a new event. If an earlier one has its name, as a weekly one's does, the date is added to it."""
     if len(events.running(ctx.db, ctx.server.id)) >= MOST_RUNNING:
         raise Refusal(f"A server runs at most {MOST_RUNNING} events at a time. End one with /event end.")
     limits.check_events(ctx)
@@ -64,7 +67,7 @@ class Created(ChangeResult):
 
 class CreateEvent(Change):
     name: str
-    format: Format
+    format: FormatKey
     rounds: int | None = None
     points: str | None = None
     box_size: int | None = None
@@ -73,11 +76,12 @@ class CreateEvent(Change):
     ladder: LadderChoice = None
 
     def make(self, ctx: Context) -> ChangeResult:
-        self._check()
+        rules = registry.named(self.format)
+        self._check_options(rules)
         earlier = load(ctx, newest_named(ctx, self.like).id) if self.like else None
         ladder = ctx.ladder(self.ladder or (earlier.ladder.id if earlier else None), in_play=True)
         model = earlier.event if earlier and earlier.event.format == self.format else None
-        usual_tiebreaks = model.tiebreaks if model else DEFAULT_TIEBREAKS.get(self.format, ())
+        usual_tiebreaks = model.tiebreaks if model else rules.default_tiebreaks
         event = Event(
             0,
             ctx.server.id,
@@ -87,7 +91,7 @@ class CreateEvent(Change):
             self.rounds or (model.rounds if model else None),
             parse_points(self.points) if self.points else (earlier.event.points if earlier else Points()),
             self.box_size or (model.box_size if model else USUAL_BOX_SIZE),
-            parse_tiebreaks(self.tiebreaks) if self.tiebreaks else usual_tiebreaks,
+            parse_tiebreaks(self.tiebreaks, rules) if self.tiebreaks else usual_tiebreaks,
             local(ctx.now, ctx.server.zone).date(),
             ctx.caller.channel_id,
             team_size=earlier.event.team_size if earlier else 1,
@@ -100,13 +104,14 @@ class CreateEvent(Change):
             done, needs_preview=False, is_public=False, event_id=event.id, can_start=entered > 1, copied=copied
         )
 
-    def _check(self) -> None:
+    def _check_options(self, rules: Format) -> None:
         check_range("The number of rounds", self.rounds, 1, MOST_ROUNDS)
         check_range("The size of a box", self.box_size, 2, round_robin.MOST_ENTRANTS)
-        if self.box_size and self.format != "boxes":
-            raise Refusal("Only the format boxes has a box_size. Leave it out.")
-        if self.format in KNOCKOUTS and (self.rounds or self.tiebreaks):
-            raise Refusal("A knock-out's bracket decides its rounds and its ranks. Leave out rounds and tiebreaks.")
+        for option in get_args(Option):
+            if getattr(self, option) and option not in rules.options:
+                takers = " or ".join(key for key, other in registry.FORMATS.items() if option in other.options)
+                usual = f"Only the format {takers} has a {option}. Leave it out."
+                raise Refusal(rules.option_refusals.get(option, usual))
 
 
 def _say_copied(ctx: Context, earlier: Event, entered: int, left_out: list[str]) -> str:
@@ -117,34 +122,27 @@ def _say_copied(ctx: Context, earlier: Event, entered: int, left_out: list[str])
 
 
 def _carried_over(earlier: State, event: Event) -> list[Entrant]:
-    """The earlier entrants as they start the new event. A cycle that was never drawn passes its boxes on."""
-    old = earlier.entrants
-    if not (event.format == earlier.event.format == "boxes" and event.box_size == earlier.event.box_size):
-        return [Entrant(e.id, e.players, e.seed, is_present=e.is_present) for e in old.values()]
-    if not earlier.event.posted:
-        return list(old.values())
-    played = turned_up(earlier.boards, "boxes")
-    return [
-        Entrant(e, old[e].players, old[e].seed, box, last_box=old[e].box, was_no_show=e not in played)
-        for box, entrants in enumerate(next_cycle(list(earlier.honours().values())), 1)
-        for e in entrants
-    ]
+    """Returns the earlier event's entrants as they start the new one."""
+    is_same_format = event.format == earlier.event.format
+    carried = earlier.format.carry_over(earlier.snapshot_with_margins(), event.box_size) if is_same_format else None
+    afresh = [Entrant(e.id, e.players, e.seed, is_present=e.is_present) for e in earlier.entrants.values()]
+    return afresh if carried is None else carried
 
 
 def _copy_entrants(ctx: Context, earlier: State, event: Event) -> tuple[int, list[str]]:
-    """Whoever left a night early comes again, unless they were removed. Returns how many, and those names."""
+    """Enters those of an earlier event who can play. Returns how many, and the names left out for being removed."""
     removed = events.removed(ctx.db, earlier.event.id)
     able = [
         entrant
         for entrant in _carried_over(earlier, event)
-        if entrant.is_present or earlier.event.format == "night"
+        if entrant.is_present or earlier.format.copies_leavers
         if all(
             p.retired_at is None and not p.suspended_until and earlier.entrant_of(p.id) == entrant.id
             for p in earlier.teams[entrant.id]
         )
     ]
     copied = [entrant for entrant in able if entrant.is_present or removed.isdisjoint(earlier.ids(entrant.id))]
-    entering.check_room(event, len(copied))
+    entering.check_size(event, len(copied))
     for seed, entrant in enumerate(copied, 1):
         entering.check_team(ctx, event, earlier.teams[entrant.id])
         new_id = events.enter(ctx.db, event.id, earlier.ids(entrant.id))

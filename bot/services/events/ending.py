@@ -5,20 +5,22 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from bot.errors import Refusal
+from bot.pairing.boards import Side
 from bot.services.core.changes import ChangeResult
 from bot.services.core.context import Context
 from bot.services.core.log_entries import LogKind, log_entry
-from bot.services.events import round_pairing, updates
+from bot.services.events import leavers, player_changes, round_pairing, updates
+from bot.services.events.loading import load, load_running
 from bot.services.events.rounds import OnEvent
-from bot.services.events.state import State, load, load_running
+from bot.services.events.state import State
 from bot.services.events.wording import podium_lines
 from bot.storage import events, matches, messages, pairings, trails
 
 
 class Upset(NamedTuple):
-    gap: float
-    winner: int
-    loser: int
+    gap: float  # How much higher the loser was rated.
+    winner: Side
+    loser: Side
 
 
 @dataclass(frozen=True)
@@ -33,18 +35,16 @@ def podium(ctx: Context, event_id: int) -> Podium:
     gains: Counter[int] = Counter()
     upsets = []
     for pairing in state.posted if state.event.status == "ended" else ():
-        if not (pairing.game and pairing.ending and pairing.match_id and pairing.black):
+        if not (pairing.game and pairing.ending and pairing.match_id):
             continue
         match = matches.by_id(ctx.db, pairing.match_id)
         after = trails.table_before(ctx.db, state.ladder.id, match.lineup.players, (match.played_at, match.entry + 1))
         gains.update({player: standing.rating - standing.before for player, standing in after.items()})
-        white, black = (
-            after[match.lineup.sides[1 - side][0]].faced for side in (pairing.white_side, 1 - pairing.white_side)
-        )
-        if pairing.ending == "win":
-            upsets.append(Upset(black - white, pairing.white, pairing.black))
-        elif pairing.ending == "loss":
-            upsets.append(Upset(white - black, pairing.black, pairing.white))
+        if len(pairing.sides) == 2 and pairing.ending != "draw":
+            winner, loser = (0, 1) if pairing.ending == "win" else (1, 0)
+            # Each side's players faced the rating that the other side had.
+            faced = [after[match.lineup.sides[side][0]].faced for side in pairing.match_sides]
+            upsets.append(Upset(faced[winner] - faced[loser], pairing.sides[winner], pairing.sides[loser]))
     names = {player.id: player.name for team in state.teams.values() for player in team}
     gain = next(
         ((names[player], gained) for player, gained in gains.most_common(1) if gained > 0 and player in names), None
@@ -77,8 +77,8 @@ class EndEvent(OnEvent):
         state = self._without_plans(ctx, state)
         round_pairing.check_all_decided(state, "end", may_skip_unplayed=self.skip_unplayed)
         forfeited = []
-        while forfeits := updates.leavers_forfeits(state):
-            forfeited += updates.confirm_forfeits(ctx, state, forfeits)[1]
+        while forfeits := leavers.forfeits(state):
+            forfeited += leavers.confirm_forfeits(ctx, state, forfeits)[1]
             state = updates.refresh(ctx, event.id)
         note = "Forfeited by leaving", forfeited
         round_pairing.check_all_decided(
@@ -95,7 +95,7 @@ class EndEvent(OnEvent):
 
     @staticmethod
     def _without_plans(ctx: Context, state: State) -> State:
-        """A result from a round that was taken back still counts."""
+        """Drops what was only planned. A round that was taken back is posted again if it has a result, which counts."""
         later = [pairing for pairing in state.pairings if pairing.round > state.event.posted]
         pairings.remove(ctx.db, [pairing for pairing in later if not pairing.has_result])
         posted = max([state.event.posted, *(pairing.round for pairing in later if pairing.has_result)])
@@ -109,5 +109,5 @@ class EndEvent(OnEvent):
         events.save(ctx.db, state.event._replace(status="running", ranking="played first"))
         events.clear_placings(ctx.db, state.event.id)
         load_running(ctx, state.event.id)
-        updates.follow_players(ctx)
+        player_changes.follow_players(ctx)
         return ChangeResult(log_entry(LogKind.REOPEN_EVENT, event=state.event.name), needs_preview=False)

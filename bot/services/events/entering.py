@@ -1,20 +1,21 @@
 """Entering players in an event and taking them out, before the start or after."""
 
-from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 from statistics import fmean
 
 from bot.errors import Refusal
-from bot.pairing import boards, brackets, night, round_robin
+from bot.pairing import registry
 from bot.ratings.shape import shape_of
 from bot.services.core import people
 from bot.services.core.changes import Change, ChangeResult, Section
 from bot.services.core.context import Context, Who
 from bot.services.core.log_entries import LogKind, log_entry
 from bot.services.core.paging import Page, page_of
-from bot.services.events import updates
-from bot.services.events.state import EventChoice, State, entrant_named, load, load_running
+from bot.services.events import boards, leavers, updates
+from bot.services.events.finding import EventChoice
+from bot.services.events.loading import entrant_named, load, load_running
+from bot.services.events.state import State
 from bot.storage import events, players, standings, trails
 from bot.storage.events import Event
 from bot.storage.players import Player
@@ -22,11 +23,10 @@ from bot.words import listed
 
 MOST_IN_A_TEAM = 8
 GUESTS_A_PAGE = 100
-_ROOM = {"night": night.MOST_ENTRANTS, "round-robin": round_robin.MOST_ENTRANTS}
 
 
-def check_room(event: Event, entrants: int) -> None:
-    most = _ROOM.get(event.format, boards.MOST_ENTRANTS)
+def check_size(event: Event, entrants: int) -> None:
+    most = registry.named(event.format).most_entrants
     if entrants > most:
         raise Refusal(f"An event of the format {event.format} holds at most {most} entrants. Start a second one.")
 
@@ -42,7 +42,7 @@ def check_team(ctx: Context, event: Event, team: Sequence[Player]) -> None:
 
 
 def strengths(ctx: Context, state: State, before: tuple[int, int] | None = None) -> dict[int, float]:
-    """Each entrant's mean rating: today's, or from just `before` the match with that key."""
+    """Returns each entrant's mean rating: today's, or from just `before` the match with that key."""
     start = ctx.system(state.ladder).start
 
     def rating(player: int) -> float:
@@ -55,14 +55,8 @@ def strengths(ctx: Context, state: State, before: tuple[int, int] | None = None)
     return {entrant: fmean(map(rating, state.ids(entrant))) for entrant in state.entrants}
 
 
-def nearest_box(strength: dict[int, float], boxes: dict[int, list[int]], entrant: int) -> int:
-    """By rating, and of several that are as near, the smallest."""
-    gaps = {box: round(abs(fmean(strength[e] for e in own) - strength[entrant])) for box, own in boxes.items()}
-    return min(boxes, key=lambda box: (gaps[box], len(boxes[box])))
-
-
 def enter(ctx: Context, state: State, teams: Sequence[Sequence[Player]]) -> list[list[int]]:
-    """Returns those who were not in it already."""
+    """Enters teams of one or more players, and returns the players of each team that was not in the event already."""
     entered: list[list[int]] = []
     late: list[int] = []
     seen: dict[int, frozenset[int]] = {}
@@ -81,49 +75,23 @@ def enter(ctx: Context, state: State, teams: Sequence[Sequence[Player]]) -> list
             if known:
                 events.save_entrants(ctx.db, [state.entrants[known]._replace(is_present=True)])
             else:
-                check_room(state.event, len(state.entrants) + len(late) + 1)
+                check_size(state.event, len(state.entrants) + len(late) + 1)
                 late.append(events.enter(ctx.db, state.event.id, ids))
         seen |= dict.fromkeys(ids, frozenset(ids))
-    if late and state.event.posted and state.is_knockout:
-        _check_bracket_has_room(state, load(ctx, state.event.id))
-    elif late and state.event.posted and state.is_all_play_all:
-        _add_their_games(ctx, load(ctx, state.event.id), late)
+    if late and state.event.posted and state.format.is_drawn_whole:
+        _add_to_the_draw(ctx, load(ctx, state.event.id), late)
     updates.refresh(ctx, state.event.id)
     return entered
 
 
-def _check_bracket_has_room(before: State, after: State) -> None:
-    """A late entrant takes the place of a bye."""
-    is_full = brackets.size_for(len(after.entrants)) != brackets.size_for(len(before.entrants))
-    if is_full or any(pairing.has_result for pairing in updates.misfits(after, after.posted)):
-        raise Refusal(
-            f"The bracket of {after.event.name} has no bye left to give up. "
-            "Take the draw back with /event undo, add them, and draw again."
-        )
-
-
-def _add_their_games(ctx: Context, state: State, late: Sequence[int]) -> None:
-    strength = strengths(ctx, state)
-    boxes = {box: kept for box, entrants in state.boxes().items() if (kept := [e for e in entrants if e not in late])}
-    for entrant in late:
-        box = nearest_box(strength, boxes, entrant)
-        boxes[box].append(entrant)
-        if len(boxes[box]) > round_robin.MOST_ENTRANTS:
-            raise Refusal(f"A box holds at most {round_robin.MOST_ENTRANTS} entrants, and theirs is full.")
-        events.save_entrants(ctx.db, [state.entrants[entrant]._replace(box=box)])
-    cycles = max(Counter(frozenset(board.entrants) for board in state.boards).values(), default=1)
-    missing = []
-    for entrants in boxes.values():
-        if not set(late).isdisjoint(entrants):
-            here = [entrant for entrant in entrants if state.entrants[entrant].is_present]
-            games = round_robin.missing_games(here, state.boards, cycles)
-            missing += [game for game in games if not set(late).isdisjoint(game.entrants)]
-    updates.tell(ctx, updates.add_boards(ctx, state, missing))
-    events.save(ctx.db, state.event._replace(posted=max([state.event.posted, *(game.round for game in missing)])))
+def _add_to_the_draw(ctx: Context, state: State, late: Sequence[int]) -> None:
+    added = boards.apply(ctx, state, state.format.add_late(state.snapshot, late, strengths(ctx, state)))
+    boards.tell_players(ctx, added)
+    boards.post_up_to(ctx, state.event, added)
 
 
 def _set_team_size(ctx: Context, state: State) -> State:
-    """By those who are in the event after an organiser's change. With nobody in it, the size stays."""
+    """Sets the event's team size to that of most entrants, after an organiser's change. With none, it stays."""
     if state.present:
         events.save(ctx.db, state.event._replace(team_size=state.usual_team_size))
     return load(ctx, state.event.id)
@@ -134,7 +102,7 @@ def _usual_side(size: int) -> str:
 
 
 def uneven_sides(state: State) -> Section:
-    """A warning about those entrants who have more or fewer players than is usual in their event."""
+    """Returns a warning about the entrants who have more or fewer players than is usual in their event."""
     odd = [state.name(entrant) for entrant in state.present if len(state.teams[entrant]) != state.event.team_size]
     usual = _usual_side(state.event.team_size)
     return "Uneven sides", [f"Every entrant {usual}, except {listed(odd)}."] if odd else []
@@ -173,21 +141,21 @@ class RemoveEntrant(Change):
     def make(self, ctx: Context) -> ChangeResult:
         state = load_running(ctx, self.event)
         entrant = entrant_named(ctx, state, self.player)
-        updates.withdraw(ctx, state, entrant)
-        forfeits = [p for p in updates.leavers_forfeits(load(ctx, state.event.id)) if entrant in p.entrants]
+        leavers.withdraw(ctx, state, entrant)
+        forfeits = [p for p in leavers.forfeits(load(ctx, state.event.id)) if entrant in p.entrants]
         barred = [player for player in state.ids(entrant) if state.playing_as(player) in (None, entrant)]
         was_removed = events.removed(ctx.db, state.event.id).issuperset(barred)
         if was_removed and not (forfeits or state.entrants[entrant].is_present):
             raise Refusal(f"{state.name(entrant)} was taken out of {state.event.name} already.")
         events.note_removal(ctx.db, state.event.id, barred)
-        note = updates.confirm_forfeits(ctx, state, forfeits)
+        note = leavers.confirm_forfeits(ctx, state, forfeits)
         _set_team_size(ctx, updates.refresh(ctx, state.event.id))
         done = log_entry(LogKind.REMOVE_ENTRANT, event=state.event.name, entrants=[state.ids(entrant)])
         return ChangeResult(done, needs_preview=bool(forfeits), is_public=False, notes=[note])
 
 
 def teams_of_guests(ctx: Context, event_id: int, picked: Sequence[int]) -> tuple[tuple[int, ...], ...]:
-    """Those who are picked together play alone, or are one team where the event is played in teams."""
+    """Makes entrants of the guests who were picked together: one each, or one team in an event for teams."""
     ctx.require_organiser("add guests")
     state = load_running(ctx, event_id)
     if state.event.team_size == 1:

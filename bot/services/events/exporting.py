@@ -14,25 +14,27 @@ from bot.storage.pairings import Pairing
 
 
 def _sets(pairing: Pairing) -> str | None:
-    """A score that lists several sets, from White's side."""
+    """Returns a game's score if it lists several sets, with White's points first."""
     game = pairing.game
     if not (game and game.score and pairing.ending and listed_sets(game)):
         return None
-    return reversed_score(game.score) if pairing.white_side else game.score
+    return reversed_score(game.score) if pairing.match_sides[0] else game.score
 
 
 def _ratings_at_the_start(ctx: Context, state: State) -> dict[int, float]:
-    """By entrant, as they stood just before the event's first game."""
+    """Returns each entrant's rating from just before the event's first game."""
     played = (matches.by_id(ctx.db, p.match_id) for p in state.pairings if p.match_id and p.game and p.ending)
     return strengths(ctx, state, before=min((match.key for match in played), default=(END, 0)))
 
 
 def as_trf(ctx: Context, state: State) -> bytes:
     event, number = state.event, {entrant: n for n, entrant in enumerate(state.entrants, 1)}
+    if not state.format.is_one_against_one:
+        raise Refusal(f"TRF holds only games of one entrant against one, unlike {event.name}. Choose another format.")
     if not event.posted:
         raise Refusal(f"{event.name} has no round yet, so there is nothing to report.")
-    shown = [pairing for pairing in state.pairings if pairing.round <= event.posted or pairing.black is None]
-    boards = [p.as_board()._replace(white=number[p.white], black=p.black and number[p.black]) for p in shown]
+    shown = [pairing for pairing in state.pairings if pairing.round <= event.posted or pairing.is_bye]
+    boards = [pairing.as_board().renumbered(number) for pairing in shown]
     keyed = {board_key(board): pairing for board, pairing in zip(boards, shown, strict=True)}
     extras = Extras(
         format=event.format,
@@ -45,7 +47,11 @@ def as_trf(ctx: Context, state: State) -> bytes:
         boards={key: pairing.board for key, pairing in keyed.items()},
         nodes={key: pairing.node for key, pairing in keyed.items() if pairing.node is not None},
         advanced={key: pairing.advanced for key, pairing in keyed.items() if pairing.advanced},
-        scores={key: p.game.points for key, p in keyed.items() if p.ending and p.game and p.game.points},
+        scores={
+            key: (p.game.points[0], p.game.points[1])
+            for key, p in keyed.items()
+            if p.ending and p.game and p.game.points
+        },
         sets={key: sets for key, pairing in keyed.items() if (sets := _sets(pairing))},
         ranking=event.ranking,
         by_leaving={key: bool(p.is_by_leaving) for key, p in keyed.items() if p.is_forfeit},

@@ -10,7 +10,7 @@ TOLD = "holdup"  # Stored with a match once the organisers have been told, so th
 
 
 def holding_up(state: State) -> list[int]:
-    """The ids of the matches that an event waits for: disputed ones, and unconfirmed ones if all else is played."""
+    """Returns the ids of the matches that an event waits for: the disputed, and the unconfirmed if all is played."""
     reported = [(p.match_id, p.game.status) for p in state.posted if p.match_id and p.game and not p.ending]
     if not reported or state.event.status != "running":
         return []

@@ -8,8 +8,9 @@ from bot.errors import Refusal, quoted
 from bot.ladder import names
 from bot.services.core import people
 from bot.services.core.context import Context, Who
-from bot.services.events import entering, updates
-from bot.services.events.state import State, load, load_running
+from bot.services.events import entering, leavers, updates
+from bot.services.events.loading import load, load_running
+from bot.services.events.state import State
 from bot.storage import events, players
 from bot.storage.players import Player
 from bot.words import counted
@@ -50,7 +51,7 @@ def _check_may_join(ctx: Context, state: State, me: Player) -> None:
 
 
 def _check_draw_has_room(state: State, known: int | None) -> None:
-    if state.event.posted and not (state.goes_by_rounds or known):
+    if state.event.posted and not (state.format.allows_late_join or known):
         raise Refusal(f"The draw of {state.event.name} has been made. Ask an organiser to /event add you.")
 
 
@@ -65,7 +66,7 @@ def _unknown(ctx: Context, name: str) -> Refusal:
 
 
 def _typed_partners(ctx: Context, typed: str) -> list[Player]:
-    """Commas part the names, except inside a known name such as “Smith, J”."""
+    """Finds the typed partners. Commas separate the names, except inside a known name such as “Smith, J”."""
     pieces, found = re.split(r"([,;]| \+ )", typed), []  # Every second piece is a separator.
     while pieces:
         length = 1
@@ -108,9 +109,9 @@ def _is_free_guest(ctx: Context, state: State, player: Player) -> bool:
 
 
 def join(ctx: Context, event_id: int, partners: Partners | None = None) -> Joined | PartnersWanted:
-    """`partners` is None until they have been asked for.
+    """Enters the caller, or says that their partners must be asked for first. `partners` is the answer.
 
-    Whoever comes back has their old team unasked only if the rest are guests, since a member may be the one who left.
+    Whoever comes back gets their old team unasked only if the rest are guests, since a member may be the one who left.
     """
     state, me = load_running(ctx, event_id), people.current(ctx, people.enrol(ctx, ctx.person))
     _check_may_join(ctx, state, me)
@@ -140,5 +141,6 @@ def leave(ctx: Context, event_id: int) -> State:
     entrant = state.playing_as(people.me(ctx))
     if entrant is None:
         raise Refusal(f"You are not in {state.event.name}. Press Join to enter.")
-    updates.withdraw(ctx, state, entrant)
-    return updates.refresh(ctx, event_id, [])
+    leavers.withdraw(ctx, state, entrant)
+    load(ctx, event_id)  # With the entrants read again, `refresh` needs to redraw only the leaver's own pages.
+    return updates.refresh(ctx, event_id, [pairing for pairing in state.unplayed if entrant in pairing.entrants])

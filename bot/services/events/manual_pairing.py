@@ -1,84 +1,123 @@
-"""An organiser's own hand in a round: pairings and byes."""
+"""Pairings and byes that an organiser sets by hand."""
 
 from collections.abc import Sequence
 
 from bot.errors import Refusal, check_range
 from bot.figures import plain
-from bot.pairing.boards import MOST_ROUNDS, Board, Ending
+from bot.pairing import registry
+from bot.pairing.boards import MOST_ROUNDS, Board, Ending, bye, duel
 from bot.services.core.changes import ChangeResult
 from bot.services.core.context import Context, Who
 from bot.services.core.log_entries import LogKind, log_entry
-from bot.services.events import updates
+from bot.services.events import boards, updates
+from bot.services.events.loading import entrant_named, load, load_running
 from bot.services.events.rounds import OnEvent
-from bot.services.events.state import State, entrant_named, load, load_running
-from bot.storage import events, pairings
+from bot.services.events.state import State
+from bot.storage import pairings
 from bot.storage.pairings import Pairing
 
 
 def _theirs(state: State, number: int, entrants: Sequence[int]) -> list[Pairing]:
+    """Returns the pairings that any of the entrants has in a round."""
     return [pairing for pairing in state.of_round(number) if not set(entrants).isdisjoint(pairing.entrants)]
 
 
-def _reseat(ctx: Context, state: State, board: Board) -> list[str]:
-    """Puts a board in its round. In a posted one, those who lose their opponents meet, or have the bye."""
-    old = _theirs(state, board.round, board.entrants)
+def _check_can_replace(state: State, old: Sequence[Pairing], new: Board) -> None:
     if played := [pairing for pairing in old if pairing.game]:
         raise Refusal(f"That game has been played ({state.labels(played)}). If it was not, /fix void it first.")
-    if any(pairing.as_board() == board for pairing in old):
+    if any((p.sides, p.verdict) == (new.sides, new.ending) for p in old):
         raise Refusal("That is how it stands already.")
-    spare = [
+    if larger := [pairing for pairing in old if len(pairing.entrants) > 2]:
+        raise Refusal(f"That would break up {state.labels(larger)}. Take the round back with /event undo first.")
+
+
+def _left_without_a_game(state: State, old: Sequence[Pairing], new: Board) -> list[int]:
+    """Returns the old opponents of those on the new board, unless they have left or failed to turn up."""
+    return [
         entrant
         for pairing in old
         for entrant in pairing.entrants
-        if entrant not in board.entrants and state.entrants[entrant].is_present
+        if entrant not in new.entrants and state.entrants[entrant].is_present
         if pairing.as_board().ending_for(entrant) not in ("forfeit-loss", "double-forfeit")
     ]
-    boards = [board]
-    is_posted = board.round <= state.event.posted
-    if is_posted and len(spare) == 1 and board.round == state.event.posted:
-        resting = [p for p in state.of_round(board.round) if p.verdict == "bye" and p not in old]
-        resting = [pairing for pairing in resting if state.entrants[pairing.white].is_present][:1]
-        old, spare = old + resting, spare + [pairing.white for pairing in resting]
-    if is_posted and spare:
-        boards.append(
-            Board(board.round, spare[0], spare[1]) if len(spare) == 2 else Board(board.round, spare[0], None, "bye")
-        )
+
+
+def _odd_one_out(state: State, number: int, old: Sequence[Pairing]) -> list[Pairing]:
+    """Returns the bye of someone who is waiting for an opponent in the newest round, if there is one."""
+    byes = [pairing for pairing in state.of_round(number) if pairing.verdict == "bye" and pairing not in old]
+    waiting = [pairing for pairing in byes if state.entrants[pairing.entrants[0]].is_present]
+    return waiting[:1] if number == state.event.posted else []
+
+
+def _put_in_round(ctx: Context, state: State, new: Board) -> list[str]:
+    """Puts a board in its round, in place of its entrants' old ones. Returns what that means for their old opponents.
+
+    In a posted round, two who lose their opponents meet each other. One meets the odd one out, or else has the bye.
+    """
+    number, is_posted = new.round, new.round <= state.event.posted
+    old = _theirs(state, number, new.entrants)
+    _check_can_replace(state, old, new)
+    spare = _left_without_a_game(state, old, new) if is_posted else []
+    if len(spare) == 1 and (waiting := _odd_one_out(state, number, old)):
+        old, spare = old + waiting, [*spare, *waiting[0].entrants]
+    knock_on, lines = [], []
+    if len(spare) == 2:
+        knock_on, lines = [duel(number, spare[0], spare[1])], [f"{state.name(spare[0])} meets {state.name(spare[1])}."]
+    elif spare:
+        knock_on, lines = [bye(number, spare[0])], [f"{state.name(spare[0])} has the bye."]
     pairings.remove(ctx.db, old)
-    added = updates.add_boards(ctx, state, boards)
-    updates.tell(ctx, added if is_posted else [])
-    return [
-        f"{state.name(p.white)} has the bye."
-        if p.black is None
-        else f"{state.name(p.white)} meets {state.name(p.black)}."
-        for p in added[1:]
-    ]
+    added = boards.add(ctx, state.event, [new, *knock_on])
+    boards.tell_players(ctx, added if is_posted else [])
+    return lines
+
+
+def _round_for(state: State, both: Sequence[int]) -> int:
+    """Returns the round in which two entrants are to meet: the newest if both are still free for it, else the next."""
+    newest = state.event.posted
+    is_open = any(not pairing.ending for pairing in state.of_round(newest))
+    has_finished = any(pairing.game for pairing in _theirs(state, newest, both))
+    is_elsewhere = any(p.round < newest and not set(both).isdisjoint(p.entrants) for p in state.unplayed)
+    return newest if is_open and not (has_finished or is_elsewhere) else newest + 1
+
+
+def _pair_in_a_round(ctx: Context, state: State, white: int, black: int) -> tuple[int, list[str]]:
+    """Returns the round in which they meet, and what else has changed."""
+    number = _round_for(state, (white, black))
+    if number > (state.event.rounds or MOST_ROUNDS):
+        raise Refusal(f"{state.event.name} has no round left in which they could meet.")
+    return number, _put_in_round(ctx, state, duel(number, white, black))
+
+
+def _pair_in_a_whole_draw(ctx: Context, state: State, white: int, black: int) -> tuple[int, list[str]]:
+    """Returns the round in which they meet, and what else has changed."""
+    if not state.event.posted:
+        raise Refusal("Post the draw with /event next first. You can then change it.")
+    changes = state.format.pair_by_hand(state.snapshot, white, black)
+    boards.apply(ctx, state, changes)
+    swapped = " and ".join(state.name(entrant.id) for entrant in changes.entrants)
+    number = next((board.round for board in (*changes.reopened, *changes.added)), 1)
+    return number, [f"{swapped} change places in the bracket."] if swapped else []
 
 
 class Pair(OnEvent):
-    """`player` has White."""
+    """Makes two entrants meet. `player` has White."""
 
     player: Who
     opponent: Who
 
     def make(self, ctx: Context) -> ChangeResult:
         state = load_running(ctx, self.event)
+        if not state.format.is_one_against_one:
+            raise Refusal(f"{state.event.name} has more than two entrants on a board, so two cannot be paired by hand.")
         both = [entrant_named(ctx, state, who) for who in (self.player, self.opponent)]
         if both[0] == both[1] or not all(state.entrants[entrant].is_present for entrant in both):
             raise Refusal(f"Choose two different entrants who are still in {state.event.name}.")
-        knock_on: list[str] = []
-        if state.goes_by_rounds:
-            number = self._round(state, both)
-            if number > (state.event.rounds or MOST_ROUNDS):
-                raise Refusal(f"{state.event.name} has no round left in which they could meet.")
-            knock_on = _reseat(ctx, state, Board(number, both[0], both[1]))
-        elif not state.event.posted:
-            raise Refusal("Post the draw with /event next first. You can then change it.")
-        elif state.is_knockout:
-            number, knock_on = 1, self._swap_seeds(ctx, state, *both)
-        else:
-            number = self._give_white(ctx, state, *both)
+        pair = _pair_in_a_whole_draw if state.format.is_drawn_whole else _pair_in_a_round
+        number, knock_on = pair(ctx, state, both[0], both[1])
         kept = {pairing.id for pairing in updates.refresh(ctx, state.event.id).pairings if pairing.verdict}
-        undone = [pairing for pairing in state.pairings if pairing.black and pairing.verdict and pairing.id not in kept]
+        undone = [
+            pairing for pairing in state.pairings if pairing.has_result and pairing.verdict and pairing.id not in kept
+        ]
         done = log_entry(
             LogKind.PAIR, event=state.event.name, round=number, entrants=[state.ids(entrant) for entrant in both]
         )
@@ -86,37 +125,6 @@ class Pair(OnEvent):
         if number > state.event.posted:
             notes.append(("Planned", ["It is posted with the rest of that round, by /event next."]))
         return ChangeResult(done, needs_preview=bool(undone), is_public=False, notes=notes)
-
-    @staticmethod
-    def _round(state: State, both: Sequence[int]) -> int:
-        """The newest, while that is being played and neither has finished in it. Otherwise the next."""
-        newest = state.event.posted
-        is_open = any(not pairing.ending for pairing in state.of_round(newest))
-        has_finished = any(pairing.game for pairing in _theirs(state, newest, both))
-        is_elsewhere = any(p.round < newest and not set(both).isdisjoint(p.entrants) for p in state.unplayed)
-        return newest if is_open and not (has_finished or is_elsewhere) else newest + 1
-
-    @staticmethod
-    def _give_white(ctx: Context, state: State, white: int, black: int) -> int:
-        for pairing in [*state.unplayed, *(pairing for pairing in state.posted if pairing.verdict)]:
-            if {white, black} == set(pairing.entrants):
-                pairings.save(ctx.db, pairing._replace(white=white, black=black, match_id=None, verdict=None))
-                return pairing.round
-        raise Refusal("Here everyone in a group meets everyone, and these two have no game left to play.")
-
-    @staticmethod
-    def _swap_seeds(ctx: Context, state: State, one: int, other: int) -> list[str]:
-        """The two meet in the first round. Whoever is displaced takes the place that falls free."""
-        for stays, moves in ((one, other), (other, one)):
-            (pairing,) = _theirs(state, 1, [stays])
-            if (displaced := pairing.as_board().opponent_of(stays)) is not None:
-                first, second = state.entrants[moves], state.entrants[displaced]
-                events.save_entrants(ctx.db, [first._replace(seed=second.seed), second._replace(seed=first.seed)])
-                after = load(ctx, state.event.id)
-                if displaced != moves and not any(p.has_result for p in updates.misfits(after, after.posted)):
-                    return [f"{state.name(moves)} and {state.name(displaced)} change places in the bracket."]
-                break
-        raise Refusal("In a bracket I can only swap places in the first round, among games that are not yet played.")
 
 
 class GiveBye(OnEvent):
@@ -128,22 +136,23 @@ class GiveBye(OnEvent):
     def make(self, ctx: Context) -> ChangeResult:
         state = (load if self.round else load_running)(ctx, self.event)
         event, entrant = state.event, entrant_named(ctx, state, self.player)
-        if not state.goes_by_rounds:
-            raise Refusal("Only a night and a Swiss have byes to give. Enter a forfeit with /event result.")
+        if not state.format.allows_byes:
+            others = " and ".join(other.noun for other in registry.FORMATS.values() if other.allows_byes)
+            raise Refusal(f"Only {others} have byes to give. Enter a forfeit with /event result.")
         number = event.posted + 1 if self.round is None else self.round
         last = event.rounds or MOST_ROUNDS if event.status == "running" else event.posted
         check_range("The round", number, 1, last)
         details = {"event": event.name, "round": number, "entrants": [state.ids(entrant)]}
         knock_on = []
         if self.undo:
-            byes = [pairing for pairing in _theirs(state, number, [entrant]) if pairing.black is None]
+            byes = [pairing for pairing in _theirs(state, number, [entrant]) if pairing.is_bye]
             if not byes:
                 raise Refusal(f"{state.name(entrant)} has no bye in round {number}. Check the round.")
             pairings.remove(ctx.db, byes)
             done = log_entry(LogKind.WITHDRAW_BYE, **details)
         else:
             verdict = self._verdict(state)
-            knock_on = _reseat(ctx, state, Board(number, entrant, None, verdict))
+            knock_on = _put_in_round(ctx, state, bye(number, entrant, verdict))
             done = log_entry(LogKind.GIVE_BYE, **details, points=plain(event.points.of(verdict)))
         updates.refresh(ctx, event.id)
         return ChangeResult(done, needs_preview=number <= event.posted, is_public=False, notes=[("And so", knock_on)])

@@ -14,18 +14,23 @@ SHORTEST_SET = 4  # In tennis. A last set that stops short of it may be a match 
 
 class Margins(NamedTuple):
     unit: Unit
-    by_pairing: dict[int, float]  # White's, less Black's.
+    by_pairing: dict[int, float]  # The first side's score, less the second's.
 
 
 def listed_sets(game: Game) -> Sequence[tuple[float, float]]:
-    """The sets of a score that lists several, from the side of the match's first-named."""
+    """Returns the sets of a score that lists several, each with the points of the match's first side first."""
     score = read_score(game.score) if game.score else None
     return score.sets if score and len(score.sets) > 1 else ()
 
 
 def margins(pairings: Sequence[Pairing], ranking: Ranking) -> Margins:
-    """Sets, once any game lists its sets. Beside such lists, 3-1 counts the sets won, and 11-3 is a single set."""
-    games = {pairing.id: pairing.game for pairing in pairings if pairing.game and pairing.ending}
+    """Returns each game's margin: in points, or in sets once any game of the event lists its sets.
+
+    Beside such lists, a lone 3-1 counts the sets won, while a lone 11-3 is a single set.
+    """
+    games = {
+        pairing.id: pairing.game for pairing in pairings if pairing.game and pairing.ending and len(pairing.sides) == 2
+    }
     points = {key: game.points for key, game in games.items() if game.points}
     as_entered = {key: own - other for key, (own, other) in points.items()}
     lists = {key: sets for key, game in games.items() if (sets := listed_sets(game))}

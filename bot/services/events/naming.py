@@ -22,19 +22,19 @@ def free_name(new: Event, known: Iterable[Event]) -> str:
 
 
 def _newest_by_name(known: Iterable[Event]) -> dict[str, Event]:
-    """Each event stands under the key of its name, with and without its date, unless a newer one does."""
+    """Maps the key of each event's name, with and without its date, to the newest event that has that name."""
     oldest_first = sorted(known, key=lambda event: (event.started, event.id))
     return {names.key(name): event for event in oldest_first for name in (event.name, _DATE.sub("", event.name))}
 
 
 def unique_names(known: Sequence[Event]) -> dict[int, str]:
-    """By id, a name that means only that event. One whose own name now means a newer event gets its date."""
+    """Returns a name for each event that means no other: its own, or with its date if a newer event shares it."""
     newest = _newest_by_name(known)
     return {e.id: e.name if newest[names.key(e.name)].id == e.id else _dated(e, newest, 1) for e in known}
 
 
 def newest(known: Sequence[Event], name: str) -> Event | None:
-    """The newest event of that name, or the one whose unique name it is."""
+    """Returns the newest event of that name, or the one that `unique_names` calls so."""
     wanted = names.key(name)
     if event := _newest_by_name(known).get(wanted):
         return event

@@ -9,8 +9,10 @@ from bot.ratings.system import System
 from bot.services.core import costs, people
 from bot.services.core.context import Context
 from bot.services.core.paging import Page, page_of
-from bot.services.events import naming, updates
-from bot.services.events.state import EventChoice, State, load
+from bot.services.events import naming, pages
+from bot.services.events.finding import EventChoice
+from bot.services.events.loading import load
+from bot.services.events.state import State
 from bot.storage import events, pairings
 from bot.storage.events import Event
 from bot.storage.pairings import Pairing, RoundPage
@@ -29,8 +31,8 @@ class PageView:
 def round_page(ctx: Context, page_id: int) -> PageView:
     page = pairings.page(ctx.db, page_id)
     state = load(ctx, page.event_id)
-    boxes = len(state.boxes())
-    shown = [p for p in state.posted if updates.page_of(state, p, boxes) == (page.round, page.part)]
+    keys, wanted = pages.page_keys(state, state.posted), (page.round, page.part)
+    shown = [pairing for pairing, key in zip(state.posted, keys, strict=True) if key == wanted]
     return PageView(state, page, [] if page.is_taken_back else shown)
 
 
@@ -51,8 +53,8 @@ def one_round(ctx: Context, choice: EventChoice, number: int | None, page_number
     if not 1 <= number <= state.event.posted:
         raise Refusal(f"{state.event.name} has rounds 1 to {state.event.posted}. Choose one of those.")
     found = state.of_round(number)
-    page = page_of(page_number, len(found), updates.BOARDS_A_PAGE)
-    return RoundView(state, number, page, found[page.offset : page.offset + updates.BOARDS_A_PAGE])
+    page = page_of(page_number, len(found), pages.BOARDS_A_PAGE)
+    return RoundView(state, number, page, found[page.offset : page.offset + pages.BOARDS_A_PAGE])
 
 
 @dataclass(frozen=True)
@@ -98,14 +100,14 @@ def my_games(ctx: Context, event_id: int) -> MyGames:
 
 
 def known_events(ctx: Context) -> list[Event]:
-    """Those that are running first, each under the name that means only it."""
+    """Returns the server's events, the running ones first, each under a name that means no other."""
     known = sorted(events.of_server(ctx.db, ctx.server.id), key=lambda event: event.status != "running")
     unique = naming.unique_names(known)
     return [event._replace(name=unique[event.id]) for event in known]
 
 
 def listing(ctx: Context, number: int) -> tuple[Page, list[tuple[Event, int, list[str]]]]:
-    """Each event with its number of entrants and its winners."""
+    """Returns a page of /event list: each event with its number of entrants and its winners."""
     known = known_events(ctx)
     page, found = page_of(number, len(known), LISTED_EVENTS), []
     for event in known[page.offset : page.offset + LISTED_EVENTS]:
@@ -116,7 +118,7 @@ def listing(ctx: Context, number: int) -> tuple[Page, list[tuple[Event, int, lis
 
 
 class News(NamedTuple):
-    """For a notice: games that have just been paired, or that a leaver will not play."""
+    """What a notice tells of an event: games that have just been paired, or that a leaver will not play."""
 
     state: State
     pairings: list[Pairing]

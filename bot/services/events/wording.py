@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from bot.pairing.boards import TIEBREAK_NAMES, TieBreak, totals
+from bot.pairing.boards import TIEBREAK_NAMES, TieBreak
 from bot.pairing.honours import Honours
 from bot.render.document import half_points
 from bot.services.events.state import State
@@ -33,15 +33,16 @@ def _box_line(box: Honours, name: Callable[[int], str]) -> str:
 
 
 def podium_lines(state: State, name: Callable[[int], str]) -> list[str]:
-    """The medallists; or who won each box, and who leaves it. `name` writes an entrant."""
+    """Names the medallists, or each box's winner and who goes up and down. `name` gives an entrant's name."""
     boxes = state.honours()
     if len(boxes) > 1:
         lines = [f"Box {number}: {_box_line(box, name)}" for number, box in boxes.items()]
         rest = "The table marks who goes up and down in the other boxes."
     else:
-        points = totals(state.entrants, state.boards, state.event.points)
+        points = state.totals()
         lines = [
-            f"{MEDALS[rank]} {name(entrant)}" + ("" if state.is_knockout else f" · {half_points(points[entrant])}")
+            f"{MEDALS[rank]} {name(entrant)}"
+            + (f" · {half_points(points[entrant])}" if state.format.ranks_by_points else "")
             for box in boxes.values()
             for entrant, rank in box.medals.items()
         ]

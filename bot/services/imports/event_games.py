@@ -1,4 +1,4 @@
-"""Games that arrive in a sheet or a TRF file, and are an event's."""
+"""What a sheet or a TRF file adds to an event."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -8,7 +8,8 @@ from bot.errors import Refusal
 from bot.services.core.changes import Section
 from bot.services.core.context import Context
 from bot.services.events import updates
-from bot.services.events.state import State, find
+from bot.services.events.finding import find
+from bot.services.events.state import State
 from bot.services.imports.plan import Plan
 from bot.services.matches.gate import ClearedRows
 from bot.services.matches.same_game import Identities, TargetBoard
@@ -21,33 +22,34 @@ from bot.words import counted
 @dataclass
 class EventGames:
     state: State
-    boards: dict[int, TargetBoard] = field(default_factory=dict)  # By row.
-    verdicts: list[Pairing] = field(default_factory=list)
-    is_new: bool = False
-    has_news: bool = False  # Besides games.
+    boards: dict[int, TargetBoard] = field(default_factory=dict)  # The board that each row's game is for.
+    verdicts: list[Pairing] = field(default_factory=list)  # Byes, forfeits and unrated games, to be saved.
+    is_new: bool = False  # The file makes the event.
+    has_news: bool = False  # The event gains something besides games.
     notes: list[str] = field(default_factory=list)
     differing: list[Pairing] = field(default_factory=list)  # The file has another result for these.
 
     def taken_up(self, ctx: Context, plan: Plan) -> dict[int, int]:
-        """By row, the number of each friendly that is found to be its board's game, with the row's result."""
+        """Returns the number of each stored friendly that a row repeats and that can be its board's game, by row."""
         found, who = {}, Identities(ctx)
         for game, number in plan.repeats:
             if board := self.boards.get(game.key):
                 match = find_match(ctx, number)
                 is_free = match.stands and not pairings.of_match(ctx.db, match.id)
-                fits = self.state.white_side(board.pairing, match.lineup.sides) is not None
+                fits = self.state.match_sides(board.pairing, match.lineup.sides) is not None
                 if is_free and fits and who.is_same_result(game.lineup, match.lineup):
                     found[game.key] = number
         return found
 
     def check_is_no_copy(self, cleared: ClearedRows) -> None:
+        """Refuses to make a new event from a file whose games are nearly all another event's."""
         if self.is_new and cleared.on_other_boards > max(2, 0.9 * len(self.boards)):
             raise Refusal("These games are in an event here already, so nothing was added. /event list shows them all.")
 
     def save(self, ctx: Context, batch_id: int, numbers: Mapping[int, int]) -> Section:
-        """`numbers` holds the match that each row has become, or was found to be."""
-        state, booked = self.state, [row for row in self.boards if row in numbers]
-        for row in booked:
+        """Links each row's match to its board, and saves the verdicts. `numbers` holds each row's match number."""
+        state, linked = self.state, [row for row in self.boards if row in numbers]
+        for row in linked:
             match = find_match(ctx, numbers[row])
             pairing = updates.link(ctx, state, self.boards[row].pairing, match)
             if match.batch_id != batch_id:  # A friendly that is taken up, which undoing the batch gives back.
@@ -58,7 +60,7 @@ class EventGames:
         if self.is_new:
             events.save(ctx.db, find(ctx, state.event.id)._replace(batch_id=batch_id))
         updates.refresh(ctx, state.event.id)
-        kinds = Counter("forfeit" if p.is_forfeit else "unrated game" if p.black else "bye" for p in self.verdicts)
+        kinds = Counter("forfeit" if p.is_forfeit else "bye" if p.is_bye else "unrated game" for p in self.verdicts)
         others = "".join(f" and {counted(count, kind)}" for kind, count in kinds.items())
-        gets = [f"{state.event.name} gets {counted(len(booked), 'game')}{others}."] if booked or self.has_news else []
+        gets = [f"{state.event.name} gets {counted(len(linked), 'game')}{others}."] if linked or self.has_news else []
         return "Event", [*gets, *self.notes]

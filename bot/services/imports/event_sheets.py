@@ -11,7 +11,8 @@ from bot.pairing.boards import Ending
 from bot.services.core import people
 from bot.services.core.changes import Section
 from bot.services.core.context import Context
-from bot.services.events.state import State, load
+from bot.services.events.loading import load
+from bot.services.events.state import State
 from bot.services.imports.event_games import EventGames
 from bot.services.imports.plan import Plan
 from bot.services.matches.same_game import WEEK, Game, TargetBoard
@@ -35,18 +36,21 @@ class FilledSheet(NamedTuple):
 
 
 def _sides(state: State, pairing: Pairing) -> list[str]:
-    return [write_side([player.name for player in state.teams[entrant]]) for entrant in pairing.entrants]
+    return [write_side([player.name for entrant in side for player in state.teams[entrant]]) for side in pairing.sides]
 
 
 def blank_sheet(state: State) -> str:
-    """The unplayed games, as many as fit."""
-    text = "".join(f"{pairing.board}. {' - '.join(_sides(state, pairing))} \n" for pairing in state.unplayed)
+    """Returns a line for each unplayed game between two sides, as many as fit the form."""
+    games = [pairing for pairing in state.unplayed if len(pairing.sides) == 2]
+    text = "".join(f"{pairing.board}. {' - '.join(_sides(state, pairing))} \n" for pairing in games)
     return text if len(text) <= SHEET_ROOM else text[: text.rindex("\n", 0, SHEET_ROOM) + 1]
 
 
 def read_filled_sheet(state: State, text: str) -> FilledSheet:
     """Recognises the pre-filled lines whole, since a name may hold anything that would mislead the sheet's reader."""
-    ours = {names.tidy(" - ".join(_sides(state, pairing))): pairing for pairing in state.posted if pairing.black}
+    ours = {
+        names.tidy(" - ".join(_sides(state, pairing))): pairing for pairing in state.posted if len(pairing.sides) == 2
+    }
     rest, own_lines, forfeits = [], {}, dict[int, Pairing]()
     for number, line in enumerate(text.splitlines(), 1):
         typed, has_board = re.subn(r"^[0-9]{1,3}\. ", "", names.tidy(line))
@@ -60,7 +64,7 @@ def read_filled_sheet(state: State, text: str) -> FilledSheet:
             continue
         pairing, result = ours[typed[:end]], typed[end:].strip(" :")
         verdict = _FORFEITS.get(dashes(result).replace(" ", "").casefold())
-        unplayed = next((p for p in state.unplayed if p.entrants == pairing.entrants and p.id not in forfeits), None)
+        unplayed = next((p for p in state.unplayed if p.sides == pairing.sides and p.id not in forfeits), None)
         if verdict and unplayed:
             forfeits[unplayed.id] = unplayed._replace(verdict=verdict)
         if result and not verdict:
@@ -69,21 +73,25 @@ def read_filled_sheet(state: State, text: str) -> FilledSheet:
 
 
 def _sides_of(ctx: Context, games: list[Game]) -> dict[int, list[list[int]]]:
-    """By row, after merges."""
+    """Returns the players on each side of each row's game, as they count after merges."""
     records = people.by_ids(ctx, {player for game in games for player in game.lineup.players})
     return {game.key: [[records[p].counts_as for p in side] for side in game.lineup.sides] for game in games}
 
 
 def _boards_between(state: State, among: list[Pairing]) -> dict[frozenset[frozenset[int]], list[Pairing]]:
-    """By the players of their two sides."""
+    """Groups pairings by the players of their sides."""
     found: dict[frozenset[frozenset[int]], list[Pairing]] = {}
     for pairing in among:
-        found.setdefault(frozenset(frozenset(state.ids(e)) for e in pairing.entrants), []).append(pairing)
+        found.setdefault(frozenset(frozenset(state.ids(*side)) for side in pairing.sides), []).append(pairing)
     return found
 
 
 def games_for_event(ctx: Context, state: State, plan: Plan, sheet: FilledSheet) -> EventGames:
-    """A pre-filled line names its board, unless a board with a result reads the same. Any other gets the next free."""
+    """Finds the board for each line of a sheet.
+
+    A pre-filled line names its board, unless a board with a result reads the same. Any other line gets the next
+    board that its players have open.
+    """
     games = EventGames(state, verdicts=sheet.forfeits, has_news=bool(sheet.forfeits))
     forfeited = {pairing.id for pairing in sheet.forfeits}
     free = _boards_between(state, [pairing for pairing in state.unplayed if pairing.id not in forfeited])
@@ -91,7 +99,7 @@ def games_for_event(ctx: Context, state: State, plan: Plan, sheet: FilledSheet) 
     for by_name in (True, False):
         for row in (row for row in sides if row not in games.boards):
             theirs = free.get(frozenset(map(frozenset, sides[row])), [])
-            in_order = [pairing for pairing in theirs if state.white_side(pairing, sides[row]) == 0]
+            in_order = [pairing for pairing in theirs if state.match_sides(pairing, sides[row]) == (0, 1)]
             named = [pairing for pairing in in_order if row in sheet.own_lines and pairing.entrants not in decided]
             if fitting := named if by_name else in_order or theirs:
                 games.boards[row] = TargetBoard(fitting[0], "named" if by_name else "guessed")

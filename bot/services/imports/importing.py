@@ -20,7 +20,8 @@ from bot.services.core.log_entries import LogKind, log_entry
 from bot.services.core.proposals import OnLadder
 from bot.services.core.runner import Runner
 from bot.services.events import updates
-from bot.services.events.state import EventChoice, load, load_running, running_here
+from bot.services.events.finding import EventChoice, running_here
+from bot.services.events.loading import load, load_running
 from bot.services.imports import account, event_sheets, learning, trf_events
 from bot.services.imports.account import Night, PickedRepeat
 from bot.services.imports.event_games import EventGames

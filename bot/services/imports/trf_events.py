@@ -1,15 +1,17 @@
 """Making an event from a TRF file."""
 
+from typing import NamedTuple
+
 from bot.errors import Refusal
 from bot.formats.files.tournament import Tournament, board_key
 from bot.formats.times import local
 from bot.ladder import names
-from bot.pairing import round_robin
 from bot.pairing.boards import Board
 from bot.ratings.games import SCORES
 from bot.services.core.context import Context
-from bot.services.events import creating, entering, updates
-from bot.services.events.state import State, load
+from bot.services.events import boards, creating, entering
+from bot.services.events.loading import load
+from bot.services.events.state import State
 from bot.services.imports.event_games import EventGames
 from bot.services.imports.plan import Plan
 from bot.services.matches.same_game import TargetBoard
@@ -20,20 +22,18 @@ from bot.words import listed
 
 
 def _earlier_import(ctx: Context, plan: Plan, tournament: Tournament, teams: list[list[int]]) -> State | None:
-    """The event of that name and date whose games are all in the file, which may go further."""
+    """Returns the event that an earlier file of this tournament made: same name and date, and all its games in this."""
     in_file = {
-        (b.round, frozenset(teams[b.white - 1]), frozenset(teams[b.black - 1])): b.ending
+        (b.round, *(frozenset(teams[number - 1]) for number in b.entrants)): b.ending
         for b in tournament.boards
-        if b.black
+        if not b.is_bye
     }
     for event in events.of_server(ctx.db, ctx.server.id):
         is_named = event.ladder_id == plan.ladder.id and names.key(event.name).startswith(names.key(tournament.name))
         if is_named and tournament.started in (None, event.started):
             state = load(ctx, event.id)
-            games = [p for p in state.posted if p.has_result] or [p for p in state.of_round(1) if p.black]
-            held = {
-                (p.round, frozenset(state.ids(p.white)), frozenset(state.ids(p.black or 0))): p.ending for p in games
-            }
+            games = [p for p in state.posted if p.has_result] or [p for p in state.of_round(1) if not p.is_bye]
+            held = {(p.round, *(frozenset(state.ids(*side)) for side in p.sides)): p.ending for p in games}
             differing = sum(ending not in (None, in_file.get(game)) for game, ending in held.items())
             if held and held.keys() <= in_file.keys() and differing <= max(1, len(held) // 4):
                 return state
@@ -47,7 +47,7 @@ def _new_event(ctx: Context, plan: Plan, tournament: Tournament) -> State:
         creating.USUAL_BOX_SIZE, extras.tiebreaks, started, ctx.caller.channel_id,
         top_has_white=tournament.top_has_white, ranking=extras.ranking,
     )  # fmt: skip
-    entering.check_room(event, len(extras.teams))
+    entering.check_size(event, len(extras.teams))
     return load(ctx, creating.add_event(ctx, event).id)
 
 
@@ -63,7 +63,7 @@ def _check_are_different(tournament: Tournament, teams: list[list[int]]) -> None
 
 
 def _unused_by(earlier: State, tournament: Tournament, entrants: list[int]) -> list[str]:
-    """A note of the settings and leavers in a later file, which an event that is here already does not take."""
+    """Names the settings and leavers in a later file, which an event that is here already does not take."""
     extras, event = tournament.extras, earlier.event
     unused = ["its points"] if extras.points != event.points else []
     unused += ["its number of rounds"] if extras.rounds not in (None, event.rounds) else []
@@ -74,7 +74,7 @@ def _unused_by(earlier: State, tournament: Tournament, entrants: list[int]) -> l
 
 
 def _enter(ctx: Context, state: State, tournament: Tournament, teams: list[list[int]]) -> list[int]:
-    """The entrant for each start number, entered if need be. A player who is in several plays on in only one."""
+    """Returns the entrant for each start number, and enters any that is new. A player is present in only one."""
     known: dict[frozenset[int], list[int]] = {}
     for entrant in state.entrants:
         known.setdefault(frozenset(state.ids(entrant)), []).append(entrant)
@@ -97,72 +97,97 @@ def from_tournament(ctx: Context, plan: Plan, tournament: Tournament) -> EventGa
     entrants = _enter(ctx, state, tournament, teams)
     plan.reading.notes += _unused_by(earlier, tournament, entrants) if earlier else []
     events.save(ctx.db, state.event._replace(posted=max(state.event.posted, extras.posted)))
-    booking = EventGames(load(ctx, state.event.id), is_new=not earlier, has_news=not earlier)
-    _book_boards(ctx, booking, tournament, entrants, plan.reading.notes)
-    if extras.format == "round-robin" and not extras.is_ours:
-        _complete_round_robin(ctx, load(ctx, state.event.id))
-    known = [game.key for game in plan.games if game.key not in booking.boards]
+    games = EventGames(load(ctx, state.event.id), is_new=not earlier, has_news=not earlier)
+    _store_boards(ctx, games, tournament, entrants, plan.reading.notes)
+    if not extras.is_ours:
+        _complete_the_draw(ctx, load(ctx, state.event.id))
+    known = [game.key for game in plan.games if game.key not in games.boards]
     plan.leave_out("Already in the event", known)
-    if booking.differing:
-        differing = state.labels(booking.differing)
+    if games.differing:
+        differing = state.labels(games.differing)
         plan.reading.notes.append(f"Other results than the event has: {differing}. Use /event result or /event bye")
-    booking.notes.append("/event next carries it on, and /event end posts its podium.")
-    return booking
+    games.notes.append("/event next carries it on, and /event end posts its podium.")
+    return games
 
 
-def _complete_round_robin(ctx: Context, state: State) -> None:
-    """Another program's file may list only the rounds so far."""
-    cycles = max(1, round((state.event.rounds or 0) / round_robin.cycle_length(len(state.entrants))))
-    missing = round_robin.missing_games(state.present, [pairing.as_board() for pairing in state.pairings], cycles)
-    updates.add_boards(ctx, state, missing)
-    events.save(ctx.db, state.event._replace(posted=max([state.event.posted, *(game.round for game in missing)])))
+def _complete_the_draw(ctx: Context, state: State) -> None:
+    """Adds the games of a whole draw that are still to come. Another program's file may list only the rounds so far."""
+    boards.post_up_to(ctx, state.event, boards.add(ctx, state.event, state.format.missing_games(state.snapshot)))
 
 
-def _has_that_result(pairing: Pairing, board: Board) -> bool:
-    return board.ending_for(pairing.white) == pairing.ending and board.is_unrated == pairing.is_unrated
-
-
-def _book_boards(
-    ctx: Context, booking: EventGames, tournament: Tournament, entrants: list[int], notes: list[str]
-) -> None:
-    state, extras = booking.state, tournament.extras
-    seats = {(pairing.round, entrant): pairing for pairing in state.pairings for entrant in pairing.entrants}
-    boards = {
-        row: board._replace(
-            white=entrants[board.white - 1],
-            black=board.black and entrants[board.black - 1],
-            node=extras.nodes.get(board_key(board)),
+def _file_boards(tournament: Tournament, entrants: list[int]) -> dict[int, Board]:
+    """Returns the file's boards by row, with entrants' ids for start numbers and with their places in a bracket."""
+    ids, extras = dict(enumerate(entrants, 1)), tournament.extras
+    return {
+        row: board.renumbered(ids)._replace(
+            node=extras.nodes.get(board_key(board)), advanced=extras.advanced.get(board_key(board))
         )
         for row, board in enumerate(tournament.boards, 1)
     }
-    held = {row: seats.get((board.round, board.white)) for row, board in boards.items()}
-    new = {row: b for row, b in boards.items() if set(b.entrants) != set(getattr(held[row], "entrants", ()))}
-    # A bye that the file asks for must not break up a round that has since been paired here.
-    late = [row for row, board in new.items() if extras.posted < board.round <= state.event.posted and held[row]]
-    for row in late:
-        del new[row], held[row]
-        notes.append(f"Not used: the bye of {state.name(boards[row].white)}, whose round is paired already")
-    displaced = {seats[b.round, e] for b in new.values() for e in b.entrants if (b.round, e) in seats}
-    moved = {frozenset(board.entrants) for board in new.values()} if state.is_all_play_all else set()
-    pairings.remove(
-        ctx.db, displaced | {p for p in state.unplayed if frozenset(p.entrants) in moved and p not in held.values()}
-    )
-    rated = {row for row, board in boards.items() if board.ending in SCORES and not board.is_unrated}
-    added = updates.add_boards(ctx, state, (b._replace(ending=None) if b.black else b for b in new.values()))
-    # Requested byes are saved as verdicts of this batch, so that undoing it removes them.
-    booking.verdicts += [pairing for pairing in added if pairing.verdict not in (None, "bye")]
-    booking.has_news |= bool(added)
-    for row, pairing in (held | dict(zip(new, added, strict=True))).items():
-        board = boards[row]
-        assert pairing
-        advanced = extras.advanced.get(board_key(tournament.boards[row - 1]))
-        if row in new and advanced:
-            pairing = pairing._replace(advanced=advanced)
+
+
+class _Comparison(NamedTuple):
+    """How a file's boards stand to those that the event has already."""
+
+    stored: dict[int, Pairing]  # By row, the pairing that is that row's board.
+    new: dict[int, Board]  # By row, the boards that the event lacks.
+    displaced: set[Pairing]  # The pairings that must make way for the new boards.
+    late_byes: list[Board]  # Byes that the file asks for, in a round that has since been paired here.
+
+
+def _compare(state: State, in_file: dict[int, Board], rounds_in_file: int) -> _Comparison:
+    pairing_of = {(pairing.round, entrant): pairing for pairing in state.pairings for entrant in pairing.entrants}
+    found = _Comparison({}, {}, set(), [])
+    for row, board in in_file.items():
+        pairing = pairing_of.get((board.round, board.white))
+        if pairing and set(pairing.entrants) == set(board.entrants):
+            found.stored[row] = pairing
+        elif pairing and rounds_in_file < board.round <= state.event.posted:
+            found.late_byes.append(board)
+        else:
+            found.new[row] = board
+            found.displaced.update(filter(None, (pairing_of.get((board.round, e)) for e in board.entrants)))
+    if state.format.is_all_play_all:  # A game that the file has in another round than our draw must not be had twice.
+        moved, kept = {frozenset(board.entrants) for board in found.new.values()}, set(found.stored.values())
+        found.displaced.update(p for p in state.unplayed if frozenset(p.entrants) in moved and p not in kept)
+    return found
+
+
+def _add_boards(ctx: Context, state: State, new: dict[int, Board]) -> dict[int, Pairing]:
+    """Stores the new boards without their games' results, which come with the batch. Returns the pairings by row."""
+    added = boards.add(ctx, state.event, [b if b.is_bye else b._replace(ending=None) for b in new.values()])
+    by_row = {row: p._replace(advanced=board.advanced) for (row, board), p in zip(new.items(), added, strict=True)}
+    for pairing in by_row.values():
+        if pairing.advanced:
             pairings.save(ctx.db, pairing)
-        if pairing.is_unplayed and row in rated:
-            booking.boards[row] = TargetBoard(pairing, "named")
-        elif pairing.is_unplayed and board.ending:
-            booking.verdicts.append(pairing._replace(verdict=board.ending_for(pairing.white)))
-            booking.has_news = True
-        elif pairing.ending and board.ending and not _has_that_result(pairing, board):
-            booking.differing.append(pairing)
+    return by_row
+
+
+def _note_result(games: EventGames, row: int, pairing: Pairing, board: Board) -> None:
+    """Notes what a row gives its pairing: a rated game, a verdict, or a result that differs from the event's."""
+    if board.ending is None:
+        return
+    ending = board.ending_for(pairing.entrants[0])
+    if pairing.is_unplayed and ending in SCORES and not board.is_unrated:
+        games.boards[row] = TargetBoard(pairing, "named")
+    elif pairing.is_unplayed:
+        games.verdicts.append(pairing._replace(verdict=ending))
+        games.has_news = True
+    elif pairing.ending and (pairing.ending, pairing.is_unrated) != (ending, board.is_unrated):
+        games.differing.append(pairing)
+
+
+def _store_boards(
+    ctx: Context, games: EventGames, tournament: Tournament, entrants: list[int], notes: list[str]
+) -> None:
+    """Gives the event the file's boards that it lacks, and notes in `games` what each row's result does."""
+    state, in_file = games.state, _file_boards(tournament, entrants)
+    found = _compare(state, in_file, tournament.extras.posted)
+    notes += [f"Not used: the bye of {state.name(b.white)}, whose round is paired already" for b in found.late_byes]
+    pairings.remove(ctx.db, found.displaced)
+    added = _add_boards(ctx, state, found.new)
+    # Requested byes are saved as verdicts of this batch, so that undoing it removes them.
+    games.verdicts += [pairing for pairing in added.values() if pairing.verdict not in (None, "bye")]
+    games.has_news |= bool(added)
+    for row, pairing in sorted((found.stored | added).items()):
+        _note_result(games, row, pairing, in_file[row])

@@ -10,7 +10,8 @@ from bot.services.core import people, proposals
 from bot.services.core.changes import Section
 from bot.services.core.context import Context, Who
 from bot.services.events import updates
-from bot.services.events.state import State, load, load_running
+from bot.services.events.loading import load, load_running
+from bot.services.events.state import State
 from bot.services.matches import gate
 from bot.services.matches.same_game import BoardChoice, Game, TargetBoard
 from bot.services.matches.views import MatchView, find_match

@@ -7,7 +7,7 @@ from typing import Literal, cast
 from bot.errors import Refusal
 from bot.formats.scores import checked_score, points_of, reversed_score
 from bot.ladder.confirmation import Correction
-from bot.pairing.boards import FOR_BLACK
+from bot.pairing.boards import OPPOSITE
 from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
 from bot.services.core import people, proposals
@@ -15,8 +15,9 @@ from bot.services.core.changes import ChangeResult
 from bot.services.core.context import Context, Who
 from bot.services.core.log_entries import LogKind, log_entry
 from bot.services.events import updates
+from bot.services.events.loading import entrants_named, load
 from bot.services.events.rounds import OnEvent
-from bot.services.events.state import State, entrants_named, load
+from bot.services.events.state import State
 from bot.services.matches import corrections, entries, lifecycle, reporting
 from bot.services.matches.entries import CorrectionOrNext, Entry, EventBoard
 from bot.services.matches.reporting import Entered
@@ -30,8 +31,9 @@ EventResult = Literal["win", "draw", "loss", "forfeit-win", "forfeit-loss", "dou
 
 
 def _entry(state: State, pairing: Pairing, first: int, result: Result, score: str | None) -> Entry:
-    order = pairing.entrants if first == pairing.white else pairing.entrants[::-1]
-    sides = tuple(tuple(player.name for player in state.teams[entrant]) for entrant in order)
+    """Makes the game of a two-sided board. `result` and `score` are for the side with the index `first`."""
+    in_order = pairing.sides[first], pairing.sides[1 - first]
+    sides = tuple(tuple(player.name for entrant in side for player in state.teams[entrant]) for side in in_order)
     places = places_for(SCORES[result])
     return Entry(
         sides=sides, places=places, score=score, ladder=state.ladder.id, pairing_id=pairing.id, board_chosen="named"
@@ -39,18 +41,25 @@ def _entry(state: State, pairing: Pairing, first: int, result: Result, score: st
 
 
 def report(ctx: Context, pairing_id: int, result: Result, score: str | None = None) -> Entered:
-    """`result` and `score` are the caller's own."""
+    """Reports the caller's game on a board, with their own `result` and their own points first in `score`."""
     (state, pairing), me = entries.free_board(ctx, pairing_id), people.me(ctx)
-    own = next((entrant for entrant in pairing.entrants if me in state.ids(entrant)), None)
-    if own is None:
+    own = next((index for index, side in enumerate(pairing.sides) if me in state.ids(*side)), None)
+    if own is None or len(pairing.sides) != 2:
         raise Refusal("That is someone else's game. Press My game for your own.")
     return reporting.enter(
         ctx, _entry(state, pairing, own, result, score).model_copy(update={"asks_side": True, "board_chosen": "shown"})
     )
 
 
+def _are_opponents(pairing: Pairing, one: int, other: int) -> bool:
+    if len(pairing.sides) != 2:
+        return False
+    first, second = pairing.sides
+    return (one in first and other in second) or (one in second and other in first)
+
+
 def _likeliest(theirs: list[Pairing]) -> Pairing:
-    """Of two entrants' boards, the first with no confirmed result, or else the last."""
+    """Returns the first of two entrants' boards that has no confirmed result, or else their last."""
     return next((pairing for pairing in theirs if not pairing.ending), theirs[-1])
 
 
@@ -64,11 +73,11 @@ class SetResult(OnEvent):
     round: int | None = None
 
     def boards(self, ctx: Context, state: State) -> tuple[list[Pairing], int]:
-        """The boards that it may be for, and the first-named entrant."""
+        """Returns the boards on which the two meet, and the entrant that `player` means."""
         firsts, seconds = (entrants_named(ctx, state, who) for who in (self.player, self.opponent))
         posted = [pairing for pairing in state.posted if self.round in (None, pairing.round)]
         for both in product(firsts, seconds):
-            if theirs := [pairing for pairing in posted if sorted(pairing.entrants) == sorted(both)]:
+            if theirs := [pairing for pairing in posted if _are_opponents(pairing, *both)]:
                 return theirs, both[0]
         raise Refusal(
             f"{state.name(firsts[0])} and {state.name(seconds[0])} have no such game in {state.event.name}. "
@@ -79,14 +88,15 @@ class SetResult(OnEvent):
         state = load(ctx, self.event)
         theirs, first = self.boards(ctx, state)
         pairing = _likeliest(theirs)
-        ending = self.result if first == pairing.white else FOR_BLACK[self.result]
+        side = pairing.as_board().side_of(first)
+        ending = OPPOSITE[self.result] if side else self.result
         if ending == pairing.ending and not (self.score or pairing.is_unrated):
             raise Refusal(f"That is the result already ({state.label(pairing)}).")
         old = matches.by_id(ctx.db, pairing.match_id) if pairing.game and pairing.match_id else None
         if self.result in SCORES:
-            entry = _entry(state, pairing, first, self.result, self.score)
+            entry = _entry(state, pairing, side, self.result, self.score)
             if old:
-                return self._restate(ctx, entry, old, pairing.white_side ^ (first != pairing.white))
+                return self._restate(ctx, entry, old, pairing.match_sides[side])
             recorded = reporting.RecordOld(entry=entry.model_copy(update={"is_record": True})).make(ctx)
             return replace(recorded, needs_preview=EventBoard(state, pairing).is_closed)
         if self.score:
@@ -95,7 +105,7 @@ class SetResult(OnEvent):
         if old:
             lifecycle.update(ctx, old, old._replace(status="cancelled" if old.is_open else "void"))
         updates.refresh(ctx, state.event.id, [pairing])
-        teams = [state.ids(entrant) for entrant in sorted(pairing.entrants, key=lambda entrant: entrant != first)]
+        teams = [state.ids(*pairing.sides[side]), state.ids(*pairing.sides[1 - side])]
         done = log_entry(
             LogKind.EVENT_RESULT, event=state.event.name, round=pairing.round, entrants=teams, ending=self.result
         )
@@ -103,6 +113,7 @@ class SetResult(OnEvent):
         return ChangeResult(done, needs_preview=not pairing.is_unplayed, notes=[("Its match", voided)])
 
     def _restate(self, ctx: Context, entry: Entry, old: Match, own_side: int) -> ChangeResult:
+        """Corrects the board's match. `own_side` is the side that `player` has in that match."""
         places = entry.places[::-1] if own_side else entry.places
         score = checked_score(self.score, SCORES[cast(Result, self.result)])
         if score and own_side:
@@ -121,6 +132,7 @@ def _repeats(change: SetResult, pairing: Pairing, first: int) -> bool:
 
 
 def enter(ctx: Context, change: SetResult) -> Entered:
+    """Records a new game at once. A correction or a forfeit is returned as a change, and a doubt as a question."""
     ctx.require_organiser("enter an event's result; a player presses My game")
     change = change.resolved(ctx)
     state = load(ctx, change.event)
@@ -131,7 +143,7 @@ def enter(ctx: Context, change: SetResult) -> Entered:
         return CorrectionOrNext(state, entered[-MOST_TO_CORRECT:], unplayed, proposals.hold(ctx, change))
     if pairing.game or change.result not in SCORES:
         return change
-    entry = _entry(state, pairing, first, change.result, change.score)
+    entry = _entry(state, pairing, pairing.as_board().side_of(first), change.result, change.score)
     return reporting.enter(
         ctx, entry.model_copy(update={"is_record": True, "board_chosen": "named" if len(theirs) == 1 else "guessed"})
     )

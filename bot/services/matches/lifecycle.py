@@ -8,7 +8,7 @@ from bot.services import challenges
 from bot.services.core import people
 from bot.services.core.context import Context
 from bot.services.core.rerating import RECENT_MESSAGES, rerate
-from bot.services.events import updates
+from bot.services.events import player_changes, updates
 from bot.services.matches import waiting
 from bot.storage import deadlines, matches, messages, splits
 from bot.storage.ladders import Ladder
@@ -61,7 +61,7 @@ def players_changed(ctx: Context) -> None:
     for offer_id in splits.followed(ctx.db, ctx.server.id):
         ctx.touch("teams", offer_id)
     challenges.follow(ctx)
-    updates.follow_players(ctx)
+    player_changes.follow_players(ctx)
 
 
 def update(ctx: Context, old: Match, new: Match) -> Match:

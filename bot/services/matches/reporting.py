@@ -13,7 +13,7 @@ from bot.services.core import changes, people, proposals
 from bot.services.core.changes import Change, ChangeResult
 from bot.services.core.context import Context
 from bot.services.core.log_entries import LogKind, log_entry, result_of
-from bot.services.events.state import open_pairings
+from bot.services.events.loading import open_pairings
 from bot.services.matches import confirming, entries, gate, same_game
 from bot.services.matches.entries import (
     Entry,

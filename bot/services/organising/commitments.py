@@ -1,4 +1,4 @@
-"""The open reports, challenges and places in events that a merge is about to disturb, kept for undoing it.
+"""Remembers the open reports, challenges and places in events that a merge disturbs, so that undoing it restores them.
 
 A suspension that a merge passes on holds reports, calls off challenges and withdraws entrants. Any merge calls off a
 challenge between its two records, and makes one entrant of two. They are noted on the record that is merged. What a
@@ -11,10 +11,11 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from bot.pairing.boards import Ending
+from bot.pairing.boards import Ending, Sides, substituted
 from bot.services.core import people
 from bot.services.core.context import Context
-from bot.services.events.state import State, load
+from bot.services.events.loading import load
+from bot.services.events.state import State
 from bot.services.matches import lifecycle
 from bot.storage import challenges, deadlines, events, matches, pairings, players
 from bot.storage.pairings import Pairing
@@ -46,8 +47,7 @@ class _Pairing(_Stored):
     id: int
     round: int
     board: int
-    white: int
-    black: int | None
+    sides: Sides
     verdict: Ending | None
 
 
@@ -102,7 +102,7 @@ def _entries(ctx: Context, both: set[int], barred: Collection[int]) -> list[_Ent
 
 
 def note(ctx: Context, source: Player, target: Player) -> None:
-    """Before the two are merged."""
+    """Stores what merging `source` into `target` will disturb. Call it before they are merged."""
     both = {source.id, target.id}
     suspended = {player.id for player in (source, target) if player.suspended_until}
     barred = both - suspended if suspended else set()
@@ -158,19 +158,19 @@ def _enter_again(ctx: Context, state: State, entry: _Entry) -> int:
 
 
 def _give_back_pairings(ctx: Context, state: State, entry: _Entry, entrant: int) -> None:
-    """Those that went to the other record's entrant, and byes and plans that were dropped."""
-    held = {pairing.id: pairing for pairing in state.pairings}
+    """Gives an entrant back the pairings that the merge moved to the other record, and those that it dropped."""
+    stored = {pairing.id: pairing for pairing in state.pairings}
     for old in entry.pairings:
-        white, black = (entrant if seat == entry.entrant else seat for seat in (old.white, old.black))
-        assert white
-        if pairing := held.get(old.id):
-            is_white = old.white == entry.entrant
-            pairings.save(ctx.db, pairing._replace(white=entrant) if is_white else pairing._replace(black=entrant))
+        if pairing := stored.get(old.id):
+            holder = pairing.entrants[sum(old.sides, ()).index(entry.entrant)]
+            pairings.save(ctx.db, pairing._replace(sides=substituted(pairing.sides, {holder: entrant})))
             continue
-        is_free = not any({white, black}.intersection(other.entrants) for other in state.of_round(old.round))
-        is_due = old.round > state.event.posted or (black is None and old.round <= entry.posted)
-        if is_free and is_due and {white, black} <= {entrant, None, *state.present}:
-            pairings.add(ctx.db, Pairing(0, entry.event_id, old.round, old.board, white, black, verdict=old.verdict))
+        sides = substituted(old.sides, {entry.entrant: entrant})
+        new = Pairing(0, entry.event_id, old.round, old.board, sides, verdict=old.verdict)
+        is_free = all(set(new.entrants).isdisjoint(other.entrants) for other in state.of_round(old.round))
+        is_due = old.round > state.event.posted or (new.is_bye and old.round <= entry.posted)
+        if is_free and is_due and set(new.entrants) <= {entrant, *state.present}:
+            pairings.add(ctx.db, new)
 
 
 def _rejoin(ctx: Context, entry: _Entry, both: list[Player]) -> list[str]:
@@ -188,7 +188,9 @@ def _rejoin(ctx: Context, entry: _Entry, both: list[Player]) -> list[str]:
         return [f"{who} is still out of {event.name}, because of a suspension."] if is_suspended else []
     if entrant:
         events.save_entrants(ctx.db, [state.entrants[entrant]._replace(is_present=True)])
-    elif (state.goes_by_rounds or event.posted == entry.posted) and not any(state.entrant_of(p.id) for p in team):
+    elif (state.format.allows_late_join or event.posted == entry.posted) and not any(
+        state.entrant_of(p.id) for p in team
+    ):
         entrant = _enter_again(ctx, state, entry)
     else:
         return [f"{event.name} has gone on without {who}, who is not put back."]
@@ -208,7 +210,7 @@ def _players_of(ctx: Context, commitment: _Commitment) -> set[int]:
 
 
 def restore(ctx: Context, separated: int, kept: int, *, was_suspended: bool) -> list[str]:
-    """Puts back whatever has not been settled since. Returns what the organiser should know about events.
+    """Undoes what a merge disturbed, unless it has been settled since. Returns what the organiser must know of events.
 
     A separation may end a suspension that other merges passed on, so what those disturbed by it is put back too.
     """

@@ -16,7 +16,7 @@ from bot.services.core.changes import Change, ChangeResult
 from bot.services.core.context import Context, Who
 from bot.services.core.log_entries import LogKind, log_entry
 from bot.services.core.proposals import OnLadder
-from bot.services.events.state import load
+from bot.services.events.loading import load
 from bot.services.matches import corrections, lifecycle
 from bot.storage import deadlines, events, matches, players, servers
 from bot.storage.matches import Match

@@ -15,7 +15,7 @@ from bot.render.pages import MOST_ROWS
 from bot.services.core import costs, people
 from bot.services.core.context import FIRST_LADDER, Context
 from bot.services.events import documents as event_documents
-from bot.services.events.state import load
+from bot.services.events.loading import load
 from bot.services.viewing import leaderboards
 from bot.storage import events, matches, rulings, standings, trails
 from bot.storage.ladders import Ladder

@@ -13,7 +13,8 @@ from bot.services.core import costs
 from bot.services.core.context import Context, LadderChoice
 from bot.services.events import documents as event_documents
 from bot.services.events.exporting import as_trf
-from bot.services.events.state import EventChoice, load
+from bot.services.events.finding import EventChoice
+from bot.services.events.loading import load
 from bot.services.viewing import documents, history_files
 from bot.services.viewing.leaderboards import find_season
 from bot.storage import matches, rulings

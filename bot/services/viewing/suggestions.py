@@ -8,7 +8,7 @@ from bot.ladder import names
 from bot.ladder.facts import Moment
 from bot.services.core.context import Context
 from bot.services.core.people import GUEST_LABEL
-from bot.services.events.state import load
+from bot.services.events.loading import load
 from bot.services.events.views import known_events
 from bot.storage import batches, players, rulings
 

@@ -29,14 +29,13 @@ UPDATE batches SET author_id = authors.actor_id FROM (
     SELECT server_id, actor_id, json_extract(details, '$.new_batch') AS number FROM log WHERE kind IN ('import', 'sheet')
 ) authors WHERE authors.server_id = batches.server_id AND authors.number = batches.number;
 
--- Two entrants whose pairing was taken back. If they are paired again, a match since `after_entry` may be that game.
+-- Pairings that were taken back. If the same sides are paired again, a match since `after_entry` may be that game.
 CREATE TABLE withdrawn_pairings (
     event_id INTEGER NOT NULL REFERENCES events ON DELETE CASCADE,
-    lower INTEGER NOT NULL,  -- the entrant with the lower id
-    higher INTEGER NOT NULL,
+    sides TEXT NOT NULL,  -- JSON, as in `pairings` but sorted
     round INTEGER NOT NULL,
     after_entry INTEGER NOT NULL,
-    PRIMARY KEY (event_id, lower, higher)
+    PRIMARY KEY (event_id, sides)
 ) WITHOUT ROWID;
 
 ALTER TABLE splits ADD COLUMN shown INTEGER NOT NULL DEFAULT 0;  -- which of the choices its card shows
@@ -81,6 +80,17 @@ WHERE verdict IN ('forfeit-win', 'forfeit-loss') AND pairings.batch_id IS NULL A
             json_extract(team.value, '$[0]')
         FROM log, json_each(details, '$.entrants') team WHERE kind = 'event_result'
     );
+
+-- JSON: a pairing's sides, each a list of entrants; and for each side, which of its match's sides it is.
+-- In format 2 a pairing was White against Black, or White alone for a bye.
+ALTER TABLE pairings ADD COLUMN sides TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE pairings ADD COLUMN match_sides TEXT NOT NULL DEFAULT '[]';
+UPDATE pairings SET
+    sides = iif(black IS NULL, json_array(json_array(white)), json_array(json_array(white), json_array(black))),
+    match_sides = iif(match_id IS NULL, '[]', json_array(white_side, 1 - white_side));
+ALTER TABLE pairings DROP COLUMN white;
+ALTER TABLE pairings DROP COLUMN black;
+ALTER TABLE pairings DROP COLUMN white_side;
 
 -- In a box league: the entrant's box in the cycle before (0 for a newcomer), and whether they played nothing in it.
 ALTER TABLE entrants ADD COLUMN last_box INTEGER NOT NULL DEFAULT 0;

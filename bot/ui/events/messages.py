@@ -5,8 +5,6 @@ from itertools import groupby
 from discord import ButtonStyle
 
 from bot.figures import signed, whole
-from bot.pairing.boards import totals
-from bot.pairing.table import turned_up
 from bot.render.document import half_points
 from bot.services.events import documents
 from bot.services.events.ending import Podium
@@ -39,12 +37,13 @@ def _progress(state: State) -> list[str]:
     event, left = state.event, sum(not pairing.ending for pairing in state.posted)
     if not event.posted:
         return ["Press **Join** to play."]
-    stage = f"Round {event.posted}: " if state.goes_by_rounds else ""
+    stage = "" if state.format.is_drawn_whole else f"Round {event.posted}: "
     lines = [f"{stage}{counted(left, 'game')} to go." if left else f"{stage}every game has its result."]
-    placed, points = turned_up(state.boards, event.format), totals(state.entrants, state.boards, event.points)
-    scored = {entrant: total for entrant, total in points.items() if entrant in placed}
-    best = max(scored.values(), default=0)
-    if best and not state.is_knockout and event.format != "boxes":
+    if state.format.has_boxes or not state.format.ranks_by_points:
+        return lines
+    placed = state.format.turned_up(state.boards)
+    scored = {entrant: total for entrant, total in state.totals().items() if entrant in placed}
+    if best := max(scored.values(), default=0):
         lines.append(f"Leading on {half_points(best)}: {_names(state, [e for e in scored if scored[e] == best], 5)}")
     return lines
 
@@ -66,20 +65,20 @@ def event_card(state: State) -> Reply:
     ]
     entering = [Button("Join", actions.Join(event.id), ButtonStyle.success), Button("Leave", actions.Leave(event.id))]
     organising = [Button("Add guests", actions.PickGuests(event.id))]
-    if state.goes_by_rounds or not event.posted:
+    if not (state.format.is_drawn_whole and event.posted):
         organising.append(Button("Next round" if event.posted else "Start", actions.NextRound(event.id)))
     rows = [entering + _playing_buttons(state) if event.posted else entering, organising]
     return Reply(card(describe(event), lines + _progress(state), fields, footer=footer), rows)
 
 
 def _draw_lines(state: State, games: list[Pairing]) -> list[str]:
-    """Of a long draw, the games that come next."""
+    """Lists a whole draw by box or by round. Of a long one, it shows only the games that come next."""
     shown = games
     if len(games) > MOST_GAMES_SHOWN:
         shown = [game for game in games if not game.ending][:MOST_GAMES_SHOWN] or games[-MOST_GAMES_SHOWN:]
 
     def heading(game: Pairing) -> tuple[int, int]:
-        box = state.entrants[game.white].box
+        box = state.box_of(game)
         return box, 0 if box else game.round
 
     lines = []
@@ -95,10 +94,11 @@ def round_page(view: PageView) -> Reply:
     title = f"Round {view.page.round}" if view.page.round else "The draw"
     if not shown:
         return Reply(card(title, [bold(state.event.name), "These pairings were taken back."], colour=GREY))
-    lines = _draw_lines(state, shown) if state.is_all_play_all else board_lines(state, shown)
+    lines = _draw_lines(state, shown) if state.format.layout == "crosstable" else board_lines(state, shown)
     colour = GREEN if all(pairing.ending for pairing in shown) else BLUE
     embed = card(title, [bold(state.event.name), *lines], footer=legend(state, shown), colour=colour)
-    entrants = [entrant for pairing in shown if pairing.black or not state.is_knockout for entrant in pairing.entrants]
+    # A bye that scores nothing, as in a bracket, is no reason to mention anyone.
+    entrants = [e for pairing in shown if state.format.ranks_by_points or not pairing.is_bye for e in pairing.entrants]
     return Reply(
         embed, [_playing_buttons(state)], ping=state.accounts(e for e in entrants if state.entrants[e].is_present)
     )
@@ -115,7 +115,7 @@ def podium(view: Podium) -> Reply:
     if view.upset:
         gap, winner, loser = view.upset
         lines.append(
-            f"Best upset: {bold(short(state, winner))} beat {escape(short(state, loser))}, rated {whole(gap)} higher"
+            f"Best upset: {bold(short(state, *winner))} beat {escape(short(state, *loser))}, rated {whole(gap)} higher"
         )
     footer = footer_of(describe(state.event), counted(len(state.entrants), "entrant"), state.ladder.name)
     return Reply(

@@ -14,13 +14,13 @@ from bot.storage.pairings import Pairing
 from bot.storage.players import Player
 from bot.ui import actions
 from bot.ui.cards import MOST_OPTIONS, Button, Menu, Reply, card, footer_of, form, pager
-from bot.ui.events.wording import board_line, short
+from bot.ui.events.wording import board_line, opponents, short
 from bot.ui.results import result_buttons
 from bot.ui.text import bold, escape
 
 
 def _against(view: MyGames, pairing: Pairing) -> str:
-    return short(view.state, pairing.as_board().opponent_of(view.entrant) or view.entrant)
+    return opponents(view.state, pairing.as_board(), view.entrant)
 
 
 def _nothing_to_report(view: MyGames) -> Reply:
@@ -51,10 +51,18 @@ def my_game(view: MyGames, chosen: int | None = None) -> Reply:
         return _nothing_to_report(view)
     game = next((pairing for pairing in games if pairing.id == chosen), games[0])
     lines = [f"Round {game.round}, **board {game.board}**, against {bold(_against(view, game))}."]
-    if not state.is_knockout:
-        lines.append("You have **White**, or home." if game.white == view.entrant else "You have **Black**, or away.")
+    own_side = game.as_board().side_of(view.entrant)
+    if partners := [entrant for entrant in game.sides[own_side] if entrant != view.entrant]:
+        lines.append(f"You play with {bold(short(state, *partners))}.")
+    if len(game.sides) > 2:
+        lines.append("Report how it ended with `/report-group`.")
+        return Reply(card("Your game", lines, footer=state.event.name), private=True)
+    if state.format.has_colours:
+        lines.append("You have **Black**, or away." if own_side else "You have **White**, or home.")
     lines += _earlier_game_lines(view, game)
-    buttons = result_buttons(view.system.rates_draws and not state.is_knockout, partial(actions.ReportPairing, game.id))
+    buttons = result_buttons(
+        view.system.rates_draws and state.format.allows_draws, partial(actions.ReportPairing, game.id)
+    )
     rows: list[Sequence[Button | Menu]] = [[*buttons, Button("With a score", actions.AskPairingScore(game.id))]]
     if len(games) > 1:
         options = [(f"Round {p.round}: {_against(view, p)}", p.id) for p in games if p != game][: 3 * MOST_OPTIONS]

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from bot.figures import plain
-from bot.pairing.boards import TieBreak
+from bot.pairing.boards import Board, TieBreak
 from bot.pairing.fide import Figure
 from bot.pairing.table import Line
 from bot.render.document import half_points
@@ -16,9 +16,9 @@ from bot.services.events.wording import tiebreak_name
 from bot.storage.events import Event
 from bot.ui import actions
 from bot.ui.cards import Button, Menu, Reply, card, footer_of, pager
-from bot.ui.events.wording import board_lines, describe, legend, short
+from bot.ui.events.wording import board_lines, describe, legend, opponents, short
 from bot.ui.text import bold, escape
-from bot.words import MEDALS, counted, listed
+from bot.words import MEDALS, counted, listed, ordinal
 
 MOST_GAMES_BESIDE_A_TABLE = 10
 _MEANINGS: dict[TieBreak, str] = {
@@ -36,7 +36,7 @@ _ENDINGS = {
 
 
 def _marks(view: TableView) -> dict[int, str]:
-    """What stands after a name: why it ranks last, or in a final table, where it goes."""
+    """Returns what stands after each name: why it ranks last, or in a final table, where it goes."""
     state, is_ended = view.state, view.state.event.status == "ended"
     tables = (lines for lines in view.tables.values() if is_ended or lines[0].is_placed)
     marks = {line.entrant: " (no games)" for lines in tables for line in lines if not line.is_placed}
@@ -56,13 +56,13 @@ def table(view: TableView) -> Reply:
         if entrant.box != box:
             box = entrant.box
             lines.append(f"**Box {box}**")
-        scored = "" if state.is_knockout else f" {half_points(line.points):>4}"
+        scored = f" {half_points(line.points):>4}" if state.format.ranks_by_points else ""
         figures = f"{line.rank:>2}{scored}".replace(" ", "\u00a0")
         row = f"`{figures}` {escape(short(state, line.entrant))}{marks.get(line.entrant, '')}"
         tiebreaks = " / ".join(plain(figure.value) for figure in line.figures)
         lines.append(f"{row} · {tiebreaks}" if tiebreaks else row)
     tiebreaks = " / ".join(tiebreak_name(state, name) for name in event.tiebreaks)
-    how = "Ranked by how long each lasted" if state.is_knockout else f"Rank, points · {tiebreaks}".removesuffix(" · ")
+    how = f"{state.format.caption} · {tiebreaks}".removesuffix(" · ")
     if not view.lines:
         return Reply(card("Table", [*lines, "No round has been posted yet."]))
     options = [(short(state, line.entrant), line.entrant) for line in view.lines]
@@ -98,19 +98,27 @@ def _sum(name: TieBreak, figure: Figure) -> str:
     return f"{' + '.join(terms)} = **{plain(figure.value)}**" if len(terms) > 1 else f"**{plain(figure.value)}**"
 
 
+def _what_happened(state: State, board: Board, entrant: int) -> str:
+    if board.is_bye:
+        return "bye"
+    others = escape(opponents(state, board, entrant))
+    if len(board.places) > 2:
+        return f"came {ordinal(board.places[board.side_of(entrant)])} against {others}"
+    return f"{_ENDINGS[board.ending_for(entrant)]} {others}"
+
+
 def explanation(state: State, line: Line) -> Reply:
     games = []
     for board in state.boards:
         if line.entrant in board.entrants:
-            ending, opponent = board.ending_for(line.entrant), board.opponent_of(line.entrant)
-            what = f"{_ENDINGS[ending]} {escape(short(state, opponent))}" if opponent else "bye"
-            scored = f" · {half_points(state.event.points.of(ending))}" if ending and not state.is_knockout else ""
-            games.append(f"`{board.round}` {what}{scored}")
+            is_scored = board.ending and state.format.ranks_by_points
+            scored = f" · {half_points(state.points_for(board, line.entrant))}" if is_scored else ""
+            games.append(f"`{board.round}` {_what_happened(state, board, line.entrant)}{scored}")
     fields = [
         (tiebreak_name(state, name), [_sum(name, figure), f"*{_meaning(state, name)}*"])
         for name, figure in zip(state.event.tiebreaks, line.figures, strict=False)
     ]
-    total = "" if state.is_knockout else f", on {half_points(line.points)}"
+    total = f", on {half_points(line.points)}" if state.format.ranks_by_points else ""
     footer = "Sums go round by round. FIDE's rules give an unplayed round a stand-in opponent." if fields else ""
     heading = f"{bold(short(state, line.entrant))}: rank {line.rank}{total}"
     why = [] if line.is_placed else ["Whoever has played no game ranks last."]

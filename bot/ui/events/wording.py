@@ -1,25 +1,31 @@
 """Lines about an event that several replies share."""
 
 from bot.figures import plain
-from bot.pairing.boards import FORMAT_NAMES, WRITTEN
+from bot.pairing import registry
+from bot.pairing.boards import WRITTEN, Board
 from bot.render.document import half_points
 from bot.services.events.state import State
 from bot.storage.events import Event
 from bot.storage.pairings import Pairing
 from bot.ui.text import escape
-from bot.words import counted
+from bot.words import counted, listed, ordinal
 
 LONGEST_NAME = 32
 
 
-def short(state: State, entrant: int) -> str:
-    name = state.name(entrant)
+def short(state: State, *side: int) -> str:
+    """Returns the name of an entrant or of a side, cut to fit a phone's line."""
+    name = state.name(*side)
     return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…"
+
+
+def opponents(state: State, board: Board, entrant: int) -> str:
+    return listed([short(state, *side) for side in board.opponents_of(entrant)])
 
 
 def describe(event: Event) -> str:
     rounds = f", {counted(event.rounds, 'round')}" if event.rounds else ""
-    return FORMAT_NAMES[event.format] + rounds
+    return registry.named(event.format).title + rounds
 
 
 def result(pairing: Pairing) -> str:
@@ -31,27 +37,36 @@ def result(pairing: Pairing) -> str:
     return f"**{WRITTEN[pairing.ending]}**" if pairing.ending else "–"
 
 
+def _sides_and_result(state: State, pairing: Pairing) -> str:
+    """Puts the result between two sides. More than two are listed, each with its place once that is confirmed."""
+    sides = [escape(short(state, *side)) for side in pairing.sides]
+    if len(sides) == 2:
+        return f"{sides[0]} {result(pairing)} {sides[1]}"
+    if places := pairing.as_board().places:
+        return ", ".join(f"**{ordinal(place)}** {side}" for place, side in sorted(zip(places, sides, strict=True)))
+    return ", ".join(sides) + ("" if pairing.is_unplayed else f" {result(pairing)}")
+
+
 def board_line(state: State, pairing: Pairing, stage: str = "") -> str:
-    white = escape(short(state, pairing.white))
-    if pairing.black is None:
-        worth = "" if state.is_knockout else f" ({half_points(state.event.points.of(pairing.verdict))})"
-        return f"{white}: bye{worth}"
-    line = f"`{pairing.board}` {white} {result(pairing)} {escape(short(state, pairing.black))}"
-    if state.is_knockout and pairing.advanced and pairing.advanced != pairing.ending:
+    if pairing.is_bye:
+        worth = f" ({half_points(state.points_for(pairing.as_board(), pairing.entrants[0]))})"
+        return f"{escape(short(state, *pairing.entrants))}: bye{worth if state.format.ranks_by_points else ''}"
+    line = f"`{pairing.board}` {_sides_and_result(state, pairing)}"
+    if state.format.follows_results and pairing.advanced and pairing.advanced != pairing.ending:
         stage = f"{stage}, changed after the bracket went on".removeprefix(", ")
     return f"{line} · *{stage}*" if stage else line
 
 
 def board_lines(state: State, shown: list[Pairing]) -> list[str]:
-    bracket = state.bracket() if state.is_knockout else None
-    lines = [board_line(state, p, bracket.stage(p.node or 0) if bracket else "") for p in shown if p.black]
-    byes = [pairing for pairing in shown if pairing.black is None]
+    bracket = state.format.bracket(state.snapshot)
+    lines = [board_line(state, p, bracket.stage(p.node or 0) if bracket else "") for p in shown if not p.is_bye]
+    byes = [pairing for pairing in shown if pairing.is_bye]
     lines += [board_line(state, pairing) for pairing in byes[:8]]
     return [*lines, f"And {len(byes) - 8} more byes."] if len(byes) > 8 else lines
 
 
 def legend(state: State, shown: list[Pairing]) -> str:
-    parts = [] if state.is_knockout else ["White or home is named first"]
+    parts = ["White or home is named first"] if state.format.has_colours else []
     statuses = {pairing.game.status for pairing in shown if pairing.game}
     if "waiting" in statuses:
         parts.append("⏳ to be confirmed")

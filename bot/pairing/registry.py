@@ -1,0 +1,34 @@
+"""The event formats by name."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator
+
+from bot.errors import Refusal, quoted
+from bot.pairing.boxes import Boxes
+from bot.pairing.double_knockout import DoubleKnockout
+from bot.pairing.format import Format
+from bot.pairing.knockout import Knockout
+from bot.pairing.night import Night
+from bot.pairing.round_robin import RoundRobin
+from bot.pairing.swiss import Swiss
+
+# /event create offers them in this order.
+FORMATS: dict[str, Format] = {
+    each.key: each for each in (Night(), Swiss(), RoundRobin(), Knockout(), DoubleKnockout(), Boxes())
+}
+
+
+def named(key: str) -> Format:
+    if key not in FORMATS:
+        raise Refusal(f"This version of Club Ladder has no format {quoted(key)}. Ask the host to upgrade it.")
+    return FORMATS[key]
+
+
+def _known(key: str) -> str:
+    if key not in FORMATS:
+        raise ValueError(f"There is no format {key}")
+    return key
+
+
+FormatKey = Annotated[str, AfterValidator(_known)]

@@ -1,0 +1,59 @@
+"""Entrants who leave an event, and the forfeits that come of it."""
+
+from collections.abc import Sequence
+
+from bot.durations import MINUTE
+from bot.pairing.boards import Ending
+from bot.services.core.context import Context
+from bot.services.events.state import State
+from bot.storage import deadlines, events, pairings
+from bot.storage.events import Event
+from bot.storage.pairings import Pairing
+
+TIME_TO_RETURN = 10 * MINUTE  # Before organisers are told of a leaver.
+
+
+def verdict_for(state: State, pairing: Pairing) -> Ending | None:
+    """Returns the forfeit that a pairing is due if someone on it has left, for its first side."""
+    has_left = [not all(state.entrants[entrant].is_present for entrant in side) for side in pairing.sides]
+    if all(has_left):
+        return "double-forfeit"
+    if any(has_left):
+        return "forfeit-loss" if has_left[0] else "forfeit-win"
+    return None
+
+
+def forfeits(state: State) -> list[Pairing]:
+    """Returns the unplayed games of those who have left, each with the verdict that an organiser has yet to confirm."""
+    left = set(state.left)
+    theirs = [pairing for pairing in state.unplayed if not left.isdisjoint(pairing.entrants)] if left else []
+    return [pairing._replace(verdict=verdict_for(state, pairing)) for pairing in theirs]
+
+
+def confirm_forfeits(ctx: Context, state: State, confirmed: Sequence[Pairing]) -> tuple[str, list[str]]:
+    """Saves the verdicts of `forfeits`, and returns the section of the preview that names them."""
+    for pairing in confirmed:
+        pairings.save(ctx.db, pairing._replace(match_id=None, is_by_leaving=True))
+    return "Forfeited by leaving", [state.labels(confirmed)] if confirmed else []
+
+
+def tell_organisers(ctx: Context, event: Event, delay: int = 0) -> None:
+    deadlines.put_unless_sooner(ctx.db, ctx.server.id, "tell leavers", event.id, ctx.now + delay)
+
+
+def withdraw(ctx: Context, state: State, entrant: int) -> None:
+    """Takes an entrant out. Their results and their place in the table stay, and what was only planned for them goes.
+
+    One who was never in a posted round is deleted, except from a bracket, where the others' seeds must not move.
+    """
+    theirs = [pairing for pairing in state.pairings if entrant in pairing.entrants]
+    planned = [pairing for pairing in theirs if pairing.round > state.event.posted and not pairing.game]
+    if len(planned) == len(theirs) and not (state.event.posted and state.format.follows_results):
+        events.remove_entrant(ctx.db, state.event.id, entrant)
+        return
+    pairings.remove(ctx.db, planned)
+    for pairing in theirs:
+        if len(pairing.sides) > 2 and pairing.is_unplayed:  # The other sides can still play, so nobody forfeits.
+            pairings.save(ctx.db, pairing._replace(sides=pairing.as_board().opponents_of(entrant)))
+    events.save_entrants(ctx.db, [state.entrants[entrant]._replace(is_present=False)])
+    tell_organisers(ctx, state.event, TIME_TO_RETURN)

@@ -1,0 +1,60 @@
+"""Keeping events in line with their players, after a merge, a renaming, a suspension or an erasure."""
+
+from bot.errors import Refusal
+from bot.pairing.boards import substituted
+from bot.services.core.context import Context
+from bot.services.events import leavers, updates
+from bot.services.events.loading import load
+from bot.services.events.state import State
+from bot.storage import events, pairings
+
+RECENT_EVENTS = 5  # Besides those that are running, these are redrawn when a name changes.
+
+
+def _can_be_joined(state: State, entrant: int, twin: int) -> bool:
+    """Whether two entrants can become one: they are the same players, and no game of the first clashes in a round."""
+    own = {pairing.round for pairing in state.pairings if entrant in pairing.entrants and not pairing.is_bye}
+    clashes = any(pairing.round in own for pairing in state.pairings if twin in pairing.entrants)
+    is_draw_fixed = state.format.is_drawn_whole and state.event.posted
+    return set(state.ids(entrant)) == set(state.ids(twin)) and not (clashes or is_draw_fixed)
+
+
+def _join(ctx: Context, state: State, entrant: int, twin: int) -> None:
+    """Gives the twin the entrant's pairings in the rounds in which it has none, and deletes the entrant."""
+    taken = {pairing.round for pairing in state.pairings if twin in pairing.entrants}
+    for pairing in state.pairings:
+        if entrant in pairing.entrants and pairing.round not in taken:
+            pairings.save(ctx.db, pairing._replace(sides=substituted(pairing.sides, {entrant: twin})))
+    events.remove_entrant(ctx.db, state.event.id, entrant)
+
+
+def _follow_entrant(ctx: Context, state: State, entrant: int) -> None:
+    is_present = state.entrants[entrant].is_present
+    twin = next((other for other in map(state.entrant_of, state.ids(entrant)) if other and other != entrant), None)
+    if twin and _can_be_joined(state, entrant, twin):
+        _join(ctx, state, entrant, twin)
+    elif twin and is_present:
+        raise Refusal(f"Both are playing in {state.event.name}. End it, or /event remove one of them, first.")
+    elif is_present and any(player.forgotten or player.suspended_until for player in state.teams[entrant]):
+        leavers.withdraw(ctx, state, entrant)
+
+
+def _readmit_those_present(ctx: Context, state: State) -> None:
+    """Lifts the removal that a playing entrant would inherit by being merged with a removed record."""
+    removed = events.removed(ctx.db, state.event.id)
+    for entrant in state.present if removed else ():
+        for player, entered_as in zip(state.ids(entrant), state.entrants[entrant].players, strict=True):
+            if player in removed:
+                events.readmit(ctx.db, state.event.id, player, entered_as)
+
+
+def follow_players(ctx: Context) -> None:
+    """Withdraws whoever is forgotten or suspended, and makes one entrant of two that are the same person."""
+    for index, event in enumerate(events.of_server(ctx.db, ctx.server.id)):
+        if event.status == "running":
+            state = load(ctx, event.id)
+            _readmit_those_present(ctx, state)
+            for entrant in state.entrants:
+                _follow_entrant(ctx, state, entrant)
+        if event.status == "running" or index < RECENT_EVENTS:
+            updates.refresh(ctx, event.id)
