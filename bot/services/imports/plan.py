@@ -1,13 +1,11 @@
 """From a file's rows to the facts that the ladder lacks. New names become guests on the way."""
 
-from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
 
 from bot.errors import Full, Refusal, quoted
-from bot.figures import whole
 from bot.formats import times
 from bot.formats.files.questions import pairs
 from bot.formats.files.reading import FileRow, GameRow, MemberRow, RatingRow, Reading, SeasonRow
@@ -21,13 +19,14 @@ from bot.services.core import limits, people
 from bot.services.core.changes import Section
 from bot.services.core.context import Context
 from bot.services.core.promises import Term
+from bot.services.imports import stored_rulings
 from bot.services.matches import gate, lifecycle
 from bot.services.matches.gate import ClearedRows
 from bot.services.matches.repeats import Repeat, RowFacts
 from bot.services.matches.same_game import Game, Identities
 from bot.services.organising import merging, starting
 from bot.services.organising.settings import check_can_rate
-from bot.storage import batches, matches, players, rulings, standings, starts, trails
+from bot.storage import batches, matches, players, rulings, trails
 from bot.storage.ladders import Ladder
 from bot.storage.players import Player
 
@@ -276,65 +275,58 @@ class Plan:
         return found
 
     def drop_repeats(self, facts: RowFacts, is_another: Callable[[Repeat], bool]) -> ClearedRows:
-        """Puts the games to the gate, and leaves out whatever is stored already."""
+        """Screens the games at the gate, and takes the games and rulings that are stored already out of the plan."""
         ctx = self._ctx
         self._offer_links()
-        forgotten = [player.id for player in players.of_server(ctx.db, ctx.server.id) if player.forgotten]
-        who = Identities(ctx, [*forgotten, *(guest.id for guest in self.guests)] if forgotten else ())
+        who = self._identities()
         cleared = gate.screen_rows(ctx, self.ladder, self.games, who, facts, is_another, dated=self.dated)
+        self._note_repeated_games(cleared, facts)
+        repeated_rulings = stored_rulings.repeated_rows(ctx, self.ladder, self.rulings, self._aliases_for_ratings(who))
+        self._skip_repeated_rows(cleared, repeated_rulings)
+        self._note_current_players()
+        self._discard_unused_guests()
+        return cleared
+
+    def _identities(self) -> Identities:
+        """Returns who counts as whom. Any new guest may be a forgotten player, so all of both kinds compare as one."""
+        ctx = self._ctx
+        forgotten = [player.id for player in players.of_server(ctx.db, ctx.server.id) if player.forgotten]
+        return Identities(ctx, [*forgotten, *(guest.id for guest in self.guests)] if forgotten else ())
+
+    def _note_repeated_games(self, cleared: ClearedRows, facts: RowFacts) -> None:
+        """Lists the repeated games. The organiser is asked about any that is unsure, or is for an event's board."""
         found = cleared.repeats
         self.repeats = [(game, found[game.key].match_number) for game in self.games if game.key in found]
         self.doubts = [
             (game, number) for game, number in self.repeats if game.key in facts.boards or not found[game.key].is_sure
         ]
-        # A rating alone is no sign of a forgotten player, since many people start at the same one.
-        recognised = {player for game in self.games if game.key in found for player in game.lineup.players}
-        alias = who.sure | {guest.id: guest.id for guest in self.guests if guest.id not in recognised}
-        known = found.keys() | self._known_rulings(alias)
-        if sure := sorted(known - {game.key for game, _ in self.doubts}):
+
+    def _aliases_for_ratings(self, who: Identities) -> dict[int, int]:
+        """Returns whom each record is compared as when set ratings are checked for repeats.
+
+        A new guest is taken for a forgotten player only if one of the guest's games is a repeat. An equal rating alone
+        is no evidence, since many people start at the same one.
+        """
+        recognised = {player for game, _ in self.repeats for player in game.lineup.players}
+        return who.sure | {guest.id: guest.id for guest in self.guests if guest.id not in recognised}
+
+    def _skip_repeated_rows(self, cleared: ClearedRows, repeated_rulings: set[int]) -> None:
+        """Keeps only the new games and rulings. Repeats that the organiser is not asked about are listed as skipped."""
+        repeated = cleared.repeats.keys() | repeated_rulings
+        if sure := sorted(repeated - {game.key for game, _ in self.doubts}):
             self.skipped["Already on the ladder"] = sure
-        self.has_repeats = bool(known)
+        self.has_repeats = bool(repeated)
         self.games = list(cleared.games)
-        self.rulings = [(row, ruling) for row, ruling in self.rulings if row not in known]
+        self.rulings = [(row, ruling) for row, ruling in self.rulings if row not in repeated]
+
+    def _note_current_players(self) -> None:
+        """Notes whom each record counts for, and their name. The preview needs both, even for a discarded guest."""
+        self._counts_for = {record.id: people.current(self._ctx, record) for record in self._records.values()}
+        self.names = {record: player.name for record, player in self._counts_for.items()}
+
+    def _discard_unused_guests(self) -> None:
+        """Deletes the new guests who have no game or rating left in the plan, and are not entered in an event."""
         needed = self._entered | {player for game in self.games for player in game.lineup.players}
         needed |= {ruling.player for _, ruling in self.rulings if isinstance(ruling, RatingSet)}
-        self._counts_for = {record.id: people.current(ctx, record) for record in self._records.values()}
-        self.names = {record: player.name for record, player in self._counts_for.items()}
         players.discard(self._ctx.db, [guest.id for guest in self.guests if guest.id not in needed])
         self.guests = [guest for guest in self.guests if guest.id in needed]
-        return cleared
-
-    def _known_rulings(self, alias: dict[int, int]) -> set[int]:
-        existing = rulings.since(self._ctx.db, self.ladder.id)
-        seasons = {names.key(ruling.name) for ruling in existing if isinstance(ruling, SeasonEnd)}
-        ratings = [ruling for ruling in existing if isinstance(ruling, RatingSet)]
-        holding = {ruling.player: ruling for ruling in ratings if ruling.at == BEGINNING}  # The last one holds.
-        set_aside = starts.imported_and_set_aside(self._ctx.db, self.ladder.id)  # The same list must not undo a link.
-
-        # An export of format 1 gives a bare date as its instant, which may fall on another day.
-        days = {
-            ruling.at: times.calendar_day(ruling.moment, self._ctx.server.zone) for ruling in ratings if ruling.written
-        }
-
-        def key(ruling: RatingSet) -> tuple[object, int, float]:
-            day = None if ruling.at == BEGINNING else times.calendar_day(ruling.moment, self._ctx.server.zone)
-            return days.get(ruling.at, day), alias.get(ruling.player, ruling.player), ruling.rating
-
-        held = Counter(map(key, [*holding.values(), *(ruling for ruling in ratings if ruling.at != BEGINNING)]))
-        known = set()
-        for row, ruling in self.rulings:
-            if isinstance(ruling, SeasonEnd):
-                known |= {row} if names.key(ruling.name) in seasons else set()
-                seasons.add(names.key(ruling.name))
-            elif isinstance(ruling, RatingSet) and held[key(ruling)]:
-                held[key(ruling)] -= 1
-                known.add(row)
-            elif isinstance(ruling, RatingSet) and ruling.at == BEGINNING:
-                is_known = (ruling.player, ruling.rating) in set_aside or self._is_todays_rating(ruling, alias)
-                known |= {row} if is_known else set()
-        return known
-
-    def _is_todays_rating(self, ruling: RatingSet, alias: dict[int, int]) -> bool:
-        """Taken as a starting rating, a row of the ladder's own table would count its games a second time."""
-        today = standings.rating(self._ctx.db, self.ladder.id, alias.get(ruling.player, ruling.player))
-        return today is not None and ruling.rating in (round(today, 4), whole(today))
