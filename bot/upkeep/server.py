@@ -7,18 +7,16 @@ import asyncio
 import logging
 from collections.abc import Callable, Coroutine
 from functools import cached_property
-from sqlite3 import Connection
 from typing import Any
 
 from bot.errors import Damaged
 from bot.services import scheduled
-from bot.services.core import proposals
 from bot.services.core.context import Caller, Context
 from bot.services.core.dispatch import BotRunner, Dispatcher
-from bot.services.hosting import pages
+from bot.services.hosting import pages, unblocking
+from bot.services.hosting.survey import Survey, drop_lapsed_proposals, take_survey
 from bot.services.organising import publishing
-from bot.storage import messages, outbox, servers
-from bot.storage import proposals as stored_proposals
+from bot.storage import servers
 from bot.storage.connections import Job
 from bot.storage.ladders import Page
 from bot.upkeep import clock, roles
@@ -27,7 +25,6 @@ from bot.upkeep.messages import Shown
 from bot.upkeep.notices import Notices
 from bot.upkeep.posting import Poster
 from bot.upkeep.redrawing import Edits, Outcome, Posts
-from bot.upkeep.survey import Survey
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +38,8 @@ def _revision(ctx: Context) -> int:
 class ServerUpkeep:
     def __init__(self, poster: Poster, dispatcher: Dispatcher, server_id: int, gather_seconds: float) -> None:
         self._poster, self._dispatcher, self._id, self._gather = poster, dispatcher, server_id, gather_seconds
-        self._client, self._file = poster.client, dispatcher.database.of(server_id)
+        self._client, self._database = poster.client, dispatcher.database
+        self._file = self._database.of(server_id)
         self._edits = Edits(poster, server_id)
         self.survey: Survey | None = None  # The latest one.
         self.is_damaged = False
@@ -161,7 +159,7 @@ class ServerUpkeep:
         return BotRunner(self._dispatcher, Caller(self._id, clock.now()))
 
     async def _take_survey(self) -> Survey | None:
-        self.survey = await self._file.read(lambda db: Survey.read(db, self._id))
+        self.survey = await take_survey(self._database, self._id)
         self._has_looked, self.is_damaged = True, False
         return self.survey
 
@@ -205,16 +203,7 @@ class ServerUpkeep:
 
     async def _retry(self, used_channel: int | None = None) -> bool:
         """Returns whether anything that Discord had refused is tried again. After a channel's use, only its own is."""
-
-        def blocked(db: Connection) -> tuple[list[messages.Message], list[int]]:
-            found = (messages.unposted if used_channel else messages.out_of_reach)(db, self._id)
-            return [message for message in found if message.is_blocked], outbox.blocked(db, self._id, used_channel)
-
-        def unblock(db: Connection) -> None:
-            messages.retry(db, hopeful)
-            outbox.unblock(db, notice_ids)
-
-        found, notice_ids = await self._file.read(blocked)
+        found, notice_ids = await unblocking.find_blocked(self._database, self._id, used_channel)
         for message in found:
             self._poster.note_refused(message.channel_id)
         if used_channel:
@@ -222,7 +211,7 @@ class ServerUpkeep:
         else:  # Discord bans a bot that sends too many requests which it must refuse.
             hopeful = [message for message in found if not self._poster.lacking_in(self._id, message.channel_id)]
         if hopeful or notice_ids:
-            await self._file.write(unblock)
+            await unblocking.unblock(self._database, self._id, hopeful, notice_ids)
             self.soon()
         return bool(hopeful or notice_ids)
 
@@ -279,7 +268,7 @@ class ServerUpkeep:
         return guild is not None and not attempt.has_failed
 
     async def _drop_lapsed_proposals(self) -> None:
-        await self._file.write(lambda db: stored_proposals.remove_before(db, clock.now() - proposals.LIFETIME))
+        await drop_lapsed_proposals(self._database, self._id, clock.now)
         self.soon()
 
     async def _finish_erasing(self) -> None:

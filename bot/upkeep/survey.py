@@ -1,56 +1,5 @@
-"""What one server's file says that upkeep has to do. It is read afresh each time, so a crash loses nothing."""
+"""The survey of a server, which `services/hosting/survey.py` reads."""
 
-from sqlite3 import Connection
-from typing import NamedTuple
+from bot.services.hosting.survey import Survey
 
-from bot.services.core import proposals
-from bot.storage import deadlines, displays, erasing, ladders, messages, outbox, servers
-from bot.storage import proposals as stored_proposals
-from bot.storage.ladders import Page
-from bot.storage.servers import Server
-
-
-class Survey(NamedTuple):
-    server: Server
-    has_stale: bool  # Messages whose subject has changed, or that are still to be posted.
-    is_unpublished: bool  # Its live messages or its roles may not show the latest change.
-    has_unposted: bool
-    has_notices: bool  # In the outbox.
-    has_blocked: bool  # Messages or notices that Discord has refused.
-    deadline: int | None
-    proposal_lapses_at: int | None
-    is_erasing: bool
-    pages: list[Page]
-
-    @classmethod
-    def read(cls, db: Connection, server_id: int) -> "Survey | None":
-        """None if the server has stored nothing."""
-        server = servers.get(db, server_id)
-        if server is None:
-            return None
-        has_roles = server.left_at is None and displays.has_roles(db, server_id)
-        asked_at = stored_proposals.oldest(db)
-        return cls(
-            server,
-            bool(messages.stale(db, server_id)),
-            servers.is_unpublished(db, server_id) and bool(has_roles or messages.live(db, server_id)),
-            bool(messages.unposted(db, server_id)),
-            bool(outbox.waiting(db, server_id)),
-            bool(messages.out_of_reach(db, server_id) or outbox.blocked(db, server_id)),
-            deadlines.earliest(db, server_id),
-            None if asked_at is None else asked_at + proposals.LIFETIME,
-            erasing.is_unfinished(db),
-            ladders.pages(db, server_id),
-        )
-
-    def is_overdue(self, now: int) -> bool:
-        return self.deadline is not None and self.deadline <= now
-
-    def has_lapsed_proposal(self, now: int) -> bool:
-        return self.proposal_lapses_at is not None and self.proposal_lapses_at <= now
-
-    def due_at(self, *, has_bot: bool) -> int | None:
-        """When there is next something to do, or 0 for now. Messages and roles need a server that `has_bot`."""
-        if self.has_notices or self.is_erasing or (has_bot and (self.has_stale or self.is_unpublished)):
-            return 0
-        return min((at for at in (self.deadline, self.proposal_lapses_at) if at is not None), default=None)
+__all__ = ["Survey"]
