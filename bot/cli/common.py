@@ -15,8 +15,8 @@ from bot.errors import Damaged, Refusal, Unavailable
 from bot.formats.times import milliseconds
 from bot.services.core.context import Caller
 from bot.services.core.runner import Access, BoundUseCase, Runner, T
-from bot.storage import catalogue, files, servers
-from bot.storage.connections import Job, for_the_host
+from bot.storage import catalogue, files
+from bot.storage.connections import for_the_host
 from bot.storage.database import Database
 from bot.storage.servers import Holding
 from bot.words import counted
@@ -71,16 +71,8 @@ class HostRunner(Runner):
         return result
 
 
-def holding_of(server_id: int) -> Job[Holding | None]:
-    return partial(servers.holding, server_id=server_id)
-
-
 def label(held: Holding) -> str:
     return f"Server {held.server.id} ({counted(held.players, 'player')}, {counted(held.matches, 'match')})"
-
-
-def unknown_server(server_id: int) -> Refusal:
-    return Refusal(f"The database holds nothing for server {server_id}. `club-ladder verify` lists its servers.")
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """backup, restore and verify."""
 
-import asyncio
 import signal
 import sys
 from collections.abc import Iterator
@@ -11,14 +10,12 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
-from bot.cli.common import LARGEST_ID, HostRunner, apart, fail_if_any, holding_of, label, tell, with_database
+from bot.cli.common import LARGEST_ID, HostRunner, apart, fail_if_any, label, tell, with_database
 from bot.config import Settings
 from bot.errors import Refusal
 from bot.services.hosting import verifying
-from bot.storage import backups, files, opening, restoring
-from bot.storage.connections import explained_troubles
+from bot.storage import backups, opening, restoring
 from bot.storage.database import Database
-from bot.storage.server_file import connect_to_server
 from bot.words import counted
 from bot.workers import Progress
 
@@ -65,10 +62,8 @@ def restore(file: Path, server: OneServer = None) -> None:
 
 async def _verify_server(database: Database, server_id: int, repair: bool) -> int:
     """Returns on how many ladders the ratings still differ."""
-    file, runner = files.server_path(database.path, server_id), HostRunner(database, server_id)
-    with explained_troubles(f"Check {file}."):
-        await asyncio.to_thread(lambda: connect_to_server(file, server_id, "thorough").close())
-    held, unsound = await runner.file.read(holding_of(server_id)), await runner.read(verifying.unsound_ladders)
+    runner = HostRunner(database, server_id)
+    held, unsound = await verifying.check_server(runner)
     if held:
         verdict = f"ratings differ on {', '.join(ladder.name for ladder in unsound)}" if unsound else "ok"
         print(f"{label(held)}: {verdict}")

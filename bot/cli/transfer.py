@@ -8,13 +8,14 @@ from typing import Annotated, Literal
 import typer
 from rich.console import Console
 
-from bot.cli.common import HostRunner, Server, Yes, holding_of, tell, unknown_server, with_database
+from bot.cli.common import HostRunner, Server, Yes, tell, with_database
 from bot.errors import Refusal
 from bot.figures import fixed
 from bot.formats.dates import Order
 from bot.formats.files.questions import Hints, Question
 from bot.formats.files.reading import check_size
 from bot.services.core import changes
+from bot.services.hosting import presence
 from bot.services.imports.importing import ImportFile, ImportResult
 from bot.services.viewing import exporting
 from bot.storage.database import Database
@@ -87,8 +88,7 @@ def export(
     """Write a ladder's standings or matches, or an event, to standard output."""
 
     async def work(database: Database) -> exporting.ExportFile:
-        if not await database.of(server).read(holding_of(server)):
-            raise unknown_server(server)
+        await presence.require_known(database, server)
         wanted = exporting.Wanted(what, file_format, ladder, season, event, round_number)
         return await HostRunner(database, server).read(exporting.export, wanted)
 

@@ -2,6 +2,7 @@
 
 import time
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from sqlite3 import Connection
 
@@ -9,6 +10,7 @@ from bot.durations import DAY
 from bot.errors import Refusal
 from bot.storage import catalogue, files, meta, servers
 from bot.storage.connections import WritingTurn, explained_troubles
+from bot.storage.database import Database
 from bot.storage.servers import Server
 
 DAYS_GONE = 30
@@ -48,6 +50,16 @@ def require_lately_connected(path: Path) -> None:
             f"The bot has not been connected in the last {FRESH_MINUTES} minutes, so a server may have invited it "
             "back unseen. Start the bot and try again, or name a server with --server."
         )
+
+
+def unknown_server(server_id: int) -> Refusal:
+    return Refusal(f"The database holds nothing for server {server_id}. `club-ladder verify` lists its servers.")
+
+
+async def require_known(database: Database, server_id: int) -> None:
+    """Refuses a server that has stored nothing, which a use case would read as a server with one empty ladder."""
+    if not await database.of(server_id).read(partial(servers.holding, server_id=server_id)):
+        raise unknown_server(server_id)
 
 
 def erase(path: Path, server_id: int, wait_seconds: float) -> None:

@@ -1,6 +1,8 @@
 """Proving that the cache equals a replay from the first fact."""
 
+import asyncio
 from collections.abc import Sequence
+from functools import partial
 from itertools import zip_longest
 from math import isclose
 
@@ -8,8 +10,12 @@ from bot.ladder.facts import FOUNDING
 from bot.ladder.replay import SEASON_ENDED, Standing, replay
 from bot.ratings.registry import DEFAULT_SYSTEM
 from bot.services.core.context import Context
-from bot.storage import cache, history, rulings, servers, standings, trails
+from bot.services.core.runner import Runner
+from bot.storage import cache, files, history, rulings, servers, standings, trails
+from bot.storage.connections import explained_troubles
 from bot.storage.ladders import Ladder
+from bot.storage.server_file import connect_to_server
+from bot.storage.servers import Holding
 
 # Two machines' maths libraries may differ in a float's last bits.
 TOLERANCE = 1e-6
@@ -38,6 +44,19 @@ def _is_sound(ctx: Context, ladder: Ladder) -> bool:
 
 def unsound_ladders(ctx: Context) -> list[Ladder]:
     return [ladder for ladder in ctx.ladders if not _is_sound(ctx, ladder)]
+
+
+async def check_server(runner: Runner) -> tuple[Holding | None, list[Ladder]]:
+    """Checks the server's file thoroughly, and raises Damaged if it fails.
+
+    Returns what the server holds, and the ladders whose cached ratings differ from a replay.
+    """
+    server_id = runner.caller.server_id
+    file = files.server_path(runner.database.path, server_id)
+    with explained_troubles(f"Check {file}."):
+        await asyncio.to_thread(lambda: connect_to_server(file, server_id, "thorough").close())
+    held = await runner.file.read(partial(servers.holding, server_id=server_id))
+    return held, await runner.read(unsound_ladders)
 
 
 def rebuild(ctx: Context, ladder: Ladder) -> None:
