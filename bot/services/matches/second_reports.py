@@ -64,40 +64,51 @@ class TakeUp(Change):
 
 
 def is_same_game(ctx: Context, proposal_id: int, which: MatchRef) -> Entered:
+    """Handles the answer that the entry held in a proposal is the same game as the stored match `which`.
+
+    Returns the match as it then is, a change for an organiser to submit, or a further question.
+    """
     entry, match, who = proposals.recall(ctx, proposal_id, Entry), find_match(ctx, which), Identities(ctx)
     if not match.stands:
         raise Refusal(f"#{match.number} has been taken back since. Press Another game to enter yours.")
-    # A match that is a board's game already stays there, with that board's colours.
+    # A match that is already a board's game stays on that board, and keeps that board's colours.
     board = None if pairings.of_match(ctx.db, match.id) else entries.board_of(ctx, entry)
     game = entries.game_of(ctx, entry, ctx.ladder(match.ladder_id), board)
-    order = who.sides_in(game.lineup, match.lineup) if len(game.lineup.players) == len(match.lineup.players) else None
-    if order is None:
+    has_as_many_players = len(game.lineup.players) == len(match.lineup.players)
+    side_order = who.sides_in(game.lineup, match.lineup) if has_as_many_players else None
+    if side_order is None:
         return _with_other_players(ctx, proposal_id, match)
     seat = None if entry.is_record else _own_seat(ctx, who, match.lineup)
-    said = _as_correction(game, order, seat or 0)
-    can_be_answered = disputes.is_same_ending(match, said) or (match.is_open and seat is not None)
-    if (
-        board
-        and ctx.is_organiser
-        and (entry.is_record or not (can_be_answered and entries.may_take_up(ctx, match, board)))
-    ):
-        return changes.instead(ctx, TakeUp(match=which, pairing_id=board.pairing.id, ending=said))
-    if not can_be_answered:
-        if not ctx.is_organiser:
-            raise Refusal(
-                f"#{match.number} is entered already with another result, so nothing was added. "
-                f"If it is wrong, ask an organiser to /fix edit {match.number}."
-            )
-        return changes.instead(ctx, Restate(match=which, ending=said))
+    said = _as_correction(game, side_order, seat or 0)
+
+    # A player may offer another result while the report is open. Any other new result would overwrite the match's.
+    may_offer_correction = match.is_open and seat is not None
+    overwrites_result = not (disputes.is_same_ending(match, said) or may_offer_correction)
+    takes_up_real_friendly = board is not None and not entries.may_take_up(ctx, match, board)
+
+    # Only an organiser may do either, and does it through a logged change.
+    if ctx.is_organiser:
+        if board and (entry.is_record or overwrites_result or takes_up_real_friendly):
+            return changes.instead(ctx, TakeUp(match=which, pairing_id=board.pairing.id, ending=said))
+        if overwrites_result:
+            return changes.instead(ctx, Restate(match=which, ending=said))
+    if overwrites_result:
+        raise Refusal(
+            f"#{match.number} is entered already with another result, so nothing was added. "
+            f"If it is wrong, ask an organiser to /fix edit {match.number}."
+        )
+    if takes_up_real_friendly:
+        raise Refusal(f"#{match.number} was entered as a friendly. An organiser can take it up with /event result.")
+
+    # The entry agrees with the match, or is a player's correction of an open report.
     if board:
-        if not entries.may_take_up(ctx, match, board):
-            raise Refusal(f"#{match.number} was entered as a friendly. An organiser can take it up with /event result.")
         entries.put_on_board(ctx, board, match)
     proposals.claim(ctx, proposal_id)
     gate.note_known(ctx, match)
     answer = _answer(ctx, match, said, seat) if match.is_open else message_view(ctx, match)
     if isinstance(answer, MatchView):
-        answer.unsaved = _unsaved(ctx, game, said if entry.side else said._replace(home=None), answer.match)
+        typed = said if entry.side else said._replace(home=None)  # A colour that the board supplied was not typed.
+        answer.unsaved = _unsaved(ctx, game, typed, answer.match)
     return answer
 
 
