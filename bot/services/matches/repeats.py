@@ -106,26 +106,44 @@ class _Finder:
             self._take(games[online_id], [number], is_sure=True)
 
     def by_date(self, games: Sequence[Game], except_batches: Collection[int] = ()) -> None:
-        """A corrected match also answers to its first form, so importing a file again brings no mistake back."""
-        ctx = self._ctx
-        corrected = (m for m in matches.corrected(ctx.db, ctx.server.id, self._ladder.id) if m.stands or m.batch_id)
-        undone = {batch.id for batch in batches.of_server(ctx.db, ctx.server.id) if batch.undone}
-        stored = chain(self._counted_near(games), (m for m in corrected if m.stands or m.batch_id not in undone))
-        forms = [form for match in stored if match.batch_id not in except_batches for form in self._forms(match)]
-        forms.sort(key=lambda form: form.is_current)
-        for way in range(len(_Times._fields)) if forms else ():
-            numbers = defaultdict(list)
-            for form in forms:
-                if form.times[way] is not None:
-                    numbers[form.times[way], form.result, form.is_online].append(form.number)
-            for game in (game for game in games if game.key not in self.found):
-                clock = game.when.replace(tzinfo=None) if isinstance(game.when, datetime) else None
-                times = _Times(game.moment.at, clock, calendar_day(game.moment, self._zone))
-                key = times[way], self._who.result(game.lineup)
-                kinds = (False,) if game.online_id else (False, True)
-                found = (number for kind in kinds for number in _popped(numbers.get((*key, kind), [])))
-                # A match keeps no id from a row that it cancels, so it could cancel every online game of its day.
-                self._take(game, found, is_sure=not game.online_id or (bool(clock) and _Times._fields[way] != "day"))
+        """Pairs rows with matches that have their result and their instant, or else their clock time, or else day."""
+        stored = (match for match in self._near_or_corrected(games) if match.batch_id not in except_batches)
+        forms = [form for match in stored for form in self._forms(match)]
+        if forms:
+            forms.sort(key=lambda form: form.is_current)  # Forms are tried from the end, so current ones come first.
+            for measure in _Times._fields:
+                self._by_equal_time([game for game in games if game.key not in self.found], forms, measure)
+
+    def _near_or_corrected(self, games: Sequence[Game]) -> Iterator[Match]:
+        """Yields the counted matches around the games' dates, and then the edited or voided matches of any date.
+
+        With those, importing a file again does not bring back a mistake that an organiser has edited or voided.
+        """
+        db, server_id = self._ctx.db, self._ctx.server.id
+        undone = {batch.id for batch in batches.of_server(db, server_id) if batch.undone}
+        yield from self._counted_near(games)
+        for match in matches.corrected(db, server_id, self._ladder.id):
+            if match.stands or (match.batch_id and match.batch_id not in undone):
+                yield match
+
+    def _by_equal_time(self, games: Sequence[Game], forms: Sequence[_Form], measure: str) -> None:
+        """Pairs each game with a form that has the same result, and the same value in the `_Times` field `measure`."""
+        without_id: defaultdict[Hashable, list[int]] = defaultdict(list)  # Match numbers, by time and result.
+        with_id: defaultdict[Hashable, list[int]] = defaultdict(list)
+        for form in forms:
+            if (when := getattr(form.times, measure)) is not None:
+                (with_id if form.is_online else without_id)[when, form.result].append(form.number)
+        for game in games:
+            clock = game.when.replace(tzinfo=None) if isinstance(game.when, datetime) else None
+            times = _Times(game.moment.at, clock, calendar_day(game.moment, self._zone))
+            key = getattr(times, measure), self._who.result(game.lineup)
+            numbers = _popped(without_id.get(key, []))
+            if game.online_id:
+                # A match does not keep the id of a row that is skipped for it, so file after file it could stand for
+                # every online game of its day. Only an equal time of day makes such a row a sure repeat.
+                self._take(game, numbers, is_sure=clock is not None and measure != "day")
+            else:
+                self._take(game, chain(numbers, _popped(with_id.get(key, []))), is_sure=True)
 
     def _take_whole(self, rows: Sequence[Game], earlier: Sequence[Sequence[_Form]], *, is_sure: bool) -> bool:
         """Takes the rows for a batch's matches, if they have the same results in the same order."""
@@ -171,11 +189,14 @@ class _Finder:
 
     def _by_results(self, games: Sequence[Game], earlier: Sequence[_Form]) -> None:
         """In any order, if the undated matches and the rows from before their import are mostly the same results."""
-        old, by_result = [game for game in games if earlier and earlier[-1].may_be(game)], defaultdict(list)
-        for form in reversed(earlier):
+        if not earlier:
+            return
+        from_before = [game for game in games if earlier[-1].may_be(game)]
+        by_result = defaultdict(list)
+        for form in reversed(earlier):  # So that `pop` gives the earliest.
             by_result[form.result].append(form)
-        pairs = [(game, forms.pop()) for game in old if (forms := by_result[self._result(game)])]
-        if 2 * len(pairs) >= max(len(old), len(earlier)):
+        pairs = [(game, forms.pop()) for game in from_before if (forms := by_result[self._result(game)])]
+        if 2 * len(pairs) >= max(len(from_before), len(earlier)):
             for game, form in pairs:
                 self._take(game, [form.number] if form.may_be(game) else [], is_sure=False)
 
@@ -191,13 +212,15 @@ class _Finder:
 
     def _by_runs(self, games: Sequence[Game], earlier: Sequence[_Form]) -> None:
         """An earlier file in which a row has since been mended, added or moved."""
-        starts = {tuple(form.result for form in earlier[i : i + RUN]): i for i in range(len(earlier) - RUN, -1, -1)}
-        results = list(map(self._result, games)) if starts else []
-        pairs: dict[int, int] = {}
-        offset = None
+        stored = tuple(form.result for form in earlier)
+        # Where each run of results begins in the batch. Counting down makes the first of two equal runs win.
+        starts = {stored[index : index + RUN]: index for index in range(len(stored) - RUN, -1, -1)}
+        results = tuple(map(self._result, games)) if starts else ()
+        pairs: dict[int, int] = {}  # From a position in `games` to one in `earlier`.
+        offset = None  # How far apart those positions lie. It is kept for as long as the runs go on agreeing.
         for row in range(len(results) - RUN + 1):
-            run = tuple(results[row : row + RUN])
-            if offset is None or run != tuple(form.result for form in earlier[row + offset : row + offset + RUN]):
+            run = results[row : row + RUN]
+            if offset is None or run != stored[row + offset : row + offset + RUN]:
                 offset = starts[run] - row if run in starts else None
             if offset is not None:
                 pairs |= {row + step: row + offset + step for step in range(RUN)}
@@ -224,23 +247,25 @@ class _Finder:
             return
         people_of = {game.key: who.people(game.lineup) for game in games}
         wanted = set(people_of.values())
+        # By players and day. An open report is filed under the day None, since it is tried for a row of any day.
         by_day: defaultdict[tuple[frozenset[int], int | None], list[Match]] = defaultdict(list)
-        by_week: defaultdict[tuple[Hashable, int], list[Match]] = defaultdict(list)  # And by result.
+        by_week: defaultdict[tuple[Hashable, int], list[Match]] = defaultdict(list)  # By result and week.
         for match in chain(same_game.open_reports(self._ctx, self._ladder), self._counted_near(games, WEEK)):
             playing = who.people(match.lineup)
             if playing in wanted and match.number not in self._taken:
                 by_day[playing, None if match.is_open else match.played_at // DAY].append(match)
                 by_week[who.likely_result(match.lineup), match.played_at // WEEK].append(match)
-        met = {playing for playing, _ in by_day}
-        games = [game for game in games if game.key in self._boards or people_of[game.key] in met]
+        have_met = {playing for playing, _ in by_day}
+        games = [game for game in games if game.key in self._boards or people_of[game.key] in have_met]
+        board_games = [game for game in games if game.key in self._boards]
 
-        def near(game: Game) -> Iterator[Match]:
+        def open_or_near(game: Game) -> Iterator[Match]:
             day, playing = game.moment.at // DAY, people_of[game.key]
             found = chain.from_iterable(by_day.get((playing, key), ()) for key in (None, *range(day - 2, day + 3)))
             free = (match for match in found if match.number not in self._taken)
             return (match for match in free if same_game.is_open_or_near(game, match, self._zone))
 
-        def of_its_board(game: Game) -> list[Match]:
+        def friendlies_for_board(game: Game) -> list[Match]:
             return self._boards[game.key].friendlies(self._ctx, self._ladder, game, who)
 
         def entered_late(game: Game) -> Iterator[Match]:
@@ -248,17 +273,16 @@ class _Finder:
             found = chain.from_iterable(by_week.get((result, key), ()) for key in (week, week - 1, week + 1))
             return (match for match in found if match.number not in self._taken and self._may_be_late(game, match))
 
-        on_boards = [game for game in games if game.key in self._boards]
-        for among, source, needs_its_result in (
-            (games, near, True),
-            (on_boards, of_its_board, True),
-            (games, near, False),
-            (on_boards, of_its_board, False),
+        for among, candidates, needs_same_result in (
+            (games, open_or_near, True),
+            (board_games, friendlies_for_board, True),
+            (games, open_or_near, False),
+            (board_games, friendlies_for_board, False),
             (games, entered_late, True),
         ):
             for game in among:
                 if game.key not in self.found:
-                    self._take(game, self._alike(game, source(game), needs_its_result), is_sure=False)
+                    self._take(game, self._alike(game, candidates(game), needs_same_result), is_sure=False)
 
     def _may_be_late(self, game: Game, match: Match) -> bool:
         """A game that was entered with no date counts from its entry, which may be up to a week after it was played."""
@@ -273,13 +297,13 @@ class _Finder:
             self._known[match.id] = same_game.is_known_to(self._ctx, people.me(self._ctx), match)
         return not self._known[match.id]
 
-    def _alike(self, game: Game, among: Iterable[Match], needs_its_result: bool) -> Iterator[int]:
+    def _alike(self, game: Game, among: Iterable[Match], needs_same_result: bool) -> Iterator[int]:
         board, who = self._boards.get(game.key), self._who
         for match in among:
             is_another = (game.key, match.number) in self._others or (game.online_id and match.online_id)
             if match.number in self._taken or is_another:
                 continue
-            is_alike = (who.is_same_result if needs_its_result else who.sides_in)(game.lineup, match.lineup)
+            is_alike = (who.is_same_result if needs_same_result else who.sides_in)(game.lineup, match.lineup)
             if is_alike and not (board and board.rules_out(self._ctx, match)):
                 yield match.number
 
