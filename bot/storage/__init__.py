@@ -1,1 +1,1 @@
-"""All SQL. Functions take a connection that is already inside a transaction."""
+"""All of the bot's SQL. A function that reads or writes a table takes a connection that is inside a transaction."""

@@ -1,4 +1,4 @@
-"""What organisers answered about their files."""
+"""Organisers' answers to questions about imported files, remembered for the next file with the same headings."""
 
 import json
 from dataclasses import asdict
@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 from bot.formats.files.questions import Hints
 
-MOST_REMEMBERED = 50  # Sets of headings.
-MOST_VERSIONS = 10  # Of the answers for each.
+MOST_REMEMBERED = 50  # Answers are kept for this many different sets of headings.
+MOST_VERSIONS = 10  # This many versions of the answers are kept for each set of headings.
 
 
 class Answers(NamedTuple):
+    """One version of the answers for a set of headings. Older versions are kept in case an import is undone."""
+
     id: int
     headings: str
     hints: Hints
@@ -19,12 +21,13 @@ class Answers(NamedTuple):
 
 
 def every_version(db: Connection, server_id: int) -> list[Answers]:
-    """Oldest first."""
+    """Returns every stored version of the server's answers, oldest first."""
     rows = db.execute("SELECT id, headings, hints, batch_id FROM answers WHERE server_id = ? ORDER BY id", (server_id,))
     return [Answers(own, headings, Hints(**json.loads(hints)), batch_id) for own, headings, hints, batch_id in rows]
 
 
 def of_server(db: Connection, server_id: int) -> dict[str, Hints]:
+    """Returns the newest answers for each set of headings, leaving out those that are empty."""
     newest = {version.headings: version.hints for version in every_version(db, server_id)}
     return {headings: hints for headings, hints in newest.items() if hints != Hints()}
 
@@ -34,6 +37,7 @@ def rewrite(db: Connection, version: Answers, hints: Hints) -> None:
 
 
 def remember(db: Connection, server_id: int, headings: str, hints: Hints, batch_id: int) -> None:
+    """Stores the answers as a new version if they have changed, and deletes the oldest ones beyond the limits."""
     if hints == of_server(db, server_id).get(headings, Hints()):
         return
     row = server_id, headings, json.dumps(asdict(hints)), batch_id
@@ -48,7 +52,7 @@ def remember(db: Connection, server_id: int, headings: str, hints: Hints, batch_
 
 
 def take_back(db: Connection, server_id: int, batch_id: int) -> bool:
-    """Forgets a batch's answers, also where later batches inherited them. Returns whether it had any."""
+    """Forgets a batch's answers, also where later batches inherited them. Returns whether the batch had any."""
     versions = every_version(db, server_id)
     undone = next((version for version in versions if version.batch_id == batch_id), None)
     if undone is None:

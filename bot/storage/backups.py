@@ -29,12 +29,13 @@ _TABLES = """
 
 
 class Source(NamedTuple):
-    """The servers in a backup or a database."""
+    """A backup or a database that has been opened, so that its servers can be copied out one at a time."""
 
     path: Path
     server_ids: list[int]
-    write: Callable[[int, Path], None]  # Makes a sound file of one server's. Raises Damaged if the source has lost it.
-    is_one_chosen: bool = False  # It holds one server that was picked out, so it must not replace a database.
+    # Writes one server's data to a new file. Raises Damaged if the source has lost that server.
+    write: Callable[[int, Path], None]
+    is_one_chosen: bool = False  # The source is one server picked out, so it must not replace a whole database.
 
     def only(self, server_id: int) -> "Source":
         if server_id not in self.server_ids:
@@ -43,7 +44,7 @@ class Source(NamedTuple):
 
 
 def _copy_live(path: Path, server_id: int, target: Path) -> None:
-    """The copy must pass the check that a restore will make."""
+    """Copies a server's live file to `target`, and gives the copy the same check that a restore will give it."""
     file = files.server_path(path, server_id)
     with closing(connect_to_server(file, server_id, "thorough")) as db:
         files.copy(db, target)
@@ -55,6 +56,7 @@ def _copy_live(path: Path, server_id: int, target: Path) -> None:
 
 
 def _unpack(db: sqlite3.Connection, path: Path, server_id: int, target: Path) -> None:
+    """Decompresses one server's file from a backup into `target`, and checks it."""
     if not db.execute("SELECT 1 FROM parts WHERE server_id = ?", (server_id,)).fetchall():
         raise Damaged(server_id, f"{path} lacks it, since its file could not be read when that backup was made.")
     try:
@@ -66,7 +68,8 @@ def _unpack(db: sqlite3.Connection, path: Path, server_id: int, target: Path) ->
         raise files.Unsound(f"{path} is damaged (in the part for server {server_id}).") from None
 
 
-def _of_rows(db: sqlite3.Connection, path: Path, working_copy: Path) -> Source:
+def _source_from_rows(db: sqlite3.Connection, path: Path, working_copy: Path) -> Source:
+    """Opens a file of rows (one server's, or a whole database of format 1 or 2) by migrating a copy of it."""
     files.copy(db, working_copy)
     with closing(connect(working_copy, 0)) as shared:
         schema.migrate(shared)
@@ -75,8 +78,12 @@ def _of_rows(db: sqlite3.Connection, path: Path, working_copy: Path) -> Source:
         return Source(path, servers.ids(shared), write, is_one_chosen=schema.format_of(db) >= 3)
 
 
-def _of_folder(folder: Path) -> Source:
-    """Lists a folder's servers from the catalogue beside it, which also knows of lost files, or else from its files."""
+def _source_from_folder(folder: Path) -> Source:
+    """Opens a folder of servers' files.
+
+    The servers are listed from the catalogue beside the folder, which also knows of lost files. If the catalogue cannot
+    be read, they are listed from the files' names.
+    """
     path = folder.with_suffix("")
     if folder == files.servers_folder(path):
         with suppress(Refusal, sqlite3.Error):
@@ -88,15 +95,18 @@ def _of_folder(folder: Path) -> Source:
 
 @contextmanager
 def source(path: Path, scratch: Path, check: files.Check = "thorough") -> Iterator[Source]:
-    """Opens a backup, a database of any format, a servers' folder or one file from it. `scratch` is to work in."""
+    """Opens a backup, a database of any format, a folder of servers' files, or one file from such a folder.
+
+    `scratch` is a folder for temporary files.
+    """
     if path.is_dir():
-        yield _of_folder(path)
+        yield _source_from_folder(path)
         return
     working_copy = scratch / "shared.db"
     with closing(files.connect_checked(path, check)) as db:
         match schema.kind(db):
             case "rows":
-                yield _of_rows(db, path, working_copy)
+                yield _source_from_rows(db, path, working_copy)
                 working_copy.unlink()
             case "backup":
                 server_ids = [server_id for (server_id,) in db.execute("SELECT server_id FROM backup")]
@@ -108,7 +118,7 @@ def source(path: Path, scratch: Path, check: files.Check = "thorough") -> Iterat
 
 
 def counting(server_ids: list[int], doing: str, progress: Progress) -> Iterator[int]:
-    """Yields each id, and reports progress about twenty times on the way."""
+    """Yields each server id, and reports progress about twenty times on the way."""
     for done, server_id in enumerate(server_ids):
         if done % max(1, len(server_ids) // 20) == 0:
             progress(f"{doing}: server {done + 1} of {len(server_ids)}")
@@ -116,6 +126,7 @@ def counting(server_ids: list[int], doing: str, progress: Progress) -> Iterator[
 
 
 def _pack(live: Source, scratch: Path, target: Path, progress: Progress) -> list[Damaged]:
+    """Writes every server of `live` into a new backup at `target`. Returns an error for each that is unreadable."""
     lost, server_copy = [], scratch / "server.db"
     with closing(connect(target, 0)) as db:
         db.executescript(f"PRAGMA journal_mode = MEMORY; BEGIN; {_TABLES}; {schema.header()}")
@@ -136,7 +147,7 @@ def _pack(live: Source, scratch: Path, target: Path, progress: Progress) -> list
 
 
 def make(path: Path, target: Path, server_id: int | None = None, progress: Progress = no_progress) -> list[Damaged]:
-    """Backs up every server, or one. Returns those that could not be read, which do not stop the others."""
+    """Backs up every server, or only `server_id`. Skips each unreadable server, and returns an error for each."""
     if target.exists():
         raise Refusal(f"{target} exists already, and a backup overwrites nothing. Choose another name.")
     files.require(path)
@@ -146,10 +157,11 @@ def make(path: Path, target: Path, server_id: int | None = None, progress: Progr
         files.whole_or_nothing(target) as partial_file,
     ):
         with closing(files.connect_checked(path, "thorough")) as db:
-            if schema.kind(db) == "rows" and server_id is None:  # Not upgraded yet, so its own release can restore it.
+            # A database that has not been upgraded is copied as it is, so that its own release can restore it.
+            if schema.kind(db) == "rows" and server_id is None:
                 files.copy(db, partial_file)
                 return []
-        partial_file.touch()  # So that a folder that cannot be written is named before the work.
+        partial_file.touch()  # If the folder cannot be written, this fails before the slow work begins.
         with (
             TemporaryDirectory(prefix=f"{target.name}.partial-", dir=target.parent) as scratch,
             source(path, Path(scratch), "none") as live,

@@ -1,4 +1,4 @@
-"""Imports, each of which can be undone as a whole."""
+"""Batches. A batch is one import or one sheet of results, and can be undone as a whole."""
 
 from collections.abc import Iterable
 from sqlite3 import Connection
@@ -37,12 +37,12 @@ def size(db: Connection, batch_id: int) -> int:
 
 
 def undated(db: Connection, server_id: int) -> set[int]:
-    """The ids of the batches whose files had no dates, so that their matches bear only the time of the import."""
+    """Returns the ids of the batches whose files had no dates, so that their matches have only the import's time."""
     return {batch for (batch,) in db.execute("SELECT id FROM batches WHERE server_id = ? AND NOT dated", (server_id,))}
 
 
 def undo(db: Connection, batch_id: int) -> tuple[int, int | None]:
-    """Voids the batch's matches. Returns how many had counted, and the time of the earliest."""
+    """Voids the batch's counted matches and marks it undone. Returns their number and the time of the earliest."""
     counted = "batch_id = ? AND status = 'counted'"
     count, earliest = db.execute(
         f"SELECT count(*), min(played_at) FROM matches WHERE {counted}", (batch_id,)
@@ -53,17 +53,21 @@ def undo(db: Connection, batch_id: int) -> tuple[int, int | None]:
 
 
 def note_links(db: Connection, batch_id: int, merged: Iterable[int]) -> None:
+    """Records that the batch merged these player records, so that undoing the batch can separate them."""
     db.executemany("UPDATE players SET merged_by_batch = ? WHERE id = ?", ((batch_id, player) for player in merged))
 
 
 def links(db: Connection, server_id: int, batch_id: int) -> list[int]:
-    """The records that the batch merged into others, and that have not been separated since."""
+    """Returns the ids of the player records that the batch merged into others, and that are still merged."""
     sql = "SELECT id FROM players WHERE server_id = ? AND merged_by_batch = ? ORDER BY id"
     return [player for (player,) in db.execute(sql, (server_id, batch_id))]
 
 
 def left_behind(db: Connection, server_id: int) -> set[int]:
-    """The guests who played in an undone batch, and have no match that stands, no rating and no merged record."""
+    """Returns the ids of the guests who played in an undone batch and have nothing else to their name.
+
+    Such a guest has no open or counted match, no set rating and no part in a merge, and has not been erased.
+    """
     rows = db.execute(
         """WITH played(id) AS (
             SELECT DISTINCT player_id FROM batches b CROSS JOIN matches m ON m.batch_id = b.id

@@ -1,4 +1,4 @@
-"""Keeping the two cached tables equal to a replay of the facts."""
+"""Keeps the two cached tables, `standings` and `trails`, equal to a replay of the facts."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -16,11 +16,13 @@ T = TypeVar("T")
 
 # Raise the number when a cached value changes its meaning. A database with any other stamp is upgraded.
 STAMP = f"3 {trails.RECORD.format}"
-# Reading, rating and packing each run a tenth faster in stretches than taking turns at every match.
+# A replay reads, rates and packs this many items at a time, which is a tenth faster than one match at a time.
 STRETCH = 200
 
 
 class Move(NamedTuple):
+    """A change in one player's rating. None means that the player has no rating on the ladder."""
+
     player: int
     before: float | None
     after: float | None
@@ -31,11 +33,14 @@ class Effect(NamedTuple):
 
     ladder: Ladder
     moves: list[Move]
-    seasons: list[str]  # Those whose final table is no longer what it was.
+    seasons: list[str]  # The names of the ended seasons whose final table has changed.
 
 
 def _players_in(facts: list[Played | Ruling]) -> set[int] | None:
-    """None means everyone."""
+    """Returns the players in a replay's first stretch of facts, or None if the replay may affect anyone.
+
+    It may affect anyone if the stretch is full, since more facts may follow, or if a season ends in it.
+    """
     if len(facts) == STRETCH or any(isinstance(fact, SeasonEnd) for fact in facts):
         return None
     playing = {fact.player for fact in facts if isinstance(fact, RatingSet)}
@@ -56,6 +61,7 @@ def _with_progress(progress: Progress, stretches: Iterable[list[T]]) -> Iterator
 
 
 def _save_today(db: Connection, ladder: Ladder, touched: set[int], table: dict[int, Standing]) -> list[Move]:
+    """Saves the players' current standings, removes those who have none left, and returns the changed ratings."""
     today = {player: standings.as_stored(db, ladder, player, standing) for player, standing in table.items()}
     moves = [
         Move(player, standings.rating(db, ladder.id, player), today[player].rating if player in today else None)
@@ -67,6 +73,7 @@ def _save_today(db: Connection, ladder: Ladder, touched: set[int], table: dict[i
 
 
 def _save_seasons(db: Connection, ladder: Ladder, since: int, finals: list[tuple[int, Standing]]) -> list[str]:
+    """Rewrites the final table of each season that ended from `since` on. Returns the names of those that changed."""
     tables = defaultdict(list)
     for player, standing in finals:
         tables[standing.entry].append((player, standing))
@@ -81,7 +88,7 @@ def _save_seasons(db: Connection, ladder: Ladder, since: int, finals: list[tuple
 
 
 def refresh(db: Connection, ladder: Ladder, since: int, progress: Progress = no_progress) -> Effect:
-    """Replays `ladder` from the earliest time at which a fact has changed."""
+    """Replays `ladder` from `since`, the earliest time at which a fact has changed, and updates both cached tables."""
     facts = _stretches(history.facts_since(db, ladder, since))
     head = next(facts, [])
     playing = _players_in(head)

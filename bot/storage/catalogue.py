@@ -1,7 +1,8 @@
 """The catalogue: the small file at DATABASE_PATH, which lists the servers that have a file.
 
-The list is how a lost file is told from a new server. A member's command looks at it only if the server's file has not
-been opened before, or is not there. It keeps a rollback journal, which the WAL-reset bug cannot touch.
+The list is how a lost file is told from a new server. A member's command reads the catalogue only if the server's file
+has not been opened before, or is missing. The catalogue uses a rollback journal, so SQLite's WAL-reset bug (see
+`WritingTurn`) cannot affect it.
 """
 
 import re
@@ -33,7 +34,7 @@ def create(target: Path, server_ids: Iterable[int]) -> None:
 
 @contextmanager
 def opened(path: Path, begin: str = "BEGIN") -> Iterator[sqlite3.Connection]:
-    """One transaction. While a read is open, nobody can commit a change to the list."""
+    """Opens the catalogue for one transaction. While even a read is open, nobody else can commit a change to it."""
     with explained_troubles(), closing(files.connect_checked(path, "none")) as db:
         db.execute(begin)
         yield db
@@ -41,7 +42,10 @@ def opened(path: Path, begin: str = "BEGIN") -> Iterator[sqlite3.Connection]:
 
 
 def repair_advice(path: Path) -> str:
-    """For an unsound file at DATABASE_PATH, which in formats 1 and 2 is the whole database."""
+    """Tells the host how to repair a missing or damaged file at DATABASE_PATH.
+
+    In formats 1 and 2 that file is the whole database, so only a backup can replace it.
+    """
     folder = files.servers_folder(path)
     if not path.exists():
         return f"club-ladder verify makes it again from {folder}."
@@ -53,19 +57,23 @@ def repair_advice(path: Path) -> str:
 
 
 def in_folder(path: Path) -> set[int]:
-    """The servers that have a file, or a journal that has lost its file."""
+    """Returns the ids of the servers that have a file in the folder, or only the journal of a lost file."""
     names = (file.name for file in files.servers_folder(path).glob("*.db*"))
     return {int(found[1]) for found in map(_SERVER_FILE.fullmatch, names) if found}
 
 
 def change_marks(path: Path) -> dict[int, int]:
-    """Every server, in order of id. One whose file has not been listed yet, as after a crash, has the mark 0."""
+    """Returns every server's change mark, a number that changes when the command line writes, in order of id.
+
+    A server whose file is not in the catalogue yet, as after a crash, has the mark 0.
+    """
     with opened(path) as db:
         listed = dict(db.execute("SELECT server_id, change_mark FROM catalogue"))
         return {server_id: listed.get(server_id, 0) for server_id in sorted(listed.keys() | in_folder(path))}
 
 
 def due_times(path: Path) -> dict[int, int | None]:
+    """Returns when each server's upkeep is next due, or None for never. This is only a hint of what to read first."""
     with opened(path) as db:
         return dict(db.execute("SELECT server_id, due_at FROM catalogue"))
 
@@ -85,7 +93,7 @@ def has_lost_file(path: Path, server_id: int) -> bool:
 
 
 def add(path: Path, server_id: int) -> None:
-    """Lists a server that has a file. Usually it is listed already, and then nothing is written."""
+    """Adds a server that has a file to the catalogue. If it is listed already, as is usual, nothing is written."""
     with opened(path) as db:
         is_listed = _is_listed(db, server_id)
     if not is_listed:
@@ -93,6 +101,7 @@ def add(path: Path, server_id: int) -> None:
 
 
 def mark_changed(db: sqlite3.Connection, server_id: int) -> None:
+    """Gives the server a new random change mark, and adds it to the catalogue if it is not there."""
     db.execute("REPLACE INTO catalogue (server_id) VALUES (?)", (server_id,))
 
 
@@ -104,7 +113,7 @@ def note_change(path: Path, server_id: int) -> None:
 
 
 def remove(path: Path, server_id: int) -> None:
-    """Deletes the server's file. After a crash half way the server is still listed, so a second purge finds it."""
+    """Deletes the server's file, then its catalogue row, so that a second purge still finds it after a crash."""
     file = files.server_path(path, server_id)
     with opened(path, "BEGIN EXCLUSIVE") as db:
         for suffix in ("", *files.JOURNALS, ".partial"):

@@ -1,4 +1,4 @@
-"""Challenges. One is live while it is open or accepted."""
+"""Challenges between two players. A challenge is live while it is open or accepted."""
 
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
@@ -16,7 +16,7 @@ class Challenge(NamedTuple):
     opponent: int
     status: Status
     issued_at: int
-    after_entry: int
+    after_entry: int  # Only a match with a later entry number can be the challenge's game.
     channel_id: int | None
     match_id: int | None
     was_accepted: bool
@@ -62,7 +62,7 @@ def live(db: Connection, server_id: int) -> list[Challenge]:
 
 
 def unsettled(db: Connection, server_id: int, played_since: int) -> list[Challenge]:
-    """The live ones, and those lately answered by a match that could yet be taken back."""
+    """Returns the live challenges, and the played ones issued since `played_since`, whose match may yet be voided."""
     condition = "status IN ('open', 'accepted', 'played') AND (status != 'played' OR match_id AND issued_at >= ?)"
     return _select(db, server_id, condition, played_since)
 

@@ -1,4 +1,4 @@
-"""One connection to a file, its transactions, and SQLite's errors in plain words."""
+"""Opens SQLite connections, runs transactions on them, and puts SQLite's errors into plain words."""
 
 import os
 import sqlite3
@@ -31,12 +31,16 @@ def error_code(error: sqlite3.Error) -> int:
 
 
 def is_damage(error: sqlite3.Error) -> bool:
-    """SQLite does not check stored text, so a changed byte in it is found by Python, which gives no code."""
+    """Returns whether the error means that the file is damaged.
+
+    SQLite does not check stored text. A changed byte there is found by Python's decoder, whose error has no code.
+    """
     return error_code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or "not decode to UTF-8" in str(error)
 
 
 @contextmanager
 def explained_troubles(advice: str = _TRY_AGAIN) -> Iterator[None]:
+    """Turns SQLite errors such as a full disk or a locked file into Unavailable, with `advice` on what to do."""
     try:
         yield
     except sqlite3.Error as error:
@@ -47,7 +51,7 @@ def explained_troubles(advice: str = _TRY_AGAIN) -> Iterator[None]:
 
 
 def for_the_host(error: BaseException) -> str:
-    """An error as the log words it: a trouble with the database has SQLite's words, and no advice to a member."""
+    """Words an error for the host. A database error includes SQLite's own message, and omits the advice to members."""
     if isinstance(error, Damaged):
         return error.for_the_host
     cause = error.__cause__
@@ -64,7 +68,7 @@ def check_sqlite() -> None:
 
 
 def inode(path: Path | str) -> int | None:
-    """Tells a file from another that has since taken its name. None if there is no such file."""
+    """Returns the file's inode, or None if there is no such file. A new inode shows that the file was replaced."""
     try:
         return os.stat(path).st_ino
     except FileNotFoundError:
@@ -72,15 +76,18 @@ def inode(path: Path | str) -> int | None:
 
 
 def copy_owner(model: Path | str, made: Path | str) -> None:
-    """A command that is run as root must not leave a file that the bot's own user cannot write."""
+    """Gives `made` the owner of `model` when run as root, so that the bot's own user can still write the file."""
     if os.name == "posix" and os.geteuid() == 0:
         found = os.stat(model)
-        with suppress(OSError):  # Some containers and shares refuse even root.
+        with suppress(OSError):  # Some containers and network shares refuse even root.
             os.chown(made, found.st_uid, found.st_gid)
 
 
 def connect(path: Path | None, wait_seconds: float, *, create: bool = True) -> sqlite3.Connection:
-    """With no path, SQLite keeps the database in memory, and any overflow in a file that it has deleted already."""
+    """Opens a connection with the bot's settings for durability and erasure.
+
+    With no path, the database is temporary: SQLite keeps it in memory, and any overflow in an already deleted file.
+    """
     check_sqlite()
     address = f"{path.absolute().as_uri()}?mode={'rwc' if create else 'rw'}" if path else ""
     db = sqlite3.connect(address, timeout=wait_seconds, isolation_level=None, cached_statements=256, uri=True)
@@ -97,11 +104,11 @@ def connect(path: Path | None, wait_seconds: float, *, create: bool = True) -> s
 
 
 class WritingTurn:
-    """Held by whichever process writes, through the checkpoint that ends a commit.
+    """A lock between processes, which a writer holds until the checkpoint at the end of its commit is done.
 
-    SQLite's own lock is let go before that checkpoint. Up to 3.51.2, another process's commit at that instant can
-    corrupt the file: see "The WAL-Reset Bug" at sqlite.org/wal.html. The lock is a transaction on an empty
-    database beside ours, which waits as any other does and costs a tenth of what a lock file would.
+    SQLite releases its own lock before that checkpoint. Up to 3.51.2, another process's commit at that instant can
+    corrupt the file: see "The WAL-Reset Bug" at sqlite.org/wal.html. This lock is a transaction on an empty database
+    beside the real one. It is waited for like any SQLite lock, and costs a tenth of what a lock file would.
     """
 
     def __init__(self, path: Path, wait_seconds: float) -> None:
@@ -134,7 +141,7 @@ class WritingTurn:
 
 
 def _drop_cursors(error: BaseException | None) -> None:
-    """A traceback keeps half-read cursors alive, and through them the connection on its old snapshot."""
+    """Clears the error's traceback frames, whose half-read cursors would keep the connection on its old snapshot."""
     while error:
         traceback.clear_frames(error.__traceback__)
         error = error.__context__
@@ -159,10 +166,10 @@ def transaction(db: sqlite3.Connection, job: Job[T], *, read_only: bool = False)
 
 
 def start_over(db: sqlite3.Connection) -> None:
-    """Takes back all of a write so far, and begins again.
+    """Rolls back everything that the current transaction has written, and begins a new write transaction.
 
-    Not a savepoint: before SQLite 3.50.2, rolling a large one back left the write-ahead log in a state that lost
-    later commits in a crash. The test that kills the process during a correction guards this.
+    A savepoint is not used because, before SQLite 3.50.2, rolling a large one back left the write-ahead log in a state
+    that lost later commits in a crash. The test that kills the process during a correction guards this.
     """
     db.execute("ROLLBACK")
     db.execute("BEGIN IMMEDIATE")

@@ -19,7 +19,7 @@ STOPPING = "The bot is stopping, so nothing was saved. Try again when it is back
 
 @asynccontextmanager
 async def in_turn(queue: asyncio.Lock | asyncio.Semaphore, until: float | None, refusal: str) -> AsyncIterator[None]:
-    """Takes a turn in a queue. Raises Busy if that cannot be by `until`, on the event loop's clock."""
+    """Waits for a lock or semaphore and holds it. Raises Busy if the event loop's clock passes `until` first."""
     if until is not None and asyncio.get_running_loop().time() > until:
         raise Busy(refusal)
     try:
@@ -38,11 +38,14 @@ class ServerDatabase:
 
     def __init__(self, database: "Database", server_id: int) -> None:
         self._database, self._server_id = database, server_id
-        self.writing = asyncio.Lock()  # Also held for a worker that writes.
+        self.writing = asyncio.Lock()  # The bot also holds this lock while a worker writes for the server.
         self._reading, self._reading_slowly = asyncio.Lock(), asyncio.Lock()
 
     async def read(self, job: Job[T], *, slow: bool = False) -> T:
-        """`job` sees one snapshot, and never waits for a write. Charts and events' tables are `slow`."""
+        """Runs `job` on one snapshot of the file, without waiting for any write.
+
+        `slow` reads, such as charts and events' tables, have a queue of their own.
+        """
         async with self._reading_slowly if slow else self._reading:
             return await self._database.run(self._server_id, lambda file: file.read(job))
 
@@ -51,12 +54,18 @@ class ServerDatabase:
         return in_turn(self.writing, until, refusal)
 
     async def write(self, job: Job[T], until: float | None = None) -> T:
-        """All of `job` or none of it, on disk before this returns. It waits for its turn no later than `until`."""
+        """Runs `job` as one transaction, which is on disk before this returns.
+
+        Raises Busy if the server's turn to write has not come by `until`.
+        """
         async with self.turn_to_write(until):
             return await self._database.run(self._server_id, lambda file: file.write(job))
 
     async def finish_erasing(self) -> bool:
-        """Whether the erased bytes are gone. A long read keeps them in the journal until it ends."""
+        """Wipes erased data from the file and its journal, and returns whether all of it is gone.
+
+        A long read keeps the data in the journal until that read ends.
+        """
         async with self.writing:
             return await self._database.run(self._server_id, ServerFile.finish_erasing)
 
@@ -65,7 +74,7 @@ class Database:
     def __init__(self, path: Path, wait_seconds: float = DEFAULT_WAIT_SECONDS) -> None:
         self.path, self.wait_seconds = path.resolve(), wait_seconds
         self._servers: dict[int, ServerDatabase] = {}
-        self._checked: dict[int, int] = {}
+        self._checked: dict[int, int] = {}  # By server id, the inode of each file that has passed its check.
         self.pool = Pool(lambda server_id: ServerFile(self.path, server_id, wait_seconds, self._checked))
         self._is_open = False
 
@@ -77,19 +86,19 @@ class Database:
         await self.close()
 
     async def open(self, progress: Progress = no_progress) -> None:
-        """`progress` hears of an upgrade."""
+        """Creates, checks or upgrades the database as needed. `progress` is told of an upgrade or a repair."""
         await asyncio.to_thread(opening.make_ready, self.path, progress)
         self._checked.clear()
         self._is_open = True
 
     def open_in_worker(self, server_id: int) -> None:
-        """The bot has the database open and has checked this server's file, so neither is done again."""
+        """Opens the database in a worker, skipping the checks that the bot has made of it and of the server's file."""
         if found := inode(files.server_path(self.path, server_id)):
             self._checked[server_id] = found
         self._is_open = True
 
     async def close(self) -> None:
-        """Lets queued writes finish first."""
+        """Waits for queued writes to finish, then closes every connection."""
         for server in list(self._servers.values()):
             async with server.writing:
                 pass
@@ -107,5 +116,5 @@ class Database:
         return await self.pool.run(server_id, job)
 
     async def change_marks(self) -> dict[int, int]:
-        """Every server that has a file, with a number that changes when the command line writes to it."""
+        """Returns every server that has a file, with a number that changes when the command line writes to it."""
         return await asyncio.to_thread(catalogue.change_marks, self.path)

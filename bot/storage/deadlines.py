@@ -1,4 +1,4 @@
-"""Whatever must happen at a time. `services/due.py` says what each kind does."""
+"""Deadlines for everything that must happen at a set time. `services/due.py` says what each kind does."""
 
 import json
 from collections.abc import Iterable
@@ -18,7 +18,7 @@ class Deadline(NamedTuple):
 
 
 def due_at(kind: DeadlineKind, subject: str) -> str:
-    """SQL for a subject's deadline, to stand among its columns."""
+    """Returns an SQL subquery for a deadline's time, to use as a column. `subject` is SQL for the subject's id."""
     return f"(SELECT due_at FROM deadlines WHERE kind = '{kind}' AND subject_id = {subject})"
 
 
@@ -36,7 +36,7 @@ def put_unless_set(db: Connection, server_id: int, kind: DeadlineKind, subject_i
 
 
 def bring_forward(db: Connection, kind: DeadlineKind, subject_id: int, at: int) -> None:
-    """Only one that is still to come."""
+    """Moves an existing deadline to `at`. Does nothing if the subject has no deadline of that kind."""
     db.execute("UPDATE deadlines SET due_at = ? WHERE kind = ? AND subject_id = ?", (at, kind, subject_id))
 
 
@@ -45,7 +45,7 @@ def clear(db: Connection, subject_id: int, *kinds: DeadlineKind) -> None:
 
 
 def due(db: Connection, server_id: int, now: int, kinds: Iterable[DeadlineKind], most: int = -1) -> list[Deadline]:
-    """The deadlines whose time has come, the oldest first."""
+    """Returns the deadlines of these kinds whose time has come, oldest first."""
     rows = db.execute(
         """SELECT kind, subject_id FROM deadlines WHERE server_id = ? AND due_at <= ?
         AND +kind IN (SELECT value FROM json_each(?)) ORDER BY due_at, subject_id, kind LIMIT ?""",

@@ -1,4 +1,4 @@
-"""Tier roles, and who was given which."""
+"""Tiers, which give a Discord role for a rating or a rank, and grants, which record who holds each such role."""
 
 from sqlite3 import Connection
 from typing import NamedTuple
@@ -17,8 +17,8 @@ class Grant(NamedTuple):
     role_id: int
     player_id: int
     discord_id: int
-    ours: bool
-    checked_games: int | None
+    ours: bool  # The bot gave the role, so the bot may take it away.
+    checked_games: int | None  # The player's game count when the role was last seen on them; None while giving it.
 
 
 def tiers(db: Connection, server_id: int) -> list[Tier]:
@@ -53,6 +53,6 @@ def remove_grant(db: Connection, server_id: int, grant: Grant) -> None:
 
 
 def has_roles(db: Connection, server_id: int) -> bool:
-    """Whether the server has a tier, or a role that is still to be taken back."""
+    """Returns whether the server has a tier, or a granted role that is still to be taken back."""
     sql = "SELECT 1 FROM tiers WHERE server_id = ?1 UNION ALL SELECT 1 FROM grants WHERE server_id = ?1 LIMIT 1"
     return bool(db.execute(sql, (server_id,)).fetchall())

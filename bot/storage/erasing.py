@@ -1,14 +1,14 @@
-"""Getting erased names out of a server's file. The stage is stored, so a crash only delays it."""
+"""Wipes the remains of erased names from a server's file. The stage reached is stored, so a crash only delays this."""
 
 from sqlite3 import Connection
 
 from bot.storage import meta
 
-_WAIT_FOR_READERS_MS = 200  # The server's writes wait meanwhile.
+_WAIT_FOR_READERS_MS = 200  # This is short because the server's writes wait meanwhile.
 
 
 def begin(db: Connection) -> None:
-    """Part of the transaction that erases."""
+    """Records that the file must be wiped. Call it in the transaction that erases the names."""
     meta.remember(db, "erasing", "file")
 
 
@@ -17,6 +17,7 @@ def is_unfinished(db: Connection) -> bool:
 
 
 def _empty_journal(db: Connection) -> bool:
+    """Moves the write-ahead log into the file and truncates the log. Returns False if a reader prevented that."""
     (usual_wait,) = db.execute("PRAGMA busy_timeout").fetchone()
     db.execute(f"PRAGMA busy_timeout = {_WAIT_FOR_READERS_MS}")
     try:
@@ -27,7 +28,7 @@ def _empty_journal(db: Connection) -> bool:
 
 
 def finish(db: Connection) -> bool:
-    """Runs outside any transaction. Returns whether nothing is left."""
+    """Vacuums the file and empties its journal, and returns whether both are done. Call it outside any transaction."""
     if meta.recall(db, "erasing") == "file":
         # When SQLite splits a page it leaves copies of rows in the unused part, where no DELETE reaches them.
         db.execute("VACUUM")

@@ -1,4 +1,4 @@
-"""Database files on disk: where each lies, who may run on them, whether one is sound, and writing one whole."""
+"""Database files on disk: their paths, the lock that a running bot holds, checks for damage, and atomic writes."""
 
 import os
 import shutil
@@ -21,7 +21,7 @@ JOURNALS = ("-wal", "-shm", "-journal")  # SQLite adds these to a file's name.
 
 
 def servers_folder(path: Path) -> Path:
-    """The folder of the servers' files, for the database whose catalogue is `path`."""
+    """Returns the folder of the servers' files, for the database whose catalogue is at `path`."""
     return path.with_name(f"{path.name}.servers")
 
 
@@ -31,7 +31,10 @@ def server_path(path: Path, server_id: int) -> Path:
 
 @contextmanager
 def sole_use(path: Path) -> Iterator[None]:
-    """Held by a running bot. The system lets go of it however the process ends."""
+    """Locks the database against a second bot, an upgrade or a full restore, or refuses if it is locked already.
+
+    The operating system releases the lock however the process ends.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
     lock = FileLock(f"{path.resolve()}.lock", thread_local=False, is_singleton=True)  # One process may nest it.
     try:
@@ -50,10 +53,11 @@ def require(path: Path) -> None:
 
 
 class Unsound(Refusal):
-    """A file is damaged or gone. Its caller adds what to do about that."""
+    """A file is damaged, missing or unreadable. The caller adds advice on what to do, with `advising`."""
 
 
 def _damage(db: sqlite3.Connection, check: Check) -> str | None:
+    """Runs the check, and returns a description of the first damage found, or None."""
     if check == "none":
         return None
     (verdict,) = db.execute(f"PRAGMA {'integrity_check' if check == 'thorough' else 'quick_check'}(1)").fetchone()
@@ -64,7 +68,7 @@ def _damage(db: sqlite3.Connection, check: Check) -> str | None:
 
 
 def connect_checked(path: Path, check: Check, wait_seconds: float = DEFAULT_WAIT_SECONDS) -> sqlite3.Connection:
-    """A connection to a file that exists, is ours and is sound."""
+    """Connects to a file. Raises Unsound if it is missing or fails `check`, and refuses one that is not the bot's."""
     if not path.is_file():
         raise Unsound(f"{path} is missing.")
     if not os.access(path, os.R_OK):
@@ -90,7 +94,7 @@ def connect_checked(path: Path, check: Check, wait_seconds: float = DEFAULT_WAIT
 
 @contextmanager
 def advising(advice: Callable[[], str]) -> Iterator[None]:
-    """Says what to do about a file that turns out to be unsound."""
+    """Turns an Unsound error into a Refusal that ends with `advice` on what to do."""
     try:
         yield
     except Unsound as unsound:
@@ -109,7 +113,7 @@ def sync_folder(folder: Path) -> None:
 
 @contextmanager
 def whole_or_nothing(target: Path) -> Iterator[Path]:
-    """A file to write, which takes the name `target` only once it is whole and on disk."""
+    """Yields a temporary path to write to, and renames the file to `target` once it is complete and on disk."""
     partial = target.with_name(f"{target.name}.partial")
     partial.unlink(missing_ok=True)
     try:
@@ -123,7 +127,7 @@ def whole_or_nothing(target: Path) -> Iterator[Path]:
 
 
 def copy(db: sqlite3.Connection, target: Path) -> None:
-    """A consistent single-file copy. It is made row by row, so nothing that was erased comes along."""
+    """Writes a consistent copy of the database as one file. It copies row by row, so erased data is left out."""
     db.execute("VACUUM INTO ?", (str(target.absolute()),))
 
 
@@ -135,7 +139,10 @@ def duplicate(source: Path, target: Path) -> None:
 
 
 def copy_access(model: Path, made: Path) -> None:
-    """A host who has kept other users out of DATABASE_PATH must not find a new file or folder open to them."""
+    """Gives `made` the permissions and owner of `model`.
+
+    A host who has kept other users out of DATABASE_PATH must not find a new file or folder open to them.
+    """
     mode = model.stat().st_mode & 0o666 | 0o600
     may_enter = (mode & 0o444) >> 2  # Whoever may read the file may enter the folder.
     with suppress(OSError):  # Some disks have no permissions.
@@ -144,7 +151,7 @@ def copy_access(model: Path, made: Path) -> None:
 
 
 def move(source: Path, target: Path) -> None:
-    """Renames a database with its journals, or whichever of them exist. It is not opened, since it may be damaged."""
+    """Renames a database and its journals, or whichever of them exist, without opening it, since it may be damaged."""
     for suffix in ("", *JOURNALS):
         if (part := Path(f"{source}{suffix}")).exists():
             part.rename(f"{target}{suffix}")

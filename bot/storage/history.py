@@ -8,8 +8,8 @@ from bot.ratings.shape import shape_of
 from bot.storage import matches, players, rulings
 from bot.storage.ladders import Ladder
 
-# Nearly every match is one against one, so the first two seats come in the match's own row. Its `ending` is the
-# second player's place less the first's, or NULL for a larger match, whose seats are then read apart.
+# Nearly every match is one against one, so this query returns the first two seats in the match's own row. `ending` is
+# the second player's place minus the first's. It is NULL for a larger match, whose seats are then read separately.
 _MATCHES = """
     SELECT m.played_at, m.entry, a.player_id, b.player_id, iif(m.seats = 2, b.place - a.place, NULL) AS ending,
         m.home, a.points, b.points
@@ -39,9 +39,9 @@ def facts_since(db: Connection, ladder: Ladder, since: int) -> Iterator[Played |
 
 
 def replay_length(db: Connection, ladder_id: int, since: int) -> float:
-    """The work of a replay from `since`, counted in matches of two players.
+    """Estimates the work of a replay from `since`, as an equivalent number of two-player matches.
 
-    In a large field everyone is rated against everyone, and a season's end writes a row for each player.
+    A large match costs more since everyone is rated against everyone. A season's end writes a row for each player.
     """
     (length,) = db.execute(
         """SELECT (SELECT total(seats * max(seats, 8)) / 16 FROM matches INDEXED BY matches_in_order

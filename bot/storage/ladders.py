@@ -1,4 +1,4 @@
-"""Ladders and their settings. Their rating rules are facts, in `rulings`."""
+"""Ladders and their settings. A ladder's rating rules are facts, so they are stored by `rulings.py`."""
 
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
@@ -49,12 +49,12 @@ def save(db: Connection, ladder: Ladder) -> None:
 
 
 def touch(db: Connection, ladder_id: int | None = None) -> None:
-    """Marks the ladder's web page as behind, or with None every ladder's."""
+    """Marks a published ladder's web page as out of date. With no `ladder_id`, marks every published ladder's."""
     db.execute("UPDATE ladders SET revision = revision + 1 WHERE publish AND id = coalesce(?, id)", (ladder_id,))
 
 
 def touch_those_of(db: Connection, player_id: int) -> None:
-    """Marks the web pages that may show the player: those of ladders where they are rated, and those with events."""
+    """Marks as out of date the web pages that may show the player: ladders that rate them, and ladders with events."""
     db.execute(
         """UPDATE ladders SET revision = revision + 1 WHERE publish AND (
             EXISTS (SELECT 1 FROM trails WHERE ladder_id = ladders.id AND player_id = ?)
@@ -64,7 +64,10 @@ def touch_those_of(db: Connection, player_id: int) -> None:
 
 
 def note_erasure(db: Connection) -> None:
-    """Call it after the erasure has touched its ladders. Each page that is then behind may show the erased name."""
+    """Records that every web page that is out of date may show an erased name.
+
+    Call it after the erasure has marked the pages that it affects with `touch` or `touch_those_of`.
+    """
     db.execute("UPDATE ladders SET erased_revision = revision")
 
 
@@ -90,7 +93,7 @@ def revision(db: Connection, ladder_id: int) -> int:
 
 
 def may_show_page(db: Connection, ladder_id: int, revision: int) -> bool:
-    """Whether a page that was drawn at that revision is still wanted, and holds no name that has been erased since."""
+    """Returns whether a page drawn at `revision` may be published: it is still wanted, and has no name erased since."""
     sql = """SELECT 1 FROM ladders l JOIN servers s ON s.id = server_id
         WHERE l.id = ? AND publish AND left_at IS NULL AND coalesce(erased_revision, 0) <= ?"""
     return bool(db.execute(sql, (ladder_id, revision)).fetchall())
@@ -101,5 +104,5 @@ def mark_page_written(db: Connection, ladder_id: int, revision: int) -> None:
 
 
 def forget_pages(db: Connection) -> None:
-    """Has every page drawn again."""
+    """Marks every web page as never written, so that upkeep draws them all again."""
     db.execute("UPDATE ladders SET page_revision = NULL")

@@ -50,7 +50,7 @@ def of_match(db: Connection, server_id: int, number: int) -> list[LogRow]:
 
 
 def recent_actors(db: Connection, server_id: int) -> list[int]:
-    """The Discord ids of those who have lately acted as organisers, the latest first."""
+    """Returns the Discord ids of the organisers in the newest 200 log entries, the most recent first."""
     rows = db.execute(
         """SELECT discord_id FROM (SELECT id, actor_id FROM log WHERE server_id = ? ORDER BY id DESC LIMIT 200) l
         JOIN players p ON p.id = l.actor_id WHERE discord_id IS NOT NULL GROUP BY discord_id ORDER BY max(l.id) DESC""",
@@ -60,6 +60,7 @@ def recent_actors(db: Connection, server_id: int) -> list[int]:
 
 
 def with_reasons(db: Connection, server_id: int) -> dict[int, LogRow]:
+    """Returns the log entries for which a reason was given, by id."""
     return _select(db, "WHERE server_id = ? AND EXISTS (SELECT 1 FROM reasons WHERE log_id = id)", server_id)
 
 

@@ -24,27 +24,27 @@ class Match(NamedTuple):
     id: int
     ladder_id: int
     number: int
-    tag: int
+    tag: int  # A random number that the match's buttons carry, since a restore may reuse match numbers.
     entry: int
     status: Status
     score: str | None
     reported_at: int
     channel_id: int | None
     batch_id: int | None
-    first_form: str | None
-    moves: str | None
-    shows_ladder: int | None
-    is_held: bool  # Only an organiser can count it.
-    was_swept: bool  # It was voided among many.
-    is_friendly: bool  # Its reporter said that it was no event's game.
+    first_form: str | None  # JSON: the time, sides and places before the first edit. None if never edited.
+    moves: str | None  # JSON: how the players' ranks moved when the match was counted.
+    shows_ladder: int | None  # Set, in rising order, on the few newest results, whose messages show the ladder.
+    is_held: bool  # Only an organiser can make the match count.
+    was_swept: bool  # The match was voided in bulk, with other matches of one player.
+    is_friendly: bool  # The reporter said that the match was not part of an event.
     online_id: str | None
     reporter: int | None
-    deadline: int | None  # When it counts by itself.
+    deadline: int | None  # When the match will count without being confirmed.
     correction: Correction | None
     moment: Moment
     lineup: Lineup
-    entered: tuple[int, ...]  # The lineup's players before merges.
-    agrees: tuple[bool | None, ...]
+    entered: tuple[int, ...]  # The players' ids as they were entered, before any merge.
+    agrees: tuple[bool | None, ...]  # For each seat, whether its player confirmed or disputed; None for no answer.
 
     @property
     def played_at(self) -> int:
@@ -60,12 +60,15 @@ class Match(NamedTuple):
 
     @property
     def stands(self) -> bool:
-        """It counts, or may yet."""
+        """Whether the match counts, or is open and so may yet count."""
         return self.is_open or self.status == "counted"
 
     @property
     def version(self) -> int:
-        """For a button, which must not confirm anything but what stood beside it. 0 as first entered."""
+        """A checksum of the result, or 0 if the match has never been edited.
+
+        A button carries it, so that the button cannot confirm any result but the one that was shown beside it.
+        """
         ending = self.lineup.shape.places, self.score, self.lineup.home, self.lineup.points
         return crc32(repr(ending).encode()) if self.first_form else 0
 
@@ -74,7 +77,7 @@ class Match(NamedTuple):
         return self._replace(agrees=(*self.agrees[:seat], agrees, *self.agrees[seat + 1 :]))
 
     def as_first_entered(self) -> tuple[Moment, Lineup]:
-        """Time and lineup before any edit or merge."""
+        """Returns the match's time and lineup as they were before any edit or merge."""
         if self.first_form is None:
             return self.moment, self.lineup._replace(players=self.entered)
         at, sides, places, written = json.loads(self.first_form)
@@ -91,7 +94,7 @@ class NewMatch(NamedTuple):
 
 
 class Origin(NamedTuple):
-    """How new matches arrived."""
+    """How new matches were entered: the columns that all the matches of one report or import have in common."""
 
     status: Status
     reported_at: int
@@ -103,7 +106,7 @@ class Origin(NamedTuple):
 
 
 class _Seat(NamedTuple):
-    player_id: int  # After merges.
+    player_id: int  # The player that the entered record counts as after merges.
     entered_id: int
     side: int
     place: int
@@ -114,10 +117,10 @@ class _Seat(NamedTuple):
 _OWN_COLUMNS = ", ".join(f"m.{column}" for column in Match._fields[: Match._fields.index("reporter")])
 _SEAT_COLUMNS = "coalesce(p.counts_as, p.id), p.id, s.side, s.place, s.points, s.agrees"
 _SEAT_WIDTH = len(_Seat._fields)
-_THEIRS = f"SELECT match_id FROM participants WHERE player_id IN {FAMILY}"
-_OF_ANY = """SELECT match_id FROM participants WHERE player_id IN (SELECT value FROM json_each({0})
+_MATCHES_OF_PLAYER = f"SELECT match_id FROM participants WHERE player_id IN {FAMILY}"
+_MATCHES_OF_ANY = """SELECT match_id FROM participants WHERE player_id IN (SELECT value FROM json_each({0})
     UNION SELECT id FROM players WHERE counts_as IN (SELECT value FROM json_each({0})))"""
-_MET = f"m.id IN ({_OF_ANY.format(':ones')} INTERSECT {_OF_ANY.format(':others')})"
+_HAS_BOTH = f"m.id IN ({_MATCHES_OF_ANY.format(':ones')} INTERSECT {_MATCHES_OF_ANY.format(':others')})"
 
 
 def _lineup(seats: list[_Seat], home: int | None) -> Lineup:
@@ -128,7 +131,7 @@ def _lineup(seats: list[_Seat], home: int | None) -> Lineup:
 
 
 def _select(db: Connection, condition: str, order: str = "m.number", **values: object) -> Iterator[Match]:
-    """The query gives a row a seat: the match's columns, and then the seat's."""
+    """Yields the matches that meet `condition`. Each row of the query is a match's columns, then one seat's."""
     rows = db.execute(
         f"""SELECT {_OWN_COLUMNS}, (SELECT coalesce(counts_as, id) FROM players WHERE id = m.reporter_id),
             {deadlines.due_at("count", "m.id")}, m.correction, m.played_at, m.written, m.home, {_SEAT_COLUMNS}
@@ -156,7 +159,7 @@ def by_id(db: Connection, match_id: int) -> Match:
 
 
 def entered_at(db: Connection, server_id: int, back: int) -> int | None:
-    """When the match that lies `back` before the server's newest was entered."""
+    """Returns when a match was entered: the server's newest if `back` is 0, the one before it if 1, and so on."""
     sql = "SELECT reported_at FROM matches WHERE server_id = ? ORDER BY number DESC LIMIT 1 OFFSET ?"
     row = db.execute(sql, (server_id, back)).fetchone()
     return row[0] if row else None
@@ -173,7 +176,7 @@ def counted(db: Connection, ladder_id: int) -> Iterator[Match]:
 
 
 def latest(db: Connection, ladder_id: int, until: int, most: int) -> Iterator[Match]:
-    """Counted ones, newest first."""
+    """Yields the newest `most` counted matches that were played by `until`, newest first."""
     condition = """m.id IN (SELECT id FROM matches WHERE ladder_id = :ladder AND status = 'counted'
         AND played_at <= :until ORDER BY played_at DESC, entry DESC LIMIT :most)"""
     return _select(db, condition, "played_at DESC, entry DESC", ladder=ladder_id, until=until, most=most)
@@ -187,8 +190,8 @@ def counted_between(db: Connection, ladder_id: int, start: int, end: int) -> Ite
 def meetings(
     db: Connection, ladder_id: int, start: int, end: int, ones: Collection[int], others: Collection[int]
 ) -> Iterator[Match]:
-    """The counted matches of that time that had one of `ones` and one of `others` in them."""
-    condition = f"+ladder_id = :ladder AND +status = 'counted' AND +played_at BETWEEN :start AND :end AND {_MET}"
+    """Yields the counted matches from `start` to `end` in which one of `ones` and one of `others` both played."""
+    condition = f"+ladder_id = :ladder AND +status = 'counted' AND +played_at BETWEEN :start AND :end AND {_HAS_BOTH}"
     both = {"ones": json.dumps([*ones]), "others": json.dumps([*others])}
     return _select(db, condition, "played_at, entry", ladder=ladder_id, start=start, end=end, **both)
 
@@ -196,22 +199,28 @@ def meetings(
 def friendlies_since(
     db: Connection, ladder_id: int, entry: int, ones: Collection[int], others: Collection[int]
 ) -> Iterator[Match]:
-    """The matches after `entry` that stand, are no event's game, and had one of `ones` and one of `others` in them."""
-    condition = f"""+ladder_id = :ladder AND +entry > :entry AND +status NOT IN ('void', 'cancelled') AND {_MET}
+    """Yields the open or counted matches entered after `entry` in which one of `ones` and one of `others` played.
+
+    A match that is the game of an event's pairing is left out.
+    """
+    condition = f"""+ladder_id = :ladder AND +entry > :entry AND +status NOT IN ('void', 'cancelled') AND {_HAS_BOTH}
         AND NOT EXISTS (SELECT 1 FROM pairings WHERE match_id = m.id)"""
     both = {"ones": json.dumps([*ones]), "others": json.dumps([*others])}
     return _select(db, condition, ladder=ladder_id, entry=entry, **both)
 
 
 def corrected(db: Connection, server_id: int, ladder_id: int) -> Iterator[Match]:
-    """Those that have been edited, and imported ones that have been voided one by one."""
+    """Yields the matches that have been edited, and imported matches that are void though their batch stands."""
     condition = """m.server_id = :server AND ladder_id = :ladder AND (first_form IS NOT NULL OR status = 'void'
         AND batch_id IN (SELECT id FROM batches WHERE server_id = :server AND NOT undone))"""
     return _select(db, condition, server=server_id, ladder=ladder_id)
 
 
 def online_games(db: Connection, ladder_id: int, online_ids: Collection[str]) -> list[tuple[str, int]]:
-    """The id and the number of each of these games that is stored, unless it was voided with its whole import."""
+    """Returns the online id and match number of each of these games that is stored.
+
+    A game that is void and whose whole import was undone is left out.
+    """
     sql = """SELECT online_id, m.number FROM matches m LEFT JOIN batches b ON b.id = batch_id
         WHERE m.ladder_id = ? AND online_id IN (SELECT value FROM json_each(?))
             AND NOT (coalesce(undone, 0) AND status = 'void')"""
@@ -219,9 +228,10 @@ def online_games(db: Connection, ladder_id: int, online_ids: Collection[str]) ->
 
 
 def erase_online_ids(db: Connection, player: int) -> None:
-    """A game's page names its players."""
+    """Removes the online ids from the player's matches, because a game's web page names its players."""
     db.execute(
-        f"UPDATE matches SET online_id = NULL WHERE online_id IS NOT NULL AND id IN ({_THEIRS})", {"player": player}
+        f"UPDATE matches SET online_id = NULL WHERE online_id IS NOT NULL AND id IN ({_MATCHES_OF_PLAYER})",
+        {"player": player},
     )
 
 
@@ -237,7 +247,7 @@ def open_count(db: Connection, server_id: int, reporter: int) -> int:
 
 
 def of_player(db: Connection, player: int) -> Iterator[Match]:
-    return _select(db, f"m.id IN ({_THEIRS})", player=player)
+    return _select(db, f"m.id IN ({_MATCHES_OF_PLAYER})", player=player)
 
 
 def count_of_player(db: Connection, player: int) -> int:
@@ -249,8 +259,8 @@ def count_of_player(db: Connection, player: int) -> int:
 def between(
     db: Connection, player: int, other: int, ladder_id: int | None = None, since: int = FOUNDING
 ) -> list[Match]:
-    """Every match that had both in it, oldest first; by default on any ladder."""
-    condition = f"""m.id IN ({_THEIRS} INTERSECT {_THEIRS.replace(":player", ":other")})
+    """Returns every match that both players were in, whatever its status, oldest first; by default on any ladder."""
+    condition = f"""m.id IN ({_MATCHES_OF_PLAYER} INTERSECT {_MATCHES_OF_PLAYER.replace(":player", ":other")})
         AND +ladder_id = coalesce(:ladder, ladder_id) AND +played_at >= :since"""
     return list(_select(db, condition, "played_at, entry", player=player, other=other, ladder=ladder_id, since=since))
 
@@ -271,7 +281,10 @@ def newest(db: Connection, ladder_id: int, until: int) -> int | None:
 
 
 def last_dated(db: Connection, ladder_id: int, day: date, after: int) -> int | None:
-    """The latest match past an instant that was nevertheless written as played by the end of `day`."""
+    """Returns the time of the latest counted match within two days after `after` whose written date is by `day`.
+
+    Such a match exists if its date was turned into an instant in another time zone.
+    """
     sql = """SELECT max(played_at) FROM matches WHERE ladder_id = ?1 AND status = 'counted'
         AND played_at BETWEEN ?2 AND ?2 + ?3 AND substr(written, 1, 10) <= ?4"""
     at: int | None = db.execute(sql, (ladder_id, after, 2 * DAY, day.isoformat())).fetchone()[0]
@@ -288,7 +301,7 @@ _ADD_SEAT = "INSERT INTO participants (match_id, seat, player_id, side, place, p
 
 
 def add(db: Connection, server_id: int, ladder_id: int, new: Sequence[NewMatch], origin: Origin) -> None:
-    """Only `services/matches/gate.py` calls this, once it knows that these games are not stored already."""
+    """Stores new matches. Only `services/matches/gate.py` may call this, after checking that they are not repeats."""
     (first_id,) = db.execute("SELECT coalesce(max(id), 0) + 1 FROM matches").fetchone()
     shared = (server_id, ladder_id, 1 + secrets.randbelow(2**31 - 1), *origin)
     db.executemany(
@@ -304,7 +317,7 @@ def add(db: Connection, server_id: int, ladder_id: int, new: Sequence[NewMatch],
 
 
 def written_times(db: Connection, server_id: int, ladder_id: int) -> Iterator[tuple[int, Moment]]:
-    """Each match's id and time, where that was given with no zone."""
+    """Yields the id and time of each match whose date or time was given with no time zone."""
     sql = "SELECT id, played_at, written FROM matches WHERE server_id = ? AND ladder_id = ? AND written IS NOT NULL"
     for match_id, played_at, written in db.execute(sql, (server_id, ladder_id)).fetchall():
         yield match_id, Moment.from_stored(played_at, written)
@@ -327,7 +340,7 @@ def edit(db: Connection, match: Match, lineup: Lineup, moment: Moment, score: st
 
 
 def save_state(db: Connection, match: Match) -> None:
-    """Its status, its players' answers and any correction."""
+    """Saves the match's status, its players' answers, any proposed correction, `is_held` and `was_swept`."""
     correction = match.correction and match.correction.dumps()
     db.execute(
         "UPDATE matches SET status = ?, correction = ?, is_held = ?, was_swept = ? WHERE id = ?",
@@ -338,7 +351,7 @@ def save_state(db: Connection, match: Match) -> None:
 
 
 def let_show_ladder(db: Connection, match: Match, most: int) -> Match:
-    """It takes the place of the oldest of the `most` that do."""
+    """Makes the match's message show the ladder. Only the newest `most` do, so the oldest may stop showing it."""
     sql = "SELECT shows_ladder, id FROM matches WHERE ladder_id = ? AND shows_ladder IS NOT NULL ORDER BY 1 DESC"
     showing = db.execute(sql, (match.ladder_id,)).fetchall()
     order = showing[0][0] + 1 if showing else 1
@@ -353,6 +366,7 @@ def set_moves(db: Connection, match: Match, moves: str) -> Match:
 
 
 def told(db: Connection, match_id: int) -> set[str]:
+    """Returns the keys of the notices that people have had about an open report, so that nobody is told twice."""
     return set(
         json.loads(db.execute("SELECT coalesce(told, '[]') FROM matches WHERE id = ?", (match_id,)).fetchone()[0])
     )

@@ -1,4 +1,4 @@
-"""The public messages that follow stored state. `upkeep/messages.py` says how each kind is drawn."""
+"""The public messages that are kept up to date with stored data. `upkeep/messages.py` says how each kind is drawn."""
 
 from collections.abc import Iterable
 from sqlite3 import Connection
@@ -15,11 +15,11 @@ class Message(NamedTuple):
     subject_id: int
     channel_id: int
     message_id: int | None
-    shown: str | None
-    stale: int
-    live: bool
+    shown: str | None  # A digest of what the message says.
+    stale: int  # How many times the subject has changed since the message was drawn.
+    live: bool  # The message shows the ladder, so any change on the server may make it out of date.
     problem: Problem | None
-    mentioned: int | None  # How many people so far, while the rest wait for further messages.
+    mentioned: int | None  # How many people have been mentioned, if more remain for follow-up messages.
 
     @property
     def is_posted(self) -> bool:
@@ -27,7 +27,7 @@ class Message(NamedTuple):
 
     @property
     def is_blocked(self) -> bool:
-        """Discord has refused it for a reason that someone can put right."""
+        """Whether Discord has refused the message for a reason that someone can put right."""
         return self.problem in ("forbidden", "archived")
 
 
@@ -48,12 +48,15 @@ def live(db: Connection, server_id: int) -> list[Message]:
 
 
 def unposted(db: Connection, server_id: int) -> list[Message]:
-    """Messages that are still to be posted, or to be followed by further mentions."""
+    """Returns the messages that are still to be posted, or to be followed by further mentions."""
     return _select(db, f"INDEXED BY messages_unposted WHERE server_id = ? AND {_UNPOSTED}", server_id)
 
 
 def podiums_since(db: Connection, server_id: int, since: int) -> set[int]:
-    """The ids of those whose events were ended since then. Only the log has that time, and each end adds one podium."""
+    """Returns the ids of the podium messages of the events that were ended at or after `since`.
+
+    Only the log has the time of an ending. Each ending adds one podium, so this takes the newest podium for each.
+    """
     sql = """SELECT id FROM messages WHERE server_id = ?1 AND kind = 'podium' ORDER BY id DESC
         LIMIT (SELECT count(*) FROM log WHERE server_id = ?1 AND kind = 'end_event' AND at >= ?2)"""
     return {podium_id for (podium_id,) in db.execute(sql, (server_id, since))}
@@ -66,14 +69,14 @@ def deleted_channels(db: Connection, server_id: int) -> set[int]:
 
 
 def move(db: Connection, message: Message, channel_id: int) -> None:
-    """Has it posted afresh, in another channel."""
+    """Moves the message to another channel, where upkeep will post it afresh."""
     sql = """UPDATE messages SET channel_id = ?, message_id = NULL, mentioned = NULL, problem = NULL, stale = stale + 1
         WHERE id = ?"""
     db.execute(sql, (channel_id, message.id))
 
 
 def out_of_reach(db: Connection, server_id: int) -> list[Message]:
-    """Those that are out of date, and that Discord would not let us post or edit."""
+    """Returns the messages that Discord refused to post or edit, for lack of permission or in an archived thread."""
     rest = "INDEXED BY messages_in_trouble WHERE server_id = ? AND problem IS NOT NULL AND problem IN (?, ?)"
     return _select(db, rest, server_id, "forbidden", "archived")
 
@@ -86,7 +89,10 @@ def add(
     channel_id: int,
     posted: tuple[int, str] | tuple[None, None] = (None, None),
 ) -> None:
-    """`posted` is its id and its digest. Without them, upkeep posts it."""
+    """Stores a message to keep up to date.
+
+    If it has been posted already, `posted` is its Discord id and the digest of its content. If not, upkeep posts it.
+    """
     db.execute(
         """INSERT INTO messages (server_id, kind, subject_id, channel_id, message_id, shown, stale)
         VALUES (?, ?, ?, ?, ?, ?, 1)""",
@@ -99,7 +105,7 @@ def change_kind(db: Connection, message: Message, kind: MessageKind) -> None:
 
 
 def touch_results(db: Connection, server_id: int, ladder_id: int, since: int, most: int) -> None:
-    """Among the server's newest match messages, those whose figures a replay from `since` may have moved."""
+    """Marks as stale the messages of matches that a replay from `since` covers, among the server's newest `most`."""
     db.execute(
         """UPDATE messages SET stale = stale + 1 WHERE id IN (
             SELECT recent.id FROM (
@@ -116,7 +122,7 @@ def retry(db: Connection, blocked: Iterable[Message]) -> None:
 
 
 def touch(db: Connection, server_id: int, kind: MessageKind, subject_id: int) -> None:
-    """Its subject has changed. One that Discord would not let us edit is tried again."""
+    """Marks a subject's messages as stale. Any that Discord refused to post or edit will be tried again."""
     db.execute(
         """UPDATE messages SET stale = stale + 1, problem = iif(problem IN ('archived', 'forbidden'), NULL, problem)
         WHERE server_id = ? AND kind = ? AND subject_id = ?""",
@@ -125,7 +131,11 @@ def touch(db: Connection, server_id: int, kind: MessageKind, subject_id: int) ->
 
 
 def save(db: Connection, old: Message, new: Message) -> None:
-    """It stays stale if its subject has changed again since `old` was read, and is left alone if it has moved."""
+    """Saves a message's state after upkeep has posted or edited it, or failed to.
+
+    The message stays stale if its subject has changed again since `old` was read. Nothing is saved if the message has
+    moved to another channel since then.
+    """
     db.execute(
         """UPDATE messages SET message_id = ?, shown = ?, live = ?, problem = ?, mentioned = ?,
         stale = iif(stale = ?, ?, stale + 1) WHERE id = ? AND channel_id = ?""",
@@ -134,7 +144,7 @@ def save(db: Connection, old: Message, new: Message) -> None:
 
 
 def give_up(db: Connection, message: Message) -> None:
-    """Forgets a message that was never posted. One that is out loses only its further mentions."""
+    """Deletes a message that was never posted. For one that was posted, drops only the mentions still to be sent."""
     db.execute("DELETE FROM messages WHERE id = ? AND message_id IS NULL", (message.id,))
     db.execute("UPDATE messages SET mentioned = NULL WHERE id = ?", (message.id,))
 

@@ -18,7 +18,7 @@ def forget(db: Connection, key: str) -> None:
 
 
 def fresh_id(db: Connection, table: str) -> int:
-    """The next id of a row that a button may name.
+    """Returns the id for a new row of `table`, for rows whose ids appear in buttons.
 
     Ids rise by a random step, so that a restored backup does not give an old button's id to a new row.
     """

@@ -1,4 +1,4 @@
-"""What happens before the database is used: it is created, or else checked and brought up to date."""
+"""Prepares the database for use: creates it, or else checks it and upgrades it if needed."""
 
 from contextlib import closing
 from functools import partial
@@ -12,7 +12,10 @@ from bot.workers import Progress, no_progress
 
 
 def _create(path: Path, progress: Progress) -> None:
-    """The catalogue takes its name only once it is whole, so an empty file at that name is always damage."""
+    """Creates the catalogue, listing any servers' files that exist already.
+
+    The catalogue gets its name only once it is complete, so an empty file with that name always means damage.
+    """
     if Path(f"{path}-wal").exists():
         raise Refusal(f"{path} is gone, but its journal is still there. Restore a backup, or delete {path}-wal.")
     (folder := files.servers_folder(path)).mkdir(exist_ok=True)
@@ -27,6 +30,7 @@ def _create(path: Path, progress: Progress) -> None:
 
 
 def _is_ready(path: Path) -> bool:
+    """Returns whether the database exists and needs no upgrade. Refuses if it is damaged or its folder is missing."""
     if not path.exists():
         return False
     with closing(files.connect_checked(path, "none")) as db:
@@ -61,7 +65,8 @@ def make_ready(path: Path, progress: Progress = no_progress) -> None:
     ):
         if _is_ready(path):
             return
-        with closing(WritingTurn(path, DEFAULT_WAIT_SECONDS)) as turn, turn:  # Another command may be at it too.
+        # Another process may be creating or upgrading the database at the same time.
+        with closing(WritingTurn(path, DEFAULT_WAIT_SECONDS)) as turn, turn:
             if not path.exists():
                 _create(path, progress)
             elif not _is_ready(path):

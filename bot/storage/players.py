@@ -14,21 +14,21 @@ class Player(NamedTuple):
     id: int
     name: str
     discord_id: int | None
-    keeps_name: bool
+    keeps_name: bool  # An organiser chose the name, so a new nickname does not replace it.
     retired_at: int | None
     forgotten: bool
     merged_into: int | None
-    counts_as: int
+    counts_as: int  # The id at the end of the chain of merges, which is the record's own if it is not merged.
     suspended_until: int | None
 
     @property
     def can_answer(self) -> bool:
-        """They can press a report's buttons."""
+        """Whether the player can press a report's buttons: they are a member, and are not suspended."""
         return bool(self.discord_id and not self.suspended_until)
 
 
 class Merged(NamedTuple):
-    entry: int  # 0 for a merge of format 2.
+    entry: int  # The merge's entry number, or 0 for a merge made before format 3, which has none.
     record: int
     into: int
 
@@ -36,7 +36,7 @@ class Merged(NamedTuple):
 _COLUMNS = (
     "id, name, discord_id, keeps_name, retired_at, forgotten, merged_into, coalesce(counts_as, id), suspended_until"
 )
-# Every record that counts as the player `:player`.
+# An SQL subquery for the ids of `:player` and of every record that has been merged into them.
 FAMILY = "(SELECT :player UNION ALL SELECT id FROM players WHERE counts_as = :player)"
 
 
@@ -54,7 +54,7 @@ def by_discord_id(db: Connection, server_id: int, discord_id: int) -> Player | N
 
 
 def by_name(db: Connection, server_id: int, name: str) -> Player | None:
-    """Whoever has the name now, else a record merged away under it, else whoever had it before."""
+    """Finds a record by name: its present holder, else a merged record of that name, else a former holder."""
     values = server_id, names.key(name)
     found = _select(db, "server_id = ? AND name_key = ? ORDER BY merged_into IS NOT NULL, id", *values) or _select(
         db, "+server_id = ? AND id IN (SELECT player_id FROM former_names WHERE name_key = ?) ORDER BY id", *values
@@ -67,7 +67,7 @@ def of_server(db: Connection, server_id: int) -> list[Player]:
 
 
 def present(db: Connection, server_id: int) -> list[Player]:
-    """Those who go by their name: neither merged away nor forgotten."""
+    """Returns the players who can be found under their own name: those who are neither merged nor forgotten."""
     return _select(db, "server_id = ? AND merged_into IS NULL AND NOT forgotten ORDER BY name_key", server_id)
 
 
@@ -76,11 +76,12 @@ def count(db: Connection, server_id: int) -> int:
 
 
 def newest_id(db: Connection) -> int:
-    """Of all servers. Any record that is added later has a higher one."""
+    """Returns the highest player id in the file, or 0. Any record that is added later gets a higher id."""
     return int(db.execute("SELECT coalesce(max(id), 0) FROM players").fetchone()[0])
 
 
 def matching(db: Connection, server_id: int, typed: str, limit: int) -> list[Player]:
+    """Returns the players whose names contain `typed`: retired ones last, and otherwise names that start so first."""
     return _select(
         db,
         """server_id = ?1 AND merged_into IS NULL AND NOT forgotten AND instr(name_key, ?2)
@@ -92,11 +93,12 @@ def matching(db: Connection, server_id: int, typed: str, limit: int) -> list[Pla
 
 
 def family(db: Connection, player_id: int) -> list[Player]:
+    """Returns the player's own record and every record that has been merged into it."""
     return _select(db, "id = ?1 OR counts_as = ?1", player_id)
 
 
 def aliases(db: Connection, server_id: int) -> dict[int, int]:
-    """Each merged record, and the player it counts as."""
+    """Maps the id of each merged record to the id of the player that it counts as."""
     sql = """SELECT id, counts_as FROM players INDEXED BY players_merged
         WHERE counts_as IS NOT NULL AND server_id = ?"""
     return dict(db.execute(sql, (server_id,)))
@@ -125,7 +127,7 @@ def add(db: Connection, server_id: int, name: str, discord_id: int | None = None
 
 
 def discard(db: Connection, ids: list[int]) -> None:
-    """Only for guests made in this transaction, whom no fact names."""
+    """Deletes player records. Use it only for guests who were added in this transaction and appear in no fact."""
     db.executemany("DELETE FROM players WHERE id = ?", zip(ids))
 
 
@@ -135,7 +137,7 @@ def add_former_name(db: Connection, player_id: int, name: str, batch_id: int | N
 
 
 def note_use_of_names(db: Connection, used: Iterable[tuple[int, str]], batch_id: int) -> None:
-    """Those of the players' names that an earlier batch taught will stay for as long as this one stands."""
+    """Records that a batch used former names which an earlier batch added, so that they last until both are undone."""
     db.executemany(
         """UPDATE former_names SET batch_ids = json_insert(batch_ids, '$[#]', ?)
         WHERE player_id = ? AND name_key = ? AND batch_ids IS NOT NULL""",
@@ -144,7 +146,11 @@ def note_use_of_names(db: Connection, used: Iterable[tuple[int, str]], batch_id:
 
 
 def release_names(db: Connection, server_id: int, batch_id: int) -> tuple[list[int], list[int]]:
-    """Returns the players who lose a name with the batch, and those who keep one of its names for a later batch."""
+    """Removes an undone batch from the former names that it added or used, and deletes those that no batch needs.
+
+    Returns the ids of the players who lose a name, and of those who keep a name that this batch added because a later
+    batch used it.
+    """
     sql = """SELECT player_id, f.name_key, batch_ids FROM players CROSS JOIN former_names f ON player_id = id
         WHERE server_id = ? AND ? IN (SELECT value FROM json_each(batch_ids))"""
     losing, keeping, one = set(), set(), "player_id = ? AND name_key = ?"
@@ -189,11 +195,12 @@ def set_suspended(db: Connection, player_id: int, until: int | None) -> None:
 
 
 def set_own_suspension(db: Connection, player_id: int, until: int | None) -> None:
+    """Stores the suspension that an organiser gave this very record, as opposed to one that came with a merge."""
     db.execute("UPDATE players SET own_suspension = ? WHERE id = ?", (until, player_id))
 
 
 def longest_own_suspension(db: Connection, player_id: int) -> int | None:
-    """Among the records that count as the player."""
+    """Returns the latest end of a suspension that was given to the player or to any record merged into them."""
     sql = f"SELECT max(own_suspension) FROM players WHERE id IN {FAMILY}"
     until: int | None = db.execute(sql, {"player": player_id}).fetchone()[0]
     return until
@@ -205,7 +212,7 @@ def set_retired(db: Connection, player_id: int, at: int | None) -> None:
 
 
 def set_ended_retirement(db: Connection, merged_id: int, since: int | None) -> None:
-    """Notes on an active record that merging it ended a retirement, which separating it resumes."""
+    """Records that merging this active record ended a retirement that began at `since`, so separating can resume it."""
     db.execute("UPDATE players SET ended_retirement = ? WHERE id = ?", (since, merged_id))
 
 
@@ -216,6 +223,7 @@ def take_ended_retirement(db: Connection, merged_id: int) -> int | None:
 
 
 def set_before_merge(db: Connection, record_id: int, commitments: str | None) -> None:
+    """Stores, as JSON, the open reports, challenges and places in events that merging this record disturbed."""
     db.execute("UPDATE players SET before_merge = ? WHERE id = ?", (commitments, record_id))
 
 
@@ -225,13 +233,13 @@ def before_merge(db: Connection, record_id: int) -> str | None:
 
 
 def merges(db: Connection, player_id: int) -> list[Merged]:
-    """Those that made the player of several records, in their order."""
+    """Returns the merges that joined other records to the player, in the order in which they were made."""
     sql = "SELECT coalesce(merge_entry, 0), id, merged_into FROM players WHERE counts_as = ? ORDER BY 1"
     return [Merged(*row) for row in db.execute(sql, (player_id,))]
 
 
 def set_merged(db: Connection, player_id: int, into: int | None, entry: int | None = None) -> None:
-    """Merges a record into a player, or with None frees it. Records merged into it move with it."""
+    """Merges a record into a player, or separates it if `into` is None. Records merged into it move with it."""
     db.execute(
         """WITH RECURSIVE branch(id) AS (
             SELECT ?1 UNION SELECT p.id FROM players p JOIN branch ON p.merged_into = branch.id
@@ -256,7 +264,7 @@ def erase(db: Connection, player_id: int, label: str, at: int) -> None:
 
 
 def offer_link(db: Connection, member_id: int, guest_id: int, channel_id: int | None) -> bool:
-    """Returns whether the offer is new."""
+    """Records that the guest may be the same person as the member. Returns whether this link offer is new."""
     sql = "INSERT OR IGNORE INTO link_offers (member_id, guest_id, channel_id) VALUES (?, ?, ?)"
     return bool(db.execute(sql, (member_id, guest_id, channel_id)).rowcount)
 
@@ -272,7 +280,7 @@ def decline_link(db: Connection, member_id: int, guest_id: int) -> None:
 
 
 def link_offers(db: Connection, server_id: int, members: Iterable[int] | None = None) -> list[tuple[int, int]]:
-    """Members, each with a guest who may be the same person and is still unlinked."""
+    """Returns the member's and the guest's id for each link offer that is not declined, where neither is merged."""
     sql = """SELECT m.id, g.id FROM players m JOIN link_offers o ON o.member_id = m.id
         JOIN players g ON g.id = o.guest_id
         WHERE {} AND NOT o.declined AND m.merged_into IS NULL AND g.merged_into IS NULL ORDER BY o.rowid"""

@@ -1,4 +1,4 @@
-"""The open connections to servers' files. Those used last stay open, since opening one takes longer than a command."""
+"""The pool of connections to servers' files. Recently used ones stay open, as opening takes longer than a command."""
 
 import asyncio
 import time
@@ -13,11 +13,11 @@ from bot.storage.server_file import Reopen, ServerFile
 # A connection takes a thread, up to four file descriptors and about a megabyte.
 MOST_IDLE = 32
 MOST_BUSY = 32
-# Threads that take turns at the interpreter spend their time handing it over: thirty need twice the processor time
-# of three. So only two jobs open a file at once, not counting those that have already run for 50 ms. A job whose file
-# is open goes ahead of them, or under load its connection would be closed while it waited.
+# Threads that compete for the interpreter lock waste time handing it over: thirty need twice the processor time of
+# three. So only two jobs that must open a file run at once, not counting jobs that have already run for 50 ms. A job
+# that has an idle connection skips this queue, because under load that connection would be closed while it waited.
 MOST_OPENING, OPENING_SECONDS = 2, 0.05
-UNUSED_SECONDS = 300  # Then a connection is closed, since Windows cannot purge or restore a file that is open.
+UNUSED_SECONDS = 300  # A connection idle this long is closed: Windows cannot purge or restore an open file.
 
 
 class _Thread(aiosqlite.Connection):
@@ -44,13 +44,13 @@ class _Thread(aiosqlite.Connection):
 class Pool:
     def __init__(self, file_of: Callable[[int], ServerFile]) -> None:
         self._file_of = file_of
-        self._idle: list[_Thread] = []  # The one that was used last is last.
-        self._places = asyncio.Semaphore(MOST_BUSY)  # A connection holds one while it opens, works or closes.
+        self._idle: list[_Thread] = []  # The most recently used connection is last.
+        self._places = asyncio.Semaphore(MOST_BUSY)  # A connection holds a place while it opens, works or closes.
         self._opening = asyncio.Semaphore(MOST_OPENING)
         self._closing: set[asyncio.Task[None]] = set()
 
     async def run(self, server_id: int, job: Callable[[ServerFile], T]) -> T:
-        def stop_counting() -> None:
+        def release_opening_place() -> None:
             if not timer.cancelled():
                 timer.cancel()
                 self._opening.release()
@@ -58,11 +58,11 @@ class Pool:
         if any(thread.file.server_id == server_id for thread in reversed(self._idle)):
             return await self._run(server_id, job)
         await self._opening.acquire()
-        timer = asyncio.get_running_loop().call_later(OPENING_SECONDS, stop_counting)
+        timer = asyncio.get_running_loop().call_later(OPENING_SECONDS, release_opening_place)
         try:
             return await self._run(server_id, job)
         finally:
-            stop_counting()
+            release_opening_place()
 
     async def _run(self, server_id: int, job: Callable[[ServerFile], T]) -> T:
         while True:
@@ -85,7 +85,8 @@ class Pool:
     def _give_back(self, thread: _Thread | None) -> None:
         """Keeps the connection for later, if it can be used again.
 
-        One that cannot, or the oldest if too many are kept, is closed in the background, and counts as busy until then.
+        Otherwise it is closed in the background, as is the oldest idle connection if too many are kept. A connection
+        counts as busy until it has closed.
         """
         if thread and thread.file.is_reusable and thread._connection:
             thread.used_at = time.monotonic()
@@ -104,7 +105,7 @@ class Pool:
             await self._idle.pop(0).close()
 
     async def close_all(self) -> None:
-        """Lets the jobs that have begun finish first."""
+        """Waits for running jobs to finish, then closes every connection."""
         for _ in range(MOST_BUSY):
             await self._places.acquire()
         try:

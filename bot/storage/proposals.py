@@ -1,4 +1,4 @@
-"""What a private button will do when it is pressed."""
+"""Stored proposals. A proposal holds what a private button will do when its author presses it."""
 
 from sqlite3 import Connection
 from typing import NamedTuple
@@ -7,10 +7,12 @@ from bot.storage.meta import fresh_id
 
 
 class Header(NamedTuple):
+    """A proposal without its payload, which may hold a whole file."""
+
     author_discord_id: int
     asked_at: int
     kind: str
-    promised: str | None
+    promised: str | None  # A digest of what the preview said would be done.
 
 
 class Size(NamedTuple):
@@ -34,12 +36,12 @@ def payload(db: Connection, proposal_id: int) -> str:
 
 
 def size(db: Connection, proposal_id: int) -> int:
-    """0 if it is gone."""
+    """Returns the length of the proposal's payload, or 0 if the proposal no longer exists."""
     return int(db.execute("SELECT total(size) FROM proposals WHERE id = ?", (proposal_id,)).fetchone()[0])
 
 
 def sizes(db: Connection, server_id: int, least: int) -> list[Size]:
-    """Oldest first."""
+    """Returns the id, author and size of each proposal whose size is at least `least`, oldest first."""
     sql = "SELECT id, author_discord_id, size FROM proposals WHERE server_id = ? AND size >= ? ORDER BY id"
     return [Size(*row) for row in db.execute(sql, (server_id, least))]
 
@@ -63,7 +65,7 @@ def has_any_by(db: Connection, author_discord_id: int) -> bool:
 
 
 def remove_by(db: Connection, author_discord_id: int) -> int:
-    """Returns how many there were."""
+    """Deletes all of a member's proposals, and returns how many there were."""
     return db.execute("DELETE FROM proposals WHERE author_discord_id = ?", (author_discord_id,)).rowcount
 
 

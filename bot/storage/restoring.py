@@ -1,6 +1,6 @@
-"""Putting a backup in place, for every server or for one. An upgrade restores the old database over itself.
+"""Restores a backup, for every server or for one. An upgrade works by restoring the old database over itself.
 
-All the new files are made in a scratch folder first, so a kill or a full disk until then changes nothing.
+All the new files are first made in a scratch folder, so a kill or a full disk during that stage changes nothing.
 """
 
 import os
@@ -22,19 +22,19 @@ from bot.workers import Progress, no_progress
 
 
 class Restored(NamedTuple):
-    kept: list[Path]  # Where what was replaced now lies. Each can be restored in turn.
-    lost: list[Damaged]  # Servers that the source lists but lacks. They stay stopped.
+    kept: list[Path]  # The new paths of the files and folders that were replaced. Each can itself be restored.
+    lost: list[Damaged]  # An error for each server that the source lists but has no data for. These stay stopped.
 
 
 def clear_scratch(path: Path) -> None:
-    """Deletes what a killed restore or upgrade left. It holds names, and no erasure would reach them."""
+    """Deletes the scratch folders left by a killed restore or upgrade. They hold names that no erasure would reach."""
     for left in path.parent.glob(f"{escape(path.name)}.restoring-*"):
         shutil.rmtree(left, ignore_errors=True)
 
 
 @contextmanager
 def _scratch(path: Path) -> Iterator[Path]:
-    """A folder beside the database, so that its files can be renamed into place."""
+    """Yields a temporary folder beside the database, on the same disk, so that its files can be renamed into place."""
     if (folder := files.servers_folder(path)).is_symlink() or os.path.ismount(folder):
         raise Refusal(f"{folder} is a link or a disk of its own. Move it beside {path}, or move both together.")
     with TemporaryDirectory(prefix=f"{path.name}.restoring-", dir=path.parent) as scratch:
@@ -42,18 +42,20 @@ def _scratch(path: Path) -> Iterator[Path]:
 
 
 def replaced_name(path: Path, server_id: int | None = None) -> Path:
+    """Returns a timestamped path at which to keep the database, or one server's file, when it is replaced."""
     server = f"{server_id}-" if server_id else ""
     return path.with_name(f"{path.name}.replaced-{server}{datetime.now(UTC):%Y%m%d-%H%M%S-%f}")
 
 
 def kept_copies(path: Path) -> list[Path]:
-    """What upgrades and restores have kept or left. No erasure changes these."""
+    """Lists the old copies that upgrades and restores have kept or left behind. Erasing a name does not change them."""
     marks = ("format-*", "replaced-*", "restoring-*")
     kept = [file for mark in marks for file in path.parent.glob(f"{escape(path.name)}.{mark}")]
     return sorted(file for file in kept if not file.name.endswith(files.JOURNALS))
 
 
 def _stage_server(source: Source, server_id: int, target: Path) -> None:
+    """Writes one server's file at `target`, migrated to the current format and ready to be renamed into place."""
     source.write(server_id, target)
     with closing(connect(target, 0)) as db:
         db.executescript("PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY")  # `use_wal` syncs the file.
@@ -62,12 +64,13 @@ def _stage_server(source: Source, server_id: int, target: Path) -> None:
         ladders.forget_pages(db)  # The web pages in the host's folder show the data that is being replaced.
         server = servers.get(db, server_id)
         if source.is_one_chosen and server and server.left_at is not None:
-            servers.set_present(db, server_id)  # The days since it left another host must not count towards a purge.
+            # The days since the server left another host must not count towards a purge here.
+            servers.set_present(db, server_id)
     use_wal(target)
 
 
 def _stage_all(source: Source, staged: Path, doing: str, progress: Progress) -> list[Damaged]:
-    """Makes a whole database at `staged`. Returns the servers that the source has lost."""
+    """Builds a whole database at `staged`. Returns an error for each server that the source has lost."""
     if source.is_one_chosen:
         advice = f"Use club-ladder restore with --server {source.server_ids[0]}."
         raise Refusal(f"{source.path} holds one server alone. {advice}")
@@ -86,10 +89,11 @@ def _stage_all(source: Source, staged: Path, doing: str, progress: Progress) -> 
 
 
 def _put_folder_in_place(staged: Path, path: Path, kept: Path) -> list[Path]:
-    """Returns the old folder's new name, if there was one.
+    """Replaces the folder of servers' files with the staged one. Returns the old folder's new path, if there was one.
 
     A kill between the two renames leaves a catalogue with no folder, which refuses to open. A kill after them leaves
-    the new folder beside the old file: a catalogue goes on with it, and an older format is upgraded again.
+    the new folder beside the old file at `path`. If that file is a catalogue, it works with the new folder; if it is of
+    an older format, it is upgraded again.
     """
     folder, new_folder = files.servers_folder(path), files.servers_folder(staged)
     for made in (staged, new_folder, *new_folder.iterdir()) if path.exists() else ():
@@ -101,9 +105,9 @@ def _put_folder_in_place(staged: Path, path: Path, kept: Path) -> list[Path]:
 
 
 def upgrade(path: Path, kept: Path, progress: Progress) -> Restored:
-    """The caller has sole use of the database, and has checked it.
+    """Upgrades the database, keeping the old file at `kept`. The caller must hold `sole_use` and have checked the file.
 
-    The old file is copied and not moved, since an older release that found none would start an empty one.
+    The old file is copied and not moved, since an older release that found no file would start an empty database.
     """
     clear_scratch(path)
     with _scratch(path) as scratch:
@@ -150,7 +154,10 @@ def restore_all(path: Path, origin: Path, progress: Progress = no_progress) -> R
 
 
 def restore_server(path: Path, origin: Path, server_id: int, wait_seconds: float) -> Restored:
-    """The bot may be running. Each of its jobs first checks that the server's file is still the one that it opened."""
+    """Replaces one server's file with that server's data from `origin`.
+
+    The bot may be running, because each of its jobs first checks that the server's file is still the one it opened.
+    """
     file, kept = files.server_path(path, server_id), replaced_name(path, server_id)
     with _explained(path, origin), _scratch(path) as scratch:
         staged = scratch / file.name
@@ -160,7 +167,7 @@ def restore_server(path: Path, origin: Path, server_id: int, wait_seconds: float
             except Damaged as damaged:
                 raise files.Unsound(f"Server {server_id} cannot be restored: {damaged.cause}") from None
         files.copy_access(path, staged)
-        # The catalogue is held too, so that the bot cannot find the file missing between the two renames.
+        # The catalogue is locked too, so that the bot cannot find the file missing between the two renames.
         with closing(WritingTurn(file, wait_seconds)) as turn, turn, catalogue.opened(path, "BEGIN EXCLUSIVE") as db:
             files.move(file, kept)
             staged.rename(file)

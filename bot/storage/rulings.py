@@ -10,7 +10,7 @@ from bot.ratings import registry
 from bot.ratings.system import System
 from bot.storage.players import FAMILY
 
-_COUNTS = "set_aside_by IS NULL AND NOT is_spare"  # starts.py has the others.
+_COUNTS = "set_aside_by IS NULL AND NOT is_spare"  # starts.py also reads the starting ratings that do not count.
 _SELECT = f"""SELECT kind, at, written, entry, (SELECT coalesce(counts_as, id) FROM players WHERE id = player_id), value
     FROM rulings WHERE ladder_id = :ladder AND {_COUNTS}"""
 
@@ -41,7 +41,7 @@ def seasons(db: Connection, ladder_id: int, since: int = FOUNDING) -> list[Seaso
 
 
 def season_before(db: Connection, ladder_id: int, key: tuple[int, int]) -> int | None:
-    """The entry number of the last season that ended before a fact."""
+    """Returns the entry number of the last season's end before `key`, which is a fact's time and entry number."""
     row = db.execute(
         """SELECT entry FROM rulings INDEXED BY rulings_by_kind WHERE ladder_id = ? AND kind = 'season'
         AND (at, entry) < (?, ?) ORDER BY at DESC, entry DESC LIMIT 1""",
@@ -51,7 +51,7 @@ def season_before(db: Connection, ladder_id: int, key: tuple[int, int]) -> int |
 
 
 def season_counts(db: Connection, server_id: int) -> dict[int, int]:
-    """By ladder, for those that have any."""
+    """Returns the number of ended seasons by ladder id, for the ladders that have any."""
     sql = """SELECT ladder_id, count(*) FROM rulings INDEXED BY rulings_by_kind
         WHERE ladder_id IN (SELECT id FROM ladders WHERE server_id = ?) AND kind = 'season' GROUP BY ladder_id"""
     return dict(db.execute(sql, (server_id,)))
@@ -66,19 +66,19 @@ def ratings_set(db: Connection, ladder_id: int, player: int) -> list[RatingSet]:
 
 
 def last_seeded(db: Connection, ladder_id: int, player: int) -> int:
-    """When an organiser last entered a rating for the player."""
+    """Returns when an organiser last entered a rating for the player."""
     sql = f"SELECT max(entered_at) FROM rulings WHERE player_id IN {FAMILY} AND +ladder_id = :ladder AND {_COUNTS}"
     return int(db.execute(sql, {"ladder": ladder_id, "player": player}).fetchone()[0])
 
 
 def first_seeded(db: Connection, ladder_id: int, player: int) -> int:
-    """When an organiser first entered a rating for the player."""
+    """Returns when an organiser first entered a rating for the player."""
     sql = f"SELECT min(entered_at) FROM rulings WHERE player_id IN {FAMILY} AND +ladder_id = :ladder AND {_COUNTS}"
     return int(db.execute(sql, {"ladder": ladder_id, "player": player}).fetchone()[0])
 
 
 def system_before(db: Connection, ladder_id: int, key: tuple[int, int] = (END, 0)) -> System:
-    """The rules in force just before a fact; by default, today's."""
+    """Returns the rating system in force just before `key`, a fact's time and entry number; by default, today's."""
     row = db.execute(
         """SELECT value FROM rulings INDEXED BY rulings_by_kind WHERE ladder_id = ? AND kind = 'rules'
         AND (at, entry) < (?, ?) ORDER BY at DESC, entry DESC LIMIT 1""",

@@ -24,7 +24,7 @@ def migrations() -> list[str]:
 
 
 def header() -> str:
-    """SQL that marks a file as ours, and of today's format."""
+    """Returns SQL that marks a file as a Club Ladder database of the current format."""
     return f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {len(migrations())}"
 
 
@@ -33,7 +33,7 @@ def format_of(db: sqlite3.Connection) -> int:
 
 
 def require_ours(db: sqlite3.Connection, path: Path) -> None:
-    """Refuses another program's database, and one from a newer release."""
+    """Refuses another program's database, and a database written by a newer release."""
     if db.execute("PRAGMA application_id").fetchall() != [(APPLICATION_ID,)]:
         raise Refusal(f"{path} is not a Club Ladder database. Check the path.")
     if (found := format_of(db)) > len(migrations()):
@@ -52,7 +52,7 @@ def is_current(db: sqlite3.Connection) -> bool:
 
 
 def migrate(db: sqlite3.Connection) -> None:
-    """Applies the migrations that a file of rows lacks. They run only on copies, never on a live file."""
+    """Applies the migrations that a file of rows lacks. Call it only on a copy, never on a live file."""
     if missing := migrations()[format_of(db) :]:
         format_1.register(db)
         # executescript commits first, so the transaction has to begin inside the script.
@@ -61,7 +61,7 @@ def migrate(db: sqlite3.Connection) -> None:
 
 @cached
 def _template(_format: int) -> sqlite3.Connection:
-    """An empty server's database in memory. The format number is only the key that it is cached under."""
+    """Returns an in-memory database with a server's tables and no server. `_format` is only the cache key."""
     db = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
     migrate(db)
     cache.rebuild_if_stale(db)
@@ -76,6 +76,7 @@ def fill_with_tables(db: sqlite3.Connection) -> sqlite3.Connection:
 
 
 def _layout(db: sqlite3.Connection) -> set[tuple[str, str | None]]:
+    """Returns the name of every table and index, with each of the tables' columns."""
     sql = "SELECT lower(made.name), lower(c.name) FROM sqlite_master made LEFT JOIN pragma_table_info(made.name) c"
     return set(db.execute(sql))
 
@@ -87,5 +88,8 @@ def _todays_layout(_format: int) -> set[tuple[str, str | None]]:
 
 
 def has_every_column(db: sqlite3.Connection) -> bool:
-    """A changed byte can rename a table, a column or an index, and SQLite's own checks still pass."""
+    """Returns whether a file has every table, column and index. A file of an older format always passes.
+
+    One changed byte can rename any of these, and SQLite's own checks would still pass.
+    """
     return format_of(db) < len(migrations()) or _layout(db) >= _todays_layout(len(migrations()))

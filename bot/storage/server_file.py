@@ -12,7 +12,7 @@ from bot.storage.connections import Job, T, WritingTurn, connect, explained_trou
 
 
 class Reopen(Exception):
-    """The connection no longer stands for the server's file. Nothing was saved, and the job needs a new one."""
+    """The connection is out of date for the server's file. Nothing was saved, and the job needs a new connection."""
 
 
 @contextmanager
@@ -29,7 +29,7 @@ def _as_damaged(server_id: int, file: Path) -> Iterator[None]:
 def connect_to_server(
     file: Path, server_id: int, check: files.Check, wait_seconds: float = DEFAULT_WAIT_SECONDS
 ) -> sqlite3.Connection:
-    """Raises Damaged unless the file is sound, and holds this server and no other."""
+    """Connects to a server's file. Raises Damaged unless the file passes `check` and holds this server and no other."""
     with ExitStack() as on_failure, _as_damaged(server_id, file):
         try:
             db = on_failure.enter_context(closing(files.connect_checked(file, check, wait_seconds)))
@@ -45,7 +45,7 @@ def connect_to_server(
 
 
 def use_wal(file: Path) -> None:
-    """The last step in making a server's file. Its commit also syncs all that was written before."""
+    """Switches a new server's file to WAL mode. Call it last, since its commit also syncs all earlier writes."""
     with closing(connect(file, 0)) as db:
         db.execute("PRAGMA journal_mode = WAL")
 
@@ -53,12 +53,16 @@ def use_wal(file: Path) -> None:
 class ServerFile:
     """One connection to a server's file. Its reads and writes block, and all run on one thread.
 
-    A server that has stored nothing has no file. Its connection is to an empty temporary database, which becomes its
-    file if a write leaves anything in it. So neither a look nor a refusal leaves a file behind.
+    A server that has stored nothing has no file. Its connection is to an empty temporary database, which is copied to a
+    file once a write stores the server in it. So neither a read nor a refused write leaves a file behind.
     """
 
     def __init__(self, path: Path, server_id: int, wait_seconds: float, checked: dict[int, int]) -> None:
-        """`path` is the catalogue's. `checked` is shared, and has each server's inode once its file is found sound."""
+        """`path` is the catalogue's path.
+
+        `checked` is shared by all connections. It maps a server's id to its file's inode once that file has passed a
+        check.
+        """
         self.server_id, self._file = server_id, files.server_path(path, server_id)
         self._path, self._wait_seconds, self._checked = path, wait_seconds, checked
         self._turn = WritingTurn(self._file, wait_seconds)
@@ -68,10 +72,11 @@ class ServerFile:
     def connect(self) -> sqlite3.Connection:
         self._inode = inode(self._file)
         with self._explained():
-            self._db = self._connect_to_nothing() if self._inode is None else self._connect_to_file(self._inode)
+            self._db = self._connect_to_temporary() if self._inode is None else self._connect_to_file(self._inode)
         return self._db
 
-    def _connect_to_nothing(self) -> sqlite3.Connection:
+    def _connect_to_temporary(self) -> sqlite3.Connection:
+        """Connects to an empty temporary database. Raises Damaged if the catalogue says that a file should exist."""
         try:
             is_lost = catalogue.has_lost_file(self._path, self.server_id)
         except files.Unsound as unsound:
@@ -89,13 +94,13 @@ class ServerFile:
             if not schema.is_current(db):
                 db.close()
                 raise Damaged(self.server_id, f"{self._file} was written by an older Club Ladder.")
-            self._list()
+            self._add_to_catalogue()
             self._checked[self.server_id] = found
         self.is_reusable = True
         return db
 
-    def _list(self) -> None:
-        """A server goes on working while the catalogue cannot be written. It is listed at a later start."""
+    def _add_to_catalogue(self) -> None:
+        """Adds the server to the catalogue. If that fails, the server still works, and is added at a later start."""
         with suppress(Refusal):
             catalogue.add(self._path, self.server_id)
 
@@ -105,12 +110,16 @@ class ServerFile:
             yield
         except sqlite3.Error as error:
             if is_damage(error):
-                self._checked.pop(self.server_id, None)  # So no further job runs unless the whole file passes a check.
+                # No further job may run until the whole file has passed a check.
+                self._checked.pop(self.server_id, None)
             with explained_troubles(), _as_damaged(self.server_id, self._file):
                 raise
 
     def _require_same_file(self) -> None:
-        """The command line may have made, purged or restored it. A write to a deleted file would be lost."""
+        """Raises Reopen if the file was created, deleted or replaced since connecting, or needs a new check.
+
+        The command line can create, purge or restore the file at any time, and a write to a deleted file would be lost.
+        """
         found = inode(self._file)
         if found != self._inode or (found and found != self._checked.get(self.server_id)):
             self.is_reusable = False
@@ -130,6 +139,7 @@ class ServerFile:
                 return transaction(self._db, job)
 
     def _write_first(self, job: Job[T]) -> T:
+        """Runs a write on the temporary database, and copies that to the server's file if the server was stored."""
         result = transaction(self._db, job)
         if servers.ids(self._db):
             with self._turn:
@@ -141,7 +151,7 @@ class ServerFile:
                         files.copy_access(self._path, partial)
                 except OSError as error:
                     raise Unavailable("The host's disk is full or failing, so nothing was saved.") from error
-                self._list()
+                self._add_to_catalogue()
         return result
 
     def finish_erasing(self) -> bool:

@@ -10,10 +10,10 @@ class Server(NamedTuple):
     timezone: str = "UTC"
     organiser_role_id: int | None = None
     default_ladder_id: int = 0
-    revision: int = 0
-    newest_at: int = 0
+    revision: int = 0  # Rises with each change that may make boards and roles out of date.
+    newest_at: int = 0  # No fact of the server's is later than this time.
     left_at: int | None = None
-    lacks_bot: bool = False
+    lacks_bot: bool = False  # The server has the commands but not the bot's user, so Discord never lists it.
 
     @property
     def zone(self) -> ZoneInfo:
@@ -37,7 +37,7 @@ def get(db: Connection, server_id: int) -> Server | None:
 
 
 def ids(db: Connection) -> list[int]:
-    """A server's own file holds one. A file of format 1 or 2 holds them all."""
+    """Returns the ids of the servers in the file: one for a server's own file, and all for a file of format 1 or 2."""
     return [server_id for (server_id,) in db.execute("SELECT id FROM servers ORDER BY id")]
 
 
@@ -51,7 +51,7 @@ def save(db: Connection, server: Server) -> None:
 
 
 def take_numbers(db: Connection, server_id: int, now: int, entries: int, matches: int = 0) -> tuple[int, int]:
-    """Reserves runs of entry and match numbers, and returns the first of each."""
+    """Reserves `entries` consecutive entry numbers and `matches` match numbers, and returns the first of each."""
     ((last_entry, last_match),) = db.execute(
         """UPDATE servers SET last_entry = last_entry + ?, last_match = last_match + ?, newest_at = max(newest_at, ?)
         WHERE id = ? RETURNING last_entry, last_match""",
@@ -61,19 +61,19 @@ def take_numbers(db: Connection, server_id: int, now: int, entries: int, matches
 
 
 def take_seats(db: Connection, server_id: int, seats: int) -> int:
-    """Returns how many the server then has."""
+    """Adds `seats` to the total that counts against the server's limit on matches, and returns the new total."""
     ((taken,),) = db.execute("UPDATE servers SET seats = seats + ? WHERE id = ? RETURNING seats", (seats, server_id))
     return int(taken)
 
 
 def touch(db: Connection, server_id: int, changed_at: int = 0) -> None:
-    """Marks the server's boards and roles as behind. `changed_at` is for a change of its facts."""
+    """Marks the server's boards and roles as out of date. If facts have changed, pass the time as `changed_at`."""
     sql = "UPDATE servers SET revision = revision + 1, newest_at = max(newest_at, ?) WHERE id = ?"
     db.execute(sql, (changed_at, server_id))
 
 
 def newest_fact(db: Connection, server_id: int) -> int:
-    """The time of the latest fact that stands. `newest_at` is never earlier, and is quicker to read."""
+    """Returns the time of the latest ruling or open or counted match. `Server.newest_at` is a quicker upper bound."""
     (newest,) = db.execute(
         """SELECT coalesce(max(at), 0) FROM (
             SELECT (SELECT max(played_at) FROM matches WHERE ladder_id = l.id AND status = 'counted') AS at
@@ -87,7 +87,7 @@ def newest_fact(db: Connection, server_id: int) -> int:
 
 
 def is_unpublished(db: Connection, server_id: int) -> bool:
-    """Whether the server has changed since its boards and roles were last brought up to date."""
+    """Returns whether the server has changed since its boards and roles were last brought up to date."""
     return bool(
         db.execute("SELECT 1 FROM servers WHERE id = ? AND revision != published_revision", (server_id,)).fetchall()
     )

@@ -1,4 +1,4 @@
-"""The teams that were offered."""
+"""The ways of splitting players into teams that /teams has offered, stored for its buttons."""
 
 import json
 from collections.abc import Sequence
@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from bot.storage.meta import fresh_id
 
-KEPT = 100  # For a server.
-FOLLOWED = 10  # The newest cards, which show a result however it was entered.
+KEPT = 100  # A server keeps this many of its newest offers.
+FOLLOWED = 10  # The messages of this many newest offers show their game's result, however it was entered.
 
 
 class Offer(NamedTuple):
@@ -16,8 +16,8 @@ class Offer(NamedTuple):
     ladder_id: int
     asker_id: int
     after_entry: int
-    choices: list[list[list[int]]]
-    shown: int  # Which of them its card shows.
+    choices: list[list[list[int]]]  # The ways to split the players, fairest first. Each is a list of teams.
+    shown: int  # The index of the choice that the offer's message shows.
     made_at: int
 
 
@@ -48,7 +48,7 @@ def set_shown(db: Connection, offer_id: int, choice: int) -> None:
 
 
 def followed(db: Connection, server_id: int) -> dict[int, set[int]]:
-    """The newest offers' ids, each with its players."""
+    """Returns the players in each of the newest `FOLLOWED` offers, by offer id."""
     sql = "SELECT id, json_extract(choices, '$[0]') FROM splits WHERE server_id = ? ORDER BY id DESC LIMIT ?"
     rows = db.execute(sql, (server_id, FOLLOWED))
     return {offer_id: {player for team in json.loads(teams) for player in team} for offer_id, teams in rows}

@@ -11,7 +11,7 @@ from bot.ladder.replay import Standing
 from bot.storage import matches, players, records, rulings
 from bot.storage.ladders import Ladder
 
-TODAY = 0  # In the `season` column.
+TODAY = 0  # The `season` column's value for today's table. An ended season's is the entry number of its end.
 # Equal records can differ in a float's last bits, and must still tie.
 RANKED_DECIMALS = 8
 
@@ -20,7 +20,7 @@ _QUALIFIED = "(games >= :qualify_games AND varied_at >= :active_since AND player
 
 
 class Section(Enum):
-    """The parts of a table in their order, each with its condition."""
+    """The sections of a table, in the order shown. Each value is the SQL condition for a player to be in it."""
 
     RANKED = _QUALIFIED + " AND active_at >= :active_since AND player_id NOT IN ({retired})"
     QUALIFYING = "NOT " + _QUALIFIED + " AND active_at >= :active_since AND player_id NOT IN ({retired})"
@@ -32,7 +32,7 @@ LISTED = (Section.RANKED, Section.QUALIFYING, Section.INACTIVE)
 
 
 class Scope(NamedTuple):
-    """One table, and the rules that divide it."""
+    """Identifies one table, today's or an ended season's, and holds the rules that divide it into sections."""
 
     ladder_id: int
     season: int
@@ -40,7 +40,8 @@ class Scope(NamedTuple):
     qualify_games: int
     qualify_opponents: int
     active_since: int
-    retired: str  # Their ids, as SQL. Read once, because a result asks for a dozen counts.
+    # These two are player ids joined by commas, for SQL. They are read once, as showing a result takes a dozen counts.
+    retired: str
     suspended: str
 
 
@@ -65,7 +66,7 @@ class Row(NamedTuple):
 class Place(NamedTuple):
     section: Section
     rank: int | None
-    offset: int  # Within the section.
+    offset: int  # How many rows come before the player's in the section.
 
 
 def scope_of(db: Connection, ladder: Ladder, season: SeasonEnd | None = None) -> Scope:
@@ -84,7 +85,7 @@ def scope_of(db: Connection, ladder: Ladder, season: SeasonEnd | None = None) ->
     )
 
 
-_PLAYED_IN_IT = """AND games > coalesce((SELECT games FROM standings old
+_PLAYED_IN_SEASON = """AND games > coalesce((SELECT games FROM standings old
     WHERE old.ladder_id = :ladder_id AND old.season = :previous_season AND old.player_id = standings.player_id), 0)"""
 _SECTION = f"CASE {' '.join(f'WHEN {section.value} THEN {number}' for number, section in enumerate(Section))} END"
 
@@ -96,8 +97,8 @@ def _run(db: Connection, scope: Scope, sql: str, **values: object) -> Cursor:
 
 
 def _table(scope: Scope) -> str:
-    """An ended season's table holds only those who played in it."""
-    return f"ladder_id = :ladder_id AND season = :season {'' if scope.season == TODAY else _PLAYED_IN_IT}"
+    """Returns the SQL condition for the scope's rows. An ended season's table has only those who played in it."""
+    return f"ladder_id = :ladder_id AND season = :season {'' if scope.season == TODAY else _PLAYED_IN_SEASON}"
 
 
 def _count(db: Connection, scope: Scope, section: Section, among: str = "1", **values: object) -> int:
@@ -111,7 +112,10 @@ def _tied_above(db: Connection, scope: Scope, section: Section, rating: float, p
 
 
 def sizes(db: Connection, scope: Scope) -> dict[Section, int]:
-    """Most players are ranked, so one pass counts everyone, and lists the section's digit of only the others."""
+    """Returns how many players are in each listed section.
+
+    Most players are ranked, so one pass counts everyone, and collects a section's digit only for each unranked player.
+    """
     sql = f"""SELECT count(*), coalesce(group_concat({_SECTION}, '') FILTER (WHERE NOT ({Section.RANKED.value})), '')
         FROM standings INDEXED BY standings_ranked WHERE {_table(scope)}"""
     everyone, others = _run(db, scope, sql).fetchone()
@@ -169,6 +173,8 @@ def rating(db: Connection, ladder_id: int, player: int) -> float | None:
 
 
 class Stored(NamedTuple):
+    """One row of the `standings` table."""
+
     season: int
     player_id: int
     rating: float
@@ -178,7 +184,7 @@ class Stored(NamedTuple):
     draws: int
     losses: int
     active_at: int
-    varied_at: int  # The latest time since which they have met enough different opponents.
+    varied_at: int  # The latest time since which the player has met enough different opponents for a rank.
 
 
 _STORED = ", ".join(Stored._fields)
@@ -195,7 +201,7 @@ def _varied_at(db: Connection, ladder: Ladder, player: int, ended: SeasonEnd | N
 def as_stored(
     db: Connection, ladder: Ladder, player: int, standing: Standing, ended: SeasonEnd | None = None
 ) -> Stored:
-    """The table of a season that has `ended` holds the rating before any reset."""
+    """Converts a standing to a row of today's table, or of the `ended` season's with the rating before any reset."""
     season, shown = (standing.entry, standing.before) if ended else (TODAY, standing.rating)
     active_at = standing.last_played if standing.games else rulings.last_seeded(db, ladder.id, player)
     varied_at = _varied_at(db, ladder, player, ended)
@@ -204,7 +210,7 @@ def as_stored(
 
 
 def results(table: Iterable[Stored]) -> set[Stored]:
-    """What members see of a table."""
+    """Returns the rows with the times that members never see set to 0, so that two tables can be compared."""
     return {row._replace(active_at=0, varied_at=0) for row in table}
 
 
@@ -224,7 +230,7 @@ def remove(db: Connection, ladder_id: int, gone: Iterable[int]) -> None:
 
 
 def take_season(db: Connection, ladder_id: int, season: int) -> set[Stored]:
-    """Deletes a season's table, and returns it."""
+    """Deletes a season's table, and returns the rows that it had."""
     sql = f"DELETE FROM standings WHERE ladder_id = ? AND season = ? RETURNING {_STORED}"
     return {Stored(*row) for row in db.execute(sql, (ladder_id, season))}
 

@@ -1,4 +1,4 @@
-"""Starting ratings by the record that they were entered under, with those that do not count at present."""
+"""Starting ratings, each under the player record that it was entered for, including those that do not count."""
 
 import json
 from collections.abc import Collection, Iterable
@@ -15,8 +15,8 @@ class Start(NamedTuple):
     rating: float
     entered_at: int
     batch_id: int | None
-    set_aside_by: int | None  # The entry number of the merge in which it lost.
-    is_spare: bool  # It takes over if the batch that gave the player's start is undone.
+    set_aside_by: int | None  # The entry number of the merge that chose another starting rating over this one.
+    is_spare: bool  # A spare counts only once the batch that gave the player's starting rating is undone.
 
     @property
     def counts(self) -> bool:
@@ -27,7 +27,7 @@ _ONE = f"ladder_id = ? AND at = {BEGINNING} AND entry = ?"
 
 
 def of_player(db: Connection, ladder_id: int, player: int) -> list[Start]:
-    """Of all the player's records, in the order of entry."""
+    """Returns the starting ratings of the player and of every record merged into them, in order of entry."""
     sql = f"""SELECT entry, player_id, value, entered_at, batch_id, set_aside_by, is_spare
         FROM rulings INDEXED BY rulings_by_player
         WHERE player_id IN {FAMILY} AND ladder_id = :ladder AND at = {BEGINNING} ORDER BY entry"""
@@ -36,7 +36,7 @@ def of_player(db: Connection, ladder_id: int, player: int) -> list[Start]:
 
 
 def holding(starts: Iterable[Start]) -> float | None:
-    """Of those that count, the one that was entered last holds."""
+    """Returns the starting rating in effect, which is the last one entered of those that count, or None."""
     return next((start.rating for start in reversed([*starts]) if start.counts), None)
 
 
@@ -56,7 +56,7 @@ def remove(db: Connection, ladder_id: int, starts: Iterable[Start]) -> None:
 
 
 def first_game(db: Connection, ladder_id: int, records: Collection[int]) -> tuple[int, int] | None:
-    """The time and the entry number of the earliest counted match that was entered under one of the records."""
+    """Returns the time and entry number of the earliest counted match that was entered under one of the records."""
     sql = """SELECT m.played_at, m.entry
         FROM participants INDEXED BY participants_by_player CROSS JOIN matches m ON m.id = match_id
         WHERE player_id IN (SELECT value FROM json_each(?)) AND m.ladder_id = ? AND m.status = 'counted'
@@ -66,7 +66,7 @@ def first_game(db: Connection, ladder_id: int, records: Collection[int]) -> tupl
 
 
 def has_game_before(db: Connection, ladder_id: int, records: Collection[int], start: Start) -> bool:
-    """Whether a counted match was entered under one of the records before the start's batch."""
+    """Returns whether one of the records has a counted match that was entered before `start`, outside its batch."""
     sql = """SELECT 1 FROM participants INDEXED BY participants_by_player CROSS JOIN matches m ON m.id = match_id
         WHERE player_id IN (SELECT value FROM json_each(?)) AND m.ladder_id = ? AND m.status = 'counted'
             AND m.entry < ? AND m.batch_id IS NOT ?"""
@@ -74,16 +74,16 @@ def has_game_before(db: Connection, ladder_id: int, records: Collection[int], st
 
 
 def imported_and_set_aside(db: Connection, ladder_id: int) -> set[tuple[int, float]]:
-    """The starts from files and sheets that lost in a merge, each as its record and its rating."""
+    """Returns the record id and rating of each starting rating that came from a batch and that a merge set aside."""
     sql = f"""SELECT player_id, value FROM rulings
         WHERE ladder_id = ? AND at = {BEGINNING} AND set_aside_by IS NOT NULL AND batch_id IS NOT NULL"""
     return {(record, json.loads(value)) for record, value in db.execute(sql, (ladder_id,))}
 
 
 def affected_by(db: Connection, server_id: int, batch_id: int) -> dict[int, int]:
-    """The players whose start may depend on a batch, each with the entry number of their first fact in it.
+    """Maps each player whose starting rating may depend on the batch to the entry number of their first fact in it.
 
-    It gave them one, or it has a game of theirs and they are several records.
+    These are the players to whom the batch gave a starting rating, and merged players who have a match in the batch.
     """
     sql = f"""WITH merged(id) AS (
             SELECT counts_as FROM players WHERE server_id = :server AND merge_entry IS NOT NULL),

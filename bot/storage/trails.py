@@ -1,6 +1,6 @@
-"""Each player's standing after every fact: a cache of the replay, packed into pages.
+"""Trails: each player's standing after every fact. They are a cache of the replay, packed into pages.
 
-A row for each standing made rewriting a long history several times slower than the arithmetic.
+With a row for each standing, rewriting a long history takes several times longer than working out the ratings.
 """
 
 from collections import defaultdict
@@ -28,7 +28,7 @@ def _last(page: bytes | bytearray) -> Standing:
 
 
 def of_player(db: Connection, ladder_id: int, player: int) -> Iterator[Standing]:
-    """Oldest first. It holds no cursor open, so thousands can be read side by side."""
+    """Yields the player's standings, oldest first. No cursor stays open, so thousands can be read side by side."""
     after = (FOUNDING, 0)
     sql = f"SELECT page {_OF_PLAYER} AND (last_at, last_entry) > (?, ?) ORDER BY last_at, last_entry LIMIT 1"
     while rows := db.execute(sql, (ladder_id, player, *after)).fetchall():
@@ -43,7 +43,7 @@ def newest_first(db: Connection, ladder_id: int, player: int) -> Iterator[Standi
 
 
 def before(db: Connection, ladder_id: int, player: int, key: tuple[int, int] = (END, 0)) -> Standing | None:
-    """The standing just before a fact; by default, today's."""
+    """Returns the player's standing just before `key`, a fact's time and entry number; by default, today's."""
     for side, order in ((">=", "ORDER BY last_at, last_entry"), ("<", _NEWEST_FIRST)):
         sql = f"SELECT page {_OF_PLAYER} AND (last_at, last_entry) {side} (?, ?) {order} LIMIT 1"
         for (page,) in db.execute(sql, (ladder_id, player, *key)).fetchall():
@@ -66,7 +66,7 @@ def players_since(db: Connection, ladder_id: int, since: int = FOUNDING) -> set[
 
 
 class Rewrite:
-    """Replaces the trails of `players` from a time on. `table` holds their standings just before it."""
+    """Replaces the trails of `players` from `since` on. `table` starts as their standings just before that time."""
 
     def __init__(self, db: Connection, ladder_id: int, since: int, players: Iterable[int]) -> None:
         self._db, self._ladder_id = db, ladder_id
@@ -80,7 +80,7 @@ class Rewrite:
                     self._flush(player)
 
     def _reopen(self, player: int, since: int) -> bytearray:
-        """Deletes the pages from `since` on, and takes out the one that new standings continue."""
+        """Deletes the player's standings from `since` on. Also removes and returns the last page left, to add to."""
         db, key = self._db, (self._ladder_id, player)
         cut = db.execute(
             f"SELECT page {_OF_PLAYER} AND last_at >= ? ORDER BY last_at, last_entry LIMIT 1", (*key, since)
@@ -100,7 +100,7 @@ class Rewrite:
         self._db.execute("INSERT INTO trails VALUES (?, ?, ?, ?, ?)", row)
 
     def save(self, standings: Iterable[tuple[int, Standing]]) -> list[tuple[int, Standing]]:
-        """Returns the standings that a season's end made, for its final table."""
+        """Appends the standings to their players' trails. Returns those made by a season's end, for its final table."""
         pages, pack, finals = self._pages, RECORD.pack, []
         for player, standing in standings:
             page = pages[player]
