@@ -23,21 +23,25 @@ from bot.words import counted, listed
 
 MOST_DOUBTS = 10
 MOST_LISTED = 20  # Guests, links or starting ratings.
-MOST_PICKED = 25  # As many as a menu holds.
+MOST_PICKED = 25  # As many options as a Discord menu holds.
 MOST_OFFERED_NAMES = 25
-WHOLE_SHEET = 12  # Up to this many games are all shown; of more, the first and the last.
+WHOLE_SHEET = 12  # Up to this many games are all shown. Of more, only the first two and the last two are.
 MOST_IN_A_NIGHT = 60
 
 
 class Night(NamedTuple):
-    name: str | None
+    """An import of one day's games, which is announced as a list of results."""
+
+    name: str | None  # The event's name, if some of the games belong to one.
     day: str
     games: list[str]
-    start: float  # What a newcomer has moved from,
-    own_starts: dict[int, float]  # unless the sheet gave their rating.
+    start: float  # The ladder's starting rating, from which a newcomer's change is measured.
+    own_starts: dict[int, float]  # By player: a starting rating from the sheet, which is used instead.
 
 
 class PickedRepeat(NamedTuple):
+    """A menu option with which the organiser can say that a row is not the stored match that it looks like."""
+
     label: str
     row: int
     match_number: int
@@ -48,7 +52,10 @@ def _sentence(plan: Plan, game: Game) -> str:
 
 
 def night(ctx: Context, plan: Plan, event: str | None, on_a_board: Container[int]) -> Night | None:
-    """One day's games, and nothing else. They stand under the `event`'s name if some of their rows are its games."""
+    """Returns the import as a club night, or None unless it is a short list of one day's games and nothing else.
+
+    The night takes the `event`'s name if any of its rows is `on_a_board` of that event.
+    """
     if not plan.dated or plan.rulings or plan.reading.tournament or not 0 < len(plan.games) <= MOST_IN_A_NIGHT:
         return None
     days = {times.day_label(game.moment, ctx.server.zone) for game in plan.games}
@@ -58,6 +65,7 @@ def night(ctx: Context, plan: Plan, event: str | None, on_a_board: Container[int
 
 
 def _first_and_last(ctx: Context, plan: Plan) -> list[str]:
+    """Returns sample lines for the preview: the first and last games, all of a few, or else starting ratings."""
     games = sorted(plan.games, key=lambda game: game.moment.at)
     has_days = any(game.when for game in games)
 
@@ -79,7 +87,10 @@ def _first_and_last(ctx: Context, plan: Plan) -> list[str]:
 
 
 def offer_of_names(ctx: Context, plan: Plan) -> list[Question]:
-    """New names that resemble a player who was here before. Two who meet in the file are two people."""
+    """Returns an optional question about the new names that resemble a known player's, if there are any.
+
+    A pair who play in the same game in the file is left out, since they are two people.
+    """
     guests = [*plan.guests, *plan.seen_again]
     new = {guest.id for guest in guests}
     known = [player for player in players.present(ctx.db, ctx.server.id) if player.id not in new] if new else []
@@ -96,6 +107,7 @@ def offer_of_names(ctx: Context, plan: Plan) -> list[Question]:
 
 
 def contents(plan: Plan) -> dict[str, int]:
+    """Counts what the import adds, by kind, for its log entry."""
     kinds = {"set_rating": RatingSet, "season": SeasonEnd, "rule_change": RuleChange}
     counts = {noun: sum(isinstance(ruling, kind) for _, ruling in plan.rulings) for noun, kind in kinds.items()}
     counts["set_rating"] += len(plan.newcomers)
@@ -107,6 +119,7 @@ def capped(lines: Sequence[str]) -> list[str]:
 
 
 def _look_alikes(ctx: Context, guests: Sequence[Player]) -> list[str]:
+    """Returns the preview's warnings about new guests whose names resemble another player's or each other's."""
     known = players.present(ctx.db, ctx.server.id)
     finder, new = names.LookAlikes([p.name for p in known]), {guest.id for guest in guests}
     checked = guests[: people.MOST_NAME_COMPARISONS // max(1, len(known))]
@@ -136,6 +149,7 @@ def _cautions(ctx: Context, plan: Plan) -> list[str]:
 
 
 def _doubts(ctx: Context, unit: str, plan: Plan, taken_up: Container[int]) -> list[str]:
+    """Returns a line for each row that the organiser is asked about, beside the stored match that it may be."""
     lines = []
     for game, number in plan.doubts[:MOST_DOUBTS]:
         view = views.view_of(ctx, views.find_match(ctx, number))
@@ -149,13 +163,13 @@ def _doubts(ctx: Context, unit: str, plan: Plan, taken_up: Container[int]) -> li
 
 
 def repeats_to_pick(plan: Plan, repeats: Sequence[tuple[Game, int]]) -> list[PickedRepeat]:
-    """With several, the organiser may say of each that it is another game."""
+    """Returns menu options for counting repeats one by one, or none if there is only one repeat."""
     unit, first = plan.reading.unit, repeats[:MOST_PICKED] if len(repeats) > 1 else ()
     return [PickedRepeat(f"{unit} {game.key} is not #{n}: {_sentence(plan, game)}", game.key, n) for game, n in first]
 
 
 def account(ctx: Context, plan: Plan, taken_up: Container[int]) -> list[Section]:
-    """`taken_up` holds the rows whose stored match becomes an event's game."""
+    """Returns the sections of the preview. `taken_up` holds the rows whose stored match becomes an event's game."""
     reading = plan.reading
     read, zone = list(reading.notes), ctx.server.zone
     if plan.games and plan.dated:

@@ -43,12 +43,12 @@ from bot.words import counted, listed
 @dataclass(frozen=True)
 class ImportResult(ChangeResult):
     is_sheet: bool = False
-    hints: Hints | None = None  # With what was remembered, which Apply must not look up again.
+    hints: Hints | None = None  # Includes answers remembered from earlier files, which Apply must not look up again.
     questions: Sequence[Question] = ()  # While one is open, nothing can be saved.
     offers: Sequence[Question] = ()  # These may be left unanswered.
     top: Sequence[Row] = ()
     has_repeats: bool = False
-    repeats: Sequence[PickedRepeat] = ()  # Those that can be counted one by one.
+    repeats: Sequence[PickedRepeat] = ()  # The repeats that the organiser can choose to count, one by one.
     has_guests: bool = False
     night: Night | None = None
 
@@ -61,22 +61,26 @@ class ImportResult(ChangeResult):
         return bool(self.has_repeats or self.questions or self.is_sheet or self.offers)
 
     def to_hold(self, change: Change) -> Change:
+        """Returns the proposal to store, with the questions that were shown and, once none is open, the answers."""
         settled = {"hints": self.hints, "recalls": False} if self.hints and not self.questions else {}
         return change.model_copy(update={"asked": (*self.questions, *self.offers), **settled})
 
 
 class Import(Change, OnLadder):
     hints: Hints = Hints()
-    recalls: bool = True  # The answers that were given for an earlier file.
-    keep_repeats: bool = False  # The organiser has said that no row is the match that it looks like,
-    others: tuple[tuple[int, int], ...] = ()  # or that each of these rows is not the match of that number.
-    asked: tuple[Question, ...] = ()  # What its menus and buttons stand for.
+    recalls: bool = True  # Whether to use the answers that were given for an earlier file.
+    keep_repeats: bool = False  # The organiser has said that no row is the match that it looks like.
+    others: tuple[tuple[int, int], ...] = ()  # Rows, each with the number of a match that the organiser says it is not.
+    asked: tuple[Question, ...] = ()  # The preview's questions, which its menus and buttons refer to by position.
 
     @abstractmethod
     def plan(self, ctx: Context, ladder: Ladder) -> tuple[Plan, EventGames | None]: ...
 
     def _is_another(self, repeat: Repeat) -> bool:
-        """A file's sure repeats are always skipped. A sheet has no times, so its sure ones may be rematches."""
+        """Returns whether a row that looks like a stored match is counted anyway, because the organiser said so.
+
+        A file's sure repeats are always skipped. A sheet has no times, so even its sure repeats may be rematches.
+        """
         return self.keep_repeats and (isinstance(self, ImportSheet) or not repeat.is_sure)
 
     def make(self, ctx: Context) -> ChangeResult:
@@ -143,7 +147,7 @@ class ImportFile(Import):
 
 
 class ImportSheet(Import):
-    """A club night's games. They all have a day, so those reported in chat are recognised."""
+    """Imports a club night's typed results. Every game has a day, so any that was reported in chat is recognised."""
 
     text: str
     moment: tuple[int, str | None]
@@ -161,19 +165,19 @@ class ImportSheet(Import):
 
 
 async def amend(runner: Runner, proposal_id: int, **amendments: object) -> ChangeOutcome:
-    """A new preview of what is held."""
+    """Previews a waiting import again, with some of its fields changed."""
     held = await runner.read_slowly(proposals.recall, proposal_id, Import)
     return await changes.submit(runner, held.model_copy(update=amendments))
 
 
 async def count_rows(runner: Runner, proposal_id: int, rows: Sequence[tuple[int, int]]) -> ChangeOutcome:
-    """A new preview, in which each of these rows is another game than the match of that number."""
+    """Previews a waiting import again. `rows` pairs each row with the number of a match that it is not."""
     held = await runner.read_slowly(proposals.recall, proposal_id, Import)
     return await changes.submit(runner, held.model_copy(update={"others": (*held.others, *rows)}))
 
 
 async def answer(runner: Runner, proposal_id: int, question: int, choices: Sequence[int]) -> ChangeOutcome:
-    """Reads the file that is held again, with one more answer."""
+    """Previews a waiting import again, reading its file with the answer to one more question."""
     held = await runner.read_slowly(proposals.recall, proposal_id, Import)
     hints, recalls = held.hints, held.recalls
     for index in choices:
@@ -181,21 +185,24 @@ async def answer(runner: Runner, proposal_id: int, question: int, choices: Seque
             choice = held.asked[question].choices[index]
         except IndexError:
             raise Refusal("That button is out of date. Run the command again.") from None
-        if choice.option == "sheet":  # Another one, whose columns the answers so far are not about.
+        if choice.option == "sheet":  # The answers about columns do not apply to another sheet of the workbook.
             hints, recalls = replace(hints, columns=None), True
         hints = hints.answered(choice.option or held.asked[question].option, choice.value)
     return await changes.submit(runner, held.model_copy(update={"hints": hints, "recalls": recalls}))
 
 
 class WhichEvent(NamedTuple):
-    """Several events have games open, and a sheet is for one of them, or for none."""
+    """The choice to offer when several events have games open: a sheet is for one of them, or for none."""
 
     events: list[Event]
     no_event: ImportSheet
 
 
 def blank_sheet(ctx: Context, choice: LadderChoice, when: WhenChoice, event: EventChoice) -> ImportSheet | WhichEvent:
-    """Checked before anyone types thirty lines. It holds the open games of an event, if one has any. 0 is no event."""
+    """Returns a sheet to fill in, or the events to choose from. It refuses now, before anyone types thirty lines.
+
+    The sheet lists an event's open games. An `event` of None looks for an event that has some, and 0 means no event.
+    """
     ctx.require_organiser("enter a sheet of results")
     moment, playing = ctx.moment(when).stored(), []
     if event:
@@ -220,7 +227,8 @@ def blank_sheet(ctx: Context, choice: LadderChoice, when: WhenChoice, event: Eve
     return WhichEvent([state.event for state in playing], empty) if playing else empty
 
 
-def _take_room(ctx: Context, plan: Plan) -> None:
+def _count_against_limits(ctx: Context, plan: Plan) -> None:
+    """Counts the plan's games and ratings against the server's limits, and checks the limit on seasons."""
     lineups = [game.lineup for game in plan.games]
     limits.take_seats(ctx, lineups, len(plan.rulings) + len(plan.newcomers) + len(plan.spare_starts))
     seasons = sum(isinstance(ruling, SeasonEnd) for _, ruling in plan.rulings)
@@ -229,10 +237,13 @@ def _take_room(ctx: Context, plan: Plan) -> None:
 
 
 def _save(ctx: Context, plan: Plan, cleared: ClearedRows) -> tuple[Batch, dict[int, int]]:
-    """Entry numbers follow the file, so that facts at one instant keep their order; match numbers follow time."""
+    """Stores the plan as a new batch, and returns the batch and each row's match number.
+
+    Entry numbers follow the file's order, so that facts at one instant keep it. Match numbers follow the time of play.
+    """
     db, ladder, reading = ctx.db, plan.ladder, plan.reading
     ctx.caller.progress(f"Saving {counted(len(plan.games), 'match')}")
-    _take_room(ctx, plan)
+    _count_against_limits(ctx, plan)
     batch = batches.add(db, ctx.server.id, ladder.id, ctx.now, plan.dated, people.me(ctx))
     learning.remember(ctx, plan, batch)
     first_entry, _ = ctx.take_numbers(len(reading.rows))

@@ -1,4 +1,4 @@
-"""What an import teaches the server besides its games, and forgetting that when the import is undone."""
+"""What an import stores besides its facts: answers, other names and links. Undoing the import takes these back."""
 
 from dataclasses import replace
 
@@ -14,7 +14,10 @@ from bot.words import listed
 
 
 def remember(ctx: Context, plan: Plan, batch: Batch) -> None:
-    """Saves the answers, so that next week's file needs none."""
+    """Saves the answers about how to read the file, so that next week's file needs none.
+
+    It also saves the other names that the file has for players, and notes which links the batch made.
+    """
     reading = plan.reading
     if reading.headings:
         hints = replace(reading.hints, dates=reading.hints.dates or reading.date_order)
@@ -26,6 +29,7 @@ def remember(ctx: Context, plan: Plan, batch: Batch) -> None:
 
 
 def take_back(ctx: Context, batch: Batch) -> list[Section]:
+    """Undoes the other names, answers and links of a batch, and returns notes about that for the organiser."""
     taught, still_used = players.release_names(ctx.db, ctx.server.id, batch.id)
     known = people.by_ids(ctx, [*taught, *still_used, *(links := batches.links(ctx.db, ctx.server.id, batch.id))])
     lines, notes = [], []

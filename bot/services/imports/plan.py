@@ -1,4 +1,4 @@
-"""From a file's rows to the facts that the ladder lacks. New names become guests on the way."""
+"""Turning a file's rows into the facts that the ladder lacks. A name that is new to the server becomes a guest."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -32,7 +32,7 @@ from bot.storage.players import Player
 
 
 def _in_effect(changes: list[RuleChange]) -> list[RuleChange]:
-    """Of several first rules, only the last ever took effect."""
+    """Returns the rule changes that take effect. Of several sets of first rules, only the last one does."""
     first = [change for change in changes if change.at == FOUNDING]
     return [*first[-1:], *(change for change in changes if change.at != FOUNDING)]
 
@@ -42,33 +42,38 @@ def _as_rules(changes: list[RuleChange]) -> list[tuple[int, System]]:
 
 
 class Plan:
-    """Rulings have no entry number until they are saved."""
+    """The games and rulings that an import will save. Its rulings have no entry number until they are saved.
+
+    Making a plan already writes new players and links, in the caller's transaction.
+    """
 
     def __init__(self, ctx: Context, ladder: Ladder, reading: Reading, undated: Moment) -> None:
         self._ctx, self.ladder, self.reading, self._undated = ctx, ladder, reading, undated
-        self._same = {names.key(new): known for new, known in pairs(reading.hints, "same", "Darra=Dara; Meg=Margaret")}
-        self.links: dict[int, str] = {}  # By guest, in words.
+        self._names_meant = {
+            names.key(new): known for new, known in pairs(reading.hints, "same", "Darra=Dara; Meg=Margaret")
+        }
+        self.links: dict[int, str] = {}  # By the id of each guest who is linked: the link in words, for the preview.
         self.link_notes: list[Section] = []
         self.other_names: list[tuple[int, str]] = []  # Known players, each with a name that the file has for them.
         self._left_behind = batches.left_behind(ctx.db, ctx.server.id)
-        self.seen_again: list[Player] = []  # Guests of an undone batch, whose names are as open to doubt as new ones.
-        self._noted: dict[int, float] = {}  # By player: the first rating that stands beside their name.
-        self.members: dict[int, Player] = {}  # By Discord id: those whom the file makes members.
-        self._room = limits.players_left(ctx)
-        self._records: dict[str, Player] = {}
-        self._counts_for: dict[int, Player] = {}  # By record.
-        self._starts: dict[int, float] = {}
-        self._entered: set[int] = set()  # Players who are needed although they may have no game.
+        self.seen_again: list[Player] = []  # Guests left by an undone batch, who are asked about like new ones.
+        self._noted_ratings: dict[int, float] = {}  # By record: the first rating that stands beside its name.
+        self.members: dict[int, Player] = {}  # By Discord id: members whom the file adds, or links a guest to.
+        self._players_left = limits.players_left(ctx)
+        self._records: dict[str, Player] = {}  # By the name in the file.
+        self._counts_for: dict[int, Player] = {}  # By record: the player that it counts as, after any merge.
+        self._starts: dict[int, float] = {}  # By player: the starting rating that a row has given.
+        self._entered: set[int] = set()  # An event's entrants, who are kept even if they have no game.
         self.guests: list[Player] = []
-        self.repeats: list[tuple[Game, int]] = []  # Games that are left out as stored, each with its match's number.
-        self.names: dict[int, str] = {}
+        self.repeats: list[tuple[Game, int]] = []  # Games that seem to be stored already, with the match's number.
+        self.names: dict[int, str] = {}  # By record: the name of the player that it counts as.
         self.games: list[Game] = []
         self.rulings: list[tuple[int, Ruling]] = []  # Each with its row's number.
-        self.skipped: dict[str, list[int]] = {}
+        self.skipped: dict[str, list[int]] = {}  # By reason: the numbers of the rows that are left out.
         self.has_repeats = False
-        self.doubts: list[tuple[Game, int]] = []  # Those of them that the organiser is asked about.
+        self.doubts: list[tuple[Game, int]] = []  # The `repeats` that the organiser is asked about.
         self.dated = any(row.when for row in reading.rows)
-        self._system = self._rules([row for row in reading.rows if isinstance(row.fact, System)])
+        self._system = self._adopt_rules([row for row in reading.rows if isinstance(row.fact, System)])
         for done, row in enumerate(reading.rows):
             if done % 10_000 == 0:
                 ctx.caller.progress(f"Checking: {done} of {len(reading.rows)} rows")
@@ -85,17 +90,22 @@ class Plan:
             lifecycle.players_changed(ctx)
 
     def _moment(self, row: FileRow, undated: Moment, *, closing: bool = False) -> Moment:
+        """Returns when a row's fact happened. For a bare date, our own export also gives the instant that orders it."""
         if row.when is None:
             return undated
         if row.counts_from and not isinstance(row.when, datetime):
             at = times.milliseconds(row.counts_from)
-            # Unless the date has been corrected in the file since it was exported.
+            # The instant is ignored if it is in the future, or if someone has corrected the date since the export.
             if abs((row.counts_from.date() - row.when).days) <= 1 and at <= self._ctx.now:
                 return Moment(at, row.when)
         return times.moment_of(row.when, self._ctx.server.zone, self._ctx.now, closing=closing)
 
-    def _rules(self, rows: list[FileRow]) -> System:
-        """An exported ladder's rules are taken over only by an empty ladder that has no others in mind."""
+    def _adopt_rules(self, rows: list[FileRow]) -> System:
+        """Takes over an exported ladder's rules if it may, and returns the system to check the games against.
+
+        Only a ladder with no match takes them over. They must all be of its own rating system, or of any one system if
+        the ladder still has the default rules.
+        """
         db, own = self._ctx.db, self._ctx.system(self.ladder)
         stated = [
             RuleChange(self._moment(row, Moment(FOUNDING)).at, 0, row.fact)
@@ -112,7 +122,7 @@ class Plan:
             self.skipped["Rules (the ladder keeps its own)"] = [row.number for row in rows]
             return own
         check_can_rate(self._ctx, self.ladder, wanted[-1].system)
-        # An emptied ladder's later rules would otherwise cut into the imported history.
+        # A ladder with no match may still have later rule changes, which would apply to the imported games.
         rulings.remove(
             db, self.ladder.id, [old for old in rulings.rule_changes(db, self.ladder.id) if old.at > FOUNDING]
         )
@@ -124,18 +134,19 @@ class Plan:
         return wanted[-1].system
 
     def _record(self, name: str) -> Player:
+        """Returns the player record that a name in the file stands for, adding a guest if there is none."""
         if name not in self._records:
             db, server_id = self._ctx.db, self._ctx.server.id
             record = players.by_name(db, server_id, name)
             is_left_behind = record is not None and record.id in self._left_behind
-            if (record is None or is_left_behind) and names.key(name) in self._same:
+            if (record is None or is_left_behind) and names.key(name) in self._names_meant:
                 record = self._known_as(name, record)
             elif record and is_left_behind:
                 self.seen_again.append(record)
             if record is None and name.endswith(people.GUEST_LABEL):
                 record = people.by_typed_name(self._ctx, name)
             if record is None:
-                if len(self.guests) >= self._room:
+                if len(self.guests) >= self._players_left:
                     limits.check_players(self._ctx)
                 record = players.add(db, server_id, name)
                 self.guests.append(record)
@@ -143,8 +154,11 @@ class Plan:
         return self._records[name]
 
     def _known_as(self, name: str, guest: Player | None) -> Player:
-        """The known player whom the organiser says that a name means. An undone batch may have left a `guest` of it."""
-        known = people.find(self._ctx, self._same[names.key(name)])
+        """Returns the known player whom the organiser says that a name means.
+
+        `guest` is a record of that name which an undone batch has left behind. It is linked to the player.
+        """
+        known = people.find(self._ctx, self._names_meant[names.key(name)])
         if guest is None:
             self.other_names.append((known.id, name))
         elif guest.id != known.id:
@@ -155,7 +169,11 @@ class Plan:
         self.link_notes += merging.merge(self._ctx, guest, player)
         self.links[guest.id] = f"{guest.name} is {called}"
 
-    def _seated(self, row: int, name: str) -> Player:
+    def _record_in_game(self, row: int, name: str) -> Player:
+        """Returns the record for a name in a game, and notes any rating that stands in brackets beside the name.
+
+        If a player is called by the whole text, brackets and all, then it is their name and no rating.
+        """
         noted = self.reading.noted_ratings.get((row, name))
         if noted is None:
             return self._record(name)
@@ -163,44 +181,53 @@ class Plan:
             return self._record(noted.written)
         check_ratings(noted.rating)
         record = self._record(name)
-        self._noted.setdefault(record.id, noted.rating)
+        self._noted_ratings.setdefault(record.id, noted.rating)
         return record
 
     def _noted_players(self) -> list[Player]:
-        """Those with a game, and a rating beside their name."""
-        playing = {player for game in self.games for player in game.lineup.players} if self._noted else set()
-        return [record for record in self._records.values() if record.id in self._noted and record.id in playing]
+        """Returns the players who have a game in the plan and a rating beside their name."""
+        playing = {player for game in self.games for player in game.lineup.players} if self._noted_ratings else set()
+        return [
+            record for record in self._records.values() if record.id in self._noted_ratings and record.id in playing
+        ]
 
     @cached_property
     def newcomers(self) -> dict[int, float]:
-        """The players who have no rating on this ladder yet, and start at the one beside their name."""
+        """By record, the rating beside the name of each player who is new to this ladder, and so starts at it."""
         return {
-            record.id: self._noted[record.id]
+            record.id: self._noted_ratings[record.id]
             for record in self._noted_players()
             if trails.before(self._ctx.db, self.ladder.id, record.counts_as) is None
         }
 
     @cached_property
     def spare_starts(self) -> dict[int, float]:
-        """The ratings beside the names of those whose start an earlier batch gave, in case that one is undone."""
+        """By record, the rating beside the name of each player who got a starting rating from an earlier batch.
+
+        It is stored as a spare, which may take over if that batch is undone.
+        """
         return {
-            record.id: self._noted[record.id]
+            record.id: self._noted_ratings[record.id]
             for record in self._noted_players()
             if starting.needs_a_spare(self._ctx, self.ladder, record.counts_as)
         }
 
     def former_names(self) -> list[tuple[int, str]]:
-        """The players whom the file calls by another name than their own, each with that name."""
+        """Returns the players whom the file calls by another name than their own, each with that name."""
         return [(record.id, name) for name, record in self._records.items() if name != record.name]
 
     def terms(self) -> list[Term]:
-        """Whom each name counts for, in the file's order, what each newcomer starts at, and what its links do."""
+        """Returns what Apply must arrive at again, besides the log entry.
+
+        That is whom each name counts for, in the file's order, what each newcomer starts at, and what the links do.
+        """
         named: list[Term] = [
             (self._counts_for[record.id], self.newcomers.get(record.id)) for record in self._records.values()
         ]
         return named + merging.terms(self._ctx, self.links)
 
     def player(self, name: str) -> Player:
+        """Returns the record for a name, and keeps it even if no game or rating needs it, as for an event's entrant."""
         record = self._record(name)
         self._entered.add(record.id)
         return record
@@ -211,7 +238,10 @@ class Plan:
             self.games = [game for game in self.games if game.key not in gone]
 
     def _member(self, row: MemberRow) -> Player:
-        """An id says who someone is, as a name cannot. A guest of that name is linked to them."""
+        """Returns the member with the row's Discord id, adding them if need be.
+
+        An id identifies a person, which a name cannot. So a guest with the row's name is linked to that member.
+        """
         ctx = self._ctx
         named, member = (
             players.by_name(ctx.db, ctx.server.id, row.name),
@@ -240,7 +270,7 @@ class Plan:
                 return
             fact = RatingRow(fact.name, fact.rating)
         if isinstance(fact, GameRow):
-            sides = [[self._seated(row.number, name) for name in side] for side in fact.sides]
+            sides = [[self._record_in_game(row.number, name) for name in side] for side in fact.sides]
             lineup = people.lineup_of(sides, fact.places, self._system)
             lineup = lineup._replace(home=fact.home, points=fact.points or points_of(fact.score))
             moment = self._moment(row, self._undated)
@@ -255,6 +285,7 @@ class Plan:
             self.rulings.append((row.number, SeasonEnd(at, 0, *fact, written=written)))
 
     def _offer_links(self) -> None:
+        """Stores an offer to link each new guest to a member with a similar name, unless they share a game here."""
         guests = {guest.id for guest in self.guests}
         met = {
             (guest, other)
@@ -266,7 +297,7 @@ class Plan:
         people.offer_new_guests(self._ctx, self.guests, met)
 
     def as_dated(self) -> list[Game]:
-        """The games whose dates are ignored, as they would be with them."""
+        """If the file's dates are ignored, returns copies of its games with those dates, for finding repeats."""
         found, dates = [], self.reading.ignored_dates or {}
         for game in (game for game in self.games if game.key in dates):
             with suppress(Refusal):  # A date in the future.
