@@ -1,1 +1,1 @@
-"""An organiser's care of players, ladders, seasons and displays."""
+"""What organisers do to players, ladders, seasons, live boards and roles."""

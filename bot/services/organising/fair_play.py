@@ -29,7 +29,7 @@ _DAYS_IN = {"day": 1, "week": 7, "month": 30, "year": 365}
 
 
 def _end_of(ctx: Context, text: str) -> int:
-    """A length of time, or a date, whose whole day is included."""
+    """Returns when a suspension ends, from a typed length of time or a date. A date includes its whole day."""
     if found := re.fullmatch(r"(?i)(?:in |for )?([0-9]{1,3}|an?) ?(day|week|month|year)s?", text.strip()):
         return ctx.now + (int(found[1]) if found[1].isdigit() else 1) * _DAYS_IN[found[2].casefold()] * DAY
     zone = ctx.server.zone
@@ -40,6 +40,7 @@ def _end_of(ctx: Context, text: str) -> int:
 
 
 def set_suspension(ctx: Context, player_id: int, until: int | None) -> None:
+    """Stores when a player's suspension ends, and sets the deadline for that. END means never, and None lifts it."""
     players.set_suspended(ctx.db, player_id, until)
     deadlines.clear(ctx.db, player_id, "suspension")
     if until and until < END:
@@ -47,7 +48,7 @@ def set_suspension(ctx: Context, player_id: int, until: int | None) -> None:
 
 
 def end_suspension(ctx: Context, player_id: int) -> None:
-    """The records merged into the player are freed too, or separating one would bring the suspension back."""
+    """Lifts the suspension of a player and of every record merged into them, or separating one would bring it back."""
     for record in players.family(ctx.db, player_id):
         players.set_own_suspension(ctx.db, record.id, None)
         set_suspension(ctx, record.id, None)
@@ -56,7 +57,7 @@ def end_suspension(ctx: Context, player_id: int) -> None:
 
 
 def _events_of(ctx: Context, player_id: int, *, is_present: bool) -> list[str]:
-    """The running events that the player is in, or has left."""
+    """Returns the names of the running events that the player is present in, or else of those that they have left."""
     running = (load(ctx, event.id) for event in events.running(ctx.db, ctx.server.id))
     return [
         state.event.name
@@ -66,7 +67,7 @@ def _events_of(ctx: Context, player_id: int, *, is_present: bool) -> list[str]:
 
 
 def leaving(ctx: Context, player: Player) -> list[str]:
-    """What a suspension that is about to begin does to the player's events."""
+    """Returns a line for each running event that the player will leave when their suspension begins."""
     return [f"{player.name} leaves {name}." for name in _events_of(ctx, player.id, is_present=True)]
 
 
@@ -114,7 +115,7 @@ class Suspend(Change):
 
 
 def _result_for(player: int, match: Match) -> Result:
-    """In a free-for-all, only first place is a win, and a shared first place is a draw."""
+    """Returns the player's result. In a free-for-all, only first place is a win, and a shared first place is a draw."""
     places = match.lineup.shape.places
     if places[match.lineup.side_of(player) or 0] > min(places):
         return "loss"
@@ -122,6 +123,7 @@ def _result_for(player: int, match: Match) -> Result:
 
 
 def _listing(ctx: Context, player: Player, chosen: list[Match]) -> list[str]:
+    """Returns the preview's lines: the player's tally in the chosen matches, and then the newest of those matches."""
     results = Counter(_result_for(player.id, match) for match in chosen)
     tally = ", ".join(f"{results[result]} {word}" for result, word in _ENDED.items() if results[result])
     shown = sorted(chosen, key=lambda match: match.key)[-MOST_LISTED:]
@@ -144,11 +146,12 @@ class VoidMany(Change, OnLadder):
         if not isinstance(self.since, str):
             return change
         moment = ctx.moment(self.since)
-        if moment.written and moment.is_date_only:  # From that day's beginning.
+        if moment.written and moment.is_date_only:  # A bare date means from the start of that day.
             moment = Moment(times.milliseconds(datetime.combine(moment.written, time(), ctx.server.zone)))
         return change.model_copy(update={"since": moment.at})
 
-    def _theirs(self, ctx: Context, player: int, ladder_id: int) -> list[Match]:
+    def _fitting_matches(self, ctx: Context, player: int, ladder_id: int) -> list[Match]:
+        """Returns the player's matches, of any status, that fit the options `opponent`, `since` and `result`."""
         opponent = people.find(ctx, self.opponent).id if self.opponent else None
         found = matches.between(
             ctx.db, player, opponent or player, ladder_id, FOUNDING if self.since is None else int(self.since)
@@ -164,7 +167,7 @@ class VoidMany(Change, OnLadder):
         ladder, player = ctx.ladder(self.ladder), people.find(ctx, self.player)
         chosen = [
             match
-            for match in self._theirs(ctx, player.id, ladder.id)
+            for match in self._fitting_matches(ctx, player.id, ladder.id)
             if (match.was_swept if self.undo else match.stands)
         ]
         if not chosen:

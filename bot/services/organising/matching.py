@@ -1,4 +1,4 @@
-"""Going through the guests and members who look alike."""
+"""Finding guests and members with similar names, and linking them or keeping them apart."""
 
 from bot.errors import Refusal
 from bot.ladder import names
@@ -15,7 +15,10 @@ MOST_SHOWN = 25
 
 
 def look_alikes(ctx: Context) -> list[tuple[Player, Player]]:
-    """Each a guest and a member, who have never played in one match and have not been kept apart."""
+    """Returns pairs of a guest and a member with similar names. It stops once it has more than can be shown.
+
+    A pair is left out if it has been kept apart, or if both play in one match that stands.
+    """
     ctx.require_organiser("match guests with members")
     guests, declined = players.guests(ctx.db, ctx.server.id), players.declined_links(ctx.db, ctx.server.id)
     finder, found = names.LookAlikes([guest.name for guest in guests]), []
@@ -31,7 +34,7 @@ def look_alikes(ctx: Context) -> list[tuple[Player, Player]]:
 
 
 class MatchPlayers(Change):
-    pairs: tuple[tuple[int, int], ...]  # Each a guest and a member.
+    pairs: tuple[tuple[int, int], ...]  # Each is a guest's id and a member's id.
     are_the_same: bool
 
     def make(self, ctx: Context) -> ChangeResult:

@@ -1,4 +1,4 @@
-"""Making one player of two records, and two of them again. `lifecycle.players_changed` must follow either."""
+"""Merging two records into one player, and separating them again. Call `lifecycle.players_changed` after either."""
 
 import re
 from collections.abc import Iterable
@@ -20,7 +20,7 @@ from bot.words import listed
 
 
 def _rerate(ctx: Context, ladder: Ladder, player: int, *, has_new_start: bool) -> None:
-    """From the first fact about the player that the ladder's last replay had, unless a start has changed too."""
+    """Replays the ladder from the player's first fact in the last replay, or from the beginning for a new start."""
     if has_new_start:
         rerate(ctx, ladder, BEGINNING)
     elif first := next(trails.of_player(ctx.db, ladder.id, player), None):
@@ -28,7 +28,7 @@ def _rerate(ctx: Context, ladder: Ladder, player: int, *, has_new_start: bool) -
 
 
 def _join_records(ctx: Context, source: Player, target: Player) -> list[str]:
-    """Returns what there is to say about starting ratings."""
+    """Merges the records and replays the ladders. Returns lines that say which starting ratings hold."""
     openings = [(ladder, Opening(ctx, ladder, target), Opening(ctx, ladder, source)) for ladder in ctx.ladders]
     entry, lines = ctx.next_entry(), []
     players.set_merged(ctx.db, source.id, target.id, entry)
@@ -40,8 +40,11 @@ def _join_records(ctx: Context, source: Player, target: Player) -> list[str]:
     return lines
 
 
-def _part_records(ctx: Context, source: Player) -> list[str]:
-    """Later merges choose their starting rating again, as if this one had never been."""
+def _separate_records(ctx: Context, source: Player) -> list[str]:
+    """Separates a merged record and replays the ladders. Returns lines about the starting ratings that change.
+
+    Later merges choose their starting rating again, as if this merge had never happened.
+    """
     kept = people.by_id(ctx, source.counts_as)
     entry = next(merge.entry for merge in players.merges(ctx.db, kept.id) if merge.record == source.id)
     shared, lines = [(ladder, starting.holding(ctx, ladder, kept.id)) for ladder in ctx.ladders], []
@@ -56,6 +59,7 @@ def _part_records(ctx: Context, source: Player) -> list[str]:
 
 
 def _share_suspension(ctx: Context, source: Player, target: Player) -> list[str]:
+    """Gives the merged player the longer of the two records' suspensions, and returns lines that say so."""
     longer, other = sorted((target, source), key=lambda player: -(player.suspended_until or 0))
     if not longer.suspended_until:
         return []
@@ -64,7 +68,7 @@ def _share_suspension(ctx: Context, source: Player, target: Player) -> list[str]
 
 
 def terms(ctx: Context, records: Iterable[int]) -> list[Term]:
-    """The suspension and the starting ratings that each of the records is left with, for Apply to be held to."""
+    """Returns the suspension and the starting ratings of each record's player, which Apply must arrive at again."""
     found: list[Term] = []
     for player in (people.by_id(ctx, record) for record in records):
         held = {ladder.id: starting.holding(ctx, ladder, player.id) for ladder in ctx.ladders}
@@ -73,6 +77,7 @@ def terms(ctx: Context, records: Iterable[int]) -> list[Term]:
 
 
 def merge(ctx: Context, source: Player, target: Player) -> list[Section]:
+    """Makes `source` count as `target`, and returns notes about the consequences for the organiser."""
     if source.id == target.id:
         raise Refusal(f"Both names are {target.name} already. Choose two different players.")
     if source.forgotten or target.forgotten:
@@ -102,6 +107,7 @@ def merge(ctx: Context, source: Player, target: Player) -> list[Section]:
 
 
 def _keep_own_suspension(ctx: Context, player: Player) -> list[str]:
+    """Cuts a player's suspension back to what their own records were given, and returns a line that says so."""
     if not player.suspended_until:
         return []
     own = players.longest_own_suspension(ctx.db, player.id)
@@ -118,7 +124,11 @@ def _has_played_since(ctx: Context, player: int, at: int) -> bool:
 
 
 def _resume_retirement(ctx: Context, player: int, since: int) -> None:
-    """Unless the player has a new game, or another active record, which then takes over the note."""
+    """Resumes a retirement that a merge had ended, unless the player has played since they retired.
+
+    If another active record is merged into the player, the retirement is noted on that record instead, to resume when
+    that one is separated.
+    """
     others = players.family(ctx.db, people.by_id(ctx, player).id)
     if active := [other for other in others if other.merged_into == player and other.retired_at is None]:
         players.set_ended_retirement(ctx.db, active[0].id, since)
@@ -127,13 +137,16 @@ def _resume_retirement(ctx: Context, player: int, since: int) -> None:
 
 
 def separate(ctx: Context, source: Player) -> list[Section]:
-    """Each match goes back to the record that it was entered under."""
+    """Undoes the merge of `source`, and returns notes for the organiser.
+
+    Each match goes back to the record that it was entered under.
+    """
     if holder_id := players.name_holder(ctx.db, ctx.server.id, source.name):
         holder = people.by_id(ctx, holder_id)
-        yielding = holder if holder.discord_id else source
-        players.rename(ctx.db, yielding, people.free_name(ctx, source.name))
+        to_rename = holder if holder.discord_id else source
+        players.rename(ctx.db, to_rename, people.free_name(ctx, source.name))
     was_suspended = bool(people.by_id(ctx, source.counts_as).suspended_until)
-    new_starts = _part_records(ctx, source)
+    new_starts = _separate_records(ctx, source)
     retired_since = players.take_ended_retirement(ctx.db, source.id)
     if retired_since is not None and source.merged_into:
         _resume_retirement(ctx, source.merged_into, retired_since)
@@ -148,7 +161,7 @@ def separate(ctx: Context, source: Player) -> list[Section]:
 
 
 def gathered(notes: Iterable[Section]) -> list[Section]:
-    """The notes of several merges, with each heading once."""
+    """Combines the notes of several merges, so that each heading appears once."""
     by_heading: dict[str, list[str]] = {}
     for heading, lines in notes:
         by_heading.setdefault(heading, []).extend(lines)

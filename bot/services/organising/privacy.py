@@ -97,12 +97,12 @@ def export_mine(ctx: Context, most_bytes: int) -> ExportFile:
 
 @dataclass(frozen=True)
 class Erasure(ChangeResult):
-    revoked: Sequence[Grant] = ()  # Roles to take back now, since the account is known no longer.
+    revoked: Sequence[Grant] = ()  # Roles to take back at once, since the person's Discord id is no longer stored.
 
 
 class ErasurePreview(NamedTuple):
     player_id: int
-    checksum: int  # Of the records that it covers, since a link or a merge would add someone else's.
+    checksum: int  # Of the records to erase, since a link or a merge after the preview would add someone else's.
     consequences: list[str]
 
 
@@ -114,7 +114,7 @@ class Forget(Change):
     """Erases a name and a Discord id. The matches stay, so nobody else's rating moves."""
 
     who: Who | int | None = None  # By default, the caller. A number is a player's id, from a button.
-    checksum: int | None = None  # From the preview.
+    checksum: int | None = None  # The preview's checksum. The change is refused if the records differ.
 
     def authorise(self, ctx: Context) -> None:
         if self.who is None:
@@ -147,7 +147,7 @@ class Forget(Change):
         return Erasure(done, is_public=False, revoked=[grant for grant in held if grant.ours])
 
     def preview(self, ctx: Context) -> ErasurePreview:
-        """It only reads, so that it works on a server that may save nothing more today."""
+        """Describes what would be erased. It only reads, so it works on a server that has spent its quota of writes."""
         self.authorise(ctx)
         player = self._player(ctx)
         consequences = [
@@ -163,22 +163,25 @@ class Forget(Change):
 
 
 def _erase_mentions(ctx: Context, records: list[Player]) -> None:
-    """Takes them out of what other people have typed or uploaded, and leaves the rest of it."""
+    """Erases the person's names from log reasons and from imports' saved answers, and keeps the rest of those.
+
+    Proposals that the person made, or that name them, are deleted.
+    """
     db, server_id = ctx.db, ctx.server.id
-    them, ids = NameSearch.of(ctx, records), {record.id for record in records}
+    search, ids = NameSearch.of(ctx, records), {record.id for record in records}
     for line_id, line in stored_log.with_reasons(db, server_id).items():
-        reason = them.erased_from(line.reason or "", is_about_them=log.is_about(line, ids))
+        reason = search.erased_from(line.reason or "", is_about_them=log.is_about(line, ids))
         if reason != line.reason:
             stored_log.set_reason(db, line_id, reason)
     for discord_id in filter(None, (record.discord_id for record in records)):
         proposals.keep_newest(db, server_id, discord_id, 0)
-    name_search.drop_proposals(ctx, them)
+    name_search.drop_proposals(ctx, search)
     misspelt = names.LookAlikes([record.name for record in records])
     for version in answers.every_version(db, server_id):
-        # A word that was asked about may be the winner's name, misspelt.
+        # A result word that an import asked about may really be the winner's name, misspelt.
         hints = version.hints.keeping(
             lambda option, answer: (
-                not (them.is_in(answer) or (option == "words" and misspelt.of(answer.rpartition("=")[0])))
+                not (search.is_in(answer) or (option == "words" and misspelt.of(answer.rpartition("=")[0])))
             )
         )
         if hints != version.hints:
@@ -186,6 +189,6 @@ def _erase_mentions(ctx: Context, records: list[Player]) -> None:
 
 
 def forget_previews(ctx: Context, discord_id: int) -> None:
-    """Someone who has only ever previewed a change has no record, but the preview holds their id."""
+    """Deletes a person's proposals. Someone who has only previewed a change has no record, but those hold their id."""
     if proposals.remove_by(ctx.db, discord_id):
         erasing.begin(ctx.db)

@@ -22,7 +22,10 @@ MAX_TIERS = 25
 
 
 class SetBoard(Change, OnLadder):
-    """With no channel, the ladder's board stops."""
+    """Starts a ladder's live board in a channel, and stops any earlier one.
+
+    With no channel, it only stops the board.
+    """
 
     channel: tuple[int, str] | None
 
@@ -84,7 +87,10 @@ def tier_rule(tier: Tier) -> str:
 
 @dataclass(frozen=True)
 class Publication:
-    """`earned` maps each tier's role to the members who should hold it."""
+    """Who should hold each tier role, and the grants on record.
+
+    `earned` maps a role's id to the members who earn it.
+    """
 
     revision: int
     tiers: list[Tier]
@@ -93,24 +99,29 @@ class Publication:
 
 
 def _established(ctx: Context, ladder: Ladder, rows: Iterable[Row]) -> list[Row]:
-    """A provisional rating says too little to earn a role."""
+    """Returns the rows whose rating is not provisional. A provisional rating says too little to earn a role."""
     system = ctx.system(ladder)
     return [row for row in rows if not system.is_provisional(row.games, row.deviation)]
 
 
 def _best(ranked: list[Row], top: int) -> list[Row]:
-    """With anyone who is level with the last of them."""
+    """Returns the first `top` rows, and any others that are level with the last of them."""
     return [row for row in ranked if row.rating >= ranked[:top][-1].rating]
 
 
 def _rank_earners(ctx: Context, ladder: Ladder, top: int) -> list[Row]:
-    """A reset leaves everyone level, and a rank that was not played for earns nothing."""
+    """Returns the players who earn a role for the `top` ranks.
+
+    A season's reset can leave everyone level, and a rank that was not played for earns nothing. So last season's
+    winners keep the role until someone plays. After that, it takes a top rank and a game this season; a winner needs no
+    game unless the reset was full.
+    """
     scope, seasons = standings.scope_of(ctx.db, ladder), rulings.seasons(ctx.db, ladder.id)
     best = _best(_established(ctx, ladder, standings.rows(ctx.db, scope, Section.RANKED)), top)
     if not seasons:
         return best
     final = standings.rows(ctx.db, standings.scope_of(ctx.db, ladder, seasons[-1]), Section.RANKED)
-    # A final table holds the deviation after the reset, so it is read from just before the season's end.
+    # A final table holds each deviation as the reset left it, so the one from just before the reset is looked up.
     then = trails.table_before(ctx.db, ladder.id, (row.player_id for row in final), (seasons[-1].at, seasons[-1].entry))
     final = [row._replace(deviation=then[row.player_id].deviation) for row in final]
     winners = {row.player_id for row in _best(_established(ctx, ladder, final), top)}
@@ -122,8 +133,9 @@ def _rank_earners(ctx: Context, ladder: Ladder, top: int) -> list[Row]:
 
 
 def _rating_earners(ctx: Context, ladder: Ladder, rating: float) -> list[Row]:
+    """Returns the players who earn a role for a rating of at least `rating`."""
     scope = standings.scope_of(ctx.db, ladder)
-    # An idle player loses their rank but keeps their rating, and so the role that goes with it, if they ever had one.
+    # An idle player loses their rank but keeps their rating. So they keep its role too, if they once qualified.
     rows = standings.rows(ctx.db, scope, Section.RANKED)
     once_qualified = standings.rows(ctx.db, scope._replace(active_since=FOUNDING), Section.RANKED)
     idle = {row.player_id for row in standings.rows(ctx.db, scope, Section.INACTIVE)}

@@ -1,4 +1,4 @@
-"""An organiser's care of players: guests, links, merges, names and leavers."""
+"""Adding, linking, merging, separating, renaming and retiring players."""
 
 from bot.errors import Refusal, quoted
 from bot.formats.lineups import MENTION
@@ -19,7 +19,7 @@ from bot.words import listed
 
 
 def _is_unused(ctx: Context, name: str) -> bool:
-    """A name that somebody only used to have is free again."""
+    """Returns whether a typed name is free for a new guest. A name that somebody only used to have is free again."""
     if MENTION.fullmatch(name):
         return False
     known = people.by_typed_name(ctx, name)
@@ -27,7 +27,7 @@ def _is_unused(ctx: Context, name: str) -> bool:
 
 
 class AddPlayer(Change, OnLadder):
-    """A new guest, or anyone's starting rating."""
+    """Adds a guest or a member, or sets any player's starting rating."""
 
     who: Who
     rating: float | None = None
@@ -55,7 +55,7 @@ class AddPlayer(Change, OnLadder):
 
 
 class Link(Change):
-    """A link is a merge of the guest into the member."""
+    """Links a guest to a member, by merging the guest's record into the member's."""
 
     guest: Who
     member: Who
@@ -116,6 +116,8 @@ class Separate(Change):
 
 
 class DeclineLink(Change):
+    """Declines an offered link, because the guest and the member are different people."""
+
     member_id: int
     guest_id: int
 
@@ -129,7 +131,7 @@ class DeclineLink(Change):
 
 
 def offered_link(ctx: Context, member_id: int, guest_id: int) -> tuple[Player, Player]:
-    """The guest and the member of an offer that still stands."""
+    """Returns the guest and the member of a link that is on offer, and refuses if the offer has been settled."""
     ctx.require_organiser("link a member to a guest; this one waits for them in /pending")
     for member, guest in people.link_offers(ctx, [member_id]):
         if guest.id == guest_id:

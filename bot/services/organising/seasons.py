@@ -34,7 +34,7 @@ class EndSeason(Change, OnLadder, AtTime):
         ladder, name = ctx.ladder(self.ladder, in_play=True), names.clean(self.name)
         moment, earlier = ctx.moment(self.when), rulings.seasons(ctx.db, ladder.id)
         at, written = moment
-        if written and moment.is_date_only:  # That day's games may have been placed by another zone's clock.
+        if written and moment.is_date_only:  # That day's games may have got later instants in another time zone.
             at = matches.last_dated(ctx.db, ladder.id, written, at) or at
         if any(names.key(season.name) == names.key(name) for season in earlier):
             raise Refusal(f"{ladder.name} has a season called {quoted(name)} already. Choose another name.")
@@ -68,6 +68,7 @@ class EndSeason(Change, OnLadder, AtTime):
 def _honours(
     ctx: Context, ladder: Ladder, table: list[Row], previous: SeasonEnd | None, season: SeasonEnd
 ) -> list[Section]:
+    """Returns the sections that announce a season's podium and its most improved players."""
     start, end = (previous.at, previous.entry) if previous else (FOUNDING, 0), (season.at, season.entry)
     gains = {row.name: gained(list(trails.of_player(ctx.db, ladder.id, row.player_id)), start, end) for row in table}
     best = max(gains.values())
@@ -96,7 +97,7 @@ class SeasonView:
 
 
 def list_seasons(ctx: Context, choice: LadderChoice, number: int = 1) -> tuple[Ladder, Page, list[SeasonView]]:
-    """Newest first."""
+    """Returns one page of a ladder's ended seasons, newest first."""
     ladder = ctx.ladder(choice)
     ended = rulings.seasons(ctx.db, ladder.id)[::-1]
     page = page_of(number, len(ended), PAGE_SIZE)

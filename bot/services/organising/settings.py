@@ -51,6 +51,7 @@ def _unused_name(ctx: Context, name: str, own_id: int | None = None) -> str:
 
 
 def check_can_rate(ctx: Context, ladder: Ladder, system: System) -> None:
+    """Refuses a rating system that cannot rate one of the ladder's counted matches or open reports."""
     waiting = (match for match in matches.open_reports(ctx.db, ctx.server.id) if match.ladder_id == ladder.id)
     for match in chain(waiting, matches.counted(ctx.db, ladder.id)):
         try:
@@ -101,7 +102,7 @@ class ArchiveLadder(Change, OnLadder):
 
 
 class ChangeLadder(Change, OnLadder):
-    """Whatever is None stays as it is."""
+    """Changes a ladder's settings and rules. A field that is None leaves its setting as it is."""
 
     name: str | None = None
     default: bool | None = None
@@ -145,6 +146,7 @@ class ChangeLadder(Change, OnLadder):
         return ChangeResult(done, needs_preview=rewrites, news=news)
 
     def _change_settings(self, ctx: Context, old: Ladder) -> dict[str, Any]:
+        """Saves every setting but the rating rules, and returns the changes for the log entry."""
         check_range("The hours until a report counts", self.confirm_hours, 1, 720)
         check_range("The games to qualify", self.qualify_games, 0, 1000)
         check_range("The days to go inactive", self.inactive_days, 0, 3650)
@@ -197,7 +199,10 @@ class ChangeLadder(Change, OnLadder):
 
 
 def _move_to_zone(ctx: Context, zone: ZoneInfo) -> None:
-    """Dates and times stay as they were written, so the instants that order them move."""
+    """Works out again the instant of each fact whose date or time was written with no zone, and replays.
+
+    What was written stays the same in the new time zone, so the instant that orders the fact moves.
+    """
     instant = partial(times.instant_in, zone, old_zone=ctx.server.zone, now=ctx.now)
     for ladder in ctx.ladders:
         earliest, instants = END, {}

@@ -1,8 +1,12 @@
-"""Whose starting rating holds for a player of several records, and which takes over when a batch is undone.
+"""Which starting rating holds for a player of several records, and which takes over when a batch is undone.
 
-A merge keeps the start of the record that played first, and if neither has played, the kept record's. That may be the
-ladder's default, unless the other's start was there before any game. The losing ratings are only set aside, so a
-separation can bring them back. A start that is entered after a merge is not touched by it.
+A "start" is a starting rating. A merge keeps the start of the record that played first, or the kept record's if neither
+has played. If that record has no start, the ladder's default holds, unless the other record's start was there before
+any game. The losing starts are only set aside, so that a separation can bring them back. A merge does not affect a
+start that is entered after it.
+
+A "spare" is a rating from a later sheet, for a player whose start came from an earlier batch. It counts only if it
+takes over when that batch is undone.
 """
 
 from typing import NamedTuple
@@ -16,35 +20,43 @@ from bot.storage.ladders import Ladder
 from bot.storage.players import Merged, Player
 from bot.storage.starts import Start
 
-_NEVER = (END, 0)
+_NEVER = (END, 0)  # Stands for the first game of someone who has none, and sorts after every real game.
 
 
 def holding(ctx: Context, ladder: Ladder, player: int) -> float | None:
-    """None stands for the ladder's default."""
+    """Returns the player's starting rating that is in effect, or None if they start at the ladder's default."""
     return starts.holding(starts.of_player(ctx.db, ladder.id, player))
 
 
 def _or_default(ctx: Context, ladder: Ladder, rating: float | None, first_game: tuple[int, int] | None) -> float:
+    """Returns `rating`, or else the ladder's default start at the first game. With no game, that is today's default."""
     return rulings.system_before(ctx.db, ladder.id, first_game or _NEVER).start if rating is None else rating
 
 
 def _records(merges: list[Merged], record: int, before: int) -> set[int]:
-    """The record, and those that had been merged into it before an entry number."""
+    """Returns the record's id, and the ids of the records that had been merged into it before an entry number."""
     earlier = [merge.record for merge in merges if merge.into == record and merge.entry < before]
     return {record}.union(*(_records(merges, each, before) for each in earlier))
 
 
 class _Side(NamedTuple):
+    """One of the two players in a merge, with the starts and the first game of all their records."""
+
     starts: list[Start]
     first_game: tuple[int, int]
 
     def is_seeded_before(self, game: tuple[int, int]) -> bool:
-        """As by a list of ratings. A record with games of its own cannot seed a history that is older than it."""
+        """Returns whether this side had a start before `game` was entered, as from an imported list of ratings.
+
+        If the side has games of its own, the start must also have been entered by the time `game` was played, so that
+        it cannot apply to a history that is older than itself.
+        """
         at, entry = game
         return any(s.entry < entry and (self.first_game == _NEVER or s.entered_at <= at) for s in self.starts)
 
 
 def _choose(ctx: Context, ladder: Ladder, player: int, merges: list[Merged], merge: Merged) -> None:
+    """Applies the rule in the module's docstring to one merge, and sets aside the starts that lose."""
     rivals = [s for s in starts.of_player(ctx.db, ladder.id, player) if s.counts and s.entry < merge.entry]
     if not rivals:
         return
@@ -58,18 +70,18 @@ def _choose(ctx: Context, ladder: Ladder, player: int, merges: list[Merged], mer
 
 
 def choose_from(ctx: Context, ladder: Ladder, player: int, entry: int) -> None:
-    """Lets each of the player's merges from an entry number on choose afresh, in their order."""
-    theirs = starts.of_player(ctx.db, ladder.id, player)
-    undecided = [start for start in theirs if start.set_aside_by is not None and start.set_aside_by >= entry]
+    """Decides again which starts each of the player's merges sets aside, in order, from an entry number on."""
+    all_starts = starts.of_player(ctx.db, ladder.id, player)
+    undecided = [start for start in all_starts if start.set_aside_by is not None and start.set_aside_by >= entry]
     starts.save(ctx.db, ladder.id, [start._replace(set_aside_by=None) for start in undecided])
-    merges = players.merges(ctx.db, player) if theirs else []
+    merges = players.merges(ctx.db, player) if all_starts else []
     for merge in merges:
         if merge.entry >= entry:
             _choose(ctx, ladder, player, merges, merge)
 
 
 class Opening:
-    """How a player begins on a ladder, as it stands when this is made."""
+    """A snapshot of a player's starting rating and first game on a ladder. `set_rating` is None for the default."""
 
     def __init__(self, ctx: Context, ladder: Ladder, player: Player) -> None:
         self.name, self.set_rating = player.name, holding(ctx, ladder, player.id)
@@ -82,7 +94,7 @@ class Opening:
 
 
 def about_merge(ladder: Ladder, kept: Opening, other: Opening, chosen: float | None) -> list[str]:
-    """Says which start holds, unless it makes no difference."""
+    """Returns a line that says which start holds after a merge, or none if that makes no difference."""
     if kept.rating == other.rating or not other.exists or (kept.set_rating is None and other.set_rating is None):
         return []
     opening = f"On {ladder.name}, {kept.name} starts at"
@@ -93,6 +105,7 @@ def about_merge(ladder: Ladder, kept: Opening, other: Opening, chosen: float | N
 
 
 def about_change(ctx: Context, ladder: Ladder, player: Player, before: float | None) -> list[str]:
+    """Returns a line that gives the player's new start, or none if it is the same as `before`."""
     now = Opening(ctx, ladder, player)
     was = _or_default(ctx, ladder, before, now.first_game)
     if was == now.rating or not now.exists:
@@ -101,29 +114,35 @@ def about_change(ctx: Context, ladder: Ladder, player: Player, before: float | N
 
 
 def needs_a_spare(ctx: Context, ladder: Ladder, player: int) -> bool:
-    """Whether undoing a batch could leave the player without a start."""
+    """Returns whether undoing a batch could leave the player without a start."""
     return any(start.batch_id and not start.is_spare for start in starts.of_player(ctx.db, ladder.id, player))
 
 
-def _was_new(ctx: Context, ladder: Ladder, theirs: list[Start], start: Start, records: set[int]) -> bool:
-    """Whether these records had no rating and no game before the start's batch."""
-    earlier = [s for s in theirs if s.record in records and s.entry < start.entry and not s.is_spare]
+def _was_new(ctx: Context, ladder: Ladder, all_starts: list[Start], start: Start, records: set[int]) -> bool:
+    """Returns whether these records had no starting rating and no game before the batch that gave `start`."""
+    earlier = [s for s in all_starts if s.record in records and s.entry < start.entry and not s.is_spare]
     had_a_rating = any(s.batch_id != start.batch_id for s in earlier)
     return not (had_a_rating or starts.has_game_before(ctx.db, ladder.id, records, start))
 
 
-def _is_for_a_newcomer(ctx: Context, ladder: Ladder, player: int, theirs: list[Start], old: Start, heir: Start) -> bool:
-    """A sheet's rating may replace only a newcomer's start, and may not seed a record that had played by then."""
+def _is_for_a_newcomer(
+    ctx: Context, ladder: Ladder, player: int, all_starts: list[Start], old: Start, new: Start
+) -> bool:
+    """Returns whether a spare may replace the start `old`. A rating on a sheet is meant only for a newcomer.
+
+    So `old` must have been given to a newcomer. If the spare's record was a different player then, that record must
+    also have been new when the spare was entered.
+    """
     merges = players.merges(ctx.db, player)
     groups = (_records(merges, record, old.entry) for record in (player, *(merge.record for merge in merges)))
-    as_then = max((group for group in groups if old.record in group), key=len)  # The records that were one person.
-    return _was_new(ctx, ladder, theirs, old, as_then) and (
-        heir.record in as_then or _was_new(ctx, ladder, theirs, heir, {heir.record})
+    as_then = max((group for group in groups if old.record in group), key=len)  # The records that were one player then.
+    return _was_new(ctx, ladder, all_starts, old, as_then) and (
+        new.record in as_then or _was_new(ctx, ladder, all_starts, new, {new.record})
     )
 
 
-def _heir(old: Start, spares: list[Start]) -> Start | None:
-    """The spare that could replace a start: its own record's first, or any record's if the start is in effect."""
+def _spare_for(old: Start, spares: list[Start]) -> Start | None:
+    """Returns the spare that could replace a start: its own record's first, else any record's if the start counts."""
     if old.is_spare:
         return None
     own = [spare for spare in spares if spare.record == old.record]
@@ -132,15 +151,19 @@ def _heir(old: Start, spares: list[Start]) -> Start | None:
     return spares[0] if spares and old.counts else None
 
 
-def _hand_over(ctx: Context, ladder: Ladder, player: int, theirs: list[Start], batch_id: int) -> None:
-    """A spare takes the very place of the start that goes, so whatever outranked that one still does."""
-    spares = [start for start in theirs if start.is_spare and start.batch_id != batch_id]
-    for old in reversed([start for start in theirs if start.batch_id == batch_id]):
-        heir = _heir(old, spares)
-        if heir and _is_for_a_newcomer(ctx, ladder, player, theirs, old, heir):
-            starts.save(ctx.db, ladder.id, [heir._replace(entry=old.entry, set_aside_by=old.set_aside_by)])
-            starts.remove(ctx.db, ladder.id, [heir])
-            spares.remove(heir)
+def _replace_with_spares(ctx: Context, ladder: Ladder, player: int, all_starts: list[Start], batch_id: int) -> None:
+    """Removes the player's starts that came from a batch, and replaces each with a spare if one fits.
+
+    The spare takes over the old start's entry number, and stays set aside if that was, so whatever outranked the old
+    start outranks the spare too.
+    """
+    spares = [start for start in all_starts if start.is_spare and start.batch_id != batch_id]
+    for old in reversed([start for start in all_starts if start.batch_id == batch_id]):
+        new = _spare_for(old, spares)
+        if new and _is_for_a_newcomer(ctx, ladder, player, all_starts, old, new):
+            starts.save(ctx.db, ladder.id, [new._replace(entry=old.entry, set_aside_by=old.set_aside_by)])
+            starts.remove(ctx.db, ladder.id, [new])
+            spares.remove(new)
         else:
             starts.remove(ctx.db, ladder.id, [old])
 
@@ -150,11 +173,11 @@ def take_back(ctx: Context, ladder: Ladder, batch_id: int) -> tuple[int, list[st
     affected = starts.affected_by(ctx.db, ctx.server.id, batch_id)
     since, lines = END, []
     for player in people.by_ids(ctx, affected).values():
-        theirs = starts.of_player(ctx.db, ladder.id, player.id)
-        _hand_over(ctx, ladder, player.id, theirs, batch_id)
+        all_starts = starts.of_player(ctx.db, ladder.id, player.id)
+        _replace_with_spares(ctx, ladder, player.id, all_starts, batch_id)
         choose_from(ctx, ladder, player.id, affected[player.id])
         left = starts.of_player(ctx.db, ladder.id, player.id)
-        if [start for start in left if start.counts] != [start for start in theirs if start.counts]:
+        if [start for start in left if start.counts] != [start for start in all_starts if start.counts]:
             since = BEGINNING
-            lines += about_change(ctx, ladder, player, starts.holding(theirs))
+            lines += about_change(ctx, ladder, player, starts.holding(all_starts))
     return since, lines

@@ -1,4 +1,4 @@
-"""Trying other rules on a ladder's history, and taking up the best."""
+"""Trying other rules on a ladder's history, and adopting the best."""
 
 from dataclasses import asdict, replace
 
@@ -24,7 +24,7 @@ def tune(ctx: Context, choice: LadderChoice) -> tuple[Ladder, Tuning]:
 
 
 class AdoptRules(ChangeLadder):
-    """An ordinary change of rules. It is always previewed, since nobody typed it."""
+    """Changes a ladder's rules to those that tuning found. It is always previewed, since nobody typed them."""
 
     @classmethod
     def of(cls, ladder: Ladder, system: System) -> "AdoptRules":
