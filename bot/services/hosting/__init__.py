@@ -1,1 +1,1 @@
-"""The host's use cases, which span servers."""
+"""What the host's command line and the bot's upkeep do to servers' files and web pages."""

@@ -1,4 +1,4 @@
-"""Keeping the host's folder equal to the ladders that are published."""
+"""Keeping the web pages in the host's folder in step with the ladders that are published."""
 
 import asyncio
 import re
@@ -18,12 +18,12 @@ _OURS = re.compile(r"(ladder-[0-9a-f]{16}\.html)(\.partial)?")
 
 
 def new_name() -> str:
-    """Random, so that it tells nothing, cannot be guessed, and owes nothing to what anyone typed."""
+    """Returns a random file name for a page, so that it reveals nothing, cannot be guessed, and holds no typed text."""
     return f"ladder-{secrets.token_hex(8)}.html"
 
 
 def sweep(folder: Path, known: Collection[str]) -> set[str]:
-    """Deletes the pages that are no server's, such as a purged one's. Returns the names that are left."""
+    """Deletes our pages that are not `known`, such as a purged server's. Returns the names of the files that remain."""
     folder.mkdir(parents=True, exist_ok=True)
     left = set()
     for file in folder.iterdir():
@@ -36,13 +36,13 @@ def sweep(folder: Path, known: Collection[str]) -> set[str]:
 
 
 def take_down(folder: Path, own: Iterable[Page]) -> list[Page]:
-    """Deletes those of one server's pages that must not be seen. Returns those that are to be drawn.
+    """Deletes the pages of one server that must not be seen, and returns the pages that need drawing.
 
-    A page that may show an erased name goes at once, because drawing it again can fail or be kept waiting.
+    A page that may show an erased name is deleted at once, because drawing it again can fail or be kept waiting.
     """
     to_draw = []
     for page in own:
-        if not _OURS.fullmatch(page.name):  # The name came from a backup, which another host may have made.
+        if not _OURS.fullmatch(page.name):  # A backup from another host could hold any file name.
             continue
         if not page.is_public:
             (folder / f"{page.name}.partial").unlink(missing_ok=True)
@@ -54,6 +54,7 @@ def take_down(folder: Path, own: Iterable[Page]) -> list[Page]:
 
 
 def _as_html(ctx: Context, ladder_id: int) -> tuple[int, bytes] | None:
+    """Returns the ladder's revision and its page, or None if the ladder is not published."""
     ladder = next((ladder for ladder in ctx.ladders if ladder.id == ladder_id and ladder.publish), None)
     if ladder is None:
         return None
@@ -67,7 +68,10 @@ def _write(path: Path, html: bytes) -> None:
 
 
 async def draw(runner: Runner, folder: Path, page: Page) -> None:
-    """A name may be erased, or the page turned off, while it is drawn or while its file is written."""
+    """Draws a page and writes its file, if the page may still be shown.
+
+    That is checked before and after writing, since a name may be erased or the page turned off at any moment.
+    """
     if drawn := await runner.read_slowly(_as_html, page.ladder_id):
         (revision, html), path = drawn, folder / page.name
         may_be_shown = partial(ladders.may_show_page, ladder_id=page.ladder_id, revision=revision)

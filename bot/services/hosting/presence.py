@@ -1,4 +1,4 @@
-"""Which servers the bot is still in. Only one that has surely been gone for long may be purged unnamed."""
+"""Which servers the bot is still in. By default, a purge takes only those that it has surely been out of for long."""
 
 import time
 from contextlib import closing
@@ -18,17 +18,21 @@ FRESH_MINUTES = 15
 
 
 def note_connected(path: Path) -> None:
-    """By the host's own clock, which is what the command line compares it with."""
+    """Records that the bot is connected now, by the host's own clock, which the command line compares it with."""
     with catalogue.opened(path, "BEGIN IMMEDIATE") as db:
         meta.remember(db, "connected_at", str(int(time.time())))
 
 
 def is_out_of_date(server: Server, has_bot: bool) -> bool:
-    """Whether the bot was added or removed while it was away. `has_bot` is what Discord says now."""
+    """Returns whether the server's row disagrees with `has_bot`, which is what Discord says now.
+
+    That happens when the bot is added or removed while it is offline.
+    """
     return has_bot == (server.left_at is not None or bool(server.lacks_bot))
 
 
 def reconcile(db: Connection, server_id: int, has_bot: bool, now: int) -> None:
+    """Marks the server as present or as left, if its row disagrees with what Discord says now."""
     server = servers.get(db, server_id)
     if server is None or not is_out_of_date(server, has_bot):
         return
@@ -63,7 +67,7 @@ async def require_known(database: Database, server_id: int) -> None:
 
 
 def erase(path: Path, server_id: int, wait_seconds: float) -> None:
-    """Deletes the server's file, once no write to it is under way. It need not be readable."""
+    """Deletes the server's file, once no write to it is under way. The file need not be readable."""
     with explained_troubles(), closing(WritingTurn(files.server_path(path, server_id), wait_seconds)) as turn, turn:
         catalogue.remove(path, server_id)
     Path(turn.path).unlink(missing_ok=True)

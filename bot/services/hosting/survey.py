@@ -1,4 +1,4 @@
-"""What one server's file says that upkeep has to do. It is read afresh each time, so a crash loses nothing."""
+"""What upkeep has to do for one server. It is read afresh from the server's file, so a crash loses nothing."""
 
 from collections.abc import Callable
 from sqlite3 import Connection
@@ -14,14 +14,14 @@ from bot.storage.servers import Server
 
 class Survey(NamedTuple):
     server: Server
-    has_stale: bool  # Messages whose subject has changed, or that are still to be posted.
-    is_unpublished: bool  # Its live messages or its roles may not show the latest change.
+    has_stale: bool  # Some message's subject has changed, or the message is still to be posted.
+    is_unpublished: bool  # The server's live messages or roles may not show the latest change.
     has_unposted: bool
-    has_notices: bool  # In the outbox.
-    has_blocked: bool  # Messages or notices that Discord has refused.
-    deadline: int | None
+    has_notices: bool  # Notices wait in the outbox.
+    has_blocked: bool  # Discord has refused some message or notice.
+    deadline: int | None  # The earliest one.
     proposal_lapses_at: int | None
-    is_erasing: bool
+    is_erasing: bool  # Erased names may still be in the file's unused space or its journal.
     pages: list[Page]
 
     def is_overdue(self, now: int) -> bool:
@@ -31,7 +31,10 @@ class Survey(NamedTuple):
         return self.proposal_lapses_at is not None and self.proposal_lapses_at <= now
 
     def due_at(self, *, has_bot: bool) -> int | None:
-        """When there is next something to do, or 0 for now. Messages and roles need a server that `has_bot`."""
+        """Returns when there is next something to do: 0 for now, and None for never.
+
+        Messages and roles count only if the server `has_bot`, since they cannot be changed otherwise.
+        """
         if self.has_notices or self.is_erasing or (has_bot and (self.has_stale or self.is_unpublished)):
             return 0
         return min((at for at in (self.deadline, self.proposal_lapses_at) if at is not None), default=None)

@@ -1,4 +1,4 @@
-"""Proving that the cache equals a replay from the first fact."""
+"""Checking a server's file, and that its cached ratings equal a replay from the first fact."""
 
 import asyncio
 from collections.abc import Sequence
@@ -28,6 +28,7 @@ def _same(one: Sequence[float] | None, other: Sequence[float] | None) -> bool:
 
 
 def _is_sound(ctx: Context, ladder: Ladder) -> bool:
+    """Returns whether the ladder's cached trails and tables equal a full replay, with no row to spare."""
     db = ctx.db
     stored = {player: trails.of_player(db, ladder.id, player) for player in trails.players_since(db, ladder.id)}
     table: dict[int, Standing] = {}

@@ -1,4 +1,4 @@
-"""A ladder as a document: its table, its recent results, and the page that holds its events too."""
+"""A ladder as a document: its table, its recent results, and its web page, which also shows its events."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -52,17 +52,23 @@ def footer(ctx: Context) -> str:
 
 
 def _table_a_week_ago(ctx: Context, ladder: Ladder, rows: Sequence[Row]) -> dict[int, Standing]:
-    """A starting rating stands before all time, but its player was not in the table until it was entered."""
+    """Returns the standings of these players a week ago, leaving out anyone who was not in the table yet.
+
+    A starting rating is dated before every match, but its player joined the table only when it was entered.
+    """
     since = ctx.now - WEEK
     then = trails.table_before(ctx.db, ladder.id, (row.player_id for row in rows), (since, 0))
     return {p: old for p, old in then.items() if old.games or rulings.first_seeded(ctx.db, ladder.id, p) < since}
 
 
 def _ranks_a_week_ago(ctx: Context, ladder: Ladder, rows: Sequence[Row], then: dict[int, Standing]) -> dict[int, int]:
-    """Among those who are ranked today, and as if this week's resets had come before it."""
+    """Returns last week's ranks among the players who are ranked today.
+
+    Any season's reset since then is applied to the old ratings first, so that a reset does not show as a move.
+    """
     ended = rulings.seasons(ctx.db, ladder.id, ctx.now - WEEK)
     if any(season.reset == "full" for season in ended):
-        return {}  # It made everyone level, so there is no place to have moved from.
+        return {}  # A full reset made everyone level, so there is no place to have moved from.
     table = {row.player_id: then[row.player_id] for row in rows if row.rank and row.player_id in then}
     table |= dict(replay(ended, ctx.system(ladder), dict(table)))
     ratings = {p: round(old.rating, RANKED_DECIMALS) for p, old in table.items() if old.games >= ladder.qualify_games}
@@ -71,7 +77,7 @@ def _ranks_a_week_ago(ctx: Context, ladder: Ladder, rows: Sequence[Row], then: d
 
 
 def _last_week(ctx: Context, ladder: Ladder, rows: Sequence[Row]) -> dict[int, tuple[Value, Value]]:
-    """The places that each has gained, and the points that each has won in games."""
+    """Returns, by player, the places gained in the last week and the rating points won in its games."""
     then, since = _table_a_week_ago(ctx, ladder, rows), ctx.now - WEEK
     old_ranks = _ranks_a_week_ago(ctx, ladder, rows, then)
     moved: dict[int, tuple[Value, Value]] = {}
@@ -86,7 +92,11 @@ def _last_week(ctx: Context, ladder: Ladder, rows: Sequence[Row]) -> dict[int, t
 
 
 def standings_table(ctx: Context, ladder: Ladder, season: SeasonEnd | None, *, for_files: bool = False) -> Table:
-    """People see the season's record, as on the leaderboard. A file of today's table has everyone's whole record."""
+    """Returns today's table or a season's final one, with each player's games of that season, as on the leaderboard.
+
+    `for_files` is for CSV and xlsx. It adds the retired players, and today's table then counts the games of all
+    seasons.
+    """
     scope = standings.scope_of(ctx.db, ladder, season)
     rows = [
         row
@@ -155,6 +165,7 @@ def _title(ladder: Ladder) -> str:
 
 
 def _trend(ctx: Context, ladder: Ladder, player: int) -> list[float]:
+    """Returns the player's latest ratings, oldest first, for the small chart in their row of the web page."""
     newest = list(islice(trails.newest_first(ctx.db, ladder.id, player), TREND_GAMES))
     start = [newest[-1].before] if newest and newest[-1].from_match else []
     return [*start, *(standing.rating for standing in reversed(newest))]

@@ -1,4 +1,4 @@
-"""Taking a ladder or an event out, as a file."""
+"""Exporting a ladder or an event as a file."""
 
 import re
 from dataclasses import replace
@@ -25,17 +25,20 @@ Format = Literal["csv", "xlsx", "pgn", "html", "pdf", "png", "trf"]
 
 MOST_PRINTED_RESULTS = 500
 LEAST_XLSX_ROW_BYTES = 25
+# The formats that are laid out for people to read, each with the function that renders a Document.
 _FOR_PEOPLE = {"html": pages.html, "pdf": typesetting.pdf, "png": typesetting.png}
 
 
 class Wanted(NamedTuple):
+    """The options of an export."""
+
     what: What
     format: Format = "csv"
     ladder: LadderChoice = None
     season: str | None = None
     event: EventChoice = None
     round: int | None = None
-    most_bytes: int | None = None  # What Discord takes on this server.
+    most_bytes: int | None = None  # The largest upload that Discord allows on this server.
 
 
 class ExportFile(NamedTuple):
@@ -44,6 +47,7 @@ class ExportFile(NamedTuple):
     note: str = ""
 
     def within(self, most_bytes: int | None) -> "ExportFile":
+        """Returns the file, zipped if it is over `most_bytes`. Refuses if even the zipped file is too large."""
         if most_bytes is None or len(self.data) <= most_bytes:
             return self
         zipped = writing.write_zip(self.name, self.data)
@@ -62,6 +66,8 @@ def _too_large(file_format: str) -> Refusal:
 
 
 class _Gathered(NamedTuple):
+    """An export's content, as finished bytes or still to be written. `subject` begins the file's name."""
+
     subject: str
     content: bytes | Table | Document
     note: str = ""
@@ -114,7 +120,7 @@ def _matches(ctx: Context, ladder: Ladder, season: SeasonEnd | None, wanted: Wan
         return _Gathered(ladder.name, Document("Results", subtitle, [table], documents.footer(ctx)))
     count = matches.count_between(ctx.db, ladder.id, *((span[0][0], span[1][0]) if span else (FOUNDING, END)))
     if file_format == "xlsx" and wanted.most_bytes and count * LEAST_XLSX_ROW_BYTES > wanted.most_bytes:
-        raise _too_large(file_format)  # Known beforehand, since writing it takes far the longest.
+        raise _too_large(file_format)  # Refused from an estimate, since xlsx is by far the slowest to write.
     ctx.expect(count * costs.LISTED_MATCH)
     if file_format == "pgn":
         note = "PGN holds only matches between two sides. For the whole ladder, with set ratings and seasons, use csv."

@@ -1,4 +1,4 @@
-"""A ladder's whole history as rows that rebuild it, and its games as PGN."""
+"""Exporting a ladder's history as rows from which an import can rebuild it, and its games as PGN."""
 
 import heapq
 import json
@@ -19,7 +19,7 @@ from bot.storage import matches, pairings, players, rulings
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
 
-_MATCHES = (
+_COLUMNS = (
     "date",
     "player1",
     "player2",
@@ -39,7 +39,7 @@ _SIDES = {home: side for side, home in HOME_SIDES.items()}
 _PGN_RESULTS = {1.0: "1-0", 0.5: "1/2-1/2", 0.0: "0-1"}
 
 
-Span = tuple[tuple[int, int], tuple[int, int]]  # The keys of the facts before and after it.
+Span = tuple[tuple[int, int], tuple[int, int]]  # A season's two exclusive bounds, each a fact's (time, entry).
 
 
 def _counted(ctx: Context, ladder: Ladder, season: Span | None) -> Iterator[Match]:
@@ -54,7 +54,7 @@ def _names(ctx: Context) -> dict[int, str]:
 
 
 def _rulings_that_matter(ctx: Context, ladder: Ladder) -> list[Ruling]:
-    """Of several first rules, or one player's several starting ratings, only the last ever took effect."""
+    """Returns the rulings to export. Of several first rules, or one player's starting ratings, only the last counts."""
     first_rules, starts, later = [], {}, []
     for fact in rulings.since(ctx.db, ladder.id) or [RuleChange(FOUNDING, 0, ctx.system(ladder))]:
         if fact.at == FOUNDING:
@@ -67,12 +67,12 @@ def _rulings_that_matter(ctx: Context, ladder: Ladder) -> list[Ruling]:
 
 
 def history_rows(ctx: Context, ladder: Ladder, season: Span | None) -> Iterator[Sequence[Cell]]:
-    """Of one season, only its matches."""
+    """Yields the headings, and then a row for each counted match and ruling. A `season` yields only its matches."""
 
     def order(fact: Match | Ruling) -> tuple[int, int]:
         return fact.key if isinstance(fact, Match) else (fact.at, fact.entry)
 
-    yield _MATCHES
+    yield _COLUMNS
     name_of, event_rounds = _names(ctx), pairings.event_rounds(ctx.db, ctx.server.id)
     played: Iterator[Match | Ruling] = _counted(ctx, ladder, season)
     for done, fact in enumerate(heapq.merge([] if season else _rulings_that_matter(ctx, ladder), played, key=order)):
@@ -83,11 +83,11 @@ def history_rows(ctx: Context, ladder: Ladder, season: Span | None) -> Iterator[
             cells["event"], _ = event_rounds[fact.id]
         if fact.moment.at > BEGINNING:
             cells |= _time_cells(fact.moment, ctx.server.zone)
-        yield [cells.get(column) for column in _MATCHES]
+        yield [cells.get(column) for column in _COLUMNS]
 
 
 def _time_cells(moment: Moment, zone: ZoneInfo) -> dict[str, Cell]:
-    # With its offset, so that it survives a clock change and a spreadsheet leaves it as text.
+    # The time carries its UTC offset, so that it survives a clock change and a spreadsheet leaves it as text.
     instant = local(moment.at, zone).isoformat(" ", "milliseconds" if moment.at % 1000 else "seconds")
     return {"date": str(moment.written), "record_time": instant} if moment.is_date_only else {"date": instant}
 
@@ -98,15 +98,15 @@ def _sides(match: Match, name_of: dict[int, str]) -> list[str]:
 
 def _match_cells(match: Match, name_of: dict[int, str]) -> dict[str, Cell]:
     cells: dict[str, Cell] = {"match": match.number, "record_kind": "match", "record_detail": match.online_id}
-    is_field = len(match.lineup.shape.sizes) > 2
-    if match.lineup.points and not match.score:  # In the order in which the row names the sides.
+    is_free_for_all = len(match.lineup.shape.sizes) > 2
+    if match.lineup.points and not match.score:  # The points follow the order in which the row names the sides.
         sides = list(zip(match.lineup.shape.places, match.lineup.points, strict=True))
-        sides = sorted(sides, key=lambda side: side[0]) if is_field else sides
+        sides = sorted(sides, key=lambda side: side[0]) if is_free_for_all else sides
         cells["record_points"] = "; ".join(f"{points:.13g}" for _, points in sides)
-    if is_field:
+    if is_free_for_all:
         return cells | {"places": write_places(match.lineup, name_of.__getitem__)}
     first, second = _sides(match, name_of)
-    # Words and en dashes, because a spreadsheet turns 1-0 and 3-1 into dates.
+    # The result is a word and the score has en dashes, because a spreadsheet turns 1-0 and 3-1 into dates.
     result, score = RESULTS[match.lineup.shape.seats[0].outcome], match.score and match.score.replace("-", "–")
     side = None if match.lineup.home is None else _SIDES[match.lineup.home]
     return cells | {"player1": first, "player2": second, "result": result, "score": score, "side": side}
@@ -147,6 +147,7 @@ def _pgn_tags(match: Match, event: str, stage: object, zone: ZoneInfo, name_of: 
 
 
 def pgn_games(ctx: Context, ladder: Ladder, season: Span | None) -> Iterator[dict[str, str]]:
+    """Yields the PGN tags of each counted match that has two sides."""
     name_of, event_rounds = _names(ctx), pairings.event_rounds(ctx.db, ctx.server.id)
     for match in _counted(ctx, ladder, season):
         if len(match.lineup.sides) == 2:

@@ -1,4 +1,4 @@
-"""A ladder's table, by the page or around some players."""
+"""A ladder's table, one page at a time or as a few rows around some players."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -28,12 +28,12 @@ class Leaderboard:
     scope: Scope
     page: Page
     rows: list[Row]
-    marked: int | None
+    marked: int | None  # The caller's player id, if they asked for their own page.
     needs: str | None = None  # What the marked player lacks for a rank.
 
 
 def headings(scope: Scope) -> dict[Section, str]:
-    """Of the parts of a table that stand below the ranked players."""
+    """Returns the headings of the sections that stand below the ranked players."""
     causes = {
         f"under {counted(scope.qualify_games, 'game')}": scope.qualify_games,
         f"under {counted(scope.qualify_opponents, 'different opponent')}": scope.qualify_opponents,
@@ -46,7 +46,10 @@ def headings(scope: Scope) -> dict[Section, str]:
 
 
 def counts_rivals(rows: Iterable[Row]) -> bool:
-    """After a free-for-all, wins, draws and losses add up to more than the games."""
+    """Returns whether anyone's wins, draws and losses add up to more than their games this season.
+
+    That happens after a free-for-all, which counts a result against each rival.
+    """
     return any(row.season_wins + row.season_draws + row.season_losses > row.season_games for row in rows)
 
 
@@ -62,7 +65,7 @@ def find_season(ctx: Context, ladder: Ladder, choice: str | int) -> SeasonEnd:
 
 
 def needs(ctx: Context, ladder: Ladder, player: Player) -> str | None:
-    """What stands between a player and a rank."""
+    """Returns a sentence that says what an unranked player needs for a rank, or None if they have retired."""
     if player.suspended_until:
         return f"{people.suspension(ctx, player)}, and has no rank meanwhile."
     if player.retired_at is not None:
@@ -81,7 +84,7 @@ def needs(ctx: Context, ladder: Ladder, player: Player) -> str | None:
 def leaderboard(
     ctx: Context, choice: LadderChoice, season_choice: str | int | None = None, number: int | None = 1
 ) -> Leaderboard:
-    """With no page `number`, the page that the caller is on."""
+    """Returns one page of a ladder's table. If `number` is None, it is the caller's page, with their row marked."""
     ladder = ctx.ladder(choice)
     season = find_season(ctx, ladder, season_choice) if season_choice else None
     scope = standings.scope_of(ctx.db, ladder, season)
@@ -111,7 +114,10 @@ def top(ctx: Context, ladder: Ladder, count: int, season: SeasonEnd | None = Non
 
 
 def excerpt(ctx: Context, ladder: Ladder, places: Iterable[Place]) -> list[Row]:
-    """A few rows, those most worth showing first: the places' own, the leader's, those just above, the podium."""
+    """Returns a few rows of the table to show with a result, the most important first.
+
+    The order is the rows at `places`, the leader's, the ranked rows just above `places`, and the rest of the top.
+    """
     own = sorted((standings.LISTED.index(p.section), p.offset) for p in places if p.section in standings.LISTED)
     own = own[: ROWS_IN_A_RESULT - 1]
     above = [(section, offset - 1) for section, offset in own if section == 0 and offset]

@@ -1,4 +1,4 @@
-"""One player's story on a ladder: profile, history, and head to head."""
+"""A player's profile, match history and head-to-head record on a ladder."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -39,11 +39,11 @@ class Profile:
     now: Standing
     place: Place | None
     career: Career | None
-    best_win: tuple[Match, list[str]] | None  # With the names of the beaten.
+    best_win: tuple[Match, list[str]] | None  # The match, and the names of the opponents in it.
     chart: charts.Chart | None
     podiums: list[Placing]
     details: SidesAndPoints
-    needs: str | None  # For a rank.
+    needs: str | None  # What the player lacks for a rank.
 
 
 @dataclass(frozen=True)
@@ -61,17 +61,18 @@ class Versus:
     players: tuple[Player, Player]
     ladder: Ladder
     zone: ZoneInfo
-    scores: list[float]  # The first player's, oldest first.
-    details: SidesAndPoints  # The same.
+    scores: list[float]  # The first player's score in each meeting, oldest first.
+    details: SidesAndPoints  # Also from the first player's side.
     recent: list[Match]
     known: dict[int, Player]
     stakes: Stakes
     system: System
-    expected: float  # The first player's score, by the ladder's own system.
+    expected: float  # The first player's expected score, by the ladder's own system.
     chart: charts.Chart | None
 
 
-def _rated(ctx: Context, ladder: Ladder, player: Player) -> Standing:
+def _current_standing(ctx: Context, ladder: Ladder, player: Player) -> Standing:
+    """Returns the player's current standing, and refuses if they have none on this ladder."""
     standing = trails.before(ctx.db, ladder.id, player.id)
     if standing is None:
         raise Refusal(f"{player.name} has no confirmed match on {ladder.name} yet. /report one, or see /pending.")
@@ -88,7 +89,7 @@ def _chart(ctx: Context, ladder: Ladder, *histories: Sequence[Standing]) -> char
 
 
 def _podiums(ctx: Context, ladder: Ladder, player: Player) -> list[Placing]:
-    """Each under the name that means only its event."""
+    """Returns the player's medals on this ladder, each with a name for its event that no other event shares."""
     won = [p for p in events.placings(ctx.db, ctx.server.id, player.id) if p.medal and p.ladder_id == ladder.id]
     unique = naming.unique_names(events.of_server(ctx.db, ctx.server.id)) if won else {}
     return [placing._replace(event=unique[placing.event_id]) for placing in won]
@@ -96,7 +97,7 @@ def _podiums(ctx: Context, ladder: Ladder, player: Player) -> list[Placing]:
 
 def profile(ctx: Context, who: Who | None, choice: LadderChoice) -> Profile:
     ladder, player = ctx.ladder(choice), people.find(ctx, who)
-    now = _rated(ctx, ladder, player)
+    now = _current_standing(ctx, ladder, player)
     ctx.expect(now.games * costs.REPLAYED_MATCH)
     trail = list(trails.of_player(ctx.db, ladder.id, player.id))
     career, best_win = statistics.career(trail), None
@@ -121,10 +122,10 @@ def profile(ctx: Context, who: Who | None, choice: LadderChoice) -> Profile:
 
 
 def history(ctx: Context, who: Who | int | None, choice: LadderChoice, number: int = 1) -> History:
-    """`who` may be a player's id, from a button."""
+    """Returns one page of a player's matches, newest first. `who` may be a player's id, from a button."""
     player = people.by_id(ctx, who) if isinstance(who, int) else people.find(ctx, who)
     ladder = ctx.ladder(choice)
-    page = page_of(number, _rated(ctx, ladder, player).games, HISTORY_PAGE_SIZE)
+    page = page_of(number, _current_standing(ctx, ladder, player).games, HISTORY_PAGE_SIZE)
     played = (standing for standing in trails.newest_first(ctx.db, ladder.id, player.id) if standing.from_match)
     shown = list(islice(played, page.offset, page.offset + HISTORY_PAGE_SIZE))
     lines = [(matches.counted_at(ctx.db, ladder.id, (s.at, s.entry)), s) for s in shown]
@@ -141,7 +142,7 @@ def versus(ctx: Context, who: Who | None, opponent: Who, choice: LadderChoice) -
     for match in matches.between(ctx.db, first.id, second.id):
         games = dict(match.lineup.shape.seats[match.lineup.players.index(first.id)].games)
         side = match.lineup.side_of(second.id)
-        if match.ladder_id == ladder.id and match.status == "counted" and side in games:  # Not as partners.
+        if match.ladder_id == ladder.id and match.status == "counted" and side in games:  # They were opponents.
             meetings.append((match, games[side]))
             if len(match.lineup.sides) == 2:
                 own, places, home = 1 - side, match.lineup.shape.places, match.lineup.home

@@ -1,4 +1,4 @@
-"""Autocomplete: (label, value) pairs, from the caller's own server only."""
+"""Autocomplete. Each function returns (label, value) pairs, drawn from the caller's own server only."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -16,7 +16,7 @@ MOST = 25
 
 
 class Typing(NamedTuple):
-    """What stands in the option so far, and in the command's `ladder`, `undo` and `event` options."""
+    """What has been typed so far in the option being completed, and in the `ladder`, `undo` and `event` options."""
 
     text: str
     ladder: str | None
@@ -24,6 +24,7 @@ class Typing(NamedTuple):
     event: str | None
 
     def among(self, known: Iterable[str]) -> list[tuple[str, str]]:
+        """Returns a suggestion for each of the `known` names that contains the typed text."""
         wanted = names.key(self.text)
         return [(name, name) for name in known if wanted in names.key(name)]
 
