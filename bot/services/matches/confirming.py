@@ -1,4 +1,4 @@
-"""What happens to a waiting report: confirmed, cancelled, or counted when its time is up."""
+"""Confirms or cancels an open report, or counts it when its time is up."""
 
 from typing import Literal
 
@@ -33,7 +33,7 @@ def log_action(ctx: Context, done: LogEntry) -> None:
 
 
 def overruled(ctx: Context, match: Match) -> list[int]:
-    """The members on other sides, if the organiser who is changing the match played in it herself."""
+    """Returns the members on the other sides if the caller, who is changing the match, played in it."""
     own_side = match.lineup.side_of(people.me(ctx))
     if own_side is None:
         return []
@@ -42,7 +42,7 @@ def overruled(ctx: Context, match: Match) -> list[int]:
 
 
 def count(ctx: Context, old: Match, new: Match) -> MatchView:
-    """Counts a report from when it was played, and notes how the ranks moved."""
+    """Counts a report from when it was played, and stores how its players' ranks moved."""
     before = places_of(ctx, new)
     match = lifecycle.update(ctx, old, new._replace(status="counted"))
     after = places_of(ctx, match)
@@ -71,7 +71,10 @@ def settle_answers(ctx: Context, old: Match, new: Match) -> MatchView:
 
 
 def may_confirm(ctx: Context, match: Match, me: int | None) -> bool:
-    """An organiser who played has only a player's say, unless only guests are left to answer."""
+    """Whether the caller may confirm the report.
+
+    An organiser who played has only a player's say, unless only guests or suspended members are left to answer.
+    """
     if me not in match.lineup.players:
         return ctx.is_organiser
     awaited = turns.awaited(match, ctx.ladder(match.ladder_id))
@@ -79,7 +82,7 @@ def may_confirm(ctx: Context, match: Match, me: int | None) -> bool:
 
 
 def follow_settings(ctx: Context, ladder: Ladder) -> None:
-    """After a change of what makes a report count."""
+    """Settles the ladder's open reports again, after its rule for confirming reports has changed."""
     for match in matches.open_reports(ctx.db, ctx.server.id):
         if match.ladder_id == ladder.id:
             if ladder.confirmation != "automatic":
@@ -88,7 +91,7 @@ def follow_settings(ctx: Context, ladder: Ladder) -> None:
 
 
 def _check_version(ctx: Context, match: Match, version: int) -> None:
-    """A button must count nothing but the result that stood beside it."""
+    """Refuses if the result has changed since the button was shown, so that nobody confirms what they did not see."""
     if version != match.version:
         said = describe(match.lineup, view_of(ctx, match).name, match.score)
         raise Refusal(
@@ -97,7 +100,7 @@ def _check_version(ctx: Context, match: Match, version: int) -> None:
 
 
 def confirm(ctx: Context, which: MatchRef, version: int) -> MatchView:
-    """On a match that is settled already this only shows it, so a second press is harmless."""
+    """Confirms a report for the caller. A settled match is only shown, so a second press is harmless."""
     match, me = find_match(ctx, which), people.me(ctx)
     if not match.is_open:
         return message_view(ctx, match)
@@ -120,7 +123,10 @@ def confirm(ctx: Context, which: MatchRef, version: int) -> MatchView:
 
 
 class Overrule(Change):
-    """An organiser settles a report of her own game. A club may have no other organiser, so it is allowed, openly."""
+    """An organiser counts or cancels a report, even one of their own game.
+
+    That is allowed since a club may have no other organiser, and the log entry names who was overruled.
+    """
 
     match: MatchRef
     status: Literal["counted", "cancelled"]
@@ -135,6 +141,7 @@ class Overrule(Change):
 
 
 def uphold(ctx: Context, which: MatchRef, version: int) -> Overrule:
+    """Returns the change by which an organiser counts an open report as it was reported."""
     ctx.require_organiser()
     _check_version(ctx, find_open(ctx, which), version)
     return Overrule(match=which, status="counted")

@@ -1,4 +1,4 @@
-"""Correcting a match or a rating, however old."""
+"""The changes by which an organiser corrects a match or a rating, however old."""
 
 from typing import Literal, Self
 
@@ -24,29 +24,33 @@ from bot.storage.players import Player
 
 
 def _records(ctx: Context, match: Match) -> list[list[Player]]:
+    """Returns the match's players side by side, as the records that they were entered under."""
     known = people.by_ids(ctx, match.entered)
     return match.lineup.shape.split([known[player] for player in match.entered])
 
 
 def check_can_count(ctx: Context, match: Match) -> None:
-    """Its players may have been merged since it was voided, or the system changed."""
+    """Refuses a match that cannot count again, because its players were merged or the rating system has changed."""
     people.lineup_of(_records(ctx, match), match.lineup.shape.places, ctx.system(ctx.ladder(match.ladder_id)))
 
 
-def _board_of(ctx: Context, match: Match) -> str | None:
-    """The event and the round whose game the match is, while it stands."""
+def _board_name(ctx: Context, match: Match) -> str | None:
+    """Returns the event and the round whose game the match is, or None if it is void or cancelled or on no board."""
     return event_of(ctx, match) if match.stands else None
 
 
-def _result(
+def _change_result(
     ctx: Context, kind: LogKind, old: Match, board: str | None, reason: str | None, **details: object
 ) -> ChangeResult:
-    """`board` is whose game the match was before the change."""
+    """Describes a change made to the match `old`, and warns if it has left its board or may repeat another match.
+
+    `board` names the event and the round whose game the match was before the change.
+    """
     new = matches.by_id(ctx.db, old.id)
     done = log_entry(kind, match=old.number, **details, overruled=overruled(ctx, old))
     where = f"On {ctx.ladder(old.ladder_id).name}, played {ctx.time_label(old.moment)}"
     left = []
-    if board and not _board_of(ctx, new):
+    if board and not _board_name(ctx, new):
         left = [f"#{old.number} is no longer the game of {board}. That board has no result now."]
         left += ["The match stays rated, as a friendly."] if new.stands else []
     has_moved = (old.stands, old.moment, set(old.lineup.players)) != (True, new.moment, set(new.lineup.players))
@@ -60,17 +64,17 @@ def _result(
 def _edit(
     ctx: Context, old: Match, lineup: Lineup, moment: Moment, score: str | None, reason: str | None
 ) -> ChangeResult:
-    """Editing a waiting or disputed report also counts it."""
-    board, new = _board_of(ctx, old), lifecycle.edited(ctx, old, lineup, moment, score)
+    """Stores the match with a new lineup, time and score. A waiting or disputed report is also counted."""
+    board, new = _board_name(ctx, old), lifecycle.edited(ctx, old, lineup, moment, score)
     new = lifecycle.update(ctx, old, new._replace(status="counted") if old.is_open else new)
     dated = moment != old.moment
     kind = LogKind.EDIT if new.status == "counted" else LogKind.EDIT_UNCOUNTED
     details = {"old_result": result_of(old, dated=dated), "result": result_of(new, dated=dated), "status": new.status}
-    return _result(ctx, kind, old, board, reason, **details)
+    return _change_result(ctx, kind, old, board, reason, **details)
 
 
 class Restate(Change):
-    """Another ending for the same sides, as when an organiser settles a dispute."""
+    """An organiser gives a match another ending with the same sides, for example to settle a dispute."""
 
     match: MatchRef
     ending: Correction
@@ -88,7 +92,10 @@ class Restate(Change):
 
 
 def settlement(ctx: Context, which: MatchRef, result: Result | None, version: int = 0) -> Restate:
-    """With no `result`, as a player who disputes it says: in that `version`, or else in the newest."""
+    """Returns the change by which an organiser settles an open report with `result`.
+
+    With no `result`, it takes a disputing player's correction: the one with that `version`, or else the newest.
+    """
     ctx.require_organiser()
     match = find_open(ctx, which)
     offered = match.correction.versions if match.correction else []
@@ -108,9 +115,9 @@ class Void(Change):
         match = find_match(ctx, self.number)
         if not match.stands:
             raise Refusal(f"#{match.number} is {match.status} already. /fix restore makes it count.")
-        board = _board_of(ctx, match)
+        board = _board_name(ctx, match)
         lifecycle.update(ctx, match, match._replace(status="void"))
-        return _result(ctx, LogKind.VOID, match, board, self.reason, result=result_of(match))
+        return _change_result(ctx, LogKind.VOID, match, board, self.reason, result=result_of(match))
 
 
 class Restore(Change):
@@ -123,7 +130,7 @@ class Restore(Change):
             raise Refusal(f"#{match.number} is {match.status}, so there is nothing to restore. Check the number.")
         check_can_count(ctx, match)
         lifecycle.update(ctx, match, match._replace(status="counted"))
-        return _result(ctx, LogKind.RESTORE, match, None, self.reason, result=result_of(match))
+        return _change_result(ctx, LogKind.RESTORE, match, None, self.reason, result=result_of(match))
 
 
 class Edit(Change):
@@ -131,11 +138,11 @@ class Edit(Change):
     result: Result | None = None
     player: Who | None = None
     opponent: Who | None = None
-    finish: tuple[tuple[tuple[Who, ...], ...], tuple[int, ...]] | None = None
-    points: tuple[float, ...] | None = None  # Beside `finish`.
+    finish: tuple[tuple[tuple[Who, ...], ...], tuple[int, ...]] | None = None  # The sides, and their places.
+    points: tuple[float, ...] | None = None  # The points of each side in `finish`.
     side: Side | Literal["none"] | None = None
     score: str | None = None
-    when: WhenChoice = None  # None leaves it as it is.
+    when: WhenChoice = None  # None keeps the match's time.
     reason: str | None = None
 
     def resolved(self, ctx: Context) -> Self:
@@ -160,7 +167,10 @@ class Edit(Change):
         return _edit(ctx, old, lineup, moment, score, self.reason)
 
     def _home(self, ctx: Context, old: Match, lineup: Lineup) -> int | None:
-        """White or home stays with its seat, unless a finishing order has moved its players to the other."""
+        """Returns the side that has White or home after the edit.
+
+        Unless `side` is given, it stays where it was, or follows its players if `finish` has swapped the sides.
+        """
         if self.side == "none" or len(lineup.sides) > 2:
             return None
         if self.side:
@@ -196,7 +206,7 @@ class Edit(Change):
         return people.lineup_of(sides, places, ctx.system(ctx.ladder(match.ladder_id)))
 
     def _score(self, match: Match, lineup: Lineup) -> str | None:
-        """The old score stays while it still fits. The word none removes it."""
+        """Returns the new score, or else the old one if it still fits the result. The word "none" removes it."""
         outcome = lineup.shape.seats[0].outcome
         if len(lineup.sides) > 2 or (self.score or "").casefold() == "none":
             return None

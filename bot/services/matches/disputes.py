@@ -15,7 +15,7 @@ from bot.storage.matches import Match
 
 
 def disputable(ctx: Context, which: int | MatchRef) -> tuple[Match, int]:
-    """An open report that the caller may dispute, and the caller."""
+    """Returns an open report and the caller's player id, or refuses if the caller may not dispute it."""
     match, me = find_open(ctx, which), people.me(ctx)
     if me is None or me not in match.lineup.players:
         raise Refusal("Only someone who played can dispute a report. An organiser can drop it with Cancel.")
@@ -26,13 +26,13 @@ def disputable(ctx: Context, which: int | MatchRef) -> tuple[Match, int]:
 
 
 def dispute(ctx: Context, which: int | MatchRef) -> tuple[MatchView, int]:
-    """Returns the caller's side too, for the question that follows."""
+    """Disputes a report. Returns its view and the caller's side, which the next question, what happened, needs."""
     match, me = disputable(ctx, which)
     return confirming.settle_answers(ctx, match, match.answered(me, False)), match.lineup.side_of(me) or 0
 
 
 def is_same_ending(match: Match, correction: Correction) -> bool:
-    """What one of them leaves out is no disagreement."""
+    """Whether the correction agrees with the match. A score, points or home side that either lacks is no conflict."""
     if correction.places is None or correction.applied_to(match.lineup).shape.places != match.lineup.shape.places:
         return False
     stated = [
@@ -44,7 +44,10 @@ def is_same_ending(match: Match, correction: Correction) -> bool:
 
 
 def correct(ctx: Context, match: Match, correction: Correction) -> MatchView:
-    """A player other than the reporter gives their version."""
+    """Takes the version of a player other than the reporter, as a confirmation if it agrees and else as a dispute.
+
+    A player who has disputed already and only adds a score is still disputing.
+    """
     player = match.lineup.players[correction.seat]
     adds_a_score = correction.score and not match.score and match.agrees[correction.seat] == 0
     if is_same_ending(match, correction) and not adds_a_score:
@@ -55,7 +58,7 @@ def correct(ctx: Context, match: Match, correction: Correction) -> MatchView:
 
 
 def say_result(ctx: Context, which: MatchRef, result: Result, score: str | None = None) -> MatchView:
-    """`result` and `score` are from the caller's own side."""
+    """Gives the caller's version of a report. `result` and `score` are seen from the caller's own side."""
     match, me = disputable(ctx, which)
     if len(match.lineup.sides) > 2:
         raise Refusal("This match has more than two sides. Give your finishing order with /report-group.")
@@ -72,21 +75,25 @@ def say_unplayed(ctx: Context, which: MatchRef) -> MatchView:
 
 
 def restate(ctx: Context, match: Match, correction: Correction, agreeing: set[int]) -> MatchView:
-    """Gives a report another ending, which those who are not `agreeing` must confirm afresh."""
+    """Gives a report another ending, which those who are not `agreeing` must confirm afresh.
+
+    A correction with no places says that the game was never played, and cancels the report.
+    """
     if correction.places is None:
         return message_view(ctx, lifecycle.update(ctx, match, match._replace(status="cancelled")))
     lineup = correction.applied_to(match.lineup._replace(players=match.entered))
     new = lifecycle.edited(ctx, match, lineup, match.moment, correction.score)
     members = {player.id for player in people.by_ids(ctx, agreeing).values() if player.discord_id}
     new = new._replace(agrees=tuple(p in members or None for p in new.lineup.players), correction=None, deadline=None)
-    # As a new report, for which an earlier silence counts for nothing. One that is still disputed needs an answer.
+    # The time until it counts by itself starts again, and only if all who disputed it agree with the new ending.
     deadlines.clear(ctx.db, match.id, "count")
     if members.issuperset(confirmation.disputers(match.lineup, match.agrees)):
         new = lifecycle.count_by_itself(ctx, ctx.ladder(match.ladder_id), new)
     return confirming.settle_answers(ctx, match, new)
 
 
-def _offered(ctx: Context, which: MatchRef, version: int) -> tuple[Match, Correction, int]:
+def _correction_to_answer(ctx: Context, which: MatchRef, version: int) -> tuple[Match, Correction, int]:
+    """Returns the report, its correction and the caller, if the caller may answer that `version` of it."""
     match, me = find_open(ctx, which), people.me(ctx)
     if match.correction is None or match.correction.version != version:
         raise Refusal(f"That is no longer what is said of #{match.number}. /pending shows how it stands.")
@@ -97,19 +104,19 @@ def _offered(ctx: Context, which: MatchRef, version: int) -> tuple[Match, Correc
 
 
 def accept(ctx: Context, which: MatchRef, version: int) -> MatchView:
-    match, correction, me = _offered(ctx, which, version)
+    match, correction, me = _correction_to_answer(ctx, which, version)
     still_against = confirmation.disputers(match.lineup, match.agrees)
     return restate(ctx, match, correction, {me, *correction.backers(match.lineup).intersection(still_against)})
 
 
 def reject(ctx: Context, which: MatchRef, version: int) -> MatchView:
-    match, correction, _ = _offered(ctx, which, version)
+    match, correction, _ = _correction_to_answer(ctx, which, version)
     rejected = match._replace(correction=correction._replace(is_rejected=True))
     return message_view(ctx, lifecycle.update(ctx, match, rejected))
 
 
 def ask_organisers(ctx: Context, which: MatchRef) -> MatchView:
-    """At once, instead of after the time that is left for a correction. They are shown every version."""
+    """Refers a dispute to the organisers at once, without waiting for a correction. They are shown every version."""
     match, me = disputable(ctx, which)
     said = match.correction and match.correction._replace(is_referred=True)
     view = confirming.settle_answers(ctx, match, match.answered(me, False)._replace(correction=said))

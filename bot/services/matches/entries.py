@@ -22,41 +22,47 @@ from bot.storage.pairings import Pairing
 
 
 class Entry(proposals.OnLadder, proposals.AtTime):
+    """A game from chat, with all that its author has said about it. It is held as a proposal during a question."""
+
     sides: tuple[tuple[Who, ...], ...]
     places: tuple[int, ...]
     score: str | None = None
-    points: tuple[float, ...] | None = None  # Where they are not those of a score.
-    points_may_be_places: bool = False  # They run from 1 upwards, and nobody has said which they are.
-    side: Side | None = None
-    asks_side: bool = False  # It came from a button, which has no place to say it.
-    is_record: bool = False
+    points: tuple[float, ...] | None = None  # Each side's points, if they do not come from a score.
+    points_may_be_places: bool = False  # The points run from 1 upwards, so the author may have meant places.
+    side: Side | None = None  # Whether the first side had White or home.
+    asks_side: bool = False  # The entry came from a button, which cannot say who had White or home.
+    is_record: bool = False  # An organiser records the game, so it needs no confirmation.
     pairing_id: int | None = None  # The board of an event that it is for.
     board_chosen: BoardChoice = "guessed"
     is_friendly: bool = False  # Its author has said that it is no event's game.
-    after_entry: int = 0  # A challenge's game, or that of made teams, is none of the matches up to this one.
+    after_entry: int = 0  # For a challenge or /teams: no match up to this entry number can be the game.
     rematch_of: int | None = None  # The number of the match whose Rematch button it came from.
     others: tuple[int, ...] = ()  # The numbers of the matches that its author has said it is not.
-    unshown: tuple[int, ...] = ()  # Those that it may be too, and that wait behind the button "An earlier one".
+    unshown: tuple[int, ...] = ()  # The numbers of more matches that it may be, which "An earlier one" shows.
 
 
 @dataclass(frozen=True)
 class MaybeRepeat:
+    """Asks whether the entry is the same game as one of the `earlier` matches."""
+
     earlier: list[MatchView]
     proposal_id: int
-    has_more: bool  # Some did not fit, or its author has been asked about them before.
+    has_more: bool  # More matches are possible, which did not fit or which its author was asked about before.
     board: str | None  # The event and the round that the game is for.
-    needs_an_organiser: bool  # Its author alone may give the board none of these.
+    needs_an_organiser: bool  # Only an organiser may make any of these matches the board's game.
 
 
 @dataclass(frozen=True)
 class MaybeEventGame:
+    """Asks whether the entry is the game of one of these open boards, or a friendly."""
+
     pairings: list[tuple[State, Pairing]]
     proposal_id: int
 
 
 @dataclass(frozen=True)
 class CorrectionOrNext:
-    """Two entrants have a board to play, and others that have a result."""
+    """Asks whether a result corrects a board that two entrants have played, or is for their unplayed one."""
 
     state: State
     entered: list[Pairing]
@@ -66,13 +72,17 @@ class CorrectionOrNext:
 
 @dataclass(frozen=True)
 class PlacesOrPoints:
-    first: str  # Who won if the numbers are places,
-    most: str  # and who did if they are points.
+    """Asks whether the numbers beside the names are places or points."""
+
+    first: str  # The winner if the numbers are places.
+    most: str  # The winner if the numbers are points.
     proposal_id: int
 
 
 @dataclass(frozen=True)
 class WhichSide:
+    """Asks who had White or played at home."""
+
     proposal_id: int
 
 
@@ -89,18 +99,18 @@ class EventBoard(NamedTuple):
 
     @property
     def is_closed(self) -> bool:
-        """A game for it would replace a forfeit or change a final table, so an organiser sees a preview first."""
+        """Whether a game here needs a preview: it would replace a forfeit or an unrated game, or the event is over."""
         return self.pairing.verdict is not None or self.state.event.status != "running"
 
     def remark(self, match: Match) -> Section:
-        """For the preview and the notice of a change that gives it a game."""
+        """Returns the section of a preview or a notice which says that the match becomes this board's game."""
         replaced = "forfeit" if self.pairing.is_forfeit else "unrated game"
         in_place = f", in place of the {replaced}" if self.pairing.verdict else ""
         return "Its event", [f"#{match.number} is the game of {self.name}{in_place}."]
 
 
 def free_board(ctx: Context, pairing_id: int, *, may_be_closed: bool = False) -> EventBoard:
-    """A board that has no game yet."""
+    """Returns the board if it has no game yet, and refuses otherwise. A closed board needs `may_be_closed`."""
     pairing = pairings.get(ctx.db, ctx.server.id, pairing_id)
     state = pairing and (load if may_be_closed else load_running)(ctx, pairing.event_id)
     if pairing is None or state is None or pairing.round > state.event.posted:
@@ -118,7 +128,10 @@ def board_of(ctx: Context, entry: Entry) -> EventBoard | None:
 
 
 def may_take_up(ctx: Context, match: Match, board: EventBoard) -> bool:
-    """One player alone may not turn a real friendly, or a warm-up, into the event's game because they won it."""
+    """Whether the caller may make the match the board's game without an organiser.
+
+    One player alone must not turn a real friendly, or a warm-up, into the event's game because they won it.
+    """
     if match.is_open and people.me(ctx) == match.reporter:  # The opponent has yet to confirm it.
         return True
     return not match.is_friendly and match.entry > board.pairing.after_entry
@@ -137,6 +150,7 @@ def put_on_board(ctx: Context, board: EventBoard, match: Match) -> None:
 
 
 def game_of(ctx: Context, entry: Entry, ladder: Ladder, board: EventBoard | None) -> Game:
+    """Turns an entry into a game. Enrols its players, and offers to link new members to guests of a like name."""
     records = [[people.enrol(ctx, who) for who in side] for side in entry.sides]
     lineup = people.lineup_of(records, entry.places, ctx.system(ladder))
     newcomers = []
@@ -160,7 +174,7 @@ def game_of(ctx: Context, entry: Entry, ladder: Ladder, board: EventBoard | None
 def screen(
     ctx: Context, entry: Entry, ladder: Ladder, game: Game, board: EventBoard | None
 ) -> gate.Cleared | gate.Doubt:
-    """Puts an entry to the gate, with all that its author has said about it."""
+    """Screens an entry's game at the gate, passing on all that its author has said about it."""
     target = None
     if board:
         drawn_after = 0 if entry.is_record else min(pairing.after_entry for pairing in board.state.pairings)

@@ -1,8 +1,8 @@
-"""The one gate through which a game becomes a match.
+"""Screens new games for repeats, and stores them. No other code may turn a game into a match.
 
-A way in first has its games screened, which finds the stored matches that they may be. It must then put that to
-whoever enters them: the same game, a correction, or another game? The functions that store a match take only what a
-screening has cleared, so a way in that does not ask has nothing to give them.
+Every way of entering games first has them screened, which finds the stored matches that they may be. It must then ask
+whoever enters them: is this the same game, a correction, or another game? The functions that store a match accept only
+what a screening has cleared, so code that skips the question cannot call them.
 """
 
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -35,7 +35,7 @@ class Doubt:
     """The matches that a game may be, the likeliest first."""
 
     matches: Sequence[Match]
-    told_apart: Sequence[Match]  # It may also be one of these, which its author has been asked about before.
+    told_apart: Sequence[Match]  # It may also be one of these, for which its author once answered "another game".
 
 
 @dataclass(frozen=True)
@@ -46,11 +46,11 @@ class ClearedRows:
     games: Sequence[Game]  # The new ones.
     repeats: Mapping[int, Repeat]  # By row.
     others: Collection[tuple[int, int]]  # Rows, each with the number of a match that the organiser says it is not.
-    on_other_boards: int
+    on_other_boards: int  # How many more rows would be repeats if their board did not rule it out.
 
 
 def _was_told_apart(ctx: Context, match: Match, board: TargetBoard | None) -> bool:
-    """Whether the caller has answered this question already, with "another game"."""
+    """Whether the caller has been asked about this match before, and answered "another game"."""
     if match.status == "disputed":  # Reporting it again is how a player gives their version of a group's result.
         return False
     answer = acknowledgements.answer_of(ctx.db, match.id, people.me(ctx) or 0)
@@ -70,10 +70,10 @@ def screen(
     rematch_of: Match | None = None,
     others: Collection[int] = (),
 ) -> Cleared | Doubt:
-    """Screens one game from chat.
+    """Screens one game from chat, and returns either its clearance or the matches to ask its author about.
 
-    It is known to be none of the matches up to `after_entry`, none that came before its `rematch_of`, and none of
-    those numbered `others`.
+    These are not asked about: the matches up to entry number `after_entry`, `rematch_of` and the matches before it,
+    and those numbered in `others`.
     """
     possible = [
         match
@@ -83,7 +83,7 @@ def screen(
     ]
     told_apart = [match for match in possible if _was_told_apart(ctx, match, board)]
     to_ask = [match for match in possible if match not in told_apart]
-    if not to_ask:  # With no question, a report that waits for the caller's own answer could not even be picked.
+    if not to_ask:  # Ask again about a report that awaits the caller, or they could not say that this is that game.
         to_ask = [match for match in told_apart if match.is_open and people.me(ctx) in turns.awaited(match, ladder)]
     if to_ask:
         return Doubt(to_ask, [match for match in told_apart if match not in to_ask])
@@ -102,7 +102,10 @@ def screen_rows(
     *,
     dated: bool,
 ) -> ClearedRows:
-    """Screens a file's games. Its preview must name the repeats. `is_another` is one answer for all of a kind."""
+    """Screens a file's games. The import's preview must then name the repeats.
+
+    `is_another` says whether to keep a repeat as a new game. The organiser answers that once for all such rows.
+    """
     found, on_other_boards = repeats.find(ctx, ladder, games, who, known, dated=dated)
     same = {row: repeat for row, repeat in found.items() if not is_another(repeat)}
     others = [*known.others, *((row, found[row].match_number) for row in found.keys() - same.keys())]
@@ -110,12 +113,13 @@ def screen_rows(
 
 
 def note_known(ctx: Context, match: Match) -> None:
-    """The caller has said that their game is this match, or has pressed Rematch under it."""
+    """Records that the caller knows of the match: they said that it is their game, or pressed Rematch under it."""
     if me := people.me(ctx):
         acknowledgements.add_known(ctx.db, match.id, me)
 
 
 def _note_told_apart(ctx: Context, pairs: Collection[tuple[int, int]], board: TargetBoard | None = None) -> None:
+    """Records the caller's "another game" answers. Each pair is the number asked about and the new match's."""
     if pairs and (me := people.me(ctx)):
         acknowledgements.add_told_apart(ctx.db, ctx.server.id, pairs, me, board.pairing.id if board else None)
 
@@ -152,7 +156,7 @@ def add_rows(
 ) -> dict[int, int]:
     """Stores a file's new games, and returns each row's match number. Those numbers follow the time of play.
 
-    `entries` holds each row's entry number, and `since` is the time of the earliest other fact that came with them.
+    `entries` holds each row's entry number, and `since` is the time of the file's earliest other fact.
     """
     games = sorted(cleared.games, key=lambda game: game.moment.at)
     _, first_number = ctx.take_numbers(0, len(games))

@@ -24,9 +24,10 @@ def changed(
     changes: Iterable[tuple[Match | None, Match]] = (),
     played: Mapping[int, int] = {},
 ) -> None:
-    """`since` is the earliest time at which the counted history differs.
+    """Brings ratings, deadlines, events, challenges and messages up to date after matches have changed.
 
-    `changes` are the matches, before and after, that may have a message. `played` says who has newly played, and when.
+    `since` is the earliest time at which the counted history differs. `changes` holds each match that may have a
+    message, before and after. `played` says who has newly played and when, which can end their retirement.
     """
     if since < END:
         rerate(ctx, ladder, since)
@@ -40,14 +41,14 @@ def changed(
 
 
 def _touch_teams(ctx: Context, match: Match) -> None:
-    """Has the /teams cards of the match's players redrawn."""
+    """Marks the /teams cards that the match may belong to, so that they are redrawn."""
     for offer_id, named in splits.followed(ctx.db, ctx.server.id).items():
         if len(named) == len(match.entered) and not named.isdisjoint(match.lineup.players):
             ctx.touch("teams", offer_id)
 
 
 def players_changed(ctx: Context) -> None:
-    """After a merge, a renaming, a suspension or an erasure, which changes who played without changing a match."""
+    """Updates reports, challenges, events and messages after a merge, a renaming, a suspension or an erasure."""
     for ladder in ctx.ladders:
         messages.touch_results(ctx.db, ctx.server.id, ladder.id, FOUNDING, RECENT_MESSAGES)
     for match in matches.open_reports(ctx.db, ctx.server.id):
@@ -56,7 +57,7 @@ def players_changed(ctx: Context) -> None:
         if any(player.suspended_until for player in playing):
             matches.save_state(ctx.db, match._replace(is_held=True))
         if any(player.forgotten or player.suspended_until for player in playing):
-            deadlines.clear(ctx.db, match.id, "count")  # Their silence is no consent.
+            deadlines.clear(ctx.db, match.id, "count")  # Such a player cannot answer, so silence is no consent.
         waiting.keep_deadlines(ctx, ctx.ladder(match.ladder_id), match, matches.by_id(ctx.db, match.id))
     for offer_id in splits.followed(ctx.db, ctx.server.id):
         ctx.touch("teams", offer_id)
@@ -75,7 +76,7 @@ def update(ctx: Context, old: Match, new: Match) -> Match:
         waiting.note_move(ctx, old)
     played = {}
     if new.status == "counted":
-        # A report is a new game, whatever its date.
+        # A report counts as played today, whatever its date, so it always ends a retirement.
         played = dict.fromkeys(new.lineup.players, ctx.now if old.is_open else new.played_at)
         if old.is_open:
             new = matches.let_show_ladder(ctx.db, new, RESULTS_WITH_THE_LADDER)
@@ -85,13 +86,13 @@ def update(ctx: Context, old: Match, new: Match) -> Match:
 
 
 def edited(ctx: Context, old: Match, lineup: Lineup, moment: Moment, score: str | None) -> Match:
-    """Stores another form of a match, with nobody's answer. It must then go through `update`."""
+    """Stores a new lineup, time and score, which clears the players' answers. The caller must then call `update`."""
     matches.edit(ctx.db, old, lineup, moment, score)
     return matches.by_id(ctx.db, old.id)
 
 
 def count_by_itself(ctx: Context, ladder: Ladder, match: Match) -> Match:
-    """Starts the time after which a report needs no answer, if the ladder has one."""
+    """Sets the deadline at which a report counts unanswered, if the ladder has one and the report is not held."""
     if ladder.confirmation != "automatic" or match.is_held:
         return match
     at = ctx.now + ladder.confirm_hours * HOUR

@@ -1,4 +1,4 @@
-"""The one list of all that waits for a member."""
+"""The list that /pending shows: the reports, challenges and link offers that concern a member."""
 
 from dataclasses import dataclass
 
@@ -18,7 +18,7 @@ from bot.storage.players import Player
 
 PAGE_SIZE = 4  # A row of buttons each, and one row for paging.
 
-Offer = tuple[Player, Player]
+Offer = tuple[Player, Player]  # A member, and a guest who may be the same person.
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def _report(ctx: Context, match: Match, me: int | None) -> PendingReport:
 
 
 def pending(ctx: Context, number: int = 1) -> Pending:
-    """What waits for the caller comes before what waits for others."""
+    """Returns page `number` of the list. The reports that wait for the caller come first."""
     me = people.me(ctx)
 
     def is_my_move(match: Match) -> bool:

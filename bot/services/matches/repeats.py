@@ -1,8 +1,8 @@
-"""Finding the rows of a file or a sheet that are stored already.
+"""Finds the rows of a file or a sheet that are stored already.
 
-A row *surely is* a match that has its very players, result and day. It *may be* one by the rule in `same_game.py`,
-except that a match of another day must have its result too, since the rows are not asked about one by one. Where both
-have an online game's id, that alone decides.
+A row *surely is* a match that has exactly its players, result and day. It *may be* a match by the rule in
+`same_game.py`, except that a match of another day must have the same result too, since the rows are not asked about
+one by one. Where both have an online game's id, that alone decides. A batch is the matches of one earlier import.
 """
 
 from collections import defaultdict
@@ -24,7 +24,7 @@ from bot.storage import batches, matches
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
 
-RUN = 5  # This many undated rows in an earlier file's order are no coincidence.
+RUN = 5  # This many results in a row, in the same order as in an undated batch, are no coincidence.
 
 
 class Repeat(NamedTuple):
@@ -35,23 +35,23 @@ class Repeat(NamedTuple):
 class RowFacts(NamedTuple):
     """What is known about a file's rows, besides what they say."""
 
-    boards: Mapping[int, TargetBoard] = {}  # By row: the board of an event that it is for.
+    boards: Mapping[int, TargetBoard] = {}  # By row: the event's board that the row is for.
     others: Collection[tuple[int, int]] = ()  # Rows, each with the number of a match that the organiser says it is not.
     as_dated: Sequence[Game] = ()  # If the file's dates are ignored: copies of its games that keep their dates.
 
 
 class _Times(NamedTuple):
-    """Three ways for two games to surely share a time, the surest first."""
+    """A game's time by three measures, the most exact first. Two games share a time if any of these is equal."""
 
     instant: int
     clock: datetime | None
     day: date
 
 
-def _clock_face(moment: Moment, was_imported: bool) -> datetime | None:
-    """The time as a file would have it, whichever zone the server was in when that was written or read."""
+def _clock_time(moment: Moment, was_imported: bool) -> datetime | None:
+    """Returns the time as a file would write it, whichever zone the server was in when it was written or read."""
     written = moment.written
-    if written is None:  # Format 1 kept no written time, and most of it was read in UTC.
+    if written is None:  # The file gave an offset or no date, or format 1 read it, which was mostly done in UTC.
         return local(moment.at, ZoneInfo("UTC")).replace(tzinfo=None) if was_imported else None
     return written if isinstance(written, datetime) else datetime.combine(written, time(23, 59, 59))
 
@@ -66,25 +66,29 @@ class _Form(NamedTuple):
     is_online: bool
 
     def may_be(self, game: Game) -> bool:
-        """Whether this undated match can be the game: not if the game is dated after its import, or both have ids."""
+        """Whether this undated match can be the game.
+
+        It cannot if the game is dated more than a day after the match's import, or if both have online ids.
+        """
         is_later = game.when is not None and game.moment.at > self.times.instant + DAY
         return not (is_later or (self.is_online and game.online_id))
 
 
 class _Finder:
-    """Pairs a file's games with stored matches, one to one, so that a real rematch counts."""
+    """Pairs a file's games with stored matches, one to one, so that a real rematch counts. Each `by_` is a pass."""
 
     def __init__(self, ctx: Context, ladder: Ladder, games: Sequence[Game], who: Identities, known: RowFacts) -> None:
         self._ctx, self._ladder, self._games, self._who, self._zone = ctx, ladder, games, who, ctx.server.zone
         self._boards, self._others, self._taken = known.boards, set(known.others), set[int]()
-        self._known: dict[int, bool] = {}  # By id: whether the organiser knows of that match.
+        self._known: dict[int, bool] = {}  # By match id: whether the caller knows of that match.
         self._results: dict[int, Hashable] = {}  # By row, worked out once for all the batches.
         self.found: dict[int, Repeat] = {}
 
-    def _left(self) -> list[Game]:
+    def _unpaired(self) -> list[Game]:
         return [game for game in self._games if game.key not in self.found]
 
     def _take(self, game: Game, numbers: Iterable[int], *, is_sure: bool) -> None:
+        """Pairs the game with the first of these match numbers that no other row has taken, if there is one."""
         number = next((number for number in numbers if number not in self._taken), None)
         if number is not None:
             self._taken.add(number)
@@ -97,7 +101,7 @@ class _Finder:
     def _forms(self, match: Match) -> Iterator[_Form]:
         forms = [(match.moment, match.lineup), *([match.as_first_entered()] if match.first_form else [])]
         for index, (moment, lineup) in enumerate(forms):
-            times = _Times(moment.at, _clock_face(moment, match.batch_id is not None), calendar_day(moment, self._zone))
+            times = _Times(moment.at, _clock_time(moment, match.batch_id is not None), calendar_day(moment, self._zone))
             yield _Form(match.number, index == 0, times, self._who.result(lineup), bool(match.online_id))
 
     def by_online_id(self) -> None:
@@ -115,9 +119,10 @@ class _Finder:
                 self._by_equal_time([game for game in games if game.key not in self.found], forms, measure)
 
     def _near_or_corrected(self, games: Sequence[Game]) -> Iterator[Match]:
-        """Yields the counted matches around the games' dates, and then the edited or voided matches of any date.
+        """Yields the counted matches around the games' dates, and then the corrected matches of any date.
 
-        With those, importing a file again does not bring back a mistake that an organiser has edited or voided.
+        These are the edited ones, which are also tried in their first form, and imported ones that were voided one by
+        one. Importing a file again then brings back no mistake that an organiser has put right.
         """
         db, server_id = self._ctx.db, self._ctx.server.id
         undone = {batch.id for batch in batches.of_server(db, server_id) if batch.undone}
@@ -146,7 +151,7 @@ class _Finder:
                 self._take(game, chain(numbers, _popped(with_id.get(key, []))), is_sure=True)
 
     def _take_whole(self, rows: Sequence[Game], earlier: Sequence[Sequence[_Form]], *, is_sure: bool) -> bool:
-        """Takes the rows for a batch's matches, if they have the same results in the same order."""
+        """Pairs the rows with a batch's matches if all the results agree, in order. Returns whether they did."""
         both = list(zip(rows, earlier, strict=False))
         fits = (any(form.result == self._result(game) and form.may_be(game) for form in own) for game, own in both)
         if len(rows) < len(earlier) or not all(fits):
@@ -161,18 +166,18 @@ class _Finder:
         return self._results[game.key]
 
     def by_beginning(self) -> None:
-        """With no dates, only the order tells. A file that begins with whole undated batches surely repeats them."""
-        games = self._left()
+        """Pairs the first rows of an undated file with whole undated batches in the same order, as sure repeats."""
+        games = self._unpaired()
         for earlier in self._undated_batches(dated=False) if games else ():
             if self._take_whole(games[: len(earlier)], earlier, is_sure=True):
                 games = games[len(earlier) :]
 
     def by_order(self, as_dated: Sequence[Game], *, dated: bool) -> None:
-        """Finds the rows that may be an undated batch's: all of it at either end of the file, or a part in its order.
+        """Pairs rows with an undated batch that stands whole at either end of the file, or in part anywhere in it.
 
-        A file may grow at its top, and is read from the bottom up once it has dates.
+        Both ends are tried since a file may grow at its top, and a dated file is also tried from the bottom up.
         """
-        games = [game for game in self._left() if not dated or (game.when and game.key not in self._boards)]
+        games = [game for game in self._unpaired() if not dated or (game.when and game.key not in self._boards)]
         undated = list(self._undated_batches(dated)) if games else []
         for earlier in undated:
             head, tail = games[: len(earlier)], games[-len(earlier) :]
@@ -184,11 +189,11 @@ class _Finder:
             with_dates = {game.key: game for game in as_dated}
             free = [forms[-1] for earlier in undated for forms in earlier if forms[0].number not in self._taken]
             self._by_results([with_dates.get(game.key, game) for game in games], free)
-        if not dated:  # Their time is only that of their import.
+        if not dated:  # An undated match bears only the time of its import, so `by_likeness` must not go by that.
             self._taken.update(forms[0].number for earlier in undated for forms in earlier)
 
     def _by_results(self, games: Sequence[Game], earlier: Sequence[_Form]) -> None:
-        """In any order, if the undated matches and the rows from before their import are mostly the same results."""
+        """Pairs undated matches with rows from before their import, in any order, if at least half of each agree."""
         if not earlier:
             return
         from_before = [game for game in games if earlier[-1].may_be(game)]
@@ -201,7 +206,7 @@ class _Finder:
                 self._take(game, [form.number] if form.may_be(game) else [], is_sure=False)
 
     def _undated_batches(self, dated: bool) -> Iterator[list[list[_Form]]]:
-        """The ladder's undated batches, as their matches' forms. A `dated` file skips those over twice its length."""
+        """Yields each undated batch as its free matches' forms. A `dated` file skips batches over twice its length."""
         db = self._ctx.db
         for batch in batches.of_server(db, self._ctx.server.id):
             is_undated = batch.ladder_id == self._ladder.id and not (batch.dated or batch.undone)
@@ -211,7 +216,10 @@ class _Finder:
                     yield earlier
 
     def _by_runs(self, games: Sequence[Game], earlier: Sequence[_Form]) -> None:
-        """An earlier file in which a row has since been mended, added or moved."""
+        """Pairs rows with a batch by runs of equal results, for a file in which a row was mended, added or moved.
+
+        The runs must cover at least half of the file or of the batch, whichever is shorter.
+        """
         stored = tuple(form.result for form in earlier)
         # Where each run of results begins in the batch. Counting down makes the first of two equal runs win.
         starts = {stored[index : index + RUN]: index for index in range(len(stored) - RUN, -1, -1)}
@@ -230,7 +238,7 @@ class _Finder:
                     self._take(games[row], [earlier[index].number], is_sure=False)
 
     def release_ruled_out(self) -> int:
-        """Takes back the finds that are known to be other games. Returns how many are other boards' games."""
+        """Undoes the pairs that the organiser or a row's board rules out. Returns how many a board ruled out."""
         on_other_boards = {
             row
             for row, board in self._boards.items()
@@ -241,8 +249,8 @@ class _Finder:
         return len(on_other_boards)
 
     def by_likeness(self) -> None:
-        """The likeliest pairs are made first, since a match is taken only once."""
-        games, who = self._left(), self._who
+        """Pairs the remaining rows with matches that they may be, the likeliest first, since a match is taken once."""
+        games, who = self._unpaired(), self._who
         if not games:
             return
         people_of = {game.key: who.people(game.lineup) for game in games}
@@ -285,7 +293,10 @@ class _Finder:
                     self._take(game, self._alike(game, candidates(game), needs_same_result), is_sure=False)
 
     def _may_be_late(self, game: Game, match: Match) -> bool:
-        """A game that was entered with no date counts from its entry, which may be up to a week after it was played."""
+        """Whether the two may be one game although their days differ, because one was entered with no date.
+
+        Such a game counts from its entry, which may be up to a week after it was played.
+        """
         gap = match.played_at - game.moment.at
         has_no_date = match.moment.written is None and match.reported_at - match.played_at <= proposals.LIFETIME
         if has_no_date and 0 <= gap <= WEEK:
@@ -298,6 +309,7 @@ class _Finder:
         return not self._known[match.id]
 
     def _alike(self, game: Game, among: Iterable[Match], needs_same_result: bool) -> Iterator[int]:
+        """Yields the numbers of the free matches that have the game's sides, and its result if that is needed."""
         board, who = self._boards.get(game.key), self._who
         for match in among:
             is_another = (game.key, match.number) in self._others or (game.online_id and match.online_id)
@@ -316,14 +328,14 @@ def _popped(numbers: list[int]) -> Iterator[int]:
 def find(
     ctx: Context, ladder: Ladder, games: Sequence[Game], who: Identities, known: RowFacts, *, dated: bool
 ) -> tuple[dict[int, Repeat], int]:
-    """Returns the repeats by row, and how many rows would be repeats if their match were not another board's."""
+    """Returns the repeats by row, and how many more rows would be repeats if their board did not rule it out."""
     if not games:
         return {}, 0
     finder = _Finder(ctx, ladder, games, who, known)
     finder.by_online_id()
     if known.as_dated:
         if not dated:
-            finder.by_beginning()  # First, since a row that is taken by its date would leave a gap in its batch.
+            finder.by_beginning()  # This goes first, since a row paired by its date would leave a gap in its batch.
         finder.by_date(known.as_dated, except_batches=batches.undated(ctx.db, ctx.server.id))
     if dated:
         finder.by_date(games)

@@ -31,13 +31,13 @@ from bot.storage.matches import Match, Origin
 from bot.storage.players import Player
 
 MAX_WAITING_REPORTS = 20
-MOST_CANDIDATES = 8  # In one question. Their buttons and two more fill two rows.
+MOST_CANDIDATES = 8  # The most matches in one question. Their buttons and two more fill two rows.
 
 Entered = MatchView | Question | Change
 
 
 def _detail_question(ctx: Context, entry: Entry, ladder: Ladder, game: same_game.Game) -> Question | None:
-    """What must be known about the game itself, before it is compared with the stored ones."""
+    """Returns any question about the game itself that must be answered before it is compared with stored matches."""
     known = people.by_ids(ctx, game.lineup.players)
     if entry.points_may_be_places:  # The side with the most points stands first.
         most, *_, first = (" + ".join(known[player].name for player in side) for side in game.lineup.sides)
@@ -52,7 +52,10 @@ def _detail_question(ctx: Context, entry: Entry, ladder: Ladder, game: same_game
 
 
 def _repeat_question(ctx: Context, entry: Entry, earlier: Sequence[Match], unshown: Sequence[int]) -> MaybeRepeat:
-    """The entry is held as it will be if the answer is "another game", which also covers those not shown."""
+    """Asks whether the entry is one of the `earlier` matches.
+
+    The entry is held as it will be if the answer is "another game", which also covers the matches that did not fit.
+    """
     shown, numbers = earlier[:MOST_CANDIDATES], [match.number for match in earlier]
     behind = (*numbers[MOST_CANDIDATES:], *unshown)
     held = entry.model_copy(update={"others": (*entry.others, *numbers), "unshown": behind})
@@ -63,13 +66,14 @@ def _repeat_question(ctx: Context, entry: Entry, earlier: Sequence[Match], unsho
 
 
 def earlier_games(ctx: Context, proposal_id: int) -> MaybeRepeat:
-    """Asks about the matches that the last question kept behind its button."""
+    """Asks about the matches that the last question left out, after a press of "An earlier one"."""
     entry = proposals.recall(ctx, proposal_id, Entry)
     proposals.claim(ctx, proposal_id)
     return _repeat_question(ctx, entry, [find_match(ctx, number) for number in entry.unshown], ())
 
 
 def _too_old_for_members(ctx: Context, ladder: Ladder, at: int) -> str | None:
+    """Returns why only an organiser may enter a game played at that time, or None if a member may."""
     if at < ctx.now - same_game.WEEK:
         return f"over {same_game.WEEK // DAY} days ago"
     ended = rulings.seasons(ctx.db, ladder.id, at + 1)
@@ -77,7 +81,10 @@ def _too_old_for_members(ctx: Context, ladder: Ladder, at: int) -> str | None:
 
 
 def _is_past_the_repeat_limit(ctx: Context, ladder: Ladder, game: same_game.Game) -> bool:
-    """Backdating is no way round it, since matches count by when they were reported too."""
+    """Whether these players already have as many matches together within a day as the ladder allows.
+
+    Matches reported in the last day count too, so backdating is no way round the limit. An event's games do not count.
+    """
     if not ladder.repeat_limit:
         return False
     playing = {record.counts_as for record in people.by_ids(ctx, game.lineup.players).values()}
@@ -92,6 +99,7 @@ def _is_past_the_repeat_limit(ctx: Context, ladder: Ladder, game: same_game.Game
 
 
 def enter(ctx: Context, entry: Entry) -> Entered:
+    """Enters a game. Returns its match, a question for its author, or a change that an organiser must preview."""
     if entry.is_record:
         ctx.require_organiser("record a match; players use /report, or /report-guest against a guest")
     entry = entry.resolved(ctx)
@@ -122,7 +130,7 @@ def _add(ctx: Context, entry: Entry, cleared: gate.Cleared, board: EventBoard | 
     playing = {record.counts_as for record in people.by_ids(ctx, game.lineup.players).values()}
     played = me.counts_as in playing
     others = people.by_ids(ctx, playing - {me.counts_as}).values()
-    # Against guests alone, an organiser would only be waiting for herself.
+    # Guests cannot confirm, so an organiser who played only guests would have to confirm their own report.
     by_organiser = entry.is_record or not played or (ctx.is_organiser and not any(p.discord_id for p in others))
     is_held = not (by_organiser or board) and _is_past_the_repeat_limit(ctx, ladder, game)
     at_once = by_organiser or (ladder.confirmation == "none" and not is_held)
@@ -140,14 +148,14 @@ def _add(ctx: Context, entry: Entry, cleared: gate.Cleared, board: EventBoard | 
 
 
 def carry_on(ctx: Context, /, proposal_id: int, **answers: object) -> Entered:
-    """Enters a report whose question has been answered."""
+    """Enters a held entry whose question has been answered. `answers` are the fields of `Entry` to change."""
     entry = proposals.recall(ctx, proposal_id, Entry)
     proposals.claim(ctx, proposal_id)
     return enter(ctx, entry.model_copy(update=answers))
 
 
 def read_numbers(ctx: Context, proposal_id: int, *, as_places: bool) -> Entered:
-    """Enters a report whose numbers could be places or points. It is held with them as points, the most first."""
+    """Enters a held entry whose numbers could be places or points. It holds them as points, the highest first."""
     if not as_places:
         return carry_on(ctx, proposal_id, points_may_be_places=False)
     entry = proposals.recall(ctx, proposal_id, Entry)
@@ -157,7 +165,7 @@ def read_numbers(ctx: Context, proposal_id: int, *, as_places: bool) -> Entered:
 
 
 def rematch_of(ctx: Context, which: MatchRef) -> tuple[MatchView, int]:
-    """A match that the caller played in, and their side."""
+    """Returns the match and the caller's side in it, or refuses if the caller may not enter a rematch of it."""
     match = find_match(ctx, which)
     side = match.lineup.side_of(people.me(ctx))
     if side is None or len(match.lineup.sides) > 2:
@@ -189,7 +197,7 @@ def enter_challenge(ctx: Context, challenge_id: int, result: Result) -> Entered:
 
 
 class RecordOld(Change):
-    """A game that rewrites the past: one further back than members may go, a forfeited one, or an ended event's."""
+    """An organiser records a game that is too old for members to report, or is for a closed board of an event."""
 
     entry: Entry
 

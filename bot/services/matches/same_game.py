@@ -1,7 +1,7 @@
-"""The rule for which stored matches a new game may be. `gate.py` applies it to every way in.
+"""The rule for which stored matches a new game may be. `gate.py` applies it to every way of entering a game.
 
-A game may be a match of the same players, taking a member for any guest whom they may be, if that match is still open,
-was played at about the same time, or was played within a week and is unknown to whoever enters the game.
+A game may be a match of the same players if that match is still open, was played at about the same time, or was
+played within a week and is unknown to whoever enters the game. A guest who may be a member counts as that member.
 """
 
 from collections import defaultdict
@@ -22,20 +22,22 @@ from bot.storage.matches import Match
 from bot.storage.pairings import Pairing
 
 WEEK = 7 * DAY  # How far back a member may report, and so how far apart two entries of one game may lie.
-SAME_OCCASION = 18 * HOUR  # From a club night to the next morning, but not from one lunch break to the next.
-PAST_MIDNIGHT = 6 * HOUR
+SAME_OCCASION = 18 * HOUR  # This spans a club night and the next morning, but not two lunch breaks.
+PAST_MIDNIGHT = 6 * HOUR  # A game this long after midnight may still be dated the day before.
 
 
 class Game(NamedTuple):
-    key: int  # Such as a row's number.
-    when: When | None  # As a file has it.
+    """A game that is being entered, and is not stored yet."""
+
+    key: int  # Its row's number in a file, or 0 for a game from chat.
+    when: When | None  # The date or time that its file gives, if any.
     moment: Moment
     lineup: Lineup
     score: str | None
     online_id: str | None = None
 
 
-# How a game came by its board: its author named it, My game showed it, or it is only the next that the two have open.
+# How a game's board was chosen: its author named it, My game showed it, or it is just the players' next open board.
 BoardChoice = Literal["named", "shown", "guessed"]
 
 
@@ -44,11 +46,11 @@ class TargetBoard(NamedTuple):
 
     pairing: Pairing
     chosen: BoardChoice
-    drawn_after: int = 0  # For a player: the newest entry when the event's first pairing was made.
-    may_be_any_friendly: bool = False  # Even an old one that was reported as a friendly.
+    drawn_after: int = 0  # In a player's report: the newest entry number when the event's first pairing was made.
+    may_be_any_friendly: bool = False  # If set, even a match whose reporter called it a friendly may be the game.
 
     def rules_out(self, ctx: Context, match: Match) -> bool:
-        """Whether the match cannot be the game that is meant."""
+        """Whether the match cannot be the game that is being entered for this board."""
         if other := pairings.of_match(ctx.db, match.id):
             if self.chosen == "named" or other.event_id != self.pairing.event_id:
                 return True
@@ -57,26 +59,30 @@ class TargetBoard(NamedTuple):
         return match.entry <= self.drawn_after and not match.is_open and is_known_to(ctx, people.me(ctx), match)
 
     def friendlies(self, ctx: Context, ladder: Ladder, game: Game, who: "Identities") -> list[Match]:
-        """The friendlies that may have been played for it, however long ago: those since the two were paired."""
+        """Returns the friendlies that may have been played for this board: those since its pairing, however old."""
         found = matches.friendlies_since(ctx.db, ladder.id, self.pairing.after_entry, *who.rivals(game.lineup))
         return [match for match in found if self.may_be_any_friendly or not match.is_friendly]
 
 
 class Identities:
-    """Who counts as whom, surely and perhaps."""
+    """Says which player records are one person.
+
+    Merged records *surely* are. A guest and a member with an open link offer are *likely* to be.
+    """
 
     def __init__(self, ctx: Context, unknown: Iterable[int] = ()) -> None:
-        """`unknown` players all count as one: a file's new name may be one that was forgotten."""
+        """The `unknown` players all count as one person, since a new name in a file may be a forgotten player's."""
         self._merged = players.aliases(ctx.db, ctx.server.id)
         self.sure = self._merged | dict.fromkeys(unknown, 0)
         self._offers = {guest: member for member, guest in reversed(players.link_offers(ctx.db, ctx.server.id))}
 
     def likely(self, player: int) -> int:
+        """Returns the member whom this record may be linked to, or else the player that it counts as."""
         player = self._merged.get(player, player)
         return self._offers.get(player, player)
 
     def rivals(self, lineup: Lineup) -> list[set[int]]:
-        """For a search: one player of each of the first two sides, as all the records that they may have."""
+        """Returns the ids to search by: for the first player of each of the first two sides, all their likely ids."""
         persons = [self.likely(side[0]) for side in lineup.sides[:2]]
         return [{one, *(guest for guest, member in self._offers.items() if member == one)} for one in persons]
 
@@ -84,10 +90,11 @@ class Identities:
         return frozenset(map(self.likely, lineup.players))
 
     def result(self, lineup: Lineup) -> Hashable:
+        """Returns a key that is equal for lineups that surely have the same players and result."""
         return lineup._replace(players=tuple(self.sure.get(player, player) for player in lineup.players)).result_key()
 
     def sides_in(self, lineup: Lineup, other: Lineup) -> list[int] | None:
-        """For each of `other`'s sides, which of `lineup`'s it is. None if the players are teamed differently."""
+        """Returns the index in `lineup` of each of `other`'s sides, or None if `lineup` lacks one of those sides."""
         own = {frozenset(map(self.likely, side)): index for index, side in enumerate(lineup.sides)}
         found = [own.get(frozenset(map(self.likely, side))) for side in other.sides]
         return [index for index in found if index is not None] if None not in found else None
@@ -109,13 +116,14 @@ def _is_near(one: Moment, other: Moment, zone: ZoneInfo) -> bool:
 
 
 def is_open_or_near(game: Game, match: Match, zone: ZoneInfo) -> bool:
+    """Whether the match counts and was played at about the game's time, or is open and at most a week later."""
     if match.is_open:
         return game.moment.at >= match.played_at - WEEK
     return match.status == "counted" and _is_near(game.moment, match.moment, zone)
 
 
 def is_known_to(ctx: Context, player: int | None, match: Match) -> bool:
-    """Whether they have reported the match, answered it, been asked about it, or handled it as an organiser."""
+    """Whether the player has reported the match, answered it, been asked about it, or handled it as an organiser."""
     has_answered = player in match.lineup.players and match.agrees[match.lineup.players.index(player)] is not None
     if player and (has_answered or player == match.reporter or acknowledgements.answer_of(ctx.db, match.id, player)):
         return True
@@ -126,24 +134,25 @@ def open_reports(ctx: Context, ladder: Ladder) -> list[Match]:
     return [match for match in matches.open_reports(ctx.db, ctx.server.id) if match.ladder_id == ladder.id]
 
 
-def _has_its_players(game: Game, match: Match, who: Identities) -> bool:
+def _has_same_players(game: Game, match: Match, who: Identities) -> bool:
+    """Whether the match has the game's players, in the same teams. A disputed one may differ by one player."""
     own, other = who.people(game.lineup), who.people(match.lineup)
     if match.status == "disputed" and len(own | other) > 2:  # The dispute may be about who played, or with whom.
         return len(own & other) >= max(2, len(own) - 1, len(other) - 1)
     return own == other and who.sides_in(game.lineup, match.lineup) is not None
 
 
-def _of_that_week(ctx: Context, ladder: Ladder, game: Game, who: Identities) -> list[Match]:
-    """The open reports of the game's players, and their counted matches within a week of it."""
+def _open_or_within_a_week(ctx: Context, ladder: Ladder, game: Game, who: Identities) -> list[Match]:
+    """Returns the open reports of the game's players, and their counted matches within a week of the game."""
     start, end = game.moment.at - WEEK, game.moment.at + WEEK
     stored = chain(open_reports(ctx, ladder), matches.meetings(ctx.db, ladder.id, start, end, *who.rivals(game.lineup)))
-    return [match for match in stored if _has_its_players(game, match, who)]
+    return [match for match in stored if _has_same_players(game, match, who)]
 
 
 def candidates(ctx: Context, ladder: Ladder, game: Game, board: TargetBoard | None = None) -> list[Match]:
-    """The matches that the caller's game may be: the open ones first, then those with its result, then the newest."""
+    """Returns the matches that the caller's game may be: open ones first, then those with its result, then newest."""
     who, me, zone = Identities(ctx), people.me(ctx), ctx.server.zone
-    theirs = _of_that_week(ctx, ladder, game, who)
+    theirs = _open_or_within_a_week(ctx, ladder, game, who)
     undated = batches.undated(ctx.db, ctx.server.id) if any(match.batch_id for match in theirs) else ()
 
     def may_be(match: Match) -> bool:
@@ -153,30 +162,30 @@ def candidates(ctx: Context, ladder: Ladder, game: Game, board: TargetBoard | No
 
     found = {match.id: match for match in theirs if may_be(match) and not (board and board.rules_out(ctx, match))}
     if board:
-        found |= {m.id: m for m in board.friendlies(ctx, ladder, game, who) if _has_its_players(game, m, who)}
+        found |= {m.id: m for m in board.friendlies(ctx, ladder, game, who) if _has_same_players(game, m, who)}
     return sorted(
         found.values(), key=lambda m: (m.is_open, who.is_same_result(game.lineup, m.lineup), m.number), reverse=True
     )
 
 
-def _may_be_one(one: Match, other: Match, zone: ZoneInfo, *, is_same_result: bool) -> bool:
-    """For two stored matches of the same players."""
+def _may_be_same(one: Match, other: Match, zone: ZoneInfo, *, is_same_result: bool) -> bool:
+    """Whether two stored matches of the same players may be one game that was entered twice."""
     return _is_near(one.moment, other.moment, zone) or (is_same_result and abs(one.played_at - other.played_at) <= WEEK)
 
 
 def twins(ctx: Context, match: Match) -> list[Match]:
-    """The other matches that one which has been restored or edited may be."""
+    """Returns the other matches that may be the same game as this one, which has just been restored or edited."""
     who, game = Identities(ctx), Game(0, None, match.moment, match.lineup, match.score)
     return [
         other
-        for other in _of_that_week(ctx, ctx.ladder(match.ladder_id), game, who)
+        for other in _open_or_within_a_week(ctx, ctx.ladder(match.ladder_id), game, who)
         if other.id != match.id
-        if _may_be_one(match, other, ctx.server.zone, is_same_result=who.is_same_result(match.lineup, other.lineup))
+        if _may_be_same(match, other, ctx.server.zone, is_same_result=who.is_same_result(match.lineup, other.lineup))
     ]
 
 
 def entered_under_both(ctx: Context, one: int, other: int) -> list[tuple[Match, Match]]:
-    """Matches of two records that may be the same games, if the records are one person."""
+    """Returns pairs of matches, one of each player record, that may be one game if the records are one person."""
 
     def occasion(match: Match, player: int, weeks_later: int = 0) -> Hashable:
         return match.ladder_id, frozenset(match.lineup.players) - {player}, match.played_at // WEEK + weeks_later
@@ -192,7 +201,7 @@ def entered_under_both(ctx: Context, one: int, other: int) -> list[tuple[Match, 
     for match in matches.of_player(ctx.db, other):
         nearby = [twin for weeks in (-1, 0, 1) for twin in own.get(occasion(match, other, weeks), ())]
         for twin in sorted(nearby, key=lambda twin: abs(twin.played_at - match.played_at)) if match.stands else ():
-            if _may_be_one(twin, match, ctx.server.zone, is_same_result=place(twin, one) == place(match, other)):
+            if _may_be_same(twin, match, ctx.server.zone, is_same_result=place(twin, one) == place(match, other)):
                 own[occasion(twin, one)].remove(twin)
                 found.append((twin, match))
                 break

@@ -1,4 +1,4 @@
-"""A report that its author says is a game already entered. It confirms that match, or is offered as its correction."""
+"""Handles a report that its author says is a stored match. It confirms that match, or is offered as its correction."""
 
 from dataclasses import replace
 
@@ -22,7 +22,7 @@ from bot.storage.matches import Match
 
 
 def _as_correction(game: Game, order: list[int], seat: int) -> Correction:
-    """The game's ending, side for side as the match has them."""
+    """Returns the game's ending as a correction by the player in `seat`, with the sides in the match's `order`."""
     lineup, is_swapped = game.lineup, order[0] != 0
     return Correction(
         seat,
@@ -34,13 +34,13 @@ def _as_correction(game: Game, order: list[int], seat: int) -> Correction:
 
 
 def _own_seat(ctx: Context, who: Identities, lineup: Lineup) -> int | None:
-    """Theirs, or that of a guest whom they may be."""
+    """Returns the caller's seat in the lineup, or that of a guest who may be the caller, or None."""
     me = people.me(ctx)
     return next((seat for seat, player in enumerate(lineup.players) if me in (player, who.likely(player))), None)
 
 
 class TakeUp(Change):
-    """An organiser makes a friendly the game of the board that it was played for, with the result that she gave."""
+    """An organiser makes a friendly the game of the event's board that it was played for, with the given ending."""
 
     match: MatchRef
     pairing_id: int
@@ -113,7 +113,10 @@ def is_same_game(ctx: Context, proposal_id: int, which: MatchRef) -> Entered:
 
 
 def _with_other_players(ctx: Context, proposal_id: int, match: Match) -> Entered:
-    """A correction keeps the sides, so this is entered as a report of its own, and the other must give way."""
+    """Cancels or disputes the stored report, and enters the caller's game as a report of its own.
+
+    The game has other players or other teams than the match, and a correction cannot change those.
+    """
     which, me = MatchRef(match.number, match.tag), people.me(ctx)
     if not match.is_open:
         raise Refusal(f"#{match.number} counts, with other players. If it is wrong, ask an organiser to /fix edit it.")
@@ -127,11 +130,12 @@ def _with_other_players(ctx: Context, proposal_id: int, match: Match) -> Entered
 
 
 def _answer(ctx: Context, match: Match, said: Correction, seat: int | None) -> MatchView | Change:
+    """Treats the caller's version as their answer to an open report: a confirmation, or else a correction."""
     which, me = MatchRef(match.number, match.tag), people.me(ctx)
     people.check_caller(ctx)
     if seat is not None and match.lineup.players[seat] == me:
-        return _reporter_says(ctx, match, said) if me == match.reporter else disputes.correct(ctx, match, said)
-    if not disputes.is_same_ending(match, said):  # A name alone proves nothing, so an organiser decides.
+        return _answer_own_report(ctx, match, said) if me == match.reporter else disputes.correct(ctx, match, said)
+    if not disputes.is_same_ending(match, said):  # The caller only resembles a guest in it, so an organiser decides.
         return disputes.correct(ctx, match, said._replace(is_referred=True))
     if confirming.may_confirm(ctx, match, me):
         return confirming.confirm(ctx, which, match.version)
@@ -140,7 +144,12 @@ def _answer(ctx: Context, match: Match, said: Correction, seat: int | None) -> M
     return message_view(ctx, match)
 
 
-def _reporter_says(ctx: Context, match: Match, said: Correction) -> MatchView:
+def _answer_own_report(ctx: Context, match: Match, said: Correction) -> MatchView:
+    """Handles a reporter who enters their own open report again.
+
+    An ending that agrees with the newest correction accepts it. Any other new ending replaces the report's. A score
+    or a home side that the report lacks is added, unless the report is disputed.
+    """
     me, offered = match.lineup.players[said.seat], match.correction
     if disputes.is_same_ending(match, said):
         adds_detail = (said.score and not match.score) or (said.home is not None and match.lineup.home is None)
@@ -155,6 +164,7 @@ def _reporter_says(ctx: Context, match: Match, said: Correction) -> MatchView:
 
 
 def _unsaved(ctx: Context, game: Game, said: Correction, match: Match) -> list[str]:
+    """Names the details that the caller gave and that neither the match nor its newest correction holds."""
     is_offered = match.correction and (match.correction.places, match.correction.score) == (said.places, said.score)
     days = {calendar_day(moment, ctx.server.zone) for moment in (game.moment, match.moment)}
     differs = {

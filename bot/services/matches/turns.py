@@ -1,4 +1,4 @@
-"""Whose move it is on an open report."""
+"""Works out who must act next on an open report."""
 
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
@@ -10,14 +10,17 @@ from bot.storage.players import Player
 
 
 class Turn(NamedTuple):
-    """To `confirm` the report, to `accept` a correction, or for the organisers to `settle` it."""
+    """The next step: the `players` confirm the report or accept a correction, or the organisers settle it."""
 
     move: Literal["confirm", "accept", "settle"]
     players: tuple[int, ...] = ()
 
 
 def calls(match: Match, turn: Turn | None) -> set[str]:
-    """What a turn asks of whom. Each begins with a player's id or with "settle", and is stored once it is told."""
+    """Returns a key for each thing that the turn asks of someone. Each begins with a player's id or with "settle".
+
+    The keys are stored with the match once those people have been told, so that nobody is told twice.
+    """
     if turn is None:
         return set()
     if turn.move == "accept" and match.correction:
@@ -32,7 +35,7 @@ def awaited(match: Match, ladder: Ladder) -> list[int]:
 
 
 def may_accept(match: Match) -> list[int]:
-    """The reporter and their partners, or the reporter alone if it is a partner who corrects them."""
+    """Returns who may accept the correction: the reporter's side, or the reporter alone if a partner made it."""
     if match.correction is None or match.reporter not in match.lineup.players:
         return []
     side = match.lineup.sides[match.lineup.side_of(match.reporter) or 0]
@@ -40,6 +43,7 @@ def may_accept(match: Match) -> list[int]:
 
 
 def turn_of(match: Match, ladder: Ladder, known: Mapping[int, Player]) -> Turn | None:
+    """Returns the next step, or None if the match is settled or only waits for its time to count by itself."""
     if not match.is_open:
         return None
     if match.status == "waiting":

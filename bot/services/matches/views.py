@@ -25,7 +25,7 @@ from bot.storage.standings import Place, Row
 
 
 class MatchRef(NamedTuple):
-    """From a button. A restored backup uses its numbers again, so a button also carries its match's tag."""
+    """A match as a button names it. The tag is needed because numbers are used again after a backup is restored."""
 
     number: int
     tag: int
@@ -34,15 +34,15 @@ class MatchRef(NamedTuple):
 class RankMove(NamedTuple):
     before: int | None
     after: int | None
-    rating: int  # Afterwards. If history changes it, the ranks no longer hold either.
+    rating: int  # The rating after the match. If a correction changes it, the ranks are no longer shown.
 
 
 class Moves(NamedTuple):
-    """What can be known only at the moment that a match is counted."""
+    """What counting a match did to the ranks. It is stored with the match, since it cannot be worked out later."""
 
     ranks: dict[int, RankMove]
     new_leader: int | None = None
-    returning: Sequence[int] = ()
+    returning: Sequence[int] = ()  # The players whom the match brought out of retirement.
 
     def dumps(self) -> str:
         return json.dumps([list(self.ranks.items()), self.new_leader, self.returning])
@@ -57,7 +57,7 @@ class Moves(NamedTuple):
 
 @dataclass
 class MatchView:
-    """For an open report, `breakdowns` are its stakes."""
+    """Everything that a reply shows about a match. For an open report, `breakdowns` say what is at stake."""
 
     match: Match
     ladder: Ladder
@@ -68,13 +68,13 @@ class MatchView:
     offers: Sequence[tuple[Player, Player]]
     corrections: Sequence[LogLine] = ()
     event: str | None = None  # The event and the round whose game it is.
-    focus: int | None = None
-    unsaved: Sequence[str] = ()  # What the caller gave for the same game, and the match does not hold.
-    # Only on its own message:
+    focus: int | None = None  # The one player whose working is shown.
+    unsaved: Sequence[str] = ()  # The details of a second report of this game that the match did not take.
+    # Only `message_view` fills in the rest, for the match's public message.
     ranks: dict[int, RankMove] = field(default_factory=dict)
     highlights: dict[int, list[str]] = field(default_factory=dict)
-    table: Sequence[Row] = ()  # Those most worth showing first.
-    returning: Sequence[int] = ()  # Those whom it brought out of retirement.
+    table: Sequence[Row] = ()  # An excerpt of the leaderboard, with the rows most worth showing first.
+    returning: Sequence[int] = ()  # The players whom the match brought out of retirement.
     needs: Sequence[str] = ()  # What its players still lack for a rank.
 
     def name(self, player: int) -> str:
@@ -90,7 +90,7 @@ class MatchView:
 
     @property
     def has_later_games(self) -> bool:
-        """The table then shows other ratings than the result does."""
+        """Whether a player in `table` has played since, so that it shows other ratings than the result does."""
         after = dict(zip(self.match.lineup.players, self.breakdowns, strict=True))
         return any(row.player_id in after and row.games > after[row.player_id].after.games for row in self.table)
 
@@ -117,7 +117,7 @@ def find_open(ctx: Context, which: int | MatchRef) -> Match:
 
 
 def event_of(ctx: Context, match: Match) -> str | None:
-    """The event and the round whose game the match is."""
+    """Returns the name of the event and the round whose game the match is, or None."""
     pairing = pairings.of_match(ctx.db, match.id)
     event = pairing and events.get(ctx.db, ctx.server.id, pairing.event_id)
     return f"{event.name}, round {pairing.round}" if pairing and event else None
@@ -137,7 +137,7 @@ def view_of(ctx: Context, match: Match) -> MatchView:
 
 
 def places_of(ctx: Context, match: Match) -> dict[int, Place]:
-    """Where its players stand today, of those who are in the table."""
+    """Returns today's place in the table for each of the match's players who has one."""
     scope = standings.scope_of(ctx.db, ctx.ladder(match.ladder_id))
     places = {player: standings.place(ctx.db, scope, player) for player in match.lineup.players}
     return {player: place for player, place in places.items() if place}
@@ -154,7 +154,7 @@ def _add_moves(view: MatchView) -> None:
 
 
 def message_view(ctx: Context, match: Match, places: Mapping[int, Place] | None = None) -> MatchView:
-    """As the match's own public message shows it. `places` saves looking them up again."""
+    """Returns the view for the match's public message. Pass `places` if known, to save looking them up again."""
     view = view_of(ctx, match)
     if match.first_form or not match.stands or (match.status == "counted" and not all(match.agrees)):
         view.corrections = log.of_match(ctx, match.number, amendments_only=True)
@@ -177,7 +177,7 @@ def own_messages(ctx: Context, match: Match) -> list[messages.Message]:
 
 
 def show(ctx: Context, which: int | MatchRef, focus: Who | None = None) -> MatchView:
-    """As it stands today, with what was corrected. `focus` picks one player's working from a large field."""
+    """Returns the match with its log entries. `focus` picks one player's working from a large field."""
     view = view_of(ctx, find_match(ctx, which))
     view.corrections = log.of_match(ctx, view.match.number)
     if focus:
@@ -189,7 +189,7 @@ def show(ctx: Context, which: int | MatchRef, focus: Who | None = None) -> Match
 
 
 def working(ctx: Context, which: MatchRef, most_players: int) -> MatchView:
-    """Everyone's; in a larger field the caller's own, or else the winner's."""
+    """Returns the view for the rating's working. Above `most_players`, it is the caller's, or else the winner's."""
     view = show(ctx, which)
     lineup, me = view.match.lineup, people.me(ctx)
     if len(lineup.players) > most_players:

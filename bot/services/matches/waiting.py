@@ -9,11 +9,12 @@ from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
 
 REMINDER = 2 * DAY
-TIME_TO_CORRECT = 10 * MINUTE  # Before organisers are told of a dispute that gives no other result.
-OVERDUE = "overdue"  # Stored among a match's calls, once the organisers have been told for that reason.
+TIME_TO_CORRECT = 10 * MINUTE  # How long a disputer has to give a result before the organisers are told.
+OVERDUE = "overdue"  # Stored among a match's `turns.calls` once the organisers have been told that it is overdue.
 
 
 def keep_deadlines(ctx: Context, ladder: Ladder, old: Match | None, new: Match) -> None:
+    """Sets or clears the deadlines for a match's notices and reminders. `old` is None for a new report."""
     db, server_id = ctx.db, ctx.server.id
     if not new.is_open:
         deadlines.clear(db, new.id, "count", "tell match", "remind match", "tell holdup")
@@ -22,7 +23,7 @@ def keep_deadlines(ctx: Context, ladder: Ladder, old: Match | None, new: Match) 
         deadlines.clear(db, new.id, "count")
     turn = turns.turn_of(new, ladder, people.by_ids(ctx, new.lineup.players))
     calls = turns.calls(new, turn)
-    if old is None and turn and turn.move == "confirm":  # The report itself mentions them.
+    if old is None and turn and turn.move == "confirm":  # The report's own message mentions those who must confirm.
         matches.set_told(db, new.id, calls)
         deadlines.put(db, server_id, "remind match", new.id, ctx.now + REMINDER)
     elif calls <= (told := matches.told(db, new.id)):
@@ -30,16 +31,17 @@ def keep_deadlines(ctx: Context, ladder: Ladder, old: Match | None, new: Match) 
         if OVERDUE not in told:
             deadlines.put_unless_set(db, server_id, "remind match", new.id, ctx.now + REMINDER)
     else:
-        deadlines.clear(db, new.id, "remind match")  # Telling them sets it again.
+        deadlines.clear(db, new.id, "remind match")  # The notice of the new turn sets the reminder again.
         is_unexplained = new.status == "disputed" and new.correction is None
         at = ctx.now + TIME_TO_CORRECT if is_unexplained else ctx.now
         deadlines.put_unless_sooner(db, server_id, "tell match", new.id, at)
 
 
 def note_move(ctx: Context, before: Match) -> None:
-    """The caller has answered a report, so they are mentioned afresh when it is their turn again.
+    """Forgets that the caller was told of a report that they have answered, so that their next turn mentions them.
 
-    So are the organisers, if it was the caller's turn. One player who keeps changing their story mentions nobody again.
+    If it was the caller's turn, the same goes for the organisers. So a player who keeps changing their answer out of
+    turn cannot have anyone else mentioned again.
     """
     me, told = people.me(ctx), matches.told(ctx.db, before.id)
     turn = turns.turn_of(before, ctx.ladder(before.ladder_id), people.by_ids(ctx, before.lineup.players))
