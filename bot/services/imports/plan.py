@@ -13,32 +13,21 @@ from bot.formats.scores import points_of
 from bot.ladder import names
 from bot.ladder.facts import BEGINNING, END, FOUNDING, Moment, RatingSet, RuleChange, Ruling, SeasonEnd
 from bot.ratings.games import check_ratings
-from bot.ratings.registry import DEFAULT_SYSTEM
 from bot.ratings.system import System
 from bot.services.core import limits, people
 from bot.services.core.changes import Section
 from bot.services.core.context import Context
 from bot.services.core.promises import Term
-from bot.services.imports import stored_rulings
+from bot.services.imports import exported_rules, stored_rulings
 from bot.services.matches import gate, lifecycle
 from bot.services.matches.gate import ClearedRows
 from bot.services.matches.repeats import Repeat, RowFacts
 from bot.services.matches.same_game import Game, Identities
 from bot.services.organising import merging, starting
 from bot.services.organising.settings import check_can_rate
-from bot.storage import batches, matches, players, rulings, trails
+from bot.storage import batches, players, rulings, trails
 from bot.storage.ladders import Ladder
 from bot.storage.players import Player
-
-
-def _in_effect(changes: list[RuleChange]) -> list[RuleChange]:
-    """Returns the rule changes that take effect. Of several sets of first rules, only the last one does."""
-    first = [change for change in changes if change.at == FOUNDING]
-    return [*first[-1:], *(change for change in changes if change.at != FOUNDING)]
-
-
-def _as_rules(changes: list[RuleChange]) -> list[tuple[int, System]]:
-    return [(change.at, change.system) for change in changes]
 
 
 class Plan:
@@ -101,24 +90,17 @@ class Plan:
         return times.moment_of(row.when, self._ctx.server.zone, self._ctx.now, closing=closing)
 
     def _adopt_rules(self, rows: list[FileRow]) -> System:
-        """Takes over an exported ladder's rules if it may, and returns the system to check the games against.
-
-        Only a ladder with no match takes them over. They must all be of its own rating system, or of any one system if
-        the ladder still has the default rules.
-        """
+        """Takes over an exported ladder's rules if it may, and returns the system to check the games against."""
         db, own = self._ctx.db, self._ctx.system(self.ladder)
         stated = [
             RuleChange(self._moment(row, Moment(FOUNDING)).at, 0, row.fact)
             for row in rows
             if isinstance(row.fact, System)
         ]
-        wanted = _in_effect(stated)
-        if not wanted or _as_rules(wanted) == _as_rules(_in_effect(rulings.rule_changes(db, self.ladder.id))):
+        wanted = exported_rules.in_effect(stated)
+        if not wanted or exported_rules.are_stored(self._ctx, self.ladder, wanted):
             return own
-        keys = {change.system.key for change in wanted}
-        may_switch = own == DEFAULT_SYSTEM and len(keys) == 1
-        is_empty = matches.newest(db, self.ladder.id, END) is None and wanted[0].at == FOUNDING
-        if not (is_empty and (keys == {own.key} or may_switch)):
+        if not exported_rules.may_adopt(self._ctx, self.ladder, own, wanted):
             self.skipped["Rules (the ladder keeps its own)"] = [row.number for row in rows]
             return own
         check_can_rate(self._ctx, self.ladder, wanted[-1].system)
