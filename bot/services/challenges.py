@@ -20,7 +20,7 @@ from bot.storage.players import Player
 from bot.storage.standings import Row, Section
 
 _DAYS_ALLOWED = {"open": 2, "accepted": 7}
-_DAYS_FOLLOWED = 14  # For this long, a challenge opens again if its match is taken back.
+_DAYS_FOLLOWED = 14  # For this long after it was made, a challenge opens again if its match is taken back.
 MAX_LIVE_CHALLENGES = 5
 MET_LATELY_DAYS = 14
 SUGGESTIONS = 5
@@ -31,7 +31,7 @@ class Stakes(NamedTuple):
 
     system: System
     results: dict[Result, list[Breakdown]]
-    by_home: list[dict[Result, list[Breakdown]]]  # With each of the two at home, where that counts.
+    by_home: list[dict[Result, list[Breakdown]]]  # The same with each player at home, if the system counts sides.
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class ChallengeView:
     challenger: Player
     opponent: Player
     stakes: Stakes
-    match: Match | None  # The one that answered it.
+    match: Match | None  # The match that was played for the challenge.
 
 
 def stakes(ctx: Context, ladder: Ladder, first: int, second: int) -> Stakes:
@@ -91,8 +91,8 @@ def issue(ctx: Context, opponent: Who, choice: LadderChoice) -> ChallengeView:
     return view(ctx, challenge_id)
 
 
-def _mine(ctx: Context, challenge_id: int) -> tuple[Challenge, bool]:
-    """A live challenge of the caller's, and whether they made it."""
+def _callers_challenge(ctx: Context, challenge_id: int) -> tuple[Challenge, bool]:
+    """Returns a live challenge that the caller is in, and whether they are the challenger. Refuses any other."""
     challenge, me = challenges.get(ctx.db, ctx.server.id, challenge_id), people.me(ctx)
     if challenge is None or me not in challenge.players:
         raise Refusal("This challenge is between two other people. Make your own with /challenge.")
@@ -107,7 +107,7 @@ def _mine(ctx: Context, challenge_id: int) -> tuple[Challenge, bool]:
 
 
 def accept(ctx: Context, challenge_id: int) -> ChallengeView:
-    challenge, is_challenger = _mine(ctx, challenge_id)
+    challenge, is_challenger = _callers_challenge(ctx, challenge_id)
     if is_challenger:
         raise Refusal("This is your own challenge. Wait for your opponent to accept it.")
     if challenge.status == "open":
@@ -117,19 +117,19 @@ def accept(ctx: Context, challenge_id: int) -> ChallengeView:
 
 
 def decline(ctx: Context, challenge_id: int) -> ChallengeView:
-    challenge, is_challenger = _mine(ctx, challenge_id)
+    challenge, is_challenger = _callers_challenge(ctx, challenge_id)
     _set_status(ctx, challenge.id, "withdrawn" if is_challenger or challenge.status == "accepted" else "declined")
     return view(ctx, challenge.id)
 
 
 def rival(ctx: Context, challenge_id: int) -> tuple[str, Challenge]:
-    """The name of the caller's opponent, for the report."""
-    challenge, is_challenger = _mine(ctx, challenge_id)
+    """Returns the name of the caller's opponent, and the challenge, for reporting its game."""
+    challenge, is_challenger = _callers_challenge(ctx, challenge_id)
     other = challenge.opponent if is_challenger else challenge.challenger
     return people.by_id(ctx, other).name, challenge
 
 
-def _answers(match: Match, challenge: Challenge) -> bool:
+def _is_game_of(match: Match, challenge: Challenge) -> bool:
     return (
         match.stands
         and set(match.lineup.players) == set(challenge.players)
@@ -139,11 +139,15 @@ def _answers(match: Match, challenge: Challenge) -> bool:
 
 
 def follow(ctx: Context) -> None:
-    """Brings the challenges into line with the matches and the players."""
+    """Updates the challenges after matches or players have changed.
+
+    A challenge becomes played once it has a match, live again if that match is taken back, and withdrawn if its
+    players or its ladder can no longer have a game.
+    """
     unsettled = challenges.unsettled(ctx.db, ctx.server.id, ctx.now - _DAYS_FOLLOWED * DAY)
     taken = {challenge.match_id for challenge in unsettled}
     for challenge in reversed(unsettled):
-        if challenge.match_id and _answers(matches.by_id(ctx.db, challenge.match_id), challenge):
+        if challenge.match_id and _is_game_of(matches.by_id(ctx.db, challenge.match_id), challenge):
             continue
         known = people.by_ids(ctx, challenge.players)
         since = matches.between(ctx.db, *challenge.players, challenge.ladder_id, challenge.issued_at)
@@ -154,7 +158,9 @@ def follow(ctx: Context) -> None:
             or is_archived
         ):
             _set_status(ctx, challenge.id, "withdrawn")
-        elif answer := next((match for match in since if match.id not in taken and _answers(match, challenge)), None):
+        elif answer := next(
+            (match for match in since if match.id not in taken and _is_game_of(match, challenge)), None
+        ):
             _set_status(ctx, challenge.id, "played", answer.id)
             taken.add(answer.id)
         elif challenge.status == "played":
@@ -166,7 +172,7 @@ def expire(ctx: Context, challenge_id: int) -> None:
 
 
 def suggest(ctx: Context, choice: LadderChoice) -> tuple[Ladder, float, list[Row]]:
-    """The caller's rating, and the active members nearest to it whom they have not met lately."""
+    """Returns the ladder, the caller's rating, and the active members nearest to it whom they have not met lately."""
     ladder, me = ctx.ladder(choice, in_play=True), people.me(ctx) or 0
     rating = (trails.before(ctx.db, ladder.id, me) or newcomer(ctx.system(ladder))).rating
     met = {me, *players.suspended(ctx.db, ctx.server.id)}

@@ -1,4 +1,8 @@
-"""Telling whoever must act: once, and once more after two days. An unanswered report then goes to the organisers."""
+"""Works out the notices that tell people to act.
+
+A report, an accepted challenge and a link offer get one notice, and one reminder after two days. The reminder of a
+report also goes to the organisers, unless the report will count by itself.
+"""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -22,10 +26,10 @@ from bot.storage.events import Event
 class Notice:
     about: MatchView | ChallengeView | News | Event | Offer
     channel_id: int | None
-    players: list[int]  # Discord ids.
+    players: list[int]  # The Discord ids of those to mention.
     is_for_organisers: bool
     is_reminder: bool
-    message_id: int | None = None
+    message_id: int | None = None  # The public message of the report or the challenge.
 
 
 def _message_id(ctx: Context, kind: messages.MessageKind, subject_id: int) -> int | None:
@@ -55,7 +59,7 @@ def _of_a_new_turn(ctx: Context, match_id: int) -> Notice | None:
     told = turn.players
     has_refused = match.correction and match.correction.is_rejected
     if turn.move == "settle" and match.status == "disputed" and match.reporter and not has_refused:
-        told = (match.reporter,)  # Who can still give way, or take it back.
+        told = (match.reporter,)  # The reporter can still accept a correction, or cancel the report.
     return _about_a_report(ctx, view, told, is_for_organisers=turn.move == "settle", is_reminder=False)
 
 
@@ -70,10 +74,11 @@ def _of_an_overdue_report(ctx: Context, match_id: int) -> Notice | None:
 
 
 def _of_a_holdup(ctx: Context, match_id: int) -> Notice | None:
+    """Returns the notice that tells the organisers of a report that keeps an event waiting, if it still does."""
     view = view_of(ctx, matches.by_id(ctx.db, match_id))
     turn, pairing = view.turn, pairings.of_match(ctx.db, match_id)
-    is_theirs_already = turn and turn.move == "settle"  # The organisers are told of their own turn anyway.
-    if is_theirs_already or pairing is None or match_id not in holdups.holding_up(load(ctx, pairing.event_id)):
+    is_organisers_turn = turn and turn.move == "settle"  # The organisers are told of their own turn anyway.
+    if is_organisers_turn or pairing is None or match_id not in holdups.holding_up(load(ctx, pairing.event_id)):
         return None
     matches.set_told(ctx.db, match_id, matches.told(ctx.db, match_id) | {holdups.TOLD})
     return _about_a_report(ctx, view, turn.players if turn else (), is_for_organisers=True, is_reminder=True)
@@ -109,6 +114,7 @@ def _of_pairing(ctx: Context, pairing_id: int) -> Notice | None:
 
 
 def _of_leavers(ctx: Context, event_id: int) -> Notice | None:
+    """Returns the notice that asks the organisers to confirm the forfeits of entrants who have left an event."""
     state = load(ctx, event_id)
     forfeits = leavers.forfeits(state) if state.event.status == "running" else []
     return Notice(News(state, forfeits, True), state.event.channel_id, [], True, False) if forfeits else None
@@ -119,7 +125,8 @@ def _of_a_stranded_event(ctx: Context, event_id: int) -> Notice | None:
     return Notice(event, event.channel_id, [], True, False) if event else None
 
 
-# Each runs again while its notice is undelivered, and returns None once its subject is settled.
+# The function that works out each kind of notice. It runs again for every try at delivering the notice, and returns
+# None once the subject is settled.
 WHEN_DUE: dict[deadlines.DeadlineKind, Callable[[Context, int], Notice | None]] = {
     "tell match": _of_a_new_turn,
     "remind match": _of_an_overdue_report,

@@ -15,23 +15,27 @@ from bot.storage.events import Event
 from bot.storage.messages import Message, Problem
 
 PODIUM_IS_NEWS_FOR = 7 * 24 * 60 * MINUTE
-TIME_TO_CHOOSE = 5 * MINUTE  # For an organiser who is at hand to choose a channel, before the others are called.
+TIME_TO_CHOOSE = 5 * MINUTE  # An organiser who is at hand has this long to pick a channel before all are told.
 
 
 class Obstacle(NamedTuple):
     """Why the bot's messages do not reach a channel. Only `problem` is stored."""
 
     problem: Problem
-    permission: str | None = None  # One that the bot lacks there, under Discord's name for it.
+    permission: str | None = None  # A permission that the bot lacks there, under Discord's name for it.
     code: int | None = None  # Discord's code for its latest refusal there.
 
 
 def _pages_in_play(state: State) -> set[tuple[int, int]]:
+    """Returns the round and the part of each page that shows an unplayed game of a running event."""
     return set(pages.page_keys(state, state.unplayed if state.event.status == "running" else []))
 
 
 def old_news(ctx: Context, waiting: Collection[Message]) -> list[Message]:
-    """Those with nothing left to announce. A round needs a game still to play, and a podium a recent end."""
+    """Returns the waiting messages that have nothing left to announce.
+
+    A round is news while it has a game to play, an event's card while it runs, and a podium for a week after the end.
+    """
     state_of = partial(load, ctx)
 
     def is_news(message: Message) -> bool:
@@ -52,13 +56,13 @@ def give_up(ctx: Context, old: Collection[Message]) -> None:
 
 
 def refused(ctx: Context, subjects: Collection[tuple[str, int]]) -> dict[int, Problem]:
-    """The channels in which a message about one of these subjects could not be posted."""
+    """Returns the channels in which a message about one of these subjects could not be posted, each with why."""
     unposted = messages.unposted(ctx.db, ctx.server.id)
     return {m.channel_id: m.problem for m in unposted if m.problem and (m.kind, m.subject_id) in subjects}
 
 
 def stranded_events(ctx: Context) -> list[Event]:
-    """Those that still have something to post, and whose channel has been deleted."""
+    """Returns the events that still have something to post, and whose channel has been deleted."""
     gone = messages.deleted_channels(ctx.db, ctx.server.id)
     if not gone:
         return []
@@ -72,13 +76,13 @@ def stranded_events(ctx: Context) -> list[Event]:
 
 
 def note_stranded(ctx: Context) -> None:
-    """After a post was lost to a deleted channel."""
+    """Schedules a notice to the organisers for each stranded event, after a post was lost to a deleted channel."""
     for event in stranded_events(ctx):
         deadlines.put_unless_set(ctx.db, ctx.server.id, "tell stranded", event.id, ctx.now + TIME_TO_CHOOSE)
 
 
 def move_event(ctx: Context, event_id: int, channel_id: int) -> Event:
-    """Has its card, rounds and podium posted afresh, if they are news.
+    """Moves a stranded event to another channel, where its card, rounds and podium are posted again if still news.
 
     Nothing else moves an event: Discord cannot say who could see a deleted channel, so only an organiser can judge.
     """

@@ -17,7 +17,7 @@ from bot.storage.deadlines import Deadline
 
 log = logging.getLogger(__name__)
 
-RETRY = 60 * MINUTE  # After a fault of our own, which will not pass soon.
+RETRY = 60 * MINUTE  # How long a deadline is put off after it has raised an error, which will not pass soon.
 _WHEN_DUE: dict[deadlines.DeadlineKind, Callable[[Context, int], None]] = {
     "count": confirming.count_unanswered,
     "challenge": challenges.expire,
@@ -37,6 +37,7 @@ def _due_now(ctx: Context, kinds: list[deadlines.DeadlineKind], most: int = -1) 
 
 
 def _meet(ctx: Context, deadline: Deadline) -> Due | None:
+    """Carries out a deadline that is still due. If it calls for a notice, adds that to the outbox and returns it."""
     if not deadlines.take(ctx.db, deadline, ctx.now):
         return None
     if deadline.kind in _WHEN_DUE:
@@ -62,7 +63,10 @@ def _postpone(ctx: Context, deadline: Deadline, *notice_ids: int) -> None:
 
 
 async def _or_postpone(runner: Runner, use_case: UseCase[..., Due | None], deadline: Deadline, *ids: int) -> Due | None:
-    """A transaction for each deadline, since each may be a long replay, and one that fails must not stop the rest."""
+    """Runs the use case for one deadline, and postpones that deadline if it fails.
+
+    Each deadline has its own transaction, since each may be a long replay, and one that fails must not stop the rest.
+    """
     try:
         return await runner.write(use_case, deadline, *ids)
     except (Unavailable, Busy):
@@ -74,7 +78,10 @@ async def _or_postpone(runner: Runner, use_case: UseCase[..., Due | None], deadl
 
 
 async def meet_deadlines(runner: Runner) -> list[Due]:
-    """Returns who is to be told what. That is decided last, so nobody hears of what has just settled itself."""
+    """Carries out all the deadlines that are due, and returns the notices to deliver.
+
+    The notices are worked out last, so that nobody hears of something that another deadline has just settled.
+    """
     while oldest := await runner.read(_due_now, [*_WHEN_DUE], most=1):
         await _or_postpone(runner, _meet, oldest[0])
     met = [await _or_postpone(runner, _meet, deadline) for deadline in await runner.read(_due_now, [*notices.WHEN_DUE])]
@@ -86,7 +93,7 @@ def _waiting(ctx: Context) -> dict[int, Deadline]:
 
 
 async def undelivered(runner: Runner) -> list[Due]:
-    """The notices in the outbox that are not blocked, as things now stand."""
+    """Returns the notices in the outbox that are not blocked, each worked out afresh. Drops the settled ones."""
     waiting = await runner.read(_waiting)
     recalled = [await _or_postpone(runner, _recall, deadline, notice_id) for notice_id, deadline in waiting.items()]
     return [due for due in recalled if due]
@@ -97,5 +104,5 @@ def note_delivered(ctx: Context, ids: Collection[int]) -> None:
 
 
 def note_blocked(ctx: Context, ids: Collection[int]) -> None:
-    """They wait until their channel is next used, or the bot's permissions change."""
+    """Holds these notices back until their channel is next used, or the bot's permissions change."""
     outbox.block(ctx.db, ids)

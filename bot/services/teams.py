@@ -1,4 +1,4 @@
-"""Even teams by the ladder's own forecast, and reporting how they did."""
+"""Splits players into teams that the ladder's forecast finds even, and reports those teams' games."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -28,6 +28,8 @@ MOST_TEAMS = 10
 
 @dataclass(frozen=True)
 class TeamsView:
+    """A /teams card. It shows number `choice`, from 0, of an offer's `choices` ways to split the players."""
+
     offer_id: int
     choice: int
     choices: int
@@ -42,12 +44,14 @@ class TeamsView:
 def _forecaster(
     ctx: Context, ladder: Ladder, players: Sequence[int]
 ) -> tuple[dict[int, float], Callable[[Sequence[int], Sequence[int]], float]]:
+    """Returns the players' ratings, and a function that gives one team's expected score against another."""
     system, table = ctx.system(ladder), trails.table_before(ctx.db, ladder.id, players)
     ratings = {player: (table.get(player) or newcomer(system)).rating for player in players}
     return ratings, lambda one, other: forecast(Lineup.of([one, other], (1, 1)), ctx.now, system, table)
 
 
-def _gather(ctx: Context, named: Sequence[Who], count: int, choice: LadderChoice) -> tuple[int, list[int]]:
+def _checked_players(ctx: Context, named: Sequence[Who], count: int, choice: LadderChoice) -> tuple[int, list[int]]:
+    """Enrols the named players, and checks that they can form `count` teams. Returns the ladder's id and theirs."""
     ladder = ctx.ladder(choice, in_play=True)
     check_range("The number of teams", count, 2, MOST_TEAMS)
     if not count <= len(named) <= teams.MOST_PLAYERS:
@@ -73,13 +77,13 @@ def _offer(ctx: Context, ladder_id: int, choices: list[Split]) -> TeamsView:
 
 
 async def split(runner: Runner, named: Sequence[Who], count: int, choice: LadderChoice) -> TeamsView:
-    ladder_id, players = await runner.write(_gather, named, count, choice)
+    ladder_id, players = await runner.write(_checked_players, named, count, choice)
     choices = await runner.read_slowly(_search, ladder_id, players, count)
     return await runner.write(_offer, ladder_id, choices)
 
 
 def _offer_and_teams(ctx: Context, offer_id: int, choice: int | None) -> tuple[splits.Offer, list[list[Player]]]:
-    """By default, the teams that its card shows."""
+    """Returns an offer and the teams of one of its choices. With no `choice`, those are the teams on its card."""
     offer = splits.get(ctx.db, ctx.server.id, offer_id)
     if offer is None:
         raise Refusal("Those teams are no longer kept. Run /teams again, or /report-group the match.")
@@ -87,8 +91,8 @@ def _offer_and_teams(ctx: Context, offer_id: int, choice: int | None) -> tuple[s
     return offer, [[people.by_id(ctx, player) for player in team] for team in chosen]
 
 
-def _chosen(ctx: Context, offer_id: int, choice: int) -> tuple[splits.Offer, list[list[Player]]]:
-    """For a button, which is only for those who play, whoever asked for the teams, and organisers."""
+def _teams_for_button(ctx: Context, offer_id: int, choice: int) -> tuple[splits.Offer, list[list[Player]]]:
+    """As `_offer_and_teams`, but refuses anyone but the players, whoever asked for the teams, and organisers."""
     offer, sides = _offer_and_teams(ctx, offer_id, choice)
     if not (ctx.is_organiser or people.me(ctx) in (offer.asker_id, *(player.id for side in sides for player in side))):
         raise Refusal("These buttons are for those who play. Make teams of your own with /teams.")
@@ -117,23 +121,24 @@ def view(ctx: Context, offer_id: int, choice: int | None = None) -> TeamsView:
 
 def show(ctx: Context, offer_id: int, choice: int) -> TeamsView:
     """Turns the card to another choice of teams."""
-    offer, _ = _chosen(ctx, offer_id, choice)
+    offer, _ = _teams_for_button(ctx, offer_id, choice)
     splits.set_shown(ctx.db, offer.id, choice % len(offer.choices))
     return view(ctx, offer.id)
 
 
 def rematch_of(ctx: Context, offer_id: int, choice: int) -> TeamsView:
-    _chosen(ctx, offer_id, choice)
+    """Returns the teams for the question of who won their rematch, if the caller may press their buttons."""
+    _teams_for_button(ctx, offer_id, choice)
     return view(ctx, offer_id, choice)
 
 
 def report(ctx: Context, offer_id: int, choice: int, winner: int, after: int) -> Entered | TeamsView:
-    """`winner` counts from 1, and is 0 for a draw. The teams that did not win are level.
+    """Reports a game of these teams. `winner` counts from 1, and is 0 for a draw. The other teams share a place.
 
     For a rematch, `after` is the number of the match before it. Without that, teams that have played already get
     their card back, since the press is most likely for that game.
     """
-    offer, sides = _chosen(ctx, offer_id, choice)
+    offer, sides = _teams_for_button(ctx, offer_id, choice)
     if not after and _newest_game(ctx, offer, sides):
         return show(ctx, offer_id, choice)
     if not after:
