@@ -1,4 +1,4 @@
-"""How every organiser's action runs: authorised, previewed if it rewrites history, logged, all or nothing.
+"""Runs every organiser's change: authorises it, previews it if needed, logs it, and saves all of it or nothing.
 
 A preview is the change itself, rolled back, so it cannot differ from what Apply does to the same history.
 """
@@ -28,38 +28,40 @@ THINGS_HAVE_CHANGED = (
 
 @dataclass(frozen=True)
 class ChangeResult:
-    """A change's account of itself. A feature that has more to say extends it."""
+    """What a change reports about what it did. A feature that has more to report subclasses this."""
 
     log_entry: LogEntry
     needs_preview: bool = True
     is_public: bool = True
     reason: str | None = None
-    notes: Sequence[Section] = ()  # For the organiser.
-    news: Sequence[Section] = ()  # For everyone.
-    terms: Sequence[Term] = ()  # Apply is held to these, as it is to the log_entry.
+    notes: Sequence[Section] = ()  # These are shown to the organiser.
+    news: Sequence[Section] = ()  # These are shown to everyone.
+    terms: Sequence[Term] = ()  # Apply is refused if these, or the log entry, differ from the preview's.
 
     @property
     def is_empty(self) -> bool:
-        """There is nothing to apply."""
+        """Whether the change turned out to have nothing to apply."""
         return False
 
     @property
     def can_be_amended(self) -> bool:
-        """Its preview has buttons besides Apply."""
+        """Whether the preview has buttons that alter the change, besides Apply."""
         return False
 
     def to_hold(self, change: "Change") -> "Change":
-        """What those buttons will act on."""
+        """Returns the change to store as the proposal that the preview's buttons will act on."""
         return change
 
 
 class Change(proposals.Proposal):
+    """An organiser's action. A subclass holds the arguments as fields and implements `make`; `submit` runs it."""
+
     def authorise(self, ctx: Context) -> None:
         ctx.require_organiser()
 
     @abstractmethod
     def make(self, ctx: Context) -> ChangeResult:
-        """Changes facts, and replays what they touch."""
+        """Carries the change out, replays any ratings that it affects, and reports what it did."""
 
 
 C = TypeVar("C", bound=Change)
@@ -67,9 +69,11 @@ C = TypeVar("C", bound=Change)
 
 @dataclass(frozen=True)
 class ChangeOutcome:
+    """The outcome of running a change once: either applied, or rolled back to be shown as a preview."""
+
     result: ChangeResult
     summary: str
-    promise: str  # A digest of the log entry's details, to which Apply is held.
+    promise: str  # A digest of the log entry and the terms. Apply must arrive at the same digest as the preview.
     effects: Sequence[Effect]
     names: dict[int, str] = field(default_factory=dict)
     applied: bool = True
@@ -77,6 +81,7 @@ class ChangeOutcome:
 
 
 def _perform(ctx: Context, change: Change) -> ChangeOutcome:
+    """Makes the change and logs it, in the current transaction."""
     actor = people.enrol(ctx, ctx.person).id if ctx.caller.person else None
     promise = Promise(ctx, getattr(change, "event", None))
     done = change.make(ctx)
@@ -103,8 +108,11 @@ def _authorise(ctx: Context, change: Change) -> None:
     change.authorise(ctx)
 
 
-def _attempt(ctx: Context, change: Change, approved: bool) -> ChangeOutcome:
-    """Applies the change, unless it needs a preview that has not been `approved`."""
+def _apply_or_preview(ctx: Context, change: Change, approved: bool) -> ChangeOutcome:
+    """Applies the change, unless it is empty or needs a preview that has not been `approved`.
+
+    In those cases the change is rolled back, and is stored as a proposal if its preview will have buttons.
+    """
     change.authorise(ctx)
     change = change.resolved(ctx)
     outcome = _perform(ctx, change)
@@ -119,28 +127,30 @@ def _attempt(ctx: Context, change: Change, approved: bool) -> ChangeOutcome:
 
 
 async def submit(runner: Runner, change: Change, *, approved: bool = False) -> ChangeOutcome:
-    await runner.read(_authorise, change)  # So that a refusal neither waits to write nor counts as a write.
-    return await runner.write(_attempt, change, approved)
+    # Authority is checked first in a read, so that a refusal neither waits to write nor uses the quota of writes.
+    await runner.read(_authorise, change)
+    return await runner.write(_apply_or_preview, change, approved)
 
 
 def instead(ctx: Context, change: C) -> C:
-    """For a use case that turns out to need a preview. It saves nothing, and its caller submits the change."""
+    """Rolls back a use case that turns out to need a preview, and returns `change` for its caller to submit."""
     ctx.start_over()
     return change
 
 
-def _keep_promise(ctx: Context, proposal_id: int, kind: type[Change]) -> ChangeOutcome:
+def _apply_proposal(ctx: Context, proposal_id: int, kind: type[Change]) -> ChangeOutcome:
+    """Applies a stored proposal. Refuses if the result is not what its preview promised."""
     ctx.expect(stored_proposals.size(ctx.db, proposal_id) * costs.HELD_BYTE)
     change = proposals.recall(ctx, proposal_id, kind)
     held = proposals.claim(ctx, proposal_id)
-    outcome = _attempt(ctx, people.as_called_now(ctx, change), approved=True)
+    outcome = _apply_or_preview(ctx, people.as_called_now(ctx, change), approved=True)
     if outcome.applied and outcome.promise != held.promised:
         raise Refusal(THINGS_HAVE_CHANGED)
     return outcome
 
 
 async def apply(runner: Runner, proposal_id: int) -> ChangeOutcome:
-    """Does what a preview showed, to the history as it is now. Authority is checked again."""
-    # A worker knows only the kinds that it has imported. Passing this one makes it import that too.
+    """Applies a previewed change to the history as it is now. The caller's authority is checked again."""
+    # A worker knows only the proposal classes that it has imported. Unpickling this class makes it import the module.
     kind = await runner.read(proposals.exact_kind, proposal_id, Change)
-    return await runner.write(_keep_promise, proposal_id, kind)
+    return await runner.write(_apply_proposal, proposal_id, kind)

@@ -1,7 +1,8 @@
-"""Sharing the processor between servers: slow work goes to workers, and each server pays for the time that it takes.
+"""Divides the processor between servers: slow work goes to workers, and its time is charged to the server's quota.
 
 A use case begins on its server's own thread. If it says there, before its work, that it will be slow, it is given to a
-worker instead. Small and large jobs have separate workers, so a small one never waits behind large ones.
+worker instead. Small and large jobs have separate workers, so a small job never waits behind large ones. A job's
+"place" is its claim on one of those workers.
 """
 
 import asyncio
@@ -23,8 +24,9 @@ from bot.services.core.quotas import Quota
 from bot.services.core.runner import WAITING_TO_WRITE, Access, Activity, BoundUseCase, Runner, T
 from bot.storage.database import STOPPING, Database, in_turn
 
-THREAD_SECONDS = 0.1  # The most that a use case may expect to take on a thread, where it slows every server's.
-OVERDRAWN_THREAD_SECONDS = 0.02
+# A use case that expects to take longer than this goes to a worker, since on a thread it slows every server.
+THREAD_SECONDS = 0.1
+OVERDRAWN_THREAD_SECONDS = 0.02  # The same threshold, for a server that has used up its quota of time.
 TURN_WAIT_SECONDS = 0.5  # How long a worker may stand idle while its server saves something else.
 _NO_FREE_WORKER = "Other slow work has kept me too busy to finish that in time, so nothing was saved. Try again soon."
 
@@ -42,21 +44,24 @@ LARGE = Size(math.inf, most_seconds=600, niceness=10)
 
 
 class Dispatcher:
+    """Holds what all of the bot's runners have in common: the workers' places and each server's quotas."""
+
     def __init__(self, database: Database, settings: Settings) -> None:
         self.database, self.settings = database, settings
         self.worker_places = {size: asyncio.Semaphore(settings.workers) for size in (SMALL, LARGE)}
-        # Upkeep has a quota of its own, so that a large published page does not use up the organisers'.
+        # Quotas are keyed by server id and by whether the caller is upkeep. Upkeep has a quota of its own, so that
+        # drawing a large web page does not use up the quota of the server's members.
         self.quotas: defaultdict[tuple[int, bool], Quota] = defaultdict(lambda: Quota(settings.limits))
         self.is_stopping = False
 
     def stop(self) -> None:
-        """Ends the workers' jobs, so that the reports which wait behind them are saved before the bot exits."""
+        """Interrupts the workers' jobs, so that the reports which wait behind them are saved before the bot exits."""
         self.is_stopping = True
         workers.interrupt_all()
 
 
 def _processor_seconds() -> float:
-    return sum(os.times()[:4])  # With those of the process that opens a workbook.
+    return sum(os.times()[:4])  # This includes child processes, such as the one that opens a workbook.
 
 
 class _WorkerJob(NamedTuple):
@@ -67,7 +72,7 @@ class _WorkerJob(NamedTuple):
     most_seconds: float
 
     def run(self, use_case: BoundUseCase[T], progress: workers.Progress) -> tuple[T | Refusal | TooSlow, Activity]:
-        """This runs in the worker."""
+        """Runs the use case in the worker process. Returns its result or its Refusal or TooSlow, and its activity."""
 
         async def transact() -> T | Refusal | TooSlow:
             database.open_in_worker(self.caller.server_id)
@@ -86,10 +91,13 @@ class _WorkerJob(NamedTuple):
 
 
 class BotRunner(Runner):
-    """The running bot's. A use case that may be slow must be fit to pickle, with its arguments and its result."""
+    """The runner of the live bot, which enforces the server's quota and sends slow use cases to workers.
+
+    A use case that may be slow must be picklable, and so must its arguments and its result.
+    """
 
     def __init__(self, dispatcher: Dispatcher, caller: Caller, answer_by: float | None = None) -> None:
-        """`answer_by` is on the event loop's clock. What cannot be done by then is refused."""
+        """`answer_by` is a deadline on the event loop's clock. Work that cannot be done by then is refused."""
         super().__init__(dispatcher.database, caller._replace(limits=dispatcher.settings.limits))
         self._dispatcher, self._quota = dispatcher, dispatcher.quotas[caller.server_id, caller.person is None]
         self._answer_by, self._has_large_place = answer_by, False
@@ -99,13 +107,15 @@ class BotRunner(Runner):
         self._quota.seconds.require(cause)
 
     def pay(self, seconds: float) -> None:
+        """Charges `seconds` to the server's quota of time."""
         self._quota.seconds.spend(seconds)
 
     def _begin_by(self, seconds_needed: float) -> float | None:
         return None if self._answer_by is None else self._answer_by - seconds_needed
 
     @asynccontextmanager
-    async def _paying_for_the_wait(self) -> AsyncIterator[None]:
+    async def _charging_elapsed_time(self) -> AsyncIterator[None]:
+        """Charges the time that the block takes, by the clock, to the server's quota."""
         started = time.perf_counter()
         try:
             yield
@@ -114,14 +124,17 @@ class BotRunner(Runner):
 
     @asynccontextmanager
     async def turn_to_draw(self) -> AsyncIterator[None]:
-        async with self._quota.turns["drawing"], self._paying_for_the_wait():
+        async with self._quota.turns["drawing"], self._charging_elapsed_time():
             yield
 
     async def finish_erasing(self) -> bool:
-        """It rewrites the server's whole file, so it is paid for. Without a quota, upkeep does it soon."""
+        """Wipes erased data from the server's file, and returns whether all of it is gone.
+
+        This rewrites the whole file, so it is charged to the quota. If the quota is used up, upkeep does it soon after.
+        """
         if self._quota.seconds.seconds_to_wait:
             return False
-        async with self._paying_for_the_wait():
+        async with self._charging_elapsed_time():
             return await self.file.finish_erasing()
 
     async def run(self, access: Access, use_case: BoundUseCase[T]) -> T:
@@ -143,6 +156,7 @@ class BotRunner(Runner):
 
     @asynccontextmanager
     async def _place(self, size: Size) -> AsyncIterator[None]:
+        """Holds a place for a job of this size, after waiting behind the server's own jobs and then other servers'."""
         if self._has_large_place:
             yield
             return
@@ -155,7 +169,10 @@ class BotRunner(Runner):
 
     @asynccontextmanager
     async def place_if_large(self, expected_seconds: float) -> AsyncIterator[None]:
-        """Takes a large job's place before its file is downloaded, which bounds the files in memory."""
+        """Holds a worker's place if the job is large.
+
+        Call it before downloading the job's file, so that only a few large files are in memory at once.
+        """
         async with AsyncExitStack() as held:
             if expected_seconds > SMALL.most_expected_seconds:
                 await held.enter_async_context(self._place(LARGE))
@@ -194,13 +211,15 @@ class BotRunner(Runner):
                 pass
 
     async def _hand_over(self, size: Size, access: Access, use_case: BoundUseCase[T]) -> T | Refusal | TooSlow:
+        """Runs the use case in a worker, and charges the time to the server's quota even if the job fails."""
+
         def progress(text: str) -> None:
             self.caller.progress(text or "Working")
 
         if self._dispatcher.is_stopping:
             raise Unavailable(STOPPING)
         progress("")
-        caller = self.caller._replace(progress=workers.no_progress)  # The member's own cannot be pickled.
+        caller = self.caller._replace(progress=workers.no_progress)  # The caller's callback cannot be pickled.
         job = _WorkerJob(self.database.path, self.database.wait_seconds, caller, access, size.most_expected_seconds)
         limits = workers.Limits(self._dispatcher.settings.worker_mb, size.niceness)
         started = time.perf_counter()

@@ -1,4 +1,4 @@
-"""Whether a server has room for more. Only adding is ever refused, so what it holds goes on working."""
+"""Checks the limits on what a server may store. Only additions are refused, so a full server goes on working."""
 
 from collections.abc import Collection, Iterable
 
@@ -10,9 +10,9 @@ from bot.storage import events, matches, players, rulings, servers, trails
 from bot.storage.ladders import Ladder
 from bot.words import counted
 
-DAILY_MATCHES_WHEN_FULL = 500  # So that a full server's club nights go on.
-PLAYERS_A_SEASON = 100  # Each ended season keeps a table of them all.
-ARCHIVED_FOR_EACH_OPEN = 3
+DAILY_MATCHES_WHEN_FULL = 500  # A full server still takes this many a day, so that its club nights go on.
+PLAYERS_A_SEASON = 100  # A season counts once for every this many players, since its final table stores them all.
+ARCHIVED_FOR_EACH_OPEN = 3  # For each open ladder that a server may have, it may have this many more archived.
 
 
 def _full(limit: str, setting: str, advice: str = "") -> Full:
@@ -30,7 +30,8 @@ def check_players(ctx: Context) -> None:
         raise _full(f"holds at most {most} players", "MAX_PLAYERS", "Check that these are players' names")
 
 
-def _may_overflow(ctx: Context, count: int) -> bool:
+def _fits_daily_allowance(ctx: Context, count: int) -> bool:
+    """Returns whether `count` more matches fit in the daily allowance of a server that is full."""
     if count > DAILY_MATCHES_WHEN_FULL:
         return False
     earlier = matches.entered_at(ctx.db, ctx.server.id, back=DAILY_MATCHES_WHEN_FULL - count)
@@ -38,11 +39,14 @@ def _may_overflow(ctx: Context, count: int) -> bool:
 
 
 def take_seats(ctx: Context, lineups: Collection[Lineup], ratings: int = 0) -> None:
-    """Nothing is given back, since a void match is kept."""
+    """Counts new matches and set ratings against the server's limit on matches, and refuses if they do not fit.
+
+    A two-player match counts as two and a rating as one. The total never falls, since a void match stays stored.
+    """
     most = ctx.caller.limits.max_matches
     wanted = ratings + sum(seats_taken(len(lineup.players), len(lineup.shape.sizes)) for lineup in lineups)
     is_full = servers.take_seats(ctx.db, ctx.server.id, wanted) > 2 * most
-    if wanted and is_full and (ratings or not _may_overflow(ctx, len(lineups))):
+    if wanted and is_full and (ratings or not _fits_daily_allowance(ctx, len(lineups))):
         raise _full(
             f"holds at most {most} matches of two players, or fewer large ones, "
             f"and after that takes only {DAILY_MATCHES_WHEN_FULL} results a day",
@@ -50,16 +54,17 @@ def take_seats(ctx: Context, lineups: Collection[Lineup], ratings: int = 0) -> N
         )
 
 
-def _seasons_held(seasons: int, playing: Collection[int]) -> int:
+def _weighted_seasons(seasons: int, playing: Collection[int]) -> int:
+    """Returns how much a ladder's seasons count against the limit, given the ladder's players."""
     return seasons * max(1, -(-len(playing) // PLAYERS_A_SEASON))
 
 
 def check_seasons(ctx: Context, ladder: Ladder, more: int, newcomers: Iterable[int] = ()) -> None:
-    """For `more` seasons, and for `newcomers` to those that have ended."""
+    """Refuses if adding `more` seasons, or adding `newcomers` to the ended seasons, would exceed the limit."""
     most, counts = ctx.caller.limits.max_seasons, rulings.season_counts(ctx.db, ctx.server.id)
     own, playing = counts.pop(ladder.id, 0), trails.players_since(ctx.db, ladder.id)
-    others = sum(_seasons_held(count, trails.players_since(ctx.db, other)) for other, count in counts.items())
-    before, after = _seasons_held(own, playing), _seasons_held(own + more, playing.union(newcomers))
+    others = sum(_weighted_seasons(count, trails.players_since(ctx.db, other)) for other, count in counts.items())
+    before, after = _weighted_seasons(own, playing), _weighted_seasons(own + more, playing.union(newcomers))
     if after > max(before, most - others):
         limit = f"holds at most {most} seasons, each counted once for every {PLAYERS_A_SEASON} players of its ladder"
         raise _full(limit, "MAX_SEASONS", "Use fewer seasons")

@@ -21,12 +21,14 @@ class LogLine(NamedTuple):
 
 
 def note(ctx: Context, actor_id: int | None, log_entry: LogEntry, reason: str | None = None) -> None:
+    """Adds an entry to the log. `actor_id` is the organiser's player id, or None for the host's command line."""
     match_number = log_entry.details.get("match") or log_entry.details.get("new_match")
     line = stored_log.LogRow(ctx.now, actor_id, log_entry.kind.name.lower(), log_entry.details, reason, match_number)
     stored_log.add(ctx.db, ctx.server.id, line)
 
 
 def is_about(line: stored_log.LogRow, players: set[int]) -> bool:
+    """Returns whether one of `players` made the log entry or is named in its details."""
     return line.actor_id in players or not players.isdisjoint(LogEntry.stored_as(line.kind, line.details).players())
 
 
@@ -44,7 +46,10 @@ def readable(ctx: Context, lines: Sequence[stored_log.LogRow]) -> list[LogLine]:
 
 
 def of_match(ctx: Context, number: int, *, amendments_only: bool = False) -> list[LogLine]:
-    """An amendment changes what was entered, or overrules a player."""
+    """Returns the log entries about a match, worded for display.
+
+    `amendments_only` leaves out recording or accepting the match, unless the organiser overruled a player in doing so.
+    """
     lines = stored_log.of_match(ctx.db, ctx.server.id, number)
     if amendments_only:
         lines = [line for line in lines if line.kind not in ("record", "accept") or line.details.get("overruled")]

@@ -1,4 +1,4 @@
-"""What an organiser did, as a kind and its details. The log stores that, and it is worded when it is shown."""
+"""Log entries: what an organiser did, stored as a kind and its details, and put into words only when shown."""
 
 import json
 from collections.abc import Callable
@@ -29,9 +29,12 @@ _OVERRULING = "{done}. The organiser played in it, and overruled {overruled}."
 
 @unique
 class LogKind(Enum):
-    """The names are stored, and so are the names of their details. The sentences may change."""
+    """The kinds of log entry, each with the template of its sentence.
 
-    SENTENCE = "{sentence}"  # From format 1, which stored words.
+    The names of the kinds and of their details are stored, so they must not change. The sentences may.
+    """
+
+    SENTENCE = "{sentence}"  # An entry from format 1, which stored finished sentences.
     RECORD = "Record #{new_match}: {result}"
     ACCEPT = "Accept #{match}: {result}"
     DROP = "Drop #{match}: {result}"
@@ -98,7 +101,10 @@ class LogKind(Enum):
 
 @dataclass(frozen=True)
 class LogEntry:
-    """A detail named new_… is known only once the log entry is done, so a preview does not promise it."""
+    """One action of an organiser's, as a kind and the details that fill in its sentence.
+
+    A detail named new_… is known only once the change is applied, so a preview does not promise it.
+    """
 
     kind: LogKind
     details: dict[str, Any]
@@ -108,7 +114,7 @@ class LogEntry:
         return cls(LogKind[kind.upper()], details)
 
     def details_with(self, stand_in: Callable[[int], object]) -> dict[str, Any]:
-        """The details, with something else in the place of each player's id."""
+        """Returns a copy of the details in which each player's id is replaced by `stand_in(id)`."""
 
         def each(value: Any) -> object:
             return stand_in(value) if isinstance(value, int) else [*map(each, value)]
@@ -134,6 +140,7 @@ def log_entry(kind: LogKind, **details: object) -> LogEntry:
 
 
 def result_of(match: Match, *, dated: bool = False) -> dict[str, Any]:
+    """Returns a match's result in the form that a log entry's `result` detail stores."""
     result: dict[str, Any] = {"sides": match.lineup.sides, "places": match.lineup.shape.places, "score": match.score}
     if match.lineup.home is not None:
         result["home"] = match.lineup.home
@@ -148,7 +155,7 @@ def rules_of(system: System) -> dict[str, Any]:
 
 
 class _Wording:
-    """One method for each detail that is more than its own text."""
+    """Puts a log entry's details into words. A detail is worded by the method of the same name, or else by `str`."""
 
     def __init__(self, ctx: Context, log_entry: LogEntry) -> None:
         self._ctx, self._known = ctx, people.by_ids(ctx, log_entry.players())

@@ -1,4 +1,4 @@
-"""Finding a person's name in free text, and in the previews and questions that wait for a button."""
+"""Finds a person's name in free text, in files and in stored proposals, so that it can be erased."""
 
 import codecs
 import html
@@ -21,20 +21,23 @@ from bot.storage.players import Player
 
 ERASED = "[erased]"
 MOST_UNPACKED_BYTES = 20 << 20
-_LATIN = "A-Za-zÀ-ÖØ-öø-ɏ"  # In other scripts a name may run into the next word, or take an ending.
+# Only Latin letters beside a name stop it from matching. In other scripts a name may run into the next word, or take
+# an ending.
+_LATIN = "A-Za-zÀ-ÖØ-öø-ɏ"
 
 
 def _any_of(words: Sequence[str], exactly: Sequence[str] = ()) -> re.Pattern[str]:
-    """`words` in any letter case, the longest first."""
+    """Returns a pattern for any of `words` in any letter case, or of `exactly` as written, trying the longest first."""
     forms = {word: re.escape(word) for word in exactly} | {word: f"(?i:{re.escape(word)})" for word in words}
     longest_first = "|".join(forms[word] for word in sorted(forms, key=len, reverse=True))
     return re.compile(rf"(?<![{_LATIN}])(?:{longest_first})(?![{_LATIN}])")
 
 
 class NameSearch:
-    """The words that mean one person. Where they are part of another player's name, they mean that player."""
+    """Searches text for one person's names. A word that is part of another player's name there means that player."""
 
     def __init__(self, whole: Sequence[str], parts: Sequence[str], others: Sequence[str]) -> None:
+        """`whole` holds the person's full names, `parts` the words in them, and `others` other players' names."""
         self._keys = {names.key(word) for word in (*whole, *parts)}
         own = _any_of([*whole, *parts])
         others = [name for name in others if own.search(name) or own.search(names.key(name))]
@@ -45,6 +48,7 @@ class NameSearch:
 
     @classmethod
     def of(cls, ctx: Context, records: Sequence[Player]) -> "NameSearch":
+        """Builds a search for the present and former names and the Discord ids of one person's records."""
         whole = [name for r in records for name in (r.name, names.key(r.name), *players.former_names(ctx.db, r.id))]
         parts = [part for name in whole for part in re.findall(r"[^\W\d_]{2,}", name)]
         whole += [str(record.discord_id) for record in records if record.discord_id]
@@ -60,31 +64,40 @@ class NameSearch:
                 yield found
 
     def is_in(self, text: str) -> bool:
-        """Any part of the name counts, in any case and with any spacing, since little is lost by a false alarm."""
+        """Returns whether the text may name the person.
+
+        Any part of the name counts, in any case and with any spacing, since little is lost by a false alarm.
+        """
         folded = names.key(re.sub("[\t\r\n]", "|", text))  # Two cells must not read as someone else's full name.
         if not any(key in folded for key in self._keys):  # This spares most large files the slower pattern.
             return False
         return any(names.key(found[0]) not in self._others for found in self._in_any_case.finditer(folded))
 
     def erased_from(self, text: str, *, is_about_them: bool) -> str:
-        """A part of a name counts if it is capitalised or in capitals, or the text is about them."""
+        """Returns the text with the person's names replaced by `ERASED`, or only `ERASED` if a name would remain.
+
+        A part of a name is replaced if it is capitalised or in capitals, or in any case if the text is about the
+        person.
+        """
         for found in reversed(list(self._found(text, is_about_them))):
             text = text[: found.start()] + ERASED + text[found.end() :]
         is_still_there = any(self._found(names.key(text.replace(ERASED, " ")), is_about_them))
-        return ERASED if is_still_there else text  # Such as Groß, whose key is gross.
+        # A name remains if it is spelt in a way that only its key matches, as Groß has the key gross.
+        return ERASED if is_still_there else text
 
     def may_be_in_file(self, data: bytes) -> bool:
-        """A file that cannot be searched may name anyone."""
+        """Returns whether a file may name the person. A file that cannot be searched is assumed to."""
         if data.startswith(b"PK"):
             text = _workbook_text(data)
             return text is None or self.is_in(text)
         is_utf_16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         text = data.decode("utf-16" if is_utf_16 else "utf-8", errors="replace")
-        hides_accents = "\ufffd" in text or "\\u" in text  # A legacy code page, or JSON's escapes.
+        hides_accents = "\ufffd" in text or "\\u" in text  # A legacy code page or JSON's escapes can do so.
         return "\0" in text or self.is_in(text) or (hides_accents and not all(map(str.isascii, self._keys)))
 
 
 def _workbook_text(data: bytes) -> str | None:
+    """Returns the text in a zipped workbook, or None if the workbook is unreadable or too large to unpack."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED_BYTES:
@@ -92,12 +105,12 @@ def _workbook_text(data: bytes) -> str | None:
             xml = b" ".join(archive.read(name) for name in archive.namelist() if name.endswith(".xml"))
     except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError):
         return None
-    # Only the text between tags, since tags hold words such as Default and Normal.
+    # Only the text between tags is kept, since tags hold words such as Default and Normal.
     return html.unescape(re.sub("<[^<>]*>", "\n", xml.decode(errors="replace")))
 
 
 def _is_named_in(search: NameSearch, value: object) -> bool:
-    if isinstance(value, Person):  # Their account says who they are, whatever they were called.
+    if isinstance(value, Person):  # A member is identified by their Discord id, whatever their nickname was.
         return search.is_in(str(value.discord_id))
     if isinstance(value, str):
         return search.is_in(value)
@@ -111,7 +124,7 @@ def _is_named_in(search: NameSearch, value: object) -> bool:
 
 
 def drop_proposals(ctx: Context, search: NameSearch) -> None:
-    """Those that name the person lapse. Everyone else's still work."""
+    """Deletes the stored proposals that may name the person, and leaves all others working."""
     for proposal_id, kind in stored_proposals.kinds(ctx.db, ctx.server.id).items():
         proposal = Proposal.kinds.get(kind)  # The command line has not loaded every kind.
         payload = stored_proposals.payload(ctx.db, proposal_id)

@@ -11,7 +11,7 @@ class Page(NamedTuple):
 
 
 def page_of(number: int, total: int, size: int) -> Page:
-    """The nearest page that exists: a list may have shrunk since its button was drawn."""
+    """Returns page `number`, or the nearest that exists, since a list may have shrunk after its button was drawn."""
     last = max(1, -(-total // size))
     number = max(1, min(number, last))
     return Page(number, last, (number - 1) * size, total)

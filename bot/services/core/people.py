@@ -1,4 +1,4 @@
-"""From members and typed names to players."""
+"""Finds the player that a member or a typed name stands for, and enrols new members as players."""
 
 import re
 from collections.abc import Container, Iterable, Mapping, Sequence
@@ -17,8 +17,8 @@ from bot.services.core.context import Context, Person, Who
 from bot.storage import deadlines, players, servers
 from bot.storage.players import Player
 
-MOST_NAME_COMPARISONS = 200_000  # About a third of a second.
-GUEST_LABEL = " · guest"  # After a guest's name in a suggestion.
+MOST_NAME_COMPARISONS = 200_000  # This many comparisons take about a third of a second.
+GUEST_LABEL = " · guest"  # This follows a guest's name in an autocomplete suggestion.
 
 
 def by_ids(ctx: Context, ids: Iterable[int]) -> dict[int, Player]:
@@ -26,7 +26,7 @@ def by_ids(ctx: Context, ids: Iterable[int]) -> dict[int, Player]:
 
 
 def by_id(ctx: Context, player_id: int) -> Player:
-    """The player that an id from a button counts as."""
+    """Returns the player that an id from a button counts as after merges. Refuses an unknown id."""
     record = by_ids(ctx, [player_id]).get(player_id)
     if record is None:
         raise Refusal("This server has no such player. Run the command again.")
@@ -34,13 +34,16 @@ def by_id(ctx: Context, player_id: int) -> Player:
 
 
 def me(ctx: Context) -> int | None:
-    """The player that the caller counts as, if they have one."""
+    """Returns the id of the player that the caller counts as, or None if the caller has no player record."""
     record = ctx.caller.person and players.by_discord_id(ctx.db, ctx.server.id, ctx.caller.person.discord_id)
     return record.counts_as if record else None
 
 
 def spellings(typed: str) -> list[str]:
-    """Discord submits a suggestion's label after a paste, and leaves a mention that it did not resolve as text."""
+    """Returns the names that typed text may stand for: as typed, without the guest label, and without a leading @.
+
+    Discord submits a suggestion's label after a paste, and leaves a mention that it did not resolve as text.
+    """
     return [typed, typed.removesuffix(GUEST_LABEL), typed.removeprefix("@")]
 
 
@@ -52,7 +55,7 @@ def by_typed_name(ctx: Context, typed: str) -> Player | None:
 
 
 def new_name(typed: str) -> str:
-    """A name that an organiser gives in chat."""
+    """Cleans a name that an organiser typed for a player. Refuses one that starts with @, as a failed mention does."""
     name = names.clean(typed.removesuffix(GUEST_LABEL))
     if name.startswith("@"):
         raise Refusal(
@@ -63,7 +66,7 @@ def new_name(typed: str) -> str:
 
 
 def record_of(ctx: Context, who: Who) -> Player:
-    """The record under that name or account, even one that has been merged into another."""
+    """Returns the record with that name or account, even if it has been merged into another. Refuses if none has."""
     if isinstance(who, Person) or MENTION.fullmatch(who):
         discord_id = who.discord_id if isinstance(who, Person) else min(int(who.strip("<@!>")), 2**63 - 1)
         if record := players.by_discord_id(ctx.db, ctx.server.id, discord_id):
@@ -82,22 +85,29 @@ def record_of(ctx: Context, who: Who) -> Player:
 
 
 def current(ctx: Context, record: Player) -> Player:
+    """Returns the player that a record counts as after merges."""
     return by_id(ctx, record.counts_as) if record.merged_into else record
 
 
 def find(ctx: Context, who: Who | None) -> Player:
-    """The player of that name; by default, the caller."""
+    """Returns the player that a name or a member counts as after merges; by default, the caller's."""
     return current(ctx, record_of(ctx, who or ctx.person))
 
 
 def free_name(ctx: Context, wanted: str, holder: int | None = None) -> str:
-    """Names are unique on a server, so that a typed or exported one means one player."""
+    """Returns `wanted`, with a number added if a player other than `holder` has that name.
+
+    Names are unique on a server, so that a typed or exported name means one player.
+    """
     candidates = (f"{wanted[: names.MAX_LENGTH - 8]} ({n})" if n > 1 else wanted for n in count(1))
     return next(name for name in candidates if players.name_holder(ctx.db, ctx.server.id, name) in (None, holder))
 
 
 def claim_name(ctx: Context, name: str, player_id: int | None = None) -> str:
-    """When a name passes to someone else, a waiting preview that holds it would act on the wrong person."""
+    """Returns `name`, after deleting the proposals that contain it if it is passing from one player to another.
+
+    Such a proposal would otherwise act on the wrong person.
+    """
     earlier = players.by_name(ctx.db, ctx.server.id, name)
     if earlier and earlier.counts_as != player_id:
         longer = [p.name for p in players.matching(ctx.db, ctx.server.id, name, -1) if len(p.name) > len(name)]
@@ -106,7 +116,7 @@ def claim_name(ctx: Context, name: str, player_id: int | None = None) -> str:
 
 
 def enrol(ctx: Context, who: Who) -> Player:
-    """As `record_of`, but a member gets a record on first sight, and their name follows their nickname."""
+    """Works like `record_of`, but also adds a record for a new member, and renames a member whose nickname changed."""
     if not isinstance(who, Person):
         return record_of(ctx, who)
     # A nickname that reads as a mention would be taken for someone else.
@@ -123,7 +133,10 @@ def enrol(ctx: Context, who: Who) -> Player:
 
 
 def as_called_now(ctx: Context, held: Any) -> Any:
-    """A held request knows members by the nicknames that they had, and must not rename them back to those."""
+    """Returns a copy of a stored proposal in which members' outdated nicknames are replaced by their present names.
+
+    Applying the proposal would otherwise rename those members back.
+    """
     if isinstance(held, Person):
         record = players.by_discord_id(ctx.db, ctx.server.id, held.discord_id)
         is_outdated = record and names.key(held.name) in players.former_names(ctx.db, record.id)
@@ -152,7 +165,7 @@ def check_caller(ctx: Context) -> None:
 
 
 def lineup_of(sides: Sequence[Sequence[Player]], places: Sequence[int], system: System) -> Lineup:
-    """A lineup that `system` can rate, in which nobody stands twice."""
+    """Builds a lineup. Refuses if a player is in it twice, or if `system` cannot rate a match of that shape."""
     seen = set()
     for player in (player for side in sides for player in side):
         if player.counts_as in seen:
@@ -169,7 +182,7 @@ def unretire(ctx: Context, player: Player) -> None:
 
 
 def welcome_back(ctx: Context, last_played: Mapping[int, int]) -> None:
-    """Lists again the retired players who have played since they retired."""
+    """Ends the retirement of each player who has played since retiring. `last_played` has the times, by player id."""
     if not last_played:
         return
     for player in by_ids(ctx, last_played).values():
@@ -178,7 +191,10 @@ def welcome_back(ctx: Context, last_played: Mapping[int, int]) -> None:
 
 
 def offer_links(ctx: Context, members: Sequence[Player], playing: Sequence[int]) -> None:
-    """Notes the guests whom each newcomer may be. A name alone never links: an organiser decides."""
+    """Stores a link offer for each guest whose name resembles a new member's, and schedules a notice to organisers.
+
+    A name alone never links two records: an organiser decides. Guests in `playing` are left out.
+    """
     guests = [guest for guest in players.guests(ctx.db, ctx.server.id) if guest.id not in playing]
     finder = names.LookAlikes([guest.name for guest in guests])
     for member in members[: MOST_NAME_COMPARISONS // len(guests)] if guests else ():
@@ -188,7 +204,10 @@ def offer_links(ctx: Context, members: Sequence[Player], playing: Sequence[int])
 
 
 def offer_new_guests(ctx: Context, guests: Sequence[Player], met: Container[tuple[int, int]] = ()) -> None:
-    """The same from the other end. `met` holds each guest and member who played in one match, so are two people."""
+    """Stores a link offer for each member whose name resembles a new guest's.
+
+    `met` holds the ids of each guest and member who played in the same match, and so must be two people.
+    """
     members = players.members(ctx.db, ctx.server.id)
     finder = names.LookAlikes([member.name for member in members])
     for guest in guests[: MOST_NAME_COMPARISONS // len(members)] if members else ():

@@ -1,4 +1,4 @@
-"""A proposal that waits in the database for its author to press a button."""
+"""Proposals: actions that wait in the database for their author to press a button."""
 
 from typing import ClassVar, Self, TypeVar
 
@@ -9,9 +9,11 @@ from bot.services.core.context import Context, LadderChoice, WhenChoice
 from bot.storage import proposals as stored_proposals
 from bot.storage.proposals import Header
 
-LIFETIME = 3_600_000
-MOST_HELD = 10  # For one member.
-SMALL_BYTES = 20_000  # More than anything typed, so that no file can keep a player from being asked a question.
+LIFETIME = 3_600_000  # A proposal lapses after this many milliseconds.
+MOST_HELD = 10  # One member may have this many proposals waiting.
+# A proposal smaller than this is exempt from the limit on stored megabytes. Anything typed is smaller, so files that
+# wait in previews cannot keep a player from being asked a question.
+SMALL_BYTES = 20_000
 
 
 class Proposal(BaseModel):
@@ -22,7 +24,10 @@ class Proposal(BaseModel):
         Proposal.kinds[cls.__name__] = cls
 
     def resolved(self, ctx: Context) -> Self:
-        """A button acts later and elsewhere, but "yesterday" and "this ladder" must keep their meaning."""
+        """Returns a copy in which choices such as "yesterday" and "this channel's ladder" have fixed values.
+
+        The button is pressed later and perhaps elsewhere, and those choices must keep their meaning.
+        """
         return self
 
 
@@ -30,13 +35,14 @@ class OnLadder(Proposal):
     ladder: LadderChoice = None
 
     def resolved(self, ctx: Context) -> Self:
-        if ctx.is_new_server:  # Its one ladder gets its id only when something is saved.
+        if ctx.is_new_server:  # A new server's one ladder gets its id only when something is saved.
             return super().resolved(ctx)
         return super().resolved(ctx).model_copy(update={"ladder": ctx.ladder(self.ladder).id})
 
 
 class AtTime(Proposal):
     when: WhenChoice = None
+    # If this is set, a bare date falls after that day's matches, as a season's end must.
     closes_its_day: ClassVar[bool] = False
 
     def resolved(self, ctx: Context) -> Self:
@@ -47,8 +53,11 @@ class AtTime(Proposal):
 R = TypeVar("R", bound=Proposal)
 
 
-def _make_room(ctx: Context, size: int) -> None:
-    """A member's own earlier files give way. Someone else's do not."""
+def _free_space_for(ctx: Context, size: int) -> None:
+    """Deletes lapsed proposals, and as many of the caller's oldest as a new one of `size` needs to fit the limits.
+
+    Other members' proposals that have not lapsed are never deleted. If they leave too little space, this refuses.
+    """
     most_mb, author = ctx.caller.limits.max_held_mb, ctx.person.discord_id
     stored_proposals.remove_before(ctx.db, ctx.caller.now - LIFETIME)
     stored_proposals.keep_newest(ctx.db, ctx.server.id, author, MOST_HELD - 1)
@@ -68,14 +77,15 @@ def _make_room(ctx: Context, size: int) -> None:
 
 
 def hold(ctx: Context, proposal: Proposal, promised: str | None = None) -> int:
-    """`proposal` has been resolved."""
+    """Stores a proposal and returns its id, for a button. The caller must have called `resolved` on it."""
     payload = proposal.model_dump_json()
-    _make_room(ctx, len(payload))
+    _free_space_for(ctx, len(payload))
     header = Header(ctx.person.discord_id, ctx.caller.now, type(proposal).__name__, promised)
     return stored_proposals.add(ctx.db, ctx.server.id, header, payload)
 
 
-def _held(ctx: Context, proposal_id: int) -> Header:
+def _own_header(ctx: Context, proposal_id: int) -> Header:
+    """Returns a proposal's header. Refuses if the proposal is gone, has lapsed or is someone else's."""
     header = stored_proposals.get(ctx.db, ctx.server.id, proposal_id)
     if header is None or header.asked_at < ctx.caller.now - LIFETIME:
         raise Refusal(
@@ -88,8 +98,8 @@ def _held(ctx: Context, proposal_id: int) -> Header:
 
 
 def exact_kind(ctx: Context, proposal_id: int, kind: type[R]) -> type[R]:
-    """The proposal's own class, found without reading the file that it may hold."""
-    header = _held(ctx, proposal_id)
+    """Returns the proposal's own class, which must be `kind` or a subclass, without reading a file that it may hold."""
+    header = _own_header(ctx, proposal_id)
     exact = Proposal.kinds.get(header.kind)
     if exact is None or not issubclass(exact, kind):
         raise Refusal("That button is out of date. Run the command again.")
@@ -101,7 +111,7 @@ def recall(ctx: Context, proposal_id: int, kind: type[R]) -> R:
 
 
 def claim(ctx: Context, proposal_id: int) -> Header:
-    """Uses a header up, so that a second press finds nothing."""
-    header = _held(ctx, proposal_id)
+    """Deletes the proposal, so that a second press of its button finds nothing, and returns its header."""
+    header = _own_header(ctx, proposal_id)
     stored_proposals.remove(ctx.db, ctx.server.id, proposal_id)
     return header

@@ -9,23 +9,27 @@ from bot.config import Limits
 from bot.errors import Busy
 from bot.words import counted
 
+# An empty allowance refills completely in this many seconds.
 SLOW_SECONDS_RETURN_IN = 4 * 60
 WRITES_RETURN_IN = 24 * 60 * 60
 
 
 class Allowance:
-    """It may be overdrawn, since a job's cost is known only afterwards. It comes back evenly."""
+    """An amount that a server may spend, and that refills at an even rate.
+
+    It may be overdrawn, since a job's cost is known only afterwards.
+    """
 
     def __init__(self, most: float, returns_in_seconds: int) -> None:
         self._seconds_each, self._returns_in = returns_in_seconds / most, returns_in_seconds
-        self._whole_at = 0.0
+        self._full_again_at = 0.0
 
     def spend(self, amount: float) -> None:
-        self._whole_at = max(self._whole_at, time.monotonic()) + amount * self._seconds_each
+        self._full_again_at = max(self._full_again_at, time.monotonic()) + amount * self._seconds_each
 
     @property
     def seconds_to_wait(self) -> int:
-        return max(0, math.ceil(self._whole_at - self._returns_in - time.monotonic()))
+        return max(0, math.ceil(self._full_again_at - self._returns_in - time.monotonic()))
 
     def require(self, cause: str) -> None:
         if seconds := self.seconds_to_wait:
@@ -34,7 +38,7 @@ class Allowance:
 
 
 class Quota:
-    """One server's allowances. It has one job at a time in each queue, so servers take turns there."""
+    """One server's allowances, and locks that give it one job at a time in each queue, so that servers take turns."""
 
     def __init__(self, limits: Limits) -> None:
         self.seconds = Allowance(limits.slow_seconds, SLOW_SECONDS_RETURN_IN)

@@ -1,15 +1,16 @@
-"""Bringing the ratings into line with the facts. Every write that touches a fact ends here."""
+"""Brings the ratings into line with the facts. Every write that changes a fact ends by calling `rerate`."""
 
 from bot.services.core import costs
 from bot.services.core.context import Context
 from bot.storage import cache, history, messages, servers
 from bot.storage.ladders import Ladder
 
-RECENT_MESSAGES = 15  # Redrawn when history changes under them. An older one says where today's figures are.
+# This many of the newest match messages are redrawn after a replay. An older message says where today's figures are.
+RECENT_MESSAGES = 15
 
 
 def rerate(ctx: Context, ladder: Ladder, since: int) -> None:
-    """Replays `ladder` from the earliest time at which a fact has changed, and notes the effect."""
+    """Replays `ladder` from `since`, the earliest time at which a fact changed, and adds to `ctx.effects`."""
     ctx.expect(history.replay_length(ctx.db, ladder.id, since) * costs.REPLAYED_MATCH)
     ctx.effects.append(cache.refresh(ctx.db, ladder, since, ctx.caller.progress))
     messages.touch_results(ctx.db, ctx.server.id, ladder.id, since, RECENT_MESSAGES)

@@ -1,4 +1,4 @@
-"""Running use cases for one caller, each in a transaction of its own on the caller's server's file."""
+"""Runs use cases for one caller, each in a transaction of its own on the file of the caller's server."""
 
 import math
 import time
@@ -38,7 +38,7 @@ class Activity:
     server: Server | None = None
     touched: set[tuple[str, int]] = field(default_factory=set)  # Subjects whose messages must be redrawn.
     has_written: bool = False
-    seconds: float = 0.0  # Of processor time.
+    seconds: float = 0.0  # The processor time that the use cases have taken.
 
     def add(self, more: "Activity") -> None:
         self.server = more.server or self.server
@@ -47,7 +47,7 @@ class Activity:
 
 
 class Runner:
-    """This one does everything in its own process, as the command line and a worker do."""
+    """Runs use cases in the current process, as the command line and a worker do. The live bot uses `BotRunner`."""
 
     def __init__(self, database: Database, caller: Caller) -> None:
         self.database, self.caller, self.activity = database, caller, Activity()
@@ -68,9 +68,12 @@ class Runner:
     async def transact(
         self, access: Access, use_case: BoundUseCase[T], most_seconds: float = math.inf, until: float | None = None
     ) -> T:
-        """Raises TooSlow if the use case expects to take over `most_seconds`. A write must begin by `until`."""
+        """Runs the use case in one transaction.
 
-        def whole(db: Connection) -> tuple[Context, T]:
+        Raises TooSlow if it expects to take over `most_seconds`, and Busy if a write cannot begin by `until`.
+        """
+
+        def run_use_case(db: Connection) -> tuple[Context, T]:
             started, ctx = time.thread_time(), Context(db, self.caller, most_seconds)
             self.activity.server = ctx.server
             if access == "write":
@@ -82,8 +85,8 @@ class Runner:
                 self.activity.seconds += time.thread_time() - started
 
         if access != "write":
-            return (await self.file.read(whole, slow=access == "slow read"))[1]
-        self.caller.progress(WAITING_TO_WRITE)  # It is shown only if the wait is long.
-        ctx, result = await self.file.write(whole, until)
+            return (await self.file.read(run_use_case, slow=access == "slow read"))[1]
+        self.caller.progress(WAITING_TO_WRITE)  # The member sees this only if the wait is long.
+        ctx, result = await self.file.write(run_use_case, until)
         self.activity.add(Activity(touched={*ctx.touched}, has_written=True))
         return result
