@@ -1,4 +1,4 @@
-"""Deadlines for everything that must happen at a set time. `services/due.py` says what each kind does."""
+"""Deadlines for everything that must happen at a set time. `services/scheduled.py` says what each kind does."""
 
 import json
 from collections.abc import Iterable

@@ -7,12 +7,12 @@ import discord
 
 from bot.services.core.dispatch import Dispatcher
 from bot.services.hosting import pages, presence
+from bot.services.hosting.survey import Survey
 from bot.storage import catalogue
 from bot.upkeep import clock
 from bot.upkeep.failures import logged
 from bot.upkeep.posting import Poster
 from bot.upkeep.server import ServerUpkeep
-from bot.upkeep.survey import Survey
 
 GATHER_SECONDS = 3.0  # Changes within this long of each other make one edit.
 LOOKS_AT_ONCE = 2  # At the start every server's file is read. Commands must not be crowded out meanwhile.
