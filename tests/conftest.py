@@ -5,9 +5,11 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from bot.demo.club import simulated
+from bot.pairing.registry import FORMATS
 from bot.services.events import loading
 from bot.storage.database import Database
 from tests.club import Club
+from tests.pairing.made_up import EVERY_FORMAT
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -42,6 +44,12 @@ def no_stale_events(monkeypatch):
         return keep(ctx, state)
 
     monkeypatch.setattr(loading, "_keep", checked)
+
+
+@pytest.fixture
+def made_up_formats(monkeypatch):
+    for key, rules in EVERY_FORMAT.items():
+        monkeypatch.setitem(FORMATS, key, rules)
 
 
 @pytest.fixture

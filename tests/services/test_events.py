@@ -8,7 +8,6 @@ from typing import get_args
 import pytest
 
 from bot.errors import Refusal
-from bot.pairing.registry import FORMATS
 from bot.services.core import changes
 from bot.services.core.context import Caller, Person
 from bot.services.core.runner import Runner
@@ -22,21 +21,25 @@ from bot.services.hosting import verifying
 from bot.services.imports.importing import ImportFile
 from bot.services.matches import confirming, event_results
 from bot.services.matches.corrections import Restore, Void
+from bot.services.matches.entries import Entry
 from bot.services.matches.event_results import EventResult, SetResult
+from bot.services.matches.reporting import RecordOld
 from bot.services.organising.roster import Merge
 from bot.storage import matches, pairings
 from bot.ui.events import messages, tables
+from tests.pairing.made_up import EVERY_FORMAT
 
 PEOPLE = [Person(number, f"P{number}") for number in range(1, 12)]
 NOW = 1_780_000_000_000
 
 
 class Evening:
-    def __init__(self, database, seed):
-        self.database, self.dice = database, random.Random(seed)
+    def __init__(self, database, seed, server=1):
+        self.database, self.dice, self.server = database, random.Random(seed), server
 
-    def runner(self, person=None, server=1):
-        return Runner(self.database, Caller(server, NOW, person or Person(99, "Olga"), person is None, channel_id=7))
+    def runner(self, person=None, server=None):
+        caller = Caller(server or self.server, NOW, person or Person(99, "Olga"), person is None, channel_id=7)
+        return Runner(self.database, caller)
 
     async def do(self, change):
         return await changes.submit(self.runner(), change, approved=True)
@@ -50,7 +53,22 @@ class Evening:
         if not games:
             raise Refusal
         game = self.dice.choice(games)
-        return game, [state.name(entrant) for entrant in game.entrants]
+        return game, [state.name(side[0]) for side in game.sides]
+
+    async def enter(self, game, result, score=None):
+        """Enters or corrects a result for the first side. Of several sides, that one comes first, level or last."""
+        state = await self.state()
+        names = [state.name(side[0]) for side in game.sides]
+        if len(names) == 2:
+            return await self.do(
+                SetResult(player=names[0], opponent=names[1], result=result, score=score, round=game.round)
+            )
+        if earlier := next(pairing.game for pairing in state.pairings if pairing.id == game.id):
+            await self.do(Void(number=earlier.number))
+        first = {"win": 1, "draw": 2}.get(result, len(names) + 1)
+        places = (first, *range(2, len(names) + 1))
+        entry = Entry(sides=tuple(zip(names)), places=places, is_record=True, pairing_id=game.id, board_chosen="named")
+        return await self.do(RecordOld(entry=entry))
 
     async def join(self):
         await self.do(entering.AddEntrants(teams=((self.dice.choice(PEOPLE),),)))
@@ -69,21 +87,20 @@ class Evening:
             change = await self.runner().read(rounds.next_round, None, rematches=True)
         await self.do(change)
         after = await self.state()
-        if after.event.format == "swiss" or not before.event.posted:
+        if (after.format.waits_for_results and not after.format.is_drawn_whole) or not before.event.posted:
             seated = {e for p in after.posted if p.round > before.event.posted for e in p.entrants}
             assert seated >= set(after.present)
 
     async def play(self, unplayed=True):
-        game, (white, black) = await self.a_game(unplayed)
+        game, _ = await self.a_game(unplayed)
         result = self.dice.choices(get_args(EventResult), [6, 3, 6, 1, 1, 0.5])[0]
-        score = "3-1" if result == "win" else None
-        await self.do(SetResult(player=white, opponent=black, result=result, score=score, round=game.round))
+        await self.enter(game, result, "3-1" if result == "win" else None)
 
     async def correct(self):
         await self.play(unplayed=False)
 
     async def report(self):
-        game, (white, _) = await self.a_game(unplayed=True)
+        game, (white, *_) = await self.a_game(unplayed=True)
         await self.runner(PEOPLE[int(white[1:]) - 1]).write(event_results.report, game.id, "loss")
 
     async def confirm(self):
@@ -131,13 +148,14 @@ def draw_everything(ctx):
 
 
 @pytest.mark.parametrize("seed", range(4))
-@pytest.mark.parametrize("kind", FORMATS)
+@pytest.mark.parametrize("kind", EVERY_FORMAT)
+@pytest.mark.usefixtures("made_up_formats")
 async def test_nobody_is_seated_twice_or_dropped_and_every_event_ends(database, kind, seed):
     evening = Evening(database, f"{kind}{seed}")
     await evening.do(CreateEvent(name="Cup", format=kind, points="3/1/0" if seed % 2 else None))
     await evening.do(entering.AddEntrants(teams=tuple(zip(PEOPLE[: 5 + seed]))))
     await evening.next()
-    await evening.do(SetResult(player=(names := (await evening.a_game(True))[1])[0], opponent=names[1], result="win"))
+    await evening.enter((await evening.a_game(True))[0], "win")
     for step in evening.dice.choices(list(STEPS), list(STEPS.values()), k=90):
         with suppress(Refusal):
             await getattr(evening, step)()
@@ -147,6 +165,9 @@ async def test_nobody_is_seated_twice_or_dropped_and_every_event_ends(database, 
         assert {entrant for _, entrant in seats} <= state.entrants.keys()
     await evening.confirm()
     if not (await evening.state()).event.posted:
+        while len((await evening.state()).present) < 2:
+            with suppress(Refusal):
+                await evening.join()
         await evening.next()
     while (await evening.state()).unplayed:
         with suppress(Refusal):
@@ -158,7 +179,8 @@ async def test_nobody_is_seated_twice_or_dropped_and_every_event_ends(database, 
         assert [(line.entrant, line.rank) for line in stored] == [(line.entrant, line.rank) for line in derived]
     assert await evening.runner().read(verifying.unsound_ladders) == []
 
-    if len({state.name(entrant) for entrant in state.entrants}) == len(state.entrants):
+    are_all_different = len({state.name(entrant) for entrant in state.entrants}) == len(state.entrants)
+    if are_all_different and state.format.is_one_against_one:
         elsewhere = evening.runner(server=2)
         await changes.submit(
             elsewhere, ImportFile(data=await evening.runner().read(exporting.as_trf, state)), approved=True
