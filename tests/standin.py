@@ -195,6 +195,11 @@ class StandIn:
         self._processes.append(process)
         return process
 
+    @property
+    def process(self):
+        """The one that was started last."""
+        return self._processes[-1]
+
     async def launch(self, *arguments, **settings):
         self._connected.clear()
         process = await self.spawn(*arguments, **settings)

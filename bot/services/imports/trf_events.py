@@ -99,7 +99,7 @@ def from_tournament(ctx: Context, plan: Plan, tournament: Tournament) -> EventGa
     events.save(ctx.db, state.event._replace(posted=max(state.event.posted, extras.posted)))
     games = EventGames(load(ctx, state.event.id), is_new=not earlier, has_news=not earlier)
     _store_boards(ctx, games, tournament, entrants, plan.reading.notes)
-    if not extras.is_ours:
+    if not extras.is_ours and extras.format == state.event.format:
         _complete_the_draw(ctx, load(ctx, state.event.id))
     known = [game.key for game in plan.games if game.key not in games.boards]
     plan.leave_out("Already in the event", known)
