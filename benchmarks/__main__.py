@@ -16,7 +16,9 @@ from benchmarks.results import results
 from benchmarks.servers import servers
 from benchmarks.slow_work import slow_work
 
-PARTS = {part.__name__: part for part in (commands, corrections, servers, neighbours, growth, events, results, slow_work)}
+PARTS = {
+    part.__name__: part for part in (commands, corrections, servers, neighbours, growth, events, results, slow_work)
+}
 
 print(f"Python {sys.version.split()[0]}, {os.cpu_count()} cores\n\n| What | Measured | Target |\n|---|---|---|")
 gc.disable()  # The stand-in's own pauses would be charged to the bot.

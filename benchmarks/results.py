@@ -1,4 +1,4 @@
-"""One result in a box league of 256, against the last release."""
+"""One result in a box league of 256 that is half played, against the last release."""
 
 import asyncio
 import re
@@ -10,23 +10,42 @@ from benchmarks import release
 from benchmarks.ladders import FIRST_MEMBER, stock
 from benchmarks.measuring import UNLIMITED, expect, row
 from bot.storage.database import Database
-from tests.standin import ORGANISER, Member, StandIn
+from tests.standin import ORGANISER, Exchange, Member, StandIn, until
 
 ENTRANTS = 256
 BOX_SIZES = {1: 5, 2: 32}  # By server: the usual size, and the largest.
-SETTLE_SECONDS = 0.05
+MEASURED_GAMES = 80
+SETTLE_SECONDS = 0.01
 Times = defaultdict[str, list[float]]
 
 
-async def _start(discord: StandIn, server: int) -> list[tuple[int, int]]:
-    """Makes the draw, and returns the members of its first games."""
+async def _open_sheet(discord: StandIn, server: int) -> tuple[Exchange, list[tuple[int, int]]]:
+    """Returns the form, and the members of the unplayed games that it lists."""
+    form = await discord.command(server, ORGANISER, "sheet")
+    await until(lambda: form.requests)
+    return form, [(int(white), int(black)) for white, black in re.findall(r"P(\d+) - P(\d+)", str(form.requests))]
+
+
+async def _play_half(discord: StandIn, server: int) -> list[tuple[int, int]]:
+    """Makes the draw, enters half of its games by sheets, and returns the next ones."""
     await discord.ask(server, ORGANISER, "event create", name="League", format="boxes", box_size=BOX_SIZES[server])
     everyone = ", ".join(f"P{n}" for n in range(FIRST_MEMBER, FIRST_MEMBER + ENTRANTS))
     expect("Done", await discord.ask(server, ORGANISER, "event add", players=everyone))
-    expect("Done", await discord.press(await discord.ask(server, ORGANISER, "event next"), ORGANISER, "Apply"))
-    shown = [(await discord.ask(server, ORGANISER, "event show", round=number)).message for number in (1, 2)]
-    text = "\n".join(message["embeds"][0]["description"] for message in shown)
-    return [(int(white), int(black)) for white, black in re.findall(r"P(\d+) – P(\d+)", text)]
+    drawn = expect("Done", await discord.press(await discord.ask(server, ORGANISER, "event next"), ORGANISER, "Apply"))
+    to_enter = ENTRANTS * (BOX_SIZES[server] - 1) // 4
+    while to_enter:
+        form, games = await _open_sheet(discord, server)
+        lines = [f"P{white} - P{black} 3-1" for white, black in games[:to_enter]]
+        preview = await (await discord.submit(drawn, ORGANISER, form, "\n".join(lines)))
+        if "repeats" in str(preview.body):  # Some look like the ladder's own made-up matches.
+            preview = await discord.press(preview, ORGANISER, "Count the repeats too")
+        expect("Done", await discord.press(preview, ORGANISER, "Apply"))
+        to_enter -= len(lines)
+    return (await _open_sheet(discord, server))[1][:MEASURED_GAMES]
+
+
+def _processor_seconds(pid: int) -> float:
+    return sum(int(thread.read_text().split()[0]) for thread in Path(f"/proc/{pid}/task").glob("*/schedstat")) / 1e9
 
 
 async def _redrawn(discord: StandIn) -> float:
@@ -34,8 +53,7 @@ async def _redrawn(discord: StandIn) -> float:
     used, before = 0.0, -1.0
     while used - before > SETTLE_SECONDS / 50:
         await asyncio.sleep(SETTLE_SECONDS)
-        threads = Path(f"/proc/{discord.process.pid}/task").glob("*/schedstat")
-        used, before = sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9, used
+        used, before = _processor_seconds(discord.process.pid), used
     return used
 
 
@@ -68,7 +86,7 @@ async def results(folder: Path) -> None:
         await old.launch(folder / "old.db", PYTHONPATH=str(old_code), **UNLIMITED)
         for server, size in BOX_SIZES.items():
             today, before = Times(list), Times(list)
-            games = zip(await _start(discord, server), await _start(old, server), strict=True)
+            games = zip(await _play_half(discord, server), await _play_half(old, server), strict=True)
             for number, (game, old_game) in enumerate(games):
                 enter = _by_the_players if number % 2 else _by_an_organiser
                 await enter(discord, server, *game, today)

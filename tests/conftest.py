@@ -6,7 +6,8 @@ from hypothesis import HealthCheck, settings
 
 from bot.demo.club import simulated
 from bot.pairing.registry import FORMATS
-from bot.services.events import loading
+from bot.services.events import finding, loading, updates
+from bot.storage import pairings
 from bot.storage.database import Database
 from tests.club import Club
 from tests.pairing.made_up import EVERY_FORMAT
@@ -37,13 +38,19 @@ def no_host_settings(monkeypatch, tmp_path):
 @pytest.fixture(autouse=True)
 def no_stale_events(monkeypatch):
     """A use case reads an event once and then only what it has changed, which must equal reading it all again."""
-    keep, read = loading._keep, loading.read
+    read_roster, read_pairings = loading.read_roster, pairings.of_event
 
-    def checked(ctx, state):
-        assert state == read(ctx, state.event)
-        return keep(ctx, state)
+    def checked(load):
+        def load_and_compare(ctx, event_id, *changed):
+            loaded, fresh = load(ctx, event_id, *changed), read_roster(ctx, finding.find(ctx, event_id))
+            assert loading.with_pairings(loaded, []) == loading.with_pairings(fresh, [])
+            assert not changed or loaded.pairings == read_pairings(ctx.db, event_id)
+            return loaded
 
-    monkeypatch.setattr(loading, "_keep", checked)
+        return load_and_compare
+
+    for name in ("last_roster", "load_changed"):
+        monkeypatch.setattr(updates, name, checked(getattr(loading, name)))
 
 
 @pytest.fixture

@@ -13,6 +13,7 @@ from bot.services.challenges import ChallengeView
 from bot.services.core import people
 from bot.services.core.context import Context
 from bot.services.events import holdups, leavers
+from bot.services.events.finding import find
 from bot.services.events.loading import load
 from bot.services.events.views import News
 from bot.services.matches import turns, waiting
@@ -78,7 +79,7 @@ def _of_a_holdup(ctx: Context, match_id: int) -> Notice | None:
     view = view_of(ctx, matches.by_id(ctx.db, match_id))
     turn, pairing = view.turn, pairings.of_match(ctx.db, match_id)
     is_organisers_turn = turn and turn.move == "settle"  # The organisers are told of their own turn anyway.
-    if is_organisers_turn or pairing is None or match_id not in holdups.holding_up(load(ctx, pairing.event_id)):
+    if is_organisers_turn or pairing is None or match_id not in holdups.holding_up(ctx, find(ctx, pairing.event_id)):
         return None
     matches.set_told(ctx.db, match_id, matches.told(ctx.db, match_id) | {holdups.TOLD})
     return _about_a_report(ctx, view, turn.players if turn else (), is_for_organisers=True, is_reminder=True)

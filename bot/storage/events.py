@@ -85,7 +85,9 @@ def save(db: Connection, event: Event) -> None:
 def entrants(db: Connection, event_id: int) -> list[Entrant]:
     """Returns the event's entrants in the order of their seeds."""
     sql = f"SELECT {', '.join(Entrant._fields)} FROM entrants WHERE event_id = ? ORDER BY seed"
-    return [Entrant(own, tuple(json.loads(players)), *rest) for own, players, *rest in db.execute(sql, (event_id,))]
+    rows = db.execute(sql, (event_id,)).fetchall()
+    teams = json.loads(f"[{','.join(row[1] for row in rows)}]")  # As one list, which is far quicker than each alone.
+    return [Entrant._make((row[0], tuple(team), *row[2:])) for row, team in zip(rows, teams, strict=True)]
 
 
 def enter(db: Connection, event_id: int, players: Sequence[int], box: int = 0, is_present: bool = True) -> int:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from bot.pairing.boards import Board, Ending, Sides, ending_at
 from bot.ratings.games import SCORES
+from bot.storage.events import Event
 from bot.storage.matches import Status
 from bot.storage.meta import fresh_id
 
@@ -95,6 +96,10 @@ class Pairing(NamedTuple):
 
 
 _STORED = Pairing._fields[:-1]
+_SIDES, _MATCH_SIDES = _STORED.index("sides"), _STORED.index("match_sides")
+# A match's seats as JSON lists of side, place and points. SQLite's own JSON functions would round the points.
+_SEATS = """SELECT group_concat(printf('[%d,%d,%s]', side, place, lower(quote(points))))
+    FROM participants WHERE match_id = m.id"""
 _STANDING_MATCH = "matches m ON m.id = p.match_id AND m.status NOT IN ('void', 'cancelled')"
 
 
@@ -106,9 +111,9 @@ def _stored(pairing: Pairing) -> dict[str, object]:
     return pairing._asdict() | {"sides": _as_json(pairing.sides), "match_sides": _as_json(pairing.match_sides)}
 
 
-def _read_sides(texts: list[str]) -> list[Sides]:
-    """Parses many pairings' sides as one JSON list, which is three times as quick as parsing each."""
-    return [tuple(map(tuple, sides)) for sides in json.loads(f"[{','.join(texts)}]")]
+@lru_cache(maxsize=1 << 13)  # As many as a whole draw can have. Parsing them would take half the time of reading one.
+def _read_sides(text: str) -> Sides:
+    return tuple(map(tuple, json.loads(text)))
 
 
 @lru_cache(maxsize=64)
@@ -116,42 +121,62 @@ def _read_order(text: str) -> tuple[int, ...]:
     return tuple(json.loads(text))
 
 
-def _games(db: Connection, condition: str, values: tuple[object, ...]) -> dict[int, Game]:
-    """Returns the game of each pairing that meets the condition and has one, by the pairing's id."""
-    rows = db.execute(
-        f"""SELECT p.id, match_sides, m.number, m.status, m.score, s.side, s.place, s.points
-        FROM pairings p CROSS JOIN {_STANDING_MATCH} CROSS JOIN participants s ON s.match_id = m.id
-        WHERE {condition}""",
-        values,
-    )
-    finishes: dict[tuple[int, str, int, Status, str | None], dict[int, tuple[int, float]]] = {}
-    for row in rows:
-        finishes.setdefault(row[:5], {})[row[5]] = row[6:]
-    games = {}
-    for (pairing_id, match_sides, number, status, score), by_side in finishes.items():
-        order = _read_order(match_sides)
-        if len(order) == len(by_side):  # Otherwise an edit has changed the sides, and is about to unlink the match.
-            places, points = zip(*[by_side[side] for side in order], strict=True)
-            games[pairing_id] = Game(
-                number, status, ending_at(places, 0), places, None if points[0] is None else points, score
-            )
-    return games
+@lru_cache(maxsize=1024)
+def _read_finish(seats: str, order: tuple[int, ...]) -> tuple[Ending, tuple[int, ...], tuple[float, ...] | None] | None:
+    """Returns a game's ending, places and points from the text that `_SEATS` makes, with its sides in `order`."""
+    by_side = {side: (place, points) for side, place, points in json.loads(f"[{seats}]")}
+    if len(by_side) != len(order):  # An edit has changed the match's sides, and is about to unlink it.
+        return None
+    places, points = zip(*(by_side[side] for side in order), strict=True)
+    return ending_at(places, 0), places, None if points[0] is None else points
 
 
 def _select(db: Connection, condition: str, *values: object) -> list[Pairing]:
     """Returns the pairings that meet the condition, in the order of `Pairing.position`."""
-    sql = f"SELECT {', '.join(_STORED)} FROM pairings p WHERE {condition} ORDER BY round, board = 0, board, id"
-    rows = db.execute(sql, values).fetchall()
-    if not rows:
-        return []
-    columns = dict(zip(_STORED, zip(*rows, strict=True), strict=True))
-    games = _games(db, condition, values)
-    read = {"sides": _read_sides(list(columns["sides"])), "match_sides": map(_read_order, columns["match_sides"])}
-    return list(map(Pairing, *{**columns, **read}.values(), map(games.get, columns["id"])))
+    rows = db.execute(
+        f"""SELECT {", ".join(f"p.{column}" for column in _STORED)}, m.number, m.status, m.score, ({_SEATS})
+        FROM pairings p LEFT JOIN {_STANDING_MATCH} WHERE {condition} ORDER BY p.round, p.board = 0, p.board, p.id""",
+        values,
+    )
+    found = []
+    for *stored, number, status, score, seats in rows:
+        stored[_SIDES] = _read_sides(stored[_SIDES])
+        order = stored[_MATCH_SIDES] = _read_order(stored[_MATCH_SIDES])
+        finish = seats and _read_finish(seats, order)
+        stored.append(Game._make((number, status, *finish, score)) if finish else None)
+        found.append(Pairing._make(stored))
+    return found
 
 
 def of_event(db: Connection, event_id: int) -> list[Pairing]:
     return _select(db, "p.event_id = ?", event_id)
+
+
+def posted_for(db: Connection, event: Event, entrants: Collection[int]) -> list[Pairing]:
+    """Returns the posted pairings that any of the entrants is in."""
+    # Finding an id in the JSON as text is many times quicker than having SQLite parse each row.
+    has_one = " OR ".join(["sides GLOB ?"] * len(entrants)) or "0"
+    patterns = [f"*[[,]{entrant}[],]*" for entrant in entrants]
+    return _select(db, f"p.event_id = ? AND round <= ? AND ({has_one})", event.id, event.posted, *patterns)
+
+
+def unconfirmed(db: Connection, event: Event) -> dict[int, Status]:
+    """Returns the status of each open report that is the game of a posted pairing, by the match's id."""
+    sql = """SELECT m.id, status FROM matches m INDEXED BY matches_open CROSS JOIN pairings p ON p.match_id = m.id
+        WHERE server_id = ? AND status IN ('waiting', 'disputed') AND event_id = ? AND round <= ?
+        ORDER BY round, board"""
+    return dict(db.execute(sql, (event.server_id, event.id, event.posted)))
+
+
+def has_unplayed(db: Connection, event: Event) -> bool:
+    sql = f"""SELECT 1 FROM pairings p LEFT JOIN {_STANDING_MATCH}
+        WHERE event_id = ? AND round <= ? AND verdict IS NULL AND m.id IS NULL ORDER BY round DESC LIMIT 1"""
+    return bool(db.execute(sql, (event.id, event.posted)).fetchall())
+
+
+def first_entry(db: Connection, event_id: int) -> int:
+    """Returns the server's newest entry number at the time when the event's oldest pairing was made."""
+    return int(db.execute("SELECT min(after_entry) FROM pairings WHERE event_id = ?", (event_id,)).fetchone()[0])
 
 
 def by_ids(db: Connection, ids: Collection[int]) -> list[Pairing]:
@@ -220,8 +245,7 @@ def remove(db: Connection, gone: Collection[Pairing]) -> None:
 def withdrawn(db: Connection, event_id: int, round_number: int) -> list[tuple[Sides, int]]:
     """Returns the sides and the `after_entry` of each of the round's pairings that was taken back."""
     sql = "SELECT sides, after_entry FROM withdrawn_pairings WHERE event_id = ? AND round = ?"
-    found = dict(db.execute(sql, (event_id, round_number)))
-    return sorted(zip(_read_sides(list(found)), found.values(), strict=True))
+    return sorted((_read_sides(sides), entry) for sides, entry in db.execute(sql, (event_id, round_number)))
 
 
 def events_of_batch(db: Connection, server_id: int, batch_id: int) -> list[int]:
@@ -250,10 +274,10 @@ def history(db: Connection, server_id: int, ladder_id: int, format_key: str) -> 
         f"""SELECT v.id, sides, match_id FROM events v CROSS JOIN pairings p ON p.event_id = v.id {theirs}
         AND round <= posted AND (verdict IS NULL OR json_array_length(sides) = 1) ORDER BY started DESC, v.id DESC""",
         values,
-    ).fetchall()
+    )
     return [
-        PastBoard(event_id, [[player for entrant in side for player in teams[entrant]] for side in sides], match_id)
-        for (event_id, _, match_id), sides in zip(rows, _read_sides([row[1] for row in rows]), strict=True)
+        PastBoard(event_id, [[player for e in side for player in teams[e]] for side in _read_sides(sides)], match_id)
+        for event_id, sides, match_id in rows
     ]
 
 

@@ -41,7 +41,7 @@ FAMILY = "(SELECT :player UNION ALL SELECT id FROM players WHERE counts_as = :pl
 
 
 def _select(db: Connection, condition: str, *values: object) -> list[Player]:
-    return [Player(*row) for row in db.execute(f"SELECT {_COLUMNS} FROM players WHERE {condition}", values)]
+    return list(map(Player._make, db.execute(f"SELECT {_COLUMNS} FROM players WHERE {condition}", values)))
 
 
 def by_ids(db: Connection, server_id: int, ids: Iterable[int]) -> dict[int, Player]:

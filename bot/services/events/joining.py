@@ -142,5 +142,4 @@ def leave(ctx: Context, event_id: int) -> State:
     if entrant is None:
         raise Refusal(f"You are not in {state.event.name}. Press Join to enter.")
     leavers.withdraw(ctx, state, entrant)
-    load(ctx, event_id)  # With the entrants read again, `refresh` needs to redraw only the leaver's own pages.
     return updates.refresh(ctx, event_id, [pairing for pairing in state.unplayed if entrant in pairing.entrants])

@@ -3,8 +3,10 @@
 from collections.abc import Collection, Iterable
 
 from bot.services.core.context import Context
+from bot.services.events.roster import Roster
 from bot.services.events.state import State
 from bot.storage import messages, pairings
+from bot.storage.events import Event
 from bot.storage.pairings import Pairing
 
 BOARDS_A_PAGE = 20  # Forty names of any length fit an embed.
@@ -14,15 +16,39 @@ MOST_PAGES_OF_BOXES = 13
 PageKey = tuple[int, int]  # The round, or 0 for a whole draw; and the page's number in it, from 0.
 
 
-def page_keys(state: State, shown: Iterable[Pairing]) -> list[PageKey]:
+def page_keys(roster: Roster, shown: Iterable[Pairing]) -> list[PageKey]:
     """Returns the page that shows each of the pairings."""
-    if state.format.layout == "crosstable":
-        boxes_a_page = -(-len(state.boxes) // MOST_PAGES_OF_BOXES)
-        by_entrant = {e.id: (0, max(0, e.box - 1) // boxes_a_page) for e in state.entrants.values()}
-        return [by_entrant[pairing.sides[0][0]] for pairing in shown]
-    size = state.format.board_size
-    boards_a_page = max(1, min(2 * BOARDS_A_PAGE // size, PLAYERS_A_PAGE // (size * state.largest_team)))
+    if roster.format.layout == "crosstable":
+        boxes_a_page = -(-len(roster.boxes) // MOST_PAGES_OF_BOXES)
+        pages = {box: (0, max(0, box - 1) // boxes_a_page) for box in roster.boxes}
+        return [pages[roster.box_of(pairing)] for pairing in shown]
+    size = roster.format.board_size
+    boards_a_page = max(1, min(2 * BOARDS_A_PAGE // size, PLAYERS_A_PAGE // (size * roster.largest_team)))
     return [(pairing.round, max(0, pairing.board - 1) // boards_a_page) for pairing in shown]
+
+
+def _posted(ctx: Context, event: Event) -> dict[PageKey, int]:
+    """Returns the id of each page that the event has."""
+    return {(page.round, page.part): page.id for page in pairings.pages(ctx.db, event.id)}
+
+
+def _post(ctx: Context, roster: Roster, unplayed: Iterable[Pairing], posted: Collection[PageKey]) -> None:
+    """Posts the missing pages of these games. An imported round with no game left to play gets no page."""
+    event = roster.event
+    if event.channel_id and event.status == "running":
+        for key in sorted(set(page_keys(roster, unplayed)).difference(posted)):
+            page_id = pairings.add_page(ctx.db, event.id, *key)
+            messages.add(ctx.db, ctx.server.id, "round", page_id, event.channel_id)
+            ctx.touch("round", page_id)
+
+
+def update_one(ctx: Context, roster: Roster, pairing: Pairing) -> None:
+    """Redraws the page of a pairing whose result has changed, or posts it if the game is now to be played."""
+    posted, (key,) = _posted(ctx, roster.event), page_keys(roster, [pairing])
+    if key in posted:
+        ctx.touch("round", posted[key])
+    elif pairing.round <= roster.event.posted:
+        _post(ctx, roster, [now for now in pairings.by_ids(ctx.db, [pairing.id]) if now.is_unplayed], posted)
 
 
 def update(ctx: Context, state: State, touched: Iterable[Pairing] | None) -> Collection[PageKey]:
@@ -30,19 +56,12 @@ def update(ctx: Context, state: State, touched: Iterable[Pairing] | None) -> Col
 
     With None for `touched` it redraws all. It returns the pages that were posted already.
     """
-    event = state.event
-    posted = {(page.round, page.part): page.id for page in pairings.pages(ctx.db, event.id)}
-    wanted = set(page_keys(state, state.posted))
+    posted, wanted = _posted(ctx, state.event), set(page_keys(state, state.posted))
     changed = posted.keys() if touched is None else page_keys(state, touched)
     for key, page_id in posted.items():
         if key not in wanted:
             pairings.take_back_page(ctx.db, page_id)
         if key in changed or key not in wanted:
             ctx.touch("round", page_id)
-    if event.channel_id and event.status == "running" and wanted - posted.keys():
-        # Of an imported event's rounds, only those with games still to play are worth a message.
-        for key in sorted(set(page_keys(state, state.unplayed)) - posted.keys()):
-            page_id = pairings.add_page(ctx.db, event.id, *key)
-            messages.add(ctx.db, ctx.server.id, "round", page_id, event.channel_id)
-            ctx.touch("round", page_id)
+    _post(ctx, state, state.unplayed, posted)
     return posted.keys()

@@ -1,4 +1,4 @@
-"""Keeping an event in line with its results. Every change of an event ends in `refresh`."""
+"""Keeping an event in line with its results. Every change of an event ends in `refresh` or `refresh_result`."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,8 @@ from bot.pairing.boards import Ending
 from bot.services.core import costs
 from bot.services.core.context import Context
 from bot.services.events import boards, holdups, leavers, pages
-from bot.services.events.loading import load, load_changed
+from bot.services.events.loading import last_roster, load, load_changed
+from bot.services.events.roster import Roster
 from bot.services.events.state import State
 from bot.storage import events, ladders, pairings, servers
 from bot.storage.events import Event
@@ -57,12 +58,17 @@ def _store_placings(ctx: Context, state: State) -> None:
     events.save_entrants(ctx.db, placed)
 
 
-def refresh(ctx: Context, event_id: int, touched: Sequence[Pairing] | None = None) -> State:
-    """Works out all that follows from a change of the event, has its messages redrawn, and returns it as it then is.
+def _announce(ctx: Context, event: Event) -> None:
+    """Has the event's card, podium and web page redrawn, and the organisers told of any report that holds it up."""
+    holdups.set_deadlines(ctx, event)
+    servers.touch(ctx.db, ctx.server.id)
+    ladders.touch(ctx.db, event.ladder_id)
+    ctx.touch("event", event.id)
+    ctx.touch("podium", event.id)
 
-    Pass `touched` only if nothing but those pairings has changed since the event was last loaded.
-    """
-    state = load(ctx, event_id) if touched is None else load_changed(ctx, event_id, touched)
+
+def _refresh(ctx: Context, state: State, touched: Sequence[Pairing] | None) -> State:
+    event_id = state.event.id
     added: list[Pairing] = []
     if state.format.follows_results and state.event.posted and state.event.status != "called off":
         state, added = _follow_results(ctx, state)
@@ -72,28 +78,43 @@ def refresh(ctx: Context, event_id: int, touched: Sequence[Pairing] | None = Non
         state = load(ctx, event_id)
     if state.usual_team_size > state.event.team_size:  # Only an organiser makes it smaller.
         events.save(ctx.db, state.event._replace(team_size=state.usual_team_size))
-        state = load_changed(ctx, event_id, [])
+        state = load(ctx, event_id)
     posted_before = pages.update(ctx, state, touched)
     on_old_pages = (p for p, key in zip(added, pages.page_keys(state, added), strict=True) if key in posted_before)
     boards.tell_players(ctx, on_old_pages)
-    holdups.set_deadlines(ctx, state)
-    servers.touch(ctx.db, ctx.server.id)
-    ladders.touch(ctx.db, state.ladder.id)
-    ctx.touch("event", event_id)
-    ctx.touch("podium", event_id)
+    _announce(ctx, state.event)
     return state
 
 
-def link(ctx: Context, state: State, pairing: Pairing, match: Match) -> Pairing:
+def refresh(ctx: Context, event_id: int, touched: Sequence[Pairing] | None = None) -> State:
+    """Works out all that follows from a change of the event, has its messages redrawn, and returns it as it then is.
+
+    With `touched`, only the pages of those pairings are redrawn.
+    """
+    return _refresh(ctx, load(ctx, event_id), touched)
+
+
+def refresh_result(ctx: Context, pairing: Pairing) -> None:
+    """Does what `refresh` does after one pairing's result has changed. Mostly that needs no other pairing."""
+    roster = last_roster(ctx, pairing.event_id)
+    if roster.format.follows_results or roster.event.status != "running":
+        _refresh(ctx, load_changed(ctx, pairing.event_id, [pairing]), [pairing])
+    else:
+        pages.update_one(ctx, roster, pairing)
+        _announce(ctx, roster.event)
+
+
+def link(ctx: Context, roster: Roster, pairing: Pairing, match: Match) -> Pairing:
     """Makes a match the pairing's game. If other players played it, it becomes a friendly instead."""
-    order = state.match_sides(pairing, match.lineup.sides)
+    order = roster.match_sides(pairing, match.lineup.sides)
     if order is None:
         pairing = pairing._replace(match_id=None)
     else:
         said = [match.lineup.shape.places, match.correction and match.correction.places]
-        if not state.format.allows_draws and match.stands and any(places and places.count(1) > 1 for places in said):
+        if not roster.format.allows_draws and match.stands and any(places and places.count(1) > 1 for places in said):
             raise Refusal(
-                f"{state.event.name} is {state.format.noun}, so a game needs a winner. Play a decider, and enter that."
+                f"{roster.event.name} is {roster.format.noun}, so a game needs a winner. "
+                "Play a decider, and enter that."
             )
         batch_id = pairing.batch_id if pairing.match_id == match.id else None
         pairing = pairing._replace(match_id=match.id, match_sides=order, verdict=None, batch_id=batch_id)
@@ -109,13 +130,13 @@ def note_if_ended(ctx: Context, event: Event) -> None:
 def follow_match(ctx: Context, old: Match | None, new: Match) -> None:
     """Updates the event whose game a changed match is, if there is one."""
     if pairing := pairings.of_match(ctx.db, new.id):
-        state = load_changed(ctx, pairing.event_id, [pairing])
-        note_if_ended(ctx, state.event)
+        roster = last_roster(ctx, pairing.event_id)
+        note_if_ended(ctx, roster.event)
         is_same_lineup = old and old.lineup.sides == new.lineup.sides
         # Undoing a link can leave a game under another record than its entrant's, and it stays their game.
-        if not is_same_lineup or state.match_sides(pairing, new.lineup.sides) is not None:
-            link(ctx, state, pairing, new)
-        refresh(ctx, pairing.event_id, [pairing])
+        if not is_same_lineup or roster.match_sides(pairing, new.lineup.sides) is not None:
+            link(ctx, roster, pairing, new)
+        refresh_result(ctx, pairing)
 
 
 def follow_undone_batch(ctx: Context, batch_id: int) -> None:

@@ -11,7 +11,8 @@ from bot.services.core.context import Context
 from bot.services.core.paging import Page, page_of
 from bot.services.events import naming, pages
 from bot.services.events.finding import EventChoice
-from bot.services.events.loading import load
+from bot.services.events.loading import load, load_roster
+from bot.services.events.roster import Roster
 from bot.services.events.state import State
 from bot.storage import events, pairings
 from bot.storage.events import Event
@@ -85,18 +86,18 @@ def line_of(ctx: Context, event_id: int, entrant: int) -> tuple[State, Line]:
 
 
 class MyGames(NamedTuple):
-    state: State
+    roster: Roster
     system: System
     entrant: int
     pairings: list[Pairing]
 
 
 def my_games(ctx: Context, event_id: int) -> MyGames:
-    state = load(ctx, event_id)
-    entrant = state.entrant_of(people.me(ctx))
+    roster = load_roster(ctx, event_id)
+    entrant = roster.entrant_of(people.me(ctx))
     if entrant is None:
-        raise Refusal(f"You are not in {state.event.name}. Press Join on its card, or ask an organiser.")
-    return MyGames(state, ctx.system(state.ladder), entrant, [p for p in state.posted if entrant in p.entrants])
+        raise Refusal(f"You are not in {roster.event.name}. Press Join on its card, or ask an organiser.")
+    return MyGames(roster, ctx.system(roster.ladder), entrant, pairings.posted_for(ctx.db, roster.event, [entrant]))
 
 
 def known_events(ctx: Context) -> list[Event]:

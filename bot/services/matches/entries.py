@@ -10,8 +10,8 @@ from bot.services.core import people, proposals
 from bot.services.core.changes import Section
 from bot.services.core.context import Context, Who
 from bot.services.events import updates
-from bot.services.events.loading import load, load_running
-from bot.services.events.state import State
+from bot.services.events.loading import check_is_running, load_roster
+from bot.services.events.roster import Roster
 from bot.services.matches import gate
 from bot.services.matches.same_game import BoardChoice, Game, TargetBoard
 from bot.services.matches.views import MatchView, find_match
@@ -56,7 +56,7 @@ class MaybeRepeat:
 class MaybeEventGame:
     """Asks whether the entry is the game of one of these open boards, or a friendly."""
 
-    pairings: list[tuple[State, Pairing]]
+    pairings: list[tuple[Roster, Pairing]]
     proposal_id: int
 
 
@@ -64,7 +64,7 @@ class MaybeEventGame:
 class CorrectionOrNext:
     """Asks whether a result corrects a board that two entrants have played, or is for their unplayed one."""
 
-    state: State
+    roster: Roster
     entered: list[Pairing]
     unplayed: Pairing
     proposal_id: int
@@ -90,17 +90,17 @@ Question = MaybeRepeat | MaybeEventGame | CorrectionOrNext | PlacesOrPoints | Wh
 
 
 class EventBoard(NamedTuple):
-    state: State
+    roster: Roster
     pairing: Pairing
 
     @property
     def name(self) -> str:
-        return f"{self.state.event.name}, round {self.pairing.round}"
+        return f"{self.roster.event.name}, round {self.pairing.round}"
 
     @property
     def is_closed(self) -> bool:
         """Whether a game here needs a preview: it would replace a forfeit or an unrated game, or the event is over."""
-        return self.pairing.verdict is not None or self.state.event.status != "running"
+        return self.pairing.verdict is not None or self.roster.event.status != "running"
 
     def remark(self, match: Match) -> Section:
         """Returns the section of a preview or a notice which says that the match becomes this board's game."""
@@ -112,15 +112,17 @@ class EventBoard(NamedTuple):
 def free_board(ctx: Context, pairing_id: int, *, may_be_closed: bool = False) -> EventBoard:
     """Returns the board if it has no game yet, and refuses otherwise. A closed board needs `may_be_closed`."""
     pairing = pairings.get(ctx.db, ctx.server.id, pairing_id)
-    state = pairing and (load if may_be_closed else load_running)(ctx, pairing.event_id)
-    if pairing is None or state is None or pairing.round > state.event.posted:
+    roster = pairing and load_roster(ctx, pairing.event_id)
+    if roster and not may_be_closed:
+        check_is_running(ctx, roster.event)
+    if pairing is None or roster is None or pairing.round > roster.event.posted:
         raise Refusal("That pairing has been changed or taken back. Press My game for the one that holds.")
     if pairing.game:
         raise Refusal(f"That game is reported already, as #{pairing.game.number}. /pending shows if it waits for you.")
     if pairing.verdict and not may_be_closed:
         entered = "a forfeit. If it was played" if pairing.is_forfeit else "unrated. If it should be rated"
         raise Refusal(f"That game is entered as {entered}, ask an organiser for /event result.")
-    return EventBoard(state, pairing)
+    return EventBoard(roster, pairing)
 
 
 def board_of(ctx: Context, entry: Entry) -> EventBoard | None:
@@ -139,13 +141,13 @@ def may_take_up(ctx: Context, match: Match, board: EventBoard) -> bool:
 
 def put_on_board(ctx: Context, board: EventBoard, match: Match) -> None:
     """Makes a match the board's game."""
-    if updates.link(ctx, board.state, board.pairing, match).match_id is None:
+    if updates.link(ctx, board.roster, board.pairing, match).match_id is None:
         raise Refusal(
             f"#{match.number} is not between the entrants of {board.name}. If a guest in it is one of them, "
             "an organiser must /player link them first."
         )
-    updates.note_if_ended(ctx, board.state.event)
-    updates.refresh(ctx, board.state.event.id, [board.pairing])
+    updates.note_if_ended(ctx, board.roster.event)
+    updates.refresh_result(ctx, board.pairing)
     ctx.touch("match", match.id)
 
 
@@ -166,7 +168,7 @@ def game_of(ctx: Context, entry: Entry, ladder: Ladder, board: EventBoard | None
     score = checked_score(entry.score, lineup.shape.seats[0].outcome)
     home = HOME_SIDES[entry.side] if entry.side else None
     if home is None and board:
-        home = board.state.home_in(board.pairing, [[record.counts_as for record in side] for side in records])
+        home = board.roster.home_in(board.pairing, [[record.counts_as for record in side] for side in records])
     lineup = lineup._replace(home=home, points=entry.points or points_of(score))
     return Game(0, None, ctx.moment(entry.when), lineup, score)
 
@@ -177,7 +179,7 @@ def screen(
     """Screens an entry's game at the gate, passing on all that its author has said about it."""
     target = None
     if board:
-        drawn_after = 0 if entry.is_record else min(pairing.after_entry for pairing in board.state.pairings)
+        drawn_after = 0 if entry.is_record else pairings.first_entry(ctx.db, board.roster.event.id)
         target = TargetBoard(board.pairing, entry.board_chosen, drawn_after, may_be_any_friendly=entry.is_record)
     before = find_match(ctx, entry.rematch_of) if entry.rematch_of else None
     return gate.screen(ctx, ladder, game, target, after_entry=entry.after_entry, rematch_of=before, others=entry.others)

@@ -15,9 +15,9 @@ from bot.services.core.changes import ChangeResult
 from bot.services.core.context import Context, Who
 from bot.services.core.log_entries import LogKind, log_entry
 from bot.services.events import updates
-from bot.services.events.loading import entrants_named, load
+from bot.services.events.loading import entrants_named, load_roster
+from bot.services.events.roster import Roster
 from bot.services.events.rounds import OnEvent
-from bot.services.events.state import State
 from bot.services.matches import corrections, entries, lifecycle, reporting
 from bot.services.matches.entries import CorrectionOrNext, Entry, EventBoard
 from bot.services.matches.reporting import Entered
@@ -30,24 +30,24 @@ MOST_TO_CORRECT = 4  # Their buttons and the next game's fill a row.
 EventResult = Literal["win", "draw", "loss", "forfeit-win", "forfeit-loss", "double-forfeit"]
 
 
-def _entry(state: State, pairing: Pairing, first: int, result: Result, score: str | None) -> Entry:
+def _entry(roster: Roster, pairing: Pairing, first: int, result: Result, score: str | None) -> Entry:
     """Makes the game of a two-sided board. `result` and `score` are for the side with the index `first`."""
     in_order = pairing.sides[first], pairing.sides[1 - first]
-    sides = tuple(tuple(player.name for entrant in side for player in state.teams[entrant]) for side in in_order)
+    sides = tuple(tuple(player.name for entrant in side for player in roster.teams[entrant]) for side in in_order)
     places = places_for(SCORES[result])
     return Entry(
-        sides=sides, places=places, score=score, ladder=state.ladder.id, pairing_id=pairing.id, board_chosen="named"
+        sides=sides, places=places, score=score, ladder=roster.ladder.id, pairing_id=pairing.id, board_chosen="named"
     )
 
 
 def report(ctx: Context, pairing_id: int, result: Result, score: str | None = None) -> Entered:
     """Reports the caller's game on a board, with their own `result` and their own points first in `score`."""
-    (state, pairing), me = entries.free_board(ctx, pairing_id), people.me(ctx)
-    own = next((index for index, side in enumerate(pairing.sides) if me in state.ids(*side)), None)
+    (roster, pairing), me = entries.free_board(ctx, pairing_id), people.me(ctx)
+    own = next((index for index, side in enumerate(pairing.sides) if me in roster.ids(*side)), None)
     if own is None or len(pairing.sides) != 2:
         raise Refusal("That is someone else's game. Press My game for your own.")
     return reporting.enter(
-        ctx, _entry(state, pairing, own, result, score).model_copy(update={"asks_side": True, "board_chosen": "shown"})
+        ctx, _entry(roster, pairing, own, result, score).model_copy(update={"asks_side": True, "board_chosen": "shown"})
     )
 
 
@@ -72,42 +72,42 @@ class SetResult(OnEvent):
     score: str | None = None
     round: int | None = None
 
-    def boards(self, ctx: Context, state: State) -> tuple[list[Pairing], int]:
+    def boards(self, ctx: Context, roster: Roster) -> tuple[list[Pairing], int]:
         """Returns the boards on which the two meet, and the entrant that `player` means."""
-        firsts, seconds = (entrants_named(ctx, state, who) for who in (self.player, self.opponent))
-        posted = [pairing for pairing in state.posted if self.round in (None, pairing.round)]
+        firsts, seconds = (entrants_named(ctx, roster, who) for who in (self.player, self.opponent))
+        posted = [p for p in pairings.posted_for(ctx.db, roster.event, firsts) if self.round in (None, p.round)]
         for both in product(firsts, seconds):
             if theirs := [pairing for pairing in posted if _are_opponents(pairing, *both)]:
                 return theirs, both[0]
         raise Refusal(
-            f"{state.name(firsts[0])} and {state.name(seconds[0])} have no such game in {state.event.name}. "
+            f"{roster.name(firsts[0])} and {roster.name(seconds[0])} have no such game in {roster.event.name}. "
             "/event show has the pairings, and /event pair changes one."
         )
 
     def make(self, ctx: Context) -> ChangeResult:
-        state = load(ctx, self.event)
-        theirs, first = self.boards(ctx, state)
+        roster = load_roster(ctx, self.event)
+        theirs, first = self.boards(ctx, roster)
         pairing = _likeliest(theirs)
         side = pairing.as_board().side_of(first)
         ending = OPPOSITE[self.result] if side else self.result
         if ending == pairing.ending and not (self.score or pairing.is_unrated):
-            raise Refusal(f"That is the result already ({state.label(pairing)}).")
+            raise Refusal(f"That is the result already ({roster.label(pairing)}).")
         old = matches.by_id(ctx.db, pairing.match_id) if pairing.game and pairing.match_id else None
         if self.result in SCORES:
-            entry = _entry(state, pairing, side, self.result, self.score)
+            entry = _entry(roster, pairing, side, self.result, self.score)
             if old:
                 return self._restate(ctx, entry, old, pairing.match_sides[side])
             recorded = reporting.RecordOld(entry=entry.model_copy(update={"is_record": True})).make(ctx)
-            return replace(recorded, needs_preview=EventBoard(state, pairing).is_closed)
+            return replace(recorded, needs_preview=EventBoard(roster, pairing).is_closed)
         if self.score:
             raise Refusal("A forfeit has no score. Leave it out.")
         pairings.save(ctx.db, pairing._replace(verdict=ending, match_id=None, batch_id=None))
         if old:
             lifecycle.update(ctx, old, old._replace(status="cancelled" if old.is_open else "void"))
-        updates.refresh(ctx, state.event.id, [pairing])
-        teams = [state.ids(*pairing.sides[side]), state.ids(*pairing.sides[1 - side])]
+        updates.refresh_result(ctx, pairing)
+        teams = [roster.ids(*pairing.sides[side]), roster.ids(*pairing.sides[1 - side])]
         done = log_entry(
-            LogKind.EVENT_RESULT, event=state.event.name, round=pairing.round, entrants=teams, ending=self.result
+            LogKind.EVENT_RESULT, event=roster.event.name, round=pairing.round, entrants=teams, ending=self.result
         )
         voided = [f"#{old.number} no longer counts, since a forfeit is not rated."] if old else []
         return ChangeResult(done, needs_preview=not pairing.is_unplayed, notes=[("Its match", voided)])
@@ -135,15 +135,15 @@ def enter(ctx: Context, change: SetResult) -> Entered:
     """Records a new game at once. A correction or a forfeit is returned as a change, and a doubt as a question."""
     ctx.require_organiser("enter an event's result; a player presses My game")
     change = change.resolved(ctx)
-    state = load(ctx, change.event)
-    theirs, first = change.boards(ctx, state)
+    roster = load_roster(ctx, change.event)
+    theirs, first = change.boards(ctx, roster)
     pairing, entered = _likeliest(theirs), [pairing for pairing in theirs if pairing.has_result]
     unplayed = next((pairing for pairing in theirs if pairing.is_unplayed), None)
     if entered and unplayed and not all(_repeats(change, earlier, first) for earlier in entered):
-        return CorrectionOrNext(state, entered[-MOST_TO_CORRECT:], unplayed, proposals.hold(ctx, change))
+        return CorrectionOrNext(roster, entered[-MOST_TO_CORRECT:], unplayed, proposals.hold(ctx, change))
     if pairing.game or change.result not in SCORES:
         return change
-    entry = _entry(state, pairing, pairing.as_board().side_of(first), change.result, change.score)
+    entry = _entry(roster, pairing, pairing.as_board().side_of(first), change.result, change.score)
     return reporting.enter(
         ctx, entry.model_copy(update={"is_record": True, "board_chosen": "named" if len(theirs) == 1 else "guessed"})
     )

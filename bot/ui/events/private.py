@@ -20,7 +20,7 @@ from bot.ui.text import bold, escape
 
 
 def _against(view: MyGames, pairing: Pairing) -> str:
-    return opponents(view.state, pairing.as_board(), view.entrant)
+    return opponents(view.roster, pairing.as_board(), view.entrant)
 
 
 def _nothing_to_report(view: MyGames) -> Reply:
@@ -28,7 +28,7 @@ def _nothing_to_report(view: MyGames) -> Reply:
     if view.pairings:
         waiting = [pairing for pairing in view.pairings if pairing.game and not pairing.ending]
         latest = (waiting or view.pairings)[-1]
-        lines.append(f"Round {latest.round}: {board_line(view.state, latest)}")
+        lines.append(f"Round {latest.round}: {board_line(view.roster, latest)}")
         if waiting:
             buttons.append(Button("What waits for me", actions.OpenPending()))
     return Reply(card("Your game", lines), [buttons], private=True)
@@ -40,36 +40,36 @@ def _earlier_game_lines(view: MyGames, game: Pairing) -> list[str]:
     if not earlier:
         return []
     number, newest = max(earlier)
-    result = board_line(view.state, newest).partition(" ")[2]
+    result = board_line(view.roster, newest).partition(" ")[2]
     return [f"Your game of round {newest.round} is entered already, as #{number}: {result}. This is another."]
 
 
 def my_game(view: MyGames, chosen: int | None = None) -> Reply:
-    state = view.state
-    games = [pairing for pairing in view.pairings if pairing.is_unplayed and state.event.status == "running"]
+    roster = view.roster
+    games = [pairing for pairing in view.pairings if pairing.is_unplayed and roster.event.status == "running"]
     if not games:
         return _nothing_to_report(view)
     game = next((pairing for pairing in games if pairing.id == chosen), games[0])
     lines = [f"Round {game.round}, **board {game.board}**, against {bold(_against(view, game))}."]
     own_side = game.as_board().side_of(view.entrant)
     if partners := [entrant for entrant in game.sides[own_side] if entrant != view.entrant]:
-        lines.append(f"You play with {bold(short(state, *partners))}.")
+        lines.append(f"You play with {bold(short(roster, *partners))}.")
     if len(game.sides) > 2:
         lines.append("Report how it ended with `/report-group`.")
-        return Reply(card("Your game", lines, footer=state.event.name), private=True)
-    if state.format.has_colours:
+        return Reply(card("Your game", lines, footer=roster.event.name), private=True)
+    if roster.format.has_colours:
         lines.append("You have **Black**, or away." if own_side else "You have **White**, or home.")
     lines += _earlier_game_lines(view, game)
     buttons = result_buttons(
-        view.system.rates_draws and state.format.allows_draws, partial(actions.ReportPairing, game.id)
+        view.system.rates_draws and roster.format.allows_draws, partial(actions.ReportPairing, game.id)
     )
     rows: list[Sequence[Button | Menu]] = [[*buttons, Button("With a score", actions.AskPairingScore(game.id))]]
     if len(games) > 1:
         options = [(f"Round {p.round}: {_against(view, p)}", p.id) for p in games if p != game][: 3 * MOST_OPTIONS]
         for start in range(0, len(options), MOST_OPTIONS):
-            action = actions.ChooseGame(state.event.id, start)
+            action = actions.ChooseGame(roster.event.id, start)
             rows.append([Menu("Another of your games", action, options[start : start + MOST_OPTIONS])])
-    return Reply(card("Your game", [*lines, "How did it end?"], footer=state.event.name), rows, private=True)
+    return Reply(card("Your game", [*lines, "How did it end?"], footer=roster.event.name), rows, private=True)
 
 
 def score_form(pairing_id: int) -> discord.ui.Modal:

@@ -4,6 +4,7 @@ from bot.figures import plain
 from bot.pairing import registry
 from bot.pairing.boards import WRITTEN, Board
 from bot.render.document import half_points
+from bot.services.events.roster import Roster
 from bot.services.events.state import State
 from bot.storage.events import Event
 from bot.storage.pairings import Pairing
@@ -13,14 +14,14 @@ from bot.words import counted, listed, ordinal
 LONGEST_NAME = 32
 
 
-def short(state: State, *side: int) -> str:
+def short(roster: Roster, *side: int) -> str:
     """Returns the name of an entrant or of a side, cut to fit a phone's line."""
-    name = state.name(*side)
+    name = roster.name(*side)
     return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…"
 
 
-def opponents(state: State, board: Board, entrant: int) -> str:
-    return listed([short(state, *side) for side in board.opponents_of(entrant)])
+def opponents(roster: Roster, board: Board, entrant: int) -> str:
+    return listed([short(roster, *side) for side in board.opponents_of(entrant)])
 
 
 def describe(event: Event) -> str:
@@ -37,9 +38,9 @@ def result(pairing: Pairing) -> str:
     return f"**{WRITTEN[pairing.ending]}**" if pairing.ending else "–"
 
 
-def _sides_and_result(state: State, pairing: Pairing) -> str:
+def _sides_and_result(roster: Roster, pairing: Pairing) -> str:
     """Puts the result between two sides. More than two are listed, each with its place once that is confirmed."""
-    sides = [escape(short(state, *side)) for side in pairing.sides]
+    sides = [escape(short(roster, *side)) for side in pairing.sides]
     if len(sides) == 2:
         return f"{sides[0]} {result(pairing)} {sides[1]}"
     if places := pairing.as_board().places:
@@ -47,18 +48,18 @@ def _sides_and_result(state: State, pairing: Pairing) -> str:
     return ", ".join(sides) + ("" if pairing.is_unplayed else f" {result(pairing)}")
 
 
-def board_line(state: State, pairing: Pairing, stage: str = "") -> str:
+def board_line(roster: Roster, pairing: Pairing, stage: str = "") -> str:
     if pairing.is_bye:
-        worth = f" ({half_points(state.points_for(pairing.as_board(), pairing.entrants[0]))})"
-        return f"{escape(short(state, *pairing.entrants))}: bye{worth if state.format.ranks_by_points else ''}"
-    line = f"`{pairing.board}` {_sides_and_result(state, pairing)}"
-    if state.format.follows_results and pairing.advanced and pairing.advanced != pairing.ending:
+        worth = f" ({half_points(roster.points_for(pairing.as_board(), pairing.entrants[0]))})"
+        return f"{escape(short(roster, *pairing.entrants))}: bye{worth if roster.format.ranks_by_points else ''}"
+    line = f"`{pairing.board}` {_sides_and_result(roster, pairing)}"
+    if roster.format.follows_results and pairing.advanced and pairing.advanced != pairing.ending:
         stage = f"{stage}, changed after the bracket went on".removeprefix(", ")
     return f"{line} · *{stage}*" if stage else line
 
 
 def board_lines(state: State, shown: list[Pairing]) -> list[str]:
-    bracket = state.format.bracket(state.snapshot)
+    bracket = state.format.bracket(state.snapshot) if state.format.layout == "bracket" else None
     lines = [board_line(state, p, bracket.stage(p.node or 0) if bracket else "") for p in shown if not p.is_bye]
     byes = [pairing for pairing in shown if pairing.is_bye]
     lines += [board_line(state, pairing) for pairing in byes[:8]]

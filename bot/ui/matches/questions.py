@@ -59,18 +59,18 @@ def _repeat_question(question: MaybeRepeat) -> Reply:
 
 def _event_question(question: MaybeEventGame) -> Reply:
     lines, buttons = [], []
-    for state, pairing in question.pairings:
-        lines.append(f"{bold(state.event.name)}, {escape(state.label(pairing))}")
-        label = "Event game" if len(question.pairings) == 1 else state.event.name[:30]
+    for roster, pairing in question.pairings:
+        lines.append(f"{bold(roster.event.name)}, {escape(roster.label(pairing))}")
+        label = "Event game" if len(question.pairings) == 1 else roster.event.name[:30]
         buttons.append(Button(label, actions.EventGame(question.proposal_id, pairing.id), ButtonStyle.success))
     buttons.append(Button("Friendly", actions.EventGame(question.proposal_id, 0)))
     return Reply(card("Was this the event's game?", lines, colour=AMBER), [buttons], private=True)
 
 
 def _board_question(question: CorrectionOrNext) -> Reply:
-    state, to_play, lines, buttons = question.state, question.unplayed.round, [bold(question.state.event.name)], []
+    roster, to_play, lines, buttons = question.roster, question.unplayed.round, [bold(question.roster.event.name)], []
     for entered in question.entered:
-        lines.append(f"Round {entered.round} has a result: {board_line(state, entered).partition(' ')[2]}")
+        lines.append(f"Round {entered.round} has a result: {board_line(roster, entered).partition(' ')[2]}")
         buttons.append(
             Button(f"Correct round {entered.round}", actions.ChooseRound(question.proposal_id, entered.round))
         )
