@@ -76,7 +76,7 @@ def label(held: Holding) -> str:
 
 
 @contextmanager
-def apart(server_id: int, failures: list[str]) -> Iterator[None]:
+def noting_failure(server_id: int, failures: list[str]) -> Iterator[None]:
     """Notes one server's failure, so that a command goes on with the others.
 
     Any error counts, because a changed byte can leave a file that passes SQLite's checks and holds nonsense.

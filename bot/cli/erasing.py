@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 import typer
 
-from bot.cli.common import LARGEST_ID, HostRunner, Yes, apart, fail_if_any, label, now, with_database
+from bot.cli.common import LARGEST_ID, HostRunner, Yes, fail_if_any, label, noting_failure, now, with_database
 from bot.config import Settings
 from bot.formats.times import day_label
 from bot.ladder.facts import Moment
@@ -85,7 +85,7 @@ def forget(
     async def work(database: Database) -> None:
         known_on, failures = 0, list[str]()
         for server_id in await database.change_marks():
-            with apart(server_id, failures):
+            with noting_failure(server_id, failures):
                 is_player, has_leftovers = await traces.find(database, server_id, user)
                 if is_player:
                     await _forget_player(HostRunner(database, server_id), user, yes)

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
-from bot.cli.common import LARGEST_ID, HostRunner, apart, fail_if_any, label, tell, with_database
+from bot.cli.common import LARGEST_ID, HostRunner, fail_if_any, label, noting_failure, tell, with_database
 from bot.config import Settings
 from bot.errors import Refusal
 from bot.services.hosting import verifying
@@ -80,7 +80,7 @@ def verify(repair: Annotated[bool, typer.Option("--repair", help="Rebuild the ra
     async def work(database: Database) -> int:
         wrong = 0
         for server_id in await database.change_marks():
-            with apart(server_id, failures):
+            with noting_failure(server_id, failures):
                 wrong += await _verify_server(database, server_id, repair)
         return wrong
 

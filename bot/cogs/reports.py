@@ -151,7 +151,7 @@ class Reports(commands.Cog):
     @on_click(actions.SameGame)
     async def same_game(self, call: Call, action: actions.SameGame) -> None:
         which = views.MatchRef(action.number, action.tag)
-        result = await call.write(second_reports.is_same_game, action.proposal_id, which)
+        result = await call.write(second_reports.answer_same_game, action.proposal_id, which)
         if isinstance(result, views.MatchView) and result.match.number == which.number:
             await answered_privately(call, result)
         else:
@@ -159,7 +159,7 @@ class Reports(commands.Cog):
 
     @on_click(actions.AnotherGame)
     async def another_game(self, call: Call, action: actions.AnotherGame) -> None:
-        await announce(call, await call.write(reporting.carry_on, action.proposal_id), in_place=True)
+        await announce(call, await call.write(reporting.enter_answered, action.proposal_id), in_place=True)
 
     @on_click(actions.EarlierGames)
     async def earlier_games(self, call: Call, action: actions.EarlierGames) -> None:
@@ -173,11 +173,11 @@ class Reports(commands.Cog):
     @on_click(actions.EventGame)
     async def event_game(self, call: Call, action: actions.EventGame) -> None:
         answers = {"pairing_id": action.pairing_id or None, "is_friendly": not action.pairing_id}
-        await announce(call, await call.write(reporting.carry_on, action.proposal_id, **answers), in_place=True)
+        await announce(call, await call.write(reporting.enter_answered, action.proposal_id, **answers), in_place=True)
 
     @on_click(actions.SaySide)
     async def say_side(self, call: Call, action: actions.SaySide) -> None:
-        result = await call.write(reporting.carry_on, action.proposal_id, side=action.side, asks_side=False)
+        result = await call.write(reporting.enter_answered, action.proposal_id, side=action.side, asks_side=False)
         await announce(call, result, in_place=True)
 
     @on_click(actions.Working)

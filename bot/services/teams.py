@@ -18,7 +18,7 @@ from bot.services.matches import reporting
 from bot.services.matches.entries import Entry
 from bot.services.matches.reporting import Entered
 from bot.services.matches.views import MatchView, view_of
-from bot.storage import matches, splits, trails
+from bot.storage import matches, team_offers, trails
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
 from bot.storage.players import Player
@@ -73,7 +73,7 @@ def _search(ctx: Context, ladder_id: int, players: list[int], count: int) -> lis
 
 def _offer(ctx: Context, ladder_id: int, choices: list[Split]) -> TeamsView:
     asker = people.enrol(ctx, ctx.person).counts_as
-    return view(ctx, splits.add(ctx.db, ctx.server.id, ladder_id, asker, choices, ctx.now))
+    return view(ctx, team_offers.add(ctx.db, ctx.server.id, ladder_id, asker, choices, ctx.now))
 
 
 async def split(runner: Runner, named: Sequence[Who], count: int, choice: LadderChoice) -> TeamsView:
@@ -82,16 +82,16 @@ async def split(runner: Runner, named: Sequence[Who], count: int, choice: Ladder
     return await runner.write(_offer, ladder_id, choices)
 
 
-def _offer_and_teams(ctx: Context, offer_id: int, choice: int | None) -> tuple[splits.Offer, list[list[Player]]]:
+def _offer_and_teams(ctx: Context, offer_id: int, choice: int | None) -> tuple[team_offers.Offer, list[list[Player]]]:
     """Returns an offer and the teams of one of its choices. With no `choice`, those are the teams on its card."""
-    offer = splits.get(ctx.db, ctx.server.id, offer_id)
+    offer = team_offers.get(ctx.db, ctx.server.id, offer_id)
     if offer is None:
         raise Refusal("Those teams are no longer kept. Run /teams again, or /report-group the match.")
     chosen = offer.choices[offer.shown if choice is None else choice % len(offer.choices)]
     return offer, [[people.by_id(ctx, player) for player in team] for team in chosen]
 
 
-def _teams_for_button(ctx: Context, offer_id: int, choice: int) -> tuple[splits.Offer, list[list[Player]]]:
+def _teams_for_button(ctx: Context, offer_id: int, choice: int) -> tuple[team_offers.Offer, list[list[Player]]]:
     """As `_offer_and_teams`, but refuses anyone but the players, whoever asked for the teams, and organisers."""
     offer, sides = _offer_and_teams(ctx, offer_id, choice)
     if not (ctx.is_organiser or people.me(ctx) in (offer.asker_id, *(player.id for side in sides for player in side))):
@@ -99,7 +99,7 @@ def _teams_for_button(ctx: Context, offer_id: int, choice: int) -> tuple[splits.
     return offer, sides
 
 
-def _newest_game(ctx: Context, offer: splits.Offer, sides: list[list[Player]]) -> Match | None:
+def _newest_game(ctx: Context, offer: team_offers.Offer, sides: list[list[Player]]) -> Match | None:
     wanted = {frozenset(player.id for player in side) for side in sides}
     since = matches.between(ctx.db, sides[0][0].id, sides[1][0].id, offer.ladder_id, offer.made_at)
     theirs = [
@@ -122,7 +122,7 @@ def view(ctx: Context, offer_id: int, choice: int | None = None) -> TeamsView:
 def show(ctx: Context, offer_id: int, choice: int) -> TeamsView:
     """Turns the card to another choice of teams."""
     offer, _ = _teams_for_button(ctx, offer_id, choice)
-    splits.set_shown(ctx.db, offer.id, choice % len(offer.choices))
+    team_offers.set_shown(ctx.db, offer.id, choice % len(offer.choices))
     return view(ctx, offer.id)
 
 
@@ -142,7 +142,7 @@ def report(ctx: Context, offer_id: int, choice: int, winner: int, after: int) ->
     if not after and _newest_game(ctx, offer, sides):
         return show(ctx, offer_id, choice)
     if not after:
-        splits.set_shown(ctx.db, offer.id, choice % len(offer.choices))
+        team_offers.set_shown(ctx.db, offer.id, choice % len(offer.choices))
     entry = Entry(
         sides=tuple(tuple(player.name for player in side) for side in sides),
         places=tuple(1 if winner in (0, number) else 2 for number in range(1, len(sides) + 1)),

@@ -79,7 +79,7 @@ def _save_seasons(db: Connection, ladder: Ladder, since: int, finals: list[tuple
         tables[standing.entry].append((player, standing))
     changed = []
     for season in rulings.seasons(db, ladder.id, since):
-        old = standings.take_season(db, ladder.id, season.entry)
+        old = standings.remove_season(db, ladder.id, season.entry)
         new = [standings.as_stored(db, ladder, *final, season) for final in tables.pop(season.entry, ())]
         standings.save(db, ladder.id, new)
         if old and standings.results(old) != standings.results(new):

@@ -86,14 +86,14 @@ def newest_fact(db: Connection, server_id: int) -> int:
     return int(newest)
 
 
-def is_unpublished(db: Connection, server_id: int) -> bool:
+def has_stale_boards(db: Connection, server_id: int) -> bool:
     """Returns whether the server has changed since its boards and roles were last brought up to date."""
     return bool(
         db.execute("SELECT 1 FROM servers WHERE id = ? AND revision != published_revision", (server_id,)).fetchall()
     )
 
 
-def mark_published(db: Connection, server_id: int, revision: int) -> None:
+def mark_boards_current(db: Connection, server_id: int, revision: int) -> None:
     db.execute("UPDATE servers SET published_revision = ? WHERE id = ?", (revision, server_id))
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.durations import DAY
 from bot.ladder.facts import END, FOUNDING, SeasonEnd
 from bot.ladder.replay import Standing
-from bot.storage import matches, players, records, rulings
+from bot.storage import matches, player_statistics, players, rulings
 from bot.storage.ladders import Ladder
 
 TODAY = 0  # The `season` column's value for today's table. An ended season's is the entry number of its end.
@@ -194,7 +194,7 @@ def _varied_at(db: Connection, ladder: Ladder, player: int, ended: SeasonEnd | N
     needed = (ended or ladder).qualify_opponents
     if not needed:
         return END
-    met = records.last_meetings(db, ladder.id, player, needed, (ended.at, ended.entry) if ended else (END, 0))
+    met = player_statistics.last_meetings(db, ladder.id, player, needed, (ended.at, ended.entry) if ended else (END, 0))
     return met[-1] if len(met) == needed else FOUNDING - 1
 
 
@@ -229,7 +229,7 @@ def remove(db: Connection, ladder_id: int, gone: Iterable[int]) -> None:
     db.executemany(sql, ((ladder_id, TODAY, player) for player in gone))
 
 
-def take_season(db: Connection, ladder_id: int, season: int) -> set[Stored]:
+def remove_season(db: Connection, ladder_id: int, season: int) -> set[Stored]:
     """Deletes a season's table, and returns the rows that it had."""
     sql = f"DELETE FROM standings WHERE ladder_id = ? AND season = ? RETURNING {_STORED}"
     return {Stored(*row) for row in db.execute(sql, (ladder_id, season))}

@@ -192,14 +192,14 @@ class ServerUpkeep:
         guild = self._client.get_guild(self._id)
         if guild is None:
             self._edits.shown.clear()
-        elif not guild.unavailable and (survey.has_stale or survey.is_unpublished or self._edits.shown):
+        elif not guild.unavailable and (survey.has_stale or survey.has_stale_boards or self._edits.shown):
             if survey.has_unposted:
                 self._start(self._post())
-            if survey.is_unpublished and self._tend not in self._under_way:
+            if survey.has_stale_boards and self._tend not in self._under_way:
                 self._start_once(self._tend)
             else:
-                self._has_more_to_tend |= survey.is_unpublished
-                self._start(self._edit_and_survey(live_too=survey.is_unpublished))
+                self._has_more_to_tend |= survey.has_stale_boards
+                self._start(self._edit_and_survey(live_too=survey.has_stale_boards))
 
     async def _retry(self, used_channel: int | None = None) -> bool:
         """Returns whether anything that Discord had refused is tried again. After a channel's use, only its own is."""
@@ -255,7 +255,7 @@ class ServerUpkeep:
             revision = await runner.read(_revision)
             edited, has_given = await asyncio.gather(self._edit(live_too=True), self._give_roles(runner))
             if has_given and not (edited.has_failed or edited.has_skipped):
-                await self._file.write(lambda db: servers.mark_published(db, self._id, revision))
+                await self._file.write(lambda db: servers.mark_boards_current(db, self._id, revision))
         finally:
             if self._has_more_to_tend:
                 self.soon()

@@ -127,7 +127,7 @@ class Season:
             if isinstance(result, MaybeEventGame):
                 board = next((p for state, p in result.pairings if state.event.id == game.event), None)
                 answer = {"pairing_id": board.id} if board else {"is_friendly": True}
-                result = await runner.write(reporting.carry_on, result.proposal_id, **answer)
+                result = await runner.write(reporting.enter_answered, result.proposal_id, **answer)
             elif isinstance(result, CorrectionOrNext):
                 result = await runner.write(
                     event_results.enter_in_round, result.proposal_id, (await self.board_of(game)).round
@@ -153,12 +153,12 @@ class Season:
         if same := next((view.match for view in question.earlier if view.match.number == game.match), None):
             self.ways.add("taken up" if question.board and not any(v.event for v in question.earlier) else "same game")
             which = MatchRef(same.number, same.tag)
-            return await self.runner(person).write(second_reports.is_same_game, question.proposal_id, which)
+            return await self.runner(person).write(second_reports.answer_same_game, question.proposal_id, which)
         denied += [view.match.number for view in question.earlier]
         if question.has_more and game.match:
             question = await self.runner(person).write(reporting.earlier_games, question.proposal_id)
             return await self._same_or_another(person, game, question, denied, is_behind_the_button=True)
-        return await self.runner(person).write(reporting.carry_on, question.proposal_id)
+        return await self.runner(person).write(reporting.enter_answered, question.proposal_id)
 
     def has_told_apart(self, person, number):
         """The answer lapses if the match that it led to is taken back."""

@@ -76,10 +76,10 @@ class Evening:
         same = next((view.match for view in question.earlier if self.game_of[view.match.number] == game), None)
         if same:
             ref = MatchRef(same.number, same.tag)
-            result = await self.runner(person).write(second_reports.is_same_game, question.proposal_id, ref)
+            result = await self.runner(person).write(second_reports.answer_same_game, question.proposal_id, ref)
         else:
             # A game that they have been asked about before is behind the button "An earlier one".
-            use_case = reporting.earlier_games if question.has_more else reporting.carry_on
+            use_case = reporting.earlier_games if question.has_more else reporting.enter_answered
             result = await self.runner(person).write(use_case, question.proposal_id)
         await self.conclude(person, game, result)
 

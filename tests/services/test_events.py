@@ -23,7 +23,7 @@ from bot.services.matches import confirming, event_results
 from bot.services.matches.corrections import Restore, Void
 from bot.services.matches.entries import Entry
 from bot.services.matches.event_results import EventResult, SetResult
-from bot.services.matches.reporting import RecordOld
+from bot.services.matches.reporting import RecordWithPreview
 from bot.services.organising.roster import Merge
 from bot.storage import matches, pairings
 from bot.ui.events import messages, tables
@@ -68,7 +68,7 @@ class Evening:
         first = {"win": 1, "draw": 2}.get(result, len(names) + 1)
         places = (first, *range(2, len(names) + 1))
         entry = Entry(sides=tuple(zip(names)), places=places, is_record=True, pairing_id=game.id, board_chosen="named")
-        return await self.do(RecordOld(entry=entry))
+        return await self.do(RecordWithPreview(entry=entry))
 
     async def join(self):
         await self.do(entering.AddEntrants(teams=((self.dice.choice(PEOPLE),),)))

@@ -17,7 +17,7 @@ from bot.services.core.runner import Runner
 from bot.services.imports.importing import ImportFile
 from bot.services.matches.corrections import SetRating
 from bot.services.matches.entries import Entry
-from bot.services.matches.reporting import RecordOld
+from bot.services.matches.reporting import RecordWithPreview
 from bot.services.organising.roster import AddPlayer
 from bot.services.organising.seasons import EndSeason
 from bot.services.organising.settings import ChangeLadder, ChangeServer
@@ -71,7 +71,7 @@ async def build(runner, players, dice, system):
         sides = tuple(tuple(next(chosen) for _ in range(size)) for size in sizes)
         places, score = tuple(dice.randint(1, 2) for _ in sizes), dice.choice([None, "0-0", "0.5-0.5"])
         entry = Entry(sides=sides, places=places, when=when(), score=score if len(sizes) == 2 else None)
-        await do(RecordOld(entry=entry.model_copy(update={"after_entry": 10**9})))  # Each is another game.
+        await do(RecordWithPreview(entry=entry.model_copy(update={"after_entry": 10**9})))  # Each is another game.
     await do(SetRating(player=players[0], rating=1777.7, when=when()))
     with suppress(Refusal):  # It may fall before every match.
         await do(EndSeason(name=players[1], reset="half", when=when()))

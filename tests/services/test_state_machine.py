@@ -142,7 +142,7 @@ class Machine:
             self.dice.sample(PLAYERS, 2),
             self.past(),
         )
-        await self.do(reporting.RecordOld(entry=Entry(sides=((double,), (rival,)), places=(1, 2), when=when)))
+        await self.do(reporting.RecordWithPreview(entry=Entry(sides=((double,), (rival,)), places=(1, 2), when=when)))
         self.note_match(at, ((double,), (rival,)), (1, 2), counted=True)
         await self.do(Merge(duplicate=double, into=player))
         self.same[double] = player

@@ -132,7 +132,7 @@ async def submit(runner: Runner, change: Change, *, approved: bool = False) -> C
     return await runner.write(_apply_or_preview, change, approved)
 
 
-def instead(ctx: Context, change: C) -> C:
+def preview_instead(ctx: Context, change: C) -> C:
     """Rolls back a use case that turns out to need a preview, and returns `change` for its caller to submit."""
     ctx.start_over()
     return change

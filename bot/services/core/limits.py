@@ -38,7 +38,7 @@ def _fits_daily_allowance(ctx: Context, count: int) -> bool:
     return earlier is None or earlier < ctx.now - DAY
 
 
-def take_seats(ctx: Context, lineups: Collection[Lineup], ratings: int = 0) -> None:
+def use_match_allowance(ctx: Context, lineups: Collection[Lineup], ratings: int = 0) -> None:
     """Counts new matches and set ratings against the server's limit on matches, and refuses if they do not fit.
 
     A two-player match counts as two and a rating as one. The total never falls, since a void match stays stored.

@@ -15,7 +15,7 @@ from bot.storage.servers import Server
 class Survey(NamedTuple):
     server: Server
     has_stale: bool  # Some message's subject has changed, or the message is still to be posted.
-    is_unpublished: bool  # The server's live messages or roles may not show the latest change.
+    has_stale_boards: bool  # The server's live messages or roles may not show the latest change.
     has_unposted: bool
     has_notices: bool  # Notices wait in the outbox.
     has_blocked: bool  # Discord has refused some message or notice.
@@ -35,7 +35,7 @@ class Survey(NamedTuple):
 
         Messages and roles count only if the server `has_bot`, since they cannot be changed otherwise.
         """
-        if self.has_notices or self.is_erasing or (has_bot and (self.has_stale or self.is_unpublished)):
+        if self.has_notices or self.is_erasing or (has_bot and (self.has_stale or self.has_stale_boards)):
             return 0
         return min((at for at in (self.deadline, self.proposal_lapses_at) if at is not None), default=None)
 
@@ -52,7 +52,8 @@ async def take_survey(database: Database, server_id: int) -> Survey | None:
         return Survey(
             server,
             has_stale=bool(messages.stale(db, server_id)),
-            is_unpublished=servers.is_unpublished(db, server_id) and bool(has_roles or messages.live(db, server_id)),
+            has_stale_boards=servers.has_stale_boards(db, server_id)
+            and bool(has_roles or messages.live(db, server_id)),
             has_unposted=bool(messages.unposted(db, server_id)),
             has_notices=bool(outbox.waiting(db, server_id)),
             has_blocked=bool(messages.out_of_reach(db, server_id) or outbox.blocked(db, server_id)),

@@ -190,7 +190,7 @@ def account(ctx: Context, plan: Plan, taken_up: Container[int]) -> list[Section]
         (counted(len(guests), "new guest"), [listed(guests, MOST_LISTED)] if guests else []),
         ("Starting ratings", capped(starts)),
         ("Guests who are linked", [listed([*plan.links.values()], MOST_LISTED)] if plan.links else []),
-        *merging.gathered(plan.link_notes),
+        *merging.grouped_by_heading(plan.link_notes),
         ("May be one person", _look_alikes(ctx, plan.guests)),
         ("Check", _cautions(ctx, plan)),
     ]

@@ -230,7 +230,7 @@ def blank_sheet(ctx: Context, choice: LadderChoice, when: WhenChoice, event: Eve
 def _count_against_limits(ctx: Context, plan: Plan) -> None:
     """Counts the plan's games and ratings against the server's limits, and checks the limit on seasons."""
     lineups = [game.lineup for game in plan.games]
-    limits.take_seats(ctx, lineups, len(plan.rulings) + len(plan.newcomers) + len(plan.spare_starts))
+    limits.use_match_allowance(ctx, lineups, len(plan.rulings) + len(plan.newcomers) + len(plan.spare_starts))
     seasons = sum(isinstance(ruling, SeasonEnd) for _, ruling in plan.rulings)
     if seasons or rulings.seasons(ctx.db, plan.ladder.id, min((game.moment.at for game in plan.games), default=END)):
         limits.check_seasons(ctx, plan.ladder, seasons, (player for lineup in lineups for player in lineup.players))
@@ -276,11 +276,13 @@ class UndoImport(Change):
         rulings.remove(ctx.db, ladder.id, facts)
         for season in facts:
             if isinstance(season, SeasonEnd):
-                standings.take_season(ctx.db, ladder.id, season.entry)
+                standings.remove_season(ctx.db, ladder.id, season.entry)
         lifecycle.changed(
             ctx, ladder, min([since, END if earliest is None else earliest, *(fact.at for fact in facts)])
         )
         updates.follow_undone_batch(ctx, batch.id)
         done = log_entry(LogKind.UNDO_IMPORT, batch=batch.number, ladder=ladder.name, voided=count)
-        notes = merging.gathered([*learning.take_back(ctx, batch), ("Starting rating", account.capped(new_starts))])
+        notes = merging.grouped_by_heading(
+            [*learning.take_back(ctx, batch), ("Starting rating", account.capped(new_starts))]
+        )
         return ChangeResult(done, reason=self.reason, notes=notes)

@@ -44,4 +44,4 @@ def take_back(ctx: Context, batch: Batch) -> list[Section]:
         lines.append(f"Its links are undone for {listed([guest.name for guest in linked], 10)}.")
     keeping = listed([known[player].name for player in still_used], 10)
     kept = [f"The other names that it gave to {keeping} stay while a later batch uses them."] if still_used else []
-    return [("Also undone", lines), ("Not undone", kept), *merging.gathered(notes)]
+    return [("Also undone", lines), ("Not undone", kept), *merging.grouped_by_heading(notes)]

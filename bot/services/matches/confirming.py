@@ -153,7 +153,7 @@ def cancel(ctx: Context, which: int | MatchRef) -> MatchView | Change:
         if not ctx.is_organiser:
             raise Refusal("Only the reporter or an organiser can cancel a report. If it is wrong, press Dispute.")
         if overruled(ctx, match):
-            return changes.instead(ctx, Overrule(match=MatchRef(match.number, match.tag), status="cancelled"))
+            return changes.preview_instead(ctx, Overrule(match=MatchRef(match.number, match.tag), status="cancelled"))
         log_action(ctx, log_entry(LogKind.DROP, match=match.number, result=result_of(match)))
     return message_view(ctx, lifecycle.update(ctx, match, match._replace(status="cancelled")))
 

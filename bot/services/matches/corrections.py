@@ -65,7 +65,7 @@ def _edit(
     ctx: Context, old: Match, lineup: Lineup, moment: Moment, score: str | None, reason: str | None
 ) -> ChangeResult:
     """Stores the match with a new lineup, time and score. A waiting or disputed report is also counted."""
-    board, new = _board_name(ctx, old), lifecycle.edited(ctx, old, lineup, moment, score)
+    board, new = _board_name(ctx, old), lifecycle.save_edit(ctx, old, lineup, moment, score)
     new = lifecycle.update(ctx, old, new._replace(status="counted") if old.is_open else new)
     dated = moment != old.moment
     kind = LogKind.EDIT if new.status == "counted" else LogKind.EDIT_UNCOUNTED

@@ -82,13 +82,13 @@ def restate(ctx: Context, match: Match, correction: Correction, agreeing: set[in
     if correction.places is None:
         return message_view(ctx, lifecycle.update(ctx, match, match._replace(status="cancelled")))
     lineup = correction.applied_to(match.lineup._replace(players=match.entered))
-    new = lifecycle.edited(ctx, match, lineup, match.moment, correction.score)
+    new = lifecycle.save_edit(ctx, match, lineup, match.moment, correction.score)
     members = {player.id for player in people.by_ids(ctx, agreeing).values() if player.discord_id}
     new = new._replace(agrees=tuple(p in members or None for p in new.lineup.players), correction=None, deadline=None)
     # The time until it counts by itself starts again, and only if all who disputed it agree with the new ending.
     deadlines.clear(ctx.db, match.id, "count")
     if members.issuperset(confirmation.disputers(match.lineup, match.agrees)):
-        new = lifecycle.count_by_itself(ctx, ctx.ladder(match.ladder_id), new)
+        new = lifecycle.set_counting_deadline(ctx, ctx.ladder(match.ladder_id), new)
     return confirming.settle_answers(ctx, match, new)
 
 

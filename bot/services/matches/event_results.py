@@ -97,7 +97,7 @@ class SetResult(OnEvent):
             entry = _entry(roster, pairing, side, self.result, self.score)
             if old:
                 return self._restate(ctx, entry, old, pairing.match_sides[side])
-            recorded = reporting.RecordOld(entry=entry.model_copy(update={"is_record": True})).make(ctx)
+            recorded = reporting.RecordWithPreview(entry=entry.model_copy(update={"is_record": True})).make(ctx)
             return replace(recorded, needs_preview=EventBoard(roster, pairing).is_closed)
         if self.score:
             raise Refusal("A forfeit has no score. Leave it out.")

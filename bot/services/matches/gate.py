@@ -126,7 +126,7 @@ def _note_told_apart(ctx: Context, pairs: Collection[tuple[int, int]], board: Ta
 
 def _store(ctx: Context, cleared: Cleared, origin: Origin) -> Match:
     game = cleared.game
-    limits.take_seats(ctx, [game.lineup])
+    limits.use_match_allowance(ctx, [game.lineup])
     entry, number = ctx.take_numbers(1, 1)
     new = NewMatch(number, entry, game.moment, game.lineup, game.score, game.online_id)
     matches.add(ctx.db, ctx.server.id, cleared.ladder.id, [new], origin)
@@ -137,7 +137,9 @@ def _store(ctx: Context, cleared: Cleared, origin: Origin) -> Match:
 def add_report(ctx: Context, cleared: Cleared, origin: Origin, agreeing: int | None) -> Match:
     """Stores a game that waits for confirmation. `agreeing` is the reporter, if they played."""
     stored = _store(ctx, cleared, origin)
-    match = lifecycle.count_by_itself(ctx, cleared.ladder, stored.answered(agreeing, True) if agreeing else stored)
+    match = lifecycle.set_counting_deadline(
+        ctx, cleared.ladder, stored.answered(agreeing, True) if agreeing else stored
+    )
     matches.save_state(ctx.db, match)
     lifecycle.changed(ctx, cleared.ladder, changes=[(None, match)])
     return match

@@ -10,7 +10,7 @@ from bot.services.core.context import Context
 from bot.services.core.rerating import RECENT_MESSAGES, rerate
 from bot.services.events import player_changes, updates
 from bot.services.matches import waiting
-from bot.storage import deadlines, matches, messages, splits
+from bot.storage import deadlines, matches, messages, team_offers
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
 
@@ -42,7 +42,7 @@ def changed(
 
 def _touch_teams(ctx: Context, match: Match) -> None:
     """Marks the /teams cards that the match may belong to, so that they are redrawn."""
-    for offer_id, named in splits.followed(ctx.db, ctx.server.id).items():
+    for offer_id, named in team_offers.followed(ctx.db, ctx.server.id).items():
         if len(named) == len(match.entered) and not named.isdisjoint(match.lineup.players):
             ctx.touch("teams", offer_id)
 
@@ -59,7 +59,7 @@ def players_changed(ctx: Context) -> None:
         if any(player.forgotten or player.suspended_until for player in playing):
             deadlines.clear(ctx.db, match.id, "count")  # Such a player cannot answer, so silence is no consent.
         waiting.keep_deadlines(ctx, ctx.ladder(match.ladder_id), match, matches.by_id(ctx.db, match.id))
-    for offer_id in splits.followed(ctx.db, ctx.server.id):
+    for offer_id in team_offers.followed(ctx.db, ctx.server.id):
         ctx.touch("teams", offer_id)
     challenges.follow(ctx)
     player_changes.follow_players(ctx)
@@ -73,7 +73,7 @@ def update(ctx: Context, old: Match, new: Match) -> Match:
         new = new._replace(deadline=None)
     matches.save_state(ctx.db, new)
     if new.is_open and new != old:
-        waiting.note_move(ctx, old)
+        waiting.note_answer(ctx, old)
     played = {}
     if new.status == "counted":
         # A report counts as played today, whatever its date, so it always ends a retirement.
@@ -85,13 +85,13 @@ def update(ctx: Context, old: Match, new: Match) -> Match:
     return new
 
 
-def edited(ctx: Context, old: Match, lineup: Lineup, moment: Moment, score: str | None) -> Match:
+def save_edit(ctx: Context, old: Match, lineup: Lineup, moment: Moment, score: str | None) -> Match:
     """Stores a new lineup, time and score, which clears the players' answers. The caller must then call `update`."""
     matches.edit(ctx.db, old, lineup, moment, score)
     return matches.by_id(ctx.db, old.id)
 
 
-def count_by_itself(ctx: Context, ladder: Ladder, match: Match) -> Match:
+def set_counting_deadline(ctx: Context, ladder: Ladder, match: Match) -> Match:
     """Sets the deadline at which a report counts unanswered, if the ladder has one and the report is not held."""
     if ladder.confirmation != "automatic" or match.is_held:
         return match

@@ -121,7 +121,7 @@ def enter(ctx: Context, entry: Entry) -> Entered:
     if isinstance(screened, gate.Doubt):
         return _repeat_question(ctx, entry, screened.matches, [match.number for match in screened.told_apart])
     if age or (board and board.is_closed):
-        return changes.instead(ctx, RecordOld(entry=entry))
+        return changes.preview_instead(ctx, RecordWithPreview(entry=entry))
     return _add(ctx, entry, screened, board, me)
 
 
@@ -147,7 +147,7 @@ def _add(ctx: Context, entry: Entry, cleared: gate.Cleared, board: EventBoard | 
     return confirming.count(ctx, match, match) if at_once else message_view(ctx, match)
 
 
-def carry_on(ctx: Context, /, proposal_id: int, **answers: object) -> Entered:
+def enter_answered(ctx: Context, /, proposal_id: int, **answers: object) -> Entered:
     """Enters a held entry whose question has been answered. `answers` are the fields of `Entry` to change."""
     entry = proposals.recall(ctx, proposal_id, Entry)
     proposals.claim(ctx, proposal_id)
@@ -157,11 +157,11 @@ def carry_on(ctx: Context, /, proposal_id: int, **answers: object) -> Entered:
 def read_numbers(ctx: Context, proposal_id: int, *, as_places: bool) -> Entered:
     """Enters a held entry whose numbers could be places or points. It holds them as points, the highest first."""
     if not as_places:
-        return carry_on(ctx, proposal_id, points_may_be_places=False)
+        return enter_answered(ctx, proposal_id, points_may_be_places=False)
     entry = proposals.recall(ctx, proposal_id, Entry)
     numbers, sides = zip(*sorted(zip(entry.points or (), entry.sides, strict=True), key=itemgetter(0)), strict=True)
     answers = {"sides": sides, "places": tuple(numbers.index(own) + 1 for own in numbers), "points": None}
-    return carry_on(ctx, proposal_id, **answers, points_may_be_places=False)
+    return enter_answered(ctx, proposal_id, **answers, points_may_be_places=False)
 
 
 def rematch_of(ctx: Context, which: MatchRef) -> tuple[MatchView, int]:
@@ -196,7 +196,7 @@ def enter_challenge(ctx: Context, challenge_id: int, result: Result) -> Entered:
     return enter(ctx, entry)
 
 
-class RecordOld(Change):
+class RecordWithPreview(Change):
     """An organiser records a game that is too old for members to report, or is for a closed board of an event."""
 
     entry: Entry

@@ -63,7 +63,7 @@ class TakeUp(Change):
         return replace(done, needs_preview=needs_preview, news=[*done.news, board.remark(match)])
 
 
-def is_same_game(ctx: Context, proposal_id: int, which: MatchRef) -> Entered:
+def answer_same_game(ctx: Context, proposal_id: int, which: MatchRef) -> Entered:
     """Handles the answer that the entry held in a proposal is the same game as the stored match `which`.
 
     Returns the match as it then is, a change for an organiser to submit, or a further question.
@@ -89,9 +89,9 @@ def is_same_game(ctx: Context, proposal_id: int, which: MatchRef) -> Entered:
     # Only an organiser may do either, and does it through a logged change.
     if ctx.is_organiser:
         if board and (entry.is_record or overwrites_result or takes_up_real_friendly):
-            return changes.instead(ctx, TakeUp(match=which, pairing_id=board.pairing.id, ending=said))
+            return changes.preview_instead(ctx, TakeUp(match=which, pairing_id=board.pairing.id, ending=said))
         if overwrites_result:
-            return changes.instead(ctx, Restate(match=which, ending=said))
+            return changes.preview_instead(ctx, Restate(match=which, ending=said))
     if overwrites_result:
         raise Refusal(
             f"#{match.number} is entered already with another result, so nothing was added. "
@@ -126,7 +126,7 @@ def _with_other_players(ctx: Context, proposal_id: int, match: Match) -> Entered
         confirming.cancel(ctx, which)
     else:
         raise Refusal(f"You are not in #{match.number}. Ask its reporter to cancel it, and then report yours.")
-    return reporting.carry_on(ctx, proposal_id)
+    return reporting.enter_answered(ctx, proposal_id)
 
 
 def _answer(ctx: Context, match: Match, said: Correction, seat: int | None) -> MatchView | Change:
@@ -140,7 +140,7 @@ def _answer(ctx: Context, match: Match, said: Correction, seat: int | None) -> M
     if confirming.may_confirm(ctx, match, me):
         return confirming.confirm(ctx, which, match.version)
     if ctx.is_organiser:
-        return changes.instead(ctx, confirming.Overrule(match=which, status="counted"))
+        return changes.preview_instead(ctx, confirming.Overrule(match=which, status="counted"))
     return message_view(ctx, match)
 
 

@@ -37,7 +37,7 @@ def keep_deadlines(ctx: Context, ladder: Ladder, old: Match | None, new: Match) 
         deadlines.put_unless_sooner(db, server_id, "tell match", new.id, at)
 
 
-def note_move(ctx: Context, before: Match) -> None:
+def note_answer(ctx: Context, before: Match) -> None:
     """Forgets that the caller was told of a report that they have answered, so that their next turn mentions them.
 
     If it was the caller's turn, the same goes for the organisers. So a player who keeps changing their answer out of

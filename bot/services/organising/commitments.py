@@ -135,7 +135,7 @@ def _release(ctx: Context, report: _Report) -> None:
     if report.deadline > ctx.now:
         deadlines.put(ctx.db, ctx.server.id, "count", match.id, report.deadline)
     else:  # Nobody could answer meanwhile, so the time to dispute it starts again.
-        lifecycle.count_by_itself(ctx, ctx.ladder(match.ladder_id), match)
+        lifecycle.set_counting_deadline(ctx, ctx.ladder(match.ladder_id), match)
 
 
 def _revive(ctx: Context, old: _Challenge) -> None:

@@ -54,6 +54,6 @@ class MatchPlayers(Change):
             done,
             needs_preview=self.are_the_same,
             is_public=self.are_the_same,
-            notes=merging.gathered(notes),
+            notes=merging.grouped_by_heading(notes),
             terms=merging.terms(ctx, (member for _, member in self.pairs)),
         )

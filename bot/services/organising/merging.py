@@ -160,7 +160,7 @@ def separate(ctx: Context, source: Player) -> list[Section]:
     ]
 
 
-def gathered(notes: Iterable[Section]) -> list[Section]:
+def grouped_by_heading(notes: Iterable[Section]) -> list[Section]:
     """Combines the notes of several merges, so that each heading appears once."""
     by_heading: dict[str, list[str]] = {}
     for heading, lines in notes:

@@ -188,7 +188,7 @@ def _erase_mentions(ctx: Context, records: list[Player]) -> None:
             answers.rewrite(db, version, hints)
 
 
-def forget_previews(ctx: Context, discord_id: int) -> None:
+def forget_proposals(ctx: Context, discord_id: int) -> None:
     """Deletes a person's proposals. Someone who has only previewed a change has no record, but those hold their id."""
     if proposals.remove_by(ctx.db, discord_id):
         erasing.begin(ctx.db)

@@ -84,7 +84,7 @@ class ReopenSeason(Change, OnLadder):
         if not ended:
             raise Refusal(f"No season has ended on {ladder.name}, so none can be reopened. Check the ladder.")
         rulings.remove(ctx.db, ladder.id, ended[-1:])
-        standings.take_season(ctx.db, ladder.id, ended[-1].entry)
+        standings.remove_season(ctx.db, ladder.id, ended[-1].entry)
         rerate(ctx, ladder, ended[-1].at)
         return ChangeResult(log_entry(LogKind.REOPEN_SEASON, season=ended[-1].name, ladder=ladder.name))
 

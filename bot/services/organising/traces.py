@@ -35,7 +35,7 @@ async def wipe(runner: Runner, discord_id: int, publish_folder: Path | None, war
     if publish_folder:
         own = await runner.file.read(partial(ladders.pages, server_id=runner.caller.server_id))
         redraws = [partial(pages.draw, runner, publish_folder, page) for page in pages.take_down(publish_folder, own)]
-    await runner.write(privacy.forget_previews, discord_id)
+    await runner.write(privacy.forget_proposals, discord_id)
     if not await runner.file.finish_erasing():
         warn("A long read still keeps a copy in the journal. The running bot wipes it when that ends.")
     for redraw in redraws:

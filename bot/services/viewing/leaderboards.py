@@ -10,7 +10,7 @@ from bot.ratings.system import System
 from bot.services.core import people
 from bot.services.core.context import Context, LadderChoice
 from bot.services.core.paging import Page, page_of
-from bot.storage import records, rulings, standings, trails
+from bot.storage import player_statistics, rulings, standings, trails
 from bot.storage.ladders import Ladder
 from bot.storage.players import Player
 from bot.storage.standings import Place, Row, Scope, Section
@@ -71,7 +71,7 @@ def needs(ctx: Context, ladder: Ladder, player: Player) -> str | None:
     if player.retired_at is not None:
         return None
     scope, standing = standings.scope_of(ctx.db, ladder), trails.before(ctx.db, ladder.id, player.id)
-    met = records.last_meetings(ctx.db, ladder.id, player.id, ladder.qualify_opponents)
+    met = player_statistics.last_meetings(ctx.db, ladder.id, player.id, ladder.qualify_opponents)
     opponents = ladder.qualify_opponents - sum(at >= scope.active_since for at in met)
     games = max(1, ladder.qualify_games - (standing.games if standing else 0))
     if opponents <= 0:

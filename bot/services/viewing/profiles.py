@@ -20,7 +20,7 @@ from bot.services.core.context import Context, LadderChoice, Who
 from bot.services.core.paging import Page, page_of
 from bot.services.events import naming
 from bot.services.viewing import leaderboards
-from bot.storage import events, matches, records, rulings, standings, trails
+from bot.storage import events, matches, player_statistics, rulings, standings, trails
 from bot.storage.events import Placing
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
@@ -116,7 +116,7 @@ def profile(ctx: Context, who: Who | None, choice: LadderChoice) -> Profile:
         best_win,
         _chart(ctx, ladder, trail),
         _podiums(ctx, ladder, player),
-        statistics.sides_and_points(records.two_sided(ctx.db, ladder.id, player.id)),
+        statistics.sides_and_points(player_statistics.two_sided(ctx.db, ladder.id, player.id)),
         leaderboards.needs(ctx, ladder, player) if place and not place.rank else None,
     )
 
