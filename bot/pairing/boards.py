@@ -11,6 +11,7 @@ Verdict = Literal["forfeit-win", "forfeit-loss", "double-forfeit", "bye", "full-
 Ending = Literal["win", "draw", "loss"] | Verdict
 
 MOST_ENTRANTS = 512
+MOST_IN_A_BOX = 32  # Or in a round robin, which is one box.
 MOST_ROUNDS = 64
 OPPOSITE: dict[Ending, Ending] = {
     "win": "loss",

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from bot.pairing.round_robin import MOST_ENTRANTS
+from bot.pairing.boards import MOST_IN_A_BOX
 
 # Harms, from the least. Any number of one kind cost less than one of the next.
 _MOVE, _NO_SHOW_RISES, _PODIUM_OVERRULED, _TWO_BOXES, _WRONG_SIZE = (10 ** (10 * n) for n in range(1, 6))
@@ -15,7 +15,7 @@ _REACH = 4  # How far from the likely boxes a place is looked for, which keeps a
 
 def into_boxes(entrants: Sequence[int], size: int) -> list[Sequence[int]]:
     """Cuts the entrants into boxes that are as near to `size` as can be, with the larger boxes last."""
-    boxes = max(1, round(len(entrants) / size), -(-len(entrants) // MOST_ENTRANTS))
+    boxes = max(1, round(len(entrants) / size), -(-len(entrants) // MOST_IN_A_BOX))
     boxes = min(boxes, max(1, len(entrants) // 2))
     edges = [len(entrants) * box // boxes for box in range(boxes + 1)]
     return [entrants[edges[box] : edges[box + 1]] for box in range(boxes)]
@@ -67,7 +67,7 @@ def evened(boxes: Mapping[int, Sequence[Member]], size: int) -> list[list[int]]:
     """Brings each box to within one of `size`, where numbers allow. Boxes go by number, and each stands best first."""
     entrants = [member.entrant for members in boxes.values() for member in members]
     afresh = [len(box) for box in into_boxes(entrants, size)]
-    least, most = min(max(2, size - 1), *afresh), max(min(MOST_ENTRANTS, size + 1), *afresh)
+    least, most = min(max(2, size - 1), *afresh), max(min(MOST_IN_A_BOX, size + 1), *afresh)
     fewest, most_boxes = -(-len(entrants) // most), len(entrants) // least
     pinned = [box for box, members in boxes.items() if any(member.is_pinned for member in members)]
     counts = {max([min(max(max(boxes) + more, fewest), most_boxes), *pinned]) for more in (-1, 0, 1)}

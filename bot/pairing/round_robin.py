@@ -7,11 +7,9 @@ from statistics import fmean
 from typing import ClassVar
 
 from bot.errors import Refusal
-from bot.pairing.boards import Board, duel
+from bot.pairing.boards import MOST_IN_A_BOX, Board, duel
 from bot.pairing.format import WholeDraw
 from bot.pairing.snapshot import Changes, NextRound, Snapshot, by_box
-
-MOST_ENTRANTS = 32
 
 
 def cycle_length(entrants: int) -> int:
@@ -70,7 +68,7 @@ class RoundRobin(WholeDraw):
     noun = "a round robin"
     trf_type: ClassVar[str | None] = "Individual: Round-Robin"
     default_tiebreaks = ("direct", "score_difference", "sonneborn_berger", "wins")
-    most_entrants = MOST_ENTRANTS
+    most_entrants = MOST_IN_A_BOX
     layout = "crosstable"
     is_all_play_all = True
 
@@ -89,8 +87,8 @@ class RoundRobin(WholeDraw):
         for entrant in late:
             box = nearest_box(ratings, boxes, entrant)
             boxes[box].append(entrant)
-            if len(boxes[box]) > MOST_ENTRANTS:
-                raise Refusal(f"A box holds at most {MOST_ENTRANTS} entrants, and theirs is full.")
+            if len(boxes[box]) > MOST_IN_A_BOX:
+                raise Refusal(f"A box holds at most {MOST_IN_A_BOX} entrants, and theirs is full.")
             placed.append(event.entrants[entrant]._replace(box=box))
         cycles = max(Counter(frozenset(board.entrants) for board in event.boards).values(), default=1)
         added = []

@@ -215,3 +215,13 @@ async def test_another_programs_file_may_have_a_player_whose_team_has_left(club)
     lines = [trf_line(n, team, *own) for n, (team, own) in enumerate(cells.items(), 1)]
     (await club.upload("\n".join(["XXZ 1", *lines]))).shows("3 entrants", "[Apply]")
     (await club.upload("\n".join(lines))).refuses("both Al")
+
+
+@pytest.mark.parametrize("system", ["Swiss", "Round-Robin"])
+async def test_another_programs_file_of_a_box_league_adds_no_games_between_its_boxes(club, system):
+    await start(club, "boxes", options="box_size:2")
+    await results(club, "@Ann @Bob win")
+    ours = [line for line in (await exported(club)).splitlines() if not line.startswith(("###", "092"))]
+    played = [line.replace("4 w  ", "4 w =").replace("3 b  ", "3 b =") for line in ours]
+    await club.load("\n".join([f"092 Individual: {system}", *played]))
+    assert [row["result"] for row in await rows(club, "pairings")] == ["win", "draw"]

@@ -1,10 +1,13 @@
 """What every event format must do, through the real use cases. A format that is registered is tested here."""
 
+import re
 from collections import Counter
 from itertools import chain
+from pathlib import Path
 
 import pytest
 
+import bot
 from bot.errors import Refusal
 from bot.pairing.boards import TIEBREAK_NAMES
 from bot.pairing.registry import FORMATS
@@ -81,6 +84,13 @@ def test_it_declares_what_it_needs(rules):
     assert rules.is_one_against_one or not rules.tiebreaks, "the tie-breaks need boards of one against one"
     assert rules.has_boxes == ("box_size" in rules.options)
     assert rules.is_drawn_whole or not (rules.follows_results or rules.is_all_play_all)
+
+
+def test_no_service_or_message_asks_for_it_by_name(rules):
+    asking = re.compile(rf'(format|key) (==|!=|in) \(?"{rules.key}"|{type(rules).__module__} import')
+    for layer in ("cogs", "upkeep", "ui", "services", "storage", "render"):
+        for file in (Path(bot.__file__).parent / layer).rglob("*.py"):
+            assert not asking.search(file.read_text("utf-8")), file
 
 
 @pytest.mark.parametrize("entrants", [4, 7, FIELD])

@@ -1,12 +1,13 @@
 """Events of release 0.2.0: one that had ended keeps what it announced, and one that goes on gets today's rules."""
 
+import json
 import shutil
 import sqlite3
 from contextlib import closing
 
 import pytest
 
-from tests.club import Club
+from tests.club import Club, sql
 from tests.released.samples import opened_as_a_club
 from tests.released.test_format_2 import RELEASED, SHOWN
 from tests.released.write_format_2 import event_table
@@ -91,3 +92,21 @@ async def test_an_event_of_pairs_is_stored_as_one(tmp_path):
         WHERE event_id = (SELECT id FROM events WHERE name = 'League')"""
     async with altered(tmp_path, pairs) as club:
         assert club.sql("SELECT name, team_size FROM events WHERE team_size != 1") == [("League", 2)]
+
+
+async def test_every_pairing_keeps_its_sides_and_its_match(tmp_path):
+    """Half of the matches are turned round, as if they had been entered with Black first, and one game is a bye."""
+    same = "id, event_id, round, board, node, verdict, advanced, after_entry, match_id, batch_id"
+    turned = "UPDATE pairings SET white_side = 1 - white_side WHERE match_id % 2"
+    bye = """UPDATE pairings SET black = NULL, board = 0, verdict = 'bye'
+        WHERE id = (SELECT max(id) FROM pairings WHERE match_id IS NULL)"""
+    opening = altered(tmp_path, turned, bye)
+    old = sql(tmp_path / "ladder.db", f"SELECT white, black, white_side, match_id, {same} FROM pairings ORDER BY id")
+    expected = [
+        ([[white], [black]] if black else [[white]], [side, 1 - side] if match else [], *rest)
+        for white, black, side, match, *rest in old
+    ]
+    assert {(len(sides), *order) for sides, order, *_ in expected} == {(1,), (2,), (2, 0, 1), (2, 1, 0)}
+    async with opening as club:
+        new = club.sql(f"SELECT sides, match_sides, {same} FROM pairings ORDER BY id")
+    assert [(json.loads(sides), json.loads(order), *rest) for sides, order, *rest in new] == expected

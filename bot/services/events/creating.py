@@ -7,8 +7,8 @@ from typing import get_args
 from bot.errors import Refusal, check_range, quoted
 from bot.formats.times import local
 from bot.ladder import names
-from bot.pairing import registry, round_robin
-from bot.pairing.boards import MOST_ROUNDS, Points, TieBreak
+from bot.pairing import registry
+from bot.pairing.boards import MOST_IN_A_BOX, MOST_ROUNDS, Points, TieBreak
 from bot.pairing.format import Format, Option
 from bot.pairing.registry import FormatKey
 from bot.pairing.snapshot import Entrant
@@ -106,7 +106,7 @@ class CreateEvent(Change):
 
     def _check_options(self, rules: Format) -> None:
         check_range("The number of rounds", self.rounds, 1, MOST_ROUNDS)
-        check_range("The size of a box", self.box_size, 2, round_robin.MOST_ENTRANTS)
+        check_range("The size of a box", self.box_size, 2, MOST_IN_A_BOX)
         for option in get_args(Option):
             if getattr(self, option) and option not in rules.options:
                 takers = " or ".join(key for key, other in registry.FORMATS.items() if option in other.options)
