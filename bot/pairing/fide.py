@@ -118,7 +118,7 @@ def ranked(
     started: date,
     all_play_all: bool,
 ) -> dict[int, tuple[int, list[Figure]]]:
-    """Each entrant's rank and tie-breaks. `lots` are the score differences; `started` chooses the rules' edition."""
+    """Returns each entrant's rank and tie-breaks. `lots` are score differences; `started` picks the rules' edition."""
     from gacrux import tiebreak
 
     tournament = _tournament(entrants, boards, points, max(board.round for board in boards))
@@ -172,7 +172,7 @@ def _ending(game: dict[str, Any]) -> Ending | None:
 
 
 def _boards(games: list[dict[str, Any]], unfinished: Collection[tuple[int, int]]) -> list[Board]:
-    """A forfeit with no colours comes from gacrux twice, once from each side, and a blank result as a forfeit."""
+    """Turns gacrux's games into boards. It gives a forfeit with no colours twice, and a blank result as a forfeit."""
     found: dict[tuple[int, frozenset[int]], Board] = {}
     for game in sorted(games, key=lambda game: (game["round"], game.get("board", 0))):
         sides = tuple((side["cid"],) for side in (game["white"], game["black"]) if side)
@@ -196,7 +196,7 @@ def _points(scores: dict[str, Any]) -> Points:
 
 
 def read_report(text: str, unfinished: Collection[tuple[int, int]]) -> Report:
-    """`unfinished` holds the round and the start number of each result that is blank."""
+    """Reads a TRF file. `unfinished` holds the round and the start number of each result that is blank."""
     from gacrux import trf2json
 
     reader = trf2json.trf2json()

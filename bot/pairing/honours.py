@@ -26,7 +26,10 @@ def _sharing_a_rank(lines: Sequence[Line]) -> set[int]:
 
 
 def _of_box(lines: Sequence[Line], left: Collection[int], *, can_rise: bool, can_drop: bool, medals: int) -> Honours:
-    """A leaver keeps a medal and passes a promotion on. One who is last, or level with the last, is the one to go."""
+    """Returns a box's honours.
+
+    A leaver keeps a medal, but passes a promotion on. If a leaver is last, or level with the last, nobody goes down.
+    """
     staying = [line for line in lines if line.entrant not in left]
     up = staying[0].entrant if can_rise and staying and staying[0].is_placed else None
     last = [line.entrant for line in lines if line.rank == lines[-1].rank]
@@ -36,7 +39,7 @@ def _of_box(lines: Sequence[Line], left: Collection[int], *, can_rise: bool, can
 
 
 def _as_announced(lines: Sequence[Line], left: Collection[int], *, can_rise: bool, can_drop: bool) -> Honours:
-    """A box that was ranked by results only: of those who stayed, the first won and the last went down."""
+    """Returns a box's honours as version 0.2 gave them: of those who stayed, the first won and the last went down."""
     named = [line for line in lines if line.entrant not in left] or lines
     first, last = named[0].entrant, named[-1].entrant
     up, down = first if can_rise else None, last if can_drop and last != first else None

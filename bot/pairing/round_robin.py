@@ -22,7 +22,7 @@ def _cycles(rounds: int | None, entrants: int) -> int:
 
 
 def berger(entrants: Sequence[int], rounds: int) -> list[Board]:
-    """Past one cycle the colours are reversed. Whoever would meet the missing entrant of an odd field rests."""
+    """Returns so many rounds. Each further cycle reverses the colours, and in an odd field one rests each round."""
     circle, boards = cycle_length(len(entrants)), []
     for number in range(rounds):
         cycle, turn = divmod(number, circle)

@@ -13,7 +13,7 @@ _SHORTLIST = 60
 
 
 def _every(players: tuple[int, ...], sizes: tuple[int, ...]) -> Iterator[Split]:
-    """Each once: the next team is always that of the first player who is left."""
+    """Yields every split once, by always making the next team that of the first player who is left."""
     if len(sizes) == 1:
         yield (players,)
         return
@@ -34,7 +34,7 @@ def _swaps(split: Split) -> Iterator[Split]:
 
 
 def _improved(order: Sequence[int], teams: int, spread: Callable[[Split], float]) -> set[Split]:
-    """From picking in turn, there and back, by swapping two players while that helps."""
+    """Picks teams in turn, there and back, and then swaps two players for as long as that helps."""
     turns = [*range(teams), *reversed(range(teams))]
     best: Split = tuple(tuple(p for n, p in enumerate(order) if turns[n % len(turns)] == team) for team in range(teams))
     seen = {tuple(sorted(tuple(sorted(team)) for team in best))}
@@ -49,7 +49,7 @@ def _improved(order: Sequence[int], teams: int, spread: Callable[[Split], float]
 def fairest(
     ratings: Mapping[int, float], teams: int, forecast: Callable[[Sequence[int], Sequence[int]], float]
 ) -> list[Split]:
-    """By the `forecast` between the most unequal two teams. Ratings only draw up a shortlist for it."""
+    """Ranks splits by the `forecast` between their two most unequal teams. Ratings only make the shortlist."""
 
     def spread_of_totals(split: Split) -> float:
         totals = [sum(map(ratings.__getitem__, team)) for team in split]

@@ -62,7 +62,7 @@ def add_event(ctx: Context, event: Event) -> Event:
 class Created(ChangeResult):
     event_id: int = 0
     can_start: bool = False
-    copied: str | None = None  # Says from which event, and who was left out.
+    copied: str | None = None  # A sentence on which event the entrants were copied from, and who was left out.
 
 
 class CreateEvent(Change):

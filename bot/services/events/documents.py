@@ -117,7 +117,7 @@ def _crosstable(state: State, box: int, lines: Sequence[Line], most_columns: int
     count = {"rounds": event.posted, "crosstable": len(lines), "bracket": 0}[layout]
     across = range(1, count + 1) if count <= most_columns else range(0)
     cells = _cells(state, numbers) if across else {}
-    needs_numbers = across and any(line.rank != numbers[line.entrant] for line in lines)  # Cells refer to them.
+    needs_numbers = across and any(line.rank != numbers[line.entrant] for line in lines)  # Cells cite row numbers.
     tiebreaks = event.tiebreaks if lines and lines[0].figures else ()
     columns = [
         Column("rank", "Rank" if needs_numbers else "#"),

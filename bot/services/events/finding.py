@@ -25,7 +25,7 @@ def newest_named(ctx: Context, name: str) -> Event:
 
 
 def find(ctx: Context, choice: EventChoice, *, or_newest: bool = False) -> Event:
-    """A name means the event that is running under it, or else the newest of that name.
+    """Returns the chosen event. A name means the one that is running under it, or else the newest of that name.
 
     With no name it is the event that is running. If none is, `or_newest` takes the newest instead of refusing.
     """

@@ -26,7 +26,7 @@ class Partners(NamedTuple):
 class PartnersWanted(NamedTuple):
     event_id: int
     partners: int
-    has_guests: bool  # The server has some, so a partner may be one.
+    has_guests: bool  # The server has guests, so the form also takes a guest's name.
 
 
 class Joined(NamedTuple):

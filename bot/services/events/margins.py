@@ -9,7 +9,7 @@ from bot.storage.pairings import Game, Pairing
 
 Unit = Literal["points", "sets", "sets and points"]
 MOST_SETS_WON = 5  # In a best of nine.
-SHORTEST_SET = 4  # In tennis. A last set that stops short of it may be a match tie-break, like 1-0, or a retirement.
+SHORTEST_SET = 4  # Tennis games. A last set with fewer may be a match tie-break, like 1-0, or a retirement.
 
 
 class Margins(NamedTuple):

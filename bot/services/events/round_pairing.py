@@ -17,7 +17,7 @@ from bot.services.events.state import State
 from bot.storage.pairings import Pairing
 from bot.words import counted
 
-MOST_GAMES = 8192  # In a draw that is made whole.
+MOST_GAMES = 8192  # The most that a whole draw may have.
 
 
 class Impasse(Refusal):

@@ -27,7 +27,7 @@ class EventGames:
     is_new: bool = False  # The file makes the event.
     has_news: bool = False  # The event gains something besides games.
     notes: list[str] = field(default_factory=list)
-    differing: list[Pairing] = field(default_factory=list)  # The file has another result for these.
+    differing: list[Pairing] = field(default_factory=list)  # Pairings for which the file has another result.
 
     def taken_up(self, ctx: Context, plan: Plan) -> dict[int, int]:
         """Returns the number of each stored friendly that a row repeats and that can be its board's game, by row."""
@@ -52,7 +52,7 @@ class EventGames:
         for row in linked:
             match = find_match(ctx, numbers[row])
             pairing = updates.link(ctx, state, self.boards[row].pairing, match)
-            if match.batch_id != batch_id:  # A friendly that is taken up, which undoing the batch gives back.
+            if match.batch_id != batch_id:  # A stored friendly, which undoing the batch must make a friendly again.
                 pairings.save(ctx.db, pairing._replace(batch_id=batch_id))
                 ctx.touch("match", match.id)
         for pairing in self.verdicts:

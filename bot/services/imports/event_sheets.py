@@ -30,8 +30,8 @@ _FORFEITS: dict[str, Ending] = {
 
 
 class FilledSheet(NamedTuple):
-    text: str  # Without the pre-filled lines.
-    own_lines: dict[int, list[str]]  # By number, the pre-filled lines that got a game's result: both sides, and that.
+    text: str  # The sheet with its pre-filled lines blanked.
+    own_lines: dict[int, list[str]]  # By line number, the two sides and the result of each pre-filled line.
     forfeits: list[Pairing]
 
 

@@ -55,7 +55,7 @@ def _check_are_different(tournament: Tournament, teams: list[list[int]]) -> None
     """Refuses a file with one player twice. In our own file, that is two entrants who were merged, and is allowed."""
     extras, playing = tournament.extras, set[int]()
     for index, (team, written) in enumerate(zip(teams, extras.teams, strict=True)):
-        own = set() if index + 1 in extras.absent else set(team)  # Someone whose team has left may be in a second one.
+        own = set() if index + 1 in extras.absent else set(team)  # A player of a team that left may play again.
         is_twice = playing & own or set(team) in map(set, teams[:index])
         if is_twice and not (extras.is_ours and any(set(written) & set(other) for other in extras.teams[:index])):
             raise Refusal(f"Two of the file's players are both {written[0]}. Tell them apart with an initial.")
