@@ -36,7 +36,7 @@ class Boxes(RoundRobin):
     title = "Box league"
     noun = "a box league"
     trf_type = None
-    options = ("rounds", "tiebreaks", "box_size")
+    options = ("rounds", "box_size")
     most_entrants = MOST_ENTRANTS
     has_boxes = True
 

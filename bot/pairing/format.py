@@ -24,10 +24,11 @@ class Format(ABC):
     noun: ClassVar[str]  # As it stands in a sentence: "a Swiss".
     trf_type: ClassVar[str | None] = None  # FIDE's name for it in line 092 of a TRF file, if it has one.
 
-    options: ClassVar[tuple[Option, ...]] = ("rounds", "tiebreaks")
+    options: ClassVar[tuple[Option, ...]] = ("rounds",)  # It takes `tiebreaks` too, unless it lists none below.
     option_refusals: ClassVar[Mapping[Option, str]] = {}  # Its own words for refusing any other option.
     tiebreaks: ClassVar[tuple[TieBreak, ...]] = get_args(TieBreak)  # Those that it takes. All need one against one.
     default_tiebreaks: ClassVar[tuple[TieBreak, ...]] = ()
+    fewest_entrants: ClassVar[int] = 2
     most_entrants: ClassVar[int] = MOST_ENTRANTS
     board_size: ClassVar[int] = 2  # The most entrants on one board, over all its sides.
 
@@ -51,6 +52,9 @@ class Format(ABC):
     def is_one_against_one(self) -> bool:
         return self.board_size == 2
 
+    def takes(self, option: Option) -> bool:
+        return bool(self.tiebreaks) if option == "tiebreaks" else option in self.options
+
     def seed(self, event: Snapshot, ratings: Mapping[int, float]) -> list[Entrant]:
         """Returns the entrants in the order of their seeds, each with their box. It is called for the first round."""
         by_rating = sorted(event.entrants.values(), key=lambda entrant: -ratings[entrant.id])
@@ -58,7 +62,10 @@ class Format(ABC):
 
     @abstractmethod
     def pair(self, event: Snapshot, wanted: NextRound) -> list[Board]:
-        """Returns the boards of the next round, or of the whole draw. It may raise `NoLegalPairing`."""
+        """Returns the boards of the next round, or of the whole draw.
+
+        If it could pair the round only by allowing rematches, it raises `NoLegalPairing`.
+        """
 
     def advice(self, event: Snapshot) -> list[tuple[str, list[str]]]:
         """Returns headings and lines for the preview of the round that has just been paired."""
@@ -85,7 +92,7 @@ class Format(ABC):
         return None
 
     def points_for(self, board: Board, entrant: int, points: Points) -> float:
-        """Returns what one board adds to an entrant's total."""
+        """Returns what one board adds to an entrant's total. A bye or a forfeit has no `places` and no `scores`."""
         return points.of(board.ending_for(entrant))
 
     def totals(self, entrants: Iterable[int], boards: Iterable[Board], points: Points) -> dict[int, float]:
@@ -143,6 +150,7 @@ class Format(ABC):
 class WholeDraw(Format):
     """A format whose games are all settled by one draw, so that no round is left to join or to sit out."""
 
+    options: ClassVar[tuple[Option, ...]] = ()
     is_drawn_whole = True
     allows_byes = False
     allows_late_join = False

@@ -22,7 +22,6 @@ class Knockout(WholeDraw):
     key = "knockout"
     title = "Knock-out"
     noun = "a knock-out"
-    options = ()
     option_refusals: ClassVar[Mapping[Option, str]] = {"rounds": _BY_THE_BRACKET, "tiebreaks": _BY_THE_BRACKET}
     tiebreaks = ()
     allows_draws = False

@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from bot.errors import Refusal
 from bot.pairing.boards import MOST_IN_A_BOX, Board, duel
-from bot.pairing.format import WholeDraw
+from bot.pairing.format import Option, WholeDraw
 from bot.pairing.snapshot import Changes, NextRound, Snapshot, by_box
 
 
@@ -67,6 +67,7 @@ class RoundRobin(WholeDraw):
     title = "Round robin"
     noun = "a round robin"
     trf_type: ClassVar[str | None] = "Individual: Round-Robin"
+    options: ClassVar[tuple[Option, ...]] = ("rounds",)
     default_tiebreaks = ("direct", "score_difference", "sonneborn_berger", "wins")
     most_entrants = MOST_IN_A_BOX
     layout = "crosstable"

@@ -55,6 +55,7 @@ async def test_a_table_of_three_is_one_free_for_all_and_follows_its_corrections(
     await begin(club, "threes")
     assert "1 Ann, Bob, Cy\nDi: bye (1)" in text_of(page(club, "Round 1"))
     (await club("Bob: My game")).shows("against Ann, Cy", "/report-group")
+    (await club("/event result @Ann @Bob win")).refuses("more than two sides", "/report-group")
     (await club("/event bye @Ann round:1")).refuses("break up round 1, board 1")
     (await club('/report-group "@Cy > @Ann > @Bob"')).shows("Was this the event's game?", "Ann – Bob – Cy")
     await club("Event game")

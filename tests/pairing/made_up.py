@@ -3,6 +3,7 @@
 from bot.pairing.boards import Board, bye, duel
 from bot.pairing.format import Format, WholeDraw
 from bot.pairing.registry import FORMATS
+from bot.pairing.snapshot import Changes
 
 
 def in_groups(wanted, size):
@@ -18,6 +19,7 @@ class Partners(Format):
     """Two against two with changing partners. Each player banks their side's score, or else the usual points."""
 
     key, title, noun = "partners", "Changing partners", "a mixer"
+    fewest_entrants = 4
     board_size, tiebreaks, has_colours = 4, (), False
 
     def pair(self, event, wanted):
@@ -32,6 +34,7 @@ class Threes(Format):
     """Tables of three, whose places score 10, 6 and 2."""
 
     key, title, noun = "threes", "Tables of three", "a night at tables"
+    fewest_entrants = 3
     board_size, tiebreaks, has_colours = 3, (), False
 
     def pair(self, event, wanted):
@@ -50,8 +53,30 @@ class Gauntlet(WholeDraw):
     key, title, noun = "gauntlet", "Gauntlet", "a gauntlet"
 
     def pair(self, event, wanted):
-        top, *others = event.entrants
+        top, *others = wanted.entrants
         return [duel(number, top, other) for number, other in enumerate(others, 1)]
 
 
-EVERY_FORMAT = FORMATS | {each.key: each for each in (Partners(), Threes(), Gauntlet())}
+class Stepladder(WholeDraw):
+    """The two lowest seeds play, and each winner meets the next seed up. So most entrants start with no board."""
+
+    key, title, noun = "stepladder", "Stepladder", "a stepladder"
+    follows_results, allows_draws, tiebreaks = True, False, ()
+
+    def pair(self, event, wanted):
+        return []
+
+    def follow_results(self, event):
+        (climber, *waiting), by_round = reversed(event.entrants), {board.round: board for board in event.boards}
+        for number, seed in enumerate(waiting, 1):
+            due, board = duel(number, seed, climber), by_round.get(number)
+            later = [other for other in event.boards if other.round > number]
+            if board is None or board.sides != due.sides:
+                return Changes(added=[due], removed=[*filter(None, [board]), *later])
+            if board.ending is None:
+                return Changes(removed=later)
+            climber = climber if board.ending in ("loss", "forfeit-loss") else seed
+        return Changes()
+
+
+EVERY_FORMAT = FORMATS | {each.key: each for each in (Partners(), Threes(), Gauntlet(), Stepladder())}

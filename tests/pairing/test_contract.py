@@ -22,7 +22,7 @@ from bot.ui.events import tables
 from tests.pairing.made_up import EVERY_FORMAT
 from tests.services.test_events import Evening, draw_everything
 
-PEOPLE = [Person(number, f"P{number}") for number in range(1, 16)]
+PEOPLE = [Person(number, f"P{number}") for number in range(1, 42)]
 LATECOMER = PEOPLE[-1]
 FIELD = 13  # Odd, and no power of two, so that there are byes. It makes several boxes.
 MOST_ROUNDS = 3
@@ -82,7 +82,7 @@ def test_it_declares_what_it_needs(rules):
     assert all((rules.key, rules.title, rules.noun))
     assert set(rules.default_tiebreaks) <= set(rules.tiebreaks)
     assert rules.is_one_against_one or not rules.tiebreaks, "the tie-breaks need boards of one against one"
-    assert rules.has_boxes == ("box_size" in rules.options)
+    assert rules.has_boxes == rules.takes("box_size")
     assert rules.is_drawn_whole or not (rules.follows_results or rules.is_all_play_all)
 
 
@@ -106,6 +106,27 @@ async def test_everyone_is_seated_once_and_it_ends_with_a_winner(event, rules, e
     assert state.event.status == "ended"
     assert state.winners()
     assert (rules.layout == "bracket") == (rules.bracket(state.snapshot) is not None)
+
+
+async def test_a_large_field_is_paired_the_same_way_each_time(event, rules):
+    await event.begin(rules, min(rules.most_entrants, len(PEOPLE)))
+    if rules.is_drawn_whole:
+        await event.do(rounds.UndoRound())
+    else:
+        await event.play_what_is_posted()
+    first, second = [await event.runner().read(rounds.next_round, None) for _ in range(2)]
+    assert first == second
+    await event.do(first)
+    assert_nobody_is_seated_twice(await event.state())
+
+
+async def test_it_follows_the_number_of_rounds_or_refuses_it(event, rules):
+    if rules.takes("rounds"):
+        await event.begin(rules, 4, rounds=MOST_ROUNDS)
+        assert (await event.play_to_the_end()).event.posted == MOST_ROUNDS
+    else:
+        with pytest.raises(Refusal, match="rounds"):
+            await event.do(CreateEvent(name="Cup", format=rules.key, rounds=MOST_ROUNDS))
 
 
 async def test_a_latecomer_gets_games_or_is_told_how_to(event, rules):
@@ -228,6 +249,15 @@ async def test_draws_and_byes_are_taken_only_where_it_allows_them(event, rules):
             with pytest.raises(Refusal, match=r"needs a winner|byes to give"):
                 await attempt
         assert (await event.state() != before) == is_allowed
+
+
+@pytest.mark.parametrize("fault", [lambda boards: boards[1:], lambda boards: boards + boards[:1]])
+async def test_a_round_that_drops_or_repeats_someone_is_not_posted(event, monkeypatch, fault):
+    rules, pair = EVERY_FORMAT["threes"], EVERY_FORMAT["threes"].pair
+    monkeypatch.setattr(rules, "pair", lambda *given: fault(pair(*given)))
+    with pytest.raises(RuntimeError, match=r"threes paired .*\[1, 2, 3\]"):
+        await event.begin(rules)
+    assert not (await event.state()).pairings
 
 
 async def test_an_event_whose_format_is_unknown_is_refused_and_not_paired_as_another(event, monkeypatch):

@@ -87,7 +87,12 @@ class Evening:
             change = await self.runner().read(rounds.next_round, None, rematches=True)
         await self.do(change)
         after = await self.state()
-        if (after.format.waits_for_results and not after.format.is_drawn_whole) or not before.event.posted:
+        rules = after.format
+        by_rounds, may_wait = (
+            rules.waits_for_results and not rules.is_drawn_whole,
+            rules.follows_results and rules.layout != "bracket",
+        )
+        if (by_rounds or not before.event.posted) and not may_wait:
             seated = {e for p in after.posted if p.round > before.event.posted for e in p.entrants}
             assert seated >= set(after.present)
 
@@ -165,7 +170,7 @@ async def test_nobody_is_seated_twice_or_dropped_and_every_event_ends(database, 
         assert {entrant for _, entrant in seats} <= state.entrants.keys()
     await evening.confirm()
     if not (await evening.state()).event.posted:
-        while len((await evening.state()).present) < 2:
+        while len((await evening.state()).present) < EVERY_FORMAT[kind].fewest_entrants:
             with suppress(Refusal):
                 await evening.join()
         await evening.next()

@@ -108,9 +108,11 @@ class CreateEvent(Change):
         check_range("The number of rounds", self.rounds, 1, MOST_ROUNDS)
         check_range("The size of a box", self.box_size, 2, MOST_IN_A_BOX)
         for option in get_args(Option):
-            if getattr(self, option) and option not in rules.options:
-                takers = " or ".join(key for key, other in registry.FORMATS.items() if option in other.options)
-                usual = f"Only the format {takers} has a {option}. Leave it out."
+            if getattr(self, option) and not rules.takes(option):
+                takers = [key for key, other in registry.FORMATS.items() if other.takes(option)]
+                usual = f"The format {rules.key} takes no {option}. Leave it out."
+                if len(takers) == 1:
+                    usual = f"Only the format {takers[0]} has a {option}. Leave it out."
                 raise Refusal(rules.option_refusals.get(option, usual))
 
 

@@ -137,8 +137,10 @@ class GiveBye(OnEvent):
         state = (load if self.round else load_running)(ctx, self.event)
         event, entrant = state.event, entrant_named(ctx, state, self.player)
         if not state.format.allows_byes:
-            others = " and ".join(other.noun for other in registry.FORMATS.values() if other.allows_byes)
-            raise Refusal(f"Only {others} have byes to give. Enter a forfeit with /event result.")
+            *others, final = (other.noun for other in registry.FORMATS.values() if other.allows_byes)
+            raise Refusal(
+                f"Only {', '.join(others)} and {final} have byes to give. Enter a forfeit with /event result."
+            )
         number = event.posted + 1 if self.round is None else self.round
         last = event.rounds or MOST_ROUNDS if event.status == "running" else event.posted
         check_range("The round", number, 1, last)

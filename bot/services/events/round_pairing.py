@@ -1,6 +1,7 @@
 """Checking that an event can go on, and asking its format for the next round or the draw."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple
@@ -73,12 +74,15 @@ def _check_can_go_on(state: State) -> None:
         check_all_decided(state, "go on")
     if event.posted >= (event.rounds or MOST_ROUNDS):
         raise Impasse(f"{event.name} has had its {counted(event.posted, 'round')}.", event.id, "end")
-    if len(state.present) < 2:
-        raise Refusal(f"{event.name} needs two entrants. Members press Join; you can /event add anyone.")
+    if len(state.present) < (fewest := state.format.fewest_entrants):
+        needed = "two" if fewest == 2 else fewest
+        raise Refusal(f"{event.name} needs {needed} entrants. Members press Join; you can /event add anyone.")
 
 
 def _needing_a_board(state: State, seeded: Sequence[Entrant]) -> list[int]:
     """Returns those who are present, are not still playing, and have no bye or game planned for the next round."""
+    if state.format.is_drawn_whole:  # Results that an undo kept go back onto the boards of the new draw.
+        return [entrant.id for entrant in seeded if entrant.is_present]
     planned, playing = state.of_round(state.event.posted + 1), _still_playing(state)
     busy = {entrant for pairing in playing for entrant in pairing.entrants}
     taken = busy.union(*(pairing.entrants for pairing in planned))
@@ -95,6 +99,16 @@ def _as_it_will_be(state: State, seeded: Sequence[Entrant]) -> Snapshot:
     forfeits = {pairing.id: pairing.as_board() for pairing in leavers.forfeits(state)}
     boards = [forfeits.get(board.id, board) for board in state.snapshot_with_margins().boards]
     return replace(state.snapshot, entrants={entrant.id: entrant for entrant in seeded}, boards=boards)
+
+
+def _check_boards(state: State, wanted: NextRound, boards: Sequence[Board]) -> None:
+    """Stops a format's fault from being posted: an entrant on two boards of a round, or one who is left out of it."""
+    counts = Counter((board.round, entrant) for board in boards for entrant in board.entrants)
+    twice = [entrant for (_, entrant), count in counts.items() if count > 1]
+    must_pair_all = not (state.format.is_drawn_whole or _still_playing(state))
+    dropped = [e for e in wanted.entrants if must_pair_all and (wanted.number, e) not in counts]
+    if twice or dropped:
+        raise RuntimeError(f"The format {state.format.key} paired the entrants {twice} twice, and left out {dropped}")
 
 
 def pair(ctx: Context, state: State, *, allows_rematches: bool) -> PairedRound:
@@ -116,6 +130,7 @@ def pair(ctx: Context, state: State, *, allows_rematches: bool) -> PairedRound:
     except NoLegalPairing as cause:
         ways_out = "Allow rematches, end the event, or set pairings by hand with /event pair."
         raise Impasse(f"{cause} {ways_out}", event.id, "rematches", "end") from None
+    _check_boards(state, wanted, boards)
     if len(boards) > MOST_GAMES:
         raise Refusal(f"That would be over {MOST_GAMES} games. Create it again with smaller boxes or fewer rounds.")
     return PairedRound(seeded, boards)

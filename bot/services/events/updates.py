@@ -41,7 +41,8 @@ def _follow_results(ctx: Context, state: State) -> tuple[State, list[Pairing]]:
     added = boards.apply(ctx, state, changes if event.status == "running" else changes._replace(added=()))
     if any(leavers.verdict_for(state, pairing) for pairing in added):
         leavers.tell_organisers(ctx, event)
-    events.save(ctx.db, event._replace(posted=max(number for number, _ in pairings.taken_boards(ctx.db, event.id))))
+    newest = max((number for number, _ in pairings.taken_boards(ctx.db, event.id)), default=event.posted)
+    events.save(ctx.db, event._replace(posted=newest))
     if changes.entrants:
         return load(ctx, event.id), added
     changed = state.pairings_of([*changes.advanced, *changes.reopened, *changes.removed])

@@ -79,6 +79,8 @@ class SetResult(OnEvent):
         for both in product(firsts, seconds):
             if theirs := [pairing for pairing in posted if _are_opponents(pairing, *both)]:
                 return theirs, both[0]
+        if tables := [p for p in posted if len(p.sides) > 2 and seconds[0] in p.entrants]:
+            raise Refusal(f"That game has more than two sides ({roster.labels(tables)}). Enter it with /report-group.")
         raise Refusal(
             f"{roster.name(firsts[0])} and {roster.name(seconds[0])} have no such game in {roster.event.name}. "
             "/event show has the pairings, and /event pair changes one."
