@@ -104,6 +104,7 @@ _STANDING_MATCH = "matches m ON m.id = p.match_id AND m.status NOT IN ('void', '
 
 
 def _as_json(value: object) -> str:
+    """Writes JSON with no spaces, which the search in `posted_for` relies on."""
     return json.dumps(value, separators=(",", ":"))
 
 

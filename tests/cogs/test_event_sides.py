@@ -75,3 +75,24 @@ async def test_a_table_plays_on_without_a_leaver(club):
     assert "1 Bob – Cy" in text_of(page(club, "Round 1"))
     await results(club, "@Cy @Bob win")
     assert (await table(club))[:2] == [(1, "Cy", 10), (2, "Bob", 6)]
+
+
+async def test_a_table_whose_game_is_voided_plays_on_without_a_leaver_and_nobody_forfeits(club):
+    await begin(club, "threes")
+    await club('/report-group "@Cy > @Ann > @Bob"')
+    await club("Event game")
+    await club("Ann: Leave")
+    assert "1st Cy, 2nd Ann" in text_of(page(club, "Round 1"))
+    await club.apply("/fix void 1")
+    assert "1 Bob – Cy" in text_of(page(club, "Round 1"))
+    await club.apply("/fix restore 1")  # It is a friendly now, since Ann is no longer at the table.
+    assert [row["result"] for row in await rows(club, "pairings")] == ["", "bye"]
+
+
+async def test_undoing_a_link_that_took_someone_off_a_table_leaves_the_table_as_it_is(club):
+    await begin(club, "threes")
+    await club("/player add Zed")
+    await club("/player suspend Zed")
+    await club.apply("/player link Zed @Ann")
+    (await club.apply("/player link Zed undo:true")).shows("Ann is in Cup again")
+    assert "1 Bob – Cy" in text_of(page(club, "Round 1"))

@@ -110,3 +110,9 @@ async def test_every_pairing_keeps_its_sides_and_its_match(tmp_path):
     async with opening as club:
         new = club.sql(f"SELECT sides, match_sides, {same} FROM pairings ORDER BY id")
     assert [(json.loads(sides), json.loads(order), *rest) for sides, order, *rest in new] == expected
+
+
+async def test_an_event_with_pairings_of_a_deleted_entrant_can_be_read_again(tmp_path):
+    gone = leaves("Cy", "League").replace("UPDATE entrants SET is_present = 0", "DELETE FROM entrants")
+    async with altered(tmp_path, gone) as club:
+        assert (await ranks(club, "League")).keys() == {"Ann", "Bob", "Di"}

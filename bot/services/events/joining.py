@@ -142,4 +142,4 @@ def leave(ctx: Context, event_id: int) -> State:
     if entrant is None:
         raise Refusal(f"You are not in {state.event.name}. Press Join to enter.")
     leavers.withdraw(ctx, state, entrant)
-    return updates.refresh(ctx, event_id, [pairing for pairing in state.unplayed if entrant in pairing.entrants])
+    return updates.refresh(ctx, event_id, [])

@@ -37,6 +37,20 @@ def confirm_forfeits(ctx: Context, state: State, confirmed: Sequence[Pairing]) -
     return "Forfeited by leaving", [state.labels(confirmed)] if confirmed else []
 
 
+def leave_tables(ctx: Context, state: State) -> bool:
+    """Takes leavers off unplayed boards of more than two sides, so that the others play on. Returns whether it did.
+
+    Two sides always stay, so that a board with fewer left to play becomes an ordinary forfeit.
+    """
+    left = set(state.left)
+    tables = [p for p in state.unplayed if len(p.sides) > 2 and not left.isdisjoint(p.entrants)] if left else []
+    for table in tables:
+        staying_first = sorted(table.sides, key=lambda side: not left.isdisjoint(side))
+        kept = staying_first[: max(2, sum(map(left.isdisjoint, table.sides)))]
+        pairings.save(ctx.db, table._replace(sides=tuple(kept), match_id=None))
+    return bool(tables)
+
+
 def tell_organisers(ctx: Context, event: Event, delay: int = 0) -> None:
     deadlines.put_unless_sooner(ctx.db, ctx.server.id, "tell leavers", event.id, ctx.now + delay)
 
@@ -52,8 +66,5 @@ def withdraw(ctx: Context, state: State, entrant: int) -> None:
         events.remove_entrant(ctx.db, state.event.id, entrant)
         return
     pairings.remove(ctx.db, planned)
-    for pairing in theirs:
-        if len(pairing.sides) > 2 and pairing.is_unplayed:  # The other sides can still play, so nobody forfeits.
-            pairings.save(ctx.db, pairing._replace(sides=pairing.as_board().opponents_of(entrant)))
     events.save_entrants(ctx.db, [state.entrants[entrant]._replace(is_present=False)])
     tell_organisers(ctx, state.event, TIME_TO_RETURN)

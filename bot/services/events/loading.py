@@ -4,6 +4,7 @@ A large event has thousands of pairings. So a use case reads it only once, and o
 roster and the pairings that it needs.
 """
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from operator import attrgetter
@@ -35,9 +36,10 @@ def read_roster(ctx: Context, event: Event) -> Roster:
     records |= {own: people.current(ctx, record) for own, record in records.items() if record.merged_into}
     teams = {entrant.id: list(map(records.__getitem__, entrant.players)) for entrant in entrants.values()}
     left = [entrant.id for entrant in entrants.values() if not entrant.is_present]
-    leavers, last_rounds = [player.id for entrant in left for player in teams[entrant]], {}
-    if len(set(leavers)) < len(leavers):
-        last_rounds = {e: p.round for e in left for p in pairings.posted_for(ctx.db, event, [e])}
+    teams_left = Counter(player.id for entrant in left for player in teams[entrant])
+    sharing = [entrant for entrant in left if any(teams_left[player.id] > 1 for player in teams[entrant])]
+    theirs = pairings.posted_for(ctx.db, event, sharing) if sharing else []
+    last_rounds = {entrant: pairing.round for pairing in theirs for entrant in pairing.entrants if entrant in sharing}
     return Roster(event, ctx.ladder(event.ladder_id), entrants, teams, last_rounds)
 
 

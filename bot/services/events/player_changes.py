@@ -28,15 +28,22 @@ def _join(ctx: Context, state: State, entrant: int, twin: int) -> None:
     events.remove_entrant(ctx.db, state.event.id, entrant)
 
 
-def _follow_entrant(ctx: Context, state: State, entrant: int) -> None:
-    is_present = state.entrants[entrant].is_present
-    twin = next((other for other in map(state.entrant_of, state.ids(entrant)) if other and other != entrant), None)
-    if twin and _can_be_joined(state, entrant, twin):
-        _join(ctx, state, entrant, twin)
-    elif twin and is_present:
-        raise Refusal(f"Both are playing in {state.event.name}. End it, or /event remove one of them, first.")
-    elif is_present and any(player.forgotten or player.suspended_until for player in state.teams[entrant]):
-        leavers.withdraw(ctx, state, entrant)
+def _join_twins(ctx: Context, state: State) -> State:
+    """Makes one entrant of any two that share a player, and refuses if both are playing and cannot be joined."""
+    for entrant in state.entrants:
+        twin = next((other for other in map(state.entrant_of, state.ids(entrant)) if other and other != entrant), None)
+        if twin and _can_be_joined(state, entrant, twin):
+            _join(ctx, state, entrant, twin)
+            return _join_twins(ctx, load(ctx, state.event.id))
+        if twin and state.entrants[entrant].is_present:
+            raise Refusal(f"Both are playing in {state.event.name}. End it, or /event remove one of them, first.")
+    return state
+
+
+def _withdraw_the_barred(ctx: Context, state: State) -> None:
+    for entrant in state.present:
+        if any(player.forgotten or player.suspended_until for player in state.teams[entrant]):
+            leavers.withdraw(ctx, load(ctx, state.event.id), entrant)
 
 
 def _readmit_those_present(ctx: Context, state: State) -> None:
@@ -54,7 +61,6 @@ def follow_players(ctx: Context) -> None:
         if event.status == "running":
             state = load(ctx, event.id)
             _readmit_those_present(ctx, state)
-            for entrant in state.entrants:
-                _follow_entrant(ctx, state, entrant)
+            _withdraw_the_barred(ctx, _join_twins(ctx, state))
         if event.status == "running" or index < RECENT_EVENTS:
             updates.refresh(ctx, event.id)

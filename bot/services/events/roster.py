@@ -25,7 +25,7 @@ class Roster:
     ladder: Ladder
     entrants: dict[int, Entrant]  # In the order of their seeds.
     teams: dict[int, list[Player]]  # Each entrant's players, after merges.
-    last_rounds: dict[int, int]  # When each leaver was last paired. It is read only if two leavers share a player.
+    last_rounds: dict[int, int]  # When each leaver was last paired, for those who share a player with another leaver.
 
     @property
     def format(self) -> Format:

@@ -5,7 +5,7 @@ from typing import Self
 
 from bot.errors import Refusal
 from bot.formats.times import local
-from bot.pairing.boards import Board, Side
+from bot.pairing.boards import Board, Ending, Side, Sides
 from bot.services.core.changes import Change, ChangeResult, Section
 from bot.services.core.context import Context
 from bot.services.core.log_entries import LogKind, log_entry
@@ -57,12 +57,12 @@ class PostRound(OnEvent):
 
     basis: str  # A digest of what they were paired from.
     seeds: tuple[tuple[int, int], ...]  # Each entrant with their box, the top seed first.
-    boards: tuple[Board, ...]
+    paired: tuple[tuple[int, Sides, Ending | None, int | None], ...]  # The first fields of each `Board`, to save space.
     copied: str | None = None  # What `like` has just copied, for the preview to say.
 
     def make(self, ctx: Context) -> ChangeResult:
         state = load_running(ctx, self.event)
-        event = state.event
+        event, new = state.event, [Board(*board) for board in self.paired]
         if round_pairing.basis(state) != self.basis:
             raise Refusal(f"{event.name} has changed since that preview, so nothing was posted. Run /event next again.")
         forfeits = leavers.forfeits(state)
@@ -77,10 +77,10 @@ class PostRound(OnEvent):
             events.save_entrants(ctx.db, seeded)
             notes.append(("To keep the boxes near their size", _moved_to_fit(state, self.seeds)))
         if state.format.is_drawn_whole:
-            notes.append(self._post_with_earlier_games(ctx, state))
+            notes.append(self._post_with_earlier_games(ctx, state, new))
         else:
-            boards.add(ctx, event, self.boards)
-        posted = max([number, *(board.round for board in self.boards)])
+            boards.add(ctx, event, new)
+        posted = max([number, *(board.round for board in new)])
         events.save(ctx.db, event._replace(posted=posted, channel_id=event.channel_id or ctx.caller.channel_id))
         state = updates.refresh(ctx, event.id)
         shown = [pairing for pairing in state.posted if pairing.round >= number]
@@ -96,13 +96,14 @@ class PostRound(OnEvent):
         kind = LogKind.POST_DRAW if state.format.is_drawn_whole else LogKind.POST_ROUND
         return ChangeResult(log_entry(kind, event=event.name, round=number), is_public=False, notes=notes)
 
-    def _post_with_earlier_games(self, ctx: Context, state: State) -> Section:
+    @staticmethod
+    def _post_with_earlier_games(ctx: Context, state: State, drawn: Sequence[Board]) -> Section:
         """Posts the draw, keeping the results that it had before /event undo. Returns a note of any that it drops."""
         pairings.remove(ctx.db, state.pairings)
         earlier: dict[frozenset[Side], list[Pairing]] = {}
         for pairing in state.pairings:
             earlier.setdefault(frozenset(pairing.sides), []).append(pairing)
-        for new in boards.add(ctx, state.event, self.boards):
+        for new in boards.add(ctx, state.event, drawn):
             if played := earlier.get(frozenset(new.sides)):
                 pairings.save(ctx.db, played.pop(0)._replace(id=new.id, round=new.round, board=new.board))
         dropped = [pairing for unused in earlier.values() for pairing in unused if pairing.has_result]
@@ -133,7 +134,8 @@ def next_round(ctx: Context, choice: EventChoice, *, rematches: bool = False) ->
     state = load_running(ctx, choice)
     paired = round_pairing.pair(ctx, state, allows_rematches=rematches)
     seeds = tuple((entrant.id, entrant.box) for entrant in paired.entrants)
-    return PostRound(event=state.event.id, basis=round_pairing.basis(state), seeds=seeds, boards=tuple(paired.boards))
+    new = tuple(board[:4] for board in paired.boards)
+    return PostRound(event=state.event.id, basis=round_pairing.basis(state), seeds=seeds, paired=new)
 
 
 class UndoRound(OnEvent):

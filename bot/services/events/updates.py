@@ -71,6 +71,8 @@ def _announce(ctx: Context, event: Event) -> None:
 def _refresh(ctx: Context, state: State, touched: Sequence[Pairing] | None) -> State:
     event_id = state.event.id
     added: list[Pairing] = []
+    if state.event.status == "running" and leavers.leave_tables(ctx, state):
+        state, touched = load(ctx, event_id), None
     if state.format.follows_results and state.event.posted and state.event.status != "called off":
         state, added = _follow_results(ctx, state)
         touched = None
@@ -98,7 +100,9 @@ def refresh(ctx: Context, event_id: int, touched: Sequence[Pairing] | None = Non
 def refresh_result(ctx: Context, pairing: Pairing) -> None:
     """Does what `refresh` does after one pairing's result has changed. Mostly that needs no other pairing."""
     roster = last_roster(ctx, pairing.event_id)
-    if roster.format.follows_results or roster.event.status != "running":
+    if len(pairing.sides) > 2 and roster.left:  # Its game may have been voided, with a leaver still on the board.
+        refresh(ctx, pairing.event_id, [pairing])
+    elif roster.format.follows_results or roster.event.status != "running":
         _refresh(ctx, load_changed(ctx, pairing.event_id, [pairing]), [pairing])
     else:
         pages.update_one(ctx, roster, pairing)

@@ -162,8 +162,9 @@ def _give_back_pairings(ctx: Context, state: State, entry: _Entry, entrant: int)
     stored = {pairing.id: pairing for pairing in state.pairings}
     for old in entry.pairings:
         if pairing := stored.get(old.id):
-            holder = pairing.entrants[sum(old.sides, ()).index(entry.entrant)]
-            pairings.save(ctx.db, pairing._replace(sides=substituted(pairing.sides, {holder: entrant})))
+            if len(pairing.sides) == len(old.sides):  # Otherwise it is a table that plays on without a leaver.
+                holder = pairing.entrants[sum(old.sides, ()).index(entry.entrant)]
+                pairings.save(ctx.db, pairing._replace(sides=substituted(pairing.sides, {holder: entrant})))
             continue
         sides = substituted(old.sides, {entry.entrant: entrant})
         new = Pairing(0, entry.event_id, old.round, old.board, sides, verdict=old.verdict)

@@ -81,6 +81,11 @@ WHERE verdict IN ('forfeit-win', 'forfeit-loss') AND pairings.batch_id IS NULL A
         FROM log, json_each(details, '$.entrants') team WHERE kind = 'event_result'
     );
 
+-- Linking a guest to a suspended member could delete an entrant and leave its pairings, which no command could then read.
+-- Their games stay rated.
+DELETE FROM pairings WHERE white NOT IN (SELECT id FROM entrants WHERE event_id = pairings.event_id)
+    OR black NOT IN (SELECT id FROM entrants WHERE event_id = pairings.event_id);
+
 -- JSON: a pairing's sides, each a list of entrants; and for each side, which of its match's sides it is.
 -- In format 2 a pairing was White against Black, or White alone for a bye.
 ALTER TABLE pairings ADD COLUMN sides TEXT NOT NULL DEFAULT '[]';
