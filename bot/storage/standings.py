@@ -114,7 +114,7 @@ def _tied_above(db: Connection, scope: Scope, section: Section, rating: float, p
 def sizes(db: Connection, scope: Scope) -> dict[Section, int]:
     """Returns how many players are in each listed section.
 
-    Most players are ranked, so one pass counts everyone, and collects a section's digit only for each unranked player.
+    For speed, it counts everyone once and notes the section only of the few unranked players. The rest are ranked.
     """
     sql = f"""SELECT count(*), coalesce(group_concat({_SECTION}, '') FILTER (WHERE NOT ({Section.RANKED.value})), '')
         FROM standings INDEXED BY standings_ranked WHERE {_table(scope)}"""

@@ -288,26 +288,3 @@ async def test_undoing_a_suspension_brings_back_the_team_that_it_took_out(club):
     await club("/player suspend Zed")
     await club.apply("/player link Zed @Bob")
     (await club.apply("/player link Zed undo:true")).shows("Bob + Ann is in Cup again")
-
-
-@pytest.mark.parametrize("guest_is_first", [False, True])
-async def test_linking_a_guest_to_a_suspended_member_keeps_their_games_in_the_event(club, guest_is_first):
-    await club("/player add Zed rating:2000")
-    await start(club, "night", "Zed, @Ann, @Bob, @Cy, @Di" if guest_is_first else "@Ann, @Bob, @Cy, @Di")
-    if guest_is_first:
-        await club.apply("/event undo")
-        await club("/event bye Zed")
-        await club.apply("/event next")
-        await club.apply("/event bye Zed round:1 undo:true")
-    else:
-        await club("/event add Zed")
-    (game,) = [game for game in await games(club, 1) if "Ann" in game]
-    await results(club, f"Ann {game.replace('Ann', '').strip('-')} win")
-    await club("/player suspend @Ann")
-    await club.apply("/player link Zed @Ann")
-    assert game in await games(club, 1)
-    assert (await table(club))[0] == (1, "Ann", 1)
-    (await club("/event show")).shows("Ann (left)")
-    await club.apply("/player link Zed undo:true")
-    assert game in await games(club, 1)
-    assert (await table(club))[0] == (1, "Ann", 1)

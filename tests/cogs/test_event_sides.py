@@ -69,9 +69,10 @@ async def test_a_table_of_three_is_one_free_for_all_and_follows_its_corrections(
     assert [row["result"] for row in await rows(club, "pairings")] == ["", "bye"]
 
 
-async def test_a_table_plays_on_without_a_leaver(club):
+@pytest.mark.parametrize("leaving", ["Ann: Leave", "/event remove @Ann"])
+async def test_a_table_plays_on_without_a_leaver(club, leaving):
     await begin(club, "threes")
-    await club("Ann: Leave")
+    await club(leaving)
     assert "1 Bob – Cy" in text_of(page(club, "Round 1"))
     await results(club, "@Cy @Bob win")
     assert (await table(club))[:2] == [(1, "Cy", 10), (2, "Bob", 6)]

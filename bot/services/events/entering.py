@@ -155,7 +155,7 @@ class RemoveEntrant(Change):
 
 
 def teams_of_guests(ctx: Context, event_id: int, picked: Sequence[int]) -> tuple[tuple[int, ...], ...]:
-    """Makes entrants of the guests who were picked together: one each, or one team in an event for teams."""
+    """Returns the picked guests as teams to enter: one each, or all together in an event for teams."""
     ctx.require_organiser("add guests")
     state = load_running(ctx, event_id)
     if state.event.team_size == 1:

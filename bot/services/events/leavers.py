@@ -27,7 +27,7 @@ def forfeits(state: State) -> list[Pairing]:
     """Returns the unplayed games of those who have left, each with the verdict that an organiser has yet to confirm."""
     left = set(state.left)
     theirs = [pairing for pairing in state.unplayed if not left.isdisjoint(pairing.entrants)] if left else []
-    return [pairing._replace(verdict=verdict_for(state, pairing)) for pairing in theirs]
+    return [pairing._replace(verdict=verdict_for(state, pairing)) for pairing in theirs if len(pairing.sides) == 2]
 
 
 def confirm_forfeits(ctx: Context, state: State, confirmed: Sequence[Pairing]) -> tuple[str, list[str]]:

@@ -78,6 +78,8 @@ def last_roster(ctx: Context, event_id: int) -> Roster:
 def load_changed(ctx: Context, event_id: int, changed: Collection[Pairing]) -> State:
     """Returns the whole event, for a caller that has changed only its row and these pairings since the last load."""
     last, ids = last_roster(ctx, event_id), {pairing.id for pairing in changed}
+    if last.last_rounds:  # These come from the pairings, so the roster may have changed too.
+        return load(ctx, event_id)
     if isinstance(last, State):
         unchanged = (pairing for pairing in last.pairings if pairing.id not in ids)
         current = sorted([*unchanged, *pairings.by_ids(ctx.db, ids)], key=attrgetter("position"))

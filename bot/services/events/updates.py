@@ -92,7 +92,7 @@ def _refresh(ctx: Context, state: State, touched: Sequence[Pairing] | None) -> S
 def refresh(ctx: Context, event_id: int, touched: Sequence[Pairing] | None = None) -> State:
     """Works out all that follows from a change of the event, has its messages redrawn, and returns it as it then is.
 
-    With `touched`, only the pages of those pairings are redrawn.
+    With `touched`, only those pairings' pages are redrawn, unless the format or a leaver has changed other boards.
     """
     return _refresh(ctx, load(ctx, event_id), touched)
 

@@ -151,7 +151,7 @@ class _Finder:
                 self._take(game, chain(numbers, _popped(with_id.get(key, []))), is_sure=True)
 
     def _take_whole(self, rows: Sequence[Game], earlier: Sequence[Sequence[_Form]], *, is_sure: bool) -> bool:
-        """Pairs the rows with a batch's matches if all the results agree, in order. Returns whether they did."""
+        """Takes the first rows as a batch's repeats if each has its match's result. Returns whether it did."""
         both = list(zip(rows, earlier, strict=False))
         fits = (any(form.result == self._result(game) and form.may_be(game) for form in own) for game, own in both)
         if len(rows) < len(earlier) or not all(fits):

@@ -130,7 +130,10 @@ def _with_other_players(ctx: Context, proposal_id: int, match: Match) -> Entered
 
 
 def _answer(ctx: Context, match: Match, said: Correction, seat: int | None) -> MatchView | Change:
-    """Treats the caller's version as their answer to an open report: a confirmation, or else a correction."""
+    """Treats the caller's version as their answer to an open report: a confirmation, or else a correction.
+
+    An organiser who may not confirm it gets a preview to overrule. For anyone else who may not, nothing changes.
+    """
     which, me = MatchRef(match.number, match.tag), people.me(ctx)
     people.check_caller(ctx)
     if seat is not None and match.lineup.players[seat] == me:

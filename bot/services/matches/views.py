@@ -189,7 +189,10 @@ def show(ctx: Context, which: int | MatchRef, focus: Who | None = None) -> Match
 
 
 def working(ctx: Context, which: MatchRef, most_players: int) -> MatchView:
-    """Returns the view for the rating's working. Above `most_players`, it is the caller's, or else the winner's."""
+    """Returns the view that shows how a match's ratings were worked out.
+
+    If the match has over `most_players`, the view covers one player: the caller if they played, or else a winner.
+    """
     view = show(ctx, which)
     lineup, me = view.match.lineup, people.me(ctx)
     if len(lineup.players) > most_players:

@@ -162,7 +162,8 @@ def _give_back_pairings(ctx: Context, state: State, entry: _Entry, entrant: int)
     stored = {pairing.id: pairing for pairing in state.pairings}
     for old in entry.pairings:
         if pairing := stored.get(old.id):
-            if len(pairing.sides) == len(old.sides):  # Otherwise it is a table that plays on without a leaver.
+            is_smaller = len(pairing.sides) < len(old.sides)  # It is a table that plays on without a leaver.
+            if entrant not in pairing.entrants and not is_smaller:
                 holder = pairing.entrants[sum(old.sides, ()).index(entry.entrant)]
                 pairings.save(ctx.db, pairing._replace(sides=substituted(pairing.sides, {holder: entrant})))
             continue
@@ -177,7 +178,9 @@ def _give_back_pairings(ctx: Context, state: State, entry: _Entry, entrant: int)
 def _rejoin(ctx: Context, entry: _Entry, both: list[Player]) -> list[str]:
     state = load(ctx, entry.event_id)
     team = [people.by_id(ctx, player) for player in entry.players]
-    own = state.entrant_with(player.id for player in team)  # Its first player may have left other teams too.
+    # Other entrants may have these players too, after a change of teams or a later merge. A deleted one's id is reused.
+    still_exists = entry.entrant in state.entrants and state.entrants[entry.entrant].players == entry.players
+    own = entry.entrant if still_exists else state.entrant_with(player.id for player in team)
     entrant = state.playing_as(team[0].id) or own or state.entrant_of(team[0].id)
     if state.event.status != "running" or (entrant and not entry.is_by_suspension):
         return []

@@ -169,7 +169,10 @@ def _replace_with_spares(ctx: Context, ladder: Ladder, player: int, all_starts: 
 
 
 def take_back(ctx: Context, ladder: Ladder, batch_id: int) -> tuple[int, list[str]]:
-    """Removes the starts of a batch whose matches are void. Returns the time to replay from, and what has changed."""
+    """Takes back a batch's starting ratings, once its matches have been voided.
+
+    It returns the time to replay from, and lines on what has changed.
+    """
     affected = starts.affected_by(ctx.db, ctx.server.id, batch_id)
     since, lines = END, []
     for player in people.by_ids(ctx, affected).values():
