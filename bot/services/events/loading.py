@@ -1,7 +1,7 @@
 """Reading an event from the database.
 
-A large event has thousands of pairings. So a use case reads it only once, and one that enters a result reads only the
-roster and the pairings that it needs.
+A large event has thousands of pairings. So a use case reads it again only after writing something, and one that enters
+a result reads only the roster and the pairings that it needs.
 """
 
 from collections import Counter
