@@ -1,7 +1,6 @@
 """Messages that wait to be posted: whether they are still news, what is in their way, and where they can go."""
 
 from collections.abc import Collection
-from functools import partial
 from typing import NamedTuple
 
 from bot.durations import MINUTE
@@ -36,16 +35,15 @@ def old_news(ctx: Context, waiting: Collection[Message]) -> list[Message]:
 
     A round is news while it has a game to play, an event's card while it runs, and a podium for a week after the end.
     """
-    state_of = partial(load, ctx)
 
     def is_news(message: Message) -> bool:
         if message.kind == "round":
             page = pairings.page(ctx.db, message.subject_id)
-            return not page.is_taken_back and (page.round, page.part) in _pages_in_play(state_of(page.event_id))
+            return not page.is_taken_back and (page.round, page.part) in _pages_in_play(load(ctx, page.event_id))
         if message.kind == "podium":
             recent = messages.podiums_since(ctx.db, ctx.server.id, ctx.now - PODIUM_IS_NEWS_FOR)
-            return message.id in recent and state_of(message.subject_id).event.status == "ended"
-        return message.kind != "event" or state_of(message.subject_id).event.status == "running"
+            return message.id in recent and load(ctx, message.subject_id).event.status == "ended"
+        return message.kind != "event" or load(ctx, message.subject_id).event.status == "running"
 
     return [message for message in waiting if not is_news(message)]
 

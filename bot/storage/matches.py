@@ -17,7 +17,7 @@ from bot.storage import deadlines
 from bot.storage.players import FAMILY
 
 Status = Literal["waiting", "disputed", "counted", "cancelled", "void"]
-_OPEN = "status IN ('waiting', 'disputed')"
+IS_OPEN = "status IN ('waiting', 'disputed')"
 
 
 class Match(NamedTuple):
@@ -236,13 +236,13 @@ def erase_online_ids(db: Connection, player: int) -> None:
 
 
 def open_reports(db: Connection, server_id: int) -> list[Match]:
-    condition = f"m.id IN (SELECT id FROM matches INDEXED BY matches_open WHERE server_id = :server AND {_OPEN})"
+    condition = f"m.id IN (SELECT id FROM matches INDEXED BY matches_open WHERE server_id = :server AND {IS_OPEN})"
     return list(_select(db, condition, server=server_id))
 
 
 def open_count(db: Connection, server_id: int, reporter: int) -> int:
     sql = f"""SELECT count(*) FROM matches INDEXED BY matches_open
-        WHERE server_id = :server AND {_OPEN} AND reporter_id IN {FAMILY}"""
+        WHERE server_id = :server AND {IS_OPEN} AND reporter_id IN {FAMILY}"""
     return int(db.execute(sql, {"server": server_id, "player": reporter}).fetchone()[0])
 
 

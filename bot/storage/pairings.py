@@ -1,7 +1,7 @@
 """An event's pairings, each with what its match says, and the pages that show them."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 from sqlite3 import Connection
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bot.pairing.boards import Board, Ending, Sides, ending_at
 from bot.ratings.games import SCORES
 from bot.storage.events import Event
-from bot.storage.matches import Status
+from bot.storage.matches import IS_OPEN, Status
 from bot.storage.meta import fresh_id
 
 
@@ -100,16 +100,15 @@ _SIDES, _MATCH_SIDES = _STORED.index("sides"), _STORED.index("match_sides")
 # A match's seats as JSON lists of side, place and points. SQLite's own JSON functions would round the points.
 _SEATS = """SELECT group_concat(printf('[%d,%d,%s]', side, place, lower(quote(points))))
     FROM participants WHERE match_id = m.id"""
+_as_json = json.JSONEncoder(separators=(",", ":")).encode  # The search in `posted_for` relies on there being no spaces.
 _STANDING_MATCH = "matches m ON m.id = p.match_id AND m.status NOT IN ('void', 'cancelled')"
 
 
-def _as_json(value: object) -> str:
-    """Writes JSON with no spaces, which the search in `posted_for` relies on."""
-    return json.dumps(value, separators=(",", ":"))
-
-
-def _stored(pairing: Pairing) -> dict[str, object]:
-    return pairing._asdict() | {"sides": _as_json(pairing.sides), "match_sides": _as_json(pairing.match_sides)}
+def _stored(pairing: Pairing) -> list[object]:
+    """Returns the values of the columns in `_STORED`."""
+    values: list[object] = list(pairing[:-1])
+    values[_SIDES], values[_MATCH_SIDES] = _as_json(pairing.sides), _as_json(pairing.match_sides)
+    return values
 
 
 @lru_cache(maxsize=1 << 13)  # As many as a whole draw can have. Parsing them would take half the time of reading one.
@@ -163,8 +162,8 @@ def posted_for(db: Connection, event: Event, entrants: Collection[int]) -> list[
 
 def unconfirmed(db: Connection, event: Event) -> dict[int, Status]:
     """Returns the status of each open report that is the game of a posted pairing, by the match's id."""
-    sql = """SELECT m.id, status FROM matches m INDEXED BY matches_open CROSS JOIN pairings p ON p.match_id = m.id
-        WHERE server_id = ? AND status IN ('waiting', 'disputed') AND event_id = ? AND round <= ?
+    sql = f"""SELECT m.id, status FROM matches m INDEXED BY matches_open CROSS JOIN pairings p ON p.match_id = m.id
+        WHERE server_id = ? AND {IS_OPEN} AND event_id = ? AND round <= ?
         ORDER BY round, board"""
     return dict(db.execute(sql, (event.server_id, event.id, event.posted)))
 
@@ -210,19 +209,20 @@ def _meeting(sides: Sides) -> str:
     return _as_json(sorted(map(sorted, sides)))
 
 
-def add(db: Connection, pairing: Pairing) -> Pairing:
-    """Stores a pairing, and returns it with its id and its `after_entry`.
+def add(db: Connection, event: Event, new: Iterable[Pairing]) -> list[Pairing]:
+    """Stores an event's new pairings, and returns each with its id and its `after_entry`.
 
     That is the server's newest entry. If the same sides were paired before and taken back, they keep the old one.
     """
-    sql = "SELECT after_entry FROM withdrawn_pairings WHERE event_id = ? AND sides = ?"
-    withdrawn = db.execute(sql, (pairing.event_id, _meeting(pairing.sides))).fetchall()
-    sql = "SELECT last_entry FROM servers WHERE id = (SELECT server_id FROM events WHERE id = ?)"
-    ((after_entry,),) = withdrawn or db.execute(sql, (pairing.event_id,))
-    pairing = pairing._replace(id=fresh_id(db, "pairings"), after_entry=after_entry)
-    sql = f"INSERT INTO pairings ({', '.join(_STORED)}) VALUES ({', '.join(f':{column}' for column in _STORED)})"
-    db.execute(sql, _stored(pairing))
-    return pairing
+    withdrawn = dict(db.execute("SELECT sides, after_entry FROM withdrawn_pairings WHERE event_id = ?", (event.id,)))
+    ((newest_entry,),) = db.execute("SELECT last_entry FROM servers WHERE id = ?", (event.server_id,))
+    sql = f"INSERT INTO pairings ({', '.join(_STORED)}) VALUES ({', '.join('?' for _ in _STORED)})"
+    added = []
+    for pairing in new:
+        after_entry = withdrawn.get(_meeting(pairing.sides), newest_entry) if withdrawn else newest_entry
+        added.append(pairing._replace(id=fresh_id(db, "pairings"), after_entry=after_entry))
+        db.execute(sql, _stored(added[-1]))
+    return added
 
 
 def save(db: Connection, pairing: Pairing) -> None:
@@ -230,7 +230,7 @@ def save(db: Connection, pairing: Pairing) -> None:
     values = {column: f":{column}" for column in _STORED[2:]}
     values["is_by_leaving"] = ":is_by_leaving AND :verdict NOT NULL AND coalesce(verdict, :verdict) = :verdict"
     assignments = ", ".join(f"{column} = {value}" for column, value in values.items())
-    db.execute(f"UPDATE pairings SET {assignments} WHERE id = :id", _stored(pairing))
+    db.execute(f"UPDATE pairings SET {assignments} WHERE id = :id", dict(zip(_STORED, _stored(pairing), strict=True)))
 
 
 def remove(db: Connection, gone: Collection[Pairing]) -> None:

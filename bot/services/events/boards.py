@@ -13,9 +13,11 @@ from bot.storage.pairings import Pairing
 
 def add(ctx: Context, event: Event, boards: Sequence[Board]) -> list[Pairing]:
     """Stores boards as pairings, each under the lowest board number that its round has free."""
-    taken = pairings.taken_boards(ctx.db, event.id) if boards else set()
+    if not boards:
+        return []
+    taken = pairings.taken_boards(ctx.db, event.id)
     lowest: dict[int, int] = {}
-    added = []
+    numbered = []
     for board in boards:
         number = 0
         if not board.is_bye:
@@ -24,8 +26,8 @@ def add(ctx: Context, event: Event, boards: Sequence[Board]) -> list[Pairing]:
                 number += 1
             lowest[board.round] = number + 1
         new = Pairing(0, event.id, board.round, number, board.sides, board.node, board.ending)
-        added.append(pairings.add(ctx.db, new._replace(is_by_leaving=board.is_by_leaving)))
-    return added
+        numbered.append(new._replace(is_by_leaving=board.is_by_leaving))
+    return pairings.add(ctx.db, event, numbered)
 
 
 def apply(ctx: Context, state: State, changes: Changes) -> list[Pairing]:

@@ -42,7 +42,7 @@ def as_trf(ctx: Context, state: State) -> bytes:
         posted=event.posted,
         points=event.points,
         tiebreaks=event.tiebreaks,
-        teams=[tuple(player.name for player in team) for team in state.teams.values()],
+        teams=list(map(state.names, state.entrants)),
         boxes=[entrant.box for entrant in state.entrants.values()],
         boards={key: pairing.board for key, pairing in keyed.items()},
         nodes={key: pairing.node for key, pairing in keyed.items() if pairing.node is not None},

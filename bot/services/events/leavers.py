@@ -23,11 +23,14 @@ def verdict_for(state: State, pairing: Pairing) -> Ending | None:
     return None
 
 
+def _unplayed_by_leavers(state: State) -> list[Pairing]:
+    left = set(state.left)
+    return [pairing for pairing in state.unplayed if not left.isdisjoint(pairing.entrants)] if left else []
+
+
 def forfeits(state: State) -> list[Pairing]:
     """Returns the unplayed games of those who have left, each with the verdict that an organiser has yet to confirm."""
-    left = set(state.left)
-    theirs = [pairing for pairing in state.unplayed if not left.isdisjoint(pairing.entrants)] if left else []
-    return [pairing._replace(verdict=verdict_for(state, pairing)) for pairing in theirs if len(pairing.sides) == 2]
+    return [p._replace(verdict=verdict_for(state, p)) for p in _unplayed_by_leavers(state) if len(p.sides) == 2]
 
 
 def confirm_forfeits(ctx: Context, state: State, confirmed: Sequence[Pairing]) -> tuple[str, list[str]]:
@@ -42,8 +45,7 @@ def leave_tables(ctx: Context, state: State) -> bool:
 
     Two sides always stay, so that a board with fewer left to play becomes an ordinary forfeit.
     """
-    left = set(state.left)
-    tables = [p for p in state.unplayed if len(p.sides) > 2 and not left.isdisjoint(p.entrants)] if left else []
+    left, tables = set(state.left), [pairing for pairing in _unplayed_by_leavers(state) if len(pairing.sides) > 2]
     for table in tables:
         staying_first = sorted(table.sides, key=lambda side: not left.isdisjoint(side))
         kept = staying_first[: max(2, sum(map(left.isdisjoint, table.sides)))]

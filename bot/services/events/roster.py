@@ -57,9 +57,12 @@ class Roster:
     def box_of(self, pairing: Pairing) -> int:
         return self.entrants[pairing.sides[0][0]].box
 
-    def name(self, *side: int) -> str:
+    def names(self, *side: int) -> tuple[str, ...]:
         """Returns the names of an entrant's players, or of a whole side's."""
-        return " + ".join(player.name for entrant in side for player in self.teams[entrant])
+        return tuple(player.name for entrant in side for player in self.teams[entrant])
+
+    def name(self, *side: int) -> str:
+        return " + ".join(self.names(*side))
 
     def ids(self, *side: int) -> list[int]:
         """Returns the ids of an entrant's players, or of a whole side's."""

@@ -36,7 +36,7 @@ class FilledSheet(NamedTuple):
 
 
 def _sides(state: State, pairing: Pairing) -> list[str]:
-    return [write_side([player.name for entrant in side for player in state.teams[entrant]]) for side in pairing.sides]
+    return [write_side(state.names(*side)) for side in pairing.sides]
 
 
 def blank_sheet(state: State) -> str:

@@ -32,8 +32,7 @@ EventResult = Literal["win", "draw", "loss", "forfeit-win", "forfeit-loss", "dou
 
 def _entry(roster: Roster, pairing: Pairing, first: int, result: Result, score: str | None) -> Entry:
     """Makes the game of a two-sided board. `result` and `score` are for the side with the index `first`."""
-    in_order = pairing.sides[first], pairing.sides[1 - first]
-    sides = tuple(tuple(player.name for entrant in side for player in roster.teams[entrant]) for side in in_order)
+    sides = roster.names(*pairing.sides[first]), roster.names(*pairing.sides[1 - first])
     places = places_for(SCORES[result])
     return Entry(
         sides=sides, places=places, score=score, ladder=roster.ladder.id, pairing_id=pairing.id, board_chosen="named"

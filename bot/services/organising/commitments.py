@@ -172,7 +172,7 @@ def _give_back_pairings(ctx: Context, state: State, entry: _Entry, entrant: int)
         is_free = all(set(new.entrants).isdisjoint(other.entrants) for other in state.of_round(old.round))
         is_due = old.round > state.event.posted or (new.is_bye and old.round <= entry.posted)
         if is_free and is_due and set(new.entrants) <= {entrant, *state.present}:
-            pairings.add(ctx.db, new)
+            pairings.add(ctx.db, state.event, [new])
 
 
 def _rejoin(ctx: Context, entry: _Entry, both: list[Player]) -> list[str]:
