@@ -16,6 +16,7 @@ from bot.storage import servers
 from bot.storage.messages import Problem
 from bot.ui.actions import Action
 from bot.ui.cards import Reply
+from bot.ui.forms import Answers
 from bot.ui.help import invitation
 from bot.ui.notices import channel_question, refused_post
 from bot.ui.responding import Responder
@@ -137,10 +138,8 @@ class Call(BotRunner):
             await self.send(invitation(self.shared.invite_url))
 
     @property
-    def typed(self) -> str:
-        """What stands in the one field of the form that was sent."""
-        data: Any = self.interaction.data
-        return str(data["components"][0]["component"]["value"])
+    def answers(self) -> Answers:
+        return Answers(self.interaction)
 
     @property
     def chosen(self) -> list[int]:

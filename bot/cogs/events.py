@@ -9,7 +9,7 @@ from discord.app_commands import Choice, Range, choices, command
 from discord.ext import commands
 
 from bot.cogs.call import Call, on_click
-from bot.cogs.options import EntrantName, EventName, LadderName, LongText, Text, described, read_teams
+from bot.cogs.options import EntrantName, EventName, LadderName, LongText, Text, described, read_members, read_teams
 from bot.cogs.previews import propose
 from bot.cogs.reports import announce
 from bot.formats.scores import parse_score
@@ -203,9 +203,8 @@ class EventButtons(commands.Cog):
 
     @on_click(actions.JoinWith)
     async def join_with(self, call: Call, action: actions.JoinWith) -> None:
-        mentions, typed = partners.partners_in(call.interaction)
-        picked = await read_teams(call.interaction, mentions) if mentions else ()
-        await _join(call, action.event_id, joining.Partners([member for (member,) in picked], typed))
+        members = await read_members(call.interaction, call.answers.mentions("members"))
+        await _join(call, action.event_id, joining.Partners(members, call.answers.text("guests")))
 
     @on_click(actions.Leave)
     async def leave(self, call: Call, action: actions.Leave) -> None:
@@ -239,10 +238,9 @@ class EventButtons(commands.Cog):
 
     @on_click(actions.SayPairingScore)
     async def say_score(self, call: Call, action: actions.SayPairingScore) -> None:
-        result = RESULTS[parse_score(call.typed).outcome]
-        await announce(
-            call, await call.write(event_results.report, action.pairing_id, result, call.typed), in_place=True
-        )
+        score = call.answers.text("score")
+        result = RESULTS[parse_score(score).outcome]
+        await announce(call, await call.write(event_results.report, action.pairing_id, result, score), in_place=True)
 
     @on_click(actions.ShowTable)
     async def show_table(self, call: Call, action: actions.ShowTable) -> None:

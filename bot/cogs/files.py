@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 from functools import partial
-from typing import Any, Literal
+from typing import Literal
 
 import discord
 from discord import Interaction
@@ -25,7 +25,8 @@ from bot.services.imports.importing import ImportFile, ImportSheet, WhichEvent
 from bot.services.viewing import exporting
 from bot.services.viewing.exporting import ExportFile, Format, Wanted, What
 from bot.ui import actions, imports
-from bot.ui.cards import Button, form, notice
+from bot.ui.cards import Button, notice
+from bot.ui.forms import form, text_field
 from bot.ui.responding import NETWORK_ERRORS, explained
 from bot.ui.text import escape
 
@@ -55,12 +56,9 @@ async def _open_sheet(call: Call, sheet: ImportSheet | WhichEvent) -> None:
 
 
 def _sheet_form(sheet: ImportSheet) -> discord.ui.Modal:
-    text = sheet.text or None
-    games: discord.ui.TextInput[Any] = discord.ui.TextInput(
-        style=discord.TextStyle.paragraph, custom_id="games", default=text, placeholder="Ann - Bob 1-0\nCy beat Di 3-1"
-    )
     label = "Add 1-0, ½-½, 0-1, a score, or +/- (forfeit)" if sheet.event else "One game a line"
-    return form("Results sheet", actions.SubmitSheet(*_as_numbers(sheet), sheet.event or 0), label, games)
+    games = text_field("games", label, default=sheet.text or None, example="Ann - Bob 1-0\nCy beat Di 3-1")
+    return form("Results sheet", actions.SubmitSheet(*_as_numbers(sheet), sheet.event or 0), games)
 
 
 class Files(commands.Cog):
@@ -129,7 +127,10 @@ class Files(commands.Cog):
     @on_click(actions.SubmitSheet)
     async def submit_sheet(self, call: Call, action: actions.SubmitSheet) -> None:
         sheet = ImportSheet(
-            text=call.typed, moment=_moment_of(action), ladder=action.ladder_id or None, event=action.event_id or None
+            text=call.answers.text("games"),
+            moment=_moment_of(action),
+            ladder=action.ladder_id or None,
+            event=action.event_id or None,
         )
         await call.read(Context.require_organiser)
         try:

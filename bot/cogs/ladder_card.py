@@ -65,7 +65,9 @@ class LadderCard(commands.Cog):
 
     @on_click(actions.TypeSetting)
     async def take_typed(self, call: Call, action: actions.TypeSetting) -> None:
-        await _set(call, action.ladder_id, SETTINGS[action.setting].name, call.typed.strip().replace(",", "."))
+        await _set(
+            call, action.ladder_id, SETTINGS[action.setting].name, call.answers.text("value").strip().replace(",", ".")
+        )
 
     @on_click(actions.Tune)
     async def tune(self, call: Call, action: actions.Tune) -> None:

@@ -144,6 +144,10 @@ async def read_finish(interaction: discord.Interaction, text: str, lowest_wins: 
     return Finished(named, places, points, may_be_places)
 
 
+async def read_members(interaction: discord.Interaction, mentions: Sequence[str]) -> tuple[Who, ...]:
+    return tuple([await _who(interaction, mention) for mention in mentions])
+
+
 async def read_teams(interaction: discord.Interaction, text: str) -> tuple[tuple[Who, ...], ...]:
     teams = parse_teams(text)
     found = {name: await _who(interaction, name) for team in teams for name in team}

@@ -116,8 +116,9 @@ class Settling(commands.Cog):
 
     @on_click(actions.SayScore)
     async def say_score(self, call: Call, action: actions.SayScore) -> None:
-        result = RESULTS[parse_score(call.typed).outcome]
-        await answered_privately(call, await call.write(disputes.say_result, action.match, result, call.typed))
+        score = call.answers.text("score")
+        result = RESULTS[parse_score(score).outcome]
+        await answered_privately(call, await call.write(disputes.say_result, action.match, result, score))
 
     @on_click(actions.SayUnplayed)
     async def say_unplayed(self, call: Call, action: actions.SayUnplayed) -> None:

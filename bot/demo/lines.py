@@ -5,15 +5,19 @@ Bob: /report @Ann loss       as another member
 Bob: Confirm                 presses the newest such button that Bob can see
 Ivo; Jun                     chooses from the newest menu that has these options
 Form: Ann beat Bob           fills in the form that the last line opened
+Form: guest:Ivo result:win   fills in a form of several fields
+@Bob                         chooses a member from the newest menu of members; #ladder, a channel
 """
 
 import re
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
 import discord
 import simcord
 from discord import AppCommandOptionType as Kind
+from discord import ComponentType as Control
 from discord import app_commands
 
 from bot.errors import Refusal, quoted
@@ -44,8 +48,8 @@ class Typist:
                 name, options = self._parse(text[1:])
                 result = await member.slash(self.channel, name, **options)
             elif text.startswith("Form:") and self._form:
-                field = (self._form[1].modal or {})["components"][0]["component"]["custom_id"]
-                result = await self._form[0].submit_modal(self._form[1], {field: text[5:].strip()})
+                filler, opened = self._form
+                result = await filler.submit_modal(opened, self._filled_in(fields_of(opened), text[5:].strip()))
             else:
                 result = await self._press(text, member)
         except simcord.SetupError as error:
@@ -55,6 +59,47 @@ class Typist:
 
     def _member(self, name: str) -> simcord.MemberActor:
         return self._choose(self.members, name.strip().removeprefix("@"), "member")  # type: ignore[no-any-return]
+
+    def _channel(self, name: str) -> Any:
+        return self._choose((self.channel.guild or self.env.guild).channels, name.removeprefix("#"), "channel")
+
+    def _filled_in(self, fields: dict[str, Any], text: str) -> dict[str, Any]:
+        """Returns a form's answers. A field that is left out keeps its default, as it does in Discord."""
+        typed = dict.fromkeys(fields, text) if len(fields) == 1 else self._named_values(fields, text, "The form")
+        answers = {}
+        for key, field in fields.items():
+            default = next((o["value"] for o in field.get("options", ()) if o.get("default")), field.get("value"))
+            if answer := self._answer(field, typed[key]) if key in typed else default:
+                answers[key] = answer
+        return answers
+
+    def _answer(self, field: dict[str, Any], text: str) -> Any:
+        match Control(field["type"]):
+            case Control.user_select:
+                return list(map(self._member, text.split(",")))
+            case Control.file_upload:
+                return Path(text).name, Path(text).read_bytes()
+            case Control.select | Control.radio_group:
+                known = {option[key]: option["value"] for key in ("label", "value") for option in field["options"]}
+                return self._choose(known, text, "choice")
+        return text
+
+    def _named_values(self, names: Collection[str], text: str, owner: str) -> dict[str, str]:
+        """Reads values in the order of `names`, and then as name:value."""
+        typed: dict[str, str] = {}
+        last = None
+        for word in _WORD.finditer(text):
+            value = word["quoted"] or word["curly"] or word["bare"] or ""
+            if word["name"]:
+                last = self._choose({name: name for name in names}, word["name"], "option")
+                typed[last] = value
+            elif last:  # As in Discord, a named value runs on to the next name.
+                typed[last] += f" {value}"
+            elif len(typed) < len(names):
+                typed[[*names][len(typed)]] = value
+            else:
+                raise Refusal(f"{owner} has no place for {quoted(value)}. Quote a value that has spaces.")
+        return typed
 
     @staticmethod
     def _choose(known: dict[str, Any], name: str, kind: str) -> Any:
@@ -68,6 +113,9 @@ class Typist:
             if button := labelled(message, label):
                 return await member.click(message, label=button)
             for menu in menus_of(message):
+                if (menu.type, label[:1]) in ((Control.user_select, "@"), (Control.channel_select, "#")):
+                    chosen = self._member(label) if label[0] == "@" else self._channel(label)
+                    return await member.select(message, [chosen], custom_id=menu.custom_id)
                 values = [option.value for option in menu.options if option.label in label.split("; ")]
                 if len(values) == len(label.split("; ")):
                     return await member.select(message, values, custom_id=menu.custom_id)
@@ -78,24 +126,10 @@ class Typist:
         command: Any = None
         while not isinstance(command, app_commands.Command):
             word, _, text = text.strip().partition(" ")
-            known = command.commands if command else tree.get_commands()
+            known = command.commands if command else tree.get_commands(type=discord.AppCommandType.chat_input)
             command = self._choose({child.name: child for child in known}, word, "command")
         parameters = {parameter.display_name: parameter for parameter in command.parameters}
-        typed: dict[str, str] = {}
-        last = None
-        for word_found in _WORD.finditer(text):
-            value = word_found["quoted"] or word_found["curly"] or word_found["bare"] or ""
-            if word_found["name"]:
-                last = self._choose(parameters, word_found["name"], "option").display_name
-                typed[last] = value
-            elif last:  # As in Discord, a named value runs on to the next name.
-                typed[last] += f" {value}"
-            elif len(typed) < len(parameters):
-                typed[[*parameters][len(typed)]] = value
-            else:
-                raise Refusal(
-                    f"/{command.qualified_name} has no place for {quoted(value)}. Quote a value that has spaces."
-                )
+        typed = self._named_values(parameters, text, f"/{command.qualified_name}")
         return command.qualified_name, {name: self._value(parameters[name], value) for name, value in typed.items()}
 
     def _value(self, parameter: app_commands.Parameter, text: str) -> Any:
@@ -113,12 +147,17 @@ class Typist:
             case Kind.role:
                 return self._choose(guild.roles, text.removeprefix("@"), "role")
             case Kind.channel:
-                return self._choose(guild.channels, text.removeprefix("#"), "channel")
+                return self._channel(text)
             case Kind.attachment:
                 return Path(text).name, Path(text).read_bytes()
         return re.sub(
             r"@(\w+)", lambda found: self.members[found[1]].mention if found[1] in self.members else found[0], text
         )
+
+
+def fields_of(opened: simcord.InteractionResult) -> dict[str, Any]:
+    """Returns the fields of the form that a line has opened, by their keys."""
+    return {label["component"]["custom_id"]: label["component"] for label in (opened.modal or {})["components"]}
 
 
 def _controls(message: discord.Message) -> list[object]:

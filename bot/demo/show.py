@@ -8,7 +8,7 @@ from contextlib import AsyncExitStack
 import simcord
 
 from bot.demo.club import sample_club
-from bot.demo.lines import Typist
+from bot.demo.lines import Typist, fields_of
 from bot.demo.transcript import text_of
 from bot.errors import Refusal
 
@@ -23,7 +23,9 @@ async def _exchange(typist: Typist, lines: Sequence[str]) -> None:
         for reply in filter(None, (result.response, *result.followups)):
             print(*(f"  │ {part}".rstrip() for part in text_of(reply.message).splitlines()), sep="\n")
         if result.modal:
-            print('  │ (a form opens; fill it in with a line like "Form: Ann beat Bob")')
+            fields = fields_of(result)
+            example = " ".join(f"{key}:…" for key in fields) if len(fields) > 1 else "Ann beat Bob"
+            print(f'  │ (a form opens; fill it in with a line like "Form: {example}")')
         print()
 
 

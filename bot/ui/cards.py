@@ -44,42 +44,65 @@ def _button(label: str, action: Action, style: int, disabled: bool) -> Button:
     return Button(label, action, ButtonStyle(style), disabled)
 
 
+class Option(NamedTuple):
+    label: str
+    value: int | str
+    hint: str | None = None
+    is_chosen: bool = False
+
+    def item(self) -> discord.SelectOption:
+        label = inert(self.label)[:_LABEL] or "…"
+        return discord.SelectOption(label=label, value=str(self.value), description=self.hint, default=self.is_chosen)
+
+
 class Menu(NamedTuple):
     """It fills a row by itself."""
 
     placeholder: str
     action: Action
-    options: Sequence[tuple[str, int | str]]  # Each a label and a value; at most MOST_OPTIONS.
+    options: Sequence[Option | tuple[str, int | str]]  # Each at least a label and a value; at most MOST_OPTIONS.
     many: bool = False
 
     def item(self, row: int) -> discord.ui.Item[Any]:
         return discord.ui.Select(
             custom_id=self.action.custom_id,
             placeholder=inert(self.placeholder)[:_LABEL],
-            options=[
-                discord.SelectOption(label=inert(label)[:_LABEL] or "…", value=str(v)) for label, v in self.options
-            ],
+            options=[Option(*option).item() for option in self.options],
             max_values=len(self.options) if self.many else 1,
             row=row,
         )
 
 
 class ChannelMenu(NamedTuple):
-    """The server's text channels and threads. It fills a row by itself."""
+    """The server's text channels, with its threads unless `has_threads` is off. It fills a row by itself."""
+
+    placeholder: str
+    action: Action
+    has_threads: bool = True
+
+    def item(self, row: int) -> discord.ui.Item[Any]:
+        threads = [ChannelType.public_thread, ChannelType.private_thread] if self.has_threads else []
+        kinds, custom_id = [ChannelType.text, ChannelType.news, *threads], self.action.custom_id
+        return discord.ui.ChannelSelect(custom_id=custom_id, placeholder=self.placeholder, channel_types=kinds, row=row)
+
+
+class MemberMenu(NamedTuple):
+    """The server's members. It fills a row by itself."""
 
     placeholder: str
     action: Action
 
     def item(self, row: int) -> discord.ui.Item[Any]:
-        kinds = [ChannelType.text, ChannelType.news, ChannelType.public_thread, ChannelType.private_thread]
-        custom_id = self.action.custom_id
-        return discord.ui.ChannelSelect(custom_id=custom_id, placeholder=self.placeholder, channel_types=kinds, row=row)
+        return discord.ui.UserSelect(custom_id=self.action.custom_id, placeholder=self.placeholder, row=row)
+
+
+Row = Sequence[Button | Menu | ChannelMenu | MemberMenu]
 
 
 @dataclass(frozen=True)
 class Reply:
     embed: discord.Embed
-    rows: Sequence[Sequence[Button | Menu | ChannelMenu]] = ()
+    rows: Sequence[Row] = ()
     private: bool = False
     ping: Sequence[int] = ()
     ping_role: int | None = None
@@ -185,12 +208,6 @@ def card(
             room -= len(name) + _width(value)
             name = "\u200b"
     return embed
-
-
-def form(title: str, action: Action, label: str, field: discord.ui.TextInput[Any]) -> discord.ui.Modal:
-    """With one text field."""
-    modal = discord.ui.Modal(title=title, custom_id=action.custom_id)
-    return modal.add_item(discord.ui.Label(text=label, component=field))
 
 
 def notice(text: str, colour: int = GREY) -> Reply:

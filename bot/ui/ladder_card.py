@@ -11,7 +11,8 @@ from bot.services.organising.publishing import tier_rule
 from bot.services.organising.settings import LadderView
 from bot.storage.ladders import Ladder
 from bot.ui import actions
-from bot.ui.cards import Button, Menu, Reply, card, form
+from bot.ui.cards import Button, Menu, Reply, card
+from bot.ui.forms import form, text_field
 from bot.ui.settings import ladder_summary
 from bot.words import counted
 
@@ -70,8 +71,8 @@ def _menu(view: LadderView, group: int) -> Menu:
 
 def setting_form(view: LadderView, index: int) -> discord.ui.Modal:
     now = plain(_now(view, SETTINGS[index].name) or 0)
-    field: discord.ui.TextInput[Any] = discord.ui.TextInput(custom_id="value", default=now, max_length=12)
-    return form("Ladder settings", actions.TypeSetting(view.ladder.id, index), SETTINGS[index].label, field)
+    field = text_field("value", SETTINGS[index].label, default=now, longest=12)
+    return form("Ladder settings", actions.TypeSetting(view.ladder.id, index), field)
 
 
 def _page(ladder: Ladder, host: Settings) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
 import discord
 
@@ -13,8 +12,9 @@ from bot.services.events.views import MyGames
 from bot.storage.pairings import Pairing
 from bot.storage.players import Player
 from bot.ui import actions
-from bot.ui.cards import MOST_OPTIONS, Button, Menu, Reply, card, footer_of, form, pager
+from bot.ui.cards import MOST_OPTIONS, Button, Menu, Reply, card, footer_of, pager
 from bot.ui.events.wording import board_line, opponents, short
+from bot.ui.forms import form, score_field
 from bot.ui.results import result_buttons
 from bot.ui.text import bold, escape
 
@@ -73,10 +73,7 @@ def my_game(view: MyGames, chosen: int | None = None) -> Reply:
 
 
 def score_form(pairing_id: int) -> discord.ui.Modal:
-    field: discord.ui.TextInput[Any] = discord.ui.TextInput(
-        custom_id="score", placeholder="3-1, or 11-7 9-11 11-5", max_length=200
-    )
-    return form("Your game's score", actions.SayPairingScore(pairing_id), "Your own points first", field)
+    return form("Your game's score", actions.SayPairingScore(pairing_id), score_field())
 
 
 def guest_picker(state: State, page: Page, guests: list[Player], news: str = "") -> Reply:

@@ -1,7 +1,5 @@
 """The private questions about a match: is it the same game, what really happened, and how did the rematch end?"""
 
-from typing import Any
-
 import discord
 from discord import ButtonStyle
 
@@ -11,8 +9,9 @@ from bot.ratings.shape import score_against
 from bot.services.matches.entries import CorrectionOrNext, MaybeEventGame, MaybeRepeat, PlacesOrPoints, Question
 from bot.services.matches.views import MatchView
 from bot.ui import actions
-from bot.ui.cards import AMBER, Button, Reply, card, form
+from bot.ui.cards import AMBER, Button, Reply, card
 from bot.ui.events.wording import board_line
+from bot.ui.forms import form, score_field
 from bot.ui.matches.wording import on_a_button, sentence, short_name, status_line
 from bot.ui.results import OWN_RESULTS, result_buttons
 from bot.ui.text import bold, escape, relative_time
@@ -111,10 +110,7 @@ def dispute_question(view: MatchView, own_side: int) -> Reply:
 
 
 def score_form(number: int, tag: int) -> discord.ui.Modal:
-    field: discord.ui.TextInput[Any] = discord.ui.TextInput(
-        custom_id="score", placeholder="3-1, or 11-7 9-11 11-5", max_length=200
-    )
-    return form(f"The score of #{number}", actions.SayScore(number, tag), "Your own points first", field)
+    return form(f"The score of #{number}", actions.SayScore(number, tag), score_field())
 
 
 def rematch_question(view: MatchView, own_side: int) -> Reply:

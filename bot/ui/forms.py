@@ -1,0 +1,93 @@
+"""Forms: their fields, and the answers that come back."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import discord
+from discord import ui
+
+from bot.ui.actions import Action
+from bot.ui.cards import Option
+from bot.ui.text import inert
+
+Field = ui.Label[Any]
+_LONGEST_LABEL = 45
+
+
+def form(title: str, action: Action, *fields: Field) -> ui.Modal:
+    """Discord allows up to five fields."""
+    modal = ui.Modal(title=title, custom_id=action.custom_id)
+    for field in fields:
+        modal.add_item(field)
+    return modal
+
+
+def _labelled(label: str, hint: str | None, control: ui.Item[Any]) -> Field:
+    return ui.Label(text=inert(label)[:_LONGEST_LABEL], description=hint, component=control)
+
+
+def text_field(
+    key: str,
+    label: str,
+    *,
+    longest: int | None = None,
+    example: str | None = None,
+    default: str | None = None,
+    hint: str | None = None,
+    required: bool = True,
+) -> Field:
+    """With no `longest`, the field has several lines and takes Discord's 4,000 characters."""
+    style = discord.TextStyle.short if longest else discord.TextStyle.paragraph
+    control: ui.TextInput[Any] = ui.TextInput(
+        custom_id=key, style=style, placeholder=example, default=default, max_length=longest, required=required
+    )
+    return _labelled(label, hint, control)
+
+
+def score_field(label: str = "Your own points first", *, required: bool = True) -> Field:
+    return text_field("score", label, longest=200, example="3-1, or 11-7 9-11 11-5", required=required)
+
+
+def member_field(key: str, label: str, *, fewest: int = 0, most: int = 1) -> Field:
+    control: ui.UserSelect[Any] = ui.UserSelect(
+        custom_id=key, min_values=fewest, max_values=most, required=bool(fewest)
+    )
+    return _labelled(label, None, control)
+
+
+def radio_field(key: str, label: str, labels: Mapping[Any, str]) -> Field:
+    """Shows every choice at once, so that choosing is one tap. It holds up to ten, by their values."""
+    options = [discord.RadioGroupOption(label=shown, value=value) for value, shown in labels.items()]
+    return _labelled(label, None, ui.RadioGroup(custom_id=key, options=options))
+
+
+def menu_field(key: str, label: str, options: Sequence[Option]) -> Field:
+    return _labelled(label, None, ui.Select(custom_id=key, options=[option.item() for option in options]))
+
+
+def file_field(key: str, label: str, hint: str) -> Field:
+    return _labelled(label, hint, ui.FileUpload(custom_id=key))
+
+
+class Answers:
+    """What stands in the fields of a form that was sent. A field that the form did not have reads as empty."""
+
+    def __init__(self, interaction: discord.Interaction) -> None:
+        data: Any = interaction.data
+        self._interaction, self._resolved = interaction, data.get("resolved", {})
+        self._fields = {label["component"]["custom_id"]: label["component"] for label in data["components"]}
+
+    def text(self, key: str) -> str:
+        """Returns what was typed, or the value of the chosen radio button."""
+        return self._fields.get(key, {}).get("value") or ""
+
+    def chosen(self, key: str) -> list[str]:
+        return self._fields.get(key, {}).get("values") or []
+
+    def mentions(self, key: str) -> list[str]:
+        return [f"<@{account}>" for account in self.chosen(key)]
+
+    def file(self, key: str) -> discord.Attachment:
+        # discord.py builds attachments only for a form that it keeps in memory, which a restart would lose.
+        (attachment_id,) = self.chosen(key)
+        return discord.Attachment(data=self._resolved["attachments"][attachment_id], state=self._interaction._state)
