@@ -18,7 +18,7 @@ from bot.services.events.creating import CreateEvent
 from bot.services.events.entering import AddEntrants
 from bot.services.events.loading import load
 from bot.services.events.state import State
-from bot.services.imports.importing import ImportSheet
+from bot.services.imports.typed import ImportSheet
 from bot.storage.database import Database
 from tests.standin import ORGANISER, StandIn
 

@@ -12,27 +12,35 @@ from bot.cogs import (
     calculators,
     challenges,
     corrections,
+    event_results,
     events,
     files,
+    helping,
     ladder_card,
     ladders,
+    organise,
     players,
     previews,
     reports,
+    server,
     settling,
     standings,
     teams,
 )
 from bot.cogs.call import Call, Shared
+from bot.cogs.member_menus import member_menus
 from bot.config import Settings
+from bot.services.core.context import Caller
 from bot.services.core.dispatch import Dispatcher
+from bot.services.core.runner import Runner
 from bot.services.hosting import presence
 from bot.storage import servers
 from bot.storage.database import Database
 from bot.syncing import sync_if_different
 from bot.ui.actions import Action
 from bot.ui.responding import Responder
-from bot.upkeep import clock
+from bot.upkeep import clock, welcome
+from bot.upkeep.failures import logged
 from bot.upkeep.scheduler import GATHER_SECONDS, Upkeep
 
 log = logging.getLogger(__name__)
@@ -47,6 +55,8 @@ COGS = (
     teams.Teams,
     events.Events,
     events.EventButtons,
+    event_results.EventResults,
+    helping.Help,
     previews.Previews,
     corrections.Fix,
     players.Players,
@@ -55,7 +65,9 @@ COGS = (
     ladders.Ladders,
     ladder_card.LadderCard,
     ladders.Seasons,
-    ladders.Server,
+    organise.Organise,
+    server.Server,
+    server.SettingUp,
 )
 PERMISSIONS = discord.Permissions(
     view_channel=True,
@@ -116,6 +128,8 @@ class LadderBot(commands.AutoShardedBot):
                     raise TypeError(f"The action {action.name} has two handlers")
                 if action:
                     self.click_handlers[action.name] = method
+        for menu in member_menus():
+            self.tree.add_command(menu)
         if unhandled := Action.by_name.keys() - self.click_handlers.keys():
             raise TypeError(f"These actions have no handler: {unhandled}")
         await sync_if_different(self, self.tree)
@@ -151,6 +165,8 @@ class LadderBot(commands.AutoShardedBot):
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         self.upkeep.of(guild.id).note(lambda db: servers.set_present(db, guild.id))
+        with logged("Could not welcome a server"):
+            await welcome.greet(self.upkeep.poster, guild, Runner(self.database, Caller(guild.id, clock.now())))
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
         """A server that invited the bot back while one shard was disconnected arrives here, not as a join."""

@@ -20,6 +20,7 @@ from bot.services.hosting import verifying
 from bot.storage import files, schema
 
 DAY = 86_400
+RED = 0xDA373C
 
 
 def sql(file, statement, *values):
@@ -62,6 +63,12 @@ class Said:
     def buttons(self):
         return buttons_of(self.message)
 
+    def after(self, preview):
+        """Adds what the preview said, which a receipt does not repeat, unless Apply was refused."""
+        if self.message.embeds[0].colour.value != RED:
+            self.text = preview.text.partition("Preview\n")[2].partition("— Nothing has been saved")[0] + self.text
+        return self
+
     def shows(self, *parts):
         for part in parts:
             assert part in self.text, f"{part!r} is not in: {self.text}"
@@ -69,7 +76,7 @@ class Said:
 
     def refuses(self, *parts):
         assert self.private
-        assert self.message.embeds[0].colour.value == 0xDA373C, self.text
+        assert self.message.embeds[0].colour.value == RED, self.text
         assert "reference" not in self.text
         return self.shows(*parts)
 
@@ -78,6 +85,7 @@ class Club(Typist):
     @classmethod
     async def found(cls, env, users=None):
         guild = env.create_guild()
+        await env.settle()  # It has no channel yet, so gets no welcome.
         powers = discord.Permissions(manage_guild=True, manage_roles=True)
         guild.create_role("Gold")
         boss = guild.create_role("Boss", permissions=powers, position=2)
@@ -140,15 +148,15 @@ class Club(Typist):
     async def apply(self, line):
         preview = (await self(line)).shows("Preview", "Nothing has been saved")
         assert preview.private
-        return await self(f"{self.speaker(line)[0].name}: Apply")
+        return (await self(f"{self.speaker(line)[0].name}: Apply")).after(preview)
 
     async def upload(self, content, name="games.csv", **options):
         data = content.encode() if isinstance(content, str) else content
         return await self.slash("Olga", "import", file=(name, data), **options)
 
     async def load(self, content, **options):
-        (await self.upload(content, **options)).shows("[Apply]")
-        return await self("Apply")
+        preview = (await self.upload(content, **options)).shows("[Apply]")
+        return (await self("Apply")).after(preview)
 
     async def download(self, line):
         said = await self(line)

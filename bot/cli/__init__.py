@@ -20,6 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+Empty = Annotated[bool, typer.Option("--empty", help="Start from a server that has just added the bot")]
 
 
 def _need_demo() -> None:
@@ -36,23 +37,27 @@ def run() -> None:
 
 
 @app.command()
-def demo(port: Annotated[int | None, typer.Option(help="Default: any free one", min=1, max=65535)] = None) -> None:
+def demo(
+    port: Annotated[int | None, typer.Option(help="Default: any free one", min=1, max=65535)] = None,
+    empty: Empty = False,
+) -> None:
     """Serve the real bot in a simulated Discord, with a made-up club."""
     _need_demo()
     from bot.demo import show
 
-    asyncio.run(show.serve(port))
+    asyncio.run(show.serve(port, empty))
 
 
 @app.command("try")
 def try_lines(
     lines: Annotated[list[str], typer.Argument(help='Like "/elo 1500 1600 win k:32" or "Bob: Confirm"')],
+    empty: Empty = False,
 ) -> None:
     """Send lines to the real bot in the made-up club, and print its replies."""
     _need_demo()
     from bot.demo import show
 
-    asyncio.run(show.try_lines(lines))
+    asyncio.run(show.try_lines(lines, empty))
 
 
 app.command("import")(transfer.import_file)

@@ -66,7 +66,13 @@ def import_file(
     print(outcome.summary)
     top = [f"{row.rank:>2}  {fixed(row.rating, 2):>7}  {row.name}" for row in done.top]
     past = [season for effect in outcome.effects for season in effect.seasons]
-    for heading, lines in (*done.notes, *done.news, ("Final tables that change", past), ("Top ten afterwards", top)):
+    for heading, lines in (
+        *done.notes,
+        *done.reminders,
+        *done.news,
+        ("Final tables that change", past),
+        ("Top ten afterwards", top),
+    ):
         if lines:
             print(f"\n{heading}", *(f"  {line}" for line in lines), sep="\n")
     for offer in done.offers:

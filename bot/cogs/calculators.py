@@ -1,22 +1,19 @@
-"""/elo, /calc and /help. They store nothing, so they work anywhere."""
+"""/elo and /calc. They store nothing, so they work anywhere."""
 
-from operator import attrgetter
 from typing import Literal
 
 import discord
-from discord import Interaction, app_commands
-from discord.app_commands import Choice, command
+from discord import Interaction
+from discord.app_commands import command
 from discord.ext import commands
 
-from bot.cogs.call import Call, shared_of
-from bot.cogs.options import LongText, Text, described
+from bot.cogs.options import LongText, Text, any_install, any_place, described
 from bot.formats.games import parse_games
 from bot.formats.scores import parse_goals
 from bot.ratings import elo_calculators, fide_calculators, football, glicko, glicko2, levels, table_tennis, uschess
 from bot.ratings.fide_calculators import Background
 from bot.ratings.games import SCORES, Result
 from bot.ratings.steps import Working
-from bot.ui.help import TOPICS, help_reply
 from bot.ui.responding import Responder
 from bot.ui.working import calculation
 
@@ -24,8 +21,6 @@ _OPPONENT = "Your opponent's rating"
 _FIDE_K = "The K-factor (default: worked out by FIDE's rules)"
 _WITH_RD = "Opponents as rating/RD with results, like: 1400/30 win, 1550/100 loss"
 _RD = "Your rating deviation"
-_any_place = app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)
-_any_install = app_commands.allowed_installs(guilds=True, users=True)
 
 
 async def _answer(interaction: Interaction, working: Working, private: bool) -> None:
@@ -39,8 +34,8 @@ def _this_year() -> int:
 class Basics(commands.Cog):
     @command(description="What one game does to an Elo rating, step by step")
     @described(opponent=_OPPONENT, result="Your result")
-    @_any_place
-    @_any_install
+    @any_place
+    @any_install
     async def elo(
         self,
         interaction: Interaction,
@@ -53,21 +48,9 @@ class Basics(commands.Cog):
     ) -> None:
         await _answer(interaction, elo_calculators.single_game(rating, opponent, SCORES[result], k, cap), private)
 
-    @command(description="What to type first, and how ratings work")
-    @described(topic="Something to have explained")
-    @app_commands.choices(topic=[Choice(name=topic, value=topic) for topic in TOPICS])
-    @_any_place
-    @_any_install
-    async def help(self, interaction: Interaction, topic: str | None = None) -> None:
-        in_server = interaction.client.get_guild(interaction.guild_id or 0) is not None
-        is_organiser = in_server and await Call(interaction).read(attrgetter("is_organiser"))
-        shared = shared_of(interaction)
-        reply = help_reply(topic, in_server, is_organiser, shared.settings.privacy_url, shared.invite_url)
-        await Responder.of(interaction).send(reply)
 
-
-@_any_place
-@_any_install
+@any_place
+@any_install
 class Calc(commands.GroupCog, group_name="calc", group_description="Rating calculators that show their working"):
     @command(description="Several games at one rating, by the Elo formula")
     @described()

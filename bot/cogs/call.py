@@ -159,7 +159,7 @@ class Call(BotRunner):
     async def show(self, followed: Followed[T], subject_id: int, view: T) -> None:
         """Redraws the message whose button was pressed, sooner than upkeep would."""
         reply, pressed = followed.draw(view), self.interaction.message
-        if await self.update(reply) and pressed:
+        if await self.update(reply) and pressed and not reply.is_spent:
             self.activity.touched.discard((followed.kind, subject_id))
             shown = Shown(followed.kind, subject_id, reply.digest)
             self.upkeep.note_shown(pressed.id, shown)

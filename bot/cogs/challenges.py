@@ -5,7 +5,7 @@ from discord.app_commands import command
 from discord.ext import commands
 
 from bot.cogs.call import Call, on_click
-from bot.cogs.options import LadderName, Member, described
+from bot.cogs.options import LadderName, Member, described, read_members
 from bot.cogs.pending import from_page, show_list
 from bot.cogs.reports import announce
 from bot.services import challenges
@@ -21,6 +21,10 @@ from bot.upkeep.messages import CHALLENGE
 async def _issue(call: Call, opponent: Who, ladder: LadderChoice) -> None:
     view = await call.write(challenges.issue, opponent, ladder)
     await call.post(CHALLENGE, view.challenge.id, view)
+
+
+async def _suggest(call: Call, ladder: LadderChoice) -> None:
+    await call.send(suggestions(await call.read(challenges.suggest, ladder)))
 
 
 async def _answered(call: Call, view: ChallengeView, page: int) -> None:
@@ -40,7 +44,16 @@ class Challenges(commands.Cog):
         if opponent:
             await _issue(call, opponent, ladder)
         else:
-            await call.send(suggestions(*await call.read(challenges.suggest, ladder)))
+            await _suggest(call, ladder)
+
+    @on_click(actions.OpenChallenge)
+    async def open(self, call: Call, action: actions.OpenChallenge) -> None:
+        await _suggest(call, action.ladder_id)
+
+    @on_click(actions.ChallengeMember)
+    async def challenge_member(self, call: Call, action: actions.ChallengeMember) -> None:
+        (member,) = await read_members(call.interaction, [f"<@{account}>" for account in call.chosen])
+        await _issue(call, member, action.ladder_id)
 
     @on_click(actions.IssueChallenge)
     async def take_suggestion(self, call: Call, action: actions.IssueChallenge) -> None:

@@ -28,12 +28,12 @@ from bot.ui import actions, outcomes
 
 
 class Fix(commands.GroupCog, group_name="fix", group_description="Organisers: correct anything, however old"):
-    @command(description="Take a match out of the ratings")
+    @command(description="Organisers: take a match out of the ratings")
     @described()
     async def void(self, interaction: Interaction, match: MatchNumber, reason: Text | None = None) -> None:
         await propose(Call(interaction), Void(number=match, reason=reason))
 
-    @command(name="void-many", description="Take many of a player's matches out at once")
+    @command(name="void-many", description="Organisers: take many of a player's matches out at once")
     @described(
         player="A name or an @mention",
         opponent="Only those against this player",
@@ -57,12 +57,12 @@ class Fix(commands.GroupCog, group_name="fix", group_description="Organisers: co
         )
         await propose(Call(interaction), change)
 
-    @command(description="Count a voided or cancelled match again")
+    @command(description="Organisers: count a voided or cancelled match again")
     @described()
     async def restore(self, interaction: Interaction, match: MatchNumber, reason: Text | None = None) -> None:
         await propose(Call(interaction), Restore(number=match, reason=reason))
 
-    @command(description="Change a match's result, players, score or time")
+    @command(description="Organisers: change a match's result, players, score or time")
     @described(
         result="The first-named player's result",
         player="Replaces the first-named player",
@@ -100,7 +100,7 @@ class Fix(commands.GroupCog, group_name="fix", group_description="Organisers: co
         )
         await propose(Call(interaction), change)
 
-    @command(description="Set a player's rating from a date on")
+    @command(description="Organisers: set a player's rating from a date on")
     @described(
         player="A name or an @mention", rating="The rating to set", undo="Take back an earlier setting of this rating"
     )
@@ -119,12 +119,12 @@ class Fix(commands.GroupCog, group_name="fix", group_description="Organisers: co
             SetRating(player=player, rating=rating, when=when, ladder=ladder, reason=reason, undo=undo),
         )
 
-    @command(name="import", description="Undo a whole import or sheet")
+    @command(name="import", description="Organisers: undo a whole import or sheet")
     @described(batch="The import's number")
     async def undo_import(self, interaction: Interaction, batch: BatchNumber, reason: Text | None = None) -> None:
         await propose(Call(interaction), UndoImport(number=batch, reason=reason))
 
-    @command(name="log", description="Who changed what")
+    @command(name="log", description="Organisers: who changed what")
     async def show_log(self, interaction: Interaction) -> None:
         call = Call(interaction)
         await call.send(outcomes.log_page(*await call.read(log.log_page, 1)))

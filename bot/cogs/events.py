@@ -12,13 +12,11 @@ from bot.cogs.call import Call, on_click
 from bot.cogs.options import EntrantName, EventName, LadderName, LongText, Text, described, read_members, read_teams
 from bot.cogs.previews import propose
 from bot.cogs.reports import announce
-from bot.formats.scores import parse_score
 from bot.pairing.registry import FORMATS
-from bot.ratings.games import RESULTS
 from bot.services.core import changes
 from bot.services.core.context import Context
 from bot.services.events import entering, joining, rounds, views
-from bot.services.events.creating import Created, CreateEvent
+from bot.services.events.creating import Created, CreateEvent, RepeatEvent
 from bot.services.events.ending import EndEvent
 from bot.services.events.entering import AddEntrants, RemoveEntrant
 from bot.services.events.finding import EventChoice
@@ -32,7 +30,7 @@ from bot.ui import actions
 from bot.ui.cards import notice
 from bot.ui.events import partners, private, tables
 from bot.ui.responding import explained
-from bot.ui.text import escape
+from bot.ui.text import bold, escape
 from bot.upkeep.messages import EVENT
 
 _ENTRANT = "An entrant, or one of their team"
@@ -53,17 +51,30 @@ async def _next(call: Call, event: EventChoice, *, rematches: bool = False, copi
         await propose(call, change.model_copy(update={"copied": copied}))
 
 
-async def _show_card(call: Call, state: State) -> None:
-    await call.show(EVENT, state.event.id, state)
+async def create_event(call: Call, change: CreateEvent | RepeatEvent) -> None:
+    done = (await changes.submit(call, change)).result
+    assert isinstance(done, Created)
+    await call.post(EVENT, done.event_id, await call.read(load, done.event_id))
+    if done.can_start:
+        await _next(call, done.event_id, copied=done.copied)
+    elif done.copied:
+        await call.send(notice(escape(done.copied)))
 
 
-async def _join(call: Call, event_id: int, chosen: joining.Partners | None = None) -> None:
+async def _show_entrants(call: Call, state: State, on_card: bool, news: str) -> None:
+    if on_card:
+        await call.show(EVENT, state.event.id, state)
+    else:
+        await call.send(notice(news))
+
+
+async def _join(call: Call, event_id: int, on_card: bool, chosen: joining.Partners | None = None) -> None:
     joined = await call.write(joining.join, event_id, chosen)
     if isinstance(joined, joining.PartnersWanted):
-        await call.responder.open(partners.partner_form(joined))
+        await call.responder.open(partners.partner_form(joined, on_card))
         return
     state = joined.state
-    await _show_card(call, state)
+    await _show_entrants(call, state, on_card, f"You are in {bold(state.event.name)}, from its next round.")
     if others := [account for account in state.accounts([joined.entrant]) if account != call.person.discord_id]:
         await call.send(partners.team_joined(joined, others))
     if state.format.is_all_play_all and any(p.is_forfeit and joined.entrant in p.entrants for p in state.posted):
@@ -94,15 +105,8 @@ class Events(commands.GroupCog, group_name="event", group_description="Club nigh
         like: EventName | None = None,
         ladder: LadderName | None = None,
     ) -> None:
-        call = Call(interaction)
         # The options and the change's fields have the same names.
-        done = (await changes.submit(call, CreateEvent.model_validate(dict(iter(interaction.namespace))))).result
-        assert isinstance(done, Created)
-        await call.post(EVENT, done.event_id, await call.read(load, done.event_id))
-        if done.can_start:
-            await _next(call, done.event_id, copied=done.copied)
-        elif done.copied:
-            await call.send(notice(escape(done.copied)))
+        await create_event(Call(interaction), CreateEvent.model_validate(dict(iter(interaction.namespace))))
 
     @command(description="Organisers: enter members, guests or teams")
     @described(players="Names or @mentions, like: Ann, @Bob, Cy + Di")
@@ -199,48 +203,19 @@ class Events(commands.GroupCog, group_name="event", group_description="Club nigh
 class EventButtons(commands.Cog):
     @on_click(actions.Join)
     async def join(self, call: Call, action: actions.Join) -> None:
-        await _join(call, action.event_id)
+        await _join(call, action.event_id, action.on_card)
 
     @on_click(actions.JoinWith)
     async def join_with(self, call: Call, action: actions.JoinWith) -> None:
         members = await read_members(call.interaction, call.answers.mentions("members"))
-        await _join(call, action.event_id, joining.Partners(members, call.answers.text("guests")))
+        await _join(call, action.event_id, action.on_card, joining.Partners(members, call.answers.text("guests")))
 
     @on_click(actions.Leave)
     async def leave(self, call: Call, action: actions.Leave) -> None:
         state = await call.write(joining.leave, action.event_id)
-        await _show_card(call, state)
+        await _show_entrants(call, state, action.on_card, f"You have left {bold(state.event.name)}. Your results stay.")
         if any(call.person.discord_id in state.accounts(pairing.entrants) for pairing in state.unplayed):
             await call.send(notice("You have a game open. Report it if you played; otherwise it becomes a forfeit."))
-
-    @on_click(actions.MyGame)
-    async def my_game(self, call: Call, action: actions.MyGame) -> None:
-        await call.send(private.my_game(await call.read(views.my_games, action.event_id)))
-
-    @on_click(actions.ChooseGame)
-    async def choose_game(self, call: Call, action: actions.ChooseGame) -> None:
-        await call.update(private.my_game(await call.read(views.my_games, action.event_id), *call.chosen))
-
-    @on_click(actions.ReportPairing)
-    async def report(self, call: Call, action: actions.ReportPairing) -> None:
-        entered = await call.write(event_results.report, action.pairing_id, action.result)
-        await announce(call, entered, in_place=True)
-
-    @on_click(actions.ChooseRound)
-    async def choose_round(self, call: Call, action: actions.ChooseRound) -> None:
-        await announce(
-            call, await call.write(event_results.enter_in_round, action.proposal_id, action.round), in_place=True
-        )
-
-    @on_click(actions.AskPairingScore)
-    async def ask_score(self, call: Call, action: actions.AskPairingScore) -> None:
-        await call.responder.open(private.score_form(action.pairing_id))
-
-    @on_click(actions.SayPairingScore)
-    async def say_score(self, call: Call, action: actions.SayPairingScore) -> None:
-        score = call.answers.text("score")
-        result = RESULTS[parse_score(score).outcome]
-        await announce(call, await call.write(event_results.report, action.pairing_id, result, score), in_place=True)
 
     @on_click(actions.ShowTable)
     async def show_table(self, call: Call, action: actions.ShowTable) -> None:
@@ -269,10 +244,21 @@ class EventButtons(commands.Cog):
 
     @on_click(actions.AddGuests)
     async def add_guests(self, call: Call, action: actions.AddGuests) -> None:
-        teams = await call.read(entering.teams_of_guests, action.event_id, call.chosen)
+        teams = await call.read(entering.teams_of, action.event_id, call.chosen)
         outcome = await changes.submit(call, AddEntrants(event=action.event_id, teams=teams), approved=True)
         state, page, guests = await call.read(entering.guests_to_pick, action.event_id, action.page)
         await call.update(private.guest_picker(state, page, guests, outcome.summary))
+
+    @on_click(actions.AskForEntrants)
+    async def ask_for_entrants(self, call: Call, action: actions.AskForEntrants) -> None:
+        state, _, _ = await call.read(entering.guests_to_pick, action.event_id, 1)
+        await call.responder.open(private.entrants_form(state))
+
+    @on_click(actions.AddTyped)
+    async def add_typed(self, call: Call, action: actions.AddTyped) -> None:
+        members = await read_members(call.interaction, call.answers.mentions("members"))
+        teams = await call.read(entering.teams_of, action.event_id, members, call.answers.text("guests"))
+        await propose(call, AddEntrants(event=action.event_id, teams=teams, adds_guests=True), in_place=True)
 
     @on_click(actions.NextRound)
     async def next_round(self, call: Call, action: actions.NextRound) -> None:

@@ -19,12 +19,13 @@ from bot.formats.files.questions import Hints
 from bot.formats.files.reading import check_size
 from bot.ladder.facts import Moment
 from bot.services.core import changes, costs, proposals
-from bot.services.core.context import Context
-from bot.services.imports import importing
-from bot.services.imports.importing import ImportFile, ImportSheet, WhichEvent
+from bot.services.core.context import Context, LadderChoice
+from bot.services.imports import importing, typed
+from bot.services.imports.importing import ImportFile
+from bot.services.imports.typed import ImportPlayers, ImportSheet, WhichEvent
 from bot.services.viewing import exporting
 from bot.services.viewing.exporting import ExportFile, Format, Wanted, What
-from bot.ui import actions, imports
+from bot.ui import actions, imports, setting_up
 from bot.ui.cards import Button, notice
 from bot.ui.forms import form, text_field
 from bot.ui.responding import NETWORK_ERRORS, explained
@@ -33,6 +34,25 @@ from bot.ui.text import escape
 
 async def send_file(call: Call, file: ExportFile) -> None:
     await call.send(replace(notice(escape(file.note or "The export is ready.")), file=(file.name, file.data)))
+
+
+async def send_export(call: Call, wanted: Wanted) -> None:
+    with call.heavy():
+        file = await call.read_slowly(exporting.export, wanted._replace(most_bytes=call.interaction.filesize_limit))
+        await send_file(call, file)
+
+
+async def _import(call: Call, file: discord.Attachment, hints: Hints, ladder: LadderChoice) -> None:
+    await call.read(Context.require_organiser)
+    check_size(file.size)
+    with call.heavy():
+        async with call.place_if_large(costs.of_import(file.size)):
+            try:
+                data = await file.read()
+            except NETWORK_ERRORS:
+                raise Refusal("Discord would not give me the file. Attach it again.") from None
+            outcome = await changes.submit(call, ImportFile(data=data, hints=hints, ladder=ladder))
+    await conclude(call, outcome)
 
 
 def _as_numbers(sheet: ImportSheet) -> tuple[int, int, int]:
@@ -48,17 +68,17 @@ def _moment_of(action: actions.OpenSheet | actions.SubmitSheet) -> tuple[int, st
     ).stored()
 
 
-async def _open_sheet(call: Call, sheet: ImportSheet | WhichEvent) -> None:
+async def open_sheet(call: Call, sheet: ImportSheet | WhichEvent) -> None:
     if isinstance(sheet, WhichEvent):
         await call.send(imports.which_event(sheet, partial(actions.OpenSheet, *_as_numbers(sheet.no_event))))
     else:
         await call.responder.open(_sheet_form(sheet))
 
 
-def _sheet_form(sheet: ImportSheet) -> discord.ui.Modal:
+def _sheet_form(sheet: ImportSheet, mends: int = 0) -> discord.ui.Modal:
     label = "Add 1-0, ½-½, 0-1, a score, or +/- (forfeit)" if sheet.event else "One game a line"
     games = text_field("games", label, default=sheet.text or None, example="Ann - Bob 1-0\nCy beat Di 3-1")
-    return form("Results sheet", actions.SubmitSheet(*_as_numbers(sheet), sheet.event or 0), games)
+    return form("Results sheet", actions.SubmitSheet(*_as_numbers(sheet), sheet.event or 0, mends), games)
 
 
 class Files(commands.Cog):
@@ -88,24 +108,26 @@ class Files(commands.Cog):
         same: Text | None = None,
         unreadable: Literal["skip"] | None = None,
     ) -> None:
-        call = Call(interaction)
+        hints = Hints(dates, columns, sheet, encoding, words, partners, same, unreadable)
+        await _import(Call(interaction), file, hints, ladder)
+
+    @on_click(actions.AskForFile)
+    async def ask_for_file(self, call: Call, action: actions.AskForFile) -> None:
         await call.read(Context.require_organiser)
-        check_size(file.size)
-        with call.heavy():
-            async with call.place_if_large(costs.of_import(file.size)):
-                try:
-                    data = await file.read()
-                except NETWORK_ERRORS:
-                    raise Refusal("Discord would not give me the file. Attach it again.") from None
-                outcome = await changes.submit(
-                    call,
-                    ImportFile(
-                        data=data,
-                        hints=Hints(dates, columns, sheet, encoding, words, partners, same, unreadable),
-                        ladder=ladder,
-                    ),
-                )
-        await conclude(call, outcome)
+        await call.responder.open(setting_up.file_form())
+
+    @on_click(actions.SubmitFile)
+    async def submit_file(self, call: Call, action: actions.SubmitFile) -> None:
+        await _import(call, call.answers.file("file"), Hints(), None)
+
+    @on_click(actions.AskForPlayers)
+    async def ask_for_players(self, call: Call, action: actions.AskForPlayers) -> None:
+        await call.read(Context.require_organiser)
+        await call.responder.open(setting_up.players_form())
+
+    @on_click(actions.SubmitPlayers)
+    async def submit_players(self, call: Call, action: actions.SubmitPlayers) -> None:
+        await propose(call, ImportPlayers(text=call.answers.text("players")))
 
     @command(description="Organisers: type or paste a club night's games, one a line")
     @described()
@@ -117,12 +139,12 @@ class Files(commands.Cog):
         event: EventName | None = None,
     ) -> None:
         call = Call(interaction)
-        await _open_sheet(call, await call.read(importing.blank_sheet, ladder, when, event))
+        await open_sheet(call, await call.read(typed.blank_sheet, ladder, when, event))
 
     @on_click(actions.OpenSheet)
-    async def open_sheet(self, call: Call, action: actions.OpenSheet) -> None:
-        sheet = await call.read(importing.blank_sheet, action.ladder_id, _moment_of(action), action.event_id)
-        await _open_sheet(call, sheet)
+    async def open_chosen_sheet(self, call: Call, action: actions.OpenSheet) -> None:
+        sheet = await call.read(typed.blank_sheet, action.ladder_id, _moment_of(action), action.event_id)
+        await open_sheet(call, sheet)
 
     @on_click(actions.SubmitSheet)
     async def submit_sheet(self, call: Call, action: actions.SubmitSheet) -> None:
@@ -132,7 +154,7 @@ class Files(commands.Cog):
             ladder=action.ladder_id or None,
             event=action.event_id or None,
         )
-        await call.read(Context.require_organiser)
+        sheet = await call.read(typed.with_answers_of, sheet, action.mends)
         try:
             await propose(call, sheet)
         except Unavailable:
@@ -146,7 +168,7 @@ class Files(commands.Cog):
     async def mend_sheet(self, call: Call, action: actions.MendSheet) -> None:
         sheet = await call.read(proposals.recall, action.proposal_id, ImportSheet)
         await call.read(Context.require_organiser)
-        await call.responder.open(_sheet_form(sheet))
+        await call.responder.open(_sheet_form(sheet, action.proposal_id))
 
     @on_click(actions.KeepRepeats)
     async def keep_repeats(self, call: Call, action: actions.KeepRepeats) -> None:
@@ -188,7 +210,4 @@ class Files(commands.Cog):
         event: EventName | None = None,
         round: Range[int, 1] | None = None,
     ) -> None:
-        call = Call(interaction)
-        with call.heavy():
-            wanted = Wanted(what, format, ladder, season, event, round, interaction.filesize_limit)
-            await send_file(call, await call.read_slowly(exporting.export, wanted))
+        await send_export(Call(interaction), Wanted(what, format, ladder, season, event, round))

@@ -26,7 +26,7 @@ def check_host_allows(call: Call, change: ChangeLadder) -> None:
         raise Refusal("The host has set no PUBLISH_FOLDER. Ask them to, or use /export with the format html.")
 
 
-async def tune(call: Call, choice: LadderChoice) -> None:
+async def tune(call: Call, choice: LadderChoice, *, with_figures: bool = False) -> None:
     with call.heavy():
         ladder, found = await call.read_slowly(tuning.tune, choice)
         held = (
@@ -34,7 +34,7 @@ async def tune(call: Call, choice: LadderChoice) -> None:
             if found.is_worth_applying
             else None
         )
-        await call.send(tuning_cards.tuning(ladder, found, held))
+        await call.send((tuning_cards.figures if with_figures else tuning_cards.verdict)(ladder, found, held))
 
 
 async def _set(call: Call, ladder_id: int, name: str, value: object) -> None:
@@ -53,6 +53,10 @@ async def _set(call: Call, ladder_id: int, name: str, value: object) -> None:
 
 
 class LadderCard(commands.Cog):
+    @on_click(actions.OpenLadderSettings)
+    async def open(self, call: Call, action: actions.OpenLadderSettings) -> None:
+        await call.send(await card_of(call, action.ladder_id))
+
     @on_click(actions.ChooseSetting)
     async def choose(self, call: Call, action: actions.ChooseSetting) -> None:
         view = await call.read(settings.ladder_settings, action.ladder_id)
@@ -71,7 +75,7 @@ class LadderCard(commands.Cog):
 
     @on_click(actions.Tune)
     async def tune(self, call: Call, action: actions.Tune) -> None:
-        await tune(call, action.ladder_id)
+        await tune(call, action.ladder_id, with_figures=action.with_figures)
 
     @on_click(actions.AdoptRules)
     async def adopt(self, call: Call, action: actions.AdoptRules) -> None:

@@ -1,4 +1,4 @@
-"""/ladder, /season and /server."""
+"""/ladder and /season."""
 
 import discord
 from discord import Interaction
@@ -7,7 +7,7 @@ from discord.ext import commands
 
 from bot.cogs import ladder_card
 from bot.cogs.call import Call, on_click
-from bot.cogs.options import LadderName, Text, ZoneName, described
+from bot.cogs.options import LadderName, Text, check_board_channel, described, named
 from bot.cogs.previews import conclude, propose
 from bot.errors import Refusal
 from bot.ladder.facts import Reset
@@ -17,28 +17,11 @@ from bot.services.core.context import Context
 from bot.services.organising import seasons, settings
 from bot.services.organising.publishing import SetBoard, SetTier
 from bot.services.organising.seasons import EndSeason, ReopenSeason
-from bot.services.organising.settings import ArchiveLadder, ChangeLadder, ChangeServer, CreateLadder
+from bot.services.organising.settings import ArchiveLadder, ChangeLadder, CreateLadder
 from bot.storage.ladders import Confirmation
 from bot.ui import actions
 from bot.ui import settings as cards
 from bot.upkeep import roles
-
-
-def _named(thing: discord.Role | discord.abc.GuildChannel | None) -> tuple[int, str] | None:
-    return (thing.id, thing.name) if thing else None
-
-
-def _check_board_channel(channel: object, organiser: discord.Member) -> discord.TextChannel:
-    if not isinstance(channel, discord.TextChannel):
-        raise Refusal("A live board needs an ordinary text channel. Choose one with the channel option.")
-    if not channel.permissions_for(organiser).send_messages:
-        raise Refusal(f"You may not post in #{channel.name}, so cannot put a board there. Choose another channel.")
-    mine = channel.permissions_for(channel.guild.me)
-    if not (mine.send_messages and mine.embed_links):
-        raise Refusal(
-            f"I need View Channel, Send Messages and Embed Links in #{channel.name}. Grant them, then try again."
-        )
-    return channel
 
 
 def _check_tier_role(role: discord.Role, organiser: discord.Member) -> None:
@@ -124,7 +107,7 @@ class Ladders(commands.GroupCog, group_name="ladder", group_description="This se
     ) -> None:
         call = Call(interaction)
         # The options and the change's fields have the same names.
-        change = ChangeLadder.model_validate(dict(iter(interaction.namespace)) | {"channel": _named(channel)})
+        change = ChangeLadder.model_validate(dict(iter(interaction.namespace)) | {"channel": named(channel)})
         if not change.model_dump(exclude={"ladder"}, exclude_none=True):
             await call.send(await ladder_card.card_of(call, ladder))
             return
@@ -157,8 +140,8 @@ class Ladders(commands.GroupCog, group_name="ladder", group_description="This se
     ) -> None:
         call = Call(interaction)
         await call.read(Context.require_organiser)
-        place = None if remove else _check_board_channel(channel or interaction.channel, call.member)
-        await propose(call, SetBoard(channel=_named(place), ladder=ladder))
+        place = None if remove else check_board_channel(channel or interaction.channel, call.member)
+        await propose(call, SetBoard(channel=named(place), ladder=ladder))
 
     @command(description="Organisers: give a role by rating or by rank")
     @described(
@@ -214,29 +197,3 @@ class Seasons(commands.GroupCog, group_name="season", group_description="A ladde
     @described()
     async def reopen(self, interaction: Interaction, ladder: LadderName | None = None) -> None:
         await propose(Call(interaction), ReopenSeason(ladder=ladder))
-
-
-class Server(commands.GroupCog, group_name="server", group_description="Organisers: this server's settings"):
-    @command(name="settings", description="Organisers: see or change the time zone and the organiser role")
-    @described(
-        timezone="Like Europe/Berlin",
-        organiser_role="Members with this role are organisers",
-        no_organiser_role="Leave organising to Manage Server alone",
-    )
-    async def change_settings(
-        self,
-        interaction: Interaction,
-        timezone: ZoneName | None = None,
-        organiser_role: discord.Role | None = None,
-        no_organiser_role: bool = False,
-    ) -> None:
-        call = Call(interaction)
-        if timezone or organiser_role or no_organiser_role:
-            await propose(
-                call,
-                ChangeServer(
-                    timezone=timezone, organiser_role=_named(organiser_role), no_organiser_role=no_organiser_role
-                ),
-            )
-        else:
-            await call.send(cards.server_settings(await call.read(settings.server_settings)))

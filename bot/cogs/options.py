@@ -38,6 +38,8 @@ _USUAL = {
     "event": "Which event (default: the one that is running)",
     "side": "The first-named player's side, if it matters",
 }
+any_place = app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)
+any_install = app_commands.allowed_installs(guilds=True, users=True)
 
 
 def described(**own: str) -> Callable[[F], F]:
@@ -118,6 +120,23 @@ class _Side(Transformer):
         return value
 
 
+def named(thing: discord.Role | discord.abc.GuildChannel | None) -> tuple[int, str] | None:
+    return (thing.id, thing.name) if thing else None
+
+
+def check_board_channel(channel: object, organiser: discord.Member) -> discord.TextChannel:
+    if not isinstance(channel, discord.TextChannel):
+        raise Refusal("A live board needs an ordinary text channel that I can see. Choose another channel.")
+    if not channel.permissions_for(organiser).send_messages:
+        raise Refusal(f"You may not post in #{channel.name}, so cannot put a board there. Choose another channel.")
+    mine = channel.permissions_for(channel.guild.me)
+    if not (mine.send_messages and mine.embed_links):
+        raise Refusal(
+            f"I need View Channel, Send Messages and Embed Links in #{channel.name}. Grant them, then try again."
+        )
+    return channel
+
+
 class Finished(NamedTuple):
     sides: tuple[tuple[Who, ...], ...]
     places: tuple[int, ...]
@@ -140,8 +159,8 @@ async def read_finish(interaction: discord.Interaction, text: str, lowest_wins: 
         raise Refusal(re.sub(r"<@!?[0-9]*[>…]", name, str(refusal))) from None
     if lowest_wins and not points:
         raise Refusal("lowest_wins needs points, like: @Ann 72, @Bob 75. Without them, name the winner first.")
-    named = tuple(tuple(members.get(name, name) for name in side) for side in sides)
-    return Finished(named, places, points, may_be_places)
+    playing = tuple(tuple(members.get(name, name) for name in side) for side in sides)
+    return Finished(playing, places, points, may_be_places)
 
 
 async def read_members(interaction: discord.Interaction, mentions: Sequence[str]) -> tuple[Who, ...]:

@@ -43,14 +43,14 @@ async def _ask_before_erasing(call: Call, change: Forget) -> None:
 
 
 class Players(commands.GroupCog, group_name="player", group_description="Organisers: guests, duplicates and leavers"):
-    @command(description="Add a guest with no Discord account, or give anyone a starting rating")
+    @command(description="Organisers: add a guest with no Discord account, or give anyone a starting rating")
     @described(name="A new guest's name, or an existing player", rating="Their rating before their first match")
     async def add(
         self, interaction: Interaction, name: Name, rating: float | None = None, ladder: LadderName | None = None
     ) -> None:
         await propose(Call(interaction), AddPlayer(who=name, rating=rating, ladder=ladder))
 
-    @command(description="Give a guest's history to a member")
+    @command(description="Organisers: give a guest's history to a member")
     @described(guest="The guest's name", member="The member that they are", undo="Separate this guest again")
     async def link(
         self, interaction: Interaction, guest: GuestName, member: Member | None = None, undo: bool = False
@@ -62,7 +62,7 @@ class Players(commands.GroupCog, group_name="player", group_description="Organis
         else:
             raise Refusal("Say which member this guest is, with the member option.")
 
-    @command(name="match", description="Go through the guests and members who look alike")
+    @command(name="match", description="Organisers: go through the guests and members who look alike")
     async def match_players(self, interaction: Interaction) -> None:
         await self.open_matching(Call(interaction), actions.OpenMatching())
 
@@ -81,7 +81,7 @@ class Players(commands.GroupCog, group_name="player", group_description="Organis
             outcome = await changes.submit(call, change)
             await call.update(imports.matching(await call.read_slowly(matching.look_alikes), outcome.summary))
 
-    @command(description="Make one player of two records")
+    @command(description="Organisers: make one player of two records")
     @described(player="The duplicate", into="The record to keep", undo="Separate this duplicate again")
     async def merge(self, interaction: Interaction, player: Name, into: Name | None = None, undo: bool = False) -> None:
         if undo:
@@ -91,17 +91,17 @@ class Players(commands.GroupCog, group_name="player", group_description="Organis
         else:
             raise Refusal("Say which record to keep, with the into option.")
 
-    @command(description="Change the name that the ladder shows")
+    @command(description="Organisers: change the name that the ladder shows")
     @described(player=_PLAYER, name="The new name")
     async def rename(self, interaction: Interaction, player: Name, name: Text) -> None:
         await propose(Call(interaction), Rename(who=player, name=name))
 
-    @command(description="Take a leaver off the boards, and keep their history")
+    @command(description="Organisers: take a leaver off the boards, and keep their history")
     @described(player=_PLAYER, undo="Bring them back")
     async def retire(self, interaction: Interaction, player: Name, undo: bool = False) -> None:
         await propose(Call(interaction), Retire(who=player, undo=undo))
 
-    @command(description="Bar a player from reports, challenges and events, and take their rank")
+    @command(description="Organisers: bar a player from reports, challenges and events, and take their rank")
     @described(
         player=_PLAYER, until="Like 2 weeks, friday or 2027-03-14 (default: until you undo it)", undo="End it now"
     )
@@ -115,7 +115,7 @@ class Players(commands.GroupCog, group_name="player", group_description="Organis
     ) -> None:
         await propose(Call(interaction), Suspend(who=player, until=until, reason=reason, undo=undo))
 
-    @command(description="Erase a player's name and Discord id for good")
+    @command(description="Organisers: erase a player's name and Discord id for good")
     @described(player=_PLAYER)
     async def forget(self, interaction: Interaction, player: Name) -> None:
         await _ask_before_erasing(Call(interaction), Forget(who=player))

@@ -1,27 +1,40 @@
 """Entering matches, and the buttons on a result."""
 
 from dataclasses import replace
+from typing import cast
 
 from discord import Interaction
 from discord.app_commands import command
 from discord.ext import commands
 
 from bot.cogs.call import Call, on_click
-from bot.cogs.options import GuestName, LadderName, Member, Name, Places, SideOption, Text, described, read_finish
+from bot.cogs.options import (
+    GuestName,
+    LadderName,
+    Member,
+    Name,
+    Places,
+    SideOption,
+    Text,
+    described,
+    read_finish,
+    read_members,
+)
 from bot.cogs.previews import propose
 from bot.cogs.settling import answered_privately
 from bot.errors import Refusal
 from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
 from bot.services.core.changes import Change
-from bot.services.core.context import Who
-from bot.services.matches import reporting, second_reports, views
+from bot.services.core.context import LadderChoice, Person, Who
+from bot.services.matches import report_form, reporting, second_reports, views
 from bot.services.matches.entries import Entry, Question
 from bot.services.matches.reporting import Entered
 from bot.ui import actions
 from bot.ui.cards import notice
 from bot.ui.matches import questions
-from bot.ui.matches.message import MOST_WORKINGS, full_working
+from bot.ui.matches.message import MOST_WORKINGS, full_working, private_result
+from bot.ui.matches.report_form import blank_form
 from bot.upkeep.messages import MATCH
 
 _MINE = {
@@ -51,10 +64,16 @@ async def announce(call: Call, result: Entered, *, in_place: bool = False) -> No
         await propose(call, result, in_place=in_place)
     elif isinstance(result, Question):
         await (call.update if in_place else call.send)(questions.before_entering(result))
+    elif result.needs_no_message:
+        await (call.update if in_place else call.send)(private_result(result))
     else:
         if in_place:
             await call.update(notice(f"Entered as #{result.match.number}."))
         await call.post(MATCH, result.match.id, result)
+
+
+async def open_report_form(call: Call, ladder: LadderChoice, opponent: Person | None = None) -> None:
+    await call.responder.open(blank_form(await call.read(report_form.blank, ladder), opponent))
 
 
 class Reports(commands.Cog):
@@ -78,7 +97,7 @@ class Reports(commands.Cog):
         await announce(call, await call.write(reporting.enter, entry))
 
     @command(name="report-guest", description="Report a match against someone with no Discord account here")
-    @described(guest="Whom you played", **_MINE)
+    @described(guest="Whom you played; an organiser confirms a new name", **_MINE)
     async def report_guest(
         self,
         interaction: Interaction,
@@ -91,7 +110,7 @@ class Reports(commands.Cog):
     ) -> None:
         call = Call(interaction)
         sides, places = ((call.person,), (guest,)), places_for(SCORES[result])
-        entry = Entry(sides=sides, places=places, score=score, when=when, ladder=ladder, side=side)
+        entry = Entry(sides=sides, places=places, score=score, when=when, ladder=ladder, side=side, expects_guests=True)
         await announce(call, await call.write(reporting.enter, entry))
 
     @command(name="report-group", description="Report a team or free-for-all match, in finishing order or by points")
@@ -147,6 +166,27 @@ class Reports(commands.Cog):
             is_record=True,
         )
         await announce(call, await call.write(reporting.enter, entry))
+
+    @on_click(actions.OpenReport)
+    async def open_form(self, call: Call, action: actions.OpenReport) -> None:
+        await open_report_form(call, action.ladder_id)
+
+    @on_click(actions.SubmitReport)
+    async def submit_form(self, call: Call, action: actions.SubmitReport) -> None:
+        answers, known = call.answers, [f"<@{action.opponent_account}>"] if action.opponent_account else []
+        filled = report_form.FilledForm(
+            await read_members(call.interaction, [*known, *answers.mentions("opponents")]),
+            answers.text("guests"),
+            await read_members(call.interaction, answers.mentions("partners")),
+            cast(Result, answers.text("result")),
+            answers.text("score"),
+        )
+        await announce(call, await call.write(report_form.enter, action.ladder_id, filled))
+
+    @on_click(actions.SayName)
+    async def say_name(self, call: Call, action: actions.SayName) -> None:
+        result = await call.write(reporting.say_name, action.proposal_id, action.player_id or None)
+        await announce(call, result, in_place=True)
 
     @on_click(actions.SameGame)
     async def same_game(self, call: Call, action: actions.SameGame) -> None:

@@ -18,6 +18,7 @@ from bot.ui import actions
 from bot.ui.actions import ON_ITS_MESSAGE
 from bot.ui.cards import AMBER, Reply, card
 from bot.ui.matches import questions
+from bot.ui.matches.message import private_result
 from bot.ui.notices import event_moved, out_of_reach_line
 from bot.ui.pending import pending_list, receipt
 from bot.ui.responding import best_effort
@@ -27,7 +28,7 @@ from bot.upkeep.notices import calling_organisers
 
 async def make_public(call: Call, view: MatchView) -> None:
     """After a private button. If the report's own message was lost or cannot be edited, a new one is posted."""
-    if view.match.batch_id:
+    if view.match.batch_id or view.needs_no_message:
         return
     with best_effort("an update to an earlier message"):
         await call.upkeep.redraw()
@@ -57,6 +58,8 @@ async def _settled(call: Call, result: MatchView | Change, page: int) -> None:
         await propose(call, result, page=page)
     elif page == ON_ITS_MESSAGE:
         await call.show(MATCH, result.match.id, result)
+        if result.needs_no_message:
+            await call.send(private_result(result))
     else:
         await show_list(call, page, receipt(result))
         await make_public(call, result)

@@ -8,6 +8,7 @@ from discord.ext import commands
 
 from bot.cogs.call import Call, on_click
 from bot.cogs.options import LadderName, MatchNumber, Name, SeasonName, described
+from bot.services.core.context import LadderChoice, Who
 from bot.services.matches import views
 from bot.services.viewing import leaderboards, profiles
 from bot.ui import actions, tables
@@ -15,6 +16,12 @@ from bot.ui import profiles as profile_cards
 from bot.ui.matches.message import full_working
 
 _PLAYER = "A name or an @mention (default: you)"
+
+
+async def send_profile(call: Call, player: Who | None, ladder: LadderChoice, *, private: bool) -> None:
+    with call.heavy():
+        view = await call.read_slowly(profiles.profile, player, ladder)
+        await call.send(replace(profile_cards.profile(view), private=private))
 
 
 class Standings(commands.Cog):
@@ -57,10 +64,11 @@ class Standings(commands.Cog):
         ladder: LadderName | None = None,
         private: bool = False,
     ) -> None:
-        call = Call(interaction)
-        with call.heavy():
-            view = await call.read_slowly(profiles.profile, player, ladder)
-            await call.send(replace(profile_cards.profile(view), private=private))
+        await send_profile(Call(interaction), player, ladder, private=private)
+
+    @on_click(actions.Me)
+    async def me(self, call: Call, action: actions.Me) -> None:
+        await send_profile(call, None, action.ladder_id, private=True)
 
     @command(description="Head to head: meetings, odds, stakes and both rating lines")
     @described(opponent="A name or an @mention", player=_PLAYER)

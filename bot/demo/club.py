@@ -27,9 +27,10 @@ from bot.services.events.entering import AddEntrants
 from bot.services.events.loading import load
 from bot.services.imports.importing import ImportFile
 from bot.services.matches.event_results import SetResult
-from bot.services.organising.publishing import SetBoard, SetTier
+from bot.services.organising.publishing import SetTier
 from bot.services.organising.roster import AddPlayer
 from bot.services.organising.seasons import EndSeason
+from bot.services.organising.server_settings import SetUp
 from bot.services.organising.settings import CreateLadder
 
 # Each with the strength that their made-up results are drawn from. Ann is the organiser.
@@ -84,11 +85,14 @@ def _club_nights(seed: int, today: date, weeks: int) -> bytes:
 
 
 @asynccontextmanager
-async def sample_club() -> AsyncIterator[Typist]:
+async def sample_club(*, is_empty: bool = False) -> AsyncIterator[Typist]:
+    """With `is_empty`, the server has only its members, and has just added the bot."""
     with TemporaryDirectory(prefix="club-ladder-demo-") as folder:
         async with simulated(Path(folder, "demo.db"), publish_folder=Path(folder, "pages")) as env:
             await env.advance_time(max(0, (datetime.now(UTC) - env.now()).total_seconds()))
-            guild = env.create_guild("Sample Chess Club")
+            guild = env.create_guild("Sample Club" if is_empty else "Sample Chess Club")
+            if not is_empty:
+                await env.settle()  # A server that has no channel yet gets no welcome.
             channel = guild.create_text_channel("ladder")
             champion = guild.create_role("Champion")
             powers = discord.Permissions(manage_guild=True, manage_roles=True)
@@ -98,7 +102,8 @@ async def sample_club() -> AsyncIterator[Typist]:
                 for name in (*MEMBERS, NEWCOMER)
             }
             await env.settle()
-            await _seed(env, channel, members, champion)
+            if not is_empty:
+                await _seed(env, channel, members, champion)
             yield Typist(env, channel, members)
 
 
@@ -121,7 +126,7 @@ async def _seed(
         CreateLadder(name="blitz", system="glicko2"),
         ImportFile(data=_club_nights(3, today, 16), ladder="blitz"),
         SetTier(role=(champion.id, champion.name), top=1),
-        SetBoard(channel=(channel.id, "ladder")),
+        SetUp(kind="chess", timezone="UTC", channel=(channel.id, "ladder")),
     ):
         await changes.submit(runner, change, approved=True)
     await _play_a_swiss(Runner(bot.database, runner.caller._replace(now=runner.caller.now - 3 * DAY, channel_id=None)))

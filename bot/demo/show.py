@@ -29,15 +29,15 @@ async def _exchange(typist: Typist, lines: Sequence[str]) -> None:
         print()
 
 
-async def try_lines(lines: Sequence[str]) -> None:
+async def try_lines(lines: Sequence[str], is_empty: bool) -> None:
     logging.basicConfig(level=logging.ERROR)
-    async with sample_club() as typist:
+    async with sample_club(is_empty=is_empty) as typist:
         await _exchange(typist, lines)
 
 
-async def serve(port: int | None) -> None:
+async def serve(port: int | None, is_empty: bool) -> None:
     logging.basicConfig(level=logging.ERROR)
-    async with sample_club() as typist, AsyncExitStack() as stack:
+    async with sample_club(is_empty=is_empty) as typist, AsyncExitStack() as stack:
         preview = typist.env.preview(typist.channel, viewers=list(typist.members.values()), layout="channel", port=port)
         try:
             page = await stack.enter_async_context(preview)
@@ -46,9 +46,9 @@ async def serve(port: int | None) -> None:
                 raise
             cause = os.strerror(error.__cause__.errno or 0)
             raise Refusal(f"Port {port} cannot be used ({cause}). Choose another, or leave --port out.") from None
-        await _exchange(typist, OPENING)
+        await _exchange(typist, () if is_empty else OPENING)
         await page.refresh()
         print("The club is made up, and its database is thrown away. Ann is the organiser.")
-        print("Type / in the message box, and switch member under “Viewing as”. Ctrl+C stops.")
+        print("Press a button or type /, and switch member under “Viewing as”. Ctrl+C stops.")
         print(f"Open {page.url}", flush=True)
         await page.wait_closed()

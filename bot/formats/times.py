@@ -4,6 +4,7 @@ import re
 from datetime import UTC, date, datetime, time, timedelta
 from functools import cache, lru_cache
 from typing import Any
+from zlib import crc32
 from zoneinfo import ZoneInfo, available_timezones
 
 from dateutil.relativedelta import relativedelta
@@ -150,6 +151,17 @@ def zone_names() -> list[str]:
     return sorted(name for name in available_timezones() if name == "UTC" or ("/" in name and "Etc/" not in name))
 
 
+def zone_number(name: str) -> int:
+    """Returns a number for a button's id. Unlike a place in the list, it stays the same when zones are added."""
+    return crc32(name.encode())
+
+
+def numbered_zone(number: int) -> str:
+    if zone := next((name for name in zone_names() if zone_number(name) == number), None):
+        return zone
+    raise Refusal("I no longer know that time zone. Choose another with /server settings.")
+
+
 def parse_zone(text: str) -> str:
     """A zone's full name, or its city alone."""
     wanted = text.strip().casefold().replace(" ", "_")
@@ -157,4 +169,6 @@ def parse_zone(text: str) -> str:
         if wanted in (name.casefold(), name.casefold().rpartition("/")[2]):
             return name
     close = ", ".join(nearest(text, zone_names())) or "Europe/Berlin"
-    raise Refusal(f"I know no time zone {quoted(text)}. Pick one from the list, such as {close}.")
+    raise Refusal(
+        f"I know no time zone {quoted(text)}. Give one of the list, or a large city near you, such as {close}."
+    )

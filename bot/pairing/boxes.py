@@ -34,6 +34,7 @@ def _adjusted(event: Snapshot, by_rating: Sequence[int], ratings: Mapping[int, f
 class Boxes(RoundRobin):
     key = "boxes"
     title = "Box league"
+    summary = "Small groups, with moves up and down"
     noun = "a box league"
     trf_type = None
     options = ("rounds", "box_size")

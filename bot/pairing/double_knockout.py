@@ -6,4 +6,5 @@ from bot.pairing.knockout import Knockout
 class DoubleKnockout(Knockout):
     key = "double-knockout"
     title = "Double knock-out"
+    summary = "Two losses, and you are out"
     is_double = True

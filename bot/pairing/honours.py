@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from bot.pairing.table import Line, Ranking
 
+MOST_SHARING = 3  # A medal can be shared by this many.
+
 
 class Honours(NamedTuple):
     """The medals and the moves of one box, or of an event that has no boxes."""
@@ -14,6 +16,7 @@ class Honours(NamedTuple):
     up: int | None
     down: int | None
     by_seed: Collection[int]  # Those who share their rank with someone who stays, so that seeds choose among them.
+    crowd: Mapping[int, int] = {}  # The rank of each who would have a medal, if fewer shared it.
 
     @property
     def winners(self) -> list[int]:
@@ -38,6 +41,12 @@ def _of_box(lines: Sequence[Line], left: Collection[int], *, can_rise: bool, can
     return Honours(won, [line.entrant for line in staying], up, down, _sharing_a_rank(staying))
 
 
+def _without_crowds(box: Honours) -> Honours:
+    """Takes the medal from a rank that too many share, as half the field does after one round."""
+    crowd = {entrant: rank for entrant, rank in box.medals.items() if [*box.medals.values()].count(rank) > MOST_SHARING}
+    return box._replace(medals={e: rank for e, rank in box.medals.items() if e not in crowd}, crowd=crowd)
+
+
 def _as_announced(lines: Sequence[Line], left: Collection[int], *, can_rise: bool, can_drop: bool) -> Honours:
     """Returns a box's honours as version 0.2 gave them: of those who stayed, the first won and the last went down."""
     named = [line for line in lines if line.entrant not in left] or lines
@@ -59,5 +68,5 @@ def honours(tables: Mapping[int, Sequence[Line]], left: Collection[int], ranking
             stayed_away = lines[0].is_placed and not lines[-1].is_placed
             can_drop = below is not None and (below.up is not None or stayed_away)
             below = _of_box(lines, left, can_rise=box != top, can_drop=can_drop, medals=1 if len(tables) > 1 else 3)
-        found[box] = below
+        found[box] = _without_crowds(below) if len(tables) == 1 and ranking != "results only" else below
     return dict(reversed(found.items()))

@@ -21,6 +21,7 @@ def _as_advanced(boards: Iterable[Board]) -> list[Board]:
 class Knockout(WholeDraw):
     key = "knockout"
     title = "Knock-out"
+    summary = "One loss, and you are out"
     noun = "a knock-out"
     option_refusals: ClassVar[Mapping[Option, str]] = {"rounds": _BY_THE_BRACKET, "tiebreaks": _BY_THE_BRACKET}
     tiebreaks = ()

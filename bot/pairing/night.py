@@ -13,6 +13,7 @@ MOST_ENTRANTS = 200
 LAST_NIGHTS = (4, 2, 1)  # How many recent games a meeting on each of them counts as, the newest night first.
 # Costs are whole numbers, so that the matching is exact. A rating gap costs its square.
 _AGAIN_TONIGHT = 10**12
+_BYE_WHEN_AHEAD = 5 * 10**11
 _EARLIER_BYE = 10**9
 _MET_LATELY = 200**2
 _SAME_COLOUR_DUE = 50**2
@@ -24,6 +25,7 @@ class Attender(NamedTuple):
     strength: float
     whites: int = 0  # Their Whites less their Blacks, over all of the ladder's nights.
     byes: int = 0  # Their byes on those nights.
+    is_ahead: bool = False  # They have more than tonight's average, so a bye's free win could decide the night.
 
 
 def _colour_cost(one: Attender, other: Attender) -> int:
@@ -46,7 +48,9 @@ def pair(
     for attender in attenders if len(attenders) % 2 else ():
         # A second bye tonight weighs more than any rematches that it would spare.
         again = _AGAIN_TONIGHT * MOST_ENTRANTS * met[frozenset([attender.entrant])]
-        costs[attender.entrant, _BYE] = again + _EARLIER_BYE * min(attender.byes, 900)
+        costs[attender.entrant, _BYE] = (
+            again + _BYE_WHEN_AHEAD * attender.is_ahead + _EARLIER_BYE * min(attender.byes, 400)
+        )
     graph, dearest = networkx.Graph(), max(costs.values(), default=0) + 1
     graph.add_weighted_edges_from((*edge, dearest - cost) for edge, cost in costs.items())
     by_id = {attender.entrant: attender for attender in attenders}
@@ -68,20 +72,31 @@ def pair(
 class Night(Format):
     key = "night"
     title = "Club night"
+    summary = "Close ratings meet, and players come and go"
     noun = "a night"
     most_entrants = MOST_ENTRANTS
     waits_for_results = False
     remembers = len(LAST_NIGHTS)
     copies_leavers = True  # Going home early is no reason to be left out next week.
 
+    def _ahead(self, event: Snapshot, entrants: Sequence[int]) -> set[int]:
+        """Returns those with more points than the average of `entrants`. A game that is not confirmed may be a win."""
+        points = event.scoring.points
+        totals = self.totals(event.entrants, event.boards, points)
+        for entrant in (entrant for board in event.boards if not board.ending for entrant in board.entrants):
+            totals[entrant] += points.win
+        together = sum(totals[entrant] for entrant in entrants)
+        return {entrant for entrant in entrants if totals[entrant] * len(entrants) > together + 1e-6}
+
     def pair(self, event: Snapshot, wanted: NextRound) -> list[Board]:
         history = wanted.history
         lately = Counter(history.met_lately)
         for weight, meetings in zip(LAST_NIGHTS, history.met_in_events, strict=False):
             lately.update(dict.fromkeys(meetings, weight))
+        ahead = self._ahead(event, wanted.entrants)
         attenders = [
-            Attender(entrant, wanted.ratings[entrant], history.whites.get(entrant, 0), history.byes.get(entrant, 0))
-            for entrant in wanted.entrants
+            Attender(e, wanted.ratings[e], history.whites.get(e, 0), history.byes.get(e, 0), e in ahead)
+            for e in wanted.entrants
         ]
         boards = pair(wanted.number, attenders, event.boards, lately)
         if not any(board.is_unplayed for board in event.boards):

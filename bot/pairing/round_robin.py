@@ -65,6 +65,7 @@ def nearest_box(ratings: Mapping[int, float], boxes: Mapping[int, Sequence[int]]
 class RoundRobin(WholeDraw):
     key = "round-robin"
     title = "Round robin"
+    summary = "Everyone plays everyone, in any order"
     noun = "a round robin"
     trf_type: ClassVar[str | None] = "Individual: Round-Robin"
     options: ClassVar[tuple[Option, ...]] = ("rounds",)

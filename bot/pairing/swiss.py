@@ -16,6 +16,7 @@ _USUAL_ROUNDS = 4  # Assumed where the organiser has set no number.
 class Swiss(Format):
     key = "swiss"
     title = "Swiss"
+    summary = "Equal scores meet, for a few rounds"
     noun = "a Swiss"
     trf_type = "Individual: Swiss-System"
     default_tiebreaks = ("buchholz_cut1", "buchholz", "sonneborn_berger", "wins")

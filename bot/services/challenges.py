@@ -7,10 +7,11 @@ from bot.durations import DAY
 from bot.errors import Refusal
 from bot.ladder.facts import Lineup
 from bot.ladder.replay import Breakdown, explain, newcomer
+from bot.ladder.styles import Style
 from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
 from bot.ratings.system import System
-from bot.services.core import people
+from bot.services.core import guests, people
 from bot.services.core.context import Context, LadderChoice, Who
 from bot.storage import challenges, deadlines, matches, players, standings, trails
 from bot.storage.challenges import Challenge
@@ -30,6 +31,7 @@ class Stakes(NamedTuple):
     """What each result, seen from the first player, would do to both today."""
 
     system: System
+    style: Style
     results: dict[Result, list[Breakdown]]
     by_home: list[dict[Result, list[Breakdown]]]  # The same with each player at home, if the system counts sides.
 
@@ -42,19 +44,21 @@ class ChallengeView:
     opponent: Player
     stakes: Stakes
     match: Match | None  # The match that was played for the challenge.
+    offers: list[tuple[Player, Player]]  # Each a member in it, and a guest who may be the same person.
 
 
 def stakes(ctx: Context, ladder: Ladder, first: int, second: int) -> Stakes:
     system, table = ctx.system(ladder), trails.table_before(ctx.db, ladder.id, (first, second))
+    style = ctx.server.style.under(system)
 
     def at_stake(home: int | None) -> dict[Result, list[Breakdown]]:
         return {
             result: explain(Lineup.of([[first], [second]], places_for(score), home), ctx.now, system, table)
             for result, score in SCORES.items()
-            if result != "draw" or system.rates_draws
+            if result != "draw" or style.offers_draws
         }
 
-    return Stakes(system, at_stake(None), [at_stake(0), at_stake(1)] if system.counts_sides else [])
+    return Stakes(system, style, at_stake(None), [at_stake(0), at_stake(1)] if system.counts_sides else [])
 
 
 def view(ctx: Context, challenge_id: int) -> ChallengeView:
@@ -62,8 +66,14 @@ def view(ctx: Context, challenge_id: int) -> ChallengeView:
     assert challenge
     ladder, known = ctx.ladder(challenge.ladder_id), people.by_ids(ctx, challenge.players)
     match = matches.by_id(ctx.db, challenge.match_id) if challenge.match_id else None
-    at_stake = stakes(ctx, ladder, *challenge.players) if challenge.is_live else Stakes(ctx.system(ladder), {}, [])
-    return ChallengeView(challenge, ladder, known[challenge.challenger], known[challenge.opponent], at_stake, match)
+    at_stake = (
+        stakes(ctx, ladder, *challenge.players)
+        if challenge.is_live
+        else Stakes(ctx.system(ladder), ctx.server.style, {}, [])
+    )
+    challenger, opponent = known[challenge.challenger], known[challenge.opponent]
+    offers = guests.link_offers(ctx, challenge.players)
+    return ChallengeView(challenge, ladder, challenger, opponent, at_stake, match, offers)
 
 
 def _set_status(ctx: Context, challenge_id: int, status: challenges.Status, match_id: int | None = None) -> None:
@@ -86,6 +96,7 @@ def issue(ctx: Context, opponent: Who, choice: LadderChoice) -> ChallengeView:
         raise Refusal(f"You and {records[1].name} have a challenge open already. Play it, or call it off first.")
     if sum(c.challenger == me for c in live) >= MAX_LIVE_CHALLENGES:
         raise Refusal(f"You have {MAX_LIVE_CHALLENGES} challenges open. Play one, or call one off first.")
+    guests.offer_links_to_newcomers(ctx, ladder, records)
     challenge_id = challenges.add(ctx.db, ctx.server.id, ladder.id, (me, other), ctx.now, ctx.caller.channel_id)
     _set_status(ctx, challenge_id, "open")
     return view(ctx, challenge_id)
@@ -171,10 +182,17 @@ def expire(ctx: Context, challenge_id: int) -> None:
     _set_status(ctx, challenge_id, "expired")
 
 
-def suggest(ctx: Context, choice: LadderChoice) -> tuple[Ladder, float, list[Row]]:
-    """Returns the ladder, the caller's rating, and the active members nearest to it whom they have not met lately."""
+class Suggestions(NamedTuple):
+    ladder: Ladder
+    rating: float  # The caller's.
+    rows: list[Row]
+    hint: str | None  # For a caller with no games, who may have played as a guest.
+
+
+def suggest(ctx: Context, choice: LadderChoice) -> Suggestions:
+    """Returns the active members nearest to the caller's rating, whom they have not met lately."""
     ladder, me = ctx.ladder(choice, in_play=True), people.me(ctx) or 0
-    rating = (trails.before(ctx.db, ladder.id, me) or newcomer(ctx.system(ladder))).rating
+    own = trails.before(ctx.db, ladder.id, me) or newcomer(ctx.system(ladder))
     met = {me, *players.suspended(ctx.db, ctx.server.id)}
     for standing in trails.newest_first(ctx.db, ladder.id, me):
         if standing.at < ctx.now - MET_LATELY_DAYS * DAY:
@@ -184,4 +202,5 @@ def suggest(ctx: Context, choice: LadderChoice) -> tuple[Ladder, float, list[Row
     scope = standings.scope_of(ctx.db, ladder)
     active = [row for section in (Section.RANKED, Section.QUALIFYING) for row in standings.rows(ctx.db, scope, section)]
     candidates = [row for row in active if row.discord_id and row.player_id not in met]
-    return ladder, rating, sorted(candidates, key=lambda row: abs(row.rating - rating))[:SUGGESTIONS]
+    nearest = sorted(candidates, key=lambda row: abs(row.rating - own.rating))[:SUGGESTIONS]
+    return Suggestions(ladder, own.rating, nearest, None if own.games else people.guest_hint(ctx, ctx.person.name, me))

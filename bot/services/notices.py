@@ -10,7 +10,7 @@ from functools import partial
 
 from bot.services import challenges, posts
 from bot.services.challenges import ChallengeView
-from bot.services.core import people
+from bot.services.core import guests
 from bot.services.core.context import Context
 from bot.services.events import holdups, leavers
 from bot.services.events.finding import find
@@ -98,7 +98,7 @@ def _of_challenge(ctx: Context, challenge_id: int, is_reminder: bool) -> Notice 
 
 
 def _of_offer(ctx: Context, member_id: int, is_reminder: bool) -> Notice | None:
-    offers = people.link_offers(ctx, [member_id])
+    offers = guests.link_offers(ctx, [member_id])
     if not offers:
         return None
     _remind_later(ctx, "remind offer", member_id, is_reminder)

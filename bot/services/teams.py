@@ -11,7 +11,7 @@ from bot.pairing import teams
 from bot.pairing.teams import Split
 from bot.ratings.shape import shape_of
 from bot.ratings.system import System
-from bot.services.core import costs, people
+from bot.services.core import costs, guests, people
 from bot.services.core.context import Context, LadderChoice, Who
 from bot.services.core.runner import Runner
 from bot.services.matches import reporting
@@ -35,10 +35,12 @@ class TeamsView:
     choices: int
     ladder: Ladder
     system: System
+    offers_draws: bool
     teams: list[list[Player]]
     ratings: list[float]  # Each team's mean.
     odds: list[float]  # Each team's expected score against the others.
     result: MatchView | None  # The newest game of these teams since the offer.
+    links: list[tuple[Player, Player]]  # Each a member in the teams, and a guest who may be the same person.
 
 
 def _forecaster(
@@ -62,6 +64,7 @@ def _checked_players(ctx: Context, named: Sequence[Who], count: int, choice: Lad
         if players.count(player) > 1:
             raise Refusal(f"{player.name} is named twice. Check the names.")
     ctx.system(ladder).check(shape_of(tuple(len(players[team::count]) for team in range(count)), tuple(range(count))))
+    guests.offer_links_to_newcomers(ctx, ladder, players)
     return ladder.id, [player.id for player in players]
 
 
@@ -116,7 +119,9 @@ def view(ctx: Context, offer_id: int, choice: int | None = None) -> TeamsView:
     odds = [fmean(expected(side, other) for other in ids if other is not side) for side in ids]
     choices, game = len(offer.choices), _newest_game(ctx, offer, sides)
     shown, result = offer.shown if choice is None else choice % choices, view_of(ctx, game) if game else None
-    return TeamsView(offer.id, shown, choices, ladder, ctx.system(ladder), sides, means, odds, result)
+    links = guests.link_offers(ctx, (player for side in ids for player in side))
+    system, offers_draws = ctx.system(ladder), ctx.style(ladder).offers_draws
+    return TeamsView(offer.id, shown, choices, ladder, system, offers_draws, sides, means, odds, result, links)
 
 
 def show(ctx: Context, offer_id: int, choice: int) -> TeamsView:

@@ -37,6 +37,7 @@ class Match(NamedTuple):
     is_held: bool  # Only an organiser can make the match count.
     was_swept: bool  # The match was voided in bulk, with other matches of one player.
     is_friendly: bool  # The reporter said that the match was not part of an event.
+    is_for_round: bool  # The match was entered as an event's game, and was not taken up as one later.
     online_id: str | None
     reporter: int | None
     deadline: int | None  # When the match will count without being confirmed.
@@ -103,6 +104,7 @@ class Origin(NamedTuple):
     batch_id: int | None = None
     is_held: bool = False
     is_friendly: bool = False
+    is_for_round: bool = False
 
 
 class _Seat(NamedTuple):

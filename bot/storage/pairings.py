@@ -301,6 +301,12 @@ def page(db: Connection, page_id: int) -> RoundPage:
     return RoundPage(*db.execute("SELECT * FROM round_pages WHERE id = ?", (page_id,)).fetchone())
 
 
+def newest_page(db: Connection, event_id: int) -> int | None:
+    """Returns the id of the page that was posted last, even if it has been taken back."""
+    page_id: int | None = db.execute("SELECT max(id) FROM round_pages WHERE event_id = ?", (event_id,)).fetchone()[0]
+    return page_id
+
+
 def add_page(db: Connection, event_id: int, round_number: int, part: int) -> int:
     sql = "INSERT INTO round_pages (event_id, round, part) VALUES (?, ?, ?) RETURNING id"
     ((page_id,),) = db.execute(sql, (event_id, round_number, part))

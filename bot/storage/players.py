@@ -20,6 +20,7 @@ class Player(NamedTuple):
     merged_into: int | None
     counts_as: int  # The id at the end of the chain of merges, which is the record's own if it is not merged.
     suspended_until: int | None
+    is_proposed: bool  # A member has named this guest in a report, and no organiser has confirmed that yet.
 
     @property
     def can_answer(self) -> bool:
@@ -34,8 +35,10 @@ class Merged(NamedTuple):
 
 
 _COLUMNS = (
-    "id, name, discord_id, keeps_name, retired_at, forgotten, merged_into, coalesce(counts_as, id), suspended_until"
+    "id, name, discord_id, keeps_name, retired_at, forgotten, merged_into, coalesce(counts_as, id), suspended_until, "
+    "is_proposed"
 )
+_IS_LISTED = "NOT forgotten AND NOT is_proposed"
 # An SQL subquery for the ids of `:player` and of every record that has been merged into them.
 FAMILY = "(SELECT :player UNION ALL SELECT id FROM players WHERE counts_as = :player)"
 
@@ -67,12 +70,14 @@ def of_server(db: Connection, server_id: int) -> list[Player]:
 
 
 def present(db: Connection, server_id: int) -> list[Player]:
-    """Returns the players who can be found under their own name: those who are neither merged nor forgotten."""
-    return _select(db, "server_id = ? AND merged_into IS NULL AND NOT forgotten ORDER BY name_key", server_id)
+    """Returns the players who can be found under their own name: not the merged, the forgotten or the proposed."""
+    return _select(db, f"server_id = ? AND merged_into IS NULL AND {_IS_LISTED} ORDER BY name_key", server_id)
 
 
 def count(db: Connection, server_id: int) -> int:
-    return int(db.execute("SELECT count(*) FROM players WHERE server_id = ?", (server_id,)).fetchone()[0])
+    """Proposed guests are left out, so that no member can fill the server with them."""
+    sql = "SELECT count(*) FROM players WHERE server_id = ? AND NOT is_proposed"
+    return int(db.execute(sql, (server_id,)).fetchone()[0])
 
 
 def newest_id(db: Connection) -> int:
@@ -84,7 +89,7 @@ def matching(db: Connection, server_id: int, typed: str, limit: int) -> list[Pla
     """Returns the players whose names contain `typed`: retired ones last, and otherwise names that start so first."""
     return _select(
         db,
-        """server_id = ?1 AND merged_into IS NULL AND NOT forgotten AND instr(name_key, ?2)
+        f"""server_id = ?1 AND merged_into IS NULL AND {_IS_LISTED} AND instr(name_key, ?2)
         ORDER BY retired_at IS NOT NULL, instr(name_key, ?2) > 1, name_key LIMIT ?3""",
         server_id,
         names.key(typed),
@@ -105,8 +110,20 @@ def aliases(db: Connection, server_id: int) -> dict[int, int]:
 
 
 def guests(db: Connection, server_id: int, *, linked: bool = False) -> list[Player]:
-    condition = "server_id = ? AND discord_id IS NULL AND (merged_into IS NOT NULL) = ? AND NOT forgotten"
+    condition = f"server_id = ? AND discord_id IS NULL AND (merged_into IS NOT NULL) = ? AND {_IS_LISTED}"
     return _select(db, condition, server_id, linked)
+
+
+def awaited_guests(db: Connection, server_id: int) -> list[Player]:
+    """Returns the proposed guests who are in a report that is still open."""
+    in_open_reports = """SELECT player_id FROM matches m INDEXED BY matches_open
+        CROSS JOIN participants ON match_id = m.id WHERE m.server_id = ? AND status IN ('waiting', 'disputed')"""
+    return _select(db, f"id IN ({in_open_reports}) AND is_proposed AND NOT forgotten", server_id)
+
+
+def set_proposed(db: Connection, player: Player, is_proposed: bool) -> Player:
+    db.execute("UPDATE players SET is_proposed = ? WHERE id = ?", (is_proposed, player.id))
+    return player._replace(is_proposed=is_proposed)
 
 
 def members(db: Connection, server_id: int) -> list[Player]:

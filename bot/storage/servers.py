@@ -4,6 +4,8 @@ from sqlite3 import Connection
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
+from bot.ladder.styles import KINDS, NEUTRAL, BoardWord, ClubKind, Style
+
 
 class Server(NamedTuple):
     id: int
@@ -14,6 +16,15 @@ class Server(NamedTuple):
     newest_at: int = 0  # No fact of the server's is later than this time.
     left_at: int | None = None
     lacks_bot: bool = False  # The server has the commands but not the bot's user, so Discord never lists it.
+    kind: ClubKind | None = None
+    board_word: BoardWord = "board"
+    offers_draws: bool = True
+
+    @property
+    def style(self) -> Style:
+        """The style of the club's kind, with the settings that an organiser can change one by one."""
+        usual = KINDS[self.kind] if self.kind else NEUTRAL
+        return usual._replace(board=self.board_word, offers_draws=bool(self.offers_draws))
 
     @property
     def zone(self) -> ZoneInfo:
@@ -29,6 +40,7 @@ class Holding(NamedTuple):
 
 
 _COLUMNS = ", ".join(Server._fields)
+_SETTINGS = ("timezone", "organiser_role_id", "default_ladder_id", "kind", "board_word", "offers_draws")
 
 
 def get(db: Connection, server_id: int) -> Server | None:
@@ -42,12 +54,9 @@ def ids(db: Connection) -> list[int]:
 
 
 def save(db: Connection, server: Server) -> None:
-    db.execute(
-        """INSERT INTO servers (id, timezone, organiser_role_id, default_ladder_id) VALUES (?, ?, ?, ?)
-        ON CONFLICT (id) DO UPDATE SET timezone = excluded.timezone, organiser_role_id = excluded.organiser_role_id,
-            default_ladder_id = excluded.default_ladder_id""",
-        (server.id, server.timezone, server.organiser_role_id, server.default_ladder_id),
-    )
+    db.execute("INSERT OR IGNORE INTO servers (id) VALUES (?)", (server.id,))
+    assignments = ", ".join(f"{column} = :{column}" for column in _SETTINGS)
+    db.execute(f"UPDATE servers SET {assignments} WHERE id = :id", server._asdict())
 
 
 def take_numbers(db: Connection, server_id: int, now: int, entries: int, matches: int = 0) -> tuple[int, int]:

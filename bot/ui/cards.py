@@ -109,6 +109,7 @@ class Reply:
     file: tuple[str, bytes] | None = None
     picture: Document | Drawing | None = None  # `drawn` makes a file of it.
     is_live: bool = False  # It shows the ladder as it stands, so any change on the server may outdate it.
+    is_spent: bool = False  # The message has done its job, and upkeep deletes it.
 
     @cached_property
     def digest(self) -> str:

@@ -5,12 +5,10 @@ from functools import partial
 from discord import ButtonStyle
 
 from bot.figures import signed, whole
-from bot.services.challenges import MET_LATELY_DAYS, ChallengeView, Stakes
-from bot.storage.ladders import Ladder
-from bot.storage.standings import Row
+from bot.services.challenges import MET_LATELY_DAYS, ChallengeView, Stakes, Suggestions
 from bot.ui import actions, tables
-from bot.ui.cards import AMBER, BLUE, GREY, Button, Reply, card
-from bot.ui.matches.wording import short_name
+from bot.ui.cards import AMBER, BLUE, GREY, Button, MemberMenu, Reply, card
+from bot.ui.matches.wording import offer_line, short_name
 from bot.ui.results import result_buttons
 from bot.ui.text import bold, escape, relative_time
 
@@ -35,8 +33,9 @@ def stake_lines(stakes: Stakes, first: str, second: str) -> list[str]:
         )
     for side, (name, results) in enumerate(zip((first, second), stakes.by_home, strict=False)):
         own_view = list(results.values())[:: -1 if side else 1]
-        won, drawn, lost = (signed(both[side].after.rating - both[side].before.rating) for both in own_view)
-        lines.append(f"{escape(name)} with White or home: {won} a win, {drawn} a draw, {lost} a loss")
+        moves = [signed(both[side].after.rating - both[side].before.rating) for both in own_view]
+        worth = ", ".join(f"{move} a {result}" for move, result in zip(moves, results, strict=True))
+        lines.append(f"{escape(name)} {stakes.style.sides[0].phrase}: {worth}")
     if stakes.system.counts_scores:
         lines.append("A score multiplies a win by 0.5 to 2, by its margin.")
     return lines
@@ -62,7 +61,7 @@ def challenge_buttons(view: ChallengeView, page: int = actions.ON_ITS_MESSAGE, m
     call_off = Button(f"Call off{whose}", actions.Decline(challenge.id, page))
     if challenge.status == "accepted":
         played = partial(actions.Played, challenge.id, page=page)
-        return [*result_buttons(view.stakes.system.rates_draws, played, whose), call_off]
+        return [*result_buttons(view.stakes.style.offers_draws, played, whose), call_off]
     if me == challenge.challenger:
         return [call_off]
     whose = "" if me is None else f": {short_name(rival.name)}'s challenge"
@@ -77,13 +76,17 @@ def challenge_message(view: ChallengeView) -> Reply:
         return Reply(card("Challenge", challenge_lines(view), footer=view.ladder.name, colour=GREY))
     is_open = view.challenge.status == "open"
     stakes = [("Stakes", stake_lines(view.stakes, view.challenger.name, view.opponent.name))]
-    embed = card("Challenge", challenge_lines(view), stakes, footer=view.ladder.name, colour=AMBER if is_open else BLUE)
+    lines = [*challenge_lines(view), *(offer_line(*offer) for offer in view.offers[:2])]
+    embed = card("Challenge", lines, stakes, footer=view.ladder.name, colour=AMBER if is_open else BLUE)
     ping = [view.opponent.discord_id] if is_open and view.opponent.discord_id else []
     return Reply(embed, [challenge_buttons(view)], ping=ping, is_live=True)
 
 
-def suggestions(ladder: Ladder, rating: float, rows: list[Row]) -> Reply:
-    lines = [f"Active members near your {whole(rating)}, whom you have not met for {MET_LATELY_DAYS} days:"]
-    lines += [tables.row_line(row) for row in rows] or ["Nobody fits just now. `/challenge` can still name anyone."]
+def suggestions(found: Suggestions) -> Reply:
+    ladder, rows = found.ladder, found.rows
+    lines = [f"Active members near your {whole(found.rating)}, whom you have not met for {MET_LATELY_DAYS} days:"]
+    lines += [tables.row_line(row) for row in rows] or ["Nobody fits just now."]
+    lines += ["", escape(found.hint)] if found.hint else []
     buttons = [Button(f"Challenge {r.name[:24]}", actions.IssueChallenge(r.player_id, ladder.id)) for r in rows]
-    return Reply(card("Whom to play", lines, footer=ladder.name), [buttons], private=True)
+    anyone = MemberMenu("Challenge any member", actions.ChallengeMember(ladder.id))
+    return Reply(card("Whom to play", lines, footer=ladder.name), [buttons, [anyone]], private=True)

@@ -1,74 +1,159 @@
-"""The text of /help."""
+"""/help, arranged by what the reader wants to do."""
 
-from bot.ui.cards import AMBER, Reply, card
+from dataclasses import replace
+from typing import NamedTuple
 
-TOPICS = {
-    "how Elo works": [
-        "Your rating is a running estimate of your strength against the people you play.",
-        "Before a game, the gap between two ratings gives each player an **expected score**. Afterwards you "
-        "gain or lose **K × (actual score - expected score)**, and your opponent the opposite.",
-        "So beating a stronger player pays well, and beating a weaker one pays little.",
-        "Elo is the surname of its inventor, Arpad Elo. See it at work: `/elo 1500 1600 win`",
-    ],
-    "expected score": [
-        "It is the points that you would average against this opponent, with 1 for a win and 0.5 for a draw:",
-        "**1 / (1 + 10^((opponent - you) / 400))**",
-        "Equal players expect 0.50. A lead of 200 gives 0.76, and 400 gives 0.91.",
-        "It is not your chance of winning, because half of every draw is in it. Try `/calc odds 1500 1600`",
-    ],
-    "K": [
-        "K is the most that one game can move a rating. Between equals, a win is worth half of it.",
-        "A high K finds a newcomer's level quickly but jumps about; a low K is steady but slow.",
-        "A new ladder here uses 32. FIDE uses 40 for newcomers and most juniors, 20 for most adults, "
-        "and 10 once a player has reached 2400. Find yours with `/calc k`",
-    ],
-    "why a draw can cost points": [
-        "A draw scores 0.5. The higher-rated player was expected to score more than that, so falls short.",
-        "At 1700 against 1500 you expect 0.76. With K 32 a draw gives 32 × (0.5 - 0.76), about **-8**, "
-        "and your opponent gains the same.",
-    ],
-    "performance": [
-        "A performance rating is the level that you played at over some games, whatever your own rating.",
-        "FIDE takes your opponents' average and adds a figure from a table: 0 for half the points, "
-        "+193 for three quarters, +800 for all of them.",
-        "Over a few games it swings widely. Try `/calc performance`",
-    ],
-    "a first rating": [
-        "On this server's ladder you start at its starting rating, usually 1500. Just `/report` a match.",
-        "For a FIDE rating you need 5 games against rated players, and at least a draw in your first event. "
-        "FIDE adds two imagined draws against 1800 and works out your performance. "
-        "It must reach 1400, and is held to 2200. Try `/calc first-rating`",
-    ],
-    "FIDE, national and online ratings": [
-        "A rating compares you only with others in the same pool, so 1600 here, at FIDE and online are "
-        "three different things, and no fixed sum converts them.",
-        "FIDE uses Elo with printed tables. Some federations, such as France's, use that method on more games. "
-        "US Chess has its own formulas. Lichess uses Glicko-2, which also tracks how sure it is of you.",
-        "`/calc fide`, `/calc uschess` and `/calc glicko2` show each one's working.",
-    ],
-}
+from bot.ui import actions
+from bot.ui.cards import AMBER, Menu, Reply, Row, card
+from bot.ui.front_door import front_door
+from bot.ui.rating_help import TOPICS
 
-# Each line fits a phone's width, so that the whole fits its screen.
-_PLAYERS = [
-    "`/report` a game that you played",
-    "`/report-group` for teams and races",
-    "`/report-guest` if they lack Discord",
-    "`/pending` lists what waits for you",
-    "`/event show` has tonight's games",
-    "`/leaderboard`, `/profile`, `/match`",
-    "`/history`, `/versus`, `/privacy`",
-    "`/challenge` someone; pick `/teams`",
+
+class Task(NamedTuple):
+    title: str
+    commands: str  # For the first page, where it stands after the title.
+    steps: list[str]
+    is_for_organisers: bool = False
+
+
+_TASKS = [
+    Task(
+        "Report a game",
+        "`/report`, `/report-guest`, `/report-group`",
+        [
+            "Press **Report** on the board, or open your opponent's menu and choose Apps, **Report a game**. "
+            "Your opponent confirms it.",
+            "For a guest, type their name there or in `/report-guest`. An organiser confirms it.",
+            "`/report` also takes an earlier day. `/report-group` takes a table of three or more.",
+        ],
+    ),
+    Task(
+        "Answer a report",
+        "`/pending`",
+        [
+            "Press **Confirm** under it, or **Dispute** to say what really happened. **Pending** lists all that waits.",
+            "**Cancel** takes back your own report. Once a result counts, ask an organiser to correct it.",
+        ],
+    ),
+    Task(
+        "Find a game",
+        "`/challenge`, `/teams`",
+        ["**Challenge** suggests members near your rating, or takes anyone.", "`/teams` splits a group fairly."],
+    ),
+    Task(
+        "Play in an event",
+        "`/event show`",
+        [
+            "Press **Join** on the event's newest message. You are mentioned when you are paired.",
+            "After the game, press **My game** and say how it ended. **Table** shows who leads.",
+        ],
+    ),
+    Task(
+        "See ratings",
+        "`/leaderboard`, `/profile`, `/history`, `/versus`",
+        [
+            "**Me** shows your rating, rank and form. `/profile` shows anyone's, and `/leaderboard` the whole ladder.",
+            "`/history` lists a player's games, and `/versus` compares two players.",
+            "`/ladder list` has the rules, and `/season list` the past winners.",
+        ],
+    ),
+    Task(
+        "Check a sum",
+        "`/elo`, `/calc`, `/match`",
+        [
+            "**Working** under a result shows every step, and so does `/match` for any game.",
+            "`/elo 1500 1600 win` works one out. `/calc` has FIDE, Glicko and more.",
+        ],
+    ),
+    Task("Get or erase my data", "`/privacy`", ["`/privacy export` sends it. `/privacy forget` erases your name."]),
+    Task(
+        "Set up the club",
+        "`/setup`, `/server`, `/ladder`",
+        [
+            "`/setup` asks the kind of club, the time zone and a channel for the board. It also takes a spreadsheet "
+            "or a list of players.",
+            "`/server settings` names a role of organisers, and `/ladder settings` changes the rules.",
+        ],
+        is_for_organisers=True,
+    ),
+    Task(
+        "Run an event",
+        "`/event create`",
+        [
+            "Press **Organise**, then **New event**, or **Repeat** for the same again.",
+            "Its newest message always has the next step: **Start**, **Enter results**, **Next round** and **End**.",
+        ],
+        is_for_organisers=True,
+    ),
+    Task(
+        "Enter results",
+        "`/record`, `/sheet`, `/import`",
+        ["**Organise**, then **Results sheet**, takes a night's games. `/record` takes one, and `/import` a file."],
+        is_for_organisers=True,
+    ),
+    Task(
+        "Fix a mistake",
+        "`/fix`, `/player`",
+        [
+            "`/fix edit` changes a result, however old, and `/fix void` takes it out. You see who moves first.",
+            "`/player` links a guest to a member, merges duplicates and retires leavers.",
+        ],
+        is_for_organisers=True,
+    ),
+    Task(
+        "Print or end a season",
+        "`/export`, `/season`",
+        [
+            "**Organise**, then **Print**, makes a PDF. `/export` has pictures and spreadsheets too.",
+            "`/season end` keeps the final table.",
+        ],
+        is_for_organisers=True,
+    ),
 ]
-_CALCULATORS = ["`/elo 1500 1600 win` shows the sum", "`/calc` has FIDE, Glicko and more"]
-_ORGANISERS = [
-    "`/server settings` for your time zone",
-    "`/import` your spreadsheet",
-    "`/event create` a night or a Swiss",
-    "`/record` a game, or `/sheet` many",
-    "`/fix` any mistake, however old",
-    "`/export` a table to print or share",
-    "`/player`, `/ladder`, `/season`",
-]
+
+
+def _capitalised(topic: str) -> str:
+    return topic[0].upper() + topic[1:]
+
+
+def _controls(is_organiser: bool) -> list[Row]:
+    """Returns the board's buttons, and a menu whose values number the tasks and then the topics."""
+    options = [(task.title, index) for index, task in enumerate(_TASKS) if is_organiser or not task.is_for_organisers]
+    options += [(f"Ratings: {topic}", index) for index, topic in enumerate(TOPICS, len(_TASKS))]
+    return [*front_door(0, may_organise=is_organiser), [Menu("Tell me more about…", actions.ChooseHelp(), options)]]
+
+
+def _page(title: str, paragraphs: list[str]) -> Reply:
+    return Reply(card(title, ["\n\n".join(paragraphs)]), private=True)
+
+
+def rating_topic(topic: str) -> Reply:
+    return _page(_capitalised(topic), TOPICS[topic])
+
+
+def first_page(is_organiser: bool, privacy_url: str | None) -> Reply:
+    def lines(for_organisers: bool) -> list[str]:
+        return [f"{task.title}: {task.commands}" for task in _TASKS if task.is_for_organisers == for_organisers]
+
+    fields = [
+        ("Organising", lines(True) if is_organiser else []),
+        ("Privacy policy", [privacy_url] if privacy_url else []),
+    ]
+    return Reply(card("What do you want to do?", lines(False), fields), _controls(is_organiser), private=True)
+
+
+def chosen_page(index: int, is_organiser: bool) -> Reply:
+    title, paragraphs = [*((t.title, t.steps) for t in _TASKS), *((_capitalised(t), TOPICS[t]) for t in TOPICS)][index]
+    return replace(_page(title, paragraphs), rows=_controls(is_organiser))
+
+
+def outside_a_server(invite_url: str, privacy_url: str | None) -> Reply:
+    fields = [
+        ("Playing", [f"[Add me]({invite_url}) to your club's server to keep a ladder."]),
+        ("Calculators", ["`/elo 1500 1600 win` shows the sum", "`/calc` has FIDE, Glicko and more"]),
+        ("Privacy policy", [privacy_url] if privacy_url else []),
+    ]
+    return Reply(card("Club Ladder", fields=fields, footer="/help topic: explains how ratings work"), private=True)
 
 
 def invitation(invite_url: str) -> Reply:
@@ -78,17 +163,3 @@ def invitation(invite_url: str) -> Reply:
         f"Someone with Manage Server can [add me]({invite_url}).",
     ]
     return Reply(card("One step is missing", lines, colour=AMBER), private=True)
-
-
-def help_reply(
-    topic: str | None, in_server: bool, is_organiser: bool, privacy_url: str | None, invite_url: str
-) -> Reply:
-    if topic:
-        return Reply(card(topic[0].upper() + topic[1:], ["\n\n".join(TOPICS[topic])]), private=True)
-    fields = [
-        ("Playing", _PLAYERS if in_server else [f"[Add me]({invite_url}) to your club's server to keep a ladder."]),
-        ("Calculators", _CALCULATORS),
-        ("Organising", _ORGANISERS if is_organiser else []),
-        ("Privacy policy", [privacy_url] if privacy_url else []),
-    ]
-    return Reply(card("Club Ladder", fields=fields, footer="/help topic: explains how ratings work"), private=True)

@@ -8,7 +8,8 @@ from bot.figures import signed, whole
 from bot.formats.files.questions import Hints, Question
 from bot.services.core.changes import ChangeOutcome, Section
 from bot.services.imports.account import Night
-from bot.services.imports.importing import ImportResult, WhichEvent
+from bot.services.imports.importing import ImportResult
+from bot.services.imports.typed import WhichEvent
 from bot.services.organising.matching import MOST_SHOWN
 from bot.storage.players import Player
 from bot.ui import actions, tables
@@ -110,11 +111,11 @@ class ImportReplies(ChangeReplies):
             return _questions(self.result, self.outcome.proposal_id)
         return super().preview(page)
 
-    def receipt(self) -> Reply:
-        if not self.result.has_guests:
-            return super().receipt()
-        notes = [*self.result.notes, ("The new guests", [LINKING_ADVICE])]
-        return self.receipt_with(notes, [Button("Match players", actions.OpenMatching())])
+    def reminders(self) -> Sequence[Section]:
+        return [*super().reminders(), ("The new guests", [LINKING_ADVICE] if self.result.has_guests else [])]
+
+    def receipt_buttons(self) -> list[Button]:
+        return [Button("Match players", actions.OpenMatching())] if self.result.has_guests else []
 
     def announcement(self, organiser: str) -> Reply:
         night = self.result.night

@@ -29,7 +29,7 @@ class Setting(NamedTuple):
 # A menu's values are places in this list, so add only at its end.
 SETTINGS = (
     Setting(0, "k", "K: how far one game moves a rating"),
-    Setting(0, "advantage", "Points that White or home is worth"),
+    Setting(0, "advantage", "Points that {first_side} is worth"),
     Setting(0, "margin", "Usual winning margin (0: ignore scores)"),
     Setting(0, "provisional_games", "Provisional games"),
     Setting(0, "provisional_k", "K in provisional games"),
@@ -60,18 +60,23 @@ def _now(view: LadderView, name: str) -> Any:
     return getattr(view.system, name) or 0 if hasattr(view.system, name) else None
 
 
+def _label(view: LadderView, setting: Setting) -> str:
+    return setting.label.format(first_side=view.style.sides[0].label)
+
+
 def _menu(view: LadderView, group: int) -> Menu:
     options = []
     for index, setting in enumerate(SETTINGS):
         now = _now(view, setting.name)
         if setting.group == group and now is not None and now != setting.value:
-            options.append((f"{setting.label} · now {plain(now)}" if setting.value is None else setting.label, index))
+            label = _label(view, setting)
+            options.append((f"{label} · now {plain(now)}" if setting.value is None else label, index))
     return Menu(_GROUPS[group], actions.ChooseSetting(view.ladder.id, group), options)
 
 
 def setting_form(view: LadderView, index: int) -> discord.ui.Modal:
     now = plain(_now(view, SETTINGS[index].name) or 0)
-    field = text_field("value", SETTINGS[index].label, default=now, longest=12)
+    field = text_field("value", _label(view, SETTINGS[index]), default=now, longest=12)
     return form("Ladder settings", actions.TypeSetting(view.ladder.id, index), field)
 
 

@@ -62,8 +62,10 @@ class ChangeReplies:
         return Reply(embed, self.preview_rows(proposal_id, page) if proposal_id else [], private=True)
 
     def receipt(self) -> Reply:
-        """Takes the preview's place once the change is saved."""
-        return self.receipt_with(self.result.notes, [])
+        """Tells the organiser that the change is saved. It repeats nothing that they have read, or are about to."""
+        notes = [*(() if self.outcome.was_previewed else self.result.notes), *self.reminders()]
+        lines = ["It is saved."] if self.result.is_public else self._opening()
+        return Reply(card("Done", lines, escaped(notes), colour=GREEN), [self.receipt_buttons()], private=True)
 
     def announcement(self, organiser: str) -> Reply:
         moved = sum(move.after is not None for effect in self.outcome.effects for move in effect.moves)
@@ -82,8 +84,11 @@ class ChangeReplies:
     def amending_buttons(self, proposal_id: int) -> list[Button]:
         return []
 
-    def receipt_with(self, notes: Sequence[Section], buttons: Sequence[Button]) -> Reply:
-        return Reply(card("Done", self._opening(), escaped(notes), colour=GREEN), [buttons], private=True)
+    def reminders(self) -> Sequence[Section]:
+        return self.result.reminders
+
+    def receipt_buttons(self) -> list[Button]:
+        return []
 
     def move_lines(self, *, with_newcomers: bool) -> list[str]:
         lines = []

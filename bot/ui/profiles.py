@@ -10,6 +10,7 @@ from bot.formats.lineups import VERBS, describe
 from bot.formats.times import day_label
 from bot.ladder.replay import Standing
 from bot.ladder.statistics import Career, SidesAndPoints
+from bot.ladder.styles import Style
 from bot.ratings.games import RESULTS
 from bot.render.charts import LEGEND, Chart, rating_lines
 from bot.services.viewing.profiles import History, Profile, Versus
@@ -53,9 +54,13 @@ def _headline(view: Profile) -> str:
     return headline
 
 
-def _detail_lines(details: SidesAndPoints) -> list[str]:
-    sides = {"With White or home": details.at_home, "With Black or away": details.away}
-    lines = [f"{side}: **{tables.record(*record)}**" for side, record in sides.items() if any(record)]
+def _detail_lines(details: SidesAndPoints, style: Style) -> list[str]:
+    records = zip(style.sides, (details.at_home, details.away), strict=True) if style.shows_sides else ()
+    lines = [
+        f"{side.phrase[0].upper()}{side.phrase[1:]}: **{tables.record(*record)}**"
+        for side, record in records
+        if any(record)
+    ]
     if details.points:
         lines.append(f"Points: **{plain(details.points[0])}** for, **{plain(details.points[1])}** against")
     return lines
@@ -78,7 +83,7 @@ def profile(view: Profile) -> Reply:
         ]
     else:
         lines.append(f"Record: {record}")
-    lines += _detail_lines(view.details)
+    lines += _detail_lines(view.details, view.style)
     if career := view.career:
         lines += [
             f"Streak: **{_streak(career)}**",
@@ -161,7 +166,7 @@ def versus(view: Versus) -> Reply:
     for match in reversed(view.recent):
         what = _meeting(view, match)
         recent.append(f"#{match.number} {escape(what)} · {day_label(match.moment, view.zone)}")
-    if details := _detail_lines(view.details):
+    if details := _detail_lines(view.details, view.stakes.style):
         lines += [f"For {escape(first.name)}:", *details]
     fields = [("Stakes", stake_lines(view.stakes, first.name, second.name)), ("Last meetings", recent)]
     return _with_chart(card("Head to head", lines, fields, footer=view.ladder.name), view.chart)

@@ -1,4 +1,4 @@
-"""The buttons with which a player says how their game ended."""
+"""The results that a player is offered, to say how their game ended."""
 
 from collections.abc import Callable
 
@@ -11,9 +11,15 @@ from bot.ui.cards import Button
 OWN_RESULTS: dict[Result, str] = {"win": "I won", "draw": "Draw", "loss": "I lost"}
 
 
-def result_buttons(rates_draws: bool, action: Callable[[Result], actions.Action], suffix: str = "") -> list[Button]:
-    return [
-        Button(label + suffix, action(result), ButtonStyle.primary)
-        for result, label in OWN_RESULTS.items()
-        if rates_draws or result != "draw"
-    ]
+def offered(labels: dict[Result, str], offers_draws: bool) -> dict[Result, str]:
+    return {result: label for result, label in labels.items() if offers_draws or result != "draw"}
+
+
+def named_results(first: str, second: str, draw: str = "Draw") -> dict[Result, str]:
+    """Returns the labels for someone who did not play."""
+    return {"win": f"{first} won", "draw": draw, "loss": f"{second} won"}
+
+
+def result_buttons(offers_draws: bool, action: Callable[[Result], actions.Action], suffix: str = "") -> list[Button]:
+    labels = offered(OWN_RESULTS, offers_draws)
+    return [Button(label + suffix, action(result), ButtonStyle.primary) for result, label in labels.items()]

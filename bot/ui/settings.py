@@ -1,8 +1,10 @@
 """Ladders, seasons and settings, as lists."""
 
 from functools import partial
+from typing import get_args
 
 from bot.figures import whole
+from bot.ladder.styles import BoardWord
 from bot.services.core.log_entries import RESETS
 from bot.services.core.paging import Page
 from bot.services.organising.seasons import SeasonView
@@ -11,7 +13,7 @@ from bot.storage.ladders import Ladder
 from bot.storage.messages import Problem
 from bot.storage.servers import Server
 from bot.ui import actions
-from bot.ui.cards import Reply, card, footer_of, pager
+from bot.ui.cards import Button, Menu, Reply, card, footer_of, pager
 from bot.ui.text import bold, escape
 from bot.words import counted
 
@@ -21,6 +23,12 @@ _CAUSES: dict[Problem, str] = {
     "archived": "its thread is archived",
     "forbidden": "I may no longer post in its channel",
 }
+# Each is a label, a setting and its value. A menu's values are places in this list, so add only at its end.
+STYLE_SETTINGS = (
+    ("Offer Draw", "offers_draws", True),
+    ("Do not offer Draw", "offers_draws", False),
+    *((f"Say “{word.capitalize()} 1”", "board_word", word) for word in get_args(BoardWord)),
+)
 
 
 def ladder_summary(view: LadderView) -> list[str]:
@@ -44,10 +52,26 @@ def ladder_list(views: list[LadderView]) -> Reply:
     return Reply(card("Ladders", ["\n".join(ladder_summary(view)) + "\n" for view in views]))
 
 
-def server_settings(server: Server) -> Reply:
+def server_settings(server: Server, ladder_id: int = 0) -> Reply:
+    style = server.style
     role = f", and <@&{server.organiser_role_id}>" if server.organiser_role_id else ""
-    lines = [f"Time zone: {escape(server.timezone)}", f"Organisers: everyone with Manage Server{role}"]
-    return Reply(card("Server settings", lines, footer="Add an option to the command to change one."), private=True)
+    lines = [
+        f"Kind of club: {style.title}",
+        f"Rounds say “{style.board.capitalize()} 1”, and Draw is {'offered' if style.offers_draws else 'not offered'}",
+        f"Time zone: {escape(server.timezone)}",
+        f"Organisers: everyone with Manage Server{role}",
+    ]
+    options = [
+        (label, index) for index, (label, name, value) in enumerate(STYLE_SETTINGS) if getattr(server, name) != value
+    ]
+    buttons = [
+        Button("Set up", actions.OpenSetUp()),
+        Button("Ratings and reports", actions.OpenLadderSettings(ladder_id)),
+    ]
+    embed = card("Server settings", lines, footer="/server settings organiser_role: lets others organise too.")
+    return Reply(
+        embed, [[Menu("Change words and draws", actions.ChooseStyle(ladder_id), options)], buttons], private=True
+    )
 
 
 def _season_entry(view: SeasonView) -> str:

@@ -13,6 +13,7 @@ from bot.storage.ladders import Ladder
 from bot.storage.standings import Row
 from bot.ui import actions
 from bot.ui.cards import GREY, Button, Reply, card, footer_of, pager
+from bot.ui.front_door import front_door
 from bot.ui.text import bold, escape
 from bot.words import counted
 
@@ -43,7 +44,8 @@ def board_card(board: Leaderboard, *, is_live: bool = False) -> discord.Embed:
         played = f" · {record(row.season_wins, row.season_draws, row.season_losses)}" if row.season_games else ""
         lines.append(row_line(row, system, [board.marked], width) + played)
     if not board.rows:
-        lines.append("Nobody has played yet. `/report` a match to start the ladder.")
+        first_step = "Press **Report** after a game." if is_live else "`/report` a match to start the ladder."
+        lines.append(f"Nobody has played yet. {first_step}")
     if board.needs:
         lines.append(f"\n{escape(board.needs)}")
     has_doubt = system and any(system.is_provisional(row.games, row.deviation) for row in board.rows)
@@ -70,6 +72,8 @@ def stopped_board(ladder: Ladder) -> Reply:
 
 
 def live_board(board: Leaderboard) -> Reply:
-    return Reply(
-        board_card(board, is_live=True), [[Button("Find me", actions.FindMe(board.ladder.id, 0))]], is_live=True
-    )
+    ladder = board.ladder
+    rows = front_door(ladder.id, is_open=not ladder.archived)
+    if board.page.last > 1:
+        rows[0].append(Button("Find me", actions.FindMe(ladder.id, 0)))
+    return Reply(board_card(board, is_live=True), rows, is_live=True)

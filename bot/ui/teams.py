@@ -6,7 +6,7 @@ from bot.figures import whole
 from bot.services.teams import TeamsView
 from bot.ui import actions
 from bot.ui.cards import BLUE, GREEN, Button, Reply, card, footer_of
-from bot.ui.matches.wording import sentence
+from bot.ui.matches.wording import offer_line, sentence
 from bot.ui.text import bold, escape
 from bot.words import ordinal
 
@@ -24,7 +24,7 @@ def _result_rows(view: TeamsView, after: int = 0) -> list[list[Button]]:
         Button(f"Team {number} won", actions.TeamWon(view.offer_id, view.choice, number, after), ButtonStyle.primary)
         for number in range(1, len(view.teams) + 1)
     ]
-    has_draw = len(view.teams) == 2 and view.system.rates_draws
+    has_draw = len(view.teams) == 2 and view.offers_draws
     return [won[:5], won[5:], [Button("Draw", actions.TeamWon(view.offer_id, view.choice, 0, after))] * has_draw]
 
 
@@ -38,6 +38,7 @@ def teams(view: TeamsView) -> Reply:
         rows = [[Button("Rematch", actions.TeamsRematch(view.offer_id, view.choice), ButtonStyle.primary)]]
         footer = view.ladder.name
     else:
+        lines += [offer_line(*link) for link in view.links[:2]]
         rows = _result_rows(view)
         order = "/report-group takes a full finishing order" if len(view.teams) > 2 else None
         footer = footer_of(view.ladder.name, f"mean rating, and odds by {view.system.title}", order)

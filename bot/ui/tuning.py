@@ -17,22 +17,39 @@ def _figures(trial: Trial) -> str:
 
 
 def _verdict(found: Tuning) -> list[str]:
-    gain, best = fixed(found.gain, 1), found.best.system
+    games, best = counted(len(found.today.losses), "game"), found.best.system
     if found.is_worth_applying:
         return [
             f"**{best.title}, {best.parameters()}** forecasts your games clearly better.",
-            f"Its gain is {gain} standard errors, where {CLEAR_GAIN:g} rules out luck.",
+            f"It gave truer odds than your rules on your last {games}, by more than luck explains.",
         ]
     if found.gain > CLEAR_GAIN:
         return ["**Your rules are fine.** No rules forecast these games clearly better than a coin would."]
     if found.gain <= 0:
-        return ["**Your rules are fine.** What suited the earlier games best did no better on the later ones."]
-    return [
-        f"**Your rules are fine.** The best others gain {gain} standard errors, and under {CLEAR_GAIN:g} may be luck."
+        return [f"**Your rules are fine.** What suited your earlier games best gave no truer odds on the last {games}."]
+    return [f"**Keep your rules for now.** Others gave truer odds on your last {games}, but that may be luck."]
+
+
+def _applying(found: Tuning, proposal_id: int | None) -> list[Button]:
+    if not proposal_id:
+        return []
+    whole_history = Button("Apply to all history", actions.AdoptRules(proposal_id, True), ButtonStyle.success)
+    from_now = Button("Apply from now", actions.AdoptRules(proposal_id, False), ButtonStyle.success)
+    return [from_now, whole_history] if found.best.system.key == found.today.system.key else [whole_history]
+
+
+def verdict(ladder: Ladder, found: Tuning, proposal_id: int | None) -> Reply:
+    buttons = [*_applying(found, proposal_id), Button("The figures", actions.Tune(ladder.id, True))]
+    embed = card("Tuning", _verdict(found), footer=ladder.name, colour=AMBER if proposal_id else GREEN)
+    return Reply(embed, [buttons], private=True)
+
+
+def figures(ladder: Ladder, found: Tuning, proposal_id: int | None) -> Reply:
+    lines = [
+        *_verdict(found),
+        "That goes by the log loss, which weighs how sure each forecast was, and not by the winners picked.",
+        f"The best other rules gain {fixed(found.gain, 2)} standard errors; luck is ruled out above {CLEAR_GAIN:g}.",
     ]
-
-
-def tuning(ladder: Ladder, found: Tuning, proposal_id: int | None) -> Reply:
     fields = [
         ("Today's rules", [found.today.system.describe(), _figures(found.today)]),
         ("Elo, tuned", [found.tuned.system.parameters(), _figures(found.tuned)]),
@@ -42,10 +59,6 @@ def tuning(ladder: Ladder, found: Tuning, proposal_id: int | None) -> Reply:
     unseen = len(found.today.losses)
     judged = f"chosen on {counted(found.matches - unseen, 'match')}, and judged on the last {unseen}"
     footer = footer_of(ladder.name, judged, "a lower log loss is better, and a coin's is 0.6931")
-    buttons = []
-    if proposal_id:
-        if found.best.system.key == found.today.system.key:
-            buttons.append(Button("Apply from now", actions.AdoptRules(proposal_id, False), ButtonStyle.success))
-        buttons.append(Button("Apply to all history", actions.AdoptRules(proposal_id, True), ButtonStyle.success))
-    embed = card("Tuning", _verdict(found), fields, footer=footer, colour=AMBER if proposal_id else GREEN)
-    return Reply(embed, [buttons], private=True, picture=calibration(found.bands) if found.bands else None)
+    embed = card("Tuning", lines, fields, footer=footer, colour=AMBER if proposal_id else GREEN)
+    picture = calibration(found.bands) if found.bands else None
+    return Reply(embed, [_applying(found, proposal_id)], private=True, picture=picture)

@@ -1,7 +1,8 @@
 """Posting in a channel: as the bot, or else as a follow-up to a recent interaction there, which needs no permission."""
 
 import hashlib
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import discord
@@ -31,19 +32,26 @@ class OutOfReach(Exception):
         self.problem, self.code = problem, code
 
 
-async def request(reply: Reply, send: Callable[[Reply], Awaitable[discord.Message]]) -> discord.Message:
-    """Sends or edits, without the picture if only that is refused. Any error but OutOfReach is worth another try."""
+@contextmanager
+def _refusals() -> Iterator[None]:
+    """Raises OutOfReach for what Discord will refuse again. Any other error is worth another try."""
     try:
+        yield
+    except discord.HTTPException as error:
+        if is_passing(error) or error.code in BAD_BODY_CODES:
+            raise
+        raise OutOfReach(_PROBLEMS.get(error.code, "forbidden"), error.code) from error
+
+
+async def request(reply: Reply, send: Callable[[Reply], Awaitable[discord.Message]]) -> discord.Message:
+    """Sends or edits, without the picture if only that is refused."""
+    with _refusals():
         try:
             return await send(await reply.drawn())
         except discord.HTTPException as error:
             if not (reply.picture and error.code in UPLOAD_REFUSED_CODES):
                 raise
             return await send(reply)
-    except discord.HTTPException as error:
-        if is_passing(error) or error.code in BAD_BODY_CODES:
-            raise
-        raise OutOfReach(_PROBLEMS.get(error.code, "forbidden"), error.code) from error
 
 
 def _lacking(permissions: discord.Permissions, *, in_thread: bool) -> str | None:
@@ -57,13 +65,16 @@ def _lacking(permissions: discord.Permissions, *, in_thread: bool) -> str | None
     return next((name for name, is_held in needed.items() if not is_held), None)
 
 
-def open_channel(guild: discord.Guild) -> int | None:
-    """A channel where both the bot and every member may post: the system channel if possible, or else the first."""
+def writable_channels(guild: discord.Guild) -> Iterator[discord.TextChannel]:
+    """The channels where the bot may post, the system channel first."""
     for channel in sorted(guild.text_channels, key=lambda channel: channel != guild.system_channel):
-        is_open = channel.permissions_for(guild.default_role).send_messages
-        if is_open and not _lacking(channel.permissions_for(guild.me), in_thread=False):
-            return channel.id
-    return None
+        if not _lacking(channel.permissions_for(guild.me), in_thread=False):
+            yield channel
+
+
+def open_channel(guild: discord.Guild) -> int | None:
+    """The first channel where both the bot and every member may post."""
+    return next((c.id for c in writable_channels(guild) if c.permissions_for(guild.default_role).send_messages), None)
 
 
 class Posted(NamedTuple):
@@ -137,9 +148,18 @@ class Poster:
             raise
 
     async def edit(self, channel_id: int, message_id: int, reply: Reply) -> None:
-        earlier = self.client.get_partial_messageable(channel_id).get_partial_message(message_id)
-        try:
+        with self._earlier(channel_id, message_id) as earlier:
             await request(reply, lambda ready: earlier.edit(**ready.for_editing()))
+
+    async def delete(self, channel_id: int, message_id: int) -> None:
+        with self._earlier(channel_id, message_id) as earlier, _refusals():
+            await earlier.delete()
+
+    @contextmanager
+    def _earlier(self, channel_id: int, message_id: int) -> Iterator[discord.PartialMessage]:
+        """Gives one of the bot's messages to work on, and notes Discord's code if that is forbidden."""
+        try:
+            yield self.client.get_partial_messageable(channel_id).get_partial_message(message_id)
         except OutOfReach as refusal:
             if refusal.problem == "forbidden":
                 self._codes[channel_id] = refusal.code

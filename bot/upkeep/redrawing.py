@@ -62,8 +62,11 @@ def _to_edit(ctx: Context, claimed: Collection[int], shown: dict[int, Shown], li
     return _draw(ctx, [message for message in found.values() if message.is_posted], claimed)
 
 
-def _save(ctx: Context, changes: list[tuple[Message, Message]]) -> None:
+def _save(ctx: Context, changes: list[tuple[Message, Message | None]]) -> None:
     for old, new in changes:
+        if new is None:
+            messages.remove(ctx.db, old)
+            continue
         messages.save(ctx.db, old, new)
         if new.problem == "channel deleted" and not new.is_posted:
             posts.note_stranded(ctx)
@@ -83,10 +86,11 @@ class _Queue:
         self._poster, self._server_id = poster, server_id
         self._finding = asyncio.Lock()
         self._claimed: set[int] = set()
-        self._unsaved: list[tuple[Message, Message]] = []
+        self._unsaved: list[tuple[Message, Message | None]] = []
         self._failing: set[int] = set()
 
-    async def _deliver(self, message: Message, reply: Reply) -> Message:
+    async def _deliver(self, message: Message, reply: Reply) -> Message | None:
+        """Returns the message as it then is, or None if it has been deleted."""
         raise NotImplementedError
 
     async def _save_unsaved(self, runner: Runner) -> bool:
@@ -167,6 +171,9 @@ class Edits(_Queue):
             await self._save_unsaved(runner)
         return await self._work_through(runner, jobs, behind)
 
-    async def _deliver(self, message: Message, reply: Reply) -> Message:
+    async def _deliver(self, message: Message, reply: Reply) -> Message | None:
+        if reply.is_spent:
+            await self._poster.delete(message.channel_id, message.message_id or 0)
+            return None
         await self._poster.edit(message.channel_id, message.message_id or 0, reply)
         return _showing(message, reply)

@@ -24,9 +24,9 @@ async def test_a_result_for_two_is_at_most_fourteen_lines_and_explains_itself(cl
     assert (await club("Cy: Working")).shows("Change:", "New rating:", "Bob 1500").private
 
 
-async def test_a_team_shares_a_line(club):
+async def test_each_partner_has_a_line_and_they_share_their_working(club):
     said = await club("/record @Ann @Cy win partner:@Bob opponent_partner:@Di")
-    said.shows("Ann 1500 → 1516 · rank 1, Bob 1500 → 1516 · rank 1\n32 × (1 - 0.5000) = +16.00\n")
+    said.shows("Ann 1500 → 1516 · rank 1\nBob 1500 → 1516 · rank 1\n32 × (1 - 0.5000) = +16.00\n")
     (await club("Di: Rematch")).shows("against Ann + Bob")
     (await club("Di: I won")).shows("Cy + Di beat Ann + Bob", "Waiting for Ann, Bob")
 

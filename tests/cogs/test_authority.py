@@ -3,6 +3,7 @@
 import sqlite3
 from contextlib import closing
 
+import pytest
 from discord import app_commands
 
 OPEN_COMMANDS = {
@@ -15,7 +16,7 @@ ORGANISER_LINES = [
     "/player retire Y", "/player forget Y", "/ladder create x", "/ladder settings", "/ladder settings k:99",
     "/ladder archive", "/ladder board", "/ladder tier Gold top:1", "/server settings", "/server settings timezone:UTC",
     "/season end S", "/season reopen", "/import games.csv", "/export matches", "/player suspend Y", "/fix void-many Y", "/ladder tune",
-    "/player match", "/event create N night", "/event add Y",
+    "/player match", "/setup", "/event create N night", "/event add Y",
     "/event remove Y", "/event bye Y", "/event next", "/event pair Y Bob", "/event undo", "/event result Y Bob win", "/event end",
 ]  # fmt: skip
 OPEN_BUTTONS = {
@@ -23,7 +24,7 @@ OPEN_BUTTONS = {
     "same-game", "another-game", "dispute", "open-pending", "rematch", "report-rematch", "say-result", "ask-score",
     "say-score", "say-unplayed", "ask-organisers", "withdraw-dispute", "accept-correction", "reject-correction",
     "erase", "earlier-games", "read-numbers", "teams-rematch", "say-side", "other-teams", "team-won", "event-game", "join", "join-with", "leave", "my-game", "event-table", "event-round", "explain-rank", "events", "choose-game",
-    "report-pairing", "ask-pairing-score", "say-pairing-score",
+    "report-pairing", "ask-pairing-score", "say-pairing-score", "open-report", "report", "say-name", "open-challenge", "challenge-member", "me", "help",
 }  # fmt: skip
 ORGANISER_BUTTONS = [
     "apply:{held}", "discard:{held}", "keep-repeats:{held}", "mend-sheet:{held}", "log:1", "change:2:{tag}",
@@ -31,7 +32,10 @@ ORGANISER_BUTTONS = [
     "take-correction:2:0:{tag}", "uphold:2:0:{tag}", "answer:{held}:0:0", "start-again:{held}", "open-matching",
     "adopt-rules:{held}:0", "choose-setting:1:0", "tune:1", "match-players:0", "match-players:1",
     "pick-guests:1", "add-guests:1:1:0", "next-round:1", "end-event:1", "count-rows:{held}", "choose-round:{held}:1", "open-sheet:1:0:0:0",
-    "move-event:1",
+    "move-event:1", "set-up", "set-up-kind:0:0:0", "set-up-zone:0:0:0", "set-up-city:0:0:0", "set-up-channel:0:0:0",
+    "set-up-apply:0:0:0", "ask-for-file", "ask-for-players", "settings:0", "choose-style:0", "ladder-settings:0",
+    "organise:0", "ask-for-event:0", "repeat-event:1", "run-event:1", "new-sheet:0", "open-printing:0", "print:0",
+    "ask-for-entrants:1", "enter-results:1", "set-pairing:1:1:0", "event-sheet:1",
 ]  # fmt: skip
 
 
@@ -61,7 +65,41 @@ async def test_an_ordinary_member_is_refused_everything_of_an_organisers(club, t
     assert club.env.bot.click_handlers.keys() - {b.split(":")[0] for b in ORGANISER_BUTTONS} == OPEN_BUTTONS | {
         "sheet",
         "type-setting",
+        "file",
+        "players",
+        "create-event",
+        "add-typed",
     }
+
+
+async def test_just_the_organisers_commands_are_labelled_and_none_is_hidden(club):
+    for command in club.env.bot.tree.walk_commands():
+        assert command.default_permissions is None
+        if isinstance(command, app_commands.Command):
+            is_theirs = any(f"{line} ".startswith(f"/{command.qualified_name} ") for line in ORGANISER_LINES)
+            assert command.description.startswith("Organisers: ") == is_theirs, command.qualified_name
+
+
+@pytest.mark.parametrize(
+    ("opening", "answers"),
+    [
+        (["/setup", "Paste players"], "Zed"),
+        (["/setup", "Import a spreadsheet"], "games.csv"),
+        (["/setup", "Another city…"], "Lima"),
+        (["/help", "Organise", "New event"], "name:Cup"),
+        (["/event create N night", "Add guests", "New guests or members"], "guests:Zed"),
+    ],
+)
+async def test_the_front_doors_forms_are_checked_again_when_they_are_sent(club, tmp_path, opening, answers):
+    (tmp_path / "games.csv").write_text("winner,loser\nX,Y")
+    club.members["Eve"] = club.guild.add_member(club.env.create_user("Eve"), roles=[club.guild.create_role("Staff")])
+    await club("/server settings organiser_role:Staff")
+    for line in opening:
+        await club(f"Eve: {line}")
+    await club.slash("Olga", "server settings", no_organiser_role=True)
+    before = dump(club)
+    (await club(f"Form: {answers}")).refuses("Only an organiser")
+    assert dump(club) == before
 
 
 async def test_a_form_is_checked_again_when_it_is_sent(club):

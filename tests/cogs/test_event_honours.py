@@ -228,8 +228,11 @@ async def test_a_profile_has_the_podiums_medals_under_each_cycles_own_name(club)
     (await club("/profile Ann")).shows("🥇 Cup 2026-01-01 (1) (box 1)")
 
 
-async def test_the_preview_and_the_podium_cut_a_long_list_of_medallists_alike(club):
+@pytest.mark.parametrize(("result", "line"), [("draw", "14 share 1st place"), ("win", "7 share 1st place")])
+async def test_a_rank_that_a_crowd_shares_takes_no_medal(club, result, line):
     await start(club, "night", ", ".join([*CLUB, "Ned"]))
-    await results(club, *(f"{row['player1']} {row['player2']} draw" for row in await rows(club, "pairings")))
+    await results(club, *(f"{row['player1']} {row['player2']} {result}" for row in await rows(club, "pairings")))
     for text in ((await end(club)).text, text_of(page(club, "Podium"))):
-        assert text.count("🥇") == 12 and "The table has the other medallists." in text
+        assert line in text and "🥇" not in text
+    assert club.sql("SELECT count(medal) FROM entrants") == [(0,)]
+    (await club("/event list")).shows("no winner")

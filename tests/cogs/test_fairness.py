@@ -222,7 +222,9 @@ async def test_tuning_is_applied_as_an_ordinary_previewed_change(club):
     (await club("/ladder tune")).refuses("needs 50 matches")
     await club.load(made_up_history(1, 150))
     before = await club.ratings()
-    said = (await club("/ladder tune")).shows("clearly better", "for White or home", "Glicko-2: picked", "log loss 0.")
+    verdict = (await club("/ladder tune")).shows("clearly better", "for White or home", "on your last 300 games")
+    assert not any(jargon in verdict for jargon in ("log loss", "standard error", "%"))
+    said = (await club("The figures")).shows("clearly better", "Glicko-2: picked", "log loss 0.", "standard errors")
     assert said.message.attachments and said.private
     await club.apply("Apply from now")
     assert await club.ratings() == before

@@ -12,7 +12,7 @@ import pytest
 from bot.config import Limits
 from bot.errors import Busy, Refusal
 from bot.formats.files import writing
-from bot.services.core import people
+from bot.services.core import guests
 from bot.services.core.context import Caller, TooSlow
 from bot.services.core.dispatch import BotRunner
 from bot.services.core.quotas import Allowance
@@ -139,7 +139,9 @@ async def test_every_typed_text_has_a_longest_length(club):
                 yield option
 
     tree = club.env.bot.tree
-    found = list(texts(option for command in tree.get_commands() for option in command.to_dict(tree)["options"]))
+    found = list(
+        texts(option for command in tree.get_commands() for option in command.to_dict(tree).get("options", ()))
+    )
     assert found
     assert [option["name"] for option in found if not option.get("max_length")] == []
     assert {option["max_length"] for option in found if option.get("autocomplete")} == {100}
@@ -204,7 +206,7 @@ async def test_an_export_too_large_for_discord_is_zipped_or_refused_with_advice_
 
 
 async def test_a_crowd_of_newcomers_is_compared_with_only_so_many_guests(club, monkeypatch):
-    monkeypatch.setattr(people, "MOST_NAME_COMPARISONS", 6)
+    monkeypatch.setattr(guests, "MOST_NAME_COMPARISONS", 6)
     await club.load("name,rating\nAnn Lee,1500\nBob Lee,1500\nCy Lee,1500")
     await club('Ann: /report-group "@Ann > @Bob > @Cy"')
     assert stored(club, "link_offers") == 2

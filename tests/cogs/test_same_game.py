@@ -389,7 +389,8 @@ async def test_another_boards_match_is_not_the_return_game(club, lines):
     await start(club, "round-robin", "@Ann, @Bob", "rounds:2")
     await results(club, "Ann Bob win")
     for line in lines:
-        assert "same game?" not in await club(line)
+        rematch = line == "Bob: Rematch"  # Only the organiser was shown the result, with that button.
+        assert "same game?" not in await (club.click_id("Bob", f"rematch:1:{club.tag(1)}") if rematch else club(line))
     assert await matches_on_boards(club) == [("1", "win", "1"), ("2", "loss", "2")]
     assert (await club.table())["Ann"]["games"] == "2"
 

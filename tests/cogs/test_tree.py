@@ -11,6 +11,7 @@ from bot.config import Settings
 from bot.syncing import sync_if_different
 
 ROOT = Path(__file__).parents[2]
+SLASH = discord.AppCommandType.chat_input
 
 
 def checked_size(node, depth=0):
@@ -32,7 +33,10 @@ def checked_size(node, depth=0):
 async def test_the_tree_is_within_discords_limits(club):
     tree = club.env.bot.tree
     assert len(tree.get_commands()) <= 100
-    for definition in (command.to_dict(tree) for command in tree.get_commands()):
+    for definition in (menu.to_dict(tree) for menu in tree.get_commands(type=discord.AppCommandType.user)):
+        assert len(definition["name"]) <= 32
+        assert (definition["contexts"], definition["integration_types"]) == ([0], [0])
+    for definition in (command.to_dict(tree) for command in tree.get_commands(type=SLASH)):
         assert checked_size(definition) <= 8000
         anywhere = definition["name"] in ("elo", "calc", "help")
         assert (definition["contexts"], definition["integration_types"]) == (
@@ -101,5 +105,7 @@ def test_the_example_lists_every_setting():
 
 async def test_help_leads_to_every_command_in_one_screen(club):
     said = await club("/help")
-    assert set(re.findall(r"/([a-z-]+)", said.text)) == {command.name for command in club.env.bot.tree.get_commands()}
+    assert set(re.findall(r"/([a-z-]+)", said.text)) | {"help"} == {
+        command.name for command in club.env.bot.tree.get_commands(type=SLASH)
+    }
     assert len(said.text.splitlines()) <= 26

@@ -22,7 +22,8 @@ from bot.services.events.creating import CreateEvent
 from bot.services.events.entering import AddEntrants
 from bot.services.events.loading import load
 from bot.services.imports import event_sheets, importing
-from bot.services.imports.importing import ImportFile, ImportSheet, UndoImport
+from bot.services.imports.importing import ImportFile, UndoImport
+from bot.services.imports.typed import ImportSheet, blank_sheet
 from bot.services.matches import confirming, disputes, event_results, reporting, second_reports
 from bot.services.matches.corrections import Edit, Void
 from bot.services.matches.entries import CorrectionOrNext, Entry, MaybeEventGame, MaybeRepeat
@@ -342,13 +343,13 @@ class Season:
     async def sheet(self):
         games = await self._some_games(lambda game: True)
         when = games[0].day if len({game.day for game in games}) == 1 and self.dice.random() < 0.5 else None
-        blank = await self.runner().read(importing.blank_sheet, None, when, 0)
+        blank = await self.runner().read(blank_sheet, None, when, 0)
         text = "\n".join(map(self._line, games))
         await self._apply_rows(blank.model_copy(update={"text": text}), dict(enumerate(games, 1)))
 
     async def event_sheet(self):
         event = self.dice.choice(self.events)
-        blank, lines, rows = await self.runner().read(importing.blank_sheet, None, None, event), [], {}
+        blank, lines, rows = await self.runner().read(blank_sheet, None, None, event), [], {}
         state = await self.runner().read(load, event)
         assert blank.text == event_sheets.blank_sheet(state)
         for game in await self._some_games(lambda game: game.event == event):

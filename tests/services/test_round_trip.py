@@ -20,7 +20,8 @@ from bot.services.matches.entries import Entry
 from bot.services.matches.reporting import RecordWithPreview
 from bot.services.organising.roster import AddPlayer
 from bot.services.organising.seasons import EndSeason
-from bot.services.organising.settings import ChangeLadder, ChangeServer
+from bot.services.organising.server_settings import ChangeServer
+from bot.services.organising.settings import ChangeLadder
 from bot.services.viewing import exporting
 from bot.storage import players as stored_players
 from bot.storage.database import Database

@@ -110,6 +110,7 @@ class Reading:
     today: date
     hints: Hints = field(default_factory=Hints)
     unit: str = "Row"  # What the file's own program calls the things that are numbered.
+    is_typed: bool = False  # It came from a form, which has no options to advise.
     may_skip: bool = True  # A typed sheet is mended instead.
     numbers: Sequence[int] = ()  # Of everything in the file that is not blank.
     rows: list[FileRow] = field(default_factory=list)

@@ -44,7 +44,7 @@ _NUMBERED = re.compile(r"(?:^|,? )([0-9]{1,2})(?:[.)]|st|nd|rd|th):? ")
 
 def read_sheet(text: str, today: date, hints: Hints | None = None, own_lines: Mapping[int, list[str]] = {}) -> Reading:
     """`own_lines` are blank in `text`, and known already: by number, each one's two sides and its result."""
-    reading = Reading(today, hints or Hints(), "Line", may_skip=False)
+    reading = Reading(today, hints or Hints(), "Line", is_typed=True, may_skip=False)
     # Pasting can turn a tab into a run of spaces.
     lines = [(number, re.sub(" {3,}", "\t", line.strip())) for number, line in enumerate(text.splitlines(), 1)]
     lines = [(number, line) for number, line in lines if line]

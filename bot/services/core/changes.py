@@ -34,7 +34,8 @@ class ChangeResult:
     needs_preview: bool = True
     is_public: bool = True
     reason: str | None = None
-    notes: Sequence[Section] = ()  # These are shown to the organiser.
+    notes: Sequence[Section] = ()  # These are shown to the organiser, once.
+    reminders: Sequence[Section] = ()  # These are shown to the organiser once the change is saved.
     news: Sequence[Section] = ()  # These are shown to everyone.
     terms: Sequence[Term] = ()  # Apply is refused if these, or the log entry, differ from the preview's.
 
@@ -77,6 +78,7 @@ class ChangeOutcome:
     effects: Sequence[Effect]
     names: dict[int, str] = field(default_factory=dict)
     applied: bool = True
+    was_previewed: bool = False
     proposal_id: int | None = None
 
 
@@ -89,7 +91,11 @@ def _perform(ctx: Context, change: Change) -> ChangeOutcome:
     log.note(ctx, actor, done.log_entry, reason)
     servers.touch(ctx.db, ctx.server.id)
     moved = people.by_ids(ctx, {move.player for effect in ctx.effects for move in effect.moves})
-    notes = [*done.notes, ("No longer fits", ctx.notes.texts("outdated bracket"))]
+    notes = [
+        *done.notes,
+        ("The bracket", ctx.notes.texts("changed bracket")),
+        ("No longer fits", ctx.notes.texts("outdated bracket")),
+    ]
     news = [
         *done.news,
         ("Listed again", ctx.notes.texts("unretired player")),
@@ -146,7 +152,7 @@ def _apply_proposal(ctx: Context, proposal_id: int, kind: type[Change]) -> Chang
     outcome = _apply_or_preview(ctx, people.as_called_now(ctx, change), approved=True)
     if outcome.applied and outcome.promise != held.promised:
         raise Refusal(THINGS_HAVE_CHANGED)
-    return outcome
+    return replace(outcome, was_previewed=True)
 
 
 async def apply(runner: Runner, proposal_id: int) -> ChangeOutcome:

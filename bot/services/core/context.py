@@ -11,6 +11,7 @@ from bot.errors import Refusal, quoted
 from bot.formats import times
 from bot.ladder import names
 from bot.ladder.facts import FOUNDING, Moment, RuleChange
+from bot.ladder.styles import Style
 from bot.ratings.registry import DEFAULT_SYSTEM
 from bot.ratings.system import System
 from bot.services.core.notes import Notes
@@ -129,6 +130,9 @@ class Context:
     def system(self, ladder: Ladder) -> System:
         return rulings.system_before(self.db, ladder.id)
 
+    def style(self, ladder: Ladder) -> Style:
+        return self.server.style.under(self.system(ladder))
+
     def moment(self, when: WhenChoice, *, closing: bool = False) -> Moment:
         if when is None:
             return Moment(self.now)
@@ -160,7 +164,7 @@ class Context:
 
     def save_server(self, server: Server) -> None:
         servers.save(self.db, server)
-        if server.timezone != self.server.timezone:
+        if (server.timezone, server.style) != (self.server.timezone, self.server.style):
             ladders.touch(self.db)
         self.server = server
 

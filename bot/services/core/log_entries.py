@@ -9,6 +9,7 @@ from typing import Any
 from bot.figures import plain
 from bot.formats.lineups import describe
 from bot.ladder.facts import BEGINNING, Lineup, Moment, Reset
+from bot.ladder.styles import KINDS
 from bot.ratings import registry
 from bot.ratings.games import Result
 from bot.ratings.system import System
@@ -75,6 +76,7 @@ class LogKind(Enum):
     REOPEN_LADDER = "Reopen the ladder {ladder}"
     CHANGE_LADDER = "Change {ladder}: {settings}"
     CHANGE_SERVER = "Change the server's settings: {settings}"
+    SET_UP = "Set up the server: {settings}"
     START_BOARD = "Keep a live board of {ladder} in #{channel}"
     STOP_BOARD = "Stop the live board of {ladder}"
     TIER_BY_RANK = "Give the role {role} to the top {top} on {ladder}"
@@ -178,7 +180,9 @@ class _Wording:
             Lineup.of(value["sides"], value["places"], points=value.get("points")), self.player, value["score"]
         )
         if "home" in value:
-            result = f"{result} (White or home: {self.player(value['sides'][value['home']][0])})"
+            result = (
+                f"{result} ({self._ctx.server.style.sides[0].label}: {self.player(value['sides'][value['home']][0])})"
+            )
         return f"{result} on {self.when(value['when'])}" if "when" in value else result
 
     def when(self, value: tuple[int, str | None]) -> str:
@@ -225,6 +229,14 @@ class _Wording:
                 return f"channel #{value}" if value else "no channel"
             case "default":
                 return "the default ladder"
+            case "kind":
+                return f"kind of club {KINDS[value].title}"
+            case "board_word":
+                return f"say “{value.capitalize()} 1”"
+            case "offers_draws":
+                return "offer Draw" if value else "do not offer Draw"
+            case "board":
+                return f"a live board in #{value}"
             case "publish":
                 return "publish its page" if value else "take its page down"
         return f"{name.replace('_', ' ')} {'none' if value is None else value}"

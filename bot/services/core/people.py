@@ -1,7 +1,7 @@
 """Finds the player that a member or a typed name stands for, and enrols new members as players."""
 
 import re
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 from typing import Any
 
@@ -14,10 +14,10 @@ from bot.ladder.facts import END, Lineup, Moment
 from bot.ratings.system import System
 from bot.services.core import name_search
 from bot.services.core.context import Context, Person, Who
-from bot.storage import deadlines, players, servers
+from bot.storage import players, servers
 from bot.storage.players import Player
 
-MOST_NAME_COMPARISONS = 200_000  # This many comparisons take about a third of a second.
+MOST_PARTS_OF_A_NAME = 4
 GUEST_LABEL = " · guest"  # This follows a guest's name in an autocomplete suggestion.
 
 
@@ -54,6 +54,19 @@ def by_typed_name(ctx: Context, typed: str) -> Player | None:
     return None
 
 
+def typed_names(ctx: Context, typed: str) -> list[str]:
+    """Splits a form's list of names at commas and plus signs, except inside a known name such as “Smith, J”."""
+    pieces, found = re.split(r"([,;]| \+ )", typed), []  # Every second piece is a separator.
+    while pieces:
+        length = 1
+        if pieces[0].strip():
+            lengths = range(min(len(pieces), 2 * MOST_PARTS_OF_A_NAME - 1), 1, -2)
+            length = next((n for n in lengths if by_typed_name(ctx, "".join(pieces[:n]).strip(' "'))), 1)
+            found.append("".join(pieces[:length]).strip(' "'))
+        del pieces[: length + 1]
+    return found
+
+
 def new_name(typed: str) -> str:
     """Cleans a name that an organiser typed for a player. Refuses one that starts with @, as a failed mention does."""
     name = names.clean(typed.removesuffix(GUEST_LABEL))
@@ -72,16 +85,33 @@ def record_of(ctx: Context, who: Who) -> Player:
         if record := players.by_discord_id(ctx.db, ctx.server.id, discord_id):
             return record
         name = who.name if isinstance(who, Person) else "That person"
-        raise Refusal(f"{name} has not played here yet. A first match starts with /report.")
+        hint = guest_hint(ctx, name) if isinstance(who, Person) else None
+        raise Refusal(f"{name} has not played here yet. {hint or 'A first match starts with Report or /report.'}")
     if record := by_typed_name(ctx, who):
         return record
-    known = (p.name for p in players.present(ctx.db, ctx.server.id))
-    close = names.nearest(who, known)
+    close = names.nearest(who, (p.name for p in players.present(ctx.db, ctx.server.id)))
     raise Refusal(
         f"Nobody here is called {quoted(who)}. "
         + (f"Did you mean {' or '.join(close)}? " if close else "")
         + "For a member who has not played yet, @mention them; an organiser adds a guest with /player add."
     )
+
+
+def guests_like(ctx: Context, name: str) -> list[Player]:
+    guests = players.guests(ctx.db, ctx.server.id)
+    return [guests[index] for index in names.LookAlikes([guest.name for guest in guests]).of(name)]
+
+
+def guest_hint(ctx: Context, name: str, member_id: int | None = None) -> str | None:
+    """Returns a sentence for a member with no games, who may have played as a guest of a like name."""
+    declined = players.declined_links(ctx.db, ctx.server.id)
+    alike = [guest.name for guest in guests_like(ctx, name) if (member_id, guest.id) not in declined]
+    return f"If {name} is the guest {' or '.join(alike[:2])}, an organiser can /player link them." if alike else None
+
+
+def is_dropped(ctx: Context, record: Player) -> bool:
+    """Whether the record is a proposed guest whose reports have all been cancelled, so that nobody knows of it."""
+    return bool(record.is_proposed) and record not in players.awaited_guests(ctx.db, ctx.server.id)
 
 
 def current(ctx: Context, record: Player) -> Player:
@@ -92,6 +122,13 @@ def current(ctx: Context, record: Player) -> Player:
 def find(ctx: Context, who: Who | None) -> Player:
     """Returns the player that a name or a member counts as after merges; by default, the caller's."""
     return current(ctx, record_of(ctx, who or ctx.person))
+
+
+def release_name(ctx: Context, wanted: str) -> None:
+    """Numbers a dropped guest who holds a name that a player needs. The record stays, for /fix restore."""
+    holder = players.by_name(ctx.db, ctx.server.id, wanted)
+    if holder and names.key(holder.name) == names.key(wanted) and is_dropped(ctx, holder):
+        players.rename(ctx.db, holder, free_name(ctx, holder.name))
 
 
 def free_name(ctx: Context, wanted: str, holder: int | None = None) -> str:
@@ -122,10 +159,11 @@ def enrol(ctx: Context, who: Who) -> Player:
     # A nickname that reads as a mention would be taken for someone else.
     wanted = re.sub("<+@", "@", names.tidy(who.name))[: names.MAX_LENGTH] or "Player"
     record = players.by_discord_id(ctx.db, ctx.server.id, who.discord_id)
+    if record and (record.name == wanted or record.keeps_name or record.merged_into):
+        return record
+    release_name(ctx, wanted)
     if record is None:
         return players.add(ctx.db, ctx.server.id, claim_name(ctx, free_name(ctx, wanted)), who.discord_id)
-    if record.name == wanted or record.keeps_name or record.merged_into:
-        return record
     if (name := free_name(ctx, wanted, record.id)) != record.name:
         servers.touch(ctx.db, ctx.server.id)
         return players.rename(ctx.db, record, claim_name(ctx, name, record.id))
@@ -181,42 +219,8 @@ def unretire(ctx: Context, player: Player) -> None:
     ctx.notes.put("unretired player", player.id, f"{player.name} was retired, and is on the boards again.")
 
 
-def welcome_back(ctx: Context, last_played: Mapping[int, int]) -> None:
+def welcome_back(ctx: Context, known: Iterable[Player], last_played: Mapping[int, int]) -> None:
     """Ends the retirement of each player who has played since retiring. `last_played` has the times, by player id."""
-    if not last_played:
-        return
-    for player in by_ids(ctx, last_played).values():
+    for player in known:
         if not player.forgotten and player.retired_at is not None and last_played[player.id] >= player.retired_at:
             unretire(ctx, player)
-
-
-def offer_links(ctx: Context, members: Sequence[Player], playing: Sequence[int]) -> None:
-    """Stores a link offer for each guest whose name resembles a new member's, and schedules a notice to organisers.
-
-    A name alone never links two records: an organiser decides. Guests in `playing` are left out.
-    """
-    guests = [guest for guest in players.guests(ctx.db, ctx.server.id) if guest.id not in playing]
-    finder = names.LookAlikes([guest.name for guest in guests])
-    for member in members[: MOST_NAME_COMPARISONS // len(guests)] if guests else ():
-        for index in finder.of(member.name)[:2]:
-            if players.offer_link(ctx.db, member.id, guests[index].id, ctx.caller.channel_id):
-                deadlines.put(ctx.db, ctx.server.id, "tell offer", member.id, ctx.now)
-
-
-def offer_new_guests(ctx: Context, guests: Sequence[Player], met: Container[tuple[int, int]] = ()) -> None:
-    """Stores a link offer for each member whose name resembles a new guest's.
-
-    `met` holds the ids of each guest and member who played in the same match, and so must be two people.
-    """
-    members = players.members(ctx.db, ctx.server.id)
-    finder = names.LookAlikes([member.name for member in members])
-    for guest in guests[: MOST_NAME_COMPARISONS // len(members)] if members else ():
-        for index in finder.of(guest.name)[:2]:
-            if (guest.id, members[index].id) not in met:
-                players.offer_link(ctx.db, members[index].id, guest.id, None)
-
-
-def link_offers(ctx: Context, members: Iterable[int] | None = None) -> list[tuple[Player, Player]]:
-    pairs = players.link_offers(ctx.db, ctx.server.id, members)
-    known = by_ids(ctx, (player for pair in pairs for player in pair)) if pairs else {}
-    return [(known[member], known[guest]) for member, guest in pairs]

@@ -17,7 +17,7 @@ from bot.services.core.changes import Change, ChangeResult
 from bot.services.core.context import Context, LadderChoice
 from bot.services.core.log_entries import LogKind, log_entry
 from bot.services.events import entering, naming
-from bot.services.events.finding import newest_named
+from bot.services.events.finding import find, newest_named
 from bot.services.events.loading import load
 from bot.services.events.state import State
 from bot.storage import events
@@ -114,6 +114,19 @@ class CreateEvent(Change):
                 if len(takers) == 1:
                     usual = f"Only the format {takers[0]} has a {option}. Leave it out."
                 raise Refusal(rules.option_refusals.get(option, usual))
+
+
+class RepeatEvent(Change):
+    """Starts an event again under its name, like the newest of that name."""
+
+    event_id: int
+
+    def make(self, ctx: Context) -> ChangeResult:
+        name = naming.undated(find(ctx, self.event_id).name)
+        for event in events.running(ctx.db, ctx.server.id):
+            if names.key(naming.undated(event.name)) == names.key(name):  # As after a second press.
+                raise Refusal(f"{event.name} is running. End it first, or press New event for another beside it.")
+        return CreateEvent(name=name, format=newest_named(ctx, name).format, like=name).make(ctx)
 
 
 def _say_copied(ctx: Context, earlier: Event, entered: int, left_out: list[str]) -> str:

@@ -50,10 +50,10 @@ def _written(state: State, pairing: Pairing) -> str:
 def pairings_table(state: State, shown: Sequence[Pairing]) -> Table:
     columns = [
         Column("round", None),
-        Column("board", "Board"),
-        Column("player1", "White or home" if state.format.has_colours else "Player", "name"),
+        Column("board", state.style.board.capitalize()),
+        Column("player1", state.style.sides[0].label if state.shows_sides else "Player", "name"),
         Column(None, "Result", "blank"),
-        Column("player2", "Black or away" if state.format.has_colours else "Opponent", "name"),
+        Column("player2", state.style.sides[1].label if state.shows_sides else "Opponent", "name"),
         *(Column(key, None) for key in ("result", "points1", "points2", "match")),
     ]
     rows: list[Sequence[Value]] = []
@@ -92,7 +92,7 @@ def _mark(state: State, board: Board, entrant: int, numbers: Mapping[int, int]) 
 
 def _names_opponents(state: State) -> bool:
     """Whether a round's cell reads like 3w1, as in chess. Otherwise it holds the points that were scored."""
-    return state.format.layout == "rounds" and state.format.is_one_against_one and state.format.has_colours
+    return state.format.layout == "rounds" and state.format.is_one_against_one and state.shows_sides
 
 
 def _cells(state: State, numbers: Mapping[int, int]) -> dict[tuple[int, int], str]:
@@ -134,7 +134,7 @@ def _crosstable(state: State, box: int, lines: Sequence[Line], most_columns: int
         rows.append((line.rank, numbers[line.entrant], state.name(line.entrant), *marks, line.points, *figures, box))
     notes = [f"{_SHORT[name]}: {tiebreak_name(state, name)}." for name in tiebreaks if name != "wins"]
     if across and _names_opponents(state):
-        notes.insert(0, "3w1: had White against number 3, and won.")
+        notes.insert(0, f"3w1: had {state.style.sides[0].label} against number 3, and won.")
     if across and any(pairing.is_forfeit for pairing in state.posted):
         notes.append("+ and −: forfeits.")
     return Table(f"Box {box}" if box else "", columns, rows, note=" ".join(notes))

@@ -7,7 +7,7 @@ from statistics import fmean
 from bot.errors import Refusal
 from bot.pairing import registry
 from bot.ratings.shape import shape_of
-from bot.services.core import people
+from bot.services.core import guests, people
 from bot.services.core.changes import Change, ChangeResult, Section
 from bot.services.core.context import Context, Who
 from bot.services.core.log_entries import LogKind, log_entry
@@ -62,6 +62,7 @@ def enter(ctx: Context, state: State, teams: Sequence[Sequence[Player]]) -> list
     seen: dict[int, frozenset[int]] = {}
     for team in teams:
         check_team(ctx, state.event, team)
+        guests.admit(ctx, team)
         ids = [player.id for player in team]
         known = state.entrant_with(ids)
         for player in team:
@@ -111,11 +112,16 @@ def uneven_sides(state: State) -> Section:
 class AddEntrants(Change):
     event: EventChoice = None
     teams: tuple[tuple[Who | int, ...], ...]  # A number is a player's id, from the picker.
+    adds_guests: bool = False  # A name that nobody has is a new guest's, and no refusal.
 
     def make(self, ctx: Context) -> ChangeResult:
         state = load_running(ctx, self.event)
+        doubts: list[str] = []
 
         def player(who: Who | int) -> Player:
+            if self.adds_guests and isinstance(who, str) and guests.is_unknown(ctx, who):
+                doubts.extend(f"{who} is new, and is like {known.name}." for known in guests.resembling(ctx, who)[:2])
+                return guests.add(ctx, who)
             return people.by_id(ctx, who) if isinstance(who, int) else people.current(ctx, people.enrol(ctx, who))
 
         entered = enter(ctx, state, [list(map(player, team)) for team in self.teams])
@@ -126,7 +132,7 @@ class AddEntrants(Change):
         done = log_entry(LogKind.ADD_ENTRANTS, event=state.event.name, entrants=entered)
         size, after = state.event.team_size, _set_team_size(ctx, load(ctx, state.event.id))
         is_uneven = len({len(after.teams[entrant]) for entrant in after.present}) > 1
-        notes = []
+        notes: list[Section] = [("May be one person", doubts)] if doubts else []
         if is_uneven and (not state.present or any(len(team) != size for team in entered)):
             notes.append(uneven_sides(after))
         if after.event.team_size < size:
@@ -154,15 +160,19 @@ class RemoveEntrant(Change):
         return ChangeResult(done, needs_preview=bool(forfeits), is_public=False, notes=[note])
 
 
-def teams_of_guests(ctx: Context, event_id: int, picked: Sequence[int]) -> tuple[tuple[int, ...], ...]:
-    """Returns the picked guests as teams to enter: one each, or all together in an event for teams."""
+def teams_of(
+    ctx: Context, event_id: int, chosen: Sequence[Who | int], typed: str = ""
+) -> tuple[tuple[Who | int, ...], ...]:
+    """Returns the chosen and the typed players as teams to enter: one each, or all together in an event for teams."""
     ctx.require_organiser("add guests")
-    state = load_running(ctx, event_id)
+    state, picked = load_running(ctx, event_id), [*chosen, *people.typed_names(ctx, typed)]
+    if not picked:
+        raise Refusal("Nobody was added. Choose a member, or type a guest's name.")
     if state.event.team_size == 1:
         return tuple(zip(picked))
     if len(picked) != state.event.team_size:
         raise Refusal(
-            f"{state.event.name} is played in teams of {state.event.team_size}. Choose that many guests for one team, "
+            f"{state.event.name} is played in teams of {state.event.team_size}. Choose that many for one team, "
             "or enter any team with /event add, like: Ann + @Bob"
         )
     return (tuple(picked),)
@@ -172,7 +182,7 @@ def guests_to_pick(ctx: Context, event_id: int, number: int) -> tuple[State, Pag
     ctx.require_organiser("add guests")
     state = load_running(ctx, event_id)
     present = {player for entrant in state.present for player in state.ids(entrant)}
-    guests = [g for g in players.guests(ctx.db, ctx.server.id) if g.id not in present and g.retired_at is None]
-    guests.sort(key=lambda guest: guest.name.casefold())
-    page = page_of(number, len(guests), GUESTS_A_PAGE)
-    return state, page, guests[page.offset : page.offset + GUESTS_A_PAGE]
+    absent = [g for g in players.guests(ctx.db, ctx.server.id) if g.id not in present and g.retired_at is None]
+    absent.sort(key=lambda guest: guest.name.casefold())
+    page = page_of(number, len(absent), GUESTS_A_PAGE)
+    return state, page, absent[page.offset : page.offset + GUESTS_A_PAGE]

@@ -1,12 +1,11 @@
 """A member's own way into an event and out of it: Join, with partners where it is played in teams, and Leave."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.errors import Refusal, quoted
 from bot.ladder import names
-from bot.services.core import people
+from bot.services.core import guests, people
 from bot.services.core.context import Context, Who
 from bot.services.events import entering, leavers, updates
 from bot.services.events.loading import load, load_running
@@ -14,8 +13,6 @@ from bot.services.events.state import State
 from bot.storage import events, players
 from bot.storage.players import Player
 from bot.words import counted
-
-MOST_PARTS_OF_A_NAME = 4
 
 
 class Partners(NamedTuple):
@@ -66,18 +63,12 @@ def _unknown(ctx: Context, name: str) -> Refusal:
 
 
 def _typed_partners(ctx: Context, typed: str) -> list[Player]:
-    """Finds the typed partners. Commas separate the names, except inside a known name such as “Smith, J”."""
-    pieces, found = re.split(r"([,;]| \+ )", typed), []  # Every second piece is a separator.
-    while pieces:
-        length = 1
-        if first := pieces[0].strip():
-            lengths = range(min(len(pieces), 2 * MOST_PARTS_OF_A_NAME - 1), 0, -2)
-            tried = ((n, people.by_typed_name(ctx, "".join(pieces[:n]).strip(' "'))) for n in lengths)
-            length, record = next(((n, record) for n, record in tried if record), (1, None))
-            if record is None:
-                raise _unknown(ctx, first)
-            found.append(people.current(ctx, record))
-        del pieces[: length + 1]
+    found = []
+    for name in people.typed_names(ctx, typed):
+        record = people.by_typed_name(ctx, name)
+        if record is None or record.is_proposed:
+            raise _unknown(ctx, name)
+        found.append(people.current(ctx, record))
     return found
 
 
@@ -128,7 +119,7 @@ def join(ctx: Context, event_id: int, partners: Partners | None = None) -> Joine
     known = state.entrant_with(player.id for player in team)
     _check_draw_has_room(state, known)
     if not known:
-        people.offer_links(ctx, [player for player in team if player.discord_id], [player.id for player in team])
+        guests.offer_links(ctx, [player for player in team if player.discord_id], [player.id for player in team])
     entering.enter(ctx, state, [team])
     state = load(ctx, event_id)
     entrant = state.entrant_of(me.id)

@@ -40,11 +40,12 @@ def read_roster(ctx: Context, event: Event) -> Roster:
     sharing = [entrant for entrant in left if any(teams_left[player.id] > 1 for player in teams[entrant])]
     theirs = pairings.posted_for(ctx.db, event, sharing) if sharing else []
     last_rounds = {entrant: pairing.round for pairing in theirs for entrant in pairing.entrants if entrant in sharing}
-    return Roster(event, ctx.ladder(event.ladder_id), entrants, teams, last_rounds)
+    ladder = ctx.ladder(event.ladder_id)
+    return Roster(event, ladder, ctx.style(ladder), entrants, teams, last_rounds)
 
 
 def with_pairings(roster: Roster, found: list[Pairing]) -> State:
-    return State(roster.event, roster.ladder, roster.entrants, roster.teams, roster.last_rounds, found)
+    return State(roster.event, roster.ladder, roster.style, roster.entrants, roster.teams, roster.last_rounds, found)
 
 
 def _keep(ctx: Context, roster: R) -> R:

@@ -108,7 +108,7 @@ class Pair(OnEvent):
     def make(self, ctx: Context) -> ChangeResult:
         state = load_running(ctx, self.event)
         if not state.format.is_one_against_one:
-            raise Refusal(f"{state.event.name} has more than two entrants on a board, so two cannot be paired by hand.")
+            raise Refusal(f"{state.event.name} has more than two entrants in a game, so two cannot be paired by hand.")
         both = [entrant_named(ctx, state, who) for who in (self.player, self.opponent)]
         if both[0] == both[1] or not all(state.entrants[entrant].is_present for entrant in both):
             raise Refusal(f"Choose two different entrants who are still in {state.event.name}.")

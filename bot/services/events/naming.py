@@ -16,6 +16,10 @@ def _dated(event: Event, taken: Container[str], first_number: int) -> str:
     return next(name for name in candidates if names.key(name) not in taken)
 
 
+def undated(name: str) -> str:
+    return _DATE.sub("", name)
+
+
 def free_name(new: Event, known: Iterable[Event]) -> str:
     taken = {names.key(event.name) for event in known}
     return _dated(new, taken, 2) if names.key(new.name) in taken else new.name
@@ -24,7 +28,7 @@ def free_name(new: Event, known: Iterable[Event]) -> str:
 def _newest_by_name(known: Iterable[Event]) -> dict[str, Event]:
     """Maps the key of each event's name, with and without its date, to the newest event that has that name."""
     oldest_first = sorted(known, key=lambda event: (event.started, event.id))
-    return {names.key(name): event for event in oldest_first for name in (event.name, _DATE.sub("", event.name))}
+    return {names.key(name): event for event in oldest_first for name in (event.name, undated(event.name))}
 
 
 def unique_names(known: Sequence[Event]) -> dict[int, str]:

@@ -32,11 +32,18 @@ def _posted(ctx: Context, event: Event) -> dict[PageKey, int]:
     return {(page.round, page.part): page.id for page in pairings.pages(ctx.db, event.id)}
 
 
+def touch_newest(ctx: Context, event: Event) -> None:
+    """Redraws the event's newest page, which shows the next step."""
+    if page_id := pairings.newest_page(ctx.db, event.id):
+        ctx.touch("round", page_id)
+
+
 def _post(ctx: Context, roster: Roster, unplayed: Iterable[Pairing], posted: Collection[PageKey]) -> None:
     """Posts the missing pages of these games. An imported round with no game left to play gets no page."""
     event = roster.event
     if event.channel_id and event.status == "running":
         for key in sorted(set(page_keys(roster, unplayed)).difference(posted)):
+            touch_newest(ctx, event)  # It is about to lose its buttons to the new page.
             page_id = pairings.add_page(ctx.db, event.id, *key)
             messages.add(ctx.db, ctx.server.id, "round", page_id, event.channel_id)
             ctx.touch("round", page_id)

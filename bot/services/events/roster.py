@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from bot.ladder.styles import Style
 from bot.pairing import registry
 from bot.pairing.boards import Board, Side
 from bot.pairing.format import Format
@@ -23,6 +24,7 @@ class Roster:
 
     event: Event
     ladder: Ladder
+    style: Style
     entrants: dict[int, Entrant]  # In the order of their seeds.
     teams: dict[int, list[Player]]  # Each entrant's players, after merges.
     last_rounds: dict[int, int]  # When each leaver was last paired, for those who share a player with another leaver.
@@ -30,6 +32,14 @@ class Roster:
     @property
     def format(self) -> Format:
         return registry.named(self.event.format)
+
+    @property
+    def shows_sides(self) -> bool:
+        return self.format.has_colours and self.style.shows_sides
+
+    @property
+    def offers_draws(self) -> bool:
+        return self.format.allows_draws and self.style.offers_draws
 
     @property
     def present(self) -> list[int]:
@@ -76,7 +86,7 @@ class Roster:
         return " – ".join(self.name(*side) for side in sides)
 
     def label(self, pairing: Pairing) -> str:
-        return f"round {pairing.round}, board {pairing.board}: {self.versus(pairing.sides)}"
+        return f"round {pairing.round}, {self.style.board} {pairing.board}: {self.versus(pairing.sides)}"
 
     def labels(self, found: Sequence[Pairing]) -> str:
         more = f"; and {len(found) - MOST_LABELS} more" if len(found) > MOST_LABELS else ""

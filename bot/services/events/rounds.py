@@ -37,11 +37,8 @@ def _previewed(state: State, shown: Sequence[Pairing]) -> list[Section]:
         lines = [f"Box {box}: {', '.join(map(state.name, entrants))}" for box, entrants in state.boxes.items()]
         return [(counted(len(shown), "game"), _shortened(lines))]
     has_rounds = len({pairing.round for pairing in shown}) > 1
-    games = [
-        f"{f'Round {p.round}' if has_rounds else f'Board {p.board}'}: {state.versus(p.sides)}"
-        for p in shown
-        if not p.is_bye
-    ]
+    word = "Round" if has_rounds else state.style.board.capitalize()
+    games = [f"{word} {p.round if has_rounds else p.board}: {state.versus(p.sides)}" for p in shown if not p.is_bye]
     byes = [state.versus(pairing.sides) for pairing in shown if pairing.is_bye]
     return [(counted(len(games), "game"), _shortened(games)), ("Bye", [", ".join(_shortened(byes))] if byes else [])]
 
@@ -87,7 +84,7 @@ class PostRound(OnEvent):
         if all(pairing.is_bye for pairing in shown):
             raise Refusal(
                 f"That round of {event.name} would have no game: those who are free sit out, or have met tonight. "
-                "Wait for another board to finish, or set a game with /event pair."
+                "Wait for another game to finish, or set a game with /event pair."
             )
         notes += [*_previewed(state, shown), *state.format.advice(state.snapshot)]
         if number == 1:

@@ -6,7 +6,7 @@ from bot.errors import Refusal
 from bot.pairing.boards import Ending
 from bot.services.core import costs
 from bot.services.core.context import Context
-from bot.services.events import boards, holdups, leavers, pages
+from bot.services.events import boards, bracket_notes, holdups, leavers, pages
 from bot.services.events.loading import last_roster, load, load_changed
 from bot.services.events.roster import Roster
 from bot.services.events.state import State
@@ -30,14 +30,7 @@ def held_back(state: State) -> list[Pairing]:
 def _follow_results(ctx: Context, state: State) -> tuple[State, list[Pairing]]:
     """Adds and removes the boards that the format says follow from the results. Returns the new pairings too."""
     event, changes = state.event, state.format.follow_results(state.snapshot)
-    ctx.notes.drop("outdated bracket", event.id)
-    if changes.outdated:
-        ctx.notes.put(
-            "outdated bracket",
-            event.id,
-            f"{event.name} went on from the old result: {state.labels(state.pairings_of(changes.outdated))}. "
-            "Apply keeps the bracket as it was played. To play on from the new result instead, then run /event next.",
-        )
+    bracket_notes.note(ctx, state, changes)
     added = boards.apply(ctx, state, changes if event.status == "running" else changes._replace(added=()))
     if any(leavers.verdict_for(state, pairing) for pairing in added):
         leavers.tell_organisers(ctx, event)
@@ -60,12 +53,13 @@ def _store_placings(ctx: Context, state: State) -> None:
 
 
 def _announce(ctx: Context, event: Event) -> None:
-    """Has the event's card, podium and web page redrawn, and the organisers told of any report that holds it up."""
+    """Has the event's messages and web page redrawn, and the organisers told of any report that holds it up."""
     holdups.set_deadlines(ctx, event)
     servers.touch(ctx.db, ctx.server.id)
     ladders.touch(ctx.db, event.ladder_id)
     ctx.touch("event", event.id)
     ctx.touch("podium", event.id)
+    pages.touch_newest(ctx, event)
 
 
 def _refresh(ctx: Context, state: State, touched: Sequence[Pairing] | None) -> State:

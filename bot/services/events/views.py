@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from bot.errors import Refusal
 from bot.pairing.table import Line
-from bot.ratings.system import System
 from bot.services.core import costs, people
 from bot.services.core.context import Context
 from bot.services.core.paging import Page, page_of
@@ -27,6 +26,7 @@ class PageView:
     state: State
     page: RoundPage
     pairings: list[Pairing]
+    is_newest: bool
 
 
 def round_page(ctx: Context, page_id: int) -> PageView:
@@ -34,7 +34,9 @@ def round_page(ctx: Context, page_id: int) -> PageView:
     state = load(ctx, page.event_id)
     keys, wanted = pages.page_keys(state, state.posted), (page.round, page.part)
     shown = [pairing for pairing, key in zip(state.posted, keys, strict=True) if key == wanted]
-    return PageView(state, page, [] if page.is_taken_back else shown)
+    return PageView(
+        state, page, [] if page.is_taken_back else shown, page.id == pairings.newest_page(ctx.db, page.event_id)
+    )
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,6 @@ def line_of(ctx: Context, event_id: int, entrant: int) -> tuple[State, Line]:
 
 class MyGames(NamedTuple):
     roster: Roster
-    system: System
     entrant: int
     pairings: list[Pairing]
 
@@ -97,7 +98,7 @@ def my_games(ctx: Context, event_id: int) -> MyGames:
     entrant = roster.entrant_of(people.me(ctx))
     if entrant is None:
         raise Refusal(f"You are not in {roster.event.name}. Press Join on its card, or ask an organiser.")
-    return MyGames(roster, ctx.system(roster.ladder), entrant, pairings.posted_for(ctx.db, roster.event, [entrant]))
+    return MyGames(roster, entrant, pairings.posted_for(ctx.db, roster.event, [entrant]))
 
 
 def known_events(ctx: Context) -> list[Event]:

@@ -23,7 +23,7 @@ def played_meanwhile(ctx: Context, state: State, number: int) -> Section:
         if match := next((match for match in since if not match.is_friendly), None):
             played = f"{' and '.join(state.name(*side) for side in sides)} have played #{match.number}"
             if entrants in open_now:
-                lines.append(f"{played}. My game or /event result makes it their board's game.")
+                lines.append(f"{played}. My game or /event result makes it the game of their pairing.")
             else:
                 lines.append(f"{played}, and no longer meet. To keep that game, /event pair them.")
     return "Played while it was taken back", lines[:MOST_NAMED]

@@ -6,7 +6,7 @@ from bot.pairing.boards import TIEBREAK_NAMES, TieBreak
 from bot.pairing.honours import Honours
 from bot.render.document import half_points
 from bot.services.events.state import State
-from bot.words import MEDALS, listed
+from bot.words import MEDALS, listed, ordinal
 
 MOST_PODIUM_LINES = 12
 
@@ -46,6 +46,8 @@ def podium_lines(state: State, name: Callable[[int], str]) -> list[str]:
             for box in boxes.values()
             for entrant, rank in box.medals.items()
         ]
+        for crowd in (box.crowd for box in boxes.values() if box.crowd):
+            lines.append(f"{len(crowd)} share {ordinal(min(crowd.values()))} place, which is too many for a medal.")
         rest = "The table has the other medallists."
     if len(lines) > MOST_PODIUM_LINES:
         return [*lines[:MOST_PODIUM_LINES], rest]

@@ -10,9 +10,9 @@ from bot.formats.files.questions import Choice, Question
 from bot.formats.lineups import describe
 from bot.ladder import names
 from bot.ladder.facts import BEGINNING, RatingSet, RuleChange, SeasonEnd
-from bot.services.core import people
 from bot.services.core.changes import Section
 from bot.services.core.context import Context
+from bot.services.core.guests import MOST_NAME_COMPARISONS
 from bot.services.imports.plan import Plan
 from bot.services.matches import views
 from bot.services.matches.same_game import Game
@@ -95,7 +95,7 @@ def offer_of_names(ctx: Context, plan: Plan) -> list[Question]:
     new = {guest.id for guest in guests}
     known = [player for player in players.present(ctx.db, ctx.server.id) if player.id not in new] if new else []
     finder, choices = names.LookAlikes([player.name for player in known]), []
-    for guest in guests[: people.MOST_NAME_COMPARISONS // len(known)] if known else ():
+    for guest in guests[: MOST_NAME_COMPARISONS // len(known)] if known else ():
         for player in (known[index] for index in finder.of(guest.name, loosely=True)[:2]):
             has_met = any({guest.id, player.id} <= set(game.lineup.players) for game in plan.games)
             if not has_met and not re.search("[;=]", guest.name + player.name):
@@ -111,27 +111,27 @@ def contents(plan: Plan) -> dict[str, int]:
     kinds = {"set_rating": RatingSet, "season": SeasonEnd, "rule_change": RuleChange}
     counts = {noun: sum(isinstance(ruling, kind) for _, ruling in plan.rulings) for noun, kind in kinds.items()}
     counts["set_rating"] += len(plan.newcomers)
-    return {"match": len(plan.games), **counts, "member": len(plan.members)}
+    only_listed = len(plan.guests) if not plan.games and len(plan.guests) > counts["set_rating"] else 0
+    return {"match": len(plan.games), **counts, "member": len(plan.members), "guest": only_listed}
 
 
 def capped(lines: Sequence[str]) -> list[str]:
     return [*lines[:MOST_LISTED], *([f"and {len(lines) - MOST_LISTED} more"] if len(lines) > MOST_LISTED else [])]
 
 
-def _look_alikes(ctx: Context, guests: Sequence[Player]) -> list[str]:
+def _look_alikes(ctx: Context, guests: Sequence[Player], is_typed: bool) -> list[str]:
     """Returns the preview's warnings about new guests whose names resemble another player's or each other's."""
     known = players.present(ctx.db, ctx.server.id)
     finder, new = names.LookAlikes([p.name for p in known]), {guest.id for guest in guests}
-    checked = guests[: people.MOST_NAME_COMPARISONS // max(1, len(known))]
+    checked = guests[: MOST_NAME_COMPARISONS // max(1, len(known))]
     pairs = [
         f"{known[i].name} / {guest.name}"
         for guest in checked
         for i in finder.of(guest.name)
         if known[i].id < guest.id or known[i].id not in new
     ]
-    advice = (
-        ["If so, mend the file, import it again with same:Wrong=Right, or /player merge afterwards."] if pairs else []
-    )
+    mending = "correct the name" if is_typed else "mend the file, import it again with same:Wrong=Right"
+    advice = [f"If so, {mending}, or /player merge afterwards."] if pairs else []
     partly = [f"Only the first {len(checked)} new names were compared."] if len(checked) < len(guests) else []
     return [*pairs[:8], *([f"and {len(pairs) - 8} more"] if len(pairs) > 8 else []), *advice, *partly]
 
@@ -191,6 +191,6 @@ def account(ctx: Context, plan: Plan, taken_up: Container[int]) -> list[Section]
         ("Starting ratings", capped(starts)),
         ("Guests who are linked", [listed([*plan.links.values()], MOST_LISTED)] if plan.links else []),
         *merging.grouped_by_heading(plan.link_notes),
-        ("May be one person", _look_alikes(ctx, plan.guests)),
+        ("May be one person", _look_alikes(ctx, plan.guests, reading.is_typed)),
         ("Check", _cautions(ctx, plan)),
     ]

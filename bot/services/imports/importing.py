@@ -3,38 +3,33 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import ClassVar
 from zoneinfo import ZoneInfo
 
 from bot.errors import Refusal
 from bot.formats import times
 from bot.formats.files.questions import Asking, Hints, Question
-from bot.formats.files.typed import read_sheet
 from bot.formats.files.uploads import read_file
 from bot.formats.files.workbook import is_workbook
 from bot.ladder.facts import BEGINNING, END, Moment, RatingSet, RuleChange, SeasonEnd
 from bot.services.core import changes, costs, limits, people, proposals
 from bot.services.core.changes import Change, ChangeOutcome, ChangeResult
-from bot.services.core.context import Context, LadderChoice, WhenChoice
+from bot.services.core.context import Context
 from bot.services.core.log_entries import LogKind, log_entry
 from bot.services.core.proposals import OnLadder
 from bot.services.core.runner import Runner
 from bot.services.events import updates
-from bot.services.events.finding import EventChoice, running_here
-from bot.services.events.loading import load, load_running
 from bot.services.imports import account, event_sheets, learning, trf_events
 from bot.services.imports.account import Night, PickedRepeat
 from bot.services.imports.event_games import EventGames
-from bot.services.imports.event_sheets import FilledSheet
 from bot.services.imports.plan import Plan
 from bot.services.matches import gate, lifecycle
 from bot.services.matches.gate import ClearedRows
 from bot.services.matches.repeats import Repeat, RowFacts
 from bot.services.organising import merging, starting
 from bot.services.viewing import leaderboards
-from bot.storage import answers, batches, events, rulings, standings, starts
+from bot.storage import answers, batches, rulings, standings, starts
 from bot.storage.batches import Batch
-from bot.storage.events import Event
 from bot.storage.ladders import Ladder
 from bot.storage.standings import Row
 from bot.words import counted, listed
@@ -49,6 +44,7 @@ class ImportResult(ChangeResult):
     top: Sequence[Row] = ()
     has_repeats: bool = False
     repeats: Sequence[PickedRepeat] = ()  # The repeats that the organiser can choose to count, one by one.
+    counted_repeats: tuple[tuple[int, int], ...] = ()
     has_guests: bool = False
     night: Night | None = None
 
@@ -63,14 +59,17 @@ class ImportResult(ChangeResult):
     def to_hold(self, change: Change) -> Change:
         """Returns the proposal to store, with the questions that were shown and, once none is open, the answers."""
         settled = {"hints": self.hints, "recalls": False} if self.hints and not self.questions else {}
-        return change.model_copy(update={"asked": (*self.questions, *self.offers), **settled})
+        shown = {"asked": (*self.questions, *self.offers), "counted_repeats": self.counted_repeats}
+        return change.model_copy(update=shown | settled)
 
 
 class Import(Change, OnLadder):
+    is_sheet: ClassVar[bool] = False
     hints: Hints = Hints()
     recalls: bool = True  # Whether to use the answers that were given for an earlier file.
     keep_repeats: bool = False  # The organiser has said that no row is the match that it looks like.
     others: tuple[tuple[int, int], ...] = ()  # Rows, each with the number of a match that the organiser says it is not.
+    counted_repeats: tuple[tuple[int, int], ...] = ()  # The same, of the rows that `keep_repeats` let count.
     asked: tuple[Question, ...] = ()  # The preview's questions, which its menus and buttons refer to by position.
 
     @abstractmethod
@@ -81,10 +80,10 @@ class Import(Change, OnLadder):
 
         A file's sure repeats are always skipped. A sheet has no times, so even its sure repeats may be rematches.
         """
-        return self.keep_repeats and (isinstance(self, ImportSheet) or not repeat.is_sure)
+        return self.keep_repeats and (self.is_sheet or not repeat.is_sure)
 
     def make(self, ctx: Context) -> ChangeResult:
-        ladder, is_sheet = ctx.ladder(self.ladder, in_play=True), isinstance(self, ImportSheet)
+        ladder, is_sheet = ctx.ladder(self.ladder, in_play=True), self.is_sheet
         nothing = ImportResult(
             log_entry(LogKind.IMPORT_NOTHING, ladder=ladder.name), is_sheet=is_sheet, hints=self.hints
         )
@@ -98,21 +97,25 @@ class Import(Change, OnLadder):
             event_games.check_is_no_copy(cleared)
         taken_up = event_games.taken_up(ctx, plan) if event_games else {}
         has_event_news = event_games and (event_games.has_news or taken_up)
-        if not (reading.rows or reading.left_out or has_event_news):
+        if not (reading.rows or reading.left_out or plan.guests or plan.skipped or has_event_news):
             raise Refusal("There are no games or ratings in that. Put one on each row, with its result.")
         found = replace(
             nothing,
             hints=self.hints if is_sheet else reading.hints,
             notes=account.account(ctx, plan, taken_up),
             offers=[*account.offer_of_names(ctx, plan), *reading.offers],
+            counted_repeats=tuple(cleared.others) if self.is_sheet else (),
             has_repeats=bool(plan.doubts) or (is_sheet and plan.has_repeats),
             repeats=account.repeats_to_pick(plan, plan.repeats if is_sheet else plan.doubts),
         )
-        if not (plan.games or plan.rulings or plan.members or has_event_news):
+        has_facts = plan.games or plan.rulings or plan.members or has_event_news
+        if not (has_facts or plan.guests):
             return found
         batch, numbers = _save(ctx, plan, cleared)
         event_notes = [event_games.save(ctx, batch.id, taken_up | numbers)] if event_games else []
         event_notes.append(event_sheets.about_friendlies(ctx, plan, event_games))
+        # An event's round shows its own results, so a sheet of nothing else needs no announcement.
+        is_on_rounds = is_sheet and event_games and all(game.key in facts.boards for game in plan.games)
         done = log_entry(
             LogKind.SHEET if is_sheet else LogKind.IMPORT,
             new_batch=batch.number,
@@ -123,7 +126,9 @@ class Import(Change, OnLadder):
         return replace(
             found,
             log_entry=done,
-            notes=[*event_notes, *found.notes, ("To undo it later", [f"/fix import batch:{batch.number}"])],
+            is_public=bool(has_facts) and not is_on_rounds,
+            notes=[*event_notes, *found.notes],
+            reminders=[("To undo it later", [f"/fix import batch:{batch.number}"] if has_facts else [])],
             top=[] if is_sheet else leaderboards.top(ctx, ladder, 10),
             terms=plan.terms(),
             has_guests=bool(plan.guests),
@@ -143,24 +148,6 @@ class ImportFile(Import):
         if reading.tournament:
             plan.dated = True
             event_games = trf_events.from_tournament(ctx, plan, reading.tournament)
-        return plan, event_games
-
-
-class ImportSheet(Import):
-    """Imports a club night's typed results. Every game has a day, so any that was reported in chat is recognised."""
-
-    text: str
-    moment: tuple[int, str | None]
-    event: int | None = None
-
-    def plan(self, ctx: Context, ladder: Ladder) -> tuple[Plan, EventGames | None]:
-        state = load_running(ctx, self.event) if self.event else None
-        filled = event_sheets.read_filled_sheet(state, self.text) if state else FilledSheet(self.text, {}, [])
-        hints = replace(self.hints, partners="none") if state else self.hints  # Its entrants' names are known.
-        reading = read_sheet(filled.text, times.local(ctx.now, ctx.server.zone).date(), hints, filled.own_lines)
-        plan = Plan(ctx, ladder, reading, Moment.from_stored(*self.moment))
-        plan.dated = True
-        event_games = event_sheets.games_for_event(ctx, state, plan, filled) if state else None
         return plan, event_games
 
 
@@ -189,42 +176,6 @@ async def answer(runner: Runner, proposal_id: int, question: int, choices: Seque
             hints, recalls = replace(hints, columns=None), True
         hints = hints.answered(choice.option or held.asked[question].option, choice.value)
     return await changes.submit(runner, held.model_copy(update={"hints": hints, "recalls": recalls}))
-
-
-class WhichEvent(NamedTuple):
-    """The choice to offer when several events have games open: a sheet is for one of them, or for none."""
-
-    events: list[Event]
-    no_event: ImportSheet
-
-
-def blank_sheet(ctx: Context, choice: LadderChoice, when: WhenChoice, event: EventChoice) -> ImportSheet | WhichEvent:
-    """Returns a sheet to fill in, or the events to choose from. It refuses now, before anyone types thirty lines.
-
-    The sheet lists an event's open games. An `event` of None looks for an event that has some, and 0 means no event.
-    """
-    ctx.require_organiser("enter a sheet of results")
-    moment, playing = ctx.moment(when).stored(), []
-    if event:
-        playing = [load_running(ctx, event)]
-        if not playing[0].unplayed:
-            raise Refusal(f"{playing[0].event.name} has no game to enter. /event next posts a round.")
-    elif event is None:
-        running = [
-            e for e in events.running(ctx.db, ctx.server.id) if not choice or e.ladder_id == ctx.ladder(choice).id
-        ]
-        playing = [
-            state for state in (load(ctx, e.id) for e in running) if state.unplayed and not state.ladder.archived
-        ]
-        here = running_here(ctx)
-        playing = [state for state in playing if state.event in here] or playing
-    if len(playing) == 1:
-        (state,) = playing
-        return ImportSheet(
-            text=event_sheets.blank_sheet(state), moment=moment, ladder=state.ladder.id, event=state.event.id
-        )
-    empty = ImportSheet(text="", moment=moment, ladder=ctx.ladder(choice, in_play=not playing).id)
-    return WhichEvent([state.event for state in playing], empty) if playing else empty
 
 
 def _count_against_limits(ctx: Context, plan: Plan) -> None:

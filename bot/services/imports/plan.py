@@ -14,7 +14,7 @@ from bot.ladder import names
 from bot.ladder.facts import BEGINNING, END, FOUNDING, Moment, RatingSet, RuleChange, Ruling, SeasonEnd
 from bot.ratings.games import check_ratings
 from bot.ratings.system import System
-from bot.services.core import limits, people
+from bot.services.core import guests, limits, people
 from bot.services.core.changes import Section
 from bot.services.core.context import Context
 from bot.services.core.promises import Term
@@ -132,6 +132,7 @@ class Plan:
                     limits.check_players(self._ctx)
                 record = players.add(db, server_id, name)
                 self.guests.append(record)
+            guests.admit(self._ctx, [record])
             self._records[name] = record
         return self._records[name]
 
@@ -268,15 +269,15 @@ class Plan:
 
     def _offer_links(self) -> None:
         """Stores an offer to link each new guest to a member with a similar name, unless they share a game here."""
-        guests = {guest.id for guest in self.guests}
+        new = {guest.id for guest in self.guests}
         met = {
             (guest, other)
             for game in self.games
-            for guest in guests.intersection(game.lineup.players)
+            for guest in new.intersection(game.lineup.players)
             for other in game.lineup.players
-            if other not in guests
+            if other not in new
         }
-        people.offer_new_guests(self._ctx, self.guests, met)
+        guests.offer_new_guests(self._ctx, self.guests, met)
 
     def as_dated(self) -> list[Game]:
         """If the file's dates are ignored, returns copies of its games with those dates, for finding repeats."""

@@ -9,7 +9,7 @@ from bot.ladder.confirmation import Correction
 from bot.ladder.facts import HOME_SIDES, Lineup, Moment, RatingSet, Side
 from bot.ratings.games import SCORES, Result, check_ratings
 from bot.ratings.shape import places_for
-from bot.services.core import people
+from bot.services.core import guests, people
 from bot.services.core.changes import Change, ChangeResult
 from bot.services.core.context import Context, WhenChoice, Who
 from bot.services.core.log_entries import LogKind, log_entry, result_of
@@ -51,7 +51,7 @@ def _change_result(
     where = f"On {ctx.ladder(old.ladder_id).name}, played {ctx.time_label(old.moment)}"
     left = []
     if board and not _board_name(ctx, new):
-        left = [f"#{old.number} is no longer the game of {board}. That board has no result now."]
+        left = [f"#{old.number} is no longer the game of {board}. That {ctx.server.style.board} has no result now."]
         left += ["The match stays rated, as a friendly."] if new.stands else []
     has_moved = (old.stands, old.moment, set(old.lineup.players)) != (True, new.moment, set(new.lineup.players))
     twins = same_game.twins(ctx, new) if new.stands and has_moved else []
@@ -228,6 +228,7 @@ class SetRating(Change, OnLadder, AtTime):
             fact = self._earlier(ctx, ladder.id, record)
             rulings.remove(ctx.db, ladder.id, [fact])
         else:
+            guests.admit(ctx, [record])
             at, written = ctx.moment(self.when)
             fact = RatingSet(at, ctx.next_entry(), record.id, self.rating, written=written)
             rulings.add(ctx.db, ladder.id, [fact], ctx.now)

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from bot.errors import Refusal
 from bot.formats.scores import checked_score, points_of
 from bot.ladder.facts import HOME_SIDES, Side
-from bot.services.core import people, proposals
+from bot.ladder.styles import Style
+from bot.services.core import guests, people, proposals
 from bot.services.core.changes import Section
 from bot.services.core.context import Context, Who
 from bot.services.events import updates
@@ -15,10 +16,11 @@ from bot.services.events.roster import Roster
 from bot.services.matches import gate
 from bot.services.matches.same_game import BoardChoice, Game, TargetBoard
 from bot.services.matches.views import MatchView, find_match
-from bot.storage import pairings, trails
+from bot.storage import pairings
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
 from bot.storage.pairings import Pairing
+from bot.storage.players import Player
 
 
 class Entry(proposals.OnLadder, proposals.AtTime):
@@ -37,6 +39,9 @@ class Entry(proposals.OnLadder, proposals.AtTime):
     is_friendly: bool = False  # Its author has said that it is no event's game.
     after_entry: int = 0  # For a challenge or /teams: no match up to this entry number can be the game.
     rematch_of: int | None = None  # The number of the match whose Rematch button it came from.
+    expects_guests: bool = False  # Its names were typed as guests', so one that is like nobody's is a new guest.
+    new_guests: tuple[str, ...] = ()  # The names that are known to be new guests'.
+    asked_name: str = ""  # The unknown name that its author is being asked about.
     others: tuple[int, ...] = ()  # The numbers of the matches that its author has said it is not.
     unshown: tuple[int, ...] = ()  # The numbers of more matches that it may be, which "An earlier one" shows.
 
@@ -83,10 +88,21 @@ class PlacesOrPoints:
 class WhichSide:
     """Asks who had White or played at home."""
 
+    style: Style
     proposal_id: int
 
 
-Question = MaybeRepeat | MaybeEventGame | CorrectionOrNext | PlacesOrPoints | WhichSide
+@dataclass(frozen=True)
+class UnknownName:
+    """Asks whether a name that nobody has is a new guest's, or was meant for one of the players who are `alike`."""
+
+    name: str
+    alike: list[Player]
+    expects_guests: bool
+    proposal_id: int
+
+
+Question = UnknownName | MaybeRepeat | MaybeEventGame | CorrectionOrNext | PlacesOrPoints | WhichSide
 
 
 class EventBoard(NamedTuple):
@@ -153,18 +169,18 @@ def put_on_board(ctx: Context, board: EventBoard, match: Match) -> None:
 
 def game_of(ctx: Context, entry: Entry, ladder: Ladder, board: EventBoard | None) -> Game:
     """Turns an entry into a game. Enrols its players, and offers to link new members to guests of a like name."""
-    records = [[people.enrol(ctx, who) for who in side] for side in entry.sides]
+
+    def record_of(who: Who) -> Player:
+        is_new = isinstance(who, str) and who in entry.new_guests and guests.is_unknown(ctx, who)
+        return guests.propose(ctx, str(who)) if is_new else people.enrol(ctx, who)
+
+    records = [list(map(record_of, side)) for side in entry.sides]
     lineup = people.lineup_of(records, entry.places, ctx.system(ladder))
-    newcomers = []
-    for record in (record for side in records for record in side):
+    playing = [record for side in records for record in side]
+    for record in playing:
         if record.forgotten:
             raise Refusal(f"{record.name} has been forgotten, and takes no new matches. Add a new player instead.")
-        if record.discord_id and not record.merged_into:
-            standing = trails.before(ctx.db, ladder.id, record.id)
-            if not (standing and standing.games):
-                newcomers.append(record)
-    if newcomers:
-        people.offer_links(ctx, newcomers, lineup.players)
+    guests.offer_links_to_newcomers(ctx, ladder, playing)
     score = checked_score(entry.score, lineup.shape.seats[0].outcome)
     home = HOME_SIDES[entry.side] if entry.side else None
     if home is None and board:

@@ -111,7 +111,8 @@ class SetResult(OnEvent):
             LogKind.EVENT_RESULT, event=roster.event.name, round=pairing.round, entrants=teams, ending=self.result
         )
         voided = [f"#{old.number} no longer counts, since a forfeit is not rated."] if old else []
-        return ChangeResult(done, needs_preview=not pairing.is_unplayed, notes=[("Its match", voided)])
+        is_correction = not pairing.is_unplayed  # A first result is only a line on its round.
+        return ChangeResult(done, needs_preview=is_correction, is_public=is_correction, notes=[("Its match", voided)])
 
     def _restate(self, ctx: Context, entry: Entry, old: Match, own_side: int) -> ChangeResult:
         """Corrects the board's match. `own_side` is the side that `player` has in that match."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from bot.durations import HOUR
 from bot.ladder.facts import END, FOUNDING, Lineup, Moment
 from bot.services import challenges
-from bot.services.core import people
+from bot.services.core import guests, people
 from bot.services.core.context import Context
 from bot.services.core.rerating import RECENT_MESSAGES, rerate
 from bot.services.events import player_changes, updates
@@ -36,7 +36,10 @@ def changed(
         waiting.keep_deadlines(ctx, ladder, old, new)
         updates.follow_match(ctx, old, new)
         _touch_teams(ctx, new)
-    people.welcome_back(ctx, played)
+    if played:
+        known = people.by_ids(ctx, played).values()
+        guests.admit(ctx, known, played)  # A proposed guest's match counts only by an organiser's doing.
+        people.welcome_back(ctx, known, played)
     challenges.follow(ctx)
 
 
@@ -47,10 +50,17 @@ def _touch_teams(ctx: Context, match: Match) -> None:
             ctx.touch("teams", offer_id)
 
 
-def players_changed(ctx: Context) -> None:
-    """Updates reports, challenges, events and messages after a merge, a renaming, a suspension or an erasure."""
+def touch_recent_messages(ctx: Context) -> None:
+    """Has the newest results and the /teams cards redrawn."""
     for ladder in ctx.ladders:
         messages.touch_results(ctx.db, ctx.server.id, ladder.id, FOUNDING, RECENT_MESSAGES)
+    for offer_id in team_offers.followed(ctx.db, ctx.server.id):
+        ctx.touch("teams", offer_id)
+
+
+def players_changed(ctx: Context) -> None:
+    """Updates reports, challenges, events and messages after a merge, a renaming, a suspension or an erasure."""
+    touch_recent_messages(ctx)
     for match in matches.open_reports(ctx.db, ctx.server.id):
         ctx.touch("match", match.id)
         playing = people.by_ids(ctx, match.lineup.players).values()
@@ -59,8 +69,6 @@ def players_changed(ctx: Context) -> None:
         if any(player.forgotten or player.suspended_until for player in playing):
             deadlines.clear(ctx.db, match.id, "count")  # Such a player cannot answer, so silence is no consent.
         waiting.keep_deadlines(ctx, ctx.ladder(match.ladder_id), match, matches.by_id(ctx.db, match.id))
-    for offer_id in team_offers.followed(ctx.db, ctx.server.id):
-        ctx.touch("teams", offer_id)
     challenges.follow(ctx)
     player_changes.follow_players(ctx)
 

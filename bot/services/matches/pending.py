@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bot.services import challenges
 from bot.services.challenges import ChallengeView
-from bot.services.core import people
+from bot.services.core import guests, people
 from bot.services.core.context import Context
 from bot.services.core.paging import Page, page_of
 from bot.services.matches import confirming, turns
@@ -65,7 +65,7 @@ def pending(ctx: Context, number: int = 1) -> Pending:
         *filter(is_my_move, reports),
         *(challenge for challenge in stored_challenges.live(ctx.db, ctx.server.id) if me in challenge.players),
         *(match for match in reports if not is_my_move(match)),
-        *(people.link_offers(ctx) if ctx.is_organiser else ()),
+        *(guests.link_offers(ctx) if ctx.is_organiser else ()),
     ]
     page = page_of(number, len(waiting), PAGE_SIZE)
     items: list[PendingReport | ChallengeView | Offer] = []

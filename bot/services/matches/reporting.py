@@ -9,12 +9,12 @@ from bot.errors import Refusal
 from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
 from bot.services import challenges
-from bot.services.core import changes, people, proposals
+from bot.services.core import changes, guests, people, proposals
 from bot.services.core.changes import Change, ChangeResult
 from bot.services.core.context import Context
 from bot.services.core.log_entries import LogKind, log_entry, result_of
 from bot.services.events.loading import open_pairings
-from bot.services.matches import confirming, entries, gate, same_game
+from bot.services.matches import confirming, entries, gate, new_names, same_game, waiting
 from bot.services.matches.entries import (
     Entry,
     EventBoard,
@@ -22,6 +22,7 @@ from bot.services.matches.entries import (
     MaybeRepeat,
     PlacesOrPoints,
     Question,
+    UnknownName,
     WhichSide,
 )
 from bot.services.matches.views import MatchRef, MatchView, find_match, message_view, view_of
@@ -47,7 +48,7 @@ def _detail_question(ctx: Context, entry: Entry, ladder: Ladder, game: same_game
         if found := open_pairings(ctx, ladder, sides):
             return MaybeEventGame(found[:4], proposals.hold(ctx, entry))
     if entry.asks_side and game.lineup.home is None and ctx.system(ladder).counts_sides:
-        return WhichSide(proposals.hold(ctx, entry))
+        return WhichSide(ctx.server.style, proposals.hold(ctx, entry))
     return None
 
 
@@ -107,7 +108,10 @@ def enter(ctx: Context, entry: Entry) -> Entered:
     age = _too_old_for_members(ctx, ladder, ctx.moment(entry.when).at)
     if age:
         ctx.require_organiser(f"enter a match played {age}")
-    board = entries.board_of(ctx, entry)
+    named = new_names.settle(ctx, entry)
+    if isinstance(named, UnknownName):
+        return named
+    entry, board = named, entries.board_of(ctx, entry)
     game, me = entries.game_of(ctx, entry, ladder, board), people.enrol(ctx, ctx.person)
     records = people.by_ids(ctx, game.lineup.players).values()
     played = any(record.counts_as == me.counts_as for record in records)
@@ -132,16 +136,28 @@ def _add(ctx: Context, entry: Entry, cleared: gate.Cleared, board: EventBoard | 
     others = people.by_ids(ctx, playing - {me.counts_as}).values()
     # Guests cannot confirm, so an organiser who played only guests would have to confirm their own report.
     by_organiser = entry.is_record or not played or (ctx.is_organiser and not any(p.discord_id for p in others))
-    is_held = not (by_organiser or board) and _is_past_the_repeat_limit(ctx, ladder, game)
+    if ctx.is_organiser:
+        guests.admit(ctx, others, playing)
+    has_new_guest = not ctx.is_organiser and any(player.is_proposed for player in others)
+    is_held = has_new_guest or (not (by_organiser or board) and _is_past_the_repeat_limit(ctx, ladder, game))
     at_once = by_organiser or (ladder.confirmation == "none" and not is_held)
     if not at_once and matches.open_count(ctx.db, ctx.server.id, me.counts_as) >= MAX_WAITING_REPORTS:
         raise Refusal(
             f"You have {MAX_WAITING_REPORTS} reports waiting. Have them confirmed, or cancel some in /pending."
         )
-    origin = Origin("waiting", ctx.now, me.id, ctx.caller.channel_id, is_held=is_held, is_friendly=entry.is_friendly)
+    origin = Origin(
+        "waiting",
+        ctx.now,
+        me.id,
+        ctx.caller.channel_id,
+        is_held=is_held,
+        is_friendly=entry.is_friendly,
+        is_for_round=bool(board),
+    )
     match = gate.add_report(ctx, cleared, origin, me.counts_as if played else None)
     if board:
         entries.put_on_board(ctx, board, match)
+        waiting.put_off_notice(ctx, ladder, match)
     if by_organiser:
         confirming.log_action(ctx, log_entry(LogKind.RECORD, new_match=match.number, result=result_of(match)))
     return confirming.count(ctx, match, match) if at_once else message_view(ctx, match)
@@ -152,6 +168,16 @@ def enter_answered(ctx: Context, /, proposal_id: int, **answers: object) -> Ente
     entry = proposals.recall(ctx, proposal_id, Entry)
     proposals.claim(ctx, proposal_id)
     return enter(ctx, entry.model_copy(update=answers))
+
+
+def say_name(ctx: Context, proposal_id: int, player_id: int | None) -> Entered:
+    """Enters a held entry whose unknown name was meant for that player, or with None, is a new guest's."""
+    entry = proposals.recall(ctx, proposal_id, Entry)
+    if player_id is None:
+        return enter_answered(ctx, proposal_id, new_guests=(*entry.new_guests, entry.asked_name))
+    meant = people.by_id(ctx, player_id).name
+    sides = tuple(tuple(meant if who == entry.asked_name else who for who in side) for side in entry.sides)
+    return enter_answered(ctx, proposal_id, sides=sides)
 
 
 def read_numbers(ctx: Context, proposal_id: int, *, as_places: bool) -> Entered:

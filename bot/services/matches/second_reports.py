@@ -50,7 +50,7 @@ class TakeUp(Change):
         match, board = find_match(ctx, self.match), entries.free_board(ctx, self.pairing_id, may_be_closed=True)
         if not match.stands or pairings.of_match(ctx.db, match.id):
             raise Refusal(
-                f"#{match.number} has been taken back, or has become another board's game. Enter yours again."
+                f"#{match.number} has been taken back, or has become another pairing's game. Enter yours again."
             )
         is_corrected = not disputes.is_same_ending(match, self.ending) or self.ending.score not in (None, match.score)
         done = ChangeResult(log_entry(LogKind.TAKE_UP, match=match.number, result=result_of(match)))

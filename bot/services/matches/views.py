@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -11,15 +12,19 @@ from bot.figures import whole
 from bot.formats.times import time_label
 from bot.ladder.replay import Breakdown, explain
 from bot.ladder.statistics import highlights
+from bot.ladder.styles import Style
+from bot.pairing import registry
 from bot.ratings.system import System
-from bot.services.core import log, people
+from bot.services.core import guests, log, people
 from bot.services.core.context import Context, Who
 from bot.services.core.log import LogLine
 from bot.services.matches.turns import Turn, turn_of
 from bot.services.viewing import leaderboards
 from bot.storage import events, matches, messages, pairings, rulings, standings, trails
+from bot.storage.events import Event
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
+from bot.storage.pairings import Pairing
 from bot.storage.players import Player
 from bot.storage.standings import Place, Row
 
@@ -62,12 +67,15 @@ class MatchView:
     match: Match
     ladder: Ladder
     system: System
+    style: Style
     zone: ZoneInfo
     players: dict[int, Player]
     breakdowns: Sequence[Breakdown]
     offers: Sequence[tuple[Player, Player]]
     corrections: Sequence[LogLine] = ()
     event: str | None = None  # The event and the round whose game it is.
+    allows_draws: bool = True  # It is not the game of an event that needs a winner.
+    is_on_a_round: bool = False  # Its event's round shows it, so it needs a message of its own only until it counts.
     focus: int | None = None  # The one player whose working is shown.
     unsaved: Sequence[str] = ()  # The details of a second report of this game that the match did not take.
     # Only `message_view` fills in the rest, for the match's public message.
@@ -79,6 +87,14 @@ class MatchView:
 
     def name(self, player: int) -> str:
         return self.players[player].name
+
+    @property
+    def needs_no_message(self) -> bool:
+        return self.is_on_a_round and self.match.status == "counted"
+
+    @property
+    def offers_draws(self) -> bool:
+        return self.allows_draws and self.style.offers_draws
 
     @property
     def when(self) -> str:
@@ -116,11 +132,25 @@ def find_open(ctx: Context, which: int | MatchRef) -> Match:
     return match
 
 
-def event_of(ctx: Context, match: Match) -> str | None:
-    """Returns the name of the event and the round whose game the match is, or None."""
+class _EventGame(NamedTuple):
+    event: Event
+    pairing: Pairing
+
+    @property
+    def name(self) -> str:
+        return f"{self.event.name}, round {self.pairing.round}"
+
+
+def _event_game(ctx: Context, match: Match) -> _EventGame | None:
     pairing = pairings.of_match(ctx.db, match.id)
     event = pairing and events.get(ctx.db, ctx.server.id, pairing.event_id)
-    return f"{event.name}, round {pairing.round}" if pairing and event else None
+    return _EventGame(event, pairing) if pairing and event else None
+
+
+def event_of(ctx: Context, match: Match) -> str | None:
+    """Returns the name of the event and the round whose game the match is, or None."""
+    game = _event_game(ctx, match)
+    return game.name if game else None
 
 
 def view_of(ctx: Context, match: Match) -> MatchView:
@@ -132,8 +162,12 @@ def view_of(ctx: Context, match: Match) -> MatchView:
         breakdowns = explain(match.lineup, match.played_at, system, table)
     known = people.by_ids(ctx, filter(None, (*playing, match.reporter)))
     ladder = ctx.ladder(match.ladder_id)
-    offers, event = people.link_offers(ctx, playing), event_of(ctx, match)
-    return MatchView(match, ladder, system, ctx.server.zone, known, breakdowns, offers, event=event)
+    style, offers = ctx.server.style.under(system), guests.link_offers(ctx, playing)
+    view = MatchView(match, ladder, system, style, ctx.server.zone, known, breakdowns, offers)
+    if game := _event_game(ctx, match):
+        view.event, view.allows_draws = game.name, registry.named(game.event.format).allows_draws
+        view.is_on_a_round = bool(match.is_for_round and game.event.channel_id)
+    return view
 
 
 def places_of(ctx: Context, match: Match) -> dict[int, Place]:
@@ -162,7 +196,9 @@ def message_view(ctx: Context, match: Match, places: Mapping[int, Place] | None 
         _add_moves(view)
         if match.shows_ladder:
             places = places or places_of(ctx, match)
-            view.table = leaderboards.excerpt(ctx, view.ladder, places.values())
+            by_finish = sorted(zip(match.lineup.shape.places, match.lineup.sides, strict=True), key=itemgetter(0))
+            winners_first = (places[player] for _, side in by_finish for player in side if player in places)
+            view.table = leaderboards.excerpt(ctx, view.ladder, winners_first)
             unranked = [view.players[player] for player, place in places.items() if not place.rank][:2]
             view.needs = list(filter(None, (leaderboards.needs(ctx, view.ladder, player) for player in unranked)))
     return view

@@ -3,6 +3,7 @@
 from bot.durations import DAY, MINUTE
 from bot.services.core import people
 from bot.services.core.context import Context
+from bot.services.events import holdups
 from bot.services.matches import turns
 from bot.storage import deadlines, matches
 from bot.storage.ladders import Ladder
@@ -35,6 +36,13 @@ def keep_deadlines(ctx: Context, ladder: Ladder, old: Match | None, new: Match) 
         is_unexplained = new.status == "disputed" and new.correction is None
         at = ctx.now + TIME_TO_CORRECT if is_unexplained else ctx.now
         deadlines.put_unless_sooner(db, server_id, "tell match", new.id, at)
+
+
+def put_off_notice(ctx: Context, ladder: Ladder, match: Match) -> None:
+    """Gives an organiser at an event time to confirm a guest's game, before a notice is posted about it."""
+    turn = turns.turn_of(match, ladder, people.by_ids(ctx, match.lineup.players))
+    if turn and turn.move == "settle":
+        deadlines.put(ctx.db, ctx.server.id, "tell match", match.id, ctx.now + holdups.TIME_TO_CONFIRM)
 
 
 def note_answer(ctx: Context, before: Match) -> None:

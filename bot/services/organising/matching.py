@@ -5,6 +5,7 @@ from bot.ladder import names
 from bot.services.core import people
 from bot.services.core.changes import Change, ChangeResult, Section
 from bot.services.core.context import Context
+from bot.services.core.guests import MOST_NAME_COMPARISONS
 from bot.services.core.log_entries import LogKind, log_entry
 from bot.services.matches import lifecycle
 from bot.services.organising import merging
@@ -22,7 +23,7 @@ def look_alikes(ctx: Context) -> list[tuple[Player, Player]]:
     ctx.require_organiser("match guests with members")
     guests, declined = players.guests(ctx.db, ctx.server.id), players.declined_links(ctx.db, ctx.server.id)
     finder, found = names.LookAlikes([guest.name for guest in guests]), []
-    for member in players.members(ctx.db, ctx.server.id)[: people.MOST_NAME_COMPARISONS // max(1, len(guests))]:
+    for member in players.members(ctx.db, ctx.server.id)[: MOST_NAME_COMPARISONS // max(1, len(guests))]:
         for guest in (guests[index] for index in finder.of(member.name)[:3]):
             if (member.id, guest.id) not in declined and not any(
                 m.stands for m in matches.between(ctx.db, member.id, guest.id)

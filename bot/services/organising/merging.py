@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from bot.errors import Refusal
 from bot.ladder.facts import BEGINNING
-from bot.services.core import people
+from bot.services.core import guests, people
 from bot.services.core.changes import Section
 from bot.services.core.context import Context
 from bot.services.core.promises import Term
@@ -91,6 +91,7 @@ def merge(ctx: Context, source: Player, target: Player) -> list[Section]:
     twins = [
         f"#{one.number} and #{other.number}" for one, other in same_game.entered_under_both(ctx, source.id, target.id)
     ]
+    guests.admit(ctx, [source, target], [source.id, target.id])
     commitments.note(ctx, source, target)
     notes: list[Section] = [
         ("Suspension", _share_suspension(ctx, source, target)),

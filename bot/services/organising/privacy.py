@@ -9,7 +9,7 @@ from zlib import crc32
 from bot.errors import Refusal
 from bot.formats.lineups import describe
 from bot.ladder import names
-from bot.services.core import costs, log, name_search, people
+from bot.services.core import costs, guests, log, name_search, people
 from bot.services.core.changes import THINGS_HAVE_CHANGED, Change, ChangeResult
 from bot.services.core.context import Context, Who
 from bot.services.core.log_entries import LogKind, log_entry
@@ -37,8 +37,7 @@ from bot.words import listed
 
 def _my_player(ctx: Context) -> Player:
     if people.me(ctx) is None:
-        guests = [guest.name for guest in players.guests(ctx.db, ctx.server.id)]
-        if alike := [guests[index] for index in names.LookAlikes(guests).of(ctx.person.name)]:
+        if alike := [guest.name for guest in people.guests_like(ctx, ctx.person.name)]:
             raise Refusal(
                 f"Nothing here is linked to your account, but there is a guest called {listed(alike, 3)}. "
                 "If that is you, ask an organiser to /player link or /player forget it."
@@ -156,7 +155,7 @@ class Forget(Change):
             "Reports that wait for them go to the organisers. Old messages and the host's backups are not changed.",
             *(
                 f"The guest {guest.name} is not linked, so stays. An organiser can /player forget it too."
-                for _, guest in people.link_offers(ctx, [player.id])
+                for _, guest in guests.link_offers(ctx, [player.id])
             ),
         ]
         return ErasurePreview(player.id, _checksum(players.family(ctx.db, player.id)), consequences)

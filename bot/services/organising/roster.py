@@ -5,7 +5,7 @@ from bot.formats.lineups import MENTION
 from bot.ladder import names
 from bot.ladder.facts import BEGINNING, RatingSet
 from bot.ratings.games import check_ratings
-from bot.services.core import limits, people
+from bot.services.core import guests, people
 from bot.services.core.changes import Change, ChangeResult
 from bot.services.core.context import Context, Person, Who
 from bot.services.core.log_entries import LogKind, log_entry
@@ -23,7 +23,7 @@ def _is_unused(ctx: Context, name: str) -> bool:
     if MENTION.fullmatch(name):
         return False
     known = people.by_typed_name(ctx, name)
-    return known is None or names.key(known.name) not in map(names.key, people.spellings(name))
+    return known is None or known.is_proposed or names.key(known.name) not in map(names.key, people.spellings(name))
 
 
 class AddPlayer(Change, OnLadder):
@@ -36,9 +36,7 @@ class AddPlayer(Change, OnLadder):
         check_ratings(self.rating)
         ladder = ctx.ladder(self.ladder, in_play=True)
         if isinstance(self.who, str) and _is_unused(ctx, self.who):
-            limits.check_players(ctx)
-            record = players.add(ctx.db, ctx.server.id, people.claim_name(ctx, people.new_name(self.who)))
-            people.offer_new_guests(ctx, [record])
+            record = guests.add(ctx, self.who)
             plain_kind, rated_kind = LogKind.ADD_GUEST, LogKind.ADD_RATED_GUEST
         else:
             record = people.enrol(ctx, self.who)
@@ -133,7 +131,7 @@ class DeclineLink(Change):
 def offered_link(ctx: Context, member_id: int, guest_id: int) -> tuple[Player, Player]:
     """Returns the guest and the member of a link that is on offer, and refuses if the offer has been settled."""
     ctx.require_organiser("link a member to a guest; this one waits for them in /pending")
-    for member, guest in people.link_offers(ctx, [member_id]):
+    for member, guest in guests.link_offers(ctx, [member_id]):
         if guest.id == guest_id:
             return guest, member
     raise Refusal("That has been settled already. /player link can still link them.")
@@ -147,6 +145,8 @@ class Rename(Change):
         player, name = people.find(ctx, self.who), people.new_name(self.name)
         if player.forgotten:
             raise Refusal("A forgotten player stays anonymous. Add a new player instead.")
+        if names.key(name) != names.key(player.name):
+            people.release_name(ctx, name)
         if people.free_name(ctx, name, player.id) != name:
             raise Refusal(f"Another player is called {quoted(name)}. If they are one person, use /player merge.")
         players.rename(ctx.db, player, people.claim_name(ctx, name, player.id), keep=True)

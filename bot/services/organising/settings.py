@@ -1,15 +1,13 @@
-"""Creating ladders, and the settings of a ladder and of the server."""
+"""Creating ladders, and the settings of a ladder."""
 
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from bot.errors import Refusal, check_range, quoted
-from bot.formats import times
 from bot.ladder import names
-from bot.ladder.facts import END, FOUNDING, RuleChange, SeasonEnd
+from bot.ladder.facts import END, FOUNDING, RuleChange
+from bot.ladder.styles import Style
 from bot.ratings.registry import SYSTEMS, SystemKey, adjusted
 from bot.ratings.system import System
 from bot.services.core import limits
@@ -24,7 +22,6 @@ from bot.storage import displays, matches, messages, rulings, standings
 from bot.storage.displays import Tier
 from bot.storage.ladders import Confirmation, Ladder
 from bot.storage.messages import Message
-from bot.storage.servers import Server
 
 USUAL_PROVISIONAL_GAMES = 10
 _RULES = {"start", "k", "provisional_k", "provisional_games", "cap", "floor", "advantage", "margin"}
@@ -198,58 +195,11 @@ class ChangeLadder(Change, OnLadder):
         rerate(ctx, ladder, at)
 
 
-def _move_to_zone(ctx: Context, zone: ZoneInfo) -> None:
-    """Works out again the instant of each fact whose date or time was written with no zone, and replays.
-
-    What was written stays the same in the new time zone, so the instant that orders the fact moves.
-    """
-    instant = partial(times.instant_in, zone, old_zone=ctx.server.zone, now=ctx.now)
-    for ladder in ctx.ladders:
-        earliest, instants = END, {}
-        for match_id, moment in matches.written_times(ctx.db, ctx.server.id, ladder.id):
-            if (at := instant(moment)) != moment.at:
-                instants[match_id] = at
-                earliest = min(earliest, at, moment.at)
-        matches.set_instants(ctx.db, instants)
-        for fact in rulings.since(ctx.db, ladder.id):
-            if (at := instant(fact.moment, closing=isinstance(fact, SeasonEnd))) != fact.at:
-                rulings.set_instant(ctx.db, ladder.id, fact, at)
-                earliest = min(earliest, at, fact.at)
-        if earliest < END:
-            rerate(ctx, ladder, earliest)
-
-
-class ChangeServer(Change):
-    timezone: str | None = None
-    organiser_role: tuple[int, str] | None = None
-    no_organiser_role: bool = False
-
-    def make(self, ctx: Context) -> ChangeResult:
-        server = ctx.server
-        changed: dict[str, str | None] = {}
-        if self.timezone:
-            server = server._replace(timezone=times.parse_zone(self.timezone))
-            changed["time_zone"] = server.timezone
-            _move_to_zone(ctx, server.zone)
-        if self.organiser_role or self.no_organiser_role:
-            role_id, role_name = self.organiser_role or (None, "")
-            if not ctx.caller.manages_server:
-                raise Refusal("Only someone with Manage Server can change the organiser role. Ask one of them.")
-            if role_id == server.id or any(tier.role_id == role_id for tier in displays.tiers(ctx.db, server.id)):
-                raise Refusal(
-                    "Everyone has that role, or can win it on a ladder. Choose one that you hand out yourself."
-                )
-            server = server._replace(organiser_role_id=role_id)
-            changed["organiser_role"] = names.tidy(role_name) or None
-        ctx.save_server(server)
-        rewrites = any(effect.moves or effect.seasons for effect in ctx.effects)
-        return ChangeResult(log_entry(LogKind.CHANGE_SERVER, settings=changed), needs_preview=rewrites)
-
-
 @dataclass(frozen=True)
 class LadderView:
     ladder: Ladder
     system: System
+    style: Style
     is_default: bool
     players: int
     board: Message | None
@@ -260,6 +210,7 @@ def _ladder_view(ctx: Context, ladder: Ladder) -> LadderView:
     return LadderView(
         ladder,
         ctx.system(ladder),
+        ctx.style(ladder),
         ladder.id == ctx.server.default_ladder_id,
         sum(standings.sizes(ctx.db, standings.scope_of(ctx.db, ladder)).values()),
         next(iter(messages.of_subject(ctx.db, ctx.server.id, "board", ladder.id)), None),
@@ -274,8 +225,3 @@ def list_ladders(ctx: Context) -> list[LadderView]:
 def ladder_settings(ctx: Context, choice: LadderChoice) -> LadderView:
     ctx.require_organiser("see or change a ladder's settings; /ladder list shows its rules")
     return _ladder_view(ctx, ctx.ladder(choice))
-
-
-def server_settings(ctx: Context) -> Server:
-    ctx.require_organiser("see or change the server's settings")
-    return ctx.server

@@ -116,11 +116,11 @@ def top(ctx: Context, ladder: Ladder, count: int, season: SeasonEnd | None = Non
 def excerpt(ctx: Context, ladder: Ladder, places: Iterable[Place]) -> list[Row]:
     """Returns a few rows of the table to show with a result, the most important first.
 
-    The order is the rows at `places`, the leader's, the ranked rows just above `places`, and the rest of the top.
+    The order is the rows at `places` as given, the leader's, the ranked rows just above `places`, and the top.
     """
-    own = sorted((standings.LISTED.index(p.section), p.offset) for p in places if p.section in standings.LISTED)
+    own = [(standings.LISTED.index(p.section), p.offset) for p in places if p.section in standings.LISTED]
     own = own[: ROWS_IN_A_RESULT - 1]
-    above = [(section, offset - 1) for section, offset in own if section == 0 and offset]
+    above = [(section, offset - 1) for section, offset in sorted(own) if section == 0 and offset]
     top = [(0, offset) for offset in range(ROWS_IN_A_RESULT)]
     wanted = list(dict.fromkeys([*own, *top[:1], *above, *top]))[:ROWS_IN_A_RESULT]
     scope = standings.scope_of(ctx.db, ladder)

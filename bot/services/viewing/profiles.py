@@ -11,6 +11,7 @@ from bot.ladder import statistics
 from bot.ladder.facts import Lineup
 from bot.ladder.replay import Standing, forecast
 from bot.ladder.statistics import Career, SidesAndPoints
+from bot.ladder.styles import Style
 from bot.ratings.system import System
 from bot.render import charts
 from bot.services import challenges
@@ -36,6 +37,7 @@ class Profile:
     player: Player
     ladder: Ladder
     system: System
+    style: Style
     now: Standing
     place: Place | None
     career: Career | None
@@ -75,7 +77,9 @@ def _current_standing(ctx: Context, ladder: Ladder, player: Player) -> Standing:
     """Returns the player's current standing, and refuses if they have none on this ladder."""
     standing = trails.before(ctx.db, ladder.id, player.id)
     if standing is None:
-        raise Refusal(f"{player.name} has no confirmed match on {ladder.name} yet. /report one, or see /pending.")
+        hint = people.guest_hint(ctx, player.name, player.id) if player.discord_id else None
+        advice = hint or "/report one, or see /pending."
+        raise Refusal(f"{player.name} has no confirmed match on {ladder.name} yet. {advice}")
     return standing
 
 
@@ -110,6 +114,7 @@ def profile(ctx: Context, who: Who | None, choice: LadderChoice) -> Profile:
         player,
         ladder,
         ctx.system(ladder),
+        ctx.style(ladder),
         now,
         place,
         career,

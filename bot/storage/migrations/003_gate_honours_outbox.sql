@@ -172,3 +172,17 @@ CREATE INDEX messages_unposted ON messages (server_id) WHERE message_id IS NULL 
 -- The address of the game on Lichess or Chess.com, where its file had one.
 ALTER TABLE matches ADD COLUMN online_id TEXT;
 CREATE INDEX matches_by_online_id ON matches (ladder_id, online_id) WHERE online_id IS NOT NULL;
+
+-- The club's style: see ladder/styles.py. The defaults are what format 2 showed.
+ALTER TABLE servers ADD COLUMN kind TEXT;
+ALTER TABLE servers ADD COLUMN board_word TEXT NOT NULL DEFAULT 'board';
+ALTER TABLE servers ADD COLUMN offers_draws INTEGER NOT NULL DEFAULT 1;
+
+-- A member has named this guest in a report, and no organiser has confirmed that yet.
+ALTER TABLE players ADD COLUMN is_proposed INTEGER NOT NULL DEFAULT 0;
+
+-- It was entered as an event's game, so its message goes once it counts. Those of format 2 keep theirs.
+ALTER TABLE matches ADD COLUMN is_for_round INTEGER NOT NULL DEFAULT 0;
+
+-- Live boards have more buttons than in format 2.
+UPDATE messages SET stale = stale + 1 WHERE kind = 'board';

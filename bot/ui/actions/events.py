@@ -8,13 +8,17 @@ class _OnEvent(Action):
     event_id: int
 
 
-class Join(_OnEvent, name="join"): ...
+class _Entering(_OnEvent):
+    on_card: bool = True  # The card lists the entrants, so redrawing it is answer enough.
 
 
-class JoinWith(_OnEvent, name="join-with"): ...
+class Join(_Entering, name="join"): ...
 
 
-class Leave(_OnEvent, name="leave"): ...
+class JoinWith(_Entering, name="join-with"): ...
+
+
+class Leave(_Entering, name="leave"): ...
 
 
 class MyGame(_OnEvent, name="my-game"): ...
@@ -45,6 +49,19 @@ class AddGuests(_OnEvent, name="add-guests"):
     menu: int
 
 
+class AskForEntrants(_OnEvent, name="ask-for-entrants"): ...
+
+
+class AddTyped(_OnEvent, name="add-typed"): ...
+
+
+class EnterResults(_OnEvent, name="enter-results"):
+    pairing_id: int = 0  # Turns to the page that has it. 0 opens a new message, at the first open game.
+
+
+class EventSheet(_OnEvent, name="event-sheet"): ...
+
+
 class NextRound(_OnEvent, name="next-round"):
     rematches: bool = False
 
@@ -69,6 +86,11 @@ class _OnPairing(Action):
 
 
 class ReportPairing(_OnPairing, name="report-pairing"):
+    result: Result
+
+
+class SetPairing(_OnEvent, name="set-pairing"):
+    pairing_id: int
     result: Result
 
 

@@ -107,6 +107,10 @@ class SameGame(OnProposal, name="same-game"):
     tag: int = 0
 
 
+class SayName(OnProposal, name="say-name"):
+    player_id: int  # 0 for a new guest.
+
+
 class SaySide(OnProposal, name="say-side"):
     side: Side | None
 

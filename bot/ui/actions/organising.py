@@ -40,6 +40,7 @@ class SubmitSheet(Action, name="sheet"):
     at: int
     written_digits: int = 0
     event_id: int = 0
+    mends: int = 0  # The proposal that holds the sheet as it was, with the answers about it.
 
 
 class OpenMatching(Action, name="open-matching"): ...
@@ -81,4 +82,5 @@ class TypeSetting(_OnLadder, name="type-setting"):
     setting: int
 
 
-class Tune(_OnLadder, name="tune"): ...
+class Tune(_OnLadder, name="tune"):
+    with_figures: bool = False

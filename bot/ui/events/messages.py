@@ -1,42 +1,36 @@
 """An event's public messages: its card, its rounds and its podium."""
 
+from dataclasses import replace
 from itertools import groupby
-
-from discord import ButtonStyle
 
 from bot.figures import signed, whole
 from bot.render.document import half_points
 from bot.services.events import documents
 from bot.services.events.ending import Podium
 from bot.services.events.state import State
+from bot.services.events.steps import next_step
 from bot.services.events.views import PageView
 from bot.services.events.wording import podium_lines
 from bot.storage.pairings import Pairing
-from bot.ui import actions
 from bot.ui.cards import BLUE, GREEN, GREY, Button, Reply, card, footer_of
+from bot.ui.events.steps import playing_buttons, step_line, step_rows
 from bot.ui.events.wording import board_line, board_lines, describe, legend, short
 from bot.ui.text import bold, escape
 from bot.words import MEDALS, counted, listed
 
 MOST_NAMED = 40
 MOST_GAMES_SHOWN = 24
+MOST_RESULTS_SHOWN = 4
 
 
 def _names(state: State, entrants: list[int], most: int = MOST_NAMED) -> str:
     return escape(listed([short(state, entrant) for entrant in entrants], most))
 
 
-def _playing_buttons(state: State) -> list[Button]:
-    table = Button("Table", actions.ShowTable(state.event.id))
-    if state.event.status != "running":
-        return [table]
-    return [Button("My game", actions.MyGame(state.event.id), ButtonStyle.primary), table]
-
-
 def _progress(state: State) -> list[str]:
     event, left = state.event, sum(not pairing.ending for pairing in state.posted)
     if not event.posted:
-        return ["Press **Join** to play."]
+        return [step_line(state, "join")]
     stage = "" if state.format.is_drawn_whole else f"Round {event.posted}: "
     lines = [f"{stage}{counted(left, 'game')} to go." if left else f"{stage}every game has its result."]
     if state.format.has_boxes or not state.format.ranks_by_points:
@@ -58,24 +52,36 @@ def event_card(state: State) -> Reply:
         lines.append(
             f"It has ended. {MEDALS[1]} {_names(state, winners, 5)}" if winners else "It has ended with no winner."
         )
-        return Reply(card(describe(event), lines, footer=footer, colour=GREY), [_playing_buttons(state)])
+        return Reply(card(describe(event), lines, footer=footer, colour=GREY), [playing_buttons(state)])
     fields = [
         (counted(len(state.present), "entrant"), [_names(state, state.present) or "Nobody yet."]),
         ("Left", [_names(state, state.left, 10)] if state.left else []),
     ]
-    entering = [Button("Join", actions.Join(event.id), ButtonStyle.success), Button("Leave", actions.Leave(event.id))]
-    organising = [Button("Add guests", actions.PickGuests(event.id))]
-    if not (state.format.is_drawn_whole and event.posted):
-        organising.append(Button("Next round" if event.posted else "Start", actions.NextRound(event.id)))
-    rows = [entering + _playing_buttons(state) if event.posted else entering, organising]
+    rows = step_rows(state, next_step(state), on_card=True)
     return Reply(card(describe(event), lines + _progress(state), fields, footer=footer), rows)
 
 
+def controls(state: State) -> Reply:
+    """The card for an organiser alone, when the event's messages are far up the channel or in another."""
+    return replace(event_card(state), rows=step_rows(state, next_step(state)), private=True)
+
+
+def _with_next_step(state: State, lines: list[str], *, is_newest: bool) -> tuple[list[str], list[list[Button]]]:
+    """Returns a message's lines and buttons. The newest message of a running event also shows what comes next."""
+    if not is_newest or state.event.status != "running":
+        return lines, [playing_buttons(state)]
+    step = next_step(state)
+    return [*lines, "", step_line(state, step)], step_rows(state, step)
+
+
 def _draw_lines(state: State, games: list[Pairing]) -> list[str]:
-    """Lists a whole draw by box or by round. Of a long one, it shows only the games that come next."""
+    """Lists a whole draw by box or by round. Of a long one, it shows the newest results and the next games."""
     shown = games
     if len(games) > MOST_GAMES_SHOWN:
-        shown = [game for game in games if not game.ending][:MOST_GAMES_SHOWN] or games[-MOST_GAMES_SHOWN:]
+        newest = sorted((g for g in games if g.game), key=lambda g: g.match_id or 0)[-MOST_RESULTS_SHOWN:]
+        coming = [game for game in games if not game.ending and game not in newest]
+        shown = [*newest, *coming][:MOST_GAMES_SHOWN] if coming else games[-MOST_GAMES_SHOWN:]
+        shown = sorted({*shown, *newest}, key=lambda game: game.position)
 
     def heading(game: Pairing) -> tuple[int, int]:
         box = state.box_of(game)
@@ -93,22 +99,26 @@ def round_page(view: PageView) -> Reply:
     state, shown = view.state, view.pairings
     title = f"Round {view.page.round}" if view.page.round else "The draw"
     if not shown:
-        return Reply(card(title, [bold(state.event.name), "These pairings were taken back."], colour=GREY))
+        lines = [bold(state.event.name), "These pairings were taken back."]
+        lines, rows = _with_next_step(state, lines, is_newest=view.is_newest)
+        return Reply(
+            card(title, lines, colour=GREY), rows if view.is_newest and state.event.status == "running" else []
+        )
     lines = _draw_lines(state, shown) if state.format.layout == "crosstable" else board_lines(state, shown)
     colour = GREEN if all(pairing.ending for pairing in shown) else BLUE
-    embed = card(title, [bold(state.event.name), *lines], footer=legend(state, shown), colour=colour)
+    lines, rows = _with_next_step(state, [bold(state.event.name), *lines], is_newest=view.is_newest)
+    embed = card(title, lines, footer=legend(state, shown), colour=colour)
     # A bye that scores nothing, as in a bracket, is no reason to mention anyone.
     entrants = [e for pairing in shown if state.format.ranks_by_points or not pairing.is_bye for e in pairing.entrants]
-    return Reply(
-        embed, [_playing_buttons(state)], ping=state.accounts(e for e in entrants if state.entrants[e].is_present)
-    )
+    return Reply(embed, rows, ping=state.accounts(e for e in entrants if state.entrants[e].is_present))
 
 
 def podium(view: Podium) -> Reply:
     state = view.state
     lines = [bold(state.event.name)]
     if state.event.status != "ended":
-        return Reply(card("Podium", [*lines, "The event was reopened."], colour=GREY))
+        lines, rows = _with_next_step(state, [*lines, "The event was reopened."], is_newest=True)
+        return Reply(card("Podium", lines, colour=GREY), rows if state.event.status == "running" else [])
     lines += podium_lines(state, lambda entrant: bold(short(state, entrant)))
     if view.gain:
         lines.append(f"Biggest gain: {bold(view.gain[0])} {signed(view.gain[1])}")
@@ -120,6 +130,6 @@ def podium(view: Podium) -> Reply:
     footer = footer_of(describe(state.event), counted(len(state.entrants), "entrant"), state.ladder.name)
     return Reply(
         card("Podium", lines, footer=footer, colour=GREEN),
-        [_playing_buttons(state)],
+        [playing_buttons(state)],
         picture=documents.for_a_phone(state),
     )

@@ -14,7 +14,7 @@ from bot.storage.players import Player
 from bot.ui import actions
 from bot.ui.cards import MOST_OPTIONS, Button, Menu, Reply, card, footer_of, pager
 from bot.ui.events.wording import board_line, opponents, short
-from bot.ui.forms import form, score_field
+from bot.ui.forms import form, member_field, score_field, text_field
 from bot.ui.results import result_buttons
 from bot.ui.text import bold, escape
 
@@ -50,19 +50,17 @@ def my_game(view: MyGames, chosen: int | None = None) -> Reply:
     if not games:
         return _nothing_to_report(view)
     game = next((pairing for pairing in games if pairing.id == chosen), games[0])
-    lines = [f"Round {game.round}, **board {game.board}**, against {bold(_against(view, game))}."]
+    lines = [f"Round {game.round}, **{roster.style.board} {game.board}**, against {bold(_against(view, game))}."]
     own_side = game.as_board().side_of(view.entrant)
     if partners := [entrant for entrant in game.sides[own_side] if entrant != view.entrant]:
         lines.append(f"You play with {bold(short(roster, *partners))}.")
     if len(game.sides) > 2:
         lines.append("Report how it ended with `/report-group`.")
         return Reply(card("Your game", lines, footer=roster.event.name), private=True)
-    if roster.format.has_colours:
-        lines.append("You have **Black**, or away." if own_side else "You have **White**, or home.")
+    if roster.shows_sides:
+        lines.append(roster.style.sides[own_side].told)
     lines += _earlier_game_lines(view, game)
-    buttons = result_buttons(
-        view.system.rates_draws and roster.format.allows_draws, partial(actions.ReportPairing, game.id)
-    )
+    buttons = result_buttons(roster.offers_draws, partial(actions.ReportPairing, game.id))
     rows: list[Sequence[Button | Menu]] = [[*buttons, Button("With a score", actions.AskPairingScore(game.id))]]
     if len(games) > 1:
         options = [(f"Round {p.round}: {_against(view, p)}", p.id) for p in games if p != game][: 3 * MOST_OPTIONS]
@@ -81,14 +79,24 @@ def guest_picker(state: State, page: Page, guests: list[Player], news: str = "")
     lines.append(f"Who else plays in {bold(event.name)}?" if guests else "No other guest is known.")
     if guests and state.event.team_size > 1:
         lines.append(f"Choose the {state.event.team_size} players of one team at a time.")
-    lines.append("`/player add` makes a new guest, and `/event add` takes members and teams.")
     rows: list[Sequence[Button | Menu]] = []
     for start in range(0, len(guests), MOST_OPTIONS):
         part = guests[start : start + MOST_OPTIONS]
         span = "Choose guests" if len(guests) <= MOST_OPTIONS else f"{part[0].name[:20]} to {part[-1].name[:20]}"
         rows.append([Menu(span, actions.AddGuests(event.id, page.number, start), [(g.name, g.id) for g in part], True)])
-    rows.append(pager(page, partial(actions.PickGuests, event.id)))
+    others = Button("New guests or members", actions.AskForEntrants(event.id))
+    rows.append([*pager(page, partial(actions.PickGuests, event.id)), others])
     return Reply(card("Add guests", lines, footer=footer_of(page=page)), rows, private=True)
+
+
+def entrants_form(state: State) -> discord.ui.Modal:
+    size = state.event.team_size
+    return form(
+        "Add players" if size == 1 else f"Add a team of {size}",
+        actions.AddTyped(state.event.id),
+        text_field("guests", "Guests' names, with commas", longest=600, example="Ivo, Jun Park", required=False),
+        member_field("members", "Members", most=MOST_OPTIONS),
+    )
 
 
 def ways_out(impasse: Impasse) -> list[Button]:

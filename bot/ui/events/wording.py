@@ -9,15 +9,14 @@ from bot.services.events.state import State
 from bot.storage.events import Event
 from bot.storage.pairings import Pairing
 from bot.ui.text import escape
-from bot.words import counted, listed, ordinal
+from bot.words import counted, listed, ordinal, side_name
 
 LONGEST_NAME = 32
 
 
 def short(roster: Roster, *side: int) -> str:
     """Returns the name of an entrant or of a side, cut to fit a phone's line."""
-    name = roster.name(*side)
-    return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…"
+    return side_name(roster.names(*side), LONGEST_NAME)
 
 
 def opponents(roster: Roster, board: Board, entrant: int) -> str:
@@ -67,7 +66,7 @@ def board_lines(state: State, shown: list[Pairing]) -> list[str]:
 
 
 def legend(state: State, shown: list[Pairing]) -> str:
-    parts = ["White or home is named first"] if state.format.has_colours else []
+    parts = [f"{state.style.sides[0].label} is named first"] if state.shows_sides else []
     statuses = {pairing.game.status for pairing in shown if pairing.game}
     if "waiting" in statuses:
         parts.append("⏳ to be confirmed")

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from discord import ButtonStyle
 
-from bot.figures import move, whole
+from bot.figures import move, signed, whole
 from bot.ladder.replay import Breakdown
 from bot.services.matches.views import MatchView
 from bot.storage import standings
@@ -13,10 +13,12 @@ from bot.ui.cards import AMBER, GREEN, GREY, RED, Button, Reply, card, footer_of
 from bot.ui.matches.wording import log_lines, offer_buttons, offer_line, on_a_button, sentence, status_line
 from bot.ui.text import bold, escape
 from bot.ui.working import step_lines
+from bot.words import side_name
 
 MOST_WORKINGS = 4
 RESULT_LINES = 11  # With its title, footer and buttons, a result for two is then one phone screen.
 FEWEST_ROWS = 3
+MOST_PLAYER_LINES = 12
 _TITLES = {
     "waiting": ("Match #{} waits for confirmation", AMBER),
     "disputed": ("Match #{} is disputed", RED),
@@ -52,14 +54,23 @@ def _player(view: MatchView, player: int, breakdown: Breakdown, *, with_change: 
     return f"{bold(view.name(player))} {ratings}{_rank_move(view, player)}"
 
 
+def _team_line(view: MatchView, seats: list[tuple[int, Breakdown]]) -> str:
+    """Sums up a team in a match that is too large to give each player a line."""
+    changes = [breakdown.after.rating - breakdown.before.rating for _, breakdown in seats]
+    span = " to ".join(dict.fromkeys(map(signed, (min(changes), max(changes)))))
+    return f"{bold(side_name([view.name(player) for player, _ in seats], 28))} {span}"
+
+
 def _side_lines(view: MatchView, *, with_gist: bool) -> list[str]:
-    """A team shares a line, and its line of working too where that is the same for all."""
+    """Gives each player a line. A team shares its line of working, where that is the same for all."""
     lines, sides = [], _sides(view)
     for place, seats in sides:
         gists = {breakdown.gist for _, breakdown in seats}
         has_gist = with_gist and len(gists) == 1 and len(sides) <= MOST_WORKINGS
-        line = ", ".join(_player(view, *seat, with_change=not has_gist) for seat in seats)
-        lines.append(f"`{place}` {line}" if len(sides) > 2 else line)
+        own = [_player(view, *seat, with_change=not has_gist) for seat in seats]
+        if len(seats) > 1 and len(view.match.lineup.players) > MOST_PLAYER_LINES:
+            own = [_team_line(view, seats)]
+        lines += [f"`{place}` {line}" if len(sides) > 2 else line for line in own]
         if has_gist:
             lines.append(gists.pop())
     return lines
@@ -112,15 +123,20 @@ def _heading(view: MatchView) -> list[str]:
     return [] if is_repeated else [bold(sentence(view))]
 
 
+def _first_side(view: MatchView) -> str | None:
+    """Says who had White or home. An event gives that to someone even where it means nothing, and is then silent."""
+    lineup = view.match.lineup
+    if lineup.home is None or (view.event and not view.style.shows_sides):
+        return None
+    return f"{view.style.sides[0].label}: {view.name(lineup.sides[lineup.home][0])}"
+
+
 def _reply(view: MatchView, lines: list[str], rows: list[list[Button]]) -> Reply:
     match = view.match
     title, colour = _TITLES[match.status]
     if not match.stands:
         lines.append("It moves no rating. An organiser can count it with `/fix restore`.")
-    home = (
-        None if match.lineup.home is None else f"White or home: {view.name(match.lineup.sides[match.lineup.home][0])}"
-    )
-    footer = footer_of(view.event, view.ladder.name, view.system.title, home, view.when)
+    footer = footer_of(view.event, view.ladder.name, view.system.title, _first_side(view), view.when)
     embed = card(
         title.format(match.number), lines, [("Log", log_lines(view.corrections[-6:]))], footer=footer, colour=colour
     )
@@ -128,12 +144,24 @@ def _reply(view: MatchView, lines: list[str], rows: list[list[Button]]) -> Reply
 
 
 def match_message(view: MatchView) -> Reply:
+    """The public message. That of an event's game is deleted once it counts, and stays short until then."""
+    if view.needs_no_message:
+        return Reply(card("", [f"✅ {escape(sentence(view))}"], colour=GREEN), is_spent=True)
+    return _standing(view)
+
+
+def private_result(view: MatchView) -> Reply:
+    """What whoever entered or confirmed an event's game is shown, in place of a public message."""
+    return replace(_standing(view), private=True)
+
+
+def _standing(view: MatchView) -> Reply:
     match, lines, buttons = view.match, _heading(view), []
     offers = view.offers[:2] if match.stands else ()
     questions = [offer_line(*offer) for offer in offers]
     if match.is_open:
         lines.append(status_line(view))
-        if match.status == "waiting":
+        if match.status == "waiting" and not view.is_on_a_round:
             lines += ["", "If it is confirmed:", *_side_lines(view, with_gist=False)]
         buttons = _open_buttons(view)
     elif match.status == "counted":

@@ -3,21 +3,32 @@
 import discord
 from discord import ButtonStyle
 
+from bot.errors import quoted
 from bot.ladder.facts import Side
-from bot.ratings.games import RESULTS, Result
+from bot.ratings.games import RESULTS
 from bot.ratings.shape import score_against
-from bot.services.matches.entries import CorrectionOrNext, MaybeEventGame, MaybeRepeat, PlacesOrPoints, Question
+from bot.services.matches.entries import (
+    CorrectionOrNext,
+    MaybeEventGame,
+    MaybeRepeat,
+    PlacesOrPoints,
+    Question,
+    UnknownName,
+)
 from bot.services.matches.views import MatchView
-from bot.ui import actions
-from bot.ui.cards import AMBER, Button, Reply, card
+from bot.ui import actions, results
+from bot.ui.cards import AMBER, RED, Button, Reply, card
 from bot.ui.events.wording import board_line
 from bot.ui.forms import form, score_field
 from bot.ui.matches.wording import on_a_button, sentence, short_name, status_line
 from bot.ui.results import OWN_RESULTS, result_buttons
 from bot.ui.text import bold, escape, relative_time
+from bot.words import side_name
 
 
 def before_entering(question: Question) -> Reply:
+    if isinstance(question, UnknownName):
+        return _name_question(question)
     if isinstance(question, MaybeRepeat):
         return _repeat_question(question)
     if isinstance(question, MaybeEventGame):
@@ -26,9 +37,22 @@ def before_entering(question: Question) -> Reply:
         return _board_question(question)
     if isinstance(question, PlacesOrPoints):
         return _numbers_question(question)
-    sides: dict[str, Side | None] = {"White or home": "first", "Black or away": "second", "Neither": None}
+    first, second = question.style.sides
+    sides: dict[str, Side | None] = {first.label: "first", second.label: "second", "Neither": None}
     buttons = [Button(label, actions.SaySide(question.proposal_id, side)) for label, side in sides.items()]
     return Reply(card("Which side did you have?", ["It counts on this ladder."], colour=AMBER), [buttons], private=True)
+
+
+def _name_question(question: UnknownName) -> Reply:
+    """Where no guest was expected, the name is more likely a slip, so this looks like a refusal with ways out."""
+    line = f"Nobody here is called {quoted(question.name)}."
+    if question.alike:
+        line += f" Did you mean {' or '.join(player.name for player in question.alike)}?"
+    if not question.expects_guests:
+        line += " For a member who has not played yet, @mention them."
+    buttons = [Button(p.name, actions.SayName(question.proposal_id, p.id), ButtonStyle.primary) for p in question.alike]
+    buttons.append(Button(f"New guest: {question.name}", actions.SayName(question.proposal_id, 0)))
+    return Reply(card("", [escape(line)], colour=AMBER if question.expects_guests else RED), [buttons], private=True)
 
 
 def _repeat_question(question: MaybeRepeat) -> Reply:
@@ -91,13 +115,13 @@ def dispute_question(view: MatchView, own_side: int) -> Reply:
     match = view.match
     where = match.number, match.tag
     lines = [f"#{match.number} says: {bold(sentence(view, 300))}"]
-    results = []
+    versions = []
     if len(match.lineup.sides) == 2:
         first_seat = match.lineup.players.index(match.lineup.sides[own_side][0])
         reported = OWN_RESULTS[RESULTS[match.lineup.shape.seats[first_seat].outcome]]
-        results = result_buttons(view.system.rates_draws, lambda result: actions.SayResult(*where, result))
-        results = [button for button in results if button.label != reported]
-        results.append(Button("Another score", actions.AskScore(*where)))
+        versions = result_buttons(view.offers_draws, lambda result: actions.SayResult(*where, result))
+        versions = [button for button in versions if button.label != reported]
+        versions.append(Button("Another score", actions.AskScore(*where)))
     else:
         lines.append("For another order or other players, `/report-group` it and press **Same game**.")
     lines.append("If the reporter accepts your answer, it counts. Otherwise an organiser decides.")
@@ -106,7 +130,7 @@ def dispute_question(view: MatchView, own_side: int) -> Reply:
         Button("Ask an organiser", actions.AskOrganisers(*where)),
         Button(f"It was right: {on_a_button(view)}", actions.WithdrawDispute(*where, match.version)),
     ]
-    return Reply(card("What really happened?", lines, colour=AMBER), [results, others], private=True)
+    return Reply(card("What really happened?", lines, colour=AMBER), [versions, others], private=True)
 
 
 def score_form(number: int, tag: int) -> discord.ui.Modal:
@@ -116,7 +140,7 @@ def score_form(number: int, tag: int) -> discord.ui.Modal:
 def rematch_question(view: MatchView, own_side: int) -> Reply:
     match = view.match
     rivals = " + ".join(map(view.name, match.lineup.sides[1 - own_side]))
-    rows = [result_buttons(view.system.rates_draws, lambda r: actions.ReportRematch(match.number, match.tag, r))]
+    rows = [result_buttons(view.style.offers_draws, lambda r: actions.ReportRematch(match.number, match.tag, r))]
     return Reply(card("Rematch", [f"How did your next game against {bold(rivals[:300])} end?"]), rows, private=True)
 
 
@@ -126,11 +150,9 @@ def other_results(view: MatchView, page: int) -> Reply:
     offered = [said for said in (match.correction.versions[:4] if match.correction else ()) if said.places]
     lines = [f"Reported: {bold(sentence(view))}", status_line(view)]
     if len(match.lineup.sides) == 2:
-        first, second = (view.name(side[0])[:24] for side in match.lineup.sides)
-        labels: dict[Result, str] = {"win": f"{first} won", "draw": "Draw", "loss": f"{second} won"}
-        del labels[RESULTS[match.lineup.shape.seats[0].outcome]]
-        if not view.system.rates_draws:
-            labels.pop("draw", None)
+        first, second = (side_name(list(map(view.name, side)), 24) for side in match.lineup.sides)
+        labels = results.offered(results.named_results(first, second), view.offers_draws)
+        labels.pop(RESULTS[match.lineup.shape.seats[0].outcome], None)
         for said in offered:
             if said.places and not said.score:  # It has its own button.
                 labels.pop(RESULTS[score_against(*said.places)], None)

@@ -14,7 +14,7 @@ from bot.storage.players import Player
 from bot.ui import actions
 from bot.ui.cards import Button
 from bot.ui.text import bold, escape, relative_time
-from bot.words import listed
+from bot.words import listed, shortened
 
 LONGEST_NAME, LONGEST_ON_A_BUTTON = 14, 56
 
@@ -42,11 +42,11 @@ def on_a_button(view: MatchView, said: Correction | None = None) -> str:
     names = {player: short_name(view.name(player)) for player in lineup.players}
     are_distinct = len(set(names.values())) == len(names)
     text = describe(lineup._replace(points=None), names.__getitem__ if are_distinct else view.name, score)
-    return text if len(text) <= LONGEST_ON_A_BUTTON else f"{text[: LONGEST_ON_A_BUTTON - 1]}…"
+    return shortened(text, LONGEST_ON_A_BUTTON)
 
 
 def short_name(name: str) -> str:
-    return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…"
+    return shortened(name, LONGEST_NAME)
 
 
 def _people(view: MatchView, players: Sequence[int]) -> str:
@@ -58,6 +58,15 @@ def _version_line(view: MatchView, said: Correction) -> str:
     line = f"{_people(view, [players[said.seat]])} says: {bold(corrected_sentence(view, said))}."
     seconders = [players[seat] for seat in said.seconded_by]
     return f"{line} The same from {_people(view, seconders)}." if seconders else line
+
+
+def _why_held(view: MatchView) -> str | None:
+    """Returns None if the cause has passed since the report was held."""
+    if any(player.suspended_until for player in view.players.values()):
+        return "a player in it is suspended"
+    if new := [player.id for player in view.players.values() if player.is_proposed]:
+        return f"{_people(view, new)} {'is a new guest' if len(new) == 1 else 'are new guests'}"
+    return "these players have met often today" if view.ladder.repeat_limit else None
 
 
 def status_line(view: MatchView) -> str:
@@ -81,14 +90,10 @@ def status_line(view: MatchView) -> str:
     else:
         line = "Waiting for an organiser, who confirms it here or in `/pending`."
     if match.is_held:
-        cause = (
-            "a player in it is suspended"
-            if any(p.suspended_until for p in view.players.values())
-            else "these players have met often today"
-        )
+        because = f", because {cause}" if (cause := _why_held(view)) else ""
         if turn and turn.move == "confirm":
-            return f"{line} It needs an organiser too, because {cause}."
-        return f"Waiting for an organiser, because {cause}."
+            return f"{line} It needs an organiser too{because}."
+        return f"Waiting for an organiser{because}."
     return f"{line} It counts by itself {relative_time(match.deadline)}." if match.deadline else line
 
 

@@ -1,0 +1,73 @@
+"""The buttons with which an event's results are entered: a player's My game, and an organiser's Enter results."""
+
+from discord.ext import commands
+
+from bot.cogs.call import Call, on_click
+from bot.cogs.files import open_sheet
+from bot.cogs.reports import announce
+from bot.errors import Refusal, Unavailable
+from bot.formats.scores import parse_score
+from bot.ratings.games import RESULTS
+from bot.services.events import views
+from bot.services.imports import typed
+from bot.services.matches import event_results, results_card
+from bot.services.matches.views import MatchView
+from bot.ui import actions
+from bot.ui.events import private
+from bot.ui.events.results_card import results_page
+from bot.ui.pending import receipt
+from bot.ui.text import escape
+
+
+class EventResults(commands.Cog):
+    @on_click(actions.MyGame)
+    async def my_game(self, call: Call, action: actions.MyGame) -> None:
+        await call.send(private.my_game(await call.read(views.my_games, action.event_id)))
+
+    @on_click(actions.ChooseGame)
+    async def choose_game(self, call: Call, action: actions.ChooseGame) -> None:
+        await call.update(private.my_game(await call.read(views.my_games, action.event_id), *call.chosen))
+
+    @on_click(actions.ReportPairing)
+    async def report(self, call: Call, action: actions.ReportPairing) -> None:
+        entered = await call.write(event_results.report, action.pairing_id, action.result)
+        await announce(call, entered, in_place=True)
+
+    @on_click(actions.ChooseRound)
+    async def choose_round(self, call: Call, action: actions.ChooseRound) -> None:
+        await announce(
+            call, await call.write(event_results.enter_in_round, action.proposal_id, action.round), in_place=True
+        )
+
+    @on_click(actions.AskPairingScore)
+    async def ask_score(self, call: Call, action: actions.AskPairingScore) -> None:
+        await call.responder.open(private.score_form(action.pairing_id))
+
+    @on_click(actions.SayPairingScore)
+    async def say_score(self, call: Call, action: actions.SayPairingScore) -> None:
+        score = call.answers.text("score")
+        result = RESULTS[parse_score(score).outcome]
+        await announce(call, await call.write(event_results.report, action.pairing_id, result, score), in_place=True)
+
+    @on_click(actions.EnterResults)
+    async def enter_results(self, call: Call, action: actions.EnterResults) -> None:
+        reply = results_page(await call.read(results_card.page, action.event_id, action.pairing_id))
+        await (call.update if action.pairing_id else call.send)(reply)
+
+    @on_click(actions.SetPairing)
+    async def set_pairing(self, call: Call, action: actions.SetPairing) -> None:
+        """A refusal mostly means that the card is out of date, so it is redrawn with it."""
+        try:
+            entered = await call.write(results_card.enter, action.pairing_id, action.result)
+            news = receipt(entered) if isinstance(entered, MatchView) else []
+        except Unavailable:
+            raise
+        except Refusal as refusal:
+            entered, news = None, [f"⚠️ {escape(str(refusal))}"]
+        await call.update(results_page(await call.read(results_card.page, action.event_id, action.pairing_id), news))
+        if entered and not isinstance(entered, MatchView):
+            await announce(call, entered)
+
+    @on_click(actions.EventSheet)
+    async def event_sheet(self, call: Call, action: actions.EventSheet) -> None:
+        await open_sheet(call, await call.read(typed.blank_sheet, None, None, action.event_id))

@@ -1,0 +1,65 @@
+"""The board's Organise button, and those on its card. Each calls what its command calls."""
+
+from discord.ext import commands
+
+from bot.cogs.call import Call, on_click
+from bot.cogs.events import create_event
+from bot.cogs.files import open_sheet, send_export
+from bot.errors import Refusal, quoted
+from bot.pairing import registry
+from bot.services.core.context import Context
+from bot.services.events.creating import CreateEvent, RepeatEvent
+from bot.services.events.loading import load_running
+from bot.services.imports import typed
+from bot.services.organising.overview import overview
+from bot.services.viewing.exporting import Wanted
+from bot.ui import actions, front_door
+from bot.ui.events.messages import controls
+
+
+class Organise(commands.Cog):
+    @on_click(actions.Organise)
+    async def open(self, call: Call, action: actions.Organise) -> None:
+        await call.send(front_door.organise_card(await call.read(overview, action.ladder_id)))
+
+    @on_click(actions.AskForEvent)
+    async def ask_for_event(self, call: Call, action: actions.AskForEvent) -> None:
+        view = await call.read(overview, action.ladder_id)
+        await call.responder.open(front_door.event_form(view.ladder.id, view.style))
+
+    @on_click(actions.SubmitEvent)
+    async def submit_event(self, call: Call, action: actions.SubmitEvent) -> None:
+        answers = call.answers
+        rules, rounds = registry.named(*answers.chosen("format")), answers.text("rounds").strip()
+        if rounds and not rounds.isdecimal():
+            raise Refusal(f"{quoted(rounds)} is not a number of rounds. Give one like 5, or leave it out.")
+        name, count = answers.text("name").strip() or rules.title, int(rounds) if rounds else None
+        await create_event(call, CreateEvent(name=name, format=rules.key, rounds=count, ladder=action.ladder_id))
+
+    @on_click(actions.RepeatEvent)
+    async def repeat_event(self, call: Call, action: actions.RepeatEvent) -> None:
+        await create_event(call, RepeatEvent(event_id=action.event_id))
+
+    @on_click(actions.RunEvent)
+    async def run_event(self, call: Call, action: actions.RunEvent) -> None:
+        await call.read(Context.require_organiser)
+        await call.send(controls(await call.read(load_running, action.event_id)))
+
+    @on_click(actions.NewSheet)
+    async def new_sheet(self, call: Call, action: actions.NewSheet) -> None:
+        await open_sheet(call, await call.read(typed.blank_sheet, action.ladder_id, None, None))
+
+    @on_click(actions.OpenPrinting)
+    async def open_printing(self, call: Call, action: actions.OpenPrinting) -> None:
+        view = await call.read(overview, action.ladder_id)
+        if view.printable:
+            await call.send(front_door.printing_card(view))
+        else:
+            await self.print(call, actions.Print(view.ladder.id))
+
+    @on_click(actions.Print)
+    async def print(self, call: Call, action: actions.Print) -> None:
+        wanted = Wanted("standings", "pdf", action.ladder_id)
+        if action.event_id:
+            wanted = Wanted("event-table" if action.is_table else "event-pairings", "pdf", event=action.event_id)
+        await send_export(call, wanted)

@@ -1,0 +1,80 @@
+"""An organiser's card of an event's games, on which one tap enters a result."""
+
+from itertools import groupby
+from operator import attrgetter
+from typing import NamedTuple
+
+from bot.errors import Refusal
+from bot.ratings.games import Result
+from bot.services.core import people
+from bot.services.core.context import Context
+from bot.services.events.loading import check_is_running, load_roster, load_running
+from bot.services.events.state import State
+from bot.services.matches import confirming, event_results
+from bot.services.matches.event_results import SetResult
+from bot.services.matches.reporting import Entered
+from bot.services.matches.views import MatchRef
+from bot.storage import matches, pairings
+from bot.storage.pairings import Pairing
+
+GAMES_A_PAGE = 4  # A row of buttons each, and one row to go on.
+_ORGANISERS_ONLY = "enter an event's results; a player presses My game"
+
+
+class ResultsPage(NamedTuple):
+    """Decided games keep their rows, so that a second tap cannot land on another game."""
+
+    state: State
+    games: list[Pairing]
+    previous: Pairing | None  # The first game of the page before.
+    following: Pairing | None  # The first game of the next page that has one open, going round to the start.
+
+
+def _pages(state: State) -> list[list[Pairing]]:
+    duels = (pairing for pairing in state.posted if len(pairing.sides) == 2)
+    rounds = [list(games) for _, games in groupby(duels, attrgetter("round"))]
+    return [games[start : start + GAMES_A_PAGE] for games in rounds for start in range(0, len(games), GAMES_A_PAGE)]
+
+
+def page(ctx: Context, event_id: int, pairing_id: int = 0) -> ResultsPage:
+    """Returns the page that has the pairing, or else the first with a game open."""
+    ctx.require_organiser(_ORGANISERS_ONLY)
+    state = load_running(ctx, event_id)
+    pages = _pages(state)
+    if not pages:
+        raise Refusal(f"{state.event.name} has no game of two sides to enter. Larger ones go in with /report-group.")
+    unfinished = [index for index, games in enumerate(pages) if not all(game.ending for game in games)]
+    wanted = [index for index, games in enumerate(pages) if any(game.id == pairing_id for game in games)]
+    index = [*wanted, *unfinished, len(pages) - 1][0]
+    onward = [
+        *(i for i in unfinished if i > index),
+        *(i for i in unfinished if i < index),
+        *range(index + 1, len(pages)),
+    ]
+    return ResultsPage(
+        state, pages[index], pages[index - 1][0] if index else None, pages[onward[0]][0] if onward else None
+    )
+
+
+def _pairing(ctx: Context, pairing_id: int) -> Pairing:
+    pairing = pairings.get(ctx.db, ctx.server.id, pairing_id)
+    if pairing is None or len(pairing.sides) != 2:
+        raise Refusal("That pairing has been changed or taken back. Press Enter results for those that hold.")
+    return pairing
+
+
+def enter(ctx: Context, pairing_id: int, result: Result) -> Entered:
+    """Does what /event result does, for the pairing's first side. A report that says the same is only confirmed."""
+    ctx.require_organiser(_ORGANISERS_ONLY)
+    pairing = _pairing(ctx, pairing_id)
+    roster = load_roster(ctx, pairing.event_id)
+    check_is_running(ctx, roster.event)
+    if pairing.game and pairing.match_id and not pairing.ending and pairing.game.ending == result:
+        match = matches.by_id(ctx.db, pairing.match_id)
+        which = MatchRef(match.number, match.tag)
+        if confirming.may_confirm(ctx, match, people.me(ctx)):
+            return confirming.confirm(ctx, which, match.version)
+        return confirming.uphold(ctx, which, match.version)
+    player, opponent = (roster.names(*side)[0] for side in pairing.sides)
+    change = SetResult(event=pairing.event_id, player=player, opponent=opponent, result=result, round=pairing.round)
+    return event_results.enter(ctx, change)

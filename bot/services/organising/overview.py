@@ -1,0 +1,39 @@
+"""What an organiser is shown behind the board's Organise button."""
+
+from typing import NamedTuple
+
+from bot.ladder import names
+from bot.ladder.styles import Style
+from bot.services.core.context import Context, LadderChoice
+from bot.services.events import naming
+from bot.storage import events, matches
+from bot.storage.events import Event
+from bot.storage.ladders import Ladder
+
+MOST_EVENTS = 4  # In each list. Their buttons and one more fill a row, or the rows of a message.
+
+
+class Overview(NamedTuple):
+    ladder: Ladder
+    style: Style
+    running: list[Event]
+    repeatable: list[Event]  # The newest event of each name that has none running, under its name without a date.
+    printable: list[Event]
+    open_reports: int
+
+
+def overview(ctx: Context, choice: LadderChoice) -> Overview:
+    """Lists the events of every ladder, since a club may have only one board."""
+    ctx.require_organiser("use Organise")
+    ladder, open_ladders = ctx.ladder(choice), {ladder.id for ladder in ctx.ladders if not ladder.archived}
+    known = [event for event in events.of_server(ctx.db, ctx.server.id) if event.ladder_id in open_ladders]
+    running = [event for event in known if event.status == "running"]
+    newest: dict[str, Event] = {}
+    for event in (*running, *known):
+        newest.setdefault(names.key(naming.undated(event.name)), event)
+    ended = [e._replace(name=naming.undated(e.name)) for e in newest.values() if e.status == "ended"]
+    printable = [event for event in (*running, *ended[:1]) if event.posted]
+    open_reports = len(matches.open_reports(ctx.db, ctx.server.id))
+    return Overview(
+        ladder, ctx.style(ladder), running[:MOST_EVENTS], ended[:MOST_EVENTS], printable[:MOST_EVENTS], open_reports
+    )

@@ -1,0 +1,47 @@
+"""The card on which an organiser taps an event's results in."""
+
+from collections.abc import Sequence
+
+from discord import ButtonStyle
+
+from bot.services.events.state import State
+from bot.services.events.steps import next_step
+from bot.services.matches.results_card import ResultsPage
+from bot.storage.pairings import Pairing
+from bot.ui import actions, results
+from bot.ui.cards import Button, Reply, card, footer_of
+from bot.ui.events.steps import onward_buttons, step_line
+from bot.ui.events.wording import board_line, legend
+from bot.ui.text import bold
+from bot.words import counted, side_name
+
+_ON_A_BUTTON = 20
+
+
+def _row(state: State, game: Pairing) -> list[Button]:
+    """The result that stands is green, and one that waits for confirmation is blue."""
+    first, second = (side_name(state.names(*side), _ON_A_BUTTON) for side in game.sides)
+    labels = results.named_results(first, second, f"Draw ({game.board})")
+    styles = {game.game and game.game.ending: ButtonStyle.primary, game.ending: ButtonStyle.success}
+    return [
+        Button(label, actions.SetPairing(game.event_id, game.id, result), styles.get(result, ButtonStyle.secondary))
+        for result, label in results.offered(labels, state.offers_draws or "draw" in styles).items()
+    ]
+
+
+def results_page(view: ResultsPage, news: Sequence[str] = ()) -> Reply:
+    """`news` says what the button that was just pressed has done."""
+    state, event_id = view.state, view.state.event.id
+    lines = [f"{bold(state.event.name)}, round {view.games[0].round}", *(board_line(state, g) for g in view.games)]
+    last_row = [Button("Previous", actions.EnterResults(event_id, view.previous.id))] if view.previous else []
+    if view.following and view.following != view.previous:
+        last_row.append(Button("More games", actions.EnterResults(event_id, view.following.id)))
+    if state.unplayed:
+        last_row.append(Button("Scores and forfeits", actions.EventSheet(event_id)))
+    left = sum(not pairing.ending for pairing in state.posted)
+    if not left:
+        step = next_step(state)
+        news, last_row = [*news, step_line(state, step)], [*last_row, *onward_buttons(state, step)]
+    footer = footer_of(f"{counted(left, 'game')} to go" if left else None, legend(state, view.games))
+    embed = card("Enter results", [*lines, *([""] if news else []), *news], footer=footer)
+    return Reply(embed, [*(_row(state, game) for game in view.games), last_row], private=True)
