@@ -48,7 +48,9 @@
   let (x, y) = point(label.at)
   let sized(size) = text(size, rgb(label.colour), weight: if label.is_bold { "bold" } else { "regular" }, label.text)
   let body = sized(label.size * 1pt)
-  if measure(body).width > label.room * 1pt { body = sized(label.size * 1pt * (label.room * 1pt / measure(body).width)) }
+  if label.room != none and measure(body).width > label.room * 1pt {
+    body = sized(label.size * 1pt * (label.room * 1pt / measure(body).width))
+  }
   let width = measure(body).width
   let shift = (start: 0, middle: 0.5, end: 1).at(label.anchor) * width
   place(dx: x - shift, dy: y - 10pt, box(width: width + 2pt, height: 20pt, align(horizon, body)))
@@ -64,7 +66,20 @@
   shapes.labels.map(lettering).join()
 })
 
-#let cell(value, kind) = if kind in ("change", "move") {
+// A word that is wider than its place may break between any two letters, since it would overprint what follows.
+// Measuring is slow, and a word of eight bytes fits any column of names, so those go unmeasured.
+#let wrapped(line) = {
+  let words = line.split(" ")
+  if words.all(word => word.len() <= 8) { return line }
+  layout(region => {
+    let broken(word) = if measure(word).width > region.width { word.clusters().join("\u{200b}") } else { word }
+    words.map(broken).join(" ")
+  })
+}
+
+#let cell(value, kind) = if kind == "name" {
+  wrapped(value)
+} else if kind in ("change", "move") {
   text(0.85em, if value.starts-with(regex("[+▲]")) { up } else if value == "new" { muted } else { down }, value)
 } else if kind in ("rating", "points") {
   strong(value)
@@ -95,8 +110,8 @@
 }
 
 #if data.title != "" {
-  block(below: 9pt, text(if data.medium == "phone" { 15pt } else { 22pt }, accent, weight: "bold", data.title))
-  block(below: 14pt, text(10pt, muted, data.subtitle))
+  block(below: 9pt, text(if data.medium == "phone" { 15pt } else { 22pt }, accent, weight: "bold", wrapped(data.title)))
+  block(below: 14pt, text(10pt, muted, wrapped(data.subtitle)))
 }
 #for part in data.blocks {
   if part.title != "" { block(sticky: true, above: 18pt, below: 9pt, text(13pt, weight: "bold", part.title)) }

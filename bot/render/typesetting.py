@@ -1,7 +1,6 @@
 """Documents and drawings as PDF and PNG, by typst. They reach it as JSON, so no name is ever markup."""
 
 import json
-import re
 import threading
 from dataclasses import replace
 from functools import cache, lru_cache
@@ -49,18 +48,13 @@ def _has_fonts_for(letters: str) -> bool:
     return True
 
 
-def _breakable(text: str) -> str:
-    """A very long word would run out of its cell."""
-    return re.sub(r"([!-~À-ž]{18})(?=[!-~À-ž]{6})", "\\1\u200b", text)
-
-
 def _block(block: Table | Drawing | Document, in_brief: bool) -> dict[str, object]:
     if isinstance(block, Table):
         columns, rows = block.for_people(in_brief=in_brief)
         return {
             "title": block.title,
             "columns": [column._asdict() for column in columns],
-            "rows": [list(map(_breakable, row)) for row in rows],
+            "rows": rows,
             "breaks": block.breaks,
             "note": block.note,
         }
@@ -81,7 +75,7 @@ def _typeset(document: Document, medium: Literal["paper", "picture", "phone", "c
         document = replace(document, footer=f"{MISSING_FONTS} {document.footer}")
     data = {
         "medium": medium,
-        "title": _breakable(document.title),
+        "title": document.title,
         "subtitle": document.subtitle,
         "footer": document.footer,
         "blocks": [_block(block, medium == "phone") for block in document.blocks],
