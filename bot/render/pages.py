@@ -5,10 +5,12 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
-from bot.render.document import INK, MUTED, RULE, Document, Point
+from bot.render import widths
+from bot.render.document import INK, MUTED, RULE, Column, Document, Label, Point
 
 MOST_ROWS = 5000
 _THEMED = {INK: "ink", MUTED: "muted", RULE: "rule"}
+_LETTERING = 0.9  # Labels are set a little small, since the reader's font may be wider than the estimate.
 
 
 def _path(points: Sequence[Point]) -> str:
@@ -24,13 +26,27 @@ def _trend(ratings: Sequence[float]) -> str:
     )
 
 
+def _font_size(label: Label) -> float:
+    fitting = label.room / widths.width(label.text, is_bold=label.is_bold) if label.room else label.size
+    return round(_LETTERING * min(label.size, fitting), 1)
+
+
+def _details(row: Sequence[str], columns: Sequence[Column]) -> list[str]:
+    """Returns what a phone shows under a row for its detail columns. A text, such as a date, needs no heading."""
+    return [
+        value if column.kind == "text" else f"{column.heading} {value}"
+        for column, value in zip(columns, row, strict=True)
+        if column.is_detail and value
+    ]
+
+
 @cache
 def _template() -> Template:
     loader = PackageLoader("bot.render", ".")
     environment = Environment(
         loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters.update(path=_path, trend=_trend, themed=_THEMED.get)
+    environment.filters.update(path=_path, trend=_trend, themed=_THEMED.get, font_size=_font_size, details=_details)
     return environment.get_template("page.html")
 
 
