@@ -14,7 +14,7 @@ class Column(NamedTuple):
     key: str | None  # Its heading in CSV and xlsx; None to leave it out of those.
     heading: str | None  # The same for people.
     kind: ColumnKind = "number"
-    is_detail: bool = False  # Left out where there is little room.
+    is_detail: bool = False  # On a phone, a picture leaves it out and a page moves it under the name.
 
 
 def half_points(value: float) -> str:
@@ -91,7 +91,7 @@ class Label(NamedTuple):
     size: float = 10.0
     anchor: Literal["start", "middle", "end"] = "start"
     is_bold: bool = False
-    room: float = 400.0  # It is set smaller if it is wider than this.
+    room: float | None = None  # It is set smaller if it is wider than this.
 
 
 @dataclass(frozen=True)
@@ -104,6 +104,7 @@ class Drawing:
     strokes: Sequence[Stroke] = ()
     labels: Sequence[Label] = ()
     dots: Sequence[Dot] = ()
+    is_closing: bool = False  # It shows how a side of a bracket ends, so it stays when others are left out.
 
 
 INK, MUTED, RULE = "#1c2026", "#6b7280", "#b6bcc6"
@@ -117,11 +118,12 @@ class Document:
     footer: str = ""
 
     def cut(self, most_rows: int) -> "Document":
-        """The rows are shared out among its tables."""
+        """The rows are shared out among its tables and drawings. A bracket keeps its closing drawings regardless."""
         blocks: list[Table | Drawing | Document] = []
         for block in self.blocks:
-            if most_rows <= 0:
-                return replace(self, blocks=blocks, footer=f"There is more than fits here. {self.footer}")
+            if most_rows <= 0 and not (isinstance(block, Drawing) and block.is_closing):
+                continue
             blocks.append(block.cut(most_rows) if isinstance(block, Table) else block)
             most_rows -= len(block.rows) if isinstance(block, Table) else 16
-        return replace(self, blocks=blocks)
+        footer = self.footer if len(blocks) == len(self.blocks) else f"There is more than fits here. {self.footer}"
+        return replace(self, blocks=blocks, footer=footer)

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from bot.figures import plain
 from bot.pairing.brackets import Bracket
 from bot.render import brackets
-from bot.render.brackets import Slot, Tie
+from bot.render.brackets import Section, Slot, Tie
 from bot.render.document import Drawing
 from bot.services.events.state import State
 from bot.storage.pairings import Pairing
+
+_TITLES = {"winners": "Winners' side", "losers": "Losers' side", "final": "Final", "replay": "Final"}
 
 
 def _slots(state: State, known: Sequence[int | None], pairing: Pairing | None) -> tuple[Slot, Slot]:
@@ -21,26 +23,48 @@ def _slots(state: State, known: Sequence[int | None], pairing: Pairing | None) -
                 score = plain(pairing.game.points[pairing.entrants.index(entrant)])
             elif pairing.is_forfeit and not has_won:
                 score = "F"
-        slots.append(Slot(state.name(entrant) if entrant else "", score, has_won))
+        slots.append(Slot(state.names(entrant) if entrant else (), score, has_won))
     return slots[0], slots[1]
 
 
-def _ties(state: State, bracket: Bracket, number: int, posted: dict[int | None, Pairing]) -> list[Tie]:
-    """Returns the game at a node, with those that lead to it. A node with no game is replaced by those before it."""
+def _stage(bracket: Bracket, number: int) -> str:
+    """Returns a column's heading. In a double knock-out that is the round, since the title already names the side."""
     node = bracket.nodes[number]
-    sides = ("losers",) if node.side == "losers" else ("winners", "final")
-    earlier = [s.number for s in node.sources if s.kind == "winner" and bracket.nodes[s.number].side in sides]
-    feeders = [tie for source in earlier for tie in _ties(state, bracket, source, posted)]
+    if node.side == "replay":
+        return f"Round {node.round}, the replay"
+    return (bracket.stage(number) if node.side == "winners" else "") or f"Round {node.round}"
+
+
+def _ties(state: State, bracket: Bracket, number: int, posted: dict[int | None, Pairing]) -> list[Tie]:
+    """Returns the game at a node, with those that lead to it on its side. A node with no game gives way to those."""
+    node, pairing = bracket.nodes[number], posted.get(number)
+    earlier = [source.number for source in node.sources if source.kind == "winner"]
+    on_its_side = [source for source in earlier if _TITLES[bracket.nodes[source].side] == _TITLES[node.side]]
+    feeders = [tie for source in on_its_side for tie in _ties(state, bracket, source, posted)]
     if not bracket.has_game(number):
         return feeders
-    stage = bracket.stage(number) if node.side != "losers" else ""
-    return [Tie(stage or f"Round {node.round}", _slots(state, bracket.known[number], posted.get(number)), feeders)]
+    is_open = number in bracket.due and not (pairing and pairing.advanced)
+    return [Tie(node.round, _stage(bracket, number), _slots(state, bracket.known[number], pairing), is_open, feeders)]
+
+
+def sections(state: State, bracket: Bracket) -> list[Section]:
+    posted = {pairing.node: pairing for pairing in state.posted}
+    last_nodes = {_TITLES[node.side]: number for number, node in enumerate(bracket.nodes)}
+    return [
+        section
+        for title, number in last_nodes.items()
+        for section in brackets.sections(title if len(last_nodes) > 1 else "", _ties(state, bracket, number, posted))
+    ]
 
 
 def drawings(state: State, bracket: Bracket) -> list[Drawing]:
-    posted = {pairing.node: pairing for pairing in state.posted}
-    losers = [number for number, node in enumerate(bracket.nodes) if node.side == "losers"]
-    roots = [("", len(bracket.nodes) - 1), *(("Losers' side", number) for number in losers[-1:])]
-    return [
-        d for title, root in roots for tie in _ties(state, bracket, root, posted) for d in brackets.sections(title, tie)
-    ]
+    return [section.drawing for section in sections(state, bracket)]
+
+
+def in_brief(everything: Sequence[Section], most: int) -> list[Drawing]:
+    """Returns the `most` drawings whose open games are earliest, or the closing ones once no others have any."""
+    playing = [section for section in everything if section.open_round]
+    if all(section.drawing.is_closing for section in playing):
+        return [section.drawing for section in everything if section.drawing.is_closing]
+    earliest = sorted(playing, key=lambda section: section.open_round or 0)[:most]
+    return [section.drawing for section in playing if section in earliest]

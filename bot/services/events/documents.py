@@ -13,7 +13,8 @@ from bot.services.events.wording import tiebreak_name
 from bot.storage.pairings import Pairing
 from bot.words import counted, ordinal
 
-PHONE_ROWS, PHONE_COLUMNS, PHONE_SECTIONS = 20, 10, 3
+PHONE_ROWS, PHONE_COLUMNS = 20, 10
+PHONE_WHOLE_SECTIONS, PHONE_SECTIONS = 4, 3  # A double knock-out of 16 has four drawings, and is shown whole.
 MOST_ROUND_COLUMNS, MOST_OPPONENT_COLUMNS = 20, 32
 _MARKS: dict[Ending | None, str] = {
     "win": "1", "draw": "½", "loss": "0", "forfeit-win": "+", "forfeit-loss": "−", "double-forfeit": "−", None: "",
@@ -176,13 +177,11 @@ def for_a_page(state: State) -> Document:
 def for_a_phone(state: State, tables: dict[int, list[Line]] | None = None) -> Document:
     """Returns the picture under a message. Without `tables` it uses the stored ranks of an event that has ended."""
     if bracket := state.format.bracket(state.snapshot):
-        everything = bracket_drawings.drawings(state, bracket)
-        names = {state.name(entrant)[:8] for entrant in state.entrants}
-        reached = [drawing for drawing in everything if any(label.text[:8] in names for label in drawing.labels)]
-        shown = everything if len(everything) <= PHONE_SECTIONS else reached[-PHONE_SECTIONS:]
-        return replace(
-            _document(state, "", shown), footer="" if shown == everything else "/export has the whole bracket."
-        )
+        sections = bracket_drawings.sections(state, bracket)
+        if len(sections) <= PHONE_WHOLE_SECTIONS:
+            return _document(state, "", [section.drawing for section in sections])
+        shown = bracket_drawings.in_brief(sections, PHONE_SECTIONS)
+        return replace(_document(state, "", shown), footer="/export has the whole bracket.")
     bare = {
         box: [line._replace(figures=()) for line in lines] for box, lines in (tables or state.final_tables()).items()
     }
