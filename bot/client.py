@@ -30,18 +30,16 @@ from bot.cogs import (
 from bot.cogs.call import Call, Shared
 from bot.cogs.member_menus import member_menus
 from bot.config import Settings
-from bot.services.core.context import Caller
 from bot.services.core.dispatch import Dispatcher
-from bot.services.core.runner import Runner
 from bot.services.hosting import presence
 from bot.storage import servers
 from bot.storage.database import Database
 from bot.syncing import sync_if_different
 from bot.ui.actions import Action
 from bot.ui.responding import Responder
-from bot.upkeep import clock, welcome
-from bot.upkeep.failures import logged
+from bot.upkeep import clock
 from bot.upkeep.scheduler import GATHER_SECONDS, Upkeep
+from bot.upkeep.welcome import Greeter
 
 log = logging.getLogger(__name__)
 
@@ -115,6 +113,7 @@ class LadderBot(commands.AutoShardedBot):
         self.database = Database(settings.database_path, settings.database_wait_seconds)
         dispatcher = Dispatcher(self.database, settings)
         self.upkeep = Upkeep(self, dispatcher, gather_seconds)
+        self._greeter = Greeter(self.upkeep.poster, self.database)
         self.shared = Shared(dispatcher, self.upkeep, settings)
         self.click_handlers: dict[str, Callable[[Call, Action], Awaitable[None]]] = {}
 
@@ -165,13 +164,13 @@ class LadderBot(commands.AutoShardedBot):
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         self.upkeep.of(guild.id).note(lambda db: servers.set_present(db, guild.id))
-        with logged("Could not welcome a server"):
-            await welcome.greet(self.upkeep.poster, guild, Runner(self.database, Caller(guild.id, clock.now())))
+        await self._greeter.greet(guild)
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
         """A server that invited the bot back while one shard was disconnected arrives here, not as a join."""
         if self.is_ready():
             self.upkeep.of(guild.id).note(lambda db: presence.reconcile(db, guild.id, True, clock.now()))
+        await self._greeter.greet(guild)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         """Deletes nothing: only the host's `purge` does. Its pages go, since no organiser can turn them off now."""

@@ -368,8 +368,9 @@ class StandIn:
     async def submit(self, exchange, user, form, text):
         """Fills in the form that a button on `exchange`'s message has opened."""
         await until(lambda: form.requests)
-        field = {"type": 18, "component": {"type": 4, "custom_id": "text", "value": text}}
-        data = {"custom_id": form.requests[0][1]["data"]["custom_id"], "components": [field]}
+        shown = form.requests[0][1]["data"]
+        field = {"type": 4, "custom_id": shown["components"][0]["component"]["custom_id"], "value": text}
+        data = {"custom_id": shown["custom_id"], "components": [{"type": 18, "component": field}]}
         return await self._interact(exchange.server, user, 5, data, message=exchange.message)
 
     async def another(self, server, user, name, /, **values):

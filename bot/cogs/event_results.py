@@ -15,8 +15,12 @@ from bot.services.matches.views import MatchView
 from bot.ui import actions
 from bot.ui.events import private
 from bot.ui.events.results_card import results_page
-from bot.ui.pending import receipt
 from bot.ui.text import escape
+
+
+def _entered(view: MatchView) -> str:
+    number = view.match.number
+    return f"#{number} waits for another player." if view.match.is_open else f"✅ #{number} counts."
 
 
 class EventResults(commands.Cog):
@@ -59,11 +63,11 @@ class EventResults(commands.Cog):
         """A refusal mostly means that the card is out of date, so it is redrawn with it."""
         try:
             entered = await call.write(results_card.enter, action.pairing_id, action.result)
-            news = receipt(entered) if isinstance(entered, MatchView) else []
+            news = _entered(entered) if isinstance(entered, MatchView) else "That needs your answer, below."
         except Unavailable:
             raise
         except Refusal as refusal:
-            entered, news = None, [f"⚠️ {escape(str(refusal))}"]
+            entered, news = None, f"⚠️ {escape(str(refusal))}"
         await call.update(results_page(await call.read(results_card.page, action.event_id, action.pairing_id), news))
         if entered and not isinstance(entered, MatchView):
             await announce(call, entered)

@@ -15,6 +15,7 @@ from bot.services.organising.server_settings import ChangeServer, SetUp, server_
 from bot.storage.messages import Message
 from bot.ui import actions, setting_up
 from bot.ui import settings as cards
+from bot.ui.cards import Reply
 from bot.ui.setting_up import Choices
 
 
@@ -29,8 +30,13 @@ async def _still_stands(board: Message | None, channel: discord.TextChannel) -> 
     return True
 
 
+def _card(call: Call, choices: Choices) -> Reply:
+    channel = call.member.guild.get_channel(choices.channel_id)
+    return setting_up.set_up_card(choices, channel.name if channel else None, call.caller.now)
+
+
 async def _show_choices(call: Call, choices: Choices) -> None:
-    await call.update(setting_up.set_up_card(choices, call.caller.now))
+    await call.update(_card(call, choices))
 
 
 async def _choices_of(call: Call, action: actions.SetUpChoices) -> Choices:
@@ -49,7 +55,7 @@ class SettingUp(commands.Cog):
         is_in_thread = isinstance(call.interaction.channel, discord.Thread)
         here = caller.parent_channel_id if is_in_thread else caller.channel_id
         choices = Choices(server.kind, server.timezone, board.channel_id if board else here or 0)
-        await call.send(setting_up.set_up_card(choices, caller.now))
+        await call.send(_card(call, choices))
 
     @on_click(actions.ChooseKind)
     async def choose_kind(self, call: Call, action: actions.ChooseKind) -> None:
@@ -86,7 +92,7 @@ class SettingUp(commands.Cog):
             if not outcome.applied:
                 await conclude(call, outcome, in_place=True)
                 return
-        await call.update(setting_up.is_set_up(channel.id))
+        await call.update(setting_up.is_set_up(channel.name))
 
 
 class Server(commands.GroupCog, group_name="server", group_description="Organisers: this server's settings"):

@@ -70,7 +70,7 @@ class Typist:
         for key, field in fields.items():
             default = next((o["value"] for o in field.get("options", ()) if o.get("default")), field.get("value"))
             if answer := self._answer(field, typed[key]) if key in typed else default:
-                answers[key] = answer
+                answers[key] = [answer] if Control(field["type"]) is Control.select else answer
         return answers
 
     def _answer(self, field: dict[str, Any], text: str) -> Any:

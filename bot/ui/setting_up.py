@@ -79,12 +79,14 @@ def _zone_options(chosen: str, now: int) -> list[Option]:
     return [*options, Option("Another city…", ANOTHER_CITY)]
 
 
-def set_up_card(choices: Choices, now: int) -> Reply:
+def set_up_card(choices: Choices, channel_name: str | None, now: int) -> Reply:
     kinds = [Option(style.title, number) for number, style in enumerate(KINDS.values(), 1)]
     lines = [
         f"Kind of club: {bold(KINDS[choices.kind].title) if choices.kind else 'not chosen'}",
         f"Time zone: {bold(choices.zone)}, {times.local(now, ZoneInfo(choices.zone)):%H:%M} now",
-        f"The board goes in <#{choices.channel_id}>",
+        f"The board goes in {bold(f'#{channel_name}')}"
+        if channel_name
+        else "The board needs a channel that I can see.",
     ]
     rows: list[list[Button | Menu | ChannelMenu]] = [
         [Menu("Kind of club", actions.ChooseKind(*choices.numbers), kinds)],
@@ -100,9 +102,9 @@ def city_form(choices: Choices) -> discord.ui.Modal:
     return form("Time zone", actions.TypeZone(*choices.numbers), field)
 
 
-def is_set_up(channel_id: int) -> Reply:
+def is_set_up(channel_name: str) -> Reply:
     lines = [
-        f"The board is in <#{channel_id}>. Pin it, so that players always find it.",
+        f"The board is in {bold(f'#{channel_name}')}. Pin it, so that players always find it.",
         "Have you earlier results, or players who are not on Discord?",
     ]
     return Reply(card("All set", lines, colour=GREEN), [_BRINGING_IN], private=True)

@@ -16,7 +16,7 @@ from bot.render import typesetting
 from bot.services.core.runner import Runner
 from tests.club import DAY, Club
 from tests.cogs.test_events import page, results, start
-from tests.demo.test_demo import QUIET
+from tests.demo.browser import QUIET
 
 MARKUP = ["#panic() *x*", "<script>alert(1)</script>", "田中さくら"]
 

@@ -62,7 +62,7 @@ def check_all_decided(state: State, doing: str, *, may_skip_unplayed: bool = Fal
     if reported:
         causes.append(f"These wait in /pending: {state.labels(reported)}.")
     if unplayed:
-        causes.append(f"These have no result: {state.labels(unplayed)}. Enter one, or a forfeit, with /event result.")
+        causes.append(f"These have no result: {state.labels(unplayed)}. Press Enter results, or use /event result.")
     if causes:
         text = f"{state.event.name} cannot {doing} yet. {' '.join(causes)}"
         raise Impasse(text, state.event.id, "end anyway") if doing == "end" and not reported else Refusal(text)

@@ -1,6 +1,7 @@
 """Names in an entry that nobody has. Each is a first-time guest's or a slip, and a slip must not make a player."""
 
 from bot.errors import Refusal, quoted
+from bot.ladder import names
 from bot.services.core import guests, people, proposals
 from bot.services.core.context import Context
 from bot.services.matches.entries import Entry, UnknownName
@@ -18,6 +19,8 @@ def settle(ctx: Context, entry: Entry) -> Entry | UnknownName:
             f"to {MOST_NEW_GUESTS} new guests. @mention members, and ask an organiser to add the others."
         )
     for typed in unknown:
+        if len(typed) > names.MAX_LENGTH and not entry.expects_guests:
+            continue  # It is more likely a garbled list than a name, and is refused as nobody's.
         if typed not in entry.new_guests:
             name, alike = people.new_name(typed), guests.resembling(ctx, typed)[:MOST_ALIKE]
             if alike or not entry.expects_guests:

@@ -1,7 +1,5 @@
 """The card on which an organiser taps an event's results in."""
 
-from collections.abc import Sequence
-
 from discord import ButtonStyle
 
 from bot.services.events.state import State
@@ -29,10 +27,14 @@ def _row(state: State, game: Pairing) -> list[Button]:
     ]
 
 
-def results_page(view: ResultsPage, news: Sequence[str] = ()) -> Reply:
-    """`news` says what the button that was just pressed has done."""
+def results_page(view: ResultsPage, news: str = "Tap each game's result.") -> Reply:
+    """`news` says what the button that was just pressed has done. It is one line, so that the buttons stay put."""
     state, event_id = view.state, view.state.event.id
-    lines = [f"{bold(state.event.name)}, round {view.games[0].round}", *(board_line(state, g) for g in view.games)]
+    lines = [
+        f"{bold(state.event.name)}, round {view.games[0].round}",
+        *(board_line(state, g) for g in view.games),
+        news,
+    ]
     last_row = [Button("Previous", actions.EnterResults(event_id, view.previous.id))] if view.previous else []
     if view.following and view.following != view.previous:
         last_row.append(Button("More games", actions.EnterResults(event_id, view.following.id)))
@@ -41,7 +43,8 @@ def results_page(view: ResultsPage, news: Sequence[str] = ()) -> Reply:
     left = sum(not pairing.ending for pairing in state.posted)
     if not left:
         step = next_step(state)
-        news, last_row = [*news, step_line(state, step)], [*last_row, *onward_buttons(state, step)]
+        lines.append(step_line(state, step))
+        last_row += onward_buttons(state, step)
     footer = footer_of(f"{counted(left, 'game')} to go" if left else None, legend(state, view.games))
-    embed = card("Enter results", [*lines, *([""] if news else []), *news], footer=footer)
+    embed = card("Enter results", lines, footer=footer)
     return Reply(embed, [*(_row(state, game) for game in view.games), last_row], private=True)

@@ -60,5 +60,5 @@ def step_rows(state: State, step: Step, *, on_card: bool = False) -> list[list[B
     if on_card or step == "join" or (state.format.allows_late_join and steps.has_rounds_left(state)):
         playing.append(Button("Join", actions.Join(event_id, on_card), _style(step == "join")))
         playing.append(Button("Leave", actions.Leave(event_id, on_card)))
-        organising.insert(0 if step == "join" else -1, Button("Add guests", actions.PickGuests(event_id)))
+        organising.insert(0 if step == "join" else len(organising), Button("Add guests", actions.PickGuests(event_id)))
     return [playing, organising]

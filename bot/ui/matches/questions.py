@@ -44,7 +44,7 @@ def before_entering(question: Question) -> Reply:
 
 
 def _name_question(question: UnknownName) -> Reply:
-    """Where no guest was expected, the name is more likely a slip, so this looks like a refusal with ways out."""
+    """The name may well be a slip, so this looks like a refusal with ways out."""
     line = f"Nobody here is called {quoted(question.name)}."
     if question.alike:
         line += f" Did you mean {' or '.join(player.name for player in question.alike)}?"
@@ -52,7 +52,7 @@ def _name_question(question: UnknownName) -> Reply:
         line += " For a member who has not played yet, @mention them."
     buttons = [Button(p.name, actions.SayName(question.proposal_id, p.id), ButtonStyle.primary) for p in question.alike]
     buttons.append(Button(f"New guest: {question.name}", actions.SayName(question.proposal_id, 0)))
-    return Reply(card("", [escape(line)], colour=AMBER if question.expects_guests else RED), [buttons], private=True)
+    return Reply(card("", [escape(line)], colour=RED), [buttons], private=True)
 
 
 def _repeat_question(question: MaybeRepeat) -> Reply:

@@ -22,11 +22,11 @@ def blank_form(blank: BlankForm, opponent: Person | None = None) -> discord.ui.M
         theirs = [member_field("opponents", f"Who played with {name} (optional)", most=most)] if most else []
         action = actions.SubmitReport(blank.ladder_id, opponent.discord_id)
         return form(_TITLE, action, result, score, *partners, *theirs)
-    hint = "For doubles: Ivo, Jun, with Kit" if most else None
+    hint = "Two guests: Ivo, Jun. A guest as your partner: with Kit" if most else None
     return form(
         _TITLE,
         actions.SubmitReport(blank.ladder_id),
-        member_field("opponents", "Your opponent", most=most + 1),
+        member_field("opponents", "Your opponent, or opponents" if most else "Your opponent", most=most + 1),
         text_field("guests", "Or a guest's name", longest=600, hint=hint, required=False),
         radio_field("result", "Your result", labels),
         score,
