@@ -19,7 +19,7 @@ from bot.render.document import Column, Document, Table
 from bot.services.events import bracket_drawings
 from tests.cogs.test_events import results, rows
 from tests.cogs.test_publishing import pages_of
-from tests.demo.test_demo import QUIET
+from tests.demo.browser import QUIET
 
 WIDE = ["W" * 22, "田中さくら山田太郎鈴木一郎佐藤花子", "🎉🏓🎲🎯🏆🥇🎳🎱🎮🧩🐉🦊", "ஔ" * 14]
 FOUR_DRAWINGS = ["Winners' side", "Losers' side, rounds 2–4", "Losers' side, rounds 5–7", "Final"]
