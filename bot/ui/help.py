@@ -133,7 +133,7 @@ def rating_topic(topic: str) -> Reply:
 
 def first_page(is_organiser: bool, privacy_url: str | None) -> Reply:
     def lines(for_organisers: bool) -> list[str]:
-        return [f"{task.title}: {task.commands}" for task in _TASKS if task.is_for_organisers == for_organisers]
+        return [f"**{task.title}**: {task.commands}" for task in _TASKS if task.is_for_organisers == for_organisers]
 
     fields = [
         ("Organising", lines(True) if is_organiser else []),
