@@ -5,6 +5,7 @@ from discord.ext import commands
 from bot.cogs.call import Call, on_click
 from bot.cogs.files import open_sheet
 from bot.cogs.reports import announce
+from bot.cogs.settling import make_public
 from bot.errors import Refusal, Unavailable
 from bot.formats.scores import parse_score
 from bot.ratings.games import RESULTS
@@ -18,9 +19,8 @@ from bot.ui.events.results_card import results_page
 from bot.ui.text import escape
 
 
-def _entered(view: MatchView) -> str:
-    number = view.match.number
-    return f"#{number} waits for another player." if view.match.is_open else f"✅ #{number} counts."
+async def _show_page(call: Call, action: actions.SetPairing, news: str) -> None:
+    await call.update(results_page(await call.read(results_card.page, action.event_id, action.pairing_id), news))
 
 
 class EventResults(commands.Cog):
@@ -63,14 +63,17 @@ class EventResults(commands.Cog):
         """A refusal mostly means that the card is out of date, so it is redrawn with it."""
         try:
             entered = await call.write(results_card.enter, action.pairing_id, action.result)
-            news = _entered(entered) if isinstance(entered, MatchView) else "That needs your answer, below."
         except Unavailable:
             raise
         except Refusal as refusal:
-            entered, news = None, f"⚠️ {escape(str(refusal))}"
-        await call.update(results_page(await call.read(results_card.page, action.event_id, action.pairing_id), news))
-        if entered and not isinstance(entered, MatchView):
+            await _show_page(call, action, f"⚠️ {escape(str(refusal))}")
+            return
+        if not isinstance(entered, MatchView):
             await announce(call, entered)
+            return
+        number = entered.match.number
+        await _show_page(call, action, f"#{number} still waits." if entered.match.is_open else f"✅ #{number} counts.")
+        await make_public(call, entered)
 
     @on_click(actions.EventSheet)
     async def event_sheet(self, call: Call, action: actions.EventSheet) -> None:

@@ -74,7 +74,8 @@ async def _join(call: Call, event_id: int, on_card: bool, chosen: joining.Partne
         await call.responder.open(partners.partner_form(joined, on_card))
         return
     state = joined.state
-    await _show_entrants(call, state, on_card, f"You are in {bold(state.event.name)}, from its next round.")
+    since = ", from its next round" if state.event.posted and not state.format.is_drawn_whole else ""
+    await _show_entrants(call, state, on_card, f"You are in {bold(state.event.name)}{since}.")
     if others := [account for account in state.accounts([joined.entrant]) if account != call.person.discord_id]:
         await call.send(partners.team_joined(joined, others))
     if state.format.is_all_play_all and any(p.is_forfeit and joined.entrant in p.entrants for p in state.posted):

@@ -7,7 +7,6 @@ from bot.cogs.events import create_event
 from bot.cogs.files import open_sheet, send_export
 from bot.errors import Refusal, quoted
 from bot.pairing import registry
-from bot.services.core.context import Context
 from bot.services.events.creating import CreateEvent, RepeatEvent
 from bot.services.events.loading import load_running
 from bot.services.imports import typed
@@ -42,8 +41,8 @@ class Organise(commands.Cog):
 
     @on_click(actions.RunEvent)
     async def run_event(self, call: Call, action: actions.RunEvent) -> None:
-        await call.read(Context.require_organiser)
-        await call.send(controls(await call.read(load_running, action.event_id)))
+        """It is open to anyone, as the public card is. Each of its buttons checks who presses."""
+        await call.send(controls(await call.read(load_running, action.event_id or call.chosen[0])))
 
     @on_click(actions.NewSheet)
     async def new_sheet(self, call: Call, action: actions.NewSheet) -> None:

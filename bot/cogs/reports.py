@@ -64,8 +64,10 @@ async def announce(call: Call, result: Entered, *, in_place: bool = False) -> No
         await propose(call, result, in_place=in_place)
     elif isinstance(result, Question):
         await (call.update if in_place else call.send)(questions.before_entering(result))
-    elif result.needs_no_message:
+    elif result.is_one_line:
         await (call.update if in_place else call.send)(private_result(result))
+        if not result.needs_no_message:
+            await call.post(MATCH, result.match.id, result)
     else:
         if in_place:
             await call.update(notice(f"Entered as #{result.match.number}."))

@@ -58,7 +58,7 @@ async def _settled(call: Call, result: MatchView | Change, page: int) -> None:
         await propose(call, result, page=page)
     elif page == ON_ITS_MESSAGE:
         await call.show(MATCH, result.match.id, result)
-        if result.needs_no_message:
+        if result.is_one_line:
             await call.send(private_result(result))
     else:
         await show_list(call, page, receipt(result))

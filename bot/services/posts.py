@@ -9,7 +9,7 @@ from bot.services.core.context import Context
 from bot.services.events import pages
 from bot.services.events.loading import load
 from bot.services.events.state import State
-from bot.storage import deadlines, events, messages, outbox, pairings
+from bot.storage import deadlines, events, messages, outbox, round_pages
 from bot.storage.events import Event
 from bot.storage.messages import Message, Problem
 
@@ -38,7 +38,7 @@ def old_news(ctx: Context, waiting: Collection[Message]) -> list[Message]:
 
     def is_news(message: Message) -> bool:
         if message.kind == "round":
-            page = pairings.page(ctx.db, message.subject_id)
+            page = round_pages.get(ctx.db, message.subject_id)
             return not page.is_taken_back and (page.round, page.part) in _pages_in_play(load(ctx, page.event_id))
         if message.kind == "podium":
             recent = messages.podiums_since(ctx.db, ctx.server.id, ctx.now - PODIUM_IS_NEWS_FOR)
@@ -90,7 +90,7 @@ def move_event(ctx: Context, event_id: int, channel_id: int) -> Event:
         raise Refusal("That event no longer needs a channel. /pending shows any that does.")
     events.save(ctx.db, event._replace(channel_id=channel_id))
     subjects: list[tuple[messages.MessageKind, int]] = [("event", event.id), ("podium", event.id)]
-    subjects += (("round", page.id) for page in pairings.pages(ctx.db, event.id))
+    subjects += (("round", page.id) for page in round_pages.of_event(ctx.db, event.id))
     for subject in subjects:
         for lost in messages.of_subject(ctx.db, ctx.server.id, *subject)[-1:]:
             messages.move(ctx.db, lost, channel_id)

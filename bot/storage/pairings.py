@@ -1,4 +1,4 @@
-"""An event's pairings, each with what its match says, and the pages that show them."""
+"""An event's pairings, each with what its match says."""
 
 import json
 from collections.abc import Collection, Iterable
@@ -174,6 +174,12 @@ def has_unplayed(db: Connection, event: Event) -> bool:
     return bool(db.execute(sql, (event.id, event.posted)).fetchall())
 
 
+def has_more_games_than(db: Connection, event_id: int, most: int) -> bool:
+    return bool(
+        db.execute("SELECT 1 FROM pairings WHERE event_id = ? AND board LIMIT 1 OFFSET ?", (event_id, most)).fetchall()
+    )
+
+
 def first_entry(db: Connection, event_id: int) -> int:
     """Returns the server's newest entry number at the time when the event's oldest pairing was made."""
     return int(db.execute("SELECT min(after_entry) FROM pairings WHERE event_id = ?", (event_id,)).fetchone()[0])
@@ -280,38 +286,3 @@ def history(db: Connection, server_id: int, ladder_id: int, format_key: str) -> 
         PastBoard(event_id, [[player for e in side for player in teams[e]] for side in _read_sides(sides)], match_id)
         for event_id, sides, match_id in rows
     ]
-
-
-class RoundPage(NamedTuple):
-    """One message of pairings: a part of a round, or with round 0, a part of the whole draw."""
-
-    id: int
-    event_id: int
-    round: int
-    part: int
-    is_taken_back: bool
-
-
-def pages(db: Connection, event_id: int) -> list[RoundPage]:
-    sql = "SELECT * FROM round_pages WHERE event_id = ? AND NOT is_taken_back ORDER BY id"
-    return [RoundPage(*row) for row in db.execute(sql, (event_id,))]
-
-
-def page(db: Connection, page_id: int) -> RoundPage:
-    return RoundPage(*db.execute("SELECT * FROM round_pages WHERE id = ?", (page_id,)).fetchone())
-
-
-def newest_page(db: Connection, event_id: int) -> int | None:
-    """Returns the id of the page that was posted last, even if it has been taken back."""
-    page_id: int | None = db.execute("SELECT max(id) FROM round_pages WHERE event_id = ?", (event_id,)).fetchone()[0]
-    return page_id
-
-
-def add_page(db: Connection, event_id: int, round_number: int, part: int) -> int:
-    sql = "INSERT INTO round_pages (event_id, round, part) VALUES (?, ?, ?) RETURNING id"
-    ((page_id,),) = db.execute(sql, (event_id, round_number, part))
-    return int(page_id)
-
-
-def take_back_page(db: Connection, page_id: int) -> None:
-    db.execute("UPDATE round_pages SET is_taken_back = 1 WHERE id = ?", (page_id,))

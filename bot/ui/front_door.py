@@ -5,14 +5,12 @@ from discord import ButtonStyle
 
 from bot.ladder.styles import Style
 from bot.pairing.registry import FORMATS
-from bot.services.organising.overview import Overview
+from bot.services.organising.overview import MOST_EVENTS, Overview
 from bot.ui import actions
-from bot.ui.cards import Button, Option, Reply, card
+from bot.ui.cards import Button, Menu, Option, Reply, Row, card
 from bot.ui.forms import form, menu_field, text_field
-from bot.ui.text import bold
-from bot.words import counted
-
-_LONGEST_EVENT = 30
+from bot.ui.text import escape
+from bot.words import counted, listed
 
 
 def front_door(ladder_id: int, *, is_open: bool = True, may_organise: bool = True) -> list[list[Button]]:
@@ -28,15 +26,14 @@ def front_door(ladder_id: int, *, is_open: bool = True, may_organise: bool = Tru
 
 def organise_card(view: Overview) -> Reply:
     ladder_id = view.ladder.id
-    lines = [f"{bold(event.name)} is running." for event in view.running]
+    lines = [f"Running: {escape(listed([event.name for event in view.running], MOST_EVENTS))}"] if view.running else []
     if view.open_reports:
         lines.append(f"{counted(view.open_reports, 'report')} {'is' if view.open_reports == 1 else 'are'} open.")
-    running = [
-        Button(f"Run {event.name[:_LONGEST_EVENT]}", actions.RunEvent(event.id), ButtonStyle.primary)
-        for event in view.running
-    ]
+    running: Row = [Button(f"Run {e.name}", actions.RunEvent(e.id), ButtonStyle.primary) for e in view.running]
+    if len(running) > MOST_EVENTS:
+        running = [Menu("Run an event", actions.RunEvent(0), [(event.name, event.id) for event in view.running])]
     starting = [Button("New event", actions.AskForEvent(ladder_id), ButtonStyle.success)]
-    starting += [Button(f"Repeat {e.name[:_LONGEST_EVENT]}", actions.RepeatEvent(e.id)) for e in view.repeatable]
+    starting += [Button(f"Repeat {e.name}", actions.RepeatEvent(e.id)) for e in view.repeatable]
     results = [Button("Results sheet", actions.NewSheet(ladder_id)), Button("What waits", actions.OpenPending())]
     others = [Button("Print", actions.OpenPrinting(ladder_id)), Button("Settings", actions.OpenSettings(ladder_id))]
     embed = card("Organise", lines or ["No event is running, and no report waits."], footer=view.ladder.name)
@@ -60,9 +57,8 @@ def printing_card(view: Overview) -> Reply:
     ladder_id = view.ladder.id
     rows = [[Button("The ladder", actions.Print(ladder_id))]]
     for event in view.printable:
-        name = event.name[:_LONGEST_EVENT]
-        pairings = Button(f"Pairings: {name}", actions.Print(ladder_id, event.id, False))
-        rows.append([pairings, Button(f"Table: {name}", actions.Print(ladder_id, event.id))])
+        pairings = Button(f"Pairings: {event.name}", actions.Print(ladder_id, event.id, False))
+        rows.append([pairings, Button(f"Table: {event.name}", actions.Print(ladder_id, event.id))])
     embed = card(
         "Print", ["Which do you want as a PDF?"], footer="/export has pictures, spreadsheets and older events."
     )

@@ -1,6 +1,7 @@
 """What is particular to an import's replies: its questions, a club night's notice, and matching its guests."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from discord import ButtonStyle
 
@@ -118,8 +119,9 @@ class ImportReplies(ChangeReplies):
         return [Button("Match players", actions.OpenMatching())] if self.result.has_guests else []
 
     def announcement(self, organiser: str) -> Reply:
-        night = self.result.night
-        return _club_night(night, self.outcome, organiser) if night else super().announcement(organiser)
+        if night := self.result.night:
+            return replace(_club_night(night, self.outcome, organiser), rows=[self.event_buttons()])
+        return super().announcement(organiser)
 
     def rating_sections(self) -> list[Section]:
         if not self.result.top:

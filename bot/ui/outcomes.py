@@ -70,7 +70,12 @@ class ChangeReplies:
     def announcement(self, organiser: str) -> Reply:
         moved = sum(move.after is not None for effect in self.outcome.effects for move in effect.moves)
         footer = footer_of(f"By {organiser}", f"{counted(moved, 'rating')} changed" if moved else None)
-        return Reply(card("Change made", self._opening(), escaped(self.result.news), footer=footer, colour=GREEN))
+        embed = card("Change made", self._opening(), escaped(self.result.news), footer=footer, colour=GREEN)
+        return Reply(embed, [self.event_buttons()])
+
+    def event_buttons(self) -> list[Button]:
+        """A notice about a running event pushes the event's own messages up, so it leads to their buttons."""
+        return [Button("Next step", actions.RunEvent(self.result.event_id))] if self.result.event_id else []
 
     def rating_sections(self) -> list[Section]:
         moves = self.move_lines(with_newcomers=True)

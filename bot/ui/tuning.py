@@ -48,7 +48,8 @@ def figures(ladder: Ladder, found: Tuning, proposal_id: int | None) -> Reply:
     lines = [
         *_verdict(found),
         "That goes by the log loss, which weighs how sure each forecast was, and not by the winners picked.",
-        f"The best other rules gain {fixed(found.gain, 2)} standard errors; luck is ruled out above {CLEAR_GAIN:g}.",
+        f"The rules that suited the earlier games best gain {fixed(found.gain, 2)} standard errors on the later ones.",
+        f"Only a gain above {CLEAR_GAIN:g} rules out luck.",
     ]
     fields = [
         ("Today's rules", [found.today.system.describe(), _figures(found.today)]),

@@ -24,7 +24,7 @@ OPEN_BUTTONS = {
     "same-game", "another-game", "dispute", "open-pending", "rematch", "report-rematch", "say-result", "ask-score",
     "say-score", "say-unplayed", "ask-organisers", "withdraw-dispute", "accept-correction", "reject-correction",
     "erase", "earlier-games", "read-numbers", "teams-rematch", "say-side", "other-teams", "team-won", "event-game", "join", "join-with", "leave", "my-game", "event-table", "event-round", "explain-rank", "events", "choose-game",
-    "report-pairing", "ask-pairing-score", "say-pairing-score", "open-report", "report", "say-name", "open-challenge", "challenge-member", "me", "help",
+    "report-pairing", "ask-pairing-score", "say-pairing-score", "open-report", "report", "say-name", "open-challenge", "challenge-member", "me", "help", "run-event",
 }  # fmt: skip
 ORGANISER_BUTTONS = [
     "apply:{held}", "discard:{held}", "keep-repeats:{held}", "mend-sheet:{held}", "log:1", "change:2:{tag}",
@@ -34,7 +34,7 @@ ORGANISER_BUTTONS = [
     "pick-guests:1", "add-guests:1:1:0", "next-round:1", "end-event:1", "count-rows:{held}", "choose-round:{held}:1", "open-sheet:1:0:0:0",
     "move-event:1", "set-up", "set-up-kind:0:0:0", "set-up-zone:0:0:0", "set-up-city:0:0:0", "set-up-channel:0:0:0",
     "set-up-apply:0:0:0", "ask-for-file", "ask-for-players", "settings:0", "choose-style:0", "ladder-settings:0",
-    "organise:0", "ask-for-event:0", "repeat-event:1", "run-event:1", "new-sheet:0", "open-printing:0", "print:0",
+    "organise:0", "ask-for-event:0", "repeat-event:1", "new-sheet:0", "open-printing:0", "print:0",
     "ask-for-entrants:1", "enter-results:1", "set-pairing:1:1:0", "event-sheet:1",
 ]  # fmt: skip
 

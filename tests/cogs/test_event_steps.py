@@ -30,7 +30,8 @@ async def test_the_newest_message_always_has_the_next_step(club):
     await club.apply("End")
     assert "🥇 Ann" in newest(club) and buttons_of(page(club, "Round 2")) == ["Table"]
     await club("/event end undo:true")
-    assert "End" in buttons_of(page(club, "Podium"))
+    assert buttons_of(public(club)[-1]) == ["Next step"] and "End" in buttons_of(page(club, "Round 2"))
+    assert "End" in (await club("Next step")).buttons
 
 
 async def test_a_round_that_is_taken_back_offers_to_go_on_until_there_is_a_newer(club):
@@ -77,7 +78,6 @@ async def test_a_players_report_is_short_and_goes_once_it_counts(club):
     [
         ["Di: /pending", "Di: Confirm #1"],
         ["Di: /report @Ann loss", "Di: Same game"],
-        ["Di: Dispute", "Di: I won", "Ann: Accept"],
         ["Enter results", "Ann won"],
     ],
 )
@@ -225,3 +225,96 @@ async def test_a_nights_leader_gets_no_bye_while_another_can(club, is_confirmed)
     await club.apply("/event next")
     (resting,) = [row["player1"] for row in await rows(club, "pairings", "round:2") if not row["player2"]]
     assert resting != "Ann"  # By ratings alone it would be hers, since she is far from everyone.
+
+
+@pytest.mark.parametrize("disputing", [[], ["Di: Dispute"]])
+async def test_a_tap_replaces_a_players_report_only_after_a_preview(club, disputing):
+    await start(club, "night")
+    for line in ("Enter results", "Ann: My game", "Ann: With a score", "Form: 3-1", *disputing):
+        await club(line)
+    (await club("Di won")).shows("Preview", "Ann beat Di 3-1")
+    assert await club.ratings() == {}
+
+
+async def test_a_disputed_game_keeps_a_line_that_says_how_it_was_settled(club):
+    await start(club, "night")
+    for line in ("Ann: My game", "Ann: I won", "Di: Dispute", "Di: I won", "Enter results"):
+        await club(line)
+    await club.apply("Ann won")
+    assert "✅ Ann beat Di\n— #1 · Cup, round 1" in club.public_text()
+
+
+async def test_a_forfeit_after_the_end_is_previewed_and_announced(club):
+    await start(club, "round-robin", "@Ann, @Bob, @Cy")
+    await results(club, "Ann Bob win")
+    await club("End")
+    await club.apply("End without them")
+    await club.apply("/event result Cy Ann forfeit-win")
+    assert "Change made" in newest(club) and "Cup has ended" in newest(club)
+
+
+async def test_what_a_long_draw_would_not_keep_in_sight_is_posted(club):
+    await start(club, "round-robin", f"{FOUR}, P1, P2, P3, P4")
+    for line in ("Ann: /report @Bob win", "Ann: Event game", "Bob: Confirm"):
+        await club(line)
+    assert newest(club).startswith("✅ Ann beat Bob")
+    await results(club, "P1 P2 forfeit-win")
+    assert "P1 and P2" in newest(club)
+    await club("/sheet")
+    await club.apply("Form: P3 beat P4")
+    assert "P3 beat P4" in newest(club)
+
+
+async def test_a_result_whose_round_cannot_show_it_has_a_line_of_its_own(club):
+    await start(club, "night", f"{FOUR}, P1, P2, P3, P4")
+    first, second, third, _ = (game.replace("-", " ") for game in await games(club, 1))
+    await page(club, "Round 1").delete()
+    await results(club, f"{first} win", f"{second} win")  # The bot learns of the deletion when it next edits.
+    assert newest(club).startswith("✅")
+    await club("Enter results")
+    await club(f"{third.split()[0]} won")
+    assert newest(club).startswith(f"✅ {third.replace(' ', ' beat ')}")
+
+
+async def test_a_report_that_is_confirmed_while_its_round_is_taken_back_stays(club):
+    await start(club, "night")
+    for line in ("Ann: My game", "Ann: I won", "/event undo", "Apply", "Di: Confirm"):
+        await club(line)
+    assert "✅ Ann beat Di" in club.public_text()
+
+
+async def test_a_round_does_not_call_a_leavers_open_game_finished(club):
+    await start(club, "swiss")
+    await results(club, "Ann Cy win")
+    await club("Di: Leave")
+    assert "Going on makes it a forfeit" in text_of(page(club, "Round 1"))
+
+
+async def test_a_bracket_that_went_on_from_a_wrong_result_offers_to_play_on(club):
+    await start(club, "knockout")
+    await results(club, "Ann Di win", "Bob Cy win", "Ann Bob win")
+    await club.apply("/event result Ann Di loss")
+    assert "has won" not in text_of(page(club, "Round 2"))
+    await club.apply("Play on from it")
+    assert await games(club, 2) == ["Di-Bob"]
+
+
+async def test_teams_whose_names_are_cut_alike_get_buttons_that_differ(club):
+    await start(club, "night", "AlexanderC + BartholomewS, AlexandraD + BartholomeaJ")
+    assert (await club("Enter results")).buttons[:3] == ["First-named won", "Draw (1)", "Second-named won"]
+
+
+async def test_organise_reaches_every_running_event(club):
+    for division in "ABCDEF":
+        await club(f"/event create name:Tuesday table tennis league division {division} format:boxes")
+    for line in ("/help", "Organise"):
+        await club(line)
+    assert (await club("Tuesday table tennis league division A")).shows("division A", "[Start]").private
+
+
+async def test_a_team_joins_from_a_round(club):
+    await start(club, "night", "@Ann + @Bob, @Cy + @Di")
+    club.join("Eve")
+    await club("Join")
+    (await club("Form: @Eve")).shows("You are in Cup", "Olga + Eve have joined")
+    assert "Ann + Bob" in text_of(page(club, "Round 1"))

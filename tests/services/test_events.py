@@ -25,7 +25,7 @@ from bot.services.matches.entries import Entry
 from bot.services.matches.event_results import EventResult, SetResult
 from bot.services.matches.reporting import RecordWithPreview
 from bot.services.organising.roster import Merge
-from bot.storage import matches, pairings
+from bot.storage import matches, round_pages
 from bot.ui.events import messages, tables
 from tests.pairing.made_up import EVERY_FORMAT
 
@@ -147,7 +147,7 @@ def draw_everything(ctx):
     )
     if state.event.posted:
         documents.for_a_page(state), documents.pairings_document(state, None)
-    for page in pairings.pages(ctx.db, state.event.id):
+    for page in round_pages.of_event(ctx.db, state.event.id):
         messages.round_page(views.round_page(ctx, page.id))
     return state
 

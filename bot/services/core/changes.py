@@ -15,8 +15,8 @@ from bot.services.core.context import Context
 from bot.services.core.log_entries import LogEntry
 from bot.services.core.promises import Promise, Term
 from bot.services.core.runner import Runner
+from bot.storage import events, servers
 from bot.storage import proposals as stored_proposals
-from bot.storage import servers
 from bot.storage.cache import Effect
 
 Section = tuple[str, Sequence[str]]  # A heading, and lines of plain text.
@@ -38,6 +38,7 @@ class ChangeResult:
     reminders: Sequence[Section] = ()  # These are shown to the organiser once the change is saved.
     news: Sequence[Section] = ()  # These are shown to everyone.
     terms: Sequence[Term] = ()  # Apply is refused if these, or the log entry, differ from the preview's.
+    event_id: int = 0  # The event that it concerns, if that is running afterwards.
 
     @property
     def is_empty(self) -> bool:
@@ -85,7 +86,8 @@ class ChangeOutcome:
 def _perform(ctx: Context, change: Change) -> ChangeOutcome:
     """Makes the change and logs it, in the current transaction."""
     actor = people.enrol(ctx, ctx.person).id if ctx.caller.person else None
-    promise = Promise(ctx, getattr(change, "event", None))
+    about = getattr(change, "event", None)
+    promise = Promise(ctx, about)
     done = change.make(ctx)
     reason = names.tidy(done.reason or "") or None
     log.note(ctx, actor, done.log_entry, reason)
@@ -101,8 +103,9 @@ def _perform(ctx: Context, change: Change) -> ChangeOutcome:
         ("Listed again", ctx.notes.texts("unretired player")),
         ("Events", sorted(ctx.notes.texts("ended event"))),
     ]
+    running = [event.id for event in events.running(ctx.db, ctx.server.id) if event.id in (done.event_id, about)]
     return ChangeOutcome(
-        replace(done, reason=reason, notes=notes, news=news),
+        replace(done, reason=reason, notes=notes, news=news, event_id=running[0] if running else 0),
         log_entries.sentence(ctx, done.log_entry),
         promise.digest(done.log_entry, done.terms),
         ctx.effects,

@@ -60,7 +60,6 @@ def add_event(ctx: Context, event: Event) -> Event:
 
 @dataclass(frozen=True)
 class Created(ChangeResult):
-    event_id: int = 0
     can_start: bool = False
     copied: str | None = None  # A sentence on which event the entrants were copied from, and who was left out.
 

@@ -2,16 +2,18 @@
 
 from collections.abc import Collection, Iterable
 
+from bot.pairing import registry
 from bot.services.core.context import Context
 from bot.services.events.roster import Roster
 from bot.services.events.state import State
-from bot.storage import messages, pairings
+from bot.storage import messages, pairings, round_pages
 from bot.storage.events import Event
 from bot.storage.pairings import Pairing
 
 BOARDS_A_PAGE = 20  # Forty names of any length fit an embed.
 PLAYERS_A_PAGE = 80  # As many mentions as fit a message.
 MOST_PAGES_OF_BOXES = 13
+MOST_GAMES_OF_A_DRAW = 24  # On one page.
 
 PageKey = tuple[int, int]  # The round, or 0 for a whole draw; and the page's number in it, from 0.
 
@@ -29,12 +31,19 @@ def page_keys(roster: Roster, shown: Iterable[Pairing]) -> list[PageKey]:
 
 def _posted(ctx: Context, event: Event) -> dict[PageKey, int]:
     """Returns the id of each page that the event has."""
-    return {(page.round, page.part): page.id for page in pairings.pages(ctx.db, event.id)}
+    return {(page.round, page.part): page.id for page in round_pages.of_event(ctx.db, event.id)}
+
+
+def keeps_result(ctx: Context, event: Event, round_number: int) -> bool:
+    """Whether a result of that round stays in sight on its page. A long draw lists only its newest few."""
+    is_draw = registry.named(event.format).layout == "crosstable"
+    is_long = is_draw and pairings.has_more_games_than(ctx.db, event.id, MOST_GAMES_OF_A_DRAW)
+    return not is_long and round_pages.is_round_up(ctx.db, event.id, round_number)
 
 
 def touch_newest(ctx: Context, event: Event) -> None:
     """Redraws the event's newest page, which shows the next step."""
-    if page_id := pairings.newest_page(ctx.db, event.id):
+    if page_id := round_pages.newest(ctx.db, event.id):
         ctx.touch("round", page_id)
 
 
@@ -44,7 +53,7 @@ def _post(ctx: Context, roster: Roster, unplayed: Iterable[Pairing], posted: Col
     if event.channel_id and event.status == "running":
         for key in sorted(set(page_keys(roster, unplayed)).difference(posted)):
             touch_newest(ctx, event)  # It is about to lose its buttons to the new page.
-            page_id = pairings.add_page(ctx.db, event.id, *key)
+            page_id = round_pages.add(ctx.db, event.id, *key)
             messages.add(ctx.db, ctx.server.id, "round", page_id, event.channel_id)
             ctx.touch("round", page_id)
 
@@ -67,7 +76,7 @@ def update(ctx: Context, state: State, touched: Iterable[Pairing] | None) -> Col
     changed = posted.keys() if touched is None else page_keys(state, touched)
     for key, page_id in posted.items():
         if key not in wanted:
-            pairings.take_back_page(ctx.db, page_id)
+            round_pages.take_back(ctx.db, page_id)
         if key in changed or key not in wanted:
             ctx.touch("round", page_id)
     _post(ctx, state, state.unplayed, posted)

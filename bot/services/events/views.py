@@ -13,9 +13,11 @@ from bot.services.events.finding import EventChoice
 from bot.services.events.loading import load, load_roster
 from bot.services.events.roster import Roster
 from bot.services.events.state import State
-from bot.storage import events, pairings
+from bot.services.events.wording import no_winner
+from bot.storage import events, pairings, round_pages
 from bot.storage.events import Event
-from bot.storage.pairings import Pairing, RoundPage
+from bot.storage.pairings import Pairing
+from bot.storage.round_pages import RoundPage
 
 TABLE_ROWS = 20
 LISTED_EVENTS = 10
@@ -30,12 +32,12 @@ class PageView:
 
 
 def round_page(ctx: Context, page_id: int) -> PageView:
-    page = pairings.page(ctx.db, page_id)
+    page = round_pages.get(ctx.db, page_id)
     state = load(ctx, page.event_id)
     keys, wanted = pages.page_keys(state, state.posted), (page.round, page.part)
     shown = [pairing for pairing, key in zip(state.posted, keys, strict=True) if key == wanted]
     return PageView(
-        state, page, [] if page.is_taken_back else shown, page.id == pairings.newest_page(ctx.db, page.event_id)
+        state, page, [] if page.is_taken_back else shown, page.id == round_pages.newest(ctx.db, page.event_id)
     )
 
 
@@ -108,14 +110,21 @@ def known_events(ctx: Context) -> list[Event]:
     return [event._replace(name=unique[event.id]) for event in known]
 
 
-def listing(ctx: Context, number: int) -> tuple[Page, list[tuple[Event, int, list[str]]]]:
-    """Returns a page of /event list: each event with its number of entrants and its winners."""
+class Listed(NamedTuple):
+    event: Event
+    entrants: int
+    winners: list[str]
+    otherwise: str  # What to say if there are none.
+
+
+def listing(ctx: Context, number: int) -> tuple[Page, list[Listed]]:
+    """Returns a page of /event list."""
     known = known_events(ctx)
     page, found = page_of(number, len(known), LISTED_EVENTS), []
     for event in known[page.offset : page.offset + LISTED_EVENTS]:
-        state = load(ctx, event.id)
-        winners = list(map(state.name, state.winners())) if event.status == "ended" else []
-        found.append((event, len(state.entrants), winners))
+        state, has_ended = load(ctx, event.id), event.status == "ended"
+        winners = list(map(state.name, state.winners())) if has_ended else []
+        found.append(Listed(event, len(state.entrants), winners, no_winner(state) if has_ended else "running"))
     return page, found
 
 

@@ -9,6 +9,7 @@ from bot.services.events.state import State
 from bot.words import MEDALS, listed, ordinal
 
 MOST_PODIUM_LINES = 12
+MOST_IN_A_CROWD = 5  # Of more who share a place, the podium gives only the number.
 
 
 def tiebreak_name(state: State, name: TieBreak) -> str:
@@ -32,6 +33,12 @@ def _box_line(box: Honours, name: Callable[[int], str]) -> str:
     return " · ".join(parts)
 
 
+def no_winner(state: State) -> str:
+    """Says why an event that has ended has no gold medallist."""
+    level = sum(rank == 1 for box in state.honours().values() for rank in box.crowd.values())
+    return f"{level} share first place" if level else "no winner"
+
+
 def podium_lines(state: State, name: Callable[[int], str]) -> list[str]:
     """Names the medallists, or each box's winner and who goes up and down. `name` gives an entrant's name."""
     boxes = state.honours()
@@ -47,7 +54,8 @@ def podium_lines(state: State, name: Callable[[int], str]) -> list[str]:
             for entrant, rank in box.medals.items()
         ]
         for crowd in (box.crowd for box in boxes.values() if box.crowd):
-            lines.append(f"{len(crowd)} share {ordinal(min(crowd.values()))} place, which is too many for a medal.")
+            who = listed(list(map(name, crowd))) if len(crowd) <= MOST_IN_A_CROWD else str(len(crowd))
+            lines.append(f"{who} share {ordinal(min(crowd.values()))} place, and are too many for a medal.")
         rest = "The table has the other medallists."
     if len(lines) > MOST_PODIUM_LINES:
         return [*lines[:MOST_PODIUM_LINES], rest]

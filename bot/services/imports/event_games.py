@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from bot.errors import Refusal
 from bot.services.core.changes import Section
 from bot.services.core.context import Context
-from bot.services.events import updates
+from bot.services.events import pages, updates
 from bot.services.events.finding import find
 from bot.services.events.state import State
 from bot.services.imports.plan import Plan
@@ -28,6 +28,12 @@ class EventGames:
     has_news: bool = False  # The event gains something besides games.
     notes: list[str] = field(default_factory=list)
     differing: list[Pairing] = field(default_factory=list)  # Pairings for which the file has another result.
+
+    def are_in_sight(self, ctx: Context, plan: Plan) -> bool:
+        """Whether the event's rounds show all that the plan adds, so that it needs no announcement."""
+        rounds = {pairing.round for pairing in (*self.verdicts, *(board.pairing for board in self.boards.values()))}
+        has_friendlies = any(game.key not in self.boards for game in plan.games)
+        return not has_friendlies and all(pages.keeps_result(ctx, self.state.event, number) for number in rounds)
 
     def taken_up(self, ctx: Context, plan: Plan) -> dict[int, int]:
         """Returns the number of each stored friendly that a row repeats and that can be its board's game, by row."""

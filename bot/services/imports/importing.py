@@ -114,8 +114,7 @@ class Import(Change, OnLadder):
         batch, numbers = _save(ctx, plan, cleared)
         event_notes = [event_games.save(ctx, batch.id, taken_up | numbers)] if event_games else []
         event_notes.append(event_sheets.about_friendlies(ctx, plan, event_games))
-        # An event's round shows its own results, so a sheet of nothing else needs no announcement.
-        is_on_rounds = is_sheet and event_games and all(game.key in facts.boards for game in plan.games)
+        is_on_rounds = is_sheet and event_games and event_games.are_in_sight(ctx, plan)
         done = log_entry(
             LogKind.SHEET if is_sheet else LogKind.IMPORT,
             new_batch=batch.number,
@@ -131,6 +130,7 @@ class Import(Change, OnLadder):
             reminders=[("To undo it later", [f"/fix import batch:{batch.number}"] if has_facts else [])],
             top=[] if is_sheet else leaderboards.top(ctx, ladder, 10),
             terms=plan.terms(),
+            event_id=event_games.state.event.id if event_games else 0,
             has_guests=bool(plan.guests),
             night=account.night(ctx, plan, event_games.state.event.name if event_games else None, facts.boards),
         )

@@ -14,7 +14,7 @@ from bot.services.core import people, proposals
 from bot.services.core.changes import ChangeResult
 from bot.services.core.context import Context, Who
 from bot.services.core.log_entries import LogKind, log_entry
-from bot.services.events import updates
+from bot.services.events import pages, updates
 from bot.services.events.loading import entrants_named, load_roster
 from bot.services.events.roster import Roster
 from bot.services.events.rounds import OnEvent
@@ -70,6 +70,7 @@ class SetResult(OnEvent):
     result: EventResult
     score: str | None = None
     round: int | None = None
+    is_a_tap: bool = False  # A tap is easily a slip, so it replaces even an unconfirmed report only after a preview.
 
     def boards(self, ctx: Context, roster: Roster) -> tuple[list[Pairing], int]:
         """Returns the boards on which the two meet, and the entrant that `player` means."""
@@ -105,14 +106,16 @@ class SetResult(OnEvent):
         pairings.save(ctx.db, pairing._replace(verdict=ending, match_id=None, batch_id=None))
         if old:
             lifecycle.update(ctx, old, old._replace(status="cancelled" if old.is_open else "void"))
+        updates.note_if_ended(ctx, roster.event)
         updates.refresh_result(ctx, pairing)
         teams = [roster.ids(*pairing.sides[side]), roster.ids(*pairing.sides[1 - side])]
         done = log_entry(
             LogKind.EVENT_RESULT, event=roster.event.name, round=pairing.round, entrants=teams, ending=self.result
         )
         voided = [f"#{old.number} no longer counts, since a forfeit is not rated."] if old else []
-        is_correction = not pairing.is_unplayed  # A first result is only a line on its round.
-        return ChangeResult(done, needs_preview=is_correction, is_public=is_correction, notes=[("Its match", voided)])
+        is_correction = not pairing.is_unplayed or roster.event.status != "running"
+        is_public = is_correction or not pages.keeps_result(ctx, roster.event, pairing.round)
+        return ChangeResult(done, needs_preview=is_correction, is_public=is_public, notes=[("Its match", voided)])
 
     def _restate(self, ctx: Context, entry: Entry, old: Match, own_side: int) -> ChangeResult:
         """Corrects the board's match. `own_side` is the side that `player` has in that match."""
@@ -124,7 +127,9 @@ class SetResult(OnEvent):
             score = old.score
         ending = Correction(0, places, score, points_of(score))
         done = corrections.Restate(match=MatchRef(old.number, old.tag), ending=ending).make(ctx)
-        return replace(done, needs_preview=not old.is_open or bool(done.log_entry.details["overruled"]))
+        return replace(
+            done, needs_preview=self.is_a_tap or not old.is_open or bool(done.log_entry.details["overruled"])
+        )
 
 
 def _repeats(change: SetResult, pairing: Pairing, first: int) -> bool:

@@ -69,12 +69,16 @@ def enter(ctx: Context, pairing_id: int, result: Result) -> Entered:
     pairing = _pairing(ctx, pairing_id)
     roster = load_roster(ctx, pairing.event_id)
     check_is_running(ctx, roster.event)
+    if pairing.game and pairing.ending == result:
+        raise Refusal("That is the result already.")
     if pairing.game and pairing.match_id and not pairing.ending and pairing.game.ending == result:
         match = matches.by_id(ctx.db, pairing.match_id)
         which = MatchRef(match.number, match.tag)
-        if confirming.may_confirm(ctx, match, people.me(ctx)):
+        if match.status == "waiting" and confirming.may_confirm(ctx, match, people.me(ctx)):
             return confirming.confirm(ctx, which, match.version)
         return confirming.uphold(ctx, which, match.version)
     player, opponent = (roster.names(*side)[0] for side in pairing.sides)
-    change = SetResult(event=pairing.event_id, player=player, opponent=opponent, result=result, round=pairing.round)
+    change = SetResult(
+        event=pairing.event_id, player=player, opponent=opponent, result=result, round=pairing.round, is_a_tap=True
+    )
     return event_results.enter(ctx, change)

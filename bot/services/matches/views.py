@@ -18,9 +18,10 @@ from bot.ratings.system import System
 from bot.services.core import guests, log, people
 from bot.services.core.context import Context, Who
 from bot.services.core.log import LogLine
+from bot.services.events import pages
 from bot.services.matches.turns import Turn, turn_of
 from bot.services.viewing import leaderboards
-from bot.storage import events, matches, messages, pairings, rulings, standings, trails
+from bot.storage import events, matches, messages, pairings, round_pages, rulings, standings, trails
 from bot.storage.events import Event
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
@@ -75,7 +76,9 @@ class MatchView:
     corrections: Sequence[LogLine] = ()
     event: str | None = None  # The event and the round whose game it is.
     allows_draws: bool = True  # It is not the game of an event that needs a winner.
-    is_on_a_round: bool = False  # Its event's round shows it, so it needs a message of its own only until it counts.
+    is_on_a_round: bool = False  # It was entered as an event's game, so its public message is short.
+    is_round_up: bool = False  # The message of its round shows it, at least while it is among the newest results.
+    keeps_its_line: bool = True  # A message that it has stays once it counts.
     focus: int | None = None  # The one player whose working is shown.
     unsaved: Sequence[str] = ()  # The details of a second report of this game that the match did not take.
     # Only `message_view` fills in the rest, for the match's public message.
@@ -89,8 +92,13 @@ class MatchView:
         return self.players[player].name
 
     @property
-    def needs_no_message(self) -> bool:
+    def is_one_line(self) -> bool:
+        """Whether it is an event's counted game, of which the channel gets one line at most."""
         return self.is_on_a_round and self.match.status == "counted"
+
+    @property
+    def needs_no_message(self) -> bool:
+        return self.is_one_line and self.is_round_up
 
     @property
     def offers_draws(self) -> bool:
@@ -153,6 +161,11 @@ def event_of(ctx: Context, match: Match) -> str | None:
     return game.name if game else None
 
 
+def _was_at_issue(ctx: Context, match: Match) -> bool:
+    """Whether a player disputed the match, or a notice was posted that links to its message."""
+    return False in match.agrees or any(not call.endswith(" confirm") for call in matches.told(ctx.db, match.id))
+
+
 def view_of(ctx: Context, match: Match) -> MatchView:
     system = rulings.system_before(ctx.db, match.ladder_id, match.key)
     playing = match.lineup.players
@@ -166,7 +179,12 @@ def view_of(ctx: Context, match: Match) -> MatchView:
     view = MatchView(match, ladder, system, style, ctx.server.zone, known, breakdowns, offers)
     if game := _event_game(ctx, match):
         view.event, view.allows_draws = game.name, registry.named(game.event.format).allows_draws
-        view.is_on_a_round = bool(match.is_for_round and game.event.channel_id)
+        view.is_on_a_round = bool(match.is_for_round)
+        if view.is_one_line:
+            view.is_round_up = round_pages.is_round_up(ctx.db, game.event.id, game.pairing.round)
+            view.keeps_its_line = _was_at_issue(ctx, match) or not pages.keeps_result(
+                ctx, game.event, game.pairing.round
+            )
     return view
 
 

@@ -10,7 +10,7 @@ from bot.storage import events, matches
 from bot.storage.events import Event
 from bot.storage.ladders import Ladder
 
-MOST_EVENTS = 4  # In each list. Their buttons and one more fill a row, or the rows of a message.
+MOST_EVENTS = 4  # Their buttons and one more fill a row, or the rows of a message.
 
 
 class Overview(NamedTuple):
@@ -34,6 +34,4 @@ def overview(ctx: Context, choice: LadderChoice) -> Overview:
     ended = [e._replace(name=naming.undated(e.name)) for e in newest.values() if e.status == "ended"]
     printable = [event for event in (*running, *ended[:1]) if event.posted]
     open_reports = len(matches.open_reports(ctx.db, ctx.server.id))
-    return Overview(
-        ladder, ctx.style(ladder), running[:MOST_EVENTS], ended[:MOST_EVENTS], printable[:MOST_EVENTS], open_reports
-    )
+    return Overview(ladder, ctx.style(ladder), running, ended[:MOST_EVENTS], printable[:MOST_EVENTS], open_reports)

@@ -184,5 +184,9 @@ ALTER TABLE players ADD COLUMN is_proposed INTEGER NOT NULL DEFAULT 0;
 -- It was entered as an event's game, so its message goes once it counts. Those of format 2 keep theirs.
 ALTER TABLE matches ADD COLUMN is_for_round INTEGER NOT NULL DEFAULT 0;
 
--- Live boards have more buttons than in format 2.
-UPDATE messages SET stale = stale + 1 WHERE kind = 'board';
+-- Live boards, and the card and the newest page of a running event, have more buttons than in format 2.
+UPDATE messages SET stale = stale + 1 WHERE kind = 'board'
+    OR (kind = 'event' AND subject_id IN (SELECT id FROM events WHERE status = 'running'))
+    OR (kind = 'round' AND subject_id IN (
+        SELECT max(g.id) FROM round_pages g JOIN events v ON v.id = event_id WHERE status = 'running' GROUP BY v.id
+    ));

@@ -97,7 +97,7 @@ class RepeatEvent(Action, name="repeat-event"):
 
 
 class RunEvent(Action, name="run-event"):
-    event_id: int
+    event_id: int  # 0 on a menu, which sends its own.
 
 
 class ChooseHelp(Action, name="help"): ...

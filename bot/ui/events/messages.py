@@ -7,19 +7,19 @@ from bot.figures import signed, whole
 from bot.render.document import half_points
 from bot.services.events import documents
 from bot.services.events.ending import Podium
+from bot.services.events.pages import MOST_GAMES_OF_A_DRAW
 from bot.services.events.state import State
 from bot.services.events.steps import next_step
 from bot.services.events.views import PageView
-from bot.services.events.wording import podium_lines
+from bot.services.events.wording import no_winner, podium_lines
 from bot.storage.pairings import Pairing
-from bot.ui.cards import BLUE, GREEN, GREY, Button, Reply, card, footer_of
+from bot.ui.cards import BLUE, GREEN, GREY, Reply, card, footer_of
 from bot.ui.events.steps import playing_buttons, step_line, step_rows
 from bot.ui.events.wording import board_line, board_lines, describe, legend, short
 from bot.ui.text import bold, escape
 from bot.words import MEDALS, counted, listed
 
 MOST_NAMED = 40
-MOST_GAMES_SHOWN = 24
 MOST_RESULTS_SHOWN = 4
 
 
@@ -32,7 +32,7 @@ def _progress(state: State) -> list[str]:
     if not event.posted:
         return [step_line(state, "join")]
     stage = "" if state.format.is_drawn_whole else f"Round {event.posted}: "
-    lines = [f"{stage}{counted(left, 'game')} to go." if left else f"{stage}every game has its result."]
+    lines = [f"{stage}{counted(left, 'game')} to go." if left else step_line(state, next_step(state))]
     if state.format.has_boxes or not state.format.ranks_by_points:
         return lines
     placed = state.format.turned_up(state.boards)
@@ -49,9 +49,8 @@ def event_card(state: State) -> Reply:
         return Reply(card(describe(event), [*lines, "It was called off."], footer=footer, colour=GREY))
     if event.status == "ended":
         winners = state.winners()
-        lines.append(
-            f"It has ended. {MEDALS[1]} {_names(state, winners, 5)}" if winners else "It has ended with no winner."
-        )
+        outcome = f"{MEDALS[1]} {_names(state, winners, 5)}" if winners else f"{no_winner(state).capitalize()}."
+        lines.append(f"It has ended. {outcome}")
         return Reply(card(describe(event), lines, footer=footer, colour=GREY), [playing_buttons(state)])
     fields = [
         (counted(len(state.present), "entrant"), [_names(state, state.present) or "Nobody yet."]),
@@ -62,25 +61,17 @@ def event_card(state: State) -> Reply:
 
 
 def controls(state: State) -> Reply:
-    """The card for an organiser alone, when the event's messages are far up the channel or in another."""
+    """The card for one person, when the event's messages are far up the channel or in another."""
     return replace(event_card(state), rows=step_rows(state, next_step(state)), private=True)
-
-
-def _with_next_step(state: State, lines: list[str], *, is_newest: bool) -> tuple[list[str], list[list[Button]]]:
-    """Returns a message's lines and buttons. The newest message of a running event also shows what comes next."""
-    if not is_newest or state.event.status != "running":
-        return lines, [playing_buttons(state)]
-    step = next_step(state)
-    return [*lines, "", step_line(state, step)], step_rows(state, step)
 
 
 def _draw_lines(state: State, games: list[Pairing]) -> list[str]:
     """Lists a whole draw by box or by round. Of a long one, it shows the newest results and the next games."""
     shown = games
-    if len(games) > MOST_GAMES_SHOWN:
+    if len(games) > MOST_GAMES_OF_A_DRAW:
         newest = sorted((g for g in games if g.game), key=lambda g: g.match_id or 0)[-MOST_RESULTS_SHOWN:]
         coming = [game for game in games if not game.ending and game not in newest]
-        shown = [*newest, *coming][:MOST_GAMES_SHOWN] if coming else games[-MOST_GAMES_SHOWN:]
+        shown = [*newest, *coming][:MOST_GAMES_OF_A_DRAW] if coming else games[-MOST_GAMES_OF_A_DRAW:]
         shown = sorted({*shown, *newest}, key=lambda game: game.position)
 
     def heading(game: Pairing) -> tuple[int, int]:
@@ -92,22 +83,23 @@ def _draw_lines(state: State, games: list[Pairing]) -> list[str]:
         lines.append(f"**Box {box}**" if box else f"**Round {number}**")
         lines += [board_line(state, game).partition(" ")[2] for game in group]
     rest = [f"*{len(games) - len(shown)} more are under **My game** and `/event show`.*"] if shown != games else []
-    return [*lines, "Play them in any order.", *rest]
+    is_open = state.event.status == "running" and any(game.is_unplayed for game in games)
+    return [*lines, *(["Play them in any order."] if is_open else []), *rest]
 
 
 def round_page(view: PageView) -> Reply:
     state, shown = view.state, view.pairings
     title = f"Round {view.page.round}" if view.page.round else "The draw"
+    lines, rows = [bold(state.event.name)], [playing_buttons(state)] if shown else []
     if not shown:
-        lines = [bold(state.event.name), "These pairings were taken back."]
-        lines, rows = _with_next_step(state, lines, is_newest=view.is_newest)
-        return Reply(
-            card(title, lines, colour=GREY), rows if view.is_newest and state.event.status == "running" else []
-        )
-    lines = _draw_lines(state, shown) if state.format.layout == "crosstable" else board_lines(state, shown)
-    colour = GREEN if all(pairing.ending for pairing in shown) else BLUE
-    lines, rows = _with_next_step(state, [bold(state.event.name), *lines], is_newest=view.is_newest)
-    embed = card(title, lines, footer=legend(state, shown), colour=colour)
+        lines.append("These pairings were taken back.")
+    else:
+        lines += _draw_lines(state, shown) if state.format.layout == "crosstable" else board_lines(state, shown)
+    if view.is_newest and state.event.status == "running":
+        step = next_step(state)
+        lines, rows = [*lines, "", step_line(state, step)], step_rows(state, step)
+    colour = (GREEN if all(pairing.ending for pairing in shown) else BLUE) if shown else GREY
+    embed = card(title, lines, footer=legend(state, shown) if shown else "", colour=colour)
     # A bye that scores nothing, as in a bracket, is no reason to mention anyone.
     entrants = [e for pairing in shown if state.format.ranks_by_points or not pairing.is_bye for e in pairing.entrants]
     return Reply(embed, rows, ping=state.accounts(e for e in entrants if state.entrants[e].is_present))
@@ -117,8 +109,7 @@ def podium(view: Podium) -> Reply:
     state = view.state
     lines = [bold(state.event.name)]
     if state.event.status != "ended":
-        lines, rows = _with_next_step(state, [*lines, "The event was reopened."], is_newest=True)
-        return Reply(card("Podium", lines, colour=GREY), rows if state.event.status == "running" else [])
+        return Reply(card("Podium", [*lines, "The event was reopened."], colour=GREY))
     lines += podium_lines(state, lambda entrant: bold(short(state, entrant)))
     if view.gain:
         lines.append(f"Biggest gain: {bold(view.gain[0])} {signed(view.gain[1])}")

@@ -19,6 +19,8 @@ _ON_A_BUTTON = 20
 def _row(state: State, game: Pairing) -> list[Button]:
     """The result that stands is green, and one that waits for confirmation is blue."""
     first, second = (side_name(state.names(*side), _ON_A_BUTTON) for side in game.sides)
+    if first == second:  # Their names differ only where they were cut.
+        first, second = "First-named", "Second-named"
     labels = results.named_results(first, second, f"Draw ({game.board})")
     styles = {game.game and game.game.ending: ButtonStyle.primary, game.ending: ButtonStyle.success}
     return [

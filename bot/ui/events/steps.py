@@ -2,7 +2,7 @@
 
 from discord import ButtonStyle
 
-from bot.services.events import steps
+from bot.services.events import steps, updates
 from bot.services.events.state import State
 from bot.services.events.steps import Step
 from bot.ui import actions
@@ -22,6 +22,10 @@ _LINES: dict[Step, str] = {
 
 
 def step_line(state: State, step: Step) -> str:
+    if step in ("next round", "end") and state.unplayed:
+        return "Someone has left with a game open. Going on makes it a forfeit."
+    if updates.held_back(state):
+        return "A result was corrected after the bracket went on. An organiser can keep that, or **Play on from it**."
     if step == "end" and len(champions := steps.champions(state)) == 1:
         return f"{MEDALS[1]} {bold(short(state, *champions))} has won. **End** posts the podium."
     return _LINES[step]
@@ -45,6 +49,8 @@ def onward_buttons(state: State, step: Step) -> list[Button]:
         buttons.append(Button("Start", actions.NextRound(event_id), ButtonStyle.primary))
     elif step == "forfeit":
         buttons.append(Button("Confirm forfeits", actions.NextRound(event_id), ButtonStyle.success))
+    elif updates.held_back(state):
+        buttons.append(Button("Play on from it", actions.NextRound(event_id)))
     elif steps.has_rounds_left(state):
         buttons.append(Button("Next round", actions.NextRound(event_id), _style(step == "next round")))
     label = "Call off" if step == "join" and not state.pairings else "End"

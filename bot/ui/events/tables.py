@@ -11,9 +11,8 @@ from bot.render.document import half_points
 from bot.services.core.paging import Page
 from bot.services.events import documents
 from bot.services.events.state import State
-from bot.services.events.views import RoundView, TableView
+from bot.services.events.views import Listed, RoundView, TableView
 from bot.services.events.wording import tiebreak_name
-from bot.storage.events import Event
 from bot.ui import actions
 from bot.ui.cards import Button, Menu, Reply, card, footer_of, pager
 from bot.ui.events.wording import board_lines, describe, legend, opponents, short
@@ -140,11 +139,10 @@ def one_round(view: RoundView) -> Reply:
     return Reply(embed, [pager(view.page, partial(actions.ShowRound, event.id, view.number)), rounds])
 
 
-def listing(page: Page, found: list[tuple[Event, int, list[str]]]) -> Reply:
+def listing(page: Page, found: list[Listed]) -> Reply:
     lines = []
-    for event, entrants, winners in found:
-        undecided = "running" if event.status == "running" else "no winner"
-        outcome = f"{MEDALS[1]} {escape(listed(winners, 3)[:150])}" if winners else undecided
+    for event, entrants, winners, otherwise in found:
+        outcome = f"{MEDALS[1]} {escape(listed(winners, 3)[:150])}" if winners else otherwise
         lines.append(
             f"{bold(event.name)} · {outcome}\n*{describe(event)} · {counted(entrants, 'entrant')} · {event.started}*"
         )

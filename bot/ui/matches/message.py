@@ -144,14 +144,15 @@ def _reply(view: MatchView, lines: list[str], rows: list[list[Button]]) -> Reply
 
 
 def match_message(view: MatchView) -> Reply:
-    """The public message. That of an event's game is deleted once it counts, and stays short until then."""
-    if view.needs_no_message:
-        return Reply(card("", [f"✅ {escape(sentence(view))}"], colour=GREEN), is_spent=True)
+    """The public message. That of an event's game shrinks to a line once it counts, and mostly goes altogether."""
+    if view.is_one_line:
+        embed = card("", [f"✅ {escape(sentence(view))}"], footer=f"#{view.match.number} · {view.event}", colour=GREEN)
+        return Reply(embed, is_spent=not view.keeps_its_line)
     return _standing(view)
 
 
 def private_result(view: MatchView) -> Reply:
-    """What whoever entered or confirmed an event's game is shown, in place of a public message."""
+    """What whoever entered or confirmed an event's game is shown, in place of a long public message."""
     return replace(_standing(view), private=True)
 
 
@@ -168,7 +169,7 @@ def _standing(view: MatchView) -> Reply:
         lines += [*_side_lines(view, with_gist=True), *_remarks(view)]
         lines += _ladder_lines(view, RESULT_LINES - len(lines) - len(questions))
         buttons = [Button("Working", actions.Working(match.number, match.tag))]
-        if len(match.lineup.sides) == 2:
+        if len(match.lineup.sides) == 2 and not view.is_on_a_round:
             buttons.append(Button("Rematch", actions.Rematch(match.number, match.tag), ButtonStyle.primary))
     rows = [buttons, *(offer_buttons(*offer) for offer in offers)]
     reply = _reply(view, lines + questions, rows)
