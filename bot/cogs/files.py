@@ -162,7 +162,10 @@ class Files(commands.Cog):
         except Refusal as refusal:
             # Nobody should have to type thirty lines again.
             held = await call.write(proposals.hold, sheet)
-            await call.send(replace(explained(refusal), rows=[[Button("Mend the sheet", actions.MendSheet(held))]]))
+            buttons = [Button("Mend the sheet", actions.MendSheet(held))]
+            if sheet.hints != Hints():  # An earlier answer may be the cause.
+                buttons.append(Button("Start again", actions.StartAgain(held)))
+            await call.send(replace(explained(refusal), rows=[buttons]))
 
     @on_click(actions.MendSheet)
     async def mend_sheet(self, call: Call, action: actions.MendSheet) -> None:

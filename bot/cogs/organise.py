@@ -7,6 +7,7 @@ from bot.cogs.events import create_event
 from bot.cogs.files import open_sheet, send_export
 from bot.errors import Refusal, quoted
 from bot.pairing import registry
+from bot.services.core.context import Context
 from bot.services.events.creating import CreateEvent, RepeatEvent
 from bot.services.events.loading import load_running
 from bot.services.imports import typed
@@ -24,6 +25,7 @@ class Organise(commands.Cog):
     @on_click(actions.AskForEvent)
     async def ask_for_event(self, call: Call, action: actions.AskForEvent) -> None:
         view = await call.read(overview, action.ladder_id)
+        await call.read(Context.ladder, view.ladder.id, in_play=True)  # It is refused before anyone fills the form in.
         await call.responder.open(front_door.event_form(view.ladder.id, view.style))
 
     @on_click(actions.SubmitEvent)

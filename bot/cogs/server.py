@@ -8,6 +8,7 @@ from discord.ext import commands
 from bot.cogs.call import Call, on_click
 from bot.cogs.options import ZoneName, check_board_channel, described, named
 from bot.cogs.previews import conclude, propose
+from bot.errors import Refusal
 from bot.formats import times
 from bot.services.core import changes
 from bot.services.core.context import Context
@@ -92,7 +93,7 @@ class SettingUp(commands.Cog):
             if not outcome.applied:
                 await conclude(call, outcome, in_place=True)
                 return
-        await call.update(setting_up.is_set_up(channel.name))
+        await call.update(setting_up.is_set_up(choices.zone, channel.name))
 
 
 class Server(commands.GroupCog, group_name="server", group_description="Organisers: this server's settings"):
@@ -127,3 +128,11 @@ class Server(commands.GroupCog, group_name="server", group_description="Organise
         _, name, value = cards.STYLE_SETTINGS[call.chosen[0]]
         await changes.submit(call, ChangeServer.model_validate({name: value}))
         await call.update(cards.server_settings((await call.read(server_settings)).server, action.ladder_id))
+
+    @on_click(actions.ChooseOrganisers)
+    async def choose_organisers(self, call: Call, action: actions.ChooseOrganisers) -> None:
+        await call.read(Context.require_organiser)
+        role = call.member.guild.get_role(call.chosen[0])
+        if role is None:
+            raise Refusal("I cannot see that role. Choose another, or use /server settings organiser_role:")
+        await propose(call, ChangeServer(organiser_role=named(role)), in_place=True)

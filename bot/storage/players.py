@@ -39,6 +39,8 @@ _COLUMNS = (
     "is_proposed"
 )
 _IS_LISTED = "NOT forgotten AND NOT is_proposed"
+_IN_OPEN_REPORTS = """SELECT player_id FROM matches r INDEXED BY matches_open
+    CROSS JOIN participants ON match_id = r.id WHERE r.server_id = ?1 AND status IN ('waiting', 'disputed')"""
 # An SQL subquery for the ids of `:player` and of every record that has been merged into them.
 FAMILY = "(SELECT :player UNION ALL SELECT id FROM players WHERE counts_as = :player)"
 
@@ -116,9 +118,11 @@ def guests(db: Connection, server_id: int, *, linked: bool = False) -> list[Play
 
 def awaited_guests(db: Connection, server_id: int) -> list[Player]:
     """Returns the proposed guests who are in a report that is still open."""
-    in_open_reports = """SELECT player_id FROM matches m INDEXED BY matches_open
-        CROSS JOIN participants ON match_id = m.id WHERE m.server_id = ? AND status IN ('waiting', 'disputed')"""
-    return _select(db, f"id IN ({in_open_reports}) AND is_proposed AND NOT forgotten", server_id)
+    return _select(db, f"id IN ({_IN_OPEN_REPORTS}) AND is_proposed AND NOT forgotten", server_id)
+
+
+def proposed(db: Connection, server_id: int) -> list[Player]:
+    return _select(db, "server_id = ? AND is_proposed AND NOT forgotten", server_id)
 
 
 def set_proposed(db: Connection, player: Player, is_proposed: bool) -> Player:
@@ -146,6 +150,11 @@ def add(db: Connection, server_id: int, name: str, discord_id: int | None = None
 def discard(db: Connection, ids: list[int]) -> None:
     """Deletes player records. Use it only for guests who were added in this transaction and appear in no fact."""
     db.executemany("DELETE FROM players WHERE id = ?", zip(ids))
+
+
+def discard_proposed_after(db: Connection, newest: int) -> None:
+    """Deletes the guests who have been proposed in this transaction, when `newest` was the highest id before."""
+    db.execute("DELETE FROM players WHERE id > ? AND is_proposed", (newest,))
 
 
 def add_former_name(db: Connection, player_id: int, name: str, batch_id: int | None = None) -> None:
@@ -297,13 +306,17 @@ def decline_link(db: Connection, member_id: int, guest_id: int) -> None:
 
 
 def link_offers(db: Connection, server_id: int, members: Iterable[int] | None = None) -> list[tuple[int, int]]:
-    """Returns the member's and the guest's id for each link offer that is not declined, where neither is merged."""
-    sql = """SELECT m.id, g.id FROM players m JOIN link_offers o ON o.member_id = m.id
+    """Returns the member's and the guest's id for each link offer that is not declined, where neither is merged.
+
+    A proposed guest's offers last only as long as their reports.
+    """
+    sql = f"""SELECT m.id, g.id FROM players m JOIN link_offers o ON o.member_id = m.id
         JOIN players g ON g.id = o.guest_id
-        WHERE {} AND NOT o.declined AND m.merged_into IS NULL AND g.merged_into IS NULL ORDER BY o.rowid"""
+        WHERE {{}} AND NOT o.declined AND m.merged_into IS NULL AND g.merged_into IS NULL
+        AND (NOT g.is_proposed OR g.id IN ({_IN_OPEN_REPORTS})) ORDER BY o.rowid"""
     if members is None:
-        return db.execute(sql.format("m.server_id = ?"), (server_id,)).fetchall()
-    among = "+m.server_id = ? AND m.id IN (SELECT value FROM json_each(?))"
+        return db.execute(sql.format("m.server_id = ?1"), (server_id,)).fetchall()
+    among = "+m.server_id = ?1 AND m.id IN (SELECT value FROM json_each(?2))"
     return db.execute(sql.format(among), (server_id, json.dumps([*members]))).fetchall()
 
 

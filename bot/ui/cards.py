@@ -96,7 +96,17 @@ class MemberMenu(NamedTuple):
         return discord.ui.UserSelect(custom_id=self.action.custom_id, placeholder=self.placeholder, row=row)
 
 
-Row = Sequence[Button | Menu | ChannelMenu | MemberMenu]
+class RoleMenu(NamedTuple):
+    """The server's roles. It fills a row by itself."""
+
+    placeholder: str
+    action: Action
+
+    def item(self, row: int) -> discord.ui.Item[Any]:
+        return discord.ui.RoleSelect(custom_id=self.action.custom_id, placeholder=self.placeholder, row=row)
+
+
+Row = Sequence[Button | Menu | ChannelMenu | MemberMenu | RoleMenu]
 
 
 @dataclass(frozen=True)

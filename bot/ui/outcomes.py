@@ -62,8 +62,8 @@ class ChangeReplies:
         return Reply(embed, self.preview_rows(proposal_id, page) if proposal_id else [], private=True)
 
     def receipt(self) -> Reply:
-        """Tells the organiser that the change is saved. It repeats nothing that they have read, or are about to."""
-        notes = [*(() if self.outcome.was_previewed else self.result.notes), *self.reminders()]
+        """Tells the organiser that the change is saved. It leaves the summary to a public notice, if one follows."""
+        notes = [*self.result.notes, *self.reminders()]
         lines = ["It is saved."] if self.result.is_public else self._opening()
         return Reply(card("Done", lines, escaped(notes), colour=GREEN), [self.receipt_buttons()], private=True)
 

@@ -102,8 +102,9 @@ def city_form(choices: Choices) -> discord.ui.Modal:
     return form("Time zone", actions.TypeZone(*choices.numbers), field)
 
 
-def is_set_up(channel_name: str) -> Reply:
+def is_set_up(zone: str, channel_name: str) -> Reply:
     lines = [
+        f"Time zone: {bold(zone)}",
         f"The board is in {bold(f'#{channel_name}')}. Pin it, so that players always find it.",
         "Have you earlier results, or players who are not on Discord?",
     ]

@@ -13,7 +13,7 @@ from bot.storage.ladders import Ladder
 from bot.storage.messages import Problem
 from bot.storage.servers import Server
 from bot.ui import actions
-from bot.ui.cards import Button, Menu, Reply, card, footer_of, pager
+from bot.ui.cards import Button, Menu, Reply, RoleMenu, card, footer_of, pager
 from bot.ui.text import bold, escape
 from bot.words import counted
 
@@ -68,10 +68,9 @@ def server_settings(server: Server, ladder_id: int = 0) -> Reply:
         Button("Set up", actions.OpenSetUp()),
         Button("Ratings and reports", actions.OpenLadderSettings(ladder_id)),
     ]
-    embed = card("Server settings", lines, footer="/server settings organiser_role: lets others organise too.")
-    return Reply(
-        embed, [[Menu("Change words and draws", actions.ChooseStyle(ladder_id), options)], buttons], private=True
-    )
+    words = Menu("Change words and draws", actions.ChooseStyle(ladder_id), options)
+    organisers = RoleMenu("Let a role organise too", actions.ChooseOrganisers())
+    return Reply(card("Server settings", lines), [[words], [organisers], buttons], private=True)
 
 
 def _season_entry(view: SeasonView) -> str:

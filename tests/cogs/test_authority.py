@@ -33,7 +33,7 @@ ORGANISER_BUTTONS = [
     "adopt-rules:{held}:0", "choose-setting:1:0", "tune:1", "match-players:0", "match-players:1",
     "pick-guests:1", "add-guests:1:1:0", "next-round:1", "end-event:1", "count-rows:{held}", "choose-round:{held}:1", "open-sheet:1:0:0:0",
     "move-event:1", "set-up", "set-up-kind:0:0:0", "set-up-zone:0:0:0", "set-up-city:0:0:0", "set-up-channel:0:0:0",
-    "set-up-apply:0:0:0", "ask-for-file", "ask-for-players", "settings:0", "choose-style:0", "ladder-settings:0",
+    "set-up-apply:0:0:0", "ask-for-file", "ask-for-players", "settings:0", "choose-style:0", "choose-organisers", "ladder-settings:0",
     "organise:0", "ask-for-event:0", "repeat-event:1", "new-sheet:0", "open-printing:0", "print:0",
     "ask-for-entrants:1", "enter-results:1", "set-pairing:1:1:0", "event-sheet:1",
 ]  # fmt: skip

@@ -235,4 +235,4 @@ async def test_a_rank_that_a_crowd_shares_takes_no_medal(club, result, line):
     for text in ((await end(club)).text, text_of(page(club, "Podium"))):
         assert line in text and "🥇" not in text
     assert club.sql("SELECT count(medal) FROM entrants") == [(0,)]
-    (await club("/event list")).shows(line.replace("1st", "first"))
+    (await club("/event list")).shows(line.replace("share 1st", "sharing first"))

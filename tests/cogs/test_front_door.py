@@ -231,3 +231,80 @@ async def test_help_starts_from_tasks_and_keeps_an_organisers_part_to_organisers
             assert title.casefold() == option.label.removeprefix("Ratings: ").casefold()
     (await club("Ann: Ratings: K")).shows("K is the most that one game can move a rating")
     (await report(club, "Ann", "opponents:@Bob result:win")).shows("Match #1 waits")
+
+
+async def test_a_sheet_compares_its_names_with_a_guest_whose_report_waits(club):
+    await report(club, "Ann", "guests:Zoe Miller result:win")
+    await club("/sheet")
+    (await club("Form: Ann beat Zoe Miler")).shows("May be one person")
+    (await club("Zoe Miler is Zoe Miller")).shows("may be #1")
+
+
+async def test_a_member_who_is_like_a_proposed_guest_is_asked_about_that_game(club):
+    club.join("Jonathan")
+    await club.play("Jonathan>Cy")
+    await report(club, "Ann", "guests:Jonathon result:win")
+    await club("Ann: New guest")
+    (await club("Jonathan: /report @Ann loss")).shows("Is this the same game?", "#2")
+
+
+@pytest.mark.parametrize("cancelling", [[], ["Ann: Cancel"]])
+async def test_a_pasted_list_adds_a_guest_who_was_only_proposed(club, cancelling):
+    await report(club, "Ann", "guests:Zoe result:win")
+    for line in (*cancelling, "/setup", "Paste players"):
+        await club(line)
+    (await club.apply("Form: Zoe")).shows("1 new guest")
+    assert await suggested(club) == ["Zoe"]
+    assert club.sql("SELECT count(*) FROM participants") == [(2,)]
+
+
+async def test_a_dropped_guest_is_nobody_except_to_privacy(club):
+    await report(club, "Ann", "guests:Di result:win")
+    await club("Ann: Cancel")
+    (await club("Di: /privacy export")).refuses("there is a guest called Di")
+    for line in ('/teams "@Bob, Di"', "/versus Di Ann"):
+        (await club(f"Bob: {line}")).refuses("Nobody here is called “Di”")
+
+
+async def test_a_link_offer_goes_with_the_proposed_guests_report(club):
+    await report(club, "Ann", "guests:Bob result:win")
+    await club("Bob: /report @Cy win")
+    (await club("/pending")).shows("the guest Bob")
+    assert "the guest" not in await club("Drop #1")
+
+
+async def test_an_organisers_spelling_of_a_proposed_guest_holds(club):
+    await club("/ladder settings repeat_limit:3")
+    await report(club, "Ann", "guests:zoe result:win")
+    await club("/player add Zoe")
+    (await club("Ann: /pending")).shows("Ann beat Zoe\nWaiting for an organiser.")
+    await report(club, "Bob", "guests:Yan result:win")
+    await club("/player rename Yan Ian")
+    (await club("/player add Yan")).shows("Add the guest Yan")
+
+
+@pytest.mark.parametrize(
+    ("typed", "sentence"),
+    [
+        ("Lee, Zoe", "Ann beat Lee, Zoe"),
+        ("Ivo, Jun with Kit", "Ann + Kit beat Ivo + Jun"),
+        ("Withers", "Ann beat Withers"),
+    ],
+)
+async def test_new_guests_are_read_as_people_write_them(club, typed, sentence):
+    (await report(club, "Ann", f"result:win guests:{typed}")).shows(sentence)
+
+
+async def test_a_report_that_is_left_at_a_question_stores_no_guest(club):
+    await club("/ladder settings advantage:50")
+    (await report(club, "Ann", "guests:Zoe result:win")).shows("Which side")
+    assert club.sql("SELECT name FROM players WHERE discord_id IS NULL") == []
+    (await club("Ann: Neither")).shows("because Zoe is a new guest")
+
+
+async def test_the_settings_card_names_a_role_of_organisers(club):
+    role = club.guild.create_role("Staff")
+    club.members["Eve"] = club.guild.add_member(club.env.create_user("Eve"), roles=[role])
+    card = await club("/server settings")
+    await club.members["Olga"].select(card.message, [role], custom_id="choose-organisers")
+    (await club("Eve: Organise")).shows("No event is running")

@@ -126,6 +126,7 @@ async def test_a_kind_chooses_words_draws_and_formats(club, kind, board, side, r
     seen = [await club(line) for line in ("Ann: I won", "Bob: Confirm", "/profile Ann", "/challenge @Ann", "/fix log")]
     printed = [await club.download(f"/export event-{what} html") for what in ("pairings", "table")]
     everything = " ".join([*(said.text for said in seen), club.public_text(), *map(bytes.decode, printed)])
+    assert "Home" not in everything + (await club("/fix void 1")).text
     assert ("White" in everything, ">Board<" in everything) == (bool(side), board == "board 1")
 
 

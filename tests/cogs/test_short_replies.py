@@ -71,3 +71,20 @@ async def test_a_line_that_a_mend_adds_is_asked_about_afresh(club):
         await club(line)
     await club.apply("Form: Cy beat Di\nAnn beat Bob")
     assert [(await club.table())[name]["games"] for name in ("Ann", "Cy")] == ["2", "1"]
+
+
+async def test_a_receipt_shows_what_has_changed_since_its_preview(club):
+    await club.load("name,rating\nX,1500\nY,1500")
+    first = await club.upload("date,winner,loser\n2025-03-01,X,Y")
+    await club.upload("date,winner,loser\n2025-03-01,X,Y\n2025-03-02,Y,X")
+    await club.click("Olga", first, "Apply")
+    receipt = text_of((await club("Apply")).message)
+    assert "Already on the ladder: row 2" in receipt and "Columns" not in receipt
+
+
+async def test_a_mend_that_an_earlier_answer_spoils_can_start_again(club):
+    await club("/player add Jonathan")
+    for line in ("/sheet", "Form: Jonathon beat Zed", "Jonathon is Jonathan", "Mend the sheet"):
+        await club(line)
+    (await club("Form: Jonathon beat Jonathan")).refuses("nobody can play themselves")
+    (await club("Start again")).shows("Preview", "Jonathon beat Jonathan")

@@ -2,30 +2,46 @@
 
 import re
 from datetime import date
+from itertools import pairwise
 
 from bot.errors import Refusal, quoted
 from bot.formats.files.questions import Hints
 from bot.formats.files.reading import FileRow, LeftOut, Reading
-from bot.formats.files.rosters import rating_row
+from bot.formats.files.rosters import listed_rating
 from bot.ladder import names
 
-_NUMBERING = re.compile(r"^(?:[0-9]{1,3}(?:[.)] ?|\t| (?=[^\W\d]))|[-•*] )")
-_RATED = re.compile(r"(.+?)(?:[\s,;:|–-]+|\s*[(\[])([1-9][0-9]{2,3}(?:[.,][0-9]+)?)[?)\]]*")
-_UNRATED = re.compile(r"(?i)(?:[\t,;]\s*(?:-|0|unr|unrated|n/a)?|\s*\((?:unr\.?|unrated)\))$")
-_HEADINGS = re.compile(r"(?i)\W*(?:(?:no|rank)\W+)?(?:names?|players?)(?:\W+(?:rating|elo))?\W*")
-_BETWEEN_NAMES = re.compile(r"[,;](?=\s*[^\d\s,;])")  # A comma before a number only leads to a rating.
+_GAP = r"[\s,;:|=–—-]"
+_RATING = r"[1-9](?:[.,'’][0-9]{3}|[0-9]{2,3}(?:[.,][0-9]{1,2})?)"
+_BULLET = re.compile(r"^[-•*]\s+")
+_NUMBER = re.compile(rf"^#?([0-9]{{1,3}})(?:[.)]\s*|{_GAP}+)(?=[^\W\d]|[@\"])")
+_RATING_LAST = re.compile(rf"(?P<name>.+?)(?:{_GAP}+|\s*[(\[])(?P<rating>{_RATING})[?)\]]*")
+_RATING_FIRST = re.compile(rf"(?P<rating>{_RATING}){_GAP}+(?P<name>.+)")
+_UNRATED = re.compile(rf"(?i)(?:{_GAP}*[\s(,;](?:unr\.?|unrated|n/a)\)?|[\t,;]\s*[-0]?)$")
+_HEADINGS = re.compile(
+    r"(?i)\W*(?:(?:no|rank|full|players?|names?|rating|elo)\W+){0,4}(?:names?|players?|rating|elo)\W*"
+)
+_BETWEEN_NAMES = re.compile(r"(?i)[,;](?!\s*(?:[\d,;]|unr\b|unrated|n/a|$))")  # A comma before a rating parts no names.
+_FURTHER_CELL = re.compile(r"\t|[,;]\s*[0-9]")
 
 
 def _entries(text: str) -> list[tuple[int, str]]:
     """Returns each entry with its line's number. In a list with a name a line, “Lee, Ann” is one name."""
-    lines = [(number, line.strip()) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
-    if len(lines) == 1 or any(len(_BETWEEN_NAMES.findall(line)) > 1 for _, line in lines):
+    lines = [(n, _BULLET.sub("", line.strip())) for n, line in enumerate(text.splitlines(), 1) if line.strip()]
+    is_a_run = [len(_BETWEEN_NAMES.findall(_NUMBER.sub("", line))) > 1 for _, line in lines]
+    if len(lines) == 1 or 2 * sum(is_a_run) >= len(lines):
         return [(number, entry.strip()) for number, line in lines for entry in _BETWEEN_NAMES.split(line)]
     return lines
 
 
+def _is_numbered(entries: list[tuple[int, str]]) -> bool:
+    """Whether most entries begin with a place in the list. A first number may also be a rating, or part of a name."""
+    numbers = [int(found[1]) for _, entry in entries if (found := _NUMBER.match(entry))]
+    is_rising = all(earlier <= later for earlier, later in pairwise(numbers))
+    return 2 * len(numbers) >= len(entries) > 0 and numbers[0] < 100 and is_rising
+
+
 def _name(typed: str) -> str:
-    if "\t" in typed.strip():
+    if _FURTHER_CELL.search(typed.strip()):
         raise Refusal(f"{quoted(typed)} has more than a name and a rating. For a whole table, import the spreadsheet.")
     name = names.clean(typed.strip(' "').removeprefix("@"))
     if name.isdecimal():
@@ -37,15 +53,16 @@ def read_players(text: str, today: date, hints: Hints) -> tuple[Reading, list[tu
     """Returns the ratings as a reading, and the names that have none, each with its line's number."""
     reading, unrated = Reading(today, hints, "Line", is_typed=True, may_skip=False), []
     entries = _entries(text)
-    # A bare number may begin a name, unless most entries have one.
-    is_numbered = 2 * sum(bool(_NUMBERING.match(entry)) for _, entry in entries) > len(entries)
+    is_numbered = _is_numbered(entries)
     for number, entry in entries:
         with reading.at(number):
+            if len(entry) > 2 * names.MAX_LENGTH:  # The patterns would be slow on it.
+                raise Refusal(f"{quoted(entry)} is too long for a name and a rating. Write one player on each line.")
             if _HEADINGS.fullmatch(entry):
                 raise LeftOut("A heading")
-            entry = _UNRATED.sub("", _NUMBERING.sub("", entry) if is_numbered else entry)
-            if rated := _RATED.fullmatch(entry):
-                reading.rows.append(FileRow(number, None, rating_row(_name(rated[1]), rated[2])))
+            entry = _UNRATED.sub("", _NUMBER.sub("", entry) if is_numbered else entry)
+            if rated := _RATING_LAST.fullmatch(entry) or _RATING_FIRST.fullmatch(entry):
+                reading.rows.append(FileRow(number, None, listed_rating(_name(rated["name"]), rated["rating"])))
             else:
                 unrated.append((number, _name(entry)))
     reading.close()

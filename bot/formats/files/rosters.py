@@ -26,6 +26,11 @@ def rating_row(name: str, text: str) -> RatingRow:
     return RatingRow(names.clean(name), float(number))
 
 
+def listed_rating(name: str, text: str) -> RatingRow:
+    """In a club's list, one digit, a separator and three more is a thousand and some."""
+    return rating_row(name, re.sub(r"^([0-9])[.,'’\s]([0-9]{3})(?![0-9])", r"\1\2", text))
+
+
 def _discord_id(cell: str) -> int:
     if re.fullmatch(r"[0-9][.,][0-9]+[Ee]\+[0-9]+", cell):
         raise Unskippable(_ROUNDED)
@@ -40,8 +45,7 @@ def _listed(cells: Mapping[str, str]) -> RatingRow | MemberRow:
         raise LeftOut("A summary")
     text, rated = cells.get("rating", ""), None
     if text.casefold() not in ("", "-", "unrated", "unr", "n/a", "0"):
-        # In a club's list, one digit, a separator and three more is a thousand and some.
-        rated = rating_row(cells["player1"], re.sub(r"^([0-9])[.,'’\s]([0-9]{3})(?![0-9])", r"\1\2", text))
+        rated = listed_rating(cells["player1"], text)
     if cells.get("discord_id"):
         return MemberRow(
             names.clean(cells["player1"]), _discord_id(cells["discord_id"]), rated.rating if rated else None

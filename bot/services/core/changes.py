@@ -7,6 +7,7 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
+from zlib import crc32
 
 from bot.errors import Refusal
 from bot.ladder import names
@@ -79,7 +80,6 @@ class ChangeOutcome:
     effects: Sequence[Effect]
     names: dict[int, str] = field(default_factory=dict)
     applied: bool = True
-    was_previewed: bool = False
     proposal_id: int | None = None
 
 
@@ -113,6 +113,12 @@ def _perform(ctx: Context, change: Change) -> ChangeOutcome:
     )
 
 
+def _checksum(note: Section) -> str:
+    """Is stored with a preview's promise, so that Apply shows only the notes that have changed since."""
+    heading, lines = note
+    return str(crc32(ascii([heading, *lines]).encode()))
+
+
 def _authorise(ctx: Context, change: Change) -> None:
     change.authorise(ctx)
 
@@ -131,7 +137,9 @@ def _apply_or_preview(ctx: Context, change: Change, approved: bool) -> ChangeOut
     ctx.start_over()
     if ctx.caller.person and (done.can_be_amended or not done.is_empty):  # The command line has no button to press.
         ctx.ensure_server()
-        proposal_id = proposals.hold(ctx, done.to_hold(change), outcome.promise)
+        proposal_id = proposals.hold(
+            ctx, done.to_hold(change), " ".join([outcome.promise, *map(_checksum, done.notes)])
+        )
     return replace(outcome, applied=False, proposal_id=proposal_id)
 
 
@@ -153,9 +161,13 @@ def _apply_proposal(ctx: Context, proposal_id: int, kind: type[Change]) -> Chang
     change = proposals.recall(ctx, proposal_id, kind)
     held = proposals.claim(ctx, proposal_id)
     outcome = _apply_or_preview(ctx, people.as_called_now(ctx, change), approved=True)
-    if outcome.applied and outcome.promise != held.promised:
+    if not outcome.applied:
+        return outcome
+    promised, _, previewed = (held.promised or "").partition(" ")
+    if outcome.promise != promised:
         raise Refusal(THINGS_HAVE_CHANGED)
-    return replace(outcome, was_previewed=True)
+    unread = [note for note in outcome.result.notes if _checksum(note) not in previewed.split()]
+    return replace(outcome, result=replace(outcome.result, notes=unread))
 
 
 async def apply(runner: Runner, proposal_id: int) -> ChangeOutcome:

@@ -3,7 +3,7 @@
 A guest whom a member names in a report is only *proposed*: the record is in no list until an organiser admits it.
 """
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Sequence
 
 from bot.formats.lineups import MENTION
 from bot.ladder import names
@@ -26,8 +26,7 @@ def is_unknown(ctx: Context, typed: str) -> bool:
 
 def resembling(ctx: Context, typed: str) -> list[Player]:
     """Returns the players whom a new name may have been meant for, the likeliest first."""
-    known = [*players.present(ctx.db, ctx.server.id), *players.awaited_guests(ctx.db, ctx.server.id)]
-    return [known[index] for index in names.LookAlikes([player.name for player in known]).of(typed, loosely=True)]
+    return people.alike(typed, people.known(ctx), loosely=True)
 
 
 def propose(ctx: Context, typed: str) -> Player:
@@ -35,19 +34,23 @@ def propose(ctx: Context, typed: str) -> Player:
     limits.check_players(ctx)
     name = people.new_name(typed)
     earlier = players.by_name(ctx.db, ctx.server.id, name)
-    if earlier and earlier.is_proposed:
-        is_respelt = earlier.name != name and people.is_dropped(ctx, earlier)
-        return players.rename(ctx.db, earlier, name) if is_respelt else earlier
+    if earlier and earlier.is_proposed and names.key(earlier.name) == names.key(name):
+        return earlier if earlier.name == name else players.rename(ctx.db, earlier, name)
     return players.set_proposed(ctx.db, players.add(ctx.db, ctx.server.id, people.claim_name(ctx, name)), True)
 
 
-def admit(ctx: Context, records: Iterable[Player], playing: Iterable[int] = ()) -> None:
-    """Makes guests of those who are only proposed. None is offered a link to one of `playing`, whom they have met."""
+def offer_proposed(ctx: Context, records: Iterable[Player], playing: Iterable[int]) -> None:
+    """Offers to link proposed guests to members of a like name, except to those of `playing`, whom they have met."""
     if proposed := [record for record in records if record.is_proposed]:
-        for record in proposed:
-            limits.check_players(ctx)
-            players.set_proposed(ctx.db, record, False)
         offer_new_guests(ctx, proposed, {(record.id, other) for other in playing for record in proposed})
+
+
+def admit(ctx: Context, records: Collection[Player], playing: Iterable[int] = ()) -> None:
+    """Makes guests of those who are only proposed."""
+    offer_proposed(ctx, records, playing)
+    for record in records:
+        if record.is_proposed:
+            players.set_proposed(ctx.db, record, False)
 
 
 def add(ctx: Context, typed: str) -> Player:
@@ -75,8 +78,7 @@ def offer_links(ctx: Context, members: Sequence[Player], playing: Sequence[int])
 
     A name alone never links two records: an organiser decides. Guests in `playing` are left out.
     """
-    known = *players.guests(ctx.db, ctx.server.id), *players.awaited_guests(ctx.db, ctx.server.id)
-    guests = [guest for guest in known if guest.id not in playing]
+    guests = [guest for guest in people.known_guests(ctx) if guest.id not in playing]
     finder = names.LookAlikes([guest.name for guest in guests])
     for member in members[: MOST_NAME_COMPARISONS // len(guests)] if guests else ():
         for index in finder.of(member.name)[:2]:

@@ -87,7 +87,7 @@ def record_of(ctx: Context, who: Who) -> Player:
         name = who.name if isinstance(who, Person) else "That person"
         hint = guest_hint(ctx, name) if isinstance(who, Person) else None
         raise Refusal(f"{name} has not played here yet. {hint or 'A first match starts with Report or /report.'}")
-    if record := by_typed_name(ctx, who):
+    if (record := by_typed_name(ctx, who)) and not is_dropped(ctx, record):
         return record
     close = names.nearest(who, (p.name for p in players.present(ctx.db, ctx.server.id)))
     raise Refusal(
@@ -97,16 +97,25 @@ def record_of(ctx: Context, who: Who) -> Player:
     )
 
 
-def guests_like(ctx: Context, name: str) -> list[Player]:
-    guests = players.guests(ctx.db, ctx.server.id)
-    return [guests[index] for index in names.LookAlikes([guest.name for guest in guests]).of(name)]
+def known(ctx: Context) -> list[Player]:
+    """Returns those whom a new name is compared with: the listed players, and proposed guests whose reports wait."""
+    return [*players.present(ctx.db, ctx.server.id), *players.awaited_guests(ctx.db, ctx.server.id)]
+
+
+def known_guests(ctx: Context) -> list[Player]:
+    return [*players.guests(ctx.db, ctx.server.id), *players.awaited_guests(ctx.db, ctx.server.id)]
+
+
+def alike(name: str, among: Sequence[Player], *, loosely: bool = False) -> list[Player]:
+    """Returns those who may be the person of that name, the likeliest first."""
+    return [among[index] for index in names.LookAlikes([player.name for player in among]).of(name, loosely=loosely)]
 
 
 def guest_hint(ctx: Context, name: str, member_id: int | None = None) -> str | None:
     """Returns a sentence for a member with no games, who may have played as a guest of a like name."""
     declined = players.declined_links(ctx.db, ctx.server.id)
-    alike = [guest.name for guest in guests_like(ctx, name) if (member_id, guest.id) not in declined]
-    return f"If {name} is the guest {' or '.join(alike[:2])}, an organiser can /player link them." if alike else None
+    found = [guest.name for guest in alike(name, known_guests(ctx)) if (member_id, guest.id) not in declined]
+    return f"If {name} is the guest {' or '.join(found[:2])}, an organiser can /player link them." if found else None
 
 
 def is_dropped(ctx: Context, record: Player) -> bool:
@@ -219,8 +228,8 @@ def unretire(ctx: Context, player: Player) -> None:
     ctx.notes.put("unretired player", player.id, f"{player.name} was retired, and is on the boards again.")
 
 
-def welcome_back(ctx: Context, known: Iterable[Player], last_played: Mapping[int, int]) -> None:
+def welcome_back(ctx: Context, playing: Iterable[Player], last_played: Mapping[int, int]) -> None:
     """Ends the retirement of each player who has played since retiring. `last_played` has the times, by player id."""
-    for player in known:
+    for player in playing:
         if not player.forgotten and player.retired_at is not None and last_played[player.id] >= player.retired_at:
             unretire(ctx, player)

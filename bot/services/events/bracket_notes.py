@@ -36,5 +36,6 @@ def note(ctx: Context, state: State, changes: Changes) -> None:
             "outdated bracket",
             event.id,
             f"{event.name} went on from the old result: {state.labels(state.pairings_of(changes.outdated))}.{would} "
-            "Apply keeps the bracket as it was played. To play on from the new result instead, then press Play on from it, or run /event next.",
+            "Apply keeps the bracket as it was played. "
+            "To go on from the new result instead, then press Play on from it, or run /event next.",
         )

@@ -137,9 +137,9 @@ class Roster:
         return None if unused else tuple(order)
 
     def home_in(self, pairing: Pairing, sides: Sequence[Collection[int]]) -> int | None:
-        """Returns which of a match's `sides` has White or plays at home, where the format gives that to anyone."""
+        """Returns which of a match's `sides` has White or plays at home, where the format and the club have sides."""
         order = self.match_sides(pairing, sides)
-        return order[0] if order and len(order) == 2 and self.format.has_colours else None
+        return order[0] if order and len(order) == 2 and self.shows_sides else None
 
     def points_for(self, board: Board, entrant: int) -> float:
         return self.format.points_for(board, entrant, self.event.points)

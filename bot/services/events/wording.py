@@ -36,7 +36,7 @@ def _box_line(box: Honours, name: Callable[[int], str]) -> str:
 def no_winner(state: State) -> str:
     """Says why an event that has ended has no gold medallist."""
     level = sum(rank == 1 for box in state.honours().values() for rank in box.crowd.values())
-    return f"{level} share first place" if level else "no winner"
+    return f"{level} sharing first place" if level else "no winner"
 
 
 def podium_lines(state: State, name: Callable[[int], str]) -> list[str]:

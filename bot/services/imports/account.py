@@ -10,6 +10,7 @@ from bot.formats.files.questions import Choice, Question
 from bot.formats.lineups import describe
 from bot.ladder import names
 from bot.ladder.facts import BEGINNING, RatingSet, RuleChange, SeasonEnd
+from bot.services.core import people
 from bot.services.core.changes import Section
 from bot.services.core.context import Context
 from bot.services.core.guests import MOST_NAME_COMPARISONS
@@ -17,7 +18,7 @@ from bot.services.imports.plan import Plan
 from bot.services.matches import views
 from bot.services.matches.same_game import Game
 from bot.services.organising import merging
-from bot.storage import players, trails
+from bot.storage import trails
 from bot.storage.players import Player
 from bot.words import counted, listed
 
@@ -93,7 +94,7 @@ def offer_of_names(ctx: Context, plan: Plan) -> list[Question]:
     """
     guests = [*plan.guests, *plan.seen_again]
     new = {guest.id for guest in guests}
-    known = [player for player in players.present(ctx.db, ctx.server.id) if player.id not in new] if new else []
+    known = [player for player in people.known(ctx) if player.id not in new] if new else []
     finder, choices = names.LookAlikes([player.name for player in known]), []
     for guest in guests[: MOST_NAME_COMPARISONS // len(known)] if known else ():
         for player in (known[index] for index in finder.of(guest.name, loosely=True)[:2]):
@@ -121,7 +122,7 @@ def capped(lines: Sequence[str]) -> list[str]:
 
 def _look_alikes(ctx: Context, guests: Sequence[Player], is_typed: bool) -> list[str]:
     """Returns the preview's warnings about new guests whose names resemble another player's or each other's."""
-    known = players.present(ctx.db, ctx.server.id)
+    known = people.known(ctx)
     finder, new = names.LookAlikes([p.name for p in known]), {guest.id for guest in guests}
     checked = guests[: MOST_NAME_COMPARISONS // max(1, len(known))]
     pairs = [

@@ -120,9 +120,15 @@ class Plan:
         if name not in self._records:
             db, server_id = self._ctx.db, self._ctx.server.id
             record = players.by_name(db, server_id, name)
+            if record and people.is_dropped(self._ctx, record):
+                people.release_name(self._ctx, name)
+                record = None
             is_left_behind = record is not None and record.id in self._left_behind
-            if (record is None or is_left_behind) and names.key(name) in self._names_meant:
+            if (record is None or record.is_proposed or is_left_behind) and names.key(name) in self._names_meant:
                 record = self._known_as(name, record)
+            elif record and record.is_proposed:
+                guests.admit(self._ctx, [record])
+                self.guests.append(record)
             elif record and is_left_behind:
                 self.seen_again.append(record)
             if record is None and name.endswith(people.GUEST_LABEL):
@@ -132,14 +138,14 @@ class Plan:
                     limits.check_players(self._ctx)
                 record = players.add(db, server_id, name)
                 self.guests.append(record)
-            guests.admit(self._ctx, [record])
             self._records[name] = record
         return self._records[name]
 
     def _known_as(self, name: str, guest: Player | None) -> Player:
         """Returns the known player whom the organiser says that a name means.
 
-        `guest` is a record of that name which an undone batch has left behind. It is linked to the player.
+        `guest` is a record of that name which is only proposed, or which an undone batch has left behind.
+        It is linked to the player.
         """
         known = people.find(self._ctx, self._names_meant[names.key(name)])
         if guest is None:
@@ -342,5 +348,5 @@ class Plan:
         """Deletes the new guests who have no game or rating left in the plan, and are not entered in an event."""
         needed = self._entered | {player for game in self.games for player in game.lineup.players}
         needed |= {ruling.player for _, ruling in self.rulings if isinstance(ruling, RatingSet)}
-        players.discard(self._ctx.db, [guest.id for guest in self.guests if guest.id not in needed])
+        players.discard(self._ctx.db, [g.id for g in self.guests if g.id not in needed and not g.is_proposed])
         self.guests = [guest for guest in self.guests if guest.id in needed]

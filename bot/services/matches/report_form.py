@@ -1,5 +1,6 @@
 """The Report form, with which a player enters a game without a command."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -7,14 +8,15 @@ from bot.errors import Refusal
 from bot.ladder.styles import Style
 from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
-from bot.services.core import people
+from bot.services.core import guests, people
 from bot.services.core.context import Context, LadderChoice, Who
 from bot.services.matches import reporting
 from bot.services.matches.entries import Entry
 from bot.services.matches.reporting import Entered
 from bot.words import counted
 
-_PARTNER_MARK = "with "  # A form has only five fields, so one takes the guests of both sides.
+# A form has only five fields, so one takes the guests of both sides.
+_PARTNER_MARK = re.compile(r"(?i)(?:^|(?<=[\s,]))with\s")
 
 
 class BlankForm(NamedTuple):
@@ -37,17 +39,21 @@ def blank(ctx: Context, choice: LadderChoice) -> BlankForm:
     return BlankForm(ladder.id, ctx.style(ladder))
 
 
-def _guests(ctx: Context, typed: str) -> tuple[list[str], list[str]]:
-    """Returns the guests who were opponents, and those from the word "with" onwards, who were partners."""
-    found = people.typed_names(ctx, typed)
-    for index, name in enumerate(found):
-        if name.casefold().startswith(_PARTNER_MARK) and not people.by_typed_name(ctx, name):
-            return found[:index], [name[len(_PARTNER_MARK) :].strip(), *found[index + 1 :]]
-    return found, []
+def _guests(ctx: Context, form: FilledForm) -> tuple[list[str], list[str]]:
+    """Returns the guests who were opponents, and those after the word "with", who were partners."""
+    typed = form.guests.strip()
+    if people.by_typed_name(ctx, typed):
+        return [typed], []
+    against, *rest = _PARTNER_MARK.split(typed, maxsplit=1)
+    opponents, partners = people.typed_names(ctx, against), people.typed_names(ctx, "".join(rest))
+    is_singles = not (form.opponents or form.partners or partners)
+    if is_singles and len(opponents) == 2 and "," in typed and all(guests.is_unknown(ctx, part) for part in opponents):
+        return [typed], []  # As in "Lee, Ann".
+    return opponents, partners
 
 
 def enter(ctx: Context, choice: LadderChoice, form: FilledForm) -> Entered:
-    guest_opponents, guest_partners = _guests(ctx, form.guests)
+    guest_opponents, guest_partners = _guests(ctx, form)
     own, other = (ctx.person, *form.partners, *guest_partners), (*form.opponents, *guest_opponents)
     if not other:
         raise Refusal("Say whom you played: choose a member, or type a guest's name. Press Report again.")

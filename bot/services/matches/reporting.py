@@ -26,7 +26,7 @@ from bot.services.matches.entries import (
     WhichSide,
 )
 from bot.services.matches.views import MatchRef, MatchView, find_match, message_view, view_of
-from bot.storage import matches, pairings, rulings
+from bot.storage import matches, pairings, players, rulings
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match, Origin
 from bot.storage.players import Player
@@ -111,7 +111,15 @@ def enter(ctx: Context, entry: Entry) -> Entered:
     named = new_names.settle(ctx, entry)
     if isinstance(named, UnknownName):
         return named
-    entry, board = named, entries.board_of(ctx, entry)
+    newest_player = players.newest_id(ctx.db) if named.new_guests else None
+    entered = _enter_named(ctx, named, ladder, is_old=bool(age))
+    if newest_player is not None and isinstance(entered, Question):  # It may never be answered.
+        players.discard_proposed_after(ctx.db, newest_player)
+    return entered
+
+
+def _enter_named(ctx: Context, entry: Entry, ladder: Ladder, *, is_old: bool) -> Entered:
+    board = entries.board_of(ctx, entry)
     game, me = entries.game_of(ctx, entry, ladder, board), people.enrol(ctx, ctx.person)
     records = people.by_ids(ctx, game.lineup.players).values()
     played = any(record.counts_as == me.counts_as for record in records)
@@ -124,7 +132,7 @@ def enter(ctx: Context, entry: Entry) -> Entered:
     screened = entries.screen(ctx, entry, ladder, game, board)
     if isinstance(screened, gate.Doubt):
         return _repeat_question(ctx, entry, screened.matches, [match.number for match in screened.told_apart])
-    if age or (board and board.is_closed):
+    if is_old or (board and board.is_closed):
         return changes.preview_instead(ctx, RecordWithPreview(entry=entry))
     return _add(ctx, entry, screened, board, me)
 
@@ -138,6 +146,8 @@ def _add(ctx: Context, entry: Entry, cleared: gate.Cleared, board: EventBoard | 
     by_organiser = entry.is_record or not played or (ctx.is_organiser and not any(p.discord_id for p in others))
     if ctx.is_organiser:
         guests.admit(ctx, others, playing)
+    else:
+        guests.offer_proposed(ctx, others, playing)  # Such a member's report of this game is then asked about.
     has_new_guest = not ctx.is_organiser and any(player.is_proposed for player in others)
     is_held = has_new_guest or (not (by_organiser or board) and _is_past_the_repeat_limit(ctx, ladder, game))
     at_once = by_organiser or (ladder.confirmation == "none" and not is_held)

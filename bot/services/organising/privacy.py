@@ -37,7 +37,8 @@ from bot.words import listed
 
 def _my_player(ctx: Context) -> Player:
     if people.me(ctx) is None:
-        if alike := [guest.name for guest in people.guests_like(ctx, ctx.person.name)]:
+        stored = [*players.guests(ctx.db, ctx.server.id), *players.proposed(ctx.db, ctx.server.id)]
+        if alike := [guest.name for guest in people.alike(ctx.person.name, stored)]:
             raise Refusal(
                 f"Nothing here is linked to your account, but there is a guest called {listed(alike, 3)}. "
                 "If that is you, ask an organiser to /player link or /player forget it."
@@ -122,7 +123,10 @@ class Forget(Change):
             ctx.require_organiser("erase someone else; to erase yourself, use /privacy forget")
 
     def _player(self, ctx: Context) -> Player:
-        player = people.by_id(ctx, self.who) if isinstance(self.who, int) else people.find(ctx, self.who)
+        if isinstance(self.who, str) and (record := people.by_typed_name(ctx, self.who)) and record.is_proposed:
+            player = record  # No other command finds a proposed guest whose report was cancelled.
+        else:
+            player = people.by_id(ctx, self.who) if isinstance(self.who, int) else people.find(ctx, self.who)
         if player.forgotten:
             raise Refusal("That player has been forgotten already, so there is nothing left to erase.")
         return player

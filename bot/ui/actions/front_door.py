@@ -49,6 +49,9 @@ class ChooseStyle(Action, name="choose-style"):
     ladder_id: int
 
 
+class ChooseOrganisers(Action, name="choose-organisers"): ...
+
+
 class _OnBoard(Action):
     ladder_id: int  # 0 is the ladder of the channel.
 

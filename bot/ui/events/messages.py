@@ -49,8 +49,11 @@ def event_card(state: State) -> Reply:
         return Reply(card(describe(event), [*lines, "It was called off."], footer=footer, colour=GREY))
     if event.status == "ended":
         winners = state.winners()
-        outcome = f"{MEDALS[1]} {_names(state, winners, 5)}" if winners else f"{no_winner(state).capitalize()}."
-        lines.append(f"It has ended. {outcome}")
+        lines.append(
+            f"It has ended. {MEDALS[1]} {_names(state, winners, 5)}"
+            if winners
+            else f"It has ended with {no_winner(state)}."
+        )
         return Reply(card(describe(event), lines, footer=footer, colour=GREY), [playing_buttons(state)])
     fields = [
         (counted(len(state.present), "entrant"), [_names(state, state.present) or "Nobody yet."]),

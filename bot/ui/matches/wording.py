@@ -66,7 +66,10 @@ def _why_held(view: MatchView) -> str | None:
         return "a player in it is suspended"
     if new := [player.id for player in view.players.values() if player.is_proposed]:
         return f"{_people(view, new)} {'is a new guest' if len(new) == 1 else 'are new guests'}"
-    return "these players have met often today" if view.ladder.repeat_limit else None
+    may_have_been_new = view.match.entered != view.match.lineup.players or not all(
+        p.discord_id for p in view.players.values()
+    )
+    return "these players have met often today" if view.ladder.repeat_limit and not may_have_been_new else None
 
 
 def status_line(view: MatchView) -> str:

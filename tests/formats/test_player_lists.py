@@ -1,0 +1,54 @@
+from datetime import date
+
+import pytest
+
+from bot.errors import Refusal
+from bot.formats.files.player_lists import read_players
+from bot.formats.files.questions import Hints
+
+
+def read(text):
+    reading, unrated = read_players(text, date(2026, 1, 1), Hints())
+    return {row.fact.name: row.fact.rating for row in reading.rows} | {name: None for _, name in unrated}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ann 1,650\nBob 950\nCy",
+        "Ann 1.650\nBob [950]\nCy (unr.)",
+        "1650 Ann\n950 Bob\nCy",
+        "Ann — 1650\nBob = 950\nCy unrated",
+        "1,Ann,1650\n2,Bob,950\n3,Cy,",
+        "No\tPlayer Name\tRating\n1\tAnn\t1650\n2\tBob\t950\n3\tCy\t-",
+        "•\tAnn 1650\n•\tBob 950\n•\tCy",
+        "#1 Ann 1650?\n#2 Bob 950\n#3 Cy",
+        "Ann, 1650, Bob, 950, Cy, unrated",
+    ],
+)
+def test_a_list_reads_the_same_however_it_is_written(text):
+    assert read(text) == {"Ann": 1650, "Bob": 950, "Cy": None}
+
+
+@pytest.mark.parametrize(
+    ("text", "players"),
+    [
+        (
+            "Lee, Ann, 1650\nRay, Bob, unrated\nKing, Al, Jr 1400",
+            {"Lee, Ann": 1650, "Ray, Bob": None, "King, Al, Jr": 1400},
+        ),
+        ("950 Ann\n800 Bob", {"Ann": 950, "Bob": 800}),
+        ("800 Bob\n950 Ann", {"Ann": 950, "Bob": 800}),
+        ("Ann, Bob, Cy\nDi, Eve", dict.fromkeys(["Ann", "Bob", "Cy", "Di", "Eve"])),
+        ("Player 12\n50 Cent\nAnne-Marie", dict.fromkeys(["Player 12", "50 Cent", "Anne-Marie"])),
+        ("Ann, Unruh", dict.fromkeys(["Ann", "Unruh"])),
+    ],
+)
+def test_commas_and_numbers_are_read_by_the_whole_list(text, players):
+    assert read(text) == players
+
+
+@pytest.mark.parametrize("line", ["Ann, 1650, U12", "Ann\tU12\t1650", "1650", "x " * 1900])
+def test_a_line_that_is_no_name_and_rating_is_refused_by_its_number(line):
+    with pytest.raises(Refusal, match="Line 2"):
+        read(f"Bob\n{line}\nCy")
