@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from benchmarks.commands import commands
 from benchmarks.corrections import corrections
 from benchmarks.events import events
+from benchmarks.front_door import front_door
 from benchmarks.growth import growth
 from benchmarks.neighbours import neighbours
 from benchmarks.results import results
@@ -17,7 +18,8 @@ from benchmarks.servers import servers
 from benchmarks.slow_work import slow_work
 
 PARTS = {
-    part.__name__: part for part in (commands, corrections, servers, neighbours, growth, events, results, slow_work)
+    part.__name__: part
+    for part in (commands, front_door, corrections, servers, neighbours, growth, events, results, slow_work)
 }
 
 print(f"Python {sys.version.split()[0]}, {os.cpu_count()} cores\n\n| What | Measured | Target |\n|---|---|---|")

@@ -71,7 +71,7 @@ async def _by_the_players(discord: StandIn, server: int, white: int, black: int,
     await report.followed_up.wait()
     report.body = report.later[0]
     await _redrawn(discord)
-    times["Confirm"].append(expect("The ladder now", await discord.press(report, black, "Confirm")).answered_after)
+    times["Confirm"].append(expect("beat", await discord.press(report, black, "Confirm")).answered_after)
     await _redrawn(discord)
 
 

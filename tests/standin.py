@@ -271,6 +271,8 @@ class StandIn:
                 return _json(_member(int(member)))
             case ["api", "channels", channel_id, "messages"]:
                 return await self._post(await _body(request) | {"channel_id": int(channel_id)})
+            case ["api", "channels", _, "messages", _] if request.method == "DELETE":
+                return web.Response(status=204)
             case ["api", "channels", channel_id, "messages", message_id]:
                 return await self._edit(await _body(request) | {"channel_id": int(channel_id)}, message_id)
             case ["api", "interactions" | "webhooks" as kind, _, token, *_]:
@@ -365,12 +367,17 @@ class StandIn:
         data = {"custom_id": exchange.button(label), "component_type": 2}
         return await self._interact(exchange.server, user, 3, data, message=exchange.message)
 
-    async def submit(self, exchange, user, form, text):
-        """Fills in the form that a button on `exchange`'s message has opened."""
+    async def submit(self, exchange, user, form, text=None, **answers):
+        """Fills in the form that a button on `exchange`'s message has opened. `text` goes in its first field."""
         await until(lambda: form.requests)
-        shown = form.requests[0][1]["data"]
-        field = {"type": 4, "custom_id": shown["components"][0]["component"]["custom_id"], "value": text}
-        data = {"custom_id": shown["custom_id"], "components": [{"type": 18, "component": field}]}
+        shown, resolved, fields = form.requests[0][1]["data"], {"users": {}, "members": {}}, []
+        for key, value in (answers or {shown["components"][0]["component"]["custom_id"]: text}).items():
+            answer = {"type": 4, "value": value}
+            if isinstance(value, Member):
+                resolved["users"][str(value)], resolved["members"][str(value)] = _user(value), _member(value)
+                answer = {"type": 5, "values": [str(value)]}
+            fields.append({"type": 18, "component": {"custom_id": key} | answer})
+        data = {"custom_id": shown["custom_id"], "components": fields, "resolved": resolved}
         return await self._interact(exchange.server, user, 5, data, message=exchange.message)
 
     async def another(self, server, user, name, /, **values):

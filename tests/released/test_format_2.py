@@ -57,6 +57,7 @@ async def test_an_ended_event_keeps_its_table_and_its_podium_when_it_is_worked_o
 
 
 async def test_the_board_and_running_events_get_their_buttons_and_the_club_keeps_its_words(club):
+    await club.restart()
     edits = str([request.json for request in club.env.http_requests if request.method == "PATCH"])
     assert "open-report:" in edits and "enter-results:" in edits
     (await club("/server settings")).shows("not chosen", "“Board 1”, and Draw is offered")
