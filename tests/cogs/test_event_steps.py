@@ -294,8 +294,8 @@ async def test_a_bracket_that_went_on_from_a_wrong_result_offers_to_play_on(club
     await start(club, "knockout")
     await results(club, "Ann Di win", "Bob Cy win", "Ann Bob win")
     await club.apply("/event result Ann Di loss")
-    assert "has won" not in text_of(page(club, "Round 2"))
-    await club.apply("Play on from it")
+    assert "has won. End posts the podium. The bracket stands as played" in text_of(page(club, "Round 2"))
+    await club.apply("Replay from the correction")
     assert await games(club, 2) == ["Di-Bob"]
 
 
@@ -318,3 +318,18 @@ async def test_a_team_joins_from_a_round(club):
     await club("Join")
     (await club("Form: @Eve")).shows("You are in Cup", "Olga + Eve have joined")
     assert "Ann + Bob" in text_of(page(club, "Round 1"))
+
+
+async def test_a_players_report_that_counts_at_once_has_a_line_beside_a_long_draw(club):
+    await club("/ladder settings confirmation:none")
+    await start(club, "round-robin", f"{FOUR}, P1, P2, P3, P4")
+    for line in ("Ann: /report @Bob win", "Ann: Event game"):
+        await club(line)
+    assert newest(club).startswith("✅ Ann beat Bob")
+
+
+async def test_the_notice_of_a_fix_leads_to_the_events_next_step(club):
+    await start(club, "night", "@Ann, @Bob")
+    await results(club, "Ann Bob win")
+    await club.apply("/fix void 1")
+    assert buttons_of(public(club)[-1]) == ["Next step"]

@@ -129,7 +129,6 @@ async def test_a_dropped_guest_holds_no_name_but_can_be_restored(club):
 async def test_a_dropped_guests_name_can_be_erased(club):
     await report(club, "Ann", "guests:Zebedee result:win")
     await club("Ann: Cancel")
-    await club("/player forget Zebedee")
     await club((await club("/player forget Zebedee")).buttons[0])
     assert b"zebedee" not in club.stored_bytes()
 
@@ -286,7 +285,7 @@ async def test_an_organisers_spelling_of_a_proposed_guest_holds(club):
 @pytest.mark.parametrize(
     ("typed", "sentence"),
     [
-        ("Lee, Zoe", "Ann beat Lee, Zoe"),
+        ("Lee, Zoe", "[New guest: Lee, Zoe]"),
         ("Ivo, Jun with Kit", "Ann + Kit beat Ivo + Jun"),
         ("Withers", "Ann beat Withers"),
     ],
@@ -308,3 +307,27 @@ async def test_the_settings_card_names_a_role_of_organisers(club):
     card = await club("/server settings")
     await club.members["Olga"].select(card.message, [role], custom_id="choose-organisers")
     (await club("Eve: Organise")).shows("No event is running")
+
+
+async def test_a_sheet_takes_up_a_dropped_guest_so_that_restoring_their_game_warns(club):
+    await report(club, "Ann", "guests:zoe result:win")
+    for line in ("Ann: Cancel", "/sheet"):
+        await club(line)
+    (await club.apply("Form: Ann beat Zoe")).shows("1 new guest")
+    (await club("/fix restore 1")).shows("Ann beat Zoe\n", "Is it in already?")
+
+
+async def test_saying_that_a_listed_name_is_a_proposed_guest_adds_them(club):
+    await report(club, "Ann", "guests:Zoe Miller result:win")
+    for line in ("/setup", "Paste players", "Form: Zoe Miler 1700", "Zoe Miler is Zoe Miller", "Apply"):
+        await club(line)
+    assert (await suggested(club), await club.ratings()) == (["Zoe Miller"], {"Zoe Miller": 1700})
+
+
+async def test_erasing_a_member_erases_the_dropped_guest_who_had_their_name(club):
+    club.join("Zebedee")
+    await report(club, "Ann", "guests:Zebedee result:win")
+    for line in ("Ann: Cancel", "Zebedee: /report @Bob win"):
+        await club(line)
+    await club(f"Zebedee: {(await club('Zebedee: /privacy forget')).buttons[0]}")
+    assert b"zebedee" not in club.stored_bytes()

@@ -140,7 +140,9 @@ async def test_a_new_kind_redraws_a_running_event_and_a_typed_draw_still_counts(
 
 async def test_sides_are_named_wherever_they_count(club):
     await set_up(club, "Racket sports: on a court")
+    await start(club, "night", "@Cy, @Di")
     await club("/ladder settings advantage:50")
+    assert page(club, "Round 1").embeds[0].footer.text == "Home is named first"
     await club("Ann: Report")
     assert (await club("Form: opponents:@Bob result:win")).buttons == ["Home", "Away", "Neither"]
     (await club("Ann: Away")).shows("Home: Bob")

@@ -23,6 +23,10 @@ def read(text):
         "No\tPlayer Name\tRating\n1\tAnn\t1650\n2\tBob\t950\n3\tCy\t-",
         "•\tAnn 1650\n•\tBob 950\n•\tCy",
         "#1 Ann 1650?\n#2 Bob 950\n#3 Cy",
+        "1. Ann 1650\n2. Bob 950\n1. Cy",
+        "3) Ann 1650\n2) Bob 950\n1)Cy",
+        "Ann 1650, Bob 950\nCy,,",
+        "•Ann 1650\n-Bob 950\n– Cy",
         "Ann, 1650, Bob, 950, Cy, unrated",
     ],
 )
@@ -41,6 +45,9 @@ def test_a_list_reads_the_same_however_it_is_written(text):
         ("800 Bob\n950 Ann", {"Ann": 950, "Bob": 800}),
         ("Ann, Bob, Cy\nDi, Eve", dict.fromkeys(["Ann", "Bob", "Cy", "Di", "Eve"])),
         ("Player 12\n50 Cent\nAnne-Marie", dict.fromkeys(["Player 12", "50 Cent", "Anne-Marie"])),
+        ("Ann, Bob, Cy\nDi, Eve\nFay", dict.fromkeys(["Ann", "Bob", "Cy", "Di", "Eve", "Fay"])),
+        ("1. 2Pac 1500\n2. Bob", {"2Pac": 1500, "Bob": None}),
+        ("1.650 Ann\n1.500 Bob", {"Ann": 1650, "Bob": 1500}),
         ("Ann, Unruh", dict.fromkeys(["Ann", "Unruh"])),
     ],
 )

@@ -12,8 +12,8 @@ from bot.ladder import names
 
 _GAP = r"[\s,;:|=–—-]"
 _RATING = r"[1-9](?:[.,'’][0-9]{3}|[0-9]{2,3}(?:[.,][0-9]{1,2})?)"
-_BULLET = re.compile(r"^[-•*]\s+")
-_NUMBER = re.compile(rf"^#?([0-9]{{1,3}})(?:[.)]\s*|{_GAP}+)(?=[^\W\d]|[@\"])")
+_MARKER = re.compile(r"^(?:[-–—•*]\s*|#[0-9]{1,3}[.):]?\s*|[0-9]{1,3}[.)](?:\s+|(?=\D)))")  # A bullet, or "1."
+_NUMBER = re.compile(rf"^([0-9]{{1,3}}){_GAP}+(?=[^\W\d]|[@\"])")
 _RATING_LAST = re.compile(rf"(?P<name>.+?)(?:{_GAP}+|\s*[(\[])(?P<rating>{_RATING})[?)\]]*")
 _RATING_FIRST = re.compile(rf"(?P<rating>{_RATING}){_GAP}+(?P<name>.+)")
 _UNRATED = re.compile(rf"(?i)(?:{_GAP}*[\s(,;](?:unr\.?|unrated|n/a)\)?|[\t,;]\s*[-0]?)$")
@@ -21,20 +21,24 @@ _HEADINGS = re.compile(
     r"(?i)\W*(?:(?:no|rank|full|players?|names?|rating|elo)\W+){0,4}(?:names?|players?|rating|elo)\W*"
 )
 _BETWEEN_NAMES = re.compile(r"(?i)[,;](?!\s*(?:[\d,;]|unr\b|unrated|n/a|$))")  # A comma before a rating parts no names.
+_RATED_THEN_MORE = re.compile(rf"[^\W\d] {_RATING}[,;] ?[^\W\d]")  # As in "Ann 1650, Bob".
 _FURTHER_CELL = re.compile(r"\t|[,;]\s*[0-9]")
 
 
 def _entries(text: str) -> list[tuple[int, str]]:
     """Returns each entry with its line's number. In a list with a name a line, “Lee, Ann” is one name."""
-    lines = [(n, _BULLET.sub("", line.strip())) for n, line in enumerate(text.splitlines(), 1) if line.strip()]
-    is_a_run = [len(_BETWEEN_NAMES.findall(_NUMBER.sub("", line))) > 1 for _, line in lines]
-    if len(lines) == 1 or 2 * sum(is_a_run) >= len(lines):
-        return [(number, entry.strip()) for number, line in lines for entry in _BETWEEN_NAMES.split(line)]
+    lines = [(n, _MARKER.sub("", line.strip()).rstrip(",; ")) for n, line in enumerate(text.splitlines(), 1)]
+    lines = [(number, line) for number, line in lines if line]
+    parts = [_BETWEEN_NAMES.split(_NUMBER.sub("", line)) for _, line in lines]
+    is_surname_first = 2 * sum(len(own) == 2 for own in parts) > len(lines)
+    has_a_run = any(len(own) > 2 for own in parts) and not is_surname_first
+    if len(lines) == 1 or has_a_run or any(_RATED_THEN_MORE.search(line) for _, line in lines):
+        return [(n, _MARKER.sub("", entry.strip())) for n, line in lines for entry in _BETWEEN_NAMES.split(line)]
     return lines
 
 
 def _is_numbered(entries: list[tuple[int, str]]) -> bool:
-    """Whether most entries begin with a place in the list. A first number may also be a rating, or part of a name."""
+    """Whether most entries begin with a bare place in the list, as against a rating or a part of a name."""
     numbers = [int(found[1]) for _, entry in entries if (found := _NUMBER.match(entry))]
     is_rising = all(earlier <= later for earlier, later in pairwise(numbers))
     return 2 * len(numbers) >= len(entries) > 0 and numbers[0] < 100 and is_rising

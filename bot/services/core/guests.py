@@ -29,13 +29,20 @@ def resembling(ctx: Context, typed: str) -> list[Player]:
     return people.alike(typed, people.known(ctx), loosely=True)
 
 
+def take_up_again(ctx: Context, record: Player, name: str) -> Player | None:
+    """Returns a proposed guest in the spelling `name`, or None if that is only a former name of theirs."""
+    if not record.is_proposed or names.key(record.name) != names.key(name):
+        return None
+    return record if record.name == name else players.rename(ctx.db, record, name)
+
+
 def propose(ctx: Context, typed: str) -> Player:
     """Returns a proposed guest of a name that no player has. An earlier proposal of that name is used again."""
     limits.check_players(ctx)
     name = people.new_name(typed)
     earlier = players.by_name(ctx.db, ctx.server.id, name)
-    if earlier and earlier.is_proposed and names.key(earlier.name) == names.key(name):
-        return earlier if earlier.name == name else players.rename(ctx.db, earlier, name)
+    if again := earlier and take_up_again(ctx, earlier, name):
+        return again
     return players.set_proposed(ctx.db, players.add(ctx.db, ctx.server.id, people.claim_name(ctx, name)), True)
 
 

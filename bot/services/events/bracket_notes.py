@@ -37,5 +37,5 @@ def note(ctx: Context, state: State, changes: Changes) -> None:
             event.id,
             f"{event.name} went on from the old result: {state.labels(state.pairings_of(changes.outdated))}.{would} "
             "Apply keeps the bracket as it was played. "
-            "To go on from the new result instead, then press Play on from it, or run /event next.",
+            "To go on from the new result instead, then press Replay from the correction, or run /event next.",
         )

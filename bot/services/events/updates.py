@@ -91,6 +91,12 @@ def refresh(ctx: Context, event_id: int, touched: Sequence[Pairing] | None = Non
     return _refresh(ctx, load(ctx, event_id), touched)
 
 
+def refresh_running(ctx: Context) -> None:
+    """Redraws every running event, after the words that they are shown in have changed."""
+    for event in events.running(ctx.db, ctx.server.id):
+        refresh(ctx, event.id)
+
+
 def refresh_result(ctx: Context, pairing: Pairing) -> None:
     """Does what `refresh` does after one pairing's result has changed. Mostly that needs no other pairing."""
     roster = last_roster(ctx, pairing.event_id)

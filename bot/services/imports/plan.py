@@ -121,8 +121,7 @@ class Plan:
             db, server_id = self._ctx.db, self._ctx.server.id
             record = players.by_name(db, server_id, name)
             if record and people.is_dropped(self._ctx, record):
-                people.release_name(self._ctx, name)
-                record = None
+                record = guests.take_up_again(self._ctx, record, name)
             is_left_behind = record is not None and record.id in self._left_behind
             if (record is None or record.is_proposed or is_left_behind) and names.key(name) in self._names_meant:
                 record = self._known_as(name, record)
@@ -148,6 +147,7 @@ class Plan:
         It is linked to the player.
         """
         known = people.find(self._ctx, self._names_meant[names.key(name)])
+        guests.admit(self._ctx, [known])
         if guest is None:
             self.other_names.append((known.id, name))
         elif guest.id != known.id:

@@ -18,7 +18,7 @@ from bot.services.core.rerating import rerate
 from bot.services.matches import lifecycle, same_game
 from bot.services.matches.confirming import overruled
 from bot.services.matches.views import MatchRef, event_of, find_match, find_open
-from bot.storage import matches, rulings
+from bot.storage import matches, pairings, rulings
 from bot.storage.matches import Match
 from bot.storage.players import Player
 
@@ -56,9 +56,9 @@ def _change_result(
     has_moved = (old.stands, old.moment, set(old.lineup.players)) != (True, new.moment, set(new.lineup.players))
     twins = same_game.twins(ctx, new) if new.stands and has_moved else []
     alike = [f"#{twin.number} has the same players at about that time." for twin in twins[:5]]
-    return ChangeResult(
-        done, reason=reason, notes=[("The match", [where]), ("Is it in already?", alike)], news=[("Its event", left)]
-    )
+    notes, pairing = [("The match", [where]), ("Is it in already?", alike)], pairings.of_match(ctx.db, old.id)
+    event_id = pairing.event_id if pairing else 0
+    return ChangeResult(done, reason=reason, notes=notes, news=[("Its event", left)], event_id=event_id)
 
 
 def _edit(

@@ -23,7 +23,7 @@ def settle(ctx: Context, entry: Entry) -> Entry | UnknownName:
             continue  # It is more likely a garbled list than a name, and is refused as nobody's.
         if typed not in entry.new_guests:
             name, alike = people.new_name(typed), guests.resembling(ctx, typed)[:MOST_ALIKE]
-            if alike or not entry.expects_guests:
+            if alike or not entry.expects_guests or "," in name:  # A comma may part two people.
                 held = proposals.hold(ctx, entry.model_copy(update={"asked_name": typed}))
                 return UnknownName(name, alike, entry.expects_guests, held)
             entry = entry.model_copy(update={"new_guests": (*entry.new_guests, typed)})

@@ -98,7 +98,9 @@ class MatchView:
 
     @property
     def needs_no_message(self) -> bool:
-        return self.is_one_line and self.is_round_up
+        """An organiser's entries get none while the round is up, since a run of them would bury it."""
+        is_players_own = self.match.reporter in self.match.lineup.players
+        return self.is_one_line and self.is_round_up and not (self.keeps_its_line and is_players_own)
 
     @property
     def offers_draws(self) -> bool:

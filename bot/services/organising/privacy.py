@@ -38,10 +38,12 @@ from bot.words import listed
 def _my_player(ctx: Context) -> Player:
     if people.me(ctx) is None:
         stored = [*players.guests(ctx.db, ctx.server.id), *players.proposed(ctx.db, ctx.server.id)]
-        if alike := [guest.name for guest in people.alike(ctx.person.name, stored)]:
+        if alike := people.alike(ctx.person.name, stored):
+            called = listed([guest.name for guest in alike], 3)
+            ways = "/player forget" if people.is_dropped(ctx, alike[0]) else "/player link or /player forget"
             raise Refusal(
-                f"Nothing here is linked to your account, but there is a guest called {listed(alike, 3)}. "
-                "If that is you, ask an organiser to /player link or /player forget it."
+                f"Nothing here is linked to your account, but there is a guest called {called}. "
+                f"If that is you, ask an organiser to {ways} it."
             )
         raise Refusal("This server's ladder stores nothing about you, so there is nothing to do.")
     return people.find(ctx, None)
@@ -139,6 +141,7 @@ class Forget(Change):
         held = [grant for grant in displays.grants(db, ctx.server.id) if grant.player_id in {r.id for r in records}]
         for grant in held:
             displays.remove_grant(db, ctx.server.id, grant)
+        records += _dropped_namesakes(ctx, records)
         _erase_mentions(ctx, records)
         matches.erase_online_ids(db, player.id)
         for record in records:
@@ -163,6 +166,17 @@ class Forget(Change):
             ),
         ]
         return ErasurePreview(player.id, _checksum(players.family(ctx.db, player.id)), consequences)
+
+
+def _dropped_namesakes(ctx: Context, records: list[Player]) -> list[Player]:
+    """Returns the proposed guests of cancelled reports who gave up their name to one of these records."""
+
+    def all_names(record: Player) -> set[str]:
+        return {names.key(record.name), *players.former_names(ctx.db, record.id)}
+
+    own = set[str]().union(*map(all_names, records))
+    others = (guest for guest in players.proposed(ctx.db, ctx.server.id) if guest not in records)
+    return [guest for guest in others if own & all_names(guest) and people.is_dropped(ctx, guest)]
 
 
 def _erase_mentions(ctx: Context, records: list[Player]) -> None:

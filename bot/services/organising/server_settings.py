@@ -17,7 +17,7 @@ from bot.services.core.rerating import rerate
 from bot.services.events import updates
 from bot.services.matches import lifecycle
 from bot.services.organising.publishing import SetBoard
-from bot.storage import displays, events, matches, messages, rulings
+from bot.storage import displays, matches, messages, rulings
 from bot.storage.messages import Message
 from bot.storage.servers import Server
 
@@ -45,8 +45,7 @@ def _move_to_zone(ctx: Context, zone: ZoneInfo) -> None:
 
 def _redraw_in_new_style(ctx: Context) -> None:
     lifecycle.touch_recent_messages(ctx)
-    for event in events.running(ctx.db, ctx.server.id):
-        updates.refresh(ctx, event.id)
+    updates.refresh_running(ctx)
 
 
 class ChangeServer(Change):

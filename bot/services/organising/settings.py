@@ -16,6 +16,7 @@ from bot.services.core.context import Context, LadderChoice
 from bot.services.core.log_entries import LogKind, log_entry, rules_of
 from bot.services.core.proposals import OnLadder
 from bot.services.core.rerating import rerate
+from bot.services.events import updates
 from bot.services.hosting import pages
 from bot.services.matches import confirming, lifecycle
 from bot.storage import displays, matches, messages, rulings, standings
@@ -134,6 +135,8 @@ class ChangeLadder(Change, OnLadder):
         whole_history = bool(self.rerate) or new.key != old.key or not has_matches
         if new != old or self.rerate:
             self._change_rules(ctx, ladder, new, whole_history)
+            if ctx.server.style.under(new) != ctx.server.style.under(old):
+                updates.refresh_running(ctx)
             changed["rules"] = {"new": rules_of(new), "old": rules_of(old), "all_history": whole_history}
         if not changed:
             raise Refusal(f"{ladder.name} has those settings already. /ladder settings alone shows them all.")

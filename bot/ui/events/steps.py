@@ -22,10 +22,13 @@ _LINES: dict[Step, str] = {
 
 
 def step_line(state: State, step: Step) -> str:
+    line = _usual_line(state, step)
+    return f"{line} The bracket stands as played, though a result was corrected." if updates.held_back(state) else line
+
+
+def _usual_line(state: State, step: Step) -> str:
     if step in ("next round", "end") and state.unplayed:
         return "Someone has left with a game open. Going on makes it a forfeit."
-    if updates.held_back(state):
-        return "A result was corrected after the bracket went on. An organiser can keep that, or **Play on from it**."
     if step == "end" and len(champions := steps.champions(state)) == 1:
         return f"{MEDALS[1]} {bold(short(state, *champions))} has won. **End** posts the podium."
     return _LINES[step]
@@ -50,7 +53,7 @@ def onward_buttons(state: State, step: Step) -> list[Button]:
     elif step == "forfeit":
         buttons.append(Button("Confirm forfeits", actions.NextRound(event_id), ButtonStyle.success))
     elif updates.held_back(state):
-        buttons.append(Button("Play on from it", actions.NextRound(event_id)))
+        buttons.append(Button("Replay from the correction", actions.NextRound(event_id)))
     elif steps.has_rounds_left(state):
         buttons.append(Button("Next round", actions.NextRound(event_id), _style(step == "next round")))
     label = "Call off" if step == "join" and not state.pairings else "End"
