@@ -36,7 +36,8 @@ def host(cli):
 
 
 async def next_round(club):
-    await club.env.bot.upkeep.make_round()
+    with club.env._bot_scope():  # simcord waits only for the tasks that it knows to be the bot's.
+        await club.env.bot.upkeep.make_round()
     await club.env.settle()
 
 

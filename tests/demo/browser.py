@@ -78,9 +78,16 @@ class Phone:
         await self.sees(then)
 
     async def pick_member(self, field, name):
-        await self._when_idle(self.form.get_by_role("combobox", name=field).click)
+        menu = self.form.get_by_role("combobox", name=field)
+        # The open list asks for its members a moment later, and drops a choice that is applied meanwhile.
+        async with self.page.expect_response(
+            lambda response: "browse_candidates" in (response.request.post_data or "")
+        ):
+            await self._when_idle(menu.click)
         await self._when_idle(self.form.get_by_role("option", name=name).click)
-        await self._when_idle(self.form.get_by_role("heading").first.click)  # Closes a list that takes several.
+        await self._when_idle(self.form.get_by_role("button", name="Apply").click)
+        await expect(menu).to_have_attribute("aria-expanded", "false", timeout=PATIENCE)
+        await expect(menu).to_contain_text(name, timeout=PATIENCE)
 
     async def tick(self, label):
         self.taps += 1
