@@ -23,7 +23,7 @@ from tests.standin import ORGANISER, StandIn
 async def void_oldest(discord: StandIn, server: int, number: int) -> float:
     preview = await discord.ask(server, ORGANISER, "fix void", match=number)
     await asyncio.sleep(1)
-    applied = expect("Void", await discord.press(preview, ORGANISER, "Apply"))
+    applied = expect("Done", await discord.press(preview, ORGANISER, "Apply"))
     await asyncio.sleep(1)  # The checkpoint that follows must not slow the next floor.
     return float(applied.answered_after)
 

@@ -20,7 +20,7 @@ async def _import(path: Path, data: bytes) -> tuple[float, float, int]:
         process = await discord.launch(path, **UNLIMITED)
         await discord.ask(1, ORGANISER, "export", what="matches")  # Starts a worker.
         preview = expect("Preview", await discord.ask(1, ORGANISER, "import", file=data))
-        applied = expect("Import batch 1", await discord.press(preview, ORGANISER, "Apply"))
+        applied = expect("/fix import batch:1", await discord.press(preview, ORGANISER, "Apply"))
         return preview.answered_after, applied.answered_after, peak_megabytes(process.pid)
 
 

@@ -34,10 +34,8 @@ async def _ask(discord: StandIn, name: str, answer: str, server: int, /, **value
 
 
 async def _apply(discord: StandIn, name: str, answer: str, server: int, /, **values: object) -> None:
-    expect(
-        answer,
-        await discord.press(await _ask(discord, name, "Preview", server, **values), organiser_of(server), "Apply"),
-    )
+    preview = await _ask(discord, name, "Preview", server, **values)
+    expect(answer, await discord.press(preview, organiser_of(server), "Apply"))
 
 
 async def _small_jobs(discord: StandIn) -> list[float]:
@@ -66,8 +64,8 @@ async def _each_kind(discord: StandIn) -> None:
     jobs: dict[str, tuple[Job, range]] = {
         "a preview of 1,950 fields of 64": (partial(ask, "import", "Preview", file=made_up_fields(1950)), EMPTY),
         "a preview of 1,000 seasons": (partial(ask, "import", "Preview", file=made_up_seasons(1000)), EMPTY),
-        "preview and Apply of 250,000 rows": (partial(apply, "import", "batch 1", file=made_up_file(250_000)), EMPTY),
-        "voiding the oldest of 500,000": (partial(apply, "fix void", "Void", match=1), FULL),
+        "preview and Apply of 250,000 rows": (partial(apply, "import", "batch:1", file=made_up_file(250_000)), EMPTY),
+        "voiding the oldest of 500,000": (partial(apply, "fix void", "Done", match=1), FULL),
         "forget, among 500,000": (partial(apply, "player forget", "Erased", player=f"P{FIRST_MEMBER}"), FULL),
         "a CSV of 500,000": (partial(ask, "export", "zipped", what="matches"), FULL),
         "an xlsx of 100,000": (partial(ask, "export", "ready", what="matches", format="xlsx"), TUNED),
