@@ -18,6 +18,11 @@ def ordinal(number: int) -> str:
     return f"{number}{suffix}"
 
 
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, this keeps later capitals, as in “With White”."""
+    return text[:1].upper() + text[1:]
+
+
 def shortened(text: str, room: int) -> str:
     return text if len(text) <= room else f"{text[: room - 1].rstrip()}…"
 

@@ -52,7 +52,7 @@ class Challenges(commands.Cog):
 
     @on_click(actions.ChallengeMember)
     async def challenge_member(self, call: Call, action: actions.ChallengeMember) -> None:
-        (member,) = await read_members(call.interaction, [f"<@{account}>" for account in call.chosen])
+        (member,) = await read_members(call.interaction, call.chosen)
         await _issue(call, member, action.ladder_id)
 
     @on_click(actions.IssueChallenge)

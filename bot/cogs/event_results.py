@@ -60,7 +60,7 @@ class EventResults(commands.Cog):
 
     @on_click(actions.SetPairing)
     async def set_pairing(self, call: Call, action: actions.SetPairing) -> None:
-        """A refusal mostly means that the card is out of date, so it is redrawn with it."""
+        """Enters a tapped result. A refusal mostly means that the card is stale, so it is shown on a fresh card."""
         try:
             entered = await call.write(results_card.enter, action.pairing_id, action.result)
         except Unavailable:

@@ -208,7 +208,7 @@ class EventButtons(commands.Cog):
 
     @on_click(actions.JoinWith)
     async def join_with(self, call: Call, action: actions.JoinWith) -> None:
-        members = await read_members(call.interaction, call.answers.mentions("members"))
+        members = await read_members(call.interaction, call.answers.chosen("members"))
         await _join(call, action.event_id, action.on_card, joining.Partners(members, call.answers.text("guests")))
 
     @on_click(actions.Leave)
@@ -257,7 +257,7 @@ class EventButtons(commands.Cog):
 
     @on_click(actions.AddTyped)
     async def add_typed(self, call: Call, action: actions.AddTyped) -> None:
-        members = await read_members(call.interaction, call.answers.mentions("members"))
+        members = await read_members(call.interaction, call.answers.chosen("members"))
         teams = await call.read(entering.teams_of, action.event_id, members, call.answers.text("guests"))
         await propose(call, AddEntrants(event=action.event_id, teams=teams, adds_guests=True), in_place=True)
 

@@ -163,8 +163,9 @@ async def read_finish(interaction: discord.Interaction, text: str, lowest_wins: 
     return Finished(playing, places, points, may_be_places)
 
 
-async def read_members(interaction: discord.Interaction, mentions: Sequence[str]) -> tuple[Who, ...]:
-    return tuple([await _who(interaction, mention) for mention in mentions])
+async def read_members(interaction: discord.Interaction, accounts: Sequence[int | str]) -> tuple[Who, ...]:
+    """Returns the members who were picked from a menu, as if each had been mentioned."""
+    return tuple([await _who(interaction, f"<@{account}>") for account in accounts])
 
 
 async def read_teams(interaction: discord.Interaction, text: str) -> tuple[tuple[Who, ...], ...]:

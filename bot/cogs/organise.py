@@ -7,11 +7,10 @@ from bot.cogs.events import create_event
 from bot.cogs.files import open_sheet, send_export
 from bot.errors import Refusal, quoted
 from bot.pairing import registry
-from bot.services.core.context import Context
 from bot.services.events.creating import CreateEvent, RepeatEvent
 from bot.services.events.loading import load_running
 from bot.services.imports import typed
-from bot.services.organising.overview import overview
+from bot.services.organising.overview import for_a_new_event, overview
 from bot.services.viewing.exporting import Wanted
 from bot.ui import actions, front_door
 from bot.ui.events.messages import controls
@@ -24,9 +23,7 @@ class Organise(commands.Cog):
 
     @on_click(actions.AskForEvent)
     async def ask_for_event(self, call: Call, action: actions.AskForEvent) -> None:
-        view = await call.read(overview, action.ladder_id)
-        await call.read(Context.ladder, view.ladder.id, in_play=True)  # It is refused before anyone fills the form in.
-        await call.responder.open(front_door.event_form(view.ladder.id, view.style))
+        await call.responder.open(front_door.event_form(*await call.read(for_a_new_event, action.ladder_id)))
 
     @on_click(actions.SubmitEvent)
     async def submit_event(self, call: Call, action: actions.SubmitEvent) -> None:
@@ -43,7 +40,7 @@ class Organise(commands.Cog):
 
     @on_click(actions.RunEvent)
     async def run_event(self, call: Call, action: actions.RunEvent) -> None:
-        """It is open to anyone, as the public card is. Each of its buttons checks who presses."""
+        """Shows an event's buttons to anyone, as its public card does. Each button checks who presses it."""
         await call.send(controls(await call.read(load_running, action.event_id or call.chosen[0])))
 
     @on_click(actions.NewSheet)

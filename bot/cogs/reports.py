@@ -175,11 +175,11 @@ class Reports(commands.Cog):
 
     @on_click(actions.SubmitReport)
     async def submit_form(self, call: Call, action: actions.SubmitReport) -> None:
-        answers, known = call.answers, [f"<@{action.opponent_account}>"] if action.opponent_account else []
+        answers, known = call.answers, [action.opponent_account] if action.opponent_account else []
         filled = report_form.FilledForm(
-            await read_members(call.interaction, [*known, *answers.mentions("opponents")]),
+            await read_members(call.interaction, [*known, *answers.chosen("opponents")]),
             answers.text("guests"),
-            await read_members(call.interaction, answers.mentions("partners")),
+            await read_members(call.interaction, answers.chosen("partners")),
             cast(Result, answers.text("result")),
             answers.text("score"),
         )

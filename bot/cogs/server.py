@@ -93,7 +93,7 @@ class SettingUp(commands.Cog):
             if not outcome.applied:
                 await conclude(call, outcome, in_place=True)
                 return
-        await call.update(setting_up.is_set_up(choices.zone, channel.name))
+        await call.update(setting_up.finished_card(choices.zone, channel.name))
 
 
 class Server(commands.GroupCog, group_name="server", group_description="Organisers: this server's settings"):

@@ -1,5 +1,6 @@
 """Who wins an event, and who goes up and down between its boxes. Whatever names one of them asks `honours`."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
@@ -24,8 +25,8 @@ class Honours(NamedTuple):
 
 
 def _sharing_a_rank(lines: Sequence[Line]) -> set[int]:
-    ranks = [line.rank for line in lines]
-    return {line.entrant for line in lines if ranks.count(line.rank) > 1}
+    sharing = Counter(line.rank for line in lines)
+    return {line.entrant for line in lines if sharing[line.rank] > 1}
 
 
 def _of_box(lines: Sequence[Line], left: Collection[int], *, can_rise: bool, can_drop: bool, medals: int) -> Honours:
@@ -43,7 +44,8 @@ def _of_box(lines: Sequence[Line], left: Collection[int], *, can_rise: bool, can
 
 def _without_crowds(box: Honours) -> Honours:
     """Takes the medal from a rank that too many share, as half the field does after one round."""
-    crowd = {entrant: rank for entrant, rank in box.medals.items() if [*box.medals.values()].count(rank) > MOST_SHARING}
+    sharing = Counter(box.medals.values())
+    crowd = {entrant: rank for entrant, rank in box.medals.items() if sharing[rank] > MOST_SHARING}
     return box._replace(medals={e: rank for e, rank in box.medals.items() if e not in crowd}, crowd=crowd)
 
 

@@ -3,6 +3,7 @@
 from bot.figures import plain, whole
 from bot.ratings.games import check_ratings
 from bot.ratings.steps import Working
+from bot.words import capitalised
 
 BANDS = (
     (1000, "beginner"),
@@ -30,7 +31,7 @@ def level(rating: float) -> Working:
     rows = [*((f"{start}+", name) for start, name in reversed(BANDS)), ("Below 1000", "newcomer")]
     return Working(
         f"The level of {plain(rating)}",
-        own[0].upper() + own[1:],
+        capitalised(own),
         [],
         "Strengths on the chess scale, not titles earned",
         [("Bands", [f"{start} {name}{' ←' if name == own else ''}" for start, name in rows])],

@@ -6,7 +6,7 @@ from datetime import date
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
-from bot.pairing.boards import Points, TieBreak
+from bot.pairing.boards import MOST_ROUNDS, Points, TieBreak
 from bot.pairing.snapshot import Entrant
 from bot.pairing.table import Ranking
 from bot.storage.meta import fresh_id
@@ -33,6 +33,14 @@ class Event(NamedTuple):
     batch_id: int | None = None  # The import that made it.
     ranking: Ranking = "played first"
     team_size: int = 1  # How many players Join enters together. It stays when the teams of that size leave.
+
+    @property
+    def last_round(self) -> int:
+        """The last round that it may have, whether or not a number of rounds was set."""
+        return self.rounds or MOST_ROUNDS
+
+    def round_name(self, number: int) -> str:
+        return f"{self.name}, round {number}"
 
 
 _COLUMNS = ", ".join(Event._fields)

@@ -77,7 +77,7 @@ def present(db: Connection, server_id: int) -> list[Player]:
 
 
 def count(db: Connection, server_id: int) -> int:
-    """Proposed guests are left out, so that no member can fill the server with them."""
+    """Counts a server's players. Proposed guests are left out, so that no member can use up its limit with them."""
     sql = "SELECT count(*) FROM players WHERE server_id = ? AND NOT is_proposed"
     return int(db.execute(sql, (server_id,)).fetchone()[0])
 

@@ -15,7 +15,7 @@ _LONGEST_LABEL = 45
 
 
 def form(title: str, action: Action, *fields: Field) -> ui.Modal:
-    """Discord allows up to five fields."""
+    """Returns a form whose answers go to `action`. Discord allows up to five fields."""
     modal = ui.Modal(title=title, custom_id=action.custom_id)
     for field in fields:
         modal.add_item(field)
@@ -36,7 +36,7 @@ def text_field(
     hint: str | None = None,
     required: bool = True,
 ) -> Field:
-    """With no `longest`, the field has several lines and takes Discord's 4,000 characters."""
+    """Returns a field to type in. With no `longest`, it has several lines and takes Discord's 4,000 characters."""
     style = discord.TextStyle.short if longest else discord.TextStyle.paragraph
     control: ui.TextInput[Any] = ui.TextInput(
         custom_id=key, style=style, placeholder=example, default=default, max_length=longest, required=required
@@ -83,9 +83,6 @@ class Answers:
 
     def chosen(self, key: str) -> list[str]:
         return self._fields.get(key, {}).get("values") or []
-
-    def mentions(self, key: str) -> list[str]:
-        return [f"<@{account}>" for account in self.chosen(key)]
 
     def file(self, key: str) -> discord.Attachment:
         # discord.py builds attachments only for a form that it keeps in memory, which a restart would lose.

@@ -14,7 +14,7 @@ from bot.words import counted, listed
 
 
 def front_door(ladder_id: int, *, is_open: bool = True, may_organise: bool = True) -> list[list[Button]]:
-    """Returns two rows of buttons. Everyone sees the same board, so it shows Organise to all."""
+    """Returns the buttons of the board and of /help. The board is public, so only /help can leave out Organise."""
     playing = [
         Button("Report", actions.OpenReport(ladder_id), ButtonStyle.success),
         Button("Challenge", actions.OpenChallenge(ladder_id)),

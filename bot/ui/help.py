@@ -7,6 +7,7 @@ from bot.ui import actions
 from bot.ui.cards import AMBER, Menu, Reply, Row, card
 from bot.ui.front_door import front_door
 from bot.ui.rating_help import TOPICS
+from bot.words import capitalised
 
 
 class Task(NamedTuple):
@@ -112,10 +113,6 @@ _TASKS = [
 ]
 
 
-def _capitalised(topic: str) -> str:
-    return topic[0].upper() + topic[1:]
-
-
 def _controls(is_organiser: bool) -> list[Row]:
     """Returns the board's buttons, and a menu whose values number the tasks and then the topics."""
     options = [(task.title, index) for index, task in enumerate(_TASKS) if is_organiser or not task.is_for_organisers]
@@ -128,7 +125,7 @@ def _page(title: str, paragraphs: list[str]) -> Reply:
 
 
 def rating_topic(topic: str) -> Reply:
-    return _page(_capitalised(topic), TOPICS[topic])
+    return _page(capitalised(topic), TOPICS[topic])
 
 
 def first_page(is_organiser: bool, privacy_url: str | None) -> Reply:
@@ -143,7 +140,7 @@ def first_page(is_organiser: bool, privacy_url: str | None) -> Reply:
 
 
 def chosen_page(index: int, is_organiser: bool) -> Reply:
-    title, paragraphs = [*((t.title, t.steps) for t in _TASKS), *((_capitalised(t), TOPICS[t]) for t in TOPICS)][index]
+    title, paragraphs = [*((t.title, t.steps) for t in _TASKS), *((capitalised(t), TOPICS[t]) for t in TOPICS)][index]
     return replace(_page(title, paragraphs), rows=_controls(is_organiser))
 
 

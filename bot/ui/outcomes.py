@@ -74,7 +74,7 @@ class ChangeReplies:
         return Reply(embed, [self.event_buttons()])
 
     def event_buttons(self) -> list[Button]:
-        """A notice about a running event pushes the event's own messages up, so it leads to their buttons."""
+        """Returns Next step for a notice about a running event, since the notice pushes the event's buttons up."""
         return [Button("Next step", actions.RunEvent(self.result.event_id))] if self.result.event_id else []
 
     def rating_sections(self) -> list[Section]:

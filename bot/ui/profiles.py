@@ -20,7 +20,7 @@ from bot.ui import actions, tables
 from bot.ui.cards import Reply, card, footer_of, pager
 from bot.ui.challenges import stake_lines
 from bot.ui.text import bold, escape
-from bot.words import MEDALS, counted, listed, ordinal
+from bot.words import MEDALS, capitalised, counted, listed, ordinal
 
 _LETTERS = {1.0: "W", 0.5: "D", 0.0: "L"}
 _MARKS = {1.0: "🟢", 0.5: "⚪", 0.0: "🔴"}
@@ -56,11 +56,7 @@ def _headline(view: Profile) -> str:
 
 def _detail_lines(details: SidesAndPoints, style: Style) -> list[str]:
     records = zip(style.sides, (details.at_home, details.away), strict=True) if style.shows_sides else ()
-    lines = [
-        f"{side.phrase[0].upper()}{side.phrase[1:]}: **{tables.record(*record)}**"
-        for side, record in records
-        if any(record)
-    ]
+    lines = [f"{capitalised(side.phrase)}: **{tables.record(*record)}**" for side, record in records if any(record)]
     if details.points:
         lines.append(f"Points: **{plain(details.points[0])}** for, **{plain(details.points[1])}** against")
     return lines

@@ -10,7 +10,7 @@ from discord import ButtonStyle
 from bot.formats import times
 from bot.ladder.styles import KINDS, ClubKind
 from bot.ui import actions
-from bot.ui.cards import GREEN, Button, ChannelMenu, Menu, Option, Reply, card
+from bot.ui.cards import GREEN, Button, ChannelMenu, Menu, Option, Reply, Row, card
 from bot.ui.forms import file_field, form, text_field
 from bot.ui.text import bold
 
@@ -70,7 +70,7 @@ def welcome() -> Reply:
 
 
 def _zone_options(chosen: str, now: int) -> list[Option]:
-    """Each zone shows its time of day, which is the quickest way to know one's own."""
+    """Returns the menu's zones, each with its time of day, which is the quickest way to know one's own."""
     zones = _USUAL_ZONES if chosen in _USUAL_ZONES else {chosen: chosen} | _USUAL_ZONES
     options = [
         Option(cities, times.zone_number(zone), f"{times.local(now, ZoneInfo(zone)):%H:%M} now")
@@ -88,7 +88,7 @@ def set_up_card(choices: Choices, channel_name: str | None, now: int) -> Reply:
         if channel_name
         else "The board needs a channel that I can see.",
     ]
-    rows: list[list[Button | Menu | ChannelMenu]] = [
+    rows: list[Row] = [
         [Menu("Kind of club", actions.ChooseKind(*choices.numbers), kinds)],
         [Menu("Time zone", actions.ChooseZone(*choices.numbers), _zone_options(choices.zone, now))],
         [ChannelMenu("Another channel", actions.ChooseChannel(*choices.numbers), has_threads=False)],
@@ -102,7 +102,7 @@ def city_form(choices: Choices) -> discord.ui.Modal:
     return form("Time zone", actions.TypeZone(*choices.numbers), field)
 
 
-def is_set_up(zone: str, channel_name: str) -> Reply:
+def finished_card(zone: str, channel_name: str) -> Reply:
     lines = [
         f"Time zone: {bold(zone)}",
         f"The board is in {bold(f'#{channel_name}')}. Pin it, so that players always find it.",

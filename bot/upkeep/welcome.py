@@ -18,7 +18,7 @@ JUST_ADDED = timedelta(minutes=5)
 
 
 class Greeter:
-    """Stores nothing, since a server that never uses the bot must leave no file on the host."""
+    """Posts the welcome. It stores nothing, since a server that never uses the bot must leave no file on the host."""
 
     def __init__(self, poster: Poster, database: Database) -> None:
         self._poster, self._database = poster, database

@@ -13,7 +13,7 @@ from bot.formats.files.tournament import Tournament
 from bot.formats.lineups import Sides
 from bot.ladder.facts import Reset
 from bot.ratings.system import System
-from bot.words import counted, listed
+from bot.words import capitalised, counted, listed
 
 MAX_FILE_BYTES = 50 << 20
 MAX_ROWS = 250_000
@@ -211,8 +211,7 @@ class Reading:
             by_cause.setdefault(cause, []).append(number)
         lines = [f"I cannot read {how_many}. Mend the file, or go on?"]
         for cause in list(by_cause)[:5]:
-            where = self.named(by_cause[cause])
-            lines.append(f"{where[0].upper()}{where[1:]}: {cause}")
+            lines.append(f"{capitalised(self.named(by_cause[cause]))}: {cause}")
         raise Asking([Question("Unreadable rows", "\n".join(lines), "unreadable", tuple(choices))])
 
     def close(self) -> None:

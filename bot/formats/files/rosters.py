@@ -27,7 +27,7 @@ def rating_row(name: str, text: str) -> RatingRow:
 
 
 def listed_rating(name: str, text: str) -> RatingRow:
-    """In a club's list, one digit, a separator and three more is a thousand and some."""
+    """Reads a rating from a club's list, where “1,650” and “1.650” both mean 1650."""
     return rating_row(name, re.sub(r"^([0-9])[.,'’\s]([0-9]{3})(?![0-9])", r"\1\2", text))
 
 

@@ -103,9 +103,10 @@ def _perform(ctx: Context, change: Change) -> ChangeOutcome:
         ("Listed again", ctx.notes.texts("unretired player")),
         ("Events", sorted(ctx.notes.texts("ended event"))),
     ]
-    running = [event.id for event in events.running(ctx.db, ctx.server.id) if event.id in (done.event_id, about)]
+    candidates = events.running(ctx.db, ctx.server.id) if done.event_id or about else []
+    running = next((event.id for event in candidates if event.id in (done.event_id, about)), 0)
     return ChangeOutcome(
-        replace(done, reason=reason, notes=notes, news=news, event_id=running[0] if running else 0),
+        replace(done, reason=reason, notes=notes, news=news, event_id=running),
         log_entries.sentence(ctx, done.log_entry),
         promise.digest(done.log_entry, done.terms),
         ctx.effects,
@@ -114,7 +115,7 @@ def _perform(ctx: Context, change: Change) -> ChangeOutcome:
 
 
 def _checksum(note: Section) -> str:
-    """Is stored with a preview's promise, so that Apply shows only the notes that have changed since."""
+    """Returns a note's checksum. A preview stores these after its promise, so that Apply repeats no note."""
     heading, lines = note
     return str(crc32(ascii([heading, *lines]).encode()))
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.errors import Refusal, check_range
 from bot.figures import plain
 from bot.pairing import registry
-from bot.pairing.boards import MOST_ROUNDS, Board, Ending, bye, duel
+from bot.pairing.boards import Board, Ending, bye, duel
 from bot.services.core.changes import ChangeResult
 from bot.services.core.context import Context, Who
 from bot.services.core.log_entries import LogKind, log_entry
@@ -83,7 +83,7 @@ def _round_for(state: State, both: Sequence[int]) -> int:
 def _pair_in_a_round(ctx: Context, state: State, white: int, black: int) -> tuple[int, list[str]]:
     """Returns the round in which they meet, and what else has changed."""
     number = _round_for(state, (white, black))
-    if number > (state.event.rounds or MOST_ROUNDS):
+    if number > state.event.last_round:
         raise Refusal(f"{state.event.name} has no round left in which they could meet.")
     return number, _put_in_round(ctx, state, duel(number, white, black))
 
@@ -142,7 +142,7 @@ class GiveBye(OnEvent):
                 f"Only {', '.join(others)} and {final} have byes to give. Enter a forfeit with /event result."
             )
         number = event.posted + 1 if self.round is None else self.round
-        last = event.rounds or MOST_ROUNDS if event.status == "running" else event.posted
+        last = event.last_round if event.status == "running" else event.posted
         check_range("The round", number, 1, last)
         details = {"event": event.name, "round": number, "entrants": [state.ids(entrant)]}
         knock_on = []

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from bot.errors import Refusal
-from bot.pairing.boards import MOST_ROUNDS, Board, NoLegalPairing
+from bot.pairing.boards import Board, NoLegalPairing
 from bot.pairing.snapshot import Entrant, NextRound, Snapshot
 from bot.services.core import costs
 from bot.services.core.context import Context
@@ -72,7 +72,7 @@ def _check_can_go_on(state: State) -> None:
     event = state.event
     if state.format.waits_for_results:
         check_all_decided(state, "go on")
-    if event.posted >= (event.rounds or MOST_ROUNDS):
+    if event.posted >= event.last_round:
         raise Impasse(f"{event.name} has had its {counted(event.posted, 'round')}.", event.id, "end")
     if len(state.present) < (fewest := state.format.fewest_entrants):
         needed = "two" if fewest == 2 else fewest

@@ -2,7 +2,6 @@
 
 from typing import Literal
 
-from bot.pairing.boards import MOST_ROUNDS
 from bot.services.events import leavers
 from bot.services.events.state import State
 
@@ -10,7 +9,7 @@ Step = Literal["join", "play", "confirm", "next round", "forfeit", "end"]
 
 
 def has_rounds_left(state: State) -> bool:
-    return not state.format.is_drawn_whole and state.event.posted < (state.event.rounds or MOST_ROUNDS)
+    return not state.format.is_drawn_whole and state.event.posted < state.event.last_round
 
 
 def next_step(state: State) -> Step:

@@ -117,15 +117,19 @@ class Listed(NamedTuple):
     otherwise: str  # What to say if there are none.
 
 
+def _listed(state: State, event: Event) -> Listed:
+    """Returns an event's line of the list. `event` is the one from `known_events`, whose name is unique."""
+    if event.status != "ended":
+        return Listed(event, len(state.entrants), [], "running")
+    winners = list(map(state.name, state.winners()))
+    return Listed(event, len(state.entrants), winners, "" if winners else no_winner(state))
+
+
 def listing(ctx: Context, number: int) -> tuple[Page, list[Listed]]:
     """Returns a page of /event list."""
     known = known_events(ctx)
-    page, found = page_of(number, len(known), LISTED_EVENTS), []
-    for event in known[page.offset : page.offset + LISTED_EVENTS]:
-        state, has_ended = load(ctx, event.id), event.status == "ended"
-        winners = list(map(state.name, state.winners())) if has_ended else []
-        found.append(Listed(event, len(state.entrants), winners, no_winner(state) if has_ended else "running"))
-    return page, found
+    page = page_of(number, len(known), LISTED_EVENTS)
+    return page, [_listed(load(ctx, event.id), event) for event in known[page.offset : page.offset + LISTED_EVENTS]]
 
 
 class News(NamedTuple):

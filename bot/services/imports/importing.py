@@ -44,7 +44,7 @@ class ImportResult(ChangeResult):
     top: Sequence[Row] = ()
     has_repeats: bool = False
     repeats: Sequence[PickedRepeat] = ()  # The repeats that the organiser can choose to count, one by one.
-    counted_repeats: tuple[tuple[int, int], ...] = ()
+    counted_repeats: tuple[tuple[int, int], ...] = ()  # Rows that count, each with the match that it looks like.
     has_guests: bool = False
     night: Night | None = None
 
@@ -83,9 +83,9 @@ class Import(Change, OnLadder):
         return self.keep_repeats and (self.is_sheet or not repeat.is_sure)
 
     def make(self, ctx: Context) -> ChangeResult:
-        ladder, is_sheet = ctx.ladder(self.ladder, in_play=True), self.is_sheet
+        ladder = ctx.ladder(self.ladder, in_play=True)
         nothing = ImportResult(
-            log_entry(LogKind.IMPORT_NOTHING, ladder=ladder.name), is_sheet=is_sheet, hints=self.hints
+            log_entry(LogKind.IMPORT_NOTHING, ladder=ladder.name), is_sheet=self.is_sheet, hints=self.hints
         )
         try:
             plan, event_games = self.plan(ctx, ladder)
@@ -101,12 +101,12 @@ class Import(Change, OnLadder):
             raise Refusal("There are no games or ratings in that. Put one on each row, with its result.")
         found = replace(
             nothing,
-            hints=self.hints if is_sheet else reading.hints,
+            hints=self.hints if self.is_sheet else reading.hints,
             notes=account.account(ctx, plan, taken_up),
             offers=[*account.offer_of_names(ctx, plan), *reading.offers],
             counted_repeats=tuple(cleared.others) if self.is_sheet else (),
-            has_repeats=bool(plan.doubts) or (is_sheet and plan.has_repeats),
-            repeats=account.repeats_to_pick(plan, plan.repeats if is_sheet else plan.doubts),
+            has_repeats=bool(plan.doubts) or (self.is_sheet and plan.has_repeats),
+            repeats=account.repeats_to_pick(plan, plan.repeats if self.is_sheet else plan.doubts),
         )
         has_facts = plan.games or plan.rulings or plan.members or has_event_news
         if not (has_facts or plan.guests):
@@ -114,9 +114,9 @@ class Import(Change, OnLadder):
         batch, numbers = _save(ctx, plan, cleared)
         event_notes = [event_games.save(ctx, batch.id, taken_up | numbers)] if event_games else []
         event_notes.append(event_sheets.about_friendlies(ctx, plan, event_games))
-        is_on_rounds = is_sheet and event_games and event_games.are_in_sight(ctx, plan)
+        is_on_rounds = self.is_sheet and event_games and event_games.are_in_sight(ctx, plan)
         done = log_entry(
-            LogKind.SHEET if is_sheet else LogKind.IMPORT,
+            LogKind.SHEET if self.is_sheet else LogKind.IMPORT,
             new_batch=batch.number,
             ladder=ladder.name,
             new_facts=account.contents(plan),
@@ -128,7 +128,7 @@ class Import(Change, OnLadder):
             is_public=bool(has_facts) and not is_on_rounds,
             notes=[*event_notes, *found.notes],
             reminders=[("To undo it later", [f"/fix import batch:{batch.number}"] if has_facts else [])],
-            top=[] if is_sheet else leaderboards.top(ctx, ladder, 10),
+            top=[] if self.is_sheet else leaderboards.top(ctx, ladder, 10),
             terms=plan.terms(),
             event_id=event_games.state.event.id if event_games else 0,
             has_guests=bool(plan.guests),

@@ -111,7 +111,7 @@ class EventBoard(NamedTuple):
 
     @property
     def name(self) -> str:
-        return f"{self.roster.event.name}, round {self.pairing.round}"
+        return self.roster.event.round_name(self.pairing.round)
 
     @property
     def is_closed(self) -> bool:

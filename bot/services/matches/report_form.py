@@ -33,7 +33,7 @@ class FilledForm(NamedTuple):
 
 
 def blank(ctx: Context, choice: LadderChoice) -> BlankForm:
-    """Refuses now, before anyone has filled the form in."""
+    """Returns what the empty form needs. Refuses an archived ladder or a suspended caller, so nobody types in vain."""
     ladder = ctx.ladder(choice, in_play=True)
     people.check_caller(ctx)
     return BlankForm(ladder.id, ctx.style(ladder))

@@ -22,7 +22,7 @@ _ORGANISERS_ONLY = "enter an event's results; a player presses My game"
 
 
 class ResultsPage(NamedTuple):
-    """Decided games keep their rows, so that a second tap cannot land on another game."""
+    """One page of the card. Decided games keep their rows, so that a second tap cannot land on another game."""
 
     state: State
     games: list[Pairing]

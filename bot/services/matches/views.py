@@ -25,7 +25,6 @@ from bot.storage import events, matches, messages, pairings, round_pages, ruling
 from bot.storage.events import Event
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
-from bot.storage.pairings import Pairing
 from bot.storage.players import Player
 from bot.storage.standings import Place, Row
 
@@ -76,7 +75,6 @@ class MatchView:
     corrections: Sequence[LogLine] = ()
     event: str | None = None  # The event and the round whose game it is.
     allows_draws: bool = True  # It is not the game of an event that needs a winner.
-    is_on_a_round: bool = False  # It was entered as an event's game, so its public message is short.
     is_round_up: bool = False  # The message of its round shows it, at least while it is among the newest results.
     keeps_its_line: bool = True  # A message that it has stays once it counts.
     focus: int | None = None  # The one player whose working is shown.
@@ -92,13 +90,21 @@ class MatchView:
         return self.players[player].name
 
     @property
+    def is_on_a_round(self) -> bool:
+        """Whether it was entered as an event's game, so that its public message is short."""
+        return self.event is not None and bool(self.match.is_for_round)
+
+    @property
     def is_one_line(self) -> bool:
         """Whether it is an event's counted game, of which the channel gets one line at most."""
         return self.is_on_a_round and self.match.status == "counted"
 
     @property
     def needs_no_message(self) -> bool:
-        """An organiser's entries get none while the round is up, since a run of them would bury it."""
+        """Whether the round's message stands in for the match's own.
+
+        While the round is up, it always does for other people's games that an organiser enters: those come in runs.
+        """
         is_players_own = self.match.reporter in self.match.lineup.players
         return self.is_one_line and self.is_round_up and not (self.keeps_its_line and is_players_own)
 
@@ -142,25 +148,18 @@ def find_open(ctx: Context, which: int | MatchRef) -> Match:
     return match
 
 
-class _EventGame(NamedTuple):
-    event: Event
-    pairing: Pairing
-
-    @property
-    def name(self) -> str:
-        return f"{self.event.name}, round {self.pairing.round}"
-
-
-def _event_game(ctx: Context, match: Match) -> _EventGame | None:
+def _event_round(ctx: Context, match: Match) -> tuple[Event, int] | None:
     pairing = pairings.of_match(ctx.db, match.id)
     event = pairing and events.get(ctx.db, ctx.server.id, pairing.event_id)
-    return _EventGame(event, pairing) if pairing and event else None
+    return (event, pairing.round) if pairing and event else None
 
 
 def event_of(ctx: Context, match: Match) -> str | None:
     """Returns the name of the event and the round whose game the match is, or None."""
-    game = _event_game(ctx, match)
-    return game.name if game else None
+    if found := _event_round(ctx, match):
+        event, number = found
+        return event.round_name(number)
+    return None
 
 
 def _was_at_issue(ctx: Context, match: Match) -> bool:
@@ -179,14 +178,12 @@ def view_of(ctx: Context, match: Match) -> MatchView:
     ladder = ctx.ladder(match.ladder_id)
     style, offers = ctx.server.style.under(system), guests.link_offers(ctx, playing)
     view = MatchView(match, ladder, system, style, ctx.server.zone, known, breakdowns, offers)
-    if game := _event_game(ctx, match):
-        view.event, view.allows_draws = game.name, registry.named(game.event.format).allows_draws
-        view.is_on_a_round = bool(match.is_for_round)
+    if found := _event_round(ctx, match):
+        event, number = found
+        view.event, view.allows_draws = event.round_name(number), registry.named(event.format).allows_draws
         if view.is_one_line:
-            view.is_round_up = round_pages.is_round_up(ctx.db, game.event.id, game.pairing.round)
-            view.keeps_its_line = _was_at_issue(ctx, match) or not pages.keeps_result(
-                ctx, game.event, game.pairing.round
-            )
+            view.is_round_up = round_pages.is_round_up(ctx.db, event.id, number)
+            view.keeps_its_line = _was_at_issue(ctx, match) or not pages.keeps_result(ctx, event, number)
     return view
 
 

@@ -11,6 +11,7 @@ from bot.storage.events import Event
 from bot.storage.ladders import Ladder
 
 MOST_EVENTS = 4  # Their buttons and one more fill a row, or the rows of a message.
+_ORGANISERS_ONLY = "use Organise"
 
 
 class Overview(NamedTuple):
@@ -23,8 +24,8 @@ class Overview(NamedTuple):
 
 
 def overview(ctx: Context, choice: LadderChoice) -> Overview:
-    """Lists the events of every ladder, since a club may have only one board."""
-    ctx.require_organiser("use Organise")
+    """Returns what the Organise card shows. It has every ladder's events, since a club may have only one board."""
+    ctx.require_organiser(_ORGANISERS_ONLY)
     ladder, open_ladders = ctx.ladder(choice), {ladder.id for ladder in ctx.ladders if not ladder.archived}
     known = [event for event in events.of_server(ctx.db, ctx.server.id) if event.ladder_id in open_ladders]
     running = [event for event in known if event.status == "running"]
@@ -35,3 +36,10 @@ def overview(ctx: Context, choice: LadderChoice) -> Overview:
     printable = [event for event in (*running, *ended[:1]) if event.posted]
     open_reports = len(matches.open_reports(ctx.db, ctx.server.id))
     return Overview(ladder, ctx.style(ladder), running, ended[:MOST_EVENTS], printable[:MOST_EVENTS], open_reports)
+
+
+def for_a_new_event(ctx: Context, choice: LadderChoice) -> tuple[int, Style]:
+    """Returns the ladder's id and style for the New event form. Refuses an archived one, so nobody types in vain."""
+    ctx.require_organiser(_ORGANISERS_ONLY)
+    ladder = ctx.ladder(choice, in_play=True)
+    return ladder.id, ctx.style(ladder)

@@ -9,7 +9,7 @@ from bot.services.events import documents
 from bot.services.events.ending import Podium
 from bot.services.events.pages import MOST_GAMES_OF_A_DRAW
 from bot.services.events.state import State
-from bot.services.events.steps import next_step
+from bot.services.events.steps import Step, next_step
 from bot.services.events.views import PageView
 from bot.services.events.wording import no_winner, podium_lines
 from bot.storage.pairings import Pairing
@@ -27,12 +27,12 @@ def _names(state: State, entrants: list[int], most: int = MOST_NAMED) -> str:
     return escape(listed([short(state, entrant) for entrant in entrants], most))
 
 
-def _progress(state: State) -> list[str]:
+def _progress(state: State, step: Step) -> list[str]:
     event, left = state.event, sum(not pairing.ending for pairing in state.posted)
     if not event.posted:
-        return [step_line(state, "join")]
+        return [step_line(state, step)]
     stage = "" if state.format.is_drawn_whole else f"Round {event.posted}: "
-    lines = [f"{stage}{counted(left, 'game')} to go." if left else step_line(state, next_step(state))]
+    lines = [f"{stage}{counted(left, 'game')} to go." if left else step_line(state, step)]
     if state.format.has_boxes or not state.format.ranks_by_points:
         return lines
     placed = state.format.turned_up(state.boards)
@@ -59,23 +59,27 @@ def event_card(state: State) -> Reply:
         (counted(len(state.present), "entrant"), [_names(state, state.present) or "Nobody yet."]),
         ("Left", [_names(state, state.left, 10)] if state.left else []),
     ]
-    rows = step_rows(state, next_step(state), on_card=True)
-    return Reply(card(describe(event), lines + _progress(state), fields, footer=footer), rows)
+    step = next_step(state)
+    embed = card(describe(event), lines + _progress(state, step), fields, footer=footer)
+    return Reply(embed, step_rows(state, step, on_card=True))
 
 
 def controls(state: State) -> Reply:
-    """The card for one person, when the event's messages are far up the channel or in another."""
+    """Returns a private copy of the event's card, for when its messages are far up the channel or in another."""
     return replace(event_card(state), rows=step_rows(state, next_step(state)), private=True)
 
 
+def _part_of_a_draw(games: list[Pairing]) -> list[Pairing]:
+    """Returns what is shown of a long draw: its newest results, and the next games or else the last ones."""
+    newest = sorted((game for game in games if game.game), key=lambda game: game.match_id or 0)[-MOST_RESULTS_SHOWN:]
+    coming = [game for game in games if not game.ending and game not in newest]
+    others = coming[: MOST_GAMES_OF_A_DRAW - len(newest)] if coming else games[-MOST_GAMES_OF_A_DRAW:]
+    return sorted({*newest, *others}, key=lambda game: game.position)
+
+
 def _draw_lines(state: State, games: list[Pairing]) -> list[str]:
-    """Lists a whole draw by box or by round. Of a long one, it shows the newest results and the next games."""
-    shown = games
-    if len(games) > MOST_GAMES_OF_A_DRAW:
-        newest = sorted((g for g in games if g.game), key=lambda g: g.match_id or 0)[-MOST_RESULTS_SHOWN:]
-        coming = [game for game in games if not game.ending and game not in newest]
-        shown = [*newest, *coming][:MOST_GAMES_OF_A_DRAW] if coming else games[-MOST_GAMES_OF_A_DRAW:]
-        shown = sorted({*shown, *newest}, key=lambda game: game.position)
+    """Lists a whole draw by box or by round."""
+    shown = _part_of_a_draw(games) if len(games) > MOST_GAMES_OF_A_DRAW else games
 
     def heading(game: Pairing) -> tuple[int, int]:
         box = state.box_of(game)

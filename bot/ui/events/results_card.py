@@ -2,6 +2,7 @@
 
 from discord import ButtonStyle
 
+from bot.ratings.games import Result
 from bot.services.events.state import State
 from bot.services.events.steps import next_step
 from bot.services.matches.results_card import ResultsPage
@@ -16,16 +17,23 @@ from bot.words import counted, side_name
 _ON_A_BUTTON = 20
 
 
+def _style(game: Pairing, result: Result) -> ButtonStyle:
+    """Returns green for the result that stands, and blue for one that waits for confirmation."""
+    if result == game.ending:
+        return ButtonStyle.success
+    return ButtonStyle.primary if game.game and result == game.game.ending else ButtonStyle.secondary
+
+
 def _row(state: State, game: Pairing) -> list[Button]:
-    """The result that stands is green, and one that waits for confirmation is blue."""
+    """Returns a game's result buttons. A game that was drawn has Draw even where the club offers none."""
     first, second = (side_name(state.names(*side), _ON_A_BUTTON) for side in game.sides)
     if first == second:  # Their names differ only where they were cut.
         first, second = "First-named", "Second-named"
     labels = results.named_results(first, second, f"Draw ({game.board})")
-    styles = {game.game and game.game.ending: ButtonStyle.primary, game.ending: ButtonStyle.success}
+    is_drawn = "draw" in (game.ending, game.game and game.game.ending)
     return [
-        Button(label, actions.SetPairing(game.event_id, game.id, result), styles.get(result, ButtonStyle.secondary))
-        for result, label in results.offered(labels, state.offers_draws or "draw" in styles).items()
+        Button(label, actions.SetPairing(game.event_id, game.id, result), _style(game, result))
+        for result, label in results.offered(labels, state.offers_draws or is_drawn).items()
     ]
 
 

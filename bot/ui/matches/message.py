@@ -124,7 +124,7 @@ def _heading(view: MatchView) -> list[str]:
 
 
 def _first_side(view: MatchView) -> str | None:
-    """Says who had White or home. An event gives that to someone even where it means nothing, and is then silent."""
+    """Says who had White or home. In a club with no sides, an event's game may still have one stored, and hides it."""
     lineup = view.match.lineup
     if lineup.home is None or (view.event and not view.style.shows_sides):
         return None

@@ -44,7 +44,7 @@ def before_entering(question: Question) -> Reply:
 
 
 def _name_question(question: UnknownName) -> Reply:
-    """The name may well be a slip, so this looks like a refusal with ways out."""
+    """Asks who an unknown name is. The name may well be a slip, so the card is red, like a refusal."""
     line = f"Nobody here is called {quoted(question.name)}."
     if question.alike:
         line += f" Did you mean {' or '.join(player.name for player in question.alike)}?"
@@ -117,13 +117,13 @@ def dispute_question(view: MatchView, own_side: int) -> Reply:
     match = view.match
     where = match.number, match.tag
     lines = [f"#{match.number} says: {bold(sentence(view, 300))}"]
-    versions = []
+    answers = []
     if len(match.lineup.sides) == 2:
         first_seat = match.lineup.players.index(match.lineup.sides[own_side][0])
         reported = OWN_RESULTS[RESULTS[match.lineup.shape.seats[first_seat].outcome]]
-        versions = result_buttons(view.offers_draws, lambda result: actions.SayResult(*where, result))
-        versions = [button for button in versions if button.label != reported]
-        versions.append(Button("Another score", actions.AskScore(*where)))
+        answers = result_buttons(view.offers_draws, lambda result: actions.SayResult(*where, result))
+        answers = [button for button in answers if button.label != reported]
+        answers.append(Button("Another score", actions.AskScore(*where)))
     else:
         lines.append("For another order or other players, `/report-group` it and press **Same game**.")
     lines.append("If the reporter accepts your answer, it counts. Otherwise an organiser decides.")
@@ -132,7 +132,7 @@ def dispute_question(view: MatchView, own_side: int) -> Reply:
         Button("Ask an organiser", actions.AskOrganisers(*where)),
         Button(f"It was right: {on_a_button(view)}", actions.WithdrawDispute(*where, match.version)),
     ]
-    return Reply(card("What really happened?", lines, colour=AMBER), [versions, others], private=True)
+    return Reply(card("What really happened?", lines, colour=AMBER), [answers, others], private=True)
 
 
 def score_form(number: int, tag: int) -> discord.ui.Modal:

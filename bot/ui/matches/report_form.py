@@ -12,7 +12,7 @@ _TITLE = "Report a game"
 
 
 def blank_form(blank: BlankForm, opponent: Person | None = None) -> discord.ui.Modal:
-    """`opponent` comes from a member's context menu. The form then asks only for any partner of theirs."""
+    """Returns the report form. Given the `opponent` of a context menu, it asks only for any partner of theirs."""
     most, labels = blank.style.most_partners, results.offered(results.OWN_RESULTS, blank.style.offers_draws)
     score = score_field("Score, yours first (optional)", required=False)
     partners = [member_field("partners", "Your partner or team (optional)", most=most)] if most else []

@@ -61,7 +61,7 @@ def _version_line(view: MatchView, said: Correction) -> str:
 
 
 def _why_held(view: MatchView) -> str | None:
-    """Returns None if the cause has passed since the report was held."""
+    """Says why a report waits for an organiser, or returns None if the cause has passed since it was held."""
     if any(player.suspended_until for player in view.players.values()):
         return "a player in it is suspended"
     if new := [player.id for player in view.players.values() if player.is_proposed]:
