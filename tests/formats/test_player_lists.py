@@ -28,6 +28,11 @@ def read(text):
         "Ann 1650, Bob 950\nCy,,",
         "•Ann 1650\n-Bob 950\n– Cy",
         "Ann, 1650, Bob, 950, Cy, unrated",
+        "#1 - Ann 1650\n#2 - Bob 950\n#3: Cy",
+        "#1, Ann, 1650\n#2, Bob, 950\n#3, Cy",
+        "- 1. Ann 1650\n- 2. Bob 950\n* 3. Cy",
+        "1. Ann 1650\n2 Bob 950\n3. Cy",
+        "#1 Ann 1650, #2 Bob 950, #3 Cy",
     ],
 )
 def test_a_list_reads_the_same_however_it_is_written(text):
@@ -48,6 +53,12 @@ def test_a_list_reads_the_same_however_it_is_written(text):
         ("Ann, Bob, Cy\nDi, Eve\nFay", dict.fromkeys(["Ann", "Bob", "Cy", "Di", "Eve", "Fay"])),
         ("1. 2Pac 1500\n2. Bob", {"2Pac": 1500, "Bob": None}),
         ("1.650 Ann\n1.500 Bob", {"Ann": 1650, "Bob": 1500}),
+        ("1. 50 Cent\n2. Bob", dict.fromkeys(["50 Cent", "Bob"])),
+        ("**Ann** 1650\n#1500 Bob", {"**Ann**": 1650, "#1500 Bob": None}),
+        (
+            "Lee, Ann\nKim, Bo\nSmith, John, Jr.\nFay\nGus",
+            dict.fromkeys(["Lee, Ann", "Kim, Bo", "Smith, John, Jr.", "Fay", "Gus"]),
+        ),
         ("Ann, Unruh", dict.fromkeys(["Ann", "Unruh"])),
     ],
 )
@@ -55,7 +66,12 @@ def test_commas_and_numbers_are_read_by_the_whole_list(text, players):
     assert read(text) == players
 
 
-@pytest.mark.parametrize("line", ["Ann, 1650, U12", "Ann\tU12\t1650", "1650", "x " * 1900])
+@pytest.mark.parametrize("line", ["Ann, 1650, U12", "Ann Lee 1650, GER", "Ann\tU12\t1650", "1650", "x " * 1900])
 def test_a_line_that_is_no_name_and_rating_is_refused_by_its_number(line):
     with pytest.raises(Refusal, match="Line 2"):
         read(f"Bob\n{line}\nCy")
+
+
+def test_a_remark_after_one_rating_is_refused_and_splits_no_other_name():
+    with pytest.raises(Refusal, match=r"Line 2.*more than a name and a rating"):
+        read("Lee, Ann 1650\nKim, Bo 1500, captain\nPark, Jo 1400")

@@ -3,6 +3,7 @@
 import re
 from datetime import date
 from itertools import pairwise
+from typing import NamedTuple
 
 from bot.errors import Refusal, quoted
 from bot.formats.files.questions import Hints
@@ -12,7 +13,8 @@ from bot.ladder import names
 
 _GAP = r"[\s,;:|=–—-]"
 _RATING = r"[1-9](?:[.,'’][0-9]{3}|[0-9]{2,3}(?:[.,][0-9]{1,2})?)"
-_MARKER = re.compile(r"^(?:[-–—•*]\s*|#[0-9]{1,3}[.):]?\s*|[0-9]{1,3}[.)](?:\s+|(?=\D)))")  # A bullet, or "1."
+_BULLET = re.compile(r"^(?:[-–—•]|\*\s)\s*")
+_PLACE = re.compile(rf"^(?:#[0-9]{{1,3}}(?![0-9])[.)]?{_GAP}*|[0-9]{{1,3}}[.)](?:\s+|(?=\D)))")  # "#1" or "1."
 _NUMBER = re.compile(rf"^([0-9]{{1,3}}){_GAP}+(?=[^\W\d]|[@\"])")
 _RATING_LAST = re.compile(rf"(?P<name>.+?)(?:{_GAP}+|\s*[(\[])(?P<rating>{_RATING})[?)\]]*")
 _RATING_FIRST = re.compile(rf"(?P<rating>{_RATING}){_GAP}+(?P<name>.+)")
@@ -21,27 +23,46 @@ _HEADINGS = re.compile(
     r"(?i)\W*(?:(?:no|rank|full|players?|names?|rating|elo)\W+){0,4}(?:names?|players?|rating|elo)\W*"
 )
 _BETWEEN_NAMES = re.compile(r"(?i)[,;](?!\s*(?:[\d,;]|unr\b|unrated|n/a|$))")  # A comma before a rating parts no names.
-_RATED_THEN_MORE = re.compile(rf"[^\W\d] {_RATING}[,;] ?[^\W\d]")  # As in "Ann 1650, Bob".
-_FURTHER_CELL = re.compile(r"\t|[,;]\s*[0-9]")
+_ENDS_IN_RATING = re.compile(rf"[^\W\d] {_RATING}$")
+_FURTHER_CELL = re.compile(rf"\t|[,;]\s*[0-9]|[^\W\d] {_RATING}[,;]")  # The last is as in "Ann 1650, GER".
 
 
-def _entries(text: str) -> list[tuple[int, str]]:
-    """Returns each entry with its line's number. In a list with a name a line, “Lee, Ann” is one name."""
-    lines = [(n, _MARKER.sub("", line.strip()).rstrip(",; ")) for n, line in enumerate(text.splitlines(), 1)]
-    lines = [(number, line) for number, line in lines if line]
-    parts = [_BETWEEN_NAMES.split(_NUMBER.sub("", line)) for _, line in lines]
-    is_surname_first = 2 * sum(len(own) == 2 for own in parts) > len(lines)
-    has_a_run = any(len(own) > 2 for own in parts) and not is_surname_first
-    if len(lines) == 1 or has_a_run or any(_RATED_THEN_MORE.search(line) for _, line in lines):
-        return [(n, _MARKER.sub("", entry.strip())) for n, line in lines for entry in _BETWEEN_NAMES.split(line)]
-    return lines
+class _Entry(NamedTuple):
+    line: int
+    text: str
+    had_place: bool  # It began with "#1" or "1.", so a number that follows is no place.
 
 
-def _is_numbered(entries: list[tuple[int, str]]) -> bool:
-    """Whether most entries begin with a bare place in the list, as against a rating or a part of a name."""
-    numbers = [int(found[1]) for _, entry in entries if (found := _NUMBER.match(entry))]
+def _entry(line: int, typed: str) -> _Entry:
+    text, places = _PLACE.subn("", _BULLET.sub("", typed.strip()))
+    return _Entry(line, text.rstrip(",; "), bool(places))
+
+
+def _commas_part_names(lines: list[_Entry]) -> bool:
+    """Whether the list's commas stand between names, as against inside names such as “Lee, Ann”."""
+    parts = [_BETWEEN_NAMES.split(_NUMBER.sub("", line.text)) for line in lines]
+    runs, pairs = sum(len(own) > 2 for own in parts), sum(len(own) == 2 for own in parts)
+    has_rated_run = any(len(own) > 1 and all(map(_ENDS_IN_RATING.search, own)) for own in parts)
+    return len(lines) == 1 or has_rated_run or (runs > 0 and runs >= pairs)
+
+
+def _entries(text: str) -> list[_Entry]:
+    lines = [entry for number, line in enumerate(text.splitlines(), 1) if (entry := _entry(number, line)).text]
+    if not _commas_part_names(lines):
+        return lines
+    entries = []
+    for line in lines:
+        first, *others = _BETWEEN_NAMES.split(line.text)
+        entries += [line._replace(text=first.strip()), *(_entry(line.line, other) for other in others)]
+    return entries
+
+
+def _is_numbered(entries: list[_Entry]) -> bool:
+    """Whether a bare number before a name is a place in the list, as against a rating or a part of the name."""
+    numbers = [int(found[1]) for entry in entries if not entry.had_place and (found := _NUMBER.match(entry.text))]
     is_rising = all(earlier <= later for earlier, later in pairwise(numbers))
-    return 2 * len(numbers) >= len(entries) > 0 and numbers[0] < 100 and is_rising
+    placed = len(numbers) + sum(entry.had_place for entry in entries)
+    return bool(numbers) and 2 * placed >= len(entries) and numbers[0] < 100 and is_rising
 
 
 def _name(typed: str) -> str:
@@ -58,13 +79,13 @@ def read_players(text: str, today: date, hints: Hints) -> tuple[Reading, list[tu
     reading, unrated = Reading(today, hints, "Line", is_typed=True, may_skip=False), []
     entries = _entries(text)
     is_numbered = _is_numbered(entries)
-    for number, entry in entries:
+    for number, entry, had_place in entries:
         with reading.at(number):
             if len(entry) > 2 * names.MAX_LENGTH:  # The patterns would be slow on it.
                 raise Refusal(f"{quoted(entry)} is too long for a name and a rating. Write one player on each line.")
             if _HEADINGS.fullmatch(entry):
                 raise LeftOut("A heading")
-            entry = _UNRATED.sub("", _NUMBER.sub("", entry) if is_numbered else entry)
+            entry = _UNRATED.sub("", _NUMBER.sub("", entry) if is_numbered and not had_place else entry)
             if rated := _RATING_LAST.fullmatch(entry) or _RATING_FIRST.fullmatch(entry):
                 reading.rows.append(FileRow(number, None, listed_rating(_name(rated["name"]), rated["rating"])))
             else:
