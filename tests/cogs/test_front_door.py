@@ -331,3 +331,29 @@ async def test_erasing_a_member_erases_the_dropped_guest_who_had_their_name(club
         await club(line)
     await club(f"Zebedee: {(await club('Zebedee: /privacy forget')).buttons[0]}")
     assert b"zebedee" not in club.stored_bytes()
+
+
+async def test_a_pasted_name_that_means_a_proposed_guest_adds_that_guest(club):
+    await report(club, "Ann", "guests:Zoe Miller result:win")
+    for line in ("/setup", "Paste players", "Form: Zoe Miler"):
+        await club(line)
+    assert "1 new guest" in (await club("Zoe Miler is Zoe Miller")).text
+    await club("Apply")
+    assert club.sql("SELECT name, is_proposed FROM players WHERE discord_id IS NULL") == [("Zoe Miller", 0)]
+
+
+async def test_forgetting_a_numbered_member_erases_the_dropped_guest_who_kept_their_name(club):
+    club.join("Zebedee")
+    await report(club, "Ann", "guests:Zebedee result:win")
+    await club("Zebedee: /report @Bob win")
+    await club.apply("/fix void 1")
+    assert club.sql("SELECT name FROM players WHERE name LIKE 'Zeb%' ORDER BY id") == [("Zebedee",), ("Zebedee (2)",)]
+    await club((await club("/player forget @Zebedee")).buttons[0])
+    assert club.sql("SELECT name FROM players WHERE name LIKE 'Zeb%'") == []
+
+
+async def test_only_a_player_is_told_to_report_a_name_with_a_comma_again_with_a_partner(club):
+    assert "with your partner" in (await club('Ann: /report-guest "Lee, Zoe" win')).text
+    asked = (await club('/record "Lee, Zoe" @Bob win')).text
+    assert "@mention" in asked
+    assert "partner" not in asked

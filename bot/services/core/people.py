@@ -149,6 +149,11 @@ def free_name(ctx: Context, wanted: str, holder: int | None = None) -> str:
     return next(name for name in candidates if players.name_holder(ctx.db, ctx.server.id, name) in (None, holder))
 
 
+def unnumbered(name: str) -> str:
+    """Returns a name without the number that `free_name` may have added."""
+    return re.sub(r" \([0-9]+\)$", "", name)
+
+
 def claim_name(ctx: Context, name: str, player_id: int | None = None) -> str:
     """Returns `name`, after deleting the proposals that contain it if it is passing from one player to another.
 

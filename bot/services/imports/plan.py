@@ -126,8 +126,7 @@ class Plan:
             if (record is None or record.is_proposed or is_left_behind) and names.key(name) in self._names_meant:
                 record = self._known_as(name, record)
             elif record and record.is_proposed:
-                guests.admit(self._ctx, [record])
-                self.guests.append(record)
+                self._admit(record)
             elif record and is_left_behind:
                 self.seen_again.append(record)
             if record is None and name.endswith(people.GUEST_LABEL):
@@ -140,6 +139,10 @@ class Plan:
             self._records[name] = record
         return self._records[name]
 
+    def _admit(self, proposed: Player) -> None:
+        guests.admit(self._ctx, [proposed])
+        self.guests.append(proposed)
+
     def _known_as(self, name: str, guest: Player | None) -> Player:
         """Returns the known player whom the organiser says that a name means.
 
@@ -147,7 +150,8 @@ class Plan:
         It is linked to the player.
         """
         known = people.find(self._ctx, self._names_meant[names.key(name)])
-        guests.admit(self._ctx, [known])
+        if known.is_proposed:
+            self._admit(known)
         if guest is None:
             self.other_names.append((known.id, name))
         elif guest.id != known.id:

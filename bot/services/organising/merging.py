@@ -1,6 +1,5 @@
 """Merging two records into one player, and separating them again. Call `lifecycle.players_changed` after either."""
 
-import re
 from collections.abc import Iterable
 
 from bot.errors import Refusal
@@ -99,7 +98,7 @@ def merge(ctx: Context, source: Player, target: Player) -> list[Section]:
         ("May be one game, entered twice", [*twins[:8], "If so, /fix void one of each."] if twins else []),
     ]
     # A member who arrived as "Ann (2)" can now be Ann.
-    if target.discord_id and not target.keeps_name and re.fullmatch(rf"{re.escape(source.name)} \(\d+\)", target.name):
+    if target.discord_id and not target.keeps_name and people.unnumbered(target.name) == source.name:
         target = players.rename(ctx.db, target, source.name)
     if target.retired_at is not None and source.retired_at is None:
         players.set_ended_retirement(ctx.db, source.id, target.retired_at)

@@ -169,10 +169,10 @@ class Forget(Change):
 
 
 def _dropped_namesakes(ctx: Context, records: list[Player]) -> list[Player]:
-    """Returns the proposed guests of cancelled reports who gave up their name to one of these records."""
+    """Returns the proposed guests of cancelled reports who have or had the name of one of these records."""
 
     def all_names(record: Player) -> set[str]:
-        return {names.key(record.name), *players.former_names(ctx.db, record.id)}
+        return {names.key(people.unnumbered(record.name)), *players.former_names(ctx.db, record.id)}
 
     own = set[str]().union(*map(all_names, records))
     others = (guest for guest in players.proposed(ctx.db, ctx.server.id) if guest not in records)

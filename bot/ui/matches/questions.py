@@ -48,10 +48,10 @@ def _name_question(question: UnknownName) -> Reply:
     line = f"Nobody here is called {quoted(question.name)}."
     if question.alike:
         line += f" Did you mean {' or '.join(player.name for player in question.alike)}?"
-    if "," in question.name:
-        line += " If that is two people, report it again, with your partner."
-    elif not question.expects_guests:
+    if not question.expects_guests:
         line += " For a member who has not played yet, @mention them."
+    elif "," in question.name:
+        line += " If that is two people, report it again, with your partner."
     buttons = [Button(p.name, actions.SayName(question.proposal_id, p.id), ButtonStyle.primary) for p in question.alike]
     buttons.append(Button(f"New guest: {question.name}", actions.SayName(question.proposal_id, 0)))
     return Reply(card("", [escape(line)], colour=RED), [buttons], private=True)
