@@ -14,12 +14,13 @@ from benchmarks.front_door import front_door
 from benchmarks.growth import growth
 from benchmarks.neighbours import neighbours
 from benchmarks.results import results
+from benchmarks.season import season
 from benchmarks.servers import servers
 from benchmarks.slow_work import slow_work
 
 PARTS = {
     part.__name__: part
-    for part in (commands, front_door, corrections, servers, neighbours, growth, events, results, slow_work)
+    for part in (commands, front_door, corrections, servers, neighbours, growth, events, results, season, slow_work)
 }
 
 print(f"Python {sys.version.split()[0]}, {os.cpu_count()} cores\n\n| What | Measured | Target |\n|---|---|---|")

@@ -13,6 +13,7 @@ PLAYERS = 1000
 SMALL, LARGE, HUGE = 1, 2, 3  # Servers.
 MATCHES = {SMALL: 1000, LARGE: 100_000, HUGE: 1_000_000}
 UNLIMITED = {"SLOW_SECONDS": "1e6"}  # So that a job can be repeated at once.
+SETTLE_SECONDS = 0.01
 dice = random.Random(2)
 
 
@@ -28,6 +29,19 @@ def peak_megabytes(pid: int) -> int:
     """With that of its workers."""
     workers = sum(map(peak_megabytes, workers_of(pid)))
     return workers + int(re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) // 1024
+
+
+def _processor_seconds(pid: int) -> float:
+    return sum(int(thread.read_text().split()[0]) for thread in Path(f"/proc/{pid}/task").glob("*/schedstat")) / 1e9
+
+
+async def redrawn(discord: StandIn) -> float:
+    """Waits until the bot is idle again, and returns all the processor time that it has used so far."""
+    used, before = 0.0, -1.0
+    while used - before > SETTLE_SECONDS / 50:
+        await asyncio.sleep(SETTLE_SECONDS)
+        used, before = _processor_seconds(discord.process.pid), used
+    return used
 
 
 def expect(text: str, exchange: Exchange) -> Exchange:

@@ -1,6 +1,5 @@
 """One result in a box league of 256 that is half played, against the last release."""
 
-import asyncio
 import re
 from collections import defaultdict
 from pathlib import Path
@@ -8,14 +7,13 @@ from statistics import median
 
 from benchmarks import release
 from benchmarks.ladders import FIRST_MEMBER, stock
-from benchmarks.measuring import UNLIMITED, expect, row
+from benchmarks.measuring import UNLIMITED, expect, redrawn, row
 from bot.storage.database import Database
 from tests.standin import ORGANISER, Exchange, Member, StandIn, until
 
 ENTRANTS = 256
 BOX_SIZES = {1: 5, 2: 32}  # By server: the usual size, and the largest.
 MEASURED_GAMES = 80
-SETTLE_SECONDS = 0.01
 Times = defaultdict[str, list[float]]
 
 
@@ -44,25 +42,12 @@ async def _play_half(discord: StandIn, server: int) -> list[tuple[int, int]]:
     return (await _open_sheet(discord, server))[1][:MEASURED_GAMES]
 
 
-def _processor_seconds(pid: int) -> float:
-    return sum(int(thread.read_text().split()[0]) for thread in Path(f"/proc/{pid}/task").glob("*/schedstat")) / 1e9
-
-
-async def _redrawn(discord: StandIn) -> float:
-    """Waits until the bot is idle again, and returns all the processor time that it has used so far."""
-    used, before = 0.0, -1.0
-    while used - before > SETTLE_SECONDS / 50:
-        await asyncio.sleep(SETTLE_SECONDS)
-        used, before = _processor_seconds(discord.process.pid), used
-    return used
-
-
 async def _by_an_organiser(discord: StandIn, server: int, white: int, black: int, times: Times) -> None:
-    before = await _redrawn(discord)
+    before = await redrawn(discord)
     game = {"player": f"P{white}", "opponent": f"P{black}", "result": "win", "score": "3-1"}
     answer = expect("The ladder now", await discord.another(server, ORGANISER, "event result", **game))
     times["`/event result`"].append(answer.answered_after)
-    times["the same with its redrawing, in processor time"].append(await _redrawn(discord) - before)
+    times["the same with its redrawing, in processor time"].append(await redrawn(discord) - before)
 
 
 async def _by_the_players(discord: StandIn, server: int, white: int, black: int, times: Times) -> None:
@@ -70,9 +55,9 @@ async def _by_the_players(discord: StandIn, server: int, white: int, black: int,
     report = await discord.press(question, white, "Event game")
     await report.followed_up.wait()
     report.body = report.later[0]
-    await _redrawn(discord)
+    await redrawn(discord)
     times["Confirm"].append(expect("beat", await discord.press(report, black, "Confirm")).answered_after)
-    await _redrawn(discord)
+    await redrawn(discord)
 
 
 async def results(folder: Path) -> None:

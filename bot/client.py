@@ -9,6 +9,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.cogs import (
+    attendance,
     calculators,
     challenges,
     corrections,
@@ -22,6 +23,7 @@ from bot.cogs import (
     players,
     previews,
     reports,
+    series,
     server,
     settling,
     standings,
@@ -54,6 +56,8 @@ COGS = (
     events.Events,
     events.EventButtons,
     event_results.EventResults,
+    attendance.Attendance,
+    series.Series,
     helping.Help,
     previews.Previews,
     corrections.Fix,

@@ -12,7 +12,7 @@ from pathlib import Path
 import discord
 
 from bot.client import LadderBot
-from bot.demo.lines import Typist, buttons_of, labelled
+from bot.demo.lines import Typist, buttons_of, labelled, menus_of
 from bot.demo.transcript import text_of
 from bot.services.core.context import Caller
 from bot.services.core.runner import Runner
@@ -62,6 +62,10 @@ class Said:
     @property
     def buttons(self):
         return buttons_of(self.message)
+
+    @property
+    def menus(self):
+        return menus_of(self.message)
 
     def after(self, preview):
         """Adds what the preview said, which a receipt does not repeat, unless Apply was refused."""
@@ -166,9 +170,11 @@ class Club(Typist):
     async def attached(self, said):
         return await said.message.attachments[0].read()
 
+    async def rows(self, export):
+        return list(csv.DictReader(io.StringIO((await self.download(export)).decode("utf-8-sig"))))
+
     async def table(self, ladder="main"):
-        data = await self.download(f"/export standings ladder:{ladder}")
-        return {row["player"]: row for row in csv.DictReader(io.StringIO(data.decode("utf-8-sig")))}
+        return {row["player"]: row for row in await self.rows(f"/export standings ladder:{ladder}")}
 
     async def ratings(self, ladder="main"):
         return {name: round(float(row["rating"]), 2) for name, row in (await self.table(ladder)).items()}

@@ -90,12 +90,14 @@ def export(
     season: Annotated[str | None, typer.Option(help="An ended season")] = None,
     event: Annotated[str | None, typer.Option(help="Default: the one that is running, or the newest")] = None,
     round_number: Annotated[int | None, typer.Option("--round", help="For event-pairings", min=1)] = None,
+    series: Annotated[str | None, typer.Option(help="For series-table. Default: the one with the newest event")] = None,
+    tag: Annotated[str | None, typer.Option(help="Only the players who have this tag")] = None,
 ) -> None:
-    """Write a ladder's standings or matches, or an event, to standard output."""
+    """Write a ladder's standings or matches, an event or a series to standard output."""
 
     async def work(database: Database) -> exporting.ExportFile:
         await presence.require_known(database, server)
-        wanted = exporting.Wanted(what, file_format, ladder, season, event, round_number)
+        wanted = exporting.Wanted(what, file_format, ladder, season, event, round_number, series, tag)
         return await HostRunner(database, server).read(exporting.export, wanted)
 
     file = with_database(work)

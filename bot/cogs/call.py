@@ -147,6 +147,15 @@ class Call(BotRunner):
         data: Any = self.interaction.data
         return [int(number) for value in data.get("values", ()) for number in value.split(":")]
 
+    @property
+    def chosen_before(self) -> list[int]:
+        """The values that were ticked in the menu that was used, as its message showed it."""
+        data: Any = self.interaction.data
+        rows: Any = self.interaction.message.components if self.interaction.message else ()
+        menus = (control for row in rows for control in row.children if isinstance(control, discord.SelectMenu))
+        used = (menu for menu in menus if menu.custom_id == data["custom_id"])
+        return [int(option.value) for menu in used for option in menu.options if option.default]
+
     async def post(self, followed: Followed[T], subject_id: int, view: T) -> None:
         """Replies with a public message that follows its subject from then on."""
         reply = followed.draw(view)

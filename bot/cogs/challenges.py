@@ -7,24 +7,26 @@ from discord.ext import commands
 from bot.cogs.call import Call, on_click
 from bot.cogs.options import LadderName, Member, described, read_members
 from bot.cogs.pending import from_page, show_list
+from bot.cogs.previews import propose
 from bot.cogs.reports import announce
 from bot.services import challenges
-from bot.services.challenges import ChallengeView
+from bot.services.challenges import ChallengeView, Reach, SettleChallenge
 from bot.services.core import people
 from bot.services.core.context import LadderChoice, Who
 from bot.services.matches import reporting
 from bot.ui import actions
-from bot.ui.challenges import challenge_lines, suggestions
+from bot.ui.challenges import challenge_lines, in_reach, suggestions
 from bot.upkeep.messages import CHALLENGE
 
 
-async def _issue(call: Call, opponent: Who, ladder: LadderChoice) -> None:
-    view = await call.write(challenges.issue, opponent, ladder)
+async def _issue(call: Call, opponent: Who, ladder: LadderChoice, event_id: int = 0) -> None:
+    view = await call.write(challenges.issue, opponent, ladder, event_id)
     await call.post(CHALLENGE, view.challenge.id, view)
 
 
 async def _suggest(call: Call, ladder: LadderChoice) -> None:
-    await call.send(suggestions(await call.read(challenges.suggest, ladder)))
+    found = await call.read(challenges.suggest, ladder)
+    await call.send(in_reach(found) if isinstance(found, Reach) else suggestions(found))
 
 
 async def _answered(call: Call, view: ChallengeView, page: int) -> None:
@@ -58,6 +60,21 @@ class Challenges(commands.Cog):
     @on_click(actions.IssueChallenge)
     async def take_suggestion(self, call: Call, action: actions.IssueChallenge) -> None:
         await _issue(call, (await call.read(people.by_id, action.player_id)).name, action.ladder_id)
+
+    @on_click(actions.ShowReach)
+    async def show_reach(self, call: Call, action: actions.ShowReach) -> None:
+        await call.send(in_reach(await call.read(challenges.reach, action.event_id)))
+
+    @on_click(actions.ChallengeEntrant)
+    async def challenge_entrant(self, call: Call, action: actions.ChallengeEntrant) -> None:
+        opponent = await call.read(people.by_id, action.player_id or call.chosen[0])
+        await _issue(call, opponent.name, action.ladder_id, action.event_id)
+
+    @on_click(actions.SettleChallenge)
+    async def settle(self, call: Call, action: actions.SettleChallenge) -> None:
+        async with from_page(call, action.page):
+            change = SettleChallenge(challenge_id=action.challenge_id, is_forfeit=action.is_forfeit)
+            await propose(call, change, page=action.page)
 
     @on_click(actions.Accept)
     async def accept(self, call: Call, action: actions.Accept) -> None:

@@ -9,13 +9,27 @@ from discord.app_commands import Choice, Range, choices, command
 from discord.ext import commands
 
 from bot.cogs.call import Call, on_click
-from bot.cogs.options import EntrantName, EventName, LadderName, LongText, Text, described, read_members, read_teams
+from bot.cogs.options import (
+    EntrantName,
+    EventName,
+    LadderName,
+    LongText,
+    SeriesName,
+    TagName,
+    Text,
+    described,
+    read_members,
+    read_names,
+    read_teams,
+)
 from bot.cogs.previews import propose
 from bot.cogs.reports import announce
+from bot.errors import Refusal
 from bot.pairing.registry import FORMATS
 from bot.services.core import changes
 from bot.services.core.context import Context
-from bot.services.events import entering, joining, rounds, views
+from bot.services.events import entering, joining, rounds, settings, views
+from bot.services.events.checking_in import MarkAway, MarkHere
 from bot.services.events.creating import Created, CreateEvent, RepeatEvent
 from bot.services.events.ending import EndEvent
 from bot.services.events.entering import AddEntrants, RemoveEntrant
@@ -29,6 +43,7 @@ from bot.services.matches.event_results import EventResult, SetResult
 from bot.ui import actions
 from bot.ui.cards import notice
 from bot.ui.events import partners, private, tables
+from bot.ui.events.options import options_form
 from bot.ui.responding import explained
 from bot.ui.text import bold, escape
 from bot.upkeep.messages import EVENT
@@ -71,7 +86,7 @@ async def _show_entrants(call: Call, state: State, on_card: bool, news: str) -> 
 async def _join(call: Call, event_id: int, on_card: bool, chosen: joining.Partners | None = None) -> None:
     joined = await call.write(joining.join, event_id, chosen)
     if isinstance(joined, joining.PartnersWanted):
-        await call.responder.open(partners.partner_form(joined, on_card))
+        await call.responder.open(partners.partner_form(joined, actions.JoinWith(event_id, on_card)))
         return
     state = joined.state
     since = ", from its next round" if state.event.posted and not state.format.is_drawn_whole else ""
@@ -87,11 +102,15 @@ class Events(commands.GroupCog, group_name="event", group_description="Club nigh
     @described(
         name="Like Club night or Championship",
         format="How it is paired",
-        rounds="For swiss; for round-robin, twice the cycle gives return games",
+        rounds="For swiss and keizer; for round-robin, twice the cycle gives return games",
         points="For a win, a draw and a loss (default 1/0.5/0)",
         box_size="For boxes: about how many in each (default 5)",
         tiebreaks="In order: direct, score_difference, buchholz_cut1, buchholz, sonneborn_berger, wins",
         like="Copy the entrants and settings of the newest event of this name",
+        check_in="Pair only those who are here (always on in a keizer)",
+        series="The series that it counts for; a new name starts one",
+        top_value="For keizer: what first place is worth (default: 1.5 times the other entrants)",
+        reach="For challenge: how many places up one may challenge (default 3)",
     )
     @choices(format=[Choice(name=key, value=key) for key in FORMATS])
     async def create(
@@ -105,6 +124,10 @@ class Events(commands.GroupCog, group_name="event", group_description="Club nigh
         tiebreaks: Text | None = None,
         like: EventName | None = None,
         ladder: LadderName | None = None,
+        check_in: bool | None = None,
+        series: SeriesName | None = None,
+        top_value: int | None = None,
+        reach: int | None = None,
     ) -> None:
         # The options and the change's fields have the same names.
         await create_event(Call(interaction), CreateEvent.model_validate(dict(iter(interaction.namespace))))
@@ -115,6 +138,24 @@ class Events(commands.GroupCog, group_name="event", group_description="Club nigh
         call = Call(interaction)
         await call.read(Context.require_organiser)
         await propose(call, AddEntrants(event=event, teams=await read_teams(interaction, players)))
+
+    @command(description="Organisers: mark who is here; a latecomer gets a game if one is free")
+    @described(players="Names or @mentions, like: Ann, @Bob. Whoever is new to the event is entered")
+    async def here(self, interaction: Interaction, players: LongText, event: EventName | None = None) -> None:
+        call = Call(interaction)
+        await call.read(Context.require_organiser)
+        await propose(call, MarkHere(event=event, teams=await read_teams(interaction, players)))
+
+    @command(description="Organisers: announce absences from the next round, or pause players on a challenge ladder")
+    @described(
+        players="Names or @mentions, like: Ann, @Bob", duty="They are on club duty, which scores more in a keizer"
+    )
+    async def away(
+        self, interaction: Interaction, players: LongText, duty: bool = False, event: EventName | None = None
+    ) -> None:
+        call = Call(interaction)
+        await call.read(Context.require_organiser)
+        await propose(call, MarkAway(event=event, players=await read_names(interaction, players), is_duty=duty))
 
     @command(description="Organisers: take someone out; their results stay")
     @described(player=_ENTRANT)
@@ -156,7 +197,7 @@ class Events(commands.GroupCog, group_name="event", group_description="Club nigh
     async def undo(self, interaction: Interaction, event: EventName | None = None) -> None:
         await propose(Call(interaction), rounds.UndoRound(event=event))
 
-    @command(description="Organisers: enter or correct a game or a forfeit")
+    @command(description="Organisers: enter or correct a game or a forfeit, or postpone a game")
     @described(player=_ENTRANT, opponent=_ENTRANT, result="The first player's result", round="If they meet twice")
     async def result(
         self,
@@ -175,14 +216,20 @@ class Events(commands.GroupCog, group_name="event", group_description="Club nigh
     @command(description="An event's table, pairings and results")
     @described(round="One round's pairings, in place of the table")
     async def show(
-        self, interaction: Interaction, event: EventName | None = None, round: Range[int, 1] | None = None
+        self,
+        interaction: Interaction,
+        event: EventName | None = None,
+        round: Range[int, 1] | None = None,
+        tag: TagName | None = None,
     ) -> None:
         call = Call(interaction)
+        if round and tag:
+            raise Refusal("A tag filters the table, not a round. Leave one of them out.")
         if round:
             await call.send(tables.one_round(await call.read(views.one_round, event, round)))
             return
         with call.heavy():
-            view = await call.read_slowly(views.table, event)
+            view = await call.read_slowly(views.table, event, 1, tag)
             if view.lines:
                 await call.send(tables.overview(view))
             else:
@@ -215,13 +262,17 @@ class EventButtons(commands.Cog):
     async def leave(self, call: Call, action: actions.Leave) -> None:
         state = await call.write(joining.leave, action.event_id)
         await _show_entrants(call, state, action.on_card, f"You have left {bold(state.event.name)}. Your results stay.")
+        if state.format.has_challenges and state.event.posted:
+            await call.send(
+                notice("If you Join again, you start last. An organiser's `/event add` gives your place back.")
+            )
         if any(call.person.discord_id in state.accounts(pairing.entrants) for pairing in state.unplayed):
             await call.send(notice("You have a game open. Report it if you played; otherwise it becomes a forfeit."))
 
     @on_click(actions.ShowTable)
     async def show_table(self, call: Call, action: actions.ShowTable) -> None:
         with call.heavy():
-            reply = tables.table(await call.read_slowly(views.table, action.event_id, action.page))
+            reply = tables.table(await call.read_slowly(views.table, action.event_id, action.page, action.tag_id))
         await (call.update(reply) if action.page else call.send(replace(reply, private=True)))
 
     @on_click(actions.ShowRound)
@@ -253,13 +304,36 @@ class EventButtons(commands.Cog):
     @on_click(actions.AskForEntrants)
     async def ask_for_entrants(self, call: Call, action: actions.AskForEntrants) -> None:
         state, _, _ = await call.read(entering.guests_to_pick, action.event_id, 1)
-        await call.responder.open(private.entrants_form(state))
+        await call.responder.open(private.entrants_form(state, action.here_for))
 
     @on_click(actions.AddTyped)
     async def add_typed(self, call: Call, action: actions.AddTyped) -> None:
         members = await read_members(call.interaction, call.answers.chosen("members"))
         teams = await call.read(entering.teams_of, action.event_id, members, call.answers.text("guests"))
-        await propose(call, AddEntrants(event=action.event_id, teams=teams, adds_guests=True), in_place=True)
+        if action.here_for:  # The picker stays, since it has the way on to the round.
+            await propose(call, MarkHere(event=action.event_id, teams=teams, adds_guests=True, round=action.here_for))
+        else:
+            await propose(call, AddEntrants(event=action.event_id, teams=teams, adds_guests=True), in_place=True)
+
+    @on_click(actions.AskForOptions)
+    async def ask_for_options(self, call: Call, action: actions.AskForOptions) -> None:
+        await call.responder.open(options_form(await call.read(settings.for_the_form, action.event_id)))
+
+    @on_click(actions.SubmitOptions)
+    async def submit_options(self, call: Call, action: actions.SubmitOptions) -> None:
+        answers = call.answers
+        change = settings.ChangeEvent(
+            event=action.event_id,
+            check_in=next((choice == "on" for choice in answers.chosen("check_in")), None),
+            top_value=answers.number("top_value", "a whole number"),
+            reach=answers.number("reach", "a number of places"),
+            series=answers.text("series").strip() or None,
+        )
+        await propose(call, change)
+
+    @on_click(actions.Postpone)
+    async def postpone(self, call: Call, action: actions.Postpone) -> None:
+        await propose(call, rounds.PostponeOpenGames(event=action.event_id))
 
     @on_click(actions.NextRound)
     async def next_round(self, call: Call, action: actions.NextRound) -> None:

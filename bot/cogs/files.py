@@ -11,7 +11,7 @@ from discord.app_commands import Range, command
 from discord.ext import commands
 
 from bot.cogs.call import Call, on_click
-from bot.cogs.options import EventName, LadderName, SeasonName, Text, described
+from bot.cogs.options import EventName, LadderName, SeasonName, SeriesName, TagName, Text, described
 from bot.cogs.previews import conclude, propose
 from bot.errors import Refusal, Unavailable
 from bot.formats.dates import Order
@@ -198,7 +198,7 @@ class Files(commands.Cog):
 
     @command(description="Organisers: a table, results or pairings, to keep, print or share")
     @described(
-        what="The ladder's table, the history that rebuilds it, or an event",
+        what="The ladder's table, the history that rebuilds it, an event or a series",
         format="pdf to print, png to share, html for a website (default: csv)",
         season="An ended season",
         round="For event-pairings: which round",
@@ -212,5 +212,7 @@ class Files(commands.Cog):
         season: SeasonName | None = None,
         event: EventName | None = None,
         round: Range[int, 1] | None = None,
+        series: SeriesName | None = None,
+        tag: TagName | None = None,
     ) -> None:
-        await send_export(Call(interaction), Wanted(what, format, ladder, season, event, round))
+        await send_export(Call(interaction), Wanted(what, format, ladder, season, event, round, series, tag))

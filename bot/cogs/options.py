@@ -36,6 +36,8 @@ _USUAL = {
     "peak": "The highest rating that you have had",
     "places": "Finishing order or points, like: @Ann, @Bob, @Cy or @Ann 87, @Bob 80 or @Ann + @Bob > @Cy + @Di",
     "event": "Which event (default: the one that is running)",
+    "series": "Which series (default: the one with the newest event)",
+    "tag": "Only the players who have this tag, like Juniors",
     "side": "The first-named player's side, if it matters",
 }
 any_place = app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)
@@ -174,6 +176,10 @@ async def read_teams(interaction: discord.Interaction, text: str) -> tuple[tuple
     return tuple(tuple(found[name] for name in team) for team in teams)
 
 
+async def read_names(interaction: discord.Interaction, text: str) -> tuple[Who, ...]:
+    return tuple(who for team in await read_teams(interaction, text) for who in team)
+
+
 Member = Annotated[Person, _Member]
 EntrantName = Annotated[Who, _Name(suggestions.for_entrant)]
 EventName = Annotated[str, _Suggesting(suggestions.for_event)]
@@ -183,6 +189,8 @@ SideOption = Annotated[Side, _Side()]
 EditedSide = Annotated[Side | Literal["none"], _Side(none="Neither")]
 LadderName = Annotated[str, _Suggesting(suggestions.for_ladder)]
 SeasonName = Annotated[str, _Suggesting(suggestions.for_season)]
+SeriesName = Annotated[str, _Suggesting(suggestions.for_series)]
+TagName = Annotated[str, _Suggesting(suggestions.for_tag)]
 ZoneName = Annotated[str, _Suggesting(suggestions.for_zone)]
 BatchNumber = Annotated[int, _Number(suggestions.for_batch)]
 MatchNumber = Range[int, 1, 2**31]

@@ -5,7 +5,6 @@ from discord.ext import commands
 from bot.cogs.call import Call, on_click
 from bot.cogs.events import create_event
 from bot.cogs.files import open_sheet, send_export
-from bot.errors import Refusal, quoted
 from bot.pairing import registry
 from bot.services.events.creating import CreateEvent, RepeatEvent
 from bot.services.events.loading import load_running
@@ -28,10 +27,8 @@ class Organise(commands.Cog):
     @on_click(actions.SubmitEvent)
     async def submit_event(self, call: Call, action: actions.SubmitEvent) -> None:
         answers = call.answers
-        rules, rounds = registry.named(*answers.chosen("format")), answers.text("rounds").strip()
-        if rounds and not rounds.isdecimal():
-            raise Refusal(f"{quoted(rounds)} is not a number of rounds. Give one like 5, or leave it out.")
-        name, count = answers.text("name").strip() or rules.title, int(rounds) if rounds else None
+        rules, count = registry.named(*answers.chosen("format")), answers.number("rounds", "a number of rounds")
+        name = answers.text("name").strip() or rules.title
         await create_event(call, CreateEvent(name=name, format=rules.key, rounds=count, ladder=action.ladder_id))
 
     @on_click(actions.RepeatEvent)
@@ -50,10 +47,14 @@ class Organise(commands.Cog):
     @on_click(actions.OpenPrinting)
     async def open_printing(self, call: Call, action: actions.OpenPrinting) -> None:
         view = await call.read(overview, action.ladder_id)
-        if view.printable:
+        if view.printable or view.series:
             await call.send(front_door.printing_card(view))
         else:
             await self.print(call, actions.Print(view.ladder.id))
+
+    @on_click(actions.PrintSeries)
+    async def print_series(self, call: Call, action: actions.PrintSeries) -> None:
+        await send_export(call, Wanted("series-table", "pdf", series=action.series_id))
 
     @on_click(actions.Print)
     async def print(self, call: Call, action: actions.Print) -> None:

@@ -10,15 +10,17 @@ from discord.ext import commands
 
 from bot.cogs.call import Call, on_click
 from bot.cogs.files import send_file
-from bot.cogs.options import GuestName, LadderName, Member, Name, Text, described
+from bot.cogs.options import GuestName, LadderName, LongText, Member, Name, TagName, Text, described, read_names
 from bot.cogs.previews import conclude, propose
 from bot.errors import Refusal
 from bot.services.core import changes, proposals
+from bot.services.core.context import Context
 from bot.services.core.runner import Runner
 from bot.services.organising import matching, privacy, roster
 from bot.services.organising.fair_play import Suspend
 from bot.services.organising.privacy import Forget
 from bot.services.organising.roster import AddPlayer, DeclineLink, Link, Merge, Rename, Retire, Separate
+from bot.services.organising.tagging import TagPlayers
 from bot.ui import actions, erasing, imports
 from bot.ui.cards import notice
 
@@ -44,11 +46,27 @@ async def _ask_before_erasing(call: Call, change: Forget) -> None:
 
 class Players(commands.GroupCog, group_name="player", group_description="Organisers: guests, duplicates and leavers"):
     @command(description="Organisers: add a guest with no Discord account, or give anyone a starting rating")
-    @described(name="A new guest's name, or an existing player", rating="Their rating before their first match")
+    @described(
+        name="A new guest's name, or an existing player",
+        rating="Their rating before their first match",
+        visitor="Someone from another club: rated, but never ranked",
+    )
     async def add(
-        self, interaction: Interaction, name: Name, rating: float | None = None, ladder: LadderName | None = None
+        self,
+        interaction: Interaction,
+        name: Name,
+        rating: float | None = None,
+        ladder: LadderName | None = None,
+        visitor: bool | None = None,
     ) -> None:
-        await propose(Call(interaction), AddPlayer(who=name, rating=rating, ladder=ladder))
+        await propose(Call(interaction), AddPlayer(who=name, rating=rating, ladder=ladder, visitor=visitor))
+
+    @command(description="Organisers: put players in a category, for tables and prize lists")
+    @described(players="Names or @mentions, like: Ann, @Bob", tag="Like Juniors", undo="Take the tag from them")
+    async def tag(self, interaction: Interaction, players: LongText, tag: TagName, undo: bool = False) -> None:
+        call = Call(interaction)
+        await call.read(Context.require_organiser)
+        await propose(call, TagPlayers(players=await read_names(interaction, players), tag=tag, undo=undo))
 
     @command(description="Organisers: give a guest's history to a member")
     @described(guest="The guest's name", member="The member that they are", undo="Separate this guest again")

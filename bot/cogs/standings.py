@@ -7,7 +7,7 @@ from discord.app_commands import Range, command
 from discord.ext import commands
 
 from bot.cogs.call import Call, on_click
-from bot.cogs.options import LadderName, MatchNumber, Name, SeasonName, described
+from bot.cogs.options import LadderName, MatchNumber, Name, SeasonName, TagName, described
 from bot.services.core.context import LadderChoice, Who
 from bot.services.matches import views
 from bot.services.viewing import leaderboards, profiles
@@ -34,19 +34,20 @@ class Standings(commands.Cog):
         season: SeasonName | None = None,
         page: Range[int, 1] = 1,
         private: bool = False,
+        tag: TagName | None = None,
     ) -> None:
         call = Call(interaction)
-        board = await call.read(leaderboards.leaderboard, ladder, season, page)
+        board = await call.read(leaderboards.leaderboard, ladder, season, page, tag)
         await call.send(replace(tables.leaderboard(board), private=private))
 
     @on_click(actions.TurnLeaderboard)
     async def turn_leaderboard(self, call: Call, action: actions.TurnLeaderboard) -> None:
-        board = await call.read(leaderboards.leaderboard, action.ladder_id, action.season, action.page)
+        board = await call.read(leaderboards.leaderboard, action.ladder_id, action.season, action.page, action.tag_id)
         await call.update(tables.leaderboard(board))
 
     @on_click(actions.FindMe)
     async def find_me(self, call: Call, action: actions.FindMe) -> None:
-        board = await call.read(leaderboards.leaderboard, action.ladder_id, action.season, None)
+        board = await call.read(leaderboards.leaderboard, action.ladder_id, action.season, None, action.tag_id)
         await call.send(tables.leaderboard(board))
 
     @command(description="The working of any match as it stands now, and what was corrected")

@@ -121,6 +121,7 @@ class SeasonEnd(_Dated):
     qualify_opponents: int = 0
     retired: Sequence[int] = ()
     suspended: Sequence[int] = ()
+    visitors: Sequence[int] = ()
 
 
 Ruling = RatingSet | RuleChange | SeasonEnd

@@ -45,10 +45,10 @@ class Style(NamedTuple):
 
 # The style of a server that has not chosen a kind.
 NEUTRAL = Style("not chosen", "board", (), sides=_EITHER, shows_sides=True)
-_RACKET_FORMATS = ("night", "boxes", "round-robin", "knockout")
+_RACKET_FORMATS = ("night", "boxes", "challenge", "round-robin", "knockout")
 # A button's id holds a place in this table, so add only at its end.
 KINDS: dict[ClubKind, Style] = {
-    "chess": Style("Chess", "board", ("night", "swiss"), most_partners=0, sides=_COLOURS, shows_sides=True),
+    "chess": Style("Chess", "board", ("night", "swiss", "keizer"), most_partners=0, sides=_COLOURS, shows_sides=True),
     "table tennis": Style("Racket sports: table tennis", "table", _RACKET_FORMATS, offers_draws=False, most_partners=1),
     "racket": Style("Racket sports: on a court", "court", _RACKET_FORMATS, offers_draws=False, most_partners=1),
     "board games": Style("Board games", "table", ("night", "round-robin")),

@@ -13,6 +13,8 @@ Ending = Literal["win", "draw", "loss"] | Verdict
 MOST_ENTRANTS = 512
 MOST_IN_A_BOX = 32  # Or in a round robin, which is one box.
 MOST_ROUNDS = 64
+MOST_TOP_VALUE = 10_000
+MOST_GAMES = 8192  # Of a whole draw, or of a challenge ladder.
 OPPOSITE: dict[Ending, Ending] = {
     "win": "loss",
     "draw": "draw",
@@ -82,6 +84,7 @@ class Board(NamedTuple):
     is_reported: bool = False  # It has a match, confirmed or not.
     is_by_leaving: bool = False  # It is a forfeit only because its loser left the event.
     is_unrated: bool = False  # It was played and scores in the event, but is no match of the ladder's.
+    is_postponed: bool = False  # Later rounds are paired without waiting for its result.
     id: int = 0  # That of its stored pairing, or 0 for a new board.
 
     @property
@@ -119,6 +122,10 @@ class Board(NamedTuple):
         if self.ending is None or entrant in self.sides[0]:
             return self.ending
         return ending_at(self.places, self.side_of(entrant)) if len(self.places) > 2 else OPPOSITE[self.ending]
+
+    def as_paired_on(self) -> "Board":
+        """Returns the board as later rounds are paired from it: a postponed game counts as drawn until it is played."""
+        return self._replace(ending="draw") if self.is_postponed and not self.ending else self
 
     def renumbered(self, numbers: Mapping[int, int]) -> "Board":
         """Returns the board with other numbers for its entrants, as between ids and a file's start numbers."""

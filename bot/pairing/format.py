@@ -1,19 +1,21 @@
 """What every event format provides. The defaults suit one that is paired round by round and ranked by points."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import ClassVar, Literal, get_args
 
 from bot.errors import Refusal
-from bot.pairing.boards import MOST_ENTRANTS, Board, Points, TieBreak
+from bot.pairing.boards import MOST_ENTRANTS, Board, Ending, Points, TieBreak
 from bot.pairing.brackets import Bracket
 from bot.pairing.honours import Honours, honours
-from bot.pairing.snapshot import Changes, Entrant, NextRound, Snapshot, by_box
-from bot.pairing.table import Line, Scoring, best_first, rank_by_points
+from bot.pairing.snapshot import Changes, Entrant, NextRound, Snapshot, Working, by_box
+from bot.pairing.table import Line, Part, Scoring, best_first, rank_by_points
 
-Option = Literal["box_size", "rounds", "tiebreaks"]  # The options of /event create that not every format takes.
-# How an event is shown: a message a round and a column a round; the whole draw and a column an opponent; or a bracket.
-Layout = Literal["rounds", "crosstable", "bracket"]
+# The options of /event create that not every format takes.
+Option = Literal["box_size", "rounds", "tiebreaks", "points", "check_in", "top_value", "reach"]
+# How an event is shown: a message a round and a column a round; the whole draw and a column an opponent; a bracket;
+# or positions, on its card.
+Layout = Literal["rounds", "crosstable", "bracket", "positions"]
 
 
 class Format(ABC):
@@ -25,7 +27,7 @@ class Format(ABC):
     noun: ClassVar[str]  # As it stands in a sentence: "a Swiss".
     trf_type: ClassVar[str | None] = None  # FIDE's name for it in line 092 of a TRF file, if it has one.
 
-    options: ClassVar[tuple[Option, ...]] = ("rounds",)  # It takes `tiebreaks` too, unless it lists none below.
+    options: ClassVar[tuple[Option, ...]] = ("rounds",)  # Besides those that `takes` gives to most formats.
     option_refusals: ClassVar[Mapping[Option, str]] = {}  # Its own words for refusing any other option.
     tiebreaks: ClassVar[tuple[TieBreak, ...]] = get_args(TieBreak)  # Those that it takes. All need one against one.
     default_tiebreaks: ClassVar[tuple[TieBreak, ...]] = ()
@@ -36,16 +38,29 @@ class Format(ABC):
     allows_draws: ClassVar[bool] = True
     allows_byes: ClassVar[bool] = True  # An organiser can sit someone out of a round.
     allows_late_join: ClassVar[bool] = True  # A member can press Join after the start.
+    allows_teams: ClassVar[bool] = True
     has_colours: ClassVar[bool] = True  # The first side has White, or plays at home.
     has_boxes: ClassVar[bool] = False
     ranks_by_points: ClassVar[bool] = True  # Otherwise points are not shown.
     caption: ClassVar[str] = "Rank, points"  # Under its table, before the names of the tie-breaks.
     layout: ClassVar[Layout] = "rounds"
+    round_word: ClassVar[str] = "round"
+    parts: ClassVar[tuple[Part, ...]] = ()  # Further columns of its table.
+    shows_tenths: ClassVar[bool] = False  # Its points are written like 328.3, and not like 3½.
+    table_note: ClassVar[str] = ""  # Under its printed table.
+    unplaced_rule: ClassVar[str] = "Whoever has played no game ranks last."
+
+    checks_in_each_round: ClassVar[bool] = False  # It always takes attendance, and afresh for each round.
+    absence: ClassVar[Ending] = "zero-bye"  # The bye that an announced absence is stored as.
+    duty: ClassVar[Ending] = "zero-bye"  # The same for club duty.
+    bye_names: ClassVar[Mapping[Ending | None, str]] = {}  # Its own words, for byes that have no fixed worth.
 
     is_drawn_whole: ClassVar[bool] = False  # `pair` is called once, and not for each round.
     is_all_play_all: ClassVar[bool] = False
     waits_for_results: ClassVar[bool] = True  # Otherwise whoever is free is paired while the others play on.
     follows_results: ClassVar[bool] = False  # Its boards come from earlier results, by `follow_results`.
+    has_challenges: ClassVar[bool] = False  # Its boards are challenges, which entrants make within `in_reach`.
+    lists_leavers: ClassVar[bool] = False  # Once in its table, even someone with no game stays there after leaving.
     remembers: ClassVar[int] = 0  # How many earlier events `pair` needs in its `History`. With 0, that is empty.
     copies_leavers: ClassVar[bool] = False  # An event that is `like` this one enters those who left it early.
 
@@ -54,6 +69,8 @@ class Format(ABC):
         return self.board_size == 2
 
     def takes(self, option: Option) -> bool:
+        if option in ("points", "check_in"):
+            return option not in self.option_refusals
         return bool(self.tiebreaks) if option == "tiebreaks" else option in self.options
 
     def seed(self, event: Snapshot, ratings: Mapping[int, float]) -> list[Entrant]:
@@ -91,6 +108,29 @@ class Format(ABC):
     def carry_over(self, earlier: Snapshot, box_size: int) -> list[Entrant] | None:
         """Returns the entrants as they start the next event of this format, or None if they start afresh."""
         return None
+
+    def in_reach(self, event: Snapshot, entrant: int) -> list[int]:
+        """Returns those whom an entrant's position lets them challenge, the nearest first."""
+        return []
+
+    def outcome(self, event: Snapshot, board: Board, name: Callable[[int], str]) -> str | None:
+        """Returns a sentence on what a board's result did to the table, for a format whose results announce that."""
+        return None
+
+    def working(self, event: Snapshot, entrant: int) -> Working | None:
+        """Explains an entrant's line, for a format whose table is not the sum of `points_for`."""
+        return None
+
+    def scores(self, event: Snapshot) -> dict[int, float]:
+        """Returns each entrant's points as the table has them, without the tie-breaks, which are slow to work out."""
+        return self.totals(event.entrants, event.boards, event.scoring.points)
+
+    def leaders(self, event: Snapshot) -> dict[int, float]:
+        """Returns those who have the most points, with their points; or nobody, until someone has scored."""
+        placed = self.turned_up(event.boards)
+        scored = {entrant: total for entrant, total in self.scores(event).items() if entrant in placed}
+        best = max(scored.values(), default=0)
+        return {entrant: total for entrant, total in scored.items() if total == best > 0}
 
     def points_for(self, board: Board, entrant: int, points: Points) -> float:
         """Returns what one board adds to an entrant's total. A bye or a forfeit has no `places` and no `scores`."""
@@ -135,7 +175,7 @@ class Format(ABC):
 
     def final_tables(self, event: Snapshot) -> dict[int, list[Line]]:
         """Returns an ended event's tables from its stored ranks, without the tie-breaks, which are slow to work out."""
-        scored, tables = self.totals(event.entrants, event.boards, event.scoring.points), {}
+        scored, tables = self.scores(event), {}
         for box, entrants in by_box(event.entrants.values()).items():
             ranks = {entrant: rank for entrant in entrants if (rank := event.entrants[entrant].final_rank)}
             lines = (Line(e, ranks.get(e, len(ranks) + 1), scored[e], is_placed=e in ranks) for e in entrants)

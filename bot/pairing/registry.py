@@ -6,8 +6,10 @@ from pydantic import AfterValidator
 
 from bot.errors import Refusal, quoted
 from bot.pairing.boxes import Boxes
+from bot.pairing.challenge_ladder import ChallengeLadder
 from bot.pairing.double_knockout import DoubleKnockout
 from bot.pairing.format import Format
+from bot.pairing.keizer import Keizer
 from bot.pairing.knockout import Knockout
 from bot.pairing.night import Night
 from bot.pairing.round_robin import RoundRobin
@@ -15,7 +17,8 @@ from bot.pairing.swiss import Swiss
 
 # /event create offers them in this order.
 FORMATS: dict[str, Format] = {
-    each.key: each for each in (Night(), Swiss(), RoundRobin(), Knockout(), DoubleKnockout(), Boxes())
+    each.key: each
+    for each in (Night(), Swiss(), RoundRobin(), Knockout(), DoubleKnockout(), Boxes(), Keizer(), ChallengeLadder())
 }
 
 

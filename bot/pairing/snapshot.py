@@ -20,6 +20,10 @@ class Entrant(NamedTuple):
     medal: int | None = None  # What `honours` gave them at the end: 1 for gold.
     last_box: int = 0  # Their box in the cycle that they were copied from; 0 for a newcomer.
     was_no_show: bool = False  # They played nothing in that cycle.
+    first_round: int = 1  # The round that was next when they entered.
+    checked_in: int = 0  # The round for which they said that they were here; 0 if they have not.
+    late_for: int = 0  # The newest round that had been posted without them when they arrived.
+    is_away: bool = False  # Where there is no round to sit out: they miss the draw, or are paused on a ladder.
 
 
 def by_box(entrants: Collection[Entrant]) -> dict[int, list[int]]:
@@ -43,6 +47,8 @@ class Snapshot:
     rounds: int | None = None  # How many the organiser asked for.
     box_size: int = 0
     top_has_white: bool = True  # In the first round.
+    top_value: int | None = None  # What first place is worth in a Keizer, if the organiser has set that.
+    reach: int | None = None  # How many places up one may challenge, if the organiser has set that.
 
     @property
     def present(self) -> list[int]:
@@ -66,6 +72,14 @@ class NextRound(NamedTuple):
     ratings: Mapping[int, float]  # By entrant.
     history: History = History()
     allows_rematches: bool = False  # The organiser has chosen this, after `NoLegalPairing`.
+
+
+class Working(NamedTuple):
+    """How one entrant's line of a table comes about, in plain text."""
+
+    opening: Sequence[str]  # Lines that stand before their games.
+    by_board: Mapping[int, str]  # What each of their boards did for them, by its id.
+    footer: str = ""
 
 
 class Changes(NamedTuple):

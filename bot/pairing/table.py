@@ -28,6 +28,14 @@ class Line(NamedTuple):
     points: float
     figures: Sequence[Figure] = ()  # One for each of the event's tie-breaks.
     is_placed: bool = True  # False for whoever has not turned up, and so takes no medal and no promotion.
+    parts: Sequence[float] = ()  # One for each of the format's `parts`.
+
+
+class Part(NamedTuple):
+    """A column that a format adds to its table."""
+
+    key: str  # Its heading in CSV and xlsx.
+    heading: str
 
 
 def _score_differences(entrants: Collection[int], boards: Sequence[Board]) -> dict[int, Figure]:

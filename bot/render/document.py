@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
-from bot.figures import plain, whole
+from bot.figures import fixed, plain, whole
 
-ColumnKind = Literal["name", "text", "number", "points", "rating", "change", "move", "mark", "blank"]
+ColumnKind = Literal["name", "text", "number", "points", "score", "tenths", "rating", "change", "move", "mark", "blank"]
 Value = str | int | float | None
 
 
@@ -27,6 +27,8 @@ def shown(value: Value, kind: ColumnKind) -> str:
         return value or ""
     if kind == "points":
         return half_points(value)
+    if kind in ("score", "tenths"):  # A score is also set in bold.
+        return fixed(value, 1)
     if kind == "rating":
         return str(whole(value))
     if kind in ("change", "move"):

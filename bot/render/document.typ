@@ -81,7 +81,7 @@
   wrapped(value)
 } else if kind in ("change", "move") {
   text(0.85em, if value.starts-with(regex("[+▲]")) { up } else if value == "new" { muted } else { down }, value)
-} else if kind in ("rating", "points") {
+} else if kind in ("rating", "points", "score") {
   strong(value)
 } else if kind == "blank" and value == "" {
   box(width: 64pt, height: 0.7em, outset: (y: 4pt), stroke: 0.5pt + muted, radius: 2pt)
@@ -90,7 +90,7 @@
 #let listing(part) = {
   let kinds = part.columns.map(column => column.kind)
   let is-for-pen = "blank" in kinds
-  let is-grid = "points" in kinds
+  let is-grid = "points" in kinds or "score" in kinds
   let sides = (name: left, text: left, move: left, mark: center, blank: center)
   table(
     columns: kinds.map(kind => if kind == "name" { 1fr } else { auto }),

@@ -1,5 +1,6 @@
 """Challenges, and whom to challenge. A challenge moves no rating: its match is reported like any other."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,22 +9,29 @@ from bot.errors import Refusal
 from bot.ladder.facts import Lineup
 from bot.ladder.replay import Breakdown, explain, newcomer
 from bot.ladder.styles import Style
+from bot.pairing.boards import Ending
 from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
 from bot.ratings.system import System
+from bot.services.challenge_status import set_status
 from bot.services.core import guests, people
+from bot.services.core.changes import Change, ChangeResult
 from bot.services.core.context import Context, LadderChoice, Who
-from bot.storage import challenges, deadlines, matches, players, standings, trails
+from bot.services.core.log_entries import LogKind, log_entry
+from bot.services.events import ladder_challenges, updates
+from bot.services.events.finding import find
+from bot.services.events.history import MET_LATELY_DAYS
+from bot.services.events.loading import check_is_running, load, load_running
+from bot.services.events.state import State
+from bot.storage import challenges, deadlines, matches, pairings, players, standings, trails
 from bot.storage.challenges import Challenge
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
 from bot.storage.players import Player
 from bot.storage.standings import Row, Section
 
-_DAYS_ALLOWED = {"open": 2, "accepted": 7}
 _DAYS_FOLLOWED = 14  # For this long after it was made, a challenge opens again if its match is taken back.
 MAX_LIVE_CHALLENGES = 5
-MET_LATELY_DAYS = 14
 SUGGESTIONS = 5
 
 
@@ -36,6 +44,14 @@ class Stakes(NamedTuple):
     by_home: list[dict[Result, list[Breakdown]]]  # The same with each player at home, if the system counts sides.
 
 
+class Place(NamedTuple):
+    """What a challenge ladder's challenge is played for."""
+
+    event: str
+    rank: int | None  # The opponent's, while the challenge is open.
+    forfeit: Ending | None  # For the challenger.
+
+
 @dataclass(frozen=True)
 class ChallengeView:
     challenge: Challenge
@@ -45,6 +61,7 @@ class ChallengeView:
     stakes: Stakes
     match: Match | None  # The match that was played for the challenge.
     offers: list[tuple[Player, Player]]  # Each a member in it, and a guest who may be the same person.
+    place: Place | None
 
 
 def stakes(ctx: Context, ladder: Ladder, first: int, second: int) -> Stakes:
@@ -61,6 +78,17 @@ def stakes(ctx: Context, ladder: Ladder, first: int, second: int) -> Stakes:
     return Stakes(system, style, at_stake(None), [at_stake(0), at_stake(1)] if system.counts_sides else [])
 
 
+def _place(ctx: Context, challenge: Challenge) -> Place | None:
+    if not challenge.event_id:
+        return None
+    if not challenge.is_live:
+        pairing = pairings.get(ctx.db, ctx.server.id, challenge.pairing_id or 0)
+        return Place(find(ctx, challenge.event_id).name, None, pairing.verdict if pairing else None)
+    state = load(ctx, challenge.event_id)
+    rank = next((line.rank for line in state.tables()[0] if challenge.opponent in state.ids(line.entrant)), None)
+    return Place(state.event.name, rank, None)
+
+
 def view(ctx: Context, challenge_id: int) -> ChallengeView:
     challenge = challenges.get(ctx.db, ctx.server.id, challenge_id)
     assert challenge
@@ -73,18 +101,24 @@ def view(ctx: Context, challenge_id: int) -> ChallengeView:
     )
     challenger, opponent = known[challenge.challenger], known[challenge.opponent]
     offers = guests.link_offers(ctx, challenge.players)
-    return ChallengeView(challenge, ladder, challenger, opponent, at_stake, match, offers)
+    return ChallengeView(challenge, ladder, challenger, opponent, at_stake, match, offers, _place(ctx, challenge))
 
 
-def _set_status(ctx: Context, challenge_id: int, status: challenges.Status, match_id: int | None = None) -> None:
-    challenges.set_status(ctx.db, challenge_id, status, match_id)
-    deadlines.clear(ctx.db, challenge_id, "challenge", "tell challenge", "remind challenge")
-    if days := _DAYS_ALLOWED.get(status):
-        deadlines.put(ctx.db, ctx.server.id, "challenge", challenge_id, ctx.now + days * DAY)
-    ctx.touch("challenge", challenge_id)
+def _issue_for_a_place(ctx: Context, states: Sequence[State], me: int, other: int) -> Challenge:
+    """Makes the challenge on the first of the two players' challenge ladders whose rules allow it."""
+    objections = []
+    for state in states:
+        both = state.playing_as(me) or 0, state.playing_as(other) or 0
+        objections.append(ladder_challenges.objection(ctx, state, *both))
+        if not objections[-1]:
+            challenge = ladder_challenges.issue(ctx, state, *both)
+            updates.refresh(ctx, state.event.id, [])
+            return challenge
+    raise Refusal(f"{objections[0]} For a game that moves no place, just play and report it.")
 
 
-def issue(ctx: Context, opponent: Who, choice: LadderChoice) -> ChallengeView:
+def issue(ctx: Context, opponent: Who, choice: LadderChoice, event_id: int = 0) -> ChallengeView:
+    """Challenges a player. It is for their place if both are on a challenge ladder, which `event_id` may choose."""
     ladder = ctx.ladder(choice, in_play=True)
     records = people.enrol(ctx, ctx.person), people.enrol(ctx, opponent)
     people.lineup_of([[record] for record in records], (1, 2), ctx.system(ladder))
@@ -94,12 +128,17 @@ def issue(ctx: Context, opponent: Who, choice: LadderChoice) -> ChallengeView:
     live = challenges.live(ctx.db, ctx.server.id)
     if any(c.ladder_id == ladder.id and {me, other} == set(c.players) for c in live):
         raise Refusal(f"You and {records[1].name} have a challenge open already. Play it, or call it off first.")
+    states = [s for s in ladder_challenges.shared_by(ctx, ladder, (me, other)) if event_id in (0, s.event.id)]
+    if states:
+        return view(ctx, _issue_for_a_place(ctx, states, me, other).id)
+    if event_id:
+        raise Refusal(f"You and {records[1].name} are no longer both on that challenge ladder. Press Challenge again.")
     if sum(c.challenger == me for c in live) >= MAX_LIVE_CHALLENGES:
         raise Refusal(f"You have {MAX_LIVE_CHALLENGES} challenges open. Play one, or call one off first.")
     guests.offer_links_to_newcomers(ctx, ladder, records)
-    challenge_id = challenges.add(ctx.db, ctx.server.id, ladder.id, (me, other), ctx.now, ctx.caller.channel_id)
-    _set_status(ctx, challenge_id, "open")
-    return view(ctx, challenge_id)
+    challenge = challenges.add(ctx.db, ctx.server.id, ladder.id, (me, other), ctx.now, ctx.caller.channel_id)
+    set_status(ctx, challenge, "open")
+    return view(ctx, challenge.id)
 
 
 def _callers_challenge(ctx: Context, challenge_id: int) -> tuple[Challenge, bool]:
@@ -122,15 +161,49 @@ def accept(ctx: Context, challenge_id: int) -> ChallengeView:
     if is_challenger:
         raise Refusal("This is your own challenge. Wait for your opponent to accept it.")
     if challenge.status == "open":
-        _set_status(ctx, challenge.id, "accepted")
+        set_status(ctx, challenge, "accepted")
         deadlines.put(ctx.db, ctx.server.id, "tell challenge", challenge.id, ctx.now)
     return view(ctx, challenge.id)
 
 
 def decline(ctx: Context, challenge_id: int) -> ChallengeView:
     challenge, is_challenger = _callers_challenge(ctx, challenge_id)
-    _set_status(ctx, challenge.id, "withdrawn" if is_challenger or challenge.status == "accepted" else "declined")
+    # On a challenge ladder, an opponent who backs out risks a forfeit even after accepting.
+    is_called_off = is_challenger or (challenge.status == "accepted" and not challenge.event_id)
+    set_status(ctx, challenge, "withdrawn" if is_called_off else "declined")
+    if challenge.event_id:
+        updates.refresh(ctx, challenge.event_id, [])
     return view(ctx, challenge.id)
+
+
+class SettleChallenge(Change):
+    """Decides a challenge ladder's challenge that was not played: it is a forfeit, or it is called off."""
+
+    challenge_id: int
+    is_forfeit: bool
+
+    def authorise(self, ctx: Context) -> None:
+        challenge = challenges.get(ctx.db, ctx.server.id, self.challenge_id)
+        if self.is_forfeit or challenge is None or challenge.challenger != people.me(ctx):
+            ctx.require_organiser("decide a challenge that was not played")
+
+    def make(self, ctx: Context) -> ChangeResult:
+        challenge = challenges.get(ctx.db, ctx.server.id, self.challenge_id)
+        pairing = challenge and pairings.get(ctx.db, ctx.server.id, challenge.pairing_id or 0)
+        if not (challenge and challenge.awaits_organiser and pairing):
+            raise Refusal("That challenge has been settled already. /event result can change how it ended.")
+        event = find(ctx, pairing.event_id)
+        details = {"event": event.name, "entrants": [[player] for player in challenge.players]}
+        if not self.is_forfeit:
+            set_status(ctx, challenge, "withdrawn")
+            updates.refresh(ctx, event.id, [])
+            return ChangeResult(log_entry(LogKind.CALL_OFF_CHALLENGE, **details), needs_preview=False, is_public=False)
+        check_is_running(ctx, event)
+        pairing = pairing._replace(verdict="forfeit-win", match_id=None)
+        pairings.save(ctx.db, pairing)
+        outcome = updates.refresh(ctx, event.id, [pairing]).outcome(pairing)
+        ctx.notes.drop("positions", pairing.id)
+        return ChangeResult(log_entry(LogKind.FORFEIT_CHALLENGE, **details), news=[("Who moves", [outcome or ""])])
 
 
 def rival(ctx: Context, challenge_id: int) -> tuple[str, Challenge]:
@@ -168,18 +241,19 @@ def follow(ctx: Context) -> None:
             or any(player.forgotten or player.suspended_until for player in known.values())
             or is_archived
         ):
-            _set_status(ctx, challenge.id, "withdrawn")
+            set_status(ctx, challenge, "withdrawn")
         elif answer := next(
             (match for match in since if match.id not in taken and _is_game_of(match, challenge)), None
         ):
-            _set_status(ctx, challenge.id, "played", answer.id)
+            set_status(ctx, challenge, "played", answer.id)
             taken.add(answer.id)
         elif challenge.status == "played":
-            _set_status(ctx, challenge.id, "accepted" if challenge.was_accepted else "open")
+            set_status(ctx, challenge, "accepted" if challenge.was_accepted else "open")
 
 
 def expire(ctx: Context, challenge_id: int) -> None:
-    _set_status(ctx, challenge_id, "expired")
+    if challenge := challenges.get(ctx.db, ctx.server.id, challenge_id):
+        set_status(ctx, challenge, "expired")
 
 
 class Suggestions(NamedTuple):
@@ -189,9 +263,39 @@ class Suggestions(NamedTuple):
     hint: str | None  # For a caller with no games, who may have played as a guest.
 
 
-def suggest(ctx: Context, choice: LadderChoice) -> Suggestions:
-    """Returns the active members nearest to the caller's rating, whom they have not met lately."""
+class Reach(NamedTuple):
+    """Whom the caller can reach on a challenge ladder."""
+
+    state: State
+    entrant: int
+    places: dict[int, int]
+    own_obstacle: str | None  # Why the caller can challenge nobody now.
+    obstacles: dict[int, str | None]  # For each who is in reach, from the top: why they cannot be challenged now.
+
+
+def _reach(ctx: Context, state: State, entrant: int) -> Reach:
+    in_reach = reversed(state.format.in_reach(state.snapshot, entrant))
+    places = {line.entrant: line.rank for line in state.tables()[0]}
+    obstacles = ladder_challenges.obstacles(ctx, state, entrant, [entrant, *in_reach])
+    return Reach(state, entrant, places, obstacles.pop(entrant), obstacles)
+
+
+def reach(ctx: Context, event_id: int) -> Reach:
+    state = load_running(ctx, event_id)
+    entrant = state.playing_as(people.me(ctx))
+    if entrant is None or not (state.event.posted and state.format.has_challenges):
+        raise Refusal(f"You have no place in {state.event.name} yet. Press Join; challenges begin once it has started.")
+    return _reach(ctx, state, entrant)
+
+
+def suggest(ctx: Context, choice: LadderChoice) -> Suggestions | Reach:
+    """Returns the active members nearest to the caller's rating, whom they have not met lately.
+
+    A caller who is on a challenge ladder is shown whom they can reach there instead.
+    """
     ladder, me = ctx.ladder(choice, in_play=True), people.me(ctx) or 0
+    for state in ladder_challenges.shared_by(ctx, ladder, [me]):
+        return _reach(ctx, state, state.playing_as(me) or 0)
     own = trails.before(ctx.db, ladder.id, me) or newcomer(ctx.system(ladder))
     met = {me, *players.suspended(ctx.db, ctx.server.id)}
     for standing in trails.newest_first(ctx.db, ladder.id, me):

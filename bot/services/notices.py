@@ -87,14 +87,26 @@ def _of_a_holdup(ctx: Context, match_id: int) -> Notice | None:
 
 def _of_challenge(ctx: Context, challenge_id: int, is_reminder: bool) -> Notice | None:
     view = challenges.view(ctx, challenge_id)
-    if view.challenge.status != "accepted":
+    if view.challenge.status == "accepted":
+        told = [view.challenger, view.opponent] if is_reminder else [view.challenger]
+    elif view.challenge.status == "open" and is_reminder:
+        told = [view.opponent]
+    else:
         return None
     _remind_later(ctx, "remind challenge", challenge_id, is_reminder)
-    told = (view.challenger, view.opponent) if is_reminder else (view.challenger,)
     accounts = [player.discord_id for player in told if player.discord_id]
     return Notice(
         view, view.challenge.channel_id, accounts, False, is_reminder, _message_id(ctx, "challenge", challenge_id)
     )
+
+
+def _of_a_forfeit(ctx: Context, challenge_id: int, is_reminder: bool) -> Notice | None:
+    """Returns the notice that asks the organisers whether a challenge ladder's unplayed challenge is a forfeit."""
+    view = challenges.view(ctx, challenge_id)
+    if not view.challenge.awaits_organiser:
+        return None
+    _remind_later(ctx, "remind forfeit", challenge_id, is_reminder)
+    return Notice(view, view.challenge.channel_id, [], True, is_reminder, _message_id(ctx, "challenge", challenge_id))
 
 
 def _of_offer(ctx: Context, member_id: int, is_reminder: bool) -> Notice | None:
@@ -134,6 +146,8 @@ WHEN_DUE: dict[deadlines.DeadlineKind, Callable[[Context, int], Notice | None]] 
     "tell holdup": _of_a_holdup,
     "tell challenge": partial(_of_challenge, is_reminder=False),
     "remind challenge": partial(_of_challenge, is_reminder=True),
+    "tell forfeit": partial(_of_a_forfeit, is_reminder=False),
+    "remind forfeit": partial(_of_a_forfeit, is_reminder=True),
     "tell pairing": _of_pairing,
     "tell leavers": _of_leavers,
     "tell stranded": _of_a_stranded_event,

@@ -1,5 +1,7 @@
 """Challenges between two players. A challenge is live while it is open or accepted."""
 
+import json
+from collections.abc import Collection
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
@@ -20,6 +22,8 @@ class Challenge(NamedTuple):
     channel_id: int | None
     match_id: int | None
     was_accepted: bool
+    event_id: int | None  # The challenge ladder that it is for.
+    pairing_id: int | None  # Its board there, which is deleted if it is called off.
     deadline: int | None
 
     @property
@@ -30,11 +34,17 @@ class Challenge(NamedTuple):
     def is_live(self) -> bool:
         return self.status in ("open", "accepted")
 
+    @property
+    def awaits_organiser(self) -> bool:
+        """Whether it is a challenge ladder's and was not played, so that an organiser decides if it is a forfeit."""
+        return self.event_id is not None and self.status in ("declined", "expired")
+
 
 def _select(db: Connection, server_id: int, condition: str = "1", *values: object) -> list[Challenge]:
     rows = db.execute(
         f"""SELECT c.id, ladder_id, coalesce(a.counts_as, a.id), coalesce(b.counts_as, b.id), status,
-            issued_at, after_entry, channel_id, match_id, was_accepted, {deadlines.due_at("challenge", "c.id")}
+            issued_at, after_entry, channel_id, match_id, was_accepted, event_id, pairing_id,
+            {deadlines.due_at("challenge", "c.id")}
         FROM challenges c CROSS JOIN players a ON a.id = challenger_id CROSS JOIN players b ON b.id = opponent_id
         WHERE c.server_id = ? AND {condition} ORDER BY c.id""",
         (server_id, *values),
@@ -42,15 +52,24 @@ def _select(db: Connection, server_id: int, condition: str = "1", *values: objec
     return [Challenge(*row) for row in rows]
 
 
-def add(db: Connection, server_id: int, ladder_id: int, pair: tuple[int, int], now: int, channel_id: int | None) -> int:
+def add(
+    db: Connection,
+    server_id: int,
+    ladder_id: int,
+    pair: tuple[int, int],
+    now: int,
+    channel_id: int | None,
+    board: tuple[int, int] | tuple[None, None] = (None, None),
+) -> Challenge:
+    """Stores an open challenge. On a challenge ladder, `board` is the id of that event and of the pairing."""
     challenge_id = fresh_id(db, "challenges")
     db.execute(
-        """INSERT INTO challenges
-        (id, server_id, ladder_id, challenger_id, opponent_id, status, issued_at, channel_id, after_entry)
-        SELECT ?, id, ?, ?, ?, 'open', ?, ?, last_entry FROM servers WHERE id = ?""",
-        (challenge_id, ladder_id, *pair, now, channel_id, server_id),
+        """INSERT INTO challenges (id, server_id, ladder_id, challenger_id, opponent_id, status, issued_at, channel_id,
+            event_id, pairing_id, after_entry)
+        SELECT ?, id, ?, ?, ?, 'open', ?, ?, ?, ?, last_entry FROM servers WHERE id = ?""",
+        (challenge_id, ladder_id, *pair, now, channel_id, *board, server_id),
     )
-    return challenge_id
+    return _select(db, server_id, "c.id = ?", challenge_id)[0]
 
 
 def get(db: Connection, server_id: int, challenge_id: int) -> Challenge | None:
@@ -61,9 +80,24 @@ def live(db: Connection, server_id: int) -> list[Challenge]:
     return _select(db, server_id, "status IN ('open', 'accepted')")
 
 
+def awaiting_organisers(db: Connection, server_id: int) -> list[Challenge]:
+    return _select(db, server_id, "status IN ('declined', 'expired') AND event_id NOT NULL")
+
+
+def of_event(db: Connection, server_id: int, event_id: int, pairings: Collection[int] = ()) -> list[Challenge]:
+    """Returns a challenge ladder's challenges that are neither played nor called off, and those of these pairings."""
+    condition = """event_id = ?
+        AND (status NOT IN ('played', 'withdrawn') OR pairing_id IN (SELECT value FROM json_each(?)))"""
+    return _select(db, server_id, condition, event_id, json.dumps([*pairings]))
+
+
 def unsettled(db: Connection, server_id: int, played_since: int) -> list[Challenge]:
-    """Returns the live challenges, and the played ones issued since `played_since`, whose match may yet be voided."""
-    condition = "status IN ('open', 'accepted', 'played') AND (status != 'played' OR match_id AND issued_at >= ?)"
+    """Returns the live challenges, and the played ones issued since `played_since`, whose match may yet be voided.
+
+    It leaves out those of challenge ladders, which follow their pairings.
+    """
+    condition = """status IN ('open', 'accepted', 'played') AND event_id IS NULL
+        AND (status != 'played' OR match_id AND issued_at >= ?)"""
     return _select(db, server_id, condition, played_since)
 
 

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 DeadlineKind = Literal[
     "count", "challenge", "suspension",
     "tell match", "remind match", "tell challenge", "remind challenge", "tell offer", "remind offer",
-    "tell pairing", "tell leavers", "tell holdup", "tell stranded",
+    "tell pairing", "tell leavers", "tell holdup", "tell stranded", "tell forfeit", "remind forfeit",
 ]  # fmt: skip
 
 

@@ -6,7 +6,9 @@ from datetime import date
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
+from bot.pairing import registry
 from bot.pairing.boards import MOST_ROUNDS, Points, TieBreak
+from bot.pairing.format import Format
 from bot.pairing.snapshot import Entrant
 from bot.pairing.table import Ranking
 from bot.storage.meta import fresh_id
@@ -33,14 +35,23 @@ class Event(NamedTuple):
     batch_id: int | None = None  # The import that made it.
     ranking: Ranking = "played first"
     team_size: int = 1  # How many players Join enters together. It stays when the teams of that size leave.
+    check_in: bool = False  # Only those who have said that they are here are paired.
+    posted_at: int = 0  # When the newest round was posted.
+    top_value: int | None = None  # This and `reach` are as in `Snapshot`.
+    reach: int | None = None
+    series_id: int | None = None
 
     @property
     def last_round(self) -> int:
         """The last round that it may have, whether or not a number of rounds was set."""
         return self.rounds or MOST_ROUNDS
 
+    @property
+    def rules(self) -> Format:
+        return registry.named(self.format)
+
     def round_name(self, number: int) -> str:
-        return f"{self.name}, round {number}"
+        return f"{self.name}, {self.rules.round_word} {number}"
 
 
 _COLUMNS = ", ".join(Event._fields)
@@ -74,6 +85,12 @@ def running(db: Connection, server_id: int) -> list[Event]:
     return _select(db, "server_id = ? AND status = 'running'", server_id)
 
 
+def of_series(db: Connection, series_id: int) -> list[Event]:
+    """Returns a series' events, the oldest first."""
+    found = _select(db, "series_id = ?", series_id)
+    return sorted(found, key=lambda event: (event.started, event.id))
+
+
 def _stored(event: Event) -> dict[str, object]:
     texts = {"points": json.dumps(event.points), "tiebreaks": json.dumps(event.tiebreaks)}
     return event._asdict() | texts | {"started": event.started.isoformat()}
@@ -101,8 +118,9 @@ def entrants(db: Connection, event_id: int) -> list[Entrant]:
 def enter(db: Connection, event_id: int, players: Sequence[int], box: int = 0, is_present: bool = True) -> int:
     """Adds an entrant as the last seed, and returns its id."""
     ((entrant_id,),) = db.execute(
-        """INSERT INTO entrants (event_id, players, seed, box, is_present)
-        SELECT ?1, ?2, coalesce(max(seed), 0) + 1, ?3, ?4 FROM entrants WHERE event_id = ?1 RETURNING id""",
+        """INSERT INTO entrants (event_id, players, seed, box, is_present, first_round)
+        SELECT ?1, ?2, coalesce(max(seed), 0) + 1, ?3, ?4, (SELECT posted + 1 FROM events WHERE id = ?1)
+        FROM entrants WHERE event_id = ?1 RETURNING id""",
         (event_id, json.dumps(players), box, is_present),
     )
     return int(entrant_id)
@@ -111,6 +129,18 @@ def enter(db: Connection, event_id: int, players: Sequence[int], box: int = 0, i
 def save_entrants(db: Connection, changed: Iterable[Entrant]) -> None:
     assignments = ", ".join(f"{column} = :{column}" for column in Entrant._fields[2:])
     db.executemany(f"UPDATE entrants SET {assignments} WHERE id = :id", (entrant._asdict() for entrant in changed))
+
+
+def final_places(db: Connection, event_id: int) -> list[tuple[tuple[int, int], list[int]]]:
+    """Returns the box and the final rank of each entrant who has one, with their players as they were entered."""
+    sql = """SELECT json_group_array(json_array(box, final_rank, json(players))) FROM entrants
+        WHERE event_id = ? AND final_rank NOT NULL"""
+    return [((box, rank), team) for box, rank, team in json.loads(db.execute(sql, (event_id,)).fetchone()[0])]
+
+
+def entrants_in_series(db: Connection, series_id: int) -> int:
+    sql = "SELECT count(*) FROM events v CROSS JOIN entrants ON event_id = v.id WHERE series_id = ?"
+    return int(db.execute(sql, (series_id,)).fetchone()[0])
 
 
 def clear_placings(db: Connection, event_id: int) -> None:

@@ -53,6 +53,12 @@ def touch(db: Connection, ladder_id: int | None = None) -> None:
     db.execute("UPDATE ladders SET revision = revision + 1 WHERE publish AND id = coalesce(?, id)", (ladder_id,))
 
 
+def touch_those_with_a_series(db: Connection) -> None:
+    """Marks as out of date the web pages that may show a series, which can span several ladders."""
+    sql = "SELECT ladder_id FROM events WHERE series_id NOT NULL"
+    db.execute(f"UPDATE ladders SET revision = revision + 1 WHERE publish AND id IN ({sql})")
+
+
 def touch_those_of(db: Connection, player_id: int) -> None:
     """Marks as out of date the web pages that may show the player: ladders that rate them, and ladders with events."""
     db.execute(

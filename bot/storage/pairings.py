@@ -40,6 +40,7 @@ class Pairing(NamedTuple):
     match_sides: tuple[int, ...] = ()  # For each side, which of the match's sides it is.
     batch_id: int | None = None  # The import or the sheet that gave it its verdict or its match.
     is_by_leaving: bool = False  # The verdict is a forfeit that came from an entrant's leaving.
+    is_postponed: bool = False  # It stays so after it is played, so that voiding its game holds up no round.
     game: Game | None = None
 
     @property
@@ -91,6 +92,7 @@ class Pairing(NamedTuple):
             is_reported=self.game is not None,
             is_by_leaving=bool(self.is_by_leaving),
             is_unrated=self.is_unrated,
+            is_postponed=bool(self.is_postponed),
             id=self.id,
         )
 
@@ -152,6 +154,17 @@ def of_event(db: Connection, event_id: int) -> list[Pairing]:
     return _select(db, "p.event_id = ?", event_id)
 
 
+def of_rounds(db: Connection, event_id: int, numbers: Collection[int]) -> list[Pairing]:
+    return _select(db, "p.event_id = ? AND round IN (SELECT value FROM json_each(?))", event_id, json.dumps([*numbers]))
+
+
+def open_rounds(db: Connection, event_id: int) -> set[int]:
+    """Returns the rounds that have a game with no confirmed result."""
+    sql = """SELECT DISTINCT round FROM pairings p LEFT JOIN matches m ON m.id = p.match_id
+        WHERE event_id = ? AND verdict IS NULL AND m.status IS NOT 'counted'"""
+    return {number for (number,) in db.execute(sql, (event_id,))}
+
+
 def posted_for(db: Connection, event: Event, entrants: Collection[int]) -> list[Pairing]:
     """Returns the posted pairings that any of the entrants is in."""
     # Finding an id in the JSON as text is many times quicker than having SQLite parse each row.
@@ -161,16 +174,18 @@ def posted_for(db: Connection, event: Event, entrants: Collection[int]) -> list[
 
 
 def unconfirmed(db: Connection, event: Event) -> dict[int, Status]:
-    """Returns the status of each open report that is the game of a posted pairing, by the match's id."""
+    """Returns the status of each open report that is the game of a posted pairing, unless postponed, by its id."""
     sql = f"""SELECT m.id, status FROM matches m INDEXED BY matches_open CROSS JOIN pairings p ON p.match_id = m.id
-        WHERE server_id = ? AND {IS_OPEN} AND event_id = ? AND round <= ?
+        WHERE server_id = ? AND {IS_OPEN} AND event_id = ? AND round <= ? AND NOT is_postponed
         ORDER BY round, board"""
     return dict(db.execute(sql, (event.server_id, event.id, event.posted)))
 
 
 def has_unplayed(db: Connection, event: Event) -> bool:
+    """Whether any posted game is still to be played, leaving aside those that are postponed."""
     sql = f"""SELECT 1 FROM pairings p LEFT JOIN {_STANDING_MATCH}
-        WHERE event_id = ? AND round <= ? AND verdict IS NULL AND m.id IS NULL ORDER BY round DESC LIMIT 1"""
+        WHERE event_id = ? AND round <= ? AND verdict IS NULL AND m.id IS NULL AND NOT is_postponed
+        ORDER BY round DESC LIMIT 1"""
     return bool(db.execute(sql, (event.id, event.posted)).fetchall())
 
 
@@ -246,6 +261,11 @@ def remove(db: Connection, gone: Collection[Pairing]) -> None:
         ON CONFLICT DO UPDATE SET round = excluded.round, after_entry = min(after_entry, excluded.after_entry)""",
         [(p.event_id, _meeting(p.sides), p.round, p.after_entry) for p in gone if not p.is_bye],
     )
+    delete(db, gone)
+
+
+def delete(db: Connection, gone: Collection[Pairing]) -> None:
+    """Deletes pairings without a trace, so that no friendly since can become the game of a later one."""
     db.executemany("DELETE FROM pairings WHERE id = ?", [(pairing.id,) for pairing in gone])
 
 

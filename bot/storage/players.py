@@ -21,6 +21,7 @@ class Player(NamedTuple):
     counts_as: int  # The id at the end of the chain of merges, which is the record's own if it is not merged.
     suspended_until: int | None
     is_proposed: bool  # A member has named this guest in a report, and no organiser has confirmed that yet.
+    is_visitor: bool  # They are from another club, so are rated but never ranked.
 
     @property
     def can_answer(self) -> bool:
@@ -36,7 +37,7 @@ class Merged(NamedTuple):
 
 _COLUMNS = (
     "id, name, discord_id, keeps_name, retired_at, forgotten, merged_into, coalesce(counts_as, id), suspended_until, "
-    "is_proposed"
+    "is_proposed, is_visitor"
 )
 _IS_LISTED = "NOT forgotten AND NOT is_proposed"
 _IN_OPEN_REPORTS = """SELECT player_id FROM matches r INDEXED BY matches_open
@@ -215,6 +216,16 @@ def suspended(db: Connection, server_id: int) -> list[int]:
     return [player for (player,) in db.execute(sql, (server_id,))]
 
 
+def visitors(db: Connection, server_id: int) -> list[int]:
+    sql = "SELECT id FROM players INDEXED BY players_visiting WHERE server_id = ? AND is_visitor"
+    return [player for (player,) in db.execute(sql, (server_id,))]
+
+
+def set_visitor(db: Connection, player_id: int, is_visitor: bool) -> None:
+    db.execute("UPDATE players SET is_visitor = ? WHERE id = ?", (is_visitor, player_id))
+    ladders.touch_those_of(db, player_id)
+
+
 def set_suspended(db: Connection, player_id: int, until: int | None) -> None:
     db.execute("UPDATE players SET suspended_until = ? WHERE id = ?", (until, player_id))
     ladders.touch_those_of(db, player_id)
@@ -285,6 +296,7 @@ def erase(db: Connection, player_id: int, label: str, at: int) -> None:
         (label, names.key(label), at, player_id),
     )
     db.execute("DELETE FROM former_names WHERE player_id = ?", (player_id,))
+    db.execute("DELETE FROM tagged WHERE player_id = ?", (player_id,))
     db.execute("DELETE FROM link_offers WHERE member_id = ?1 OR guest_id = ?1", (player_id,))
     ladders.touch_those_of(db, player_id)
 

@@ -17,18 +17,20 @@ RANKED_DECIMALS = 8
 
 
 _QUALIFIED = "(games >= :qualify_games AND varied_at >= :active_since AND player_id NOT IN ({suspended}))"
+_IN_THE_CLUB = "player_id NOT IN ({retired}) AND player_id NOT IN ({visitors})"
 
 
 class Section(Enum):
     """The sections of a table, in the order shown. Each value is the SQL condition for a player to be in it."""
 
-    RANKED = _QUALIFIED + " AND active_at >= :active_since AND player_id NOT IN ({retired})"
-    QUALIFYING = "NOT " + _QUALIFIED + " AND active_at >= :active_since AND player_id NOT IN ({retired})"
-    INACTIVE = "active_at < :active_since AND player_id NOT IN ({retired})"
+    RANKED = f"{_QUALIFIED} AND active_at >= :active_since AND {_IN_THE_CLUB}"
+    QUALIFYING = f"NOT {_QUALIFIED} AND active_at >= :active_since AND {_IN_THE_CLUB}"
+    INACTIVE = f"active_at < :active_since AND {_IN_THE_CLUB}"
+    VISITOR = "player_id IN ({visitors}) AND player_id NOT IN ({retired})"
     RETIRED = "player_id IN ({retired})"
 
 
-LISTED = (Section.RANKED, Section.QUALIFYING, Section.INACTIVE)
+LISTED = (Section.RANKED, Section.QUALIFYING, Section.INACTIVE, Section.VISITOR)
 
 
 class Scope(NamedTuple):
@@ -40,9 +42,11 @@ class Scope(NamedTuple):
     qualify_games: int
     qualify_opponents: int
     active_since: int
-    # These two are player ids joined by commas, for SQL. They are read once, as showing a result takes a dozen counts.
+    # The rest are player ids joined by commas, for SQL. They are read once, as showing a result takes a dozen counts.
     retired: str
     suspended: str
+    visitors: str
+    among: str | None  # The table holds only these, who are ranked among themselves.
 
 
 class Row(NamedTuple):
@@ -69,7 +73,9 @@ class Place(NamedTuple):
     offset: int  # How many rows come before the player's in the section.
 
 
-def scope_of(db: Connection, ladder: Ladder, season: SeasonEnd | None = None) -> Scope:
+def scope_of(
+    db: Connection, ladder: Ladder, season: SeasonEnd | None = None, among: Iterable[int] | None = None
+) -> Scope:
     rules, until = season or ladder, season.at if season else END
     # Idle days count back from the newest match, so that a summer break does not empty the board.
     newest = matches.newest(db, ladder.id, until)
@@ -82,6 +88,8 @@ def scope_of(db: Connection, ladder: Ladder, season: SeasonEnd | None = None) ->
         active_since=newest - rules.inactive_days * DAY + 1 if newest is not None and rules.inactive_days else FOUNDING,
         retired=",".join(map(str, season.retired if season else players.retired_by(db, ladder.server_id, END))),
         suspended=",".join(map(str, season.suspended if season else players.suspended(db, ladder.server_id))),
+        visitors=",".join(map(str, season.visitors if season else players.visitors(db, ladder.server_id))),
+        among=None if among is None else ",".join(map(str, among)),
     )
 
 
@@ -91,14 +99,14 @@ _SECTION = f"CASE {' '.join(f'WHEN {section.value} THEN {number}' for number, se
 
 
 def _run(db: Connection, scope: Scope, sql: str, **values: object) -> Cursor:
-    return db.execute(
-        sql.replace("{retired}", scope.retired).replace("{suspended}", scope.suspended), scope._asdict() | values
-    )
+    sql = sql.replace("{retired}", scope.retired).replace("{suspended}", scope.suspended)
+    return db.execute(sql.replace("{visitors}", scope.visitors), scope._asdict() | values)
 
 
 def _table(scope: Scope) -> str:
     """Returns the SQL condition for the scope's rows. An ended season's table has only those who played in it."""
-    return f"ladder_id = :ladder_id AND season = :season {'' if scope.season == TODAY else _PLAYED_IN_SEASON}"
+    among = "" if scope.among is None else f"AND +player_id IN ({scope.among})"
+    return f"ladder_id = :ladder_id AND season = :season {among} {'' if scope.season == TODAY else _PLAYED_IN_SEASON}"
 
 
 def _count(db: Connection, scope: Scope, section: Section, among: str = "1", **values: object) -> int:

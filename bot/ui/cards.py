@@ -21,7 +21,7 @@ BLUE, GREEN, AMBER, RED, GREY = 0x5865F2, 0x2DA562, 0xF0B232, 0xDA373C, 0x80848E
 _TITLE, _DESCRIPTION, _FIELD, _FOOTER, _WHOLE, _LABEL = 256, 4096, 1024, 400, 6000, 80
 
 
-MOST_OPTIONS = 25
+MOST_OPTIONS, MOST_IN_A_ROW = 25, 5
 MOST_MENTIONS = 80  # As many as a message's 2,000 characters hold. Only a round can have more.
 
 
@@ -62,12 +62,14 @@ class Menu(NamedTuple):
     action: Action
     options: Sequence[Option | tuple[str, int | str]]  # Each at least a label and a value; at most MOST_OPTIONS.
     many: bool = False
+    may_be_empty: bool = False  # Its last tick can be taken away.
 
     def item(self, row: int) -> discord.ui.Item[Any]:
         return discord.ui.Select(
             custom_id=self.action.custom_id,
             placeholder=inert(self.placeholder)[:_LABEL],
             options=[Option(*option).item() for option in self.options],
+            min_values=0 if self.may_be_empty else 1,
             max_values=len(self.options) if self.many else 1,
             row=row,
         )

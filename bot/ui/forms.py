@@ -6,6 +6,7 @@ from typing import Any
 import discord
 from discord import ui
 
+from bot.errors import Refusal, quoted
 from bot.ui.actions import Action
 from bot.ui.cards import Option
 from bot.ui.text import inert
@@ -80,6 +81,13 @@ class Answers:
     def text(self, key: str) -> str:
         """Returns what was typed, or the value of the chosen radio button."""
         return self._fields.get(key, {}).get("value") or ""
+
+    def number(self, key: str, what: str) -> int | None:
+        """Returns a whole number that was typed, or None for an empty field. `what` names it in a refusal."""
+        typed = self.text(key).strip()
+        if typed and not typed.isdecimal():
+            raise Refusal(f"{quoted(typed)} is not {what}. Give one like 5, or leave it out.")
+        return int(typed) if typed else None
 
     def chosen(self, key: str) -> list[str]:
         return self._fields.get(key, {}).get("values") or []

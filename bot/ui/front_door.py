@@ -49,13 +49,16 @@ def event_form(ladder_id: int, style: Style) -> discord.ui.Modal:
         actions.SubmitEvent(ladder_id),
         menu_field("format", "What kind of event?", options),
         text_field("name", "Its name (optional)", longest=64, required=False),
-        text_field("rounds", "Rounds (optional)", longest=3, hint="For a club night or a Swiss", required=False),
+        text_field(
+            "rounds", "Rounds (optional)", longest=3, hint="For a club night, a Swiss or a Keizer", required=False
+        ),
     )
 
 
 def printing_card(view: Overview) -> Reply:
     ladder_id = view.ladder.id
-    rows = [[Button("The ladder", actions.Print(ladder_id))]]
+    series = (Button(f"Series: {each.name}", actions.PrintSeries(each.id)) for each in view.series)
+    rows = [[Button("The ladder", actions.Print(ladder_id)), *series]]
     for event in view.printable:
         pairings = Button(f"Pairings: {event.name}", actions.Print(ladder_id, event.id, False))
         rows.append([pairings, Button(f"Table: {event.name}", actions.Print(ladder_id, event.id))])

@@ -43,10 +43,12 @@ _TASKS = [
     ),
     Task(
         "Play in an event",
-        "`/event show`",
+        "`/event show`, `/series show`",
         [
             "Press **Join** on the event's newest message. You are mentioned when you are paired.",
             "After the game, press **My game** and say how it ended. **Table** shows who leads.",
+            "Where it has **I'm here** and **Can't come**, press one each week: only those who are here are paired.",
+            "On a challenge ladder, **Challenge** shows whom you can reach. `/series show` adds up several events.",
         ],
     ),
     Task(
@@ -83,6 +85,8 @@ _TASKS = [
         [
             "Press **Organise**, then **New event**, or **Repeat** for the same again.",
             "Its newest message always has the next step: **Start**, **Enter results**, **Next round** and **End**.",
+            "For a season, choose a Keizer or a challenge ladder. **Options** on an event's card takes attendance, "
+            "and names a series. `/player tag` makes a prize list, such as Juniors.",
         ],
         is_for_organisers=True,
     ),

@@ -41,6 +41,12 @@ def _lines(server_id: int, notice: Notice) -> list[str]:
         return lines
     if isinstance(about, ChallengeView):
         challenger, opponent = bold(about.challenger.name), bold(about.opponent.name)
+        if about.challenge.awaits_organiser:
+            return [f"{opponent} has not played the {linked('challenge')} of {challenger}. Is it a forfeit?"]
+        if about.challenge.status == "open":
+            return [
+                f"{opponent} has yet to answer the {linked('challenge')} of {challenger}. Silence can be a forfeit."
+            ]
         return [f"{opponent} accepted the {linked('challenge')} of {challenger}. Play, then report it there."]
     if isinstance(about, News):
         event, games = bold(about.state.event.name), escape(about.state.labels(about.pairings)[:400])

@@ -30,7 +30,7 @@ def _standing(view: MatchView) -> list[str]:
         return [f"**#{match.number} is {match.status}.** It moves no rating."]
     seats = list(zip(match.lineup.players, view.breakdowns, strict=True))[:8]
     moves = [f"{escape(view.name(player))} {move(b.before.rating, b.after.rating)}" for player, b in seats]
-    return [f"✅ **#{match.number} counts:** {result}", *moves]
+    return [f"✅ **#{match.number} counts:** {result}", *moves, *([escape(view.outcome)] if view.outcome else [])]
 
 
 def _report_buttons(report: PendingReport, pending: Pending) -> list[Button]:

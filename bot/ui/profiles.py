@@ -24,7 +24,12 @@ from bot.words import MEDALS, capitalised, counted, listed, ordinal
 
 _LETTERS = {1.0: "W", 0.5: "D", 0.0: "L"}
 _MARKS = {1.0: "🟢", 0.5: "⚪", 0.0: "🔴"}
-_UNRANKED = {Section.QUALIFYING: "not yet ranked", Section.INACTIVE: "inactive", Section.RETIRED: "retired"}
+_UNRANKED = {
+    Section.QUALIFYING: "not yet ranked",
+    Section.INACTIVE: "inactive",
+    Section.VISITOR: "visitor",
+    Section.RETIRED: "retired",
+}
 
 
 def _with_chart(embed: discord.Embed, chart: Chart | None) -> Reply:
@@ -66,6 +71,8 @@ def profile(view: Profile) -> Reply:
     now, player = view.now, view.player
     is_guest = not (player.discord_id or player.forgotten)
     lines = [f"{bold(player.name)} (guest)" if is_guest else bold(player.name), _headline(view)]
+    if view.tags:
+        lines[0] += f" · {escape(', '.join(view.tags))}"
     if view.system.is_provisional(now.games, now.deviation):
         lines.append("Provisional")
     if view.needs:

@@ -37,13 +37,16 @@ def board_card(board: Leaderboard, *, is_live: bool = False) -> discord.Embed:
     ladder, system = board.ladder, None if board.season else board.system
     headings = leaderboards.headings(board.scope)
     lines = [bold(ladder.name) + (f" · final table of {escape(board.season.name)}" if board.season else "")]
+    lines[0] += f" · {escape(board.tag.name)}" if board.tag else ""
     width = rank_width(board.rows)
     for row in board.rows:
         if heading := headings.pop(row.section, None):
             lines.append(f"\n*{heading}*")
         played = f" · {record(row.season_wins, row.season_draws, row.season_losses)}" if row.season_games else ""
         lines.append(row_line(row, system, [board.marked], width) + played)
-    if not board.rows:
+    if board.tag and not board.rows:
+        lines.append("Nobody with that tag is in this table.")
+    elif not board.rows:
         first_step = "Press **Report** after a game." if is_live else "`/report` a match to start the ladder."
         lines.append(f"Nobody has played yet. {first_step}")
     if board.needs:
@@ -61,8 +64,9 @@ def board_card(board: Leaderboard, *, is_live: bool = False) -> discord.Embed:
 
 
 def leaderboard(board: Leaderboard) -> Reply:
-    table = board.ladder.id, board.scope.season
-    buttons = [*pager(board.page, partial(actions.TurnLeaderboard, *table)), Button("Find me", actions.FindMe(*table))]
+    table, tag_id = (board.ladder.id, board.scope.season), board.tag.id if board.tag else 0
+    turn = partial(actions.TurnLeaderboard, *table, tag_id=tag_id)
+    buttons = [*pager(board.page, turn), Button("Find me", actions.FindMe(*table, tag_id))]
     return Reply(board_card(board), [buttons] if board.rows else [], private=board.marked is not None)
 
 

@@ -8,7 +8,7 @@ from discord import app_commands
 
 OPEN_COMMANDS = {
     "elo", "help", "report", "report-group", "report-guest", "pending", "leaderboard", "profile", "history", "match", "versus",
-    "challenge", "privacy export", "privacy forget", "ladder list", "season list", "teams", "event show", "event list",
+    "challenge", "privacy export", "privacy forget", "ladder list", "season list", "teams", "event show", "event list", "series show",
 }  # fmt: skip
 ORGANISER_LINES = [
     "/record @Ann @Bob win", "/sheet", "/fix void 1", "/fix restore 1", "/fix edit 1 result:loss", "/fix rating @Cy 3000",
@@ -18,6 +18,7 @@ ORGANISER_LINES = [
     "/season end S", "/season reopen", "/import games.csv", "/export matches", "/player suspend Y", "/fix void-many Y", "/ladder tune",
     "/player match", "/setup", "/event create N night", "/event add Y",
     "/event remove Y", "/event bye Y", "/event next", "/event pair Y Bob", "/event undo", "/event result Y Bob win", "/event end",
+    "/event here Y", "/event away Y", "/series settings", "/series settings best:2", "/player tag Y Juniors",
 ]  # fmt: skip
 OPEN_BUTTONS = {
     "pending", "leaderboard", "seasons", "find-me", "history", "my-working", "challenge", "accept", "decline", "played",
@@ -25,6 +26,7 @@ OPEN_BUTTONS = {
     "say-score", "say-unplayed", "ask-organisers", "withdraw-dispute", "accept-correction", "reject-correction",
     "erase", "earlier-games", "read-numbers", "teams-rematch", "say-side", "other-teams", "team-won", "event-game", "join", "join-with", "leave", "my-game", "event-table", "event-round", "explain-rank", "events", "choose-game",
     "report-pairing", "ask-pairing-score", "say-pairing-score", "open-report", "report", "say-name", "open-challenge", "challenge-member", "me", "help", "run-event",
+    "here", "here-with", "away", "reach", "challenge-entrant", "series", "explain-series",
 }  # fmt: skip
 ORGANISER_BUTTONS = [
     "apply:{held}", "discard:{held}", "keep-repeats:{held}", "mend-sheet:{held}", "log:1", "change:2:{tag}",
@@ -36,6 +38,8 @@ ORGANISER_BUTTONS = [
     "set-up-apply:0:0:0", "ask-for-file", "ask-for-players", "settings:0", "choose-style:0", "choose-organisers", "ladder-settings:0",
     "organise:0", "ask-for-event:0", "repeat-event:1", "new-sheet:0", "open-printing:0", "print:0",
     "ask-for-entrants:1", "enter-results:1", "set-pairing:1:1:0", "event-sheet:1",
+    "attendance:1", "tick:1:1:0:1:0", "tick-the-rest:1:1", "late-games:1", "postpone:1", "ask-for-options:1", "print-series:1",
+    "settle-challenge:1:0:0", "settle-challenge:1:1:0",
 ]  # fmt: skip
 
 
@@ -69,6 +73,7 @@ async def test_an_ordinary_member_is_refused_everything_of_an_organisers(club, t
         "players",
         "create-event",
         "add-typed",
+        "event-options",
     }
 
 
@@ -88,6 +93,8 @@ async def test_just_the_organisers_commands_are_labelled_and_none_is_hidden(club
         (["/setup", "Another city…"], "Lima"),
         (["/help", "Organise", "New event"], "name:Cup"),
         (["/event create N night", "Add guests", "New guests or members"], "guests:Zed"),
+        (["/event create N keizer", "Who is here", "Walk-ins"], "guests:Zed"),
+        (["/event create N keizer", "Options"], "series:Tour"),
     ],
 )
 async def test_the_front_doors_forms_are_checked_again_when_they_are_sent(club, tmp_path, opening, answers):

@@ -54,6 +54,20 @@ async def test_only_the_pages_that_change_are_redrawn(club, drawn):
         assert sorted(drawn) == expected, line
 
 
+async def test_a_series_is_on_a_page_only_while_all_its_ladders_are_published(club):
+    await club("/ladder create secret")
+    for ladder, (first, second) in (("main", ("Ann", "Bob")), ("secret", ("Cy", "Di"))):
+        await club(f"/event create {ladder}-cup knockout series:Tour ladder:{ladder}")
+        await club(f'/event add "@{first}, @{second}"')
+        await club.apply("/event next")
+        await club(f"/event result {first} {second} win")
+        await club.apply("/event end")
+        assert ("Tour" in page_of(club).read_text()) == (ladder == "main")
+    for publish in (True, False):
+        await club(f"/ladder settings ladder:secret publish:{publish}")
+        assert ("<bdi>Cy" in page_of(club).read_text()) == publish
+
+
 async def test_a_page_equals_a_fresh_one_after_every_kind_of_change(club):
     runner, seen = Runner(club.env.bot.database, Caller(club.guild.id, 0)), set()
     for line in (
@@ -75,6 +89,10 @@ async def test_a_page_equals_a_fresh_one_after_every_kind_of_change(club):
         "/event result Di Juno forfeit-win",
         "/event remove @Bob",
         "/event end",
+        "/series settings Tour add:Cup",
+        "/series settings points:3/2/1",
+        "/event result Di Juno forfeit-loss",
+        "/player add Di visitor:true",
         "/player link Juno @Olga",
         "/player forget Ivan",
         "/season end Spring",

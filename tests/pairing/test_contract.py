@@ -13,10 +13,11 @@ from bot.pairing.boards import TIEBREAK_NAMES
 from bot.pairing.registry import FORMATS
 from bot.services.core.context import Person
 from bot.services.events import joining, rounds, views
+from bot.services.events.checking_in import MarkAway, MarkHere
 from bot.services.events.creating import CreateEvent
 from bot.services.events.ending import EndEvent
 from bot.services.events.entering import AddEntrants, RemoveEntrant
-from bot.services.events.manual_pairing import GiveBye
+from bot.services.events.manual_pairing import GiveBye, Pair
 from bot.services.matches.corrections import Restore, Void
 from bot.ui.events import tables
 from tests.pairing.made_up import EVERY_FORMAT
@@ -44,6 +45,10 @@ class Event(Evening):
             await self.enter(unplayed[0], "win")
 
     async def play_to_the_end(self):
+        if self.rules.has_challenges:  # The last has had no neighbour free so far.
+            await self.play_what_is_posted()
+            *_, higher, last = map((await self.state()).name, (await self.state()).present)
+            await self.do(Pair(player=last, opponent=higher))
         for _ in range(0 if self.rules.is_drawn_whole else MOST_ROUNDS - (await self.state()).event.posted):
             await self.play_what_is_posted()
             await self.next()
@@ -75,7 +80,7 @@ def ranks(state):
 
 
 def assert_nobody_is_seated_twice(state):
-    assert max(Counter((p.round, entrant) for p in state.pairings for entrant in p.entrants).values()) == 1
+    assert max(Counter((p.round, entrant) for p in state.pairings for entrant in p.entrants).values(), default=1) == 1
 
 
 def test_it_declares_what_it_needs(rules):
@@ -114,9 +119,12 @@ async def test_a_large_field_is_paired_the_same_way_each_time(event, rules):
         await event.do(rounds.UndoRound())
     else:
         await event.play_what_is_posted()
+    if rules.checks_in_each_round:
+        await event.do(MarkHere(teams=tuple(zip(PEOPLE))))
     first, second = [await event.runner().read(rounds.next_round, None) for _ in range(2)]
     assert first == second
     await event.do(first)
+    assert rules.has_challenges or (await event.state()).unplayed
     assert_nobody_is_seated_twice(await event.state())
 
 
@@ -182,6 +190,10 @@ async def test_a_round_that_is_taken_back_comes_back_the_same(event, rules):
 async def test_taking_a_round_back_loses_no_result(event, rules):
     played = (await event.begin(rules)).unplayed[0]
     await event.enter(played, "win")
+    if rules.has_challenges:  # It has no rounds, so it points to the game.
+        with pytest.raises(Refusal, match="/fix void"):
+            await event.do(rounds.UndoRound())
+        return
     await event.do(rounds.UndoRound())
     if not rules.follows_results:
         await event.next()
@@ -249,6 +261,43 @@ async def test_draws_and_byes_are_taken_only_where_it_allows_them(event, rules):
             with pytest.raises(Refusal, match=r"needs a winner|byes to give"):
                 await attempt
         assert (await event.state() != before) == is_allowed
+
+
+async def test_only_those_who_are_here_play_or_check_in_is_refused(event, rules):
+    create = CreateEvent(name="Cup", format=rules.key, check_in=True)
+    if not rules.takes("check_in"):
+        with pytest.raises(Refusal, match="check_in"):
+            await event.do(create)
+        return
+    await event.do(create)
+    await event.do(AddEntrants(teams=tuple(zip(PEOPLE[:FIELD]))))
+    await event.do(MarkHere(teams=tuple(zip(PEOPLE[3:FIELD]))))
+    await event.do(MarkAway(players=(PEOPLE[0], PEOPLE[3])))
+    await event.do(await event.runner().read(rounds.next_round, None))
+    await event.play_what_is_posted()
+    state = await event.runner().read(draw_everything)
+    seated = {state.name(e) for p in state.posted if not p.is_bye or p.verdict == "bye" for e in p.entrants}
+    assert seated == {person.name for person in PEOPLE[4:FIELD]}
+
+
+@pytest.mark.parametrize(
+    "given",
+    [{"points": "3/1/0"}, {"box_size": 4}, {"top_value": 50}, {"reach": 2}],
+    ids=lambda given: next(iter(given)),
+)
+async def test_an_option_is_stored_or_refused_by_its_name(event, rules, given):
+    (option,), create = given, CreateEvent(name="Cup", format=rules.key, series="Tour", **given)
+    if rules.takes(option):
+        await event.do(create)
+        assert getattr((await event.state()).event, option) == (
+            (3, 1, 0, None) if option == "points" else given[option]
+        )
+        return
+    with pytest.raises(Refusal, match=option):
+        await event.do(create)
+    assert not await event.runner().read(
+        lambda ctx: ctx.db.execute("SELECT 1 FROM events UNION SELECT 1 FROM series").fetchall()
+    )
 
 
 @pytest.mark.parametrize("fault", [lambda boards: boards[1:], lambda boards: boards + boards[:1]])

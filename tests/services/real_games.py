@@ -6,6 +6,7 @@ or one that they know to be entered, except by a slip on the same evening.
 """
 
 import random
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
@@ -18,9 +19,11 @@ from bot.services.core.changes import Change
 from bot.services.core.context import Caller, Person
 from bot.services.core.runner import Runner
 from bot.services.events import rounds
+from bot.services.events.checking_in import MarkHere
 from bot.services.events.creating import CreateEvent
 from bot.services.events.entering import AddEntrants
 from bot.services.events.loading import load
+from bot.services.events.manual_pairing import Pair
 from bot.services.imports import event_sheets, importing
 from bot.services.imports.importing import ImportFile, UndoImport
 from bot.services.imports.typed import ImportSheet, blank_sheet
@@ -80,7 +83,7 @@ class Season:
             made = await self.do(CreateEvent(name=f"Cup {number}", format=kind, rounds=length))
             self.events.append(event := made.result.event_id)
             await self.do(AddEntrants(event=event, teams=tuple(zip((*PLAYERS[:3], DI_AS_A_GUEST)))))
-            await self.do(await self.runner().read(rounds.next_round, event))
+            await self.pair_a_round(event)
 
     # What is stored, in the model's terms.
 
@@ -417,7 +420,20 @@ class Season:
         await self.do(rounds.UndoRound(event=self.dice.choice(self.events)))
 
     async def next_round(self):
-        await self.do(await self.runner().read(rounds.next_round, self.dice.choice(self.events)))
+        await self.pair_a_round(self.dice.choice(self.events))
+
+    async def pair_a_round(self, event):
+        """In a Keizer everyone is here, and open games are postponed. On a challenge ladder, two are to meet."""
+        state = await self.runner().read(load, event)
+        if state.format.has_challenges and state.event.posted:
+            first, second = map(self.name, self.dice.sample(PLAYERS, 2))
+            await self.do(Pair(event=event, player=first, opponent=second))
+            return
+        if state.event.check_in:
+            await self.do(MarkHere(event=event, teams=tuple(zip(map(self.name, PLAYERS)))))
+            with suppress(Refusal):
+                await self.do(rounds.PostponeOpenGames(event=event))
+        await self.do(await self.runner().read(rounds.next_round, event))
 
     async def link(self):
         if self.is_linked or len(self.games) < 15:

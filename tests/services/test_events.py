@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from contextlib import suppress
+from itertools import pairwise
 from typing import get_args
 
 import pytest
@@ -12,6 +13,7 @@ from bot.services.core import changes
 from bot.services.core.context import Caller, Person
 from bot.services.core.runner import Runner
 from bot.services.events import documents, ending, entering, exporting, joining, rounds, views
+from bot.services.events.checking_in import MarkAway, MarkHere, arrive, everyone_else
 from bot.services.events.creating import CreateEvent
 from bot.services.events.ending import EndEvent
 from bot.services.events.loading import load
@@ -80,7 +82,14 @@ class Evening:
         await self.do(entering.RemoveEntrant(player=self.dice.choice(PEOPLE)))
 
     async def next(self):
+        """Posts the next round, with everyone here. On a challenge ladder, neighbours challenge each other."""
         before = await self.state()
+        if before.format.has_challenges:
+            await self.challenge_neighbours(before)
+            return
+        if before.event.check_in:
+            with suppress(Refusal):
+                await self.do(await self.runner().read(everyone_else, before.event.id, before.event.posted + 1))
         try:
             change = await self.runner().read(rounds.next_round, None)
         except Impasse:
@@ -96,9 +105,31 @@ class Evening:
             seated = {e for p in after.posted if p.round > before.event.posted for e in p.entrants}
             assert seated >= set(after.present)
 
+    async def challenge_neighbours(self, state):
+        if not state.event.posted:
+            await self.do(await self.runner().read(rounds.next_round, None))
+            state = await self.state()
+        from_the_top = [state.name(line.entrant) for line in state.tables()[0] if line.is_placed]
+        for higher, lower in pairwise(from_the_top):
+            with suppress(Refusal):  # One of them has a challenge open.
+                await self.do(Pair(player=lower, opponent=higher))
+
+    async def postpone(self):
+        game, names = await self.a_game(unplayed=self.dice.random() < 0.8)
+        await self.do(SetResult(player=names[0], opponent=names[1], result="postponed", round=game.round))
+
+    async def come(self):
+        await self.runner(self.dice.choice(PEOPLE)).write(arrive, (await self.state()).event.id)
+
+    async def come_late(self):
+        await self.do(MarkHere(teams=((self.dice.choice(PEOPLE),),)))
+
+    async def stay_away(self):
+        await self.do(MarkAway(players=(self.dice.choice(PEOPLE),), is_duty=self.dice.random() < 0.3))
+
     async def play(self, unplayed=True):
         game, _ = await self.a_game(unplayed)
-        result = self.dice.choices(get_args(EventResult), [6, 3, 6, 1, 1, 0.5])[0]
+        result = self.dice.choices(get_args(EventResult)[:-1], [6, 3, 6, 1, 1, 0.5])[0]
         await self.enter(game, result, "3-1" if result == "win" else None)
 
     async def correct(self):
@@ -136,6 +167,7 @@ class Evening:
 
 STEPS = {"play": 30, "next": 14, "join": 5, "report": 4, "confirm": 5, "correct": 4, "void": 3, "pair": 3, "bye": 3}
 STEPS |= {"leave": 2, "remove": 1, "undo": 2, "merge": 1, "restart": 1}
+STEPS |= {"postpone": 2, "come": 2, "come_late": 2, "stay_away": 2}
 
 
 def draw_everything(ctx):
@@ -156,8 +188,10 @@ def draw_everything(ctx):
 @pytest.mark.parametrize("kind", EVERY_FORMAT)
 @pytest.mark.usefixtures("made_up_formats")
 async def test_nobody_is_seated_twice_or_dropped_and_every_event_ends(database, kind, seed):
-    evening = Evening(database, f"{kind}{seed}")
-    await evening.do(CreateEvent(name="Cup", format=kind, points="3/1/0" if seed % 2 else None))
+    evening, rules = Evening(database, f"{kind}{seed}"), EVERY_FORMAT[kind]
+    points = "3/1/0" if seed % 2 and rules.takes("points") else None
+    check_in = True if seed == 2 and rules.takes("check_in") else None
+    await evening.do(CreateEvent(name="Cup", format=kind, points=points, check_in=check_in))
     await evening.do(entering.AddEntrants(teams=tuple(zip(PEOPLE[: 5 + seed]))))
     await evening.next()
     await evening.enter((await evening.a_game(True))[0], "win")
@@ -170,22 +204,23 @@ async def test_nobody_is_seated_twice_or_dropped_and_every_event_ends(database, 
         assert {entrant for _, entrant in seats} <= state.entrants.keys()
     await evening.confirm()
     if not (await evening.state()).event.posted:
-        while len((await evening.state()).present) < EVERY_FORMAT[kind].fewest_entrants:
+        for person in PEOPLE:
             with suppress(Refusal):
-                await evening.join()
+                await evening.do(MarkHere(teams=((person,),)))
         await evening.next()
     while (await evening.state()).unplayed:
         with suppress(Refusal):
             await evening.play()
     await evening.do(EndEvent())
     state = await evening.runner().read(draw_everything)
-    assert all(state.entrants[entrant].final_rank for p in state.posted if p.game for entrant in p.entrants)
+    played = {entrant for pairing in state.posted if pairing.game for entrant in pairing.entrants}
+    assert all(state.entrants[e].final_rank for e in played if e in state.present or not rules.has_challenges)
     for stored, derived in zip(state.final_tables().values(), state.tables().values(), strict=True):
         assert [(line.entrant, line.rank) for line in stored] == [(line.entrant, line.rank) for line in derived]
     assert await evening.runner().read(verifying.unsound_ladders) == []
 
     are_all_different = len({state.name(entrant) for entrant in state.entrants}) == len(state.entrants)
-    if are_all_different and state.format.is_one_against_one:
+    if are_all_different and rules.is_one_against_one and not rules.has_challenges:
         elsewhere = evening.runner(server=2)
         await changes.submit(
             elsewhere, ImportFile(data=await evening.runner().read(exporting.as_trf, state)), approved=True

@@ -27,6 +27,8 @@ SEASONS = [
     ("automatic", [("double-knockout", None), ("round-robin", None)], 3),
     ("none", [("swiss", 3), ("boxes", 6)], 4),
     ("opponent", [("knockout", None), ("night", None)], 5),
+    ("opponent", [("keizer", None), ("challenge", None)], 6),
+    ("none", [("challenge", None), ("keizer", None)], 7),
 ]
 
 

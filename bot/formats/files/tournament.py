@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from datetime import date
+from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from bot.pairing.boards import MOST_ROUNDS, Board, Ending, Points, TieBreak
+from bot.pairing.boards import MOST_ROUNDS, MOST_TOP_VALUE, Board, Ending, Points, TieBreak
 from bot.pairing.registry import FormatKey
 from bot.pairing.swiss import Swiss
 from bot.pairing.table import Ranking
@@ -31,6 +32,9 @@ class Extras(BaseModel):
     ranking: Ranking = "results only"  # The files of 0.2 name none, and were ranked so.
     by_leaving: dict[str, bool] = {}  # For each forfeit, whether it came from an entrant's leaving.
     absent: set[int] = set()  # Those who have left.
+    postponed: set[str] = set()
+    top_value: int | None = Field(default=None, ge=2, le=MOST_TOP_VALUE)
+    first_rounds: dict[int, Annotated[int, Field(ge=1, le=MOST_ROUNDS * 2)]] = {}  # For those who entered late.
 
     @property
     def is_ours(self) -> bool:

@@ -21,6 +21,7 @@ from bot.storage import proposals as stored_proposals
 from bot.storage.cache import Effect
 
 Section = tuple[str, Sequence[str]]  # A heading, and lines of plain text.
+MOST_POSITIONS = 10  # Lines on what a change does to challenge ladders.
 THINGS_HAVE_CHANGED = (
     "Things have changed since that preview, and Apply would no longer do what it says. "
     "Nothing was saved. Run the command again for a new one."
@@ -102,6 +103,7 @@ def _perform(ctx: Context, change: Change) -> ChangeOutcome:
         *done.news,
         ("Listed again", ctx.notes.texts("unretired player")),
         ("Events", sorted(ctx.notes.texts("ended event"))),
+        ("Positions", ctx.notes.texts("positions")[:MOST_POSITIONS]),
     ]
     candidates = events.running(ctx.db, ctx.server.id) if done.event_id or about else []
     running = next((event.id for event in candidates if event.id in (done.event_id, about)), 0)

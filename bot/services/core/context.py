@@ -170,6 +170,7 @@ class Context:
 
     def save_ladder(self, ladder: Ladder) -> None:
         ladders.save(self.db, ladder)
+        ladders.touch_those_with_a_series(self.db)  # A page shows a series only while all its ladders are published.
         self.__dict__.pop("ladders", None)
 
     def add_ladder(self, name: str, system: System) -> Ladder:

@@ -6,7 +6,7 @@ from bot.durations import DAY
 from bot.errors import Full
 from bot.ladder.facts import Lineup, seats_taken
 from bot.services.core.context import Context
-from bot.storage import events, matches, players, rulings, servers, trails
+from bot.storage import events, matches, players, rulings, series, servers, trails
 from bot.storage.ladders import Ladder
 from bot.words import counted
 
@@ -74,6 +74,12 @@ def check_events(ctx: Context) -> None:
     most = ctx.caller.limits.max_events
     if events.count(ctx.db, ctx.server.id) >= most:
         raise _full(f"holds at most {counted(most, 'event')}", "MAX_EVENTS")
+
+
+def check_series(ctx: Context) -> None:
+    most = ctx.caller.limits.max_events
+    if len(series.of_server(ctx.db, ctx.server.id)) >= most:
+        raise _full(f"holds at most {most} series", "MAX_EVENTS")
 
 
 def check_open_ladders(ctx: Context) -> None:

@@ -58,6 +58,11 @@ class LogKind(Enum):
     ADD_RATED_GUEST = "Add the guest {player}, starting at {rating} on {ladder}"
     ADD_PLAYER = "Add {player}"
     ADD_RATED_PLAYER = "Add {player}, starting at {rating} on {ladder}"
+    ADD_VISITOR = "Add {player} as a visitor, who is rated but never ranked"
+    ADD_RATED_VISITOR = "Add {player} as a visitor, who is never ranked, starting at {rating} on {ladder}"
+    END_VISIT = "Rank {player}, who is no longer a visitor"
+    TAG = "Tag {entrants} as {tag}"
+    UNTAG = "Take the tag {tag} from {entrants}"
     LINK = "Link the guest {other} to the member {player}"
     LINK_SEVERAL = "Link guests to members: {links}"
     KEEP_SEVERAL_APART = "Keep guests and members apart: {links}"
@@ -96,6 +101,19 @@ class LogKind(Enum):
     UNDO_ROUND = "Take back round {round} of {event}"
     UNDO_DRAW = "Take back the draw of {event}"
     EVENT_RESULT = "Set the game of {entrants} in round {round} of {event} to {ending}"
+    POSTPONE = "Postpone {games} of {event}"
+    MARK_HERE = "Mark {entrants} as here for round {round} of {event}"
+    MARK_AWAY = "Mark {entrants} as away in round {round} of {event}"
+    MARK_DUTY = "Mark {entrants} as on club duty in round {round} of {event}"
+    UNMARK = "Untick {entrants} for round {round} of {event}"
+    START_POSITIONS = "Start {event}"
+    CHALLENGE = "Set a challenge between {entrants} in {event}"
+    FORFEIT_CHALLENGE = "Give the challenge between {entrants} in {event} to the challenger, by forfeit"
+    CALL_OFF_CHALLENGE = "Call off the challenge between {entrants} in {event}"
+    PAUSE = "Pause {entrants} in {event}"
+    UNPAUSE = "Bring {entrants} back into {event}"
+    CHANGE_EVENT = "Change {event}: {settings}"
+    CHANGE_SERIES = "Change the series {series}: {settings}"
     END_EVENT = "End {event}"
     CALL_OFF_EVENT = "Call off {event}"
     REOPEN_EVENT = "Reopen {event}"
@@ -211,6 +229,9 @@ class _Wording:
     def voided(self, value: int) -> str:
         return counted(value, "match")
 
+    def games(self, value: list[int]) -> str:
+        return counted(len(value), "game")
+
     def only(self, value: Result) -> str:
         return {"win": "wins", "draw": "draws", "loss": "losses"}[value]
 
@@ -235,6 +256,8 @@ class _Wording:
                 return f"say “{value.capitalize()} 1”"
             case "offers_draws":
                 return "offer Draw" if value else "do not offer Draw"
+            case "check_in":
+                return "pair only those who are here" if value else "pair every entrant"
             case "board":
                 return f"a live board in #{value}"
             case "publish":

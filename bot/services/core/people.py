@@ -184,6 +184,11 @@ def enrol(ctx: Context, who: Who) -> Player:
     return record
 
 
+def chosen(ctx: Context, who: Who | int) -> Player:
+    """Returns the player that an organiser typed, or picked from a menu by id. A new member is enrolled."""
+    return by_id(ctx, who) if isinstance(who, int) else current(ctx, enrol(ctx, who))
+
+
 def as_called_now(ctx: Context, held: Any) -> Any:
     """Returns a copy of a stored proposal in which members' outdated nicknames are replaced by their present names.
 

@@ -26,7 +26,7 @@ def add(ctx: Context, event: Event, boards: Sequence[Board]) -> list[Pairing]:
                 number += 1
             lowest[board.round] = number + 1
         new = Pairing(0, event.id, board.round, number, board.sides, board.node, board.ending)
-        numbered.append(new._replace(is_by_leaving=board.is_by_leaving))
+        numbered.append(new._replace(is_by_leaving=board.is_by_leaving, is_postponed=board.is_postponed))
     return pairings.add(ctx.db, event, numbered)
 
 

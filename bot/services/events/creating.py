@@ -1,22 +1,19 @@
 """Starting an event, afresh or like an earlier one."""
 
-import re
 from dataclasses import dataclass
-from typing import get_args
 
-from bot.errors import Refusal, check_range, quoted
+from bot.errors import Refusal
 from bot.formats.times import local
 from bot.ladder import names
 from bot.pairing import registry
-from bot.pairing.boards import MOST_IN_A_BOX, MOST_ROUNDS, Points, TieBreak
-from bot.pairing.format import Format, Option
+from bot.pairing.boards import Points
 from bot.pairing.registry import FormatKey
 from bot.pairing.snapshot import Entrant
 from bot.services.core import limits
 from bot.services.core.changes import Change, ChangeResult
 from bot.services.core.context import Context, LadderChoice
 from bot.services.core.log_entries import LogKind, log_entry
-from bot.services.events import entering, naming
+from bot.services.events import entering, naming, options, series
 from bot.services.events.finding import find, newest_named
 from bot.services.events.loading import load
 from bot.services.events.state import State
@@ -28,34 +25,13 @@ USUAL_BOX_SIZE = 5
 MOST_RUNNING = 25
 
 
-def parse_points(text: str) -> Points:
-    parts = re.split(r"\s*[/;-]\s*|,\s+|\s+", text.strip().replace("½", "0.5"))
-    if len(parts) == 1:
-        parts = parts[0].split(",")
-    if len(parts) == 3 and all(re.fullmatch(r"[0-9]{1,2}([.,][0-9])?", part) for part in parts):
-        win, draw, loss = (float(part.replace(",", ".")) for part in parts)
-        if win >= draw >= loss and win > loss:
-            return Points(win, draw, loss)
-    raise Refusal(f"I could not read the points {quoted(text)}. Give a win's, a draw's and a loss's, like 3/1/0.")
-
-
-def parse_tiebreaks(text: str, rules: Format) -> tuple[TieBreak, ...]:
-    known: dict[str, TieBreak] = {name: name for name in rules.tiebreaks}
-    typed = [re.sub(r"[-\s]+", "_", part.strip().casefold()) for part in text.split(",") if part.strip()]
-    if typed == ["none"]:
-        return ()
-    for name in typed:
-        if name not in known:
-            raise Refusal(f"I know no tie-break {quoted(name)}. Choose from: {', '.join(known)}; or none.")
-    return tuple(dict.fromkeys(known[name] for name in typed))
-
-
 def add_event(ctx: Context, event: Event) -> Event:
     """Stores a new event. If an earlier one has its name, as a weekly one's does, the date is added to it."""
     if len(events.running(ctx.db, ctx.server.id)) >= MOST_RUNNING:
         raise Refusal(f"A server runs at most {MOST_RUNNING} events at a time. End one with /event end.")
     limits.check_events(ctx)
-    return events.add(ctx.db, event._replace(name=naming.free_name(event, events.of_server(ctx.db, ctx.server.id))))
+    name = naming.free_name(event, events.of_server(ctx.db, ctx.server.id))
+    return events.add(ctx.db, event._replace(name=name, check_in=event.check_in or event.rules.checks_in_each_round))
 
 
 @dataclass(frozen=True)
@@ -73,14 +49,19 @@ class CreateEvent(Change):
     tiebreaks: str | None = None
     like: str | None = None
     ladder: LadderChoice = None
+    check_in: bool | None = None
+    series: str | None = None
+    top_value: int | None = None
+    reach: int | None = None
 
     def make(self, ctx: Context) -> ChangeResult:
         rules = registry.named(self.format)
-        self._check_options(rules)
+        options.check(rules, dict(self))
         earlier = load(ctx, newest_named(ctx, self.like).id) if self.like else None
         ladder = ctx.ladder(self.ladder or (earlier.ladder.id if earlier else None), in_play=True)
         model = earlier.event if earlier and earlier.event.format == self.format else None
         usual_tiebreaks = model.tiebreaks if model else rules.default_tiebreaks
+        usual_points = earlier.event.points if earlier and rules.takes("points") else Points()
         event = Event(
             0,
             ctx.server.id,
@@ -88,31 +69,25 @@ class CreateEvent(Change):
             names.clean(self.name),
             self.format,
             self.rounds or (model.rounds if model else None),
-            parse_points(self.points) if self.points else (earlier.event.points if earlier else Points()),
+            options.parse_points(self.points) if self.points else usual_points,
             self.box_size or (model.box_size if model else USUAL_BOX_SIZE),
-            parse_tiebreaks(self.tiebreaks, rules) if self.tiebreaks else usual_tiebreaks,
+            options.parse_tiebreaks(self.tiebreaks, rules) if self.tiebreaks else usual_tiebreaks,
             local(ctx.now, ctx.server.zone).date(),
             ctx.caller.channel_id,
             team_size=earlier.event.team_size if earlier else 1,
+            check_in=bool(model and model.check_in) if self.check_in is None else self.check_in,
+            top_value=self.top_value or (model.top_value if model else None),
+            reach=self.reach or (model.reach if model else None),
         )
         event = add_event(ctx, event)
+        usual_series = earlier.series if earlier else None
+        series.move_event(ctx, event, series.find_or_add(ctx, self.series) if self.series else usual_series)
         entered, left_out = _copy_entrants(ctx, earlier, event) if earlier else (0, [])
         done = log_entry(LogKind.CREATE_EVENT, event=event.name, ladder=ladder.name)
         copied = _say_copied(ctx, earlier.event, entered, left_out) if earlier else None
         return Created(
             done, needs_preview=False, is_public=False, event_id=event.id, can_start=entered > 1, copied=copied
         )
-
-    def _check_options(self, rules: Format) -> None:
-        check_range("The number of rounds", self.rounds, 1, MOST_ROUNDS)
-        check_range("The size of a box", self.box_size, 2, MOST_IN_A_BOX)
-        for option in get_args(Option):
-            if getattr(self, option) and not rules.takes(option):
-                takers = [key for key, other in registry.FORMATS.items() if other.takes(option)]
-                usual = f"The format {rules.key} takes no {option}. Leave it out."
-                if len(takers) == 1:
-                    usual = f"Only the format {takers[0]} has a {option}. Leave it out."
-                raise Refusal(rules.option_refusals.get(option, usual))
 
 
 class RepeatEvent(Change):
@@ -160,5 +135,6 @@ def _copy_entrants(ctx: Context, earlier: State, event: Event) -> tuple[int, lis
     for seed, entrant in enumerate(copied, 1):
         entering.check_team(ctx, event, earlier.teams[entrant.id])
         new_id = events.enter(ctx.db, event.id, earlier.ids(entrant.id))
-        events.save_entrants(ctx.db, [entrant._replace(id=new_id, seed=seed, is_present=True)])
+        fresh = Entrant(new_id, entrant.players, seed, entrant.box, last_box=entrant.last_box)
+        events.save_entrants(ctx.db, [fresh._replace(was_no_show=entrant.was_no_show)])
     return len(copied), [earlier.name(entrant.id) for entrant in able if entrant not in copied]

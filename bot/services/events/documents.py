@@ -11,6 +11,7 @@ from bot.services.events import bracket_drawings
 from bot.services.events.state import State
 from bot.services.events.wording import tiebreak_name
 from bot.storage.pairings import Pairing
+from bot.storage.tags import Tag
 from bot.words import counted, ordinal
 
 PHONE_ROWS, PHONE_COLUMNS = 20, 10
@@ -19,6 +20,7 @@ MOST_ROUND_COLUMNS, MOST_OPPONENT_COLUMNS = 20, 32
 _MARKS: dict[Ending | None, str] = {
     "win": "1", "draw": "½", "loss": "0", "forfeit-win": "+", "forfeit-loss": "−", "double-forfeit": "−", None: "",
 }  # fmt: skip
+_BYE_MARKS: dict[Ending | None, str] = {"bye": "bye", "full-bye": "duty", "half-bye": "away", "zero-bye": ""}
 _SHORT: dict[TieBreak, str] = {
     "direct": "DE", "score_difference": "+/−", "buchholz_cut1": "BH1", "buchholz": "BH", "sonneborn_berger": "SB",
     "wins": "Wins",
@@ -37,6 +39,8 @@ def _document(state: State, what: str, blocks: Sequence[Table | Drawing]) -> Doc
 
 
 def _written(state: State, pairing: Pairing) -> str:
+    if name := state.format.bye_names.get(pairing.verdict):
+        return name
     if pairing.is_bye:
         worth = half_points(state.points_for(pairing.as_board(), pairing.entrants[0]))
         return f"bye, {worth}" if state.format.ranks_by_points else "bye"
@@ -48,7 +52,19 @@ def _written(state: State, pairing: Pairing) -> str:
     return WRITTEN[pairing.ending] if pairing.ending else ""
 
 
+def _challenges_table(state: State, shown: Sequence[Pairing]) -> Table:
+    """Returns a challenge ladder's pairings, which are numbered through and have no rounds to be grouped by."""
+    table = _rounds_table(state, [pairing for pairing in shown if not pairing.is_bye])
+    headings = {"round": "No.", "board": None, "player1": "Challenger"}
+    columns = [column._replace(heading=headings.get(column.key or "", column.heading)) for column in table.columns]
+    return replace(table, columns=columns, breaks={})
+
+
 def pairings_table(state: State, shown: Sequence[Pairing]) -> Table:
+    return (_challenges_table if state.format.has_challenges else _rounds_table)(state, shown)
+
+
+def _rounds_table(state: State, shown: Sequence[Pairing]) -> Table:
     columns = [
         Column("round", None),
         Column("board", state.style.board.capitalize()),
@@ -74,6 +90,8 @@ def pairings_document(state: State, number: int | None) -> Document:
     """Lists one round's pairings. With no `number` that is the current round, or the whole draw of a crosstable."""
     if number is None and state.format.layout == "crosstable":
         return _document(state, "", [pairings_table(state, state.posted)])
+    if number is None and state.format.has_challenges:
+        return _document(state, "The newest first", [pairings_table(state, state.posted[::-1])])
     number = number or state.current_round
     return _document(state, f"Round {number}", [pairings_table(state, state.of_round(number))])
 
@@ -81,6 +99,8 @@ def pairings_document(state: State, number: int | None) -> Document:
 def _mark(state: State, board: Board, entrant: int, numbers: Mapping[int, int]) -> str:
     """Returns what one board shows in an entrant's row. `numbers` are the entrants' row numbers."""
     result, scored = _MARKS.get(board.ending_for(entrant), ""), half_points(state.points_for(board, entrant))
+    if board.ending in state.format.bye_names:
+        return _BYE_MARKS[board.ending]
     if board.is_bye:
         return f"bye\u00a0{scored}"
     if state.format.layout == "crosstable":
@@ -115,7 +135,7 @@ def _crosstable(state: State, box: int, lines: Sequence[Line], most_columns: int
     """Returns one box's table. It has a column for each round or opponent, unless that is over `most_columns`."""
     event, layout = state.event, state.format.layout
     numbers = {line.entrant: number for number, line in enumerate(lines, 1)}
-    count = {"rounds": event.posted, "crosstable": len(lines), "bracket": 0}[layout]
+    count = {"rounds": event.posted, "crosstable": len(lines), "bracket": 0, "positions": 0}[layout]
     across = range(1, count + 1) if count <= most_columns else range(0)
     cells = _cells(state, numbers) if across else {}
     needs_numbers = across and any(line.rank != numbers[line.entrant] for line in lines)  # Cells cite row numbers.
@@ -125,15 +145,25 @@ def _crosstable(state: State, box: int, lines: Sequence[Line], most_columns: int
         Column(None, "No." if needs_numbers else None),
         Column("player", "Player", "name"),
         *(Column(None, f"R{n}" if layout == "rounds" else str(n), "mark") for n in across),
-        Column("points", "Pts", "points"),
+        Column(
+            "points",
+            "Pts" if state.format.ranks_by_points else None,
+            "score" if state.format.shows_tenths else "points",
+        ),
+        *(
+            Column(*part, "tenths" if state.format.shows_tenths else "number", state.format.ranks_by_points)
+            for part in state.format.parts
+        ),
         *(Column(name, _SHORT[name], is_detail=True) for name in tiebreaks),
         Column("box" if state.format.has_boxes else None, None),
     ]
     rows: list[Sequence[Value]] = []
     for line in lines:
         marks, figures = [cells.get((line.entrant, n), "") for n in across], [figure.value for figure in line.figures]
-        rows.append((line.rank, numbers[line.entrant], state.name(line.entrant), *marks, line.points, *figures, box))
+        scores = line.points, *line.parts
+        rows.append((line.rank, numbers[line.entrant], state.name(line.entrant), *marks, *scores, *figures, box))
     notes = [f"{_SHORT[name]}: {tiebreak_name(state, name)}." for name in tiebreaks if name != "wins"]
+    notes += filter(None, [state.format.table_note])
     if across and _names_opponents(state):
         notes.insert(0, f"3w1: had {state.style.sides[0].label} against number 3, and won.")
     if across and any(pairing.is_forfeit for pairing in state.posted):
@@ -143,18 +173,20 @@ def _crosstable(state: State, box: int, lines: Sequence[Line], most_columns: int
 
 def _crosstables(state: State, tables: dict[int, list[Line]], most_columns: int) -> list[Table]:
     found = [_crosstable(state, box, lines, most_columns) for box, lines in tables.items()]
-    if any(lines[0].is_placed and not lines[-1].is_placed for lines in tables.values()):
-        found[-1] = replace(found[-1], note=f"{found[-1].note} Whoever has played no game ranks last.".strip())
+    if any(lines[0].is_placed and not all(line.is_placed for line in lines) for lines in tables.values()):
+        found[-1] = replace(found[-1], note=f"{found[-1].note} {state.format.unplaced_rule}".strip())
     return [*(replace(table, note="") for table in found[:-1]), *found[-1:]]
 
 
-def ranks_table(state: State) -> Table:
+def ranks_table(state: State, tag: Tag | None = None) -> Table:
     """Returns all boxes as one table, for a spreadsheet."""
-    tables = _crosstables(state, state.tables(), 0)
+    tables = _crosstables(state, state.tables(tag), 0)
     return replace(tables[0], rows=[row for table in tables for row in table.rows])
 
 
-def table_document(state: State) -> Document:
+def table_document(state: State, tag: Tag | None = None) -> Document:
+    if tag:  # The cells of rounds and opponents would cite rows that are left out.
+        return _document(state, tag.name, _crosstables(state, state.tables(tag), 0))
     if bracket := state.format.bracket(state.snapshot):
         return _document(state, "", bracket_drawings.drawings(state, bracket))
     stage = "Final table" if state.event.status == "ended" else f"Round {state.current_round}"
@@ -166,6 +198,9 @@ def table_document(state: State) -> Document:
 def for_a_page(state: State) -> Document:
     """Returns the event's part of a web page: its table, and the round that is being played."""
     document = table_document(state)
+    if state.format.has_challenges and state.undecided:
+        games = replace(pairings_table(state, state.undecided), title="Open challenges")
+        return replace(document, blocks=[*document.blocks, games])
     if state.event.status == "running" and not state.format.is_drawn_whole:
         games = replace(
             pairings_table(state, state.of_round(state.current_round)), title=f"Round {state.current_round}"
@@ -174,9 +209,9 @@ def for_a_page(state: State) -> Document:
     return document
 
 
-def for_a_phone(state: State, tables: dict[int, list[Line]] | None = None) -> Document:
+def for_a_phone(state: State, tables: dict[int, list[Line]] | None = None, tag: Tag | None = None) -> Document:
     """Returns the picture under a message. Without `tables` it uses the stored ranks of an event that has ended."""
-    if bracket := state.format.bracket(state.snapshot):
+    if not tag and (bracket := state.format.bracket(state.snapshot)):
         sections = bracket_drawings.sections(state, bracket)
         if len(sections) <= PHONE_WHOLE_SECTIONS:
             return _document(state, "", [section.drawing for section in sections])
@@ -185,4 +220,6 @@ def for_a_phone(state: State, tables: dict[int, list[Line]] | None = None) -> Do
     bare = {
         box: [line._replace(figures=()) for line in lines] for box, lines in (tables or state.final_tables()).items()
     }
-    return _document(state, "", _crosstables(state, bare, PHONE_COLUMNS)).cut(PHONE_ROWS)
+    return _document(state, tag.name if tag else "", _crosstables(state, bare, 0 if tag else PHONE_COLUMNS)).cut(
+        PHONE_ROWS
+    )

@@ -13,8 +13,9 @@ from bot.services.events import leavers, player_changes, round_pairing, updates
 from bot.services.events.loading import load, load_running
 from bot.services.events.rounds import OnEvent
 from bot.services.events.state import State
-from bot.services.events.wording import podium_lines
-from bot.storage import events, matches, messages, pairings, trails
+from bot.services.events.wording import podium_lines, tag_lines
+from bot.storage import events, matches, messages, pairings, tags, trails
+from bot.storage.tags import Tag
 
 
 class Upset(NamedTuple):
@@ -28,6 +29,7 @@ class Podium:
     state: State
     gain: tuple[str, float] | None  # The player who gained most rating.
     upset: Upset | None
+    tags: list[Tag]
 
 
 def podium(ctx: Context, event_id: int) -> Podium:
@@ -50,7 +52,7 @@ def podium(ctx: Context, event_id: int) -> Podium:
         ((names[player], gained) for player, gained in gains.most_common(1) if gained > 0 and player in names), None
     )
     upset = max((upset for upset in upsets if upset.gap >= 1), default=None)
-    return Podium(state, gain, upset)
+    return Podium(state, gain, upset, tags.of_server(ctx.db, ctx.server.id))
 
 
 class EndEvent(OnEvent):
@@ -90,7 +92,8 @@ class EndEvent(OnEvent):
             messages.add(ctx.db, ctx.server.id, "podium", event.id, channel_id)
         state = updates.refresh(ctx, event.id)
         unplayed = [state.labels(state.unplayed)] if state.unplayed else []
-        notes = [("Podium", podium_lines(state, state.name)), note, ("Left unplayed, for no points", unplayed)]
+        best = [": ".join(line) for line in tag_lines(state, tags.of_server(ctx.db, ctx.server.id), state.name)]
+        notes = [("Podium", podium_lines(state, state.name) + best), note, ("Left unplayed, for no points", unplayed)]
         return ChangeResult(log_entry(LogKind.END_EVENT, event=event.name), is_public=False, notes=notes)
 
     @staticmethod

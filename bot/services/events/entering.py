@@ -2,10 +2,8 @@
 
 from collections.abc import Sequence
 from itertools import chain
-from statistics import fmean
 
 from bot.errors import Refusal
-from bot.pairing import registry
 from bot.ratings.shape import shape_of
 from bot.services.core import guests, people
 from bot.services.core.changes import Change, ChangeResult, Section
@@ -14,9 +12,10 @@ from bot.services.core.log_entries import LogKind, log_entry
 from bot.services.core.paging import Page, page_of
 from bot.services.events import boards, leavers, updates
 from bot.services.events.finding import EventChoice
+from bot.services.events.history import strengths
 from bot.services.events.loading import entrant_named, load, load_running
 from bot.services.events.state import State
-from bot.storage import events, players, standings, trails
+from bot.storage import events, players
 from bot.storage.events import Event
 from bot.storage.players import Player
 from bot.words import listed
@@ -26,7 +25,7 @@ GUESTS_A_PAGE = 100
 
 
 def check_size(event: Event, entrants: int) -> None:
-    most = registry.named(event.format).most_entrants
+    most = event.rules.most_entrants
     if entrants > most:
         raise Refusal(f"An event of the format {event.format} holds at most {most} entrants. Start a second one.")
 
@@ -34,25 +33,13 @@ def check_size(event: Event, entrants: int) -> None:
 def check_team(ctx: Context, event: Event, team: Sequence[Player]) -> None:
     if len(team) > MOST_IN_A_TEAM or len({player.id for player in team}) < len(team):
         raise Refusal(f"A team is up to {MOST_IN_A_TEAM} different players. Check the one with {team[0].name} in it.")
+    if len(team) > 1 and not event.rules.allows_teams:
+        raise Refusal(f"In {event.rules.noun} everyone plays alone. Enter {team[0].name} without a partner.")
     if any(player.forgotten for player in team):
         raise Refusal("A forgotten player takes no part in events. Add a new player instead.")
     for player in team:
         people.check_not_suspended(ctx, player)
     ctx.system(ctx.ladder(event.ladder_id)).check(shape_of((len(team), 1), (1, 2)))
-
-
-def strengths(ctx: Context, state: State, before: tuple[int, int] | None = None) -> dict[int, float]:
-    """Returns each entrant's mean rating: today's, or from just `before` the match with that key."""
-    start = ctx.system(state.ladder).start
-
-    def rating(player: int) -> float:
-        if before:
-            standing = trails.before(ctx.db, state.ladder.id, player, before)
-            return standing.rating if standing else start
-        found = standings.rating(ctx.db, state.ladder.id, player)
-        return start if found is None else found
-
-    return {entrant: fmean(map(rating, state.ids(entrant))) for entrant in state.entrants}
 
 
 def enter(ctx: Context, state: State, teams: Sequence[Sequence[Player]]) -> list[list[int]]:
@@ -81,7 +68,7 @@ def enter(ctx: Context, state: State, teams: Sequence[Sequence[Player]]) -> list
         seen |= dict.fromkeys(ids, frozenset(ids))
     if late and state.event.posted and state.format.is_drawn_whole:
         _add_to_the_draw(ctx, load(ctx, state.event.id), late)
-    updates.refresh(ctx, state.event.id)
+    updates.refresh(ctx, state.event.id, None if state.format.is_drawn_whole else [])
     return entered
 
 
@@ -122,7 +109,7 @@ class AddEntrants(Change):
             if self.adds_guests and isinstance(who, str) and guests.is_unknown(ctx, who):
                 doubts.extend(f"{who} is new, and is like {known.name}." for known in guests.resembling(ctx, who)[:2])
                 return guests.add(ctx, who)
-            return people.by_id(ctx, who) if isinstance(who, int) else people.current(ctx, people.enrol(ctx, who))
+            return people.chosen(ctx, who)
 
         entered = enter(ctx, state, [list(map(player, team)) for team in self.teams])
         if not entered:

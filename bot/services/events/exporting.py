@@ -6,7 +6,7 @@ from bot.formats.files.trf_writing import write_trf
 from bot.formats.scores import reversed_score
 from bot.ladder.facts import END
 from bot.services.core.context import Context
-from bot.services.events.entering import strengths
+from bot.services.events.history import strengths
 from bot.services.events.margins import listed_sets
 from bot.services.events.state import State
 from bot.storage import matches
@@ -31,6 +31,8 @@ def as_trf(ctx: Context, state: State) -> bytes:
     event, number = state.event, {entrant: n for n, entrant in enumerate(state.entrants, 1)}
     if not state.format.is_one_against_one:
         raise Refusal(f"TRF holds only games of one entrant against one, unlike {event.name}. Choose another format.")
+    if state.format.has_challenges:
+        raise Refusal(f"TRF holds rounds, and {event.name} has none. Choose another format.")
     if not event.posted:
         raise Refusal(f"{event.name} has no round yet, so there is nothing to report.")
     shown = [pairing for pairing in state.pairings if pairing.round <= event.posted or pairing.is_bye]
@@ -55,6 +57,9 @@ def as_trf(ctx: Context, state: State) -> bytes:
         sets={key: sets for key, pairing in keyed.items() if (sets := _sets(pairing))},
         ranking=event.ranking,
         by_leaving={key: bool(p.is_by_leaving) for key, p in keyed.items() if p.is_forfeit},
+        postponed={key for key, pairing in keyed.items() if pairing.is_postponed},
+        top_value=event.top_value,
+        first_rounds={number[e.id]: e.first_round for e in state.entrants.values() if e.first_round > 1},
         absent={number[entrant] for entrant in state.left},
     )
     ranks = {number[line.entrant]: line.rank for lines in state.tables().values() for line in lines}

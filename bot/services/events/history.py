@@ -1,16 +1,32 @@
-"""What an event's entrants have played on its ladder before, for a format that takes that into account."""
+"""What an event's entrants bring from its ladder: their ratings, and what they have played there before."""
 
 from collections import Counter
 from collections.abc import Iterable
 from itertools import chain, combinations, groupby, islice, product
+from statistics import fmean
 
 from bot.durations import DAY
 from bot.pairing.snapshot import History
-from bot.services.challenges import MET_LATELY_DAYS
 from bot.services.core.context import Context
 from bot.services.events.state import State
-from bot.storage import matches, pairings, players
+from bot.storage import matches, pairings, players, standings, trails
 from bot.storage.pairings import PastBoard
+
+MET_LATELY_DAYS = 14
+
+
+def strengths(ctx: Context, state: State, before: tuple[int, int] | None = None) -> dict[int, float]:
+    """Returns each entrant's mean rating: today's, or from just `before` the match with that key."""
+    start = ctx.system(state.ladder).start
+
+    def rating(player: int) -> float:
+        if before:
+            standing = trails.before(ctx.db, state.ladder.id, player, before)
+            return standing.rating if standing else start
+        found = standings.rating(ctx.db, state.ladder.id, player)
+        return start if found is None else found
+
+    return {entrant: fmean(map(rating, state.ids(entrant))) for entrant in state.entrants}
 
 
 def _past_boards(ctx: Context, state: State) -> list[PastBoard]:

@@ -11,7 +11,8 @@ TOLD = "holdup"  # Stored with a match once the organisers have been told, so th
 
 def holding_up(ctx: Context, event: Event) -> list[int]:
     """Returns the ids of the matches that an event waits for: the disputed, and the unconfirmed if all is played."""
-    reported = pairings.unconfirmed(ctx.db, event) if event.status == "running" else {}
+    may_wait = event.status == "running" and not event.rules.has_challenges
+    reported = pairings.unconfirmed(ctx.db, event) if may_wait else {}
     is_played_out = reported and not pairings.has_unplayed(ctx.db, event)
     return [match_id for match_id, status in reported.items() if is_played_out or status == "disputed"]
 

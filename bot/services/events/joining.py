@@ -7,7 +7,7 @@ from bot.errors import Refusal, quoted
 from bot.ladder import names
 from bot.services.core import guests, people
 from bot.services.core.context import Context, Who
-from bot.services.events import entering, leavers, updates
+from bot.services.events import entering, ladder_challenges, leavers, updates
 from bot.services.events.loading import load, load_running
 from bot.services.events.state import State
 from bot.storage import events, players
@@ -120,7 +120,9 @@ def join(ctx: Context, event_id: int, partners: Partners | None = None) -> Joine
     _check_draw_has_room(state, known)
     if not known:
         guests.offer_links(ctx, [player for player in team if player.discord_id], [player.id for player in team])
-    entering.enter(ctx, state, [team])
+    if known and state.event.posted and state.format.has_challenges:
+        ladder_challenges.start_last(ctx, state, known)
+    entering.enter(ctx, load(ctx, event_id), [team])
     state = load(ctx, event_id)
     entrant = state.entrant_of(me.id)
     assert entrant

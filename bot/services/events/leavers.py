@@ -30,6 +30,8 @@ def _unplayed_by_leavers(state: State) -> list[Pairing]:
 
 def forfeits(state: State) -> list[Pairing]:
     """Returns the unplayed games of those who have left, each with the verdict that an organiser has yet to confirm."""
+    if state.format.has_challenges:  # A leaver's challenge is called off instead.
+        return []
     return [p._replace(verdict=verdict_for(state, p)) for p in _unplayed_by_leavers(state) if len(p.sides) == 2]
 
 
@@ -60,13 +62,16 @@ def tell_organisers(ctx: Context, event: Event, delay: int = 0) -> None:
 def withdraw(ctx: Context, state: State, entrant: int) -> None:
     """Takes an entrant out. Their results and their place in the table stay, and what was only planned for them goes.
 
-    One who was never in a posted round is deleted, except from a bracket, where the others' seeds must not move.
+    One who was never in a posted round is deleted, unless the others' places depend on theirs.
     """
     theirs = [pairing for pairing in state.pairings if entrant in pairing.entrants]
     planned = [pairing for pairing in theirs if pairing.round > state.event.posted and not pairing.game]
-    if len(planned) == len(theirs) and not (state.event.posted and state.format.follows_results):
+    is_listed = state.format.lists_leavers and state.entrants[entrant].first_round <= state.event.posted
+    if len(planned) == len(theirs) and not (is_listed or (state.event.posted and state.format.follows_results)):
         events.remove_entrant(ctx.db, state.event.id, entrant)
         return
     pairings.remove(ctx.db, planned)
-    events.save_entrants(ctx.db, [state.entrants[entrant]._replace(is_present=False)])
+    events.save_entrants(
+        ctx.db, [state.entrants[entrant]._replace(is_present=False, checked_in=0, late_for=0, is_away=False)]
+    )
     tell_organisers(ctx, state.event, TIME_TO_RETURN)

@@ -6,7 +6,7 @@ a result reads only the roster and the pairings that it needs.
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
@@ -17,7 +17,7 @@ from bot.services.core.context import Context, Who
 from bot.services.events.finding import EventChoice, find
 from bot.services.events.roster import Roster
 from bot.services.events.state import State
-from bot.storage import events, pairings
+from bot.storage import events, pairings, series
 from bot.storage.events import Event
 from bot.storage.ladders import Ladder
 from bot.storage.pairings import Pairing
@@ -41,11 +41,12 @@ def read_roster(ctx: Context, event: Event) -> Roster:
     theirs = pairings.posted_for(ctx.db, event, sharing) if sharing else []
     last_rounds = {entrant: pairing.round for pairing in theirs for entrant in pairing.entrants if entrant in sharing}
     ladder = ctx.ladder(event.ladder_id)
-    return Roster(event, ladder, ctx.style(ladder), entrants, teams, last_rounds)
+    counts_for = series.get(ctx.db, event.series_id) if event.series_id else None
+    return Roster(event, ladder, ctx.style(ladder), entrants, teams, last_rounds, counts_for)
 
 
 def with_pairings(roster: Roster, found: list[Pairing]) -> State:
-    return State(roster.event, roster.ladder, roster.style, roster.entrants, roster.teams, roster.last_rounds, found)
+    return State(**{field.name: getattr(roster, field.name) for field in fields(Roster)}, pairings=found)
 
 
 def _keep(ctx: Context, roster: R) -> R:
@@ -68,6 +69,19 @@ def load(ctx: Context, choice: EventChoice, *, or_newest: bool = False) -> State
     if isinstance(roster, State):
         return roster
     return _keep(ctx, with_pairings(roster, pairings.of_event(ctx.db, roster.event.id)))
+
+
+def load_in_play(ctx: Context, event_id: int, also: Collection[int] = ()) -> State:
+    """Returns the event for showing its games and its next step, but not its table.
+
+    Of an event that is paired round by round, it reads only the newest round and the next, those with a game open,
+    and `also` these. A season has dozens of others.
+    """
+    roster = load_roster(ctx, event_id)
+    if isinstance(roster, State) or roster.format.is_drawn_whole:
+        return load(ctx, event_id)
+    numbers = {roster.event.posted, roster.event.posted + 1, *pairings.open_rounds(ctx.db, event_id), *also}
+    return with_pairings(roster, pairings.of_rounds(ctx.db, event_id, numbers))
 
 
 def last_roster(ctx: Context, event_id: int) -> Roster:

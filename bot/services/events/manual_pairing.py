@@ -9,11 +9,11 @@ from bot.pairing.boards import Board, Ending, bye, duel
 from bot.services.core.changes import ChangeResult
 from bot.services.core.context import Context, Who
 from bot.services.core.log_entries import LogKind, log_entry
-from bot.services.events import boards, updates
+from bot.services.events import boards, ladder_challenges, updates
 from bot.services.events.loading import entrant_named, load, load_running
 from bot.services.events.rounds import OnEvent
 from bot.services.events.state import State
-from bot.storage import pairings
+from bot.storage import messages, pairings
 from bot.storage.pairings import Pairing
 
 
@@ -74,9 +74,10 @@ def _put_in_round(ctx: Context, state: State, new: Board) -> list[str]:
 def _round_for(state: State, both: Sequence[int]) -> int:
     """Returns the round in which two entrants are to meet: the newest if both are still free for it, else the next."""
     newest = state.event.posted
-    is_open = any(not pairing.ending for pairing in state.of_round(newest))
+    is_open = any(not (pairing.ending or pairing.is_postponed) for pairing in state.of_round(newest))
     has_finished = any(pairing.game for pairing in _theirs(state, newest, both))
-    is_elsewhere = any(p.round < newest and not set(both).isdisjoint(p.entrants) for p in state.unplayed)
+    earlier = (pairing for pairing in state.unplayed if pairing.round < newest and not pairing.is_postponed)
+    is_elsewhere = any(not set(both).isdisjoint(pairing.entrants) for pairing in earlier)
     return newest if is_open and not (has_finished or is_elsewhere) else newest + 1
 
 
@@ -99,6 +100,26 @@ def _pair_in_a_whole_draw(ctx: Context, state: State, white: int, black: int) ->
     return number, [f"{swapped} change places in the bracket."] if swapped else []
 
 
+def _set_a_challenge(ctx: Context, state: State, both: Sequence[int]) -> ChangeResult:
+    """Has the lower of two entrants challenge the higher, as a guest cannot. An organiser is not held to the reach."""
+    opponent, challenger = (line.entrant for line in state.tables()[0] if line.entrant in both)
+    if obstacle := ladder_challenges.obstacles(ctx, state, challenger, [opponent], must_wait=False)[opponent]:
+        raise Refusal(f"{obstacle} So no challenge was set.")
+    is_against_the_rules = ladder_challenges.objection(ctx, state, challenger, opponent) is not None
+    challenge = ladder_challenges.issue(ctx, state, challenger, opponent, is_agreed=True)
+    if challenge.channel_id:
+        messages.add(ctx.db, ctx.server.id, "challenge", challenge.id, challenge.channel_id)
+        ctx.touch("challenge", challenge.id)
+    updates.refresh(ctx, state.event.id, [])
+    warning = f"{state.name(challenger)} could not make this challenge: it is out of reach, or they met within a week."
+    return ChangeResult(
+        log_entry(LogKind.CHALLENGE, event=state.event.name, entrants=[state.ids(challenger), state.ids(opponent)]),
+        needs_preview=is_against_the_rules,
+        is_public=False,
+        notes=[("Outside the rules", [warning] if is_against_the_rules else [])],
+    )
+
+
 class Pair(OnEvent):
     """Makes two entrants meet. `player` has White."""
 
@@ -112,6 +133,8 @@ class Pair(OnEvent):
         both = [entrant_named(ctx, state, who) for who in (self.player, self.opponent)]
         if both[0] == both[1] or not all(state.entrants[entrant].is_present for entrant in both):
             raise Refusal(f"Choose two different entrants who are still in {state.event.name}.")
+        if state.format.has_challenges and state.event.posted:
+            return _set_a_challenge(ctx, state, both)
         pair = _pair_in_a_whole_draw if state.format.is_drawn_whole else _pair_in_a_round
         number, knock_on = pair(ctx, state, both[0], both[1])
         kept = {pairing.id for pairing in updates.refresh(ctx, state.event.id).pairings if pairing.verdict}
@@ -155,13 +178,19 @@ class GiveBye(OnEvent):
         else:
             verdict = self._verdict(state)
             knock_on = _put_in_round(ctx, state, bye(number, entrant, verdict))
-            done = log_entry(LogKind.GIVE_BYE, **details, points=plain(event.points.of(verdict)))
+            name = state.format.bye_names.get(verdict)
+            done = log_entry(
+                LogKind.GIVE_BYE, **details, points=f"as {name}" if name else plain(event.points.of(verdict))
+            )
         updates.refresh(ctx, event.id)
         return ChangeResult(done, needs_preview=number <= event.posted, is_public=False, notes=[("And so", knock_on)])
 
     def _verdict(self, state: State) -> Ending:
         win, draw = state.event.points.win, state.event.points.draw
         verdicts: dict[float, Ending] = {draw: "half-bye", win: "full-bye", 0: "zero-bye"}
+        if self.points not in verdicts and (named := state.format.bye_names):
+            choices = ", ".join(f"{plain(points)} for {named[verdict]}" for points, verdict in sorted(verdicts.items()))
+            raise Refusal(f"In {state.event.name}, points says which kind of bye it is: {choices}.")
         if self.points not in verdicts:
             raise Refusal(
                 f"In {state.event.name}, a bye scores 0, or {plain(draw)} like a draw, or {plain(win)} like a win. "

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable
 
-from bot.pairing import registry
 from bot.services.core.context import Context
 from bot.services.events.roster import Roster
 from bot.services.events.state import State
@@ -36,7 +35,7 @@ def _posted(ctx: Context, event: Event) -> dict[PageKey, int]:
 
 def keeps_result(ctx: Context, event: Event, round_number: int) -> bool:
     """Whether a result of that round stays in sight on its page. A long draw lists only its newest few."""
-    is_draw = registry.named(event.format).layout == "crosstable"
+    is_draw = event.rules.layout == "crosstable"
     is_long = is_draw and pairings.has_more_games_than(ctx.db, event.id, MOST_GAMES_OF_A_DRAW)
     return not is_long and round_pages.is_round_up(ctx.db, event.id, round_number)
 
@@ -50,7 +49,7 @@ def touch_newest(ctx: Context, event: Event) -> None:
 def _post(ctx: Context, roster: Roster, unplayed: Iterable[Pairing], posted: Collection[PageKey]) -> None:
     """Posts the missing pages of these games. An imported round with no game left to play gets no page."""
     event = roster.event
-    if event.channel_id and event.status == "running":
+    if event.channel_id and event.status == "running" and roster.format.layout != "positions":
         for key in sorted(set(page_keys(roster, unplayed)).difference(posted)):
             touch_newest(ctx, event)  # It is about to lose its buttons to the new page.
             page_id = round_pages.add(ctx.db, event.id, *key)
@@ -73,7 +72,7 @@ def update(ctx: Context, state: State, touched: Iterable[Pairing] | None) -> Col
     With None for `touched` it redraws all. It returns the pages that were posted already.
     """
     posted, wanted = _posted(ctx, state.event), set(page_keys(state, state.posted))
-    changed = posted.keys() if touched is None else page_keys(state, touched)
+    changed = posted.keys() if touched is None else set(page_keys(state, touched))
     for key, page_id in posted.items():
         if key not in wanted:
             round_pages.take_back(ctx.db, page_id)

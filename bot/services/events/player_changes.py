@@ -15,7 +15,7 @@ def _can_be_joined(state: State, entrant: int, twin: int) -> bool:
     """Whether two entrants can become one: they are the same players, and no game of the first clashes in a round."""
     own = {pairing.round for pairing in state.pairings if entrant in pairing.entrants and not pairing.is_bye}
     clashes = any(pairing.round in own for pairing in state.pairings if twin in pairing.entrants)
-    is_draw_fixed = state.format.is_drawn_whole and state.event.posted
+    is_draw_fixed = state.format.is_drawn_whole and state.event.posted and not state.format.has_challenges
     return set(state.ids(entrant)) == set(state.ids(twin)) and not (clashes or is_draw_fixed)
 
 
@@ -25,6 +25,9 @@ def _join(ctx: Context, state: State, entrant: int, twin: int) -> None:
     for pairing in state.pairings:
         if entrant in pairing.entrants and pairing.round not in taken:
             pairings.save(ctx.db, pairing._replace(sides=substituted(pairing.sides, {entrant: twin})))
+    gone, kept = state.entrants[entrant], state.entrants[twin]
+    kept = kept._replace(checked_in=max(gone.checked_in, kept.checked_in), late_for=max(gone.late_for, kept.late_for))
+    events.save_entrants(ctx.db, [kept._replace(first_round=min(gone.first_round, kept.first_round))])
     events.remove_entrant(ctx.db, state.event.id, entrant)
 
 

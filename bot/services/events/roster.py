@@ -5,15 +5,18 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from bot.figures import plain
 from bot.ladder.styles import Style
-from bot.pairing import registry
 from bot.pairing.boards import Board, Side
 from bot.pairing.format import Format
 from bot.pairing.snapshot import Entrant, by_box
+from bot.render.document import half_points
 from bot.storage.events import Event
 from bot.storage.ladders import Ladder
 from bot.storage.pairings import Pairing
 from bot.storage.players import Player
+from bot.storage.series import Series
+from bot.storage.tags import Tag
 
 MOST_LABELS = 6
 
@@ -28,10 +31,11 @@ class Roster:
     entrants: dict[int, Entrant]  # In the order of their seeds.
     teams: dict[int, list[Player]]  # Each entrant's players, after merges.
     last_rounds: dict[int, int]  # When each leaver was last paired, for those who share a player with another leaver.
+    series: Series | None
 
     @property
     def format(self) -> Format:
-        return registry.named(self.event.format)
+        return self.event.rules
 
     @property
     def shows_sides(self) -> bool:
@@ -86,7 +90,8 @@ class Roster:
         return " – ".join(self.name(*side) for side in sides)
 
     def label(self, pairing: Pairing) -> str:
-        return f"round {pairing.round}, {self.style.board} {pairing.board}: {self.versus(pairing.sides)}"
+        board = "" if self.format.has_challenges else f", {self.style.board} {pairing.board}"
+        return f"{self.format.round_word} {pairing.round}{board}: {self.versus(pairing.sides)}"
 
     def labels(self, found: Sequence[Pairing]) -> str:
         more = f"; and {len(found) - MOST_LABELS} more" if len(found) > MOST_LABELS else ""
@@ -140,6 +145,13 @@ class Roster:
         """Returns which of a match's `sides` has White or plays at home, where the format and the club have sides."""
         order = self.match_sides(pairing, sides)
         return order[0] if order and len(order) == 2 and self.shows_sides else None
+
+    def written(self, points: float) -> str:
+        return plain(points, 1) if self.format.shows_tenths else half_points(points)
+
+    def has_tag(self, entrant: int, tag: Tag) -> bool:
+        """Whether all of an entrant's players have the tag."""
+        return tag.players.issuperset(self.ids(entrant))
 
     def points_for(self, board: Board, entrant: int) -> float:
         return self.format.points_for(board, entrant, self.event.points)

@@ -7,24 +7,23 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from bot.errors import Refusal
-from bot.pairing.boards import Board, NoLegalPairing
+from bot.pairing.boards import MOST_GAMES, Board, NoLegalPairing
 from bot.pairing.snapshot import Entrant, NextRound, Snapshot
 from bot.services.core import costs
 from bot.services.core.context import Context
-from bot.services.events import leavers
-from bot.services.events.entering import strengths
-from bot.services.events.history import history
+from bot.services.events import attendance, leavers
+from bot.services.events.history import history, strengths
 from bot.services.events.state import State
 from bot.storage.pairings import Pairing
 from bot.words import counted
 
-MOST_GAMES = 8192  # The most that a whole draw may have.
+Way = Literal["rematches", "end", "end anyway", "postpone", "attendance"]
 
 
 class Impasse(Refusal):
     """A refusal with ways out, which are offered as buttons."""
 
-    def __init__(self, text: str, event_id: int, *ways: Literal["rematches", "end", "end anyway"]) -> None:
+    def __init__(self, text: str, event_id: int, *ways: Way) -> None:
         super().__init__(text)
         self.event_id, self.ways = event_id, ways
 
@@ -45,19 +44,22 @@ def basis(state: State) -> str:
     """
     waits = state.format.waits_for_results
     known = [(pairing.id, pairing.sides, pairing.ending if waits else None) for pairing in state.pairings]
-    return hashlib.sha256(repr((state.event.posted, state.present, known)).encode()).hexdigest()
+    expected = [entrant for entrant in state.present if attendance.is_expected(state, entrant)]
+    return hashlib.sha256(
+        repr((state.event.posted, state.event.top_value, state.present, expected, known)).encode()
+    ).hexdigest()
 
 
-def _still_playing(state: State) -> list[Pairing]:
+def still_playing(state: State, *, with_postponed: bool = False) -> list[Pairing]:
     """Returns the unplayed games, except those of leavers, which become forfeits."""
     forfeited = {pairing.id for pairing in leavers.forfeits(state)}
-    return [pairing for pairing in state.unplayed if pairing.id not in forfeited]
+    return [p for p in state.unplayed if p.id not in forfeited and (with_postponed or not p.is_postponed)]
 
 
-def check_all_decided(state: State, doing: str, *, may_skip_unplayed: bool = False) -> None:
-    """Refuses while any game lacks a confirmed result. `doing` is what the event cannot do yet."""
-    reported = [pairing for pairing in state.posted if pairing.game and not pairing.ending]
-    unplayed = [] if may_skip_unplayed else _still_playing(state)
+def check_all_decided(state: State, doing: Literal["go on", "end"], *, may_skip_unplayed: bool = False) -> None:
+    """Refuses while any game lacks a confirmed result. A postponed game holds up only the end."""
+    reported = [p for p in state.undecided if p.game and (doing == "end" or not p.is_postponed)]
+    unplayed = [] if may_skip_unplayed else still_playing(state, with_postponed=doing == "end")
     causes = []
     if reported:
         causes.append(f"These wait in /pending: {state.labels(reported)}.")
@@ -65,28 +67,51 @@ def check_all_decided(state: State, doing: str, *, may_skip_unplayed: bool = Fal
         causes.append(f"These have no result: {state.labels(unplayed)}. Press Enter results, or use /event result.")
     if causes:
         text = f"{state.event.name} cannot {doing} yet. {' '.join(causes)}"
-        raise Impasse(text, state.event.id, "end anyway") if doing == "end" and not reported else Refusal(text)
+        raise (
+            Refusal(text) if reported else Impasse(text, state.event.id, "end anyway" if doing == "end" else "postpone")
+        )
 
 
 def _check_can_go_on(state: State) -> None:
     event = state.event
+    if event.posted >= event.last_round:
+        most = "" if event.rounds else ", which is the most that an event holds"
+        raise Impasse(f"{event.name} has had its {counted(event.posted, 'round')}{most}.", event.id, "end")
     if state.format.waits_for_results:
         check_all_decided(state, "go on")
-    if event.posted >= event.last_round:
-        raise Impasse(f"{event.name} has had its {counted(event.posted, 'round')}.", event.id, "end")
-    if len(state.present) < (fewest := state.format.fewest_entrants):
+    if len(state.present) < (fewest := state.format.fewest_entrants) and not event.check_in:
         needed = "two" if fewest == 2 else fewest
         raise Refusal(f"{event.name} needs {needed} entrants. Members press Join; you can /event add anyone.")
 
 
+def _check_enough_are_here(state: State) -> None:
+    event, planned = state.event, state.of_round(state.event.posted + 1)
+    sitting_out = {pairing.entrants[0] for pairing in planned if pairing.is_bye and event.check_in}
+    here = [e for e in state.present if attendance.is_expected(state, e) and e not in sitting_out]
+    if len(here) < state.format.fewest_entrants and all(pairing.is_bye for pairing in planned):
+        text = f"Too few are here for {event.round_name(event.posted + 1)}: {len(here)} of {len(state.present)}."
+        if event.check_in:
+            raise Impasse(f"{text} Players press I'm here, or you tick them.", event.id, "attendance")
+        raise Refusal(f"{text} /event here brings back whoever is away.")
+
+
+def _in_the_draw(state: State) -> Snapshot:
+    """Returns the event without those who miss its whole draw. Whoever has a result from before an undo stays."""
+    if not state.format.is_drawn_whole or state.format.has_challenges:
+        return state.snapshot
+    kept = {entrant for pairing in state.pairings for entrant in pairing.entrants}
+    drawn = {e: entrant for e, entrant in state.entrants.items() if e in kept or attendance.is_expected(state, e)}
+    return replace(state.snapshot, entrants=drawn)
+
+
 def _needing_a_board(state: State, seeded: Sequence[Entrant]) -> list[int]:
-    """Returns those who are present, are not still playing, and have no bye or game planned for the next round."""
+    """Returns those who are here, are not still playing, and have no bye or game planned for the next round."""
     if state.format.is_drawn_whole:  # Results that an undo kept go back onto the boards of the new draw.
         return [entrant.id for entrant in seeded if entrant.is_present]
-    planned, playing = state.of_round(state.event.posted + 1), _still_playing(state)
+    planned, playing = state.of_round(state.event.posted + 1), still_playing(state)
     busy = {entrant for pairing in playing for entrant in pairing.entrants}
     taken = busy.union(*(pairing.entrants for pairing in planned))
-    free = [entrant.id for entrant in seeded if entrant.is_present and entrant.id not in taken]
+    free = [entrant.id for entrant in seeded if entrant.id not in taken and attendance.is_expected(state, entrant.id)]
     planned_games = [pairing for pairing in planned if not pairing.is_bye]
     has_no_game = len(free) < 2 and not planned_games
     if playing and (has_no_game or any(not busy.isdisjoint(game.entrants) for game in planned_games)):
@@ -97,7 +122,7 @@ def _needing_a_board(state: State, seeded: Sequence[Entrant]) -> list[int]:
 def _as_it_will_be(state: State, seeded: Sequence[Entrant]) -> Snapshot:
     """Returns the event with its new seeds, and with the leavers' forfeits that posting the round will confirm."""
     forfeits = {pairing.id: pairing.as_board() for pairing in leavers.forfeits(state)}
-    boards = [forfeits.get(board.id, board) for board in state.snapshot_with_margins().boards]
+    boards = [forfeits.get(board.id, board).as_paired_on() for board in state.snapshot_with_margins().boards]
     return replace(state.snapshot, entrants={entrant.id: entrant for entrant in seeded}, boards=boards)
 
 
@@ -105,7 +130,7 @@ def _check_boards(state: State, wanted: NextRound, boards: Sequence[Board]) -> N
     """Stops a format's fault from being posted: an entrant on two boards of a round, or one who is left out of it."""
     counts = Counter((board.round, entrant) for board in boards for entrant in board.entrants)
     twice = [entrant for (_, entrant), count in counts.items() if count > 1]
-    must_pair_all = not (state.format.is_drawn_whole or _still_playing(state))
+    must_pair_all = not (state.format.is_drawn_whole or still_playing(state))
     dropped = [e for e in wanted.entrants if must_pair_all and (wanted.number, e) not in counts]
     if twice or dropped:
         raise RuntimeError(f"The format {state.format.key} paired the entrants {twice} twice, and left out {dropped}")
@@ -117,8 +142,9 @@ def pair(ctx: Context, state: State, *, allows_rematches: bool) -> PairedRound:
     if event.posted and rules.is_drawn_whole:
         return PairedRound(entrants, [])
     _check_can_go_on(state)
+    _check_enough_are_here(state)
     ratings = strengths(ctx, state)
-    seeded = entrants if event.posted else rules.seed(state.snapshot, ratings)
+    seeded = entrants if event.posted else rules.seed(_in_the_draw(state), ratings)
     wanted = NextRound(
         event.posted + 1, _needing_a_board(state, seeded), ratings, history(ctx, state), allows_rematches
     )

@@ -1,6 +1,6 @@
 """Posting a round or a draw, and taking one back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Self
 
 from bot.errors import Refusal
@@ -9,15 +9,18 @@ from bot.pairing.boards import Board, Ending, Side, Sides
 from bot.services.core.changes import Change, ChangeResult, Section
 from bot.services.core.context import Context
 from bot.services.core.log_entries import LogKind, log_entry
-from bot.services.events import boards, entering, leavers, round_pairing, updates, withdrawn
+from bot.services.events import attendance, boards, entering, leavers, round_pairing, updates, withdrawn
 from bot.services.events.finding import EventChoice, find
 from bot.services.events.loading import load, load_running
+from bot.services.events.roster import Roster
 from bot.services.events.state import State
+from bot.services.events.wording import byes_by_name
 from bot.storage import events, pairings
 from bot.storage.pairings import Pairing
-from bot.words import counted
+from bot.words import capitalised, counted, listed
 
 MOST_PREVIEWED = 24
+WHEN_POSTPONED = "Until it is played it scores nothing, and rounds are paired as if it were drawn."
 
 
 class OnEvent(Change):
@@ -39,8 +42,15 @@ def _previewed(state: State, shown: Sequence[Pairing]) -> list[Section]:
     has_rounds = len({pairing.round for pairing in shown}) > 1
     word = "Round" if has_rounds else state.style.board.capitalize()
     games = [f"{word} {p.round if has_rounds else p.board}: {state.versus(p.sides)}" for p in shown if not p.is_bye]
-    byes = [state.versus(pairing.sides) for pairing in shown if pairing.is_bye]
-    return [(counted(len(games), "game"), _shortened(games)), ("Bye", [", ".join(_shortened(byes))] if byes else [])]
+    byes = [(capitalised(name), [", ".join(_shortened(who))]) for name, who in byes_by_name(state, shown).items()]
+    return [(counted(len(games), "game"), _shortened(games)), *byes]
+
+
+def _not_here(state: State, entrants: Iterable[int]) -> Section:
+    """Names those who are left out for having said nothing, or who miss a whole draw."""
+    heading = "Not here, so taken out" if state.format.is_drawn_whole else "Not here"
+    absent = sorted(map(state.name, entrants), key=str.casefold)
+    return heading, [listed(absent, MOST_PREVIEWED)] if absent else []
 
 
 def _moved_to_fit(state: State, seeds: Sequence[tuple[int, int]]) -> list[str]:
@@ -70,16 +80,19 @@ class PostRound(OnEvent):
         number = event.posted + 1
         if not event.posted:
             event = event._replace(started=local(ctx.now, ctx.server.zone).date())
-            seeded = [state.entrants[e]._replace(seed=seed, box=box) for seed, (e, box) in enumerate(self.seeds, 1)]
-            events.save_entrants(ctx.db, seeded)
-            notes.append(("To keep the boxes near their size", _moved_to_fit(state, self.seeds)))
+            notes += self._seed(ctx, state)
+        silent = set(state.present) - attendance.statuses(state).keys() if event.check_in else ()
         if state.format.is_drawn_whole:
             notes.append(self._post_with_earlier_games(ctx, state, new))
         else:
             boards.add(ctx, event, new)
         posted = max([number, *(board.round for board in new)])
-        events.save(ctx.db, event._replace(posted=posted, channel_id=event.channel_id or ctx.caller.channel_id))
-        state = updates.refresh(ctx, event.id)
+        channel_id = event.channel_id or ctx.caller.channel_id
+        events.save(ctx.db, event._replace(posted=posted, posted_at=ctx.now, channel_id=channel_id))
+        state = updates.refresh(ctx, event.id, None if state.format.is_drawn_whole else forfeits)
+        if state.format.has_challenges:
+            positions = _shortened([f"{n}. {state.name(entrant)}" for n, entrant in enumerate(state.present, 1)])
+            return ChangeResult(log_entry(LogKind.START_POSITIONS, event=event.name), news=[("Positions", positions)])
         shown = [pairing for pairing in state.posted if pairing.round >= number]
         if all(pairing.is_bye for pairing in shown):
             raise Refusal(
@@ -87,11 +100,25 @@ class PostRound(OnEvent):
                 "Wait for another game to finish, or set a game with /event pair."
             )
         notes += [*_previewed(state, shown), *state.format.advice(state.snapshot)]
+        if not state.format.is_drawn_whole:
+            notes.append(_not_here(state, silent))
         if number == 1:
             notes.append(entering.uneven_sides(state))
         notes.append(withdrawn.played_meanwhile(ctx, state, number))
         kind = LogKind.POST_DRAW if state.format.is_drawn_whole else LogKind.POST_ROUND
         return ChangeResult(log_entry(kind, event=event.name, round=number), is_public=False, notes=notes)
+
+    def _seed(self, ctx: Context, state: State) -> list[Section]:
+        """Stores the seeds, and takes out whoever misses a whole draw."""
+        seeded = {
+            entrant: state.entrants[entrant]._replace(seed=seed, box=box, first_round=1)
+            for seed, (entrant, box) in enumerate(self.seeds, 1)
+        }
+        events.save_entrants(ctx.db, seeded.values())
+        absent = [entrant for entrant in state.entrants if entrant not in seeded]
+        for entrant in absent:
+            events.remove_entrant(ctx.db, state.event.id, entrant)
+        return [("To keep the boxes near their size", _moved_to_fit(state, self.seeds)), _not_here(state, absent)]
 
     @staticmethod
     def _post_with_earlier_games(ctx: Context, state: State, drawn: Sequence[Board]) -> Section:
@@ -111,6 +138,8 @@ class PostRound(OnEvent):
     def _update_draw(ctx: Context, state: State, notes: list[Section], has_forfeits: bool) -> ChangeResult:
         """Plays a bracket on from corrected results. Confirming forfeits is reason enough to succeed too."""
         corrected = updates.held_back(state)
+        if state.format.has_challenges:
+            raise Refusal(f"{state.event.name} has started, and has no rounds. Its players press Challenge.")
         if not (corrected or has_forfeits):
             raise round_pairing.Impasse(
                 f"{state.event.name} is drawn whole, so there is no next round to pair. /event show has its games.",
@@ -135,6 +164,25 @@ def next_round(ctx: Context, choice: EventChoice, *, rematches: bool = False) ->
     return PostRound(event=state.event.id, basis=round_pairing.basis(state), seeds=seeds, paired=new)
 
 
+class PostponeOpenGames(OnEvent):
+    def make(self, ctx: Context) -> ChangeResult:
+        state = load_running(ctx, self.event)
+        check_may_postpone(state)
+        unplayed = round_pairing.still_playing(state)
+        if not unplayed:
+            raise Refusal(f"{state.event.name} has no game left to postpone.")
+        for pairing in unplayed:
+            pairings.save(ctx.db, pairing._replace(is_postponed=True))
+        updates.refresh(ctx, state.event.id, unplayed)
+        done = log_entry(LogKind.POSTPONE, event=state.event.name, games=[pairing.id for pairing in unplayed])
+        return ChangeResult(done, is_public=False, notes=[("Postponed", [state.labels(unplayed), WHEN_POSTPONED])])
+
+
+def check_may_postpone(roster: Roster) -> None:
+    if roster.format.is_drawn_whole:
+        raise Refusal(f"{roster.event.name} has no round that could go on without a game. Enter it when it is played.")
+
+
 class UndoRound(OnEvent):
     """Takes back the newest round, or a whole draw. A game with a result stays planned, and comes back with it."""
 
@@ -143,12 +191,16 @@ class UndoRound(OnEvent):
         event = state.event
         if not event.posted:
             raise Refusal(f"{event.name} has no round to take back. /event end calls it off.")
+        if state.format.has_challenges and any(pairing.has_result for pairing in state.posted):
+            raise Refusal(f"{event.name} has no rounds to take back. /fix void takes a game back, with its move.")
         if state.format.follows_results and (played := [pairing for pairing in state.posted if pairing.has_result]):
             return self._reopen(ctx, state, [p for p in played if p.round == played[-1].round])
         first = 1 if state.format.is_drawn_whole else event.posted
         taken = [pairing for pairing in state.posted if pairing.round >= first]
-        pairings.remove(ctx.db, [pairing for pairing in taken if pairing.is_unplayed or pairing.verdict == "bye"])
-        events.save(ctx.db, event._replace(posted=first - 1))
+        gone = [p for p in taken if p.is_unplayed or p.verdict == "bye" or state.format.has_challenges]
+        pairings.remove(ctx.db, gone)
+        events.save(ctx.db, event._replace(posted=first - 1, posted_at=0))
+        attendance.take_back(ctx, state, taken)
         after = load(ctx, event.id)
         for entrant in after.entrants.values() if first == 1 else ():
             if not (entrant.is_present or any(entrant.id in pairing.entrants for pairing in taken if pairing.game)):

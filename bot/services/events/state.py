@@ -8,9 +8,11 @@ from bot.pairing.boards import Board
 from bot.pairing.honours import Honours
 from bot.pairing.snapshot import Snapshot
 from bot.pairing.table import Line, Scoring
+from bot.services.core.tags import ranked_among_themselves
 from bot.services.events.margins import Margins, margins
 from bot.services.events.roster import Roster
 from bot.storage.pairings import Pairing
+from bot.storage.tags import Tag
 
 
 @dataclass(frozen=True)
@@ -23,8 +25,13 @@ class State(Roster):
         return [pairing for pairing in self.pairings if pairing.round <= newest]
 
     @cached_property
+    def undecided(self) -> list[Pairing]:
+        """The posted games that have no confirmed result."""
+        return [pairing for pairing in self.posted if not pairing.ending]
+
+    @cached_property
     def unplayed(self) -> list[Pairing]:
-        return [pairing for pairing in self.posted if pairing.is_unplayed]
+        return [pairing for pairing in self.undecided if pairing.is_unplayed]
 
     @cached_property
     def boards(self) -> list[Board]:
@@ -33,7 +40,7 @@ class State(Roster):
     @property
     def current_round(self) -> int:
         """The round to show: the newest, or in a whole draw the first that still has a game open."""
-        open_rounds = (pairing.round for pairing in self.posted if not pairing.ending)
+        open_rounds = (pairing.round for pairing in self.undecided)
         return next(open_rounds, self.event.posted) if self.format.is_drawn_whole else self.event.posted
 
     def of_round(self, number: int) -> list[Pairing]:
@@ -58,6 +65,8 @@ class State(Roster):
             event.rounds,
             event.box_size,
             event.top_has_white,
+            event.top_value,
+            event.reach,
         )
 
     @cached_property
@@ -71,10 +80,18 @@ class State(Roster):
         return replace(self.snapshot, boards=boards)
 
     def totals(self) -> dict[int, float]:
-        return self.format.totals(self.entrants, self.boards, self.event.points)
+        return self.format.scores(self.snapshot)
 
-    def tables(self) -> dict[int, list[Line]]:
-        return self.format.tables(self.snapshot_with_margins())
+    def outcome(self, pairing: Pairing) -> str | None:
+        return self.format.outcome(self.snapshot, pairing.as_board(), self.name)
+
+    def tables(self, tag: Tag | None = None) -> dict[int, list[Line]]:
+        """Returns each box's table. With a tag it holds only those who have that, ranked among themselves."""
+        tables = self.format.tables(self.snapshot_with_margins())
+        if tag is None:
+            return tables
+        tagged = {box: [line for line in lines if self.has_tag(line.entrant, tag)] for box, lines in tables.items()}
+        return {box: ranked_among_themselves(lines) for box, lines in tagged.items() if lines}
 
     def final_tables(self) -> dict[int, list[Line]]:
         return self.format.final_tables(self.snapshot)

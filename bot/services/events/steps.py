@@ -5,7 +5,7 @@ from typing import Literal
 from bot.services.events import leavers
 from bot.services.events.state import State
 
-Step = Literal["join", "play", "confirm", "next round", "forfeit", "end"]
+Step = Literal["join", "play", "confirm", "next round", "forfeit", "challenge", "end"]
 
 
 def has_rounds_left(state: State) -> bool:
@@ -15,14 +15,15 @@ def has_rounds_left(state: State) -> bool:
 def next_step(state: State) -> Step:
     if not state.event.posted:
         return "join"
-    forfeits = leavers.forfeits(state)
+    if state.format.has_challenges:
+        return "challenge"
+    forfeits, goes_on = {pairing.id for pairing in leavers.forfeits(state)}, has_rounds_left(state)
     if state.format.is_drawn_whole and forfeits:
         return "forfeit"
-    if len(state.unplayed) > len(forfeits):
-        return "play"
-    if any(pairing.game and not pairing.ending for pairing in state.posted):
-        return "confirm"
-    return "next round" if has_rounds_left(state) else "end"
+    awaited = [p for p in state.undecided if p.id not in forfeits and not (goes_on and p.is_postponed)]
+    if awaited:
+        return "play" if any(pairing.is_unplayed for pairing in awaited) else "confirm"
+    return "next round" if goes_on else "end"
 
 
 def champions(state: State) -> list[int]:

@@ -6,14 +6,15 @@ from bot.errors import Refusal
 from bot.pairing.boards import Ending
 from bot.services.core import costs
 from bot.services.core.context import Context
-from bot.services.events import boards, bracket_notes, holdups, leavers, pages
+from bot.services.events import boards, bracket_notes, holdups, ladder_challenges, leavers, pages
 from bot.services.events.loading import last_roster, load, load_changed
 from bot.services.events.roster import Roster
 from bot.services.events.state import State
-from bot.storage import events, ladders, pairings, servers
+from bot.storage import events, ladders, pairings, series, servers
 from bot.storage.events import Event
 from bot.storage.matches import Match
 from bot.storage.pairings import Pairing
+from bot.words import ordinal
 
 
 def _winner(ending: Ending | None) -> str | None:
@@ -42,6 +43,14 @@ def _follow_results(ctx: Context, state: State) -> tuple[State, list[Pairing]]:
     return load_changed(ctx, event.id, [*changed, *added]), added
 
 
+def _note_positions(ctx: Context, state: State, changed: Sequence[Pairing]) -> None:
+    """Notes where the players of a challenge ladder's changed pairings now stand, for an organiser's preview."""
+    places = {line.entrant: line.rank for line in state.tables()[0] if line.is_placed} if changed else {}
+    for pairing in changed:
+        if both := [f"{state.name(e)} is {ordinal(places[e])}" for e in pairing.entrants if e in places]:
+            ctx.notes.put("positions", pairing.id, f"In {state.event.name}, {' and '.join(both)}.")
+
+
 def _store_placings(ctx: Context, state: State) -> None:
     ctx.expect(len(state.pairings) * costs.RANKED_BOARD)
     tables = state.tables()
@@ -57,6 +66,8 @@ def _announce(ctx: Context, event: Event) -> None:
     holdups.set_deadlines(ctx, event)
     servers.touch(ctx.db, ctx.server.id)
     ladders.touch(ctx.db, event.ladder_id)
+    if event.series_id:
+        ladders.touch_those_with_a_series(ctx.db)
     ctx.touch("event", event.id)
     ctx.touch("podium", event.id)
     pages.touch_newest(ctx, event)
@@ -70,6 +81,9 @@ def _refresh(ctx: Context, state: State, touched: Sequence[Pairing] | None) -> S
     if state.format.follows_results and state.event.posted and state.event.status != "called off":
         state, added = _follow_results(ctx, state)
         touched = None
+    if state.format.has_challenges:
+        state = ladder_challenges.follow(ctx, state, touched)
+        _note_positions(ctx, state, touched or ())
     if state.event.status == "ended":
         _store_placings(ctx, state)
         state = load(ctx, event_id)
@@ -102,7 +116,7 @@ def refresh_result(ctx: Context, pairing: Pairing) -> None:
     roster = last_roster(ctx, pairing.event_id)
     if len(pairing.sides) > 2 and roster.left:  # Its game may have been voided, with a leaver still on the board.
         refresh(ctx, pairing.event_id, [pairing])
-    elif roster.format.follows_results or roster.event.status != "running":
+    elif roster.format.follows_results or roster.format.has_challenges or roster.event.status != "running":
         _refresh(ctx, load_changed(ctx, pairing.event_id, [pairing]), [pairing])
     else:
         pages.update_one(ctx, roster, pairing)
@@ -161,6 +175,8 @@ def follow_undone_batch(ctx: Context, batch_id: int) -> None:
 
 
 def call_off(ctx: Context, state: State) -> None:
+    ladders.touch_those_with_a_series(ctx.db)
     pairings.remove(ctx.db, state.pairings)
     events.clear_placings(ctx.db, state.event.id)
-    events.save(ctx.db, state.event._replace(status="called off", posted=0))
+    events.save(ctx.db, state.event._replace(status="called off", posted=0, series_id=None))
+    series.remove_unused(ctx.db)

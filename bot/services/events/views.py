@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from bot.errors import Refusal
 from bot.pairing.table import Line
-from bot.services.core import costs, people
+from bot.services.core import costs, people, tags
 from bot.services.core.context import Context
 from bot.services.core.paging import Page, page_of
+from bot.services.core.tags import TagChoice
 from bot.services.events import naming, pages
 from bot.services.events.finding import EventChoice
-from bot.services.events.loading import load, load_roster
+from bot.services.events.loading import load, load_in_play, load_roster
 from bot.services.events.roster import Roster
 from bot.services.events.state import State
 from bot.services.events.wording import no_winner
@@ -18,6 +19,7 @@ from bot.storage import events, pairings, round_pages
 from bot.storage.events import Event
 from bot.storage.pairings import Pairing
 from bot.storage.round_pages import RoundPage
+from bot.storage.tags import Tag
 
 TABLE_ROWS = 20
 LISTED_EVENTS = 10
@@ -33,7 +35,7 @@ class PageView:
 
 def round_page(ctx: Context, page_id: int) -> PageView:
     page = round_pages.get(ctx.db, page_id)
-    state = load(ctx, page.event_id)
+    state = load_in_play(ctx, page.event_id, [page.round])
     keys, wanted = pages.page_keys(state, state.posted), (page.round, page.part)
     shown = [pairing for pairing, key in zip(state.posted, keys, strict=True) if key == wanted]
     return PageView(
@@ -57,7 +59,7 @@ def one_round(ctx: Context, choice: EventChoice, number: int | None, page_number
         number = state.current_round
     if not 1 <= number <= state.event.posted:
         raise Refusal(f"{state.event.name} has rounds 1 to {state.event.posted}. Choose one of those.")
-    found = state.of_round(number)
+    found = state.posted[::-1] if state.format.has_challenges else state.of_round(number)
     page = page_of(page_number, len(found), pages.BOARDS_A_PAGE)
     return RoundView(state, number, page, found[page.offset : page.offset + pages.BOARDS_A_PAGE])
 
@@ -68,15 +70,18 @@ class TableView:
     page: Page
     lines: list[Line]
     tables: dict[int, list[Line]]
+    tag: Tag | None  # The tables hold only those who have it.
 
 
-def table(ctx: Context, choice: EventChoice, number: int = 1) -> TableView:
-    state = load(ctx, choice, or_newest=True)
+def table(ctx: Context, choice: EventChoice, number: int = 1, tag_choice: TagChoice = None) -> TableView:
+    state, tag = load(ctx, choice, or_newest=True), tags.find(ctx, tag_choice)
     ctx.expect(len(state.pairings) * costs.RANKED_BOARD)
-    tables = state.tables() if state.event.posted else {}
+    tables = state.tables(tag) if state.event.posted else {}
+    if tag and not tables:
+        raise Refusal(f"Nobody in the table of {state.event.name} has the tag {tag.name}.")
     lines = [line for lines in tables.values() for line in lines]
     page = page_of(number, len(lines), TABLE_ROWS)
-    return TableView(state, page, lines[page.offset : page.offset + TABLE_ROWS], tables)
+    return TableView(state, page, lines[page.offset : page.offset + TABLE_ROWS], tables, tag)
 
 
 def line_of(ctx: Context, event_id: int, entrant: int) -> tuple[State, Line]:

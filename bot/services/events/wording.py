@@ -1,11 +1,12 @@
 """Words about an event that its previews, messages and documents share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from bot.pairing.boards import TIEBREAK_NAMES, TieBreak
 from bot.pairing.honours import Honours
-from bot.render.document import half_points
 from bot.services.events.state import State
+from bot.storage.pairings import Pairing
+from bot.storage.tags import Tag
 from bot.words import MEDALS, listed, ordinal
 
 MOST_PODIUM_LINES = 12
@@ -14,6 +15,26 @@ MOST_IN_A_CROWD = 5  # Of more who share a place, the podium gives only the numb
 
 def tiebreak_name(state: State, name: TieBreak) -> str:
     return f"{TIEBREAK_NAMES[name]} in {state.margins.unit}" if name == "score_difference" else TIEBREAK_NAMES[name]
+
+
+def byes_by_name(state: State, shown: Iterable[Pairing]) -> dict[str, list[str]]:
+    """Returns the names of those who have a bye, under the format's word for each kind of bye."""
+    found: dict[str, list[str]] = {}
+    for pairing in shown:
+        if pairing.is_bye:
+            found.setdefault(state.format.bye_names.get(pairing.verdict, "bye"), []).append(state.versus(pairing.sides))
+    return found
+
+
+def tag_lines(state: State, known: Iterable[Tag], name: Callable[[int], str]) -> list[tuple[str, str]]:
+    """Returns each tag's name, with its best in an ended event. A higher box finishes above a lower one."""
+    places, lines = {e.id: (e.box, e.final_rank) for e in state.entrants.values() if e.final_rank}, []
+    for tag in known:
+        if theirs := {entrant: place for entrant, place in places.items() if state.has_tag(entrant, tag)}:
+            box, rank = min(theirs.values())
+            best = listed([name(entrant) for entrant, place in theirs.items() if place == (box, rank)], 3)
+            lines.append((tag.name, f"{best}, {ordinal(rank)}" + (f" in box {box}" if len(state.boxes) > 1 else "")))
+    return lines
 
 
 def _box_line(box: Honours, name: Callable[[int], str]) -> str:
@@ -49,7 +70,7 @@ def podium_lines(state: State, name: Callable[[int], str]) -> list[str]:
         points = state.totals()
         lines = [
             f"{MEDALS[rank]} {name(entrant)}"
-            + (f" · {half_points(points[entrant])}" if state.format.ranks_by_points else "")
+            + (f" · {state.written(points[entrant])}" if state.format.ranks_by_points else "")
             for box in boxes.values()
             for entrant, rank in box.medals.items()
         ]

@@ -45,8 +45,10 @@ def _new_event(ctx: Context, plan: Plan, tournament: Tournament) -> State:
     event = Event(
         0, ctx.server.id, plan.ladder.id, tournament.name, extras.format, extras.rounds, extras.points,
         creating.USUAL_BOX_SIZE, extras.tiebreaks, started, ctx.caller.channel_id,
-        top_has_white=tournament.top_has_white, ranking=extras.ranking,
+        top_has_white=tournament.top_has_white, ranking=extras.ranking, top_value=extras.top_value,
     )  # fmt: skip
+    if event.rules.has_challenges:
+        raise Refusal("A TRF file cannot hold a challenge ladder. Export the file again from its program.")
     entering.check_size(event, len(extras.teams))
     return load(ctx, creating.add_event(ctx, event).id)
 
@@ -95,6 +97,9 @@ def from_tournament(ctx: Context, plan: Plan, tournament: Tournament) -> EventGa
     earlier = _earlier_import(ctx, plan, tournament, teams)
     state = earlier or _new_event(ctx, plan, tournament)
     entrants = _enter(ctx, state, tournament, teams)
+    if not earlier:
+        stored = enumerate(events.entrants(ctx.db, state.event.id), 1)
+        events.save_entrants(ctx.db, [e._replace(first_round=extras.first_rounds.get(n, 1)) for n, e in stored])
     plan.reading.notes += _unused_by(earlier, tournament, entrants) if earlier else []
     events.save(ctx.db, state.event._replace(posted=max(state.event.posted, extras.posted)))
     games = EventGames(load(ctx, state.event.id), is_new=not earlier, has_news=not earlier)
@@ -120,7 +125,9 @@ def _file_boards(tournament: Tournament, entrants: list[int]) -> dict[int, Board
     ids, extras = dict(enumerate(entrants, 1)), tournament.extras
     return {
         row: board.renumbered(ids)._replace(
-            node=extras.nodes.get(board_key(board)), advanced=extras.advanced.get(board_key(board))
+            node=extras.nodes.get(board_key(board)),
+            advanced=extras.advanced.get(board_key(board)),
+            is_postponed=board_key(board) in extras.postponed,
         )
         for row, board in enumerate(tournament.boards, 1)
     }

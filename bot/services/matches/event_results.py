@@ -7,7 +7,7 @@ from typing import Literal, cast
 from bot.errors import Refusal
 from bot.formats.scores import checked_score, points_of, reversed_score
 from bot.ladder.confirmation import Correction
-from bot.pairing.boards import OPPOSITE
+from bot.pairing.boards import OPPOSITE, Ending
 from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
 from bot.services.core import people, proposals
@@ -15,9 +15,9 @@ from bot.services.core.changes import ChangeResult
 from bot.services.core.context import Context, Who
 from bot.services.core.log_entries import LogKind, log_entry
 from bot.services.events import pages, updates
-from bot.services.events.loading import entrants_named, load_roster
+from bot.services.events.loading import check_is_running, entrants_named, load_roster
 from bot.services.events.roster import Roster
-from bot.services.events.rounds import OnEvent
+from bot.services.events.rounds import WHEN_POSTPONED, OnEvent, check_may_postpone
 from bot.services.matches import corrections, entries, lifecycle, reporting
 from bot.services.matches.entries import CorrectionOrNext, Entry, EventBoard
 from bot.services.matches.reporting import Entered
@@ -27,7 +27,7 @@ from bot.storage.matches import Match
 from bot.storage.pairings import Pairing
 
 MOST_TO_CORRECT = 4  # Their buttons and the next game's fill a row.
-EventResult = Literal["win", "draw", "loss", "forfeit-win", "forfeit-loss", "double-forfeit"]
+EventResult = Literal["win", "draw", "loss", "forfeit-win", "forfeit-loss", "double-forfeit", "postponed"]
 
 
 def _entry(roster: Roster, pairing: Pairing, first: int, result: Result, score: str | None) -> Entry:
@@ -62,8 +62,12 @@ def _likeliest(theirs: list[Pairing]) -> Pairing:
     return next((pairing for pairing in theirs if not pairing.ending), theirs[-1])
 
 
+def _match_of(ctx: Context, pairing: Pairing) -> Match | None:
+    return matches.by_id(ctx.db, pairing.match_id) if pairing.game and pairing.match_id else None
+
+
 class SetResult(OnEvent):
-    """An organiser's result for a board: a game, a forfeit, or a correction of either."""
+    """An organiser's result for a board: a game, a forfeit, a postponement, or a correction of any."""
 
     player: Who
     opponent: Who
@@ -91,19 +95,35 @@ class SetResult(OnEvent):
         theirs, first = self.boards(ctx, roster)
         pairing = _likeliest(theirs)
         side = pairing.as_board().side_of(first)
+        if self.result == "postponed":
+            return self._postpone(ctx, roster, pairing, side)
         ending = OPPOSITE[self.result] if side else self.result
         if ending == pairing.ending and not (self.score or pairing.is_unrated):
             raise Refusal(f"That is the result already ({roster.label(pairing)}).")
-        old = matches.by_id(ctx.db, pairing.match_id) if pairing.game and pairing.match_id else None
         if self.result in SCORES:
             entry = _entry(roster, pairing, side, self.result, self.score)
-            if old:
+            if old := _match_of(ctx, pairing):
                 return self._restate(ctx, entry, old, pairing.match_sides[side])
             recorded = reporting.RecordWithPreview(entry=entry.model_copy(update={"is_record": True})).make(ctx)
             return replace(recorded, needs_preview=EventBoard(roster, pairing).is_closed)
+        return self._without_a_game(ctx, roster, pairing, side, ending)
+
+    def _postpone(self, ctx: Context, roster: Roster, pairing: Pairing, side: int) -> ChangeResult:
+        check_may_postpone(roster)
+        check_is_running(ctx, roster.event)
+        if pairing.is_postponed and pairing.is_unplayed:
+            raise Refusal(f"That game is postponed already ({roster.label(pairing)}).")
+        done = self._without_a_game(ctx, roster, pairing._replace(is_postponed=True), side, None)
+        return replace(done, notes=[*done.notes, ("Postponed", [WHEN_POSTPONED])])
+
+    def _without_a_game(
+        self, ctx: Context, roster: Roster, pairing: Pairing, side: int, verdict: Ending | None
+    ) -> ChangeResult:
+        """Saves a forfeit, or with None for `verdict` a postponement, and voids any match that the board has."""
+        what, old = "forfeit" if verdict else "postponed game", _match_of(ctx, pairing)
         if self.score:
-            raise Refusal("A forfeit has no score. Leave it out.")
-        pairings.save(ctx.db, pairing._replace(verdict=ending, match_id=None, batch_id=None))
+            raise Refusal(f"A {what} has no score. Leave it out.")
+        pairings.save(ctx.db, pairing._replace(verdict=verdict, match_id=None, batch_id=None))
         if old:
             lifecycle.update(ctx, old, old._replace(status="cancelled" if old.is_open else "void"))
         updates.note_if_ended(ctx, roster.event)
@@ -112,7 +132,7 @@ class SetResult(OnEvent):
         done = log_entry(
             LogKind.EVENT_RESULT, event=roster.event.name, round=pairing.round, entrants=teams, ending=self.result
         )
-        voided = [f"#{old.number} no longer counts, since a forfeit is not rated."] if old else []
+        voided = [f"#{old.number} no longer counts, since a {what} is not rated."] if old else []
         is_correction = not pairing.is_unplayed or roster.event.status != "running"
         is_public = is_correction or not pages.keeps_result(ctx, roster.event, pairing.round)
         return ChangeResult(done, needs_preview=is_correction, is_public=is_public, notes=[("Its match", voided)])

@@ -64,6 +64,11 @@ def pending(ctx: Context, number: int = 1) -> Pending:
     waiting: list[Match | Challenge | Offer] = [
         *filter(is_my_move, reports),
         *(challenge for challenge in stored_challenges.live(ctx.db, ctx.server.id) if me in challenge.players),
+        *(
+            c
+            for c in stored_challenges.awaiting_organisers(ctx.db, ctx.server.id)
+            if ctx.is_organiser or me in c.players
+        ),
         *(match for match in reports if not is_my_move(match)),
         *(guests.link_offers(ctx) if ctx.is_organiser else ()),
     ]

@@ -162,7 +162,7 @@ def _add(ctx: Context, entry: Entry, cleared: gate.Cleared, board: EventBoard | 
         ctx.caller.channel_id,
         is_held=is_held,
         is_friendly=entry.is_friendly,
-        is_for_round=bool(board),
+        is_for_round=board is not None and not board.roster.format.has_challenges,
     )
     match = gate.add_report(ctx, cleared, origin, me.counts_as if played else None)
     if board:
@@ -228,6 +228,8 @@ def enter_challenge(ctx: Context, challenge_id: int, result: Result) -> Entered:
         asks_side=True,
         ladder=challenge.ladder_id,
         after_entry=challenge.after_entry,
+        pairing_id=challenge.pairing_id,
+        board_chosen="named",
     )
     return enter(ctx, entry)
 

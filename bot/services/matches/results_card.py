@@ -8,7 +8,8 @@ from bot.errors import Refusal
 from bot.ratings.games import Result
 from bot.services.core import people
 from bot.services.core.context import Context
-from bot.services.events.loading import check_is_running, load_roster, load_running
+from bot.services.events.finding import find
+from bot.services.events.loading import check_is_running, load_in_play, load_roster
 from bot.services.events.state import State
 from bot.services.matches import confirming, event_results
 from bot.services.matches.event_results import SetResult
@@ -39,13 +40,17 @@ def _pages(state: State) -> list[list[Pairing]]:
 def page(ctx: Context, event_id: int, pairing_id: int = 0) -> ResultsPage:
     """Returns the page that has the pairing, or else the first with a game open."""
     ctx.require_organiser(_ORGANISERS_ONLY)
-    state = load_running(ctx, event_id)
+    event, wanted_pairing = find(ctx, event_id), pairings.get(ctx.db, ctx.server.id, pairing_id)
+    check_is_running(ctx, event)
+    shown = {wanted_pairing.round} if wanted_pairing else {event.posted, *pairings.open_rounds(ctx.db, event_id)}
+    state = load_in_play(ctx, event_id, {number + step for number in shown for step in (-1, 0, 1)})
     pages = _pages(state)
     if not pages:
         raise Refusal(f"{state.event.name} has no game of two sides to enter. Larger ones go in with /report-group.")
     unfinished = [index for index, games in enumerate(pages) if not all(game.ending for game in games)]
+    due = [index for index in unfinished if not all(game.ending or game.is_postponed for game in pages[index])]
     wanted = [index for index, games in enumerate(pages) if any(game.id == pairing_id for game in games)]
-    index = [*wanted, *unfinished, len(pages) - 1][0]
+    index = [*wanted, *due, *unfinished, len(pages) - 1][0]
     onward = [
         *(i for i in unfinished if i > index),
         *(i for i in unfinished if i < index),

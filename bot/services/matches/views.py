@@ -13,18 +13,19 @@ from bot.formats.times import time_label
 from bot.ladder.replay import Breakdown, explain
 from bot.ladder.statistics import highlights
 from bot.ladder.styles import Style
-from bot.pairing import registry
 from bot.ratings.system import System
 from bot.services.core import guests, log, people
 from bot.services.core.context import Context, Who
 from bot.services.core.log import LogLine
 from bot.services.events import pages
+from bot.services.events.loading import load
 from bot.services.matches.turns import Turn, turn_of
 from bot.services.viewing import leaderboards
 from bot.storage import events, matches, messages, pairings, round_pages, rulings, standings, trails
 from bot.storage.events import Event
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
+from bot.storage.pairings import Pairing
 from bot.storage.players import Player
 from bot.storage.standings import Place, Row
 
@@ -74,6 +75,7 @@ class MatchView:
     offers: Sequence[tuple[Player, Player]]
     corrections: Sequence[LogLine] = ()
     event: str | None = None  # The event and the round whose game it is.
+    outcome: str | None = None  # Who moved by it, on a challenge ladder.
     allows_draws: bool = True  # It is not the game of an event that needs a winner.
     is_round_up: bool = False  # The message of its round shows it, at least while it is among the newest results.
     keeps_its_line: bool = True  # A message that it has stays once it counts.
@@ -148,17 +150,17 @@ def find_open(ctx: Context, which: int | MatchRef) -> Match:
     return match
 
 
-def _event_round(ctx: Context, match: Match) -> tuple[Event, int] | None:
+def _event_board(ctx: Context, match: Match) -> tuple[Event, Pairing] | None:
     pairing = pairings.of_match(ctx.db, match.id)
     event = pairing and events.get(ctx.db, ctx.server.id, pairing.event_id)
-    return (event, pairing.round) if pairing and event else None
+    return (event, pairing) if pairing and event else None
 
 
 def event_of(ctx: Context, match: Match) -> str | None:
     """Returns the name of the event and the round whose game the match is, or None."""
-    if found := _event_round(ctx, match):
-        event, number = found
-        return event.round_name(number)
+    if found := _event_board(ctx, match):
+        event, pairing = found
+        return event.round_name(pairing.round)
     return None
 
 
@@ -178,9 +180,12 @@ def view_of(ctx: Context, match: Match) -> MatchView:
     ladder = ctx.ladder(match.ladder_id)
     style, offers = ctx.server.style.under(system), guests.link_offers(ctx, playing)
     view = MatchView(match, ladder, system, style, ctx.server.zone, known, breakdowns, offers)
-    if found := _event_round(ctx, match):
-        event, number = found
-        view.event, view.allows_draws = event.round_name(number), registry.named(event.format).allows_draws
+    if found := _event_board(ctx, match):
+        event, pairing = found
+        number = pairing.round
+        if event.rules.has_challenges and match.status == "counted":
+            view.outcome = load(ctx, event.id).outcome(pairing)
+        view.event, view.allows_draws = event.round_name(number), event.rules.allows_draws
         if view.is_one_line:
             view.is_round_up = round_pages.is_round_up(ctx.db, event.id, number)
             view.keeps_its_line = _was_at_issue(ctx, match) or not pages.keeps_result(ctx, event, number)

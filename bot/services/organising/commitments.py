@@ -62,6 +62,9 @@ class _Entry(_Stored):
     box: int
     is_present: bool
     pairings: list[_Pairing]
+    first_round: int = 1
+    checked_in: int = 0
+    is_away: bool = False
 
 
 _Commitment = _Report | _Challenge | _Entry
@@ -151,9 +154,10 @@ def _revive(ctx: Context, old: _Challenge) -> None:
 
 def _enter_again(ctx: Context, state: State, entry: _Entry) -> int:
     entrant = events.enter(ctx.db, entry.event_id, entry.players, entry.box, entry.is_present)
-    if all(other.seed != entry.seed for other in state.entrants.values()):
-        new = next(other for other in events.entrants(ctx.db, entry.event_id) if other.id == entrant)
-        events.save_entrants(ctx.db, [new._replace(seed=entry.seed)])
+    new = next(other for other in events.entrants(ctx.db, entry.event_id) if other.id == entrant)
+    new = new._replace(first_round=entry.first_round, checked_in=entry.checked_in, is_away=entry.is_away)
+    is_seed_free = all(other.seed != entry.seed for other in state.entrants.values())
+    events.save_entrants(ctx.db, [new._replace(seed=entry.seed) if is_seed_free else new])
     return entrant
 
 

@@ -66,6 +66,14 @@ def _share_suspension(ctx: Context, source: Player, target: Player) -> list[str]
     return [f"{people.suspension(ctx, longer)}. That will hold for {other.name} too.", *fair_play.leaving(ctx, other)]
 
 
+def _about_visitors(source: Player, target: Player) -> list[str]:
+    """The record that is kept decides whether the player is a visitor. Returns a line if the other differs."""
+    if source.is_visitor == target.is_visitor:
+        return []
+    stays = "stays a visitor, who is never ranked" if target.is_visitor else "is no visitor, and so is ranked"
+    return [f"Unlike {source.name}, {target.name} {stays}. /player add with visitor changes that."]
+
+
 def terms(ctx: Context, records: Iterable[int]) -> list[Term]:
     """Returns the suspension and the starting ratings of each record's player, which Apply must arrive at again."""
     found: list[Term] = []
@@ -95,6 +103,7 @@ def merge(ctx: Context, source: Player, target: Player) -> list[Section]:
     notes: list[Section] = [
         ("Suspension", _share_suspension(ctx, source, target)),
         ("Starting rating", _join_records(ctx, source, target)),
+        ("Visitor", _about_visitors(source, target)),
         ("May be one game, entered twice", [*twins[:8], "If so, /fix void one of each."] if twins else []),
     ]
     # A member who arrived as "Ann (2)" can now be Ann.

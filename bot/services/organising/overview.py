@@ -6,9 +6,10 @@ from bot.ladder import names
 from bot.ladder.styles import Style
 from bot.services.core.context import Context, LadderChoice
 from bot.services.events import naming
-from bot.storage import events, matches
+from bot.storage import events, matches, series
 from bot.storage.events import Event
 from bot.storage.ladders import Ladder
+from bot.storage.series import Series
 
 MOST_EVENTS = 4  # Their buttons and one more fill a row, or the rows of a message.
 _ORGANISERS_ONLY = "use Organise"
@@ -21,6 +22,7 @@ class Overview(NamedTuple):
     repeatable: list[Event]  # The newest event of each name that has none running, under its name without a date.
     printable: list[Event]
     open_reports: int
+    series: list[Series]
 
 
 def overview(ctx: Context, choice: LadderChoice) -> Overview:
@@ -35,7 +37,10 @@ def overview(ctx: Context, choice: LadderChoice) -> Overview:
     ended = [e._replace(name=naming.undated(e.name)) for e in newest.values() if e.status == "ended"]
     printable = [event for event in (*running, *ended[:1]) if event.posted]
     open_reports = len(matches.open_reports(ctx.db, ctx.server.id))
-    return Overview(ladder, ctx.style(ladder), running, ended[:MOST_EVENTS], printable[:MOST_EVENTS], open_reports)
+    newest_series = series.of_server(ctx.db, ctx.server.id)[:MOST_EVENTS]
+    return Overview(
+        ladder, ctx.style(ladder), running, ended[:MOST_EVENTS], printable[:MOST_EVENTS], open_reports, newest_series
+    )
 
 
 def for_a_new_event(ctx: Context, choice: LadderChoice) -> tuple[int, Style]:

@@ -27,6 +27,7 @@ from bot.storage import (
     personal,
     players,
     proposals,
+    tags,
     trails,
 )
 from bot.storage import log as stored_log
@@ -67,6 +68,8 @@ def export_mine(ctx: Context, most_bytes: int) -> ExportFile:
         ],
         "retired": player.retired_at is not None,
         "suspended": player.suspended_until is not None,
+        "visitor": bool(player.is_visitor),
+        "tags": [tag.name for tag in tags.of_server(db, ctx.server.id) if player.id in tag.players],
         "ratings": {
             ladder.name: now.rating for ladder in ctx.ladders if (now := trails.before(db, ladder.id, player.id))
         },
@@ -86,6 +89,9 @@ def export_mine(ctx: Context, most_bytes: int) -> ExportFile:
             for c in challenges.of_player(db, ctx.server.id, player.id)
         ],
         "events": [{"event": p.event, "final_rank": p.rank} for p in events.placings(db, ctx.server.id, player.id)],
+        "rounds_sat_out": [
+            {"event": name, "round": number, "bye": verdict} for name, number, verdict in personal.byes(db, player.id)
+        ],
         "removed_from_events": personal.removed_from(db, player.id),
         "asked_about_matches": [
             {"number": number, "said_it_was_another_game": bool(was_another)}
@@ -146,6 +152,7 @@ class Forget(Change):
         matches.erase_online_ids(db, player.id)
         for record in records:
             players.erase(db, record.id, people.free_name(ctx, "Former player", record.id), ctx.now)
+        tags.remove_unused(db)
         lifecycle.players_changed(ctx)
         ladders.note_erasure(db)
         erasing.begin(db)

@@ -128,7 +128,7 @@ def _rank_earners(ctx: Context, ladder: Ladder, top: int) -> list[Row]:
     winners = {row.player_id for row in _best(_established(ctx, ladder, final), top)}
     today = [row for section in standings.LISTED for row in standings.rows(ctx.db, scope, section)]
     if not any(row.season_games for row in today):
-        return [row for row in today if row.player_id in winners]
+        return [row for row in today if row.player_id in winners and row.section is not Section.VISITOR]
     may_keep = set() if seasons[-1].reset == "full" else winners
     return [row for row in best if row.season_games or row.player_id in may_keep]
 

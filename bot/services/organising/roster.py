@@ -27,29 +27,40 @@ def _is_unused(ctx: Context, name: str) -> bool:
 
 
 class AddPlayer(Change, OnLadder):
-    """Adds a guest or a member, or sets any player's starting rating."""
+    """Adds a guest or a member, or sets any player's starting rating, or whether they are a visitor."""
 
     who: Who
     rating: float | None = None
+    visitor: bool | None = None
 
     def make(self, ctx: Context) -> ChangeResult:
         check_ratings(self.rating)
         ladder = ctx.ladder(self.ladder, in_play=True)
-        if isinstance(self.who, str) and _is_unused(ctx, self.who):
-            record = guests.add(ctx, self.who)
+        if is_new_guest := isinstance(self.who, str) and _is_unused(ctx, self.who):
+            record = guests.add(ctx, str(self.who))
             plain_kind, rated_kind = LogKind.ADD_GUEST, LogKind.ADD_RATED_GUEST
         else:
             record = people.enrol(ctx, self.who)
             plain_kind, rated_kind = LogKind.ADD_PLAYER, LogKind.ADD_RATED_PLAYER
-            if self.rating is None and isinstance(self.who, str):
-                raise Refusal(f"{record.name} is a player here already. For someone else, add a surname or an initial.")
+        changes_side = self.visitor not in (None, people.current(ctx, record).is_visitor)
+        if changes_side:
+            players.set_visitor(ctx.db, record.counts_as, bool(self.visitor))
+            plain_kind = LogKind.ADD_VISITOR if self.visitor else LogKind.END_VISIT
+            rated_kind = LogKind.ADD_RATED_VISITOR if self.visitor else rated_kind
+            lifecycle.touch_recent_messages(ctx)
+        elif self.rating is None and isinstance(self.who, str) and not is_new_guest:
+            raise Refusal(f"{record.name} is a player here already. For someone else, add a surname or an initial.")
+        # A visitor may have the name of one of the club's own, who must not lose their rank unnoticed.
+        notes = []
+        if changes_side and self.visitor and isinstance(self.who, str) and not is_new_guest:
+            notes = [("A known player", [f"{record.name} plays here already. For someone else, add a surname."])]
         if self.rating is None:
-            return ChangeResult(log_entry(plain_kind, player=record.counts_as), needs_preview=False)
+            return ChangeResult(log_entry(plain_kind, player=record.counts_as), needs_preview=bool(notes), notes=notes)
         has_history = trails.before(ctx.db, ladder.id, record.counts_as) is not None
         rulings.add(ctx.db, ladder.id, [RatingSet(BEGINNING, ctx.next_entry(), record.id, self.rating)], ctx.now)
         rerate(ctx, ladder, BEGINNING)
         done = log_entry(rated_kind, player=record.counts_as, rating=self.rating, ladder=ladder.name)
-        return ChangeResult(done, needs_preview=has_history)
+        return ChangeResult(done, needs_preview=has_history or bool(notes), notes=notes)
 
 
 class Link(Change):

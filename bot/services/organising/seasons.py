@@ -16,10 +16,10 @@ from bot.services.core.paging import Page, page_of
 from bot.services.core.proposals import AtTime, OnLadder
 from bot.services.core.rerating import rerate
 from bot.services.viewing import leaderboards
-from bot.storage import matches, players, rulings, standings, trails
+from bot.storage import matches, players, rulings, standings, tags, trails
 from bot.storage.ladders import Ladder
 from bot.storage.standings import Row
-from bot.words import MEDALS, counted
+from bot.words import MEDALS, counted, listed
 
 PAGE_SIZE = 10
 
@@ -45,7 +45,8 @@ class EndSeason(Change, OnLadder, AtTime):
         limits.check_seasons(ctx, ladder, 1)
         board_rules = ladder.qualify_games, ladder.inactive_days, ladder.qualify_opponents
         unranked = players.retired_by(ctx.db, ctx.server.id, at), players.suspended(ctx.db, ctx.server.id)
-        season = SeasonEnd(at, ctx.next_entry(), name, self.reset, *board_rules, *unranked, written=written)
+        visitors = players.visitors(ctx.db, ctx.server.id)
+        season = SeasonEnd(at, ctx.next_entry(), name, self.reset, *board_rules, *unranked, visitors, written=written)
         rulings.add(ctx.db, ladder.id, [season], ctx.now)
         rerate(ctx, ladder, at)
         scope = standings.scope_of(ctx.db, ladder, season)
@@ -68,13 +69,19 @@ class EndSeason(Change, OnLadder, AtTime):
 def _honours(
     ctx: Context, ladder: Ladder, table: list[Row], previous: SeasonEnd | None, season: SeasonEnd
 ) -> list[Section]:
-    """Returns the sections that announce a season's podium and its most improved players."""
+    """Returns the sections that announce a season's podium, each tag's best and its most improved players."""
     start, end = (previous.at, previous.entry) if previous else (FOUNDING, 0), (season.at, season.entry)
-    gains = {row.name: gained(list(trails.of_player(ctx.db, ladder.id, row.player_id)), start, end) for row in table}
-    best = max(gains.values())
+    own = (row for row in table if row.section is not standings.Section.VISITOR)
+    gains = {row.name: gained(list(trails.of_player(ctx.db, ladder.id, row.player_id)), start, end) for row in own}
+    best = max(gains.values(), default=0)
     podium = [f"{MEDALS[row.rank]} {row.name}, {whole(row.rating)}" for row in table if row.rank in MEDALS and row.rank]
     improved = [f"{name}, {signed(gain)}" for name, gain in gains.items() if gain == best > 0]
-    return [("Podium", podium[:10]), ("Most improved", improved[:5])]
+    by_tag = []
+    for tag in tags.of_server(ctx.db, ctx.server.id):
+        if theirs := [row for row in table if row.rank and row.player_id in tag.players]:
+            first = [row.name for row in theirs if row.rank == theirs[0].rank]
+            by_tag.append(f"{tag.name}: {listed(first, 3)}, {whole(theirs[0].rating)}")
+    return [("Podium", podium[:10] + by_tag), ("Most improved", improved[:5])]
 
 
 class ReopenSeason(Change, OnLadder):

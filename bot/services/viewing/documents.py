@@ -1,4 +1,4 @@
-"""A ladder as a document: its table, its recent results, and its web page, which also shows its events."""
+"""A ladder as a document: its table, its recent results, and its web page, which also shows its events and series."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -15,18 +15,21 @@ from bot.render.pages import MOST_ROWS
 from bot.services.core import costs, people
 from bot.services.core.context import FIRST_LADDER, Context
 from bot.services.events import documents as event_documents
+from bot.services.events import series_documents
 from bot.services.events.loading import load
+from bot.services.events.series import table as series_table
 from bot.services.viewing import leaderboards
-from bot.storage import events, matches, rulings, standings, trails
+from bot.storage import events, matches, rulings, series, standings, trails
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
 from bot.storage.standings import RANKED_DECIMALS, Row, Section
+from bot.storage.tags import Tag
 from bot.words import counted
 
 WEEK = 7 * DAY
 RECENT_RESULTS = 12
 TREND_GAMES = 60
-PAGE_EVENTS = 6
+PAGE_EVENTS, PAGE_SERIES = 6, 3
 _STANDINGS = (
     Column("rank", "#"),
     Column(None, "", "move"),
@@ -91,13 +94,15 @@ def _last_week(ctx: Context, ladder: Ladder, rows: Sequence[Row]) -> dict[int, t
     return moved
 
 
-def standings_table(ctx: Context, ladder: Ladder, season: SeasonEnd | None, *, for_files: bool = False) -> Table:
+def standings_table(
+    ctx: Context, ladder: Ladder, season: SeasonEnd | None, tag: Tag | None = None, *, for_files: bool = False
+) -> Table:
     """Returns today's table or a season's final one, with each player's games of that season, as on the leaderboard.
 
     `for_files` is for CSV and xlsx. It adds the retired players, and today's table then counts the games of all
     seasons.
     """
-    scope = standings.scope_of(ctx.db, ladder, season)
+    scope = standings.scope_of(ctx.db, ladder, season, tag and tag.players)
     rows = [
         row
         for section in (Section if for_files else standings.LISTED)
@@ -148,16 +153,16 @@ def results_table(ctx: Context, title: str, played: Iterable[Match]) -> Table:
     return Table(title, _RESULTS, rows)
 
 
-def ladder_document(ctx: Context, ladder: Ladder, season: SeasonEnd | None) -> Document:
-    table = standings_table(ctx, ladder, season)
-    players = counted(len(table.rows), "player")
+def ladder_document(ctx: Context, ladder: Ladder, season: SeasonEnd | None, tag: Tag | None = None) -> Document:
+    table = standings_table(ctx, ladder, season, tag)
+    players = (f"{tag.name}: " if tag else "") + counted(len(table.rows), "player")
     if season:
         rules = rulings.system_before(ctx.db, ladder.id, (season.at, season.entry)).describe()
         subtitle = f"Final table of {ladder.name}, {day_label(season.moment, ctx.server.zone)} · {players} · {rules}"
         return Document(season.name, subtitle, [table], footer(ctx))
     recent = results_table(ctx, "Recent results", matches.latest(ctx.db, ladder.id, END, RECENT_RESULTS))
     subtitle = f"{day_label(Moment(ctx.now), ctx.server.zone)} · {players} · {ctx.system(ladder).describe()}"
-    return Document(_title(ladder), subtitle, [table, recent] if recent.rows else [table], footer(ctx))
+    return Document(_title(ladder), subtitle, [table, recent] if recent.rows and not tag else [table], footer(ctx))
 
 
 def _title(ladder: Ladder) -> str:
@@ -169,6 +174,18 @@ def _trend(ctx: Context, ladder: Ladder, player: int) -> list[float]:
     newest = list(islice(trails.newest_first(ctx.db, ladder.id, player), TREND_GAMES))
     start = [newest[-1].before] if newest and newest[-1].from_match else []
     return [*start, *(standing.rating for standing in reversed(newest))]
+
+
+def _series_for_a_page(ctx: Context, ladder: Ladder) -> list[Document]:
+    """Returns the ladder's newest series. One that has an event on another ladder needs that to be published too."""
+    may_show, found = {ladder.id, *(other.id for other in ctx.ladders if other.publish)}, list[Document]()
+    for each in series.of_server(ctx.db, ctx.server.id):
+        on = {event.ladder_id for event in events.of_series(ctx.db, each.id) if event.status == "ended"}
+        if ladder.id in on and on <= may_show:
+            found.append(series_documents.table_document(series_table(ctx, each.id)))
+        if len(found) == PAGE_SERIES:
+            break
+    return found
 
 
 def ladder_page(ctx: Context, ladder: Ladder) -> Document:
@@ -185,4 +202,4 @@ def ladder_page(ctx: Context, ladder: Ladder) -> Document:
     states = [load(ctx, event.id) for event in posted[:PAGE_EVENTS]]
     ctx.expect(sum(len(state.pairings) for state in states) * costs.RANKED_BOARD)
     parts = map(event_documents.for_a_page, states)
-    return replace(document, blocks=[table, *rest, *parts])
+    return replace(document, blocks=[table, *rest, *_series_for_a_page(ctx, ladder), *parts])

@@ -1,4 +1,4 @@
-"""Exporting a ladder or an event as a file."""
+"""Exporting a ladder, an event or a series as a file."""
 
 import re
 from dataclasses import replace
@@ -9,18 +9,21 @@ from bot.formats.files import writing
 from bot.ladder.facts import END, FOUNDING, SeasonEnd
 from bot.render import pages, typesetting
 from bot.render.document import Document, Table
-from bot.services.core import costs
+from bot.services.core import costs, tags
 from bot.services.core.context import Context, LadderChoice
 from bot.services.events import documents as event_documents
+from bot.services.events import series, series_documents
 from bot.services.events.exporting import as_trf
 from bot.services.events.finding import EventChoice
 from bot.services.events.loading import load
+from bot.services.events.series import SeriesChoice
 from bot.services.viewing import documents, history_files
 from bot.services.viewing.leaderboards import find_season
 from bot.storage import matches, rulings
 from bot.storage.ladders import Ladder
+from bot.storage.tags import Tag
 
-What = Literal["standings", "matches", "event-pairings", "event-table"]
+What = Literal["standings", "matches", "event-pairings", "event-table", "series-table"]
 Format = Literal["csv", "xlsx", "pgn", "html", "pdf", "png", "trf"]
 
 MOST_PRINTED_RESULTS = 500
@@ -38,6 +41,8 @@ class Wanted(NamedTuple):
     season: str | None = None
     event: EventChoice = None
     round: int | None = None
+    series: SeriesChoice = None
+    tag: str | None = None
     most_bytes: int | None = None  # The largest upload that Discord allows on this server.
 
 
@@ -73,10 +78,23 @@ class _Gathered(NamedTuple):
     note: str = ""
 
 
-def _of_event(ctx: Context, wanted: Wanted) -> _Gathered:
+def _of_series(ctx: Context, wanted: Wanted) -> _Gathered:
+    if wanted.format in ("pgn", "trf"):
+        raise Refusal(f"{wanted.format.upper()} holds games, not a series' table. Choose csv or xlsx.")
+    if wanted.event or wanted.round or wanted.season or wanted.ladder:
+        raise Refusal("A series' table takes only the series and tag options. Leave the others out.")
+    view = series.table(ctx, wanted.series, wanted.tag)
+    if wanted.format not in _FOR_PEOPLE:
+        return _Gathered(view.series.name, series_documents.ranks_table(view))
+    return _Gathered(view.series.name, replace(series_documents.table_document(view), footer=documents.footer(ctx)))
+
+
+def _of_event(ctx: Context, wanted: Wanted, tag: Tag | None) -> _Gathered:
     state = load(ctx, wanted.event, or_newest=True)
     name = state.event.name
     ctx.expect(len(state.pairings) * costs.RANKED_BOARD)
+    if tag and not any(state.has_tag(entrant, tag) for entrant in state.entrants):
+        raise Refusal(f"Nobody in the table of {name} has the tag {tag.name}.")
     if wanted.format == "trf":
         return _Gathered(name, as_trf(ctx, state))
     if wanted.format == "pgn" or wanted.season:
@@ -87,25 +105,27 @@ def _of_event(ctx: Context, wanted: Wanted) -> _Gathered:
         shown = state.of_round(wanted.round) if wanted.round else state.posted
         is_table = wanted.what == "event-table"
         return _Gathered(
-            name, event_documents.ranks_table(state) if is_table else event_documents.pairings_table(state, shown)
+            name, event_documents.ranks_table(state, tag) if is_table else event_documents.pairings_table(state, shown)
         )
     if not state.event.posted:
         raise Refusal(f"{name} has no round yet. Post one with /event next.")
     if wanted.what == "event-table":
-        document = event_documents.table_document(state)
+        document = event_documents.table_document(state, tag)
     else:
         document = event_documents.pairings_document(state, wanted.round)
     return _Gathered(name, replace(document, footer=documents.footer(ctx)))
 
 
-def _standings(ctx: Context, ladder: Ladder, season: SeasonEnd | None, file_format: Format) -> Table | Document:
+def _standings(
+    ctx: Context, ladder: Ladder, season: SeasonEnd | None, file_format: Format, tag: Tag | None
+) -> Table | Document:
     if file_format == "pgn":
         raise Refusal("PGN holds games, not standings. Choose csv or xlsx.")
     if file_format not in _FOR_PEOPLE:
-        return documents.standings_table(ctx, ladder, season, for_files=True)
-    if file_format == "html" and not season:
+        return documents.standings_table(ctx, ladder, season, tag, for_files=True)
+    if file_format == "html" and not (season or tag):
         return documents.ladder_page(ctx, ladder)
-    return documents.ladder_document(ctx, ladder, season)
+    return documents.ladder_document(ctx, ladder, season, tag)
 
 
 def _matches(ctx: Context, ladder: Ladder, season: SeasonEnd | None, wanted: Wanted) -> _Gathered:
@@ -134,15 +154,24 @@ def _matches(ctx: Context, ladder: Ladder, season: SeasonEnd | None, wanted: Wan
 def _gather(ctx: Context, wanted: Wanted) -> _Gathered:
     ctx.require_organiser("export a ladder; /privacy export gives you your own data")
     ctx.expect(costs.IN_A_WORKER)
+    if wanted.what == "series-table":
+        return _of_series(ctx, wanted)
+    if wanted.series:
+        raise Refusal("The series option goes with series-table. Choose that.")
+    tag = tags.find(ctx, wanted.tag)
+    if tag and (wanted.what in ("matches", "event-pairings") or wanted.format == "trf"):
+        raise Refusal("A tag filters a table, not a list of games. Choose standings, event-table or series-table.")
     if wanted.what.startswith("event") or wanted.format == "trf":
-        return _of_event(ctx, wanted)
+        return _of_event(ctx, wanted, tag)
     if wanted.event or wanted.round:
         raise Refusal("The event and round options go with event-pairings or event-table. Choose one of those.")
     ladder = ctx.ladder(wanted.ladder)
     season = find_season(ctx, ladder, wanted.season) if wanted.season else None
     if wanted.what == "matches":
         return _matches(ctx, ladder, season, wanted)
-    return _Gathered(f"{ladder.name} {season.name if season else ''}", _standings(ctx, ladder, season, wanted.format))
+    return _Gathered(
+        f"{ladder.name} {season.name if season else ''}", _standings(ctx, ladder, season, wanted.format, tag)
+    )
 
 
 def _as_file(wanted: Wanted, gathered: _Gathered) -> ExportFile:

@@ -7,13 +7,15 @@ from bot.errors import Refusal, quoted
 from bot.ladder import names
 from bot.ladder.facts import SeasonEnd
 from bot.ratings.system import System
-from bot.services.core import people
+from bot.services.core import people, tags
 from bot.services.core.context import Context, LadderChoice
 from bot.services.core.paging import Page, page_of
+from bot.services.core.tags import TagChoice
 from bot.storage import player_statistics, rulings, standings, trails
 from bot.storage.ladders import Ladder
 from bot.storage.players import Player
 from bot.storage.standings import Place, Row, Scope, Section
+from bot.storage.tags import Tag
 from bot.words import counted
 
 PAGE_SIZE = 15
@@ -30,6 +32,7 @@ class Leaderboard:
     rows: list[Row]
     marked: int | None  # The caller's player id, if they asked for their own page.
     needs: str | None = None  # What the marked player lacks for a rank.
+    tag: Tag | None = None  # The table holds only those who have it.
 
 
 def headings(scope: Scope) -> dict[Section, str]:
@@ -42,6 +45,7 @@ def headings(scope: Scope) -> dict[Section, str]:
     return {
         Section.QUALIFYING: f"Not yet ranked: {', or '.join(cause for cause, applies in causes.items() if applies)}",
         Section.INACTIVE: "Inactive: ranked again after a game",
+        Section.VISITOR: "Visitors: rated, never ranked",
     }
 
 
@@ -65,10 +69,10 @@ def find_season(ctx: Context, ladder: Ladder, choice: str | int) -> SeasonEnd:
 
 
 def needs(ctx: Context, ladder: Ladder, player: Player) -> str | None:
-    """Returns a sentence that says what an unranked player needs for a rank, or None if they have retired."""
+    """Returns a sentence that says what an unranked player needs for a rank, or None if they cannot earn one."""
     if player.suspended_until:
         return f"{people.suspension(ctx, player)}, and has no rank meanwhile."
-    if player.retired_at is not None:
+    if player.retired_at is not None or player.is_visitor:
         return None
     scope, standing = standings.scope_of(ctx.db, ladder), trails.before(ctx.db, ladder.id, player.id)
     met = player_statistics.last_meetings(ctx.db, ladder.id, player.id, ladder.qualify_opponents)
@@ -82,18 +86,25 @@ def needs(ctx: Context, ladder: Ladder, player: Player) -> str | None:
 
 
 def leaderboard(
-    ctx: Context, choice: LadderChoice, season_choice: str | int | None = None, number: int | None = 1
+    ctx: Context,
+    choice: LadderChoice,
+    season_choice: str | int | None = None,
+    number: int | None = 1,
+    tag_choice: TagChoice = None,
 ) -> Leaderboard:
     """Returns one page of a ladder's table. If `number` is None, it is the caller's page, with their row marked."""
     ladder = ctx.ladder(choice)
     season = find_season(ctx, ladder, season_choice) if season_choice else None
-    scope = standings.scope_of(ctx.db, ladder, season)
+    tag = tags.find(ctx, tag_choice)
+    scope = standings.scope_of(ctx.db, ladder, season, tag and tag.players)
     sizes = standings.sizes(ctx.db, scope)
     marked = lacking = None
     if number is None:
         marked = people.me(ctx)
         place = standings.place(ctx.db, scope, marked) if marked else None
         if place is None or place.section not in sizes:
+            if tag and marked not in tag.players:
+                raise Refusal(f"You do not have the tag {tag.name}, so you are not in this table.")
             raise Refusal("You are not in this table. Play a match on the ladder, and /report it.")
         if marked and not (place.rank or season):
             lacking = needs(ctx, ladder, people.by_id(ctx, marked))
@@ -106,7 +117,7 @@ def leaderboard(
         if skip < size and len(rows) < PAGE_SIZE:
             rows += standings.rows(ctx.db, scope, section, skip, PAGE_SIZE - len(rows))
         skip = max(0, skip - size)
-    return Leaderboard(ladder, ctx.system(ladder), season, scope, page, rows, marked, lacking)
+    return Leaderboard(ladder, ctx.system(ladder), season, scope, page, rows, marked, lacking, tag)
 
 
 def top(ctx: Context, ladder: Ladder, count: int, season: SeasonEnd | None = None) -> list[Row]:

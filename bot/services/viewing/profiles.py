@@ -21,7 +21,7 @@ from bot.services.core.context import Context, LadderChoice, Who
 from bot.services.core.paging import Page, page_of
 from bot.services.events import naming
 from bot.services.viewing import leaderboards
-from bot.storage import events, matches, player_statistics, rulings, standings, trails
+from bot.storage import events, matches, player_statistics, rulings, standings, tags, trails
 from bot.storage.events import Placing
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
@@ -46,6 +46,7 @@ class Profile:
     podiums: list[Placing]
     details: SidesAndPoints
     needs: str | None  # What the player lacks for a rank.
+    tags: list[str]
 
 
 @dataclass(frozen=True)
@@ -123,6 +124,7 @@ def profile(ctx: Context, who: Who | None, choice: LadderChoice) -> Profile:
         _podiums(ctx, ladder, player),
         statistics.sides_and_points(player_statistics.two_sided(ctx.db, ladder.id, player.id)),
         leaderboards.needs(ctx, ladder, player) if place and not place.rank else None,
+        [tag.name for tag in tags.of_server(ctx.db, ctx.server.id) if player.id in tag.players],
     )
 
 

@@ -10,7 +10,7 @@ from bot.services.core.context import Context
 from bot.services.core.people import GUEST_LABEL
 from bot.services.events.loading import load
 from bot.services.events.views import known_events
-from bot.storage import batches, players, rulings
+from bot.storage import batches, players, rulings, series, tags
 
 MOST = 25
 
@@ -44,6 +44,14 @@ def for_ladder(ctx: Context, typing: Typing) -> list[tuple[str, str]]:
 
 def for_event(ctx: Context, typing: Typing) -> list[tuple[str, str]]:
     return typing.among(event.name for event in known_events(ctx))
+
+
+def for_series(ctx: Context, typing: Typing) -> list[tuple[str, str]]:
+    return typing.among(each.name for each in series.of_server(ctx.db, ctx.server.id))
+
+
+def for_tag(ctx: Context, typing: Typing) -> list[tuple[str, str]]:
+    return typing.among(tag.name for tag in tags.of_server(ctx.db, ctx.server.id))
 
 
 def for_entrant(ctx: Context, typing: Typing) -> list[tuple[str, str]]:

@@ -184,6 +184,46 @@ ALTER TABLE players ADD COLUMN is_proposed INTEGER NOT NULL DEFAULT 0;
 -- It was entered as an event's game, so its message goes once it counts. Those of format 2 keep theirs.
 ALTER TABLE matches ADD COLUMN is_for_round INTEGER NOT NULL DEFAULT 0;
 
+CREATE TABLE series (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    server_id INTEGER NOT NULL REFERENCES servers ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    points TEXT NOT NULL,  -- JSON: for first place, second place and so on
+    best INTEGER  -- how many of a player's events count; NULL for all
+);
+ALTER TABLE events ADD COLUMN series_id INTEGER;
+CREATE INDEX events_by_series ON events (series_id) WHERE series_id IS NOT NULL;
+
+-- Attendance, a Keizer and a challenge ladder. `Event` and `Entrant` say what each column means.
+ALTER TABLE events ADD COLUMN check_in INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE events ADD COLUMN posted_at INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE events ADD COLUMN top_value INTEGER;
+ALTER TABLE events ADD COLUMN reach INTEGER;
+ALTER TABLE entrants ADD COLUMN first_round INTEGER NOT NULL DEFAULT 1;
+ALTER TABLE entrants ADD COLUMN checked_in INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE entrants ADD COLUMN late_for INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE entrants ADD COLUMN is_away INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE pairings ADD COLUMN is_postponed INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE challenges ADD COLUMN event_id INTEGER;
+ALTER TABLE challenges ADD COLUMN pairing_id INTEGER;
+CREATE INDEX challenges_by_event ON challenges (event_id) WHERE event_id IS NOT NULL;
+
+-- A tag stays on the record that it was given to, so that undoing a merge is exact.
+CREATE TABLE tags (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    server_id INTEGER NOT NULL REFERENCES servers ON DELETE CASCADE,
+    name TEXT NOT NULL
+);
+CREATE TABLE tagged (
+    tag_id INTEGER NOT NULL REFERENCES tags ON DELETE CASCADE,
+    player_id INTEGER NOT NULL REFERENCES players ON DELETE CASCADE,
+    PRIMARY KEY (tag_id, player_id)
+) WITHOUT ROWID;
+CREATE INDEX tagged_by_player ON tagged (player_id);
+
+ALTER TABLE players ADD COLUMN is_visitor INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX players_visiting ON players (server_id) WHERE is_visitor;
+
 -- Live boards, and the card and the newest page of a running event, have more buttons than in format 2.
 UPDATE messages SET stale = stale + 1 WHERE kind = 'board'
     OR (kind = 'event' AND subject_id IN (SELECT id FROM events WHERE status = 'running'))

@@ -6,11 +6,13 @@ from typing import Any, ClassVar, dataclass_transform
 from bot.errors import Refusal
 from bot.ladder.facts import Side
 from bot.ratings.games import Result
+from bot.services.events.attendance import Status
 
 # How a field that is not a number is written.
 _CODES: dict[Any, dict[Any, int]] = {
     Result: {"win": 0, "draw": 1, "loss": 2},
     Side | None: {None: 0, "first": 1, "second": 2},
+    Status: {"here": 0, "away": 1, "duty": 2},
     bool: {False: 0, True: 1},
 }
 ON_ITS_MESSAGE = 0  # In place of the page of /pending that a button stands on.

@@ -1,6 +1,7 @@
 """Buttons about an event."""
 
 from bot.ratings.games import Result
+from bot.services.events.attendance import Status
 from bot.ui.actions.base import Action, OnProposal
 
 
@@ -21,6 +22,53 @@ class JoinWith(_Entering, name="join-with"): ...
 class Leave(_Entering, name="leave"): ...
 
 
+class Arrive(_OnEvent, name="here"): ...
+
+
+class ArriveWith(_OnEvent, name="here-with"): ...
+
+
+class StayAway(_OnEvent, name="away"): ...
+
+
+class OpenPicker(_OnEvent, name="attendance"):
+    round: int = 0  # 0 opens it in a new message, for the round that people are arriving for.
+    status: Status = "here"
+    page: int = 1
+
+
+class Tick(_OnEvent, name="tick"):
+    round: int
+    status: Status
+    page: int
+    menu: int
+
+
+class TickTheRest(_OnEvent, name="tick-the-rest"):
+    round: int
+
+
+class PairLatecomers(_OnEvent, name="late-games"): ...
+
+
+class Postpone(_OnEvent, name="postpone"): ...
+
+
+class AskForOptions(_OnEvent, name="ask-for-options"): ...
+
+
+class SubmitOptions(_OnEvent, name="event-options"): ...
+
+
+class ShowReach(_OnEvent, name="reach"): ...
+
+
+class ChallengeEntrant(_OnEvent, name="challenge-entrant"):
+    ladder_id: int
+    player_id: int  # 0 on a menu, whose value is the player's id.
+    menu: int = 0
+
+
 class MyGame(_OnEvent, name="my-game"): ...
 
 
@@ -30,6 +78,7 @@ class ChooseGame(_OnEvent, name="choose-game"):
 
 class ShowTable(_OnEvent, name="event-table"):
     page: int = 0  # 0 opens it in a new message.
+    tag_id: int = 0
 
 
 class ShowRound(_OnEvent, name="event-round"):
@@ -49,10 +98,12 @@ class AddGuests(_OnEvent, name="add-guests"):
     menu: int
 
 
-class AskForEntrants(_OnEvent, name="ask-for-entrants"): ...
+class AskForEntrants(_OnEvent, name="ask-for-entrants"):
+    here_for: int = 0  # The round for which they are also checked in.
 
 
-class AddTyped(_OnEvent, name="add-typed"): ...
+class AddTyped(_OnEvent, name="add-typed"):
+    here_for: int = 0
 
 
 class EnterResults(_OnEvent, name="enter-results"):
@@ -74,6 +125,26 @@ class MoveEvent(_OnEvent, name="move-event"): ...
 
 
 class TurnEvents(Action, name="events"):
+    page: int
+
+
+class ShowSeries(Action, name="series"):
+    series_id: int
+    tag_id: int = 0
+    page: int = 0  # 0 opens it in a new message.
+
+
+class ExplainSeries(Action, name="explain-series"):
+    series_id: int
+
+
+class PrintSeries(Action, name="print-series"):
+    series_id: int
+
+
+class SettleChallenge(Action, name="settle-challenge"):
+    challenge_id: int
+    is_forfeit: bool
     page: int
 
 

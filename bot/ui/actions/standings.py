@@ -12,11 +12,13 @@ class TurnLeaderboard(Action, name="leaderboard"):
     ladder_id: int
     season: int
     page: int
+    tag_id: int = 0
 
 
 class FindMe(Action, name="find-me"):
     ladder_id: int
     season: int
+    tag_id: int = 0
 
 
 class TurnHistory(Action, name="history"):

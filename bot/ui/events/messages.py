@@ -4,23 +4,24 @@ from dataclasses import replace
 from itertools import groupby
 
 from bot.figures import signed, whole
-from bot.render.document import half_points
+from bot.services.core.changes import Section
 from bot.services.events import documents
 from bot.services.events.ending import Podium
 from bot.services.events.pages import MOST_GAMES_OF_A_DRAW
 from bot.services.events.state import State
 from bot.services.events.steps import Step, next_step
 from bot.services.events.views import PageView
-from bot.services.events.wording import no_winner, podium_lines
+from bot.services.events.wording import no_winner, podium_lines, tag_lines
 from bot.storage.pairings import Pairing
 from bot.ui.cards import BLUE, GREEN, GREY, Reply, card, footer_of
-from bot.ui.events.steps import playing_buttons, step_line, step_rows
+from bot.ui.events.steps import attendance_lines, playing_buttons, step_line, step_rows
 from bot.ui.events.wording import board_line, board_lines, describe, legend, short
 from bot.ui.text import bold, escape
 from bot.words import MEDALS, counted, listed
 
 MOST_NAMED = 40
 MOST_RESULTS_SHOWN = 4
+MOST_POSITIONS, MOST_CHALLENGES = 25, 10
 
 
 def _names(state: State, entrants: list[int], most: int = MOST_NAMED) -> str:
@@ -28,23 +29,40 @@ def _names(state: State, entrants: list[int], most: int = MOST_NAMED) -> str:
 
 
 def _progress(state: State, step: Step) -> list[str]:
-    event, left = state.event, sum(not pairing.ending for pairing in state.posted)
-    if not event.posted:
-        return [step_line(state, step)]
+    event, left = state.event, len(state.undecided)
+    if not event.posted or state.format.has_challenges:
+        return [step_line(state, step), *attendance_lines(state, step)]
     stage = "" if state.format.is_drawn_whole else f"Round {event.posted}: "
-    lines = [f"{stage}{counted(left, 'game')} to go." if left else step_line(state, step)]
+    lines = [f"{stage}{counted(left, 'game')} to go." if left and step != "next round" else step_line(state, step)]
+    lines += attendance_lines(state, step)
     if state.format.has_boxes or not state.format.ranks_by_points:
         return lines
-    placed = state.format.turned_up(state.boards)
-    scored = {entrant: total for entrant, total in state.totals().items() if entrant in placed}
-    if best := max(scored.values(), default=0):
-        lines.append(f"Leading on {half_points(best)}: {_names(state, [e for e in scored if scored[e] == best], 5)}")
+    if leaders := state.format.leaders(state.snapshot):
+        lines.append(f"Leading on {state.written(max(leaders.values()))}: {_names(state, list(leaders), 5)}")
     return lines
+
+
+def _positions(state: State) -> list[Section]:
+    """Returns a challenge ladder's places and its open challenges, which its card shows in place of the entrants."""
+    placed = [line for lines in state.tables().values() for line in lines if line.is_placed]
+    lines = []
+    for line in placed[:MOST_POSITIONS]:
+        paused = " (paused)" if state.entrants[line.entrant].is_away else ""
+        lines.append(f"`{line.rank:\u00a0>2}` {escape(short(state, line.entrant))}{paused}")
+    if len(placed) > MOST_POSITIONS:
+        lines.append(f"*{len(placed) - MOST_POSITIONS} more are under **Table**.*")
+    challenges = [board_line(state, pairing).partition(" ")[2] for pairing in state.undecided[-MOST_CHALLENGES:]]
+    return [("Positions", lines), (counted(len(state.undecided), "open challenge"), challenges)]
+
+
+def _counts_for(state: State) -> str | None:
+    return f"counts for {state.series.name}" if state.series else None
 
 
 def event_card(state: State) -> Reply:
     event = state.event
-    lines, footer = [] if event.name == describe(event) else [bold(event.name)], state.ladder.name
+    lines = [] if event.name == describe(event) else [bold(event.name)]
+    footer = footer_of(state.ladder.name, _counts_for(state))
     if event.status == "called off":
         return Reply(card(describe(event), [*lines, "It was called off."], footer=footer, colour=GREY))
     if event.status == "ended":
@@ -55,18 +73,19 @@ def event_card(state: State) -> Reply:
             else f"It has ended with {no_winner(state)}."
         )
         return Reply(card(describe(event), lines, footer=footer, colour=GREY), [playing_buttons(state)])
-    fields = [
+    fields: list[Section] = [
         (counted(len(state.present), "entrant"), [_names(state, state.present) or "Nobody yet."]),
         ("Left", [_names(state, state.left, 10)] if state.left else []),
     ]
     step = next_step(state)
+    fields = _positions(state) if step == "challenge" else fields
     embed = card(describe(event), lines + _progress(state, step), fields, footer=footer)
-    return Reply(embed, step_rows(state, step, on_card=True))
+    return Reply(embed, step_rows(state, step, on_card=True, with_options=True))
 
 
 def controls(state: State) -> Reply:
     """Returns a private copy of the event's card, for when its messages are far up the channel or in another."""
-    return replace(event_card(state), rows=step_rows(state, next_step(state)), private=True)
+    return replace(event_card(state), rows=step_rows(state, next_step(state), with_options=True), private=True)
 
 
 def _part_of_a_draw(games: list[Pairing]) -> list[Pairing]:
@@ -104,11 +123,12 @@ def round_page(view: PageView) -> Reply:
         lines += _draw_lines(state, shown) if state.format.layout == "crosstable" else board_lines(state, shown)
     if view.is_newest and state.event.status == "running":
         step = next_step(state)
-        lines, rows = [*lines, "", step_line(state, step)], step_rows(state, step)
+        lines, rows = [*lines, "", step_line(state, step), *attendance_lines(state, step)], step_rows(state, step)
     colour = (GREEN if all(pairing.ending for pairing in shown) else BLUE) if shown else GREY
     embed = card(title, lines, footer=legend(state, shown) if shown else "", colour=colour)
-    # A bye that scores nothing, as in a bracket, is no reason to mention anyone.
-    entrants = [e for pairing in shown if state.format.ranks_by_points or not pairing.is_bye for e in pairing.entrants]
+    # An absence, or a bracket's bye, is no reason to mention anyone.
+    told = (p for p in shown if not p.is_bye or (state.format.ranks_by_points and p.verdict != state.format.absence))
+    entrants = [entrant for pairing in told for entrant in pairing.entrants]
     return Reply(embed, rows, ping=state.accounts(e for e in entrants if state.entrants[e].is_present))
 
 
@@ -118,6 +138,8 @@ def podium(view: Podium) -> Reply:
     if state.event.status != "ended":
         return Reply(card("Podium", [*lines, "The event was reopened."], colour=GREY))
     lines += podium_lines(state, lambda entrant: bold(short(state, entrant)))
+    for tag, best in tag_lines(state, view.tags, lambda entrant: bold(short(state, entrant))):
+        lines.append(f"{escape(tag)}: {best}")
     if view.gain:
         lines.append(f"Biggest gain: {bold(view.gain[0])} {signed(view.gain[1])}")
     if view.upset:
@@ -125,7 +147,9 @@ def podium(view: Podium) -> Reply:
         lines.append(
             f"Best upset: {bold(short(state, *winner))} beat {escape(short(state, *loser))}, rated {whole(gap)} higher"
         )
-    footer = footer_of(describe(state.event), counted(len(state.entrants), "entrant"), state.ladder.name)
+    footer = footer_of(
+        describe(state.event), counted(len(state.entrants), "entrant"), state.ladder.name, _counts_for(state)
+    )
     return Reply(
         card("Podium", lines, footer=footer, colour=GREEN),
         [playing_buttons(state)],

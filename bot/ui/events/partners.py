@@ -9,7 +9,7 @@ from bot.ui.forms import form, member_field, text_field
 from bot.ui.text import bold
 
 
-def partner_form(wanted: PartnersWanted, on_card: bool) -> discord.ui.Modal:
+def partner_form(wanted: PartnersWanted, action: actions.Action) -> discord.ui.Modal:
     is_pair = wanted.partners == 1
     question = "Who is your partner?" if is_pair else f"Who are your {wanted.partners} partners?"
     fields = [
@@ -18,7 +18,7 @@ def partner_form(wanted: PartnersWanted, on_card: bool) -> discord.ui.Modal:
     if wanted.has_guests:
         label = "Or the name of a guest" if is_pair else "The names of any guests, with commas"
         fields.append(text_field("guests", label, longest=600, required=False))
-    return form("Join as a team", actions.JoinWith(wanted.event_id, on_card), *fields)
+    return form("Join as a team", action, *fields)
 
 
 def team_joined(joined: Joined, told: list[int]) -> Reply:

@@ -28,7 +28,8 @@ def _nothing_to_report(view: MyGames) -> Reply:
     if view.pairings:
         waiting = [pairing for pairing in view.pairings if pairing.game and not pairing.ending]
         latest = (waiting or view.pairings)[-1]
-        lines.append(f"Round {latest.round}: {board_line(view.roster, latest)}")
+        when = "Your last challenge" if view.roster.format.has_challenges else f"Round {latest.round}"
+        lines.append(f"{when}: {board_line(view.roster, latest)}")
         if waiting:
             buttons.append(Button("What waits for me", actions.OpenPending()))
     return Reply(card("Your game", lines), [buttons], private=True)
@@ -37,7 +38,7 @@ def _nothing_to_report(view: MyGames) -> Reply:
 def _earlier_game_lines(view: MyGames, game: Pairing) -> list[str]:
     """Someone else may have entered the game that the player has come to report, so that this is their next."""
     earlier = [(p.game.number, p) for p in view.pairings if p.game and set(p.entrants) == set(game.entrants)]
-    if not earlier:
+    if not earlier or view.roster.format.has_challenges:  # A second challenge is only ever made on purpose.
         return []
     number, newest = max(earlier)
     result = board_line(view.roster, newest).partition(" ")[2]
@@ -49,8 +50,14 @@ def my_game(view: MyGames, chosen: int | None = None) -> Reply:
     games = [pairing for pairing in view.pairings if pairing.is_unplayed and roster.event.status == "running"]
     if not games:
         return _nothing_to_report(view)
+    games.sort(key=lambda pairing: pairing.is_postponed)
     game = next((pairing for pairing in games if pairing.id == chosen), games[0])
-    lines = [f"Round {game.round}, **{roster.style.board} {game.board}**, against {bold(_against(view, game))}."]
+    where = (
+        "Your challenge"
+        if roster.format.has_challenges
+        else f"Round {game.round}, **{roster.style.board} {game.board}**"
+    )
+    lines = [f"{where}, against {bold(_against(view, game))}.", *(["It was postponed."] if game.is_postponed else [])]
     own_side = game.as_board().side_of(view.entrant)
     if partners := [entrant for entrant in game.sides[own_side] if entrant != view.entrant]:
         lines.append(f"You play with {bold(short(roster, *partners))}.")
@@ -89,11 +96,11 @@ def guest_picker(state: State, page: Page, guests: list[Player], news: str = "")
     return Reply(card("Add guests", lines, footer=footer_of(page=page)), rows, private=True)
 
 
-def entrants_form(state: State) -> discord.ui.Modal:
+def entrants_form(state: State, here_for: int) -> discord.ui.Modal:
     size = state.event.team_size
     return form(
         "Add players" if size == 1 else f"Add a team of {size}",
-        actions.AddTyped(state.event.id),
+        actions.AddTyped(state.event.id, here_for),
         text_field("guests", "Guests' names, with commas", longest=600, example="Ivo, Jun Park", required=False),
         member_field("members", "Members", most=MOST_OPTIONS),
     )
@@ -104,5 +111,7 @@ def ways_out(impasse: Impasse) -> list[Button]:
         "rematches": Button("Allow rematches", actions.NextRound(impasse.event_id, True)),
         "end": Button("End the event", actions.EndEvent(impasse.event_id)),
         "end anyway": Button("End without them", actions.EndEvent(impasse.event_id, True)),
+        "postpone": Button("Postpone them", actions.Postpone(impasse.event_id)),
+        "attendance": Button("Who is here", actions.OpenPicker(impasse.event_id)),
     }
     return [buttons[way] for way in impasse.ways]

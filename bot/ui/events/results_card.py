@@ -8,7 +8,7 @@ from bot.services.events.steps import next_step
 from bot.services.matches.results_card import ResultsPage
 from bot.storage.pairings import Pairing
 from bot.ui import actions, results
-from bot.ui.cards import Button, Reply, card, footer_of
+from bot.ui.cards import MOST_IN_A_ROW, Button, Reply, card, footer_of
 from bot.ui.events.steps import onward_buttons, step_line
 from bot.ui.events.wording import board_line, legend
 from bot.ui.text import bold
@@ -41,7 +41,7 @@ def results_page(view: ResultsPage, news: str = "Tap each game's result.") -> Re
     """`news` says what the button that was just pressed has done. It is one line, so that the buttons stay put."""
     state, event_id = view.state, view.state.event.id
     lines = [
-        f"{bold(state.event.name)}, round {view.games[0].round}",
+        f"{bold(state.event.name)}, {state.format.round_word} {view.games[0].round}",
         *(board_line(state, g) for g in view.games),
         news,
     ]
@@ -50,11 +50,12 @@ def results_page(view: ResultsPage, news: str = "Tap each game's result.") -> Re
         last_row.append(Button("More games", actions.EnterResults(event_id, view.following.id)))
     if state.unplayed:
         last_row.append(Button("Scores and forfeits", actions.EventSheet(event_id)))
-    left = sum(not pairing.ending for pairing in state.posted)
-    if not left:
-        step = next_step(state)
+    left, step, onward = len(state.undecided), next_step(state), []
+    if not left or (step == "next round" and all(pairing.is_postponed for pairing in state.undecided)):
         lines.append(step_line(state, step))
-        last_row += onward_buttons(state, step)
+        onward = onward_buttons(state, step)
     footer = footer_of(f"{counted(left, 'game')} to go" if left else None, legend(state, view.games))
     embed = card("Enter results", lines, footer=footer)
-    return Reply(embed, [*(_row(state, game) for game in view.games), last_row], private=True)
+    return Reply(
+        embed, [*(_row(state, game) for game in view.games), (last_row + onward)[-MOST_IN_A_ROW:]], private=True
+    )

@@ -2,14 +2,15 @@
 
 from discord import ButtonStyle
 
-from bot.services.events import steps, updates
+from bot.services.events import attendance, steps, updates
 from bot.services.events.state import State
 from bot.services.events.steps import Step
 from bot.ui import actions
 from bot.ui.cards import Button
+from bot.ui.events.attendance import count_line
 from bot.ui.events.wording import short
-from bot.ui.text import bold
-from bot.words import MEDALS
+from bot.ui.text import bold, escape
+from bot.words import MEDALS, counted, listed
 
 _LINES: dict[Step, str] = {
     "join": "Press **Join** to play.",
@@ -17,6 +18,7 @@ _LINES: dict[Step, str] = {
     "confirm": "Every game is played. Some wait to be confirmed.",
     "next round": "Every game has its result.",
     "forfeit": "Someone has left. An organiser confirms their forfeits.",
+    "challenge": "Press **Challenge** to see whom you can reach.",
     "end": "Every game has its result. **End** posts the podium.",
 }
 
@@ -26,7 +28,29 @@ def step_line(state: State, step: Step) -> str:
     return f"{line} The bracket stands as played, though a result was corrected." if updates.held_back(state) else line
 
 
+def _takes_attendance(state: State) -> bool:
+    return bool(state.event.check_in) and (not state.event.posted or steps.has_rounds_left(state))
+
+
+def attendance_lines(state: State, step: Step) -> list[str]:
+    """Returns who waits for a late game, and how many are here for the next round."""
+    waiting = [short(state, entrant) for entrant in attendance.waiting(state)]
+    lines = [f"Waiting for a game: {escape(listed(waiting))}"] if waiting else []
+    is_asking = step == "join" or state.format.checks_in_each_round
+    if _takes_attendance(state) and is_asking:
+        number = state.event.posted + 1
+        if counts := count_line(state):
+            lines.append(f"So far: {counts}." if step == "join" else f"Round {number}: {counts}.")
+        elif step == "next round":
+            lines.append(f"For round {number}, press **I'm here** or **Can't come**.")
+    return lines
+
+
 def _usual_line(state: State, step: Step) -> str:
+    if step == "join" and state.event.check_in:
+        return "Press **I'm here** when you arrive. Only those who are here play."
+    if step == "next round" and (postponed := sum(pairing.is_postponed for pairing in state.undecided)):
+        return f"The event can go on, with {counted(postponed, 'game')} postponed."
     if step in ("next round", "end") and state.unplayed:
         return "Someone has left with a game open. Going on makes it a forfeit."
     if step == "end" and len(champions := steps.champions(state)) == 1:
@@ -41,13 +65,21 @@ def _style(is_next: bool) -> ButtonStyle:
 def playing_buttons(state: State) -> list[Button]:
     table = Button("Table", actions.ShowTable(state.event.id))
     if state.event.status != "running":
-        return [table]
+        return [table, Button("Series", actions.ShowSeries(state.series.id))] if state.series else [table]
+    if state.format.has_challenges:
+        mine = Button("My game", actions.MyGame(state.event.id))
+        return [Button("Challenge", actions.ShowReach(state.event.id), ButtonStyle.primary), mine, table]
     return [Button("My game", actions.MyGame(state.event.id), ButtonStyle.primary), table]
 
 
 def onward_buttons(state: State, step: Step) -> list[Button]:
     """Returns an organiser's ways on: the next round, and the end."""
     event_id, buttons = state.event.id, []
+    is_next = step == "next round" and not state.format.checks_in_each_round
+    if _takes_attendance(state):
+        buttons.append(
+            Button("Who is here", actions.OpenPicker(event_id), _style(step == "next round" and not is_next))
+        )
     if step == "join":
         buttons.append(Button("Start", actions.NextRound(event_id), ButtonStyle.primary))
     elif step == "forfeit":
@@ -55,19 +87,43 @@ def onward_buttons(state: State, step: Step) -> list[Button]:
     elif updates.held_back(state):
         buttons.append(Button("Replay from the correction", actions.NextRound(event_id)))
     elif steps.has_rounds_left(state):
-        buttons.append(Button("Next round", actions.NextRound(event_id), _style(step == "next round")))
+        buttons.append(Button("Next round", actions.NextRound(event_id), _style(is_next)))
     label = "Call off" if step == "join" and not state.pairings else "End"
     return [*buttons, Button(label, actions.EndEvent(event_id), _style(step == "end"))]
 
 
-def step_rows(state: State, step: Step, *, on_card: bool = False) -> list[list[Button]]:
-    """Returns the players' buttons, and below them the organisers'. Only the card offers a way into a closed draw."""
-    event_id = state.event.id
+def _attendance_buttons(state: State, step: Step) -> list[Button]:
+    event_id, buttons = state.event.id, []
+    if step == "challenge":
+        buttons = [Button("Pause", actions.StayAway(event_id)), Button("I'm back", actions.Arrive(event_id))]
+    elif _takes_attendance(state):
+        here = Button("I'm here", actions.Arrive(event_id), _style(step in ("join", "next round")))
+        buttons = [here, Button("Can't come", actions.StayAway(event_id))]
+    elif state.event.check_in and attendance.is_in_play(state):  # Someone may be late for the last round.
+        buttons = [Button("I'm here", actions.Arrive(event_id)), Button("Who is here", actions.OpenPicker(event_id))]
+    if attendance.free_for_late_games(state):
+        buttons.append(Button("Late games", actions.PairLatecomers(event_id), ButtonStyle.success))
+    return buttons
+
+
+def step_rows(state: State, step: Step, *, on_card: bool = False, with_options: bool = False) -> list[list[Button]]:
+    """Returns the players' buttons, and below them the organisers'. Only the card offers a way into a closed draw.
+
+    Where attendance is taken, I'm here and Who is here also enter people, so a round's message needs no other way in.
+    """
+    event_id, has_check_in = state.event.id, state.event.check_in
     playing, organising = [] if step == "join" else playing_buttons(state), onward_buttons(state, step)
-    if step != "join" and not all(pairing.ending for pairing in state.posted):
+    rarely = [Button("Options", actions.AskForOptions(event_id))] if with_options else []
+    if state.undecided:
         organising.insert(0, Button("Enter results", actions.EnterResults(event_id), _style(step == "confirm")))
-    if on_card or step == "join" or (state.format.allows_late_join and steps.has_rounds_left(state)):
-        playing.append(Button("Join", actions.Join(event_id, on_card), _style(step == "join")))
+    may_join = step == "challenge" or (state.format.allows_late_join and steps.has_rounds_left(state))
+    if on_card or step == "join" or (may_join and (with_options or not has_check_in)):
+        playing.append(Button("Join", actions.Join(event_id, on_card), _style(step == "join" and not has_check_in)))
         playing.append(Button("Leave", actions.Leave(event_id, on_card)))
-        organising.insert(0 if step == "join" else len(organising), Button("Add guests", actions.PickGuests(event_id)))
-    return [playing, organising]
+        add = Button("Add guests", actions.PickGuests(event_id))
+        if has_check_in:
+            rarely.insert(0, add)
+        else:
+            organising.insert(0 if step == "join" else len(organising), add)
+    rows = [playing, _attendance_buttons(state, step), organising]
+    return [*rows[:2], organising + rarely] if len(organising + rarely) <= 4 else [*rows, rarely]

@@ -3,9 +3,10 @@
 from dataclasses import replace
 from functools import partial
 
-from bot.figures import plain
-from bot.pairing.boards import Board, TieBreak
+from bot.figures import fixed, plain
+from bot.pairing.boards import MOST_ROUNDS, Board, TieBreak
 from bot.pairing.fide import Figure
+from bot.pairing.snapshot import Working
 from bot.pairing.table import Line
 from bot.render.document import half_points
 from bot.services.core.paging import Page
@@ -20,6 +21,7 @@ from bot.ui.text import bold, escape
 from bot.words import MEDALS, counted, listed, ordinal
 
 MOST_GAMES_BESIDE_A_TABLE = 10
+GAMES_IN_THE_TEXT = 32
 _MEANINGS: dict[TieBreak, str] = {
     "direct": "the place among those who are level, by their games with each other",
     "score_difference": "{unit} won in the games, less {unit} lost",
@@ -39,6 +41,8 @@ def _marks(view: TableView) -> dict[int, str]:
     state, is_ended = view.state, view.state.event.status == "ended"
     tables = (lines for lines in view.tables.values() if is_ended or lines[0].is_placed)
     marks = {line.entrant: " (no games)" for lines in tables for line in lines if not line.is_placed}
+    marks |= {entrant.id: " (paused)" for entrant in state.entrants.values() if entrant.is_away}
+    marks |= {e: " (a game postponed)" for pairing in state.undecided if pairing.is_postponed for e in pairing.entrants}
     marks |= dict.fromkeys(state.left, " (left)")
     for box in state.honours().values() if is_ended else ():
         for entrant, arrow in ((box.up, "▲"), (box.down, "▼")):
@@ -49,38 +53,47 @@ def _marks(view: TableView) -> dict[int, str]:
 
 def table(view: TableView) -> Reply:
     state, event = view.state, view.state.event
-    lines, box, marks = [bold(event.name)], 0, _marks(view)
+    lines, box, marks = [bold(event.name) + (f" · {escape(view.tag.name)}" if view.tag else "")], 0, _marks(view)
+    written = partial(fixed, places=1) if state.format.shows_tenths else half_points
+    width = max([4, *(len(written(line.points)) for line in view.lines)])
     for line in view.lines:
         entrant = state.entrants[line.entrant]
         if entrant.box != box:
             box = entrant.box
             lines.append(f"**Box {box}**")
-        scored = f" {half_points(line.points):>4}" if state.format.ranks_by_points else ""
+        scored = f" {written(line.points):>{width}}" if state.format.ranks_by_points else ""
         figures = f"{line.rank:>2}{scored}".replace(" ", "\u00a0")
         row = f"`{figures}` {escape(short(state, line.entrant))}{marks.get(line.entrant, '')}"
-        tiebreaks = " / ".join(plain(figure.value) for figure in line.figures)
-        lines.append(f"{row} · {tiebreaks}" if tiebreaks else row)
+        parts = (" + " if state.format.ranks_by_points else " / ").join(map(state.written, line.parts))
+        lines.append(" · ".join(filter(None, (row, parts, " / ".join(plain(f.value) for f in line.figures)))))
     tiebreaks = " / ".join(tiebreak_name(state, name) for name in event.tiebreaks)
     how = f"{state.format.caption} · {tiebreaks}".removesuffix(" · ")
     if not view.lines:
         return Reply(card("Table", [*lines, "No round has been posted yet."]))
     options = [(short(state, line.entrant), line.entrant) for line in view.lines]
     buttons = [
-        *pager(view.page, partial(actions.ShowTable, event.id)),
+        *pager(view.page, partial(actions.ShowTable, event.id, tag_id=view.tag.id if view.tag else 0)),
         Button("Games", actions.ShowRound(event.id, 0, 1)),
     ]
     embed = card("Final table" if event.status == "ended" else "Table", lines, footer=footer_of(how, page=view.page))
-    return Reply(embed, [[Menu("Whose games and tie-breaks?", actions.ExplainRank(event.id), options)], buttons])
+    if state.series:
+        buttons.append(Button("Series", actions.ShowSeries(state.series.id)))
+    whose = "Whose games and tie-breaks?" if event.tiebreaks else "Whose games?"
+    return Reply(embed, [[Menu(whose, actions.ExplainRank(event.id), options)], buttons])
 
 
 def overview(view: TableView) -> Reply:
     """The table, with the newest round below it."""
     state, reply = view.state, table(view)
-    number = state.current_round
-    games = state.of_round(number)
-    if len(games) <= MOST_GAMES_BESIDE_A_TABLE:
-        reply.embed.add_field(name=f"Round {number}", value="\n".join(board_lines(state, games))[:1024], inline=False)
-    return replace(reply, picture=documents.for_a_phone(state, view.tables))
+    name, games, rows = f"Round {state.current_round}", state.of_round(state.current_round), reply.rows
+    if state.format.has_challenges:  # It posts no rounds, so its card may be far up the channel.
+        name, games = "Open challenges", state.undecided
+        if state.event.status == "running":
+            more = Button("Join, pause or leave", actions.RunEvent(state.event.id))
+            rows = [*rows, [Button("Challenge", actions.ShowReach(state.event.id)), more]]
+    if 0 < len(games) <= MOST_GAMES_BESIDE_A_TABLE and not view.tag:
+        reply.embed.add_field(name=name, value="\n".join(board_lines(state, games))[:1024], inline=False)
+    return replace(reply, rows=rows, picture=documents.for_a_phone(state, view.tables, view.tag))
 
 
 def _meaning(state: State, name: TieBreak) -> str:
@@ -99,39 +112,53 @@ def _sum(name: TieBreak, figure: Figure) -> str:
 
 def _what_happened(state: State, board: Board, entrant: int) -> str:
     if board.is_bye:
-        return "bye"
+        return state.format.bye_names.get(board.ending, "bye")
     others = escape(opponents(state, board, entrant))
     if len(board.places) > 2:
         return f"came {ordinal(board.places[board.side_of(entrant)])} against {others}"
+    if board.is_postponed and board.is_unplayed:
+        return f"has a postponed game with {others}"
     return f"{_ENDINGS[board.ending_for(entrant)]} {others}"
 
 
+def _game_lines(state: State, entrant: int, working: Working | None) -> list[str]:
+    lines = []
+    for board in (board for board in state.boards if entrant in board.entrants):
+        scored = working.by_board.get(board.id) if working else None
+        if not working and board.ending and state.format.ranks_by_points:
+            scored = half_points(state.points_for(board, entrant))
+        lines.append(f"`{board.round}` {_what_happened(state, board, entrant)}" + (f" · {scored}" if scored else ""))
+    return lines
+
+
 def explanation(state: State, line: Line) -> Reply:
-    games = []
-    for board in state.boards:
-        if line.entrant in board.entrants:
-            is_scored = board.ending and state.format.ranks_by_points
-            scored = f" · {half_points(state.points_for(board, line.entrant))}" if is_scored else ""
-            games.append(f"`{board.round}` {_what_happened(state, board, line.entrant)}{scored}")
+    working = state.format.working(state.snapshot, line.entrant)
+    games = _game_lines(state, line.entrant, working)
+    if len(games) > MOST_ROUNDS:
+        games = [f"*The newest {MOST_ROUNDS} of {len(games)}:*", *games[-MOST_ROUNDS:]]
     fields = [
         (tiebreak_name(state, name), [_sum(name, figure), f"*{_meaning(state, name)}*"])
         for name, figure in zip(state.event.tiebreaks, line.figures, strict=False)
     ]
-    total = f", on {half_points(line.points)}" if state.format.ranks_by_points else ""
+    total = f", on {state.written(line.points)}" if state.format.ranks_by_points else ""
     footer = "Sums go round by round. FIDE's rules give an unplayed round a stand-in opponent." if fields else ""
-    heading = f"{bold(short(state, line.entrant))}: rank {line.rank}{total}"
-    why = [] if line.is_placed else ["Whoever has played no game ranks last."]
-    return Reply(card("How it adds up", [heading, *why, *games], fields, footer=footer), private=True)
+    lines = [f"{bold(short(state, line.entrant))}: rank {line.rank}{total}"]
+    lines += [] if line.is_placed else [state.format.unplaced_rule]
+    if working:  # Its lines are longer, and an embed holds more in its fields.
+        lines, footer = [*lines, *working.opening], working.footer
+        games, fields = games[:GAMES_IN_THE_TEXT], [("\u200b", games[GAMES_IN_THE_TEXT:]), *fields]
+    return Reply(card("How it adds up", [*lines, *games], fields, footer=footer), private=True)
 
 
 def one_round(view: RoundView) -> Reply:
     state, event = view.state, view.state.event
     footer = footer_of(legend(state, view.pairings), page=view.page)
-    embed = card(f"Round {view.number}", [bold(event.name), *board_lines(state, view.pairings)], footer=footer)
+    title = "Challenges, the newest first" if state.format.has_challenges else f"Round {view.number}"
+    embed = card(title, [bold(event.name), *board_lines(state, view.pairings)], footer=footer)
     rounds = [
         Button(f"Round {number}", actions.ShowRound(event.id, number, 0))
         for number in (view.number - 1, view.number + 1)
-        if 1 <= number <= event.posted
+        if 1 <= number <= event.posted and not state.format.has_challenges
     ]
     rounds.append(Button("Table", actions.ShowTable(event.id, 1)))
     if event.status == "running":

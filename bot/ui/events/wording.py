@@ -1,15 +1,15 @@
 """Lines about an event that several replies share."""
 
 from bot.figures import plain
-from bot.pairing import registry
 from bot.pairing.boards import WRITTEN, Board
 from bot.render.document import half_points
 from bot.services.events.roster import Roster
 from bot.services.events.state import State
+from bot.services.events.wording import byes_by_name
 from bot.storage.events import Event
 from bot.storage.pairings import Pairing
 from bot.ui.text import escape
-from bot.words import counted, listed, ordinal, side_name
+from bot.words import capitalised, counted, listed, ordinal, side_name
 
 LONGEST_NAME = 32
 
@@ -25,7 +25,7 @@ def opponents(roster: Roster, board: Board, entrant: int) -> str:
 
 def describe(event: Event) -> str:
     rounds = f", {counted(event.rounds, 'round')}" if event.rounds else ""
-    return registry.named(event.format).title + rounds
+    return event.rules.title + rounds
 
 
 def result(pairing: Pairing) -> str:
@@ -48,10 +48,14 @@ def _sides_and_result(roster: Roster, pairing: Pairing) -> str:
 
 
 def board_line(roster: Roster, pairing: Pairing, stage: str = "") -> str:
+    if name := roster.format.bye_names.get(pairing.verdict):
+        return f"{escape(short(roster, *pairing.entrants))}: {name}"
     if pairing.is_bye:
         worth = f" ({half_points(roster.points_for(pairing.as_board(), pairing.entrants[0]))})"
         return f"{escape(short(roster, *pairing.entrants))}: bye{worth if roster.format.ranks_by_points else ''}"
-    line = f"`{pairing.board}` {_sides_and_result(roster, pairing)}"
+    line = f"`{pairing.round if roster.format.has_challenges else pairing.board}` {_sides_and_result(roster, pairing)}"
+    if pairing.is_postponed and pairing.is_unplayed:
+        stage = "postponed"
     if roster.format.follows_results and pairing.advanced and pairing.advanced != pairing.ending:
         stage = f"{stage}, changed after the bracket went on".removeprefix(", ")
     return f"{line} · *{stage}*" if stage else line
@@ -60,6 +64,8 @@ def board_line(roster: Roster, pairing: Pairing, stage: str = "") -> str:
 def board_lines(state: State, shown: list[Pairing]) -> list[str]:
     bracket = state.format.bracket(state.snapshot) if state.format.layout == "bracket" else None
     lines = [board_line(state, p, bracket.stage(p.node or 0) if bracket else "") for p in shown if not p.is_bye]
+    if state.format.bye_names:  # A Keizer can have dozens of absences.
+        return lines + [f"{capitalised(k)}: {escape(listed(who, 12))}" for k, who in byes_by_name(state, shown).items()]
     byes = [pairing for pairing in shown if pairing.is_bye]
     lines += [board_line(state, pairing) for pairing in byes[:8]]
     return [*lines, f"And {len(byes) - 8} more byes."] if len(byes) > 8 else lines

@@ -78,7 +78,8 @@ def _side_lines(view: MatchView, *, with_gist: bool) -> list[str]:
 
 def _remarks(view: MatchView) -> list[str]:
     marked = [f"{escape(view.name(player))}: {', '.join(marks)}" for player, marks in view.highlights.items() if marks]
-    lines = [f"✨ {' · '.join(marked[:3])}"] if marked else []
+    lines = [f"🪜 {escape(view.outcome)}"] if view.outcome else []
+    lines += [f"✨ {' · '.join(marked[:3])}"] if marked else []
     if view.needs:
         lines.append(escape(" ".join(view.needs)))
     return lines + [f"{escape(view.name(p))} was retired, and is on the boards again." for p in view.returning]
@@ -169,7 +170,7 @@ def _standing(view: MatchView) -> Reply:
         lines += [*_side_lines(view, with_gist=True), *_remarks(view)]
         lines += _ladder_lines(view, RESULT_LINES - len(lines) - len(questions))
         buttons = [Button("Working", actions.Working(match.number, match.tag))]
-        if len(match.lineup.sides) == 2 and not view.is_on_a_round:
+        if len(match.lineup.sides) == 2 and not (view.is_on_a_round or view.outcome):
             buttons.append(Button("Rematch", actions.Rematch(match.number, match.tag), ButtonStyle.primary))
     rows = [buttons, *(offer_buttons(*offer) for offer in offers)]
     reply = _reply(view, lines + questions, rows)

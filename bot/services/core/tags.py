@@ -1,0 +1,35 @@
+"""Finding a tag, and ranking those who have it among themselves."""
+
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+from bot.errors import Refusal, quoted
+from bot.ladder import names
+from bot.services.core.context import Context
+from bot.storage import tags
+from bot.storage.tags import Tag
+from bot.words import listed
+
+TagChoice = str | int | None  # A typed name or a button's id. None and 0 stand for no tag.
+L = TypeVar("L", bound=Any)
+
+
+def lookup(ctx: Context, choice: str | int) -> Tag | None:
+    return next((t for t in tags.of_server(ctx.db, ctx.server.id) if names.is_chosen(choice, t.id, t.name)), None)
+
+
+def find(ctx: Context, choice: TagChoice) -> Tag | None:
+    if not choice:
+        return None
+    if tag := lookup(ctx, choice):
+        return tag
+    known = [tag.name for tag in tags.of_server(ctx.db, ctx.server.id)]
+    which = f"the tag {quoted(choice)}" if isinstance(choice, str) else "that tag any longer"
+    advice = f"Choose from: {listed(known)}." if known else "An organiser gives tags with /player tag."
+    raise Refusal(f"Nobody has {which}. {advice}")
+
+
+def ranked_among_themselves(lines: Sequence[L]) -> list[L]:
+    """Numbers some lines of a table from 1. They are named tuples with a `rank`, best first. Shared ranks stay so."""
+    ranks: dict[int, int] = {}
+    return [line._replace(rank=ranks.setdefault(line.rank, place)) for place, line in enumerate(lines, 1)]

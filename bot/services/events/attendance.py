@@ -1,0 +1,167 @@
+"""Who is here for a round, and who has said that they cannot come.
+
+An announced absence is a bye that is planned for the next round. Where there is no round to sit out, it is a flag on
+the entrant, which leaves them out of the draw or pauses them on a challenge ladder.
+"""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from typing import Any, Literal
+
+from bot.durations import HOUR
+from bot.errors import Refusal
+from bot.pairing.boards import Ending, NoLegalPairing, bye
+from bot.pairing.snapshot import NextRound
+from bot.services.core.context import Context
+from bot.services.events import boards
+from bot.services.events.history import history, strengths
+from bot.services.events.state import State
+from bot.storage import events, pairings
+from bot.storage.pairings import Pairing
+
+Status = Literal["here", "away", "duty"]
+EVENING = 6 * HOUR  # For this long after a round is posted, an arrival is late for it, and not early for the next.
+
+
+def _is_checked_in(state: State, entrant: int) -> bool:
+    """Whether an entrant is known to be here for the next round. In most formats, once is enough."""
+    number = state.entrants[entrant].checked_in
+    return number == state.event.posted + 1 if state.format.checks_in_each_round else number > 0
+
+
+def is_expected(state: State, entrant: int) -> bool:
+    """Whether an entrant is to be paired in the next round, or drawn."""
+    is_here = not state.event.check_in or _is_checked_in(state, entrant)
+    return state.entrants[entrant].is_present and is_here and not state.entrants[entrant].is_away
+
+
+def statuses(state: State) -> dict[int, Status]:
+    """Returns what is known of each entrant for the next round. Those who have said nothing are left out."""
+    found: dict[int, Status] = {entrant: "here" for entrant in state.present if _is_checked_in(state, entrant)}
+    for pairing in state.of_round(state.event.posted + 1):
+        is_duty = pairing.verdict == state.format.duty != state.format.absence
+        found |= dict.fromkeys(pairing.entrants, "duty" if is_duty else "away" if pairing.is_bye else "here")
+    return found | {entrant: "away" for entrant in state.present if state.entrants[entrant].is_away}
+
+
+def is_in_play(state: State) -> bool:
+    """Whether the newest round still has a game to play, so that a latecomer could have one too."""
+    games = () if state.format.is_drawn_whole else state.of_round(state.event.posted)
+    return any(game.is_unplayed and not game.is_postponed for game in games)
+
+
+def without_a_board(state: State) -> list[int]:
+    """Returns the entrants who have nothing in the newest round but at most an announced absence."""
+    taken = [p for p in state.of_round(state.event.posted) if p.verdict != state.format.absence]
+    playing = [pairing for pairing in state.unplayed if not pairing.is_postponed]
+    busy = {entrant for pairing in (*taken, *playing) for entrant in pairing.entrants}
+    return [entrant for entrant in state.present if entrant not in busy]
+
+
+def takes_latecomers(ctx: Context, state: State) -> bool:
+    return ctx.now < state.event.posted_at + EVENING and is_in_play(state)
+
+
+def round_of_arrival(ctx: Context, state: State, arriving: Collection[int]) -> int:
+    """Returns the round that entrants who arrive now are here for: tonight's if all of them have missed its pairing."""
+    is_late = takes_latecomers(ctx, state) and set(without_a_board(state)).issuperset(arriving)
+    return state.event.posted + (not is_late)
+
+
+def _check_has_a_round(state: State, number: int) -> None:
+    event = state.event
+    if not state.format.is_drawn_whole and number > event.last_round:
+        raise Refusal(f"{event.name} has had its last round, so there is none to be here for, or to miss.")
+
+
+def _planned(state: State, entrants: Collection[int]) -> list[Pairing]:
+    later = [] if state.format.is_drawn_whole else state.of_round(state.event.posted + 1)
+    return [pairing for pairing in later if not set(entrants).isdisjoint(pairing.entrants)]
+
+
+def _save(ctx: Context, state: State, entrants: Iterable[int], **fields: Any) -> None:
+    events.save_entrants(ctx.db, [state.entrants[entrant]._replace(**fields) for entrant in entrants])
+
+
+def mark_here(ctx: Context, state: State, entrants: Collection[int], number: int, *, is_own_word: bool = False) -> None:
+    """Checks entrants in, in place of any bye that was planned. Their own word takes back only an absence."""
+    if number <= state.event.posted:
+        stays = {} if state.format.checks_in_each_round else {"checked_in": number}
+        _save(ctx, state, entrants, late_for=number, **stays)
+        return
+    _check_has_a_round(state, number)
+    byes = [pairing for pairing in _planned(state, entrants) if pairing.is_bye]
+    pairings.remove(ctx.db, [p for p in byes if p.verdict == state.format.absence or not is_own_word])
+    _save(ctx, state, entrants, checked_in=number, is_away=False)
+
+
+def mark_away(ctx: Context, state: State, entrants: Collection[int], *, is_duty: bool = False) -> None:
+    """Announces entrants' absence from the next round, in place of anything that was planned for them in it."""
+    event, rules, number = state.event, state.format, state.event.posted + 1
+    _check_has_a_round(state, number)
+    if rules.is_drawn_whole and event.posted and not rules.has_challenges:
+        raise Refusal(f"The draw of {event.name} has been made, so there is no round to miss. Leave withdraws from it.")
+    planned = _planned(state, entrants)
+    if played := [pairing for pairing in planned if pairing.has_result]:
+        raise Refusal(f"That round has a result already ({state.labels(played)}). If it is wrong, /fix void it first.")
+    # Where one check-in lasts for the event, it also outlasts one round's absence, once the event has begun.
+    ends_check_in = rules.checks_in_each_round or not event.posted
+    _save(ctx, state, entrants, is_away=rules.is_drawn_whole, **({"checked_in": 0} if ends_check_in else {}))
+    if not rules.is_drawn_whole:
+        verdict: Ending = rules.duty if is_duty else rules.absence
+        pairings.remove(ctx.db, planned)
+        boards.add(ctx, event, [bye(number, entrant, verdict) for entrant in entrants])
+
+
+def unmark(ctx: Context, state: State, entrants: Collection[int], number: int) -> None:
+    """Forgets what entrants have said about a round."""
+    if number <= state.event.posted:
+        _save(ctx, state, entrants, late_for=0, **({} if state.format.checks_in_each_round else {"checked_in": 0}))
+        return
+    pairings.remove(ctx.db, [pairing for pairing in _planned(state, entrants) if not pairing.has_result])
+    _save(ctx, state, entrants, checked_in=0, is_away=False)
+
+
+def take_back(ctx: Context, state: State, taken: Collection[Pairing]) -> None:
+    """Checks in again those who were here for the newest round, which is being taken back."""
+    number = state.event.posted
+    paired = {e for pairing in taken if not pairing.is_bye or pairing.verdict == "bye" for e in pairing.entrants}
+    were_here = [e for e in state.present if e in paired or state.entrants[e].late_for == number]
+    _save(ctx, state, were_here, late_for=0, **({"checked_in": number} if state.event.check_in else {}))
+
+
+def waiting(state: State) -> list[int]:
+    """Returns those who came late for the round that is being played, and have no game yet."""
+    late = {entrant for entrant in state.present if state.entrants[entrant].late_for == state.event.posted}
+    return [entrant for entrant in without_a_board(state) if entrant in late] if late and is_in_play(state) else []
+
+
+def free_for_late_games(state: State, *, with_the_bye: bool = True) -> list[int]:
+    """Returns the latecomers, with the odd one out if they need another player; or nobody, if that makes no game."""
+    free = waiting(state)
+    if with_the_bye and len(free) % state.format.board_size:
+        odd = (pairing.entrants[0] for pairing in state.of_round(state.event.posted) if pairing.verdict == "bye")
+        free += (entrant for entrant in odd if state.entrants[entrant].is_present)
+    return (
+        [entrant for entrant in state.entrants if entrant in free] if len(free) >= state.format.fewest_entrants else []
+    )
+
+
+def pair_latecomers(ctx: Context, state: State, *, with_the_bye: bool) -> list[Pairing]:
+    """Adds the games that the format gives the latecomers, and returns them."""
+    free, number = free_for_late_games(state, with_the_bye=with_the_bye), state.event.posted
+    if not free:
+        return []
+    before = replace(
+        state.snapshot, boards=[b.as_paired_on() for b in state.boards if b.round < number], posted=number - 1
+    )
+    try:
+        paired = state.format.pair(before, NextRound(number, free, strengths(ctx, state), history(ctx, state)))
+    except NoLegalPairing:
+        return []
+    games = [board for board in paired if not board.is_bye]
+    playing = {entrant for game in games for entrant in game.entrants}
+    pairings.remove(ctx.db, [p for p in state.of_round(number) if p.is_bye and p.entrants[0] in playing])
+    added = boards.add(ctx, state.event, games)
+    boards.tell_players(ctx, added)
+    return added

@@ -1,0 +1,45 @@
+"""Giving players a tag, and taking it away."""
+
+from bot.errors import Refusal
+from bot.ladder import names
+from bot.services.core import people
+from bot.services.core.changes import Change, ChangeResult
+from bot.services.core.context import Context, Who
+from bot.services.core.log_entries import LogKind, log_entry
+from bot.services.core.tags import find, lookup
+from bot.storage import events, tags
+from bot.storage.tags import Tag
+
+MOST_TAGS = 25  # As many as Discord suggests.
+
+
+class TagPlayers(Change):
+    players: tuple[Who, ...]
+    tag: str
+    undo: bool = False
+
+    def _tag(self, ctx: Context) -> Tag:
+        if tag := (find if self.undo else lookup)(ctx, self.tag):
+            return tag
+        if len(tags.of_server(ctx.db, ctx.server.id)) >= MOST_TAGS:
+            raise Refusal(f"A server has at most {MOST_TAGS} tags. Take one from all its players first, with undo.")
+        return tags.add(ctx.db, ctx.server.id, names.clean(self.tag))
+
+    def make(self, ctx: Context) -> ChangeResult:
+        tag = self._tag(ctx)
+        named = {p.id: p for p in (people.chosen(ctx, who) for who in self.players)}
+        if any(player.forgotten for player in named.values()):
+            raise Refusal("A forgotten player stays anonymous, so takes no tag. Leave them out.")
+        changed = [player for player in named if (player in tag.players) == self.undo]
+        if not changed:
+            raise Refusal(
+                f"They do not have the tag {tag.name}." if self.undo else f"They have the tag {tag.name} already."
+            )
+        (tags.take if self.undo else tags.give)(ctx.db, tag.id, changed)
+        tags.remove_unused(ctx.db)
+        # A tag may have been forgotten until the prizes were given out.
+        ended = (event for event in events.of_server(ctx.db, ctx.server.id) if event.status == "ended")
+        if not self.undo and (newest := next(ended, None)):
+            ctx.touch("podium", newest.id)
+        done = log_entry(LogKind.UNTAG if self.undo else LogKind.TAG, entrants=[[p] for p in changed], tag=tag.name)
+        return ChangeResult(done, needs_preview=False, is_public=False)

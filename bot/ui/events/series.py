@@ -1,0 +1,71 @@
+"""A series' table, how each total adds up, and its settings."""
+
+from dataclasses import replace
+from functools import partial
+
+from bot.figures import plain
+from bot.pairing.series import Result, SeriesLine
+from bot.services.events import series_documents
+from bot.services.events.series import SeriesPage, SeriesTable
+from bot.ui import actions
+from bot.ui.cards import Menu, Reply, card, footer_of, pager
+from bot.ui.events.wording import LONGEST_NAME
+from bot.ui.text import bold, escape
+from bot.words import counted, listed, ordinal, shortened
+
+MOST_RESULTS = 60  # As many lines as an embed is sure to hold.
+
+
+def _heading(view: SeriesTable) -> str:
+    return bold(view.series.name) + (f" · {escape(view.tag.name)}" if view.tag else "")
+
+
+def table(shown: SeriesPage) -> Reply:
+    view, series = shown.table, shown.table.series
+    lines, width = [_heading(view)], max((len(plain(line.points)) for line in shown.lines), default=0)
+    for line in shown.lines:
+        figures = f"{line.rank:>2} {plain(line.points):>{width + 1}}".replace(" ", "\u00a0")
+        played = counted(len(line.counted) + len(line.dropped), "event")
+        lines.append(f"`{figures}` {escape(shortened(view.names[line.player], LONGEST_NAME))} · {played}")
+    if not shown.lines:
+        lines.append("Nobody has a result yet. An event counts once it has ended.")
+    if view.running:
+        lines.append(f"*Still running: {escape(listed([event.name for event in view.running], 3))}*")
+    counting = f"the best {series.best} count" if series.best else None
+    footer = footer_of("Rank, points", f"after {counted(len(view.ended), 'event')}", counting, page=shown.page)
+    options = [(view.names[line.player], line.player) for line in shown.lines]
+    menu = [Menu("Whose events and points?", actions.ExplainSeries(series.id), options)] if options else []
+    turn = partial(actions.ShowSeries, series.id, view.tag.id if view.tag else 0)
+    return Reply(card("Series", lines, footer=footer), [menu, pager(shown.page, turn)])
+
+
+def overview(shown: SeriesPage) -> Reply:
+    return replace(table(shown), picture=series_documents.for_a_phone(shown.table) if shown.lines else None)
+
+
+def _result_line(view: SeriesTable, result: Result, *, counts: bool) -> str:
+    place, points = ordinal(result.place), plain(float(result.points))
+    if result.sharing > 1:
+        place = f"{place} to {ordinal(result.place + result.sharing - 1)}, shared"
+    name = escape(shortened(view.ended[result.event].name, 40))
+    return f"{name}: {place} · {f'**{points}**' if counts else f'~~{points}~~'}"
+
+
+def explanation(view: SeriesTable, line: SeriesLine) -> Reply:
+    best_first = [*((result, True) for result in line.counted), *((result, False) for result in line.dropped)]
+    lines = [_result_line(view, result, counts=counts) for result, counts in sorted(best_first[:MOST_RESULTS])]
+    if rest := best_first[MOST_RESULTS:]:
+        points = sum(result.points for result, counts in rest if counts)
+        lines.append(f"And {counted(len(rest), 'lesser result')} · **{plain(float(points))}**")
+    heading = f"{bold(view.names[line.player])}: rank {line.rank}, on {plain(line.points)}"
+    wins = f"{counted(line.firsts, 'first')}, {counted(line.seconds, 'second')}"
+    footer = f"{series_documents.how_it_scores(view.series)} Those who share places split their points."
+    return Reply(card("How it adds up", [heading, wins], [("Events", lines)], footer=footer), private=True)
+
+
+def settings(view: SeriesTable) -> Reply:
+    names = [event.name for event in (*view.ended, *view.running)]
+    fields = [(counted(len(names), "event"), [escape(listed(names[::-1], 40))] if names else [])]
+    lines = [_heading(view), series_documents.how_it_scores(view.series)]
+    footer = "/series settings changes points and best, and adds or removes an event."
+    return Reply(card("Series settings", lines, fields, footer=footer), private=True)

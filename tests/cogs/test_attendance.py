@@ -1,0 +1,242 @@
+"""Who is here, who cannot come, latecomers, and postponed games."""
+
+import json
+
+import pytest
+
+from tests.club import DAY
+
+
+async def games(club, number):
+    rows = await club.rows(f"/export event-pairings round:{number}")
+    return {"".join(sorted(row["player1"][0] + row["player2"][:1])): row["result"] for row in rows}
+
+
+async def first_round(club, here="Ann, Bob, Cy", kind="keizer"):
+    await club(f"/event create Season {kind}")
+    await club('/event add "@Ann, @Bob, @Cy, @Di, @Olga"')
+    await club(f'/event here "{here}"')
+    await club.apply("/event next")
+
+
+async def test_an_event_without_check_in_shows_none_of_it(club):
+    assert not {"I'm here", "Can't come", "Who is here"} & set((await club("/event create Open swiss")).buttons)
+    await club('/event add "@Ann, @Bob, @Cy"')
+    (await club("/event here Ann")).refuses("takes no attendance")
+    await club("/event away Cy")
+    await club("/event away Ann")
+    (await club("/event next")).refuses("would have no game")
+    await club("/event here Ann")
+    await club.apply("/event next")
+    assert await games(club, 1) == {"AB": "", "C": "zero-bye"}
+
+
+async def test_check_in_is_turned_on_from_the_card_and_lasts_for_the_event(club):
+    card = await club("/event create Open swiss")
+    await club("Di: Join")
+    await club("Options")
+    (await club("Form: check_in:on")).shows("pair only those who are here")
+    assert "I'm here" in club.now_showing(card)
+    assert (await club("Start")).buttons == ["Who is here"]
+    for name in ("Ann", "Bob", "Cy", "Ann"):
+        (await club(f"{name}: I'm here")).shows("here for round 1")
+    assert "So far: 3 here." in club.now_showing(card)
+    (await club.apply("Start")).shows("Not here\nDi")
+    await club("/event result Ann Bob win")
+    await club("Bob: Can't come")
+    await club.apply("Next round")
+    assert await games(club, 2) == {"AC": "", "B": "zero-bye"}
+    await club("/event result Ann Cy win")
+    await club.apply("Next round")
+    assert await games(club, 3) == {"BC": "", "A": "bye"}
+
+
+async def test_a_whole_draw_takes_only_those_who_are_here(club):
+    await club("/event create Cup knockout check_in:true")
+    await club('/event add "@Ann, @Bob, @Cy, @Di"')
+    await club("Who is here")
+    await club("Tick the rest")
+    await club("Bob: Can't come")
+    (await club.apply("Make the draw")).shows("Not here, so taken out\nBob")
+    assert await games(club, 1) == {"A": "bye", "CD": ""}
+    (await club("/event away Cy")).refuses("has been made")
+    await club("/event here @Bob")
+    assert await games(club, 1) == {"AB": "", "CD": ""}
+
+
+async def test_cant_come_is_taken_back_by_im_here_but_duty_is_not(club):
+    await club("/event create Season keizer")
+    (await club("Ann: Can't come")).refuses("You are not in Season")
+    await club('/event add "@Ann, @Bob, @Cy, @Di"')
+    await club("/event away Cy duty:true")
+    for line in ("Ann: Can't come", "Ann: I'm here", "Bob: I'm here", "Di: I'm here", *["Di: Can't come"] * 2):
+        assert (await club(line)).private
+    (await club("Cy: I'm here")).shows("An organiser has sat you out")
+    await club("Cy: Can't come")
+    await club.apply("Start")
+    assert await games(club, 1) == {"AB": "", "C": "full-bye", "D": "half-bye"}
+    assert "Di" not in {user.name for message in club.channel.history() for user in message.mentions}
+    mine = json.loads(await club.download("Di: /privacy export"))
+    assert mine["rounds_sat_out"] == [{"event": "Season", "round": 1, "bye": "half-bye"}]
+
+
+async def test_the_picker_sets_absences_and_duty_and_unticks(club):
+    await club("/event create Season keizer")
+    await club('/event add "@Ann, @Bob, @Cy, @Di"')
+    for line in ("Who is here", "Ann; Bob; Cy", "Ann; Bob", "Who can't come", "Cy; Di", "Di", "Who is on club duty"):
+        await club(line)
+    (await club("Cy")).shows("2 here, 1 can't come, 1 on club duty")
+    await club("Walk-ins")
+    await club('Form: guests:"Ivo, Jun"')
+    await club.apply("Pair round 1")
+    assert await games(club, 1) == {"AB": "", "IJ": "", "C": "full-bye", "D": "half-bye"}
+
+
+async def test_someone_who_arrives_after_the_preview_is_not_left_out(club):
+    await club("/event create Season keizer")
+    await club('/event here "@Ann, @Bob"')
+    await club("Cy: Join")
+    await club("Start")
+    await club("Cy: I'm here")
+    (await club("Apply")).refuses("has changed since that preview")
+
+
+@pytest.mark.parametrize("kind", ["keizer", "swiss check_in:true", "night check_in:true"])
+async def test_a_latecomer_meets_the_odd_one_out_once_an_organiser_agrees(club, kind):
+    await first_round(club, kind=kind)
+    (odd,) = [name for name, result in (await games(club, 1)).items() if result == "bye"]
+    for _ in range(2):
+        (await club("Di: I'm here")).shows("waiting for a game in round 1", "Late games")
+    assert (await games(club, 1))[odd] == "bye"
+    assert "Waiting for a game: Di" in club.public_text()
+    stale = await club("Late games")
+    (await club.apply("Late games")).shows("no longer has the bye")
+    (await club.click("Olga", stale, "Apply")).refuses("no latecomer")
+    assert (await games(club, 1)).keys() == {f"{odd}D", "ABC".replace(odd, "")}
+    assert "Di" in club.notices()[-1][1]
+    assert "Waiting for a game" not in club.public_text()
+
+
+async def test_two_latecomers_meet_at_once_and_an_announced_absence_gives_way(club):
+    await club("/event create Season keizer")
+    await club('/event add "@Ann, @Bob, @Cy"')
+    await club("Cy: Can't come")
+    await club('/event here "Ann, Bob"')
+    await club.apply("Start")
+    (await club("Cy: I'm here")).shows("The next latecomer is yours")
+    assert await games(club, 1) == {"AB": "", "C": "half-bye"}
+    (await club("Di: I'm here")).shows("You have a late game in round 1")
+    assert await games(club, 1) == {"AB": "", "CD": ""}
+
+
+async def test_an_organiser_gives_a_walk_in_a_game_by_command_or_picker(club):
+    await first_round(club)
+    (await club("/event here Di")).shows("Preview", "Cy no longer has the bye")
+    await club("Cancel")
+    picker = (await club("Who is here")).shows("Who has come late for round 1")
+    assert [option.label for option in picker.menus[0].options] == ["Di", "Olga"]
+    await club("Di")
+    await club.apply("Late games")
+    assert await games(club, 1) == {"AB": "", "CD": ""}
+
+
+async def test_a_week_later_an_arrival_is_for_the_next_round_though_a_game_is_open(club):
+    await first_round(club)
+    await club.env.advance_time(7 * DAY)
+    (await club("Di: I'm here")).shows("here for round 2")
+    assert "Late for round 1" in (await club("Who is here")).shows("Who is here for round 2").buttons
+
+
+async def test_someone_who_was_sat_out_is_not_taken_for_a_latecomer(club):
+    await first_round(club, "Ann, Bob, Cy, Di")
+    await club.apply("/event bye Di 0.5 round:1")
+    assert "Waiting for a game" not in club.public_text()
+
+
+async def test_a_round_that_is_taken_back_keeps_its_ticks(club):
+    await first_round(club)
+    await club("Di: I'm here")
+    await club.apply("/event undo")
+    await club.apply("/event next")
+    assert await games(club, 1) == {"AB": "", "CD": ""}
+
+
+async def test_a_picker_from_an_earlier_week_changes_nothing(club):
+    await club("/event create Season keizer")
+    await club('/event add "@Ann, @Bob, @Cy"')
+    old = await club("Who is here")
+    await club('/event here "Ann, Bob"')
+    await club.apply("/event next")
+    await club("/event result Ann Bob win")
+    (await club.click("Olga", old, "Tick the rest")).refuses("has gone on since")
+
+
+async def test_im_here_asks_a_new_team_for_its_partner(club):
+    await club("/event create Doubles night check_in:true")
+    await club('/event here "@Ann + @Bob"')
+    await club("Cy: I'm here")
+    (await club("Form: @Di")).shows("You have joined, and are here", "Cy + Di have joined")
+    (await club.apply("Start")).shows("1 game")
+
+
+async def swiss_of_eight(club):
+    await club.load("name,rating\n" + "\n".join(f"{name},{2000 - 50 * n}" for n, name in enumerate("ABCDEFGH")))
+    await club("/event create Open swiss rounds:3")
+    await club('/event add "A, B, C, D, E, F, G, H"')
+    await club.apply("/event next")
+    for game in ("B F win", "C G draw", "D H loss"):
+        await club(f"/event result {game}")
+
+
+async def test_a_swiss_pairs_on_as_if_a_postponed_game_were_drawn(club):
+    drawn = await type(club).found(club.env)
+    for each, result in ((club, "postponed"), (drawn, "draw")):
+        await swiss_of_eight(each)
+        await each(f"/event result A E {result}")
+        await each.apply("/event next")
+    assert await games(club, 2) == await games(drawn, 2)
+    assert "A – E · postponed" in club.public_text()
+    (await club("/event result A E postponed")).refuses("postponed already")
+    (await club("/event show")).shows("0 A (a game postponed)")
+    (await club("Enter results")).shows("round 2")
+    for game in await games(club, 2):
+        await club(f"/event result {game[0]} {game[1]} draw")
+    (await club("/event end")).refuses("round 1, board 1: A – E")
+
+    elsewhere = await type(club).found(club.env)
+    await elsewhere.load(await club.download("/export event-table trf"), name="open.trf")
+    (await elsewhere("/event next")).shows("Post round 3")
+
+    await club("/event result E A win")
+    points = {row["player"]: float(row["points"]) for row in await club.rows("/export event-table")}
+    assert (points["A"], points["E"]) == (0.5, 1.5)
+
+
+async def test_open_games_are_postponed_with_a_button_and_played_later(club):
+    await first_round(club, "Ann, Bob")
+    await club.env.advance_time(7 * DAY)
+    await club('/event here "Ann, Cy"')
+    assert (await club("Next round")).buttons == ["Postpone them"]
+    (await club.apply("Postpone them")).shows("as if it were drawn")
+    await club.apply("Next round")
+    (await club("Ann: My game")).shows("Round 2", "against Cy")
+    (await club("Bob: My game")).shows("Round 1", "It was postponed")
+    await club("Bob: I won")
+    await club("/event result Ann Cy draw")
+    await club('/event here "Bob, Cy"')
+    await club.apply("Next round")  # The report that waits holds nothing up.
+    await club("Ann: Confirm")
+    assert (await club.rows("/export event-table"))[0]["player"] == "Bob"
+
+
+async def test_postponing_a_game_that_has_a_result_voids_it_after_a_preview(club):
+    await first_round(club, "Ann, Bob", "swiss check_in:true")
+    await club("/event result Ann Bob win")
+    (await club("/event result Ann Bob postponed score:3-1")).refuses("has no score")
+    (await club.apply("/event result Ann Bob postponed")).shows("#1 no longer counts")
+    assert club.sql("SELECT status FROM matches") == [("void",)]
+
+
+async def test_a_whole_draw_has_nothing_to_postpone(club):
+    await first_round(club, "Ann, Bob", "round-robin check_in:true")
+    (await club("/event result Ann Bob postponed")).refuses("no round that could go on")
