@@ -159,11 +159,11 @@ class Keizer(Format):
     }
     tiebreaks = ()
     most_entrants = MOST_ENTRANTS
-    caption = "Rank, score · own value + games + byes and absences"
-    parts = (Part("value", "Value"), Part("from_games", "Games"), Part("from_byes", "Byes"))
+    caption = "Rank, score · own value"
+    parts = (Part("value", "Value"), Part("from_games", "Results", False), Part("from_byes", "Byes", False))
     shows_tenths = True
     table_note = (
-        "Pts: one's own Value, what one's Games earned of the opponents' values, and Byes and absences. "
+        "Pts = own Value + what Results have earned + what Byes and absences have. "
         "The values are those of the table before the newest round."
     )
     unplaced_rule = "Whoever has played no game ranks last in the final table."
@@ -223,7 +223,7 @@ class Keizer(Format):
         values = _table_after(event, event.posted).values
         when = f"before round {event.posted}" if event.posted > 1 else "in the seeding"
         return Working(
-            [f"Own value, for {ordinal(list(values).index(entrant) + 1)} place {when} · {values[entrant]}"],
+            [f"Own value ({ordinal(list(values).index(entrant) + 1)} {when}) · {values[entrant]}"],
             {e.board.id: _priced(e, values) for e in _earnings(event.boards) if e.entrant == entrant},
             f"A win earns the opponent's value. Every round is priced by the places {when}, "
             f"whose values fall by one from {max(values.values())}.",

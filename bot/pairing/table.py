@@ -36,6 +36,7 @@ class Part(NamedTuple):
 
     key: str  # Its heading in CSV and xlsx.
     heading: str
+    is_in_chat: bool = True  # Otherwise only pictures and files have it, since a line on a phone would wrap.
 
 
 def _score_differences(entrants: Collection[int], boards: Sequence[Board]) -> dict[int, Figure]:

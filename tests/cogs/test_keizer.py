@@ -47,8 +47,10 @@ async def test_a_real_events_published_tables(club):
     assert "Club duty: L" in club.public_text()
     assert "Announced absence: A, D, E, F, K" in club.public_text()
 
-    (await club("/event show")).shows("351.5 B", "own value + games + byes and absences")
-    lines = (await club("B")).shows("B: rank 1, on 351.5", "Own value, for", "4 bye · ⅔ of", "drew with A · ½ of").text
+    (await club("/event show")).shows("351.5 B", "score · own value")
+    lines = (
+        (await club("B")).shows("B: rank 1, on 351.5", "before round 4) · ", "4 bye · ⅔ of", "drew with A · ½ of").text
+    )
     figures = [float(line.split()[-1]) for line in lines.splitlines() if " · " in line]
     assert (len(figures), sum(figures)) == (5, pytest.approx(351.5, abs=0.1))
 

@@ -17,6 +17,7 @@ from bot.words import counted, ordinal
 PHONE_ROWS, PHONE_COLUMNS = 20, 10
 PHONE_WHOLE_SECTIONS, PHONE_SECTIONS = 4, 3  # A double knock-out of 16 has four drawings, and is shown whole.
 MOST_ROUND_COLUMNS, MOST_OPPONENT_COLUMNS = 20, 32
+PART_WIDTH = 3  # A column that a format adds costs so many rounds, or names would be broken to fit the page.
 _MARKS: dict[Ending | None, str] = {
     "win": "1", "draw": "½", "loss": "0", "forfeit-win": "+", "forfeit-loss": "−", "double-forfeit": "−", None: "",
 }  # fmt: skip
@@ -150,10 +151,7 @@ def _crosstable(state: State, box: int, lines: Sequence[Line], most_columns: int
             "Pts" if state.format.ranks_by_points else None,
             "score" if state.format.shows_tenths else "points",
         ),
-        *(
-            Column(*part, "tenths" if state.format.shows_tenths else "number", state.format.ranks_by_points)
-            for part in state.format.parts
-        ),
+        *(Column(p.key, p.heading, "tenths" if state.format.shows_tenths else "number") for p in state.format.parts),
         *(Column(name, _SHORT[name], is_detail=True) for name in tiebreaks),
         Column("box" if state.format.has_boxes else None, None),
     ]
@@ -191,6 +189,7 @@ def table_document(state: State, tag: Tag | None = None) -> Document:
         return _document(state, "", bracket_drawings.drawings(state, bracket))
     stage = "Final table" if state.event.status == "ended" else f"Round {state.current_round}"
     most_columns = MOST_OPPONENT_COLUMNS if state.format.layout == "crosstable" else MOST_ROUND_COLUMNS
+    most_columns -= PART_WIDTH * len(state.format.parts)
     tables = _crosstables(state, state.tables(), most_columns)
     return _document(state, "" if state.format.is_drawn_whole else stage, tables)
 
@@ -220,6 +219,5 @@ def for_a_phone(state: State, tables: dict[int, list[Line]] | None = None, tag: 
     bare = {
         box: [line._replace(figures=()) for line in lines] for box, lines in (tables or state.final_tables()).items()
     }
-    return _document(state, tag.name if tag else "", _crosstables(state, bare, 0 if tag else PHONE_COLUMNS)).cut(
-        PHONE_ROWS
-    )
+    most_columns = 0 if tag or state.format.parts else PHONE_COLUMNS
+    return _document(state, tag.name if tag else "", _crosstables(state, bare, most_columns)).cut(PHONE_ROWS)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.figures import plain
-from bot.render.document import Column, Document, Table, Value
+from bot.render.document import Column, Document, Table, Value, half_points
 from bot.services.events.documents import PHONE_ROWS
 from bot.services.events.series import SeriesTable
 from bot.storage.series import Series
@@ -37,8 +37,8 @@ def ranks_table(view: SeriesTable, most_columns: int = 0) -> Table:
     for line in view.lines:
         cells = {}
         if across:
-            cells = {result.event: plain(float(result.points)) for result in line.counted}
-            cells |= {result.event: f"({plain(float(result.points))})" for result in line.dropped}
+            cells = {result.event: half_points(float(result.points)) for result in line.counted}
+            cells |= {result.event: f"({half_points(float(result.points))})" for result in line.dropped}
         played, marks = len(line.counted) + len(line.dropped), (cells.get(index, "") for index in across)
         rows.append((line.rank, view.names[line.player], *marks, line.points, played, line.firsts, line.seconds))
     notes = [*(f"{index + 1}: {view.ended[index].name}." for index in across), how_it_scores(view.series)]

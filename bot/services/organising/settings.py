@@ -36,7 +36,7 @@ _BOARD_AND_REPORTS = {
     "publish",
 }
 _WHAT_IS_PUBLIC = (
-    "Anyone with the address of its page can see this ladder's names, ratings, results and events. "
+    "Anyone with the address of its page can see this ladder's names, ratings, results, events and series. "
     "/ladder settings shows the address, and /privacy forget takes a name off it."
 )
 

@@ -64,8 +64,9 @@ def table(view: TableView) -> Reply:
         scored = f" {written(line.points):>{width}}" if state.format.ranks_by_points else ""
         figures = f"{line.rank:>2}{scored}".replace(" ", "\u00a0")
         row = f"`{figures}` {escape(short(state, line.entrant))}{marks.get(line.entrant, '')}"
-        parts = (" + " if state.format.ranks_by_points else " / ").join(map(state.written, line.parts))
-        lines.append(" · ".join(filter(None, (row, parts, " / ".join(plain(f.value) for f in line.figures)))))
+        parts = (value for value, part in zip(line.parts, state.format.parts, strict=True) if part.is_in_chat)
+        details = " / ".join(map(plain, (*parts, *(figure.value for figure in line.figures))))
+        lines.append(f"{row} · {details}" if details else row)
     tiebreaks = " / ".join(tiebreak_name(state, name) for name in event.tiebreaks)
     how = f"{state.format.caption} · {tiebreaks}".removesuffix(" · ")
     if not view.lines:
@@ -78,7 +79,7 @@ def table(view: TableView) -> Reply:
     embed = card("Final table" if event.status == "ended" else "Table", lines, footer=footer_of(how, page=view.page))
     if state.series:
         buttons.append(Button("Series", actions.ShowSeries(state.series.id)))
-    whose = "Whose games and tie-breaks?" if event.tiebreaks else "Whose games?"
+    whose = "Whose games and tie-breaks?" if event.tiebreaks else "Whose games, and how they add up?"
     return Reply(embed, [[Menu(whose, actions.ExplainRank(event.id), options)], buttons])
 
 

@@ -38,7 +38,7 @@ def _sides(view: MatchView) -> list[tuple[int, list[tuple[int, Breakdown]]]]:
 
 def _rank_move(view: MatchView, player: int) -> str:
     rank = view.ranks.get(player)
-    if rank is None or rank.after is None:
+    if rank is None or rank.after is None or view.outcome:  # A rank would be taken for a challenge ladder's place.
         return ""
     if rank.before in (None, rank.after):
         return f" · rank {rank.after}"
@@ -78,8 +78,7 @@ def _side_lines(view: MatchView, *, with_gist: bool) -> list[str]:
 
 def _remarks(view: MatchView) -> list[str]:
     marked = [f"{escape(view.name(player))}: {', '.join(marks)}" for player, marks in view.highlights.items() if marks]
-    lines = [f"🪜 {escape(view.outcome)}"] if view.outcome else []
-    lines += [f"✨ {' · '.join(marked[:3])}"] if marked else []
+    lines = [f"✨ {' · '.join(marked[:3])}"] if marked else []
     if view.needs:
         lines.append(escape(" ".join(view.needs)))
     return lines + [f"{escape(view.name(p))} was retired, and is on the boards again." for p in view.returning]
@@ -90,7 +89,8 @@ def _ladder_lines(view: MatchView, room: int) -> list[str]:
         return [f"*`/match {view.match.number}` and `/leaderboard` have today's figures.*"]
     rows = list(view.table[: max(FEWEST_ROWS, room - 1)])
     rows.sort(key=lambda row: (standings.LISTED.index(row.section), -row.rating, row.player_id))
-    heading = "**The ladder now**, after later games" if view.has_later_games else "**The ladder now**"
+    heading = "**Ratings now**" if view.outcome else "**The ladder now**"
+    heading += ", after later games" if view.has_later_games else ""
     width = tables.rank_width(rows)
     return [heading, *(tables.row_line(row, view.system, view.match.lineup.players, width) for row in rows)]
 
@@ -167,6 +167,7 @@ def _standing(view: MatchView) -> Reply:
             lines += ["", "If it is confirmed:", *_side_lines(view, with_gist=False)]
         buttons = _open_buttons(view)
     elif match.status == "counted":
+        lines += [f"🪜 {escape(view.outcome)}"] if view.outcome else []
         lines += [*_side_lines(view, with_gist=True), *_remarks(view)]
         lines += _ladder_lines(view, RESULT_LINES - len(lines) - len(questions))
         buttons = [Button("Working", actions.Working(match.number, match.tag))]
