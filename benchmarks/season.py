@@ -65,7 +65,7 @@ async def _a_season(database: Database) -> list[tuple[int, int]]:
 async def _a_long_ladder(database: Database) -> None:
     def forfeit_challenges(ctx: Context) -> None:
         state = load(ctx, None)
-        won = [duel(n, *dice.sample(state.present, 2), "forfeit-win") for n in range(1, CHALLENGES + 1)]
+        won = [duel(n, *dice.sample(state.present, 2), "forfeit-win", n) for n in range(1, CHALLENGES + 1)]
         boards.post_up_to(ctx, state.event, boards.add(ctx, state.event, won))
 
     runner = Runner(database, Caller(LADDER, int(time.time() * 1000) - DAY, manages_server=True))

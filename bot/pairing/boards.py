@@ -76,7 +76,7 @@ class Board(NamedTuple):
     round: int
     sides: Sides  # Any number. A bye has one. Of two, the first has White or plays at home.
     ending: Ending | None = None  # For the first side. None until the result is confirmed.
-    node: int | None = None  # Its place in a bracket.
+    node: int | None = None  # Its place in a bracket, or its turn among a challenge ladder's results.
     places: tuple[int, ...] = ()  # Where each side finished in a confirmed match, from 1.
     scores: tuple[float, ...] = ()  # What each side scored in it, if that was entered.
     margin: float = 0.0  # The first side's score less the second's, in the unit of the event's score difference.

@@ -1,7 +1,7 @@
 """A challenge ladder: positions, as squash clubs keep them. A challenger who wins takes the opponent's place.
 
-Each challenge is a board in a round of its own, with the challenger first. They are replayed in the order in which they
-were made. That gives the same positions as the order of play, since challenges that are open together share no player.
+Each challenge is a board in a round of its own, with the challenger first. Its `node` is its turn in the replay, which
+it is given when its result first counts.
 """
 
 from collections import Counter
@@ -10,11 +10,10 @@ from typing import ClassVar, NamedTuple
 
 from bot.pairing.boards import Board, Ending
 from bot.pairing.format import Option, WholeDraw
-from bot.pairing.snapshot import Changes, NextRound, Snapshot, Working
+from bot.pairing.snapshot import Changes, Entrant, NextRound, Snapshot, Working
 from bot.pairing.table import Line, Part
 from bot.words import listed, ordinal
 
-MOST_ENTRANTS = 200
 USUAL_REACH = 3
 MOST_NAMED = 4  # Of those who drop a place.
 _WINS = ("win", "forfeit-win")
@@ -32,7 +31,7 @@ def _replay(event: Snapshot, watched: Container[int] = ()) -> tuple[list[int], d
     Latecomers are in the list from the start, at the bottom, where they are in nobody's way. Leavers stay in it too.
     """
     order, moves, present = list(event.entrants), {}, set(event.present)
-    for board in event.boards:
+    for board in sorted((board for board in event.boards if board.ending), key=lambda board: board.node or 0):
         if board.black is None:  # A leaver has come back, and stands above only those who entered later still.
             order.remove(board.white)
             earlier = (n for n, e in enumerate(order, 1) if event.entrants[e].first_round <= board.round)
@@ -64,7 +63,6 @@ class ChallengeLadder(WholeDraw):
         "check_in": "A challenge ladder has no rounds to be here for, so it takes no check_in. Leave it out.",
     }
     tiebreaks = ()
-    most_entrants = MOST_ENTRANTS
     allows_late_join = True
     allows_teams = False
     has_colours = False
@@ -77,6 +75,16 @@ class ChallengeLadder(WholeDraw):
     bye_names: ClassVar[Mapping[Ending | None, str]] = {"zero-bye": "came back, and started last"}
     has_challenges = True
     lists_leavers = True
+
+    def seed(self, event: Snapshot, ratings: Mapping[int, float]) -> list[Entrant]:
+        """Whoever was carried over keeps their order. The others follow, by rating."""
+        carried = [entrant for entrant in event.entrants.values() if entrant.last_box]
+        return carried + [entrant for entrant in super().seed(event, ratings) if not entrant.last_box]
+
+    def carry_over(self, earlier: Snapshot, box_size: int) -> list[Entrant] | None:
+        if not earlier.posted:
+            return list(earlier.entrants.values())
+        return [earlier.entrants[entrant]._replace(last_box=1) for entrant in _replay(earlier)[0]]
 
     def pair(self, event: Snapshot, wanted: NextRound) -> list[Board]:
         """Returns no boards: the start only fixes the positions."""

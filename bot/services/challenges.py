@@ -128,7 +128,7 @@ def issue(ctx: Context, opponent: Who, choice: LadderChoice, event_id: int = 0) 
     live = challenges.live(ctx.db, ctx.server.id)
     if any(c.ladder_id == ladder.id and {me, other} == set(c.players) for c in live):
         raise Refusal(f"You and {records[1].name} have a challenge open already. Play it, or call it off first.")
-    states = [s for s in ladder_challenges.shared_by(ctx, ladder, (me, other)) if event_id in (0, s.event.id)]
+    states = [s for s in ladder_challenges.shared_by(ctx, choice, (me, other)) if event_id in (0, s.event.id)]
     if states:
         return view(ctx, _issue_for_a_place(ctx, states, me, other).id)
     if event_id:
@@ -192,6 +192,8 @@ class SettleChallenge(Change):
         pairing = challenge and pairings.get(ctx.db, ctx.server.id, challenge.pairing_id or 0)
         if not (challenge and challenge.awaits_organiser and pairing):
             raise Refusal("That challenge has been settled already. /event result can change how it ended.")
+        if pairing.game:
+            raise Refusal(f"That challenge has been reported, as #{pairing.game.number}. Settle that in /pending.")
         event = find(ctx, pairing.event_id)
         details = {"event": event.name, "entrants": [[player] for player in challenge.players]}
         if not self.is_forfeit:
@@ -294,7 +296,7 @@ def suggest(ctx: Context, choice: LadderChoice) -> Suggestions | Reach:
     A caller who is on a challenge ladder is shown whom they can reach there instead.
     """
     ladder, me = ctx.ladder(choice, in_play=True), people.me(ctx) or 0
-    for state in ladder_challenges.shared_by(ctx, ladder, [me]):
+    for state in ladder_challenges.shared_by(ctx, choice, [me]):
         return _reach(ctx, state, state.playing_as(me) or 0)
     own = trails.before(ctx.db, ladder.id, me) or newcomer(ctx.system(ladder))
     met = {me, *players.suspended(ctx.db, ctx.server.id)}

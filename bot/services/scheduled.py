@@ -9,6 +9,7 @@ from bot.errors import Busy, Unavailable
 from bot.services import challenges, notices
 from bot.services.core.context import Context
 from bot.services.core.runner import Runner, UseCase
+from bot.services.events import checking_in
 from bot.services.matches import confirming
 from bot.services.notices import Notice
 from bot.services.organising import fair_play
@@ -21,6 +22,8 @@ RETRY = 60 * MINUTE  # How long a deadline is put off after it has raised an err
 _WHEN_DUE: dict[deadlines.DeadlineKind, Callable[[Context, int], None]] = {
     "count": confirming.count_unanswered,
     "challenge": challenges.expire,
+    "check-in": checking_in.end_check_in,
+    "latecomers": checking_in.stop_waiting,
     "suspension": fair_play.end_suspension,
 }
 

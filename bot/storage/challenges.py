@@ -35,6 +35,10 @@ class Challenge(NamedTuple):
         return self.status in ("open", "accepted")
 
     @property
+    def is_undecided(self) -> bool:
+        return self.is_live or self.awaits_organiser
+
+    @property
     def awaits_organiser(self) -> bool:
         """Whether it is a challenge ladder's and was not played, so that an organiser decides if it is a forfeit."""
         return self.event_id is not None and self.status in ("declined", "expired")
@@ -70,6 +74,10 @@ def add(
         (challenge_id, ladder_id, *pair, now, channel_id, *board, server_id),
     )
     return _select(db, server_id, "c.id = ?", challenge_id)[0]
+
+
+def set_pairing(db: Connection, challenge_id: int, pairing_id: int) -> None:
+    db.execute("UPDATE challenges SET pairing_id = ? WHERE id = ?", (pairing_id, challenge_id))
 
 
 def get(db: Connection, server_id: int, challenge_id: int) -> Challenge | None:

@@ -143,6 +143,10 @@ def entrants_in_series(db: Connection, series_id: int) -> int:
     return int(db.execute(sql, (series_id,)).fetchone()[0])
 
 
+def of_entrant(db: Connection, entrant_id: int) -> Event | None:
+    return next(iter(_select(db, "id = (SELECT event_id FROM entrants WHERE id = ?)", entrant_id)), None)
+
+
 def clear_placings(db: Connection, event_id: int) -> None:
     db.execute("UPDATE entrants SET final_rank = NULL, medal = NULL WHERE event_id = ?", (event_id,))
 

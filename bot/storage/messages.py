@@ -52,14 +52,14 @@ def unposted(db: Connection, server_id: int) -> list[Message]:
     return _select(db, f"INDEXED BY messages_unposted WHERE server_id = ? AND {_UNPOSTED}", server_id)
 
 
-def podiums_since(db: Connection, server_id: int, since: int) -> set[int]:
-    """Returns the ids of the podium messages of the events that were ended at or after `since`.
+def podiums_since(db: Connection, server_id: int, since: int) -> dict[int, int]:
+    """Returns the id of each event that was ended at or after `since`, by the id of its podium message.
 
     Only the log has the time of an ending. Each ending adds one podium, so this takes the newest podium for each.
     """
-    sql = """SELECT id FROM messages WHERE server_id = ?1 AND kind = 'podium' ORDER BY id DESC
+    sql = """SELECT id, subject_id FROM messages WHERE server_id = ?1 AND kind = 'podium' ORDER BY id DESC
         LIMIT (SELECT count(*) FROM log WHERE server_id = ?1 AND kind = 'end_event' AND at >= ?2)"""
-    return {podium_id for (podium_id,) in db.execute(sql, (server_id, since))}
+    return dict(db.execute(sql, (server_id, since)))
 
 
 def deleted_channels(db: Connection, server_id: int) -> set[int]:

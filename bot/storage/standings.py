@@ -1,5 +1,6 @@
 """Today's table and each ended season's: a cache of the replay, and the one place that ranks players."""
 
+import json
 from collections.abc import Iterable
 from enum import Enum
 from sqlite3 import Connection, Cursor
@@ -73,6 +74,17 @@ class Place(NamedTuple):
     offset: int  # How many rows come before the player's in the section.
 
 
+def _visitors_of(db: Connection, ladder: Ladder, season: SeasonEnd) -> list[int]:
+    """Returns an ended season's visitors, with any record that one has since been linked to and that had not played."""
+    rows = db.execute(
+        """SELECT counts_as FROM players p WHERE id IN (SELECT value FROM json_each(?)) AND counts_as NOT NULL
+        AND NOT EXISTS (SELECT 1 FROM participants CROSS JOIN matches m ON m.id = match_id
+            WHERE player_id = p.counts_as AND ladder_id = ? AND played_at <= ?)""",
+        (json.dumps(season.visitors), ladder.id, season.at),
+    )
+    return [*season.visitors, *(player for (player,) in rows)]
+
+
 def scope_of(
     db: Connection, ladder: Ladder, season: SeasonEnd | None = None, among: Iterable[int] | None = None
 ) -> Scope:
@@ -88,7 +100,9 @@ def scope_of(
         active_since=newest - rules.inactive_days * DAY + 1 if newest is not None and rules.inactive_days else FOUNDING,
         retired=",".join(map(str, season.retired if season else players.retired_by(db, ladder.server_id, END))),
         suspended=",".join(map(str, season.suspended if season else players.suspended(db, ladder.server_id))),
-        visitors=",".join(map(str, season.visitors if season else players.visitors(db, ladder.server_id))),
+        visitors=",".join(
+            map(str, _visitors_of(db, ladder, season) if season else players.visitors(db, ladder.server_id))
+        ),
         among=None if among is None else ",".join(map(str, among)),
     )
 

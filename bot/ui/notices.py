@@ -42,7 +42,7 @@ def _lines(server_id: int, notice: Notice) -> list[str]:
     if isinstance(about, ChallengeView):
         challenger, opponent = bold(about.challenger.name), bold(about.opponent.name)
         if about.challenge.awaits_organiser:
-            return [f"{opponent} has not played the {linked('challenge')} of {challenger}. Is it a forfeit?"]
+            return [f"The {linked('challenge')} of {challenger} to {opponent} was not played. Is it a forfeit?"]
         if about.challenge.status == "open":
             return [
                 f"{opponent} has yet to answer the {linked('challenge')} of {challenger}. Silence can be a forfeit."

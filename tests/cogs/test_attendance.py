@@ -125,7 +125,7 @@ async def test_two_latecomers_meet_at_once_and_an_announced_absence_gives_way(cl
     await club.apply("Start")
     (await club("Cy: I'm here")).shows("The next latecomer is yours")
     assert await games(club, 1) == {"AB": "", "C": "half-bye"}
-    (await club("Di: I'm here")).shows("You have a late game in round 1")
+    (await club("Di: I'm here")).shows("You play in round 1")
     assert await games(club, 1) == {"AB": "", "CD": ""}
 
 
@@ -177,6 +177,113 @@ async def test_im_here_asks_a_new_team_for_its_partner(club):
     await club("Cy: I'm here")
     (await club("Form: @Di")).shows("You have joined, and are here", "Cy + Di have joined")
     (await club.apply("Start")).shows("1 game")
+
+
+async def test_a_second_press_on_the_night_pairs_nobody_next_week(club):
+    await first_round(club, "Ann, Bob")
+    (await club("Ann: I'm here")).shows("You play in round 1")
+    await club("/event result Ann Bob win")
+    for name in ("Ann", "Cy", "Di"):
+        (await club(f"{name}: I'm here")).shows("here for round 2", "holds for tonight")
+    (await club("Next round")).shows("Post round 2")
+    await club("/event here Di")
+    await club.env.advance_time(7 * DAY)
+    await club("Bob: I'm here")
+    await club.env.advance_time(2 * DAY)
+    await club.apply("Next round")
+    assert await games(club, 2) == {"BD": ""}
+
+
+async def test_a_latecomer_waits_past_the_last_result_but_not_past_the_evening(club):
+    await first_round(club)
+    await club("Di: I'm here")
+    await club("/event result Ann Bob win")
+    (await club("Late games")).shows("Cy no longer has the bye")
+    await club.env.advance_time(DAY)
+    assert "Waiting for a game" not in club.public_text()
+    (await club("Apply")).refuses()
+
+
+async def test_cant_come_takes_back_a_late_im_here(club):
+    await first_round(club, "Ann, Bob")
+    await club("Cy: I'm here")
+    (await club("Cy: Can't come")).shows("no longer waiting")
+    await club("Di: I'm here")
+    assert club.sql("SELECT count(*) FROM pairings") == [(1,)]
+
+
+async def test_a_list_with_players_and_latecomers_says_which_round_it_is_for(club):
+    await first_round(club, "Ann, Bob")
+    (await club('/event here "Ann, Cy, Di"')).shows("Preview", "here for round 2", "To give Cy, Di a game in round 1")
+
+
+async def test_tick_the_rest_makes_no_latecomers(club):
+    await club("/event create Season keizer")
+    await club('/event add "@Ann, @Bob, @Cy, @Di"')
+    await club("Who is here")
+    await club("Ann; Bob")
+    await club.apply("Pair round 1")
+    (await club("Tick the rest")).refuses("has been posted")
+    (await club("Who can't come")).shows("Who has come late")
+    await club("Cy")
+    assert "Waiting for a game: Cy\n" in club.public_text()
+
+
+async def test_someone_who_came_after_all_is_paired_when_the_round_is_made_again(club):
+    await club("/event create Season keizer")
+    await club('/event here "@Ann, @Bob, @Cy, @Di"')
+    await club("Di: Can't come")
+    await club.apply("Start")
+    await club("Di: I'm here")
+    await club.apply("/event undo")
+    await club.apply("/event next")
+    assert await games(club, 1) == {"AB": "", "CD": ""}
+
+
+async def test_in_a_swiss_two_latecomers_who_have_met_leave_a_game_for_the_odd_one_out(club):
+    await club("/event create Open swiss")
+    await club('/event add "@Ann, @Bob, @Cy, @Di, @Olga"')
+    for line in ("/event pair Ann Bob", "/event away Di", "/event next", "Apply", '/event away "Ann, Bob"'):
+        await club(line)
+    for line in ("/event result Ann Bob draw", "/event result Cy Olga win", "/event next", "Apply"):
+        await club(line)
+    (await club.apply('/event here "Ann, Bob"')).shows("no longer has the bye", "Waiting for another latecomer")
+
+
+async def test_whoever_is_playing_stays_checked_in(club):
+    await club("/event create Open swiss")
+    await club('/event add "@Ann, @Bob, @Cy"')
+    await club.apply("Start")
+    await club("Options")
+    await club("Form: check_in:on")
+    await club("/event add @Di")
+    await club("/event result Ann Bob draw")
+    await club("/event pair Di Ann")
+    await club.apply("Next round")
+    for game in await games(club, 2):
+        await club(f"/event result {' '.join(f'@{n}' for n in club.members if n[0] in game)} draw")
+    assert "Not here" not in (await club("Next round")).shows("2 games")
+
+
+async def test_an_announced_absence_outlasts_ending_and_reopening(club):
+    await first_round(club, "Ann, Bob")
+    await club("/event result Ann Bob win")
+    await club("Cy: Can't come")
+    await club.apply("/event end")
+    assert b" H" not in await club.download("/export event-table trf")
+    await club("/event end undo:true")
+    (await club("Who is here")).shows("1 can't come")
+
+
+async def test_a_postponed_game_is_neither_replaced_nor_taken_for_tonights(club):
+    await first_round(club, "Ann, Bob, Cy, Di")
+    await club("/event result Ann Bob postponed")
+    (await club("/event pair Ann Bob")).shows("round 2")
+    await club("/event result Cy Di draw")
+    await club.apply("/event next")
+    (await club("Ann: /report @Bob win")).shows("round 2")
+    await club("/event result Ann Bob win")
+    assert ((await games(club, 1))["AB"], (await games(club, 2))["AB"]) == ("", "win")
 
 
 async def swiss_of_eight(club):

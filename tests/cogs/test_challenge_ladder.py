@@ -196,6 +196,98 @@ async def test_an_organiser_runs_it_for_guests_and_a_link_keeps_the_place(ladder
     assert ladder.sql("SELECT status FROM challenges ORDER BY id") == [("played",), ("withdrawn",)]
 
 
+async def test_a_late_forfeit_moves_only_its_challenger(ladder):
+    await ladder("Di: /challenge @Ann")
+    await ladder("Ann: Decline")
+    await play(ladder, "Eve", "Di")
+    (await ladder.apply("Confirm forfeit")).shows("Di takes 1st place")
+    assert await positions(ladder) == "DABCE"
+
+
+async def test_a_result_announces_the_place_as_it_is_after_other_challenges(ladder):
+    await ladder("Cy: /challenge @Bob")
+    await ladder("Cy: My game")
+    report = await ladder("Cy: I won")
+    report.message = report.messages[-1]
+    await play(ladder, "Di", "Ann")
+    (await ladder.click("Bob", report, "Confirm")).shows("Cy takes 3rd place")
+    assert await positions(ladder) == "DACBE"
+
+
+@pytest.mark.parametrize(("before", "meanwhile"), [(15 * DAY, 0), (13 * DAY, 2 * DAY), (None, 0)])
+async def test_a_cancelled_report_is_no_way_round_a_forfeit(ladder, before, meanwhile):
+    await ladder("Di: /challenge @Ann")
+    await (ladder.env.advance_time(before) if before else ladder("Ann: Decline"))
+    await ladder("Ann: My game")
+    await ladder("Ann: I won")
+    await ladder.env.advance_time(meanwhile)
+    await ladder("Ann: Cancel")
+    await ladder.apply("Confirm forfeit")
+    assert await positions(ladder) == "DABCE"
+
+
+async def test_a_game_that_is_played_again_takes_a_new_turn_and_one_that_is_restored_its_old_one(ladder):
+    await play(ladder, "Di", "Ann")
+    await play(ladder, "Bob", "Di")
+    for line, expected in (("/fix void 1", "ABCDE"), ("/fix restore 1", "BDACE"), ("/fix void 1", "ABCDE")):
+        await ladder.apply(line)
+        assert await positions(ladder) == expected
+    await ladder("/event result Di Ann win")
+    assert await positions(ladder) == "DABCE"
+
+
+async def test_a_leaver_starts_below_a_newcomer_until_an_organiser_takes_that_back(ladder):
+    await ladder("Fay: Join")
+    await ladder("Ann: Leave")
+    (await ladder("Ann: I'm back")).refuses("Press Join to start last")
+    await ladder("Ann: Join")
+    assert await positions(ladder) == "BCDEFA"
+    (await ladder.apply("/event bye Ann undo:true")).shows("Ann is 1st")
+    (await ladder("/event bye Ann undo:true")).refuses("has lost no place")
+    (await ladder("/player retire Bob")).shows("Squash. /event remove takes them out")
+
+
+async def test_undoing_a_link_leaves_each_game_with_whoever_played_it(ladder):
+    await ladder("/player add Oak")
+    await ladder("/event add Oak")
+    await ladder("Fay: Join")
+    await ladder.apply("/player link Oak @Fay")
+    await play(ladder, "Fay", "Bob")
+    await ladder("Fay: /challenge @Ann")
+    await ladder.apply("/player link Oak undo:true")
+    assert await positions(ladder) == "AFBCDEO"
+    for line in ("Ann: Accept", "Fay: I won", "Ann: Confirm"):
+        await ladder(line)
+    assert await positions(ladder) == "FABCDEO"
+
+
+async def test_undoing_a_merge_that_brought_a_suspension_revives_the_challenge(ladder):
+    await ladder("Di: /challenge @Ann")
+    await ladder("/player add Oak")
+    await ladder("/player suspend Oak")
+    await ladder.apply("/player merge Oak Ann")
+    await ladder.apply("/player merge Oak undo:true")
+    for line in ("Ann: Accept", "Di: I won", "Ann: Confirm"):
+        await ladder(line)
+    assert await positions(ladder) == "DABCE"
+
+
+async def test_in_its_channel_it_is_found_on_any_ladder(ladder):
+    await ladder("/ladder create casual")
+    await ladder("/ladder settings ladder:casual default:true")
+    assert "for 1st place" not in await ladder("Bob: /challenge @Ann ladder:casual")
+    (await ladder("Di: /challenge @Ann")).shows("for 1st place", "— main")
+
+
+async def test_the_next_one_starts_from_its_positions(ladder):
+    await play(ladder, "Eve", "Di")
+    await ladder("Bob: Leave")
+    await ladder.apply("/event end")
+    await ladder("/event create Squash challenge like:Squash")
+    await ladder("Apply")
+    assert await positions(ladder) == "ACED"
+
+
 async def test_the_reach_is_set_from_the_card(ladder):
     await ladder("Options")
     await ladder("Form: reach:1")
@@ -215,7 +307,7 @@ async def test_it_ends_with_a_podium_and_is_exported(ladder):
     (await ladder("Eve: /challenge @Di")).shows("Eve (1500) challenges Di")
 
 
-async def test_challenges_that_overlap_give_the_positions_of_their_order_of_play(ladder):
+async def test_challenges_that_overlap_move_players_in_their_order_of_play(ladder):
     dice, order, open_now = random.Random(5), ["Ann", "Bob", "Cy", "Di", "Eve"], []
     for _ in range(40):
         free = [name for name in order if all(name not in both for both in open_now)]

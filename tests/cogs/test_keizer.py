@@ -206,6 +206,25 @@ async def test_linking_and_erasing_keep_a_players_season(club):
     assert await scores(club) == [("Di Novak", 30), ("Former player", 29), ("Di", 28)]
 
 
+@pytest.mark.parametrize("is_removed", [False, True])
+async def test_a_link_keeps_the_guests_seed_and_games_in_place_of_the_members_absence(club, is_removed):
+    await club("/event create Season keizer top_value:30")
+    await add_guests(club, ["Novak", "Ivo"])
+    await club("Di: Join")
+    await club("Di: Can't come")
+    await club('/event here "Novak, Ivo"')
+    await club.apply("/event next")
+    await club("/event result Novak Ivo win")
+    if is_removed:
+        await club("/event remove Novak")
+    before = [("Novak", 30 + 29), ("Di", pytest.approx(28 * 4 / 3, abs=1e-3)), ("Ivo", 29)]
+    assert await scores(club) == before
+    await club.apply("/player link Novak @Di")
+    assert await scores(club) == [("Di", 30 + 29), ("Ivo", 29)]
+    await club.apply("/player link Novak undo:true")
+    assert await scores(club) == before
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [

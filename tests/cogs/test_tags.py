@@ -53,6 +53,8 @@ async def test_an_events_table_and_its_series_are_filtered_and_its_podium_names_
     assert "Ann" not in (await juniors.download("/export event-table html tag:Juniors")).decode()
     await juniors("/player tag Ann Veterans")
     assert "Veterans: Ann, 1st" in juniors.public_text()
+    await juniors("/player tag Cy Juniors undo:true")
+    assert "Juniors: Bob" in juniors.public_text()
     await juniors("/player tag @Olga Officials")
     for line in ("/event show tag:Officials", "/export event-table tag:Officials"):
         (await juniors(line)).refuses("Nobody in the table of Cup")
@@ -101,6 +103,8 @@ async def test_a_visitor_is_rated_and_never_ranked(club):
     (await club("/player add Vic visitor:false")).shows("no longer a visitor")
     assert (await club.table())["Vic"]["rank"] == "1"
     assert await ranks(club, "standings season:Spring") == "1.Ann 2.Bob .Vic"
+    await club.apply("/player link Vic @Cy")
+    assert await ranks(club, "standings season:Spring") == "1.Ann 2.Bob .Cy"
 
 
 async def test_one_of_the_clubs_own_is_not_made_a_visitor_or_the_reverse_unnoticed(club):

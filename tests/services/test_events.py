@@ -27,7 +27,7 @@ from bot.services.matches.entries import Entry
 from bot.services.matches.event_results import EventResult, SetResult
 from bot.services.matches.reporting import RecordWithPreview
 from bot.services.organising.roster import Merge
-from bot.storage import matches, round_pages
+from bot.storage import challenges, matches, round_pages
 from bot.ui.events import messages, tables
 from tests.pairing.made_up import EVERY_FORMAT
 
@@ -202,6 +202,14 @@ async def test_nobody_is_seated_twice_or_dropped_and_every_event_ends(database, 
         seats = Counter((pairing.round, entrant) for pairing in state.pairings for entrant in pairing.entrants)
         assert max(seats.values(), default=1) == 1, step
         assert {entrant for _, entrant in seats} <= state.entrants.keys()
+        if rules.has_challenges:
+            undecided = await evening.runner().read(
+                lambda ctx: challenges.of_event(ctx.db, 1, load(ctx, "Cup").event.id)
+            )
+            assert {pairing.id for pairing in state.unplayed} <= {challenge.pairing_id for challenge in undecided}, step
+            assert {challenge.pairing_id for challenge in undecided} <= {pairing.id for pairing in state.undecided}, (
+                step
+            )
     await evening.confirm()
     if not (await evening.state()).event.posted:
         for person in PEOPLE:

@@ -10,13 +10,13 @@ from typing import Any, Literal
 
 from bot.durations import HOUR
 from bot.errors import Refusal
-from bot.pairing.boards import Ending, NoLegalPairing, bye
+from bot.pairing.boards import Board, Ending, NoLegalPairing, bye
 from bot.pairing.snapshot import NextRound
 from bot.services.core.context import Context
 from bot.services.events import boards
 from bot.services.events.history import history, strengths
 from bot.services.events.state import State
-from bot.storage import events, pairings
+from bot.storage import deadlines, events, pairings
 from bot.storage.pairings import Pairing
 
 Status = Literal["here", "away", "duty"]
@@ -58,8 +58,13 @@ def without_a_board(state: State) -> list[int]:
     return [entrant for entrant in state.present if entrant not in busy]
 
 
+def is_tonight(ctx: Context, state: State) -> bool:
+    """Whether the newest round was posted this evening."""
+    return ctx.now < state.event.posted_at + EVENING
+
+
 def takes_latecomers(ctx: Context, state: State) -> bool:
-    return ctx.now < state.event.posted_at + EVENING and is_in_play(state)
+    return is_tonight(ctx, state) and (is_in_play(state) or bool(waiting(state)))
 
 
 def round_of_arrival(ctx: Context, state: State, arriving: Collection[int]) -> int:
@@ -88,11 +93,14 @@ def mark_here(ctx: Context, state: State, entrants: Collection[int], number: int
     if number <= state.event.posted:
         stays = {} if state.format.checks_in_each_round else {"checked_in": number}
         _save(ctx, state, entrants, late_for=number, **stays)
+        deadlines.put(ctx.db, ctx.server.id, "latecomers", state.event.id, ctx.now + EVENING)
         return
     _check_has_a_round(state, number)
     byes = [pairing for pairing in _planned(state, entrants) if pairing.is_bye]
     pairings.remove(ctx.db, [p for p in byes if p.verdict == state.format.absence or not is_own_word])
     _save(ctx, state, entrants, checked_in=number, is_away=False)
+    for entrant in entrants:
+        deadlines.clear(ctx.db, entrant, "check-in")
 
 
 def mark_away(ctx: Context, state: State, entrants: Collection[int], *, is_duty: bool = False) -> None:
@@ -126,42 +134,56 @@ def take_back(ctx: Context, state: State, taken: Collection[Pairing]) -> None:
     """Checks in again those who were here for the newest round, which is being taken back."""
     number = state.event.posted
     paired = {e for pairing in taken if not pairing.is_bye or pairing.verdict == "bye" for e in pairing.entrants}
-    were_here = [e for e in state.present if e in paired or state.entrants[e].late_for == number]
+    late = set(waiting(state))
+    pairings.remove(ctx.db, [pairing for pairing in taken if pairing.is_bye and pairing.entrants[0] in late])
+    were_here = [entrant for entrant in state.present if entrant in paired or entrant in late]
     _save(ctx, state, were_here, late_for=0, **({"checked_in": number} if state.event.check_in else {}))
 
 
+def keep_checked_in(ctx: Context, state: State, entrants: Iterable[int]) -> None:
+    """Checks in those who are evidently here, in an event where once is enough."""
+    if not state.format.checks_in_each_round:
+        _save(ctx, state, [e for e in entrants if not state.entrants[e].checked_in], checked_in=1)
+
+
 def waiting(state: State) -> list[int]:
-    """Returns those who came late for the round that is being played, and have no game yet."""
+    """Returns those who came late for the newest round this evening, and have no game yet."""
     late = {entrant for entrant in state.present if state.entrants[entrant].late_for == state.event.posted}
-    return [entrant for entrant in without_a_board(state) if entrant in late] if late and is_in_play(state) else []
+    return [entrant for entrant in without_a_board(state) if entrant in late] if late and state.event.posted else []
 
 
-def free_for_late_games(state: State, *, with_the_bye: bool = True) -> list[int]:
-    """Returns the latecomers, with the odd one out if they need another player; or nobody, if that makes no game."""
-    free = waiting(state)
-    if with_the_bye and len(free) % state.format.board_size:
-        odd = (pairing.entrants[0] for pairing in state.of_round(state.event.posted) if pairing.verdict == "bye")
-        free += (entrant for entrant in odd if state.entrants[entrant].is_present)
-    return (
-        [entrant for entrant in state.entrants if entrant in free] if len(free) >= state.format.fewest_entrants else []
-    )
+def _odd_ones_out(state: State) -> list[int]:
+    byes = (pairing.entrants[0] for pairing in state.of_round(state.event.posted) if pairing.verdict == "bye")
+    return [entrant for entrant in byes if state.entrants[entrant].is_present]
+
+
+def may_have_late_games(state: State) -> bool:
+    late = waiting(state)
+    return bool(late) and len(late) + len(_odd_ones_out(state)) >= state.format.fewest_entrants
+
+
+def _games_among(ctx: Context, state: State, free: Collection[int]) -> list[Board]:
+    """Returns the games that the format would have made of these entrants alone, in the newest round."""
+    number, by_seed = state.event.posted, [entrant for entrant in state.entrants if entrant in free]
+    if len(free) < state.format.fewest_entrants:
+        return []
+    earlier = [board.as_paired_on() for board in state.boards if board.round < number]
+    wanted = NextRound(number, by_seed, strengths(ctx, state), history(ctx, state))
+    try:
+        paired = state.format.pair(replace(state.snapshot, boards=earlier, posted=number - 1), wanted)
+    except NoLegalPairing:
+        return []
+    return [board for board in paired if not board.is_bye]
 
 
 def pair_latecomers(ctx: Context, state: State, *, with_the_bye: bool) -> list[Pairing]:
-    """Adds the games that the format gives the latecomers, and returns them."""
-    free, number = free_for_late_games(state, with_the_bye=with_the_bye), state.event.posted
-    if not free:
-        return []
-    before = replace(
-        state.snapshot, boards=[b.as_paired_on() for b in state.boards if b.round < number], posted=number - 1
-    )
-    try:
-        paired = state.format.pair(before, NextRound(number, free, strengths(ctx, state), history(ctx, state)))
-    except NoLegalPairing:
-        return []
-    games = [board for board in paired if not board.is_bye]
+    """Adds the latecomers' games, and returns them. The odd one out plays only if that makes one more game."""
+    late = waiting(state)
+    games = _games_among(ctx, state, late)
+    if with_the_bye and len(games) * state.format.board_size < len(late):
+        games = max(games, _games_among(ctx, state, late + _odd_ones_out(state)), key=len)
     playing = {entrant for game in games for entrant in game.entrants}
-    pairings.remove(ctx.db, [p for p in state.of_round(number) if p.is_bye and p.entrants[0] in playing])
+    pairings.remove(ctx.db, [p for p in state.of_round(state.event.posted) if p.is_bye and p.entrants[0] in playing])
     added = boards.add(ctx, state.event, games)
     boards.tell_players(ctx, added)
     return added

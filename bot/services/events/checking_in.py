@@ -14,9 +14,10 @@ from bot.services.events import attendance, joining, updates
 from bot.services.events.attendance import Status
 from bot.services.events.entering import AddEntrants
 from bot.services.events.joining import Partners, PartnersWanted
-from bot.services.events.loading import entrant_named, load, load_running
+from bot.services.events.loading import entrant_named, load, load_roster, load_running
 from bot.services.events.rounds import OnEvent
 from bot.services.events.state import State
+from bot.storage import deadlines, events
 from bot.storage.pairings import Pairing
 from bot.words import listed
 
@@ -30,6 +31,7 @@ class Answered(NamedTuple):
     entrant: int
     round: int
     has_joined: bool = False
+    lapses: bool = False  # The check-in holds only for tonight.
 
 
 def _refresh(ctx: Context, state: State, number: int) -> State:
@@ -46,16 +48,40 @@ def arrive(ctx: Context, event_id: int, partners: Partners | None = None) -> Ans
     state = load_running(ctx, event_id)
     entrant = state.playing_as(people.me(ctx))
     has_joined = entrant is None
+    if has_joined and state.format.has_challenges:
+        raise Refusal(f"You are not in {state.event.name}. Press Join to start last, or ask an organiser.")
     if entrant is None:
         joined = joining.join(ctx, event_id, partners)
         if isinstance(joined, PartnersWanted):
             return joined
         state, entrant = joined
+    posted, is_tonight = state.event.posted, attendance.is_tonight(ctx, state) and not state.format.is_drawn_whole
+    open_games = (pairing for pairing in state.of_round(posted) if pairing.is_unplayed and not pairing.is_postponed)
+    if is_tonight and any(entrant in pairing.entrants for pairing in open_games):
+        return Answered(state, entrant, posted)
     number = attendance.round_of_arrival(ctx, state, [entrant])
     attendance.mark_here(ctx, state, [entrant], number, is_own_word=True)
-    if number == state.event.posted:
+    # Said on the evening of one round, it may be a second press, and must not get them paired next week.
+    lapses = is_tonight and number > posted and state.format.checks_in_each_round
+    if lapses:
+        deadlines.put(ctx.db, ctx.server.id, "check-in", entrant, ctx.now + attendance.EVENING)
+    if number == posted:
         attendance.pair_latecomers(ctx, load(ctx, event_id), with_the_bye=False)
-    return Answered(_refresh(ctx, state, number), entrant, number, has_joined)
+    return Answered(_refresh(ctx, state, number), entrant, number, has_joined, lapses)
+
+
+def end_check_in(ctx: Context, entrant: int) -> None:
+    """Lets a check-in lapse that was for a further round on the same evening."""
+    if event := events.of_entrant(ctx.db, entrant):
+        events.save_entrants(ctx.db, [load_roster(ctx, event.id).entrants[entrant]._replace(checked_in=0)])
+        updates.refresh(ctx, event.id, [])
+
+
+def stop_waiting(ctx: Context, event_id: int) -> None:
+    """Ends the wait of latecomers who got no game, once their evening is over."""
+    late = [entrant for entrant in events.entrants(ctx.db, event_id) if entrant.late_for]
+    events.save_entrants(ctx.db, [entrant._replace(late_for=0) for entrant in late])
+    updates.refresh(ctx, event_id, [])
 
 
 def stay_away(ctx: Context, event_id: int) -> Answered:
@@ -63,7 +89,10 @@ def stay_away(ctx: Context, event_id: int) -> Answered:
     entrant, number = state.playing_as(people.me(ctx)), state.event.posted + 1
     if entrant is None:
         raise Refusal(f"You are not in {state.event.name}, so nobody expects you.")
-    if attendance.statuses(state).get(entrant, "here") == "here":  # A bye that an organiser gave stays.
+    if entrant in attendance.waiting(state):  # It takes back their word for tonight.
+        number = state.event.posted
+        attendance.unmark(ctx, state, [entrant], number)
+    elif attendance.statuses(state).get(entrant, "here") == "here":  # A bye that an organiser gave stays.
         attendance.mark_away(ctx, state, [entrant])
     return Answered(_refresh(ctx, state, number), entrant, number)
 
@@ -131,15 +160,25 @@ class MarkHere(OnEvent):
         if not (entered or number == state.event.posted):
             self._check_changes_something(state, entrants)
         attendance.mark_here(ctx, state, entrants, number)
-        notes, added = [*entered.notes] if entered else [], []
+        notes, added, doubt = [*entered.notes] if entered else [], [], None
         if number == state.event.posted:
             late = load(ctx, state.event.id)
             added = attendance.pair_latecomers(ctx, late, with_the_bye=True)
             notes += _late_games(late, added)
+        elif doubt := self._may_be_late(ctx, state, entrants):
+            notes.append(doubt)
         _refresh(ctx, state, number)
         games = [(state.teams[e][0], state.versus(p.sides)) for p in added for e in p.entrants[:1]]
-        needs_preview = bool(added or (entered and entered.needs_preview))
+        needs_preview = bool(added or doubt or (entered and entered.needs_preview))
         return replace(_done(state, "here", entrants, number), needs_preview=needs_preview, notes=notes, terms=games)
+
+    def _may_be_late(self, ctx: Context, state: State, entrants: Sequence[int]) -> Section | None:
+        """Returns a warning if a typed list for the next round has people who could still play in this one."""
+        if self.round or not attendance.takes_latecomers(ctx, state):
+            return None
+        late = [state.name(entrant) for entrant in attendance.without_a_board(state) if entrant in entrants]
+        advice = f"To give {listed(late)} a game in round {state.event.posted}, Cancel, and name only latecomers."
+        return ("This is for the next round", [advice]) if late else None
 
     @staticmethod
     def _check_changes_something(state: State, entrants: Sequence[int]) -> None:
@@ -173,7 +212,7 @@ class MarkAway(OnEvent):
 def _on_the_list(state: State, number: int) -> list[int]:
     """Returns the entrants that the picker lists for a round, by name. Refuses a round that it cannot change."""
     event = state.event
-    is_late = number == event.posted and attendance.is_in_play(state)
+    is_late = number == event.posted and (attendance.is_in_play(state) or attendance.waiting(state))
     if not (is_late or number == event.posted + 1) or (state.format.is_drawn_whole and event.posted):
         raise Refusal(f"{event.name} has gone on since that list was shown. Press Who is here on its newest message.")
     return sorted(
@@ -238,5 +277,7 @@ def picker(ctx: Context, event_id: int, number: int = 0, page_number: int = 1) -
 def everyone_else(ctx: Context, event_id: int, number: int) -> Tick:
     """Returns the change that ticks all who have said nothing."""
     view = picker(ctx, event_id, number)
+    if number <= view.state.event.posted:
+        raise Refusal(f"Round {number} has been posted, so nobody was ticked. Tick each latecomer by name.")
     silent = (entrant for entrant in _on_the_list(view.state, number) if entrant not in view.statuses)
     return Tick(event=event_id, round=number, status="here", ticked=tuple(view.state.ids(e)[0] for e in silent))

@@ -86,7 +86,12 @@ class CreateEvent(Change):
         done = log_entry(LogKind.CREATE_EVENT, event=event.name, ladder=ladder.name)
         copied = _say_copied(ctx, earlier.event, entered, left_out) if earlier else None
         return Created(
-            done, needs_preview=False, is_public=False, event_id=event.id, can_start=entered > 1, copied=copied
+            done,
+            needs_preview=False,
+            is_public=False,
+            event_id=event.id,
+            can_start=entered > 1 and not event.check_in,
+            copied=copied,
         )
 
 

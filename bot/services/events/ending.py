@@ -13,7 +13,7 @@ from bot.services.events import leavers, player_changes, round_pairing, updates
 from bot.services.events.loading import load, load_running
 from bot.services.events.rounds import OnEvent
 from bot.services.events.state import State
-from bot.services.events.wording import podium_lines, tag_lines
+from bot.services.events.wording import called_off_challenges, podium_lines, tag_lines
 from bot.storage import events, matches, messages, pairings, tags, trails
 from bot.storage.tags import Tag
 
@@ -75,7 +75,8 @@ class EndEvent(OnEvent):
         if not any(pairing.has_result for pairing in state.pairings):
             updates.call_off(ctx, state)
             updates.refresh(ctx, event.id)
-            return ChangeResult(log_entry(LogKind.CALL_OFF_EVENT, event=event.name), is_public=False)
+            done = log_entry(LogKind.CALL_OFF_EVENT, event=event.name)
+            return ChangeResult(done, is_public=False, notes=[called_off_challenges(state)])
         state = self._without_plans(ctx, state)
         round_pairing.check_all_decided(state, "end", may_skip_unplayed=self.skip_unplayed)
         forfeited = []
@@ -98,9 +99,12 @@ class EndEvent(OnEvent):
 
     @staticmethod
     def _without_plans(ctx: Context, state: State) -> State:
-        """Drops what was only planned. A round that was taken back is posted again if it has a result, which counts."""
+        """Drops the games that were only planned. A round that was taken back is posted again if it has a result.
+
+        Planned byes stay, for that round or for when the event is reopened.
+        """
         later = [pairing for pairing in state.pairings if pairing.round > state.event.posted]
-        pairings.remove(ctx.db, [pairing for pairing in later if not pairing.has_result])
+        pairings.remove(ctx.db, [pairing for pairing in later if pairing.is_unplayed])
         posted = max([state.event.posted, *(pairing.round for pairing in later if pairing.has_result)])
         events.save(ctx.db, state.event._replace(posted=posted))
         return load(ctx, state.event.id)

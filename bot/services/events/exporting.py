@@ -35,7 +35,8 @@ def as_trf(ctx: Context, state: State) -> bytes:
         raise Refusal(f"TRF holds rounds, and {event.name} has none. Choose another format.")
     if not event.posted:
         raise Refusal(f"{event.name} has no round yet, so there is nothing to report.")
-    shown = [pairing for pairing in state.pairings if pairing.round <= event.posted or pairing.is_bye]
+    goes_on = event.status == "running"
+    shown = [pairing for pairing in state.pairings if pairing.round <= event.posted or (pairing.is_bye and goes_on)]
     boards = [pairing.as_board().renumbered(number) for pairing in shown]
     keyed = {board_key(board): pairing for board, pairing in zip(boards, shown, strict=True)}
     extras = Extras(

@@ -10,26 +10,31 @@ from bot.errors import Refusal
 from bot.ladder.facts import Moment
 from bot.pairing.boards import MOST_GAMES, Board, bye, duel
 from bot.services.challenge_status import last_day, set_status
-from bot.services.core.context import Context
+from bot.services.core.context import Context, LadderChoice
 from bot.services.events import boards
-from bot.services.events.loading import load, load_roster
+from bot.services.events.loading import load, load_changed, load_roster
 from bot.services.events.state import State
 from bot.storage import challenges, events, matches, pairings
 from bot.storage.challenges import Challenge, Status
-from bot.storage.ladders import Ladder
 from bot.storage.pairings import Pairing
 from bot.words import listed
 
 TIME_APART = 7 * DAY  # After a game, before either of its players may challenge the other.
 
 
-def shared_by(ctx: Context, ladder: Ladder, players: Collection[int | None]) -> list[State]:
-    """Returns the ladder's challenge ladders that have started, and in which all these players have a place."""
-    started = (
-        event for event in events.running(ctx.db, ctx.server.id) if event.ladder_id == ladder.id and event.posted
+def shared_by(ctx: Context, choice: LadderChoice, players: Collection[int | None]) -> list[State]:
+    """Returns the challenge ladders that have started, and in which all these players have a place.
+
+    They are those of the chosen ladder. If none is chosen, any in this channel count too.
+    """
+    ladder_id, here = ctx.ladder(choice).id, set() if choice else {ctx.caller.channel_id} - {None}
+    rosters = (
+        load_roster(ctx, event.id)
+        for event in events.running(ctx.db, ctx.server.id)
+        if event.posted and event.rules.has_challenges and (event.ladder_id == ladder_id or event.channel_id in here)
     )
-    rosters = (load_roster(ctx, event.id) for event in started if event.rules.has_challenges)
-    return [load(ctx, roster.event.id) for roster in rosters if all(map(roster.playing_as, players))]
+    shared = (roster for roster in rosters if all(map(roster.playing_as, players)) and not roster.ladder.archived)
+    return [load(ctx, roster.event.id) for roster in shared]
 
 
 def _busy(ctx: Context, state: State) -> set[int]:
@@ -49,7 +54,7 @@ def _why_not_again(ctx: Context, state: State, theirs: Sequence[Pairing], *, mus
     if any(pairing.is_unplayed for pairing in theirs):
         return f"The last challenge of {state.versus(theirs[-1].sides)} waits for an organiser."
     last = next((pairing.match_id for pairing in reversed(theirs) if pairing.game), None)
-    if must_wait and last and (until := matches.by_id(ctx.db, last).played_at + TIME_APART) > ctx.now:
+    if must_wait and last and (until := matches.by_id(ctx.db, last).reported_at + TIME_APART) > ctx.now:
         return f"{state.versus(theirs[-1].sides)} can be played again from {ctx.time_label(Moment(until))}."
     return None
 
@@ -80,11 +85,15 @@ def objection(ctx: Context, state: State, challenger: int, opponent: int) -> str
     return f"{state.name(opponent)} is out of your reach in {state.event.name}. {reachable}"
 
 
+def _next_turn(state: State) -> int:
+    return 1 + max((pairing.node or 0 for pairing in state.pairings), default=0)
+
+
 def _add_board(ctx: Context, state: State, board: Board) -> Pairing:
-    """Stores a board in a round of its own, after all the others."""
+    """Stores a board in a round of its own, which is after all the others and no earlier than `board.round`."""
     if len(state.pairings) >= MOST_GAMES:
         raise Refusal(f"{state.event.name} holds at most {MOST_GAMES} challenges. End it, and start another.")
-    number = 1 + max((pairing.round for pairing in state.pairings), default=0)
+    number = max([board.round, *(pairing.round + 1 for pairing in state.pairings[-1:])])
     added = boards.add(ctx, state.event, [board._replace(round=number)])
     boards.post_up_to(ctx, state.event, added)
     return added[0]
@@ -93,7 +102,7 @@ def _add_board(ctx: Context, state: State, board: Board) -> Pairing:
 def issue(ctx: Context, state: State, challenger: int, opponent: int, *, is_agreed: bool = False) -> Challenge:
     """Stores a challenge and its pairing. One to a guest, who cannot answer, counts as accepted."""
     pairing, (me,), (other,) = (
-        _add_board(ctx, state, duel(0, challenger, opponent)),
+        _add_board(ctx, state, duel(1, challenger, opponent)),
         *map(state.ids, (challenger, opponent)),
     )
     channel_id = ctx.caller.channel_id
@@ -106,40 +115,64 @@ def issue(ctx: Context, state: State, challenger: int, opponent: int, *, is_agre
 
 def start_last(ctx: Context, state: State, entrant: int) -> None:
     """Sends a leaver who comes back to the bottom, so that nobody can keep a place by leaving."""
-    _add_board(ctx, state, bye(0, entrant, "zero-bye"))
+    _add_board(ctx, state, bye(state.event.posted + 1, entrant, "zero-bye", _next_turn(state)))
 
 
-def _follow_open_pairing(ctx: Context, state: State, challenge: Challenge, pairing: Pairing) -> bool:
-    """Reopens or closes the challenge of a pairing that has no result. Returns whether that changed the pairing."""
-    may_be_played = state.event.status == "running" and all(state.entrants[e].is_present for e in pairing.entrants)
-    if challenge.status == "played":  # Its result has been taken back.
-        if may_be_played and ctx.now < last_day(challenge) and _busy(ctx, state).isdisjoint(pairing.entrants):
+def _may_be_played(state: State, entrants: Collection[int | None]) -> bool:
+    return state.event.status == "running" and bool(state.event.posted) and set(state.present).issuperset(entrants)
+
+
+def _follow_lost_pairing(ctx: Context, state: State, challenge: Challenge) -> None:
+    """Calls off a challenge whose pairing has gone, unless undoing a merge has just revived it."""
+    challenger, opponent = both = [state.playing_as(player) or 0 for player in challenge.players]
+    if challenge.is_live and _may_be_played(state, both) and _busy(ctx, state).isdisjoint(both):
+        challenges.set_pairing(ctx.db, challenge.id, _add_board(ctx, state, duel(1, challenger, opponent)).id)
+    else:
+        set_status(ctx, challenge, "withdrawn")
+
+
+def _follow_open_pairing(ctx: Context, state: State, challenge: Challenge, pairing: Pairing) -> None:
+    """Keeps, reopens or closes the challenge of a pairing that has no result."""
+    if _may_be_played(state, pairing.entrants) and challenge.status != "withdrawn":
+        if challenge.status != "played":
+            return
+        if ctx.now < last_day(challenge) and _busy(ctx, state).isdisjoint(pairing.entrants):
             set_status(ctx, challenge, "accepted" if challenge.was_accepted else "open")
-            return False
-    elif may_be_played and challenge.status != "withdrawn":
-        return False
+            return
+        if pairing.node is None:  # Its report never counted, and cancelling one must be no way round a forfeit.
+            set_status(ctx, challenge, "expired")
+            return
     if pairing.match_id:  # The pairing stays, so that restoring its match moves the positions again.
         pairings.save(ctx.db, pairing._replace(verdict="double-forfeit"))
     else:
         pairings.delete(ctx.db, [pairing])
     set_status(ctx, challenge, "withdrawn")
-    return True
+
+
+def _follow_result(ctx: Context, state: State, challenge: Challenge, pairing: Pairing) -> None:
+    """Closes the challenge of a pairing that has a result, and gives a new result its turn. A correction keeps that."""
+    if pairing.ending and (pairing.node is None or (pairing.verdict and challenge.is_undecided)):
+        pairings.save(ctx.db, pairing._replace(node=_next_turn(state)))
+    if challenge.awaits_organiser and not pairing.ending:
+        return  # The report may yet be cancelled.
+    status: Status = "withdrawn" if pairing.verdict == "double-forfeit" else "played"
+    match_id = pairing.match_id if pairing.game else None
+    if (status, match_id) != (challenge.status, challenge.match_id):
+        set_status(ctx, challenge, status, match_id)
 
 
 def follow(ctx: Context, state: State, touched: Iterable[Pairing] | None) -> State:
     """Brings the challenges in line with the event, and returns it as it then is. None for `touched` means any."""
     by_id, named = {pairing.id: pairing for pairing in state.pairings}, {pairing.id for pairing in touched or ()}
-    changed = by_id if touched is None else named.union(pairing.id for pairing in state.unplayed)
-    has_changed = False
+    changed = by_id if touched is None else named.union(pairing.id for pairing in state.undecided)
     for challenge in challenges.of_event(ctx.db, ctx.server.id, state.event.id, changed):
-        pairing = by_id.get(challenge.pairing_id or 0)
+        written, pairing = ctx.db.total_changes, by_id.get(challenge.pairing_id or 0)
         if pairing is None:
-            set_status(ctx, challenge, "withdrawn")
-        elif pairing.is_unplayed:
-            has_changed |= _follow_open_pairing(ctx, state, challenge, pairing)
+            _follow_lost_pairing(ctx, state, challenge)
         else:
-            status: Status = "withdrawn" if pairing.verdict == "double-forfeit" else "played"
-            match_id = pairing.match_id if pairing.game else None
-            if pairing.id in named or (status, match_id) != (challenge.status, challenge.match_id):
-                set_status(ctx, challenge, status, match_id)
-    return load(ctx, state.event.id) if has_changed else state
+            (_follow_open_pairing if pairing.is_unplayed else _follow_result)(ctx, state, challenge, pairing)
+        if ctx.db.total_changes > written:
+            state = load_changed(ctx, state.event.id, [pairing]) if pairing else load(ctx, state.event.id)
+        if challenge.pairing_id in named:
+            ctx.touch("challenge", challenge.id)
+    return state

@@ -147,6 +147,7 @@ def open_pairings(ctx: Context, ladder: Ladder, sides: Sequence[Collection[int]]
         if event.ladder_id == ladder.id and event.posted:
             roster = load_roster(ctx, event.id)
             theirs = pairings.posted_for(ctx.db, event, roster.entrants_of(min(sides[0])))
+            theirs.sort(key=attrgetter("is_postponed"))
             if pairing := next((p for p in theirs if p.is_unplayed and _is_between(roster, p, sides)), None):
                 found.append((roster, pairing))
     return found

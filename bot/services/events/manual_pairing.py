@@ -75,7 +75,7 @@ def _round_for(state: State, both: Sequence[int]) -> int:
     """Returns the round in which two entrants are to meet: the newest if both are still free for it, else the next."""
     newest = state.event.posted
     is_open = any(not (pairing.ending or pairing.is_postponed) for pairing in state.of_round(newest))
-    has_finished = any(pairing.game for pairing in _theirs(state, newest, both))
+    has_finished = any(pairing.game or pairing.is_postponed for pairing in _theirs(state, newest, both))
     earlier = (pairing for pairing in state.unplayed if pairing.round < newest and not pairing.is_postponed)
     is_elsewhere = any(not set(both).isdisjoint(pairing.entrants) for pairing in earlier)
     return newest if is_open and not (has_finished or is_elsewhere) else newest + 1
@@ -159,6 +159,8 @@ class GiveBye(OnEvent):
     def make(self, ctx: Context) -> ChangeResult:
         state = (load if self.round else load_running)(ctx, self.event)
         event, entrant = state.event, entrant_named(ctx, state, self.player)
+        if self.undo and state.format.has_challenges:
+            return self._give_place_back(ctx, state, entrant)
         if not state.format.allows_byes:
             *others, final = (other.noun for other in registry.FORMATS.values() if other.allows_byes)
             raise Refusal(
@@ -184,6 +186,16 @@ class GiveBye(OnEvent):
             )
         updates.refresh(ctx, event.id)
         return ChangeResult(done, needs_preview=number <= event.posted, is_public=False, notes=[("And so", knock_on)])
+
+    @staticmethod
+    def _give_place_back(ctx: Context, state: State, entrant: int) -> ChangeResult:
+        """Takes back the bye that sent a challenge ladder's leaver to the bottom when they joined again."""
+        newest = [pairing for pairing in state.posted if pairing.entrants == (entrant,)][-1:]
+        if not newest:
+            raise Refusal(f"{state.name(entrant)} has lost no place in {state.event.name} by leaving.")
+        pairings.delete(ctx.db, newest)
+        updates.refresh(ctx, state.event.id, newest)
+        return ChangeResult(log_entry(LogKind.GIVE_PLACE_BACK, event=state.event.name, entrants=[state.ids(entrant)]))
 
     def _verdict(self, state: State) -> Ending:
         win, draw = state.event.points.win, state.event.points.draw

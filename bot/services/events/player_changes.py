@@ -7,27 +7,44 @@ from bot.services.events import leavers, updates
 from bot.services.events.loading import load
 from bot.services.events.state import State
 from bot.storage import events, pairings
+from bot.storage.pairings import Pairing
 
 RECENT_EVENTS = 5  # Besides those that are running, these are redrawn when a name changes.
 
 
+def _rounds_held(state: State, entrant: int) -> set[int]:
+    """Returns the rounds in which an entrant has a game, or was there as the odd one out."""
+    return {p.round for p in state.pairings if entrant in p.entrants and (not p.is_bye or p.verdict == "bye")}
+
+
+def _games(state: State, entrant: int) -> list[Pairing]:
+    return [pairing for pairing in state.pairings if entrant in pairing.entrants and not pairing.is_bye]
+
+
 def _can_be_joined(state: State, entrant: int, twin: int) -> bool:
     """Whether two entrants can become one: they are the same players, and no game of the first clashes in a round."""
-    own = {pairing.round for pairing in state.pairings if entrant in pairing.entrants and not pairing.is_bye}
-    clashes = any(pairing.round in own for pairing in state.pairings if twin in pairing.entrants)
+    clashes = not _rounds_held(state, twin).isdisjoint(game.round for game in _games(state, entrant))
     is_draw_fixed = state.format.is_drawn_whole and state.event.posted and not state.format.has_challenges
     return set(state.ids(entrant)) == set(state.ids(twin)) and not (clashes or is_draw_fixed)
 
 
 def _join(ctx: Context, state: State, entrant: int, twin: int) -> None:
-    """Gives the twin the entrant's pairings in the rounds in which it has none, and deletes the entrant."""
-    taken = {pairing.round for pairing in state.pairings if twin in pairing.entrants}
+    """Gives the twin the entrant's pairings in the rounds in which it has none, and deletes the entrant.
+
+    A game takes the place of a bye that the twin asked for. Where the table starts from seeds, the better holds.
+    """
+    played = {game.round for game in _games(state, entrant)}
+    own = [pairing for pairing in state.pairings if twin in pairing.entrants]
+    pairings.remove(ctx.db, [pairing for pairing in own if pairing.round in played])
+    taken = {pairing.round for pairing in own} - played
     for pairing in state.pairings:
         if entrant in pairing.entrants and pairing.round not in taken:
             pairings.save(ctx.db, pairing._replace(sides=substituted(pairing.sides, {entrant: twin})))
     gone, kept = state.entrants[entrant], state.entrants[twin]
     kept = kept._replace(checked_in=max(gone.checked_in, kept.checked_in), late_for=max(gone.late_for, kept.late_for))
-    events.save_entrants(ctx.db, [kept._replace(first_round=min(gone.first_round, kept.first_round))])
+    if state.format.lists_leavers:
+        kept = kept._replace(seed=min(gone.seed, kept.seed), first_round=min(gone.first_round, kept.first_round))
+    events.save_entrants(ctx.db, [kept])
     events.remove_entrant(ctx.db, state.event.id, entrant)
 
 

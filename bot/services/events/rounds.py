@@ -14,7 +14,7 @@ from bot.services.events.finding import EventChoice, find
 from bot.services.events.loading import load, load_running
 from bot.services.events.roster import Roster
 from bot.services.events.state import State
-from bot.services.events.wording import byes_by_name
+from bot.services.events.wording import byes_by_name, called_off_challenges
 from bot.storage import events, pairings
 from bot.storage.pairings import Pairing
 from bot.words import capitalised, counted, listed
@@ -42,7 +42,10 @@ def _previewed(state: State, shown: Sequence[Pairing]) -> list[Section]:
     has_rounds = len({pairing.round for pairing in shown}) > 1
     word = "Round" if has_rounds else state.style.board.capitalize()
     games = [f"{word} {p.round if has_rounds else p.board}: {state.versus(p.sides)}" for p in shown if not p.is_bye]
-    byes = [(capitalised(name), [", ".join(_shortened(who))]) for name, who in byes_by_name(state, shown).items()]
+    byes = [
+        (capitalised(name), [", ".join(_shortened(who))])
+        for name, who in byes_by_name(state, shown, state.name).items()
+    ]
     return [(counted(len(games), "game"), _shortened(games)), *byes]
 
 
@@ -86,6 +89,11 @@ class PostRound(OnEvent):
             notes.append(self._post_with_earlier_games(ctx, state, new))
         else:
             boards.add(ctx, event, new)
+        if event.check_in and not state.format.is_drawn_whole:
+            by_hand = [
+                entrant for pairing in state.of_round(number) if not pairing.is_bye for entrant in pairing.entrants
+            ]
+            attendance.keep_checked_in(ctx, load(ctx, event.id), by_hand)
         posted = max([number, *(board.round for board in new)])
         channel_id = event.channel_id or ctx.caller.channel_id
         events.save(ctx.db, event._replace(posted=posted, posted_at=ctx.now, channel_id=channel_id))
@@ -210,7 +218,7 @@ class UndoRound(OnEvent):
         advice = [state.labels(kept), "They come back with /event next, which pairs the others afresh."]
         kind = LogKind.UNDO_DRAW if state.format.is_drawn_whole else LogKind.UNDO_ROUND
         done = log_entry(kind, event=event.name, round=first, pairings=[pairing.id for pairing in taken[:1]])
-        return ChangeResult(done, notes=[("Results that stay", advice if kept else [])])
+        return ChangeResult(done, notes=[("Results that stay", advice if kept else []), called_off_challenges(state)])
 
     @staticmethod
     def _reopen(ctx: Context, state: State, newest: list[Pairing]) -> ChangeResult:

@@ -10,7 +10,7 @@ from bot.pairing.series import MOST_EVENTS
 from bot.services.core.changes import Change, ChangeResult, Section
 from bot.services.core.context import Context
 from bot.services.core.log_entries import LogKind, log_entry
-from bot.services.events import options, series, updates
+from bot.services.events import attendance, options, series, updates
 from bot.services.events.finding import find
 from bot.services.events.loading import load_running
 from bot.services.events.rounds import OnEvent
@@ -53,6 +53,9 @@ class ChangeEvent(OnEvent):
         if not changed:
             raise Refusal(f"That is how {old.name} stands already.")
         events.save(ctx.db, new)
+        if old.posted and new.check_in and not old.check_in:
+            playing = (entrant for pairing in state.of_round(old.posted) for entrant in pairing.entrants)
+            attendance.keep_checked_in(ctx, state, playing)
         series.move_event(ctx, new, into)
         stored_series.remove_unused(ctx.db)
         after, notes = updates.refresh(ctx, old.id, []), []
@@ -134,8 +137,7 @@ class ChangeSeries(Change):
             ("A new series", [f"No series is called {new.name} yet."] if is_new else []),
             ("Its top afterwards", top),
         ]
-        if self.add:  # Removing the last event keeps the series, so that `add` can undo that.
-            stored_series.remove_unused(ctx.db)
+        stored_series.remove_unused(ctx.db)
         return ChangeResult(log_entry(LogKind.CHANGE_SERIES, series=new.name, settings=changed), notes=notes)
 
 

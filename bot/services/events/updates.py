@@ -136,6 +136,8 @@ def link(ctx: Context, roster: Roster, pairing: Pairing, match: Match) -> Pairin
                 "Play a decider, and enter that."
             )
         batch_id = pairing.batch_id if pairing.match_id == match.id else None
+        if roster.format.has_challenges and pairing.match_id != match.id:  # Another game takes a new turn.
+            pairing = pairing._replace(node=None)
         pairing = pairing._replace(match_id=match.id, match_sides=order, verdict=None, batch_id=batch_id)
     pairings.save(ctx.db, pairing)
     return pairing

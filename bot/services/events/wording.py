@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from bot.pairing.boards import TIEBREAK_NAMES, TieBreak
 from bot.pairing.honours import Honours
+from bot.services.core.changes import Section
 from bot.services.events.state import State
 from bot.storage.pairings import Pairing
 from bot.storage.tags import Tag
@@ -17,13 +18,20 @@ def tiebreak_name(state: State, name: TieBreak) -> str:
     return f"{TIEBREAK_NAMES[name]} in {state.margins.unit}" if name == "score_difference" else TIEBREAK_NAMES[name]
 
 
-def byes_by_name(state: State, shown: Iterable[Pairing]) -> dict[str, list[str]]:
+def byes_by_name(state: State, shown: Iterable[Pairing], name: Callable[[int], str]) -> dict[str, list[str]]:
     """Returns the names of those who have a bye, under the format's word for each kind of bye."""
     found: dict[str, list[str]] = {}
     for pairing in shown:
         if pairing.is_bye:
-            found.setdefault(state.format.bye_names.get(pairing.verdict, "bye"), []).append(state.versus(pairing.sides))
+            found.setdefault(state.format.bye_names.get(pairing.verdict, "bye"), []).append(name(*pairing.entrants))
     return found
+
+
+def called_off_challenges(state: State) -> Section:
+    """Names a challenge ladder's open challenges, for the preview of a change that calls them off."""
+    return "Challenges that are called off", [
+        state.labels(state.unplayed)
+    ] if state.format.has_challenges and state.unplayed else []
 
 
 def tag_lines(state: State, known: Iterable[Tag], name: Callable[[int], str]) -> list[tuple[str, str]]:

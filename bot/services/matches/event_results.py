@@ -58,8 +58,9 @@ def _are_opponents(pairing: Pairing, one: int, other: int) -> bool:
 
 
 def _likeliest(theirs: list[Pairing]) -> Pairing:
-    """Returns the first of two entrants' boards that has no confirmed result, or else their last."""
-    return next((pairing for pairing in theirs if not pairing.ending), theirs[-1])
+    """Returns the first of two entrants' boards that has no confirmed result, a postponed one last; or their last."""
+    undecided = (pairing for pairing in theirs if not pairing.ending)
+    return min(undecided, key=lambda pairing: pairing.is_postponed, default=theirs[-1])
 
 
 def _match_of(ctx: Context, pairing: Pairing) -> Match | None:
@@ -165,7 +166,7 @@ def enter(ctx: Context, change: SetResult) -> Entered:
     roster = load_roster(ctx, change.event)
     theirs, first = change.boards(ctx, roster)
     pairing, entered = _likeliest(theirs), [pairing for pairing in theirs if pairing.has_result]
-    unplayed = next((pairing for pairing in theirs if pairing.is_unplayed), None)
+    unplayed = min((p for p in theirs if p.is_unplayed), key=lambda pairing: pairing.is_postponed, default=None)
     if entered and unplayed and not all(_repeats(change, earlier, first) for earlier in entered):
         return CorrectionOrNext(roster, entered[-MOST_TO_CORRECT:], unplayed, proposals.hold(ctx, change))
     if pairing.game or change.result not in SCORES:

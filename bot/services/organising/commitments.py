@@ -179,6 +179,21 @@ def _give_back_pairings(ctx: Context, state: State, entry: _Entry, entrant: int)
             pairings.add(ctx.db, state.event, [new])
 
 
+def _take_later_games(ctx: Context, state: State, entrant: int, both: list[Player]) -> None:
+    """Gives a separated entrant the games and challenges since the merge that were entered under their record."""
+    own, holders = set(state.ids(entrant)), {state.entrant_of(player.id) or entrant for player in both} - {entrant}
+    theirs = [pairing for pairing in state.pairings if holders.intersection(pairing.entrants)]
+    made = challenges.of_event(ctx.db, ctx.server.id, state.event.id, [pairing.id for pairing in theirs])
+    named = {challenge.pairing_id: challenge.players for challenge in made}
+    busy = {pairing.round for pairing in state.pairings if entrant in pairing.entrants}
+    for pairing in (pairing for pairing in theirs if pairing.round not in busy):
+        playing = (
+            matches.by_id(ctx.db, pairing.match_id).lineup.players if pairing.match_id else named.get(pairing.id, ())
+        )
+        if own.issubset(playing):
+            pairings.save(ctx.db, pairing._replace(sides=substituted(pairing.sides, dict.fromkeys(holders, entrant))))
+
+
 def _rejoin(ctx: Context, entry: _Entry, both: list[Player]) -> list[str]:
     state = load(ctx, entry.event_id)
     team = [people.by_id(ctx, player) for player in entry.players]
@@ -203,9 +218,34 @@ def _rejoin(ctx: Context, entry: _Entry, both: list[Player]) -> list[str]:
     else:
         return [f"{event.name} has gone on without {who}, who is not put back."]
     _give_back_pairings(ctx, state, entry, entrant)
+    if state.format.lists_leavers and not entry.is_by_suspension:
+        _take_later_games(ctx, load(ctx, event.id), entrant, both)
     if entry.is_by_suspension:
         return [f"{who} is in {event.name} again."]
     return [f"{both[0].name} and {both[1].name} each have their own place in {event.name} again."]
+
+
+def _kept_entries(ctx: Context, undone: list[_Commitment]) -> list[_Entry]:
+    """Returns the entries of the entrants that the merge kept, when it made one of two in an event that still runs."""
+    running = {event.id for event in events.running(ctx.db, ctx.server.id)}
+    entries = (e for e in undone if isinstance(e, _Entry) and e.event_id in running and not e.is_by_suspension)
+    stored = {(entrant.id, entrant.players) for event in running for entrant in events.entrants(ctx.db, event)}
+    return [entry for entry in entries if (entry.entrant, entry.players) in stored]
+
+
+def _give_back_seed(ctx: Context, entry: _Entry) -> None:
+    state = load(ctx, entry.event_id)
+    if state.format.lists_leavers and bool(entry.posted) == bool(state.event.posted):
+        own = state.entrants[entry.entrant]._replace(seed=entry.seed, first_round=entry.first_round)
+        events.save_entrants(ctx.db, [own])
+
+
+def _give_back_byes(ctx: Context, entry: _Entry, undone: list[_Commitment]) -> None:
+    """Gives a kept entrant back the byes that gave way to the other's games."""
+    others = (other for other in undone if isinstance(other, _Entry) and other.event_id == entry.event_id)
+    played = {pairing.round for other in others for pairing in other.pairings if len(pairing.sides) > 1}
+    byes = [pairing for pairing in entry.pairings if len(pairing.sides) == 1 and pairing.round in played]
+    _give_back_pairings(ctx, load(ctx, entry.event_id), entry.model_copy(update={"pairings": byes}), entry.entrant)
 
 
 def _players_of(ctx: Context, commitment: _Commitment) -> set[int]:
@@ -226,6 +266,10 @@ def restore(ctx: Context, separated: int, kept: int, *, was_suspended: bool) -> 
     records = [record.id for player in both for record in players.family(ctx.db, player.id)]
     left: defaultdict[int, list[_Commitment]] = defaultdict(list)
     noted = [(record, each) for record in records for each in _noted(ctx, record)]
+    own = _noted(ctx, separated)
+    kept_entries = _kept_entries(ctx, own)
+    for entry in kept_entries:
+        _give_back_seed(ctx, entry)
     for record, commitment in noted:
         if record != separated and not (was_suspended and commitment.is_by_suspension):
             left[record].append(commitment)
@@ -239,6 +283,8 @@ def restore(ctx: Context, separated: int, kept: int, *, was_suspended: bool) -> 
             _revive(ctx, commitment)
         else:
             lines += _rejoin(ctx, commitment, both)
+    for entry in kept_entries:
+        _give_back_byes(ctx, entry, own)
     for record in records:
         _save(ctx, record, left[record])
     return lines

@@ -11,9 +11,10 @@ from bot.services.core.context import Context, Person, Who
 from bot.services.core.log_entries import LogKind, log_entry
 from bot.services.core.proposals import OnLadder
 from bot.services.core.rerating import rerate
+from bot.services.events.loading import load_roster
 from bot.services.matches import lifecycle
 from bot.services.organising.merging import merge, separate, terms
-from bot.storage import players, rulings, trails
+from bot.storage import events, players, rulings, trails
 from bot.storage.players import Player
 from bot.words import listed
 
@@ -46,7 +47,7 @@ class AddPlayer(Change, OnLadder):
         if changes_side:
             players.set_visitor(ctx.db, record.counts_as, bool(self.visitor))
             plain_kind = LogKind.ADD_VISITOR if self.visitor else LogKind.END_VISIT
-            rated_kind = LogKind.ADD_RATED_VISITOR if self.visitor else rated_kind
+            rated_kind = LogKind.ADD_RATED_VISITOR if self.visitor else LogKind.END_VISIT_RATED
             lifecycle.touch_recent_messages(ctx)
         elif self.rating is None and isinstance(self.who, str) and not is_new_guest:
             raise Refusal(f"{record.name} is a player here already. For someone else, add a surname or an initial.")
@@ -180,6 +181,8 @@ class Retire(Change):
         if not self.undo and player.retired_at is not None:
             raise Refusal(f"{player.name} is retired already. Check the name.")
         players.set_retired(ctx.db, player.id, None if self.undo else ctx.now)
-        return ChangeResult(
-            log_entry(LogKind.BRING_BACK if self.undo else LogKind.RETIRE, player=player.id), needs_preview=False
-        )
+        running = [] if self.undo else events.running(ctx.db, ctx.server.id)
+        still_in = [event.name for event in running if load_roster(ctx, event.id).playing_as(player.id)]
+        news = [("Still entered", [f"{listed(still_in)}. /event remove takes them out."] if still_in else [])]
+        done = log_entry(LogKind.BRING_BACK if self.undo else LogKind.RETIRE, player=player.id)
+        return ChangeResult(done, needs_preview=False, news=news)

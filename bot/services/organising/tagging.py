@@ -7,7 +7,8 @@ from bot.services.core.changes import Change, ChangeResult
 from bot.services.core.context import Context, Who
 from bot.services.core.log_entries import LogKind, log_entry
 from bot.services.core.tags import find, lookup
-from bot.storage import events, tags
+from bot.services.posts import PODIUM_IS_NEWS_FOR
+from bot.storage import messages, tags
 from bot.storage.tags import Tag
 
 MOST_TAGS = 25  # As many as Discord suggests.
@@ -37,9 +38,8 @@ class TagPlayers(Change):
             )
         (tags.take if self.undo else tags.give)(ctx.db, tag.id, changed)
         tags.remove_unused(ctx.db)
-        # A tag may have been forgotten until the prizes were given out.
-        ended = (event for event in events.of_server(ctx.db, ctx.server.id) if event.status == "ended")
-        if not self.undo and (newest := next(ended, None)):
-            ctx.touch("podium", newest.id)
+        # A tag may be put right after the prizes are given out. Next season's tags must leave older podiums alone.
+        for event_id in messages.podiums_since(ctx.db, ctx.server.id, ctx.now - PODIUM_IS_NEWS_FOR).values():
+            ctx.touch("podium", event_id)
         done = log_entry(LogKind.UNTAG if self.undo else LogKind.TAG, entrants=[[p] for p in changed], tag=tag.name)
         return ChangeResult(done, needs_preview=False, is_public=False)

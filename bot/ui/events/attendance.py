@@ -41,19 +41,24 @@ def arrived(answer: Answered) -> Reply:
     if number > state.event.posted:
         if attendance.statuses(state).get(entrant) != "here":
             return notice(f"An organiser has sat you out of {_occasion(state, number)}. Ask them, if you can play.")
-        return notice(f"✅ {joined} here for {_occasion(state, number)}.", GREEN)
+        until = " That holds for tonight; for another day, press it again then." if answer.lapses else ""
+        return notice(f"✅ {joined} here for {_occasion(state, number)}.{until}", GREEN)
     if game := next((p for p in state.of_round(number) if entrant in p.entrants and not p.is_bye), None):
-        return notice(f"✅ You have a late game in round {number}: {board_line(state, game)}", GREEN)
+        return notice(f"✅ You play in round {number}: {board_line(state, game)}", GREEN)
     how = "The next latecomer is yours."
-    if attendance.free_for_late_games(state):
-        how = "Tell an organiser, who can press **Late games** to pair you with the odd one out."
+    if attendance.may_have_late_games(state):
+        how = "Tell an organiser, who can press **Late games** to find you an opponent."
     return notice(f"{joined} waiting for a game in {_occasion(state, number)}, which has begun. {how}")
 
 
 def stays_away(answer: Answered) -> Reply:
     state = answer.state
     text = f"You will not be paired in {_occasion(state, answer.round)}. **I'm here** takes that back."
-    if state.format.has_challenges:
+    if answer.round <= state.event.posted:
+        text = f"You are no longer waiting for a game in {_occasion(state, answer.round)}."
+    elif any(p.verdict != state.format.absence for p in state.of_round(answer.round) if answer.entrant in p.entrants):
+        text = f"An organiser has sat you out of {_occasion(state, answer.round)} already."
+    elif state.format.has_challenges:
         text = f"You are paused in {bold(state.event.name)}, and keep your place. Press **I'm back** to play again."
     if any(answer.entrant in pairing.entrants for pairing in state.unplayed):
         text += " The game that you have open stays open."
@@ -78,13 +83,14 @@ def _menus(view: Picker, status: Status) -> list[Row]:
 def picker(view: Picker, status: Status, news: str = "") -> Reply:
     state, event_id, number = view.state, view.state.event.id, view.round
     show, is_late = partial(actions.OpenPicker, event_id), number <= state.event.posted
+    status = "here" if is_late else status
     question = "Who has come late" if is_late else _QUESTIONS[status]
     lines = [*filter(None, [news]), f"{question} for {_occasion(state, number)}?"]
     going_on = [Button("Walk-ins", actions.AskForEntrants(event_id, number))]
     if is_late:
         waiting = [short(state, entrant) for entrant in attendance.waiting(state)]
         lines += [f"Waiting for a game: {escape(listed(waiting))}"] if waiting else []
-        if attendance.free_for_late_games(state):
+        if attendance.may_have_late_games(state):
             going_on.insert(0, Button("Late games", actions.PairLatecomers(event_id), ButtonStyle.success))
         lists = [Button(f"List for round {number + 1}", show(number + 1))] if number < state.event.last_round else []
     else:

@@ -50,7 +50,8 @@ def my_game(view: MyGames, chosen: int | None = None) -> Reply:
     games = [pairing for pairing in view.pairings if pairing.is_unplayed and roster.event.status == "running"]
     if not games:
         return _nothing_to_report(view)
-    games.sort(key=lambda pairing: pairing.is_postponed)
+    # On a challenge ladder, any but the newest was declined or has run out.
+    games = games[::-1] if roster.format.has_challenges else sorted(games, key=lambda pairing: pairing.is_postponed)
     game = next((pairing for pairing in games if pairing.id == chosen), games[0])
     where = (
         "Your challenge"
@@ -70,7 +71,8 @@ def my_game(view: MyGames, chosen: int | None = None) -> Reply:
     buttons = result_buttons(roster.offers_draws, partial(actions.ReportPairing, game.id))
     rows: list[Sequence[Button | Menu]] = [[*buttons, Button("With a score", actions.AskPairingScore(game.id))]]
     if len(games) > 1:
-        options = [(f"Round {p.round}: {_against(view, p)}", p.id) for p in games if p != game][: 3 * MOST_OPTIONS]
+        word = roster.format.round_word.capitalize()
+        options = [(f"{word} {p.round}: {_against(view, p)}", p.id) for p in games if p != game][: 3 * MOST_OPTIONS]
         for start in range(0, len(options), MOST_OPTIONS):
             action = actions.ChooseGame(roster.event.id, start)
             rows.append([Menu("Another of your games", action, options[start : start + MOST_OPTIONS])])

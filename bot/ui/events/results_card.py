@@ -57,5 +57,5 @@ def results_page(view: ResultsPage, news: str = "Tap each game's result.") -> Re
     footer = footer_of(f"{counted(left, 'game')} to go" if left else None, legend(state, view.games))
     embed = card("Enter results", lines, footer=footer)
     return Reply(
-        embed, [*(_row(state, game) for game in view.games), (last_row + onward)[-MOST_IN_A_ROW:]], private=True
+        embed, [*(_row(state, game) for game in view.games), (last_row + onward)[:MOST_IN_A_ROW]], private=True
     )

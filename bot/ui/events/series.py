@@ -27,7 +27,9 @@ def table(shown: SeriesPage) -> Reply:
         figures = f"{line.rank:>2} {plain(line.points):>{width + 1}}".replace(" ", "\u00a0")
         played = counted(len(line.counted) + len(line.dropped), "event")
         lines.append(f"`{figures}` {escape(shortened(view.names[line.player], LONGEST_NAME))} · {played}")
-    if not shown.lines:
+    if not shown.lines and view.tag:
+        lines.append("Nobody with that tag has a result.")
+    elif not shown.lines:
         lines.append("Nobody has a result yet. An event counts once it has ended.")
     if view.running:
         lines.append(f"*Still running: {escape(listed([event.name for event in view.running], 3))}*")

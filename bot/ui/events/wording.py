@@ -1,5 +1,7 @@
 """Lines about an event that several replies share."""
 
+from functools import partial
+
 from bot.figures import plain
 from bot.pairing.boards import WRITTEN, Board
 from bot.render.document import half_points
@@ -65,7 +67,8 @@ def board_lines(state: State, shown: list[Pairing]) -> list[str]:
     bracket = state.format.bracket(state.snapshot) if state.format.layout == "bracket" else None
     lines = [board_line(state, p, bracket.stage(p.node or 0) if bracket else "") for p in shown if not p.is_bye]
     if state.format.bye_names:  # A Keizer can have dozens of absences.
-        return lines + [f"{capitalised(k)}: {escape(listed(who, 12))}" for k, who in byes_by_name(state, shown).items()]
+        named = byes_by_name(state, shown, partial(short, state))
+        return lines + [f"{capitalised(kind)}: {escape(listed(who))}" for kind, who in named.items()]
     byes = [pairing for pairing in shown if pairing.is_bye]
     lines += [board_line(state, pairing) for pairing in byes[:8]]
     return [*lines, f"And {len(byes) - 8} more byes."] if len(byes) > 8 else lines

@@ -94,13 +94,16 @@ def _event_question(question: MaybeEventGame) -> Reply:
 
 def _board_question(question: CorrectionOrNext) -> Reply:
     roster, to_play, lines, buttons = question.roster, question.unplayed.round, [bold(question.roster.event.name)], []
+    word = roster.format.round_word
     for entered in question.entered:
-        lines.append(f"Round {entered.round} has a result: {board_line(roster, entered).partition(' ')[2]}")
-        buttons.append(
-            Button(f"Correct round {entered.round}", actions.ChooseRound(question.proposal_id, entered.round))
+        lines.append(
+            f"{word.capitalize()} {entered.round} has a result: {board_line(roster, entered).partition(' ')[2]}"
         )
-    lines.append(f"Their game of round {to_play} has none.")
-    buttons.append(Button(f"Next game: round {to_play}", actions.ChooseRound(question.proposal_id, to_play)))
+        buttons.append(
+            Button(f"Correct {word} {entered.round}", actions.ChooseRound(question.proposal_id, entered.round))
+        )
+    lines.append(f"Their game of {word} {to_play} has none.")
+    buttons.append(Button(f"Next game: {word} {to_play}", actions.ChooseRound(question.proposal_id, to_play)))
     return Reply(card("A correction, or the next game?", lines, colour=AMBER), [buttons], private=True)
 
 
