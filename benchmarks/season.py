@@ -15,7 +15,7 @@ from bot.services.core import changes
 from bot.services.core.context import Caller, Context
 from bot.services.core.runner import Runner
 from bot.services.events import boards, rounds
-from bot.services.events.checking_in import MarkHere
+from bot.services.events.attendance_commands import MarkHere
 from bot.services.events.creating import CreateEvent
 from bot.services.events.ending import EndEvent
 from bot.services.events.entering import AddEntrants

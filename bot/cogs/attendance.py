@@ -7,9 +7,10 @@ from bot.cogs.options import read_members
 from bot.cogs.previews import propose
 from bot.errors import Refusal, Unavailable
 from bot.services.core import changes
-from bot.services.events import checking_in
-from bot.services.events.checking_in import PairLatecomers, Tick
+from bot.services.events import attendance_picker, checking_in
+from bot.services.events.attendance_picker import Tick
 from bot.services.events.joining import Joined, Partners, PartnersWanted
+from bot.services.events.late_games import PairLatecomers
 from bot.ui import actions
 from bot.ui.events import attendance, partners
 from bot.ui.text import escape
@@ -35,7 +36,7 @@ async def _tick(call: Call, event_id: int, change: Tick, page: int = 1) -> None:
         raise
     except Refusal as refusal:
         news = f"⚠️ {escape(str(refusal))}"
-    view = await call.read(checking_in.picker, event_id, change.round, page)
+    view = await call.read(attendance_picker.picker, event_id, change.round, page)
     await call.update(attendance.picker(view, change.status, news))
 
 
@@ -55,7 +56,7 @@ class Attendance(commands.Cog):
 
     @on_click(actions.OpenPicker)
     async def open_picker(self, call: Call, action: actions.OpenPicker) -> None:
-        view = await call.read(checking_in.picker, action.event_id, action.round, action.page)
+        view = await call.read(attendance_picker.picker, action.event_id, action.round, action.page)
         await (call.update if action.round else call.send)(attendance.picker(view, action.status))
 
     @on_click(actions.Tick)
@@ -68,7 +69,9 @@ class Attendance(commands.Cog):
 
     @on_click(actions.TickTheRest)
     async def tick_the_rest(self, call: Call, action: actions.TickTheRest) -> None:
-        await _tick(call, action.event_id, await call.read(checking_in.everyone_else, action.event_id, action.round))
+        await _tick(
+            call, action.event_id, await call.read(attendance_picker.everyone_else, action.event_id, action.round)
+        )
 
     @on_click(actions.PairLatecomers)
     async def pair_latecomers(self, call: Call, action: actions.PairLatecomers) -> None:

@@ -9,8 +9,8 @@ from bot.cogs.options import LadderName, Member, described, read_members
 from bot.cogs.pending import from_page, show_list
 from bot.cogs.previews import propose
 from bot.cogs.reports import announce
-from bot.services import challenges
-from bot.services.challenges import ChallengeView, Reach, SettleChallenge
+from bot.services import challenges, opponents
+from bot.services.challenges import ChallengeView, SettleChallenge
 from bot.services.core import people
 from bot.services.core.context import LadderChoice, Who
 from bot.services.matches import reporting
@@ -25,8 +25,8 @@ async def _issue(call: Call, opponent: Who, ladder: LadderChoice, event_id: int 
 
 
 async def _suggest(call: Call, ladder: LadderChoice) -> None:
-    found = await call.read(challenges.suggest, ladder)
-    await call.send(in_reach(found) if isinstance(found, Reach) else suggestions(found))
+    found = await call.read(opponents.suggest, ladder)
+    await call.send(in_reach(found) if isinstance(found, opponents.Reach) else suggestions(found))
 
 
 async def _answered(call: Call, view: ChallengeView, page: int) -> None:
@@ -63,7 +63,7 @@ class Challenges(commands.Cog):
 
     @on_click(actions.ShowReach)
     async def show_reach(self, call: Call, action: actions.ShowReach) -> None:
-        await call.send(in_reach(await call.read(challenges.reach, action.event_id)))
+        await call.send(in_reach(await call.read(opponents.reach, action.event_id)))
 
     @on_click(actions.ChallengeEntrant)
     async def challenge_entrant(self, call: Call, action: actions.ChallengeEntrant) -> None:

@@ -1,4 +1,4 @@
-"""/event, and the buttons on an event's messages."""
+"""/event."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -8,7 +8,7 @@ from discord import Interaction
 from discord.app_commands import Choice, Range, choices, command
 from discord.ext import commands
 
-from bot.cogs.call import Call, on_click
+from bot.cogs.call import Call
 from bot.cogs.options import (
     EntrantName,
     EventName,
@@ -18,7 +18,6 @@ from bot.cogs.options import (
     TagName,
     Text,
     described,
-    read_members,
     read_names,
     read_teams,
 )
@@ -28,8 +27,8 @@ from bot.errors import Refusal
 from bot.pairing.registry import FORMATS
 from bot.services.core import changes
 from bot.services.core.context import Context
-from bot.services.events import entering, joining, rounds, settings, views
-from bot.services.events.checking_in import MarkAway, MarkHere
+from bot.services.events import rounds, views
+from bot.services.events.attendance_commands import MarkAway, MarkHere
 from bot.services.events.creating import Created, CreateEvent, RepeatEvent
 from bot.services.events.ending import EndEvent
 from bot.services.events.entering import AddEntrants, RemoveEntrant
@@ -37,30 +36,27 @@ from bot.services.events.finding import EventChoice
 from bot.services.events.loading import load
 from bot.services.events.manual_pairing import GiveBye, Pair
 from bot.services.events.round_pairing import Impasse
-from bot.services.events.state import State
 from bot.services.matches import event_results
 from bot.services.matches.event_results import EventResult, SetResult
-from bot.ui import actions
 from bot.ui.cards import notice
-from bot.ui.events import partners, private, tables
-from bot.ui.events.options import options_form
+from bot.ui.events import private, tables
 from bot.ui.responding import explained
-from bot.ui.text import bold, escape
+from bot.ui.text import escape
 from bot.upkeep.messages import EVENT
 
 _ENTRANT = "An entrant, or one of their team"
 
 
 @asynccontextmanager
-async def _with_ways_out(call: Call) -> AsyncIterator[None]:
+async def with_ways_out(call: Call) -> AsyncIterator[None]:
     try:
         yield
     except Impasse as impasse:
         await call.send(replace(explained(impasse), rows=[private.ways_out(impasse)]))
 
 
-async def _next(call: Call, event: EventChoice, *, rematches: bool = False, copied: str | None = None) -> None:
-    async with _with_ways_out(call):
+async def pair_next(call: Call, event: EventChoice, *, rematches: bool = False, copied: str | None = None) -> None:
+    async with with_ways_out(call):
         with call.heavy():
             change = await call.read_slowly(rounds.next_round, event, rematches=rematches)
         await propose(call, change.model_copy(update={"copied": copied}))
@@ -71,30 +67,9 @@ async def create_event(call: Call, change: CreateEvent | RepeatEvent) -> None:
     assert isinstance(done, Created)
     await call.post(EVENT, done.event_id, await call.read(load, done.event_id))
     if done.can_start:
-        await _next(call, done.event_id, copied=done.copied)
+        await pair_next(call, done.event_id, copied=done.copied)
     elif done.copied:
         await call.send(notice(escape(done.copied)))
-
-
-async def _show_entrants(call: Call, state: State, on_card: bool, news: str) -> None:
-    if on_card:
-        await call.show(EVENT, state.event.id, state)
-    else:
-        await call.send(notice(news))
-
-
-async def _join(call: Call, event_id: int, on_card: bool, chosen: joining.Partners | None = None) -> None:
-    joined = await call.write(joining.join, event_id, chosen)
-    if isinstance(joined, joining.PartnersWanted):
-        await call.responder.open(partners.partner_form(joined, actions.JoinWith(event_id, on_card)))
-        return
-    state = joined.state
-    since = ", from its next round" if state.event.posted and not state.format.is_drawn_whole else ""
-    await _show_entrants(call, state, on_card, f"You are in {bold(state.event.name)}{since}.")
-    if others := [account for account in state.accounts([joined.entrant]) if account != call.person.discord_id]:
-        await call.send(partners.team_joined(joined, others))
-    if state.format.is_all_play_all and any(p.is_forfeit and joined.entrant in p.entrants for p in state.posted):
-        await call.send(notice("Your forfeits stay. An organiser can reopen a game with `/event pair`."))
 
 
 class Events(commands.GroupCog, group_name="event", group_description="Club nights and tournaments"):
@@ -183,7 +158,7 @@ class Events(commands.GroupCog, group_name="event", group_description="Club nigh
     @command(name="next", description="Organisers: pair the next round, or make the draw")
     @described()
     async def next_round(self, interaction: Interaction, event: EventName | None = None) -> None:
-        await _next(Call(interaction), event)
+        await pair_next(Call(interaction), event)
 
     @command(description="Organisers: set a pairing by hand")
     @described(player="Who has White or home", opponent=_ENTRANT)
@@ -244,102 +219,5 @@ class Events(commands.GroupCog, group_name="event", group_description="Club nigh
     @described(undo="Reopen it")
     async def end(self, interaction: Interaction, event: EventName | None = None, undo: bool = False) -> None:
         call = Call(interaction)
-        async with _with_ways_out(call):
+        async with with_ways_out(call):
             await propose(call, EndEvent(event=event, undo=undo))
-
-
-class EventButtons(commands.Cog):
-    @on_click(actions.Join)
-    async def join(self, call: Call, action: actions.Join) -> None:
-        await _join(call, action.event_id, action.on_card)
-
-    @on_click(actions.JoinWith)
-    async def join_with(self, call: Call, action: actions.JoinWith) -> None:
-        members = await read_members(call.interaction, call.answers.chosen("members"))
-        await _join(call, action.event_id, action.on_card, joining.Partners(members, call.answers.text("guests")))
-
-    @on_click(actions.Leave)
-    async def leave(self, call: Call, action: actions.Leave) -> None:
-        state = await call.write(joining.leave, action.event_id)
-        await _show_entrants(call, state, action.on_card, f"You have left {bold(state.event.name)}. Your results stay.")
-        if state.format.has_challenges and state.event.posted:
-            await call.send(
-                notice("If you Join again, you start last. An organiser's `/event add` gives your place back.")
-            )
-        if any(call.person.discord_id in state.accounts(pairing.entrants) for pairing in state.unplayed):
-            await call.send(notice("You have a game open. Report it if you played; otherwise it becomes a forfeit."))
-
-    @on_click(actions.ShowTable)
-    async def show_table(self, call: Call, action: actions.ShowTable) -> None:
-        with call.heavy():
-            reply = tables.table(await call.read_slowly(views.table, action.event_id, action.page, action.tag_id))
-        await (call.update(reply) if action.page else call.send(replace(reply, private=True)))
-
-    @on_click(actions.ShowRound)
-    async def show_round(self, call: Call, action: actions.ShowRound) -> None:
-        view = await call.read(views.one_round, action.event_id, action.round or None, action.page)
-        await call.update(tables.one_round(view))
-
-    @on_click(actions.ExplainRank)
-    async def explain_rank(self, call: Call, action: actions.ExplainRank) -> None:
-        with call.heavy():
-            await call.send(tables.explanation(*await call.read_slowly(views.line_of, action.event_id, *call.chosen)))
-
-    @on_click(actions.TurnEvents)
-    async def turn_events(self, call: Call, action: actions.TurnEvents) -> None:
-        await call.update(tables.listing(*await call.read(views.listing, action.page)))
-
-    @on_click(actions.PickGuests)
-    async def pick_guests(self, call: Call, action: actions.PickGuests) -> None:
-        picker = private.guest_picker(*await call.read(entering.guests_to_pick, action.event_id, action.page))
-        await (call.update if action.page else call.send)(picker)
-
-    @on_click(actions.AddGuests)
-    async def add_guests(self, call: Call, action: actions.AddGuests) -> None:
-        teams = await call.read(entering.teams_of, action.event_id, call.chosen)
-        outcome = await changes.submit(call, AddEntrants(event=action.event_id, teams=teams), approved=True)
-        state, page, guests = await call.read(entering.guests_to_pick, action.event_id, action.page)
-        await call.update(private.guest_picker(state, page, guests, outcome.summary))
-
-    @on_click(actions.AskForEntrants)
-    async def ask_for_entrants(self, call: Call, action: actions.AskForEntrants) -> None:
-        state, _, _ = await call.read(entering.guests_to_pick, action.event_id, 1)
-        await call.responder.open(private.entrants_form(state, action.here_for))
-
-    @on_click(actions.AddTyped)
-    async def add_typed(self, call: Call, action: actions.AddTyped) -> None:
-        members = await read_members(call.interaction, call.answers.chosen("members"))
-        teams = await call.read(entering.teams_of, action.event_id, members, call.answers.text("guests"))
-        if action.here_for:  # The picker stays, since it has the way on to the round.
-            await propose(call, MarkHere(event=action.event_id, teams=teams, adds_guests=True, round=action.here_for))
-        else:
-            await propose(call, AddEntrants(event=action.event_id, teams=teams, adds_guests=True), in_place=True)
-
-    @on_click(actions.AskForOptions)
-    async def ask_for_options(self, call: Call, action: actions.AskForOptions) -> None:
-        await call.responder.open(options_form(await call.read(settings.for_the_form, action.event_id)))
-
-    @on_click(actions.SubmitOptions)
-    async def submit_options(self, call: Call, action: actions.SubmitOptions) -> None:
-        answers = call.answers
-        change = settings.ChangeEvent(
-            event=action.event_id,
-            check_in=next((choice == "on" for choice in answers.chosen("check_in")), None),
-            top_value=answers.number("top_value", "a whole number"),
-            reach=answers.number("reach", "a number of places"),
-            series=answers.text("series").strip() or None,
-        )
-        await propose(call, change)
-
-    @on_click(actions.Postpone)
-    async def postpone(self, call: Call, action: actions.Postpone) -> None:
-        await propose(call, rounds.PostponeOpenGames(event=action.event_id))
-
-    @on_click(actions.NextRound)
-    async def next_round(self, call: Call, action: actions.NextRound) -> None:
-        await _next(call, action.event_id, rematches=action.rematches)
-
-    @on_click(actions.EndEvent)
-    async def end(self, call: Call, action: actions.EndEvent) -> None:
-        async with _with_ways_out(call):
-            await propose(call, EndEvent(event=action.event_id, skip_unplayed=action.skip_unplayed))

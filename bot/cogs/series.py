@@ -10,7 +10,7 @@ from bot.cogs.call import Call, on_click
 from bot.cogs.options import EventName, LongText, SeriesName, TagName, described
 from bot.cogs.previews import propose
 from bot.services.events.series import line_of, table_page
-from bot.services.events.settings import ChangeSeries, series_settings
+from bot.services.events.series_settings import ChangeSeries, as_it_stands
 from bot.ui import actions
 from bot.ui.events import series as cards
 
@@ -44,7 +44,7 @@ class Series(commands.GroupCog, group_name="series", group_description="One tabl
     ) -> None:
         call = Call(interaction)
         if (points, best, add, remove) == (None,) * 4:
-            await call.send(cards.settings(await call.read(series_settings, series)))
+            await call.send(cards.settings(await call.read(as_it_stands, series)))
         else:
             await propose(call, ChangeSeries(series=series, points=points, best=best, add=add, remove=remove))
 

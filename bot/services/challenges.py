@@ -1,4 +1,4 @@
-"""Challenges, and whom to challenge. A challenge moves no rating: its match is reported like any other."""
+"""Challenges. A challenge moves no rating: its match is reported like any other."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.durations import DAY
 from bot.errors import Refusal
 from bot.ladder.facts import Lineup
-from bot.ladder.replay import Breakdown, explain, newcomer
+from bot.ladder.replay import Breakdown, explain
 from bot.ladder.styles import Style
 from bot.pairing.boards import Ending
 from bot.ratings.games import SCORES, Result
@@ -20,19 +20,16 @@ from bot.services.core.context import Context, LadderChoice, Who
 from bot.services.core.log_entries import LogKind, log_entry
 from bot.services.events import ladder_challenges, updates
 from bot.services.events.finding import find
-from bot.services.events.history import MET_LATELY_DAYS
-from bot.services.events.loading import check_is_running, load, load_running
+from bot.services.events.loading import check_is_running, load
 from bot.services.events.state import State
-from bot.storage import challenges, deadlines, matches, pairings, players, standings, trails
+from bot.storage import challenges, deadlines, matches, pairings, trails
 from bot.storage.challenges import Challenge
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
 from bot.storage.players import Player
-from bot.storage.standings import Row, Section
 
 _DAYS_FOLLOWED = 14  # For this long after it was made, a challenge opens again if its match is taken back.
 MAX_LIVE_CHALLENGES = 5
-SUGGESTIONS = 5
 
 
 class Stakes(NamedTuple):
@@ -256,57 +253,3 @@ def follow(ctx: Context) -> None:
 def expire(ctx: Context, challenge_id: int) -> None:
     if challenge := challenges.get(ctx.db, ctx.server.id, challenge_id):
         set_status(ctx, challenge, "expired")
-
-
-class Suggestions(NamedTuple):
-    ladder: Ladder
-    rating: float  # The caller's.
-    rows: list[Row]
-    hint: str | None  # For a caller with no games, who may have played as a guest.
-
-
-class Reach(NamedTuple):
-    """Whom the caller can reach on a challenge ladder."""
-
-    state: State
-    entrant: int
-    places: dict[int, int]
-    own_obstacle: str | None  # Why the caller can challenge nobody now.
-    obstacles: dict[int, str | None]  # For each who is in reach, from the top: why they cannot be challenged now.
-
-
-def _reach(ctx: Context, state: State, entrant: int) -> Reach:
-    in_reach = reversed(state.format.in_reach(state.snapshot, entrant))
-    places = {line.entrant: line.rank for line in state.tables()[0]}
-    obstacles = ladder_challenges.obstacles(ctx, state, entrant, [entrant, *in_reach])
-    return Reach(state, entrant, places, obstacles.pop(entrant), obstacles)
-
-
-def reach(ctx: Context, event_id: int) -> Reach:
-    state = load_running(ctx, event_id)
-    entrant = state.playing_as(people.me(ctx))
-    if entrant is None or not (state.event.posted and state.format.has_challenges):
-        raise Refusal(f"You have no place in {state.event.name} yet. Press Join; challenges begin once it has started.")
-    return _reach(ctx, state, entrant)
-
-
-def suggest(ctx: Context, choice: LadderChoice) -> Suggestions | Reach:
-    """Returns the active members nearest to the caller's rating, whom they have not met lately.
-
-    A caller who is on a challenge ladder is shown whom they can reach there instead.
-    """
-    ladder, me = ctx.ladder(choice, in_play=True), people.me(ctx) or 0
-    for state in ladder_challenges.shared_by(ctx, choice, [me]):
-        return _reach(ctx, state, state.playing_as(me) or 0)
-    own = trails.before(ctx.db, ladder.id, me) or newcomer(ctx.system(ladder))
-    met = {me, *players.suspended(ctx.db, ctx.server.id)}
-    for standing in trails.newest_first(ctx.db, ladder.id, me):
-        if standing.at < ctx.now - MET_LATELY_DAYS * DAY:
-            break
-        if standing.from_match:
-            met.update(matches.counted_at(ctx.db, ladder.id, (standing.at, standing.entry)).lineup.players)
-    scope = standings.scope_of(ctx.db, ladder)
-    active = [row for section in (Section.RANKED, Section.QUALIFYING) for row in standings.rows(ctx.db, scope, section)]
-    candidates = [row for row in active if row.discord_id and row.player_id not in met]
-    nearest = sorted(candidates, key=lambda row: abs(row.rating - own.rating))[:SUGGESTIONS]
-    return Suggestions(ladder, own.rating, nearest, None if own.games else people.guest_hint(ctx, ctx.person.name, me))

@@ -9,7 +9,7 @@ from bot.errors import Busy, Unavailable
 from bot.services import challenges, notices
 from bot.services.core.context import Context
 from bot.services.core.runner import Runner, UseCase
-from bot.services.events import checking_in
+from bot.services.events import checking_in, late_games
 from bot.services.matches import confirming
 from bot.services.notices import Notice
 from bot.services.organising import fair_play
@@ -23,7 +23,7 @@ _WHEN_DUE: dict[deadlines.DeadlineKind, Callable[[Context, int], None]] = {
     "count": confirming.count_unanswered,
     "challenge": challenges.expire,
     "check-in": checking_in.end_check_in,
-    "latecomers": checking_in.stop_waiting,
+    "latecomers": late_games.stop_waiting,
     "suspension": fair_play.end_suspension,
 }
 

@@ -5,8 +5,9 @@ from functools import partial
 from discord import ButtonStyle
 
 from bot.figures import signed, whole
-from bot.services.challenges import ChallengeView, Reach, Stakes, Suggestions
+from bot.services.challenges import ChallengeView, Stakes
 from bot.services.events.history import MET_LATELY_DAYS
+from bot.services.opponents import Reach, Suggestions
 from bot.ui import actions, tables
 from bot.ui.cards import AMBER, BLUE, GREY, MOST_IN_A_ROW, MOST_OPTIONS, Button, MemberMenu, Menu, Reply, Row, card
 from bot.ui.events.wording import short

@@ -85,7 +85,7 @@ class Answers:
     def number(self, key: str, what: str) -> int | None:
         """Returns a whole number that was typed, or None for an empty field. `what` names it in a refusal."""
         typed = self.text(key).strip()
-        if typed and not typed.isdecimal():
+        if typed and not (typed.isdecimal() and len(typed) < 10):
             raise Refusal(f"{quoted(typed)} is not {what}. Give one like 5, or leave it out.")
         return int(typed) if typed else None
 

@@ -4,7 +4,7 @@ import pytest
 
 from bot.errors import Refusal
 from bot.pairing import series
-from bot.services.events.settings import parse_scale
+from bot.services.events.series_settings import parse_scale
 
 
 async def round_robin(club, name, games, options="series:Tour"):

@@ -13,7 +13,7 @@ from bot.pairing.boards import TIEBREAK_NAMES
 from bot.pairing.registry import FORMATS
 from bot.services.core.context import Person
 from bot.services.events import joining, rounds, views
-from bot.services.events.checking_in import MarkAway, MarkHere
+from bot.services.events.attendance_commands import MarkAway, MarkHere
 from bot.services.events.creating import CreateEvent
 from bot.services.events.ending import EndEvent
 from bot.services.events.entering import AddEntrants, RemoveEntrant

@@ -19,7 +19,7 @@ from bot.services.core.changes import Change
 from bot.services.core.context import Caller, Person
 from bot.services.core.runner import Runner
 from bot.services.events import rounds
-from bot.services.events.checking_in import MarkHere
+from bot.services.events.attendance_commands import MarkHere
 from bot.services.events.creating import CreateEvent
 from bot.services.events.entering import AddEntrants
 from bot.services.events.loading import load

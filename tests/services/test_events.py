@@ -13,7 +13,9 @@ from bot.services.core import changes
 from bot.services.core.context import Caller, Person
 from bot.services.core.runner import Runner
 from bot.services.events import documents, ending, entering, exporting, joining, rounds, views
-from bot.services.events.checking_in import MarkAway, MarkHere, arrive, everyone_else
+from bot.services.events.attendance_commands import MarkAway, MarkHere
+from bot.services.events.attendance_picker import everyone_else
+from bot.services.events.checking_in import arrive
 from bot.services.events.creating import CreateEvent
 from bot.services.events.ending import EndEvent
 from bot.services.events.loading import load

@@ -4,17 +4,16 @@ An announced absence is a bye that is planned for the next round. Where there is
 the entrant, which leaves them out of the draw or pauses them on a challenge ladder.
 """
 
-from collections.abc import Collection, Iterable
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any, Literal
 
 from bot.durations import HOUR
 from bot.errors import Refusal
-from bot.pairing.boards import Board, Ending, NoLegalPairing, bye
-from bot.pairing.snapshot import NextRound
+from bot.pairing.boards import Ending, bye
+from bot.services.core.changes import ChangeResult
 from bot.services.core.context import Context
+from bot.services.core.log_entries import LogKind, log_entry
 from bot.services.events import boards
-from bot.services.events.history import history, strengths
 from bot.services.events.state import State
 from bot.storage import deadlines, events, pairings
 from bot.storage.pairings import Pairing
@@ -152,38 +151,12 @@ def waiting(state: State) -> list[int]:
     return [entrant for entrant in without_a_board(state) if entrant in late] if late and state.event.posted else []
 
 
-def _odd_ones_out(state: State) -> list[int]:
-    byes = (pairing.entrants[0] for pairing in state.of_round(state.event.posted) if pairing.verdict == "bye")
-    return [entrant for entrant in byes if state.entrants[entrant].is_present]
-
-
-def may_have_late_games(state: State) -> bool:
-    late = waiting(state)
-    return bool(late) and len(late) + len(_odd_ones_out(state)) >= state.format.fewest_entrants
-
-
-def _games_among(ctx: Context, state: State, free: Collection[int]) -> list[Board]:
-    """Returns the games that the format would have made of these entrants alone, in the newest round."""
-    number, by_seed = state.event.posted, [entrant for entrant in state.entrants if entrant in free]
-    if len(free) < state.format.fewest_entrants:
-        return []
-    earlier = [board.as_paired_on() for board in state.boards if board.round < number]
-    wanted = NextRound(number, by_seed, strengths(ctx, state), history(ctx, state))
-    try:
-        paired = state.format.pair(replace(state.snapshot, boards=earlier, posted=number - 1), wanted)
-    except NoLegalPairing:
-        return []
-    return [board for board in paired if not board.is_bye]
-
-
-def pair_latecomers(ctx: Context, state: State, *, with_the_bye: bool) -> list[Pairing]:
-    """Adds the latecomers' games, and returns them. The odd one out plays only if that makes one more game."""
-    late = waiting(state)
-    games = _games_among(ctx, state, late)
-    if with_the_bye and len(games) * state.format.board_size < len(late):
-        games = max(games, _games_among(ctx, state, late + _odd_ones_out(state)), key=len)
-    playing = {entrant for game in games for entrant in game.entrants}
-    pairings.remove(ctx.db, [p for p in state.of_round(state.event.posted) if p.is_bye and p.entrants[0] in playing])
-    added = boards.add(ctx, state.event, games)
-    boards.tell_players(ctx, added)
-    return added
+def change_result(state: State, status: Status | None, entrants: Sequence[int], number: int) -> ChangeResult:
+    """Returns what an organiser's marking of entrants is logged as. None for `status` is an untick."""
+    kinds = {"here": LogKind.MARK_HERE, "away": LogKind.MARK_AWAY, "duty": LogKind.MARK_DUTY, None: LogKind.UNMARK}
+    details = {"event": state.event.name, "entrants": [state.ids(entrant) for entrant in entrants]}
+    if state.format.has_challenges:
+        entry = log_entry(LogKind.UNPAUSE if status in ("here", None) else LogKind.PAUSE, **details)
+    else:
+        entry = log_entry(kinds[status], **details, round=number)
+    return ChangeResult(entry, needs_preview=False, is_public=False)

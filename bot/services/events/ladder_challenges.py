@@ -3,6 +3,7 @@
 The pairing takes the result, as in any event. The challenge has the message, the answer and the deadline.
 """
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
 from bot.durations import DAY
@@ -63,13 +64,14 @@ def obstacles(
     ctx: Context, state: State, challenger: int, opponents: Iterable[int], *, must_wait: bool = True
 ) -> dict[int, str | None]:
     """Returns, for each opponent, a sentence on why the challenger cannot challenge them now, or None."""
-    busy, own = _busy(ctx, state), [pairing for pairing in state.posted if challenger in pairing.entrants]
+    busy, met = _busy(ctx, state), defaultdict(list)
+    for pairing in (pairing for pairing in state.posted if challenger in pairing.entrants):
+        for (opponent,) in pairing.as_board().opponents_of(challenger):
+            met[opponent].append(pairing)
     return {
         opponent: _why_not_free(state, challenger, busy)
         or _why_not_free(state, opponent, busy)
-        or _why_not_again(
-            ctx, state, [p for p in own if sorted(p.entrants) == sorted((challenger, opponent))], must_wait=must_wait
-        )
+        or _why_not_again(ctx, state, met[opponent], must_wait=must_wait)
         for opponent in opponents
     }
 
@@ -101,10 +103,7 @@ def _add_board(ctx: Context, state: State, board: Board) -> Pairing:
 
 def issue(ctx: Context, state: State, challenger: int, opponent: int, *, is_agreed: bool = False) -> Challenge:
     """Stores a challenge and its pairing. One to a guest, who cannot answer, counts as accepted."""
-    pairing, (me,), (other,) = (
-        _add_board(ctx, state, duel(1, challenger, opponent)),
-        *map(state.ids, (challenger, opponent)),
-    )
+    pairing, (me, other) = _add_board(ctx, state, duel(1, challenger, opponent)), state.ids(challenger, opponent)
     channel_id = ctx.caller.channel_id
     challenge = challenges.add(
         ctx.db, ctx.server.id, state.ladder.id, (me, other), ctx.now, channel_id, (state.event.id, pairing.id)

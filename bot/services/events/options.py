@@ -10,10 +10,15 @@ from bot.pairing.boards import MOST_ENTRANTS, MOST_IN_A_BOX, MOST_ROUNDS, MOST_T
 from bot.pairing.format import Format, Option
 
 
+def split_figures(text: str) -> list[str]:
+    """Splits a list such as 10/8/6. A comma is a decimal sign only where something else separates the figures."""
+    text = re.sub(r"(?<![0-9])½", "0.5", text.strip().strip("/;, ")).replace("½", ".5")
+    parts = re.split(r"\s*[/;–-]\s*|,\s+|\s+", text)
+    return parts[0].split(",") if len(parts) == 1 else parts
+
+
 def parse_points(text: str) -> Points:
-    parts = re.split(r"\s*[/;-]\s*|,\s+|\s+", text.strip().replace("½", "0.5"))
-    if len(parts) == 1:
-        parts = parts[0].split(",")
+    parts = split_figures(text)
     if len(parts) == 3 and all(re.fullmatch(r"[0-9]{1,2}([.,][0-9])?", part) for part in parts):
         win, draw, loss = (float(part.replace(",", ".")) for part in parts)
         if win >= draw >= loss and win > loss:

@@ -83,7 +83,7 @@ def _refresh(ctx: Context, state: State, touched: Sequence[Pairing] | None) -> S
         touched = None
     if state.format.has_challenges:
         state = ladder_challenges.follow(ctx, state, touched)
-        _note_positions(ctx, state, touched or ())
+        _note_positions(ctx, state, (ctx.is_organiser and touched) or ())
     if state.event.status == "ended":
         _store_placings(ctx, state)
         state = load(ctx, event_id)
@@ -103,6 +103,12 @@ def refresh(ctx: Context, event_id: int, touched: Sequence[Pairing] | None = Non
     With `touched`, only those pairings' pages are redrawn, unless the format or a leaver has changed other boards.
     """
     return _refresh(ctx, load(ctx, event_id), touched)
+
+
+def refresh_attendance(ctx: Context, event_id: int, number: int) -> State:
+    """Does what `refresh` does after a change of who is here for a round, which can alter no other round's page."""
+    state = load(ctx, event_id)
+    return _refresh(ctx, state, state.of_round(number) if number <= state.event.posted else [])
 
 
 def refresh_running(ctx: Context) -> None:

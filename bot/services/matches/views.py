@@ -18,7 +18,7 @@ from bot.services.core import guests, log, people
 from bot.services.core.context import Context, Who
 from bot.services.core.log import LogLine
 from bot.services.events import pages
-from bot.services.events.loading import load
+from bot.services.events.loading import load_changed
 from bot.services.matches.turns import Turn, turn_of
 from bot.services.viewing import leaderboards
 from bot.storage import events, matches, messages, pairings, round_pages, rulings, standings, trails
@@ -184,7 +184,7 @@ def view_of(ctx: Context, match: Match) -> MatchView:
         event, pairing = found
         number = pairing.round
         if event.rules.has_challenges and match.status == "counted":
-            view.outcome = load(ctx, event.id).outcome(pairing)
+            view.outcome = load_changed(ctx, event.id, [pairing]).outcome(pairing)
         view.event, view.allows_draws = event.round_name(number), event.rules.allows_draws
         if view.is_one_line:
             view.is_round_up = round_pages.is_round_up(ctx.db, event.id, number)

@@ -5,9 +5,10 @@ from functools import partial
 
 from discord import ButtonStyle
 
-from bot.services.events import attendance
+from bot.services.events import attendance, late_games
 from bot.services.events.attendance import Status
-from bot.services.events.checking_in import Answered, Picker
+from bot.services.events.attendance_picker import Picker
+from bot.services.events.checking_in import Answered
 from bot.services.events.state import State
 from bot.ui import actions
 from bot.ui.cards import GREEN, MOST_OPTIONS, Button, Menu, Option, Reply, Row, card, footer_of, notice, pager
@@ -46,7 +47,7 @@ def arrived(answer: Answered) -> Reply:
     if game := next((p for p in state.of_round(number) if entrant in p.entrants and not p.is_bye), None):
         return notice(f"✅ You play in round {number}: {board_line(state, game)}", GREEN)
     how = "The next latecomer is yours."
-    if attendance.may_have_late_games(state):
+    if late_games.are_possible(state):
         how = "Tell an organiser, who can press **Late games** to find you an opponent."
     return notice(f"{joined} waiting for a game in {_occasion(state, number)}, which has begun. {how}")
 
@@ -90,7 +91,7 @@ def picker(view: Picker, status: Status, news: str = "") -> Reply:
     if is_late:
         waiting = [short(state, entrant) for entrant in attendance.waiting(state)]
         lines += [f"Waiting for a game: {escape(listed(waiting))}"] if waiting else []
-        if attendance.may_have_late_games(state):
+        if late_games.are_possible(state):
             going_on.insert(0, Button("Late games", actions.PairLatecomers(event_id), ButtonStyle.success))
         lists = [Button(f"List for round {number + 1}", show(number + 1))] if number < state.event.last_round else []
     else:

@@ -2,10 +2,15 @@
 
 import discord
 
+from bot.ladder.names import MAX_LENGTH
 from bot.services.events.state import State
 from bot.ui import actions
 from bot.ui.cards import Option
-from bot.ui.forms import form, menu_field, text_field
+from bot.ui.forms import Field, form, menu_field, text_field
+
+
+def _optional(key: str, label: str, hint: str, value: object) -> Field:
+    return text_field(key, label, longest=MAX_LENGTH, default=str(value) if value else None, hint=hint, required=False)
 
 
 def options_form(state: State) -> discord.ui.Modal:
@@ -16,16 +21,12 @@ def options_form(state: State) -> discord.ui.Modal:
         choices = [Option(label, key, None, bool(event.check_in) == (key == "on")) for key, label in labels.items()]
         fields.append(menu_field("check_in", "Who is paired?", choices))
     if rules.takes("top_value"):
-        hint, now = (
-            "Leave it empty for 1.5 times the number of other entrants",
-            event.top_value and str(event.top_value),
-        )
-        fields.append(
-            text_field("top_value", "First place's value", longest=5, default=now or None, hint=hint, required=False)
-        )
+        hint = "Leave it empty for 1.5 times the number of other entrants"
+        fields.append(_optional("top_value", "First place's value", hint, event.top_value))
     if rules.takes("reach"):
-        hint, now = "How many places up one may challenge. Leave it empty for 3", event.reach and str(event.reach)
-        fields.append(text_field("reach", "Reach", longest=3, default=now or None, hint=hint, required=False))
-    hint, name = "Events that name the same series add up to one table", state.series.name if state.series else None
-    fields.append(text_field("series", "Series (optional)", longest=64, default=name, hint=hint, required=False))
+        fields.append(
+            _optional("reach", "Reach", "How many places up one may challenge. Leave it empty for 3", event.reach)
+        )
+    hint = "Events that name the same series add up to one table"
+    fields.append(_optional("series", "Series (optional)", hint, state.series and state.series.name))
     return form("Options", actions.SubmitOptions(event.id), *fields)

@@ -2,7 +2,7 @@
 
 from discord import ButtonStyle
 
-from bot.services.events import attendance, steps, updates
+from bot.services.events import attendance, late_games, steps, updates
 from bot.services.events.state import State
 from bot.services.events.steps import Step
 from bot.ui import actions
@@ -101,7 +101,7 @@ def _attendance_buttons(state: State, step: Step) -> list[Button]:
         buttons = [here, Button("Can't come", actions.StayAway(event_id))]
     elif state.event.check_in and attendance.is_in_play(state):  # Someone may be late for the last round.
         buttons = [Button("I'm here", actions.Arrive(event_id)), Button("Who is here", actions.OpenPicker(event_id))]
-    if attendance.may_have_late_games(state):
+    if late_games.are_possible(state):
         buttons.append(Button("Late games", actions.PairLatecomers(event_id), ButtonStyle.success))
     return buttons
 

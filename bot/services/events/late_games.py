@@ -1,0 +1,91 @@
+"""Games for those who arrive after a round has been posted."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from bot.errors import Refusal
+from bot.pairing.boards import Board, NoLegalPairing
+from bot.pairing.snapshot import NextRound
+from bot.services.core.changes import ChangeResult, Section
+from bot.services.core.context import Context
+from bot.services.core.log_entries import LogKind, log_entry
+from bot.services.events import boards, updates
+from bot.services.events.attendance import waiting
+from bot.services.events.history import history, strengths
+from bot.services.events.loading import load_running
+from bot.services.events.rounds import OnEvent
+from bot.services.events.state import State
+from bot.storage import events, pairings
+from bot.storage.pairings import Pairing
+from bot.words import listed
+
+
+def _odd_ones_out(state: State) -> list[int]:
+    byes = (pairing.entrants[0] for pairing in state.of_round(state.event.posted) if pairing.verdict == "bye")
+    return [entrant for entrant in byes if state.entrants[entrant].is_present]
+
+
+def are_possible(state: State) -> bool:
+    late = waiting(state)
+    return bool(late) and len(late) + len(_odd_ones_out(state)) >= state.format.fewest_entrants
+
+
+def _games_among(ctx: Context, state: State, free: Collection[int]) -> list[Board]:
+    """Returns the games that the format would have made of these entrants alone, in the newest round."""
+    number, by_seed = state.event.posted, [entrant for entrant in state.entrants if entrant in free]
+    if len(free) < state.format.fewest_entrants:
+        return []
+    earlier = [board.as_paired_on() for board in state.boards if board.round < number]
+    wanted = NextRound(number, by_seed, strengths(ctx, state), history(ctx, state))
+    try:
+        paired = state.format.pair(replace(state.snapshot, boards=earlier, posted=number - 1), wanted)
+    except NoLegalPairing:
+        return []
+    return [board for board in paired if not board.is_bye]
+
+
+def pair(ctx: Context, state: State, *, with_the_bye: bool) -> list[Pairing]:
+    """Adds the latecomers' games, and returns them. The odd one out plays only if that makes one more game."""
+    late = waiting(state)
+    games = _games_among(ctx, state, late)
+    if with_the_bye and len(games) * state.format.board_size < len(late):
+        games = max(games, _games_among(ctx, state, late + _odd_ones_out(state)), key=len)
+    playing = {entrant for game in games for entrant in game.entrants}
+    pairings.remove(ctx.db, [p for p in state.of_round(state.event.posted) if p.is_bye and p.entrants[0] in playing])
+    added = boards.add(ctx, state.event, games)
+    boards.tell_players(ctx, added)
+    return added
+
+
+def stop_waiting(ctx: Context, event_id: int) -> None:
+    """Ends the wait of latecomers who got no game, once their evening is over."""
+    late = [entrant for entrant in events.entrants(ctx.db, event_id) if entrant.late_for]
+    events.save_entrants(ctx.db, [entrant._replace(late_for=0) for entrant in late])
+    updates.refresh(ctx, event_id, [])
+
+
+def preview_sections(state: State, added: Sequence[Pairing]) -> list[Section]:
+    """Returns the preview's sections on late games. `state` is from before they were added."""
+    playing = {entrant for pairing in added for entrant in pairing.entrants}
+    byes = [p for p in state.of_round(state.event.posted) if p.verdict == "bye" and p.entrants[0] in playing]
+    rest = [state.name(entrant) for entrant in waiting(state) if entrant not in playing]
+    return [
+        ("Late games", [f"{state.style.board.capitalize()} {p.board}: {state.versus(p.sides)}" for p in added]),
+        ("And so", [f"{state.name(*pairing.entrants)} no longer has the bye." for pairing in byes]),
+        ("Waiting for another latecomer", [listed(rest)] if rest else []),
+    ]
+
+
+class PairLatecomers(OnEvent):
+    def make(self, ctx: Context) -> ChangeResult:
+        state = load_running(ctx, self.event)
+        added, number = pair(ctx, state, with_the_bye=True), state.event.posted
+        if not added:
+            raise Refusal(
+                f"Round {number} of {state.event.name} has no latecomer who can be paired just now. "
+                "/event pair sets a game by hand."
+            )
+        updates.refresh_attendance(ctx, state.event.id, number)
+        entrants = [state.ids(entrant) for pairing in added for entrant in pairing.entrants]
+        done = log_entry(LogKind.PAIR, event=state.event.name, round=number, entrants=entrants)
+        return ChangeResult(done, is_public=False, notes=preview_sections(state, added))
