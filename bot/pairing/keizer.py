@@ -14,7 +14,7 @@ from typing import ClassVar, NamedTuple
 from bot.figures import plain
 from bot.pairing.boards import Board, Ending, bye, duel
 from bot.pairing.format import Format, Option
-from bot.pairing.snapshot import NextRound, Snapshot, Working
+from bot.pairing.snapshot import Entrant, NextRound, Snapshot, Working
 from bot.pairing.table import Line, Part, best_first
 from bot.words import counted, ordinal
 
@@ -173,6 +173,12 @@ class Keizer(Format):
         "bye": "bye", "full-bye": "club duty", "half-bye": "announced absence", "zero-bye": "absent",
     }  # fmt: skip
     lists_leavers = True
+
+    def seed(self, event: Snapshot, ratings: Mapping[int, float]) -> list[Entrant]:
+        """Results that an undo has kept were priced by the seeds, and have moved the ratings. So the seeds stay."""
+        if any(board.ending and not board.is_bye for board in event.planned):
+            return list(event.entrants.values())
+        return super().seed(event, ratings)
 
     def pair(self, event: Snapshot, wanted: NextRound) -> list[Board]:
         number, here = wanted.number, set(wanted.entrants)

@@ -24,6 +24,7 @@ class Challenge(NamedTuple):
     was_accepted: bool
     event_id: int | None  # The challenge ladder that it is for.
     pairing_id: int | None  # Its board there, which is deleted if it is called off.
+    unplayed_as: Status | None  # "declined" or "expired", if it has been either. Voiding its game brings that back.
     deadline: int | None
 
     @property
@@ -47,7 +48,7 @@ class Challenge(NamedTuple):
 def _select(db: Connection, server_id: int, condition: str = "1", *values: object) -> list[Challenge]:
     rows = db.execute(
         f"""SELECT c.id, ladder_id, coalesce(a.counts_as, a.id), coalesce(b.counts_as, b.id), status,
-            issued_at, after_entry, channel_id, match_id, was_accepted, event_id, pairing_id,
+            issued_at, after_entry, channel_id, match_id, was_accepted, event_id, pairing_id, unplayed_as,
             {deadlines.due_at("challenge", "c.id")}
         FROM challenges c CROSS JOIN players a ON a.id = challenger_id CROSS JOIN players b ON b.id = opponent_id
         WHERE c.server_id = ? AND {condition} ORDER BY c.id""",
@@ -115,7 +116,7 @@ def of_player(db: Connection, server_id: int, player: int) -> list[Challenge]:
 
 def set_status(db: Connection, challenge_id: int, status: Status, match_id: int | None = None) -> None:
     db.execute(
-        """UPDATE challenges SET status = ?1, match_id = ?2, was_accepted = was_accepted OR ?1 = 'accepted'
-        WHERE id = ?3""",
+        """UPDATE challenges SET status = ?1, match_id = ?2, was_accepted = was_accepted OR ?1 = 'accepted',
+        unplayed_as = iif(?1 IN ('declined', 'expired'), ?1, unplayed_as) WHERE id = ?3""",
         (status, match_id, challenge_id),
     )

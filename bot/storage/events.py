@@ -109,7 +109,7 @@ def save(db: Connection, event: Event) -> None:
 
 def entrants(db: Connection, event_id: int) -> list[Entrant]:
     """Returns the event's entrants in the order of their seeds."""
-    sql = f"SELECT {', '.join(Entrant._fields)} FROM entrants WHERE event_id = ? ORDER BY seed"
+    sql = f"SELECT {', '.join(Entrant._fields)} FROM entrants WHERE event_id = ? ORDER BY seed, id"
     rows = db.execute(sql, (event_id,)).fetchall()
     teams = json.loads(f"[{','.join(row[1] for row in rows)}]")  # As one list, which is far quicker than each alone.
     return [Entrant._make((row[0], tuple(team), *row[2:])) for row, team in zip(rows, teams, strict=True)]

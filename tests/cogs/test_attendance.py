@@ -204,6 +204,80 @@ async def test_a_latecomer_waits_past_the_last_result_but_not_past_the_evening(c
     (await club("Apply")).refuses()
 
 
+async def test_a_latecomer_who_got_no_game_plays_in_a_second_round_that_evening(club):
+    await first_round(club, "Ann, Bob")
+    await club.env.advance_time(8 * 3600)  # The round was posted at noon.
+    (await club("Di: I'm here")).shows("waiting for a game in round 1")
+    await club("/event result Ann Bob win")
+    await club("Ann: I'm here")
+    await club.apply("Next round")
+    assert await games(club, 2) == {"AD": ""}
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [['/event here "Ann, Bob"', "Ann: I'm here"], ["Ann: I'm here", "Who is here", "Tick the rest"]],
+)
+async def test_an_organisers_tick_does_not_lapse_with_a_members_own_word(club, lines):
+    await first_round(club, "Ann, Bob")
+    for line in ("/event result Ann Bob win", '/event away "Cy, Di, Olga"', *lines):
+        await club(line)
+    await club.env.advance_time(7 * DAY)
+    await club.apply("Next round")
+    assert "AB" in await games(club, 2)
+
+
+async def with_a_guest_and_their_member(club):
+    club.join("Fay")
+    for line in ("/event create Season keizer", "/player add Oak", '/event add "@Ann, Oak, @Fay"', "Ann: I'm here"):
+        await club(line)
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [("here", "link", "undo", "start"), ("link", "here", "start", "undo"), ("away", "here", "link", "start")],
+)
+async def test_a_member_who_is_here_keeps_their_game_through_a_link_and_its_undo(club, steps):
+    await with_a_guest_and_their_member(club)
+    lines = {
+        "here": ["Fay: I'm here"],
+        "away": ["/event away Oak"],
+        "link": ["/player link Oak @Fay", "Apply"],
+        "undo": ["/player link Oak undo:true", "Apply"],
+        "start": ["Start", "Apply"],
+    }
+    for step in steps:
+        for line in lines[step]:
+            await club(line)
+    assert await games(club, 1) == {"AF": ""}
+
+
+async def test_undoing_a_link_takes_back_the_guests_check_in(club):
+    await with_a_guest_and_their_member(club)
+    await club("/event here Oak")
+    await club.apply("/player link Oak @Fay")
+    (await club("Start")).shows("Ann", "Fay", "1 game")
+    await club.apply("/player link Oak undo:true")
+    await club.apply("Start")
+    assert await games(club, 1) == {"AO": ""}
+
+
+async def test_a_first_round_that_is_taken_back_and_posted_again_scores_the_same(club):
+    await first_round(club, "Ann, Bob, Cy, Di")
+    for line in (
+        "/event result Ann Bob loss",
+        "/event result Cy Di loss",
+        "/event undo",
+        "Apply",
+        "/event next",
+        "Apply",
+    ):
+        await club(line)
+    # The values run from 6 for Ann down to 2 for Olga, and a winner adds the loser's.
+    points = {row["player"]: float(row["points"]) for row in await club.rows("/export event-table")}
+    assert points == {"Bob": 5 + 6, "Di": 3 + 4, "Ann": 6, "Cy": 4, "Olga": 2}
+
+
 async def test_cant_come_takes_back_a_late_im_here(club):
     await first_round(club, "Ann, Bob")
     await club("Cy: I'm here")

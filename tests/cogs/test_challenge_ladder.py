@@ -302,7 +302,7 @@ async def test_it_ends_with_a_podium_and_is_exported(ladder):
             assert await ladder.download(f"/export {what} {kind}")
     (await ladder("/export event-table trf")).refuses("TRF holds rounds")
     await ladder("/event end")
-    (await ladder.apply("End without them")).shows("🥇 Di\n🥈 Ann\n🥉 Bob")
+    (await ladder.apply("End without them")).shows("🥇 Di\n🥈 Ann\n🥉 Bob", "Challenges that are called off")
     assert "called off" in ladder.now_showing(message)
     (await ladder("Eve: /challenge @Di")).shows("Eve (1500) challenges Di")
 
@@ -322,3 +322,51 @@ async def test_challenges_that_overlap_move_players_in_their_order_of_play(ladde
             order.remove(lower)
             order.insert(order.index(higher), lower)
             assert await positions(ladder) == "".join(name[0] for name in order)
+
+
+async def test_a_forfeit_that_is_corrected_to_a_game_keeps_its_turn(ladder):
+    for line in ("Di: /challenge @Ann", "Ann: Decline", "Confirm forfeit", "Apply"):
+        await ladder(line)
+    await play(ladder, "Bob", "Di")
+    await ladder.apply("/event result Di Ann win score:3-0")
+    assert await positions(ladder) == "BDACE"
+
+
+async def test_a_report_that_is_restored_takes_its_turn_then(ladder):
+    for line in ("Di: /challenge @Ann", "Ann: Accept", "Di: I won", "Di: Cancel", "Di: Call off", "Fay: Join"):
+        await ladder(line)
+    await play(ladder, "Eve", "Di")
+    await ladder.apply("/fix restore 1")
+    assert await positions(ladder) == "DABCEF"
+
+
+@pytest.mark.parametrize("has_run_out", [False, True])
+async def test_voiding_a_game_brings_back_the_forfeit_that_was_due(ladder, has_run_out):
+    await ladder("Di: /challenge @Ann")
+    await (ladder.env.advance_time(15 * DAY) if has_run_out else ladder("Ann: Decline"))
+    await ladder("/event result Di Ann loss")
+    await ladder.apply("/fix void 1")
+    await ladder("/pending")
+    await ladder.apply("Confirm forfeit")
+    assert await positions(ladder) == "DABCE"
+
+
+async def test_undoing_a_link_calls_off_a_challenge_that_was_made_from_the_guests_place(ladder):
+    await ladder("/player add Oak")
+    await ladder("/event add Oak")
+    await ladder.apply("/player link Oak @Fay")
+    message = await ladder("Fay: /challenge @Ann")
+    await ladder.apply("/player link Oak undo:true")
+    assert "called off" in ladder.now_showing(message)
+    (await ladder("Bob: /challenge @Ann")).shows("for 1st place")
+
+
+async def test_a_link_says_the_place_and_keeps_a_pause_and_its_undo_the_order_of_entry(ladder):
+    for line in ("/player add Oak", "/event add Oak", "Fay: Join", "Fay: Pause"):
+        await ladder(line)
+    (await ladder.apply("/player link Oak @Fay")).shows("In Squash, Fay is 6th")
+    assert "Fay (paused)" in ladder.now_showing(ladder.card)
+    ladder.join("Gus")
+    await ladder("Gus: Join")
+    await ladder.apply("/player link Oak undo:true")
+    assert await positions(ladder) == "ABCDEOFG"

@@ -19,13 +19,20 @@ from bot.storage import deadlines, events, pairings
 from bot.storage.pairings import Pairing
 
 Status = Literal["here", "away", "duty"]
-EVENING = 6 * HOUR  # For this long after a round is posted, an arrival is late for it, and not early for the next.
+# For this long after a round is posted, an arrival is late for it, and not early for the next. Some clubs post at noon.
+EVENING = 12 * HOUR
 
 
 def _is_checked_in(state: State, entrant: int) -> bool:
-    """Whether an entrant is known to be here for the next round. In most formats, once is enough."""
-    number = state.entrants[entrant].checked_in
-    return number == state.event.posted + 1 if state.format.checks_in_each_round else number > 0
+    """Whether an entrant is known to be here for the next round. In most formats, once is enough.
+
+    A latecomer who is still waiting when the round is over is here for another one that evening.
+    """
+    own, posted = state.entrants[entrant], state.event.posted
+    if not state.format.checks_in_each_round:
+        return own.checked_in > 0
+    is_left_over = 0 < own.late_for == posted and not is_in_play(state) and entrant in waiting(state)
+    return own.checked_in == posted + 1 or is_left_over
 
 
 def is_expected(state: State, entrant: int) -> bool:
@@ -64,6 +71,11 @@ def is_tonight(ctx: Context, state: State) -> bool:
 
 def takes_latecomers(ctx: Context, state: State) -> bool:
     return is_tonight(ctx, state) and (is_in_play(state) or bool(waiting(state)))
+
+
+def here_only_tonight(ctx: Context) -> set[int]:
+    """Returns the entrants whose check-in for a next round will lapse."""
+    return {due.subject_id for due in deadlines.due(ctx.db, ctx.server.id, ctx.now + EVENING, ["check-in"])}
 
 
 def round_of_arrival(ctx: Context, state: State, arriving: Collection[int]) -> int:
@@ -126,7 +138,7 @@ def unmark(ctx: Context, state: State, entrants: Collection[int], number: int) -
         _save(ctx, state, entrants, late_for=0, **({} if state.format.checks_in_each_round else {"checked_in": 0}))
         return
     pairings.remove(ctx.db, [pairing for pairing in _planned(state, entrants) if not pairing.has_result])
-    _save(ctx, state, entrants, checked_in=0, is_away=False)
+    _save(ctx, state, entrants, checked_in=0, late_for=0, is_away=False)
 
 
 def take_back(ctx: Context, state: State, taken: Collection[Pairing]) -> None:

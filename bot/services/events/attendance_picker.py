@@ -82,9 +82,12 @@ def picker(ctx: Context, event_id: int, number: int = 0, page_number: int = 1) -
 
 
 def everyone_else(ctx: Context, event_id: int, number: int) -> Tick:
-    """Returns the change that ticks all who have said nothing."""
+    """Returns the change that ticks all who have said nothing, and those whose own word would lapse."""
     view = picker(ctx, event_id, number)
     if number <= view.state.event.posted:
         raise Refusal(f"Round {number} has been posted, so nobody was ticked. Tick each latecomer by name.")
-    silent = (entrant for entrant in on_the_list(view.state, number) if entrant not in view.statuses)
-    return Tick(event=event_id, round=number, status="here", ticked=tuple(view.state.ids(e)[0] for e in silent))
+    lapsing = {entrant for entrant in attendance.here_only_tonight(ctx) if view.statuses.get(entrant) == "here"}
+    rest = (
+        entrant for entrant in on_the_list(view.state, number) if entrant not in view.statuses or entrant in lapsing
+    )
+    return Tick(event=event_id, round=number, status="here", ticked=tuple(view.state.ids(e)[0] for e in rest))

@@ -84,18 +84,17 @@ class EndEvent(OnEvent):
             forfeited += leavers.confirm_forfeits(ctx, state, forfeits)[1]
             state = updates.refresh(ctx, event.id)
         note = "Forfeited by leaving", forfeited
-        round_pairing.check_all_decided(
-            state, "end", may_skip_unplayed=self.skip_unplayed
-        )  # A forfeit may bring a new game.
+        # A forfeit may bring a new game.
+        round_pairing.check_all_decided(state, "end", may_skip_unplayed=self.skip_unplayed)
         events.save(ctx.db, state.event._replace(status="ended"))
         channel_id = event.channel_id or ctx.caller.channel_id
         if channel_id:
             messages.add(ctx.db, ctx.server.id, "podium", event.id, channel_id)
-        state = updates.refresh(ctx, event.id)
+        called_off, state = called_off_challenges(state), updates.refresh(ctx, event.id)
         unplayed = [state.labels(state.unplayed)] if state.unplayed else []
         best = [": ".join(line) for line in tag_lines(state, tags.of_server(ctx.db, ctx.server.id), state.name)]
         notes = [("Podium", podium_lines(state, state.name) + best), note, ("Left unplayed, for no points", unplayed)]
-        return ChangeResult(log_entry(LogKind.END_EVENT, event=event.name), is_public=False, notes=notes)
+        return ChangeResult(log_entry(LogKind.END_EVENT, event=event.name), is_public=False, notes=[*notes, called_off])
 
     @staticmethod
     def _without_plans(ctx: Context, state: State) -> State:

@@ -132,8 +132,12 @@ def _follow_lost_pairing(ctx: Context, state: State, challenge: Challenge) -> No
 
 def _follow_open_pairing(ctx: Context, state: State, challenge: Challenge, pairing: Pairing) -> None:
     """Keeps, reopens or closes the challenge of a pairing that has no result."""
-    if _may_be_played(state, pairing.entrants) and challenge.status != "withdrawn":
+    is_theirs = set(state.ids(*pairing.entrants)) == set(challenge.players)  # Undoing a link can make it another's.
+    if is_theirs and _may_be_played(state, pairing.entrants) and challenge.status != "withdrawn":
         if challenge.status != "played":
+            return
+        if challenge.unplayed_as:
+            set_status(ctx, challenge, challenge.unplayed_as)
             return
         if ctx.now < last_day(challenge) and _busy(ctx, state).isdisjoint(pairing.entrants):
             set_status(ctx, challenge, "accepted" if challenge.was_accepted else "open")
@@ -150,7 +154,8 @@ def _follow_open_pairing(ctx: Context, state: State, challenge: Challenge, pairi
 
 def _follow_result(ctx: Context, state: State, challenge: Challenge, pairing: Pairing) -> None:
     """Closes the challenge of a pairing that has a result, and gives a new result its turn. A correction keeps that."""
-    if pairing.ending and (pairing.node is None or (pairing.verdict and challenge.is_undecided)):
+    is_new = pairing.node is None or (pairing.verdict and challenge.is_undecided)
+    if is_new and pairing.ending not in (None, "double-forfeit"):
         pairings.save(ctx.db, pairing._replace(node=_next_turn(state)))
     if challenge.awaits_organiser and not pairing.ending:
         return  # The report may yet be cancelled.

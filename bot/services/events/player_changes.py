@@ -31,21 +31,35 @@ def _can_be_joined(state: State, entrant: int, twin: int) -> bool:
 def _join(ctx: Context, state: State, entrant: int, twin: int) -> None:
     """Gives the twin the entrant's pairings in the rounds in which it has none, and deletes the entrant.
 
-    A game takes the place of a bye that the twin asked for. Where the table starts from seeds, the better holds.
+    A game takes the place of a bye that the twin asked for, and being here that of an absence. Where the table starts
+    from seeds, the better holds.
     """
+    gone, kept = state.entrants[entrant], state.entrants[twin]
     played = {game.round for game in _games(state, entrant)}
     own = [pairing for pairing in state.pairings if twin in pairing.entrants]
     pairings.remove(ctx.db, [pairing for pairing in own if pairing.round in played])
     taken = {pairing.round for pairing in own} - played
     for pairing in state.pairings:
-        if entrant in pairing.entrants and pairing.round not in taken:
+        is_outdated = pairing.verdict == state.format.absence and state.event.posted < pairing.round == kept.checked_in
+        if entrant in pairing.entrants and pairing.round not in taken and not is_outdated:
             pairings.save(ctx.db, pairing._replace(sides=substituted(pairing.sides, {entrant: twin})))
-    gone, kept = state.entrants[entrant], state.entrants[twin]
     kept = kept._replace(checked_in=max(gone.checked_in, kept.checked_in), late_for=max(gone.late_for, kept.late_for))
     if state.format.lists_leavers:
         kept = kept._replace(seed=min(gone.seed, kept.seed), first_round=min(gone.first_round, kept.first_round))
     events.save_entrants(ctx.db, [kept])
     events.remove_entrant(ctx.db, state.event.id, entrant)
+    if state.format.has_challenges and state.event.posted:
+        updates.note_positions(ctx, load(ctx, state.event.id), {twin: [twin]})
+
+
+def _is_better_kept(state: State, entrant: int, twin: int) -> bool:
+    """Whether the entrant is the one under the record that a merge keeps, in a season that goes on for weeks.
+
+    What the player then says or is given stays theirs if the merge is undone.
+    """
+    own = state.entrants[entrant]
+    is_current = list(own.players) == list(state.ids(entrant))
+    return state.format.lists_leavers and own.is_present and is_current and _can_be_joined(state, twin, entrant)
 
 
 def _join_twins(ctx: Context, state: State) -> State:
@@ -53,7 +67,7 @@ def _join_twins(ctx: Context, state: State) -> State:
     for entrant in state.entrants:
         twin = next((other for other in map(state.entrant_of, state.ids(entrant)) if other and other != entrant), None)
         if twin and _can_be_joined(state, entrant, twin):
-            _join(ctx, state, entrant, twin)
+            _join(ctx, state, *((twin, entrant) if _is_better_kept(state, entrant, twin) else (entrant, twin)))
             return _join_twins(ctx, load(ctx, state.event.id))
         if twin and state.entrants[entrant].is_present:
             raise Refusal(f"Both are playing in {state.event.name}. End it, or /event remove one of them, first.")

@@ -1,6 +1,6 @@
 """Keeping an event in line with its results. Every change of an event ends in `refresh` or `refresh_result`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from bot.errors import Refusal
 from bot.pairing.boards import Ending
@@ -43,12 +43,12 @@ def _follow_results(ctx: Context, state: State) -> tuple[State, list[Pairing]]:
     return load_changed(ctx, event.id, [*changed, *added]), added
 
 
-def _note_positions(ctx: Context, state: State, changed: Sequence[Pairing]) -> None:
-    """Notes where the players of a challenge ladder's changed pairings now stand, for an organiser's preview."""
+def note_positions(ctx: Context, state: State, changed: Mapping[int, Sequence[int]]) -> None:
+    """Notes where entrants of a challenge ladder now stand, for an organiser's preview. Each key gets a line."""
     places = {line.entrant: line.rank for line in state.tables()[0] if line.is_placed} if changed else {}
-    for pairing in changed:
-        if both := [f"{state.name(e)} is {ordinal(places[e])}" for e in pairing.entrants if e in places]:
-            ctx.notes.put("positions", pairing.id, f"In {state.event.name}, {' and '.join(both)}.")
+    for key, entrants in changed.items():
+        if stand := [f"{state.name(e)} is {ordinal(places[e])}" for e in entrants if e in places]:
+            ctx.notes.put("positions", key, f"In {state.event.name}, {' and '.join(stand)}.")
 
 
 def _store_placings(ctx: Context, state: State) -> None:
@@ -83,7 +83,7 @@ def _refresh(ctx: Context, state: State, touched: Sequence[Pairing] | None) -> S
         touched = None
     if state.format.has_challenges:
         state = ladder_challenges.follow(ctx, state, touched)
-        _note_positions(ctx, state, (ctx.is_organiser and touched) or ())
+        note_positions(ctx, state, {pairing.id: pairing.entrants for pairing in touched or () if ctx.is_organiser})
     if state.event.status == "ended":
         _store_placings(ctx, state)
         state = load(ctx, event_id)
@@ -142,8 +142,8 @@ def link(ctx: Context, roster: Roster, pairing: Pairing, match: Match) -> Pairin
                 "Play a decider, and enter that."
             )
         batch_id = pairing.batch_id if pairing.match_id == match.id else None
-        if roster.format.has_challenges and pairing.match_id != match.id:  # Another game takes a new turn.
-            pairing = pairing._replace(node=None)
+        if roster.format.has_challenges and pairing.is_unplayed and pairing.match_id != match.id:
+            pairing = pairing._replace(node=None)  # A challenge that is played again takes a new turn.
         pairing = pairing._replace(match_id=match.id, match_sides=order, verdict=None, batch_id=batch_id)
     pairings.save(ctx.db, pairing)
     return pairing

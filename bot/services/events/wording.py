@@ -29,9 +29,8 @@ def byes_by_name(state: State, shown: Iterable[Pairing], name: Callable[[int], s
 
 def called_off_challenges(state: State) -> Section:
     """Names a challenge ladder's open challenges, for the preview of a change that calls them off."""
-    return "Challenges that are called off", [
-        state.labels(state.unplayed)
-    ] if state.format.has_challenges and state.unplayed else []
+    has_any = state.format.has_challenges and state.unplayed
+    return "Challenges that are called off", [state.labels(state.unplayed)] if has_any else []
 
 
 def tag_lines(state: State, known: Iterable[Tag], name: Callable[[int], str]) -> list[tuple[str, str]]:

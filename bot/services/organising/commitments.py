@@ -233,16 +233,23 @@ def _kept_entries(ctx: Context, undone: list[_Commitment]) -> list[_Entry]:
     return [entry for entry in entries if (entry.entrant, entry.players) in stored]
 
 
-def _give_back_seed(ctx: Context, entry: _Entry) -> None:
+def _of_its_event(entry: _Entry, undone: list[_Commitment]) -> list[_Entry]:
+    return [other for other in undone if isinstance(other, _Entry) and other.event_id == entry.event_id]
+
+
+def _give_back_seed(ctx: Context, entry: _Entry, undone: list[_Commitment]) -> None:
+    """Gives a kept entrant back its own seed, and takes back a check-in that was the other's."""
     state = load(ctx, entry.event_id)
     if state.format.lists_leavers and bool(entry.posted) == bool(state.event.posted):
         own = state.entrants[entry.entrant]._replace(seed=entry.seed, first_round=entry.first_round)
+        if any(other.checked_in == own.checked_in for other in _of_its_event(entry, undone)):
+            own = own._replace(checked_in=entry.checked_in)
         events.save_entrants(ctx.db, [own])
 
 
 def _give_back_byes(ctx: Context, entry: _Entry, undone: list[_Commitment]) -> None:
     """Gives a kept entrant back the byes that gave way to the other's games."""
-    others = (other for other in undone if isinstance(other, _Entry) and other.event_id == entry.event_id)
+    others = _of_its_event(entry, undone)
     played = {pairing.round for other in others for pairing in other.pairings if len(pairing.sides) > 1}
     byes = [pairing for pairing in entry.pairings if len(pairing.sides) == 1 and pairing.round in played]
     _give_back_pairings(ctx, load(ctx, entry.event_id), entry.model_copy(update={"pairings": byes}), entry.entrant)
@@ -269,7 +276,7 @@ def restore(ctx: Context, separated: int, kept: int, *, was_suspended: bool) -> 
     own = _noted(ctx, separated)
     kept_entries = _kept_entries(ctx, own)
     for entry in kept_entries:
-        _give_back_seed(ctx, entry)
+        _give_back_seed(ctx, entry, own)
     for record, commitment in noted:
         if record != separated and not (was_suspended and commitment.is_by_suspension):
             left[record].append(commitment)

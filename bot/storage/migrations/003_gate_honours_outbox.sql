@@ -206,6 +206,7 @@ ALTER TABLE entrants ADD COLUMN is_away INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE pairings ADD COLUMN is_postponed INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE challenges ADD COLUMN event_id INTEGER;
 ALTER TABLE challenges ADD COLUMN pairing_id INTEGER;
+ALTER TABLE challenges ADD COLUMN unplayed_as TEXT;
 CREATE INDEX challenges_by_event ON challenges (event_id) WHERE event_id IS NOT NULL;
 
 -- A tag stays on the record that it was given to, so that undoing a merge is exact.
