@@ -3,7 +3,7 @@
 from discord.ext import commands
 
 from bot.cogs.call import Call, on_click
-from bot.cogs.options import read_members
+from bot.cogs.event_buttons import chosen_partners, tell_partners
 from bot.cogs.previews import propose
 from bot.errors import Refusal, Unavailable
 from bot.services.core import changes
@@ -22,9 +22,8 @@ async def _arrive(call: Call, event_id: int, chosen: Partners | None = None) -> 
         await call.responder.open(partners.partner_form(answer, actions.ArriveWith(event_id)))
         return
     await call.send(attendance.arrived(answer))
-    others = [account for account in answer.state.accounts([answer.entrant]) if account != call.person.discord_id]
-    if answer.has_joined and others:
-        await call.send(partners.team_joined(Joined(answer.state, answer.entrant), others))
+    if answer.has_joined:
+        await tell_partners(call, Joined(answer.state, answer.entrant))
 
 
 async def _tick(call: Call, event_id: int, change: Tick, page: int = 1) -> None:
@@ -47,8 +46,7 @@ class Attendance(commands.Cog):
 
     @on_click(actions.ArriveWith)
     async def arrive_with(self, call: Call, action: actions.ArriveWith) -> None:
-        members = await read_members(call.interaction, call.answers.chosen("members"))
-        await _arrive(call, action.event_id, Partners(members, call.answers.text("guests")))
+        await _arrive(call, action.event_id, await chosen_partners(call))
 
     @on_click(actions.StayAway)
     async def stay_away(self, call: Call, action: actions.StayAway) -> None:

@@ -6,9 +6,7 @@ from discord.ext import commands
 
 from bot.cogs.call import Call, on_click
 from bot.cogs.events import pair_next, with_ways_out
-from bot.cogs.options import (
-    read_members,
-)
+from bot.cogs.options import read_members
 from bot.cogs.previews import propose
 from bot.services.core import changes
 from bot.services.events import entering, joining, rounds, settings, views
@@ -31,6 +29,17 @@ async def _show_entrants(call: Call, state: State, on_card: bool, news: str) -> 
         await call.send(notice(news))
 
 
+async def chosen_partners(call: Call) -> joining.Partners:
+    """Returns what was filled in on the form that asks for partners."""
+    members = await read_members(call.interaction, call.answers.chosen("members"))
+    return joining.Partners(members, call.answers.text("guests"))
+
+
+async def tell_partners(call: Call, joined: joining.Joined) -> None:
+    if others := [account for account in joined.state.accounts([joined.entrant]) if account != call.person.discord_id]:
+        await call.send(partners.team_joined(joined, others))
+
+
 async def _join(call: Call, event_id: int, on_card: bool, chosen: joining.Partners | None = None) -> None:
     joined = await call.write(joining.join, event_id, chosen)
     if isinstance(joined, joining.PartnersWanted):
@@ -39,8 +48,7 @@ async def _join(call: Call, event_id: int, on_card: bool, chosen: joining.Partne
     state = joined.state
     since = ", from its next round" if state.event.posted and not state.format.is_drawn_whole else ""
     await _show_entrants(call, state, on_card, f"You are in {bold(state.event.name)}{since}.")
-    if others := [account for account in state.accounts([joined.entrant]) if account != call.person.discord_id]:
-        await call.send(partners.team_joined(joined, others))
+    await tell_partners(call, joined)
     if state.format.is_all_play_all and any(p.is_forfeit and joined.entrant in p.entrants for p in state.posted):
         await call.send(notice("Your forfeits stay. An organiser can reopen a game with `/event pair`."))
 
@@ -52,8 +60,7 @@ class EventButtons(commands.Cog):
 
     @on_click(actions.JoinWith)
     async def join_with(self, call: Call, action: actions.JoinWith) -> None:
-        members = await read_members(call.interaction, call.answers.chosen("members"))
-        await _join(call, action.event_id, action.on_card, joining.Partners(members, call.answers.text("guests")))
+        await _join(call, action.event_id, action.on_card, await chosen_partners(call))
 
     @on_click(actions.Leave)
     async def leave(self, call: Call, action: actions.Leave) -> None:

@@ -77,7 +77,7 @@ class ChallengeLadder(WholeDraw):
     lists_leavers = True
 
     def seed(self, event: Snapshot, ratings: Mapping[int, float]) -> list[Entrant]:
-        """Whoever was carried over keeps their order. The others follow, by rating."""
+        """Returns the starting positions: those carried over, in their order, and then the others by rating."""
         carried = [entrant for entrant in event.entrants.values() if entrant.last_box]
         return carried + [entrant for entrant in super().seed(event, ratings) if not entrant.last_box]
 
@@ -94,7 +94,7 @@ class ChallengeLadder(WholeDraw):
         return Changes()
 
     def in_reach(self, event: Snapshot, entrant: int) -> list[int]:
-        """Those who are paused do not use up the reach, so that nobody is stuck below them."""
+        """Returns whom an entrant can challenge. Paused players use up no reach, so nobody is stuck below them."""
         order = _replay(event)[0]
         above = (event.entrants[other] for other in reversed(order[: order.index(entrant)]))
         playing = [other.id for other in above if other.is_present and not other.is_away]

@@ -131,7 +131,7 @@ def _odd_one_out(order: Sequence[int], boards: Sequence[Board], costs: Mapping[f
 
 
 def _with_colours(number: int, pairs: Sequence[tuple[int, int]], boards: Sequence[Board]) -> list[Board]:
-    """White goes to whoever has had fewer, then to whoever has had more Blacks, then to the lower in the table."""
+    """Returns the pairs' boards. White goes to whoever has had fewer, then more Blacks, then to the lower placed."""
     played = [board for board in boards if board.ending in ("win", "draw", "loss")]
     whites, blacks = Counter(board.white for board in played), Counter(board.black for board in played)
     by_claim = (sorted((lower, higher), key=lambda e: (whites[e], -blacks[e])) for higher, lower in pairs)
@@ -175,7 +175,7 @@ class Keizer(Format):
     lists_leavers = True
 
     def seed(self, event: Snapshot, ratings: Mapping[int, float]) -> list[Entrant]:
-        """Results that an undo has kept were priced by the seeds, and have moved the ratings. So the seeds stay."""
+        """Seeds by rating, unless an undo has kept results: those have moved the ratings, so the old seeds stay."""
         if any(board.ending and not board.is_bye for board in event.planned):
             return list(event.entrants.values())
         return super().seed(event, ratings)
@@ -206,7 +206,7 @@ class Keizer(Format):
         return {entrant: round(table.sixths(entrant) / _WHOLE, 6) for entrant in table.order}
 
     def leaders(self, event: Snapshot) -> dict[int, float]:
-        """Everyone starts with their own value, so nobody leads until a game has been played."""
+        """Returns the first in the table, but nobody before a game is played, since all start with their own value."""
         has_game = any(board.ending and not board.is_bye for board in event.boards)
         return dict(islice(self.scores(event).items(), int(has_game)))
 

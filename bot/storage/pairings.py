@@ -62,6 +62,11 @@ class Pairing(NamedTuple):
         return self.verdict is None and self.game is None
 
     @property
+    def is_due(self) -> bool:
+        """Whether it is to be played now: it is unplayed, and not postponed."""
+        return self.is_unplayed and not self.is_postponed
+
+    @property
     def has_result(self) -> bool:
         """Whether a game or a forfeit has been entered. A bye is no result."""
         return not (self.is_bye or self.is_unplayed)
@@ -95,6 +100,11 @@ class Pairing(NamedTuple):
             is_postponed=bool(self.is_postponed),
             id=self.id,
         )
+
+
+def postponed_last(games: Iterable[Pairing]) -> list[Pairing]:
+    """Orders games for taking a result, which is likelier to be tonight's than that of a postponed one."""
+    return sorted(games, key=lambda pairing: pairing.is_postponed)
 
 
 _STORED = Pairing._fields[:-1]

@@ -25,6 +25,10 @@ def of_server(db: Connection, server_id: int) -> list[Tag]:
     return [Tag(tag_id, name, frozenset(map(int, players.split(",")))) for tag_id, name, players in rows]
 
 
+def names_of_player(db: Connection, server_id: int, player: int) -> list[str]:
+    return [tag.name for tag in of_server(db, server_id) if player in tag.players]
+
+
 def add(db: Connection, server_id: int, name: str) -> Tag:
     new = Tag(fresh_id(db, "tags"), name)
     db.execute("INSERT INTO tags VALUES (?, ?, ?)", (new.id, server_id, name))

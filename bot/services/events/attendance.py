@@ -53,13 +53,13 @@ def statuses(state: State) -> dict[int, Status]:
 def is_in_play(state: State) -> bool:
     """Whether the newest round still has a game to play, so that a latecomer could have one too."""
     games = () if state.format.is_drawn_whole else state.of_round(state.event.posted)
-    return any(game.is_unplayed and not game.is_postponed for game in games)
+    return any(game.is_due for game in games)
 
 
 def without_a_board(state: State) -> list[int]:
     """Returns the entrants who have nothing in the newest round but at most an announced absence."""
     taken = [p for p in state.of_round(state.event.posted) if p.verdict != state.format.absence]
-    playing = [pairing for pairing in state.unplayed if not pairing.is_postponed]
+    playing = [pairing for pairing in state.unplayed if pairing.is_due]
     busy = {entrant for pairing in (*taken, *playing) for entrant in pairing.entrants}
     return [entrant for entrant in state.present if entrant not in busy]
 

@@ -38,8 +38,7 @@ def arrive(ctx: Context, event_id: int, partners: Partners | None = None) -> Ans
             return joined
         state, entrant = joined
     posted, is_tonight = state.event.posted, attendance.is_tonight(ctx, state) and not state.format.is_drawn_whole
-    open_games = (pairing for pairing in state.of_round(posted) if pairing.is_unplayed and not pairing.is_postponed)
-    if is_tonight and any(entrant in pairing.entrants for pairing in open_games):
+    if is_tonight and any(pairing.is_due and entrant in pairing.entrants for pairing in state.of_round(posted)):
         return Answered(state, entrant, posted)
     number = attendance.round_of_arrival(ctx, state, [entrant])
     is_ticked = state.entrants[entrant].checked_in == number and entrant not in attendance.here_only_tonight(ctx)

@@ -130,20 +130,24 @@ def _follow_lost_pairing(ctx: Context, state: State, challenge: Challenge) -> No
         set_status(ctx, challenge, "withdrawn")
 
 
+def _status_without_its_game(ctx: Context, state: State, challenge: Challenge, pairing: Pairing) -> Status | None:
+    """Returns what a played challenge goes back to once its game is taken back, or None if it is too late for that."""
+    if challenge.unplayed_as:
+        return challenge.unplayed_as
+    if ctx.now < last_day(challenge) and _busy(ctx, state).isdisjoint(pairing.entrants):
+        return "accepted" if challenge.was_accepted else "open"
+    # With no turn, its report never counted, and cancelling one must be no way round a forfeit.
+    return "expired" if pairing.node is None else None
+
+
 def _follow_open_pairing(ctx: Context, state: State, challenge: Challenge, pairing: Pairing) -> None:
     """Keeps, reopens or closes the challenge of a pairing that has no result."""
     is_theirs = set(state.ids(*pairing.entrants)) == set(challenge.players)  # Undoing a link can make it another's.
     if is_theirs and _may_be_played(state, pairing.entrants) and challenge.status != "withdrawn":
         if challenge.status != "played":
             return
-        if challenge.unplayed_as:
-            set_status(ctx, challenge, challenge.unplayed_as)
-            return
-        if ctx.now < last_day(challenge) and _busy(ctx, state).isdisjoint(pairing.entrants):
-            set_status(ctx, challenge, "accepted" if challenge.was_accepted else "open")
-            return
-        if pairing.node is None:  # Its report never counted, and cancelling one must be no way round a forfeit.
-            set_status(ctx, challenge, "expired")
+        if status := _status_without_its_game(ctx, state, challenge, pairing):
+            set_status(ctx, challenge, status)
             return
     if pairing.match_id:  # The pairing stays, so that restoring its match moves the positions again.
         pairings.save(ctx.db, pairing._replace(verdict="double-forfeit"))

@@ -146,8 +146,7 @@ def open_pairings(ctx: Context, ladder: Ladder, sides: Sequence[Collection[int]]
     for event in events.running(ctx.db, ctx.server.id):
         if event.ladder_id == ladder.id and event.posted:
             roster = load_roster(ctx, event.id)
-            theirs = pairings.posted_for(ctx.db, event, roster.entrants_of(min(sides[0])))
-            theirs.sort(key=attrgetter("is_postponed"))
+            theirs = pairings.postponed_last(pairings.posted_for(ctx.db, event, roster.entrants_of(min(sides[0]))))
             if pairing := next((p for p in theirs if p.is_unplayed and _is_between(roster, p, sides)), None):
                 found.append((roster, pairing))
     return found

@@ -76,7 +76,7 @@ def _round_for(state: State, both: Sequence[int]) -> int:
     newest = state.event.posted
     is_open = any(not (pairing.ending or pairing.is_postponed) for pairing in state.of_round(newest))
     has_finished = any(pairing.game or pairing.is_postponed for pairing in _theirs(state, newest, both))
-    earlier = (pairing for pairing in state.unplayed if pairing.round < newest and not pairing.is_postponed)
+    earlier = (pairing for pairing in state.unplayed if pairing.round < newest and pairing.is_due)
     is_elsewhere = any(not set(both).isdisjoint(pairing.entrants) for pairing in earlier)
     return newest if is_open and not (has_finished or is_elsewhere) else newest + 1
 

@@ -53,9 +53,9 @@ def _join(ctx: Context, state: State, entrant: int, twin: int) -> None:
 
 
 def _is_better_kept(state: State, entrant: int, twin: int) -> bool:
-    """Whether the entrant is the one under the record that a merge keeps, in a season that goes on for weeks.
+    """Whether to keep `entrant` and delete `twin`, since it was entered under the record that the merge keeps.
 
-    What the player then says or is given stays theirs if the merge is undone.
+    In a Keizer or on a challenge ladder, its later check-ins and games then stay with it if the merge is undone.
     """
     own = state.entrants[entrant]
     is_current = list(own.players) == list(state.ids(entrant))

@@ -53,7 +53,7 @@ def basis(state: State) -> str:
 def still_playing(state: State, *, with_postponed: bool = False) -> list[Pairing]:
     """Returns the unplayed games, except those of leavers, which become forfeits."""
     forfeited = {pairing.id for pairing in leavers.forfeits(state)}
-    return [p for p in state.unplayed if p.id not in forfeited and (with_postponed or not p.is_postponed)]
+    return [p for p in state.unplayed if p.id not in forfeited and (with_postponed or p.is_due)]
 
 
 def check_all_decided(state: State, doing: Literal["go on", "end"], *, may_skip_unplayed: bool = False) -> None:

@@ -17,7 +17,7 @@ from bot.services.imports.event_games import EventGames
 from bot.services.imports.plan import Plan
 from bot.services.matches.same_game import WEEK, Game, TargetBoard
 from bot.storage import events
-from bot.storage.pairings import Pairing
+from bot.storage.pairings import Pairing, postponed_last
 from bot.words import listed
 
 SHEET_ROOM = 3200  # Of a form's 4,000 characters; the results need the rest.
@@ -39,14 +39,9 @@ def _sides(state: State, pairing: Pairing) -> list[str]:
     return [write_side(state.names(*side)) for side in pairing.sides]
 
 
-def _postponed_last(state: State) -> list[Pairing]:
-    """Returns the unplayed games. A line is likelier to be tonight's game than one that the same two postponed."""
-    return sorted(state.unplayed, key=lambda pairing: pairing.is_postponed)
-
-
 def blank_sheet(state: State) -> str:
     """Returns a line for each unplayed game between two sides, as many as fit the form."""
-    games = [pairing for pairing in _postponed_last(state) if len(pairing.sides) == 2]
+    games = [pairing for pairing in postponed_last(state.unplayed) if len(pairing.sides) == 2]
     text = "".join(f"{pairing.board}. {' - '.join(_sides(state, pairing))} \n" for pairing in games)
     return text if len(text) <= SHEET_ROOM else text[: text.rindex("\n", 0, SHEET_ROOM) + 1]
 
@@ -69,7 +64,9 @@ def read_filled_sheet(state: State, text: str) -> FilledSheet:
             continue
         pairing, result = ours[typed[:end]], typed[end:].strip(" :")
         verdict = _FORFEITS.get(dashes(result).replace(" ", "").casefold())
-        unplayed = next((p for p in _postponed_last(state) if p.sides == pairing.sides and p.id not in forfeits), None)
+        unplayed = next(
+            (p for p in postponed_last(state.unplayed) if p.sides == pairing.sides and p.id not in forfeits), None
+        )
         if verdict and unplayed:
             forfeits[unplayed.id] = unplayed._replace(verdict=verdict)
         if result and not verdict:
@@ -99,7 +96,9 @@ def games_for_event(ctx: Context, state: State, plan: Plan, sheet: FilledSheet) 
     """
     games = EventGames(state, verdicts=sheet.forfeits, has_news=bool(sheet.forfeits))
     forfeited = {pairing.id for pairing in sheet.forfeits}
-    free = _boards_between(state, [pairing for pairing in _postponed_last(state) if pairing.id not in forfeited])
+    free = _boards_between(
+        state, [pairing for pairing in postponed_last(state.unplayed) if pairing.id not in forfeited]
+    )
     decided, sides = {pairing.entrants for pairing in state.posted if pairing.has_result}, _sides_of(ctx, plan.games)
     for by_name in (True, False):
         for row in (row for row in sides if row not in games.boards):

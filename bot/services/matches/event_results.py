@@ -59,8 +59,7 @@ def _are_opponents(pairing: Pairing, one: int, other: int) -> bool:
 
 def _likeliest(theirs: list[Pairing]) -> Pairing:
     """Returns the first of two entrants' boards that has no confirmed result, a postponed one last; or their last."""
-    undecided = (pairing for pairing in theirs if not pairing.ending)
-    return min(undecided, key=lambda pairing: pairing.is_postponed, default=theirs[-1])
+    return next((pairing for pairing in pairings.postponed_last(theirs) if not pairing.ending), theirs[-1])
 
 
 def _match_of(ctx: Context, pairing: Pairing) -> Match | None:
@@ -166,7 +165,7 @@ def enter(ctx: Context, change: SetResult) -> Entered:
     roster = load_roster(ctx, change.event)
     theirs, first = change.boards(ctx, roster)
     pairing, entered = _likeliest(theirs), [pairing for pairing in theirs if pairing.has_result]
-    unplayed = min((p for p in theirs if p.is_unplayed), key=lambda pairing: pairing.is_postponed, default=None)
+    unplayed = next((pairing for pairing in pairings.postponed_last(theirs) if pairing.is_unplayed), None)
     if entered and unplayed and not all(_repeats(change, earlier, first) for earlier in entered):
         return CorrectionOrNext(roster, entered[-MOST_TO_CORRECT:], unplayed, proposals.hold(ctx, change))
     if pairing.game or change.result not in SCORES:

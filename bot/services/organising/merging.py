@@ -67,7 +67,7 @@ def _share_suspension(ctx: Context, source: Player, target: Player) -> list[str]
 
 
 def _about_visitors(source: Player, target: Player) -> list[str]:
-    """The record that is kept decides whether the player is a visitor. Returns a line if the other differs."""
+    """Returns the preview's line if only one of the two is a visitor. The record that is kept decides."""
     if source.is_visitor == target.is_visitor:
         return []
     stays = "stays a visitor, who is never ranked" if target.is_visitor else "is no visitor, and so is ranked"

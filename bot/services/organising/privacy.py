@@ -69,7 +69,7 @@ def export_mine(ctx: Context, most_bytes: int) -> ExportFile:
         "retired": player.retired_at is not None,
         "suspended": player.suspended_until is not None,
         "visitor": bool(player.is_visitor),
-        "tags": [tag.name for tag in tags.of_server(db, ctx.server.id) if player.id in tag.players],
+        "tags": tags.names_of_player(db, ctx.server.id, player.id),
         "ratings": {
             ladder.name: now.rating for ladder in ctx.ladders if (now := trails.before(db, ladder.id, player.id))
         },

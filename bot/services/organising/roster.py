@@ -43,8 +43,8 @@ class AddPlayer(Change, OnLadder):
         else:
             record = people.enrol(ctx, self.who)
             plain_kind, rated_kind = LogKind.ADD_PLAYER, LogKind.ADD_RATED_PLAYER
-        changes_side = self.visitor not in (None, people.current(ctx, record).is_visitor)
-        if changes_side:
+        changes_visitor = self.visitor not in (None, people.current(ctx, record).is_visitor)
+        if changes_visitor:
             players.set_visitor(ctx.db, record.counts_as, bool(self.visitor))
             plain_kind = LogKind.ADD_VISITOR if self.visitor else LogKind.END_VISIT
             rated_kind = LogKind.ADD_RATED_VISITOR if self.visitor else LogKind.END_VISIT_RATED
@@ -53,7 +53,7 @@ class AddPlayer(Change, OnLadder):
             raise Refusal(f"{record.name} is a player here already. For someone else, add a surname or an initial.")
         # A visitor may have the name of one of the club's own, who must not lose their rank unnoticed.
         notes = []
-        if changes_side and self.visitor and isinstance(self.who, str) and not is_new_guest:
+        if changes_visitor and self.visitor and isinstance(self.who, str) and not is_new_guest:
             notes = [("A known player", [f"{record.name} plays here already. For someone else, add a surname."])]
         if self.rating is None:
             return ChangeResult(log_entry(plain_kind, player=record.counts_as), needs_preview=bool(notes), notes=notes)

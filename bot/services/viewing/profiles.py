@@ -124,7 +124,7 @@ def profile(ctx: Context, who: Who | None, choice: LadderChoice) -> Profile:
         _podiums(ctx, ladder, player),
         statistics.sides_and_points(player_statistics.two_sided(ctx.db, ladder.id, player.id)),
         leaderboards.needs(ctx, ladder, player) if place and not place.rank else None,
-        [tag.name for tag in tags.of_server(ctx.db, ctx.server.id) if player.id in tag.players],
+        tags.names_of_player(ctx.db, ctx.server.id, player.id),
     )
 
 

@@ -32,6 +32,12 @@ def count_line(state: State) -> str | None:
     return ", ".join(f"{counts[status]} {word}" for status, word in words.items() if counts[status]) or None
 
 
+def waiting_lines(state: State) -> list[str]:
+    """Returns the line that names the latecomers with no game, if there are any."""
+    waiting = [short(state, entrant) for entrant in attendance.waiting(state)]
+    return [f"Waiting for a game: {escape(listed(waiting))}"] if waiting else []
+
+
 def arrived(answer: Answered) -> Reply:
     state, entrant, number = answer.state, answer.entrant, answer.round
     if state.format.has_challenges:
@@ -89,8 +95,7 @@ def picker(view: Picker, status: Status, news: str = "") -> Reply:
     lines = [*filter(None, [news]), f"{question} for {_occasion(state, number)}?"]
     going_on = [Button("Walk-ins", actions.AskForEntrants(event_id, number))]
     if is_late:
-        waiting = [short(state, entrant) for entrant in attendance.waiting(state)]
-        lines += [f"Waiting for a game: {escape(listed(waiting))}"] if waiting else []
+        lines += waiting_lines(state)
         if late_games.are_possible(state):
             going_on.insert(0, Button("Late games", actions.PairLatecomers(event_id), ButtonStyle.success))
         lists = [Button(f"List for round {number + 1}", show(number + 1))] if number < state.event.last_round else []

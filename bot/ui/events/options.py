@@ -14,7 +14,7 @@ def _optional(key: str, label: str, hint: str, value: object) -> Field:
 
 
 def options_form(state: State) -> discord.ui.Modal:
-    """Has a field for each option that the format takes, and that can still change anything."""
+    """Returns the Options form. It has each option that the format takes, and that can still change anything."""
     event, rules, fields = state.event, state.format, []
     if rules.takes("check_in") and not (rules.checks_in_each_round or (rules.is_drawn_whole and event.posted)):
         labels = {"off": "Every entrant", "on": "Only those who are here"}
@@ -24,9 +24,8 @@ def options_form(state: State) -> discord.ui.Modal:
         hint = "Leave it empty for 1.5 times the number of other entrants"
         fields.append(_optional("top_value", "First place's value", hint, event.top_value))
     if rules.takes("reach"):
-        fields.append(
-            _optional("reach", "Reach", "How many places up one may challenge. Leave it empty for 3", event.reach)
-        )
+        hint = "How many places up one may challenge. Leave it empty for 3"
+        fields.append(_optional("reach", "Reach", hint, event.reach))
     hint = "Events that name the same series add up to one table"
     fields.append(_optional("series", "Series (optional)", hint, state.series and state.series.name))
     return form("Options", actions.SubmitOptions(event.id), *fields)

@@ -9,7 +9,7 @@ from bot.services.core.paging import Page
 from bot.services.events.round_pairing import Impasse
 from bot.services.events.state import State
 from bot.services.events.views import MyGames
-from bot.storage.pairings import Pairing
+from bot.storage.pairings import Pairing, postponed_last
 from bot.storage.players import Player
 from bot.ui import actions
 from bot.ui.cards import MOST_OPTIONS, Button, Menu, Reply, card, footer_of, pager
@@ -51,7 +51,7 @@ def my_game(view: MyGames, chosen: int | None = None) -> Reply:
     if not games:
         return _nothing_to_report(view)
     # On a challenge ladder, any but the newest was declined or has run out.
-    games = games[::-1] if roster.format.has_challenges else sorted(games, key=lambda pairing: pairing.is_postponed)
+    games = games[::-1] if roster.format.has_challenges else postponed_last(games)
     game = next((pairing for pairing in games if pairing.id == chosen), games[0])
     where = (
         "Your challenge"

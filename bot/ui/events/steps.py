@@ -7,10 +7,10 @@ from bot.services.events.state import State
 from bot.services.events.steps import Step
 from bot.ui import actions
 from bot.ui.cards import Button
-from bot.ui.events.attendance import count_line
+from bot.ui.events.attendance import count_line, waiting_lines
 from bot.ui.events.wording import short
-from bot.ui.text import bold, escape
-from bot.words import MEDALS, counted, listed
+from bot.ui.text import bold
+from bot.words import MEDALS, counted
 
 _LINES: dict[Step, str] = {
     "join": "Press **Join** to play.",
@@ -34,8 +34,7 @@ def _takes_attendance(state: State) -> bool:
 
 def attendance_lines(state: State, step: Step) -> list[str]:
     """Returns who waits for a late game, and how many are here for the next round."""
-    waiting = [short(state, entrant) for entrant in attendance.waiting(state)]
-    lines = [f"Waiting for a game: {escape(listed(waiting))}"] if waiting else []
+    lines = waiting_lines(state)
     is_asking = step == "join" or state.format.checks_in_each_round
     if _takes_attendance(state) and is_asking:
         number = state.event.posted + 1
