@@ -216,7 +216,11 @@ async def test_a_latecomer_who_got_no_game_plays_in_a_second_round_that_evening(
 
 @pytest.mark.parametrize(
     "lines",
-    [['/event here "Ann, Bob"', "Ann: I'm here"], ["Ann: I'm here", "Who is here", "Tick the rest"]],
+    [
+        ['/event here "Ann, Bob"', "Ann: I'm here"],
+        ["Ann: I'm here", "Who is here", "Tick the rest"],
+        ["/event here Bob", "Ann: I'm here", "Who is here", "Tick the rest"],
+    ],
 )
 async def test_an_organisers_tick_does_not_lapse_with_a_members_own_word(club, lines):
     await first_round(club, "Ann, Bob")
@@ -225,6 +229,42 @@ async def test_an_organisers_tick_does_not_lapse_with_a_members_own_word(club, l
     await club.env.advance_time(7 * DAY)
     await club.apply("Next round")
     assert "AB" in await games(club, 2)
+
+
+async def test_tick_the_rest_ticks_a_latecomer_who_got_no_game(club):
+    await first_round(club, "Ann, Bob")
+    for line in ("Di: I'm here", "/event result Ann Bob win", "Who is here", "List for round 2", "Tick the rest"):
+        await club(line)
+    await club.env.advance_time(7 * DAY)
+    assert "Not here" not in (await club("Next round")).shows("2 games")
+
+
+async def test_unticking_a_latecomer_for_the_next_round_leaves_them_waiting(club):
+    await first_round(club, "Ann, Bob")
+    for line in ("Di: I'm here", "Who is here", "List for round 2", "Cy; Di", "Cy", "Cy: I'm here"):
+        await club(line)
+    assert await games(club, 1) == {"AB": "", "CD": ""}
+
+
+LINK, UNLINK = ["/player link Oak @Fay", "Apply"], ["/player link Oak undo:true", "Apply"]
+PLAYED = "/event result Ann Bob win"
+
+
+@pytest.mark.parametrize(
+    ("steps", "absent"),
+    [
+        (["/event here Oak", *LINK, *UNLINK, PLAYED], "Fay"),
+        ([PLAYED, "Fay: I'm here", *LINK, 2 * DAY, *UNLINK], "Fay, Oak"),
+        ([PLAYED, "Fay: I'm here", "/event here Oak", *LINK, 7 * DAY], None),
+    ],
+)
+async def test_a_link_and_its_undo_neither_lengthen_nor_shorten_a_check_in(club, steps, absent):
+    club.join("Fay")
+    opening = ["/event create Season keizer", "/player add Oak", '/event add "@Ann, @Bob, Oak, @Fay"']
+    for step in (*opening, '/event here "Ann, Bob"', "Start", "Apply", *steps, '/event here "Ann, Bob"'):
+        await (club.env.advance_time(step) if isinstance(step, int) else club(step))
+    preview = (await club("/event next")).shows("Post round 2")
+    assert f"Not here\n{absent}\n" in preview if absent else "Not here" not in preview
 
 
 async def with_a_guest_and_their_member(club):

@@ -73,9 +73,17 @@ def takes_latecomers(ctx: Context, state: State) -> bool:
     return is_tonight(ctx, state) and (is_in_play(state) or bool(waiting(state)))
 
 
-def here_only_tonight(ctx: Context) -> set[int]:
-    """Returns the entrants whose check-in for a next round will lapse."""
-    return {due.subject_id for due in deadlines.due(ctx.db, ctx.server.id, ctx.now + EVENING, ["check-in"])}
+def here_only_tonight(ctx: Context, state: State) -> set[int]:
+    """Returns the entrants who are here for the next round only if it is paired this evening."""
+    if not state.format.checks_in_each_round:
+        return set()
+    lapsing = {due.subject_id for due in deadlines.due(ctx.db, ctx.server.id, ctx.now + EVENING, ["check-in"])}
+    return lapsing.union(e for e in waiting(state) if state.entrants[e].checked_in <= state.event.posted)
+
+
+def is_ticked(ctx: Context, state: State, entrant: int) -> bool:
+    """Whether an entrant is checked in for the next round, and that will not lapse."""
+    return state.entrants[entrant].checked_in > state.event.posted and entrant not in here_only_tonight(ctx, state)
 
 
 def round_of_arrival(ctx: Context, state: State, arriving: Collection[int]) -> int:
@@ -138,7 +146,8 @@ def unmark(ctx: Context, state: State, entrants: Collection[int], number: int) -
         _save(ctx, state, entrants, late_for=0, **({} if state.format.checks_in_each_round else {"checked_in": 0}))
         return
     pairings.remove(ctx.db, [pairing for pairing in _planned(state, entrants) if not pairing.has_result])
-    _save(ctx, state, entrants, checked_in=0, late_for=0, is_away=False)
+    # Once the round is over, a latecomer's wait is what makes them here for the next.
+    _save(ctx, state, entrants, checked_in=0, is_away=False, **({} if is_in_play(state) else {"late_for": 0}))
 
 
 def take_back(ctx: Context, state: State, taken: Collection[Pairing]) -> None:

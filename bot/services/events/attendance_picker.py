@@ -66,6 +66,7 @@ class Picker(NamedTuple):
     page: Page
     shown: list[int]
     statuses: dict[int, Status]
+    rest: list[int]  # Whom Tick the rest would tick: those who have said nothing, or are here only for tonight.
 
 
 def picker(ctx: Context, event_id: int, number: int = 0, page_number: int = 1) -> Picker:
@@ -78,16 +79,14 @@ def picker(ctx: Context, event_id: int, number: int = 0, page_number: int = 1) -
     entrants = on_the_list(state, number)
     page = page_of(page_number, len(entrants), NAMES_A_PAGE)
     shown = entrants[page.offset : page.offset + NAMES_A_PAGE]
-    return Picker(state, number, page, shown, _statuses(state, number))
+    known, lapsing = _statuses(state, number), attendance.here_only_tonight(ctx, state)
+    rest = [e for e in entrants if e not in known or (e in lapsing and known[e] == "here")]
+    return Picker(state, number, page, shown, known, rest)
 
 
 def everyone_else(ctx: Context, event_id: int, number: int) -> Tick:
-    """Returns the change that ticks all who have said nothing, and those whose own word would lapse."""
+    """Returns the change that Tick the rest makes."""
     view = picker(ctx, event_id, number)
     if number <= view.state.event.posted:
         raise Refusal(f"Round {number} has been posted, so nobody was ticked. Tick each latecomer by name.")
-    lapsing = {entrant for entrant in attendance.here_only_tonight(ctx) if view.statuses.get(entrant) == "here"}
-    rest = (
-        entrant for entrant in on_the_list(view.state, number) if entrant not in view.statuses or entrant in lapsing
-    )
-    return Tick(event=event_id, round=number, status="here", ticked=tuple(view.state.ids(e)[0] for e in rest))
+    return Tick(event=event_id, round=number, status="here", ticked=tuple(view.state.ids(e)[0] for e in view.rest))

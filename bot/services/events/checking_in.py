@@ -41,7 +41,7 @@ def arrive(ctx: Context, event_id: int, partners: Partners | None = None) -> Ans
     if is_tonight and any(pairing.is_due and entrant in pairing.entrants for pairing in state.of_round(posted)):
         return Answered(state, entrant, posted)
     number = attendance.round_of_arrival(ctx, state, [entrant])
-    is_ticked = state.entrants[entrant].checked_in == number and entrant not in attendance.here_only_tonight(ctx)
+    is_ticked = attendance.is_ticked(ctx, state, entrant)
     attendance.mark_here(ctx, state, [entrant], number, is_own_word=True)
     # Said on the evening of one round, it may be a second press, and must not get them paired next week.
     lapses = is_tonight and number > posted and state.format.checks_in_each_round and not is_ticked

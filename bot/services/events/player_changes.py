@@ -3,10 +3,10 @@
 from bot.errors import Refusal
 from bot.pairing.boards import substituted
 from bot.services.core.context import Context
-from bot.services.events import leavers, updates
+from bot.services.events import attendance, leavers, updates
 from bot.services.events.loading import load
 from bot.services.events.state import State
-from bot.storage import events, pairings
+from bot.storage import deadlines, events, pairings
 from bot.storage.pairings import Pairing
 
 RECENT_EVENTS = 5  # Besides those that are running, these are redrawn when a name changes.
@@ -31,8 +31,8 @@ def _can_be_joined(state: State, entrant: int, twin: int) -> bool:
 def _join(ctx: Context, state: State, entrant: int, twin: int) -> None:
     """Gives the twin the entrant's pairings in the rounds in which it has none, and deletes the entrant.
 
-    A game takes the place of a bye that the twin asked for, and being here that of an absence. Where the table starts
-    from seeds, the better holds.
+    A game takes the place of a bye that the twin asked for. The entrant's announced absence goes if the twin is here.
+    Where the table starts from seeds, the better holds.
     """
     gone, kept = state.entrants[entrant], state.entrants[twin]
     played = {game.round for game in _games(state, entrant)}
@@ -47,6 +47,8 @@ def _join(ctx: Context, state: State, entrant: int, twin: int) -> None:
     if state.format.lists_leavers:
         kept = kept._replace(seed=min(gone.seed, kept.seed), first_round=min(gone.first_round, kept.first_round))
     events.save_entrants(ctx.db, [kept])
+    if attendance.is_ticked(ctx, state, entrant):
+        deadlines.clear(ctx.db, twin, "check-in")
     events.remove_entrant(ctx.db, state.event.id, entrant)
     if state.format.has_challenges and state.event.posted:
         updates.note_positions(ctx, load(ctx, state.event.id), {twin: [twin]})

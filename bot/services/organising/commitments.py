@@ -14,6 +14,7 @@ from pydantic import BaseModel, ConfigDict
 from bot.pairing.boards import Ending, Sides, substituted
 from bot.services.core import people
 from bot.services.core.context import Context
+from bot.services.events import attendance
 from bot.services.events.loading import load
 from bot.services.events.state import State
 from bot.services.matches import lifecycle
@@ -64,6 +65,7 @@ class _Entry(_Stored):
     pairings: list[_Pairing]
     first_round: int = 1
     checked_in: int = 0
+    late_for: int = 0
     is_away: bool = False
 
 
@@ -156,6 +158,8 @@ def _enter_again(ctx: Context, state: State, entry: _Entry) -> int:
     entrant = events.enter(ctx.db, entry.event_id, entry.players, entry.box, entry.is_present)
     new = next(other for other in events.entrants(ctx.db, entry.event_id) if other.id == entrant)
     new = new._replace(first_round=entry.first_round, checked_in=entry.checked_in, is_away=entry.is_away)
+    if attendance.is_tonight(ctx, state):
+        new = new._replace(late_for=entry.late_for)
     is_seed_free = all(other.seed != entry.seed for other in state.entrants.values())
     events.save_entrants(ctx.db, [new._replace(seed=entry.seed) if is_seed_free else new])
     return entrant
@@ -238,12 +242,15 @@ def _of_its_event(entry: _Entry, undone: list[_Commitment]) -> list[_Entry]:
 
 
 def _give_back_seed(ctx: Context, entry: _Entry, undone: list[_Commitment]) -> None:
-    """Gives a kept entrant back its own seed, and takes back a check-in that was the other's."""
+    """Gives a kept entrant back its own seed, and takes back a check-in or a late arrival that was the other's."""
     state = load(ctx, entry.event_id)
     if state.format.lists_leavers and bool(entry.posted) == bool(state.event.posted):
         own = state.entrants[entry.entrant]._replace(seed=entry.seed, first_round=entry.first_round)
-        if any(other.checked_in == own.checked_in for other in _of_its_event(entry, undone)):
-            own = own._replace(checked_in=entry.checked_in)
+        for other in _of_its_event(entry, undone):
+            if other.checked_in == own.checked_in > entry.checked_in:
+                own = own._replace(checked_in=entry.checked_in)
+            if other.late_for == own.late_for > entry.late_for:
+                own = own._replace(late_for=entry.late_for)
         events.save_entrants(ctx.db, [own])
 
 

@@ -103,7 +103,7 @@ def picker(view: Picker, status: Status, news: str = "") -> Reply:
         lines.append(count_line(state) or "Nobody has said yet.")
         label = "Make the draw" if state.format.is_drawn_whole else f"Pair round {number}"
         going_on.insert(0, Button(label, actions.NextRound(event_id), ButtonStyle.success))
-        if status == "here" and len(view.statuses) < len(state.present):
+        if status == "here" and view.rest:
             going_on.append(Button("Tick the rest", actions.TickTheRest(event_id, number)))
         kinds = (kind for kind in _QUESTIONS if kind != "duty" or state.format.duty != state.format.absence)
         lists = [Button(_QUESTIONS[kind], show(number, kind)) for kind in kinds if kind != status]
