@@ -5,19 +5,19 @@ from dataclasses import replace
 from discord.ext import commands
 
 from bot.cogs.call import Call, on_click
-from bot.cogs.events import pair_next, with_ways_out
+from bot.cogs.events import create_event, pair_next, with_ways_out
 from bot.cogs.options import read_members
 from bot.cogs.previews import propose
 from bot.services.core import changes
-from bot.services.events import entering, joining, rounds, settings, views
+from bot.services.events import entering, joining, rounds, views
 from bot.services.events.attendance_commands import MarkHere
+from bot.services.events.creating import PlayOn
 from bot.services.events.ending import EndEvent
 from bot.services.events.entering import AddEntrants
 from bot.services.events.state import State
 from bot.ui import actions
 from bot.ui.cards import notice
-from bot.ui.events import partners, private, tables
-from bot.ui.events.options import options_form
+from bot.ui.events import explanations, partners, private, tables
 from bot.ui.text import bold
 from bot.upkeep.messages import EVENT
 
@@ -71,7 +71,8 @@ class EventButtons(commands.Cog):
                 notice("If you Join again, you start last. An organiser's `/event add` gives your place back.")
             )
         if any(call.person.discord_id in state.accounts(pairing.entrants) for pairing in state.unplayed):
-            await call.send(notice("You have a game open. Report it if you played; otherwise it becomes a forfeit."))
+            otherwise = "the others play without you" if state.format.has_tables else "it becomes a forfeit"
+            await call.send(notice(f"You have a game open. Report it if you played; otherwise {otherwise}."))
 
     @on_click(actions.ShowTable)
     async def show_table(self, call: Call, action: actions.ShowTable) -> None:
@@ -87,7 +88,9 @@ class EventButtons(commands.Cog):
     @on_click(actions.ExplainRank)
     async def explain_rank(self, call: Call, action: actions.ExplainRank) -> None:
         with call.heavy():
-            await call.send(tables.explanation(*await call.read_slowly(views.line_of, action.event_id, *call.chosen)))
+            await call.send(
+                explanations.explanation(*await call.read_slowly(views.line_of, action.event_id, *call.chosen))
+            )
 
     @on_click(actions.TurnEvents)
     async def turn_events(self, call: Call, action: actions.TurnEvents) -> None:
@@ -119,22 +122,6 @@ class EventButtons(commands.Cog):
         else:
             await propose(call, AddEntrants(event=action.event_id, teams=teams, adds_guests=True), in_place=True)
 
-    @on_click(actions.AskForOptions)
-    async def ask_for_options(self, call: Call, action: actions.AskForOptions) -> None:
-        await call.responder.open(options_form(await call.read(settings.for_the_form, action.event_id)))
-
-    @on_click(actions.SubmitOptions)
-    async def submit_options(self, call: Call, action: actions.SubmitOptions) -> None:
-        answers = call.answers
-        change = settings.ChangeEvent(
-            event=action.event_id,
-            check_in=next((choice == "on" for choice in answers.chosen("check_in")), None),
-            top_value=answers.number("top_value", "a whole number"),
-            reach=answers.number("reach", "a number of places"),
-            series=answers.text("series").strip() or None,
-        )
-        await propose(call, change)
-
     @on_click(actions.Postpone)
     async def postpone(self, call: Call, action: actions.Postpone) -> None:
         await propose(call, rounds.PostponeOpenGames(event=action.event_id))
@@ -142,6 +129,10 @@ class EventButtons(commands.Cog):
     @on_click(actions.NextRound)
     async def next_round(self, call: Call, action: actions.NextRound) -> None:
         await pair_next(call, action.event_id, rematches=action.rematches)
+
+    @on_click(actions.PlayOn)
+    async def play_on(self, call: Call, action: actions.PlayOn) -> None:
+        await create_event(call, PlayOn(event_id=action.event_id))
 
     @on_click(actions.EndEvent)
     async def end(self, call: Call, action: actions.EndEvent) -> None:

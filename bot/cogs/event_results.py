@@ -1,5 +1,8 @@
 """The buttons with which an event's results are entered: a player's My game, and an organiser's Enter results."""
 
+from collections.abc import Awaitable
+from typing import cast
+
 from discord.ext import commands
 
 from bot.cogs.call import Call, on_click
@@ -8,19 +11,44 @@ from bot.cogs.reports import announce
 from bot.cogs.settling import make_public
 from bot.errors import Refusal, Unavailable
 from bot.formats.scores import parse_score
+from bot.formats.table_numbers import Meaning
 from bot.ratings.games import RESULTS
 from bot.services.events import views
 from bot.services.imports import typed
-from bot.services.matches import event_results, results_card
+from bot.services.matches import event_results, results_card, table_results
+from bot.services.matches.reporting import Entered
 from bot.services.matches.views import MatchView
 from bot.ui import actions
 from bot.ui.events import private
-from bot.ui.events.results_card import results_page
+from bot.ui.events.results_card import result_form, results_page
 from bot.ui.text import escape
 
+_OnTheCard = actions.SetPairing | actions.SayPairingResult
 
-async def _show_page(call: Call, action: actions.SetPairing, news: str) -> None:
+
+def _typed_places(call: Call) -> tuple[str, Meaning]:
+    return call.answers.text("numbers"), cast(Meaning, call.answers.text("meaning"))
+
+
+async def _show_page(call: Call, action: _OnTheCard, news: str) -> None:
     await call.update(results_page(await call.read(results_card.page, action.event_id, action.pairing_id), news))
+
+
+async def _enter_from_the_card(call: Call, action: _OnTheCard, entering: Awaitable[Entered]) -> None:
+    """Enters an organiser's result. A refusal mostly means that the card is stale, so it is shown on a fresh card."""
+    try:
+        entered = await entering
+    except Unavailable:
+        raise
+    except Refusal as refusal:
+        await _show_page(call, action, f"⚠️ {escape(str(refusal))}")
+        return
+    if not isinstance(entered, MatchView):
+        await announce(call, entered)
+        return
+    number = entered.match.number
+    await _show_page(call, action, f"#{number} still waits." if entered.match.is_open else f"✅ #{number} counts.")
+    await make_public(call, entered)
 
 
 class EventResults(commands.Cog):
@@ -53,6 +81,16 @@ class EventResults(commands.Cog):
         result = RESULTS[parse_score(score).outcome]
         await announce(call, await call.write(event_results.report, action.pairing_id, result, score), in_place=True)
 
+    @on_click(actions.AskPlaces)
+    async def ask_places(self, call: Call, action: actions.AskPlaces) -> None:
+        roster, table = await call.read(table_results.own_table, action.pairing_id)
+        await call.responder.open(private.places_form(roster, table, actions.SayPlaces(table.id)))
+
+    @on_click(actions.SayPlaces)
+    async def say_places(self, call: Call, action: actions.SayPlaces) -> None:
+        entered = await call.write(table_results.report, action.pairing_id, *_typed_places(call))
+        await announce(call, entered, in_place=True)
+
     @on_click(actions.EnterResults)
     async def enter_results(self, call: Call, action: actions.EnterResults) -> None:
         reply = results_page(await call.read(results_card.page, action.event_id, action.pairing_id))
@@ -60,20 +98,19 @@ class EventResults(commands.Cog):
 
     @on_click(actions.SetPairing)
     async def set_pairing(self, call: Call, action: actions.SetPairing) -> None:
-        """Enters a tapped result. A refusal mostly means that the card is stale, so it is shown on a fresh card."""
-        try:
-            entered = await call.write(results_card.enter, action.pairing_id, action.result)
-        except Unavailable:
-            raise
-        except Refusal as refusal:
-            await _show_page(call, action, f"⚠️ {escape(str(refusal))}")
-            return
-        if not isinstance(entered, MatchView):
-            await announce(call, entered)
-            return
-        number = entered.match.number
-        await _show_page(call, action, f"#{number} still waits." if entered.match.is_open else f"✅ #{number} counts.")
-        await make_public(call, entered)
+        await _enter_from_the_card(call, action, call.write(results_card.enter, action.pairing_id, action.result))
+
+    @on_click(actions.AskPairingResult)
+    async def ask_result(self, call: Call, action: actions.AskPairingResult) -> None:
+        await call.responder.open(result_form(await call.read(results_card.board, action.pairing_id)))
+
+    @on_click(actions.SayPairingResult)
+    async def say_result(self, call: Call, action: actions.SayPairingResult) -> None:
+        if score := call.answers.text("score"):
+            entering = call.write(results_card.enter_score, action.pairing_id, score)
+        else:
+            entering = call.write(results_card.enter_places, action.pairing_id, *_typed_places(call))
+        await _enter_from_the_card(call, action, entering)
 
     @on_click(actions.EventSheet)
     async def event_sheet(self, call: Call, action: actions.EventSheet) -> None:

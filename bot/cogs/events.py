@@ -14,10 +14,12 @@ from bot.cogs.options import (
     EventName,
     LadderName,
     LongText,
+    Places,
     SeriesName,
     TagName,
     Text,
     described,
+    read_finish,
     read_names,
     read_teams,
 )
@@ -25,19 +27,22 @@ from bot.cogs.previews import propose
 from bot.cogs.reports import announce
 from bot.errors import Refusal
 from bot.pairing.registry import FORMATS
+from bot.pairing.snapshot import Seeding
 from bot.services.core import changes
 from bot.services.core.context import Context
 from bot.services.events import rounds, views
 from bot.services.events.attendance_commands import MarkAway, MarkHere
-from bot.services.events.creating import Created, CreateEvent, RepeatEvent
+from bot.services.events.creating import Created, CreateEvent, PlayOn, RepeatEvent
 from bot.services.events.ending import EndEvent
 from bot.services.events.entering import AddEntrants, RemoveEntrant
 from bot.services.events.finding import EventChoice
 from bot.services.events.loading import load
 from bot.services.events.manual_pairing import GiveBye, Pair
 from bot.services.events.round_pairing import Impasse
+from bot.services.events.seeding import SeedByHand
 from bot.services.matches import event_results
 from bot.services.matches.event_results import EventResult, SetResult
+from bot.services.matches.table_results import SetPlaces
 from bot.ui.cards import notice
 from bot.ui.events import private, tables
 from bot.ui.responding import explained
@@ -62,7 +67,7 @@ async def pair_next(call: Call, event: EventChoice, *, rematches: bool = False, 
         await propose(call, change.model_copy(update={"copied": copied}))
 
 
-async def create_event(call: Call, change: CreateEvent | RepeatEvent) -> None:
+async def create_event(call: Call, change: CreateEvent | RepeatEvent | PlayOn) -> None:
     done = (await changes.submit(call, change)).result
     assert isinstance(done, Created)
     await call.post(EVENT, done.event_id, await call.read(load, done.event_id))
@@ -77,12 +82,19 @@ class Events(commands.GroupCog, group_name="event", group_description="Club nigh
     @described(
         name="Like Club night or Championship",
         format="How it is paired",
-        rounds="For swiss and keizer; for round-robin, twice the cycle gives return games",
+        rounds="How many rounds (default: until you end it); for round-robin, twice the cycle gives return games",
         points="For a win, a draw and a loss (default 1/0.5/0)",
-        box_size="For boxes: about how many in each (default 5)",
-        tiebreaks="In order: direct, score_difference, buchholz_cut1, buchholz, sonneborn_berger, wins",
+        box_size="For boxes and groups: about how many in each (default 5, and 4 in groups)",
+        tiebreaks="In order, like: buchholz, wins or direct, set_ratio, point_ratio or omw, gw, ogw",
         like="Copy the entrants and settings of the newest event of this name",
         check_in="Pair only those who are here (always on in a keizer)",
+        seeding="What the seeds go by (default rating)",
+        top="With like: only that event's best so many, of each group. For groups: how many go through (2)",
+        third_place="For knockout: play a match for bronze",
+        best_of="Refuse a score that is not a finished best of so many",
+        bye_points="For night and swiss: what the odd one out scores (default: a win)",
+        courts="For americano and mexicano: the most games in a round",
+        table_size="For tables: how many at each, from 3 to 6 (default 4)",
         series="The series that it counts for; a new name starts one",
         top_value="For keizer: what first place is worth (default: 1.5 times the other entrants)",
         reach="For challenge: how many places up one may challenge (default 3)",
@@ -100,9 +112,16 @@ class Events(commands.GroupCog, group_name="event", group_description="Club nigh
         like: EventName | None = None,
         ladder: LadderName | None = None,
         check_in: bool | None = None,
+        seeding: Seeding | None = None,
+        top: int | None = None,
         series: SeriesName | None = None,
+        third_place: bool | None = None,
+        best_of: int | None = None,
+        bye_points: float | None = None,
         top_value: int | None = None,
         reach: int | None = None,
+        courts: int | None = None,
+        table_size: int | None = None,
     ) -> None:
         # The options and the change's fields have the same names.
         await create_event(Call(interaction), CreateEvent.model_validate(dict(iter(interaction.namespace))))
@@ -131,6 +150,13 @@ class Events(commands.GroupCog, group_name="event", group_description="Club nigh
         call = Call(interaction)
         await call.read(Context.require_organiser)
         await propose(call, MarkAway(event=event, players=await read_names(interaction, players), is_duty=duty))
+
+    @command(description="Organisers: put entrants first in the seeding, before the draw")
+    @described(players="Names or @mentions, the top seed first, like: Ann, @Bob")
+    async def seed(self, interaction: Interaction, players: LongText, event: EventName | None = None) -> None:
+        call = Call(interaction)
+        await call.read(Context.require_organiser)
+        await propose(call, SeedByHand(event=event, players=await read_names(interaction, players)))
 
     @command(description="Organisers: take someone out; their results stay")
     @described(player=_ENTRANT)
@@ -186,6 +212,16 @@ class Events(commands.GroupCog, group_name="event", group_description="Club nigh
     ) -> None:
         call = Call(interaction)
         change = SetResult(event=event, player=player, opponent=opponent, result=result, score=score, round=round)
+        await announce(call, await call.write(event_results.enter, change))
+
+    @command(description="Organisers: enter or correct the result of one table")
+    @described(lowest_wins="With points: the fewest win, as in golf")
+    async def places(
+        self, interaction: Interaction, places: Places, event: EventName | None = None, lowest_wins: bool = False
+    ) -> None:
+        call = Call(interaction)
+        await call.read(Context.require_organiser)
+        change = SetPlaces(event=event, **(await read_finish(interaction, places, lowest_wins))._asdict())
         await announce(call, await call.write(event_results.enter, change))
 
     @command(description="An event's table, pairings and results")

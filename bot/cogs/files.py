@@ -20,6 +20,7 @@ from bot.formats.files.reading import check_size
 from bot.ladder.facts import Moment
 from bot.services.core import changes, costs, proposals
 from bot.services.core.context import Context, LadderChoice
+from bot.services.events.finding import find
 from bot.services.imports import importing, typed
 from bot.services.imports.importing import ImportFile
 from bot.services.imports.typed import ImportPlayers, ImportSheet, WhichEvent
@@ -27,6 +28,7 @@ from bot.services.viewing import exporting
 from bot.services.viewing.exporting import ExportFile, Format, Wanted, What
 from bot.ui import actions, imports, setting_up
 from bot.ui.cards import Button, notice
+from bot.ui.events.wording import sheet_label
 from bot.ui.forms import form, text_field
 from bot.ui.responding import NETWORK_ERRORS, explained
 from bot.ui.text import escape
@@ -72,11 +74,11 @@ async def open_sheet(call: Call, sheet: ImportSheet | WhichEvent) -> None:
     if isinstance(sheet, WhichEvent):
         await call.send(imports.which_event(sheet, partial(actions.OpenSheet, *_as_numbers(sheet.no_event))))
     else:
-        await call.responder.open(_sheet_form(sheet))
+        await call.responder.open(await _sheet_form(call, sheet))
 
 
-def _sheet_form(sheet: ImportSheet, mends: int = 0) -> discord.ui.Modal:
-    label = "Add 1-0, ½-½, 0-1, a score, or +/- (forfeit)" if sheet.event else "One game a line"
+async def _sheet_form(call: Call, sheet: ImportSheet, mends: int = 0) -> discord.ui.Modal:
+    label = sheet_label((await call.read(find, sheet.event)).rules) if sheet.event else "One game a line"
     games = text_field("games", label, default=sheet.text or None, example="Ann - Bob 1-0\nCy beat Di 3-1")
     return form("Results sheet", actions.SubmitSheet(*_as_numbers(sheet), sheet.event or 0, mends), games)
 
@@ -171,7 +173,7 @@ class Files(commands.Cog):
     async def mend_sheet(self, call: Call, action: actions.MendSheet) -> None:
         sheet = await call.read(proposals.recall, action.proposal_id, ImportSheet)
         await call.read(Context.require_organiser)
-        await call.responder.open(_sheet_form(sheet, action.proposal_id))
+        await call.responder.open(await _sheet_form(call, sheet, action.proposal_id))
 
     @on_click(actions.KeepRepeats)
     async def keep_repeats(self, call: Call, action: actions.KeepRepeats) -> None:

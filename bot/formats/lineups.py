@@ -41,7 +41,7 @@ class Finish(NamedTuple):
     may_be_places: bool = False  # The points run from 1 upwards, so whoever has the fewest may have won.
 
 
-def _are_places(numbers: Sequence[float]) -> bool:
+def are_places(numbers: Sequence[float]) -> bool:
     """Whether they are 1 to n, where those who are level share a number: 1, 2, 2, 4 or 1, 2, 2, 3."""
     rising, different = sorted(numbers), sorted(set(numbers))
     leaves_gaps = all(number == rising.index(number) + 1 for number in rising)
@@ -68,7 +68,7 @@ def parse_finish(text: str, lowest_wins: bool = False) -> Finish:
     scored.sort(key=lambda found: float(found[2]), reverse=not lowest_wins)
     points = [float(found[2]) for found in scored]
     sides, _ = parse_places(" > ".join(found[1] for found in scored))
-    may_be_places = _are_places(points) and not (lowest_wins or any(found["unit"] for found in scored))
+    may_be_places = are_places(points) and not (lowest_wins or any(found["unit"] for found in scored))
     return Finish(sides, tuple(points.index(own) + 1 for own in points), tuple(points), may_be_places)
 
 
@@ -121,6 +121,11 @@ def write_side(names: Sequence[str]) -> str:
         return not re.search(r'(^| )\+( |$)|^"|/', name) and name.casefold() not in NOBODY
 
     return " + ".join(name if plain(name) else _in_quotes(name) for name in names)
+
+
+def write_list(sides: Sequence[Sequence[str]]) -> str:
+    """Writes sides as `parse_teams` reads them: with commas between, so a name that holds one stands in quotes."""
+    return ", ".join(" + ".join(_in_quotes(n) if re.search('[,;+"]', n) else n for n in side) for side in sides)
 
 
 def write_places(lineup: Lineup, name: Callable[[int], str]) -> str:

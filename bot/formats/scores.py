@@ -1,4 +1,7 @@
-"""Scores as people write them: 3-1, 2½:1½, or the sets of a match, 11-7 9-11 11-5 or 6-4 6-7(5) [10-8]."""
+"""Scores as people write them: 3-1, 2½:1½, or the sets of a match, 11-7 9-11 11-5 or 6-4 6-7(5) [10-8].
+
+Card players write games won, lost and drawn: 1-1-1.
+"""
 
 import re
 from functools import lru_cache
@@ -12,6 +15,7 @@ _SET = re.compile(rf"({_POINTS})\s*-\s*({_POINTS})(?: ?\(([0-9]{{1,2}})(?: ?- ?(
 _MATCH_TIE_BREAK = re.compile(
     r"(.+?)(?:[\s,;/]*\[([0-9]{1,2}) ?- ?([0-9]{1,2})\]|[\s,;/]+\(([0-9]{1,2}) ?- ?([0-9]{1,2})\))"
 )
+WITH_DRAWN_GAMES = "[0-9]-[0-9]-[0-9]"  # With longer figures it would be a date.
 MAX_SETS = 9
 TIE_BREAK_GAMES = range(4, 14)  # From a short set's 4-3 to 13-12.
 TIE_BREAK_POINTS = 7
@@ -35,10 +39,12 @@ class Notation(NamedTuple):
 class Score(NamedTuple):
     sets: tuple[tuple[float, float], ...]
     notation: tuple[Notation, ...] = ()  # One for each set, or none if all are plain.
+    drawn: int | None = None  # The drawn games, if it gives them. Its one "set" is then the games won and lost.
 
     def __str__(self) -> str:
         notation = self.notation or [Notation()] * len(self.sets)
-        return " ".join(how.written(*games) for games, how in zip(self.sets, notation, strict=True))
+        sets = " ".join(how.written(*games) for games, how in zip(self.sets, notation, strict=True))
+        return sets if self.drawn is None else f"{sets}-{self.drawn}"
 
     @property
     def outcome(self) -> float:
@@ -57,7 +63,7 @@ class Score(NamedTuple):
     @property
     def is_bare_result(self) -> bool:
         """1-0, ½-½ and 0-1 say who won, and nothing more."""
-        return len(self.sets) == 1 and sum(self.sets[0]) == 1
+        return len(self.sets) == 1 and sum(self.sets[0]) == 1 and self.drawn is None
 
     def reversed(self) -> "Score":
         return self._replace(sets=tuple((other, own) for own, other in self.sets))
@@ -114,7 +120,9 @@ def _with_match_tie_break(text: str) -> Score | None:
 
 @lru_cache(maxsize=4096)
 def read_score(text: str) -> Score | None:
-    text = dashes(text).replace(":", "-").strip()
+    if re.fullmatch(WITH_DRAWN_GAMES, text := dashes(text).strip()):
+        return Score(((float(text[0]), float(text[2])),), drawn=int(text[4]))
+    text = text.replace(":", "-")
     if len(text) > 200 or not ("(" in text or "[" in text):
         return _read_sets(text)
     # Some write the points beside each player's games, as in 6(5)-7 and 7(7)-6(5).
@@ -155,6 +163,20 @@ def agrees(score: Score, outcome: float) -> bool:
     return score.outcome in (outcome, 0.5)
 
 
+def is_best_of(score: Score, most: int) -> bool:
+    """Whether a score is that of a finished best of `most`. One that gives drawn games may have run out of time."""
+    fewer, more = sorted(score.points)
+    if most == 1 and score.drawn is None:
+        return len(score.sets) == 1
+    if more > most // 2 + 1 or fewer + more > most:
+        return False
+    if score.drawn is not None:
+        return True
+    if len(score.sets) > 1 and (len(score.sets) > most or score.outcome not in (0.5, Score(score.sets[-1:]).outcome)):
+        return False  # It went on after it was won.
+    return more > most / 2 or fewer == more == most / 2
+
+
 def checked_score(text: str | None, outcome: float) -> str | None:
     if not text:
         return None
@@ -171,6 +193,6 @@ def checked_score(text: str | None, outcome: float) -> str | None:
 
 def parse_goals(text: str) -> tuple[int, int]:
     score = read_score(text)
-    if score is None or len(score.sets) > 1 or any(goals % 1 for goals in score.sets[0]):
+    if score is None or len(score.sets) > 1 or score.drawn is not None or any(goals % 1 for goals in score.sets[0]):
         raise Refusal(f"I could not read the score {quoted(text)}. Write it like 2-1, your side's goals first.")
     return int(score.sets[0][0]), int(score.sets[0][1])

@@ -33,6 +33,7 @@ class Style(NamedTuple):
     most_partners: int = 7  # How many the Report form takes.
     sides: tuple[SideWords, SideWords] = _GROUNDS
     shows_sides: bool = False  # Whether events and profiles say who had the first side.
+    plays_cards: bool = False  # Its Swiss events are scored as card games are.
 
     def under(self, system: System) -> "Style":
         """Returns the style on a ladder, whose system may count sides, or rate no draws or no teams."""
@@ -45,14 +46,20 @@ class Style(NamedTuple):
 
 # The style of a server that has not chosen a kind.
 NEUTRAL = Style("not chosen", "board", (), sides=_EITHER, shows_sides=True)
-_RACKET_FORMATS = ("night", "boxes", "challenge", "round-robin", "knockout")
+_RACKET_FORMATS = ("night", "boxes", "challenge", "round-robin", "groups", "knockout")
 # A button's id holds a place in this table, so add only at its end.
 KINDS: dict[ClubKind, Style] = {
     "chess": Style("Chess", "board", ("night", "swiss", "keizer"), most_partners=0, sides=_COLOURS, shows_sides=True),
     "table tennis": Style("Racket sports: table tennis", "table", _RACKET_FORMATS, offers_draws=False, most_partners=1),
-    "racket": Style("Racket sports: on a court", "court", _RACKET_FORMATS, offers_draws=False, most_partners=1),
-    "board games": Style("Board games", "table", ("night", "round-robin")),
-    "card games": Style("Card games", "table", ("swiss", "night", "knockout")),
-    "esports": Style("Esports", "game", ("double-knockout", "knockout", "swiss"), offers_draws=False),
+    "racket": Style(
+        "Racket sports: on a court",
+        "court",
+        (*_RACKET_FORMATS, "americano", "mexicano"),
+        offers_draws=False,
+        most_partners=1,
+    ),
+    "board games": Style("Board games", "table", ("tables", "night", "round-robin")),
+    "card games": Style("Card games", "table", ("swiss", "tables", "night", "knockout"), plays_cards=True),
+    "esports": Style("Esports", "game", ("double-knockout", "knockout", "groups", "swiss"), offers_draws=False),
     "other": Style("Other", "game", ()),
 }

@@ -1,20 +1,27 @@
 """A board: who meets whom in a round, how that ended, and what it scores."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 Side = tuple[int, ...]  # The entrants who play together on a board. One entrant can itself be a team of players.
 Sides = tuple[Side, ...]
-TieBreak = Literal["direct", "score_difference", "buchholz_cut1", "buchholz", "sonneborn_berger", "wins"]
+TieBreak = Literal[
+    "direct", "score_difference", "buchholz_cut1", "buchholz", "sonneborn_berger", "wins",
+    "set_ratio", "point_ratio", "omw", "gw", "ogw",
+]  # fmt: skip
 # An ending with no game. A `bye` is the one that an odd field forces; the other three byes were asked for.
 Verdict = Literal["forfeit-win", "forfeit-loss", "double-forfeit", "bye", "full-bye", "half-bye", "zero-bye"]
 Ending = Literal["win", "draw", "loss"] | Verdict
 
 MOST_ENTRANTS = 512
 MOST_IN_A_BOX = 32  # Or in a round robin, which is one box.
+FEWEST_AT_A_TABLE, MOST_AT_A_TABLE = 3, 6
 MOST_ROUNDS = 64
 MOST_TOP_VALUE = 10_000
+MOST_BEST_OF = 99
+MOST_COURTS = 32
 MOST_GAMES = 8192  # Of a whole draw, or of a challenge ladder.
+FORFEITS = ("forfeit-win", "forfeit-loss", "double-forfeit")
 OPPOSITE: dict[Ending, Ending] = {
     "win": "loss",
     "draw": "draw",
@@ -38,7 +45,14 @@ TIEBREAK_NAMES: dict[TieBreak, str] = {
     "buchholz": "Buchholz",
     "sonneborn_berger": "Sonneborn-Berger",
     "wins": "Wins",
+    "set_ratio": "Set ratio",
+    "point_ratio": "Point ratio",
+    "omw": "Opponents' match wins",
+    "gw": "Game wins",
+    "ogw": "Opponents' game wins",
 }
+RATIOS: tuple[TieBreak, ...] = ("set_ratio", "point_ratio")  # Table tennis's tie-breaks.
+SHARES: tuple[TieBreak, ...] = ("omw", "gw", "ogw")  # Those of card games.
 
 
 class NoLegalPairing(Exception):
@@ -59,6 +73,30 @@ class Points(NamedTuple):
         if ending in ("draw", "half-bye"):
             return self.draw
         return self.loss if ending == "loss" else 0.0
+
+
+class Tally(NamedTuple):
+    """What a game's score says for the tie-breaks, with the board's first side first."""
+
+    sets: tuple[float, float]  # In a card game these are called games.
+    points: tuple[float, float] | None = None  # Over all sets. None if the score gives only the sets won.
+    drawn: int = 0
+
+
+class Quotient(NamedTuple):
+    above: float
+    below: float
+    among: int = 0  # For a ratio: how many were level when it was worked out.
+
+
+class Figure(NamedTuple):
+    """One tie-break of one entrant's, and how it comes about."""
+
+    value: float | None  # None for a ratio that does not apply.
+    by_round: Mapping[int, float] = {}
+    cut_rounds: Collection[int] = ()
+    quotients: Sequence[Quotient] = ()
+    lacks_a_score: bool = False  # A ratio does not apply because a game among those who are level has no score.
 
 
 def substituted(sides: Sides, replacements: Mapping[int, int]) -> Sides:
@@ -85,6 +123,7 @@ class Board(NamedTuple):
     is_by_leaving: bool = False  # It is a forfeit only because its loser left the event.
     is_unrated: bool = False  # It was played and scores in the event, but is no match of the ladder's.
     is_postponed: bool = False  # Later rounds are paired without waiting for its result.
+    tally: Tally | None = None  # Like `margin`, it is filled in only for working out tie-breaks.
     id: int = 0  # That of its stored pairing, or 0 for a new board.
 
     @property
@@ -98,6 +137,10 @@ class Board(NamedTuple):
     @property
     def is_unplayed(self) -> bool:
         return self.ending is None and not self.is_reported
+
+    @property
+    def is_forfeit(self) -> bool:
+        return self.ending in FORFEITS
 
     @property
     def has_result(self) -> bool:

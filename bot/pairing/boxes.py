@@ -21,12 +21,20 @@ def next_cycle(finished: Sequence[Honours]) -> list[list[int]]:
     return boxes
 
 
-def _adjusted(event: Snapshot, by_rating: Sequence[int], ratings: Mapping[int, float]) -> list[list[int]]:
-    """Adds the newcomers to the boxes that the other entrants have already, and brings each box near its size."""
-    boxes = by_box(event.entrants.values())
-    for newcomer in sorted(boxes.pop(0, []), key=by_rating.index):
-        boxes[nearest_box(ratings, boxes, newcomer)].append(newcomer)
+def _adjusted(event: Snapshot, by_seed: Sequence[int], ratings: Mapping[int, float]) -> list[list[int]]:
+    """Adds the newcomers to the boxes that the other entrants have already, and brings each box near its size.
+
+    Those who are seeded by hand fill the boxes from the top.
+    """
     pinned = {entrant for board in event.planned if board.has_result for entrant in board.entrants}
+    by_hand = [entrant for entrant in by_seed if event.entrants[entrant].hand_seed and entrant not in pinned]
+    from_the_top = {entrant: 1 + index // event.box_size for index, entrant in enumerate(by_hand)}
+    boxes = by_box(
+        [entrant._replace(box=from_the_top.get(entrant.id, entrant.box)) for entrant in event.entrants.values()]
+    )
+    for newcomer in sorted(boxes.pop(0, []), key=by_seed.index):
+        boxes[nearest_box(ratings, boxes, newcomer)].append(newcomer)
+    pinned.update(by_hand)
     members = {e.id: Member(e.id, e.last_box, e.was_no_show, e.id in pinned) for e in event.entrants.values()}
     return evened({box: [members[entrant] for entrant in own] for box, own in boxes.items()}, event.box_size)
 
@@ -42,14 +50,14 @@ class Boxes(RoundRobin):
     has_boxes = True
 
     def seed(self, event: Snapshot, ratings: Mapping[int, float]) -> list[Entrant]:
-        """A first cycle's boxes go by rating. Later ones start from the boxes that `carry_over` gave."""
-        by_rating = [entrant.id for entrant in super().seed(event, ratings)]
+        """A first cycle's boxes go by the seeding. Later ones start from the boxes that `carry_over` gave."""
+        by_seed = [entrant.id for entrant in super().seed(event, ratings)]
         has_boxes = any(entrant.box for entrant in event.entrants.values())
-        boxes = _adjusted(event, by_rating, ratings) if has_boxes else into_boxes(by_rating, event.box_size)
+        boxes = _adjusted(event, by_seed, ratings) if has_boxes else into_boxes(by_seed, event.box_size)
         return [
             event.entrants[entrant]._replace(box=box)
             for box, own in enumerate(boxes, 1)
-            for entrant in sorted(own, key=by_rating.index)
+            for entrant in sorted(own, key=by_seed.index)
         ]
 
     def carry_over(self, earlier: Snapshot, box_size: int) -> list[Entrant] | None:

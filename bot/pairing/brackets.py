@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 
 from bot.pairing.boards import Board, bye, duel
 
+Part = Literal["winners", "losers", "final", "replay", "third place"]
+
 
 class Source(NamedTuple):
     """Where one of a game's entrants comes from: a seed's number, or the node whose winner or loser they are."""
@@ -16,7 +18,7 @@ class Source(NamedTuple):
 
 class Node(NamedTuple):
     round: int
-    side: Literal["winners", "losers", "final", "replay"]
+    side: Part
     sources: tuple[Source, Source]
 
 
@@ -33,10 +35,11 @@ def seed_order(size: int) -> list[int]:
 
 
 @cache
-def shape(size: int, *, double: bool) -> tuple[Node, ...]:
+def shape(size: int, *, double: bool, third_place: bool = False) -> tuple[Node, ...]:
+    """Returns a bracket's games. One for third place is the last, so that adding it renumbers no other."""
     nodes: list[Node] = []
 
-    def play(side: Literal["winners", "losers", "final", "replay"], sources: Sequence[Source]) -> list[int]:
+    def play(side: Part, sources: Sequence[Source]) -> list[int]:
         first = len(nodes)
         for pair in zip(sources[::2], sources[1::2], strict=True):
             after = max((nodes[source.number].round for source in pair if source.kind != "seed"), default=0)
@@ -49,6 +52,8 @@ def shape(size: int, *, double: bool) -> tuple[Node, ...]:
     stages = [play("winners", [Source("seed", seed) for seed in seed_order(size)])]
     while len(stages[-1]) > 1:
         stages.append(play("winners", winners(stages[-1])))
+    if third_place and len(stages) > 1:
+        play("third place", [Source("loser", node) for node in stages[-2]])
     if double:
         alive = [Source("loser", node) for node in stages[0]]
         for number, stage in enumerate(stages[1:]):
@@ -79,8 +84,10 @@ def _decision(board: Board) -> _Decided | None:
 class Bracket:
     """A bracket, filled in from the posted `boards`. A board with other entrants than are due there is ignored."""
 
-    def __init__(self, entrants: Sequence[int], boards: Sequence[Board], *, double: bool) -> None:
-        self.entrants, self.nodes = entrants, shape(size_for(len(entrants)), double=double)
+    def __init__(
+        self, entrants: Sequence[int], boards: Sequence[Board], *, double: bool, third_place: bool = False
+    ) -> None:
+        self.entrants, self.nodes = entrants, shape(size_for(len(entrants)), double=double, third_place=third_place)
         self.due: dict[int, Board] = {}  # By node: the boards that the results so far call for.
         self.known: dict[int, list[int | None]] = {}  # By node: who is in it so far.
         self._posted = {board.node: board for board in boards}
@@ -134,15 +141,20 @@ class Bracket:
 
     def stage(self, number: int) -> str:
         node, last = self.nodes[number], self.nodes[-1]
-        if last.side == "winners":
+        if node.side == "third place":
+            return "Third place"
+        if last.side != "replay":
             return {0: "Final", 1: "Semi-final", 2: "Quarter-final"}.get(last.round - node.round, "")
         return {"winners": "", "losers": "Losers' side", "final": "Final", "replay": "Final, replayed"}[node.side]
 
     def ranks(self) -> dict[int, int]:
         """Ranks the entrants by how long each lasted. Those who are still in share first place."""
-        has_next = {source for node in self.nodes for source in node.sources}
+        has_next = {source for node in self.nodes if node.side != "third place" for source in node.sources}
         lasted: dict[int | None, float] = dict.fromkeys(self.entrants, float("inf"))
         for number, decided in self._decided.items():
+            if self.nodes[number].side == "third place":  # Both are out already, but its winner has lasted longer.
+                lasted[decided.winner] = self.nodes[number].round - 0.5
+                continue
             posted = self._posted.get(number)
             playing = [decided.loser, *(posted.entrants if posted else ())]
             for entrant in playing:

@@ -6,11 +6,12 @@ it is given when its result first counts.
 
 from collections import Counter
 from collections.abc import Callable, Container, Mapping, Sequence
+from dataclasses import replace
 from typing import ClassVar, NamedTuple
 
 from bot.pairing.boards import Board, Ending
 from bot.pairing.format import Option, WholeDraw
-from bot.pairing.snapshot import Changes, Entrant, NextRound, Snapshot, Working
+from bot.pairing.snapshot import Changes, EarlierPlace, Entrant, NextRound, Snapshot, Working
 from bot.pairing.table import Line, Part
 from bot.words import listed, ordinal
 
@@ -77,9 +78,10 @@ class ChallengeLadder(WholeDraw):
     lists_leavers = True
 
     def seed(self, event: Snapshot, ratings: Mapping[int, float]) -> list[Entrant]:
-        """Returns the starting positions: those carried over, in their order, and then the others by rating."""
-        carried = [entrant for entrant in event.entrants.values() if entrant.last_box]
-        return carried + [entrant for entrant in super().seed(event, ratings) if not entrant.last_box]
+        """Returns the starting positions: any that were carried over keep their order, as an earlier table's do."""
+        carried = (entrant.id for entrant in event.entrants.values() if entrant.last_box)
+        places = event.earlier_places or {entrant: EarlierPlace(place, 0) for place, entrant in enumerate(carried, 1)}
+        return super().seed(replace(event, earlier_places=places), ratings)
 
     def carry_over(self, earlier: Snapshot, box_size: int) -> list[Entrant] | None:
         if not earlier.posted:

@@ -9,7 +9,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from bot.errors import Refusal
-from bot.pairing.boards import Board, Ending, NoLegalPairing, Points, TieBreak, bye, duel
+from bot.pairing.boards import Board, Ending, Figure, NoLegalPairing, Points, TieBreak, bye, duel
 
 # White's letter, Black's, and whether gacrux takes it for played.
 _LETTERS: dict[Ending, tuple[str, str | None, bool]] = {
@@ -24,15 +24,7 @@ _LETTERS: dict[Ending, tuple[str, str | None, bool]] = {
     "half-bye": ("D", None, False),
     "zero-bye": ("Z", None, False),
 }
-# gacrux has no score difference, so that goes in as the drawing of lots, whose values are ours to give.
-_CODES: dict[TieBreak, str] = {
-    "direct": "DE",
-    "score_difference": "RND",
-    "buchholz_cut1": "BH/C1",
-    "buchholz": "BH",
-    "sonneborn_berger": "SB",
-    "wins": "WIN",
-}
+_SUMS: dict[TieBreak, str] = {"buchholz_cut1": "BH/C1", "buchholz": "BH", "sonneborn_berger": "SB", "wins": "WIN"}
 
 
 def _tournament(entrants: Sequence[int], boards: Sequence[Board], points: Points, rounds: int) -> dict[str, Any]:
@@ -101,42 +93,55 @@ def dutch(
     return paired
 
 
-class Figure(NamedTuple):
-    """One tie-break of one entrant's, and what each round added to it."""
-
-    value: float
-    by_round: Mapping[int, float] = {}
-    cut_rounds: Collection[int] = ()
-
-
-def ranked(
-    entrants: Sequence[int],
-    boards: Sequence[Board],
+def _tiebreaks(
+    ranks: Mapping[int, int],
+    finished: Sequence[Board],
     points: Points,
-    tiebreaks: Sequence[TieBreak],
-    lots: Mapping[int, float],
+    codes: Sequence[str],
     started: date,
     all_play_all: bool,
-) -> dict[int, tuple[int, list[Figure]]]:
-    """Returns each entrant's rank and tie-breaks. `lots` are score differences; `started` picks the rules' edition."""
+) -> dict[int, Any]:
+    """Returns gacrux's result for each entrant. Their `ranks` go in as lots, and `started` picks the rules' edition."""
     from gacrux import tiebreak
 
-    tournament = _tournament(entrants, boards, points, max(board.round for board in boards))
+    entrants = list(ranks)
+    tournament = _tournament(entrants, finished, points, max(board.round for board in finished))
     tournament["tournamentInfo"] = {"startDate": started.isoformat()}
-    for competitor, entrant in zip(tournament["competitors"], entrants, strict=True):
-        competitor["random"] = -lots[entrant]  # The lowest lot ranks first.
-    options = {"tiebreak": ["PTS", *map(_CODES.get, tiebreaks)], "check": True, "swiss": not all_play_all}
-    options["pre_determined"] = all_play_all
-    found = {}
-    for competitor in tiebreak.tiebreak(tournament, -1, options).compute_tiebreaks(tournament, options)["competitors"]:
-        figures = []
-        for name, detail in zip(tiebreaks, competitor["tiebreakDetails"][1:], strict=True):
-            # The direct encounter is no sum: gacrux numbers its passes, not rounds, and notes text such as "0/1.0".
-            terms = {} if name == "direct" else detail
-            by_round = {int(key): float(value) for key, value in terms.items() if str(key).isdigit()}
-            figures.append(Figure(float(detail["val"]), by_round, detail.get("cut", ())))
-        found[entrants[competitor["cid"] - 1]] = competitor["rank"], figures
+    for competitor, rank in zip(tournament["competitors"], ranks.values(), strict=True):
+        competitor["random"] = rank
+    options = {"tiebreak": list(codes), "check": True, "swiss": not all_play_all, "pre_determined": all_play_all}
+    found = tiebreak.tiebreak(tournament, -1, options).compute_tiebreaks(tournament, options)["competitors"]
+    return {entrants[competitor["cid"] - 1]: competitor for competitor in found}
+
+
+def sums(
+    entrants: Sequence[int],
+    finished: Sequence[Board],
+    points: Points,
+    tiebreaks: Sequence[TieBreak],
+    started: date,
+    all_play_all: bool,
+) -> dict[TieBreak, dict[int, Figure]]:
+    """Returns those of the `tiebreaks` that are FIDE's and add up round by round, each by entrant."""
+    found = {name: dict.fromkeys(entrants, Figure(0.0)) for name in tiebreaks if name in _SUMS}
+    if found and finished:
+        codes, level = [_SUMS[name] for name in found], dict.fromkeys(entrants, 1)
+        for entrant, result in _tiebreaks(level, finished, points, codes, started, all_play_all).items():
+            for figures, detail in zip(found.values(), result["tiebreakDetails"], strict=True):
+                by_round = {int(key): float(value) for key, value in detail.items() if str(key).isdigit()}
+                figures[entrant] = Figure(float(detail["val"]), by_round, detail.get("cut", ()))
     return found
+
+
+def direct(
+    ranks: dict[int, int], finished: Sequence[Board], points: Points, started: date, all_play_all: bool
+) -> tuple[dict[int, int], dict[int, Figure]]:
+    """Splits shared ranks by the direct encounter. Returns the new ranks, and each one's place among the level."""
+    if not any(board.black is not None and ranks[board.white] == ranks[board.black] for board in finished):
+        return ranks, dict.fromkeys(ranks, Figure(0.0))
+    found = _tiebreaks(ranks, finished, points, ["RND", "DE"], started, all_play_all)
+    places = {entrant: Figure(float(result["tiebreakDetails"][1]["val"])) for entrant, result in found.items()}
+    return {entrant: result["rank"] for entrant, result in found.items()}, places
 
 
 class Report(NamedTuple):

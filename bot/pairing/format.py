@@ -5,14 +5,19 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import ClassVar, Literal, get_args
 
 from bot.errors import Refusal
+from bot.pairing import seeding
 from bot.pairing.boards import MOST_ENTRANTS, Board, Ending, Points, TieBreak
 from bot.pairing.brackets import Bracket
 from bot.pairing.honours import Honours, honours
 from bot.pairing.snapshot import Changes, Entrant, NextRound, Snapshot, Working, by_box
-from bot.pairing.table import Line, Part, Scoring, best_first, rank_by_points
+from bot.pairing.table import Line, Part, best_first
+from bot.pairing.tiebreaks import rank_by_points
 
 # The options of /event create that not every format takes.
-Option = Literal["box_size", "rounds", "tiebreaks", "points", "check_in", "top_value", "reach"]
+Option = Literal[
+    "box_size", "rounds", "tiebreaks", "points", "check_in", "seeding", "top", "third_place", "best_of", "bye_points",
+    "top_value", "reach", "courts", "table_size",
+]  # fmt: skip
 # How an event is shown: a message a round and a column a round; the whole draw and a column an opponent; a bracket;
 # or positions, on its card.
 Layout = Literal["rounds", "crosstable", "bracket", "positions"]
@@ -31,9 +36,14 @@ class Format(ABC):
     option_refusals: ClassVar[Mapping[Option, str]] = {}  # Its own words for refusing any other option.
     tiebreaks: ClassVar[tuple[TieBreak, ...]] = get_args(TieBreak)  # Those that it takes. All need one against one.
     default_tiebreaks: ClassVar[tuple[TieBreak, ...]] = ()
+    card_tiebreaks: ClassVar[tuple[TieBreak, ...]] = ()  # If any, a card club gets these instead, with 3/1/0.
+    usual_points: ClassVar[Points] = Points()
+    usual_box_size: ClassVar[int] = 5
     fewest_entrants: ClassVar[int] = 2
     most_entrants: ClassVar[int] = MOST_ENTRANTS
     board_size: ClassVar[int] = 2  # The most entrants on one board, over all its sides.
+    side_size: ClassVar[int] = 1  # How many entrants play together on one side.
+    needs_scores: ClassVar[bool] = False  # A game is refused without one.
 
     allows_draws: ClassVar[bool] = True
     allows_byes: ClassVar[bool] = True  # An organiser can sit someone out of a round.
@@ -41,10 +51,13 @@ class Format(ABC):
     allows_teams: ClassVar[bool] = True
     has_colours: ClassVar[bool] = True  # The first side has White, or plays at home.
     has_boxes: ClassVar[bool] = False
+    leads_to: ClassVar[str | None] = None  # The format in which those who go through play on.
+    box_word: ClassVar[str] = "box"
     ranks_by_points: ClassVar[bool] = True  # Otherwise points are not shown.
     caption: ClassVar[str] = "Rank, points"  # Under its table, before the names of the tie-breaks.
     layout: ClassVar[Layout] = "rounds"
     round_word: ClassVar[str] = "round"
+    points_column: ClassVar[Part] = Part("points", "Pts")  # The column that its table is ranked by.
     parts: ClassVar[tuple[Part, ...]] = ()  # Further columns of its table.
     shows_tenths: ClassVar[bool] = False  # Its points are written like 328.3, and not like 3½.
     table_note: ClassVar[str] = ""  # Under its printed table.
@@ -68,15 +81,31 @@ class Format(ABC):
     def is_one_against_one(self) -> bool:
         return self.board_size == 2
 
+    @property
+    def has_tables(self) -> bool:
+        """Whether a board can have more than two sides."""
+        return self.board_size > 2 * self.side_size
+
+    @property
+    def has_groups(self) -> bool:
+        """Whether its boxes are of equal standing, and lead to a knock-out. Otherwise a box is above the next."""
+        return self.leads_to is not None
+
+    def box_label(self, box: int) -> str:
+        return str(box)
+
+    def box_name(self, box: int) -> str:
+        """Returns a box's name as it stands in a sentence: "box 2"."""
+        return f"{self.box_word} {self.box_label(box)}"
+
     def takes(self, option: Option) -> bool:
-        if option in ("points", "check_in"):
+        if option in ("points", "check_in", "seeding", "best_of"):
             return option not in self.option_refusals
         return bool(self.tiebreaks) if option == "tiebreaks" else option in self.options
 
     def seed(self, event: Snapshot, ratings: Mapping[int, float]) -> list[Entrant]:
         """Returns the entrants in the order of their seeds, each with their box. It is called for the first round."""
-        by_rating = sorted(event.entrants.values(), key=lambda entrant: -ratings[entrant.id])
-        return [entrant._replace(box=0) for entrant in by_rating]
+        return [entrant._replace(box=0) for entrant in seeding.seeded(event, ratings)]
 
     @abstractmethod
     def pair(self, event: Snapshot, wanted: NextRound) -> list[Board]:
@@ -108,6 +137,10 @@ class Format(ABC):
     def carry_over(self, earlier: Snapshot, box_size: int) -> list[Entrant] | None:
         """Returns the entrants as they start the next event of this format, or None if they start afresh."""
         return None
+
+    def going_through(self, event: Snapshot) -> int:
+        """Returns how many of each group go through, where the format `leads_to` another."""
+        return 0
 
     def in_reach(self, event: Snapshot, entrant: int) -> list[int]:
         """Returns those whom an entrant's position lets them challenge, the nearest first."""
@@ -153,11 +186,11 @@ class Format(ABC):
             if board.ending_for(entrant) in ("win", "draw", "loss", "forfeit-win", "bye")
         }
 
-    def table(self, entrants: Sequence[int], boards: Sequence[Board], scoring: Scoring) -> list[Line]:
+    def table(self, event: Snapshot, entrants: Sequence[int], boards: Sequence[Board]) -> list[Line]:
         """Returns the table of one box, best first."""
-        totals = self.totals(entrants, boards, scoring.points)
-        lines = rank_by_points(totals, boards, scoring, all_play_all=self.is_all_play_all)
-        return best_first(lines, self.turned_up(boards), scoring.ranking)
+        totals = self.totals(entrants, boards, event.scoring.points)
+        lines = rank_by_points(totals, boards, event.scoring, all_play_all=self.is_all_play_all)
+        return best_first(lines, self.turned_up(boards), event.scoring.ranking)
 
     def bracket(self, event: Snapshot) -> Bracket | None:
         """Returns the bracket to draw, for the layout "bracket"."""
@@ -166,12 +199,12 @@ class Format(ABC):
     def tables(self, event: Snapshot) -> dict[int, list[Line]]:
         """Returns each box's table. Until the first round is posted, everyone is in box 0."""
         if not event.posted:
-            return {0: self.table(list(event.entrants), [], event.scoring)} if event.entrants else {}
+            return {0: self.table(event, list(event.entrants), [])} if event.entrants else {}
         boxes = by_box(event.entrants.values())
         boards: dict[int, list[Board]] = {box: [] for box in boxes}
         for board in event.boards:
             boards[event.entrants[board.entrants[0]].box].append(board)
-        return {box: self.table(entrants, boards[box], event.scoring) for box, entrants in boxes.items()}
+        return {box: self.table(event, entrants, boards[box]) for box, entrants in boxes.items()}
 
     def final_tables(self, event: Snapshot) -> dict[int, list[Line]]:
         """Returns an ended event's tables from its stored ranks, without the tie-breaks, which are slow to work out."""
@@ -182,9 +215,12 @@ class Format(ABC):
             tables[box] = sorted(lines, key=lambda line: line.rank)
         return tables
 
+    def tables_for_honours(self, event: Snapshot) -> dict[int, list[Line]]:
+        return self.final_tables(event) if event.scoring.has_ended else self.tables(event)
+
     def honours(self, event: Snapshot, tables: dict[int, list[Line]] | None = None) -> dict[int, Honours]:
         """Returns each box's medals and moves; for an event that is running, as if it ended now."""
-        tables = tables or (self.final_tables(event) if event.scoring.has_ended else self.tables(event))
+        tables = tables or self.tables_for_honours(event)
         return honours(tables, event.entrants.keys() - event.present, event.scoring.ranking)
 
 

@@ -18,6 +18,7 @@ class Honours(NamedTuple):
     down: int | None
     by_seed: Collection[int]  # Those who share their rank with someone who stays, so that seeds choose among them.
     crowd: Mapping[int, int] = {}  # The rank of each who would have a medal, if fewer shared it.
+    through: Sequence[int] = ()  # Those who go on to another event, best first.
 
     @property
     def winners(self) -> list[int]:
@@ -27,6 +28,14 @@ class Honours(NamedTuple):
 def _sharing_a_rank(lines: Sequence[Line]) -> set[int]:
     sharing = Counter(line.rank for line in lines)
     return {line.entrant for line in lines if sharing[line.rank] > 1}
+
+
+def qualifiers(lines: Sequence[Line], left: Collection[int], top: int) -> Honours:
+    """Returns the `top` of a table who have played and have not left. `by_seed` has those level with one who is out."""
+    staying = [line for line in lines if line.entrant not in left]
+    placed = [line for line in staying if line.is_placed]
+    by_seed = {line.entrant for line in placed[:top] for out in placed[top : top + 1] if line.rank == out.rank}
+    return Honours({}, [n.entrant for n in staying], None, None, by_seed, through=[n.entrant for n in placed[:top]])
 
 
 def _of_box(lines: Sequence[Line], left: Collection[int], *, can_rise: bool, can_drop: bool, medals: int) -> Honours:

@@ -12,6 +12,7 @@ from itertools import islice
 from typing import ClassVar, NamedTuple
 
 from bot.figures import plain
+from bot.pairing import seeding
 from bot.pairing.boards import Board, Ending, bye, duel
 from bot.pairing.format import Format, Option
 from bot.pairing.snapshot import Entrant, NextRound, Snapshot, Working
@@ -160,7 +161,11 @@ class Keizer(Format):
     tiebreaks = ()
     most_entrants = MOST_ENTRANTS
     caption = "Rank, score · own value"
-    parts = (Part("value", "Value"), Part("from_games", "Results", False), Part("from_byes", "Byes", False))
+    parts = (
+        Part("value", "Value"),
+        Part("from_games", "Results", is_in_chat=False, shows_tenths=True),
+        Part("from_byes", "Byes", is_in_chat=False, shows_tenths=True),
+    )
     shows_tenths = True
     table_note = (
         "Pts = own Value + what Results have earned + what Byes and absences have. "
@@ -175,10 +180,8 @@ class Keizer(Format):
     lists_leavers = True
 
     def seed(self, event: Snapshot, ratings: Mapping[int, float]) -> list[Entrant]:
-        """Seeds by rating, unless an undo has kept results: those have moved the ratings, so the old seeds stay."""
-        if any(board.ending and not board.is_bye for board in event.planned):
-            return list(event.entrants.values())
-        return super().seed(event, ratings)
+        """Keeps the old seeds if an undo has kept results, since those have moved the ratings."""
+        return super().seed(event, seeding.as_ratings(event) if seeding.has_kept_results(event) else ratings)
 
     def pair(self, event: Snapshot, wanted: NextRound) -> list[Board]:
         number, here = wanted.number, set(wanted.entrants)

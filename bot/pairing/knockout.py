@@ -4,11 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import ClassVar
 
 from bot.errors import Refusal
+from bot.pairing import seeding
 from bot.pairing.boards import Board
 from bot.pairing.brackets import Bracket, size_for
 from bot.pairing.format import Option, WholeDraw
-from bot.pairing.snapshot import Changes, NextRound, Snapshot
-from bot.pairing.table import Line, Scoring, best_first
+from bot.pairing.snapshot import Changes, Entrant, NextRound, Snapshot
+from bot.pairing.table import Line, best_first
 
 _BY_THE_BRACKET = "A knock-out's bracket decides its rounds and its ranks. Leave out rounds and tiebreaks."
 
@@ -23,6 +24,7 @@ class Knockout(WholeDraw):
     title = "Knock-out"
     summary = "One loss, and you are out"
     noun = "a knock-out"
+    options: ClassVar[tuple[Option, ...]] = ("third_place",)
     option_refusals: ClassVar[Mapping[Option, str]] = {"rounds": _BY_THE_BRACKET, "tiebreaks": _BY_THE_BRACKET}
     tiebreaks = ()
     allows_draws = False
@@ -33,16 +35,21 @@ class Knockout(WholeDraw):
     follows_results = True
     is_double: ClassVar[bool] = False
 
-    def _bracket(self, entrants: Iterable[int], boards: Iterable[Board]) -> Bracket:
-        return Bracket(list(entrants), _as_advanced(boards), double=self.is_double)
+    def _bracket(self, event: Snapshot, entrants: Iterable[int], boards: Iterable[Board]) -> Bracket:
+        return Bracket(list(entrants), _as_advanced(boards), double=self.is_double, third_place=event.third_place)
 
-    def _played_misfits(self, entrants: Iterable[int], boards: Sequence[Board]) -> list[Board]:
+    def _played_misfits(self, event: Snapshot, entrants: Iterable[int], boards: Sequence[Board]) -> list[Board]:
         """Returns the boards that have a result, but whose entrants would not meet there in this bracket."""
-        bracket = self._bracket(entrants, boards)
+        bracket = self._bracket(event, entrants, boards)
         return [board for board in boards if board.has_result and not bracket.fits(board)]
 
     def bracket(self, event: Snapshot) -> Bracket:
-        return self._bracket(event.entrants, event.boards)
+        return self._bracket(event, event.entrants, event.boards)
+
+    def seed(self, event: Snapshot, ratings: Mapping[int, float]) -> list[Entrant]:
+        order = super().seed(event, ratings)
+        has_groups = len({earlier.group for earlier in event.earlier_places.values()}) > 1
+        return seeding.group_mates_apart(event, order) if has_groups else order
 
     def pair(self, event: Snapshot, wanted: NextRound) -> list[Board]:
         """Returns no boards, since `follow_results` adds every one that is due, the first round's too."""
@@ -56,12 +63,12 @@ class Knockout(WholeDraw):
             new = old._replace(advanced=old.ending)
             # A first result always takes effect. A correction does not if it would undo games that have been played.
             corrected = [*boards[:index], new, *boards[index + 1 :]]
-            if old.advanced and (played := self._played_misfits(event.entrants, corrected)):
+            if old.advanced and (played := self._played_misfits(event, event.entrants, corrected)):
                 outdated += played
             else:
                 boards[index] = new
                 advanced.append(new)
-        bracket = self._bracket(event.entrants, boards)
+        bracket = self._bracket(event, event.entrants, boards)
         filled = {board.node for board in boards if bracket.fits(board)}
         return Changes(
             added=[board for node, board in bracket.due.items() if node not in filled],
@@ -73,7 +80,7 @@ class Knockout(WholeDraw):
     def add_late(self, event: Snapshot, late: Sequence[int], ratings: Mapping[int, float]) -> Changes:
         """Checks that each can take the place of a bye. `follow_results` then makes their board."""
         is_full = size_for(len(event.entrants)) != size_for(len(event.entrants) - len(late))
-        if is_full or self._played_misfits(event.entrants, event.boards):
+        if is_full or self._played_misfits(event, event.entrants, event.boards):
             raise Refusal(
                 f"The bracket of {event.name} has no bye left to give up. "
                 "Take the draw back with /event undo, add them, and draw again."
@@ -87,7 +94,7 @@ class Knockout(WholeDraw):
         stays, moves = (white, black) if white in opponents else (black, white)
         displaced = opponents.get(stays, moves)
         order = [{moves: displaced, displaced: moves}.get(entrant, entrant) for entrant in event.entrants]
-        if displaced == moves or self._played_misfits(order, event.boards):
+        if displaced == moves or self._played_misfits(event, order, event.boards):
             raise Refusal(
                 "In a bracket I can only swap places in the first round, among games that are not yet played."
             )
@@ -98,9 +105,9 @@ class Knockout(WholeDraw):
         """A bracket's byes go to the top seeds, so they do not show who was there."""
         return super().turned_up(board for board in boards if not board.is_bye)
 
-    def table(self, entrants: Sequence[int], boards: Sequence[Board], scoring: Scoring) -> list[Line]:
+    def table(self, event: Snapshot, entrants: Sequence[int], boards: Sequence[Board]) -> list[Line]:
         """Ranks by how long each lasted. Until the end, those who are still in stay on top, even with no game."""
-        ranks = self._bracket(entrants, boards).ranks()
+        ranks, scoring = self._bracket(event, entrants, boards).ranks(), event.scoring
         games = _as_advanced(board for board in boards if not board.is_bye)
         won = self.totals(entrants, games, scoring.points)
         still_in = {entrant for entrant in entrants if ranks[entrant] == 1 and not scoring.has_ended}

@@ -3,15 +3,16 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import combinations
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from bot.pairing.boards import Board, bye, duel
-from bot.pairing.format import Format
+from bot.pairing.format import Format, Option
+from bot.pairing.matching import cheapest_pairs
 from bot.pairing.snapshot import NextRound, Snapshot
 
 MOST_ENTRANTS = 200
 LAST_NIGHTS = (4, 2, 1)  # How many recent games a meeting on each of them counts as, the newest night first.
-# Costs are whole numbers, so that the matching is exact. A rating gap costs its square.
+# What a pairing costs. A rating gap costs its square.
 _AGAIN_TONIGHT = 10**12
 _BYE_WHEN_AHEAD = 5 * 10**11
 _EARLIER_BYE = 10**9
@@ -36,8 +37,6 @@ def pair(
     number: int, attenders: Sequence[Attender], tonight: Sequence[Board], lately: Mapping[frozenset[int], int]
 ) -> list[Board]:
     """Pairs round `number`, the strongest board first. `lately` says how much to avoid each two entrants meeting."""
-    import networkx  # Late: it costs a sixth of a second and 20 MB, and many servers never pair a round.
-
     met = Counter(frozenset(board.entrants) for board in tonight)
     costs = {}
     for one, other in combinations(attenders, 2):
@@ -51,12 +50,10 @@ def pair(
         costs[attender.entrant, _BYE] = (
             again + _BYE_WHEN_AHEAD * attender.is_ahead + _EARLIER_BYE * min(attender.byes, 400)
         )
-    graph, dearest = networkx.Graph(), max(costs.values(), default=0) + 1
-    graph.add_weighted_edges_from((*edge, dearest - cost) for edge, cost in costs.items())
     by_id = {attender.entrant: attender for attender in attenders}
     order = {attender.entrant: seed for seed, attender in enumerate(attenders)}
     boards = []
-    for matched in networkx.max_weight_matching(graph, maxcardinality=True):
+    for matched in cheapest_pairs(costs):
         if _BYE in matched:
             boards.append(bye(number, max(matched)))
         else:  # White goes to whoever is owed it, else to the weaker.
@@ -74,6 +71,10 @@ class Night(Format):
     title = "Club night"
     summary = "Close ratings meet, and players come and go"
     noun = "a night"
+    options = ("rounds", "bye_points")
+    option_refusals: ClassVar[Mapping[Option, str]] = {
+        "seeding": "A club night pairs close ratings, so it has no seeding. /event pair makes two meet."
+    }
     most_entrants = MOST_ENTRANTS
     waits_for_results = False
     remembers = len(LAST_NIGHTS)

@@ -5,21 +5,28 @@ from typing import Annotated
 from pydantic import AfterValidator
 
 from bot.errors import Refusal, quoted
+from bot.pairing.americano import Americano
 from bot.pairing.boxes import Boxes
 from bot.pairing.challenge_ladder import ChallengeLadder
 from bot.pairing.double_knockout import DoubleKnockout
 from bot.pairing.format import Format
+from bot.pairing.groups import Groups
 from bot.pairing.keizer import Keizer
 from bot.pairing.knockout import Knockout
+from bot.pairing.mexicano import Mexicano
 from bot.pairing.night import Night
 from bot.pairing.round_robin import RoundRobin
 from bot.pairing.swiss import Swiss
+from bot.pairing.tables import Tables
 
 # /event create offers them in this order.
 FORMATS: dict[str, Format] = {
     each.key: each
-    for each in (Night(), Swiss(), RoundRobin(), Knockout(), DoubleKnockout(), Boxes(), Keizer(), ChallengeLadder())
-}
+    for each in (
+        Night(), Swiss(), RoundRobin(), Knockout(), DoubleKnockout(), Boxes(), Keizer(), ChallengeLadder(),
+        Groups(), Americano(), Mexicano(), Tables(),
+    )
+}  # fmt: skip
 
 
 def named(key: str) -> Format:

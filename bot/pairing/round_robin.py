@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import ClassVar
 
 from bot.errors import Refusal
-from bot.pairing.boards import MOST_IN_A_BOX, Board, duel
+from bot.pairing.boards import MOST_IN_A_BOX, Board, TieBreak, duel
 from bot.pairing.format import Option, WholeDraw
 from bot.pairing.snapshot import Changes, NextRound, Snapshot, by_box
 
@@ -69,7 +69,7 @@ class RoundRobin(WholeDraw):
     noun = "a round robin"
     trf_type: ClassVar[str | None] = "Individual: Round-Robin"
     options: ClassVar[tuple[Option, ...]] = ("rounds",)
-    default_tiebreaks = ("direct", "score_difference", "sonneborn_berger", "wins")
+    default_tiebreaks: ClassVar[tuple[TieBreak, ...]] = ("direct", "score_difference", "sonneborn_berger", "wins")
     most_entrants = MOST_IN_A_BOX
     layout = "crosstable"
     is_all_play_all = True
@@ -82,15 +82,21 @@ class RoundRobin(WholeDraw):
         cycles = _cycles(event.rounds, max(map(len, boxes)))
         return [board for entrants in boxes for board in berger(entrants, cycles * cycle_length(len(entrants)))]
 
+    def box_for(
+        self, event: Snapshot, boxes: Mapping[int, Sequence[int]], late: int, ratings: Mapping[int, float]
+    ) -> int:
+        """Returns which of the `boxes` a `late` entrant joins."""
+        return nearest_box(ratings, boxes, late)
+
     def add_late(self, event: Snapshot, late: Sequence[int], ratings: Mapping[int, float]) -> Changes:
-        """Puts each in the box nearest to their rating, and adds their games against whoever is still there."""
+        """Puts each in a box, and adds their games against whoever is still there."""
         boxes = by_box([entrant for entrant in event.entrants.values() if entrant.id not in late])
         placed = []
         for entrant in late:
-            box = nearest_box(ratings, boxes, entrant)
+            box = self.box_for(event, boxes, entrant, ratings)
             boxes[box].append(entrant)
             if len(boxes[box]) > MOST_IN_A_BOX:
-                raise Refusal(f"A box holds at most {MOST_IN_A_BOX} entrants, and theirs is full.")
+                raise Refusal(f"A {self.box_word} holds at most {MOST_IN_A_BOX} entrants, and theirs is full.")
             placed.append(event.entrants[entrant]._replace(box=box))
         cycles = max(Counter(frozenset(board.entrants) for board in event.boards).values(), default=1)
         added = []

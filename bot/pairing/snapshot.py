@@ -1,11 +1,13 @@
 """The plain values that a format is given, and those that it gives back."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 from bot.pairing.boards import Board
 from bot.pairing.table import Scoring
+
+Seeding = Literal["rating", "entry", "random"]
 
 
 class Entrant(NamedTuple):
@@ -24,6 +26,15 @@ class Entrant(NamedTuple):
     checked_in: int = 0  # The round for which they said that they were here; 0 if they have not.
     late_for: int = 0  # The newest round that had been posted without them when they arrived.
     is_away: bool = False  # Where there is no round to sit out: they miss the draw, or are paused on a ladder.
+    hand_seed: int = 0  # Their place among those whom an organiser has put first; 0 for the others.
+    lot: int = 0  # A random number that was drawn when they entered. A random seeding goes by it.
+
+
+class EarlierPlace(NamedTuple):
+    """Where an entrant stood in the table that the event is seeded by."""
+
+    place: int  # In their group, counting only those who are in this event too.
+    group: int  # 0 if that table has no groups.
 
 
 def by_box(entrants: Collection[Entrant]) -> dict[int, list[int]]:
@@ -49,6 +60,12 @@ class Snapshot:
     top_has_white: bool = True  # In the first round.
     top_value: int | None = None  # What first place is worth in a Keizer, if the organiser has set that.
     reach: int | None = None  # How many places up one may challenge, if the organiser has set that.
+    seeding: Seeding = "rating"
+    top: int | None = None  # How many of each group go through, if the organiser has set that.
+    third_place: bool = False  # The losers of a knock-out's semi-finals play for bronze.
+    courts: int | None = None  # The most games that a round may have.
+    table_size: int | None = None
+    earlier_places: Mapping[int, EarlierPlace] = field(default_factory=dict)  # By entrant, and only for `seed`.
 
     @property
     def present(self) -> list[int]:
@@ -78,7 +95,7 @@ class Working(NamedTuple):
     """How one entrant's line of a table comes about, in plain text."""
 
     opening: Sequence[str]  # Lines that stand before their games.
-    by_board: Mapping[int, str]  # What each of their boards did for them, by its id.
+    by_board: Mapping[int, str] | None  # What each of their boards did for them, by its id. None to show its points.
     footer: str = ""
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from bot.pairing import fide, night
-from bot.pairing.boards import Board, NoLegalPairing
+from bot.pairing.boards import SHARES, Board, NoLegalPairing
 from bot.pairing.format import Format
 from bot.pairing.night import Attender
 from bot.pairing.snapshot import NextRound, Snapshot
@@ -19,7 +19,9 @@ class Swiss(Format):
     summary = "Equal scores meet, for a few rounds"
     noun = "a Swiss"
     trf_type = "Individual: Swiss-System"
+    options = ("rounds", "bye_points")
     default_tiebreaks = ("buchholz_cut1", "buchholz", "sonneborn_berger", "wins")
+    card_tiebreaks = SHARES
 
     def pair(self, event: Snapshot, wanted: NextRound) -> list[Board]:
         if wanted.allows_rematches:

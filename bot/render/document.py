@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from math import inf
 from typing import Literal, NamedTuple
 
 from bot.figures import fixed, plain, whole
 
-ColumnKind = Literal["name", "text", "number", "points", "score", "tenths", "rating", "change", "move", "mark", "blank"]
+ColumnKind = Literal[
+    "name", "text", "number", "points", "score", "tenths", "rating", "change", "move", "mark", "blank", "ratio"
+]
 Value = str | int | float | None
 
 
@@ -29,6 +32,8 @@ def shown(value: Value, kind: ColumnKind) -> str:
         return half_points(value)
     if kind in ("score", "tenths"):  # A score is also set in bold.
         return fixed(value, 1)
+    if kind == "ratio":
+        return "∞" if value == inf else fixed(value, 3)
     if kind == "rating":
         return str(whole(value))
     if kind in ("change", "move"):
@@ -67,6 +72,8 @@ class Table:
 
 
 def _as_saved(value: Value, kind: ColumnKind) -> Value:
+    if kind == "ratio" and isinstance(value, float):  # A workbook has no number for infinity.
+        value = "inf" if value == inf else round(value, 4)
     return int(value) if isinstance(value, float) and kind != "rating" and value.is_integer() else value
 
 

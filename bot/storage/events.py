@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from bot.pairing import registry
 from bot.pairing.boards import MOST_ROUNDS, Points, TieBreak
 from bot.pairing.format import Format
-from bot.pairing.snapshot import Entrant
+from bot.pairing.snapshot import Entrant, Seeding
 from bot.pairing.table import Ranking
 from bot.storage.meta import fresh_id
 from bot.storage.players import FAMILY
@@ -40,6 +40,13 @@ class Event(NamedTuple):
     top_value: int | None = None  # This and `reach` are as in `Snapshot`.
     reach: int | None = None
     series_id: int | None = None
+    seeded_from: int | None = None  # The event whose table gives the seeds.
+    best_of: int | None = None  # A score must be a finished best of so many.
+    seeding: Seeding = "rating"  # This and the rest are as in `Snapshot`.
+    top: int | None = None
+    third_place: bool = False
+    courts: int | None = None
+    table_size: int | None = None
 
     @property
     def last_round(self) -> int:
@@ -91,6 +98,11 @@ def of_series(db: Connection, series_id: int) -> list[Event]:
     return sorted(found, key=lambda event: (event.started, event.id))
 
 
+def seeded_by(db: Connection, event: Event) -> list[Event]:
+    """Returns the events that are seeded by this one's table."""
+    return _select(db, "server_id = ? AND seeded_from = ? AND status != 'called off'", event.server_id, event.id)
+
+
 def _stored(event: Event) -> dict[str, object]:
     texts = {"points": json.dumps(event.points), "tiebreaks": json.dumps(event.tiebreaks)}
     return event._asdict() | texts | {"started": event.started.isoformat()}
@@ -116,10 +128,10 @@ def entrants(db: Connection, event_id: int) -> list[Entrant]:
 
 
 def enter(db: Connection, event_id: int, players: Sequence[int], box: int = 0, is_present: bool = True) -> int:
-    """Adds an entrant as the last seed, and returns its id."""
+    """Adds an entrant as the last seed, draws its lot, and returns its id."""
     ((entrant_id,),) = db.execute(
-        """INSERT INTO entrants (event_id, players, seed, box, is_present, first_round)
-        SELECT ?1, ?2, coalesce(max(seed), 0) + 1, ?3, ?4, (SELECT posted + 1 FROM events WHERE id = ?1)
+        """INSERT INTO entrants (event_id, players, seed, box, is_present, lot, first_round)
+        SELECT ?1, ?2, coalesce(max(seed), 0) + 1, ?3, ?4, random(), (SELECT posted + 1 FROM events WHERE id = ?1)
         FROM entrants WHERE event_id = ?1 RETURNING id""",
         (event_id, json.dumps(players), box, is_present),
     )

@@ -6,7 +6,7 @@ from functools import lru_cache
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from bot.pairing.boards import Board, Ending, Sides, ending_at
+from bot.pairing.boards import FORFEITS, Board, Ending, Sides, ending_at
 from bot.ratings.games import SCORES
 from bot.storage.events import Event
 from bot.storage.matches import IS_OPEN, Status
@@ -73,7 +73,7 @@ class Pairing(NamedTuple):
 
     @property
     def is_forfeit(self) -> bool:
-        return self.verdict in ("forfeit-win", "forfeit-loss", "double-forfeit")
+        return self.verdict in FORFEITS
 
     @property
     def is_unrated(self) -> bool:

@@ -1,5 +1,6 @@
 """Forms: their fields, and the answers that come back."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -88,6 +89,17 @@ class Answers:
         if typed and not (typed.isdecimal() and len(typed) < 10):
             raise Refusal(f"{quoted(typed)} is not {what}. Give one like 5, or leave it out.")
         return int(typed) if typed else None
+
+    def decimal(self, key: str, what: str) -> float | None:
+        """Returns a number that may have a half or decimals, or None for an empty field."""
+        typed = self.text(key).strip()
+        if not re.fullmatch(r"[0-9]{0,9}(½|[.,][0-9]{1,9})?", typed):
+            raise Refusal(f"{quoted(typed)} is not {what}. Give one like 0.5, or leave it out.")
+        return float(typed.replace("½", ".5").replace(",", ".")) if typed else None
+
+    def switch(self, key: str) -> bool | None:
+        """Returns whether a menu of "on" and "off" is on, or None if the form did not have it."""
+        return next((choice == "on" for choice in self.chosen(key)), None)
 
     def chosen(self, key: str) -> list[str]:
         return self._fields.get(key, {}).get("values") or []

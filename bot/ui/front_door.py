@@ -50,7 +50,7 @@ def event_form(ladder_id: int, style: Style) -> discord.ui.Modal:
         menu_field("format", "What kind of event?", options),
         text_field("name", "Its name (optional)", longest=64, required=False),
         text_field(
-            "rounds", "Rounds (optional)", longest=3, hint="For a club night, a Swiss or a Keizer", required=False
+            "rounds", "Rounds (optional)", longest=3, hint="Leave it empty to play until you end it", required=False
         ),
     )
 

@@ -1,50 +1,9 @@
-"""Made-up formats with boards that no real one has yet. The contract holds them too, so that such boards stay possible."""
+"""Made-up formats with draws that no real one has. The contract holds them too, so that such draws stay possible."""
 
-from bot.pairing.boards import Board, bye, duel
-from bot.pairing.format import Format, WholeDraw
+from bot.pairing.boards import duel
+from bot.pairing.format import WholeDraw
 from bot.pairing.registry import FORMATS
 from bot.pairing.snapshot import Changes
-
-
-def in_groups(wanted, size):
-    """Returns the round's entrants in groups, moved on each round, and a bye for each who is left over."""
-    turn = (wanted.number - 1) * (size - 1) % max(1, len(wanted.entrants))
-    order = [*wanted.entrants[turn:], *wanted.entrants[:turn]]
-    playing = len(order) // size * size
-    groups = [order[start : start + size] for start in range(0, playing, size)]
-    return groups, [bye(wanted.number, entrant) for entrant in order[playing:]]
-
-
-class Partners(Format):
-    """Two against two with changing partners. Each player banks their side's score, or else the usual points."""
-
-    key, title, noun = "partners", "Changing partners", "a mixer"
-    fewest_entrants = 4
-    board_size, tiebreaks, has_colours = 4, (), False
-
-    def pair(self, event, wanted):
-        groups, byes = in_groups(wanted, 4)
-        return [Board(wanted.number, ((a, d), (b, c))) for a, b, c, d in groups] + byes
-
-    def points_for(self, board, entrant, points):
-        return board.scores[board.side_of(entrant)] if board.scores else super().points_for(board, entrant, points)
-
-
-class Threes(Format):
-    """Tables of three, whose places score 10, 6 and 2."""
-
-    key, title, noun = "threes", "Tables of three", "a night at tables"
-    fewest_entrants = 3
-    board_size, tiebreaks, has_colours = 3, (), False
-
-    def pair(self, event, wanted):
-        groups, byes = in_groups(wanted, 3)
-        return [Board(wanted.number, tuple(zip(group))) for group in groups] + byes
-
-    def points_for(self, board, entrant, points):
-        if not board.places:
-            return super().points_for(board, entrant, points)
-        return 14 - 4 * board.places[board.side_of(entrant)]
 
 
 class Gauntlet(WholeDraw):
@@ -79,4 +38,4 @@ class Stepladder(WholeDraw):
         return Changes()
 
 
-EVERY_FORMAT = FORMATS | {each.key: each for each in (Partners(), Threes(), Gauntlet(), Stepladder())}
+EVERY_FORMAT = FORMATS | {each.key: each for each in (Gauntlet(), Stepladder())}

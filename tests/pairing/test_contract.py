@@ -19,7 +19,7 @@ from bot.services.events.ending import EndEvent
 from bot.services.events.entering import AddEntrants, RemoveEntrant
 from bot.services.events.manual_pairing import GiveBye, Pair
 from bot.services.matches.corrections import Restore, Void
-from bot.ui.events import tables
+from bot.ui.events import explanations
 from tests.pairing.made_up import EVERY_FORMAT
 from tests.services.test_events import Evening, draw_everything
 
@@ -242,9 +242,9 @@ async def test_each_tie_break_is_worked_out_and_explained_or_is_refused(event, r
     state = await event.play_to_the_end()
     for lines in state.tables().values():
         sign = -1 if tiebreak == "direct" else 1  # Its figure is a place among those who are level.
-        merits = [(line.points, sign * line.figures[0].value) for line in lines if line.is_placed]
+        merits = [(line.points, sign * (line.figures[0].value or 0)) for line in lines if line.is_placed]
         assert merits == sorted(merits, reverse=True)
-        reply = tables.explanation(*await event.runner().read(views.line_of, state.event.id, lines[0].entrant))
+        reply = explanations.explanation(*await event.runner().read(views.line_of, state.event.id, lines[0].entrant))
         assert reply.embed.fields[0].name.startswith(TIEBREAK_NAMES[tiebreak])
 
 
@@ -282,16 +282,19 @@ async def test_only_those_who_are_here_play_or_check_in_is_refused(event, rules)
 
 @pytest.mark.parametrize(
     "given",
-    [{"points": "3/1/0"}, {"box_size": 4}, {"top_value": 50}, {"reach": 2}],
+    [
+        {"points": "3/1/0"}, {"box_size": 3}, {"top_value": 50}, {"reach": 2}, {"seeding": "entry"}, {"top": 3},
+        {"third_place": True}, {"best_of": 5}, {"bye_points": 0}, {"courts": 2}, {"table_size": 5},
+    ],
     ids=lambda given: next(iter(given)),
-)
+)  # fmt: skip
 async def test_an_option_is_stored_or_refused_by_its_name(event, rules, given):
     (option,), create = given, CreateEvent(name="Cup", format=rules.key, series="Tour", **given)
     if rules.takes(option):
         await event.do(create)
-        assert getattr((await event.state()).event, option) == (
-            (3, 1, 0, None) if option == "points" else given[option]
-        )
+        stored = (await event.state()).event
+        as_given = {"points": "/".join(f"{figure:g}" for figure in stored.points[:3]), "bye_points": stored.points.bye}
+        assert (stored._asdict() | as_given)[option] == given[option]
         return
     with pytest.raises(Refusal, match=option):
         await event.do(create)
@@ -302,9 +305,9 @@ async def test_an_option_is_stored_or_refused_by_its_name(event, rules, given):
 
 @pytest.mark.parametrize("fault", [lambda boards: boards[1:], lambda boards: boards + boards[:1]])
 async def test_a_round_that_drops_or_repeats_someone_is_not_posted(event, monkeypatch, fault):
-    rules, pair = EVERY_FORMAT["threes"], EVERY_FORMAT["threes"].pair
+    rules, pair = EVERY_FORMAT["tables"], EVERY_FORMAT["tables"].pair
     monkeypatch.setattr(rules, "pair", lambda *given: fault(pair(*given)))
-    with pytest.raises(RuntimeError, match=r"threes paired .*\[1, 2, 3\]"):
+    with pytest.raises(RuntimeError, match=r"tables paired .*\[1, 5, 9, 13\]"):
         await event.begin(rules)
     assert not (await event.state()).pairings
 

@@ -12,7 +12,7 @@ from bot.errors import Refusal
 from bot.services.core import changes
 from bot.services.core.context import Caller, Person
 from bot.services.core.runner import Runner
-from bot.services.events import documents, ending, entering, exporting, joining, rounds, views
+from bot.services.events import documents, ending, entering, exporting, joining, pairing_documents, rounds, views
 from bot.services.events.attendance_commands import MarkAway, MarkHere
 from bot.services.events.attendance_picker import everyone_else
 from bot.services.events.checking_in import arrive
@@ -23,11 +23,10 @@ from bot.services.events.manual_pairing import GiveBye, Pair
 from bot.services.events.round_pairing import Impasse
 from bot.services.hosting import verifying
 from bot.services.imports.importing import ImportFile
-from bot.services.matches import confirming, event_results
+from bot.services.matches import confirming, event_results, table_results
 from bot.services.matches.corrections import Restore, Void
-from bot.services.matches.entries import Entry
 from bot.services.matches.event_results import EventResult, SetResult
-from bot.services.matches.reporting import RecordWithPreview
+from bot.services.matches.table_results import SetPlaces
 from bot.services.organising.roster import Merge
 from bot.storage import challenges, matches, round_pages
 from bot.ui.events import messages, tables
@@ -64,15 +63,21 @@ class Evening:
         state = await self.state()
         names = [state.name(side[0]) for side in game.sides]
         if len(names) == 2:
+            score = (
+                {"win": "21-11", "draw": "16-16", "loss": "9-23"}.get(result) if state.format.needs_scores else score
+            )
             return await self.do(
                 SetResult(player=names[0], opponent=names[1], result=result, score=score, round=game.round)
             )
-        if earlier := next(pairing.game for pairing in state.pairings if pairing.id == game.id):
-            await self.do(Void(number=earlier.number))
         first = {"win": 1, "draw": 2}.get(result, len(names) + 1)
         places = (first, *range(2, len(names) + 1))
-        entry = Entry(sides=tuple(zip(names)), places=places, is_record=True, pairing_id=game.id, board_chosen="named")
-        return await self.do(RecordWithPreview(entry=entry))
+        return await self.do(SetPlaces(sides=tuple(zip(names)), places=places, round=game.round))
+
+    async def sit_elsewhere(self):
+        """Any four play together, wherever they were put."""
+        four = self.dice.sample(PEOPLE[:8], 4)
+        sides = (four[:2], four[2:]) if (await self.state()).format.side_size > 1 else list(zip(four))
+        await self.do(SetPlaces(sides=sides, places=range(1, len(sides) + 1), points=range(len(sides), 0, -1)))
 
     async def join(self):
         await self.do(entering.AddEntrants(teams=((self.dice.choice(PEOPLE),),)))
@@ -138,8 +143,13 @@ class Evening:
         await self.play(unplayed=False)
 
     async def report(self):
-        game, (white, *_) = await self.a_game(unplayed=True)
-        await self.runner(PEOPLE[int(white[1:]) - 1]).write(event_results.report, game.id, "loss")
+        game, (white, *others) = await self.a_game(unplayed=True)
+        runner = self.runner(PEOPLE[int(white[1:]) - 1])
+        if len(game.sides) > 2:
+            typed = " ".join(f"{name}: {points}" for points, name in enumerate([white, *others]))
+            await runner.write(table_results.report, game.id, typed, "points")
+        else:
+            await runner.write(event_results.report, game.id, "loss", "1-3")
 
     async def confirm(self):
         for match in await self.runner().read(lambda ctx: matches.open_reports(ctx.db, 1)):
@@ -169,7 +179,7 @@ class Evening:
 
 STEPS = {"play": 30, "next": 14, "join": 5, "report": 4, "confirm": 5, "correct": 4, "void": 3, "pair": 3, "bye": 3}
 STEPS |= {"leave": 2, "remove": 1, "undo": 2, "merge": 1, "restart": 1}
-STEPS |= {"postpone": 2, "come": 2, "come_late": 2, "stay_away": 2}
+STEPS |= {"postpone": 2, "come": 2, "come_late": 2, "stay_away": 2, "sit_elsewhere": 3}
 
 
 def draw_everything(ctx):
@@ -180,7 +190,7 @@ def draw_everything(ctx):
         tables.table(views.table(ctx, "Cup")),
     )
     if state.event.posted:
-        documents.for_a_page(state), documents.pairings_document(state, None)
+        documents.for_a_page(state), pairing_documents.pairings_document(state, None)
     for page in round_pages.of_event(ctx.db, state.event.id):
         messages.round_page(views.round_page(ctx, page.id))
     return state
@@ -193,7 +203,9 @@ async def test_nobody_is_seated_twice_or_dropped_and_every_event_ends(database, 
     evening, rules = Evening(database, f"{kind}{seed}"), EVERY_FORMAT[kind]
     points = "3/1/0" if seed % 2 and rules.takes("points") else None
     check_in = True if seed == 2 and rules.takes("check_in") else None
-    await evening.do(CreateEvent(name="Cup", format=kind, points=points, check_in=check_in))
+    others = {"third_place": True, "courts": 1, "table_size": 3, "seeding": "entry"} if seed % 2 else {}
+    others = {option: value for option, value in others.items() if rules.takes(option)}
+    await evening.do(CreateEvent(name="Cup", format=kind, points=points, check_in=check_in, **others))
     await evening.do(entering.AddEntrants(teams=tuple(zip(PEOPLE[: 5 + seed]))))
     await evening.next()
     await evening.enter((await evening.a_game(True))[0], "win")

@@ -13,13 +13,13 @@ from bot.formats.files.reading import FileRow, GameRow, LeftOut, NotedRating, Re
 from bot.formats.files.rows import GameReader
 from bot.formats.files.sheets import Sheet, narrowed
 from bot.formats.lineups import UNCLEAR_NUMBERS, as_doubles, parse_finish
-from bot.formats.scores import dashes, read_score
+from bot.formats.scores import WITH_DRAWN_GAMES, dashes, read_score
 from bot.ladder import names
 
 _NUMBER = r"(?:[0-9]+(?:[.,]5|½)?|½|1/2)"
 _TIE_BREAK = r"(?: ?\([0-9]{1,2}(?:[-:][0-9]{1,2})?\))?"
 _SCORE = (
-    rf"{_NUMBER} ?[-:] ?{_NUMBER}{_TIE_BREAK}(?:,? {_NUMBER}[-:]{_NUMBER}{_TIE_BREAK})*"
+    rf"{WITH_DRAWN_GAMES}|{_NUMBER} ?[-:] ?{_NUMBER}{_TIE_BREAK}(?:,? {_NUMBER}[-:]{_NUMBER}{_TIE_BREAK})*"
     r"(?:,? ?\[[0-9]{1,2}[-:][0-9]{1,2}\]|,? \([0-9]{1,2}[-:][0-9]{1,2}\))?"
 )
 _RESULT = rf"{_SCORE}|[-+] ?[-/:] ?[-+]|draw|win|loss|[wdl=½*]"
@@ -42,8 +42,11 @@ _BYE = re.compile(r"(?i)byes?:? .+|.+[ \t:(]bye\)?(?:[ \t]+\(?[01½][-0-9½.,]*\
 _NUMBERED = re.compile(r"(?:^|,? )([0-9]{1,2})(?:[.)]|st|nd|rd|th):? ")
 
 
-def read_sheet(text: str, today: date, hints: Hints | None = None, own_lines: Mapping[int, list[str]] = {}) -> Reading:
-    """`own_lines` are blank in `text`, and known already: by number, each one's two sides and its result."""
+OwnLine = list[str] | GameRow  # Two sides and a result that is still to be read, or a whole table's game.
+
+
+def read_sheet(text: str, today: date, hints: Hints | None = None, own_lines: Mapping[int, OwnLine] = {}) -> Reading:
+    """`own_lines` are blank in `text`, and known already. They go by their numbers."""
     reading = Reading(today, hints or Hints(), "Line", is_typed=True, may_skip=False)
     # Pasting can turn a tab into a run of spaces.
     lines = [(number, re.sub(" {3,}", "\t", line.strip())) for number, line in enumerate(text.splitlines(), 1)]
@@ -76,11 +79,11 @@ def _note_ratings(lines: dict[int, str], reading: Reading) -> None:
                 reading.noted_ratings[row.number, owner] = NotedRating(float(found[1]), owner + found[0])
 
 
-def _read_lines(lines: list[tuple[int, str]], own_lines: Mapping[int, list[str]], reading: Reading) -> None:
+def _read_lines(lines: list[tuple[int, str]], own_lines: Mapping[int, OwnLine], reading: Reading) -> None:
     # A number with no stop after it may begin a name, unless most lines have one.
     has_boards = 2 * sum(bool(_BARE_BOARD.match(line)) for _, line in lines) >= len(lines)
-    duels = [(number, [*sides, _without_ratings(result).strip()]) for number, (*sides, result) in own_lines.items()]
-    fields = []
+    duels = [(n, [*own[:2], _without_ratings(own[2]).strip()]) for n, own in own_lines.items() if isinstance(own, list)]
+    fields = [FileRow(number, None, own) for number, own in own_lines.items() if isinstance(own, GameRow)]
     for number, line in lines:
         with reading.at(number):
             line = _without_ratings(_BARE_BOARD.sub("", line) if has_boards else line)

@@ -96,6 +96,7 @@ def _perform(ctx: Context, change: Change) -> ChangeOutcome:
     moved = people.by_ids(ctx, {move.player for effect in ctx.effects for move in effect.moves})
     notes = [
         *done.notes,
+        ("Who plays where", ctx.notes.texts("seats")),
         ("The bracket", ctx.notes.texts("changed bracket")),
         ("No longer fits", ctx.notes.texts("outdated bracket")),
     ]

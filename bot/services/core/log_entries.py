@@ -96,6 +96,8 @@ class LogKind(Enum):
     GIVE_BYE = "Sit {entrants} out of round {round} of {event}, scoring {points}"
     WITHDRAW_BYE = "Take back the bye of {entrants} in round {round} of {event}"
     PAIR = "Pair {entrants} in round {round} of {event}"
+    SEED = "Set the seeding of {event}"
+    SEED_BY_HAND = "Seed {entrants} first in {event}"
     POST_ROUND = "Post round {round} of {event}"
     POST_DRAW = "Post the draw of {event}"
     UPDATE_DRAW = "Bring the draw of {event} up to date"
@@ -260,6 +262,8 @@ class _Wording:
                 return "offer Draw" if value else "do not offer Draw"
             case "check_in":
                 return "pair only those who are here" if value else "pair every entrant"
+            case "third_place":
+                return "a match for third place" if value else "no match for third place"
             case "board":
                 return f"a live board in #{value}"
             case "publish":

@@ -5,7 +5,7 @@ Code far below a use case notes them on the Context, so that they need not be re
 
 from typing import Literal, NamedTuple
 
-Topic = Literal["unretired player", "ended event", "changed bracket", "outdated bracket", "positions"]
+Topic = Literal["unretired player", "ended event", "changed bracket", "outdated bracket", "positions", "seats"]
 
 
 class Note(NamedTuple):

@@ -10,7 +10,13 @@ from bot.render.document import Drawing
 from bot.services.events.state import State
 from bot.storage.pairings import Pairing
 
-_TITLES = {"winners": "Winners' side", "losers": "Losers' side", "final": "Final", "replay": "Final"}
+_TITLES = {
+    "winners": "Winners' side",
+    "losers": "Losers' side",
+    "final": "Final",
+    "replay": "Final",
+    "third place": "Third place",
+}
 
 
 def _slots(state: State, known: Sequence[int | None], pairing: Pairing | None) -> tuple[Slot, Slot]:
@@ -32,7 +38,7 @@ def _stage(bracket: Bracket, number: int) -> str:
     node = bracket.nodes[number]
     if node.side == "replay":
         return f"Round {node.round}, the replay"
-    return (bracket.stage(number) if node.side == "winners" else "") or f"Round {node.round}"
+    return (bracket.stage(number) if node.side in ("winners", "third place") else "") or f"Round {node.round}"
 
 
 def _ties(state: State, bracket: Bracket, number: int, posted: dict[int | None, Pairing]) -> list[Tie]:
@@ -50,10 +56,11 @@ def _ties(state: State, bracket: Bracket, number: int, posted: dict[int | None, 
 def sections(state: State, bracket: Bracket) -> list[Section]:
     posted = {pairing.node: pairing for pairing in state.posted}
     last_nodes = {_TITLES[node.side]: number for number, node in enumerate(bracket.nodes)}
+    is_double = _TITLES["losers"] in last_nodes or _TITLES["final"] in last_nodes
     return [
         section
         for title, number in last_nodes.items()
-        for section in brackets.sections(title if len(last_nodes) > 1 else "", _ties(state, bracket, number, posted))
+        for section in brackets.sections(title if is_double else "", _ties(state, bracket, number, posted))
     ]
 
 

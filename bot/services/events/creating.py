@@ -1,5 +1,6 @@
 """Starting an event, afresh or like an earlier one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.errors import Refusal
@@ -8,21 +9,26 @@ from bot.ladder import names
 from bot.pairing import registry
 from bot.pairing.boards import Points
 from bot.pairing.registry import FormatKey
-from bot.pairing.snapshot import Entrant
+from bot.pairing.snapshot import Entrant, Seeding
 from bot.services.core import limits
 from bot.services.core.changes import Change, ChangeResult
 from bot.services.core.context import Context, LadderChoice
 from bot.services.core.log_entries import LogKind, log_entry
-from bot.services.events import entering, naming, options, series
+from bot.services.events import cuts, entering, naming, options, series, updates
 from bot.services.events.finding import find, newest_named
 from bot.services.events.loading import load
 from bot.services.events.state import State
 from bot.storage import events
 from bot.storage.events import Event
-from bot.words import counted, listed
+from bot.storage.ladders import Ladder
+from bot.words import counted, listed, shortened
 
-USUAL_BOX_SIZE = 5
 MOST_RUNNING = 25
+CARD_POINTS = Points(3, 1, 0)
+# The options that an event stores as they were given, and passes on to one of its format that is `like` it.
+_PLAIN_OPTIONS = (
+    "rounds", "box_size", "check_in", "seeding", "third_place", "best_of", "top_value", "reach", "courts", "table_size",
+)  # fmt: skip
 
 
 def add_event(ctx: Context, event: Event) -> Event:
@@ -47,51 +53,110 @@ class CreateEvent(Change):
     points: str | None = None
     box_size: int | None = None
     tiebreaks: str | None = None
-    like: str | None = None
+    like: str | int | None = None  # A typed name, or a button's id.
     ladder: LadderChoice = None
     check_in: bool | None = None
+    seeding: Seeding | None = None
+    top: int | None = None
     series: str | None = None
+    third_place: bool | None = None
+    best_of: int | None = None
+    bye_points: float | None = None
     top_value: int | None = None
     reach: int | None = None
+    courts: int | None = None
+    table_size: int | None = None
+
+    def _with_usual_options(self, ctx: Context, ladder: Ladder, earlier: State | None) -> Event:
+        """Returns the new event with the options that it has unless others are given."""
+        rules, today = registry.named(self.format), local(ctx.now, ctx.server.zone).date()
+        event = Event(
+            0, ctx.server.id, ladder.id, names.clean(self.name), rules.key, None, rules.usual_points,
+            rules.usual_box_size, rules.default_tiebreaks, today, ctx.caller.channel_id,
+        )  # fmt: skip
+        if rules.card_tiebreaks and ctx.server.style.plays_cards:
+            event = event._replace(points=CARD_POINTS, tiebreaks=rules.card_tiebreaks)
+        if earlier is None:
+            return event
+        old = earlier.event
+        if rules.takes("points") and old.rules.takes("points"):
+            event = event._replace(points=old.points if rules.takes("bye_points") else old.points._replace(bye=None))
+        kept = (
+            (*_PLAIN_OPTIONS, "tiebreaks", "top") if old.format == rules.key else ["best_of"] * rules.takes("best_of")
+        )
+        return event._replace(
+            team_size=old.team_size if rules.allows_teams else 1, **{n: getattr(old, n) for n in kept}
+        )
+
+    def _event(self, ctx: Context, ladder: Ladder, earlier: State | None) -> Event:
+        event = self._with_usual_options(ctx, ladder, earlier)
+        event = event._replace(**{name: value for name, value in self if name in _PLAIN_OPTIONS and value is not None})
+        if self.points:
+            event = event._replace(points=options.parse_points(self.points))
+        if self.bye_points is not None:
+            event = event._replace(points=options.with_bye(event.points, self.bye_points))
+        if self.tiebreaks:
+            event = event._replace(tiebreaks=options.parse_tiebreaks(self.tiebreaks, event.rules))
+        if earlier and self.top:
+            return event._replace(seeded_from=None if self.seeding else earlier.event.id)
+        return event._replace(top=self.top or event.top)
 
     def make(self, ctx: Context) -> ChangeResult:
         rules = registry.named(self.format)
-        options.check(rules, dict(self))
-        earlier = load(ctx, newest_named(ctx, self.like).id) if self.like else None
+        options.check(rules, dict(self), is_cut=self.like is not None)
+        like = newest_named(ctx, self.like).id if isinstance(self.like, str) else self.like
+        earlier = load(ctx, like) if like else None
         ladder = ctx.ladder(self.ladder or (earlier.ladder.id if earlier else None), in_play=True)
-        model = earlier.event if earlier and earlier.event.format == self.format else None
-        usual_tiebreaks = model.tiebreaks if model else rules.default_tiebreaks
-        usual_points = earlier.event.points if earlier and rules.takes("points") else Points()
-        event = Event(
-            0,
-            ctx.server.id,
-            ladder.id,
-            names.clean(self.name),
-            self.format,
-            self.rounds or (model.rounds if model else None),
-            options.parse_points(self.points) if self.points else usual_points,
-            self.box_size or (model.box_size if model else USUAL_BOX_SIZE),
-            options.parse_tiebreaks(self.tiebreaks, rules) if self.tiebreaks else usual_tiebreaks,
-            local(ctx.now, ctx.server.zone).date(),
-            ctx.caller.channel_id,
-            team_size=earlier.event.team_size if earlier else 1,
-            check_in=bool(model and model.check_in) if self.check_in is None else self.check_in,
-            top_value=self.top_value or (model.top_value if model else None),
-            reach=self.reach or (model.reach if model else None),
-        )
-        event = add_event(ctx, event)
+        if not (rules.is_one_against_one or (system := ctx.system(ladder)).rates_groups):
+            raise Refusal(
+                f"{ladder.name} is rated by {system.title}, which rates only one player against one, and so not "
+                f"{rules.noun}. Set ladder to one on elo or openskill; /ladder create makes one."
+            )
+        event = add_event(ctx, self._event(ctx, ladder, earlier))
         usual_series = earlier.series if earlier else None
         series.move_event(ctx, event, series.find_or_add(ctx, self.series) if self.series else usual_series)
-        entered, left_out = _copy_entrants(ctx, earlier, event) if earlier else (0, [])
-        done = log_entry(LogKind.CREATE_EVENT, event=event.name, ladder=ladder.name)
-        copied = _say_copied(ctx, earlier.event, entered, left_out) if earlier else None
+        entered, copied = self._copy(ctx, earlier, event) if earlier else (0, None)
+        updates.touch_podiums(ctx, event.seeded_from)
         return Created(
-            done,
+            log_entry(LogKind.CREATE_EVENT, event=event.name, ladder=ladder.name),
             needs_preview=False,
             is_public=False,
             event_id=event.id,
-            can_start=entered > 1 and not event.check_in,
+            can_start=entered >= rules.fewest_entrants and not event.check_in,
             copied=copied,
+        )
+
+    def _copy(self, ctx: Context, earlier: State, event: Event) -> tuple[int, str]:
+        """Enters an earlier event's entrants, or its best. Returns how many, and sentences that say who they are."""
+        name = naming.unique_names(events.of_server(ctx.db, ctx.server.id))[earlier.event.id]
+        name += ", which is still running" if earlier.event.status == "running" else ""
+        if self.top:
+            cut = cuts.best(ctx, earlier, self.top)
+            _enter(ctx, earlier, event, [_afresh(earlier.entrants[entrant]) for entrant in cut.entrants])
+            which = f"the best {self.top} of each group of" if earlier.format.has_groups else "the best of"
+            return len(cut.entrants), f"I took {counted(len(cut.entrants), 'entrant')}: {which} {name}.{cut.remarks}"
+        copied, left_out = _to_copy(ctx, earlier, event, is_reseeded=self.seeding is not None)
+        _enter(ctx, earlier, event, copied)
+        removed = f" I left out {listed(left_out, 5)}, whom an organiser took out of it; /event add enters them."
+        return len(copied), f"I copied {counted(len(copied), 'entrant')} from {name}.{removed if left_out else ''}"
+
+
+class PlayOn(Change):
+    """Starts the knock-out for those who have come through an event's groups."""
+
+    event_id: int
+
+    def make(self, ctx: Context) -> ChangeResult:
+        state = load(ctx, self.event_id)
+        event, key = state.event, state.format.leads_to
+        if event.status != "ended" or key is None:
+            raise Refusal(f"{event.name} is no group stage that has ended. Press End on it first.")
+        for later in events.seeded_by(ctx.db, event):  # As after a second press.
+            raise Refusal(f"{later.name} has been made from {event.name} already. Organise has its buttons.")
+        ending = f" {registry.named(key).title.lower()}"
+        name = shortened(naming.undated(event.name), names.MAX_LENGTH - len(ending)) + ending
+        return CreateEvent(name=name, format=key, like=event.id, top=state.format.going_through(state.snapshot)).make(
+            ctx
         )
 
 
@@ -108,38 +173,30 @@ class RepeatEvent(Change):
         return CreateEvent(name=name, format=newest_named(ctx, name).format, like=name).make(ctx)
 
 
-def _say_copied(ctx: Context, earlier: Event, entered: int, left_out: list[str]) -> str:
-    name = naming.unique_names(events.of_server(ctx.db, ctx.server.id))[earlier.id]
-    running = ", which is still running" if earlier.status == "running" else ""
-    removed = f" I left out {listed(left_out, 5)}, whom an organiser took out of it; /event add enters them."
-    return f"I copied {counted(entered, 'entrant')} from {name}{running}.{removed if left_out else ''}"
+def _afresh(entrant: Entrant) -> Entrant:
+    return Entrant(entrant.id, entrant.players, entrant.seed, is_present=entrant.is_present)
 
 
-def _carried_over(earlier: State, event: Event) -> list[Entrant]:
-    """Returns the earlier event's entrants as they start the new one."""
-    is_same_format = event.format == earlier.event.format
-    carried = earlier.format.carry_over(earlier.snapshot_with_margins(), event.box_size) if is_same_format else None
-    afresh = [Entrant(e.id, e.players, e.seed, is_present=e.is_present) for e in earlier.entrants.values()]
-    return afresh if carried is None else carried
-
-
-def _copy_entrants(ctx: Context, earlier: State, event: Event) -> tuple[int, list[str]]:
-    """Enters those of an earlier event who can play. Returns how many, and the names left out for being removed."""
+def _to_copy(ctx: Context, earlier: State, event: Event, *, is_reseeded: bool) -> tuple[list[Entrant], list[str]]:
+    """Returns those of an earlier event who can play, as they start the new one; and the names of the removed."""
+    goes_on = event.format == earlier.event.format and not is_reseeded
+    carried = earlier.format.carry_over(earlier.snapshot_with_margins(), event.box_size) if goes_on else None
     removed = events.removed(ctx.db, earlier.event.id)
     able = [
         entrant
-        for entrant in _carried_over(earlier, event)
-        if entrant.is_present or earlier.format.copies_leavers
-        if all(
-            p.retired_at is None and not p.suspended_until and earlier.entrant_of(p.id) == entrant.id
-            for p in earlier.teams[entrant.id]
-        )
+        for entrant in (map(_afresh, earlier.entrants.values()) if carried is None else carried)
+        if (entrant.is_present or earlier.format.copies_leavers) and cuts.can_enter(earlier, entrant.id)
     ]
     copied = [entrant for entrant in able if entrant.is_present or removed.isdisjoint(earlier.ids(entrant.id))]
+    return copied, [earlier.name(entrant.id) for entrant in able if entrant not in copied]
+
+
+def _enter(ctx: Context, earlier: State, event: Event, copied: Sequence[Entrant]) -> None:
     entering.check_size(event, len(copied))
-    for seed, entrant in enumerate(copied, 1):
+    for entrant in copied:
         entering.check_team(ctx, event, earlier.teams[entrant.id])
-        new_id = events.enter(ctx.db, event.id, earlier.ids(entrant.id))
-        fresh = Entrant(new_id, entrant.players, seed, entrant.box, last_box=entrant.last_box)
-        events.save_entrants(ctx.db, [fresh._replace(was_no_show=entrant.was_no_show)])
-    return len(copied), [earlier.name(entrant.id) for entrant in able if entrant not in copied]
+        events.enter(ctx.db, event.id, earlier.ids(entrant.id), entrant.box)
+    entered = zip(events.entrants(ctx.db, event.id), copied, strict=True)
+    events.save_entrants(
+        ctx.db, [new._replace(last_box=old.last_box, was_no_show=old.was_no_show) for new, old in entered]
+    )

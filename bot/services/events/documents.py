@@ -1,18 +1,17 @@
-"""An event as a document: its pairings, its crosstable or its bracket."""
+"""An event as a document: its crosstable or its bracket."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from bot.figures import plain
-from bot.pairing.boards import WRITTEN, Board, Ending, TieBreak
+from bot.pairing.boards import RATIOS, SHARES, Board, Ending, TieBreak
 from bot.pairing.table import Line
-from bot.render.document import Column, Document, Drawing, Table, Value, half_points
+from bot.render.document import Column, Document, Table, Value, half_points
 from bot.services.events import bracket_drawings
+from bot.services.events.pairing_documents import event_document, pairings_table, round_tables
 from bot.services.events.state import State
 from bot.services.events.wording import tiebreak_name
-from bot.storage.pairings import Pairing
 from bot.storage.tags import Tag
-from bot.words import counted, ordinal
 
 PHONE_ROWS, PHONE_COLUMNS = 20, 10
 PHONE_WHOLE_SECTIONS, PHONE_SECTIONS = 4, 3  # A double knock-out of 16 has four drawings, and is shown whole.
@@ -21,90 +20,25 @@ PART_WIDTH = 3  # A column that a format adds costs so many rounds, or names wou
 _MARKS: dict[Ending | None, str] = {
     "win": "1", "draw": "½", "loss": "0", "forfeit-win": "+", "forfeit-loss": "−", "double-forfeit": "−", None: "",
 }  # fmt: skip
-_BYE_MARKS: dict[Ending | None, str] = {"bye": "bye", "full-bye": "duty", "half-bye": "away", "zero-bye": ""}
+_BYE_MARKS = {"bye": "bye", "club duty": "duty", "announced absence": "away", "resting": "rest"}  # By `bye_names`.
 _SHORT: dict[TieBreak, str] = {
     "direct": "DE", "score_difference": "+/−", "buchholz_cut1": "BH1", "buchholz": "BH", "sonneborn_berger": "SB",
-    "wins": "Wins",
+    "wins": "Wins", "set_ratio": "Sets", "point_ratio": "Points", "omw": "OMW", "gw": "GW", "ogw": "OGW",
 }  # fmt: skip
-
-
-def _document(state: State, what: str, blocks: Sequence[Table | Drawing]) -> Document:
-    event = state.event
-    about = [
-        what,
-        state.format.title,
-        counted(len(state.entrants), "entrant"),
-        f"{event.started.day} {event.started:%b %Y}",
-    ]
-    return Document(event.name, " · ".join(filter(None, about)), blocks)
-
-
-def _written(state: State, pairing: Pairing) -> str:
-    if name := state.format.bye_names.get(pairing.verdict):
-        return name
-    if pairing.is_bye:
-        worth = half_points(state.points_for(pairing.as_board(), pairing.entrants[0]))
-        return f"bye, {worth}" if state.format.ranks_by_points else "bye"
-    if len(pairing.sides) > 2:
-        return ", ".join(map(ordinal, pairing.as_board().places))
-    points = pairing.game.points if pairing.game and pairing.ending else None
-    if points and points[0] != points[1]:
-        return f"{plain(points[0])}–{plain(points[1])}"
-    return WRITTEN[pairing.ending] if pairing.ending else ""
-
-
-def _challenges_table(state: State, shown: Sequence[Pairing]) -> Table:
-    """Returns a challenge ladder's pairings, which are numbered through and have no rounds to be grouped by."""
-    table = _rounds_table(state, [pairing for pairing in shown if not pairing.is_bye])
-    headings = {"round": "No.", "board": None, "player1": "Challenger"}
-    columns = [column._replace(heading=headings.get(column.key or "", column.heading)) for column in table.columns]
-    return replace(table, columns=columns, breaks={})
-
-
-def pairings_table(state: State, shown: Sequence[Pairing]) -> Table:
-    return (_challenges_table if state.format.has_challenges else _rounds_table)(state, shown)
-
-
-def _rounds_table(state: State, shown: Sequence[Pairing]) -> Table:
-    columns = [
-        Column("round", None),
-        Column("board", state.style.board.capitalize()),
-        Column("player1", state.style.sides[0].label if state.shows_sides else "Player", "name"),
-        Column(None, "Result", "blank"),
-        Column("player2", state.style.sides[1].label if state.shows_sides else "Opponent", "name"),
-        *(Column(key, None) for key in ("result", "points1", "points2", "match")),
-    ]
-    rows: list[Sequence[Value]] = []
-    starts: dict[int, int] = {}
-    for pairing in shown:
-        starts.setdefault(pairing.round, len(rows))
-        game = pairing.game if pairing.ending else None
-        first, second = state.name(*pairing.sides[0]), state.versus(pairing.sides[1:]) or None
-        played = (*(game.points or (None, None))[:2], game.number) if game else (None, None, None)
-        rows.append(
-            (pairing.round, pairing.board or None, first, _written(state, pairing), second, pairing.ending, *played)
-        )
-    return Table("", columns, rows, {start: f"Round {number}" for number, start in starts.items() if len(starts) > 1})
-
-
-def pairings_document(state: State, number: int | None) -> Document:
-    """Lists one round's pairings. With no `number` that is the current round, or the whole draw of a crosstable."""
-    if number is None and state.format.layout == "crosstable":
-        return _document(state, "", [pairings_table(state, state.posted)])
-    if number is None and state.format.has_challenges:
-        return _document(state, "The newest first", [pairings_table(state, state.posted[::-1])])
-    number = number or state.current_round
-    return _document(state, f"Round {number}", [pairings_table(state, state.of_round(number))])
 
 
 def _mark(state: State, board: Board, entrant: int, numbers: Mapping[int, int]) -> str:
     """Returns what one board shows in an entrant's row. `numbers` are the entrants' row numbers."""
     result, scored = _MARKS.get(board.ending_for(entrant), ""), half_points(state.points_for(board, entrant))
     if board.ending in state.format.bye_names:
-        return _BYE_MARKS[board.ending]
+        return _BYE_MARKS.get(state.format.bye_names[board.ending], "")
     if board.is_bye:
         return f"bye\u00a0{scored}"
     if state.format.layout == "crosstable":
+        if state.format.has_groups and board.scores:
+            return "–".join(map(plain, board.scores[:: 1 if entrant == board.white else -1]))
+        return result
+    if board.is_forfeit and state.format.needs_scores:
         return result
     if not _names_opponents(state):
         return scored if board.ending else ""
@@ -147,12 +81,15 @@ def _crosstable(state: State, box: int, lines: Sequence[Line], most_columns: int
         Column("player", "Player", "name"),
         *(Column(None, f"R{n}" if layout == "rounds" else str(n), "mark") for n in across),
         Column(
-            "points",
-            "Pts" if state.format.ranks_by_points else None,
+            state.format.points_column.key,
+            state.format.points_column.heading if state.format.ranks_by_points else None,
             "score" if state.format.shows_tenths else "points",
         ),
-        *(Column(p.key, p.heading, "tenths" if state.format.shows_tenths else "number") for p in state.format.parts),
-        *(Column(name, _SHORT[name], is_detail=True) for name in tiebreaks),
+        *(Column(p.key, p.heading, "tenths" if p.shows_tenths else "number") for p in state.format.parts),
+        *(
+            Column(name, _SHORT[name], "ratio" if name in (*RATIOS, *SHARES) else "number", is_detail=True)
+            for name in tiebreaks
+        ),
         Column("box" if state.format.has_boxes else None, None),
     ]
     rows: list[Sequence[Value]] = []
@@ -166,7 +103,7 @@ def _crosstable(state: State, box: int, lines: Sequence[Line], most_columns: int
         notes.insert(0, f"3w1: had {state.style.sides[0].label} against number 3, and won.")
     if across and any(pairing.is_forfeit for pairing in state.posted):
         notes.append("+ and −: forfeits.")
-    return Table(f"Box {box}" if box else "", columns, rows, note=" ".join(notes))
+    return Table(state.box_title(box) if box else "", columns, rows, note=" ".join(notes))
 
 
 def _crosstables(state: State, tables: dict[int, list[Line]], most_columns: int) -> list[Table]:
@@ -184,14 +121,14 @@ def ranks_table(state: State, tag: Tag | None = None) -> Table:
 
 def table_document(state: State, tag: Tag | None = None) -> Document:
     if tag:  # The cells of rounds and opponents would cite rows that are left out.
-        return _document(state, tag.name, _crosstables(state, state.tables(tag), 0))
+        return event_document(state, tag.name, _crosstables(state, state.tables(tag), 0))
     if bracket := state.format.bracket(state.snapshot):
-        return _document(state, "", bracket_drawings.drawings(state, bracket))
+        return event_document(state, "", bracket_drawings.drawings(state, bracket))
     stage = "Final table" if state.event.status == "ended" else f"Round {state.current_round}"
     most_columns = MOST_OPPONENT_COLUMNS if state.format.layout == "crosstable" else MOST_ROUND_COLUMNS
     most_columns -= PART_WIDTH * len(state.format.parts)
     tables = _crosstables(state, state.tables(), most_columns)
-    return _document(state, "" if state.format.is_drawn_whole else stage, tables)
+    return event_document(state, "" if state.format.is_drawn_whole else stage, tables)
 
 
 def for_a_page(state: State) -> Document:
@@ -201,10 +138,8 @@ def for_a_page(state: State) -> Document:
         games = replace(pairings_table(state, state.undecided), title="Open challenges")
         return replace(document, blocks=[*document.blocks, games])
     if state.event.status == "running" and not state.format.is_drawn_whole:
-        games = replace(
-            pairings_table(state, state.of_round(state.current_round)), title=f"Round {state.current_round}"
-        )
-        return replace(document, blocks=[*document.blocks, games])
+        playing = round_tables(state, state.current_round, f"Round {state.current_round}")
+        return replace(document, blocks=[*document.blocks, *playing])
     return document
 
 
@@ -213,11 +148,11 @@ def for_a_phone(state: State, tables: dict[int, list[Line]] | None = None, tag: 
     if not tag and (bracket := state.format.bracket(state.snapshot)):
         sections = bracket_drawings.sections(state, bracket)
         if len(sections) <= PHONE_WHOLE_SECTIONS:
-            return _document(state, "", [section.drawing for section in sections])
+            return event_document(state, "", [section.drawing for section in sections])
         shown = bracket_drawings.in_brief(sections, PHONE_SECTIONS)
-        return replace(_document(state, "", shown), footer="/export has the whole bracket.")
+        return replace(event_document(state, "", shown), footer="/export has the whole bracket.")
     bare = {
         box: [line._replace(figures=()) for line in lines] for box, lines in (tables or state.final_tables()).items()
     }
     most_columns = 0 if tag or state.format.parts else PHONE_COLUMNS
-    return _document(state, tag.name if tag else "", _crosstables(state, bare, most_columns)).cut(PHONE_ROWS)
+    return event_document(state, tag.name if tag else "", _crosstables(state, bare, most_columns)).cut(PHONE_ROWS)

@@ -15,6 +15,7 @@ from bot.services.events.rounds import OnEvent
 from bot.services.events.state import State
 from bot.services.events.wording import called_off_challenges, podium_lines, tag_lines
 from bot.storage import events, matches, messages, pairings, tags, trails
+from bot.storage.events import Event
 from bot.storage.tags import Tag
 
 
@@ -30,6 +31,7 @@ class Podium:
     gain: tuple[str, float] | None  # The player who gained most rating.
     upset: Upset | None
     tags: list[Tag]
+    later: list[Event]  # The events that its table has seeded.
 
 
 def podium(ctx: Context, event_id: int) -> Podium:
@@ -52,7 +54,7 @@ def podium(ctx: Context, event_id: int) -> Podium:
         ((names[player], gained) for player, gained in gains.most_common(1) if gained > 0 and player in names), None
     )
     upset = max((upset for upset in upsets if upset.gap >= 1), default=None)
-    return Podium(state, gain, upset, tags.of_server(ctx.db, ctx.server.id))
+    return Podium(state, gain, upset, tags.of_server(ctx.db, ctx.server.id), events.seeded_by(ctx.db, state.event))
 
 
 class EndEvent(OnEvent):

@@ -10,7 +10,7 @@ from bot.services.core.changes import Change, ChangeResult, Section
 from bot.services.core.context import Context, Who
 from bot.services.core.log_entries import LogKind, log_entry
 from bot.services.core.paging import Page, page_of
-from bot.services.events import boards, leavers, updates
+from bot.services.events import boards, leavers, seats, updates
 from bot.services.events.finding import EventChoice
 from bot.services.events.history import strengths
 from bot.services.events.loading import entrant_named, load, load_running
@@ -135,10 +135,13 @@ class RemoveEntrant(Change):
         state = load_running(ctx, self.event)
         entrant = entrant_named(ctx, state, self.player)
         leavers.withdraw(ctx, state, entrant)
+        tables = [pairing for pairing in state.unplayed if entrant in pairing.entrants and len(pairing.sides) > 2]
+        for table in tables:
+            seats.take_off(ctx, table, [entrant])
         forfeits = [p for p in leavers.forfeits(load(ctx, state.event.id)) if entrant in p.entrants]
         barred = [player for player in state.ids(entrant) if state.playing_as(player) in (None, entrant)]
         was_removed = events.removed(ctx.db, state.event.id).issuperset(barred)
-        if was_removed and not (forfeits or state.entrants[entrant].is_present):
+        if was_removed and not (forfeits or tables or state.entrants[entrant].is_present):
             raise Refusal(f"{state.name(entrant)} was taken out of {state.event.name} already.")
         events.note_removal(ctx.db, state.event.id, barred)
         note = leavers.confirm_forfeits(ctx, state, forfeits)

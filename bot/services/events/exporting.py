@@ -3,20 +3,21 @@
 from bot.errors import Refusal
 from bot.formats.files.tournament import Extras, Tournament, board_key
 from bot.formats.files.trf_writing import write_trf
-from bot.formats.scores import reversed_score
+from bot.formats.scores import parse_score, reversed_score
 from bot.ladder.facts import END
 from bot.services.core.context import Context
 from bot.services.events.history import strengths
-from bot.services.events.margins import listed_sets
 from bot.services.events.state import State
 from bot.storage import matches
 from bot.storage.pairings import Pairing
 
 
 def _sets(pairing: Pairing) -> str | None:
-    """Returns a game's score if it lists several sets, with White's points first."""
+    """Returns a game's score if it lists several sets or gives drawn games, with White's points first."""
     game = pairing.game
-    if not (game and game.score and pairing.ending and listed_sets(game)):
+    if not (game and game.score and pairing.ending):
+        return None
+    if len((score := parse_score(game.score)).sets) == 1 and score.drawn is None:
         return None
     return reversed_score(game.score) if pairing.match_sides[0] else game.score
 
@@ -60,6 +61,9 @@ def as_trf(ctx: Context, state: State) -> bytes:
         by_leaving={key: bool(p.is_by_leaving) for key, p in keyed.items() if p.is_forfeit},
         postponed={key for key, pairing in keyed.items() if pairing.is_postponed},
         top_value=event.top_value,
+        top=event.top,
+        third_place=event.third_place,
+        best_of=event.best_of,
         first_rounds={number[e.id]: e.first_round for e in state.entrants.values() if e.first_round > 1},
         absent={number[entrant] for entrant in state.left},
     )

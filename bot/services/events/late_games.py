@@ -25,9 +25,34 @@ def _odd_ones_out(state: State) -> list[int]:
     return [entrant for entrant in byes if state.entrants[entrant].is_present]
 
 
+def _open_games(state: State) -> list[Pairing]:
+    return [pairing for pairing in state.of_round(state.event.posted) if pairing.is_due]
+
+
+def _free_courts(state: State) -> int:
+    return max(0, state.event.courts - len(_open_games(state))) if state.event.courts else len(state.entrants)
+
+
+def _tables_with_room(state: State) -> list[Pairing]:
+    return [p for p in _open_games(state) if state.format.has_tables and len(p.sides) < state.format.board_size]
+
+
 def are_possible(state: State) -> bool:
     late = waiting(state)
-    return bool(late) and len(late) + len(_odd_ones_out(state)) >= state.format.fewest_entrants
+    makes_a_game = bool(late) and len(late) + len(_odd_ones_out(state)) >= state.format.fewest_entrants
+    return (makes_a_game and _free_courts(state) > 0) or bool(late and _tables_with_room(state))
+
+
+def _seat_at_tables(ctx: Context, state: State, late: Sequence[int]) -> list[Pairing]:
+    """Seats each latecomer at the smallest table that has no result yet, and returns the tables that have changed."""
+    tables, changed = {pairing.id: pairing for pairing in _tables_with_room(state)}, {}
+    for entrant in late:
+        table = min(tables.values(), key=lambda pairing: len(pairing.sides), default=None)
+        if table and len(table.sides) < state.format.board_size:
+            tables[table.id] = changed[table.id] = table._replace(sides=(*table.sides, (entrant,)), match_id=None)
+    for table in changed.values():
+        pairings.save(ctx.db, table)
+    return list(changed.values())
 
 
 def _games_among(ctx: Context, state: State, free: Collection[int]) -> list[Board]:
@@ -41,18 +66,22 @@ def _games_among(ctx: Context, state: State, free: Collection[int]) -> list[Boar
         paired = state.format.pair(replace(state.snapshot, boards=earlier, posted=number - 1), wanted)
     except NoLegalPairing:
         return []
-    return [board for board in paired if not board.is_bye]
+    return [board for board in paired if not board.is_bye][: _free_courts(state)]
 
 
 def pair(ctx: Context, state: State, *, with_the_bye: bool) -> list[Pairing]:
-    """Adds the latecomers' games, and returns them. The odd one out plays only if that makes one more game."""
+    """Adds the latecomers' games, and returns them. The odd one out plays only if that makes one more game.
+
+    `with_the_bye` is an organiser's leave to disturb others. Latecomers too few for a table then join those in play.
+    """
     late = waiting(state)
     games = _games_among(ctx, state, late)
-    if with_the_bye and len(games) * state.format.board_size < len(late):
+    if with_the_bye and sum(len(game.entrants) for game in games) < len(late):
         games = max(games, _games_among(ctx, state, late + _odd_ones_out(state)), key=len)
-    playing = {entrant for game in games for entrant in game.entrants}
+    joined = _seat_at_tables(ctx, state, late) if with_the_bye and not games else []
+    playing = {entrant for game in games or [table.as_board() for table in joined] for entrant in game.entrants}
     pairings.remove(ctx.db, [p for p in state.of_round(state.event.posted) if p.is_bye and p.entrants[0] in playing])
-    added = boards.add(ctx, state.event, games)
+    added = boards.add(ctx, state.event, games) + joined
     boards.tell_players(ctx, added)
     return added
 
@@ -68,10 +97,11 @@ def preview_sections(state: State, added: Sequence[Pairing]) -> list[Section]:
     """Returns the preview's sections on late games. `state` is from before they were added."""
     playing = {entrant for pairing in added for entrant in pairing.entrants}
     byes = [p for p in state.of_round(state.event.posted) if p.verdict == "bye" and p.entrants[0] in playing]
+    sitting_out = "rests" if state.format.takes("courts") else "has the bye"
     rest = [state.name(entrant) for entrant in waiting(state) if entrant not in playing]
     return [
         ("Late games", [f"{state.style.board.capitalize()} {p.board}: {state.versus(p.sides)}" for p in added]),
-        ("And so", [f"{state.name(*pairing.entrants)} no longer has the bye." for pairing in byes]),
+        ("And so", [f"{state.name(*pairing.entrants)} no longer {sitting_out}." for pairing in byes]),
         ("Waiting for another latecomer", [listed(rest)] if rest else []),
     ]
 

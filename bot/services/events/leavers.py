@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.durations import MINUTE
-from bot.pairing.boards import Ending
+from bot.pairing.boards import Ending, Side
 from bot.services.core.context import Context
 from bot.services.events.state import State
 from bot.storage import deadlines, events, pairings
@@ -13,13 +13,17 @@ from bot.storage.pairings import Pairing
 TIME_TO_RETURN = 10 * MINUTE  # Before organisers are told of a leaver.
 
 
+def _has_left(state: State, side: Side) -> bool:
+    return not all(state.entrants[entrant].is_present for entrant in side)
+
+
 def verdict_for(state: State, pairing: Pairing) -> Ending | None:
-    """Returns the forfeit that a pairing is due if someone on it has left, for its first side."""
-    has_left = [not all(state.entrants[entrant].is_present for entrant in side) for side in pairing.sides]
-    if all(has_left):
+    """Returns the forfeit that a pairing is due if at most one of its sides is still there, for its first side."""
+    stays = [not _has_left(state, side) for side in pairing.sides]
+    if not any(stays):
         return "double-forfeit"
-    if any(has_left):
-        return "forfeit-loss" if has_left[0] else "forfeit-win"
+    if stays.count(True) == 1 < len(stays):
+        return "forfeit-win" if stays[0] else "forfeit-loss"
     return None
 
 
@@ -32,7 +36,13 @@ def forfeits(state: State) -> list[Pairing]:
     """Returns the unplayed games of those who have left, each with the verdict that an organiser has yet to confirm."""
     if state.format.has_challenges:  # A leaver's challenge is called off instead.
         return []
-    return [p._replace(verdict=verdict_for(state, p)) for p in _unplayed_by_leavers(state) if len(p.sides) == 2]
+    found = []
+    for pairing in _unplayed_by_leavers(state):
+        if len(pairing.sides) > 2:  # A verdict is for the first side, and its opposite for all the others.
+            pairing = pairing._replace(sides=tuple(sorted(pairing.sides, key=lambda side: _has_left(state, side))))
+        if verdict := verdict_for(state, pairing):
+            found.append(pairing._replace(verdict=verdict))
+    return found
 
 
 def confirm_forfeits(ctx: Context, state: State, confirmed: Sequence[Pairing]) -> tuple[str, list[str]]:
@@ -40,19 +50,6 @@ def confirm_forfeits(ctx: Context, state: State, confirmed: Sequence[Pairing]) -
     for pairing in confirmed:
         pairings.save(ctx.db, pairing._replace(match_id=None, is_by_leaving=True))
     return "Forfeited by leaving", [state.labels(confirmed)] if confirmed else []
-
-
-def leave_tables(ctx: Context, state: State) -> bool:
-    """Takes leavers off unplayed boards of more than two sides, so that the others play on. Returns whether it did.
-
-    Two sides always stay, so that a board with fewer left to play becomes an ordinary forfeit.
-    """
-    left, tables = set(state.left), [pairing for pairing in _unplayed_by_leavers(state) if len(pairing.sides) > 2]
-    for table in tables:
-        staying_first = sorted(table.sides, key=lambda side: not left.isdisjoint(side))
-        kept = staying_first[: max(2, sum(map(left.isdisjoint, table.sides)))]
-        pairings.save(ctx.db, table._replace(sides=tuple(kept), match_id=None))
-    return bool(tables)
 
 
 def tell_organisers(ctx: Context, event: Event, delay: int = 0) -> None:

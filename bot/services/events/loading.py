@@ -137,7 +137,7 @@ def entrant_named(ctx: Context, roster: Roster, who: Who) -> int:
 def _is_between(roster: Roster, pairing: Pairing, sides: Sequence[Collection[int]]) -> bool:
     """Whether these players are the pairing's. Of two entrants with the same players, only the one in use counts."""
     is_current = all(roster.entrant_with(roster.ids(entrant)) == entrant for entrant in pairing.entrants)
-    return is_current and roster.match_sides(pairing, sides) is not None
+    return is_current and roster.match_sides(roster.as_played(pairing, sides), sides) is not None
 
 
 def open_pairings(ctx: Context, ladder: Ladder, sides: Sequence[Collection[int]]) -> list[tuple[Roster, Pairing]]:

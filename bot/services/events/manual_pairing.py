@@ -9,7 +9,7 @@ from bot.pairing.boards import Board, Ending, bye, duel
 from bot.services.core.changes import ChangeResult
 from bot.services.core.context import Context, Who
 from bot.services.core.log_entries import LogKind, log_entry
-from bot.services.events import boards, ladder_challenges, updates
+from bot.services.events import boards, ladder_challenges, seats, updates
 from bot.services.events.loading import entrant_named, load, load_running
 from bot.services.events.rounds import OnEvent
 from bot.services.events.state import State
@@ -27,8 +27,11 @@ def _check_can_replace(state: State, old: Sequence[Pairing], new: Board) -> None
         raise Refusal(f"That game has been played ({state.labels(played)}). If it was not, /fix void it first.")
     if any((p.sides, p.verdict) == (new.sides, new.ending) for p in old):
         raise Refusal("That is how it stands already.")
-    if larger := [pairing for pairing in old if len(pairing.entrants) > 2]:
-        raise Refusal(f"That would break up {state.labels(larger)}. Take the round back with /event undo first.")
+    if larger := [pairing for pairing in old if len(pairing.entrants) > 2 and not state.format.has_tables]:
+        raise Refusal(
+            f"That would break up {state.labels(larger)}. If someone stands in, enter their game with /event places. "
+            "Otherwise take the round back with /event undo first."
+        )
 
 
 def _left_without_a_game(state: State, old: Sequence[Pairing], new: Board) -> list[int]:
@@ -57,6 +60,10 @@ def _put_in_round(ctx: Context, state: State, new: Board) -> list[str]:
     number, is_posted = new.round, new.round <= state.event.posted
     old = _theirs(state, number, new.entrants)
     _check_can_replace(state, old, new)
+    if tables := [pairing for pairing in old if len(pairing.sides) > 2 and pairing.is_unplayed]:
+        seats.take_off(ctx, tables[0], new.entrants)
+        boards.add(ctx, state.event, [new])
+        return [f"The others play on at {state.style.board} {tables[0].board}."]
     spare = _left_without_a_game(state, old, new) if is_posted else []
     if len(spare) == 1 and (waiting := _odd_one_out(state, number, old)):
         old, spare = old + waiting, [*spare, *waiting[0].entrants]
@@ -129,7 +136,10 @@ class Pair(OnEvent):
     def make(self, ctx: Context) -> ChangeResult:
         state = load_running(ctx, self.event)
         if not state.format.is_one_against_one:
-            raise Refusal(f"{state.event.name} has more than two entrants in a game, so two cannot be paired by hand.")
+            raise Refusal(
+                f"{state.event.name} has more than two entrants in a game, so two cannot be paired by hand. "
+                "Let them play as they like, and enter that with /event places."
+            )
         both = [entrant_named(ctx, state, who) for who in (self.player, self.opponent)]
         if both[0] == both[1] or not all(state.entrants[entrant].is_present for entrant in both):
             raise Refusal(f"Choose two different entrants who are still in {state.event.name}.")
@@ -200,6 +210,8 @@ class GiveBye(OnEvent):
     def _verdict(self, state: State) -> Ending:
         win, draw = state.event.points.win, state.event.points.draw
         verdicts: dict[float, Ending] = {draw: "half-bye", win: "full-bye", 0: "zero-bye"}
+        if self.points and not win:
+            raise Refusal(f"In {state.event.name} only games score, so a bye has no points. Leave them out.")
         if self.points not in verdicts and (named := state.format.bye_names):
             choices = ", ".join(f"{plain(points)} for {named[verdict]}" for points, verdict in sorted(verdicts.items()))
             raise Refusal(f"In {state.event.name}, points says which kind of bye it is: {choices}.")

@@ -44,6 +44,7 @@ def _join(ctx: Context, state: State, entrant: int, twin: int) -> None:
         if entrant in pairing.entrants and pairing.round not in taken and not is_outdated:
             pairings.save(ctx.db, pairing._replace(sides=substituted(pairing.sides, {entrant: twin})))
     kept = kept._replace(checked_in=max(gone.checked_in, kept.checked_in), late_for=max(gone.late_for, kept.late_for))
+    kept = kept._replace(hand_seed=kept.hand_seed or gone.hand_seed)
     if state.format.lists_leavers:
         kept = kept._replace(seed=min(gone.seed, kept.seed), first_round=min(gone.first_round, kept.first_round))
     events.save_entrants(ctx.db, [kept])

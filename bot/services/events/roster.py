@@ -7,7 +7,7 @@ from functools import cached_property
 
 from bot.figures import plain
 from bot.ladder.styles import Style
-from bot.pairing.boards import Board, Side
+from bot.pairing.boards import RATIOS, Board, Side
 from bot.pairing.format import Format
 from bot.pairing.snapshot import Entrant, by_box
 from bot.render.document import half_points
@@ -17,6 +17,7 @@ from bot.storage.pairings import Pairing
 from bot.storage.players import Player
 from bot.storage.series import Series
 from bot.storage.tags import Tag
+from bot.words import capitalised
 
 MOST_LABELS = 6
 
@@ -46,6 +47,11 @@ class Roster:
         return self.format.allows_draws and self.style.offers_draws
 
     @property
+    def counts_sets(self) -> bool:
+        """Whether one of its tie-breaks counts the sets or the games of a score."""
+        return not {*RATIOS, "gw", "ogw"}.isdisjoint(self.event.tiebreaks)
+
+    @property
     def present(self) -> list[int]:
         return [entrant.id for entrant in self.entrants.values() if entrant.is_present]
 
@@ -67,6 +73,9 @@ class Roster:
     def boxes(self) -> dict[int, list[int]]:
         """Each box's entrants, once the draw is made. A format without boxes has one, numbered 0."""
         return by_box(self.entrants.values())
+
+    def box_title(self, box: int) -> str:
+        return capitalised(self.format.box_name(box))
 
     def box_of(self, pairing: Pairing) -> int:
         return self.entrants[pairing.sides[0][0]].box
@@ -129,6 +138,16 @@ class Roster:
         """Returns the player's entrant, unless it has left."""
         entrant = self.entrant_of(player)
         return entrant if entrant and self.entrants[entrant].is_present else None
+
+    def as_played(self, pairing: Pairing, sides: Sequence[Collection[int]]) -> Pairing:
+        """Returns a table without those who have left the event and are not among a match's `sides`.
+
+        A leaver keeps their seat until then, since people play their last game and leave before it is reported.
+        """
+        if len(pairing.sides) <= len(sides):
+            return pairing
+        gone = set(self.left).difference(map(self.entrant_with, sides))
+        return pairing._replace(sides=tuple(side for side in pairing.sides if gone.isdisjoint(side)))
 
     def match_sides(self, pairing: Pairing, sides: Sequence[Collection[int]]) -> tuple[int, ...] | None:
         """Returns which of a match's `sides` each of the pairing's sides is, or None if others played the match."""

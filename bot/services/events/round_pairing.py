@@ -11,7 +11,7 @@ from bot.pairing.boards import MOST_GAMES, Board, NoLegalPairing
 from bot.pairing.snapshot import Entrant, NextRound, Snapshot
 from bot.services.core import costs
 from bot.services.core.context import Context
-from bot.services.events import attendance, leavers
+from bot.services.events import attendance, cuts, leavers
 from bot.services.events.history import history, strengths
 from bot.services.events.state import State
 from bot.storage.pairings import Pairing
@@ -45,9 +45,10 @@ def basis(state: State) -> str:
     waits = state.format.waits_for_results
     known = [(pairing.id, pairing.sides, pairing.ending if waits else None) for pairing in state.pairings]
     expected = [entrant for entrant in state.present if attendance.is_expected(state, entrant)]
-    return hashlib.sha256(
-        repr((state.event.posted, state.event.top_value, state.present, expected, known)).encode()
-    ).hexdigest()
+    event, by_hand = state.event, [entrant.hand_seed for entrant in state.entrants.values()]
+    options = event.top_value, event.points, event.box_size, event.courts, event.table_size
+    seeding = event.seeding, event.seeded_from, by_hand
+    return hashlib.sha256(repr((event.posted, options, seeding, state.present, expected, known)).encode()).hexdigest()
 
 
 def still_playing(state: State, *, with_postponed: bool = False) -> list[Pairing]:
@@ -136,6 +137,11 @@ def _check_boards(state: State, wanted: NextRound, boards: Sequence[Board]) -> N
         raise RuntimeError(f"The format {state.format.key} paired the entrants {twice} twice, and left out {dropped}")
 
 
+def seeds(ctx: Context, state: State, drawn: Snapshot) -> list[Entrant]:
+    """Returns the entrants who are `drawn` in the order of their seeds, each with their box."""
+    return state.format.seed(replace(drawn, earlier_places=cuts.earlier_places(ctx, state)), strengths(ctx, state))
+
+
 def pair(ctx: Context, state: State, *, allows_rematches: bool) -> PairedRound:
     """Pairs the next round, or makes the whole draw. It saves nothing."""
     event, rules, entrants = state.event, state.format, list(state.entrants.values())
@@ -144,7 +150,7 @@ def pair(ctx: Context, state: State, *, allows_rematches: bool) -> PairedRound:
     _check_can_go_on(state)
     _check_enough_are_here(state)
     ratings = strengths(ctx, state)
-    seeded = entrants if event.posted else rules.seed(_in_the_draw(state), ratings)
+    seeded = entrants if event.posted else seeds(ctx, state, _in_the_draw(state))
     wanted = NextRound(
         event.posted + 1, _needing_a_board(state, seeded), ratings, history(ctx, state), allows_rematches
     )

@@ -14,7 +14,7 @@ from bot.services.events.finding import EventChoice, find
 from bot.services.events.loading import load, load_running
 from bot.services.events.roster import Roster
 from bot.services.events.state import State
-from bot.services.events.wording import byes_by_name, called_off_challenges
+from bot.services.events.wording import SEEDINGS, byes_by_name, called_off_challenges
 from bot.storage import events, pairings
 from bot.storage.pairings import Pairing
 from bot.words import capitalised, counted, listed
@@ -37,7 +37,7 @@ def _shortened(lines: list[str]) -> list[str]:
 
 def _previewed(state: State, shown: Sequence[Pairing]) -> list[Section]:
     if state.format.has_boxes:
-        lines = [f"Box {box}: {', '.join(map(state.name, entrants))}" for box, entrants in state.boxes.items()]
+        lines = [f"{state.box_title(box)}: {', '.join(map(state.name, own))}" for box, own in state.boxes.items()]
         return [(counted(len(shown), "game"), _shortened(lines))]
     has_rounds = len({pairing.round for pairing in shown}) > 1
     word = "Round" if has_rounds else state.style.board.capitalize()
@@ -59,7 +59,18 @@ def _not_here(state: State, entrants: Iterable[int]) -> Section:
 def _moved_to_fit(state: State, seeds: Sequence[tuple[int, int]]) -> list[str]:
     """Names the entrants whom the draw puts in another box than the last cycle's results did."""
     moved = [(entrant, box) for entrant, box in seeds if state.entrants[entrant].box not in (0, box)]
-    return _shortened([f"{state.name(e)} moves from box {state.entrants[e].box} to box {box}." for e, box in moved])
+    name = state.format.box_name
+    return _shortened([f"{state.name(e)} moves from {name(state.entrants[e].box)} to {name(box)}." for e, box in moved])
+
+
+def _how_seeded(ctx: Context, state: State) -> Section:
+    """Says what the seeds go by, unless that is the ratings alone."""
+    event = state.event
+    by_hand = [entrant for entrant in state.entrants.values() if entrant.hand_seed]
+    first = listed([state.name(entrant.id) for entrant in sorted(by_hand, key=lambda entrant: entrant.hand_seed)])
+    order = f"By the table of {find(ctx, event.seeded_from).name}" if event.seeded_from else SEEDINGS[event.seeding]
+    is_usual = event.seeding == "rating" and not (event.seeded_from or by_hand)
+    return "Seeding", [] if is_usual else [f"{order}, with these first: {first}." if first else f"{order}."]
 
 
 class PostRound(OnEvent):
@@ -126,7 +137,8 @@ class PostRound(OnEvent):
         absent = [entrant for entrant in state.entrants if entrant not in seeded]
         for entrant in absent:
             events.remove_entrant(ctx.db, state.event.id, entrant)
-        return [("To keep the boxes near their size", _moved_to_fit(state, self.seeds)), _not_here(state, absent)]
+        moved = [] if state.format.has_groups else _moved_to_fit(state, self.seeds)
+        return [_how_seeded(ctx, state), ("To keep the boxes near their size", moved), _not_here(state, absent)]
 
     @staticmethod
     def _post_with_earlier_games(ctx: Context, state: State, drawn: Sequence[Board]) -> Section:

@@ -1,5 +1,6 @@
 """A series of events: finding one, putting an event into it, and its table."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -68,16 +69,22 @@ class SeriesTable:
     tag: Tag | None
 
 
+def _finish(ctx: Context, event: Event, alias: Mapping[int, int]) -> scoring.Finish:
+    """Returns an ended event's places. No group is above another, so their winners share first place."""
+    has_groups = event.rules.has_groups
+    return [
+        ((0 if has_groups else box, rank), [alias.get(player, player) for player in team])
+        for (box, rank), team in events.final_places(ctx.db, event.id)
+    ]
+
+
 def table(ctx: Context, choice: SeriesChoice, tag_choice: TagChoice = None) -> SeriesTable:
     found, tag, alias = find(ctx, choice), tags.find(ctx, tag_choice), players.aliases(ctx.db, ctx.server.id)
     held = events.of_series(ctx.db, found.id)
     unique = naming.unique_names(held)
     ended, running = ([e._replace(name=unique[e.id]) for e in held if e.status == is_] for is_ in ("ended", "running"))
     ctx.expect(events.entrants_in_series(ctx.db, found.id) * costs.SERIES_RESULT)
-    finishes = [
-        [(rank, [alias.get(player, player) for player in team]) for rank, team in events.final_places(ctx.db, event.id)]
-        for event in ended
-    ]
+    finishes = [_finish(ctx, event, alias) for event in ended]
     lines = scoring.table(finishes, found.points, found.best)
     known = {player.id: player.name for player in people.by_ids(ctx, (line.player for line in lines)).values()}
     lines.sort(key=lambda line: (line.rank, names.key(known[line.player])))

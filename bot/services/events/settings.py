@@ -1,7 +1,10 @@
 """Changing the options of a running event, from its card."""
 
+from collections.abc import Collection
+
 from bot.errors import Refusal
-from bot.services.core.changes import ChangeResult
+from bot.figures import plain
+from bot.services.core.changes import ChangeResult, Section
 from bot.services.core.context import Context
 from bot.services.core.log_entries import LogKind, log_entry
 from bot.services.events import attendance, options, series, updates
@@ -10,8 +13,11 @@ from bot.services.events.rounds import OnEvent
 from bot.services.events.state import State
 from bot.storage import events
 from bot.storage import series as stored_series
+from bot.storage.events import Event
 
 MOST_PREVIEWED = 5
+_SWITCHES = ("check_in", "third_place")
+_NUMBERS = ("top", "best_of", "top_value", "reach", "courts", "table_size")
 
 
 def for_the_form(ctx: Context, event_id: int) -> State:
@@ -19,38 +25,65 @@ def for_the_form(ctx: Context, event_id: int) -> State:
     return load_running(ctx, event_id)
 
 
+def _rescored(state: State, changed: Collection[str]) -> list[Section]:
+    """Returns the top of the table, if a change has scored the rounds so far in another way."""
+    has_byes = any(pairing.verdict == "bye" for pairing in state.posted)
+    if not state.event.posted or not ("top_value" in changed or ("bye_points" in changed and has_byes)):
+        return []
+    top = [f"{line.rank}. {state.name(line.entrant)}, {state.written(line.points)}" for line in state.tables()[0]]
+    heading = "Every round is priced again" if "top_value" in changed else "The byes so far are scored again"
+    return [(heading, top[:MOST_PREVIEWED]), *state.format.advice(state.snapshot)]
+
+
+def _check_third_place_can_go(state: State) -> None:
+    bracket = state.format.bracket(state.snapshot)
+    for pairing in state.posted if bracket else ():
+        if pairing.has_result and bracket and bracket.nodes[pairing.node or 0].side == "third place":
+            raise Refusal(f"The match for third place has a result ({state.label(pairing)}). /fix void it first.")
+
+
 class ChangeEvent(OnEvent):
-    """Sets all the options that can change. None stands for the default, and for `check_in`, for no change."""
+    """Sets all that the Options form holds. None stands for the default, and for a yes or no, for no change."""
 
     check_in: bool | None = None
+    third_place: bool | None = None
+    top: int | None = None
+    best_of: int | None = None
+    bye_points: float | None = None
     top_value: int | None = None
     reach: int | None = None
+    courts: int | None = None
+    table_size: int | None = None
     series: str | None = None
+
+    def _applied_to(self, old: Event) -> tuple[Event, dict[str, object]]:
+        """Returns the event with these options, and those of them that differ."""
+        given = {name: value for name, value in self if name in _NUMBERS or (name in _SWITCHES and value is not None)}
+        changed = {name: value for name, value in given.items() if value != getattr(old, name)}
+        new = old._replace(**changed)
+        if old.rules.takes("bye_points"):
+            new = new._replace(points=options.with_bye(old.points, self.bye_points))
+            changed |= {"bye_points": plain(new.points.of("bye"))} if new.points != old.points else {}
+        return new, {name: "the default" if value is None else value for name, value in changed.items()}
 
     def make(self, ctx: Context) -> ChangeResult:
         state = load_running(ctx, self.event)
         options.check(state.format, dict(self))
         old, into = state.event, series.find_or_add(ctx, self.series) if self.series else None
-        check_in = old.check_in if self.check_in is None else self.check_in
-        new = old._replace(check_in=check_in, top_value=self.top_value, reach=self.reach)
-        changed: dict[str, object] = {
-            name: "the default" if getattr(new, name) is None else getattr(new, name)
-            for name in ("check_in", "top_value", "reach")
-            if getattr(new, name) != getattr(old, name)
-        }
+        new, changed = self._applied_to(old)
         if into != state.series:
             changed["series"] = into.name if into else None
         if not changed:
             raise Refusal(f"That is how {old.name} stands already.")
+        if old.third_place and not new.third_place:
+            _check_third_place_can_go(state)
         events.save(ctx.db, new)
         if old.posted and new.check_in and not old.check_in:
             playing = (entrant for pairing in state.of_round(old.posted) for entrant in pairing.entrants)
             attendance.keep_checked_in(ctx, state, playing)
         series.move_event(ctx, new, into)
         stored_series.remove_unused(ctx.db)
-        after, notes = updates.refresh(ctx, old.id, []), []
-        if old.posted and "top_value" in changed:
-            top = [f"{n.rank}. {after.name(n.entrant)}, {after.written(n.points)}" for n in after.tables()[0]]
-            notes = [("Every round is priced again", top[:MOST_PREVIEWED]), *after.format.advice(after.snapshot)]
+        after = updates.refresh(ctx, old.id, None if {"bye_points", "best_of"} & changed.keys() else [])
+        notes = _rescored(after, changed)
         done = log_entry(LogKind.CHANGE_EVENT, event=old.name, settings=changed)
         return ChangeResult(done, needs_preview=bool(notes), is_public=bool(notes), notes=notes)

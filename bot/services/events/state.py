@@ -9,7 +9,7 @@ from bot.pairing.honours import Honours
 from bot.pairing.snapshot import Snapshot
 from bot.pairing.table import Line, Scoring
 from bot.services.core.tags import ranked_among_themselves
-from bot.services.events.margins import Margins, margins
+from bot.services.events.margins import Margins, margins, tallies
 from bot.services.events.roster import Roster
 from bot.storage.pairings import Pairing
 from bot.storage.tags import Tag
@@ -67,6 +67,11 @@ class State(Roster):
             event.top_has_white,
             event.top_value,
             event.reach,
+            event.seeding,
+            event.top,
+            event.third_place,
+            event.courts,
+            event.table_size,
         )
 
     @cached_property
@@ -76,7 +81,8 @@ class State(Roster):
     def snapshot_with_margins(self) -> Snapshot:
         """Returns the snapshot for working out tie-breaks. Margins are slow to read, so others go without."""
         found = self.margins.by_pairing
-        boards = [board._replace(margin=found[board.id]) if board.id in found else board for board in self.boards]
+        counted = tallies(self.posted, self.event.best_of) if self.counts_sets else {}
+        boards = [b._replace(margin=found[b.id], tally=counted.get(b.id)) if b.id in found else b for b in self.boards]
         return replace(self.snapshot, boards=boards)
 
     def totals(self) -> dict[int, float]:

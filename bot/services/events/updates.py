@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from bot.errors import Refusal
 from bot.pairing.boards import Ending
 from bot.services.core import costs
 from bot.services.core.context import Context
-from bot.services.events import boards, bracket_notes, holdups, ladder_challenges, leavers, pages
+from bot.services.events import boards, bracket_notes, holdups, ladder_challenges, leavers, pages, result_rules
 from bot.services.events.loading import last_roster, load, load_changed
 from bot.services.events.roster import Roster
 from bot.services.events.state import State
@@ -76,8 +75,6 @@ def _announce(ctx: Context, event: Event) -> None:
 def _refresh(ctx: Context, state: State, touched: Sequence[Pairing] | None) -> State:
     event_id = state.event.id
     added: list[Pairing] = []
-    if state.event.status == "running" and leavers.leave_tables(ctx, state):
-        state, touched = load(ctx, event_id), None
     if state.format.follows_results and state.event.posted and state.event.status != "called off":
         state, added = _follow_results(ctx, state)
         touched = None
@@ -100,7 +97,7 @@ def _refresh(ctx: Context, state: State, touched: Sequence[Pairing] | None) -> S
 def refresh(ctx: Context, event_id: int, touched: Sequence[Pairing] | None = None) -> State:
     """Works out all that follows from a change of the event, has its messages redrawn, and returns it as it then is.
 
-    With `touched`, only those pairings' pages are redrawn, unless the format or a leaver has changed other boards.
+    With `touched`, only those pairings' pages are redrawn, unless the format has changed other boards.
     """
     return _refresh(ctx, load(ctx, event_id), touched)
 
@@ -120,38 +117,50 @@ def refresh_running(ctx: Context) -> None:
 def refresh_result(ctx: Context, pairing: Pairing) -> None:
     """Does what `refresh` does after one pairing's result has changed. Mostly that needs no other pairing."""
     roster = last_roster(ctx, pairing.event_id)
-    if len(pairing.sides) > 2 and roster.left:  # Its game may have been voided, with a leaver still on the board.
-        refresh(ctx, pairing.event_id, [pairing])
-    elif roster.format.follows_results or roster.format.has_challenges or roster.event.status != "running":
+    if roster.format.follows_results or roster.format.has_challenges or roster.event.status != "running":
         _refresh(ctx, load_changed(ctx, pairing.event_id, [pairing]), [pairing])
     else:
         pages.update_one(ctx, roster, pairing)
         _announce(ctx, roster.event)
 
 
-def link(ctx: Context, roster: Roster, pairing: Pairing, match: Match) -> Pairing:
-    """Makes a match the pairing's game. If other players played it, it becomes a friendly instead."""
-    order = roster.match_sides(pairing, match.lineup.sides)
+def link(ctx: Context, roster: Roster, pairing: Pairing, match: Match, before: Match | None = None) -> Pairing:
+    """Makes a match the pairing's game. If other players played it, it becomes a friendly instead.
+
+    `before` is the match as it was, if it has been the pairing's game.
+    """
+    played = roster.as_played(pairing, match.lineup.sides)
+    order = roster.match_sides(played, match.lineup.sides)
     if order is None:
         pairing = pairing._replace(match_id=None)
     else:
-        said = [match.lineup.shape.places, match.correction and match.correction.places]
-        if not roster.format.allows_draws and match.stands and any(places and places.count(1) > 1 for places in said):
-            raise Refusal(
-                f"{roster.event.name} is {roster.format.noun}, so a game needs a winner. "
-                "Play a decider, and enter that."
-            )
+        result_rules.check(roster, match, before)
         batch_id = pairing.batch_id if pairing.match_id == match.id else None
         if roster.format.has_challenges and pairing.is_unplayed and pairing.match_id != match.id:
             pairing = pairing._replace(node=None)  # A challenge that is played again takes a new turn.
-        pairing = pairing._replace(match_id=match.id, match_sides=order, verdict=None, batch_id=batch_id)
+        pairing = pairing._replace(
+            sides=played.sides, match_id=match.id, match_sides=order, verdict=None, batch_id=batch_id
+        )
     pairings.save(ctx.db, pairing)
     return pairing
 
 
 def note_if_ended(ctx: Context, event: Event) -> None:
     if event.status == "ended":
-        ctx.notes.put("ended event", event.id, f"{event.name} has ended, and its final table follows this.")
+        later = [
+            f" {e.name} keeps its entrants and any draw."
+            for e in events.seeded_by(ctx.db, event)
+            if e.status == "running"
+        ]
+        ctx.notes.put(
+            "ended event", event.id, f"{event.name} has ended, and its final table follows this.{''.join(later)}"
+        )
+
+
+def touch_podiums(ctx: Context, *event_ids: int | None) -> None:
+    """Has podiums redrawn whose offer of a knock-out has been taken up, or holds again."""
+    for event_id in filter(None, event_ids):
+        ctx.touch("podium", event_id)
 
 
 def follow_match(ctx: Context, old: Match | None, new: Match) -> None:
@@ -162,7 +171,7 @@ def follow_match(ctx: Context, old: Match | None, new: Match) -> None:
         is_same_lineup = old and old.lineup.sides == new.lineup.sides
         # Undoing a link can leave a game under another record than its entrant's, and it stays their game.
         if not is_same_lineup or roster.match_sides(pairing, new.lineup.sides) is not None:
-            link(ctx, roster, pairing, new)
+            link(ctx, roster, pairing, new, old)
         refresh_result(ctx, pairing)
 
 
@@ -188,3 +197,4 @@ def call_off(ctx: Context, state: State) -> None:
     events.clear_placings(ctx.db, state.event.id)
     events.save(ctx.db, state.event._replace(status="called off", posted=0, series_id=None))
     series.remove_unused(ctx.db)
+    touch_podiums(ctx, state.event.seeded_from)

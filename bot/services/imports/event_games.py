@@ -42,7 +42,8 @@ class EventGames:
             if board := self.boards.get(game.key):
                 match = find_match(ctx, number)
                 is_free = match.stands and not pairings.of_match(ctx.db, match.id)
-                fits = self.state.match_sides(board.pairing, match.lineup.sides) is not None
+                played = self.state.as_played(board.pairing, match.lineup.sides)
+                fits = self.state.match_sides(played, match.lineup.sides) is not None
                 if is_free and fits and who.is_same_result(game.lineup, match.lineup):
                     found[game.key] = number
         return found

@@ -2,10 +2,17 @@
 
 import re
 from collections.abc import Container
+from contextlib import suppress
+from itertools import combinations
 from typing import NamedTuple
 
+from bot.errors import Refusal
+from bot.formats import table_numbers
+from bot.formats.files.reading import GameRow
+from bot.formats.files.typed import OwnLine
 from bot.formats.lineups import write_side
 from bot.formats.scores import dashes
+from bot.formats.table_numbers import Numbers
 from bot.ladder import names
 from bot.pairing.boards import Ending
 from bot.services.core import people
@@ -31,7 +38,7 @@ _FORFEITS: dict[str, Ending] = {
 
 class FilledSheet(NamedTuple):
     text: str  # The sheet with its pre-filled lines blanked.
-    own_lines: dict[int, list[str]]  # By line number, the two sides and the result of each pre-filled line.
+    own_lines: dict[int, OwnLine]  # What stands on each pre-filled line, by its number.
     forfeits: list[Pairing]
 
 
@@ -39,11 +46,39 @@ def _sides(state: State, pairing: Pairing) -> list[str]:
     return [write_side(state.names(*side)) for side in pairing.sides]
 
 
+def _blank_line(state: State, pairing: Pairing) -> str:
+    if len(pairing.sides) > 2:
+        return table_numbers.blank([state.name(*side) for side in pairing.sides], ", ")
+    return f"{' - '.join(_sides(state, pairing))} "
+
+
 def blank_sheet(state: State) -> str:
-    """Returns a line for each unplayed game between two sides, as many as fit the form."""
-    games = [pairing for pairing in postponed_last(state.unplayed) if len(pairing.sides) == 2]
-    text = "".join(f"{pairing.board}. {' - '.join(_sides(state, pairing))} \n" for pairing in games)
+    """Returns a line for each unplayed game, as many as fit the form."""
+    text = "".join(f"{pairing.board}. {_blank_line(state, pairing)}\n" for pairing in postponed_last(state.unplayed))
     return text if len(text) <= SHEET_ROOM else text[: text.rindex("\n", 0, SHEET_ROOM) + 1]
+
+
+def _table_numbers(state: State, line: str) -> tuple[Pairing, Numbers] | None:
+    """Returns the table whose pre-filled line this is, with the numbers on it. The colons tell it from a typed one."""
+    board, _, typed = names.tidy(line).partition(". ")
+    tables = [p for p in reversed(state.posted) if p.board == int(board) and len(p.sides) > 2 and ":" in typed]
+    for pairing in sorted(tables, key=lambda pairing: not pairing.is_unplayed):
+        with suppress(Refusal):
+            return pairing, table_numbers.read([state.name(*side) for side in pairing.sides], typed)
+    return None
+
+
+def _table_game(state: State, line: int, pairing: Pairing, numbers: Numbers) -> GameRow:
+    """Returns the game on a table's line. Numbers that run from 1 upwards are places, unless one has "pts" after it."""
+    blank = [side for index, side in enumerate(pairing.sides) if index not in numbers.by_side]
+    missing = [state.name(*side) for side in blank if state.entrants[side[0]].is_present]
+    if missing or len(numbers.by_side) < 2:
+        raise Refusal(
+            f"Line {line} has no number for {listed(missing or [state.name(*side) for side in blank])}. "
+            "If they did not play, enter that table under Enter results, or with /event places."
+        )
+    order, places, points = numbers.finish("places" if numbers.look_like_places else "points")
+    return GameRow(tuple(state.names(*pairing.sides[side]) for side in order), places, points=points)
 
 
 def read_filled_sheet(state: State, text: str) -> FilledSheet:
@@ -51,9 +86,13 @@ def read_filled_sheet(state: State, text: str) -> FilledSheet:
     ours = {
         names.tidy(" - ".join(_sides(state, pairing))): pairing for pairing in state.posted if len(pairing.sides) == 2
     }
-    rest, own_lines, forfeits = [], {}, dict[int, Pairing]()
+    rest, own_lines, forfeits = list[str](), dict[int, OwnLine](), dict[int, Pairing]()
     for number, line in enumerate(text.splitlines(), 1):
         typed, has_board = re.subn(r"^[0-9]{1,3}\. ", "", names.tidy(line))
+        if table := has_board and state.format.has_tables and _table_numbers(state, line):
+            rest.append("")
+            own_lines |= {number: _table_game(state, number, *table)} if table[1].by_side else {}
+            continue
         ends = [len(typed), *(found.start() for found in reversed(list(re.finditer(" ", typed))))]
         end = next((end for end in ends if typed[:end] in ours), None)
         longer = None if end is None else _LONGER_NAME.match(typed, end)
@@ -81,10 +120,15 @@ def _sides_of(ctx: Context, games: list[Game]) -> dict[int, list[list[int]]]:
 
 
 def _boards_between(state: State, among: list[Pairing]) -> dict[frozenset[frozenset[int]], list[Pairing]]:
-    """Groups pairings by the players of their sides."""
+    """Groups pairings by the players of their sides. A table also stands under each choice of its leavers."""
     found: dict[frozenset[frozenset[int]], list[Pairing]] = {}
     for pairing in among:
-        found.setdefault(frozenset(frozenset(state.ids(*side)) for side in pairing.sides), []).append(pairing)
+        sides = frozenset(frozenset(state.ids(*side)) for side in pairing.sides)
+        left = [
+            frozenset(state.ids(*s)) for s in pairing.sides if len(sides) > 2 and not state.entrants[s[0]].is_present
+        ]
+        for gone in (gone for count in range(len(left) + 1) for gone in combinations(left, count)):
+            found.setdefault(sides.difference(gone), []).append(pairing)
     return found
 
 
@@ -100,14 +144,19 @@ def games_for_event(ctx: Context, state: State, plan: Plan, sheet: FilledSheet) 
         state, [pairing for pairing in postponed_last(state.unplayed) if pairing.id not in forfeited]
     )
     decided, sides = {pairing.entrants for pairing in state.posted if pairing.has_result}, _sides_of(ctx, plan.games)
+    taken = set[int]()
     for by_name in (True, False):
         for row in (row for row in sides if row not in games.boards):
-            theirs = free.get(frozenset(map(frozenset, sides[row])), [])
-            in_order = [pairing for pairing in theirs if state.match_sides(pairing, sides[row]) == (0, 1)]
+            theirs = [p for p in free.get(frozenset(map(frozenset, sides[row])), []) if p.id not in taken]
+            in_order = [
+                pairing
+                for pairing in theirs
+                if len(pairing.sides) > 2 or state.match_sides(pairing, sides[row]) == (0, 1)
+            ]
             named = [pairing for pairing in in_order if row in sheet.own_lines and pairing.entrants not in decided]
             if fitting := named if by_name else in_order or theirs:
                 games.boards[row] = TargetBoard(fitting[0], "named" if by_name else "guessed")
-                theirs.remove(fitting[0])
+                taken.add(fitting[0].id)
     for index, game in enumerate(plan.games):
         if board := games.boards.get(game.key):
             home = state.home_in(board.pairing, sides[game.key])

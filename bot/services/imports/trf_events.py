@@ -6,6 +6,7 @@ from bot.errors import Refusal
 from bot.formats.files.tournament import Tournament, board_key
 from bot.formats.times import local
 from bot.ladder import names
+from bot.pairing import registry
 from bot.pairing.boards import Board
 from bot.ratings.games import SCORES
 from bot.services.core.context import Context
@@ -44,11 +45,12 @@ def _new_event(ctx: Context, plan: Plan, tournament: Tournament) -> State:
     extras, started = tournament.extras, tournament.started or local(ctx.now, ctx.server.zone).date()
     event = Event(
         0, ctx.server.id, plan.ladder.id, tournament.name, extras.format, extras.rounds, extras.points,
-        creating.USUAL_BOX_SIZE, extras.tiebreaks, started, ctx.caller.channel_id,
+        registry.named(extras.format).usual_box_size, extras.tiebreaks, started, ctx.caller.channel_id,
         top_has_white=tournament.top_has_white, ranking=extras.ranking, top_value=extras.top_value,
+        top=extras.top, third_place=extras.third_place, best_of=extras.best_of,
     )  # fmt: skip
-    if event.rules.has_challenges:
-        raise Refusal("A TRF file cannot hold a challenge ladder. Export the file again from its program.")
+    if event.rules.has_challenges or not event.rules.is_one_against_one:
+        raise Refusal(f"A TRF file cannot hold {event.rules.noun}. Export the file again from its program.")
     entering.check_size(event, len(extras.teams))
     return load(ctx, creating.add_event(ctx, event).id)
 

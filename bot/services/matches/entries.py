@@ -10,8 +10,8 @@ from bot.ladder.styles import Style
 from bot.services.core import guests, people, proposals
 from bot.services.core.changes import Section
 from bot.services.core.context import Context, Who
-from bot.services.events import updates
-from bot.services.events.loading import check_is_running, load_roster
+from bot.services.events import seats, updates
+from bot.services.events.loading import check_is_running, load, load_roster
 from bot.services.events.roster import Roster
 from bot.services.matches import gate
 from bot.services.matches.same_game import BoardChoice, Game, TargetBoard
@@ -156,14 +156,20 @@ def may_take_up(ctx: Context, match: Match, board: EventBoard) -> bool:
 
 
 def put_on_board(ctx: Context, board: EventBoard, match: Match) -> None:
-    """Makes a match the board's game."""
-    if updates.link(ctx, board.roster, board.pairing, match).match_id is None:
+    """Makes a match the board's game. An organiser's is taken even if other entrants were to play at that table."""
+    pairing = board.pairing
+    if sides := ctx.is_organiser and seats.other_sides(board.roster, pairing, match.lineup.sides):
+        pairing = seats.reseat(ctx, load(ctx, pairing.event_id), pairing, sides)
+    if updates.link(ctx, board.roster, pairing, match).match_id is None:
         raise Refusal(
             f"#{match.number} is not between the entrants of {board.name}. If a guest in it is one of them, "
             "an organiser must /player link them first."
         )
     updates.note_if_ended(ctx, board.roster.event)
-    updates.refresh_result(ctx, board.pairing)
+    if sides:
+        updates.refresh(ctx, pairing.event_id)
+    else:
+        updates.refresh_result(ctx, pairing)
     ctx.touch("match", match.id)
 
 

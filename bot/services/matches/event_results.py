@@ -1,5 +1,6 @@
 """An event's games: a player's report from their board, and an organiser's result."""
 
+from abc import abstractmethod
 from dataclasses import replace
 from itertools import product
 from typing import Literal, cast
@@ -57,23 +58,32 @@ def _are_opponents(pairing: Pairing, one: int, other: int) -> bool:
     return (one in first and other in second) or (one in second and other in first)
 
 
-def _likeliest(theirs: list[Pairing]) -> Pairing:
-    """Returns the first of two entrants' boards that has no confirmed result, a postponed one last; or their last."""
+def likeliest(theirs: list[Pairing]) -> Pairing:
+    """Returns the first of some entrants' boards that has no confirmed result, a postponed one last; or their last."""
     return next((pairing for pairing in pairings.postponed_last(theirs) if not pairing.ending), theirs[-1])
 
 
-def _match_of(ctx: Context, pairing: Pairing) -> Match | None:
+def match_of(ctx: Context, pairing: Pairing) -> Match | None:
     return matches.by_id(ctx.db, pairing.match_id) if pairing.game and pairing.match_id else None
 
 
-class SetResult(OnEvent):
+class BoardResult(OnEvent):
+    """An organiser's result, which names its board by who played."""
+
+    round: int | None = None
+
+    @abstractmethod
+    def enter(self, ctx: Context) -> Entered:
+        """Records a new game at once. A correction or a forfeit is returned as a change, and a doubt as a question."""
+
+
+class SetResult(BoardResult):
     """An organiser's result for a board: a game, a forfeit, a postponement, or a correction of any."""
 
     player: Who
     opponent: Who
     result: EventResult
     score: str | None = None
-    round: int | None = None
     is_a_tap: bool = False  # A tap is easily a slip, so it replaces even an unconfirmed report only after a preview.
 
     def boards(self, ctx: Context, roster: Roster) -> tuple[list[Pairing], int]:
@@ -84,16 +94,31 @@ class SetResult(OnEvent):
             if theirs := [pairing for pairing in posted if _are_opponents(pairing, *both)]:
                 return theirs, both[0]
         if tables := [p for p in posted if len(p.sides) > 2 and seconds[0] in p.entrants]:
-            raise Refusal(f"That game has more than two sides ({roster.labels(tables)}). Enter it with /report-group.")
+            raise Refusal(f"That game has more than two sides ({roster.labels(tables)}). Enter it with /event places.")
         raise Refusal(
             f"{roster.name(firsts[0])} and {roster.name(seconds[0])} have no such game in {roster.event.name}. "
             "/event show has the pairings, and /event pair changes one."
         )
 
+    def enter(self, ctx: Context) -> Entered:
+        roster = load_roster(ctx, self.event)
+        theirs, first = self.boards(ctx, roster)
+        pairing, entered = likeliest(theirs), [pairing for pairing in theirs if pairing.has_result]
+        unplayed = next((pairing for pairing in pairings.postponed_last(theirs) if pairing.is_unplayed), None)
+        if entered and unplayed and not all(_repeats(self, earlier, first) for earlier in entered):
+            return CorrectionOrNext(roster, entered[-MOST_TO_CORRECT:], unplayed, proposals.hold(ctx, self))
+        if pairing.game or self.result not in SCORES:
+            return self
+        entry = _entry(roster, pairing, pairing.as_board().side_of(first), self.result, self.score)
+        return reporting.enter(
+            ctx,
+            entry.model_copy(update={"is_record": True, "board_chosen": "named" if len(theirs) == 1 else "guessed"}),
+        )
+
     def make(self, ctx: Context) -> ChangeResult:
         roster = load_roster(ctx, self.event)
         theirs, first = self.boards(ctx, roster)
-        pairing = _likeliest(theirs)
+        pairing = likeliest(theirs)
         side = pairing.as_board().side_of(first)
         if self.result == "postponed":
             return self._postpone(ctx, roster, pairing, side)
@@ -102,7 +127,7 @@ class SetResult(OnEvent):
             raise Refusal(f"That is the result already ({roster.label(pairing)}).")
         if self.result in SCORES:
             entry = _entry(roster, pairing, side, self.result, self.score)
-            if old := _match_of(ctx, pairing):
+            if old := match_of(ctx, pairing):
                 return self._restate(ctx, entry, old, pairing.match_sides[side])
             recorded = reporting.RecordWithPreview(entry=entry.model_copy(update={"is_record": True})).make(ctx)
             return replace(recorded, needs_preview=EventBoard(roster, pairing).is_closed)
@@ -120,7 +145,7 @@ class SetResult(OnEvent):
         self, ctx: Context, roster: Roster, pairing: Pairing, side: int, verdict: Ending | None
     ) -> ChangeResult:
         """Saves a forfeit, or with None for `verdict` a postponement, and voids any match that the board has."""
-        what, old = "forfeit" if verdict else "postponed game", _match_of(ctx, pairing)
+        what, old = "forfeit" if verdict else "postponed game", match_of(ctx, pairing)
         if self.score:
             raise Refusal(f"A {what} has no score. Leave it out.")
         pairings.save(ctx.db, pairing._replace(verdict=verdict, match_id=None, batch_id=None))
@@ -158,26 +183,13 @@ def _repeats(change: SetResult, pairing: Pairing, first: int) -> bool:
     return pairing.game is not None and has_that_ending and not change.score
 
 
-def enter(ctx: Context, change: SetResult) -> Entered:
-    """Records a new game at once. A correction or a forfeit is returned as a change, and a doubt as a question."""
+def enter(ctx: Context, change: BoardResult) -> Entered:
     ctx.require_organiser("enter an event's result; a player presses My game")
-    change = change.resolved(ctx)
-    roster = load_roster(ctx, change.event)
-    theirs, first = change.boards(ctx, roster)
-    pairing, entered = _likeliest(theirs), [pairing for pairing in theirs if pairing.has_result]
-    unplayed = next((pairing for pairing in pairings.postponed_last(theirs) if pairing.is_unplayed), None)
-    if entered and unplayed and not all(_repeats(change, earlier, first) for earlier in entered):
-        return CorrectionOrNext(roster, entered[-MOST_TO_CORRECT:], unplayed, proposals.hold(ctx, change))
-    if pairing.game or change.result not in SCORES:
-        return change
-    entry = _entry(roster, pairing, pairing.as_board().side_of(first), change.result, change.score)
-    return reporting.enter(
-        ctx, entry.model_copy(update={"is_record": True, "board_chosen": "named" if len(theirs) == 1 else "guessed"})
-    )
+    return change.resolved(ctx).enter(ctx)
 
 
 def enter_in_round(ctx: Context, proposal_id: int, number: int) -> Entered:
     """Enters a result whose author has now said which board it is for."""
-    change = proposals.recall(ctx, proposal_id, SetResult)
+    change = proposals.recall(ctx, proposal_id, BoardResult)  # type: ignore[type-abstract]
     proposals.claim(ctx, proposal_id)
     return enter(ctx, change.model_copy(update={"round": number}))

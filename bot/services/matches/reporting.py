@@ -13,6 +13,7 @@ from bot.services.core import changes, guests, people, proposals
 from bot.services.core.changes import Change, ChangeResult
 from bot.services.core.context import Context
 from bot.services.core.log_entries import LogKind, log_entry, result_of
+from bot.services.events import seats
 from bot.services.events.loading import open_pairings
 from bot.services.matches import confirming, entries, gate, new_names, same_game, waiting
 from bot.services.matches.entries import (
@@ -121,7 +122,8 @@ def enter(ctx: Context, entry: Entry) -> Entered:
 def _enter_named(ctx: Context, entry: Entry, ladder: Ladder, *, is_old: bool) -> Entered:
     board = entries.board_of(ctx, entry)
     game, me = entries.game_of(ctx, entry, ladder, board), people.enrol(ctx, ctx.person)
-    records = people.by_ids(ctx, game.lineup.players).values()
+    known = people.by_ids(ctx, game.lineup.players)
+    records = known.values()
     played = any(record.counts_as == me.counts_as for record in records)
     if not played:
         ctx.require_organiser("report a match that they did not play in")
@@ -132,7 +134,9 @@ def _enter_named(ctx: Context, entry: Entry, ladder: Ladder, *, is_old: bool) ->
     screened = entries.screen(ctx, entry, ladder, game, board)
     if isinstance(screened, gate.Doubt):
         return _repeat_question(ctx, entry, screened.matches, [match.number for match in screened.told_apart])
-    if is_old or (board and board.is_closed):
+    sides = [[known[player].counts_as for player in side] for side in game.lineup.sides]
+    reseats = board and entry.is_record and seats.other_sides(board.roster, board.pairing, sides)
+    if is_old or reseats or (board and board.is_closed):
         return changes.preview_instead(ctx, RecordWithPreview(entry=entry))
     return _add(ctx, entry, screened, board, me)
 

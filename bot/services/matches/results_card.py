@@ -5,15 +5,19 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from bot.errors import Refusal
-from bot.ratings.games import Result
+from bot.formats.scores import parse_score
+from bot.formats.table_numbers import Meaning
+from bot.ratings.games import RESULTS, Result
 from bot.services.core import people
 from bot.services.core.context import Context
 from bot.services.events.finding import find
 from bot.services.events.loading import check_is_running, load_in_play, load_roster
 from bot.services.events.state import State
-from bot.services.matches import confirming, event_results
+from bot.services.matches import confirming, event_results, table_results
+from bot.services.matches.entries import EventBoard
 from bot.services.matches.event_results import SetResult
 from bot.services.matches.reporting import Entered
+from bot.services.matches.table_results import SetPlaces
 from bot.services.matches.views import MatchRef
 from bot.storage import matches, pairings
 from bot.storage.pairings import Pairing
@@ -32,8 +36,8 @@ class ResultsPage(NamedTuple):
 
 
 def _pages(state: State) -> list[list[Pairing]]:
-    duels = (pairing for pairing in state.posted if len(pairing.sides) == 2)
-    rounds = [list(games) for _, games in groupby(duels, attrgetter("round"))]
+    posted = (pairing for pairing in state.posted if not pairing.is_bye)
+    rounds = [list(games) for _, games in groupby(posted, attrgetter("round"))]
     return [games[start : start + GAMES_A_PAGE] for games in rounds for start in range(0, len(games), GAMES_A_PAGE)]
 
 
@@ -46,7 +50,7 @@ def page(ctx: Context, event_id: int, pairing_id: int = 0) -> ResultsPage:
     state = load_in_play(ctx, event_id, {number + step for number in shown for step in (-1, 0, 1)})
     pages = _pages(state)
     if not pages:
-        raise Refusal(f"{state.event.name} has no game of two sides to enter. Larger ones go in with /report-group.")
+        raise Refusal(f"{state.event.name} has no game to enter. /event next posts a round.")
     unfinished = [index for index, games in enumerate(pages) if not all(game.ending for game in games)]
     due = [index for index in unfinished if not all(game.ending or game.is_postponed for game in pages[index])]
     wanted = [index for index, games in enumerate(pages) if any(game.id == pairing_id for game in games)]
@@ -61,19 +65,32 @@ def page(ctx: Context, event_id: int, pairing_id: int = 0) -> ResultsPage:
     )
 
 
-def _pairing(ctx: Context, pairing_id: int) -> Pairing:
+def board(ctx: Context, pairing_id: int) -> EventBoard:
+    """Returns the board that a button or a form of the card is for."""
+    ctx.require_organiser(_ORGANISERS_ONLY)
     pairing = pairings.get(ctx.db, ctx.server.id, pairing_id)
-    if pairing is None or len(pairing.sides) != 2:
+    if pairing is None or pairing.is_bye:
         raise Refusal("That pairing has been changed or taken back. Press Enter results for those that hold.")
-    return pairing
+    roster = load_roster(ctx, pairing.event_id)
+    check_is_running(ctx, roster.event)
+    return EventBoard(roster, pairing)
+
+
+def enter_places(ctx: Context, pairing_id: int, text: str, meaning: Meaning) -> Entered:
+    """Enters what was typed on a table's form. Whoever has no number did not play."""
+    table = board(ctx, pairing_id)
+    finish, _ = table_results.read_form(table, text, meaning)
+    return SetPlaces(event=table.pairing.event_id, pairing_id=pairing_id, **finish).enter(ctx)
+
+
+def enter_score(ctx: Context, pairing_id: int, score: str) -> Entered:
+    """Enters a score that has the points of the pairing's first side first."""
+    return _set_result(ctx, board(ctx, pairing_id), RESULTS[parse_score(score).outcome], score)
 
 
 def enter(ctx: Context, pairing_id: int, result: Result) -> Entered:
     """Does what /event result does, for the pairing's first side. A report that says the same is only confirmed."""
-    ctx.require_organiser(_ORGANISERS_ONLY)
-    pairing = _pairing(ctx, pairing_id)
-    roster = load_roster(ctx, pairing.event_id)
-    check_is_running(ctx, roster.event)
+    pairing = (tapped := board(ctx, pairing_id)).pairing
     if pairing.game and pairing.ending == result:
         raise Refusal("That is the result already.")
     if pairing.game and pairing.match_id and not pairing.ending and pairing.game.ending == result:
@@ -82,8 +99,16 @@ def enter(ctx: Context, pairing_id: int, result: Result) -> Entered:
         if match.status == "waiting" and confirming.may_confirm(ctx, match, people.me(ctx)):
             return confirming.confirm(ctx, which, match.version)
         return confirming.uphold(ctx, which, match.version)
+    return _set_result(ctx, tapped, result)
+
+
+def _set_result(ctx: Context, game: EventBoard, result: Result, score: str | None = None) -> Entered:
+    roster, pairing = game
+    if len(pairing.sides) > 2:
+        raise Refusal("That report has changed or been taken back. Press the table's own button to enter its result.")
     player, opponent = (roster.names(*side)[0] for side in pairing.sides)
     change = SetResult(
-        event=pairing.event_id, player=player, opponent=opponent, result=result, round=pairing.round, is_a_tap=True
-    )
+        event=pairing.event_id, player=player, opponent=opponent, result=result, score=score, round=pairing.round,
+        is_a_tap=True,
+    )  # fmt: skip
     return event_results.enter(ctx, change)

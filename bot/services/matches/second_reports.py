@@ -60,6 +60,7 @@ class TakeUp(Change):
             done = confirming.Overrule(match=self.match, status="counted").make(ctx)
         entries.put_on_board(ctx, board, find_match(ctx, self.match))
         needs_preview = is_corrected or board.is_closed or bool(done.log_entry.details.get("overruled"))
+        needs_preview |= bool(ctx.notes.on("seats"))
         return replace(done, needs_preview=needs_preview, news=[*done.news, board.remark(match)])
 
 

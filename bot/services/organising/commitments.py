@@ -67,6 +67,8 @@ class _Entry(_Stored):
     checked_in: int = 0
     late_for: int = 0
     is_away: bool = False
+    hand_seed: int = 0
+    lot: int = 0
 
 
 _Commitment = _Report | _Challenge | _Entry
@@ -158,6 +160,7 @@ def _enter_again(ctx: Context, state: State, entry: _Entry) -> int:
     entrant = events.enter(ctx.db, entry.event_id, entry.players, entry.box, entry.is_present)
     new = next(other for other in events.entrants(ctx.db, entry.event_id) if other.id == entrant)
     new = new._replace(first_round=entry.first_round, checked_in=entry.checked_in, is_away=entry.is_away)
+    new = new._replace(hand_seed=entry.hand_seed, lot=entry.lot)
     if attendance.is_tonight(ctx, state):
         new = new._replace(late_for=entry.late_for)
     is_seed_free = all(other.seed != entry.seed for other in state.entrants.values())

@@ -12,7 +12,7 @@ from bot.render.document import Document, Table
 from bot.services.core import costs, tags
 from bot.services.core.context import Context, LadderChoice
 from bot.services.events import documents as event_documents
-from bot.services.events import series, series_documents
+from bot.services.events import pairing_documents, series, series_documents
 from bot.services.events.exporting import as_trf
 from bot.services.events.finding import EventChoice
 from bot.services.events.loading import load
@@ -105,14 +105,15 @@ def _of_event(ctx: Context, wanted: Wanted, tag: Tag | None) -> _Gathered:
         shown = state.of_round(wanted.round) if wanted.round else state.posted
         is_table = wanted.what == "event-table"
         return _Gathered(
-            name, event_documents.ranks_table(state, tag) if is_table else event_documents.pairings_table(state, shown)
+            name,
+            event_documents.ranks_table(state, tag) if is_table else pairing_documents.pairings_table(state, shown),
         )
     if not state.event.posted:
         raise Refusal(f"{name} has no round yet. Post one with /event next.")
     if wanted.what == "event-table":
         document = event_documents.table_document(state, tag)
     else:
-        document = event_documents.pairings_document(state, wanted.round)
+        document = pairing_documents.pairings_document(state, wanted.round)
     return _Gathered(name, replace(document, footer=documents.footer(ctx)))
 
 

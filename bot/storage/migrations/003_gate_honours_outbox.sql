@@ -209,6 +209,18 @@ ALTER TABLE challenges ADD COLUMN pairing_id INTEGER;
 ALTER TABLE challenges ADD COLUMN unplayed_as TEXT;
 CREATE INDEX challenges_by_event ON challenges (event_id) WHERE event_id IS NOT NULL;
 
+-- Seeding, groups, changing partners and tables. `Event` and `Entrant` say what each column means.
+ALTER TABLE events ADD COLUMN seeding TEXT NOT NULL DEFAULT 'rating';
+ALTER TABLE events ADD COLUMN seeded_from INTEGER;
+ALTER TABLE events ADD COLUMN top INTEGER;
+ALTER TABLE events ADD COLUMN third_place INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE events ADD COLUMN best_of INTEGER;
+ALTER TABLE events ADD COLUMN courts INTEGER;
+ALTER TABLE events ADD COLUMN table_size INTEGER;
+ALTER TABLE entrants ADD COLUMN hand_seed INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE entrants ADD COLUMN lot INTEGER NOT NULL DEFAULT 0;
+UPDATE entrants SET lot = random();
+
 -- A tag stays on the record that it was given to, so that undoing a merge is exact.
 CREATE TABLE tags (
     id INTEGER PRIMARY KEY AUTOINCREMENT,

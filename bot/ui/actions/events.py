@@ -60,6 +60,15 @@ class AskForOptions(_OnEvent, name="ask-for-options"): ...
 class SubmitOptions(_OnEvent, name="event-options"): ...
 
 
+class AskForSeeding(_OnEvent, name="ask-for-seeding"): ...
+
+
+class SubmitSeeding(_OnEvent, name="event-seeding"): ...
+
+
+class PlayOn(_OnEvent, name="play-on"): ...
+
+
 class ShowReach(_OnEvent, name="reach"): ...
 
 
@@ -163,6 +172,20 @@ class ReportPairing(_OnPairing, name="report-pairing"):
 class SetPairing(_OnEvent, name="set-pairing"):
     pairing_id: int
     result: Result
+
+
+class AskPairingResult(_OnEvent, name="ask-pairing-result"):
+    pairing_id: int
+
+
+class SayPairingResult(_OnEvent, name="say-pairing-result"):
+    pairing_id: int
+
+
+class AskPlaces(_OnPairing, name="ask-places"): ...
+
+
+class SayPlaces(_OnPairing, name="say-places"): ...
 
 
 class AskPairingScore(_OnPairing, name="ask-pairing-score"): ...

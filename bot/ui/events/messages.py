@@ -3,7 +3,10 @@
 from dataclasses import replace
 from itertools import groupby
 
+from discord import ButtonStyle
+
 from bot.figures import signed, whole
+from bot.pairing.registry import named
 from bot.services.core.changes import Section
 from bot.services.events import documents
 from bot.services.events.ending import Podium
@@ -13,7 +16,8 @@ from bot.services.events.steps import Step, next_step
 from bot.services.events.views import PageView
 from bot.services.events.wording import no_winner, podium_lines, tag_lines
 from bot.storage.pairings import Pairing
-from bot.ui.cards import BLUE, GREEN, GREY, Reply, card, footer_of
+from bot.ui import actions
+from bot.ui.cards import BLUE, GREEN, GREY, Button, Reply, card, footer_of
 from bot.ui.events.steps import attendance_lines, playing_buttons, step_line, step_rows
 from bot.ui.events.wording import board_line, board_lines, describe, legend, short
 from bot.ui.text import bold, escape
@@ -106,7 +110,7 @@ def _draw_lines(state: State, games: list[Pairing]) -> list[str]:
 
     lines = []
     for (box, number), group in groupby(sorted(shown, key=heading), heading):
-        lines.append(f"**Box {box}**" if box else f"**Round {number}**")
+        lines.append(f"**{state.box_title(box)}**" if box else f"**Round {number}**")
         lines += [board_line(state, game).partition(" ")[2] for game in group]
     rest = [f"*{len(games) - len(shown)} more are under **My game** and `/event show`.*"] if shown != games else []
     is_open = state.event.status == "running" and any(game.is_unplayed for game in games)
@@ -150,8 +154,15 @@ def podium(view: Podium) -> Reply:
     footer = footer_of(
         describe(state.event), counted(len(state.entrants), "entrant"), state.ladder.name, _counts_for(state)
     )
+    buttons = playing_buttons(state)
+    if view.later:
+        lines.append(f"It goes on in {bold(view.later[0].name)}.")
+    elif state.format.leads_to:
+        buttons.insert(
+            0, Button(named(state.format.leads_to).title, actions.PlayOn(state.event.id), ButtonStyle.success)
+        )
     return Reply(
         card("Podium", lines, footer=footer, colour=GREEN),
-        [playing_buttons(state)],
+        [buttons],
         picture=documents.for_a_phone(state),
     )

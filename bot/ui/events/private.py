@@ -4,8 +4,12 @@ from collections.abc import Sequence
 from functools import partial
 
 import discord
+from discord import ButtonStyle
 
+from bot.formats import table_numbers
+from bot.formats.table_numbers import Meaning
 from bot.services.core.paging import Page
+from bot.services.events.roster import Roster
 from bot.services.events.round_pairing import Impasse
 from bot.services.events.state import State
 from bot.services.events.views import MyGames
@@ -14,7 +18,7 @@ from bot.storage.players import Player
 from bot.ui import actions
 from bot.ui.cards import MOST_OPTIONS, Button, Menu, Reply, card, footer_of, pager
 from bot.ui.events.wording import board_line, opponents, short
-from bot.ui.forms import form, member_field, score_field, text_field
+from bot.ui.forms import form, member_field, radio_field, score_field, text_field
 from bot.ui.results import result_buttons
 from bot.ui.text import bold, escape
 
@@ -45,6 +49,17 @@ def _earlier_game_lines(view: MyGames, game: Pairing) -> list[str]:
     return [f"Your game of round {newest.round} is entered already, as #{number}: {result}. This is another."]
 
 
+def _ways_to_report(roster: Roster, game: Pairing) -> list[Button]:
+    if len(game.sides) > 2:
+        return [Button("Places or points", actions.AskPlaces(game.id), ButtonStyle.primary)]
+    with_a_score = Button("With a score", actions.AskPairingScore(game.id), ButtonStyle.primary)
+    if roster.format.needs_scores:
+        return [with_a_score._replace(label="Enter the score")]
+    results = result_buttons(roster.offers_draws, partial(actions.ReportPairing, game.id))
+    plain = [button._replace(style=ButtonStyle.secondary) for button in (*results, with_a_score)]
+    return [with_a_score, *plain[:-1]] if roster.counts_sets else [*results, plain[-1]]
+
+
 def my_game(view: MyGames, chosen: int | None = None) -> Reply:
     roster = view.roster
     games = [pairing for pairing in view.pairings if pairing.is_unplayed and roster.event.status == "running"]
@@ -62,14 +77,12 @@ def my_game(view: MyGames, chosen: int | None = None) -> Reply:
     own_side = game.as_board().side_of(view.entrant)
     if partners := [entrant for entrant in game.sides[own_side] if entrant != view.entrant]:
         lines.append(f"You play with {bold(short(roster, *partners))}.")
-    if len(game.sides) > 2:
-        lines.append("Report how it ended with `/report-group`.")
-        return Reply(card("Your game", lines, footer=roster.event.name), private=True)
     if roster.shows_sides:
         lines.append(roster.style.sides[own_side].told)
     lines += _earlier_game_lines(view, game)
-    buttons = result_buttons(roster.offers_draws, partial(actions.ReportPairing, game.id))
-    rows: list[Sequence[Button | Menu]] = [[*buttons, Button("With a score", actions.AskPairingScore(game.id))]]
+    if roster.counts_sets:
+        lines.append("Give the score, since it ranks those who end level.")
+    rows: list[Sequence[Button | Menu]] = [_ways_to_report(roster, game)]
     if len(games) > 1:
         word = roster.format.round_word.capitalize()
         options = [(f"{word} {p.round}: {_against(view, p)}", p.id) for p in games if p != game][: 3 * MOST_OPTIONS]
@@ -81,6 +94,21 @@ def my_game(view: MyGames, chosen: int | None = None) -> Reply:
 
 def score_form(pairing_id: int) -> discord.ui.Modal:
     return form("Your game's score", actions.SayPairingScore(pairing_id), score_field())
+
+
+def places_form(roster: Roster, table: Pairing, action: actions.Action) -> discord.ui.Modal:
+    blank = table_numbers.blank([roster.name(*side) for side in table.sides], "\n")
+    meanings: dict[Meaning, str] = {
+        "places": "Places",
+        "points": "Points",
+        "fewest points": "Points, and the fewest win",
+    }
+    return form(
+        f"Round {table.round}, {roster.style.board} {table.board}",
+        action,
+        text_field("numbers", "Type a number after each name", default=blank),
+        radio_field("meaning", "Those numbers are", meanings),
+    )
 
 
 def guest_picker(state: State, page: Page, guests: list[Player], news: str = "") -> Reply:

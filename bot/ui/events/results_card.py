@@ -1,16 +1,22 @@
 """The card on which an organiser taps an event's results in."""
 
+from typing import cast
+
+import discord
 from discord import ButtonStyle
 
 from bot.ratings.games import Result
 from bot.services.events.state import State
 from bot.services.events.steps import next_step
+from bot.services.matches.entries import EventBoard
 from bot.services.matches.results_card import ResultsPage
 from bot.storage.pairings import Pairing
 from bot.ui import actions, results
 from bot.ui.cards import MOST_IN_A_ROW, Button, Reply, card, footer_of
+from bot.ui.events.private import places_form
 from bot.ui.events.steps import onward_buttons, step_line
 from bot.ui.events.wording import board_line, legend
+from bot.ui.forms import form, score_field
 from bot.ui.text import bold
 from bot.words import counted, side_name
 
@@ -24,17 +30,42 @@ def _style(game: Pairing, result: Result) -> ButtonStyle:
     return ButtonStyle.primary if game.game and result == game.game.ending else ButtonStyle.secondary
 
 
+def _form_row(state: State, game: Pairing) -> list[Button]:
+    """Returns the buttons of a game that no tap can enter: one for its form, and one to confirm a waiting report."""
+    label = f"{state.style.board.capitalize()} {game.board}: {'places' if len(game.sides) > 2 else 'score'}"
+    style = ButtonStyle.success if game.ending else ButtonStyle.secondary
+    row = [Button(label, actions.AskPairingResult(game.event_id, game.id), style)]
+    if game.game and not game.ending:
+        confirm = actions.SetPairing(game.event_id, game.id, cast(Result, game.game.ending))
+        row.append(Button(f"Confirm #{game.game.number}", confirm, ButtonStyle.primary))
+    return row
+
+
 def _row(state: State, game: Pairing) -> list[Button]:
     """Returns a game's result buttons. A game that was drawn has Draw even where the club offers none."""
+    if len(game.sides) > 2 or state.format.needs_scores:
+        return _form_row(state, game)
     first, second = (side_name(state.names(*side), _ON_A_BUTTON) for side in game.sides)
     if first == second:  # Their names differ only where they were cut.
         first, second = "First-named", "Second-named"
     labels = results.named_results(first, second, f"Draw ({game.board})")
     is_drawn = "draw" in (game.ending, game.game and game.game.ending)
-    return [
+    row = [
         Button(label, actions.SetPairing(game.event_id, game.id, result), _style(game, result))
         for result, label in results.offered(labels, state.offers_draws or is_drawn).items()
     ]
+    with_a_score = Button(f"Score ({game.board})", actions.AskPairingResult(game.event_id, game.id))
+    return [*row, with_a_score] if state.counts_sets else row
+
+
+def result_form(game: EventBoard) -> discord.ui.Modal:
+    """Returns the form on which an organiser types a table's places, or a game's score."""
+    roster, pairing = game
+    action = actions.SayPairingResult(pairing.event_id, pairing.id)
+    if len(pairing.sides) > 2:
+        return places_form(roster, pairing, action)
+    field = score_field(f"{side_name(roster.names(*pairing.sides[0]), 30)} first")
+    return form(f"Round {pairing.round}, {roster.style.board} {pairing.board}", action, field)
 
 
 def results_page(view: ResultsPage, news: str = "Tap each game's result.") -> Reply:
@@ -49,7 +80,9 @@ def results_page(view: ResultsPage, news: str = "Tap each game's result.") -> Re
     if view.following and view.following != view.previous:
         last_row.append(Button("More games", actions.EnterResults(event_id, view.following.id)))
     if state.unplayed:
-        last_row.append(Button("Scores and forfeits", actions.EventSheet(event_id)))
+        last_row.append(
+            Button("Type them all" if state.format.has_tables else "Scores and forfeits", actions.EventSheet(event_id))
+        )
     left, step, onward = len(state.undecided), next_step(state), []
     if not left or (step == "next round" and all(pairing.is_postponed for pairing in state.undecided)):
         lines.append(step_line(state, step))

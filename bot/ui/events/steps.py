@@ -50,6 +50,8 @@ def _usual_line(state: State, step: Step) -> str:
         return "Press **I'm here** when you arrive. Only those who are here play."
     if step == "next round" and (postponed := sum(pairing.is_postponed for pairing in state.undecided)):
         return f"The event can go on, with {counted(postponed, 'game')} postponed."
+    if step == "end" and state.format.leads_to and not state.unplayed:
+        return "Every game has its result. **End** names who goes through, and offers the knock-out."
     if step in ("next round", "end") and state.unplayed:
         return "Someone has left with a game open. Going on makes it a forfeit."
     if step == "end" and len(champions := steps.champions(state)) == 1:
@@ -113,6 +115,8 @@ def step_rows(state: State, step: Step, *, on_card: bool = False, with_options: 
     event_id, has_check_in = state.event.id, state.event.check_in
     playing, organising = [] if step == "join" else playing_buttons(state), onward_buttons(state, step)
     rarely = [Button("Options", actions.AskForOptions(event_id))] if with_options else []
+    if with_options and step == "join" and state.format.takes("seeding"):
+        rarely.insert(0, Button("Seeding", actions.AskForSeeding(event_id)))
     if state.undecided:
         organising.insert(0, Button("Enter results", actions.EnterResults(event_id), _style(step == "confirm")))
     may_join = step == "challenge" or (state.format.allows_late_join and steps.has_rounds_left(state))

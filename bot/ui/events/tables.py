@@ -1,39 +1,24 @@
-"""An event's table, how each rank came about, any one round, and the list of events."""
+"""An event's table, any one round, and the list of events."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 from bot.figures import fixed, plain
-from bot.pairing.boards import MOST_ROUNDS, Board, TieBreak
-from bot.pairing.fide import Figure
-from bot.pairing.snapshot import Working
+from bot.pairing.boards import RATIOS, SHARES, TieBreak
 from bot.pairing.table import Line
-from bot.render.document import half_points
+from bot.render.document import half_points, shown
 from bot.services.core.paging import Page
 from bot.services.events import documents
-from bot.services.events.state import State
 from bot.services.events.views import Listed, RoundView, TableView
 from bot.services.events.wording import tiebreak_name
 from bot.ui import actions
 from bot.ui.cards import Button, Menu, Reply, card, footer_of, pager
-from bot.ui.events.wording import board_lines, describe, legend, opponents, short
+from bot.ui.events.wording import board_lines, describe, legend, short
 from bot.ui.text import bold, escape
-from bot.words import MEDALS, counted, listed, ordinal
+from bot.words import MEDALS, counted, listed
 
 MOST_GAMES_BESIDE_A_TABLE = 10
-GAMES_IN_THE_TEXT = 32
-_MEANINGS: dict[TieBreak, str] = {
-    "direct": "the place among those who are level, by their games with each other",
-    "score_difference": "{unit} won in the games, less {unit} lost",
-    "buchholz_cut1": "the opponents' points, less the weakest",
-    "buchholz": "the opponents' points",
-    "sonneborn_berger": "each opponent's points, times the points taken from them",
-    "wins": "rounds that scored as a win",
-}
-_ENDINGS = {
-    "win": "beat", "draw": "drew with", "loss": "lost to", "forfeit-win": "won by forfeit against",
-    "forfeit-loss": "forfeited to", "double-forfeit": "did not play", None: "has yet to finish with",
-}  # fmt: skip
 
 
 def _marks(view: TableView) -> dict[int, str]:
@@ -45,10 +30,20 @@ def _marks(view: TableView) -> dict[int, str]:
     marks |= {e: " (a game postponed)" for pairing in state.undecided if pairing.is_postponed for e in pairing.entrants}
     marks |= dict.fromkeys(state.left, " (left)")
     for box in state.honours().values() if is_ended else ():
-        for entrant, arrow in ((box.up, "▲"), (box.down, "▼")):
+        for entrant, arrow in ((box.up, "▲"), (box.down, "▼"), *((entrant, "▲") for entrant in box.through)):
             if entrant:
                 marks[entrant] = f"{marks.get(entrant, '')} {arrow}"
     return marks
+
+
+def _figures(names: Sequence[TieBreak], line: Line) -> list[str]:
+    """Returns a line's tie-breaks. Ratios apply only among those who are level, so most lines have none to show."""
+    values = {name: figure.value for name, figure in zip(names, line.figures, strict=True)}
+    if None in values.values() and not any(
+        value or (value == 0 and name != "direct") for name, value in values.items()
+    ):
+        return []
+    return [shown(value, "ratio" if name in (*RATIOS, *SHARES) else "number") or "–" for name, value in values.items()]
 
 
 def table(view: TableView) -> Reply:
@@ -60,12 +55,12 @@ def table(view: TableView) -> Reply:
         entrant = state.entrants[line.entrant]
         if entrant.box != box:
             box = entrant.box
-            lines.append(f"**Box {box}**")
+            lines.append(f"**{state.box_title(box)}**")
         scored = f" {written(line.points):>{width}}" if state.format.ranks_by_points else ""
         figures = f"{line.rank:>2}{scored}".replace(" ", "\u00a0")
         row = f"`{figures}` {escape(short(state, line.entrant))}{marks.get(line.entrant, '')}"
         parts = (value for value, part in zip(line.parts, state.format.parts, strict=True) if part.is_in_chat)
-        details = " / ".join(map(plain, (*parts, *(figure.value for figure in line.figures))))
+        details = " / ".join([*map(plain, parts), *_figures(event.tiebreaks, line)])
         lines.append(f"{row} · {details}" if details else row)
     tiebreaks = " / ".join(tiebreak_name(state, name) for name in event.tiebreaks)
     how = f"{state.format.caption} · {tiebreaks}".removesuffix(" · ")
@@ -95,60 +90,6 @@ def overview(view: TableView) -> Reply:
     if 0 < len(games) <= MOST_GAMES_BESIDE_A_TABLE and not view.tag:
         reply.embed.add_field(name=name, value="\n".join(board_lines(state, games))[:1024], inline=False)
     return replace(reply, rows=rows, picture=documents.for_a_phone(state, view.tables, view.tag))
-
-
-def _meaning(state: State, name: TieBreak) -> str:
-    return f"{_MEANINGS[name].format(unit=state.margins.unit).capitalize()}."
-
-
-def _sum(name: TieBreak, figure: Figure) -> str:
-    if name == "direct":
-        return f"**{plain(figure.value)}**" if figure.value else "does not decide"
-    terms = [
-        f"~~{plain(value)}~~" if number in figure.cut_rounds else plain(value)
-        for number, value in sorted(figure.by_round.items())
-    ]
-    return f"{' + '.join(terms)} = **{plain(figure.value)}**" if len(terms) > 1 else f"**{plain(figure.value)}**"
-
-
-def _what_happened(state: State, board: Board, entrant: int) -> str:
-    if board.is_bye:
-        return state.format.bye_names.get(board.ending, "bye")
-    others = escape(opponents(state, board, entrant))
-    if len(board.places) > 2:
-        return f"came {ordinal(board.places[board.side_of(entrant)])} against {others}"
-    if board.is_postponed and board.is_unplayed:
-        return f"has a postponed game with {others}"
-    return f"{_ENDINGS[board.ending_for(entrant)]} {others}"
-
-
-def _game_lines(state: State, entrant: int, working: Working | None) -> list[str]:
-    lines = []
-    for board in (board for board in state.boards if entrant in board.entrants):
-        scored = working.by_board.get(board.id) if working else None
-        if not working and board.ending and state.format.ranks_by_points:
-            scored = half_points(state.points_for(board, entrant))
-        lines.append(f"`{board.round}` {_what_happened(state, board, entrant)}" + (f" · {scored}" if scored else ""))
-    return lines
-
-
-def explanation(state: State, line: Line) -> Reply:
-    working = state.format.working(state.snapshot, line.entrant)
-    games = _game_lines(state, line.entrant, working)
-    if len(games) > MOST_ROUNDS:
-        games = [f"*The newest {MOST_ROUNDS} of {len(games)}:*", *games[-MOST_ROUNDS:]]
-    fields = [
-        (tiebreak_name(state, name), [_sum(name, figure), f"*{_meaning(state, name)}*"])
-        for name, figure in zip(state.event.tiebreaks, line.figures, strict=False)
-    ]
-    total = f", on {state.written(line.points)}" if state.format.ranks_by_points else ""
-    footer = "Sums go round by round. FIDE's rules give an unplayed round a stand-in opponent." if fields else ""
-    lines = [f"{bold(short(state, line.entrant))}: rank {line.rank}{total}"]
-    lines += [] if line.is_placed else [state.format.unplaced_rule]
-    if working:  # Its lines are longer, and an embed holds more in its fields.
-        lines, footer = [*lines, *working.opening], working.footer
-        games, fields = games[:GAMES_IN_THE_TEXT], [("\u200b", games[GAMES_IN_THE_TEXT:]), *fields]
-    return Reply(card("How it adds up", [*lines, *games], fields, footer=footer), private=True)
 
 
 def one_round(view: RoundView) -> Reply:

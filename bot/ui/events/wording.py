@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from bot.figures import plain
 from bot.pairing.boards import WRITTEN, Board
+from bot.pairing.format import Format
 from bot.render.document import half_points
 from bot.services.events.roster import Roster
 from bot.services.events.state import State
-from bot.services.events.wording import byes_by_name
+from bot.services.events.wording import byes_by_name, score_of
 from bot.storage.events import Event
 from bot.storage.pairings import Pairing
 from bot.ui.text import escape
@@ -27,26 +27,36 @@ def opponents(roster: Roster, board: Board, entrant: int) -> str:
 
 def describe(event: Event) -> str:
     rounds = f", {counted(event.rounds, 'round')}" if event.rounds else ""
-    return event.rules.title + rounds
+    return event.rules.title + rounds + (f", best of {event.best_of}" if event.best_of else "")
 
 
-def result(pairing: Pairing) -> str:
+def sheet_label(rules: Format) -> str:
+    """Says what to type after each pre-filled line of an event's sheet."""
+    if rules.has_tables:
+        return "Add each one's place, or each one's points"
+    return "Add a score, or +/- (forfeit)" if rules.needs_scores else "Add 1-0, ½-½, 0-1, a score, or +/- (forfeit)"
+
+
+def result(roster: Roster, pairing: Pairing) -> str:
     game = pairing.game
     if game and not pairing.ending:
         return "⏳" if game.status == "waiting" else "⚠️"
-    if game and game.points and game.points[0] != game.points[1]:
-        return f"**{plain(game.points[0])}–{plain(game.points[1])}**"
-    return f"**{WRITTEN[pairing.ending]}**" if pairing.ending else "–"
+    return f"**{score_of(roster, pairing) or WRITTEN[pairing.ending]}**" if pairing.ending else "–"
 
 
 def _sides_and_result(roster: Roster, pairing: Pairing) -> str:
     """Puts the result between two sides. More than two are listed, each with its place once that is confirmed."""
     sides = [escape(short(roster, *side)) for side in pairing.sides]
     if len(sides) == 2:
-        return f"{sides[0]} {result(pairing)} {sides[1]}"
+        return f"{sides[0]} {result(roster, pairing)} {sides[1]}"
     if places := pairing.as_board().places:
         return ", ".join(f"**{ordinal(place)}** {side}" for place, side in sorted(zip(places, sides, strict=True)))
-    return ", ".join(sides) + ("" if pairing.is_unplayed else f" {result(pairing)}")
+    if pairing.is_unplayed:
+        have_left = (not roster.entrants[side[0]].is_present for side in pairing.sides)
+        return ", ".join(
+            f"{side} (left)" if has_left else side for side, has_left in zip(sides, have_left, strict=True)
+        )
+    return f"{', '.join(sides)} {result(roster, pairing)}"
 
 
 def board_line(roster: Roster, pairing: Pairing, stage: str = "") -> str:

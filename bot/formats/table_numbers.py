@@ -1,0 +1,63 @@
+"""A table's result as a form or a sheet holds it: the names that were filled in, each with a number after it."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from bot.errors import Refusal, quoted
+from bot.formats.lineups import are_places
+from bot.formats.scores import dashes
+from bot.ladder import names
+
+Meaning = Literal["places", "points", "fewest points"]
+
+_NUMBER = re.compile(
+    r"(?i) ?:? ?(?:(?P<number>-?[0-9]{1,9}(?:[.,][0-9]{1,4}(?![^\s,;]))?)"
+    r"(?:st|nd|rd|th|\.|(?P<unit> ?pts?| points?))?)?"
+    r"(?: ?[,;] ?| |$)"
+)
+
+
+class Numbers(NamedTuple):
+    by_side: dict[int, float]  # By the index of the name. Whoever has no number is left out.
+    has_unit: bool  # One of them is marked as points, like "3 pts".
+
+    @property
+    def look_like_places(self) -> bool:
+        figures = list(self.by_side.values())
+        return not self.has_unit and (are_places(figures) or set(figures) == {1})
+
+    def finish(self, meaning: Meaning) -> tuple[list[int], tuple[int, ...], tuple[float, ...] | None]:
+        """Returns the sides' indexes from the winner down, their places, and their points unless these are places."""
+        if len(self.by_side) < 2:
+            raise Refusal("Type each player's place or points after their name, like: Ann: 87")
+        if meaning == "places" and not self.look_like_places:
+            raise Refusal("Those numbers are not places, which run from 1 upwards. If they are points, choose that.")
+        order = sorted(self.by_side, key=self.by_side.__getitem__, reverse=meaning == "points")
+        figures = tuple(self.by_side[side] for side in order)
+        return order, tuple(figures.index(own) + 1 for own in figures), None if meaning == "places" else figures
+
+
+def blank(sides: Sequence[str], separator: str) -> str:
+    return separator.join(f"{name}: " for name in sides)
+
+
+def read(sides: Sequence[str], text: str) -> Numbers:
+    """Reads the number after each of the `sides`. It looks for those names, so that a name may hold anything."""
+    rest, numbers, has_unit = dashes(names.key(text)), {}, False
+    waiting = {side: dashes(names.key(name)) for side, name in enumerate(sides)}
+    while rest:
+        fitting = {
+            s: found
+            for s, name in waiting.items()
+            if rest.startswith(name) and (found := _NUMBER.match(rest, len(name)))
+        }
+        if not fitting:
+            raise Refusal(f"I could not read {quoted(rest)}. Keep the names as they are, and type a number after each.")
+        side = max(fitting, key=lambda side: len(waiting[side]))
+        if number := fitting[side]["number"]:
+            numbers[side] = float(number.replace(",", "."))
+        has_unit |= bool(fitting[side]["unit"])
+        rest = rest[fitting[side].end() :]
+        del waiting[side]
+    return Numbers(numbers, has_unit)

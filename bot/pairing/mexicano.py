@@ -1,0 +1,23 @@
+"""A Mexicano: an Americano whose courts follow the table, so that the games get closer as it goes on."""
+
+from bot.pairing.americano import Americano, Turns
+from bot.pairing.boards import Sides
+from bot.pairing.snapshot import NextRound, Snapshot
+
+
+class Mexicano(Americano):
+    key = "mexicano"
+    title = "Mexicano"
+    summary = "Doubles, with partners and opponents by the table"
+    noun = "a Mexicano"
+
+    def games(self, event: Snapshot, wanted: NextRound, due: Turns) -> list[Sides]:
+        """Takes the players in fours from the top of the table. In each, the first and the fourth are partners."""
+        playing = set([*due.must, *due.may][: due.places])
+        order = [entrant for entrant in self.scores(event) if entrant in playing]
+        fours = (order[start : start + 4] for start in range(0, len(order), 4))
+        return [((first, fourth), (second, third)) for first, second, third, fourth in fours]
+
+    def advice(self, event: Snapshot) -> list[tuple[str, list[str]]]:
+        """Gives no warning of repeated partners, since the table alone chooses them."""
+        return []

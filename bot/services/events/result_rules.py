@@ -1,0 +1,55 @@
+"""What an event asks of a game's result: a winner, a score, or a score that is a finished best of so many."""
+
+from typing import NamedTuple
+
+from bot.errors import Refusal
+from bot.formats.scores import Score, is_best_of, read_score
+from bot.services.events.roster import Roster
+from bot.storage.matches import Match
+
+
+class _Said(NamedTuple):
+    places: tuple[int, ...]
+    score: str | None
+    points: tuple[float, ...] | None
+
+
+def _versions(match: Match) -> list[_Said]:
+    """Returns how a match ended, as it stands and as any correction has it."""
+    versions = [_Said(match.lineup.shape.places, match.score, match.lineup.points)]
+    if (other := match.correction) and other.places:
+        versions.append(_Said(other.places, other.score, other.points))
+    return versions
+
+
+def _check_score(roster: Roster, said: _Said) -> None:
+    event, score = roster.event, read_score(said.score) if said.score else None
+    if not score and said.points and len(said.points) == 2:
+        score = Score((said.points,))
+    if roster.format.needs_scores and not (score and len(score.sets) == 1):
+        raise Refusal(
+            f"In {event.name} each player banks their side's score, so a game needs one. "
+            "Enter it again with each side's points, like 21-11."
+        )
+    if event.best_of and score and not is_best_of(score, event.best_of):
+        needed = event.best_of // 2 + 1
+        out_of_time = " If time ran out, add the drawn games, like 1-0-1." if roster.offers_draws else ""
+        raise Refusal(
+            f"{event.name} is best of {event.best_of}, and {score} is not a finished one. "
+            f"Give the sets or games won, like {needed}-0, or list each one's points.{out_of_time}"
+        )
+
+
+def check(roster: Roster, match: Match, before: Match | None) -> None:
+    """Refuses a result that the event cannot take.
+
+    A score that the match had `before` is not checked again, so that changing `best_of` for a final blocks nothing.
+    """
+    for said in _versions(match) if match.stands else ():
+        if not roster.format.allows_draws and said.places.count(1) > 1:
+            raise Refusal(
+                f"{roster.event.name} is {roster.format.noun}, so a game needs a winner. "
+                "Play a decider, and enter that."
+            )
+        if not (before and said in _versions(before)):
+            _check_score(roster, said)

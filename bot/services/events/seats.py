@@ -1,0 +1,75 @@
+"""Changing who is at a table or on a court, when people did not play where they were put."""
+
+from collections.abc import Collection, Sequence
+from itertools import chain
+
+from bot.errors import Refusal
+from bot.pairing.boards import Sides, substituted
+from bot.services.core.context import Context
+from bot.services.events.roster import Roster
+from bot.services.events.state import State
+from bot.storage import pairings
+from bot.storage.pairings import Pairing
+from bot.words import listed
+
+
+def other_sides(roster: Roster, pairing: Pairing, players: Sequence[Collection[int]]) -> Sides | None:
+    """Returns the entrants whom these sides of players are, if a board would have to be reseated to take their game."""
+    if roster.format.is_one_against_one or roster.match_sides(roster.as_played(pairing, players), players):
+        return None
+    sides = tuple(tuple(dict.fromkeys(roster.entrant_of(player) or 0 for player in side)) for side in players)
+    are_entrants = all(chain(*sides)) and [set(roster.ids(*side)) for side in sides] == list(map(set, players))
+    return sides if are_entrants else None
+
+
+def check_shape(roster: Roster, sides: Sides) -> None:
+    rules = roster.format
+    if any(len(side) != rules.side_size for side in sides) or sum(map(len, sides)) > rules.board_size:
+        shape = (
+            f"has up to {rules.board_size} entrants, each for themselves" if rules.has_tables else "is two against two"
+        )
+        raise Refusal(f"A game of {roster.event.name} {shape}. For any other game, use /report-group.")
+
+
+def take_off(ctx: Context, pairing: Pairing, entrants: Collection[int]) -> None:
+    """Takes entrants off a table that has no result. If fewer than two stay, the table goes."""
+    staying = tuple(side for side in pairing.sides if set(entrants).isdisjoint(side))
+    if len(staying) > 1:
+        pairings.save(ctx.db, pairing._replace(sides=staying, match_id=None))
+    else:
+        pairings.remove(ctx.db, [pairing])
+
+
+def _vacate(ctx: Context, state: State, old: Pairing, moving: Sequence[int], spare: list[int]) -> list[str]:
+    """Takes those who are `moving` off their old board, and gives their seats to the `spare`. Returns what it did."""
+    who = listed(list(map(state.name, moving)))
+    if old.has_result:
+        raise Refusal(f"{who} has a result in that round already ({state.label(old)}). If it is wrong, /fix void it.")
+    if old.is_bye:
+        pairings.remove(ctx.db, [old])
+        return []
+    swaps = {entrant: spare.pop(0) for entrant in moving[: len(spare)]}
+    if len(swaps) < len(moving) and not state.format.has_tables:
+        raise Refusal(f"That would leave {state.label(old)} short of a player. /event undo takes the round back.")
+    take_off(ctx, old._replace(sides=substituted(old.sides, swaps)), moving)
+    where = f"{state.style.board} {old.board}"
+    return [
+        f"{state.name(e)} leaves {where}" + (f", and {state.name(swaps[e])} goes there." if e in swaps else ".")
+        for e in moving
+    ]
+
+
+def reseat(ctx: Context, state: State, pairing: Pairing, sides: Sides) -> Pairing:
+    """Gives a board these sides, and notes that for the preview. Whoever loses their seat takes one that is left."""
+    check_shape(state, sides)
+    playing = list(chain(*sides))
+    spare = [entrant for entrant in pairing.entrants if entrant not in playing and state.entrants[entrant].is_present]
+    lines = [f"{state.label(pairing)} becomes {state.versus(sides)}."]
+    for other in state.of_round(pairing.round):
+        if other.id != pairing.id and (moving := [entrant for entrant in other.entrants if entrant in playing]):
+            lines += _vacate(ctx, state, other, moving, spare)
+    if spare:
+        lines.append(f"With no game in that round: {listed(list(map(state.name, spare)))}.")
+    ctx.notes.put("seats", pairing.id, "In " + " ".join(lines))
+    pairings.save(ctx.db, pairing := pairing._replace(sides=sides))
+    return pairing

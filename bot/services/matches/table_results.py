@@ -1,0 +1,144 @@
+"""The result of a table: a player's report from its form, and an organiser's places."""
+
+from dataclasses import replace
+from itertools import chain
+from typing import Any
+
+from bot.errors import Refusal
+from bot.formats import table_numbers
+from bot.formats.lineups import UNCLEAR_NUMBERS
+from bot.formats.table_numbers import Meaning
+from bot.ladder.confirmation import Correction
+from bot.pairing.boards import Sides
+from bot.services.core import people, proposals
+from bot.services.core.changes import ChangeResult
+from bot.services.core.context import Context, Who
+from bot.services.events import seats, updates
+from bot.services.events.loading import entrant_named, load
+from bot.services.events.roster import Roster
+from bot.services.events.state import State
+from bot.services.matches import corrections, disputes, entries, reporting
+from bot.services.matches.entries import CorrectionOrNext, Entry, EventBoard
+from bot.services.matches.event_results import MOST_TO_CORRECT, BoardResult, likeliest, match_of
+from bot.services.matches.reporting import Entered
+from bot.services.matches.views import MatchRef
+from bot.storage import pairings
+from bot.storage.matches import Match
+from bot.storage.pairings import Pairing
+from bot.words import listed
+
+
+def own_table(ctx: Context, pairing_id: int) -> EventBoard:
+    """Returns a table that the caller sits at, and that has no game yet."""
+    board = entries.free_board(ctx, pairing_id)
+    if people.me(ctx) not in board.roster.ids(*board.pairing.entrants):
+        raise Refusal("That is someone else's game. Press My game for your own.")
+    return board
+
+
+def read_form(board: EventBoard, text: str, meaning: Meaning) -> tuple[dict[str, Any], list[int]]:
+    """Returns the sides, the places and the points on a table's form, and the entrants who have no number."""
+    roster, sides = board.roster, board.pairing.sides
+    order, places, points = table_numbers.read([roster.name(*side) for side in sides], text).finish(meaning)
+    finish = {"sides": tuple(roster.names(*sides[side]) for side in order), "places": places, "points": points}
+    return finish, [entrant for index, side in enumerate(sides) if index not in order for entrant in side]
+
+
+def report(ctx: Context, pairing_id: int, text: str, meaning: Meaning) -> Entered:
+    """Reports the caller's table. They may leave out only those who have left, since nobody left out can object."""
+    board = own_table(ctx, pairing_id)
+    roster, (finish, left_out) = board.roster, read_form(board, text, meaning)
+    if missing := [roster.name(entrant) for entrant in left_out if roster.entrants[entrant].is_present]:
+        raise Refusal(
+            f"These have no number: {listed(missing)}. If they did not play, ask an organiser to enter the result."
+        )
+    return reporting.enter(ctx, Entry(**finish, ladder=roster.ladder.id, pairing_id=pairing_id, board_chosen="shown"))
+
+
+class SetPlaces(BoardResult):
+    """An organiser's result for a board of more than two entrants. It holds even if others were to play there."""
+
+    sides: tuple[tuple[Who, ...], ...]
+    places: tuple[int, ...]
+    points: tuple[float, ...] | None = None
+    may_be_places: bool = False  # The points run from 1 upwards.
+    pairing_id: int | None = None  # The board whose form it came from.
+
+    def _entrants(self, ctx: Context, roster: Roster) -> Sides:
+        if roster.format.is_one_against_one:
+            raise Refusal(f"In {roster.event.name} one entrant meets one. Enter that with /event result.")
+        sides = tuple(tuple(dict.fromkeys(entrant_named(ctx, roster, who) for who in side)) for side in self.sides)
+        if len(set(chain(*sides))) < sum(map(len, sides)):
+            raise Refusal("Someone stands in those places twice. Name each entrant once.")
+        seats.check_shape(roster, sides)
+        return sides
+
+    def _boards(self, state: State, sides: Sides) -> list[Pairing]:
+        """Returns the boards that have these sides, or else the one that has most of them, of those in play."""
+        games = [p for p in state.posted if not p.is_bye and self.round in (None, p.round)]
+        if self.pairing_id:
+            theirs = [pairing for pairing in games if pairing.id == self.pairing_id]
+        else:
+            players = [state.ids(*side) for side in sides]
+            theirs = [pairing for pairing in games if not seats.other_sides(state, pairing, players)]
+        in_play = [p for p in games if not self.pairing_id and (p.is_unplayed or p.round == state.event.posted)]
+        shared = {pairing: len(set(pairing.entrants).intersection(chain(*sides))) for pairing in in_play}
+        near = sorted((p for p in in_play if shared[p] > 1), key=lambda p: (shared[p], p.is_due, p.round))[-1:]
+        if not (theirs or near):
+            raise Refusal(
+                f"{state.versus(sides)} have no game together in {state.event.name}. /event show has its games."
+            )
+        # Those who sit together now may also have had a game of their own in an earlier round.
+        return theirs + [p for p in near if p not in theirs and (p.is_unplayed or not theirs)]
+
+    def _entry(self, state: State, pairing: Pairing, sides: Sides) -> Entry:
+        return Entry(
+            sides=tuple(state.names(*side) for side in sides),
+            places=self.places,
+            points=self.points,
+            points_may_be_places=self.may_be_places,
+            ladder=state.ladder.id,
+            is_record=True,
+            pairing_id=pairing.id,
+            board_chosen="named",
+        )
+
+    def enter(self, ctx: Context) -> Entered:
+        state = load(ctx, self.event)
+        sides = self._entrants(ctx, state)
+        theirs = self._boards(state, sides)
+        entered = [pairing for pairing in theirs if pairing.has_result]
+        unplayed = next((pairing for pairing in pairings.postponed_last(theirs) if pairing.is_unplayed), None)
+        if entered and unplayed:
+            return CorrectionOrNext(state, entered[-MOST_TO_CORRECT:], unplayed, proposals.hold(ctx, self))
+        pairing = likeliest(theirs)
+        return self if pairing.game else reporting.enter(ctx, self._entry(state, pairing, sides))
+
+    def make(self, ctx: Context) -> ChangeResult:
+        state = load(ctx, self.event)
+        sides = self._entrants(ctx, state)
+        pairing = likeliest(self._boards(state, sides))
+        if self.may_be_places:
+            raise Refusal(UNCLEAR_NUMBERS)
+        if old := match_of(ctx, pairing):
+            return self._correct(ctx, state, pairing, sides, old)
+        return reporting.RecordWithPreview(entry=self._entry(state, pairing, sides)).make(ctx)
+
+    def _correct(self, ctx: Context, state: State, pairing: Pairing, sides: Sides, old: Match) -> ChangeResult:
+        order = state.match_sides(pairing._replace(sides=sides), old.lineup.sides)
+        if order is None:
+            seats.reseat(ctx, state, pairing, sides)
+            finish = tuple(state.names(*side) for side in sides), self.places
+            done = corrections.Edit(number=old.number, finish=finish, points=self.points).make(ctx)
+            updates.refresh(ctx, state.event.id)
+            return done
+        typed = [order.index(side) for side in range(len(order))]
+        points = self.points and tuple(self.points[index] for index in typed)
+        ending = Correction(0, tuple(self.places[index] for index in typed), None, points)
+        is_same = disputes.is_same_ending(old, ending)
+        if is_same and (not points or points == old.lineup.points):
+            if not old.is_open:
+                raise Refusal(f"That is the result already ({state.label(pairing)}).")
+            ending = ending._replace(score=old.score, points=old.lineup.points)
+        done = corrections.Restate(match=MatchRef(old.number, old.tag), ending=ending).make(ctx)
+        return replace(done, needs_preview=not (old.is_open and is_same) or bool(done.log_entry.details["overruled"]))
