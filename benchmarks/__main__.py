@@ -11,6 +11,7 @@ from benchmarks.commands import commands
 from benchmarks.corrections import corrections
 from benchmarks.events import events
 from benchmarks.front_door import front_door
+from benchmarks.games import games
 from benchmarks.growth import growth
 from benchmarks.neighbours import neighbours
 from benchmarks.results import results
@@ -20,7 +21,19 @@ from benchmarks.slow_work import slow_work
 
 PARTS = {
     part.__name__: part
-    for part in (commands, front_door, corrections, servers, neighbours, growth, events, results, season, slow_work)
+    for part in (
+        commands,
+        front_door,
+        corrections,
+        servers,
+        neighbours,
+        growth,
+        events,
+        results,
+        season,
+        games,
+        slow_work,
+    )
 }
 
 print(f"Python {sys.version.split()[0]}, {os.cpu_count()} cores\n\n| What | Measured | Target |\n|---|---|---|")

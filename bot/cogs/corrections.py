@@ -13,6 +13,7 @@ from bot.cogs.options import (
     Name,
     Places,
     Text,
+    TitleName,
     described,
     read_finish,
 )
@@ -62,13 +63,14 @@ class Fix(commands.GroupCog, group_name="fix", group_description="Organisers: co
     async def restore(self, interaction: Interaction, match: MatchNumber, reason: Text | None = None) -> None:
         await propose(Call(interaction), Restore(number=match, reason=reason))
 
-    @command(description="Organisers: change a match's result, players, score or time")
+    @command(description="Organisers: change a match's result, players, score, time or game")
     @described(
         result="The first-named player's result",
         player="Replaces the first-named player",
         opponent="Replaces the second",
         score="Like 3-1, first-named side first; none removes it",
         when="When it was played, like 2026-03-14 19:30",
+        game="What was played, like Azul; none removes it",
     )
     async def edit(
         self,
@@ -82,6 +84,7 @@ class Fix(commands.GroupCog, group_name="fix", group_description="Organisers: co
         when: Text | None = None,
         reason: Text | None = None,
         side: EditedSide | None = None,
+        game: TitleName | None = None,
     ) -> None:
         finish = await read_finish(interaction, places) if places else None
         if finish and finish.may_be_places:
@@ -95,6 +98,7 @@ class Fix(commands.GroupCog, group_name="fix", group_description="Organisers: co
             points=finish.points if finish else None,
             side=side,
             score=score,
+            title=game,
             when=when,
             reason=reason,
         )

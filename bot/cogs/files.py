@@ -11,7 +11,7 @@ from discord.app_commands import Range, command
 from discord.ext import commands
 
 from bot.cogs.call import Call, on_click
-from bot.cogs.options import EventName, LadderName, SeasonName, SeriesName, TagName, Text, described
+from bot.cogs.options import EventName, LadderName, SeasonName, SeriesName, TagName, Text, TitleName, described
 from bot.cogs.previews import conclude, propose
 from bot.errors import Refusal, Unavailable
 from bot.formats.dates import Order
@@ -86,7 +86,7 @@ async def _sheet_form(call: Call, sheet: ImportSheet, mends: int = 0) -> discord
 class Files(commands.Cog):
     @command(name="import", description="Organisers: bring in results or ratings from a spreadsheet, PGN or TRF")
     @described(
-        file="CSV, TSV, xlsx, ods, JSON, PGN or TRF. I ask about whatever is unclear",
+        file="CSV, TSV, xlsx, ods, JSON (also BG Stats), PGN or TRF. I ask about whatever is unclear",
         words="What words in a result column mean, like: B+R=second; stalemate=draw",
         partners="The sign that joins partners, like & or a comma; or ask, or none",
         same="New names that are known players, like: Darra=Dara",
@@ -204,6 +204,7 @@ class Files(commands.Cog):
         format="pdf to print, png to share, html for a website (default: csv)",
         season="An ended season",
         round="For event-pairings: which round",
+        game="Only the matches of this game, or the ratings from them alone",
     )
     async def export(
         self,
@@ -216,5 +217,6 @@ class Files(commands.Cog):
         round: Range[int, 1] | None = None,
         series: SeriesName | None = None,
         tag: TagName | None = None,
+        game: TitleName | None = None,
     ) -> None:
-        await send_export(Call(interaction), Wanted(what, format, ladder, season, event, round, series, tag))
+        await send_export(Call(interaction), Wanted(what, format, ladder, season, event, round, series, tag, game))

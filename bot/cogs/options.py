@@ -38,6 +38,7 @@ _USUAL = {
     "event": "Which event (default: the one that is running)",
     "series": "Which series (default: the one with the newest event)",
     "tag": "Only the players who have this tag, like Juniors",
+    "game": "What was played, like Azul, if your club plays several games",
     "side": "The first-named player's side, if it matters",
 }
 any_place = app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)
@@ -191,6 +192,7 @@ LadderName = Annotated[str, _Suggesting(suggestions.for_ladder)]
 SeasonName = Annotated[str, _Suggesting(suggestions.for_season)]
 SeriesName = Annotated[str, _Suggesting(suggestions.for_series)]
 TagName = Annotated[str, _Suggesting(suggestions.for_tag)]
+TitleName = Annotated[str, _Suggesting(suggestions.for_title)]
 ZoneName = Annotated[str, _Suggesting(suggestions.for_zone)]
 BatchNumber = Annotated[int, _Number(suggestions.for_batch)]
 MatchNumber = Range[int, 1, 2**31]

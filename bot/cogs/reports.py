@@ -16,6 +16,7 @@ from bot.cogs.options import (
     Places,
     SideOption,
     Text,
+    TitleName,
     described,
     read_finish,
     read_members,
@@ -92,10 +93,12 @@ class Reports(commands.Cog):
         opponent_partner: Member | None = None,
         ladder: LadderName | None = None,
         side: SideOption | None = None,
+        game: TitleName | None = None,
     ) -> None:
         call = Call(interaction)
         sides = _two_sides(call.person, opponent, partner, opponent_partner)
-        entry = Entry(sides=sides, places=places_for(SCORES[result]), score=score, when=when, ladder=ladder, side=side)
+        places = places_for(SCORES[result])
+        entry = Entry(sides=sides, places=places, score=score, title=game, when=when, ladder=ladder, side=side)
         await announce(call, await call.write(reporting.enter, entry))
 
     @command(name="report-guest", description="Report a match against someone with no Discord account here")
@@ -109,10 +112,20 @@ class Reports(commands.Cog):
         when: Text | None = None,
         side: SideOption | None = None,
         ladder: LadderName | None = None,
+        game: TitleName | None = None,
     ) -> None:
         call = Call(interaction)
         sides, places = ((call.person,), (guest,)), places_for(SCORES[result])
-        entry = Entry(sides=sides, places=places, score=score, when=when, ladder=ladder, side=side, expects_guests=True)
+        entry = Entry(
+            sides=sides,
+            places=places,
+            score=score,
+            title=game,
+            when=when,
+            ladder=ladder,
+            side=side,
+            expects_guests=True,
+        )
         await announce(call, await call.write(reporting.enter, entry))
 
     @command(name="report-group", description="Report a team or free-for-all match, in finishing order or by points")
@@ -124,6 +137,7 @@ class Reports(commands.Cog):
         when: Text | None = None,
         ladder: LadderName | None = None,
         lowest_wins: bool = False,
+        game: TitleName | None = None,
     ) -> None:
         call, finish = Call(interaction), await read_finish(interaction, places, lowest_wins)
         entry = Entry(
@@ -131,6 +145,7 @@ class Reports(commands.Cog):
             places=finish.places,
             points=finish.points,
             points_may_be_places=finish.may_be_places,
+            title=game,
             when=when,
             ladder=ladder,
         )
@@ -155,6 +170,7 @@ class Reports(commands.Cog):
         opponent_partner: Name | None = None,
         ladder: LadderName | None = None,
         side: SideOption | None = None,
+        game: TitleName | None = None,
     ) -> None:
         call = Call(interaction)
         sides = _two_sides(player, opponent, partner, opponent_partner)
@@ -162,6 +178,7 @@ class Reports(commands.Cog):
             sides=sides,
             places=places_for(SCORES[result]),
             score=score,
+            title=game,
             when=when,
             ladder=ladder,
             side=side,
@@ -182,6 +199,7 @@ class Reports(commands.Cog):
             await read_members(call.interaction, answers.chosen("partners")),
             cast(Result, answers.text("result")),
             answers.text("score"),
+            answers.text("game"),
         )
         await announce(call, await call.write(report_form.enter, action.ladder_id, filled))
 

@@ -142,8 +142,10 @@ def _in_order(lineup: Lineup, sides: Sequence[str]) -> str:
     return " > ".join(" = ".join(by_place[place]) for place in sorted(by_place))
 
 
-def describe(lineup: Lineup, name: Callable[[int], str], score: str | None = None) -> str:
-    """“Ann beat Bob 3-1”, or the finishing order of a free-for-all."""
+def describe(lineup: Lineup, name: Callable[[int], str], score: str | None = None, title: str | None = None) -> str:
+    """“Ann beat Bob 3-1 at Azul”, or the finishing order of a free-for-all."""
+    if title:
+        return f"{describe(lineup, name, score)} at {title}"
     sides = [" + ".join(map(name, side)) for side in lineup.sides]
     if lineup.points and not score:
         sides = [f"{side} ({points:.10g})" for side, points in zip(sides, lineup.points, strict=True)]

@@ -1,8 +1,9 @@
-"""Names of players, ladders and seasons: their clean form, and which of them look alike."""
+"""Names of players, ladders, seasons and titles: their clean form, and which of them look alike."""
 
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from rapidfuzz import fuzz, process
 
@@ -13,6 +14,10 @@ MAX_LENGTH = 64
 _INVISIBLE = re.compile(
     "[\x00-\x1f\x7f-\x9f\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\ufffe\uffff]"
 )
+# Only the accents of Latin, Greek and Cyrillic letters go, since other scripts' marks make other words. A sign between
+# two digits stays, so that 1.5 is not 15.
+_NOT_IN_A_TITLE = re.compile(r"[\u0300-\u036f ]|(?<![0-9])[-–—:.,!?']|[-–—:.,!?'](?![0-9])")
+_STROKED = str.maketrans("øłđı", "oldi")  # Unicode does not count these as accents.
 
 
 def tidy(text: str) -> str:
@@ -34,6 +39,17 @@ def clean(name: str) -> str:
 def key(name: str) -> str:
     """Names with one key are one name."""
     return unicodedata.normalize("NFKC", tidy(name)).casefold().replace("’", "'")
+
+
+@lru_cache(maxsize=8192)
+def title_key(name: str) -> str:
+    """Returns a key that is equal for titles that differ only in case, spacing, accents or punctuation."""
+    return _NOT_IN_A_TITLE.sub("", unicodedata.normalize("NFKD", key(name)).translate(_STROKED)) or key(name)
+
+
+def are_different_titles(one: str | None, other: str | None) -> bool:
+    """Whether two games name different titles. A game that names none may be of any."""
+    return bool(one and other and title_key(one) != title_key(other))
 
 
 def is_chosen(choice: str | int, number: int, name: str) -> bool:

@@ -34,6 +34,7 @@ class Style(NamedTuple):
     sides: tuple[SideWords, SideWords] = _GROUNDS
     shows_sides: bool = False  # Whether events and profiles say who had the first side.
     plays_cards: bool = False  # Its Swiss events are scored as card games are.
+    asks_title: bool = False  # Whether the Report form always asks what was played, even in the partners' place.
 
     def under(self, system: System) -> "Style":
         """Returns the style on a ladder, whose system may count sides, or rate no draws or no teams."""
@@ -58,7 +59,7 @@ KINDS: dict[ClubKind, Style] = {
         offers_draws=False,
         most_partners=1,
     ),
-    "board games": Style("Board games", "table", ("tables", "night", "round-robin")),
+    "board games": Style("Board games", "table", ("tables", "night", "round-robin"), asks_title=True),
     "card games": Style("Card games", "table", ("swiss", "tables", "night", "knockout"), plays_cards=True),
     "esports": Style("Esports", "game", ("double-knockout", "knockout", "groups", "swiss"), offers_draws=False),
     "other": Style("Other", "game", ()),

@@ -1,6 +1,9 @@
 """A ladder's facts as one stream, in the order in which they take effect."""
 
+import heapq
 from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 from sqlite3 import Connection
 
 from bot.ladder.facts import END, Played, Ruling
@@ -36,6 +39,57 @@ def facts_since(db: Connection, ladder: Ladder, since: int) -> Iterator[Played |
         if ruling:
             yield ruling
         after = until
+
+
+def _order(fact: Played | Ruling) -> tuple[int, int]:
+    return fact[:2] if isinstance(fact, tuple) else (fact.at, fact.entry)
+
+
+def _played_of_title(db: Connection, ladder: Ladder, title_id: int) -> Iterator[Played]:
+    """Yields a title's counted matches. Many have more than two players, so one query reads every seat."""
+    alias = players.aliases(db, ladder.server_id)
+    rows = db.execute(
+        """SELECT m.played_at, m.entry, m.home, s.player_id, s.side, s.place, s.points
+        FROM matches m INDEXED BY matches_by_title CROSS JOIN participants s ON s.match_id = m.id
+        WHERE m.title_id = ? AND m.status = 'counted' AND m.ladder_id = ? ORDER BY m.played_at, m.entry, s.seat""",
+        (title_id, ladder.id),
+    )
+    for (at, entry, home), seats in groupby(rows, itemgetter(0, 1, 2)):
+        ids, sizes, places, points = [], list[int](), [], []
+        for _, _, _, player, side, place, own in seats:
+            ids.append(alias.get(player, player))
+            if side < len(sizes):
+                sizes[side] += 1
+            else:
+                sizes.append(1)
+                places.append(place)
+                points.append(own)
+        shape = shape_of(tuple(sizes), tuple(places))
+        yield at, entry, tuple(ids), shape, home, None if points[0] is None else tuple(points)
+
+
+def facts_of_title(db: Connection, ladder: Ladder, title_id: int) -> Iterator[Played | Ruling]:
+    """Yields the facts of one title's table: its matches, and the ladder's rules and seasons.
+
+    A set rating is left out, since it says how strong a player is on the whole ladder and not at one game.
+    """
+    streams = (
+        rulings.rule_changes(db, ladder.id),
+        rulings.seasons(db, ladder.id),
+        _played_of_title(db, ladder, title_id),
+    )
+    return heapq.merge(*streams, key=_order)
+
+
+def title_replay_length(db: Connection, ladder_id: int, title_id: int) -> float:
+    """Estimates the work of replaying one title, in the same way as `replay_length`."""
+    (length,) = db.execute(
+        """SELECT total(seats * max(seats, 8)) / 16 + min(total(seats), (SELECT count(*) FROM players))
+            * (SELECT count(*) FROM rulings WHERE ladder_id = ?1 AND kind = 'season')
+        FROM matches INDEXED BY matches_by_title WHERE title_id = ?2 AND status = 'counted' AND ladder_id = ?1""",
+        (ladder_id, title_id),
+    ).fetchone()
+    return float(length)
 
 
 def replay_length(db: Connection, ladder_id: int, since: int) -> float:

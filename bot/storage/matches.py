@@ -31,7 +31,7 @@ class Match(NamedTuple):
     reported_at: int
     channel_id: int | None
     batch_id: int | None
-    first_form: str | None  # JSON: the time, sides and places before the first edit. None if never edited.
+    first_form: str | None  # JSON: the time, sides, places and title before the first edit. None if never edited.
     moves: str | None  # JSON: how the players' ranks moved when the match was counted.
     shows_ladder: int | None  # Set, in rising order, on the few newest results, whose messages show the ladder.
     is_held: bool  # Only an organiser can make the match count.
@@ -40,6 +40,8 @@ class Match(NamedTuple):
     is_for_round: bool  # The match was entered as an event's game, and was not taken up as one later.
     online_id: str | None
     reporter: int | None
+    title: str | None  # The name of what was played.
+    title_id: int | None
     deadline: int | None  # When the match will count without being confirmed.
     correction: Correction | None
     moment: Moment
@@ -81,8 +83,13 @@ class Match(NamedTuple):
         """Returns the match's time and lineup as they were before any edit or merge."""
         if self.first_form is None:
             return self.moment, self.lineup._replace(players=self.entered)
-        at, sides, places, written = json.loads(self.first_form)
+        at, sides, places, written, *_ = json.loads(self.first_form)
         return Moment.from_stored(at, written), Lineup.of(sides, places)
+
+    @property
+    def first_title(self) -> str | None:
+        """The match's title before any edit. A match that was edited before format 3 had none."""
+        return next(iter(json.loads(self.first_form)[4:]), None) if self.first_form else self.title
 
 
 class NewMatch(NamedTuple):
@@ -92,6 +99,7 @@ class NewMatch(NamedTuple):
     lineup: Lineup
     score: str | None
     online_id: str | None = None
+    title_id: int | None = None
 
 
 class Origin(NamedTuple):
@@ -136,6 +144,7 @@ def _select(db: Connection, condition: str, order: str = "m.number", **values: o
     """Yields the matches that meet `condition`. Each row of the query is a match's columns, then one seat's."""
     rows = db.execute(
         f"""SELECT {_OWN_COLUMNS}, (SELECT coalesce(counts_as, id) FROM players WHERE id = m.reporter_id),
+            (SELECT name FROM titles WHERE id = m.title_id), m.title_id,
             {deadlines.due_at("count", "m.id")}, m.correction, m.played_at, m.written, m.home, {_SEAT_COLUMNS}
         FROM matches m CROSS JOIN participants s ON s.match_id = m.id CROSS JOIN players p ON p.id = s.player_id
         WHERE {condition} ORDER BY {order}, s.seat""",
@@ -173,20 +182,28 @@ def counted_at(db: Connection, ladder_id: int, key: tuple[int, int]) -> Match:
     return match
 
 
-def counted(db: Connection, ladder_id: int) -> Iterator[Match]:
-    return _select(db, "ladder_id = :ladder AND status = 'counted'", "played_at, entry", ladder=ladder_id)
+def _counted_on(title_id: int | None) -> str:
+    """Returns the SQL condition for a ladder's counted matches: all of them, or those of one title."""
+    return "ladder_id = :ladder AND status = 'counted'" + (" AND title_id = :title" if title_id else "")
 
 
-def latest(db: Connection, ladder_id: int, until: int, most: int) -> Iterator[Match]:
+def counted(db: Connection, ladder_id: int, title_id: int | None = None) -> Iterator[Match]:
+    return _select(db, _counted_on(title_id), "played_at, entry", ladder=ladder_id, title=title_id)
+
+
+def latest(db: Connection, ladder_id: int, until: int, most: int, title_id: int | None = None) -> Iterator[Match]:
     """Yields the newest `most` counted matches that were played by `until`, newest first."""
-    condition = """m.id IN (SELECT id FROM matches WHERE ladder_id = :ladder AND status = 'counted'
+    condition = f"""m.id IN (SELECT id FROM matches WHERE {_counted_on(title_id)}
         AND played_at <= :until ORDER BY played_at DESC, entry DESC LIMIT :most)"""
-    return _select(db, condition, "played_at DESC, entry DESC", ladder=ladder_id, until=until, most=most)
+    order = "played_at DESC, entry DESC"
+    return _select(db, condition, order, ladder=ladder_id, title=title_id, until=until, most=most)
 
 
-def counted_between(db: Connection, ladder_id: int, start: int, end: int) -> Iterator[Match]:
-    condition = "ladder_id = :ladder AND status = 'counted' AND played_at BETWEEN :start AND :end"
-    return _select(db, condition, "played_at, entry", ladder=ladder_id, start=start, end=end)
+def counted_between(
+    db: Connection, ladder_id: int, start: int, end: int, title_id: int | None = None
+) -> Iterator[Match]:
+    condition = f"{_counted_on(title_id)} AND played_at BETWEEN :start AND :end"
+    return _select(db, condition, "played_at, entry", ladder=ladder_id, title=title_id, start=start, end=end)
 
 
 def meetings(
@@ -271,14 +288,21 @@ def of_batch(db: Connection, batch_id: int) -> Iterator[Match]:
     return _select(db, "batch_id = :batch", batch=batch_id)
 
 
-def count_between(db: Connection, ladder_id: int, start: int, end: int) -> int:
-    sql = "SELECT count(*) FROM matches WHERE ladder_id = ? AND status = 'counted' AND played_at BETWEEN ? AND ?"
-    return int(db.execute(sql, (ladder_id, start, end)).fetchone()[0])
+def untitled(db: Connection, server_id: int, numbers: Collection[int]) -> dict[int, int]:
+    """Returns, by number, the ids of those of these matches that count, name no title and have never been edited."""
+    sql = """SELECT number, id FROM matches WHERE server_id = ? AND number IN (SELECT value FROM json_each(?))
+        AND +status = 'counted' AND title_id IS NULL AND first_form IS NULL"""
+    return dict(db.execute(sql, (server_id, json.dumps([*numbers]))))
 
 
-def newest(db: Connection, ladder_id: int, until: int) -> int | None:
-    sql = "SELECT max(played_at) FROM matches WHERE ladder_id = ? AND status = 'counted' AND played_at <= ?"
-    at: int | None = db.execute(sql, (ladder_id, until)).fetchone()[0]
+def count_between(db: Connection, ladder_id: int, start: int, end: int, title_id: int | None = None) -> int:
+    sql = f"SELECT count(*) FROM matches WHERE {_counted_on(title_id)} AND played_at BETWEEN :start AND :end"
+    return int(db.execute(sql, {"ladder": ladder_id, "title": title_id, "start": start, "end": end}).fetchone()[0])
+
+
+def newest(db: Connection, ladder_id: int, until: int, title_id: int | None = None) -> int | None:
+    sql = f"SELECT max(played_at) FROM matches WHERE {_counted_on(title_id)} AND played_at <= :until"
+    at: int | None = db.execute(sql, {"ladder": ladder_id, "title": title_id, "until": until}).fetchone()[0]
     return at
 
 
@@ -307,12 +331,12 @@ def add(db: Connection, server_id: int, ladder_id: int, new: Sequence[NewMatch],
     (first_id,) = db.execute("SELECT coalesce(max(id), 0) + 1 FROM matches").fetchone()
     shared = (server_id, ladder_id, 1 + secrets.randbelow(2**31 - 1), *origin)
     db.executemany(
-        f"""INSERT INTO matches (id, number, entry, played_at, written, seats, home, score, online_id,
+        f"""INSERT INTO matches (id, number, entry, played_at, written, seats, home, score, online_id, title_id,
         server_id, ladder_id, tag, {", ".join(Origin._fields)})
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, {", ".join("?" for _ in shared)})""",
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, {", ".join("?" for _ in shared)})""",
         (
-            (match_id, number, entry, *moment.stored(), len(lineup.players), lineup.home, score, online_id, *shared)
-            for match_id, (number, entry, moment, lineup, score, online_id) in enumerate(new, first_id)
+            (match_id, number, entry, *moment.stored(), len(lineup.players), lineup.home, *details, *shared)
+            for match_id, (number, entry, moment, lineup, *details) in enumerate(new, first_id)
         ),
     )
     db.executemany(_ADD_SEAT, (row for i, match in enumerate(new, first_id) for row in _seat_rows(i, match.lineup)))
@@ -332,7 +356,7 @@ def set_instants(db: Connection, instants: dict[int, int]) -> None:
 def edit(db: Connection, match: Match, lineup: Lineup, moment: Moment, score: str | None) -> None:
     first_moment, first = match.as_first_entered()
     first_at, first_written = first_moment.stored()
-    first_form = json.dumps([first_at, first.sides, first.shape.places, first_written])
+    first_form = json.dumps([first_at, first.sides, first.shape.places, first_written, match.first_title])
     db.execute(
         "UPDATE matches SET played_at = ?, written = ?, seats = ?, home = ?, score = ?, first_form = ? WHERE id = ?",
         (*moment.stored(), len(lineup.players), lineup.home, score, first_form, match.id),

@@ -1,7 +1,7 @@
 """Today's table and each ended season's: a cache of the replay, and the one place that ranks players."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import Enum
 from sqlite3 import Connection, Cursor
 from typing import NamedTuple
@@ -86,11 +86,15 @@ def _visitors_of(db: Connection, ladder: Ladder, season: SeasonEnd) -> list[int]
 
 
 def scope_of(
-    db: Connection, ladder: Ladder, season: SeasonEnd | None = None, among: Iterable[int] | None = None
+    db: Connection,
+    ladder: Ladder,
+    season: SeasonEnd | None = None,
+    among: Iterable[int] | None = None,
+    title_id: int | None = None,
 ) -> Scope:
     rules, until = season or ladder, season.at if season else END
     # Idle days count back from the newest match, so that a summer break does not empty the board.
-    newest = matches.newest(db, ladder.id, until)
+    newest = matches.newest(db, ladder.id, until, title_id)
     return Scope(
         ladder_id=ladder.id,
         season=season.entry if season else TODAY,
@@ -212,23 +216,30 @@ class Stored(NamedTuple):
 _STORED = ", ".join(Stored._fields)
 
 
-def _varied_at(db: Connection, ladder: Ladder, player: int, ended: SeasonEnd | None) -> int:
-    needed = (ended or ladder).qualify_opponents
+def varied_at(needed: int, met: Sequence[int]) -> int:
+    """Returns `Stored.varied_at`, given when the player last met each different opponent, newest first."""
     if not needed:
         return END
-    met = player_statistics.last_meetings(db, ladder.id, player, needed, (ended.at, ended.entry) if ended else (END, 0))
-    return met[-1] if len(met) == needed else FOUNDING - 1
+    return met[needed - 1] if len(met) >= needed else FOUNDING - 1
+
+
+def row_of(player: int, standing: Standing, active_at: int, varied: int, *, is_final: bool) -> Stored:
+    """Converts a standing to a row of today's table, or of a season's final one with the rating before any reset."""
+    rating, deviation, _, _, games, wins, draws, losses, *_ = standing
+    season, shown = (standing.entry, standing.before) if is_final else (TODAY, rating)
+    return Stored(
+        season, player, round(shown, RANKED_DECIMALS), deviation, games, wins, draws, losses, active_at, varied
+    )
 
 
 def as_stored(
     db: Connection, ladder: Ladder, player: int, standing: Standing, ended: SeasonEnd | None = None
 ) -> Stored:
-    """Converts a standing to a row of today's table, or of the `ended` season's with the rating before any reset."""
-    season, shown = (standing.entry, standing.before) if ended else (TODAY, standing.rating)
+    """Returns a player's row in the whole ladder's table: today's, or the `ended` season's."""
     active_at = standing.last_played if standing.games else rulings.last_seeded(db, ladder.id, player)
-    varied_at = _varied_at(db, ladder, player, ended)
-    record = standing.games, standing.wins, standing.draws, standing.losses
-    return Stored(season, player, round(shown, RANKED_DECIMALS), standing.deviation, *record, active_at, varied_at)
+    needed, until = (ended or ladder).qualify_opponents, (ended.at, ended.entry) if ended else (END, 0)
+    met = player_statistics.last_meetings(db, ladder.id, player, needed, until) if needed else []
+    return row_of(player, standing, active_at, varied_at(needed, met), is_final=ended is not None)
 
 
 def results(table: Iterable[Stored]) -> set[Stored]:

@@ -20,8 +20,9 @@ from bot.ui import actions, tables
 from bot.ui.cards import Reply, card, footer_of, pager
 from bot.ui.challenges import stake_lines
 from bot.ui.text import bold, escape
-from bot.words import MEDALS, capitalised, counted, listed, ordinal
+from bot.words import MEDALS, capitalised, counted, listed, ordinal, shortened
 
+_LONGEST_IN_A_LIST = 30  # Of a title.
 _LETTERS = {1.0: "W", 0.5: "D", 0.0: "L"}
 _MARKS = {1.0: "🟢", 0.5: "⚪", 0.0: "🔴"}
 _UNRANKED = {
@@ -73,6 +74,8 @@ def profile(view: Profile) -> Reply:
     lines = [f"{bold(player.name)} (guest)" if is_guest else bold(player.name), _headline(view)]
     if view.tags:
         lines[0] += f" · {escape(', '.join(view.tags))}"
+    if view.title:
+        lines[0] += f" · at {bold(view.title.name)}"
     if view.system.is_provisional(now.games, now.deviation):
         lines.append("Provisional")
     if view.needs:
@@ -97,12 +100,16 @@ def profile(view: Profile) -> Reply:
         if view.best_win and career.best_win:
             match, beaten = view.best_win
             lines.append(f"Best win: {bold(listed(beaten, 3))} at {whole(career.best_win.faced)}, #{match.number}")
+    if view.best_titles:
+        best = [f"{escape(name)} **{whole(standing.rating)}**" for name, standing in view.best_titles]
+        lines.append(f"Best games: {' · '.join(best)}")
     if view.podiums:
         won = [f"{MEDALS[p.medal or 1]} {p.event}" + (f" (box {p.box})" if p.box else "") for p in view.podiums]
         lines.append(f"Podiums: {escape(listed(won, 5))}")
     footer = footer_of(
         view.ladder.name,
         view.system.title,
+        tables.OF_ONE_TITLE if view.title else None,
         "shaded: uncertainty" if view.chart and now.deviation else None,
         "dashed: a season's end" if view.chart and view.chart.season_ends and not view.chart.by_game else None,
     )
@@ -120,6 +127,10 @@ def _against(view: History, match: Match) -> str:
     return escape(f"{verb} {rivals}" + (f", with {listed(partners, 2)}" if partners else ""))
 
 
+def _at_title(match: Match) -> str:
+    return f" at {escape(shortened(match.title, _LONGEST_IN_A_LIST))}" if match.title else ""
+
+
 def _mark(view: History, match: Match, after: Standing) -> str:
     lineup = match.lineup
     if len(lineup.sides) == 2:
@@ -135,7 +146,8 @@ def history(view: History) -> Reply:
             lines.append(f"*{day}*")
         last_day = day
         change = f"{signed(after.rating - after.before)} → {whole(after.rating)}"
-        lines.append(f"{_mark(view, match, after)} #{match.number} {_against(view, match)} · {change}")
+        played = _against(view, match) + _at_title(match)
+        lines.append(f"{_mark(view, match, after)} #{match.number} {played} · {change}")
     footer = footer_of(view.ladder.name, counted(view.page.total, "match"), "/match shows the working", page=view.page)
     turn = partial(actions.TurnHistory, view.player.id, view.ladder.id)
     return Reply(card("History", lines, footer=footer), [pager(view.page, turn)])
@@ -168,7 +180,7 @@ def versus(view: Versus) -> Reply:
     recent = []
     for match in reversed(view.recent):
         what = _meeting(view, match)
-        recent.append(f"#{match.number} {escape(what)} · {day_label(match.moment, view.zone)}")
+        recent.append(f"#{match.number} {escape(what)}{_at_title(match)} · {day_label(match.moment, view.zone)}")
     if details := _detail_lines(view.details, view.stakes.style):
         lines += [f"For {escape(first.name)}:", *details]
     fields = [("Stakes", stake_lines(view.stakes, first.name, second.name)), ("Last meetings", recent)]

@@ -17,6 +17,8 @@ from bot.ui.front_door import front_door
 from bot.ui.text import bold, escape
 from bot.words import counted
 
+OF_ONE_TITLE = "rated on this game's matches alone"
+
 
 def record(wins: int, draws: int, losses: int) -> str:
     return f"{wins}W {draws}D {losses}L" if draws else f"{wins}W {losses}L"
@@ -37,6 +39,7 @@ def board_card(board: Leaderboard, *, is_live: bool = False) -> discord.Embed:
     ladder, system = board.ladder, None if board.season else board.system
     headings = leaderboards.headings(board.scope)
     lines = [bold(ladder.name) + (f" · final table of {escape(board.season.name)}" if board.season else "")]
+    lines[0] += f" · {bold(board.title.name)}" if board.title else ""
     lines[0] += f" · {escape(board.tag.name)}" if board.tag else ""
     width = rank_width(board.rows)
     for row in board.rows:
@@ -46,6 +49,8 @@ def board_card(board: Leaderboard, *, is_live: bool = False) -> discord.Embed:
         lines.append(row_line(row, system, [board.marked], width) + played)
     if board.tag and not board.rows:
         lines.append("Nobody with that tag is in this table.")
+    elif board.title and not board.rows:
+        lines.append("No confirmed match of that game is in this table.")
     elif not board.rows:
         first_step = "Press **Report** after a game." if is_live else "`/report` a match to start the ladder."
         lines.append(f"Nobody has played yet. {first_step}")
@@ -55,6 +60,7 @@ def board_card(board: Leaderboard, *, is_live: bool = False) -> discord.Embed:
     footer = footer_of(
         counted(board.page.total, "player"),
         system.describe() if system else None,
+        OF_ONE_TITLE if board.title else None,
         "? provisional" if has_doubt else None,
         "records are this season's" if board.scope.previous_season and not board.season else None,
         "W and L count rivals" if leaderboards.counts_rivals(board.rows) else None,
@@ -65,8 +71,9 @@ def board_card(board: Leaderboard, *, is_live: bool = False) -> discord.Embed:
 
 def leaderboard(board: Leaderboard) -> Reply:
     table, tag_id = (board.ladder.id, board.scope.season), board.tag.id if board.tag else 0
-    turn = partial(actions.TurnLeaderboard, *table, tag_id=tag_id)
-    buttons = [*pager(board.page, turn), Button("Find me", actions.FindMe(*table, tag_id))]
+    title_id = board.title.id if board.title else 0
+    turn = partial(actions.TurnLeaderboard, *table, tag_id=tag_id, title_id=title_id)
+    buttons = [*pager(board.page, turn), Button("Find me", actions.FindMe(*table, tag_id, title_id))]
     return Reply(board_card(board), [buttons] if board.rows else [], private=board.marked is not None)
 
 

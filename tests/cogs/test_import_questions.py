@@ -109,8 +109,9 @@ READABLE = {
          "Alba drew with Cleo 0-0", "Boris lost to Dov 1-2"],
     ),
     "play-log.csv": (
-        {"Game": "Which game", "Score": "Points"}, ["Cleo (70) > Alba (61) > Boris (54)", "Alba (66) beat Cleo (48)"],
+        {"Score": "Points"}, ["Cleo (70) > Alba (61) > Boris (54)", "Alba (66) beat Cleo (48)"],
     ),
+    "board-game-app.json": ({}, ["Alba beat Boris 40-31"]),
     "row-names-from-r.csv": ({}, ["Alba beat Boris", "Cleo lost to Alba"]),
     "date-in-single-quotes.csv": ({}, ["Alba beat Boris", "Boris beat Alba"]),
     "date-at-time.csv": ({}, ["Alba beat Boris", "Cleo beat Alba"]),

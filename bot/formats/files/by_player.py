@@ -13,6 +13,7 @@ from bot.formats.files.rows import Row, by_points, number_in
 from bot.formats.files.timing import Calendar
 from bot.formats.files.words import Vocabulary
 from bot.ladder.facts import check_field_size
+from bot.ladder.names import title_key
 
 Numbered = tuple[int, Row]
 
@@ -26,6 +27,13 @@ def _winners(teams: Sequence[Sequence[Row]], vocabulary: Vocabulary) -> list[boo
         return cell == seat["player1"] if cell in playing else vocabulary.is_marked(seat, "winner")
 
     return [any(map(has_won, team)) for team in teams]
+
+
+def _title(seats: Sequence[Row]) -> str | None:
+    named = {title_key(seat["title"]): seat["title"] for seat in reversed(seats) if seat.get("title")}
+    if len(named) > 1:
+        raise Refusal("Its rows name different games as what was played. Give each play its own number.")
+    return next(iter(named.values()), None)
 
 
 def _game(seats: Sequence[Row], side: Callable[[str], tuple[str, ...]], vocabulary: Vocabulary) -> GameRow:
@@ -53,7 +61,7 @@ def _game(seats: Sequence[Row], side: Callable[[str], tuple[str, ...]], vocabula
     if any(len(own) > 1 for own in figures):
         raise Refusal(f"Partners have different values for their {role}. Give a team one.")
     game = by_points(names, [-min(own) if role == "place" else min(own) for own in figures], winners)
-    return game if has_figures and role == "points" else game._replace(points=None)
+    return game._replace(points=game.points if has_figures and role == "points" else None, title=_title(seats))
 
 
 def _tables(rows: list[Numbered]) -> list[list[Numbered]]:
@@ -69,6 +77,8 @@ def _tables(rows: list[Numbered]) -> list[list[Numbered]]:
 def _games(layout: Layout, reading: Reading) -> list[list[Numbered]]:
     """A game's name or date may be written once, on its first row. Numbers may start again each date or round."""
     above = dict.fromkeys(("game", "round", "date") if reading.ignored_dates is None else ("game", "round"), "")
+    if layout.columns.get("title") == layout.columns["game"]:
+        above["title"] = ""
     keyed: list[tuple[tuple[str, ...], Numbered]] = []
     for number, row in layout.sheet.rows():
         cells = layout.cells(row)

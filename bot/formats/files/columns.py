@@ -59,6 +59,7 @@ HEADINGS: dict[str, list[str]] = {
     **{role: [role, f"game{role[3:]}"] for role in SETS},
     **{role: [nth, f"{nth}place", role] for role, nth in zip(FINISHERS, _ORDINALS, strict=True)},
     "round": ["round", "stage"],
+    "title": ["gamename", "gametitle", "boardgame", "game", "spiel", "jeu", "juego", "jogo", "title", "titel"],
     "place": ["place", "rank", "position", "finish"],
     "link": ["link", "url", "gamelink", "gameurl", "site"],
     "kind": ["recordkind"],
@@ -69,10 +70,11 @@ HEADINGS: dict[str, list[str]] = {
     **{role: [] for role in ("game", "points", "side_name", "discord_id", *chain(*SETS_IN_HALVES, *RIVALS[2:]))},
 }
 _ROLES_SHOWN = (
-    "player1, player2, partner1, partner2, winner, loser, result, score, score1, score2, date, rating, ignore"
+    "player1, player2, partner1, partner2, winner, loser, result, score, score1, score2, date, rating, title, ignore"
 )
 _PAIRED = ("player", "team", "name", "score", "goals", "points")
-_KNOWN = frozenset(heading for headings in HEADINGS.values() for heading in headings)
+# A title's headings are no sign of a row of headings, since a line such as “Game, Azul” may stand above the table.
+_KNOWN = frozenset(heading for role, headings in HEADINGS.items() if role != "title" for heading in headings)
 _EXAMPLE = "player1=Host, player2=Visitor, result=D"
 
 Choices = list[tuple[str, str]]  # Each a role, or ignore, ask or header; and a column, or none.

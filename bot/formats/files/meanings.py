@@ -16,6 +16,7 @@ _MEANINGS = {
     "draw": "Marks a draw", "forfeit": "Marks a forfeit", "status": "Notes", "date": "Date", "time": "Time of day",
     "colour": "First player's colour or side", "neutral": "Marks neutral ground", "rating": "Starting rating",
     "discord_id": "Discord id", "places": "Finishing order", "round": "Round",
+    "title": "What was played, such as Azul",
     "game": "Which game (a row a player)", "place": "Place: fewest win (a row a player)",
     "points": "Points: most win (a row a player)", "side_name": "Team (a row a player)", "link": "Online game",
     **{role: f"Set {n}" for n, role in enumerate(SETS, 1)},
@@ -29,7 +30,7 @@ POINTS = ["score1", "score2", *chain(*SETS_IN_HALVES)]
 # Of each series only the next is offered, and for each kind of column not all, so that one menu holds them.
 _SERIES = (SETS, FINISHERS, POINTS[2:], *zip(*RIVALS[2:], strict=True))
 _ONLY_NUMBERS = {*POINTS, *dict(RIVALS).values(), "points", "rating", "discord_id"}
-_NO_NUMBERS = {*SETS, *FINISHERS, "score", "places", "status", "colour", "time"}
+_NO_NUMBERS = {*SETS, *FINISHERS, "score", "places", "status", "colour", "time", "title"}
 
 
 def _free(layout: Layout, roles: Iterable[str]) -> list[str]:

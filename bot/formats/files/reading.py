@@ -31,6 +31,7 @@ class GameRow(NamedTuple):
     home: int | None = None
     points: tuple[float, ...] | None = None  # Where they are not those of a score.
     online_id: str | None = None
+    title: str | None = None  # What was played, as the file writes it.
 
 
 class RatingRow(NamedTuple):

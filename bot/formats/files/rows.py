@@ -69,6 +69,8 @@ class GameReader:
                 fact = self.fact(row, cells)
                 if isinstance(fact, GameRow) and (link := cells.get("link") or cells.get("detail")):
                     fact = fact._replace(online_id=online.game_id(link))
+                if isinstance(fact, GameRow) and cells.get("title"):
+                    fact = fact._replace(title=cells["title"])
                 calendar.add(number, fact, cells)
         calendar.finish()
         if self._is_chess and not layout.is_our_export:
@@ -175,10 +177,10 @@ def _drop_mirror_images(reading: Reading) -> None:
     for number, when, game, _ in reading.rows:
         if not isinstance(game, GameRow):
             return
-        if unpaired[mirror := (when, game.sides[::-1], game.places[::-1])]:
+        if unpaired[mirror := (when, game.title, game.sides[::-1], game.places[::-1])]:
             unpaired[mirror] -= 1
             mirrors.add(number)
         else:
-            unpaired[when, game.sides, game.places] += 1
+            unpaired[when, game.title, game.sides, game.places] += 1
     if len(mirrors) > 1 and not unpaired.total():
         reading.leave_out("The same game from the other side", mirrors)

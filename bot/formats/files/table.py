@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from bot.formats import online
-from bot.formats.files import columns, crosstables, doubts, meanings, partners, rows, sides
+from bot.formats.files import columns, crosstables, doubts, meanings, partners, rows, sides, titles
 from bot.formats.files.by_player import read_by_player
 from bot.formats.files.columns import FINISHERS, NAMING, RIVALS, SETS, SETS_IN_HALVES, Layout
 from bot.formats.files.questions import OTHER_HEADINGS, WITHOUT_DATES, Hints
@@ -26,10 +26,10 @@ def _read_games(layout: Layout, reading: Reading) -> None:
     (rows.ExportReader if "kind" in layout.columns else rows.GameReader)(layout, reading).read()
 
 
-_WHEN = {"date", "time", "round", "status"}
-_OF_A_GAME = _WHEN | {"partner1", "partner2", "draw", "result", "score", "score1", "score2", "places", *SETS}
+_OF_ANY = {"date", "time", "round", "status", "title"}
+_OF_A_GAME = _OF_ANY | {"partner1", "partner2", "draw", "result", "score", "score1", "score2", "places", *SETS}
 _OF_A_GAME |= {"link", "forfeit", "colour", "neutral", *(role for pair in SETS_IN_HALVES for role in pair)}
-_OF_A_SEAT = _WHEN | {"side_name", "winner"}
+_OF_A_SEAT = _OF_ANY | {"side_name", "winner"}
 _SIDES = {"player1", "player2"}
 _ROSTER = _Form([{"player1", "rating"}, {"player1", "discord_id"}], set(), read_roster)
 _FORMS = [
@@ -42,7 +42,7 @@ _FORMS = [
     ),
     _Form([{"winner", "loser"}], _OF_A_GAME, _read_games),
     _Form([{"player1", "game", "winner"}], _OF_A_SEAT, read_by_player),
-    _Form([{"places"}, {"place1", "place2"}], _WHEN | set(FINISHERS), _read_games),
+    _Form([{"places"}, {"place1", "place2"}], _OF_ANY | set(FINISHERS), _read_games),
     _ROSTER,
 ]
 
@@ -54,6 +54,11 @@ def _is_a_list_of_people(layout: Layout) -> bool:
 
 def _usable(layout: Layout) -> Layout:
     """Takes back the roles that a heading suggests, but that the cells or the other columns do not bear out."""
+    is_titled = (
+        layout.is_our_export or "title" in layout.chosen or titles.holds_titles(layout, layout.columns.get("title", -1))
+    )
+    kept = {role: index for role, index in layout.columns.items() if role != "title" or is_titled}
+    layout = titles.with_shared_column(layout._replace(columns=kept))
     sheet, is_by_player = layout.sheet, layout.has("game") and not layout.has("player2")
     fits = {
         **dict.fromkeys(("score1", "score2"), layout.has("score1", "score2")),

@@ -10,12 +10,13 @@ from dataclasses import replace
 from datetime import date
 from functools import partial
 from itertools import islice
+from typing import Any
 
 import clevercsv
 import webencodings
 
 from bot.errors import Refusal, quoted
-from bot.formats.files import pgn, table, trf, workbook
+from bot.formats.files import bg_stats, pgn, table, trf, workbook
 from bot.formats.files.columns import NAMING, by_headings
 from bot.formats.files.questions import Asking, Choice, Hints, Question
 from bot.formats.files.reading import MAX_ROWS, Reading, check_rows, check_size
@@ -54,7 +55,11 @@ def _read_text(text: str, reading: Reading, remembered: Remembered) -> None:
         reading.hints = reading.hints.after(Hints(words=earlier.words))  # Which kinds of game count.
         pgn.read_pgn(text, reading)
     elif re.match(r'\s*(\[\s*[\[{\]]|\{\s*")', text):
-        _read_table(_records(text, reading), reading, remembered)
+        parsed = _parsed(text)
+        if bg_stats.is_export(parsed):
+            bg_stats.read_export(parsed, reading)
+        else:
+            _read_table(_records(parsed, reading), reading, remembered)
     else:
         separator = _separator_of(text)
         reading.notes.append(f"Text, separated by {_SEPARATORS[separator]}")
@@ -170,18 +175,23 @@ def _split(text: str, separator: str) -> Source:
     return partial(_cells, text, separator)
 
 
-def _records(text: str, reading: Reading) -> Source:
-    """A JSON list of flat records, as a header and rows."""
+def _parsed(text: str) -> Any:
+    """Parses JSON, and keeps its numbers as they are written."""
     if len(text) > MAX_JSON_LENGTH:
         raise Refusal(f"A JSON file may have {MAX_JSON_LENGTH >> 20} MB. Split it, or save it as CSV.")
     try:
-        records = json.loads(text, parse_float=str, parse_int=str)
+        return json.loads(text, parse_float=str, parse_int=str)
     except (ValueError, RecursionError) as error:
         raise Refusal(f"The file looks like JSON, but is broken: {str(error)[:100]}.") from None
+
+
+def _records(records: Any, reading: Reading) -> Source:
+    """A JSON list of flat records, as a header and rows."""
     is_list = isinstance(records, list) and all(isinstance(record, dict) for record in records)
     if not is_list or any(isinstance(value, dict | list) for record in records for value in record.values()):
         raise Refusal(
-            'This JSON is not a flat list of records. Give one a game, like [{"winner": "Ann", "loser": "Bob"}].'
+            "This JSON is not a flat list of records, nor an export of BG Stats. "
+            'Give each game a record, like [{"winner": "Ann", "loser": "Bob"}].'
         )
     header = list(dict.fromkeys(key for record in records for key in record))
     if len(header) > 200:

@@ -3,16 +3,18 @@
 from collections.abc import Collection, Iterable
 
 from bot.durations import DAY
-from bot.errors import Full
+from bot.errors import Full, Refusal, quoted
 from bot.ladder.facts import Lineup, seats_taken
 from bot.services.core.context import Context
-from bot.storage import events, matches, players, rulings, series, servers, trails
+from bot.storage import events, matches, players, rulings, series, servers, titles, trails
 from bot.storage.ladders import Ladder
 from bot.words import counted
 
 DAILY_MATCHES_WHEN_FULL = 500  # A full server still takes this many a day, so that its club nights go on.
 PLAYERS_A_SEASON = 100  # A season counts once for every this many players, since its final table stores them all.
 ARCHIVED_FOR_EACH_OPEN = 3  # For each open ladder that a server may have, it may have this many more archived.
+MOST_TITLES = 5000  # Only those with an open or a counted match count.
+LONGEST_TITLE = 100  # This is the longest text that Discord can suggest.
 
 
 def _full(limit: str, setting: str, advice: str = "") -> Full:
@@ -80,6 +82,19 @@ def check_series(ctx: Context) -> None:
     most = ctx.caller.limits.max_events
     if len(series.of_server(ctx.db, ctx.server.id)) >= most:
         raise _full(f"holds at most {most} series", "MAX_EVENTS")
+
+
+def check_title_length(name: str) -> None:
+    if len(name) > LONGEST_TITLE:
+        raise Refusal(f"The name of the game {quoted(name)} is longer than {LONGEST_TITLE} characters. Shorten it.")
+
+
+def check_titles(ctx: Context, more: int) -> None:
+    if more and titles.count_in_use(ctx.db, ctx.server.id) + more > MOST_TITLES:
+        raise Full(
+            f"A server's matches name at most {MOST_TITLES} different games, so nothing was saved. "
+            "Choose a game that it knows, or leave the game out."
+        )
 
 
 def check_open_ladders(ctx: Context) -> None:

@@ -48,6 +48,8 @@ class LogKind(Enum):
     RESTORE = "Restore #{match}: {result}"
     EDIT = "Edit #{match}: {old_result} → {result}"
     EDIT_UNCOUNTED = "Edit #{match}: {old_result} → {result} (it stays {status})"
+    ADD_TITLE = "Name the game of #{match}: {title}"
+    RESPELL = "Spell the game {old_title} as {title}, in all its matches"
     SET_RATING = "Set {player} to {rating} on {ladder}, from {when}"
     UNDO_RATING = "Undo setting {player} to {rating} on {ladder}, from {when}"
     IMPORT = "Import batch {new_batch} into {ladder}: {new_facts}"
@@ -170,6 +172,8 @@ def result_of(match: Match, *, dated: bool = False) -> dict[str, Any]:
         result["home"] = match.lineup.home
     if match.lineup.points and not match.score:
         result["points"] = match.lineup.points
+    if match.title:
+        result["title"] = match.title
     return {**result, "when": match.moment.stored()} if dated else result
 
 
@@ -198,9 +202,8 @@ class _Wording:
         return "".join(text + name for text, name in zip(value["text"], names, strict=True))
 
     def result(self, value: dict[str, Any]) -> str:
-        result = describe(
-            Lineup.of(value["sides"], value["places"], points=value.get("points")), self.player, value["score"]
-        )
+        lineup = Lineup.of(value["sides"], value["places"], points=value.get("points"))
+        result = describe(lineup, self.player, value["score"], value.get("title"))
         if "home" in value:
             result = (
                 f"{result} ({self._ctx.server.style.sides[0].label}: {self.player(value['sides'][value['home']][0])})"

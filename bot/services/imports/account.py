@@ -1,6 +1,7 @@
 """What an import's preview says about how the file was read."""
 
 import re
+from collections import Counter
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
@@ -49,7 +50,7 @@ class PickedRepeat(NamedTuple):
 
 
 def _sentence(plan: Plan, game: Game) -> str:
-    return describe(game.lineup, plan.names.__getitem__, game.score)[:200]
+    return describe(game.lineup, plan.names.__getitem__, game.score, game.title)[:200]
 
 
 def night(ctx: Context, plan: Plan, event: str | None, on_a_board: Container[int]) -> Night | None:
@@ -113,7 +114,8 @@ def contents(plan: Plan) -> dict[str, int]:
     counts = {noun: sum(isinstance(ruling, kind) for _, ruling in plan.rulings) for noun, kind in kinds.items()}
     counts["set_rating"] += len(plan.newcomers)
     only_listed = len(plan.guests) if not plan.games and len(plan.guests) > counts["set_rating"] else 0
-    return {"match": len(plan.games), **counts, "member": len(plan.members), "guest": only_listed}
+    titled = {"game_name": len(plan.added_titles)} if plan.added_titles else {}
+    return {"match": len(plan.games), **counts, "member": len(plan.members), "guest": only_listed, **titled}
 
 
 def capped(lines: Sequence[str]) -> list[str]:
@@ -154,13 +156,24 @@ def _doubts(ctx: Context, unit: str, plan: Plan, taken_up: Container[int]) -> li
     lines = []
     for game, number in plan.doubts[:MOST_DOUBTS]:
         view = views.view_of(ctx, views.find_match(ctx, number))
-        own = describe(game.lineup, plan.names.__getitem__, game.score)
-        other = describe(view.match.lineup, view.name, view.match.score)
+        own = describe(game.lineup, plan.names.__getitem__, game.score, game.title)
+        other = describe(view.match.lineup, view.name, view.match.score, view.match.title)
         line = f"{unit} {game.key}, {own}, may be #{number}: {other} ({view.match.status}, {view.when})."
         lines.append(f"{line} That match becomes the event's game." if game.key in taken_up else line)
     if len(plan.doubts) > MOST_DOUBTS:
         lines.append(f"And {len(plan.doubts) - MOST_DOUBTS} more.")
     return [*lines, "No second match is added unless you count them too."] if lines else []
+
+
+def _titles(plan: Plan) -> list[str]:
+    """Lists what was played, the commonest first, and says how many stored matches learn it from the file."""
+    named = [*filter(None, (game.title for game in plan.games)), *plan.added_titles.values()]
+    spelling = {names.title_key(title): title for title in reversed(named)}
+    counts = Counter(map(names.title_key, named)).most_common()
+    lines = [listed([f"{spelling[key]} ({count})" for key, count in counts], MOST_LISTED)] if named else []
+    if plan.added_titles:
+        lines.append(f"The file names the game of {counted(len(plan.added_titles), 'stored match')} that had none.")
+    return lines
 
 
 def repeats_to_pick(plan: Plan, repeats: Sequence[tuple[Game, int]]) -> list[PickedRepeat]:
@@ -185,6 +198,7 @@ def account(ctx: Context, plan: Plan, taken_up: Container[int]) -> list[Section]
     return [
         ("Are these the same games?", _doubts(ctx, reading.unit, plan, taken_up)),
         ("Games" if plan.games else "Ratings", _first_and_last(ctx, plan)),
+        ("What was played", _titles(plan)),
         ("Left out", left_out),
         ("Columns", reading.columns),
         ("How it was read", read),

@@ -12,7 +12,7 @@ from bot.formats.files.questions import Asking, Hints, Question
 from bot.formats.files.uploads import read_file
 from bot.formats.files.workbook import is_workbook
 from bot.ladder.facts import BEGINNING, END, Moment, RatingSet, RuleChange, SeasonEnd
-from bot.services.core import changes, costs, limits, people, proposals
+from bot.services.core import changes, costs, limits, people, proposals, titles
 from bot.services.core.changes import Change, ChangeOutcome, ChangeResult
 from bot.services.core.context import Context
 from bot.services.core.log_entries import LogKind, log_entry
@@ -28,7 +28,8 @@ from bot.services.matches.gate import ClearedRows
 from bot.services.matches.repeats import Repeat, RowFacts
 from bot.services.organising import merging, starting
 from bot.services.viewing import leaderboards
-from bot.storage import answers, batches, rulings, standings, starts
+from bot.storage import answers, batches, ladders, rulings, standings, starts
+from bot.storage import titles as stored_titles
 from bot.storage.batches import Batch
 from bot.storage.ladders import Ladder
 from bot.storage.standings import Row
@@ -108,7 +109,7 @@ class Import(Change, OnLadder):
             has_repeats=bool(plan.doubts) or (self.is_sheet and plan.has_repeats),
             repeats=account.repeats_to_pick(plan, plan.repeats if self.is_sheet else plan.doubts),
         )
-        has_facts = plan.games or plan.rulings or plan.members or has_event_news
+        has_facts = plan.games or plan.rulings or plan.members or plan.added_titles or has_event_news
         if not (has_facts or plan.guests):
             return found
         batch, numbers = _save(ctx, plan, cleared)
@@ -187,6 +188,28 @@ def _count_against_limits(ctx: Context, plan: Plan) -> None:
         limits.check_seasons(ctx, plan.ladder, seasons, (player for lineup in lineups for player in lineup.players))
 
 
+def _add_titles(ctx: Context, plan: Plan, batch: Batch) -> None:
+    """Gives stored matches the titles that their repeats in the file name."""
+    if plan.added_titles:
+        stored = titles.ensure_all(ctx, plan.added_titles.values())
+        stored_titles.give(ctx.db, ((match, stored[name].id) for match, name in plan.added_titles.items()), batch.id)
+        _show_titles(ctx, plan.ladder)
+
+
+def _take_titles_back(ctx: Context, ladder: Ladder, batch: Batch) -> list[str]:
+    """Clears the titles that the batch gave to stored matches, and returns the preview's line about that."""
+    cleared = stored_titles.take_back(ctx.db, batch.id)
+    if not cleared:
+        return []
+    _show_titles(ctx, ladder)
+    return [f"The game that it named is taken from {counted(cleared, 'earlier match')} again."]
+
+
+def _show_titles(ctx: Context, ladder: Ladder) -> None:
+    lifecycle.touch_recent_messages(ctx)
+    ladders.touch(ctx.db, ladder.id)
+
+
 def _save(ctx: Context, plan: Plan, cleared: ClearedRows) -> tuple[Batch, dict[int, int]]:
     """Stores the plan as a new batch, and returns the batch and each row's match number.
 
@@ -197,6 +220,7 @@ def _save(ctx: Context, plan: Plan, cleared: ClearedRows) -> tuple[Batch, dict[i
     _count_against_limits(ctx, plan)
     batch = batches.add(db, ctx.server.id, ladder.id, ctx.now, plan.dated, people.me(ctx))
     learning.remember(ctx, plan, batch)
+    _add_titles(ctx, plan, batch)
     first_entry, _ = ctx.take_numbers(len(reading.rows))
     entry = {row.number: entry for entry, row in enumerate(reading.rows, first_entry)}
     facts = [replace(ruling, entry=entry[row]) for row, ruling in plan.rulings]
@@ -234,6 +258,10 @@ class UndoImport(Change):
         updates.follow_undone_batch(ctx, batch.id)
         done = log_entry(LogKind.UNDO_IMPORT, batch=batch.number, ladder=ladder.name, voided=count)
         notes = merging.grouped_by_heading(
-            [*learning.take_back(ctx, batch), ("Starting rating", account.capped(new_starts))]
+            [
+                *learning.take_back(ctx, batch),
+                ("Starting rating", account.capped(new_starts)),
+                ("What was played", _take_titles_back(ctx, ladder, batch)),
+            ]
         )
         return ChangeResult(done, reason=self.reason, notes=notes)

@@ -14,7 +14,7 @@ from bot.ladder import names
 from bot.ladder.facts import BEGINNING, END, FOUNDING, Moment, RatingSet, RuleChange, Ruling, SeasonEnd
 from bot.ratings.games import check_ratings
 from bot.ratings.system import System
-from bot.services.core import guests, limits, people
+from bot.services.core import guests, limits, people, titles
 from bot.services.core.changes import Section
 from bot.services.core.context import Context
 from bot.services.core.promises import Term
@@ -25,9 +25,10 @@ from bot.services.matches.repeats import Repeat, RowFacts
 from bot.services.matches.same_game import Game, Identities
 from bot.services.organising import merging, starting
 from bot.services.organising.settings import check_can_rate
-from bot.storage import batches, players, rulings, trails
+from bot.storage import batches, matches, players, rulings, trails
 from bot.storage.ladders import Ladder
 from bot.storage.players import Player
+from bot.words import shortened
 
 
 class Plan:
@@ -60,6 +61,7 @@ class Plan:
         self.rulings: list[tuple[int, Ruling]] = []  # Each with its row's number.
         self.skipped: dict[str, list[int]] = {}  # By reason: the numbers of the rows that are left out.
         self.has_repeats = False
+        self.added_titles: dict[int, str] = {}  # By match id: the title that a row names for a match that has none.
         self.doubts: list[tuple[Game, int]] = []  # The `repeats` that the organiser is asked about.
         self.dated = any(row.when for row in reading.rows)
         self._system = self._adopt_rules([row for row in reading.rows if isinstance(row.fact, System)])
@@ -267,7 +269,8 @@ class Plan:
             lineup = people.lineup_of(sides, fact.places, self._system)
             lineup = lineup._replace(home=fact.home, points=fact.points or points_of(fact.score))
             moment = self._moment(row, self._undated)
-            self.games.append(Game(row.number, row.when, moment, lineup, fact.score, fact.online_id))
+            title = titles.clean(shortened(fact.title, limits.LONGEST_TITLE)) if fact.title else None
+            self.games.append(Game(row.number, row.when, moment, lineup, fact.score, fact.online_id, title))
         elif isinstance(fact, RatingRow):
             record, (at, written) = self._record(fact.name), self._moment(row, Moment(BEGINNING))
             if at == BEGINNING and self._starts.setdefault(record.counts_as, fact.rating) != fact.rating:
@@ -324,6 +327,9 @@ class Plan:
         self.doubts = [
             (game, number) for game, number in self.repeats if game.key in facts.boards or not found[game.key].is_sure
         ]
+        named = {number: game.title for game, number in self.repeats if game.title and found[game.key].is_sure}
+        untitled = matches.untitled(self._ctx.db, self._ctx.server.id, named)
+        self.added_titles = {match_id: named[number] for number, match_id in untitled.items()}
 
     def _aliases_for_ratings(self, who: Identities) -> dict[int, int]:
         """Returns whom each record is compared as when set ratings are checked for repeats.

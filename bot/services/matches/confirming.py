@@ -93,7 +93,7 @@ def follow_settings(ctx: Context, ladder: Ladder) -> None:
 def _check_version(ctx: Context, match: Match, version: int) -> None:
     """Refuses if the result has changed since the button was shown, so that nobody confirms what they did not see."""
     if version != match.version:
-        said = describe(match.lineup, view_of(ctx, match).name, match.score)
+        said = describe(match.lineup, view_of(ctx, match).name, match.score, match.title)
         raise Refusal(
             f"#{match.number} has been changed, and now says: {said}. If that is right, confirm it in /pending."
         )
@@ -130,9 +130,10 @@ class Overrule(Change):
 
     match: MatchRef
     status: Literal["counted", "cancelled"]
+    title: str | None = None  # It is for a report that names none.
 
     def make(self, ctx: Context) -> ChangeResult:
-        match = find_open(ctx, self.match)
+        match = lifecycle.add_title(ctx, find_open(ctx, self.match), self.title)
         lifecycle.update(ctx, match, match._replace(status=self.status))
         kind = LogKind.ACCEPT if self.status == "counted" else LogKind.DROP
         return ChangeResult(

@@ -5,11 +5,12 @@ from typing import Literal, Self
 from bot.errors import Refusal
 from bot.figures import plain
 from bot.formats.scores import agrees, checked_score, parse_score, points_of
+from bot.ladder import names
 from bot.ladder.confirmation import Correction
 from bot.ladder.facts import HOME_SIDES, Lineup, Moment, RatingSet, Side
 from bot.ratings.games import SCORES, Result, check_ratings
 from bot.ratings.shape import places_for
-from bot.services.core import guests, people
+from bot.services.core import guests, people, titles
 from bot.services.core.changes import Change, ChangeResult
 from bot.services.core.context import Context, WhenChoice, Who
 from bot.services.core.log_entries import LogKind, log_entry, result_of
@@ -18,9 +19,11 @@ from bot.services.core.rerating import rerate
 from bot.services.matches import lifecycle, same_game
 from bot.services.matches.confirming import overruled
 from bot.services.matches.views import MatchRef, event_of, find_match, find_open
-from bot.storage import matches, pairings, rulings
+from bot.storage import ladders, matches, pairings, rulings
+from bot.storage import titles as stored_titles
 from bot.storage.matches import Match
 from bot.storage.players import Player
+from bot.storage.titles import Title
 
 
 def _records(ctx: Context, match: Match) -> list[list[Player]]:
@@ -54,18 +57,29 @@ def _change_result(
         left = [f"#{old.number} is no longer the game of {board}. That {ctx.server.style.board} has no result now."]
         left += ["The match stays rated, as a friendly."] if new.stands else []
     has_moved = (old.stands, old.moment, set(old.lineup.players)) != (True, new.moment, set(new.lineup.players))
-    twins = same_game.twins(ctx, new) if new.stands and has_moved else []
+    twins = same_game.twins(ctx, new) if new.stands and (has_moved or old.title_id != new.title_id) else []
     alike = [f"#{twin.number} has the same players at about that time." for twin in twins[:5]]
     notes, pairing = [("The match", [where]), ("Is it in already?", alike)], pairings.of_match(ctx.db, old.id)
     event_id = pairing.event_id if pairing else 0
-    return ChangeResult(done, reason=reason, notes=notes, news=[("Its event", left)], event_id=event_id)
+    news = [("Its event", left), ("Its game", _title_moves(old, new))]
+    return ChangeResult(done, reason=reason, notes=notes, news=news, event_id=event_id)
+
+
+def _title_moves(old: Match, new: Match) -> list[str]:
+    """Says which titles' tables a match leaves and joins, since a preview lists only the whole ladder's ratings."""
+    if old.title_id == new.title_id or new.status != "counted":
+        return []
+    leaves = [f"#{old.number} leaves the table of {old.title}."] if old.title and old.status == "counted" else []
+    return leaves + ([f"#{new.number} now counts in the table of {new.title}."] if new.title else [])
 
 
 def _edit(
-    ctx: Context, old: Match, lineup: Lineup, moment: Moment, score: str | None, reason: str | None
+    ctx: Context, old: Match, lineup: Lineup, moment: Moment, score: str | None, title: str | None, reason: str | None
 ) -> ChangeResult:
-    """Stores the match with a new lineup, time and score. A waiting or disputed report is also counted."""
+    """Stores the match with a new lineup, time, score and title. A waiting or disputed report is also counted."""
     board, new = _board_name(ctx, old), lifecycle.save_edit(ctx, old, lineup, moment, score)
+    if title != old.title:
+        new = lifecycle.set_title(ctx, new, title)
     new = lifecycle.update(ctx, old, new._replace(status="counted") if old.is_open else new)
     dated = moment != old.moment
     kind = LogKind.EDIT if new.status == "counted" else LogKind.EDIT_UNCOUNTED
@@ -79,6 +93,7 @@ class Restate(Change):
     match: MatchRef
     ending: Correction
     only_if_open: bool = False
+    title: str | None = None  # It is for a match that names none.
 
     def make(self, ctx: Context) -> ChangeResult:
         old = (find_open if self.only_if_open else find_match)(ctx, self.match)
@@ -86,9 +101,8 @@ class Restate(Change):
             raise Refusal(f"#{old.number} has other sides now. Change it with /fix edit.")
         lineup = self.ending.applied_to(old.lineup._replace(players=old.entered))
         ctx.system(ctx.ladder(old.ladder_id)).check(lineup.shape)
-        return _edit(
-            ctx, old, lineup, old.moment, self.ending.score, "dispute settled" if old.status == "disputed" else None
-        )
+        reason = "dispute settled" if old.status == "disputed" else None
+        return _edit(ctx, old, lineup, old.moment, self.ending.score, old.title or self.title, reason)
 
 
 def settlement(ctx: Context, which: MatchRef, result: Result | None, version: int = 0) -> Restate:
@@ -143,6 +157,7 @@ class Edit(Change):
     side: Side | Literal["none"] | None = None
     score: str | None = None
     when: WhenChoice = None  # None keeps the match's time.
+    title: str | None = None  # None keeps the match's title, and the word "none" removes it.
     reason: str | None = None
 
     def resolved(self, ctx: Context) -> Self:
@@ -160,11 +175,24 @@ class Edit(Change):
             home=self._home(ctx, old, lineup), points=self.points or points_of(score) or kept_points
         )
         details = moment, score, lineup.home, lineup.points
+        title = old.title if self.title is None else titles.clean(self.title)
         if is_same_ending and details == (old.moment, old.score, old.lineup.home, old.lineup.points):
-            raise Refusal(
-                f"That changes nothing in #{old.number}. Give a new result, player, places, score, side or when."
-            )
-        return _edit(ctx, old, lineup, moment, score, self.reason)
+            if title == old.title:
+                raise Refusal(
+                    f"That changes nothing in #{old.number}. Give a new result, player, places, score, side, when "
+                    "or game."
+                )
+            if title and old.title_id and not names.are_different_titles(title, old.title):
+                return self._respell(ctx, old, Title(old.title_id, title))
+        return _edit(ctx, old, lineup, moment, score, title, self.reason)
+
+    def _respell(self, ctx: Context, match: Match, title: Title) -> ChangeResult:
+        """Changes how the match's title is spelt in all its matches, since it is spelt as its first report had it."""
+        stored_titles.save(ctx.db, title, ctx.now)
+        lifecycle.touch_recent_messages(ctx)
+        ctx.touch("match", match.id)
+        ladders.touch(ctx.db)
+        return ChangeResult(log_entry(LogKind.RESPELL, old_title=match.title, title=title.name), reason=self.reason)
 
     def _home(self, ctx: Context, old: Match, lineup: Lineup) -> int | None:
         """Returns the side that has White or home after the edit.

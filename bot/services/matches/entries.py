@@ -7,7 +7,7 @@ from bot.errors import Refusal
 from bot.formats.scores import checked_score, points_of
 from bot.ladder.facts import HOME_SIDES, Side
 from bot.ladder.styles import Style
-from bot.services.core import guests, people, proposals
+from bot.services.core import guests, people, proposals, titles
 from bot.services.core.changes import Section
 from bot.services.core.context import Context, Who
 from bot.services.events import seats, updates
@@ -29,6 +29,7 @@ class Entry(proposals.OnLadder, proposals.AtTime):
     sides: tuple[tuple[Who, ...], ...]
     places: tuple[int, ...]
     score: str | None = None
+    title: str | None = None  # What was played, as it was typed.
     points: tuple[float, ...] | None = None  # Each side's points, if they do not come from a score.
     points_may_be_places: bool = False  # The points run from 1 upwards, so the author may have meant places.
     side: Side | None = None  # Whether the first side had White or home.
@@ -192,7 +193,7 @@ def game_of(ctx: Context, entry: Entry, ladder: Ladder, board: EventBoard | None
     if home is None and board:
         home = board.roster.home_in(board.pairing, [[record.counts_as for record in side] for side in records])
     lineup = lineup._replace(home=home, points=entry.points or points_of(score))
-    return Game(0, None, ctx.moment(entry.when), lineup, score)
+    return Game(0, None, ctx.moment(entry.when), lineup, score, title=titles.clean(entry.title))
 
 
 def screen(

@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from bot.ladder.facts import END
-from bot.services.core import limits, people
+from bot.services.core import limits, people, titles
 from bot.services.core.context import Context
 from bot.services.matches import lifecycle, repeats, same_game, turns
 from bot.services.matches.repeats import Repeat, RowFacts
@@ -18,6 +18,7 @@ from bot.services.matches.views import find_match
 from bot.storage import acknowledgements, matches, pairings, players
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match, NewMatch, Origin
+from bot.storage.titles import Title
 
 
 @dataclass(frozen=True)
@@ -124,11 +125,15 @@ def _note_told_apart(ctx: Context, pairs: Collection[tuple[int, int]], board: Ta
         acknowledgements.add_told_apart(ctx.db, ctx.server.id, pairs, me, board.pairing.id if board else None)
 
 
+def _new_match(game: Game, number: int, entry: int, title: Title | None) -> NewMatch:
+    return NewMatch(number, entry, game.moment, game.lineup, game.score, game.online_id, title.id if title else None)
+
+
 def _store(ctx: Context, cleared: Cleared, origin: Origin) -> Match:
     game = cleared.game
     limits.use_match_allowance(ctx, [game.lineup])
     entry, number = ctx.take_numbers(1, 1)
-    new = NewMatch(number, entry, game.moment, game.lineup, game.score, game.online_id)
+    new = _new_match(game, number, entry, titles.ensure(ctx, game.title))
     matches.add(ctx.db, ctx.server.id, cleared.ladder.id, [new], origin)
     _note_told_apart(ctx, [(other, number) for other in cleared.others], cleared.board)
     return find_match(ctx, number)
@@ -162,9 +167,8 @@ def add_rows(
     """
     games = sorted(cleared.games, key=lambda game: game.moment.at)
     _, first_number = ctx.take_numbers(0, len(games))
-    new = [
-        NewMatch(n, entries[g.key], g.moment, g.lineup, g.score, g.online_id) for n, g in enumerate(games, first_number)
-    ]
+    stored = titles.ensure_all(ctx, (game.title for game in games))
+    new = [_new_match(g, n, entries[g.key], stored.get(g.title)) for n, g in enumerate(games, first_number)]
     matches.add(ctx.db, ctx.server.id, cleared.ladder.id, new, Origin("counted", ctx.now, batch_id=batch_id))
     numbers = {game.key: number for number, game in enumerate(games, first_number)}
     _note_told_apart(ctx, [(other, numbers[row]) for row, other in cleared.others if row in numbers])

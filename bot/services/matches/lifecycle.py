@@ -5,12 +5,13 @@ from collections.abc import Iterable, Mapping
 from bot.durations import HOUR
 from bot.ladder.facts import END, FOUNDING, Lineup, Moment
 from bot.services import challenges
-from bot.services.core import guests, people
+from bot.services.core import guests, people, titles
 from bot.services.core.context import Context
 from bot.services.core.rerating import RECENT_MESSAGES, rerate
 from bot.services.events import player_changes, updates
 from bot.services.matches import waiting
-from bot.storage import deadlines, matches, messages, team_offers
+from bot.storage import deadlines, ladders, matches, messages, team_offers
+from bot.storage import titles as stored_titles
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
 
@@ -97,6 +98,20 @@ def save_edit(ctx: Context, old: Match, lineup: Lineup, moment: Moment, score: s
     """Stores a new lineup, time and score, which clears the players' answers. The caller must then call `update`."""
     matches.edit(ctx.db, old, lineup, moment, score)
     return matches.by_id(ctx.db, old.id)
+
+
+def set_title(ctx: Context, match: Match, typed: str | None) -> Match:
+    """Stores what the match was a play of, or with None clears that. No stored rating depends on it."""
+    title = titles.ensure(ctx, typed)
+    stored_titles.give(ctx.db, [(match.id, title.id if title else None)])
+    ctx.touch("match", match.id)
+    ladders.touch(ctx.db, match.ladder_id)
+    return matches.by_id(ctx.db, match.id)
+
+
+def add_title(ctx: Context, match: Match, title: str | None) -> Match:
+    """Gives the match the title that a second report of it names, unless it has one."""
+    return set_title(ctx, match, title) if title and not match.title else match
 
 
 def set_counting_deadline(ctx: Context, ladder: Ladder, match: Match) -> Match:

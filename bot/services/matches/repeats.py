@@ -2,11 +2,12 @@
 
 A row *surely is* a match that has exactly its players, result and day. It *may be* a match by the rule in
 `same_game.py`, except that a match of another day must have the same result too, since the rows are not asked about
-one by one. Where both have an online game's id, that alone decides. A batch is the matches of one earlier import.
+one by one. Where both have an online game's id, that alone decides. A row is never a match of another title. A batch is
+the matches of one earlier import.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime, time
 from itertools import chain
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from zoneinfo import ZoneInfo
 
 from bot.durations import DAY
 from bot.formats.times import calendar_day, local
+from bot.ladder import names
 from bot.ladder.facts import Moment
 from bot.services.core import people, proposals
 from bot.services.core.context import Context
@@ -64,14 +66,50 @@ class _Form(NamedTuple):
     times: _Times
     result: Hashable
     is_online: bool
+    title: str | None
+    points: tuple[float, ...] | None
 
     def may_be(self, game: Game) -> bool:
-        """Whether this undated match can be the game.
+        return self.may_date_from(game) and not names.are_different_titles(self.title, game.title)
+
+    def may_date_from(self, game: Game) -> bool:
+        """Whether this undated match can be the game, whatever their titles.
 
         It cannot if the game is dated more than a day after the match's import, or if both have online ids.
         """
         is_later = game.when is not None and game.moment.at > self.times.instant + DAY
         return not (is_later or (self.is_online and game.online_id))
+
+
+_Group = tuple[list[Game], list[_Form]]
+
+
+def _grouped(
+    games: Sequence[Game], forms: Sequence[_Form], key: Callable[[Game | _Form], Hashable]
+) -> defaultdict[Hashable, _Group]:
+    groups: defaultdict[Hashable, _Group] = defaultdict(lambda: ([], []))
+    for game in games:
+        groups[key(game)][0].append(game)
+    for form in forms:
+        groups[key(form)][1].append(form)
+    return groups
+
+
+def _points_key(own: Game | _Form) -> Hashable:
+    return tuple(sorted((own.points if isinstance(own, _Form) else own.lineup.points) or ()))
+
+
+def _by_title(games: Sequence[Game], forms: Sequence[_Form]) -> Iterator[_Group]:
+    """Yields groups in which each game may be each form: first those of one title, then those where a side has none."""
+    groups = _grouped(games, forms, lambda own: own.title and names.title_key(own.title))
+    untitled_games, untitled_forms = groups[None]
+    yield from groups.values()
+    # Such a row gives its title to its match, so it must get the right one of several: by points, or else in order.
+    titled = [game for game in games if game.title]
+    earliest_last = sorted(untitled_forms[::-1] if titled else [], key=lambda form: form.is_current)
+    yield from _grouped(titled, earliest_last, _points_key).values()
+    yield titled, earliest_last
+    yield untitled_games, [form for form in forms if form.title]
 
 
 class _Finder:
@@ -102,7 +140,10 @@ class _Finder:
         forms = [(match.moment, match.lineup), *([match.as_first_entered()] if match.first_form else [])]
         for index, (moment, lineup) in enumerate(forms):
             times = _Times(moment.at, _clock_time(moment, match.batch_id is not None), calendar_day(moment, self._zone))
-            yield _Form(match.number, index == 0, times, self._who.result(lineup), bool(match.online_id))
+            title = match.first_title if index else match.title
+            yield _Form(
+                match.number, index == 0, times, self._who.result(lineup), bool(match.online_id), title, lineup.points
+            )
 
     def by_online_id(self) -> None:
         games = {game.online_id: game for game in self._games if game.online_id}
@@ -115,8 +156,10 @@ class _Finder:
         forms = [form for match in stored for form in self._forms(match)]
         if forms:
             forms.sort(key=lambda form: form.is_current)  # Forms are tried from the end, so current ones come first.
+            groups = [(rows, alike) for rows, alike in _by_title(games, forms) if rows and alike]
             for measure in _Times._fields:
-                self._by_equal_time([game for game in games if game.key not in self.found], forms, measure)
+                for rows, alike in groups:
+                    self._by_equal_time([game for game in rows if game.key not in self.found], alike, measure)
 
     def _near_or_corrected(self, games: Sequence[Game]) -> Iterator[Match]:
         """Yields the counted matches around the games' dates, and then the corrected matches of any date.
@@ -196,11 +239,11 @@ class _Finder:
         """Pairs undated matches with rows from before their import, in any order, if at least half of each agree."""
         if not earlier:
             return
-        from_before = [game for game in games if earlier[-1].may_be(game)]
+        from_before = [game for game in games if earlier[-1].may_date_from(game)]
         by_result = defaultdict(list)
         for form in reversed(earlier):  # So that `pop` gives the earliest.
             by_result[form.result].append(form)
-        pairs = [(game, forms.pop()) for game in from_before if (forms := by_result[self._result(game)])]
+        pairs = [(game, own) for game in from_before if (own := _pop_for(game, by_result[self._result(game)]))]
         if 2 * len(pairs) >= max(len(from_before), len(earlier)):
             for game, form in pairs:
                 self._take(game, [form.number] if form.may_be(game) else [], is_sure=False)
@@ -313,11 +356,19 @@ class _Finder:
         board, who = self._boards.get(game.key), self._who
         for match in among:
             is_another = (game.key, match.number) in self._others or (game.online_id and match.online_id)
-            if match.number in self._taken or is_another:
+            if match.number in self._taken or is_another or names.are_different_titles(game.title, match.title):
                 continue
             is_alike = (who.is_same_result if needs_same_result else who.sides_in)(game.lineup, match.lineup)
             if is_alike and not (board and board.rules_out(self._ctx, match)):
                 yield match.number
+
+
+def _pop_for(game: Game, forms: list[_Form]) -> _Form | None:
+    """Removes and returns the last of the forms that has no other title than the game's."""
+    for index in reversed(range(len(forms))):
+        if not names.are_different_titles(game.title, forms[index].title):
+            return forms.pop(index)
+    return None
 
 
 def _popped(numbers: list[int]) -> Iterator[int]:

@@ -8,7 +8,7 @@ from bot.errors import Refusal
 from bot.ladder.styles import Style
 from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
-from bot.services.core import guests, people
+from bot.services.core import guests, people, titles
 from bot.services.core.context import Context, LadderChoice, Who
 from bot.services.matches import reporting
 from bot.services.matches.entries import Entry
@@ -17,11 +17,13 @@ from bot.words import counted
 
 # A form has only five fields, so one takes the guests of both sides.
 _PARTNER_MARK = re.compile(r"(?i)(?:^|(?<=[\s,]))with\s")
+_EXAMPLES = 3  # A form has no suggestions, so it shows the latest titles as examples.
 
 
 class BlankForm(NamedTuple):
     ladder_id: int
     style: Style
+    recent_titles: Sequence[str]
 
 
 class FilledForm(NamedTuple):
@@ -30,13 +32,14 @@ class FilledForm(NamedTuple):
     partners: Sequence[Who]
     result: Result
     score: str
+    title: str = ""
 
 
 def blank(ctx: Context, choice: LadderChoice) -> BlankForm:
     """Returns what the empty form needs. Refuses an archived ladder or a suspended caller, so nobody types in vain."""
     ladder = ctx.ladder(choice, in_play=True)
     people.check_caller(ctx)
-    return BlankForm(ladder.id, ctx.style(ladder))
+    return BlankForm(ladder.id, ctx.style(ladder), titles.recent(ctx, _EXAMPLES))
 
 
 def _guests(ctx: Context, form: FilledForm) -> tuple[list[str], list[str]]:
@@ -66,6 +69,7 @@ def enter(ctx: Context, choice: LadderChoice, form: FilledForm) -> Entered:
         sides=(own, other),
         places=places_for(SCORES[form.result]),
         score=form.score.strip() or None,
+        title=form.title,
         ladder=choice,
         asks_side=True,
         expects_guests=True,

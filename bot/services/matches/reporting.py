@@ -219,9 +219,10 @@ def enter_rematch(ctx: Context, which: MatchRef, result: Result) -> Entered:
     match = view.match
     sides = tuple(tuple(map(view.name, match.lineup.sides[index])) for index in (own, 1 - own))
     places = places_for(SCORES[result])
-    return enter(
-        ctx, Entry(sides=sides, places=places, asks_side=True, ladder=match.ladder_id, rematch_of=match.number)
+    entry = Entry(
+        sides=sides, places=places, title=match.title, asks_side=True, ladder=match.ladder_id, rematch_of=match.number
     )
+    return enter(ctx, entry)
 
 
 def enter_challenge(ctx: Context, challenge_id: int, result: Result) -> Entered:

@@ -2,6 +2,7 @@
 
 A game may be a match of the same players if that match is still open, was played at about the same time, or was
 played within a week and is unknown to whoever enters the game. A guest who may be a member counts as that member.
+Two that name different titles are two games, while one that names none may be of any.
 """
 
 from collections import defaultdict
@@ -13,6 +14,7 @@ from zoneinfo import ZoneInfo
 from bot.durations import DAY, HOUR
 from bot.formats.dates import When
 from bot.formats.times import local
+from bot.ladder import names
 from bot.ladder.facts import Lineup, Moment
 from bot.services.core import people
 from bot.services.core.context import Context
@@ -35,6 +37,7 @@ class Game(NamedTuple):
     lineup: Lineup
     score: str | None
     online_id: str | None = None
+    title: str | None = None  # The clean name of what was played. The gate stores the title with the match.
 
 
 # How a game's board was chosen: its author named it, My game showed it, or it is just the players' next open board.
@@ -142,11 +145,17 @@ def _has_same_players(game: Game, match: Match, who: Identities) -> bool:
     return own == other and who.sides_in(game.lineup, match.lineup) is not None
 
 
+def _fits(game: Game, match: Match, who: Identities) -> bool:
+    """Whether the match has the game's players and no other title. A dispute may be about what was played."""
+    is_other_title = names.are_different_titles(game.title, match.title) and match.status != "disputed"
+    return not is_other_title and _has_same_players(game, match, who)
+
+
 def _open_or_within_a_week(ctx: Context, ladder: Ladder, game: Game, who: Identities) -> list[Match]:
     """Returns the open reports of the game's players, and their counted matches within a week of the game."""
     start, end = game.moment.at - WEEK, game.moment.at + WEEK
     stored = chain(open_reports(ctx, ladder), matches.meetings(ctx.db, ladder.id, start, end, *who.rivals(game.lineup)))
-    return [match for match in stored if _has_same_players(game, match, who)]
+    return [match for match in stored if _fits(game, match, who)]
 
 
 def candidates(ctx: Context, ladder: Ladder, game: Game, board: TargetBoard | None = None) -> list[Match]:
@@ -162,7 +171,7 @@ def candidates(ctx: Context, ladder: Ladder, game: Game, board: TargetBoard | No
 
     found = {match.id: match for match in theirs if may_be(match) and not (board and board.rules_out(ctx, match))}
     if board:
-        found |= {m.id: m for m in board.friendlies(ctx, ladder, game, who) if _has_same_players(game, m, who)}
+        found |= {m.id: m for m in board.friendlies(ctx, ladder, game, who) if _fits(game, m, who)}
     return sorted(
         found.values(), key=lambda m: (m.is_open, who.is_same_result(game.lineup, m.lineup), m.number), reverse=True
     )
@@ -170,6 +179,8 @@ def candidates(ctx: Context, ladder: Ladder, game: Game, board: TargetBoard | No
 
 def _may_be_same(one: Match, other: Match, zone: ZoneInfo, *, is_same_result: bool) -> bool:
     """Whether two stored matches of the same players may be one game that was entered twice."""
+    if names.are_different_titles(one.title, other.title):
+        return False
     return _is_near(one.moment, other.moment, zone) or (is_same_result and abs(one.played_at - other.played_at) <= WEEK)
 
 

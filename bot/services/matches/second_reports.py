@@ -5,13 +5,14 @@ from dataclasses import replace
 from bot.errors import Refusal
 from bot.formats.scores import reversed_score
 from bot.formats.times import calendar_day
+from bot.ladder import names
 from bot.ladder.confirmation import Correction
 from bot.ladder.facts import Lineup
 from bot.services.core import changes, people, proposals
 from bot.services.core.changes import Change, ChangeResult
 from bot.services.core.context import Context
 from bot.services.core.log_entries import LogKind, log_entry, result_of
-from bot.services.matches import confirming, disputes, entries, gate, reporting
+from bot.services.matches import confirming, disputes, entries, gate, lifecycle, reporting
 from bot.services.matches.corrections import Restate
 from bot.services.matches.entries import Entry
 from bot.services.matches.reporting import Entered
@@ -45,6 +46,7 @@ class TakeUp(Change):
     match: MatchRef
     pairing_id: int
     ending: Correction
+    title: str | None = None  # It is for a match that names none.
 
     def make(self, ctx: Context) -> ChangeResult:
         match, board = find_match(ctx, self.match), entries.free_board(ctx, self.pairing_id, may_be_closed=True)
@@ -53,11 +55,13 @@ class TakeUp(Change):
                 f"#{match.number} has been taken back, or has become another pairing's game. Enter yours again."
             )
         is_corrected = not disputes.is_same_ending(match, self.ending) or self.ending.score not in (None, match.score)
-        done = ChangeResult(log_entry(LogKind.TAKE_UP, match=match.number, result=result_of(match)))
         if is_corrected:
-            done = Restate(match=self.match, ending=self.ending).make(ctx)
+            done = Restate(match=self.match, ending=self.ending, title=self.title).make(ctx)
         elif match.is_open:
-            done = confirming.Overrule(match=self.match, status="counted").make(ctx)
+            done = confirming.Overrule(match=self.match, status="counted", title=self.title).make(ctx)
+        else:
+            match = lifecycle.add_title(ctx, match, self.title)
+            done = ChangeResult(log_entry(LogKind.TAKE_UP, match=match.number, result=result_of(match)))
         entries.put_on_board(ctx, board, find_match(ctx, self.match))
         needs_preview = is_corrected or board.is_closed or bool(done.log_entry.details.get("overruled"))
         needs_preview |= bool(ctx.notes.on("seats"))
@@ -78,7 +82,9 @@ def answer_same_game(ctx: Context, proposal_id: int, which: MatchRef) -> Entered
     has_as_many_players = len(game.lineup.players) == len(match.lineup.players)
     side_order = who.sides_in(game.lineup, match.lineup) if has_as_many_players else None
     if side_order is None:
-        return _with_other_players(ctx, proposal_id, match)
+        return _in_its_place(ctx, proposal_id, match, "with other players")
+    if names.are_different_titles(game.title, match.title):
+        return _in_its_place(ctx, proposal_id, match, f"as a game of {match.title}")
     seat = None if entry.is_record else _own_seat(ctx, who, match.lineup)
     said = _as_correction(game, side_order, seat or 0)
 
@@ -90,9 +96,10 @@ def answer_same_game(ctx: Context, proposal_id: int, which: MatchRef) -> Entered
     # Only an organiser may do either, and does it through a logged change.
     if ctx.is_organiser:
         if board and (entry.is_record or overwrites_result or takes_up_real_friendly):
-            return changes.preview_instead(ctx, TakeUp(match=which, pairing_id=board.pairing.id, ending=said))
+            take_up = TakeUp(match=which, pairing_id=board.pairing.id, ending=said, title=game.title)
+            return changes.preview_instead(ctx, take_up)
         if overwrites_result:
-            return changes.preview_instead(ctx, Restate(match=which, ending=said))
+            return changes.preview_instead(ctx, Restate(match=which, ending=said, title=game.title))
     if overwrites_result:
         raise Refusal(
             f"#{match.number} is entered already with another result, so nothing was added. "
@@ -106,6 +113,7 @@ def answer_same_game(ctx: Context, proposal_id: int, which: MatchRef) -> Entered
         entries.put_on_board(ctx, board, match)
     proposals.claim(ctx, proposal_id)
     gate.note_known(ctx, match)
+    match = _with_title(ctx, match, game.title)
     answer = _answer(ctx, match, said, seat) if match.is_open else message_view(ctx, match)
     if isinstance(answer, MatchView):
         typed = said if entry.side else said._replace(home=None)  # A colour that the board supplied was not typed.
@@ -113,14 +121,25 @@ def answer_same_game(ctx: Context, proposal_id: int, which: MatchRef) -> Entered
     return answer
 
 
-def _with_other_players(ctx: Context, proposal_id: int, match: Match) -> Entered:
+def _with_title(ctx: Context, match: Match, title: str | None) -> Match:
+    """Gives the match the title that it lacks. If it counts already, nobody confirms that, so the log says who did."""
+    if not title or match.title:
+        return match
+    people.check_caller(ctx)
+    titled = lifecycle.set_title(ctx, match, title)
+    if not match.is_open:
+        confirming.log_action(ctx, log_entry(LogKind.ADD_TITLE, match=match.number, title=titled.title))
+    return titled
+
+
+def _in_its_place(ctx: Context, proposal_id: int, match: Match, difference: str) -> Entered:
     """Cancels or disputes the stored report, and enters the caller's game as a report of its own.
 
-    The game has other players or other teams than the match, and a correction cannot change those.
+    The game has other players, other teams or another title than the match, and a correction cannot change those.
     """
     which, me = MatchRef(match.number, match.tag), people.me(ctx)
     if not match.is_open:
-        raise Refusal(f"#{match.number} counts, with other players. If it is wrong, ask an organiser to /fix edit it.")
+        raise Refusal(f"#{match.number} counts, {difference}. If it is wrong, ask an organiser to /fix edit it.")
     if me in match.lineup.players and me != match.reporter:
         disputes.say_unplayed(ctx, which)
     elif me == match.reporter or ctx.is_organiser:
@@ -144,7 +163,7 @@ def _answer(ctx: Context, match: Match, said: Correction, seat: int | None) -> M
     if confirming.may_confirm(ctx, match, me):
         return confirming.confirm(ctx, which, match.version)
     if ctx.is_organiser:
-        return changes.preview_instead(ctx, confirming.Overrule(match=which, status="counted"))
+        return changes.preview_instead(ctx, confirming.Overrule(match=which, status="counted", title=match.title))
     return message_view(ctx, match)
 
 

@@ -20,7 +20,7 @@ from bot.services.core.log import LogLine
 from bot.services.events import pages
 from bot.services.events.loading import load_changed
 from bot.services.matches.turns import Turn, turn_of
-from bot.services.viewing import leaderboards
+from bot.services.viewing import leaderboards, ratings
 from bot.storage import events, matches, messages, pairings, round_pages, rulings, standings, trails
 from bot.storage.events import Event
 from bot.storage.ladders import Ladder
@@ -222,7 +222,8 @@ def message_view(ctx: Context, match: Match, places: Mapping[int, Place] | None 
             winners_first = (places[player] for _, side in by_finish for player in side if player in places)
             view.table = leaderboards.excerpt(ctx, view.ladder, winners_first)
             unranked = [view.players[player] for player, place in places.items() if not place.rank][:2]
-            view.needs = list(filter(None, (leaderboards.needs(ctx, view.ladder, player) for player in unranked)))
+            lacking = (leaderboards.needs(ctx, ratings.of_ladder(ctx, view.ladder), player) for player in unranked)
+            view.needs = list(filter(None, lacking))
     return view
 
 

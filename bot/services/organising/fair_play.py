@@ -128,7 +128,7 @@ def _listing(ctx: Context, player: Player, chosen: list[Match]) -> list[str]:
     tally = ", ".join(f"{results[result]} {word}" for result, word in _ENDED.items() if results[result])
     shown = sorted(chosen, key=lambda match: match.key)[-MOST_LISTED:]
     known = people.by_ids(ctx, {seated for match in shown for seated in match.lineup.players})
-    lines = [f"#{m.number} {describe(m.lineup, lambda own: known[own].name, m.score)[:80]}" for m in shown]
+    lines = [f"#{m.number} {describe(m.lineup, lambda own: known[own].name, m.score, m.title)[:80]}" for m in shown]
     earlier = [f"and {len(chosen) - len(shown)} earlier"] if len(chosen) > len(shown) else []
     return [f"{player.name}: {tally}", *reversed(lines), *earlier]
 

@@ -80,6 +80,7 @@ def export_mine(ctx: Context, most_bytes: int) -> ExportFile:
                 "played": ctx.time_label(match.moment),
                 "result": describe(match.lineup, name_of.__getitem__, match.score),
                 "status": match.status,
+                **({"game": match.title} if match.title else {}),
                 **({"online_game": match.online_id} if match.online_id else {}),
             }
             for match in matches.of_player(db, player.id)

@@ -7,7 +7,7 @@ from itertools import islice, takewhile
 from bot.durations import DAY
 from bot.figures import whole
 from bot.formats.times import day_label
-from bot.ladder.facts import END, Moment, SeasonEnd
+from bot.ladder.facts import END, Moment
 from bot.ladder.replay import Standing, replay
 from bot.ladder.statistics import gained
 from bot.render.document import Column, Document, Table, Value
@@ -18,12 +18,12 @@ from bot.services.events import documents as event_documents
 from bot.services.events import series_documents
 from bot.services.events.loading import load
 from bot.services.events.series import table as series_table
-from bot.services.viewing import leaderboards
+from bot.services.viewing import leaderboards, ratings
+from bot.services.viewing.ratings import Ratings
 from bot.storage import events, matches, rulings, series, standings, trails
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
 from bot.storage.standings import RANKED_DECIMALS, Row, Section
-from bot.storage.tags import Tag
 from bot.words import counted
 
 WEEK = 7 * DAY
@@ -48,19 +48,20 @@ _RESULTS = (
     Column(None, "", "mark"),
     Column(None, "Opponent", "name"),
 )
+_TITLE = Column(None, "Game", "text")
 
 
 def footer(ctx: Context) -> str:
     return f"Club Ladder · {ctx.time_label(Moment(ctx.now))}"
 
 
-def _table_a_week_ago(ctx: Context, ladder: Ladder, rows: Sequence[Row]) -> dict[int, Standing]:
+def _table_a_week_ago(ctx: Context, table: Ratings, rows: Sequence[Row]) -> dict[int, Standing]:
     """Returns the standings of these players a week ago, leaving out anyone who was not in the table yet.
 
     A starting rating is dated before every match, but its player joined the table only when it was entered.
     """
-    since = ctx.now - WEEK
-    then = trails.table_before(ctx.db, ladder.id, (row.player_id for row in rows), (since, 0))
+    ladder, since = table.selection.ladder, ctx.now - WEEK
+    then = trails.table_before(table.db, ladder.id, (row.player_id for row in rows), (since, 0))
     return {p: old for p, old in then.items() if old.games or rulings.first_seeded(ctx.db, ladder.id, p) < since}
 
 
@@ -79,38 +80,35 @@ def _ranks_a_week_ago(ctx: Context, ladder: Ladder, rows: Sequence[Row], then: d
     return {player: ranks[rating] for player, rating in ratings.items()}
 
 
-def _last_week(ctx: Context, ladder: Ladder, rows: Sequence[Row]) -> dict[int, tuple[Value, Value]]:
+def _last_week(ctx: Context, table: Ratings, rows: Sequence[Row]) -> dict[int, tuple[Value, Value]]:
     """Returns, by player, the places gained in the last week and the rating points won in its games."""
-    then, since = _table_a_week_ago(ctx, ladder, rows), ctx.now - WEEK
+    ladder, then, since = table.selection.ladder, _table_a_week_ago(ctx, table, rows), ctx.now - WEEK
     old_ranks = _ranks_a_week_ago(ctx, ladder, rows, then)
     moved: dict[int, tuple[Value, Value]] = {}
     for row in rows:
         if row.player_id not in then:
             moved[row.player_id] = None, "new"
             continue
-        week = takewhile(lambda standing: standing.at >= since, trails.newest_first(ctx.db, ladder.id, row.player_id))
+        trail = trails.newest_first(table.db, ladder.id, row.player_id)
+        week = takewhile(lambda standing: standing.at >= since, trail)
         places = old_ranks[row.player_id] - row.rank if row.rank and row.player_id in old_ranks else None
         moved[row.player_id] = places, gained(list(week), (since, 0), (END, 0))
     return moved
 
 
-def standings_table(
-    ctx: Context, ladder: Ladder, season: SeasonEnd | None, tag: Tag | None = None, *, for_files: bool = False
-) -> Table:
+def standings_table(ctx: Context, table: Ratings, *, for_files: bool = False) -> Table:
     """Returns today's table or a season's final one, with each player's games of that season, as on the leaderboard.
 
     `for_files` is for CSV and xlsx. It adds the retired players, and today's table then counts the games of all
     seasons.
     """
-    scope = standings.scope_of(ctx.db, ladder, season, tag and tag.players)
+    (ladder, season, _, title), scope, db = table
     rows = [
-        row
-        for section in (Section if for_files else standings.LISTED)
-        for row in standings.rows(ctx.db, scope, section)
+        row for section in (Section if for_files else standings.LISTED) for row in standings.rows(db, scope, section)
     ]
     ctx.expect(min(len(rows), MOST_ROWS) * costs.LISTED_PLAYER)
     has_movement = not (for_files or season)
-    moved = _last_week(ctx, ladder, rows[:MOST_ROWS]) if has_movement else {}
+    moved = _last_week(ctx, table, rows[:MOST_ROWS]) if has_movement else {}
     cells: list[Sequence[Value]] = []
     breaks: dict[str, int] = {}
     headings, system = leaderboards.headings(scope), ctx.system(ladder)
@@ -126,6 +124,8 @@ def standings_table(
         cells.append((row.rank, places, row.name, rating, points, *record, row.section.name.lower()))
     columns = [column if has_movement or column.key else column._replace(heading=None) for column in _STANDINGS]
     notes = ["Arrows show places moved in seven days, and Week the points from games."] if has_movement and rows else []
+    if title:
+        notes.append(f"Ratings come from the matches of {title.name} alone.")
     if doubtful:
         notes.append("A rating with ? is provisional.")
     if leaderboards.counts_rivals(rows):
@@ -139,7 +139,7 @@ def standings_table(
 def results_table(ctx: Context, title: str, played: Iterable[Match]) -> Table:
     found = list(played)
     known = people.by_ids(ctx, {player for match in found for player in match.lineup.players})
-    rows = []
+    has_titles, rows = any(match.title for match in found), []
     for match in found:
         lineup = match.lineup
         order = sorted(range(len(lineup.sides)), key=lineup.shape.places.__getitem__)
@@ -149,23 +149,27 @@ def results_table(ctx: Context, title: str, played: Iterable[Match]) -> Table:
         if lineup.points and len(order) == 2 and not is_level:
             middle = "–".join(f"{lineup.points[side]:.10g}" for side in order)
         rest = ", ".join(others[:3]) + (f" and {len(others) - 3} more" if len(others) > 3 else "")
-        rows.append((day_label(match.moment, ctx.server.zone), first, middle, rest))
-    return Table(title, _RESULTS, rows)
+        cells = day_label(match.moment, ctx.server.zone), first, middle, rest
+        rows.append((*cells, match.title or "") if has_titles else cells)
+    return Table(title, (*_RESULTS, _TITLE) if has_titles else _RESULTS, rows)
 
 
-def ladder_document(ctx: Context, ladder: Ladder, season: SeasonEnd | None, tag: Tag | None = None) -> Document:
-    table = standings_table(ctx, ladder, season, tag)
+def ladder_document(ctx: Context, rated: Ratings) -> Document:
+    (ladder, season, tag, title), table = rated.selection, standings_table(ctx, rated)
+    of_title = f": {title.name}" if title else ""
     players = (f"{tag.name}: " if tag else "") + counted(len(table.rows), "player")
     if season:
         rules = rulings.system_before(ctx.db, ladder.id, (season.at, season.entry)).describe()
         subtitle = f"Final table of {ladder.name}, {day_label(season.moment, ctx.server.zone)} · {players} · {rules}"
-        return Document(season.name, subtitle, [table], footer(ctx))
-    recent = results_table(ctx, "Recent results", matches.latest(ctx.db, ladder.id, END, RECENT_RESULTS))
+        return Document(season.name + of_title, subtitle, [table], footer(ctx))
+    latest = matches.latest(ctx.db, ladder.id, END, RECENT_RESULTS, rated.selection.title_id)
+    recent = results_table(ctx, "Recent results", latest)
     subtitle = f"{day_label(Moment(ctx.now), ctx.server.zone)} · {players} · {ctx.system(ladder).describe()}"
-    return Document(_title(ladder), subtitle, [table, recent] if recent.rows and not tag else [table], footer(ctx))
+    blocks = [table, recent] if recent.rows and not tag else [table]
+    return Document(_heading(ladder) + of_title, subtitle, blocks, footer(ctx))
 
 
-def _title(ladder: Ladder) -> str:
+def _heading(ladder: Ladder) -> str:
     return "Club ladder" if ladder.name == FIRST_LADDER else ladder.name
 
 
@@ -189,7 +193,7 @@ def _series_for_a_page(ctx: Context, ladder: Ladder) -> list[Document]:
 
 
 def ladder_page(ctx: Context, ladder: Ladder) -> Document:
-    document = ladder_document(ctx, ladder, None)
+    document = ladder_document(ctx, ratings.of_ladder(ctx, ladder))
     table, *rest = document.blocks
     assert isinstance(table, Table)
     scope = standings.scope_of(ctx.db, ladder)

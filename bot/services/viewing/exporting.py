@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple
 
 from bot.errors import Refusal
 from bot.formats.files import writing
-from bot.ladder.facts import END, FOUNDING, SeasonEnd
+from bot.ladder.facts import END, FOUNDING
 from bot.render import pages, typesetting
 from bot.render.document import Document, Table
-from bot.services.core import costs, tags
+from bot.services.core import costs, tags, titles
 from bot.services.core.context import Context, LadderChoice
 from bot.services.events import documents as event_documents
 from bot.services.events import pairing_documents, series, series_documents
@@ -17,10 +17,10 @@ from bot.services.events.exporting import as_trf
 from bot.services.events.finding import EventChoice
 from bot.services.events.loading import load
 from bot.services.events.series import SeriesChoice
-from bot.services.viewing import documents, history_files
+from bot.services.viewing import documents, history_files, ratings
 from bot.services.viewing.leaderboards import find_season
+from bot.services.viewing.ratings import Selection
 from bot.storage import matches, rulings
-from bot.storage.ladders import Ladder
 from bot.storage.tags import Tag
 
 What = Literal["standings", "matches", "event-pairings", "event-table", "series-table"]
@@ -43,6 +43,7 @@ class Wanted(NamedTuple):
     round: int | None = None
     series: SeriesChoice = None
     tag: str | None = None
+    title: str | None = None
     most_bytes: int | None = None  # The largest upload that Discord allows on this server.
 
 
@@ -117,44 +118,45 @@ def _of_event(ctx: Context, wanted: Wanted, tag: Tag | None) -> _Gathered:
     return _Gathered(name, replace(document, footer=documents.footer(ctx)))
 
 
-def _standings(
-    ctx: Context, ladder: Ladder, season: SeasonEnd | None, file_format: Format, tag: Tag | None
-) -> Table | Document:
+def _standings(ctx: Context, selection: Selection, file_format: Format) -> Table | Document:
     if file_format == "pgn":
         raise Refusal("PGN holds games, not standings. Choose csv or xlsx.")
-    if file_format not in _FOR_PEOPLE:
-        return documents.standings_table(ctx, ladder, season, tag, for_files=True)
-    if file_format == "html" and not (season or tag):
-        return documents.ladder_page(ctx, ladder)
-    return documents.ladder_document(ctx, ladder, season, tag)
+    if file_format == "html" and selection == Selection(selection.ladder):
+        return documents.ladder_page(ctx, selection.ladder)
+    with ratings.opened(ctx, selection) as table:
+        if file_format in _FOR_PEOPLE:
+            return documents.ladder_document(ctx, table)
+        return documents.standings_table(ctx, table, for_files=True)
 
 
-def _matches(ctx: Context, ladder: Ladder, season: SeasonEnd | None, wanted: Wanted) -> _Gathered:
-    file_format, span = wanted.format, None
+def _matches(ctx: Context, selection: Selection, wanted: Wanted) -> _Gathered:
+    (ladder, season, _, title), title_id = selection, selection.title_id
+    subject, file_format, span = ladder.name + (f" · {title.name}" if title else ""), wanted.format, None
     if season:
         ends = [(FOUNDING, 0), *((end.at, end.entry) for end in rulings.seasons(ctx.db, ladder.id))]
         span = max(end for end in ends if end < (season.at, season.entry)), (season.at, season.entry)
     if file_format in _FOR_PEOPLE:
-        newest = matches.latest(ctx.db, ladder.id, season.at if season else END, MOST_PRINTED_RESULTS)
+        newest = matches.latest(ctx.db, ladder.id, season.at if season else END, MOST_PRINTED_RESULTS, title_id)
         table = documents.results_table(ctx, "", (m for m in newest if not span or span[0] < m.key < span[1]))
-        subtitle = f"{ladder.name} · the newest {len(table.rows)}" + (f" of {season.name}" if season else "")
-        return _Gathered(ladder.name, Document("Results", subtitle, [table], documents.footer(ctx)))
-    count = matches.count_between(ctx.db, ladder.id, *((span[0][0], span[1][0]) if span else (FOUNDING, END)))
+        subtitle = f"{subject} · the newest {len(table.rows)}" + (f" of {season.name}" if season else "")
+        return _Gathered(subject, Document("Results", subtitle, [table], documents.footer(ctx)))
+    start, end = (span[0][0], span[1][0]) if span else (FOUNDING, END)
+    count = matches.count_between(ctx.db, ladder.id, start, end, title_id)
     if file_format == "xlsx" and wanted.most_bytes and count * LEAST_XLSX_ROW_BYTES > wanted.most_bytes:
         raise _too_large(file_format)  # Refused from an estimate, since xlsx is by far the slowest to write.
     ctx.expect(count * costs.LISTED_MATCH)
     if file_format == "pgn":
         note = "PGN holds only matches between two sides. For the whole ladder, with set ratings and seasons, use csv."
-        return _Gathered(ladder.name, writing.write_pgn(history_files.pgn_games(ctx, ladder, span)), note)
-    rows = history_files.history_rows(ctx, ladder, span)
-    return _Gathered(
-        ladder.name, writing.write_csv(rows) if file_format == "csv" else writing.write_xlsx(rows, "matches")
-    )
+        return _Gathered(subject, writing.write_pgn(history_files.pgn_games(ctx, ladder, span, title_id)), note)
+    rows = history_files.history_rows(ctx, ladder, span, title_id)
+    return _Gathered(subject, writing.write_csv(rows) if file_format == "csv" else writing.write_xlsx(rows, "matches"))
 
 
 def _gather(ctx: Context, wanted: Wanted) -> _Gathered:
     ctx.require_organiser("export a ladder; /privacy export gives you your own data")
     ctx.expect(costs.IN_A_WORKER)
+    if wanted.title and (wanted.what not in ("standings", "matches") or wanted.format == "trf"):
+        raise Refusal("The game option goes with a ladder's standings or matches, not with an event or a series.")
     if wanted.what == "series-table":
         return _of_series(ctx, wanted)
     if wanted.series:
@@ -168,11 +170,11 @@ def _gather(ctx: Context, wanted: Wanted) -> _Gathered:
         raise Refusal("The event and round options go with event-pairings or event-table. Choose one of those.")
     ladder = ctx.ladder(wanted.ladder)
     season = find_season(ctx, ladder, wanted.season) if wanted.season else None
+    selection = Selection(ladder, season, tag, titles.find(ctx, wanted.title))
     if wanted.what == "matches":
-        return _matches(ctx, ladder, season, wanted)
-    return _Gathered(
-        f"{ladder.name} {season.name if season else ''}", _standings(ctx, ladder, season, wanted.format, tag)
-    )
+        return _matches(ctx, selection, wanted)
+    subject = " ".join(part.name for part in (ladder, season, selection.title) if part)
+    return _Gathered(subject, _standings(ctx, selection, wanted.format))
 
 
 def _as_file(wanted: Wanted, gathered: _Gathered) -> ExportFile:

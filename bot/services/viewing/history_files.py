@@ -34,6 +34,7 @@ _COLUMNS = (
     "record_time",
     "record_points",
     "event",
+    "game",
 )
 _SIDES = {home: side for side, home in HOME_SIDES.items()}
 _PGN_RESULTS = {1.0: "1-0", 0.5: "1/2-1/2", 0.0: "0-1"}
@@ -42,11 +43,12 @@ _PGN_RESULTS = {1.0: "1-0", 0.5: "1/2-1/2", 0.0: "0-1"}
 Span = tuple[tuple[int, int], tuple[int, int]]  # A season's two exclusive bounds, each a fact's (time, entry).
 
 
-def _counted(ctx: Context, ladder: Ladder, season: Span | None) -> Iterator[Match]:
+def _counted(ctx: Context, ladder: Ladder, season: Span | None, title_id: int | None) -> Iterator[Match]:
     if season is None:
-        return matches.counted(ctx.db, ladder.id)
+        return matches.counted(ctx.db, ladder.id, title_id)
     start, end = season
-    return (match for match in matches.counted_between(ctx.db, ladder.id, start[0], end[0]) if start < match.key < end)
+    within = matches.counted_between(ctx.db, ladder.id, start[0], end[0], title_id)
+    return (match for match in within if start < match.key < end)
 
 
 def _names(ctx: Context) -> dict[int, str]:
@@ -66,16 +68,21 @@ def _rulings_that_matter(ctx: Context, ladder: Ladder) -> list[Ruling]:
     return [*first_rules[-1:], *sorted(starts.values(), key=lambda fact: fact.entry), *later]
 
 
-def history_rows(ctx: Context, ladder: Ladder, season: Span | None) -> Iterator[Sequence[Cell]]:
-    """Yields the headings, and then a row for each counted match and ruling. A `season` yields only its matches."""
+def history_rows(ctx: Context, ladder: Ladder, season: Span | None, title_id: int | None) -> Iterator[Sequence[Cell]]:
+    """Yields the headings, and then a row for each counted match and ruling.
+
+    A `season` yields only its matches. A title yields the facts of its own table, so it has no set ratings.
+    """
 
     def order(fact: Match | Ruling) -> tuple[int, int]:
         return fact.key if isinstance(fact, Match) else (fact.at, fact.entry)
 
     yield _COLUMNS
     name_of, event_rounds = _names(ctx), pairings.event_rounds(ctx.db, ctx.server.id)
-    played: Iterator[Match | Ruling] = _counted(ctx, ladder, season)
-    for done, fact in enumerate(heapq.merge([] if season else _rulings_that_matter(ctx, ladder), played, key=order)):
+    played: Iterator[Match | Ruling] = _counted(ctx, ladder, season, title_id)
+    ruled = [] if season else _rulings_that_matter(ctx, ladder)
+    ruled = [ruling for ruling in ruled if not (title_id and isinstance(ruling, RatingSet))]
+    for done, fact in enumerate(heapq.merge(ruled, played, key=order)):
         if done % 10_000 == 0:
             ctx.caller.progress(f"Writing: {done} rows")
         cells = _match_cells(fact, name_of) if isinstance(fact, Match) else _ruling_cells(fact, name_of)
@@ -98,6 +105,7 @@ def _sides(match: Match, name_of: dict[int, str]) -> list[str]:
 
 def _match_cells(match: Match, name_of: dict[int, str]) -> dict[str, Cell]:
     cells: dict[str, Cell] = {"match": match.number, "record_kind": "match", "record_detail": match.online_id}
+    cells["game"] = match.title
     is_free_for_all = len(match.lineup.shape.sizes) > 2
     if match.lineup.points and not match.score:  # The points follow the order in which the row names the sides.
         sides = list(zip(match.lineup.shape.places, match.lineup.points, strict=True))
@@ -146,10 +154,10 @@ def _pgn_tags(match: Match, event: str, stage: object, zone: ZoneInfo, name_of: 
     return tags
 
 
-def pgn_games(ctx: Context, ladder: Ladder, season: Span | None) -> Iterator[dict[str, str]]:
+def pgn_games(ctx: Context, ladder: Ladder, season: Span | None, title_id: int | None) -> Iterator[dict[str, str]]:
     """Yields the PGN tags of each counted match that has two sides."""
     name_of, event_rounds = _names(ctx), pairings.event_rounds(ctx.db, ctx.server.id)
-    for match in _counted(ctx, ladder, season):
+    for match in _counted(ctx, ladder, season, title_id):
         if len(match.lineup.sides) == 2:
             event, stage = event_rounds.get(match.id, (ladder.name, "-"))
             yield _pgn_tags(match, event, stage, ctx.server.zone, name_of)

@@ -7,15 +7,19 @@ from bot.errors import Refusal, quoted
 from bot.ladder import names
 from bot.ladder.facts import SeasonEnd
 from bot.ratings.system import System
-from bot.services.core import people, tags
+from bot.services.core import people, tags, titles
 from bot.services.core.context import Context, LadderChoice
 from bot.services.core.paging import Page, page_of
 from bot.services.core.tags import TagChoice
+from bot.services.core.titles import TitleChoice
+from bot.services.viewing import ratings
+from bot.services.viewing.ratings import Ratings, Selection
 from bot.storage import player_statistics, rulings, standings, trails
 from bot.storage.ladders import Ladder
 from bot.storage.players import Player
 from bot.storage.standings import Place, Row, Scope, Section
 from bot.storage.tags import Tag
+from bot.storage.titles import Title
 from bot.words import counted
 
 PAGE_SIZE = 15
@@ -33,6 +37,7 @@ class Leaderboard:
     marked: int | None  # The caller's player id, if they asked for their own page.
     needs: str | None = None  # What the marked player lacks for a rank.
     tag: Tag | None = None  # The table holds only those who have it.
+    title: Title | None = None  # The ratings come from its matches alone.
 
 
 def headings(scope: Scope) -> dict[Section, str]:
@@ -68,14 +73,15 @@ def find_season(ctx: Context, ladder: Ladder, choice: str | int) -> SeasonEnd:
     raise Refusal(f"{ladder.name} has no such season. {known}")
 
 
-def needs(ctx: Context, ladder: Ladder, player: Player) -> str | None:
+def needs(ctx: Context, table: Ratings, player: Player) -> str | None:
     """Returns a sentence that says what an unranked player needs for a rank, or None if they cannot earn one."""
     if player.suspended_until:
         return f"{people.suspension(ctx, player)}, and has no rank meanwhile."
     if player.retired_at is not None or player.is_visitor:
         return None
-    scope, standing = standings.scope_of(ctx.db, ladder), trails.before(ctx.db, ladder.id, player.id)
-    met = player_statistics.last_meetings(ctx.db, ladder.id, player.id, ladder.qualify_opponents)
+    scope, ladder, title_id = table.scope, table.selection.ladder, table.selection.title_id
+    standing = trails.before(table.db, ladder.id, player.id)
+    met = player_statistics.last_meetings(ctx.db, ladder.id, player.id, ladder.qualify_opponents, title_id=title_id)
     opponents = ladder.qualify_opponents - sum(at >= scope.active_since for at in met)
     games = max(1, ladder.qualify_games - (standing.games if standing else 0))
     if opponents <= 0:
@@ -91,23 +97,30 @@ def leaderboard(
     season_choice: str | int | None = None,
     number: int | None = 1,
     tag_choice: TagChoice = None,
+    title_choice: TitleChoice = None,
 ) -> Leaderboard:
     """Returns one page of a ladder's table. If `number` is None, it is the caller's page, with their row marked."""
     ladder = ctx.ladder(choice)
     season = find_season(ctx, ladder, season_choice) if season_choice else None
-    tag = tags.find(ctx, tag_choice)
-    scope = standings.scope_of(ctx.db, ladder, season, tag and tag.players)
-    sizes = standings.sizes(ctx.db, scope)
-    marked = lacking = None
+    selection = Selection(ladder, season, tags.find(ctx, tag_choice), titles.find(ctx, title_choice))
+    marked = people.me(ctx) if number is None else None
+    with ratings.opened(ctx, selection, followed=[marked] if marked else []) as table:
+        return _page(ctx, table, number, marked)
+
+
+def _page(ctx: Context, table: Ratings, number: int | None, marked: int | None) -> Leaderboard:
+    (ladder, season, tag, title), scope, db = table
+    sizes, lacking = standings.sizes(db, scope), None
     if number is None:
-        marked = people.me(ctx)
-        place = standings.place(ctx.db, scope, marked) if marked else None
+        place = standings.place(db, scope, marked) if marked else None
         if place is None or place.section not in sizes:
             if tag and marked not in tag.players:
                 raise Refusal(f"You do not have the tag {tag.name}, so you are not in this table.")
+            if title:
+                raise Refusal(f"You are not in this table. Play {title.name}, and /report it with the game option.")
             raise Refusal("You are not in this table. Play a match on the ladder, and /report it.")
         if marked and not (place.rank or season):
-            lacking = needs(ctx, ladder, people.by_id(ctx, marked))
+            lacking = needs(ctx, table, people.by_id(ctx, marked))
         above = sum(sizes[section] for section in standings.LISTED[: standings.LISTED.index(place.section)])
         number = (above + place.offset) // PAGE_SIZE + 1
     page = page_of(number, sum(sizes.values()), PAGE_SIZE)
@@ -115,9 +128,9 @@ def leaderboard(
     skip = page.offset
     for section, size in sizes.items():
         if skip < size and len(rows) < PAGE_SIZE:
-            rows += standings.rows(ctx.db, scope, section, skip, PAGE_SIZE - len(rows))
+            rows += standings.rows(db, scope, section, skip, PAGE_SIZE - len(rows))
         skip = max(0, skip - size)
-    return Leaderboard(ladder, ctx.system(ladder), season, scope, page, rows, marked, lacking, tag)
+    return Leaderboard(ladder, ctx.system(ladder), season, scope, page, rows, marked, lacking, tag, title)
 
 
 def top(ctx: Context, ladder: Ladder, count: int, season: SeasonEnd | None = None) -> list[Row]:

@@ -16,17 +16,19 @@ from bot.ratings.system import System
 from bot.render import charts
 from bot.services import challenges
 from bot.services.challenges import Stakes
-from bot.services.core import costs, people
+from bot.services.core import costs, people, titles
 from bot.services.core.context import Context, LadderChoice, Who
 from bot.services.core.paging import Page, page_of
 from bot.services.events import naming
-from bot.services.viewing import leaderboards
+from bot.services.viewing import leaderboards, ratings
+from bot.services.viewing.ratings import Ratings, Selection
 from bot.storage import events, matches, player_statistics, rulings, standings, tags, trails
 from bot.storage.events import Placing
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
 from bot.storage.players import Player
 from bot.storage.standings import Place
+from bot.storage.titles import Title
 
 HISTORY_PAGE_SIZE = 10
 RECENT_MEETINGS = 5
@@ -47,6 +49,8 @@ class Profile:
     details: SidesAndPoints
     needs: str | None  # What the player lacks for a rank.
     tags: list[str]
+    title: Title | None  # The figures come from its matches alone.
+    best_titles: list[tuple[str, Standing]]
 
 
 @dataclass(frozen=True)
@@ -100,31 +104,43 @@ def _podiums(ctx: Context, ladder: Ladder, player: Player) -> list[Placing]:
     return [placing._replace(event=unique[placing.event_id]) for placing in won]
 
 
-def profile(ctx: Context, who: Who | None, choice: LadderChoice) -> Profile:
+def profile(ctx: Context, who: Who | None, choice: LadderChoice, title_choice: str | None = None) -> Profile:
     ladder, player = ctx.ladder(choice), people.find(ctx, who)
-    now = _current_standing(ctx, ladder, player)
-    ctx.expect(now.games * costs.REPLAYED_MATCH)
-    trail = list(trails.of_player(ctx.db, ladder.id, player.id))
+    ctx.expect(_current_standing(ctx, ladder, player).games * costs.REPLAYED_MATCH)
+    with ratings.opened(ctx, Selection(ladder, title=titles.find(ctx, title_choice)), followed=[player.id]) as table:
+        return _profile(ctx, table, player)
+
+
+def _profile(ctx: Context, table: Ratings, player: Player) -> Profile:
+    ladder, title = table.selection.ladder, table.selection.title
+    best_titles = [] if title else ratings.best_titles(ctx, ladder, player.id)
+    trail = list(trails.of_player(table.db, ladder.id, player.id))
+    if title and not trail:
+        raise Refusal(f"{player.name} has no confirmed match of {title.name} on {ladder.name}. Choose another game.")
     career, best_win = statistics.career(trail), None
     if career and career.best_win:
         match = matches.counted_at(ctx.db, ladder.id, (career.best_win.at, career.best_win.entry))
         beaten = [p for side in match.lineup.sides if player.id not in side for p in side]
         best_win = match, [p.name for p in people.by_ids(ctx, beaten).values()]
-    place = standings.place(ctx.db, standings.scope_of(ctx.db, ladder), player.id)
+    place = standings.place(table.db, table.scope, player.id)
     return Profile(
         player,
         ladder,
         ctx.system(ladder),
         ctx.style(ladder),
-        now,
+        trail[-1],
         place,
         career,
         best_win,
         _chart(ctx, ladder, trail),
-        _podiums(ctx, ladder, player),
-        statistics.sides_and_points(player_statistics.two_sided(ctx.db, ladder.id, player.id)),
-        leaderboards.needs(ctx, ladder, player) if place and not place.rank else None,
+        [] if title else _podiums(ctx, ladder, player),
+        statistics.sides_and_points(
+            player_statistics.two_sided(ctx.db, ladder.id, player.id, table.selection.title_id)
+        ),
+        leaderboards.needs(ctx, table, player) if place and not place.rank else None,
         tags.names_of_player(ctx.db, ctx.server.id, player.id),
+        title,
+        best_titles,
     )
 
 

@@ -10,7 +10,7 @@ from bot.services.core.context import Context
 from bot.services.core.people import GUEST_LABEL
 from bot.services.events.loading import load
 from bot.services.events.views import known_events
-from bot.storage import batches, players, rulings, series, tags
+from bot.storage import batches, players, rulings, series, tags, titles
 
 MOST = 25
 
@@ -52,6 +52,10 @@ def for_series(ctx: Context, typing: Typing) -> list[tuple[str, str]]:
 
 def for_tag(ctx: Context, typing: Typing) -> list[tuple[str, str]]:
     return typing.among(tag.name for tag in tags.of_server(ctx.db, ctx.server.id))
+
+
+def for_title(ctx: Context, typing: Typing) -> list[tuple[str, str]]:
+    return [(name, name) for name in titles.in_use(ctx.db, ctx.server.id, typing.text, MOST)]
 
 
 def for_entrant(ctx: Context, typing: Typing) -> list[tuple[str, str]]:

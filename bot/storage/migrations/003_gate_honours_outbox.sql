@@ -173,6 +173,21 @@ CREATE INDEX messages_unposted ON messages (server_id) WHERE message_id IS NULL 
 ALTER TABLE matches ADD COLUMN online_id TEXT;
 CREATE INDEX matches_by_online_id ON matches (ladder_id, online_id) WHERE online_id IS NOT NULL;
 
+-- What a match was a play of, such as Azul. Members call it the game.
+CREATE TABLE titles (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    server_id INTEGER NOT NULL REFERENCES servers ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    name_key TEXT NOT NULL,
+    used_at INTEGER NOT NULL,  -- when it was last named, which orders the suggestions
+    UNIQUE (server_id, name_key)
+);
+ALTER TABLE matches ADD COLUMN title_id INTEGER REFERENCES titles;
+CREATE INDEX matches_by_title ON matches (title_id, status, ladder_id, played_at, entry, seats, home)
+WHERE title_id IS NOT NULL;
+-- The import that gave the title to a match that was stored already, so that undoing the import takes it back.
+ALTER TABLE matches ADD COLUMN titled_by_batch INTEGER;
+
 -- The club's style: see ladder/styles.py. The defaults are what format 2 showed.
 ALTER TABLE servers ADD COLUMN kind TEXT;
 ALTER TABLE servers ADD COLUMN board_word TEXT NOT NULL DEFAULT 'board';

@@ -13,12 +13,19 @@ class TurnLeaderboard(Action, name="leaderboard"):
     season: int
     page: int
     tag_id: int = 0
+    title_id: int = 0
 
 
 class FindMe(Action, name="find-me"):
     ladder_id: int
     season: int
     tag_id: int = 0
+    title_id: int = 0
+
+
+class ShowTitle(Action, name="game-table"):
+    ladder_id: int
+    title_id: int
 
 
 class TurnHistory(Action, name="history"):

@@ -13,12 +13,13 @@ from bot.ui.cards import AMBER, GREEN, GREY, RED, Button, Reply, card, footer_of
 from bot.ui.matches.wording import log_lines, offer_buttons, offer_line, on_a_button, sentence, status_line
 from bot.ui.text import bold, escape
 from bot.ui.working import step_lines
-from bot.words import side_name
+from bot.words import shortened, side_name
 
 MOST_WORKINGS = 4
 RESULT_LINES = 11  # With its title, footer and buttons, a result for two is then one phone screen.
 FEWEST_ROWS = 3
 MOST_PLAYER_LINES = 12
+LONGEST_ON_A_BUTTON = 20  # So that a title's button shares a phone's row with the other two.
 _TITLES = {
     "waiting": ("Match #{} waits for confirmation", AMBER),
     "disputed": ("Match #{} is disputed", RED),
@@ -121,7 +122,8 @@ def _heading(view: MatchView) -> list[str]:
     """A large field's finishing order is in the lines that follow."""
     lineup = view.match.lineup
     is_repeated = len(lineup.sides) > MOST_WORKINGS and view.match.status == "counted" and not lineup.points
-    return [] if is_repeated else [bold(sentence(view))]
+    heading = view.match.title if is_repeated else sentence(view)
+    return [bold(heading)] if heading else []
 
 
 def _first_side(view: MatchView) -> str | None:
@@ -173,6 +175,9 @@ def _standing(view: MatchView) -> Reply:
         buttons = [Button("Working", actions.Working(match.number, match.tag))]
         if len(match.lineup.sides) == 2 and not (view.is_on_a_round or view.outcome):
             buttons.append(Button("Rematch", actions.Rematch(match.number, match.tag), ButtonStyle.primary))
+        if match.title and match.title_id:
+            table = actions.ShowTitle(match.ladder_id, match.title_id)
+            buttons.append(Button(f"{shortened(match.title, LONGEST_ON_A_BUTTON)} table", table))
     rows = [buttons, *(offer_buttons(*offer) for offer in offers)]
     reply = _reply(view, lines + questions, rows)
     turn = view.turn

@@ -129,6 +129,8 @@ def dispute_question(view: MatchView, own_side: int) -> Reply:
         answers.append(Button("Another score", actions.AskScore(*where)))
     else:
         lines.append("For another order or other players, `/report-group` it and press **Same game**.")
+    if match.title:
+        lines.append("If you played another game, report it with that `game` and press **Same game**.")
     lines.append("If the reporter accepts your answer, it counts. Otherwise an organiser decides.")
     others = [
         Button("We did not play", actions.SayUnplayed(*where)),
@@ -146,7 +148,8 @@ def rematch_question(view: MatchView, own_side: int) -> Reply:
     match = view.match
     rivals = " + ".join(map(view.name, match.lineup.sides[1 - own_side]))
     rows = [result_buttons(view.style.offers_draws, lambda r: actions.ReportRematch(match.number, match.tag, r))]
-    return Reply(card("Rematch", [f"How did your next game against {bold(rivals[:300])} end?"]), rows, private=True)
+    game = f"game of {escape(match.title)}" if match.title else "game"
+    return Reply(card("Rematch", [f"How did your next {game} against {bold(rivals[:300])} end?"]), rows, private=True)
 
 
 def other_results(view: MatchView, page: int) -> Reply:

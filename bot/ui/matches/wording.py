@@ -20,7 +20,7 @@ LONGEST_NAME, LONGEST_ON_A_BUTTON = 14, 56
 
 
 def sentence(view: MatchView, room: int = 900) -> str:
-    text = describe(view.match.lineup, view.name, view.match.score)
+    text = describe(view.match.lineup, view.name, view.match.score, view.match.title)
     return text if len(text) <= room else f"{text[:room]}…"
 
 

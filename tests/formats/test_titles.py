@@ -1,0 +1,113 @@
+"""Which columns name what was played, and how a play of BG Stats is ranked. All the data is made up."""
+
+import json
+from datetime import date
+
+import pytest
+
+from bot.errors import Refusal
+from bot.formats.files.questions import Hints
+from bot.formats.files.uploads import read_file
+
+
+def read(text, **hints):
+    return read_file(text.encode(), Hints(**hints), date(2026, 6, 1))
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells", "is_read"),
+    [
+        ("Game", ["Azul", "7 Wonders", "1830"], True),
+        ("Spiel", ["Skat"], True),
+        ("Title", ["Street Fighter 6", "UNO", "go"], True),
+        ("Game", ["1", "2"], False),
+        ("Game", ["g1", "g2"], False),
+        ("Game", ["Game 1"], False),
+        ("Game", ["Friendly 1", "Friendly 2"], False),
+        ("Game", ["R1-B2", "A"], False),
+        ("Game", ["Semi-final", "Final"], False),
+        ("Game", ["kTqwZbXa", "pLmnBvCx", "QwErTyUi"], False),
+        ("Game", ["Ann v Bob"], False),
+        ("Title", ["GM", "WIM"], False),
+    ],
+)
+def test_a_column_is_the_title_only_if_it_holds_names_of_games(heading, cells, is_read):
+    reading = read("\n".join([f"winner,loser,{heading}", *(f"Ann,Bob,{cell}" for cell in cells)]))
+    assert [row.fact.title for row in reading.rows] == (cells if is_read else [None] * len(cells))
+
+
+@pytest.mark.parametrize(
+    ("text", "columns"),
+    [
+        ("game,player,place\nAzul,Ann,1\nAzul,Bob,2\nGo,Bob,1\nGo,Ann,2", None),
+        ("game,player,place\nAzul,Ann,1\n,Bob,2\nGo,Bob,1\n,Ann,2", "game=game"),
+        ("play,game,player,place\n1,Azul,Ann,1\n1,Azul,Bob,2\n2,,Bob,1\n2,Go,Ann,2", "game=play"),
+    ],
+)
+def test_a_sheet_with_a_row_a_player_has_titles(text, columns):
+    found = [(row.fact.title, row.fact.sides[0]) for row in read(text, columns=columns).rows]
+    assert found == [("Azul", ("Ann",)), ("Go", ("Bob",))]
+
+
+def test_a_column_that_may_number_the_plays_is_asked_about():
+    with pytest.raises(Refusal, match="What is “play”"):
+        read("play,game,player,place\n1,Azul,Ann,1\n1,Azul,Bob,2\n2,Azul,Cy,1\n2,Azul,Di,2")
+
+
+def export(*plays, game=None, names=("Ann", "Bob", "Cy")):
+    players = [{"id": number, "name": name} for number, name in enumerate(names)]
+    return json.dumps({"players": players, "games": [{"id": 1, "name": "Go", **(game or {})}], "plays": plays})
+
+
+def play(*seats, **more):
+    scores = [{"playerRefId": number, **seat} for number, seat in enumerate(seats)]
+    return {"playDate": "2026-01-05 19:00:00", "gameRefId": 1, "playerScores": scores, **more}
+
+
+def won(score=None):
+    return {"score": score, "winner": True}
+
+
+@pytest.mark.parametrize(
+    ("one", "order", "places", "figures"),
+    [
+        (play({"score": "9"}, won(9)), "Bob Ann", (1, 2), "9-9"),
+        (play(won("9"), won("9")), "Ann Bob", (1, 1), "9-9"),
+        (play(won("4"), {"score": "-2"}), "Ann Bob", (1, 2), (4, -2)),
+        (play({"score": "1,5"}, {"score": "2x2 + 0.5"}), "Bob Ann", (1, 2), "4.5-1.5"),
+        (play({"score": 9}, {"score": 5}, won(1)), "Cy Bob Ann", (1, 2, 3), (1, 5, 9)),
+        (play({"score": 9}, {"score": 5}, won(1), manualWinner=True), "Cy Ann Bob", (1, 2, 3), (1, 9, 5)),
+        (play({"rank": 3}, {"rank": "1"}, {"rank": 2}), "Bob Cy Ann", (1, 2, 3), None),
+        (play({"score": "lots"}, won("3"), {"score": "1"}), "Bob Ann Cy", (1, 2, 2), None),
+        (play(won() | {"team": "0"}, {"team": "0"}), "Ann Bob", (1, 2), None),
+    ],
+)
+def test_a_play_is_ranked_by_its_winners_and_then_by_ranks_or_points(one, order, places, figures):
+    ((_, _, row, _),) = read(export(one)).rows
+    assert (" ".join(name for (name,) in row.sides), row.places, row.score or row.points) == (order, places, figures)
+
+
+def test_many_cooperative_plays_are_named_by_their_game():
+    assert list(read(export(*[play(won(), won())] * 16, game={"cooperative": True})).left_out) == ["Co-operative (Go)"]
+
+
+def test_two_players_of_one_name_stay_two():
+    reading = read(export(play(won(), {}), names=("Sam", "sam")))
+    assert reading.rows[0].fact.sides == (("Sam",), ("sam (2)",))
+
+
+@pytest.mark.parametrize(
+    ("broken", "cause"),
+    [
+        (play(won(), {"playerRefId": 9}), "not in the file's list of players"),
+        (play(won(), {"rank": "first"}), "The rank of this play"),
+        (play(won(), {}, playDate="soon"), "could not read the date “soon”"),
+        (play(won(), {}, playDate=None), "The date is missing"),
+        ([], "This play is not as"),
+    ],
+)
+def test_a_broken_play_is_named_and_can_be_left_out(broken, cause):
+    text = export(play(won(), {}), broken)
+    with pytest.raises(Refusal, match=f"(?s)Play 2.*{cause}"):
+        read(text)
+    assert read(text, unreadable="skip").left_out == {"Could not be read": [2]}
