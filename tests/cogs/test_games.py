@@ -257,6 +257,17 @@ async def test_a_second_report_gives_the_match_its_game(club, first, second, las
     assert await ratings(club, "game:Azul") == await club.ratings() == elo_ratings("Ann>Bob")
 
 
+async def test_an_events_game_keeps_its_game_when_its_result_is_corrected(club):
+    await club("/event create Cup round-robin")
+    await club('/event add "@Ann, @Bob"')
+    await club.apply("/event next")
+    await club("Ann: /report @Bob win game:Azul")
+    await club("Ann: Event game")
+    await club("Bob: Confirm")
+    await club.apply("/event result Bob Ann win")
+    assert await ratings(club, "game:Azul") == elo_ratings("Bob>Ann")
+
+
 async def test_the_log_says_who_named_the_game_of_a_counted_match(club):
     await club.play("Ann>Bob")
     await club("Ann: /report @Bob win game:Azul")

@@ -28,6 +28,8 @@ def read(text, **hints):
         ("Game", ["Semi-final", "Final"], False),
         ("Game", ["kTqwZbXa", "pLmnBvCx", "QwErTyUi"], False),
         ("Game", ["Ann v Bob"], False),
+        ("Game", ["won", "lost"], False),
+        ("Game", ["Ann"], False),
         ("Title", ["GM", "WIM"], False),
     ],
 )
@@ -39,7 +41,7 @@ def test_a_column_is_the_title_only_if_it_holds_names_of_games(heading, cells, i
 @pytest.mark.parametrize(
     ("text", "columns"),
     [
-        ("game,player,place\nAzul,Ann,1\nAzul,Bob,2\nGo,Bob,1\nGo,Ann,2", None),
+        ("game,player,place\nAzul,Ann,1\nAZUL,Bob,2\nGo,Bob,1\ngo,Ann,2", None),
         ("game,player,place\nAzul,Ann,1\n,Bob,2\nGo,Bob,1\n,Ann,2", "game=game"),
         ("play,game,player,place\n1,Azul,Ann,1\n1,Azul,Bob,2\n2,,Bob,1\n2,Go,Ann,2", "game=play"),
     ],

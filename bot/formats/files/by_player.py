@@ -77,8 +77,8 @@ def _tables(rows: list[Numbered]) -> list[list[Numbered]]:
 def _games(layout: Layout, reading: Reading) -> list[list[Numbered]]:
     """A game's name or date may be written once, on its first row. Numbers may start again each date or round."""
     above = dict.fromkeys(("game", "round", "date") if reading.ignored_dates is None else ("game", "round"), "")
-    if layout.columns.get("title") == layout.columns["game"]:
-        above["title"] = ""
+    is_by_title = layout.columns.get("title") == layout.columns["game"]
+    above |= {"title": ""} if is_by_title else {}
     keyed: list[tuple[tuple[str, ...], Numbered]] = []
     for number, row in layout.sheet.rows():
         cells = layout.cells(row)
@@ -90,7 +90,8 @@ def _games(layout: Layout, reading: Reading) -> list[list[Numbered]]:
             above = {role: cells.get(role) or above[role] for role in above}
             if sum(map(bool, row)) == 1 and not (cells["player1"] and above["game"]):
                 raise LeftOut("Not a game")
-            keyed.append((tuple(above.values()), (number, cells | above)))
+            shared = above | dict.fromkeys(("game", "title"), title_key(above["game"])) if is_by_title else above
+            keyed.append((tuple(shared.values()), (number, cells | above)))
     runs = [[row for _, row in run] for _, run in groupby(keyed, itemgetter(0))]
     if min(map(len, runs), default=2) < 2:  # The sheet is in another order, such as by player.
         games: dict[tuple[str, ...], list[Numbered]] = {}

@@ -13,10 +13,16 @@ _NO_TITLE = re.compile(
     | .?|[a-z]?\W*[0-9].{{0,8}}(?<![a-z]{{2}})       # A, g1, #12, R1-B2
     | (?=\S*[0-9])\S{{12,}} | https?:.*              # A key or an address
     | ((semi|quarter)\W?)?finals?\W*[0-9]* | [qs]f\W*[0-9]*
+    | win|won|loss|lost|draw|yes|no|true|false
     | [wa]?[gifcn]m | mrs?\.? | ms\.? | dr\.?        # A person's title
     """
 )
 _SURELY_REPEATED = 20  # A club that has played this many times has played something twice.
+
+
+def _names_players(cell: str, players: list[str]) -> bool:
+    """Whether the cell is one of its row's players, as a winner is, or holds two of them, as in Ann v Bob."""
+    return cell in players or sum(player in cell for player in filter(None, players)) > 1
 
 
 def holds_titles(layout: Layout, index: int) -> bool:
@@ -27,9 +33,7 @@ def holds_titles(layout: Layout, index: int) -> bool:
     if len(values) == len(rows) and (is_a_key or len(rows) >= _SURELY_REPEATED):
         return False
     stems = Counter(re.sub("[0-9]+", "", value) for value in values)  # Friendly 1 and Friendly 2 share one.
-    of_players = {
-        row[index] for row in rows if sum(bool(row[i]) and row[i] in row[index] for i in naming if i < len(row)) > 1
-    }
+    of_players = {row[index] for row in rows if _names_players(row[index], [row[i] for i in naming if i < len(row)])}
     named = [
         value
         for value in values - of_players
