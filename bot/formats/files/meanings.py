@@ -16,7 +16,7 @@ _MEANINGS = {
     "draw": "Marks a draw", "forfeit": "Marks a forfeit", "status": "Notes", "date": "Date", "time": "Time of day",
     "colour": "First player's colour or side", "neutral": "Marks neutral ground", "rating": "Starting rating",
     "discord_id": "Discord id", "places": "Finishing order", "round": "Round",
-    "title": "What was played, such as Azul",
+    "title": "What was played",
     "game": "Which game (a row a player)", "place": "Place: fewest win (a row a player)",
     "points": "Points: most win (a row a player)", "side_name": "Team (a row a player)", "link": "Online game",
     **{role: f"Set {n}" for n, role in enumerate(SETS, 1)},

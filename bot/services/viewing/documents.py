@@ -24,11 +24,12 @@ from bot.storage import events, matches, rulings, series, standings, trails
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
 from bot.storage.standings import RANKED_DECIMALS, Row, Section
-from bot.words import counted
+from bot.words import counted, shortened
 
 WEEK = 7 * DAY
 RECENT_RESULTS = 12
 TREND_GAMES = 60
+LONGEST_TITLE = 24  # In a list of results, where a longer one would squeeze the players' names.
 PAGE_EVENTS, PAGE_SERIES = 6, 3
 _STANDINGS = (
     Column("rank", "#"),
@@ -150,7 +151,7 @@ def results_table(ctx: Context, title: str, played: Iterable[Match]) -> Table:
             middle = "–".join(f"{lineup.points[side]:.10g}" for side in order)
         rest = ", ".join(others[:3]) + (f" and {len(others) - 3} more" if len(others) > 3 else "")
         cells = day_label(match.moment, ctx.server.zone), first, middle, rest
-        rows.append((*cells, match.title or "") if has_titles else cells)
+        rows.append((*cells, shortened(match.title or "", LONGEST_TITLE)) if has_titles else cells)
     return Table(title, (*_RESULTS, _TITLE) if has_titles else _RESULTS, rows)
 
 
