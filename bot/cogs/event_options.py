@@ -23,6 +23,7 @@ class EventOptions(commands.Cog):
             "third_place": answers.switch("third_place"),
             "bye_points": answers.decimal("bye_points", "a number of points"),
             "series": answers.text("series").strip() or None,
+            "game": answers.text("game"),
             **{str(option): answers.number(option, "a whole number") for option in NUMBERS},
         }
         await propose(call, settings.ChangeEvent.model_validate(given))

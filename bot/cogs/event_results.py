@@ -26,8 +26,9 @@ from bot.ui.text import escape
 _OnTheCard = actions.SetPairing | actions.SayPairingResult
 
 
-def _typed_places(call: Call) -> tuple[str, Meaning]:
-    return call.answers.text("numbers"), cast(Meaning, call.answers.text("meaning"))
+def _table_form(call: Call) -> table_results.TableForm:
+    typed = call.answers.text
+    return table_results.TableForm(typed("numbers"), cast(Meaning, typed("meaning")), typed("game").strip())
 
 
 async def _show_page(call: Call, action: _OnTheCard, news: str) -> None:
@@ -88,7 +89,7 @@ class EventResults(commands.Cog):
 
     @on_click(actions.SayPlaces)
     async def say_places(self, call: Call, action: actions.SayPlaces) -> None:
-        entered = await call.write(table_results.report, action.pairing_id, *_typed_places(call))
+        entered = await call.write(table_results.report, action.pairing_id, _table_form(call))
         await announce(call, entered, in_place=True)
 
     @on_click(actions.EnterResults)
@@ -109,7 +110,7 @@ class EventResults(commands.Cog):
         if score := call.answers.text("score"):
             entering = call.write(results_card.enter_score, action.pairing_id, score)
         else:
-            entering = call.write(results_card.enter_places, action.pairing_id, *_typed_places(call))
+            entering = call.write(results_card.enter_places, action.pairing_id, _table_form(call))
         await _enter_from_the_card(call, action, entering)
 
     @on_click(actions.EventSheet)

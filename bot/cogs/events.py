@@ -18,6 +18,7 @@ from bot.cogs.options import (
     SeriesName,
     TagName,
     Text,
+    TitleName,
     described,
     read_finish,
     read_names,
@@ -122,6 +123,7 @@ class Events(commands.GroupCog, group_name="event", group_description="Club nigh
         reach: int | None = None,
         courts: int | None = None,
         table_size: int | None = None,
+        game: TitleName | None = None,
     ) -> None:
         # The options and the change's fields have the same names.
         await create_event(Call(interaction), CreateEvent.model_validate(dict(iter(interaction.namespace))))

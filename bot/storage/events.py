@@ -42,6 +42,7 @@ class Event(NamedTuple):
     series_id: int | None = None
     seeded_from: int | None = None  # The event whose table gives the seeds.
     best_of: int | None = None  # A score must be a finished best of so many.
+    title_id: int | None = None  # What its matches are plays of, unless one names another title.
     seeding: Seeding = "rating"  # This and the rest are as in `Snapshot`.
     top: int | None = None
     third_place: bool = False

@@ -8,7 +8,9 @@ from bot.ladder import names
 from bot.storage.meta import fresh_id
 
 # A title is never deleted, since void matches keep it. One that has only such matches is no longer offered or counted.
-_IN_USE = "EXISTS (SELECT 1 FROM matches WHERE title_id = titles.id AND status IN ('counted', 'waiting', 'disputed'))"
+_IN_USE = """(
+    EXISTS (SELECT 1 FROM matches WHERE title_id = titles.id AND status IN ('counted', 'waiting', 'disputed'))
+    OR titles.id IN (SELECT title_id FROM events WHERE status = 'running'))"""
 
 
 class Title(NamedTuple):

@@ -8,6 +8,7 @@ import discord
 from discord import ui
 
 from bot.errors import Refusal, quoted
+from bot.services.core.limits import LONGEST_TITLE
 from bot.ui.actions import Action
 from bot.ui.cards import Option
 from bot.ui.text import inert
@@ -48,6 +49,12 @@ def text_field(
 
 def score_field(label: str = "Your own points first", *, required: bool = True) -> Field:
     return text_field("score", label, longest=200, example="3-1, or 11-7 9-11 11-5", required=required)
+
+
+def title_field(label: str, *, example: str = "Azul", default: str | None = None) -> Field:
+    return text_field(
+        "game", f"{label} (optional)", longest=LONGEST_TITLE, example=example, default=default, required=False
+    )
 
 
 def member_field(key: str, label: str, *, fewest: int = 0, most: int = 1) -> Field:

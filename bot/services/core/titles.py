@@ -30,13 +30,13 @@ def clean(typed: str | None) -> str | None:
     return name
 
 
-def ensure_all(ctx: Context, named: Iterable[str | None]) -> dict[str | None, Title]:
-    """Returns the stored title for each of these clean names, and makes those that are new.
+def ensure_all(ctx: Context, named: Iterable[str | None]) -> dict[str | None, int]:
+    """Returns the stored title's id for each of these clean names, and makes those that are new.
 
-    A title that has no open or counted match takes the new spelling, so a cancelled report fixes none.
+    A title that no standing match and no running event has takes the new spelling, so a cancelled report fixes none.
     """
     by_key: dict[str, Title] = {}
-    found: dict[str | None, Title] = {}
+    found: dict[str | None, int] = {}
     new = 0
     for name in filter(None, dict.fromkeys(named)):
         if (key := names.title_key(name)) not in by_key:
@@ -47,13 +47,13 @@ def ensure_all(ctx: Context, named: Iterable[str | None]) -> dict[str | None, Ti
                 by_key[key], new = titles.save(ctx.db, old._replace(name=name), ctx.now), new + 1
             else:
                 by_key[key], new = titles.add(ctx.db, ctx.server.id, name, ctx.now), new + 1
-        found[name] = by_key[key]
+        found[name] = by_key[key].id
     limits.check_titles(ctx, new)
     return found
 
 
-def ensure(ctx: Context, typed: str | None) -> Title | None:
-    """Returns the stored title that typed text means, and makes it on first use. Returns None for no title."""
+def ensure(ctx: Context, typed: str | None) -> int | None:
+    """Returns the id of the title that typed text means, and makes it on first use. Returns None for no title."""
     name = clean(typed)
     return ensure_all(ctx, [name])[name] if name else None
 

@@ -10,7 +10,7 @@ from bot.pairing import registry
 from bot.pairing.boards import Points
 from bot.pairing.registry import FormatKey
 from bot.pairing.snapshot import Entrant, Seeding
-from bot.services.core import limits
+from bot.services.core import limits, titles
 from bot.services.core.changes import Change, ChangeResult
 from bot.services.core.context import Context, LadderChoice
 from bot.services.core.log_entries import LogKind, log_entry
@@ -66,6 +66,7 @@ class CreateEvent(Change):
     reach: int | None = None
     courts: int | None = None
     table_size: int | None = None
+    game: str | None = None
 
     def _with_usual_options(self, ctx: Context, ladder: Ladder, earlier: State | None) -> Event:
         """Returns the new event with the options that it has unless others are given."""
@@ -85,7 +86,9 @@ class CreateEvent(Change):
             (*_PLAIN_OPTIONS, "tiebreaks", "top") if old.format == rules.key else ["best_of"] * rules.takes("best_of")
         )
         return event._replace(
-            team_size=old.team_size if rules.allows_teams else 1, **{n: getattr(old, n) for n in kept}
+            team_size=old.team_size if rules.allows_teams else 1,
+            title_id=old.title_id,
+            **{name: getattr(old, name) for name in kept},
         )
 
     def _event(self, ctx: Context, ladder: Ladder, earlier: State | None) -> Event:
@@ -97,6 +100,8 @@ class CreateEvent(Change):
             event = event._replace(points=options.with_bye(event.points, self.bye_points))
         if self.tiebreaks:
             event = event._replace(tiebreaks=options.parse_tiebreaks(self.tiebreaks, event.rules))
+        if self.game:
+            event = event._replace(title_id=titles.ensure(ctx, self.game))
         if earlier and self.top:
             return event._replace(seeded_from=None if self.seeding else earlier.event.id)
         return event._replace(top=self.top or event.top)

@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeVar
 
 from bot.errors import Refusal
 from bot.ladder import names
-from bot.services.core import people
+from bot.services.core import people, titles
 from bot.services.core.context import Context, Who
 from bot.services.events.finding import EventChoice, find
 from bot.services.events.roster import Roster
@@ -42,7 +42,8 @@ def read_roster(ctx: Context, event: Event) -> Roster:
     last_rounds = {entrant: pairing.round for pairing in theirs for entrant in pairing.entrants if entrant in sharing}
     ladder = ctx.ladder(event.ladder_id)
     counts_for = series.get(ctx.db, event.series_id) if event.series_id else None
-    return Roster(event, ladder, ctx.style(ladder), entrants, teams, last_rounds, counts_for)
+    title = titles.name_of(ctx, event.title_id)
+    return Roster(event, ladder, ctx.style(ladder), entrants, teams, last_rounds, counts_for, title)
 
 
 def with_pairings(roster: Roster, found: list[Pairing]) -> State:

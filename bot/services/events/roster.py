@@ -33,6 +33,7 @@ class Roster:
     teams: dict[int, list[Player]]  # Each entrant's players, after merges.
     last_rounds: dict[int, int]  # When each leaver was last paired, for those who share a player with another leaver.
     series: Series | None
+    title: str | None  # The name of what is played.
 
     @property
     def format(self) -> Format:

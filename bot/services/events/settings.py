@@ -1,9 +1,10 @@
 """Changing the options of a running event, from its card."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from bot.errors import Refusal
 from bot.figures import plain
+from bot.services.core import titles
 from bot.services.core.changes import ChangeResult, Section
 from bot.services.core.context import Context
 from bot.services.core.log_entries import LogKind, log_entry
@@ -11,9 +12,12 @@ from bot.services.events import attendance, options, series, updates
 from bot.services.events.loading import load_running
 from bot.services.events.rounds import OnEvent
 from bot.services.events.state import State
-from bot.storage import events
+from bot.storage import events, matches
 from bot.storage import series as stored_series
+from bot.storage import titles as stored_titles
 from bot.storage.events import Event
+from bot.storage.matches import Match
+from bot.words import listed
 
 MOST_PREVIEWED = 5
 _SWITCHES = ("check_in", "third_place")
@@ -33,6 +37,24 @@ def _rescored(state: State, changed: Collection[str]) -> list[Section]:
     top = [f"{line.rank}. {state.name(line.entrant)}, {state.written(line.points)}" for line in state.tables()[0]]
     heading = "Every round is priced again" if "top_value" in changed else "The byes so far are scored again"
     return [(heading, top[:MOST_PREVIEWED]), *state.format.advice(state.snapshot)]
+
+
+def _title_its_matches(ctx: Context, state: State, title_id: int | None) -> list[Section]:
+    """Gives a new title to the event's matches that name none. The others keep theirs, since rounds may differ."""
+    played = [matches.by_id(ctx.db, pairing.match_id) for pairing in state.posted if pairing.game and pairing.match_id]
+    untitled = [match for match in played if title_id and not match.title_id]
+    others = [match for match in played if match.title_id not in (None, title_id)]
+    stored_titles.give(ctx.db, [(match.id, title_id) for match in untitled])
+    for match in untitled:
+        ctx.touch("match", match.id)
+    lines = [f"{titles.name_of(ctx, title_id)} becomes the game of {_numbers(untitled)}."] if untitled else []
+    if others:
+        lines.append(f"The game that was named stays on {_numbers(others)}. /fix edit changes a match's.")
+    return [("Its matches so far", lines)] if lines else []
+
+
+def _numbers(found: Sequence[Match]) -> str:
+    return listed([f"#{match.number}" for match in found], MOST_PREVIEWED)
 
 
 def _check_third_place_can_go(state: State) -> None:
@@ -55,6 +77,7 @@ class ChangeEvent(OnEvent):
     courts: int | None = None
     table_size: int | None = None
     series: str | None = None
+    game: str | None = None
 
     def _applied_to(self, old: Event) -> tuple[Event, dict[str, object]]:
         """Returns the event with these options, and those of them that differ."""
@@ -73,6 +96,9 @@ class ChangeEvent(OnEvent):
         new, changed = self._applied_to(old)
         if into != state.series:
             changed["series"] = into.name if into else None
+        new = new._replace(title_id=titles.ensure(ctx, self.game))
+        if new.title_id != old.title_id:
+            changed["game"] = titles.name_of(ctx, new.title_id)
         if not changed:
             raise Refusal(f"That is how {old.name} stands already.")
         if old.third_place and not new.third_place:
@@ -83,7 +109,8 @@ class ChangeEvent(OnEvent):
             attendance.keep_checked_in(ctx, state, playing)
         series.move_event(ctx, new, into)
         stored_series.remove_unused(ctx.db)
+        titled = _title_its_matches(ctx, state, new.title_id) if "game" in changed else []
         after = updates.refresh(ctx, old.id, None if {"bye_points", "best_of"} & changed.keys() else [])
         notes = _rescored(after, changed)
         done = log_entry(LogKind.CHANGE_EVENT, event=old.name, settings=changed)
-        return ChangeResult(done, needs_preview=bool(notes), is_public=bool(notes), notes=notes)
+        return ChangeResult(done, needs_preview=bool(notes or titled), is_public=bool(notes), notes=[*notes, *titled])

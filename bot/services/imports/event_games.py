@@ -29,6 +29,11 @@ class EventGames:
     notes: list[str] = field(default_factory=list)
     differing: list[Pairing] = field(default_factory=list)  # Pairings for which the file has another result.
 
+    def fill_in_titles(self, plan: Plan) -> None:
+        """Gives the event's title to each row that is for a board, and that names none."""
+        if title := self.state.title:
+            plan.games = [g._replace(title=g.title or title) if g.key in self.boards else g for g in plan.games]
+
     def are_in_sight(self, ctx: Context, plan: Plan) -> bool:
         """Whether the event's rounds show all that the plan adds, so that it needs no announcement."""
         rounds = {pairing.round for pairing in (*self.verdicts, *(board.pairing for board in self.boards.values()))}

@@ -92,11 +92,14 @@ class Import(Change, OnLadder):
             plan, event_games = self.plan(ctx, ladder)
         except Asking as asking:
             return replace(nothing, questions=asking.questions, offers=asking.offers, hints=asking.hints or self.hints)
+        if event_games:
+            event_games.fill_in_titles(plan)
         reading, facts = plan.reading, RowFacts(event_games.boards if event_games else {}, self.others, plan.as_dated())
         cleared = plan.drop_repeats(facts, self._is_another)
         if event_games:
             event_games.check_is_no_copy(cleared)
         taken_up = event_games.taken_up(ctx, plan) if event_games else {}
+        plan.add_titles(taken_up)
         has_event_news = event_games and (event_games.has_news or taken_up)
         if not (reading.rows or reading.left_out or plan.guests or plan.skipped or has_event_news):
             raise Refusal("There are no games or ratings in that. Put one on each row, with its result.")
@@ -192,7 +195,7 @@ def _add_titles(ctx: Context, plan: Plan, batch: Batch) -> None:
     """Gives stored matches the titles that their repeats in the file name."""
     if plan.added_titles:
         stored = titles.ensure_all(ctx, plan.added_titles.values())
-        stored_titles.give(ctx.db, ((match, stored[name].id) for match, name in plan.added_titles.items()), batch.id)
+        stored_titles.give(ctx.db, ((match, stored[name]) for match, name in plan.added_titles.items()), batch.id)
         _show_titles(ctx, plan.ladder)
 
 

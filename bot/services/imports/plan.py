@@ -1,6 +1,6 @@
 """Turning a file's rows into the facts that the ladder lacks. A name that is new to the server becomes a guest."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
@@ -327,9 +327,13 @@ class Plan:
         self.doubts = [
             (game, number) for game, number in self.repeats if game.key in facts.boards or not found[game.key].is_sure
         ]
-        named = {number: game.title for game, number in self.repeats if game.title and found[game.key].is_sure}
+        self.add_titles({row for row, repeat in found.items() if repeat.is_sure})
+
+    def add_titles(self, rows: Container[int]) -> None:
+        """Notes the titles of these repeated rows, for those of their matches that name none."""
+        named = {number: game.title for game, number in self.repeats if game.title and game.key in rows}
         untitled = matches.untitled(self._ctx.db, self._ctx.server.id, named)
-        self.added_titles = {match_id: named[number] for number, match_id in untitled.items()}
+        self.added_titles |= {match_id: named[number] for number, match_id in untitled.items()}
 
     def _aliases_for_ratings(self, who: Identities) -> dict[int, int]:
         """Returns whom each record is compared as when set ratings are checked for repeats.

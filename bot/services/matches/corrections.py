@@ -16,6 +16,7 @@ from bot.services.core.context import Context, WhenChoice, Who
 from bot.services.core.log_entries import LogKind, log_entry, result_of
 from bot.services.core.proposals import AtTime, OnLadder
 from bot.services.core.rerating import rerate
+from bot.services.events import updates
 from bot.services.matches import lifecycle, same_game
 from bot.services.matches.confirming import overruled
 from bot.services.matches.views import MatchRef, event_of, find_match, find_open
@@ -192,6 +193,7 @@ class Edit(Change):
         lifecycle.touch_recent_messages(ctx)
         ctx.touch("match", match.id)
         ladders.touch(ctx.db)
+        updates.refresh_running(ctx)
         return ChangeResult(log_entry(LogKind.RESPELL, old_title=match.title, title=title.name), reason=self.reason)
 
     def _home(self, ctx: Context, old: Match, lineup: Lineup) -> int | None:

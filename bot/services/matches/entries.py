@@ -193,7 +193,8 @@ def game_of(ctx: Context, entry: Entry, ladder: Ladder, board: EventBoard | None
     if home is None and board:
         home = board.roster.home_in(board.pairing, [[record.counts_as for record in side] for side in records])
     lineup = lineup._replace(home=home, points=entry.points or points_of(score))
-    return Game(0, None, ctx.moment(entry.when), lineup, score, title=titles.clean(entry.title))
+    title = titles.clean(entry.title or (board.roster.title if board else None))
+    return Game(0, None, ctx.moment(entry.when), lineup, score, title=title)
 
 
 def screen(

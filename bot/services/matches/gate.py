@@ -18,7 +18,6 @@ from bot.services.matches.views import find_match
 from bot.storage import acknowledgements, matches, pairings, players
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match, NewMatch, Origin
-from bot.storage.titles import Title
 
 
 @dataclass(frozen=True)
@@ -125,8 +124,8 @@ def _note_told_apart(ctx: Context, pairs: Collection[tuple[int, int]], board: Ta
         acknowledgements.add_told_apart(ctx.db, ctx.server.id, pairs, me, board.pairing.id if board else None)
 
 
-def _new_match(game: Game, number: int, entry: int, title: Title | None) -> NewMatch:
-    return NewMatch(number, entry, game.moment, game.lineup, game.score, game.online_id, title.id if title else None)
+def _new_match(game: Game, number: int, entry: int, title_id: int | None) -> NewMatch:
+    return NewMatch(number, entry, game.moment, game.lineup, game.score, game.online_id, title_id)
 
 
 def _store(ctx: Context, cleared: Cleared, origin: Origin) -> Match:

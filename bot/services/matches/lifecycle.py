@@ -102,8 +102,7 @@ def save_edit(ctx: Context, old: Match, lineup: Lineup, moment: Moment, score: s
 
 def set_title(ctx: Context, match: Match, typed: str | None) -> Match:
     """Stores what the match was a play of, or with None clears that. No stored rating depends on it."""
-    title = titles.ensure(ctx, typed)
-    stored_titles.give(ctx.db, [(match.id, title.id if title else None)])
+    stored_titles.give(ctx.db, [(match.id, titles.ensure(ctx, typed))])
     ctx.touch("match", match.id)
     ladders.touch(ctx.db, match.ladder_id)
     return matches.by_id(ctx.db, match.id)

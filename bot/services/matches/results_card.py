@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from bot.errors import Refusal
 from bot.formats.scores import parse_score
-from bot.formats.table_numbers import Meaning
 from bot.ratings.games import RESULTS, Result
 from bot.services.core import people
 from bot.services.core.context import Context
@@ -17,7 +16,7 @@ from bot.services.matches import confirming, event_results, table_results
 from bot.services.matches.entries import EventBoard
 from bot.services.matches.event_results import SetResult
 from bot.services.matches.reporting import Entered
-from bot.services.matches.table_results import SetPlaces
+from bot.services.matches.table_results import SetPlaces, TableForm
 from bot.services.matches.views import MatchRef
 from bot.storage import matches, pairings
 from bot.storage.pairings import Pairing
@@ -76,10 +75,10 @@ def board(ctx: Context, pairing_id: int) -> EventBoard:
     return EventBoard(roster, pairing)
 
 
-def enter_places(ctx: Context, pairing_id: int, text: str, meaning: Meaning) -> Entered:
+def enter_places(ctx: Context, pairing_id: int, form: TableForm) -> Entered:
     """Enters what was typed on a table's form. Whoever has no number did not play."""
     table = board(ctx, pairing_id)
-    finish, _ = table_results.read_form(table, text, meaning)
+    finish, _ = table_results.read_form(table, form)
     return SetPlaces(event=table.pairing.event_id, pairing_id=pairing_id, **finish).enter(ctx)
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 from bot.errors import Refusal
 from bot.formats import table_numbers
@@ -28,6 +28,12 @@ from bot.storage.pairings import Pairing
 from bot.words import listed
 
 
+class TableForm(NamedTuple):
+    numbers: str  # Each name, with the number that was typed after it.
+    meaning: Meaning
+    title: str
+
+
 def own_table(ctx: Context, pairing_id: int) -> EventBoard:
     """Returns a table that the caller sits at, and that has no game yet."""
     board = entries.free_board(ctx, pairing_id)
@@ -36,18 +42,22 @@ def own_table(ctx: Context, pairing_id: int) -> EventBoard:
     return board
 
 
-def read_form(board: EventBoard, text: str, meaning: Meaning) -> tuple[dict[str, Any], list[int]]:
-    """Returns the sides, the places and the points on a table's form, and the entrants who have no number."""
+def read_form(board: EventBoard, form: TableForm) -> tuple[dict[str, Any], list[int]]:
+    """Returns the sides, places, points and title on a table's form, and the entrants who have no number."""
     roster, sides = board.roster, board.pairing.sides
-    order, places, points = table_numbers.read([roster.name(*side) for side in sides], text).finish(meaning)
+    order, places, points = table_numbers.read([roster.name(*side) for side in sides], form.numbers).finish(
+        form.meaning
+    )
     finish = {"sides": tuple(roster.names(*sides[side]) for side in order), "places": places, "points": points}
-    return finish, [entrant for index, side in enumerate(sides) if index not in order for entrant in side]
+    return finish | {"title": form.title}, [
+        entrant for index, side in enumerate(sides) if index not in order for entrant in side
+    ]
 
 
-def report(ctx: Context, pairing_id: int, text: str, meaning: Meaning) -> Entered:
+def report(ctx: Context, pairing_id: int, form: TableForm) -> Entered:
     """Reports the caller's table. They may leave out only those who have left, since nobody left out can object."""
     board = own_table(ctx, pairing_id)
-    roster, (finish, left_out) = board.roster, read_form(board, text, meaning)
+    roster, (finish, left_out) = board.roster, read_form(board, form)
     if missing := [roster.name(entrant) for entrant in left_out if roster.entrants[entrant].is_present]:
         raise Refusal(
             f"These have no number: {listed(missing)}. If they did not play, ask an organiser to enter the result."
@@ -62,6 +72,7 @@ class SetPlaces(BoardResult):
     places: tuple[int, ...]
     points: tuple[float, ...] | None = None
     may_be_places: bool = False  # The points run from 1 upwards.
+    title: str | None = None  # For a new match. None gives it the event's.
     pairing_id: int | None = None  # The board whose form it came from.
 
     def _entrants(self, ctx: Context, roster: Roster) -> Sides:
@@ -96,6 +107,7 @@ class SetPlaces(BoardResult):
             sides=tuple(state.names(*side) for side in sides),
             places=self.places,
             points=self.points,
+            title=self.title,
             points_may_be_places=self.may_be_places,
             ladder=state.ladder.id,
             is_record=True,

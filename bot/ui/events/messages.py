@@ -66,7 +66,7 @@ def _counts_for(state: State) -> str | None:
 def event_card(state: State) -> Reply:
     event = state.event
     lines = [] if event.name == describe(event) else [bold(event.name)]
-    footer = footer_of(state.ladder.name, _counts_for(state))
+    footer = footer_of(state.title, state.ladder.name, _counts_for(state))
     if event.status == "called off":
         return Reply(card(describe(event), [*lines, "It was called off."], footer=footer, colour=GREY))
     if event.status == "ended":
@@ -152,7 +152,11 @@ def podium(view: Podium) -> Reply:
             f"Best upset: {bold(short(state, *winner))} beat {escape(short(state, *loser))}, rated {whole(gap)} higher"
         )
     footer = footer_of(
-        describe(state.event), counted(len(state.entrants), "entrant"), state.ladder.name, _counts_for(state)
+        describe(state.event),
+        state.title,
+        counted(len(state.entrants), "entrant"),
+        state.ladder.name,
+        _counts_for(state),
     )
     buttons = playing_buttons(state)
     if view.later:

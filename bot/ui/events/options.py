@@ -10,7 +10,7 @@ from bot.services.events.state import State
 from bot.services.events.wording import SEEDINGS
 from bot.ui import actions
 from bot.ui.cards import Option
-from bot.ui.forms import Field, form, menu_field, text_field
+from bot.ui.forms import Field, form, menu_field, text_field, title_field
 
 # The options that are whole numbers, each with its label and its hint.
 NUMBERS: dict[EventOption, tuple[str, str]] = {
@@ -44,7 +44,7 @@ def options_form(state: State) -> discord.ui.Modal:
         fields.append(_optional("bye_points", "Points for the odd one out", "Leave it empty for a win's", worth))
     hint = "Events that name the same series add up to one table"
     fields.append(_optional("series", "Series (optional)", hint, state.series and state.series.name))
-    return form("Options", actions.SubmitOptions(event.id), *fields)
+    return form("Options", actions.SubmitOptions(event.id), *fields, title_field("What is played", default=state.title))
 
 
 def seeding_form(view: SeedingForm) -> discord.ui.Modal:

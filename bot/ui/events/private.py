@@ -18,7 +18,7 @@ from bot.storage.players import Player
 from bot.ui import actions
 from bot.ui.cards import MOST_OPTIONS, Button, Menu, Reply, card, footer_of, pager
 from bot.ui.events.wording import board_line, opponents, short
-from bot.ui.forms import form, member_field, radio_field, score_field, text_field
+from bot.ui.forms import form, member_field, radio_field, score_field, text_field, title_field
 from bot.ui.results import result_buttons
 from bot.ui.text import bold, escape
 
@@ -108,6 +108,7 @@ def places_form(roster: Roster, table: Pairing, action: actions.Action) -> disco
         action,
         text_field("numbers", "Type a number after each name", default=blank),
         radio_field("meaning", "Those numbers are", meanings),
+        *([] if table.game else [title_field("What was played", default=roster.title)]),
     )
 
 

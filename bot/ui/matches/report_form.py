@@ -3,10 +3,9 @@
 import discord
 
 from bot.services.core.context import Person
-from bot.services.core.limits import LONGEST_TITLE
 from bot.services.matches.report_form import BlankForm
 from bot.ui import actions, results
-from bot.ui.forms import Field, form, member_field, radio_field, score_field, text_field
+from bot.ui.forms import Field, form, member_field, radio_field, score_field, text_field, title_field
 from bot.ui.matches.wording import short_name
 from bot.words import shortened
 
@@ -18,7 +17,7 @@ def _title_fields(blank: BlankForm) -> list[Field]:
     if not (blank.recent_titles or blank.style.asks_title):
         return []
     example = ", ".join(shortened(name, 30) for name in blank.recent_titles) or "Azul"
-    return [text_field("game", "What you played (optional)", longest=LONGEST_TITLE, example=example, required=False)]
+    return [title_field("What you played", example=example)]
 
 
 def blank_form(blank: BlankForm, opponent: Person | None = None) -> discord.ui.Modal:
