@@ -19,6 +19,7 @@ from bot.services.events.ending import EndEvent
 from bot.services.events.entering import AddEntrants, RemoveEntrant
 from bot.services.events.manual_pairing import GiveBye, Pair
 from bot.services.matches.corrections import Restore, Void
+from bot.services.matches.table_results import SetPlaces
 from bot.ui.events import explanations
 from tests.pairing.made_up import EVERY_FORMAT
 from tests.services.test_events import Evening, draw_everything
@@ -168,6 +169,9 @@ async def test_a_leaver_plays_no_more_and_holds_nobody_up(event, rules, is_remov
         state = await event.state()
         if others := [pairing for pairing in state.unplayed if pairing not in games_of(state, name)]:
             await event.enter(others[0], "win")
+        elif state.unplayed and len(state.unplayed[0].sides) > 2:  # The others at that table play without them.
+            staying = [other for other in map(state.name, state.unplayed[0].entrants) if other != name]
+            await event.do(SetPlaces(sides=tuple(zip(staying)), places=range(1, len(staying) + 1)))
         elif state.unplayed or not (rules.is_drawn_whole or state.event.posted == 2):
             await event.next()  # This confirms the forfeits.
         else:

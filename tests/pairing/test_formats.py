@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from datetime import date
+from functools import partial
 from itertools import combinations
 
 import pytest
@@ -12,6 +13,7 @@ from bot.pairing.boards import Points, bye, duel
 from bot.pairing.brackets import Bracket
 from bot.pairing.night import Attender
 from bot.pairing.registry import FORMATS
+from bot.pairing.snapshot import Snapshot
 from bot.pairing.table import Scoring
 
 ENDINGS = {"1-0": "win", "½": "draw", "0-1": "loss"}
@@ -32,6 +34,10 @@ def played(text):
         for number, games in enumerate(text.split(" / "), 1)
         for game in games.split(", ")
     ]
+
+
+def table_of(kind, entrants, boards, scoring):
+    return FORMATS[kind].table(Snapshot("Cup", {}, scoring), entrants, boards)
 
 
 def test_bergers_table_for_six():
@@ -100,7 +106,7 @@ def test_a_small_swiss_can_have_no_legal_pairing():
 def test_in_a_box_the_direct_game_comes_before_the_ratings():
     boards = played("1-4 0-1, 2-3 1-0 / 1-2 1-0, 4-3 1-0 / 1-3 1-0, 4-2 0-1")
     scoring = Scoring(Points(), FORMATS["boxes"].default_tiebreaks, date(2026, 6, 1))
-    table = FORMATS["boxes"].table
+    table = partial(table_of, "boxes")
     assert [(line.entrant, line.rank) for line in table(seeds(4), boards, scoring)] == [(1, 1), (2, 1), (4, 1), (3, 4)]
     boards[1] = boards[1]._replace(ending="loss")
     assert [(line.entrant, line.points) for line in table(seeds(4), boards, scoring)][:2] == [(4, 2), (1, 2)]
@@ -111,7 +117,7 @@ def test_score_difference_parts_a_circle_of_three():
         duel(*game, "win")._replace(margin=margin) for *game, margin in ((1, 1, 2, 1), (2, 2, 3, 3), (3, 3, 1, 1))
     ]
     scoring = Scoring(Points(3, 1, 0), FORMATS["round-robin"].default_tiebreaks, date(2026, 6, 1))
-    table = FORMATS["round-robin"].table
+    table = partial(table_of, "round-robin")
     found = [(line.entrant, line.points, line.figures[1].value) for line in table(seeds(3), boards, scoring)]
     assert found == [(2, 3, 2), (1, 3, 0), (3, 3, -2)]
 
@@ -120,7 +126,7 @@ def test_unplayed_rounds_in_buchholz_follow_the_edition_of_the_start_date():
     boards = [duel(1, 1, 2, "win"), bye(1, 3), duel(2, 3, 1, "win"), bye(2, 2)]
 
     def buchholz(started):
-        lines = FORMATS["swiss"].table(seeds(3), boards, Scoring(Points(), ("buchholz",), started))
+        lines = table_of("swiss", seeds(3), boards, Scoring(Points(), ("buchholz",), started))
         return next(dict(line.figures[0].by_round) for line in lines if line.entrant == 3)
 
     # A bye counts as a game against one's own 2 points. Since March 2026 that is held to a draw a round.

@@ -54,6 +54,7 @@ class RealGame:
     match: int | None = None  # The number of the match that stands for it.
     known_to: set = field(default_factory=set)  # Who knows that it is entered.
     is_misentered: bool = False
+    sides: tuple = ()  # In a game of more than two, from the winner down.
 
     @property
     def day(self):
@@ -89,6 +90,13 @@ class Season:
 
     def name(self, player):
         return DI_AS_A_GUEST if player == DI and not self.is_linked else player.name
+
+    def finish(self, game):
+        return {"sides": tuple(zip(game.scores)), "places": places_for(next(iter(game.scores.values())))}
+
+    def outcomes(self, game, lineup):
+        """What a match must say of each of its players, and what it does say."""
+        return game.scores, [seat.outcome for seat in lineup.shape.seats]
 
     async def stored(self, number):
         return await self.runner().read(find_match, number)
@@ -176,14 +184,14 @@ class Season:
         return person not in game.known_to or self.now - game.played_at < 6 * HOUR
 
     async def pick(self, by_organiser=False, fits=lambda game: True):
-        """A game, whoever enters it, and its players with that person first."""
+        """A game, whoever enters it, and two of its players with that person first."""
         options = [(g, p) for g in self.games[-12:] if fits(g) for p in ([OLGA] if by_organiser else g.scores)]
         options = [(game, person) for game, person in options if await self.would_enter(person, game)]
         if not options:
             raise Refusal("Nothing to enter")
         game, person = self.dice.choice(options)
-        both = self.dice.sample(list(game.scores), 2)
-        return game, person, sorted(both, key=lambda player: player != person)
+        players = self.dice.sample(list(game.scores), len(game.scores))
+        return game, person, sorted(players, key=lambda player: player != person)[:2]
 
     # Playing.
 
@@ -456,10 +464,7 @@ class Season:
             self.is_linked = True
         for game in self.games:
             if game.match is None:
-                entry = Entry(
-                    sides=tuple(zip(game.scores)), places=places_for(next(iter(game.scores.values()))),
-                    when=game.day, is_record=True, is_friendly=game.event is None,
-                )  # fmt: skip
+                entry = Entry(**self.finish(game), when=game.day, is_record=True, is_friendly=game.event is None)
                 await self.conclude(OLGA, game, await self.runner().write(reporting.enter, entry))
         for match in await self.standing():
             if match.is_open:

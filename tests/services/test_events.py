@@ -26,7 +26,7 @@ from bot.services.imports.importing import ImportFile
 from bot.services.matches import confirming, event_results, table_results
 from bot.services.matches.corrections import Restore, Void
 from bot.services.matches.event_results import EventResult, SetResult
-from bot.services.matches.table_results import SetPlaces
+from bot.services.matches.table_results import SetPlaces, TableForm
 from bot.services.organising.roster import Merge
 from bot.storage import challenges, matches, round_pages
 from bot.ui.events import messages, tables
@@ -147,7 +147,7 @@ class Evening:
         runner = self.runner(PEOPLE[int(white[1:]) - 1])
         if len(game.sides) > 2:
             typed = " ".join(f"{name}: {points}" for points, name in enumerate([white, *others]))
-            await runner.write(table_results.report, game.id, typed, "points")
+            await runner.write(table_results.report, game.id, TableForm(typed, "points", ""))
         else:
             await runner.write(event_results.report, game.id, "loss", "1-3")
 

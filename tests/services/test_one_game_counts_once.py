@@ -13,6 +13,7 @@ from bot.services.core import people
 from bot.services.events.loading import load
 from bot.services.hosting import verifying
 from tests.services.real_games import DAY, Season
+from tests.services.real_social_games import SocialSeason
 
 PLAYING = ["play_a_friendly", "play_a_challenge", "play_made_teams", *["play_for_an_event"] * 3]
 WAYS_IN = [
@@ -29,12 +30,26 @@ SEASONS = [
     ("opponent", [("knockout", None), ("night", None)], 5),
     ("opponent", [("keizer", None), ("challenge", None)], 6),
     ("none", [("challenge", None), ("keizer", None)], 7),
+    ("opponent", [("groups", 6), ("knockout", None)], 8),
 ]
+EVENINGS = [
+    ("opponent", [("tables", None)], 1),
+    ("none", [("americano", None), ("tables", None)], 2),
+    ("automatic", [("mexicano", None), ("americano", None)], 3),
+]
+ONLY_FOR_TWO = {
+    "play_a_challenge",
+    "play_made_teams",
+    "rematch",
+    "answer_a_challenge",
+    "press_the_teams_card",
+    "forfeit",
+}
 
 
-async def play_out(season, steps):
+async def play_out(season, steps, kinds=STEPS):
     worked = set()
-    for step in season.dice.choices(STEPS, k=steps):
+    for step in season.dice.choices(kinds, k=steps):
         with suppress(Refusal):
             await getattr(season, step)()
             worked.add(step)
@@ -57,10 +72,9 @@ async def assert_each_counts_once(season):
     for game in season.games:
         lineup = counted[game.match].lineup
         known = await season.runner().read(people.by_ids, lineup.players)
-        stored = {
-            known[player].name: seat.outcome for player, seat in zip(lineup.players, lineup.shape.seats, strict=True)
-        }
-        assert (counted[game.match].status, stored) == ("counted", {p.name: score for p, score in game.scores.items()})
+        true, said = season.outcomes(game, lineup)
+        stored = {known[player].name: outcome for player, outcome in zip(lineup.players, said, strict=True)}
+        assert (counted[game.match].status, stored) == ("counted", {p.name: outcome for p, outcome in true.items()})
     for event in season.events:
         on_boards = [p.game.number for p in (await season.runner().read(load, event)).pairings if p.game]
         assert len(on_boards) == len(set(on_boards))
@@ -76,6 +90,17 @@ async def test_each_real_game_counts_exactly_once(database, confirmation, format
     await assert_each_counts_once(season)
     assert len(season.games) > 30
     assert len(set(WAYS_IN) - worked) <= 1
+    assert "same game" in season.ways
+
+
+@pytest.mark.parametrize(("confirmation", "formats", "seed"), EVENINGS)
+async def test_each_real_game_of_four_counts_exactly_once(database, confirmation, formats, seed):
+    season = SocialSeason(database, seed)
+    await season.begin(confirmation, formats)
+    worked = await play_out(season, 300, [step for step in STEPS if step not in ONLY_FOR_TWO])
+    await assert_each_counts_once(season)
+    assert len(season.games) > 15
+    assert set(WAYS_IN) - ONLY_FOR_TWO <= worked
     assert "same game" in season.ways
 
 

@@ -34,6 +34,11 @@ def _as_correction(game: Game, order: list[int], seat: int) -> Correction:
     )
 
 
+def _has_another_score(said: Correction, match: Match) -> bool:
+    """Whether a score, or a group's points, was given that the match does not have."""
+    return said.score not in (None, match.score) or said.points not in (None, match.lineup.points)
+
+
 def _own_seat(ctx: Context, who: Identities, lineup: Lineup) -> int | None:
     """Returns the caller's seat in the lineup, or that of a guest who may be the caller, or None."""
     me = people.me(ctx)
@@ -54,7 +59,7 @@ class TakeUp(Change):
             raise Refusal(
                 f"#{match.number} has been taken back, or has become another pairing's game. Enter yours again."
             )
-        is_corrected = not disputes.is_same_ending(match, self.ending) or self.ending.score not in (None, match.score)
+        is_corrected = not disputes.is_same_ending(match, self.ending) or _has_another_score(self.ending, match)
         if is_corrected:
             done = Restate(match=self.match, ending=self.ending, title=self.title).make(ctx)
         elif match.is_open:
@@ -92,10 +97,11 @@ def answer_same_game(ctx: Context, proposal_id: int, which: MatchRef) -> Entered
     may_offer_correction = match.is_open and seat is not None
     overwrites_result = not (disputes.is_same_ending(match, said) or may_offer_correction)
     takes_up_real_friendly = board is not None and not entries.may_take_up(ctx, match, board)
+    lacks_its_score = board is not None and board.roster.format.needs_scores and not match.lineup.points
 
-    # Only an organiser may do either, and does it through a logged change.
+    # Only an organiser may do any of these, and does it through a logged change.
     if ctx.is_organiser:
-        if board and (entry.is_record or overwrites_result or takes_up_real_friendly):
+        if board and (entry.is_record or overwrites_result or takes_up_real_friendly or lacks_its_score):
             take_up = TakeUp(match=which, pairing_id=board.pairing.id, ending=said, title=game.title)
             return changes.preview_instead(ctx, take_up)
         if overwrites_result:
@@ -107,6 +113,10 @@ def answer_same_game(ctx: Context, proposal_id: int, which: MatchRef) -> Entered
         )
     if takes_up_real_friendly:
         raise Refusal(f"#{match.number} was entered as a friendly. An organiser can take it up with /event result.")
+    if lacks_its_score:
+        raise Refusal(
+            f"#{match.number} has no score, and the event needs one. An organiser adds it with /event result."
+        )
 
     # The entry agrees with the match, or is a player's correction of an open report.
     if board:
@@ -175,7 +185,7 @@ def _answer_own_report(ctx: Context, match: Match, said: Correction) -> MatchVie
     """
     me, offered = match.lineup.players[said.seat], match.correction
     if disputes.is_same_ending(match, said):
-        adds_detail = (said.score and not match.score) or (said.home is not None and match.lineup.home is None)
+        adds_detail = _has_another_score(said, match) or (said.home is not None and match.lineup.home is None)
         if not adds_detail or match.status == "disputed":
             return message_view(ctx, match)
         said = said._replace(score=said.score or match.score, points=said.points or match.lineup.points)
@@ -191,7 +201,7 @@ def _unsaved(ctx: Context, game: Game, said: Correction, match: Match) -> list[s
     is_offered = match.correction and (match.correction.places, match.correction.score) == (said.places, said.score)
     days = {calendar_day(moment, ctx.server.zone) for moment in (game.moment, match.moment)}
     differs = {
-        "score": said.score not in (None, match.score) and not is_offered,
+        "score": _has_another_score(said, match) and not is_offered,
         "side": said.home not in (None, match.lineup.home) and not is_offered,
         "date": game.moment.written is not None and len(days) > 1,
     }
