@@ -35,8 +35,9 @@ def _rescored(state: State, changed: Collection[str]) -> list[Section]:
     if not state.event.posted or not ("top_value" in changed or ("bye_points" in changed and has_byes)):
         return []
     top = [f"{line.rank}. {state.name(line.entrant)}, {state.written(line.points)}" for line in state.tables()[0]]
-    heading = "Every round is priced again" if "top_value" in changed else "The byes so far are scored again"
-    return [(heading, top[:MOST_PREVIEWED]), *state.format.advice(state.snapshot)]
+    if "top_value" in changed:
+        return [("Every round is priced again", top[:MOST_PREVIEWED]), *state.format.advice(state.snapshot)]
+    return [("The byes so far are scored again", top[:MOST_PREVIEWED])]
 
 
 def _title_its_matches(ctx: Context, state: State, title_id: int | None) -> list[Section]:
