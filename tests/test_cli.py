@@ -88,7 +88,7 @@ async def test_only_purge_erases_a_server_that_the_bot_has_left(club, cli):
         "/event pair @Di @Cy",
         "/event remove @Di",
         "Apply",
-        "Bob: /report @Ann loss",
+        "Bob: /report @Ann loss game:Go",
         "Bob: Same game",
         "/fix void 1",
     ):

@@ -19,6 +19,7 @@ ORGANISER_LINES = [
     "/player match", "/setup", "/event create N night", "/event add Y",
     "/event remove Y", "/event bye Y", "/event next", "/event pair Y Bob", "/event undo", "/event result Y Bob win", "/event end",
     "/event here Y", "/event away Y", "/series settings", "/series settings best:2", "/player tag Y Juniors",
+    "/event seed Y", "/event places Y>Bob",
 ]  # fmt: skip
 OPEN_BUTTONS = {
     "pending", "leaderboard", "seasons", "find-me", "history", "my-working", "challenge", "accept", "decline", "played",
@@ -26,7 +27,7 @@ OPEN_BUTTONS = {
     "say-score", "say-unplayed", "ask-organisers", "withdraw-dispute", "accept-correction", "reject-correction",
     "erase", "earlier-games", "read-numbers", "teams-rematch", "say-side", "other-teams", "team-won", "event-game", "join", "join-with", "leave", "my-game", "event-table", "event-round", "explain-rank", "events", "choose-game",
     "report-pairing", "ask-pairing-score", "say-pairing-score", "open-report", "report", "say-name", "open-challenge", "challenge-member", "me", "help", "run-event",
-    "here", "here-with", "away", "reach", "challenge-entrant", "series", "explain-series",
+    "here", "here-with", "away", "reach", "challenge-entrant", "series", "explain-series", "ask-places", "say-places",
 }  # fmt: skip
 ORGANISER_BUTTONS = [
     "apply:{held}", "discard:{held}", "keep-repeats:{held}", "mend-sheet:{held}", "log:1", "change:2:{tag}",
@@ -39,7 +40,7 @@ ORGANISER_BUTTONS = [
     "organise:0", "ask-for-event:0", "repeat-event:1", "new-sheet:0", "open-printing:0", "print:0",
     "ask-for-entrants:1", "enter-results:1", "set-pairing:1:1:0", "event-sheet:1",
     "attendance:1", "tick:1:1:0:1:0", "tick-the-rest:1:1", "late-games:1", "postpone:1", "ask-for-options:1", "print-series:1",
-    "settle-challenge:1:0:0", "settle-challenge:1:1:0",
+    "settle-challenge:1:0:0", "settle-challenge:1:1:0", "ask-for-seeding:1", "play-on:1", "ask-pairing-result:1:1",
 ]  # fmt: skip
 
 
@@ -74,6 +75,8 @@ async def test_an_ordinary_member_is_refused_everything_of_an_organisers(club, t
         "create-event",
         "add-typed",
         "event-options",
+        "event-seeding",
+        "say-pairing-result",
     }
 
 
@@ -95,6 +98,18 @@ async def test_just_the_organisers_commands_are_labelled_and_none_is_hidden(club
         (["/event create N night", "Add guests", "New guests or members"], "guests:Zed"),
         (["/event create N keizer", "Who is here", "Walk-ins"], "guests:Zed"),
         (["/event create N keizer", "Options"], "series:Tour"),
+        (["/event create N swiss", "Seeding"], "order:entry"),
+        (
+            [
+                "/event create N tables",
+                "/event add @Ann,@Bob,@Cy",
+                "Start",
+                "Apply",
+                "Enter results",
+                "Board 1: places",
+            ],
+            'numbers:"Ann 1 Bob 2 Cy 3" meaning:places',
+        ),
     ],
 )
 async def test_the_front_doors_forms_are_checked_again_when_they_are_sent(club, tmp_path, opening, answers):

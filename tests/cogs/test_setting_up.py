@@ -106,7 +106,7 @@ async def test_a_kind_never_rerates_and_a_zone_only_after_a_preview(club):
         ("Chess", "board 1", "White is named first", ["I won", "Draw", "I lost"], "night"),
         ("Racket sports: table tennis", "table 1", None, ["I won", "I lost"], "night"),
         ("Racket sports: on a court", "court 1", None, ["I won", "I lost"], "night"),
-        ("Board games", "table 1", None, ["I won", "Draw", "I lost"], "night"),
+        ("Board games", "table 1", None, ["I won", "Draw", "I lost"], "tables"),
         ("Card games", "table 1", None, ["I won", "Draw", "I lost"], "swiss"),
         ("Esports", "game 1", None, ["I won", "I lost"], "double-knockout"),
         ("Other", "game 1", None, ["I won", "Draw", "I lost"], "night"),
@@ -119,7 +119,7 @@ async def test_a_kind_chooses_words_draws_and_formats(club, kind, board, side, r
     assert ("partners" in form) == (kind != "Chess")
     await club("Organise")
     formats = fields_of((await club("New event")).result)["format"]["options"]
-    assert (formats[0]["value"], formats[0]["default"], len(formats)) == (first_format, True, 8)
+    assert (formats[0]["value"], formats[0]["default"], len(formats)) == (first_format, True, 12)
     await start(club, "night", "@Ann, @Bob")
     assert (await club("Ann: My game")).shows(board).buttons[:-1] == results_offered
     assert page(club, "Round 1").embeds[0].footer.text == side

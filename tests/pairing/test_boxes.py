@@ -2,6 +2,7 @@
 
 import random
 from datetime import date
+from functools import partial
 from itertools import count, product
 
 import pytest
@@ -11,8 +12,8 @@ from bot.pairing.boards import Points
 from bot.pairing.box_sizes import Member, evened, into_boxes
 from bot.pairing.boxes import next_cycle
 from bot.pairing.honours import honours
-from bot.pairing.registry import FORMATS
 from bot.pairing.table import Line, Scoring
+from tests.pairing.test_formats import table_of
 
 
 def in_order(*boxes):
@@ -106,7 +107,7 @@ def test_the_podium_holds_and_nobody_moves_two_boxes_wherever_some_seating_allow
 def test_boxes_stay_near_their_size_while_people_leave_join_and_stay_away(size):
     dice, ids = random.Random(size), count(1)
     boxes = into_boxes([next(ids) for _ in range(5 * size)], size)
-    table, scoring = FORMATS["boxes"].table, Scoring(Points(), (), date(2026, 6, 1))
+    table, scoring = partial(table_of, "boxes"), Scoring(Points(), (), date(2026, 6, 1))
     for _ in range(40):
         everyone = [entrant for box in boxes for entrant in box]
         left, tables, played = set(dice.sample(everyone, 3)), {}, set()

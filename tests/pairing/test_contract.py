@@ -110,7 +110,10 @@ async def test_everyone_is_seated_once_and_it_ends_with_a_winner(event, rules, e
     assert sorted(entrant for entrant, _, _ in ranks(state)) == sorted(state.entrants)
     assert all(games_of(state, person.name) for person in PEOPLE[:entrants])
     assert state.event.status == "ended"
-    assert state.winners() or [rank for _, rank, _ in ranks(state)].count(1) > 3  # A crowd takes no medal.
+    if rules.leads_to:
+        assert all(own.through for own in rules.honours(state.snapshot).values())
+    else:
+        assert state.winners() or [rank for _, rank, _ in ranks(state)].count(1) > 3  # A crowd takes no medal.
     assert (rules.layout == "bracket") == (rules.bracket(state.snapshot) is not None)
 
 

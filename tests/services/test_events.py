@@ -230,9 +230,11 @@ async def test_nobody_is_seated_twice_or_dropped_and_every_event_ends(database, 
             with suppress(Refusal):
                 await evening.do(MarkHere(teams=((person,),)))
         await evening.next()
-    while (await evening.state()).unplayed:
-        with suppress(Refusal):
-            await evening.play()
+    while unplayed := (await evening.state()).unplayed:
+        try:
+            await evening.enter(unplayed[0], evening.dice.choice(["win", "loss"]))
+        except Refusal:  # The two have a friendly, and this model does not answer "Is this the same game?".
+            await evening.enter(unplayed[0], "forfeit-win")
     await evening.do(EndEvent())
     state = await evening.runner().read(draw_everything)
     played = {entrant for pairing in state.posted if pairing.game for entrant in pairing.entrants}

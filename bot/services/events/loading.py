@@ -121,9 +121,10 @@ def entrants_named(ctx: Context, roster: Roster, who: Who) -> list[int]:
     if isinstance(who, str):
         # Comparing every entrant's name is slow, and is needed only for a name that is no entered player's.
         wanted, record = names.key(who), people.by_typed_name(ctx, who)
-        for entrant in (record and roster.entrants_of(record.counts_as)) or roster.entrants:
+        theirs = roster.entrants_of(record.counts_as) if record else []
+        for entrant in theirs or roster.entrants:
             if roster.entrants[entrant].is_present and names.key(roster.name(entrant)) == wanted:
-                return [entrant]
+                return list(dict.fromkeys([entrant, *theirs]))
     player = people.find(ctx, who)
     found = roster.entrants_of(player.id)
     if not found:

@@ -235,7 +235,7 @@ ALTER TABLE events ADD COLUMN courts INTEGER;
 ALTER TABLE events ADD COLUMN table_size INTEGER;
 ALTER TABLE entrants ADD COLUMN hand_seed INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE entrants ADD COLUMN lot INTEGER NOT NULL DEFAULT 0;
-UPDATE entrants SET lot = random();
+UPDATE entrants SET lot = id % 65537 * 2654435761 % 4294967296;  -- scrambled, and the same if an upgrade is run again
 
 -- A tag stays on the record that it was given to, so that undoing a merge is exact.
 CREATE TABLE tags (
