@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.commands import commands
 from benchmarks.corrections import corrections
+from benchmarks.evenings import evenings
 from benchmarks.events import events
 from benchmarks.front_door import front_door
 from benchmarks.games import games
@@ -31,6 +32,7 @@ PARTS = {
         events,
         results,
         season,
+        evenings,
         games,
         slow_work,
     )

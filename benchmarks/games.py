@@ -25,7 +25,7 @@ KEEN = 20  # The first member plays in one match of this many.
 
 def _fill(ctx: Context, seats: int, games: int) -> None:
     ids = [player.id for player in players.of_server(ctx.db, ctx.server.id)]
-    named = [title.id for title in titles.ensure_all(ctx, (f"Game {n}" for n in range(games))).values()]
+    named = list(titles.ensure_all(ctx, (f"Game {n}" for n in range(games))).values())
     entry, number = ctx.take_numbers(MATCHES, MATCHES)
     new = []
     for n in range(MATCHES):

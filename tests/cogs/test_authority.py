@@ -27,7 +27,7 @@ OPEN_BUTTONS = {
     "say-score", "say-unplayed", "ask-organisers", "withdraw-dispute", "accept-correction", "reject-correction",
     "erase", "earlier-games", "read-numbers", "teams-rematch", "say-side", "other-teams", "team-won", "event-game", "join", "join-with", "leave", "my-game", "event-table", "event-round", "explain-rank", "events", "choose-game",
     "report-pairing", "ask-pairing-score", "say-pairing-score", "open-report", "report", "say-name", "open-challenge", "challenge-member", "me", "help", "run-event",
-    "here", "here-with", "away", "reach", "challenge-entrant", "series", "explain-series", "ask-places", "say-places",
+    "here", "here-with", "away", "reach", "challenge-entrant", "series", "explain-series", "ask-places", "say-places", "game-table",
 }  # fmt: skip
 ORGANISER_BUTTONS = [
     "apply:{held}", "discard:{held}", "keep-repeats:{held}", "mend-sheet:{held}", "log:1", "change:2:{tag}",

@@ -116,7 +116,7 @@ async def test_a_kind_chooses_words_draws_and_formats(club, kind, board, side, r
     await set_up(club, *filter(None, [kind]))
     form = fields_of((await club("Ann: Report")).result)
     assert [option["label"] for option in form["result"]["options"]] == results_offered
-    assert ("partners" in form) == (kind != "Chess")
+    assert ("partners" in form, "game" in form) == (kind not in ("Chess", "Board games"), kind == "Board games")
     await club("Organise")
     formats = fields_of((await club("New event")).result)["format"]["options"]
     assert (formats[0]["value"], formats[0]["default"], len(formats)) == (first_format, True, 12)
