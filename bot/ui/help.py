@@ -87,6 +87,7 @@ _TASKS = [
             "Its newest message always has the next step: **Start**, **Enter results**, **Next round** and **End**.",
             "For a season, choose a Keizer or a challenge ladder. **Options** on an event's card takes attendance, "
             "and names a series. `/player tag` makes a prize list, such as Juniors.",
+            "For a cup, choose Groups: its podium offers the knock-out. **Seeding** on the card orders the draw.",
         ],
         is_for_organisers=True,
     ),
