@@ -16,7 +16,7 @@ _INVISIBLE = re.compile(
 )
 # Only the accents of Latin, Greek and Cyrillic letters go, since other scripts' marks make other words. A sign between
 # two digits stays, so that 1.5 is not 15.
-_NOT_IN_A_TITLE = re.compile(r"[\u0300-\u036f ]|(?<![0-9])[-–—:.,!?']|[-–—:.,!?'](?![0-9])")
+_NOT_IN_A_TITLE = re.compile(r"[\u0300-\u036f ()/\"“”]|(?<![0-9])[-–—:.,!?']|[-–—:.,!?'](?![0-9])")
 _STROKED = str.maketrans("øłđı", "oldi")  # Unicode does not count these as accents.
 
 
@@ -50,6 +50,11 @@ def title_key(name: str) -> str:
 def are_different_titles(one: str | None, other: str | None) -> bool:
     """Whether two games name different titles. A game that names none may be of any."""
     return bool(one and other and title_key(one) != title_key(other))
+
+
+def are_alike_titles(one: str, other: str) -> bool:
+    """Whether one title may be a slip of the pen for the other."""
+    return fuzz.ratio(title_key(one), title_key(other)) >= 75
 
 
 def is_chosen(choice: str | int, number: int, name: str) -> bool:

@@ -41,6 +41,7 @@ class Event(NamedTuple):
     reach: int | None = None
     series_id: int | None = None
     seeded_from: int | None = None  # The event whose table gives the seeds.
+    is_cut: bool = False  # Its entrants are the best of an earlier event, so nobody else can join by themselves.
     best_of: int | None = None  # A score must be a finished best of so many.
     title_id: int | None = None  # What its matches are plays of, unless one names another title.
     seeding: Seeding = "rating"  # This and the rest are as in `Snapshot`.

@@ -68,12 +68,12 @@ class Match(NamedTuple):
 
     @property
     def version(self) -> int:
-        """A checksum of the result, or 0 if the match has never been edited.
+        """A checksum of the result, or 0 if the match has never been edited and names no title.
 
         A button carries it, so that the button cannot confirm any result but the one that was shown beside it.
         """
         ending = self.lineup.shape.places, self.score, self.lineup.home, self.lineup.points
-        return crc32(repr(ending).encode()) if self.first_form else 0
+        return crc32(repr(ending).encode(), self.title_id or 0) if self.first_form or self.title_id else 0
 
     def answered(self, player: int, agrees: bool | None) -> "Match":
         seat = self.lineup.players.index(player)

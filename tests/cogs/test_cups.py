@@ -208,3 +208,11 @@ async def test_the_bye_is_worth_what_the_event_says_and_a_change_scores_it_again
     await club("Apply")
     assert "Cy: bye (0)" in text_of(page(club, "Round 1"))
     assert {points for _, _, points in await table(club)} == {0}
+
+
+async def test_only_an_organiser_can_enter_someone_who_has_not_qualified(club):
+    await played_groups(club)
+    await club.apply("/event end")
+    assert "Join" not in (await club("Knock-out")).shows("These have qualified").buttons
+    (await club.click_id("Olga", f"join:{club.newest_id('events')}:1")).refuses("those who have qualified")
+    (await club("/event add Eve")).shows("Add Eve")

@@ -105,3 +105,23 @@ def test_the_command_line_imports_and_exports_games(cli):
     with pytest.raises(SystemExit, match="Choose from"):
         cli("export", "matches", "--server", 1, "--game", "Go")
     assert "1" in cli("verify")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_asked"),
+    [(["Asul"], ["Azul"], True), (["Go", "Hex"], ["Go", "Twixt"], True), (["Go", "Go"], ["Hex", "Hex"], False)],
+)
+async def test_a_name_that_may_have_been_mended_in_the_file_is_asked_about(club, first, second, is_asked):
+    def sheet(titles):
+        return "\n".join(["date,winner,loser,game", *(f"2025-03-0{n},Alba,Boris,{t}" for n, t in enumerate(titles, 1))])
+
+    await club.load(sheet(first))
+    said = await club.upload(sheet(second))
+    assert ("Are these the same games?" in said, "Apply" in said.buttons) == (is_asked, not is_asked)
+
+
+async def test_a_match_that_was_given_its_game_later_cancels_no_row_of_another_game(club):
+    await club.load("date,winner,loser\n2025-03-01,Alba,Boris")
+    await club.apply("/fix edit 1 game:Azul")
+    await club.load("date,winner,loser,game\n2025-03-01,Alba,Boris,Go\n2025-03-02,Alba,Boris,<@12>")
+    assert await games(club) == ["Azul", "Go", ""]

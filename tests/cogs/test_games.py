@@ -293,3 +293,11 @@ async def test_the_report_form_asks_for_the_game_where_it_fits(club, kind, has_f
     assert ("game" in fields_of((await club("Ann: Report")).result)) == has_field
     if has_field:
         (await club("Form: opponents:@Bob result:win game:azul")).shows("Ann beat Bob at Azul")
+
+
+async def test_a_confirm_from_before_the_game_was_named_confirms_nothing(club):
+    report = await club("Ann: /report @Bob win")
+    confirm = report.message.components[0].children[0].custom_id
+    await club("Ann: /report @Bob win game:Go")
+    await club("Ann: Same game")
+    (await club.click_id("Bob", confirm)).refuses("now says: Ann beat Bob at Go")

@@ -20,7 +20,14 @@ def read(text, **hints):
         ("Game", ["Azul", "7 Wonders", "1830"], True),
         ("Spiel", ["Skat"], True),
         ("Title", ["Street Fighter 6", "UNO", "go"], True),
+        ("Game", ["8-ball", "9-ball", "8-ball"], True),
+        ("Game", ["Tekken 7", "Tekken 8", "Street Fighter 6"], True),
+        ("Game", ["Wingspan", "Splendor", "Dominion"], True),
         ("Game", ["1", "2"], False),
+        ("Game", ["Ladder 11", "Ladder 12", "Ladder 13", "Ladder 14"], False),
+        ("Game", ["First", "Second", "Decider"], False),
+        ("Game", ["Table A", "Table B"], False),
+        ("Title", ["Club Championship", "Spring Open"], False),
         ("Game", ["g1", "g2"], False),
         ("Game", ["Game 1"], False),
         ("Game", ["Friendly 1", "Friendly 2"], False),
@@ -56,6 +63,32 @@ def test_a_column_that_may_number_the_plays_is_asked_about():
         read("play,game,player,place\n1,Azul,Ann,1\n1,Azul,Bob,2\n2,Azul,Cy,1\n2,Azul,Di,2")
 
 
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        ("Azul Azul Go go", ["Azul", "Go"]),
+        ("Azul Go Go Azul", ["Azul", "Go"]),
+        ("Azul Asul Go Go", ["Azul", "Go"]),
+        ("Azul  Go Go", ["Azul", "Go"]),
+    ],
+)
+def test_games_that_are_listed_from_both_sides_count_once_whatever_their_titles(cells, expected):
+    rows = (f"{cell},{game}" for cell, game in zip(cells.split(" "), ["Ann,Bob,W", "Bob,Ann,L"] * 2, strict=True))
+    assert [row.fact.title for row in read("\n".join(["game,player,opponent,result", *rows])).rows] == expected
+
+
+def test_a_title_beside_each_player_is_no_game():
+    text = "play,title,player,points\n1,Captain,Ann,9\n1,Rookie,Bob,4"
+    assert [(row.fact.title, row.fact.sides[0]) for row in read(text, columns="game=play, points=points").rows] == [
+        (None, ("Ann",))
+    ]
+
+
+def test_a_named_game_that_everyone_won_is_left_out_of_a_sheet():
+    reading = read("game,player,winner\nOutbreak,Ann,yes\nOutbreak,Bob,yes\nOutbreak,Cy,yes\nGo,Ann,no\nGo,Bob,yes")
+    assert ([row.fact.title for row in reading.rows], reading.left_out) == (["Go"], {"Co-operative": [2]})
+
+
 def export(*plays, game=None, names=("Ann", "Bob", "Cy")):
     players = [{"id": number, "name": name} for number, name in enumerate(names)]
     return json.dumps({"players": players, "games": [{"id": 1, "name": "Go", **(game or {})}], "plays": plays})
@@ -77,6 +110,7 @@ def won(score=None):
         (play(won("9"), won("9")), "Ann Bob", (1, 1), "9-9"),
         (play(won("4"), {"score": "-2"}), "Ann Bob", (1, 2), (4, -2)),
         (play({"score": "1,5"}, {"score": "2x2 + 0.5"}), "Bob Ann", (1, 2), "4.5-1.5"),
+        (play(won("1,200"), {"score": "900"}, {"score": "1,100"}), "Ann Cy Bob", (1, 2, 3), (1200, 1100, 900)),
         (play({"score": 9}, {"score": 5}, won(1)), "Cy Bob Ann", (1, 2, 3), (1, 5, 9)),
         (play({"score": 9}, {"score": 5}, won(1), manualWinner=True), "Cy Ann Bob", (1, 2, 3), (1, 9, 5)),
         (play({"rank": 3}, {"rank": "1"}, {"rank": 2}), "Bob Cy Ann", (1, 2, 3), None),
@@ -96,6 +130,14 @@ def test_many_cooperative_plays_are_named_by_their_game():
 def test_two_players_of_one_name_stay_two():
     reading = read(export(play(won(), {}), names=("Sam", "sam")))
     assert reading.rows[0].fact.sides == (("Sam",), ("sam (2)",))
+    reading = read(export(play(won(), {}, {}), names=("Sam", "Sam", "Sam (2)")))
+    assert reading.rows[0].fact.sides == (("Sam",), ("Sam (3)",), ("Sam (2)",))
+
+
+def test_three_who_lost_together_are_left_out_and_a_missing_score_is_named():
+    reading = read(export(play(*[{"score": 7}] * 3), play(won(50), {"score": 40}, {})))
+    assert (reading.left_out, [row.fact.places for row in reading.rows]) == ({"Co-operative": [1]}, [(1, 2, 2)])
+    assert reading.notes[-1].startswith("Ranked only by who won, since a score is missing: play 2")
 
 
 @pytest.mark.parametrize(

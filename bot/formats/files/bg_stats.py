@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import count
 from typing import Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
@@ -12,13 +13,14 @@ from pydantic.alias_generators import to_camel
 from bot.errors import Refusal, quoted
 from bot.formats.dates import read_date
 from bot.formats.files.reading import MOST_NAMED, FileRow, GameRow, LeftOut, Reading, check_rows, check_seats
+from bot.formats.files.results import COOPERATIVE
 from bot.formats.files.timing import check_all_dated
 from bot.formats.scores import read_score
 from bot.ladder import names
 from bot.ladder.facts import check_field_size, seats_taken
 from bot.words import listed, shortened
 
-COOPERATIVE, SOLO, NO_RESULT = "Co-operative", "Solo", "No winner and no scores"
+SOLO, NO_RESULT = "Solo", "No winner and no scores"
 _FACTOR = r"[0-9]{1,9}(?:\.[0-9]{1,9})?"
 _TERM = rf"{_FACTOR}(?:\*{_FACTOR})*"
 
@@ -100,7 +102,8 @@ def _checked(kind: type[R], record: Any, what: str) -> R:
 
 def _points(score: str) -> float | None:
     """Works out a score, which the app keeps as it was typed: a number, or a sum such as 12+3*4-1."""
-    text = re.sub(r"\s", "", score[:500]).translate(str.maketrans(",x×−", ".**-")).rstrip("+")
+    text = re.sub(r"\s|(?<=[0-9]),(?=[0-9]{3}(?![0-9]))", "", score[:500])  # In 1,200 the comma is no decimal sign.
+    text = text.translate(str.maketrans(",x×−", ".**-")).rstrip("+")
     if not re.fullmatch(rf"[-+]?{_TERM}(?:[-+]{_TERM})*", text):
         return None
     total = sum(math.prod(map(float, term.split("*"))) for term in re.findall(rf"[-+]?{_TERM}", text))
@@ -165,15 +168,17 @@ class _Reader:
         self._titles: dict[int, str] = {}  # By play.
         self._with_anonymous: list[int] = []
         self._odd_scores: dict[int, str] = {}
+        self._partly_scored: list[int] = []
 
     def _name(self, players: Sequence[_Player]) -> None:
         """Numbers players who share a name. The oldest keeps it, so that a later export names everyone alike."""
-        seen = Counter[str]()
+        seen, taken = Counter[str](), {names.key(player.name) for player in players}
         for player in sorted(players, key=lambda player: (len(player.id), player.id)):
             name = "" if player.is_anonymous else names.tidy(player.name)
             seen[names.key(name)] += 1
-            if name and (count := seen[names.key(name)]) > 1:
-                name = f"{name} ({count})"
+            if name and seen[own := names.key(name)] > 1:
+                seen[own] = next(number for number in count(seen[own]) if f"{own} ({number})" not in taken)
+                name = f"{name} ({seen[own]})"
                 self._namesakes.add(name)
             self._name_of[player.id] = name
 
@@ -198,6 +203,8 @@ class _Reader:
         places = _places(sides, _merits(sides, play, game))
         if max(places) == 1 and not any(side.has_won or side.rank or side.points for side in sides):
             raise LeftOut(NO_RESULT)
+        if max(places) == 1 and len(sides) > 2:  # They won or lost together.
+            raise LeftOut(COOPERATIVE)
         ranked = sorted(zip(places, sides, strict=True), key=lambda own: own[0])
         known = [(place, side) for place, side in ranked if any(side.players)]
         if len(known) < 2 or not all(all(side.players) for _, side in known):
@@ -206,6 +213,8 @@ class _Reader:
             self._with_anonymous.append(number)
         if odd := next((seat.score for seat in play.player_scores if seat.score and _points(seat.score) is None), None):
             self._odd_scores[number] = odd
+        elif len({side.points is None for side in sides}) > 1 and not all(side.rank for side in sides):
+            self._partly_scored.append(number)
         return _as_row(known, game.name)
 
     def read(self, plays: Sequence[Any]) -> None:
@@ -242,6 +251,10 @@ class _Reader:
         if odd := self._odd_scores:
             example = quoted(next(iter(odd.values())))
             reading.notes.append(f"Kept without scores that I could not read, such as {example}: {reading.named(odd)}")
+        if self._partly_scored:
+            reading.notes.append(
+                f"Ranked only by who won, since a score is missing: {reading.named(self._partly_scored)}"
+            )
         playing = {
             name for _, _, row, _ in reading.rows if isinstance(row, GameRow) for side in row.sides for name in side
         }

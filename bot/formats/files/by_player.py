@@ -13,7 +13,7 @@ from bot.formats.files.rows import Row, by_points, number_in
 from bot.formats.files.timing import Calendar
 from bot.formats.files.words import Vocabulary
 from bot.ladder.facts import check_field_size
-from bot.ladder.names import title_key
+from bot.ladder.names import key, title_key
 
 Numbered = tuple[int, Row]
 
@@ -46,11 +46,16 @@ def _game(seats: Sequence[Row], side: Callable[[str], tuple[str, ...]], vocabula
             raise Refusal("A player's name is missing. Fill it in.")
         teams.setdefault(seat.get("side_name") or index, []).append(seat)
     if len(teams) < 2:
-        raise Refusal(f"The game {quoted(seats[0]['game'])} has only one side. Give each of its rows the same game.")
+        raise Refusal(
+            f"The game {quoted(seats[0]['game'])} has only one side. Give each of its rows the same game, "
+            "or leave it out if it was played solo."
+        )
     role = "place" if any(seat.get("place", "").strip("0") for seat in seats) else "points"  # Apps write 0 for none.
     has_figures, winners = any(seat.get(role) for seat in seats), _winners(list(teams.values()), vocabulary)
     if not (has_figures or any(winners)):
         raise LeftOut(results.UNPLAYED)
+    if len(winners) > 2 and all(winners) and not has_figures and _title(seats):
+        raise LeftOut(results.COOPERATIVE)
     if not has_figures and min(winners.count(True), winners.count(False)) > 1:
         raise Refusal("It has several winners and several losers. Give each game its own name, or add a team column.")
     names = [tuple(name for seat in team for name in side(seat["player1"])) for team in teams.values()]
@@ -90,13 +95,13 @@ def _games(layout: Layout, reading: Reading) -> list[list[Numbered]]:
             above = {role: cells.get(role) or above[role] for role in above}
             if sum(map(bool, row)) == 1 and not (cells["player1"] and above["game"]):
                 raise LeftOut("Not a game")
-            shared = above | dict.fromkeys(("game", "title"), title_key(above["game"])) if is_by_title else above
+            shared = above | dict.fromkeys(("game", "title"), key(above["game"])) if is_by_title else above
             keyed.append((tuple(shared.values()), (number, cells | above)))
     runs = [[row for _, row in run] for _, run in groupby(keyed, itemgetter(0))]
     if min(map(len, runs), default=2) < 2:  # The sheet is in another order, such as by player.
         games: dict[tuple[str, ...], list[Numbered]] = {}
-        for key, numbered in keyed:
-            games.setdefault(key, []).append(numbered)
+        for game, numbered in keyed:
+            games.setdefault(game, []).append(numbered)
         return list(games.values())
     return [table for run in runs for table in _tables(run)]
 

@@ -17,6 +17,7 @@ from bot.formats.scores import Score, agrees, read_score
 from bot.ladder import names
 
 UNPLAYED = "Unplayed"
+COOPERATIVE = "Co-operative"
 FORFEIT = "Forfeit"
 NO_OPPONENT = "Bye, or an unknown player"
 

@@ -170,17 +170,27 @@ def _season(kind: str, detail: str) -> SeasonRow:
     raise Refusal(f"This {quoted(kind)} row is not as /export wrote it. Delete it.")
 
 
-def _drop_mirror_images(reading: Reading) -> None:
-    """Under “player” and “opponent”, some sheets list every game twice, once from each side."""
+def _mirror_images(games: Mapping[int, tuple[object, GameRow]]) -> set[int]:
+    """Returns the second row of each pair, if all rows pair up. Each game comes with what its mirror must share."""
     unpaired: Counter[tuple[object, ...]] = Counter()
     mirrors = set()
-    for number, when, game, _ in reading.rows:
-        if not isinstance(game, GameRow):
-            return
-        if unpaired[mirror := (when, game.title, game.sides[::-1], game.places[::-1])]:
+    for number, (shared, game) in games.items():
+        if unpaired[mirror := (shared, game.sides[::-1], game.places[::-1])]:
             unpaired[mirror] -= 1
             mirrors.add(number)
         else:
-            unpaired[when, game.title, game.sides, game.places] += 1
-    if len(mirrors) > 1 and not unpaired.total():
+            unpaired[shared, game.sides, game.places] += 1
+    return set() if unpaired.total() else mirrors
+
+
+def _drop_mirror_images(reading: Reading) -> None:
+    """Under “player” and “opponent”, some sheets list every game twice, once from each side.
+
+    Titles only choose among rows that are otherwise alike, since one side's may be blank or misspelt.
+    """
+    games = {number: (when, game) for number, when, game, _ in reading.rows if isinstance(game, GameRow)}
+    mirrors = _mirror_images(games) if len(games) == len(reading.rows) else set()
+    if len(mirrors) > 1:
+        by_title = {n: ((when, names.title_key(game.title or "")), game) for n, (when, game) in games.items()}
+        mirrors = _mirror_images(by_title) or mirrors
         reading.leave_out("The same game from the other side", mirrors)

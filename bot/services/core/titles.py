@@ -12,10 +12,10 @@ from bot.services.core import limits
 from bot.services.core.context import Context
 from bot.storage import titles
 from bot.storage.titles import Title
-from bot.words import listed
+from bot.words import listed, shortened
 
 TitleChoice = str | int | None  # A typed name or a button's id. None and 0 stand for no title.
-_NO_TITLE = ("", "none", "-", "?", "n/a")
+_NO_TITLE = ("", "none", "-", "?", "n/a", '"')
 _MOST_NAMED = 10
 
 
@@ -28,6 +28,11 @@ def clean(typed: str | None) -> str | None:
         raise Refusal("A mention is not the name of a game. Write what was played, like Azul.")
     limits.check_title_length(name)
     return name
+
+
+def from_a_cell(cell: str | None) -> str | None:
+    """Returns a file's title in its clean form. It never refuses, since a column taken for titles must cost no row."""
+    return None if not cell or "<@" in cell else clean(shortened(cell, limits.LONGEST_TITLE))
 
 
 def ensure_all(ctx: Context, named: Iterable[str | None]) -> dict[str | None, int]:

@@ -103,7 +103,7 @@ class CreateEvent(Change):
         if self.game:
             event = event._replace(title_id=titles.ensure(ctx, self.game))
         if earlier and self.top:
-            return event._replace(seeded_from=None if self.seeding else earlier.event.id)
+            return event._replace(seeded_from=None if self.seeding else earlier.event.id, is_cut=True)
         return event._replace(top=self.top or event.top)
 
     def make(self, ctx: Context) -> ChangeResult:

@@ -65,7 +65,8 @@ def check_all_decided(state: State, doing: Literal["go on", "end"], *, may_skip_
     if reported:
         causes.append(f"These wait in /pending: {state.labels(reported)}.")
     if unplayed:
-        causes.append(f"These have no result: {state.labels(unplayed)}. Press Enter results, or use /event result.")
+        command = "/event places" if state.format.has_tables else "/event result"
+        causes.append(f"These have no result: {state.labels(unplayed)}. Press Enter results, or use {command}.")
     if causes:
         text = f"{state.event.name} cannot {doing} yet. {' '.join(causes)}"
         raise (

@@ -109,6 +109,7 @@ class ChangeSeeding(OnEvent):
         state = load(ctx, state.event.id)
         old = state.event
         new = old._replace(seeded_from=earlier.event.id if earlier else None, box_size=self.box_size or old.box_size)
+        new = new._replace(is_cut=old.is_cut or bool(self.top))
         events.save(ctx.db, new if isinstance(self.order, int) else new._replace(seeding=self.order))
         typed = people.typed_names(ctx, self.first.replace("\n", ","))
         still_in = [name for name in typed if not notes or state.playing_as(people.find(ctx, name).id)]

@@ -28,7 +28,6 @@ from bot.services.organising.settings import check_can_rate
 from bot.storage import batches, matches, players, rulings, trails
 from bot.storage.ladders import Ladder
 from bot.storage.players import Player
-from bot.words import shortened
 
 
 class Plan:
@@ -269,7 +268,7 @@ class Plan:
             lineup = people.lineup_of(sides, fact.places, self._system)
             lineup = lineup._replace(home=fact.home, points=fact.points or points_of(fact.score))
             moment = self._moment(row, self._undated)
-            title = titles.clean(shortened(fact.title, limits.LONGEST_TITLE)) if fact.title else None
+            title = titles.from_a_cell(fact.title)
             self.games.append(Game(row.number, row.when, moment, lineup, fact.score, fact.online_id, title))
         elif isinstance(fact, RatingRow):
             record, (at, written) = self._record(fact.name), self._moment(row, Moment(BEGINNING))

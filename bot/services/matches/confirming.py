@@ -130,7 +130,7 @@ class Overrule(Change):
 
     match: MatchRef
     status: Literal["counted", "cancelled"]
-    title: str | None = None  # It is for a report that names none.
+    title: str | None = None  # The title to give the report, if it names none.
 
     def make(self, ctx: Context) -> ChangeResult:
         match = lifecycle.add_title(ctx, find_open(ctx, self.match), self.title)

@@ -94,7 +94,7 @@ class Restate(Change):
     match: MatchRef
     ending: Correction
     only_if_open: bool = False
-    title: str | None = None  # It is for a match that names none.
+    title: str | None = None  # The title to give the match, if it names none.
 
     def make(self, ctx: Context) -> ChangeResult:
         old = (find_open if self.only_if_open else find_match)(ctx, self.match)

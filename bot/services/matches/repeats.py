@@ -2,8 +2,8 @@
 
 A row *surely is* a match that has exactly its players, result and day. It *may be* a match by the rule in
 `same_game.py`, except that a match of another day must have the same result too, since the rows are not asked about
-one by one. Where both have an online game's id, that alone decides. A row is never a match of another title. A batch is
-the matches of one earlier import.
+one by one. Where both have an online game's id, that alone decides. A row is never surely a match of another title. A
+batch is the matches of one earlier import.
 """
 
 from collections import defaultdict
@@ -68,6 +68,7 @@ class _Form(NamedTuple):
     is_online: bool
     title: str | None
     points: tuple[float, ...] | None
+    batch_id: int | None
 
     def may_be(self, game: Game) -> bool:
         return self.may_date_from(game) and not names.are_different_titles(self.title, game.title)
@@ -140,10 +141,11 @@ class _Finder:
         forms = [(match.moment, match.lineup), *([match.as_first_entered()] if match.first_form else [])]
         for index, (moment, lineup) in enumerate(forms):
             times = _Times(moment.at, _clock_time(moment, match.batch_id is not None), calendar_day(moment, self._zone))
-            title = match.first_title if index else match.title
+            title = (index and match.first_title) or match.title
             yield _Form(
-                match.number, index == 0, times, self._who.result(lineup), bool(match.online_id), title, lineup.points
-            )
+                match.number, index == 0, times, self._who.result(lineup), bool(match.online_id), title, lineup.points,
+                match.batch_id,
+            )  # fmt: skip
 
     def by_online_id(self) -> None:
         games = {game.online_id: game for game in self._games if game.online_id}
@@ -160,6 +162,26 @@ class _Finder:
             for measure in _Times._fields:
                 for rows, alike in groups:
                     self._by_equal_time([game for game in rows if game.key not in self.found], alike, measure)
+            self._by_mended_title(games, forms)
+
+    def _by_mended_title(self, games: Sequence[Game], forms: Sequence[_Form]) -> None:
+        """Pairs rows with imported matches that differ only in a title which may have been mended in the file.
+
+        It may if the two titles are alike, or if the file repeats other matches of that import. Otherwise these are
+        files of different games.
+        """
+        repeated = {form.batch_id for form in forms if form.number in self._taken}
+        free = defaultdict(list)
+        for form in forms:
+            if form.title and form.batch_id and form.number not in self._taken:
+                free[form.times.day, form.result].append(form)
+        for game in games if free else ():
+            if game.title and game.key not in self.found:
+                same = free.get((calendar_day(game.moment, self._zone), self._result(game)), [])
+                mended = (
+                    f for f in same if f.batch_id in repeated or names.are_alike_titles(f.title or "", game.title)
+                )
+                self._take(game, (form.number for form in mended), is_sure=False)
 
     def _near_or_corrected(self, games: Sequence[Game]) -> Iterator[Match]:
         """Yields the counted matches around the games' dates, and then the corrected matches of any date.

@@ -51,7 +51,7 @@ class TakeUp(Change):
     match: MatchRef
     pairing_id: int
     ending: Correction
-    title: str | None = None  # It is for a match that names none.
+    title: str | None = None  # The title to give the match, if it names none.
 
     def make(self, ctx: Context) -> ChangeResult:
         match, board = find_match(ctx, self.match), entries.free_board(ctx, self.pairing_id, may_be_closed=True)

@@ -43,7 +43,8 @@ def _figures(names: Sequence[TieBreak], line: Line) -> list[str]:
         value or (value == 0 and name != "direct") for name, value in values.items()
     ):
         return []
-    return [shown(value, "ratio" if name in (*RATIOS, *SHARES) else "number") or "–" for name, value in values.items()]
+    texts = [shown(value, "ratio" if name in (*RATIOS, *SHARES) else "number") for name, value in values.items()]
+    return [text or "–" for index, text in enumerate(texts) if any(texts[index:])]
 
 
 def table(view: TableView) -> Reply:
