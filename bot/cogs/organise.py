@@ -28,7 +28,7 @@ class Organise(commands.Cog):
     async def submit_event(self, call: Call, action: actions.SubmitEvent) -> None:
         answers = call.answers
         rules, count = registry.named(*answers.chosen("format")), answers.number("rounds", "a number of rounds")
-        name = answers.text("name").strip() or rules.title
+        name = answers.text("name").strip() or rules.usual_name or rules.title
         await create_event(call, CreateEvent(name=name, format=rules.key, rounds=count, ladder=action.ladder_id))
 
     @on_click(actions.RepeatEvent)

@@ -56,6 +56,8 @@ def read(sides: Sequence[str], text: str) -> Numbers:
             raise Refusal(f"I could not read {quoted(rest)}. Keep the names as they are, and type a number after each.")
         side = max(fitting, key=lambda side: len(waiting[side]))
         if number := fitting[side]["number"]:
+            if re.search("[.,][0-9]{3}$", number):
+                raise Refusal(f"{quoted(number)} could be thousands or decimals. Write it like 1200, or like 1.2.")
             numbers[side] = float(number.replace(",", "."))
         has_unit |= bool(fitting[side]["unit"])
         rest = rest[fitting[side].end() :]

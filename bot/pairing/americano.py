@@ -23,16 +23,17 @@ _WHIST: dict[int, tuple[Sides, ...]] = {
     16: (((9, 3), (2, 12)), ((14, 13), (15, 10)), ((0, 7), (1, 5)), ((6, 4), (8, 11))),
 }
 _MOST_SPARE = 12  # How many more than are needed the matching may choose its players from. More would only slow it.
-_PARTNERS_AGAIN, _RESTS_AGAIN = 10_000, 100  # What these cost, where having been opponents costs 1.
+_PARTNERS_AGAIN, _RESTS_AGAIN = 10_000, 100  # What these cost, where having met, or shared a turn, costs 1.
 
 
 class Turns(NamedTuple):
     """Whose turn it is to play in a round."""
 
     must: list[int]  # They have sat out more rounds than someone who will rest.
-    may: list[int]  # They have sat out equally often. The first of them have the best claim to play.
+    may: list[int]  # They have sat out equally often. Whoever has waited longest stands first.
     places: int  # How many players the round's courts take.
-    rested_last: set[int]
+    rested_last: set[int]  # Those of `may` who should not rest twice running.
+    last_round: Mapping[int, int]  # When each last played.
 
 
 def _played(boards: Iterable[Board]) -> list[Board]:
@@ -50,12 +51,11 @@ def turns(event: Snapshot, wanted: NextRound) -> Turns:
     last_round = {entrant: board.round for board in played for entrant in board.entrants}
     order = sorted(wanted.entrants, key=lambda entrant: (games[entrant], last_round.get(entrant, 0)))
     level = games[order[4 * courts - 1]] if courts else -1
-    return Turns(
-        [entrant for entrant in order if games[entrant] < level],
-        [entrant for entrant in order if games[entrant] == level],
-        4 * courts,
-        {entrant for entrant in order if last_round.get(entrant, 0) < wanted.number - 1},
-    )
+    must, may = [e for e in order if games[e] < level], [e for e in order if games[e] == level]
+    rested_last = {entrant for entrant in may if last_round.get(entrant, 0) < wanted.number - 1}
+    # If these alone filled the courts, the field would take turns in two halves that never meet.
+    is_a_half = not must and len(rested_last) == 4 * courts
+    return Turns(must, may, 4 * courts, set() if is_a_half else rested_last, last_round)
 
 
 def _cycle(players: Sequence[int]) -> Iterator[list[Side]]:
@@ -84,8 +84,10 @@ def _by_matching(due: Turns, partnered: Counter[frozenset[int]], opposed: Counte
     needed = due.places - len(due.must)
     may = due.may[: needed + _MOST_SPARE]
     costs = {
-        both: _PARTNERS_AGAIN * partnered[frozenset(both)] ** 2 + bool(opposed[frozenset(both)])
-        for both in combinations([*due.must, *may], 2)
+        (one, other): _PARTNERS_AGAIN * partnered[frozenset((one, other))] ** 2
+        + bool(opposed[frozenset((one, other))])
+        + (due.last_round.get(one) == due.last_round.get(other))
+        for one, other in combinations([*due.must, *may], 2)
     }
     for entrant, rest in product(may, range(needed - len(may), 0)):
         costs[entrant, rest] = _RESTS_AGAIN * (entrant in due.rested_last)

@@ -29,6 +29,7 @@ class Format(ABC):
     key: ClassVar[str]  # What users type and events store, so it never changes.
     title: ClassVar[str]
     summary: ClassVar[str | None] = None  # One line for the menu of formats, of at most 100 characters.
+    usual_name: ClassVar[str | None] = None  # For an event that is given none, if its title would not do.
     noun: ClassVar[str]  # As it stands in a sentence: "a Swiss".
     trf_type: ClassVar[str | None] = None  # FIDE's name for it in line 092 of a TRF file, if it has one.
 

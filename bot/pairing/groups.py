@@ -30,6 +30,7 @@ class Groups(RoundRobin):
     key = "groups"
     title = "Groups"
     summary = "Small groups, whose best go on to a knock-out"
+    usual_name = "Cup"
     noun = "a group stage"
     trf_type = None
     options = ("rounds", "box_size", "top")

@@ -13,8 +13,10 @@ class Mexicano(Americano):
 
     def games(self, event: Snapshot, wanted: NextRound, due: Turns) -> list[Sides]:
         """Takes the players in fours from the top of the table. In each, the first and the fourth are partners."""
-        playing = set([*due.must, *due.may][: due.places])
-        order = [entrant for entrant in self.scores(event) if entrant in playing]
+        table = list(self.scores(event))
+        may = sorted((e for e in table if e in due.may), key=lambda entrant: entrant not in due.rested_last)
+        playing = set([*due.must, *may][: due.places])
+        order = [entrant for entrant in table if entrant in playing]
         fours = (order[start : start + 4] for start in range(0, len(order), 4))
         return [((first, fourth), (second, third)) for first, second, third, fourth in fours]
 

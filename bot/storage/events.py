@@ -41,7 +41,7 @@ class Event(NamedTuple):
     reach: int | None = None
     series_id: int | None = None
     seeded_from: int | None = None  # The event whose table gives the seeds.
-    is_cut: bool = False  # Its entrants are the best of an earlier event, so nobody else can join by themselves.
+    cut_from: int | None = None  # The event whose best are its entrants. Nobody else can then join by themselves.
     best_of: int | None = None  # A score must be a finished best of so many.
     title_id: int | None = None  # What its matches are plays of, unless one names another title.
     seeding: Seeding = "rating"  # This and the rest are as in `Snapshot`.
@@ -100,9 +100,9 @@ def of_series(db: Connection, series_id: int) -> list[Event]:
     return sorted(found, key=lambda event: (event.started, event.id))
 
 
-def seeded_by(db: Connection, event: Event) -> list[Event]:
-    """Returns the events that are seeded by this one's table."""
-    return _select(db, "server_id = ? AND seeded_from = ? AND status != 'called off'", event.server_id, event.id)
+def cuts_of(db: Connection, event: Event) -> list[Event]:
+    """Returns the events in which this one's best play on."""
+    return _select(db, "server_id = ? AND cut_from = ? AND status != 'called off'", event.server_id, event.id)
 
 
 def _stored(event: Event) -> dict[str, object]:

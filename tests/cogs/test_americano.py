@@ -32,6 +32,8 @@ async def test_a_game_needs_its_score_by_every_way_in(club):
     await start(club, "mexicano")
     (await club("/event result @Ann @Bob win")).refuses("needs one", "21-11")
     (await club("/event result @Ann @Bob win score:6-3 6-4")).refuses("needs one")
+    (await club("/event result @Ann @Bob win score:1-0-1")).refuses("needs one")
+    (await club('/event places "@Ann + @Di 5, @Bob + @Cy 21" lowest_wins:true')).refuses("needs one")
     await club("/sheet")
     (await club("Form: 1. Ann + Di - Bob + Cy 1-0")).shows("needs one")
     await club('Ann: /report-group "@Ann + @Di > @Bob + @Cy"')
@@ -108,3 +110,29 @@ async def test_everyone_enters_alone(club):
     (await club('/event add "@Ann + @Bob"')).refuses("everyone plays alone")
     await club('/event add "@Ann, @Bob, @Cy"')
     (await club("Start")).refuses("4")
+
+
+async def test_a_stand_in_can_be_put_right_after_the_next_round_is_posted(club):
+    await start(club, "americano", "@Ann, @Bob, @Cy, @Di, Eve")
+    await club('/event places "@Ann + @Di 21, @Bob + @Cy 11"')
+    await club.apply("/event next")
+    await club('/event places "@Ann + Eve 21, @Bob + @Cy 11"')
+    await club("Correct round 1")
+    await club("Apply")
+    assert (await games(club, 1), await games(club, 2)) == (["Ann + Eve-Bob + Cy"], ["Bob + Eve-Cy + Di", "Ann-"])
+    assert len(club.sql("SELECT * FROM matches")) == 1
+
+
+async def test_four_who_rest_can_use_a_spare_court(club):
+    await start(club, "mexicano", "@Ann, @Bob, @Cy, @Di, Eve, Fay, Gus, Hal", "courts:1")
+    await club('/event places "Eve + Fay 21, Gus + Hal 11"')
+    assert await games(club, 1) == ["Ann + Di-Bob + Cy", "Eve + Fay-Gus + Hal"]
+
+
+async def test_a_dispute_offers_only_another_score(club):
+    await start(club, "mexicano")
+    await club("Cy: My game")
+    await club("Cy: Enter the score")
+    await club("Form: 21-15")
+    said = await club("Ann: Dispute")
+    assert "[Another score]" in said and "I won" not in said

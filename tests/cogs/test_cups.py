@@ -4,6 +4,7 @@ import pytest
 
 from bot.demo.lines import buttons_of, fields_of
 from bot.demo.transcript import text_of
+from tests.club import Club
 from tests.cogs.test_events import FOUR, games, page, results, rows, start, table
 
 SIX = "@Ann, @Bob, @Cy, @Di, Eve, Fay"  # In groups of three: Ann, Di and Eve; Bob, Cy and Fay.
@@ -216,3 +217,42 @@ async def test_only_an_organiser_can_enter_someone_who_has_not_qualified(club):
     assert "Join" not in (await club("Knock-out")).shows("These have qualified").buttons
     (await club.click_id("Olga", f"join:{club.newest_id('events')}:1")).refuses("those who have qualified")
     (await club("/event add Eve")).shows("Add Eve")
+
+
+async def test_reseeding_the_knock_out_does_not_offer_a_second(club):
+    await played_groups(club)
+    await club.apply("/event end")
+    await club("Knock-out")
+    await club("Seeding")
+    await club("Form: order:rating")
+    assert buttons_of(page(club, "Podium")) == ["Table"]
+
+
+async def test_goals_are_one_unit_however_many_are_scored(club):
+    """Ann has 7:1, Bob 2:7 and Cy 1:2."""
+    await start(club, "groups", "@Ann, @Bob, @Cy")
+    await results(club, "@Ann @Bob win score:7-0", "@Bob @Cy win score:2-0", "@Cy @Ann win score:1-0")
+    found = [(row["player"], row["point_ratio"]) for row in await rows(club, "table")]
+    assert found == [("Ann", "7"), ("Cy", "0.5000"), ("Bob", "0.2857")]
+
+
+async def test_a_cup_with_a_longer_final_reads_back_from_its_trf(club):
+    await start(club, "knockout", options="best_of:3")
+    await results(club, "@Ann @Di win score:2-1", "@Bob @Cy win score:2-0")
+    await club("Options")
+    await club("Form: best_of:5")
+    await results(club, "@Ann @Bob win score:3-1")
+    file = await club.download("/export event-table trf")
+    other = await Club.found(club.env, club.users)
+    (await other.load(file, name="cup.trf")).shows("Cup gets 3 games")
+    assert other.sql("SELECT best_of FROM events") == [(5,)]
+
+
+async def test_a_seeding_replaces_the_places_that_were_carried_over(club):
+    await start(club, "challenge")
+    await club.apply("/fix rating @Di 2000")
+    await club("/event create Next challenge like:Cup")
+    await club("Seeding")
+    assert await seeds(club, "Form: first:Bob") == "1. Bob, 2. Ann, 3. Cy, 4. Di"
+    await club("Seeding")
+    (await club("Form: order:rating")).shows("Preview", "no longer count", "1. Bob, 2. Di, 3. Ann, 4. Cy")

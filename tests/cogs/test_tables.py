@@ -75,6 +75,7 @@ async def test_a_form_that_is_incomplete_or_stale_saves_nothing(club):
     (await report(club, "Bob", "Ann: 1 Bob: 2 Cy:")).refuses("no number: Cy")
     (await report(club, "Bob", "Ann: 1 Bob: 2 Di: 3")).refuses("di: 3", "Keep the names")
     (await report(club, "Bob", "Ann: 80 Bob: 20 Cy: 30")).refuses("oints")
+    (await report(club, "Bob", "Ann: 1,200 Bob: 950 Cy: 30", "points")).refuses("thousands or decimals")
     assert club.sql("SELECT * FROM matches") == []
     stale = await club("Ann: My game")
     await report(club, "Bob", "Ann: 1 Bob: 2 Cy: 3")
@@ -188,3 +189,48 @@ async def test_each_table_can_name_its_own_game(club):
     await enter(club, 2, "Bob 1 Ivo 2 Jun 3", more="game:Go")
     assert [row["game"] for row in await club.rows("/export matches")][1:] == ["Azul", "Go"]
     assert "game" not in fields_of((await club("Board 2: places")).result)
+
+
+async def test_an_earlier_round_can_be_corrected_in_who_played(club):
+    await start(club, "tables")
+    await club('/event places "@Ann > @Cy > @Di > @Bob"')
+    await club.apply("/event next")
+    assert (await club('/event places "@Ann > @Cy > @Di"')).buttons == ["Correct round 1", "Next game: round 2"]
+    (await club("Correct round 1")).shows("With no game in that round: Bob")
+    await club("Apply")
+    assert [(row["players"], row["match"]) for row in await rows(club, "pairings")] == [
+        ("Ann, Cy, Di", "1"),
+        ("Ann, Bob, Cy, Di", ""),
+    ]
+
+
+async def test_a_result_that_fits_a_postponed_table_too_is_asked_about(club):
+    await start(club, "tables", THREE)
+    await club("Next round")
+    await club("Postpone them")
+    await club("Apply")
+    await club.apply("/event next")
+    assert (await club('/event places "@Bob > @Cy > @Ann"')).shows("Which round?").buttons == ["Round 1", "Round 2"]
+    await club("Round 1")
+    assert [row["match"] for row in await rows(club, "pairings")] == ["1", ""]
+
+
+async def test_a_table_that_splits_gets_a_second_table(club):
+    await start(club, "tables", "@Ann, @Bob, @Cy, @Di, Ivo, Jun", "table_size:6")
+    (await club.apply('/event places "@Ann > @Bob > @Cy"')).shows("With no game in that round: Di, Ivo, Jun")
+    (await club('/event places "Jun > Ivo > @Di"')).shows("Cup, round 1")
+    assert "1 1st Ann, 2nd Bob, 3rd Cy\n2 1st Jun, 2nd Ivo, 3rd Di" in text_of(page(club, "Round 1"))
+
+
+async def test_the_preview_names_someone_whose_table_has_gone(club):
+    await start(club, "tables", "@Ann, @Bob, @Cy, @Di, Ivo, Jun")
+    (await club('/event places "@Ann > @Bob > @Cy > @Di > Ivo"')).shows("With no game in that round: Jun")
+
+
+async def test_two_who_are_left_after_an_undo_keep_their_game(club):
+    await start(club, "tables", "@Ann, @Bob, @Cy, @Di, Ivo, Jun")
+    await club('/event places "@Ann > @Cy > Ivo"')
+    await club.apply("/event bye @Di round:1")
+    await club.apply("/event undo")
+    await club.apply("/event next")
+    assert "Bob – Jun" in text_of(page(club, "Round 1"))

@@ -68,6 +68,14 @@ def test_nobody_rests_twice_before_everyone_has_rested_and_the_courts_hold(kind,
         assert max(counts) - min(counts) <= 1
 
 
+@pytest.mark.parametrize("kind", ["americano", "mexicano"])
+@pytest.mark.parametrize(("count", "courts"), [(8, 1), (12, 1), (16, 2)])
+def test_a_field_that_takes_turns_on_the_courts_still_mixes(kind, count, courts):
+    games, turn = play(kind, count, 2 * count // (4 * courts), courts=courts), 4 * courts
+    turns = {frozenset(chain(*(g.entrants for g in games if g.round == game.round))) for game in games}
+    assert len(turns) == 2 * count // turn
+
+
 def test_a_latecomer_plays_at_once_and_with_new_partners():
     games = play("americano", 10, 5, here=lambda number, entrant: entrant != 10 or number > 2)
     assert [game.round for game in games if 10 in game.entrants][:2] == [3, 4]

@@ -103,7 +103,7 @@ class CreateEvent(Change):
         if self.game:
             event = event._replace(title_id=titles.ensure(ctx, self.game))
         if earlier and self.top:
-            return event._replace(seeded_from=None if self.seeding else earlier.event.id, is_cut=True)
+            return event._replace(seeded_from=None if self.seeding else earlier.event.id, cut_from=earlier.event.id)
         return event._replace(top=self.top or event.top)
 
     def make(self, ctx: Context) -> ChangeResult:
@@ -121,7 +121,7 @@ class CreateEvent(Change):
         usual_series = earlier.series if earlier else None
         series.move_event(ctx, event, series.find_or_add(ctx, self.series) if self.series else usual_series)
         entered, copied = self._copy(ctx, earlier, event) if earlier else (0, None)
-        updates.touch_podiums(ctx, event.seeded_from)
+        updates.touch_podiums(ctx, event.cut_from)
         return Created(
             log_entry(LogKind.CREATE_EVENT, event=event.name, ladder=ladder.name),
             needs_preview=False,
@@ -156,7 +156,7 @@ class PlayOn(Change):
         event, key = state.event, state.format.leads_to
         if event.status != "ended" or key is None:
             raise Refusal(f"{event.name} is no group stage that has ended. Press End on it first.")
-        for later in events.seeded_by(ctx.db, event):  # As after a second press.
+        for later in events.cuts_of(ctx.db, event):  # As after a second press.
             raise Refusal(f"{later.name} has been made from {event.name} already. Organise has its buttons.")
         ending = f" {registry.named(key).title.lower()}"
         name = shortened(naming.undated(event.name), names.MAX_LENGTH - len(ending)) + ending

@@ -31,7 +31,7 @@ class Podium:
     gain: tuple[str, float] | None  # The player who gained most rating.
     upset: Upset | None
     tags: list[Tag]
-    later: list[Event]  # The events that its table has seeded.
+    later: list[Event]  # The events in which its best play on.
 
 
 def podium(ctx: Context, event_id: int) -> Podium:
@@ -54,7 +54,7 @@ def podium(ctx: Context, event_id: int) -> Podium:
         ((names[player], gained) for player, gained in gains.most_common(1) if gained > 0 and player in names), None
     )
     upset = max((upset for upset in upsets if upset.gap >= 1), default=None)
-    return Podium(state, gain, upset, tags.of_server(ctx.db, ctx.server.id), events.seeded_by(ctx.db, state.event))
+    return Podium(state, gain, upset, tags.of_server(ctx.db, ctx.server.id), events.cuts_of(ctx.db, state.event))
 
 
 class EndEvent(OnEvent):

@@ -48,7 +48,7 @@ def _check_may_join(ctx: Context, state: State, me: Player) -> None:
 
 
 def _check_draw_has_room(state: State, known: int | None) -> None:
-    if state.event.is_cut and not known:
+    if state.event.cut_from and not known:
         raise Refusal(f"{state.event.name} is for those who have qualified. Only an organiser can /event add you.")
     if state.event.posted and not (state.format.allows_late_join or known):
         raise Refusal(f"The draw of {state.event.name} has been made. Ask an organiser to /event add you.")

@@ -46,9 +46,12 @@ def _tally(score: Score, wins_a_set: float) -> Tally:
 def tallies(pairings: Sequence[Pairing], best_of: int | None) -> dict[int, Tally]:
     """Returns what each game's score says, by its pairing. Where `best_of` is set, that says what a lone score is."""
     games, found = _games(pairings), {}
-    wins_a_set = _wins_a_set(filter(None, map(_listed_sets, games.values())))
+    lists = list(filter(None, map(_listed_sets, games.values())))
+    wins_a_set = _wins_a_set(lists)
     if best_of:
         wins_a_set = 2 if best_of == 1 else max(MOST_SETS_WON, best_of // 2 + 1) + 1
+    elif not lists and any(max(game.points) >= wins_a_set for game in games.values() if game.points):
+        wins_a_set = 0  # All are points, such as goals. Otherwise a 7-0 would count for less than a 4-0.
     for pairing in pairings:
         if (game := games.get(pairing.id)) and game.points:
             score = read_score(game.score) if game.score else None

@@ -6,6 +6,7 @@ from bot.errors import Refusal
 from bot.formats.scores import Score, is_best_of, read_score
 from bot.services.events.roster import Roster
 from bot.storage.matches import Match
+from bot.storage.pairings import Pairing
 
 
 class _Said(NamedTuple):
@@ -22,25 +23,33 @@ def _versions(match: Match) -> list[_Said]:
     return versions
 
 
-def _check_score(roster: Roster, said: _Said) -> None:
+def _can_be_banked(score: Score, places: tuple[int, ...]) -> bool:
+    """Whether a score is one pair of points, of which the winner has no fewer."""
+    own, other = score.points
+    is_plain = len(score.sets) == 1 and score.drawn is None and min(own, other) >= 0
+    return is_plain and (own - other) * (places[1] - places[0]) >= 0
+
+
+def _check_score(roster: Roster, pairing: Pairing, said: _Said) -> None:
     event, score = roster.event, read_score(said.score) if said.score else None
     if not score and said.points and len(said.points) == 2:
         score = Score((said.points,))
-    if roster.format.needs_scores and not (score and len(score.sets) == 1):
+    if roster.format.needs_scores and not (score and _can_be_banked(score, said.places)):
         raise Refusal(
-            f"In {event.name} each player banks their side's score, so a game needs one. "
+            f"In {event.name} each player banks their side's score, so {roster.versus(pairing.sides)} needs one. "
             "Enter it again with each side's points, like 21-11."
         )
     if event.best_of and score and not is_best_of(score, event.best_of):
         needed = event.best_of // 2 + 1
         out_of_time = " If time ran out, add the drawn games, like 1-0-1." if roster.offers_draws else ""
         raise Refusal(
-            f"{event.name} is best of {event.best_of}, and {score} is not a finished one. "
+            f"{event.name} is best of {event.best_of}, and {score} is not a finished one "
+            f"({roster.versus(pairing.sides)}). "
             f"Give the sets or games won, like {needed}-0, or list each one's points.{out_of_time}"
         )
 
 
-def check(roster: Roster, match: Match, before: Match | None) -> None:
+def check(roster: Roster, pairing: Pairing, match: Match, before: Match | None) -> None:
     """Refuses a result that the event cannot take.
 
     A score that the match had `before` is not checked again, so that changing `best_of` for a final blocks nothing.
@@ -52,4 +61,4 @@ def check(roster: Roster, match: Match, before: Match | None) -> None:
                 "Play a decider, and enter that."
             )
         if not (before and said in _versions(before)):
-            _check_score(roster, said)
+            _check_score(roster, pairing, said)

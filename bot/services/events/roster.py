@@ -53,6 +53,11 @@ class Roster:
         return not {*RATIOS, "gw", "ogw"}.isdisjoint(self.event.tiebreaks)
 
     @property
+    def is_carried_over(self) -> bool:
+        """Whether its entrants start from their boxes or positions in the event that it is `like`."""
+        return any(entrant.last_box for entrant in self.entrants.values())
+
+    @property
     def present(self) -> list[int]:
         return [entrant.id for entrant in self.entrants.values() if entrant.is_present]
 

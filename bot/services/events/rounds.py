@@ -14,7 +14,7 @@ from bot.services.events.finding import EventChoice, find
 from bot.services.events.loading import load, load_running
 from bot.services.events.roster import Roster
 from bot.services.events.state import State
-from bot.services.events.wording import SEEDINGS, byes_by_name, called_off_challenges
+from bot.services.events.wording import CARRIED_OVER, SEEDINGS, byes_by_name, called_off_challenges
 from bot.storage import events, pairings
 from bot.storage.pairings import Pairing
 from bot.words import capitalised, counted, listed
@@ -69,6 +69,7 @@ def _how_seeded(ctx: Context, state: State) -> Section:
     by_hand = [entrant for entrant in state.entrants.values() if entrant.hand_seed]
     first = listed([state.name(entrant.id) for entrant in sorted(by_hand, key=lambda entrant: entrant.hand_seed)])
     order = f"By the table of {find(ctx, event.seeded_from).name}" if event.seeded_from else SEEDINGS[event.seeding]
+    order = CARRIED_OVER if state.is_carried_over else order
     is_usual = event.seeding == "rating" and not (event.seeded_from or by_hand)
     return "Seeding", [] if is_usual else [f"{order}, with these first: {first}." if first else f"{order}."]
 

@@ -4,8 +4,9 @@ from collections.abc import Collection, Sequence
 from itertools import chain
 
 from bot.errors import Refusal
-from bot.pairing.boards import Sides, substituted
+from bot.pairing.boards import Board, Sides, substituted
 from bot.services.core.context import Context
+from bot.services.events import boards, updates
 from bot.services.events.roster import Roster
 from bot.services.events.state import State
 from bot.storage import pairings
@@ -51,12 +52,31 @@ def _vacate(ctx: Context, state: State, old: Pairing, moving: Sequence[int], spa
     swaps = {entrant: spare.pop(0) for entrant in moving[: len(spare)]}
     if len(swaps) < len(moving) and not state.format.has_tables:
         raise Refusal(f"That would leave {state.label(old)} short of a player. /event undo takes the round back.")
-    take_off(ctx, old._replace(sides=substituted(old.sides, swaps)), moving)
+    swapped = old._replace(sides=substituted(old.sides, swaps))
+    take_off(ctx, swapped, moving)
+    if len(staying := [entrant for entrant in swapped.entrants if entrant not in moving]) == 1:
+        spare += staying  # Their table has gone.
     where = f"{state.style.board} {old.board}"
     return [
         f"{state.name(e)} leaves {where}" + (f", and {state.name(swaps[e])} goes there." if e in swaps else ".")
         for e in moving
     ]
+
+
+def are_free(state: State, sides: Sides) -> bool:
+    """Whether these entrants could have a game of their own in the round that is being played."""
+    seated = (pairing.entrants for pairing in state.of_round(state.event.posted) if not pairing.is_bye)
+    is_in_play = state.event.posted > 0 and state.event.status == "running"
+    return is_in_play and set(state.present).difference(*seated).issuperset(chain(*sides))
+
+
+def add_board(ctx: Context, state: State, sides: Sides) -> Pairing:
+    """Gives entrants who `are_free` a board, in place of their byes."""
+    number, playing = state.event.posted, set(chain(*sides))
+    pairings.remove(ctx.db, [pairing for pairing in state.of_round(number) if pairing.entrants[0] in playing])
+    (added,) = boards.add(ctx, state.event, [Board(number, sides)])
+    updates.refresh(ctx, state.event.id)
+    return added
 
 
 def reseat(ctx: Context, state: State, pairing: Pairing, sides: Sides) -> Pairing:

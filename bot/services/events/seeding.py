@@ -1,6 +1,6 @@
 """Setting an event's seeds before its draw: /event seed, and the Seeding form."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from bot.errors import Refusal
 from bot.pairing.snapshot import Seeding
@@ -16,7 +16,7 @@ from bot.storage import events
 from bot.storage.events import Event
 from bot.words import listed
 
-MOST_TABLES = 20  # With the three other ways to seed, they fit one menu.
+MOST_TABLES = 20  # With the four other ways to seed, they fit one menu.
 MOST_SEEDS_SHOWN = 16
 
 
@@ -53,14 +53,18 @@ def _put_first(ctx: Context, state: State, named: list[Who]) -> list[int]:
 
 def _new_order(ctx: Context, event_id: int) -> Section:
     """Has the next draw made afresh, and lists its seeds. Boxes that come from an earlier cycle's results stay."""
-    entrants = events.entrants(ctx.db, event_id)
-    if not any(entrant.last_box for entrant in entrants):
-        events.save_entrants(ctx.db, [entrant._replace(box=0) for entrant in entrants])
+    if not (state := load(ctx, event_id)).is_carried_over:
+        events.save_entrants(ctx.db, [entrant._replace(box=0) for entrant in state.entrants.values()])
     state = updates.refresh(ctx, event_id, [])
     order = round_pairing.seeds(ctx, state, state.snapshot) if state.entrants else []
     return "Seeds", [listed([f"{n}. {state.name(e.id)}" for n, e in enumerate(order, 1)], MOST_SEEDS_SHOWN)] * bool(
         order
     )
+
+
+def _start_afresh(ctx: Context, state: State) -> list[Section]:
+    events.save_entrants(ctx.db, [e._replace(last_box=0, was_no_show=False) for e in state.entrants.values()])
+    return [("Starting afresh", ["The places that were carried over from the last one no longer count."])]
 
 
 class SeedByHand(OnEvent):
@@ -76,7 +80,7 @@ class SeedByHand(OnEvent):
 class ChangeSeeding(OnEvent):
     """Sets all that the Seeding form holds."""
 
-    order: Seeding | int  # A number is the id of the event whose table gives the order.
+    order: Seeding | Literal["carried"] | int  # A number is the id of the event whose table gives the order.
     top: int | None = None  # The entrants become the best so many of that table.
     first: str = ""  # The typed names of those who are seeded by hand.
     box_size: int | None = None
@@ -105,16 +109,21 @@ class ChangeSeeding(OnEvent):
             raise Refusal("Choose the event whose best so many play, or leave that number empty.")
         if earlier:
             cuts.check_has_a_table(earlier)
-        notes = self._cut(ctx, state, earlier, self.top) if earlier and self.top else []
+        afresh = _start_afresh(ctx, state) if state.is_carried_over and self.order != "carried" else []
+        cut = self._cut(ctx, load(ctx, state.event.id), earlier, self.top) if earlier and self.top else []
         state = load(ctx, state.event.id)
         old = state.event
         new = old._replace(seeded_from=earlier.event.id if earlier else None, box_size=self.box_size or old.box_size)
-        new = new._replace(is_cut=old.is_cut or bool(self.top))
-        events.save(ctx.db, new if isinstance(self.order, int) else new._replace(seeding=self.order))
+        new = new._replace(cut_from=new.seeded_from if self.top else old.cut_from)
+        if not isinstance(self.order, int) and self.order != "carried":
+            new = new._replace(seeding=self.order)
+        events.save(ctx.db, new)
         typed = people.typed_names(ctx, self.first.replace("\n", ","))
-        still_in = [name for name in typed if not notes or state.playing_as(people.find(ctx, name).id)]
+        still_in = [name for name in typed if not cut or state.playing_as(people.find(ctx, name).id)]
         _put_first(ctx, state, list(still_in))
-        updates.touch_podiums(ctx, old.seeded_from, new.seeded_from)
+        updates.touch_podiums(ctx, old.cut_from, new.cut_from)
         terms = [(player, None) for entrant in state.present for player in state.teams[entrant]]
         done, seeds = log_entry(LogKind.SEED, event=old.name), _new_order(ctx, old.id)
-        return ChangeResult(done, needs_preview=bool(notes), is_public=False, notes=[*notes, seeds], terms=terms)
+        return ChangeResult(
+            done, needs_preview=bool(afresh or cut), is_public=False, notes=[*afresh, *cut, seeds], terms=terms
+        )

@@ -134,7 +134,7 @@ def link(ctx: Context, roster: Roster, pairing: Pairing, match: Match, before: M
     if order is None:
         pairing = pairing._replace(match_id=None)
     else:
-        result_rules.check(roster, match, before)
+        result_rules.check(roster, played, match, before)
         batch_id = pairing.batch_id if pairing.match_id == match.id else None
         if roster.format.has_challenges and pairing.is_unplayed and pairing.match_id != match.id:
             pairing = pairing._replace(node=None)  # A challenge that is played again takes a new turn.
@@ -149,7 +149,7 @@ def note_if_ended(ctx: Context, event: Event) -> None:
     if event.status == "ended":
         later = [
             f" {e.name} keeps its entrants and any draw."
-            for e in events.seeded_by(ctx.db, event)
+            for e in events.cuts_of(ctx.db, event)
             if e.status == "running"
         ]
         ctx.notes.put(
@@ -197,4 +197,4 @@ def call_off(ctx: Context, state: State) -> None:
     events.clear_placings(ctx.db, state.event.id)
     events.save(ctx.db, state.event._replace(status="called off", posted=0, series_id=None))
     series.remove_unused(ctx.db)
-    touch_podiums(ctx, state.event.seeded_from)
+    touch_podiums(ctx, state.event.cut_from)

@@ -13,6 +13,7 @@ from bot.storage.pairings import Pairing
 from bot.storage.tags import Tag
 from bot.words import MEDALS, listed, ordinal
 
+CARRIED_OVER = "As the last one ended"
 SEEDINGS: dict[Seeding, str] = {"rating": "By rating", "entry": "By order of entry", "random": "At random"}
 MOST_PODIUM_LINES = 12
 MOST_IN_A_CROWD = 5  # Of more who share a place, the podium gives only the number.

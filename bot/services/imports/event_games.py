@@ -25,6 +25,7 @@ class EventGames:
     boards: dict[int, TargetBoard] = field(default_factory=dict)  # The board that each row's game is for.
     verdicts: list[Pairing] = field(default_factory=list)  # Byes, forfeits and unrated games, to be saved.
     is_new: bool = False  # The file makes the event.
+    best_of: int | None = None  # A new event gets it only after its games, since earlier rounds may have been shorter.
     has_news: bool = False  # The event gains something besides games.
     notes: list[str] = field(default_factory=list)
     differing: list[Pairing] = field(default_factory=list)  # Pairings for which the file has another result.
@@ -70,7 +71,7 @@ class EventGames:
         for pairing in self.verdicts:
             pairings.save(ctx.db, pairing._replace(match_id=None, batch_id=batch_id))
         if self.is_new:
-            events.save(ctx.db, find(ctx, state.event.id)._replace(batch_id=batch_id))
+            events.save(ctx.db, find(ctx, state.event.id)._replace(batch_id=batch_id, best_of=self.best_of))
         updates.refresh(ctx, state.event.id)
         kinds = Counter("forfeit" if p.is_forfeit else "bye" if p.is_bye else "unrated game" for p in self.verdicts)
         others = "".join(f" and {counted(count, kind)}" for kind, count in kinds.items())

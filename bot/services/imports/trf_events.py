@@ -47,7 +47,7 @@ def _new_event(ctx: Context, plan: Plan, tournament: Tournament) -> State:
         0, ctx.server.id, plan.ladder.id, tournament.name, extras.format, extras.rounds, extras.points,
         registry.named(extras.format).usual_box_size, extras.tiebreaks, started, ctx.caller.channel_id,
         top_has_white=tournament.top_has_white, ranking=extras.ranking, top_value=extras.top_value,
-        top=extras.top, third_place=extras.third_place, best_of=extras.best_of,
+        top=extras.top, third_place=extras.third_place,
     )  # fmt: skip
     if event.rules.has_challenges or not event.rules.is_one_against_one:
         raise Refusal(f"A TRF file cannot hold {event.rules.noun}. Export the file again from its program.")
@@ -104,7 +104,7 @@ def from_tournament(ctx: Context, plan: Plan, tournament: Tournament) -> EventGa
         events.save_entrants(ctx.db, [e._replace(first_round=extras.first_rounds.get(n, 1)) for n, e in stored])
     plan.reading.notes += _unused_by(earlier, tournament, entrants) if earlier else []
     events.save(ctx.db, state.event._replace(posted=max(state.event.posted, extras.posted)))
-    games = EventGames(load(ctx, state.event.id), is_new=not earlier, has_news=not earlier)
+    games = EventGames(load(ctx, state.event.id), is_new=not earlier, has_news=not earlier, best_of=extras.best_of)
     _store_boards(ctx, games, tournament, entrants, plan.reading.notes)
     if not extras.is_ours and extras.format == state.event.format:
         _complete_the_draw(ctx, load(ctx, state.event.id))

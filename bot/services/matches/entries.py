@@ -68,11 +68,11 @@ class MaybeEventGame:
 
 @dataclass(frozen=True)
 class CorrectionOrNext:
-    """Asks whether a result corrects a board that two entrants have played, or is for their unplayed one."""
+    """Asks whether a result corrects a board that its entrants have played, or is for an unplayed one."""
 
     roster: Roster
     entered: list[Pairing]
-    unplayed: Pairing
+    unplayed: list[Pairing]
     proposal_id: int
 
 

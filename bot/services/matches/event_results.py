@@ -106,7 +106,7 @@ class SetResult(BoardResult):
         pairing, entered = likeliest(theirs), [pairing for pairing in theirs if pairing.has_result]
         unplayed = next((pairing for pairing in pairings.postponed_last(theirs) if pairing.is_unplayed), None)
         if entered and unplayed and not all(_repeats(self, earlier, first) for earlier in entered):
-            return CorrectionOrNext(roster, entered[-MOST_TO_CORRECT:], unplayed, proposals.hold(ctx, self))
+            return CorrectionOrNext(roster, entered[-MOST_TO_CORRECT:], [unplayed], proposals.hold(ctx, self))
         if pairing.game or self.result not in SCORES:
             return self
         entry = _entry(roster, pairing, pairing.as_board().side_of(first), self.result, self.score)

@@ -22,7 +22,6 @@ from bot.services.matches.entries import CorrectionOrNext, Entry, EventBoard
 from bot.services.matches.event_results import MOST_TO_CORRECT, BoardResult, likeliest, match_of
 from bot.services.matches.reporting import Entered
 from bot.services.matches.views import MatchRef
-from bot.storage import pairings
 from bot.storage.matches import Match
 from bot.storage.pairings import Pairing
 from bot.words import listed
@@ -85,22 +84,36 @@ class SetPlaces(BoardResult):
         return sides
 
     def _boards(self, state: State, sides: Sides) -> list[Pairing]:
-        """Returns the boards that have these sides, or else the one that has most of them, of those in play."""
+        """Returns the boards that the game may be for, at most one a round. One with the id 0 has yet to be added.
+
+        An open board with these very sides is meant, unless they have played before. Failing that, any may be at
+        which some of them sat, since people stand in and change tables.
+        """
         games = [p for p in state.posted if not p.is_bye and self.round in (None, p.round)]
         if self.pairing_id:
-            theirs = [pairing for pairing in games if pairing.id == self.pairing_id]
-        else:
-            players = [state.ids(*side) for side in sides]
-            theirs = [pairing for pairing in games if not seats.other_sides(state, pairing, players)]
-        in_play = [p for p in games if not self.pairing_id and (p.is_unplayed or p.round == state.event.posted)]
-        shared = {pairing: len(set(pairing.entrants).intersection(chain(*sides))) for pairing in in_play}
-        near = sorted((p for p in in_play if shared[p] > 1), key=lambda p: (shared[p], p.is_due, p.round))[-1:]
-        if not (theirs or near):
+            return [pairing for pairing in games if pairing.id == self.pairing_id]
+        players, playing = [state.ids(*side) for side in sides], set(chain(*sides))
+        shared = {pairing: count for pairing in games if (count := len(playing.intersection(pairing.entrants))) > 1}
+        theirs = [pairing for pairing in shared if not seats.other_sides(state, pairing, players)]
+        if any(pairing.is_unplayed for pairing in theirs):
+            return theirs
+
+        def may_be(pairing: Pairing) -> bool:
+            differs_by_one = shared[pairing] + 1 >= max(len(playing), len(pairing.entrants))
+            return pairing.is_unplayed or (not theirs and (differs_by_one or pairing.round == state.event.posted))
+
+        by_round = {p.round: p for p in (*sorted(filter(may_be, shared), key=lambda p: (shared[p], p.is_due)), *theirs)}
+        if self.round in (None, state.event.posted) and seats.are_free(state, sides):
+            by_round[state.event.posted] = Pairing(0, state.event.id, state.event.posted, 0, sides)
+        return [by_round[number] for number in sorted(by_round)]
+
+    def _board(self, ctx: Context, state: State, sides: Sides) -> Pairing:
+        if not (theirs := self._boards(state, sides)):
             raise Refusal(
                 f"{state.versus(sides)} have no game together in {state.event.name}. /event show has its games."
             )
-        # Those who sit together now may also have had a game of their own in an earlier round.
-        return theirs + [p for p in near if p not in theirs and (p.is_unplayed or not theirs)]
+        pairing = likeliest(theirs)
+        return pairing if pairing.id else seats.add_board(ctx, state, sides)
 
     def _entry(self, state: State, pairing: Pairing, sides: Sides) -> Entry:
         return Entry(
@@ -119,17 +132,17 @@ class SetPlaces(BoardResult):
         state = load(ctx, self.event)
         sides = self._entrants(ctx, state)
         theirs = self._boards(state, sides)
-        entered = [pairing for pairing in theirs if pairing.has_result]
-        unplayed = next((pairing for pairing in pairings.postponed_last(theirs) if pairing.is_unplayed), None)
-        if entered and unplayed:
-            return CorrectionOrNext(state, entered[-MOST_TO_CORRECT:], unplayed, proposals.hold(ctx, self))
-        pairing = likeliest(theirs)
+        if len(theirs) > 1:
+            entered, unplayed = [p for p in theirs if p.has_result], [p for p in theirs if p.is_unplayed]
+            shown = entered[-MOST_TO_CORRECT:], unplayed[-MOST_TO_CORRECT:]
+            return CorrectionOrNext(state, *shown, proposals.hold(ctx, self))
+        pairing = self._board(ctx, state, sides)
         return self if pairing.game else reporting.enter(ctx, self._entry(state, pairing, sides))
 
     def make(self, ctx: Context) -> ChangeResult:
         state = load(ctx, self.event)
         sides = self._entrants(ctx, state)
-        pairing = likeliest(self._boards(state, sides))
+        pairing = self._board(ctx, state, sides)
         if self.may_be_places:
             raise Refusal(UNCLEAR_NUMBERS)
         if old := match_of(ctx, pairing):

@@ -77,6 +77,7 @@ class MatchView:
     event: str | None = None  # The event and the round whose game it is.
     outcome: str | None = None  # Who moved by it, on a challenge ladder.
     allows_draws: bool = True  # It is not the game of an event that needs a winner.
+    needs_score: bool = False  # It is the game of an event that takes no result without one.
     is_round_up: bool = False  # The message of its round shows it, at least while it is among the newest results.
     keeps_its_line: bool = True  # A message that it has stays once it counts.
     focus: int | None = None  # The one player whose working is shown.
@@ -186,6 +187,7 @@ def view_of(ctx: Context, match: Match) -> MatchView:
         if event.rules.has_challenges and match.status == "counted":
             view.outcome = load_changed(ctx, event.id, [pairing]).outcome(pairing)
         view.event, view.allows_draws = event.round_name(number), event.rules.allows_draws
+        view.needs_score = event.rules.needs_scores
         if view.is_one_line:
             view.is_round_up = round_pages.is_round_up(ctx.db, event.id, number)
             view.keeps_its_line = _was_at_issue(ctx, match) or not pages.keeps_result(ctx, event, number)

@@ -227,7 +227,7 @@ CREATE INDEX challenges_by_event ON challenges (event_id) WHERE event_id IS NOT 
 -- Seeding, groups, changing partners and tables. `Event` and `Entrant` say what each column means.
 ALTER TABLE events ADD COLUMN seeding TEXT NOT NULL DEFAULT 'rating';
 ALTER TABLE events ADD COLUMN seeded_from INTEGER;
-ALTER TABLE events ADD COLUMN is_cut INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE events ADD COLUMN cut_from INTEGER;
 ALTER TABLE events ADD COLUMN top INTEGER;
 ALTER TABLE events ADD COLUMN third_place INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE events ADD COLUMN best_of INTEGER;

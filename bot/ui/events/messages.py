@@ -161,7 +161,7 @@ def podium(view: Podium) -> Reply:
     buttons = playing_buttons(state)
     if view.later:
         lines.append(f"It goes on in {bold(view.later[0].name)}.")
-    elif state.format.leads_to:
+    elif state.format.leads_to and (len(state.boxes) > 1 or state.format.going_through(state.snapshot) > 1):
         buttons.insert(
             0, Button(named(state.format.leads_to).title, actions.PlayOn(state.event.id), ButtonStyle.success)
         )

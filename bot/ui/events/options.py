@@ -7,7 +7,7 @@ from bot.ladder.names import MAX_LENGTH
 from bot.pairing.format import Option as EventOption
 from bot.services.events.seeding import SeedingForm
 from bot.services.events.state import State
-from bot.services.events.wording import SEEDINGS
+from bot.services.events.wording import CARRIED_OVER, SEEDINGS
 from bot.ui import actions
 from bot.ui.cards import Option
 from bot.ui.forms import Field, form, menu_field, text_field, title_field
@@ -50,7 +50,9 @@ def options_form(state: State) -> discord.ui.Modal:
 def seeding_form(view: SeedingForm) -> discord.ui.Modal:
     state, event = view.state, view.state.event
     orders = dict[str | int, str]([*SEEDINGS.items(), *((e.id, f"By the table of {e.name}") for e in view.tables)])
-    chosen = event.seeded_from if event.seeded_from in orders else event.seeding
+    chosen: str | int = event.seeded_from if event.seeded_from in orders else event.seeding
+    if state.is_carried_over:
+        orders, chosen = {"carried": CARRIED_OVER, **orders}, "carried"
     fields = [
         menu_field("order", "Seed them", [Option(label, key, None, key == chosen) for key, label in orders.items()])
     ]

@@ -68,13 +68,13 @@ def result_form(game: EventBoard) -> discord.ui.Modal:
     return form(f"Round {pairing.round}, {roster.style.board} {pairing.board}", action, field)
 
 
-def results_page(view: ResultsPage, news: str = "Tap each game's result.") -> Reply:
+def results_page(view: ResultsPage, news: str = "") -> Reply:
     """`news` says what the button that was just pressed has done. It is one line, so that the buttons stay put."""
     state, event_id = view.state, view.state.event.id
     lines = [
         f"{bold(state.event.name)}, {state.format.round_word} {view.games[0].round}",
         *(board_line(state, g) for g in view.games),
-        news,
+        news or ("Tap each game's result." if state.format.is_one_against_one else "Tap a game to enter its result."),
     ]
     last_row = [Button("Previous", actions.EnterResults(event_id, view.previous.id))] if view.previous else []
     if view.following and view.following != view.previous:

@@ -48,7 +48,7 @@ def attendance_lines(state: State, step: Step) -> list[str]:
 def _usual_line(state: State, step: Step) -> str:
     if step == "join" and state.event.check_in:
         return "Press **I'm here** when you arrive. Only those who are here play."
-    if step == "join" and state.event.is_cut:
+    if step == "join" and state.event.cut_from:
         return "These have qualified. An organiser presses **Start**."
     if step == "next round" and (postponed := sum(pairing.is_postponed for pairing in state.undecided)):
         return f"The event can go on, with {counted(postponed, 'game')} postponed."
@@ -123,7 +123,7 @@ def step_rows(state: State, step: Step, *, on_card: bool = False, with_options: 
         organising.insert(0, Button("Enter results", actions.EnterResults(event_id), _style(step == "confirm")))
     may_join = step == "challenge" or (state.format.allows_late_join and steps.has_rounds_left(state))
     if on_card or step == "join" or (may_join and (with_options or not has_check_in)):
-        if state.left or not state.event.is_cut:
+        if state.left or not state.event.cut_from:
             playing.append(Button("Join", actions.Join(event_id, on_card), _style(step == "join" and not has_check_in)))
         playing.append(Button("Leave", actions.Leave(event_id, on_card)))
         add = Button("Add guests", actions.PickGuests(event_id))

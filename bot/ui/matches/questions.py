@@ -17,7 +17,7 @@ from bot.services.matches.entries import (
 )
 from bot.services.matches.views import MatchView
 from bot.ui import actions, results
-from bot.ui.cards import AMBER, RED, Button, Reply, card
+from bot.ui.cards import AMBER, MOST_IN_A_ROW, RED, Button, Reply, card
 from bot.ui.events.wording import board_line
 from bot.ui.forms import form, score_field
 from bot.ui.matches.wording import on_a_button, sentence, short_name, status_line
@@ -93,7 +93,7 @@ def _event_question(question: MaybeEventGame) -> Reply:
 
 
 def _board_question(question: CorrectionOrNext) -> Reply:
-    roster, to_play, lines, buttons = question.roster, question.unplayed.round, [bold(question.roster.event.name)], []
+    roster, lines, buttons = question.roster, [bold(question.roster.event.name)], []
     word = roster.format.round_word
     for entered in question.entered:
         lines.append(
@@ -102,9 +102,14 @@ def _board_question(question: CorrectionOrNext) -> Reply:
         buttons.append(
             Button(f"Correct {word} {entered.round}", actions.ChooseRound(question.proposal_id, entered.round))
         )
-    lines.append(f"Their game of {word} {to_play} has none.")
-    buttons.append(Button(f"Next game: {word} {to_play}", actions.ChooseRound(question.proposal_id, to_play)))
-    return Reply(card("A correction, or the next game?", lines, colour=AMBER), [buttons], private=True)
+    for game in question.unplayed:
+        lines.append(f"Their game of {word} {game.round} has none.")
+        label = (
+            f"Next game: {word} {game.round}" if len(question.unplayed) == 1 else f"{word.capitalize()} {game.round}"
+        )
+        buttons.append(Button(label, actions.ChooseRound(question.proposal_id, game.round)))
+    title = "A correction, or the next game?" if question.entered and question.unplayed else f"Which {word}?"
+    return Reply(card(title, lines, colour=AMBER), [buttons[:MOST_IN_A_ROW], buttons[MOST_IN_A_ROW:]], private=True)
 
 
 def _numbers_question(question: PlacesOrPoints) -> Reply:
@@ -125,7 +130,7 @@ def dispute_question(view: MatchView, own_side: int) -> Reply:
         first_seat = match.lineup.players.index(match.lineup.sides[own_side][0])
         reported = OWN_RESULTS[RESULTS[match.lineup.shape.seats[first_seat].outcome]]
         answers = result_buttons(view.offers_draws, lambda result: actions.SayResult(*where, result))
-        answers = [button for button in answers if button.label != reported]
+        answers = [button for button in answers if button.label != reported and not view.needs_score]
         answers.append(Button("Another score", actions.AskScore(*where)))
     else:
         lines.append("For another order or other players, `/report-group` it and press **Same game**.")
