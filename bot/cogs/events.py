@@ -217,13 +217,18 @@ class Events(commands.GroupCog, group_name="event", group_description="Club nigh
         await announce(call, await call.write(event_results.enter, change))
 
     @command(description="Organisers: enter or correct the result of one table")
-    @described(lowest_wins="With points: the fewest win, as in golf")
+    @described(lowest_wins="With points: the fewest win, as in golf", round="For a game of an earlier round")
     async def places(
-        self, interaction: Interaction, places: Places, event: EventName | None = None, lowest_wins: bool = False
+        self,
+        interaction: Interaction,
+        places: Places,
+        event: EventName | None = None,
+        lowest_wins: bool = False,
+        round: int | None = None,
     ) -> None:
         call = Call(interaction)
         await call.read(Context.require_organiser)
-        change = SetPlaces(event=event, **(await read_finish(interaction, places, lowest_wins))._asdict())
+        change = SetPlaces(event=event, round=round, **(await read_finish(interaction, places, lowest_wins))._asdict())
         await announce(call, await call.write(event_results.enter, change))
 
     @command(description="An event's table, pairings and results")

@@ -125,7 +125,7 @@ async def test_a_stand_in_can_be_put_right_after_the_next_round_is_posted(club):
 
 async def test_four_who_rest_can_use_a_spare_court(club):
     await start(club, "mexicano", "@Ann, @Bob, @Cy, @Di, Eve, Fay, Gus, Hal", "courts:1")
-    await club('/event places "Eve + Fay 21, Gus + Hal 11"')
+    await club.apply('/event places "Eve + Fay 21, Gus + Hal 11"')
     assert await games(club, 1) == ["Ann + Di-Bob + Cy", "Eve + Fay-Gus + Hal"]
 
 

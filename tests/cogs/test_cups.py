@@ -256,3 +256,22 @@ async def test_a_seeding_replaces_the_places_that_were_carried_over(club):
     assert await seeds(club, "Form: first:Bob") == "1. Bob, 2. Ann, 3. Cy, 4. Di"
     await club("Seeding")
     (await club("Form: order:rating")).shows("Preview", "no longer count", "1. Bob, 2. Di, 3. Ann, 4. Cy")
+
+
+@pytest.mark.parametrize(("comes_back", "first_game"), [(True, "Di – Bob"), (False, "Ann – Bob")])
+async def test_a_qualifier_who_leaves_before_the_draw_can_come_back(club, comes_back, first_game):
+    await played_groups(club)
+    await club.apply("/event end")
+    await club("Knock-out")
+    await club("Di: Leave")
+    if comes_back:
+        await club("Di: Join")
+    (await club.apply("/event next")).shows(first_game)
+    assert ("Di" in [name for _, name, _ in await table(club)]) == comes_back
+
+
+async def test_another_cut_leaves_the_knock_out_on_offer(club):
+    await played_groups(club)
+    await club("/event create Play-off round-robin like:Cup top:1")
+    await club.apply("/event end event:Cup")
+    (await club("Knock-out")).shows("Cup knock-out", "4 entrants")

@@ -218,7 +218,9 @@ async def test_a_result_that_fits_a_postponed_table_too_is_asked_about(club):
 async def test_a_table_that_splits_gets_a_second_table(club):
     await start(club, "tables", "@Ann, @Bob, @Cy, @Di, Ivo, Jun", "table_size:6")
     (await club.apply('/event places "@Ann > @Bob > @Cy"')).shows("With no game in that round: Di, Ivo, Jun")
-    (await club('/event places "Jun > Ivo > @Di"')).shows("Cup, round 1")
+    (await club('/event places "Jun 1, Ivo 2, @Di 3"')).refuses("places")
+    assert len(await rows(club, "pairings")) == 1
+    (await club.apply('/event places "Jun > Ivo > @Di"')).shows("added as round 1, board 2")
     assert "1 1st Ann, 2nd Bob, 3rd Cy\n2 1st Jun, 2nd Ivo, 3rd Di" in text_of(page(club, "Round 1"))
 
 
@@ -234,3 +236,26 @@ async def test_two_who_are_left_after_an_undo_keep_their_game(club):
     await club.apply("/event undo")
     await club.apply("/event next")
     assert "Bob – Jun" in text_of(page(club, "Round 1"))
+
+
+async def test_a_spare_table_of_the_last_round_takes_up_the_friendly_that_its_players_reported(club):
+    await start(club, "tables", "@Ann, @Bob, @Cy, @Di, Ivo, Jun", "table_size:6")
+    await club.apply('/event places "@Ann > @Bob > @Cy"')
+    await club('/report-group "Jun > Ivo > @Di"')
+    await club.apply("/event next")
+    assert (await club('/event places "Jun > Ivo > @Di"')).buttons == ["Round 1", "Round 2"]
+    (await club("Round 1")).shows("#2 may be this game")
+    await club("Apply")
+    await club('/event places "Jun > Ivo > @Di"')
+    await club("Same game")
+    assert [(row["round"], row["match"]) for row in await rows(club, "pairings")] == [("1", "1"), ("1", "2"), ("2", "")]
+
+
+async def test_someone_who_was_left_out_of_an_earlier_table_can_be_put_back(club):
+    await start(club, "tables")
+    await club.apply('/event places "@Ann > @Bob > @Cy"')
+    await club.apply("/event next")
+    assert (await club('/event places "@Ann > @Bob > @Cy > @Di"')).buttons == ["Correct round 1", "Next game: round 2"]
+    await club.apply('/event places "@Ann > @Bob > @Cy > @Di" round:1')
+    assert [row["result"] for row in await rows(club, "pairings")] == ["1st, 2nd, 3rd, 4th", ""]
+    (await club('/event places "@Ann > @Bob > @Cy" round:3')).refuses("no such game")

@@ -51,6 +51,8 @@ def test_a_column_is_the_title_only_if_it_holds_names_of_games(heading, cells, i
         ("game,player,place\nAzul,Ann,1\nAZUL,Bob,2\nGo,Bob,1\ngo,Ann,2", None),
         ("game,player,place\nAzul,Ann,1\n,Bob,2\nGo,Bob,1\n,Ann,2", "game=game"),
         ("play,game,player,place\n1,Azul,Ann,1\n1,Azul,Bob,2\n2,,Bob,1\n2,Go,Ann,2", "game=play"),
+        ("play,title,player,place\n1,Azul,Ann,1\n1,Azul,Bob,2\n2,Go,Bob,1\n2,Go,Ann,2", "game=play"),
+        ("game,player,place\nAzul,Ann,1\nAzul!,Bob,2\nGo,Bob,1\nGo,Ann,2", None),
     ],
 )
 def test_a_sheet_with_a_row_a_player_has_titles(text, columns):
@@ -70,6 +72,8 @@ def test_a_column_that_may_number_the_plays_is_asked_about():
         ("Azul Go Go Azul", ["Azul", "Go"]),
         ("Azul Asul Go Go", ["Azul", "Go"]),
         ("Azul  Go Go", ["Azul", "Go"]),
+        (" Azul Go Go", ["Azul", "Go"]),
+        ("Azul Go Go Asul", ["Azul", "Go"]),
     ],
 )
 def test_games_that_are_listed_from_both_sides_count_once_whatever_their_titles(cells, expected):

@@ -84,6 +84,7 @@ def _games(layout: Layout, reading: Reading) -> list[list[Numbered]]:
     above = dict.fromkeys(("game", "round", "date") if reading.ignored_dates is None else ("game", "round"), "")
     is_by_title = layout.columns.get("title") == layout.columns["game"]
     above |= {"title": ""} if is_by_title else {}
+    alike = title_key if layout.has("place") else key  # With no places to tell plays apart, a “!” may do that.
     keyed: list[tuple[tuple[str, ...], Numbered]] = []
     for number, row in layout.sheet.rows():
         cells = layout.cells(row)
@@ -95,7 +96,7 @@ def _games(layout: Layout, reading: Reading) -> list[list[Numbered]]:
             above = {role: cells.get(role) or above[role] for role in above}
             if sum(map(bool, row)) == 1 and not (cells["player1"] and above["game"]):
                 raise LeftOut("Not a game")
-            shared = above | dict.fromkeys(("game", "title"), key(above["game"])) if is_by_title else above
+            shared = above | dict.fromkeys(("game", "title"), alike(above["game"])) if is_by_title else above
             keyed.append((tuple(shared.values()), (number, cells | above)))
     runs = [[row for _, row in run] for _, run in groupby(keyed, itemgetter(0))]
     if min(map(len, runs), default=2) < 2:  # The sheet is in another order, such as by player.
@@ -110,7 +111,12 @@ def read_by_player(layout: Layout, reading: Reading) -> None:
     partners.ask_about_partners(layout.sheet.rows(), layout.indexes(["player1"]), reading.hints, False)
     side, vocabulary = partners.side_reader(reading.hints), Vocabulary(reading, layout)
     calendar = Calendar(reading, False)
-    for rows in _games(layout, reading):
+    games = _games(layout, reading)
+    may_be_a_persons = layout.heading("title") in ("title", "titel") and "title" not in layout.chosen
+    if may_be_a_persons and any(len({cells.get("title") for _, cells in rows} - {""}) > 1 for rows in games):
+        games = [[(number, {**cells, "title": ""}) for number, cells in rows] for rows in games]
+        reading.notes.append("The titles differ within a game, so they are taken for the players' own")
+    for rows in games:
         number, first = rows[0]
         reading.parts |= {further: number for further, _ in rows[1:]}
         with reading.at(number):

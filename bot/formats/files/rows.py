@@ -2,8 +2,8 @@
 
 import json
 import re
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections import defaultdict, deque
+from collections.abc import Iterable, Mapping, Sequence
 from typing import get_args
 
 from bot.errors import Refusal, quoted
@@ -170,17 +170,15 @@ def _season(kind: str, detail: str) -> SeasonRow:
     raise Refusal(f"This {quoted(kind)} row is not as /export wrote it. Delete it.")
 
 
-def _mirror_images(games: Mapping[int, tuple[object, GameRow]]) -> set[int]:
-    """Returns the second row of each pair, if all rows pair up. Each game comes with what its mirror must share."""
-    unpaired: Counter[tuple[object, ...]] = Counter()
-    mirrors = set()
-    for number, (shared, game) in games.items():
-        if unpaired[mirror := (shared, game.sides[::-1], game.places[::-1])]:
-            unpaired[mirror] -= 1
-            mirrors.add(number)
+def _mirrored(rows: Iterable[tuple[int, object, GameRow]]) -> dict[int, int]:
+    """Pairs rows with their mirror images. Each row is its number, what its mirror must share, and its game."""
+    unpaired, pairs = defaultdict[object, deque[int]](deque), {}
+    for number, shared, game in rows:
+        if earlier := unpaired.get((shared, game.sides[::-1], game.places[::-1])):
+            pairs[earlier.popleft()] = number
         else:
-            unpaired[shared, game.sides, game.places] += 1
-    return set() if unpaired.total() else mirrors
+            unpaired[shared, game.sides, game.places].append(number)
+    return pairs
 
 
 def _drop_mirror_images(reading: Reading) -> None:
@@ -188,9 +186,11 @@ def _drop_mirror_images(reading: Reading) -> None:
 
     Titles only choose among rows that are otherwise alike, since one side's may be blank or misspelt.
     """
-    games = {number: (when, game) for number, when, game, _ in reading.rows if isinstance(game, GameRow)}
-    mirrors = _mirror_images(games) if len(games) == len(reading.rows) else set()
-    if len(mirrors) > 1:
-        by_title = {n: ((when, names.title_key(game.title or "")), game) for n, (when, game) in games.items()}
-        mirrors = _mirror_images(by_title) or mirrors
+    rows = [(number, when, game) for number, when, game, _ in reading.rows if isinstance(game, GameRow)]
+    titles = {number: names.title_key(game.title or "") for number, _, game in rows}
+    pairs = _mirrored((number, (when, titles[number]), game) for number, when, game in rows)
+    paired = {*pairs, *pairs.values()}
+    pairs |= _mirrored(row for row in rows if row[0] not in paired)
+    if len(pairs) > 1 and 2 * len(pairs) == len(reading.rows):
+        mirrors = {first if titles[second] and not titles[first] else second for first, second in pairs.items()}
         reading.leave_out("The same game from the other side", mirrors)

@@ -66,8 +66,6 @@ def _may_tell_more(layout: Layout, index: int) -> bool:
 def with_shared_column(layout: Layout) -> Layout:
     """In a sheet with a row a player, one column may both name what was played and keep a game's rows together."""
     sheet, columns = layout.sheet, layout.columns
-    if layout.has("game") and layout.heading("title") in ("title", "titel") and "title" not in layout.chosen:
-        return layout._replace(columns={role: i for role, i in columns.items() if role != "title"})  # A person's.
     if layout.has("game") and not (layout.has("title") or "title" in layout.chosen):
         is_shared = squashed(sheet.heading(columns["game"])) in HEADINGS["title"] and holds_titles(
             layout, columns["game"]

@@ -120,6 +120,7 @@ class LogKind(Enum):
     UNPAUSE = "Bring {entrants} back into {event}"
     CHANGE_EVENT = "Change {event}: {settings}"
     CHANGE_SERIES = "Change the series {series}: {settings}"
+    ADD_BOARD = "Add a game to round {round} of {event}"
     END_EVENT = "End {event}"
     CALL_OFF_EVENT = "Call off {event}"
     REOPEN_EVENT = "Reopen {event}"

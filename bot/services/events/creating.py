@@ -156,7 +156,7 @@ class PlayOn(Change):
         event, key = state.event, state.format.leads_to
         if event.status != "ended" or key is None:
             raise Refusal(f"{event.name} is no group stage that has ended. Press End on it first.")
-        for later in events.cuts_of(ctx.db, event):  # As after a second press.
+        if later := cuts.bracket_among(events.cuts_of(ctx.db, event)):  # As after a second press.
             raise Refusal(f"{later.name} has been made from {event.name} already. Organise has its buttons.")
         ending = f" {registry.named(key).title.lower()}"
         name = shortened(naming.undated(event.name), names.MAX_LENGTH - len(ending)) + ending

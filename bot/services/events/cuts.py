@@ -1,6 +1,6 @@
 """Seeding an event by an earlier one's table, and taking only the best of that table."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from bot.errors import Refusal
@@ -11,6 +11,7 @@ from bot.services.core import costs
 from bot.services.core.context import Context
 from bot.services.events.loading import load
 from bot.services.events.state import State
+from bot.storage.events import Event
 from bot.words import listed
 
 
@@ -50,6 +51,11 @@ def can_enter(earlier: State, entrant: int) -> bool:
         player.retired_at is None and not player.suspended_until and earlier.entrant_of(player.id) == entrant
         for player in earlier.teams[entrant]
     )
+
+
+def bracket_among(later: Iterable[Event]) -> Event | None:
+    """Returns the knock-out among the events in which a group stage's best play on, if one has been made."""
+    return next((event for event in later if event.rules.layout == "bracket"), None)
 
 
 class Cut(NamedTuple):

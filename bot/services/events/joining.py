@@ -136,5 +136,5 @@ def leave(ctx: Context, event_id: int) -> State:
     entrant = state.playing_as(people.me(ctx))
     if entrant is None:
         raise Refusal(f"You are not in {state.event.name}. Press Join to enter.")
-    leavers.withdraw(ctx, state, entrant)
+    leavers.withdraw(ctx, state, entrant, stays_listed=bool(state.event.cut_from))  # So that they can come back.
     return updates.refresh(ctx, event_id, [])

@@ -56,14 +56,16 @@ def tell_organisers(ctx: Context, event: Event, delay: int = 0) -> None:
     deadlines.put_unless_sooner(ctx.db, ctx.server.id, "tell leavers", event.id, ctx.now + delay)
 
 
-def withdraw(ctx: Context, state: State, entrant: int) -> None:
+def withdraw(ctx: Context, state: State, entrant: int, *, stays_listed: bool = False) -> None:
     """Takes an entrant out. Their results and their place in the table stay, and what was only planned for them goes.
 
-    One who was never in a posted round is deleted, unless the others' places depend on theirs.
+    One who was never in a posted round is deleted, unless the others' places depend on theirs, or `stays_listed`.
     """
     theirs = [pairing for pairing in state.pairings if entrant in pairing.entrants]
     planned = [pairing for pairing in theirs if pairing.round > state.event.posted and not pairing.game]
-    is_listed = state.format.lists_leavers and state.entrants[entrant].first_round <= state.event.posted
+    is_listed = stays_listed or (
+        state.format.lists_leavers and state.entrants[entrant].first_round <= state.event.posted
+    )
     if len(planned) == len(theirs) and not (is_listed or (state.event.posted and state.format.follows_results)):
         events.remove_entrant(ctx.db, state.event.id, entrant)
         return

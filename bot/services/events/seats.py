@@ -63,18 +63,18 @@ def _vacate(ctx: Context, state: State, old: Pairing, moving: Sequence[int], spa
     ]
 
 
-def are_free(state: State, sides: Sides) -> bool:
-    """Whether these entrants could have a game of their own in the round that is being played."""
-    seated = (pairing.entrants for pairing in state.of_round(state.event.posted) if not pairing.is_bye)
-    is_in_play = state.event.posted > 0 and state.event.status == "running"
-    return is_in_play and set(state.present).difference(*seated).issuperset(chain(*sides))
+def are_free(state: State, number: int, entrants: Collection[int]) -> bool:
+    """Whether none of these entrants has a game in that posted round of a running event."""
+    seated = (entrant for pairing in state.of_round(number) if not pairing.is_bye for entrant in pairing.entrants)
+    return state.event.status == "running" and 0 < number <= state.event.posted and set(entrants).isdisjoint(seated)
 
 
-def add_board(ctx: Context, state: State, sides: Sides) -> Pairing:
-    """Gives entrants who `are_free` a board, in place of their byes."""
-    number, playing = state.event.posted, set(chain(*sides))
+def add_board(ctx: Context, state: State, number: int, sides: Sides) -> Pairing:
+    """Gives entrants who `are_free` a board in place of their byes, and notes that for the preview."""
+    playing = set(chain(*sides))
     pairings.remove(ctx.db, [pairing for pairing in state.of_round(number) if pairing.entrants[0] in playing])
     (added,) = boards.add(ctx, state.event, [Board(number, sides)])
+    ctx.notes.put("seats", added.id, f"This is added as {state.label(added)}.")
     updates.refresh(ctx, state.event.id)
     return added
 

@@ -89,7 +89,7 @@ class ChangeSeeding(OnEvent):
         """Makes the best of the earlier event the only entrants. Returns the preview's sections on that."""
         cut = cuts.best(ctx, earlier, top)
         kept = {state.entrant_with(earlier.ids(entrant)) for entrant in cut.entrants}
-        out = [entrant for entrant in state.present if entrant not in kept]
+        out = [entrant for entrant in state.entrants if entrant not in kept]
         for entrant in out:
             leavers.withdraw(ctx, state, entrant)
         entered = entering.enter(ctx, load(ctx, state.event.id), [earlier.teams[entrant] for entrant in cut.entrants])
@@ -109,7 +109,8 @@ class ChangeSeeding(OnEvent):
             raise Refusal("Choose the event whose best so many play, or leave that number empty.")
         if earlier:
             cuts.check_has_a_table(earlier)
-        afresh = _start_afresh(ctx, state) if state.is_carried_over and self.order != "carried" else []
+        goes_on = self.order == "carried" and self.box_size in (None, state.event.box_size)
+        afresh = _start_afresh(ctx, state) if state.is_carried_over and not goes_on else []
         cut = self._cut(ctx, load(ctx, state.event.id), earlier, self.top) if earlier and self.top else []
         state = load(ctx, state.event.id)
         old = state.event

@@ -13,11 +13,12 @@ from bot.pairing.boards import Sides
 from bot.services.core import people, proposals
 from bot.services.core.changes import ChangeResult
 from bot.services.core.context import Context, Who
+from bot.services.core.log_entries import LogKind, log_entry
 from bot.services.events import seats, updates
 from bot.services.events.loading import entrant_named, load
 from bot.services.events.roster import Roster
 from bot.services.events.state import State
-from bot.services.matches import corrections, disputes, entries, reporting
+from bot.services.matches import corrections, disputes, entries, gate, reporting
 from bot.services.matches.entries import CorrectionOrNext, Entry, EventBoard
 from bot.services.matches.event_results import MOST_TO_CORRECT, BoardResult, likeliest, match_of
 from bot.services.matches.reporting import Entered
@@ -86,34 +87,34 @@ class SetPlaces(BoardResult):
     def _boards(self, state: State, sides: Sides) -> list[Pairing]:
         """Returns the boards that the game may be for, at most one a round. One with the id 0 has yet to be added.
 
-        An open board with these very sides is meant, unless they have played before. Failing that, any may be at
-        which some of them sat, since people stand in and change tables.
+        Those with these very sides come first. But people stand in, change tables, and get left out by mistake.
         """
         games = [p for p in state.posted if not p.is_bye and self.round in (None, p.round)]
         if self.pairing_id:
             return [pairing for pairing in games if pairing.id == self.pairing_id]
-        players, playing = [state.ids(*side) for side in sides], set(chain(*sides))
+        players, playing, newest = [state.ids(*side) for side in sides], set(chain(*sides)), state.event.posted
         shared = {pairing: count for pairing in games if (count := len(playing.intersection(pairing.entrants))) > 1}
         theirs = [pairing for pairing in shared if not seats.other_sides(state, pairing, players)]
-        if any(pairing.is_unplayed for pairing in theirs):
-            return theirs
+        has_open_board = any(pairing.is_unplayed for pairing in theirs)
 
         def may_be(pairing: Pairing) -> bool:
+            if playing > set(pairing.entrants) and seats.are_free(state, pairing.round, playing - {*pairing.entrants}):
+                return True
+            if pairing.is_unplayed:
+                return not has_open_board
             differs_by_one = shared[pairing] + 1 >= max(len(playing), len(pairing.entrants))
-            return pairing.is_unplayed or (not theirs and (differs_by_one or pairing.round == state.event.posted))
+            return not theirs and (differs_by_one or pairing.round == (self.round or newest))
 
         by_round = {p.round: p for p in (*sorted(filter(may_be, shared), key=lambda p: (shared[p], p.is_due)), *theirs)}
-        if self.round in (None, state.event.posted) and seats.are_free(state, sides):
-            by_round[state.event.posted] = Pairing(0, state.event.id, state.event.posted, 0, sides)
+        for number in [self.round] if self.round else [newest] if theirs else [newest - 1, newest]:
+            if not has_open_board and seats.are_free(state, number, playing):
+                by_round[number] = Pairing(0, state.event.id, number, 0, sides)
         return [by_round[number] for number in sorted(by_round)]
 
-    def _board(self, ctx: Context, state: State, sides: Sides) -> Pairing:
-        if not (theirs := self._boards(state, sides)):
-            raise Refusal(
-                f"{state.versus(sides)} have no game together in {state.event.name}. /event show has its games."
-            )
-        pairing = likeliest(theirs)
-        return pairing if pairing.id else seats.add_board(ctx, state, sides)
+    def _board(self, state: State, sides: Sides) -> Pairing:
+        if theirs := self._boards(state, sides):
+            return likeliest(theirs)
+        raise Refusal(f"{state.versus(sides)} have no such game in {state.event.name}. /event show has its games.")
 
     def _entry(self, state: State, pairing: Pairing, sides: Sides) -> Entry:
         return Entry(
@@ -136,18 +137,31 @@ class SetPlaces(BoardResult):
             entered, unplayed = [p for p in theirs if p.has_result], [p for p in theirs if p.is_unplayed]
             shown = entered[-MOST_TO_CORRECT:], unplayed[-MOST_TO_CORRECT:]
             return CorrectionOrNext(state, *shown, proposals.hold(ctx, self))
-        pairing = self._board(ctx, state, sides)
-        return self if pairing.game else reporting.enter(ctx, self._entry(state, pairing, sides))
+        pairing = self._board(state, sides)
+        return self if pairing.game or not pairing.id else reporting.enter(ctx, self._entry(state, pairing, sides))
 
     def make(self, ctx: Context) -> ChangeResult:
         state = load(ctx, self.event)
         sides = self._entrants(ctx, state)
-        pairing = self._board(ctx, state, sides)
+        pairing = self._board(state, sides)
         if self.may_be_places:
             raise Refusal(UNCLEAR_NUMBERS)
+        if not pairing.id:
+            return self._at_a_new_board(ctx, state, seats.add_board(ctx, state, pairing.round, sides))
         if old := match_of(ctx, pairing):
             return self._correct(ctx, state, pairing, sides, old)
         return reporting.RecordWithPreview(entry=self._entry(state, pairing, sides)).make(ctx)
+
+    def _at_a_new_board(self, ctx: Context, state: State, pairing: Pairing) -> ChangeResult:
+        """Records the game of a board that was just added. If it may be a stored match, the board stays open."""
+        entry, board = self._entry(state, pairing, pairing.sides), entries.free_board(ctx, pairing.id)
+        game = entries.game_of(ctx, entry.resolved(ctx), state.ladder, board)
+        screened = entries.screen(ctx, entry, state.ladder, game, board)
+        if not isinstance(screened, gate.Doubt):
+            return reporting.RecordWithPreview(entry=entry).resolved(ctx).make(ctx)
+        line = f"#{screened.matches[0].number} may be this game. After Apply, enter it again to say whether it is."
+        done = log_entry(LogKind.ADD_BOARD, event=state.event.name, round=pairing.round)
+        return ChangeResult(done, is_public=False, notes=[("Its result", [line])])
 
     def _correct(self, ctx: Context, state: State, pairing: Pairing, sides: Sides, old: Match) -> ChangeResult:
         order = state.match_sides(pairing._replace(sides=sides), old.lineup.sides)

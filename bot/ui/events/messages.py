@@ -8,7 +8,7 @@ from discord import ButtonStyle
 from bot.figures import signed, whole
 from bot.pairing.registry import named
 from bot.services.core.changes import Section
-from bot.services.events import documents
+from bot.services.events import cuts, documents
 from bot.services.events.ending import Podium
 from bot.services.events.pages import MOST_GAMES_OF_A_DRAW
 from bot.services.events.state import State
@@ -160,8 +160,9 @@ def podium(view: Podium) -> Reply:
     )
     buttons = playing_buttons(state)
     if view.later:
-        lines.append(f"It goes on in {bold(view.later[0].name)}.")
-    elif state.format.leads_to and (len(state.boxes) > 1 or state.format.going_through(state.snapshot) > 1):
+        lines.append(f"It goes on in {listed([bold(later.name) for later in view.later])}.")
+    has_a_final = len(state.boxes) > 1 or state.format.going_through(state.snapshot) > 1
+    if state.format.leads_to and has_a_final and not cuts.bracket_among(view.later):
         buttons.insert(
             0, Button(named(state.format.leads_to).title, actions.PlayOn(state.event.id), ButtonStyle.success)
         )
