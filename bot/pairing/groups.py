@@ -1,4 +1,4 @@
-"""A group stage: round robins of like strength, whose best go through to a knock-out."""
+"""A group stage: round robins that are equally strong, whose best go through to a knock-out."""
 
 from collections.abc import Mapping, Sequence
 from string import ascii_uppercase

@@ -53,8 +53,9 @@ class Tables(Format):
     def pair(self, event: Snapshot, wanted: NextRound) -> list[Board]:
         sizes = table_sizes(len(wanted.entrants), event.table_size or USUAL_SIZE)
         if not sizes:  # The others sit out, or have results that an undo kept.
-            byes = [bye(wanted.number, entrant) for entrant in wanted.entrants]
-            return byes if len(byes) < 2 else [Board(wanted.number, tuple(zip(wanted.entrants)))]
+            if len(wanted.entrants) == 2:
+                return [Board(wanted.number, tuple(zip(wanted.entrants)))]
+            return [bye(wanted.number, entrant) for entrant in wanted.entrants]
         met = [board.entrants for board in event.boards if not board.is_forfeit]
         rounds_left = event.rounds - wanted.number + 1 if event.rounds else None
         tables = table_plans.next_tables(wanted.entrants, sizes, met, rounds_left)

@@ -31,14 +31,14 @@ def clean(typed: str | None) -> str | None:
 
 
 def from_a_cell(cell: str | None) -> str | None:
-    """Returns a file's title in its clean form. It never refuses, since a column taken for titles must cost no row."""
+    """Returns a file's title in its clean form. It never refuses, so that a bad title cannot lose a game."""
     return None if not cell or "<@" in cell else clean(shortened(cell, limits.LONGEST_TITLE))
 
 
 def ensure_all(ctx: Context, named: Iterable[str | None]) -> dict[str | None, int]:
     """Returns the stored title's id for each of these clean names, and makes those that are new.
 
-    A title that no standing match and no running event has takes the new spelling, so a cancelled report fixes none.
+    A stored title that is not in use takes the new spelling, so that a slip in a cancelled report does not stay.
     """
     by_key: dict[str, Title] = {}
     found: dict[str | None, int] = {}

@@ -44,10 +44,11 @@ def _check_may_join(ctx: Context, state: State, me: Player) -> None:
         raise Refusal(f"You are in {state.event.name} already. Press Leave to withdraw.")
     people.check_not_suspended(ctx, me)
     _check_not_removed(ctx, state, me)
-    _check_draw_has_room(state, state.entrant_of(me.id))
+    _check_is_open_to(state, state.entrant_of(me.id))
 
 
-def _check_draw_has_room(state: State, known: int | None) -> None:
+def _check_is_open_to(state: State, known: int | None) -> None:
+    """Refuses a newcomer to a cut or to a finished draw. `known` is their entrant, if they are coming back."""
     if state.event.cut_from and not known:
         raise Refusal(f"{state.event.name} is for those who have qualified. Only an organiser can /event add you.")
     if state.event.posted and not (state.format.allows_late_join or known):
@@ -119,7 +120,7 @@ def join(ctx: Context, event_id: int, partners: Partners | None = None) -> Joine
     for partner in team:
         _check_partner(ctx, state, partner)
     known = state.entrant_with(player.id for player in team)
-    _check_draw_has_room(state, known)
+    _check_is_open_to(state, known)
     if not known:
         guests.offer_links(ctx, [player for player in team if player.discord_id], [player.id for player in team])
     if known and state.event.posted and state.format.has_challenges:

@@ -16,11 +16,10 @@ from bot.services.core.context import Context, WhenChoice, Who
 from bot.services.core.log_entries import LogKind, log_entry, result_of
 from bot.services.core.proposals import AtTime, OnLadder
 from bot.services.core.rerating import rerate
-from bot.services.events import updates
 from bot.services.matches import lifecycle, same_game
 from bot.services.matches.confirming import overruled
 from bot.services.matches.views import MatchRef, event_of, find_match, find_open
-from bot.storage import ladders, matches, pairings, rulings
+from bot.storage import events, ladders, matches, pairings, rulings
 from bot.storage import titles as stored_titles
 from bot.storage.matches import Match
 from bot.storage.players import Player
@@ -193,7 +192,9 @@ class Edit(Change):
         lifecycle.touch_recent_messages(ctx)
         ctx.touch("match", match.id)
         ladders.touch(ctx.db)
-        updates.refresh_running(ctx)
+        for event in events.running(ctx.db, ctx.server.id):
+            if event.title_id == title.id:
+                ctx.touch("event", event.id)
         return ChangeResult(log_entry(LogKind.RESPELL, old_title=match.title, title=title.name), reason=self.reason)
 
     def _home(self, ctx: Context, old: Match, lineup: Lineup) -> int | None:

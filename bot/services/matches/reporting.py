@@ -239,6 +239,20 @@ def enter_challenge(ctx: Context, challenge_id: int, result: Result) -> Entered:
     return enter(ctx, entry)
 
 
+def record_unless_in_doubt(ctx: Context, entry: Entry) -> ChangeResult | gate.Doubt:
+    """Stores an organiser's game within a previewed change, or returns the stored matches that it may be."""
+    board, ladder = entries.board_of(ctx, entry), ctx.ladder(entry.ladder, in_play=True)
+    screened = entries.screen(ctx, entry, ladder, entries.game_of(ctx, entry, ladder, board), board)
+    if isinstance(screened, gate.Doubt):
+        return screened
+    match = gate.add_counted(ctx, screened, Origin("counted", ctx.now, people.me(ctx), is_friendly=entry.is_friendly))
+    done = log_entry(LogKind.RECORD, new_match=match.number, result=result_of(match, dated=True))
+    if board is None:
+        return ChangeResult(done)
+    entries.put_on_board(ctx, board, match)
+    return ChangeResult(done, news=[board.remark(match)])
+
+
 class RecordWithPreview(Change):
     """An organiser records a game that is too old for members to report, or is for a closed board of an event."""
 
@@ -248,19 +262,10 @@ class RecordWithPreview(Change):
         return self.model_copy(update={"entry": self.entry.resolved(ctx)})
 
     def make(self, ctx: Context) -> ChangeResult:
-        entry, board = self.entry, entries.board_of(ctx, self.entry)
-        ladder = ctx.ladder(entry.ladder, in_play=True)
-        screened = entries.screen(ctx, entry, ladder, entries.game_of(ctx, entry, ladder, board), board)
-        if isinstance(screened, gate.Doubt):
+        recorded = record_unless_in_doubt(ctx, self.entry)
+        if isinstance(recorded, gate.Doubt):
             raise Refusal(
-                f"#{screened.matches[0].number} has been entered since, and may be the same game, so nothing was "
+                f"#{recorded.matches[0].number} has been entered since, and may be the same game, so nothing was "
                 "saved. Run the command again."
             )
-        match = gate.add_counted(
-            ctx, screened, Origin("counted", ctx.now, people.me(ctx), is_friendly=entry.is_friendly)
-        )
-        done = log_entry(LogKind.RECORD, new_match=match.number, result=result_of(match, dated=True))
-        if board is None:
-            return ChangeResult(done)
-        entries.put_on_board(ctx, board, match)
-        return ChangeResult(done, news=[board.remark(match)])
+        return recorded

@@ -14,7 +14,7 @@ from bot.services.core import people, proposals
 from bot.services.core.changes import ChangeResult
 from bot.services.core.context import Context, Who
 from bot.services.core.log_entries import LogKind, log_entry
-from bot.services.events import seats, updates
+from bot.services.events import likely_boards, seats, updates
 from bot.services.events.loading import entrant_named, load
 from bot.services.events.roster import Roster
 from bot.services.events.state import State
@@ -45,13 +45,11 @@ def own_table(ctx: Context, pairing_id: int) -> EventBoard:
 def read_form(board: EventBoard, form: TableForm) -> tuple[dict[str, Any], list[int]]:
     """Returns the sides, places, points and title on a table's form, and the entrants who have no number."""
     roster, sides = board.roster, board.pairing.sides
-    order, places, points = table_numbers.read([roster.name(*side) for side in sides], form.numbers).finish(
-        form.meaning
-    )
-    finish = {"sides": tuple(roster.names(*sides[side]) for side in order), "places": places, "points": points}
-    return finish | {"title": form.title}, [
-        entrant for index, side in enumerate(sides) if index not in order for entrant in side
-    ]
+    numbers = table_numbers.read([roster.name(*side) for side in sides], form.numbers)
+    order, places, points = numbers.finish(form.meaning)
+    named = tuple(roster.names(*sides[side]) for side in order)
+    left_out = [entrant for index, side in enumerate(sides) if index not in order for entrant in side]
+    return {"sides": named, "places": places, "points": points, "title": form.title}, left_out
 
 
 def report(ctx: Context, pairing_id: int, form: TableForm) -> Entered:
@@ -85,36 +83,14 @@ class SetPlaces(BoardResult):
         return sides
 
     def _boards(self, state: State, sides: Sides) -> list[Pairing]:
-        """Returns the boards that the game may be for, at most one a round. One with the id 0 has yet to be added.
-
-        Those with these very sides come first. But people stand in, change tables, and get left out by mistake.
-        """
-        games = [p for p in state.posted if not p.is_bye and self.round in (None, p.round)]
+        """Returns the boards that the result may be for, and refuses if there is none."""
         if self.pairing_id:
-            return [pairing for pairing in games if pairing.id == self.pairing_id]
-        players, playing, newest = [state.ids(*side) for side in sides], set(chain(*sides)), state.event.posted
-        shared = {pairing: count for pairing in games if (count := len(playing.intersection(pairing.entrants))) > 1}
-        theirs = [pairing for pairing in shared if not seats.other_sides(state, pairing, players)]
-        has_open_board = any(pairing.is_unplayed for pairing in theirs)
-
-        def may_be(pairing: Pairing) -> bool:
-            if playing > set(pairing.entrants) and seats.are_free(state, pairing.round, playing - {*pairing.entrants}):
-                return True
-            if pairing.is_unplayed:
-                return not has_open_board
-            differs_by_one = shared[pairing] + 1 >= max(len(playing), len(pairing.entrants))
-            return not theirs and (differs_by_one or pairing.round == (self.round or newest))
-
-        by_round = {p.round: p for p in (*sorted(filter(may_be, shared), key=lambda p: (shared[p], p.is_due)), *theirs)}
-        for number in [self.round] if self.round else [newest] if theirs else [newest - 1, newest]:
-            if not has_open_board and seats.are_free(state, number, playing):
-                by_round[number] = Pairing(0, state.event.id, number, 0, sides)
-        return [by_round[number] for number in sorted(by_round)]
-
-    def _board(self, state: State, sides: Sides) -> Pairing:
-        if theirs := self._boards(state, sides):
-            return likeliest(theirs)
-        raise Refusal(f"{state.versus(sides)} have no such game in {state.event.name}. /event show has its games.")
+            found = [pairing for pairing in state.posted if pairing.id == self.pairing_id and not pairing.is_bye]
+        else:
+            found = likely_boards.find(state, sides, self.round)
+        if not found:
+            raise Refusal(f"{state.versus(sides)} have no such game in {state.event.name}. /event show has its games.")
+        return found
 
     def _entry(self, state: State, pairing: Pairing, sides: Sides) -> Entry:
         return Entry(
@@ -137,13 +113,13 @@ class SetPlaces(BoardResult):
             entered, unplayed = [p for p in theirs if p.has_result], [p for p in theirs if p.is_unplayed]
             shown = entered[-MOST_TO_CORRECT:], unplayed[-MOST_TO_CORRECT:]
             return CorrectionOrNext(state, *shown, proposals.hold(ctx, self))
-        pairing = self._board(state, sides)
+        (pairing,) = theirs
         return self if pairing.game or not pairing.id else reporting.enter(ctx, self._entry(state, pairing, sides))
 
     def make(self, ctx: Context) -> ChangeResult:
         state = load(ctx, self.event)
         sides = self._entrants(ctx, state)
-        pairing = self._board(state, sides)
+        pairing = likeliest(self._boards(state, sides))
         if self.may_be_places:
             raise Refusal(UNCLEAR_NUMBERS)
         if not pairing.id:
@@ -154,12 +130,10 @@ class SetPlaces(BoardResult):
 
     def _at_a_new_board(self, ctx: Context, state: State, pairing: Pairing) -> ChangeResult:
         """Records the game of a board that was just added. If it may be a stored match, the board stays open."""
-        entry, board = self._entry(state, pairing, pairing.sides), entries.free_board(ctx, pairing.id)
-        game = entries.game_of(ctx, entry.resolved(ctx), state.ladder, board)
-        screened = entries.screen(ctx, entry, state.ladder, game, board)
-        if not isinstance(screened, gate.Doubt):
-            return reporting.RecordWithPreview(entry=entry).resolved(ctx).make(ctx)
-        line = f"#{screened.matches[0].number} may be this game. After Apply, enter it again to say whether it is."
+        recorded = reporting.record_unless_in_doubt(ctx, self._entry(state, pairing, pairing.sides).resolved(ctx))
+        if not isinstance(recorded, gate.Doubt):
+            return recorded
+        line = f"#{recorded.matches[0].number} may be this game. After Apply, enter it again to say whether it is."
         done = log_entry(LogKind.ADD_BOARD, event=state.event.name, round=pairing.round)
         return ChangeResult(done, is_public=False, notes=[("Its result", [line])])
 

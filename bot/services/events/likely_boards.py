@@ -1,0 +1,70 @@
+"""Which board a game of more than two entrants is for, when an organiser names only who played.
+
+People stand in, change tables and get left out by mistake, so the names may not be those of any board.
+"""
+
+from collections.abc import Collection
+from itertools import chain
+
+from bot.pairing.boards import Sides
+from bot.services.events import seats
+from bot.services.events.state import State
+from bot.storage.pairings import Pairing
+
+
+def _shared(pairing: Pairing, playing: set[int]) -> int:
+    return len(playing.intersection(pairing.entrants))
+
+
+def _left_some_out(state: State, pairing: Pairing, playing: set[int]) -> bool:
+    """Whether the game has all of a board's entrants, and further ones who have no game in that round."""
+    seated = set(pairing.entrants)
+    return playing > seated and seats.are_free(state, pairing.round, playing - seated)
+
+
+def _differs_by_one(pairing: Pairing, playing: set[int]) -> bool:
+    return _shared(pairing, playing) + 1 >= max(len(playing), len(pairing.entrants))
+
+
+def _near(
+    state: State, games: list[Pairing], exact: Collection[Pairing], playing: set[int], in_play: int
+) -> list[Pairing]:
+    """Returns the boards that the game would take over or correct, the closest last. `in_play` is a round's number."""
+    has_open_board = any(pairing.is_unplayed for pairing in exact)
+
+    def may_be(pairing: Pairing) -> bool:
+        if _left_some_out(state, pairing, playing):
+            return True
+        if pairing.is_unplayed:
+            return not has_open_board
+        return not exact and (_differs_by_one(pairing, playing) or pairing.round == in_play)
+
+    return sorted(filter(may_be, games), key=lambda pairing: (_shared(pairing, playing), pairing.is_due))
+
+
+def _rounds_for_a_new_board(state: State, exact: Collection[Pairing], number: int | None) -> list[int]:
+    """Returns the rounds in which the game may have been a spare one. It may be entered a round late."""
+    if any(pairing.is_unplayed for pairing in exact):
+        return []
+    if number:
+        return [number]
+    newest = state.event.posted
+    return [newest] if exact else [newest - 1, newest]
+
+
+def find(state: State, sides: Sides, number: int | None) -> list[Pairing]:
+    """Returns the likeliest board of each round that the game may be for, or of round `number` alone.
+
+    A board with the id 0 is not stored yet: none of the entrants has a game in its round.
+    """
+    playing, players = set(chain(*sides)), [state.ids(*side) for side in sides]
+    games = [p for p in state.posted if number in (None, p.round) and _shared(p, playing) > 1]
+    exact = [pairing for pairing in games if not seats.other_sides(state, pairing, players)]
+    near = _near(state, games, exact, playing, number or state.event.posted)
+    new = [
+        Pairing(0, state.event.id, spare, 0, sides)
+        for spare in _rounds_for_a_new_board(state, exact, number)
+        if seats.are_free(state, spare, playing)
+    ]
+    by_round = {pairing.round: pairing for pairing in (*near, *exact, *new)}
+    return [pairing for _, pairing in sorted(by_round.items())]
