@@ -136,3 +136,9 @@ async def test_a_dispute_offers_only_another_score(club):
     await club("Form: 21-15")
     said = await club("Ann: Dispute")
     assert "[Another score]" in said and "I won" not in said
+
+
+async def test_three_who_rest_can_stand_in(club):
+    await start(club, "mexicano", "@Ann, @Bob, @Cy, @Di, Eve, Fay, Gus", "courts:1")
+    await club.apply('/event places "@Ann + Eve 21, Fay + Gus 11"')
+    assert await games(club, 1) == ["Ann + Eve-Fay + Gus"]

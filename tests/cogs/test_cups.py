@@ -264,6 +264,9 @@ async def test_a_qualifier_who_leaves_before_the_draw_can_come_back(club, comes_
     await club.apply("/event end")
     await club("Knock-out")
     await club("Di: Leave")
+    assert await seeds(club, "/event seed @Cy") == "1. Cy, 2. Ann, 3. Bob"
+    await club("Seeding")
+    await club('Form: first:" "')
     if comes_back:
         await club("Di: Join")
     (await club.apply("/event next")).shows(first_game)

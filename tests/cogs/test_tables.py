@@ -259,3 +259,11 @@ async def test_someone_who_was_left_out_of_an_earlier_table_can_be_put_back(club
     await club.apply('/event places "@Ann > @Bob > @Cy > @Di" round:1')
     assert [row["result"] for row in await rows(club, "pairings")] == ["1st, 2nd, 3rd, 4th", ""]
     (await club('/event places "@Ann > @Bob > @Cy" round:3')).refuses("no such game")
+
+
+async def test_a_correction_that_fits_the_newest_round_too_is_asked_about(club):
+    await start(club, "tables")
+    await club.apply('/event places "@Ann > @Bob > @Cy"')
+    await club.apply("/event next")
+    await club('/event places "@Cy > @Bob > @Ann > @Di" round:2')
+    assert (await club('/event places "@Cy > @Bob > @Ann"')).buttons == ["Correct round 1", "Correct round 2"]

@@ -159,3 +159,14 @@ def test_a_broken_play_is_named_and_can_be_left_out(broken, cause):
     with pytest.raises(Refusal, match=f"(?s)Play 2.*{cause}"):
         read(text)
     assert read(text, unreadable="skip").left_out == {"Could not be read": [2]}
+
+
+def test_two_games_under_one_number_are_refused_and_not_merged():
+    text = "no,player,title,points\n1,Ann,Azul,50\n1,Bob,Azul,40\n1,Cy,Hex,10\n1,Di,Hex,8\n2,Cy,Go,1\n2,Di,Go,2"
+    with pytest.raises(Refusal, match="name different games"):
+        read(text, columns="game=no, points=points")
+
+
+def test_a_mirrored_game_keeps_its_first_row_and_takes_a_title_from_the_second():
+    text = "player,opponent,result,score,game\nAnn,Bob,win,3-1,\nAnn,Cy,loss,,Go\nBob,Ann,loss,,Azul\nCy,Ann,win,,Go"
+    assert [(row.fact.score, row.fact.title) for row in read(text).rows] == [("3-1", "Azul"), (None, "Go")]

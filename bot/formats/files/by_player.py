@@ -107,13 +107,21 @@ def _games(layout: Layout, reading: Reading) -> list[list[Numbered]]:
     return [table for run in runs for table in _tables(run)]
 
 
+def _has_players_titles(layout: Layout, games: list[list[Numbered]]) -> bool:
+    """Whether a column headed Title holds such as Captain: each player has one, and they differ within a game."""
+    if layout.heading("title") not in ("title", "titel") or "title" in layout.chosen:
+        return False
+    held = {(cells["player1"], cells["title"]) for rows in games for _, cells in rows if cells.get("title")}
+    differ = any(len({cells.get("title") for _, cells in rows} - {""}) > 1 for rows in games)
+    return differ and len(held) == len(dict(held))
+
+
 def read_by_player(layout: Layout, reading: Reading) -> None:
     partners.ask_about_partners(layout.sheet.rows(), layout.indexes(["player1"]), reading.hints, False)
     side, vocabulary = partners.side_reader(reading.hints), Vocabulary(reading, layout)
     calendar = Calendar(reading, False)
     games = _games(layout, reading)
-    may_be_a_persons = layout.heading("title") in ("title", "titel") and "title" not in layout.chosen
-    if may_be_a_persons and any(len({cells.get("title") for _, cells in rows} - {""}) > 1 for rows in games):
+    if _has_players_titles(layout, games):
         games = [[(number, {**cells, "title": ""}) for number, cells in rows] for rows in games]
         reading.notes.append("The titles differ within a game, so they are taken for the players' own")
     for rows in games:

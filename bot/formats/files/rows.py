@@ -192,5 +192,8 @@ def _drop_mirror_images(reading: Reading) -> None:
     paired = {*pairs, *pairs.values()}
     pairs |= _mirrored(row for row in rows if row[0] not in paired)
     if len(pairs) > 1 and 2 * len(pairs) == len(reading.rows):
-        mirrors = {first if titles[second] and not titles[first] else second for first, second in pairs.items()}
-        reading.leave_out("The same game from the other side", mirrors)
+        games = {number: game for number, _, game in rows}
+        for first, second in pairs.items():
+            games[first] = games[first]._replace(title=games[first].title or games[second].title)
+        reading.rows[:] = [row._replace(fact=games[row.number]) for row in reading.rows]
+        reading.leave_out("The same game from the other side", set(pairs.values()))

@@ -16,6 +16,13 @@ def _shared(pairing: Pairing, playing: set[int]) -> int:
     return len(playing.intersection(pairing.entrants))
 
 
+def _has_some_of(state: State, pairing: Pairing, playing: set[int]) -> bool:
+    """Whether two of the game's entrants are on a board, or one is on an open board and the rest were free."""
+    if (shared := _shared(pairing, playing)) != 1:
+        return shared > 1
+    return pairing.is_unplayed and seats.are_free(state, pairing.round, playing.difference(pairing.entrants))
+
+
 def _left_some_out(state: State, pairing: Pairing, playing: set[int]) -> bool:
     """Whether the game has all of a board's entrants, and further ones who have no game in that round."""
     seated = set(pairing.entrants)
@@ -37,7 +44,9 @@ def _near(
             return True
         if pairing.is_unplayed:
             return not has_open_board
-        return not exact and (_differs_by_one(pairing, playing) or pairing.round == in_play)
+        if exact:
+            return not has_open_board and pairing.round == in_play and _differs_by_one(pairing, playing)
+        return pairing.round == in_play or _differs_by_one(pairing, playing)
 
     return sorted(filter(may_be, games), key=lambda pairing: (_shared(pairing, playing), pairing.is_due))
 
@@ -58,7 +67,7 @@ def find(state: State, sides: Sides, number: int | None) -> list[Pairing]:
     A board with the id 0 is not stored yet: none of the entrants has a game in its round.
     """
     playing, players = set(chain(*sides)), [state.ids(*side) for side in sides]
-    games = [p for p in state.posted if number in (None, p.round) and _shared(p, playing) > 1]
+    games = [p for p in state.posted if number in (None, p.round) and _has_some_of(state, p, playing)]
     exact = [pairing for pairing in games if not seats.other_sides(state, pairing, players)]
     near = _near(state, games, exact, playing, number or state.event.posted)
     new = [

@@ -1,5 +1,6 @@
 """Setting an event's seeds before its draw: /event seed, and the Seeding form."""
 
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from bot.errors import Refusal
@@ -56,7 +57,8 @@ def _new_order(ctx: Context, event_id: int) -> Section:
     if not (state := load(ctx, event_id)).is_carried_over:
         events.save_entrants(ctx.db, [entrant._replace(box=0) for entrant in state.entrants.values()])
     state = updates.refresh(ctx, event_id, [])
-    order = round_pairing.seeds(ctx, state, state.snapshot) if state.entrants else []
+    present = {entrant: state.entrants[entrant] for entrant in state.present}
+    order = round_pairing.seeds(ctx, state, replace(state.snapshot, entrants=present)) if present else []
     return "Seeds", [listed([f"{n}. {state.name(e.id)}" for n, e in enumerate(order, 1)], MOST_SEEDS_SHOWN)] * bool(
         order
     )
