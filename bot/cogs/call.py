@@ -159,8 +159,12 @@ class Call(BotRunner):
     async def post(self, followed: Followed[T], subject_id: int, view: T) -> None:
         """Replies with a public message that follows its subject from then on."""
         reply = followed.draw(view)
+        await self.keep_up(followed, subject_id, reply, await self.send(reply))
+
+    async def keep_up(self, followed: Followed[T], subject_id: int, reply: Reply, message_id: int | None) -> None:
+        """Has a reply that was sent follow its subject. `message_id` is None if Discord did not take it."""
         self.activity.touched.discard((followed.kind, subject_id))
-        if message_id := await self.send(reply):
+        if message_id:
             # The member must not be told that nothing was saved, when only this note failed.
             with logged("A reply went out, but will not be kept up to date"):
                 await self.write(messages.note_posted, Shown(followed.kind, subject_id, reply.digest), message_id)

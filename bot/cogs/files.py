@@ -27,7 +27,7 @@ from bot.services.imports.typed import ImportPlayers, ImportSheet, WhichEvent
 from bot.services.viewing import exporting
 from bot.services.viewing.exporting import ExportFile, Format, Wanted, What
 from bot.ui import actions, imports, setting_up
-from bot.ui.cards import Button, notice
+from bot.ui.cards import Button, File, notice
 from bot.ui.events.wording import sheet_label
 from bot.ui.forms import form, text_field
 from bot.ui.responding import NETWORK_ERRORS, explained
@@ -35,7 +35,7 @@ from bot.ui.text import escape
 
 
 async def send_file(call: Call, file: ExportFile) -> None:
-    await call.send(replace(notice(escape(file.note or "The export is ready.")), file=(file.name, file.data)))
+    await call.send(replace(notice(escape(file.note or "The export is ready.")), file=File(file.name, file.data)))
 
 
 async def send_export(call: Call, wanted: Wanted) -> None:

@@ -39,6 +39,7 @@ _USUAL = {
     "series": "Which series (default: the one with the newest event)",
     "tag": "Only the players who have this tag, like Juniors",
     "game": "What was played, like Azul, if your club plays several games",
+    "proof": "A screenshot or a photo, which is shown with the report",
     "side": "The first-named player's side, if it matters",
 }
 any_place = app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)

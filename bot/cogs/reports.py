@@ -3,10 +3,11 @@
 from dataclasses import replace
 from typing import cast
 
-from discord import Interaction
+from discord import Attachment, Interaction
 from discord.app_commands import command
 from discord.ext import commands
 
+from bot.cogs import proofs
 from bot.cogs.call import Call, on_click
 from bot.cogs.options import (
     GuestName,
@@ -36,7 +37,6 @@ from bot.ui.cards import notice
 from bot.ui.matches import questions
 from bot.ui.matches.message import MOST_WORKINGS, full_working, private_result
 from bot.ui.matches.report_form import blank_form
-from bot.upkeep.messages import MATCH
 
 _MINE = {
     "result": "Your result",
@@ -68,11 +68,17 @@ async def announce(call: Call, result: Entered, *, in_place: bool = False) -> No
     elif result.is_one_line:
         await (call.update if in_place else call.send)(private_result(result))
         if not result.needs_no_message:
-            await call.post(MATCH, result.match.id, result)
+            await proofs.post_report(call, result)
     else:
         if in_place:
             await call.update(notice(f"Entered as #{result.match.number}."))
-        await call.post(MATCH, result.match.id, result)
+        await proofs.post_report(call, result)
+
+
+async def _report(call: Call, entry: Entry, proof: Attachment | None) -> None:
+    if address := await proofs.checked(call, proof):
+        entry = entry.model_copy(update={"proof": address})
+    await announce(call, await call.write(reporting.enter, entry))
 
 
 async def open_report_form(call: Call, ladder: LadderChoice, opponent: Person | None = None) -> None:
@@ -94,12 +100,13 @@ class Reports(commands.Cog):
         ladder: LadderName | None = None,
         side: SideOption | None = None,
         game: TitleName | None = None,
+        proof: Attachment | None = None,
     ) -> None:
         call = Call(interaction)
         sides = _two_sides(call.person, opponent, partner, opponent_partner)
         places = places_for(SCORES[result])
         entry = Entry(sides=sides, places=places, score=score, title=game, when=when, ladder=ladder, side=side)
-        await announce(call, await call.write(reporting.enter, entry))
+        await _report(call, entry, proof)
 
     @command(name="report-guest", description="Report a match against someone with no Discord account here")
     @described(guest="Whom you played; an organiser confirms a new name", **_MINE)
@@ -113,6 +120,7 @@ class Reports(commands.Cog):
         side: SideOption | None = None,
         ladder: LadderName | None = None,
         game: TitleName | None = None,
+        proof: Attachment | None = None,
     ) -> None:
         call = Call(interaction)
         sides, places = ((call.person,), (guest,)), places_for(SCORES[result])
@@ -126,7 +134,7 @@ class Reports(commands.Cog):
             side=side,
             expects_guests=True,
         )
-        await announce(call, await call.write(reporting.enter, entry))
+        await _report(call, entry, proof)
 
     @command(name="report-group", description="Report a team or free-for-all match, in finishing order or by points")
     @described(lowest_wins="With points: the fewest win, as in golf")
@@ -138,6 +146,7 @@ class Reports(commands.Cog):
         ladder: LadderName | None = None,
         lowest_wins: bool = False,
         game: TitleName | None = None,
+        proof: Attachment | None = None,
     ) -> None:
         call, finish = Call(interaction), await read_finish(interaction, places, lowest_wins)
         entry = Entry(
@@ -149,7 +158,7 @@ class Reports(commands.Cog):
             when=when,
             ladder=ladder,
         )
-        await announce(call, await call.write(reporting.enter, entry))
+        await _report(call, entry, proof)
 
     @command(description="Organisers: enter a match that counts at once, for members or guests")
     @described(
@@ -211,11 +220,16 @@ class Reports(commands.Cog):
     @on_click(actions.SameGame)
     async def same_game(self, call: Call, action: actions.SameGame) -> None:
         which = views.MatchRef(action.number, action.tag)
+        proof = await call.read(second_reports.proof_of, action.proposal_id)
         result = await call.write(second_reports.answer_same_game, action.proposal_id, which)
         if isinstance(result, views.MatchView) and result.match.number == which.number:
             await answered_privately(call, result)
         else:
             await announce(call, result, in_place=True)
+            if not isinstance(result, Change) or isinstance(result, reporting.RecordWithPreview):
+                return  # The entry has taken the match's place, and keeps its picture.
+        if proof:
+            await proofs.post_apart(call, which, proof)
 
     @on_click(actions.AnotherGame)
     async def another_game(self, call: Call, action: actions.AnotherGame) -> None:

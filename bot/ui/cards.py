@@ -108,6 +108,11 @@ class RoleMenu(NamedTuple):
         return discord.ui.RoleSelect(custom_id=self.action.custom_id, placeholder=self.placeholder, row=row)
 
 
+class File(NamedTuple):
+    name: str
+    data: bytes
+
+
 Row = Sequence[Button | Menu | ChannelMenu | MemberMenu | RoleMenu]
 
 
@@ -118,10 +123,11 @@ class Reply:
     private: bool = False
     ping: Sequence[int] = ()
     ping_role: int | None = None
-    file: tuple[str, bytes] | None = None
+    file: File | None = None
     picture: Document | Drawing | None = None  # `drawn` makes a file of it.
     is_live: bool = False  # It shows the ladder as it stands, so any change on the server may outdate it.
     is_spent: bool = False  # The message has done its job, and upkeep deletes it.
+    keeps_files: bool = False  # As an edit, it leaves the files that the message has.
 
     @cached_property
     def digest(self) -> str:
@@ -132,7 +138,7 @@ class Reply:
             return self
         data = await asyncio.to_thread(typesetting.for_a_message, self.picture)
         embed = self.embed.copy().set_image(url="attachment://picture.png")
-        return replace(self, embed=embed, file=("picture.png", data), picture=None)
+        return replace(self, embed=embed, file=File("picture.png", data), picture=None)
 
     def _view(self) -> discord.ui.View | None:
         if not any(self.rows):
@@ -145,7 +151,7 @@ class Reply:
         return view
 
     def _files(self) -> list[discord.File]:
-        return [discord.File(io.BytesIO(self.file[1]), self.file[0])] if self.file else []
+        return [discord.File(io.BytesIO(self.file.data), self.file.name)] if self.file else []
 
     def for_sending(self) -> dict[str, Any]:
         parts: dict[str, Any] = {"view": self._view(), "files": self._files()}
@@ -170,7 +176,8 @@ class Reply:
         return replace(self, embed=embed.add_field(name="No file", value=why, inline=False), file=None)
 
     def for_editing(self) -> dict[str, Any]:
-        return {"content": None, "embed": self.embed, "view": self._view(), "attachments": self._files()}
+        files = {} if self.keeps_files and not self.file else {"attachments": self._files()}
+        return {"content": None, "embed": self.embed, "view": self._view(), **files}
 
 
 def message_link(server_id: int | None, channel_id: int | None, message_id: int | None) -> str:

@@ -11,6 +11,7 @@ from bot.services.matches.views import MatchView
 from bot.ui import actions
 from bot.ui.cards import Button, Reply, card, footer_of, pager
 from bot.ui.challenges import challenge_buttons, challenge_lines
+from bot.ui.matches import proofs
 from bot.ui.matches.wording import offer_buttons, offer_line, on_a_button, sentence, status_line
 from bot.ui.notices import out_of_reach_line
 from bot.ui.text import escape
@@ -66,7 +67,8 @@ def pending_list(pending: Pending, news: Sequence[str] = ()) -> Reply:
         if isinstance(item, PendingReport):
             view = item.view
             heading = f"**#{view.match.number}** {escape(sentence(view, 300))}"
-            paragraphs.append([heading, status_line(view), f"*{escape(view.ladder.name)} · {escape(view.when)}*"])
+            where = f"*{escape(view.ladder.name)} · {escape(view.when)}*"
+            paragraphs.append([heading, status_line(view), *proofs.link_lines(view, view.proofs, 3), where])
             rows.append(_report_buttons(item, pending))
         elif isinstance(item, ChallengeView):
             paragraphs.append(challenge_lines(item))

@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 PATIENCE_SECONDS = 1.5  # Discord allows three for the first answer.
 PROGRESS_SECONDS = 2.0
 ANSWER_SECONDS = 14 * 60  # Discord allows fifteen minutes for the last.
+QUICK_UPLOAD_BYTES = 500_000  # A larger file may not get to Discord within those three seconds.
 BAD_BODY_CODES = (50006, 50035)
 BLOCKED_CODES = (200000, 240000)
 UPLOAD_REFUSED_CODES = (400001, 40005, 50045, 50013)  # Limited for the server; too large, twice; not permitted.
@@ -57,6 +58,7 @@ class Responder:
         self._note: discord.WebhookMessage | None = None  # Shows progress to whoever pressed a public button.
         self._has_placeholder = False
         self._progress = self._progress_shown = ""
+        self.has_lost_file = False  # The newest message went out without its file, which Discord had refused.
 
     @classmethod
     def of(cls, interaction: discord.Interaction) -> "Responder":
@@ -72,12 +74,14 @@ class Responder:
     def _begin_waiting(self) -> None:
         self._waiting = asyncio.create_task(self._wait())
 
+    async def _acknowledge(self) -> None:
+        await self._interaction.response.defer(ephemeral=True, thinking=not self._has_message)
+        self._has_placeholder = not self._has_message
+
     async def _wait(self) -> None:
-        interaction = self._interaction
         with best_effort("an acknowledgement"):
             async with self._turn:
-                await interaction.response.defer(ephemeral=True, thinking=not self._has_message)
-                self._has_placeholder = not self._has_message
+                await self._acknowledge()
             while True:
                 async with self._turn:
                     if self._progress not in ("", self._progress_shown):
@@ -107,12 +111,17 @@ class Responder:
         """Sends a new message. Returns its id, or None if Discord did not take it."""
         reply = await reply.drawn()
         await self._stop_waiting()
+        self.has_lost_file = False
         with best_effort("a reply"):
+            if reply.file and len(reply.file.data) > QUICK_UPLOAD_BYTES and not self._interaction.response.is_done():
+                await self._acknowledge()
             try:
                 return await self._send(reply)
             except discord.HTTPException as error:
+                self.has_lost_file = reply.file is not None
                 if reply.file and error.code in UPLOAD_REFUSED_CODES:
-                    why = "Discord would not take the file on this server. The host can export with club-ladder export."
+                    why = "Discord would not take the file on this server."
+                    why += " The host can export with club-ladder export." if reply.private else ""
                     return await self._send(reply.without_file(why))
                 if error.code not in BLOCKED_CODES:
                     raise

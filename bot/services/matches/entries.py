@@ -30,6 +30,7 @@ class Entry(proposals.OnLadder, proposals.AtTime):
     places: tuple[int, ...]
     score: str | None = None
     title: str | None = None  # What was played, as it was typed.
+    proof: str | None = None  # Discord's address of a picture that came with it, which outlasts a proposal.
     points: tuple[float, ...] | None = None  # Each side's points, if they do not come from a score.
     points_may_be_places: bool = False  # The points run from 1 upwards, so the author may have meant places.
     side: Side | None = None  # Whether the first side had White or home.

@@ -1,6 +1,7 @@
 """Entering a match from chat, as a player's report or an organiser's record."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from operator import itemgetter
 from typing import Self
 
@@ -174,7 +175,9 @@ def _add(ctx: Context, entry: Entry, cleared: gate.Cleared, board: EventBoard | 
         waiting.put_off_notice(ctx, ladder, match)
     if by_organiser:
         confirming.log_action(ctx, log_entry(LogKind.RECORD, new_match=match.number, result=result_of(match)))
-    return confirming.count(ctx, match, match) if at_once else message_view(ctx, match)
+    view = confirming.count(ctx, match, match) if at_once else message_view(ctx, match)
+    view.new_proof = entry.proof
+    return view
 
 
 def enter_answered(ctx: Context, /, proposal_id: int, **answers: object) -> Entered:
@@ -239,6 +242,11 @@ def enter_challenge(ctx: Context, challenge_id: int, result: Result) -> Entered:
     return enter(ctx, entry)
 
 
+@dataclass(frozen=True)
+class Recorded(ChangeResult):
+    new_proof: tuple[MatchRef, str] | None = None  # The match, and the address of a picture that is yet to be shown.
+
+
 def record_unless_in_doubt(ctx: Context, entry: Entry) -> ChangeResult | gate.Doubt:
     """Stores an organiser's game within a previewed change, or returns the stored matches that it may be."""
     board, ladder = entries.board_of(ctx, entry), ctx.ladder(entry.ladder, in_play=True)
@@ -247,10 +255,11 @@ def record_unless_in_doubt(ctx: Context, entry: Entry) -> ChangeResult | gate.Do
         return screened
     match = gate.add_counted(ctx, screened, Origin("counted", ctx.now, people.me(ctx), is_friendly=entry.is_friendly))
     done = log_entry(LogKind.RECORD, new_match=match.number, result=result_of(match, dated=True))
+    new_proof = (MatchRef(match.number, match.tag), entry.proof) if entry.proof else None
     if board is None:
-        return ChangeResult(done)
+        return Recorded(done, new_proof=new_proof)
     entries.put_on_board(ctx, board, match)
-    return ChangeResult(done, news=[board.remark(match)])
+    return Recorded(done, news=[board.remark(match)], new_proof=new_proof)
 
 
 class RecordWithPreview(Change):

@@ -73,6 +73,11 @@ class TakeUp(Change):
         return replace(done, needs_preview=needs_preview, news=[*done.news, board.remark(match)])
 
 
+def proof_of(ctx: Context, proposal_id: int) -> str | None:
+    """Returns the address of the picture that came with a held entry, if one did."""
+    return proposals.recall(ctx, proposal_id, Entry).proof
+
+
 def answer_same_game(ctx: Context, proposal_id: int, which: MatchRef) -> Entered:
     """Handles the answer that the entry held in a proposal is the same game as the stored match `which`.
 

@@ -21,12 +21,13 @@ from bot.services.events import pages
 from bot.services.events.loading import load_changed
 from bot.services.matches.turns import Turn, turn_of
 from bot.services.viewing import leaderboards, ratings
-from bot.storage import events, matches, messages, pairings, round_pages, rulings, standings, trails
+from bot.storage import events, matches, messages, pairings, proofs, round_pages, rulings, standings, trails
 from bot.storage.events import Event
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
 from bot.storage.pairings import Pairing
 from bot.storage.players import Player
+from bot.storage.proofs import Proof
 from bot.storage.standings import Place, Row
 
 
@@ -73,6 +74,8 @@ class MatchView:
     players: dict[int, Player]
     breakdowns: Sequence[Breakdown]
     offers: Sequence[tuple[Player, Player]]
+    proofs: Sequence[Proof]
+    new_proof: str | None = None  # Discord's address of a picture that came with it, and is yet to be shown.
     corrections: Sequence[LogLine] = ()
     event: str | None = None  # The event and the round whose game it is.
     outcome: str | None = None  # Who moved by it, on a challenge ladder.
@@ -108,6 +111,8 @@ class MatchView:
 
         While the round is up, it always does for other people's games that an organiser enters: those come in runs.
         """
+        if self.new_proof:
+            return False
         is_players_own = self.match.reporter in self.match.lineup.players
         return self.is_one_line and self.is_round_up and not (self.keeps_its_line and is_players_own)
 
@@ -177,10 +182,11 @@ def view_of(ctx: Context, match: Match) -> MatchView:
     if match.stands:
         table = trails.table_before(ctx.db, match.ladder_id, playing, match.key)
         breakdowns = explain(match.lineup, match.played_at, system, table)
-    known = people.by_ids(ctx, filter(None, (*playing, match.reporter)))
+    shown = proofs.of_match(ctx.db, match.id)
+    known = people.by_ids(ctx, filter(None, (*playing, match.reporter, *(proof.player_id for proof in shown))))
     ladder = ctx.ladder(match.ladder_id)
     style, offers = ctx.server.style.under(system), guests.link_offers(ctx, playing)
-    view = MatchView(match, ladder, system, style, ctx.server.zone, known, breakdowns, offers)
+    view = MatchView(match, ladder, system, style, ctx.server.zone, known, breakdowns, offers, shown)
     if found := _event_board(ctx, match):
         event, pairing = found
         number = pairing.round
@@ -190,7 +196,7 @@ def view_of(ctx: Context, match: Match) -> MatchView:
         view.needs_score = event.rules.needs_scores
         if view.is_one_line:
             view.is_round_up = round_pages.is_round_up(ctx.db, event.id, number)
-            view.keeps_its_line = _was_at_issue(ctx, match) or not pages.keeps_result(ctx, event, number)
+            view.keeps_its_line = bool(shown) or _was_at_issue(ctx, match) or not pages.keeps_result(ctx, event, number)
     return view
 
 

@@ -26,6 +26,7 @@ from bot.storage import (
     matches,
     personal,
     players,
+    proofs,
     proposals,
     tags,
     trails,
@@ -84,6 +85,10 @@ def export_mine(ctx: Context, most_bytes: int) -> ExportFile:
                 **({"online_game": match.online_id} if match.online_id else {}),
             }
             for match in matches.of_player(db, player.id)
+        ],
+        "proofs": [
+            {"match": number, "channel_id": str(channel_id), "message_id": str(message_id)}
+            for number, channel_id, message_id in proofs.shown_by(db, player.id)
         ],
         "challenges": [
             {"from": name_of[c.challenger], "to": name_of[c.opponent], "status": c.status}
@@ -151,6 +156,7 @@ class Forget(Change):
         records += _dropped_namesakes(ctx, records)
         _erase_mentions(ctx, records)
         matches.erase_online_ids(db, player.id)
+        proofs.erase(db, player.id)
         for record in records:
             players.erase(db, record.id, people.free_name(ctx, "Former player", record.id), ctx.now)
         tags.remove_unused(db)

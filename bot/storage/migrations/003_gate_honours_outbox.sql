@@ -254,6 +254,16 @@ CREATE INDEX tagged_by_player ON tagged (player_id);
 ALTER TABLE players ADD COLUMN is_visitor INTEGER NOT NULL DEFAULT 0;
 CREATE INDEX players_visiting ON players (server_id) WHERE is_visitor;
 
+-- The messages that hold players' pictures for a match.
+CREATE TABLE proofs (
+    match_id INTEGER NOT NULL REFERENCES matches ON DELETE CASCADE,
+    message_id INTEGER NOT NULL,
+    channel_id INTEGER NOT NULL,
+    player_id INTEGER NOT NULL,  -- who showed it; an organiser need not have played
+    is_on_report INTEGER NOT NULL,
+    PRIMARY KEY (match_id, message_id)
+) WITHOUT ROWID;
+
 -- Live boards, and the card and the newest page of a running event, have more buttons than in format 2.
 UPDATE messages SET stale = stale + 1 WHERE kind = 'board'
     OR (kind = 'event' AND subject_id IN (SELECT id FROM events WHERE status = 'running'))

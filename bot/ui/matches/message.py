@@ -10,6 +10,7 @@ from bot.services.matches.views import MatchView
 from bot.storage import standings
 from bot.ui import actions, tables
 from bot.ui.cards import AMBER, GREEN, GREY, RED, Button, Reply, card, footer_of
+from bot.ui.matches import proofs
 from bot.ui.matches.wording import log_lines, offer_buttons, offer_line, on_a_button, sentence, status_line
 from bot.ui.text import bold, escape
 from bot.ui.working import step_lines
@@ -18,6 +19,7 @@ from bot.words import shortened, side_name
 MOST_WORKINGS = 4
 RESULT_LINES = 11  # With its title, footer and buttons, a result for two is then one phone screen.
 FEWEST_ROWS = 3
+MOST_PROOFS = 12
 MOST_PLAYER_LINES = 12
 LONGEST_ON_A_BUTTON = 20  # So that a title's button shares a phone's row with the other two.
 _TITLES = {
@@ -147,11 +149,14 @@ def _reply(view: MatchView, lines: list[str], rows: list[list[Button]]) -> Reply
 
 
 def match_message(view: MatchView) -> Reply:
-    """The public message. That of an event's game shrinks to a line once it counts, and mostly goes altogether."""
+    """The public message. That of an event's game shrinks to a line once it counts, and mostly goes altogether.
+
+    Only Discord has the picture that came with the report, so an edit must leave it on the message.
+    """
     if view.is_one_line:
         embed = card("", [f"✅ {escape(sentence(view))}"], footer=f"#{view.match.number} · {view.event}", colour=GREEN)
-        return Reply(embed, is_spent=not view.keeps_its_line)
-    return _standing(view)
+        return Reply(embed, is_spent=not view.keeps_its_line, keeps_files=True)
+    return replace(_standing(view), keeps_files=True)
 
 
 def private_result(view: MatchView) -> Reply:
@@ -164,10 +169,10 @@ def _standing(view: MatchView) -> Reply:
     offers = view.offers[:2] if match.stands else ()
     questions = [offer_line(*offer) for offer in offers]
     if match.is_open:
-        lines.append(status_line(view))
+        lines += [status_line(view), *proofs.link_lines(view, [p for p in view.proofs if not p.is_on_report])]
         if match.status == "waiting" and not view.is_on_a_round:
             lines += ["", "If it is confirmed:", *_side_lines(view, with_gist=False)]
-        buttons = _open_buttons(view)
+        buttons = [*_open_buttons(view), *([proofs.add_button(view)] if match.status == "disputed" else [])]
     elif match.status == "counted":
         lines += [f"🪜 {escape(view.outcome)}"] if view.outcome else []
         lines += [*_side_lines(view, with_gist=True), *_remarks(view)]
@@ -187,7 +192,7 @@ def _standing(view: MatchView) -> Reply:
 
 def full_working(view: MatchView) -> Reply:
     """Every step: of everyone in a small match, and of `focus` in a large one."""
-    match, lines = view.match, _heading(view)
+    match, lines = view.match, [*_heading(view), *proofs.link_lines(view, view.proofs, MOST_PROOFS)]
     if match.is_open:
         lines += [status_line(view), "", "If it is confirmed:"]
     is_small = len(match.lineup.players) <= MOST_WORKINGS

@@ -20,6 +20,7 @@ from bot.ui import actions, results
 from bot.ui.cards import AMBER, MOST_IN_A_ROW, RED, Button, Reply, card
 from bot.ui.events.wording import board_line
 from bot.ui.forms import form, score_field
+from bot.ui.matches import proofs
 from bot.ui.matches.wording import on_a_button, sentence, short_name, status_line
 from bot.ui.results import OWN_RESULTS, result_buttons
 from bot.ui.text import bold, escape, relative_time
@@ -141,6 +142,7 @@ def dispute_question(view: MatchView, own_side: int) -> Reply:
         Button("We did not play", actions.SayUnplayed(*where)),
         Button("Ask an organiser", actions.AskOrganisers(*where)),
         Button(f"It was right: {on_a_button(view)}", actions.WithdrawDispute(*where, match.version)),
+        proofs.add_button(view),
     ]
     return Reply(card("What really happened?", lines, colour=AMBER), [answers, others], private=True)
 
@@ -161,7 +163,7 @@ def other_results(view: MatchView, page: int) -> Reply:
     """For an organiser who settles a dispute."""
     match, buttons = view.match, []
     offered = [said for said in (match.correction.versions[:4] if match.correction else ()) if said.places]
-    lines = [f"Reported: {bold(sentence(view))}", status_line(view)]
+    lines = [f"Reported: {bold(sentence(view))}", status_line(view), *proofs.link_lines(view, view.proofs)]
     if len(match.lineup.sides) == 2:
         first, second = (side_name(list(map(view.name, side)), 24) for side in match.lineup.sides)
         labels = results.offered(results.named_results(first, second), view.offers_draws)
