@@ -130,12 +130,25 @@ def issue(ctx: Context, opponent: Who, choice: LadderChoice, event_id: int = 0) 
         return view(ctx, _issue_for_a_place(ctx, states, me, other).id)
     if event_id:
         raise Refusal(f"You and {records[1].name} are no longer both on that challenge ladder. Press Challenge again.")
-    if sum(c.challenger == me for c in live) >= MAX_LIVE_CHALLENGES:
+    if sum(c.challenger == me and not c.paired_at for c in live) >= MAX_LIVE_CHALLENGES:
         raise Refusal(f"You have {MAX_LIVE_CHALLENGES} challenges open. Play one, or call one off first.")
     guests.offer_links_to_newcomers(ctx, ladder, records)
     challenge = challenges.add(ctx.db, ctx.server.id, ladder.id, (me, other), ctx.now, ctx.caller.channel_id)
     set_status(ctx, challenge, "open")
     return view(ctx, challenge.id)
+
+
+def pair(ctx: Context, ladder: Ladder, first: Player, second: Player) -> int:
+    """Gives two players from a queue an accepted challenge, and returns its id. One that they have already will do."""
+    both, live = (first.id, second.id), challenges.live(ctx.db, ctx.server.id)
+    theirs = (c for c in live if c.ladder_id == ladder.id and set(c.players) == set(both) and not c.event_id)
+    challenge = next(theirs, None)
+    if challenge is None:
+        guests.offer_links_to_newcomers(ctx, ladder, (first, second))
+        challenge = challenges.add(ctx.db, ctx.server.id, ladder.id, both, ctx.now, ctx.caller.channel_id)
+    challenges.set_paired(ctx.db, challenge.id, ctx.now)
+    set_status(ctx, challenge, "accepted")
+    return challenge.id
 
 
 def _callers_challenge(ctx: Context, challenge_id: int) -> tuple[Challenge, bool]:

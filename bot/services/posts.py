@@ -9,11 +9,12 @@ from bot.services.core.context import Context
 from bot.services.events import pages
 from bot.services.events.loading import load
 from bot.services.events.state import State
-from bot.storage import deadlines, events, messages, outbox, round_pages
+from bot.storage import challenges, deadlines, events, messages, outbox, queues, round_pages, team_offers
 from bot.storage.events import Event
 from bot.storage.messages import Message, Problem
 
 PODIUM_IS_NEWS_FOR = 7 * 24 * 60 * MINUTE
+MATCH_IS_NEWS_FOR = 60 * MINUTE
 TIME_TO_CHOOSE = 5 * MINUTE  # An organiser who is at hand has this long to pick a channel before all are told.
 
 
@@ -30,10 +31,25 @@ def _pages_in_play(state: State) -> set[tuple[int, int]]:
     return set(pages.page_keys(state, state.unplayed if state.event.status == "running" else []))
 
 
+def _is_news_of_a_queue(ctx: Context, message: Message) -> bool:
+    db, server_id, subject_id = ctx.db, ctx.server.id, message.subject_id
+    if message.kind == "ready check":
+        call = queues.call(db, subject_id)
+        return call is not None and call.outcome is None
+    if message.kind == "challenge":
+        challenge = challenges.get(db, server_id, subject_id)
+        return bool(challenge and challenge.is_live and (challenge.paired_at or 0) > ctx.now - MATCH_IS_NEWS_FOR)
+    if message.kind == "teams":
+        offer = team_offers.get(db, server_id, subject_id)
+        return bool(offer and not offer.is_replaced and offer.made_at > ctx.now - MATCH_IS_NEWS_FOR)
+    return message.kind == "queue" and queues.get(db, server_id, subject_id) is not None
+
+
 def old_news(ctx: Context, waiting: Collection[Message]) -> list[Message]:
     """Returns the waiting messages that have nothing left to announce.
 
     A round is news while it has a game to play, an event's card while it runs, and a podium for a week after the end.
+    A queue's card is news while it is open, its ready check while that runs, and a match that it made for an hour.
     """
 
     def is_news(message: Message) -> bool:
@@ -43,6 +59,8 @@ def old_news(ctx: Context, waiting: Collection[Message]) -> list[Message]:
         if message.kind == "podium":
             recent = messages.podiums_since(ctx.db, ctx.server.id, ctx.now - PODIUM_IS_NEWS_FOR)
             return message.id in recent and load(ctx, message.subject_id).event.status == "ended"
+        if message.kind in ("queue", "moved queue", "ready check", "challenge", "teams"):
+            return _is_news_of_a_queue(ctx, message)
         return message.kind != "event" or load(ctx, message.subject_id).event.status == "running"
 
     return [message for message in waiting if not is_news(message)]

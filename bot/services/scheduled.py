@@ -13,6 +13,7 @@ from bot.services.events import checking_in, late_games
 from bot.services.matches import confirming
 from bot.services.notices import Notice
 from bot.services.organising import fair_play
+from bot.services.queues import advancing
 from bot.storage import deadlines, outbox
 from bot.storage.deadlines import Deadline
 
@@ -24,6 +25,8 @@ _WHEN_DUE: dict[deadlines.DeadlineKind, Callable[[Context, int], None]] = {
     "challenge": challenges.expire,
     "check-in": checking_in.end_check_in,
     "latecomers": late_games.stop_waiting,
+    "queue": advancing.when_due,
+    "queue start": advancing.start_if_ready,
     "suspension": fair_play.end_suspension,
 }
 

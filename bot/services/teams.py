@@ -24,6 +24,7 @@ from bot.storage.matches import Match
 from bot.storage.players import Player
 
 MOST_TEAMS = 10
+REPLACED = "A player in these teams has been replaced. Use the newer card."
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,9 @@ class TeamsView:
     odds: list[float]  # Each team's expected score against the others.
     result: MatchView | None  # The newest game of these teams since the offer.
     links: list[tuple[Player, Player]]  # Each a member in the teams, and a guest who may be the same person.
+    is_from_queue: bool
+    substitute: Player | None  # If set, choice 0 has them in the seat of the player who left, and the fairest follow.
+    is_replaced: bool
 
 
 def _forecaster(
@@ -50,6 +54,12 @@ def _forecaster(
     system, table = ctx.system(ladder), trails.table_before(ctx.db, ladder.id, players)
     ratings = {player: (table.get(player) or newcomer(system)).rating for player in players}
     return ratings, lambda one, other: forecast(Lineup.of([one, other], (1, 1)), ctx.now, system, table)
+
+
+def check_can_split(ctx: Context, ladder: Ladder, players: int, count: int) -> None:
+    """Refuses if the ladder's system cannot rate a match of so many players in `count` teams."""
+    sizes = tuple(len(range(team, players, count)) for team in range(count))
+    ctx.system(ladder).check(shape_of(sizes, tuple(range(count))))
 
 
 def _checked_players(ctx: Context, named: Sequence[Who], count: int, choice: LadderChoice) -> tuple[int, list[int]]:
@@ -63,7 +73,7 @@ def _checked_players(ctx: Context, named: Sequence[Who], count: int, choice: Lad
         people.check_not_suspended(ctx, player)
         if players.count(player) > 1:
             raise Refusal(f"{player.name} is named twice. Check the names.")
-    ctx.system(ladder).check(shape_of(tuple(len(players[team::count]) for team in range(count)), tuple(range(count))))
+    check_can_split(ctx, ladder, len(players), count)
     guests.offer_links_to_newcomers(ctx, ladder, players)
     return ladder.id, [player.id for player in players]
 
@@ -85,6 +95,29 @@ async def split(runner: Runner, named: Sequence[Who], count: int, choice: Ladder
     return await runner.write(_offer, ladder_id, choices)
 
 
+def offer_to_queue(ctx: Context, ladder: Ladder, players: Sequence[Player], count: int) -> int:
+    """Stores the fairest teams of a queue's players, and returns the offer's id."""
+    choices = _search(ctx, ladder.id, [player.id for player in players], count)
+    guests.offer_links_to_newcomers(ctx, ladder, players)
+    return team_offers.add(ctx.db, ctx.server.id, ladder.id, 0, choices, ctx.now)
+
+
+def offer_with_substitute(ctx: Context, old: TeamsView, leaver: Player, substitute: Player) -> int:
+    """Replaces an offer by one whose first choice has the substitute in the leaver's seat. Returns the new id."""
+    playing = [player.id for team in old.teams for player in team]
+    if leaver.id not in playing:
+        raise Refusal(f"{leaver.name} is not in these teams. Press the button again.")
+    if substitute.id in playing:
+        raise Refusal(f"{substitute.name} is in these teams already. Pick someone else.")
+    ladder = ctx.ladder(old.ladder.id, in_play=True)
+    check_can_split(ctx, ladder, len(playing), len(old.teams))
+    kept = tuple(tuple(substitute.id if p.id == leaver.id else p.id for p in team) for team in old.teams)
+    fairest = _search(ctx, ladder.id, [player for team in kept for player in team], len(kept))
+    team_offers.set_replaced(ctx.db, old.offer_id)
+    ctx.touch("teams", old.offer_id)
+    return team_offers.add(ctx.db, ctx.server.id, ladder.id, 0, [kept, *fairest], ctx.now, substitute.id)
+
+
 def _offer_and_teams(ctx: Context, offer_id: int, choice: int | None) -> tuple[team_offers.Offer, list[list[Player]]]:
     """Returns an offer and the teams of one of its choices. With no `choice`, those are the teams on its card."""
     offer = team_offers.get(ctx.db, ctx.server.id, offer_id)
@@ -99,6 +132,8 @@ def _teams_for_button(ctx: Context, offer_id: int, choice: int) -> tuple[team_of
     offer, sides = _offer_and_teams(ctx, offer_id, choice)
     if not (ctx.is_organiser or people.me(ctx) in (offer.asker_id, *(player.id for side in sides for player in side))):
         raise Refusal("These buttons are for those who play. Make teams of your own with /teams.")
+    if offer.is_replaced:
+        raise Refusal(REPLACED)
     return offer, sides
 
 
@@ -121,7 +156,11 @@ def view(ctx: Context, offer_id: int, choice: int | None = None) -> TeamsView:
     shown, result = offer.shown if choice is None else choice % choices, view_of(ctx, game) if game else None
     links = guests.link_offers(ctx, (player for side in ids for player in side))
     system, offers_draws = ctx.system(ladder), ctx.style(ladder).offers_draws
-    return TeamsView(offer.id, shown, choices, ladder, system, offers_draws, sides, means, odds, result, links)
+    substitute = people.by_id(ctx, offer.substitute_id) if offer.substitute_id else None
+    return TeamsView(
+        offer.id, shown, choices, ladder, system, offers_draws, sides, means, odds, result, links,
+        not offer.asker_id, substitute, offer.is_replaced,
+    )  # fmt: skip
 
 
 def show(ctx: Context, offer_id: int, choice: int) -> TeamsView:

@@ -25,6 +25,7 @@ class Challenge(NamedTuple):
     event_id: int | None  # The challenge ladder that it is for.
     pairing_id: int | None  # Its board there, which is deleted if it is called off.
     unplayed_as: Status | None  # "declined" or "expired", if it has been either. Voiding its game brings that back.
+    paired_at: int | None  # When a queue paired its players, if one did.
     deadline: int | None
 
     @property
@@ -48,7 +49,7 @@ class Challenge(NamedTuple):
 def _select(db: Connection, server_id: int, condition: str = "1", *values: object) -> list[Challenge]:
     rows = db.execute(
         f"""SELECT c.id, ladder_id, coalesce(a.counts_as, a.id), coalesce(b.counts_as, b.id), status,
-            issued_at, after_entry, channel_id, match_id, was_accepted, event_id, pairing_id, unplayed_as,
+            issued_at, after_entry, channel_id, match_id, was_accepted, event_id, pairing_id, unplayed_as, paired_at,
             {deadlines.due_at("challenge", "c.id")}
         FROM challenges c CROSS JOIN players a ON a.id = challenger_id CROSS JOIN players b ON b.id = opponent_id
         WHERE c.server_id = ? AND {condition} ORDER BY c.id""",
@@ -79,6 +80,10 @@ def add(
 
 def set_pairing(db: Connection, challenge_id: int, pairing_id: int) -> None:
     db.execute("UPDATE challenges SET pairing_id = ? WHERE id = ?", (pairing_id, challenge_id))
+
+
+def set_paired(db: Connection, challenge_id: int, now: int) -> None:
+    db.execute("UPDATE challenges SET paired_at = ? WHERE id = ?", (now, challenge_id))
 
 
 def get(db: Connection, server_id: int, challenge_id: int) -> Challenge | None:

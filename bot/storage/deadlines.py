@@ -6,7 +6,7 @@ from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
 DeadlineKind = Literal[
-    "count", "challenge", "suspension", "check-in", "latecomers",
+    "count", "challenge", "suspension", "check-in", "latecomers", "queue", "queue start",
     "tell match", "remind match", "tell challenge", "remind challenge", "tell offer", "remind offer",
     "tell pairing", "tell leavers", "tell holdup", "tell stranded", "tell forfeit", "remind forfeit",
 ]  # fmt: skip

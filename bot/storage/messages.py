@@ -4,7 +4,10 @@ from collections.abc import Iterable
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
-MessageKind = Literal["match", "challenge", "board", "stopped board", "event", "round", "podium", "teams"]
+MessageKind = Literal[
+    "match", "challenge", "board", "stopped board", "event", "round", "podium", "teams",
+    "queue", "moved queue", "ready check",
+]  # fmt: skip
 Problem = Literal["channel deleted", "message deleted", "archived", "forbidden"]
 _UNPOSTED = "(message_id IS NULL OR mentioned IS NOT NULL)"
 

@@ -1,4 +1,4 @@
-"""The ways of splitting players into teams that /teams has offered, stored for its buttons."""
+"""The ways of splitting players into teams that /teams or a queue has offered, stored for its buttons."""
 
 import json
 from collections.abc import Sequence
@@ -14,19 +14,31 @@ FOLLOWED = 10  # The messages of this many newest offers show their game's resul
 class Offer(NamedTuple):
     id: int
     ladder_id: int
-    asker_id: int
+    asker_id: int  # 0 for teams that a queue has made.
     after_entry: int
     choices: list[list[list[int]]]  # The ways to split the players, fairest first. Each is a list of teams.
     shown: int  # The index of the choice that the offer's message shows.
     made_at: int
+    substitute_id: (
+        int | None
+    )  # If set, its first choice is an earlier offer's teams, with this player in another's seat.
+    is_replaced: bool  # Such an offer has taken its place.
 
 
 def add(
-    db: Connection, server_id: int, ladder_id: int, asker_id: int, choices: Sequence[Sequence[Sequence[int]]], now: int
+    db: Connection,
+    server_id: int,
+    ladder_id: int,
+    asker_id: int,
+    choices: Sequence[Sequence[Sequence[int]]],
+    now: int,
+    substitute_id: int | None = None,
 ) -> int:
+    """Stores an offer, and returns its id."""
     offer_id = fresh_id(db, "splits")
-    sql = "INSERT INTO splits SELECT ?, id, ?, ?, last_entry, ?, 0, ? FROM servers WHERE id = ?"
-    db.execute(sql, (offer_id, ladder_id, asker_id, json.dumps(choices), now, server_id))
+    sql = """INSERT INTO splits (id, ladder_id, asker_id, choices, made_at, substitute_id, server_id, after_entry)
+        SELECT ?, ?, ?, ?, ?, ?, id, last_entry FROM servers WHERE id = ?"""
+    db.execute(sql, (offer_id, ladder_id, asker_id, json.dumps(choices), now, substitute_id, server_id))
     sql = (
         "DELETE FROM splits WHERE id IN (SELECT id FROM splits WHERE server_id = ? ORDER BY id DESC LIMIT -1 OFFSET ?)"
     )
@@ -37,7 +49,7 @@ def add(
 
 
 def get(db: Connection, server_id: int, offer_id: int) -> Offer | None:
-    sql = "SELECT ladder_id, asker_id, after_entry, choices, shown, made_at FROM splits WHERE server_id = ? AND id = ?"
+    sql = f"SELECT {', '.join(Offer._fields[1:])} FROM splits WHERE server_id = ? AND id = ?"
     for ladder_id, asker_id, after_entry, choices, *rest in db.execute(sql, (server_id, offer_id)):
         return Offer(offer_id, ladder_id, asker_id, after_entry, json.loads(choices), *rest)
     return None
@@ -45,6 +57,10 @@ def get(db: Connection, server_id: int, offer_id: int) -> Offer | None:
 
 def set_shown(db: Connection, offer_id: int, choice: int) -> None:
     db.execute("UPDATE splits SET shown = ? WHERE id = ?", (choice, offer_id))
+
+
+def set_replaced(db: Connection, offer_id: int) -> None:
+    db.execute("UPDATE splits SET is_replaced = 1 WHERE id = ?", (offer_id,))
 
 
 def followed(db: Connection, server_id: int) -> dict[int, set[int]]:

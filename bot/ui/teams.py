@@ -3,9 +3,9 @@
 from discord import ButtonStyle
 
 from bot.figures import whole
-from bot.services.teams import TeamsView
+from bot.services.teams import REPLACED, TeamsView
 from bot.ui import actions
-from bot.ui.cards import BLUE, GREEN, Button, Reply, card, footer_of
+from bot.ui.cards import BLUE, GREEN, GREY, Button, Reply, card, footer_of
 from bot.ui.matches.wording import offer_line, sentence
 from bot.ui.text import bold, escape
 from bot.words import ordinal
@@ -28,24 +28,40 @@ def _result_rows(view: TeamsView, after: int = 0) -> list[list[Button]]:
     return [won[:5], won[5:], [Button("Draw", actions.TeamWon(view.offer_id, view.choice, 0, after))] * has_draw]
 
 
+def _title(view: TeamsView) -> str:
+    rank = view.choice + (0 if view.substitute else 1)
+    if rank == 0:
+        return "The teams, with a substitute"
+    return "The fairest teams" if rank == 1 else f"The {ordinal(rank)} fairest teams"
+
+
+def _other_choice(view: TeamsView) -> Button:
+    if view.choice + 1 == view.choices:
+        label = "Back to the first teams" if view.substitute else "Back to the fairest"
+    else:
+        label = "Make them even" if view.substitute and not view.choice else "Next fairest"
+    return Button(label, actions.OtherTeams(view.offer_id, view.choice + 1))
+
+
 def teams(view: TeamsView) -> Reply:
-    title = f"The {ordinal(view.choice + 1)} fairest teams" if view.choice else "The fairest teams"
+    if view.is_replaced:
+        return Reply(card("", [REPLACED], colour=GREY))
     lines = _team_lines(view, with_odds=view.result is None)
     if view.result:
         match = view.result.match
         status = {"waiting": " It waits for confirmation.", "disputed": " It is disputed."}.get(match.status, "")
         lines += ["", f"Played as #{match.number}: {bold(sentence(view.result))}.{status}"]
         rows = [[Button("Rematch", actions.TeamsRematch(view.offer_id, view.choice), ButtonStyle.primary)]]
-        footer = view.ladder.name
+        footer, for_a_queue = view.ladder.name, Button("Queue again", actions.QueueAgain())
     else:
         lines += [offer_line(*link) for link in view.links[:2]]
-        rows = _result_rows(view)
+        rows, for_a_queue = _result_rows(view), Button("Replace a player", actions.AskWhoLeavesTeams(view.offer_id))
         order = "/report-group takes a full finishing order" if len(view.teams) > 2 else None
         footer = footer_of(view.ladder.name, f"mean rating, and odds by {view.system.title}", order)
-    if view.choices > 1:
-        label = "Next fairest" if view.choice + 1 < view.choices else "Back to the fairest"
-        rows[-1].append(Button(label, actions.OtherTeams(view.offer_id, view.choice + 1)))
-    return Reply(card(title, lines, footer=footer, colour=GREEN if view.result else BLUE), rows)
+    rows[-1] += [*([_other_choice(view)] if view.choices > 1 else []), *([for_a_queue] if view.is_from_queue else [])]
+    # A queue's other players were mentioned by its ready check.
+    ping = [view.substitute.discord_id] if view.substitute and view.substitute.discord_id else []
+    return Reply(card(_title(view), lines, footer=footer, colour=GREEN if view.result else BLUE), rows, ping=ping)
 
 
 def rematch_question(view: TeamsView) -> Reply:

@@ -11,9 +11,11 @@ from bot.services.events import views as event_views
 from bot.services.events.loading import load
 from bot.services.events.state import State
 from bot.services.matches import views
+from bot.services.queues import line as queue_views
 from bot.services.viewing import leaderboards
 from bot.storage import messages
 from bot.storage.messages import Message, MessageKind
+from bot.ui import queues as queue_cards
 from bot.ui import teams as team_cards
 from bot.ui.cards import Reply
 from bot.ui.challenges import challenge_message
@@ -39,7 +41,12 @@ EVENT: Followed[State] = Followed("event", load, event_messages.event_card)
 ROUND = Followed("round", event_views.round_page, event_messages.round_page)
 PODIUM = Followed("podium", ending.podium, event_messages.podium)
 TEAMS = Followed("teams", teams.view, team_cards.teams)
-_EVERY: tuple[Followed[Any], ...] = (MATCH, CHALLENGE, BOARD, STOPPED_BOARD, EVENT, ROUND, PODIUM, TEAMS)
+QUEUE = Followed("queue", queue_views.view, queue_cards.queue_card)
+MOVED_QUEUE = Followed("moved queue", queue_views.view, queue_cards.spent)
+READY_CHECK = Followed("ready check", queue_views.call_view, queue_cards.ready_check)
+_EVERY: tuple[Followed[Any], ...] = (
+    MATCH, CHALLENGE, BOARD, STOPPED_BOARD, EVENT, ROUND, PODIUM, TEAMS, QUEUE, MOVED_QUEUE, READY_CHECK,
+)  # fmt: skip
 _BY_KIND = {followed.kind: followed for followed in _EVERY}
 
 

@@ -15,7 +15,7 @@ from bot.ladder.styles import Style
 from bot.ratings.registry import DEFAULT_SYSTEM
 from bot.ratings.system import System
 from bot.services.core.notes import Notes
-from bot.storage import connections, ladders, messages, rulings, servers
+from bot.storage import connections, ladders, messages, queues, rulings, servers
 from bot.storage.cache import Effect
 from bot.storage.ladders import Ladder
 from bot.storage.servers import Server
@@ -171,6 +171,7 @@ class Context:
     def save_ladder(self, ladder: Ladder) -> None:
         ladders.save(self.db, ladder)
         ladders.touch_those_with_a_series(self.db)  # A page shows a series only while all its ladders are published.
+        queues.wake(self.db, self.server.id, self.now)
         self.__dict__.pop("ladders", None)
 
     def add_ladder(self, name: str, system: System) -> Ladder:

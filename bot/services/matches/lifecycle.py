@@ -10,7 +10,7 @@ from bot.services.core.context import Context
 from bot.services.core.rerating import RECENT_MESSAGES, rerate
 from bot.services.events import player_changes, updates
 from bot.services.matches import waiting
-from bot.storage import deadlines, ladders, matches, messages, team_offers
+from bot.storage import deadlines, ladders, matches, messages, queues, team_offers
 from bot.storage import titles as stored_titles
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
@@ -60,7 +60,7 @@ def touch_recent_messages(ctx: Context) -> None:
 
 
 def players_changed(ctx: Context) -> None:
-    """Updates reports, challenges, events and messages after a merge, a renaming, a suspension or an erasure."""
+    """Updates reports, challenges, events, queues and messages after a merge, renaming, suspension or erasure."""
     touch_recent_messages(ctx)
     for match in matches.open_reports(ctx.db, ctx.server.id):
         ctx.touch("match", match.id)
@@ -72,6 +72,7 @@ def players_changed(ctx: Context) -> None:
         waiting.keep_deadlines(ctx, ctx.ladder(match.ladder_id), match, matches.by_id(ctx.db, match.id))
     challenges.follow(ctx)
     player_changes.follow_players(ctx)
+    queues.wake(ctx.db, ctx.server.id, ctx.now)
 
 
 def update(ctx: Context, old: Match, new: Match) -> Match:

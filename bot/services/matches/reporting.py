@@ -83,20 +83,19 @@ def _too_old_for_members(ctx: Context, ladder: Ladder, at: int) -> str | None:
     return f"in the ended season {ended[0].name}" if ended else None
 
 
-def _is_past_the_repeat_limit(ctx: Context, ladder: Ladder, game: same_game.Game) -> bool:
-    """Whether these players already have as many matches together within a day as the ladder allows.
+def is_past_the_repeat_limit(ctx: Context, ladder: Ladder, playing: set[int], at: int) -> bool:
+    """Whether these players already have as many matches together within a day of `at` as the ladder allows.
 
     Matches reported in the last day count too, so backdating is no way round the limit. An event's games do not count.
     """
     if not ladder.repeat_limit:
         return False
-    playing = {record.counts_as for record in people.by_ids(ctx, game.lineup.players).values()}
-    since = min(game.moment.at, ctx.now - same_game.WEEK) - DAY
+    since = min(at, ctx.now - same_game.WEEK) - DAY
     theirs = [
         match
         for match in matches.between(ctx.db, min(playing), max(playing), ladder.id, since)
         if match.stands and set(match.lineup.players) == playing and not pairings.of_match(ctx.db, match.id)
-        if abs(match.played_at - game.moment.at) < DAY or (match.reported_at > ctx.now - DAY and not match.batch_id)
+        if abs(match.played_at - at) < DAY or (match.reported_at > ctx.now - DAY and not match.batch_id)
     ]
     return len(theirs) >= ladder.repeat_limit
 
@@ -154,7 +153,8 @@ def _add(ctx: Context, entry: Entry, cleared: gate.Cleared, board: EventBoard | 
     else:
         guests.offer_proposed(ctx, others, playing)  # Such a member's report of this game is then asked about.
     has_new_guest = not ctx.is_organiser and any(player.is_proposed for player in others)
-    is_held = has_new_guest or (not (by_organiser or board) and _is_past_the_repeat_limit(ctx, ladder, game))
+    is_limited = not (by_organiser or board)
+    is_held = has_new_guest or (is_limited and is_past_the_repeat_limit(ctx, ladder, playing, game.moment.at))
     at_once = by_organiser or (ladder.confirmation == "none" and not is_held)
     if not at_once and matches.open_count(ctx.db, ctx.server.id, me.counts_as) >= MAX_WAITING_REPORTS:
         raise Refusal(

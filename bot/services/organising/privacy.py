@@ -28,6 +28,7 @@ from bot.storage import (
     players,
     proofs,
     proposals,
+    queues,
     tags,
     trails,
 )
@@ -94,6 +95,10 @@ def export_mine(ctx: Context, most_bytes: int) -> ExportFile:
             {"from": name_of[c.challenger], "to": name_of[c.opponent], "status": c.status}
             for c in challenges.of_player(db, ctx.server.id, player.id)
         ],
+        "waiting_in_queues": [
+            {"ladder": ctx.ladder(queue.ladder_id).name, "size": queue.size}
+            for queue in queues.of_player(db, player.id)
+        ],
         "events": [{"event": p.event, "final_rank": p.rank} for p in events.placings(db, ctx.server.id, player.id)],
         "rounds_sat_out": [
             {"event": name, "round": number, "bye": verdict} for name, number, verdict in personal.byes(db, player.id)
@@ -157,6 +162,7 @@ class Forget(Change):
         _erase_mentions(ctx, records)
         matches.erase_online_ids(db, player.id)
         proofs.erase(db, player.id)
+        queues.remove_player(db, player.id)
         for record in records:
             players.erase(db, record.id, people.free_name(ctx, "Former player", record.id), ctx.now)
         tags.remove_unused(db)

@@ -264,6 +264,37 @@ CREATE TABLE proofs (
     PRIMARY KEY (match_id, message_id)
 ) WITHOUT ROWID;
 
+-- Queues for a game. `storage/queues.py` says what each column means.
+CREATE TABLE queues (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    server_id INTEGER NOT NULL REFERENCES servers ON DELETE CASCADE,
+    ladder_id INTEGER NOT NULL,
+    channel_id INTEGER NOT NULL,
+    size INTEGER NOT NULL,
+    teams INTEGER NOT NULL,
+    used_at INTEGER NOT NULL,  -- when it was opened or last joined
+    UNIQUE (server_id, channel_id)
+);
+CREATE TABLE queue_places (
+    id INTEGER PRIMARY KEY,
+    queue_id INTEGER NOT NULL REFERENCES queues ON DELETE CASCADE,
+    player_id INTEGER NOT NULL,
+    until INTEGER NOT NULL,
+    call_id INTEGER,
+    is_ready INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (queue_id, player_id)
+);
+CREATE TABLE queue_calls (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    queue_id INTEGER NOT NULL REFERENCES queues ON DELETE CASCADE,
+    ends_at INTEGER NOT NULL,
+    outcome TEXT,
+    dropped TEXT NOT NULL  -- JSON
+);
+ALTER TABLE challenges ADD COLUMN paired_at INTEGER;
+ALTER TABLE splits ADD COLUMN substitute_id INTEGER;
+ALTER TABLE splits ADD COLUMN is_replaced INTEGER NOT NULL DEFAULT 0;
+
 -- Live boards, and the card and the newest page of a running event, have more buttons than in format 2.
 UPDATE messages SET stale = stale + 1 WHERE kind = 'board'
     OR (kind = 'event' AND subject_id IN (SELECT id FROM events WHERE status = 'running'))

@@ -9,4 +9,5 @@ from bot.ui.actions.events import *  # noqa: F403
 from bot.ui.actions.front_door import *  # noqa: F403
 from bot.ui.actions.matches import *  # noqa: F403
 from bot.ui.actions.organising import *  # noqa: F403
+from bot.ui.actions.queues import *  # noqa: F403
 from bot.ui.actions.standings import *  # noqa: F403

@@ -1,0 +1,116 @@
+"""What follows any change of a queue: lapses, the ready check, and the start of a match.
+
+Each player who is called has the whole of `TIME_TO_ANSWER`, whoever leaves or fills in meanwhile. Their place then
+lapses like any other. Those who are ready stay so for as long as the check runs, so nobody is mentioned twice in it.
+"""
+
+from collections.abc import Collection
+
+from bot.durations import HOUR, MINUTE
+from bot.services import challenges, teams
+from bot.services.core.context import Context
+from bot.services.queues.line import Line, load
+from bot.storage import deadlines, messages, queues
+from bot.storage.queues import Outcome, Queue
+
+PLACE_LASTS = HOUR
+TIME_TO_ANSWER = 5 * MINUTE
+TIME_TO_START = 10_000  # The last press starts the match. If that fails, upkeep does it after this many milliseconds.
+
+
+def post(ctx: Context, channel_id: int, kind: messages.MessageKind, subject_id: int) -> None:
+    """Has a message posted once this use case is saved. A crash neither loses nor repeats it."""
+    messages.add(ctx.db, ctx.server.id, kind, subject_id, channel_id)
+    ctx.touch(kind, subject_id)
+
+
+def end_check(ctx: Context, queue: Queue, outcome: Outcome) -> None:
+    """Ends the ready check, if one is running. Those who stay will be asked again when the queue next fills."""
+    if calls := queues.running_calls(ctx.db, queue.id):
+        queues.end_calls(ctx.db, calls[-1], outcome)
+        called = [place for place in queues.places(ctx.db, queue.id) if place.call_id]
+        until = {place: place.until if place.is_ready else ctx.now + PLACE_LASTS for place in called}
+        queues.save_places(ctx.db, (p._replace(until=until[p], call_id=None, is_ready=False) for p in called))
+    for call in calls:
+        ctx.touch("ready check", call.id)
+
+
+def _drop_absent(ctx: Context, line: Line) -> None:
+    """Deletes the places that the line has left out, and notes who did not answer their call."""
+    present = {one.place.id for one in line.waiting}
+    gone = [place for place in queues.places(ctx.db, line.queue.id) if place.id not in present]
+    queues.remove_places(ctx.db, gone)
+    if unready := [
+        place.player_id for place in gone if place.call_id and place.until <= ctx.now and not place.is_ready
+    ]:
+        queues.set_dropped(ctx.db, line.queue.id, [*dict.fromkeys([*line.calls[-1].dropped, *unready])])
+
+
+def _check_who_is_ready(ctx: Context, line: Line) -> None:
+    """Calls those of the next match who have not been called, or ends a check whose time is up."""
+    db, queue = ctx.db, line.queue
+    if uncalled := [one.place for one in line.next_match if not one.place.call_id]:
+        earlier, until = queues.running_calls(db, queue.id), ctx.now + TIME_TO_ANSWER
+        call_id = queues.add_call(db, queue.id, until, earlier[-1].dropped if earlier else [])
+        queues.save_places(db, (place._replace(until=until, call_id=call_id) for place in uncalled))
+        post(ctx, queue.channel_id, "ready check", call_id)
+    elif line.is_all_ready:
+        deadlines.put_unless_sooner(db, ctx.server.id, "queue start", queue.id, ctx.now + TIME_TO_START)
+    elif line.calls and line.calls[-1].ends_at <= ctx.now:
+        end_check(ctx, queue, "failed")
+    elif not line.waiting:
+        end_check(ctx, queue, "called off")
+    for call in line.calls:
+        ctx.touch("ready check", call.id)
+
+
+def _set_deadline(ctx: Context, queue: Queue) -> None:
+    times = [place.until for place in queues.places(ctx.db, queue.id)]
+    times += [call.ends_at for call in queues.running_calls(ctx.db, queue.id) if call.ends_at > ctx.now]
+    deadlines.clear(ctx.db, queue.id, "queue")
+    if times:
+        deadlines.put(ctx.db, ctx.server.id, "queue", queue.id, min(times))
+
+
+def advance(ctx: Context, queue: Queue) -> None:
+    """Brings a queue up to date with the time and with its places. Two who can play are paired at once."""
+    line = load(ctx, queue)
+    _drop_absent(ctx, line)
+    if queue.size == 2 and line.next_match:
+        first, second = (one.player for one in line.next_match)
+        post(ctx, queue.channel_id, "challenge", challenges.pair(ctx, line.ladder, first, second))
+        take_out_of_all(ctx, [first.id, second.id])
+        return
+    _check_who_is_ready(ctx, line)
+    _set_deadline(ctx, queue)
+    ctx.touch("queue", queue.id)
+
+
+def take_out_of_all(ctx: Context, playing: Collection[int], ending: Queue | None = None) -> None:
+    """Takes those who begin a match out of every queue, and ends the ready check of the queue that is `ending`."""
+    theirs = {queue for player in playing for queue in queues.of_player(ctx.db, player)}
+    for player in playing:
+        queues.remove_player(ctx.db, player)
+    if ending:
+        end_check(ctx, ending, "started")
+    for queue in sorted(theirs):
+        advance(ctx, queue)
+
+
+def start_if_ready(ctx: Context, queue_id: int) -> None:
+    """Makes the teams, if everyone in the next match is ready.
+
+    It is a use case of its own, since the search may need a worker, and a press of Ready must not depend on one.
+    """
+    queue = queues.get(ctx.db, ctx.server.id, queue_id)
+    line = queue and load(ctx, queue)
+    if queue and line and line.is_all_ready:
+        playing = [one.player for one in line.next_match]
+        post(ctx, queue.channel_id, "teams", teams.offer_to_queue(ctx, line.ladder, playing, queue.teams))
+        deadlines.clear(ctx.db, queue.id, "queue start")
+        take_out_of_all(ctx, [player.id for player in playing], ending=queue)
+
+
+def when_due(ctx: Context, queue_id: int) -> None:
+    if queue := queues.get(ctx.db, ctx.server.id, queue_id):
+        advance(ctx, queue)

@@ -1,0 +1,70 @@
+"""A member's presses on a queue: Join, Ready and Leave."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from bot.errors import Refusal
+from bot.services.core import people
+from bot.services.core.context import Context
+from bot.services.queues.advancing import PLACE_LASTS, advance
+from bot.services.queues.line import Line, find, load
+from bot.storage import queues
+
+MOST_WAITING = 100
+MOST_LOOKED_UP = 3
+
+
+class Joined(NamedTuple):
+    line: Line
+    was_waiting: bool
+
+
+def possible_opponents(ctx: Context, queue_id: int) -> list[int]:
+    """Returns the accounts that the caller may be paired with at once. Two are not asked if they are still there."""
+    line, me = load(ctx, find(ctx, queue_id)), people.me(ctx)
+    others = (one.discord_id for one in line.waiting if one.player.id != me) if line.queue.size == 2 else ()
+    return list(filter(None, others))[:MOST_LOOKED_UP]
+
+
+def join(ctx: Context, queue_id: int, departed: Collection[int] = ()) -> Joined:
+    """Gives the caller a place, or another hour on the one that they have. If they have been called, they are ready.
+
+    `departed` holds the accounts in the queue that are known to have left the server.
+    """
+    queue, record = find(ctx, queue_id), people.enrol(ctx, ctx.person)
+    people.check_caller(ctx)
+    if departed:
+        queues.remove_places(ctx.db, (one.place for one in load(ctx, queue).waiting if one.discord_id in departed))
+    line, until = load(ctx, queue), ctx.now + PLACE_LASTS
+    if line.pause:
+        raise Refusal(f"This queue is paused. {line.pause}")
+    if own := line.of(record.counts_as):
+        queues.save_places(ctx.db, [own.place._replace(until=until, is_ready=bool(own.place.call_id))])
+    elif len(line.waiting) >= MOST_WAITING:
+        raise Refusal(f"{MOST_WAITING} are waiting already. Try again when a match has started.")
+    else:
+        queues.remove_player(ctx.db, record.counts_as, queue.id)  # Upkeep may not have seen to a lapsed place yet.
+        queues.add_place(ctx.db, queue.id, record.id, until)
+    queues.note_use(ctx.db, queue.id, ctx.now)
+    advance(ctx, queue)
+    return Joined(load(ctx, queue), was_waiting=own is not None)
+
+
+def say_ready(ctx: Context, queue_id: int) -> Line:
+    queue = find(ctx, queue_id)
+    own = load(ctx, queue).of(people.me(ctx))
+    if own is None:
+        raise Refusal("You are not in the queue: your match has started, or your place has lapsed. Join puts you in.")
+    if not own.place.call_id:
+        raise Refusal("You have a place, and it is not your turn yet. I will mention you when it is.")
+    return join(ctx, queue_id).line
+
+
+def leave(ctx: Context, queue_id: int) -> Line:
+    queue = find(ctx, queue_id)
+    own = load(ctx, queue).of(people.me(ctx))
+    if own is None:
+        raise Refusal("You are not in this queue, so there is nothing to leave.")
+    queues.remove_player(ctx.db, own.player.id, queue.id)
+    advance(ctx, queue)
+    return load(ctx, queue)
