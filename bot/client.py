@@ -21,6 +21,7 @@ from bot.cogs import (
     helping,
     ladder_card,
     ladders,
+    lichess,
     organise,
     players,
     previews,
@@ -38,6 +39,7 @@ from bot.cogs.member_menus import member_menus
 from bot.config import Settings
 from bot.services.core.dispatch import Dispatcher
 from bot.services.hosting import presence
+from bot.services.lichess.client import Lichess
 from bot.storage import servers
 from bot.storage.database import Database
 from bot.syncing import sync_if_different
@@ -59,6 +61,7 @@ COGS = (
     challenges.Challenges,
     teams.Teams,
     queues.Queues,
+    lichess.LichessGames,
     events.Events,
     event_buttons.EventButtons,
     event_options.EventOptions,
@@ -125,7 +128,9 @@ class LadderBot(commands.AutoShardedBot):
         dispatcher = Dispatcher(self.database, settings)
         self.upkeep = Upkeep(self, dispatcher, gather_seconds)
         self._greeter = Greeter(self.upkeep.poster, self.database)
-        self.shared = Shared(dispatcher, self.upkeep, settings)
+        self.shared = Shared(
+            dispatcher, self.upkeep, settings, Lichess(settings.lichess_url) if settings.has_lichess else None
+        )
         self.click_handlers: dict[str, Callable[[Call, Action], Awaitable[None]]] = {}
 
     async def setup_hook(self) -> None:
@@ -138,6 +143,8 @@ class LadderBot(commands.AutoShardedBot):
                     raise TypeError(f"The action {action.name} has two handlers")
                 if action:
                     self.click_handlers[action.name] = method
+        if not self.settings.has_lichess:
+            self.tree.remove_command("lichess")
         for menu in member_menus():
             self.tree.add_command(menu)
         if unhandled := Action.by_name.keys() - self.click_handlers.keys():

@@ -1,5 +1,6 @@
 """The host's settings, from the environment or `.env`. `.env.example` explains each."""
 
+import re
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Literal, Self
@@ -32,6 +33,7 @@ class Settings(BaseSettings, Limits):
     discord_token: SecretStr | None = None
     database_path: Path = Field(default_factory=lambda: user_data_path("club-ladder", appauthor=False) / "ladder.db")
     database_wait_seconds: float = Field(default=DEFAULT_WAIT_SECONDS, ge=0, le=600)
+    lichess_url: str = "https://lichess.org"
     log_level: Annotated[Literal["DEBUG", "INFO", "WARNING", "ERROR"], BeforeValidator(str.upper)] = "INFO"
     privacy_url: str | None = Field(default=None, max_length=500)
     publish_folder: Path | None = None
@@ -50,6 +52,17 @@ class Settings(BaseSettings, Limits):
     @classmethod
     def _expand_home(cls, path: Path | None) -> Path | None:
         return path.expanduser() if path else None
+
+    @field_validator("lichess_url")
+    @classmethod
+    def _check_address(cls, value: str) -> str:
+        if value.lower() != "off" and not re.fullmatch(r"https?://[^\s/?#@()]+(/[^\s?#()]*)?", value):
+            raise ValueError("it must be an address like https://lichess.org, or off")
+        return value.rstrip("/")
+
+    @property
+    def has_lichess(self) -> bool:
+        return self.lichess_url.lower() != "off"
 
     @field_validator("shard_ids", mode="before")
     @classmethod

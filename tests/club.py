@@ -3,6 +3,7 @@
 import asyncio
 import csv
 import io
+import re
 import sqlite3
 import subprocess
 import sys
@@ -12,8 +13,10 @@ from pathlib import Path
 import discord
 
 from bot.client import LadderBot
+from bot.demo.lichess import made_up_game
 from bot.demo.lines import Typist, buttons_of, labelled, menus_of
 from bot.demo.transcript import text_of
+from bot.formats.times import milliseconds
 from bot.services.core.context import Caller
 from bot.services.core.runner import Runner
 from bot.services.hosting import verifying
@@ -21,6 +24,7 @@ from bot.storage import files, schema
 
 DAY = 86_400
 RED = 0xDA373C
+PNG = b"\x89PNG\r\n\x1a\n made up"
 
 
 def sql(file, statement, *values):
@@ -179,11 +183,40 @@ class Club(Typist):
     async def ratings(self, ladder="main"):
         return {name: round(float(row["rating"]), 2) for name, row in (await self.table(ladder)).items()}
 
+    @property
+    def now(self):
+        return milliseconds(self.env.now())
+
+    async def link_accounts(self, *names):
+        """Has each member prove an account like ann_plays, on the stand-in for Lichess."""
+        for name in names:
+            said = await self(f"{name}: /lichess link {name.lower()}_plays")
+            self.lichess.set_bio(f"{name.lower()}_plays", re.search("ladder-[a-z0-9]+", said.text)[0])
+            (await self(f"{name}: Check")).shows("is linked")
+
+    async def play_online(self, white, black, winner="white", **other):
+        """Lets five minutes pass, in which the two play on Lichess. Returns the game's id."""
+        began, game_id = self.now, f"game{len(self.lichess.games):04}"
+        await self.env.advance_time(300)
+        self.lichess.add(
+            made_up_game(game_id, f"{white.lower()}_plays", f"{black.lower()}_plays", began, winner, **other)
+        )
+        return game_id
+
+    def public(self):
+        return [message for message in self.channel.history() if not message.flags.ephemeral]
+
+    def mentions(self):
+        """Counts how often the bot has mentioned each member in a message of its own. An edit mentions nobody."""
+        posts = (r.json or {} for r in self.env.http_requests if r.method == "POST" and r.path.endswith("/messages"))
+        content = " ".join(post.get("content") or "" for post in posts)
+        return {name: count for name, member in self.members.items() if (count := content.count(member.mention))}
+
     def now_showing(self, said):
         return text_of(next(message for message in self.channel.history() if message.id == said.message.id))
 
     def public_text(self):
-        return "\n".join(text_of(message) for message in self.channel.history() if not message.flags.ephemeral)
+        return "\n".join(map(text_of, self.public()))
 
     @property
     def path(self) -> Path:

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from bot.demo.club import simulated
+from bot.demo.lichess import LichessStandIn
 from bot.pairing.registry import FORMATS
 from bot.services.events import finding, loading, updates
 from bot.storage import pairings
@@ -32,6 +33,7 @@ def no_host_settings(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     for name in ("DISCORD_TOKEN", "SHARD_COUNT", "SHARD_IDS", "PUBLISH_FOLDER"):
         monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("LICHESS_URL", "off")
     monkeypatch.setenv("DATABASE_PATH", str(tmp_path / "ladder.db"))
 
 
@@ -67,8 +69,9 @@ async def database(tmp_path):
 
 @pytest.fixture
 async def club(tmp_path):
-    async with simulated(tmp_path / "ladder.db") as env:
+    async with LichessStandIn() as lichess, simulated(tmp_path / "ladder.db", lichess_url=lichess.url) as env:
         made = await Club.found(env)
+        made.lichess = lichess
         yield made
         await made.assert_equals_a_rebuild()
 

@@ -10,6 +10,8 @@ from pathlib import Path
 
 from aiohttp import web
 
+from bot.demo.lichess import LichessStandIn
+
 TOKEN = "stand-in"
 BOT = {"id": "1", "username": "ladder", "discriminator": "0", "avatar": None, "bot": True}
 ORGANISER, OTHER_ORGANISER = 99, 98
@@ -167,6 +169,7 @@ class StandIn:
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
         self.port = self._runner.addresses[0][1]
+        self.lichess = await LichessStandIn().__aenter__()
         return self
 
     async def __aexit__(self, *_):
@@ -175,6 +178,7 @@ class StandIn:
                 process.kill()
             await process.wait()
         await self._runner.cleanup()
+        await self.lichess.__aexit__()
 
     async def spawn(self, database, command=("bot", "run"), **settings):
         """The real process. Its log so far is in `process.said`; await `process.log` for all of it."""
@@ -187,6 +191,7 @@ class StandIn:
             cwd=Path(database).parent,
             env=os.environ
             | {"PYTHONPATH": str(Path(__file__).parents[1]), "DISCORD_TOKEN": TOKEN, "DATABASE_PATH": str(database)}
+            | {"LICHESS_URL": self.lichess.url}
             | settings,
             stderr=asyncio.subprocess.PIPE,
         )
@@ -295,6 +300,12 @@ class StandIn:
         await self.before_edit(body)
         self.edits.append(body)
         return _json(_message(body, message_id, body["channel_id"]))
+
+    def posted(self, body, server=1):
+        """Returns one of `posts` as an exchange, so that its buttons can be pressed."""
+        exchange = Exchange(server)
+        exchange.body, exchange.message_id = body, int(self._by_nonce[body["nonce"]]["id"])
+        return exchange
 
     def titles(self):
         """Of the bot's own posts."""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.club import Club, stored_bytes
+from tests.club import PNG, Club, stored_bytes
 from tests.club import sql as club_sql
 
 
@@ -91,8 +91,13 @@ async def test_only_purge_erases_a_server_that_the_bot_has_left(club, cli):
         "Bob: /report @Ann loss game:Go",
         "Bob: Same game",
         "/fix void 1",
+        "Ann: /lichess link ann_plays",
+        "/queue open 3",
+        *(f"{name}: Join" for name in ("Ann", "Bob", "Cy")),
     ):
         await club(line)
+    await club.slash("Bob", "report", opponent=club.members["Ann"], result="loss", proof=("a.png", PNG))
+    await club("Bob: Same game")
     club.env.inject_error("POST", "/channels/*/messages", status=503, times=None)
     await club.click("Cy", challenge, "Accept")  # Its notice stays in the outbox.
     assert "nothing to erase" in await asyncio.to_thread(cli, "purge", "--yes")

@@ -12,6 +12,7 @@ from bot.errors import Busy, Refusal, Unavailable
 from bot.services import posts
 from bot.services.core.context import Caller, Person, may_organise
 from bot.services.core.dispatch import BotRunner, Dispatcher
+from bot.services.lichess.client import Lichess
 from bot.storage import servers
 from bot.storage.messages import Problem
 from bot.ui.actions import Action
@@ -38,6 +39,7 @@ class Shared:
     dispatcher: Dispatcher
     upkeep: Upkeep
     settings: Settings
+    lichess: Lichess | None  # None if the host has turned it off.
     invite_url: str = ""
     invited: set[tuple[int, bool]] = field(default_factory=set)  # Servers, and whether a manager was told.
     channels_reported: set[int] = field(default_factory=set)  # Those that organisers have been told are out of reach.

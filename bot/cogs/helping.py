@@ -14,6 +14,11 @@ from bot.ui.rating_help import TOPICS
 from bot.ui.responding import Responder
 
 
+async def _reader(call: Call) -> pages.Reader:
+    is_organiser, kind = await call.read(attrgetter("is_organiser", "server.kind"))
+    return pages.Reader(is_organiser, has_lichess=call.shared.settings.has_lichess and kind in (None, "chess"))
+
+
 class Help(commands.Cog):
     @command(description="How to do what you came for, and how ratings work")
     @described(topic="Something about ratings to have explained")
@@ -27,10 +32,9 @@ class Help(commands.Cog):
         elif interaction.client.get_guild(interaction.guild_id or 0) is None:
             reply = pages.outside_a_server(shared.invite_url, shared.settings.privacy_url)
         else:
-            is_organiser = await Call(interaction).read(attrgetter("is_organiser"))
-            reply = pages.first_page(is_organiser, shared.settings.privacy_url)
+            reply = pages.first_page(await _reader(Call(interaction)), shared.settings.privacy_url)
         await Responder.of(interaction).send(reply)
 
     @on_click(actions.ChooseHelp)
     async def choose(self, call: Call, action: actions.ChooseHelp) -> None:
-        await call.update(pages.chosen_page(call.chosen[0], await call.read(attrgetter("is_organiser"))))
+        await call.update(pages.chosen_page(call.chosen[0], await _reader(call)))

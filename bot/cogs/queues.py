@@ -69,12 +69,12 @@ class Queues(commands.GroupCog, group_name="queue", group_description="A standin
     async def join(self, call: Call, action: actions.JoinQueue) -> None:
         result = await _join(call, action.queue_id)
         await _show(call, result.line, action.call_id)
-        if result.was_waiting and not result.line.calls:
-            await call.send(cards.joined(result, call.person.discord_id))
+        if result.was_waiting:
+            await call.send(cards.joined(result))
 
     @on_click(actions.QueueAgain)
     async def join_again(self, call: Call, action: actions.QueueAgain) -> None:
-        await call.send(cards.joined(await _join(call, 0), call.person.discord_id))
+        await call.send(cards.joined(await _join(call, 0)))
 
     @on_click(actions.SayReady)
     async def say_ready(self, call: Call, action: actions.SayReady) -> None:

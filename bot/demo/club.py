@@ -12,6 +12,8 @@ import simcord
 
 from bot.client import LadderBot
 from bot.config import Settings
+from bot.demo import online
+from bot.demo.lichess import LichessStandIn
 from bot.demo.lines import Typist
 from bot.durations import DAY
 from bot.formats.times import milliseconds
@@ -50,10 +52,12 @@ NEWCOMER = "Hana"  # A member who has played only as the guest Hana Novak.
 
 @asynccontextmanager
 async def simulated(
-    database_path: Path, gather_seconds: float = 0, publish_folder: Path | None = None
+    database_path: Path, gather_seconds: float = 0, publish_folder: Path | None = None, lichess_url: str = "off"
 ) -> AsyncIterator[simcord.Env]:
     """The real bot in a simulated Discord. It reads none of the host's settings."""
-    settings = Settings.model_construct(database_path=database_path, shard_count=1, publish_folder=publish_folder)
+    settings = Settings.model_construct(
+        database_path=database_path, shard_count=1, publish_folder=publish_folder, lichess_url=lichess_url
+    )
     bot = LadderBot(settings, gather_seconds)
     env = simcord.Env(bot, settle_timeout=60)
     try:
@@ -88,7 +92,10 @@ def _club_nights(seed: int, today: date, weeks: int) -> bytes:
 async def sample_club(*, is_empty: bool = False) -> AsyncIterator[Typist]:
     """With `is_empty`, the server has only its members, and has just added the bot."""
     with TemporaryDirectory(prefix="club-ladder-demo-") as folder:
-        async with simulated(Path(folder, "demo.db"), publish_folder=Path(folder, "pages")) as env:
+        async with (
+            LichessStandIn() as lichess,
+            simulated(Path(folder, "demo.db"), publish_folder=Path(folder, "pages"), lichess_url=lichess.url) as env,
+        ):
             await env.advance_time(max(0, (datetime.now(UTC) - env.now()).total_seconds()))
             guild = env.create_guild("Sample Club" if is_empty else "Sample Chess Club")
             if not is_empty:
@@ -102,6 +109,7 @@ async def sample_club(*, is_empty: bool = False) -> AsyncIterator[Typist]:
                 for name in (*MEMBERS, NEWCOMER)
             }
             await env.settle()
+            await online.set_up(lichess, env, members, is_empty=is_empty)
             if not is_empty:
                 await _seed(env, channel, members, champion)
             yield Typist(env, channel, members)

@@ -22,7 +22,7 @@ from discord import app_commands
 
 from bot.errors import Refusal, quoted
 
-_WORD = re.compile(r'(?:(?P<name>[a-z_]+):\s*)?(?:"(?P<quoted>[^"]*)"|“(?P<curly>[^”]*)”|(?P<bare>\S+))')
+_WORD = re.compile(r'(?:(?P<name>[a-z_]+):(?!//)\s*)?(?:"(?P<quoted>[^"]*)"|“(?P<curly>[^”]*)”|(?P<bare>\S+))')
 _SPEAKER = re.compile(r"([^/:]+):\s*(.*)", re.DOTALL)
 
 

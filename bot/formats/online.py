@@ -1,4 +1,4 @@
-"""A game's id on Lichess or Chess.com. It is kept as the game's address, which is never fetched."""
+"""A game's id on Lichess or Chess.com. It is kept as the game's address."""
 
 import re
 
@@ -9,10 +9,14 @@ _LICHESS = re.compile(
 _CHESS_COM = re.compile(r"chess\.com/(?:analysis/)?(?:(live|daily)/)?game/(?:([a-z]{1,12})/)?([0-9]{1,20})")
 
 
+def on_lichess(game_id: str) -> str:
+    return f"https://lichess.org/{game_id}"
+
+
 def game_id(link: str) -> str | None:
     """The same for every form of a game's link."""
     if found := _LICHESS.search(link):
-        return f"https://lichess.org/{found[1]}"
+        return on_lichess(found[1])
     if found := _CHESS_COM.search(link):
         return f"https://www.chess.com/game/{found[1] or found[2] or 'live'}/{found[3]}"
     return None

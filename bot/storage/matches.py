@@ -17,6 +17,7 @@ from bot.storage import deadlines
 from bot.storage.players import FAMILY
 
 Status = Literal["waiting", "disputed", "counted", "cancelled", "void"]
+OnlineDoubt = Literal["casual", "variant", "before link", "before pairing", "other colours"]
 IS_OPEN = "status IN ('waiting', 'disputed')"
 
 
@@ -39,6 +40,7 @@ class Match(NamedTuple):
     is_friendly: bool  # The reporter said that the match was not part of an event.
     is_for_round: bool  # The match was entered as an event's game, and was not taken up as one later.
     online_id: str | None
+    online_doubt: OnlineDoubt | None  # Why it had to be confirmed, although Lichess gave its result.
     reporter: int | None
     title: str | None  # The name of what was played.
     title_id: int | None
@@ -113,6 +115,7 @@ class Origin(NamedTuple):
     is_held: bool = False
     is_friendly: bool = False
     is_for_round: bool = False
+    online_doubt: OnlineDoubt | None = None
 
 
 class _Seat(NamedTuple):
@@ -238,12 +241,16 @@ def corrected(db: Connection, server_id: int, ladder_id: int) -> Iterator[Match]
 def online_games(db: Connection, ladder_id: int, online_ids: Collection[str]) -> list[tuple[str, int]]:
     """Returns the online id and match number of each of these games that is stored.
 
-    A game that is void and whose whole import was undone is left out.
+    A report that was cancelled is left out, and so is a game that is void and whose whole import was undone.
     """
     sql = """SELECT online_id, m.number FROM matches m LEFT JOIN batches b ON b.id = batch_id
         WHERE m.ladder_id = ? AND online_id IN (SELECT value FROM json_each(?))
-            AND NOT (coalesce(undone, 0) AND status = 'void')"""
+            AND status != 'cancelled' AND NOT (coalesce(undone, 0) AND status = 'void')"""
     return db.execute(sql, (ladder_id, json.dumps([*online_ids]))).fetchall()
+
+
+def set_online_id(db: Connection, match_id: int, online_id: str | None) -> None:
+    db.execute("UPDATE matches SET online_id = ? WHERE id = ?", (online_id, match_id))
 
 
 def erase_online_ids(db: Connection, player: int) -> None:

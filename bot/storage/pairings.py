@@ -41,6 +41,7 @@ class Pairing(NamedTuple):
     batch_id: int | None = None  # The import or the sheet that gave it its verdict or its match.
     is_by_leaving: bool = False  # The verdict is a forfeit that came from an entrant's leaving.
     is_postponed: bool = False  # It stays so after it is played, so that voiding its game holds up no round.
+    paired_at: int = 0  # When it was made, if that is known.
     game: Game | None = None
 
     @property

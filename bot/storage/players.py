@@ -296,6 +296,7 @@ def erase(db: Connection, player_id: int, label: str, at: int) -> None:
         (label, names.key(label), at, player_id),
     )
     db.execute("DELETE FROM former_names WHERE player_id = ?", (player_id,))
+    db.execute("DELETE FROM lichess_accounts WHERE player_id = ?", (player_id,))
     db.execute("DELETE FROM tagged WHERE player_id = ?", (player_id,))
     db.execute("DELETE FROM link_offers WHERE member_id = ?1 OR guest_id = ?1", (player_id,))
     ladders.touch_those_of(db, player_id)

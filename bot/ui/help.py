@@ -15,6 +15,15 @@ class Task(NamedTuple):
     commands: str  # For the first page, where it stands after the title.
     steps: list[str]
     is_for_organisers: bool = False
+    needs_lichess: bool = False
+
+
+class Reader(NamedTuple):
+    is_organiser: bool
+    has_lichess: bool  # The host has not turned it off, and the club may be one for chess.
+
+    def is_shown(self, task: Task) -> bool:
+        return (self.is_organiser or not task.is_for_organisers) and (self.has_lichess or not task.needs_lichess)
 
 
 _TASKS = [
@@ -26,6 +35,7 @@ _TASKS = [
             "Your opponent confirms it.",
             "For a guest, type their name there or in `/report-guest`. An organiser confirms it.",
             "`/report` also takes an earlier day. `/report-group` takes a table of three or more.",
+            "Each takes a screenshot as `proof`. In a dispute, press **Add proof**.",
         ],
     ),
     Task(
@@ -38,8 +48,24 @@ _TASKS = [
     ),
     Task(
         "Find a game",
-        "`/challenge`, `/teams`",
-        ["**Challenge** suggests members near your rating, or takes anyone.", "`/teams` splits a group fairly."],
+        "`/challenge`, `/teams`, `/queue`",
+        [
+            "**Challenge** suggests members near your rating, or takes anyone.",
+            "`/teams` splits a group fairly.",
+            "For a game now, press **Join** on a queue's card, which an organiser posts with `/queue open`. "
+            "You are mentioned when it is full.",
+        ],
+    ),
+    Task(
+        "Play on Lichess",
+        "`/lichess`",
+        [
+            "`/lichess link` proves your account, once.",
+            "After a game against another linked member, pick it in `/lichess report`, or give its link. "
+            "A rated game counts without confirmation.",
+            "An organiser brings in a whole arena or Swiss with `/lichess import`.",
+        ],
+        needs_lichess=True,
     ),
     Task(
         "Play in an event",
@@ -118,11 +144,12 @@ _TASKS = [
 ]
 
 
-def _controls(is_organiser: bool) -> list[Row]:
+def _controls(reader: Reader) -> list[Row]:
     """Returns the board's buttons, and a menu whose values number the tasks and then the topics."""
-    options = [(task.title, index) for index, task in enumerate(_TASKS) if is_organiser or not task.is_for_organisers]
+    options = [(task.title, index) for index, task in enumerate(_TASKS) if reader.is_shown(task)]
     options += [(f"Ratings: {topic}", index) for index, topic in enumerate(TOPICS, len(_TASKS))]
-    return [*front_door(0, may_organise=is_organiser), [Menu("Tell me more about…", actions.ChooseHelp(), options)]]
+    menu = Menu("Tell me more about…", actions.ChooseHelp(), options)
+    return [*front_door(0, may_organise=reader.is_organiser), [menu]]
 
 
 def _page(title: str, paragraphs: list[str]) -> Reply:
@@ -133,20 +160,21 @@ def rating_topic(topic: str) -> Reply:
     return _page(capitalised(topic), TOPICS[topic])
 
 
-def first_page(is_organiser: bool, privacy_url: str | None) -> Reply:
+def first_page(reader: Reader, privacy_url: str | None) -> Reply:
     def lines(for_organisers: bool) -> list[str]:
-        return [f"**{task.title}**: {task.commands}" for task in _TASKS if task.is_for_organisers == for_organisers]
+        shown = filter(reader.is_shown, _TASKS)
+        return [f"**{task.title}**: {task.commands}" for task in shown if task.is_for_organisers == for_organisers]
 
     fields = [
-        ("Organising", lines(True) if is_organiser else []),
+        ("Organising", lines(True)),
         ("Privacy policy", [privacy_url] if privacy_url else []),
     ]
-    return Reply(card("What do you want to do?", lines(False), fields), _controls(is_organiser), private=True)
+    return Reply(card("What do you want to do?", lines(False), fields), _controls(reader), private=True)
 
 
-def chosen_page(index: int, is_organiser: bool) -> Reply:
+def chosen_page(index: int, reader: Reader) -> Reply:
     title, paragraphs = [*((t.title, t.steps) for t in _TASKS), *((capitalised(t), TOPICS[t]) for t in TOPICS)][index]
-    return replace(_page(title, paragraphs), rows=_controls(is_organiser))
+    return replace(_page(title, paragraphs), rows=_controls(reader))
 
 
 def outside_a_server(invite_url: str, privacy_url: str | None) -> Reply:

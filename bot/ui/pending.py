@@ -12,7 +12,7 @@ from bot.ui import actions
 from bot.ui.cards import Button, Reply, card, footer_of, pager
 from bot.ui.challenges import challenge_buttons, challenge_lines
 from bot.ui.matches import proofs
-from bot.ui.matches.wording import offer_buttons, offer_line, on_a_button, sentence, status_line
+from bot.ui.matches.wording import offer_buttons, offer_line, on_a_button, online_lines, sentence, status_line
 from bot.ui.notices import out_of_reach_line
 from bot.ui.text import escape
 
@@ -68,7 +68,8 @@ def pending_list(pending: Pending, news: Sequence[str] = ()) -> Reply:
             view = item.view
             heading = f"**#{view.match.number}** {escape(sentence(view, 300))}"
             where = f"*{escape(view.ladder.name)} · {escape(view.when)}*"
-            paragraphs.append([heading, status_line(view), *proofs.link_lines(view, view.proofs, 3), where])
+            evidence = [*online_lines(view), *proofs.link_lines(view, view.proofs, 3)]
+            paragraphs.append([heading, status_line(view), *evidence, where])
             rows.append(_report_buttons(item, pending))
         elif isinstance(item, ChallengeView):
             paragraphs.append(challenge_lines(item))

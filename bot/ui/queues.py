@@ -102,11 +102,13 @@ def ready_check(view: CallView | None) -> Reply:
     return Reply(embed, [_buttons(line, call.id)], ping=list(filter(None, asked)))
 
 
-def joined(result: Joined, discord_id: int) -> Reply:
+def joined(result: Joined) -> Reply:
     """Answers a press of Join that changes nothing which the member can see from where they pressed it."""
-    own = next((one.place for one in result.line.waiting if one.discord_id == discord_id), None)
-    if own is None or own.call_id:
-        return notice("You are in the next match. Look for my message below.")
+    own = result.place
+    if own is None:
+        return notice("You have an opponent. Your challenge is below.")
+    if own.call_id:
+        return notice("You are in the next match." + ("" if own.is_ready else " Press **Ready** to play now."))
     if result.was_waiting:
         return notice(f"You are in the queue already. Your place now lapses {relative_time(own.until)}.")
     return notice(f"You are in the queue, which has {len(result.line.waiting)} of {result.line.queue.size}.")

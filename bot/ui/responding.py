@@ -74,14 +74,16 @@ class Responder:
     def _begin_waiting(self) -> None:
         self._waiting = asyncio.create_task(self._wait())
 
-    async def _acknowledge(self) -> None:
-        await self._interaction.response.defer(ephemeral=True, thinking=not self._has_message)
-        self._has_placeholder = not self._has_message
+    async def acknowledge(self) -> None:
+        """Tells Discord that an answer will follow, unless it has had one."""
+        async with self._turn:
+            if not self._interaction.response.is_done():
+                await self._interaction.response.defer(ephemeral=True, thinking=not self._has_message)
+                self._has_placeholder = not self._has_message
 
     async def _wait(self) -> None:
         with best_effort("an acknowledgement"):
-            async with self._turn:
-                await self._acknowledge()
+            await self.acknowledge()
             while True:
                 async with self._turn:
                     if self._progress not in ("", self._progress_shown):
@@ -113,8 +115,8 @@ class Responder:
         await self._stop_waiting()
         self.has_lost_file = False
         with best_effort("a reply"):
-            if reply.file and len(reply.file.data) > QUICK_UPLOAD_BYTES and not self._interaction.response.is_done():
-                await self._acknowledge()
+            if reply.file and len(reply.file.data) > QUICK_UPLOAD_BYTES:
+                await self.acknowledge()
             try:
                 return await self._send(reply)
             except discord.HTTPException as error:

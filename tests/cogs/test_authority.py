@@ -9,6 +9,7 @@ from discord import app_commands
 OPEN_COMMANDS = {
     "elo", "help", "report", "report-group", "report-guest", "pending", "leaderboard", "profile", "history", "match", "versus",
     "challenge", "privacy export", "privacy forget", "ladder list", "season list", "teams", "event show", "event list", "series show",
+    "lichess link", "lichess report",
 }  # fmt: skip
 ORGANISER_LINES = [
     "/record @Ann @Bob win", "/sheet", "/fix void 1", "/fix restore 1", "/fix edit 1 result:loss", "/fix rating @Cy 3000",
@@ -19,7 +20,7 @@ ORGANISER_LINES = [
     "/player match", "/setup", "/event create N night", "/event add Y",
     "/event remove Y", "/event bye Y", "/event next", "/event pair Y Bob", "/event undo", "/event result Y Bob win", "/event end",
     "/event here Y", "/event away Y", "/series settings", "/series settings best:2", "/player tag Y Juniors",
-    "/event seed Y", "/event places Y>Bob",
+    "/event seed Y", "/event places Y>Bob", "/queue open 2", "/queue close", "/lichess import abcdefgh",
 ]  # fmt: skip
 OPEN_BUTTONS = {
     "pending", "leaderboard", "seasons", "find-me", "history", "my-working", "challenge", "accept", "decline", "played",
@@ -28,6 +29,7 @@ OPEN_BUTTONS = {
     "erase", "earlier-games", "read-numbers", "teams-rematch", "say-side", "other-teams", "team-won", "event-game", "join", "join-with", "leave", "my-game", "event-table", "event-round", "explain-rank", "events", "choose-game",
     "report-pairing", "ask-pairing-score", "say-pairing-score", "open-report", "report", "say-name", "open-challenge", "challenge-member", "me", "help", "run-event",
     "here", "here-with", "away", "reach", "challenge-entrant", "series", "explain-series", "ask-places", "say-places", "game-table",
+    "ask-for-proof", "add-proof", "queue-join", "queue-leave", "queue-ready", "queue-again", "lichess-check", "lichess-pick",
 }  # fmt: skip
 ORGANISER_BUTTONS = [
     "apply:{held}", "discard:{held}", "keep-repeats:{held}", "mend-sheet:{held}", "log:1", "change:2:{tag}",
@@ -41,6 +43,7 @@ ORGANISER_BUTTONS = [
     "ask-for-entrants:1", "enter-results:1", "set-pairing:1:1:0", "event-sheet:1",
     "attendance:1", "tick:1:1:0:1:0", "tick-the-rest:1:1", "late-games:1", "postpone:1", "ask-for-options:1", "print-series:1",
     "settle-challenge:1:0:0", "settle-challenge:1:1:0", "ask-for-seeding:1", "play-on:1", "ask-pairing-result:1:1",
+    "queue-manage:1", "queue-clear:1", "queue-ask-replace:1", "teams-ask-replace:1",
 ]  # fmt: skip
 
 
@@ -77,6 +80,8 @@ async def test_an_ordinary_member_is_refused_everything_of_an_organisers(club, t
         "event-options",
         "event-seeding",
         "say-pairing-result",
+        "queue-replace",
+        "teams-replace",
     }
 
 
@@ -98,6 +103,7 @@ async def test_just_the_organisers_commands_are_labelled_and_none_is_hidden(club
         (["/event create N night", "Add guests", "New guests or members"], "guests:Zed"),
         (["/event create N keizer", "Who is here", "Walk-ins"], "guests:Zed"),
         (["/event create N keizer", "Options"], "series:Tour"),
+        (["/queue open 2", "Join", "Manage", "Replace a player"], "leaving:Eve"),
         (["/event create N swiss", "Seeding"], "order:entry"),
         (
             [

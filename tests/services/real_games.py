@@ -10,7 +10,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
+from bot.demo.lichess import made_up_game
 from bot.errors import Refusal
+from bot.formats.lichess import Game, Profile
 from bot.ratings.games import RESULTS
 from bot.ratings.shape import places_for
 from bot.services import challenges, scheduled, teams
@@ -27,6 +29,7 @@ from bot.services.events.manual_pairing import Pair
 from bot.services.imports import event_sheets, importing
 from bot.services.imports.importing import ImportFile, UndoImport
 from bot.services.imports.typed import ImportSheet, blank_sheet
+from bot.services.lichess import linking, reports
 from bot.services.matches import confirming, disputes, event_results, reporting, second_reports
 from bot.services.matches.corrections import Edit, Void
 from bot.services.matches.entries import CorrectionOrNext, Entry, MaybeEventGame, MaybeRepeat
@@ -68,6 +71,7 @@ class Season:
         self.told_apart = {}  # By person and match: the match that they made after answering "another game".
         self.escalated, self.touched_at = set(), {}
         self.is_linked, self.ways = False, set()
+        self.is_on_lichess = False  # A game from there is asked about a match whatever was said of that before.
 
     def runner(self, person=OLGA):
         return Runner(self.database, Caller(1, self.now, person, manages_server=person == OLGA, channel_id=9))
@@ -160,7 +164,7 @@ class Season:
         for view in question.earlier:
             assert view.match.number not in denied
             # Whether a friendly was played for a board is another question, and an open report may still need their answer.
-            is_new_question = question.board or view.match.is_open or is_behind_the_button
+            is_new_question = question.board or view.match.is_open or is_behind_the_button or self.is_on_lichess
             assert is_new_question or not self.has_told_apart(person, view.match.number), "asked twice"
         if same := next((view.match for view in question.earlier if view.match.number == game.match), None):
             self.ways.add("taken up" if question.board and not any(v.event for v in question.earlier) else "same game")
@@ -237,6 +241,28 @@ class Season:
         game, _, (first, second) = await self.pick(by_organiser=True)
         entry = self._entry(game, first, second, OLGA, is_record=True)
         await self.conclude(OLGA, game, await self.runner().write(reporting.enter, entry))
+
+    async def report_from_lichess(self):
+        """A list of recent games offers it even to someone who knows that it is entered. Some games are casual."""
+        recent = [g for g in self.games[-12:] if self.now - g.played_at < 6 * DAY and not g.is_misentered]
+        game = self.dice.choice([g for g in recent if self.is_linked or DI not in g.scores] or [None])
+        if game is None:
+            raise Refusal("Nothing to enter")
+        number, person = self.games.index(game), self.dice.choice(list(game.scores))
+        winner = {1: "white", 0.5: None, 0: "black"}[next(iter(game.scores.values()))]
+        names = (f"{player.name}_plays" for player in game.scores)
+        sent = made_up_game(
+            f"game{number:04}", *names, game.played_at, winner, lastMoveAt=game.played_at, rated=number % 3 > 0
+        )
+        entered = await self.runner(person).write(reports.enter, Game.model_validate(sent), None)
+        await self.conclude(person, game, entered.view if isinstance(entered, reports.Answered) else entered)
+
+    async def link_accounts(self):
+        self.is_on_lichess = True
+        for player in PLAYERS:
+            runner, username = self.runner(player), f"{player.name}_plays"
+            code = (await runner.write(linking.begin, username)).unproven.code
+            await runner.write(linking.prove, Profile(id=username.lower(), bio=code))
 
     async def _newest_before(self, game):
         """The match under which a rematch is reported: its players' newest, if all of theirs are of earlier games."""

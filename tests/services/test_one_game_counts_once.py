@@ -93,6 +93,15 @@ async def test_each_real_game_counts_exactly_once(database, confirmation, format
     assert "same game" in season.ways
 
 
+@pytest.mark.parametrize(("confirmation", "formats", "seed"), SEASONS[1:4])
+async def test_each_real_game_counts_exactly_once_in_a_club_on_lichess(database, confirmation, formats, seed):
+    season = Season(database, seed)
+    await season.begin(confirmation, formats)
+    await season.link_accounts()
+    assert "report_from_lichess" in await play_out(season, 400, [*STEPS, *["report_from_lichess"] * 5])
+    await assert_each_counts_once(season)
+
+
 @pytest.mark.parametrize(("confirmation", "formats", "seed"), EVENINGS)
 async def test_each_real_game_of_four_counts_exactly_once(database, confirmation, formats, seed):
     season = SocialSeason(database, seed)

@@ -9,10 +9,10 @@ from bot.errors import Refusal, quoted
 from bot.formats import online
 from bot.formats.dates import When, read_date, read_instant
 from bot.formats.files import columns, partners, results
-from bot.formats.files.questions import WITHOUT_DATES, Choice
+from bot.formats.files.questions import WITHOUT_DATES
 from bot.formats.files.reading import COPY, FileRow, GameRow, LeftOut, Reading, check_rows
 from bot.formats.files.timing import check_all_dated, order_within_days, put_oldest_first
-from bot.formats.files.words import SKIP, Vocabulary
+from bot.formats.files.words import Vocabulary
 from bot.formats.lineups import NOBODY
 from bot.ratings.shape import places_for
 
@@ -106,24 +106,20 @@ def _game(tags: Mapping[str, str], side: Callable[[str], tuple[str, ...]], unpla
     links = tags.get("link", ""), by_tag, tags.get("site", "")
     online_id = next(filter(None, map(online.game_id, links)), None)
     home = None if tags.get("colours") == COLOURS_UNKNOWN else 0
-    return GameRow((side(white), side(black)), places_for(outcome.result), home=home, online_id=online_id)
+    is_from_lichess = bool(by_tag) or "lichess.org" in tags.get("site", "")  # Our own export has only a Link.
+    sides, places = (side(white), side(black)), places_for(outcome.result)
+    return GameRow(sides, places, home=home, online_id=online_id, has_usernames=is_from_lichess)
 
 
 def _check_counts(tags: Mapping[str, str], vocabulary: Vocabulary) -> None:
-    """Asks about the kinds of online game that a club may not want rated."""
-    event, variant, kinds = tags.get("event", "").casefold(), tags.get("variant", ""), {}
+    event, variant = tags.get("event", "").casefold(), tags.get("variant", "")
     is_bot = any(tags[c].startswith("lichess AI level") or tags.get(f"{c}title") == "BOT" for c in ("white", "black"))
-    if is_bot or event in ("play vs bot", "play vs coach", "vs. computer"):
-        kinds["computer"] = "against a computer"
-    if variant.casefold() not in ("", "standard", "chess"):
-        kinds[variant] = f"the variant {quoted(variant)}"
-    if event.startswith("casual") and tags.get("site") != "?":  # Our own file may be of a ladder with that name.
-        kinds["casual"] = "casual"
-    if unwanted := [word for word in kinds if vocabulary.meaning(word) == "no"]:
-        raise LeftOut(f"Marked {quoted(unwanted[0], 20)}")
-    if unanswered := [word for word in kinds if vocabulary.meaning(word) != "yes"]:
-        choices = SKIP._replace(label="Leave them out"), Choice("Count them", "yes")
-        raise vocabulary.ask(unanswered[0], f"it is {kinds[unanswered[0]]}. Do such games count?", choices)
+    vocabulary.check_online_game_counts(
+        is_against_a_computer=is_bot or event in ("play vs bot", "play vs coach", "vs. computer"),
+        variant=None if variant.casefold() in ("standard", "chess") else variant,
+        # Our own file may be of a ladder with that name.
+        is_casual=event.startswith("casual") and tags.get("site") != "?",
+    )
 
 
 def _leave_out_copies(reading: Reading, played: Mapping[int, object]) -> None:

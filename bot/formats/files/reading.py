@@ -32,6 +32,7 @@ class GameRow(NamedTuple):
     points: tuple[float, ...] | None = None  # Where they are not those of a score.
     online_id: str | None = None
     title: str | None = None  # What was played, as the file writes it.
+    has_usernames: bool = False  # Lichess itself has named its sides, so they are accounts there.
 
 
 class RatingRow(NamedTuple):

@@ -58,6 +58,17 @@ class Vocabulary:
             return word in _MARKS[role]
         raise self.unknown(role, cell, Choice(_MARKED[role], "yes"), Choice(f"Not {_MARKED[role].lower()}", "no"))
 
+    def check_online_game_counts(self, *, is_against_a_computer: bool, variant: str | None, is_casual: bool) -> None:
+        """Asks about the kinds of online game that a club may not want rated, and leaves out those that it does not."""
+        kinds = {"computer": "against a computer"} if is_against_a_computer else {}
+        kinds |= {variant: f"the variant {quoted(variant)}"} if variant else {}
+        kinds |= {"casual": "casual"} if is_casual else {}
+        if unwanted := [word for word in kinds if self.meaning(word) == "no"]:
+            raise LeftOut(f"Marked {quoted(unwanted[0], 20)}")
+        if unanswered := [word for word in kinds if self.meaning(word) != "yes"]:
+            choices = SKIP._replace(label="Leave them out"), Choice("Count them", "yes")
+            raise self.ask(unanswered[0], f"it is {kinds[unanswered[0]]}. Do such games count?", choices)
+
     def ask(self, word: str, text: str, choices: Sequence[Choice]) -> Asking:
         word = word[:100].replace(";", " ")
         answers = (choice if choice.option else choice._replace(value=f"{word}={choice.value}") for choice in choices)

@@ -13,6 +13,7 @@ LISTED_MATCH = 3e-5  # Loading a match with its players, for an export or a prof
 LISTED_PLAYER = 3e-4  # Listing a player with their last week and their recent ratings.
 RANKED_BOARD = 6e-5  # Counting one board in an event's tie-breaks.
 SERIES_RESULT = 5e-6  # Counting one entrant of one event in a series.
+ONLINE_GAME = 2e-4  # Importing one game of a tournament on Lichess.
 HELD_BYTE = 1e-8  # Reading back one byte of a stored proposal.
 _FILE_BYTE = 1.2e-6
 _WORKBOOK_PACKING = 3  # One byte of a workbook holds about as much as this many bytes of CSV.

@@ -93,6 +93,14 @@ def offer_links(ctx: Context, members: Sequence[Player], playing: Sequence[int])
                 deadlines.put(ctx.db, ctx.server.id, "tell offer", member.id, ctx.now)
 
 
+def offer_link_by_name(ctx: Context, member: Player, name: str) -> None:
+    """Offers to link the guest of exactly this name, which the member is known to go by elsewhere."""
+    guest = players.by_name(ctx.db, ctx.server.id, name)
+    is_guest = guest and not (guest.discord_id or guest.merged_into or guest.forgotten or guest.id == member.id)
+    if guest and is_guest and players.offer_link(ctx.db, member.id, guest.id, ctx.caller.channel_id):
+        deadlines.put(ctx.db, ctx.server.id, "tell offer", member.id, ctx.now)
+
+
 def offer_new_guests(ctx: Context, guests: Sequence[Player], met: Container[tuple[int, int]] = ()) -> None:
     """Stores a link offer for each member whose name resembles a new guest's.
 

@@ -15,7 +15,7 @@ from pydantic import BaseModel
 from bot.ladder import names
 from bot.services.core.context import Context, Person
 from bot.services.core.proposals import Proposal
-from bot.storage import players
+from bot.storage import accounts, players
 from bot.storage import proposals as stored_proposals
 from bot.storage.players import Player
 
@@ -48,10 +48,11 @@ class NameSearch:
 
     @classmethod
     def of(cls, ctx: Context, records: Sequence[Player]) -> "NameSearch":
-        """Builds a search for the present and former names and the Discord ids of one person's records."""
+        """Builds a search for one person's present and former names, Discord ids and Lichess usernames."""
         whole = [name for r in records for name in (r.name, names.key(r.name), *players.former_names(ctx.db, r.id))]
         parts = [part for name in whole for part in re.findall(r"[^\W\d_]{2,}", name)]
         whole += [str(record.discord_id) for record in records if record.discord_id]
+        whole += [account.username for record in records for account in accounts.of_record(ctx.db, record.id)]
         ids = {record.id for record in records}
         return cls(
             whole, parts, [other.name for other in players.present(ctx.db, ctx.server.id) if other.id not in ids]

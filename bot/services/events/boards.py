@@ -25,7 +25,7 @@ def add(ctx: Context, event: Event, boards: Sequence[Board]) -> list[Pairing]:
             while (board.round, number) in taken:
                 number += 1
             lowest[board.round] = number + 1
-        new = Pairing(0, event.id, board.round, number, board.sides, board.node, board.ending)
+        new = Pairing(0, event.id, board.round, number, board.sides, board.node, board.ending, paired_at=ctx.now)
         numbered.append(new._replace(is_by_leaving=board.is_by_leaving, is_postponed=board.is_postponed))
     return pairings.add(ctx.db, event, numbered)
 

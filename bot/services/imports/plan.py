@@ -25,7 +25,8 @@ from bot.services.matches.repeats import Repeat, RowFacts
 from bot.services.matches.same_game import Game, Identities
 from bot.services.organising import merging, starting
 from bot.services.organising.settings import check_can_rate
-from bot.storage import batches, matches, players, rulings, trails
+from bot.storage import accounts, batches, matches, players, rulings, trails
+from bot.storage.accounts import Account
 from bot.storage.ladders import Ladder
 from bot.storage.players import Player
 
@@ -178,6 +179,20 @@ class Plan:
         self._noted_ratings.setdefault(record.id, noted.rating)
         return record
 
+    @cached_property
+    def _accounts(self) -> dict[str, Account]:
+        return accounts.proven(self._ctx.db, self._ctx.server.id)
+
+    def _record_of_account(self, row: int, username: str) -> Player:
+        """Returns the member who has proven this Lichess account, or else whoever the name stands for."""
+        account = self._accounts.get(username.lower())
+        if account is None:
+            return self._record_in_game(row, username)
+        key = f"\0{account.username}"  # No name holds that character.
+        if key not in self._records:
+            self._records[key] = people.by_ids(self._ctx, [account.player_id])[account.player_id]
+        return self._records[key]
+
     def _noted_players(self) -> list[Player]:
         """Returns the players who have a game in the plan and a rating beside their name."""
         playing = {player for game in self.games for player in game.lineup.players} if self._noted_ratings else set()
@@ -264,7 +279,8 @@ class Plan:
                 return
             fact = RatingRow(fact.name, fact.rating)
         if isinstance(fact, GameRow):
-            sides = [[self._record_in_game(row.number, name) for name in side] for side in fact.sides]
+            record_of = self._record_of_account if fact.has_usernames else self._record_in_game
+            sides = [[record_of(row.number, name) for name in side] for side in fact.sides]
             lineup = people.lineup_of(sides, fact.places, self._system)
             lineup = lineup._replace(home=fact.home, points=fact.points or points_of(fact.score))
             moment = self._moment(row, self._undated)

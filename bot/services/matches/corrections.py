@@ -33,7 +33,13 @@ def _records(ctx: Context, match: Match) -> list[list[Player]]:
 
 
 def check_can_count(ctx: Context, match: Match) -> None:
-    """Refuses a match that cannot count again, because its players were merged or the rating system has changed."""
+    """Refuses a match that cannot count again.
+
+    Its players may have been merged, the rating system may have changed, or its online game may be another match now.
+    """
+    for _, number in matches.online_games(ctx.db, match.ladder_id, [match.online_id]) if match.online_id else ():
+        if find_match(ctx, number).stands and number != match.number:
+            raise Refusal(f"#{match.number} is the same online game as #{number}, which stands. Void that one first.")
     people.lineup_of(_records(ctx, match), match.lineup.shape.places, ctx.system(ctx.ladder(match.ladder_id)))
 
 

@@ -18,9 +18,17 @@ from bot.services.matches.same_game import BoardChoice, Game, TargetBoard
 from bot.services.matches.views import MatchView, find_match
 from bot.storage import pairings
 from bot.storage.ladders import Ladder
-from bot.storage.matches import Match
+from bot.storage.matches import Match, OnlineDoubt
 from bot.storage.pairings import Pairing
 from bot.storage.players import Player
+
+
+class OnlineGame(NamedTuple):
+    """What Lichess has said of a game, besides its players, its result and its end."""
+
+    address: str
+    began_at: int
+    doubt: OnlineDoubt | None  # Why it needs the opponent's Confirm, whatever it is entered for.
 
 
 class Entry(proposals.OnLadder, proposals.AtTime):
@@ -31,6 +39,7 @@ class Entry(proposals.OnLadder, proposals.AtTime):
     score: str | None = None
     title: str | None = None  # What was played, as it was typed.
     proof: str | None = None  # Discord's address of a picture that came with it, which outlasts a proposal.
+    online: OnlineGame | None = None
     points: tuple[float, ...] | None = None  # Each side's points, if they do not come from a score.
     points_may_be_places: bool = False  # The points run from 1 upwards, so the author may have meant places.
     side: Side | None = None  # Whether the first side had White or home.
@@ -195,7 +204,21 @@ def game_of(ctx: Context, entry: Entry, ladder: Ladder, board: EventBoard | None
         home = board.roster.home_in(board.pairing, [[record.counts_as for record in side] for side in records])
     lineup = lineup._replace(home=home, points=entry.points or points_of(score))
     title = titles.clean(entry.title or (board.roster.title if board else None))
-    return Game(0, None, ctx.moment(entry.when), lineup, score, title=title)
+    return Game(0, None, ctx.moment(entry.when), lineup, score, entry.online.address if entry.online else None, title)
+
+
+def online_doubt(entry: Entry, game: Game, board: EventBoard | None) -> OnlineDoubt | None:
+    """Returns why a Lichess game needs the opponent's Confirm, or None if it does not or is no such game.
+
+    One player alone must not make a warm-up the board's game, nor the rematch, for which Lichess swaps the colours.
+    """
+    if entry.online is None or entry.online.doubt or board is None:
+        return entry.online.doubt if entry.online else None
+    if entry.online.began_at < board.pairing.paired_at:
+        return "before pairing"
+    return (
+        None if board.roster.home_in(board.pairing, game.lineup.sides) in (None, game.lineup.home) else "other colours"
+    )
 
 
 def screen(

@@ -8,6 +8,7 @@ what a screening has cleared, so code that skips the question cannot call them.
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
+from bot.errors import Refusal
 from bot.ladder.facts import END
 from bot.services.core import limits, people, titles
 from bot.services.core.context import Context
@@ -60,6 +61,26 @@ def _was_told_apart(ctx: Context, match: Match, board: TargetBoard | None) -> bo
     return board is None or answer.pairing_id == board.pairing.id or pairings.of_match(ctx.db, match.id) is not None
 
 
+def stored_online_game(ctx: Context, ladder: Ladder, online_id: str) -> Match | None:
+    """Returns the match that keeps an online game from being reported: it is on this ladder, or stands on another.
+
+    Otherwise a winner could count one game on every ladder. An organiser can still import it into a second one.
+    """
+    for other in sorted(ctx.ladders, key=lambda other: other.id != ladder.id):
+        stored = [find_match(ctx, number) for _, number in matches.online_games(ctx.db, other.id, [online_id])]
+        match = max(stored, key=lambda match: match.stands, default=None)
+        if match and (match.stands or other.id == ladder.id):
+            return match
+    return None
+
+
+def entered_already(ctx: Context, ladder: Ladder, stored: Match) -> Refusal:
+    if not stored.stands:
+        return Refusal(f"That game is #{stored.number}, which was voided. An organiser can count it with /fix restore.")
+    where = "" if stored.ladder_id == ladder.id else f" on {ctx.ladder(stored.ladder_id).name}"
+    return Refusal(f"That game is entered already, as #{stored.number}{where}, so nothing was added.")
+
+
 def screen(
     ctx: Context,
     ladder: Ladder,
@@ -73,15 +94,18 @@ def screen(
     """Screens one game from chat, and returns either its clearance or the matches to ask its author about.
 
     These are not asked about: the matches up to entry number `after_entry`, `rematch_of` and the matches before it,
-    and those numbered in `others`.
+    and those numbered in `others`. An online game that is stored is refused, since there is nothing to ask.
     """
+    if game.online_id and (stored := stored_online_game(ctx, ladder, game.online_id)):
+        raise entered_already(ctx, ladder, stored)
     possible = [
         match
         for match in same_game.candidates(ctx, ladder, game, board)
         if match.entry > after_entry and match.number not in others
         if not (rematch_of and match.entry <= rematch_of.entry and match.played_at <= rematch_of.played_at)
     ]
-    told_apart = [match for match in possible if _was_told_apart(ctx, match, board)]
+    # Whoever picks from a list of online games may well come to the very one that they were asked about before.
+    told_apart = [match for match in possible if not game.online_id and _was_told_apart(ctx, match, board)]
     to_ask = [match for match in possible if match not in told_apart]
     if not to_ask:  # Ask again about a report that awaits the caller, or they could not say that this is that game.
         to_ask = [match for match in told_apart if match.is_open and people.me(ctx) in turns.awaited(match, ladder)]

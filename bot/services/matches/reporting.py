@@ -155,7 +155,9 @@ def _add(ctx: Context, entry: Entry, cleared: gate.Cleared, board: EventBoard | 
     has_new_guest = not ctx.is_organiser and any(player.is_proposed for player in others)
     is_limited = not (by_organiser or board)
     is_held = has_new_guest or (is_limited and is_past_the_repeat_limit(ctx, ladder, playing, game.moment.at))
-    at_once = by_organiser or (ladder.confirmation == "none" and not is_held)
+    doubt = entries.online_doubt(entry, game, board)
+    needs_no_confirmation = ladder.confirmation == "none" or (entry.online is not None and doubt is None)
+    at_once = by_organiser or (needs_no_confirmation and not is_held)
     if not at_once and matches.open_count(ctx.db, ctx.server.id, me.counts_as) >= MAX_WAITING_REPORTS:
         raise Refusal(
             f"You have {MAX_WAITING_REPORTS} reports waiting. Have them confirmed, or cancel some in /pending."
@@ -168,6 +170,7 @@ def _add(ctx: Context, entry: Entry, cleared: gate.Cleared, board: EventBoard | 
         is_held=is_held,
         is_friendly=entry.is_friendly,
         is_for_round=board is not None and not board.roster.format.has_challenges,
+        online_doubt=doubt,
     )
     match = gate.add_report(ctx, cleared, origin, me.counts_as if played else None)
     if board:

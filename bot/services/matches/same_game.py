@@ -2,7 +2,8 @@
 
 A game may be a match of the same players if that match is still open, was played at about the same time, or was
 played within a week and is unknown to whoever enters the game. A guest who may be a member counts as that member.
-Two that name different titles are two games, while one that names none may be of any.
+Two that name different titles are two games, while one that names none may be of any. So are two with
+different online ids.
 """
 
 from collections import defaultdict
@@ -146,9 +147,10 @@ def _has_same_players(game: Game, match: Match, who: Identities) -> bool:
 
 
 def _fits(game: Game, match: Match, who: Identities) -> bool:
-    """Whether the match has the game's players and no other title. A dispute may be about what was played."""
+    """Whether the match has the game's players, and no other online id or title. A dispute may be about the title."""
     is_other_title = names.are_different_titles(game.title, match.title) and match.status != "disputed"
-    return not is_other_title and _has_same_players(game, match, who)
+    is_other_online_game = game.online_id and match.online_id not in (None, game.online_id)
+    return not (is_other_title or is_other_online_game) and _has_same_players(game, match, who)
 
 
 def _open_or_within_a_week(ctx: Context, ladder: Ladder, game: Game, who: Identities) -> list[Match]:
@@ -165,8 +167,12 @@ def candidates(ctx: Context, ladder: Ladder, game: Game, board: TargetBoard | No
     undated = batches.undated(ctx.db, ctx.server.id) if any(match.batch_id for match in theirs) else ()
 
     def may_be(match: Match) -> bool:
+        if game.online_id and match.reported_at < game.moment.at - HOUR:  # It was entered before this game was over.
+            return False
         if is_open_or_near(game, match, zone):
             return True
+        if game.online_id and match.moment.written is None and who.is_same_result(game.lineup, match.lineup):
+            return True  # A list of recent games offers this one, even to a player who knows of that late report.
         return not (match.is_open or match.batch_id in undated or is_known_to(ctx, me, match))
 
     found = {match.id: match for match in theirs if may_be(match) and not (board and board.rules_out(ctx, match))}
@@ -186,7 +192,7 @@ def _may_be_same(one: Match, other: Match, zone: ZoneInfo, *, is_same_result: bo
 
 def twins(ctx: Context, match: Match) -> list[Match]:
     """Returns the other matches that may be the same game as this one, which has just been restored or edited."""
-    who, game = Identities(ctx), Game(0, None, match.moment, match.lineup, match.score)
+    who, game = Identities(ctx), Game(0, None, match.moment, match.lineup, match.score, match.online_id)
     return [
         other
         for other in _open_or_within_a_week(ctx, ctx.ladder(match.ladder_id), game, who)

@@ -12,9 +12,9 @@ from bot.services.core import changes, people, proposals
 from bot.services.core.changes import Change, ChangeResult
 from bot.services.core.context import Context
 from bot.services.core.log_entries import LogKind, log_entry, result_of
-from bot.services.matches import confirming, disputes, entries, gate, lifecycle, reporting
+from bot.services.matches import confirming, disputes, entries, gate, lifecycle, online_games, reporting
 from bot.services.matches.corrections import Restate
-from bot.services.matches.entries import Entry
+from bot.services.matches.entries import Entry, EventBoard
 from bot.services.matches.reporting import Entered
 from bot.services.matches.same_game import Game, Identities
 from bot.services.matches.views import MatchRef, MatchView, find_match, message_view
@@ -97,6 +97,29 @@ def answer_same_game(ctx: Context, proposal_id: int, which: MatchRef) -> Entered
         return _in_its_place(ctx, proposal_id, match, f"as a game of {match.title}")
     seat = None if entry.is_record else _own_seat(ctx, who, match.lineup)
     said = _as_correction(game, side_order, seat or 0)
+    if game.online_id:
+        online_games.check_may_be(ctx, match, game.online_id)
+    if online_games.settles(ctx, entry, game, match, board):
+        proposals.claim(ctx, proposal_id)
+        gate.note_known(ctx, match)
+        return online_games.settle(ctx, match, game, said, board)
+    return _compare(ctx, proposal_id, entry, game, match, board, said, seat)
+
+
+def _compare(
+    ctx: Context,
+    proposal_id: int,
+    entry: Entry,
+    game: Game,
+    match: Match,
+    board: EventBoard | None,
+    given: Correction,
+    seat: int | None,
+) -> Entered:
+    """Takes the ending that the caller has `given` for the match as agreement or as a correction, if they may."""
+    which = MatchRef(match.number, match.tag)
+    # Lichess always names the colours, and those alone do not make a match that counts another game.
+    said = given._replace(home=None) if entry.online and not match.is_open else given
 
     # A player may offer another result while the report is open. Any other new result would overwrite the match's.
     may_offer_correction = match.is_open and seat is not None
@@ -128,10 +151,10 @@ def answer_same_game(ctx: Context, proposal_id: int, which: MatchRef) -> Entered
         entries.put_on_board(ctx, board, match)
     proposals.claim(ctx, proposal_id)
     gate.note_known(ctx, match)
-    match = _with_title(ctx, match, game.title)
+    match = _with_title(ctx, online_games.with_address(ctx, match, game, said), game.title)
     answer = _answer(ctx, match, said, seat) if match.is_open else message_view(ctx, match)
     if isinstance(answer, MatchView):
-        typed = said if entry.side else said._replace(home=None)  # A colour that the board supplied was not typed.
+        typed = given if entry.side else given._replace(home=None)  # A colour that the board supplied was not typed.
         answer.unsaved = _unsaved(ctx, game, typed, answer.match)
     return answer
 

@@ -179,7 +179,7 @@ def _give_back_pairings(ctx: Context, state: State, entry: _Entry, entrant: int)
                 pairings.save(ctx.db, pairing._replace(sides=substituted(pairing.sides, {holder: entrant})))
             continue
         sides = substituted(old.sides, {entry.entrant: entrant})
-        new = Pairing(0, entry.event_id, old.round, old.board, sides, verdict=old.verdict)
+        new = Pairing(0, entry.event_id, old.round, old.board, sides, verdict=old.verdict, paired_at=ctx.now)
         is_free = all(set(new.entrants).isdisjoint(other.entrants) for other in state.of_round(old.round))
         is_due = old.round > state.event.posted or (new.is_bye and old.round <= entry.posted)
         if is_free and is_due and set(new.entrants) <= {entrant, *state.present}:

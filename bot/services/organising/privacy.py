@@ -9,6 +9,7 @@ from zlib import crc32
 from bot.errors import Refusal
 from bot.formats.lineups import describe
 from bot.ladder import names
+from bot.ladder.facts import Moment
 from bot.services.core import costs, guests, log, name_search, people
 from bot.services.core.changes import THINGS_HAVE_CHANGED, Change, ChangeResult
 from bot.services.core.context import Context, Who
@@ -17,6 +18,7 @@ from bot.services.core.name_search import NameSearch
 from bot.services.matches import lifecycle
 from bot.services.viewing.exporting import ExportFile
 from bot.storage import (
+    accounts,
     answers,
     challenges,
     displays,
@@ -67,6 +69,14 @@ def export_mine(ctx: Context, most_bytes: int) -> ExportFile:
                 "discord_id": r.discord_id and str(r.discord_id),
             }
             for r in records
+        ],
+        "lichess_accounts": [
+            {
+                "username": one.username,
+                "code": one.code,
+                "linked": one.linked_at and ctx.time_label(Moment(one.linked_at)),
+            }
+            for one in accounts.of_player(db, player.id)
         ],
         "retired": player.retired_at is not None,
         "suspended": player.suspended_until is not None,
@@ -178,6 +188,7 @@ class Forget(Change):
         player = self._player(ctx)
         consequences = [
             f"This erases the name and Discord id of {player.name} on this server, and cannot be undone.",
+            *(["Their Lichess account is erased too."] if accounts.of_player(ctx.db, player.id) else []),
             "The matches stay, under “Former player”, so nobody else's rating moves.",
             "Reports that wait for them go to the organisers. Old messages and the host's backups are not changed.",
             *(

@@ -9,6 +9,7 @@ from bot.services.core.context import Context
 from bot.services.queues.advancing import PLACE_LASTS, advance
 from bot.services.queues.line import Line, find, load
 from bot.storage import queues
+from bot.storage.queues import Place
 
 MOST_WAITING = 100
 MOST_LOOKED_UP = 3
@@ -16,6 +17,7 @@ MOST_LOOKED_UP = 3
 
 class Joined(NamedTuple):
     line: Line
+    place: Place | None  # None if the member has been paired.
     was_waiting: bool
 
 
@@ -27,7 +29,7 @@ def possible_opponents(ctx: Context, queue_id: int) -> list[int]:
 
 
 def join(ctx: Context, queue_id: int, departed: Collection[int] = ()) -> Joined:
-    """Gives the caller a place, or another hour on the one that they have. If they have been called, they are ready.
+    """Gives the caller a place, or another hour on the one that they have. A call still wants its answer.
 
     `departed` holds the accounts in the queue that are known to have left the server.
     """
@@ -39,7 +41,7 @@ def join(ctx: Context, queue_id: int, departed: Collection[int] = ()) -> Joined:
     if line.pause:
         raise Refusal(f"This queue is paused. {line.pause}")
     if own := line.of(record.counts_as):
-        queues.save_places(ctx.db, [own.place._replace(until=until, is_ready=bool(own.place.call_id))])
+        queues.save_places(ctx.db, [] if own.place.call_id else [own.place._replace(until=until)])
     elif len(line.waiting) >= MOST_WAITING:
         raise Refusal(f"{MOST_WAITING} are waiting already. Try again when a match has started.")
     else:
@@ -47,7 +49,9 @@ def join(ctx: Context, queue_id: int, departed: Collection[int] = ()) -> Joined:
         queues.add_place(ctx.db, queue.id, record.id, until)
     queues.note_use(ctx.db, queue.id, ctx.now)
     advance(ctx, queue)
-    return Joined(load(ctx, queue), was_waiting=own is not None)
+    line = load(ctx, queue)
+    now_own = line.of(record.counts_as)
+    return Joined(line, now_own.place if now_own else None, was_waiting=own is not None)
 
 
 def say_ready(ctx: Context, queue_id: int) -> Line:
@@ -57,7 +61,9 @@ def say_ready(ctx: Context, queue_id: int) -> Line:
         raise Refusal("You are not in the queue: your match has started, or your place has lapsed. Join puts you in.")
     if not own.place.call_id:
         raise Refusal("You have a place, and it is not your turn yet. I will mention you when it is.")
-    return join(ctx, queue_id).line
+    queues.save_places(ctx.db, [own.place._replace(until=ctx.now + PLACE_LASTS, is_ready=True)])
+    advance(ctx, queue)
+    return load(ctx, queue)
 
 
 def leave(ctx: Context, queue_id: int) -> Line:

@@ -169,8 +169,9 @@ CREATE INDEX outbox_by_server ON outbox (server_id);
 ALTER TABLE messages ADD COLUMN mentioned INTEGER;
 CREATE INDEX messages_unposted ON messages (server_id) WHERE message_id IS NULL OR mentioned IS NOT NULL;
 
--- The address of the game on Lichess or Chess.com, where its file had one.
+-- The address of the game on Lichess or Chess.com, if it is known; and why Lichess's word was not enough for it.
 ALTER TABLE matches ADD COLUMN online_id TEXT;
+ALTER TABLE matches ADD COLUMN online_doubt TEXT;
 CREATE INDEX matches_by_online_id ON matches (ladder_id, online_id) WHERE online_id IS NOT NULL;
 
 -- What a match was a play of, such as Azul. Members call it the game.
@@ -294,6 +295,19 @@ CREATE TABLE queue_calls (
 ALTER TABLE challenges ADD COLUMN paired_at INTEGER;
 ALTER TABLE splits ADD COLUMN substitute_id INTEGER;
 ALTER TABLE splits ADD COLUMN is_replaced INTEGER NOT NULL DEFAULT 0;
+
+CREATE TABLE lichess_accounts (
+    id INTEGER PRIMARY KEY,
+    server_id INTEGER NOT NULL REFERENCES servers ON DELETE CASCADE,
+    player_id INTEGER NOT NULL,
+    username TEXT NOT NULL COLLATE NOCASE,
+    code TEXT,  -- until it is proven
+    linked_at INTEGER  -- once it is
+);
+CREATE UNIQUE INDEX lichess_accounts_by_player ON lichess_accounts (player_id, linked_at IS NULL);
+CREATE UNIQUE INDEX lichess_accounts_by_name ON lichess_accounts (server_id, username) WHERE linked_at IS NOT NULL;
+-- A game that began on Lichess before this time may be a warm-up, so does not count for the pairing by itself.
+ALTER TABLE pairings ADD COLUMN paired_at INTEGER NOT NULL DEFAULT 0;
 
 -- Live boards, and the card and the newest page of a running event, have more buttons than in format 2.
 UPDATE messages SET stale = stale + 1 WHERE kind = 'board'

@@ -11,7 +11,15 @@ from bot.storage import standings
 from bot.ui import actions, tables
 from bot.ui.cards import AMBER, GREEN, GREY, RED, Button, Reply, card, footer_of
 from bot.ui.matches import proofs
-from bot.ui.matches.wording import log_lines, offer_buttons, offer_line, on_a_button, sentence, status_line
+from bot.ui.matches.wording import (
+    log_lines,
+    offer_buttons,
+    offer_line,
+    on_a_button,
+    online_lines,
+    sentence,
+    status_line,
+)
 from bot.ui.text import bold, escape
 from bot.ui.working import step_lines
 from bot.words import shortened, side_name
@@ -165,7 +173,7 @@ def private_result(view: MatchView) -> Reply:
 
 
 def _standing(view: MatchView) -> Reply:
-    match, lines, buttons = view.match, _heading(view), []
+    match, lines, buttons = view.match, [*_heading(view), *online_lines(view)], []
     offers = view.offers[:2] if match.stands else ()
     questions = [offer_line(*offer) for offer in offers]
     if match.is_open:
@@ -192,7 +200,10 @@ def _standing(view: MatchView) -> Reply:
 
 def full_working(view: MatchView) -> Reply:
     """Every step: of everyone in a small match, and of `focus` in a large one."""
-    match, lines = view.match, [*_heading(view), *proofs.link_lines(view, view.proofs, MOST_PROOFS)]
+    match, lines = (
+        view.match,
+        [*_heading(view), *online_lines(view), *proofs.link_lines(view, view.proofs, MOST_PROOFS)],
+    )
     if match.is_open:
         lines += [status_line(view), "", "If it is confirmed:"]
     is_small = len(match.lineup.players) <= MOST_WORKINGS

@@ -10,6 +10,7 @@ from bot.ladder.confirmation import Correction, disputers
 from bot.ladder.facts import Lineup
 from bot.services.core.log import LogLine
 from bot.services.matches.views import MatchView
+from bot.storage.matches import OnlineDoubt
 from bot.storage.players import Player
 from bot.ui import actions
 from bot.ui.cards import Button
@@ -17,6 +18,13 @@ from bot.ui.text import bold, escape, relative_time
 from bot.words import listed, shortened
 
 LONGEST_NAME, LONGEST_ON_A_BUTTON = 14, 56
+_ONLINE_DOUBTS: dict[OnlineDoubt, str] = {
+    "casual": "{} was casual, so it needs confirming.",
+    "variant": "{} was a variant, so it needs confirming.",
+    "before link": "{} began before both accounts were linked, so it needs confirming.",
+    "before pairing": "{} began before these two were paired, so it needs confirming.",
+    "other colours": "{} had other colours than the pairing, so it needs confirming.",
+}
 
 
 def sentence(view: MatchView, room: int = 900) -> str:
@@ -98,6 +106,15 @@ def status_line(view: MatchView) -> str:
             return f"{line} It needs an organiser too{because}."
         return f"Waiting for an organiser{because}."
     return f"{line} It counts by itself {relative_time(match.deadline)}." if match.deadline else line
+
+
+def online_lines(view: MatchView) -> list[str]:
+    """Links to the match's online game, and says why a report has to be confirmed although Lichess gave its result."""
+    match = view.match
+    if match.online_id is None:
+        return []
+    link = f"[The game on {'Lichess' if 'lichess' in match.online_id else 'Chess.com'}]({match.online_id})"
+    return [_ONLINE_DOUBTS[match.online_doubt].format(link) if match.online_doubt and match.is_open else link]
 
 
 def log_lines(entries: Sequence[LogLine]) -> list[str]:

@@ -1,0 +1,1 @@
+"""Lichess: asking it, proving accounts, and entering its games."""

@@ -1,0 +1,60 @@
+"""Linking a Lichess account, and the list of recent games to pick from."""
+
+from collections.abc import Sequence
+
+from discord import ButtonStyle
+
+from bot.formats.times import local
+from bot.ratings.games import RESULTS
+from bot.services.lichess.linking import NOT_LINKED, Links
+from bot.services.lichess.reports import GameList, Listed
+from bot.ui import actions
+from bot.ui.cards import AMBER, GREEN, Button, Menu, Option, Reply, card, notice
+from bot.ui.matches.wording import short_name
+from bot.ui.text import bold, escape
+
+_OWN_RESULTS = {"win": "Won against", "draw": "Drew with", "loss": "Lost to"}
+
+
+def links(own: Links, site: str) -> Reply:
+    """Shows the code that waits for its check, or else the account that is linked."""
+    if own.unproven:
+        lines = [
+            f"To show that {bold(own.unproven.username)} is yours, put this code in its biography, "
+            f"under [Edit profile]({site}/account/profile):",
+            f"`{own.unproven.code}`",
+            "Save it there, and press **Check**.",
+            *([f"Until then, {bold(own.proven.username)} stays linked."] if own.proven else []),
+        ]
+        check = Button("Check", actions.CheckAccount(), ButtonStyle.success)
+        return Reply(card("Link your Lichess account", lines, colour=AMBER), [[check]], private=True)
+    if own.proven is None:
+        return notice(escape(NOT_LINKED))
+    lines = [
+        f"{bold(own.proven.username)} is linked, and its biography no longer needs the code.",
+        "After a game against another linked member, use `/lichess report`. Either of you can, and a rated game "
+        "then counts without confirmation.",
+    ]
+    return Reply(card("Lichess", lines, footer="/lichess link undo:true unlinks it", colour=GREEN), private=True)
+
+
+def unlinked() -> Reply:
+    return notice("Your Lichess account is no longer linked. The games that were reported stay.")
+
+
+def _option(listed: Listed, games: GameList) -> Option:
+    game, ended = listed.game, local(listed.game.ended_at, games.zone)
+    label = f"{_OWN_RESULTS[RESULTS[listed.own_score]]} {short_name(listed.opponent)} · {ended:%a %H:%M}"
+    kind = "casual" if listed.doubt == "casual" else game.variant if listed.doubt == "variant" else None
+    hint = " · ".join(filter(None, (game.speed, kind, "your opponent confirms it" if listed.doubt else None)))
+    return Option(label, listed.position, hint or None)
+
+
+def game_list(games: GameList, *, is_first: bool) -> Reply:
+    if not games.games:
+        nothing = "I found no new game of yours against a linked member in the last week. A game's link works too."
+        return notice(nothing if is_first else "Every game on that list has been reported.")
+    options: Sequence[Option] = [_option(listed, games) for listed in games.games]
+    menu = Menu("Pick one or more games", actions.PickGames(games.proposal_id, len(options)), options, many=True)
+    embed = card("Your games on Lichess", ["These are not on the ladder yet."], footer=games.ladder)
+    return Reply(embed, [[menu]], private=True)
