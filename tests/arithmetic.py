@@ -28,3 +28,12 @@ def elo_ratings(*games, k=32, start=None):
         gain = k * (1 - 1 / (1 + 10 ** ((other - own) / 400)))
         ratings[winner], ratings[loser] = own + gain, other - gain
     return {name: round(rating, 2) for name, rating in ratings.items()}
+
+
+def glicko_game(own, other, score, lead=0, weight=1):
+    """Returns the rating and RD after one game, by the Glicko paper. Each player is a rating and an RD."""
+    q = math.log(10) / 400
+    g = 1 / math.sqrt(1 + 3 * (q * other[1] / math.pi) ** 2)
+    expected = 1 / (1 + 10 ** (-g * (own[0] + lead - other[0]) / 400))
+    variance = 1 / (1 / own[1] ** 2 + (q * g) ** 2 * expected * (1 - expected))
+    return own[0] + weight * q * variance * g * (score - expected), math.sqrt(variance)

@@ -1,7 +1,5 @@
 """Elo's logistic formula. A team is its players' mean; a free-for-all shares K over the opponents."""
 
-from collections.abc import Sequence
-from math import sqrt
 from typing import Annotated
 
 from pydantic import Field
@@ -9,12 +7,12 @@ from pydantic.dataclasses import dataclass
 
 from bot.figures import fixed, plain, rounded, signed, term
 from bot.ratings.games import RESULTS
+from bot.ratings.sides_and_margins import SideAndMarginSystem
 from bot.ratings.steps import Step
-from bot.ratings.system import PARAMETERS, Contest, System, Update, Workings
+from bot.ratings.system import PARAMETERS, Contest, Update, Workings
 
 GAP_CAP = 400.0
 DEFAULT_K = 32.0
-LEAST_WEIGHT, MOST_WEIGHT = 0.5, 2.0  # Of a winning margin.
 KFactor = Annotated[float, Field(title="K", ge=1, le=200)]
 _make = tuple.__new__  # Skips Update's Python-level constructor, in the replay's inner loop.
 
@@ -75,7 +73,7 @@ def game_steps(
 
 
 @dataclass(frozen=True, config=PARAMETERS)
-class Elo(System):
+class Elo(SideAndMarginSystem):
     key = "elo"
     title = "Elo"
     rates_groups = True
@@ -84,31 +82,12 @@ class Elo(System):
     provisional_k: KFactor = 64.0
     provisional_games: Annotated[int, Field(title="The number of provisional games", ge=0, le=100)] = 0
     cap: bool = False
-    advantage: Annotated[float, Field(title="The advantage", ge=-400, le=400)] = 0.0
-    margin: Annotated[float, Field(title="The usual margin", ge=0, le=100_000)] = 0.0
-
-    def _with_advantage(self, contest: Contest) -> Sequence[float]:
-        """For the expected score only."""
-        if contest.home is None:
-            return contest.strengths
-        first, second = contest.strengths
-        return (first, second + self.advantage) if contest.home else (first + self.advantage, second)
-
-    def _winning_margin(self, contest: Contest) -> float | None:
-        points, places = contest.points, contest.shape.places
-        if not (self.margin and points and len(points) == 2) or places[0] == places[1]:
-            return None
-        return abs(points[0] - points[1])
-
-    def _weight(self, contest: Contest) -> float:
-        won_by = self._winning_margin(contest)
-        return 1.0 if won_by is None else max(LEAST_WEIGHT, min(MOST_WEIGHT, sqrt(won_by / self.margin)))
 
     def rate(self, contest: Contest, workings: Workings | None) -> list[Update]:
         players, strengths, shape, _, _, _ = contest
         if self.advantage:
             strengths = self._with_advantage(contest)
-        weight = self._weight(contest) if self.margin else 1.0
+        weight = self._margin_weight(contest) if self.margin else 1.0
         updates = []
         provisional, cap = self.provisional_games, self.cap
         for seat, side, games, _, _, _, _ in shape.plain_seats:
@@ -139,9 +118,9 @@ class Elo(System):
             steps.append(Step("K", "", plain(k), f"first {self.provisional_games} games"))
         if len(games) == 1:
             ((other, score),) = games
-            counted_as = self._with_advantage(contest)
-            game = game_steps(counted_as[side], counted_as[other], score, k, self.cap, change, self._weight(contest))
-            return steps + self._side_and_margin_steps(contest, side) + game
+            counted_as, weight = self._with_advantage(contest), self._margin_weight(contest)
+            game = game_steps(counted_as[side], counted_as[other], score, k, self.cap, change, weight)
+            return steps + self._side_and_margin_steps(contest, side, "K") + game
         expectations = [expected_score(strengths[other] - own, self.cap) for other, _ in games]
         expected, actual = fixed(sum(expectations), 4), plain(sum(score for _, score in games))
         return [
@@ -150,18 +129,6 @@ class Elo(System):
             Step("Actual score", "", actual, "1 for each side beaten, 0.5 for a tie"),
             change_step(f"{plain(k)} / {len(games)} × ({actual} - {expected})", change),
         ]
-
-    def _side_and_margin_steps(self, contest: Contest, side: int) -> list[Step]:
-        steps, home, won_by = [], contest.home, self._winning_margin(contest)
-        if self.advantage and home is not None:
-            raised = f"{plain(contest.strengths[home])} + {term(self.advantage)}"
-            whose = "for having White or home" if home == side else "the opponent had White or home"
-            steps.append(Step("Advantage", raised, plain(self._with_advantage(contest)[home]), whose))
-        if won_by is not None:
-            weight, free = self._weight(contest), sqrt(won_by / self.margin)
-            remark = "weighs K" if weight == free else f"counts as {plain(weight)}"
-            steps.append(Step("Margin", f"√({plain(won_by)} / {plain(self.margin)})", plain(free, 4), remark))
-        return steps
 
     def is_provisional(self, games: int, deviation: float) -> bool:
         return games < self.provisional_games
@@ -172,16 +139,4 @@ class Elo(System):
             rules += f" ({self.provisional_k:g} for the first {self.provisional_games} games)"
         if self.cap:
             rules += ", gap capped at 400"
-        if self.advantage:
-            rules += f", {self.advantage:+g} for White or home"
-        if self.margin:
-            rules += f", usual margin {self.margin:g}"
-        return rules
-
-    @property
-    def counts_sides(self) -> bool:
-        return bool(self.advantage)
-
-    @property
-    def counts_scores(self) -> bool:
-        return bool(self.margin)
+        return ", ".join([rules, *self._side_and_margin_rules()])

@@ -5,13 +5,15 @@ from math import exp, log, pi, sqrt
 from typing import NamedTuple
 
 from bot.errors import check_range
-from bot.figures import fixed, plain, signed
+from bot.figures import fixed, plain, rounded, signed
 from bot.ratings.games import Game, check_ratings
 from bot.ratings.steps import Step, Working, change_headline, new_rating_step
 from bot.words import counted
 
 SCALE = 400 / log(10)  # 173.7178, which is 1/q in the Glicko paper.
 MAX_DEVIATION = 500
+_SCALE_SQUARED = SCALE**2
+_make = tuple.__new__  # Skips Evidence's Python-level constructor, in the replay's inner loop.
 
 
 class Evidence(NamedTuple):
@@ -26,24 +28,41 @@ def weight_and_expected(rating: float, opponent: float, opponent_deviation: floa
     return weight, 1 / (1 + exp(weight * (opponent - rating) / SCALE))
 
 
-def weigh(rating: float, games: Iterable[Game]) -> Evidence:
+def weigh(rating: float, games: Iterable[tuple[float, float, float]]) -> Evidence:
+    """Each game is a `Game`, or a plain tuple of its fields, which a replay makes faster."""
     information = surprise = 0.0
     for opponent, score, deviation in games:
         weight, expected = weight_and_expected(rating, opponent, deviation)
         information += weight * weight * expected * (1 - expected)
         surprise += weight * (score - expected)
-    return Evidence(information, surprise)
+    return _make(Evidence, (information, surprise))
 
 
-def learn(deviation: float, evidence: Evidence, steps: list[Step] | None) -> tuple[float, float]:
-    """The change of rating, and the new deviation."""
-    new_deviation = 1 / sqrt(1 / deviation**2 + evidence.information / SCALE**2)
-    change = new_deviation**2 / SCALE * evidence.surprise
+def learn(
+    deviation: float, evidence: Evidence, steps: list[Step] | None, margin_weight: float = 1.0
+) -> tuple[float, float]:
+    """Returns the change of rating, and the new deviation. `margin_weight` multiplies only the change."""
+    information, surprise = evidence
+    new_deviation = 1 / sqrt(1 / deviation**2 + information / _SCALE_SQUARED)
+    change = new_deviation**2 / SCALE * surprise * margin_weight
     if steps is not None:
-        narrowed = f"1 / √(1/{plain(deviation, 3)}^2 + {fixed(evidence.information, 6)}/173.7178^2)"
-        moved = f"{fixed(evidence.surprise, 6)} × {plain(new_deviation, 3)}^2 / 173.7178"
-        steps += [Step("New RD", narrowed, fixed(new_deviation, 2)), Step("Change", moved, signed(change, 2))]
+        narrowed = f"1 / √(1/{plain(deviation, 3)}^2 + {fixed(information, 6)}/173.7178^2)"
+        steps += [
+            Step("New RD", narrowed, fixed(new_deviation, 2)),
+            Step("Change", _change_formula(margin_weight, surprise, new_deviation, change), signed(change, 2)),
+        ]
     return change, new_deviation
+
+
+def _change_formula(margin_weight: float, surprise: float, new_deviation: float, change: float) -> str:
+    """Writes the change's factors with enough decimals that multiplying them gives the change shown."""
+    for more in range(6):
+        weight, scale = plain(margin_weight, 4 + more), plain(SCALE, 4 + more)
+        moved, deviation = fixed(surprise, min(9, 6 + more)), plain(new_deviation, 3 + more)
+        if rounded(float(weight) * float(moved) * float(deviation) ** 2 / float(scale), 2) == rounded(change, 2):
+            break
+    formula = f"{moved} × {deviation}^2 / {scale}"
+    return formula if margin_weight == 1 else f"{weight} × {formula}"
 
 
 def evidence_steps(evidence: Evidence) -> list[Step]:

@@ -13,44 +13,56 @@ from bot.figures import fixed, plain
 from bot.ratings import glicko
 from bot.ratings.games import Game
 from bot.ratings.glicko import SCALE, Evidence
+from bot.ratings.sides_and_margins import SideAndMarginSystem
 from bot.ratings.steps import Step, Working, surprise_gist
-from bot.ratings.system import PARAMETERS, Contest, DuelSystem, Quantity, Rated, Update
+from bot.ratings.system import PARAMETERS, Contest, Quantity, Rated, Update, Workings
 
 TOLERANCE = 1e-6
 MAX_ITERATIONS = 100
 DEFAULT_VOLATILITY = 0.06
 DEFAULT_TAU = 0.5
+USUAL_GROWTH = 100.0
 Deviation = Annotated[float, Field(title="RD", ge=1, le=glicko.MAX_DEVIATION)]
 Volatility = Annotated[float, Field(title="Volatility", ge=0.001, le=0.5)]
+_NAMED_IF_UNUSUAL = {
+    "growth": "RD grows with time away at {:g}% of the usual pace",
+    "periods_a_day": "{:g} rating periods a day",
+    "least_deviation": "RD at least {:g}",
+    "provisional_deviation": "provisional from RD {:g}",
+    "volatility": "volatility {:g}",
+    "most_volatility": "volatility at most {:g}",
+}
+_make = tuple.__new__  # Skips Update's Python-level constructor, in the replay's inner loop.
 
 
 def new_volatility(deviation: float, volatility: float, tau: float, evidence: Evidence) -> float:
     """Step 5 of the paper: the Illinois method."""
-    variance = 1 / max(evidence.information, 1e-12)
-    delta_squared = (variance * evidence.surprise) ** 2
+    information, surprise = evidence
+    variance = 1 / (information if information > 1e-12 else 1e-12)
+    delta_squared = (variance * surprise) ** 2
     spread = (deviation / SCALE) ** 2 + variance
-    origin = 2 * log(volatility)
+    excess, origin, tau_squared = delta_squared - spread, 2.0 * log(volatility), tau**2
 
     def f(x: float) -> float:
         grown = exp(x)
-        return grown * (delta_squared - spread - grown) / (2 * (spread + grown) ** 2) - (x - origin) / tau**2
+        return grown * (excess - grown) / (2.0 * (spread + grown) ** 2) - (x - origin) / tau_squared
 
-    a = origin
-    if delta_squared > spread:
-        b = log(delta_squared - spread)
-    else:
-        b = origin - tau
-        while f(b) < 0:
-            b -= tau
+    a, b = origin, log(excess) if excess > 0 else origin - tau
     f_a, f_b = f(a), f(b)
+    while excess <= 0 and f_b < 0:
+        b -= tau
+        f_b = f(b)
     for _ in range(MAX_ITERATIONS):
         if abs(b - a) <= TOLERANCE:
             break
         c = a + (a - b) * f_a / (f_b - f_a)
         f_c = f(c)
-        a, f_a = (b, f_b) if f_c * f_b <= 0 else (a, f_a / 2)
+        if f_c * f_b <= 0.0:
+            a, f_a = b, f_b
+        else:
+            f_a /= 2.0
         b, f_b = c, f_c
-    return exp(a / 2)
+    return exp(a / 2.0)
 
 
 def _grown(deviation: float, volatility: float, periods: float) -> float:
@@ -82,7 +94,7 @@ def period(
 
 
 @dataclass(frozen=True, config=PARAMETERS)
-class Glicko2(DuelSystem):
+class Glicko2(SideAndMarginSystem):
     key = "glicko2"
     title = "Glicko-2"
 
@@ -93,41 +105,67 @@ class Glicko2(DuelSystem):
     most_volatility: Volatility = 0.1
     tau: Annotated[float, Field(title="Tau", ge=0.1, le=2)] = 0.75
     periods_a_day: Quantity = 0.21436
+    # The percentage of a player's time away that counts. Organisers set this, and not the paper's rating periods.
+    growth: Annotated[float, Field(title="The growth of RD", ge=0, le=1000)] = USUAL_GROWTH
 
     def first_uncertainty(self) -> tuple[float, float]:
         return self.deviation, self.volatility
 
     def deviation_at(self, player: Rated, at: int) -> float:
         idle_days = (at - player.last_played) / DAY if player.games else 0
-        return min(self.deviation, _grown(player.deviation, player.volatility, idle_days * self.periods_a_day))
+        periods = idle_days * self.periods_a_day * (self.growth / USUAL_GROWTH)
+        grown = _grown(player.deviation, player.volatility, periods)
+        return grown if grown < self.deviation else self.deviation
 
-    def update(self, own: Rated, other: Rated, score: float, at: int, steps: list[Step] | None) -> Update:
-        deviation = self.deviation_at(own, at)
-        game = Game(other.rating, score, self.deviation_at(other, at))
-        evidence = glicko.weigh(own.rating, (game,))
-        if steps is not None:
-            steps += _game_steps(own.rating, deviation, game, evidence)
-        change, new_deviation = glicko.learn(deviation, evidence, steps)
-        if steps is not None:
-            _, expected = glicko.weight_and_expected(own.rating, game.opponent, game.deviation)
-            steps[-1] = steps[-1]._replace(gist=surprise_gist(score, expected, deviation, change))
-        if steps is not None and new_deviation < self.least_deviation:
-            steps.append(Step("RD kept", "", plain(self.least_deviation), "the least allowed"))
-        volatility = new_volatility(deviation, own.volatility, self.tau, evidence)
-        return Update(change, max(new_deviation, self.least_deviation), min(volatility, self.most_volatility))
+    def rate(self, contest: Contest, workings: Workings | None) -> list[Update]:
+        players, ratings, shape, at, _, _ = contest
+        if self.advantage:
+            ratings = self._with_advantage(contest)
+        margin_weight = self._margin_weight(contest) if self.margin else 1.0
+        deviations = self.deviation_at(players[0], at), self.deviation_at(players[1], at)
+        least, most = self.least_deviation, self.most_volatility
+        updates = []
+        for seat, _, ((other, score),), _, _, _, _ in shape.plain_seats:
+            deviation, game = deviations[seat], (ratings[other], score, deviations[other])
+            evidence = glicko.weigh(ratings[seat], (game,))
+            learning: list[Step] | None = [] if workings else None
+            change, narrowed = glicko.learn(deviation, evidence, learning, margin_weight)
+            volatility = new_volatility(deviation, players[seat].volatility, self.tau, evidence)
+            held = change, least if narrowed < least else narrowed, most if volatility > most else volatility
+            updates.append(_make(Update, held))
+            if workings and learning:
+                _, expected = glicko.weight_and_expected(ratings[seat], ratings[other], deviations[other])
+                gist = surprise_gist(score, expected, deviation, change, margin_weight)
+                workings[seat] += [
+                    *self._side_and_margin_steps(contest, seat, "the change"),
+                    *_game_steps(ratings[seat], deviation, Game(*game), evidence),
+                    *learning[:-1],
+                    learning[-1]._replace(gist=gist),
+                    *([Step("RD kept", "", plain(least), "the least allowed")] if narrowed < least else []),
+                ]
+        return updates
 
     def forecast(self, contest: Contest) -> float:
         """Glickman's expected outcome, which is weighed by both players' deviations."""
-        own, other = contest.players
-        deviation = hypot(self.deviation_at(own, contest.at), self.deviation_at(other, contest.at))
-        _, expected = glicko.weight_and_expected(own.rating, other.rating, deviation)
+        (own, other), at = contest.players, contest.at
+        rating, opponent = self._with_advantage(contest)
+        deviation = hypot(self.deviation_at(own, at), self.deviation_at(other, at))
+        _, expected = glicko.weight_and_expected(rating, opponent, deviation)
         return expected
 
     def is_provisional(self, games: int, deviation: float) -> bool:
         return deviation >= self.provisional_deviation
 
     def parameters(self) -> str:
-        return f"RD {self.deviation:g}, tau {self.tau:g}"
+        unusual = [
+            words.format(getattr(self, name))
+            for name, words in _NAMED_IF_UNUSUAL.items()
+            if getattr(self, name) != getattr(_USUAL, name)
+        ]
+        return ", ".join([f"RD {self.deviation:g}", f"tau {self.tau:g}", *unusual, *self._side_and_margin_rules()])
+
+
+_USUAL = Glicko2()
 
 
 def _game_steps(rating: float, deviation: float, game: Game, evidence: Evidence) -> list[Step]:

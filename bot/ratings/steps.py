@@ -33,9 +33,11 @@ def change_headline(rating: float, change: float) -> str:
     return f"{signed(change)} · {whole(rating)} → {whole(rating + change)}"
 
 
-def surprise_gist(score: float, expected: float, uncertainty: float, change: float) -> str:
+def surprise_gist(score: float, expected: float, uncertainty: float, change: float, margin_weight: float = 1.0) -> str:
     """For a system whose arithmetic does not fit a line."""
-    return f"Scored {plain(score)}, expected {fixed(expected, 2)}, at ±{whole(uncertainty)}: {signed(change, 2)}"
+    game = f"Scored {plain(score)}, expected {fixed(expected, 2)}, at ±{whole(uncertainty)}"
+    margin = "" if margin_weight == 1 else f", × {plain(margin_weight)} for the margin"
+    return f"{game}{margin}: {signed(change, 2)}"
 
 
 def new_rating_step(rating: float, change: float) -> Step:
