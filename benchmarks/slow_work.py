@@ -35,4 +35,4 @@ async def slow_work(folder: Path) -> None:
         tuned = (await discord.ask(TUNED, ORGANISER, "ladder tune")).answered_after
     first, *later = (expect("ready", pdf).answered_after for pdf in printed)
     row("A PDF of 30 players", f"{median(later):.2f} s; {first:.2f} s if a worker must start")
-    row("Tuning 100,000", f"{tuned:.1f} s, {tuned / plain:.0f} × a plain replay", "at most 60 ×", tuned <= 60 * plain)
+    row("Tuning 100,000", f"{tuned:.1f} s, {tuned / plain:.0f} × a plain replay", "at most 150 ×", tuned <= 150 * plain)

@@ -74,8 +74,8 @@ class Ladders(commands.GroupCog, group_name="ladder", group_description="This se
         inactive_days="Idle days until a player is listed as inactive (0: never)",
         rerate="Apply the rules to all history, not only from now",
         publish="Keep a public web page of this ladder",
-        advantage="For elo: the rating points that White or home is worth (0: off)",
-        margin="For elo: the usual winning margin, so that wider wins count more (0: off)",
+        advantage="For elo and glicko2: the rating points that White or home is worth (0: off)",
+        margin="For elo and glicko2: the usual winning margin, so that wider wins count more (0: off)",
         repeat_limit="Past this many matches of the same players in a day, a report needs an organiser (0: off)",
         qualify_opponents="Different recent opponents needed for a rank",
     )

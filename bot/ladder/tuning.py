@@ -1,33 +1,33 @@
 """Trying rules on a ladder's own history. They are chosen on its first four fifths, and judged on the last."""
 
+from array import array
 from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from math import inf, log, sqrt
+from dataclasses import dataclass
+from math import log, sqrt
 from statistics import fmean, median, stdev
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from bot.errors import Refusal
+from bot.ladder import rule_search
 from bot.ladder.facts import Played, RuleChange, Ruling
 from bot.ladder.replay import replay
 from bot.ratings.elo import Elo
-from bot.ratings.registry import SYSTEMS
+from bot.ratings.glicko2 import Glicko2
+from bot.ratings.registry import SYSTEMS, switched, usual
 from bot.ratings.shape import Shape
 from bot.ratings.system import System
 
 FEWEST_MATCHES = 50
-MOST_TRIALS = 26  # With the other systems, that keeps a search within sixty plain replays.
 CLEAR_GAIN = 2.0  # In standard errors.
+_MOST_REPLAYS = rule_search.MOST_ELO_TRIALS + rule_search.MOST_GLICKO2_TRIALS + len(SYSTEMS) + 2
 _SUREST = 1e-4  # A table's certainty would otherwise cost an infinite loss.
-_KS = (8.0, 12.0, 16.0, 24.0, 32.0, 48.0, 64.0, 96.0, 128.0)
-_ADVANTAGES = (-200.0, -150.0, -100.0, -65.0, -35.0, 0.0, 35.0, 65.0, 100.0, 150.0, 200.0)
-_PROVISIONAL_GAMES = (0, 10, 30, 100)
 
 
 class Trial(NamedTuple):
     system: System
-    fitted: float  # The log loss on the first four fifths.
-    losses: list[float]  # One a match, of the last fifth.
+    early_losses: Sequence[float]  # One a match, of the first four fifths.
+    losses: Sequence[float]  # The same, of the last fifth.
     picked: float | None  # The share of its winners whom the rules had favoured.
 
     @property
@@ -47,7 +47,7 @@ class Band(NamedTuple):
 class Tuning:
     matches: int
     today: Trial
-    tuned: Trial
+    tuned: list[Trial]  # Elo, and then Glicko-2 if that can rate the history.
     others: list[Trial]
     best: Trial  # On the first four fifths, so that the last is a fair test of it.
     gain: float  # Its lead over today's rules, in standard errors.
@@ -103,7 +103,7 @@ class _History:
             )
         self.seen = len(positions) * 4 // 5
         self._early, self._progress = self.facts[: positions[self.seen]], progress
-        self._fitted: dict[System, float] = {}
+        self._replays = 0
 
     def _note(self, score: float, home: int | None, points: tuple[float, ...] | None) -> None:
         self.scores.append(score)
@@ -112,24 +112,26 @@ class _History:
             self.margins.append(abs(points[0] - points[1]))
 
     def forecasts(self, system: System, *, early_only: bool = False) -> list[float]:
-        self._progress(f"Trying {system.title}, {system.parameters()}")
+        self._replays += 1
+        self._progress(
+            f"Trying {system.title}, {system.parameters()} (trial {self._replays} of at most {_MOST_REPLAYS})"
+        )
         made: list[float] = []
         deque(replay(self._early if early_only else self.facts, system, {}, forecasts=made), maxlen=0)
         return made
 
     def fitted(self, system: System) -> float:
-        if system not in self._fitted and len(self._fitted) < MOST_TRIALS:
-            self._fitted[system] = fmean(_losses(self.forecasts(system, early_only=True), self.scores))
-        return self._fitted.get(system, inf)
+        """Returns the log loss on the first four fifths."""
+        return fmean(_losses(self.forecasts(system, early_only=True), self.scores))
 
     def trial(self, system: System, forecasts: Sequence[float] | None = None) -> Trial:
         forecasts = forecasts or self.forecasts(system)
         losses, unseen = (
-            _losses(forecasts, self.scores),
+            array("d", _losses(forecasts, self.scores)),  # A quarter of the memory of a list.
             zip(forecasts[self.seen :], self.scores[self.seen :], strict=True),
         )
         picks = [0.5 if p == 0.5 else float((p > 0.5) == (score == 1)) for p, score in unseen if score != 0.5]
-        return Trial(system, fmean(losses[: self.seen]), losses[self.seen :], fmean(picks) if picks else None)
+        return Trial(system, losses[: self.seen], losses[self.seen :], fmean(picks) if picks else None)
 
     def can_be_rated_by(self, system: System) -> bool:
         try:
@@ -140,52 +142,34 @@ class _History:
         return True
 
 
-def _climb(history: _History, best: Elo, name: str, steps: Sequence[Any]) -> Elo:
-    """Steps one parameter up, or else down, for as long as that helps. A provisional K stays at twice K."""
-
-    def with_value(value: Any) -> Elo:
-        changed = replace(best, **{name: value})
-        return replace(
-            changed, provisional_k=min(200.0, 2 * changed.k) if changed.provisional_games else best.provisional_k
-        )
-
-    now = getattr(best, name)
-    for way in ([step for step in steps if step > now], [step for step in reversed(steps) if step < now]):
-        found = best
-        for candidate in map(with_value, way):
-            if history.fitted(candidate) >= history.fitted(found):
-                break
-            found = candidate
-        if found is not best:
-            return found
-    return best
+def _searched(history: _History, today: System) -> tuple[Elo, Glicko2 | None]:
+    """Returns the best Elo, and the best Glicko-2 if that can rate the history."""
+    advantages = rule_search.ADVANTAGES if history.has_sides else ()
+    margins = (0.0, min(100_000.0, median(history.margins))) if history.margins else ()
+    elo = today if isinstance(today, Elo) else switched(today, Elo)
+    elo = rule_search.best_elo(elo, history.fitted, advantages, margins)
+    # Glicko-2's trials are the slow ones, so they begin from the advantage and margin that suited Elo.
+    glicko2 = today if isinstance(today, Glicko2) else switched(elo, Glicko2)
+    if not history.can_be_rated_by(glicko2):
+        return elo, None
+    return elo, rule_search.best_glicko2(glicko2, history.fitted, advantages, margins)
 
 
-def _tuned_elo(history: _History, today: System) -> Elo:
-    best = today if isinstance(today, Elo) else Elo(start=today.start, floor=today.floor)
-    history.fitted(best)
-    grids: dict[str, Sequence[Any]] = {
-        "advantage": _ADVANTAGES if history.has_sides else (),
-        "margin": (0.0, min(100_000.0, median(history.margins))) if history.margins else (),
-        "k": _KS,
-        "provisional_games": _PROVISIONAL_GAMES,
-    }
-    for name in (*grids, "k", "advantage", "provisional_games"):
-        best = _climb(history, best, name, grids[name])
-    return best
+def _chosen(trials: Sequence[Trial], today: System) -> Trial:
+    """Chooses on the first four fifths. Another system must lead clearly there, since it would re-rate everyone."""
+    best = min(trials, key=lambda trial: fmean(trial.early_losses))
+    own = next((trial for trial in trials if trial.system.key == today.key), best)
+    return best if _standard_errors(own.early_losses, best.early_losses) > CLEAR_GAIN else own
 
 
 def tune(facts: Sequence[Played | Ruling], system: System, progress: Callable[[str], object]) -> Tuning:
     history = _History(facts, progress)
     forecasts = history.forecasts(system)
-    today, tuned = history.trial(system, forecasts), history.trial(_tuned_elo(history, system))
-    rivals = [
-        kind(start=system.start, floor=system.floor)
-        for key, kind in SYSTEMS.items()
-        if key not in (system.key, Elo.key)
-    ]
+    today = history.trial(system, forecasts)
+    tuned = [today if found == system else history.trial(found) for found in _searched(history, system) if found]
+    rivals = [usual(system, kind) for key, kind in SYSTEMS.items() if key not in (system.key, Elo.key)]
     others = [history.trial(rival) for rival in rivals if history.can_be_rated_by(rival)]
-    best = min([tuned, *others], key=lambda trial: trial.fitted)
+    best = _chosen([*tuned, *others], system)
     beats_a_coin = _standard_errors([log(2)] * len(best.losses), best.losses) > CLEAR_GAIN
     gain = _standard_errors(today.losses, best.losses)
     return Tuning(

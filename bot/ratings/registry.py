@@ -1,9 +1,9 @@
 """The ladder systems by name, and their stored form."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cache, lru_cache
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -12,9 +12,11 @@ from bot.ratings.elo import Elo
 from bot.ratings.fide import Fide
 from bot.ratings.glicko2 import Glicko2
 from bot.ratings.open_skill import OpenSkill
+from bot.ratings.sides_and_margins import SideAndMarginSystem
 from bot.ratings.system import System
 from bot.ratings.table_tennis import TableTennis
 
+S = TypeVar("S", bound=System)
 SystemKey = Literal["elo", "fide", "glicko2", "table-tennis", "openskill"]
 SYSTEMS: dict[str, type[System]] = {system.key: system for system in (Elo, Fide, Glicko2, TableTennis, OpenSkill)}
 DEFAULT_SYSTEM: System = Elo()
@@ -42,6 +44,19 @@ def adjusted(system: System, changes: dict[str, Any]) -> System:
     except ValidationError as error:
         first = error.errors()[0]
         raise _refusal(system, str(first["loc"][0]), first["input"]) from None
+
+
+def switched(system: System, kind: type[S]) -> S:
+    """Returns `kind` with the rules of `system` that mean the same on both, and otherwise its defaults."""
+    new = usual(system, kind)
+    if isinstance(system, SideAndMarginSystem) and isinstance(new, SideAndMarginSystem):
+        return replace(new, advantage=system.advantage, margin=system.margin)
+    return new
+
+
+def usual(system: System, kind: type[S]) -> S:
+    """Returns `kind` with its defaults. The start and the floor of `system` stay, since they set the club's scale."""
+    return kind(start=system.start, floor=system.floor)
 
 
 def dumps(system: System) -> str:

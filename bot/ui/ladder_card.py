@@ -6,9 +6,9 @@ import discord
 
 from bot.config import Settings
 from bot.figures import plain
-from bot.ratings.registry import SYSTEMS
+from bot.ratings.registry import SYSTEMS, usual
 from bot.services.organising.publishing import tier_rule
-from bot.services.organising.settings import LadderView
+from bot.services.organising.settings import USUAL_RULES, LadderView
 from bot.storage.ladders import Ladder
 from bot.ui import actions
 from bot.ui.cards import Button, Menu, Reply, card
@@ -48,6 +48,9 @@ SETTINGS = (
     Setting(2, "inactive_days", "Idle days until inactive (0: never)"),
     Setting(2, "publish", "Publish a web page", True),
     Setting(2, "publish", "Take the web page down", False),
+    Setting(0, "deviation", "Starting RD: how unsure (usually 500)"),
+    Setting(0, "growth", "RD's growth with time away, % (usually 100)"),
+    Setting(0, "usual_rules", USUAL_RULES, True),
 )
 
 
@@ -55,6 +58,8 @@ def _now(view: LadderView, name: str) -> Any:
     """None where the ladder's system has no such setting."""
     if name == "system":
         return view.system.key
+    if name == "usual_rules":
+        return view.system == usual(view.system, type(view.system))
     if hasattr(view.ladder, name):
         return getattr(view.ladder, name)
     return getattr(view.system, name) or 0 if hasattr(view.system, name) else None
@@ -66,7 +71,7 @@ def _label(view: LadderView, setting: Setting) -> str:
 
 def _menu(view: LadderView, group: int) -> Menu:
     options = []
-    for index, setting in enumerate(SETTINGS):
+    for index, setting in sorted(enumerate(SETTINGS), key=lambda entry: entry[1].name == "system"):
         now = _now(view, setting.name)
         if setting.group == group and now is not None and now != setting.value:
             label = _label(view, setting)

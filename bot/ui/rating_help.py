@@ -44,4 +44,10 @@ TOPICS = {
         "US Chess has its own formulas. Lichess uses Glicko-2, which also tracks how sure it is of you.",
         "`/calc fide`, `/calc uschess` and `/calc glicko2` show each one's working.",
     ],
+    "RD": [
+        "On a Glicko-2 ladder, RD is how unsure your rating is. The higher it is, the further a game moves you.",
+        "It usually starts at 500, falls as you play, and grows again while you are away.",
+        "At 110 or more a rating is provisional: it is marked with ? and earns no tier role.",
+        "An organiser can change the starting RD and its growth in `/ladder settings`.",
+    ],
 }

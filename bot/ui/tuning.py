@@ -53,8 +53,8 @@ def figures(ladder: Ladder, found: Tuning, proposal_id: int | None) -> Reply:
     ]
     fields = [
         ("Today's rules", [found.today.system.describe(), _figures(found.today)]),
-        ("Elo, tuned", [found.tuned.system.parameters(), _figures(found.tuned)]),
-        ("Other systems", [f"{trial.system.title}: {_figures(trial)}" for trial in found.others]),
+        *((f"{trial.system.title}, tuned", [trial.system.parameters(), _figures(trial)]) for trial in found.tuned),
+        ("Other systems, untuned", [f"{trial.system.title}: {_figures(trial)}" for trial in found.others]),
         ("Did today's forecasts come true?", ["Dots on the dashed line did."] if found.bands else []),
     ]
     unseen = len(found.today.losses)

@@ -8,10 +8,10 @@ from bot.errors import Refusal, check_range, quoted
 from bot.ladder import names
 from bot.ladder.facts import END, FOUNDING, RuleChange
 from bot.ladder.styles import Style
-from bot.ratings.registry import SYSTEMS, SystemKey, adjusted
+from bot.ratings.registry import SYSTEMS, SystemKey, adjusted, switched, usual
 from bot.ratings.system import System
 from bot.services.core import limits
-from bot.services.core.changes import Change, ChangeResult
+from bot.services.core.changes import Change, ChangeResult, Section
 from bot.services.core.context import Context, LadderChoice
 from bot.services.core.log_entries import LogKind, log_entry, rules_of
 from bot.services.core.proposals import OnLadder
@@ -19,13 +19,26 @@ from bot.services.core.rerating import rerate
 from bot.services.events import updates
 from bot.services.hosting import pages
 from bot.services.matches import confirming, lifecycle
+from bot.services.organising import provisional
 from bot.storage import displays, matches, messages, rulings, standings
 from bot.storage.displays import Tier
 from bot.storage.ladders import Confirmation, Ladder
 from bot.storage.messages import Message
 
 USUAL_PROVISIONAL_GAMES = 10
-_RULES = {"start", "k", "provisional_k", "provisional_games", "cap", "floor", "advantage", "margin"}
+USUAL_RULES = "Go back to the usual rules"  # The card's name for `usual_rules`.
+_RULES = {
+    "start",
+    "k",
+    "provisional_k",
+    "provisional_games",
+    "cap",
+    "floor",
+    "advantage",
+    "margin",
+    "deviation",
+    "growth",
+}
 _BOARD_AND_REPORTS = {
     "confirmation",
     "confirm_hours",
@@ -123,6 +136,10 @@ class ChangeLadder(Change, OnLadder):
     margin: float | None = None
     repeat_limit: int | None = None
     qualify_opponents: int | None = None
+    # The command has no option for these three. They come from the ladder's card, or from tuning.
+    deviation: float | None = None
+    growth: float | None = None
+    usual_rules: bool | None = None
 
     def make(self, ctx: Context) -> ChangeResult:
         ladder = ctx.ladder(self.ladder)
@@ -133,8 +150,12 @@ class ChangeLadder(Change, OnLadder):
         old, new = ctx.system(ladder), self._new_system(ctx.system(ladder))
         has_matches = matches.newest(ctx.db, ladder.id, END) is not None
         whole_history = bool(self.rerate) or new.key != old.key or not has_matches
+        news: list[Section] = []
         if new != old or self.rerate:
+            provisional.check_newcomers(old, new)
+            were_provisional = provisional.players(ctx, ladder, old)
             self._change_rules(ctx, ladder, new, whole_history)
+            news.append(("Provisional ratings", provisional.consequences(ctx, ladder, old, were_provisional)))
             if ctx.server.style.under(new) != ctx.server.style.under(old):
                 updates.refresh_running(ctx)
             changed["rules"] = {"new": rules_of(new), "old": rules_of(old), "all_history": whole_history}
@@ -142,7 +163,7 @@ class ChangeLadder(Change, OnLadder):
             raise Refusal(f"{ladder.name} has those settings already. /ladder settings alone shows them all.")
         rewrites = has_matches and whole_history
         done = log_entry(LogKind.CHANGE_LADDER, ladder=old_name, settings=changed)
-        news = [("Now public", [_WHAT_IS_PUBLIC] if changed.get("publish") else [])]
+        news.append(("Now public", [_WHAT_IS_PUBLIC] if changed.get("publish") else []))
         return ChangeResult(done, needs_preview=rewrites, news=news)
 
     def _change_settings(self, ctx: Context, old: Ladder) -> dict[str, Any]:
@@ -184,7 +205,8 @@ class ChangeLadder(Change, OnLadder):
             changes["floor"] = None
         if self.provisional_k and not getattr(old, "provisional_games", 0):
             changes.setdefault("provisional_games", USUAL_PROVISIONAL_GAMES)
-        base = old if self.system in (None, old.key) else SYSTEMS[str(self.system)](start=old.start, floor=old.floor)
+        kind = SYSTEMS[self.system or old.key]
+        base = usual(old, kind) if self.usual_rules else old if kind.key == old.key else switched(old, kind)
         return adjusted(base, changes)
 
     @staticmethod

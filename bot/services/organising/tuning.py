@@ -2,23 +2,33 @@
 
 from dataclasses import asdict, replace
 
+from bot.errors import Refusal
 from bot.ladder import tuning
 from bot.ladder.facts import FOUNDING
 from bot.ladder.tuning import Tuning
-from bot.ratings.elo import Elo
 from bot.ratings.system import System
 from bot.services.core import costs
 from bot.services.core.changes import ChangeResult
 from bot.services.core.context import Context, LadderChoice
-from bot.services.organising.settings import ChangeLadder
+from bot.services.organising.settings import USUAL_RULES, ChangeLadder
 from bot.storage import history
 from bot.storage.ladders import Ladder
+
+# A little over a full server. It is expected to take under half of the ten minutes after which a worker is stopped.
+LONGEST_HISTORY = 600_000
 
 
 def tune(ctx: Context, choice: LadderChoice) -> tuple[Ladder, Tuning]:
     ctx.require_organiser("tune a ladder")
     ladder = ctx.ladder(choice)
-    ctx.expect(costs.IN_A_WORKER + history.replay_length(ctx.db, ladder.id, FOUNDING) * costs.TUNED_MATCH)
+    length = history.replay_length(ctx.db, ladder.id, FOUNDING)
+    if length > LONGEST_HISTORY:
+        raise Refusal(
+            f"{ladder.name} is too long to tune in the time that Discord allows: the most is {LONGEST_HISTORY} matches "
+            "of two players, or fewer with large matches or many seasons. Import its recent matches into a new "
+            "ladder, and tune that."
+        )
+    ctx.expect(costs.IN_A_WORKER + length * costs.TUNED_MATCH)
     facts = list(history.facts_since(ctx.db, ladder, FOUNDING))
     return ladder, tuning.tune(facts, ctx.system(ladder), ctx.caller.progress)
 
@@ -28,8 +38,12 @@ class AdoptRules(ChangeLadder):
 
     @classmethod
     def of(cls, ladder: Ladder, system: System) -> "AdoptRules":
-        parameters = asdict(system) if isinstance(system, Elo) else {}
-        return cls.model_validate(parameters | {"ladder": ladder.id, "system": system.key})
+        """Gives every rule that can be set, so that one which tuning turned off is not kept from the old rules."""
+        return cls.model_validate(asdict(system) | {"ladder": ladder.id, "system": system.key})
 
     def make(self, ctx: Context) -> ChangeResult:
-        return replace(super().make(ctx), needs_preview=True)
+        old = ctx.system(ctx.ladder(self.ladder))
+        done = super().make(ctx)
+        choices = f"“{USUAL_RULES}”" if self.system == old.key else f"“Switch to {old.title}” and “{USUAL_RULES}”"
+        way_back = [f"The first menu of /ladder settings has {choices}."]
+        return replace(done, needs_preview=True, notes=[*done.notes, ("If you change your mind", way_back)])
