@@ -15,6 +15,7 @@ from benchmarks.front_door import front_door
 from benchmarks.games import games
 from benchmarks.growth import growth
 from benchmarks.neighbours import neighbours
+from benchmarks.online import online
 from benchmarks.results import results
 from benchmarks.season import season
 from benchmarks.servers import servers
@@ -34,6 +35,7 @@ PARTS = {
         season,
         evenings,
         games,
+        online,
         slow_work,
     )
 }

@@ -26,7 +26,7 @@ def _add_games(lichess: LichessStandIn, now: int) -> None:
     lichess.add(made_up_game("demoGam2", "dara_plays", "ann_plays", now - HOUR, None))
     lichess.add(made_up_game("demoGam3", "ann_plays", "freya_plays", now - 20 * MINUTE, "black", rated=False))
     lichess.tournaments["tournament", "demoAren"] = [
-        lichess.add(made_up_game(f"demoAre{number}", white, black, now - 9 * DAY + number * 6 * MINUTE, winner))
+        lichess.add(made_up_game(f"demoAre{number}", white, black, now - 12 * DAY + number * 6 * MINUTE, winner))
         for number, (white, black, winner) in enumerate(_ARENA)
     ]
 

@@ -20,14 +20,13 @@ def links(own: Links, site: str) -> Reply:
     """Shows the code that waits for its check, or else the account that is linked."""
     if own.unproven:
         lines = [
-            f"To show that {bold(own.unproven.username)} is yours, put this code in its biography, "
-            f"under [Edit profile]({site}/account/profile):",
-            f"`{own.unproven.code}`",
-            "Save it there, and press **Check**.",
+            f"To show that {bold(own.unproven.username)} is yours, put the code in its biography, "
+            f"under [Edit profile]({site}/account/profile). Save it there, and press **Check**.",
             *([f"Until then, {bold(own.proven.username)} stays linked."] if own.proven else []),
         ]
         check = Button("Check", actions.CheckAccount(), ButtonStyle.success)
-        return Reply(card("Link your Lichess account", lines, colour=AMBER), [[check]], private=True)
+        code = [("Your code", [own.unproven.code or ""])]  # A phone can copy a field, but no part of a description.
+        return Reply(card("Link your Lichess account", lines, code, colour=AMBER), [[check]], private=True)
     if own.proven is None:
         return notice(escape(NOT_LINKED))
     lines = [

@@ -66,11 +66,9 @@ def queue_card(line: Line | None) -> Reply:
     if line.pause:
         return Reply(card(_title(line.queue), [f"This queue is paused. {escape(line.pause)}"], colour=GREY))
     count = f"**{min(len(line.waiting), line.queue.size)} of {line.queue.size}**"
-    uncalled = [one for one in line.waiting if not one.place.call_id]
+    lines = [f"{count}: {_of(line.waiting)}" if line.waiting else "Nobody is waiting. Press **Join** for a game."]
     if line.calls:
-        lines = [count, *_check_lines(line), *([f"Next: {_of(uncalled)}"] if uncalled else [])]
-    else:
-        lines = [f"{count}: {_of(line.waiting)}" if line.waiting else "Nobody is waiting. Press **Join** for a game."]
+        lines.append(f"Checking who is ready: {sum(one.place.is_ready for one in line.waiting)} so far.")
     footer = footer_of(line.ladder.name, "a place lapses after an hour")
     embed = card(
         _title(line.queue), [*lines, *_repeat_lines(line)], footer=footer, colour=AMBER if line.calls else BLUE

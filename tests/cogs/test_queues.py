@@ -101,13 +101,13 @@ async def test_the_unready_drop_out_the_ready_keep_the_front_and_those_waiting_f
     (await club("Ann: Join")).shows("Press Ready")
     await press(club, "Ready", "Bob", "Di")
     await club.env.advance_time(230)
-    assert "Ann, Cy" in card(club)
+    assert "4 of 4: Ann, Bob, Cy, Di, Eve\nChecking who is ready: 2 so far" in card(club)
     await club.env.advance_time(71)
     assert "3 of 4: Bob, Di, Eve" in card(club)
     assert "out of the queue: Ann, Cy" in newest(club)
     (await club.click_id("Ann", f"queue-ready:{club.newest_id('queues')}:0")).refuses("lapsed")
     await club("Fay: Join the queue")
-    assert "for: Bob, Di, Eve, Fay" in card(club)  # The earlier answers are stale by now.
+    assert "for: Bob, Di, Eve, Fay" in newest(club)  # The earlier answers are stale by now.
 
 
 async def test_whoever_fills_in_has_five_minutes_of_their_own_and_nobody_else_is_mentioned_again(club):

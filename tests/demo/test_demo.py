@@ -51,3 +51,15 @@ def test_try_can_start_from_an_empty_server(cli):
     said = cli("try", "--empty", "Set up", "Chess", "Apply", "Bob: Report", "Form: opponents:@Dara result:win")
     for part in ("Kind of club: Chess", "All set", '"Form: opponents:… guests:…', "Match #1 waits", "Bob beat Dara"):
         assert part in said
+
+
+def test_the_sample_club_plays_on_the_stand_in_for_lichess(cli):
+    lines = (
+        "Bob: /lichess link anyone",
+        "Bob: Check",
+        "/lichess report https://lichess.org/demoGam1",
+        "/lichess import demoAren",
+    )
+    said = cli("try", *lines)
+    for part in ("anyone is linked", "Ann beat Dara", "into main: 3 matches"):
+        assert part in said

@@ -39,6 +39,7 @@ def read_games(games: Sequence[Game], members: Container[str], now: int, reading
     only = None if vocabulary.meaning(_OTHERS) == "yes" else members
     if only is not None and not all(account.lower() in members for game in games for account in game.accounts):
         reading.other_ways.append(_EVERYONE)
+        reading.notes.append("Only members' games count. The menu below can count everyone's")
     for number, game in enumerate(sorted(games, key=lambda game: (game.ended_at, game.id)), 1):
         with reading.at(number):
             ended = times.local(min(game.ended_at, now), ZoneInfo("UTC"))
