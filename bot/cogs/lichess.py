@@ -17,6 +17,7 @@ from bot.services.core.context import LadderChoice, Person
 from bot.services.lichess import linking, reports, tournaments
 from bot.services.lichess.client import Lichess
 from bot.services.lichess.tournaments import ImportTournament
+from bot.services.matches.views import MatchView
 from bot.ui import actions
 from bot.ui import lichess as cards
 from bot.ui.cards import Reply, card
@@ -35,13 +36,15 @@ def _as_on_lichess(call: Call, typed: str) -> str:
     return typed.replace(f"{_client(call).base_url}/", online.on_lichess(""), 1)
 
 
-async def _enter(call: Call, game: Game, ladder: LadderChoice, opponent: Person | None = None) -> None:
+async def _enter(call: Call, game: Game, ladder: LadderChoice, opponent: Person | None = None) -> bool:
+    """Enters the game and replies. Returns whether that is done, and was no question or preview."""
     result = await call.write(reports.enter, game, ladder, opponent)
     if isinstance(result, reports.Answered):
         await call.send(Reply(card("", receipt(result.view)), private=True))
         await make_public(call, result.view)
     else:
         await announce(call, result)
+    return isinstance(result, reports.Answered | MatchView)
 
 
 class LichessGames(commands.GroupCog, group_name="lichess", group_description="Let Lichess report your games"):
@@ -85,7 +88,7 @@ class LichessGames(commands.GroupCog, group_name="lichess", group_description="L
         search = await call.read(reports.search, opponent, ladder)
         with call.one_at_a_time():
             games = await _client(call).recent_games(call.caller, *search)
-        await call.send(cards.game_list(await call.write(reports.offer, games, ladder), is_first=True))
+        await call.send(cards.game_list(await call.write(reports.offer, games, ladder)))
 
     @on_click(actions.PickGames)
     async def pick(self, call: Call, action: actions.PickGames) -> None:
@@ -94,12 +97,14 @@ class LichessGames(commands.GroupCog, group_name="lichess", group_description="L
         await call.responder.acknowledge()
         for game in sorted(picked, key=lambda game: game.ended_at):
             try:
-                await _enter(call, game, held.ladder)
+                if not await _enter(call, game, held.ladder):
+                    break  # Its answer may decide what is asked about the later games, which stay on the list.
             except (Unavailable, Busy):
                 raise  # The rest would fail too.
             except Refusal as refusal:
                 await call.send(explained(refusal))
-        await call.update(cards.game_list(await call.read(reports.remaining, action.proposal_id, held), is_first=False))
+        remaining = await call.read(reports.remaining, action.proposal_id, held)
+        await call.update(cards.game_list(remaining, action.picks + 1))
 
     @command(name="import", description="Organisers: preview the games of an arena or a Swiss, and import them")
     @described(tournament="Its link on Lichess")

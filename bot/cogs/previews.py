@@ -8,7 +8,6 @@ from bot.cogs.pending import from_page, show_list
 from bot.services.core import changes, proposals
 from bot.services.core.changes import Change, ChangeOutcome
 from bot.services.imports.importing import ImportResult
-from bot.services.matches.reporting import Recorded
 from bot.services.organising.privacy import Erasure
 from bot.ui import actions, outcomes
 from bot.ui.actions import ON_ITS_MESSAGE
@@ -48,8 +47,8 @@ async def conclude(call: Call, outcome: ChangeOutcome, *, in_place: bool = False
         await show(replies.receipt())
     if done.is_public:
         await call.send(replies.announcement(call.interaction.user.display_name))
-    if isinstance(done, Recorded) and done.new_proof:
-        await proofs.post_apart(call, *done.new_proof)
+    if done.new_proof:
+        await proofs.post_apart(call, done.new_proof)
 
 
 async def _take_back_roles(call: Call, done: Erasure) -> None:

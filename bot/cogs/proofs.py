@@ -13,6 +13,7 @@ from discord.ext import commands
 
 from bot.cogs.call import Call, on_click
 from bot.errors import Refusal, Unavailable, quoted
+from bot.services.core.changes import NewProof
 from bot.services.matches import proofs
 from bot.services.matches.views import MatchRef, MatchView
 from bot.ui import actions
@@ -93,11 +94,12 @@ async def post_report(call: Call, view: MatchView) -> None:
     await call.keep_up(MATCH, view.match.id, reply, message_id)
 
 
-async def post_apart(call: Call, which: MatchRef, address: str) -> None:
+async def post_apart(call: Call, proof: NewProof) -> None:
     """Posts a picture for a stored match on a message of its own, which says whose it is."""
-    async with _after_saving(call, which.number):
-        view = await call.read(proofs.check_has_room, which)
-        await _send(call, view, cards.message(view, call.person, await _download(call, address)), is_on_report=False)
+    async with _after_saving(call, proof.number):
+        view = await call.read(proofs.check_has_room, MatchRef(proof.number, proof.tag))
+        picture = await _download(call, proof.address)
+        await _send(call, view, cards.message(view, call.person, picture), is_on_report=False)
 
 
 class Proofs(commands.Cog):

@@ -27,7 +27,7 @@ from bot.cogs.settling import answered_privately
 from bot.errors import Refusal
 from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
-from bot.services.core.changes import Change
+from bot.services.core.changes import Change, NewProof
 from bot.services.core.context import LadderChoice, Person, Who
 from bot.services.matches import report_form, reporting, second_reports, views
 from bot.services.matches.entries import Entry, Question
@@ -220,16 +220,16 @@ class Reports(commands.Cog):
     @on_click(actions.SameGame)
     async def same_game(self, call: Call, action: actions.SameGame) -> None:
         which = views.MatchRef(action.number, action.tag)
-        proof = await call.read(second_reports.proof_of, action.proposal_id)
+        address = await call.read(second_reports.proof_of, action.proposal_id)
+        proof = NewProof(*which, address) if address else None
         result = await call.write(second_reports.answer_same_game, action.proposal_id, which)
         if isinstance(result, views.MatchView) and result.match.number == which.number:
             await answered_privately(call, result)
+            if proof:
+                await proofs.post_apart(call, proof)
         else:
+            result = result.model_copy(update={"new_proof": proof}) if isinstance(result, Change) else result
             await announce(call, result, in_place=True)
-            if not isinstance(result, Change) or isinstance(result, reporting.RecordWithPreview):
-                return  # The entry has taken the match's place, and keeps its picture.
-        if proof:
-            await proofs.post_apart(call, which, proof)
 
     @on_click(actions.AnotherGame)
     async def another_game(self, call: Call, action: actions.AnotherGame) -> None:

@@ -12,6 +12,10 @@ _MOST_LISTED = 100_000  # Two teams of twenty can be made in 92,378 ways.
 _SHORTLIST = 60
 
 
+def sizes_of(players: int, teams: int) -> tuple[int, ...]:
+    return tuple(len(range(team, players, teams)) for team in range(teams))
+
+
 def _every(players: tuple[int, ...], sizes: tuple[int, ...]) -> Iterator[Split]:
     """Yields every split once, by always making the next team that of the first player who is left."""
     if len(sizes) == 1:
@@ -63,7 +67,7 @@ def fairest(
         return round(max(abs(forecast(one, other) - 0.5) for one, other in combinations(split, 2)), 9), split
 
     players = tuple(sorted(ratings))
-    sizes = tuple(len(players[team::teams]) for team in range(teams))
+    sizes = sizes_of(len(players), teams)
     # With uneven teams, some systems go by the mean and some by the total.
     spreads = [spread_of_means, spread_of_totals] if len(set(sizes)) > 1 else [spread_of_totals]
     most = _MOST_LISTED if teams == 2 else _MOST_LISTED // 10

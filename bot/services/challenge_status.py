@@ -6,6 +6,7 @@ from bot.storage import challenges, deadlines
 from bot.storage.challenges import Challenge, Status
 
 DAYS_FOR_A_PLACE = 14  # To play a challenge ladder's challenge, from when it is made.
+_DAYS_FROM_A_QUEUE = 1  # Its players wanted a game there and then.
 _DAYS_ALLOWED = {"open": 2, "accepted": 7}  # For any other.
 
 
@@ -19,7 +20,8 @@ def set_status(ctx: Context, challenge: Challenge, status: Status, match_id: int
     challenges.set_status(db, new.id, status, match_id)
     deadlines.clear(db, new.id, "challenge", "tell challenge", "remind challenge", "tell forfeit", "remind forfeit")
     if new.is_live:
-        until = last_day(new) if new.event_id else ctx.now + _DAYS_ALLOWED[status] * DAY
+        days = _DAYS_FROM_A_QUEUE if new.is_from_queue else _DAYS_ALLOWED[status]
+        until = last_day(new) if new.event_id else ctx.now + days * DAY
         deadlines.put(db, server_id, "challenge", new.id, until)
         if new.event_id and status == "open":  # Silence costs a place, so it gets a reminder half way.
             deadlines.put(db, server_id, "remind challenge", new.id, (ctx.now + until) // 2)

@@ -122,7 +122,7 @@ def issue(ctx: Context, opponent: Who, choice: LadderChoice, event_id: int = 0) 
     for record in records:
         people.check_not_suspended(ctx, people.current(ctx, record))
     me, other = (record.counts_as for record in records)
-    live = challenges.live(ctx.db, ctx.server.id)
+    live = [challenge for challenge in challenges.live(ctx.db, ctx.server.id) if not challenge.is_from_queue]
     if any(c.ladder_id == ladder.id and {me, other} == set(c.players) for c in live):
         raise Refusal(f"You and {records[1].name} have a challenge open already. Play it, or call it off first.")
     states = [s for s in ladder_challenges.shared_by(ctx, choice, (me, other)) if event_id in (0, s.event.id)]
@@ -130,7 +130,7 @@ def issue(ctx: Context, opponent: Who, choice: LadderChoice, event_id: int = 0) 
         return view(ctx, _issue_for_a_place(ctx, states, me, other).id)
     if event_id:
         raise Refusal(f"You and {records[1].name} are no longer both on that challenge ladder. Press Challenge again.")
-    if sum(c.challenger == me and not c.paired_at for c in live) >= MAX_LIVE_CHALLENGES:
+    if sum(c.challenger == me for c in live) >= MAX_LIVE_CHALLENGES:
         raise Refusal(f"You have {MAX_LIVE_CHALLENGES} challenges open. Play one, or call one off first.")
     guests.offer_links_to_newcomers(ctx, ladder, records)
     challenge = challenges.add(ctx.db, ctx.server.id, ladder.id, (me, other), ctx.now, ctx.caller.channel_id)
@@ -139,15 +139,10 @@ def issue(ctx: Context, opponent: Who, choice: LadderChoice, event_id: int = 0) 
 
 
 def pair(ctx: Context, ladder: Ladder, first: Player, second: Player) -> int:
-    """Gives two players from a queue an accepted challenge, and returns its id. One that they have already will do."""
-    both, live = (first.id, second.id), challenges.live(ctx.db, ctx.server.id)
-    theirs = (c for c in live if c.ladder_id == ladder.id and set(c.players) == set(both) and not c.event_id)
-    challenge = next(theirs, None)
-    if challenge is None:
-        guests.offer_links_to_newcomers(ctx, ladder, (first, second))
-        challenge = challenges.add(ctx.db, ctx.server.id, ladder.id, both, ctx.now, ctx.caller.channel_id)
-    challenges.set_paired(ctx.db, challenge.id, ctx.now)
-    set_status(ctx, challenge, "accepted")
+    """Gives two players from a queue an accepted challenge, and returns its id."""
+    guests.offer_links_to_newcomers(ctx, ladder, (first, second))
+    challenge = challenges.add(ctx.db, ctx.server.id, ladder.id, (first.id, second.id), ctx.now, ctx.caller.channel_id)
+    set_status(ctx, challenges.set_from_queue(ctx.db, challenge), "accepted")
     return challenge.id
 
 
@@ -241,7 +236,6 @@ def follow(ctx: Context) -> None:
     players or its ladder can no longer have a game.
     """
     unsettled = challenges.unsettled(ctx.db, ctx.server.id, ctx.now - _DAYS_FOLLOWED * DAY)
-    taken = {challenge.match_id for challenge in unsettled}
     for challenge in reversed(unsettled):
         if challenge.match_id and _is_game_of(matches.by_id(ctx.db, challenge.match_id), challenge):
             continue
@@ -255,10 +249,9 @@ def follow(ctx: Context) -> None:
         ):
             set_status(ctx, challenge, "withdrawn")
         elif answer := next(
-            (match for match in since if match.id not in taken and _is_game_of(match, challenge)), None
+            (m for m in since if _is_game_of(m, challenge) and not challenges.has_match(ctx.db, m.id)), None
         ):
             set_status(ctx, challenge, "played", answer.id)
-            taken.add(answer.id)
         elif challenge.status == "played":
             set_status(ctx, challenge, "accepted" if challenge.was_accepted else "open")
 

@@ -38,7 +38,7 @@ def _is_news_of_a_queue(ctx: Context, message: Message) -> bool:
         return call is not None and call.outcome is None
     if message.kind == "challenge":
         challenge = challenges.get(db, server_id, subject_id)
-        return bool(challenge and challenge.is_live and (challenge.paired_at or 0) > ctx.now - MATCH_IS_NEWS_FOR)
+        return bool(challenge and challenge.is_live and challenge.issued_at > ctx.now - MATCH_IS_NEWS_FOR)
     if message.kind == "teams":
         offer = team_offers.get(db, server_id, subject_id)
         return bool(offer and not offer.is_replaced and offer.made_at > ctx.now - MATCH_IS_NEWS_FOR)

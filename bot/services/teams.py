@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from statistics import fmean
 
 from bot.errors import Refusal, check_range
@@ -58,8 +59,7 @@ def _forecaster(
 
 def check_can_split(ctx: Context, ladder: Ladder, players: int, count: int) -> None:
     """Refuses if the ladder's system cannot rate a match of so many players in `count` teams."""
-    sizes = tuple(len(range(team, players, count)) for team in range(count))
-    ctx.system(ladder).check(shape_of(sizes, tuple(range(count))))
+    ctx.system(ladder).check(shape_of(teams.sizes_of(players, count), tuple(range(count))))
 
 
 def _checked_players(ctx: Context, named: Sequence[Who], count: int, choice: LadderChoice) -> tuple[int, list[int]]:
@@ -111,8 +111,10 @@ def offer_with_substitute(ctx: Context, old: TeamsView, leaver: Player, substitu
         raise Refusal(f"{substitute.name} is in these teams already. Pick someone else.")
     ladder = ctx.ladder(old.ladder.id, in_play=True)
     check_can_split(ctx, ladder, len(playing), len(old.teams))
-    kept = tuple(tuple(substitute.id if p.id == leaver.id else p.id for p in team) for team in old.teams)
-    fairest = _search(ctx, ladder.id, [player for team in kept for player in team], len(kept))
+    playing[playing.index(leaver.id)] = substitute.id  # After a merge the leaver may have two seats, and keeps one.
+    seats = iter(playing)
+    kept = tuple(tuple(islice(seats, len(team))) for team in old.teams)
+    fairest = _search(ctx, ladder.id, playing, len(kept))
     team_offers.set_replaced(ctx.db, old.offer_id)
     ctx.touch("teams", old.offer_id)
     return team_offers.add(ctx.db, ctx.server.id, ladder.id, 0, [kept, *fairest], ctx.now, substitute.id)
@@ -143,6 +145,8 @@ def _newest_game(ctx: Context, offer: team_offers.Offer, sides: list[list[Player
     theirs = [
         m for m in since if m.stands and m.entry > offer.after_entry and set(map(frozenset, m.lineup.sides)) == wanted
     ]
+    if not offer.asker_id:  # A queue may make the same teams again before their last game is reported.
+        theirs = [match for match in theirs if match.queue_card_id in (None, offer.id)]
     return max(theirs, key=lambda match: match.entry, default=None)
 
 
@@ -192,6 +196,7 @@ def report(ctx: Context, offer_id: int, choice: int, winner: int, after: int) ->
         places=tuple(1 if winner in (0, number) else 2 for number in range(1, len(sides) + 1)),
         ladder=offer.ladder_id,
         after_entry=offer.after_entry,
+        queue_card_id=None if offer.asker_id else offer.id,
         rematch_of=after or None,
     )
     return reporting.enter(ctx, entry)

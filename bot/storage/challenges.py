@@ -25,7 +25,7 @@ class Challenge(NamedTuple):
     event_id: int | None  # The challenge ladder that it is for.
     pairing_id: int | None  # Its board there, which is deleted if it is called off.
     unplayed_as: Status | None  # "declined" or "expired", if it has been either. Voiding its game brings that back.
-    paired_at: int | None  # When a queue paired its players, if one did.
+    is_from_queue: bool
     deadline: int | None
 
     @property
@@ -49,8 +49,8 @@ class Challenge(NamedTuple):
 def _select(db: Connection, server_id: int, condition: str = "1", *values: object) -> list[Challenge]:
     rows = db.execute(
         f"""SELECT c.id, ladder_id, coalesce(a.counts_as, a.id), coalesce(b.counts_as, b.id), status,
-            issued_at, after_entry, channel_id, match_id, was_accepted, event_id, pairing_id, unplayed_as, paired_at,
-            {deadlines.due_at("challenge", "c.id")}
+            issued_at, after_entry, channel_id, match_id, was_accepted, event_id, pairing_id, unplayed_as,
+            is_from_queue, {deadlines.due_at("challenge", "c.id")}
         FROM challenges c CROSS JOIN players a ON a.id = challenger_id CROSS JOIN players b ON b.id = opponent_id
         WHERE c.server_id = ? AND {condition} ORDER BY c.id""",
         (server_id, *values),
@@ -82,8 +82,9 @@ def set_pairing(db: Connection, challenge_id: int, pairing_id: int) -> None:
     db.execute("UPDATE challenges SET pairing_id = ? WHERE id = ?", (pairing_id, challenge_id))
 
 
-def set_paired(db: Connection, challenge_id: int, now: int) -> None:
-    db.execute("UPDATE challenges SET paired_at = ? WHERE id = ?", (now, challenge_id))
+def set_from_queue(db: Connection, challenge: Challenge) -> Challenge:
+    db.execute("UPDATE challenges SET is_from_queue = 1 WHERE id = ?", (challenge.id,))
+    return challenge._replace(is_from_queue=True)
 
 
 def get(db: Connection, server_id: int, challenge_id: int) -> Challenge | None:
@@ -106,13 +107,22 @@ def of_event(db: Connection, server_id: int, event_id: int, pairings: Collection
 
 
 def unsettled(db: Connection, server_id: int, played_since: int) -> list[Challenge]:
-    """Returns the live challenges, and the played ones issued since `played_since`, whose match may yet be voided.
+    """Returns the live challenges, and the played ones issued since `played_since` whose match may no longer be theirs.
 
-    It leaves out those of challenge ladders, which follow their pairings.
+    Such a match has been taken back or edited. It leaves out those of challenge ladders, which follow their pairings.
     """
-    condition = """status IN ('open', 'accepted', 'played') AND event_id IS NULL
-        AND (status != 'played' OR match_id AND issued_at >= ?)"""
-    return _select(db, server_id, condition, played_since)
+    doubtful = """event_id IS NULL AND c.id IN (
+        SELECT played.id FROM challenges played INDEXED BY challenges_played CROSS JOIN matches m ON m.id = match_id
+        WHERE played.status = 'played' AND issued_at >= ?
+            AND (m.status IN ('void', 'cancelled') OR first_form NOT NULL))"""
+    ordinary = (challenge for challenge in live(db, server_id) if not challenge.event_id)
+    return sorted([*ordinary, *_select(db, server_id, doubtful, played_since)])
+
+
+def has_match(db: Connection, match_id: int) -> bool:
+    """Whether the match is the game of a challenge that is no challenge ladder's."""
+    sql = "SELECT 1 FROM challenges WHERE match_id = ? AND event_id IS NULL"
+    return db.execute(sql, (match_id,)).fetchone() is not None
 
 
 def of_player(db: Connection, server_id: int, player: int) -> list[Challenge]:

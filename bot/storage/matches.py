@@ -17,7 +17,9 @@ from bot.storage import deadlines
 from bot.storage.players import FAMILY
 
 Status = Literal["waiting", "disputed", "counted", "cancelled", "void"]
-OnlineDoubt = Literal["casual", "variant", "before link", "before pairing", "other colours"]
+OnlineDoubt = Literal[
+    "casual", "variant", "before link", "before pairing", "not accepted", "other colours", "told apart"
+]
 IS_OPEN = "status IN ('waiting', 'disputed')"
 
 
@@ -41,6 +43,7 @@ class Match(NamedTuple):
     is_for_round: bool  # The match was entered as an event's game, and was not taken up as one later.
     online_id: str | None
     online_doubt: OnlineDoubt | None  # Why it had to be confirmed, although Lichess gave its result.
+    queue_card_id: int | None  # The id of the challenge or the teams that a queue made, if it was reported there.
     reporter: int | None
     title: str | None  # The name of what was played.
     title_id: int | None
@@ -116,6 +119,7 @@ class Origin(NamedTuple):
     is_friendly: bool = False
     is_for_round: bool = False
     online_doubt: OnlineDoubt | None = None
+    queue_card_id: int | None = None
 
 
 class _Seat(NamedTuple):

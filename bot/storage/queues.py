@@ -30,7 +30,7 @@ class Place(NamedTuple):
     is_ready: bool = False
 
 
-class Call(NamedTuple):
+class ReadyCall(NamedTuple):
     """One message of a ready check. A check has a further call each time that someone fills in, to mention them."""
 
     id: int
@@ -110,16 +110,16 @@ def remove_player(db: Connection, player: int, queue_id: int | None = None) -> N
     db.execute(sql, {"player": player, "queue": queue_id})
 
 
-def _calls(db: Connection, condition: str, *values: object) -> list[Call]:
-    rows = db.execute(f"SELECT {', '.join(Call._fields)} FROM queue_calls WHERE {condition} ORDER BY id", values)
-    return [Call._make((*own, json.loads(dropped))) for *own, dropped in rows]
+def _calls(db: Connection, condition: str, *values: object) -> list[ReadyCall]:
+    rows = db.execute(f"SELECT {', '.join(ReadyCall._fields)} FROM queue_calls WHERE {condition} ORDER BY id", values)
+    return [ReadyCall._make((*own, json.loads(dropped))) for *own, dropped in rows]
 
 
-def call(db: Connection, call_id: int) -> Call | None:
+def call(db: Connection, call_id: int) -> ReadyCall | None:
     return next(iter(_calls(db, "id = ?", call_id)), None)
 
 
-def running_calls(db: Connection, queue_id: int) -> list[Call]:
+def running_calls(db: Connection, queue_id: int) -> list[ReadyCall]:
     return _calls(db, "queue_id = ? AND outcome IS NULL", queue_id)
 
 
@@ -136,6 +136,15 @@ def set_dropped(db: Connection, queue_id: int, dropped: list[int]) -> None:
     db.execute(sql, (json.dumps(dropped), queue_id))
 
 
-def end_calls(db: Connection, newest: Call, outcome: Outcome) -> None:
+def remove_answered_calls(db: Connection, queue_id: int) -> None:
+    """Deletes the calls before the newest that nobody has still to answer, so that their messages go."""
+    db.execute(
+        """DELETE FROM queue_calls WHERE queue_id = ?1 AND id < (SELECT max(id) FROM queue_calls WHERE queue_id = ?1)
+        AND id NOT IN (SELECT call_id FROM queue_places WHERE queue_id = ?1 AND call_id AND NOT is_ready)""",
+        (queue_id,),
+    )
+
+
+def end_calls(db: Connection, newest: ReadyCall, outcome: Outcome) -> None:
     db.execute("DELETE FROM queue_calls WHERE queue_id = ? AND id != ?", (newest.queue_id, newest.id))
     db.execute("UPDATE queue_calls SET outcome = ? WHERE id = ?", (outcome, newest.id))

@@ -19,10 +19,8 @@ class Offer(NamedTuple):
     choices: list[list[list[int]]]  # The ways to split the players, fairest first. Each is a list of teams.
     shown: int  # The index of the choice that the offer's message shows.
     made_at: int
-    substitute_id: (
-        int | None
-    )  # If set, its first choice is an earlier offer's teams, with this player in another's seat.
-    is_replaced: bool  # Such an offer has taken its place.
+    substitute_id: int | None  # If set, its first choice is the teams in which this player took another's seat.
+    is_replaced: bool  # A player in it has been replaced, and a newer offer has the teams.
 
 
 def add(

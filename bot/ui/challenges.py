@@ -63,11 +63,11 @@ def challenge_lines(view: ChallengeView) -> list[str]:
     challenge, challenger, opponent = view.challenge, bold(view.challenger.name), bold(view.opponent.name)
     if challenge.deadline is None:
         where = f" in {escape(view.place.event)}" if view.place else ""
-        began = f"The queue paired {challenger} and {opponent}." if challenge.paired_at else None
+        began = f"The queue paired {challenger} and {opponent}." if challenge.is_from_queue else None
         return [began or f"{challenger} challenged {opponent}{where}.", _ending(view)]
     own, other = (whole(breakdown.before.rating) for breakdown in view.stakes.results["win"])
     heading, expires = f"{challenger} ({own}) challenges {opponent} ({other}).", relative_time(challenge.deadline)
-    if challenge.paired_at:
+    if challenge.is_from_queue:
         heading = f"The queue has paired {challenger} ({own}) and {opponent} ({other})."
     if view.place and view.place.rank:
         heading = (
@@ -105,12 +105,12 @@ def challenge_message(view: ChallengeView) -> Reply:
     if not view.challenge.is_live:
         rows = [challenge_buttons(view)] if view.challenge.awaits_organiser else []
         embed = card("Challenge", challenge_lines(view), footer=view.ladder.name, colour=AMBER if rows else GREY)
-        return Reply(embed, [[Button("Queue again", actions.QueueAgain())]] if view.challenge.paired_at else rows)
+        return Reply(embed, [[Button("Queue again", actions.QueueAgain())]] if view.challenge.is_from_queue else rows)
     is_open = view.challenge.status == "open"
     stakes = [("Stakes", stake_lines(view.stakes, view.challenger.name, view.opponent.name))]
     lines = [*challenge_lines(view), *(offer_line(*offer) for offer in view.offers[:2])]
     embed = card("Challenge", lines, stakes, footer=view.ladder.name, colour=AMBER if is_open else BLUE)
-    told = [view.challenger, view.opponent] if view.challenge.paired_at else [view.opponent] if is_open else []
+    told = [view.challenger, view.opponent] if view.challenge.is_from_queue else [view.opponent] if is_open else []
     ping = [player.discord_id for player in told if player.discord_id]
     return Reply(embed, [challenge_buttons(view)], ping=ping, is_live=True)
 

@@ -6,6 +6,7 @@ from discord import ButtonStyle
 
 from bot.formats.times import local
 from bot.ratings.games import RESULTS
+from bot.services.lichess.client import MOST_RECENT_GAMES
 from bot.services.lichess.linking import NOT_LINKED, Links
 from bot.services.lichess.reports import GameList, Listed
 from bot.ui import actions
@@ -49,11 +50,18 @@ def _option(listed: Listed, games: GameList) -> Option:
     return Option(label, listed.position, hint or None)
 
 
-def game_list(games: GameList, *, is_first: bool) -> Reply:
+def game_list(games: GameList, picks: int = 0) -> Reply:
     if not games.games:
-        nothing = "I found no new game of yours against a linked member in the last week. A game's link works too."
-        return notice(nothing if is_first else "Every game on that list has been reported.")
+        nothing = (
+            f"I found no new game against a linked member in your last week, of which I see {MOST_RECENT_GAMES} games. "
+            "Name your `opponent` to see more of theirs, or give the game's link."
+        )
+        return notice("Every game on that list has been reported." if picks else nothing)
     options: Sequence[Option] = [_option(listed, games) for listed in games.games]
-    menu = Menu("Pick one or more games", actions.PickGames(games.proposal_id, len(options)), options, many=True)
-    embed = card("Your games on Lichess", ["These are not on the ladder yet."], footer=games.ladder)
+    menu = Menu("Pick one or more games", actions.PickGames(games.proposal_id, picks), options, many=True)
+    embed = card(
+        "Your games on Lichess",
+        ["These are not on the ladder yet." + (" Answer any question below, and then pick again." if picks else "")],
+        footer=games.ladder,
+    )
     return Reply(embed, [[menu]], private=True)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 import discord
 from discord import ButtonStyle
 
+from bot.pairing.teams import sizes_of
 from bot.services.queues.joining import Joined
 from bot.services.queues.line import CallView, Line, Waiting
 from bot.storage.players import Player
@@ -21,8 +22,7 @@ MOST_NAMED = 25
 def _title(queue: Queue) -> str:
     if queue.size == queue.teams > 2:
         return f"Queue: {queue.size} players, no teams"
-    sizes = (len(range(team, queue.size, queue.teams)) for team in range(queue.teams))
-    return f"Queue: {' v '.join(map(str, sizes))}"
+    return f"Queue: {' v '.join(map(str, sizes_of(queue.size, queue.teams)))}"
 
 
 def _names(players: Iterable[Player]) -> str:
@@ -39,7 +39,7 @@ def _check_lines(line: Line) -> list[str]:
     lines = [f"✅ Ready: {_of(ready)}"] if ready else []
     for call in line.calls:
         if asked := [one for one in line.waiting if one.place.call_id == call.id and not one.place.is_ready]:
-            lines.append(f"⏳ Time is up {relative_time(call.ends_at)} for: {_of(asked)}")
+            lines.append(f"⏳ Waiting for {_of(asked)}. Their time ends {relative_time(call.ends_at)}.")
     return lines
 
 
@@ -86,17 +86,19 @@ def ready_check(view: CallView | None) -> Reply:
     call, line, dropped = view
     out = [f"Not ready in time, and out of the queue: {_names(dropped)}"] if dropped else []
     if call.outcome == "started":
-        return Reply(card("", ["Everyone is ready, and the teams are below.", *out], colour=GREEN))
+        return Reply(card("", ["Everyone is ready, and the match is below.", *out], colour=GREEN))
     if call.outcome:
         ending = "The ready check was called off."
         if call.outcome == "failed":
-            ending = "The match did not fill. Those who were ready keep the front of the queue."
+            ending = "The match could not start." + (" The others keep their places." if line.waiting else "")
         return Reply(card("", [ending, *out], colour=GREY), [[Button("Join the queue", actions.QueueAgain())]])
     lacking = line.queue.size - len(line.waiting)
     opening = f"There is room for {lacking} more." if lacking > 0 else "The queue is full. Press **Ready** to play now."
-    lines = ["Everyone is ready. I am making the teams."] if line.is_all_ready else [opening, *_check_lines(line)]
+    lines = ["Everyone is ready. I am making the teams."]
+    if not line.is_all_ready:
+        lines = [*(_repeat_lines(line) or [opening]), *_check_lines(line)]
     asked = [one.discord_id for one in line.waiting if one.place.call_id == call.id]
-    embed = card("Are you ready?", [*lines, *out, *_repeat_lines(line)], footer=line.ladder.name, colour=AMBER)
+    embed = card("Are you ready?", [*lines, *out], footer=line.ladder.name, colour=AMBER)
     return Reply(embed, [_buttons(line, call.id)], ping=list(filter(None, asked)))
 
 
@@ -119,11 +121,13 @@ def management(line: Line) -> Reply:
         Button("Clear the queue", actions.ClearQueue(queue.id), ButtonStyle.danger),
     ]
     lines = [f"Waiting: {_of(line.waiting)}" if line.waiting else "Nobody is waiting."]
-    lines.append("`/queue close` ends it. `/queue open` with the same size moves its card down.")
+    lines.append("`/queue close` ends it. `/queue open` with the same options moves its card down.")
     return Reply(card(_title(queue), lines), [buttons if line.waiting else []], private=True)
 
 
 def replacement_form(action: actions.Action, players: Sequence[Player], *, needs_substitute: bool) -> discord.ui.Modal:
-    leaving = menu_field("leaving", "Who leaves?", [Option(p.name, p.id) for p in players[:MOST_OPTIONS]])
+    leaving = menu_field(
+        "leaving", "Who leaves?", [Option(p.name, p.id) for p in dict.fromkeys(players)][:MOST_OPTIONS]
+    )
     label = "Who takes their place?" if needs_substitute else "Who takes their place? (optional)"
     return form("Replace a player", action, leaving, member_field("substitute", label, fewest=int(needs_substitute)))

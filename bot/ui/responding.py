@@ -121,8 +121,10 @@ class Responder:
                 return await self._send(reply)
             except discord.HTTPException as error:
                 self.has_lost_file = reply.file is not None
-                if reply.file and error.code in UPLOAD_REFUSED_CODES:
-                    why = "Discord would not take the file on this server."
+                if reply.file and error.code not in (*BLOCKED_CODES, *BAD_BODY_CODES):
+                    why = "Discord would not take the file" + (
+                        " just now." if is_passing(error) else " on this server."
+                    )
                     why += " The host can export with club-ladder export." if reply.private else ""
                     return await self._send(reply.without_file(why))
                 if error.code not in BLOCKED_CODES:

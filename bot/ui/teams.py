@@ -11,24 +11,37 @@ from bot.ui.text import bold, escape
 from bot.words import ordinal
 
 
+def _has_no_teams(view: TeamsView) -> bool:
+    """Whether a queue has gathered players who each play for themselves."""
+    return view.is_from_queue and all(len(team) == 1 for team in view.teams)
+
+
+def _labels(view: TeamsView) -> list[str]:
+    if _has_no_teams(view):
+        return [player.name for (player,) in view.teams]
+    return [f"Team {number}" for number in range(1, len(view.teams) + 1)]
+
+
 def _team_lines(view: TeamsView, *, with_odds: bool) -> list[str]:
     lines = []
-    for number, (team, rating, odds) in enumerate(zip(view.teams, view.ratings, view.odds, strict=True), 1):
-        lines.append(f"**Team {number}**" + (f" · {whole(rating)} · **{whole(100 * odds)}%**" if with_odds else ""))
-        lines.append(escape(" + ".join(player.name for player in team)))
+    for label, team, rating, odds in zip(_labels(view), view.teams, view.ratings, view.odds, strict=True):
+        lines.append(bold(label) + (f" · {whole(rating)} · **{whole(100 * odds)}%**" if with_odds else ""))
+        lines += [] if _has_no_teams(view) else [escape(" + ".join(player.name for player in team))]
     return lines
 
 
 def _result_rows(view: TeamsView, after: int = 0) -> list[list[Button]]:
     won = [
-        Button(f"Team {number} won", actions.TeamWon(view.offer_id, view.choice, number, after), ButtonStyle.primary)
-        for number in range(1, len(view.teams) + 1)
+        Button(f"{label} won", actions.TeamWon(view.offer_id, view.choice, number, after), ButtonStyle.primary)
+        for number, label in enumerate(_labels(view), 1)
     ]
     has_draw = len(view.teams) == 2 and view.offers_draws
     return [won[:5], won[5:], [Button("Draw", actions.TeamWon(view.offer_id, view.choice, 0, after))] * has_draw]
 
 
 def _title(view: TeamsView) -> str:
+    if _has_no_teams(view):
+        return "The players"
     rank = view.choice + (0 if view.substitute else 1)
     if rank == 0:
         return "The teams, with a substitute"
@@ -39,7 +52,7 @@ def _other_choice(view: TeamsView) -> Button:
     if view.choice + 1 == view.choices:
         label = "Back to the first teams" if view.substitute else "Back to the fairest"
     else:
-        label = "Make them even" if view.substitute and not view.choice else "Next fairest"
+        label = "Split them again" if view.substitute and not view.choice else "Next fairest"
     return Button(label, actions.OtherTeams(view.offer_id, view.choice + 1))
 
 
@@ -58,7 +71,10 @@ def teams(view: TeamsView) -> Reply:
         rows, for_a_queue = _result_rows(view), Button("Replace a player", actions.AskWhoLeavesTeams(view.offer_id))
         order = "/report-group takes a full finishing order" if len(view.teams) > 2 else None
         footer = footer_of(view.ladder.name, f"mean rating, and odds by {view.system.title}", order)
-    rows[-1] += [*([_other_choice(view)] if view.choices > 1 else []), *([for_a_queue] if view.is_from_queue else [])]
+    rows[-1] += [
+        *([_other_choice(view)] if view.choices > 1 and not _has_no_teams(view) else []),
+        *([for_a_queue] if view.is_from_queue else []),
+    ]
     # A queue's other players were mentioned by its ready check.
     ping = [view.substitute.discord_id] if view.substitute and view.substitute.discord_id else []
     return Reply(card(_title(view), lines, footer=footer, colour=GREEN if view.result else BLUE), rows, ping=ping)

@@ -252,7 +252,8 @@ async def test_a_game_counts_once_and_a_rematch_is_not_asked_about(linked):
     (await linked("Bob: /report @Ann loss")).shows("Is this the same game?")
     (await linked("Bob: Same as #2")).shows("#2 counts")
     await linked.apply("/fix void 1")
-    (await linked(f"Ann: /lichess report {first}")).refuses("#1, which was voided")
+    for ladder in ("main", "blitz"):
+        (await linked(f"Ann: /lichess report {first} ladder:{ladder}")).refuses("#1, which was voided")
     assert standing(linked) == [(2, "counted", second)]
 
 
@@ -272,16 +273,20 @@ async def test_lichess_settles_a_typed_report_of_the_same_game(linked, typed, is
     await linked(f"Ann: /report @Bob {typed}")
     if is_disputed:
         await linked("Bob: Dispute")
-    (await linked(f"Bob: /lichess report {game}")).shows("Is this the same game?")
-    (await linked("Bob: Same game")).shows("#1 counts")
+    name = "Bob" if typed.startswith("win") else "Ann"  # Only its reporter has a report's result replaced.
+    (await linked(f"{name}: /lichess report {game}")).shows(
+        "Is this the same game?", "On Lichess: Bob lost to Ann, 1 Jan 2026 00:05"
+    )
+    (await linked(f"{name}: Same game")).shows("#1 counts")
     said = (await linked("/match 1")).shows("Ann beat Bob", "White or home: Bob", "00:05 UTC")
     assert ("to what Lichess says" in said) == (typed in ("loss", "draw"))
     assert standing(linked) == [(1, "counted", game)]
     assert await linked.ratings() == {"Ann": 1516, "Bob": 1484}
 
 
-async def test_a_casual_game_only_offers_its_result_to_a_typed_report(linked):
-    game = await linked.play_online("Bob", "Ann", rated=False)
+@pytest.mark.parametrize("rated", [False, True])
+async def test_another_result_is_only_offered_to_the_opponents_typed_report(linked, rated):
+    game = await linked.play_online("Bob", "Ann", rated=rated)
     for line in ("Ann: /report @Bob win", f"Bob: /lichess report {game}", "Bob: Same game"):
         await linked(line)
     assert standing(linked) == [(1, "disputed", None)]
@@ -301,12 +306,13 @@ async def test_a_typed_match_that_counts_is_asked_about_until_it_has_its_game(li
     (await linked(f"Bob: /lichess report {second}")).shows("Is this the same game?")
     (await linked("Bob: Same game")).shows("#1 counts", "It keeps the side")
     (await linked(f"Ann: /lichess report {second}")).refuses("as #1")
-    assert standing(linked) == [(1, "counted", second), (2, "counted", first)]
+    assert standing(linked) == [(1, "counted", second), (2, "waiting", first)]
+    (await linked("/fix log")).shows("Say which game on Lichess #1 was")
 
 
 async def test_two_questions_about_one_game_add_it_once(linked):
-    await linked.play("Ann>Bob")
     game = await linked.play_online("Ann", "Bob")
+    await linked.play("Bob>Ann")
     for line in (f"Ann: /lichess report {game}", f"Bob: /lichess report {game}", "Ann: Another game"):
         await linked(line)
     for answer in ("Another game", "Same game"):
@@ -346,7 +352,7 @@ async def test_a_boards_game_counts_for_the_event_once(linked):
 async def test_a_boards_typed_report_is_settled_by_its_game(linked):
     await a_round(linked)
     game = await linked.play_online("Ann", "Bob", "black")
-    for line in ("Ann: I won", f"Bob: /lichess report {game}", "Bob: Same game"):
+    for line in ("Ann: I lost", f"Ann: /lichess report {game}", "Ann: Same game"):
         await linked(line)
     assert [row["result"] for row in await linked.rows("/export event-pairings")] == ["loss"]
     assert standing(linked) == [(1, "counted", game)]
@@ -363,12 +369,59 @@ async def test_a_warm_up_or_the_rematch_does_not_become_the_boards_game_unconfir
     assert standing(linked) == [(1, "waiting", game)]
 
 
-async def test_a_warm_up_does_not_overwrite_the_boards_report(linked):
-    warm_up = await linked.play_online("Ann", "Bob", "black")
+async def test_a_warm_up_does_not_confirm_the_boards_report(linked):
+    warm_up = await linked.play_online("Ann", "Bob")
     await a_round(linked)
-    for line in ("Ann: I won", f"Bob: /lichess report {warm_up}", "Bob: Same game"):
+    for line in ("Ann: I won", f"Ann: /lichess report {warm_up}", "Ann: Same game"):
         await linked(line)
-    assert standing(linked) == [(1, "disputed", None)]
+    assert standing(linked) == [(1, "waiting", warm_up)]
+
+
+@pytest.mark.parametrize("is_accepted", [False, True])
+async def test_a_game_takes_a_place_on_a_challenge_ladder_by_itself_only_once_the_challenge_is_accepted(
+    linked, is_accepted
+):
+    for line in ("/event create Rungs challenge", "/event add @Ann,@Bob", "Start", "Apply", "Bob: /challenge @Ann"):
+        await linked(line)
+    if is_accepted:
+        await linked("Ann: Accept")
+    await linked(f"Bob: /lichess report {await linked.play_online('Bob', 'Ann')}")
+    (await linked("Bob: Event game")).shows("Bob takes 1st" if is_accepted else "was not accepted")
+
+
+async def test_a_game_that_was_played_after_a_typed_report_is_not_that_report(linked):
+    await linked("Ann: /report @Bob win")
+    (await linked(f"Bob: /lichess report {await linked.play_online('Ann', 'Bob')}")).shows("Match #2\n")
+
+
+async def test_a_reporter_cannot_change_the_result_and_keep_the_link(linked):
+    await linked(f"Ann: /lichess report {await linked.play_online('Bob', 'Ann', rated=False)}")
+    await linked("Ann: /report @Bob win")
+    (await linked("Ann: Same game")).refuses("has its result from Lichess")
+
+
+async def test_picked_games_are_asked_about_one_at_a_time(linked):
+    await a_round(linked)
+    for winner in ("white", "black"):
+        await linked.play_online("Ann", "Bob", winner)
+    labels = [option.label for option in (await linked("Ann: /lichess report")).menus[0].options]
+    said = (await linked(f"Ann: {'; '.join(labels)}")).shows("On Lichess: Ann beat Bob", "then pick again")
+    assert said.text.count("Was this the event's game?") == 1
+    await linked("Ann: Event game")
+    (await linked(f"Ann: {labels[0]}")).shows("Match #2")
+
+
+async def test_undoing_a_merge_gives_a_game_back_to_its_account(linked):
+    await linked.apply("/player merge @Cy into:@Ann")
+    (await linked(f"Bob: /lichess report {await linked.play_online('Cy', 'Bob')}")).shows("Ann beat Bob")
+    await linked.apply("/player merge Cy undo:true")
+    assert await linked.ratings() == {"Cy": 1516, "Bob": 1484}
+
+
+async def test_a_match_that_is_given_other_players_loses_its_link(linked):
+    await linked(f"Ann: /lichess report {await linked.play_online('Ann', 'Bob')}")
+    await linked.apply("/fix edit 1 player:@Cy")
+    assert standing(linked) == [(1, "counted", None)]
 
 
 # A whole tournament.
@@ -420,7 +473,7 @@ async def test_everyones_games_count_only_if_the_organiser_says_so_each_time(lin
     await linked("/player add @Di")
     await linked("/lichess import abcd1234")
     said = await linked("Count everyone's games, and add the others as guests")
-    said.shows("4 matches", "1 new guest\nStranger", "taken for the player of that name here: Di")
+    said.shows("4 matches", "2 new guests\nStranger, Di on Lichess")
     await linked("Apply")
     await linked.apply("/fix import 1")
     (await linked("/lichess import abcd1234")).shows("2 matches")
@@ -435,6 +488,14 @@ async def test_a_tournament_asks_about_casual_games_and_typed_reports(linked):
     linked.lichess.tournaments["swiss", "noGames1"] = []
     (await linked("/lichess import noGames1")).refuses("no games yet")
     (await linked("/lichess import missing1")).refuses("no such tournament")
+
+
+async def test_a_member_who_was_forgotten_and_links_again_does_not_get_an_imported_game_twice(linked):
+    tournament(linked)
+    await linked.apply("/lichess import abcd1234")
+    await linked.apply("Ann: /privacy forget")
+    await linked.link_accounts("Ann")
+    (await linked("/lichess import abcd1234")).shows("Nothing to add")
 
 
 # The host's switch.

@@ -107,6 +107,27 @@ async def test_a_slow_answer_is_given_up_and_frees_the_slot(monkeypatch, answer)
         assert (await lichess.game(Caller(2, 0), "game0000")).score == 1
 
 
+async def test_a_long_tournament_gives_way_to_another_server(monkeypatch):
+    async def stream(request):
+        if "tournament" not in request.path:
+            return web.json_response(GAME)
+        response = web.StreamResponse()
+        await response.prepare(request)
+        while True:
+            await response.write(json.dumps(GAME).encode() + b"\n")
+            streaming.set()
+            await asyncio.sleep(0.05)
+
+    monkeypatch.setattr(client, "GIVE_WAY_SECONDS", 0.1)
+    async with LichessStandIn() as standin:
+        lichess, standin.answer, streaming = client.Lichess(standin.url), stream, asyncio.Event()
+        importing = asyncio.create_task(lichess.tournament_games(Caller(1, 0), ["tournament"], "abcd1234"))
+        await streaming.wait()
+        assert (await lichess.game(Caller(2, 0), "game0000")).score == 1
+        with pytest.raises(Refusal, match="other servers wait"):
+            await importing
+
+
 async def test_a_lichess_that_cannot_be_reached_is_said_to_be():
     async with LichessStandIn() as standin:
         lichess = client.Lichess(standin.url)

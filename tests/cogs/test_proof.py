@@ -149,6 +149,8 @@ async def test_an_events_game_keeps_the_message_that_has_its_picture(club, confi
         await club("Bob: Confirm")
     await club("/player rename @Ann Anna")
     assert await pictures(club) == {"✅ Anna beat Bob": [PNG]}
+    await club.apply("/player forget @Bob")
+    assert await pictures(club) == {"✅ Anna beat Former player": [PNG]}
 
 
 async def test_an_organisers_old_game_shows_its_picture_after_apply(club):
@@ -159,8 +161,27 @@ async def test_an_organisers_old_game_shows_its_picture_after_apply(club):
     assert await pictures(club) == {"Proof for #1": [PNG]}
 
 
-async def test_an_upload_that_discord_refuses_is_said_and_nothing_links_to_it(club):
-    club.env.inject_error("POST", "/interactions/*/callback", status=403, code=400001)
+@pytest.mark.parametrize("answer", ["Apply", "Cancel"])
+async def test_an_organisers_correction_shows_its_picture_only_after_apply(club, answer):
+    await club.play("Bob>Olga")
+    await report(club, "Olga")
+    await club("Same game")
+    assert await pictures(club) == {}
+    await club(answer)
+    assert await pictures(club) == ({"Proof for #1": [PNG]} if answer == "Apply" else {})
+
+
+async def test_nothing_links_to_a_report_that_is_known_to_be_deleted(club):
+    await report(club)
+    await holder(club, "proof.png").delete()
+    await club("Bob: /pending")
+    await club("Bob: Dispute #1")
+    assert "Proof" not in await club("/pending")
+
+
+@pytest.mark.parametrize(("status", "code"), [(403, 400001), (413, 0), (400, 20009), (503, 0)])
+async def test_an_upload_that_fails_loses_no_report_and_nothing_links_to_it(club, status, code):
+    club.env.inject_error("POST", "/interactions/*/callback", status=status, code=code)
     said = (await report(club)).shows("Match #1 waits", "Discord would not take the file")
     assert "export" not in said
     assert "Proof" not in await club("Bob: /pending")

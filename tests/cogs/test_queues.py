@@ -64,7 +64,7 @@ async def test_two_get_an_accepted_challenge_at_once(club):
     await press(club, "Join", "Ann", "Bob", "Cy")
     assert "The queue has paired Ann (1500) and Bob (1500)" in newest(club)
     assert "1 of 2: Cy" in card(club)
-    await club.env.advance_time(3 * 86_400)
+    await club.env.advance_time(80_000)
     assert club.mentions() == {"Ann": 1, "Bob": 1}
     await club("Bob: I won")
     await club("Ann: Confirm")
@@ -72,12 +72,53 @@ async def test_two_get_an_accepted_challenge_at_once(club):
     assert "It was played: see #1" in club.public_text()
 
 
-async def test_two_who_have_a_challenge_already_get_that_one(club):
-    await club("Ann: /challenge @Bob")
+@pytest.mark.parametrize(("size", "button"), [(2, "I won"), (4, "Team 1 won")])
+async def test_players_who_queue_again_before_reporting_have_a_card_for_each_game(club, size, button):
+    await club(f"/queue open {size}")
+    for _ in range(2):
+        await press(club, "Join", *FOUR[:size])
+        await press(club, "Ready", *FOUR) if size > 2 else None
+    (await club(f"Ann: {button}")).shows("Match #1", "[Add proof]")
+    (await club(f"Ann: {button}")).shows("Is this the same game?")
+    await club("Ann: Another game")
+    assert button not in club.public_text()
+    assert all(number in club.public_text() for number in (("see #1", "see #2") if size == 2 else ("as #1", "as #2")))
+
+
+async def test_an_unplayed_pairing_blocks_no_challenge_and_expires_in_a_day(club):
     await club("/queue open 2")
     await press(club, "Join", "Bob", "Ann")
-    assert club.sql("SELECT status FROM challenges") == [("accepted",)]
-    assert "[I won]" in newest(club)
+    (await club("Ann: /challenge @Bob")).shows("challenges")
+    await club.env.advance_time(86_401)
+    assert club.sql("SELECT status FROM challenges ORDER BY id") == [("expired",), ("open",)]
+
+
+async def test_an_old_answer_is_asked_for_again_and_only_one_check_stands(club):
+    await full_queue(club)
+    await press(club, "Ready", "Ann", "Bob", "Cy")
+    for name in ("Eve", "Fay", "Gus"):
+        club.join(name)
+        await club.click(name, SimpleNamespace(message=club.public()[0]), "Join")
+    await club.env.advance_time(400)
+    assert (club.mentions()["Ann"], club.public_text().count("Are you ready?")) == (1, 1)
+    await club.env.advance_time(600)
+    assert (club.mentions()["Ann"], club.public_text().count("Are you ready?")) == (2, 1)
+
+
+async def test_players_with_no_teams_are_named_on_the_buttons(club):
+    await club("/queue open 3 teams:3")
+    for label in ("Join", "Ready"):
+        await press(club, label, *FOUR[:3])
+    assert "Team" not in newest(club)
+    (await club("Bob: Bob won")).shows("Match #1 waits")
+
+
+async def test_two_of_the_teams_who_turn_out_to_be_one_can_be_replaced(club):
+    await made_teams(club)
+    await club.apply("/player merge @Cy into:@Ann")
+    await club("Replace a player")
+    await club("Form: leaving:Ann substitute:@Olga")
+    (await club("Olga: Team 1 won")).shows("Olga + Bob beat Ann + Di")
 
 
 async def test_a_second_press_of_join_renews_the_one_place_which_lapses_after_an_hour(club):
@@ -107,7 +148,7 @@ async def test_the_unready_drop_out_the_ready_keep_the_front_and_those_waiting_f
     assert "out of the queue: Ann, Cy" in newest(club)
     (await club.click_id("Ann", f"queue-ready:{club.newest_id('queues')}:0")).refuses("lapsed")
     await club("Fay: Join the queue")
-    assert "for: Bob, Di, Eve, Fay" in newest(club)  # The earlier answers are stale by now.
+    assert "for Bob, Di, Eve, Fay" in newest(club)  # The earlier answers are stale by now.
 
 
 async def test_whoever_fills_in_has_five_minutes_of_their_own_and_nobody_else_is_mentioned_again(club):
@@ -233,7 +274,7 @@ async def test_an_organiser_clears_it_or_replaces_a_player_in_it(club):
     (await club("Form: leaving:Di substitute:@Ann")).refuses("Ann has as good a place already")
     await club("Replace a player")
     (await club("Form: leaving:Di substitute:@Eve")).shows("Give Eve the place of Di")
-    assert "for: Eve" in newest(club)
+    assert "for Eve" in newest(club)
     for line in ("Manage", "Replace a player"):
         await club(line)
     (await club("Form: leaving:Bob")).shows("Take Bob out")
@@ -285,6 +326,9 @@ async def test_players_at_the_repeat_limit_wait_for_someone_else(club):
     await club("Cy: Join")
     assert "paired Ann (1500) and Cy (1500)" in newest(club)
     assert "1 of 2: Bob" in card(club)
+    await club("Ann: Join")
+    await club("Ann: Cancel")
+    assert "paired Bob (1500) and Ann (1500)" in newest(club)
 
 
 async def test_a_rematch_of_a_queues_teams_is_held_at_the_repeat_limit(club):

@@ -6,7 +6,7 @@ A preview is the change itself, rolled back, so it cannot differ from what Apply
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 from zlib import crc32
 
 from bot.errors import Refusal
@@ -28,6 +28,14 @@ THINGS_HAVE_CHANGED = (
 )
 
 
+class NewProof(NamedTuple):
+    """A picture that came with an organiser's report, and is shown once their change is applied."""
+
+    number: int  # The match's.
+    tag: int
+    address: str
+
+
 @dataclass(frozen=True)
 class ChangeResult:
     """What a change reports about what it did. A feature that has more to report subclasses this."""
@@ -41,6 +49,7 @@ class ChangeResult:
     news: Sequence[Section] = ()  # These are shown to everyone.
     terms: Sequence[Term] = ()  # Apply is refused if these, or the log entry, differ from the preview's.
     event_id: int = 0  # The event that it concerns, if that is running afterwards.
+    new_proof: NewProof | None = None
 
     @property
     def is_empty(self) -> bool:
@@ -59,6 +68,8 @@ class ChangeResult:
 
 class Change(proposals.Proposal):
     """An organiser's action. A subclass holds the arguments as fields and implements `make`; `submit` runs it."""
+
+    new_proof: NewProof | None = None
 
     def authorise(self, ctx: Context) -> None:
         ctx.require_organiser()
@@ -109,7 +120,9 @@ def _perform(ctx: Context, change: Change) -> ChangeOutcome:
     candidates = events.running(ctx.db, ctx.server.id) if done.event_id or about else []
     running = next((event.id for event in candidates if event.id in (done.event_id, about)), 0)
     return ChangeOutcome(
-        replace(done, reason=reason, notes=notes, news=news, event_id=running),
+        replace(
+            done, reason=reason, notes=notes, news=news, event_id=running, new_proof=done.new_proof or change.new_proof
+        ),
         log_entries.sentence(ctx, done.log_entry),
         promise.digest(done.log_entry, done.terms),
         ctx.effects,

@@ -49,6 +49,7 @@ class LogKind(Enum):
     EDIT = "Edit #{match}: {old_result} → {result}"
     EDIT_UNCOUNTED = "Edit #{match}: {old_result} → {result} (it stays {status})"
     ADD_TITLE = "Name the game of #{match}: {title}"
+    ADD_ONLINE_GAME = "Say which game on Lichess #{match} was"
     FROM_LICHESS = "Correct #{match} to what Lichess says: {old_result} → {result}"
     RESPELL = "Spell the game {old_title} as {title}, in all its matches"
     SET_RATING = "Set {player} to {rating} on {ladder}, from {when}"

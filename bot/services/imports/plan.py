@@ -51,6 +51,7 @@ class Plan:
         self.members: dict[int, Player] = {}  # By Discord id: members whom the file adds, or links a guest to.
         self._players_left = limits.players_left(ctx)
         self._records: dict[str, Player] = {}  # By the name in the file.
+        self._by_account: dict[Account, Player] = {}  # The members whom it names by their Lichess accounts.
         self._counts_for: dict[int, Player] = {}  # By record: the player that it counts as, after any merge.
         self._starts: dict[int, float] = {}  # By player: the starting rating that a row has given.
         self._entered: set[int] = set()  # An event's entrants, who are kept even if they have no game.
@@ -188,10 +189,14 @@ class Plan:
         account = self._accounts.get(username.lower())
         if account is None:
             return self._record_in_game(row, username)
-        key = f"\0{account.username}"  # No name holds that character.
-        if key not in self._records:
-            self._records[key] = people.by_ids(self._ctx, [account.player_id])[account.player_id]
-        return self._records[key]
+        if account not in self._by_account:
+            self._by_account[account] = people.by_ids(self._ctx, [account.player_id])[account.player_id]
+        return self._by_account[account]
+
+    @property
+    def _named(self) -> list[Player]:
+        """Every record that the file names."""
+        return [*self._records.values(), *self._by_account.values()]
 
     def _noted_players(self) -> list[Player]:
         """Returns the players who have a game in the plan and a rating beside their name."""
@@ -230,9 +235,7 @@ class Plan:
 
         That is whom each name counts for, in the file's order, what each newcomer starts at, and what the links do.
         """
-        named: list[Term] = [
-            (self._counts_for[record.id], self.newcomers.get(record.id)) for record in self._records.values()
-        ]
+        named: list[Term] = [(self._counts_for[record.id], self.newcomers.get(record.id)) for record in self._named]
         return named + merging.terms(self._ctx, self.links)
 
     def player(self, name: str) -> Player:
@@ -330,10 +333,18 @@ class Plan:
         return cleared
 
     def _identities(self) -> Identities:
-        """Returns who counts as whom. Any new guest may be a forgotten player, so all of both kinds compare as one."""
+        """Returns who counts as whom. Any newcomer may be a forgotten player, so all of both kinds compare as one.
+
+        A newcomer is a new guest, or a member whom the file names by their Lichess account and who has no match yet.
+        """
         ctx = self._ctx
         forgotten = [player.id for player in players.of_server(ctx.db, ctx.server.id) if player.forgotten]
-        return Identities(ctx, [*forgotten, *(guest.id for guest in self.guests)] if forgotten else ())
+        if not forgotten:
+            return Identities(ctx)
+        members = (
+            record for record in self._by_account.values() if not matches.count_of_player(ctx.db, record.counts_as)
+        )
+        return Identities(ctx, [*forgotten, *(record.id for record in (*self.guests, *members))])
 
     def _note_repeated_games(self, cleared: ClearedRows, facts: RowFacts) -> None:
         """Lists the repeated games. The organiser is asked about any that is unsure, or is for an event's board."""
@@ -370,7 +381,7 @@ class Plan:
 
     def _note_current_players(self) -> None:
         """Notes whom each record counts for, and their name. The preview needs both, even for a discarded guest."""
-        self._counts_for = {record.id: people.current(self._ctx, record) for record in self._records.values()}
+        self._counts_for = {record.id: people.current(self._ctx, record) for record in self._named}
         self.names = {record: player.name for record, player in self._counts_for.items()}
 
     def _discard_unused_guests(self) -> None:

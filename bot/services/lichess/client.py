@@ -8,8 +8,8 @@ import asyncio
 import logging
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from contextlib import asynccontextmanager, contextmanager
 from typing import NamedTuple, TypeVar
 
 import aiohttp
@@ -20,6 +20,7 @@ from bot.formats.lichess import Game, Profile, TournamentKind
 from bot.services.core.context import Caller
 from bot.services.core.quotas import Allowance
 from bot.storage.database import in_turn
+from bot.words import counted
 
 log = logging.getLogger(__name__)
 M = TypeVar("M", bound=BaseModel)
@@ -31,10 +32,12 @@ MOST_WAIT_SECONDS = 180.0  # For the turn to ask, which is longer than any one r
 SERVER_REQUESTS, MEMBER_REQUESTS, RETURN_IN_SECONDS = 60, 20, 600
 SECONDS_A_REQUEST = 2.0  # A longer request counts as several.
 MOST_RECENT_GAMES = 50
-MOST_TOURNAMENT_GAMES = 2000  # Lichess sends twenty a second, and every other server waits meanwhile.
+MOST_TOURNAMENT_GAMES = 2000  # Lichess sends twenty a second.
+GIVE_WAY_SECONDS = 30.0  # A tournament that takes longer is given up as soon as another server waits.
 _BRIEFLY = {"moves": "false", "clocks": "false", "evals": "false", "opening": "false"}
 _JSON, _LINES = "application/json", "application/x-ndjson"
 _NOTHING_SAVED = "so nothing was saved. Try again in a few minutes."
+_USE_A_FILE = "You can download its games from Lichess, and /import the file."
 _BUSY = f"Lichess is busy with other requests of mine, {_NOTHING_SAVED}"
 _NONSENSE = f"I could not make sense of what Lichess answered, {_NOTHING_SAVED}"
 
@@ -42,11 +45,10 @@ _NONSENSE = f"I could not make sense of what Lichess answered, {_NOTHING_SAVED}"
 class Bounds(NamedTuple):
     seconds: float
     bytes: int
-    lines: int
 
 
-SHORT = Bounds(20, 1 << 20, 10_000)
-TOURNAMENT = Bounds(130, 8 << 20, MOST_TOURNAMENT_GAMES)
+SHORT = Bounds(20, 1 << 20)
+TOURNAMENT = Bounds(130, 8 << 20)
 
 
 class NotFound(Refusal):
@@ -65,6 +67,16 @@ def _games(body: bytes) -> list[Game]:
     return [_parsed(Game, line) for line in body.splitlines() if line.strip()]
 
 
+@contextmanager
+def _charging(allowances: Sequence[Allowance]) -> Iterator[None]:
+    started = time.monotonic()
+    try:
+        yield
+    finally:
+        for allowance in allowances:
+            allowance.spend(max(1, (time.monotonic() - started) / SECONDS_A_REQUEST))
+
+
 class Lichess:
     """Its callers pass only usernames and ids that `formats/lichess.py` has accepted."""
 
@@ -74,6 +86,7 @@ class Lichess:
         self._server_turns: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._allowances: dict[tuple[int, int | None], Allowance] = {}  # By server, and by member or None for all.
         self._paused_until = 0.0
+        self._servers_asking = 0  # The one that holds the slot, and those that wait for it.
 
     async def profile(self, caller: Caller, username: str) -> Profile:
         missing = f"Lichess shows no account {username}. Check the name, and use /lichess link again."
@@ -122,13 +135,14 @@ class Lichess:
         self._require_allowances(caller)
         until = asyncio.get_running_loop().time() + MOST_WAIT_SECONDS
         caller.progress("Waiting for my turn to ask Lichess")
-        async with in_turn(self._server_turns[caller.server_id], until, _BUSY), in_turn(self._slot, until, _BUSY):
-            allowances, started = self._require_allowances(caller), time.monotonic()  # Either may have changed since.
+        async with in_turn(self._server_turns[caller.server_id], until, _BUSY):
+            self._servers_asking += 1
             try:
-                yield
+                async with in_turn(self._slot, until, _BUSY):
+                    with _charging(self._require_allowances(caller)):  # They may have run out during the wait.
+                        yield
             finally:
-                for allowance in allowances:
-                    allowance.spend(max(1, (time.monotonic() - started) / SECONDS_A_REQUEST))
+                self._servers_asking -= 1
 
     async def _get(
         self,
@@ -147,7 +161,7 @@ class Lichess:
             try:
                 async with session.get(f"{self.base_url}/{path}", params=query, allow_redirects=False) as response:
                     self._check_status(response.status, missing)
-                    return await _body(response, bounds, caller)
+                    return await self._body(response, bounds, caller)
             except TimeoutError:
                 log.warning("Lichess did not answer in time")
                 raise Refusal(f"Lichess did not answer in time, {_NOTHING_SAVED}") from None
@@ -166,19 +180,24 @@ class Lichess:
         if status != 200:
             raise Refusal(f"Lichess refused, with error {status}, {_NOTHING_SAVED}")
 
-
-async def _body(response: aiohttp.ClientResponse, bounds: Bounds, caller: Caller) -> bytes:
-    body, lines = bytearray(), 0
-    async for chunk in response.content.iter_chunked(1 << 16):
-        body += chunk
-        lines += chunk.count(b"\n")
-        if bounds is TOURNAMENT and lines > bounds.lines:
-            raise Refusal(
-                f"That tournament has over {bounds.lines} games, which is more than I fetch. "
-                "Download its games from Lichess, and /import the file."
-            )
-        if len(body) > bounds.bytes:
-            raise Refusal(f"Lichess sent over {bounds.bytes >> 20} MB, which is more than I read. Nothing was saved.")
-        if lines > MOST_RECENT_GAMES:
-            caller.progress(f"Lichess has sent {lines} games")
-    return bytes(body)
+    async def _body(self, response: aiohttp.ClientResponse, bounds: Bounds, caller: Caller) -> bytes:
+        body, games, started = bytearray(), 0, time.monotonic()
+        async for chunk in response.content.iter_chunked(1 << 16):
+            body += chunk
+            if len(body) > bounds.bytes:
+                raise Refusal(
+                    f"Lichess sent over {bounds.bytes >> 20} MB, which is more than I read. Nothing was saved."
+                )
+            if bounds is not TOURNAMENT:
+                continue
+            games += chunk.count(b"\n")
+            caller.progress(f"Lichess has sent {counted(games, 'game')}")
+            if games > MOST_TOURNAMENT_GAMES:
+                raise Refusal(
+                    f"That tournament has over {MOST_TOURNAMENT_GAMES} games, which is too many. {_USE_A_FILE}"
+                )
+            if self._servers_asking > 1 and time.monotonic() - started > GIVE_WAY_SECONDS:
+                raise Busy(
+                    f"That tournament is large, and other servers wait for Lichess, {_NOTHING_SAVED} {_USE_A_FILE}"
+                )
+        return bytes(body)

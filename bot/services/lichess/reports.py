@@ -128,11 +128,12 @@ def _linked(ctx: Context, game: Game) -> list[Account]:
 def enter(ctx: Context, game: Game, choice: LadderChoice, opponent: Person | None = None) -> Entered | Answered:
     """Enters the game as played at its last move, with White first."""
     both, ladder = _linked(ctx, game), ctx.ladder(choice, in_play=True)
-    playing = [people.by_id(ctx, account.player_id) for account in both]
-    if opponent and people.find(ctx, opponent) not in playing:
+    known = people.by_ids(ctx, (account.player_id for account in both))
+    records = [known[account.player_id] for account in both]
+    if opponent and people.find(ctx, opponent).id not in (record.counts_as for record in records):
         raise Refusal(f"{opponent.name} did not play that game. Check the link, or leave opponent out.")
     entry = Entry(
-        sides=tuple((player.name,) for player in playing),
+        sides=tuple((f"<@{record.discord_id}>",) for record in records),  # So that undoing a merge is exact.
         places=places_for(game.score or 0),
         side="first",
         when=(min(game.ended_at, ctx.now), None),

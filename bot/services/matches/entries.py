@@ -49,6 +49,7 @@ class Entry(proposals.OnLadder, proposals.AtTime):
     board_chosen: BoardChoice = "guessed"
     is_friendly: bool = False  # Its author has said that it is no event's game.
     after_entry: int = 0  # For a challenge or /teams: no match up to this entry number can be the game.
+    queue_card_id: int | None = None  # The challenge or the teams that a queue made, if it comes from their card.
     rematch_of: int | None = None  # The number of the match whose Rematch button it came from.
     expects_guests: bool = False  # Its names were typed as guests', so one that is like nobody's is a new guest.
     new_guests: tuple[str, ...] = ()  # The names that are known to be new guests'.
@@ -66,6 +67,7 @@ class MaybeRepeat:
     has_more: bool  # More matches are possible, which did not fit or which its author was asked about before.
     board: str | None  # The event and the round that the game is for.
     needs_an_organiser: bool  # Only an organiser may make any of these matches the board's game.
+    online_game: str | None  # For a game from Lichess: its result and its time.
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,7 @@ class MaybeEventGame:
 
     pairings: list[tuple[Roster, Pairing]]
     proposal_id: int
+    online_game: str | None
 
 
 @dataclass(frozen=True)
@@ -205,20 +208,6 @@ def game_of(ctx: Context, entry: Entry, ladder: Ladder, board: EventBoard | None
     lineup = lineup._replace(home=home, points=entry.points or points_of(score))
     title = titles.clean(entry.title or (board.roster.title if board else None))
     return Game(0, None, ctx.moment(entry.when), lineup, score, entry.online.address if entry.online else None, title)
-
-
-def online_doubt(entry: Entry, game: Game, board: EventBoard | None) -> OnlineDoubt | None:
-    """Returns why a Lichess game needs the opponent's Confirm, or None if it does not or is no such game.
-
-    One player alone must not make a warm-up the board's game, nor the rematch, for which Lichess swaps the colours.
-    """
-    if entry.online is None or entry.online.doubt or board is None:
-        return entry.online.doubt if entry.online else None
-    if entry.online.began_at < board.pairing.paired_at:
-        return "before pairing"
-    return (
-        None if board.roster.home_in(board.pairing, game.lineup.sides) in (None, game.lineup.home) else "other colours"
-    )
 
 
 def screen(

@@ -62,14 +62,15 @@ def _was_told_apart(ctx: Context, match: Match, board: TargetBoard | None) -> bo
 
 
 def stored_online_game(ctx: Context, ladder: Ladder, online_id: str) -> Match | None:
-    """Returns the match that keeps an online game from being reported: it is on this ladder, or stands on another.
+    """Returns the match that keeps an online game from being reported: on this ladder, or else on another.
 
-    Otherwise a winner could count one game on every ladder. An organiser can still import it into a second one.
+    Otherwise a winner could count one game on every ladder, even after it was voided. An organiser can report one that
+    is void elsewhere, and can import any into a second ladder.
     """
     for other in sorted(ctx.ladders, key=lambda other: other.id != ladder.id):
         stored = [find_match(ctx, number) for _, number in matches.online_games(ctx.db, other.id, [online_id])]
         match = max(stored, key=lambda match: match.stands, default=None)
-        if match and (match.stands or other.id == ladder.id):
+        if match and (match.stands or other.id == ladder.id or not ctx.is_organiser):
             return match
     return None
 

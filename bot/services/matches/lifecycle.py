@@ -37,6 +37,8 @@ def changed(
         waiting.keep_deadlines(ctx, ladder, old, new)
         updates.follow_match(ctx, old, new)
         _touch_teams(ctx, new)
+        if ladder.repeat_limit and not new.stands:  # Its players may be waiting for someone else.
+            queues.wake(ctx.db, ctx.server.id, ctx.now)
     if played:
         known = people.by_ids(ctx, played).values()
         guests.admit(ctx, known, played)  # A proposed guest's match counts only by an organiser's doing.
@@ -98,6 +100,8 @@ def update(ctx: Context, old: Match, new: Match) -> Match:
 def save_edit(ctx: Context, old: Match, lineup: Lineup, moment: Moment, score: str | None) -> Match:
     """Stores a new lineup, time and score, which clears the players' answers. The caller must then call `update`."""
     matches.edit(ctx.db, old, lineup, moment, score)
+    if old.online_id and {p.counts_as for p in people.by_ids(ctx, lineup.players).values()} != set(old.lineup.players):
+        matches.set_online_id(ctx.db, old.id, None)  # That game's page names its players, who could not erase it now.
     return matches.by_id(ctx.db, old.id)
 
 

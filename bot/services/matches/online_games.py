@@ -6,7 +6,7 @@ from bot.services.core import people
 from bot.services.core.context import Context
 from bot.services.core.log_entries import LogKind, log_entry, result_of
 from bot.services.events.loading import load_roster
-from bot.services.matches import confirming, entries, gate, lifecycle
+from bot.services.matches import confirming, entries, gate, lifecycle, online_doubts
 from bot.services.matches.entries import Entry, EventBoard
 from bot.services.matches.same_game import Game
 from bot.services.matches.views import MatchView, message_view
@@ -33,20 +33,24 @@ def with_address(ctx: Context, match: Match, game: Game, said: Correction) -> Ma
         return match
     matches.set_online_id(ctx.db, match.id, game.online_id)
     ctx.touch("match", match.id)
+    if not (match.is_open or match.online_id):  # Nobody confirms that, so the log says who did it.
+        confirming.log_action(ctx, log_entry(LogKind.ADD_ONLINE_GAME, match=match.number))
     return match._replace(online_id=game.online_id)
 
 
-def settles(ctx: Context, entry: Entry, game: Game, match: Match, board: EventBoard | None) -> bool:
-    """Whether the entry is a Lichess game that would count by itself, and the match an open report of its players.
+def settles(ctx: Context, entry: Entry, game: Game, match: Match, said: Correction, board: EventBoard | None) -> bool:
+    """Whether the entry is a Lichess game that would count by itself, and the match an open report of its very players.
 
+    Only its reporter may have another result replace the report's, since anyone else may have picked another game.
     `board` is the one that the match is to be put on. If it is on one already, the game must fit that.
     """
-    if not (entry.online and match.is_open):
+    if not (entry.online and match.is_open and (_has_same_result(match, said) or people.me(ctx) == match.reporter)):
         return False
     if pairing := pairings.of_match(ctx.db, match.id):
         board = EventBoard(load_roster(ctx, pairing.event_id), pairing)
-    is_theirs = set(game.lineup.players) == set(match.lineup.players)  # No guest who only may be one of them.
-    return is_theirs and entries.online_doubt(entry, game, board) is None
+    is_theirs = {p.counts_as for p in people.by_ids(ctx, game.lineup.players).values()} == set(match.lineup.players)
+    # A held entry is as it would be after "Another game", which was not the answer.
+    return is_theirs and online_doubts.of(ctx, entry.model_copy(update={"others": ()}), game, board) is None
 
 
 def settle(ctx: Context, match: Match, game: Game, said: Correction, board: EventBoard | None) -> MatchView:

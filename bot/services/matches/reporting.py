@@ -1,22 +1,23 @@
 """Entering a match from chat, as a player's report or an organiser's record."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from operator import itemgetter
 from typing import Self
 
 from bot.durations import DAY
 from bot.errors import Refusal
+from bot.formats.lineups import describe
+from bot.ladder.facts import Lineup
 from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
 from bot.services import challenges
 from bot.services.core import changes, guests, people, proposals
-from bot.services.core.changes import Change, ChangeResult
+from bot.services.core.changes import Change, ChangeResult, NewProof
 from bot.services.core.context import Context
 from bot.services.core.log_entries import LogKind, log_entry, result_of
 from bot.services.events import seats
 from bot.services.events.loading import open_pairings
-from bot.services.matches import confirming, entries, gate, new_names, same_game, waiting
+from bot.services.matches import confirming, entries, gate, new_names, online_doubts, same_game, waiting
 from bot.services.matches.entries import (
     Entry,
     EventBoard,
@@ -39,6 +40,15 @@ MOST_CANDIDATES = 8  # The most matches in one question. Their buttons and two m
 Entered = MatchView | Question | Change
 
 
+def _online_game(ctx: Context, entry: Entry) -> str | None:
+    """Returns the result and the time of an entry from Lichess, since its author has typed neither."""
+    if entry.online is None:
+        return None
+    names = [people.find(ctx, who).name for (who,) in entry.sides]
+    result = describe(Lineup.of([[0], [1]], entry.places), names.__getitem__)
+    return f"{result}, {ctx.time_label(ctx.moment(entry.when))}"
+
+
 def _detail_question(ctx: Context, entry: Entry, ladder: Ladder, game: same_game.Game) -> Question | None:
     """Returns any question about the game itself that must be answered before it is compared with stored matches."""
     known = people.by_ids(ctx, game.lineup.players)
@@ -48,7 +58,7 @@ def _detail_question(ctx: Context, entry: Entry, ladder: Ladder, game: same_game
     if not (entry.pairing_id or entry.is_friendly):
         sides = [[known[player].counts_as for player in side] for side in game.lineup.sides]
         if found := open_pairings(ctx, ladder, sides):
-            return MaybeEventGame(found[:4], proposals.hold(ctx, entry))
+            return MaybeEventGame(found[:4], proposals.hold(ctx, entry), _online_game(ctx, entry))
     if entry.asks_side and game.lineup.home is None and ctx.system(ladder).counts_sides:
         return WhichSide(ctx.server.style, proposals.hold(ctx, entry))
     return None
@@ -65,7 +75,8 @@ def _repeat_question(ctx: Context, entry: Entry, earlier: Sequence[Match], unsho
     board = entries.board_of(ctx, entry)
     may_take_up = ctx.is_organiser or (board and any(entries.may_take_up(ctx, match, board) for match in shown))
     views = [view_of(ctx, match) for match in shown]
-    return MaybeRepeat(views, proposals.hold(ctx, held), bool(behind), board.name if board else None, not may_take_up)
+    proposal_id, board_name = proposals.hold(ctx, held), board.name if board else None
+    return MaybeRepeat(views, proposal_id, bool(behind), board_name, not may_take_up, _online_game(ctx, entry))
 
 
 def earlier_games(ctx: Context, proposal_id: int) -> MaybeRepeat:
@@ -155,7 +166,7 @@ def _add(ctx: Context, entry: Entry, cleared: gate.Cleared, board: EventBoard | 
     has_new_guest = not ctx.is_organiser and any(player.is_proposed for player in others)
     is_limited = not (by_organiser or board)
     is_held = has_new_guest or (is_limited and is_past_the_repeat_limit(ctx, ladder, playing, game.moment.at))
-    doubt = entries.online_doubt(entry, game, board)
+    doubt = online_doubts.of(ctx, entry, game, board)
     needs_no_confirmation = ladder.confirmation == "none" or (entry.online is not None and doubt is None)
     at_once = by_organiser or (needs_no_confirmation and not is_held)
     if not at_once and matches.open_count(ctx.db, ctx.server.id, me.counts_as) >= MAX_WAITING_REPORTS:
@@ -171,6 +182,7 @@ def _add(ctx: Context, entry: Entry, cleared: gate.Cleared, board: EventBoard | 
         is_friendly=entry.is_friendly,
         is_for_round=board is not None and not board.roster.format.has_challenges,
         online_doubt=doubt,
+        queue_card_id=entry.queue_card_id,
     )
     match = gate.add_report(ctx, cleared, origin, me.counts_as if played else None)
     if board:
@@ -239,15 +251,11 @@ def enter_challenge(ctx: Context, challenge_id: int, result: Result) -> Entered:
         asks_side=True,
         ladder=challenge.ladder_id,
         after_entry=challenge.after_entry,
+        queue_card_id=challenge.id if challenge.is_from_queue else None,
         pairing_id=challenge.pairing_id,
         board_chosen="named",
     )
     return enter(ctx, entry)
-
-
-@dataclass(frozen=True)
-class Recorded(ChangeResult):
-    new_proof: tuple[MatchRef, str] | None = None  # The match, and the address of a picture that is yet to be shown.
 
 
 def record_unless_in_doubt(ctx: Context, entry: Entry) -> ChangeResult | gate.Doubt:
@@ -258,11 +266,11 @@ def record_unless_in_doubt(ctx: Context, entry: Entry) -> ChangeResult | gate.Do
         return screened
     match = gate.add_counted(ctx, screened, Origin("counted", ctx.now, people.me(ctx), is_friendly=entry.is_friendly))
     done = log_entry(LogKind.RECORD, new_match=match.number, result=result_of(match, dated=True))
-    new_proof = (MatchRef(match.number, match.tag), entry.proof) if entry.proof else None
+    new_proof = NewProof(match.number, match.tag, entry.proof) if entry.proof else None
     if board is None:
-        return Recorded(done, new_proof=new_proof)
+        return ChangeResult(done, new_proof=new_proof)
     entries.put_on_board(ctx, board, match)
-    return Recorded(done, news=[board.remark(match)], new_proof=new_proof)
+    return ChangeResult(done, news=[board.remark(match)], new_proof=new_proof)
 
 
 class RecordWithPreview(Change):

@@ -12,7 +12,7 @@ from itertools import chain
 from typing import Literal, NamedTuple
 from zoneinfo import ZoneInfo
 
-from bot.durations import DAY, HOUR
+from bot.durations import DAY, HOUR, MINUTE
 from bot.formats.dates import When
 from bot.formats.times import local
 from bot.ladder import names
@@ -26,6 +26,7 @@ from bot.storage.pairings import Pairing
 
 WEEK = 7 * DAY  # How far back a member may report, and so how far apart two entries of one game may lie.
 SAME_OCCASION = 18 * HOUR  # This spans a club night and the next morning, but not two lunch breaks.
+CLOCKS_DIFFER = 2 * MINUTE  # The host's clock may be this far behind Lichess's.
 PAST_MIDNIGHT = 6 * HOUR  # A game this long after midnight may still be dated the day before.
 
 
@@ -167,7 +168,9 @@ def candidates(ctx: Context, ladder: Ladder, game: Game, board: TargetBoard | No
     undated = batches.undated(ctx.db, ctx.server.id) if any(match.batch_id for match in theirs) else ()
 
     def may_be(match: Match) -> bool:
-        if game.online_id and match.reported_at < game.moment.at - HOUR:  # It was entered before this game was over.
+        if (
+            game.online_id and match.reported_at < game.moment.at - CLOCKS_DIFFER
+        ):  # It was entered before this game was over.
             return False
         if is_open_or_near(game, match, zone):
             return True

@@ -99,7 +99,7 @@ def answer_same_game(ctx: Context, proposal_id: int, which: MatchRef) -> Entered
     said = _as_correction(game, side_order, seat or 0)
     if game.online_id:
         online_games.check_may_be(ctx, match, game.online_id)
-    if online_games.settles(ctx, entry, game, match, board):
+    if online_games.settles(ctx, entry, game, match, said, board):
         proposals.claim(ctx, proposal_id)
         gate.note_known(ctx, match)
         return online_games.settle(ctx, match, game, said, board)
@@ -120,6 +120,10 @@ def _compare(
     which = MatchRef(match.number, match.tag)
     # Lichess always names the colours, and those alone do not make a match that counts another game.
     said = given._replace(home=None) if entry.online and not match.is_open else given
+
+    is_own_report = match.is_open and people.me(ctx) == match.reporter
+    if is_own_report and match.online_id and not entry.online and not disputes.is_same_ending(match, said):
+        raise Refusal(f"#{match.number} has its result from Lichess. If that is the wrong game, press Cancel under it.")
 
     # A player may offer another result while the report is open. Any other new result would overwrite the match's.
     may_offer_correction = match.is_open and seat is not None

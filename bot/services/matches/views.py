@@ -171,8 +171,9 @@ def event_of(ctx: Context, match: Match) -> str | None:
 
 
 def _was_at_issue(ctx: Context, match: Match) -> bool:
-    """Whether a player disputed the match, or a notice was posted that links to its message."""
-    return False in match.agrees or any(not call.endswith(" confirm") for call in matches.told(ctx.db, match.id))
+    """Whether a player disputed the match or showed proof, or a notice was posted that links to its message."""
+    has_notice = any(not call.endswith(" confirm") for call in matches.told(ctx.db, match.id))
+    return False in match.agrees or has_notice or proofs.has_any(ctx.db, match.id)
 
 
 def view_of(ctx: Context, match: Match) -> MatchView:
@@ -196,7 +197,7 @@ def view_of(ctx: Context, match: Match) -> MatchView:
         view.needs_score = event.rules.needs_scores
         if view.is_one_line:
             view.is_round_up = round_pages.is_round_up(ctx.db, event.id, number)
-            view.keeps_its_line = bool(shown) or _was_at_issue(ctx, match) or not pages.keeps_result(ctx, event, number)
+            view.keeps_its_line = _was_at_issue(ctx, match) or not pages.keeps_result(ctx, event, number)
     return view
 
 

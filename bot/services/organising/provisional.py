@@ -17,8 +17,8 @@ def check_newcomers(old: System, new: System) -> None:
         return
     if new.deviation <= new.provisional_deviation:
         raise Refusal(
-            f"The starting RD must be above {new.provisional_deviation:g}, or a newcomer's rating would count as "
-            "established after one game. Choose a higher one."
+            f"The starting RD must be above {new.provisional_deviation:g}, or no rating would ever be provisional. "
+            "Choose a higher one."
         )
 
 
@@ -36,6 +36,8 @@ def _outlook(old: System, new: System) -> list[str]:
     lines = []
     if new.deviation != old.deviation:
         lines.append(f"Newcomers will be provisional for {'more' if new.deviation > old.deviation else 'fewer'} games.")
+    if new.deviation < old.deviation:
+        lines.append(f"An RD above {new.deviation:g} will count as {new.deviation:g} in its player's next game.")
     if new.growth != old.growth:
         lines.append(f"Time away will make a rating provisional {'sooner' if new.growth > old.growth else 'later'}.")
     return lines

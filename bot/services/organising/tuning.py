@@ -45,5 +45,7 @@ class AdoptRules(ChangeLadder):
         old = ctx.system(ctx.ladder(self.ladder))
         done = super().make(ctx)
         choices = f"“{USUAL_RULES}”" if self.system == old.key else f"“Switch to {old.title}” and “{USUAL_RULES}”"
-        way_back = [f"The first menu of /ladder settings has {choices}."]
+        way_back = [
+            f"Your rules were {old.describe()}. /ladder settings changes each, and its first menu has {choices}."
+        ]
         return replace(done, needs_preview=True, notes=[*done.notes, ("If you change your mind", way_back)])

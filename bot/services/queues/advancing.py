@@ -1,7 +1,7 @@
 """What follows any change of a queue: lapses, the ready check, and the start of a match.
 
 Each player who is called has the whole of `TIME_TO_ANSWER`, whoever leaves or fills in meanwhile. Their place then
-lapses like any other. Those who are ready stay so for as long as the check runs, so nobody is mentioned twice in it.
+lapses like any other. Those who are ready are not asked again when someone fills in, unless their answer has grown old.
 """
 
 from collections.abc import Collection
@@ -15,6 +15,7 @@ from bot.storage.queues import Outcome, Queue
 
 PLACE_LASTS = HOUR
 TIME_TO_ANSWER = 5 * MINUTE
+READY_FOR = 10 * MINUTE
 TIME_TO_START = 10_000  # The last press starts the match. If that fails, upkeep does it after this many milliseconds.
 
 
@@ -50,9 +51,11 @@ def _check_who_is_ready(ctx: Context, line: Line) -> None:
     """Calls those of the next match who have not been called, or ends a check whose time is up."""
     db, queue = ctx.db, line.queue
     if uncalled := [one.place for one in line.next_match if not one.place.call_id]:
+        ready = (one.place for one in line.next_match if one.place.is_ready)
+        uncalled += (place for place in ready if place.until - PLACE_LASTS < ctx.now - READY_FOR)  # Ready set `until`.
         earlier, until = queues.running_calls(db, queue.id), ctx.now + TIME_TO_ANSWER
         call_id = queues.add_call(db, queue.id, until, earlier[-1].dropped if earlier else [])
-        queues.save_places(db, (place._replace(until=until, call_id=call_id) for place in uncalled))
+        queues.save_places(db, (place._replace(until=until, call_id=call_id, is_ready=False) for place in uncalled))
         post(ctx, queue.channel_id, "ready check", call_id)
     elif line.is_all_ready:
         deadlines.put_unless_sooner(db, ctx.server.id, "queue start", queue.id, ctx.now + TIME_TO_START)
@@ -60,6 +63,7 @@ def _check_who_is_ready(ctx: Context, line: Line) -> None:
         end_check(ctx, queue, "failed")
     elif not line.waiting:
         end_check(ctx, queue, "called off")
+    queues.remove_answered_calls(db, queue.id)
     for call in line.calls:
         ctx.touch("ready check", call.id)
 

@@ -29,8 +29,9 @@ def possible_opponents(ctx: Context, queue_id: int) -> list[int]:
 
 
 def join(ctx: Context, queue_id: int, departed: Collection[int] = ()) -> Joined:
-    """Gives the caller a place, or another hour on the one that they have. A call still wants its answer.
+    """Gives the caller a place, or another hour on the one that they have.
 
+    Someone who has been asked if they are ready gets no more time, and must still press Ready.
     `departed` holds the accounts in the queue that are known to have left the server.
     """
     queue, record = find(ctx, queue_id), people.enrol(ctx, ctx.person)

@@ -12,7 +12,7 @@ from bot.services.matches.reporting import is_past_the_repeat_limit
 from bot.storage import queues
 from bot.storage.ladders import Ladder
 from bot.storage.players import Player
-from bot.storage.queues import Call, Place, Queue
+from bot.storage.queues import Place, Queue, ReadyCall
 
 MOST_TRIED = 50  # How many sets of players are tried against the repeat limit, from the front.
 
@@ -30,7 +30,7 @@ class Line:
     pause: str | None  # Why the ladder cannot take the queue's matches for now.
     waiting: list[Waiting]
     next_match: list[Waiting]  # Empty if too few wait, or if those who do have reached the repeat limit together.
-    calls: list[Call]  # Those of the ready check, if one is running.
+    calls: list[ReadyCall]  # Those of the ready check, if one is running.
 
     @property
     def is_all_ready(self) -> bool:
@@ -45,7 +45,7 @@ class Line:
 
 
 class CallView(NamedTuple):
-    call: Call
+    call: ReadyCall
     line: Line
     dropped: list[Player]
 

@@ -260,7 +260,7 @@ CREATE TABLE proofs (
     match_id INTEGER NOT NULL REFERENCES matches ON DELETE CASCADE,
     message_id INTEGER NOT NULL,
     channel_id INTEGER NOT NULL,
-    player_id INTEGER NOT NULL,  -- who showed it; an organiser need not have played
+    player_id INTEGER,  -- who showed it, which an organiser may do; NULL once nothing may link to it
     is_on_report INTEGER NOT NULL,
     PRIMARY KEY (match_id, message_id)
 ) WITHOUT ROWID;
@@ -292,7 +292,10 @@ CREATE TABLE queue_calls (
     outcome TEXT,
     dropped TEXT NOT NULL  -- JSON
 );
-ALTER TABLE challenges ADD COLUMN paired_at INTEGER;
+ALTER TABLE matches ADD COLUMN queue_card_id INTEGER;  -- the queue's challenge or teams that it was reported from
+ALTER TABLE challenges ADD COLUMN is_from_queue INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX challenges_played ON challenges (issued_at) WHERE status = 'played';
+CREATE INDEX challenges_by_match ON challenges (match_id) WHERE match_id IS NOT NULL;
 ALTER TABLE splits ADD COLUMN substitute_id INTEGER;
 ALTER TABLE splits ADD COLUMN is_replaced INTEGER NOT NULL DEFAULT 0;
 

@@ -7,4 +7,4 @@ class CheckAccount(Action, name="lichess-check"): ...
 
 
 class PickGames(OnProposal, name="lichess-pick"):
-    listed: int  # How many games the menu has. A changed list needs a new id, or Discord keeps the old ticks.
+    picks: int  # How often the menu has been used. It needs a new id each time, or it keeps its ticks.

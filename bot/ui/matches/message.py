@@ -180,7 +180,8 @@ def _standing(view: MatchView) -> Reply:
         lines += [status_line(view), *proofs.link_lines(view, [p for p in view.proofs if not p.is_on_report])]
         if match.status == "waiting" and not view.is_on_a_round:
             lines += ["", "If it is confirmed:", *_side_lines(view, with_gist=False)]
-        buttons = [*_open_buttons(view), *([proofs.add_button(view)] if match.status == "disputed" else [])]
+        may_lack_proof = match.status == "disputed" or match.queue_card_id  # A queue's buttons take no picture.
+        buttons = [*_open_buttons(view), *([proofs.add_button(view)] if may_lack_proof else [])]
     elif match.status == "counted":
         lines += [f"🪜 {escape(view.outcome)}"] if view.outcome else []
         lines += [*_side_lines(view, with_gist=True), *_remarks(view)]

@@ -58,8 +58,12 @@ def _name_question(question: UnknownName) -> Reply:
     return Reply(card("", [escape(line)], colour=RED), [buttons], private=True)
 
 
+def _online_lines(game: str | None) -> list[str]:
+    return [f"On Lichess: {bold(game)}", ""] if game else []
+
+
 def _repeat_question(question: MaybeRepeat) -> Reply:
-    lines, buttons = [], []
+    lines, buttons = _online_lines(question.online_game), []
     for view in question.earlier:
         match = view.match
         reporter = escape(view.name(match.reporter)) if match.reporter else "An organiser"
@@ -84,7 +88,7 @@ def _repeat_question(question: MaybeRepeat) -> Reply:
 
 
 def _event_question(question: MaybeEventGame) -> Reply:
-    lines, buttons = [], []
+    lines, buttons = _online_lines(question.online_game), []
     for roster, pairing in question.pairings:
         lines.append(f"{bold(roster.event.name)}, {escape(roster.label(pairing))}")
         label = "Event game" if len(question.pairings) == 1 else roster.event.name[:30]

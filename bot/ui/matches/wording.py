@@ -23,6 +23,8 @@ _ONLINE_DOUBTS: dict[OnlineDoubt, str] = {
     "variant": "{} was a variant, so it needs confirming.",
     "before link": "{} began before both accounts were linked, so it needs confirming.",
     "before pairing": "{} began before these two were paired, so it needs confirming.",
+    "not accepted": "{} is for a challenge that was not accepted, so it needs confirming.",
+    "told apart": "{} has the result of a report that was typed, so it needs confirming as another game.",
     "other colours": "{} had other colours than the pairing, so it needs confirming.",
 }
 
