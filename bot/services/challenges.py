@@ -224,19 +224,22 @@ def _is_game_of(match: Match, challenge: Challenge) -> bool:
     return (
         match.stands
         and set(match.lineup.players) == set(challenge.players)
+        and match.queue_card_id in (None, challenge.id)
         and match.entry > challenge.after_entry
         and match.played_at >= challenge.issued_at
     )
 
 
-def follow(ctx: Context) -> None:
+def follow(ctx: Context, *, have_players_changed: bool = False) -> None:
     """Updates the challenges after matches or players have changed.
 
     A challenge becomes played once it has a match, live again if that match is taken back, and withdrawn if its
     players or its ladder can no longer have a game.
     """
-    unsettled = challenges.unsettled(ctx.db, ctx.server.id, ctx.now - _DAYS_FOLLOWED * DAY)
-    for challenge in reversed(unsettled):
+    since_issue = ctx.now - _DAYS_FOLLOWED * DAY
+    unsettled = challenges.unsettled(ctx.db, ctx.server.id, since_issue, every_played=have_players_changed)
+    # The newest first. A queue's come last, since a match from another challenge's buttons does not say whose it is.
+    for challenge in sorted(unsettled, key=lambda challenge: (challenge.is_from_queue, -challenge.id)):
         if challenge.match_id and _is_game_of(matches.by_id(ctx.db, challenge.match_id), challenge):
             continue
         known = people.by_ids(ctx, challenge.players)

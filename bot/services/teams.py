@@ -1,5 +1,6 @@
 """Splits players into teams that the ladder's forecast finds even, and reports those teams' games."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -145,8 +146,11 @@ def _newest_game(ctx: Context, offer: team_offers.Offer, sides: list[list[Player
     theirs = [
         m for m in since if m.stands and m.entry > offer.after_entry and set(map(frozenset, m.lineup.sides)) == wanted
     ]
-    if not offer.asker_id:  # A queue may make the same teams again before their last game is reported.
-        theirs = [match for match in theirs if match.queue_card_id in (None, offer.id)]
+    if theirs and not offer.asker_id:
+        # A queue may gather the same players again before their game is reported. A typed one is then the newer card's.
+        again = team_offers.made_again_after(ctx.db, ctx.server.id, offer)
+        until = math.inf if again is None else again
+        theirs = [m for m in theirs if m.queue_card_id == offer.id or (m.queue_card_id is None and m.entry <= until)]
     return max(theirs, key=lambda match: match.entry, default=None)
 
 

@@ -106,17 +106,18 @@ def of_event(db: Connection, server_id: int, event_id: int, pairings: Collection
     return _select(db, server_id, condition, event_id, json.dumps([*pairings]))
 
 
-def unsettled(db: Connection, server_id: int, played_since: int) -> list[Challenge]:
+def unsettled(db: Connection, server_id: int, played_since: int, *, every_played: bool) -> list[Challenge]:
     """Returns the live challenges, and the played ones issued since `played_since` whose match may no longer be theirs.
 
-    Such a match has been taken back or edited. It leaves out those of challenge ladders, which follow their pairings.
+    Unless `every_played` is set, that is a match which has been taken back or edited, since a queue makes too many to
+    look at after each result. It leaves out those of challenge ladders, which follow their pairings.
     """
     doubtful = """event_id IS NULL AND c.id IN (
         SELECT played.id FROM challenges played INDEXED BY challenges_played CROSS JOIN matches m ON m.id = match_id
         WHERE played.status = 'played' AND issued_at >= ?
-            AND (m.status IN ('void', 'cancelled') OR first_form NOT NULL))"""
+            AND (? OR m.status IN ('void', 'cancelled') OR first_form NOT NULL))"""
     ordinary = (challenge for challenge in live(db, server_id) if not challenge.event_id)
-    return sorted([*ordinary, *_select(db, server_id, doubtful, played_since)])
+    return [*ordinary, *_select(db, server_id, doubtful, played_since, every_played)]
 
 
 def has_match(db: Connection, match_id: int) -> bool:

@@ -258,9 +258,10 @@ def set_online_id(db: Connection, match_id: int, online_id: str | None) -> None:
 
 
 def erase_online_ids(db: Connection, player: int) -> None:
-    """Removes the online ids from the player's matches, because a game's web page names its players."""
+    """Removes the online ids from the matches that the player is in or was edited out of. A game's page names them."""
     db.execute(
-        f"UPDATE matches SET online_id = NULL WHERE online_id IS NOT NULL AND id IN ({_MATCHES_OF_PLAYER})",
+        f"""UPDATE matches SET online_id = NULL WHERE online_id IS NOT NULL AND (id IN ({_MATCHES_OF_PLAYER})
+            OR EXISTS (SELECT 1 FROM json_tree(first_form, '$[1]') WHERE atom IN {FAMILY}))""",
         {"player": player},
     )
 

@@ -57,3 +57,12 @@ async def test_archiving_a_ladder_calls_its_challenges_off(club):
     challenge = await club("Ann: /challenge @Bob ladder:blitz")
     await club("/ladder archive blitz")
     assert "called off" in club.now_showing(challenge)
+
+
+async def test_undoing_a_merge_reopens_a_challenge_that_the_other_records_match_had_closed(club):
+    for line in ("Ann: /challenge @Bob", "Bob: Accept", "/record @Cy @Bob win"):
+        await club(line)
+    await club.apply("/player merge @Cy into:@Ann")
+    assert club.sql("SELECT status FROM challenges") == [("played",)]
+    await club.apply("/player merge Cy undo:true")
+    assert club.sql("SELECT status FROM challenges") == [("accepted",)]

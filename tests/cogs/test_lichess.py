@@ -303,6 +303,7 @@ async def test_a_typed_match_that_counts_is_asked_about_until_it_has_its_game(li
         "Bob: Another game",
     ):
         await linked(line)
+    (await linked(f"Bob: /lichess report {first}")).shows("Waiting for Ann")
     (await linked(f"Bob: /lichess report {second}")).shows("Is this the same game?")
     (await linked("Bob: Same game")).shows("#1 counts", "It keeps the side")
     (await linked(f"Ann: /lichess report {second}")).refuses("as #1")
@@ -418,9 +419,11 @@ async def test_undoing_a_merge_gives_a_game_back_to_its_account(linked):
     assert await linked.ratings() == {"Cy": 1516, "Bob": 1484}
 
 
-async def test_a_match_that_is_given_other_players_loses_its_link(linked):
+async def test_a_match_that_is_given_other_players_keeps_its_link_until_the_first_ones_are_forgotten(linked):
     await linked(f"Ann: /lichess report {await linked.play_online('Ann', 'Bob')}")
     await linked.apply("/fix edit 1 player:@Cy")
+    (await linked("Ann: /lichess report game0000")).refuses("as #1")
+    await linked.apply("Ann: /privacy forget")
     assert standing(linked) == [(1, "counted", None)]
 
 
@@ -495,6 +498,7 @@ async def test_a_member_who_was_forgotten_and_links_again_does_not_get_an_import
     await linked.apply("/lichess import abcd1234")
     await linked.apply("Ann: /privacy forget")
     await linked.link_accounts("Ann")
+    await linked.play("Ann>Di")
     (await linked("/lichess import abcd1234")).shows("Nothing to add")
 
 

@@ -85,6 +85,39 @@ async def test_players_who_queue_again_before_reporting_have_a_card_for_each_gam
     assert all(number in club.public_text() for number in (("see #1", "see #2") if size == 2 else ("as #1", "as #2")))
 
 
+async def test_a_result_closes_the_card_that_was_pressed(club):
+    await club("Ann: /challenge @Bob")
+    await club("Bob: Accept")
+    await club("/queue open 2")
+    for _ in range(2):
+        await press(club, "Join", "Ann", "Bob")
+    own, first, _ = (challenge for (challenge,) in club.sql("SELECT id FROM challenges ORDER BY id"))
+    await club.click_id("Ann", f"played:{first}:0:0")
+    await club.click_id("Ann", f"played:{own}:2:0")
+    await club("Ann: Another game")
+    sql = "SELECT number FROM challenges c LEFT JOIN matches m ON m.id = match_id ORDER BY c.id"
+    assert club.sql(sql) == [(2,), (1,), (None,)]
+
+
+async def test_a_typed_report_closes_one_of_two_cards(club):
+    await made_teams(club)
+    for label in ("Join", "Ready"):
+        await press(club, label, *FOUR)
+    await club('Ann: /report-group "Ann + Bob > Cy + Di"')
+    assert (club.public_text().count("Played as #1"), club.public_text().count("[Team 1 won]")) == (1, 1)
+
+
+async def test_someone_who_dropped_out_and_is_back_is_not_said_to_be_out(club):
+    club.join("Eve")
+    await full_queue(club)
+    await club("Eve: Join")
+    await press(club, "Ready", "Ann", "Bob", "Cy")
+    await club.env.advance_time(301)
+    for line in ("Eve: Leave", "Di: Join", "Di: Ready"):
+        await club(line)
+    assert ("Team 1" in newest(club), "out of the queue" in club.public_text()) == (True, False)
+
+
 async def test_an_unplayed_pairing_blocks_no_challenge_and_expires_in_a_day(club):
     await club("/queue open 2")
     await press(club, "Join", "Bob", "Ann")

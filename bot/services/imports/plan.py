@@ -335,15 +335,19 @@ class Plan:
     def _identities(self) -> Identities:
         """Returns who counts as whom. Any newcomer may be a forgotten player, so all of both kinds compare as one.
 
-        A newcomer is a new guest, or a member whom the file names by their Lichess account and who has no match yet.
+        A newcomer is a new guest, or a member whom the file names by their Lichess account and who had played nothing
+        on the ladder by its last game.
         """
         ctx = self._ctx
         forgotten = [player.id for player in players.of_server(ctx.db, ctx.server.id) if player.forgotten]
         if not forgotten:
             return Identities(ctx)
-        members = (
-            record for record in self._by_account.values() if not matches.count_of_player(ctx.db, record.counts_as)
+        last = max((game.moment.at for game in self.games), default=END)
+        earlier = trails.table_before(
+            ctx.db, self.ladder.id, (r.counts_as for r in self._by_account.values()), (last, END)
         )
+        played = {player for player, standing in earlier.items() if standing.games}
+        members = (record for record in self._by_account.values() if record.counts_as not in played)
         return Identities(ctx, [*forgotten, *(record.id for record in (*self.guests, *members))])
 
     def _note_repeated_games(self, cleared: ClearedRows, facts: RowFacts) -> None:

@@ -72,7 +72,7 @@ def players_changed(ctx: Context) -> None:
         if any(player.forgotten or player.suspended_until for player in playing):
             deadlines.clear(ctx.db, match.id, "count")  # Such a player cannot answer, so silence is no consent.
         waiting.keep_deadlines(ctx, ctx.ladder(match.ladder_id), match, matches.by_id(ctx.db, match.id))
-    challenges.follow(ctx)
+    challenges.follow(ctx, have_players_changed=True)
     player_changes.follow_players(ctx)
     queues.wake(ctx.db, ctx.server.id, ctx.now)
 
@@ -100,8 +100,6 @@ def update(ctx: Context, old: Match, new: Match) -> Match:
 def save_edit(ctx: Context, old: Match, lineup: Lineup, moment: Moment, score: str | None) -> Match:
     """Stores a new lineup, time and score, which clears the players' answers. The caller must then call `update`."""
     matches.edit(ctx.db, old, lineup, moment, score)
-    if old.online_id and {p.counts_as for p in people.by_ids(ctx, lineup.players).values()} != set(old.lineup.players):
-        matches.set_online_id(ctx.db, old.id, None)  # That game's page names its players, who could not erase it now.
     return matches.by_id(ctx.db, old.id)
 
 

@@ -46,6 +46,8 @@ def settles(ctx: Context, entry: Entry, game: Game, match: Match, said: Correcti
     """
     if not (entry.online and match.is_open and (_has_same_result(match, said) or people.me(ctx) == match.reporter)):
         return False
+    if match.online_doubt:  # It waits for Confirm as this very game, and reporting that again must not change it.
+        return False
     if pairing := pairings.of_match(ctx.db, match.id):
         board = EventBoard(load_roster(ctx, pairing.event_id), pairing)
     is_theirs = {p.counts_as for p in people.by_ids(ctx, game.lineup.players).values()} == set(match.lineup.players)

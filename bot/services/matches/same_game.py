@@ -168,9 +168,8 @@ def candidates(ctx: Context, ladder: Ladder, game: Game, board: TargetBoard | No
     undated = batches.undated(ctx.db, ctx.server.id) if any(match.batch_id for match in theirs) else ()
 
     def may_be(match: Match) -> bool:
-        if (
-            game.online_id and match.reported_at < game.moment.at - CLOCKS_DIFFER
-        ):  # It was entered before this game was over.
+        was_entered_before_its_end = game.online_id and match.reported_at < game.moment.at - CLOCKS_DIFFER
+        if was_entered_before_its_end:
             return False
         if is_open_or_near(game, match, zone):
             return True

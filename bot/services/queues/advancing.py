@@ -11,7 +11,7 @@ from bot.services import challenges, teams
 from bot.services.core.context import Context
 from bot.services.queues.line import Line, load
 from bot.storage import deadlines, messages, queues
-from bot.storage.queues import Outcome, Queue
+from bot.storage.queues import Outcome, Place, Queue
 
 PLACE_LASTS = HOUR
 TIME_TO_ANSWER = 5 * MINUTE
@@ -47,14 +47,21 @@ def _drop_absent(ctx: Context, line: Line) -> None:
         queues.set_dropped(ctx.db, line.queue.id, [*dict.fromkeys([*line.calls[-1].dropped, *unready])])
 
 
+def _answered_at(ready: Place) -> int:
+    """Returns when a player pressed Ready, which renewed their place."""
+    return ready.until - PLACE_LASTS
+
+
 def _check_who_is_ready(ctx: Context, line: Line) -> None:
     """Calls those of the next match who have not been called, or ends a check whose time is up."""
     db, queue = ctx.db, line.queue
     if uncalled := [one.place for one in line.next_match if not one.place.call_id]:
         ready = (one.place for one in line.next_match if one.place.is_ready)
-        uncalled += (place for place in ready if place.until - PLACE_LASTS < ctx.now - READY_FOR)  # Ready set `until`.
+        uncalled += (place for place in ready if _answered_at(place) < ctx.now - READY_FOR)
         earlier, until = queues.running_calls(db, queue.id), ctx.now + TIME_TO_ANSWER
-        call_id = queues.add_call(db, queue.id, until, earlier[-1].dropped if earlier else [])
+        back = {one.place.player_id for one in line.waiting}
+        dropped = [player for player in (earlier[-1].dropped if earlier else ()) if player not in back]
+        call_id = queues.add_call(db, queue.id, until, dropped)
         queues.save_places(db, (place._replace(until=until, call_id=call_id, is_ready=False) for place in uncalled))
         post(ctx, queue.channel_id, "ready check", call_id)
     elif line.is_all_ready:

@@ -104,4 +104,5 @@ def call_view(ctx: Context, call_id: int) -> CallView | None:
     call = queues.call(ctx.db, call_id)
     if call is None:
         return None
-    return CallView(call, load(ctx, find(ctx, call.queue_id)), [people.by_id(ctx, one) for one in call.dropped])
+    line, dropped = load(ctx, find(ctx, call.queue_id)), (people.by_id(ctx, one) for one in call.dropped)
+    return CallView(call, line, [player for player in dropped if not line.of(player.id)])
