@@ -137,3 +137,9 @@ async def test_a_game_that_was_restored_after_its_import_was_undone_is_known(clu
 
 async def test_no_leaves_a_kind_of_game_out(club):
     (await club.upload(game(Event="Casual game"), words="casual=no")).shows("Nothing to add", "Marked “casual”")
+
+
+@pytest.mark.parametrize(("present", "missing"), [("White", "Black"), ("Black", "White")])
+async def test_a_game_that_lacks_a_players_tag_is_named(club, present, missing):
+    said = await club.upload(f'[Event "Club"]\n[{present} "Ivo"]\n[Result "1-0"]\n', name="games.pgn")
+    said.shows(f"Game 1: It has no {missing} tag")

@@ -95,8 +95,8 @@ def _game(tags: Mapping[str, str], side: Callable[[str], tuple[str, ...]], unpla
     white, black = tags.get("white", ""), tags.get("black", "")
     if white.casefold() in NOBODY or black.casefold() in NOBODY:
         raise LeftOut(results.NO_OPPONENT)
-    if "result" not in tags:
-        raise Refusal("It has no Result tag. Add one.")
+    if missing := [tag for tag in ("White", "Black", "Result") if tag.lower() not in tags]:
+        raise Refusal(f"It has no {missing[0]} tag. Add one.")
     if tags.get("termination", "").casefold() in ("forfeit", "unplayed", "default") or tags["result"] == "0-0":
         raise LeftOut(results.FORFEIT)
     outcome = results.plain_result(tags["result"])
