@@ -22,7 +22,10 @@ class Joined(NamedTuple):
 
 
 def possible_opponents(ctx: Context, queue_id: int) -> list[int]:
-    """Returns the accounts that the caller may be paired with at once. Two are not asked if they are still there."""
+    """Returns the accounts that the caller may be paired with at once.
+
+    A queue for two has no ready check, so the cog must ask Discord whether these have left the server.
+    """
     line, me = load(ctx, find(ctx, queue_id)), people.me(ctx)
     others = (one.discord_id for one in line.waiting if one.player.id != me) if line.queue.size == 2 else ()
     return list(filter(None, others))[:MOST_LOOKED_UP]
