@@ -180,6 +180,18 @@ class StandIn:
         await self._runner.cleanup()
         await self.lichess.__aexit__()
 
+    def crash_at(self, hook, process):
+        """Kills the process at its next post. `hook` is "before_post" or "after_post"."""
+        usual = getattr(self, hook)
+
+        async def crash(_):
+            setattr(self, hook, usual)
+            process.kill()
+            await process.wait()
+            raise web.HTTPServiceUnavailable
+
+        setattr(self, hook, crash)
+
     async def spawn(self, database, command=("bot", "run"), **settings):
         """The real process. Its log so far is in `process.said`; await `process.log` for all of it."""
         process = await asyncio.create_subprocess_exec(

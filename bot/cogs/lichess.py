@@ -8,7 +8,7 @@ from bot.cogs.call import Call, on_click
 from bot.cogs.options import LadderName, Member, Text, described
 from bot.cogs.previews import propose
 from bot.cogs.reports import announce
-from bot.cogs.settling import make_public
+from bot.cogs.settling import answered_privately
 from bot.errors import Busy, Refusal, Unavailable
 from bot.formats import lichess, online
 from bot.formats.lichess import Game
@@ -20,8 +20,6 @@ from bot.services.lichess.tournaments import ImportTournament
 from bot.services.matches.views import MatchView
 from bot.ui import actions
 from bot.ui import lichess as cards
-from bot.ui.cards import Reply, card
-from bot.ui.pending import receipt
 from bot.ui.responding import explained
 
 
@@ -40,8 +38,7 @@ async def _enter(call: Call, game: Game, ladder: LadderChoice, opponent: Person 
     """Enters the game and replies. Returns whether that is done, and was no question or preview."""
     result = await call.write(reports.enter, game, ladder, opponent)
     if isinstance(result, reports.Answered):
-        await call.send(Reply(card("", receipt(result.view)), private=True))
-        await make_public(call, result.view)
+        await answered_privately(call, result.view, in_place=False)
     else:
         await announce(call, result)
     return isinstance(result, reports.Answered | MatchView)

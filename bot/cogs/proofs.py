@@ -24,7 +24,7 @@ from bot.upkeep.failures import logged
 from bot.upkeep.messages import MATCH
 
 MOST_BYTES = 10 << 20  # Discord takes this much on every server. A picture is held in memory on its way.
-# How the files begin that Discord draws as pictures. The name and the type that come with a file can be anything.
+# The first bytes of each picture format that Discord draws. A file's name and stated type cannot be trusted.
 _SIGNATURE = re.compile(
     rb"(?P<png>\x89PNG\r\n\x1a\n)|(?P<jpg>\xff\xd8\xff)|(?P<gif>GIF8[79]a)|(?P<webp>RIFF....WEBP)", re.DOTALL
 )
@@ -74,9 +74,9 @@ async def _after_saving(call: Call, number: int) -> AsyncIterator[None]:
 
 
 async def _send(call: Call, view: MatchView, reply: Reply, *, is_on_report: bool) -> int | None:
-    """Sends a public message that has a picture, and notes where it is. Returns its id, if Discord took it."""
+    """Sends a public message, and notes where its picture is if it has one. Returns its id, if Discord took it."""
     message_id = await call.send(reply)
-    if message_id and not call.responder.has_lost_file:
+    if message_id and reply.file and not call.responder.has_lost_file:
         with logged("A picture went out, but nothing links to it"):
             await call.write(proofs.note_shown, view.match.id, message_id, is_on_report=is_on_report)
     return message_id
@@ -84,14 +84,11 @@ async def _send(call: Call, view: MatchView, reply: Reply, *, is_on_report: bool
 
 async def post_report(call: Call, view: MatchView) -> None:
     """Posts a new match's message, with the picture that came with it."""
-    if view.new_proof is None:
-        await call.post(MATCH, view.match.id, view)
-        return
     reply = MATCH.draw(view)
-    async with _after_saving(call, view.match.number):
-        reply = replace(reply, file=await _download(call, view.new_proof))
-    message_id = await (_send(call, view, reply, is_on_report=True) if reply.file else call.send(reply))
-    await call.keep_up(MATCH, view.match.id, reply, message_id)
+    if view.new_proof:
+        async with _after_saving(call, view.match.number):
+            reply = replace(reply, file=await _download(call, view.new_proof))
+    await call.keep_up(MATCH, view.match.id, reply, await _send(call, view, reply, is_on_report=True))
 
 
 async def post_apart(call: Call, proof: NewProof) -> None:

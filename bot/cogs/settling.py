@@ -48,8 +48,10 @@ async def make_public(call: Call, view: MatchView) -> None:
         await call.send(await calling_organisers(guild, call, note))
 
 
-async def answered_privately(call: Call, view: MatchView) -> None:
-    await call.update(Reply(card("", receipt(view)), private=True))
+async def answered_privately(call: Call, view: MatchView, *, in_place: bool = True) -> None:
+    """Gives the member a receipt, `in_place` of the message that they pressed or below it, and tells the channel."""
+    reply = Reply(card("", receipt(view)), private=True)
+    await (call.update(reply) if in_place else call.send(reply))
     await make_public(call, view)
 
 

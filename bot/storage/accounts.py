@@ -39,7 +39,10 @@ def proven(db: Connection, server_id: int) -> dict[str, Account]:
 
 
 def put(db: Connection, server_id: int, account: Account) -> None:
-    """Stores an account in place of the record's other one of that kind. A proven one also leaves any other record."""
+    """Stores an account, replacing the record's proven one if it is proven, and otherwise its unproven one.
+
+    A server proves each username for one record only, so any other record loses its proven link to that name.
+    """
     sql = f"REPLACE INTO lichess_accounts (server_id, {', '.join(Account._fields)}) VALUES (?, ?, ?, ?, ?)"
     db.execute(sql, (server_id, *account))
 

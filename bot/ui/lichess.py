@@ -1,7 +1,5 @@
 """Linking a Lichess account, and the list of recent games to pick from."""
 
-from collections.abc import Sequence
-
 from discord import ButtonStyle
 
 from bot.formats.times import local
@@ -57,7 +55,7 @@ def game_list(games: GameList, picks: int = 0) -> Reply:
             "Name your `opponent` to see more of theirs, or give the game's link."
         )
         return notice("Every game on that list has been reported." if picks else nothing)
-    options: Sequence[Option] = [_option(listed, games) for listed in games.games]
+    options = [_option(listed, games) for listed in games.games]
     menu = Menu("Pick one or more games", actions.PickGames(games.proposal_id, picks), options, many=True)
     embed = card(
         "Your games on Lichess",

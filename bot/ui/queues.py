@@ -103,7 +103,7 @@ def ready_check(view: CallView | None) -> Reply:
 
 
 def joined(result: Joined) -> Reply:
-    """Answers a press of Join that changes nothing which the member can see from where they pressed it."""
+    """Tells a member privately where they stand, after a second Join or a press that was not on the queue's card."""
     own = result.place
     if own is None:
         return notice("You have an opponent. Your challenge is below.")

@@ -7,7 +7,6 @@ import time
 from collections import Counter
 
 import pytest
-from aiohttp import web
 
 from bot.demo.lichess import made_up_game
 from tests.process.test_faults import sql
@@ -75,18 +74,12 @@ async def test_simultaneous_double_presses_seat_nobody_twice(discord, path):
 
 @pytest.mark.parametrize("when", ["before_post", "after_post"])
 async def test_a_crash_as_the_teams_are_posted_neither_loses_nor_doubles_them(discord, path, when):
-    async def crash(_):
-        setattr(discord, when, usual)
-        process.kill()
-        await process.wait()
-        raise web.HTTPServiceUnavailable
-
-    process, usual = await ready(discord, path), discord.before_post
+    process = await ready(discord, path)
     await all_at_once(discord, await card(discord, 4), "Join", range(10, 14))
     await until(lambda: not sql(path, "SELECT id FROM messages WHERE message_id IS NULL"))
     check = discord.posted(posts(discord, "Are you ready?")[0])
     await all_at_once(discord, check, "Ready", range(10, 13))
-    setattr(discord, when, crash)
+    discord.crash_at(when, process)
     await discord.click(check, 13, "Ready")
     await process.wait()
     await discord.launch(path)

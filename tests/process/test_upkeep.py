@@ -6,7 +6,6 @@ import signal
 import sys
 
 import pytest
-from aiohttp import web
 
 from tests.process.test_faults import locked, report, sql, statuses
 from tests.standin import ORGANISER, Member, channel_of, until
@@ -48,18 +47,12 @@ async def test_a_podium_does_not_wait_for_edits(discord, path):
 @pytest.mark.parametrize("when", ["before_post", "after_post"])
 @pytest.mark.parametrize("title", ["Round 1", "Your move"])
 async def test_a_crash_during_a_post_neither_loses_nor_doubles_it(discord, path, title, when):
-    async def crash(_):
-        setattr(discord, when, usual)
-        process.kill()
-        await process.wait()
-        raise web.HTTPServiceUnavailable
-
-    process, usual = await ready(discord, path), discord.before_post
+    process = await ready(discord, path)
     if title == "Round 1":
         pressed, label = await round_preview(discord), (ORGANISER, "Apply")
     else:
         pressed, label = await discord.ask(1, 10, "challenge", opponent=Member(11)), (11, "Accept")
-    setattr(discord, when, crash)
+    discord.crash_at(when, process)
     await discord.click(pressed, *label)
     await process.wait()
     await discord.launch(path)

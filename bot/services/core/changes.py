@@ -49,7 +49,7 @@ class ChangeResult:
     news: Sequence[Section] = ()  # These are shown to everyone.
     terms: Sequence[Term] = ()  # Apply is refused if these, or the log entry, differ from the preview's.
     event_id: int = 0  # The event that it concerns, if that is running afterwards.
-    new_proof: NewProof | None = None
+    new_proof: NewProof | None = None  # A picture for the cog to post, now that the change is saved.
 
     @property
     def is_empty(self) -> bool:
@@ -69,7 +69,7 @@ class ChangeResult:
 class Change(proposals.Proposal):
     """An organiser's action. A subclass holds the arguments as fields and implements `make`; `submit` runs it."""
 
-    new_proof: NewProof | None = None
+    new_proof: NewProof | None = None  # The picture that came with the report which led to this change.
 
     def authorise(self, ctx: Context) -> None:
         ctx.require_organiser()

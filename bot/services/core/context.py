@@ -153,6 +153,11 @@ class Context:
         messages.touch(self.db, self.server.id, kind, subject_id)
         self.touched.add((kind, subject_id))
 
+    def post(self, kind: messages.MessageKind, subject_id: int, channel_id: int) -> None:
+        """Has a message about the subject posted once this use case is saved. A crash neither loses nor repeats it."""
+        messages.add(self.db, self.server.id, kind, subject_id, channel_id)
+        self.touch(kind, subject_id)
+
     def next_entry(self) -> int:
         return self.take_numbers(1)[0]
 

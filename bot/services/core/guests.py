@@ -80,6 +80,11 @@ def offer_links_to_newcomers(ctx: Context, ladder: Ladder, records: Sequence[Pla
         offer_links(ctx, newcomers, [record.id for record in records])
 
 
+def _offer_and_tell(ctx: Context, member: Player, guest: Player) -> None:
+    if players.offer_link(ctx.db, member.id, guest.id, ctx.caller.channel_id):
+        deadlines.put(ctx.db, ctx.server.id, "tell offer", member.id, ctx.now)
+
+
 def offer_links(ctx: Context, members: Sequence[Player], playing: Sequence[int]) -> None:
     """Stores a link offer for each guest whose name resembles a new member's, and schedules a notice to organisers.
 
@@ -89,16 +94,14 @@ def offer_links(ctx: Context, members: Sequence[Player], playing: Sequence[int])
     finder = names.LookAlikes([guest.name for guest in guests])
     for member in members[: MOST_NAME_COMPARISONS // len(guests)] if guests else ():
         for index in finder.of(member.name)[:2]:
-            if players.offer_link(ctx.db, member.id, guests[index].id, ctx.caller.channel_id):
-                deadlines.put(ctx.db, ctx.server.id, "tell offer", member.id, ctx.now)
+            _offer_and_tell(ctx, member, guests[index])
 
 
 def offer_link_by_name(ctx: Context, member: Player, name: str) -> None:
     """Offers to link the guest of exactly this name, which the member is known to go by elsewhere."""
     guest = players.by_name(ctx.db, ctx.server.id, name)
-    is_guest = guest and not (guest.discord_id or guest.merged_into or guest.forgotten or guest.id == member.id)
-    if guest and is_guest and players.offer_link(ctx.db, member.id, guest.id, ctx.caller.channel_id):
-        deadlines.put(ctx.db, ctx.server.id, "tell offer", member.id, ctx.now)
+    if guest and not (guest.discord_id or guest.merged_into or guest.forgotten or guest.id == member.id):
+        _offer_and_tell(ctx, member, guest)
 
 
 def offer_new_guests(ctx: Context, guests: Sequence[Player], met: Container[tuple[int, int]] = ()) -> None:

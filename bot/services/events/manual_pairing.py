@@ -13,7 +13,7 @@ from bot.services.events import boards, ladder_challenges, seats, updates
 from bot.services.events.loading import entrant_named, load, load_running
 from bot.services.events.rounds import OnEvent
 from bot.services.events.state import State
-from bot.storage import messages, pairings
+from bot.storage import pairings
 from bot.storage.pairings import Pairing
 
 
@@ -115,8 +115,7 @@ def _set_a_challenge(ctx: Context, state: State, both: Sequence[int]) -> ChangeR
     is_against_the_rules = ladder_challenges.objection(ctx, state, challenger, opponent) is not None
     challenge = ladder_challenges.issue(ctx, state, challenger, opponent, is_agreed=True)
     if challenge.channel_id:
-        messages.add(ctx.db, ctx.server.id, "challenge", challenge.id, challenge.channel_id)
-        ctx.touch("challenge", challenge.id)
+        ctx.post("challenge", challenge.id, challenge.channel_id)
     updates.refresh(ctx, state.event.id, [])
     warning = f"{state.name(challenger)} could not make this challenge: it is out of reach, or they met within a week."
     return ChangeResult(

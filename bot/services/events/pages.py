@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from bot.services.core.context import Context
 from bot.services.events.roster import Roster
 from bot.services.events.state import State
-from bot.storage import messages, pairings, round_pages
+from bot.storage import pairings, round_pages
 from bot.storage.events import Event
 from bot.storage.pairings import Pairing
 
@@ -53,8 +53,7 @@ def _post(ctx: Context, roster: Roster, unplayed: Iterable[Pairing], posted: Col
         for key in sorted(set(page_keys(roster, unplayed)).difference(posted)):
             touch_newest(ctx, event)  # It is about to lose its buttons to the new page.
             page_id = round_pages.add(ctx.db, event.id, *key)
-            messages.add(ctx.db, ctx.server.id, "round", page_id, event.channel_id)
-            ctx.touch("round", page_id)
+            ctx.post("round", page_id, event.channel_id)
 
 
 def update_one(ctx: Context, roster: Roster, pairing: Pairing) -> None:

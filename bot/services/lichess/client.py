@@ -78,7 +78,10 @@ def _charging(allowances: Sequence[Allowance]) -> Iterator[None]:
 
 
 class Lichess:
-    """Its callers pass only usernames and ids that `formats/lichess.py` has accepted."""
+    """The client for Lichess's public API, shared by every server.
+
+    Usernames and ids go into addresses as they are, so callers pass only those that `formats/lichess.py` has accepted.
+    """
 
     def __init__(self, base_url: str) -> None:
         self.base_url = base_url

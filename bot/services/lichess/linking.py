@@ -49,7 +49,7 @@ def _keep_only(ctx: Context, account: Account) -> None:
 def prove(ctx: Context, profile: Profile) -> Links:
     """Links the account if its profile shows the caller's code.
 
-    It leaves any other member who had it, since whoever can write its profile now is its owner.
+    Any other member who had linked the account loses it, since whoever can edit its profile now is its owner.
     """
     links = own(ctx)
     waiting = links.unproven

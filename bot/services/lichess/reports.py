@@ -20,7 +20,8 @@ from bot.services.matches.same_game import WEEK
 from bot.services.matches.views import MatchRef, MatchView
 from bot.storage import accounts, players
 from bot.storage.accounts import Account
-from bot.storage.matches import OnlineDoubt
+from bot.storage.ladders import Ladder
+from bot.storage.matches import Match, OnlineDoubt
 
 MOST_LISTED = 25  # As many options as a Discord menu holds.
 
@@ -76,12 +77,17 @@ def _check_may_report(ctx: Context, choice: LadderChoice) -> None:
             raise Refusal(linking.NOT_LINKED)
 
 
+def _can_be_answered(stored: Match, ladder: Ladder) -> bool:
+    """Whether reporting a stored game again answers its report. Otherwise the game is refused as entered already."""
+    return stored.is_open and stored.ladder_id == ladder.id
+
+
 def check_before_asking(ctx: Context, game_id: str, choice: LadderChoice) -> None:
     """Refuses whatever needs no request to refuse. A report that is open can still be answered."""
     _check_may_report(ctx, choice)
     ladder, address = ctx.ladder(choice), online.on_lichess(game_id)
     stored = gate.stored_online_game(ctx, ladder, address)
-    if stored and not (stored.is_open and stored.ladder_id == ladder.id):
+    if stored and not _can_be_answered(stored, ladder):
         raise gate.entered_already(ctx, ladder, stored)
 
 
@@ -141,7 +147,7 @@ def enter(ctx: Context, game: Game, choice: LadderChoice, opponent: Person | Non
         online=OnlineGame(game.address, game.began_at, _doubt(game, both)),
     )
     stored = gate.stored_online_game(ctx, ladder, game.address)
-    if not (stored and stored.is_open and stored.ladder_id == ladder.id):
+    if not (stored and _can_be_answered(stored, ladder)):
         return reporting.enter(ctx, entry)
     if people.me(ctx) not in stored.lineup.players:
         ctx.require_organiser("report a match that they did not play in")
@@ -167,8 +173,9 @@ def _listed(ctx: Context, held: RecentGames) -> list[Listed]:
 def offer(ctx: Context, games: Sequence[Game], choice: LadderChoice) -> GameList:
     """Holds the games that can be reported, and nothing about any others, for the caller to pick from."""
     every = RecentGames(games=tuple({game.id: game for game in games}.values()), ladder=choice).resolved(ctx)
-    held = every.model_copy(update={"games": tuple(one.game for one in _listed(ctx, every))})
-    return remaining(ctx, proposals.hold(ctx, held) if held.games else 0, held)
+    listed = [one._replace(position=position) for position, one in enumerate(_listed(ctx, every))]
+    held = every.model_copy(update={"games": tuple(one.game for one in listed)})
+    return GameList(proposals.hold(ctx, held) if listed else 0, ctx.ladder(held.ladder).name, ctx.server.zone, listed)
 
 
 def remaining(ctx: Context, proposal_id: int, held: RecentGames) -> GameList:

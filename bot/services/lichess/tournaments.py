@@ -36,7 +36,10 @@ def _apart_from_members(ctx: Context, fact: Fact, linked: Container[str]) -> Fac
 
 
 class ImportTournament(Import):
-    """It holds the games as they were fetched, so that Apply saves what was previewed and asks Lichess nothing."""
+    """The import of a Lichess arena or Swiss.
+
+    It holds the games as they were fetched, so that Apply saves what was previewed and asks Lichess nothing.
+    """
 
     games: tuple[Game, ...]
 

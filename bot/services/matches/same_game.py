@@ -2,8 +2,8 @@
 
 A game may be a match of the same players if that match is still open, was played at about the same time, or was
 played within a week and is unknown to whoever enters the game. A guest who may be a member counts as that member.
-Two that name different titles are two games, while one that names none may be of any. So are two with
-different online ids.
+Games with different titles, or with different online ids, are never the same game. One that names no title may be of
+any title.
 """
 
 from collections import defaultdict

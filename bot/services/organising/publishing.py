@@ -38,8 +38,7 @@ class SetBoard(Change, OnLadder):
             else:
                 messages.remove(ctx.db, message)
         if self.channel:
-            messages.add(ctx.db, ctx.server.id, "board", ladder.id, self.channel[0])
-            ctx.touch("board", ladder.id)
+            ctx.post("board", ladder.id, self.channel[0])
             done = log_entry(LogKind.START_BOARD, ladder=ladder.name, channel=names.tidy(self.channel[1]))
         elif earlier:
             done = log_entry(LogKind.STOP_BOARD, ladder=ladder.name)

@@ -9,20 +9,14 @@ from collections.abc import Collection
 from bot.durations import HOUR, MINUTE
 from bot.services import challenges, teams
 from bot.services.core.context import Context
-from bot.services.queues.line import Line, load
-from bot.storage import deadlines, messages, queues
+from bot.services.queues.line import Line, load, view
+from bot.storage import deadlines, queues
 from bot.storage.queues import Outcome, Place, Queue
 
 PLACE_LASTS = HOUR
 TIME_TO_ANSWER = 5 * MINUTE
 READY_FOR = 10 * MINUTE
 TIME_TO_START = 10_000  # The last press starts the match. If that fails, upkeep does it after this many milliseconds.
-
-
-def post(ctx: Context, channel_id: int, kind: messages.MessageKind, subject_id: int) -> None:
-    """Has a message posted once this use case is saved. A crash neither loses nor repeats it."""
-    messages.add(ctx.db, ctx.server.id, kind, subject_id, channel_id)
-    ctx.touch(kind, subject_id)
 
 
 def end_check(ctx: Context, queue: Queue, outcome: Outcome) -> None:
@@ -63,7 +57,7 @@ def _check_who_is_ready(ctx: Context, line: Line) -> None:
         dropped = [player for player in (earlier[-1].dropped if earlier else ()) if player not in back]
         call_id = queues.add_call(db, queue.id, until, dropped)
         queues.save_places(db, (place._replace(until=until, call_id=call_id, is_ready=False) for place in uncalled))
-        post(ctx, queue.channel_id, "ready check", call_id)
+        ctx.post("ready check", call_id, queue.channel_id)
     elif line.is_all_ready:
         deadlines.put_unless_sooner(db, ctx.server.id, "queue start", queue.id, ctx.now + TIME_TO_START)
     elif line.calls and line.calls[-1].ends_at <= ctx.now:
@@ -89,7 +83,7 @@ def advance(ctx: Context, queue: Queue) -> None:
     _drop_absent(ctx, line)
     if queue.size == 2 and line.next_match:
         first, second = (one.player for one in line.next_match)
-        post(ctx, queue.channel_id, "challenge", challenges.pair(ctx, line.ladder, first, second))
+        ctx.post("challenge", challenges.pair(ctx, line.ladder, first, second), queue.channel_id)
         take_out_of_all(ctx, [first.id, second.id])
         return
     _check_who_is_ready(ctx, line)
@@ -113,11 +107,10 @@ def start_if_ready(ctx: Context, queue_id: int) -> None:
 
     It is a use case of its own, since the search may need a worker, and a press of Ready must not depend on one.
     """
-    queue = queues.get(ctx.db, ctx.server.id, queue_id)
-    line = queue and load(ctx, queue)
-    if queue and line and line.is_all_ready:
-        playing = [one.player for one in line.next_match]
-        post(ctx, queue.channel_id, "teams", teams.offer_to_queue(ctx, line.ladder, playing, queue.teams))
+    line = view(ctx, queue_id)
+    if line and line.is_all_ready:
+        queue, playing = line.queue, [one.player for one in line.next_match]
+        ctx.post("teams", teams.offer_to_queue(ctx, line.ladder, playing, queue.teams), queue.channel_id)
         deadlines.clear(ctx.db, queue.id, "queue start")
         take_out_of_all(ctx, [player.id for player in playing], ending=queue)
 

@@ -26,9 +26,11 @@ def possible_opponents(ctx: Context, queue_id: int) -> list[int]:
 
     A queue for two has no ready check, so the cog must ask Discord whether these have left the server.
     """
-    line, me = load(ctx, find(ctx, queue_id)), people.me(ctx)
-    others = (one.discord_id for one in line.waiting if one.player.id != me) if line.queue.size == 2 else ()
-    return list(filter(None, others))[:MOST_LOOKED_UP]
+    queue = find(ctx, queue_id)
+    if queue.size != 2:
+        return []
+    me, waiting = people.me(ctx), load(ctx, queue).waiting
+    return [one.discord_id for one in waiting if one.discord_id and one.player.id != me][:MOST_LOOKED_UP]
 
 
 def join(ctx: Context, queue_id: int, departed: Collection[int] = ()) -> Joined:

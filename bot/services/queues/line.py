@@ -79,7 +79,10 @@ def _next_match(ctx: Context, queue: Queue, ladder: Ladder, waiting: list[Waitin
 
 
 def load(ctx: Context, queue: Queue) -> Line:
-    """Leaves out places that have lapsed or whose players may not play, even before `advance` has deleted them."""
+    """Returns the queue as it stands now.
+
+    Places that have lapsed, or whose players may not play, are left out even before `advance` has deleted them.
+    """
     ladder, pause = ctx.ladder(queue.ladder_id), pause_of(ctx, queue)
     places = [] if pause else [place for place in queues.places(ctx.db, queue.id) if place.until > ctx.now]
     records, waiting = people.by_ids(ctx, (place.player_id for place in places)), dict[int, Waiting]()

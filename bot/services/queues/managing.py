@@ -52,7 +52,7 @@ class OpenQueue(Change, OnLadder):
             _close(ctx, others[0])
             notes.append(f"A server keeps {MOST_OPEN} queues, so the one that was unused for longest is closed.")
         queue = queue or queues.add(db, ctx.server.id, wanted, ctx.now)
-        advancing.post(ctx, queue.channel_id, "queue", queue.id)
+        ctx.post("queue", queue.id, queue.channel_id)
         return _quietly(log_entry(LogKind.OPEN_QUEUE, size=self.size, ladder=ladder.name), *notes)
 
 
@@ -122,7 +122,7 @@ class ReplaceInTeams(Change):
         player = people.by_id(ctx, self.player_id)
         substitute = people.current(ctx, _substitute(ctx, self.substitute))
         offer_id = teams.offer_with_substitute(ctx, unplayed_teams(ctx, self.offer_id), player, substitute)
-        advancing.post(ctx, ctx.caller.channel_id or 0, "teams", offer_id)
+        ctx.post("teams", offer_id, ctx.caller.channel_id or 0)
         advancing.take_out_of_all(ctx, [substitute.id])
         done = log_entry(LogKind.REPLACE_IN_TEAMS, player=player.id, other=substitute.id)
         return _quietly(done)
