@@ -36,7 +36,11 @@ def _as_on_lichess(call: Call, typed: str) -> str:
 
 async def _enter(call: Call, game: Game, ladder: LadderChoice, opponent: Person | None = None) -> bool:
     """Enters the game and replies. Returns whether that is done, and was no question or preview."""
-    result = await call.write(reports.enter, game, ladder, opponent)
+    first_since = None
+    if search := await call.read(reports.search_before, game, ladder):
+        with call.one_at_a_time():
+            first_since = reports.first_since(game, search, await _client(call).recent_games(call.caller, *search))
+    result = await call.write(reports.enter, game, ladder, opponent, first_since)
     if isinstance(result, reports.Answered):
         await answered_privately(call, result.view, in_place=False)
     else:

@@ -22,6 +22,7 @@ class Correction(NamedTuple):
     seconded_by: tuple[int, ...] = ()  # Other seats that say the same.
     is_referred: bool = False  # It went to the organisers before the reporter had answered.
     earlier: tuple["Correction", ...] = ()  # What other players said before, and still say. The newest first.
+    online_id: str | None = None  # The game on Lichess that has this ending, if it was given by reporting one.
 
     @property
     def is_for_organisers(self) -> bool:
@@ -46,7 +47,8 @@ class Correction(NamedTuple):
         new = self
         if same := next((said for said in versions if said.version == self.version), None):
             seats = {*same.seconded_by, self.seat} - {same.seat}
-            new = same._replace(seconded_by=tuple(sorted(seats)))  # A rejection stands.
+            online_id = self.online_id or same.online_id
+            new = same._replace(seconded_by=tuple(sorted(seats)), online_id=online_id)  # A rejection stands.
         others = {seat for said in versions if said != same for seat in (said.seat, *said.seconded_by)} - {self.seat}
         rest = before.kept_for(others) if before else None
         return new._replace(earlier=tuple(rest.versions) if rest else ())

@@ -18,7 +18,7 @@ from bot.storage.players import FAMILY
 
 Status = Literal["waiting", "disputed", "counted", "cancelled", "void"]
 OnlineDoubt = Literal[
-    "casual", "variant", "before link", "before pairing", "not accepted", "other colours", "told apart"
+    "casual", "variant", "before link", "before pairing", "not accepted", "not first", "other colours", "told apart"
 ]
 IS_OPEN = "status IN ('waiting', 'disputed')"
 
@@ -253,8 +253,9 @@ def online_games(db: Connection, ladder_id: int, online_ids: Collection[str]) ->
     return db.execute(sql, (ladder_id, json.dumps([*online_ids]))).fetchall()
 
 
-def set_online_id(db: Connection, match_id: int, online_id: str | None) -> None:
-    db.execute("UPDATE matches SET online_id = ? WHERE id = ?", (online_id, match_id))
+def set_online_game(db: Connection, match: Match, online_id: str | None, doubt: OnlineDoubt | None = None) -> Match:
+    db.execute("UPDATE matches SET online_id = ?, online_doubt = ? WHERE id = ?", (online_id, doubt, match.id))
+    return match._replace(online_id=online_id, online_doubt=doubt)
 
 
 def erase_online_ids(db: Connection, player: int) -> None:
@@ -263,6 +264,11 @@ def erase_online_ids(db: Connection, player: int) -> None:
         f"""UPDATE matches SET online_id = NULL WHERE online_id IS NOT NULL AND (id IN ({_MATCHES_OF_PLAYER})
             OR EXISTS (SELECT 1 FROM json_tree(first_form, '$[1]') WHERE atom IN {FAMILY}))""",
         {"player": player},
+    )
+    db.execute(
+        f"""UPDATE matches SET correction = json_replace(correction, :path, NULL)
+            WHERE correction IS NOT NULL AND id IN ({_MATCHES_OF_PLAYER})""",
+        {"player": player, "path": f"$[{Correction._fields.index('online_id')}]"},
     )
 
 

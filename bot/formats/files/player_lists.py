@@ -76,7 +76,7 @@ def _name(typed: str) -> str:
 
 def read_players(text: str, today: date, hints: Hints) -> tuple[Reading, list[tuple[int, str]]]:
     """Returns the ratings as a reading, and the names that have none, each with its line's number."""
-    reading, unrated = Reading(today, hints, "Line", is_typed=True, may_skip=False), []
+    reading, unrated = Reading(today, hints, "Line", source="form", may_skip=False), []
     entries = _entries(text)
     is_numbered = _is_numbered(entries)
     for number, entry, had_place in entries:

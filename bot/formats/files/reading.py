@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from bot.errors import Refusal
 from bot.formats.dates import Order, When
@@ -105,6 +105,9 @@ def _runs(numbers: Collection[int]) -> list[str]:
     return [str(start) if start == end else f"{start}–{end}" for start, end in zip(starts, ends, strict=True)]
 
 
+Source = Literal["file", "form", "lichess"]
+
+
 @dataclass
 class Reading:
     """Once it is closed, each of its `numbers` is in just one of `rows`, `parts` and `left_out`."""
@@ -112,7 +115,7 @@ class Reading:
     today: date
     hints: Hints = field(default_factory=Hints)
     unit: str = "Row"  # What the file's own program calls the things that are numbered.
-    is_typed: bool = False  # It came from a form, which has no options to advise.
+    source: Source = "file"  # Advice goes by this, since only a file has options, and Lichess's games cannot be mended.
     may_skip: bool = True  # A typed sheet is mended instead.
     numbers: Sequence[int] = ()  # Of everything in the file that is not blank.
     rows: list[FileRow] = field(default_factory=list)
@@ -211,7 +214,8 @@ class Reading:
         by_cause: dict[str, list[int]] = {}
         for number, cause in sorted(self.unreadable.items()):
             by_cause.setdefault(cause, []).append(number)
-        lines = [f"I cannot read {how_many}. Mend the file, or go on?"]
+        advice = "Mend the file, or go on?" if self.source == "file" else "Go on with the rest?"
+        lines = [f"I cannot read {how_many}. {advice}"]
         for cause in list(by_cause)[:5]:
             lines.append(f"{capitalised(self.named(by_cause[cause]))}: {cause}")
         raise Asking([Question("Unreadable rows", "\n".join(lines), "unreadable", tuple(choices))])

@@ -47,7 +47,7 @@ OwnLine = list[str] | GameRow  # Two sides and a result that is still to be read
 
 def read_sheet(text: str, today: date, hints: Hints | None = None, own_lines: Mapping[int, OwnLine] = {}) -> Reading:
     """`own_lines` are blank in `text`, and known already. They go by their numbers."""
-    reading = Reading(today, hints or Hints(), "Line", is_typed=True, may_skip=False)
+    reading = Reading(today, hints or Hints(), "Line", source="form", may_skip=False)
     # Pasting can turn a tab into a run of spaces.
     lines = [(number, re.sub(" {3,}", "\t", line.strip())) for number, line in enumerate(text.splitlines(), 1)]
     lines = [(number, line) for number, line in lines if line]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from bot.figures import plain
 from bot.formats import times
 from bot.formats.files.questions import Choice, Question
+from bot.formats.files.reading import Source
 from bot.formats.lineups import describe
 from bot.ladder import names
 from bot.ladder.facts import BEGINNING, RatingSet, RuleChange, SeasonEnd
@@ -29,6 +30,11 @@ MOST_PICKED = 25  # As many options as a Discord menu holds.
 MOST_OFFERED_NAMES = 25
 WHOLE_SHEET = 12  # Up to this many games are all shown. Of more, only the first two and the last two are.
 MOST_IN_A_NIGHT = 60
+_IF_ONE_PERSON: dict[Source, str] = {
+    "file": "If so, mend the file, import it again with same:Wrong=Right, or /player merge afterwards.",
+    "form": "If so, correct the name, or /player merge afterwards.",
+    "lichess": "If so, /player merge them afterwards.",
+}
 
 
 class Night(NamedTuple):
@@ -122,7 +128,7 @@ def capped(lines: Sequence[str]) -> list[str]:
     return [*lines[:MOST_LISTED], *([f"and {len(lines) - MOST_LISTED} more"] if len(lines) > MOST_LISTED else [])]
 
 
-def _look_alikes(ctx: Context, guests: Sequence[Player], is_typed: bool) -> list[str]:
+def _look_alikes(ctx: Context, guests: Sequence[Player], source: Source) -> list[str]:
     """Returns the preview's warnings about new guests whose names resemble another player's or each other's."""
     known = people.known(ctx)
     finder, new = names.LookAlikes([p.name for p in known]), {guest.id for guest in guests}
@@ -133,8 +139,7 @@ def _look_alikes(ctx: Context, guests: Sequence[Player], is_typed: bool) -> list
         for i in finder.of(guest.name)
         if known[i].id < guest.id or known[i].id not in new
     ]
-    mending = "correct the name" if is_typed else "mend the file, import it again with same:Wrong=Right"
-    advice = [f"If so, {mending}, or /player merge afterwards."] if pairs else []
+    advice = [_IF_ONE_PERSON[source]] if pairs else []
     partly = [f"Only the first {len(checked)} new names were compared."] if len(checked) < len(guests) else []
     return [*pairs[:8], *([f"and {len(pairs) - 8} more"] if len(pairs) > 8 else []), *advice, *partly]
 
@@ -206,6 +211,6 @@ def account(ctx: Context, plan: Plan, taken_up: Container[int]) -> list[Section]
         ("Starting ratings", capped(starts)),
         ("Guests who are linked", [listed([*plan.links.values()], MOST_LISTED)] if plan.links else []),
         *merging.grouped_by_heading(plan.link_notes),
-        ("May be one person", _look_alikes(ctx, plan.guests, reading.is_typed)),
+        ("May be one person", _look_alikes(ctx, plan.guests, reading.source)),
         ("Check", _cautions(ctx, plan)),
     ]

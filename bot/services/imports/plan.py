@@ -336,18 +336,20 @@ class Plan:
         """Returns who counts as whom. Any newcomer may be a forgotten player, so all of both kinds compare as one.
 
         A newcomer is a new guest, or a member whom the file names by their Lichess account and who had played nothing
-        on the ladder by its last game.
+        on the ladder by their first game in it.
         """
         ctx = self._ctx
         forgotten = [player.id for player in players.of_server(ctx.db, ctx.server.id) if player.forgotten]
         if not forgotten:
             return Identities(ctx)
-        last = max((game.moment.at for game in self.games), default=END)
-        earlier = trails.table_before(
-            ctx.db, self.ladder.id, (r.counts_as for r in self._by_account.values()), (last, END)
-        )
-        played = {player for player, standing in earlier.items() if standing.games}
-        members = (record for record in self._by_account.values() if record.counts_as not in played)
+        newest_first = sorted(self.games if self._by_account else (), key=lambda game: -game.moment.at)
+        first = {player: game.moment.at for game in newest_first for player in game.lineup.players}
+
+        def is_new(record: Player) -> bool:
+            standing = trails.before(ctx.db, self.ladder.id, record.counts_as, (first.get(record.id, END), END))
+            return not (standing and standing.games)
+
+        members = filter(is_new, self._by_account.values())
         return Identities(ctx, [*forgotten, *(record.id for record in (*self.guests, *members))])
 
     def _note_repeated_games(self, cleared: ClearedRows, facts: RowFacts) -> None:

@@ -12,13 +12,15 @@ from bot.formats.lichess import Game
 from bot.ratings.shape import places_for
 from bot.services.core import people, proposals
 from bot.services.core.context import Context, LadderChoice, Person
+from bot.services.events.loading import open_pairings
 from bot.services.lichess import linking
-from bot.services.matches import gate, reporting, second_reports
+from bot.services.lichess.client import MOST_RECENT_GAMES
+from bot.services.matches import gate, reporting, same_game, second_reports
 from bot.services.matches.entries import Entry, OnlineGame
 from bot.services.matches.reporting import Entered
 from bot.services.matches.same_game import WEEK
 from bot.services.matches.views import MatchRef, MatchView
-from bot.storage import accounts, players
+from bot.storage import accounts, pairings, players
 from bot.storage.accounts import Account
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match, OnlineDoubt
@@ -131,8 +133,39 @@ def _linked(ctx: Context, game: Game) -> list[Account]:
     return both
 
 
-def enter(ctx: Context, game: Game, choice: LadderChoice, opponent: Person | None = None) -> Entered | Answered:
-    """Enters the game as played at its last move, with White first."""
+def _players(ctx: Context, both: Sequence[Account]) -> set[int]:
+    return {people.by_id(ctx, account.player_id).id for account in both}
+
+
+def _stored(ctx: Context, ladder: Ladder, game: Game, playing: set[int]) -> Match | None:
+    by_id = gate.stored_online_game(ctx, ladder, game.address)
+    return by_id or same_game.with_a_forgotten_player(ctx, ladder, playing, game.began_at, game.ended_at)
+
+
+def search_before(ctx: Context, game: Game, choice: LadderChoice) -> Search | None:
+    """Returns what to ask Lichess about the earlier games of these two, if this one may be for a board of theirs."""
+    ladder, playing = ctx.ladder(choice, in_play=True), _players(ctx, _linked(ctx, game))
+    if people.me(ctx) not in playing or len(playing) < 2:
+        return None
+    reported = (match for match in same_game.open_reports(ctx, ladder) if set(match.lineup.players) == playing)
+    boards = [pairing for _, pairing in open_pairings(ctx, ladder, [[player] for player in playing])]
+    boards += filter(None, (pairings.of_match(ctx.db, match.id) for match in reported))
+    since = min((board.paired_at for board in boards if 0 < board.paired_at < game.began_at), default=None)
+    return Search(*game.accounts, since) if since else None
+
+
+def first_since(game: Game, search: Search, found: Sequence[Game]) -> int:
+    """Returns the time since which the game is its players' first, as far as the games `found` by `search` show."""
+    if len(found) >= MOST_RECENT_GAMES:  # The oldest may be missing.
+        return game.began_at
+    earlier = [other.began_at + 1 for other in found if other.began_at < game.began_at and other.score is not None]
+    return max([search.since, *earlier])
+
+
+def enter(
+    ctx: Context, game: Game, choice: LadderChoice, opponent: Person | None = None, is_first_since: int | None = None
+) -> Entered | Answered:
+    """Enters the game as played at its last move, with White first. `is_first_since` comes from `first_since`."""
     both, ladder = _linked(ctx, game), ctx.ladder(choice, in_play=True)
     known = people.by_ids(ctx, (account.player_id for account in both))
     records = [known[account.player_id] for account in both]
@@ -144,13 +177,16 @@ def enter(ctx: Context, game: Game, choice: LadderChoice, opponent: Person | Non
         side="first",
         when=(min(game.ended_at, ctx.now), None),
         ladder=ladder.id,
-        online=OnlineGame(game.address, game.began_at, _doubt(game, both)),
+        online=OnlineGame(game.address, game.began_at, is_first_since or game.began_at, _doubt(game, both)),
     )
-    stored = gate.stored_online_game(ctx, ladder, game.address)
-    if not (stored and _can_be_answered(stored, ladder)):
+    playing = {record.counts_as for record in records}
+    stored = _stored(ctx, ladder, game, playing)
+    if stored is None:
         return reporting.enter(ctx, entry)
-    if people.me(ctx) not in stored.lineup.players:
+    if people.me(ctx) not in (*playing, *stored.lineup.players):
         ctx.require_organiser("report a match that they did not play in")
+    if not _can_be_answered(stored, ladder):
+        raise gate.entered_already(ctx, ladder, stored)
     result = second_reports.answer_same_game(ctx, proposals.hold(ctx, entry), MatchRef(stored.number, stored.tag))
     return Answered(result) if isinstance(result, MatchView) and result.match.id == stored.id else result
 
@@ -164,7 +200,10 @@ def _listed(ctx: Context, held: RecentGames) -> list[Listed]:
         except Refusal:
             continue
         white, black = (people.by_id(ctx, account.player_id) for account in both)
-        if me in (white.id, black.id) and not gate.stored_online_game(ctx, ladder, game.address):
+        playing = {white.id, black.id}
+        if (
+            me in playing and len(playing) == 2 and not _stored(ctx, ladder, game, playing)
+        ):  # A merge can make them one.
             opponent, score = (black, game.score or 0) if me == white.id else (white, 1 - (game.score or 0))
             found.append(Listed(index, game, opponent.name, score, _doubt(game, both)))
     return sorted(found, key=lambda one: -one.game.ended_at)[:MOST_LISTED]

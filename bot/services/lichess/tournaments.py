@@ -45,7 +45,8 @@ class ImportTournament(Import):
 
     def plan(self, ctx: Context, ladder: Ladder) -> tuple[Plan, EventGames | None]:
         ctx.expect(len(self.games) * costs.ONLINE_GAME)
-        reading = Reading(times.local(ctx.now, ZoneInfo("UTC")).date(), self.hints, notes=["From Lichess"])
+        today = times.local(ctx.now, ZoneInfo("UTC")).date()
+        reading = Reading(today, self.hints, source="lichess", notes=["From Lichess"])
         linked = accounts.proven(ctx.db, ctx.server.id)
         read_games(self.games, linked, ctx.now, reading)
         reading.rows = [row._replace(fact=_apart_from_members(ctx, row.fact, linked)) for row in reading.rows]

@@ -124,7 +124,8 @@ def settlement(ctx: Context, which: MatchRef, result: Result | None, version: in
         ending = Correction(0, places_for(SCORES[result]))
     if ending is None:
         raise Refusal(f"Nobody offers that result for #{match.number} now. Choose one yourself.")
-    return Restate(match=which, ending=ending, only_if_open=True)
+    # A preview is stored, and must not keep the address of a game whose player is forgotten meanwhile.
+    return Restate(match=which, ending=ending._replace(online_id=None), only_if_open=True)
 
 
 class Void(Change):

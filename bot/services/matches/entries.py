@@ -28,6 +28,7 @@ class OnlineGame(NamedTuple):
 
     address: str
     began_at: int
+    first_since: int  # These two are known to have begun no other game on Lichess from this time until `began_at`.
     doubt: OnlineDoubt | None  # Why it needs the opponent's Confirm, whatever it is entered for.
 
 

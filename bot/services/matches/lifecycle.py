@@ -98,8 +98,16 @@ def update(ctx: Context, old: Match, new: Match) -> Match:
 
 
 def save_edit(ctx: Context, old: Match, lineup: Lineup, moment: Moment, score: str | None) -> Match:
-    """Stores a new lineup, time and score, which clears the players' answers. The caller must then call `update`."""
+    """Stores a new lineup, time and score, which clears the players' answers. The caller must then call `update`.
+
+    A report that takes the result of a dispute's Lichess game becomes that game, unless another match is by now.
+    """
     matches.edit(ctx.db, old, lineup, moment, score)
+    said = old.correction
+    if said and said.online_id and (lineup.players, lineup.shape.places) == (old.entered, said.places):
+        stored = (matches.online_games(ctx.db, ladder.id, [said.online_id]) for ladder in ctx.ladders)
+        if not any(stored):
+            matches.set_online_game(ctx.db, old, said.online_id)
     return matches.by_id(ctx.db, old.id)
 
 

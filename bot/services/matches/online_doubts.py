@@ -2,30 +2,32 @@
 
 from bot.services.core import people
 from bot.services.core.context import Context
-from bot.services.matches.entries import Entry, EventBoard
+from bot.services.matches.entries import Entry, EventBoard, OnlineGame
 from bot.services.matches.same_game import Game, Identities
 from bot.services.matches.views import find_match
 from bot.storage import challenges
 from bot.storage.matches import OnlineDoubt
 
 
-def _about_the_board(ctx: Context, began_at: int, game: Game, board: EventBoard) -> OnlineDoubt | None:
-    """One player alone must not make a warm-up the board's game, nor the rematch, for which Lichess swaps colours."""
+def _about_the_board(ctx: Context, online: OnlineGame, game: Game, board: EventBoard) -> OnlineDoubt | None:
+    """One player alone must not make a warm-up or a rematch the board's game, just because they won it."""
     roster, pairing = board
-    if began_at < pairing.paired_at:
+    if online.began_at < pairing.paired_at:
         return "before pairing"
     made = challenges.of_event(ctx.db, ctx.server.id, roster.event.id, [pairing.id])
     if any(challenge.pairing_id == pairing.id and not challenge.was_accepted for challenge in made):
         return "not accepted"
     sides = [[people.by_id(ctx, player).id for player in side] for side in game.lineup.sides]
-    return None if roster.home_in(pairing, sides) in (None, game.lineup.home) else "other colours"
+    if roster.home_in(pairing, sides) not in (None, game.lineup.home):
+        return "other colours"
+    return "not first" if pairing.paired_at < online.first_since else None
 
 
 def of(ctx: Context, entry: Entry, game: Game, board: EventBoard | None) -> OnlineDoubt | None:
     """Returns why a Lichess game needs the opponent's Confirm, or None if it does not or is no such game."""
     if entry.online is None:
         return None
-    doubt = entry.online.doubt or (_about_the_board(ctx, entry.online.began_at, game, board) if board else None)
+    doubt = entry.online.doubt or (_about_the_board(ctx, entry.online, game, board) if board else None)
     if doubt or not entry.others:
         return doubt
     # Only its author has said that it is not that typed match, and a winner could count one game twice so.

@@ -86,7 +86,7 @@ def earlier_games(ctx: Context, proposal_id: int) -> MaybeRepeat:
     return _repeat_question(ctx, entry, [find_match(ctx, number) for number in entry.unshown], ())
 
 
-def _too_old_for_members(ctx: Context, ladder: Ladder, at: int) -> str | None:
+def too_old_for_members(ctx: Context, ladder: Ladder, at: int) -> str | None:
     """Returns why only an organiser may enter a game played at that time, or None if a member may."""
     if at < ctx.now - same_game.WEEK:
         return f"over {same_game.WEEK // DAY} days ago"
@@ -117,7 +117,7 @@ def enter(ctx: Context, entry: Entry) -> Entered:
         ctx.require_organiser("record a match; players use /report, or /report-guest against a guest")
     entry = entry.resolved(ctx)
     ladder = ctx.ladder(entry.ladder, in_play=True)
-    age = _too_old_for_members(ctx, ladder, ctx.moment(entry.when).at)
+    age = too_old_for_members(ctx, ladder, ctx.moment(entry.when).at)
     if age:
         ctx.require_organiser(f"enter a match played {age}")
     named = new_names.settle(ctx, entry)

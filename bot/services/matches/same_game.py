@@ -177,12 +177,29 @@ def candidates(ctx: Context, ladder: Ladder, game: Game, board: TargetBoard | No
             return True  # A list of recent games offers this one, even to a player who knows of that late report.
         return not (match.is_open or match.batch_id in undated or is_known_to(ctx, me, match))
 
-    found = {match.id: match for match in theirs if may_be(match) and not (board and board.rules_out(ctx, match))}
+    def is_ruled_out(match: Match) -> bool:
+        """A board rules out nothing for a game from Lichess, which would count with nobody else to check it."""
+        return board is not None and not game.online_id and board.rules_out(ctx, match)
+
+    found = {match.id: match for match in theirs if may_be(match) and not is_ruled_out(match)}
     if board:
         found |= {m.id: m for m in board.friendlies(ctx, ladder, game, who) if _fits(game, m, who)}
     return sorted(
         found.values(), key=lambda m: (m.is_open, who.is_same_result(game.lineup, m.lineup), m.number), reverse=True
     )
+
+
+def with_a_forgotten_player(ctx: Context, ladder: Ladder, playing: set[int], start: int, end: int) -> Match | None:
+    """Returns the match that an online game from `start` to `end` counts as, if one of its players was forgotten since.
+
+    Forgetting erased the game's id, but the other player can hardly have played anyone else at that very time.
+    """
+    for match in matches.counted_between(ctx.db, ladder.id, start - start % 1000, end):  # PGN has whole seconds.
+        others = set(match.lineup.players) - playing
+        is_candidate = match.lineup.shape.is_duel and len(others) == 1 and not match.moment.is_date_only
+        if is_candidate and people.by_id(ctx, others.pop()).forgotten:
+            return match
+    return None
 
 
 def _may_be_same(one: Match, other: Match, zone: ZoneInfo, *, is_same_result: bool) -> bool:

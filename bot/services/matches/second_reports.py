@@ -118,10 +118,11 @@ def _compare(
 ) -> Entered:
     """Takes the ending that the caller has `given` for the match as agreement or as a correction, if they may."""
     which = MatchRef(match.number, match.tag)
-    # Lichess always names the colours, and those alone do not make a match that counts another game.
-    said = given._replace(home=None) if entry.online and not match.is_open else given
-
     is_own_report = match.is_open and people.me(ctx) == match.reporter
+    # Lichess always names the colours, and those alone neither dispute a report nor change a match that counts.
+    drops_colours = entry.online and not is_own_report and online_games.has_same_result(match, given)
+    said = given._replace(home=None) if drops_colours else given
+
     if is_own_report and match.online_id and not entry.online and not disputes.is_same_ending(match, said):
         raise Refusal(f"#{match.number} has its result from Lichess. If that is the wrong game, press Cancel under it.")
 
@@ -155,8 +156,12 @@ def _compare(
         entries.put_on_board(ctx, board, match)
     proposals.claim(ctx, proposal_id)
     gate.note_known(ctx, match)
-    match = _with_title(ctx, online_games.with_address(ctx, match, game, said), game.title)
-    answer = _answer(ctx, match, said, seat) if match.is_open else message_view(ctx, match)
+    match = _with_title(ctx, online_games.with_address(ctx, entry, game, match, said), game.title)
+    answer = (
+        _answer(ctx, match, said._replace(online_id=game.online_id), seat)
+        if match.is_open
+        else message_view(ctx, match)
+    )
     if isinstance(answer, MatchView):
         typed = given if entry.side else given._replace(home=None)  # A colour that the board supplied was not typed.
         answer.unsaved = _unsaved(ctx, game, typed, answer.match)

@@ -24,6 +24,7 @@ _ONLINE_DOUBTS: dict[OnlineDoubt, str] = {
     "before link": "{} began before both accounts were linked, so it needs confirming.",
     "before pairing": "{} began before these two were paired, so it needs confirming.",
     "not accepted": "{} is for a challenge that was not accepted, so it needs confirming.",
+    "not first": "{} may not be the first since these two were paired, so it needs confirming.",
     "told apart": "{} has the result of a report that was typed, so it needs confirming as another game.",
     "other colours": "{} had other colours than the pairing, so it needs confirming.",
 }
@@ -38,7 +39,11 @@ def corrected_sentence(view: MatchView, said: Correction) -> str:
     """What a player who disputes it says."""
     if said.places is None:
         return "it was not played"
-    return describe(said.applied_to(view.match.lineup), view.name, said.score)[:300]
+    lineup = view.match.lineup
+    text = describe(said.applied_to(lineup), view.name, said.score)[:300]
+    if said.home is None or lineup.home in (None, said.home):
+        return text
+    return f"{text} ({view.style.sides[0].label}: {view.name(lineup.sides[said.home][0])})"
 
 
 def on_a_button(view: MatchView, said: Correction | None = None) -> str:
@@ -63,9 +68,14 @@ def _people(view: MatchView, players: Sequence[int]) -> str:
     return escape(listed([view.name(player) for player in players], 6))
 
 
+def _online_link(address: str) -> str:
+    return f"[The game on {'Lichess' if 'lichess' in address else 'Chess.com'}]({address})"
+
+
 def _version_line(view: MatchView, said: Correction) -> str:
     players = view.match.lineup.players
     line = f"{_people(view, [players[said.seat]])} says: {bold(corrected_sentence(view, said))}."
+    line += f" {_online_link(said.online_id)} shows that." if said.online_id else ""
     seconders = [players[seat] for seat in said.seconded_by]
     return f"{line} The same from {_people(view, seconders)}." if seconders else line
 
@@ -115,7 +125,7 @@ def online_lines(view: MatchView) -> list[str]:
     match = view.match
     if match.online_id is None:
         return []
-    link = f"[The game on {'Lichess' if 'lichess' in match.online_id else 'Chess.com'}]({match.online_id})"
+    link = _online_link(match.online_id)
     return [_ONLINE_DOUBTS[match.online_doubt].format(link) if match.online_doubt and match.is_open else link]
 
 

@@ -1,0 +1,177 @@
+"""Where one player's pick of a Lichess game must not decide alone. Every account and game is made up."""
+
+import pytest
+
+from tests.club import DAY
+from tests.cogs.test_lichess import a_round, pgn, standing, tournament
+
+
+@pytest.fixture(autouse=True)
+async def _linked(club):
+    await club.link_accounts("Ann", "Bob", "Cy")
+
+
+async def say(club, *lines):
+    for line in lines:
+        said = await club(line)
+    return said
+
+
+@pytest.mark.parametrize("way", ["link", "list", "typed first"])
+async def test_the_loser_of_a_boards_game_cannot_put_a_later_win_in_its_place(club, way):
+    await a_round(club)
+    await club.play_online("Ann", "Bob", "black")
+    await club.play_online("Bob", "Ann", None)
+    later = await club.play_online("Ann", "Bob")
+    lines = {
+        "link": [f"Ann: /lichess report {later}", "Ann: Event game"],
+        "list": ["Ann: /lichess report", "Ann: Won against Bob · Thu 00:15", "Ann: Event game"],
+        "typed first": ["Ann: I won", f"Ann: /lichess report {later}", "Ann: Same game"],
+    }
+    await say(club, *lines[way])
+    assert standing(club) == [(1, "waiting", later)]
+    (await club("Bob: /pending")).shows("may not be the first since these two were paired")
+
+
+async def test_the_first_finished_game_since_the_pairing_counts_at_once(club):
+    await club.play_online("Ann", "Bob")
+    await a_round(club)
+    await club.play_online("Ann", "Bob", None, status="aborted")
+    await club.play_online("Ann", "Cy")
+    game = await club.play_online("Ann", "Bob", "black")
+    await club.play_online("Ann", "Bob")
+    await say(club, f"Bob: /lichess report {game}", "Bob: Event game")
+    assert standing(club) == [(1, "counted", game)]
+    assert club.lichess.requests[-1].query["vs"] == "bob_plays"
+
+
+async def test_a_boards_game_needs_confirm_if_there_are_too_many_since_to_see_the_first(club):
+    await a_round(club)
+    games = [await club.play_online("Ann", "Bob") for _ in range(51)]
+    await say(club, f"Ann: /lichess report {games[1]}", "Ann: Event game")
+    assert standing(club) == [(1, "waiting", games[1])]
+
+
+async def test_a_dispute_about_a_board_outlasts_the_reporters_game(club):
+    await a_round(club)
+    game = await club.play_online("Ann", "Bob")
+    await say(club, "Ann: I won", "Bob: Dispute", "Bob: Ask an organiser")
+    await say(club, f"Ann: /lichess report {game}", "Ann: Same game")
+    assert standing(club) == [(1, "disputed", game)]
+    (await club("/pending")).shows(f"https://lichess.org/{game}")
+
+
+async def test_a_dispute_that_names_another_game_outlasts_the_reporters(club):
+    bobs, anns = [await club.play_online("Ann", "Bob", winner) for winner in ("black", "white")]
+    await say(club, "Ann: /report @Bob win", f"Bob: /lichess report {bobs}", "Bob: Same game")
+    await say(club, f"Ann: /lichess report {anns}", "Ann: Same game")
+    (await club("/pending")).shows(f"https://lichess.org/{bobs}", f"https://lichess.org/{anns}")
+    await club("Ann: Accept")
+    assert standing(club) == [(1, "counted", bobs)]
+
+
+async def test_reporting_a_held_game_again_leaves_its_dispute(club):
+    await club("/ladder settings repeat_limit:1")
+    first, second = [await club.play_online("Ann", "Bob") for _ in range(2)]
+    await say(club, f"Ann: /lichess report {first}", f"Ann: /lichess report {second}", "Bob: Dispute")
+    await club(f"Ann: /lichess report {second}")
+    assert standing(club)[1] == (2, "disputed", second)
+
+
+@pytest.mark.parametrize("ending", ["accepted", "settled", "reported apart", "forgotten"])
+async def test_a_dispute_from_lichess_keeps_its_game(club, ending):
+    game = await club.play_online("Bob", "Ann")
+    await say(club, "Ann: /report @Bob win", f"Bob: /lichess report {game}", "Bob: Same game")
+    (await club("/pending")).shows(f"(https://lichess.org/{game}) shows that")
+    if ending == "accepted":
+        await club("Ann: Accept")
+        assert standing(club) == [(1, "counted", game)]
+    elif ending == "settled":
+        await club.apply("/fix edit 1 result:loss")
+        assert standing(club) == [(1, "counted", game)]
+    elif ending == "reported apart":
+        await say(club, f"Bob: /lichess report {game}", "Bob: Another game", "Ann: Accept")
+        assert standing(club) == [(1, "counted", None), (2, "counted", game)]
+    else:
+        await club.apply("Ann: /privacy forget")
+        assert game.encode() not in club.stored_bytes()
+
+
+async def test_a_casual_game_that_corrects_ones_own_report_is_linked(club):
+    game = await club.play_online("Ann", "Bob", rated=False)
+    await say(club, "Ann: /report @Bob loss", f"Ann: /lichess report {game}", "Ann: Same game")
+    (await club("Bob: /pending")).shows("Ann beat Bob", "was casual")
+    assert standing(club) == [(1, "waiting", game)]
+
+
+async def test_a_casual_game_does_not_free_a_typed_win_to_count_again(club):
+    casual, rated = [await club.play_online("Ann", "Bob", rated=rated) for rated in (False, True)]
+    await say(club, "Ann: /report @Bob win", "Bob: Confirm", f"Ann: /lichess report {casual}", "Ann: Same game")
+    (await club(f"Ann: /lichess report {rated}")).shows("Is this the same game?")
+    await club("Ann: Same game")
+    assert standing(club) == [(1, "counted", rated)]
+
+
+async def test_one_game_does_not_count_for_two_events_on_one_players_word(club):
+    await a_round(club)
+    await say(
+        club, "/event create League night", "/event add @Ann,@Bob event:League", "/event next event:League", "Apply"
+    )
+    game = await club.play_online("Bob", "Ann", "black")
+    await say(club, "Ann: /report @Bob win", "Ann: Cup", "Bob: Confirm", f"Ann: /lichess report {game}")
+    (await club("Ann: Event game")).shows("Is this the same game?")
+    await club("Ann: Another game")
+    assert standing(club) == [(1, "counted", None), (2, "waiting", game)]
+
+
+async def test_a_game_with_swapped_colours_confirms_the_opponents_report_of_its_result(club):
+    await a_round(club)
+    game = await club.play_online("Bob", "Ann", "black")
+    await say(club, "Ann: I won", f"Bob: /lichess report {game}", "Bob: Same game")
+    assert standing(club) == [(1, "counted", game)]
+
+
+async def test_a_dispute_about_the_colours_alone_says_so(club):
+    await say(club, "Ann: /report @Bob win side:first", "Bob: /report @Ann loss side:first", "Bob: Same game")
+    (await club("/pending")).shows("Ann beat Bob (White or home: Bob)")
+
+
+async def test_the_opponents_friendly_is_not_taken_up_for_a_board(club):
+    await a_round(club)
+    game = await club.play_online("Ann", "Bob")
+    await say(club, "Bob: /report @Ann loss", "Bob: Friendly", f"Ann: /lichess report {game}", "Ann: Event game")
+    (await club("Ann: Same game")).refuses("was entered as a friendly")
+
+
+async def test_a_report_is_not_moved_into_an_ended_season(club):
+    game = await club.play_online("Ann", "Bob")
+    await club.play("Cy>Di")
+    await club.env.advance_time(3600)
+    await club.apply("/season end Winter")
+    await club.env.advance_time(3600)
+    (await say(club, "Ann: /report @Bob win", f"/lichess report {game}", "Same game")).shows("#2 counts")
+    (await club("/match 2")).shows("02:05 UTC")
+
+
+@pytest.mark.parametrize("came_as", ["report", "pgn"])
+async def test_a_member_who_was_forgotten_and_links_again_cannot_add_an_old_game_twice(club, came_as):
+    old = await club.play_online("Ann", "Bob")
+    await (club(f"Ann: /lichess report {old}") if came_as == "report" else club.load(pgn(club, old), name="a.pgn"))
+    await club.apply("Ann: /privacy forget")
+    await club.link_accounts("Ann")
+    await club.env.advance_time(3 * DAY)
+    (await club("Ann: /lichess report")).shows("no new game")
+    (await club(f"Ann: /lichess report {old}")).refuses("entered already, as #1")
+    (await club(f"Cy: /lichess report {old}")).refuses("did not play in")
+    reported, new = [await club.play_online("Ann", "Cy") for _ in range(2)]
+    await club(f"Ann: /lichess report {reported}")
+    await club.load("\n".join(pgn(club, game) for game in (old, reported, new)), name="b.pgn")
+    assert standing(club) == [(1, "counted", None), (2, "counted", reported), (3, "counted", new)]
+
+
+async def test_a_game_between_accounts_that_were_merged_is_not_offered(club):
+    tournament(club)
+    await club.apply("/player merge @Bob into:@Ann")
+    (await club("Ann: /lichess report")).shows("no new game")
+    said = (await club("/lichess import abcd1234")).shows("Go on with the rest?")
+    assert "file" not in said
