@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections import defaultdict
+from itertools import islice
 from pathlib import Path
 from statistics import median
 
@@ -29,8 +30,10 @@ async def _queue(discord: StandIn, server: int, size: int, times: Times) -> None
     since = len(discord.posts)
     await discord.ask(server, ORGANISER, "queue open", size=size)
     card = await _posted(discord, server, "Queue", since)
+    members = range(FIRST_MEMBER, FIRST_MEMBER + CLUBS[server][1])
+    unpaired = iter(dice.sample(members, 10))  # A Join just after being paired would count as a second tap.
     for _ in range(5):
-        since, playing = len(discord.posts), [FIRST_MEMBER + n for n in dice.sample(range(CLUBS[server][1]), size)]
+        since, playing = len(discord.posts), list(islice(unpaired, 2)) if size == 2 else dice.sample(members, size)
         joins = []
         for member in playing:
             await redrawn(discord)

@@ -15,6 +15,13 @@ def last_day(challenge: Challenge) -> int:
     return challenge.issued_at + DAYS_FOR_A_PLACE * DAY
 
 
+def status_without_its_game(ctx: Context, challenge: Challenge) -> Status:
+    """Returns what a played challenge becomes when its match is taken back. A queue's is not revived after its day."""
+    if challenge.is_from_queue and challenge.issued_at + _DAYS_FROM_A_QUEUE * DAY <= ctx.now:
+        return "expired"
+    return "accepted" if challenge.was_accepted else "open"
+
+
 def set_status(ctx: Context, challenge: Challenge, status: Status, match_id: int | None = None) -> None:
     db, server_id, new = ctx.db, ctx.server.id, challenge._replace(status=status)
     challenges.set_status(db, new.id, status, match_id)

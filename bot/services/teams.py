@@ -1,6 +1,5 @@
 """Splits players into teams that the ladder's forecast finds even, and reports those teams' games."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -41,7 +40,7 @@ class TeamsView:
     offers_draws: bool
     teams: list[list[Player]]
     ratings: list[float]  # Each team's mean.
-    odds: list[float]  # Each team's expected score against the others.
+    odds: list[float]  # Each team's expected score against the others. Empty if the ladder cannot rate them now.
     result: MatchView | None  # The newest game of these teams since the offer.
     links: list[tuple[Player, Player]]  # Each a member in the teams, and a guest who may be the same person.
     is_from_queue: bool
@@ -140,17 +139,24 @@ def _teams_for_button(ctx: Context, offer_id: int, choice: int) -> tuple[team_of
     return offer, sides
 
 
+def _first_teams(ctx: Context, match: Match) -> set[frozenset[int]]:
+    """Returns a match's teams as they were reported, since it stays its card's game if an organiser edits them."""
+    _, lineup = match.as_first_entered()
+    known = people.by_ids(ctx, lineup.players)
+    return {frozenset(known[player].counts_as for player in side) for side in lineup.sides}
+
+
 def _newest_game(ctx: Context, offer: team_offers.Offer, sides: list[list[Player]]) -> Match | None:
     wanted = {frozenset(player.id for player in side) for side in sides}
     since = matches.between(ctx.db, sides[0][0].id, sides[1][0].id, offer.ladder_id, offer.made_at)
     theirs = [
         m for m in since if m.stands and m.entry > offer.after_entry and set(map(frozenset, m.lineup.sides)) == wanted
     ]
-    if theirs and not offer.asker_id:
-        # A queue may gather the same players again before their game is reported. A typed one is then the newer card's.
-        again = team_offers.made_again_after(ctx.db, ctx.server.id, offer)
-        until = math.inf if again is None else again
-        theirs = [m for m in theirs if m.queue_card_id == offer.id or (m.queue_card_id is None and m.entry <= until)]
+    if not offer.asker_id:
+        # A queue may make the same teams again before their game is reported. A typed one is then the newer card's.
+        again = team_offers.made_again_after(ctx.db, ctx.server.id, offer, wanted) if theirs else None
+        theirs = [m for m in theirs if m.queue_card_id is None and (again is None or m.entry <= again)]
+        theirs += (m for m in matches.of_queue_card(ctx.db, offer.id) if m.stands and _first_teams(ctx, m) == wanted)
     return max(theirs, key=lambda match: match.entry, default=None)
 
 
@@ -159,7 +165,11 @@ def view(ctx: Context, offer_id: int, choice: int | None = None) -> TeamsView:
     ladder, ids = ctx.ladder(offer.ladder_id), [[player.id for player in side] for side in sides]
     ratings, expected = _forecaster(ctx, ladder, [player for side in ids for player in side])
     means = [fmean(ratings[player] for player in side) for side in ids]
-    odds = [fmean(expected(side, other) for other in ids if other is not side) for side in ids]
+    try:
+        check_can_split(ctx, ladder, sum(map(len, ids)), len(ids))
+        odds = [fmean(expected(side, other) for other in ids if other is not side) for side in ids]
+    except Refusal:  # The ladder has changed to a system for one against one.
+        odds = []
     choices, game = len(offer.choices), _newest_game(ctx, offer, sides)
     shown, result = offer.shown if choice is None else choice % choices, view_of(ctx, game) if game else None
     links = guests.link_offers(ctx, (player for side in ids for player in side))

@@ -302,6 +302,10 @@ def between(
     return list(_select(db, condition, "played_at, entry", player=player, other=other, ladder=ladder_id, since=since))
 
 
+def of_queue_card(db: Connection, card_id: int) -> Iterator[Match]:
+    return _select(db, "queue_card_id = :card", card=card_id)
+
+
 def of_batch(db: Connection, batch_id: int) -> Iterator[Match]:
     return _select(db, "batch_id = :batch", batch=batch_id)
 

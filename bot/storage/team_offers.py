@@ -61,20 +61,16 @@ def set_replaced(db: Connection, offer_id: int) -> None:
     db.execute("UPDATE splits SET is_replaced = 1 WHERE id = ?", (offer_id,))
 
 
-def made_again_after(db: Connection, server_id: int, offer: Offer) -> int | None:
-    """Returns the `after_entry` of the next offer that a queue made to the same players, if there is one."""
-    sql = """SELECT after_entry, json_extract(choices, '$[0]') FROM splits
+def made_again_after(db: Connection, server_id: int, offer: Offer, wanted: set[frozenset[int]]) -> int | None:
+    """Returns the `after_entry` of the next offer from a queue whose card shows the `wanted` teams, if there is one."""
+    sql = """SELECT after_entry, json_extract(choices, '$[' || shown || ']') FROM splits
         WHERE server_id = ? AND id > ? AND ladder_id = ? AND asker_id = 0 AND NOT is_replaced ORDER BY id"""
     later = db.execute(sql, (server_id, offer.id, offer.ladder_id)).fetchall()
-    return next((entry for entry, teams in later if _players(json.loads(teams)) == _players(offer.choices[0])), None)
-
-
-def _players(teams: list[list[int]]) -> set[int]:
-    return {player for team in teams for player in team}
+    return next((entry for entry, teams in later if set(map(frozenset, json.loads(teams))) == wanted), None)
 
 
 def followed(db: Connection, server_id: int) -> dict[int, set[int]]:
     """Returns the players in each of the newest `FOLLOWED` offers, by offer id."""
     sql = "SELECT id, json_extract(choices, '$[0]') FROM splits WHERE server_id = ? ORDER BY id DESC LIMIT ?"
     rows = db.execute(sql, (server_id, FOLLOWED))
-    return {offer_id: _players(json.loads(teams)) for offer_id, teams in rows}
+    return {offer_id: {player for team in json.loads(teams) for player in team} for offer_id, teams in rows}

@@ -24,8 +24,9 @@ def _labels(view: TeamsView) -> list[str]:
 
 def _team_lines(view: TeamsView, *, with_odds: bool) -> list[str]:
     lines = []
-    for label, team, rating, odds in zip(_labels(view), view.teams, view.ratings, view.odds, strict=True):
-        lines.append(bold(label) + (f" · {whole(rating)} · **{whole(100 * odds)}%**" if with_odds else ""))
+    for index, (label, team) in enumerate(zip(_labels(view), view.teams, strict=True)):
+        odds = f" · {whole(view.ratings[index])} · **{whole(100 * view.odds[index])}%**" if view.odds else ""
+        lines.append(bold(label) + (odds if with_odds else ""))
         lines += [] if _has_no_teams(view) else [escape(" + ".join(player.name for player in team))]
     return lines
 
@@ -60,6 +61,9 @@ def teams(view: TeamsView) -> Reply:
     if view.is_replaced:
         return Reply(card("", [REPLACED], colour=GREY))
     lines = _team_lines(view, with_odds=view.result is None)
+    if not (view.odds or view.result):
+        lines += ["", f"{escape(view.ladder.name)} now uses {view.system.title}, which cannot rate this match."]
+        return Reply(card(_title(view), lines, colour=GREY))
     if view.result:
         match = view.result.match
         status = {"waiting": " It waits for confirmation.", "disputed": " It is disputed."}.get(match.status, "")

@@ -8,7 +8,7 @@ import pytest
 from bot.demo.transcript import text_of
 from bot.services import teams
 from bot.services.queues import advancing
-from tests.club import Club
+from tests.club import DAY, Club
 
 FOUR = ("Ann", "Bob", "Cy", "Di")
 
@@ -78,6 +78,7 @@ async def test_players_who_queue_again_before_reporting_have_a_card_for_each_gam
     for _ in range(2):
         await press(club, "Join", *FOUR[:size])
         await press(club, "Ready", *FOUR) if size > 2 else None
+        await club.env.advance_time(61)
     (await club(f"Ann: {button}")).shows("Match #1", "[Add proof]")
     (await club(f"Ann: {button}")).shows("Is this the same game?")
     await club("Ann: Another game")
@@ -91,6 +92,7 @@ async def test_a_result_closes_the_card_that_was_pressed(club):
     await club("/queue open 2")
     for _ in range(2):
         await press(club, "Join", "Ann", "Bob")
+        await club.env.advance_time(61)
     own, first, _ = (challenge for (challenge,) in club.sql("SELECT id FROM challenges ORDER BY id"))
     await club.click_id("Ann", f"played:{first}:0:0")
     await club.click_id("Ann", f"played:{own}:2:0")
@@ -359,6 +361,7 @@ async def test_players_at_the_repeat_limit_wait_for_someone_else(club):
     await club("Cy: Join")
     assert "paired Ann (1500) and Cy (1500)" in newest(club)
     assert "1 of 2: Bob" in card(club)
+    await club.env.advance_time(61)
     await club("Ann: Join")
     await club("Ann: Cancel")
     assert "paired Bob (1500) and Ann (1500)" in newest(club)
@@ -442,3 +445,70 @@ async def test_past_the_limit_the_longest_unused_queue_is_closed(club, monkeypat
     await club("Ann: Join")
     (await third("/queue open 4")).shows("unused for longest is closed")
     assert ("1 of 4" in card(club), "closed" in card(second)) == (True, True)
+
+
+async def test_a_second_tap_on_the_join_that_paired_two_takes_no_new_place(club):
+    await club("/queue open 2")
+    (await press(club, "Join", "Ann", "Bob", "Bob")).shows("You have an opponent")
+    assert "Nobody is waiting" in card(club)
+    await club.env.advance_time(61)
+    await club("Bob: Join")
+    assert "1 of 2: Bob" in card(club)
+
+
+async def test_teams_stay_played_when_an_organiser_changes_their_matchs_players(club):
+    club.join("Eve")
+    await made_teams(club)
+    await club("Ann: Team 1 won")
+    await club.apply('/fix edit 1 places:"@Eve + @Bob > @Cy + @Di"')
+    (await club.click_id("Ann", f"team-won:{club.newest_id('splits')}:0:1:0")).shows("Played as #1")
+    assert len(club.sql("SELECT * FROM matches")) == 1
+
+
+@pytest.mark.parametrize("is_from_queue", [False, True])
+async def test_unplayed_teams_say_that_a_new_system_cannot_rate_them(club, is_from_queue):
+    await (made_teams(club) if is_from_queue else club("/teams @Ann,@Bob,@Cy,@Di"))
+    await club("/ladder settings system:glicko2")
+    said = (await club("Ann: Next fairest")).shows("main now uses Glicko-2, which cannot rate this match")
+    assert "Team 1 won" not in said
+    await club.apply("Bob: /privacy forget")
+    assert "Former player" in club.now_showing(said)
+
+
+async def test_a_typed_report_closes_the_older_card_if_the_newer_has_other_teams(club):
+    await made_teams(club)
+    await club("/player add @Ann rating:1900")
+    await club("/player add @Bob rating:1800")
+    for label in ("Join", "Ready"):
+        await press(club, label, *FOUR)
+    await club('Ann: /report-group "Ann + Bob > Cy + Di"')
+    assert [club.public_text().count(text) for text in ("Played as #1", "[Team 1 won]")] == [1, 1]
+
+
+async def test_teams_show_their_result_however_many_newer_cards_there_are(club):
+    await made_teams(club)
+    theirs = SimpleNamespace(message=club.public()[-1])
+    for _ in range(10):
+        await club("/teams @Ann,@Bob")
+    await club.click("Ann", theirs, "Team 1 won")
+    assert "Played as #1" in club.now_showing(theirs)
+
+
+@pytest.mark.parametrize(("days", "is_revived"), [(0, True), (10, False)])
+async def test_voiding_its_game_revives_a_pairing_only_within_its_day(club, days, is_revived):
+    for line in ("/queue open 2", "Ann: Join", "Bob: Join", "Ann: I won", "Bob: Confirm"):
+        await club(line)
+    await club.env.advance_time(days * DAY)
+    await club.apply("/fix void 1")
+    assert ("Play, then report" in await club("Bob: /pending")) == is_revived
+
+
+async def test_two_who_wait_are_paired_when_their_repeat_limit_ends(club):
+    await club("/ladder settings repeat_limit:1")
+    await club.play("Ann>Bob")
+    await club.env.advance_time(DAY - 600)
+    await club("/queue open 2")
+    await press(club, "Join", "Ann", "Bob")
+    assert "has paired" not in newest(club)
+    await club.env.advance_time(1000)
+    assert "has paired" in newest(club)

@@ -45,9 +45,10 @@ def play(discord, game_id, white, black):
     return discord.lichess.add(made_up_game(game_id, f"user{white}", f"user{black}", now, "white", lastMoveAt=now))
 
 
-async def test_simultaneous_joins_pair_everyone_once(discord, path):
+@pytest.mark.parametrize("taps", [1, 2])
+async def test_simultaneous_joins_pair_everyone_once(discord, path, taps):
     await ready(discord, path)
-    await all_at_once(discord, await card(discord, 2), "Join", range(10, 31))
+    await all_at_once(discord, await card(discord, 2), "Join", [*range(10, 31)] * taps)
     await until(lambda: len(posts(discord, "Challenge")) == 10)
     seats = sql(
         path,

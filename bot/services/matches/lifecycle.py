@@ -48,6 +48,8 @@ def changed(
 
 def _touch_teams(ctx: Context, match: Match) -> None:
     """Marks the /teams cards that the match may belong to, so that they are redrawn."""
+    if match.queue_card_id and len(match.entered) > 2:  # A queue for two has challenges instead.
+        ctx.touch("teams", match.queue_card_id)
     for offer_id, named in team_offers.followed(ctx.db, ctx.server.id).items():
         if len(named) == len(match.entered) and not named.isdisjoint(match.lineup.players):
             ctx.touch("teams", offer_id)

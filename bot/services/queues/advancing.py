@@ -16,6 +16,7 @@ from bot.storage.queues import Outcome, Place, Queue
 PLACE_LASTS = HOUR
 TIME_TO_ANSWER = 5 * MINUTE
 READY_FOR = 10 * MINUTE
+LIMIT_CHECKED_EVERY = 5 * MINUTE  # The repeat limit ends by itself, as the players' matches grow a day old.
 TIME_TO_START = 10_000  # The last press starts the match. If that fails, upkeep does it after this many milliseconds.
 
 
@@ -69,8 +70,10 @@ def _check_who_is_ready(ctx: Context, line: Line) -> None:
         ctx.touch("ready check", call.id)
 
 
-def _set_deadline(ctx: Context, queue: Queue) -> None:
+def _set_deadline(ctx: Context, line: Line) -> None:
+    queue = line.queue
     times = [place.until for place in queues.places(ctx.db, queue.id)]
+    times += [ctx.now + LIMIT_CHECKED_EVERY] if line.is_at_the_repeat_limit else []
     times += [call.ends_at for call in queues.running_calls(ctx.db, queue.id) if call.ends_at > ctx.now]
     deadlines.clear(ctx.db, queue.id, "queue")
     if times:
@@ -87,7 +90,7 @@ def advance(ctx: Context, queue: Queue) -> None:
         take_out_of_all(ctx, [first.id, second.id])
         return
     _check_who_is_ready(ctx, line)
-    _set_deadline(ctx, queue)
+    _set_deadline(ctx, line)
     ctx.touch("queue", queue.id)
 
 

@@ -3,16 +3,18 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+from bot.durations import MINUTE
 from bot.errors import Refusal
 from bot.services.core import people
 from bot.services.core.context import Context
 from bot.services.queues.advancing import PLACE_LASTS, advance
 from bot.services.queues.line import Line, find, load
-from bot.storage import queues
+from bot.storage import challenges, queues
 from bot.storage.queues import Place
 
 MOST_WAITING = 100
 MOST_LOOKED_UP = 3
+SECOND_TAP_WITHIN = MINUTE
 
 
 class Joined(NamedTuple):
@@ -33,6 +35,14 @@ def possible_opponents(ctx: Context, queue_id: int) -> list[int]:
     return [one.discord_id for one in waiting if one.discord_id and one.player.id != me][:MOST_LOOKED_UP]
 
 
+def _was_just_paired(ctx: Context, player_id: int) -> bool:
+    """Whether a press is a second tap on the Join that paired the player. No ready check would catch that."""
+    return any(
+        challenge.is_from_queue and player_id in challenge.players and challenge.issued_at > ctx.now - SECOND_TAP_WITHIN
+        for challenge in challenges.live(ctx.db, ctx.server.id)
+    )
+
+
 def join(ctx: Context, queue_id: int, departed: Collection[int] = ()) -> Joined:
     """Gives the caller a place, or another hour on the one that they have.
 
@@ -48,6 +58,8 @@ def join(ctx: Context, queue_id: int, departed: Collection[int] = ()) -> Joined:
         raise Refusal(f"This queue is paused. {line.pause}")
     if own := line.of(record.counts_as):
         queues.save_places(ctx.db, [] if own.place.call_id else [own.place._replace(until=until)])
+    elif queue.size == 2 and _was_just_paired(ctx, record.counts_as):
+        return Joined(line, None, was_waiting=True)
     elif len(line.waiting) >= MOST_WAITING:
         raise Refusal(f"{MOST_WAITING} are waiting already. Try again when a match has started.")
     else:

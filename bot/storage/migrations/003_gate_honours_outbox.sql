@@ -293,6 +293,7 @@ CREATE TABLE queue_calls (
     dropped TEXT NOT NULL  -- JSON
 );
 ALTER TABLE matches ADD COLUMN queue_card_id INTEGER;  -- the queue's challenge or teams that it was reported from
+CREATE INDEX matches_by_queue_card ON matches (queue_card_id) WHERE queue_card_id IS NOT NULL;
 ALTER TABLE challenges ADD COLUMN is_from_queue INTEGER NOT NULL DEFAULT 0;
 CREATE INDEX challenges_played ON challenges (issued_at) WHERE status = 'played';
 CREATE INDEX challenges_by_match ON challenges (match_id) WHERE match_id IS NOT NULL;
