@@ -15,11 +15,9 @@ def last_day(challenge: Challenge) -> int:
     return challenge.issued_at + DAYS_FOR_A_PLACE * DAY
 
 
-def status_without_its_game(ctx: Context, challenge: Challenge) -> Status:
-    """Returns what a played challenge becomes when its match is taken back. A queue's is not revived after its day."""
-    if challenge.is_from_queue and challenge.issued_at + _DAYS_FROM_A_QUEUE * DAY <= ctx.now:
-        return "expired"
-    return "accepted" if challenge.was_accepted else "open"
+def may_be_revived(ctx: Context, challenge: Challenge) -> bool:
+    """Whether a played challenge is live again when its match is taken back. A queue's is not, after its day."""
+    return not challenge.is_from_queue or ctx.now < challenge.issued_at + _DAYS_FROM_A_QUEUE * DAY
 
 
 def set_status(ctx: Context, challenge: Challenge, status: Status, match_id: int | None = None) -> None:

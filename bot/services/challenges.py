@@ -13,7 +13,7 @@ from bot.pairing.boards import Ending
 from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
 from bot.ratings.system import System
-from bot.services.challenge_status import set_status, status_without_its_game
+from bot.services.challenge_status import may_be_revived, set_status
 from bot.services.core import guests, people
 from bot.services.core.changes import Change, ChangeResult
 from bot.services.core.context import Context, LadderChoice, Who
@@ -255,8 +255,8 @@ def follow(ctx: Context, *, have_players_changed: bool = False) -> None:
             (m for m in since if _is_game_of(m, challenge) and not challenges.has_match(ctx.db, m.id)), None
         ):
             set_status(ctx, challenge, "played", answer.id)
-        elif challenge.status == "played":
-            set_status(ctx, challenge, status_without_its_game(ctx, challenge))
+        elif challenge.status == "played" and may_be_revived(ctx, challenge):
+            set_status(ctx, challenge, "accepted" if challenge.was_accepted else "open")
 
 
 def expire(ctx: Context, challenge_id: int) -> None:

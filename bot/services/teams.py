@@ -139,11 +139,12 @@ def _teams_for_button(ctx: Context, offer_id: int, choice: int) -> tuple[team_of
     return offer, sides
 
 
-def _first_teams(ctx: Context, match: Match) -> set[frozenset[int]]:
-    """Returns a match's teams as they were reported, since it stays its card's game if an organiser edits them."""
-    _, lineup = match.as_first_entered()
-    known = people.by_ids(ctx, lineup.players)
-    return {frozenset(known[player].counts_as for player in side) for side in lineup.sides}
+def _has_had_teams(ctx: Context, match: Match, wanted: set[frozenset[int]]) -> bool:
+    """Whether the match has these teams, or was reported with them: it stays its card's game after an edit."""
+    _, first = match.as_first_entered()
+    known = people.by_ids(ctx, first.players)
+    at_first = {frozenset(known[player].counts_as for player in side) for side in first.sides}
+    return wanted in (at_first, set(map(frozenset, match.lineup.sides)))
 
 
 def _newest_game(ctx: Context, offer: team_offers.Offer, sides: list[list[Player]]) -> Match | None:
@@ -156,7 +157,7 @@ def _newest_game(ctx: Context, offer: team_offers.Offer, sides: list[list[Player
         # A queue may make the same teams again before their game is reported. A typed one is then the newer card's.
         again = team_offers.made_again_after(ctx.db, ctx.server.id, offer, wanted) if theirs else None
         theirs = [m for m in theirs if m.queue_card_id is None and (again is None or m.entry <= again)]
-        theirs += (m for m in matches.of_queue_card(ctx.db, offer.id) if m.stands and _first_teams(ctx, m) == wanted)
+        theirs += (m for m in matches.of_queue_card(ctx.db, offer.id) if m.stands and _has_had_teams(ctx, m, wanted))
     return max(theirs, key=lambda match: match.entry, default=None)
 
 

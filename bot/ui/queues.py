@@ -106,7 +106,8 @@ def joined(result: Joined) -> Reply:
     """Tells a member privately where they stand, after a second Join or a press that was not on the queue's card."""
     own = result.place
     if own is None:
-        return notice("You have an opponent. Your challenge is below.")
+        where = "`/pending` shows your challenge" if result.was_waiting else "Your challenge is below"
+        return notice(f"You have an opponent. {where}.")
     if own.call_id:
         return notice("You are in the next match." + ("" if own.is_ready else " Press **Ready** to play now."))
     if result.was_waiting:

@@ -468,9 +468,10 @@ async def test_teams_stay_played_when_an_organiser_changes_their_matchs_players(
 @pytest.mark.parametrize("is_from_queue", [False, True])
 async def test_unplayed_teams_say_that_a_new_system_cannot_rate_them(club, is_from_queue):
     await (made_teams(club) if is_from_queue else club("/teams @Ann,@Bob,@Cy,@Di"))
+    said = SimpleNamespace(message=club.public()[-1])
     await club("/ladder settings system:glicko2")
-    said = (await club("Ann: Next fairest")).shows("main now uses Glicko-2, which cannot rate this match")
-    assert "Team 1 won" not in said
+    assert "main now uses Glicko-2, which cannot rate this match" in club.now_showing(said)
+    assert "Team 1 won" not in club.now_showing(said)
     await club.apply("Bob: /privacy forget")
     assert "Former player" in club.now_showing(said)
 
@@ -512,3 +513,31 @@ async def test_two_who_wait_are_paired_when_their_repeat_limit_ends(club):
     assert "has paired" not in newest(club)
     await club.env.advance_time(1000)
     assert "has paired" in newest(club)
+
+
+async def test_an_old_pairing_is_played_again_when_its_game_is_restored(club):
+    for line in ("/queue open 2", "Ann: Join", "Bob: Join"):
+        await club(line)
+    theirs = SimpleNamespace(message=club.public()[-1])
+    await club("Ann: I won")
+    await club("Bob: Confirm")
+    await club.env.advance_time(2 * DAY)
+    await club.apply("/fix void 1")
+    await club.apply("/fix restore 1")
+    assert "It was played: see #1" in club.now_showing(theirs)
+
+
+async def test_teams_that_a_match_was_edited_into_show_as_played(club):
+    await made_teams(club)
+    await club("Ann: Team 1 won")
+    await club.apply('/fix edit 1 places:"@Ann + @Cy > @Bob + @Di"')
+    shown = [await club("Ann: Next fairest") for _ in range(2)]
+    assert sum("Played as #1" in said for said in shown) == 1
+
+
+async def test_teams_follow_a_change_of_system_both_ways(club):
+    theirs = await club("/teams @Ann,@Bob,@Cy,@Di")
+    await club("/ladder settings system:glicko2")
+    assert "cannot rate this match" in club.now_showing(theirs)
+    await club("/ladder settings system:elo")
+    assert "[Team 1 won]" in club.now_showing(theirs)
