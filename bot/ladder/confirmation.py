@@ -44,11 +44,11 @@ class Correction(NamedTuple):
     def after(self, before: "Correction | None") -> "Correction":
         """Adds this to what was said `before`. It replaces its author's own earlier version, and nobody else's."""
         versions = before.versions if before else []
-        new = self
+        linked = (said.online_id for said in (self, *versions) if said.places == self.places)
+        new = self._replace(online_id=next(filter(None, linked), None))
         if same := next((said for said in versions if said.version == self.version), None):
             seats = {*same.seconded_by, self.seat} - {same.seat}
-            online_id = self.online_id or same.online_id
-            new = same._replace(seconded_by=tuple(sorted(seats)), online_id=online_id)  # A rejection stands.
+            new = same._replace(seconded_by=tuple(sorted(seats)), online_id=new.online_id)  # A rejection stands.
         others = {seat for said in versions if said != same for seat in (said.seat, *said.seconded_by)} - {self.seat}
         rest = before.kept_for(others) if before else None
         return new._replace(earlier=tuple(rest.versions) if rest else ())

@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.demo.lichess import made_up_game
 from tests.club import DAY
 from tests.cogs.test_lichess import a_round, pgn, standing, tournament
 
@@ -175,3 +176,88 @@ async def test_a_game_between_accounts_that_were_merged_is_not_offered(club):
     (await club("Ann: /lichess report")).shows("no new game")
     said = (await club("/lichess import abcd1234")).shows("Go on with the rest?")
     assert "file" not in said
+
+
+@pytest.mark.parametrize("way", ["buttons", "link"])
+async def test_a_wrong_pick_for_a_board_that_is_corrected_leaves_each_game_counted_once(club, way):
+    await a_round(club)
+    bobs, anns = [await club.play_online("Ann", "Bob", winner) for winner in ("black", "white")]
+    await say(club, f"Ann: /lichess report {anns}", "Ann: Event game")
+    by_link = [f"Bob: /lichess report {bobs}", "Bob: Same game"]
+    lines = {"buttons": ["Bob: Dispute", "Bob: I won", "Ann: Accept", *by_link], "link": [*by_link, "Ann: Accept"]}
+    await say(club, *lines[way])
+    assert standing(club) == [(1, "counted", bobs)]
+    await club(f"Ann: /lichess report {anns}")
+    assert standing(club) == [(1, "counted", bobs), (2, "counted", anns)]
+
+
+async def test_a_counted_game_keeps_its_link_when_an_organiser_overturns_it(club):
+    game = await club.play_online("Ann", "Bob", rated=False)
+    await say(club, f"Ann: /lichess report {game}", "Bob: Confirm")
+    await club.apply("/fix edit 1 result:loss")
+    (await club(f"Ann: /lichess report {game}")).refuses("entered already")
+
+
+async def test_a_casual_game_does_not_free_a_win_that_the_loser_typed(club):
+    casual, rated = [await club.play_online("Ann", "Bob", rated=rated) for rated in (False, True)]
+    await say(club, "Bob: /report @Ann loss", f"Ann: /lichess report {casual}", "Ann: Same game")
+    await say(club, f"Ann: /lichess report {rated}", "Ann: Same game")
+    assert standing(club) == [(1, "counted", rated)]
+
+
+async def test_a_third_result_from_the_reporter_leaves_a_dispute_and_its_link(club):
+    await a_round(club)
+    bobs, anns = [await club.play_online("Ann", "Bob", winner) for winner in ("black", "white")]
+    await say(club, "Ann: Draw", f"Bob: /lichess report {bobs}", "Bob: Same game")
+    await say(club, f"Ann: /lichess report {anns}", "Ann: Same game")
+    assert standing(club) == [(1, "disputed", anns)]
+    (await club("/pending")).shows(f"https://lichess.org/{bobs}", f"https://lichess.org/{anns}")
+
+
+async def test_typing_ones_version_again_keeps_its_link(club):
+    game = await club.play_online("Bob", "Ann")
+    await say(club, "Ann: /report @Bob win", f"Bob: /lichess report {game}", "Bob: Same game")
+    await say(club, "Bob: /report @Ann win", "Bob: Same game", "Ann: Accept")
+    assert standing(club) == [(1, "counted", game)]
+
+
+@pytest.mark.parametrize("links_afterwards", [False, True])
+async def test_a_forgotten_players_match_during_a_long_game_is_not_taken_for_it(club, links_afterwards):
+    began = club.now
+    await club.env.advance_time(DAY)
+    await club.play("Di>Ann")
+    await club.apply("Di: /privacy forget")
+    await club.env.advance_time(DAY)
+    club.lichess.add(made_up_game("longGame", "ann_plays", "bob_plays", began, "white", lastMoveAt=club.now - 1000))
+    if links_afterwards:
+        await club("Bob: /lichess link bob_plays undo:true")
+        await club.link_accounts("Bob")
+    await club("Ann: /lichess report longGame")
+    assert standing(club)[1] == (2, "waiting" if links_afterwards else "counted", "longGame")
+
+
+@pytest.mark.parametrize("links_afterwards", [False, True])
+async def test_an_import_tells_new_members_apart_although_someone_was_forgotten(club, links_afterwards):
+    club.join("Eve")
+    await club.play("Eve>Di")
+    await club.apply("Eve: /privacy forget")
+    await club.env.advance_time(20 * DAY)
+    games = [await club.play_online(*pair) for pair in (("Ann", "Bob"), ("Cy", "Ann"))]
+    await club.env.advance_time(60)
+    await say(club, "Cy: /report @Ann win", "Ann: Confirm")
+    for name in ("Ann", "Bob", "Cy") if links_afterwards else ():
+        await club(f"{name}: /lichess link {name.lower()}_plays undo:true")
+        await club.link_accounts(name)
+    await club.load("\n".join(pgn(club, game) for game in games), name="a.pgn")
+    assert standing(club) == [(1, "counted", None), (2, "counted", None), (3, "counted", games[0])]
+
+
+async def test_an_import_knows_a_game_whose_players_were_both_forgotten_and_link_again(club):
+    old = await club.play_online("Ann", "Bob")
+    await club(f"Ann: /lichess report {old}")
+    for name in ("Ann", "Bob"):
+        await club.apply(f"{name}: /privacy forget")
+    await club.link_accounts("Ann", "Bob")
+    new = await club.play_online("Ann", "Bob")
+    await club.load("\n".join(pgn(club, game) for game in (old, new)), name="a.pgn")
+    assert standing(club) == [(1, "counted", None), (2, "counted", new)]

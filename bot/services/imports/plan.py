@@ -333,24 +333,13 @@ class Plan:
         return cleared
 
     def _identities(self) -> Identities:
-        """Returns who counts as whom. Any newcomer may be a forgotten player, so all of both kinds compare as one.
-
-        A newcomer is a new guest, or a member whom the file names by their Lichess account and who had played nothing
-        on the ladder by their first game in it.
-        """
+        """Returns who counts as whom. Any new guest may be a forgotten player, so all of both kinds compare as one."""
         ctx = self._ctx
         forgotten = [player.id for player in players.of_server(ctx.db, ctx.server.id) if player.forgotten]
         if not forgotten:
             return Identities(ctx)
-        newest_first = sorted(self.games if self._by_account else (), key=lambda game: -game.moment.at)
-        first = {player: game.moment.at for game in newest_first for player in game.lineup.players}
-
-        def is_new(record: Player) -> bool:
-            standing = trails.before(ctx.db, self.ladder.id, record.counts_as, (first.get(record.id, END), END))
-            return not (standing and standing.games)
-
-        members = filter(is_new, self._by_account.values())
-        return Identities(ctx, [*forgotten, *(record.id for record in (*self.guests, *members))])
+        linked_at = {account.player_id: account.linked_at or 0 for account in self._by_account}
+        return Identities(ctx, [*forgotten, *(guest.id for guest in self.guests)], linked_at)
 
     def _note_repeated_games(self, cleared: ClearedRows, facts: RowFacts) -> None:
         """Lists the repeated games. The organiser is asked about any that is unsure, or is for an event's board."""

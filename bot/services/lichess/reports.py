@@ -107,13 +107,17 @@ def search(ctx: Context, opponent: Person | None, choice: LadderChoice) -> Searc
     return Search(own.username, other.username if other else None, ctx.now - WEEK)
 
 
+def _both_linked_at(both: Sequence[Account]) -> int:
+    return max(account.linked_at or 0 for account in both)
+
+
 def _doubt(game: Game, both: Sequence[Account]) -> OnlineDoubt | None:
     """Returns why the game needs the opponent's Confirm, or None if Lichess's word is enough."""
     if not game.is_standard:
         return "variant"
     if not game.rated:
         return "casual"
-    return "before link" if game.began_at < max(account.linked_at or 0 for account in both) else None
+    return "before link" if game.began_at < _both_linked_at(both) else None
 
 
 def _linked(ctx: Context, game: Game) -> list[Account]:
@@ -137,9 +141,12 @@ def _players(ctx: Context, both: Sequence[Account]) -> set[int]:
     return {people.by_id(ctx, account.player_id).id for account in both}
 
 
-def _stored(ctx: Context, ladder: Ladder, game: Game, playing: set[int]) -> Match | None:
+def _stored(ctx: Context, ladder: Ladder, game: Game, both: Sequence[Account]) -> Match | None:
+    """Returns the game's match. It lacks the game's id if a player was forgotten, who has then linked again since."""
     by_id = gate.stored_online_game(ctx, ladder, game.address)
-    return by_id or same_game.with_a_forgotten_player(ctx, ladder, playing, game.began_at, game.ended_at)
+    if by_id or _both_linked_at(both) < game.ended_at:
+        return by_id
+    return same_game.with_a_forgotten_player(ctx, ladder, _players(ctx, both), game.began_at, game.ended_at)
 
 
 def search_before(ctx: Context, game: Game, choice: LadderChoice) -> Search | None:
@@ -180,7 +187,7 @@ def enter(
         online=OnlineGame(game.address, game.began_at, is_first_since or game.began_at, _doubt(game, both)),
     )
     playing = {record.counts_as for record in records}
-    stored = _stored(ctx, ladder, game, playing)
+    stored = _stored(ctx, ladder, game, both)
     if stored is None:
         return reporting.enter(ctx, entry)
     if people.me(ctx) not in (*playing, *stored.lineup.players):
@@ -201,9 +208,8 @@ def _listed(ctx: Context, held: RecentGames) -> list[Listed]:
             continue
         white, black = (people.by_id(ctx, account.player_id) for account in both)
         playing = {white.id, black.id}
-        if (
-            me in playing and len(playing) == 2 and not _stored(ctx, ladder, game, playing)
-        ):  # A merge can make them one.
+        are_two = len(playing) == 2  # A merge can make them one.
+        if me in playing and are_two and not _stored(ctx, ladder, game, both):
             opponent, score = (black, game.score or 0) if me == white.id else (white, 1 - (game.score or 0))
             found.append(Listed(index, game, opponent.name, score, _doubt(game, both)))
     return sorted(found, key=lambda one: -one.game.ended_at)[:MOST_LISTED]

@@ -10,7 +10,7 @@ from bot.services.core import people
 from bot.services.core.context import Context
 from bot.services.matches import confirming, lifecycle, turns
 from bot.services.matches.views import MatchRef, MatchView, find_open, message_view
-from bot.storage import deadlines
+from bot.storage import deadlines, matches
 from bot.storage.matches import Match
 
 
@@ -83,6 +83,8 @@ def restate(ctx: Context, match: Match, correction: Correction, agreeing: set[in
         return message_view(ctx, lifecycle.update(ctx, match, match._replace(status="cancelled")))
     lineup = correction.applied_to(match.lineup._replace(players=match.entered))
     new = lifecycle.save_edit(ctx, match, lineup, match.moment, correction.score)
+    if correction.online_id and correction.online_id == match.online_id:  # The new ending is the linked game's own.
+        new = matches.set_online_game(ctx.db, new, match.online_id, match.online_doubt)
     members = {player.id for player in people.by_ids(ctx, agreeing).values() if player.discord_id}
     new = new._replace(agrees=tuple(p in members or None for p in new.lineup.players), correction=None, deadline=None)
     # The time until it counts by itself starts again, and only if all who disputed it agree with the new ending.

@@ -59,6 +59,10 @@ def touch_recent_messages(ctx: Context) -> None:
     """Has the newest results and the /teams cards redrawn."""
     for ladder in ctx.ladders:
         messages.touch_results(ctx.db, ctx.server.id, ladder.id, FOUNDING, RECENT_MESSAGES)
+    touch_recent_teams(ctx)
+
+
+def touch_recent_teams(ctx: Context) -> None:
     for offer_id in team_offers.followed(ctx.db, ctx.server.id):
         ctx.touch("teams", offer_id)
 
@@ -102,9 +106,13 @@ def update(ctx: Context, old: Match, new: Match) -> Match:
 def save_edit(ctx: Context, old: Match, lineup: Lineup, moment: Moment, score: str | None) -> Match:
     """Stores a new lineup, time and score, which clears the players' answers. The caller must then call `update`.
 
-    A report that takes the result of a dispute's Lichess game becomes that game, unless another match is by now.
+    A report whose Lichess game still needed Confirm is no longer that game once it has another result. One that takes
+    the result of a dispute's Lichess game becomes that game, unless another match is by now.
     """
     matches.edit(ctx.db, old, lineup, moment, score)
+    has_other_result = lineup.result_key() != old.lineup._replace(players=old.entered).result_key()
+    if old.is_open and old.online_doubt and has_other_result:
+        matches.set_online_game(ctx.db, old, None)
     said = old.correction
     if said and said.online_id and (lineup.players, lineup.shape.places) == (old.entered, said.places):
         stored = (matches.online_games(ctx.db, ladder.id, [said.online_id]) for ladder in ctx.ladders)

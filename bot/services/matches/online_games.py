@@ -8,7 +8,7 @@ from bot.services.core.log_entries import LogKind, log_entry, result_of
 from bot.services.events.loading import load_roster
 from bot.services.matches import confirming, entries, gate, lifecycle, online_doubts, reporting
 from bot.services.matches.entries import Entry, EventBoard
-from bot.services.matches.same_game import Game
+from bot.services.matches.same_game import Game, may_be_a_wrong_pick
 from bot.services.matches.views import MatchView, message_view
 from bot.storage import matches, pairings
 from bot.storage.matches import Match, OnlineDoubt
@@ -19,7 +19,7 @@ def check_may_be(ctx: Context, match: Match, online_id: str) -> None:
     ladder = ctx.ladder(match.ladder_id)
     if (stored := gate.stored_online_game(ctx, ladder, online_id)) and stored.id != match.id:
         raise gate.entered_already(ctx, ladder, stored)
-    if match.online_id not in (None, online_id):
+    if match.online_id not in (None, online_id) and not may_be_a_wrong_pick(ctx, match):
         raise Refusal(f"#{match.number} is another game on Lichess. Press Another game to enter yours.")
 
 
@@ -46,14 +46,14 @@ def _may_give_its_result(ctx: Context, match: Match, said: Correction) -> bool:
 def with_address(ctx: Context, entry: Entry, game: Game, match: Match, said: Correction) -> Match:
     """Notes which Lichess game the match is, so that nobody is asked about it again.
 
-    A game that needs Confirm is not noted on a match that counts, except by an organiser. A player could otherwise give
-    a typed win the id of a casual game, and then count the rated game that it really was.
+    A game that needs Confirm is noted only by an organiser, or by the reporter of an open report. A player could
+    otherwise give a typed win the id of a casual game unchecked, and then count the rated game that it really was.
     """
     if entry.online is None or match.online_id or not _may_give_its_result(ctx, match, said):
         return match
+    if entry.online.doubt and not (ctx.is_organiser or (match.is_open and people.me(ctx) == match.reporter)):
+        return match
     if not match.is_open:
-        if entry.online.doubt and not ctx.is_organiser:
-            return match
         confirming.log_action(ctx, log_entry(LogKind.ADD_ONLINE_GAME, match=match.number))  # Nobody confirms it.
     ctx.touch("match", match.id)
     return matches.set_online_game(ctx.db, match, game.online_id, _doubt(ctx, entry, game, _board_of(ctx, match, None)))

@@ -157,11 +157,12 @@ class _Finder:
         stored = (match for match in self._near_or_corrected(games) if match.batch_id not in except_batches)
         forms = [form for match in stored for form in self._forms(match)]
         if forms:
+            games = [*games, *chain.from_iterable(map(self._who.as_forgotten, games))]
             forms.sort(key=lambda form: form.is_current)  # Forms are tried from the end, so current ones come first.
             groups = [(rows, alike) for rows, alike in _by_title(games, forms) if rows and alike]
             for measure in _Times._fields:
                 for rows, alike in groups:
-                    self._by_equal_time([game for game in rows if game.key not in self.found], alike, measure)
+                    self._by_equal_time((game for game in rows if game.key not in self.found), alike, measure)
             self._by_mended_title(games, forms)
 
     def _by_mended_title(self, games: Sequence[Game], forms: Sequence[_Form]) -> None:
@@ -196,7 +197,7 @@ class _Finder:
             if match.stands or (match.batch_id and match.batch_id not in undone):
                 yield match
 
-    def _by_equal_time(self, games: Sequence[Game], forms: Sequence[_Form], measure: str) -> None:
+    def _by_equal_time(self, games: Iterable[Game], forms: Sequence[_Form], measure: str) -> None:
         """Pairs each game with a form that has the same result, and the same value in the `_Times` field `measure`."""
         without_id: defaultdict[Hashable, list[int]] = defaultdict(list)  # Match numbers, by time and result.
         with_id: defaultdict[Hashable, list[int]] = defaultdict(list)

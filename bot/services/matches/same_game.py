@@ -2,13 +2,13 @@
 
 A game may be a match of the same players if that match is still open, was played at about the same time, or was
 played within a week and is unknown to whoever enters the game. A guest who may be a member counts as that member.
-Games with different titles, or with different online ids, are never the same game. One that names no title may be of
-any title.
+Games with different titles are never the same game, and one that names no title may be of any title. Nor are games
+with different online ids, unless the stored one may be a wrong pick for a board.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
-from itertools import chain
+from collections.abc import Hashable, Iterable, Mapping
+from itertools import chain, product
 from typing import Literal, NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -28,6 +28,7 @@ WEEK = 7 * DAY  # How far back a member may report, and so how far apart two ent
 SAME_OCCASION = 18 * HOUR  # This spans a club night and the next morning, but not two lunch breaks.
 CLOCKS_DIFFER = 2 * MINUTE  # The host's clock may be this far behind Lichess's.
 PAST_MIDNIGHT = 6 * HOUR  # A game this long after midnight may still be dated the day before.
+_UNKNOWN = 0  # Stands for any forgotten player. No record has this id.
 
 
 class Game(NamedTuple):
@@ -75,10 +76,14 @@ class Identities:
     Merged records *surely* are. A guest and a member with an open link offer are *likely* to be.
     """
 
-    def __init__(self, ctx: Context, unknown: Iterable[int] = ()) -> None:
-        """The `unknown` players all count as one person, since a new name in a file may be a forgotten player's."""
+    def __init__(self, ctx: Context, unknown: Iterable[int] = (), linked_at: Mapping[int, int] = {}) -> None:
+        """The `unknown` players all count as one person, since a new name in a file may be a forgotten player's.
+
+        `linked_at` says when each member whom a file names by their Lichess account has linked it.
+        """
+        self._linked_at = linked_at
         self._merged = players.aliases(ctx.db, ctx.server.id)
-        self.sure = self._merged | dict.fromkeys(unknown, 0)
+        self.sure = self._merged | dict.fromkeys(unknown, _UNKNOWN)
         self._offers = {guest: member for member, guest in reversed(players.link_offers(ctx.db, ctx.server.id))}
 
     def likely(self, player: int) -> int:
@@ -97,6 +102,14 @@ class Identities:
     def result(self, lineup: Lineup) -> Hashable:
         """Returns a key that is equal for lineups that surely have the same players and result."""
         return lineup._replace(players=tuple(self.sure.get(player, player) for player in lineup.players)).result_key()
+
+    def as_forgotten(self, game: Game) -> list[Game]:
+        """Returns the game as it may be stored if members in it were forgotten after it, and have linked again."""
+        if not self._linked_at:
+            return []
+        seats = [(p, _UNKNOWN) if self._linked_at.get(p, 0) > game.moment.at else (p,) for p in game.lineup.players]
+        _, *others = product(*seats)
+        return [game._replace(lineup=game.lineup._replace(players=players)) for players in others]
 
     def sides_in(self, lineup: Lineup, other: Lineup) -> list[int] | None:
         """Returns the index in `lineup` of each of `other`'s sides, or None if `lineup` lacks one of those sides."""
@@ -161,6 +174,13 @@ def _open_or_within_a_week(ctx: Context, ladder: Ladder, game: Game, who: Identi
     return [match for match in stored if _fits(game, match, who)]
 
 
+def may_be_a_wrong_pick(ctx: Context, match: Match) -> bool:
+    """Whether the caller's opponent has given a Lichess game as their board's, and that still needs Confirm."""
+    me = people.me(ctx)
+    is_theirs_to_answer = match.is_open and me in match.lineup.players and me != match.reporter
+    return bool(is_theirs_to_answer and match.online_doubt and pairings.of_match(ctx.db, match.id))
+
+
 def candidates(ctx: Context, ladder: Ladder, game: Game, board: TargetBoard | None = None) -> list[Match]:
     """Returns the matches that the caller's game may be: open ones first, then those with its result, then newest."""
     who, me, zone = Identities(ctx), people.me(ctx), ctx.server.zone
@@ -184,6 +204,10 @@ def candidates(ctx: Context, ladder: Ladder, game: Game, board: TargetBoard | No
     found = {match.id: match for match in theirs if may_be(match) and not is_ruled_out(match)}
     if board:
         found |= {m.id: m for m in board.friendlies(ctx, ladder, game, who) if _fits(game, m, who)}
+    if game.online_id:  # Counting it apart would count it twice once the caller has had that report corrected.
+        picks = (m for m in open_reports(ctx, ladder) if may_be_a_wrong_pick(ctx, m) and may_be(m))
+        theirs = [m for m in picks if _has_same_players(game, m, who)]
+        found |= {m.id: m for m in theirs if not who.is_same_result(game.lineup, m.lineup)}
     return sorted(
         found.values(), key=lambda m: (m.is_open, who.is_same_result(game.lineup, m.lineup), m.number), reverse=True
     )
@@ -192,11 +216,12 @@ def candidates(ctx: Context, ladder: Ladder, game: Game, board: TargetBoard | No
 def with_a_forgotten_player(ctx: Context, ladder: Ladder, playing: set[int], start: int, end: int) -> Match | None:
     """Returns the match that an online game from `start` to `end` counts as, if one of its players was forgotten since.
 
-    Forgetting erased the game's id, but the other player can hardly have played anyone else at that very time.
+    Forgetting erased the game's id, but the match still has the very second of the game's start or of its end.
     """
     for match in matches.counted_between(ctx.db, ladder.id, start - start % 1000, end):  # PGN has whole seconds.
         others = set(match.lineup.players) - playing
-        is_candidate = match.lineup.shape.is_duel and len(others) == 1 and not match.moment.is_date_only
+        has_its_time = match.played_at // 1000 in (start // 1000, end // 1000) and not match.moment.is_date_only
+        is_candidate = has_its_time and match.lineup.shape.is_duel and len(others) == 1
         if is_candidate and people.by_id(ctx, others.pop()).forgotten:
             return match
     return None

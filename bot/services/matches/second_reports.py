@@ -218,7 +218,8 @@ def _answer_own_report(ctx: Context, match: Match, said: Correction) -> MatchVie
     """Handles a reporter who enters their own open report again.
 
     An ending that agrees with the newest correction accepts it. Any other new ending replaces the report's. A score
-    or a home side that the report lacks is added, unless the report is disputed.
+    or a home side that the report lacks is added, unless the report is disputed. A dispute about another result stays
+    if either of them comes from a Lichess game, so that the organiser sees both.
     """
     me, offered = match.lineup.players[said.seat], match.correction
     if disputes.is_same_ending(match, said):
@@ -230,7 +231,10 @@ def _answer_own_report(ctx: Context, match: Match, said: Correction) -> MatchVie
         as_offered = match._replace(lineup=offered.applied_to(match.lineup), score=offered.score)
         if disputes.is_same_ending(as_offered, said):
             return disputes.accept(ctx, MatchRef(match.number, match.tag), offered.version)
-    return disputes.restate(ctx, match, said, {me})
+    view = disputes.restate(ctx, match, said, {me})
+    if view.match.is_open and offered and offered.places != said.places and (offered.online_id or said.online_id):
+        return disputes.correct(ctx, view.match, offered)
+    return view
 
 
 def _unsaved(ctx: Context, game: Game, said: Correction, match: Match) -> list[str]:

@@ -218,6 +218,7 @@ class ChangeLadder(Change, OnLadder):
         at = FOUNDING if whole_history else ctx.now
         rulings.add(ctx.db, ladder.id, [RuleChange(at, ctx.next_entry(), system)], ctx.now)
         rerate(ctx, ladder, at)
+        lifecycle.touch_recent_teams(ctx)  # Their odds and buttons depend on the system.
 
 
 @dataclass(frozen=True)
