@@ -240,6 +240,8 @@ def follow(ctx: Context, *, have_players_changed: bool = False) -> None:
     unsettled = challenges.unsettled(ctx.db, ctx.server.id, since_issue, every_played=have_players_changed)
     # The newest first. A queue's come last, since a match from another challenge's buttons does not say whose it is.
     for challenge in sorted(unsettled, key=lambda challenge: (challenge.is_from_queue, -challenge.id)):
+        if challenge.match_id and not may_be_revived(ctx, challenge):
+            continue
         if challenge.match_id and _is_game_of(matches.by_id(ctx.db, challenge.match_id), challenge):
             continue
         known = people.by_ids(ctx, challenge.players)
@@ -255,7 +257,7 @@ def follow(ctx: Context, *, have_players_changed: bool = False) -> None:
             (m for m in since if _is_game_of(m, challenge) and not challenges.has_match(ctx.db, m.id)), None
         ):
             set_status(ctx, challenge, "played", answer.id)
-        elif challenge.status == "played" and may_be_revived(ctx, challenge):
+        elif challenge.status == "played":
             set_status(ctx, challenge, "accepted" if challenge.was_accepted else "open")
 
 

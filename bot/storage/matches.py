@@ -293,6 +293,13 @@ def count_of_player(db: Connection, player: int) -> int:
     )
 
 
+def first_entered_at(db: Connection, record: int) -> int | None:
+    """Returns when a match was first entered under this very record, or None if none has been."""
+    sql = "SELECT min(reported_at) FROM participants CROSS JOIN matches m ON m.id = match_id WHERE player_id = ?"
+    at: int | None = db.execute(sql, (record,)).fetchone()[0]
+    return at
+
+
 def between(
     db: Connection, player: int, other: int, ladder_id: int | None = None, since: int = FOUNDING
 ) -> list[Match]:

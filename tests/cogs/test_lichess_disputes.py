@@ -1,5 +1,7 @@
 """Where one player's pick of a Lichess game must not decide alone. Every account and game is made up."""
 
+import re
+
 import pytest
 
 from bot.demo.lichess import made_up_game
@@ -178,13 +180,17 @@ async def test_a_game_between_accounts_that_were_merged_is_not_offered(club):
     assert "file" not in said
 
 
-@pytest.mark.parametrize("way", ["buttons", "link"])
+@pytest.mark.parametrize("way", ["buttons", "link", "both link"])
 async def test_a_wrong_pick_for_a_board_that_is_corrected_leaves_each_game_counted_once(club, way):
     await a_round(club)
     bobs, anns = [await club.play_online("Ann", "Bob", winner) for winner in ("black", "white")]
     await say(club, f"Ann: /lichess report {anns}", "Ann: Event game")
     by_link = [f"Bob: /lichess report {bobs}", "Bob: Same game"]
-    lines = {"buttons": ["Bob: Dispute", "Bob: I won", "Ann: Accept", *by_link], "link": [*by_link, "Ann: Accept"]}
+    lines = {
+        "buttons": ["Bob: Dispute", "Bob: I won", "Ann: Accept", *by_link],
+        "link": [*by_link, "Ann: Accept"],
+        "both link": [*by_link, f"Ann: /lichess report {bobs}", "Ann: Same game"],
+    }
     await say(club, *lines[way])
     assert standing(club) == [(1, "counted", bobs)]
     await club(f"Ann: /lichess report {anns}")
@@ -261,3 +267,38 @@ async def test_an_import_knows_a_game_whose_players_were_both_forgotten_and_link
     new = await club.play_online("Ann", "Bob")
     await club.load("\n".join(pgn(club, game) for game in (old, new)), name="a.pgn")
     assert standing(club) == [(1, "counted", None), (2, "counted", new)]
+
+
+async def test_an_established_member_who_links_later_is_not_taken_for_a_forgotten_player(club):
+    await club.play("Ann>Cy", "Di>Bob")
+    await club.apply("Di: /privacy forget")
+    game = await club.play_online("Ann", "Bob")
+    await club("Ann: /lichess link ann_plays undo:true")
+    await club.link_accounts("Ann")
+    await club.load(pgn(club, game), name="a.pgn")
+    assert standing(club)[2:] == [(3, "counted", game)]
+
+
+@pytest.mark.parametrize("lacking", ["Time", "Time|Date"])
+async def test_a_file_without_times_adds_nothing_again_for_a_member_who_was_forgotten_and_links_again(club, lacking):
+    games = [await club.play_online("Ann", "Bob", winner) for winner in ("white", "black")]
+    text = re.sub(rf'\[\w*({lacking}) "[^"]*"\]\n?', "", "\n".join(pgn(club, game) for game in games))
+    await club.load(text, name="a.pgn")
+    await club.apply("Ann: /privacy forget")
+    await club.link_accounts("Ann")
+    await club.env.advance_time(DAY)
+    (await club.upload(text, name="a.pgn")).shows("Nothing to add")
+
+
+async def test_a_reporter_who_concedes_by_reporting_the_game_links_it(club):
+    game = await club.play_online("Bob", "Ann", rated=False)
+    await say(club, "Ann: /report @Bob win", "Bob: Dispute", "Bob: I won")
+    await say(club, f"Ann: /lichess report {game}", "Ann: Same game")
+    assert standing(club) == [(1, "counted", game)]
+
+
+async def test_an_open_report_keeps_its_link_when_it_is_given_another_player(club):
+    game = await club.play_online("Ann", "Bob", rated=False)
+    await club(f"Ann: /lichess report {game}")
+    await club.apply("/fix edit 1 opponent:@Di")
+    assert standing(club) == [(1, "counted", game)]

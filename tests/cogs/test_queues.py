@@ -523,6 +523,7 @@ async def test_an_old_pairing_is_played_again_when_its_game_is_restored(club):
     await club("Bob: Confirm")
     await club.env.advance_time(2 * DAY)
     await club.apply("/fix void 1")
+    await club.play("Bob>Ann")
     await club.apply("/fix restore 1")
     assert "It was played: see #1" in club.now_showing(theirs)
 

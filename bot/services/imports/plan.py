@@ -333,13 +333,22 @@ class Plan:
         return cleared
 
     def _identities(self) -> Identities:
-        """Returns who counts as whom. Any new guest may be a forgotten player, so all of both kinds compare as one."""
+        """Returns who counts as whom. Any new guest may be a forgotten player, so all of both kinds compare as one.
+
+        So may a member whom the file names by their Lichess account, in a game from before the server knew them. If the
+        file has no dates to tell that by, it is a member who has no match.
+        """
         ctx = self._ctx
         forgotten = [player.id for player in players.of_server(ctx.db, ctx.server.id) if player.forgotten]
         if not forgotten:
             return Identities(ctx)
-        linked_at = {account.player_id: account.linked_at or 0 for account in self._by_account}
-        return Identities(ctx, [*forgotten, *(guest.id for guest in self.guests)], linked_at)
+        unknown, known_since = [*forgotten, *(guest.id for guest in self.guests)], {}
+        for account in self._by_account:
+            first_entered = matches.first_entered_at(ctx.db, account.player_id)
+            known_since[account.player_id] = min(account.linked_at or 0, first_entered or END)
+            if first_entered is None and not self.dated:
+                unknown.append(account.player_id)
+        return Identities(ctx, unknown, known_since)
 
     def _note_repeated_games(self, cleared: ClearedRows, facts: RowFacts) -> None:
         """Lists the repeated games. The organiser is asked about any that is unsure, or is for an event's board."""

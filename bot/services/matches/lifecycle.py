@@ -111,7 +111,7 @@ def save_edit(ctx: Context, old: Match, lineup: Lineup, moment: Moment, score: s
     """
     matches.edit(ctx.db, old, lineup, moment, score)
     has_other_result = lineup.result_key() != old.lineup._replace(players=old.entered).result_key()
-    if old.is_open and old.online_doubt and has_other_result:
+    if old.is_open and old.online_doubt and has_other_result and set(lineup.players) == set(old.entered):
         matches.set_online_game(ctx.db, old, None)
     said = old.correction
     if said and said.online_id and (lineup.players, lineup.shape.places) == (old.entered, said.places):

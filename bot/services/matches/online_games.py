@@ -19,7 +19,7 @@ def check_may_be(ctx: Context, match: Match, online_id: str) -> None:
     ladder = ctx.ladder(match.ladder_id)
     if (stored := gate.stored_online_game(ctx, ladder, online_id)) and stored.id != match.id:
         raise gate.entered_already(ctx, ladder, stored)
-    if match.online_id not in (None, online_id) and not may_be_a_wrong_pick(ctx, match):
+    if match.online_id not in (None, online_id) and not may_be_a_wrong_pick(ctx, match, online_id):
         raise Refusal(f"#{match.number} is another game on Lichess. Press Another game to enter yours.")
 
 

@@ -76,12 +76,12 @@ class Identities:
     Merged records *surely* are. A guest and a member with an open link offer are *likely* to be.
     """
 
-    def __init__(self, ctx: Context, unknown: Iterable[int] = (), linked_at: Mapping[int, int] = {}) -> None:
+    def __init__(self, ctx: Context, unknown: Iterable[int] = (), known_since: Mapping[int, int] = {}) -> None:
         """The `unknown` players all count as one person, since a new name in a file may be a forgotten player's.
 
-        `linked_at` says when each member whom a file names by their Lichess account has linked it.
+        `known_since` holds the members who may be a forgotten player too, each in the games from before that time.
         """
-        self._linked_at = linked_at
+        self._known_since = known_since
         self._merged = players.aliases(ctx.db, ctx.server.id)
         self.sure = self._merged | dict.fromkeys(unknown, _UNKNOWN)
         self._offers = {guest: member for member, guest in reversed(players.link_offers(ctx.db, ctx.server.id))}
@@ -105,9 +105,10 @@ class Identities:
 
     def as_forgotten(self, game: Game) -> list[Game]:
         """Returns the game as it may be stored if members in it were forgotten after it, and have linked again."""
-        if not self._linked_at:
+        if not self._known_since:
             return []
-        seats = [(p, _UNKNOWN) if self._linked_at.get(p, 0) > game.moment.at else (p,) for p in game.lineup.players]
+        earliest = game.moment.at - (DAY if game.moment.is_date_only else 0)
+        seats = [(p, _UNKNOWN) if self._known_since.get(p, earliest) > earliest else (p,) for p in game.lineup.players]
         _, *others = product(*seats)
         return [game._replace(lineup=game.lineup._replace(players=players)) for players in others]
 
@@ -174,8 +175,13 @@ def _open_or_within_a_week(ctx: Context, ladder: Ladder, game: Game, who: Identi
     return [match for match in stored if _fits(game, match, who)]
 
 
-def may_be_a_wrong_pick(ctx: Context, match: Match) -> bool:
-    """Whether the caller's opponent has given a Lichess game as their board's, and that still needs Confirm."""
+def may_be_a_wrong_pick(ctx: Context, match: Match, online_id: str) -> bool:
+    """Whether the Lichess game `online_id` may belong in the place of the one that an open report links to.
+
+    It may if a dispute names it, or if the caller's opponent has picked the other for a board and that needs Confirm.
+    """
+    if match.correction and match.correction.online_id == online_id:
+        return True
     me = people.me(ctx)
     is_theirs_to_answer = match.is_open and me in match.lineup.players and me != match.reporter
     return bool(is_theirs_to_answer and match.online_doubt and pairings.of_match(ctx.db, match.id))
@@ -204,8 +210,8 @@ def candidates(ctx: Context, ladder: Ladder, game: Game, board: TargetBoard | No
     found = {match.id: match for match in theirs if may_be(match) and not is_ruled_out(match)}
     if board:
         found |= {m.id: m for m in board.friendlies(ctx, ladder, game, who) if _fits(game, m, who)}
-    if game.online_id:  # Counting it apart would count it twice once the caller has had that report corrected.
-        picks = (m for m in open_reports(ctx, ladder) if may_be_a_wrong_pick(ctx, m) and may_be(m))
+    if game.online_id:  # Counting it apart would count it twice once that report is corrected.
+        picks = (m for m in open_reports(ctx, ladder) if may_be_a_wrong_pick(ctx, m, game.online_id) and may_be(m))
         theirs = [m for m in picks if _has_same_players(game, m, who)]
         found |= {m.id: m for m in theirs if not who.is_same_result(game.lineup, m.lineup)}
     return sorted(
