@@ -271,6 +271,7 @@ async def test_an_import_knows_a_game_whose_players_were_both_forgotten_and_link
 
 async def test_an_established_member_who_links_later_is_not_taken_for_a_forgotten_player(club):
     await club.play("Ann>Cy", "Di>Bob")
+    await club.env.advance_time(3600)  # PGN has whole seconds, so the game could otherwise seem older than these.
     await club.apply("Di: /privacy forget")
     game = await club.play_online("Ann", "Bob")
     await club("Ann: /lichess link ann_plays undo:true")
