@@ -335,8 +335,8 @@ class Plan:
     def _identities(self) -> Identities:
         """Returns who counts as whom. Any new guest may be a forgotten player, so all of both kinds compare as one.
 
-        So may a member whom the file names by their Lichess account, in a game from before the server knew them. If the
-        file has no dates to tell that by, it is a member who has no match.
+        A member whom the file names by their Lichess account may also have been forgotten, and have linked again. That
+        is tried for their games from before their link and their first match, or in an undated file if they have none.
         """
         ctx = self._ctx
         forgotten = [player.id for player in players.of_server(ctx.db, ctx.server.id) if player.forgotten]

@@ -170,9 +170,12 @@ def first_since(game: Game, search: Search, found: Sequence[Game]) -> int:
 
 
 def enter(
-    ctx: Context, game: Game, choice: LadderChoice, opponent: Person | None = None, is_first_since: int | None = None
+    ctx: Context, game: Game, choice: LadderChoice, opponent: Person | None = None, first_game_since: int | None = None
 ) -> Entered | Answered:
-    """Enters the game as played at its last move, with White first. `is_first_since` comes from `first_since`."""
+    """Enters the game as played at its last move, with White first.
+
+    `first_game_since` is the time since which these two are known to have played no other game on Lichess.
+    """
     both, ladder = _linked(ctx, game), ctx.ladder(choice, in_play=True)
     known = people.by_ids(ctx, (account.player_id for account in both))
     records = [known[account.player_id] for account in both]
@@ -184,7 +187,7 @@ def enter(
         side="first",
         when=(min(game.ended_at, ctx.now), None),
         ladder=ladder.id,
-        online=OnlineGame(game.address, game.began_at, is_first_since or game.began_at, _doubt(game, both)),
+        online=OnlineGame(game.address, game.began_at, first_game_since or game.began_at, _doubt(game, both)),
     )
     playing = {record.counts_as for record in records}
     stored = _stored(ctx, ladder, game, both)

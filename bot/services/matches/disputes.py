@@ -10,7 +10,7 @@ from bot.services.core import people
 from bot.services.core.context import Context
 from bot.services.matches import confirming, lifecycle, turns
 from bot.services.matches.views import MatchRef, MatchView, find_open, message_view
-from bot.storage import deadlines, matches
+from bot.storage import deadlines
 from bot.storage.matches import Match
 
 
@@ -82,9 +82,7 @@ def restate(ctx: Context, match: Match, correction: Correction, agreeing: set[in
     if correction.places is None:
         return message_view(ctx, lifecycle.update(ctx, match, match._replace(status="cancelled")))
     lineup = correction.applied_to(match.lineup._replace(players=match.entered))
-    new = lifecycle.save_edit(ctx, match, lineup, match.moment, correction.score)
-    if correction.online_id and correction.online_id == match.online_id:  # The new ending is the linked game's own.
-        new = matches.set_online_game(ctx.db, new, match.online_id, match.online_doubt)
+    new = lifecycle.save_edit(ctx, match, lineup, match.moment, correction.score, correction.online_id)
     members = {player.id for player in people.by_ids(ctx, agreeing).values() if player.discord_id}
     new = new._replace(agrees=tuple(p in members or None for p in new.lineup.players), correction=None, deadline=None)
     # The time until it counts by itself starts again, and only if all who disputed it agree with the new ending.
@@ -105,8 +103,10 @@ def _correction_to_answer(ctx: Context, which: MatchRef, version: int) -> tuple[
     return match, match.correction, me
 
 
-def accept(ctx: Context, which: MatchRef, version: int) -> MatchView:
+def accept(ctx: Context, which: MatchRef, version: int, online_id: str | None = None) -> MatchView:
+    """Accepts the newest correction. `online_id` is the Lichess game that the reporter has given for it, if any."""
     match, correction, me = _correction_to_answer(ctx, which, version)
+    correction = correction._replace(online_id=online_id or correction.online_id)
     still_against = confirmation.disputers(match.lineup, match.agrees)
     return restate(ctx, match, correction, {me, *correction.backers(match.lineup).intersection(still_against)})
 

@@ -103,13 +103,12 @@ def update(ctx: Context, old: Match, new: Match) -> Match:
     return new
 
 
-def save_edit(ctx: Context, old: Match, lineup: Lineup, moment: Moment, score: str | None) -> Match:
-    """Stores a new lineup, time and score, which clears the players' answers. The caller must then call `update`.
+def _update_online_game(ctx: Context, old: Match, lineup: Lineup) -> None:
+    """Changes which Lichess game a report links to, when it is given the new `lineup`.
 
-    A report whose Lichess game still needed Confirm is no longer that game once it has another result. One that takes
-    the result of a dispute's Lichess game becomes that game, unless another match is by now.
+    A link that still needed Confirm is removed if the same players get another result, since it was the wrong game.
+    If the new result is that of a dispute's Lichess game, the report links to that game, unless another match does.
     """
-    matches.edit(ctx.db, old, lineup, moment, score)
     has_other_result = lineup.result_key() != old.lineup._replace(players=old.entered).result_key()
     if old.is_open and old.online_doubt and has_other_result and set(lineup.players) == set(old.entered):
         matches.set_online_game(ctx.db, old, None)
@@ -118,6 +117,18 @@ def save_edit(ctx: Context, old: Match, lineup: Lineup, moment: Moment, score: s
         stored = (matches.online_games(ctx.db, ladder.id, [said.online_id]) for ladder in ctx.ladders)
         if not any(stored):
             matches.set_online_game(ctx.db, old, said.online_id)
+
+
+def save_edit(
+    ctx: Context, old: Match, lineup: Lineup, moment: Moment, score: str | None, online_id: str | None = None
+) -> Match:
+    """Stores a new lineup, time and score, which clears the players' answers. The caller must then call `update`.
+
+    `online_id` is the Lichess game that the new result comes from. If the match links to that game, the link stays.
+    """
+    matches.edit(ctx.db, old, lineup, moment, score)
+    if online_id is None or online_id != old.online_id:
+        _update_online_game(ctx, old, lineup)
     return matches.by_id(ctx.db, old.id)
 
 

@@ -2,8 +2,8 @@
 
 A game may be a match of the same players if that match is still open, was played at about the same time, or was
 played within a week and is unknown to whoever enters the game. A guest who may be a member counts as that member.
-Games with different titles are never the same game, and one that names no title may be of any title. Nor are games
-with different online ids, unless the stored one may be a wrong pick for a board.
+Games with different titles are never the same game, and one that names no title may be of any title. Games with
+different online ids are different games too, unless the stored report may link to the wrong one.
 """
 
 from collections import defaultdict
@@ -187,6 +187,21 @@ def may_be_a_wrong_pick(ctx: Context, match: Match, online_id: str) -> bool:
     return bool(is_theirs_to_answer and match.online_doubt and pairings.of_match(ctx.db, match.id))
 
 
+def _wrong_picks(ctx: Context, ladder: Ladder, game: Game, who: Identities) -> list[Match]:
+    """Returns the open reports that a Lichess game may correct, although they link to another game.
+
+    If it were entered as a match of its own, it would count twice once such a report is given its result.
+    """
+    if not game.online_id:
+        return []
+    return [
+        match
+        for match in open_reports(ctx, ladder)
+        if _has_same_players(game, match, who) and not who.is_same_result(game.lineup, match.lineup)
+        if may_be_a_wrong_pick(ctx, match, game.online_id)
+    ]
+
+
 def candidates(ctx: Context, ladder: Ladder, game: Game, board: TargetBoard | None = None) -> list[Match]:
     """Returns the matches that the caller's game may be: open ones first, then those with its result, then newest."""
     who, me, zone = Identities(ctx), people.me(ctx), ctx.server.zone
@@ -210,10 +225,7 @@ def candidates(ctx: Context, ladder: Ladder, game: Game, board: TargetBoard | No
     found = {match.id: match for match in theirs if may_be(match) and not is_ruled_out(match)}
     if board:
         found |= {m.id: m for m in board.friendlies(ctx, ladder, game, who) if _fits(game, m, who)}
-    if game.online_id:  # Counting it apart would count it twice once that report is corrected.
-        picks = (m for m in open_reports(ctx, ladder) if may_be_a_wrong_pick(ctx, m, game.online_id) and may_be(m))
-        theirs = [m for m in picks if _has_same_players(game, m, who)]
-        found |= {m.id: m for m in theirs if not who.is_same_result(game.lineup, m.lineup)}
+    found |= {match.id: match for match in _wrong_picks(ctx, ladder, game, who) if may_be(match)}
     return sorted(
         found.values(), key=lambda m: (m.is_open, who.is_same_result(game.lineup, m.lineup), m.number), reverse=True
     )

@@ -230,9 +230,7 @@ def _answer_own_report(ctx: Context, match: Match, said: Correction) -> MatchVie
     elif offered and offered.places:
         as_offered = match._replace(lineup=offered.applied_to(match.lineup), score=offered.score)
         if disputes.is_same_ending(as_offered, said):
-            if said.online_id:  # Accepting links the report to the correction's game.
-                lifecycle.update(ctx, match, match._replace(correction=offered._replace(online_id=said.online_id)))
-            return disputes.accept(ctx, MatchRef(match.number, match.tag), offered.version)
+            return disputes.accept(ctx, MatchRef(match.number, match.tag), offered.version, said.online_id)
     view = disputes.restate(ctx, match, said, {me})
     if view.match.is_open and offered and offered.places != said.places and (offered.online_id or said.online_id):
         return disputes.correct(ctx, view.match, offered)
