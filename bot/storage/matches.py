@@ -294,8 +294,12 @@ def count_of_player(db: Connection, player: int) -> int:
 
 
 def first_entered_at(db: Connection, record: int) -> int | None:
-    """Returns when a match was first entered under this very record, or None if none has been."""
-    sql = "SELECT min(reported_at) FROM participants CROSS JOIN matches m ON m.id = match_id WHERE player_id = ?"
+    """Returns when a match was first entered under this very record, or None if none has been.
+
+    Edited matches are left out, since an edit may have put the record into a match that is older than it.
+    """
+    sql = """SELECT min(reported_at) FROM participants CROSS JOIN matches m ON m.id = match_id
+        WHERE player_id = ? AND first_form IS NULL"""
     at: int | None = db.execute(sql, (record,)).fetchone()[0]
     return at
 

@@ -14,6 +14,10 @@ async def _linked(club):
     await club.link_accounts("Ann", "Bob", "Cy")
 
 
+def without(tags, text):
+    return re.sub(rf'\[\w*({tags}) "[^"]*"\]\n?', "", text)
+
+
 async def say(club, *lines):
     for line in lines:
         said = await club(line)
@@ -283,7 +287,7 @@ async def test_an_established_member_who_links_later_is_not_taken_for_a_forgotte
 @pytest.mark.parametrize("lacking", ["Time", "Time|Date"])
 async def test_a_file_without_times_adds_nothing_again_for_a_member_who_was_forgotten_and_links_again(club, lacking):
     games = [await club.play_online("Ann", "Bob", winner) for winner in ("white", "black")]
-    text = re.sub(rf'\[\w*({lacking}) "[^"]*"\]\n?', "", "\n".join(pgn(club, game) for game in games))
+    text = without(lacking, "\n".join(pgn(club, game) for game in games))
     await club.load(text, name="a.pgn")
     await club.apply("Ann: /privacy forget")
     await club.link_accounts("Ann")
@@ -303,3 +307,24 @@ async def test_an_open_report_keeps_its_link_when_it_is_given_another_player(clu
     await club(f"Ann: /lichess report {game}")
     await club.apply("/fix edit 1 opponent:@Di")
     assert standing(club) == [(1, "counted", game)]
+
+
+@pytest.mark.parametrize("lacking", ["Time", "Time|Date"])
+async def test_a_new_members_game_that_resembles_a_forgotten_players_is_asked_about(club, lacking):
+    cys, anns = [await club.play_online(name, "Bob") for name in ("Cy", "Ann")]
+    await club.load(without(lacking, pgn(club, cys)), name="a.pgn")
+    await club.apply("Cy: /privacy forget")
+    await club.env.advance_time(2 * DAY)
+    said = await club.upload(without(lacking, pgn(club, anns, with_id=False)), name="b.pgn")
+    said.shows("may be #1", "[Count the repeats too]")
+
+
+async def test_a_member_who_links_again_and_is_edited_into_an_older_match_gets_no_game_twice(club):
+    await club.play("Cy>Di")
+    await club.env.advance_time(3600)
+    game = await club.play_online("Ann", "Bob")
+    await club(f"Ann: /lichess report {game}")
+    await club.apply("Ann: /privacy forget")
+    await club.link_accounts("Ann")
+    await club.apply("/fix edit 1 opponent:@Ann")
+    (await club.upload(pgn(club, game), name="a.pgn")).shows("Nothing to add", "may be #2")

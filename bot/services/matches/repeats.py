@@ -209,12 +209,13 @@ class _Finder:
             times = _Times(game.moment.at, clock, calendar_day(game.moment, self._zone))
             key = getattr(times, measure), self._who.result(game.lineup)
             numbers = _popped(without_id.get(key, []))
+            is_sure = not self._who.is_guess(game)
             if game.online_id:
                 # A match does not keep the id of a row that is skipped for it, so file after file it could stand for
                 # every online game of its day. Only an equal time of day makes such a row a sure repeat.
-                self._take(game, numbers, is_sure=clock is not None and measure != "day")
+                self._take(game, numbers, is_sure=is_sure and clock is not None and measure != "day")
             else:
-                self._take(game, chain(numbers, _popped(with_id.get(key, []))), is_sure=True)
+                self._take(game, chain(numbers, _popped(with_id.get(key, []))), is_sure=is_sure)
 
     def _take_whole(self, rows: Sequence[Game], earlier: Sequence[Sequence[_Form]], *, is_sure: bool) -> bool:
         """Takes the first rows as a batch's repeats if each has its match's result. Returns whether it did."""
@@ -223,7 +224,7 @@ class _Finder:
         if len(rows) < len(earlier) or not all(fits):
             return False
         for game, forms in both:
-            self._take(game, [forms[0].number], is_sure=is_sure)
+            self._take(game, [forms[0].number], is_sure=is_sure and not self._who.is_guess(game))
         return True
 
     def _result(self, game: Game) -> Hashable:

@@ -112,6 +112,13 @@ class Identities:
         _, *others = product(*seats)
         return [game._replace(lineup=game.lineup._replace(players=players)) for players in others]
 
+    def is_guess(self, game: Game) -> bool:
+        """Whether a member in the game is being compared as a forgotten player, which an organiser must check."""
+        if not self._known_since:
+            return False
+        seated = game.lineup.players
+        return _UNKNOWN in seated or any(p in self._known_since and self.sure.get(p) == _UNKNOWN for p in seated)
+
     def sides_in(self, lineup: Lineup, other: Lineup) -> list[int] | None:
         """Returns the index in `lineup` of each of `other`'s sides, or None if `lineup` lacks one of those sides."""
         own = {frozenset(map(self.likely, side)): index for index, side in enumerate(lineup.sides)}
