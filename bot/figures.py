@@ -1,7 +1,12 @@
-"""How numbers are written: halves round away from zero, no separators, no minus zero."""
+"""How numbers are written: halves round away from zero, no separators, no minus zero.
+
+The decimal mark is the spoken language's, so these are for people to read, and not for storing.
+"""
 
 from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
+
+from bot.language import spoken
 
 _UNITS = [Decimal(1).scaleb(-places) for places in range(10)]
 
@@ -16,17 +21,27 @@ def whole(value: float) -> int:
     return int(value + (0.5000000005 if value > 0 else -0.5000000005))
 
 
+def _with_mark(number: str) -> str:
+    """Babel's own formatting rounds halves to even, and takes longer than all the rest of a calculator's answer."""
+    return number.replace(".", spoken().decimal_mark)
+
+
 def fixed(value: float, places: int) -> str:
-    return f"{rounded(value, places):f}"
+    return _with_mark(f"{rounded(value, places):f}")
 
 
 def signed(value: float, places: int = 1) -> str:
-    return f"{rounded(value, places):+f}"
+    return _with_mark(f"{rounded(value, places):+f}")
 
 
 def plain(value: float, places: int = 2) -> str:
     """Without trailing zeros: 1500, 1520.48, 0.5."""
-    return f"{rounded(value, places).normalize():f}"
+    return _with_mark(f"{rounded(value, places).normalize():f}")
+
+
+def general(value: float) -> str:
+    """To six significant figures, for a setting or a typed number of any size: 32, 0.001, 1e+20."""
+    return _with_mark(f"{value:g}")
 
 
 def term(value: float, places: int = 2) -> str:

@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from bot.language import Phrase
 from bot.ratings.system import System
 
 ClubKind = Literal["chess", "table tennis", "racket", "board games", "card games", "esports", "other"]
@@ -9,24 +10,43 @@ BoardWord = Literal["board", "table", "court", "game"]
 
 
 class SideWords(NamedTuple):
-    label: str
-    phrase: str  # It follows a name or a record.
-    told: str  # What a player is told before the game, in Discord's markdown.
+    label: Phrase
+    phrase: Phrase  # It follows a name, or heads a record.
+    told: Phrase  # What a player is told before the game, in Discord's markdown.
 
 
 _EITHER = (
-    SideWords("White or home", "with White or home", "You have **White**, or home."),
-    SideWords("Black or away", "with Black or away", "You have **Black**, or away."),
+    SideWords(
+        Phrase("White or home", context="side"),
+        Phrase("with White or home", context="side"),
+        Phrase("You have **White**, or home."),
+    ),
+    SideWords(
+        Phrase("Black or away", context="side"),
+        Phrase("with Black or away", context="side"),
+        Phrase("You have **Black**, or away."),
+    ),
 )
 _COLOURS = (
-    SideWords("White", "with White", "You have **White**."),
-    SideWords("Black", "with Black", "You have **Black**."),
+    SideWords(Phrase("White", context="side"), Phrase("with White", context="side"), Phrase("You have **White**.")),
+    SideWords(Phrase("Black", context="side"), Phrase("with Black", context="side"), Phrase("You have **Black**.")),
 )
-_GROUNDS = (SideWords("Home", "at home", "You play **at home**."), SideWords("Away", "away", "You play **away**."))
+_GROUNDS = (
+    SideWords(Phrase("Home", context="side"), Phrase("at home", context="side"), Phrase("You play **at home**.")),
+    SideWords(Phrase("Away", context="side"), Phrase("away", context="side"), Phrase("You play **away**.")),
+)
+
+
+_BOARDS: dict[BoardWord, tuple[Phrase, Phrase]] = {
+    "board": (Phrase("Board", context="where a game is played"), Phrase("board {number}")),
+    "table": (Phrase("Table", context="where a game is played"), Phrase("table {number}")),
+    "court": (Phrase("Court", context="where a game is played"), Phrase("court {number}")),
+    "game": (Phrase("Game", context="where a game is played"), Phrase("game {number}")),
+}
 
 
 class Style(NamedTuple):
-    title: str
+    title: Phrase
     board: BoardWord  # What a numbered game of a round is called.
     formats: tuple[str, ...]  # The event formats that are offered first.
     offers_draws: bool = True  # Whether buttons and forms offer Draw. A typed draw is taken either way.
@@ -35,6 +55,15 @@ class Style(NamedTuple):
     shows_sides: bool = False  # Whether events and profiles say who had the first side.
     plays_cards: bool = False  # Its Swiss events are scored as card games are.
     asks_title: bool = False  # Whether the Report form always asks what was played, even in the partners' place.
+
+    @property
+    def board_heading(self) -> str:
+        """Returns "Table", for the head of a column."""
+        return str(_BOARDS[self.board][0])
+
+    def board_name(self, number: int) -> str:
+        """Returns "table 3", as it stands in a sentence."""
+        return _BOARDS[self.board][1].format(number=number)
 
     def under(self, system: System) -> "Style":
         """Returns the style on a ladder, whose system may count sides, or rate no draws or no teams."""
@@ -46,21 +75,46 @@ class Style(NamedTuple):
 
 
 # The style of a server that has not chosen a kind.
-NEUTRAL = Style("not chosen", "board", (), sides=_EITHER, shows_sides=True)
+NEUTRAL = Style(Phrase("not chosen", context="kind of club"), "board", (), sides=_EITHER, shows_sides=True)
 _RACKET_FORMATS = ("night", "boxes", "challenge", "round-robin", "groups", "knockout")
 # A button's id holds a place in this table, so add only at its end.
 KINDS: dict[ClubKind, Style] = {
-    "chess": Style("Chess", "board", ("night", "swiss", "keizer"), most_partners=0, sides=_COLOURS, shows_sides=True),
-    "table tennis": Style("Racket sports: table tennis", "table", _RACKET_FORMATS, offers_draws=False, most_partners=1),
+    "chess": Style(
+        Phrase("Chess", context="kind of club"),
+        "board",
+        ("night", "swiss", "keizer"),
+        most_partners=0,
+        sides=_COLOURS,
+        shows_sides=True,
+    ),
+    "table tennis": Style(
+        Phrase("Racket sports: table tennis", context="kind of club"),
+        "table",
+        _RACKET_FORMATS,
+        offers_draws=False,
+        most_partners=1,
+    ),
     "racket": Style(
-        "Racket sports: on a court",
+        Phrase("Racket sports: on a court", context="kind of club"),
         "court",
         (*_RACKET_FORMATS, "americano", "mexicano"),
         offers_draws=False,
         most_partners=1,
     ),
-    "board games": Style("Board games", "table", ("tables", "night", "round-robin"), asks_title=True),
-    "card games": Style("Card games", "table", ("swiss", "tables", "night", "knockout"), plays_cards=True),
-    "esports": Style("Esports", "game", ("double-knockout", "knockout", "groups", "swiss"), offers_draws=False),
-    "other": Style("Other", "game", ()),
+    "board games": Style(
+        Phrase("Board games", context="kind of club"), "table", ("tables", "night", "round-robin"), asks_title=True
+    ),
+    "card games": Style(
+        Phrase("Card games", context="kind of club"),
+        "table",
+        ("swiss", "tables", "night", "knockout"),
+        plays_cards=True,
+    ),
+    "esports": Style(
+        Phrase("Esports", context="kind of club"),
+        "game",
+        ("double-knockout", "knockout", "groups", "swiss"),
+        offers_draws=False,
+    ),
+    "other": Style(Phrase("Other", context="kind of club"), "game", ()),
 }

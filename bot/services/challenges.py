@@ -9,6 +9,7 @@ from bot.errors import Refusal
 from bot.ladder.facts import Lineup
 from bot.ladder.replay import Breakdown, explain
 from bot.ladder.styles import Style
+from bot.language import tr
 from bot.pairing.boards import Ending
 from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
@@ -190,7 +191,7 @@ class SettleChallenge(Change):
     def authorise(self, ctx: Context) -> None:
         challenge = challenges.get(ctx.db, ctx.server.id, self.challenge_id)
         if self.is_forfeit or challenge is None or challenge.challenger != people.me(ctx):
-            ctx.require_organiser("decide a challenge that was not played")
+            ctx.require_organiser(tr("Only an organiser can decide a challenge that was not played."))
 
     def make(self, ctx: Context) -> ChangeResult:
         challenge = challenges.get(ctx.db, ctx.server.id, self.challenge_id)

@@ -12,6 +12,7 @@ from bot.formats import times
 from bot.ladder import names
 from bot.ladder.facts import FOUNDING, Moment, RuleChange
 from bot.ladder.styles import Style
+from bot.language import tr
 from bot.ratings.registry import DEFAULT_SYSTEM
 from bot.ratings.system import System
 from bot.services.core.notes import Notes
@@ -92,11 +93,11 @@ class Context:
     def is_organiser(self) -> bool:
         return may_organise(self.server, self.caller.manages_server, self.caller.role_ids)
 
-    def require_organiser(self, action: str = "do that") -> None:
+    def require_organiser(self, refusal: str | None = None) -> None:
+        """`refusal` is a whole sentence that says what only an organiser can do."""
         if not self.is_organiser:
-            raise Refusal(
-                f"Only an organiser can {action}. Ask someone with Manage Server or the server's organiser role."
-            )
+            advice = tr("Ask someone with Manage Server or the server's organiser role.")
+            raise Refusal(" ".join([refusal or tr("Only an organiser can do that."), advice]))
 
     @property
     def person(self) -> Person:

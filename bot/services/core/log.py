@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.ladder.facts import Moment
+from bot.language import tr
 from bot.services.core import log_entries, people
 from bot.services.core.context import Context
 from bot.services.core.log_entries import LogEntry
@@ -57,6 +58,6 @@ def of_match(ctx: Context, number: int, *, amendments_only: bool = False) -> lis
 
 
 def log_page(ctx: Context, number: int) -> tuple[Page, list[LogLine]]:
-    ctx.require_organiser("read the log")
+    ctx.require_organiser(tr("Only an organiser can read the log."))
     page = page_of(number, stored_log.count(ctx.db, ctx.server.id), PAGE_SIZE)
     return page, readable(ctx, stored_log.newest_first(ctx.db, ctx.server.id, page.offset, PAGE_SIZE))

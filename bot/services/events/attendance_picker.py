@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from bot.errors import Refusal
+from bot.language import tr
 from bot.services.core import people
 from bot.services.core.changes import ChangeResult
 from bot.services.core.context import Context
@@ -71,7 +72,7 @@ class Picker(NamedTuple):
 
 def picker(ctx: Context, event_id: int, number: int = 0, page_number: int = 1) -> Picker:
     """Returns a page of the picker. With 0 for `number` it is for tonight's latecomers, or else for the next round."""
-    ctx.require_organiser("tick who is here; a player presses I'm here")
+    ctx.require_organiser(tr("Only an organiser can tick who is here; a player presses I'm here."))
     state = load_running(ctx, event_id)
     if not number:
         is_late = attendance.takes_latecomers(ctx, state) and state.format.waits_for_results

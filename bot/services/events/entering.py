@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import chain
 
 from bot.errors import Refusal
+from bot.language import tr
 from bot.ratings.shape import shape_of
 from bot.services.core import guests, people
 from bot.services.core.changes import Change, ChangeResult, Section
@@ -154,7 +155,7 @@ def teams_of(
     ctx: Context, event_id: int, chosen: Sequence[Who | int], typed: str = ""
 ) -> tuple[tuple[Who | int, ...], ...]:
     """Returns the chosen and the typed players as teams to enter: one each, or all together in an event for teams."""
-    ctx.require_organiser("add guests")
+    ctx.require_organiser(tr("Only an organiser can add guests."))
     state, picked = load_running(ctx, event_id), [*chosen, *people.typed_names(ctx, typed)]
     if not picked:
         raise Refusal("Nobody was added. Choose a member, or type a guest's name.")
@@ -169,7 +170,7 @@ def teams_of(
 
 
 def guests_to_pick(ctx: Context, event_id: int, number: int) -> tuple[State, Page, list[Player]]:
-    ctx.require_organiser("add guests")
+    ctx.require_organiser(tr("Only an organiser can add guests."))
     state = load_running(ctx, event_id)
     present = {player for entrant in state.present for player in state.ids(entrant)}
     absent = [g for g in players.guests(ctx.db, ctx.server.id) if g.id not in present and g.retired_at is None]

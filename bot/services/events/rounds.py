@@ -5,6 +5,7 @@ from typing import Self
 
 from bot.errors import Refusal
 from bot.formats.times import local
+from bot.language import tr
 from bot.pairing.boards import Board, Ending, Side, Sides
 from bot.services.core.changes import Change, ChangeResult, Section
 from bot.services.core.context import Context
@@ -177,7 +178,7 @@ class PostRound(OnEvent):
 
 def next_round(ctx: Context, choice: EventChoice, *, rematches: bool = False) -> PostRound:
     """Returns the change that posts the next round. Pairing only reads, so results can come in while it runs."""
-    ctx.require_organiser("pair a round")
+    ctx.require_organiser(tr("Only an organiser can pair a round."))
     state = load_running(ctx, choice)
     paired = round_pairing.pair(ctx, state, allows_rematches=rematches)
     seeds = tuple((entrant.id, entrant.box) for entrant in paired.entrants)

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from bot.errors import Refusal
+from bot.language import tr
 from bot.pairing.snapshot import Seeding
 from bot.services.core import people
 from bot.services.core.changes import ChangeResult, Section
@@ -37,7 +38,7 @@ class SeedingForm(NamedTuple):
 
 
 def for_the_form(ctx: Context, event_id: int) -> SeedingForm:
-    ctx.require_organiser("seed an event")
+    ctx.require_organiser(tr("Only an organiser can seed an event."))
     state = _load_undrawn(ctx, event_id)
     others = [e for e in views.known_events(ctx) if e.id == state.event.seeded_from or (e.posted and e.id != event_id)]
     others.sort(key=lambda event: (event.id != state.event.seeded_from, -event.id))

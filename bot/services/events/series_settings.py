@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from bot.errors import Refusal, check_range, quoted
 from bot.figures import plain
+from bot.language import tr
 from bot.pairing.boards import MOST_ENTRANTS
 from bot.pairing.series import MOST_EVENTS
 from bot.services.core.changes import Change, ChangeResult, Section
@@ -95,5 +96,5 @@ class ChangeSeries(Change):
 
 
 def as_it_stands(ctx: Context, choice: str | None) -> series.SeriesTable:
-    ctx.require_organiser("see a series' settings; /series show has its table")
+    ctx.require_organiser(tr("Only an organiser can see a series' settings; /series show has its table."))
     return series.table(ctx, choice)

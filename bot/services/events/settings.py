@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 from bot.errors import Refusal
 from bot.figures import plain
+from bot.language import tr
 from bot.services.core import titles
 from bot.services.core.changes import ChangeResult, Section
 from bot.services.core.context import Context
@@ -25,7 +26,7 @@ _NUMBERS = ("top", "best_of", "top_value", "reach", "courts", "table_size")
 
 
 def for_the_form(ctx: Context, event_id: int) -> State:
-    ctx.require_organiser("change an event's options")
+    ctx.require_organiser(tr("Only an organiser can change an event's options."))
     return load_running(ctx, event_id)
 
 

@@ -10,6 +10,7 @@ from bot.formats.files.player_lists import read_players
 from bot.formats.files.typed import read_sheet
 from bot.ladder import names
 from bot.ladder.facts import Moment
+from bot.language import tr
 from bot.services.core import proposals
 from bot.services.core.context import Context, LadderChoice, WhenChoice
 from bot.services.events.finding import EventChoice, running_here
@@ -87,7 +88,7 @@ def blank_sheet(ctx: Context, choice: LadderChoice, when: WhenChoice, event: Eve
 
     The sheet lists an event's open games. An `event` of None looks for an event that has some, and 0 means no event.
     """
-    ctx.require_organiser("enter a sheet of results")
+    ctx.require_organiser(tr("Only an organiser can enter a sheet of results."))
     moment, playing = ctx.moment(when).stored(), []
     if event:
         playing = [load_running(ctx, event)]

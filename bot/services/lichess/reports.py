@@ -9,6 +9,7 @@ from bot.durations import DAY
 from bot.errors import Refusal
 from bot.formats import online
 from bot.formats.lichess import Game
+from bot.language import tr
 from bot.ratings.shape import places_for
 from bot.services.core import people, proposals
 from bot.services.core.context import Context, LadderChoice, Person
@@ -194,7 +195,7 @@ def enter(
     if stored is None:
         return reporting.enter(ctx, entry)
     if people.me(ctx) not in (*playing, *stored.lineup.players):
-        ctx.require_organiser("report a match that they did not play in")
+        ctx.require_organiser(tr("Only an organiser can report a match that they did not play in."))
     if not _can_be_answered(stored, ladder):
         raise gate.entered_already(ctx, ladder, stored)
     result = second_reports.answer_same_game(ctx, proposals.hold(ctx, entry), MatchRef(stored.number, stored.tag))

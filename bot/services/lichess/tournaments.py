@@ -9,6 +9,7 @@ from bot.formats.files.reading import Fact, GameRow, Reading
 from bot.formats.lichess import Game
 from bot.ladder import names
 from bot.ladder.facts import Moment
+from bot.language import tr
 from bot.services.core import costs
 from bot.services.core.context import Context, LadderChoice
 from bot.services.imports.event_games import EventGames
@@ -19,7 +20,7 @@ from bot.storage.ladders import Ladder
 
 
 def check_may_import(ctx: Context, choice: LadderChoice) -> None:
-    ctx.require_organiser("import a tournament; players use /lichess report")
+    ctx.require_organiser(tr("Only an organiser can import a tournament; players use /lichess report."))
     ctx.ladder(choice, in_play=True)
 
 

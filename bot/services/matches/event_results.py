@@ -8,6 +8,7 @@ from typing import Literal, cast
 from bot.errors import Refusal
 from bot.formats.scores import checked_score, points_of, reversed_score
 from bot.ladder.confirmation import Correction
+from bot.language import tr
 from bot.pairing.boards import OPPOSITE, Ending
 from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
@@ -184,7 +185,7 @@ def _repeats(change: SetResult, pairing: Pairing, first: int) -> bool:
 
 
 def enter(ctx: Context, change: BoardResult) -> Entered:
-    ctx.require_organiser("enter an event's result; a player presses My game")
+    ctx.require_organiser(tr("Only an organiser can enter an event's result; a player presses My game."))
     return change.resolved(ctx).enter(ctx)
 
 

@@ -8,6 +8,7 @@ from bot.durations import DAY
 from bot.errors import Refusal
 from bot.formats.lineups import describe
 from bot.ladder.facts import Lineup
+from bot.language import tr
 from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
 from bot.services import challenges
@@ -114,12 +115,14 @@ def is_past_the_repeat_limit(ctx: Context, ladder: Ladder, playing: set[int], at
 def enter(ctx: Context, entry: Entry) -> Entered:
     """Enters a game. Returns its match, a question for its author, or a change that an organiser must preview."""
     if entry.is_record:
-        ctx.require_organiser("record a match; players use /report, or /report-guest against a guest")
+        ctx.require_organiser(
+            tr("Only an organiser can record a match; players use /report, or /report-guest against a guest.")
+        )
     entry = entry.resolved(ctx)
     ladder = ctx.ladder(entry.ladder, in_play=True)
     age = too_old_for_members(ctx, ladder, ctx.moment(entry.when).at)
     if age:
-        ctx.require_organiser(f"enter a match played {age}")
+        ctx.require_organiser(f"Only an organiser can enter a match played {age}.")
     named = new_names.settle(ctx, entry)
     if isinstance(named, UnknownName):
         return named
@@ -137,7 +140,7 @@ def _enter_named(ctx: Context, entry: Entry, ladder: Ladder, *, is_old: bool) ->
     records = known.values()
     played = any(record.counts_as == me.counts_as for record in records)
     if not played:
-        ctx.require_organiser("report a match that they did not play in")
+        ctx.require_organiser(tr("Only an organiser can report a match that they did not play in."))
     for record in records if played and not entry.is_record else ():
         people.check_not_suspended(ctx, people.current(ctx, record))
     if question := _detail_question(ctx, entry, ladder, game):

@@ -2,6 +2,7 @@
 
 from bot.errors import Refusal
 from bot.ladder import names
+from bot.language import tr
 from bot.services.core import people
 from bot.services.core.changes import Change, ChangeResult, Section
 from bot.services.core.context import Context
@@ -20,7 +21,7 @@ def look_alikes(ctx: Context) -> list[tuple[Player, Player]]:
 
     A pair is left out if it has been kept apart, or if both play in one match that stands.
     """
-    ctx.require_organiser("match guests with members")
+    ctx.require_organiser(tr("Only an organiser can match guests with members."))
     guests, declined = players.guests(ctx.db, ctx.server.id), players.declined_links(ctx.db, ctx.server.id)
     finder, found = names.LookAlikes([guest.name for guest in guests]), []
     for member in players.members(ctx.db, ctx.server.id)[: MOST_NAME_COMPARISONS // max(1, len(guests))]:

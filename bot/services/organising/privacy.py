@@ -10,6 +10,7 @@ from bot.errors import Refusal
 from bot.formats.lineups import describe
 from bot.ladder import names
 from bot.ladder.facts import Moment
+from bot.language import tr
 from bot.services.core import costs, guests, log, name_search, people
 from bot.services.core.changes import THINGS_HAVE_CHANGED, Change, ChangeResult
 from bot.services.core.context import Context, Who
@@ -149,7 +150,9 @@ class Forget(Change):
         if self.who is None:
             _my_player(ctx)
         elif not (isinstance(self.who, int) and self._player(ctx).id == people.me(ctx)):
-            ctx.require_organiser("erase someone else; to erase yourself, use /privacy forget")
+            ctx.require_organiser(
+                tr("Only an organiser can erase someone else; to erase yourself, use /privacy forget.")
+            )
 
     def _player(self, ctx: Context) -> Player:
         if isinstance(self.who, str) and (record := people.by_typed_name(ctx, self.who)) and record.is_proposed:

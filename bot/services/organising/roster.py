@@ -4,6 +4,7 @@ from bot.errors import Refusal, quoted
 from bot.formats.lineups import MENTION
 from bot.ladder import names
 from bot.ladder.facts import BEGINNING, RatingSet
+from bot.language import tr
 from bot.ratings.games import check_ratings
 from bot.services.core import guests, people
 from bot.services.core.changes import Change, ChangeResult
@@ -142,7 +143,7 @@ class DeclineLink(Change):
 
 def offered_link(ctx: Context, member_id: int, guest_id: int) -> tuple[Player, Player]:
     """Returns the guest and the member of a link that is on offer, and refuses if the offer has been settled."""
-    ctx.require_organiser("link a member to a guest; this one waits for them in /pending")
+    ctx.require_organiser(tr("Only an organiser can link a member to a guest; this one waits for them in /pending."))
     for member, guest in guests.link_offers(ctx, [member_id]):
         if guest.id == guest_id:
             return guest, member

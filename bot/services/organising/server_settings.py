@@ -10,6 +10,7 @@ from bot.formats import times
 from bot.ladder import names
 from bot.ladder.facts import END, SeasonEnd
 from bot.ladder.styles import KINDS, BoardWord, ClubKind
+from bot.language import tr
 from bot.services.core.changes import Change, ChangeResult
 from bot.services.core.context import Context
 from bot.services.core.log_entries import LogKind, log_entry
@@ -112,6 +113,6 @@ class ServerView(NamedTuple):
 
 
 def server_settings(ctx: Context) -> ServerView:
-    ctx.require_organiser("see or change the server's settings")
+    ctx.require_organiser(tr("Only an organiser can see or change the server's settings."))
     boards = messages.of_subject(ctx.db, ctx.server.id, "board", ctx.server.default_ladder_id)
     return ServerView(ctx.server, next((board for board in boards if board.problem is None), None))

@@ -8,6 +8,7 @@ from bot.errors import Refusal, check_range, quoted
 from bot.ladder import names
 from bot.ladder.facts import END, FOUNDING, RuleChange
 from bot.ladder.styles import Style
+from bot.language import tr
 from bot.ratings.registry import SYSTEMS, SystemKey, adjusted, switched, usual
 from bot.ratings.system import System
 from bot.services.core import limits
@@ -249,5 +250,5 @@ def list_ladders(ctx: Context) -> list[LadderView]:
 
 
 def ladder_settings(ctx: Context, choice: LadderChoice) -> LadderView:
-    ctx.require_organiser("see or change a ladder's settings; /ladder list shows its rules")
+    ctx.require_organiser(tr("Only an organiser can see or change a ladder's settings; /ladder list shows its rules."))
     return _ladder_view(ctx, ctx.ladder(choice))

@@ -6,6 +6,7 @@ from bot.errors import Refusal
 from bot.ladder import tuning
 from bot.ladder.facts import FOUNDING
 from bot.ladder.tuning import Tuning
+from bot.language import tr
 from bot.ratings.system import System
 from bot.services.core import costs
 from bot.services.core.changes import ChangeResult
@@ -19,7 +20,7 @@ LONGEST_HISTORY = 600_000
 
 
 def tune(ctx: Context, choice: LadderChoice) -> tuple[Ladder, Tuning]:
-    ctx.require_organiser("tune a ladder")
+    ctx.require_organiser(tr("Only an organiser can tune a ladder."))
     ladder = ctx.ladder(choice)
     length = history.replay_length(ctx.db, ladder.id, FOUNDING)
     if length > LONGEST_HISTORY:

@@ -1,6 +1,7 @@
 """What organisers do to a queue: open, close or clear it, and replace a player in it or in the teams that it made."""
 
 from bot.errors import Refusal, check_range
+from bot.language import tr
 from bot.pairing.teams import MOST_PLAYERS
 from bot.services import teams
 from bot.services.core import people
@@ -129,13 +130,13 @@ class ReplaceInTeams(Change):
 
 
 def to_manage(ctx: Context, queue_id: int) -> Line:
-    ctx.require_organiser("clear a queue or replace a player in it")
+    ctx.require_organiser(tr("Only an organiser can clear a queue or replace a player in it."))
     return load(ctx, find(ctx, queue_id))
 
 
 def unplayed_teams(ctx: Context, offer_id: int) -> TeamsView:
     """Returns teams in which the caller may still replace a player."""
-    ctx.require_organiser("replace a player")
+    ctx.require_organiser(tr("Only an organiser can replace a player."))
     view = teams.view(ctx, offer_id)
     if view.is_replaced:
         raise Refusal(teams.REPLACED)

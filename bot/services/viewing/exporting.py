@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from bot.errors import Refusal
 from bot.formats.files import writing
 from bot.ladder.facts import END, FOUNDING
+from bot.language import tr
 from bot.render import pages, typesetting
 from bot.render.document import Document, Table
 from bot.services.core import costs, tags, titles
@@ -153,7 +154,7 @@ def _matches(ctx: Context, selection: Selection, wanted: Wanted) -> _Gathered:
 
 
 def _gather(ctx: Context, wanted: Wanted) -> _Gathered:
-    ctx.require_organiser("export a ladder; /privacy export gives you your own data")
+    ctx.require_organiser(tr("Only an organiser can export a ladder; /privacy export gives you your own data."))
     ctx.expect(costs.IN_A_WORKER)
     if wanted.title and (wanted.what not in ("standings", "matches") or wanted.format == "trf"):
         raise Refusal("The game option goes with a ladder's standings or matches, not with an event or a series.")
