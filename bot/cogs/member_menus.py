@@ -8,12 +8,13 @@ from bot.cogs.call import Call, person_of
 from bot.cogs.reports import open_report_form
 from bot.cogs.standings import send_profile
 from bot.errors import Refusal
+from bot.language import tr
 
 
 async def _report(interaction: Interaction, member: discord.Member) -> None:
     call = Call(interaction)
     if member.id == call.member.id:
-        raise Refusal("That is you. Open the menu of the member whom you played.")
+        raise Refusal(tr("That is you. Open the menu of the member whom you played."))
     await open_report_form(call, None, person_of(member))
 
 

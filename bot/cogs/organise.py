@@ -27,8 +27,8 @@ class Organise(commands.Cog):
     @on_click(actions.SubmitEvent)
     async def submit_event(self, call: Call, action: actions.SubmitEvent) -> None:
         answers = call.answers
-        rules, count = registry.named(*answers.chosen("format")), answers.number("rounds", "a number of rounds")
-        name = answers.text("name").strip() or rules.usual_name or rules.title
+        rules, count = registry.named(*answers.chosen("format")), answers.number("rounds")
+        name = answers.text("name").strip() or str(rules.usual_name or rules.title)
         await create_event(call, CreateEvent(name=name, format=rules.key, rounds=count, ladder=action.ladder_id))
 
     @on_click(actions.RepeatEvent)

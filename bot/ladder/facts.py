@@ -6,6 +6,7 @@ from datetime import date, datetime
 from typing import Literal, NamedTuple
 
 from bot.errors import Refusal
+from bot.language import tr
 from bot.ratings.shape import Shape, shape_of
 from bot.ratings.system import System
 
@@ -22,7 +23,7 @@ HOME_SIDES: dict[Side, int] = {"first": 0, "second": 1}
 
 def check_field_size(players: int) -> None:
     if players > MAX_PLAYERS_A_MATCH:
-        raise Refusal(f"A match holds at most {MAX_PLAYERS_A_MATCH} players. Enter it as several.")
+        raise Refusal(tr("A match holds at most {most} players. Enter it as several.", most=MAX_PLAYERS_A_MATCH))
 
 
 def seats_taken(players: int, sides: int) -> int:

@@ -8,6 +8,7 @@ from functools import lru_cache
 from rapidfuzz import fuzz, process
 
 from bot.errors import Refusal, quoted
+from bot.language import tr
 
 MAX_LENGTH = 64
 # Controls and direction marks. Joiners stay, because emoji and Persian need them.
@@ -28,11 +29,11 @@ def tidy(text: str) -> str:
 def clean(name: str) -> str:
     name = tidy(name)
     if not name:
-        raise Refusal("A name is missing. Fill it in.")
+        raise Refusal(tr("A name is missing. Fill it in."))
     if "<@" in name:
-        raise Refusal(f"{quoted(name)} is a mention, not a name. Write the name itself.")
+        raise Refusal(tr("{name} is a mention, not a name. Write the name itself.", name=quoted(name)))
     if len(name) > MAX_LENGTH:
-        raise Refusal(f"{quoted(name)} is longer than {MAX_LENGTH} characters. Shorten it.")
+        raise Refusal(tr("{name} is longer than {most} characters. Shorten it.", name=quoted(name), most=MAX_LENGTH))
     return name
 
 

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from bot.figures import plain
 from bot.ladder.facts import Lineup, Played, RatingSet, RuleChange, Ruling, SeasonEnd
+from bot.language import tr
 from bot.ratings.shape import Shape
-from bot.ratings.steps import Step, new_rating_step
+from bot.ratings.steps import Step, new_rating_step, parted
 from bot.ratings.system import Contest, System, Workings
 
 # Causes of a standing other than a match, whose cause is the player's share of the points, from 0 to 1.
@@ -104,7 +105,9 @@ def replay(
             if workings:
                 workings[seat].append(new_rating_step(before, change))
                 if rating != before + change:
-                    workings[seat].append(Step("Held by the floor", "", plain(rating), gist="held by the floor"))
+                    workings[seat].append(
+                        Step(tr("Held by the floor"), "", plain(rating), gist=tr("held by the floor"))
+                    )
             player = ids[seat]
             table[player] = standing = make(
                 Standing,
@@ -152,7 +155,7 @@ class Breakdown(NamedTuple):
 
     @property
     def gist(self) -> str:
-        return ", ".join(step.gist for step in self.steps if step.gist)
+        return parted(*(step.gist for step in self.steps if step.gist))
 
 
 def explain(lineup: Lineup, at: int, system: System, table: Table) -> list[Breakdown]:

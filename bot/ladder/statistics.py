@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from bot.figures import whole
 from bot.ladder.replay import Breakdown, Standing
+from bot.language import tr
 from bot.ratings.fide_calculators import performance_rating
 from bot.ratings.games import Game
 from bot.ratings.shape import score_against
@@ -80,13 +81,16 @@ def gained(trail: Sequence[Standing], after: tuple[int, int], until: tuple[int, 
 
 def highlights(breakdown: Breakdown, took_the_lead: bool) -> list[str]:
     before, after, _ = breakdown
-    marks = {
-        "first game": before.games == 0,
-        "upset win": after.cause == 1 and after.faced - before.rating >= UPSET_GAP,
-        "new peak": before.games >= GAMES_BEFORE_A_PEAK and whole(after.peak) > whole(before.peak),
-        "new leader": took_the_lead,
-    }
-    return [mark for mark, earned in marks.items() if earned]
+    marks = [
+        (tr("first game", context="highlight"), before.games == 0),
+        (tr("upset win", context="highlight"), after.cause == 1 and after.faced - before.rating >= UPSET_GAP),
+        (
+            tr("new peak", context="highlight"),
+            before.games >= GAMES_BEFORE_A_PEAK and whole(after.peak) > whole(before.peak),
+        ),
+        (tr("new leader", context="highlight"), took_the_lead),
+    ]
+    return [mark for mark, earned in marks if earned]
 
 
 class SidesAndPoints(NamedTuple):

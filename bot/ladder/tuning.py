@@ -12,6 +12,7 @@ from bot.errors import Refusal
 from bot.ladder import rule_search
 from bot.ladder.facts import Played, RuleChange, Ruling
 from bot.ladder.replay import replay
+from bot.language import tr
 from bot.ratings.elo import Elo
 from bot.ratings.glicko2 import Glicko2
 from bot.ratings.registry import SYSTEMS, switched, usual
@@ -98,8 +99,12 @@ class _History:
                     self._note(shape.seats[0].outcome, home, points)
         if len(positions) < FEWEST_MATCHES:
             raise Refusal(
-                f"Tuning needs {FEWEST_MATCHES} matches between two sides, and this ladder has {len(positions)}. "
-                "Until then, the usual rules are as good as any."
+                tr(
+                    "Tuning needs {fewest} matches between two sides, and this ladder has {number}. "
+                    "Until then, the usual rules are as good as any.",
+                    fewest=FEWEST_MATCHES,
+                    number=len(positions),
+                )
             )
         self.seen = len(positions) * 4 // 5
         self._early, self._progress = self.facts[: positions[self.seen]], progress
@@ -114,7 +119,13 @@ class _History:
     def forecasts(self, system: System, *, early_only: bool = False) -> list[float]:
         self._replays += 1
         self._progress(
-            f"Trying {system.title}, {system.parameters()} (trial {self._replays} of at most {_MOST_REPLAYS})"
+            tr(
+                "Trying {system}, {rules} (trial {number} of at most {most})",
+                system=system.title,
+                rules=system.parameters(),
+                number=self._replays,
+                most=_MOST_REPLAYS,
+            )
         )
         made: list[float] = []
         deque(replay(self._early if early_only else self.facts, system, {}, forecasts=made), maxlen=0)

@@ -5,15 +5,16 @@ from typing import Annotated
 from pydantic import Field
 from pydantic.dataclasses import dataclass
 
-from bot.figures import fixed, plain, rounded, signed, term
-from bot.ratings.games import RESULTS
+from bot.figures import fixed, general, plain, rounded, signed, term
+from bot.language import Phrase, tr, tr_count
+from bot.ratings.games import result_name
 from bot.ratings.sides_and_margins import SideAndMarginSystem
-from bot.ratings.steps import Step
+from bot.ratings.steps import Step, parted
 from bot.ratings.system import PARAMETERS, Contest, Update, Workings
 
 GAP_CAP = 400.0
 DEFAULT_K = 32.0
-KFactor = Annotated[float, Field(title="K", ge=1, le=200)]
+KFactor = Annotated[float, Phrase("K", context="the K-factor"), Field(ge=1, le=200)]
 _make = tuple.__new__  # Skips Update's Python-level constructor, in the replay's inner loop.
 
 
@@ -32,10 +33,11 @@ def expectation_steps(own: float, opponent: float, cap: bool = False, places: in
     expected = expected_score(gap, cap)
     opponent_shown, gap_shown, used_shown = (plain(x, places - 2) for x in (opponent, gap, used))
     difference = f"{opponent_shown} - {term(own, places - 2)}"
+    capped = "" if used == gap else tr("counts as {number}", number=used_shown)
     return [
-        Step("Gap", difference, gap_shown, "" if used == gap else f"counts as {used_shown}"),
+        Step(tr("Gap", context="between ratings"), difference, gap_shown, capped),
         Step(
-            "Expected score",
+            tr("Expected score"),
             f"1 / (1 + 10^({used_shown}/400))",
             fixed(expected, places),
             f"{fixed(100 * expected, 1)}%",
@@ -44,7 +46,9 @@ def expectation_steps(own: float, opponent: float, cap: bool = False, places: in
 
 
 def change_step(formula: str, change: float) -> Step:
-    return Step("Change", formula, signed(change, 2), gist=f"{formula} = {signed(change, 2)}")
+    return Step(
+        tr("Change", context="of a rating"), formula, signed(change, 2), gist=f"{formula} = {signed(change, 2)}"
+    )
 
 
 def game_steps(
@@ -67,7 +71,7 @@ def game_steps(
     factors = plain(k) if weight == 1 else f"{plain(k)} × {plain(weight, places)}"
     return [
         *expectation_steps(own, opponent, cap, places),
-        Step("Actual score", "", plain(score), RESULTS[score]),
+        Step(tr("Actual score"), "", plain(score), result_name(score)),
         change_step(f"{factors} × ({plain(score)} - {fixed(expected, places)})", change),
     ]
 
@@ -80,7 +84,7 @@ class Elo(SideAndMarginSystem):
 
     k: KFactor = DEFAULT_K
     provisional_k: KFactor = 64.0
-    provisional_games: Annotated[int, Field(title="The number of provisional games", ge=0, le=100)] = 0
+    provisional_games: Annotated[int, Phrase("The number of provisional games"), Field(ge=0, le=100)] = 0
     cap: bool = False
 
     def rate(self, contest: Contest, workings: Workings | None) -> list[Update]:
@@ -113,20 +117,21 @@ class Elo(SideAndMarginSystem):
         steps = []
         if shape.sizes[side] > 1:
             team = " + ".join(plain(player.rating) for player in shape.split(players)[side])
-            steps.append(Step("Team rating", f"({team}) / {shape.sizes[side]}", plain(own)))
+            steps.append(Step(tr("Team rating"), f"({team}) / {shape.sizes[side]}", plain(own)))
         if k != self.k:
-            steps.append(Step("K", "", plain(k), f"first {self.provisional_games} games"))
+            reason = tr_count("first game", "first {count} games", self.provisional_games, context="why K differs")
+            steps.append(Step("K", "", plain(k), reason))
         if len(games) == 1:
             ((other, score),) = games
             counted_as, weight = self._with_advantage(contest), self._margin_weight(contest)
             game = game_steps(counted_as[side], counted_as[other], score, k, self.cap, change, weight)
-            return steps + self._side_and_margin_steps(contest, side, "K") + game
+            return steps + self._side_and_margin_steps(contest, side, tr("weighs K")) + game
         expectations = [expected_score(strengths[other] - own, self.cap) for other, _ in games]
         expected, actual = fixed(sum(expectations), 4), plain(sum(score for _, score in games))
         return [
             *steps,
-            Step("Expected score", " + ".join(fixed(e, 5) for e in expectations), expected, "one term a rival"),
-            Step("Actual score", "", actual, "1 for each side beaten, 0.5 for a tie"),
+            Step(tr("Expected score"), " + ".join(fixed(e, 5) for e in expectations), expected, tr("one term a rival")),
+            Step(tr("Actual score"), "", actual, tr("1 for each side beaten, 0.5 for a tie")),
             change_step(f"{plain(k)} / {len(games)} × ({actual} - {expected})", change),
         ]
 
@@ -134,9 +139,14 @@ class Elo(SideAndMarginSystem):
         return games < self.provisional_games
 
     def parameters(self) -> str:
-        rules = f"K {self.k:g}"
+        k = f"K {general(self.k)}"
         if self.provisional_games:
-            rules += f" ({self.provisional_k:g} for the first {self.provisional_games} games)"
-        if self.cap:
-            rules += ", gap capped at 400"
-        return ", ".join([rules, *self._side_and_margin_rules()])
+            k = tr_count(
+                "K {k} ({provisional_k} for the first game)",
+                "K {k} ({provisional_k} for the first {count} games)",
+                self.provisional_games,
+                k=general(self.k),
+                provisional_k=general(self.provisional_k),
+            )
+        cap = [tr("gap capped at 400")] if self.cap else []
+        return parted(k, *cap, *self._side_and_margin_rules())

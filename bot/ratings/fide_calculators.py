@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from bot.errors import check_range
 from bot.figures import fixed, plain, signed, term, whole
+from bot.language import Phrase, tr, tr_count
 from bot.ratings.fide import Fide
 from bot.ratings.fide_tables import dp, expected_hundredths
 from bot.ratings.games import Game, check_k, check_ratings, total_score
-from bot.ratings.steps import Step, Working, change_headline
-from bot.words import counted
+from bot.ratings.steps import Step, Working, assumptions, change_headline, period_title
 
 RULES = Fide()
-METHOD = "FIDE's tables and rules of March 2024, amended October 2025"
+METHOD = Phrase("FIDE's tables and rules of March 2024, amended October 2025")
 LOWEST_RATING = 1400
 HIGHEST_FIRST_RATING = 2200
 FIRST_RATING_GAMES = 5
@@ -41,21 +41,21 @@ class Background:
 
     def k_factor(self, rating: int) -> KFactor:
         check_ratings(rating, self.peak)
-        check_range("The number of games played", self.games_played, 0, 100_000)
-        check_range("The birth year", self.birth_year, 1900, self.year)
+        check_range(tr("The number of games played"), self.games_played, 0, 100_000)
+        check_range(tr("The birth year"), self.birth_year, 1900, self.year)
         k, rule = RULES.k_factor(
             RULES.new_games if self.games_played is None else self.games_played,
             max(rating, self.peak or 0),
             junior=self.birth_year is not None and self.year - self.birth_year <= 18,
         )
         unknowns = [
-            (self.games_played, "30 games or more (games_played)"),
-            (self.birth_year, "an adult (birth_year)"),
-            (self.peak, "never rated higher than now (peak)"),
+            (self.games_played, tr("30 games or more (games_played)")),
+            (self.birth_year, tr("an adult (birth_year)")),
+            (self.peak, tr("never rated higher than now (peak)")),
         ]
         assumed = [assumption for given, assumption in unknowns if given is None]
-        notes = [f"Assumed: {', '.join(assumed)}."] if assumed and rating < RULES.master_rating else []
-        return KFactor(int(k), rule, notes)
+        notes = assumptions(assumed) if rating < RULES.master_rating else []
+        return KFactor(int(k), RULES.k_reason(rule), notes)
 
 
 def rating_change(rating: int, games: Sequence[Game], k: int | None, background: Background, standard: bool) -> Working:
@@ -63,14 +63,14 @@ def rating_change(rating: int, games: Sequence[Game], k: int | None, background:
     check_k(k)
     factor = background.k_factor(rating)
     if k is not None:
-        factor = KFactor(k, "as given")
+        factor = KFactor(k, tr("as given"))
     k, notes = factor.value, list(factor.notes)
     lines, rated, expected, actual = [], 0, 0, 0
     any_capped = False
     for game in games:
         opponent = whole(game.opponent)
         if not standard and abs(rating - opponent) >= 600 and max(rating, opponent) > 2600:
-            lines.append(f"{game} · not rated")
+            lines.append(f"{game} · {tr('not rated', context='a game')}")
             continue
         lead = RULES.counted_lead(rating, opponent, standard)
         table_value, scored = expected_hundredths(lead), int(100 * game.score)
@@ -82,27 +82,37 @@ def rating_change(rating: int, games: Sequence[Game], k: int | None, background:
     steps = [factor.step]
     if k * rated > MOST_K_TIMES_GAMES:
         k = MOST_K_TIMES_GAMES // rated
-        steps.append(Step("K, reduced", f"floor(700 / {rated})", str(k), "K × games may not pass 700"))
+        formula = tr("floor(700 / {games})", context="a formula: rounded down", games=rated)
+        steps.append(Step(tr("K, reduced"), formula, str(k), tr("K × games may not pass 700")))
     change = k * (actual - expected) / 100
     new = rating + whole(change)
     steps += [
-        Step("Expected score", "", fixed(expected / 100, 2), "FIDE's table"),
-        Step("Actual score", "", plain(actual / 100), f"of {rated}"),
-        Step("Change", f"{k} × ({plain(actual / 100)} - {fixed(expected / 100, 2)})", signed(change, 2)),
-        Step("New rating", f"{rating} + {term(whole(change))}", str(new), "the change is rounded once"),
+        Step(tr("Expected score"), "", fixed(expected / 100, 2), tr("FIDE's table")),
+        Step(
+            tr("Actual score"),
+            "",
+            plain(actual / 100),
+            tr("of {games}", context="after a score: out of so many", games=rated),
+        ),
+        Step(
+            tr("Change", context="of a rating"),
+            f"{k} × ({plain(actual / 100)} - {fixed(expected / 100, 2)})",
+            signed(change, 2),
+        ),
+        Step(tr("New rating"), f"{rating} + {term(whole(change))}", str(new), tr("the change is rounded once")),
     ]
     if any_capped:
-        notes.append("† The gap counts as 400.")
+        notes.append(tr("† The gap counts as 400."))
     if rated < len(games):
-        notes.append("In rapid and blitz a gap of 600 is not rated when either player is above 2600.")
+        notes.append(tr("In rapid and blitz a gap of 600 is not rated when either player is above 2600."))
     if new < LOWEST_RATING:
-        notes.append("Below 1400, FIDE lists a player as unrated.")
+        notes.append(tr("Below 1400, FIDE lists a player as unrated."))
     return Working(
-        f"FIDE: {counted(len(games), 'game')} at {rating}",
+        period_title("FIDE", len(games), rating),
         f"{signed(change)} · {rating} → {new}",
         steps,
-        f"{METHOD}; {'standard chess' if standard else 'rapid and blitz'}",
-        [("Game · expected · difference", lines)],
+        f"{METHOD}; {tr('standard chess') if standard else tr('rapid and blitz')}",
+        [(tr("Game · expected · difference"), lines)],
         notes,
     )
 
@@ -111,11 +121,11 @@ def k_factor(rating: int, background: Background) -> Working:
     factor = background.k_factor(rating)
     worth = [f"K {k}: {change_headline(rating, k / 2)}" for k in (RULES.master_k, RULES.usual_k, RULES.new_k)]
     return Working(
-        f"FIDE's K at {rating}",
+        tr("FIDE's K at {rating}", rating=rating),
         f"K = {factor.value}",
         [factor.step],
-        f"{METHOD}. The order of the K rules is inferred from FIDE's lists",
-        [("A win against an equal is worth", worth)],
+        f"{METHOD}. " + tr("The order of the K rules is inferred from FIDE's lists"),
+        [(tr("A win against an equal is worth"), worth)],
         factor.notes,
     )
 
@@ -133,19 +143,19 @@ def _table_steps(games: Sequence[Game], average_places: int) -> list[Step]:
     average, share = _average_and_share(games)
     total = plain(sum(game.opponent for game in games))
     return [
-        Step("Opponents' average", f"{total} / {len(games)}", plain(average, average_places)),
+        Step(tr("Opponents' average"), f"{total} / {len(games)}", plain(average, average_places)),
         Step(
-            "Share of the points",
+            tr("Share of the points"),
             f"{plain(total_score(games))} / {len(games)}",
             fixed(share / 100, 2),
             f"{share}%",
         ),
-        Step("dp", "", str(dp(share)), "FIDE's table"),
+        Step("dp", "", str(dp(share)), tr("FIDE's table")),
     ]
 
 
 def _as_understood(games: Sequence[Game]) -> list[tuple[str, Sequence[str]]]:
-    return [("Games", [str(game) for game in games])]
+    return [(tr("Games"), [str(game) for game in games])]
 
 
 def performance(games: Sequence[Game]) -> Working:
@@ -153,12 +163,12 @@ def performance(games: Sequence[Game]) -> Working:
     rating = performance_rating(games)
     notes = []
     if share in (0, 100):
-        notes.append("At 0% or 100% the table gives 800, which is a convention, not a measurement.")
+        notes.append(tr("At 0% or 100% the table gives 800, which is a convention, not a measurement."))
     return Working(
-        f"Performance over {counted(len(games), 'game')}",
+        tr_count("Performance over {count} game", "Performance over {count} games", len(games)),
         str(rating),
-        [*_table_steps(games, 0), Step("Performance", f"{whole(average)} + {term(dp(share))}", str(rating))],
-        METHOD,
+        [*_table_steps(games, 0), Step(tr("Performance"), f"{whole(average)} + {term(dp(share))}", str(rating))],
+        str(METHOD),
         _as_understood(games),
         notes,
     )
@@ -168,27 +178,39 @@ def first_rating(games: Sequence[Game]) -> Working:
     """7.1.4 and 8.2."""
     missing = []
     if len(games) < FIRST_RATING_GAMES:
-        missing.append(f"You need {counted(FIRST_RATING_GAMES - len(games), 'more game')} against rated players.")
+        missing.append(
+            tr_count(
+                "You need {count} more game against rated players.",
+                "You need {count} more games against rated players.",
+                FIRST_RATING_GAMES - len(games),
+            )
+        )
     if not total_score(games):
-        missing.append("A first event with no points is dropped, so you need at least a draw.")
+        missing.append(tr("A first event with no points is dropped, so you need at least a draw."))
     if missing:
-        return Working("First FIDE rating", "No rating yet", [], METHOD, _as_understood(games), missing)
+        return Working(tr("First FIDE rating"), tr("No rating yet"), [], str(METHOD), _as_understood(games), missing)
     padded = [*games, Game(1800, 0.5), Game(1800, 0.5)]
     average, share = _average_and_share(padded)
     exact = average + dp(share)
     rating = min(whole(exact), HIGHEST_FIRST_RATING)
-    notes = ["The sums include the two draws against 1800 that FIDE adds."]
+    notes = [tr("The sums include the two draws against 1800 that FIDE adds.")]
     if whole(exact) > rating:
-        notes.append("A first rating is at most 2200.")
+        notes.append(tr("A first rating is at most 2200."))
     if rating < LOWEST_RATING:
-        notes.append(f"That is {LOWEST_RATING - rating} short of the 1400 that FIDE needs to publish it.")
+        notes.append(
+            tr_count(
+                "That is {count} short of the 1400 that FIDE needs to publish it.",
+                "That is {count} short of the 1400 that FIDE needs to publish it.",
+                LOWEST_RATING - rating,
+            )
+        )
     if exact % 1 == 0.5 or (100 * total_score(padded) / len(padded)) % 1 == 0.5:
-        notes.append("An exact half was rounded up; how FIDE rounds it is unconfirmed.")
+        notes.append(tr("An exact half was rounded up; how FIDE rounds it is unconfirmed."))
     return Working(
-        "First FIDE rating",
-        str(rating) if rating >= LOWEST_RATING else "No rating yet",
-        [*_table_steps(padded, 2), Step("Rating", f"{plain(average)} + {term(dp(share))}", plain(exact))],
-        METHOD,
+        tr("First FIDE rating"),
+        str(rating) if rating >= LOWEST_RATING else tr("No rating yet"),
+        [*_table_steps(padded, 2), Step(tr("Rating"), f"{plain(average)} + {term(dp(share))}", plain(exact))],
+        str(METHOD),
         _as_understood(games),
         notes,
     )

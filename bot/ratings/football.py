@@ -4,9 +4,10 @@ from typing import Literal
 
 from bot.errors import check_range
 from bot.figures import fixed, plain, signed
+from bot.language import tr
 from bot.ratings.elo import expectation_steps, expected_score
 from bot.ratings.games import check_ratings
-from bot.ratings.steps import Step, Working, change_headline, new_rating_step
+from bot.ratings.steps import Step, Working, assumptions, change_headline, new_rating_step
 
 Venue = Literal["neutral", "home", "away"]
 HOME_ADVANTAGE = 100
@@ -34,9 +35,9 @@ def match(
     rating: float, opponent: float, goals: tuple[int, int], venue: Venue | None, importance: float | None
 ) -> Working:
     check_ratings(rating, opponent)
-    check_range("Importance", importance, 1, 4)
-    defaults = [(venue, "a neutral venue"), (importance, "importance 1, a friendly")]
-    assumed = "; ".join(text for given, text in defaults if given is None)
+    check_range(tr("Importance"), importance, 1, 4)
+    defaults = [(venue, tr("a neutral venue")), (importance, tr("importance 1, a friendly"))]
+    assumed = [text for given, text in defaults if given is None]
     importance = importance or 1
     advantage = {"home": HOME_ADVANTAGE, "away": -HOME_ADVANTAGE}.get(venue or "neutral", 0)
     expected, actual = expected_score(opponent - rating - advantage), actual_result(*goals)
@@ -44,21 +45,32 @@ def match(
     venue_steps = []
     if advantage:
         formula = f"{plain(rating)} {'+' if advantage > 0 else '-'} {HOME_ADVANTAGE}"
-        venue_steps.append(Step(f"Playing {venue}", formula, plain(rating + advantage)))
+        label = tr("Playing home") if advantage > 0 else tr("Playing away")
+        venue_steps.append(Step(label, formula, plain(rating + advantage)))
     return Working(
-        f"Football: {plain(rating)} against {plain(opponent)}, {goals[0]}-{goals[1]}",
+        tr(
+            "Football: {rating} against {opponent}, {score}",
+            rating=plain(rating),
+            opponent=plain(opponent),
+            score=f"{goals[0]}-{goals[1]}",
+        ),
         change_headline(rating, change),
         [
             *venue_steps,
             *expectation_steps(rating + advantage, opponent),
-            Step("Actual result", "", plain(actual, 3), f"{plain(100 * actual, 1)}%, by goals and margin"),
             Step(
-                "Change",
+                tr("Actual result"),
+                "",
+                plain(actual, 3),
+                tr("{percent}%, by goals and margin", percent=plain(100 * actual, 1)),
+            ),
+            Step(
+                tr("Change", context="of a rating"),
                 f"15 × {plain(importance)} × ({plain(actual, 3)} - {fixed(expected, 4)})",
                 signed(change, 2),
             ),
             new_rating_step(rating, change),
         ],
-        "FIFA women's ranking. Its table of results has one source, so is unconfirmed",
-        notes=[f"Assumed: {assumed}."] if assumed else [],
+        tr("FIFA women's ranking. Its table of results has one source, so is unconfirmed"),
+        notes=assumptions(assumed),
     )

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from bot.errors import check_range
 from bot.figures import fixed, plain, rounded, signed
+from bot.language import tr
 from bot.ratings.games import Game, check_ratings
-from bot.ratings.steps import Step, Working, change_headline, new_rating_step
-from bot.words import counted
+from bot.ratings.steps import Step, Working, change_headline, new_rating_step, period_title
 
 SCALE = 400 / log(10)  # 173.7178, which is 1/q in the Glicko paper.
 MAX_DEVIATION = 500
@@ -46,10 +46,14 @@ def learn(
     new_deviation = 1 / sqrt(1 / deviation**2 + information / _SCALE_SQUARED)
     change = new_deviation**2 / SCALE * surprise * margin_weight
     if steps is not None:
-        narrowed = f"1 / √(1/{plain(deviation, 3)}^2 + {fixed(information, 6)}/173.7178^2)"
+        narrowed = f"1 / √(1/{plain(deviation, 3)}^2 + {fixed(information, 6)}/{fixed(SCALE, 4)}^2)"
         steps += [
-            Step("New RD", narrowed, fixed(new_deviation, 2)),
-            Step("Change", _change_formula(margin_weight, surprise, new_deviation, change), signed(change, 2)),
+            Step(tr("New RD"), narrowed, fixed(new_deviation, 2)),
+            Step(
+                tr("Change", context="of a rating"),
+                _change_formula(margin_weight, surprise, new_deviation, change),
+                signed(change, 2),
+            ),
         ]
     return change, new_deviation
 
@@ -57,18 +61,18 @@ def learn(
 def _change_formula(margin_weight: float, surprise: float, new_deviation: float, change: float) -> str:
     """Writes the change's factors with enough decimals that multiplying them gives the change shown."""
     for more in range(6):
-        weight, scale = plain(margin_weight, 4 + more), plain(SCALE, 4 + more)
-        moved, deviation = fixed(surprise, min(9, 6 + more)), plain(new_deviation, 3 + more)
+        weight, scale = rounded(margin_weight, 4 + more), rounded(SCALE, 4 + more)
+        moved, deviation = rounded(surprise, min(9, 6 + more)), rounded(new_deviation, 3 + more)
         if rounded(float(weight) * float(moved) * float(deviation) ** 2 / float(scale), 2) == rounded(change, 2):
             break
-    formula = f"{moved} × {deviation}^2 / {scale}"
-    return formula if margin_weight == 1 else f"{weight} × {formula}"
+    formula = f"{fixed(surprise, min(9, 6 + more))} × {plain(new_deviation, 3 + more)}^2 / {plain(SCALE, 4 + more)}"
+    return formula if margin_weight == 1 else f"{plain(margin_weight, 4 + more)} × {formula}"
 
 
 def evidence_steps(evidence: Evidence) -> list[Step]:
     return [
-        Step("Information", "", fixed(evidence.information, 6), "sum of g² × E × (1 - E)"),
-        Step("Surprise", "", fixed(evidence.surprise, 6), "sum of g × (score - E)"),
+        Step(tr("Information"), "", fixed(evidence.information, 6), tr("sum of g² × E × (1 - E)")),
+        Step(tr("Surprise"), "", fixed(evidence.surprise, 6), tr("sum of g × (score - E)")),
     ]
 
 
@@ -87,16 +91,16 @@ def period_working(
         weight, expected = weight_and_expected(rating, game.opponent, game.deviation)
         lines.append(f"{game} · {fixed(weight, 4)} · {fixed(expected, 4)}")
     return Working(
-        f"{name}: {counted(len(games), 'game')} at {plain(rating)}",
+        period_title(name, len(games), rating),
         f"{change_headline(rating, change)} · RD {fixed(new_deviation, 1)}",
         [*steps, new_rating_step(rating, change)],
-        f"Glickman's {name}, one rating period",
-        [("Game · weight g · expected E", lines)],
+        tr("Glickman's {system}, one rating period", system=name),
+        [(tr("Game · weight g · expected E"), lines)],
         notes,
     )
 
 
 def period(rating: float, deviation: float, games: Sequence[Game]) -> Working:
     check_player(rating, deviation)
-    notes = ["Assumed: your RD already includes any growth from time away."]
+    notes = [tr("Assumed: your RD already includes any growth from time away.")]
     return period_working("Glicko", rating, deviation, games, evidence_steps(weigh(rating, games)), notes)

@@ -9,12 +9,13 @@ from pydantic.dataclasses import dataclass
 
 from bot.durations import DAY
 from bot.errors import check_range
-from bot.figures import fixed, plain
+from bot.figures import fixed, general, plain
+from bot.language import Phrase, tr, tr_count
 from bot.ratings import glicko
 from bot.ratings.games import Game
 from bot.ratings.glicko import SCALE, Evidence
 from bot.ratings.sides_and_margins import SideAndMarginSystem
-from bot.ratings.steps import Step, Working, surprise_gist
+from bot.ratings.steps import Step, Working, assumptions, parted, surprise_gist
 from bot.ratings.system import PARAMETERS, Contest, Quantity, Rated, Update, Workings
 
 TOLERANCE = 1e-6
@@ -22,16 +23,8 @@ MAX_ITERATIONS = 100
 DEFAULT_VOLATILITY = 0.06
 DEFAULT_TAU = 0.5
 USUAL_GROWTH = 100.0
-Deviation = Annotated[float, Field(title="RD", ge=1, le=glicko.MAX_DEVIATION)]
-Volatility = Annotated[float, Field(title="Volatility", ge=0.001, le=0.5)]
-_NAMED_IF_UNUSUAL = {
-    "growth": "RD grows with time away at {:g}% of the usual pace",
-    "periods_a_day": "{:g} rating periods a day",
-    "least_deviation": "RD at least {:g}",
-    "provisional_deviation": "provisional from RD {:g}",
-    "volatility": "volatility {:g}",
-    "most_volatility": "volatility at most {:g}",
-}
+Deviation = Annotated[float, Phrase("RD", context="rating deviation"), Field(ge=1, le=glicko.MAX_DEVIATION)]
+Volatility = Annotated[float, Phrase("Volatility"), Field(ge=0.001, le=0.5)]
 _make = tuple.__new__  # Skips Update's Python-level constructor, in the replay's inner loop.
 
 
@@ -73,23 +66,25 @@ def period(
     rating: float, deviation: float, games: Sequence[Game], volatility: float | None, tau: float | None
 ) -> Working:
     glicko.check_player(rating, deviation)
-    check_range("Volatility", volatility, 0.001, 0.5)
-    check_range("Tau", tau, 0.1, 2)
-    defaults = [(volatility, f"volatility {DEFAULT_VOLATILITY}"), (tau, f"tau {DEFAULT_TAU}")]
-    assumed = ", ".join(text for given, text in defaults if given is None)
+    check_range(tr("Volatility"), volatility, 0.001, 0.5)
+    check_range(tr("Tau"), tau, 0.1, 2)
+    defaults = [
+        (volatility, tr("volatility {number}", number=general(DEFAULT_VOLATILITY))),
+        (tau, f"tau {general(DEFAULT_TAU)}"),
+    ]
+    notes = assumptions([text for given, text in defaults if given is None])
     evidence = glicko.weigh(rating, games)
     volatility = new_volatility(deviation, volatility or DEFAULT_VOLATILITY, tau or DEFAULT_TAU, evidence)
     grown = _grown(deviation, volatility, 1)
     steps = [
         *glicko.evidence_steps(evidence),
-        Step("New volatility", "", fixed(volatility, 6), "solved by iteration"),
+        Step(tr("New volatility"), "", fixed(volatility, 6), tr("solved by iteration")),
         Step(
-            "RD with volatility",
-            f"√({plain(deviation)}^2 + (173.7178 × {fixed(volatility, 6)})^2)",
+            tr("RD with volatility"),
+            f"√({plain(deviation)}^2 + ({fixed(SCALE, 4)} × {fixed(volatility, 6)})^2)",
             fixed(grown, 3),
         ),
     ]
-    notes = [f"Assumed: {assumed}."] if assumed else []
     return glicko.period_working("Glicko-2", rating, grown, games, steps, notes)
 
 
@@ -103,10 +98,10 @@ class Glicko2(SideAndMarginSystem):
     provisional_deviation: Quantity = 110.0
     volatility: Volatility = 0.09
     most_volatility: Volatility = 0.1
-    tau: Annotated[float, Field(title="Tau", ge=0.1, le=2)] = 0.75
+    tau: Annotated[float, Phrase("Tau"), Field(ge=0.1, le=2)] = 0.75
     periods_a_day: Quantity = 0.21436
     # The percentage of a player's time away that counts. Organisers set this, and not the paper's rating periods.
-    growth: Annotated[float, Field(title="The growth of RD", ge=0, le=1000)] = USUAL_GROWTH
+    growth: Annotated[float, Phrase("The growth of RD"), Field(ge=0, le=1000)] = USUAL_GROWTH
 
     def first_uncertainty(self) -> tuple[float, float]:
         return self.deviation, self.volatility
@@ -137,11 +132,11 @@ class Glicko2(SideAndMarginSystem):
                 _, expected = glicko.weight_and_expected(ratings[seat], ratings[other], deviations[other])
                 gist = surprise_gist(score, expected, deviation, change, margin_weight)
                 workings[seat] += [
-                    *self._side_and_margin_steps(contest, seat, "the change"),
+                    *self._side_and_margin_steps(contest, seat, tr("weighs the change")),
                     *_game_steps(ratings[seat], deviation, Game(*game), evidence),
                     *learning[:-1],
                     learning[-1]._replace(gist=gist),
-                    *([Step("RD kept", "", plain(least), "the least allowed")] if narrowed < least else []),
+                    *([Step(tr("RD kept"), "", plain(least), tr("the least allowed"))] if narrowed < least else []),
                 ]
         return updates
 
@@ -157,12 +152,21 @@ class Glicko2(SideAndMarginSystem):
         return deviation >= self.provisional_deviation
 
     def parameters(self) -> str:
-        unusual = [
-            words.format(getattr(self, name))
-            for name, words in _NAMED_IF_UNUSUAL.items()
-            if getattr(self, name) != getattr(_USUAL, name)
-        ]
-        return ", ".join([f"RD {self.deviation:g}", f"tau {self.tau:g}", *unusual, *self._side_and_margin_rules()])
+        periods = self.periods_a_day
+        named_if_unusual = {
+            "growth": tr("RD grows with time away at {percent}% of the usual pace", percent=general(self.growth)),
+            "periods_a_day": tr_count(
+                "{number} rating period a day", "{number} rating periods a day", periods, number=general(periods)
+            ),
+            "least_deviation": tr("RD at least {number}", number=general(self.least_deviation)),
+            "provisional_deviation": tr("provisional from RD {number}", number=general(self.provisional_deviation)),
+            "volatility": tr("volatility {number}", number=general(self.volatility)),
+            "most_volatility": tr("volatility at most {number}", number=general(self.most_volatility)),
+        }
+        unusual = [words for name, words in named_if_unusual.items() if getattr(self, name) != getattr(_USUAL, name)]
+        return parted(
+            f"RD {general(self.deviation)}", f"tau {general(self.tau)}", *unusual, *self._side_and_margin_rules()
+        )
 
 
 _USUAL = Glicko2()
@@ -172,9 +176,14 @@ def _game_steps(rating: float, deviation: float, game: Game, evidence: Evidence)
     weight, expected = glicko.weight_and_expected(rating, game.opponent, game.deviation)
     g, e = fixed(weight, 6), fixed(expected, 6)
     return [
-        Step("RD", "", plain(deviation, 3), "uncertainty, grown by time away"),
-        Step("Weight", f"1 / √(1 + 3 × ({plain(game.deviation, 4)}/545.7506)^2)", g, "from the opponent's RD"),
-        Step("Expected score", f"1 / (1 + 10^({plain(game.opponent - rating, 4)} × {g}/400))", e),
-        Step("Information", f"{g}^2 × {e} × (1 - {e})", fixed(evidence.information, 6)),
-        Step("Surprise", f"{g} × ({plain(game.score)} - {e})", fixed(evidence.surprise, 6)),
+        Step("RD", "", plain(deviation, 3), tr("uncertainty, grown by time away")),
+        Step(
+            tr("Weight", context="of a game in a formula"),
+            f"1 / √(1 + 3 × ({plain(game.deviation, 4)}/{fixed(545.7506, 4)})^2)",
+            g,
+            tr("from the opponent's RD"),
+        ),
+        Step(tr("Expected score"), f"1 / (1 + 10^({plain(game.opponent - rating, 4)} × {g}/400))", e),
+        Step(tr("Information"), f"{g}^2 × {e} × (1 - {e})", fixed(evidence.information, 6)),
+        Step(tr("Surprise"), f"{g} × ({plain(game.score)} - {e})", fixed(evidence.surprise, 6)),
     ]

@@ -1,38 +1,50 @@
 """What a rating means on the chess scale."""
 
 from bot.figures import plain, whole
+from bot.language import Phrase, tr
 from bot.ratings.games import check_ratings
 from bot.ratings.steps import Working
 from bot.words import capitalised
 
+_NEWCOMER = Phrase("newcomer", context="level of play")
 BANDS = (
-    (1000, "beginner"),
-    (1200, "casual"),
-    (1400, "intermediate club player"),
-    (1600, "good club player"),
-    (1800, "strong club player"),
-    (2000, "expert"),
-    (2200, "Candidate Master"),
-    (2300, "FIDE Master"),
-    (2400, "International Master"),
-    (2500, "Grandmaster"),
-    (2700, "super grandmaster"),
-    (2800, "world top ten"),
+    (1000, Phrase("beginner", context="level of play")),
+    (1200, Phrase("casual", context="level of play")),
+    (1400, Phrase("intermediate club player", context="level of play")),
+    (1600, Phrase("good club player", context="level of play")),
+    (1800, Phrase("strong club player", context="level of play")),
+    (2000, Phrase("expert", context="level of play")),
+    (2200, Phrase("Candidate Master", context="level of play")),
+    (2300, Phrase("FIDE Master", context="level of play")),
+    (2400, Phrase("International Master", context="level of play")),
+    (2500, Phrase("Grandmaster", context="level of play")),
+    (2700, Phrase("super grandmaster", context="level of play")),
+    (2800, Phrase("world top ten", context="level of play")),
 )
 
 
+def _band(rating: float) -> Phrase:
+    shown = whole(rating)
+    return next((name for start, name in reversed(BANDS) if shown >= start), _NEWCOMER)
+
+
 def band(rating: float) -> str:
-    return next((name for start, name in reversed(BANDS) if whole(rating) >= start), "newcomer")
+    return str(_band(rating))
 
 
 def level(rating: float) -> Working:
     check_ratings(rating)
-    own = band(rating)
-    rows = [*((f"{start}+", name) for start, name in reversed(BANDS)), ("Below 1000", "newcomer")]
+    own = _band(rating)
+    rows = [*((f"{start}+", name) for start, name in reversed(BANDS)), (tr("Below 1000"), _NEWCOMER)]
     return Working(
-        f"The level of {plain(rating)}",
-        capitalised(own),
+        tr("The level of {rating}", rating=plain(rating)),
+        capitalised(str(own)),
         [],
-        "Strengths on the chess scale, not titles earned",
-        [("Bands", [f"{start} {name}{' ←' if name == own else ''}" for start, name in rows])],
+        tr("Strengths on the chess scale, not titles earned"),
+        [
+            (
+                tr("Bands", context="ranges of ratings"),
+                [f"{start} {name}{' ←' if name is own else ''}" for start, name in rows],
+            )
+        ],
     )

@@ -11,7 +11,8 @@ from openskill.models import PlackettLuce
 from pydantic import Field
 from pydantic.dataclasses import dataclass
 
-from bot.figures import fixed, plain, signed, whole
+from bot.figures import fixed, general, plain, signed, whole
+from bot.language import Phrase, tr
 from bot.ratings.steps import Step, surprise_gist
 from bot.ratings.system import PARAMETERS, Contest, Quantity, Rated, System, Update, Workings
 from bot.words import ordinal
@@ -27,8 +28,8 @@ class OpenSkill(System):
     title = "OpenSkill"
     rates_groups = True
 
-    sigma: Annotated[float, Field(title="Sigma", ge=50, le=500)] = 250.0
-    beta: Annotated[float, Field(title="Beta", ge=100, le=500)] = 125.0
+    sigma: Annotated[float, Phrase("Sigma"), Field(ge=50, le=500)] = 250.0
+    beta: Annotated[float, Phrase("Beta"), Field(ge=100, le=500)] = 125.0
     tau: Quantity = 2.5
     provisional_sigma: Quantity = 175.0
 
@@ -77,12 +78,12 @@ class OpenSkill(System):
         surprise = fixed(change * spread / variances[seat], 5)
         sigma = plain(sqrt(variances[seat]), 3)
         steps = [
-            Step("Uncertainty", "", sigma, f"now {plain(new_sigma, 1)}"),
+            Step(tr("Uncertainty"), "", sigma, tr("now {uncertainty}", uncertainty=plain(new_sigma, 1))),
             Step(
-                "Spread",
+                tr("Spread", context="of a probability distribution"),
                 f"√({plain(sum(variances), 1)} + {len(shape.sizes)} × {plain(self.beta)}^2)",
                 fixed(spread, 3),
-                "all uncertainties squared, and luck",
+                tr("all uncertainties squared, and luck"),
             ),
         ]
         side, games, score = shape.seats[seat]
@@ -90,16 +91,23 @@ class OpenSkill(System):
             gap, expected = self._gap(contest, side), fixed(self._expected(contest, side), 5)
             gist = surprise_gist(score, self._expected(contest, side), sqrt(variances[seat]), change)
             steps += [
-                Step("Expected score", f"1 / (1 + e^({plain(gap, 3)}/{fixed(spread, 3)}))", expected),
-                Step("Surprise", f"{plain(score)} - {expected}", surprise),
+                Step(tr("Expected score"), f"1 / (1 + e^({plain(gap, 3)}/{fixed(spread, 3)}))", expected),
+                Step(tr("Surprise"), f"{plain(score)} - {expected}", surprise),
             ]
         else:
-            gist = f"{ordinal(shape.places[side])} place, at ±{whole(sqrt(variances[seat]))}: {signed(change, 2)}"
-            steps.append(Step("Surprise", "", surprise, f"place {shape.places[side]} against the model's forecast"))
-        return [*steps, Step("Change", f"{surprise} × {sigma}^2 / {fixed(spread, 3)}", signed(change, 2), gist=gist)]
+            gist = tr(
+                "{ordinal} place, at ±{uncertainty}: {change}",
+                ordinal=ordinal(shape.places[side]),
+                uncertainty=whole(sqrt(variances[seat])),
+                change=signed(change, 2),
+            )
+            remark = tr("place {number} against the model's forecast", number=shape.places[side])
+            steps.append(Step(tr("Surprise"), "", surprise, remark))
+        formula = f"{surprise} × {sigma}^2 / {fixed(spread, 3)}"
+        return [*steps, Step(tr("Change", context="of a rating"), formula, signed(change, 2), gist=gist)]
 
     def is_provisional(self, games: int, deviation: float) -> bool:
         return deviation >= self.provisional_sigma
 
     def parameters(self) -> str:
-        return f"uncertainty {self.sigma:g}"
+        return tr("uncertainty {number}", number=general(self.sigma))

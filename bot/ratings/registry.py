@@ -3,11 +3,12 @@
 import json
 from dataclasses import asdict, replace
 from functools import cache, lru_cache
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, get_args, get_type_hints
 
 from pydantic import TypeAdapter, ValidationError
 
 from bot.errors import Refusal, out_of_range, quoted
+from bot.language import Phrase, tr
 from bot.ratings.elo import Elo
 from bot.ratings.fide import Fide
 from bot.ratings.glicko2 import Glicko2
@@ -28,14 +29,34 @@ def _schema(kind: type[System]) -> dict[str, Any]:
     return properties
 
 
+def _label(kind: type[System], name: str) -> Phrase | str:
+    """Returns the Phrase in a parameter's annotation. pydantic's own titles cannot be translated."""
+    hint = get_type_hints(kind, include_extras=True)[name]
+    marks = (mark for choice in (hint, *get_args(hint)) for mark in getattr(choice, "__metadata__", ()))
+    return next((mark for mark in marks if isinstance(mark, Phrase)), quoted(name))
+
+
 def _refusal(system: System, name: str, value: object) -> Refusal:
     if name not in _schema(type(system)):
-        return Refusal(f"{system.title} has no setting {quoted(name)}: it follows its own rules. Leave it out.")
+        return Refusal(
+            tr(
+                "{system} has no setting {name}: it follows its own rules. Leave it out.",
+                system=system.title,
+                name=quoted(name),
+            )
+        )
     about = _schema(type(system))[name]
     about = about.get("anyOf", [about])[0]
     if "minimum" in about and isinstance(value, int | float) and not about["minimum"] <= value <= about["maximum"]:
-        return out_of_range(about.get("title", quoted(name)), value, about["minimum"], about["maximum"])
-    return Refusal(f"{system.title}'s setting {quoted(name)} cannot be {quoted(str(value))}. Check it for a typo.")
+        return out_of_range(_label(type(system), name), value, about["minimum"], about["maximum"])
+    return Refusal(
+        tr(
+            "{system}'s setting {name} cannot be {value}. Check it for a typo.",
+            system=system.title,
+            name=quoted(name),
+            value=quoted(str(value)),
+        )
+    )
 
 
 def adjusted(system: System, changes: dict[str, Any]) -> System:
@@ -70,4 +91,4 @@ def loads(text: str) -> System:
         parameters = json.loads(text)
         return adjusted(SYSTEMS[parameters.pop("system")](), parameters)
     except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError):
-        raise Refusal(f"{quoted(text)} is not a set of rules that /export wrote. Delete it.") from None
+        raise Refusal(tr("{text} is not a set of rules that /export wrote. Delete it.", text=quoted(text))) from None

@@ -7,7 +7,8 @@ from typing import Annotated
 from pydantic import Field
 from pydantic.dataclasses import dataclass
 
-from bot.figures import plain, term
+from bot.figures import general, plain, term
+from bot.language import Phrase, tr
 from bot.ratings.steps import Step
 from bot.ratings.system import PARAMETERS, Contest, System
 
@@ -18,8 +19,8 @@ LEAST_WEIGHT, MOST_WEIGHT = 0.5, 2.0  # Of a winning margin.
 class SideAndMarginSystem(System):
     """A system in which White or home can be worth points, and a wide win can count for more. Zero turns either off."""
 
-    advantage: Annotated[float, Field(title="The advantage", ge=-400, le=400)] = 0.0
-    margin: Annotated[float, Field(title="The usual margin", ge=0, le=100_000)] = 0.0
+    advantage: Annotated[float, Phrase("The advantage"), Field(ge=-400, le=400)] = 0.0
+    margin: Annotated[float, Phrase("The usual margin"), Field(ge=0, le=100_000)] = 0.0
 
     def _with_advantage(self, contest: Contest) -> Sequence[float]:
         """Returns each side's rating as the expected score counts it. The advantage enters nothing else."""
@@ -39,23 +40,25 @@ class SideAndMarginSystem(System):
         won_by = self._winning_margin(contest)
         return 1.0 if won_by is None else max(LEAST_WEIGHT, min(MOST_WEIGHT, sqrt(won_by / self.margin)))
 
-    def _side_and_margin_steps(self, contest: Contest, side: int, weighed: str) -> list[Step]:
-        """Explains both rules to `side`. `weighed` names the figure that the margin multiplies."""
+    def _side_and_margin_steps(self, contest: Contest, side: int, weighing: str) -> list[Step]:
+        """Explains both rules to `side`. `weighing` is the remark that says what the margin multiplies."""
         steps, home, won_by = [], contest.home, self._winning_margin(contest)
         if self.advantage and home is not None:
             raised = f"{plain(contest.strengths[home])} + {term(self.advantage)}"
-            whose = "for having White or home" if home == side else "the opponent had White or home"
-            steps.append(Step("Advantage", raised, plain(self._with_advantage(contest)[home]), whose))
+            whose = tr("for having White or home") if home == side else tr("the opponent had White or home")
+            steps.append(Step(tr("Advantage"), raised, plain(self._with_advantage(contest)[home]), whose))
         if won_by is not None:
             weight, free = self._margin_weight(contest), sqrt(won_by / self.margin)
-            remark = f"weighs {weighed}" if weight == free else f"counts as {plain(weight)}"
-            steps.append(Step("Margin", f"√({plain(won_by)} / {plain(self.margin)})", plain(free, 4), remark))
+            remark = weighing if weight == free else tr("counts as {number}", number=plain(weight))
+            formula = f"√({plain(won_by)} / {plain(self.margin)})"
+            steps.append(Step(tr("Margin", context="of a win"), formula, plain(free, 4), remark))
         return steps
 
     def _side_and_margin_rules(self) -> list[str]:
         """Returns the words for `parameters` of whichever rule is on."""
-        rules = [f"{self.advantage:+g} for White or home"] if self.advantage else []
-        return [*rules, f"usual margin {self.margin:g}"] if self.margin else rules
+        points = ("+" if self.advantage > 0 else "") + general(self.advantage)
+        rules = [tr("{points} for White or home", points=points)] if self.advantage else []
+        return [*rules, tr("usual margin {margin}", margin=general(self.margin))] if self.margin else rules
 
     @property
     def counts_sides(self) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.figures import fixed, plain, rounded, signed, whole
+from bot.language import spoken, tr, tr_count
 
 
 class Step(NamedTuple):
@@ -29,15 +30,41 @@ class Working:
     notes: Sequence[str] = ()
 
 
+def parted(*items: str) -> str:
+    """Joins a function's arguments, or other items that end in numbers. A decimal comma calls for semicolons."""
+    return ("; " if spoken().decimal_mark == "," else ", ").join(items)
+
+
+def assumptions(assumed: Sequence[str]) -> list[str]:
+    """Returns the note that lists what a calculator was not told, or no note."""
+    items = "; ".join(assumed) if any("," in item for item in assumed) else ", ".join(assumed)
+    return [tr("Assumed: {assumptions}.", assumptions=items)] if assumed else []
+
+
+def period_title(system: str, games: int, rating: float) -> str:
+    return tr_count(
+        "{system}: {count} game at {rating}",
+        "{system}: {count} games at {rating}",
+        games,
+        system=system,
+        rating=plain(rating),
+    )
+
+
 def change_headline(rating: float, change: float) -> str:
     return f"{signed(change)} · {whole(rating)} → {whole(rating + change)}"
 
 
 def surprise_gist(score: float, expected: float, uncertainty: float, change: float, margin_weight: float = 1.0) -> str:
     """For a system whose arithmetic does not fit a line."""
-    game = f"Scored {plain(score)}, expected {fixed(expected, 2)}, at ±{whole(uncertainty)}"
-    margin = "" if margin_weight == 1 else f", × {plain(margin_weight)} for the margin"
-    return f"{game}{margin}: {signed(change, 2)}"
+    game = tr(
+        "Scored {score}, expected {expected}, at ±{uncertainty}",
+        score=plain(score),
+        expected=fixed(expected, 2),
+        uncertainty=whole(uncertainty),
+    )
+    margin = [] if margin_weight == 1 else [tr("× {weight} for the margin", weight=plain(margin_weight))]
+    return f"{parted(game, *margin)}: {signed(change, 2)}"
 
 
 def new_rating_step(rating: float, change: float) -> Step:
@@ -45,4 +72,5 @@ def new_rating_step(rating: float, change: float) -> Step:
     # 1520.497 must not be shown as 1520.50 and then rounded down.
     places = next((p for p in range(2, 9) if whole(float(rounded(new, p))) == whole(new)), 9)
     formula = f"{plain(rating, places)} {'-' if change < 0 else '+'} {fixed(abs(change), places)}"
-    return Step("New rating", formula, plain(new, places), "" if new == whole(new) else f"shown as {whole(new)}")
+    remark = "" if new == whole(new) else tr("shown as {rating}", rating=whole(new))
+    return Step(tr("New rating"), formula, plain(new, places), remark)

@@ -8,13 +8,15 @@ from pydantic import ConfigDict, Field
 from pydantic.dataclasses import dataclass
 
 from bot.errors import Refusal
-from bot.ratings.games import MAX_RATING
+from bot.figures import general
+from bot.language import Phrase, tr
+from bot.ratings.games import A_RATING, MAX_RATING
 from bot.ratings.shape import Shape
-from bot.ratings.steps import Step
+from bot.ratings.steps import Step, parted
 
-# An imported file can carry rules, so every parameter states its type and its range. A title names it in a refusal.
+# An imported file can carry rules, so every parameter states its type and its range. A Phrase names it in a refusal.
 PARAMETERS = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
-Rating = Annotated[float, Field(title="A rating", ge=0, le=MAX_RATING)]
+Rating = Annotated[float, A_RATING, Field(ge=0, le=MAX_RATING)]
 Quantity = Annotated[int | float, Field(ge=0, le=10_000)]
 
 
@@ -58,7 +60,7 @@ class System(ABC):
     """A system's fields are its parameters. A ladder stores them all, so a new default moves no rating."""
 
     key: ClassVar[str]
-    title: ClassVar[str]
+    title: ClassVar[str | Phrase]  # A proper name is the same in every language.
     rates_draws: ClassVar[bool] = True
     rates_groups: ClassVar[bool] = False
 
@@ -67,7 +69,12 @@ class System(ABC):
 
     def __post_init__(self) -> None:
         if self.floor is not None and self.floor > self.start:
-            raise Refusal(f"The floor cannot be above the starting rating, {self.start:g}. Choose a lower one.")
+            raise Refusal(
+                tr(
+                    "The floor cannot be above the starting rating, {start}. Choose a lower one.",
+                    start=general(self.start),
+                )
+            )
 
     @abstractmethod
     def rate(self, contest: Contest, workings: Workings | None) -> list[Update]:
@@ -97,16 +104,22 @@ class System(ABC):
         return False
 
     def describe(self) -> str:
-        floor = "" if self.floor is None else f", floor {self.floor:g}"
-        return f"{self.title}, start {self.start:g}, {self.parameters()}{floor}"
+        start = tr("start {rating}", context="a ladder's rules", rating=general(self.start))
+        if self.floor is None:
+            return parted(str(self.title), start, self.parameters())
+        floor = tr("floor {rating}", context="a ladder's rules", rating=general(self.floor))
+        return parted(str(self.title), start, self.parameters(), floor)
 
     def check(self, shape: Shape) -> None:
         if not (shape.is_duel or self.rates_groups):
             raise Refusal(
-                f"{self.title} rates one player against one. Teams and free-for-all need a ladder on elo or openskill."
+                tr(
+                    "{system} rates one player against one. Teams and free-for-all need a ladder on elo or openskill.",
+                    system=self.title,
+                )
             )
         if not self.rates_draws and len(set(shape.places)) < len(shape.places):
-            raise Refusal(f"{self.title} has no draws. Play it out, and enter a win or a loss.")
+            raise Refusal(tr("{system} has no draws. Play it out, and enter a win or a loss.", system=self.title))
 
 
 @dataclass(frozen=True, config=PARAMETERS)

@@ -7,10 +7,10 @@ from math import sqrt
 
 from bot.errors import check_range
 from bot.figures import fixed, plain, signed, term
+from bot.language import tr
 from bot.ratings.elo import expected_score
 from bot.ratings.games import Game, check_ratings, total_score
-from bot.ratings.steps import Step, Working, change_headline, new_rating_step
-from bot.words import counted
+from bot.ratings.steps import Step, Working, assumptions, change_headline, new_rating_step, parted, period_title
 
 BONUS_THRESHOLD = 10
 PROVISIONAL_GAMES = 8
@@ -29,9 +29,9 @@ def _effective_games(rating: float, played: int) -> tuple[float, Step]:
         most, formula = 50.0, "50"
     else:
         most = 50 / sqrt(0.662 + 0.00000739 * (2569 - rating) ** 2)
-        formula = f"50 / √(0.662 + 0.00000739 × (2569 - {plain(rating)})^2)"
+        formula = f"50 / √({fixed(0.662, 3)} + {fixed(0.00000739, 8)} × (2569 - {plain(rating)})^2)"
     effective = min(played, most)
-    return effective, Step("Effective games", f"min({played}, {formula})", plain(effective, 3))
+    return effective, Step(tr("Effective games"), f"min({parted(str(played), formula)})", plain(effective, 3))
 
 
 def _straight_expectation(own: float, opponent: float) -> float:
@@ -65,11 +65,18 @@ def _provisional(rating: float, effective: float, games: Sequence[Game]) -> tupl
         opponents, weight = plain(sum(game.opponent for game in games)), plain(effective, 5)
         net_wins = term(2 * total_score(games) - len(games))
         formula = f"({weight} × {plain(rating)} + {opponents} + 400 × {net_wins}) / ({weight} + {len(games)})"
-        steps = [Step("Provisional formula", formula, plain(new), "opponents' sum; wins less losses")]
+        steps = [Step(tr("Provisional formula"), formula, plain(new), tr("opponents' sum; wins less losses"))]
     else:
         steps = _balance_steps(rating, effective, games, new)
     if new > HIGHEST_PROVISIONAL:
-        steps.append(Step("Ceiling", "", str(HIGHEST_PROVISIONAL), "the most for a provisional rating"))
+        steps.append(
+            Step(
+                tr("Ceiling", context="the highest rating"),
+                "",
+                str(HIGHEST_PROVISIONAL),
+                tr("the most for a provisional rating"),
+            )
+        )
     return min(new, HIGHEST_PROVISIONAL), steps
 
 
@@ -80,17 +87,17 @@ def _balance_steps(rating: float, effective: float, games: Sequence[Game], new: 
     target = total_score(games) + effective / 2
     return [
         Step(
-            "Score to explain",
+            tr("Score to explain"),
             f"{plain(total_score(games))} + {plain(effective, 5)} / 2",
             plain(target, 3),
-            "earlier games count as draws with your old rating",
+            tr("earlier games count as draws with your old rating"),
         ),
-        Step("Provisional formula", "", plain(new), "the nearest rating that expects that score"),
+        Step(tr("Provisional formula"), "", plain(new), tr("the nearest rating that expects that score")),
         Step(
-            "Expected at that rating",
+            tr("Expected at that rating"),
             f"{fixed(expected, 5)} + {earlier}",
             plain(target, 3),
-            "a game expects 0.5 + lead/800, held within 0 and 1",
+            tr("a game expects 0.5 + lead/800, held within 0 and 1"),
         ),
     ]
 
@@ -99,16 +106,20 @@ def _standard(rating: float, effective: float, games: Sequence[Game]) -> tuple[f
     k = 800 / (effective + len(games))
     expected, actual = sum(expected_score(game.opponent - rating) for game in games), total_score(games)
     change = k * (actual - expected)
-    bonus, bonus_step = 0.0, Step("Bonus", "", "0", "it needs 3 games")
+    bonus, bonus_step = 0.0, Step(tr("Bonus"), "", "0", tr("it needs 3 games"))
     if len(games) >= 3:
         counted_games = max(len(games), 4)
         bonus = max(0.0, change - BONUS_THRESHOLD * sqrt(counted_games))
-        formula = f"max(0, {fixed(change, 2)} - {BONUS_THRESHOLD} × √({counted_games}))"
-        bonus_step = Step("Bonus", formula, plain(bonus))
+        excess = f"{fixed(change, 2)} - {BONUS_THRESHOLD} × √({counted_games})"
+        bonus_step = Step(tr("Bonus"), f"max({parted('0', excess)})", plain(bonus))
     return rating + change + bonus, [
         Step("K", f"800 / ({plain(effective, 4)} + {len(games)})", fixed(k, 3)),
-        Step("Expected score", "", fixed(expected, 4), "the games' sum"),
-        Step("Change", f"{plain(k, 4)} × ({plain(actual)} - {fixed(expected, 4)})", signed(change, 2)),
+        Step(tr("Expected score"), "", fixed(expected, 4), tr("the games' sum")),
+        Step(
+            tr("Change", context="of a rating"),
+            f"{plain(k, 4)} × ({plain(actual)} - {fixed(expected, 4)})",
+            signed(change, 2),
+        ),
         bonus_step,
         new_rating_step(rating, change + bonus),
     ]
@@ -116,7 +127,7 @@ def _standard(rating: float, effective: float, games: Sequence[Game]) -> tuple[f
 
 def estimate(rating: float, games: Sequence[Game], played: int, peak: float | None) -> Working:
     check_ratings(rating, peak)
-    check_range("The number of games played", played, 0, 100_000)
+    check_range(tr("The number of games played"), played, 0, 100_000)
     effective, first_step = _effective_games(rating, played)
     if played > PROVISIONAL_GAMES:
         new, steps = _standard(rating, effective, games)
@@ -126,17 +137,18 @@ def estimate(rating: float, games: Sequence[Game], played: int, peak: float | No
         expectations = [_straight_expectation(new, game.opponent) for game in games]
     lines = [f"{game} · {fixed(expected, 4)}" for game, expected in zip(games, expectations, strict=True)]
     floor = rating_floor(max(peak or 0, rating if played >= ESTABLISHED_GAMES else 0))
-    steps.append(Step("Floor", "", str(floor), "it holds the rating up" if new < floor else "not reached"))
-    notes = ["An estimate: US Chess rates the whole event in two passes, which can differ by about 30 points."]
+    remark = tr("it holds the rating up") if new < floor else tr("not reached", context="a rating's floor")
+    steps.append(Step(tr("Floor", context="the lowest rating"), "", str(floor), remark))
+    notes = [tr("An estimate: US Chess rates the whole event in two passes, which can differ by about 30 points.")]
     if peak is None:
-        notes.append("Assumed: never rated higher than now (peak).")
+        notes += assumptions([tr("never rated higher than now (peak)")])
     if max(Counter(game.opponent for game in games).values()) > 2:
-        notes.append("Assumed: equal ratings are different people. Meeting one person three times voids the bonus.")
+        notes.append(tr("Assumed: equal ratings are different people. Meeting one person three times voids the bonus."))
     return Working(
-        f"US Chess: {counted(len(games), 'game')} at {plain(rating)}",
+        period_title("US Chess", len(games), rating),
         change_headline(rating, max(new, floor) - rating),
         [first_step, *steps],
-        "US Chess formulas, bonus threshold of January 2025",
-        [("Game · expected", lines)],
+        tr("US Chess formulas, bonus threshold of January 2025"),
+        [(tr("Game · expected"), lines)],
         notes,
     )
