@@ -8,6 +8,7 @@ from bot.cogs.call import Call, on_click
 from bot.cogs.events import create_event, pair_next, with_ways_out
 from bot.cogs.options import read_members
 from bot.cogs.previews import propose
+from bot.language import tr
 from bot.services.core import changes
 from bot.services.events import entering, joining, rounds, views
 from bot.services.events.attendance_commands import MarkHere
@@ -46,11 +47,14 @@ async def _join(call: Call, event_id: int, on_card: bool, chosen: joining.Partne
         await call.responder.open(partners.partner_form(joined, actions.JoinWith(event_id, on_card)))
         return
     state = joined.state
-    since = ", from its next round" if state.event.posted and not state.format.is_drawn_whole else ""
-    await _show_entrants(call, state, on_card, f"You are in {bold(state.event.name)}{since}.")
+    if state.event.posted and not state.format.is_drawn_whole:
+        news = tr("You are in {event}, from its next round.", event=bold(state.event.name))
+    else:
+        news = tr("You are in {event}.", event=bold(state.event.name))
+    await _show_entrants(call, state, on_card, news)
     await tell_partners(call, joined)
     if state.format.is_all_play_all and any(p.is_forfeit and joined.entrant in p.entrants for p in state.posted):
-        await call.send(notice("Your forfeits stay. An organiser can reopen a game with `/event pair`."))
+        await call.send(notice(tr("Your forfeits stay. An organiser can reopen a game with `/event pair`.")))
 
 
 class EventButtons(commands.Cog):
@@ -65,14 +69,18 @@ class EventButtons(commands.Cog):
     @on_click(actions.Leave)
     async def leave(self, call: Call, action: actions.Leave) -> None:
         state = await call.write(joining.leave, action.event_id)
-        await _show_entrants(call, state, action.on_card, f"You have left {bold(state.event.name)}. Your results stay.")
+        news = tr("You have left {event}. Your results stay.", event=bold(state.event.name))
+        await _show_entrants(call, state, action.on_card, news)
         if state.format.has_challenges and state.event.posted:
             await call.send(
-                notice("If you Join again, you start last. An organiser's `/event add` gives your place back.")
+                notice(tr("If you Join again, you start last. An organiser's `/event add` gives your place back."))
             )
         if any(call.person.discord_id in state.accounts(pairing.entrants) for pairing in state.unplayed):
-            otherwise = "the others play without you" if state.format.has_tables else "it becomes a forfeit"
-            await call.send(notice(f"You have a game open. Report it if you played; otherwise {otherwise}."))
+            if state.format.has_tables:
+                advice = tr("You have a game open. Report it if you played; otherwise the others play without you.")
+            else:
+                advice = tr("You have a game open. Report it if you played; otherwise it becomes a forfeit.")
+            await call.send(notice(advice))
 
     @on_click(actions.ShowTable)
     async def show_table(self, call: Call, action: actions.ShowTable) -> None:

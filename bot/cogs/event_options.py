@@ -21,10 +21,10 @@ class EventOptions(commands.Cog):
             "event": action.event_id,
             "check_in": answers.switch("check_in"),
             "third_place": answers.switch("third_place"),
-            "bye_points": answers.decimal("bye_points", "a number of points"),
+            "bye_points": answers.decimal("bye_points"),
             "series": answers.text("series").strip() or None,
             "game": answers.text("game"),
-            **{str(option): answers.number(option, "a whole number") for option in NUMBERS},
+            **{str(option): answers.number(option) for option in NUMBERS},
         }
         await propose(call, settings.ChangeEvent.model_validate(given))
 
@@ -39,6 +39,6 @@ class EventOptions(commands.Cog):
             "event": action.event_id,
             "order": answers.chosen("order")[0],
             "first": answers.text("first"),
-            **{option: answers.number(option, "a whole number") for option in ("top", "box_size")},
+            **{option: answers.number(option) for option in ("top", "box_size")},
         }
         await propose(call, seeding.ChangeSeeding.model_validate(given))

@@ -12,6 +12,7 @@ from bot.cogs.settling import make_public
 from bot.errors import Refusal, Unavailable
 from bot.formats.scores import parse_score
 from bot.formats.table_numbers import Meaning
+from bot.language import tr
 from bot.ratings.games import RESULTS
 from bot.services.events import views
 from bot.services.imports import typed
@@ -47,8 +48,11 @@ async def _enter_from_the_card(call: Call, action: _OnTheCard, entering: Awaitab
     if not isinstance(entered, MatchView):
         await announce(call, entered)
         return
-    number = entered.match.number
-    await _show_page(call, action, f"#{number} still waits." if entered.match.is_open else f"✅ #{number} counts.")
+    if entered.match.is_open:
+        news = tr("#{number} still waits.", number=entered.match.number)
+    else:
+        news = "✅ " + tr("#{number} counts.", number=entered.match.number)
+    await _show_page(call, action, news)
     await make_public(call, entered)
 
 

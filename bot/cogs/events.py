@@ -27,6 +27,7 @@ from bot.cogs.options import (
 from bot.cogs.previews import propose
 from bot.cogs.reports import announce
 from bot.errors import Refusal
+from bot.language import tr
 from bot.pairing.registry import FORMATS
 from bot.pairing.snapshot import Seeding
 from bot.services.core import changes
@@ -242,7 +243,7 @@ class Events(commands.GroupCog, group_name="event", group_description="Club nigh
     ) -> None:
         call = Call(interaction)
         if round and tag:
-            raise Refusal("A tag filters the table, not a round. Leave one of them out.")
+            raise Refusal(tr("A tag filters the table, not a round. Leave one of them out."))
         if round:
             await call.send(tables.one_round(await call.read(views.one_round, event, round)))
             return

@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from bot.durations import HOUR
 from bot.errors import Refusal
+from bot.language import tr
 from bot.pairing.boards import Ending, bye
 from bot.services.core.changes import ChangeResult
 from bot.services.core.context import Context
@@ -95,7 +96,9 @@ def round_of_arrival(ctx: Context, state: State, arriving: Collection[int]) -> i
 def _check_has_a_round(state: State, number: int) -> None:
     event = state.event
     if not state.format.is_drawn_whole and number > event.last_round:
-        raise Refusal(f"{event.name} has had its last round, so there is none to be here for, or to miss.")
+        raise Refusal(
+            tr("{event} has had its last round, so there is none to be here for, or to miss.", event=event.name)
+        )
 
 
 def _planned(state: State, entrants: Collection[int]) -> list[Pairing]:
@@ -127,10 +130,20 @@ def mark_away(ctx: Context, state: State, entrants: Collection[int], *, is_duty:
     event, rules, number = state.event, state.format, state.event.posted + 1
     _check_has_a_round(state, number)
     if rules.is_drawn_whole and event.posted and not rules.has_challenges:
-        raise Refusal(f"The draw of {event.name} has been made, so there is no round to miss. Leave withdraws from it.")
+        raise Refusal(
+            tr(
+                "The draw of {event} has been made, so there is no round to miss. Leave withdraws from it.",
+                event=event.name,
+            )
+        )
     planned = _planned(state, entrants)
     if played := [pairing for pairing in planned if pairing.has_result]:
-        raise Refusal(f"That round has a result already ({state.labels(played)}). If it is wrong, /fix void it first.")
+        raise Refusal(
+            tr(
+                "That round has a result already ({games}). If it is wrong, /fix void it first.",
+                games=state.labels(played),
+            )
+        )
     # Where one check-in lasts for the event, it also outlasts one round's absence, once the event has begun.
     ends_check_in = rules.checks_in_each_round or not event.posted
     _save(ctx, state, entrants, is_away=rules.is_drawn_whole, **({"checked_in": 0} if ends_check_in else {}))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.errors import Refusal
+from bot.language import tr
 from bot.services.core import guests, people
 from bot.services.core.changes import ChangeResult, Section
 from bot.services.core.context import Context, Who
@@ -38,7 +39,7 @@ class MarkHere(OnEvent):
         entrants = list(dict.fromkeys(filter(None, (self._entrant(ctx, state, team) for team in self.teams))))
         number = self.round or attendance.round_of_arrival(ctx, state, entrants)
         if self.round and not (entrants := [e for e in on_the_list(state, number) if e in entrants]):
-            raise Refusal(f"They have their games in round {number} already.")
+            raise Refusal(tr("They have their games in round {number} already.", number=number))
         if not (entered or number == state.event.posted):
             self._check_changes_something(state, entrants)
         attendance.mark_here(ctx, state, entrants, number)
@@ -64,8 +65,12 @@ class MarkHere(OnEvent):
         if self.round or not attendance.takes_latecomers(ctx, state):
             return None
         late = [state.name(entrant) for entrant in attendance.without_a_board(state) if entrant in entrants]
-        advice = f"To give {listed(late)} a game in round {state.event.posted}, Cancel, and name only latecomers."
-        return ("This is for the next round", [advice]) if late else None
+        advice = tr(
+            "To give {names} a game in round {number}, Cancel, and name only latecomers.",
+            names=listed(late),
+            number=state.event.posted,
+        )
+        return (tr("This is for the next round"), [advice]) if late else None
 
     @staticmethod
     def _check_changes_something(state: State, entrants: Sequence[int]) -> None:
@@ -73,11 +78,14 @@ class MarkHere(OnEvent):
         if any(known.get(entrant, "here") != "here" for entrant in entrants):
             return
         if state.format.is_drawn_whole and event.posted:
-            raise Refusal(f"They are playing in {event.name} already.")
+            raise Refusal(tr("They are playing in {event} already.", event=event.name))
         if not event.check_in:
             raise Refusal(
-                f"{event.name} takes no attendance, so all its entrants are paired. "
-                "To pair only those who are here, press Options on its card."
+                tr(
+                    "{event} takes no attendance, so all its entrants are paired. "
+                    "To pair only those who are here, press Options on its card.",
+                    event=event.name,
+                )
             )
 
 
@@ -89,7 +97,9 @@ class MarkAway(OnEvent):
         state = load_running(ctx, self.event)
         entrants = list(dict.fromkeys(entrant_named(ctx, state, who) for who in self.players))
         if left := [state.name(entrant) for entrant in entrants if not state.entrants[entrant].is_present]:
-            raise Refusal(f"These have left {state.event.name}, so miss no round: {listed(left)}.")
+            raise Refusal(
+                tr("These have left {event}, so miss no round: {names}.", event=state.event.name, names=listed(left))
+            )
         attendance.mark_away(ctx, state, entrants, is_duty=self.is_duty)
         number = state.event.posted + 1
         updates.refresh_attendance(ctx, state.event.id, number)

@@ -22,7 +22,12 @@ def on_the_list(state: State, number: int) -> list[int]:
     event = state.event
     is_late = number == event.posted and (attendance.is_in_play(state) or attendance.waiting(state))
     if not (is_late or number == event.posted + 1) or (state.format.is_drawn_whole and event.posted):
-        raise Refusal(f"{event.name} has gone on since that list was shown. Press Who is here on its newest message.")
+        raise Refusal(
+            tr(
+                "{event} has gone on since that list was shown. Press Who is here on its newest message.",
+                event=event.name,
+            )
+        )
     return sorted(
         attendance.without_a_board(state) if is_late else state.present, key=lambda e: state.name(e).casefold()
     )
@@ -51,7 +56,7 @@ class Tick(OnEvent):
         )
         unticked = [entrant for entrant in unticked if known.get(entrant) == self.status]
         if not (ticked or unticked) or (self.status != "here" and self.round <= state.event.posted):
-            raise Refusal("That changes nothing. The list is now up to date.")
+            raise Refusal(tr("That changes nothing. The list is now up to date."))
         attendance.unmark(ctx, state, unticked, self.round)
         if self.status == "here":
             attendance.mark_here(ctx, state, ticked, self.round)
@@ -89,5 +94,7 @@ def everyone_else(ctx: Context, event_id: int, number: int) -> Tick:
     """Returns the change that Tick the rest makes."""
     view = picker(ctx, event_id, number)
     if number <= view.state.event.posted:
-        raise Refusal(f"Round {number} has been posted, so nobody was ticked. Tick each latecomer by name.")
+        raise Refusal(
+            tr("Round {number} has been posted, so nobody was ticked. Tick each latecomer by name.", number=number)
+        )
     return Tick(event=event_id, round=number, status="here", ticked=tuple(view.state.ids(e)[0] for e in view.rest))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bot.language import tr
 from bot.pairing.boards import Board
 from bot.pairing.snapshot import Changes
 from bot.services.core.context import Context
@@ -11,8 +12,8 @@ from bot.services.events.state import State
 
 
 def _games(state: State, boards: Sequence[Board]) -> str:
-    games = [f"round {board.round}: {state.versus(board.sides)}" for board in boards if not board.is_bye]
-    return "; ".join(games[:MOST_LABELS])
+    games = [board for board in boards if not board.is_bye][:MOST_LABELS]
+    return "; ".join(tr("round {number}: {sides}", number=game.round, sides=state.versus(game.sides)) for game in games)
 
 
 def _if_played_on(state: State) -> str:
@@ -25,17 +26,18 @@ def note(ctx: Context, state: State, changes: Changes) -> None:
     event = state.event
     dropped = [pairing for pairing in state.pairings_of(changes.removed) if not pairing.is_bye]
     if dropped and event.status == "running":
-        new = _games(state, changes.added)
-        gains = f" It gains {new}." if new else ""
-        ctx.notes.put("changed bracket", event.id, f"{event.name} drops {state.labels(dropped)}.{gains}")
+        sentences = [tr("{event} drops {games}.", event=event.name, games=state.labels(dropped))]
+        if new := _games(state, changes.added):
+            sentences.append(tr("It gains {games}.", games=new))
+        ctx.notes.put("changed bracket", event.id, " ".join(sentences))
     ctx.notes.drop("outdated bracket", event.id)
     if changes.outdated:
-        new = _if_played_on(state)
-        would = f" The new result would bring {new}." if new else ""
-        ctx.notes.put(
-            "outdated bracket",
-            event.id,
-            f"{event.name} went on from the old result: {state.labels(state.pairings_of(changes.outdated))}.{would} "
+        outdated = state.labels(state.pairings_of(changes.outdated))
+        sentences = [tr("{event} went on from the old result: {games}.", event=event.name, games=outdated)]
+        if new := _if_played_on(state):
+            sentences.append(tr("The new result would bring {games}.", games=new))
+        advice = tr(
             "Apply keeps the bracket as it was played. "
-            "To go on from the new result instead, then press Replay from the correction, or run /event next.",
+            "To go on from the new result instead, then press Replay from the correction, or run /event next."
         )
+        ctx.notes.put("outdated bracket", event.id, " ".join([*sentences, advice]))

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from bot.errors import Refusal
+from bot.language import tr
 from bot.services.core import people
 from bot.services.core.context import Context
 from bot.services.events import attendance, joining, late_games, updates
@@ -31,7 +32,9 @@ def arrive(ctx: Context, event_id: int, partners: Partners | None = None) -> Ans
     entrant = state.playing_as(people.me(ctx))
     has_joined = entrant is None
     if has_joined and state.format.has_challenges:
-        raise Refusal(f"You are not in {state.event.name}. Press Join to start last, or ask an organiser.")
+        raise Refusal(
+            tr("You are not in {event}. Press Join to start last, or ask an organiser.", event=state.event.name)
+        )
     if entrant is None:
         joined = joining.join(ctx, event_id, partners)
         if isinstance(joined, PartnersWanted):
@@ -63,7 +66,7 @@ def stay_away(ctx: Context, event_id: int) -> Answered:
     state = load_running(ctx, event_id)
     entrant, number = state.playing_as(people.me(ctx)), state.event.posted + 1
     if entrant is None:
-        raise Refusal(f"You are not in {state.event.name}, so nobody expects you.")
+        raise Refusal(tr("You are not in {event}, so nobody expects you.", event=state.event.name))
     if entrant in attendance.waiting(state):  # It takes back their word for tonight.
         number = state.event.posted
         attendance.unmark(ctx, state, [entrant], number)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from bot.errors import Refusal
+from bot.language import tr
 from bot.pairing.boards import Side
 from bot.services.core.changes import ChangeResult
 from bot.services.core.context import Context
@@ -73,7 +74,7 @@ class EndEvent(OnEvent):
         if self.undo:
             return self._reopen(ctx, state)
         if event.status != "running":
-            raise Refusal(f"{event.name} is over already. /event show has its table.")
+            raise Refusal(tr("{event} is over already. /event show has its table.", event=event.name))
         if not any(pairing.has_result for pairing in state.pairings):
             updates.call_off(ctx, state)
             updates.refresh(ctx, event.id)
@@ -85,7 +86,7 @@ class EndEvent(OnEvent):
         while forfeits := leavers.forfeits(state):
             forfeited += leavers.confirm_forfeits(ctx, state, forfeits)[1]
             state = updates.refresh(ctx, event.id)
-        note = "Forfeited by leaving", forfeited
+        note = tr("Forfeited by leaving"), forfeited
         # A forfeit may bring a new game.
         round_pairing.check_all_decided(state, "end", may_skip_unplayed=self.skip_unplayed)
         events.save(ctx.db, state.event._replace(status="ended"))
@@ -95,7 +96,11 @@ class EndEvent(OnEvent):
         called_off, state = called_off_challenges(state), updates.refresh(ctx, event.id)
         unplayed = [state.labels(state.unplayed)] if state.unplayed else []
         best = [": ".join(line) for line in tag_lines(state, tags.of_server(ctx.db, ctx.server.id), state.name)]
-        notes = [("Podium", podium_lines(state, state.name) + best), note, ("Left unplayed, for no points", unplayed)]
+        notes = [
+            (tr("Podium"), podium_lines(state, state.name) + best),
+            note,
+            (tr("Left unplayed, for no points"), unplayed),
+        ]
         return ChangeResult(log_entry(LogKind.END_EVENT, event=event.name), is_public=False, notes=[*notes, called_off])
 
     @staticmethod
@@ -113,7 +118,7 @@ class EndEvent(OnEvent):
     @staticmethod
     def _reopen(ctx: Context, state: State) -> ChangeResult:
         if state.event.status != "ended":
-            raise Refusal(f"{state.event.name} has not ended, so there is nothing to undo.")
+            raise Refusal(tr("{event} has not ended, so there is nothing to undo.", event=state.event.name))
         events.save(ctx.db, state.event._replace(status="running", ranking="played first"))
         events.clear_placings(ctx.db, state.event.id)
         load_running(ctx, state.event.id)

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from bot.figures import plain
 from bot.ladder.styles import Style
+from bot.language import tr, tr_count
 from bot.pairing.boards import RATIOS, Board, Side
 from bot.pairing.format import Format
 from bot.pairing.snapshot import Entrant, by_box
@@ -83,6 +84,17 @@ class Roster:
     def box_title(self, box: int) -> str:
         return capitalised(self.format.box_name(box))
 
+    def round_title(self, number: int) -> str:
+        """Returns "Round 2", or on a challenge ladder "Challenge 2"."""
+        if self.format.has_challenges:
+            return tr("Challenge {number}", number=number)
+        return tr("Round {number}", number=number)
+
+    def game_title(self, pairing: Pairing) -> str:
+        """Returns "Round 2, table 3", or on a challenge ladder "Challenge 2"."""
+        title = self.round_title(pairing.round)
+        return title if self.format.has_challenges else f"{title}, {self.style.board_name(pairing.board)}"
+
     def box_of(self, pairing: Pairing) -> int:
         return self.entrants[pairing.sides[0][0]].box
 
@@ -105,12 +117,18 @@ class Roster:
         return " – ".join(self.name(*side) for side in sides)
 
     def label(self, pairing: Pairing) -> str:
-        board = "" if self.format.has_challenges else f", {self.style.board} {pairing.board}"
-        return f"{self.format.round_word} {pairing.round}{board}: {self.versus(pairing.sides)}"
+        """Returns "round 2, table 3: Ann – Bob", as it stands in a sentence."""
+        sides = self.versus(pairing.sides)
+        if self.format.has_challenges:
+            return tr("challenge {number}: {sides}", number=pairing.round, sides=sides)
+        board = self.style.board_name(pairing.board)
+        return tr("round {number}, {board}: {sides}", number=pairing.round, board=board, sides=sides)
 
     def labels(self, found: Sequence[Pairing]) -> str:
-        more = f"; and {len(found) - MOST_LABELS} more" if len(found) > MOST_LABELS else ""
-        return "; ".join(map(self.label, found[:MOST_LABELS])) + more
+        games, rest = "; ".join(map(self.label, found[:MOST_LABELS])), len(found) - MOST_LABELS
+        if rest > 0:
+            return tr_count("{games}; and {count} more", "{games}; and {count} more", rest, games=games)
+        return games
 
     @cached_property
     def _present_first(self) -> list[int]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bot.errors import Refusal, quoted
 from bot.ladder import names
+from bot.language import tr
 from bot.pairing import series as scoring
 from bot.pairing.series import MOST_EVENTS, SeriesLine
 from bot.services.core import costs, limits, people, tags
@@ -33,9 +34,12 @@ def find(ctx: Context, choice: SeriesChoice) -> Series:
         return found
     known = [each.name for each in series.of_server(ctx.db, ctx.server.id)]
     if not known:
-        raise Refusal("This server has no series. An organiser names one under Options, on an event's card.")
-    which = quoted(choice) if isinstance(choice, str) else "like that"
-    raise Refusal(f"This server has no series {which}. Choose from: {listed(known)}.")
+        raise Refusal(tr("This server has no series. An organiser names one under Options, on an event's card."))
+    if isinstance(choice, str):
+        raise Refusal(
+            tr("This server has no series {name}. Choose from: {names}.", name=quoted(choice), names=listed(known))
+        )
+    raise Refusal(tr("This server has no series like that. Choose from: {names}.", names=listed(known)))
 
 
 def find_or_add(ctx: Context, name: str) -> Series:
@@ -51,7 +55,13 @@ def move_event(ctx: Context, event: Event, into: Series | None) -> None:
     if new_id == event.series_id:
         return
     if into and len(events.of_series(ctx.db, into.id)) >= MOST_EVENTS:
-        raise Refusal(f"A series holds at most {MOST_EVENTS} events, and {into.name} is full. Name a new series.")
+        raise Refusal(
+            tr(
+                "A series holds at most {most} events, and {series} is full. Name a new series.",
+                most=MOST_EVENTS,
+                series=into.name,
+            )
+        )
     ladders.touch_those_with_a_series(ctx.db)
     events.save(ctx.db, event._replace(series_id=new_id))
     ladders.touch(ctx.db, event.ladder_id)
@@ -110,7 +120,7 @@ def line_of(ctx: Context, series_id: int, player_id: int) -> tuple[SeriesTable, 
     for line in found.lines:
         if line.player == player.id:
             return found, line
-    raise Refusal(f"{player.name} is no longer in this series. /series show has its table.")
+    raise Refusal(tr("{name} is no longer in this series. /series show has its table.", name=player.name))
 
 
 def event_in(ctx: Context, found: Series, name: str) -> Event:
@@ -121,4 +131,10 @@ def event_in(ctx: Context, found: Series, name: str) -> Event:
     anywhere = naming.newest(events.of_server(ctx.db, ctx.server.id), name)
     if anywhere in held and anywhere:
         return anywhere
-    raise Refusal(f"{found.name} has no event {quoted(name)}. /series settings alone lists its events.")
+    raise Refusal(
+        tr(
+            "{series} has no event {name}. /series settings alone lists its events.",
+            series=found.name,
+            name=quoted(name),
+        )
+    )

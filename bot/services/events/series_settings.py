@@ -14,7 +14,6 @@ from bot.services.core.log_entries import LogKind, log_entry
 from bot.services.events import series
 from bot.services.events.finding import find
 from bot.services.events.options import split_figures
-from bot.services.events.series_documents import scale
 from bot.storage import ladders
 from bot.storage import series as stored_series
 from bot.storage.series import Series
@@ -26,11 +25,21 @@ MOST_PREVIEWED = 5
 def parse_scale(text: str) -> tuple[float, ...]:
     parts = split_figures(text)
     if not all(re.fullmatch(r"[0-9]{1,4}([.,][0-9]{1,2})?", part) for part in parts):
-        raise Refusal(f"I could not read the points {quoted(text)}. Give each place's, from the first, like 10/8/6.")
+        raise Refusal(
+            tr(
+                "I could not read the points {typed}. Give each place's, from the first, like 10/8/6.",
+                typed=quoted(text),
+            )
+        )
     points = tuple(float(part.replace(",", ".")) for part in parts)
-    check_range("The number of places that score", len(points), 1, MOST_ENTRANTS)
+    check_range(tr("The number of places that score"), len(points), 1, MOST_ENTRANTS)
     if not points[0] or any(lower > higher for higher, lower in pairwise(points)):
-        raise Refusal(f"In {quoted(text)}, first place must score most. Give the points from the first, like 10/8/6.")
+        raise Refusal(
+            tr(
+                "In {typed}, first place must score most. Give the points from the first, like 10/8/6.",
+                typed=quoted(text),
+            )
+        )
     return points
 
 
@@ -45,7 +54,7 @@ class ChangeSeries(Change):
         """Returns the series, and whether this change has made it."""
         known = stored_series.of_server(ctx.db, ctx.server.id)
         if self.series is None and len(known) > 1:
-            raise Refusal(f"Set the series option to one of: {listed([each.name for each in known])}.")
+            raise Refusal(tr("Set the series option to one of: {names}.", names=listed([each.name for each in known])))
         if self.series is None or self.remove:
             return series.find(ctx, self.series), False
         chosen = series.find_or_add(ctx, self.series)
@@ -61,16 +70,23 @@ class ChangeSeries(Change):
         if self.add:
             event = find(ctx, self.add)
             if event.series_id == chosen.id:
-                raise Refusal(f"{event.name} counts for {chosen.name} already. /event list has each event's full name.")
+                raise Refusal(
+                    tr(
+                        "{event} counts for {series} already. /event list has each event's full name.",
+                        event=event.name,
+                        series=chosen.name,
+                    )
+                )
             if event.series_id:
                 other = stored_series.get(ctx.db, event.series_id)
-                notes.append(("An event has one series", [f"{event.name} no longer counts for {other.name}."]))
+                moved = tr("{event} no longer counts for {series}.", event=event.name, series=other.name)
+                notes.append((tr("An event has one series"), [moved]))
             series.move_event(ctx, event, chosen)
             changed["add"] = event.name
         return changed, notes
 
     def make(self, ctx: Context) -> ChangeResult:
-        check_range("The number of events that count", self.best, 0, MOST_EVENTS)
+        check_range(tr("The number of events that count"), self.best, 0, MOST_EVENTS)
         old, is_new = self._chosen(ctx)
         new = old._replace(
             points=parse_scale(self.points) if self.points else old.points,
@@ -78,18 +94,20 @@ class ChangeSeries(Change):
         )
         stored_series.save(ctx.db, new)
         changed, notes = self._move_events(ctx, new)
-        changed |= {"points": scale(new)} if new.points != old.points else {}
-        changed |= {"best": new.best or "all"} if new.best != old.best else {}
+        changed |= {"points": list(new.points)} if new.points != old.points else {}
+        changed |= {"best": new.best} if new.best != old.best else {}
         if not changed:
-            raise Refusal(f"That changes nothing in {old.name}. /series settings alone shows how it stands.")
+            raise Refusal(
+                tr("That changes nothing in {series}. /series settings alone shows how it stands.", series=old.name)
+            )
         ladders.touch_those_with_a_series(ctx.db)
         table = series.table(ctx, new.id)
         top = [
             f"{line.rank}. {table.names[line.player]}, {plain(line.points)}" for line in table.lines[:MOST_PREVIEWED]
         ]
         notes += [
-            ("A new series", [f"No series is called {new.name} yet."] if is_new else []),
-            ("Its top afterwards", top),
+            (tr("A new series"), [tr("No series is called {name} yet.", name=new.name)] if is_new else []),
+            (tr("Its top afterwards"), top),
         ]
         stored_series.remove_unused(ctx.db)
         return ChangeResult(log_entry(LogKind.CHANGE_SERIES, series=new.name, settings=changed), notes=notes)

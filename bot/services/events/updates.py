@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from bot.language import tr
 from bot.pairing.boards import Ending
 from bot.services.core import costs
 from bot.services.core.context import Context
@@ -42,12 +43,27 @@ def _follow_results(ctx: Context, state: State) -> tuple[State, list[Pairing]]:
     return load_changed(ctx, event.id, [*changed, *added]), added
 
 
+def _positions(event: str, placed: Sequence[tuple[str, str]]) -> str:
+    """Says where entrants stand, given each one's name and place."""
+    if len(placed) == 2:
+        (name, place), (other, other_place) = placed
+        return tr(
+            "In {event}, {name} is {place} and {other} is {other_place}.",
+            event=event,
+            name=name,
+            place=place,
+            other=other,
+            other_place=other_place,
+        )
+    return " ".join(tr("In {event}, {name} is {place}.", event=event, name=name, place=place) for name, place in placed)
+
+
 def note_positions(ctx: Context, state: State, changed: Mapping[int, Sequence[int]]) -> None:
     """Notes where entrants of a challenge ladder now stand, for an organiser's preview. Each key gets a line."""
     places = {line.entrant: line.rank for line in state.tables()[0] if line.is_placed} if changed else {}
     for key, entrants in changed.items():
-        if stand := [f"{state.name(e)} is {ordinal(places[e])}" for e in entrants if e in places]:
-            ctx.notes.put("positions", key, f"In {state.event.name}, {' and '.join(stand)}.")
+        if placed := [(state.name(e), ordinal(places[e])) for e in entrants if e in places]:
+            ctx.notes.put("positions", key, _positions(state.event.name, placed))
 
 
 def _store_placings(ctx: Context, state: State) -> None:
@@ -148,13 +164,12 @@ def link(ctx: Context, roster: Roster, pairing: Pairing, match: Match, before: M
 def note_if_ended(ctx: Context, event: Event) -> None:
     if event.status == "ended":
         later = [
-            f" {e.name} keeps its entrants and any draw."
+            tr("{event} keeps its entrants and any draw.", event=e.name)
             for e in events.cuts_of(ctx.db, event)
             if e.status == "running"
         ]
-        ctx.notes.put(
-            "ended event", event.id, f"{event.name} has ended, and its final table follows this.{''.join(later)}"
-        )
+        ended = tr("{event} has ended, and its final table follows this.", event=event.name)
+        ctx.notes.put("ended event", event.id, " ".join([ended, *later]))
 
 
 def touch_podiums(ctx: Context, *event_ids: int | None) -> None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.errors import Refusal
+from bot.language import tr
 from bot.pairing.table import Line
 from bot.services.core import costs, people, tags
 from bot.services.core.context import Context
@@ -54,11 +55,13 @@ class RoundView:
 def one_round(ctx: Context, choice: EventChoice, number: int | None, page_number: int = 1) -> RoundView:
     state = load(ctx, choice, or_newest=True)
     if not state.event.posted:
-        raise Refusal(f"{state.event.name} has no round yet. An organiser posts one with /event next.")
+        raise Refusal(tr("{event} has no round yet. An organiser posts one with /event next.", event=state.event.name))
     if number is None:
         number = state.current_round
     if not 1 <= number <= state.event.posted:
-        raise Refusal(f"{state.event.name} has rounds 1 to {state.event.posted}. Choose one of those.")
+        raise Refusal(
+            tr("{event} has rounds 1 to {last}. Choose one of those.", event=state.event.name, last=state.event.posted)
+        )
     found = state.posted[::-1] if state.format.has_challenges else state.of_round(number)
     page = page_of(page_number, len(found), pages.BOARDS_A_PAGE)
     return RoundView(state, number, page, found[page.offset : page.offset + pages.BOARDS_A_PAGE])
@@ -78,7 +81,7 @@ def table(ctx: Context, choice: EventChoice, number: int = 1, tag_choice: TagCho
     ctx.expect(len(state.pairings) * costs.RANKED_BOARD)
     tables = state.tables(tag) if state.event.posted else {}
     if tag and not tables:
-        raise Refusal(f"Nobody in the table of {state.event.name} has the tag {tag.name}.")
+        raise Refusal(tr("Nobody in the table of {event} has the tag {tag}.", event=state.event.name, tag=tag.name))
     lines = [line for lines in tables.values() for line in lines]
     page = page_of(number, len(lines), TABLE_ROWS)
     return TableView(state, page, lines[page.offset : page.offset + TABLE_ROWS], tables, tag)
@@ -91,7 +94,7 @@ def line_of(ctx: Context, event_id: int, entrant: int) -> tuple[State, Line]:
         for line in lines:
             if line.entrant == entrant:
                 return state, line
-    raise Refusal("They are no longer in this event. /event show has its table.")
+    raise Refusal(tr("They are no longer in this event. /event show has its table."))
 
 
 class MyGames(NamedTuple):
@@ -104,7 +107,9 @@ def my_games(ctx: Context, event_id: int) -> MyGames:
     roster = load_roster(ctx, event_id)
     entrant = roster.entrant_of(people.me(ctx))
     if entrant is None:
-        raise Refusal(f"You are not in {roster.event.name}. Press Join on its card, or ask an organiser.")
+        raise Refusal(
+            tr("You are not in {event}. Press Join on its card, or ask an organiser.", event=roster.event.name)
+        )
     return MyGames(roster, entrant, pairings.posted_for(ctx.db, roster.event, [entrant]))
 
 
@@ -125,7 +130,7 @@ class Listed(NamedTuple):
 def _listed(state: State, event: Event) -> Listed:
     """Returns an event's line of the list. `event` is the one from `known_events`, whose name is unique."""
     if event.status != "ended":
-        return Listed(event, len(state.entrants), [], "running")
+        return Listed(event, len(state.entrants), [], tr("running", context="an event"))
     winners = list(map(state.name, state.winners()))
     return Listed(event, len(state.entrants), winners, "" if winners else no_winner(state))
 

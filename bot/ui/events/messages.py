@@ -6,6 +6,7 @@ from itertools import groupby
 from discord import ButtonStyle
 
 from bot.figures import signed, whole
+from bot.language import tr, tr_count
 from bot.pairing.registry import named
 from bot.services.core.changes import Section
 from bot.services.events import cuts, documents
@@ -14,14 +15,14 @@ from bot.services.events.pages import MOST_GAMES_OF_A_DRAW
 from bot.services.events.state import State
 from bot.services.events.steps import Step, next_step
 from bot.services.events.views import PageView
-from bot.services.events.wording import no_winner, podium_lines, tag_lines
+from bot.services.events.wording import ended_with_no_winner, podium_lines, tag_lines
 from bot.storage.pairings import Pairing
 from bot.ui import actions
 from bot.ui.cards import BLUE, GREEN, GREY, Button, Reply, card, footer_of
 from bot.ui.events.steps import attendance_lines, playing_buttons, step_line, step_rows
-from bot.ui.events.wording import board_line, board_lines, describe, legend, short
+from bot.ui.events.wording import board_lines, describe, entrant_count, game_line, legend, short
 from bot.ui.text import bold, escape
-from bot.words import MEDALS, counted, listed
+from bot.words import MEDALS, listed
 
 MOST_NAMED = 40
 MOST_RESULTS_SHOWN = 4
@@ -32,17 +33,25 @@ def _names(state: State, entrants: list[int], most: int = MOST_NAMED) -> str:
     return escape(listed([short(state, entrant) for entrant in entrants], most))
 
 
+def _to_go(state: State) -> str:
+    left = len(state.undecided)
+    if state.format.is_drawn_whole:
+        return tr_count("{count} game to go.", "{count} games to go.", left)
+    return tr_count(
+        "Round {number}: {count} game to go.", "Round {number}: {count} games to go.", left, number=state.event.posted
+    )
+
+
 def _progress(state: State, step: Step) -> list[str]:
-    event, left = state.event, len(state.undecided)
-    if not event.posted or state.format.has_challenges:
+    if not state.event.posted or state.format.has_challenges:
         return [step_line(state, step), *attendance_lines(state, step)]
-    stage = "" if state.format.is_drawn_whole else f"Round {event.posted}: "
-    lines = [f"{stage}{counted(left, 'game')} to go." if left and step != "next round" else step_line(state, step)]
+    lines = [_to_go(state) if state.undecided and step != "next round" else step_line(state, step)]
     lines += attendance_lines(state, step)
     if state.format.has_boxes or not state.format.ranks_by_points:
         return lines
     if leaders := state.format.leaders(state.snapshot):
-        lines.append(f"Leading on {state.written(max(leaders.values()))}: {_names(state, list(leaders), 5)}")
+        points = state.written(max(leaders.values()))
+        lines.append(tr("Leading on {points}: {names}", points=points, names=_names(state, list(leaders), 5)))
     return lines
 
 
@@ -51,16 +60,18 @@ def _positions(state: State) -> list[Section]:
     placed = [line for lines in state.tables().values() for line in lines if line.is_placed]
     lines = []
     for line in placed[:MOST_POSITIONS]:
-        paused = " (paused)" if state.entrants[line.entrant].is_away else ""
+        paused = f" ({tr('paused')})" if state.entrants[line.entrant].is_away else ""
         lines.append(f"`{line.rank:\u00a0>2}` {escape(short(state, line.entrant))}{paused}")
-    if len(placed) > MOST_POSITIONS:
-        lines.append(f"*{len(placed) - MOST_POSITIONS} more are under **Table**.*")
-    challenges = [board_line(state, pairing).partition(" ")[2] for pairing in state.undecided[-MOST_CHALLENGES:]]
-    return [("Positions", lines), (counted(len(state.undecided), "open challenge"), challenges)]
+    if rest := len(placed[MOST_POSITIONS:]):
+        more = tr_count("{count} more is under **Table**.", "{count} more are under **Table**.", rest)
+        lines.append(f"*{more}*")
+    challenges = [game_line(state, pairing) for pairing in state.undecided[-MOST_CHALLENGES:]]
+    heading = tr_count("{count} open challenge", "{count} open challenges", len(state.undecided))
+    return [(tr("Positions"), lines), (heading, challenges)]
 
 
 def _counts_for(state: State) -> str | None:
-    return f"counts for {state.series.name}" if state.series else None
+    return tr("counts for {series}", series=state.series.name) if state.series else None
 
 
 def event_card(state: State) -> Reply:
@@ -68,18 +79,16 @@ def event_card(state: State) -> Reply:
     lines = [] if event.name == describe(event) else [bold(event.name)]
     footer = footer_of(state.title, state.ladder.name, _counts_for(state))
     if event.status == "called off":
-        return Reply(card(describe(event), [*lines, "It was called off."], footer=footer, colour=GREY))
+        return Reply(card(describe(event), [*lines, tr("It was called off.")], footer=footer, colour=GREY))
     if event.status == "ended":
-        winners = state.winners()
-        lines.append(
-            f"It has ended. {MEDALS[1]} {_names(state, winners, 5)}"
-            if winners
-            else f"It has ended with {no_winner(state)}."
-        )
+        if winners := state.winners():
+            lines.append(" ".join([tr("It has ended."), MEDALS[1], _names(state, winners, 5)]))
+        else:
+            lines.append(ended_with_no_winner(state))
         return Reply(card(describe(event), lines, footer=footer, colour=GREY), [playing_buttons(state)])
     fields: list[Section] = [
-        (counted(len(state.present), "entrant"), [_names(state, state.present) or "Nobody yet."]),
-        ("Left", [_names(state, state.left, 10)] if state.left else []),
+        (entrant_count(len(state.present)), [_names(state, state.present) or tr("Nobody yet.")]),
+        (tr("Left", context="left the event"), [_names(state, state.left, 10)] if state.left else []),
     ]
     step = next_step(state)
     fields = _positions(state) if step == "challenge" else fields
@@ -110,19 +119,26 @@ def _draw_lines(state: State, games: list[Pairing]) -> list[str]:
 
     lines = []
     for (box, number), group in groupby(sorted(shown, key=heading), heading):
-        lines.append(f"**{state.box_title(box)}**" if box else f"**Round {number}**")
-        lines += [board_line(state, game).partition(" ")[2] for game in group]
-    rest = [f"*{len(games) - len(shown)} more are under **My game** and `/event show`.*"] if shown != games else []
-    is_open = state.event.status == "running" and any(game.is_unplayed for game in games)
-    return [*lines, *(["Play them in any order."] if is_open else []), *rest]
+        lines.append(f"**{state.box_title(box) if box else state.round_title(number)}**")
+        lines += [game_line(state, game) for game in group]
+    if state.event.status == "running" and any(game.is_unplayed for game in games):
+        lines.append(tr("Play them in any order."))
+    if rest := len(games) - len(shown):
+        more = tr_count(
+            "{count} more is under **My game** and `/event show`.",
+            "{count} more are under **My game** and `/event show`.",
+            rest,
+        )
+        lines.append(f"*{more}*")
+    return lines
 
 
 def round_page(view: PageView) -> Reply:
     state, shown = view.state, view.pairings
-    title = f"Round {view.page.round}" if view.page.round else "The draw"
+    title = state.round_title(view.page.round) if view.page.round else tr("The draw", context="pairings")
     lines, rows = [bold(state.event.name)], [playing_buttons(state)] if shown else []
     if not shown:
-        lines.append("These pairings were taken back.")
+        lines.append(tr("These pairings were taken back."))
     else:
         lines += _draw_lines(state, shown) if state.format.layout == "crosstable" else board_lines(state, shown)
     if view.is_newest and state.event.status == "running":
@@ -140,34 +156,39 @@ def podium(view: Podium) -> Reply:
     state = view.state
     lines = [bold(state.event.name)]
     if state.event.status != "ended":
-        return Reply(card("Podium", [*lines, "The event was reopened."], colour=GREY))
+        return Reply(card(tr("Podium"), [*lines, tr("The event was reopened.")], colour=GREY))
     lines += podium_lines(state, lambda entrant: bold(short(state, entrant)))
     for tag, best in tag_lines(state, view.tags, lambda entrant: bold(short(state, entrant))):
         lines.append(f"{escape(tag)}: {best}")
     if view.gain:
-        lines.append(f"Biggest gain: {bold(view.gain[0])} {signed(view.gain[1])}")
+        lines.append(tr("Biggest gain: {name} {change}", name=bold(view.gain[0]), change=signed(view.gain[1])))
     if view.upset:
         gap, winner, loser = view.upset
         lines.append(
-            f"Best upset: {bold(short(state, *winner))} beat {escape(short(state, *loser))}, rated {whole(gap)} higher"
+            tr(
+                "Best upset: {winner} beat {loser}, rated {gap} higher",
+                winner=bold(short(state, *winner)),
+                loser=escape(short(state, *loser)),
+                gap=whole(gap),
+            )
         )
     footer = footer_of(
         describe(state.event),
         state.title,
-        counted(len(state.entrants), "entrant"),
+        entrant_count(len(state.entrants)),
         state.ladder.name,
         _counts_for(state),
     )
     buttons = playing_buttons(state)
     if view.later:
-        lines.append(f"It goes on in {listed([bold(later.name) for later in view.later])}.")
+        lines.append(tr("It goes on in {events}.", events=listed([bold(later.name) for later in view.later])))
     has_a_final = len(state.boxes) > 1 or state.format.going_through(state.snapshot) > 1
     if state.format.leads_to and has_a_final and not cuts.bracket_among(view.later):
         buttons.insert(
-            0, Button(named(state.format.leads_to).title, actions.PlayOn(state.event.id), ButtonStyle.success)
+            0, Button(str(named(state.format.leads_to).title), actions.PlayOn(state.event.id), ButtonStyle.success)
         )
     return Reply(
-        card("Podium", lines, footer=footer, colour=GREEN),
+        card(tr("Podium"), lines, footer=footer, colour=GREEN),
         [buttons],
         picture=documents.for_a_phone(state),
     )

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from bot.figures import fixed, plain
+from bot.language import tr
 from bot.pairing.boards import RATIOS, SHARES, TieBreak
 from bot.pairing.table import Line
 from bot.render.document import half_points, shown
@@ -14,9 +15,9 @@ from bot.services.events.views import Listed, RoundView, TableView
 from bot.services.events.wording import tiebreak_name
 from bot.ui import actions
 from bot.ui.cards import Button, Menu, Reply, card, footer_of, pager
-from bot.ui.events.wording import board_lines, describe, legend, short
+from bot.ui.events.wording import board_lines, describe, entrant_count, legend, short
 from bot.ui.text import bold, escape
-from bot.words import MEDALS, counted, listed
+from bot.words import MEDALS, listed
 
 MOST_GAMES_BESIDE_A_TABLE = 10
 
@@ -25,10 +26,11 @@ def _marks(view: TableView) -> dict[int, str]:
     """Returns what stands after each name: why it ranks last, or in a final table, where it goes."""
     state, is_ended = view.state, view.state.event.status == "ended"
     tables = (lines for lines in view.tables.values() if is_ended or lines[0].is_placed)
-    marks = {line.entrant: " (no games)" for lines in tables for line in lines if not line.is_placed}
-    marks |= {entrant.id: " (paused)" for entrant in state.entrants.values() if entrant.is_away}
-    marks |= {e: " (a game postponed)" for pairing in state.undecided if pairing.is_postponed for e in pairing.entrants}
-    marks |= dict.fromkeys(state.left, " (left)")
+    reasons = {line.entrant: tr("no games") for lines in tables for line in lines if not line.is_placed}
+    reasons |= {entrant.id: tr("paused") for entrant in state.entrants.values() if entrant.is_away}
+    reasons |= {e: tr("a game postponed") for game in state.undecided if game.is_postponed for e in game.entrants}
+    reasons |= dict.fromkeys(state.left, tr("left", context="left the event"))
+    marks = {entrant: f" ({reason})" for entrant, reason in reasons.items()}
     for box in state.honours().values() if is_ended else ():
         for entrant, arrow in ((box.up, "▲"), (box.down, "▼"), *((entrant, "▲") for entrant in box.through)):
             if entrant:
@@ -64,30 +66,30 @@ def table(view: TableView) -> Reply:
         details = " / ".join([*map(plain, parts), *_figures(event.tiebreaks, line)])
         lines.append(f"{row} · {details}" if details else row)
     tiebreaks = " / ".join(tiebreak_name(state, name) for name in event.tiebreaks)
-    how = f"{state.format.caption} · {tiebreaks}".removesuffix(" · ")
     if not view.lines:
-        return Reply(card("Table", [*lines, "No round has been posted yet."]))
+        return Reply(card(tr("Table", context="standings"), [*lines, tr("No round has been posted yet.")]))
     options = [(short(state, line.entrant), line.entrant) for line in view.lines]
     buttons = [
         *pager(view.page, partial(actions.ShowTable, event.id, tag_id=view.tag.id if view.tag else 0)),
-        Button("Games", actions.ShowRound(event.id, 0, 1)),
+        Button(tr("Games"), actions.ShowRound(event.id, 0, 1)),
     ]
-    embed = card("Final table" if event.status == "ended" else "Table", lines, footer=footer_of(how, page=view.page))
+    title = tr("Final table") if event.status == "ended" else tr("Table", context="standings")
+    embed = card(title, lines, footer=footer_of(str(state.format.caption), tiebreaks, page=view.page))
     if state.series:
-        buttons.append(Button("Series", actions.ShowSeries(state.series.id)))
-    whose = "Whose games and tie-breaks?" if event.tiebreaks else "Whose games, and how they add up?"
+        buttons.append(Button(tr("Series"), actions.ShowSeries(state.series.id)))
+    whose = tr("Whose games and tie-breaks?") if event.tiebreaks else tr("Whose games, and how they add up?")
     return Reply(embed, [[Menu(whose, actions.ExplainRank(event.id), options)], buttons])
 
 
 def overview(view: TableView) -> Reply:
     """The table, with the newest round below it."""
     state, reply = view.state, table(view)
-    name, games, rows = f"Round {state.current_round}", state.of_round(state.current_round), reply.rows
+    name, games, rows = state.round_title(state.current_round), state.of_round(state.current_round), reply.rows
     if state.format.has_challenges:  # It posts no rounds, so its card may be far up the channel.
-        name, games = "Open challenges", state.undecided
+        name, games = tr("Open challenges"), state.undecided
         if state.event.status == "running":
-            more = Button("Join, pause or leave", actions.RunEvent(state.event.id))
-            rows = [*rows, [Button("Challenge", actions.ShowReach(state.event.id)), more]]
+            more = Button(tr("Join, pause or leave"), actions.RunEvent(state.event.id))
+            rows = [*rows, [Button(tr("Challenge"), actions.ShowReach(state.event.id)), more]]
     if 0 < len(games) <= MOST_GAMES_BESIDE_A_TABLE and not view.tag:
         reply.embed.add_field(name=name, value="\n".join(board_lines(state, games))[:1024], inline=False)
     return replace(reply, rows=rows, picture=documents.for_a_phone(state, view.tables, view.tag))
@@ -96,16 +98,16 @@ def overview(view: TableView) -> Reply:
 def one_round(view: RoundView) -> Reply:
     state, event = view.state, view.state.event
     footer = footer_of(legend(state, view.pairings), page=view.page)
-    title = "Challenges, the newest first" if state.format.has_challenges else f"Round {view.number}"
+    title = tr("Challenges, the newest first") if state.format.has_challenges else state.round_title(view.number)
     embed = card(title, [bold(event.name), *board_lines(state, view.pairings)], footer=footer)
     rounds = [
-        Button(f"Round {number}", actions.ShowRound(event.id, number, 0))
+        Button(state.round_title(number), actions.ShowRound(event.id, number, 0))
         for number in (view.number - 1, view.number + 1)
         if 1 <= number <= event.posted and not state.format.has_challenges
     ]
-    rounds.append(Button("Table", actions.ShowTable(event.id, 1)))
+    rounds.append(Button(tr("Table", context="standings"), actions.ShowTable(event.id, 1)))
     if event.status == "running":
-        rounds.append(Button("My game", actions.MyGame(event.id)))
+        rounds.append(Button(tr("My game"), actions.MyGame(event.id)))
     return Reply(embed, [pager(view.page, partial(actions.ShowRound, event.id, view.number)), rounds])
 
 
@@ -114,7 +116,7 @@ def listing(page: Page, found: list[Listed]) -> Reply:
     for event, entrants, winners, otherwise in found:
         outcome = f"{MEDALS[1]} {escape(listed(winners, 3)[:150])}" if winners else otherwise
         lines.append(
-            f"{bold(event.name)} · {outcome}\n*{describe(event)} · {counted(entrants, 'entrant')} · {event.started}*"
+            f"{bold(event.name)} · {outcome}\n*{describe(event)} · {entrant_count(entrants)} · {event.started}*"
         )
-    lines = lines or ["There is none yet. An organiser starts one with `/event create`."]
-    return Reply(card("Events", lines, footer=footer_of(page=page)), [pager(page, actions.TurnEvents)])
+    lines = lines or [tr("There is none yet. An organiser starts one with `/event create`.")]
+    return Reply(card(tr("Events"), lines, footer=footer_of(page=page)), [pager(page, actions.TurnEvents)])

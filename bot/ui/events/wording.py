@@ -2,18 +2,20 @@
 
 from functools import partial
 
+from bot.language import tr, tr_count
 from bot.pairing.boards import WRITTEN, Board
 from bot.pairing.format import Format
 from bot.render.document import half_points
 from bot.services.events.roster import Roster
 from bot.services.events.state import State
-from bot.services.events.wording import byes_by_name, score_of
+from bot.services.events.wording import bye_name, byes_by_name, score_of
 from bot.storage.events import Event
 from bot.storage.pairings import Pairing
 from bot.ui.text import escape
-from bot.words import capitalised, counted, listed, ordinal, side_name
+from bot.words import capitalised, listed, ordinal, side_name
 
 LONGEST_NAME = 32
+MOST_BYES = 8
 
 
 def short(roster: Roster, *side: int) -> str:
@@ -26,15 +28,30 @@ def opponents(roster: Roster, board: Board, entrant: int) -> str:
 
 
 def describe(event: Event) -> str:
-    rounds = f", {counted(event.rounds, 'round')}" if event.rounds else ""
-    return event.rules.title + rounds + (f", best of {event.best_of}" if event.best_of else "")
+    parts = [str(event.rules.title)]
+    if event.rounds:
+        parts.append(tr_count("{count} round", "{count} rounds", event.rounds))
+    if event.best_of:
+        parts.append(tr("best of {number}", number=event.best_of))
+    return ", ".join(parts)
+
+
+def entrant_count(number: int) -> str:
+    return tr_count("{count} entrant", "{count} entrants", number)
+
+
+def span(first: str, last: str) -> str:
+    """Names one of several menus that share a long list of names."""
+    return tr("{first} to {last}", context="names in alphabetical order", first=first[:20], last=last[:20])
 
 
 def sheet_label(rules: Format) -> str:
     """Says what to type after each pre-filled line of an event's sheet."""
     if rules.has_tables:
-        return "Add each one's place, or each one's points"
-    return "Add a score, or +/- (forfeit)" if rules.needs_scores else "Add 1-0, ½-½, 0-1, a score, or +/- (forfeit)"
+        return tr("Add each one's place, or each one's points", context="at most 45 characters")
+    if rules.needs_scores:
+        return tr("Add a score, or +/- (forfeit)", context="at most 45 characters")
+    return tr("Add 1-0, ½-½, 0-1, a score, or +/- (forfeit)", context="at most 45 characters")
 
 
 def result(roster: Roster, pairing: Pairing) -> str:
@@ -54,23 +71,33 @@ def _sides_and_result(roster: Roster, pairing: Pairing) -> str:
     if pairing.is_unplayed:
         have_left = (not roster.entrants[side[0]].is_present for side in pairing.sides)
         return ", ".join(
-            f"{side} (left)" if has_left else side for side, has_left in zip(sides, have_left, strict=True)
+            f"{side} ({tr('left', context='left the event')})" if has_left else side
+            for side, has_left in zip(sides, have_left, strict=True)
         )
     return f"{', '.join(sides)} {result(roster, pairing)}"
 
 
-def board_line(roster: Roster, pairing: Pairing, stage: str = "") -> str:
-    if name := roster.format.bye_names.get(pairing.verdict):
-        return f"{escape(short(roster, *pairing.entrants))}: {name}"
+def _bye_line(roster: Roster, pairing: Pairing) -> str:
+    line = f"{escape(short(roster, *pairing.entrants))}: {bye_name(roster, pairing.verdict)}"
+    if pairing.verdict in roster.format.bye_names or not roster.format.ranks_by_points:
+        return line
+    return f"{line} ({half_points(roster.points_for(pairing.as_board(), pairing.entrants[0]))})"
+
+
+def game_line(roster: Roster, pairing: Pairing, stage: str = "") -> str:
+    """Returns who plays and how it ended, without the board's number."""
     if pairing.is_bye:
-        worth = f" ({half_points(roster.points_for(pairing.as_board(), pairing.entrants[0]))})"
-        return f"{escape(short(roster, *pairing.entrants))}: bye{worth if roster.format.ranks_by_points else ''}"
-    line = f"`{pairing.round if roster.format.has_challenges else pairing.board}` {_sides_and_result(roster, pairing)}"
-    if pairing.is_postponed and pairing.is_unplayed:
-        stage = "postponed"
+        return _bye_line(roster, pairing)
+    line = _sides_and_result(roster, pairing)
+    remarks = [tr("postponed") if pairing.is_postponed and pairing.is_unplayed else stage]
     if roster.format.follows_results and pairing.advanced and pairing.advanced != pairing.ending:
-        stage = f"{stage}, changed after the bracket went on".removeprefix(", ")
-    return f"{line} · *{stage}*" if stage else line
+        remarks.append(tr("changed after the bracket went on"))
+    return f"{line} · *{', '.join(filter(None, remarks))}*" if any(remarks) else line
+
+
+def board_line(roster: Roster, pairing: Pairing, stage: str = "") -> str:
+    line = game_line(roster, pairing, stage)
+    return line if pairing.is_bye else f"`{pairing.round if roster.format.has_challenges else pairing.board}` {line}"
 
 
 def board_lines(state: State, shown: list[Pairing]) -> list[str]:
@@ -80,17 +107,19 @@ def board_lines(state: State, shown: list[Pairing]) -> list[str]:
         named = byes_by_name(state, shown, partial(short, state))
         return lines + [f"{capitalised(kind)}: {escape(listed(who))}" for kind, who in named.items()]
     byes = [pairing for pairing in shown if pairing.is_bye]
-    lines += [board_line(state, pairing) for pairing in byes[:8]]
-    return [*lines, f"And {len(byes) - 8} more byes."] if len(byes) > 8 else lines
+    lines += [board_line(state, pairing) for pairing in byes[:MOST_BYES]]
+    if len(byes) > MOST_BYES:
+        lines.append(tr_count("And {count} more bye.", "And {count} more byes.", len(byes) - MOST_BYES))
+    return lines
 
 
 def legend(state: State, shown: list[Pairing]) -> str:
-    parts = [f"{state.style.sides[0].label} is named first"] if state.shows_sides else []
+    parts = [tr("{side} is named first", side=state.style.sides[0].label)] if state.shows_sides else []
     statuses = {pairing.game.status for pairing in shown if pairing.game}
     if "waiting" in statuses:
-        parts.append("⏳ to be confirmed")
+        parts.append("⏳ " + tr("to be confirmed"))
     if "disputed" in statuses:
-        parts.append("⚠️ disputed")
+        parts.append("⚠️ " + tr("disputed"))
     if any(pairing.is_forfeit for pairing in shown):
-        parts.append("F forfeit")
+        parts.append(tr("F forfeit", context="F: forfeit"))
     return " · ".join(parts)
