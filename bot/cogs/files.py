@@ -18,6 +18,7 @@ from bot.formats.dates import Order
 from bot.formats.files.questions import Hints
 from bot.formats.files.reading import check_size
 from bot.ladder.facts import Moment
+from bot.language import tr
 from bot.services.core import changes, costs, proposals
 from bot.services.core.context import Context, LadderChoice
 from bot.services.events.finding import find
@@ -35,7 +36,7 @@ from bot.ui.text import escape
 
 
 async def send_file(call: Call, file: ExportFile) -> None:
-    await call.send(replace(notice(escape(file.note or "The export is ready.")), file=File(file.name, file.data)))
+    await call.send(replace(notice(escape(file.note or tr("The export is ready."))), file=File(file.name, file.data)))
 
 
 async def send_export(call: Call, wanted: Wanted) -> None:
@@ -52,7 +53,7 @@ async def _import(call: Call, file: discord.Attachment, hints: Hints, ladder: La
             try:
                 data = await file.read()
             except NETWORK_ERRORS:
-                raise Refusal("Discord would not give me the file. Attach it again.") from None
+                raise Refusal(tr("Discord would not give me the file. Attach it again.")) from None
             outcome = await changes.submit(call, ImportFile(data=data, hints=hints, ladder=ladder))
     await conclude(call, outcome)
 
@@ -78,9 +79,14 @@ async def open_sheet(call: Call, sheet: ImportSheet | WhichEvent) -> None:
 
 
 async def _sheet_form(call: Call, sheet: ImportSheet, mends: int = 0) -> discord.ui.Modal:
-    label = sheet_label((await call.read(find, sheet.event)).rules) if sheet.event else "One game a line"
-    games = text_field("games", label, default=sheet.text or None, example="Ann - Bob 1-0\nCy beat Di 3-1")
-    return form("Results sheet", actions.SubmitSheet(*_as_numbers(sheet), sheet.event or 0, mends), games)
+    rules = (await call.read(find, sheet.event)).rules if sheet.event else None
+    games = text_field(
+        "games",
+        sheet_label(rules) if rules else tr("One game a line"),
+        default=sheet.text or None,
+        example=tr("Ann - Bob 1-0\nCy beat Di 3-1"),
+    )
+    return form(tr("Results sheet"), actions.SubmitSheet(*_as_numbers(sheet), sheet.event or 0, mends), games)
 
 
 class Files(commands.Cog):
@@ -164,9 +170,9 @@ class Files(commands.Cog):
         except Refusal as refusal:
             # Nobody should have to type thirty lines again.
             held = await call.write(proposals.hold, sheet)
-            buttons = [Button("Mend the sheet", actions.MendSheet(held))]
+            buttons = [Button(tr("Mend the sheet"), actions.MendSheet(held))]
             if sheet.hints != Hints():  # An earlier answer may be the cause.
-                buttons.append(Button("Start again", actions.StartAgain(held)))
+                buttons.append(Button(tr("Start again"), actions.StartAgain(held)))
             await call.send(replace(explained(refusal), rows=[buttons]))
 
     @on_click(actions.MendSheet)

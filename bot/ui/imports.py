@@ -7,6 +7,7 @@ from discord import ButtonStyle
 
 from bot.figures import signed, whole
 from bot.formats.files.questions import Hints, Question
+from bot.language import tr, tr_count
 from bot.services.core.changes import ChangeOutcome, Section
 from bot.services.imports.account import Night
 from bot.services.imports.importing import ImportResult
@@ -17,12 +18,10 @@ from bot.ui import actions, tables
 from bot.ui.cards import AMBER, GREEN, MOST_OPTIONS, RED, Button, Menu, Reply, card, footer_of
 from bot.ui.outcomes import ChangeReplies, escaped
 from bot.ui.text import bold, escape
-from bot.words import counted
 
 MENU_ROWS = 4  # Of a message's five rows, the last holds the buttons.
 QUESTIONS_A_SCREEN = MENU_ROWS - 1
 MOST_GAMES_ANNOUNCED = 15
-LINKING_ADVICE = "If some are members, press Match players, or import a list of names with a Discord id column."
 
 
 def menus(proposal_id: int, asked: Sequence[tuple[int, Question]], room: int) -> list[list[Menu]]:
@@ -31,7 +30,7 @@ def menus(proposal_id: int, asked: Sequence[tuple[int, Question]], room: int) ->
     for index, question in asked:
         options = [(choice.label, number) for number, choice in enumerate(question.choices)]
         for start in range(0, len(options), MOST_OPTIONS)[: 1 + spare]:
-            topic, spare = (f"{question.topic}: more", spare - 1) if start else (question.topic, spare)
+            topic, spare = (tr("{topic}: more", topic=question.topic), spare - 1) if start else (question.topic, spare)
             action = actions.Answer(proposal_id, index, -1 - start)  # Each menu of a message needs its own id.
             rows.append([Menu(topic, action, options[start : start + MOST_OPTIONS], many=question.many)])
     return rows
@@ -39,24 +38,26 @@ def menus(proposal_id: int, asked: Sequence[tuple[int, Question]], room: int) ->
 
 def _repeats_menu(done: ImportResult, proposal_id: int) -> list[list[Menu]]:
     options = [(repeat.label, f"{repeat.row}:{repeat.match_number}") for repeat in done.repeats]
-    return [[Menu("Count only some repeats", actions.CountRows(proposal_id), options, many=True)]] if options else []
+    return (
+        [[Menu(tr("Count only some repeats"), actions.CountRows(proposal_id), options, many=True)]] if options else []
+    )
 
 
 def which_event(question: WhichEvent, opening: Callable[[int], actions.Action]) -> Reply:
     buttons = [Button(event.name[:40], opening(event.id), ButtonStyle.primary) for event in question.events[:24]]
-    buttons.append(Button("No event", opening(0)))
-    embed = card("Which event is the sheet for?", ["It opens holding that event's games."], colour=AMBER)
+    buttons.append(Button(tr("No event"), opening(0)))
+    embed = card(tr("Which event is the sheet for?"), [tr("It opens holding that event's games.")], colour=AMBER)
     return Reply(embed, [buttons[start : start + 5] for start in range(0, len(buttons), 5)], private=True)
 
 
 def _amending_buttons(done: ImportResult, proposal_id: int) -> list[Button]:
     buttons = []
     if done.has_repeats:
-        buttons.append(Button("Count the repeats too", actions.KeepRepeats(proposal_id)))
+        buttons.append(Button(tr("Count the repeats too"), actions.KeepRepeats(proposal_id)))
     if done.is_sheet:
-        buttons.append(Button("Mend the sheet", actions.MendSheet(proposal_id)))
+        buttons.append(Button(tr("Mend the sheet"), actions.MendSheet(proposal_id)))
     if done.hints != Hints():
-        buttons.append(Button("Start again", actions.StartAgain(proposal_id)))
+        buttons.append(Button(tr("Start again"), actions.StartAgain(proposal_id)))
     return buttons
 
 
@@ -72,18 +73,18 @@ def _questions(done: ImportResult, proposal_id: int) -> Reply:
         rows = [buttons, *menus(proposal_id, offers, MENU_ROWS - 1)]
     else:
         rows = [*menus(proposal_id, [*enumerate(shown), *offers], MENU_ROWS)]
-    rows.append([*_amending_buttons(done, proposal_id), Button("Cancel", actions.Discard(proposal_id))])
+    rows.append([*_amending_buttons(done, proposal_id), Button(tr("Cancel"), actions.Discard(proposal_id))])
     if not choices:
         return Reply(card("", lines, colour=RED), rows, private=True)
-    title = "A question" if len(shown) == 1 else "Some questions"
-    return Reply(card(title, lines, footer="Nothing has been saved.", colour=AMBER), rows, private=True)
+    title = tr("A question") if len(shown) == 1 else tr("Some questions")
+    return Reply(card(title, lines, footer=tr("Nothing has been saved."), colour=AMBER), rows, private=True)
 
 
 def _club_night(night: Night, outcome: ChangeOutcome, organiser: str) -> Reply:
     lines = [bold(night.name)] if night.name else []
     lines += map(escape, night.games[:MOST_GAMES_ANNOUNCED])
     if len(night.games) > MOST_GAMES_ANNOUNCED:
-        lines.append(f"and {len(night.games) - MOST_GAMES_ANNOUNCED} more")
+        lines.append(tr_count("and {count} more", "and {count} more", len(night.games) - MOST_GAMES_ANNOUNCED))
     ladder = outcome.effects[-1].ladder
     moves = [
         (
@@ -99,9 +100,12 @@ def _club_night(night: Night, outcome: ChangeOutcome, organiser: str) -> Reply:
         f"{escape(name)} {signed(change)} → {whole(after)}" for change, after, name in sorted(biggest, reverse=True)
     ]
     news = escaped(outcome.result.news)
-    footer = footer_of(night.day, ladder.name, f"entered by {organiser}")
-    title = f"{'Results' if night.name else 'Club night'}: {counted(len(night.games), 'game')}"
-    return Reply(card(title, lines, [("Biggest movers", movers), *news], footer=footer, colour=GREEN))
+    footer = footer_of(night.day, ladder.name, tr("entered by {name}", name=organiser))
+    if night.name:
+        title = tr_count("Results: {count} game", "Results: {count} games", len(night.games))
+    else:
+        title = tr_count("Club night: {count} game", "Club night: {count} games", len(night.games))
+    return Reply(card(title, lines, [(tr("Biggest movers"), movers), *news], footer=footer, colour=GREEN))
 
 
 class ImportReplies(ChangeReplies):
@@ -113,10 +117,11 @@ class ImportReplies(ChangeReplies):
         return super().preview(page)
 
     def reminders(self) -> Sequence[Section]:
-        return [*super().reminders(), ("The new guests", [LINKING_ADVICE] if self.result.has_guests else [])]
+        advice = tr("If some are members, press Match players, or import a list of names with a Discord id column.")
+        return [*super().reminders(), (tr("The new guests"), [advice] if self.result.has_guests else [])]
 
     def receipt_buttons(self) -> list[Button]:
-        return [Button("Match players", actions.OpenMatching())] if self.result.has_guests else []
+        return [Button(tr("Match players"), actions.OpenMatching())] if self.result.has_guests else []
 
     def announcement(self, organiser: str) -> Reply:
         if night := self.result.night:
@@ -128,7 +133,7 @@ class ImportReplies(ChangeReplies):
             return super().rating_sections()
         # Newcomers are left out of the moves, since the list of guests and the top ten name them.
         top = [tables.row_line(row) for row in self.result.top]
-        return [("Top ten afterwards", top), ("Who moves", self.move_lines(with_newcomers=False))]
+        return [(tr("Top ten afterwards"), top), (tr("Who moves"), self.move_lines(with_newcomers=False))]
 
     def preview_rows(self, proposal_id: int, page: int) -> list[Sequence[Button | Menu]]:
         repeats = _repeats_menu(self.result, proposal_id)
@@ -142,17 +147,26 @@ class ImportReplies(ChangeReplies):
 def matching(found: list[tuple[Player, Player]], news: str = "") -> Reply:
     lines = [f"✅ {escape(news)}", ""] if news else []
     shown = found[:MOST_SHOWN]
-    lines += [f"The guest {bold(guest.name)} may be {bold(member.name)}" for guest, member in shown]
+    lines += [
+        tr("The guest {guest} may be {member}", guest=bold(guest.name), member=bold(member.name))
+        for guest, member in shown
+    ]
     if not shown:
         lines.append(
-            "No guest looks like a member whom I know. I know members once they have played or joined an event."
+            tr("No guest looks like a member whom I know. I know members once they have played or joined an event.")
         )
-    lines.append("\nTo link one now, use `/player link`; for many, import names with a Discord id column.")
-    options = [(f"{guest.name} is {member.name}", f"{guest.id}:{member.id}") for guest, member in shown]
-    apart = [(f"{guest.name} is not {member.name}", f"{guest.id}:{member.id}") for guest, member in shown]
-    rows = [
-        [Menu("Link these", actions.MatchPlayers(True), options, many=True)],
-        [Menu("Keep these apart", actions.MatchPlayers(False), apart, many=True)],
+    lines += ["", tr("To link one now, use `/player link`; for many, import names with a Discord id column.")]
+    options = [
+        (tr("{guest} is {player}", guest=guest.name, player=member.name), f"{guest.id}:{member.id}")
+        for guest, member in shown
     ]
-    footer = "More follow when these are settled." if len(found) > MOST_SHOWN else ""
-    return Reply(card("Guests and members", lines, footer=footer), rows if shown else [], private=True)
+    apart = [
+        (tr("{guest} is not {player}", guest=guest.name, player=member.name), f"{guest.id}:{member.id}")
+        for guest, member in shown
+    ]
+    rows = [
+        [Menu(tr("Link these"), actions.MatchPlayers(True), options, many=True)],
+        [Menu(tr("Keep these apart"), actions.MatchPlayers(False), apart, many=True)],
+    ]
+    footer = tr("More follow when these are settled.") if len(found) > MOST_SHOWN else ""
+    return Reply(card(tr("Guests and members"), lines, footer=footer), rows if shown else [], private=True)

@@ -11,16 +11,16 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from pydantic.alias_generators import to_camel
 
 from bot.errors import Refusal, quoted
-from bot.formats.dates import read_date
+from bot.formats.dates import When, read_date
 from bot.formats.files.reading import MOST_NAMED, FileRow, GameRow, LeftOut, Reading, check_rows, check_seats
-from bot.formats.files.results import COOPERATIVE
+from bot.formats.files.reasons import Why
 from bot.formats.files.timing import check_all_dated
 from bot.formats.scores import read_score
 from bot.ladder import names
 from bot.ladder.facts import check_field_size, seats_taken
-from bot.words import listed, shortened
+from bot.language import Phrase, tr
+from bot.words import date_name, listed, shortened
 
-SOLO, NO_RESULT = "Solo", "No winner and no scores"
 _FACTOR = r"[0-9]{1,9}(?:\.[0-9]{1,9})?"
 _TERM = rf"{_FACTOR}(?:\*{_FACTOR})*"
 
@@ -85,19 +85,34 @@ class _Side(NamedTuple):
 
 
 R = TypeVar("R", bound=_Record)
+# For each kind of record, what is said of a fault in one of its fields, and of any other.
+_FAULTS: dict[type[_Record], tuple[Phrase, Phrase]] = {
+    _Game: (
+        Phrase("The {field} of this file's list of games is not as BG Stats writes it. Export the file again."),
+        Phrase("This file's list of games is not as BG Stats writes it. Export the file again."),
+    ),
+    _Player: (
+        Phrase("The {field} of this file's list of players is not as BG Stats writes it. Export the file again."),
+        Phrase("This file's list of players is not as BG Stats writes it. Export the file again."),
+    ),
+    _Play: (
+        Phrase("The {field} of this play is not as BG Stats writes it. Export the file again."),
+        Phrase("This play is not as BG Stats writes it. Export the file again."),
+    ),
+}
 
 
 def is_export(parsed: Any) -> bool:
     return isinstance(parsed, dict) and all(isinstance(parsed.get(key), list) for key in ("plays", "players"))
 
 
-def _checked(kind: type[R], record: Any, what: str) -> R:
+def _checked(kind: type[R], record: Any) -> R:
     try:
         return kind.model_validate(record)
     except ValidationError as error:
         field = next((part for part in reversed(error.errors()[0]["loc"]) if isinstance(part, str)), None)
-        fault = f"The {field} of this {what}" if field else f"This {what}"
-        raise Refusal(f"{fault} is not as BG Stats writes it. Export the file again.") from None
+        in_a_field, in_the_whole = _FAULTS[kind]
+        raise Refusal(in_a_field.format(field=field) if field else str(in_the_whole)) from None
 
 
 def _points(score: str) -> float | None:
@@ -159,13 +174,14 @@ class _Reader:
     def __init__(self, parsed: Mapping[str, Any], reading: Reading) -> None:
         self._reading = reading
         listed_games = parsed["games"] if isinstance(parsed.get("games"), list) else []
-        self._games = {game.id: game for game in (_checked(_Game, own, "file's list of games") for own in listed_games)}
-        players = [_checked(_Player, own, "file's list of players") for own in parsed["players"]]
+        self._games = {game.id: game for game in (_checked(_Game, own) for own in listed_games)}
+        players = [_checked(_Player, own) for own in parsed["players"]]
         self._npcs = {player.id for player in players if player.is_npc}
         self._name_of: dict[str, str] = {}
         self._namesakes: set[str] = set()
         self._name(players)
-        self._titles: dict[int, str] = {}  # By play.
+        self._titles: dict[int, str] = {}  # By play,
+        self._days: dict[int, When | None] = {}  # as these are.
         self._with_anonymous: list[int] = []
         self._odd_scores: dict[int, str] = {}
         self._partly_scored: list[int] = []
@@ -187,28 +203,28 @@ class _Reader:
         teams: dict[str | int, list[_Seat]] = {}
         for index, seat in enumerate(play.player_scores):
             if seat.player_ref_id not in self._name_of:
-                raise Refusal("One of its players is not in the file's list of players. Export the file again.")
+                raise Refusal(tr("One of its players is not in the file's list of players. Export the file again."))
             if not (seat.is_npc or seat.player_ref_id in self._npcs):
                 teams.setdefault(seat.team if play.uses_teams and seat.team else index, []).append(seat)
         return [_side(seats, self._name_of) for seats in teams.values()]
 
     def _game_row(self, number: int, play: _Play, game: _Game) -> GameRow:
         if play.ignored:
-            raise LeftOut("Ignored for statistics")
+            raise LeftOut(Why.IGNORED)
         sides = self._sides(play)
         if sum(len(side.players) for side in sides) < 2:
-            raise LeftOut(SOLO if sides else "No players")
+            raise LeftOut(Why.SOLO if sides else Why.NO_PLAYERS)
         if game.cooperative or len(sides) == 1 or (len(sides) > 2 and all(side.has_won for side in sides)):
-            raise LeftOut(COOPERATIVE)
+            raise LeftOut(Why.COOPERATIVE)
         places = _places(sides, _merits(sides, play, game))
         if max(places) == 1 and not any(side.has_won or side.rank or side.points for side in sides):
-            raise LeftOut(NO_RESULT)
+            raise LeftOut(Why.NO_WINNER)
         if max(places) == 1 and len(sides) > 2:  # They won or lost together.
-            raise LeftOut(COOPERATIVE)
+            raise LeftOut(Why.COOPERATIVE)
         ranked = sorted(zip(places, sides, strict=True), key=lambda own: own[0])
         known = [(place, side) for place, side in ranked if any(side.players)]
         if len(known) < 2 or not all(all(side.players) for _, side in known):
-            raise LeftOut("An anonymous partner, or only anonymous opponents")
+            raise LeftOut(Why.ANONYMOUS)
         if len(known) < len(ranked):
             self._with_anonymous.append(number)
         if odd := next((seat.score for seat in play.player_scores if seat.score and _points(seat.score) is None), None):
@@ -217,19 +233,23 @@ class _Reader:
             self._partly_scored.append(number)
         return _as_row(known, game.name)
 
+    def label(self, number: int) -> str:
+        day = self._days.get(number)
+        return ", ".join(filter(None, (self._titles.get(number), date_name(day) if day else "")))
+
     def read(self, plays: Sequence[Any]) -> None:
         reading, seats, entered = self._reading, 0, {}
         for number, record in enumerate(plays, 1):
             with reading.at(number):
-                play = _checked(_Play, record, "play")
+                play = _checked(_Play, record)
                 game = self._games.get(play.game_ref_id) or _Game()
                 when = read_date(play.play_date, "year-first", reading.today)
-                self._titles[number] = title = shortened(names.tidy(game.name), 40)
-                if label := ", ".join(filter(None, (title, f"{when.day} {when:%b %Y}" if when else ""))):
-                    reading.labels[number] = label
+                self._titles[number], self._days[number] = shortened(names.tidy(game.name), 40), when
                 row = self._game_row(number, play, game)
                 if play.play_date and not when:
-                    raise Refusal(f"I could not read the date {quoted(play.play_date)}. Export the file again.")
+                    raise Refusal(
+                        tr("I could not read the date {date}. Export the file again.", date=quoted(play.play_date))
+                    )
                 seats += seats_taken(sum(map(len, row.sides)), len(row.sides))
                 check_seats(seats)
                 reading.add(FileRow(number, when, row))
@@ -241,33 +261,44 @@ class _Reader:
     def explain(self) -> None:
         """Adds the preview's notes. Where too many plays are left out to label each, their games are named."""
         reading = self._reading
-        for reason, numbers in list(reading.left_out.items()):
+        for reason, numbers in reading.dropped.items():
             played = Counter(filter(None, map(self._titles.get, numbers)))
             if played and len(numbers) > MOST_NAMED:
-                titles = listed([title for title, _ in played.most_common()], 8)
-                reading.left_out[f"{reason} ({titles})"] = reading.left_out.pop(reason)
+                reading.dropped_titles[reason] = listed([title for title, _ in played.most_common()], 8)
         if self._with_anonymous:
-            reading.notes.append(f"Rated without their anonymous players: {reading.named(self._with_anonymous)}")
+            reading.notes.append(
+                tr("Rated without their anonymous players: {plays}", plays=reading.named(self._with_anonymous))
+            )
         if odd := self._odd_scores:
             example = quoted(next(iter(odd.values())))
-            reading.notes.append(f"Kept without scores that I could not read, such as {example}: {reading.named(odd)}")
+            reading.notes.append(
+                tr(
+                    "Kept without scores that I could not read, such as {example}: {plays}",
+                    example=example,
+                    plays=reading.named(odd),
+                )
+            )
         if self._partly_scored:
             reading.notes.append(
-                f"Ranked only by who won, since a score is missing: {reading.named(self._partly_scored)}"
+                tr(
+                    "Ranked only by who won, since a score is missing: {plays}",
+                    plays=reading.named(self._partly_scored),
+                )
             )
         playing = {
             name for _, _, row, _ in reading.rows if isinstance(row, GameRow) for side in row.sides for name in side
         }
         if namesakes := sorted(self._namesakes & playing):
-            reading.notes.append(f"Players who share a name are numbered: {listed(namesakes)}")
+            reading.notes.append(tr("Players who share a name are numbered: {names}", names=listed(namesakes)))
 
 
 def read_export(parsed: Mapping[str, Any], reading: Reading) -> None:
     check_rows(len(parsed["plays"]))
     if not parsed["plays"]:
-        raise Refusal("This export of BG Stats has no plays. Log one in the app, and export it again.")
+        raise Refusal(tr("This export of BG Stats has no plays. Log one in the app, and export it again."))
     reading.unit, reading.numbers = "Play", range(1, len(parsed["plays"]) + 1)
-    reading.notes.append("An export of BG Stats")
+    reading.notes.append(tr("An export of BG Stats"))
     reader = _Reader(parsed, reading)
+    reading.label = reader.label
     reader.read(parsed["plays"])
     reader.explain()

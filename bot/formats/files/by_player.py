@@ -4,16 +4,19 @@ import re
 from collections.abc import Callable, Sequence
 from itertools import groupby, pairwise
 from operator import itemgetter
+from typing import Literal
 
 from bot.errors import Refusal, quoted
 from bot.formats.files import partners, results
 from bot.formats.files.columns import Layout
 from bot.formats.files.reading import GameRow, LeftOut, Reading, Unskippable
+from bot.formats.files.reasons import Why
 from bot.formats.files.rows import Row, by_points, number_in
 from bot.formats.files.timing import Calendar
 from bot.formats.files.words import Vocabulary
 from bot.ladder.facts import check_field_size
 from bot.ladder.names import key, title_key
+from bot.language import tr
 
 Numbered = tuple[int, Row]
 
@@ -32,7 +35,7 @@ def _winners(teams: Sequence[Sequence[Row]], vocabulary: Vocabulary) -> list[boo
 def _title(seats: Sequence[Row]) -> str | None:
     named = {title_key(seat["title"]): seat["title"] for seat in reversed(seats) if seat.get("title")}
     if len(named) > 1:
-        raise Refusal("Its rows name different games as what was played. Give each play its own number.")
+        raise Refusal(tr("Its rows name different games as what was played. Give each play its own number."))
     return next(iter(named.values()), None)
 
 
@@ -43,28 +46,38 @@ def _game(seats: Sequence[Row], side: Callable[[str], tuple[str, ...]], vocabula
     teams: dict[object, list[Row]] = {}
     for index, seat in enumerate(seats):
         if not seat["player1"]:
-            raise Refusal("A player's name is missing. Fill it in.")
+            raise Refusal(tr("A player's name is missing. Fill it in."))
         teams.setdefault(seat.get("side_name") or index, []).append(seat)
     if len(teams) < 2:
         raise Refusal(
-            f"The game {quoted(seats[0]['game'])} has only one side. Give each of its rows the same game, "
-            "or leave it out if it was played solo."
+            tr(
+                "The game {game} has only one side. Give each of its rows the same game, "
+                "or leave it out if it was played solo.",
+                game=quoted(seats[0]["game"]),
+            )
         )
-    role = "place" if any(seat.get("place", "").strip("0") for seat in seats) else "points"  # Apps write 0 for none.
+    has_places = any(seat.get("place", "").strip("0") for seat in seats)  # Apps write 0 for none.
+    role: Literal["place", "points"] = "place" if has_places else "points"
     has_figures, winners = any(seat.get(role) for seat in seats), _winners(list(teams.values()), vocabulary)
     if not (has_figures or any(winners)):
-        raise LeftOut(results.UNPLAYED)
+        raise LeftOut(Why.UNPLAYED)
     if len(winners) > 2 and all(winners) and not has_figures and _title(seats):
-        raise LeftOut(results.COOPERATIVE)
+        raise LeftOut(Why.COOPERATIVE)
     if not has_figures and min(winners.count(True), winners.count(False)) > 1:
-        raise Refusal("It has several winners and several losers. Give each game its own name, or add a team column.")
+        raise Refusal(
+            tr("It has several winners and several losers. Give each game its own name, or add a team column.")
+        )
     names = [tuple(name for seat in team for name in side(seat["player1"])) for team in teams.values()]
     figures = [
         {number_in(seat[role].rstrip("stndrh.=").lstrip("="), role) if has_figures else 0 for seat in team}
         for team in teams.values()
     ]
     if any(len(own) > 1 for own in figures):
-        raise Refusal(f"Partners have different values for their {role}. Give a team one.")
+        raise Refusal(
+            tr("Partners have different values for their place. Give a team one.")
+            if has_places
+            else tr("Partners have different values for their points. Give a team one.")
+        )
     game = by_points(names, [-min(own) if role == "place" else min(own) for own in figures], winners)
     return game._replace(points=game.points if has_figures and role == "points" else None, title=_title(seats))
 
@@ -95,7 +108,7 @@ def _games(layout: Layout, reading: Reading) -> list[list[Numbered]]:
                 raise Unskippable(str(refusal)) from None
             above = {role: cells.get(role) or above[role] for role in above}
             if sum(map(bool, row)) == 1 and not (cells["player1"] and above["game"]):
-                raise LeftOut("Not a game")
+                raise LeftOut(Why.NOT_A_GAME)
             shared = above | dict.fromkeys(("game", "title"), alike(above["game"])) if is_by_title else above
             keyed.append((tuple(shared.values()), (number, cells | above)))
     runs = [[row for _, row in run] for _, run in groupby(keyed, itemgetter(0))]
@@ -123,7 +136,12 @@ def read_by_player(layout: Layout, reading: Reading) -> None:
     games = _games(layout, reading)
     if _has_players_titles(layout, games):
         games = [[(number, {**cells, "title": ""}) for number, cells in rows] for rows in games]
-        reading.notes.append("The titles differ within a game, so they are taken for the players' own")
+        reading.notes.append(
+            tr(
+                "The titles differ within a game, so they are taken for the players' own",
+                context="titles such as Captain",
+            )
+        )
     for rows in games:
         number, first = rows[0]
         reading.parts |= {further: number for further, _ in rows[1:]}

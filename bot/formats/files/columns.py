@@ -7,10 +7,13 @@ from itertools import chain
 from typing import NamedTuple
 
 from bot.errors import Refusal, quoted
+from bot.formats.files import units
 from bot.formats.files.questions import ASK, Asking, Choice, Hints, Question
 from bot.formats.files.reading import LeftOut
+from bot.formats.files.reasons import Why
 from bot.formats.files.sheets import Sheet, Source, kind_of, least_cells, squashed, top_rows
 from bot.formats.files.writing import unguarded
+from bot.language import tr
 
 _FIRST = "player1 playera playerone p1 team1 teama teamone white home side1 name1 spieler1 weiss heim blancs blancas"
 _SECOND = "player2 playerb playertwo p2 team2 teamb teamtwo black away side2 name2 spieler2 schwarz gast noirs negras"
@@ -110,9 +113,9 @@ class Layout(NamedTuple):
     def check_is_data(self, row: Sequence[str]) -> None:
         header = self.sheet.header
         if header and any(row[index] and index not in self.answered for index in range(len(header), len(row))):
-            raise Refusal("It has more cells than the header. Put quotes around any cell that holds the separator.")
+            raise Refusal(tr("It has more cells than the header. Put quotes around any cell that holds the separator."))
         if row == header:
-            raise LeftOut("The header again")
+            raise LeftOut(Why.HEADER_AGAIN)
 
 
 def parse_choices(hints: Hints) -> Choices:
@@ -123,7 +126,13 @@ def parse_choices(hints: Hints) -> Choices:
         left, _, right = (part.strip() for part in pair.replace(":", "=", "=" not in pair).partition("="))
         if squashed(left) not in roles or not right:
             raise Refusal(
-                f"I could not read {quoted(pair)} in columns. Write it like: {_EXAMPLE}. Roles: {_ROLES_SHOWN}."
+                tr(
+                    "I could not read {text} in {option}. Write it like: {example}. Roles: {roles}.",
+                    text=quoted(pair),
+                    option="columns",
+                    example=_EXAMPLE,
+                    roles=_ROLES_SHOWN,
+                )
             )
         choices.append((roles[squashed(left)], right))
     return choices
@@ -162,7 +171,11 @@ def _as_chosen(header: Sequence[str], choices: Choices) -> dict[int, str]:
                 given[index] = role
             elif header:
                 raise Refusal(
-                    f"No column is headed {quoted(choice)}. The headings are {quoted(', '.join(header), 200)}."
+                    tr(
+                        "No column is headed {heading}. The headings are {headings}.",
+                        heading=quoted(choice),
+                        headings=quoted(", ".join(header), 200),
+                    )
                 )
     return given
 
@@ -212,12 +225,12 @@ def find_header(source: Source, choices: Choices) -> Sheet:
     """A title may stand above the headings. With none, a title has two cells at most, and neither comes again."""
     top = top_rows(source)
     if not top:
-        raise Refusal("The file is empty. Attach a CSV, TSV, xlsx, ods, JSON, PGN or TRF file with results in it.")
+        raise Refusal(tr("The file is empty. Attach a CSV, TSV, xlsx, ods, JSON, PGN or TRF file with results in it."))
     stated = dict(choices).get("header")
     if stated == ASK:
-        answers = [Choice(f"Row {number}: {', '.join(cells)}", f"header={number}") for number, cells in top[:10]]
-        answers.append(Choice("There are none", "header=none"))
-        raise Asking([Question("Headings", "Which row has the headings?", "columns", tuple(answers))])
+        answers = [Choice(f"{units.heading('Row', n)}: {', '.join(cells)}", f"header={n}") for n, cells in top[:10]]
+        answers.append(Choice(tr("There are none", context="headings"), "header=none"))
+        raise Asking([Question(tr("Headings"), tr("Which row has the headings?"), "columns", tuple(answers))])
     number, cells = max(top, key=lambda row: _score(row[1], choices))
     score = _score(cells, choices)
     width = Counter(sum(map(bool, cells)) for _, cells in top if sum(map(bool, cells)) > 1).most_common(1)
@@ -227,9 +240,9 @@ def find_header(source: Source, choices: Choices) -> Sheet:
     number, cells = next((row for row in top if str(row[0]) == stated), first)
     is_headings = stated != "none" if stated else _is_surely_headings(cells, [c for n, c in top if n > number])
     if is_headings is None and width:
-        answers = [Choice("Headings", f"header={number}"), Choice("A game", "header=none")]
-        text = f"Is {quoted(', '.join(cells))} the headings, or a game?"
-        raise Asking([Question("The first row", text, "columns", tuple(answers))])
+        answers = [Choice(tr("Headings"), f"header={number}"), Choice(tr("A game"), "header=none")]
+        text = tr("Is {row} the headings, or a game?", row=quoted(", ".join(cells)))
+        raise Asking([Question(tr("The first row"), text, "columns", tuple(answers))])
     if is_headings:
         return Sheet(source, cells, number + 1)
     known = {cell for other, cells in top if other >= number for cell in cells if cell}

@@ -9,11 +9,13 @@ from itertools import combinations, product, zip_longest
 from typing import NamedTuple
 
 from bot.errors import Refusal, quoted
-from bot.formats.files import partners, results
+from bot.formats.files import partners, units
 from bot.formats.files.columns import Layout
 from bot.formats.files.reading import FileRow, GameRow, LeftOut, Reading
+from bot.formats.files.reasons import Why
 from bot.formats.files.sheets import Cells, narrowed
 from bot.formats.scores import dashes, read_score
+from bot.language import tr, tr_count
 from bot.ratings.shape import places_for
 from bot.words import listed
 
@@ -141,8 +143,16 @@ def recognise(layout: Layout) -> Crosstable | None:
 
 
 def _lacking(numbers: Sequence[int]) -> str:
-    *others, last = map(str, numbers)
-    return f"Numbers {listed(others)} and {last} are" if others else f"Number {last} is"
+    return tr_count(
+        "Number {numbers} is not in the file. Export the whole table.",
+        "Numbers {numbers} are not in the file. Export the whole table.",
+        len(numbers),
+        numbers=listed(list(map(str, numbers))),
+    )
+
+
+def _label(table: Crosstable, cell: _Cell) -> str:
+    return f"{units.numbered('Row', str(table.rows[cell.row][0]), 1)}, {quoted(cell.text)}"
 
 
 def read_crosstable(layout: Layout, table: Crosstable, reading: Reading) -> None:
@@ -153,27 +163,31 @@ def read_crosstable(layout: Layout, table: Crosstable, reading: Reading) -> None
     playing = [table.rows[row][0] for cell in games for row in (cell.row, cell.rival) if row is not None]
     reading.parts |= {row: row for number in playing for row in range(number, number + 1 + table.has_two_lines)}
     reading.close()
-    reading.notes += ["A crosstable with two lines a player"] if table.has_two_lines else []
+    reading.notes += [tr("A crosstable with two lines a player")] if table.has_two_lines else []
     reading.notes += [f"{reason}: {reading.named(numbers)}" for reason, numbers in reading.left_out.items()]
-    reading.unit, reading.parts, reading.left_out = "Game", {}, {}
+    reading.unit, reading.parts, reading.dropped = "Game", {}, {}
     partners.ask_about_partners(table.rows, [named], reading.hints, is_chess=True)
     side = partners.side_reader(reading.hints)
     missing = sorted({cell.own.opponent for cell in games if cell.own and cell.rival is None})
     reading.numbers = range(1, len(games) + 1)
-    for number, (row, text, own, rival, agrees) in enumerate(games, 1):
-        reading.labels[number] = f"row {table.rows[row][0]}, {quoted(text)}"
+    reading.label = lambda number: _label(table, games[number - 1])
+    for number, (row, _, own, rival, agrees) in enumerate(games, 1):
         with reading.at(number):
             if own and rival is None:
-                raise Refusal(f"{_lacking(missing)} not in the file. Export the whole table.")
+                raise Refusal(_lacking(missing))
             if not (own and rival is not None and agrees):
-                raise Refusal("It does not fit what the opponent's row says. Mend one.")
+                raise Refusal(tr("It does not fit what the opponent's row says. Mend one."))
             if own.result is None:
-                raise LeftOut(results.FORFEIT)
+                raise LeftOut(Why.FORFEIT)
             sides = side(table.rows[row][1][named]), side(table.rows[rival][1][named])
             reading.rows.append(FileRow(number, None, GameRow(sides, places_for(own.result), own.score, own.home)))
     unread = [sheet.title(i) for i in sheet.kinds if i not in (*table.columns, named)]
     reading.columns = [
-        f"{sheet.title(named)}: player",
-        f"{sheet.title(table.columns[0])} to {sheet.title(table.columns[-1])}: a crosstable's games",
-        *([f"Not read: {listed(unread, 15)}"] if unread else []),
+        f"{sheet.title(named)}: {tr('player', context='what a column holds')}",
+        tr(
+            "{first_column} to {last_column}: a crosstable's games",
+            first_column=sheet.title(table.columns[0]),
+            last_column=sheet.title(table.columns[-1]),
+        ),
+        *([tr("Not read: {columns}", columns=listed(unread, 15))] if unread else []),
     ]

@@ -13,6 +13,8 @@ from bot.formats.files.questions import Asking, Choice, Question
 from bot.formats.files.sheets import Sheet, squashed
 from bot.formats.files.words import is_yes_or_no
 from bot.formats.scores import read_score
+from bot.language import tr
+from bot.words import listed
 
 _IS_ANYONES = re.compile(r"(?i)[0-9]+ ?[-–:]|[012]$|(win|won|loss|lost|l)$")
 
@@ -133,9 +135,9 @@ def _ask_who_played(known: Layout) -> None:
     if are_people and not meanings.share_naming_a_player(known, index):
         first, second, winner, loser = map(known.sheet.title, known.indexes(("player1", "player2", "winner", "loser")))
         teams_points = "" if known.heading("score1").startswith("winner") else ", score1=none, score2=none"
-        people = Choice(f"{winner} and {loser}", f"player1=none, player2=none{teams_points}")
-        choices = people, Choice(f"{first} and {second}", "loser=none")
-        raise Asking([Question("Players", "Which columns name those who are rated?", "columns", choices)])
+        people = Choice(listed([winner, loser]), f"player1=none, player2=none{teams_points}")
+        choices = people, Choice(listed([first, second]), "loser=none")
+        raise Asking([Question(tr("Players"), tr("Which columns name those who are rated?"), "columns", choices)])
 
 
 def _ask_whose_score_is_first(layout: Layout) -> None:
@@ -152,8 +154,10 @@ def _ask_whose_score_is_first(layout: Layout) -> None:
             Choice(sheet.title(one), f"player1={sheet.reference(one)}, player2={sheet.reference(other)}")
             for one, other in (both, both[::-1])
         ]
-        text = f"{quoted(unclear or '')} could be either way round. Whose result or points does it give first?"
-        raise Asking([Question("Scores", text, "columns", tuple(choices))])
+        text = tr(
+            "{cell} could be either way round. Whose result or points does it give first?", cell=quoted(unclear or "")
+        )
+        raise Asking([Question(tr("Scores"), text, "columns", tuple(choices))])
 
 
 def ask_what_could_matter(layout: Layout, known: Layout, *, is_roster: bool) -> None:
@@ -170,16 +174,22 @@ def check_is_a_table(sheet: Sheet) -> None:
     """Refuses what no answer could make readable."""
     first = next(sheet.rows(), None)
     if first is None or (sum(map(bool, sheet.header)) > 1 and not sheet.kinds):
-        raise Refusal("There are no games or ratings below the headings. Put one on each row.")
+        raise Refusal(tr("There are no games or ratings below the headings. Put one on each row."))
     if not sheet.kinds:
         raise Refusal(
-            f"No separator was found in {quoted(' '.join(first[1]))}: each row is one cell. Put commas, semicolons or "
-            "tabs between the cells, or paste lines such as Ann - Bob 1-0 into /sheet."
+            tr(
+                "No separator was found in {row}: each row is one cell. Put commas, semicolons or "
+                "tabs between the cells, or paste lines such as Ann - Bob 1-0 into /sheet.",
+                row=quoted(" ".join(first[1])),
+            )
         )
     values = [sheet.values(index) for index in sheet.kinds]
     if sheet.header and all(len(own) == 1 and re.fullmatch(r"[0-9]{3,4}([.,][0-9]+)?", own[0]) for own in values):
         raise Refusal(
-            "These look like ratings across one row. Give each player a row, under the headings name and rating."
+            tr(
+                "These look like ratings across one row. Give each player a row, under the headings {headings}.",
+                headings=listed(["name", "rating"]),
+            )
         )
 
 
@@ -189,14 +199,22 @@ def ask_until_complete(layout: Layout) -> NoReturn:
     for index in spare if winners and sum(sheet.kinds[i] == "text" for i in spare) == 1 else ():
         if all(winner in cell != winner for winner, cell in zip(winners, sheet.values(index), strict=False)):
             raise Refusal(
-                f"{quoted(sheet.title(index))} has several players in one cell: {quoted(sheet.values(index)[0])}. "
-                "Give each player, and each score, a column or a row of its own."
+                tr(
+                    "{column} has several players in one cell: {cell}. "
+                    "Give each player, and each score, a column or a row of its own.",
+                    column=quoted(sheet.title(index)),
+                    cell=quoted(sheet.values(index)[0]),
+                )
             )
     meanings.ask_about(layout, spare)
     if not columns.keys() & {"player1", "winner"}:
-        missing = "No column names the first player. Add one, headed player, even if it is the same name on every row."
+        missing = tr(
+            "No column names the first player. Add one, headed {heading}, even if it is the same name on every row.",
+            heading="player",
+        )
     elif not columns.keys() & {"player2", "loser", "game"}:
-        missing = "No column names the opponent, or holds a rating. Add one."
+        missing = tr("No column names the opponent, or holds a rating. Add one.")
     else:
-        missing = "No column holds the result, or both sides' points. Add one."
-    raise Refusal(f"{missing} I read: {'; '.join(meanings.describe(layout))}.")
+        missing = tr("No column holds the result, or both sides' points. Add one.")
+    read = tr("I read: {columns}.", columns="; ".join(meanings.describe(layout)))
+    raise Refusal(f"{missing} {read}")

@@ -6,19 +6,20 @@ from zoneinfo import ZoneInfo
 from bot.formats import times
 from bot.formats.files.questions import Choice
 from bot.formats.files.reading import FileRow, GameRow, LeftOut, Reading
+from bot.formats.files.reasons import Why
 from bot.formats.files.words import Vocabulary
 from bot.formats.lichess import Game
+from bot.language import tr
 from bot.ratings.shape import places_for
 
 _OTHERS = "non-members"
-_EVERYONE = Choice("Count everyone's games, and add the others as guests", f"{_OTHERS}=yes", "words")
 
 
 def _row(game: Game, members: Container[str] | None, vocabulary: Vocabulary) -> GameRow:
     if game.score is None or not all(game.accounts):
-        raise LeftOut("No result")
+        raise LeftOut(Why.NO_RESULT)
     if members is not None and not all(account.lower() in members for account in game.accounts):
-        raise LeftOut("Not between two members who have used /lichess link")
+        raise LeftOut(Why.NOT_MEMBERS)
     vocabulary.check_online_game_counts(
         is_against_a_computer="BOT" in (game.white.title, game.black.title),
         variant=None if game.is_standard else game.variant,
@@ -38,8 +39,10 @@ def read_games(games: Sequence[Game], members: Container[str], now: int, reading
     vocabulary = Vocabulary(reading)
     only = None if vocabulary.meaning(_OTHERS) == "yes" else members
     if only is not None and not all(account.lower() in members for game in games for account in game.accounts):
-        reading.other_ways.append(_EVERYONE)
-        reading.notes.append("Only members' games count. The menu below can count everyone's")
+        reading.other_ways.append(
+            Choice(tr("Count everyone's games, and add the others as guests"), f"{_OTHERS}=yes", "words")
+        )
+        reading.notes.append(tr("Only members' games count. The menu below can count everyone's"))
     for number, game in enumerate(sorted(games, key=lambda game: (game.ended_at, game.id)), 1):
         with reading.at(number):
             ended = times.local(min(game.ended_at, now), ZoneInfo("UTC"))

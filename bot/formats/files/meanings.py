@@ -7,30 +7,61 @@ from bot.errors import quoted
 from bot.formats.files.columns import FINISHERS, NAMING, RIVALS, SETS, SETS_IN_HALVES, Layout
 from bot.formats.files.questions import ASK, Asking, Choice, Question
 from bot.formats.files.words import is_yes_or_no
-from bot.words import listed, ordinal
+from bot.language import Phrase, tr
+from bot.words import capitalised, listed, ordinal
 
+# As they follow a column's heading and a colon. A menu capitalises them.
 _MEANINGS = {
-    "player1": "First player", "player2": "Second player", "partner1": "First player's partner",
-    "partner2": "Second player's partner", "winner": "Winner", "loser": "Loser", "result": "Result",
-    "score": "Whole score", "score1": "First player's points", "score2": "Second player's points",
-    "draw": "Marks a draw", "forfeit": "Marks a forfeit", "status": "Notes", "date": "Date", "time": "Time of day",
-    "colour": "First player's colour or side", "neutral": "Marks neutral ground", "rating": "Starting rating",
-    "discord_id": "Discord id", "places": "Finishing order", "round": "Round",
-    "title": "What was played",
-    "game": "Which game (a row a player)", "place": "Place: fewest win (a row a player)",
-    "points": "Points: most win (a row a player)", "side_name": "Team (a row a player)", "link": "Online game",
-    **{role: f"Set {n}" for n, role in enumerate(SETS, 1)},
-    **{role: f"Finished {ordinal(n)}" for n, role in enumerate(FINISHERS, 1)},
-    **{first: f"Set {n}, first player's points" for n, (first, _) in enumerate(SETS_IN_HALVES, 2)},
-    **{second: f"Set {n}, second player's points" for n, (_, second) in enumerate(SETS_IN_HALVES, 2)},
-    **{name: f"Player {n} of a free-for-all" for n, (name, _) in enumerate(RIVALS[2:], 3)},
-    **{points: f"Player {n}'s points" for n, (_, points) in enumerate(RIVALS[2:], 3)},
-}  # fmt: skip
+    "player1": Phrase("first player", context="what a column holds"),
+    "player2": Phrase("second player", context="what a column holds"),
+    "partner1": Phrase("first player's partner", context="what a column holds"),
+    "partner2": Phrase("second player's partner", context="what a column holds"),
+    "winner": Phrase("winner", context="what a column holds"),
+    "loser": Phrase("loser", context="what a column holds"),
+    "result": Phrase("result", context="what a column holds"),
+    "score": Phrase("whole score", context="what a column holds"),
+    "score1": Phrase("first player's points", context="what a column holds"),
+    "score2": Phrase("second player's points", context="what a column holds"),
+    "draw": Phrase("marks a draw", context="what a column holds"),
+    "forfeit": Phrase("marks a forfeit", context="what a column holds"),
+    "status": Phrase("notes", context="what a column holds"),
+    "date": Phrase("date", context="what a column holds"),
+    "time": Phrase("time of day", context="what a column holds"),
+    "colour": Phrase("first player's colour or side", context="what a column holds"),
+    "neutral": Phrase("marks neutral ground", context="what a column holds"),
+    "rating": Phrase("starting rating", context="what a column holds"),
+    "discord_id": Phrase("Discord id", context="what a column holds"),
+    "places": Phrase("finishing order", context="what a column holds"),
+    "round": Phrase("round", context="what a column holds"),
+    "title": Phrase("what was played", context="what a column holds"),
+    "game": Phrase("which game (a row a player)", context="what a column holds"),
+    "place": Phrase("place: fewest win (a row a player)", context="what a column holds"),
+    "points": Phrase("points: most win (a row a player)", context="what a column holds"),
+    "side_name": Phrase("team (a row a player)", context="what a column holds"),
+    "link": Phrase("online game", context="what a column holds"),
+    **{role: Phrase("set {number}", context="what a column holds", number=n) for n, role in enumerate(SETS, 1)},
+    **dict.fromkeys(FINISHERS, Phrase("finished {ordinal}", context="what a column holds")),
+    **{
+        first: Phrase("set {number}, first player's points", number=n) for n, (first, _) in enumerate(SETS_IN_HALVES, 2)
+    },
+    **{
+        second: Phrase("set {number}, second player's points", number=n)
+        for n, (_, second) in enumerate(SETS_IN_HALVES, 2)
+    },
+    **{name: Phrase("player {number} of a free-for-all", number=n) for n, (name, _) in enumerate(RIVALS[2:], 3)},
+    **{points: Phrase("player {number}'s points", number=n) for n, (_, points) in enumerate(RIVALS[2:], 3)},
+}
 POINTS = ["score1", "score2", *chain(*SETS_IN_HALVES)]
 # Of each series only the next is offered, and for each kind of column not all, so that one menu holds them.
 _SERIES = (SETS, FINISHERS, POINTS[2:], *zip(*RIVALS[2:], strict=True))
 _ONLY_NUMBERS = {*POINTS, *dict(RIVALS).values(), "points", "rating", "discord_id"}
 _NO_NUMBERS = {*SETS, *FINISHERS, "score", "places", "status", "colour", "time", "title"}
+
+
+def _meaning(role: str) -> str:
+    if role in FINISHERS:
+        return _MEANINGS[role].format(ordinal=ordinal(FINISHERS.index(role) + 1))
+    return str(_MEANINGS[role])
 
 
 def _free(layout: Layout, roles: Iterable[str]) -> list[str]:
@@ -82,27 +113,31 @@ def ask_about(layout: Layout, indexes: Collection[int]) -> None:
         whole = [i for i in layout.indexes(("score", "result")) if sheet.kinds.get(i) == "score"]
         if role == "set1" and whole:  # What was taken for the whole score turns out to be the first set.
             first = sheet.reference(whole[0])
-            return Choice(f"Set 2, after {sheet.title(whole[0])}", f"set1={first}, set2={reference}")
-        instead = f", not {sheet.title(columns[role])}" if role in columns else ""
-        return Choice(_MEANINGS[role] + instead, f"{role}={reference}")
+            return Choice(tr("Set 2, after {column}", column=sheet.title(whole[0])), f"set1={first}, set2={reference}")
+        label = capitalised(_meaning(role))
+        if role in columns:
+            label = tr("{meaning}, not {other_column}", meaning=label, other_column=sheet.title(columns[role]))
+        return Choice(label, f"{role}={reference}")
 
     if kind == "score":
         is_among_scores = "score" in (sheet.kinds.get(index - 1), sheet.kinds.get(index + 1))
         likely.insert(0 if is_among_scores else 2, (_free(layout, SETS) or SETS)[0])
     others = sorted((role for role in roles if role not in unfit and role not in likely), key=layout.has)
-    choices = *map(choice, likely), Choice("Ignore this column", f"ignore={reference}"), *map(choice, others)
-    text = f"What is {quoted(sheet.title(index))}? It holds: {sheet.examples(index)}"
+    choices = *map(choice, likely), Choice(tr("Ignore this column"), f"ignore={reference}"), *map(choice, others)
+    text = tr(
+        "What is {column}? It holds: {examples}", column=quoted(sheet.title(index)), examples=sheet.examples(index)
+    )
     raise Asking([Question(sheet.title(index), text, "columns", choices)])
 
 
 def describe(layout: Layout) -> list[str]:
-    sheet, meanings = layout.sheet, _MEANINGS
+    sheet, meanings = layout.sheet, {role: _meaning(role) for role in layout.columns if role in _MEANINGS}
     if not layout.columns.keys() & {"player2", "loser"}:
-        meanings = meanings | {"player1": "Player"}
+        meanings["player1"] = tr("player", context="what a column holds")
     by_index = sorted((index, role) for role, index in layout.columns.items() if role in meanings)
-    read = [f"{sheet.title(index)}: {meanings[role][0].lower()}{meanings[role][1:]}" for index, role in by_index]
+    read = [f"{sheet.title(index)}: {meanings[role]}" for index, role in by_index]
     rest = [sheet.title(index) for index in sheet.kinds if index not in layout.columns.values()]
-    return [*read, f"Not read: {listed(rest, 15)}"] if rest else read
+    return [*read, tr("Not read: {columns}", columns=listed(rest, 15))] if rest else read
 
 
 def offers_to_reread(layout: Layout) -> list[Choice]:

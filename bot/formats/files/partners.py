@@ -12,13 +12,17 @@ from bot.formats.files.reading import Unskippable
 from bot.formats.files.sheets import Cells
 from bot.formats.lineups import NOBODY, parse_side
 from bot.ladder import names
+from bot.language import tr
 
 # Signs that are seldom inside one name. Quotes keep the spaces that tell a dash from a hyphen.
 _JOINING = ("&", "+", "/", '" - "', "–", "—", "・", "、")
 _WORD = "[a-zи]{1,3}"  # Such as and, und or y; or van, which is why it is asked.
 _GAP = re.compile(rf"""(?<=[\w.])(?: {_WORD} |[^\w.'’"]+)(?=\w)""")
 MOST_SPLITS = 74  # Three menus, with the answer that none is meant.
-SPLIT = Choice("Split a name into partners", ASK, "partners")
+
+
+def offer_to_split() -> Choice:
+    return Choice(tr("Split a name into partners"), ASK, "partners")
 
 
 def _parts(cell: str, sign: str) -> list[str]:
@@ -66,12 +70,19 @@ def ask_about_partners(table: Iterable[Cells], indexes: Sequence[int], hints: Hi
         if sign.strip('" ') in answers or sign in answers or (sign == "-" and '" - "' in answers):
             continue
         if cell := _seems_to_join(sign, rows, cells, is_chess):
-            choices = Choice(f"Partners: {' + '.join(_parts(cell, sign))}", sign), Choice("One name", f"not {sign}")
-            raise Asking([Question("Names", f"Is {quoted(cell)} one name, or partners?", "partners", choices)])
+            apart = Choice(tr("Partners: {names}", names=" + ".join(_parts(cell, sign))), sign)
+            text = tr("Is {cell} one name, or partners?", cell=quoted(cell))
+            raise Asking([Question(tr("Names"), text, "partners", (apart, Choice(tr("One name"), f"not {sign}")))])
+
+
+def _at_every(gap: str, example: str) -> str:
+    if gap == " ":
+        return tr("At every space: {example}", example=example)
+    return tr("At every {sign}: {example}", sign=quoted(gap), example=example)
 
 
 def ask_where_to_split(cells: Iterable[str], hints: Hints) -> None:
-    """If the organiser has chosen `SPLIT`, offers each sign in the names, and then single names, the longest first."""
+    """If `offer_to_split` was taken, offers each sign in the names, and then single names, the longest first."""
     if hints.said("partners")[-1:] != [ASK]:
         return
     everywhere, singly, side = dict[str, Choice](), list[Choice](), side_reader(hints)
@@ -80,11 +91,12 @@ def ask_where_to_split(cells: Iterable[str], hints: Hints) -> None:
         for gap in _GAP.finditer(cell) if len(side(cell)) == 1 else ():
             sign = f'"{gap[0]}"' if gap[0] in (" ", " - ") else gap[0].strip()
             apart = f"{cell[: gap.start()]} + {cell[gap.end() :]}"
-            called = "space" if gap[0] == " " else quoted(gap[0])
-            everywhere.setdefault(sign, Choice(f"At every {called}: {apart}", sign))
-            singly.append(Choice(f"Only {apart}", f"{cell}={apart}"))
-    choices = Choice("None of these", "done"), *[*everywhere.values(), *singly][:MOST_SPLITS]
-    raise Asking([Question("Partners", "Which names are partners?", "partners", choices, many=True)])
+            if sign not in everywhere:
+                everywhere[sign] = Choice(_at_every(gap[0], apart), sign)
+            if len(singly) < MOST_SPLITS:
+                singly.append(Choice(tr("Only {partners}", partners=apart), f"{cell}={apart}"))
+    choices = Choice(tr("None of these"), "done"), *[*everywhere.values(), *singly][:MOST_SPLITS]
+    raise Asking([Question(tr("Partners"), tr("Which names are partners?"), "partners", choices, many=True)])
 
 
 def side_reader(hints: Hints) -> Callable[[str], tuple[str, ...]]:
@@ -97,8 +109,12 @@ def side_reader(hints: Hints) -> Callable[[str], tuple[str, ...]]:
         cell = names.tidy(cell)
         if re.search(r"\w ?&$|\w \+$", cell):
             raise Unskippable(
-                f"The name {quoted(cell)} ends in {cell[-1]}, as if the partner were on the next row. "
-                "Put both in one cell, like Ann + Bob."
+                tr(
+                    "The name {name} ends in {sign}, as if the partner were on the next row. "
+                    "Put both in one cell, like Ann + Bob.",
+                    name=quoted(cell),
+                    sign=cell[-1],
+                )
             )
         parts = list(parse_side(apart.get(cell, cell).strip()))
         for sign in joining if '"' not in cell else ():

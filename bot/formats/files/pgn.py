@@ -9,11 +9,13 @@ from bot.errors import Refusal, quoted
 from bot.formats import online
 from bot.formats.dates import When, read_date, read_instant
 from bot.formats.files import columns, partners, results
-from bot.formats.files.questions import WITHOUT_DATES
-from bot.formats.files.reading import COPY, FileRow, GameRow, LeftOut, Reading, check_rows
+from bot.formats.files.questions import without_dates
+from bot.formats.files.reading import FileRow, GameRow, LeftOut, Reading, check_rows
+from bot.formats.files.reasons import Why
 from bot.formats.files.timing import check_all_dated, order_within_days, put_oldest_first
 from bot.formats.files.words import Vocabulary
 from bot.formats.lineups import NOBODY
+from bot.language import tr
 from bot.ratings.shape import places_for
 
 HEADINGS = "PGN"  # The key under which the answers for every such file are remembered.
@@ -53,7 +55,7 @@ def _games(text: str, reading: Reading) -> Iterator[_Record]:
     for token in _TOKEN.finditer(text):
         if token["stray"] or (token[0][0] == "{" and not token["closed"]):
             broken = quoted(text[token.start() : token.start() + 40].splitlines()[0])
-            raise reading.blame(number, f"The tag or comment {broken} is never closed. Mend it.")
+            raise reading.blame(number, tr("The tag or comment {text} is never closed. Mend it.", text=broken))
         tag = (token[1] or "").casefold()
         if tag and (movetext or (tag in tags and "white" in tags and tag != "variant")):
             yield _record(tags, movetext)
@@ -87,21 +89,21 @@ def _when(tags: Mapping[str, str], reading: Reading) -> When | None:
     readings = {read_date(filled_in, order, reading.today) for order in ("day-first", "month-first")} - {None}
     if len(readings) != 1 and reading.ignored_dates is None:
         reading.lacks_dates = True
-        raise Refusal(f"I could not read the date {quoted(text)}. Write it like 2026.03.14.")
+        raise Refusal(tr("I could not read the date {date}. Write it like 2026.03.14.", date=quoted(text)))
     return next(iter(readings), None)
 
 
 def _game(tags: Mapping[str, str], side: Callable[[str], tuple[str, ...]], unplayed: bool) -> GameRow:
     white, black = tags.get("white", ""), tags.get("black", "")
     if white.casefold() in NOBODY or black.casefold() in NOBODY:
-        raise LeftOut(results.NO_OPPONENT)
+        raise LeftOut(Why.NO_OPPONENT)
     if missing := [tag for tag in ("White", "Black", "Result") if tag.lower() not in tags]:
-        raise Refusal(f"It has no {missing[0]} tag. Add one.")
+        raise Refusal(tr("It has no {tag} tag. Add one.", context="of a game in PGN", tag=missing[0]))
     if tags.get("termination", "").casefold() in ("forfeit", "unplayed", "default") or tags["result"] == "0-0":
-        raise LeftOut(results.FORFEIT)
+        raise LeftOut(Why.FORFEIT)
     outcome = results.plain_result(tags["result"])
     if unplayed:
-        raise LeftOut("Unplayed (a result, but no moves)")
+        raise LeftOut(Why.NO_MOVES)
     by_tag = f"lichess.org/{tags['gameid']}" if len(tags.get("gameid", "")) == 8 else ""
     links = tags.get("link", ""), by_tag, tags.get("site", "")
     online_id = next(filter(None, map(online.game_id, links)), None)
@@ -126,7 +128,7 @@ def _leave_out_copies(reading: Reading, played: Mapping[int, object]) -> None:
     """A game with no id is a copy of one with its players, moves and occasion, which `played` holds by number."""
     with_id = {row.number for row in reading.rows if isinstance(row.fact, GameRow) and row.fact.online_id}
     originals = {played[number]: number for number in sorted(played, key=lambda n: (n in with_id, -n))}
-    reading.leave_out(COPY, played.keys() - with_id - set(originals.values()))
+    reading.leave_out(Why.COPY, played.keys() - with_id - set(originals.values()))
 
 
 def read_pgn(text: str, reading: Reading) -> None:
@@ -136,14 +138,14 @@ def read_pgn(text: str, reading: Reading) -> None:
     reading.numbers = range(1, len(games) + 1)
     has_dates = ("date", "none") not in columns.parse_choices(reading.hints)
     reading.ignored_dates = None if has_dates else {}
-    reading.other_ways += [WITHOUT_DATES, partners.SPLIT] if has_dates else [partners.SPLIT]
+    reading.other_ways += [without_dates(), partners.offer_to_split()] if has_dates else [partners.offer_to_split()]
     partners.ask_where_to_split((tags.get(side, "") for tags, _ in games for side in ("white", "black")), reading.hints)
     side, vocabulary = partners.side_reader(reading.hints), Vocabulary(reading)
     any_moves = any(moves is not None for _, moves in games)  # With none, the file is a plain list of results.
     played: dict[int, object] = {}
-    for number, (tags, moves) in enumerate(games, 1):
-        if stage := tags.get("round", "")[:10].strip("?-"):
-            reading.labels[number] = f"round {stage}"
+    stages = [tags.get("round", "")[:10].strip("?-") for tags, _ in games]
+    reading.label = lambda number: tr("round {number}", number=stages[number - 1]) if stages[number - 1] else None
+    for number, ((tags, moves), stage) in enumerate(zip(games, stages, strict=True), 1):
         with reading.at(number):
             game = _game(tags, side, unplayed=any_moves and moves is None)
             _check_counts(tags, vocabulary)
@@ -154,7 +156,7 @@ def read_pgn(text: str, reading: Reading) -> None:
     _leave_out_copies(reading, played)
     check_all_dated(reading)
     if has_dates and any(re.match(r"[0-9]{4}.*\?", tags.get("date", "")) for tags, _ in games):
-        reading.notes.append("A day or month given as ?? counts as the first")
+        reading.notes.append(tr("A day or month given as ?? counts as the first"))
     put_oldest_first(reading)
     ended = {number: at for number, (tags, _) in enumerate(games, 1) if (at := _ended(tags)) is not None}
-    order_within_days(reading, ended, "On one date, games count in the order in which they ended")
+    order_within_days(reading, ended, tr("On one date, games count in the order in which they ended"))

@@ -8,8 +8,10 @@ from typing import NamedTuple
 from bot.errors import Refusal, quoted
 from bot.formats.files.questions import Hints
 from bot.formats.files.reading import FileRow, LeftOut, Reading
+from bot.formats.files.reasons import Why
 from bot.formats.files.rosters import listed_rating
 from bot.ladder import names
+from bot.language import tr
 
 _GAP = r"[\s,;:|=–—-]"
 _RATING = r"[1-9](?:[.,'’][0-9]{3}|[0-9]{2,3}(?:[.,][0-9]{1,2})?)"
@@ -67,10 +69,15 @@ def _is_numbered(entries: list[_Entry]) -> bool:
 
 def _name(typed: str) -> str:
     if _FURTHER_CELL.search(typed.strip()):
-        raise Refusal(f"{quoted(typed)} has more than a name and a rating. For a whole table, import the spreadsheet.")
+        raise Refusal(
+            tr(
+                "{text} has more than a name and a rating. For a whole table, import the spreadsheet.",
+                text=quoted(typed),
+            )
+        )
     name = names.clean(typed.strip(' "').removeprefix("@"))
     if name.isdecimal():
-        raise Refusal(f"{quoted(name)} is no name. Write one on each line, like: Ann Lee 1650")
+        raise Refusal(tr("{text} is no name. Write one on each line, like: Ann Lee 1650", text=quoted(name)))
     return name
 
 
@@ -82,9 +89,11 @@ def read_players(text: str, today: date, hints: Hints) -> tuple[Reading, list[tu
     for number, entry, had_place in entries:
         with reading.at(number):
             if len(entry) > 2 * names.MAX_LENGTH:  # The patterns would be slow on it.
-                raise Refusal(f"{quoted(entry)} is too long for a name and a rating. Write one player on each line.")
+                raise Refusal(
+                    tr("{text} is too long for a name and a rating. Write one player on each line.", text=quoted(entry))
+                )
             if _HEADINGS.fullmatch(entry):
-                raise LeftOut("A heading")
+                raise LeftOut(Why.HEADING)
             entry = _UNRATED.sub("", _NUMBER.sub("", entry) if is_numbered and not had_place else entry)
             if rated := _RATING_LAST.fullmatch(entry) or _RATING_FIRST.fullmatch(entry):
                 reading.rows.append(FileRow(number, None, listed_rating(_name(rated["name"]), rated["rating"])))

@@ -6,10 +6,13 @@ from typing import Literal, NamedTuple
 
 from bot.errors import Refusal
 from bot.formats.dates import Order
+from bot.language import tr
 
 Option = Literal["dates", "columns", "sheet", "encoding", "words", "partners", "same", "unreadable"]
 _LISTS = ("columns", "words", "partners", "same")  # A later answer is added to these, and replaces any other.
 ASK = "ask"  # As an answer: the organiser has chosen from a menu what they want to be asked about.
+NO_DATES = "date=none"
+_ASK_FOR_HEADINGS = f"header={ASK}"
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ class Hints:
         items = filter(str.strip, (getattr(self, option) or "").split(";"))
         answers = [answer.strip() for item in items for answer in _parts(item)]
         # Asking for other headings voids the answers before it, which named columns by the old headings.
-        return answers[max((n for n, answer in enumerate(answers) if answer == OTHER_HEADINGS.value), default=0) :]
+        return answers[max((n for n, answer in enumerate(answers) if answer == _ASK_FOR_HEADINGS), default=0) :]
 
     def _saying(self, answers: Mapping[str, Iterable[str]]) -> "Hints":
         return replace(self, **{option: "; ".join(own) or None for option, own in answers.items()})  # type: ignore[arg-type]
@@ -42,7 +45,7 @@ class Hints:
 
     def lasting(self) -> "Hints":
         """What also holds for the next file with these headings, wherever they stand in it."""
-        for_one_file = "header", WITHOUT_DATES.value
+        for_one_file = "header", NO_DATES
         kept = self.keeping(lambda option, answer: not (option == "columns" and answer.startswith(for_one_file)))
         return replace(kept, dates=None, usual_dates=self.dates or self.usual_dates, same=None, unreadable=None)
 
@@ -70,8 +73,12 @@ class Choice(NamedTuple):
     option: Option | None = None  # Where it is not the question's own.
 
 
-WITHOUT_DATES = Choice("Go on without dates", "date=none", "columns")
-OTHER_HEADINGS = Choice("Take another row for the headings, or none", f"header={ASK}", "columns")
+def without_dates() -> Choice:
+    return Choice(tr("Go on without dates"), NO_DATES, "columns")
+
+
+def other_headings() -> Choice:
+    return Choice(tr("Take another row for the headings, or none"), _ASK_FOR_HEADINGS, "columns")
 
 
 class Question(NamedTuple):
@@ -82,6 +89,10 @@ class Question(NamedTuple):
     option: Option
     choices: tuple[Choice, ...]  # Empty where the text only says why the file cannot be read as it is.
     many: bool = False
+
+    def unworded(self) -> "Question":
+        """Returns only what its answers do, which holds in every language."""
+        return self._replace(topic="", text="", choices=tuple(choice._replace(label="") for choice in self.choices))
 
 
 class Asking(Refusal):
@@ -104,5 +115,7 @@ def pairs(hints: Hints, option: Option, example: str) -> list[tuple[str, str]]:
         (left.strip(), right.strip()) for answer in hints.said(option) for left, _, right in [answer.rpartition("=")]
     ]
     if not all(map(all, found)):
-        raise Refusal(f"I could not read the {option} option. Write it like: {example}")
+        raise Refusal(
+            tr("I could not read the {option} option. Write it like: {example}", option=option, example=example)
+        )
     return found

@@ -1,6 +1,6 @@
 """What any imported file comes to: plain rows, and an account of how they were read."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date, datetime
@@ -8,12 +8,16 @@ from typing import Literal, NamedTuple
 
 from bot.errors import Refusal
 from bot.formats.dates import Order, When
-from bot.formats.files.questions import WITHOUT_DATES, Asking, Choice, Hints, Question
+from bot.formats.files import units
+from bot.formats.files.questions import NO_DATES, Asking, Choice, Hints, Question, without_dates
+from bot.formats.files.reasons import Reason, Why
 from bot.formats.files.tournament import Tournament
+from bot.formats.files.units import Unit
 from bot.formats.lineups import Sides
 from bot.ladder.facts import Reset
+from bot.language import tr
 from bot.ratings.system import System
-from bot.words import capitalised, counted, listed
+from bot.words import capitalised, listed
 
 MAX_FILE_BYTES = 50 << 20
 MAX_ROWS = 250_000
@@ -21,7 +25,6 @@ MAX_SEATS = 4 * MAX_ROWS  # A full file of doubles.
 MOST_UNREADABLE = 1000
 MOST_QUESTIONS = 12
 MOST_NAMED = 15  # Rows, or runs of them, for one reason.
-COPY = "A copy of another game"
 
 
 class GameRow(NamedTuple):
@@ -76,6 +79,9 @@ class FileRow(NamedTuple):
 class LeftOut(Exception):
     """A row that is no game, with the reason that the preview gives."""
 
+    def __init__(self, reason: Reason) -> None:
+        self.reason = reason
+
 
 class Unskippable(Refusal):
     """A fault in one row that shows others to be wrong too."""
@@ -83,20 +89,29 @@ class Unskippable(Refusal):
 
 def check_size(size: int) -> None:
     if size > MAX_FILE_BYTES:
-        raise Refusal(f"The file is larger than {MAX_FILE_BYTES >> 20} MB. Split it, and import the parts in turn.")
+        raise Refusal(
+            tr("The file is larger than {most} MB. Split it, and import the parts in turn.", most=MAX_FILE_BYTES >> 20)
+        )
 
 
 def check_rows(count: int) -> None:
     if count > MAX_ROWS:
-        raise Refusal(f"The file has more than {MAX_ROWS} rows. Split it, and import the parts in turn.")
+        raise Refusal(tr("The file has more than {most} rows. Split it, and import the parts in turn.", most=MAX_ROWS))
 
 
 def check_seats(count: int) -> None:
     if count > MAX_SEATS:
         raise Unskippable(
-            f"By here the file has more than {MAX_SEATS} seats: each player in each game is one, and more in a field "
-            "of over eight. Split it, and import the parts in turn."
+            tr(
+                "By here the file has more than {most} seats: each player in each game is one, and more in a field "
+                "of over eight. Split it, and import the parts in turn.",
+                most=MAX_SEATS,
+            )
         )
+
+
+def fault_in(unit: Unit, number: int, cause: object) -> Refusal:
+    return Refusal(tr("{row}: {cause} Nothing was saved.", row=units.heading(unit, number), cause=cause))
 
 
 def _runs(numbers: Collection[int]) -> list[str]:
@@ -105,23 +120,30 @@ def _runs(numbers: Collection[int]) -> list[str]:
     return [str(start) if start == end else f"{start}–{end}" for start, end in zip(starts, ends, strict=True)]
 
 
+def _no_label(_number: int) -> None:
+    return None
+
+
 Source = Literal["file", "form", "lichess"]
 
 
 @dataclass
 class Reading:
-    """Once it is closed, each of its `numbers` is in just one of `rows`, `parts` and `left_out`."""
+    """Once it is closed, each of its `numbers` is in just one of `rows`, `parts` and `dropped`."""
 
     today: date
     hints: Hints = field(default_factory=Hints)
-    unit: str = "Row"  # What the file's own program calls the things that are numbered.
+    unit: Unit = "Row"
     source: Source = "file"  # Advice goes by this, since only a file has options, and Lichess's games cannot be mended.
     may_skip: bool = True  # A typed sheet is mended instead.
     numbers: Sequence[int] = ()  # Of everything in the file that is not blank.
     rows: list[FileRow] = field(default_factory=list)
     parts: dict[int, int] = field(default_factory=dict)  # A game's further rows, by its first; a heading, by itself.
-    left_out: dict[str, list[int]] = field(default_factory=dict)  # By reason.
-    labels: dict[int, str] = field(default_factory=dict)  # Where a number alone is hard to find in the file.
+    dropped: dict[Reason, list[int]] = field(default_factory=dict)
+    dropped_titles: dict[Reason, str] = field(
+        default_factory=dict
+    )  # What was played, where rows are too many to label.
+    label: Callable[[int], str | None] = _no_label  # Where a number alone is hard to find in the file.
     noted_ratings: dict[tuple[int, str], NotedRating] = field(default_factory=dict)  # By row and name.
     tournament: Tournament | None = None
     notes: list[str] = field(default_factory=list)
@@ -129,7 +151,7 @@ class Reading:
     other_ways: list[Choice] = field(default_factory=list)  # To read the file.
     headings: str | None = None  # The key under which its answers are remembered,
     date_order: Order | None = None  # with the order that its dates have shown.
-    questions: dict[str, Question] = field(default_factory=dict)  # Those that rows have raised, by topic.
+    questions: dict[tuple[str, ...], Question] = field(default_factory=dict)  # Raised by rows, by their answers.
     unreadable: dict[int, str] = field(default_factory=dict)
     lacks_dates: bool = False  # That is why some rows are unreadable.
     ignored_dates: dict[int, When] | None = None  # By row, if it is read without dates. They still show repeats.
@@ -137,7 +159,16 @@ class Reading:
     @property
     def offers(self) -> list[Question]:
         ways = tuple(dict.fromkeys(self.other_ways))
-        return [Question("Read it differently", "", "columns", ways)] if ways else []
+        return [Question(tr("Read it differently"), "", "columns", ways)] if ways else []
+
+    @property
+    def left_out(self) -> dict[str, list[int]]:
+        """The dropped rows under their reasons in words, for showing."""
+        worded: dict[str, list[int]] = {}
+        for reason, numbers in self.dropped.items():
+            titles = self.dropped_titles.get(reason)
+            worded.setdefault(f"{reason} ({titles})" if titles else str(reason), []).extend(numbers)
+        return worded
 
     @contextmanager
     def offering(self) -> Iterator[None]:
@@ -156,25 +187,27 @@ class Reading:
         return own | {part for part, whole in self.parts.items() if whole in own}
 
     def named(self, numbers: Iterable[int]) -> str:
-        """Such as “rows 2–4, 9”, with any further rows of those games."""
+        """Such as “rows 2–4 and 9”, with any further rows of those games."""
         own = self._with_parts(numbers)
-        has_labels = len(own) <= MOST_NAMED and own <= self.labels.keys()
-        shown = [f"{n} ({self.labels[n]})" for n in sorted(own)] if has_labels else _runs(own)
-        total = f"… ({len(own)} in all)" if len(shown) > MOST_NAMED else ""
-        return f"{self.unit.lower()}{'s' * (len(own) > 1)} {listed(shown[:MOST_NAMED], MOST_NAMED)}{total}"
+        has_labels = len(own) <= MOST_NAMED and all(map(self.label, own))
+        shown = [f"{n} ({self.label(n)})" for n in sorted(own)] if has_labels else _runs(own)
+        if len(shown) <= MOST_NAMED:
+            return units.numbered(self.unit, listed(shown, MOST_NAMED), len(own))
+        first = units.numbered(self.unit, ", ".join(shown[:MOST_NAMED]), len(own))
+        return tr("{first_few}… ({total} in all)", first_few=first, total=len(own))
 
     def add(self, row: FileRow) -> None:
         if self.ignored_dates is not None and row.when:
             self.ignored_dates[row.number], row = row.when, row._replace(when=None)
         self.rows.append(row)
 
-    def leave_out(self, reason: str, numbers: Iterable[int]) -> None:
+    def leave_out(self, reason: Reason, numbers: Iterable[int]) -> None:
         if gone := set(numbers):
-            self.left_out.setdefault(reason, []).extend(sorted(gone))
+            self.dropped.setdefault(reason, []).extend(sorted(gone))
             self.rows = [row for row in self.rows if row.number not in gone]
 
     def blame(self, number: int, cause: object) -> Refusal:
-        return Refusal(f"{self.unit} {number}: {cause} Nothing was saved.")
+        return fault_in(self.unit, number, cause)
 
     def cannot_read(self, number: int, cause: object) -> None:
         if isinstance(cause, Unskippable):
@@ -188,11 +221,12 @@ class Reading:
         """Notes a row that is left out, that raises a question, or that cannot be read."""
         try:
             yield
-        except LeftOut as reason:
-            self.left_out.setdefault(str(reason), []).append(number)
+        except LeftOut as left_out:
+            self.dropped.setdefault(left_out.reason, []).append(number)
         except Asking as asking:
             (question,) = asking.questions
-            self.questions.setdefault(question.topic, question._replace(text=f"{self.unit} {number}: {question.text}"))
+            if (answers := tuple(choice.value for choice in question.choices)) not in self.questions:
+                self.questions[answers] = question._replace(text=f"{units.heading(self.unit, number)}: {question.text}")
             if len(self.questions) >= MOST_QUESTIONS:
                 raise Asking(list(self.questions.values())) from None
         except Refusal as refusal:
@@ -202,23 +236,23 @@ class Reading:
         """Rows that cannot be read are left out only if the organiser says so."""
         readable, count = sum(row.number not in self.unreadable for row in self.rows), len(self.unreadable)
         if not count or (self.hints.unreadable and readable):
-            self.leave_out("Could not be read", self.unreadable)
+            self.leave_out(Why.UNREADABLE, self.unreadable)
             self.unreadable.clear()
             return
-        how_many = counted(len(self._with_parts(self.unreadable)), self.unit.lower())
-        choices = [Choice(f"Leave out {how_many}", "skip")] if readable else []
-        if self.lacks_dates and WITHOUT_DATES in self.other_ways:
-            choices.insert(0 if count > readable else 1, WITHOUT_DATES)
+        how_many = len(self._with_parts(self.unreadable))
+        choices = [Choice(units.leave_out(self.unit, how_many), "skip")] if readable else []
+        if self.lacks_dates and any(way.value == NO_DATES for way in self.other_ways):
+            choices.insert(0 if count > readable else 1, without_dates())
         if not (self.may_skip and choices):
             raise self.blame(*min(self.unreadable.items()))
         by_cause: dict[str, list[int]] = {}
         for number, cause in sorted(self.unreadable.items()):
             by_cause.setdefault(cause, []).append(number)
-        advice = "Mend the file, or go on?" if self.source == "file" else "Go on with the rest?"
-        lines = [f"I cannot read {how_many}. {advice}"]
+        advice = tr("Mend the file, or go on?") if self.source == "file" else tr("Go on with the rest?")
+        lines = [f"{units.cannot_read(self.unit, how_many)} {advice}"]
         for cause in list(by_cause)[:5]:
             lines.append(f"{capitalised(self.named(by_cause[cause]))}: {cause}")
-        raise Asking([Question("Unreadable rows", "\n".join(lines), "unreadable", tuple(choices))])
+        raise Asking([Question(tr("Unreadable rows"), "\n".join(lines), "unreadable", tuple(choices))])
 
     def close(self) -> None:
         """Asks what is open, and leaves out copies of an online game. Then names any row that is unaccounted for."""
@@ -227,6 +261,8 @@ class Reading:
         self.settle_unreadable()
         first: dict[str, int] = {}
         online = [(n, game.online_id) for n, _, game, _ in self.rows if isinstance(game, GameRow) and game.online_id]
-        self.leave_out(COPY, (number for number, online_id in online if first.setdefault(online_id, number) != number))
-        settled = {row.number for row in self.rows}.union(self.parts, *self.left_out.values())
-        self.leave_out("Not read", (number for number in self.numbers if number not in settled))
+        self.leave_out(
+            Why.COPY, (number for number, online_id in online if first.setdefault(online_id, number) != number)
+        )
+        settled = {row.number for row in self.rows}.union(self.parts, *self.dropped.values())
+        self.leave_out(Why.NOT_READ, (number for number in self.numbers if number not in settled))

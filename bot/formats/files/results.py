@@ -10,16 +10,13 @@ from bot.errors import Refusal, quoted
 from bot.formats.files.columns import SETS, SETS_IN_HALVES, Layout
 from bot.formats.files.questions import Choice
 from bot.formats.files.reading import LeftOut, Unskippable
+from bot.formats.files.reasons import Why
 from bot.formats.files.sheets import narrowed
 from bot.formats.files.sides import home_by_headings
 from bot.formats.files.words import DRAWS, Vocabulary, word_of
-from bot.formats.scores import Score, agrees, read_score
+from bot.formats.scores import Score, agrees, read_score, shown_score
 from bot.ladder import names
-
-UNPLAYED = "Unplayed"
-COOPERATIVE = "Co-operative"
-FORFEIT = "Forfeit"
-NO_OPPONENT = "Bye, or an unknown player"
+from bot.language import Phrase, tr
 
 _VERBS = ("", " win", " wins", " won")
 _SIDES = {
@@ -48,7 +45,7 @@ _DATE = re.compile(
 _NOT_PLAYED = ("postponed", "cancelled", "canceled", "abandoned", "void", "unplayed", "not played", "scheduled")
 _UNRATED = ("unrated", "not rated")
 _BY_FORFEIT = re.compile(r"(.*\b(by|on) )?(forfeit|walkover|w/o|default)( win| loss)?")
-_DISAGREE = "The result and the score disagree. Mend one of them."
+_DISAGREE = Phrase("The result and the score disagree. Mend one of them.")
 
 
 class Outcome(NamedTuple):
@@ -62,13 +59,16 @@ def _check_is_a_game(cell: str) -> None:
     """Of a cell that holds no result."""
     word = word_of(cell)
     if _UNPLAYED.fullmatch(word):
-        raise LeftOut(UNPLAYED)
+        raise LeftOut(Why.UNPLAYED)
     if _FORFEIT.fullmatch(word):
-        raise LeftOut(FORFEIT)
+        raise LeftOut(Why.FORFEIT)
     if _DATE.fullmatch(word):
         raise Refusal(
-            f"The result {quoted(cell)} is a date or a time: the spreadsheet has turned a score into one. "
-            "Format that column as text, and type the score again."
+            tr(
+                "The result {cell} is a date or a time: the spreadsheet has turned a score into one. "
+                "Format that column as text, and type the score again.",
+                cell=quoted(cell),
+            )
         )
 
 
@@ -95,7 +95,7 @@ def plain_result(cell: str) -> Outcome:
     if found := _scored(cell) if result is None else Outcome(result):
         return found
     _check_is_a_game(cell)
-    raise Refusal(f"I could not read the result {quoted(cell)}. Write 1-0, ½-½ or 0-1.")
+    raise Refusal(tr("I could not read the result {cell}. Write 1-0, ½-½ or 0-1.", cell=quoted(cell)))
 
 
 def _joined(own: str, other: str) -> str:
@@ -106,12 +106,12 @@ def _joined(own: str, other: str) -> str:
     if all(blank):
         return ""
     if "+" in (own, other):
-        raise LeftOut(FORFEIT)
+        raise LeftOut(Why.FORFEIT)
     for cell, is_blank in zip((own, other), blank, strict=True):
         if not (is_blank or _scored(f"{cell}-0")):
             _check_is_a_game(cell)
-            raise Refusal(f"I could not read the points {quoted(cell)}. Write a number.")
-    raise Refusal("One of the two scores is missing. Fill it in, or empty both.")
+            raise Refusal(tr("I could not read the points {cell}. Write a number.", cell=quoted(cell)))
+    raise Refusal(tr("One of the two scores is missing. Fill it in, or empty both."))
 
 
 def score_text(cells: Mapping[str, str]) -> str:
@@ -192,12 +192,12 @@ class Results:
         # Between two names a v is versus, but as a result it may be victory.
         if role == "score" or word_of(cell) != "v":
             _check_is_a_game(cell)
-        by_name = [Choice(f"{name} won, on whichever side", name) for name in (first, second)]
+        by_name = [Choice(tr("{name} won, on whichever side", name=name), name) for name in (first, second)]
         by_side = [
-            Choice(f"The first player won: here {first}", "first"),
-            Choice(f"The second player won: here {second}", "second"),
+            Choice(tr("The first player won: here {name}", name=first), "first"),
+            Choice(tr("The second player won: here {name}", name=second), "second"),
         ]
-        names_most, draw = self._columns[role].names_most, Choice("A draw", "draw")
+        names_most, draw = self._columns[role].names_most, Choice(tr("A draw", context="result"), "draw")
         meanings = [*by_name, draw, *by_side] if names_most else [*by_side, draw, *by_name]
         raise self._vocabulary.unknown(role, cell, *meanings, is_needed=names_most or not self._has_several)
 
@@ -229,7 +229,7 @@ class Results:
                 score = score.reversed()  # Beside a winner's name, a score is often written winner first.
             is_level_score = [bool(s.score) and s.result == 0.5 for s in stated]
             if any(s.result != result and not level for s, level in zip(stated, is_level_score, strict=True)):
-                raise Refusal(_DISAGREE)
+                raise Refusal(str(_DISAGREE))
             outcome = Outcome(result, score)
         _check_score(outcome, cells)
         return outcome
@@ -243,7 +243,13 @@ class Results:
             return Outcome(0.5, score if is_level else None)
         if score and is_level:
             if not score.is_bare_result:
-                raise Refusal(f"It names a winner, but the score {score} is level. Mark it draw in a result column.")
+                raise Refusal(
+                    tr(
+                        "It names a winner, but the score {score} is level. Mark it {word} in a result column.",
+                        score=shown_score(score),
+                        word="draw",
+                    )
+                )
             return Outcome(0.5)
         return Outcome(1.0, score.reversed() if score and score.outcome == 0 else score)
 
@@ -252,19 +258,23 @@ def check_played(cells: Mapping[str, str], vocabulary: Vocabulary) -> None:
     """A column of its own may say that the result beside it is no game."""
     status = word_of(cells.get("status", "")).removesuffix(" yet")
     if _BY_FORFEIT.fullmatch(status) or vocabulary.is_marked(cells, "forfeit"):
-        raise LeftOut(FORFEIT)
+        raise LeftOut(Why.FORFEIT)
     if status in _UNRATED:
-        raise LeftOut("Not rated")
+        raise LeftOut(Why.NOT_RATED)
     if status in _NOT_PLAYED:
-        raise LeftOut(UNPLAYED)
+        raise LeftOut(Why.UNPLAYED)
 
 
 def _check_score(outcome: Outcome, cells: Mapping[str, str]) -> None:
     score = outcome.score
     if score and not agrees(score, outcome.result):
-        raise Refusal(_DISAGREE)
+        raise Refusal(str(_DISAGREE))
     if score and score.is_bare_result and outcome.result != 0.5 and word_of(cells.get("colour", "")) in ("black", "b"):
         raise Unskippable(
-            "The player had Black, so 1-0 or 0-1 could be read from either side. Write win or loss; "
-            "or, if the player's own score always comes first, have the colour column ignored."
+            tr(
+                "The player had Black, so 1-0 or 0-1 could be read from either side. Write {win} or {loss}; "
+                "or, if the player's own score always comes first, have the colour column ignored.",
+                win="win",
+                loss="loss",
+            )
         )

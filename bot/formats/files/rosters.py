@@ -6,12 +6,14 @@ from collections.abc import Mapping
 from bot.errors import Refusal, quoted
 from bot.formats.files.columns import Layout
 from bot.formats.files.reading import FileRow, LeftOut, MemberRow, RatingRow, Reading, Unskippable
+from bot.formats.files.reasons import Why
 from bot.formats.files.sheets import narrowed
 from bot.ladder import names
+from bot.language import Phrase, tr
 from bot.ratings.games import check_ratings
 
 _SUMMARY = re.compile(r"(?i)(club |team |grand )?(totals?|average):?")
-_ROUNDED = "The spreadsheet has rounded the Discord ids. Format that column as text, and paste them again."
+_ROUNDED = Phrase("The spreadsheet has rounded the Discord ids. Format that column as text, and paste them again.")
 
 
 def is_summary(cells: Mapping[str, str]) -> bool:
@@ -21,7 +23,7 @@ def is_summary(cells: Mapping[str, str]) -> bool:
 def rating_row(name: str, text: str) -> RatingRow:
     number = narrowed(text).replace(",", ".")
     if not re.fullmatch(r"[0-9]+(\.[0-9]+)?", number):
-        raise Refusal(f"I could not read the rating {quoted(text)}. Write a number, like 1500.")
+        raise Refusal(tr("I could not read the rating {cell}. Write a number, like 1500.", cell=quoted(text)))
     check_ratings(float(number))
     return RatingRow(names.clean(name), float(number))
 
@@ -33,16 +35,18 @@ def listed_rating(name: str, text: str) -> RatingRow:
 
 def _discord_id(cell: str) -> int:
     if re.fullmatch(r"[0-9][.,][0-9]+[Ee]\+[0-9]+", cell):
-        raise Unskippable(_ROUNDED)
+        raise Unskippable(str(_ROUNDED))
     digits = cell.strip("'<@!>")
     if not re.fullmatch("[0-9]{17,19}", digits) or int(digits) >= 2**63:
-        raise Refusal(f"{quoted(cell)} is not a Discord id, which has 17 to 19 digits. Mend it, or empty the cell.")
+        raise Refusal(
+            tr("{cell} is not a Discord id, which has 17 to 19 digits. Mend it, or empty the cell.", cell=quoted(cell))
+        )
     return int(digits)
 
 
 def _listed(cells: Mapping[str, str]) -> RatingRow | MemberRow:
     if is_summary(cells):
-        raise LeftOut("A summary")
+        raise LeftOut(Why.SUMMARY)
     text, rated = cells.get("rating", ""), None
     if text.casefold() not in ("", "-", "unrated", "unr", "n/a", "0"):
         rated = listed_rating(cells["player1"], text)
@@ -51,7 +55,7 @@ def _listed(cells: Mapping[str, str]) -> RatingRow | MemberRow:
             names.clean(cells["player1"]), _discord_id(cells["discord_id"]), rated.rating if rated else None
         )
     if rated is None:
-        raise LeftOut("No rating")
+        raise LeftOut(Why.NO_RATING)
     return rated
 
 
@@ -64,4 +68,4 @@ def read_roster(layout: Layout, reading: Reading) -> None:
             reading.rows.append(FileRow(number, None, fact))
     ids = [row.fact.discord_id for row in reading.rows if isinstance(row.fact, MemberRow)]
     if len(ids) > 1 and not any(discord_id % 100 for discord_id in ids):
-        raise Refusal(_ROUNDED)
+        raise Refusal(str(_ROUNDED))

@@ -4,13 +4,14 @@ import json
 import re
 from collections import defaultdict, deque
 from collections.abc import Iterable, Mapping, Sequence
-from typing import get_args
+from typing import Literal, get_args
 
 from bot.errors import Refusal, quoted
 from bot.formats import online
 from bot.formats.files import partners, results, rosters, sides
 from bot.formats.files.columns import FINISHERS, RIVALS, Layout
 from bot.formats.files.reading import Fact, GameRow, LeftOut, Reading, SeasonRow
+from bot.formats.files.reasons import Why
 from bot.formats.files.results import Outcome, Results
 from bot.formats.files.sheets import narrowed
 from bot.formats.files.timing import Calendar
@@ -18,16 +19,19 @@ from bot.formats.files.words import Vocabulary
 from bot.formats.lineups import NOBODY, as_doubles, parse_places, write_side
 from bot.ladder import names
 from bot.ladder.facts import Reset
+from bot.language import tr, tr_count
 from bot.ratings import registry
 from bot.ratings.shape import places_for
 
 Row = Mapping[str, str]  # By role.
 
 
-def number_in(cell: str, what: str) -> float:
+def number_in(cell: str, what: Literal["points", "place"]) -> float:
     text = narrowed(cell).replace(",", ".").replace("½", ".5").replace("−", "-")
     if not re.fullmatch(r"[-+]?[0-9]{0,9}(\.[0-9]+)?", text) or not any(map(str.isdigit, text)):
-        raise Refusal(f"I could not read the {what} {quoted(cell)}. Write a number.")
+        if what == "place":
+            raise Refusal(tr("I could not read the place {cell}. Write a number.", cell=quoted(cell)))
+        raise Refusal(tr("I could not read the points {cell}. Write a number.", cell=quoted(cell)))
     return float(text)
 
 
@@ -35,7 +39,7 @@ def by_points(teams: Sequence[tuple[str, ...]], points: Sequence[float], winners
     """The most win. Being named as a winner breaks a tie."""
     merits = list(zip(points, winners, strict=True))
     if any(winners) and max(merits)[0] > max(own for own, has_won in merits if has_won):
-        raise Refusal("The winner is not first by the points or places. If the fewest win, read those as places.")
+        raise Refusal(tr("The winner is not first by the points or places. If the fewest win, read those as places."))
     places = tuple(1 + sum(other > own for other in merits) for own in merits)
     return GameRow(tuple(teams), places, points=tuple(points))
 
@@ -75,9 +79,17 @@ class GameReader:
         calendar.finish()
         if self._is_chess and not layout.is_our_export:
             nil_nil = (n for n, _, game, _ in reading.rows if isinstance(game, GameRow) and game.score == "0-0")
-            reading.leave_out(results.FORFEIT, nil_nil)
+            reading.leave_out(Why.FORFEIT, nil_nil)
         if odd := self.results.odd_scores:
-            reading.notes.append(f"{len(odd)} kept without a score that I could not read, such as {quoted(odd[0])}")
+            reading.notes.append(
+                tr_count(
+                    "{count} kept without a score that I could not read, such as {example}",
+                    "{count} kept without a score that I could not read, such as {example}",
+                    len(odd),
+                    context="counts games",
+                    example=quoted(odd[0]),
+                )
+            )
         if layout.heading("player2").startswith("opponent"):
             _drop_mirror_images(reading)
 
@@ -86,7 +98,7 @@ class GameReader:
             teams, places = parse_places(cells["places"])
             return GameRow(tuple(self.side(write_side(team)) for team in teams), places)
         if sum(map(bool, row)) == 1 or (rosters.is_summary(cells) and not cells.get("player2")):
-            raise LeftOut("Not a game")
+            raise LeftOut(Why.NOT_A_GAME)
         results.check_played(cells, self.vocabulary)
         if "place1" in cells:
             return self._finishing_order(cells)
@@ -97,7 +109,7 @@ class GameReader:
         rivals = {cells[name]: cells.get(points, "") for name, points in RIVALS if cells.get(name)}
         teams, winner = list(map(self.side, rivals)), cells.get("winner")
         if winner and winner not in rivals:
-            raise Refusal(f"The winner, {quoted(winner)}, is not among its players. Mend the name.")
+            raise Refusal(tr("The winner, {name}, is not among its players. Mend the name.", name=quoted(winner)))
         has_points = not winner or any(rivals.values())
         points = [number_in(own, "points") if has_points else 0 for own in rivals.values()]
         game = by_points(teams, points, [name == winner for name in rivals])
@@ -106,17 +118,17 @@ class GameReader:
     def _finishing_order(self, cells: Row) -> GameRow:
         finishers = [cell for role in FINISHERS if (cell := cells.get(role)) and cell.casefold() not in NOBODY]
         if len(finishers) < 2:
-            raise LeftOut(results.UNPLAYED)
+            raise LeftOut(Why.UNPLAYED)
         return GameRow(tuple(map(self.side, finishers)), tuple(range(1, len(finishers) + 1)))
 
     def _outcome(self, cells: Row, first: str, second: str) -> Outcome:
         if not (first or second or cells.get("result")):
-            raise LeftOut("Not a game")
+            raise LeftOut(Why.NOT_A_GAME)
         if first.casefold() in NOBODY or second.casefold() in NOBODY:
-            raise LeftOut(results.NO_OPPONENT)
+            raise LeftOut(Why.NO_OPPONENT)
         outcome = (self.results.between if "player1" in cells else self.results.of_winner)(cells, first, second)
         if not (first and second):
-            raise Refusal("A player's name is missing. Fill it in, or write bye.")
+            raise Refusal(tr("A player's name is missing. Fill it in, or write {word}.", word="bye"))
         return outcome
 
     def _two_sides(self, cells: Row) -> GameRow:
@@ -154,7 +166,10 @@ class ExportReader(GameReader):
         points = [number_in(own.strip(), "points") for own in cells["record_points"].split(";")]
         if len(points) != len(game.sides):
             raise Refusal(
-                f"The points {quoted(cells['record_points'])} are not as /export wrote them. Empty that cell."
+                tr(
+                    "The points {cell} are not as /export wrote them. Empty that cell.",
+                    cell=quoted(cells["record_points"]),
+                )
             )
         return game._replace(points=tuple(points))
 
@@ -167,7 +182,7 @@ def _season(kind: str, detail: str) -> SeasonRow:
             return season._replace(name=names.clean(season.name.encode().decode()))
     except (ValueError, TypeError, AttributeError, RecursionError):
         pass
-    raise Refusal(f"This {quoted(kind)} row is not as /export wrote it. Delete it.")
+    raise Refusal(tr("This {kind} row is not as /export wrote it. Delete it.", kind=quoted(kind)))
 
 
 def _mirrored(rows: Iterable[tuple[int, object, GameRow]]) -> dict[int, int]:
@@ -196,4 +211,4 @@ def _drop_mirror_images(reading: Reading) -> None:
         for first, second in pairs.items():
             games[first] = games[first]._replace(title=games[first].title or games[second].title)
         reading.rows[:] = [row._replace(fact=games[row.number]) for row in reading.rows]
-        reading.leave_out("The same game from the other side", set(pairs.values()))
+        reading.leave_out(Why.MIRROR_IMAGE, set(pairs.values()))

@@ -14,6 +14,7 @@ from typing import Literal, get_args
 from bot.formats.dates import Order, read_date
 from bot.formats.files.reading import check_rows
 from bot.formats.scores import read_score
+from bot.language import tr
 
 Cells = tuple[int, list[str]]  # A row's number, and its cells.
 Source = Callable[[], Iterable[Cells]]  # It can be read more than once.
@@ -115,7 +116,7 @@ class Sheet:
         return self.header[index] if index < len(self.header) else ""
 
     def title(self, index: int) -> str:
-        return self.heading(index)[:30] or f"column {index + 1}"
+        return self.heading(index)[:30] or tr("column {number}", number=index + 1)
 
     def reference(self, index: int) -> str:
         """How the columns option names it."""

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from bot.formats.files.columns import Layout
 from bot.formats.files.questions import Choice
 from bot.formats.files.words import Vocabulary, word_of
+from bot.language import tr
 
 _HOME = ("white", "home", "host", "weiss", "heim", "blancs", "blancas")
 _AWAY = ("black", "away", "visitor", "schwarz", "gast", "noirs", "negras")
@@ -14,7 +15,6 @@ _STATED: dict[str, int | None] = {
     **dict.fromkeys((*_HOME, "w", "h", "first"), 0),
     **dict.fromkeys((*_AWAY, "b", "a", "second"), 1),
 }
-_CHOICES = Choice("White or home", "white"), Choice("Black or away", "black"), Choice("Neither", "neither")
 
 
 def states_sides(values: list[str]) -> bool:
@@ -40,5 +40,11 @@ def home_of(cells: Mapping[str, str], by_headings: int | None, vocabulary: Vocab
         return by_headings
     word = word_of(cell) if word_of(cell) in _STATED else vocabulary.meaning(cell)
     if word is None or word not in _STATED:
-        raise vocabulary.unknown("colour", cell, *_CHOICES)
+        raise vocabulary.unknown(
+            "colour",
+            cell,
+            Choice(tr("White or home", context="side"), "white"),
+            Choice(tr("Black or away", context="side"), "black"),
+            Choice(tr("Neither", context="side"), "neither"),
+        )
     return _STATED[word]

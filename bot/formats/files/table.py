@@ -8,10 +8,12 @@ from bot.formats import online
 from bot.formats.files import columns, crosstables, doubts, meanings, partners, rows, sides, titles
 from bot.formats.files.by_player import read_by_player
 from bot.formats.files.columns import FINISHERS, NAMING, RIVALS, SETS, SETS_IN_HALVES, Layout
-from bot.formats.files.questions import OTHER_HEADINGS, WITHOUT_DATES, Hints
+from bot.formats.files.questions import Hints, other_headings, without_dates
 from bot.formats.files.reading import Reading
+from bot.formats.files.reasons import Why
 from bot.formats.files.rosters import read_roster
 from bot.formats.files.sheets import Sheet, Source, key_of, squashed, top_rows
+from bot.language import tr
 
 
 class _Form(NamedTuple):
@@ -109,7 +111,7 @@ def _account_for_the_top(sheet: Sheet, reading: Reading) -> None:
     above = [number for number, _ in top_rows(sheet.source) if number < sheet.first_row]
     reading.numbers, reading.headings = [*above, *sheet.numbers], key_of(sheet.header) if sheet.header else None
     reading.parts |= {number: number for number in above[-1:] if sheet.header}
-    reading.leave_out("Taken for a title", set(above) - reading.parts.keys())
+    reading.leave_out(Why.TITLE, set(above) - reading.parts.keys())
 
 
 def _ignored_date_column(sheet: Sheet, hints: Hints) -> int | None:
@@ -119,7 +121,7 @@ def _ignored_date_column(sheet: Sheet, hints: Hints) -> int | None:
 
 
 def read_table(source: Source, reading: Reading) -> None:
-    reading.other_ways += [OTHER_HEADINGS] if reading.hints.columns else []  # An answer may be what is at fault.
+    reading.other_ways += [other_headings()] if reading.hints.columns else []  # An answer may be what is at fault.
     known = _layout(source, reading.hints)
     sheet, form = known.sheet, _form_of(known)
     doubts.check_is_a_table(sheet)
@@ -127,12 +129,12 @@ def read_table(source: Source, reading: Reading) -> None:
     read = form.also_reads.union(*form.needs) if form else known.columns.keys()
     layout = known._replace(columns={role: index for role, index in known.columns.items() if role in read})
     if form and layout.is_our_export:
-        reading.notes.append("An export of Club Ladder's")
+        reading.notes.append(tr("An export of Club Ladder's"))
         form.read(layout, reading)
         return
-    reading.other_ways += [WITHOUT_DATES] if layout.has("date") else []
-    reading.other_ways += [] if form is _ROSTER else [partners.SPLIT]
-    reading.other_ways += [OTHER_HEADINGS, *meanings.offers_to_reread(layout)]
+    reading.other_ways += [without_dates()] if layout.has("date") else []
+    reading.other_ways += [] if form is _ROSTER else [partners.offer_to_split()]
+    reading.other_ways += [other_headings(), *meanings.offers_to_reread(layout)]
     partners.ask_where_to_split(_names(layout), reading.hints)
     meanings.ask_about(layout, layout.reopened)
     if crosstable := crosstables.recognise(known):

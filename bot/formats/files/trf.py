@@ -9,18 +9,20 @@ from pydantic import ValidationError
 from bot.errors import Refusal, quoted
 from bot.formats.dates import read_date
 from bot.formats.files.reading import FileRow, GameRow, Reading
+from bot.formats.files.reasons import Why
 from bot.formats.files.timing import order_of
 from bot.formats.files.tournament import Extras, Tournament, board_key
 from bot.formats.lineups import parse_side
 from bot.formats.scores import agrees, read_score
 from bot.ladder import names
+from bot.language import Phrase, tr, tr_count
 from bot.pairing import fide, round_robin
 from bot.pairing.boards import MOST_ENTRANTS, MOST_ROUNDS, Board, Points
 from bot.pairing.round_robin import RoundRobin
 from bot.pairing.swiss import Swiss
 from bot.ratings.games import SCORES
 from bot.ratings.shape import places_for
-from bot.words import counted, listed
+from bot.words import listed
 
 OUR_COMMENT = "### Club Ladder "
 _FIRST_ROUND, _ROUND_WIDTH = 91, 10  # Columns of a player's line, counted from 0.
@@ -30,9 +32,15 @@ _READ_HERE = ("###", "042", "132", "XXC")
 # Lines that only describe the event: its place, end, head counts, arbiters, time control, federation and program.
 _DESCRIPTIVE = ("022", "032", "052", "062", "072", "082", "102", "112", "122", "172", "182", "222")
 _INSTRUCTIONS = {
-    "XXP": "pairs to keep apart", "260": "pairs to keep apart", "XXA": "acceleration", "250": "acceleration",
-    "202": "tie-breaks", "212": "tie-breaks", "299": "extra points", "XXS": "points", "192": "pairing system",
-}  # fmt: skip
+    **dict.fromkeys(("XXP", "260"), Phrase("pairs to keep apart", context="a line of a TRF file")),
+    **dict.fromkeys(("XXA", "250"), Phrase("acceleration", context="a line of a TRF file")),
+    **dict.fromkeys(("202", "212"), Phrase("tie-breaks", context="a line of a TRF file")),
+    "299": Phrase("extra points", context="a line of a TRF file"),
+    "XXS": Phrase("points", context="a line of a TRF file"),
+    "192": Phrase("pairing system", context="a line of a TRF file"),
+}
+# These stand in for names that a file lacks. A later file is recognised by them, so they are the same in any language.
+_UNNAMED_PLAYER, _UNNAMED_EVENT = "Player {number}", "Tournament"
 _OUR_SYSTEMS = re.compile(r"(?i)192 +(FIDE_DUTCH(_2026)?|(BERGER|FIDE)_(DOUBLE)?ROUNDROBIN)")
 _OTHER_SYSTEMS = re.compile(r"(?i)092 .*(dubov|burstein|keizer|scheveningen|knock[- ]?out)|XXC .*rank")
 
@@ -49,7 +57,9 @@ def _start(lines: list[str], reading: Reading) -> date | None:
     text = _field(lines, "042").strip()
     day = read_date(text, order_of([text], reading), reading.today)
     if text and not day:
-        raise Refusal(f"I could not read the start date {quoted(text)} in line 042. Write it like 2026/03/14.")
+        raise Refusal(
+            tr("I could not read the start date {date} in line 042. Write it like 2026/03/14.", date=quoted(text))
+        )
     return day
 
 
@@ -78,7 +88,9 @@ def _extras(lines: list[str], report: fide.Report, boards: list[Board]) -> Extra
         except ValidationError:
             extras = Extras()
         if len(extras.teams) != len(report.names) or len(extras.boxes) != len(extras.teams) or not all(extras.teams):
-            raise Refusal(f"The line that begins {OUR_COMMENT.strip()} no longer fits the file. Delete it.")
+            raise Refusal(
+                tr("The line that begins {text} no longer fits the file. Delete it.", text=OUR_COMMENT.strip())
+            )
         return extras
     is_round_robin = "robin" in (report.kind + _field(lines, "192")).casefold()
     kind = RoundRobin if is_round_robin else Swiss
@@ -92,7 +104,10 @@ def _extras(lines: list[str], report: fide.Report, boards: list[Board]) -> Extra
         posted=posted,
         points=report.points,
         tiebreaks=kind.default_tiebreaks,
-        teams=[parse_side(report.names[number]) or (f"Player {number}",) for number in sorted(report.names)],
+        teams=[
+            parse_side(report.names[number]) or (_UNNAMED_PLAYER.format(number=number),)
+            for number in sorted(report.names)
+        ],
         boxes=[0] * len(report.names),
         ranking="played first",
     )
@@ -105,7 +120,9 @@ def _report(lines: list[str], blanks: set[tuple[int, int]], reading: Reading) ->
     except Refusal:
         untotalled = [f"{line[:80]}    {line[84:]}" if line.startswith("001") else line for line in lines]
         report = fide.read_report("\n".join(untotalled), blanks)
-    reading.notes.append("Its totals do not add up from its results, so they are worked out again")
+    reading.notes.append(
+        tr("Its totals do not add up from its results, so they are worked out again", context="of a file")
+    )
     return report
 
 
@@ -115,9 +132,21 @@ def _renumbered(report: fide.Report) -> tuple[list[Board], set[int]]:
     boards_held = Counter((board.round, entrant) for board in report.boards for entrant in board.entrants)
     for (number, entrant), times in boards_held.items():
         if not 0 < number <= MOST_ROUNDS * 2:
-            raise Refusal(f"Player {entrant} has a bye in round {number}, which no event has. Mend line 240.")
+            raise Refusal(
+                tr(
+                    "Player {number} has a bye in round {round}, which no event has. Mend line 240.",
+                    number=entrant,
+                    round=number,
+                )
+            )
         if times > 1 or entrant not in new:
-            raise Refusal(f"In round {number}, the lines of player {entrant} and of an opponent disagree. Mend them.")
+            raise Refusal(
+                tr(
+                    "In round {round}, the lines of player {number} and of an opponent disagree. Mend them.",
+                    round=number,
+                    number=entrant,
+                )
+            )
     boards = [board.renumbered(new) for board in report.boards]
     return boards, {new[number] for number in report.absent}
 
@@ -151,8 +180,18 @@ def _note_unused(lines: list[str], points: Points, reading: Reading) -> None:
     taken = {"W": points.win, "D": points.draw, "L": points.loss, "P": points.of("bye"), "A": 0, "Z": 0}
     taken |= {"F": points.win, "H": points.draw}
     stated = re.findall(r"([A-Z]) *([0-9]*\.?[0-9]+)", _field(lines, "162"))
-    unused += [f"{letter} {value} in 162 (points)" for letter, value in stated if taken.get(letter) != float(value)]
-    reading.notes += [f"Not used: {listed(unused)}"] if unused else []
+    unused += [
+        tr("{letter} {value} in 162 (points)", letter=letter, value=value)
+        for letter, value in stated
+        if taken.get(letter) != float(value)
+    ]
+    reading.notes += [tr("Not used: {lines}", lines=listed(unused))] if unused else []
+
+
+def _label(extras: Extras, board: Board) -> str | None:
+    if not board.is_unrated:
+        return None
+    return f"{tr('round {number}', number=board.round)}, {' + '.join(extras.teams[board.white - 1])}"
 
 
 def read_trf(text: str, reading: Reading) -> Tournament:
@@ -161,7 +200,13 @@ def read_trf(text: str, reading: Reading) -> Tournament:
     players = [line for line in lines if line.startswith("001")]
     longest = _FIRST_ROUND + _ROUND_WIDTH * MOST_ROUNDS * 2
     if len(players) > MOST_ENTRANTS or len(lines) > _MOST_LINES or max(map(len, players)) > longest:
-        raise Refusal(f"An event holds at most {MOST_ENTRANTS} entrants and {MOST_ROUNDS} rounds. Import a section.")
+        raise Refusal(
+            tr(
+                "An event holds at most {entrants} entrants and {rounds} rounds. Import a section.",
+                entrants=MOST_ENTRANTS,
+                rounds=MOST_ROUNDS,
+            )
+        )
     wanted = [line for line in lines if line[:3] in _FOR_GACRUX]
     width = max(map(len, players)) + _ROUND_WIDTH  # gacrux skips a last cell that is cut short by its blank result.
     report = _report(
@@ -181,13 +226,13 @@ def read_trf(text: str, reading: Reading) -> Tournament:
     top_has_white = (
         top.white < (top.black or 0) if top and 1 in top.entrants else not re.search(r"(?i)\bb", first_colour)
     )
-    reading.unit = "Game"
-    reading.notes.append(f"TRF: {counted(len(players), 'entrant')}, {counted(extras.posted, 'round')}")
+    reading.unit, reading.label = "Game", lambda number: _label(extras, boards[number - 1])
+    entrants = tr_count("{count} entrant", "{count} entrants", len(players))
+    reading.notes.append(f"TRF: {entrants}, {tr_count('{count} round', '{count} rounds', extras.posted)}")
     reading.numbers = range(1, len(boards) + 1)
     for number, board in enumerate(boards, 1):
         if board.is_unrated:
-            reading.labels[number] = f"round {board.round}, {' + '.join(extras.teams[board.white - 1])}"
-            reading.left_out.setdefault("Not rated, though it scores in the event", []).append(number)
+            reading.dropped.setdefault(Why.ONLY_IN_THE_EVENT, []).append(number)
         elif board.black and board.ending in SCORES:
             sides = extras.teams[board.white - 1], extras.teams[board.black - 1]
             home = None if extras.nodes else 0
@@ -196,5 +241,5 @@ def read_trf(text: str, reading: Reading) -> Tournament:
             reading.rows.append(FileRow(number, days.get(board.round) or started, game))
         else:
             reading.parts[number] = number  # A bye, a forfeit or an open game, which the event gets.
-    name = names.tidy(_field(lines, "012"))[: names.MAX_LENGTH] or "Tournament"
+    name = names.tidy(_field(lines, "012"))[: names.MAX_LENGTH] or _UNNAMED_EVENT
     return Tournament(name, started, top_has_white, boards, extras)

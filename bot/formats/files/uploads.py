@@ -19,18 +19,36 @@ from bot.errors import Refusal, quoted
 from bot.formats.files import bg_stats, pgn, table, trf, workbook
 from bot.formats.files.columns import NAMING, by_headings
 from bot.formats.files.questions import Asking, Choice, Hints, Question
-from bot.formats.files.reading import MAX_ROWS, Reading, check_rows, check_size
+from bot.formats.files.reading import MAX_ROWS, Reading, check_rows, check_size, fault_in
 from bot.formats.files.sheets import HEADER_SEARCH_ROWS, Cells, Source, key_of, top_rows
 from bot.ladder import names
+from bot.language import Phrase, tr
 
 Remembered = Mapping[str, Hints]  # By the key of a file's headings.
 
 _CODE_PAGES = {
-    "cp1252": "Western", "cp1250": "Central European", "cp1251": "Cyrillic", "mac-roman": "Old Mac", "cp850": "DOS",
-    "cp1254": "Turkish", "cp1257": "Baltic", "cp1253": "Greek", "cp1255": "Hebrew", "cp1256": "Arabic",
-    "cp932": "Japanese", "gb18030": "Simplified Chinese", "cp950": "Traditional Chinese", "cp949": "Korean",
-}  # fmt: skip
-_SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
+    "cp1252": Phrase("Western", context="text encoding"),
+    "cp1250": Phrase("Central European", context="text encoding"),
+    "cp1251": Phrase("Cyrillic", context="text encoding"),
+    "mac-roman": Phrase("Old Mac", context="text encoding"),
+    "cp850": Phrase("DOS", context="text encoding"),
+    "cp1254": Phrase("Turkish", context="text encoding"),
+    "cp1257": Phrase("Baltic", context="text encoding"),
+    "cp1253": Phrase("Greek", context="text encoding"),
+    "cp1255": Phrase("Hebrew", context="text encoding"),
+    "cp1256": Phrase("Arabic", context="text encoding"),
+    "cp932": Phrase("Japanese", context="text encoding"),
+    "gb18030": Phrase("Simplified Chinese", context="text encoding"),
+    "cp950": Phrase("Traditional Chinese", context="text encoding"),
+    "cp949": Phrase("Korean", context="text encoding"),
+}
+_SEPARATORS = {
+    ",": Phrase("Text, separated by commas"),
+    ";": Phrase("Text, separated by semicolons"),
+    "\t": Phrase("Text, separated by tabs"),
+    "|": Phrase("Text, separated by bars"),
+}
+_JSON_EXAMPLE = '[{"winner": "Ann", "loser": "Bob"}]'
 MAX_LINE_LENGTH = 100_000
 MAX_JSON_LENGTH = 16 << 20  # It is read whole, into ten times the memory.
 
@@ -62,7 +80,7 @@ def _read_text(text: str, reading: Reading, remembered: Remembered) -> None:
             _read_table(_records(parsed, reading), reading, remembered)
     else:
         separator = _separator_of(text)
-        reading.notes.append(f"Text, separated by {_SEPARATORS[separator]}")
+        reading.notes.append(str(_SEPARATORS[separator]))
         _read_table(_split(separator + text if _is_from_r(text, separator) else text, separator), reading, remembered)
 
 
@@ -86,7 +104,7 @@ def _read_table(source: Source, reading: Reading, remembered: Remembered) -> Non
     if earlier := _recalled(source, remembered):
         reading.hints = reading.hints.after(earlier)
         if earlier.columns or earlier.words or earlier.partners:
-            reading.notes.append("With the answers that were given for an earlier file with these headings")
+            reading.notes.append(tr("With the answers that were given for an earlier file with these headings"))
     table.read_table(source, reading)
 
 
@@ -101,12 +119,16 @@ def _text(data: bytes, reading: Reading, remembered: Remembered) -> str:
     except (ValueError, LookupError, TypeError, AssertionError):
         if reading.hints.encoding:
             raise Refusal(
-                f"The file is not text in {quoted(reading.hints.encoding)}. Leave the encoding option out."
+                tr(
+                    "The file is not text in {encoding}. Leave the {option} option out.",
+                    encoding=quoted(reading.hints.encoding),
+                    option="encoding",
+                )
             ) from None
         reading.hints = replace(reading.hints, encoding=_code_page(data, remembered))
         return _text(data, reading, remembered)
     if "\0" in text[:1000]:
-        raise Refusal("I could not read the file as text. Save it as CSV UTF-8, xlsx, ods, PGN or TRF.")
+        raise Refusal(tr("I could not read the file as text. Save it as CSV UTF-8, xlsx, ods, PGN or TRF."))
     return text
 
 
@@ -133,9 +155,11 @@ def _code_page(data: bytes, remembered: Remembered) -> str:
                     return encoding
             spellings.setdefault(hash(text), Choice(f"{_sample(text)} ({region})", encoding))
     if not spellings or b"\0" in data[:1000]:
-        raise Refusal("I could not read the file as text. Save it as CSV UTF-8, xlsx, ods, PGN or TRF.")
-    text = "The file is not in Unicode, and does not say how it writes accented letters. Which of these is spelt right?"
-    raise Asking([Question("Spelling", text, "encoding", tuple(spellings.values()))])
+        raise Refusal(tr("I could not read the file as text. Save it as CSV UTF-8, xlsx, ods, PGN or TRF."))
+    text = tr(
+        "The file is not in Unicode, and does not say how it writes accented letters. Which of these is spelt right?"
+    )
+    raise Asking([Question(tr("Spelling"), text, "encoding", tuple(spellings.values()))])
 
 
 def _separator_of(text: str) -> str:
@@ -162,10 +186,8 @@ def _cells(text: str, separator: str) -> Iterator[Cells]:
         ):
             yield number, [cell.strip() for cell in cells]
     except csv.Error:
-        raise Refusal(
-            f"Row {number + 1}: It is very long, or has a double quote that is not closed where its cell ends. "
-            "Mend that. Nothing was saved."
-        ) from None
+        cause = tr("It is very long, or has a double quote that is not closed where its cell ends. Mend that.")
+        raise fault_in("Row", number + 1, cause) from None
 
 
 def _split(text: str, separator: str) -> Source:
@@ -178,11 +200,21 @@ def _split(text: str, separator: str) -> Source:
 def _parsed(text: str) -> Any:
     """Parses JSON, and keeps its numbers as they are written."""
     if len(text) > MAX_JSON_LENGTH:
-        raise Refusal(f"A JSON file may have {MAX_JSON_LENGTH >> 20} MB. Split it, or save it as CSV.")
+        raise Refusal(tr("A JSON file may have {most} MB. Split it, or save it as CSV.", most=MAX_JSON_LENGTH >> 20))
     try:
         return json.loads(text, parse_float=str, parse_int=str)
-    except (ValueError, RecursionError) as error:
-        raise Refusal(f"The file looks like JSON, but is broken: {str(error)[:100]}.") from None
+    except json.JSONDecodeError as error:  # Its own text is always English.
+        raise Refusal(
+            tr(
+                "The file looks like JSON, but is broken at line {line}, column {column}. Mend it there.",
+                line=error.lineno,
+                column=error.colno,
+            )
+        ) from None
+    except RecursionError:
+        raise Refusal(
+            tr("The file looks like JSON, but is broken: it is nested too deeply. Export it again.")
+        ) from None
 
 
 def _records(records: Any, reading: Reading) -> Source:
@@ -190,12 +222,15 @@ def _records(records: Any, reading: Reading) -> Source:
     is_list = isinstance(records, list) and all(isinstance(record, dict) for record in records)
     if not is_list or any(isinstance(value, dict | list) for record in records for value in record.values()):
         raise Refusal(
-            "This JSON is not a flat list of records, nor an export of BG Stats. "
-            'Give each game a record, like [{"winner": "Ann", "loser": "Bob"}].'
+            tr(
+                "This JSON is not a flat list of records, nor an export of BG Stats. "
+                "Give each game a record, like {example}.",
+                example=_JSON_EXAMPLE,
+            )
         )
     header = list(dict.fromkeys(key for record in records for key in record))
     if len(header) > 200:
-        raise Refusal("This JSON has over 200 different keys. Give every record the same ones.")
+        raise Refusal(tr("This JSON has over 200 different keys. Give every record the same ones."))
     reading.unit = "Record"
     reading.notes.append("JSON")
 
@@ -220,17 +255,27 @@ def _results_sheet(sheets: dict[str, str], reading: Reading, remembered: Remembe
     if wanted:
         best = [name for name in sources if names.key(name) == names.key(wanted)]
     if not best:
-        raise Refusal(f"The workbook has no such sheet with anything on it. It has: {', '.join(sheets)[:500]}.")
+        raise Refusal(
+            tr("The workbook has no such sheet with anything on it. It has: {sheets}.", sheets=", ".join(sheets)[:500])
+        )
     choices = {
         name: Choice(f"{name}: {', '.join(filter(None, top_rows(sources[name])[0][1]))}", name) for name in sources
     }
     if len(best) > 1:
-        text = "Which sheet of the workbook holds the results?"
-        raise Asking([Question("Sheets", text, "sheet", tuple(choices[name] for name in best))])
+        text = tr("Which sheet of the workbook holds the results?")
+        raise Asking(
+            [Question(tr("Sheets", context="of a workbook"), text, "sheet", tuple(choices[name] for name in best))]
+        )
     reading.other_ways += [
-        Choice(f"The sheet {choices[name].label}", name, "sheet") for name in sources if name not in best
+        Choice(tr("The sheet {name}", context="of a workbook", name=choices[name].label), name, "sheet")
+        for name in sources
+        if name not in best
     ]
     others = ", ".join(other for other in sources if other != best[0])
-    reading.notes.append(f"Workbook, sheet {quoted(best[0])}" + (f"; not read: {others[:200]}" if others else ""))
+    reading.notes.append(
+        tr("Workbook, sheet {name}; not read: {others}", name=quoted(best[0]), others=others[:200])
+        if others
+        else tr("Workbook, sheet {name}", name=quoted(best[0]))
+    )
     reading.hints = replace(reading.hints, sheet=wanted)
     return sources[best[0]]

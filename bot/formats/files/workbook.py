@@ -1,7 +1,8 @@
 """Excel and OpenDocument workbooks, each sheet as CSV text.
 
 They are opened in a process of their own with a memory limit: a tiny file with one far-off cell asks the
-reader for gigabytes, and that must end the reader, not the bot.
+reader for gigabytes, and that must end the reader, not the bot. That process words nothing, so it is not told
+the language.
 """
 
 import csv
@@ -16,12 +17,13 @@ from datetime import timedelta
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from bot.errors import Refusal
+from bot.language import Phrase, tr
 
 MAX_UNPACKED_BYTES = 400 << 20
 MAX_MEMORY_BYTES = 1 << 30
 MAX_TEXT_BYTES = 50 << 20
 MAX_SECONDS = 60
-_ADVICE = "Save the sheet with the results as CSV, and import that."
+_ADVICE = Phrase("Save the sheet with the results as CSV, and import that.")
 
 
 def is_workbook(data: bytes) -> bool:
@@ -32,12 +34,14 @@ def read_sheets(data: bytes) -> dict[str, str]:
     # What zipfile cannot list is an .xls, or is broken; the reader will say which.
     with suppress(zipfile.BadZipFile, NotImplementedError, ValueError), zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise Refusal(f"The workbook unpacks to more than {MAX_UNPACKED_BYTES >> 20} MB. {_ADVICE}")
+            cause = tr("The workbook unpacks to more than {most} MB.", most=MAX_UNPACKED_BYTES >> 20)
+            raise Refusal(f"{cause} {_ADVICE}")
     try:
         command = [sys.executable, "-P", "-m", __name__]
         done = subprocess.run(command, input=data, capture_output=True, timeout=MAX_SECONDS, check=True)
     except subprocess.SubprocessError:
-        raise Refusal(f"The workbook is damaged, has a password, or its cells reach too far. {_ADVICE}") from None
+        cause = tr("The workbook is damaged, has a password, or its cells reach too far.")
+        raise Refusal(f"{cause} {_ADVICE}") from None
     sheets: dict[str, str] = json.loads(done.stdout)
     return sheets
 

@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 from bot.figures import plain
 from bot.formats import times
+from bot.formats.files import units
 from bot.formats.files.questions import Choice, Question
 from bot.formats.files.reading import Source
 from bot.formats.lineups import describe
 from bot.ladder import names
 from bot.ladder.facts import BEGINNING, RatingSet, RuleChange, SeasonEnd
+from bot.language import Phrase, tr, tr_count
 from bot.services.core import people
 from bot.services.core.changes import Section
 from bot.services.core.context import Context
@@ -22,7 +24,7 @@ from bot.services.matches.same_game import Game
 from bot.services.organising import merging
 from bot.storage import trails
 from bot.storage.players import Player
-from bot.words import counted, listed
+from bot.words import date_name, listed
 
 MOST_DOUBTS = 10
 MOST_LISTED = 20  # Guests, links or starting ratings.
@@ -30,10 +32,10 @@ MOST_PICKED = 25  # As many options as a Discord menu holds.
 MOST_OFFERED_NAMES = 25
 WHOLE_SHEET = 12  # Up to this many games are all shown. Of more, only the first two and the last two are.
 MOST_IN_A_NIGHT = 60
-_IF_ONE_PERSON: dict[Source, str] = {
-    "file": "If so, mend the file, import it again with same:Wrong=Right, or /player merge afterwards.",
-    "form": "If so, correct the name, or /player merge afterwards.",
-    "lichess": "If so, /player merge them afterwards.",
+_IF_ONE_PERSON: dict[Source, Phrase] = {
+    "file": Phrase("If so, mend the file, import it again with same:Wrong=Right, or /player merge afterwards."),
+    "form": Phrase("If so, correct the name, or /player merge afterwards."),
+    "lichess": Phrase("If so, /player merge them afterwards."),
 }
 
 
@@ -59,6 +61,14 @@ def _sentence(plan: Plan, game: Game) -> str:
     return describe(game.lineup, plan.names.__getitem__, game.score, game.title)[:200]
 
 
+def _start(plan: Plan, player: int, rating: float) -> str:
+    return tr("{name} starts at {rating}", name=plan.names[player], rating=plain(rating))
+
+
+def _and_more(count: int) -> list[str]:
+    return [tr_count("and {count} more", "and {count} more", count)] if count > 0 else []
+
+
 def night(ctx: Context, plan: Plan, event: str | None, on_a_board: Container[int]) -> Night | None:
     """Returns the import as a club night, or None unless it is a short list of one day's games and nothing else.
 
@@ -66,10 +76,17 @@ def night(ctx: Context, plan: Plan, event: str | None, on_a_board: Container[int
     """
     if not plan.dated or plan.rulings or plan.reading.tournament or not 0 < len(plan.games) <= MOST_IN_A_NIGHT:
         return None
-    days = {times.day_label(game.moment, ctx.server.zone) for game in plan.games}
+    days = {times.calendar_day(game.moment, ctx.server.zone) for game in plan.games}
+    if len(days) > 1:
+        return None
     event = event if any(game.key in on_a_board for game in plan.games) else None
-    games = [_sentence(plan, g) + (" (a friendly)" if event and g.key not in on_a_board else "") for g in plan.games]
-    return Night(event, days.pop(), games, ctx.system(plan.ladder).start, plan.newcomers) if len(days) == 1 else None
+    games = [
+        tr("{result} (a friendly)", result=_sentence(plan, game))
+        if event and game.key not in on_a_board
+        else _sentence(plan, game)
+        for game in plan.games
+    ]
+    return Night(event, date_name(days.pop()), games, ctx.system(plan.ladder).start, plan.newcomers)
 
 
 def _first_and_last(ctx: Context, plan: Plan) -> list[str]:
@@ -85,13 +102,10 @@ def _first_and_last(ctx: Context, plan: Plan) -> list[str]:
         )
 
     if len(games) <= (5 if plan.reading.may_skip else WHOLE_SHEET):
-        ratings = [
-            f"{plan.names[r.player]} starts at {plain(r.rating)}"
-            for _, r in plan.rulings
-            if isinstance(r, RatingSet) and r.at == BEGINNING
-        ]
-        return list(map(line, games)) or [*ratings[:2], *ratings[2:][-1:]]
-    return [*map(line, games[:2]), f"… {len(games) - 4} more …", *map(line, games[-2:])]
+        starts = [r for _, r in plan.rulings if isinstance(r, RatingSet) and r.at == BEGINNING]
+        return list(map(line, games)) or [_start(plan, r.player, r.rating) for r in (*starts[:2], *starts[2:][-1:])]
+    between = tr_count("… {count} more …", "… {count} more …", len(games) - 4, context="counts games")
+    return [*map(line, games[:2]), between, *map(line, games[-2:])]
 
 
 def offer_of_names(ctx: Context, plan: Plan) -> list[Question]:
@@ -107,11 +121,12 @@ def offer_of_names(ctx: Context, plan: Plan) -> list[Question]:
         for player in (known[index] for index in finder.of(guest.name, loosely=True)[:2]):
             has_met = any({guest.id, player.id} <= set(game.lineup.players) for game in plan.games)
             if not has_met and not re.search("[;=]", guest.name + player.name):
-                choices.append(Choice(f"{guest.name} is {player.name}", f"{guest.name}={player.name}"))
+                label = tr("{guest} is {player}", guest=guest.name, player=player.name)
+                choices.append(Choice(label, f"{guest.name}={player.name}"))
         if len(choices) >= MOST_OFFERED_NAMES:
             break
-    text = "These new names are like known players'. Unless you say so, each becomes a guest."
-    return [Question("Is a new name a known player?", text, "same", tuple(choices), many=True)] if choices else []
+    text = tr("These new names are like known players'. Unless you say so, each becomes a guest.")
+    return [Question(tr("Is a new name a known player?"), text, "same", tuple(choices), many=True)] if choices else []
 
 
 def contents(plan: Plan) -> dict[str, int]:
@@ -125,7 +140,7 @@ def contents(plan: Plan) -> dict[str, int]:
 
 
 def capped(lines: Sequence[str]) -> list[str]:
-    return [*lines[:MOST_LISTED], *([f"and {len(lines) - MOST_LISTED} more"] if len(lines) > MOST_LISTED else [])]
+    return [*lines[:MOST_LISTED], *_and_more(len(lines) - MOST_LISTED)]
 
 
 def _look_alikes(ctx: Context, guests: Sequence[Player], source: Source) -> list[str]:
@@ -139,9 +154,16 @@ def _look_alikes(ctx: Context, guests: Sequence[Player], source: Source) -> list
         for i in finder.of(guest.name)
         if known[i].id < guest.id or known[i].id not in new
     ]
-    advice = [_IF_ONE_PERSON[source]] if pairs else []
-    partly = [f"Only the first {len(checked)} new names were compared."] if len(checked) < len(guests) else []
-    return [*pairs[:8], *([f"and {len(pairs) - 8} more"] if len(pairs) > 8 else []), *advice, *partly]
+    advice = [str(_IF_ONE_PERSON[source])] if pairs else []
+    if len(checked) < len(guests):
+        advice.append(
+            tr_count(
+                "Only the first {count} new name was compared.",
+                "Only the first {count} new names were compared.",
+                len(checked),
+            )
+        )
+    return [*pairs[:8], *_and_more(len(pairs) - 8), *advice]
 
 
 def _cautions(ctx: Context, plan: Plan) -> list[str]:
@@ -150,24 +172,38 @@ def _cautions(ctx: Context, plan: Plan) -> list[str]:
     playing = trails.table_before(ctx.db, plan.ladder.id, seeded).values()
     if veterans := sum(standing.games > 0 for standing in playing):
         cautions.append(
-            f"These are starting ratings, and {counted(veterans, 'player')} here already played: their games "
-            "will count on top. To set today's rating instead, use /fix rating."
+            tr_count(
+                "These are starting ratings, and {count} player here already played: their games "
+                "will count on top. To set today's rating instead, use /fix rating.",
+                "These are starting ratings, and {count} players here already played: their games "
+                "will count on top. To set today's rating instead, use /fix rating.",
+                veterans,
+            )
         )
     return cautions
 
 
-def _doubts(ctx: Context, unit: str, plan: Plan, taken_up: Container[int]) -> list[str]:
+def _doubts(ctx: Context, plan: Plan, taken_up: Container[int]) -> list[str]:
     """Returns a line for each row that the organiser is asked about, beside the stored match that it may be."""
     lines = []
     for game, number in plan.doubts[:MOST_DOUBTS]:
         view = views.view_of(ctx, views.find_match(ctx, number))
         own = describe(game.lineup, plan.names.__getitem__, game.score, game.title)
         other = describe(view.match.lineup, view.name, view.match.score, view.match.title)
-        line = f"{unit} {game.key}, {own}, may be #{number}: {other} ({view.match.status}, {view.when})."
-        lines.append(f"{line} That match becomes the event's game." if game.key in taken_up else line)
+        line = tr(
+            "{row}, {result}, may be #{number}: {stored_result} ({status}, {when}).",
+            row=units.heading(plan.reading.unit, game.key),
+            result=own,
+            number=number,
+            stored_result=other,
+            status=views.STATUS_NAMES[view.match.status],
+            when=view.when,
+        )
+        becomes = [tr("That match becomes the event's game.")] if game.key in taken_up else []
+        lines.append(" ".join([line, *becomes]))
     if len(plan.doubts) > MOST_DOUBTS:
-        lines.append(f"And {len(plan.doubts) - MOST_DOUBTS} more.")
-    return [*lines, "No second match is added unless you count them too."] if lines else []
+        lines.append(tr_count("And {count} more.", "And {count} more.", len(plan.doubts) - MOST_DOUBTS))
+    return [*lines, tr("No second match is added unless you count them too.")] if lines else []
 
 
 def _titles(plan: Plan) -> list[str]:
@@ -177,40 +213,63 @@ def _titles(plan: Plan) -> list[str]:
     counts = Counter(map(names.title_key, named)).most_common()
     lines = [listed([f"{spelling[key]} ({count})" for key, count in counts], MOST_LISTED)] if named else []
     if plan.added_titles:
-        lines.append(f"The file names the game of {counted(len(plan.added_titles), 'stored match')} that had none.")
+        lines.append(
+            tr_count(
+                "The file names the game of {count} stored match that had none.",
+                "The file names the game of {count} stored matches that had none.",
+                len(plan.added_titles),
+                context="title",
+            )
+        )
     return lines
 
 
 def repeats_to_pick(plan: Plan, repeats: Sequence[tuple[Game, int]]) -> list[PickedRepeat]:
     """Returns menu options for counting repeats one by one, or none if there is only one repeat."""
-    unit, first = plan.reading.unit, repeats[:MOST_PICKED] if len(repeats) > 1 else ()
-    return [PickedRepeat(f"{unit} {game.key} is not #{n}: {_sentence(plan, game)}", game.key, n) for game, n in first]
+    options = []
+    for game, number in repeats[:MOST_PICKED] if len(repeats) > 1 else ():
+        row = units.heading(plan.reading.unit, game.key)
+        label = tr("{row} is not #{number}: {result}", row=row, number=number, result=_sentence(plan, game))
+        options.append(PickedRepeat(label, game.key, number))
+    return options
+
+
+def _when_played(ctx: Context, plan: Plan) -> str:
+    if not plan.dated:
+        return tr("No dates, so the games count now, in file order")
+    zone = ctx.server.zone
+    earliest, latest = (pick(plan.games, key=lambda game: game.moment.at) for pick in (min, max))
+    first, last = times.calendar_day(earliest.moment, zone), times.calendar_day(latest.moment, zone)
+    if first == last:
+        return tr("Played {day} ({zone})", day=date_name(first), zone=zone.key)
+    return tr(
+        "Played {first_day} to {last_day} ({zone})", first_day=date_name(first), last_day=date_name(last), zone=zone.key
+    )
 
 
 def account(ctx: Context, plan: Plan, taken_up: Container[int]) -> list[Section]:
     """Returns the sections of the preview. `taken_up` holds the rows whose stored match becomes an event's game."""
     reading = plan.reading
-    read, zone = list(reading.notes), ctx.server.zone
-    if plan.games and plan.dated:
-        earliest, latest = (pick(plan.games, key=lambda game: game.moment.at) for pick in (min, max))
-        first, last = times.day_label(earliest.moment, zone), times.day_label(latest.moment, zone)
-        read.append(f"Played {first if first == last else f'{first} to {last}'} ({zone.key})")
-    elif plan.games:
-        read.append("No dates, so the games count now, in file order")
-    left_out = [f"{why}: {reading.named(numbers)}" for why, numbers in (reading.left_out | plan.skipped).items()]
+    read = [*reading.notes, _when_played(ctx, plan)] if plan.games else list(reading.notes)
+    left_out = [
+        f"{why}: {reading.named(numbers)}" for why, numbers in (*reading.left_out.items(), *plan.skipped.items())
+    ]
     guests = [guest.name for guest in plan.guests]
-    starts = [f"{plan.names[player]} starts at {plain(rating)}" for player, rating in plan.newcomers.items()]
+    starts = [_start(plan, player, rating) for player, rating in plan.newcomers.items()]
     return [
-        ("Are these the same games?", _doubts(ctx, reading.unit, plan, taken_up)),
-        ("Games" if plan.games else "Ratings", _first_and_last(ctx, plan)),
-        ("What was played", _titles(plan)),
-        ("Left out", left_out),
-        ("Columns", reading.columns),
-        ("How it was read", read),
-        (counted(len(guests), "new guest"), [listed(guests, MOST_LISTED)] if guests else []),
-        ("Starting ratings", capped(starts)),
-        ("Guests who are linked", [listed([*plan.links.values()], MOST_LISTED)] if plan.links else []),
+        (tr("Are these the same games?"), _doubts(ctx, plan, taken_up)),
+        (tr("Games") if plan.games else tr("Ratings"), _first_and_last(ctx, plan)),
+        (tr("What was played"), _titles(plan)),
+        (tr("Left out"), left_out),
+        (tr("Columns"), reading.columns),
+        (tr("How it was read"), read),
+        (
+            tr_count("{count} new guest", "{count} new guests", len(guests)),
+            [listed(guests, MOST_LISTED)] if guests else [],
+        ),
+        (tr("Starting ratings"), capped(starts)),
+        (tr("Guests who are linked"), [listed([*plan.links.values()], MOST_LISTED)] if plan.links else []),
         *merging.grouped_by_heading(plan.link_notes),
-        ("May be one person", _look_alikes(ctx, plan.guests, reading.source)),
-        ("Check", _cautions(ctx, plan)),
+        (tr("May be one person"), _look_alikes(ctx, plan.guests, reading.source)),
+        (tr("Check", context="heads a warning"), _cautions(ctx, plan)),
     ]

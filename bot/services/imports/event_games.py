@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from bot.errors import Refusal
+from bot.language import tr, tr_count
 from bot.services.core.changes import Section
 from bot.services.core.context import Context
 from bot.services.events import pages, updates
@@ -16,7 +17,7 @@ from bot.services.matches.same_game import Identities, TargetBoard
 from bot.services.matches.views import find_match
 from bot.storage import events, pairings
 from bot.storage.pairings import Pairing
-from bot.words import counted
+from bot.words import listed
 
 
 @dataclass
@@ -57,7 +58,9 @@ class EventGames:
     def check_is_no_copy(self, cleared: ClearedRows) -> None:
         """Refuses to make a new event from a file whose games are nearly all another event's."""
         if self.is_new and cleared.on_other_boards > max(2, 0.9 * len(self.boards)):
-            raise Refusal("These games are in an event here already, so nothing was added. /event list shows them all.")
+            raise Refusal(
+                tr("These games are in an event here already, so nothing was added. /event list shows them all.")
+            )
 
     def save(self, ctx: Context, batch_id: int, numbers: Mapping[int, int]) -> Section:
         """Links each row's match to its board, and saves the verdicts. `numbers` holds each row's match number."""
@@ -73,7 +76,15 @@ class EventGames:
         if self.is_new:
             events.save(ctx.db, find(ctx, state.event.id)._replace(batch_id=batch_id, best_of=self.best_of))
         updates.refresh(ctx, state.event.id)
-        kinds = Counter("forfeit" if p.is_forfeit else "bye" if p.is_bye else "unrated game" for p in self.verdicts)
-        others = "".join(f" and {counted(count, kind)}" for kind, count in kinds.items())
-        gets = [f"{state.event.name} gets {counted(len(linked), 'game')}{others}."] if linked or self.has_news else []
-        return "Event", [*gets, *self.notes]
+        gains = listed([tr_count("{count} game", "{count} games", len(linked)), *self._counted_verdicts()])
+        gets = [tr("{event} gets {games}.", event=state.event.name, games=gains)] if linked or self.has_news else []
+        return tr("Event"), [*gets, *self.notes]
+
+    def _counted_verdicts(self) -> list[str]:
+        kinds = Counter("forfeit" if p.is_forfeit else "bye" if p.is_bye else "unrated" for p in self.verdicts)
+        worded = {
+            "forfeit": tr_count("{count} forfeit", "{count} forfeits", kinds["forfeit"]),
+            "bye": tr_count("{count} bye", "{count} byes", kinds["bye"]),
+            "unrated": tr_count("{count} unrated game", "{count} unrated games", kinds["unrated"]),
+        }
+        return [worded[kind] for kind in kinds]

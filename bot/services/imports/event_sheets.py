@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 from bot.errors import Refusal
 from bot.formats import table_numbers
+from bot.formats.files import units
 from bot.formats.files.reading import GameRow
 from bot.formats.files.typed import OwnLine
 from bot.formats.lineups import write_side
 from bot.formats.scores import dashes
 from bot.formats.table_numbers import Numbers
 from bot.ladder import names
+from bot.language import tr
 from bot.pairing.boards import Ending
 from bot.services.core import people
 from bot.services.core.changes import Section
@@ -74,8 +76,12 @@ def _table_game(state: State, line: int, pairing: Pairing, numbers: Numbers) -> 
     missing = [state.name(*side) for side in blank if state.entrants[side[0]].is_present]
     if missing or len(numbers.by_side) < 2:
         raise Refusal(
-            f"Line {line} has no number for {listed(missing or [state.name(*side) for side in blank])}. "
-            "If they did not play, enter that table under Enter results, or with /event places."
+            tr(
+                "Line {line} has no number for {names}. "
+                "If they did not play, enter that table under Enter results, or with /event places.",
+                line=line,
+                names=listed(missing or [state.name(*side) for side in blank]),
+            )
         )
     order, places, points = numbers.finish("places" if numbers.look_like_places else "points")
     return GameRow(tuple(state.names(*pairing.sides[side]) for side in order), places, points=points)
@@ -168,7 +174,7 @@ def about_friendlies(ctx: Context, plan: Plan, event_games: EventGames | None) -
     """Names the new games that go to no board, where an event's game may have been meant."""
     on_a_board: Container[int] = event_games.boards if event_games else ()
     recent = [game for game in plan.games if game.key not in on_a_board and game.moment.at > ctx.now - WEEK]
-    unit, lines, named = plan.reading.unit.lower(), [], set[int]()
+    lines, named = [], set[int]()
     running = [event for event in events.running(ctx.db, ctx.server.id) if event.ladder_id == plan.ladder.id]
     sides = _sides_of(ctx, recent) if running else {}
     for state in (load(ctx, event.id) for event in running if sides):
@@ -176,11 +182,16 @@ def about_friendlies(ctx: Context, plan: Plan, event_games: EventGames | None) -
         if rows := [row for row in sides if frozenset(map(frozenset, sides[row])) in open_boards]:
             named.update(rows)
             lines.append(
-                f"{state.event.name} has a game open for the players of {unit} {listed(list(map(str, rows)))}. "
-                "If it was that game, /event result takes it up afterwards."
+                tr(
+                    "{event} has a game open for the players of {rows}. "
+                    "If it was that game, /event result takes it up afterwards.",
+                    event=state.event.name,
+                    rows=units.numbered(plan.reading.unit, listed(list(map(str, rows))), len(rows)),
+                )
             )
     if event_games and (
         rows := [game.key for game in plan.games if game.key not in on_a_board and game.key not in named]
     ):
-        lines.append(f"No open pairing fits these lines, so they are not its games: {listed(list(map(str, rows)))}.")
-    return "Entered as friendlies", lines
+        numbers = listed(list(map(str, rows)))
+        lines.append(tr("No open pairing fits these lines, so they are not its games: {numbers}.", numbers=numbers))
+    return tr("Entered as friendlies"), lines

@@ -12,6 +12,7 @@ from bot.formats.files.questions import Asking, Hints, Question
 from bot.formats.files.uploads import read_file
 from bot.formats.files.workbook import is_workbook
 from bot.ladder.facts import BEGINNING, END, Moment, RatingSet, RuleChange, SeasonEnd
+from bot.language import tr, tr_count
 from bot.services.core import changes, costs, limits, people, proposals, titles
 from bot.services.core.changes import Change, ChangeOutcome, ChangeResult
 from bot.services.core.context import Context
@@ -33,7 +34,7 @@ from bot.storage import titles as stored_titles
 from bot.storage.batches import Batch
 from bot.storage.ladders import Ladder
 from bot.storage.standings import Row
-from bot.words import counted, listed
+from bot.words import listed
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,8 @@ class ImportResult(ChangeResult):
     def to_hold(self, change: Change) -> Change:
         """Returns the proposal to store, with the questions that were shown and, once none is open, the answers."""
         settled = {"hints": self.hints, "recalls": False} if self.hints and not self.questions else {}
-        shown = {"asked": (*self.questions, *self.offers), "counted_repeats": self.counted_repeats}
+        asked = tuple(question.unworded() for question in (*self.questions, *self.offers))
+        shown = {"asked": asked, "counted_repeats": self.counted_repeats}
         return change.model_copy(update=shown | settled)
 
 
@@ -101,8 +103,8 @@ class Import(Change, OnLadder):
         taken_up = event_games.taken_up(ctx, plan) if event_games else {}
         plan.add_titles(taken_up)
         has_event_news = event_games and (event_games.has_news or taken_up)
-        if not (reading.rows or reading.left_out or plan.guests or plan.skipped or has_event_news):
-            raise Refusal("There are no games or ratings in that. Put one on each row, with its result.")
+        if not (reading.rows or reading.dropped or plan.guests or plan.skipped or has_event_news):
+            raise Refusal(tr("There are no games or ratings in that. Put one on each row, with its result."))
         found = replace(
             nothing,
             hints=self.hints if self.is_sheet else reading.hints,
@@ -131,7 +133,7 @@ class Import(Change, OnLadder):
             log_entry=done,
             is_public=bool(has_facts) and not is_on_rounds,
             notes=[*event_notes, *found.notes],
-            reminders=[("To undo it later", [f"/fix import batch:{batch.number}"] if has_facts else [])],
+            reminders=[(tr("To undo it later"), [f"/fix import batch:{batch.number}"] if has_facts else [])],
             top=[] if self.is_sheet else leaderboards.top(ctx, ladder, 10),
             terms=plan.terms(),
             event_id=event_games.state.event.id if event_games else 0,
@@ -145,7 +147,7 @@ class ImportFile(Import):
 
     def plan(self, ctx: Context, ladder: Ladder) -> tuple[Plan, EventGames | None]:
         ctx.expect(costs.of_import(len(self.data), is_workbook=is_workbook(self.data)))
-        ctx.caller.progress("Reading the rows")
+        ctx.caller.progress(tr("Reading the rows"))
         remembered = answers.of_server(ctx.db, ctx.server.id) if self.recalls else {}
         reading = read_file(self.data, self.hints, times.local(ctx.caller.now, ZoneInfo("UTC")).date(), remembered)
         plan, event_games = Plan(ctx, ladder, reading, Moment(ctx.now)), None
@@ -175,7 +177,7 @@ async def answer(runner: Runner, proposal_id: int, question: int, choices: Seque
         try:
             choice = held.asked[question].choices[index]
         except IndexError:
-            raise Refusal("That button is out of date. Run the command again.") from None
+            raise Refusal(tr("That button is out of date. Run the command again.")) from None
         if choice.option == "sheet":  # The answers about columns do not apply to another sheet of the workbook.
             hints, recalls = replace(hints, columns=None), True
         hints = hints.answered(choice.option or held.asked[question].option, choice.value)
@@ -205,7 +207,14 @@ def _take_titles_back(ctx: Context, ladder: Ladder, batch: Batch) -> list[str]:
     if not cleared:
         return []
     _show_titles(ctx, ladder)
-    return [f"The game that it named is taken from {counted(cleared, 'earlier match')} again."]
+    return [
+        tr_count(
+            "The game that it named is taken from {count} earlier match again.",
+            "The game that it named is taken from {count} earlier matches again.",
+            cleared,
+            context="title",
+        )
+    ]
 
 
 def _show_titles(ctx: Context, ladder: Ladder) -> None:
@@ -219,7 +228,7 @@ def _save(ctx: Context, plan: Plan, cleared: ClearedRows) -> tuple[Batch, dict[i
     Entry numbers follow the file's order, so that facts at one instant keep it. Match numbers follow the time of play.
     """
     db, ladder, reading = ctx.db, plan.ladder, plan.reading
-    ctx.caller.progress(f"Saving {counted(len(plan.games), 'match')}")
+    ctx.caller.progress(tr_count("Saving {count} match", "Saving {count} matches", len(plan.games)))
     _count_against_limits(ctx, plan)
     batch = batches.add(db, ctx.server.id, ladder.id, ctx.now, plan.dated, people.me(ctx))
     learning.remember(ctx, plan, batch)
@@ -243,8 +252,14 @@ class UndoImport(Change):
         standing = [batch for batch in batches.of_server(ctx.db, ctx.server.id) if not batch.undone]
         batch = next((batch for batch in standing if batch.number == self.number), None)
         if batch is None:
-            known = listed([str(batch.number) for batch in reversed(standing)]) or "none"
-            raise Refusal(f"There is no batch {self.number} to undo. Batches that can be undone: {known}.")
+            known = listed([str(batch.number) for batch in reversed(standing)]) or tr("none", context="batches")
+            raise Refusal(
+                tr(
+                    "There is no batch {number} to undo. Batches that can be undone: {batches}.",
+                    number=self.number,
+                    batches=known,
+                )
+            )
         ladder = ctx.ladder(batch.ladder_id)
         count, earliest = batches.undo(ctx.db, batch.id)
         since, new_starts = starting.take_back(ctx, ladder, batch.id)
@@ -263,8 +278,8 @@ class UndoImport(Change):
         notes = merging.grouped_by_heading(
             [
                 *learning.take_back(ctx, batch),
-                ("Starting rating", account.capped(new_starts)),
-                ("What was played", _take_titles_back(ctx, ladder, batch)),
+                (tr("Starting rating"), account.capped(new_starts)),
+                (tr("What was played"), _take_titles_back(ctx, ladder, batch)),
             ]
         )
         return ChangeResult(done, reason=self.reason, notes=notes)

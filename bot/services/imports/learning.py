@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bot.language import tr
 from bot.services.core import people
 from bot.services.core.changes import Section
 from bot.services.core.context import Context
@@ -34,14 +35,19 @@ def take_back(ctx: Context, batch: Batch) -> list[Section]:
     known = people.by_ids(ctx, [*taught, *still_used, *(links := batches.links(ctx.db, ctx.server.id, batch.id))])
     lines, notes = [], []
     if taught:
-        lines.append(f"The other names that it gave to {listed([known[p].name for p in taught], 10)} are forgotten.")
+        named = listed([known[player].name for player in taught], 10)
+        lines.append(tr("The other names that it gave to {names} are forgotten.", names=named))
     if answers.take_back(ctx.db, ctx.server.id, batch.id):
-        lines.append("Its answers about how to read the file are forgotten.")
+        lines.append(tr("Its answers about how to read the file are forgotten."))
     if linked := [known[guest] for guest in links if not known[guest].forgotten]:
         for guest in linked:
             notes += merging.separate(ctx, guest)
         lifecycle.players_changed(ctx)
-        lines.append(f"Its links are undone for {listed([guest.name for guest in linked], 10)}.")
+        lines.append(tr("Its links are undone for {names}.", names=listed([guest.name for guest in linked], 10)))
     keeping = listed([known[player].name for player in still_used], 10)
-    kept = [f"The other names that it gave to {keeping} stay while a later batch uses them."] if still_used else []
-    return [("Also undone", lines), ("Not undone", kept), *merging.grouped_by_heading(notes)]
+    kept = tr("The other names that it gave to {names} stay while a later batch uses them.", names=keeping)
+    return [
+        (tr("Also undone"), lines),
+        (tr("Not undone"), [kept] if still_used else []),
+        *merging.grouped_by_heading(notes),
+    ]

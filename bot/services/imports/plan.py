@@ -9,9 +9,11 @@ from bot.errors import Full, Refusal, quoted
 from bot.formats import times
 from bot.formats.files.questions import pairs
 from bot.formats.files.reading import FileRow, GameRow, MemberRow, RatingRow, Reading, SeasonRow
+from bot.formats.files.reasons import Why
 from bot.formats.scores import points_of
 from bot.ladder import names
 from bot.ladder.facts import BEGINNING, END, FOUNDING, Moment, RatingSet, RuleChange, Ruling, SeasonEnd
+from bot.language import tr, tr_count
 from bot.ratings.games import check_ratings
 from bot.ratings.system import System
 from bot.services.core import guests, limits, people, titles
@@ -60,7 +62,7 @@ class Plan:
         self.names: dict[int, str] = {}  # By record: the name of the player that it counts as.
         self.games: list[Game] = []
         self.rulings: list[tuple[int, Ruling]] = []  # Each with its row's number.
-        self.skipped: dict[str, list[int]] = {}  # By reason: the numbers of the rows that are left out.
+        self.skipped: dict[Why, list[int]] = {}  # The numbers of the rows that are left out.
         self.has_repeats = False
         self.added_titles: dict[int, str] = {}  # By match id: the title that a row names for a match that has none.
         self.doubts: list[tuple[Game, int]] = []  # The `repeats` that the organiser is asked about.
@@ -68,7 +70,14 @@ class Plan:
         self._system = self._adopt_rules([row for row in reading.rows if isinstance(row.fact, System)])
         for done, row in enumerate(reading.rows):
             if done % 10_000 == 0:
-                ctx.caller.progress(f"Checking: {done} of {len(reading.rows)} rows")
+                ctx.caller.progress(
+                    tr_count(
+                        "Checking: {done} of {count} row",
+                        "Checking: {done} of {count} rows",
+                        len(reading.rows),
+                        done=done,
+                    )
+                )
             try:
                 self._add(row)
             except Full:
@@ -104,7 +113,7 @@ class Plan:
         if not wanted or exported_rules.are_stored(self._ctx, self.ladder, wanted):
             return own
         if not exported_rules.may_adopt(self._ctx, self.ladder, own, wanted):
-            self.skipped["Rules (the ladder keeps its own)"] = [row.number for row in rows]
+            self.skipped[Why.OTHER_RULES] = [row.number for row in rows]
             return own
         check_can_rate(self._ctx, self.ladder, wanted[-1].system)
         # A ladder with no match may still have later rule changes, which would apply to the imported games.
@@ -132,7 +141,7 @@ class Plan:
                 self._admit(record)
             elif record and is_left_behind:
                 self.seen_again.append(record)
-            if record is None and name.endswith(people.GUEST_LABEL):
+            if record is None and people.without_guest_label(name) != name:
                 record = people.by_typed_name(self._ctx, name)
             if record is None:
                 if len(self.guests) >= self._players_left:
@@ -161,9 +170,14 @@ class Plan:
             self._link(guest, known, known.name)
         return known
 
-    def _link(self, guest: Player, player: Player, called: str) -> None:
+    def _link(self, guest: Player, player: Player, called: str | None) -> None:
+        """`called` is None for a member who is known only by the id in the file."""
         self.link_notes += merging.merge(self._ctx, guest, player)
-        self.links[guest.id] = f"{guest.name} is {called}"
+        self.links[guest.id] = (
+            tr("{guest} is {player}", guest=guest.name, player=called)
+            if called
+            else tr("{guest} is the member with that id", guest=guest.name)
+        )
 
     def _record_in_game(self, row: int, name: str) -> Player:
         """Returns the record for a name in a game, and notes any rating that stands in brackets beside the name.
@@ -244,7 +258,7 @@ class Plan:
         self._entered.add(record.id)
         return record
 
-    def leave_out(self, reason: str, rows: list[int]) -> None:
+    def leave_out(self, reason: Why, rows: list[int]) -> None:
         if rows:
             self.skipped[reason], gone = rows, set(rows)
             self.games = [game for game in self.games if game.key not in gone]
@@ -260,7 +274,9 @@ class Plan:
             players.by_discord_id(ctx.db, ctx.server.id, row.discord_id),
         )
         if row.discord_id in self.members:
-            raise Refusal(f"{quoted(row.name)} has the same Discord id as an earlier row. Mend one of them.")
+            raise Refusal(
+                tr("{name} has the same Discord id as an earlier row. Mend one of them.", name=quoted(row.name))
+            )
         was_known = member is not None
         if member is None:
             limits.check_players(ctx)
@@ -268,7 +284,7 @@ class Plan:
             self.members[row.discord_id] = member
         guest = people.current(ctx, named) if named else None
         if guest and not (guest.discord_id or guest.forgotten):
-            self._link(guest, people.current(ctx, member), member.name if was_known else "the member with that id")
+            self._link(guest, people.current(ctx, member), member.name if was_known else None)
             self.members[row.discord_id] = member
         elif named is None and was_known:
             self.other_names.append((member.id, row.name))
@@ -292,7 +308,9 @@ class Plan:
         elif isinstance(fact, RatingRow):
             record, (at, written) = self._record(fact.name), self._moment(row, Moment(BEGINNING))
             if at == BEGINNING and self._starts.setdefault(record.counts_as, fact.rating) != fact.rating:
-                raise Refusal(f"{quoted(fact.name)} has another rating in an earlier row. Keep one of them.")
+                raise Refusal(
+                    tr("{name} has another rating in an earlier row. Keep one of them.", name=quoted(fact.name))
+                )
             self.rulings.append((row.number, RatingSet(at, 0, record.id, fact.rating, written=written)))
         elif isinstance(fact, SeasonRow):
             at, written = self._moment(row, Moment(END), closing=True)
@@ -378,7 +396,7 @@ class Plan:
         """Keeps only the new games and rulings. Repeats that the organiser is not asked about are listed as skipped."""
         repeated = cleared.repeats.keys() | repeated_rulings
         if sure := sorted(repeated - {game.key for game, _ in self.doubts}):
-            self.skipped["Already on the ladder"] = sure
+            self.skipped[Why.ON_THE_LADDER] = sure
         self.has_repeats = bool(repeated)
         self.games = list(cleared.games)
         self.rulings = [(row, ruling) for row, ruling in self.rulings if row not in repeated]

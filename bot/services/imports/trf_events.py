@@ -3,9 +3,11 @@
 from typing import NamedTuple
 
 from bot.errors import Refusal
+from bot.formats.files.reasons import Why
 from bot.formats.files.tournament import Tournament, board_key
 from bot.formats.times import local
 from bot.ladder import names
+from bot.language import tr
 from bot.pairing import registry
 from bot.pairing.boards import Board
 from bot.ratings.games import SCORES
@@ -50,7 +52,12 @@ def _new_event(ctx: Context, plan: Plan, tournament: Tournament) -> State:
         top=extras.top, third_place=extras.third_place,
     )  # fmt: skip
     if event.rules.has_challenges or not event.rules.is_one_against_one:
-        raise Refusal(f"A TRF file cannot hold {event.rules.noun}. Export the file again from its program.")
+        raise Refusal(
+            tr(
+                "A TRF file cannot hold an event of this format: {format}. Export the file again from its program.",
+                format=event.rules.title,
+            )
+        )
     entering.check_size(event, len(extras.teams))
     return load(ctx, creating.add_event(ctx, event).id)
 
@@ -62,19 +69,21 @@ def _check_are_different(tournament: Tournament, teams: list[list[int]]) -> None
         own = set() if index + 1 in extras.absent else set(team)  # A player of a team that left may play again.
         is_twice = playing & own or set(team) in map(set, teams[:index])
         if is_twice and not (extras.is_ours and any(set(written) & set(other) for other in extras.teams[:index])):
-            raise Refusal(f"Two of the file's players are both {written[0]}. Tell them apart with an initial.")
+            raise Refusal(
+                tr("Two of the file's players are both {name}. Tell them apart with an initial.", name=written[0])
+            )
         playing |= own
 
 
 def _unused_by(earlier: State, tournament: Tournament, entrants: list[int]) -> list[str]:
     """Names the settings and leavers in a later file, which an event that is here already does not take."""
     extras, event = tournament.extras, earlier.event
-    unused = ["its points"] if extras.points != event.points else []
-    unused += ["its number of rounds"] if extras.rounds not in (None, event.rounds) else []
+    unused = [tr("its points", context="of a file")] if extras.points != event.points else []
+    unused += [tr("its number of rounds", context="of a file")] if extras.rounds not in (None, event.rounds) else []
     has_left = {entrant: number in extras.absent for number, entrant in enumerate(entrants, 1)}
     leavers = [earlier.name(entrant) for entrant in earlier.present if has_left.get(entrant)]
-    unused += [f"the leaving of {listed(leavers)}, which /event remove does"] if leavers else []
-    return [f"Not used, since the event is here already: {'; '.join(unused)}"] if unused else []
+    unused += [tr("the leaving of {names}, which /event remove does", names=listed(leavers))] if leavers else []
+    return [tr("Not used, since the event is here already: {settings}", settings="; ".join(unused))] if unused else []
 
 
 def _enter(ctx: Context, state: State, tournament: Tournament, teams: list[list[int]]) -> list[int]:
@@ -109,11 +118,13 @@ def from_tournament(ctx: Context, plan: Plan, tournament: Tournament) -> EventGa
     if not extras.is_ours and extras.format == state.event.format:
         _complete_the_draw(ctx, load(ctx, state.event.id))
     known = [game.key for game in plan.games if game.key not in games.boards]
-    plan.leave_out("Already in the event", known)
+    plan.leave_out(Why.IN_THE_EVENT, known)
     if games.differing:
         differing = state.labels(games.differing)
-        plan.reading.notes.append(f"Other results than the event has: {differing}. Use /event result or /event bye")
-    games.notes.append("/event next carries it on, and /event end posts its podium.")
+        plan.reading.notes.append(
+            tr("Other results than the event has: {games}. Use /event result or /event bye", games=differing)
+        )
+    games.notes.append(tr("/event next carries it on, and /event end posts its podium."))
     return games
 
 
@@ -192,7 +203,10 @@ def _store_boards(
     """Gives the event the file's boards that it lacks, and notes in `games` what each row's result does."""
     state, in_file = games.state, _file_boards(tournament, entrants)
     found = _compare(state, in_file, tournament.extras.posted)
-    notes += [f"Not used: the bye of {state.name(b.white)}, whose round is paired already" for b in found.late_byes]
+    notes += [
+        tr("Not used: the bye of {name}, whose round is paired already", name=state.name(b.white))
+        for b in found.late_byes
+    ]
     pairings.remove(ctx.db, found.displaced)
     added = _add_boards(ctx, state, found.new)
     # Requested byes are saved as verdicts of this batch, so that undoing it removes them.
