@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from bot.cli import erasing, safekeeping, transfer
 from bot.config import Settings
 from bot.errors import Damaged, Refusal
+from bot.language import ENGLISH, LANGUAGES, Language
 
 app = typer.Typer(
     help="Club Ladder: a Discord bot that keeps a club's ratings and explains them.",
@@ -21,6 +22,13 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 Empty = Annotated[bool, typer.Option("--empty", help="Start from a server that has just added the bot")]
+LanguageCode = Annotated[str, typer.Option(help=f"The made-up server's language: {', '.join(LANGUAGES)}")]
+
+
+def _language(code: str) -> Language:
+    if code not in LANGUAGES:
+        raise Refusal(f"There is no language {code}. Choose from: {', '.join(LANGUAGES)}.")
+    return LANGUAGES[code]
 
 
 def _need_demo() -> None:
@@ -40,24 +48,26 @@ def run() -> None:
 def demo(
     port: Annotated[int | None, typer.Option(help="Default: any free one", min=1, max=65535)] = None,
     empty: Empty = False,
+    language: LanguageCode = ENGLISH.code,
 ) -> None:
     """Serve the real bot in a simulated Discord, with a made-up club."""
     _need_demo()
     from bot.demo import show
 
-    asyncio.run(show.serve(port, empty))
+    asyncio.run(show.serve(port, _language(language), empty))
 
 
 @app.command("try")
 def try_lines(
     lines: Annotated[list[str], typer.Argument(help='Like "/elo 1500 1600 win k:32" or "Bob: Confirm"')],
     empty: Empty = False,
+    language: LanguageCode = ENGLISH.code,
 ) -> None:
     """Send lines to the real bot in the made-up club, and print its replies."""
     _need_demo()
     from bot.demo import show
 
-    asyncio.run(show.try_lines(lines, empty))
+    asyncio.run(show.try_lines(lines, _language(language), empty))
 
 
 app.command("import")(transfer.import_file)

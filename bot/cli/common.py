@@ -13,13 +13,13 @@ import typer
 from bot.config import Settings
 from bot.errors import Damaged, Refusal, Unavailable
 from bot.formats.times import milliseconds
+from bot.language import ENGLISH
 from bot.services.core.context import Caller
 from bot.services.core.runner import Access, BoundUseCase, Runner, T
 from bot.storage import catalogue, files
 from bot.storage.connections import for_the_host
 from bot.storage.database import Database
 from bot.storage.servers import Holding
-from bot.words import counted
 from bot.workers import Progress, no_progress
 
 LARGEST_ID = 2**63 - 1
@@ -29,6 +29,13 @@ Yes = Annotated[bool, typer.Option("--yes", help="Do it; without this, only show
 
 def now() -> int:
     return milliseconds(datetime.now(UTC))
+
+
+def counted(number: int, noun: str) -> str:
+    """The command line is always in English."""
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number} {noun}es" if noun.endswith("ch") else f"{number} {noun}s"
 
 
 def tell(text: str) -> None:
@@ -56,7 +63,9 @@ class HostRunner(Runner):
     """Whoever can read the database is an organiser of every server in it."""
 
     def __init__(self, database: Database, server: int, progress: Progress = no_progress) -> None:
-        caller = Caller(server, now(), manages_server=True, progress=progress, limits=Settings().limits)
+        caller = Caller(
+            server, now(), manages_server=True, progress=progress, limits=Settings().limits, language=ENGLISH
+        )
         super().__init__(database, caller)
 
     async def run(self, access: Access, use_case: BoundUseCase[T]) -> T:

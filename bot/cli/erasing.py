@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 import typer
 
-from bot.cli.common import LARGEST_ID, HostRunner, Yes, fail_if_any, label, noting_failure, now, with_database
+from bot.cli.common import LARGEST_ID, HostRunner, Yes, counted, fail_if_any, label, noting_failure, now, with_database
 from bot.config import Settings
 from bot.formats.times import day_label
 from bot.ladder.facts import Moment
@@ -15,7 +15,6 @@ from bot.services.organising import privacy, traces
 from bot.storage import restoring
 from bot.storage.database import Database
 from bot.storage.servers import Holding, Server
-from bot.words import counted
 
 
 def _dates(server: Server) -> str:

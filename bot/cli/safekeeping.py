@@ -10,13 +10,12 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
-from bot.cli.common import LARGEST_ID, HostRunner, fail_if_any, label, noting_failure, tell, with_database
+from bot.cli.common import LARGEST_ID, HostRunner, counted, fail_if_any, label, noting_failure, tell, with_database
 from bot.config import Settings
 from bot.errors import Refusal
 from bot.services.hosting import verifying
 from bot.storage import backups, opening, restoring
 from bot.storage.database import Database
-from bot.words import counted
 from bot.workers import Progress
 
 OneServer = Annotated[int | None, typer.Option(help="This server alone; no other is touched", min=1, max=LARGEST_ID)]

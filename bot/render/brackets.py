@@ -6,8 +6,10 @@ from math import ceil
 from statistics import fmean
 from typing import NamedTuple
 
+from bot.language import tr
 from bot.render import widths
 from bot.render.document import INK, MUTED, RULE, Drawing, Label, Stroke
+from bot.words import capitalised
 
 MOST_COLUMNS, MOST_ROWS = 4, 8
 _BOX, _GAP, _LINE, _PITCH, _HEADING = 112.0, 14.0, 16.0, 40.0, 18.0  # Two full drawings then share a page.
@@ -67,6 +69,10 @@ def _stacks(parts: Sequence[Tie]) -> list[list[Tie]]:
     return stacks
 
 
+def _heading(stage: str, left: float) -> Label:
+    return Label((left, 7), stage, MUTED, min(8.5, _BOX / widths.width(stage)))
+
+
 class _Sheet:
     """Parts of the draw, one under another, with a column for each round."""
 
@@ -74,7 +80,7 @@ class _Sheet:
         stages = {tie.round: tie.stage for tie in _with_feeders(parts)}
         self._lefts = {number: column * (_BOX + _GAP) + 1 for column, number in enumerate(sorted(stages))}
         self._strokes: list[Stroke] = []
-        self._labels = [Label((left, 7), stages[number], MUTED, 8.5) for number, left in self._lefts.items()]
+        self._labels = [_heading(stages[number], left) for number, left in self._lefts.items()]
         self._rows = 0
         for part in parts:
             self._place(part)
@@ -126,9 +132,12 @@ def sections(side: str, last_games: Sequence[Tie]) -> list[Section]:
     found = []
     for span in spans:
         is_closing, stacks = span is spans[-1], _stacks(_within(last_games, span))
-        when = "closing rounds" if is_closing and not side else f"rounds {span[0]}–{span[-1]}"
+        when = tr("rounds {first}–{last}", first=span[0], last=span[-1])
+        if is_closing and not side:
+            when = tr("closing rounds")
         for number, stack in enumerate(stacks, 1):
-            words = [side, when if len(spans) > 1 else "", f"part {number} of {len(stacks)}" if len(stacks) > 1 else ""]
-            drawing = _Sheet(stack).drawing(", ".join(filter(None, words)).capitalize(), is_closing=is_closing)
+            part = tr("part {number} of {total}", number=number, total=len(stacks))
+            words = [side, when if len(spans) > 1 else "", part if len(stacks) > 1 else ""]
+            drawing = _Sheet(stack).drawing(capitalised(", ".join(filter(None, words))), is_closing=is_closing)
             found.append(Section(drawing, min((t.round for t in _with_feeders(stack) if t.is_open), default=None)))
     return found

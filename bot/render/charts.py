@@ -9,7 +9,9 @@ from math import ceil, floor, log10
 from statistics import fmean
 from typing import NamedTuple
 
+from bot.language import tr
 from bot.render.document import Dot, Drawing, Label, Stroke
+from bot.words import date_name
 
 # Mid-tones on a clear ground, which read on Discord's dark and light themes alike.
 COLOURS = ("#3d94e0", "#f08a1c")
@@ -20,6 +22,7 @@ MOST_FAINT_POINTS = 1500
 WIDTH, HEIGHT = 288.0, 172.8
 _LEFT, _RIGHT, _TOP, _BOTTOM = 40.0, 276.0, 10.0, 148.0
 _SIZE = 11.5
+_TICK_ROOM = 44.0  # A longer label, such as “14 de mar.”, is set smaller so that it does not touch the next.
 
 
 class Point(NamedTuple):
@@ -59,13 +62,13 @@ def _round_days(low: float, high: float) -> list[tuple[float, str]]:
     first, last = date.fromordinal(ceil(low)), date.fromordinal(floor(high))
     if high - low < 70:
         days = map(date.fromordinal, range(ceil(low), floor(high) + 1, ceil((high - low) / 4)))
-        return [(day.toordinal(), f"{day.day} {day:%b}") for day in days]
+        return [(day.toordinal(), date_name(day, "MMMd")) for day in days]
     step = next(
         months for months in (1, 2, 3, 6, 12, 24, 60, 120, 240, 600, 12_000) if (high - low) / 30.4 / months < 5
     )
     months = range(first.year * 12 + first.month - 1, last.year * 12 + last.month)
     starts = [date(month // 12, month % 12 + 1, 1) for month in months if month % step == 0]
-    return [(day.toordinal(), f"{day:%Y}" if day.month == 1 else f"{day:%b}") for day in starts if day >= first]
+    return [(day.toordinal(), date_name(day, "y" if day.month == 1 else "MMM")) for day in starts if day >= first]
 
 
 class _Series(NamedTuple):
@@ -97,7 +100,15 @@ class _Series(NamedTuple):
 
 def _grid(values: Sequence[tuple[float, str]]) -> tuple[list[Stroke], list[Label]]:
     lines = [Stroke([(_LEFT, y), (_RIGHT + 6, y)], f"{GREY}40", 0.8) for y, _ in values]
-    return lines, [Label((_LEFT - 6, y), text, GREY, _SIZE, "end") for y, text in values]
+    return lines, [Label((_LEFT - 6, y), text, GREY, _SIZE, "end", room=_LEFT - 6) for y, text in values]
+
+
+def _tick(x: float, y: float, text: str) -> Label:
+    return Label((min(x, WIDTH - _TICK_ROOM / 2), y), text, GREY, _SIZE, "middle", room=_TICK_ROOM)
+
+
+def _percent(number: int) -> str:
+    return tr("{percent}%", percent=number)
 
 
 def rating_lines(chart: Chart) -> Drawing:
@@ -108,10 +119,9 @@ def rating_lines(chart: Chart) -> Drawing:
     first, last = min(own.xs[0] for own in series.values()), max(own.xs[-1] for own in series.values())
     x, y = _scale(first, last, _LEFT + 6, _RIGHT), _scale(middle - reach, middle + reach, _BOTTOM, _TOP)
     strokes, labels = _grid([(y(rating), str(rating)) for rating in _round_numbers(middle - reach, middle + reach)])
-    ticks = (
-        [(n, str(n) if n else "games") for n in _round_numbers(first, last)] if by_game else _round_days(first, last)
-    )
-    labels += [Label((min(x(at), _RIGHT - 8), _BOTTOM + 14), text, GREY, _SIZE, "middle") for at, text in ticks]
+    unit = tr("games", context="names a chart's axis")
+    ticks = [(n, str(n) if n else unit) for n in _round_numbers(first, last)] if by_game else _round_days(first, last)
+    labels += [_tick(x(at), _BOTTOM + 14, text) for at, text in ticks]
     ends = [day for day in map(_day_number, chart.season_ends) if first <= day <= last and not by_game]
     strokes += [Stroke([(x(day), _TOP), (x(day), _BOTTOM)], GREY, 1, is_dashed=True) for day in ends[-50:]]
     dots = []
@@ -133,11 +143,13 @@ def calibration(bands: Sequence[tuple[float, float, int]]) -> Drawing:
     """Each band is what the favourites were expected to score, what they scored, and its number of matches."""
     low = min([0.5, *(floor(4 * scored) / 4 for _, scored, _ in bands)])
     x, y = _scale(0.5, 1, _LEFT + 6, _RIGHT - 8), _scale(low, 1, _BOTTOM - 14, _TOP + 16)
-    strokes, labels = _grid([(y(quarter / 4), f"{25 * quarter}%") for quarter in range(int(4 * low), 5)])
+    strokes, labels = _grid([(y(quarter / 4), _percent(25 * quarter)) for quarter in range(int(4 * low), 5)])
     strokes.append(Stroke([(x(0.5), y(0.5)), (x(1), y(1))], GREY, 1, is_dashed=True))
-    labels += [Label((x(tenth / 10), _BOTTOM - 1), f"{10 * tenth}%", GREY, _SIZE, "middle") for tenth in range(5, 11)]
-    labels.append(Label((8, _TOP - 2), "Favourites scored", GREY, _SIZE))
-    labels.append(Label((x(0.75), _BOTTOM + 15), "when they were expected to score", GREY, _SIZE, "middle"))
+    labels += [_tick(x(tenth / 10), _BOTTOM - 1, _percent(10 * tenth)) for tenth in range(5, 11)]
+    up = tr("Favourites scored", context="names a chart's upright axis")
+    across = tr("when they were expected to score", context="names the level axis, under “Favourites scored”")
+    labels.append(Label((8, _TOP - 2), up, GREY, _SIZE, room=_RIGHT))
+    labels.append(Label((x(0.75), _BOTTOM + 15), across, GREY, _SIZE, "middle", room=_RIGHT - _LEFT))
     most = max((matches for _, _, matches in bands), default=1)
     dots = [
         Dot((x(expected), y(scored)), 2.5 + 4 * (matches / most) ** 0.5, COLOURS[0])

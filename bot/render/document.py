@@ -6,6 +6,7 @@ from math import inf
 from typing import Literal, NamedTuple
 
 from bot.figures import fixed, plain, whole
+from bot.language import spoken, tr, tr_count
 
 ColumnKind = Literal[
     "name", "text", "number", "points", "score", "tenths", "rating", "change", "move", "mark", "blank", "ratio"
@@ -21,8 +22,8 @@ class Column(NamedTuple):
 
 
 def half_points(value: float) -> str:
-    text = plain(value)
-    return text.removesuffix(".5").lstrip("0") + "½" if text.endswith(".5") and value > 0 else text
+    text, half = plain(value), f"{spoken().decimal_mark}5"
+    return text.removesuffix(half).lstrip("0") + "½" if text.endswith(half) and value > 0 else text
 
 
 def shown(value: Value, kind: ColumnKind) -> str:
@@ -66,9 +67,9 @@ class Table:
     def cut(self, most: int) -> "Table":
         if len(self.rows) <= most:
             return self
-        note = f"The first {most} of {len(self.rows)}. {self.note}".strip()
+        part = tr_count("The first {count} of {total}.", "The first {count} of {total}.", most, total=len(self.rows))
         breaks = {index: heading for index, heading in self.breaks.items() if index < most}
-        return replace(self, rows=self.rows[:most], breaks=breaks, note=note)
+        return replace(self, rows=self.rows[:most], breaks=breaks, note=f"{part} {self.note}".strip())
 
 
 def _as_saved(value: Value, kind: ColumnKind) -> Value:
@@ -134,5 +135,7 @@ class Document:
                 continue
             blocks.append(block.cut(most_rows) if isinstance(block, Table) else block)
             most_rows -= len(block.rows) if isinstance(block, Table) else 16
-        footer = self.footer if len(blocks) == len(self.blocks) else f"There is more than fits here. {self.footer}"
+        footer = self.footer
+        if len(blocks) < len(self.blocks):
+            footer = " ".join([tr("There is more than fits here."), footer])
         return replace(self, blocks=blocks, footer=footer)

@@ -17,6 +17,7 @@
 
 #set document(title: data.title)
 #set text(font: ("Noto Sans", "DejaVu Sans"), size: size, fill: ink, number-width: "tabular", dir: ltr)
+#set text(lang: data.language, region: data.region)
 #set page(
   paper: "a4",
   flipped: is-flipped,
@@ -80,7 +81,7 @@
 #let cell(value, kind) = if kind == "name" {
   wrapped(value)
 } else if kind in ("change", "move") {
-  text(0.85em, if value.starts-with(regex("[+▲]")) { up } else if value == "new" { muted } else { down }, value)
+  text(0.85em, if value.starts-with(regex("[+▲]")) { up } else if value.starts-with(regex("[−▼]")) { down } else { muted }, value)
 } else if kind in ("rating", "points", "score") {
   strong(value)
 } else if kind == "blank" and value == "" {

@@ -5,6 +5,7 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
+from bot.language import spoken, tr
 from bot.render import widths
 from bot.render.document import INK, MUTED, RULE, Column, Document, Label, Point
 
@@ -24,6 +25,10 @@ def _trend(ratings: Sequence[float]) -> str:
     return _path(
         [(round(2 + n * step, 1), round(12 - 10 * (rating - middle) / reach, 1)) for n, rating in enumerate(ratings)]
     )
+
+
+def _trend_in_words(ratings: Sequence[float]) -> str:
+    return tr("From {first} to {last}", context="two ratings", first=round(ratings[0]), last=round(ratings[-1]))
 
 
 def _font_size(label: Label) -> float:
@@ -46,9 +51,17 @@ def _template() -> Template:
     environment = Environment(
         loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters.update(path=_path, trend=_trend, themed=_THEMED.get, font_size=_font_size, details=_details)
+    environment.filters.update(
+        path=_path,
+        trend=_trend,
+        trend_in_words=_trend_in_words,
+        themed=_THEMED.get,
+        font_size=_font_size,
+        details=_details,
+    )
     return environment.get_template("page.html")
 
 
 def html(document: Document) -> bytes:
-    return _template().render(document=document.cut(MOST_ROWS)).encode()
+    page = _template().render(document=document.cut(MOST_ROWS), language=spoken().code, trend_heading=tr("Trend"))
+    return page.encode()

@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any, Literal
 
+from bot.language import Phrase, spoken
 from bot.render.document import Document, Drawing, Table
 
 if TYPE_CHECKING:
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
 MOST_PRINTED_ROWS = 2000
 MOST_PICTURED_ROWS = 250
-MISSING_FONTS = (
+MISSING_FONTS = Phrase(
     "Some letters show as boxes, because the host has no font for them. The host can install the Noto fonts."
 )
 _one_at_a_time = threading.Lock()  # Bounds memory.
@@ -75,6 +76,8 @@ def _typeset(document: Document, medium: Literal["paper", "picture", "phone", "c
         document = replace(document, footer=f"{MISSING_FONTS} {document.footer}")
     data = {
         "medium": medium,
+        "language": spoken().locale.language,
+        "region": spoken().locale.territory,
         "title": document.title,
         "subtitle": document.subtitle,
         "footer": document.footer,

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bot.durations import MINUTE
 from bot.errors import Refusal
+from bot.language import Phrase, tr
 from bot.services.core.context import Context
 from bot.services.events import pages
 from bot.services.events.loading import load
@@ -22,7 +23,7 @@ class Obstacle(NamedTuple):
     """Why the bot's messages do not reach a channel. Only `problem` is stored."""
 
     problem: Problem
-    permission: str | None = None  # A permission that the bot lacks there, under Discord's name for it.
+    permission: Phrase | None = None  # A permission that the bot lacks there, under Discord's name for it.
     code: int | None = None  # Discord's code for its latest refusal there.
 
 
@@ -105,7 +106,7 @@ def move_event(ctx: Context, event_id: int, channel_id: int) -> Event:
     ctx.require_organiser()
     event = next((event for event in stranded_events(ctx) if event.id == event_id), None)
     if event is None:
-        raise Refusal("That event no longer needs a channel. /pending shows any that does.")
+        raise Refusal(tr("That event no longer needs a channel. /pending shows any that does."))
     events.save(ctx.db, event._replace(channel_id=channel_id))
     subjects: list[tuple[messages.MessageKind, int]] = [("event", event.id), ("podium", event.id)]
     subjects += (("round", page.id) for page in round_pages.of_event(ctx.db, event.id))

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from bot.ladder.facts import FOUNDING, Played, RatingSet, Ruling, SeasonEnd
 from bot.ladder.replay import Standing, replay
+from bot.language import tr_count
 from bot.storage import history, ladders, meta, rulings, standings, trails
 from bot.storage.ladders import Ladder
 from bot.workers import Progress, no_progress
@@ -56,7 +57,7 @@ def _stretches(items: Iterator[T]) -> Iterator[list[T]]:
 def _with_progress(progress: Progress, stretches: Iterable[list[T]]) -> Iterator[list[T]]:
     for number, stretch in enumerate(stretches, 1):
         if number % 25 == 0:
-            progress(f"Rating: {number * STRETCH} matches done")
+            progress(tr_count("Rating: {count} match done", "Rating: {count} matches done", number * STRETCH))
         yield stretch
 
 

@@ -9,21 +9,29 @@ from pathlib import Path
 from typing import TypeVar
 
 from bot.errors import Damaged, Refusal, Unavailable
+from bot.language import ENGLISH, Phrase, speaking
 
 T = TypeVar("T")
 Job = Callable[[sqlite3.Connection], T]
 
 OLDEST_SQLITE = (3, 35, 5)  # RETURNING came in 3.35.0, and DROP COLUMN was safe from here.
-_TRY_AGAIN = "Try again in a minute, and tell whoever hosts the bot if it goes on."
+_TRY_AGAIN = Phrase("Try again in a minute, and tell whoever hosts the bot if it goes on.")
 _TROUBLES = {
-    sqlite3.SQLITE_BUSY: "The database is locked by another program",
-    sqlite3.SQLITE_FULL: "The host's disk is full",
-    sqlite3.SQLITE_IOERR: "The host's disk is full or failing",
-    sqlite3.SQLITE_READONLY: "The database file is read-only",
-    sqlite3.SQLITE_CANTOPEN: "The database file cannot be opened",
-    sqlite3.SQLITE_NOTADB: "That file is not a database",
-    sqlite3.SQLITE_CORRUPT: "The database file is damaged",
+    sqlite3.SQLITE_BUSY: Phrase("The database is locked by another program, so nothing was saved."),
+    sqlite3.SQLITE_FULL: Phrase("The host's disk is full, so nothing was saved."),
+    sqlite3.SQLITE_IOERR: Phrase("The host's disk is full or failing, so nothing was saved."),
+    sqlite3.SQLITE_READONLY: Phrase("The database file is read-only, so nothing was saved."),
+    sqlite3.SQLITE_CANTOPEN: Phrase("The database file cannot be opened, so nothing was saved."),
+    sqlite3.SQLITE_NOTADB: Phrase("That file is not a database, so nothing was saved."),
+    sqlite3.SQLITE_CORRUPT: Phrase("The database file is damaged, so nothing was saved."),
 }
+
+
+class _Trouble(Unavailable):
+    """Its arguments are the trouble and the advice, which are worded only when they are shown."""
+
+    def __str__(self) -> str:
+        return " ".join(map(str, self.args))
 
 
 def error_code(error: sqlite3.Error) -> int:
@@ -39,7 +47,7 @@ def is_damage(error: sqlite3.Error) -> bool:
 
 
 @contextmanager
-def explained_troubles(advice: str = _TRY_AGAIN) -> Iterator[None]:
+def explained_troubles(advice: Phrase | str = _TRY_AGAIN) -> Iterator[None]:
     """Turns SQLite errors such as a full disk or a locked file into Unavailable, with `advice` on what to do."""
     try:
         yield
@@ -47,16 +55,19 @@ def explained_troubles(advice: str = _TRY_AGAIN) -> Iterator[None]:
         trouble = _TROUBLES.get(error_code(error))
         if trouble is None:
             raise
-        raise Unavailable(f"{trouble}, so nothing was saved. {advice}") from error
+        raise _Trouble(trouble, advice) from error
 
 
 def for_the_host(error: BaseException) -> str:
-    """Words an error for the host. A database error includes SQLite's own message, and omits the advice to members."""
+    """Words an error in English. A database error includes SQLite's own message, and omits the advice to members."""
     if isinstance(error, Damaged):
         return error.for_the_host
     cause = error.__cause__
     trouble = _TROUBLES.get(error_code(cause)) if isinstance(cause, sqlite3.Error) else None
-    return f"{trouble} ({cause})" if trouble else str(error)
+    if trouble:
+        return f"{trouble.english.removesuffix(', so nothing was saved.')} ({cause})"
+    with speaking(ENGLISH):
+        return str(error)
 
 
 def check_sqlite() -> None:

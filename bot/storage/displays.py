@@ -10,7 +10,7 @@ class Tier(NamedTuple):
     rating: float | None
     top: int | None
     channel_id: int | None
-    problem: str | None = None
+    problem: str | None = None  # As `ui/role_problems.py` writes it.
 
 
 class Grant(NamedTuple):

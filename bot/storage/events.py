@@ -60,7 +60,7 @@ class Event(NamedTuple):
         return registry.named(self.format)
 
     def round_name(self, number: int) -> str:
-        return f"{self.name}, {self.rules.round_word} {number}"
+        return f"{self.name}, {self.rules.round_name(number)}"
 
 
 _COLUMNS = ", ".join(Event._fields)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from bot.config import DEFAULT_WAIT_SECONDS
 from bot.errors import Damaged, Refusal, Unavailable
+from bot.language import Phrase
 from bot.storage import catalogue, erasing, files, schema, servers
 from bot.storage.connections import Job, T, WritingTurn, connect, explained_troubles, inode, is_damage, transaction
 
@@ -81,7 +82,7 @@ class ServerFile:
             is_lost = catalogue.has_lost_file(self._path, self.server_id)
         except files.Unsound as unsound:
             raise Unavailable(
-                "The host's list of servers cannot be read, so nothing was saved. Tell the host."
+                Phrase("The host's list of servers cannot be read, so nothing was saved. Tell the host.")
             ) from unsound
         if is_lost:
             raise Damaged(self.server_id, f"{self._file} is missing.")
@@ -150,7 +151,7 @@ class ServerFile:
                         use_wal(partial)
                         files.copy_access(self._path, partial)
                 except OSError as error:
-                    raise Unavailable("The host's disk is full or failing, so nothing was saved.") from error
+                    raise Unavailable(Phrase("The host's disk is full or failing, so nothing was saved.")) from error
                 self._add_to_catalogue()
         return result
 

@@ -9,10 +9,11 @@ import discord
 
 from bot.durations import MINUTE
 from bot.formats.times import milliseconds
+from bot.language import Phrase
 from bot.services.posts import Obstacle
 from bot.storage.messages import Problem
 from bot.ui.cards import Reply
-from bot.ui.notices import with_missing_permission
+from bot.ui.notices import VIEW_CHANNEL, with_missing_permission
 from bot.ui.responding import BAD_BODY_CODES, UPLOAD_REFUSED_CODES, is_passing
 from bot.upkeep import clock
 
@@ -23,6 +24,9 @@ _PROBLEMS: dict[int, Problem] = {
     50083: "archived",
     160005: "archived",
 }
+_SEND_MESSAGES = Phrase("Send Messages", context="Discord permission")
+_SEND_IN_THREADS = Phrase("Send Messages in Threads", context="Discord permission")
+_EMBED_LINKS = Phrase("Embed Links", context="Discord permission")
 
 
 class OutOfReach(Exception):
@@ -54,15 +58,15 @@ async def request(reply: Reply, send: Callable[[Reply], Awaitable[discord.Messag
             return await send(reply)
 
 
-def _lacking(permissions: discord.Permissions, *, in_thread: bool) -> str | None:
+def _lacking(permissions: discord.Permissions, *, in_thread: bool) -> Phrase | None:
     """The first that posting needs. Discord withholds the later ones along with it, whether or not they are given."""
-    needed = {
-        "View Channel": permissions.view_channel,
-        "Send Messages": in_thread or permissions.send_messages,
-        "Send Messages in Threads": not in_thread or permissions.send_messages_in_threads,
-        "Embed Links": permissions.embed_links,
-    }
-    return next((name for name, is_held in needed.items() if not is_held), None)
+    needed = (
+        (VIEW_CHANNEL, permissions.view_channel),
+        (_SEND_MESSAGES, in_thread or permissions.send_messages),
+        (_SEND_IN_THREADS, not in_thread or permissions.send_messages_in_threads),
+        (_EMBED_LINKS, permissions.embed_links),
+    )
+    return next((name for name, is_held in needed if not is_held), None)
 
 
 def writable_channels(guild: discord.Guild) -> Iterator[discord.TextChannel]:
@@ -85,7 +89,7 @@ class Posted(NamedTuple):
 class _Interaction(NamedTuple):
     followup: discord.Webhook
     expires_at: int
-    lacking: str | None
+    lacking: Phrase | None
 
 
 class Poster:
@@ -110,7 +114,7 @@ class Poster:
     def forget_channel(self, channel_id: int) -> None:
         self._newest.pop(channel_id, None)
 
-    def lacking_in(self, server_id: int, channel_id: int) -> str | None:
+    def lacking_in(self, server_id: int, channel_id: int) -> Phrase | None:
         guild = self.client.get_guild(server_id)
         channel = guild.get_channel_or_thread(channel_id) if guild and guild.me else None
         if guild and channel:

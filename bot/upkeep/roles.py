@@ -5,17 +5,19 @@ from contextlib import suppress
 
 import discord
 
+from bot.language import ENGLISH, Phrase, speaking, tr
 from bot.services.core.runner import Runner
 from bot.services.organising.publishing import Publication
 from bot.storage import displays
 from bot.storage.displays import Grant, Tier
 from bot.storage.standings import Row
+from bot.ui import role_problems
 from bot.ui.cards import AMBER, Reply, card
 from bot.ui.responding import best_effort
 from bot.ui.text import escape
 from bot.upkeep.posting import OutOfReach, Poster
 
-REASON = "Club Ladder tier"
+REASON = Phrase("Club Ladder tier")
 MODERATOR_POWERS = discord.Permissions.elevated() | discord.Permissions(
     manage_nicknames=True,
     manage_events=True,
@@ -27,25 +29,31 @@ MODERATOR_POWERS = discord.Permissions.elevated() | discord.Permissions(
 )
 
 
-def obstacle(guild: discord.Guild, role: discord.Role) -> str | None:
+def _problem(guild: discord.Guild, role: discord.Role) -> str | None:
     """Why the bot cannot, or must not, hand out this role. A role can change, so this is asked every time."""
     if role.is_default() or role.managed:
-        return f"The role {role.name} is not one that can be handed out. Choose another."
+        return role_problems.stored("managed", role.name)
     allowed = [role.permissions, *(channel.overwrites_for(role).pair()[0] for channel in guild.channels)]
     # What everyone may do already is no power, and a new role often starts as a copy of it.
     if any(p.value & MODERATOR_POWERS.value & ~guild.default_role.permissions.value for p in allowed):
-        return f"The role {role.name} has moderator powers, so it is not given as a prize. Use a role without them."
+        return role_problems.stored("powerful", role.name)
     if not guild.me.guild_permissions.manage_roles:
-        return f"I need the Manage Roles permission to give {role.name}. Add it to my role in Server Settings."
+        return role_problems.stored("unpermitted", role.name)
     if not role.is_assignable():
-        return f"The role {role.name} is above my own. In Server Settings, drag my role above it."
+        return role_problems.stored("above", role.name)
     return None
+
+
+def obstacle(guild: discord.Guild, role: discord.Role) -> str | None:
+    """Returns the role's problem in words, if it has one."""
+    problem = _problem(guild, role)
+    return role_problems.explained(problem) if problem else None
 
 
 async def take_back(client: discord.Client, server_id: int, grants: Iterable[Grant]) -> None:
     for grant in grants:
         with suppress(discord.NotFound):
-            await client.http.remove_role(server_id, grant.discord_id, grant.role_id, reason=REASON)
+            await client.http.remove_role(server_id, grant.discord_id, grant.role_id, reason=str(REASON))
 
 
 async def publish(poster: Poster, guild: discord.Guild, runner: Runner, publication: Publication) -> None:
@@ -54,7 +62,7 @@ async def publish(poster: Poster, guild: discord.Guild, runner: Runner, publicat
         role = guild.get_role(role_id)
         held = {grant.player_id: grant for grant in publication.grants if grant.role_id == role_id}
         earned = {row.player_id: row for row in publication.earned.get(role_id, [])}
-        problem = obstacle(guild, role) if role else None
+        problem = _problem(guild, role) if role else None
         try:
             if role is None or (role.is_assignable() and guild.me.guild_permissions.manage_roles):
                 for player in held.keys() - earned.keys() if role else held:
@@ -63,10 +71,7 @@ async def publish(poster: Poster, guild: discord.Guild, runner: Runner, publicat
                 for player, row in earned.items():
                     await _give(guild, runner, role, row, held.get(player))
         except discord.Forbidden:
-            problem = (
-                f"Discord refused to let me change the role {role}. "
-                "Check my permissions; if the server requires two-factor sign-in, the bot's owner needs it too."
-            )
+            problem = role_problems.stored("refused", str(role))
         if role_id in tiers:
             await _note_problem(poster, runner, tiers[role_id], problem, is_gone=role is None)
 
@@ -89,11 +94,17 @@ async def _give(guild: discord.Guild, runner: Runner, role: discord.Role, row: R
             grant = grant._replace(ours=True, checked_games=None)
             await runner.file.write(lambda db: displays.save_grant(db, guild.id, grant))
             try:
-                await member.add_roles(role, reason=REASON)
+                await member.add_roles(role, reason=str(REASON))
             except discord.Forbidden:
                 await runner.file.write(lambda db: displays.remove_grant(db, guild.id, grant))
                 raise
     await runner.file.write(lambda db: displays.save_grant(db, guild.id, grant._replace(checked_games=row.games)))
+
+
+def _was_told(tier: Tier, problem: str) -> bool:
+    """Whether an earlier version, which stored the English sentence, has posted this problem already."""
+    with speaking(ENGLISH):
+        return tier.problem == role_problems.explained(problem)
 
 
 async def _note_problem(poster: Poster, runner: Runner, tier: Tier, problem: str | None, is_gone: bool) -> None:
@@ -102,7 +113,8 @@ async def _note_problem(poster: Poster, runner: Runner, tier: Tier, problem: str
         await runner.file.write(lambda db: displays.remove_tier(db, server_id, tier.role_id))
     elif problem != tier.problem:
         await runner.file.write(lambda db: displays.set_tier_problem(db, server_id, tier.role_id, problem))
-        if problem and tier.channel_id:
+        if problem and tier.channel_id and not _was_told(tier, problem):
             with best_effort("a note about a tier role"), suppress(OutOfReach):  # /ladder list shows it too.
-                note = Reply(card("A tier role is on hold", [escape(problem)], colour=AMBER))
+                lines = [escape(role_problems.explained(problem))]
+                note = Reply(card(tr("A tier role is on hold"), lines, colour=AMBER))
                 await poster.post(server_id, tier.channel_id, note, (tier.role_id, problem))

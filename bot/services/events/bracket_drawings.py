@@ -3,20 +3,25 @@
 from collections.abc import Sequence
 
 from bot.figures import plain
-from bot.pairing.brackets import Bracket
+from bot.language import Phrase, tr
+from bot.pairing.brackets import Bracket, Node, Part
 from bot.render import brackets
 from bot.render.brackets import Section, Slot, Tie
 from bot.render.document import Drawing
 from bot.services.events.state import State
 from bot.storage.pairings import Pairing
 
-_TITLES = {
-    "winners": "Winners' side",
-    "losers": "Losers' side",
-    "final": "Final",
-    "replay": "Final",
-    "third place": "Third place",
+_TITLES: dict[Part, Phrase] = {
+    "winners": Phrase("Winners' side"),
+    "losers": Phrase("Losers' side"),
+    "final": Phrase("Final"),
+    "third place": Phrase("Third place"),
 }
+
+
+def _side(node: Node) -> Part:
+    """Returns the side with which a node is drawn."""
+    return "final" if node.side == "replay" else node.side
 
 
 def _slots(state: State, known: Sequence[int | None], pairing: Pairing | None) -> tuple[Slot, Slot]:
@@ -28,7 +33,7 @@ def _slots(state: State, known: Sequence[int | None], pairing: Pairing | None) -
             if pairing.game and pairing.ending and pairing.game.points:
                 score = plain(pairing.game.points[pairing.entrants.index(entrant)])
             elif pairing.is_forfeit and not has_won:
-                score = "F"
+                score = tr("F", context="F: forfeit")
         slots.append(Slot(state.names(entrant) if entrant else (), score, has_won))
     return slots[0], slots[1]
 
@@ -37,15 +42,16 @@ def _stage(bracket: Bracket, number: int) -> str:
     """Returns a column's heading. In a double knock-out that is the round, since the title already names the side."""
     node = bracket.nodes[number]
     if node.side == "replay":
-        return f"Round {node.round}, the replay"
-    return (bracket.stage(number) if node.side in ("winners", "third place") else "") or f"Round {node.round}"
+        return tr("Round {number}, the replay", number=node.round)
+    stage = bracket.stage(number) if node.side in ("winners", "third place") else ""
+    return stage or tr("Round {number}", number=node.round)
 
 
 def _ties(state: State, bracket: Bracket, number: int, posted: dict[int | None, Pairing]) -> list[Tie]:
     """Returns the game at a node, with those that lead to it on its side. A node with no game gives way to those."""
     node, pairing = bracket.nodes[number], posted.get(number)
     earlier = [source.number for source in node.sources if source.kind == "winner"]
-    on_its_side = [source for source in earlier if _TITLES[bracket.nodes[source].side] == _TITLES[node.side]]
+    on_its_side = [source for source in earlier if _side(bracket.nodes[source]) == _side(node)]
     feeders = [tie for source in on_its_side for tie in _ties(state, bracket, source, posted)]
     if not bracket.has_game(number):
         return feeders
@@ -55,12 +61,12 @@ def _ties(state: State, bracket: Bracket, number: int, posted: dict[int | None, 
 
 def sections(state: State, bracket: Bracket) -> list[Section]:
     posted = {pairing.node: pairing for pairing in state.posted}
-    last_nodes = {_TITLES[node.side]: number for number, node in enumerate(bracket.nodes)}
-    is_double = _TITLES["losers"] in last_nodes or _TITLES["final"] in last_nodes
+    last_nodes = {_side(node): number for number, node in enumerate(bracket.nodes)}
+    is_double = "losers" in last_nodes or "final" in last_nodes
     return [
         section
-        for title, number in last_nodes.items()
-        for section in brackets.sections(title if is_double else "", _ties(state, bracket, number, posted))
+        for side, number in last_nodes.items()
+        for section in brackets.sections(str(_TITLES[side]) if is_double else "", _ties(state, bracket, number, posted))
     ]
 
 

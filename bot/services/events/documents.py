@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from bot.figures import plain
+from bot.language import Phrase, tr
 from bot.pairing.boards import RATIOS, SHARES, Board, Ending, TieBreak
 from bot.pairing.table import Line
 from bot.render.document import Column, Document, Table, Value, half_points
@@ -20,20 +21,29 @@ PART_WIDTH = 3  # A column that a format adds costs so many rounds, or names wou
 _MARKS: dict[Ending | None, str] = {
     "win": "1", "draw": "½", "loss": "0", "forfeit-win": "+", "forfeit-loss": "−", "double-forfeit": "−", None: "",
 }  # fmt: skip
-_BYE_MARKS = {"bye": "bye", "club duty": "duty", "announced absence": "away", "resting": "rest"}  # By `bye_names`.
-_SHORT: dict[TieBreak, str] = {
-    "direct": "DE", "score_difference": "+/−", "buchholz_cut1": "BH1", "buchholz": "BH", "sonneborn_berger": "SB",
-    "wins": "Wins", "set_ratio": "Sets", "point_ratio": "Points", "omw": "OMW", "gw": "GW", "ogw": "OGW",
-}  # fmt: skip
+_WHITE, _BLACK = Phrase("w", context="stands for White"), Phrase("b", context="stands for Black")
+_SHORT: dict[TieBreak, Phrase | str] = {
+    "direct": Phrase("DE", context="stands for direct encounter"),
+    "score_difference": "+/−",
+    "buchholz_cut1": Phrase("BH1", context="stands for Buchholz cut 1"),
+    "buchholz": Phrase("BH", context="stands for Buchholz"),
+    "sonneborn_berger": Phrase("SB", context="stands for Sonneborn-Berger"),
+    "wins": Phrase("Wins"),
+    "set_ratio": Phrase("Sets"),
+    "point_ratio": Phrase("Points"),
+    "omw": Phrase("OMW", context="stands for opponents' match-win percentage"),
+    "gw": Phrase("GW", context="stands for game-win percentage"),
+    "ogw": Phrase("OGW", context="stands for opponents' game-win percentage"),
+}
 
 
 def _mark(state: State, board: Board, entrant: int, numbers: Mapping[int, int]) -> str:
     """Returns what one board shows in an entrant's row. `numbers` are the entrants' row numbers."""
     result, scored = _MARKS.get(board.ending_for(entrant), ""), half_points(state.points_for(board, entrant))
     if board.ending in state.format.bye_names:
-        return _BYE_MARKS.get(state.format.bye_names[board.ending], "")
+        return str(state.format.bye_marks.get(board.ending, ""))
     if board.is_bye:
-        return f"bye\u00a0{scored}"
+        return tr("bye") + f"\u00a0{scored}"
     if state.format.layout == "crosstable":
         if state.format.has_groups and board.scores:
             return "–".join(map(plain, board.scores[:: 1 if entrant == board.white else -1]))
@@ -43,7 +53,7 @@ def _mark(state: State, board: Board, entrant: int, numbers: Mapping[int, int]) 
     if not _names_opponents(state):
         return scored if board.ending else ""
     ((opponent,),) = board.opponents_of(entrant)
-    return f"{numbers[opponent]}{'w' if board.white == entrant else 'b'}{result}"
+    return f"{numbers[opponent]}{_WHITE if board.white == entrant else _BLACK}{result}"
 
 
 def _names_opponents(state: State) -> bool:
@@ -66,6 +76,23 @@ def _cells(state: State, numbers: Mapping[int, int]) -> dict[tuple[int, int], st
     return cells | dict.fromkeys(diagonal, "×")
 
 
+def _key(state: State, tiebreaks: Sequence[TieBreak], *, has_cells: bool) -> str:
+    """Returns the note that explains a table's cells and abbreviations."""
+    notes = [f"{_SHORT[name]}: {tiebreak_name(state, name)}." for name in tiebreaks if name != "wins"]
+    if state.format.table_note:
+        notes.append(str(state.format.table_note))
+    if has_cells and _names_opponents(state):
+        cell, side = f"3{_WHITE}1", state.style.sides[0].label
+        notes.insert(0, tr("{cell}: had {side} against number 3, and won.", cell=cell, side=side))
+    if has_cells and any(pairing.is_forfeit for pairing in state.posted):
+        notes.append(tr("+ and −: forfeits."))
+    return " ".join(notes)
+
+
+def _round_heading(number: int) -> str:
+    return tr("R{number}", context="stands for round", number=number)
+
+
 def _crosstable(state: State, box: int, lines: Sequence[Line], most_columns: int) -> Table:
     """Returns one box's table. It has a column for each round or opponent, unless that is over `most_columns`."""
     event, layout = state.event, state.format.layout
@@ -76,18 +103,18 @@ def _crosstable(state: State, box: int, lines: Sequence[Line], most_columns: int
     needs_numbers = across and any(line.rank != numbers[line.entrant] for line in lines)  # Cells cite row numbers.
     tiebreaks = event.tiebreaks if lines and lines[0].figures else ()
     columns = [
-        Column("rank", "Rank" if needs_numbers else "#"),
-        Column(None, "No." if needs_numbers else None),
-        Column("player", "Player", "name"),
-        *(Column(None, f"R{n}" if layout == "rounds" else str(n), "mark") for n in across),
+        Column("rank", tr("Rank") if needs_numbers else "#"),
+        Column(None, tr("No.", context="stands for number") if needs_numbers else None),
+        Column("player", tr("Player"), "name"),
+        *(Column(None, _round_heading(n) if layout == "rounds" else str(n), "mark") for n in across),
         Column(
             state.format.points_column.key,
-            state.format.points_column.heading if state.format.ranks_by_points else None,
+            str(state.format.points_column.heading) if state.format.ranks_by_points else None,
             "score" if state.format.shows_tenths else "points",
         ),
-        *(Column(p.key, p.heading, "tenths" if p.shows_tenths else "number") for p in state.format.parts),
+        *(Column(p.key, str(p.heading), "tenths" if p.shows_tenths else "number") for p in state.format.parts),
         *(
-            Column(name, _SHORT[name], "ratio" if name in (*RATIOS, *SHARES) else "number", is_detail=True)
+            Column(name, str(_SHORT[name]), "ratio" if name in (*RATIOS, *SHARES) else "number", is_detail=True)
             for name in tiebreaks
         ),
         Column("box" if state.format.has_boxes else None, None),
@@ -97,13 +124,9 @@ def _crosstable(state: State, box: int, lines: Sequence[Line], most_columns: int
         marks, figures = [cells.get((line.entrant, n), "") for n in across], [figure.value for figure in line.figures]
         scores = line.points, *line.parts
         rows.append((line.rank, numbers[line.entrant], state.name(line.entrant), *marks, *scores, *figures, box))
-    notes = [f"{_SHORT[name]}: {tiebreak_name(state, name)}." for name in tiebreaks if name != "wins"]
-    notes += filter(None, [state.format.table_note])
-    if across and _names_opponents(state):
-        notes.insert(0, f"3w1: had {state.style.sides[0].label} against number 3, and won.")
-    if across and any(pairing.is_forfeit for pairing in state.posted):
-        notes.append("+ and −: forfeits.")
-    return Table(state.box_title(box) if box else "", columns, rows, note=" ".join(notes))
+    return Table(
+        state.box_title(box) if box else "", columns, rows, note=_key(state, tiebreaks, has_cells=bool(across))
+    )
 
 
 def _crosstables(state: State, tables: dict[int, list[Line]], most_columns: int) -> list[Table]:
@@ -124,7 +147,7 @@ def table_document(state: State, tag: Tag | None = None) -> Document:
         return event_document(state, tag.name, _crosstables(state, state.tables(tag), 0))
     if bracket := state.format.bracket(state.snapshot):
         return event_document(state, "", bracket_drawings.drawings(state, bracket))
-    stage = "Final table" if state.event.status == "ended" else f"Round {state.current_round}"
+    stage = tr("Final table") if state.event.status == "ended" else tr("Round {number}", number=state.current_round)
     most_columns = MOST_OPPONENT_COLUMNS if state.format.layout == "crosstable" else MOST_ROUND_COLUMNS
     most_columns -= PART_WIDTH * len(state.format.parts)
     tables = _crosstables(state, state.tables(), most_columns)
@@ -135,10 +158,10 @@ def for_a_page(state: State) -> Document:
     """Returns the event's part of a web page: its table, and the round that is being played."""
     document = table_document(state)
     if state.format.has_challenges and state.undecided:
-        games = replace(pairings_table(state, state.undecided), title="Open challenges")
+        games = replace(pairings_table(state, state.undecided), title=tr("Open challenges"))
         return replace(document, blocks=[*document.blocks, games])
     if state.event.status == "running" and not state.format.is_drawn_whole:
-        playing = round_tables(state, state.current_round, f"Round {state.current_round}")
+        playing = round_tables(state, state.current_round, tr("Round {number}", number=state.current_round))
         return replace(document, blocks=[*document.blocks, *playing])
     return document
 
@@ -150,7 +173,7 @@ def for_a_phone(state: State, tables: dict[int, list[Line]] | None = None, tag: 
         if len(sections) <= PHONE_WHOLE_SECTIONS:
             return event_document(state, "", [section.drawing for section in sections])
         shown = bracket_drawings.in_brief(sections, PHONE_SECTIONS)
-        return replace(event_document(state, "", shown), footer="/export has the whole bracket.")
+        return replace(event_document(state, "", shown), footer=tr("/export has the whole bracket."))
     bare = {
         box: [line._replace(figures=()) for line in lines] for box, lines in (tables or state.final_tables()).items()
     }

@@ -5,6 +5,7 @@ from bot.formats.files.tournament import Extras, Tournament, board_key
 from bot.formats.files.trf_writing import write_trf
 from bot.formats.scores import parse_score, reversed_score
 from bot.ladder.facts import END
+from bot.language import tr
 from bot.services.core.context import Context
 from bot.services.events.history import strengths
 from bot.services.events.state import State
@@ -28,14 +29,21 @@ def _ratings_at_the_start(ctx: Context, state: State) -> dict[int, float]:
     return strengths(ctx, state, before=min((match.key for match in played), default=(END, 0)))
 
 
-def as_trf(ctx: Context, state: State) -> bytes:
-    event, number = state.event, {entrant: n for n, entrant in enumerate(state.entrants, 1)}
+def check_fits_trf(state: State) -> None:
+    name = state.event.name
     if not state.format.is_one_against_one:
-        raise Refusal(f"TRF holds only games of one entrant against one, unlike {event.name}. Choose another format.")
+        raise Refusal(
+            tr("TRF holds only games of one entrant against one, unlike {event}. Choose another format.", event=name)
+        )
     if state.format.has_challenges:
-        raise Refusal(f"TRF holds rounds, and {event.name} has none. Choose another format.")
-    if not event.posted:
-        raise Refusal(f"{event.name} has no round yet, so there is nothing to report.")
+        raise Refusal(tr("TRF holds rounds, and {event} has none. Choose another format.", event=name))
+    if not state.event.posted:
+        raise Refusal(tr("{event} has no round yet, so there is nothing to report.", event=name))
+
+
+def as_trf(ctx: Context, state: State) -> bytes:
+    """For an event that has passed `check_fits_trf`."""
+    event, number = state.event, {entrant: n for n, entrant in enumerate(state.entrants, 1)}
     goes_on = event.status == "running"
     shown = [pairing for pairing in state.pairings if pairing.round <= event.posted or (pairing.is_bye and goes_on)]
     boards = [pairing.as_board().renumbered(number) for pairing in shown]

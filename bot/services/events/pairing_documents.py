@@ -5,32 +5,33 @@ from dataclasses import replace
 
 from bot.figures import plain
 from bot.formats.lineups import write_list
+from bot.language import tr, tr_count
 from bot.pairing.boards import WRITTEN
 from bot.render.document import Column, Document, Drawing, Table, Value, half_points
 from bot.services.events.state import State
 from bot.services.events.wording import byes_by_name, score_of
 from bot.storage.pairings import Pairing
-from bot.words import capitalised, counted, ordinal
+from bot.words import capitalised, date_name, ordinal
 
 
 def event_document(state: State, what: str, blocks: Sequence[Table | Drawing]) -> Document:
     event = state.event
     about = [
         what,
-        state.format.title,
-        counted(len(state.entrants), "entrant"),
-        f"{event.started.day} {event.started:%b %Y}",
+        str(state.format.title),
+        tr_count("{count} entrant", "{count} entrants", len(state.entrants)),
+        date_name(event.started),
     ]
     return Document(event.name, " · ".join(filter(None, about)), blocks)
 
 
 def _written(state: State, pairing: Pairing) -> str:
     if name := state.format.bye_names.get(pairing.verdict):
-        return name
+        return str(name)
     if pairing.is_bye:
         worth = half_points(state.points_for(pairing.as_board(), pairing.entrants[0]))
-        return f"bye, {worth}" if state.format.ranks_by_points else "bye"
-    return score_of(state, pairing) or (WRITTEN[pairing.ending] if pairing.ending else "")
+        return tr("bye, {points}", points=worth) if state.format.ranks_by_points else tr("bye")
+    return score_of(state, pairing) or (str(WRITTEN[pairing.ending]) if pairing.ending else "")
 
 
 def _without_boards(state: State, games: Sequence[Pairing], **headings: str) -> Table:
@@ -43,18 +44,23 @@ def _without_boards(state: State, games: Sequence[Pairing], **headings: str) -> 
 def pairings_table(state: State, shown: Sequence[Pairing]) -> Table:
     """Returns the pairings with a row each, as a spreadsheet has them."""
     if state.format.has_challenges:  # They are numbered through, and have no rounds to be grouped by.
-        return _without_boards(state, [p for p in shown if not p.is_bye], round="No.", player1="Challenger")
+        games = [pairing for pairing in shown if not pairing.is_bye]
+        return _without_boards(state, games, round=tr("No.", context="stands for number"), player1=tr("Challenger"))
     return _rounds_table(state, shown)
 
 
 def _rounds_table(state: State, shown: Sequence[Pairing]) -> Table:
-    side, other = ("Pair", "Opponents") if state.format.side_size > 1 else ("Player", "Opponent")
+    side, other = (
+        (tr("Pair", context="two partners"), tr("Opponents"))
+        if state.format.side_size > 1
+        else (tr("Player"), tr("Opponent"))
+    )
     columns = [
         Column("round", None),
-        Column("board", state.style.board.capitalize()),
-        Column("player1", state.style.sides[0].label if state.shows_sides else side, "name"),
-        Column(None, "Result", "blank"),
-        Column("player2", state.style.sides[1].label if state.shows_sides else other, "name"),
+        Column("board", state.style.board_heading),
+        Column("player1", str(state.style.sides[0].label) if state.shows_sides else side, "name"),
+        Column(None, tr("Result"), "blank"),
+        Column("player2", str(state.style.sides[1].label) if state.shows_sides else other, "name"),
         *(Column(key, None) for key in ("result", "points1", "points2", "match", "players")),
     ]
     rows: list[Sequence[Value]] = []
@@ -81,7 +87,8 @@ def _rounds_table(state: State, shown: Sequence[Pairing]) -> Table:
                 None,
             )
         )
-    return Table("", columns, rows, {start: f"Round {number}" for number, start in starts.items() if len(starts) > 1})
+    breaks = {start: tr("Round {number}", number=number) for number, start in starts.items() if len(starts) > 1}
+    return Table("", columns, rows, breaks)
 
 
 def _score_slip(state: State, pairing: Pairing) -> Table:
@@ -95,8 +102,12 @@ def _score_slip(state: State, pairing: Pairing) -> Table:
         )
         for index, side in enumerate(pairing.sides)
     ]
-    columns = [Column(None, "Player", "name"), Column(None, "Points", "blank"), Column(None, "Place", "blank")]
-    return Table(f"{state.style.board.capitalize()} {pairing.board}", columns, rows)
+    columns = [
+        Column(None, tr("Player"), "name"),
+        Column(None, tr("Points"), "blank"),
+        Column(None, tr("Place"), "blank"),
+    ]
+    return Table(capitalised(state.style.board_name(pairing.board)), columns, rows)
 
 
 def round_tables(state: State, number: int, title: str = "") -> list[Table]:
@@ -116,11 +127,13 @@ def pairings_document(state: State, number: int | None) -> Document:
     """Lists one round's pairings. With no `number` that is the current round, or the whole draw of a crosstable."""
     if number is None and state.format.has_groups:  # Each group plays by itself, so it has its own list.
         own = {box: [p for p in state.posted if state.box_of(p) == box] for box in state.boxes}
-        lists = [replace(_without_boards(state, own[box], round="Round"), title=state.box_title(box)) for box in own]
+        lists = [
+            replace(_without_boards(state, own[box], round=tr("Round")), title=state.box_title(box)) for box in own
+        ]
         return event_document(state, "", [table for table in lists if table.rows])
     if number is None and state.format.layout == "crosstable":
         return event_document(state, "", [pairings_table(state, state.posted)])
     if number is None and state.format.has_challenges:
-        return event_document(state, "The newest first", [pairings_table(state, state.posted[::-1])])
+        return event_document(state, tr("The newest first"), [pairings_table(state, state.posted[::-1])])
     number = number or state.current_round
-    return event_document(state, f"Round {number}", round_tables(state, number))
+    return event_document(state, tr("Round {number}", number=number), round_tables(state, number))

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from bot.figures import plain
+from bot.language import tr, tr_count
 from bot.render.document import Column, Document, Table, Value, half_points
 from bot.services.events.documents import PHONE_ROWS
 from bot.services.events.series import SeriesTable
 from bot.storage.series import Series
-from bot.words import counted
+from bot.words import ordinal
 
 MOST_EVENT_COLUMNS, PHONE_COLUMNS = 16, 6
 
@@ -17,8 +18,14 @@ def scale(series: Series) -> str:
 
 
 def how_it_scores(series: Series) -> str:
-    counting = f" The best {counted(series.best, 'event')} of each player count." if series.best else ""
-    return f"Places score {scale(series)}.{counting} Level totals go by most firsts, then seconds."
+    sentences = [tr("Places score {scale}.", scale=scale(series))]
+    if best := series.best:
+        sentences.append(
+            tr_count(
+                "The best {count} event of each player counts.", "The best {count} events of each player count.", best
+            )
+        )
+    return " ".join([*sentences, tr("Level totals go by most firsts, then seconds.")])
 
 
 def ranks_table(view: SeriesTable, most_columns: int = 0) -> Table:
@@ -26,12 +33,12 @@ def ranks_table(view: SeriesTable, most_columns: int = 0) -> Table:
     across = range(len(view.ended) if len(view.ended) <= most_columns else 0)
     columns = [
         Column("rank", "#"),
-        Column("player", "Player", "name"),
+        Column("player", tr("Player"), "name"),
         *(Column(None, str(index + 1), "mark") for index in across),
-        Column("points", "Pts", "points"),
-        Column("events", "Events", is_detail=bool(across)),
-        Column("firsts", "1st", is_detail=True),
-        Column("seconds", "2nd", is_detail=True),
+        Column("points", tr("Pts"), "points"),
+        Column("events", tr("Events"), is_detail=bool(across)),
+        Column("firsts", ordinal(1), is_detail=True),
+        Column("seconds", ordinal(2), is_detail=True),
     ]
     rows: list[Sequence[Value]] = []
     for line in view.lines:
@@ -43,16 +50,16 @@ def ranks_table(view: SeriesTable, most_columns: int = 0) -> Table:
         rows.append((line.rank, view.names[line.player], *marks, line.points, played, line.firsts, line.seconds))
     notes = [*(f"{index + 1}: {view.ended[index].name}." for index in across), how_it_scores(view.series)]
     if across and any(line.dropped for line in view.lines):
-        notes.append("Points in brackets do not count.")
-    return Table("", columns, rows, note=" ".join(notes) if view.ended else "None of its events has ended yet.")
+        notes.append(tr("Points in brackets do not count."))
+    return Table("", columns, rows, note=" ".join(notes) if view.ended else tr("None of its events has ended yet."))
 
 
 def table_document(view: SeriesTable, most_columns: int = MOST_EVENT_COLUMNS) -> Document:
     about = [
         view.tag and view.tag.name,
-        "Series",
-        counted(len(view.ended), "event"),
-        counted(len(view.lines), "player"),
+        tr("Series"),
+        tr_count("{count} event", "{count} events", len(view.ended)),
+        tr_count("{count} player", "{count} players", len(view.lines)),
     ]
     return Document(view.series.name, " · ".join(filter(None, about)), [ranks_table(view, most_columns)])
 

@@ -5,11 +5,12 @@ from dataclasses import replace
 from itertools import islice, takewhile
 
 from bot.durations import DAY
-from bot.figures import whole
+from bot.figures import plain, whole
 from bot.formats.times import day_label
 from bot.ladder.facts import END, Moment
 from bot.ladder.replay import Standing, replay
 from bot.ladder.statistics import gained
+from bot.language import tr, tr_count
 from bot.render.document import Column, Document, Table, Value
 from bot.render.pages import MOST_ROWS
 from bot.services.core import costs, people
@@ -24,32 +25,38 @@ from bot.storage import events, matches, rulings, series, standings, trails
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
 from bot.storage.standings import RANKED_DECIMALS, Row, Section
-from bot.words import counted, shortened
+from bot.words import listed, shortened
 
 WEEK = 7 * DAY
 RECENT_RESULTS = 12
 TREND_GAMES = 60
 LONGEST_TITLE = 24  # In a list of results, where a longer one would squeeze the players' names.
 PAGE_EVENTS, PAGE_SERIES = 6, 3
-_STANDINGS = (
-    Column("rank", "#"),
-    Column(None, "", "move"),
-    Column("player", "Player", "name"),
-    Column("rating", "Rating", "rating"),
-    Column(None, "Week", "change"),
-    Column("games", "Games", is_detail=True),
-    Column("wins", "Won", is_detail=True),
-    Column("draws", "Drawn", is_detail=True),
-    Column("losses", "Lost", is_detail=True),
-    Column("status", None, "text"),
-)
-_RESULTS = (
-    Column(None, "Date", "text", is_detail=True),
-    Column(None, "Player", "name"),
-    Column(None, "", "mark"),
-    Column(None, "Opponent", "name"),
-)
-_TITLE = Column(None, "Game", "text")
+
+
+def _standings_columns(*, has_movement: bool) -> list[Column]:
+    return [
+        Column("rank", "#"),
+        Column(None, "" if has_movement else None, "move"),
+        Column("player", tr("Player"), "name"),
+        Column("rating", tr("Rating"), "rating"),
+        Column(None, tr("Week") if has_movement else None, "change"),
+        Column("games", tr("Games"), is_detail=True),
+        Column("wins", tr("Won"), is_detail=True),
+        Column("draws", tr("Drawn"), is_detail=True),
+        Column("losses", tr("Lost"), is_detail=True),
+        Column("status", None, "text"),
+    ]
+
+
+def _results_columns(*, has_titles: bool) -> list[Column]:
+    columns = [
+        Column(None, tr("Date"), "text", is_detail=True),
+        Column(None, tr("Player"), "name"),
+        Column(None, "", "mark"),
+        Column(None, tr("Opponent"), "name"),
+    ]
+    return [*columns, Column(None, tr("Game", context="title"), "text")] if has_titles else columns
 
 
 def footer(ctx: Context) -> str:
@@ -88,7 +95,7 @@ def _last_week(ctx: Context, table: Ratings, rows: Sequence[Row]) -> dict[int, t
     moved: dict[int, tuple[Value, Value]] = {}
     for row in rows:
         if row.player_id not in then:
-            moved[row.player_id] = None, "new"
+            moved[row.player_id] = None, tr("new", context="a player in a table")
             continue
         trail = trails.newest_first(table.db, ladder.id, row.player_id)
         week = takewhile(lambda standing: standing.at >= since, trail)
@@ -111,30 +118,30 @@ def standings_table(ctx: Context, table: Ratings, *, for_files: bool = False) ->
     has_movement = not (for_files or season)
     moved = _last_week(ctx, table, rows[:MOST_ROWS]) if has_movement else {}
     cells: list[Sequence[Value]] = []
-    breaks: dict[str, int] = {}
+    starts: dict[Section, int] = {}
     headings, system = leaderboards.headings(scope), ctx.system(ladder)
     doubtful = {row.player_id for row in rows if has_movement and system.is_provisional(row.games, row.deviation)}
     for row in rows:
         if row.section in headings:
-            breaks.setdefault(headings[row.section], len(cells))
+            starts.setdefault(row.section, len(cells))
         record = row.season_games, row.season_wins, row.season_draws, row.season_losses
         if for_files and not season:
             record = row.games, row.wins, row.draws, row.losses
         places, points = moved.get(row.player_id, (None, None))
         rating = f"{whole(row.rating)}?" if row.player_id in doubtful else row.rating
         cells.append((row.rank, places, row.name, rating, points, *record, row.section.name.lower()))
-    columns = [column if has_movement or column.key else column._replace(heading=None) for column in _STANDINGS]
-    notes = ["Arrows show places moved in seven days, and Week the points from games."] if has_movement and rows else []
+    notes = [tr("Arrows show places moved in seven days, and Week the points from games.")] if has_movement else []
     if title:
-        notes.append(f"Ratings come from the matches of {title.name} alone.")
+        notes.append(tr("Ratings come from the matches of {title} alone.", title=title.name))
     if doubtful:
-        notes.append("A rating with ? is provisional.")
+        notes.append(tr("A rating with ? is provisional."))
     if leaderboards.counts_rivals(rows):
-        notes.append("Won, Drawn and Lost count rivals.")
+        notes.append(tr("Won, Drawn and Lost count rivals."))
     if scope.previous_season and not season:
-        notes.append("Games are this season's.")
-    note = " ".join(notes) if rows else "Nobody has played yet."
-    return Table("", columns, cells, {index: heading for heading, index in breaks.items()}, note=note)
+        notes.append(tr("Games are this season's."))
+    note = " ".join(notes) if rows else tr("Nobody has played yet.")
+    breaks = {index: headings[section] for section, index in starts.items()}
+    return Table("", _standings_columns(has_movement=has_movement), cells, breaks, note=note)
 
 
 def results_table(ctx: Context, title: str, played: Iterable[Match]) -> Table:
@@ -146,32 +153,31 @@ def results_table(ctx: Context, title: str, played: Iterable[Match]) -> Table:
         order = sorted(range(len(lineup.sides)), key=lineup.shape.places.__getitem__)
         first, *others = (" + ".join(known[player].name for player in lineup.sides[side]) for side in order)
         is_level = lineup.shape.places[order[0]] == lineup.shape.places[order[1]]
-        middle = "drew with" if is_level else "beat"
+        middle = tr("drew with", context="between two names") if is_level else tr("beat", context="between two names")
         if lineup.points and len(order) == 2 and not is_level:
-            middle = "–".join(f"{lineup.points[side]:.10g}" for side in order)
-        rest = ", ".join(others[:3]) + (f" and {len(others) - 3} more" if len(others) > 3 else "")
-        cells = day_label(match.moment, ctx.server.zone), first, middle, rest
+            middle = "–".join(plain(lineup.points[side], 4) for side in order)
+        cells = day_label(match.moment, ctx.server.zone), first, middle, listed(others, 3)
         rows.append((*cells, shortened(match.title or "", LONGEST_TITLE)) if has_titles else cells)
-    return Table(title, (*_RESULTS, _TITLE) if has_titles else _RESULTS, rows)
+    return Table(title, _results_columns(has_titles=has_titles), rows)
 
 
 def ladder_document(ctx: Context, rated: Ratings) -> Document:
     (ladder, season, tag, title), table = rated.selection, standings_table(ctx, rated)
     of_title = f": {title.name}" if title else ""
-    players = (f"{tag.name}: " if tag else "") + counted(len(table.rows), "player")
+    players = (f"{tag.name}: " if tag else "") + tr_count("{count} player", "{count} players", len(table.rows))
     if season:
         rules = rulings.system_before(ctx.db, ladder.id, (season.at, season.entry)).describe()
-        subtitle = f"Final table of {ladder.name}, {day_label(season.moment, ctx.server.zone)} · {players} · {rules}"
-        return Document(season.name + of_title, subtitle, [table], footer(ctx))
+        what = tr("Final table of {ladder}, {date}", ladder=ladder.name, date=day_label(season.moment, ctx.server.zone))
+        return Document(season.name + of_title, f"{what} · {players} · {rules}", [table], footer(ctx))
     latest = matches.latest(ctx.db, ladder.id, END, RECENT_RESULTS, rated.selection.title_id)
-    recent = results_table(ctx, "Recent results", latest)
+    recent = results_table(ctx, tr("Recent results"), latest)
     subtitle = f"{day_label(Moment(ctx.now), ctx.server.zone)} · {players} · {ctx.system(ladder).describe()}"
     blocks = [table, recent] if recent.rows and not tag else [table]
     return Document(_heading(ladder) + of_title, subtitle, blocks, footer(ctx))
 
 
 def _heading(ladder: Ladder) -> str:
-    return "Club ladder" if ladder.name == FIRST_LADDER else ladder.name
+    return tr("Club ladder") if ladder.name == FIRST_LADDER else ladder.name
 
 
 def _trend(ctx: Context, ladder: Ladder, player: int) -> list[float]:
@@ -198,8 +204,8 @@ def ladder_page(ctx: Context, ladder: Ladder) -> Document:
     table, *rest = document.blocks
     assert isinstance(table, Table)
     scope = standings.scope_of(ctx.db, ladder)
-    listed = [row.player_id for section in standings.LISTED for row in standings.rows(ctx.db, scope, section)]
-    table = replace(table, trends=[_trend(ctx, ladder, player) for player in listed[:MOST_ROWS]])
+    shown = [row.player_id for section in standings.LISTED for row in standings.rows(ctx.db, scope, section)]
+    table = replace(table, trends=[_trend(ctx, ladder, player) for player in shown[:MOST_ROWS]])
     posted = [
         event for event in events.of_server(ctx.db, ctx.server.id) if event.ladder_id == ladder.id and event.posted
     ]

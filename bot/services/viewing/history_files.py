@@ -12,6 +12,7 @@ from bot.formats.files.writing import Cell
 from bot.formats.lineups import write_places, write_side
 from bot.formats.times import calendar_day, local
 from bot.ladder.facts import BEGINNING, FOUNDING, HOME_SIDES, Moment, RatingSet, RuleChange, Ruling
+from bot.language import speaking, tr_count
 from bot.ratings import registry
 from bot.ratings.games import RESULTS
 from bot.services.core.context import Context
@@ -84,7 +85,8 @@ def history_rows(ctx: Context, ladder: Ladder, season: Span | None, title_id: in
     ruled = [ruling for ruling in ruled if not (title_id and isinstance(ruling, RatingSet))]
     for done, fact in enumerate(heapq.merge(ruled, played, key=order)):
         if done % 10_000 == 0:
-            ctx.caller.progress(f"Writing: {done} rows")
+            with speaking(ctx.language):  # The rows are written in English, and this is for whoever waits.
+                ctx.caller.progress(tr_count("Writing: {count} row", "Writing: {count} rows", done))
         cells = _match_cells(fact, name_of) if isinstance(fact, Match) else _ruling_cells(fact, name_of)
         if isinstance(fact, Match) and fact.id in event_rounds:
             cells["event"], _ = event_rounds[fact.id]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from bot.errors import Refusal, quoted
 from bot.ladder import names
 from bot.ladder.facts import SeasonEnd
+from bot.language import tr, tr_count
 from bot.ratings.system import System
 from bot.services.core import people, tags, titles
 from bot.services.core.context import Context, LadderChoice
@@ -20,7 +21,7 @@ from bot.storage.players import Player
 from bot.storage.standings import Place, Row, Scope, Section
 from bot.storage.tags import Tag
 from bot.storage.titles import Title
-from bot.words import counted
+from bot.words import one_of
 
 PAGE_SIZE = 15
 ROWS_IN_A_RESULT = 5
@@ -42,15 +43,17 @@ class Leaderboard:
 
 def headings(scope: Scope) -> dict[Section, str]:
     """Returns the headings of the sections that stand below the ranked players."""
-    causes = {
-        f"under {counted(scope.qualify_games, 'game')}": scope.qualify_games,
-        f"under {counted(scope.qualify_opponents, 'different opponent')}": scope.qualify_opponents,
-        "suspended": scope.suspended,
-    }
+    causes = []
+    if games := scope.qualify_games:
+        causes.append(tr_count("under {count} game", "under {count} games", games))
+    if opponents := scope.qualify_opponents:
+        causes.append(tr_count("under {count} different opponent", "under {count} different opponents", opponents))
+    if scope.suspended:
+        causes.append(tr("suspended"))
     return {
-        Section.QUALIFYING: f"Not yet ranked: {', or '.join(cause for cause, applies in causes.items() if applies)}",
-        Section.INACTIVE: "Inactive: ranked again after a game",
-        Section.VISITOR: "Visitors: rated, never ranked",
+        Section.QUALIFYING: tr("Not yet ranked: {causes}", causes=one_of(causes)),
+        Section.INACTIVE: tr("Inactive: ranked again after a game"),
+        Section.VISITOR: tr("Visitors: rated, never ranked"),
     }
 
 
@@ -67,16 +70,57 @@ def find_season(ctx: Context, ladder: Ladder, choice: str | int) -> SeasonEnd:
     for season in seasons:
         if names.is_chosen(choice, season.entry, season.name):
             return season
-    known = f"Choose from: {', '.join(s.name for s in seasons[-20:])}." if seasons else "None has ended yet."
+    cause = tr("{ladder} has no such season.", ladder=ladder.name)
     if isinstance(choice, str):
-        raise Refusal(f"{ladder.name} has no season {quoted(choice)}. {known}")
-    raise Refusal(f"{ladder.name} has no such season. {known}")
+        cause = tr("{ladder} has no season {season}.", ladder=ladder.name, season=quoted(choice))
+    known = ", ".join(season.name for season in seasons[-20:])
+    advice = tr("Choose from: {names}.", names=known) if seasons else tr("None has ended yet.", context="seasons")
+    raise Refusal(f"{cause} {advice}")
+
+
+def _needs_opponents(name: str, opponents: int, games: int, days: int | None) -> str:
+    """`days` is how long a meeting counts, if not for ever. `games` is told only where it is the greater need."""
+    if days and games > opponents:
+        return tr_count(
+            "For a rank, {name} needs to play {count} opponent not yet met in the last {days} days, "
+            "and {games} games in all.",
+            "For a rank, {name} needs to play {count} opponents not yet met in the last {days} days, "
+            "and {games} games in all.",
+            opponents,
+            name=name,
+            days=days,
+            games=games,
+        )
+    if days:
+        return tr_count(
+            "For a rank, {name} needs to play {count} opponent not yet met in the last {days} days.",
+            "For a rank, {name} needs to play {count} opponents not yet met in the last {days} days.",
+            opponents,
+            name=name,
+            days=days,
+        )
+    if games > opponents:
+        return tr_count(
+            "For a rank, {name} needs to play {count} opponent not yet met, and {games} games in all.",
+            "For a rank, {name} needs to play {count} opponents not yet met, and {games} games in all.",
+            opponents,
+            name=name,
+            games=games,
+        )
+    return tr_count(
+        "For a rank, {name} needs to play {count} opponent not yet met.",
+        "For a rank, {name} needs to play {count} opponents not yet met.",
+        opponents,
+        name=name,
+    )
 
 
 def needs(ctx: Context, table: Ratings, player: Player) -> str | None:
     """Returns a sentence that says what an unranked player needs for a rank, or None if they cannot earn one."""
     if player.suspended_until:
-        return f"{people.suspension(ctx, player)}, and has no rank meanwhile."
+        if until := people.suspension_end(ctx, player):
+            return tr("{name} is suspended until {time}, and has no rank meanwhile.", name=player.name, time=until)
+        return tr("{name} is suspended, and has no rank meanwhile.", name=player.name)
     if player.retired_at is not None or player.is_visitor:
         return None
     scope, ladder, title_id = table.scope, table.selection.ladder, table.selection.title_id
@@ -85,10 +129,13 @@ def needs(ctx: Context, table: Ratings, player: Player) -> str | None:
     opponents = ladder.qualify_opponents - sum(at >= scope.active_since for at in met)
     games = max(1, ladder.qualify_games - (standing.games if standing else 0))
     if opponents <= 0:
-        return f"{player.name} needs {counted(games, 'more game')} for a rank."
-    lately = f" in the last {ladder.inactive_days} days" if ladder.inactive_days else ""
-    more = f", and {games} games in all" if games > opponents else ""
-    return f"For a rank, {player.name} needs to play {counted(opponents, 'opponent')} not yet met{lately}{more}."
+        return tr_count(
+            "{name} needs {count} more game for a rank.",
+            "{name} needs {count} more games for a rank.",
+            games,
+            name=player.name,
+        )
+    return _needs_opponents(player.name, opponents, games, ladder.inactive_days)
 
 
 def leaderboard(
@@ -115,10 +162,15 @@ def _page(ctx: Context, table: Ratings, number: int | None, marked: int | None) 
         place = standings.place(db, scope, marked) if marked else None
         if place is None or place.section not in sizes:
             if tag and marked not in tag.players:
-                raise Refusal(f"You do not have the tag {tag.name}, so you are not in this table.")
+                raise Refusal(tr("You do not have the tag {tag}, so you are not in this table.", tag=tag.name))
             if title:
-                raise Refusal(f"You are not in this table. Play {title.name}, and /report it with the game option.")
-            raise Refusal("You are not in this table. Play a match on the ladder, and /report it.")
+                raise Refusal(
+                    tr(
+                        "You are not in this table. Play {title}, and /report it with the game option.",
+                        title=title.name,
+                    )
+                )
+            raise Refusal(tr("You are not in this table. Play a match on the ladder, and /report it."))
         if marked and not (place.rank or season):
             lacking = needs(ctx, table, people.by_id(ctx, marked))
         above = sum(sizes[section] for section in standings.LISTED[: standings.LISTED.index(place.section)])

@@ -12,6 +12,7 @@ from bot.ladder.facts import Lineup
 from bot.ladder.replay import Standing, forecast
 from bot.ladder.statistics import Career, SidesAndPoints
 from bot.ladder.styles import Style
+from bot.language import tr
 from bot.ratings.system import System
 from bot.render import charts
 from bot.services import challenges
@@ -83,8 +84,9 @@ def _current_standing(ctx: Context, ladder: Ladder, player: Player) -> Standing:
     standing = trails.before(ctx.db, ladder.id, player.id)
     if standing is None:
         hint = people.guest_hint(ctx, player.name, player.id) if player.discord_id else None
-        advice = hint or "/report one, or see /pending."
-        raise Refusal(f"{player.name} has no confirmed match on {ladder.name} yet. {advice}")
+        cause = tr("{name} has no confirmed match on {ladder} yet.", name=player.name, ladder=ladder.name)
+        advice = hint or tr("/report one, or see /pending.", context="a match")
+        raise Refusal(f"{cause} {advice}")
     return standing
 
 
@@ -116,7 +118,14 @@ def _profile(ctx: Context, table: Ratings, player: Player) -> Profile:
     best_titles = [] if title else ratings.best_titles(ctx, ladder, player.id)
     trail = list(trails.of_player(table.db, ladder.id, player.id))
     if title and not trail:
-        raise Refusal(f"{player.name} has no confirmed match of {title.name} on {ladder.name}. Choose another game.")
+        raise Refusal(
+            tr(
+                "{name} has no confirmed match of {title} on {ladder}. Choose another game.",
+                name=player.name,
+                title=title.name,
+                ladder=ladder.name,
+            )
+        )
     career, best_win = statistics.career(trail), None
     if career and career.best_win:
         match = matches.counted_at(ctx.db, ladder.id, (career.best_win.at, career.best_win.entry))
@@ -159,7 +168,7 @@ def history(ctx: Context, who: Who | int | None, choice: LadderChoice, number: i
 def versus(ctx: Context, who: Who | None, opponent: Who, choice: LadderChoice) -> Versus:
     ladder, first, second = ctx.ladder(choice), people.find(ctx, who), people.find(ctx, opponent)
     if first.id == second.id:
-        raise Refusal(f"Both players are {first.name}. Choose two different ones.")
+        raise Refusal(tr("Both players are {name}. Choose two different ones.", name=first.name))
     ctx.expect(sum(matches.count_of_player(ctx.db, player.id) for player in (first, second)) * costs.LISTED_MATCH)
     meetings, details = [], []
     for match in matches.between(ctx.db, first.id, second.id):

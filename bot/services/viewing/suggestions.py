@@ -7,7 +7,7 @@ from bot.formats.times import day_label, zone_names
 from bot.ladder import names
 from bot.ladder.facts import Moment
 from bot.services.core.context import Context
-from bot.services.core.people import GUEST_LABEL
+from bot.services.core.people import with_guest_label
 from bot.services.events.loading import load
 from bot.services.events.views import known_events
 from bot.storage import batches, players, rulings, series, tags, titles
@@ -31,7 +31,7 @@ class Typing(NamedTuple):
 
 def for_player(ctx: Context, typing: Typing) -> list[tuple[str, str]]:
     found = players.matching(ctx.db, ctx.server.id, typing.text.removeprefix("@"), MOST)
-    return [(player.name if player.discord_id else player.name + GUEST_LABEL, player.name) for player in found]
+    return [(player.name if player.discord_id else with_guest_label(player.name), player.name) for player in found]
 
 
 def for_guest(ctx: Context, typing: Typing) -> list[tuple[str, str]]:
