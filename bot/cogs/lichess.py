@@ -12,6 +12,7 @@ from bot.cogs.settling import answered_privately
 from bot.errors import Busy, Refusal, Unavailable
 from bot.formats import lichess, online
 from bot.formats.lichess import Game
+from bot.language import tr
 from bot.services.core import proposals
 from bot.services.core.context import LadderChoice, Person
 from bot.services.lichess import linking, reports, tournaments
@@ -25,7 +26,7 @@ from bot.ui.responding import explained
 
 def _client(call: Call) -> Lichess:
     if call.shared.lichess is None:
-        raise Refusal("Whoever hosts the bot has turned Lichess off. Use /report, or /import a PGN file.")
+        raise Refusal(tr("Whoever hosts the bot has turned Lichess off. Use /report, or /import a PGN file."))
     return call.shared.lichess
 
 
@@ -118,5 +119,5 @@ class LichessGames(commands.GroupCog, group_name="lichess", group_description="L
         with call.heavy():
             games = await _client(call).tournament_games(call.caller, kinds, tournament_id)
         if not games:
-            raise Refusal("That tournament has no games yet. Import it when it has finished.")
+            raise Refusal(tr("That tournament has no games yet. Import it when it has finished."))
         await propose(call, ImportTournament(games=tuple(games), ladder=ladder))

@@ -13,6 +13,7 @@ from discord.ext import commands
 
 from bot.cogs.call import Call, on_click
 from bot.errors import Refusal, Unavailable, quoted
+from bot.language import tr
 from bot.services.core.changes import NewProof
 from bot.services.matches import proofs
 from bot.services.matches.views import MatchRef, MatchView
@@ -30,7 +31,13 @@ _SIGNATURE = re.compile(
 )
 
 
-async def _download(call: Call, address: str, name: str = "The file") -> File:
+def _no_picture(name: str | None) -> str:
+    if name is None:
+        return tr("The file is no PNG, JPEG, GIF or WebP picture, so nothing was saved. Attach a screenshot.")
+    return tr("{file} is no PNG, JPEG, GIF or WebP picture, so nothing was saved. Attach a screenshot.", file=name)
+
+
+async def _download(call: Call, address: str, name: str | None = None) -> File:
     """Returns the picture at one of Discord's addresses, which is fetched at most once in a call."""
     fetched: dict[str, File] = call.interaction.extras.setdefault("pictures", {})
     if address not in fetched:
@@ -38,10 +45,10 @@ async def _download(call: Call, address: str, name: str = "The file") -> File:
             with call.one_at_a_time():
                 data = await call.interaction.client.http.get_from_cdn(address)
         except NETWORK_ERRORS:
-            raise Refusal("Discord would not give me the picture. Attach it again.") from None
+            raise Refusal(tr("Discord would not give me the picture. Attach it again.")) from None
         found = _SIGNATURE.match(data)
         if found is None:
-            raise Refusal(f"{name} is no PNG, JPEG, GIF or WebP picture, so nothing was saved. Attach a screenshot.")
+            raise Refusal(_no_picture(name))
         fetched[address] = File(f"proof.{found.lastgroup}", data)
     return fetched[address]
 
@@ -50,7 +57,13 @@ async def _picture(call: Call, attached: discord.Attachment) -> File:
     """Returns an attached picture. Refuses any other file, and one that is too large to upload."""
     name, most = quoted(attached.filename), min(MOST_BYTES, call.interaction.filesize_limit)
     if attached.size > most:
-        raise Refusal(f"{name} is larger than {most >> 20} MB, so nothing was saved. Attach a screenshot.")
+        raise Refusal(
+            tr(
+                "{file} is larger than {size} MB, so nothing was saved. Attach a screenshot.",
+                file=name,
+                size=most >> 20,
+            )
+        )
     return await _download(call, attached.url, name)
 
 

@@ -25,6 +25,7 @@ from bot.cogs.options import (
 from bot.cogs.previews import propose
 from bot.cogs.settling import answered_privately
 from bot.errors import Refusal
+from bot.language import tr
 from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
 from bot.services.core.changes import Change, NewProof
@@ -55,7 +56,7 @@ def _two_sides(
     if partner and opponent_partner:
         return (player, partner), (opponent, opponent_partner)
     if partner or opponent_partner:
-        raise Refusal("Doubles needs both partner and opponent_partner. For uneven sides, use /report-group.")
+        raise Refusal(tr("Doubles needs both partner and opponent_partner. For uneven sides, use /report-group."))
     return (player,), (opponent,)
 
 
@@ -71,7 +72,7 @@ async def announce(call: Call, result: Entered, *, in_place: bool = False) -> No
             await proofs.post_report(call, result)
     else:
         if in_place:
-            await call.update(notice(f"Entered as #{result.match.number}."))
+            await call.update(notice(tr("Entered as #{number}.", number=result.match.number)))
         await proofs.post_report(call, result)
 
 

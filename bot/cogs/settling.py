@@ -8,6 +8,7 @@ from bot.cogs.call import Call, on_click
 from bot.cogs.pending import from_page, show_list, what_waits
 from bot.cogs.previews import propose
 from bot.formats.scores import parse_score
+from bot.language import tr
 from bot.ratings.games import RESULTS
 from bot.services import posts
 from bot.services.core.changes import Change
@@ -132,7 +133,8 @@ class Settling(commands.Cog):
     @on_click(actions.AskOrganisers)
     async def ask_organisers(self, call: Call, action: actions.AskOrganisers) -> None:
         view = await call.write(disputes.ask_organisers, action.match)
-        await call.update(Reply(card("", [f"An organiser will settle #{action.number}."]), private=True))
+        line = tr("An organiser will settle #{number}.", number=action.number)
+        await call.update(Reply(card("", [line]), private=True))
         await make_public(call, view)
 
     @on_click(actions.WithdrawDispute)

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from discord import ButtonStyle
 
 from bot.figures import move
+from bot.language import Phrase, tr
 from bot.services.challenges import ChallengeView
 from bot.services.matches.pending import Pending, PendingReport
-from bot.services.matches.views import MatchView
+from bot.services.matches.views import Detail, MatchView
 from bot.ui import actions
 from bot.ui.cards import Button, Reply, card, footer_of, pager
 from bot.ui.challenges import challenge_buttons, challenge_lines
@@ -16,22 +17,37 @@ from bot.ui.matches.wording import offer_buttons, offer_line, on_a_button, onlin
 from bot.ui.notices import out_of_reach_line
 from bot.ui.text import escape
 
+_KEPT: dict[tuple[Detail, ...], Phrase] = {
+    ("score",): Phrase("It keeps the score that it had."),
+    ("side",): Phrase("It keeps the side that it had."),
+    ("date",): Phrase("It keeps the date that it had."),
+    ("score", "side"): Phrase("It keeps the score and side that it had."),
+    ("score", "date"): Phrase("It keeps the score and date that it had."),
+    ("side", "date"): Phrase("It keeps the side and date that it had."),
+    ("score", "side", "date"): Phrase("It keeps the score, side and date that it had."),
+}
+
 
 def receipt(view: MatchView) -> list[str]:
     """What has become of a report."""
-    unsaved = f"It keeps the {' and '.join(view.unsaved)} that it had. An organiser can change that with `/fix edit`."
-    return [*_standing(view), unsaved] if view.unsaved else _standing(view)
+    if not view.unsaved:
+        return _standing(view)
+    advice = tr("An organiser can change that with `/fix edit`.")
+    return [*_standing(view), f"{_KEPT[view.unsaved]} {advice}"]
 
 
 def _standing(view: MatchView) -> list[str]:
     match, result = view.match, escape(sentence(view, 200))
     if match.is_open:
         return [f"**#{match.number}** {result}", status_line(view)]
-    if match.status != "counted":
-        return [f"**#{match.number} is {match.status}.** It moves no rating."]
+    if match.status == "cancelled":
+        return [tr("**#{number} is cancelled.** It moves no rating.", number=match.number)]
+    if match.status == "void":
+        return [tr("**#{number} is void.** It moves no rating.", number=match.number)]
     seats = list(zip(match.lineup.players, view.breakdowns, strict=True))[:8]
     moves = [f"{escape(view.name(player))} {move(b.before.rating, b.after.rating)}" for player, b in seats]
-    return [f"✅ **#{match.number} counts:** {result}", *moves, *([escape(view.outcome)] if view.outcome else [])]
+    counts = tr("**#{number} counts:** {result}", number=match.number, result=result)
+    return [f"✅ {counts}", *moves, *([escape(view.outcome)] if view.outcome else [])]
 
 
 def _report_buttons(report: PendingReport, pending: Pending) -> list[Button]:
@@ -40,22 +56,30 @@ def _report_buttons(report: PendingReport, pending: Pending) -> list[Button]:
     number, where = match.number, (match.number, pending.page.number, match.tag)
     buttons = []
     if report.can_accept and said:
-        label = f"Accept #{number}: {on_a_button(view, said)}"
+        label = tr("Accept #{number}: {result}", number=number, result=on_a_button(view, said))
         buttons.append(Button(label, actions.AcceptCorrection(*where, said.version), ButtonStyle.success))
         if not said.is_for_organisers:
-            buttons.append(Button(f"Ask an organiser: #{number}", actions.RejectCorrection(*where, said.version)))
+            label = tr("Ask an organiser: #{number}", number=number)
+            buttons.append(Button(label, actions.RejectCorrection(*where, said.version)))
     if report.can_confirm:
         style = ButtonStyle.secondary if said else ButtonStyle.success  # In a dispute, neither version is the default.
-        buttons.append(Button(f"Confirm #{number}: {on_a_button(view)}", actions.Confirm(*where, match.version), style))
+        label = tr("Confirm #{number}: {result}", number=number, result=on_a_button(view))
+        buttons.append(Button(label, actions.Confirm(*where, match.version), style))
     if said and said.places and pending.is_organiser and pending.me not in match.lineup.players:
-        label = f"Count #{number}: {on_a_button(view, said)}"
+        label = tr("Count #{number}: {result}", number=number, result=on_a_button(view, said))
         buttons.append(Button(label, actions.TakeCorrection(*where, said.version)))
     if report.can_dispute:
-        buttons.append(Button(f"Dispute #{number}", actions.Dispute(*where), ButtonStyle.danger))
+        buttons.append(Button(tr("Dispute #{number}", number=number), actions.Dispute(*where), ButtonStyle.danger))
     if pending.is_organiser:
-        buttons.append(Button(f"Change #{number}", actions.OfferResults(number, match.tag, pending.page.number)))
+        buttons.append(
+            Button(tr("Change #{number}", number=number), actions.OfferResults(number, match.tag, pending.page.number))
+        )
     if report.can_cancel:
-        label = f"Cancel #{number}" if pending.me == match.reporter else f"Drop #{number}"
+        label = (
+            tr("Cancel #{number}", number=number)
+            if pending.me == match.reporter
+            else tr("Drop #{number}", number=number)
+        )
         buttons.append(Button(label, actions.Cancel(*where)))
     return buttons[-5:]  # A row holds five. Change leads to every result that is left out.
 
@@ -78,7 +102,7 @@ def pending_list(pending: Pending, news: Sequence[str] = ()) -> Reply:
             paragraphs.append([offer_line(*item)])
             rows.append(offer_buttons(*item, pending.page.number))
     troubles = [out_of_reach_line(*trouble) for trouble in list(pending.out_of_reach.items())[:3]]
-    paragraphs = [list(news), *(paragraphs or [["Nothing is waiting for you."]]), troubles]
+    paragraphs = [list(news), *(paragraphs or [[tr("Nothing is waiting for you.")]]), troubles]
     lines = ["\n".join(paragraph) + "\n" for paragraph in paragraphs if paragraph]
-    embed = card("What waits", lines, footer=footer_of(page=pending.page))
+    embed = card(tr("What waits"), lines, footer=footer_of(page=pending.page))
     return Reply(embed, [*rows, pager(pending.page, actions.TurnPending)], private=True)

@@ -4,22 +4,29 @@ from collections.abc import Callable
 
 from discord import ButtonStyle
 
+from bot.language import tr
 from bot.ratings.games import Result
 from bot.ui import actions
 from bot.ui.cards import Button
 
-OWN_RESULTS: dict[Result, str] = {"win": "I won", "draw": "Draw", "loss": "I lost"}
+
+def own_results() -> dict[Result, str]:
+    return {"win": tr("I won"), "draw": tr("Draw", context="result"), "loss": tr("I lost")}
 
 
 def offered(labels: dict[Result, str], offers_draws: bool) -> dict[Result, str]:
     return {result: label for result, label in labels.items() if offers_draws or result != "draw"}
 
 
-def named_results(first: str, second: str, draw: str = "Draw") -> dict[Result, str]:
+def named_results(first: str, second: str, draw: str | None = None) -> dict[Result, str]:
     """Returns the labels for someone who did not play."""
-    return {"win": f"{first} won", "draw": draw, "loss": f"{second} won"}
+    return {
+        "win": tr("{name} won", name=first),
+        "draw": draw or tr("Draw", context="result"),
+        "loss": tr("{name} won", name=second),
+    }
 
 
 def result_buttons(offers_draws: bool, action: Callable[[Result], actions.Action], suffix: str = "") -> list[Button]:
-    labels = offered(OWN_RESULTS, offers_draws)
+    labels = offered(own_results(), offers_draws)
     return [Button(label + suffix, action(result), ButtonStyle.primary) for result, label in labels.items()]

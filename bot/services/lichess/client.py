@@ -17,10 +17,10 @@ from pydantic import BaseModel, ValidationError
 
 from bot.errors import Busy, Refusal
 from bot.formats.lichess import Game, Profile, TournamentKind
+from bot.language import Phrase, tr, tr_count
 from bot.services.core.context import Caller
 from bot.services.core.quotas import Allowance
 from bot.storage.database import in_turn
-from bot.words import counted
 
 log = logging.getLogger(__name__)
 M = TypeVar("M", bound=BaseModel)
@@ -36,10 +36,9 @@ MOST_TOURNAMENT_GAMES = 2000  # Lichess sends twenty a second.
 GIVE_WAY_SECONDS = 30.0  # A tournament that takes longer is given up as soon as another server waits.
 _BRIEFLY = {"moves": "false", "clocks": "false", "evals": "false", "opening": "false"}
 _JSON, _LINES = "application/json", "application/x-ndjson"
-_NOTHING_SAVED = "so nothing was saved. Try again in a few minutes."
-_USE_A_FILE = "You can download its games from Lichess, and /import the file."
-_BUSY = f"Lichess is busy with other requests of mine, {_NOTHING_SAVED}"
-_NONSENSE = f"I could not make sense of what Lichess answered, {_NOTHING_SAVED}"
+_USE_A_FILE = Phrase("You can download its games from Lichess, and /import the file.")
+_BUSY = Phrase("Lichess is busy with other requests of mine, so nothing was saved. Try again in a few minutes.")
+_NONSENSE = Phrase("I could not make sense of what Lichess answered, so nothing was saved. Try again in a few minutes.")
 
 
 class Bounds(NamedTuple):
@@ -60,7 +59,7 @@ def _parsed(model: type[M], body: bytes) -> M:
         return model.model_validate_json(body)
     except ValidationError as error:
         log.warning("Lichess sent a %s that could not be read: %s", model.__name__, error.errors()[0]["msg"])
-        raise Refusal(_NONSENSE) from None
+        raise Refusal(str(_NONSENSE)) from None
 
 
 def _games(body: bytes) -> list[Game]:
@@ -92,27 +91,29 @@ class Lichess:
         self._servers_asking = 0  # The one that holds the slot, and those that wait for it.
 
     async def profile(self, caller: Caller, username: str) -> Profile:
-        missing = f"Lichess shows no account {username}. Check the name, and use /lichess link again."
+        missing = tr(
+            "Lichess shows no account {username}. Check the name, and use /lichess link again.", username=username
+        )
         profile = _parsed(Profile, await self._get(caller, f"api/user/{username}", _JSON, {}, missing))
         if profile.id.lower() != username.lower():
-            raise Refusal(_NONSENSE)
+            raise Refusal(str(_NONSENSE))
         return profile
 
     async def game(self, caller: Caller, game_id: str) -> Game:
-        missing = f"Lichess shows no game {game_id}. Check the link."
+        missing = tr("Lichess shows no game {id}. Check the link.", id=game_id)
         game = _parsed(Game, await self._get(caller, f"game/export/{game_id}", _JSON, _BRIEFLY, missing))
         if game.id != game_id:
-            raise Refusal(_NONSENSE)
+            raise Refusal(str(_NONSENSE))
         return game
 
     async def recent_games(self, caller: Caller, username: str, opponent: str | None, since: int) -> list[Game]:
         query = _BRIEFLY | {"since": str(since), "max": str(MOST_RECENT_GAMES)} | ({"vs": opponent} if opponent else {})
-        missing = "Lichess shows no games for that. If an account has been closed, link another with /lichess link."
+        missing = tr("Lichess shows no games for that. If an account has been closed, link another with /lichess link.")
         return _games(await self._get(caller, f"api/games/user/{username}", _LINES, query, missing))[:MOST_RECENT_GAMES]
 
     async def tournament_games(self, caller: Caller, kinds: Sequence[TournamentKind], tournament_id: str) -> list[Game]:
         """Tries each of `kinds` in turn, since a bare id does not say whether it is an arena's or a Swiss's."""
-        path, missing = f"api/{kinds[0]}/{tournament_id}/games", "Lichess shows no such tournament. Check the link."
+        path, missing = f"api/{kinds[0]}/{tournament_id}/games", tr("Lichess shows no such tournament. Check the link.")
         try:
             return _games(await self._get(caller, path, _LINES, _BRIEFLY, missing, TOURNAMENT))
         except NotFound:
@@ -123,13 +124,17 @@ class Lichess:
     def _require_allowances(self, caller: Caller) -> list[Allowance]:
         if (seconds := self._paused_until - time.monotonic()) > 0:
             raise Busy(
-                f"Lichess has asked me to slow down, so nothing was saved. Try again in {seconds + 1:.0f} seconds."
+                tr_count(
+                    "Lichess has asked me to slow down, so nothing was saved. Try again in {count} second.",
+                    "Lichess has asked me to slow down, so nothing was saved. Try again in {count} seconds.",
+                    round(seconds + 1),
+                )
             )
         member = caller.person.discord_id if caller.person else 0
         server = self._allowances.setdefault((caller.server_id, None), Allowance(SERVER_REQUESTS, RETURN_IN_SECONDS))
         own = self._allowances.setdefault((caller.server_id, member), Allowance(MEMBER_REQUESTS, RETURN_IN_SECONDS))
-        own.require("You have asked Lichess a lot just now. /report still works.")
-        server.require("This server has had its share of Lichess for now. /report still works.")
+        own.require(tr("You have asked Lichess a lot just now. /report still works."))
+        server.require(tr("This server has had its share of Lichess for now. /report still works."))
         return [server, own]
 
     @asynccontextmanager
@@ -137,7 +142,7 @@ class Lichess:
         """Holds the one slot. Only one request of a server waits for it, so another's is never behind a whole burst."""
         self._require_allowances(caller)
         until = asyncio.get_running_loop().time() + MOST_WAIT_SECONDS
-        caller.progress("Waiting for my turn to ask Lichess")
+        caller.progress(tr("Waiting for my turn to ask Lichess"))
         async with in_turn(self._server_turns[caller.server_id], until, _BUSY):
             self._servers_asking += 1
             try:
@@ -160,17 +165,24 @@ class Lichess:
         bounds, headers = bounds or SHORT, {"Accept": accept, "User-Agent": USER_AGENT}
         timeout = aiohttp.ClientTimeout(total=bounds.seconds, connect=SILENT_SECONDS, sock_read=SILENT_SECONDS)
         async with self._turn(caller), aiohttp.ClientSession(headers=headers, timeout=timeout) as session:
-            caller.progress("Asking Lichess")
+            caller.progress(tr("Asking Lichess"))
             try:
                 async with session.get(f"{self.base_url}/{path}", params=query, allow_redirects=False) as response:
                     self._check_status(response.status, missing)
                     return await self._body(response, bounds, caller)
             except TimeoutError:
                 log.warning("Lichess did not answer in time")
-                raise Refusal(f"Lichess did not answer in time, {_NOTHING_SAVED}") from None
+                raise Refusal(
+                    tr("Lichess did not answer in time, so nothing was saved. Try again in a few minutes.")
+                ) from None
             except aiohttp.ClientError as error:
                 log.warning("Could not ask Lichess: %s", type(error).__name__)  # Its text may hold a username.
-                raise Refusal(f"I could not reach Lichess, or its answer broke off, {_NOTHING_SAVED}") from None
+                raise Refusal(
+                    tr(
+                        "I could not reach Lichess, or its answer broke off, so nothing was saved. "
+                        "Try again in a few minutes."
+                    )
+                ) from None
 
     def _check_status(self, status: int, missing: str) -> None:
         if status == 404:
@@ -179,9 +191,14 @@ class Lichess:
             log.warning("Lichess answered with the status %d", status)
         if status == 429:
             self._paused_until = time.monotonic() + PAUSE_SECONDS
-            raise Busy("Lichess has asked me to slow down, so nothing was saved. Try again in a minute.")
+            raise Busy(tr("Lichess has asked me to slow down, so nothing was saved. Try again in a minute."))
         if status != 200:
-            raise Refusal(f"Lichess refused, with error {status}, {_NOTHING_SAVED}")
+            raise Refusal(
+                tr(
+                    "Lichess refused, with error {status}, so nothing was saved. Try again in a few minutes.",
+                    status=status,
+                )
+            )
 
     async def _body(self, response: aiohttp.ClientResponse, bounds: Bounds, caller: Caller) -> bytes:
         body, games, started = bytearray(), 0, time.monotonic()
@@ -189,18 +206,26 @@ class Lichess:
             body += chunk
             if len(body) > bounds.bytes:
                 raise Refusal(
-                    f"Lichess sent over {bounds.bytes >> 20} MB, which is more than I read. Nothing was saved."
+                    tr(
+                        "Lichess sent over {size} MB, which is more than I read. Nothing was saved.",
+                        size=bounds.bytes >> 20,
+                    )
                 )
             if bounds is not TOURNAMENT:
                 continue
             games += chunk.count(b"\n")
-            caller.progress(f"Lichess has sent {counted(games, 'game')}")
+            caller.progress(tr_count("Lichess has sent {count} game", "Lichess has sent {count} games", games))
             if games > MOST_TOURNAMENT_GAMES:
-                raise Refusal(
-                    f"That tournament has over {MOST_TOURNAMENT_GAMES} games, which is too many. {_USE_A_FILE}"
+                cause = tr_count(
+                    "That tournament has over {count} game, which is too many.",
+                    "That tournament has over {count} games, which is too many.",
+                    MOST_TOURNAMENT_GAMES,
                 )
+                raise Refusal(f"{cause} {_USE_A_FILE}")
             if self._servers_asking > 1 and time.monotonic() - started > GIVE_WAY_SECONDS:
-                raise Busy(
-                    f"That tournament is large, and other servers wait for Lichess, {_NOTHING_SAVED} {_USE_A_FILE}"
+                cause = tr(
+                    "That tournament is large, and other servers wait for Lichess, so nothing was saved. "
+                    "Try again in a few minutes."
                 )
+                raise Busy(f"{cause} {_USE_A_FILE}")
         return bytes(body)

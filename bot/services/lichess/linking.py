@@ -6,12 +6,13 @@ from typing import NamedTuple
 from bot.errors import Refusal
 from bot.formats import lichess
 from bot.formats.lichess import Profile
+from bot.language import Phrase, tr
 from bot.services.core import guests, people
 from bot.services.core.context import Context
 from bot.storage import accounts, players
 from bot.storage.accounts import Account
 
-NOT_LINKED = "You have no Lichess account linked here. Use /lichess link with your username."
+NOT_LINKED = Phrase("You have no Lichess account linked here. Use /lichess link with your username.")
 _LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # None that is easily taken for another.
 
 
@@ -55,13 +56,23 @@ def prove(ctx: Context, profile: Profile) -> Links:
     waiting = links.unproven
     if waiting is None or waiting.username.lower() != profile.id.lower():  # Another press or command came first.
         return links
-    if profile.disabled or profile.tos_violation:
-        state = "is closed" if profile.disabled else "is marked by Lichess for breaking its terms"
-        raise Refusal(f"The account {waiting.username} {state}, so I cannot link it.")
+    if profile.disabled:
+        raise Refusal(tr("The account {username} is closed, so I cannot link it.", username=waiting.username))
+    if profile.tos_violation:
+        raise Refusal(
+            tr(
+                "The account {username} is marked by Lichess for breaking its terms, so I cannot link it.",
+                username=waiting.username,
+            )
+        )
     if not (waiting.code and waiting.code in (profile.bio or "").lower()):
         raise Refusal(
-            f"The biography of {waiting.username} does not show {waiting.code} yet. "
-            "Save your profile on Lichess, and press Check again."
+            tr(
+                "The biography of {username} does not show {code} yet. "
+                "Save your profile on Lichess, and press Check again.",
+                username=waiting.username,
+                code=waiting.code,
+            )
         )
     username = profile.username if (profile.username or "").lower() == profile.id.lower() else None
     _keep_only(ctx, Account(waiting.player_id, username or waiting.username, None, ctx.now))
@@ -73,5 +84,5 @@ def unlink(ctx: Context) -> None:
     """Forgets the caller's accounts. The games that have been reported stay."""
     account = next(filter(None, own(ctx)), None)
     if account is None:
-        raise Refusal("You have no Lichess account linked here, so there is nothing to undo.")
+        raise Refusal(tr("You have no Lichess account linked here, so there is nothing to undo."))
     accounts.remove(ctx.db, account.player_id)

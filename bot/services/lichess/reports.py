@@ -77,7 +77,7 @@ def _check_may_report(ctx: Context, choice: LadderChoice) -> None:
     if not ctx.is_organiser:
         people.check_caller(ctx)
         if _proven(ctx, ctx.person) is None:
-            raise Refusal(linking.NOT_LINKED)
+            raise Refusal(str(linking.NOT_LINKED))
 
 
 def _can_be_answered(stored: Match, ladder: Ladder) -> bool:
@@ -98,13 +98,16 @@ def search(ctx: Context, opponent: Person | None, choice: LadderChoice) -> Searc
     _check_may_report(ctx, choice)
     own, other = _proven(ctx, ctx.person), opponent and _proven(ctx, opponent)
     if own is None:
-        raise Refusal(linking.NOT_LINKED)
+        raise Refusal(str(linking.NOT_LINKED))
     if opponent and not other:
         raise Refusal(
-            f"{opponent.name} has no Lichess account linked here. They can /lichess link, or you can /report."
+            tr(
+                "{name} has no Lichess account linked here. They can /lichess link, or you can /report.",
+                name=opponent.name,
+            )
         )
     if other == own:
-        raise Refusal("Nobody can play themselves. Name your opponent, or leave that out.")
+        raise Refusal(tr("Nobody can play themselves. Name your opponent, or leave that out."))
     return Search(own.username, other.username if other else None, ctx.now - WEEK)
 
 
@@ -124,16 +127,26 @@ def _doubt(game: Game, both: Sequence[Account]) -> OnlineDoubt | None:
 def _linked(ctx: Context, game: Game) -> list[Account]:
     """Returns the accounts of White and of Black. Refuses a game that has no result, or is not between members."""
     if game.score is None:
-        state = "is not over yet" if game.status in ("created", "started") else "ended with no result"
-        raise Refusal(f"That game {state}, so there is nothing to report.")
+        if game.status in ("created", "started"):
+            raise Refusal(tr("That game is not over yet, so there is nothing to report."))
+        raise Refusal(tr("That game ended with no result, so there is nothing to report."))
     if game.ended_at > ctx.now + DAY:
-        raise Refusal("Lichess dates that game in the future, so nothing was saved. Ask the host to check the clock.")
+        raise Refusal(
+            tr("Lichess dates that game in the future, so nothing was saved. Ask the host to check the clock.")
+        )
     both = []
     for username in game.accounts:
         if not username:
-            raise Refusal("That game was against the computer or someone who was not signed in, so it cannot count.")
+            raise Refusal(
+                tr("That game was against the computer or someone who was not signed in, so it cannot count.")
+            )
         if (account := accounts.proven_as(ctx.db, ctx.server.id, username)) is None:
-            raise Refusal(f"No member here has linked {username}. They can /lichess link, or you can /report the game.")
+            raise Refusal(
+                tr(
+                    "No member here has linked {username}. They can /lichess link, or you can /report the game.",
+                    username=username,
+                )
+            )
         both.append(account)
     return both
 
@@ -181,7 +194,7 @@ def enter(
     known = people.by_ids(ctx, (account.player_id for account in both))
     records = [known[account.player_id] for account in both]
     if opponent and people.find(ctx, opponent).id not in (record.counts_as for record in records):
-        raise Refusal(f"{opponent.name} did not play that game. Check the link, or leave opponent out.")
+        raise Refusal(tr("{name} did not play that game. Check the link, or leave opponent out.", name=opponent.name))
     entry = Entry(
         sides=tuple((f"<@{record.discord_id}>",) for record in records),  # So that undoing a merge is exact.
         places=places_for(game.score or 0),

@@ -30,6 +30,7 @@ def _apart_from_members(ctx: Context, fact: Fact, linked: Container[str]) -> Fac
     def name_of(username: str) -> str:
         holder = None if username.lower() in linked else players.by_name(ctx.db, ctx.server.id, username)
         is_namesake = holder and holder.discord_id and names.key(holder.name) == names.key(username)
+        # The guest's name is English in every language, since the next import must find the same guest by it.
         return f"{username} on Lichess" if is_namesake else username
 
     assert isinstance(fact, GameRow)
@@ -47,7 +48,7 @@ class ImportTournament(Import):
     def plan(self, ctx: Context, ladder: Ladder) -> tuple[Plan, EventGames | None]:
         ctx.expect(len(self.games) * costs.ONLINE_GAME)
         today = times.local(ctx.now, ZoneInfo("UTC")).date()
-        reading = Reading(today, self.hints, source="lichess", notes=["From Lichess"])
+        reading = Reading(today, self.hints, source="lichess", notes=[tr("From Lichess")])
         linked = accounts.proven(ctx.db, ctx.server.id)
         read_games(self.games, linked, ctx.now, reading)
         reading.rows = [row._replace(fact=_apart_from_members(ctx, row.fact, linked)) for row in reading.rows]

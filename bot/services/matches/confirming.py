@@ -6,6 +6,7 @@ from bot.errors import Refusal
 from bot.figures import whole
 from bot.formats.lineups import describe
 from bot.ladder import confirmation
+from bot.language import tr
 from bot.services.core import changes, log, people
 from bot.services.core.changes import Change, ChangeResult
 from bot.services.core.context import Context
@@ -95,7 +96,11 @@ def _check_version(ctx: Context, match: Match, version: int) -> None:
     if version != match.version:
         said = describe(match.lineup, view_of(ctx, match).name, match.score, match.title)
         raise Refusal(
-            f"#{match.number} has been changed, and now says: {said}. If that is right, confirm it in /pending."
+            tr(
+                "#{number} has been changed, and now says: {result}. If that is right, confirm it in /pending.",
+                number=match.number,
+                result=said,
+            )
         )
 
 
@@ -114,12 +119,12 @@ def confirm(ctx: Context, which: MatchRef, version: int) -> MatchView:
         log_action(ctx, log_entry(LogKind.ACCEPT, match=match.number, result=result_of(match)))
         return count(ctx, match, match)
     if me in match.lineup.players and match.is_held:
-        raise Refusal("Your side has agreed to this already. It waits for an organiser.")
+        raise Refusal(tr("Your side has agreed to this already. It waits for an organiser."))
     if me in match.lineup.players:
         raise Refusal(
-            "Your side has agreed to this already. The other side confirms it, or an organiser who did not play."
+            tr("Your side has agreed to this already. The other side confirms it, or an organiser who did not play.")
         )
-    raise Refusal("You did not play in this match. The other side confirms it, or an organiser.")
+    raise Refusal(tr("You did not play in this match. The other side confirms it, or an organiser."))
 
 
 class Overrule(Change):
@@ -152,7 +157,7 @@ def cancel(ctx: Context, which: int | MatchRef) -> MatchView | Change:
     match, me = find_open(ctx, which), people.me(ctx)
     if me != match.reporter:
         if not ctx.is_organiser:
-            raise Refusal("Only the reporter or an organiser can cancel a report. If it is wrong, press Dispute.")
+            raise Refusal(tr("Only the reporter or an organiser can cancel a report. If it is wrong, press Dispute."))
         if overruled(ctx, match):
             return changes.preview_instead(ctx, Overrule(match=MatchRef(match.number, match.tag), status="cancelled"))
         log_action(ctx, log_entry(LogKind.DROP, match=match.number, result=result_of(match)))

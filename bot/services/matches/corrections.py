@@ -3,11 +3,13 @@
 from typing import Literal, Self
 
 from bot.errors import Refusal
-from bot.figures import plain
+from bot.figures import plain, rounded
 from bot.formats.scores import agrees, checked_score, parse_score, points_of
 from bot.ladder import names
 from bot.ladder.confirmation import Correction
 from bot.ladder.facts import HOME_SIDES, Lineup, Moment, RatingSet, Side
+from bot.ladder.styles import BoardWord
+from bot.language import Phrase, tr
 from bot.ratings.games import SCORES, Result, check_ratings
 from bot.ratings.shape import places_for
 from bot.services.core import guests, people, titles
@@ -21,9 +23,27 @@ from bot.services.matches.confirming import overruled
 from bot.services.matches.views import MatchRef, event_of, find_match, find_open
 from bot.storage import events, ladders, matches, pairings, rulings
 from bot.storage import titles as stored_titles
-from bot.storage.matches import Match
+from bot.storage.matches import Match, Status
 from bot.storage.players import Player
 from bot.storage.titles import Title
+from bot.words import listed
+
+DISPUTE_SETTLED = "dispute settled"  # The log stores this reason as a key, and it is worded where it is shown.
+_NO_RESULT_NOW: dict[BoardWord, Phrase] = {
+    "board": Phrase("That board has no result now."),
+    "table": Phrase("That table has no result now."),
+    "court": Phrase("That court has no result now."),
+    "game": Phrase("That game has no result now."),
+}
+_NOTHING_TO_VOID: dict[Status, Phrase] = {
+    "cancelled": Phrase("#{number} is cancelled already. /fix restore makes it count."),
+    "void": Phrase("#{number} is void already. /fix restore makes it count."),
+}
+_NOTHING_TO_RESTORE: dict[Status, Phrase] = {
+    "waiting": Phrase("#{number} is waiting, so there is nothing to restore. Check the number."),
+    "disputed": Phrase("#{number} is disputed, so there is nothing to restore. Check the number."),
+    "counted": Phrase("#{number} is counted, so there is nothing to restore. Check the number."),
+}
 
 
 def _records(ctx: Context, match: Match) -> list[list[Player]]:
@@ -39,7 +59,13 @@ def check_can_count(ctx: Context, match: Match) -> None:
     """
     for _, number in matches.online_games(ctx.db, match.ladder_id, [match.online_id]) if match.online_id else ():
         if find_match(ctx, number).stands and number != match.number:
-            raise Refusal(f"#{match.number} is the same online game as #{number}, which stands. Void that one first.")
+            raise Refusal(
+                tr(
+                    "#{number} is the same online game as #{other}, which stands. Void that one first.",
+                    number=match.number,
+                    other=number,
+                )
+            )
     people.lineup_of(_records(ctx, match), match.lineup.shape.places, ctx.system(ctx.ladder(match.ladder_id)))
 
 
@@ -57,17 +83,19 @@ def _change_result(
     """
     new = matches.by_id(ctx.db, old.id)
     done = log_entry(kind, match=old.number, **details, overruled=overruled(ctx, old))
-    where = f"On {ctx.ladder(old.ladder_id).name}, played {ctx.time_label(old.moment)}"
+    where = tr("On {ladder}, played {when}", ladder=ctx.ladder(old.ladder_id).name, when=ctx.time_label(old.moment))
     left = []
     if board and not _board_name(ctx, new):
-        left = [f"#{old.number} is no longer the game of {board}. That {ctx.server.style.board} has no result now."]
-        left += ["The match stays rated, as a friendly."] if new.stands else []
+        gone = tr("#{number} is no longer the game of {event_and_round}.", number=old.number, event_and_round=board)
+        left = [f"{gone} {_NO_RESULT_NOW[ctx.server.style.board]}"]
+        left += [tr("The match stays rated, as a friendly.")] if new.stands else []
     has_moved = (old.stands, old.moment, set(old.lineup.players)) != (True, new.moment, set(new.lineup.players))
     twins = same_game.twins(ctx, new) if new.stands and (has_moved or old.title_id != new.title_id) else []
-    alike = [f"#{twin.number} has the same players at about that time." for twin in twins[:5]]
-    notes, pairing = [("The match", [where]), ("Is it in already?", alike)], pairings.of_match(ctx.db, old.id)
+    alike = [tr("#{number} has the same players at about that time.", number=twin.number) for twin in twins[:5]]
+    notes = [(tr("The match"), [where]), (tr("Is it in already?"), alike)]
+    pairing = pairings.of_match(ctx.db, old.id)
     event_id = pairing.event_id if pairing else 0
-    news = [("Its event", left), ("Its game", _title_moves(old, new))]
+    news = [(tr("Its event"), left), (tr("Its game", context="title"), _title_moves(old, new))]
     return ChangeResult(done, reason=reason, notes=notes, news=news, event_id=event_id)
 
 
@@ -75,8 +103,12 @@ def _title_moves(old: Match, new: Match) -> list[str]:
     """Says which titles' tables a match leaves and joins, since a preview lists only the whole ladder's ratings."""
     if old.title_id == new.title_id or new.status != "counted":
         return []
-    leaves = [f"#{old.number} leaves the table of {old.title}."] if old.title and old.status == "counted" else []
-    return leaves + ([f"#{new.number} now counts in the table of {new.title}."] if new.title else [])
+    lines = []
+    if old.title and old.status == "counted":
+        lines.append(tr("#{number} leaves the table of {title}.", number=old.number, title=old.title))
+    if new.title:
+        lines.append(tr("#{number} now counts in the table of {title}.", number=new.number, title=new.title))
+    return lines
 
 
 def _edit(
@@ -104,10 +136,10 @@ class Restate(Change):
     def make(self, ctx: Context) -> ChangeResult:
         old = (find_open if self.only_if_open else find_match)(ctx, self.match)
         if len(self.ending.places or ()) != len(old.lineup.sides):
-            raise Refusal(f"#{old.number} has other sides now. Change it with /fix edit.")
+            raise Refusal(tr("#{number} has other sides now. Change it with /fix edit.", number=old.number))
         lineup = self.ending.applied_to(old.lineup._replace(players=old.entered))
         ctx.system(ctx.ladder(old.ladder_id)).check(lineup.shape)
-        reason = "dispute settled" if old.status == "disputed" else None
+        reason = DISPUTE_SETTLED if old.status == "disputed" else None
         return _edit(ctx, old, lineup, old.moment, self.ending.score, old.title or self.title, reason)
 
 
@@ -123,7 +155,7 @@ def settlement(ctx: Context, which: MatchRef, result: Result | None, version: in
     if result and not (ending and ending.places == places_for(SCORES[result])):
         ending = Correction(0, places_for(SCORES[result]))
     if ending is None:
-        raise Refusal(f"Nobody offers that result for #{match.number} now. Choose one yourself.")
+        raise Refusal(tr("Nobody offers that result for #{number} now. Choose one yourself.", number=match.number))
     # A preview is stored, and must not keep the address of a game whose player is forgotten meanwhile.
     return Restate(match=which, ending=ending._replace(online_id=None), only_if_open=True)
 
@@ -135,7 +167,7 @@ class Void(Change):
     def make(self, ctx: Context) -> ChangeResult:
         match = find_match(ctx, self.number)
         if not match.stands:
-            raise Refusal(f"#{match.number} is {match.status} already. /fix restore makes it count.")
+            raise Refusal(_NOTHING_TO_VOID[match.status].format(number=match.number))
         board = _board_name(ctx, match)
         lifecycle.update(ctx, match, match._replace(status="void"))
         return _change_result(ctx, LogKind.VOID, match, board, self.reason, result=result_of(match))
@@ -148,7 +180,7 @@ class Restore(Change):
     def make(self, ctx: Context) -> ChangeResult:
         match = find_match(ctx, self.number)
         if match.stands:
-            raise Refusal(f"#{match.number} is {match.status}, so there is nothing to restore. Check the number.")
+            raise Refusal(_NOTHING_TO_RESTORE[match.status].format(number=match.number))
         check_can_count(ctx, match)
         lifecycle.update(ctx, match, match._replace(status="counted"))
         return _change_result(ctx, LogKind.RESTORE, match, None, self.reason, result=result_of(match))
@@ -186,8 +218,11 @@ class Edit(Change):
         if is_same_ending and details == (old.moment, old.score, old.lineup.home, old.lineup.points):
             if title == old.title:
                 raise Refusal(
-                    f"That changes nothing in #{old.number}. Give a new result, player, places, score, side, when "
-                    "or game."
+                    tr(
+                        "That changes nothing in #{number}. Give a new result, player, places, score, side, when "
+                        "or game.",
+                        number=old.number,
+                    )
                 )
             if title and old.title_id and not names.are_different_titles(title, old.title):
                 return self._respell(ctx, old, Title(old.title_id, title))
@@ -230,11 +265,16 @@ class Edit(Change):
         sides, places = _records(ctx, match), match.lineup.shape.places
         if self.finish:
             if self.result or self.player or self.opponent:
-                raise Refusal("The places option says who played and who won. Leave out result, player and opponent.")
+                raise Refusal(
+                    tr("The places option says who played and who won. Leave out result, player and opponent.")
+                )
             sides, places = [[people.enrol(ctx, who) for who in side] for side in self.finish[0]], self.finish[1]
         elif (self.result and len(sides) > 2) or ((self.player or self.opponent) and not match.lineup.shape.is_duel):
             raise Refusal(
-                f"#{match.number} has more than two players. Change it with places, like: Ann + Bob > Cy + Di"
+                tr(
+                    "#{number} has more than two players. Change it with places, like: Ann + Bob > Cy + Di",
+                    number=match.number,
+                )
             )
         for side, who in enumerate((self.player, self.opponent)):
             if who:
@@ -283,7 +323,10 @@ class SetRating(Change, OnLadder, AtTime):
     def _earlier(self, ctx: Context, ladder_id: int, record: Player) -> RatingSet:
         earlier = rulings.ratings_set(ctx.db, ladder_id, record.counts_as)
         for fact in reversed(earlier):
-            if plain(fact.rating) == plain(self.rating):
+            if rounded(fact.rating, 2) == rounded(self.rating, 2):
                 return fact
-        known = ", ".join(plain(fact.rating) for fact in earlier[-10:]) or "none"
-        raise Refusal(f"{record.name} was never set to {plain(self.rating)} here. Ratings that can be undone: {known}.")
+        never = tr("{name} was never set to {rating} here.", name=record.name, rating=plain(self.rating))
+        if not earlier:
+            raise Refusal(" ".join([never, tr("Ratings that can be undone: none.")]))
+        known = listed([plain(fact.rating) for fact in earlier[-10:]])
+        raise Refusal(" ".join([never, tr("Ratings that can be undone: {ratings}.", ratings=known)]))

@@ -4,6 +4,7 @@ from bot.errors import Refusal
 from bot.formats.scores import checked_score, points_of, reversed_score
 from bot.ladder import confirmation
 from bot.ladder.confirmation import Correction
+from bot.language import tr
 from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
 from bot.services.core import people
@@ -18,10 +19,10 @@ def disputable(ctx: Context, which: int | MatchRef) -> tuple[Match, int]:
     """Returns an open report and the caller's player id, or refuses if the caller may not dispute it."""
     match, me = find_open(ctx, which), people.me(ctx)
     if me is None or me not in match.lineup.players:
-        raise Refusal("Only someone who played can dispute a report. An organiser can drop it with Cancel.")
+        raise Refusal(tr("Only someone who played can dispute a report. An organiser can drop it with Cancel."))
     people.check_caller(ctx)
     if me == match.reporter:
-        raise Refusal("This is your own report. Press Cancel to take it back.")
+        raise Refusal(tr("This is your own report. Press Cancel to take it back."))
     return match, me
 
 
@@ -61,7 +62,7 @@ def say_result(ctx: Context, which: MatchRef, result: Result, score: str | None 
     """Gives the caller's version of a report. `result` and `score` are seen from the caller's own side."""
     match, me = disputable(ctx, which)
     if len(match.lineup.sides) > 2:
-        raise Refusal("This match has more than two sides. Give your finishing order with /report-group.")
+        raise Refusal(tr("This match has more than two sides. Give your finishing order with /report-group."))
     score = checked_score(score, SCORES[result])
     places, seat = places_for(SCORES[result]), match.lineup.players.index(me)
     if match.lineup.side_of(me) == 1:
@@ -96,9 +97,11 @@ def _correction_to_answer(ctx: Context, which: MatchRef, version: int) -> tuple[
     """Returns the report, its correction and the caller, if the caller may answer that `version` of it."""
     match, me = find_open(ctx, which), people.me(ctx)
     if match.correction is None or match.correction.version != version:
-        raise Refusal(f"That is no longer what is said of #{match.number}. /pending shows how it stands.")
+        raise Refusal(
+            tr("That is no longer what is said of #{number}. /pending shows how it stands.", number=match.number)
+        )
     if me is None or me not in turns.may_accept(match):
-        raise Refusal("Only the reporter answers a correction. An organiser can settle it in /pending.")
+        raise Refusal(tr("Only the reporter answers a correction. An organiser can settle it in /pending."))
     people.check_caller(ctx)
     return match, match.correction, me
 

@@ -7,6 +7,7 @@ from bot.errors import Refusal
 from bot.formats.scores import checked_score, points_of
 from bot.ladder.facts import HOME_SIDES, Side
 from bot.ladder.styles import Style
+from bot.language import Phrase, tr
 from bot.services.core import guests, people, proposals, titles
 from bot.services.core.changes import Section
 from bot.services.core.context import Context, Who
@@ -135,9 +136,13 @@ class EventBoard(NamedTuple):
 
     def remark(self, match: Match) -> Section:
         """Returns the section of a preview or a notice which says that the match becomes this board's game."""
-        replaced = "forfeit" if self.pairing.is_forfeit else "unrated game"
-        in_place = f", in place of the {replaced}" if self.pairing.verdict else ""
-        return "Its event", [f"#{match.number} is the game of {self.name}{in_place}."]
+        if not self.pairing.verdict:
+            line = Phrase("#{number} is the game of {event_and_round}.")
+        elif self.pairing.is_forfeit:
+            line = Phrase("#{number} is the game of {event_and_round}, in place of the forfeit.")
+        else:
+            line = Phrase("#{number} is the game of {event_and_round}, in place of the unrated game.")
+        return tr("Its event"), [line.format(number=match.number, event_and_round=self.name)]
 
 
 def free_board(ctx: Context, pairing_id: int, *, may_be_closed: bool = False) -> EventBoard:
@@ -147,12 +152,20 @@ def free_board(ctx: Context, pairing_id: int, *, may_be_closed: bool = False) ->
     if roster and not may_be_closed:
         check_is_running(ctx, roster.event)
     if pairing is None or roster is None or pairing.round > roster.event.posted:
-        raise Refusal("That pairing has been changed or taken back. Press My game for the one that holds.")
+        raise Refusal(tr("That pairing has been changed or taken back. Press My game for the one that holds."))
     if pairing.game:
-        raise Refusal(f"That game is reported already, as #{pairing.game.number}. /pending shows if it waits for you.")
+        raise Refusal(
+            tr(
+                "That game is reported already, as #{number}. /pending shows if it waits for you.",
+                number=pairing.game.number,
+            )
+        )
     if pairing.verdict and not may_be_closed:
-        entered = "a forfeit. If it was played" if pairing.is_forfeit else "unrated. If it should be rated"
-        raise Refusal(f"That game is entered as {entered}, ask an organiser for /event result.")
+        raise Refusal(
+            tr("That game is entered as a forfeit. If it was played, ask an organiser for /event result.")
+            if pairing.is_forfeit
+            else tr("That game is entered as unrated. If it should be rated, ask an organiser for /event result.")
+        )
     return EventBoard(roster, pairing)
 
 
@@ -177,8 +190,12 @@ def put_on_board(ctx: Context, board: EventBoard, match: Match) -> None:
         pairing = seats.reseat(ctx, load(ctx, pairing.event_id), pairing, sides)
     if updates.link(ctx, board.roster, pairing, match).match_id is None:
         raise Refusal(
-            f"#{match.number} is not between the entrants of {board.name}. If a guest in it is one of them, "
-            "an organiser must /player link them first."
+            tr(
+                "#{number} is not between the entrants of {event_and_round}. If a guest in it is one of them, "
+                "an organiser must /player link them first.",
+                number=match.number,
+                event_and_round=board.name,
+            )
         )
     updates.note_if_ended(ctx, board.roster.event)
     if sides:
@@ -200,7 +217,9 @@ def game_of(ctx: Context, entry: Entry, ladder: Ladder, board: EventBoard | None
     playing = [record for side in records for record in side]
     for record in playing:
         if record.forgotten:
-            raise Refusal(f"{record.name} has been forgotten, and takes no new matches. Add a new player instead.")
+            raise Refusal(
+                tr("{name} has been forgotten, and takes no new matches. Add a new player instead.", name=record.name)
+            )
     guests.offer_links_to_newcomers(ctx, ladder, playing)
     score = checked_score(entry.score, lineup.shape.seats[0].outcome)
     home = HOME_SIDES[entry.side] if entry.side else None

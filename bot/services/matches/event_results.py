@@ -46,7 +46,7 @@ def report(ctx: Context, pairing_id: int, result: Result, score: str | None = No
     (roster, pairing), me = entries.free_board(ctx, pairing_id), people.me(ctx)
     own = next((index for index, side in enumerate(pairing.sides) if me in roster.ids(*side)), None)
     if own is None or len(pairing.sides) != 2:
-        raise Refusal("That is someone else's game. Press My game for your own.")
+        raise Refusal(tr("That is someone else's game. Press My game for your own."))
     return reporting.enter(
         ctx, _entry(roster, pairing, own, result, score).model_copy(update={"asks_side": True, "board_chosen": "shown"})
     )
@@ -95,10 +95,20 @@ class SetResult(BoardResult):
             if theirs := [pairing for pairing in posted if _are_opponents(pairing, *both)]:
                 return theirs, both[0]
         if tables := [p for p in posted if len(p.sides) > 2 and seconds[0] in p.entrants]:
-            raise Refusal(f"That game has more than two sides ({roster.labels(tables)}). Enter it with /event places.")
+            raise Refusal(
+                tr(
+                    "That game has more than two sides ({games}). Enter it with /event places.",
+                    games=roster.labels(tables),
+                )
+            )
         raise Refusal(
-            f"{roster.name(firsts[0])} and {roster.name(seconds[0])} have no such game in {roster.event.name}. "
-            "/event show has the pairings, and /event pair changes one."
+            tr(
+                "{first} and {second} have no such game in {event}. "
+                "/event show has the pairings, and /event pair changes one.",
+                first=roster.name(firsts[0]),
+                second=roster.name(seconds[0]),
+                event=roster.event.name,
+            )
         )
 
     def enter(self, ctx: Context) -> Entered:
@@ -125,7 +135,7 @@ class SetResult(BoardResult):
             return self._postpone(ctx, roster, pairing, side)
         ending = OPPOSITE[self.result] if side else self.result
         if ending == pairing.ending and not (self.score or pairing.is_unrated):
-            raise Refusal(f"That is the result already ({roster.label(pairing)}).")
+            raise Refusal(tr("That is the result already ({game}).", game=roster.label(pairing)))
         if self.result in SCORES:
             entry = _entry(roster, pairing, side, self.result, self.score)
             if old := match_of(ctx, pairing):
@@ -138,17 +148,21 @@ class SetResult(BoardResult):
         check_may_postpone(roster)
         check_is_running(ctx, roster.event)
         if pairing.is_postponed and pairing.is_unplayed:
-            raise Refusal(f"That game is postponed already ({roster.label(pairing)}).")
+            raise Refusal(tr("That game is postponed already ({game}).", game=roster.label(pairing)))
         done = self._without_a_game(ctx, roster, pairing._replace(is_postponed=True), side, None)
-        return replace(done, notes=[*done.notes, ("Postponed", [WHEN_POSTPONED])])
+        return replace(done, notes=[*done.notes, (tr("Postponed"), [str(WHEN_POSTPONED)])])
 
     def _without_a_game(
         self, ctx: Context, roster: Roster, pairing: Pairing, side: int, verdict: Ending | None
     ) -> ChangeResult:
         """Saves a forfeit, or with None for `verdict` a postponement, and voids any match that the board has."""
-        what, old = "forfeit" if verdict else "postponed game", match_of(ctx, pairing)
+        old = match_of(ctx, pairing)
         if self.score:
-            raise Refusal(f"A {what} has no score. Leave it out.")
+            raise Refusal(
+                tr("A forfeit has no score. Leave it out.")
+                if verdict
+                else tr("A postponed game has no score. Leave it out.")
+            )
         pairings.save(ctx.db, pairing._replace(verdict=verdict, match_id=None, batch_id=None))
         if old:
             lifecycle.update(ctx, old, old._replace(status="cancelled" if old.is_open else "void"))
@@ -158,10 +172,10 @@ class SetResult(BoardResult):
         done = log_entry(
             LogKind.EVENT_RESULT, event=roster.event.name, round=pairing.round, entrants=teams, ending=self.result
         )
-        voided = [f"#{old.number} no longer counts, since a {what} is not rated."] if old else []
+        voided = [_no_longer_counts(old, verdict)] if old else []
         is_correction = not pairing.is_unplayed or roster.event.status != "running"
         is_public = is_correction or not pages.keeps_result(ctx, roster.event, pairing.round)
-        return ChangeResult(done, needs_preview=is_correction, is_public=is_public, notes=[("Its match", voided)])
+        return ChangeResult(done, needs_preview=is_correction, is_public=is_public, notes=[(tr("Its match"), voided)])
 
     def _restate(self, ctx: Context, entry: Entry, old: Match, own_side: int) -> ChangeResult:
         """Corrects the board's match. `own_side` is the side that `player` has in that match."""
@@ -176,6 +190,12 @@ class SetResult(BoardResult):
         return replace(
             done, needs_preview=self.is_a_tap or not old.is_open or bool(done.log_entry.details["overruled"])
         )
+
+
+def _no_longer_counts(match: Match, verdict: Ending | None) -> str:
+    if verdict:
+        return tr("#{number} no longer counts, since a forfeit is not rated.", number=match.number)
+    return tr("#{number} no longer counts, since a postponed game is not rated.", number=match.number)
 
 
 def _repeats(change: SetResult, pairing: Pairing, first: int) -> bool:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 from bot.errors import Refusal
 from bot.ladder.facts import END
+from bot.language import Phrase
 from bot.services.core import limits, people, titles
 from bot.services.core.context import Context
 from bot.services.matches import lifecycle, repeats, same_game, turns
@@ -77,9 +78,12 @@ def stored_online_game(ctx: Context, ladder: Ladder, online_id: str) -> Match | 
 
 def entered_already(ctx: Context, ladder: Ladder, stored: Match) -> Refusal:
     if not stored.stands:
-        return Refusal(f"That game is #{stored.number}, which was voided. An organiser can count it with /fix restore.")
-    where = "" if stored.ladder_id == ladder.id else f" on {ctx.ladder(stored.ladder_id).name}"
-    return Refusal(f"That game is entered already, as #{stored.number}{where}, so nothing was added.")
+        text = Phrase("That game is #{number}, which was voided. An organiser can count it with /fix restore.")
+    elif stored.ladder_id == ladder.id:
+        text = Phrase("That game is entered already, as #{number}, so nothing was added.")
+    else:
+        text = Phrase("That game is entered already, as #{number} on {ladder}, so nothing was added.")
+    return Refusal(text.format(number=stored.number, ladder=ctx.ladder(stored.ladder_id).name))
 
 
 def screen(

@@ -2,6 +2,7 @@
 
 from bot.errors import Refusal
 from bot.ladder.confirmation import Correction, disputers
+from bot.language import tr
 from bot.services.core import people
 from bot.services.core.context import Context
 from bot.services.core.log_entries import LogKind, log_entry, result_of
@@ -20,7 +21,9 @@ def check_may_be(ctx: Context, match: Match, online_id: str) -> None:
     if (stored := gate.stored_online_game(ctx, ladder, online_id)) and stored.id != match.id:
         raise gate.entered_already(ctx, ladder, stored)
     if match.online_id not in (None, online_id) and not may_be_a_wrong_pick(ctx, match, online_id):
-        raise Refusal(f"#{match.number} is another game on Lichess. Press Another game to enter yours.")
+        raise Refusal(
+            tr("#{number} is another game on Lichess. Press Another game to enter yours.", number=match.number)
+        )
 
 
 def has_same_result(match: Match, said: Correction) -> bool:

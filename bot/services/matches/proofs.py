@@ -1,6 +1,7 @@
 """Pictures that back a report or a dispute: who may add one, and noting where Discord keeps it."""
 
 from bot.errors import Refusal
+from bot.language import tr, tr_count
 from bot.services.core import people
 from bot.services.core.context import Context
 from bot.services.matches.views import MatchRef, MatchView, find_match, find_open, view_of
@@ -14,7 +15,14 @@ def check_has_room(ctx: Context, which: MatchRef) -> MatchView:
     """Returns the match's view, or refuses if the caller has shown as many pictures for it as they may."""
     view, me = view_of(ctx, find_match(ctx, which)), people.me(ctx)
     if sum(proof.player_id == me for proof in view.proofs) >= MOST_EACH:
-        raise Refusal(f"You have shown {MOST_EACH} pictures for #{which.number}, which is the most that I take.")
+        raise Refusal(
+            tr_count(
+                "You have shown {count} picture for #{number}, which is the most that I take.",
+                "You have shown {count} pictures for #{number}, which is the most that I take.",
+                MOST_EACH,
+                number=which.number,
+            )
+        )
     return view
 
 
@@ -22,7 +30,7 @@ def check_may_add(ctx: Context, which: MatchRef) -> MatchView:
     """Returns an open report's view, or refuses if the caller may not add a picture to it."""
     match, me = find_open(ctx, which), people.me(ctx)
     if me is None or me not in (*match.lineup.players, match.reporter):
-        raise Refusal("Only someone who played can add proof to a report.")
+        raise Refusal(tr("Only someone who played can add proof to a report."))
     people.check_caller(ctx)
     return check_has_room(ctx, which)
 

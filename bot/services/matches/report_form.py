@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bot.errors import Refusal
 from bot.ladder.styles import Style
+from bot.language import spoken, tr, tr_count
 from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
 from bot.services.core import guests, people, titles
@@ -13,10 +14,9 @@ from bot.services.core.context import Context, LadderChoice, Who
 from bot.services.matches import reporting
 from bot.services.matches.entries import Entry
 from bot.services.matches.reporting import Entered
-from bot.words import counted
 
-# A form has only five fields, so one takes the guests of both sides.
-_PARTNER_MARK = re.compile(r"(?i)(?:^|(?<=[\s,]))with\s")
+# A form has only five fields, so one takes the guests of both sides, and a word marks the partners among them.
+_PARTNER_WORDS = {"de": "mit", "es": "con", "fr": "avec", "pt-BR": "com"}
 _EXAMPLES = 3  # A form has no suggestions, so it shows the latest titles as examples.
 
 
@@ -42,12 +42,17 @@ def blank(ctx: Context, choice: LadderChoice) -> BlankForm:
     return BlankForm(ladder.id, ctx.style(ladder), titles.recent(ctx, _EXAMPLES))
 
 
+def partner_word() -> str:
+    """Returns the spoken language's "with". Other languages' are not read, since Con and Mit are names too."""
+    return _PARTNER_WORDS.get(spoken().code, "with")
+
+
 def _guests(ctx: Context, form: FilledForm) -> tuple[list[str], list[str]]:
     """Returns the guests who were opponents, and those after the word "with", who were partners."""
     typed = form.guests.strip()
     if people.by_typed_name(ctx, typed):
         return [typed], []
-    against, *rest = _PARTNER_MARK.split(typed, maxsplit=1)
+    against, *rest = re.split(rf"(?i)(?:^|(?<=[\s,]))(?:with|{partner_word()})\s", typed, maxsplit=1)
     opponents, partners = people.typed_names(ctx, against), people.typed_names(ctx, "".join(rest))
     is_singles = not (form.opponents or form.partners or partners)
     if is_singles and len(opponents) == 2 and "," in typed and all(guests.is_unknown(ctx, part) for part in opponents):
@@ -59,11 +64,17 @@ def enter(ctx: Context, choice: LadderChoice, form: FilledForm) -> Entered:
     guest_opponents, guest_partners = _guests(ctx, form)
     own, other = (ctx.person, *form.partners, *guest_partners), (*form.opponents, *guest_opponents)
     if not other:
-        raise Refusal("Say whom you played: choose a member, or type a guest's name. Press Report again.")
+        raise Refusal(tr("Say whom you played: choose a member, or type a guest's name. Press Report again."))
     if len(own) != len(other):
         raise Refusal(
-            f"That is {counted(len(own), 'player')} on your side, against {len(other)}. Press Report again, and name "
-            "each player once. For uneven sides, or more than two, use /report-group."
+            tr_count(
+                "That is {count} player on your side, against {others}. Press Report again, and name "
+                "each player once. For uneven sides, or more than two, use /report-group.",
+                "That is {count} players on your side, against {others}. Press Report again, and name "
+                "each player once. For uneven sides, or more than two, use /report-group.",
+                len(own),
+                others=len(other),
+            )
         )
     entry = Entry(
         sides=(own, other),

@@ -8,7 +8,7 @@ from bot.durations import DAY
 from bot.errors import Refusal
 from bot.formats.lineups import describe
 from bot.ladder.facts import Lineup
-from bot.language import tr
+from bot.language import tr, tr_count
 from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
 from bot.services import challenges
@@ -90,9 +90,14 @@ def earlier_games(ctx: Context, proposal_id: int) -> MaybeRepeat:
 def too_old_for_members(ctx: Context, ladder: Ladder, at: int) -> str | None:
     """Returns why only an organiser may enter a game played at that time, or None if a member may."""
     if at < ctx.now - same_game.WEEK:
-        return f"over {same_game.WEEK // DAY} days ago"
-    ended = rulings.seasons(ctx.db, ladder.id, at + 1)
-    return f"in the ended season {ended[0].name}" if ended else None
+        return tr_count(
+            "Only an organiser can enter a match played over {count} day ago.",
+            "Only an organiser can enter a match played over {count} days ago.",
+            same_game.WEEK // DAY,
+        )
+    if ended := rulings.seasons(ctx.db, ladder.id, at + 1):
+        return tr("Only an organiser can enter a match played in the ended season {season}.", season=ended[0].name)
+    return None
 
 
 def is_past_the_repeat_limit(ctx: Context, ladder: Ladder, playing: set[int], at: int) -> bool:
@@ -120,14 +125,14 @@ def enter(ctx: Context, entry: Entry) -> Entered:
         )
     entry = entry.resolved(ctx)
     ladder = ctx.ladder(entry.ladder, in_play=True)
-    age = too_old_for_members(ctx, ladder, ctx.moment(entry.when).at)
-    if age:
-        ctx.require_organiser(f"Only an organiser can enter a match played {age}.")
+    too_old = too_old_for_members(ctx, ladder, ctx.moment(entry.when).at)
+    if too_old:
+        ctx.require_organiser(too_old)
     named = new_names.settle(ctx, entry)
     if isinstance(named, UnknownName):
         return named
     newest_player = players.newest_id(ctx.db) if named.new_guests else None
-    entered = _enter_named(ctx, named, ladder, is_old=bool(age))
+    entered = _enter_named(ctx, named, ladder, is_old=bool(too_old))
     if newest_player is not None and isinstance(entered, Question):  # It may never be answered.
         players.discard_proposed_after(ctx.db, newest_player)
     return entered
@@ -174,7 +179,11 @@ def _add(ctx: Context, entry: Entry, cleared: gate.Cleared, board: EventBoard | 
     at_once = by_organiser or (needs_no_confirmation and not is_held)
     if not at_once and matches.open_count(ctx.db, ctx.server.id, me.counts_as) >= MAX_WAITING_REPORTS:
         raise Refusal(
-            f"You have {MAX_WAITING_REPORTS} reports waiting. Have them confirmed, or cancel some in /pending."
+            tr_count(
+                "You have {count} report waiting. Have it confirmed, or cancel it in /pending.",
+                "You have {count} reports waiting. Have them confirmed, or cancel some in /pending.",
+                MAX_WAITING_REPORTS,
+            )
         )
     origin = Origin(
         "waiting",
@@ -230,7 +239,7 @@ def rematch_of(ctx: Context, which: MatchRef) -> tuple[MatchView, int]:
     match = find_match(ctx, which)
     side = match.lineup.side_of(people.me(ctx))
     if side is None or len(match.lineup.sides) > 2:
-        raise Refusal("Rematch is for those who played this match. /report a game of your own.")
+        raise Refusal(tr("Rematch is for those who played this match. /report a game of your own."))
     ctx.ladder(match.ladder_id, in_play=True)
     return view_of(ctx, match), side
 
@@ -288,7 +297,10 @@ class RecordWithPreview(Change):
         recorded = record_unless_in_doubt(ctx, self.entry)
         if isinstance(recorded, gate.Doubt):
             raise Refusal(
-                f"#{recorded.matches[0].number} has been entered since, and may be the same game, so nothing was "
-                "saved. Run the command again."
+                tr(
+                    "#{number} has been entered since, and may be the same game, so nothing was "
+                    "saved. Run the command again.",
+                    number=recorded.matches[0].number,
+                )
             )
         return recorded

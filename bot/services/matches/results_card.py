@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bot.errors import Refusal
 from bot.formats.scores import parse_score
+from bot.language import Phrase, tr
 from bot.ratings.games import RESULTS, Result
 from bot.services.core import people
 from bot.services.core.context import Context
@@ -22,7 +23,7 @@ from bot.storage import matches, pairings
 from bot.storage.pairings import Pairing
 
 GAMES_A_PAGE = 4  # A row of buttons each, and one row to go on.
-_ORGANISERS_ONLY = "enter an event's results; a player presses My game"
+_ORGANISERS_ONLY = Phrase("Only an organiser can enter an event's results; a player presses My game.")
 
 
 class ResultsPage(NamedTuple):
@@ -42,14 +43,14 @@ def _pages(state: State) -> list[list[Pairing]]:
 
 def page(ctx: Context, event_id: int, pairing_id: int = 0) -> ResultsPage:
     """Returns the page that has the pairing, or else the first with a game open."""
-    ctx.require_organiser(_ORGANISERS_ONLY)
+    ctx.require_organiser(str(_ORGANISERS_ONLY))
     event, wanted_pairing = find(ctx, event_id), pairings.get(ctx.db, ctx.server.id, pairing_id)
     check_is_running(ctx, event)
     shown = {wanted_pairing.round} if wanted_pairing else {event.posted, *pairings.open_rounds(ctx.db, event_id)}
     state = load_in_play(ctx, event_id, {number + step for number in shown for step in (-1, 0, 1)})
     pages = _pages(state)
     if not pages:
-        raise Refusal(f"{state.event.name} has no game to enter. /event next posts a round.")
+        raise Refusal(tr("{event} has no game to enter. /event next posts a round.", event=state.event.name))
     unfinished = [index for index, games in enumerate(pages) if not all(game.ending for game in games)]
     due = [index for index in unfinished if not all(game.ending or game.is_postponed for game in pages[index])]
     wanted = [index for index, games in enumerate(pages) if any(game.id == pairing_id for game in games)]
@@ -66,10 +67,10 @@ def page(ctx: Context, event_id: int, pairing_id: int = 0) -> ResultsPage:
 
 def board(ctx: Context, pairing_id: int) -> EventBoard:
     """Returns the board that a button or a form of the card is for."""
-    ctx.require_organiser(_ORGANISERS_ONLY)
+    ctx.require_organiser(str(_ORGANISERS_ONLY))
     pairing = pairings.get(ctx.db, ctx.server.id, pairing_id)
     if pairing is None or pairing.is_bye:
-        raise Refusal("That pairing has been changed or taken back. Press Enter results for those that hold.")
+        raise Refusal(tr("That pairing has been changed or taken back. Press Enter results for those that hold."))
     roster = load_roster(ctx, pairing.event_id)
     check_is_running(ctx, roster.event)
     return EventBoard(roster, pairing)
@@ -91,7 +92,7 @@ def enter(ctx: Context, pairing_id: int, result: Result) -> Entered:
     """Does what /event result does, for the pairing's first side. A report that says the same is only confirmed."""
     pairing = (tapped := board(ctx, pairing_id)).pairing
     if pairing.game and pairing.ending == result:
-        raise Refusal("That is the result already.")
+        raise Refusal(tr("That is the result already."))
     if pairing.game and pairing.match_id and not pairing.ending and pairing.game.ending == result:
         match = matches.by_id(ctx.db, pairing.match_id)
         which = MatchRef(match.number, match.tag)
@@ -104,7 +105,9 @@ def enter(ctx: Context, pairing_id: int, result: Result) -> Entered:
 def _set_result(ctx: Context, game: EventBoard, result: Result, score: str | None = None) -> Entered:
     roster, pairing = game
     if len(pairing.sides) > 2:
-        raise Refusal("That report has changed or been taken back. Press the table's own button to enter its result.")
+        raise Refusal(
+            tr("That report has changed or been taken back. Press the table's own button to enter its result.")
+        )
     player, opponent = (roster.names(*side)[0] for side in pairing.sides)
     change = SetResult(
         event=pairing.event_id, player=player, opponent=opponent, result=result, score=score, round=pairing.round,

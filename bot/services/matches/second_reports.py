@@ -8,6 +8,7 @@ from bot.formats.times import calendar_day
 from bot.ladder import names
 from bot.ladder.confirmation import Correction
 from bot.ladder.facts import Lineup
+from bot.language import Phrase, tr
 from bot.services.core import changes, people, proposals
 from bot.services.core.changes import Change, ChangeResult
 from bot.services.core.context import Context
@@ -17,9 +18,12 @@ from bot.services.matches.corrections import Restate
 from bot.services.matches.entries import Entry, EventBoard
 from bot.services.matches.reporting import Entered
 from bot.services.matches.same_game import Game, Identities
-from bot.services.matches.views import MatchRef, MatchView, find_match, message_view
+from bot.services.matches.views import Detail, MatchRef, MatchView, find_match, message_view
 from bot.storage import pairings
 from bot.storage.matches import Match
+
+_OTHER_PLAYERS = Phrase("#{number} counts, with other players. If it is wrong, ask an organiser to /fix edit it.")
+_OTHER_TITLE = Phrase("#{number} counts, as a game of {title}. If it is wrong, ask an organiser to /fix edit it.")
 
 
 def _as_correction(game: Game, order: list[int], seat: int) -> Correction:
@@ -57,7 +61,10 @@ class TakeUp(Change):
         match, board = find_match(ctx, self.match), entries.free_board(ctx, self.pairing_id, may_be_closed=True)
         if not match.stands or pairings.of_match(ctx.db, match.id):
             raise Refusal(
-                f"#{match.number} has been taken back, or has become another pairing's game. Enter yours again."
+                tr(
+                    "#{number} has been taken back, or has become another pairing's game. Enter yours again.",
+                    number=match.number,
+                )
             )
         is_corrected = not disputes.is_same_ending(match, self.ending) or _has_another_score(self.ending, match)
         if is_corrected:
@@ -85,16 +92,18 @@ def answer_same_game(ctx: Context, proposal_id: int, which: MatchRef) -> Entered
     """
     entry, match, who = proposals.recall(ctx, proposal_id, Entry), find_match(ctx, which), Identities(ctx)
     if not match.stands:
-        raise Refusal(f"#{match.number} has been taken back since. Press Another game to enter yours.")
+        raise Refusal(
+            tr("#{number} has been taken back since. Press Another game to enter yours.", number=match.number)
+        )
     # A match that is already a board's game stays on that board, and keeps that board's colours.
     board = None if pairings.of_match(ctx.db, match.id) else entries.board_of(ctx, entry)
     game = entries.game_of(ctx, entry, ctx.ladder(match.ladder_id), board)
     has_as_many_players = len(game.lineup.players) == len(match.lineup.players)
     side_order = who.sides_in(game.lineup, match.lineup) if has_as_many_players else None
     if side_order is None:
-        return _in_its_place(ctx, proposal_id, match, "with other players")
+        return _in_its_place(ctx, proposal_id, match, _OTHER_PLAYERS)
     if names.are_different_titles(game.title, match.title):
-        return _in_its_place(ctx, proposal_id, match, f"as a game of {match.title}")
+        return _in_its_place(ctx, proposal_id, match, _OTHER_TITLE)
     seat = None if entry.is_record else _own_seat(ctx, who, match.lineup)
     said = _as_correction(game, side_order, seat or 0)
     if game.online_id:
@@ -124,7 +133,12 @@ def _compare(
     said = given._replace(home=None) if drops_colours else given
 
     if is_own_report and match.online_id and not entry.online and not disputes.is_same_ending(match, said):
-        raise Refusal(f"#{match.number} has its result from Lichess. If that is the wrong game, press Cancel under it.")
+        raise Refusal(
+            tr(
+                "#{number} has its result from Lichess. If that is the wrong game, press Cancel under it.",
+                number=match.number,
+            )
+        )
 
     # A player may offer another result while the report is open. Any other new result would overwrite the match's.
     may_offer_correction = match.is_open and seat is not None
@@ -141,14 +155,25 @@ def _compare(
             return changes.preview_instead(ctx, Restate(match=which, ending=said, title=game.title))
     if overwrites_result:
         raise Refusal(
-            f"#{match.number} is entered already with another result, so nothing was added. "
-            f"If it is wrong, ask an organiser to /fix edit {match.number}."
+            tr(
+                "#{number} is entered already with another result, so nothing was added. "
+                "If it is wrong, ask an organiser to /fix edit {number}.",
+                number=match.number,
+            )
         )
     if takes_up_real_friendly:
-        raise Refusal(f"#{match.number} was entered as a friendly. An organiser can take it up with /event result.")
+        raise Refusal(
+            tr(
+                "#{number} was entered as a friendly. An organiser can take it up with /event result.",
+                number=match.number,
+            )
+        )
     if lacks_its_score:
         raise Refusal(
-            f"#{match.number} has no score, and the event needs one. An organiser adds it with /event result."
+            tr(
+                "#{number} has no score, and the event needs one. An organiser adds it with /event result.",
+                number=match.number,
+            )
         )
 
     # The entry agrees with the match, or is a player's correction of an open report.
@@ -179,20 +204,22 @@ def _with_title(ctx: Context, match: Match, title: str | None) -> Match:
     return titled
 
 
-def _in_its_place(ctx: Context, proposal_id: int, match: Match, difference: str) -> Entered:
+def _in_its_place(ctx: Context, proposal_id: int, match: Match, if_it_counts: Phrase) -> Entered:
     """Cancels or disputes the stored report, and enters the caller's game as a report of its own.
 
     The game has other players, other teams or another title than the match, and a correction cannot change those.
     """
     which, me = MatchRef(match.number, match.tag), people.me(ctx)
     if not match.is_open:
-        raise Refusal(f"#{match.number} counts, {difference}. If it is wrong, ask an organiser to /fix edit it.")
+        raise Refusal(if_it_counts.format(number=match.number, title=match.title))
     if me in match.lineup.players and me != match.reporter:
         disputes.say_unplayed(ctx, which)
     elif me == match.reporter or ctx.is_organiser:
         confirming.cancel(ctx, which)
     else:
-        raise Refusal(f"You are not in #{match.number}. Ask its reporter to cancel it, and then report yours.")
+        raise Refusal(
+            tr("You are not in #{number}. Ask its reporter to cancel it, and then report yours.", number=match.number)
+        )
     return reporting.enter_answered(ctx, proposal_id)
 
 
@@ -237,13 +264,13 @@ def _answer_own_report(ctx: Context, match: Match, said: Correction) -> MatchVie
     return view
 
 
-def _unsaved(ctx: Context, game: Game, said: Correction, match: Match) -> list[str]:
-    """Names the details that the caller gave and that neither the match nor its newest correction holds."""
+def _unsaved(ctx: Context, game: Game, said: Correction, match: Match) -> tuple[Detail, ...]:
+    """Returns the details that the caller gave and that neither the match nor its newest correction holds."""
     is_offered = match.correction and (match.correction.places, match.correction.score) == (said.places, said.score)
     days = {calendar_day(moment, ctx.server.zone) for moment in (game.moment, match.moment)}
-    differs = {
+    differs: dict[Detail, bool] = {
         "score": _has_another_score(said, match) and not is_offered,
         "side": said.home not in (None, match.lineup.home) and not is_offered,
         "date": game.moment.written is not None and len(days) > 1,
     }
-    return [detail for detail, is_lost in differs.items() if is_lost]
+    return tuple(detail for detail, is_lost in differs.items() if is_lost)

@@ -9,6 +9,7 @@ from bot.formats import table_numbers
 from bot.formats.lineups import UNCLEAR_NUMBERS
 from bot.formats.table_numbers import Meaning
 from bot.ladder.confirmation import Correction
+from bot.language import tr
 from bot.pairing.boards import Sides
 from bot.services.core import people, proposals
 from bot.services.core.changes import ChangeResult
@@ -38,7 +39,7 @@ def own_table(ctx: Context, pairing_id: int) -> EventBoard:
     """Returns a table that the caller sits at, and that has no game yet."""
     board = entries.free_board(ctx, pairing_id)
     if people.me(ctx) not in board.roster.ids(*board.pairing.entrants):
-        raise Refusal("That is someone else's game. Press My game for your own.")
+        raise Refusal(tr("That is someone else's game. Press My game for your own."))
     return board
 
 
@@ -58,7 +59,10 @@ def report(ctx: Context, pairing_id: int, form: TableForm) -> Entered:
     roster, (finish, left_out) = board.roster, read_form(board, form)
     if missing := [roster.name(entrant) for entrant in left_out if roster.entrants[entrant].is_present]:
         raise Refusal(
-            f"These have no number: {listed(missing)}. If they did not play, ask an organiser to enter the result."
+            tr(
+                "These have no number: {names}. If they did not play, ask an organiser to enter the result.",
+                names=listed(missing),
+            )
         )
     return reporting.enter(ctx, Entry(**finish, ladder=roster.ladder.id, pairing_id=pairing_id, board_chosen="shown"))
 
@@ -75,10 +79,12 @@ class SetPlaces(BoardResult):
 
     def _entrants(self, ctx: Context, roster: Roster) -> Sides:
         if roster.format.is_one_against_one:
-            raise Refusal(f"In {roster.event.name} one entrant meets one. Enter that with /event result.")
+            raise Refusal(
+                tr("In {event} one entrant meets one. Enter that with /event result.", event=roster.event.name)
+            )
         sides = tuple(tuple(dict.fromkeys(entrant_named(ctx, roster, who) for who in side)) for side in self.sides)
         if len(set(chain(*sides))) < sum(map(len, sides)):
-            raise Refusal("Someone stands in those places twice. Name each entrant once.")
+            raise Refusal(tr("Someone stands in those places twice. Name each entrant once."))
         seats.check_shape(roster, sides)
         return sides
 
@@ -89,7 +95,13 @@ class SetPlaces(BoardResult):
         else:
             found = likely_boards.find(state, sides, self.round)
         if not found:
-            raise Refusal(f"{state.versus(sides)} have no such game in {state.event.name}. /event show has its games.")
+            raise Refusal(
+                tr(
+                    "{sides} have no such game in {event}. /event show has its games.",
+                    sides=state.versus(sides),
+                    event=state.event.name,
+                )
+            )
         return found
 
     def _entry(self, state: State, pairing: Pairing, sides: Sides) -> Entry:
@@ -121,7 +133,7 @@ class SetPlaces(BoardResult):
         sides = self._entrants(ctx, state)
         pairing = likeliest(self._boards(state, sides))
         if self.may_be_places:
-            raise Refusal(UNCLEAR_NUMBERS)
+            raise Refusal(str(UNCLEAR_NUMBERS))
         if not pairing.id:
             return self._at_a_new_board(ctx, state, seats.add_board(ctx, state, pairing.round, sides))
         if old := match_of(ctx, pairing):
@@ -133,9 +145,12 @@ class SetPlaces(BoardResult):
         recorded = reporting.record_unless_in_doubt(ctx, self._entry(state, pairing, pairing.sides).resolved(ctx))
         if not isinstance(recorded, gate.Doubt):
             return recorded
-        line = f"#{recorded.matches[0].number} may be this game. After Apply, enter it again to say whether it is."
+        line = tr(
+            "#{number} may be this game. After Apply, enter it again to say whether it is.",
+            number=recorded.matches[0].number,
+        )
         done = log_entry(LogKind.ADD_BOARD, event=state.event.name, round=pairing.round)
-        return ChangeResult(done, is_public=False, notes=[("Its result", [line])])
+        return ChangeResult(done, is_public=False, notes=[(tr("Its result"), [line])])
 
     def _correct(self, ctx: Context, state: State, pairing: Pairing, sides: Sides, old: Match) -> ChangeResult:
         order = state.match_sides(pairing._replace(sides=sides), old.lineup.sides)
@@ -151,7 +166,7 @@ class SetPlaces(BoardResult):
         is_same = disputes.is_same_ending(old, ending)
         if is_same and (not points or points == old.lineup.points):
             if not old.is_open:
-                raise Refusal(f"That is the result already ({state.label(pairing)}).")
+                raise Refusal(tr("That is the result already ({game}).", game=state.label(pairing)))
             ending = ending._replace(score=old.score, points=old.lineup.points)
         done = corrections.Restate(match=MatchRef(old.number, old.tag), ending=ending).make(ctx)
         return replace(done, needs_preview=not (old.is_open and is_same) or bool(done.log_entry.details["overruled"]))

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 from zoneinfo import ZoneInfo
 
 from bot.errors import Refusal
@@ -13,6 +13,7 @@ from bot.formats.times import time_label
 from bot.ladder.replay import Breakdown, explain
 from bot.ladder.statistics import highlights
 from bot.ladder.styles import Style
+from bot.language import Phrase, tr
 from bot.ratings.system import System
 from bot.services.core import guests, log, people
 from bot.services.core.context import Context, Who
@@ -24,11 +25,25 @@ from bot.services.viewing import leaderboards, ratings
 from bot.storage import events, matches, messages, pairings, proofs, round_pages, rulings, standings, trails
 from bot.storage.events import Event
 from bot.storage.ladders import Ladder
-from bot.storage.matches import Match
+from bot.storage.matches import Match, Status
 from bot.storage.pairings import Pairing
 from bot.storage.players import Player
 from bot.storage.proofs import Proof
 from bot.storage.standings import Place, Row
+
+Detail = Literal["score", "side", "date"]
+STATUS_NAMES: dict[Status, Phrase] = {
+    "waiting": Phrase("waiting", context="status of a match"),
+    "disputed": Phrase("disputed", context="status of a match"),
+    "counted": Phrase("counted", context="status of a match"),
+    "cancelled": Phrase("cancelled", context="status of a match"),
+    "void": Phrase("void", context="status of a match"),
+}
+_SETTLED_ALREADY: dict[Status, Phrase] = {
+    "counted": Phrase("#{number} is already counted. If that is wrong, an organiser can change it with /fix."),
+    "cancelled": Phrase("#{number} is already cancelled. If that is wrong, an organiser can change it with /fix."),
+    "void": Phrase("#{number} is already void. If that is wrong, an organiser can change it with /fix."),
+}
 
 
 class MatchRef(NamedTuple):
@@ -84,7 +99,7 @@ class MatchView:
     is_round_up: bool = False  # The message of its round shows it, at least while it is among the newest results.
     keeps_its_line: bool = True  # A message that it has stays once it counts.
     focus: int | None = None  # The one player whose working is shown.
-    unsaved: Sequence[str] = ()  # The details of a second report of this game that the match did not take.
+    unsaved: tuple[Detail, ...] = ()  # The details of a second report of this game that the match did not take.
     # Only `message_view` fills in the rest, for the match's public message.
     ranks: dict[int, RankMove] = field(default_factory=dict)
     highlights: dict[int, list[str]] = field(default_factory=dict)
@@ -139,20 +154,26 @@ def find_match(ctx: Context, which: int | MatchRef) -> Match:
     match = matches.get(ctx.db, ctx.server.id, which.number if isinstance(which, MatchRef) else which)
     if isinstance(which, MatchRef) and (match is None or match.tag != which.tag):
         raise Refusal(
-            f"That button belongs to a #{which.number} that is no longer stored: the host has restored a backup "
-            "since. If the match is missing from /history and /pending, report it again."
+            tr(
+                "That button belongs to a #{number} that is no longer stored: the host has restored a backup "
+                "since. If the match is missing from /history and /pending, report it again.",
+                number=which.number,
+            )
         )
     if match is None:
-        raise Refusal(f"This server has no match #{which}. /history lists a player's matches with their numbers.")
+        raise Refusal(
+            tr(
+                "This server has no match #{number}. /history lists a player's matches with their numbers.",
+                number=which,
+            )
+        )
     return match
 
 
 def find_open(ctx: Context, which: int | MatchRef) -> Match:
     match = find_match(ctx, which)
     if not match.is_open:
-        raise Refusal(
-            f"#{match.number} is already {match.status}. If that is wrong, an organiser can change it with /fix."
-        )
+        raise Refusal(_SETTLED_ALREADY[match.status].format(number=match.number))
     return match
 
 
@@ -251,7 +272,13 @@ def show(ctx: Context, which: int | MatchRef, focus: Who | None = None) -> Match
     if focus:
         player = people.find(ctx, focus)
         if player.id not in view.match.lineup.players:
-            raise Refusal(f"{player.name} did not play in #{view.match.number}. Use /match with one of its players.")
+            raise Refusal(
+                tr(
+                    "{name} did not play in #{number}. Use /match with one of its players.",
+                    name=player.name,
+                    number=view.match.number,
+                )
+            )
         view.focus = player.id
     return view
 

@@ -6,12 +6,14 @@ from discord import ButtonStyle
 
 from bot.figures import move, signed, whole
 from bot.ladder.replay import Breakdown
+from bot.language import Phrase, tr
 from bot.services.matches.views import MatchView
 from bot.storage import standings
 from bot.ui import actions, tables
 from bot.ui.cards import AMBER, GREEN, GREY, RED, Button, Reply, card, footer_of
 from bot.ui.matches import proofs
 from bot.ui.matches.wording import (
+    first_side,
     log_lines,
     offer_buttons,
     offer_line,
@@ -31,11 +33,11 @@ MOST_PROOFS = 12
 MOST_PLAYER_LINES = 12
 LONGEST_ON_A_BUTTON = 20  # So that a title's button shares a phone's row with the other two.
 _TITLES = {
-    "waiting": ("Match #{} waits for confirmation", AMBER),
-    "disputed": ("Match #{} is disputed", RED),
-    "counted": ("Match #{}", GREEN),
-    "cancelled": ("Match #{} was cancelled", GREY),
-    "void": ("Match #{} is void", GREY),
+    "waiting": (Phrase("Match #{number} waits for confirmation"), AMBER),
+    "disputed": (Phrase("Match #{number} is disputed"), RED),
+    "counted": (Phrase("Match #{number}"), GREEN),
+    "cancelled": (Phrase("Match #{number} was cancelled"), GREY),
+    "void": (Phrase("Match #{number} is void"), GREY),
 }
 
 
@@ -52,8 +54,9 @@ def _rank_move(view: MatchView, player: int) -> str:
     if rank is None or rank.after is None or view.outcome:  # A rank would be taken for a challenge ladder's place.
         return ""
     if rank.before in (None, rank.after):
-        return f" · rank {rank.after}"
-    return f" · rank {rank.before} → {rank.after} {'▲' if rank.after < (rank.before or 0) else '▼'}"
+        return " · " + tr("rank {rank}", rank=rank.after)
+    moved = tr("rank {before} → {after}", before=rank.before, after=rank.after)
+    return f" · {moved} {'▲' if rank.after < (rank.before or 0) else '▼'}"
 
 
 def _player(view: MatchView, player: int, breakdown: Breakdown, *, with_change: bool) -> str:
@@ -68,7 +71,8 @@ def _player(view: MatchView, player: int, breakdown: Breakdown, *, with_change: 
 def _team_line(view: MatchView, seats: list[tuple[int, Breakdown]]) -> str:
     """Sums up a team in a match that is too large to give each player a line."""
     changes = [breakdown.after.rating - breakdown.before.rating for _, breakdown in seats]
-    span = " to ".join(dict.fromkeys(map(signed, (min(changes), max(changes)))))
+    low, high = signed(min(changes)), signed(max(changes))
+    span = low if low == high else tr("{low} to {high}", low=low, high=high)
     return f"{bold(side_name([view.name(player) for player, _ in seats], 28))} {span}"
 
 
@@ -92,16 +96,23 @@ def _remarks(view: MatchView) -> list[str]:
     lines = [f"✨ {' · '.join(marked[:3])}"] if marked else []
     if view.needs:
         lines.append(escape(" ".join(view.needs)))
-    return lines + [f"{escape(view.name(p))} was retired, and is on the boards again." for p in view.returning]
+    return lines + [
+        tr("{name} was retired, and is on the boards again.", name=escape(view.name(p))) for p in view.returning
+    ]
 
 
 def _ladder_lines(view: MatchView, room: int) -> list[str]:
     if not view.match.shows_ladder:
-        return [f"*`/match {view.match.number}` and `/leaderboard` have today's figures.*"]
+        line = tr("`/match {number}` and `/leaderboard` have today's figures.", number=view.match.number)
+        return [f"*{line}*"]
     rows = list(view.table[: max(FEWEST_ROWS, room - 1)])
     rows.sort(key=lambda row: (standings.LISTED.index(row.section), -row.rating, row.player_id))
-    heading = "**Ratings now**" if view.outcome else "**The ladder now**"
-    heading += ", after later games" if view.has_later_games else ""
+    if view.has_later_games:
+        heading = (
+            tr("**Ratings now**, after later games") if view.outcome else tr("**The ladder now**, after later games")
+        )
+    else:
+        heading = tr("**Ratings now**") if view.outcome else tr("**The ladder now**")
     width = tables.rank_width(rows)
     return [heading, *(tables.row_line(row, view.system, view.match.lineup.players, width) for row in rows)]
 
@@ -113,18 +124,19 @@ def _open_buttons(view: MatchView) -> list[Button]:
         version = match.correction.version
         return [
             Button(
-                f"Accept: {on_a_button(view, match.correction)}",
+                tr("Accept: {result}", result=on_a_button(view, match.correction)),
                 actions.AcceptCorrection(*where, version),
                 ButtonStyle.success,
             ),
-            Button("Ask an organiser", actions.RejectCorrection(*where, version)),
-            Button("Dispute", actions.Dispute(*where)),
+            Button(tr("Ask an organiser"), actions.RejectCorrection(*where, version)),
+            Button(tr("Dispute"), actions.Dispute(*where)),
         ]
-    confirm = f"Confirm: {on_a_button(view)}" if match.correction else "Confirm"  # Two results then stand above it.
+    # With a correction, two results stand above the button.
+    confirm = tr("Confirm: {result}", result=on_a_button(view)) if match.correction else tr("Confirm")
     return [
         Button(confirm, actions.Confirm(*where, match.version), ButtonStyle.success),
-        Button("Dispute", actions.Dispute(*where), ButtonStyle.danger),
-        Button("Cancel", actions.Cancel(*where)),
+        Button(tr("Dispute"), actions.Dispute(*where), ButtonStyle.danger),
+        Button(tr("Cancel"), actions.Cancel(*where)),
     ]
 
 
@@ -136,22 +148,26 @@ def _heading(view: MatchView) -> list[str]:
     return [bold(heading)] if heading else []
 
 
-def _first_side(view: MatchView) -> str | None:
+def _side_label(view: MatchView) -> str | None:
     """Says who had White or home. In a club with no sides, an event's game may still have one stored, and hides it."""
     lineup = view.match.lineup
     if lineup.home is None or (view.event and not view.style.shows_sides):
         return None
-    return f"{view.style.sides[0].label}: {view.name(lineup.sides[lineup.home][0])}"
+    return first_side(view, lineup.home)
 
 
 def _reply(view: MatchView, lines: list[str], rows: list[list[Button]]) -> Reply:
     match = view.match
     title, colour = _TITLES[match.status]
     if not match.stands:
-        lines.append("It moves no rating. An organiser can count it with `/fix restore`.")
-    footer = footer_of(view.event, view.ladder.name, view.system.title, _first_side(view), view.when)
+        lines.append(tr("It moves no rating. An organiser can count it with `/fix restore`."))
+    footer = footer_of(view.event, view.ladder.name, str(view.system.title), _side_label(view), view.when)
     embed = card(
-        title.format(match.number), lines, [("Log", log_lines(view.corrections[-6:]))], footer=footer, colour=colour
+        title.format(number=match.number),
+        lines,
+        [(tr("Log"), log_lines(view.corrections[-6:]))],
+        footer=footer,
+        colour=colour,
     )
     return Reply(embed, rows)
 
@@ -179,19 +195,23 @@ def _standing(view: MatchView) -> Reply:
     if match.is_open:
         lines += [status_line(view), *proofs.link_lines(view, [p for p in view.proofs if not p.is_on_report])]
         if match.status == "waiting" and not view.is_on_a_round:
-            lines += ["", "If it is confirmed:", *_side_lines(view, with_gist=False)]
+            lines += ["", tr("If it is confirmed:"), *_side_lines(view, with_gist=False)]
         may_lack_proof = match.status == "disputed" or match.queue_card_id  # A queue's buttons take no picture.
         buttons = [*_open_buttons(view), *([proofs.add_button(view)] if may_lack_proof else [])]
     elif match.status == "counted":
         lines += [f"🪜 {escape(view.outcome)}"] if view.outcome else []
         lines += [*_side_lines(view, with_gist=True), *_remarks(view)]
         lines += _ladder_lines(view, RESULT_LINES - len(lines) - len(questions))
-        buttons = [Button("Working", actions.Working(match.number, match.tag))]
+        buttons = [Button(tr("Working"), actions.Working(match.number, match.tag))]
         if len(match.lineup.sides) == 2 and not (view.is_on_a_round or view.outcome):
-            buttons.append(Button("Rematch", actions.Rematch(match.number, match.tag), ButtonStyle.primary))
+            buttons.append(Button(tr("Rematch"), actions.Rematch(match.number, match.tag), ButtonStyle.primary))
         if match.title and match.title_id:
             table = actions.ShowTitle(match.ladder_id, match.title_id)
-            buttons.append(Button(f"{shortened(match.title, LONGEST_ON_A_BUTTON)} table", table))
+            buttons.append(
+                Button(
+                    tr("{title} table", context="standings", title=shortened(match.title, LONGEST_ON_A_BUTTON)), table
+                )
+            )
     rows = [buttons, *(offer_buttons(*offer) for offer in offers)]
     reply = _reply(view, lines + questions, rows)
     turn = view.turn
@@ -206,7 +226,7 @@ def full_working(view: MatchView) -> Reply:
         [*_heading(view), *online_lines(view), *proofs.link_lines(view, view.proofs, MOST_PROOFS)],
     )
     if match.is_open:
-        lines += [status_line(view), "", "If it is confirmed:"]
+        lines += [status_line(view), "", tr("If it is confirmed:")]
     is_small = len(match.lineup.players) <= MOST_WORKINGS
     for place, seats in _sides(view) if match.stands else ():
         for player, breakdown in seats:
@@ -214,10 +234,10 @@ def full_working(view: MatchView) -> Reply:
                 continue
             line = _player(view, player, breakdown, with_change=True)
             if view.system.is_provisional(breakdown.after.games, breakdown.after.deviation):
-                line += " · provisional"
+                line += " · " + tr("provisional")
             lines.append(f"`{place}` {line}" if len(match.lineup.sides) > 2 else line)
             if is_small or view.focus:
                 lines += [*(f"> {step}" for step in step_lines(breakdown.steps)), ""]
     if match.stands and not is_small:
-        lines.append(f"`/match {match.number} player:` shows anyone's steps.")
+        lines.append(tr("`/match {number} player:` shows anyone's steps.", number=match.number))
     return _reply(view, lines, [])

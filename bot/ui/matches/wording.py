@@ -8,7 +8,9 @@ from bot.formats.lineups import describe
 from bot.formats.scores import reversed_score
 from bot.ladder.confirmation import Correction, disputers
 from bot.ladder.facts import Lineup
+from bot.language import Phrase, tr, tr_count
 from bot.services.core.log import LogLine
+from bot.services.matches.corrections import DISPUTE_SETTLED
 from bot.services.matches.views import MatchView
 from bot.storage.matches import OnlineDoubt
 from bot.storage.players import Player
@@ -18,15 +20,28 @@ from bot.ui.text import bold, escape, relative_time
 from bot.words import listed, shortened
 
 LONGEST_NAME, LONGEST_ON_A_BUTTON = 14, 56
-_ONLINE_DOUBTS: dict[OnlineDoubt, str] = {
-    "casual": "{} was casual, so it needs confirming.",
-    "variant": "{} was a variant, so it needs confirming.",
-    "before link": "{} began before both accounts were linked, so it needs confirming.",
-    "before pairing": "{} began before these two were paired, so it needs confirming.",
-    "not accepted": "{} is for a challenge that was not accepted, so it needs confirming.",
-    "not first": "{} may not be the first since these two were paired, so it needs confirming.",
-    "told apart": "{} has the result of a report that was typed, so it needs confirming as another game.",
-    "other colours": "{} had other colours than the pairing, so it needs confirming.",
+_ONLINE_DOUBTS: dict[OnlineDoubt, Phrase] = {
+    "casual": Phrase("[The game on Lichess]({address}) was casual, so it needs confirming."),
+    "variant": Phrase("[The game on Lichess]({address}) was a variant, so it needs confirming."),
+    "before link": Phrase(
+        "[The game on Lichess]({address}) began before both accounts were linked, so it needs confirming."
+    ),
+    "before pairing": Phrase(
+        "[The game on Lichess]({address}) began before these two were paired, so it needs confirming."
+    ),
+    "not accepted": Phrase(
+        "[The game on Lichess]({address}) is for a challenge that was not accepted, so it needs confirming."
+    ),
+    "not first": Phrase(
+        "[The game on Lichess]({address}) may not be the first since these two were paired, so it needs confirming."
+    ),
+    "told apart": Phrase(
+        "[The game on Lichess]({address}) has the result of a report that was typed, "
+        "so it needs confirming as another game."
+    ),
+    "other colours": Phrase(
+        "[The game on Lichess]({address}) had other colours than the pairing, so it needs confirming."
+    ),
 }
 
 
@@ -38,18 +53,23 @@ def sentence(view: MatchView, room: int = 900) -> str:
 def corrected_sentence(view: MatchView, said: Correction) -> str:
     """What a player who disputes it says."""
     if said.places is None:
-        return "it was not played"
+        return tr("it was not played")
     lineup = view.match.lineup
     text = describe(said.applied_to(lineup), view.name, said.score)[:300]
     if said.home is None or lineup.home in (None, said.home):
         return text
-    return f"{text} ({view.style.sides[0].label}: {view.name(lineup.sides[said.home][0])})"
+    return f"{text} ({first_side(view, said.home)})"
+
+
+def first_side(view: MatchView, side: int) -> str:
+    """Returns a label such as "White: Ann", for the side with that index."""
+    return tr("{side}: {name}", side=view.style.sides[0].label, name=view.name(view.match.lineup.sides[side][0]))
 
 
 def on_a_button(view: MatchView, said: Correction | None = None) -> str:
     """The result that a button counts, winner first and short: the reported one, or else what was `said`."""
     if said and said.places is None:
-        return "not played"
+        return tr("not played")
     lineup = said.applied_to(view.match.lineup) if said else view.match.lineup
     score, places = said.score if said else view.match.score, lineup.shape.places
     if len(places) == 2 and places[0] > places[1]:
@@ -68,56 +88,94 @@ def _people(view: MatchView, players: Sequence[int]) -> str:
     return escape(listed([view.name(player) for player in players], 6))
 
 
-def _online_link(address: str) -> str:
-    return f"[The game on {'Lichess' if 'lichess' in address else 'Chess.com'}]({address})"
-
-
 def _version_line(view: MatchView, said: Correction) -> str:
     players = view.match.lineup.players
-    line = f"{_people(view, [players[said.seat]])} says: {bold(corrected_sentence(view, said))}."
-    line += f" {_online_link(said.online_id)} shows that." if said.online_id else ""
-    seconders = [players[seat] for seat in said.seconded_by]
-    return f"{line} The same from {_people(view, seconders)}." if seconders else line
+    name, result = _people(view, [players[said.seat]]), bold(corrected_sentence(view, said))
+    sentences = [tr("{name} says: {result}.", name=name, result=result)]
+    if said.online_id:
+        sentences.append(tr("[The game on Lichess]({address}) shows that.", address=said.online_id))
+    if seconders := [players[seat] for seat in said.seconded_by]:
+        sentences.append(tr("The same from {names}.", names=_people(view, seconders)))
+    return " ".join(sentences)
 
 
-def _why_held(view: MatchView) -> str | None:
-    """Says why a report waits for an organiser, or returns None if the cause has passed since it was held."""
+def _why_held(view: MatchView) -> tuple[str, str]:
+    """Says that a report waits for an organiser alone, and that it needs one besides the players.
+
+    Both sentences give the cause, unless that has passed since the report was held.
+    """
     if any(player.suspended_until for player in view.players.values()):
-        return "a player in it is suspended"
+        return (
+            tr("Waiting for an organiser, because a player in it is suspended."),
+            tr("It needs an organiser too, because a player in it is suspended."),
+        )
     if new := [player.id for player in view.players.values() if player.is_proposed]:
-        return f"{_people(view, new)} {'is a new guest' if len(new) == 1 else 'are new guests'}"
+        alone = tr_count(
+            "Waiting for an organiser, because {names} is a new guest.",
+            "Waiting for an organiser, because {names} are new guests.",
+            len(new),
+            names=_people(view, new),
+        )
+        besides = tr_count(
+            "It needs an organiser too, because {names} is a new guest.",
+            "It needs an organiser too, because {names} are new guests.",
+            len(new),
+            names=_people(view, new),
+        )
+        return alone, besides
     may_have_been_new = view.match.entered != view.match.lineup.players or not all(
         p.discord_id for p in view.players.values()
     )
-    return "these players have met often today" if view.ladder.repeat_limit and not may_have_been_new else None
+    if view.ladder.repeat_limit and not may_have_been_new:
+        return (
+            tr("Waiting for an organiser, because these players have met often today."),
+            tr("It needs an organiser too, because these players have met often today."),
+        )
+    return tr("Waiting for an organiser."), tr("It needs an organiser too.")
+
+
+def _who_settles(view: MatchView, correction: Correction) -> str:
+    turn = view.turn
+    if turn and turn.move == "accept":
+        return tr_count(
+            "{names} can accept that, or ask an organiser.",
+            "{names} can accept that, or ask an organiser.",
+            len(turn.players),
+            names=_people(view, turn.players),
+        )
+    if correction.is_for_organisers:
+        return tr("They do not agree, so an organiser settles it in `/pending`.")
+    return tr("An organiser settles it in `/pending`.")
 
 
 def status_line(view: MatchView) -> str:
     """Of an open report: how it stands, and who can do what."""
-    match, turn = view.match, view.turn
+    match = view.match
     if match.correction:
-        said = " ".join(_version_line(view, version) for version in match.correction.versions[:4])
-        if turn and turn.move == "accept":
-            return f"{said} {_people(view, turn.players)} can accept that, or ask an organiser."
-        if match.correction.is_for_organisers:
-            return f"{said} They do not agree, so an organiser settles it in `/pending`."
-        return f"{said} An organiser settles it in `/pending`."
+        said = [_version_line(view, version) for version in match.correction.versions[:4]]
+        return " ".join([*said, _who_settles(view, match.correction)])
     against = [player for player in disputers(match.lineup, match.agrees) if not view.players[player].forgotten]
     if against:
-        return (
-            f"Disputed by {_people(view, against)}, who can press Dispute to say what happened. "
-            "Otherwise an organiser settles it in `/pending`."
+        return tr_count(
+            "Disputed by {names}, who can press Dispute to say what happened. "
+            "Otherwise an organiser settles it in `/pending`.",
+            "Disputed by {names}, who can press Dispute to say what happened. "
+            "Otherwise an organiser settles it in `/pending`.",
+            len(against),
+            names=_people(view, against),
         )
-    if turn and turn.move == "confirm":
-        line = f"Waiting for {_people(view, turn.players)}."
+    turn = view.turn
+    awaited = turn.players if turn and turn.move == "confirm" else ()
+    if awaited:
+        line = tr("Waiting for {names}.", names=_people(view, awaited))
     else:
-        line = "Waiting for an organiser, who confirms it here or in `/pending`."
+        line = tr("Waiting for an organiser, who confirms it here or in `/pending`.")
     if match.is_held:
-        because = f", because {cause}" if (cause := _why_held(view)) else ""
-        if turn and turn.move == "confirm":
-            return f"{line} It needs an organiser too{because}."
-        return f"Waiting for an organiser{because}."
-    return f"{line} It counts by itself {relative_time(match.deadline)}." if match.deadline else line
+        alone, besides = _why_held(view)
+        return f"{line} {besides}" if awaited else alone
+    if match.deadline:
+        return " ".join([line, tr("It counts by itself {in_some_time}.", in_some_time=relative_time(match.deadline))])
+    return line
 
 
 def online_lines(view: MatchView) -> list[str]:
@@ -125,26 +183,39 @@ def online_lines(view: MatchView) -> list[str]:
     match = view.match
     if match.online_id is None:
         return []
-    link = _online_link(match.online_id)
-    return [_ONLINE_DOUBTS[match.online_doubt].format(link) if match.online_doubt and match.is_open else link]
+    if match.online_doubt and match.is_open:
+        return [_ONLINE_DOUBTS[match.online_doubt].format(address=match.online_id)]
+    label = tr("The game on {site}", site="Lichess" if "lichess" in match.online_id else "Chess.com")
+    return [f"[{label}]({match.online_id})"]
+
+
+def shown_reason(reason: str) -> str:
+    """Returns a change's reason as its organiser typed it, or in the spoken language if it is the bot's own."""
+    return tr("dispute settled") if reason == DISPUTE_SETTLED else reason
 
 
 def log_lines(entries: Sequence[LogLine]) -> list[str]:
     lines = []
     for entry in entries:
-        reason = f" · “{escape(entry.reason)}”" if entry.reason else ""
+        reason = " · " + tr("“{text}”", text=escape(shown_reason(entry.reason))) if entry.reason else ""
         lines.append(f"{escape(entry.summary)}{reason}\n*{escape(entry.actor)} · {escape(entry.when)}*")
     return lines
 
 
 def offer_line(member: Player, guest: Player) -> str:
-    return f"Is {bold(member.name)} the guest {bold(guest.name)}? An organiser can link them."
+    return tr(
+        "Is {member} the guest {guest}? An organiser can link them.", member=bold(member.name), guest=bold(guest.name)
+    )
 
 
 def offer_buttons(member: Player, guest: Player, page: int = actions.ON_ITS_MESSAGE) -> list[Button]:
     """In a list of several, each says whom it is about."""
-    whose = "" if page == actions.ON_ITS_MESSAGE else f": {short_name(member.name)}"
+    if page == actions.ON_ITS_MESSAGE:
+        link, decline = tr("Link {guest}", guest=guest.name[:24]), tr("Not the same")
+    else:
+        link = tr("Link {guest}: {member}", guest=guest.name[:24], member=short_name(member.name))
+        decline = tr("Not the same: {member}", member=short_name(member.name))
     return [
-        Button(f"Link {guest.name[:24]}{whose}", actions.AcceptLink(member.id, guest.id, page), ButtonStyle.primary),
-        Button(f"Not the same{whose}", actions.DeclineLink(member.id, guest.id, page)),
+        Button(link, actions.AcceptLink(member.id, guest.id, page), ButtonStyle.primary),
+        Button(decline, actions.DeclineLink(member.id, guest.id, page)),
     ]
