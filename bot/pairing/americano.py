@@ -6,15 +6,14 @@ from itertools import chain, combinations, product
 from typing import ClassVar, NamedTuple
 
 from bot.figures import plain
+from bot.language import Phrase, tr, tr_count
 from bot.pairing.boards import Board, Ending, Points, Side, Sides, bye
 from bot.pairing.format import Format, Option
 from bot.pairing.matching import cheapest_pairs
 from bot.pairing.snapshot import NextRound, Snapshot, Working
 from bot.pairing.table import Line, Part, best_first, ranks_by
-from bot.words import counted
 
 MOST_ENTRANTS = 128
-_BY_SCORES = "Here each player banks their side's score, and the table goes by points a game. Leave out {}."
 # First rounds of whist tournaments, as positions. Adding one to each position but the last, modulo that last one,
 # gives the next round. In a whole cycle every two players are partners once and opponents twice.
 _WHIST: dict[int, tuple[Sides, ...]] = {
@@ -108,12 +107,15 @@ def _partnerships(boards: Iterable[Board]) -> Counter[frozenset[int]]:
 
 class Americano(Format):
     key = "americano"
-    title = "Americano"
-    summary = "Doubles, with a new partner each round"
-    noun = "an Americano"
+    title = Phrase("Americano")
+    summary = Phrase("Doubles, with a new partner each round")
     options = ("rounds", "courts")
-    option_refusals: ClassVar[Mapping[Option, str]] = {
-        option: _BY_SCORES.format(option) for option in ("points", "tiebreaks", "best_of", "bye_points")
+    option_refusals: ClassVar[Mapping[Option, Phrase]] = {
+        option: Phrase(
+            "Here each player banks their side's score, and the table goes by points a game. Leave out {option}.",
+            option=option,
+        )
+        for option in ("points", "tiebreaks", "best_of", "bye_points")
     }
     tiebreaks = ()
     usual_points = Points(0, 0, 0)
@@ -122,12 +124,18 @@ class Americano(Format):
     needs_scores = True
     allows_teams = False
     has_colours = False
-    caption = "Rank, points a game · points / games"
-    points_column = Part("points_a_game", "A game")
-    parts = (Part("points", "Pts"), Part("games", "Games"))
+    caption = Phrase("Rank, points a game · points / games")
+    points_column = Part("points_a_game", Phrase("A game", context="column: points per game"))
+    parts = (Part("points", Phrase("Pts")), Part("games", Phrase("Games")))
     shows_tenths = True
-    table_note = "Each player banks their side's score, and the table goes by points a game."
-    bye_names: ClassVar[Mapping[Ending | None, str]] = {"bye": "resting", "zero-bye": "away"}
+    table_note = Phrase("Each player banks their side's score, and the table goes by points a game.")
+    bye_names: ClassVar[Mapping[Ending | None, Phrase]] = {
+        "bye": Phrase("resting", context="sits out a round"),
+        "zero-bye": Phrase("away", context="sits out a round"),
+    }
+    bye_marks: ClassVar[Mapping[Ending | None, Phrase]] = {
+        "bye": Phrase("rest", context="narrow cell: sits out a round")
+    }
 
     def games(self, event: Snapshot, wanted: NextRound, due: Turns) -> list[Sides]:
         """Returns the round's games, the first court's first."""
@@ -147,7 +155,8 @@ class Americano(Format):
     def advice(self, event: Snapshot) -> list[tuple[str, list[str]]]:
         before = _partnerships(board for board in event.boards if board.round < event.posted)
         again = sum(before[side] > 0 for side in _partnerships(b for b in event.boards if b.round == event.posted))
-        return [("Partners again", [f"This round repeats {counted(again, 'partnership')}."] if again else [])]
+        line = tr_count("This round repeats {count} partnership.", "This round repeats {count} partnerships.", again)
+        return [(tr("Partners again"), [line] if again else [])]
 
     def points_for(self, board: Board, entrant: int, points: Points) -> float:
         return board.scores[board.side_of(entrant)] if board.scores else 0.0
@@ -177,5 +186,6 @@ class Americano(Format):
             if board.scores and entrant in board.entrants
         }
         total = sum(scored.values())
-        mean = [f"{plain(total)} ÷ {counted(len(scored), 'game')} = {plain(total / len(scored))}"] if scored else []
-        return Working(mean, {board: plain(points) for board, points in scored.items()}, self.table_note)
+        games = tr_count("{count} game", "{count} games", len(scored))
+        mean = [f"{plain(total)} ÷ {games} = {plain(total / len(scored))}"] if scored else []
+        return Working(mean, {board: plain(points) for board, points in scored.items()}, str(self.table_note))

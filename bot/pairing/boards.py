@@ -3,6 +3,8 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Literal, NamedTuple
 
+from bot.language import Phrase
+
 Side = tuple[int, ...]  # The entrants who play together on a board. One entrant can itself be a team of players.
 Sides = tuple[Side, ...]
 TieBreak = Literal[
@@ -30,26 +32,26 @@ OPPOSITE: dict[Ending, Ending] = {
     "forfeit-loss": "forfeit-win",
     "double-forfeit": "double-forfeit",
 }
-WRITTEN: dict[Ending, str] = {
+WRITTEN: dict[Ending, str | Phrase] = {
     "win": "1–0",
     "draw": "½–½",
     "loss": "0–1",
-    "forfeit-win": "1–0 F",
-    "forfeit-loss": "0–1 F",
-    "double-forfeit": "0–0 F",
+    "forfeit-win": Phrase("1–0 F", context="F: forfeit"),
+    "forfeit-loss": Phrase("0–1 F", context="F: forfeit"),
+    "double-forfeit": Phrase("0–0 F", context="F: forfeit"),
 }
-TIEBREAK_NAMES: dict[TieBreak, str] = {
-    "direct": "Direct encounter",
-    "score_difference": "Score difference",
-    "buchholz_cut1": "Buchholz cut 1",
-    "buchholz": "Buchholz",
-    "sonneborn_berger": "Sonneborn-Berger",
-    "wins": "Wins",
-    "set_ratio": "Set ratio",
-    "point_ratio": "Point ratio",
-    "omw": "Opponents' match wins",
-    "gw": "Game wins",
-    "ogw": "Opponents' game wins",
+TIEBREAK_NAMES: dict[TieBreak, Phrase] = {
+    "direct": Phrase("Direct encounter", context="tie-break"),
+    "score_difference": Phrase("Score difference", context="tie-break"),
+    "buchholz_cut1": Phrase("Buchholz cut 1", context="tie-break"),
+    "buchholz": Phrase("Buchholz", context="tie-break"),
+    "sonneborn_berger": Phrase("Sonneborn-Berger", context="tie-break"),
+    "wins": Phrase("Wins", context="tie-break"),
+    "set_ratio": Phrase("Set ratio", context="tie-break"),
+    "point_ratio": Phrase("Point ratio", context="tie-break"),
+    "omw": Phrase("Opponents' match wins", context="tie-break"),
+    "gw": Phrase("Game wins", context="tie-break"),
+    "ogw": Phrase("Opponents' game wins", context="tie-break"),
 }
 RATIOS: tuple[TieBreak, ...] = ("set_ratio", "point_ratio")  # Table tennis's tie-breaks.
 SHARES: tuple[TieBreak, ...] = ("omw", "gw", "ogw")  # Those of card games.

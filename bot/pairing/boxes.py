@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from bot.language import Phrase
 from bot.pairing.boards import MOST_ENTRANTS
 from bot.pairing.box_sizes import Member, evened, into_boxes
 from bot.pairing.honours import Honours
@@ -41,9 +42,8 @@ def _adjusted(event: Snapshot, by_seed: Sequence[int], ratings: Mapping[int, flo
 
 class Boxes(RoundRobin):
     key = "boxes"
-    title = "Box league"
-    summary = "Small groups, with moves up and down"
-    noun = "a box league"
+    title = Phrase("Box league")
+    summary = Phrase("Small groups, with moves up and down")
     trf_type = None
     options = ("rounds", "box_size")
     most_entrants = MOST_ENTRANTS

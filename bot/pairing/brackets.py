@@ -4,9 +4,14 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Literal, NamedTuple
 
+from bot.language import Phrase, tr
 from bot.pairing.boards import Board, bye, duel
 
 Part = Literal["winners", "losers", "final", "replay", "third place"]
+
+_FINAL = Phrase("Final", context="stage of a knock-out")
+_LAST_STAGES = {0: _FINAL, 1: Phrase("Semi-final"), 2: Phrase("Quarter-final")}  # By the rounds that follow.
+_DOUBLE_STAGES = {"losers": Phrase("Losers' side"), "final": _FINAL, "replay": Phrase("Final, replayed")}
 
 
 class Source(NamedTuple):
@@ -142,10 +147,10 @@ class Bracket:
     def stage(self, number: int) -> str:
         node, last = self.nodes[number], self.nodes[-1]
         if node.side == "third place":
-            return "Third place"
+            return tr("Third place")
         if last.side != "replay":
-            return {0: "Final", 1: "Semi-final", 2: "Quarter-final"}.get(last.round - node.round, "")
-        return {"winners": "", "losers": "Losers' side", "final": "Final", "replay": "Final, replayed"}[node.side]
+            return str(_LAST_STAGES.get(last.round - node.round, ""))
+        return str(_DOUBLE_STAGES.get(node.side, ""))
 
     def ranks(self) -> dict[int, int]:
         """Ranks the entrants by how long each lasted. Those who are still in share first place."""

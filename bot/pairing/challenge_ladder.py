@@ -9,6 +9,7 @@ from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import replace
 from typing import ClassVar, NamedTuple
 
+from bot.language import Phrase, tr, tr_count
 from bot.pairing.boards import Board, Ending
 from bot.pairing.format import Option, WholeDraw
 from bot.pairing.snapshot import Changes, EarlierPlace, Entrant, NextRound, Snapshot, Working
@@ -18,7 +19,7 @@ from bot.words import listed, ordinal
 USUAL_REACH = 3
 MOST_NAMED = 4  # Of those who drop a place.
 _WINS = ("win", "forfeit-win")
-_BY_POSITIONS = "A challenge ladder has positions, and no rounds, points or tiebreaks. Leave those out."
+_BY_POSITIONS = Phrase("A challenge ladder has positions, and no rounds, points or tiebreaks. Leave those out.")
 
 
 class _Move(NamedTuple):
@@ -53,29 +54,33 @@ def _is_newcomer(event: Snapshot, entrant: int) -> bool:
 
 class ChallengeLadder(WholeDraw):
     key = "challenge"
-    title = "Challenge ladder"
-    summary = "Beat someone above you, and take their place"
-    noun = "a challenge ladder"
+    title = Phrase("Challenge ladder")
+    summary = Phrase("Beat someone above you, and take their place")
     options = ("reach",)
-    option_refusals: ClassVar[Mapping[Option, str]] = {
+    option_refusals: ClassVar[Mapping[Option, Phrase]] = {
         "rounds": _BY_POSITIONS,
         "points": _BY_POSITIONS,
         "tiebreaks": _BY_POSITIONS,
-        "check_in": "A challenge ladder has no rounds to be here for, so it takes no check_in. Leave it out.",
+        "check_in": Phrase("A challenge ladder has no rounds to be here for, so it takes no check_in. Leave it out."),
     }
     tiebreaks = ()
     allows_late_join = True
     allows_teams = False
     has_colours = False
     ranks_by_points = False
-    caption = "Place · won / lost"
+    caption = Phrase("Place · won / lost")
     layout = "positions"
-    round_word = "challenge"
-    parts = (Part("wins", "Won"), Part("losses", "Lost"))
-    unplaced_rule = "Whoever has left has no place."
-    bye_names: ClassVar[Mapping[Ending | None, str]] = {"zero-bye": "came back, and started last"}
+    parts = (
+        Part("wins", Phrase("Won", context="column: games won")),
+        Part("losses", Phrase("Lost", context="column: games lost")),
+    )
+    unplaced_rule = Phrase("Whoever has left has no place.")
+    bye_names: ClassVar[Mapping[Ending | None, Phrase]] = {"zero-bye": Phrase("came back, and started last")}
     has_challenges = True
     lists_leavers = True
+
+    def round_name(self, number: int) -> str:
+        return tr("challenge {number}", number=number)
 
     def seed(self, event: Snapshot, ratings: Mapping[int, float]) -> list[Entrant]:
         """Returns the starting positions: any that were carried over keep their order, as an earlier table's do."""
@@ -105,10 +110,17 @@ class ChallengeLadder(WholeDraw):
     def outcome(self, event: Snapshot, board: Board, name: Callable[[int], str]) -> str:
         move = _replay(event, [board.id])[1].get(board.id)
         if move is None or not move.dropped:
-            return f"Nobody moves in {event.name}."
+            return tr("Nobody moves in {event}.", event=event.name)
         dropped = listed(list(map(name, move.dropped)), MOST_NAMED)
-        verb = "drops" if len(move.dropped) == 1 else "drop"
-        return f"{name(board.white)} takes {ordinal(move.place)} place in {event.name}. {dropped} {verb} one."
+        return tr_count(
+            "{name} takes {nth} place in {event}. {others} drops one.",
+            "{name} takes {nth} place in {event}. {others} drop one.",
+            len(move.dropped),
+            name=name(board.white),
+            nth=ordinal(move.place),
+            event=event.name,
+            others=dropped,
+        )
 
     def tables(self, event: Snapshot) -> dict[int, list[Line]]:
         won, lost = Counter[int](), Counter[int]()
@@ -139,8 +151,15 @@ class ChallengeLadder(WholeDraw):
         moves = _replay(event, {board.id for board in event.boards if entrant in board.entrants})[1]
         seed = event.entrants[entrant]
         challenged = {board.id for board in event.boards if board.white == entrant}
+        if seed.first_round == 1:
+            start = tr("Started {nth}.", nth=ordinal(seed.seed))
+        else:
+            start = tr("Joined later, and started last.")
         return Working(
-            [f"Started {ordinal(seed.seed)}." if seed.first_round == 1 else "Joined later, and started last."],
-            {key: f"took {ordinal(move.place)}" if key in challenged else "dropped one" for key, move in moves.items()},
-            "A challenger who wins takes that place, and those between drop one.",
+            [start],
+            {
+                key: tr("took {nth}", nth=ordinal(move.place)) if key in challenged else tr("dropped one")
+                for key, move in moves.items()
+            },
+            tr("A challenger who wins takes that place, and those between drop one."),
         )

@@ -9,6 +9,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from bot.errors import Refusal
+from bot.language import tr
 from bot.pairing.boards import Board, Ending, Figure, NoLegalPairing, Points, TieBreak, bye, duel
 
 # White's letter, Black's, and whether gacrux takes it for played.
@@ -171,7 +172,11 @@ def _ending(game: dict[str, Any]) -> Ending | None:
     played: dict[tuple[str, str], Ending] = {("W", "L"): "win", ("D", "D"): "draw", ("L", "W"): "loss"}
     if game["played"] and white in "WDL" and (white, black) not in played:
         raise Refusal(
-            f"In round {game['round']}, player {game['white']['cid']} and their opponent disagree on the result."
+            tr(
+                "In round {round}, player {number} and their opponent disagree on the result.",
+                round=game["round"],
+                number=game["white"]["cid"],
+            )
         )
     return played.get((white, black))
 
@@ -196,7 +201,7 @@ def _points(scores: dict[str, Any]) -> Points:
     points = Points(float(scores.get("W", 1)), float(scores.get("D", 0.5)), float(scores.get("L", 0)))
     for_a_bye = scores.get(scores.get("P", "W"), scores.get("P"))  # A number, or the letter of another result.
     if not all(0 <= float(value) < 100 for value in (*points[:3], for_a_bye or 0)):
-        raise ValueError("its points are not numbers from 0 to 99")
+        raise ValueError(tr("its points are not numbers from 0 to 99"))
     return points if for_a_bye is None or float(for_a_bye) == points.win else points._replace(bye=float(for_a_bye))
 
 
@@ -226,7 +231,9 @@ def read_report(text: str, unfinished: Collection[tuple[int, int]]) -> Report:
     except Refusal:
         raise
     except Exception as error:  # It has no error of its own for most of what can be wrong with a file.
-        raise Refusal(f"I could not read the TRF file: {str(error)[:300]}. Export it again from its program.") from None
+        raise Refusal(
+            tr("I could not read the TRF file: {cause}. Export it again from its program.", cause=str(error)[:300])
+        ) from None
     if tournament["teamTournament"]:
-        raise Refusal("That TRF file is a team tournament's, and only an individual one becomes an event.")
+        raise Refusal(tr("That TRF file is a team tournament's, and only an individual one becomes an event."))
     return report

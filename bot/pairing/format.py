@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import ClassVar, Literal, get_args
 
 from bot.errors import Refusal
+from bot.language import Phrase, tr
 from bot.pairing import seeding
 from bot.pairing.boards import MOST_ENTRANTS, Board, Ending, Points, TieBreak
 from bot.pairing.brackets import Bracket
@@ -27,14 +28,13 @@ class Format(ABC):
     """A format holds no state. It declares what it allows, and works out boards and tables from a `Snapshot`."""
 
     key: ClassVar[str]  # What users type and events store, so it never changes.
-    title: ClassVar[str]
-    summary: ClassVar[str | None] = None  # One line for the menu of formats, of at most 100 characters.
-    usual_name: ClassVar[str | None] = None  # For an event that is given none, if its title would not do.
-    noun: ClassVar[str]  # As it stands in a sentence: "a Swiss".
+    title: ClassVar[Phrase]
+    summary: ClassVar[Phrase | None] = None  # One line for the menu of formats, of at most 100 characters.
+    usual_name: ClassVar[Phrase | None] = None  # For an event that is given none, if its title would not do.
     trf_type: ClassVar[str | None] = None  # FIDE's name for it in line 092 of a TRF file, if it has one.
 
     options: ClassVar[tuple[Option, ...]] = ("rounds",)  # Besides those that `takes` gives to most formats.
-    option_refusals: ClassVar[Mapping[Option, str]] = {}  # Its own words for refusing any other option.
+    option_refusals: ClassVar[Mapping[Option, Phrase]] = {}  # Its own words for refusing any other option.
     tiebreaks: ClassVar[tuple[TieBreak, ...]] = get_args(TieBreak)  # Those that it takes. All need one against one.
     default_tiebreaks: ClassVar[tuple[TieBreak, ...]] = ()
     card_tiebreaks: ClassVar[tuple[TieBreak, ...]] = ()  # If any, a card club gets these instead, with 3/1/0.
@@ -53,21 +53,20 @@ class Format(ABC):
     has_colours: ClassVar[bool] = True  # The first side has White, or plays at home.
     has_boxes: ClassVar[bool] = False
     leads_to: ClassVar[str | None] = None  # The format in which those who go through play on.
-    box_word: ClassVar[str] = "box"
     ranks_by_points: ClassVar[bool] = True  # Otherwise points are not shown.
-    caption: ClassVar[str] = "Rank, points"  # Under its table, before the names of the tie-breaks.
+    caption: ClassVar[Phrase] = Phrase("Rank, points")  # Under its table, before the names of the tie-breaks.
     layout: ClassVar[Layout] = "rounds"
-    round_word: ClassVar[str] = "round"
-    points_column: ClassVar[Part] = Part("points", "Pts")  # The column that its table is ranked by.
+    points_column: ClassVar[Part] = Part("points", Phrase("Pts"))  # The column that its table is ranked by.
     parts: ClassVar[tuple[Part, ...]] = ()  # Further columns of its table.
     shows_tenths: ClassVar[bool] = False  # Its points are written like 328.3, and not like 3½.
-    table_note: ClassVar[str] = ""  # Under its printed table.
-    unplaced_rule: ClassVar[str] = "Whoever has played no game ranks last."
+    table_note: ClassVar[Phrase | None] = None  # Under its printed table.
+    unplaced_rule: ClassVar[Phrase] = Phrase("Whoever has played no game ranks last.")
 
     checks_in_each_round: ClassVar[bool] = False  # It always takes attendance, and afresh for each round.
     absence: ClassVar[Ending] = "zero-bye"  # The bye that an announced absence is stored as.
     duty: ClassVar[Ending] = "zero-bye"  # The same for club duty.
-    bye_names: ClassVar[Mapping[Ending | None, str]] = {}  # Its own words, for byes that have no fixed worth.
+    bye_names: ClassVar[Mapping[Ending | None, Phrase]] = {}  # Its own words, for byes that have no fixed worth.
+    bye_marks: ClassVar[Mapping[Ending | None, Phrase]] = {}  # Those words in a table's narrow cell, if it shows them.
 
     is_drawn_whole: ClassVar[bool] = False  # `pair` is called once, and not for each round.
     is_all_play_all: ClassVar[bool] = False
@@ -97,7 +96,11 @@ class Format(ABC):
 
     def box_name(self, box: int) -> str:
         """Returns a box's name as it stands in a sentence: "box 2"."""
-        return f"{self.box_word} {self.box_label(box)}"
+        return tr("box {number}", number=self.box_label(box))
+
+    def round_name(self, number: int) -> str:
+        """Returns a round's name as it stands in a sentence: "round 3"."""
+        return tr("round {number}", number=number)
 
     def takes(self, option: Option) -> bool:
         if option in ("points", "check_in", "seeding", "best_of"):
@@ -125,11 +128,16 @@ class Format(ABC):
 
     def add_late(self, event: Snapshot, late: Sequence[int], ratings: Mapping[int, float]) -> Changes:
         """Finds `late` entrants their places in a whole draw. In other formats they wait for the next round."""
-        raise Refusal(f"The draw of {event.name} is closed. Take it back with /event undo, add them, and draw again.")
+        raise Refusal(
+            tr(
+                "The draw of {event} is closed. Take it back with /event undo, add them, and draw again.",
+                event=event.name,
+            )
+        )
 
     def pair_by_hand(self, event: Snapshot, white: int, black: int) -> Changes:
         """Makes two entrants meet in a whole draw. In other formats they are given a board in a round."""
-        raise Refusal(f"The draw of {event.name} cannot be changed by hand. /event undo takes it back.")
+        raise Refusal(tr("The draw of {event} cannot be changed by hand. /event undo takes it back.", event=event.name))
 
     def missing_games(self, event: Snapshot) -> list[Board]:
         """Returns the games of a whole draw that another program's file lacks, since it lists only rounds so far."""

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from string import ascii_uppercase
 
+from bot.language import Phrase, tr, tr_count
 from bot.pairing import seeding
 from bot.pairing.boards import MOST_ENTRANTS, MOST_IN_A_BOX
 from bot.pairing.honours import Honours, qualifiers
@@ -28,23 +29,24 @@ def _next_in_the_snake(sizes: Mapping[int, int]) -> int:
 
 class Groups(RoundRobin):
     key = "groups"
-    title = "Groups"
-    summary = "Small groups, whose best go on to a knock-out"
-    usual_name = "Cup"
-    noun = "a group stage"
+    title = Phrase("Groups", context="event format")
+    summary = Phrase("Small groups, whose best go on to a knock-out")
+    usual_name = Phrase("Cup", context="name of an event")
     trf_type = None
     options = ("rounds", "box_size", "top")
     default_tiebreaks = ("direct", "set_ratio", "point_ratio")
     most_entrants = MOST_ENTRANTS
     has_boxes = True
     leads_to = Knockout.key
-    box_word = "group"
     usual_box_size = 4
 
     def box_label(self, box: int) -> str:
         """Groups are lettered like a spreadsheet's columns: A to Z, and then AA."""
         before, last = divmod(box - 1, len(ascii_uppercase))
         return (self.box_label(before) if before else "") + ascii_uppercase[last]
+
+    def box_name(self, box: int) -> str:
+        return tr("group {letter}", letter=self.box_label(box))
 
     def seed(self, event: Snapshot, ratings: Mapping[int, float]) -> list[Entrant]:
         """Snakes the seeds. If an undo has kept results, the groups stay as they were, so that those still count."""
@@ -76,5 +78,9 @@ class Groups(RoundRobin):
 
     def advice(self, event: Snapshot) -> list[tuple[str, list[str]]]:
         top = self.going_through(event)
-        line = f"The best {top} of each group go through to a knock-out."
-        return [("Afterwards", ["The winner of each group goes through to a knock-out." if top == 1 else line])]
+        line = tr_count(
+            "The winner of each group goes through to a knock-out.",
+            "The best {count} of each group go through to a knock-out.",
+            top,
+        )
+        return [(tr("Afterwards"), [line])]

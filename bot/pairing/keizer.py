@@ -12,12 +12,13 @@ from itertools import islice
 from typing import ClassVar, NamedTuple
 
 from bot.figures import plain
+from bot.language import Phrase, tr, tr_count
 from bot.pairing import seeding
 from bot.pairing.boards import Board, Ending, bye, duel
 from bot.pairing.format import Format, Option
 from bot.pairing.snapshot import Entrant, NextRound, Snapshot, Working
 from bot.pairing.table import Line, Part, best_first
-from bot.words import counted, ordinal
+from bot.words import ordinal
 
 MOST_ENTRANTS = 200
 PAID_ABSENCES = 5
@@ -142,41 +143,49 @@ def _with_colours(number: int, pairs: Sequence[tuple[int, int]], boards: Sequenc
 def _priced(earning: _Earning, values: Mapping[int, int]) -> str:
     value = values[earning.of]
     if earning.sixths in _FRACTIONS:
-        return f"{_FRACTIONS[earning.sixths]} of {value} = {plain(value * earning.sixths / _WHOLE, 1)}"
+        points = plain(value * earning.sixths / _WHOLE, 1)
+        return tr("{fraction} of {value} = {points}", fraction=_FRACTIONS[earning.sixths], value=value, points=points)
     if earning.board.ending == Keizer.absence:
-        return f"0, as only the first {PAID_ABSENCES} score"
+        return tr("0, as only the first {absences} score", absences=PAID_ABSENCES)
     return str(value if earning.sixths else 0)
 
 
 class Keizer(Format):
     key = "keizer"
-    title = "Keizer"
-    summary = "A season of weekly rounds, for whoever comes"
-    noun = "a Keizer"
+    title = Phrase("Keizer")
+    summary = Phrase("A season of weekly rounds, for whoever comes")
     options = ("rounds", "top_value")
-    option_refusals: ClassVar[Mapping[Option, str]] = {
-        "points": "In a Keizer a win earns the opponent's value, so it takes no points. Leave it out.",
-        "tiebreaks": "In a Keizer level players keep their order, so it takes no tiebreaks. Leave it out.",
+    option_refusals: ClassVar[Mapping[Option, Phrase]] = {
+        "points": Phrase("In a Keizer a win earns the opponent's value, so it takes no points. Leave it out."),
+        "tiebreaks": Phrase("In a Keizer level players keep their order, so it takes no tiebreaks. Leave it out."),
     }
     tiebreaks = ()
     most_entrants = MOST_ENTRANTS
-    caption = "Rank, score · own value"
+    caption = Phrase("Rank, score · own value")
     parts = (
-        Part("value", "Value"),
-        Part("from_games", "Results", is_in_chat=False, shows_tenths=True),
-        Part("from_byes", "Byes", is_in_chat=False, shows_tenths=True),
+        Part("value", Phrase("Value", context="column of a Keizer")),
+        Part("from_games", Phrase("Results", context="column of a Keizer"), is_in_chat=False, shows_tenths=True),
+        Part("from_byes", Phrase("Byes", context="column of a Keizer"), is_in_chat=False, shows_tenths=True),
     )
     shows_tenths = True
-    table_note = (
+    table_note = Phrase(
         "Pts = own Value + what Results have earned + what Byes and absences have. "
         "The values are those of the table before the newest round."
     )
-    unplaced_rule = "Whoever has played no game ranks last in the final table."
+    unplaced_rule = Phrase("Whoever has played no game ranks last in the final table.")
     checks_in_each_round = True
     absence, duty = "half-bye", "full-bye"
-    bye_names: ClassVar[Mapping[Ending | None, str]] = {
-        "bye": "bye", "full-bye": "club duty", "half-bye": "announced absence", "zero-bye": "absent",
-    }  # fmt: skip
+    bye_names: ClassVar[Mapping[Ending | None, Phrase]] = {
+        "bye": Phrase("bye"),
+        "full-bye": Phrase("club duty"),
+        "half-bye": Phrase("announced absence"),
+        "zero-bye": Phrase("absent"),
+    }
+    bye_marks: ClassVar[Mapping[Ending | None, Phrase]] = {
+        "bye": Phrase("bye", context="narrow cell"),
+        "full-bye": Phrase("duty", context="narrow cell: club duty"),
+        "half-bye": Phrase("away", context="narrow cell: announced absence"),
+    }
     lists_leavers = True
 
     def seed(self, event: Snapshot, ratings: Mapping[int, float]) -> list[Entrant]:
@@ -200,9 +209,13 @@ class Keizer(Format):
     def advice(self, event: Snapshot) -> list[tuple[str, list[str]]]:
         if not event.top_value or event.top_value >= len(event.entrants):
             return []
-        lowest = counted(len(event.entrants) - event.top_value + 1, "place")
-        warning = f"The last {lowest} are all worth {LOWEST_VALUE}. Raise it under Options, on the event's card."
-        return [(f"A top value of {event.top_value} is too low", [warning])]
+        warning = tr_count(
+            "The last {count} place is worth {value}. Raise it under Options, on the event's card.",
+            "The last {count} places are all worth {value}. Raise it under Options, on the event's card.",
+            len(event.entrants) - event.top_value + 1,
+            value=LOWEST_VALUE,
+        )
+        return [(tr("A top value of {value} is too low", value=event.top_value), [warning])]
 
     def scores(self, event: Snapshot) -> dict[int, float]:
         table = _table_after(event, event.posted)
@@ -230,10 +243,24 @@ class Keizer(Format):
 
     def working(self, event: Snapshot, entrant: int) -> Working:
         values = _table_after(event, event.posted).values
-        when = f"before round {event.posted}" if event.posted > 1 else "in the seeding"
+        place, top = ordinal(list(values).index(entrant) + 1), max(values.values())
+        if event.posted > 1:
+            own = tr("Own value ({nth} before round {number})", nth=place, number=event.posted)
+            rule = tr(
+                "A win earns the opponent's value. Every round is priced by the places before round {number}, "
+                "whose values fall by one from {top}.",
+                number=event.posted,
+                top=top,
+            )
+        else:
+            own = tr("Own value ({nth} in the seeding)", nth=place)
+            rule = tr(
+                "A win earns the opponent's value. Every round is priced by the places in the seeding, "
+                "whose values fall by one from {top}.",
+                top=top,
+            )
         return Working(
-            [f"Own value ({ordinal(list(values).index(entrant) + 1)} {when}) · {values[entrant]}"],
+            [f"{own} · {values[entrant]}"],
             {e.board.id: _priced(e, values) for e in _earnings(event.boards) if e.entrant == entrant},
-            f"A win earns the opponent's value. Every round is priced by the places {when}, "
-            f"whose values fall by one from {max(values.values())}.",
+            rule,
         )

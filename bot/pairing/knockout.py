@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import ClassVar
 
 from bot.errors import Refusal
+from bot.language import Phrase, tr
 from bot.pairing import seeding
 from bot.pairing.boards import Board
 from bot.pairing.brackets import Bracket, size_for
@@ -11,7 +12,7 @@ from bot.pairing.format import Option, WholeDraw
 from bot.pairing.snapshot import Changes, Entrant, NextRound, Snapshot
 from bot.pairing.table import Line, best_first
 
-_BY_THE_BRACKET = "A knock-out's bracket decides its rounds and its ranks. Leave out rounds and tiebreaks."
+_BY_THE_BRACKET = Phrase("A knock-out's bracket decides its rounds and its ranks. Leave out rounds and tiebreaks.")
 
 
 def _as_advanced(boards: Iterable[Board]) -> list[Board]:
@@ -21,16 +22,15 @@ def _as_advanced(boards: Iterable[Board]) -> list[Board]:
 
 class Knockout(WholeDraw):
     key = "knockout"
-    title = "Knock-out"
-    summary = "One loss, and you are out"
-    noun = "a knock-out"
+    title = Phrase("Knock-out")
+    summary = Phrase("One loss, and you are out")
     options: ClassVar[tuple[Option, ...]] = ("third_place",)
-    option_refusals: ClassVar[Mapping[Option, str]] = {"rounds": _BY_THE_BRACKET, "tiebreaks": _BY_THE_BRACKET}
+    option_refusals: ClassVar[Mapping[Option, Phrase]] = {"rounds": _BY_THE_BRACKET, "tiebreaks": _BY_THE_BRACKET}
     tiebreaks = ()
     allows_draws = False
     has_colours = False
     ranks_by_points = False
-    caption = "Ranked by how long each lasted"
+    caption = Phrase("Ranked by how long each lasted")
     layout = "bracket"
     follows_results = True
     is_double: ClassVar[bool] = False
@@ -82,8 +82,11 @@ class Knockout(WholeDraw):
         is_full = size_for(len(event.entrants)) != size_for(len(event.entrants) - len(late))
         if is_full or self._played_misfits(event, event.entrants, event.boards):
             raise Refusal(
-                f"The bracket of {event.name} has no bye left to give up. "
-                "Take the draw back with /event undo, add them, and draw again."
+                tr(
+                    "The bracket of {event} has no bye left to give up. "
+                    "Take the draw back with /event undo, add them, and draw again.",
+                    event=event.name,
+                )
             )
         return Changes()
 
@@ -96,7 +99,7 @@ class Knockout(WholeDraw):
         order = [{moves: displaced, displaced: moves}.get(entrant, entrant) for entrant in event.entrants]
         if displaced == moves or self._played_misfits(event, order, event.boards):
             raise Refusal(
-                "In a bracket I can only swap places in the first round, among games that are not yet played."
+                tr("In a bracket I can only swap places in the first round, among games that are not yet played.")
             )
         one, other = event.entrants[moves], event.entrants[displaced]
         return Changes(entrants=[one._replace(seed=other.seed), other._replace(seed=one.seed)])

@@ -1,5 +1,6 @@
 """A Mexicano: an Americano whose courts follow the table, so that the games get closer as it goes on."""
 
+from bot.language import Phrase
 from bot.pairing.americano import Americano, Turns
 from bot.pairing.boards import Sides
 from bot.pairing.snapshot import NextRound, Snapshot
@@ -7,9 +8,8 @@ from bot.pairing.snapshot import NextRound, Snapshot
 
 class Mexicano(Americano):
     key = "mexicano"
-    title = "Mexicano"
-    summary = "Doubles, with partners and opponents by the table"
-    noun = "a Mexicano"
+    title = Phrase("Mexicano")
+    summary = Phrase("Doubles, with partners and opponents by the table")
 
     def games(self, event: Snapshot, wanted: NextRound, due: Turns) -> list[Sides]:
         """Takes the players in fours from the top of the table. In each, the first and the fourth are partners."""

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import ClassVar, NamedTuple
 
+from bot.language import Phrase
 from bot.pairing.boards import Board, bye, duel
 from bot.pairing.format import Format, Option
 from bot.pairing.matching import cheapest_pairs
@@ -68,12 +69,11 @@ def pair(
 
 class Night(Format):
     key = "night"
-    title = "Club night"
-    summary = "Close ratings meet, and players come and go"
-    noun = "a night"
+    title = Phrase("Club night")
+    summary = Phrase("Close ratings meet, and players come and go")
     options = ("rounds", "bye_points")
-    option_refusals: ClassVar[Mapping[Option, str]] = {
-        "seeding": "A club night pairs close ratings, so it has no seeding. /event pair makes two meet."
+    option_refusals: ClassVar[Mapping[Option, Phrase]] = {
+        "seeding": Phrase("A club night pairs close ratings, so it has no seeding. /event pair makes two meet.")
     }
     most_entrants = MOST_ENTRANTS
     waits_for_results = False

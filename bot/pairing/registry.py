@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import AfterValidator
 
 from bot.errors import Refusal, quoted
+from bot.language import tr
 from bot.pairing.americano import Americano
 from bot.pairing.boxes import Boxes
 from bot.pairing.challenge_ladder import ChallengeLadder
@@ -31,7 +32,9 @@ FORMATS: dict[str, Format] = {
 
 def named(key: str) -> Format:
     if key not in FORMATS:
-        raise Refusal(f"This version of Club Ladder has no format {quoted(key)}. Ask the host to upgrade it.")
+        raise Refusal(
+            tr("This version of Club Ladder has no format {format}. Ask the host to upgrade it.", format=quoted(key))
+        )
     return FORMATS[key]
 
 

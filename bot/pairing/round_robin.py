@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import ClassVar
 
 from bot.errors import Refusal
+from bot.language import Phrase, tr
 from bot.pairing.boards import MOST_IN_A_BOX, Board, TieBreak, duel
 from bot.pairing.format import Option, WholeDraw
 from bot.pairing.snapshot import Changes, NextRound, Snapshot, by_box
@@ -64,9 +65,8 @@ def nearest_box(ratings: Mapping[int, float], boxes: Mapping[int, Sequence[int]]
 
 class RoundRobin(WholeDraw):
     key = "round-robin"
-    title = "Round robin"
-    summary = "Everyone plays everyone, in any order"
-    noun = "a round robin"
+    title = Phrase("Round robin")
+    summary = Phrase("Everyone plays everyone, in any order")
     trf_type: ClassVar[str | None] = "Individual: Round-Robin"
     options: ClassVar[tuple[Option, ...]] = ("rounds",)
     default_tiebreaks: ClassVar[tuple[TieBreak, ...]] = ("direct", "score_difference", "sonneborn_berger", "wins")
@@ -96,7 +96,11 @@ class RoundRobin(WholeDraw):
             box = self.box_for(event, boxes, entrant, ratings)
             boxes[box].append(entrant)
             if len(boxes[box]) > MOST_IN_A_BOX:
-                raise Refusal(f"A {self.box_word} holds at most {MOST_IN_A_BOX} entrants, and theirs is full.")
+                raise Refusal(
+                    tr("A group holds at most {most} entrants, and theirs is full.", most=MOST_IN_A_BOX)
+                    if self.has_groups
+                    else tr("A box holds at most {most} entrants, and theirs is full.", most=MOST_IN_A_BOX)
+                )
             placed.append(event.entrants[entrant]._replace(box=box))
         cycles = max(Counter(frozenset(board.entrants) for board in event.boards).values(), default=1)
         added = []
@@ -110,7 +114,7 @@ class RoundRobin(WholeDraw):
         """Sets the colours of the next game that the two have open, or else reopens one that they forfeited."""
         theirs = [board for board in event.boards if set(board.entrants) == {white, black} and not board.is_reported]
         if not theirs:
-            raise Refusal("Here everyone in a group meets everyone, and these two have no game left to play.")
+            raise Refusal(tr("Here everyone in a group meets everyone, and these two have no game left to play."))
         board = next((board for board in theirs if board.is_unplayed), theirs[0])
         return Changes(reopened=[board._replace(sides=((white,), (black,)))])
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from bot.language import Phrase, tr, tr_count
 from bot.pairing import fide, night
 from bot.pairing.boards import SHARES, Board, NoLegalPairing
 from bot.pairing.format import Format
@@ -15,9 +16,8 @@ _USUAL_ROUNDS = 4  # Assumed where the organiser has set no number.
 
 class Swiss(Format):
     key = "swiss"
-    title = "Swiss"
-    summary = "Equal scores meet, for a few rounds"
-    noun = "a Swiss"
+    title = Phrase("Swiss", context="event format")
+    summary = Phrase("Equal scores meet, for a few rounds")
     trf_type = "Individual: Swiss-System"
     options = ("rounds", "bye_points")
     default_tiebreaks = ("buchholz_cut1", "buchholz", "sonneborn_berger", "wins")
@@ -32,8 +32,12 @@ class Swiss(Format):
             return fide.dutch(number, entrants, set(wanted.entrants), event.boards, points, rounds, event.top_has_white)
         except NoLegalPairing:
             raise NoLegalPairing(
-                f"Round {number} of {event.name} has no pairing by the Swiss rules: "
-                "every one repeats a game, a bye or a colour too often."
+                tr(
+                    "Round {number} of {event} has no pairing by the Swiss rules: "
+                    "every one repeats a game, a bye or a colour too often.",
+                    number=number,
+                    event=event.name,
+                )
             ) from None
 
     def _pair_with_rematches(self, event: Snapshot, wanted: NextRound) -> list[Board]:
@@ -49,8 +53,12 @@ class Swiss(Format):
         count = len(event.present)
         if event.posted > 1 or count > _SMALL_FIELD or (event.rounds or _USUAL_ROUNDS) < count - 2:
             return []
-        warning = (
-            f"With {count} entrants, a Swiss may run out of legal pairings. A round robin cannot: "
-            f"Cancel, and /event create one with like:{event.name}."
+        warning = tr_count(
+            "With {count} entrant, a Swiss may run out of legal pairings. A round robin cannot: "
+            "Cancel, and /event create one with like:{event}.",
+            "With {count} entrants, a Swiss may run out of legal pairings. A round robin cannot: "
+            "Cancel, and /event create one with like:{event}.",
+            count,
+            event=event.name,
         )
-        return [("A small field", [warning])]
+        return [(tr("A small field"), [warning])]

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from datetime import date
 from typing import Literal, NamedTuple
 
+from bot.language import Phrase
 from bot.pairing.boards import Figure, Points, TieBreak
 
 # The rules that an event is ranked by. "played first" puts last whoever has not turned up.
@@ -32,7 +33,7 @@ class Part(NamedTuple):
     """A column that a format adds to its table."""
 
     key: str  # Its heading in CSV and xlsx.
-    heading: str
+    heading: Phrase
     is_in_chat: bool = True  # Otherwise only pictures and files have it, since a line on a phone would wrap.
     shows_tenths: bool = False
 

@@ -6,6 +6,7 @@ from itertools import chain
 from statistics import fmean
 from typing import ClassVar
 
+from bot.language import Phrase, tr
 from bot.pairing import table_plans
 from bot.pairing.boards import FEWEST_AT_A_TABLE, MOST_AT_A_TABLE, Board, Points, bye
 from bot.pairing.format import Format, Option
@@ -17,8 +18,7 @@ USUAL_SIZE = 4
 # What each place scores, by the size of the table. Each scale averages six, so that no size of table is worth more.
 # A table of two is what remains when people leave.
 SCALES = {2: (9, 3), 3: (10, 6, 2), 4: (11, 7, 4, 2), 5: (12, 8, 5, 3, 2), 6: (12, 9, 6, 4, 3, 2)}
-_BY_PLACES = "At tables each place has its points, and ties go by most firsts, then seconds. Leave out {}."
-_SHARING = "A shared place splits its points. Ties go by most firsts, then seconds."
+_SHARING = Phrase("A shared place splits its points. Ties go by most firsts, then seconds.")
 
 
 def table_sizes(entrants: int, size: int) -> list[int]:
@@ -33,22 +33,31 @@ def _scale(size: int) -> str:
 
 class Tables(Format):
     key = "tables"
-    title = "Tables"
-    summary = "Three to six a table, mixed each round"
-    usual_name = "Games night"
-    noun = "an evening at tables"
+    title = Phrase("Tables", context="event format")
+    summary = Phrase("Three to six a table, mixed each round")
+    usual_name = Phrase("Games night")
     options = ("rounds", "table_size")
-    option_refusals: ClassVar[Mapping[Option, str]] = {
-        option: _BY_PLACES.format(option) for option in ("points", "tiebreaks", "best_of", "bye_points")
+    option_refusals: ClassVar[Mapping[Option, Phrase]] = {
+        option: Phrase(
+            "At tables each place has its points, and ties go by most firsts, then seconds. Leave out {option}.",
+            option=option,
+        )
+        for option in ("points", "tiebreaks", "best_of", "bye_points")
     }
     tiebreaks = ()
     usual_points = Points(6, 3, 0)  # For byes and forfeits. One that is won is worth an average game.
     fewest_entrants, most_entrants = FEWEST_AT_A_TABLE, MOST_ENTRANTS
     board_size = MOST_AT_A_TABLE
     has_colours = False
-    caption = "Rank, points · firsts / seconds"
-    parts = (Part("firsts", "1st"), Part("seconds", "2nd"))
-    table_note = f"Places score {', '.join(map(_scale, range(FEWEST_AT_A_TABLE, MOST_AT_A_TABLE + 1)))}. {_SHARING}"
+    caption = Phrase("Rank, points · firsts / seconds")
+    parts = (
+        Part("firsts", Phrase("1st", context="column: first places")),
+        Part("seconds", Phrase("2nd", context="column: second places")),
+    )
+    table_note = Phrase(
+        "Places score {scales}. A shared place splits its points. Ties go by most firsts, then seconds.",
+        scales=", ".join(map(_scale, range(FEWEST_AT_A_TABLE, MOST_AT_A_TABLE + 1))),
+    )
 
     def pair(self, event: Snapshot, wanted: NextRound) -> list[Board]:
         sizes = table_sizes(len(wanted.entrants), event.table_size or USUAL_SIZE)
@@ -80,5 +89,5 @@ class Tables(Format):
 
     def working(self, event: Snapshot, entrant: int) -> Working:
         sizes = sorted({len(board.places) for board in event.boards if board.places and entrant in board.entrants})
-        scales = [f"At a table of {size}, places score {_scale(size)}." for size in sizes]
-        return Working([], None, " ".join([*scales, _SHARING]))
+        scales = [tr("At a table of {size}, places score {scale}.", size=size, scale=_scale(size)) for size in sizes]
+        return Working([], None, " ".join([*scales, str(_SHARING)]))

@@ -1,5 +1,6 @@
 """Made-up formats with draws that no real one has. The contract holds them too, so that such draws stay possible."""
 
+from bot.language import Phrase
 from bot.pairing.boards import duel
 from bot.pairing.format import WholeDraw
 from bot.pairing.registry import FORMATS
@@ -9,7 +10,7 @@ from bot.pairing.snapshot import Changes
 class Gauntlet(WholeDraw):
     """The top seed meets each of the others in turn. It overrides nothing that it need not."""
 
-    key, title, noun = "gauntlet", "Gauntlet", "a gauntlet"
+    key, title = "gauntlet", Phrase("Gauntlet")
 
     def pair(self, event, wanted):
         top, *others = wanted.entrants
@@ -19,7 +20,7 @@ class Gauntlet(WholeDraw):
 class Stepladder(WholeDraw):
     """The two lowest seeds play, and each winner meets the next seed up. So most entrants start with no board."""
 
-    key, title, noun = "stepladder", "Stepladder", "a stepladder"
+    key, title = "stepladder", Phrase("Stepladder")
     follows_results, allows_draws, tiebreaks = True, False, ()
 
     def pair(self, event, wanted):

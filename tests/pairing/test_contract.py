@@ -85,7 +85,7 @@ def assert_nobody_is_seated_twice(state):
 
 
 def test_it_declares_what_it_needs(rules):
-    assert all((rules.key, rules.title, rules.noun))
+    assert all((rules.key, str(rules.title)))
     assert set(rules.default_tiebreaks) <= set(rules.tiebreaks)
     assert rules.is_one_against_one or not rules.tiebreaks, "the tie-breaks need boards of one against one"
     assert rules.has_boxes == rules.takes("box_size")
@@ -252,7 +252,7 @@ async def test_each_tie_break_is_worked_out_and_explained_or_is_refused(event, r
         merits = [(line.points, sign * (line.figures[0].value or 0)) for line in lines if line.is_placed]
         assert merits == sorted(merits, reverse=True)
         reply = explanations.explanation(*await event.runner().read(views.line_of, state.event.id, lines[0].entrant))
-        assert reply.embed.fields[0].name.startswith(TIEBREAK_NAMES[tiebreak])
+        assert reply.embed.fields[0].name.startswith(str(TIEBREAK_NAMES[tiebreak]))
 
 
 async def test_draws_and_byes_are_taken_only_where_it_allows_them(event, rules):

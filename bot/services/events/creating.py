@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from bot.errors import Refusal
 from bot.formats.times import local
 from bot.ladder import names
+from bot.language import Phrase, tr, tr_count
 from bot.pairing import registry
 from bot.pairing.boards import Points
 from bot.pairing.registry import FormatKey
@@ -21,10 +22,11 @@ from bot.services.events.state import State
 from bot.storage import events
 from bot.storage.events import Event
 from bot.storage.ladders import Ladder
-from bot.words import counted, listed, shortened
+from bot.words import listed, shortened
 
 MOST_RUNNING = 25
 CARD_POINTS = Points(3, 1, 0)
+_KNOCKOUT_NAME = Phrase("{event} knock-out", context="name of the event that follows a group stage")
 # The options that an event stores as they were given, and passes on to one of its format that is `like` it.
 _PLAIN_OPTIONS = (
     "rounds", "box_size", "check_in", "seeding", "third_place", "best_of", "top_value", "reach", "courts", "table_size",
@@ -34,7 +36,7 @@ _PLAIN_OPTIONS = (
 def add_event(ctx: Context, event: Event) -> Event:
     """Stores a new event. If an earlier one has its name, as a weekly one's does, the date is added to it."""
     if len(events.running(ctx.db, ctx.server.id)) >= MOST_RUNNING:
-        raise Refusal(f"A server runs at most {MOST_RUNNING} events at a time. End one with /event end.")
+        raise Refusal(tr("A server runs at most {most} events at a time. End one with /event end.", most=MOST_RUNNING))
     limits.check_events(ctx)
     name = naming.free_name(event, events.of_server(ctx.db, ctx.server.id))
     return events.add(ctx.db, event._replace(name=name, check_in=event.check_in or event.rules.checks_in_each_round))
@@ -114,8 +116,13 @@ class CreateEvent(Change):
         ladder = ctx.ladder(self.ladder or (earlier.ladder.id if earlier else None), in_play=True)
         if not (rules.is_one_against_one or (system := ctx.system(ladder)).rates_groups):
             raise Refusal(
-                f"{ladder.name} is rated by {system.title}, which rates only one player against one, and so not "
-                f"{rules.noun}. Set ladder to one on elo or openskill; /ladder create makes one."
+                tr(
+                    "{ladder} is rated by {system}, which rates only one player against one, and so not the format "
+                    "{format}. Set ladder to one on elo or openskill; /ladder create makes one.",
+                    ladder=ladder.name,
+                    system=system.title,
+                    format=rules.title,
+                )
             )
         event = add_event(ctx, self._event(ctx, ladder, earlier))
         usual_series = earlier.series if earlier else None
@@ -134,16 +141,25 @@ class CreateEvent(Change):
     def _copy(self, ctx: Context, earlier: State, event: Event) -> tuple[int, str]:
         """Enters an earlier event's entrants, or its best. Returns how many, and sentences that say who they are."""
         name = naming.unique_names(events.of_server(ctx.db, ctx.server.id))[earlier.event.id]
-        name += ", which is still running" if earlier.event.status == "running" else ""
+        running = [tr("{event} is still running.", event=name)] if earlier.event.status == "running" else []
         if self.top:
             cut = cuts.best(ctx, earlier, self.top)
             _enter(ctx, earlier, event, [_afresh(earlier.entrants[entrant]) for entrant in cut.entrants])
-            which = f"the best {self.top} of each group of" if earlier.format.has_groups else "the best of"
-            return len(cut.entrants), f"I took {counted(len(cut.entrants), 'entrant')}: {which} {name}.{cut.remarks}"
+            taken = _taken(len(cut.entrants), name, self.top if earlier.format.has_groups else None)
+            return len(cut.entrants), " ".join([taken, *running, *cut.remarks])
         copied, left_out = _to_copy(ctx, earlier, event, is_reseeded=self.seeding is not None)
         _enter(ctx, earlier, event, copied)
-        removed = f" I left out {listed(left_out, 5)}, whom an organiser took out of it; /event add enters them."
-        return len(copied), f"I copied {counted(len(copied), 'entrant')} from {name}.{removed if left_out else ''}"
+        count = len(copied)
+        said = tr_count(
+            "I copied {count} entrant from {event}.", "I copied {count} entrants from {event}.", count, event=name
+        )
+        removed = tr_count(
+            "I left out {names}, whom an organiser took out of it; /event add enters them.",
+            "I left out {names}, whom an organiser took out of it; /event add enters them.",
+            len(left_out),
+            names=listed(left_out, 5),
+        )
+        return count, " ".join([said, *running, *([removed] if left_out else [])])
 
 
 class PlayOn(Change):
@@ -155,11 +171,17 @@ class PlayOn(Change):
         state = load(ctx, self.event_id)
         event, key = state.event, state.format.leads_to
         if event.status != "ended" or key is None:
-            raise Refusal(f"{event.name} is no group stage that has ended. Press End on it first.")
+            raise Refusal(tr("{event} is no group stage that has ended. Press End on it first.", event=event.name))
         if later := cuts.bracket_among(events.cuts_of(ctx.db, event)):  # As after a second press.
-            raise Refusal(f"{later.name} has been made from {event.name} already. Organise has its buttons.")
-        ending = f" {registry.named(key).title.lower()}"
-        name = shortened(naming.undated(event.name), names.MAX_LENGTH - len(ending)) + ending
+            raise Refusal(
+                tr(
+                    "{knockout} has been made from {event} already. Organise has its buttons.",
+                    knockout=later.name,
+                    event=event.name,
+                )
+            )
+        room = names.MAX_LENGTH - len(_KNOCKOUT_NAME.format(event=""))
+        name = _KNOCKOUT_NAME.format(event=shortened(naming.undated(event.name), room))
         return CreateEvent(name=name, format=key, like=event.id, top=state.format.going_through(state.snapshot)).make(
             ctx
         )
@@ -174,8 +196,27 @@ class RepeatEvent(Change):
         name = naming.undated(find(ctx, self.event_id).name)
         for event in events.running(ctx.db, ctx.server.id):
             if names.key(naming.undated(event.name)) == names.key(name):  # As after a second press.
-                raise Refusal(f"{event.name} is running. End it first, or press New event for another beside it.")
+                raise Refusal(
+                    tr("{event} is running. End it first, or press New event for another beside it.", event=event.name)
+                )
         return CreateEvent(name=name, format=newest_named(ctx, name).format, like=name).make(ctx)
+
+
+def _taken(count: int, event: str, of_each_group: int | None) -> str:
+    if of_each_group:
+        return tr_count(
+            "I took {count} entrant: the best {top} of each group of {event}.",
+            "I took {count} entrants: the best {top} of each group of {event}.",
+            count,
+            top=of_each_group,
+            event=event,
+        )
+    return tr_count(
+        "I took {count} entrant: the best of {event}.",
+        "I took {count} entrants: the best of {event}.",
+        count,
+        event=event,
+    )
 
 
 def _afresh(entrant: Entrant) -> Entrant:

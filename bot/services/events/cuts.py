@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from bot.errors import Refusal
+from bot.language import tr, tr_count
 from bot.pairing.honours import qualifiers
 from bot.pairing.snapshot import EarlierPlace
 from bot.pairing.table import Line
@@ -30,7 +31,7 @@ def _by_group(ctx: Context, earlier: State) -> dict[int, list[Line]]:
 
 def check_has_a_table(earlier: State) -> None:
     if not any(pairing.ending for pairing in earlier.posted if not pairing.is_bye):
-        raise Refusal(f"{earlier.event.name} has no result yet, so it has no table to seed by.")
+        raise Refusal(tr("{event} has no result yet, so it has no table to seed by.", event=earlier.event.name))
 
 
 def earlier_places(ctx: Context, state: State) -> dict[int, EarlierPlace]:
@@ -60,13 +61,23 @@ def bracket_among(later: Iterable[Event]) -> Event | None:
 
 class Cut(NamedTuple):
     entrants: list[int]  # The earlier event's, best first.
-    remarks: str  # Sentences on anyone for whom the table alone did not decide.
+    remarks: list[str]  # Sentences on anyone for whom the table alone did not decide.
 
 
-def _remarks(earlier: State, by_seed: Collection[int], passed_over: Collection[int]) -> str:
-    level = f" Level with the next, and taken by seed: {listed(list(map(earlier.name, by_seed)))}."
-    out = f" Passed over, having left or being unable to play: {listed(list(map(earlier.name, passed_over)))}."
-    return (level if by_seed else "") + (out if passed_over else "")
+def _remarks(earlier: State, by_seed: Collection[int], passed_over: Collection[int]) -> list[str]:
+    level = tr_count(
+        "Level with the next, and taken by seed: {names}.",
+        "Level with the next, and taken by seed: {names}.",
+        len(by_seed),
+        names=listed(list(map(earlier.name, by_seed))),
+    )
+    out = tr_count(
+        "Passed over, having left or being unable to play: {names}.",
+        "Passed over, having left or being unable to play: {names}.",
+        len(passed_over),
+        names=listed(list(map(earlier.name, passed_over))),
+    )
+    return ([level] if by_seed else []) + ([out] if passed_over else [])
 
 
 def best(ctx: Context, earlier: State, top: int) -> Cut:

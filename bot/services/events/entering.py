@@ -28,16 +28,30 @@ GUESTS_A_PAGE = 100
 def check_size(event: Event, entrants: int) -> None:
     most = event.rules.most_entrants
     if entrants > most:
-        raise Refusal(f"An event of the format {event.format} holds at most {most} entrants. Start a second one.")
+        raise Refusal(
+            tr(
+                "An event of the format {format} holds at most {most} entrants. Start a second one.",
+                format=event.format,
+                most=most,
+            )
+        )
 
 
 def check_team(ctx: Context, event: Event, team: Sequence[Player]) -> None:
     if len(team) > MOST_IN_A_TEAM or len({player.id for player in team}) < len(team):
-        raise Refusal(f"A team is up to {MOST_IN_A_TEAM} different players. Check the one with {team[0].name} in it.")
+        raise Refusal(
+            tr(
+                "A team is up to {most} different players. Check the one with {name} in it.",
+                most=MOST_IN_A_TEAM,
+                name=team[0].name,
+            )
+        )
     if len(team) > 1 and not event.rules.allows_teams:
-        raise Refusal(f"In {event.rules.noun} everyone plays alone. Enter {team[0].name} without a partner.")
+        raise Refusal(
+            tr("In {event} everyone plays alone. Enter {name} without a partner.", event=event.name, name=team[0].name)
+        )
     if any(player.forgotten for player in team):
-        raise Refusal("A forgotten player takes no part in events. Add a new player instead.")
+        raise Refusal(tr("A forgotten player takes no part in events. Add a new player instead."))
     for player in team:
         people.check_not_suspended(ctx, player)
     ctx.system(ctx.ladder(event.ladder_id)).check(shape_of((len(team), 1), (1, 2)))
@@ -56,8 +70,12 @@ def enter(ctx: Context, state: State, teams: Sequence[Sequence[Player]]) -> list
         for player in team:
             if seen.get(player.id, set(ids)) != set(ids) or state.playing_as(player.id) not in (None, known):
                 raise Refusal(
-                    f"{player.name} is in {state.event.name} already, in another team or alone. "
-                    "They can press Leave, or you can /event remove them, first."
+                    tr(
+                        "{name} is in {event} already, in another team or alone. "
+                        "They can press Leave, or you can /event remove them, first.",
+                        name=player.name,
+                        event=state.event.name,
+                    )
                 )
         if ids[0] not in seen and not (known and state.entrants[known].is_present):
             entered.append(ids)
@@ -86,15 +104,22 @@ def _set_team_size(ctx: Context, state: State) -> State:
     return load(ctx, state.event.id)
 
 
-def _usual_side(size: int) -> str:
-    return "plays alone" if size == 1 else f"is a team of {size}"
+def _smaller_sides(size: int) -> Section:
+    if size == 1:
+        line = tr("From now on, whoever joins plays alone.")
+    else:
+        line = tr("From now on, whoever joins is a team of {size}.", size=size)
+    return tr("Smaller sides"), [line]
 
 
 def uneven_sides(state: State) -> Section:
     """Returns a warning about the entrants who have more or fewer players than is usual in their event."""
     odd = [state.name(entrant) for entrant in state.present if len(state.teams[entrant]) != state.event.team_size]
-    usual = _usual_side(state.event.team_size)
-    return "Uneven sides", [f"Every entrant {usual}, except {listed(odd)}."] if odd else []
+    if state.event.team_size == 1:
+        line = tr("Every entrant plays alone, except {names}.", names=listed(odd))
+    else:
+        line = tr("Every entrant is a team of {size}, except {names}.", size=state.event.team_size, names=listed(odd))
+    return tr("Uneven sides"), [line] if odd else []
 
 
 class AddEntrants(Change):
@@ -108,23 +133,26 @@ class AddEntrants(Change):
 
         def player(who: Who | int) -> Player:
             if self.adds_guests and isinstance(who, str) and guests.is_unknown(ctx, who):
-                doubts.extend(f"{who} is new, and is like {known.name}." for known in guests.resembling(ctx, who)[:2])
+                doubts.extend(
+                    tr("{name} is new, and is like {known}.", name=who, known=known.name)
+                    for known in guests.resembling(ctx, who)[:2]
+                )
                 return guests.add(ctx, who)
             return people.chosen(ctx, who)
 
         entered = enter(ctx, state, [list(map(player, team)) for team in self.teams])
         if not entered:
-            raise Refusal(f"They are in {state.event.name} already.")
+            raise Refusal(tr("They are in {event} already.", event=state.event.name))
         for readmitted in events.removed(ctx.db, state.event.id).intersection(chain(*entered)):
             events.readmit(ctx.db, state.event.id, readmitted, readmitted)
         done = log_entry(LogKind.ADD_ENTRANTS, event=state.event.name, entrants=entered)
         size, after = state.event.team_size, _set_team_size(ctx, load(ctx, state.event.id))
         is_uneven = len({len(after.teams[entrant]) for entrant in after.present}) > 1
-        notes: list[Section] = [("May be one person", doubts)] if doubts else []
+        notes: list[Section] = [(tr("May be one person"), doubts)] if doubts else []
         if is_uneven and (not state.present or any(len(team) != size for team in entered)):
             notes.append(uneven_sides(after))
         if after.event.team_size < size:
-            notes.append(("Smaller sides", [f"From now on, whoever joins {_usual_side(after.event.team_size)}."]))
+            notes.append(_smaller_sides(after.event.team_size))
         return ChangeResult(done, needs_preview=bool(notes), is_public=False, notes=notes)
 
 
@@ -143,7 +171,9 @@ class RemoveEntrant(Change):
         barred = [player for player in state.ids(entrant) if state.playing_as(player) in (None, entrant)]
         was_removed = events.removed(ctx.db, state.event.id).issuperset(barred)
         if was_removed and not (forfeits or tables or state.entrants[entrant].is_present):
-            raise Refusal(f"{state.name(entrant)} was taken out of {state.event.name} already.")
+            raise Refusal(
+                tr("{name} was taken out of {event} already.", name=state.name(entrant), event=state.event.name)
+            )
         events.note_removal(ctx.db, state.event.id, barred)
         note = leavers.confirm_forfeits(ctx, state, forfeits)
         _set_team_size(ctx, updates.refresh(ctx, state.event.id))
@@ -158,13 +188,17 @@ def teams_of(
     ctx.require_organiser(tr("Only an organiser can add guests."))
     state, picked = load_running(ctx, event_id), [*chosen, *people.typed_names(ctx, typed)]
     if not picked:
-        raise Refusal("Nobody was added. Choose a member, or type a guest's name.")
+        raise Refusal(tr("Nobody was added. Choose a member, or type a guest's name."))
     if state.event.team_size == 1:
         return tuple(zip(picked))
     if len(picked) != state.event.team_size:
         raise Refusal(
-            f"{state.event.name} is played in teams of {state.event.team_size}. Choose that many for one team, "
-            "or enter any team with /event add, like: Ann + @Bob"
+            tr(
+                "{event} is played in teams of {size}. Choose that many for one team, "
+                "or enter any team with /event add, like: Ann + @Bob",
+                event=state.event.name,
+                size=state.event.team_size,
+            )
         )
     return (tuple(picked),)
 

@@ -2,6 +2,7 @@
 
 from bot.errors import Refusal, quoted
 from bot.ladder import names
+from bot.language import tr
 from bot.services.core.context import Context
 from bot.services.events import naming
 from bot.storage import events
@@ -21,7 +22,7 @@ def running_here(ctx: Context) -> list[Event]:
 def newest_named(ctx: Context, name: str) -> Event:
     if event := naming.newest(events.of_server(ctx.db, ctx.server.id), name):
         return event
-    raise Refusal(f"This server has no event {quoted(name)}. /event list shows them all.")
+    raise Refusal(tr("This server has no event {name}. /event list shows them all.", name=quoted(name)))
 
 
 def find(ctx: Context, choice: EventChoice, *, or_newest: bool = False) -> Event:
@@ -32,13 +33,18 @@ def find(ctx: Context, choice: EventChoice, *, or_newest: bool = False) -> Event
     if isinstance(choice, int):
         if event := events.get(ctx.db, ctx.server.id, choice):
             return event
-        raise Refusal("This server has no such event. /event list shows them all.")
+        raise Refusal(tr("This server has no such event. /event list shows them all."))
     if choice is not None:
         named = (event for event in events.running(ctx.db, ctx.server.id) if names.key(event.name) == names.key(choice))
         return next(named, None) or newest_named(ctx, choice)
     found = running_here(ctx) or (events.of_server(ctx.db, ctx.server.id)[:1] if or_newest else [])
     if not found:
-        raise Refusal("No event is running. An organiser starts one with /event create.")
+        raise Refusal(tr("No event is running. An organiser starts one with /event create."))
     if len(found) > 1:
-        raise Refusal(f"Several events are running. Set the event option to one of: {listed([e.name for e in found])}.")
+        raise Refusal(
+            tr(
+                "Several events are running. Set the event option to one of: {events}.",
+                events=listed([e.name for e in found]),
+            )
+        )
     return found[0]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bot.errors import Refusal, quoted
 from bot.ladder import names
+from bot.language import tr, tr_count
 from bot.services.core import guests, people
 from bot.services.core.context import Context, Who
 from bot.services.events import entering, ladder_challenges, leavers, updates
@@ -12,7 +13,7 @@ from bot.services.events.loading import load, load_running
 from bot.services.events.state import State
 from bot.storage import events, players
 from bot.storage.players import Player
-from bot.words import counted
+from bot.words import one_of
 
 
 class Partners(NamedTuple):
@@ -34,14 +35,17 @@ class Joined(NamedTuple):
 def _check_not_removed(ctx: Context, state: State, player: Player) -> None:
     if player.id in events.removed(ctx.db, state.event.id):
         raise Refusal(
-            f"An organiser took {player.name} out of {state.event.name}, so only an organiser can enter them again, "
-            "with /event add."
+            tr(
+                "An organiser took {name} out of {event}, so only an organiser can enter them again, with /event add.",
+                name=player.name,
+                event=state.event.name,
+            )
         )
 
 
 def _check_may_join(ctx: Context, state: State, me: Player) -> None:
     if state.playing_as(me.id):
-        raise Refusal(f"You are in {state.event.name} already. Press Leave to withdraw.")
+        raise Refusal(tr("You are in {event} already. Press Leave to withdraw.", event=state.event.name))
     people.check_not_suspended(ctx, me)
     _check_not_removed(ctx, state, me)
     _check_is_open_to(state, state.entrant_of(me.id))
@@ -50,19 +54,23 @@ def _check_may_join(ctx: Context, state: State, me: Player) -> None:
 def _check_is_open_to(state: State, known: int | None) -> None:
     """Refuses a newcomer to a cut or to a finished draw. `known` is their entrant, if they are coming back."""
     if state.event.cut_from and not known:
-        raise Refusal(f"{state.event.name} is for those who have qualified. Only an organiser can /event add you.")
+        raise Refusal(
+            tr("{event} is for those who have qualified. Only an organiser can /event add you.", event=state.event.name)
+        )
     if state.event.posted and not (state.format.allows_late_join or known):
-        raise Refusal(f"The draw of {state.event.name} has been made. Ask an organiser to /event add you.")
+        raise Refusal(
+            tr("The draw of {event} has been made. Ask an organiser to /event add you.", event=state.event.name)
+        )
 
 
 def _unknown(ctx: Context, name: str) -> Refusal:
     close = names.nearest(name, (guest.name for guest in players.guests(ctx.db, ctx.server.id) if not guest.retired_at))
-    return Refusal(
-        f"Nobody here is called {quoted(name)}. "
-        + (f"Did you mean {' or '.join(close)}? " if close else "")
-        + "Press Join again, and choose a member from the list or type a guest's name. "
+    guess = [tr("Did you mean {names}?", names=one_of(close))] if close else []
+    advice = tr(
+        "Press Join again, and choose a member from the list or type a guest's name. "
         "An organiser adds a new guest with /player add."
     )
+    return Refusal(" ".join([tr("Nobody here is called {name}.", name=quoted(name)), *guess, advice]))
 
 
 def _typed_partners(ctx: Context, typed: str) -> list[Player]:
@@ -80,8 +88,13 @@ def _team_with(ctx: Context, state: State, me: Player, partners: Partners, wante
     chosen = {p.id: p for p in (*members, *_typed_partners(ctx, partners.typed)) if p.id != me.id}
     if len(chosen) != wanted:
         raise Refusal(
-            f"In {state.event.name} you need {counted(wanted, 'partner')} besides yourself, "
-            f"and you chose {len(chosen)}. Press Join again."
+            tr_count(
+                "In {event} you need {count} partner besides yourself, and you chose {chosen}. Press Join again.",
+                "In {event} you need {count} partners besides yourself, and you chose {chosen}. Press Join again.",
+                wanted,
+                chosen=len(chosen),
+                event=state.event.name,
+            )
         )
     return [me, *chosen.values()]
 
@@ -89,11 +102,18 @@ def _team_with(ctx: Context, state: State, me: Player, partners: Partners, wante
 def _check_partner(ctx: Context, state: State, partner: Player) -> None:
     _check_not_removed(ctx, state, partner)
     if partner.retired_at is not None and not partner.discord_id:
-        raise Refusal(f"{partner.name} is retired. Press Join again and choose someone else, or ask an organiser.")
+        raise Refusal(
+            tr("{name} is retired. Press Join again and choose someone else, or ask an organiser.", name=partner.name)
+        )
     if entrant := state.playing_as(partner.id):
         raise Refusal(
-            f"{partner.name} has entered {state.event.name} already, as {state.name(entrant)}. "
-            "Press Join again and choose someone else, or ask an organiser."
+            tr(
+                "{name} has entered {event} already, as {entrant}. "
+                "Press Join again and choose someone else, or ask an organiser.",
+                name=partner.name,
+                entrant=state.name(entrant),
+                event=state.event.name,
+            )
         )
 
 
@@ -136,6 +156,6 @@ def leave(ctx: Context, event_id: int) -> State:
     state = load_running(ctx, event_id)
     entrant = state.playing_as(people.me(ctx))
     if entrant is None:
-        raise Refusal(f"You are not in {state.event.name}. Press Join to enter.")
+        raise Refusal(tr("You are not in {event}. Press Join to enter.", event=state.event.name))
     leavers.withdraw(ctx, state, entrant, stays_listed=bool(state.event.cut_from))  # So that they can come back.
     return updates.refresh(ctx, event_id, [])

@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterable, Sequence
 from bot.durations import DAY
 from bot.errors import Refusal
 from bot.ladder.facts import Moment
+from bot.language import tr
 from bot.pairing.boards import MOST_GAMES, Board, bye, duel
 from bot.services.challenge_status import last_day, set_status
 from bot.services.core.context import Context, LadderChoice
@@ -46,17 +47,21 @@ def _busy(ctx: Context, state: State) -> set[int]:
 
 def _why_not_free(state: State, entrant: int, busy: Collection[int]) -> str | None:
     if state.entrants[entrant].is_away:
-        return f"{state.name(entrant)} is paused."
-    return f"{state.name(entrant)} has a challenge open." if entrant in busy else None
+        return tr("{name} is paused.", name=state.name(entrant))
+    return tr("{name} has a challenge open.", name=state.name(entrant)) if entrant in busy else None
 
 
 def _why_not_again(ctx: Context, state: State, theirs: Sequence[Pairing], *, must_wait: bool) -> str | None:
     """Returns why two entrants cannot meet yet. `theirs` are the pairings that they have had with each other."""
     if any(pairing.is_unplayed for pairing in theirs):
-        return f"The last challenge of {state.versus(theirs[-1].sides)} waits for an organiser."
+        return tr("The last challenge of {sides} waits for an organiser.", sides=state.versus(theirs[-1].sides))
     last = next((pairing.match_id for pairing in reversed(theirs) if pairing.game), None)
     if must_wait and last and (until := matches.by_id(ctx.db, last).reported_at + TIME_APART) > ctx.now:
-        return f"{state.versus(theirs[-1].sides)} can be played again from {ctx.time_label(Moment(until))}."
+        return tr(
+            "{sides} can be played again from {time}.",
+            sides=state.versus(theirs[-1].sides),
+            time=ctx.time_label(Moment(until)),
+        )
     return None
 
 
@@ -83,8 +88,10 @@ def objection(ctx: Context, state: State, challenger: int, opponent: int) -> str
         return obstacle
     if opponent in in_reach:
         return None
-    reachable = f"You can reach {listed(list(map(state.name, in_reach)), 5)}." if in_reach else "Nobody is above you."
-    return f"{state.name(opponent)} is out of your reach in {state.event.name}. {reachable}"
+    cause = tr("{name} is out of your reach in {event}.", name=state.name(opponent), event=state.event.name)
+    names = listed(list(map(state.name, in_reach)), 5)
+    reachable = tr("You can reach {names}.", names=names) if in_reach else tr("Nobody is above you.")
+    return f"{cause} {reachable}"
 
 
 def _next_turn(state: State) -> int:
@@ -94,7 +101,13 @@ def _next_turn(state: State) -> int:
 def _add_board(ctx: Context, state: State, board: Board) -> Pairing:
     """Stores a board in a round of its own, which is after all the others and no earlier than `board.round`."""
     if len(state.pairings) >= MOST_GAMES:
-        raise Refusal(f"{state.event.name} holds at most {MOST_GAMES} challenges. End it, and start another.")
+        raise Refusal(
+            tr(
+                "{event} holds at most {most} challenges. End it, and start another.",
+                most=MOST_GAMES,
+                event=state.event.name,
+            )
+        )
     number = max([board.round, *(pairing.round + 1 for pairing in state.pairings[-1:])])
     added = boards.add(ctx, state.event, [board._replace(round=number)])
     boards.post_up_to(ctx, state.event, added)

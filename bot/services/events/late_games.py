@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from bot.errors import Refusal
+from bot.language import Phrase, tr
 from bot.pairing.boards import Board, NoLegalPairing
 from bot.pairing.snapshot import NextRound
 from bot.services.core.changes import ChangeResult, Section
@@ -17,7 +18,7 @@ from bot.services.events.rounds import OnEvent
 from bot.services.events.state import State
 from bot.storage import events, pairings
 from bot.storage.pairings import Pairing
-from bot.words import listed
+from bot.words import capitalised, listed
 
 
 def _odd_ones_out(state: State) -> list[int]:
@@ -97,12 +98,14 @@ def preview_sections(state: State, added: Sequence[Pairing]) -> list[Section]:
     """Returns the preview's sections on late games. `state` is from before they were added."""
     playing = {entrant for pairing in added for entrant in pairing.entrants}
     byes = [p for p in state.of_round(state.event.posted) if p.verdict == "bye" and p.entrants[0] in playing]
-    sitting_out = "rests" if state.format.takes("courts") else "has the bye"
+    now_plays = (
+        Phrase("{name} no longer rests.") if state.format.takes("courts") else Phrase("{name} no longer has the bye.")
+    )
     rest = [state.name(entrant) for entrant in waiting(state) if entrant not in playing]
     return [
-        ("Late games", [f"{state.style.board.capitalize()} {p.board}: {state.versus(p.sides)}" for p in added]),
-        ("And so", [f"{state.name(*pairing.entrants)} no longer {sitting_out}." for pairing in byes]),
-        ("Waiting for another latecomer", [listed(rest)] if rest else []),
+        (tr("Late games"), [f"{capitalised(state.style.board_name(p.board))}: {state.versus(p.sides)}" for p in added]),
+        (tr("And so"), [now_plays.format(name=state.name(*pairing.entrants)) for pairing in byes]),
+        (tr("Waiting for another latecomer"), [listed(rest)] if rest else []),
     ]
 
 
@@ -112,8 +115,12 @@ class PairLatecomers(OnEvent):
         added, number = pair(ctx, state, with_the_bye=True), state.event.posted
         if not added:
             raise Refusal(
-                f"Round {number} of {state.event.name} has no latecomer who can be paired just now. "
-                "/event pair sets a game by hand."
+                tr(
+                    "Round {number} of {event} has no latecomer who can be paired just now. "
+                    "/event pair sets a game by hand.",
+                    number=number,
+                    event=state.event.name,
+                )
             )
         updates.refresh_attendance(ctx, state.event.id, number)
         entrants = [state.ids(entrant) for pairing in added for entrant in pairing.entrants]

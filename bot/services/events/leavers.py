@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bot.durations import MINUTE
+from bot.language import tr
 from bot.pairing.boards import Ending, Side
 from bot.services.core.context import Context
 from bot.services.events.state import State
@@ -49,7 +50,7 @@ def confirm_forfeits(ctx: Context, state: State, confirmed: Sequence[Pairing]) -
     """Saves the verdicts of `forfeits`, and returns the section of the preview that names them."""
     for pairing in confirmed:
         pairings.save(ctx.db, pairing._replace(match_id=None, is_by_leaving=True))
-    return "Forfeited by leaving", [state.labels(confirmed)] if confirmed else []
+    return tr("Forfeited by leaving"), [state.labels(confirmed)] if confirmed else []
 
 
 def tell_organisers(ctx: Context, event: Event, delay: int = 0) -> None:

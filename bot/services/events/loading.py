@@ -12,6 +12,7 @@ from typing import NamedTuple, TypeVar
 
 from bot.errors import Refusal
 from bot.ladder import names
+from bot.language import tr
 from bot.services.core import people, titles
 from bot.services.core.context import Context, Who
 from bot.services.events.finding import EventChoice, find
@@ -106,7 +107,9 @@ def load_changed(ctx: Context, event_id: int, changed: Collection[Pairing]) -> S
 
 def check_is_running(ctx: Context, event: Event) -> None:
     if event.status != "running":
-        raise Refusal(f"{event.name} is over. An organiser can reopen an ended event with /event end undo:true.")
+        raise Refusal(
+            tr("{event} is over. An organiser can reopen an ended event with /event end undo:true.", event=event.name)
+        )
     ctx.ladder(event.ladder_id, in_play=True)
 
 
@@ -128,7 +131,13 @@ def entrants_named(ctx: Context, roster: Roster, who: Who) -> list[int]:
     player = people.find(ctx, who)
     found = roster.entrants_of(player.id)
     if not found:
-        raise Refusal(f"{player.name} is not in {roster.event.name}. An organiser enters them with /event add.")
+        raise Refusal(
+            tr(
+                "{name} is not in {event}. An organiser enters them with /event add.",
+                name=player.name,
+                event=roster.event.name,
+            )
+        )
     return found
 
 

@@ -1,6 +1,7 @@
 """Keeping events in line with their players, after a merge, a renaming, a suspension or an erasure."""
 
 from bot.errors import Refusal
+from bot.language import tr
 from bot.pairing.boards import substituted
 from bot.services.core.context import Context
 from bot.services.events import attendance, leavers, updates
@@ -73,7 +74,9 @@ def _join_twins(ctx: Context, state: State) -> State:
             _join(ctx, state, *((twin, entrant) if _is_better_kept(state, entrant, twin) else (entrant, twin)))
             return _join_twins(ctx, load(ctx, state.event.id))
         if twin and state.entrants[entrant].is_present:
-            raise Refusal(f"Both are playing in {state.event.name}. End it, or /event remove one of them, first.")
+            raise Refusal(
+                tr("Both are playing in {event}. End it, or /event remove one of them, first.", event=state.event.name)
+            )
     return state
 
 

@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from bot.errors import Refusal
-from bot.formats.scores import Score, is_best_of, read_score
+from bot.formats.scores import Score, is_best_of, read_score, shown_score
+from bot.language import tr
 from bot.services.events.roster import Roster
 from bot.storage.matches import Match
 from bot.storage.pairings import Pairing
@@ -36,17 +37,25 @@ def _check_score(roster: Roster, pairing: Pairing, said: _Said) -> None:
         score = Score((said.points,))
     if roster.format.needs_scores and not (score and _can_be_banked(score, said.places)):
         raise Refusal(
-            f"In {event.name} each player banks their side's score, so {roster.versus(pairing.sides)} needs one. "
-            "Enter it again with each side's points, like 21-11."
+            tr(
+                "In {event} each player banks their side's score, so {sides} needs one. "
+                "Enter it again with each side's points, like 21-11.",
+                event=event.name,
+                sides=roster.versus(pairing.sides),
+            )
         )
     if event.best_of and score and not is_best_of(score, event.best_of):
-        needed = event.best_of // 2 + 1
-        out_of_time = " If time ran out, add the drawn games, like 1-0-1." if roster.offers_draws else ""
-        raise Refusal(
-            f"{event.name} is best of {event.best_of}, and {score} is not a finished one "
-            f"({roster.versus(pairing.sides)}). "
-            f"Give the sets or games won, like {needed}-0, or list each one's points.{out_of_time}"
+        text = tr(
+            "{event} is best of {best_of}, and {score} is not a finished one ({sides}). "
+            "Give the sets or games won, like {needed}-0, or list each one's points.",
+            event=event.name,
+            best_of=event.best_of,
+            score=shown_score(score),
+            sides=roster.versus(pairing.sides),
+            needed=event.best_of // 2 + 1,
         )
+        out_of_time = tr("If time ran out, add the drawn games, like 1-0-1.")
+        raise Refusal(f"{text} {out_of_time}" if roster.offers_draws else text)
 
 
 def check(roster: Roster, pairing: Pairing, match: Match, before: Match | None) -> None:
@@ -57,8 +66,7 @@ def check(roster: Roster, pairing: Pairing, match: Match, before: Match | None) 
     for said in _versions(match) if match.stands else ():
         if not roster.format.allows_draws and said.places.count(1) > 1:
             raise Refusal(
-                f"{roster.event.name} is {roster.format.noun}, so a game needs a winner. "
-                "Play a decider, and enter that."
+                tr("In {event} a game needs a winner. Play a decider, and enter that.", event=roster.event.name)
             )
         if not (before and said in _versions(before)):
             _check_score(roster, pairing, said)

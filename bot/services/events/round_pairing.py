@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from bot.errors import Refusal
+from bot.language import tr, tr_count
 from bot.pairing.boards import MOST_GAMES, Board, NoLegalPairing
 from bot.pairing.snapshot import Entrant, NextRound, Snapshot
 from bot.services.core import costs
@@ -15,7 +16,6 @@ from bot.services.events import attendance, cuts, leavers
 from bot.services.events.history import history, strengths
 from bot.services.events.state import State
 from bot.storage.pairings import Pairing
-from bot.words import counted
 
 Way = Literal["rematches", "end", "end anyway", "postpone", "attendance"]
 
@@ -63,12 +63,22 @@ def check_all_decided(state: State, doing: Literal["go on", "end"], *, may_skip_
     unplayed = [] if may_skip_unplayed else still_playing(state, with_postponed=doing == "end")
     causes = []
     if reported:
-        causes.append(f"These wait in /pending: {state.labels(reported)}.")
+        causes.append(tr("These wait in /pending: {games}.", games=state.labels(reported)))
     if unplayed:
         command = "/event places" if state.format.has_tables else "/event result"
-        causes.append(f"These have no result: {state.labels(unplayed)}. Press Enter results, or use {command}.")
+        causes.append(
+            tr(
+                "These have no result: {games}. Press Enter results, or use {command}.",
+                games=state.labels(unplayed),
+                command=command,
+            )
+        )
     if causes:
-        text = f"{state.event.name} cannot {doing} yet. {' '.join(causes)}"
+        name = state.event.name
+        opening = (
+            tr("{event} cannot end yet.", event=name) if doing == "end" else tr("{event} cannot go on yet.", event=name)
+        )
+        text = " ".join([opening, *causes])
         raise (
             Refusal(text) if reported else Impasse(text, state.event.id, "end anyway" if doing == "end" else "postpone")
         )
@@ -77,13 +87,34 @@ def check_all_decided(state: State, doing: Literal["go on", "end"], *, may_skip_
 def _check_can_go_on(state: State) -> None:
     event = state.event
     if event.posted >= event.last_round:
-        most = "" if event.rounds else ", which is the most that an event holds"
-        raise Impasse(f"{event.name} has had its {counted(event.posted, 'round')}{most}.", event.id, "end")
+        if event.rounds:
+            text = tr_count(
+                "{event} has had its {count} round.",
+                "{event} has had its {count} rounds.",
+                event.posted,
+                event=event.name,
+            )
+        else:
+            text = tr(
+                "{event} has had its {most} rounds, which is the most that an event holds.",
+                event=event.name,
+                most=event.posted,
+            )
+        raise Impasse(text, event.id, "end")
     if state.format.waits_for_results:
         check_all_decided(state, "go on")
     if len(state.present) < (fewest := state.format.fewest_entrants) and not event.check_in:
-        needed = "two" if fewest == 2 else fewest
-        raise Refusal(f"{event.name} needs {needed} entrants. Members press Join; you can /event add anyone.")
+        if fewest == 2:
+            raise Refusal(
+                tr("{event} needs two entrants. Members press Join; you can /event add anyone.", event=event.name)
+            )
+        raise Refusal(
+            tr(
+                "{event} needs {fewest} entrants. Members press Join; you can /event add anyone.",
+                event=event.name,
+                fewest=fewest,
+            )
+        )
 
 
 def _check_enough_are_here(state: State) -> None:
@@ -91,10 +122,15 @@ def _check_enough_are_here(state: State) -> None:
     sitting_out = {pairing.entrants[0] for pairing in planned if pairing.is_bye and event.check_in}
     here = [e for e in state.present if attendance.is_expected(state, e) and e not in sitting_out]
     if len(here) < state.format.fewest_entrants and all(pairing.is_bye for pairing in planned):
-        text = f"Too few are here for {event.round_name(event.posted + 1)}: {len(here)} of {len(state.present)}."
+        text = tr(
+            "Too few are here for {round}: {here} of {entrants}.",
+            round=event.round_name(event.posted + 1),
+            here=len(here),
+            entrants=len(state.present),
+        )
         if event.check_in:
-            raise Impasse(f"{text} Players press I'm here, or you tick them.", event.id, "attendance")
-        raise Refusal(f"{text} /event here brings back whoever is away.")
+            raise Impasse(" ".join([text, tr("Players press I'm here, or you tick them.")]), event.id, "attendance")
+        raise Refusal(" ".join([text, tr("/event here brings back whoever is away.")]))
 
 
 def _in_the_draw(state: State) -> Snapshot:
@@ -117,7 +153,9 @@ def _needing_a_board(state: State, seeded: Sequence[Entrant]) -> list[int]:
     planned_games = [pairing for pairing in planned if not pairing.is_bye]
     has_no_game = len(free) < 2 and not planned_games
     if playing and (has_no_game or any(not busy.isdisjoint(game.entrants) for game in planned_games)):
-        raise Refusal(f"Too few are free for another round. These have no result yet: {state.labels(playing)}.")
+        raise Refusal(
+            tr("Too few are free for another round. These have no result yet: {games}.", games=state.labels(playing))
+        )
     return free
 
 
@@ -157,13 +195,15 @@ def pair(ctx: Context, state: State, *, allows_rematches: bool) -> PairedRound:
     )
     if not rules.is_drawn_whole:
         ctx.expect(costs.of_pairing(len(wanted.entrants)))
-    ctx.caller.progress("Pairing")
+    ctx.caller.progress(tr("Pairing", context="progress: a round is being paired"))
     try:
         boards = rules.pair(_as_it_will_be(state, seeded), wanted)
     except NoLegalPairing as cause:
-        ways_out = "Allow rematches, end the event, or set pairings by hand with /event pair."
+        ways_out = tr("Allow rematches, end the event, or set pairings by hand with /event pair.")
         raise Impasse(f"{cause} {ways_out}", event.id, "rematches", "end") from None
     _check_boards(state, wanted, boards)
     if len(boards) > MOST_GAMES:
-        raise Refusal(f"That would be over {MOST_GAMES} games. Create it again with smaller boxes or fewer rounds.")
+        raise Refusal(
+            tr("That would be over {most} games. Create it again with smaller boxes or fewer rounds.", most=MOST_GAMES)
+        )
     return PairedRound(seeded, boards)

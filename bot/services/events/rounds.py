@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import Self
 
+from pydantic import Field
+
 from bot.errors import Refusal
 from bot.formats.times import local
-from bot.language import tr
+from bot.language import Phrase, tr, tr_count
 from bot.pairing.boards import Board, Ending, Side, Sides
 from bot.services.core.changes import Change, ChangeResult, Section
 from bot.services.core.context import Context
@@ -18,10 +20,10 @@ from bot.services.events.state import State
 from bot.services.events.wording import CARRIED_OVER, SEEDINGS, byes_by_name, called_off_challenges
 from bot.storage import events, pairings
 from bot.storage.pairings import Pairing
-from bot.words import capitalised, counted, listed
+from bot.words import capitalised, listed
 
 MOST_PREVIEWED = 24
-WHEN_POSTPONED = "Until it is played it scores nothing, and rounds are paired as if it were drawn."
+WHEN_POSTPONED = Phrase("Until it is played it scores nothing, and rounds are paired as if it were drawn.")
 
 
 class OnEvent(Change):
@@ -33,26 +35,33 @@ class OnEvent(Change):
 
 def _shortened(lines: list[str]) -> list[str]:
     rest = len(lines) - MOST_PREVIEWED
-    return [*lines[:MOST_PREVIEWED], f"and {rest} more"] if rest > 1 else lines
+    return [*lines[:MOST_PREVIEWED], tr_count("and {count} more", "and {count} more", rest)] if rest > 1 else lines
+
+
+def _games_section(count: int, lines: list[str]) -> Section:
+    return tr_count("{count} game", "{count} games", count), _shortened(lines)
 
 
 def _previewed(state: State, shown: Sequence[Pairing]) -> list[Section]:
     if state.format.has_boxes:
         lines = [f"{state.box_title(box)}: {', '.join(map(state.name, own))}" for box, own in state.boxes.items()]
-        return [(counted(len(shown), "game"), _shortened(lines))]
+        return [_games_section(len(shown), lines)]
     has_rounds = len({pairing.round for pairing in shown}) > 1
-    word = "Round" if has_rounds else state.style.board.capitalize()
-    games = [f"{word} {p.round if has_rounds else p.board}: {state.versus(p.sides)}" for p in shown if not p.is_bye]
+
+    def where(pairing: Pairing) -> str:
+        return state.round_title(pairing.round) if has_rounds else capitalised(state.style.board_name(pairing.board))
+
+    games = [f"{where(pairing)}: {state.versus(pairing.sides)}" for pairing in shown if not pairing.is_bye]
     byes = [
         (capitalised(name), [", ".join(_shortened(who))])
         for name, who in byes_by_name(state, shown, state.name).items()
     ]
-    return [(counted(len(games), "game"), _shortened(games)), *byes]
+    return [_games_section(len(games), games), *byes]
 
 
 def _not_here(state: State, entrants: Iterable[int]) -> Section:
     """Names those who are left out for having said nothing, or who miss a whole draw."""
-    heading = "Not here, so taken out" if state.format.is_drawn_whole else "Not here"
+    heading = tr("Not here, so taken out") if state.format.is_drawn_whole else tr("Not here")
     absent = sorted(map(state.name, entrants), key=str.casefold)
     return heading, [listed(absent, MOST_PREVIEWED)] if absent else []
 
@@ -60,8 +69,12 @@ def _not_here(state: State, entrants: Iterable[int]) -> Section:
 def _moved_to_fit(state: State, seeds: Sequence[tuple[int, int]]) -> list[str]:
     """Names the entrants whom the draw puts in another box than the last cycle's results did."""
     moved = [(entrant, box) for entrant, box in seeds if state.entrants[entrant].box not in (0, box)]
-    name = state.format.box_name
-    return _shortened([f"{state.name(e)} moves from {name(state.entrants[e].box)} to {name(box)}." for e, box in moved])
+    return _shortened(
+        [
+            tr("{name} moves from box {old} to box {new}.", name=state.name(e), old=state.entrants[e].box, new=box)
+            for e, box in moved
+        ]
+    )
 
 
 def _how_seeded(ctx: Context, state: State) -> Section:
@@ -69,10 +82,12 @@ def _how_seeded(ctx: Context, state: State) -> Section:
     event = state.event
     by_hand = [entrant for entrant in state.entrants.values() if entrant.hand_seed]
     first = listed([state.name(entrant.id) for entrant in sorted(by_hand, key=lambda entrant: entrant.hand_seed)])
-    order = f"By the table of {find(ctx, event.seeded_from).name}" if event.seeded_from else SEEDINGS[event.seeding]
-    order = CARRIED_OVER if state.is_carried_over else order
+    order = str(CARRIED_OVER if state.is_carried_over else SEEDINGS[event.seeding])
+    if event.seeded_from and not state.is_carried_over:
+        order = tr("By the table of {event}", event=find(ctx, event.seeded_from).name)
     is_usual = event.seeding == "rating" and not (event.seeded_from or by_hand)
-    return "Seeding", [] if is_usual else [f"{order}, with these first: {first}." if first else f"{order}."]
+    line = tr("{seeding}, with these first: {names}.", seeding=order, names=first) if first else f"{order}."
+    return tr("Seeding"), [] if is_usual else [line]
 
 
 class PostRound(OnEvent):
@@ -81,16 +96,22 @@ class PostRound(OnEvent):
     basis: str  # A digest of what they were paired from.
     seeds: tuple[tuple[int, int], ...]  # Each entrant with their box, the top seed first.
     paired: tuple[tuple[int, Sides, Ending | None, int | None], ...]  # The first fields of each `Board`, to save space.
-    copied: str | None = None  # What `like` has just copied, for the preview to say.
+    # What `like` has just copied, for the preview to say. It is wording, so the stored proposal leaves it out.
+    copied: str | None = Field(default=None, exclude=True)
 
     def make(self, ctx: Context) -> ChangeResult:
         state = load_running(ctx, self.event)
         event, new = state.event, [Board(*board) for board in self.paired]
         if round_pairing.basis(state) != self.basis:
-            raise Refusal(f"{event.name} has changed since that preview, so nothing was posted. Run /event next again.")
+            raise Refusal(
+                tr(
+                    "{event} has changed since that preview, so nothing was posted. Run /event next again.",
+                    event=event.name,
+                )
+            )
         forfeits = leavers.forfeits(state)
         notes: list[Section] = [leavers.confirm_forfeits(ctx, state, forfeits)]
-        notes.append(("Like an earlier event", [self.copied] if self.copied else []))
+        notes.append((tr("Like an earlier event"), [self.copied] if self.copied else []))
         if event.posted and state.format.is_drawn_whole:
             return self._update_draw(ctx, state, notes, bool(forfeits))
         number = event.posted + 1
@@ -113,12 +134,17 @@ class PostRound(OnEvent):
         state = updates.refresh(ctx, event.id, None if state.format.is_drawn_whole else forfeits)
         if state.format.has_challenges:
             positions = _shortened([f"{n}. {state.name(entrant)}" for n, entrant in enumerate(state.present, 1)])
-            return ChangeResult(log_entry(LogKind.START_POSITIONS, event=event.name), news=[("Positions", positions)])
+            return ChangeResult(
+                log_entry(LogKind.START_POSITIONS, event=event.name), news=[(tr("Positions"), positions)]
+            )
         shown = [pairing for pairing in state.posted if pairing.round >= number]
         if all(pairing.is_bye for pairing in shown):
             raise Refusal(
-                f"That round of {event.name} would have no game: those who are free sit out, or have met tonight. "
-                "Wait for another game to finish, or set a game with /event pair."
+                tr(
+                    "That round of {event} would have no game: those who are free sit out, or have met tonight. "
+                    "Wait for another game to finish, or set a game with /event pair.",
+                    event=event.name,
+                )
             )
         notes += [*_previewed(state, shown), *state.format.advice(state.snapshot)]
         if not state.format.is_drawn_whole:
@@ -140,7 +166,7 @@ class PostRound(OnEvent):
         for entrant in absent:
             events.remove_entrant(ctx.db, state.event.id, entrant)
         moved = [] if state.format.has_groups else _moved_to_fit(state, self.seeds)
-        return [_how_seeded(ctx, state), ("To keep the boxes near their size", moved), _not_here(state, absent)]
+        return [_how_seeded(ctx, state), (tr("To keep the boxes near their size"), moved), _not_here(state, absent)]
 
     @staticmethod
     def _post_with_earlier_games(ctx: Context, state: State, drawn: Sequence[Board]) -> Section:
@@ -153,18 +179,23 @@ class PostRound(OnEvent):
             if played := earlier.get(frozenset(new.sides)):
                 pairings.save(ctx.db, played.pop(0)._replace(id=new.id, round=new.round, board=new.board))
         dropped = [pairing for unused in earlier.values() for pairing in unused if pairing.has_result]
-        advice = [state.labels(dropped), "The new draw does not pair them. Their games stay rated, as friendlies."]
-        return "Results that no longer count", advice if dropped else []
+        advice = [state.labels(dropped), tr("The new draw does not pair them. Their games stay rated, as friendlies.")]
+        return tr("Results that no longer count"), advice if dropped else []
 
     @staticmethod
     def _update_draw(ctx: Context, state: State, notes: list[Section], has_forfeits: bool) -> ChangeResult:
         """Plays a bracket on from corrected results. Confirming forfeits is reason enough to succeed too."""
         corrected = updates.held_back(state)
         if state.format.has_challenges:
-            raise Refusal(f"{state.event.name} has started, and has no rounds. Its players press Challenge.")
+            raise Refusal(
+                tr("{event} has started, and has no rounds. Its players press Challenge.", event=state.event.name)
+            )
         if not (corrected or has_forfeits):
             raise round_pairing.Impasse(
-                f"{state.event.name} is drawn whole, so there is no next round to pair. /event show has its games.",
+                tr(
+                    "{event} is drawn whole, so there is no next round to pair. /event show has its games.",
+                    event=state.event.name,
+                ),
                 state.event.id,
                 *(() if state.unplayed else ("end",)),
             )
@@ -172,7 +203,7 @@ class PostRound(OnEvent):
             pairings.save(ctx.db, pairing._replace(advanced=pairing.ending))
         kept = {pairing.id for pairing in updates.refresh(ctx, state.event.id).pairings}
         if undone := [pairing for pairing in state.posted if pairing.game and pairing.id not in kept]:
-            notes.append(("To be played again", [state.labels(undone), "The games stay rated, as friendlies."]))
+            notes.append((tr("To be played again"), [state.labels(undone), tr("The games stay rated, as friendlies.")]))
         return ChangeResult(log_entry(LogKind.UPDATE_DRAW, event=state.event.name), is_public=False, notes=notes)
 
 
@@ -192,17 +223,24 @@ class PostponeOpenGames(OnEvent):
         check_may_postpone(state)
         unplayed = round_pairing.still_playing(state)
         if not unplayed:
-            raise Refusal(f"{state.event.name} has no game left to postpone.")
+            raise Refusal(tr("{event} has no game left to postpone.", event=state.event.name))
         for pairing in unplayed:
             pairings.save(ctx.db, pairing._replace(is_postponed=True))
         updates.refresh(ctx, state.event.id, unplayed)
         done = log_entry(LogKind.POSTPONE, event=state.event.name, games=[pairing.id for pairing in unplayed])
-        return ChangeResult(done, is_public=False, notes=[("Postponed", [state.labels(unplayed), WHEN_POSTPONED])])
+        return ChangeResult(
+            done, is_public=False, notes=[(tr("Postponed"), [state.labels(unplayed), str(WHEN_POSTPONED)])]
+        )
 
 
 def check_may_postpone(roster: Roster) -> None:
     if roster.format.is_drawn_whole:
-        raise Refusal(f"{roster.event.name} has no round that could go on without a game. Enter it when it is played.")
+        raise Refusal(
+            tr(
+                "{event} has no round that could go on without a game. Enter it when it is played.",
+                event=roster.event.name,
+            )
+        )
 
 
 class UndoRound(OnEvent):
@@ -212,9 +250,11 @@ class UndoRound(OnEvent):
         state = load_running(ctx, self.event)
         event = state.event
         if not event.posted:
-            raise Refusal(f"{event.name} has no round to take back. /event end calls it off.")
+            raise Refusal(tr("{event} has no round to take back. /event end calls it off.", event=event.name))
         if state.format.has_challenges and any(pairing.has_result for pairing in state.posted):
-            raise Refusal(f"{event.name} has no rounds to take back. /fix void takes a game back, with its move.")
+            raise Refusal(
+                tr("{event} has no rounds to take back. /fix void takes a game back, with its move.", event=event.name)
+            )
         if state.format.follows_results and (played := [pairing for pairing in state.posted if pairing.has_result]):
             return self._reopen(ctx, state, [p for p in played if p.round == played[-1].round])
         first = 1 if state.format.is_drawn_whole else event.posted
@@ -229,10 +269,12 @@ class UndoRound(OnEvent):
                 events.remove_entrant(ctx.db, event.id, entrant.id)
         kept = [pairing for pairing in updates.refresh(ctx, event.id).pairings if pairing.has_result]
         kept = [pairing for pairing in kept if pairing.round >= first]
-        advice = [state.labels(kept), "They come back with /event next, which pairs the others afresh."]
+        advice = [state.labels(kept), tr("They come back with /event next, which pairs the others afresh.")]
         kind = LogKind.UNDO_DRAW if state.format.is_drawn_whole else LogKind.UNDO_ROUND
         done = log_entry(kind, event=event.name, round=first, pairings=[pairing.id for pairing in taken[:1]])
-        return ChangeResult(done, notes=[("Results that stay", advice if kept else []), called_off_challenges(state)])
+        return ChangeResult(
+            done, notes=[(tr("Results that stay"), advice if kept else []), called_off_challenges(state)]
+        )
 
     @staticmethod
     def _reopen(ctx: Context, state: State, newest: list[Pairing]) -> ChangeResult:
@@ -240,6 +282,6 @@ class UndoRound(OnEvent):
         for pairing in newest:
             pairings.save(ctx.db, pairing._replace(match_id=None, verdict=None, advanced=None))
         updates.refresh(ctx, state.event.id)
-        advice = [state.labels(newest), "The games stay rated, as friendlies. /event result can take one up again."]
+        advice = [state.labels(newest), tr("The games stay rated, as friendlies. /event result can take one up again.")]
         done = log_entry(LogKind.UNDO_ROUND, event=state.event.name, round=newest[0].round)
-        return ChangeResult(done, notes=[("Open again", advice)])
+        return ChangeResult(done, notes=[(tr("Open again"), advice)])

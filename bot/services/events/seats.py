@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from itertools import chain
 
 from bot.errors import Refusal
+from bot.language import tr, tr_count
 from bot.pairing.boards import Board, Sides, substituted
 from bot.services.core.context import Context
 from bot.services.events import boards, updates
@@ -26,10 +27,15 @@ def other_sides(roster: Roster, pairing: Pairing, players: Sequence[Collection[i
 def check_shape(roster: Roster, sides: Sides) -> None:
     rules = roster.format
     if any(len(side) != rules.side_size for side in sides) or sum(map(len, sides)) > rules.board_size:
-        shape = (
-            f"has up to {rules.board_size} entrants, each for themselves" if rules.has_tables else "is two against two"
-        )
-        raise Refusal(f"A game of {roster.event.name} {shape}. For any other game, use /report-group.")
+        if rules.has_tables:
+            shape = tr(
+                "A game of {event} has up to {most} entrants, each for themselves.",
+                event=roster.event.name,
+                most=rules.board_size,
+            )
+        else:
+            shape = tr("A game of {event} is two against two.", event=roster.event.name)
+        raise Refusal(" ".join([shape, tr("For any other game, use /report-group.")]))
 
 
 def take_off(ctx: Context, pairing: Pairing, entrants: Collection[int]) -> None:
@@ -43,22 +49,38 @@ def take_off(ctx: Context, pairing: Pairing, entrants: Collection[int]) -> None:
 
 def _vacate(ctx: Context, state: State, old: Pairing, moving: Sequence[int], spare: list[int]) -> list[str]:
     """Takes those who are `moving` off their old board, and gives their seats to the `spare`. Returns what it did."""
-    who = listed(list(map(state.name, moving)))
     if old.has_result:
-        raise Refusal(f"{who} has a result in that round already ({state.label(old)}). If it is wrong, /fix void it.")
+        raise Refusal(
+            tr_count(
+                "{names} has a result in that round already ({game}). If it is wrong, /fix void it.",
+                "{names} have a result in that round already ({game}). If it is wrong, /fix void it.",
+                len(moving),
+                names=listed(list(map(state.name, moving))),
+                game=state.label(old),
+            )
+        )
     if old.is_bye:
         pairings.remove(ctx.db, [old])
         return []
     swaps = {entrant: spare.pop(0) for entrant in moving[: len(spare)]}
     if len(swaps) < len(moving) and not state.format.has_tables:
-        raise Refusal(f"That would leave {state.label(old)} short of a player. /event undo takes the round back.")
+        raise Refusal(
+            tr("That would leave {game} short of a player. /event undo takes the round back.", game=state.label(old))
+        )
     swapped = old._replace(sides=substituted(old.sides, swaps))
     take_off(ctx, swapped, moving)
     if len(staying := [entrant for entrant in swapped.entrants if entrant not in moving]) == 1:
         spare += staying  # Their table has gone.
-    where = f"{state.style.board} {old.board}"
+    where = state.style.board_name(old.board)
     return [
-        f"{state.name(e)} leaves {where}" + (f", and {state.name(swaps[e])} goes there." if e in swaps else ".")
+        tr(
+            "{name} leaves {board}, and {other} goes there.",
+            name=state.name(e),
+            board=where,
+            other=state.name(swaps[e]),
+        )
+        if e in swaps
+        else tr("{name} leaves {board}.", name=state.name(e), board=where)
         for e in moving
     ]
 
@@ -74,7 +96,7 @@ def add_board(ctx: Context, state: State, number: int, sides: Sides) -> Pairing:
     playing = set(chain(*sides))
     pairings.remove(ctx.db, [pairing for pairing in state.of_round(number) if pairing.entrants[0] in playing])
     (added,) = boards.add(ctx, state.event, [Board(number, sides)])
-    ctx.notes.put("seats", added.id, f"This is added as {state.label(added)}.")
+    ctx.notes.put("seats", added.id, tr("This is added as {game}.", game=state.label(added)))
     updates.refresh(ctx, state.event.id)
     return added
 
@@ -84,12 +106,20 @@ def reseat(ctx: Context, state: State, pairing: Pairing, sides: Sides) -> Pairin
     check_shape(state, sides)
     playing = list(chain(*sides))
     spare = [entrant for entrant in pairing.entrants if entrant not in playing and state.entrants[entrant].is_present]
-    lines = [f"{state.label(pairing)} becomes {state.versus(sides)}."]
+    lines = [
+        tr(
+            "In round {number}, {board}: {old} becomes {new}.",
+            number=pairing.round,
+            board=state.style.board_name(pairing.board),
+            old=state.versus(pairing.sides),
+            new=state.versus(sides),
+        )
+    ]
     for other in state.of_round(pairing.round):
         if other.id != pairing.id and (moving := [entrant for entrant in other.entrants if entrant in playing]):
             lines += _vacate(ctx, state, other, moving, spare)
     if spare:
-        lines.append(f"With no game in that round: {listed(list(map(state.name, spare)))}.")
-    ctx.notes.put("seats", pairing.id, "In " + " ".join(lines))
+        lines.append(tr("With no game in that round: {names}.", names=listed(list(map(state.name, spare)))))
+    ctx.notes.put("seats", pairing.id, " ".join(lines))
     pairings.save(ctx.db, pairing := pairing._replace(sides=sides))
     return pairing

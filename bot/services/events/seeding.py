@@ -27,7 +27,10 @@ def _load_undrawn(ctx: Context, event: str | int | None) -> State:
     options.check(state.format, {"seeding": "rating"})
     if state.event.posted:
         raise Refusal(
-            f"{state.event.name} has begun, so its seeds are fixed. /event undo takes back its rounds or draw."
+            tr(
+                "{event} has begun, so its seeds are fixed. /event undo takes back its rounds or draw.",
+                event=state.event.name,
+            )
         )
     return state
 
@@ -60,14 +63,13 @@ def _new_order(ctx: Context, event_id: int) -> Section:
     state = updates.refresh(ctx, event_id, [])
     present = {entrant: state.entrants[entrant] for entrant in state.present}
     order = round_pairing.seeds(ctx, state, replace(state.snapshot, entrants=present)) if present else []
-    return "Seeds", [listed([f"{n}. {state.name(e.id)}" for n, e in enumerate(order, 1)], MOST_SEEDS_SHOWN)] * bool(
-        order
-    )
+    seeds = [f"{seed}. {state.name(entrant.id)}" for seed, entrant in enumerate(order, 1)]
+    return tr("Seeds"), [listed(seeds, MOST_SEEDS_SHOWN)] if seeds else []
 
 
 def _start_afresh(ctx: Context, state: State) -> list[Section]:
     events.save_entrants(ctx.db, [e._replace(last_box=0, was_no_show=False) for e in state.entrants.values()])
-    return [("Starting afresh", ["The places that were carried over from the last one no longer count."])]
+    return [(tr("Starting afresh"), [tr("The places that were carried over from the last one no longer count.")])]
 
 
 class SeedByHand(OnEvent):
@@ -97,19 +99,19 @@ class ChangeSeeding(OnEvent):
             leavers.withdraw(ctx, state, entrant)
         entered = entering.enter(ctx, load(ctx, state.event.id), [earlier.teams[entrant] for entrant in cut.entrants])
         new = [earlier.name(entrant) for entrant in cut.entrants if earlier.ids(entrant) in entered]
-        lines = {
-            "Taken out": listed(list(map(state.name, out))),
-            "Entered": listed(new),
-            "The cut": cut.remarks.strip(),
-        }
-        return [(heading, [line]) for heading, line in lines.items() if line]
+        lines = [
+            (tr("Taken out"), listed(list(map(state.name, out)))),
+            (tr("Entered", context="added to an event"), listed(new)),
+            (tr("The cut"), " ".join(cut.remarks)),
+        ]
+        return [(heading, [line]) for heading, line in lines if line]
 
     def make(self, ctx: Context) -> ChangeResult:
         state = _load_undrawn(ctx, self.event)
         earlier = load(ctx, self.order) if isinstance(self.order, int) else None
         options.check(state.format, {"box_size": self.box_size, "top": self.top}, is_cut=True)
         if self.top and not earlier:
-            raise Refusal("Choose the event whose best so many play, or leave that number empty.")
+            raise Refusal(tr("Choose the event whose best so many play, or leave that number empty."))
         if earlier:
             cuts.check_has_a_table(earlier)
         goes_on = self.order == "carried" and self.box_size in (None, state.event.box_size)

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 
 from bot.errors import Refusal
-from bot.figures import plain
 from bot.language import tr
 from bot.services.core import titles
 from bot.services.core.changes import ChangeResult, Section
@@ -37,8 +36,8 @@ def _rescored(state: State, changed: Collection[str]) -> list[Section]:
         return []
     top = [f"{line.rank}. {state.name(line.entrant)}, {state.written(line.points)}" for line in state.tables()[0]]
     if "top_value" in changed:
-        return [("Every round is priced again", top[:MOST_PREVIEWED]), *state.format.advice(state.snapshot)]
-    return [("The byes so far are scored again", top[:MOST_PREVIEWED])]
+        return [(tr("Every round is priced again"), top[:MOST_PREVIEWED]), *state.format.advice(state.snapshot)]
+    return [(tr("The byes so far are scored again"), top[:MOST_PREVIEWED])]
 
 
 def _title_its_matches(ctx: Context, state: State, title_id: int | None) -> list[Section]:
@@ -49,10 +48,20 @@ def _title_its_matches(ctx: Context, state: State, title_id: int | None) -> list
     stored_titles.give(ctx.db, [(match.id, title_id) for match in untitled])
     for match in untitled:
         ctx.touch("match", match.id)
-    lines = [f"{titles.name_of(ctx, title_id)} becomes the game of {_numbers(untitled)}."] if untitled else []
+    lines = []
+    if untitled:
+        lines.append(
+            tr(
+                "{title} becomes the game of {matches}.",
+                title=titles.name_of(ctx, title_id),
+                matches=_numbers(untitled),
+            )
+        )
     if others:
-        lines.append(f"The game that was named stays on {_numbers(others)}. /fix edit changes a match's.")
-    return [("Its matches so far", lines)] if lines else []
+        lines.append(
+            tr("The game that was named stays on {matches}. /fix edit changes a match's.", matches=_numbers(others))
+        )
+    return [(tr("Its matches so far"), lines)] if lines else []
 
 
 def _numbers(found: Sequence[Match]) -> str:
@@ -63,7 +72,9 @@ def _check_third_place_can_go(state: State) -> None:
     bracket = state.format.bracket(state.snapshot)
     for pairing in state.posted if bracket else ():
         if pairing.has_result and bracket and bracket.nodes[pairing.node or 0].side == "third place":
-            raise Refusal(f"The match for third place has a result ({state.label(pairing)}). /fix void it first.")
+            raise Refusal(
+                tr("The match for third place has a result ({game}). /fix void it first.", game=state.label(pairing))
+            )
 
 
 class ChangeEvent(OnEvent):
@@ -88,8 +99,8 @@ class ChangeEvent(OnEvent):
         new = old._replace(**changed)
         if old.rules.takes("bye_points"):
             new = new._replace(points=options.with_bye(old.points, self.bye_points))
-            changed |= {"bye_points": plain(new.points.of("bye"))} if new.points != old.points else {}
-        return new, {name: "the default" if value is None else value for name, value in changed.items()}
+            changed |= {"bye_points": new.points.of("bye")} if new.points != old.points else {}
+        return new, changed
 
     def make(self, ctx: Context) -> ChangeResult:
         state = load_running(ctx, self.event)
@@ -102,7 +113,7 @@ class ChangeEvent(OnEvent):
         if new.title_id != old.title_id:
             changed["game"] = titles.name_of(ctx, new.title_id)
         if not changed:
-            raise Refusal(f"That is how {old.name} stands already.")
+            raise Refusal(tr("That is how {event} stands already.", event=old.name))
         if old.third_place and not new.third_place:
             _check_third_place_can_go(state)
         events.save(ctx.db, new)

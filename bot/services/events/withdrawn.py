@@ -2,12 +2,16 @@
 
 from itertools import chain
 
+from bot.language import Phrase, tr
 from bot.services.core.changes import Section
 from bot.services.core.context import Context
 from bot.services.events.state import State
 from bot.storage import matches, pairings
+from bot.words import listed
 
 MOST_NAMED = 6
+_STILL_PAIRED = Phrase("{names} have played #{match}. My game or /event result makes it the game of their pairing.")
+_NO_LONGER_PAIRED = Phrase("{names} have played #{match}, and no longer meet. To keep that game, /event pair them.")
 
 
 def played_meanwhile(ctx: Context, state: State, number: int) -> Section:
@@ -21,9 +25,6 @@ def played_meanwhile(ctx: Context, state: State, number: int) -> Section:
             ctx.db, state.ladder.id, after_entry, state.ids(*sides[0]), state.ids(*sides[1])
         )
         if match := next((match for match in since if not match.is_friendly), None):
-            played = f"{' and '.join(state.name(*side) for side in sides)} have played #{match.number}"
-            if entrants in open_now:
-                lines.append(f"{played}. My game or /event result makes it the game of their pairing.")
-            else:
-                lines.append(f"{played}, and no longer meet. To keep that game, /event pair them.")
-    return "Played while it was taken back", lines[:MOST_NAMED]
+            played = _STILL_PAIRED if entrants in open_now else _NO_LONGER_PAIRED
+            lines.append(played.format(names=listed([state.name(*side) for side in sides]), match=match.number))
+    return tr("Played while it was taken back"), lines[:MOST_NAMED]
