@@ -35,6 +35,7 @@ from bot.cogs import (
     teams,
 )
 from bot.cogs.call import Call, Shared
+from bot.cogs.languages import speak_language_of
 from bot.cogs.member_menus import member_menus
 from bot.config import Settings
 from bot.services.core.dispatch import Dispatcher
@@ -42,7 +43,7 @@ from bot.services.hosting import presence
 from bot.services.lichess.client import Lichess
 from bot.storage import servers
 from bot.storage.database import Database
-from bot.syncing import sync_if_different
+from bot.syncing import Descriptions, sync_if_different
 from bot.ui.actions import Action
 from bot.ui.responding import Responder
 from bot.upkeep import clock
@@ -101,6 +102,7 @@ class Tree(app_commands.CommandTree["LadderBot"]):
     async def interaction_check(self, interaction: discord.Interaction) -> bool:
         if interaction.type is discord.InteractionType.application_command:
             Responder.of(interaction)  # Its clock must run while options are still being looked up.
+        await speak_language_of(interaction)
         return True
 
     async def on_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
@@ -149,6 +151,7 @@ class LadderBot(commands.AutoShardedBot):
             self.tree.add_command(menu)
         if unhandled := Action.by_name.keys() - self.click_handlers.keys():
             raise TypeError(f"These actions have no handler: {unhandled}")
+        await self.tree.set_translator(Descriptions())
         await sync_if_different(self, self.tree)
         self.shared.invite_url = discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
         log.info("Invite link: %s", self.shared.invite_url)
@@ -167,6 +170,7 @@ class LadderBot(commands.AutoShardedBot):
             return
         responder = Responder.of(interaction)
         try:
+            await speak_language_of(interaction)
             action = Action.parse(str(dict(interaction.data or {})["custom_id"]))
             await self.click_handlers[action.name](Call(interaction), action)
         except Exception as error:

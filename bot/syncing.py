@@ -1,4 +1,4 @@
-"""Keeping Discord's list of commands equal to ours."""
+"""Keeping Discord's list of commands equal to ours, with their descriptions in each language."""
 
 import logging
 from collections.abc import Iterable
@@ -8,6 +8,8 @@ import discord
 from discord import app_commands
 from discord.http import Route
 
+from bot.language import language_of_locale
+
 log = logging.getLogger(__name__)
 
 # Discord adds ids and defaults of its own, and leaves out what is empty or false.
@@ -15,6 +17,27 @@ _COMPARED = ("name", "description", "type", "required", "autocomplete", "nsfw")
 _COMPARED_TRANSLATIONS = ("name_localizations", "description_localizations")
 _COMPARED_EVEN_IF_ZERO = ("value", "min_value", "max_value", "min_length", "max_length")
 _COMPARED_IN_ANY_ORDER = ("channel_types", "contexts", "integration_types")
+
+_Place = app_commands.TranslationContextLocation
+# The catalogue's context for each kind of text that is translated. The names of commands and options are not.
+CONTEXTS = {
+    _Place.command_description: "command",
+    _Place.group_description: "command",
+    _Place.parameter_description: "command",
+    _Place.choice_name: "choice",
+}
+
+
+class Descriptions(app_commands.Translator):
+    """Discord shows these in each member's own language, since one list of commands serves every server."""
+
+    async def translate(
+        self, string: app_commands.locale_str, locale: discord.Locale, context: app_commands.TranslationContextTypes
+    ) -> str | None:
+        if kind := CONTEXTS.get(context.location):
+            text = language_of_locale(locale).translations.pgettext(kind, string.message)
+            return None if text == string.message else text
+        return None
 
 
 def _essentials(node: Any) -> dict[str, Any]:

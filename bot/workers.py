@@ -21,12 +21,14 @@ from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple, TypeVar
 
 from bot.errors import Unavailable
+from bot.language import Language, Phrase, speak, spoken
 
 T = TypeVar("T")
 Progress = Callable[[str], object]
 
 _IDLE_SECONDS = 300  # Then the process ends, and gives its memory back.
-_STOPPED = "If it was a change, it is saved whole or not at all: /fix log shows which. Tell whoever hosts the bot."
+_OUT_OF_MEMORY = Phrase("That was stopped, most likely for lack of memory.")
+_INTERRUPTED = Phrase("That was stopped, because the bot is stopping.")
 
 
 class Limits(NamedTuple):
@@ -40,10 +42,20 @@ def no_progress(_text: str) -> None:
     """Ignores progress. Unlike a lambda, it can be pickled."""
 
 
+def _stopped(cause: Phrase) -> Unavailable:
+    return Unavailable(
+        Phrase(
+            "{cause} If it was a change, it is saved whole or not at all: /fix log shows which. "
+            "Tell whoever hosts the bot.",
+            cause=cause,
+        )
+    )
+
+
 class _Worker:
     def __init__(self, limits: Limits) -> None:
         self.limits, self._rests_since = limits, time.monotonic()
-        self._cause = "most likely for lack of memory"  # If the process ends during a job.
+        self._cause = _OUT_OF_MEMORY  # If the process ends during a job.
         self._listener = ThreadPoolExecutor(1)  # Its own, since it may wait for minutes.
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__, *map(str, limits)],
@@ -71,17 +83,20 @@ class _Worker:
             progress(content)
 
     async def run(self, job: Callable[[Progress], T], progress: Progress, most_seconds: float) -> T:
-        answer = asyncio.get_running_loop().run_in_executor(self._listener, self._converse, pickle.dumps(job), progress)
+        sent = pickle.dumps((spoken(), job))
+        answer = asyncio.get_running_loop().run_in_executor(self._listener, self._converse, sent, progress)
         try:
             result: T = await asyncio.wait_for(answer, most_seconds)
         except TimeoutError as error:
-            raise Unavailable(f"That was stopped after {most_seconds / 60:g} minutes. {_STOPPED}") from error
+            raise _stopped(
+                Phrase("That was stopped after {minutes} minutes.", minutes=f"{most_seconds / 60:g}")
+            ) from error
         except (EOFError, OSError, pickle.UnpicklingError) as error:  # On Windows, a broken pipe is a plain OSError.
-            raise Unavailable(f"That was stopped, {self._cause}. {_STOPPED}") from error
+            raise _stopped(self._cause) from error
         return result
 
     def interrupt(self) -> None:
-        self._cause = "because the bot is stopping"
+        self._cause = _INTERRUPTED
         self._process.kill()
 
     def stop(self) -> None:
@@ -133,6 +148,12 @@ def _take_jobs(jobs: SimpleQueue[Any]) -> None:
         os._exit(1)
 
 
+def _do(sent: tuple[Language, Callable[[Progress], T]], progress: Progress) -> T:
+    language, job = sent
+    speak(language)
+    return job(progress)
+
+
 def _serve() -> None:
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # A library's print must not get among the answers.
@@ -146,7 +167,7 @@ def _serve() -> None:
     gc.set_threshold(100_000)  # A replay makes millions of tuples, and no cycles.
     while True:
         try:
-            say("result", jobs.get(timeout=_IDLE_SECONDS)(lambda text: say("progress", text)))
+            say("result", _do(jobs.get(timeout=_IDLE_SECONDS), lambda text: say("progress", text)))
         except (Empty, MemoryError):
             os._exit(0)
         except Exception:

@@ -1,4 +1,4 @@
-"""Finds the messages that the source marks for translation.
+"""Finds the messages to translate: those that the source marks, and the descriptions of the commands.
 
 Babel's own extractor passes in silence over a message that is not a literal or stands in an f-string, and cannot
 compare placeholders with arguments. This one reads the syntax tree, and refuses all three.
@@ -10,14 +10,31 @@ from pathlib import Path
 from string import Formatter
 from typing import NamedTuple
 
+from discord import app_commands
+
+from bot.client import COGS
+from bot.language import LANGUAGES
+
 ROOT = Path(__file__).parent.parent
 _TEXTS = {"tr": 1, "Phrase": 1, "tr_count": 2}  # How many of a mark's first arguments are text.
+# The most characters that Discord takes, or that `ui/cards.py` lets through, by function and by argument.
+_FIELD = {1: 45, "hint": 100, "example": 100}
+_LIMITS: dict[str, dict[int | str, int]] = {
+    **{name: {0: 80} for name in ("Button", "Menu", "ChannelMenu", "MemberMenu", "RoleMenu")},
+    **{name: _FIELD for name in ("text_field", "member_field", "radio_field", "menu_field", "_optional_field")},
+    **{name: {0: 45} for name in ("form", "score_field", "title_field")},
+    "file_field": {1: 45, 2: 100},
+    "_switch_field": {1: 45, "off": 80, "on": 80},
+    "Option": {0: 80, 2: 100, "hint": 100},
+}
+LONGEST_DESCRIPTION = 100
 
 
 class Marked(NamedTuple):
     texts: tuple[str, ...]  # The English text, and its plural if it has one.
     context: str | None
     place: str
+    limit: int | None = None
 
 
 class BadMark(Exception):
@@ -60,16 +77,27 @@ def _calls_at_import(node: ast.AST) -> Iterator[ast.Call]:
         yield from _calls_at_import(child)
 
 
+def _limits(calls: list[ast.Call]) -> dict[ast.AST, int]:
+    """Returns the limit of everything that is written inside a label's argument."""
+    found = {}
+    for call in calls:
+        limits = _LIMITS.get(getattr(call.func, "id", None) or getattr(call.func, "attr", ""), {})
+        arguments = [*enumerate(call.args), *((keyword.arg, keyword.value) for keyword in call.keywords)]
+        found |= {node: limits[key] for key, argument in arguments if key in limits for node in ast.walk(argument)}
+    return found
+
+
 def marked_in(source: str, place: str) -> list[Marked]:
     tree, found = ast.parse(source), []
     too_early = set(_calls_at_import(tree))
     calls = [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
+    limits = _limits(calls)
     for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
         if (mark := getattr(call.func, "id", None)) in _TEXTS:
             try:
                 if mark != "Phrase" and call in too_early:
                     raise ValueError("this runs at import, so it must be a Phrase")
-                found.append(_read(call, mark, place))
+                found.append(_read(call, mark, place)._replace(limit=limits.get(call)))
             except ValueError as error:
                 raise BadMark(f"{place}:{call.lineno}: {error}") from None
     return found
@@ -78,3 +106,20 @@ def marked_in(source: str, place: str) -> list[Marked]:
 def marked_in_source() -> list[Marked]:
     files = sorted(path for path in (ROOT / "bot").rglob("*.py") if path.name != "language.py")
     return [m for path in files for m in marked_in(path.read_text("utf-8"), path.relative_to(ROOT).as_posix())]
+
+
+def _described(command: app_commands.Command | app_commands.Group) -> Iterator[Marked]:
+    place, untranslated = f"/{command.qualified_name}", {language.name for language in LANGUAGES.values()}
+    yield Marked((command.description,), "command", place, LONGEST_DESCRIPTION)
+    for parameter in getattr(command, "parameters", ()):
+        yield Marked((parameter.description,), "command", place, LONGEST_DESCRIPTION)
+        for choice in parameter.choices:
+            if choice.name not in untranslated and any(map(str.isalpha, choice.name)):
+                yield Marked((choice.name,), "choice", f"{place} {parameter.display_name}", LONGEST_DESCRIPTION)
+
+
+def marked_in_commands() -> list[Marked]:
+    """Descriptions need no mark, since `bot.syncing.Descriptions` is asked about every one of them."""
+    cogs = [kind() for kind in COGS]
+    commands = [command for cog in cogs for command in (cog.app_command, *cog.walk_app_commands()) if command]
+    return [marked for command in commands for marked in _described(command)]

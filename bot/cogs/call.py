@@ -9,6 +9,7 @@ import discord
 
 from bot.config import Settings
 from bot.errors import Busy, Refusal, Unavailable
+from bot.language import tr
 from bot.services import posts
 from bot.services.core.context import Caller, Person, may_organise
 from bot.services.core.dispatch import BotRunner, Dispatcher
@@ -53,13 +54,13 @@ def shared_of(interaction: discord.Interaction[Any]) -> Shared:
 
 def person_of(user: discord.User | discord.Member) -> Person:
     if user.bot:
-        raise Refusal(f"{user.display_name} is a bot, and bots have no rating. Choose a person.")
+        raise Refusal(tr("{name} is a bot, and bots have no rating. Choose a person.", name=user.display_name))
     return Person(user.id, user.display_name)
 
 
 def member_of(interaction: discord.Interaction) -> discord.Member:
     if not isinstance(interaction.user, discord.Member):
-        raise Refusal("Ladders belong to a server, so use this command there. /elo and /calc work anywhere.")
+        raise Refusal(tr("Ladders belong to a server, so use this command there. /elo and /calc work anywhere."))
     return interaction.user
 
 
@@ -189,7 +190,7 @@ class Call(BotRunner):
         """For each member, so that nobody's burst can fill the queues."""
         busy, member = self.shared.busy_members, self.interaction.user.id
         if member in busy:
-            raise Refusal("I am still working on your last request. Try this again when it has finished.")
+            raise Refusal(tr("I am still working on your last request. Try this again when it has finished."))
         busy.add(member)
         try:
             yield

@@ -14,6 +14,7 @@ from bot.cogs.call import caller_of, person_of, shared_of
 from bot.errors import Refusal
 from bot.formats.lineups import MENTION, parse_finish, parse_teams
 from bot.ladder.facts import Side, check_field_size
+from bot.language import LANGUAGES, tr
 from bot.services.core.context import Context, Person, Who
 from bot.services.core.dispatch import BotRunner
 from bot.services.viewing import suggestions
@@ -42,6 +43,7 @@ _USUAL = {
     "proof": "A screenshot or a photo, which is shown with the report",
     "side": "The first-named player's side, if it matters",
 }
+_SIDES = {"first": "White or home", "second": "Black or away"}
 any_place = app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)
 any_install = app_commands.allowed_installs(guilds=True, users=True)
 
@@ -108,13 +110,20 @@ class _Member(Transformer):
 
     async def transform(self, interaction: discord.Interaction, value: discord.User | discord.Member) -> Person:
         if not isinstance(value, discord.Member):
-            raise Refusal(f"{value.display_name} is not on this server. For a game against a guest, use /report-guest.")
+            raise Refusal(
+                tr(
+                    "{name} is not on this server. For a game against a guest, use /report-guest.",
+                    name=value.display_name,
+                )
+            )
         return person_of(value)
 
 
-class _Side(Transformer):
-    def __init__(self, **names: str) -> None:
-        self._names = {"first": "White or home", "second": "Black or away", **names}
+class _Named(Transformer):
+    """A choice of values, each shown under a name."""
+
+    def __init__(self, names: dict[str, str]) -> None:
+        self._names = names
 
     @property
     def choices(self) -> list[Choice[Any]]:
@@ -130,13 +139,21 @@ def named(thing: discord.Role | discord.abc.GuildChannel | None) -> tuple[int, s
 
 def check_board_channel(channel: object, organiser: discord.Member) -> discord.TextChannel:
     if not isinstance(channel, discord.TextChannel):
-        raise Refusal("A live board needs an ordinary text channel that I can see. Choose another channel.")
+        raise Refusal(tr("A live board needs an ordinary text channel that I can see. Choose another channel."))
     if not channel.permissions_for(organiser).send_messages:
-        raise Refusal(f"You may not post in #{channel.name}, so cannot put a board there. Choose another channel.")
+        raise Refusal(
+            tr(
+                "You may not post in #{channel}, so cannot put a board there. Choose another channel.",
+                channel=channel.name,
+            )
+        )
     mine = channel.permissions_for(channel.guild.me)
     if not (mine.send_messages and mine.embed_links):
         raise Refusal(
-            f"I need View Channel, Send Messages and Embed Links in #{channel.name}. Grant them, then try again."
+            tr(
+                "I need View Channel, Send Messages and Embed Links in #{channel}. Grant them, then try again.",
+                channel=channel.name,
+            )
         )
     return channel
 
@@ -162,7 +179,7 @@ async def read_finish(interaction: discord.Interaction, text: str, lowest_wins: 
 
         raise Refusal(re.sub(r"<@!?[0-9]*[>…]", name, str(refusal))) from None
     if lowest_wins and not points:
-        raise Refusal("lowest_wins needs points, like: @Ann 72, @Bob 75. Without them, name the winner first.")
+        raise Refusal(tr("lowest_wins needs points, like: @Ann 72, @Bob 75. Without them, name the winner first."))
     playing = tuple(tuple(members.get(name, name) for name in side) for side in sides)
     return Finished(playing, places, points, may_be_places)
 
@@ -187,8 +204,9 @@ EntrantName = Annotated[Who, _Name(suggestions.for_entrant)]
 EventName = Annotated[str, _Suggesting(suggestions.for_event)]
 Name = Annotated[Who, _Name(suggestions.for_player)]
 GuestName = Annotated[Who, _Name(suggestions.for_guest)]
-SideOption = Annotated[Side, _Side()]
-EditedSide = Annotated[Side | Literal["none"], _Side(none="Neither")]
+SideOption = Annotated[Side, _Named(_SIDES)]
+EditedSide = Annotated[Side | Literal["none"], _Named({**_SIDES, "none": "Neither"})]
+LanguageCode = Annotated[str, _Named({code: language.name for code, language in LANGUAGES.items()})]
 LadderName = Annotated[str, _Suggesting(suggestions.for_ladder)]
 SeasonName = Annotated[str, _Suggesting(suggestions.for_season)]
 SeriesName = Annotated[str, _Suggesting(suggestions.for_series)]

@@ -6,10 +6,12 @@ from discord.app_commands import command
 from discord.ext import commands
 
 from bot.cogs.call import Call, on_click
-from bot.cogs.options import ZoneName, check_board_channel, described, named
+from bot.cogs.languages import proposed_language
+from bot.cogs.options import LanguageCode, ZoneName, check_board_channel, described, named
 from bot.cogs.previews import conclude, propose
 from bot.errors import Refusal
 from bot.formats import times
+from bot.language import speak, tr
 from bot.services.core import changes
 from bot.services.core.context import Context
 from bot.services.organising.server_settings import ChangeServer, SetUp, server_settings
@@ -32,6 +34,7 @@ async def _still_stands(board: Message | None, channel: discord.TextChannel) -> 
 
 
 def _card(call: Call, choices: Choices) -> Reply:
+    speak(choices.language)
     channel = call.member.guild.get_channel(choices.channel_id)
     return setting_up.set_up_card(choices, channel.name if channel else None, call.caller.now)
 
@@ -41,12 +44,15 @@ async def _show_choices(call: Call, choices: Choices) -> None:
 
 
 async def _choices_of(call: Call, action: actions.SetUpChoices) -> Choices:
+    """The card and its form are in the language that is chosen on it, though that is not saved yet."""
     await call.read(Context.require_organiser)
-    return Choices.of(action)
+    choices = Choices.of(action)
+    speak(choices.language)
+    return choices
 
 
 class SettingUp(commands.Cog):
-    @command(description="Organisers: choose the kind of club, the time zone and the board's channel")
+    @command(description="Organisers: choose the language, the kind of club, the time zone and the board's channel")
     async def setup(self, interaction: Interaction) -> None:
         await self.open(Call(interaction), actions.OpenSetUp())
 
@@ -55,13 +61,19 @@ class SettingUp(commands.Cog):
         (server, board), caller = await call.read(server_settings), call.caller
         is_in_thread = isinstance(call.interaction.channel, discord.Thread)
         here = caller.parent_channel_id if is_in_thread else caller.channel_id
-        choices = Choices(server.kind, server.timezone, board.channel_id if board else here or 0)
+        language = proposed_language(call.interaction, server, call.member.guild)
+        choices = Choices(server.kind, server.timezone, board.channel_id if board else here or 0, language)
         await call.send(_card(call, choices))
 
     @on_click(actions.ChooseKind)
     async def choose_kind(self, call: Call, action: actions.ChooseKind) -> None:
         choices = await _choices_of(call, action)
         await _show_choices(call, choices._replace(kind=setting_up.numbered_kind(*call.chosen)))
+
+    @on_click(actions.ChooseLanguage)
+    async def choose_language(self, call: Call, action: actions.ChooseLanguage) -> None:
+        choices = await _choices_of(call, action)
+        await _show_choices(call, choices._replace(language=setting_up.numbered_language(*call.chosen)))
 
     @on_click(actions.ChooseZone)
     async def choose_zone(self, call: Call, action: actions.ChooseZone) -> None:
@@ -84,11 +96,14 @@ class SettingUp(commands.Cog):
     @on_click(actions.ApplySetUp)
     async def apply(self, call: Call, action: actions.ApplySetUp) -> None:
         (server, board), choices = await call.read(server_settings), Choices.of(action)
+        speak(choices.language)
         channel = check_board_channel(call.member.guild.get_channel(choices.channel_id), call.member)
         new_board = None if await _still_stands(board, channel) else named(channel)
-        if new_board or choices.zone != server.timezone or choices.kind not in (None, server.kind):
+        language = choices.language.code
+        is_same = (choices.zone, language) == (server.timezone, server.language_code)
+        if new_board or not is_same or choices.kind not in (None, server.kind):
             with call.one_at_a_time():
-                change = SetUp(kind=choices.kind, timezone=choices.zone, channel=new_board)
+                change = SetUp(kind=choices.kind, timezone=choices.zone, language=language, channel=new_board)
                 outcome = await changes.submit(call, change)
             if not outcome.applied:
                 await conclude(call, outcome, in_place=True)
@@ -97,11 +112,12 @@ class SettingUp(commands.Cog):
 
 
 class Server(commands.GroupCog, group_name="server", group_description="Organisers: this server's settings"):
-    @command(name="settings", description="Organisers: see or change the time zone, words and organiser role")
+    @command(name="settings", description="Organisers: see or change the language, time zone, words and organiser role")
     @described(
         timezone="Like Europe/Berlin",
         organiser_role="Members with this role are organisers",
         no_organiser_role="Leave organising to Manage Server alone",
+        language="The language that I speak on this server",
     )
     async def change_settings(
         self,
@@ -109,11 +125,15 @@ class Server(commands.GroupCog, group_name="server", group_description="Organise
         timezone: ZoneName | None = None,
         organiser_role: discord.Role | None = None,
         no_organiser_role: bool = False,
+        language: LanguageCode | None = None,
     ) -> None:
         call, role = Call(interaction), named(organiser_role)
-        if timezone or role or no_organiser_role:
+        if timezone or role or no_organiser_role or language:
             await propose(
-                call, ChangeServer(timezone=timezone, organiser_role=role, no_organiser_role=no_organiser_role)
+                call,
+                ChangeServer(
+                    timezone=timezone, organiser_role=role, no_organiser_role=no_organiser_role, language=language
+                ),
             )
         else:
             await self.open(call, actions.OpenSettings(0))
@@ -125,7 +145,7 @@ class Server(commands.GroupCog, group_name="server", group_description="Organise
     @on_click(actions.ChooseStyle)
     async def choose_style(self, call: Call, action: actions.ChooseStyle) -> None:
         await call.read(Context.require_organiser)
-        _, name, value = cards.STYLE_SETTINGS[call.chosen[0]]
+        name, value = cards.STYLE_SETTINGS[call.chosen[0]]
         await changes.submit(call, ChangeServer.model_validate({name: value}))
         await call.update(cards.server_settings((await call.read(server_settings)).server, action.ladder_id))
 
@@ -134,5 +154,5 @@ class Server(commands.GroupCog, group_name="server", group_description="Organise
         await call.read(Context.require_organiser)
         role = call.member.guild.get_role(call.chosen[0])
         if role is None:
-            raise Refusal("I cannot see that role. Choose another, or use /server settings organiser_role:")
+            raise Refusal(tr("I cannot see that role. Choose another, or use /server settings organiser_role:"))
         await propose(call, ChangeServer(organiser_role=named(role)), in_place=True)

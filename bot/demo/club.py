@@ -17,6 +17,7 @@ from bot.demo.lichess import LichessStandIn
 from bot.demo.lines import Typist
 from bot.durations import DAY
 from bot.formats.times import milliseconds
+from bot.language import ENGLISH, Language, speaking, spoken, tr
 from bot.ratings.elo import expected_score
 from bot.ratings.games import RESULTS
 from bot.services.core import changes
@@ -32,7 +33,7 @@ from bot.services.matches.event_results import SetResult
 from bot.services.organising.publishing import SetTier
 from bot.services.organising.roster import AddPlayer
 from bot.services.organising.seasons import EndSeason
-from bot.services.organising.server_settings import SetUp
+from bot.services.organising.server_settings import ChangeServer, SetUp
 from bot.services.organising.settings import CreateLadder
 
 # Each with the strength that their made-up results are drawn from. Ann is the organiser.
@@ -40,7 +41,6 @@ MEMBERS = {"Ann": 1640, "Bob": 1560, "Chidi": 1760, "Dara": 1500, "Emre": 1420, 
 GUESTS = {"Hana Novak": 1580, "Ivo": 1380, "Jun": 1460}
 AWAY = {"Kit": 1700}  # Stopped coming, so is listed as inactive.
 _TONIGHT = (
-    '/event create "Club night" night',
     '/event add "Chidi, Dara, Emre, Freya, Goran, Ivo, Jun"',
     "/event next",
     "Apply",
@@ -89,15 +89,16 @@ def _club_nights(seed: int, today: date, weeks: int) -> bytes:
 
 
 @asynccontextmanager
-async def sample_club(*, is_empty: bool = False) -> AsyncIterator[Typist]:
-    """With `is_empty`, the server has only its members, and has just added the bot."""
+async def sample_club(language: Language = ENGLISH, *, is_empty: bool = False) -> AsyncIterator[Typist]:
+    """With `is_empty`, the server has only its members, and has just added the bot. Set-up proposes `language`."""
     with TemporaryDirectory(prefix="club-ladder-demo-") as folder:
         async with (
             LichessStandIn() as lichess,
             simulated(Path(folder, "demo.db"), publish_folder=Path(folder, "pages"), lichess_url=lichess.url) as env,
         ):
             await env.advance_time(max(0, (datetime.now(UTC) - env.now()).total_seconds()))
-            guild = env.create_guild("Sample Club" if is_empty else "Sample Chess Club")
+            name = "Sample Club" if is_empty else "Sample Chess Club"
+            guild = env.create_guild(name, preferred_locale=language.discord_locales[0])
             if not is_empty:
                 await env.settle()  # A server that has no channel yet gets no welcome.
             channel = guild.create_text_channel("ladder")
@@ -111,7 +112,8 @@ async def sample_club(*, is_empty: bool = False) -> AsyncIterator[Typist]:
             await env.settle()
             await online.set_up(lichess, env, members, is_empty=is_empty)
             if not is_empty:
-                await _seed(env, channel, members, champion)
+                with speaking(language):
+                    await _seed(env, channel, members, champion)
             yield Typist(env, channel, members)
 
 
@@ -128,9 +130,12 @@ async def _seed(
         bot.database, Caller(env.guild.id, milliseconds(env.now()), people["Ann"], True, channel_id=channel.id)
     )
     for change in (
+        ChangeServer(language=spoken().code),
         *(AddPlayer(who=person) for person in people.values()),
         ImportFile(data=_club_nights(7, today, 44)),
-        EndSeason(name="First half", reset="half", when=str(today - timedelta(weeks=22, days=-2))),
+        EndSeason(
+            name=tr("First half", context="sample season"), reset="half", when=str(today - timedelta(weeks=22, days=-2))
+        ),
         CreateLadder(name="blitz", system="glicko2"),
         ImportFile(data=_club_nights(3, today, 16), ladder="blitz"),
         SetTier(role=(champion.id, champion.name), top=1),
@@ -140,13 +145,14 @@ async def _seed(
     await _play_a_swiss(Runner(bot.database, runner.caller._replace(now=runner.caller.now - 3 * DAY, channel_id=None)))
     await members["Ann"].slash(channel, "challenge", opponent=members["Chidi"])
     typist = Typist(env, channel, members)
-    for line in _TONIGHT:
+    tonight = tr("Club night", context="sample event")
+    for line in (f'/event create "{tonight}" night', *_TONIGHT):
         await typist.send(line)
 
 
 async def _play_a_swiss(runner: Runner) -> None:
     dice, strengths = random.Random(5), MEMBERS | GUESTS
-    await changes.submit(runner, CreateEvent(name="Championship", format="swiss", rounds=4))
+    await changes.submit(runner, CreateEvent(name=tr("Championship", context="sample event"), format="swiss", rounds=4))
     await changes.submit(runner, AddEntrants(teams=tuple(zip(strengths))))
     for _ in range(4):
         await changes.submit(runner, await runner.read(rounds.next_round, None), approved=True)

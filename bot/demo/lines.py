@@ -2,7 +2,7 @@
 
 /elo 1500 1600 win k:32      a command: positional values, then name:value
 Bob: /report @Ann loss       as another member
-Bob: Confirm                 presses the newest such button that Bob can see
+Bob: Confirm                 presses the newest such button that Bob can see, named in English or as it is shown
 Ivo; Jun                     chooses from the newest menu that has these options
 Form: Ann beat Bob           fills in the form that the last line opened
 Form: guest:Ivo result:win   fills in a form of several fields
@@ -21,6 +21,7 @@ from discord import ComponentType as Control
 from discord import app_commands
 
 from bot.errors import Refusal, quoted
+from bot.language import LANGUAGES
 
 _WORD = re.compile(r'(?:(?P<name>[a-z_]+):(?!//)\s*)?(?:"(?P<quoted>[^"]*)"|“(?P<curly>[^”]*)”|(?P<bare>\S+))')
 _SPEAKER = re.compile(r"([^/:]+):\s*(.*)", re.DOTALL)
@@ -171,7 +172,9 @@ def buttons_of(message: discord.Message) -> list[str]:
 def labelled(message: discord.Message, typed: str) -> str | None:
     """The label of the button that is meant. What follows a colon in it may be left out."""
     labels = buttons_of(message)
-    return typed if typed in labels else next((label for label in labels if label.startswith(f"{typed}:")), None)
+    names = [typed, *(language.translations.gettext(typed) for language in LANGUAGES.values())]
+    whole = (name for name in names if name in labels)
+    return next(whole, None) or next((label for label in labels if label.partition(":")[0].rstrip() in names), None)
 
 
 def menus_of(message: discord.Message) -> list[discord.SelectMenu]:

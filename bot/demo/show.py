@@ -11,6 +11,7 @@ from bot.demo.club import sample_club
 from bot.demo.lines import Typist, fields_of
 from bot.demo.transcript import text_of
 from bot.errors import Refusal
+from bot.language import Language
 
 OPENING = ("/elo 1500 1600 win k:32", "/report @Bob win", "Bob: Confirm", "/leaderboard")
 
@@ -29,16 +30,17 @@ async def _exchange(typist: Typist, lines: Sequence[str]) -> None:
         print()
 
 
-async def try_lines(lines: Sequence[str], is_empty: bool) -> None:
+async def try_lines(lines: Sequence[str], language: Language, is_empty: bool) -> None:
     logging.basicConfig(level=logging.ERROR)
-    async with sample_club(is_empty=is_empty) as typist:
+    async with sample_club(language, is_empty=is_empty) as typist:
         await _exchange(typist, lines)
 
 
-async def serve(port: int | None, is_empty: bool) -> None:
+async def serve(port: int | None, language: Language, is_empty: bool) -> None:
     logging.basicConfig(level=logging.ERROR)
-    async with sample_club(is_empty=is_empty) as typist, AsyncExitStack() as stack:
-        preview = typist.env.preview(typist.channel, viewers=list(typist.members.values()), layout="channel", port=port)
+    async with sample_club(language, is_empty=is_empty) as typist, AsyncExitStack() as stack:
+        viewers, locale = list(typist.members.values()), language.discord_locales[0]
+        preview = typist.env.preview(typist.channel, viewers=viewers, layout="channel", locale=locale, port=port)
         try:
             page = await stack.enter_async_context(preview)
         except simcord.SetupError as error:

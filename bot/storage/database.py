@@ -8,17 +8,19 @@ from typing import Self
 
 from bot.config import DEFAULT_WAIT_SECONDS
 from bot.errors import Busy, Unavailable
+from bot.language import Phrase
 from bot.storage import catalogue, files, opening
 from bot.storage.connections import Job, T, inode
 from bot.storage.pool import Pool
 from bot.storage.server_file import ServerFile
 from bot.workers import Progress, no_progress
 
-STOPPING = "The bot is stopping, so nothing was saved. Try again when it is back."
+STOPPING = Phrase("The bot is stopping, so nothing was saved. Try again when it is back.")
+_NO_TURN = Phrase("This server has been busy with long changes for too long, so nothing was saved. Try again.")
 
 
 @asynccontextmanager
-async def in_turn(queue: asyncio.Lock | asyncio.Semaphore, until: float | None, refusal: str) -> AsyncIterator[None]:
+async def in_turn(queue: asyncio.Lock | asyncio.Semaphore, until: float | None, refusal: Phrase) -> AsyncIterator[None]:
     """Waits for a lock or semaphore and holds it. Raises Busy if the event loop's clock passes `until` first."""
     if until is not None and asyncio.get_running_loop().time() > until:
         raise Busy(refusal)
@@ -50,8 +52,7 @@ class ServerDatabase:
             return await self._database.run(self._server_id, lambda file: file.read(job))
 
     def turn_to_write(self, until: float | None = None) -> AbstractAsyncContextManager[None]:
-        refusal = "This server has been busy with long changes for too long, so nothing was saved. Try again."
-        return in_turn(self.writing, until, refusal)
+        return in_turn(self.writing, until, _NO_TURN)
 
     async def write(self, job: Job[T], until: float | None = None) -> T:
         """Runs `job` as one transaction, which is on disk before this returns.

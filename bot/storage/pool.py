@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from contextvars import copy_context
 
 import aiosqlite
 
@@ -28,7 +29,8 @@ class _Thread(aiosqlite.Connection):
         self.file, self.used_at = file, 0.0
 
     async def run(self, job: Callable[[ServerFile], T]) -> T:
-        result: T = await self._execute(job, self.file)  # type: ignore[no-untyped-call]
+        """The job runs in a copy of its caller's context, since aiosqlite would not carry the language over."""
+        result: T = await self._execute(copy_context().run, job, self.file)  # type: ignore[no-untyped-call]
         return result
 
     async def close(self) -> None:

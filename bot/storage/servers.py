@@ -5,6 +5,7 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from bot.ladder.styles import KINDS, NEUTRAL, BoardWord, ClubKind, Style
+from bot.language import ENGLISH, Language, language_called
 
 
 class Server(NamedTuple):
@@ -19,6 +20,11 @@ class Server(NamedTuple):
     kind: ClubKind | None = None
     board_word: BoardWord = "board"
     offers_draws: bool = True
+    language_code: str | None = None  # None until an organiser has chosen one.
+
+    @property
+    def language(self) -> Language:
+        return language_called(self.language_code) if self.language_code else ENGLISH
 
     @property
     def style(self) -> Style:
@@ -40,7 +46,15 @@ class Holding(NamedTuple):
 
 
 _COLUMNS = ", ".join(Server._fields)
-_SETTINGS = ("timezone", "organiser_role_id", "default_ladder_id", "kind", "board_word", "offers_draws")
+_SETTINGS = (
+    "timezone",
+    "organiser_role_id",
+    "default_ladder_id",
+    "kind",
+    "board_word",
+    "offers_draws",
+    "language_code",
+)
 
 
 def get(db: Connection, server_id: int) -> Server | None:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import discord
 from discord import ButtonStyle, ChannelType
 
+from bot.language import tr
 from bot.render import typesetting
 from bot.render.document import Document, Drawing
 from bot.services.core.paging import Page
@@ -167,13 +168,13 @@ class Reply:
     def further_mentions(self, link: str, mentioned: int) -> "Reply":
         """A message for the next people in `ping`, when the first `mentioned` have filled earlier ones."""
         subject = (self.embed.description or "").partition("\n")[0][:_FIELD]
-        lines = [subject, f"[The message above]({link}) is for you too."]
+        lines = [subject, tr("[The message above]({link}) is for you too.", link=link)]
         colour = self.embed.colour.value if self.embed.colour else BLUE
         return Reply(card(self.embed.title or "", lines, colour=colour), ping=self.ping[mentioned:][:MOST_MENTIONS])
 
     def without_file(self, why: str) -> "Reply":
         embed = self.embed.copy().set_image(url=None)
-        return replace(self, embed=embed.add_field(name="No file", value=why, inline=False), file=None)
+        return replace(self, embed=embed.add_field(name=tr("No file"), value=why, inline=False), file=None)
 
     def for_editing(self) -> dict[str, Any]:
         files = {} if self.keeps_files and not self.file else {"attachments": self._files()}
@@ -222,7 +223,7 @@ def card(
     for name, rest in fields:
         while rest:
             if room - len(name) < 200 or len(embed.fields) == 24:
-                return embed.add_field(name="…", value="Cut short", inline=False)
+                return embed.add_field(name="…", value=tr("Cut short"), inline=False)
             value, rest = _fitted(rest, min(_FIELD, room - len(name)))
             embed.add_field(name=name, value=value, inline=False)
             room -= len(name) + _width(value)
@@ -239,11 +240,11 @@ def pager(page: Page, turn: Callable[[int], Action]) -> list[Button]:
     if page.last == 1:
         return []
     return [
-        Button("Previous", turn(page.number - 1), disabled=page.number == 1),
-        Button("Next", turn(page.number + 1), disabled=page.number == page.last),
+        Button(tr("Previous", context="page"), turn(page.number - 1), disabled=page.number == 1),
+        Button(tr("Next", context="page"), turn(page.number + 1), disabled=page.number == page.last),
     ]
 
 
 def footer_of(*parts: str | None, page: Page | None = None) -> str:
-    paging = f"page {page.number} of {page.last}" if page and page.last > 1 else None
+    paging = tr("page {number} of {last}", number=page.number, last=page.last) if page and page.last > 1 else None
     return " · ".join(filter(None, (*parts, paging)))

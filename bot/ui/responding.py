@@ -12,6 +12,7 @@ import discord
 from discord import app_commands
 
 from bot.errors import Refusal, Unavailable
+from bot.language import tr
 from bot.storage.connections import for_the_host
 from bot.ui.cards import RED, Reply, notice
 from bot.ui.text import escape
@@ -122,15 +123,17 @@ class Responder:
             except discord.HTTPException as error:
                 self.has_lost_file = reply.file is not None
                 if reply.file and error.code not in (*BLOCKED_CODES, *BAD_BODY_CODES):
-                    why = "Discord would not take the file" + (
-                        " just now." if is_passing(error) else " on this server."
+                    why = (
+                        tr("Discord would not take the file just now.")
+                        if is_passing(error)
+                        else tr("Discord would not take the file on this server.")
                     )
-                    why += " The host can export with club-ladder export." if reply.private else ""
+                    why += f" {tr('The host can export with club-ladder export.')}" if reply.private else ""
                     return await self._send(reply.without_file(why))
                 if error.code not in BLOCKED_CODES:
                     raise
                 blocked = notice(
-                    "This server's filter blocked my reply. Look in `/pending` or `/history` before you try again."
+                    tr("This server's filter blocked my reply. Look in `/pending` or `/history` before you try again.")
                 )
                 return await self._send(replace(reply, embed=blocked.embed, file=None))
         return None
@@ -146,7 +149,7 @@ class Responder:
             return filled.id
         if had_placeholder or self._progress_shown:
             # Until the placeholder is filled, a follow-up would take its place and stay private.
-            await interaction.edit_original_response(content="Done." if had_placeholder else None)
+            await interaction.edit_original_response(content=tr("Done.") if had_placeholder else None)
             self._progress_shown = ""
         message = await interaction.followup.send(ephemeral=reply.private, wait=True, **reply.for_sending())
         self._has_placeholder = False
@@ -170,7 +173,7 @@ class Responder:
     async def open(self, form: discord.ui.Modal) -> None:
         await self._stop_waiting()
         if self._interaction.response.is_done():
-            raise Refusal("I was too busy to open the form in time. Try again.")
+            raise Refusal(tr("I was too busy to open the form in time. Try again."))
         form.stop()  # As with buttons, its answer is routed by its id.
         await self._interaction.response.send_modal(form)
 
@@ -186,11 +189,14 @@ def explained(error: BaseException) -> Reply:
     if isinstance(error, Refusal):
         return notice(escape(str(error)), RED)
     if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
-        return notice("That command has just been updated. Wait a moment, and type it again.", RED)
+        return notice(tr("That command has just been updated. Wait a moment, and type it again."), RED)
     reference = secrets.token_hex(4)
     log.error("Unexpected error, reference %s", reference, exc_info=error)
     return notice(
-        f"Something went wrong on my side. Give whoever hosts the bot this reference: `{reference}`. "
-        "If you were entering a match, look in `/pending` and `/history` before you try again.",
+        tr(
+            "Something went wrong on my side. Give whoever hosts the bot this reference: `{reference}`. "
+            "If you were entering a match, look in `/pending` and `/history` before you try again.",
+            reference=reference,
+        ),
         RED,
     )

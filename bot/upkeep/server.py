@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from bot.errors import Damaged
+from bot.language import speak
 from bot.services import scheduled
 from bot.services.core.context import Caller, Context
 from bot.services.core.dispatch import BotRunner, Dispatcher
@@ -161,6 +162,9 @@ class ServerUpkeep:
     async def _take_survey(self) -> Survey | None:
         self.survey = await take_survey(self._database, self._id)
         self._has_looked, self.is_damaged = True, False
+        server = self.survey.server if self.survey else servers.Server(self._id)
+        self._dispatcher.languages[self._id] = server.language  # The command line may have restored or purged it.
+        speak(server.language)
         return self.survey
 
     async def _look(self, *, afresh: bool) -> None:

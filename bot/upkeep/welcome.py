@@ -6,6 +6,7 @@ from operator import attrgetter
 
 import discord
 
+from bot.language import language_of_locale, speak
 from bot.services.core.context import Caller
 from bot.services.core.runner import Runner
 from bot.storage.database import Database
@@ -38,4 +39,5 @@ class Greeter:
             return
         with logged("Could not welcome a server"), suppress(OutOfReach):
             if await Runner(self._database, Caller(guild.id, clock.now())).read(attrgetter("is_new_server")):
+                speak(language_of_locale(guild.preferred_locale))  # The one that set-up will propose.
                 await self._poster.post(guild.id, channel_id, welcome(), ("welcome", joined_at))

@@ -11,7 +11,8 @@ from zlib import crc32
 
 from bot.errors import Refusal
 from bot.ladder import names
-from bot.services.core import costs, log, log_entries, people, proposals
+from bot.language import Phrase, speak, spoken, tr
+from bot.services.core import costs, log, log_wording, people, proposals
 from bot.services.core.context import Context
 from bot.services.core.log_entries import LogEntry
 from bot.services.core.promises import Promise, Term
@@ -22,7 +23,7 @@ from bot.storage.cache import Effect
 
 Section = tuple[str, Sequence[str]]  # A heading, and lines of plain text.
 MOST_POSITIONS = 10  # Lines on what a change does to challenge ladders.
-THINGS_HAVE_CHANGED = (
+THINGS_HAVE_CHANGED = Phrase(
     "Things have changed since that preview, and Apply would no longer do what it says. "
     "Nothing was saved. Run the command again for a new one."
 )
@@ -107,15 +108,15 @@ def _perform(ctx: Context, change: Change) -> ChangeOutcome:
     moved = people.by_ids(ctx, {move.player for effect in ctx.effects for move in effect.moves})
     notes = [
         *done.notes,
-        ("Who plays where", ctx.notes.texts("seats")),
-        ("The bracket", ctx.notes.texts("changed bracket")),
-        ("No longer fits", ctx.notes.texts("outdated bracket")),
+        (tr("Who plays where"), ctx.notes.texts("seats")),
+        (tr("The bracket"), ctx.notes.texts("changed bracket")),
+        (tr("No longer fits"), ctx.notes.texts("outdated bracket")),
     ]
     news = [
         *done.news,
-        ("Listed again", ctx.notes.texts("unretired player")),
-        ("Events", sorted(ctx.notes.texts("ended event"))),
-        ("Positions", ctx.notes.texts("positions")[:MOST_POSITIONS]),
+        (tr("Listed again"), ctx.notes.texts("unretired player")),
+        (tr("Events"), sorted(ctx.notes.texts("ended event"))),
+        (tr("Positions"), ctx.notes.texts("positions")[:MOST_POSITIONS]),
     ]
     candidates = events.running(ctx.db, ctx.server.id) if done.event_id or about else []
     running = next((event.id for event in candidates if event.id in (done.event_id, about)), 0)
@@ -123,7 +124,7 @@ def _perform(ctx: Context, change: Change) -> ChangeOutcome:
         replace(
             done, reason=reason, notes=notes, news=news, event_id=running, new_proof=done.new_proof or change.new_proof
         ),
-        log_entries.sentence(ctx, done.log_entry),
+        log_wording.sentence(ctx, done.log_entry),
         promise.digest(done.log_entry, done.terms),
         ctx.effects,
         {player.id: player.name for player in moved.values()},
@@ -150,7 +151,10 @@ def _apply_or_preview(ctx: Context, change: Change, approved: bool) -> ChangeOut
     outcome = _perform(ctx, change)
     done, proposal_id = outcome.result, None
     if not done.is_empty and (approved or not done.needs_preview):
-        return outcome
+        if ctx.language is spoken():
+            return outcome
+        speak(ctx.language)  # This change has set the language, so its own receipt is the first to use it.
+        return replace(outcome, summary=log_wording.sentence(ctx, done.log_entry))
     ctx.start_over()
     if ctx.caller.person and (done.can_be_amended or not done.is_empty):  # The command line has no button to press.
         ctx.ensure_server()

@@ -12,7 +12,7 @@ from bot.formats import times
 from bot.ladder import names
 from bot.ladder.facts import FOUNDING, Moment, RuleChange
 from bot.ladder.styles import Style
-from bot.language import tr
+from bot.language import Language, tr
 from bot.ratings.registry import DEFAULT_SYSTEM
 from bot.ratings.system import System
 from bot.services.core.notes import Notes
@@ -49,6 +49,7 @@ class Caller(NamedTuple):
     parent_channel_id: int | None = None
     progress: Progress = no_progress  # Called from any thread.
     limits: Limits = Limits()
+    language: Language | None = None  # None for the server's own.
 
 
 def may_organise(server: Server, manages_server: bool, role_ids: Collection[int]) -> bool:
@@ -88,6 +89,11 @@ class Context:
         """Takes back everything that this use case has written, and begins a new transaction."""
         connections.start_over(self.db)
         self.loaded_events.clear()
+        self.server = servers.get(self.db, self.server.id) or Server(self.server.id)
+
+    @property
+    def language(self) -> Language:
+        return self.caller.language or self.server.language
 
     @property
     def is_organiser(self) -> bool:
@@ -102,7 +108,7 @@ class Context:
     @property
     def person(self) -> Person:
         if self.caller.person is None:
-            raise Refusal("Only a member can do that, in Discord.")
+            raise Refusal(tr("Only a member can do that, in Discord."))
         return self.caller.person
 
     @cached_property
@@ -119,14 +125,19 @@ class Context:
             if names.is_chosen(choice or 0, ladder.id, ladder.name):
                 if in_play and ladder.archived:
                     raise Refusal(
-                        f"The ladder {quoted(ladder.name)} is archived. "
-                        "An organiser can reopen it with /ladder archive undo:true."
+                        tr(
+                            "The ladder {ladder} is archived. "
+                            "An organiser can reopen it with /ladder archive undo:true.",
+                            ladder=quoted(ladder.name),
+                        )
                     )
                 return ladder
         known = ", ".join(ladder.name for ladder in self.ladders)
         if isinstance(choice, str):
-            raise Refusal(f"This server has no ladder {quoted(choice)}. Choose from: {known}.")
-        raise Refusal(f"This server has no such ladder. Choose from: {known}.")
+            raise Refusal(
+                tr("This server has no ladder {ladder}. Choose from: {known}.", ladder=quoted(choice), known=known)
+            )
+        raise Refusal(tr("This server has no such ladder. Choose from: {known}.", known=known))
 
     def system(self, ladder: Ladder) -> System:
         return rulings.system_before(self.db, ladder.id)
@@ -170,7 +181,11 @@ class Context:
 
     def save_server(self, server: Server) -> None:
         servers.save(self.db, server)
-        if (server.timezone, server.style) != (self.server.timezone, self.server.style):
+        if (server.timezone, server.style, server.language) != (
+            self.server.timezone,
+            self.server.style,
+            self.server.language,
+        ):
             ladders.touch(self.db)
         self.server = server
 

@@ -19,6 +19,7 @@ from typing import NamedTuple
 from bot import workers
 from bot.config import Settings
 from bot.errors import Busy, Refusal, Unavailable
+from bot.language import Language, Phrase, speak, tr, tr_count
 from bot.services.core.context import Caller, TooSlow
 from bot.services.core.quotas import Quota
 from bot.services.core.runner import WAITING_TO_WRITE, Access, Activity, BoundUseCase, Runner, T
@@ -28,7 +29,9 @@ from bot.storage.database import STOPPING, Database, in_turn
 THREAD_SECONDS = 0.1
 OVERDRAWN_THREAD_SECONDS = 0.02  # The same threshold, for a server that has used up its quota of time.
 TURN_WAIT_SECONDS = 0.5  # How long a worker may stand idle while its server saves something else.
-_NO_FREE_WORKER = "Other slow work has kept me too busy to finish that in time, so nothing was saved. Try again soon."
+_NO_FREE_WORKER = Phrase(
+    "Other slow work has kept me too busy to finish that in time, so nothing was saved. Try again soon."
+)
 
 
 class Size(NamedTuple):
@@ -44,7 +47,7 @@ LARGE = Size(math.inf, most_seconds=600, niceness=10)
 
 
 class Dispatcher:
-    """Holds what all of the bot's runners have in common: the workers' places and each server's quotas."""
+    """Holds what all of the bot's runners share: the workers' places, and each server's quotas and language."""
 
     def __init__(self, database: Database, settings: Settings) -> None:
         self.database, self.settings = database, settings
@@ -52,6 +55,8 @@ class Dispatcher:
         # Quotas are keyed by server id and by whether the caller is upkeep. Upkeep has a quota of its own, so that
         # drawing a large web page does not use up the quota of the server's members.
         self.quotas: defaultdict[tuple[int, bool], Quota] = defaultdict(lambda: Quota(settings.limits))
+        # By server id, as last read. It spares a command from reading the server's file before it can say anything.
+        self.languages: dict[int, Language] = {}
         self.is_stopping = False
 
     def stop(self) -> None:
@@ -103,7 +108,7 @@ class BotRunner(Runner):
         self._answer_by, self._has_large_place = answer_by, False
 
     def require_quota(self) -> None:
-        cause = "This server has had its share of slow work for now. /report and /leaderboard still work."
+        cause = tr("This server has had its share of slow work for now. /report and /leaderboard still work.")
         self._quota.seconds.require(cause)
 
     def pay(self, seconds: float) -> None:
@@ -138,9 +143,25 @@ class BotRunner(Runner):
             return await self.file.finish_erasing()
 
     async def run(self, access: Access, use_case: BoundUseCase[T]) -> T:
+        """Runs the use case. The calling task then speaks the server's language, which it may have changed."""
+        try:
+            return await self._run_where_it_fits(access, use_case)
+        finally:
+            if server := self.activity.server:
+                self._dispatcher.languages[server.id] = server.language
+                speak(server.language)
+
+    async def _run_where_it_fits(self, access: Access, use_case: BoundUseCase[T]) -> T:
         quota, seconds_before = self._quota, self.activity.seconds
         if access == "write":
-            quota.writes.require(f"A server saves at most {self.caller.limits.max_daily_writes} actions a day.")
+            most_writes = self.caller.limits.max_daily_writes
+            quota.writes.require(
+                tr_count(
+                    "A server saves at most {count} action a day.",
+                    "A server saves at most {count} actions a day.",
+                    most_writes,
+                )
+            )
             quota.writes.spend(1)
         most = OVERDRAWN_THREAD_SECONDS if quota.seconds.seconds_to_wait else THREAD_SECONDS
         try:
@@ -161,7 +182,7 @@ class BotRunner(Runner):
             yield
             return
         until = self._begin_by(size.most_seconds)
-        self.caller.progress("Waiting for my turn")
+        self.caller.progress(tr("Waiting for my turn"))
         async with in_turn(self._quota.turns[size], until, _NO_FREE_WORKER):
             self.require_quota()
             async with in_turn(self._dispatcher.worker_places[size], until, _NO_FREE_WORKER):
@@ -206,15 +227,16 @@ class BotRunner(Runner):
                 await held.enter_async_context(self.file.turn_to_write(soon))
                 return
             await held.aclose()
-            self.caller.progress(WAITING_TO_WRITE)
+            self.caller.progress(str(WAITING_TO_WRITE))
             async with self.file.turn_to_write(self._begin_by(size.most_seconds)):
                 pass
 
     async def _hand_over(self, size: Size, access: Access, use_case: BoundUseCase[T]) -> T | Refusal | TooSlow:
         """Runs the use case in a worker, and charges the time to the server's quota even if the job fails."""
+        working = tr("Working", context="progress")  # Worded here, since `progress` is called on another thread.
 
         def progress(text: str) -> None:
-            self.caller.progress(text or "Working")
+            self.caller.progress(text or working)
 
         if self._dispatcher.is_stopping:
             raise Unavailable(STOPPING)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from sqlite3 import Connection
 from typing import Any, Concatenate, Generic, Literal, ParamSpec, TypeVar
 
+from bot.language import Phrase, speak
 from bot.services.core.context import Caller, Context
 from bot.storage.database import Database
 from bot.storage.servers import Server
@@ -16,7 +17,7 @@ T = TypeVar("T")
 UseCase = Callable[Concatenate[Context, P], T]
 Access = Literal["read", "slow read", "write"]
 
-WAITING_TO_WRITE = "This server is busy with a long change. Yours will be saved after it"
+WAITING_TO_WRITE = Phrase("This server is busy with a long change. Yours will be saved after it")
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,7 @@ class Runner:
         def run_use_case(db: Connection) -> tuple[Context, T]:
             started, ctx = time.thread_time(), Context(db, self.caller, most_seconds)
             self.activity.server = ctx.server
+            speak(ctx.language)
             if access == "write":
                 self.caller.progress("")
                 ctx.ensure_server()
@@ -86,7 +88,7 @@ class Runner:
 
         if access != "write":
             return (await self.file.read(run_use_case, slow=access == "slow read"))[1]
-        self.caller.progress(WAITING_TO_WRITE)  # The member sees this only if the wait is long.
+        self.caller.progress(str(WAITING_TO_WRITE))  # The member sees this only if the wait is long.
         ctx, result = await self.file.write(run_use_case, until)
-        self.activity.add(Activity(touched={*ctx.touched}, has_written=True))
+        self.activity.add(Activity(ctx.server, touched={*ctx.touched}, has_written=True))
         return result

@@ -18,7 +18,7 @@ from bot.services.core.rerating import rerate
 from bot.services.events import updates
 from bot.services.matches import lifecycle
 from bot.services.organising.publishing import SetBoard
-from bot.storage import displays, matches, messages, rulings
+from bot.storage import challenges, displays, matches, messages, queues, rulings
 from bot.storage.messages import Message
 from bot.storage.servers import Server
 
@@ -44,9 +44,18 @@ def _move_to_zone(ctx: Context, zone: ZoneInfo) -> None:
             rerate(ctx, ladder, earliest)
 
 
-def _redraw_in_new_style(ctx: Context) -> None:
+def _redraw_in_new_words(ctx: Context) -> None:
+    """Has every message that is still in play redrawn, and the newest results. Live boards follow any change."""
     lifecycle.touch_recent_messages(ctx)
     updates.refresh_running(ctx)
+    for match in matches.open_reports(ctx.db, ctx.server.id):
+        ctx.touch("match", match.id)
+    for challenge in (*challenges.live(ctx.db, ctx.server.id), *challenges.awaiting_organisers(ctx.db, ctx.server.id)):
+        ctx.touch("challenge", challenge.id)
+    for queue in queues.of_server(ctx.db, ctx.server.id):
+        ctx.touch("queue", queue.id)
+        for call in queues.running_calls(ctx.db, queue.id):
+            ctx.touch("ready check", call.id)
 
 
 class ChangeServer(Change):
@@ -58,9 +67,10 @@ class ChangeServer(Change):
     kind: ClubKind | None = None  # A new kind also sets the next two.
     board_word: BoardWord | None = None
     offers_draws: bool | None = None
+    language: str | None = None  # A code in `LANGUAGES`.
 
     def make(self, ctx: Context) -> ChangeResult:
-        server, old_style = ctx.server, ctx.server.style
+        server = old = ctx.server
         changed: dict[str, object] = {}
         if self.kind and self.kind != server.kind:
             usual = KINDS[self.kind]
@@ -68,6 +78,9 @@ class ChangeServer(Change):
             changed["kind"] = self.kind
         details = self.model_dump(include={"board_word", "offers_draws"}, exclude_none=True)
         server, changed = server._replace(**details), changed | details
+        if self.language:
+            server = server._replace(language_code=self.language)
+            changed["language"] = self.language
         if self.timezone:
             server = server._replace(timezone=times.parse_zone(self.timezone))
             changed["time_zone"] = server.timezone
@@ -75,16 +88,16 @@ class ChangeServer(Change):
         if self.organiser_role or self.no_organiser_role:
             role_id, role_name = self.organiser_role or (None, "")
             if not ctx.caller.manages_server:
-                raise Refusal("Only someone with Manage Server can change the organiser role. Ask one of them.")
+                raise Refusal(tr("Only someone with Manage Server can change the organiser role. Ask one of them."))
             if role_id == server.id or any(tier.role_id == role_id for tier in displays.tiers(ctx.db, server.id)):
                 raise Refusal(
-                    "Everyone has that role, or can win it on a ladder. Choose one that you hand out yourself."
+                    tr("Everyone has that role, or can win it on a ladder. Choose one that you hand out yourself.")
                 )
             server = server._replace(organiser_role_id=role_id)
             changed["organiser_role"] = names.tidy(role_name) or None
         ctx.save_server(server)
-        if server.style != old_style:
-            _redraw_in_new_style(ctx)
+        if (server.style, server.language) != (old.style, old.language):
+            _redraw_in_new_words(ctx)
         rewrites = any(effect.moves or effect.seasons for effect in ctx.effects)
         done = log_entry(LogKind.CHANGE_SERVER, settings=changed)
         return ChangeResult(done, needs_preview=rewrites, is_public=not details)
@@ -95,11 +108,13 @@ class SetUp(Change):
 
     kind: ClubKind | None
     timezone: str
+    language: str | None = None
     channel: tuple[int, str] | None  # Where to post the default ladder's live board. None keeps the one that stands.
 
     def make(self, ctx: Context) -> ChangeResult:
         zone = None if self.timezone == ctx.server.timezone else self.timezone
-        done = ChangeServer(kind=self.kind, timezone=zone).make(ctx)
+        language = self.language if self.language != ctx.server.language_code else None
+        done = ChangeServer(kind=self.kind, timezone=zone, language=language).make(ctx)
         changed = done.log_entry.details["settings"]
         if self.channel:
             SetBoard(channel=self.channel, ladder=ctx.server.default_ladder_id).make(ctx)

@@ -191,6 +191,7 @@ ALTER TABLE matches ADD COLUMN titled_by_batch INTEGER;
 
 -- The club's style: see ladder/styles.py. The defaults are what format 2 showed.
 ALTER TABLE servers ADD COLUMN kind TEXT;
+ALTER TABLE servers ADD COLUMN language_code TEXT;  -- NULL until an organiser has chosen one.
 ALTER TABLE servers ADD COLUMN board_word TEXT NOT NULL DEFAULT 'board';
 ALTER TABLE servers ADD COLUMN offers_draws INTEGER NOT NULL DEFAULT 1;
 

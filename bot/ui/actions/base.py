@@ -5,6 +5,7 @@ from typing import Any, ClassVar, dataclass_transform
 
 from bot.errors import Refusal
 from bot.ladder.facts import Side
+from bot.language import tr
 from bot.ratings.games import Result
 from bot.services.events.attendance import Status
 
@@ -47,7 +48,7 @@ class Action:
                 values.append(meanings[number] if meanings else number)
             return kind(*values)
         except (KeyError, TypeError, ValueError):
-            raise Refusal("That button is out of date. Run the command again.") from None
+            raise Refusal(tr("That button is out of date. Run the command again.")) from None
 
 
 class OnProposal(Action):

@@ -12,9 +12,13 @@ class SetUpChoices(Action):
     kind: int  # A place in `styles.KINDS`, from 1; 0 is none.
     zone: int  # See `times.zone_number`.
     channel_id: int
+    language: int  # A place in `LANGUAGES`, from 0.
 
 
 class ChooseKind(SetUpChoices, name="set-up-kind"): ...
+
+
+class ChooseLanguage(SetUpChoices, name="set-up-language"): ...
 
 
 class ChooseZone(SetUpChoices, name="set-up-zone"): ...
