@@ -88,7 +88,7 @@ class Fix(commands.GroupCog, group_name="fix", group_description="Organisers: co
     ) -> None:
         finish = await read_finish(interaction, places) if places else None
         if finish and finish.may_be_places:
-            raise Refusal(UNCLEAR_NUMBERS)
+            raise Refusal(str(UNCLEAR_NUMBERS))
         change = Edit(
             number=match,
             result=result,

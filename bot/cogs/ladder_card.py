@@ -6,6 +6,7 @@ from pydantic import ValidationError
 from bot.cogs.call import Call, on_click
 from bot.cogs.previews import conclude, propose
 from bot.errors import Refusal, quoted
+from bot.language import tr
 from bot.services.core import changes, proposals
 from bot.services.core.context import LadderChoice
 from bot.services.organising import settings, tuning
@@ -23,7 +24,7 @@ async def card_of(call: Call, choice: LadderChoice) -> Reply:
 
 def check_host_allows(call: Call, change: ChangeLadder) -> None:
     if change.publish and not call.shared.settings.publish_folder:
-        raise Refusal("The host has set no PUBLISH_FOLDER. Ask them to, or use /export with the format html.")
+        raise Refusal(tr("The host has set no PUBLISH_FOLDER. Ask them to, or use /export with the format html."))
 
 
 async def tune(call: Call, choice: LadderChoice, *, with_figures: bool = False) -> None:
@@ -41,7 +42,9 @@ async def _set(call: Call, ladder_id: int, name: str, value: object) -> None:
     try:
         change = ChangeLadder.model_validate({"ladder": ladder_id, name: value})
     except ValidationError:
-        raise Refusal(f"{quoted(str(value))} is not a number that this setting takes. Choose it again.") from None
+        raise Refusal(
+            tr("{value} is not a number that this setting takes. Choose it again.", value=quoted(str(value)))
+        ) from None
     check_host_allows(call, change)
     with call.heavy():
         outcome = await changes.submit(call, change)

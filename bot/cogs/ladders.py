@@ -11,6 +11,7 @@ from bot.cogs.options import LadderName, Text, check_board_channel, described, n
 from bot.cogs.previews import conclude, propose
 from bot.errors import Refusal
 from bot.ladder.facts import Reset
+from bot.language import tr
 from bot.ratings.registry import SystemKey
 from bot.services.core import changes
 from bot.services.core.context import Context
@@ -27,7 +28,9 @@ from bot.upkeep import roles
 def _check_tier_role(role: discord.Role, organiser: discord.Member) -> None:
     is_owner = organiser.id == role.guild.owner_id
     if not (is_owner or (organiser.guild_permissions.manage_roles and role < organiser.top_role)):
-        raise Refusal(f"You could not give {role.name} yourself. Ask someone with Manage Roles and a higher role.")
+        raise Refusal(
+            tr("You could not give {role} yourself. Ask someone with Manage Roles and a higher role.", role=role.name)
+        )
     if problem := roles.obstacle(role.guild, role):
         raise Refusal(problem)
 

@@ -13,6 +13,7 @@ from bot.cogs.files import send_file
 from bot.cogs.options import GuestName, LadderName, LongText, Member, Name, TagName, Text, described, read_names
 from bot.cogs.previews import conclude, propose
 from bot.errors import Refusal
+from bot.language import tr
 from bot.services.core import changes, proposals
 from bot.services.core.context import Context
 from bot.services.core.runner import Runner
@@ -78,7 +79,7 @@ class Players(commands.GroupCog, group_name="player", group_description="Organis
         elif member:
             await propose(Call(interaction), Link(guest=guest, member=member))
         else:
-            raise Refusal("Say which member this guest is, with the member option.")
+            raise Refusal(tr("Say which member this guest is, with the member option."))
 
     @command(name="match", description="Organisers: go through the guests and members who look alike")
     async def match_players(self, interaction: Interaction) -> None:
@@ -107,7 +108,7 @@ class Players(commands.GroupCog, group_name="player", group_description="Organis
         elif into:
             await propose(Call(interaction), Merge(duplicate=player, into=into))
         else:
-            raise Refusal("Say which record to keep, with the into option.")
+            raise Refusal(tr("Say which record to keep, with the into option."))
 
     @command(description="Organisers: change the name that the ladder shows")
     @described(player=_PLAYER, name="The new name")
@@ -162,12 +163,12 @@ class Privacy(commands.GroupCog, group_name="privacy", group_description="Your d
     @on_click(erasing.Erase)
     async def erase(self, call: Call, action: erasing.Erase) -> None:
         if not action.is_confirmed:
-            await call.update(notice("Cancelled. Nothing was changed."))
+            await call.update(notice(tr("Cancelled. Nothing was changed.")))
             return
         # Nothing is stored for this button, so its age is its message's.
         preview, pressed_at = call.interaction.message, call.interaction.created_at
         if preview is None or pressed_at - preview.created_at > timedelta(milliseconds=proposals.LIFETIME):
-            raise Refusal("That preview is over an hour old, so nothing was erased. Run the command again.")
+            raise Refusal(tr("That preview is over an hour old, so nothing was erased. Run the command again."))
         with _beyond_limits(call) as runner:
             outcome = await changes.submit(
                 runner, Forget(who=action.player_id, checksum=action.checksum), approved=True

@@ -5,6 +5,7 @@ from discord.ext import commands
 from bot.cogs import proofs
 from bot.cogs.call import Call, on_click
 from bot.cogs.pending import from_page, show_list
+from bot.language import tr
 from bot.services.core import changes, proposals
 from bot.services.core.changes import Change, ChangeOutcome
 from bot.services.imports.importing import ImportResult
@@ -56,7 +57,9 @@ async def _take_back_roles(call: Call, done: Erasure) -> None:
         await roles.take_back(call.interaction.client, call.caller.server_id, done.revoked)
     except NETWORK_ERRORS:
         # The account is forgotten, so there can be no second try.
-        await call.send(notice("Discord did not let me take back the ladder's roles. Ask a moderator to remove them."))
+        await call.send(
+            notice(tr("Discord did not let me take back the ladder's roles. Ask a moderator to remove them."))
+        )
 
 
 class Previews(commands.Cog):
@@ -71,6 +74,6 @@ class Previews(commands.Cog):
     async def discard(self, call: Call, action: actions.Discard) -> None:
         await call.write(proposals.claim, action.proposal_id)
         if action.page == ON_ITS_MESSAGE:
-            await call.update(notice("Cancelled. Nothing was changed."))
+            await call.update(notice(tr("Cancelled. Nothing was changed.")))
         else:
-            await show_list(call, action.page, ["Nothing was changed."])
+            await show_list(call, action.page, [tr("Nothing was changed.")])

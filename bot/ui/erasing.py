@@ -2,6 +2,7 @@
 
 from discord import ButtonStyle
 
+from bot.language import tr
 from bot.services.organising.privacy import ErasurePreview
 from bot.ui.actions import Action
 from bot.ui.cards import AMBER, Button, Reply, card
@@ -16,9 +17,9 @@ class Erase(Action, name="erase"):
 
 def preview(view: ErasurePreview) -> Reply:
     buttons = [
-        Button("Apply", Erase(view.player_id, view.checksum, True), ButtonStyle.danger),
-        Button("Cancel", Erase(view.player_id, view.checksum, False)),
+        Button(tr("Apply"), Erase(view.player_id, view.checksum, True), ButtonStyle.danger),
+        Button(tr("Cancel"), Erase(view.player_id, view.checksum, False)),
     ]
-    fields = [("What happens", [escape(line) for line in view.consequences])]
-    embed = card("Preview", ["Forget a player"], fields, footer="Nothing has been saved.", colour=AMBER)
+    fields = [(tr("What happens"), [escape(line) for line in view.consequences])]
+    embed = card(tr("Preview"), [tr("Forget a player")], fields, footer=tr("Nothing has been saved."), colour=AMBER)
     return Reply(embed, [buttons], private=True)

@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from discord import ButtonStyle
 
 from bot.figures import fixed, signed, whole
+from bot.language import tr, tr_count
+from bot.services.core import log_wording
 from bot.services.core.changes import ChangeOutcome, Section
 from bot.services.core.log import LogLine
 from bot.services.core.paging import Page
@@ -13,7 +15,7 @@ from bot.ui import actions
 from bot.ui.cards import AMBER, GREEN, Button, Menu, Reply, card, footer_of, pager
 from bot.ui.matches.wording import log_lines
 from bot.ui.text import bold, escape
-from bot.words import counted, listed
+from bot.words import listed
 
 MOST_MOVES = 10
 
@@ -24,12 +26,24 @@ def _size(move: Move) -> float:
 
 def _move_line(move: Move, name: str) -> str:
     if move.after is None:
-        return f"{escape(name)} leaves the table"
+        return tr("{name} leaves the table", name=escape(name))
     if move.before is None:
-        return f"{escape(name)} joins at {whole(move.after)}"
+        return tr("{name} joins at {rating}", name=escape(name), rating=whole(move.after))
     change = move.after - move.before
-    amount = signed(change) if abs(change) >= 0.05 else "under 0.1"
+    amount = signed(change) if abs(change) >= 0.05 else tr("under {points}", points=fixed(0.1, 1))
     return f"{escape(name)} {whole(move.before)} → {whole(move.after)} ({amount})"
+
+
+def _further_moves(moves: Sequence[Move]) -> str:
+    count, largest = len(moves), max(map(_size, moves))
+    if largest < 0.05:
+        return tr_count("and {count} more", "and {count} more", count)
+    return tr_count(
+        "and {count} more, by {points} or less",
+        "and {count} more, by {points} or less",
+        count,
+        points=fixed(largest, 1),
+    )
 
 
 def _effect_lines(effect: Effect, names: Mapping[int, str], with_newcomers: bool) -> list[str]:
@@ -37,10 +51,10 @@ def _effect_lines(effect: Effect, names: Mapping[int, str], with_newcomers: bool
     moves.sort(key=lambda move: (move.after is not None, -_size(move), move.player))
     lines = [_move_line(move, names[move.player]) for move in moves[:MOST_MOVES]]
     if rest := moves[MOST_MOVES:]:
-        largest = max(map(_size, rest))
-        lines.append(f"and {len(rest)} more" + (f", by {fixed(largest, 1)} or less" if largest >= 0.05 else ""))
+        lines.append(_further_moves(rest))
     if effect.seasons:
-        lines.append(f"⚠️ This changes the final table of {escape(listed(effect.seasons))}.")
+        warning = tr("This changes the final table of {seasons}.", seasons=escape(listed(effect.seasons)))
+        lines.append(f"⚠️ {warning}")
     return lines
 
 
@@ -57,33 +71,34 @@ class ChangeReplies:
     def preview(self, page: int = actions.ON_ITS_MESSAGE) -> Reply:
         """`page` is that of /pending, to go back to."""
         fields = [*escaped([*self.result.notes, *self.result.news]), *self.rating_sections()]
-        embed = card("Preview", self._opening(), fields, footer="Nothing has been saved.", colour=AMBER)
+        embed = card(tr("Preview"), self._opening(), fields, footer=tr("Nothing has been saved."), colour=AMBER)
         proposal_id = self.outcome.proposal_id
         return Reply(embed, self.preview_rows(proposal_id, page) if proposal_id else [], private=True)
 
     def receipt(self) -> Reply:
         """Tells the organiser that the change is saved. It leaves the summary to a public notice, if one follows."""
         notes = [*self.result.notes, *self.reminders()]
-        lines = ["It is saved."] if self.result.is_public else self._opening()
-        return Reply(card("Done", lines, escaped(notes), colour=GREEN), [self.receipt_buttons()], private=True)
+        lines = [tr("It is saved.")] if self.result.is_public else self._opening()
+        return Reply(card(tr("Done"), lines, escaped(notes), colour=GREEN), [self.receipt_buttons()], private=True)
 
     def announcement(self, organiser: str) -> Reply:
         moved = sum(move.after is not None for effect in self.outcome.effects for move in effect.moves)
-        footer = footer_of(f"By {organiser}", f"{counted(moved, 'rating')} changed" if moved else None)
-        embed = card("Change made", self._opening(), escaped(self.result.news), footer=footer, colour=GREEN)
+        changed = tr_count("{count} rating changed", "{count} ratings changed", moved) if moved else None
+        footer = footer_of(tr("By {name}", name=organiser), changed)
+        embed = card(tr("Change made"), self._opening(), escaped(self.result.news), footer=footer, colour=GREEN)
         return Reply(embed, [self.event_buttons()])
 
     def event_buttons(self) -> list[Button]:
         """Returns Next step for a notice about a running event, since the notice pushes the event's buttons up."""
-        return [Button("Next step", actions.RunEvent(self.result.event_id))] if self.result.event_id else []
+        return [Button(tr("Next step"), actions.RunEvent(self.result.event_id))] if self.result.event_id else []
 
     def rating_sections(self) -> list[Section]:
         moves = self.move_lines(with_newcomers=True)
-        return [("Who moves", moves or (["No rating changes."] if self.outcome.effects else []))]
+        return [(tr("Who moves"), moves or ([tr("No rating changes.")] if self.outcome.effects else []))]
 
     def preview_rows(self, proposal_id: int, page: int) -> list[Sequence[Button | Menu]]:
-        apply = Button("Apply", actions.Apply(proposal_id, page), ButtonStyle.success)
-        cancel = Button("Cancel", actions.Discard(proposal_id, page))
+        apply = Button(tr("Apply"), actions.Apply(proposal_id, page), ButtonStyle.success)
+        cancel = Button(tr("Cancel"), actions.Discard(proposal_id, page))
         return [[*([] if self.result.is_empty else [apply]), *self.amending_buttons(proposal_id), cancel]]
 
     def amending_buttons(self, proposal_id: int) -> list[Button]:
@@ -103,19 +118,22 @@ class ChangeReplies:
         return lines
 
     def _opening(self) -> list[str]:
-        reason = [f"Reason: {escape(self.result.reason)}"] if self.result.reason else []
-        return [escape(self.outcome.summary), *reason]
+        lines = [escape(self.outcome.summary)]
+        if self.result.reason:
+            reason = log_wording.reason(self.result.log_entry.kind, self.result.reason)
+            lines.append(tr("Reason: {reason}", reason=escape(reason)))
+        return lines
 
 
 def erased(is_wiped: bool) -> Reply:
-    lines = ["The name and the Discord id are gone from this server's ladder."]
+    lines = [tr("The name and the Discord id are gone from this server's ladder.")]
     if not is_wiped:
-        lines.append("The host's disk still holds a copy, since the bot is busy. It is wiped within minutes.")
-    return Reply(card("Erased", lines, colour=GREEN), private=True)
+        lines.append(tr("The host's disk still holds a copy, since the bot is busy. It is wiped within minutes."))
+    return Reply(card(tr("Erased"), lines, colour=GREEN), private=True)
 
 
 def log_page(page: Page, entries: list[LogLine]) -> Reply:
-    lines = [f"{entry}\n" for entry in log_lines(entries)] or ["No organiser has changed anything yet."]
+    lines = [f"{entry}\n" for entry in log_lines(entries)] or [tr("No organiser has changed anything yet.")]
     return Reply(
-        card("Who changed what", lines, footer=footer_of(page=page)), [pager(page, actions.TurnLog)], private=True
+        card(tr("Who changed what"), lines, footer=footer_of(page=page)), [pager(page, actions.TurnLog)], private=True
     )

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable
 from bot.durations import DAY
 from bot.errors import Full, Refusal, quoted
 from bot.ladder.facts import Lineup, seats_taken
+from bot.language import tr, tr_count
 from bot.services.core.context import Context
 from bot.storage import events, matches, players, rulings, series, servers, titles, trails
 from bot.storage.ladders import Ladder
-from bot.words import counted
 
 DAILY_MATCHES_WHEN_FULL = 500  # A full server still takes this many a day, so that its club nights go on.
 PLAYERS_A_SEASON = 100  # A season counts once for every this many players, since its final table stores them all.
@@ -17,9 +17,8 @@ MOST_TITLES = 5000  # Only those with an open or a counted match count.
 LONGEST_TITLE = 100  # This is the longest text that Discord can suggest.
 
 
-def _full(limit: str, setting: str, advice: str = "") -> Full:
-    ask = f"{advice}, or ask" if advice else "Ask"
-    return Full(f"A server {limit}, so nothing was saved. {ask} the host to raise {setting}.")
+def _full(cause: str, setting: str) -> Full:
+    return Full(" ".join([cause, tr("Ask the host to raise {setting}.", setting=setting)]))
 
 
 def players_left(ctx: Context) -> int:
@@ -29,7 +28,12 @@ def players_left(ctx: Context) -> int:
 def check_players(ctx: Context) -> None:
     if players_left(ctx) <= 0:
         most = ctx.caller.limits.max_players
-        raise _full(f"holds at most {most} players", "MAX_PLAYERS", "Check that these are players' names")
+        cause = tr_count(
+            "A server holds at most {count} player, so nothing was saved.",
+            "A server holds at most {count} players, so nothing was saved.",
+            most,
+        )
+        raise Full(" ".join([cause, tr("Check that these are players' names, or ask the host to raise MAX_PLAYERS.")]))
 
 
 def _fits_daily_allowance(ctx: Context, count: int) -> bool:
@@ -49,11 +53,15 @@ def use_match_allowance(ctx: Context, lineups: Collection[Lineup], ratings: int 
     wanted = ratings + sum(seats_taken(len(lineup.players), len(lineup.shape.sizes)) for lineup in lineups)
     is_full = servers.take_seats(ctx.db, ctx.server.id, wanted) > 2 * most
     if wanted and is_full and (ratings or not _fits_daily_allowance(ctx, len(lineups))):
-        raise _full(
-            f"holds at most {most} matches of two players, or fewer large ones, "
-            f"and after that takes only {DAILY_MATCHES_WHEN_FULL} results a day",
-            "MAX_MATCHES",
+        cause = tr_count(
+            "A server holds at most {count} match of two players, and after that takes only {daily} results a day, so "
+            "nothing was saved.",
+            "A server holds at most {count} matches of two players, or fewer large ones, and after that takes only "
+            "{daily} results a day, so nothing was saved.",
+            most,
+            daily=DAILY_MATCHES_WHEN_FULL,
         )
+        raise _full(cause, "MAX_MATCHES")
 
 
 def _weighted_seasons(seasons: int, playing: Collection[int]) -> int:
@@ -68,43 +76,75 @@ def check_seasons(ctx: Context, ladder: Ladder, more: int, newcomers: Iterable[i
     others = sum(_weighted_seasons(count, trails.players_since(ctx.db, other)) for other, count in counts.items())
     before, after = _weighted_seasons(own, playing), _weighted_seasons(own + more, playing.union(newcomers))
     if after > max(before, most - others):
-        limit = f"holds at most {most} seasons, each counted once for every {PLAYERS_A_SEASON} players of its ladder"
-        raise _full(limit, "MAX_SEASONS", "Use fewer seasons")
+        cause = tr_count(
+            "A server holds at most {count} season, counted once for every {players} players of its ladder, so "
+            "nothing was saved.",
+            "A server holds at most {count} seasons, each counted once for every {players} players of its ladder, so "
+            "nothing was saved.",
+            most,
+            players=PLAYERS_A_SEASON,
+        )
+        raise Full(" ".join([cause, tr("Use fewer seasons, or ask the host to raise MAX_SEASONS.")]))
 
 
 def check_events(ctx: Context) -> None:
     most = ctx.caller.limits.max_events
     if events.count(ctx.db, ctx.server.id) >= most:
-        raise _full(f"holds at most {counted(most, 'event')}", "MAX_EVENTS")
+        cause = tr_count(
+            "A server holds at most {count} event, so nothing was saved.",
+            "A server holds at most {count} events, so nothing was saved.",
+            most,
+        )
+        raise _full(cause, "MAX_EVENTS")
 
 
 def check_series(ctx: Context) -> None:
     most = ctx.caller.limits.max_events
     if len(series.of_server(ctx.db, ctx.server.id)) >= most:
-        raise _full(f"holds at most {most} series", "MAX_EVENTS")
+        cause = tr_count(
+            "A server holds at most {count} series, so nothing was saved.",
+            "A server holds at most {count} series, so nothing was saved.",
+            most,
+        )
+        raise _full(cause, "MAX_EVENTS")
 
 
 def check_title_length(name: str) -> None:
     if len(name) > LONGEST_TITLE:
-        raise Refusal(f"The name of the game {quoted(name)} is longer than {LONGEST_TITLE} characters. Shorten it.")
+        raise Refusal(
+            tr(
+                "The name of the game {name} is longer than {most} characters. Shorten it.",
+                name=quoted(name),
+                most=LONGEST_TITLE,
+            )
+        )
 
 
 def check_titles(ctx: Context, more: int) -> None:
     if more and titles.count_in_use(ctx.db, ctx.server.id) + more > MOST_TITLES:
         raise Full(
-            f"A server's matches name at most {MOST_TITLES} different games, so nothing was saved. "
-            "Choose a game that it knows, or leave the game out."
+            tr(
+                "A server's matches name at most {most} different games, so nothing was saved. Choose a game that it "
+                "knows, or leave the game out.",
+                most=MOST_TITLES,
+            )
         )
 
 
 def check_open_ladders(ctx: Context) -> None:
     most = ctx.caller.limits.max_ladders
     if sum(not ladder.archived for ladder in ctx.ladders) >= most:
-        raise _full(f"runs at most {counted(most, 'ladder')}", "MAX_LADDERS", "Archive one first")
+        cause = tr_count(
+            "A server runs at most {count} ladder, so nothing was saved.",
+            "A server runs at most {count} ladders, so nothing was saved.",
+            most,
+        )
+        raise Full(" ".join([cause, tr("Archive one first, or ask the host to raise MAX_LADDERS.")]))
 
 
 def check_ladders(ctx: Context) -> None:
     check_open_ladders(ctx)
     most = ctx.caller.limits.max_ladders * (1 + ARCHIVED_FOR_EACH_OPEN)
     if len(ctx.ladders) >= most:
-        raise _full(f"holds at most {most} ladders, archived ones too", "MAX_LADDERS", "Reopen one")
+        cause = tr("A server holds at most {most} ladders, archived ones too, so nothing was saved.", most=most)
+        raise Full(" ".join([cause, tr("Reopen one, or ask the host to raise MAX_LADDERS.")]))

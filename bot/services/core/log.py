@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.ladder.facts import Moment
 from bot.language import tr
-from bot.services.core import log_entries, people
+from bot.services.core import log_wording, people
 from bot.services.core.context import Context
 from bot.services.core.log_entries import LogEntry
 from bot.services.core.paging import Page, page_of
@@ -35,14 +35,15 @@ def is_about(line: stored_log.LogRow, players: set[int]) -> bool:
 
 def readable(ctx: Context, lines: Sequence[stored_log.LogRow]) -> list[LogLine]:
     actors = people.by_ids(ctx, {line.actor_id for line in lines if line.actor_id})
+    entries = [LogEntry.stored_as(line.kind, line.details) for line in lines]
     return [
         LogLine(
             ctx.time_label(Moment(line.at)),
-            actors[line.actor_id].name if line.actor_id else "The host",
-            log_entries.sentence(ctx, LogEntry.stored_as(line.kind, line.details)),
-            line.reason,
+            actors[line.actor_id].name if line.actor_id else tr("The host"),
+            log_wording.sentence(ctx, entry),
+            line.reason and log_wording.reason(entry.kind, line.reason),
         )
-        for line in lines
+        for line, entry in zip(lines, entries, strict=True)
     ]
 
 

@@ -11,14 +11,16 @@ from bot.errors import Refusal, quoted
 from bot.formats.lineups import MENTION
 from bot.ladder import names
 from bot.ladder.facts import END, Lineup, Moment
+from bot.language import Phrase, tr
 from bot.ratings.system import System
 from bot.services.core import name_search
 from bot.services.core.context import Context, Person, Who
 from bot.storage import players, servers
 from bot.storage.players import Player
+from bot.words import one_of
 
 MOST_PARTS_OF_A_NAME = 4
-GUEST_LABEL = " · guest"  # This follows a guest's name in an autocomplete suggestion.
+_GUEST = Phrase("guest", context="follows a name in a suggestion")
 
 
 def by_ids(ctx: Context, ids: Iterable[int]) -> dict[int, Player]:
@@ -29,7 +31,7 @@ def by_id(ctx: Context, player_id: int) -> Player:
     """Returns the player that an id from a button counts as after merges. Refuses an unknown id."""
     record = by_ids(ctx, [player_id]).get(player_id)
     if record is None:
-        raise Refusal("This server has no such player. Run the command again.")
+        raise Refusal(tr("This server has no such player. Run the command again."))
     return current(ctx, record)
 
 
@@ -39,12 +41,22 @@ def me(ctx: Context) -> int | None:
     return record.counts_as if record else None
 
 
+def with_guest_label(name: str) -> str:
+    """Returns a guest's name as an autocomplete suggestion shows it."""
+    return f"{name} · {_GUEST}"
+
+
+def without_guest_label(typed: str) -> str:
+    name, dot, label = typed.rpartition(" · ")
+    return name if dot and label in (_GUEST.english, str(_GUEST)) else typed
+
+
 def spellings(typed: str) -> list[str]:
     """Returns the names that typed text may stand for: as typed, without the guest label, and without a leading @.
 
     Discord submits a suggestion's label after a paste, and leaves a mention that it did not resolve as text.
     """
-    return [typed, typed.removesuffix(GUEST_LABEL), typed.removeprefix("@")]
+    return [typed, without_guest_label(typed), typed.removeprefix("@")]
 
 
 def by_typed_name(ctx: Context, typed: str) -> Player | None:
@@ -69,11 +81,14 @@ def typed_names(ctx: Context, typed: str) -> list[str]:
 
 def new_name(typed: str) -> str:
     """Cleans a name that an organiser typed for a player. Refuses one that starts with @, as a failed mention does."""
-    name = names.clean(typed.removesuffix(GUEST_LABEL))
+    name = names.clean(without_guest_label(typed))
     if name.startswith("@"):
         raise Refusal(
-            f"{quoted(name)} did not become a mention. For a member, pick them from Discord's list as you type; "
-            "for a name, leave out the @."
+            tr(
+                "{name} did not become a mention. For a member, pick them from Discord's list as you type; "
+                "for a name, leave out the @.",
+                name=quoted(name),
+            )
         )
     return name
 
@@ -84,17 +99,20 @@ def record_of(ctx: Context, who: Who) -> Player:
         discord_id = who.discord_id if isinstance(who, Person) else min(int(who.strip("<@!>")), 2**63 - 1)
         if record := players.by_discord_id(ctx.db, ctx.server.id, discord_id):
             return record
-        name = who.name if isinstance(who, Person) else "That person"
-        hint = guest_hint(ctx, name) if isinstance(who, Person) else None
-        raise Refusal(f"{name} has not played here yet. {hint or 'A first match starts with Report or /report.'}")
+        if isinstance(who, Person):
+            cause, hint = tr("{name} has not played here yet.", name=who.name), guest_hint(ctx, who.name)
+        else:
+            cause, hint = tr("That person has not played here yet."), None
+        raise Refusal(" ".join([cause, hint or tr("A first match starts with Report or /report.")]))
     if (record := by_typed_name(ctx, who)) and not is_dropped(ctx, record):
         return record
     close = names.nearest(who, (p.name for p in players.present(ctx.db, ctx.server.id)))
-    raise Refusal(
-        f"Nobody here is called {quoted(who)}. "
-        + (f"Did you mean {' or '.join(close)}? " if close else "")
-        + "For a member who has not played yet, @mention them; an organiser adds a guest with /player add."
-    )
+    sentences = [
+        tr("Nobody here is called {name}.", name=quoted(who)),
+        *([tr("Did you mean {names}?", names=one_of(close))] if close else []),
+        tr("For a member who has not played yet, @mention them; an organiser adds a guest with /player add."),
+    ]
+    raise Refusal(" ".join(sentences))
 
 
 def known(ctx: Context) -> list[Player]:
@@ -115,7 +133,9 @@ def guest_hint(ctx: Context, name: str, member_id: int | None = None) -> str | N
     """Returns a sentence for a member with no games, who may have played as a guest of a like name."""
     declined = players.declined_links(ctx.db, ctx.server.id)
     found = [guest.name for guest in alike(name, known_guests(ctx)) if (member_id, guest.id) not in declined]
-    return f"If {name} is the guest {' or '.join(found[:2])}, an organiser can /player link them." if found else None
+    if not found:
+        return None
+    return tr("If {name} is the guest {guest}, an organiser can /player link them.", name=name, guest=one_of(found[:2]))
 
 
 def is_dropped(ctx: Context, record: Player) -> bool:
@@ -170,7 +190,8 @@ def enrol(ctx: Context, who: Who) -> Player:
     """Works like `record_of`, but also adds a record for a new member, and renames a member whose nickname changed."""
     if not isinstance(who, Person):
         return record_of(ctx, who)
-    # A nickname that reads as a mention would be taken for someone else.
+    # A nickname that reads as a mention would be taken for someone else. The stand-in for an empty one is not
+    # translated, or a change of language would rename the member.
     wanted = re.sub("<+@", "@", names.tidy(who.name))[: names.MAX_LENGTH] or "Player"
     record = players.by_discord_id(ctx.db, ctx.server.id, who.discord_id)
     if record and (record.name == wanted or record.keeps_name or record.merged_into):
@@ -203,17 +224,36 @@ def as_called_now(ctx: Context, held: Any) -> Any:
     return tuple(as_called_now(ctx, part) for part in held) if type(held) is tuple else held
 
 
+def suspension_end(ctx: Context, player: Player) -> str | None:
+    """Returns when a suspension ends, for display, or None if it lasts until it is lifted."""
+    until = player.suspended_until
+    return None if until is None or until == END else ctx.time_label(Moment(until))
+
+
 def suspension(ctx: Context, player: Player) -> str:
-    if player.suspended_until is None or player.suspended_until == END:
-        return f"{player.name} is suspended"
-    return f"{player.name} is suspended until {ctx.time_label(Moment(player.suspended_until))}"
+    if until := suspension_end(ctx, player):
+        return tr("{name} is suspended until {date}.", name=player.name, date=until)
+    return tr("{name} is suspended.", name=player.name)
 
 
 def check_not_suspended(ctx: Context, player: Player) -> None:
-    if player.suspended_until:
+    if not player.suspended_until:
+        return
+    if until := suspension_end(ctx, player):
         raise Refusal(
-            f"{suspension(ctx, player)}, and takes no part in reports, challenges or events. Ask an organiser."
+            tr(
+                "{name} is suspended until {date}, and takes no part in reports, challenges or events. Ask an "
+                "organiser.",
+                name=player.name,
+                date=until,
+            )
         )
+    raise Refusal(
+        tr(
+            "{name} is suspended, and takes no part in reports, challenges or events. Ask an organiser.",
+            name=player.name,
+        )
+    )
 
 
 def check_caller(ctx: Context) -> None:
@@ -226,7 +266,9 @@ def lineup_of(sides: Sequence[Sequence[Player]], places: Sequence[int], system: 
     seen = set()
     for player in (player for side in sides for player in side):
         if player.counts_as in seen:
-            raise Refusal(f"{player.name} is in this match twice, and nobody can play themselves. Check the names.")
+            raise Refusal(
+                tr("{name} is in this match twice, and nobody can play themselves. Check the names.", name=player.name)
+            )
         seen.add(player.counts_as)
     lineup = Lineup.of([[player.id for player in side] for side in sides], places)
     system.check(lineup.shape)
@@ -235,7 +277,9 @@ def lineup_of(sides: Sequence[Sequence[Player]], places: Sequence[int], system: 
 
 def unretire(ctx: Context, player: Player) -> None:
     players.set_retired(ctx.db, player.id, None)
-    ctx.notes.put("unretired player", player.id, f"{player.name} was retired, and is on the boards again.")
+    ctx.notes.put(
+        "unretired player", player.id, tr("{name} was retired, and is on the boards again.", name=player.name)
+    )
 
 
 def welcome_back(ctx: Context, playing: Iterable[Player], last_played: Mapping[int, int]) -> None:

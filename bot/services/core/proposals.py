@@ -5,6 +5,7 @@ from typing import ClassVar, Self, TypeVar
 from pydantic import BaseModel, ConfigDict
 
 from bot.errors import Refusal
+from bot.language import tr
 from bot.services.core.context import Context, LadderChoice, WhenChoice
 from bot.storage import proposals as stored_proposals
 from bot.storage.proposals import Header
@@ -71,8 +72,11 @@ def _free_space_for(ctx: Context, size: int) -> None:
             excess -= file.size
     if excess > 0:
         raise Refusal(
-            f"A server keeps at most {most_mb} MB of files waiting in previews. Send a smaller file, or have the "
-            "other organisers Apply or Cancel theirs; they lapse after an hour."
+            tr(
+                "A server keeps at most {megabytes} MB of files waiting in previews. Send a smaller file, or have the "
+                "other organisers Apply or Cancel theirs; they lapse after an hour.",
+                megabytes=most_mb,
+            )
         )
 
 
@@ -89,11 +93,13 @@ def _own_header(ctx: Context, proposal_id: int) -> Header:
     header = stored_proposals.get(ctx.db, ctx.server.id, proposal_id)
     if header is None or header.asked_at < ctx.caller.now - LIFETIME:
         raise Refusal(
-            "That has been answered already, or has lapsed: it is over an hour old, or a player's name has since "
-            "been erased or passed to someone else. Run the command again if you need to."
+            tr(
+                "That has been answered already, or has lapsed: it is over an hour old, or a player's name has since "
+                "been erased or passed to someone else. Run the command again if you need to."
+            )
         )
     if header.author_discord_id != ctx.person.discord_id:
-        raise Refusal("That button belongs to someone else. Run the command yourself.")
+        raise Refusal(tr("That button belongs to someone else. Run the command yourself."))
     return header
 
 
@@ -102,7 +108,7 @@ def exact_kind(ctx: Context, proposal_id: int, kind: type[R]) -> type[R]:
     header = _own_header(ctx, proposal_id)
     exact = Proposal.kinds.get(header.kind)
     if exact is None or not issubclass(exact, kind):
-        raise Refusal("That button is out of date. Run the command again.")
+        raise Refusal(tr("That button is out of date. Run the command again."))
     return exact
 
 

@@ -7,11 +7,17 @@ from collections import defaultdict
 
 from bot.config import Limits
 from bot.errors import Busy
-from bot.words import counted
+from bot.language import Phrase, tr_count
 
 # An empty allowance refills completely in this many seconds.
 SLOW_SECONDS_RETURN_IN = 4 * 60
 WRITES_RETURN_IN = 24 * 60 * 60
+
+
+def _try_again_in(seconds: int) -> str:
+    if seconds < 100:
+        return tr_count("Try again in {count} second.", "Try again in {count} seconds.", seconds)
+    return tr_count("Try again in {count} minute.", "Try again in {count} minutes.", math.ceil(seconds / 60))
 
 
 class Allowance:
@@ -31,10 +37,10 @@ class Allowance:
     def seconds_to_wait(self) -> int:
         return max(0, math.ceil(self._full_again_at - self._returns_in - time.monotonic()))
 
-    def require(self, cause: str) -> None:
+    def require(self, cause: str | Phrase) -> None:
+        """Refuses if the allowance is overdrawn. `cause` is a whole sentence."""
         if seconds := self.seconds_to_wait:
-            wait = counted(seconds, "second") if seconds < 100 else counted(math.ceil(seconds / 60), "minute")
-            raise Busy(f"{cause} Try again in {wait}.")
+            raise Busy(f"{cause} {_try_again_in(seconds)}")
 
 
 class Quota:

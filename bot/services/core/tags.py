@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from bot.errors import Refusal, quoted
 from bot.ladder import names
+from bot.language import tr
 from bot.services.core.context import Context
 from bot.storage import tags
 from bot.storage.tags import Tag
@@ -24,9 +25,15 @@ def find(ctx: Context, choice: TagChoice) -> Tag | None:
     if tag := lookup(ctx, choice):
         return tag
     known = [tag.name for tag in tags.of_server(ctx.db, ctx.server.id)]
-    which = f"the tag {quoted(choice)}" if isinstance(choice, str) else "that tag any longer"
-    advice = f"Choose from: {listed(known)}." if known else "An organiser gives tags with /player tag."
-    raise Refusal(f"Nobody has {which}. {advice}")
+    cause = (
+        tr("Nobody has the tag {tag}.", tag=quoted(choice))
+        if isinstance(choice, str)
+        else tr("Nobody has that tag any longer.")
+    )
+    advice = (
+        tr("Choose from: {tags}.", tags=listed(known)) if known else tr("An organiser gives tags with /player tag.")
+    )
+    raise Refusal(" ".join([cause, advice]))
 
 
 def ranked_among_themselves(lines: Sequence[L]) -> list[L]:

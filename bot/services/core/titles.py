@@ -8,6 +8,7 @@ from collections.abc import Iterable
 
 from bot.errors import Refusal, quoted
 from bot.ladder import names
+from bot.language import tr
 from bot.services.core import limits
 from bot.services.core.context import Context
 from bot.storage import titles
@@ -25,7 +26,7 @@ def clean(typed: str | None) -> str | None:
     if name.casefold() in _NO_TITLE:
         return None
     if "<@" in name:
-        raise Refusal("A mention is not the name of a game. Write what was played, like Azul.")
+        raise Refusal(tr("A mention is not the name of a game. Write what was played, like Azul."))
     limits.check_title_length(name)
     return name
 
@@ -80,9 +81,9 @@ def find(ctx: Context, choice: TitleChoice) -> Title | None:
     if title := titles.by_name(db, server_id, choice) if isinstance(choice, str) else titles.get(db, server_id, choice):
         return title
     if isinstance(choice, int):
-        raise Refusal("That button is out of date. Run the command again.")
+        raise Refusal(tr("That button is out of date. Run the command again."))
     known = titles.in_use(db, server_id)
     if not known:
-        raise Refusal("No match here names its game yet. Give /report the game option, like game:Azul.")
+        raise Refusal(tr("No match here names its game yet. Give /report the game option, like game:Azul."))
     offered = listed(names.nearest(choice, known) or known, _MOST_NAMED)
-    raise Refusal(f"No match here names the game {quoted(choice)}. Choose from: {offered}.")
+    raise Refusal(tr("No match here names the game {name}. Choose from: {games}.", name=quoted(choice), games=offered))

@@ -11,6 +11,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from bot.language import tr
 from bot.pairing.boards import Ending, Sides, substituted
 from bot.services.core import people
 from bot.services.core.context import Context
@@ -215,7 +216,11 @@ def _rejoin(ctx: Context, entry: _Entry, both: list[Player]) -> list[str]:
         return []
     if entry.is_by_suspension and not _may_play(ctx, entry.players):
         is_suspended = any(player.suspended_until for player in team)
-        return [f"{who} is still out of {event.name}, because of a suspension."] if is_suspended else []
+        return (
+            [tr("{name} is still out of {event}, because of a suspension.", name=who, event=event.name)]
+            if is_suspended
+            else []
+        )
     if entrant:
         events.save_entrants(ctx.db, [state.entrants[entrant]._replace(is_present=True)])
     elif (state.format.allows_late_join or event.posted == entry.posted) and not any(
@@ -223,13 +228,20 @@ def _rejoin(ctx: Context, entry: _Entry, both: list[Player]) -> list[str]:
     ):
         entrant = _enter_again(ctx, state, entry)
     else:
-        return [f"{event.name} has gone on without {who}, who is not put back."]
+        return [tr("{event} has gone on without {name}, who is not put back.", event=event.name, name=who)]
     _give_back_pairings(ctx, state, entry, entrant)
     if state.format.lists_leavers and not entry.is_by_suspension:
         _take_later_games(ctx, load(ctx, event.id), entrant, both)
     if entry.is_by_suspension:
-        return [f"{who} is in {event.name} again."]
-    return [f"{both[0].name} and {both[1].name} each have their own place in {event.name} again."]
+        return [tr("{name} is in {event} again.", name=who, event=event.name)]
+    return [
+        tr(
+            "{name} and {other} each have their own place in {event} again.",
+            name=both[0].name,
+            other=both[1].name,
+            event=event.name,
+        )
+    ]
 
 
 def _kept_entries(ctx: Context, undone: list[_Commitment]) -> list[_Entry]:

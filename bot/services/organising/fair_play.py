@@ -8,8 +8,10 @@ from typing import Self
 from bot.durations import DAY
 from bot.errors import Refusal
 from bot.formats import times
+from bot.formats.date_words import length_in_english
 from bot.formats.lineups import describe
 from bot.ladder.facts import END, FOUNDING, Moment
+from bot.language import tr, tr_count
 from bot.ratings.games import Result
 from bot.services.core import people
 from bot.services.core.changes import Change, ChangeResult
@@ -21,21 +23,20 @@ from bot.services.matches import corrections, lifecycle
 from bot.storage import deadlines, events, matches, players, servers
 from bot.storage.matches import Match
 from bot.storage.players import Player
-from bot.words import counted
 
 MOST_LISTED = 10
-_ENDED: dict[Result, str] = {"win": "won", "draw": "drawn", "loss": "lost"}
+_LENGTH = re.compile(r"(?i)(?:in |for )?([0-9]{1,3}|an?) ?(day|week|month|year)s?")
 _DAYS_IN = {"day": 1, "week": 7, "month": 30, "year": 365}
 
 
 def _end_of(ctx: Context, text: str) -> int:
     """Returns when a suspension ends, from a typed length of time or a date. A date includes its whole day."""
-    if found := re.fullmatch(r"(?i)(?:in |for )?([0-9]{1,3}|an?) ?(day|week|month|year)s?", text.strip()):
+    if found := _LENGTH.fullmatch(text.strip()) or _LENGTH.fullmatch(length_in_english(text) or ""):
         return ctx.now + (int(found[1]) if found[1].isdigit() else 1) * _DAYS_IN[found[2].casefold()] * DAY
     zone = ctx.server.zone
     until = times.moment_of(times.parse_when(text, zone, ctx.now, is_future=True), zone, END, closing=True).at
     if until <= ctx.now:
-        raise Refusal("That time has passed. Give a later day, like friday, or a length, like 2 weeks.")
+        raise Refusal(tr("That time has passed. Give a later day, like friday, or a length, like 2 weeks."))
     return until
 
 
@@ -68,7 +69,10 @@ def _events_of(ctx: Context, player_id: int, *, is_present: bool) -> list[str]:
 
 def leaving(ctx: Context, player: Player) -> list[str]:
     """Returns a line for each running event that the player will leave when their suspension begins."""
-    return [f"{player.name} leaves {name}." for name in _events_of(ctx, player.id, is_present=True)]
+    return [
+        tr("{name} leaves {event}.", name=player.name, event=name)
+        for name in _events_of(ctx, player.id, is_present=True)
+    ]
 
 
 class Suspend(Change):
@@ -84,15 +88,15 @@ class Suspend(Change):
         player = people.current(ctx, people.enrol(ctx, self.who))
         if self.undo:
             if not player.suspended_until:
-                raise Refusal(f"{player.name} is not suspended. Check the name.")
+                raise Refusal(tr("{name} is not suspended. Check the name.", name=player.name))
             end_suspension(ctx, player.id)
             left = [
-                f"{player.name} is still out of {name}. /event add puts them back."
+                tr("{name} is still out of {event}. /event add puts them back.", name=player.name, event=name)
                 for name in _events_of(ctx, player.id, is_present=False)
             ]
             done = log_entry(LogKind.END_SUSPENSION, player=player.id)
             return ChangeResult(
-                done, needs_preview=False, is_public=False, reason=self.reason, notes=[("Events", left)]
+                done, needs_preview=False, is_public=False, reason=self.reason, notes=[(tr("Events"), left)]
             )
         withdrawals = leaving(ctx, player)
         until = int(self.until or END)
@@ -105,12 +109,15 @@ class Suspend(Change):
             else log_entry(LogKind.SUSPEND, player=player.id)
         )
         effects = [
-            "No reports, confirmations, challenges or events, and no rank. Their open reports wait for an organiser.",
+            tr(
+                "No reports, confirmations, challenges or events, and no rank. Their open reports wait for an "
+                "organiser."
+            ),
             *withdrawals,
-            "Their matches stay. /fix void-many takes them out.",
+            tr("Their matches stay. /fix void-many takes them out."),
         ]
         return ChangeResult(
-            done, needs_preview=False, is_public=False, reason=self.reason, notes=[("What it means", effects)]
+            done, needs_preview=False, is_public=False, reason=self.reason, notes=[(tr("What it means"), effects)]
         )
 
 
@@ -125,12 +132,18 @@ def _result_for(player: int, match: Match) -> Result:
 def _listing(ctx: Context, player: Player, chosen: list[Match]) -> list[str]:
     """Returns the preview's lines: the player's tally in the chosen matches, and then the newest of those matches."""
     results = Counter(_result_for(player.id, match) for match in chosen)
-    tally = ", ".join(f"{results[result]} {word}" for result, word in _ENDED.items() if results[result])
+    counts: dict[Result, str] = {
+        "win": tr_count("{count} won", "{count} won", results["win"], context="matches"),
+        "draw": tr_count("{count} drawn", "{count} drawn", results["draw"], context="matches"),
+        "loss": tr_count("{count} lost", "{count} lost", results["loss"], context="matches"),
+    }
+    tally = ", ".join(text for result, text in counts.items() if results[result])
     shown = sorted(chosen, key=lambda match: match.key)[-MOST_LISTED:]
     known = people.by_ids(ctx, {seated for match in shown for seated in match.lineup.players})
     lines = [f"#{m.number} {describe(m.lineup, lambda own: known[own].name, m.score, m.title)[:80]}" for m in shown]
-    earlier = [f"and {len(chosen) - len(shown)} earlier"] if len(chosen) > len(shown) else []
-    return [f"{player.name}: {tally}", *reversed(lines), *earlier]
+    rest = len(chosen) - len(shown)
+    earlier = [tr_count("and {count} earlier", "and {count} earlier", rest, context="matches")] if rest else []
+    return [tr("{name}: {tally}", name=player.name, tally=tally), *reversed(lines), *earlier]
 
 
 class VoidMany(Change, OnLadder):
@@ -172,9 +185,17 @@ class VoidMany(Change, OnLadder):
         ]
         if not chosen:
             raise Refusal(
-                f"/fix void-many has voided no such match of {player.name} on {ladder.name}."
+                tr(
+                    "/fix void-many has voided no such match of {name} on {ladder}.",
+                    name=player.name,
+                    ladder=ladder.name,
+                )
                 if self.undo
-                else f"{player.name} has no such match on {ladder.name}. Check the names and the other options."
+                else tr(
+                    "{name} has no such match on {ladder}. Check the names and the other options.",
+                    name=player.name,
+                    ladder=ladder.name,
+                )
             )
         pairs = [(match, self._changed(ctx, match)) for match in chosen]
         for _, new in pairs:
@@ -190,15 +211,19 @@ class VoidMany(Change, OnLadder):
             done = log_entry(LogKind.RESTORE_MANY if self.undo else LogKind.VOID_MANY, **details)
         lines = []
         if self.opponent:
-            lines.append(f"Only those against {people.find(ctx, self.opponent).name}")
+            lines.append(tr("Only those against {name}", name=people.find(ctx, self.opponent).name))
         if self.since is not None:
-            lines.append(f"Only those since {times.day_label(Moment(int(self.since)), ctx.server.zone)}")
+            lines.append(tr("Only those since {date}", date=times.day_label(Moment(int(self.since)), ctx.server.zone)))
         if waiting := sum(match.is_open for match in chosen):
             lines.append(
-                f"{counted(waiting, 'report')} still waited. Such reports are cancelled, and stay so after an undo."
+                tr_count(
+                    "{count} report still waited. Such reports are cancelled, and stay so after an undo.",
+                    "{count} reports still waited. Such reports are cancelled, and stay so after an undo.",
+                    waiting,
+                )
             )
         return ChangeResult(
-            done, reason=self.reason, notes=[("The matches", _listing(ctx, player, chosen)), ("Note", lines)]
+            done, reason=self.reason, notes=[(tr("The matches"), _listing(ctx, player, chosen)), (tr("Note"), lines)]
         )
 
     def _changed(self, ctx: Context, match: Match) -> Match:

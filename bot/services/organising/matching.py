@@ -44,7 +44,9 @@ class MatchPlayers(Change):
         for guest_id, member_id in self.pairs:
             guest, member = people.by_id(ctx, guest_id), people.by_id(ctx, member_id)
             if guest.id != guest_id or guest.discord_id or not member.discord_id:
-                raise Refusal(f"{guest.name} has been linked already, or was chosen twice. Run /player match again.")
+                raise Refusal(
+                    tr("{name} has been linked already, or was chosen twice. Run /player match again.", name=guest.name)
+                )
             if self.are_the_same:
                 notes += merging.merge(ctx, guest, member)
             else:

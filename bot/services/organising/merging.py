@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from bot.errors import Refusal
 from bot.ladder.facts import BEGINNING
+from bot.language import tr
 from bot.services.core import guests, people
 from bot.services.core.changes import Section
 from bot.services.core.context import Context
@@ -63,15 +64,19 @@ def _share_suspension(ctx: Context, source: Player, target: Player) -> list[str]
     if not longer.suspended_until:
         return []
     fair_play.set_suspension(ctx, target.id, longer.suspended_until)
-    return [f"{people.suspension(ctx, longer)}. That will hold for {other.name} too.", *fair_play.leaving(ctx, other)]
+    passed_on = tr("That will hold for {name} too.", name=other.name)
+    return [f"{people.suspension(ctx, longer)} {passed_on}", *fair_play.leaving(ctx, other)]
 
 
 def _about_visitors(source: Player, target: Player) -> list[str]:
     """Returns the preview's line if only one of the two is a visitor. The record that is kept decides."""
     if source.is_visitor == target.is_visitor:
         return []
-    stays = "stays a visitor, who is never ranked" if target.is_visitor else "is no visitor, and so is ranked"
-    return [f"Unlike {source.name}, {target.name} {stays}. /player add with visitor changes that."]
+    if target.is_visitor:
+        kept = tr("Unlike {other}, {name} stays a visitor, who is never ranked.", other=source.name, name=target.name)
+    else:
+        kept = tr("Unlike {other}, {name} is no visitor, and so is ranked.", other=source.name, name=target.name)
+    return [" ".join([kept, tr("/player add with visitor changes that.")])]
 
 
 def terms(ctx: Context, records: Iterable[int]) -> list[Term]:
@@ -86,25 +91,31 @@ def terms(ctx: Context, records: Iterable[int]) -> list[Term]:
 def merge(ctx: Context, source: Player, target: Player) -> list[Section]:
     """Makes `source` count as `target`, and returns notes about the consequences for the organiser."""
     if source.id == target.id:
-        raise Refusal(f"Both names are {target.name} already. Choose two different players.")
+        raise Refusal(tr("Both names are {name} already. Choose two different players.", name=target.name))
     if source.forgotten or target.forgotten:
-        raise Refusal("A forgotten player stays anonymous, so cannot be joined to anyone. Choose another.")
+        raise Refusal(tr("A forgotten player stays anonymous, so cannot be joined to anyone. Choose another."))
     shared = [f"#{m.number}" for m in matches.between(ctx.db, source.id, target.id) if m.stands]
     if shared:
         raise Refusal(
-            f"{source.name} and {target.name} both played in {listed(shared)}, so they cannot be one person. "
-            "If they are, void or edit those matches first."
+            tr(
+                "{name} and {other} both played in {matches}, so they cannot be one person. If they are, void or edit "
+                "those matches first.",
+                name=source.name,
+                other=target.name,
+                matches=listed(shared),
+            )
         )
     twins = [
-        f"#{one.number} and #{other.number}" for one, other in same_game.entered_under_both(ctx, source.id, target.id)
+        listed([f"#{one.number}", f"#{other.number}"])
+        for one, other in same_game.entered_under_both(ctx, source.id, target.id)
     ]
     guests.admit(ctx, [source, target], [source.id, target.id])
     commitments.note(ctx, source, target)
     notes: list[Section] = [
-        ("Suspension", _share_suspension(ctx, source, target)),
-        ("Starting rating", _join_records(ctx, source, target)),
-        ("Visitor", _about_visitors(source, target)),
-        ("May be one game, entered twice", [*twins[:8], "If so, /fix void one of each."] if twins else []),
+        (tr("Suspension"), _share_suspension(ctx, source, target)),
+        (tr("Starting rating"), _join_records(ctx, source, target)),
+        (tr("Visitor"), _about_visitors(source, target)),
+        (tr("May be one game, entered twice"), [*twins[:8], tr("If so, /fix void one of each.")] if twins else []),
     ]
     # A member who arrived as "Ann (2)" can now be Ann.
     if target.discord_id and not target.keeps_name and people.unnumbered(target.name) == source.name:
@@ -123,8 +134,8 @@ def _keep_own_suspension(ctx: Context, player: Player) -> list[str]:
     until = own and min(own, player.suspended_until)
     fair_play.set_suspension(ctx, player.id, until)
     if until is None:
-        return [f"{player.name} is no longer suspended."]
-    return [f"{people.suspension(ctx, player._replace(suspended_until=until))}."]
+        return [tr("{name} is no longer suspended.", name=player.name)]
+    return [people.suspension(ctx, player._replace(suspended_until=until))]
 
 
 def _has_played_since(ctx: Context, player: int, at: int) -> bool:
@@ -163,9 +174,9 @@ def separate(ctx: Context, source: Player) -> list[Section]:
         players.set_retired(ctx.db, source.id, None)
     both = people.by_id(ctx, source.counts_as), people.by_id(ctx, source.id)
     return [
-        ("Suspension", [line for player in both for line in _keep_own_suspension(ctx, player)]),
-        ("Starting rating", new_starts),
-        ("Events", commitments.restore(ctx, source.id, source.counts_as, was_suspended=was_suspended)),
+        (tr("Suspension"), [line for player in both for line in _keep_own_suspension(ctx, player)]),
+        (tr("Starting rating"), new_starts),
+        (tr("Events"), commitments.restore(ctx, source.id, source.counts_as, was_suspended=was_suspended)),
     ]
 
 

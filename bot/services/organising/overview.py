@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from bot.ladder import names
 from bot.ladder.styles import Style
+from bot.language import Phrase
 from bot.services.core.context import Context, LadderChoice
 from bot.services.events import naming
 from bot.storage import events, matches, series
@@ -12,7 +13,7 @@ from bot.storage.ladders import Ladder
 from bot.storage.series import Series
 
 MOST_EVENTS = 4  # Their buttons and one more fill a row, or the rows of a message.
-_ORGANISERS_ONLY = "use Organise"
+_ORGANISERS_ONLY = Phrase("Only an organiser can use Organise.")
 
 
 class Overview(NamedTuple):
@@ -27,7 +28,7 @@ class Overview(NamedTuple):
 
 def overview(ctx: Context, choice: LadderChoice) -> Overview:
     """Returns what the Organise card shows. It has every ladder's events, since a club may have only one board."""
-    ctx.require_organiser(_ORGANISERS_ONLY)
+    ctx.require_organiser(str(_ORGANISERS_ONLY))
     ladder, open_ladders = ctx.ladder(choice), {ladder.id for ladder in ctx.ladders if not ladder.archived}
     known = [event for event in events.of_server(ctx.db, ctx.server.id) if event.ladder_id in open_ladders]
     running = [event for event in known if event.status == "running"]
@@ -45,6 +46,6 @@ def overview(ctx: Context, choice: LadderChoice) -> Overview:
 
 def for_a_new_event(ctx: Context, choice: LadderChoice) -> tuple[int, Style]:
     """Returns the ladder's id and style for the New event form. Refuses an archived one, so nobody types in vain."""
-    ctx.require_organiser(_ORGANISERS_ONLY)
+    ctx.require_organiser(str(_ORGANISERS_ONLY))
     ladder = ctx.ladder(choice, in_play=True)
     return ladder.id, ctx.style(ladder)

@@ -10,7 +10,7 @@ from bot.errors import Refusal
 from bot.formats.lineups import describe
 from bot.ladder import names
 from bot.ladder.facts import Moment
-from bot.language import tr
+from bot.language import ENGLISH, Phrase, speaking, tr, tr_count
 from bot.services.core import costs, guests, log, name_search, people
 from bot.services.core.changes import THINGS_HAVE_CHANGED, Change, ChangeResult
 from bot.services.core.context import Context, Who
@@ -40,29 +40,45 @@ from bot.storage.displays import Grant
 from bot.storage.players import Player
 from bot.words import listed
 
+# An erased record is given this name once, in the language of that day. Code knows such a record by `forgotten`.
+_FORMER_PLAYER = Phrase("Former player")
+
 
 def _my_player(ctx: Context) -> Player:
     if people.me(ctx) is None:
         stored = [*players.guests(ctx.db, ctx.server.id), *players.proposed(ctx.db, ctx.server.id)]
         if alike := people.alike(ctx.person.name, stored):
             called = listed([guest.name for guest in alike], 3)
-            ways = "/player forget" if people.is_dropped(ctx, alike[0]) else "/player link or /player forget"
-            raise Refusal(
-                f"Nothing here is linked to your account, but there is a guest called {called}. "
-                f"If that is you, ask an organiser to {ways} it."
+            cause = tr_count(
+                "Nothing here is linked to your account, but there is a guest called {names}.",
+                "Nothing here is linked to your account, but there are guests called {names}.",
+                len(alike),
+                names=called,
             )
-        raise Refusal("This server's ladder stores nothing about you, so there is nothing to do.")
+            if people.is_dropped(ctx, alike[0]):
+                advice = tr("If that is you, ask an organiser to /player forget it.")
+            else:
+                advice = tr("If that is you, ask an organiser to /player link or /player forget it.")
+            raise Refusal(" ".join([cause, advice]))
+        raise Refusal(tr("This server's ladder stores nothing about you, so there is nothing to do."))
     return people.find(ctx, None)
 
 
 def export_mine(ctx: Context, most_bytes: int) -> ExportFile:
-    db, player = ctx.db, _my_player(ctx)
-    ctx.expect(matches.count_of_player(db, player.id) * costs.LISTED_MATCH)
+    player = _my_player(ctx)
+    ctx.expect(matches.count_of_player(ctx.db, player.id) * costs.LISTED_MATCH)
+    with speaking(ENGLISH):  # Programs read the file too, so it is the same on every server.
+        data = _stored_about(ctx, player)
+    return ExportFile("my-ladder-data.json", json.dumps(data, ensure_ascii=False, indent=2).encode()).within(most_bytes)
+
+
+def _stored_about(ctx: Context, player: Player) -> dict[str, object]:
+    db = ctx.db
     records = players.family(db, player.id)
     ids = {record.id for record in records}
     name_of = {p.id: p.name for p in players.of_server(db, ctx.server.id)}
     lines = [line for line in stored_log.newest_first(db, ctx.server.id) if log.is_about(line, ids)]
-    data = {
+    return {
         "records": [
             {
                 "name": r.name,
@@ -122,7 +138,6 @@ def export_mine(ctx: Context, most_bytes: int) -> ExportFile:
         "roles": [str(grant.role_id) for grant in displays.grants(db, ctx.server.id) if grant.player_id in ids],
         "log": [line._asdict() for line in log.readable(ctx, lines)],
     }
-    return ExportFile("my-ladder-data.json", json.dumps(data, ensure_ascii=False, indent=2).encode()).within(most_bytes)
 
 
 @dataclass(frozen=True)
@@ -160,14 +175,14 @@ class Forget(Change):
         else:
             player = people.by_id(ctx, self.who) if isinstance(self.who, int) else people.find(ctx, self.who)
         if player.forgotten:
-            raise Refusal("That player has been forgotten already, so there is nothing left to erase.")
+            raise Refusal(tr("That player has been forgotten already, so there is nothing left to erase."))
         return player
 
     def make(self, ctx: Context) -> ChangeResult:
         db, player = ctx.db, self._player(ctx)
         records = players.family(db, player.id)
         if self.checksum not in (None, _checksum(records)):
-            raise Refusal(THINGS_HAVE_CHANGED)
+            raise Refusal(str(THINGS_HAVE_CHANGED))
         held = [grant for grant in displays.grants(db, ctx.server.id) if grant.player_id in {r.id for r in records}]
         for grant in held:
             displays.remove_grant(db, ctx.server.id, grant)
@@ -177,7 +192,7 @@ class Forget(Change):
         proofs.erase(db, player.id)
         queues.remove_player(db, player.id)
         for record in records:
-            players.erase(db, record.id, people.free_name(ctx, "Former player", record.id), ctx.now)
+            players.erase(db, record.id, people.free_name(ctx, str(_FORMER_PLAYER), record.id), ctx.now)
         tags.remove_unused(db)
         lifecycle.players_changed(ctx)
         ladders.note_erasure(db)
@@ -190,12 +205,12 @@ class Forget(Change):
         self.authorise(ctx)
         player = self._player(ctx)
         consequences = [
-            f"This erases the name and Discord id of {player.name} on this server, and cannot be undone.",
-            *(["Their Lichess account is erased too."] if accounts.of_player(ctx.db, player.id) else []),
-            "The matches stay, under “Former player”, so nobody else's rating moves.",
-            "Reports that wait for them go to the organisers. Old messages and the host's backups are not changed.",
+            tr("This erases the name and Discord id of {name} on this server, and cannot be undone.", name=player.name),
+            *([tr("Their Lichess account is erased too.")] if accounts.of_player(ctx.db, player.id) else []),
+            tr("The matches stay, under “{name}”, so nobody else's rating moves.", name=_FORMER_PLAYER),
+            tr("Reports that wait for them go to the organisers. Old messages and the host's backups are not changed."),
             *(
-                f"The guest {guest.name} is not linked, so stays. An organiser can /player forget it too."
+                tr("The guest {name} is not linked, so stays. An organiser can /player forget it too.", name=guest.name)
                 for _, guest in guests.link_offers(ctx, [player.id])
             ),
         ]

@@ -1,14 +1,15 @@
 """What a change of rules does to provisional ratings. They earn no tier role, so an organiser should be told."""
 
 from bot.errors import Refusal
+from bot.figures import general
+from bot.language import Phrase, tr, tr_count
 from bot.ratings.glicko2 import Glicko2
 from bot.ratings.system import System
 from bot.services.core.context import Context
 from bot.storage import standings
 from bot.storage.ladders import Ladder
-from bot.words import counted
 
-_MEANING = "A provisional rating is marked with ? and earns no tier role. It is ranked like any other."
+_MEANING = Phrase("A provisional rating is marked with ? and earns no tier role. It is ranked like any other.")
 
 
 def check_newcomers(old: System, new: System) -> None:
@@ -17,8 +18,11 @@ def check_newcomers(old: System, new: System) -> None:
         return
     if new.deviation <= new.provisional_deviation:
         raise Refusal(
-            f"The starting RD must be above {new.provisional_deviation:g}, or no rating would ever be provisional. "
-            "Choose a higher one."
+            tr(
+                "The starting RD must be above {deviation}, or no rating would ever be provisional. Choose a higher "
+                "one.",
+                deviation=general(new.provisional_deviation),
+            )
         )
 
 
@@ -34,12 +38,20 @@ def _outlook(old: System, new: System) -> list[str]:
     if not (isinstance(old, Glicko2) and isinstance(new, Glicko2)):
         return []
     lines = []
-    if new.deviation != old.deviation:
-        lines.append(f"Newcomers will be provisional for {'more' if new.deviation > old.deviation else 'fewer'} games.")
+    if new.deviation > old.deviation:
+        lines.append(tr("Newcomers will be provisional for more games."))
     if new.deviation < old.deviation:
-        lines.append(f"An RD above {new.deviation:g} will count as {new.deviation:g} in its player's next game.")
-    if new.growth != old.growth:
-        lines.append(f"Time away will make a rating provisional {'sooner' if new.growth > old.growth else 'later'}.")
+        lines.append(tr("Newcomers will be provisional for fewer games."))
+        lines.append(
+            tr(
+                "An RD above {deviation} will count as {deviation} in its player's next game.",
+                deviation=general(new.deviation),
+            )
+        )
+    if new.growth > old.growth:
+        lines.append(tr("Time away will make a rating provisional sooner."))
+    if new.growth < old.growth:
+        lines.append(tr("Time away will make a rating provisional later."))
     return lines
 
 
@@ -47,9 +59,17 @@ def consequences(ctx: Context, ladder: Ladder, old: System, before: set[int]) ->
     """Compares the ladder under its new rules with `before`, the players who were provisional under `old`."""
     new = ctx.system(ladder)
     after, lines = players(ctx, ladder, new), []
-    if after - before:
-        lines.append(f"This makes {counted(len(after - before), 'rating')} provisional.")
-    if before - after:
-        lines.append(f"This makes {counted(len(before - after), 'provisional rating')} established.")
+    if count := len(after - before):
+        lines.append(
+            tr_count("This makes {count} rating provisional.", "This makes {count} ratings provisional.", count)
+        )
+    if count := len(before - after):
+        lines.append(
+            tr_count(
+                "This makes {count} provisional rating established.",
+                "This makes {count} provisional ratings established.",
+                count,
+            )
+        )
     lines += _outlook(old, new)
-    return [*lines, _MEANING] if lines else []
+    return [*lines, str(_MEANING)] if lines else []

@@ -8,6 +8,7 @@ from bot.figures import plain, whole
 from bot.ladder import names
 from bot.ladder.facts import FOUNDING
 from bot.ladder.replay import newcomer
+from bot.language import tr, tr_count
 from bot.ratings.games import check_ratings
 from bot.services.core.changes import Change, ChangeResult
 from bot.services.core.context import Context
@@ -43,7 +44,7 @@ class SetBoard(Change, OnLadder):
         elif earlier:
             done = log_entry(LogKind.STOP_BOARD, ladder=ladder.name)
         else:
-            raise Refusal(f"{ladder.name} has no live board. /ladder board starts one.")
+            raise Refusal(tr("{ladder} has no live board. /ladder board starts one.", ladder=ladder.name))
         return ChangeResult(done, needs_preview=False, is_public=False)
 
 
@@ -58,16 +59,18 @@ class SetTier(Change, OnLadder):
         had_tier = displays.remove_tier(ctx.db, ctx.server.id, role_id)
         if self.remove:
             if not had_tier:
-                raise Refusal(f"No ladder hands out {role_name}. /ladder settings lists a ladder's roles.")
+                raise Refusal(
+                    tr("No ladder hands out {role}. /ladder settings lists a ladder's roles.", role=role_name)
+                )
             return ChangeResult(log_entry(LogKind.STOP_TIER, role=role_name), needs_preview=False)
         if (self.rating is None) == (self.top is None):
-            raise Refusal("Give either rating, for everyone at or above it, or top, for the best so many.")
+            raise Refusal(tr("Give either rating, for everyone at or above it, or top, for the best so many."))
         check_ratings(self.rating)
-        check_range("The number of top players", self.top, 1, 1000)
+        check_range(tr("The number of top players"), self.top, 1, 1000)
         if role_id == ctx.server.organiser_role_id:
-            raise Refusal("That is the organiser role, which nobody should win by playing. Choose another.")
+            raise Refusal(tr("That is the organiser role, which nobody should win by playing. Choose another."))
         if len(displays.tiers(ctx.db, ctx.server.id)) >= MAX_TIERS:
-            raise Refusal(f"A server has at most {MAX_TIERS} tier roles. Remove one first.")
+            raise Refusal(tr("A server has at most {most} tier roles. Remove one first.", most=MAX_TIERS))
         ladder = ctx.ladder(self.ladder, in_play=True)
         tier = Tier(role_id, ladder.id, self.rating, self.top, ctx.caller.channel_id)
         displays.save_tier(ctx.db, ctx.server.id, tier)
@@ -77,12 +80,17 @@ class SetTier(Change, OnLadder):
             done = log_entry(LogKind.TIER_BY_RATING, role=role_name, rating=tier.rating, ladder=ladder.name)
         system = ctx.system(ladder)
         has_provisional = system.is_provisional(0, newcomer(system).deviation)
-        rule = ["A provisional rating, which the leaderboard marks with ?, earns no role."] if has_provisional else []
-        return ChangeResult(done, needs_preview=False, news=[("Who can earn it", rule)])
+        rule = (
+            [tr("A provisional rating, which the leaderboard marks with ?, earns no role.")] if has_provisional else []
+        )
+        return ChangeResult(done, needs_preview=False, news=[(tr("Who can earn it"), rule)])
 
 
 def tier_rule(tier: Tier) -> str:
-    return f"the top {tier.top}" if tier.rating is None else f"everyone rated {plain(tier.rating)} or more"
+    """Returns who earns a role, as a label that follows a colon."""
+    if tier.rating is None:
+        return tr_count("the top {count}", "the top {count}", tier.top or 0)
+    return tr("everyone rated {rating} or more", rating=plain(tier.rating))
 
 
 @dataclass(frozen=True)

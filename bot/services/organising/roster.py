@@ -9,7 +9,7 @@ from bot.ratings.games import check_ratings
 from bot.services.core import guests, people
 from bot.services.core.changes import Change, ChangeResult
 from bot.services.core.context import Context, Person, Who
-from bot.services.core.log_entries import LogKind, log_entry
+from bot.services.core.log_entries import FORMER_NAME, LogKind, log_entry
 from bot.services.core.proposals import OnLadder
 from bot.services.core.rerating import rerate
 from bot.services.events.loading import load_roster
@@ -51,11 +51,18 @@ class AddPlayer(Change, OnLadder):
             rated_kind = LogKind.ADD_RATED_VISITOR if self.visitor else LogKind.END_VISIT_RATED
             lifecycle.touch_recent_messages(ctx)
         elif self.rating is None and isinstance(self.who, str) and not is_new_guest:
-            raise Refusal(f"{record.name} is a player here already. For someone else, add a surname or an initial.")
+            raise Refusal(
+                tr("{name} is a player here already. For someone else, add a surname or an initial.", name=record.name)
+            )
         # A visitor may have the name of one of the club's own, who must not lose their rank unnoticed.
         notes = []
         if changes_visitor and self.visitor and isinstance(self.who, str) and not is_new_guest:
-            notes = [("A known player", [f"{record.name} plays here already. For someone else, add a surname."])]
+            notes = [
+                (
+                    tr("A known player"),
+                    [tr("{name} plays here already. For someone else, add a surname.", name=record.name)],
+                )
+            ]
         if self.rating is None:
             return ChangeResult(log_entry(plain_kind, player=record.counts_as), needs_preview=bool(notes), notes=notes)
         has_history = trails.before(ctx.db, ladder.id, record.counts_as) is not None
@@ -76,7 +83,10 @@ class Link(Change):
         guest = people.find(ctx, self.guest)
         if guest.discord_id:
             raise Refusal(
-                f"{guest.name} is a member, not a guest. For one person with two accounts, use /player merge."
+                tr(
+                    "{name} is a member, not a guest. For one person with two accounts, use /player merge.",
+                    name=guest.name,
+                )
             )
         notes = merge(ctx, guest, member)
         if isinstance(self.member, Person):
@@ -110,14 +120,16 @@ class Separate(Change):
     def make(self, ctx: Context) -> ChangeResult:
         named = people.record_of(ctx, self.who)
         if named.forgotten:
-            raise Refusal("A forgotten player stays as they are. Correct single matches with /fix edit.")
+            raise Refusal(tr("A forgotten player stays as they are. Correct single matches with /fix edit."))
         joined = [p for p in players.family(ctx.db, named.counts_as) if p.merged_into]
         exact = [p for p in joined if p.id == named.id or names.key(p.name) == names.key(named.name)]
         if not joined:
-            raise Refusal(f"{named.name} has no linked or merged records. Check the name.")
+            raise Refusal(tr("{name} has no linked or merged records. Check the name.", name=named.name))
         if len(exact or joined) > 1:
             choices = listed([record.name for record in joined])
-            raise Refusal(f"{named.name} has several linked or merged records. Name one of: {choices}.")
+            raise Refusal(
+                tr("{name} has several linked or merged records. Name one of: {names}.", name=named.name, names=choices)
+            )
         (source,) = exact or joined
         notes = separate(ctx, source)
         players.decline_link(ctx.db, source.counts_as, source.id)
@@ -147,7 +159,7 @@ def offered_link(ctx: Context, member_id: int, guest_id: int) -> tuple[Player, P
     for member, guest in guests.link_offers(ctx, [member_id]):
         if guest.id == guest_id:
             return guest, member
-    raise Refusal("That has been settled already. /player link can still link them.")
+    raise Refusal(tr("That has been settled already. /player link can still link them."))
 
 
 class Rename(Change):
@@ -157,15 +169,17 @@ class Rename(Change):
     def make(self, ctx: Context) -> ChangeResult:
         player, name = people.find(ctx, self.who), people.new_name(self.name)
         if player.forgotten:
-            raise Refusal("A forgotten player stays anonymous. Add a new player instead.")
+            raise Refusal(tr("A forgotten player stays anonymous. Add a new player instead."))
         if names.key(name) != names.key(player.name):
             people.release_name(ctx, name)
         if people.free_name(ctx, name, player.id) != name:
-            raise Refusal(f"Another player is called {quoted(name)}. If they are one person, use /player merge.")
+            raise Refusal(
+                tr("Another player is called {name}. If they are one person, use /player merge.", name=quoted(name))
+            )
         players.rename(ctx.db, player, people.claim_name(ctx, name, player.id), keep=True)
         lifecycle.players_changed(ctx)
         return ChangeResult(
-            log_entry(LogKind.RENAME, player=player.id), needs_preview=False, reason=f"was {player.name}"
+            log_entry(LogKind.RENAME, player=player.id), needs_preview=False, reason=FORMER_NAME + player.name
         )
 
 
@@ -176,14 +190,19 @@ class Retire(Change):
     def make(self, ctx: Context) -> ChangeResult:
         player = people.find(ctx, self.who)
         if player.forgotten:
-            raise Refusal("A forgotten player stays off the boards. Add a new player instead.")
+            raise Refusal(tr("A forgotten player stays off the boards. Add a new player instead."))
         if self.undo and player.retired_at is None:
-            raise Refusal(f"{player.name} is not retired. Check the name.")
+            raise Refusal(tr("{name} is not retired. Check the name.", name=player.name))
         if not self.undo and player.retired_at is not None:
-            raise Refusal(f"{player.name} is retired already. Check the name.")
+            raise Refusal(tr("{name} is retired already. Check the name.", name=player.name))
         players.set_retired(ctx.db, player.id, None if self.undo else ctx.now)
         running = [] if self.undo else events.running(ctx.db, ctx.server.id)
         still_in = [event.name for event in running if load_roster(ctx, event.id).playing_as(player.id)]
-        news = [("Still entered", [f"{listed(still_in)}. /event remove takes them out."] if still_in else [])]
+        news = [
+            (
+                tr("Still entered"),
+                [tr("{events}. /event remove takes them out.", events=listed(still_in))] if still_in else [],
+            )
+        ]
         done = log_entry(LogKind.BRING_BACK if self.undo else LogKind.RETIRE, player=player.id)
         return ChangeResult(done, needs_preview=False, news=news)

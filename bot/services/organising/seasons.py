@@ -8,6 +8,7 @@ from bot.formats.times import day_label
 from bot.ladder import names
 from bot.ladder.facts import FOUNDING, Reset, SeasonEnd
 from bot.ladder.statistics import gained
+from bot.language import tr, tr_count
 from bot.services.core import limits
 from bot.services.core.changes import Change, ChangeResult, Section
 from bot.services.core.context import Context, LadderChoice
@@ -19,7 +20,7 @@ from bot.services.viewing import leaderboards
 from bot.storage import matches, players, rulings, standings, tags, trails
 from bot.storage.ladders import Ladder
 from bot.storage.standings import Row
-from bot.words import MEDALS, counted, listed
+from bot.words import MEDALS, listed
 
 PAGE_SIZE = 10
 
@@ -37,10 +38,20 @@ class EndSeason(Change, OnLadder, AtTime):
         if written and moment.is_date_only:  # That day's games may have got later instants in another time zone.
             at = matches.last_dated(ctx.db, ladder.id, written, at) or at
         if any(names.key(season.name) == names.key(name) for season in earlier):
-            raise Refusal(f"{ladder.name} has a season called {quoted(name)} already. Choose another name.")
+            raise Refusal(
+                tr(
+                    "{ladder} has a season called {name} already. Choose another name.",
+                    ladder=ladder.name,
+                    name=quoted(name),
+                )
+            )
         if earlier and at < earlier[-1].at:
             raise Refusal(
-                f"{earlier[-1].name} ended later, on {ctx.time_label(earlier[-1].moment)}. Choose a date after that."
+                tr(
+                    "{season} ended later, on {date}. Choose a date after that.",
+                    season=earlier[-1].name,
+                    date=ctx.time_label(earlier[-1].moment),
+                )
             )
         limits.check_seasons(ctx, ladder, 1)
         board_rules = ladder.qualify_games, ladder.inactive_days, ladder.qualify_opponents
@@ -52,16 +63,22 @@ class EndSeason(Change, OnLadder, AtTime):
         scope = standings.scope_of(ctx.db, ladder, season)
         table = [row for section in standings.LISTED for row in standings.rows(ctx.db, scope, section)]
         if not table:
-            raise Refusal(f"No match on {ladder.name} falls in that season. Check the date and the ladder.")
+            raise Refusal(
+                tr("No match on {ladder} falls in that season. Check the date and the ladder.", ladder=ladder.name)
+            )
         waiting = [
             m for m in matches.open_reports(ctx.db, ctx.server.id) if m.ladder_id == ladder.id and m.played_at <= at
         ]
-        warning = f"{counted(len(waiting), 'report')} in /pending would still change this table when confirmed."
+        warning = tr_count(
+            "{count} report in /pending would still change this table when confirmed.",
+            "{count} reports in /pending would still change this table when confirmed.",
+            len(waiting),
+        )
         return ChangeResult(
             log_entry(
                 LogKind.END_SEASON, season=name, ladder=ladder.name, when=season.moment.stored(), reset=self.reset
             ),
-            notes=[("Still waiting", [warning])] if waiting else [],
+            notes=[(tr("Still waiting"), [warning])] if waiting else [],
             news=_honours(ctx, ladder, table, earlier[-1] if earlier else None, season),
         )
 
@@ -81,7 +98,7 @@ def _honours(
         if theirs := [row for row in table if row.rank and row.player_id in tag.players]:
             first = [row.name for row in theirs if row.rank == theirs[0].rank]
             by_tag.append(f"{tag.name}: {listed(first, 3)}, {whole(theirs[0].rating)}")
-    return [("Podium", podium[:10] + by_tag), ("Most improved", improved[:5])]
+    return [(tr("Podium"), podium[:10] + by_tag), (tr("Most improved"), improved[:5])]
 
 
 class ReopenSeason(Change, OnLadder):
@@ -89,7 +106,9 @@ class ReopenSeason(Change, OnLadder):
         ladder = ctx.ladder(self.ladder)
         ended = rulings.seasons(ctx.db, ladder.id)
         if not ended:
-            raise Refusal(f"No season has ended on {ladder.name}, so none can be reopened. Check the ladder.")
+            raise Refusal(
+                tr("No season has ended on {ladder}, so none can be reopened. Check the ladder.", ladder=ladder.name)
+            )
         rulings.remove(ctx.db, ladder.id, ended[-1:])
         standings.remove_season(ctx.db, ladder.id, ended[-1].entry)
         rerate(ctx, ladder, ended[-1].at)

@@ -8,7 +8,7 @@ from bot.errors import Refusal, check_range, quoted
 from bot.ladder import names
 from bot.ladder.facts import END, FOUNDING, RuleChange
 from bot.ladder.styles import Style
-from bot.language import tr
+from bot.language import Phrase, tr
 from bot.ratings.registry import SYSTEMS, SystemKey, adjusted, switched, usual
 from bot.ratings.system import System
 from bot.services.core import limits
@@ -27,7 +27,8 @@ from bot.storage.ladders import Confirmation, Ladder
 from bot.storage.messages import Message
 
 USUAL_PROVISIONAL_GAMES = 10
-USUAL_RULES = "Go back to the usual rules"  # The card's name for `usual_rules`.
+USUAL_RULES = Phrase("Go back to the usual rules")  # The card's name for `usual_rules`.
+SWITCH_TO = Phrase("Switch to {system}")  # The card's name for a choice of `system`.
 _RULES = {
     "start",
     "k",
@@ -49,7 +50,7 @@ _BOARD_AND_REPORTS = {
     "repeat_limit",
     "publish",
 }
-_WHAT_IS_PUBLIC = (
+_WHAT_IS_PUBLIC = Phrase(
     "Anyone with the address of its page can see this ladder's names, ratings, results, events and series. "
     "/ladder settings shows the address, and /privacy forget takes a name off it."
 )
@@ -58,7 +59,7 @@ _WHAT_IS_PUBLIC = (
 def _unused_name(ctx: Context, name: str, own_id: int | None = None) -> str:
     name = names.clean(name)
     if any(names.key(ladder.name) == names.key(name) and ladder.id != own_id for ladder in ctx.ladders):
-        raise Refusal(f"There is a ladder called {quoted(name)} already. Choose another name.")
+        raise Refusal(tr("There is a ladder called {name} already. Choose another name.", name=quoted(name)))
     return name
 
 
@@ -69,11 +70,16 @@ def check_can_rate(ctx: Context, ladder: Ladder, system: System) -> None:
         try:
             system.check(match.lineup.shape)
         except Refusal:
-            kind = "draw" if match.lineup.shape.is_duel else "team or free-for-all match"
-            raise Refusal(
-                f"{system.title} cannot rate #{match.number}, which is a {kind}. "
-                "Void such matches first, or start a new ladder with /ladder create."
-            ) from None
+            if match.lineup.shape.is_duel:
+                cause = tr("{system} cannot rate #{match}, which is a draw.", system=system.title, match=match.number)
+            else:
+                cause = tr(
+                    "{system} cannot rate #{match}, which is a team or free-for-all match.",
+                    system=system.title,
+                    match=match.number,
+                )
+            advice = tr("Void such matches first, or start a new ladder with /ladder create.")
+            raise Refusal(" ".join([cause, advice])) from None
 
 
 class CreateLadder(Change):
@@ -86,11 +92,11 @@ class CreateLadder(Change):
         limits.check_ladders(ctx)
         system = adjusted(SYSTEMS[self.system](), self.model_dump(include=_RULES, exclude_none=True))
         ladder = ctx.add_ladder(_unused_name(ctx, self.name), system)
-        hint = f"Add ladder:{ladder.name} to a command, or give it a channel with /ladder settings."
+        hint = tr("Add ladder:{ladder} to a command, or give it a channel with /ladder settings.", ladder=ladder.name)
         return ChangeResult(
             log_entry(LogKind.CREATE_LADDER, ladder=ladder.name, rules=rules_of(system)),
             needs_preview=False,
-            news=[("To use it", [hint])],
+            news=[(tr("To use it"), [hint])],
         )
 
 
@@ -100,11 +106,16 @@ class ArchiveLadder(Change, OnLadder):
     def make(self, ctx: Context) -> ChangeResult:
         ladder = ctx.ladder(self.ladder)
         if self.undo and not ladder.archived:
-            raise Refusal(f"{ladder.name} is not archived. See /ladder list.")
+            raise Refusal(tr("{ladder} is not archived. See /ladder list.", ladder=ladder.name))
         if ladder.archived and not self.undo:
-            raise Refusal(f"{ladder.name} is archived already. See /ladder list.")
+            raise Refusal(tr("{ladder} is archived already. See /ladder list.", ladder=ladder.name))
         if ladder.id == ctx.server.default_ladder_id:
-            raise Refusal(f"{ladder.name} is the default ladder. First give another default:true in /ladder settings.")
+            raise Refusal(
+                tr(
+                    "{ladder} is the default ladder. First give another default:true in /ladder settings.",
+                    ladder=ladder.name,
+                )
+            )
         if self.undo:
             limits.check_open_ladders(ctx)
         ctx.save_ladder(ladder._replace(archived=not self.undo))
@@ -156,24 +167,26 @@ class ChangeLadder(Change, OnLadder):
             provisional.check_newcomers(old, new)
             were_provisional = provisional.players(ctx, ladder, old)
             self._change_rules(ctx, ladder, new, whole_history)
-            news.append(("Provisional ratings", provisional.consequences(ctx, ladder, old, were_provisional)))
+            news.append((tr("Provisional ratings"), provisional.consequences(ctx, ladder, old, were_provisional)))
             if ctx.server.style.under(new) != ctx.server.style.under(old):
                 updates.refresh_running(ctx)
             changed["rules"] = {"new": rules_of(new), "old": rules_of(old), "all_history": whole_history}
         if not changed:
-            raise Refusal(f"{ladder.name} has those settings already. /ladder settings alone shows them all.")
+            raise Refusal(
+                tr("{ladder} has those settings already. /ladder settings alone shows them all.", ladder=ladder.name)
+            )
         rewrites = has_matches and whole_history
         done = log_entry(LogKind.CHANGE_LADDER, ladder=old_name, settings=changed)
-        news.append(("Now public", [_WHAT_IS_PUBLIC] if changed.get("publish") else []))
+        news.append((tr("Now public"), [str(_WHAT_IS_PUBLIC)] if changed.get("publish") else []))
         return ChangeResult(done, needs_preview=rewrites, news=news)
 
     def _change_settings(self, ctx: Context, old: Ladder) -> dict[str, Any]:
         """Saves every setting but the rating rules, and returns the changes for the log entry."""
-        check_range("The hours until a report counts", self.confirm_hours, 1, 720)
-        check_range("The games to qualify", self.qualify_games, 0, 1000)
-        check_range("The days to go inactive", self.inactive_days, 0, 3650)
-        check_range("The different opponents to qualify", self.qualify_opponents, 0, 100)
-        check_range("The matches of the same players in a day", self.repeat_limit, 0, 1000)
+        check_range(tr("The hours until a report counts"), self.confirm_hours, 1, 720)
+        check_range(tr("The games to qualify"), self.qualify_games, 0, 1000)
+        check_range(tr("The days to go inactive"), self.inactive_days, 0, 3650)
+        check_range(tr("The different opponents to qualify"), self.qualify_opponents, 0, 100)
+        check_range(tr("The matches of the same players in a day"), self.repeat_limit, 0, 1000)
         given = self.model_dump(include=_BOARD_AND_REPORTS, exclude_none=True)
         if self.confirm_hours:
             given.setdefault("confirmation", "automatic")

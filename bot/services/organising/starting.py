@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from bot.figures import plain
 from bot.ladder.facts import BEGINNING, END
+from bot.language import tr
 from bot.services.core import people
 from bot.services.core.context import Context
 from bot.storage import players, rulings, starts
@@ -93,15 +94,41 @@ class Opening:
         return self.set_rating is not None or self.first_game is not None
 
 
+def _starts_at(ladder: Ladder, opening: Opening, *, instead_of: float) -> str:
+    return tr(
+        "On {ladder}, {name} starts at {rating}, not at {other_rating}.",
+        ladder=ladder.name,
+        name=opening.name,
+        rating=plain(opening.rating),
+        other_rating=plain(instead_of),
+    )
+
+
 def about_merge(ladder: Ladder, kept: Opening, other: Opening, chosen: float | None) -> list[str]:
     """Returns a line that says which start holds after a merge, or none if that makes no difference."""
     if kept.rating == other.rating or not other.exists or (kept.set_rating is None and other.set_rating is None):
         return []
-    opening = f"On {ladder.name}, {kept.name} starts at"
     if chosen == kept.set_rating:
-        return [f"{opening} {plain(kept.rating)}, not at {plain(other.rating)}."]
-    has_played_first = (other.first_game or _NEVER) < (kept.first_game or _NEVER)
-    return [f"{opening} {plain(other.rating)}, as {other.name} {'played first' if has_played_first else 'did'}."]
+        return [_starts_at(ladder, kept, instead_of=other.rating)]
+    if (other.first_game or _NEVER) < (kept.first_game or _NEVER):
+        return [
+            tr(
+                "On {ladder}, {name} starts at {rating}, as {other} played first.",
+                ladder=ladder.name,
+                name=kept.name,
+                rating=plain(other.rating),
+                other=other.name,
+            )
+        ]
+    return [
+        tr(
+            "On {ladder}, {name} starts at {rating}, as {other} did.",
+            ladder=ladder.name,
+            name=kept.name,
+            rating=plain(other.rating),
+            other=other.name,
+        )
+    ]
 
 
 def about_change(ctx: Context, ladder: Ladder, player: Player, before: float | None) -> list[str]:
@@ -110,7 +137,7 @@ def about_change(ctx: Context, ladder: Ladder, player: Player, before: float | N
     was = _or_default(ctx, ladder, before, now.first_game)
     if was == now.rating or not now.exists:
         return []
-    return [f"On {ladder.name}, {player.name} starts at {plain(now.rating)}, not at {plain(was)}."]
+    return [_starts_at(ladder, now, instead_of=was)]
 
 
 def needs_a_spare(ctx: Context, ladder: Ladder, player: int) -> bool:

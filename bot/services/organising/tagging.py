@@ -2,6 +2,7 @@
 
 from bot.errors import Refusal
 from bot.ladder import names
+from bot.language import tr
 from bot.services.core import people
 from bot.services.core.changes import Change, ChangeResult
 from bot.services.core.context import Context, Who
@@ -23,18 +24,22 @@ class TagPlayers(Change):
         if tag := (find if self.undo else lookup)(ctx, self.tag):
             return tag
         if len(tags.of_server(ctx.db, ctx.server.id)) >= MOST_TAGS:
-            raise Refusal(f"A server has at most {MOST_TAGS} tags. Take one from all its players first, with undo.")
+            raise Refusal(
+                tr("A server has at most {most} tags. Take one from all its players first, with undo.", most=MOST_TAGS)
+            )
         return tags.add(ctx.db, ctx.server.id, names.clean(self.tag))
 
     def make(self, ctx: Context) -> ChangeResult:
         tag = self._tag(ctx)
         named = {p.id: p for p in (people.chosen(ctx, who) for who in self.players)}
         if any(player.forgotten for player in named.values()):
-            raise Refusal("A forgotten player stays anonymous, so takes no tag. Leave them out.")
+            raise Refusal(tr("A forgotten player stays anonymous, so takes no tag. Leave them out."))
         changed = [player for player in named if (player in tag.players) == self.undo]
         if not changed:
             raise Refusal(
-                f"They do not have the tag {tag.name}." if self.undo else f"They have the tag {tag.name} already."
+                tr("They do not have the tag {tag}.", tag=tag.name)
+                if self.undo
+                else tr("They have the tag {tag} already.", tag=tag.name)
             )
         (tags.take if self.undo else tags.give)(ctx.db, tag.id, changed)
         tags.remove_unused(ctx.db)
