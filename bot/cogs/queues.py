@@ -11,6 +11,7 @@ from bot.cogs.call import Call, on_click
 from bot.cogs.options import LadderName, described, read_members
 from bot.cogs.previews import propose
 from bot.errors import Busy, Refusal
+from bot.language import tr
 from bot.services.core.context import Who
 from bot.services.queues import advancing, joining, managing
 from bot.services.queues.joining import Joined
@@ -96,7 +97,7 @@ class Queues(commands.GroupCog, group_name="queue", group_description="A standin
     async def ask_who_leaves(self, call: Call, action: actions.AskWhoLeavesQueue) -> None:
         waiting = [one.player for one in (await call.read(managing.to_manage, action.queue_id)).waiting]
         if not waiting:
-            raise Refusal("Nobody is in the queue now. If the teams are made, replace a player there.")
+            raise Refusal(tr("Nobody is in the queue now. If the teams are made, replace a player there."))
         sending = actions.ReplaceInQueue(action.queue_id)
         await call.responder.open(cards.replacement_form(sending, waiting, needs_substitute=False))
 

@@ -8,6 +8,7 @@ from bot.cogs.call import Call, on_click
 from bot.cogs.options import LadderName, LongText, described, read_teams
 from bot.cogs.reports import announce
 from bot.errors import Refusal
+from bot.language import tr
 from bot.services import teams as splitting
 from bot.ui import actions
 from bot.ui import teams as cards
@@ -23,7 +24,7 @@ class Teams(commands.Cog):
     ) -> None:
         call, named = Call(interaction), await read_teams(interaction, players)
         if any(len(team) > 1 for team in named):
-            raise Refusal("Name each player alone, with commas between them. I make the teams.")
+            raise Refusal(tr("Name each player alone, with commas between them. I make the teams."))
         with call.heavy():
             view = await splitting.split(call, [who for (who,) in named], teams, ladder)
             await call.post(TEAMS, view.offer_id, view)
@@ -42,7 +43,7 @@ class Teams(commands.Cog):
         if isinstance(result, splitting.TeamsView):
             await call.show(TEAMS, action.offer_id, result)
             await call.send(
-                notice("That game is entered already, as the card now shows. For another, press **Rematch**.")
+                notice(tr("That game is entered already, as the card now shows. For another, press **Rematch**."))
             )
         else:
             await announce(call, result, in_place=bool(action.after))

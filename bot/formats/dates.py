@@ -9,17 +9,22 @@ from typing import Literal, get_args
 from dateutil import parser
 
 from bot.errors import Refusal, quoted
+from bot.formats.date_words import in_english
+from bot.language import tr
 
 Order = Literal["day-first", "month-first", "year-first"]
 # A date alone, a time on the server's clock, or a time with its own offset.
 When = date | datetime
 
 EARLIEST_YEAR = 1800
+LONGEST_DATE = 60
 _YEAR_FIRST = re.compile(r"([0-9]{4})\s?[-./年]\s?([0-9]{1,2})\s?[-./月]\s?([0-9]{1,2})[.日]?(?![0-9])(.*)")
 _YEAR_LAST = re.compile(
     r"(?:[^\W\d]+\.?,? )?([0-9]{1,2})(?:[-./] ?| )([0-9]{1,2})(?:[-./] ?| )([0-9]{4}|[0-9]{2})(?![0-9:])\.?(.*)"
 )
 _SHORT = re.compile(r"([0-9]{2})([-./]?)([0-9]{2})\2([0-9]{2})")  # Any of its three parts may be the year.
+# A date with words has a letter, and its year. This spares the search for them in most cells that are no date.
+_WORDY = re.compile(r"(?=.*[^\W\d])(?:.*?[0-9]+[^0-9]+[0-9]{2})")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 
 
@@ -65,6 +70,7 @@ def _offset(name: str | None, seconds: int | None) -> timezone | None:
 
 def _spelled_out(text: str) -> When:
     text = re.sub(r"(?i)@|(UTC|GMT) ?(?=[+-])", "", text)  # dateutil reads UTC+2 the POSIX way, as two hours behind.
+    text = re.sub(r"(?i)(?<= )([0-9]{1,2})\.([0-9]{2}) ?h$", r"\1:\2", text)  # To dateutil, 19.30 h is 19:18.
     # Read twice with different defaults: a part that differs was not in the text.
     defaults = datetime(1904, 1, 1, 0), datetime(1908, 3, 2, 1)
     one, other = (parser.parse(text, default=default, tzinfos=_offset) for default in defaults)
@@ -73,12 +79,21 @@ def _spelled_out(text: str) -> When:
     return one if one.hour == other.hour else one.date()
 
 
-def read_date(text: str, order: Order, today: date) -> When | None:
+def _read(text: str, order: Order, today: date) -> When | None:
     try:
-        when = _candidate(text, order, today) if len(text) <= 60 else None
+        when = _candidate(text, order, today)
     except (ValueError, ArithmeticError):
         return None
     return when if when and EARLIEST_YEAR <= when.year < 9000 else None
+
+
+def read_date(text: str, order: Order, today: date) -> When | None:
+    if len(text) > LONGEST_DATE:
+        return None
+    if when := _read(text, order, today):
+        return when
+    english = in_english(text) if _WORDY.match(text) else None
+    return _read(english, order, today) if english else None
 
 
 def read_instant(text: str | None, today: date) -> datetime | None:
@@ -105,8 +120,11 @@ def possible_orders(texts: Iterable[str], today: date) -> dict[Order, dict[str, 
         and len(year_first) < len(open_texts)
     ):
         raise Refusal(
-            f"The dates mix two orders: {quoted(min(day_first.keys() - month_first.keys()))} has the day first, and "
-            f"{quoted(min(month_first.keys() - day_first.keys()))} the month. Write them all one way."
+            tr(
+                "The dates mix two orders: {one} has the day first, and {other} the month. Write them all one way.",
+                one=quoted(min(day_first.keys() - month_first.keys())),
+                other=quoted(min(month_first.keys() - day_first.keys())),
+            )
         )
     most = max(map(len, readings.values()))
     best = {order: found for order, found in readings.items() if most and len(found) == most}

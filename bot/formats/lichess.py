@@ -10,6 +10,7 @@ from pydantic import AliasPath, BaseModel, ConfigDict, Field
 
 from bot.errors import Refusal, quoted
 from bot.formats import online
+from bot.language import tr
 
 TournamentKind = Literal["tournament", "swiss"]  # As in its addresses. The first is an arena.
 _USERNAME = "[A-Za-z0-9][A-Za-z0-9_-]{1,29}"
@@ -26,7 +27,12 @@ def username(typed: str) -> str:
     """Returns the username that was typed, also with an @ or as the link to its profile."""
     if found := re.fullmatch(rf"(?:{_SITE}@/|@)?({_USERNAME}){_TAIL}", typed.strip()):
         return found[1]
-    raise Refusal(f"{quoted(typed)} is no Lichess username, which has 2 to 30 letters, digits, hyphens or underscores.")
+    raise Refusal(
+        tr(
+            "{text} is no Lichess username, which has 2 to 30 letters, digits, hyphens or underscores.",
+            text=quoted(typed),
+        )
+    )
 
 
 def game_id(typed: str) -> str:
@@ -37,8 +43,11 @@ def game_id(typed: str) -> str:
     if found and online.game_id(online.on_lichess(found[1])):
         return found[1]
     raise Refusal(
-        f"{quoted(typed)} is no link to a game on Lichess. Copy it from the game's page, or leave game out to pick "
-        "from your recent games."
+        tr(
+            "{text} is no link to a game on Lichess. Copy it from the game's page, or leave game out to pick "
+            "from your recent games.",
+            text=quoted(typed),
+        )
     )
 
 
@@ -46,7 +55,9 @@ def tournament_id(typed: str) -> tuple[list[TournamentKind], str]:
     """Returns the kinds of tournament that a link or a bare id may name, and its id."""
     found = re.fullmatch(rf"(?:{_SITE}(tournament|swiss)/)?([0-9A-Za-z]{{8}}){_TAIL}", typed.strip())
     if found is None:
-        raise Refusal(f"{quoted(typed)} is no link to an arena or a Swiss on Lichess. Copy it from its page.")
+        raise Refusal(
+            tr("{text} is no link to an arena or a Swiss on Lichess. Copy it from its page.", text=quoted(typed))
+        )
     kinds: list[TournamentKind] = ["tournament", "swiss"]
     return [kind for kind in kinds if found[1] in (None, kind)], found[2]
 

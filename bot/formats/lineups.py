@@ -5,20 +5,26 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from bot.errors import Refusal, quoted
+from bot.formats.scores import shown_score
+from bot.formats.typed_words import any_of, words
 from bot.ladder.facts import Lineup, check_field_size
+from bot.language import Phrase, spoken, tr, tr_count
 
 Sides = tuple[tuple[str, ...], ...]
 
-VERBS = {1.0: "beat", 0.5: "drew with", 0.0: "lost to"}
 MENTION = re.compile(r"<@!?([0-9]{1,19})>")
 _QUOTED = r'"(?:[^"]|"")+"'
 _PLACE = re.compile(rf"\s*({_QUOTED}|{MENTION.pattern}|(?!<@)[^+>=\s](?:(?!<@)[^+>=])*+)\s*(?P<sign>[+>=]|$)")
 _PARTNER = re.compile(rf"({_QUOTED}|.+?)(?: \+ |$)")
+POINTS_UNIT = rf"(?: ?pts?| points?| ?(?i:{any_of(words('points'))})\.?)"
+_DECIMAL_COMMA = re.compile(rf"{_QUOTED}|(?<![0-9],)\b[0-9]+,[0-9]{{1,4}}(?={POINTS_UNIT}?\s*(?:[,;]|<@|$))")
+_SEMICOLON = re.compile(f"{_QUOTED}|;")
 # A dash is a minus sign only with a space before it and none after it: Bob -3, but Bob-80 and Bob - 80.
 _WITH_POINTS = re.compile(
-    r"(.+?)(?:\s*:\s*|\s*[-–—]\s+|(?<=\S)[-–—]|\s+|(?<=>))(-?[0-9]{1,9}(?:\.[0-9]{1,4})?)(?P<unit> ?pts?| points?)?"
+    r"(.+?)(?:\s*:\s*|\s*[-–—]\s+|(?<=\S)[-–—]|\s+|(?<=>))(-?[0-9]{1,9}(?:\.[0-9]{1,4})?)"
+    rf"(?P<unit>{POINTS_UNIT})?"
 )
-UNCLEAR_NUMBERS = (
+UNCLEAR_NUMBERS = Phrase(
     "Those numbers could be places or points. Write places like Ann > Bob > Cy, and points like Ann 3 pts, Bob 2, Cy 1."
 )
 # Words that a results sheet uses for "nobody".
@@ -48,23 +54,57 @@ def are_places(numbers: Sequence[float]) -> bool:
     return len(different) > 1 and (leaves_gaps or different == list(range(1, len(different) + 1)))
 
 
+def _outside_quotes(pattern: re.Pattern[str], text: str, old: str, new: str) -> str:
+    return pattern.sub(lambda found: found[0] if found[0].startswith('"') else found[0].replace(old, new), text)
+
+
+def with_decimal_points(text: str) -> str:
+    """Returns “Ann 87.5, Bob 80” for “Ann 87,5; Bob 80”. A comma is a decimal one only in a side's last number."""
+    return _outside_quotes(_SEMICOLON, _outside_quotes(_DECIMAL_COMMA, text, ",", "."), ";", ",")
+
+
+def _items(text: str) -> list[str]:
+    if "," not in re.sub(_QUOTED, "", text):  # With some commas, mentions side by side may be meant as partners.
+        text = re.sub(rf"([0-9>]|[0-9]{POINTS_UNIT})\s*(?=<@)", r"\1,", text)
+    return [item.strip() for item in re.findall(rf"(?:{_QUOTED}|[^,])+", text) if item.strip()]
+
+
+def _check_commas(text: str) -> None:
+    """Refuses points that have two readings. Where the decimal mark is a comma, a point may mark thousands."""
+    text, marks = re.sub(_QUOTED, "", text), "," if spoken().decimal_mark == "." else ",."
+    if found := re.search(rf"[0-9]+[{marks}][0-9]{{3}}(?={POINTS_UNIT}?\s*(?:[,;]|<@|$))", text):
+        raise Refusal(
+            tr("{number} could be thousands or decimals. Write it like 1200, or like 1.2.", number=quoted(found[0]))
+        )
+    if found := re.search(r"[0-9]+,[0-9]{1,2}(?= \S)", with_decimal_points(text)):
+        raise Refusal(
+            tr(
+                "The comma in {number} could be a decimal comma, or stand between two sides. "
+                "Put a comma and a space between sides, like: Ann 87.5, Bob 80",
+                number=quoted(found[0]),
+            )
+        )
+
+
 def parse_finish(text: str, lowest_wins: bool = False) -> Finish:
     """Typed in chat, where commas also give the order, and each side may have its points: @Bob 87, @Cy 80."""
     outside_names = re.sub(rf"{_QUOTED}|{MENTION.pattern}", "", text)
     if re.search("[>=]", outside_names):
         # Among the signs, a comma may be part of a name, unless it stands beside a mention.
         return Finish(*parse_places(re.sub(r"(?<=[0-9]>)\s*,|,(?=\s*<@)", " > ", text)))
-    if "," not in outside_names:  # With some commas, mentions side by side may be meant as partners.
-        text = re.sub(r"([0-9>]|[0-9] ?(?:pts?|points?))\s*(?=<@)", r"\1,", text)
-    items = [item.strip() for item in re.findall(rf"(?:{_QUOTED}|[^,])+", text) if item.strip()]
+    items = _items(with_decimal_points(text))
+    if len(items) > 1 and all(map(_WITH_POINTS.fullmatch, items)):
+        _check_commas(text)
+    else:
+        items = _items(text)
     scored = [found for item in items if (found := _WITH_POINTS.fullmatch(item))]
     if not any(re.search(r'[>"]$', found[1]) for found in scored) and len(scored) < len(items):
         return Finish(*parse_places(" > ".join(items)))
     if len(scored) < len(items):
-        raise Refusal("Some sides have points and some have none. Give them for all, like: @Bob 87, @Cy 80.")
+        raise Refusal(tr("Some sides have points and some have none. Give them for all, like: @Bob 87, @Cy 80."))
     # Discord puts a space after a mention, so the dash of "@Ann-87" may arrive looking like a minus sign.
     if not lowest_wins and all(re.search(r"[^-:\s]\s+-[0-9.]+$", item) for item in items):
-        raise Refusal("Those dashes could be minus signs. Write @Ann 87 for points, or @Ann: -87 for minus points.")
+        raise Refusal(tr("Those dashes could be minus signs. Write @Ann 87 for points, or @Ann: -87 for minus points."))
     scored.sort(key=lambda found: float(found[2]), reverse=not lowest_wins)
     points = [float(found[2]) for found in scored]
     sides, _ = parse_places(" > ".join(found[1] for found in scored))
@@ -72,16 +112,23 @@ def parse_finish(text: str, lowest_wins: bool = False) -> Finish:
     return Finish(sides, tuple(points.index(own) + 1 for own in points), tuple(points), may_be_places)
 
 
+def _unreadable_places(cause: str) -> Refusal:
+    advice = tr("Write them in finishing order, like: @Ann + @Bob > @Cy + @Di, or @Ann > @Bob = @Cy > @Di.")
+    return Refusal(f"{cause} {advice}")
+
+
 def parse_places(text: str) -> tuple[Sides, tuple[int, ...]]:
-    example = "Write them in finishing order, like: @Ann + @Bob > @Cy + @Di, or @Ann > @Bob = @Cy > @Di."
     sides: list[list[str]] = []
     places: list[int] = []
     position, sign = 0, ">"
     while sign:
         found = _PLACE.match(text, position)
         if not found:
-            rest = quoted(text[position:]) if text[position:].strip() else "a name after the last sign"
-            raise Refusal(f"I could not read {rest} in the places. {example}")
+            raise _unreadable_places(
+                tr("I could not read {text} in the places.", text=quoted(text[position:]))
+                if text[position:].strip()
+                else tr("I could not read a name after the last sign in the places.")
+            )
         if sign != "+":
             places.append(places[-1] if sign == "=" else len(sides) + 1)
             sides.append([])
@@ -89,7 +136,7 @@ def parse_places(text: str) -> tuple[Sides, tuple[int, ...]]:
         check_field_size(sum(map(len, sides)))
         position, sign = found.end(), found["sign"]
     if len(sides) < 2:
-        raise Refusal(f"A match needs at least two sides, and {quoted(text)} has one. {example}")
+        raise _unreadable_places(tr("A match needs at least two sides, and {text} has one.", text=quoted(text)))
     return tuple(map(tuple, sides)), tuple(places)
 
 
@@ -99,7 +146,7 @@ def parse_teams(text: str) -> Sides:
     items = [item for item in re.findall(rf"(?:{_QUOTED}|[^,;])+", text) if item.strip()]
     teams = tuple(parse_side(re.sub(r"(?<=[0-9]>)\s*\+\s*|\s*\+\s*(?=<@)", " + ", item.strip())) for item in items)
     if not teams:
-        raise Refusal("There are no names in that. Write them like: Ann, @Bob, Cy + Di")
+        raise Refusal(tr("There are no names in that. Write them like: Ann, @Bob, Cy + Di"))
     return teams
 
 
@@ -142,15 +189,24 @@ def _in_order(lineup: Lineup, sides: Sequence[str]) -> str:
     return " > ".join(" = ".join(by_place[place]) for place in sorted(by_place))
 
 
+def _duel(first: str, second: str, outcome: float, count: int) -> str:
+    """`count` is the number of players on the first side, with which the verb agrees in most languages."""
+    if outcome == 1:
+        return tr_count("{first} beat {second}", "{first} beat {second}", count, first=first, second=second)
+    if outcome == 0:
+        return tr_count("{first} lost to {second}", "{first} lost to {second}", count, first=first, second=second)
+    return tr_count("{first} drew with {second}", "{first} drew with {second}", count, first=first, second=second)
+
+
 def describe(lineup: Lineup, name: Callable[[int], str], score: str | None = None, title: str | None = None) -> str:
     """“Ann beat Bob 3-1 at Azul”, or the finishing order of a free-for-all."""
     if title:
-        return f"{describe(lineup, name, score)} at {title}"
+        return tr("{result} at {title}", result=describe(lineup, name, score), title=title)
     sides = [" + ".join(map(name, side)) for side in lineup.sides]
     if lineup.points and not score:
-        sides = [f"{side} ({points:.10g})" for side, points in zip(sides, lineup.points, strict=True)]
+        points = [shown_score(f"{own:.10g}") for own in lineup.points]
+        sides = [f"{side} ({own})" for side, own in zip(sides, points, strict=True)]
     if len(sides) > 2:
         return _in_order(lineup, sides)
-    verb = VERBS[lineup.shape.seats[0].outcome]
-    sentence = f"{sides[0]} {verb} {sides[1]}"
-    return f"{sentence} {score}" if score else sentence
+    sentence = _duel(sides[0], sides[1], lineup.shape.seats[0].outcome, len(lineup.sides[0]))
+    return f"{sentence} {shown_score(score)}" if score else sentence

@@ -8,7 +8,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bot.errors import Refusal, quoted
-from bot.ratings.games import RESULTS
+from bot.formats.typed_words import any_of, folded, words
+from bot.language import Phrase, spoken, tr
 
 _POINTS = r"(?:1/2|[0-9]{0,6}½|[0-9]{1,6}(?:\.[0-9]{1,4}|,[05]0?(?![0-9]*\s*-[0-9]+,[0-9]+-))?|\.5)"
 _SET = re.compile(rf"({_POINTS})\s*-\s*({_POINTS})(?: ?\(([0-9]{{1,2}})(?: ?- ?([0-9]{{1,2}}))?\))?(?:[\s,;/]+|$)")
@@ -16,10 +17,24 @@ _MATCH_TIE_BREAK = re.compile(
     r"(.+?)(?:[\s,;/]*\[([0-9]{1,2}) ?- ?([0-9]{1,2})\]|[\s,;/]+\(([0-9]{1,2}) ?- ?([0-9]{1,2})\))"
 )
 WITH_DRAWN_GAMES = "[0-9]-[0-9]-[0-9]"  # With longer figures it would be a date.
+_IN_HALVES = r"(?:[0-9]+(?:[.,]5|½)?|½|1/2)"
+_TIE_BREAK = r"(?: ?\([0-9]{1,2}(?:[-:][0-9]{1,2})?\))?"
+SCORE_IN_A_LINE = (
+    rf"{WITH_DRAWN_GAMES}|{_IN_HALVES} ?[-:] ?{_IN_HALVES}{_TIE_BREAK}(?:,? {_IN_HALVES}[-:]{_IN_HALVES}{_TIE_BREAK})*"
+    r"(?:,? ?\[[0-9]{1,2}[-:][0-9]{1,2}\]|,? \([0-9]{1,2}[-:][0-9]{1,2}\))?"
+)
+# With only one dash, a comma cannot stand between sets. Three digits after it could be thousands.
+_WITH_DECIMAL_COMMAS = re.compile(r"[0-9]+,[0-9]{1,2} ?- ?[0-9]+(?:,[0-9]{1,2})?|[0-9]+ ?- ?[0-9]+,[27]5")
 MAX_SETS = 9
 TIE_BREAK_GAMES = range(4, 14)  # From a short set's 4-3 to 13-12.
 TIE_BREAK_POINTS = 7
 MATCH_TIE_BREAK_POINTS = 10
+# By the outcome of the score, and that of the result.
+_DISAGREEMENTS = {
+    (1.0, 0.5): Phrase("The score {score} is a win for the first-named player, but the result says draw."),
+    (0.0, 0.5): Phrase("The score {score} is a loss for the first-named player, but the result says draw."),
+    (0.0, 1.0): Phrase("The score {score} is a loss for the first-named player, but the result says win."),
+}
 
 
 class Notation(NamedTuple):
@@ -42,6 +57,7 @@ class Score(NamedTuple):
     drawn: int | None = None  # The drawn games, if it gives them. Its one "set" is then the games won and lost.
 
     def __str__(self) -> str:
+        """The form that is stored and exported, which is the same in every language. People read `shown_score`."""
         notation = self.notation or [Notation()] * len(self.sets)
         sets = " ".join(how.written(*games) for games, how in zip(self.sets, notation, strict=True))
         return sets if self.drawn is None else f"{sets}-{self.drawn}"
@@ -69,8 +85,18 @@ class Score(NamedTuple):
         return self._replace(sets=tuple((other, own) for own, other in self.sets))
 
 
+def shown_score(score: Score | str) -> str:
+    """Returns a score with the spoken language's decimal mark, as in 2,5-1,5."""
+    return str(score).replace(".", spoken().decimal_mark)
+
+
 def dashes(text: str) -> str:
     return re.sub("[–—−‑]", "-", text)
+
+
+def with_dashes(score: str) -> str:
+    """Returns 3-1 for 3x1, 3 a 1 or 3 zu 1. It is only for what must be a score, since 3x3 may be a kind of game."""
+    return re.sub(f"(?<=[0-9½]) ?{any_of(words('score_signs'))} ?(?=[0-9½])", "-", folded(score))
 
 
 def _points(text: str) -> float:
@@ -122,7 +148,8 @@ def _with_match_tie_break(text: str) -> Score | None:
 def read_score(text: str) -> Score | None:
     if re.fullmatch(WITH_DRAWN_GAMES, text := dashes(text).strip()):
         return Score(((float(text[0]), float(text[2])),), drawn=int(text[4]))
-    text = text.replace(":", "-")
+    if _WITH_DECIMAL_COMMAS.fullmatch(text := text.replace(":", "-")):
+        text = text.replace(",", ".")
     if len(text) > 200 or not ("(" in text or "[" in text):
         return _read_sets(text)
     # Some write the points beside each player's games, as in 6(5)-7 and 7(7)-6(5).
@@ -144,9 +171,14 @@ def _shorthand(text: str) -> Score | None:
 
 
 def parse_score(text: str) -> Score:
-    score = _shorthand(text) or read_score(text)
+    score = _shorthand(text) or read_score(text) or read_score(with_dashes(text))
     if score is None:
-        raise Refusal(f"I could not read the score {quoted(text)}. Write it like 3-1, or set by set: 11-7 9-11 11-5")
+        raise Refusal(
+            tr(
+                "I could not read the score {score}. Write it like 3-1, or set by set: 11-7 9-11 11-5",
+                score=quoted(text),
+            )
+        )
     return score
 
 
@@ -184,15 +216,15 @@ def checked_score(text: str | None, outcome: float) -> str | None:
     if outcome == 0 and score.outcome == 1:
         score = score.reversed()  # "I lost 3-1" is how people say it.
     if not agrees(score, outcome):
-        raise Refusal(
-            f"The score {score} is a {RESULTS[score.outcome]} for the first-named player, but the result says "
-            f"{RESULTS[outcome]}. Put that player's points first, or change the result."
-        )
+        cause = _DISAGREEMENTS[score.outcome, outcome].format(score=shown_score(score))
+        raise Refusal(" ".join([cause, tr("Put that player's points first, or change the result.")]))
     return str(score)
 
 
 def parse_goals(text: str) -> tuple[int, int]:
-    score = read_score(text)
+    score = read_score(with_dashes(text))
     if score is None or len(score.sets) > 1 or score.drawn is not None or any(goals % 1 for goals in score.sets[0]):
-        raise Refusal(f"I could not read the score {quoted(text)}. Write it like 2-1, your side's goals first.")
+        raise Refusal(
+            tr("I could not read the score {score}. Write it like 2-1, your side's goals first.", score=quoted(text))
+        )
     return int(score.sets[0][0]), int(score.sets[0][1])

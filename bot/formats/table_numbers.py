@@ -5,15 +5,17 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from bot.errors import Refusal, quoted
-from bot.formats.lineups import are_places
+from bot.formats.lineups import POINTS_UNIT, are_places
 from bot.formats.scores import dashes
+from bot.formats.typed_words import any_of, composed, folded, words
 from bot.ladder import names
+from bot.language import tr
 
 Meaning = Literal["places", "points", "fewest points"]
 
 _NUMBER = re.compile(
     r"(?i) ?:? ?(?:(?P<number>-?[0-9]{1,9}(?:[.,][0-9]{1,4}(?![^\s,;]))?)"
-    r"(?:st|nd|rd|th|\.|(?P<unit> ?pts?| points?))?)?"
+    rf"(?:(?P<unit>{POINTS_UNIT})|st|nd|rd|th|\.?o|{any_of(words('ordinals'))}|\.)?)?"
     r"(?: ?[,;] ?| |$)"
 )
 
@@ -30,9 +32,11 @@ class Numbers(NamedTuple):
     def finish(self, meaning: Meaning) -> tuple[list[int], tuple[int, ...], tuple[float, ...] | None]:
         """Returns the sides' indexes from the winner down, their places, and their points unless these are places."""
         if len(self.by_side) < 2:
-            raise Refusal("Type each player's place or points after their name, like: Ann: 87")
+            raise Refusal(tr("Type each player's place or points after their name, like: Ann: 87"))
         if meaning == "places" and not self.look_like_places:
-            raise Refusal("Those numbers are not places, which run from 1 upwards. If they are points, choose that.")
+            raise Refusal(
+                tr("Those numbers are not places, which run from 1 upwards. If they are points, choose that.")
+            )
         order = sorted(self.by_side, key=self.by_side.__getitem__, reverse=meaning == "points")
         figures = tuple(self.by_side[side] for side in order)
         return order, tuple(figures.index(own) + 1 for own in figures), None if meaning == "places" else figures
@@ -42,22 +46,36 @@ def blank(sides: Sequence[str], separator: str) -> str:
     return separator.join(f"{name}: " for name in sides)
 
 
+def _key(text: str) -> str:
+    return composed(dashes(names.key(text)))
+
+
 def read(sides: Sequence[str], text: str) -> Numbers:
     """Reads the number after each of the `sides`. It looks for those names, so that a name may hold anything."""
-    rest, numbers, has_unit = dashes(names.key(text)), {}, False
-    waiting = {side: dashes(names.key(name)) for side, name in enumerate(sides)}
+    rest, numbers, has_unit = _key(text), {}, False
+    waiting = {side: _key(name) for side, name in enumerate(sides)}
     while rest:
         fitting = {
             s: found
             for s, name in waiting.items()
-            if rest.startswith(name) and (found := _NUMBER.match(rest, len(name)))
+            if rest.startswith(name) and (found := _NUMBER.match(folded(rest), len(name)))
         }
         if not fitting:
-            raise Refusal(f"I could not read {quoted(rest)}. Keep the names as they are, and type a number after each.")
+            raise Refusal(
+                tr(
+                    "I could not read {text}. Keep the names as they are, and type a number after each.",
+                    text=quoted(rest),
+                )
+            )
         side = max(fitting, key=lambda side: len(waiting[side]))
         if number := fitting[side]["number"]:
             if re.search("[.,][0-9]{3}$", number):
-                raise Refusal(f"{quoted(number)} could be thousands or decimals. Write it like 1200, or like 1.2.")
+                raise Refusal(
+                    tr(
+                        "{number} could be thousands or decimals. Write it like 1200, or like 1.2.",
+                        number=quoted(number),
+                    )
+                )
             numbers[side] = float(number.replace(",", "."))
         has_unit |= bool(fitting[side]["unit"])
         rest = rest[fitting[side].end() :]

@@ -1,8 +1,10 @@
 """Instants: the `when` option, and times as a server's clock shows them."""
 
 import re
+from collections.abc import Iterator
 from datetime import UTC, date, datetime, time, timedelta
 from functools import cache, lru_cache
+from itertools import chain
 from typing import Any
 from zlib import crc32
 from zoneinfo import ZoneInfo, available_timezones
@@ -10,18 +12,22 @@ from zoneinfo import ZoneInfo, available_timezones
 from dateutil.relativedelta import relativedelta
 
 from bot.errors import Refusal, quoted
-from bot.formats.dates import When, read_date
+from bot.formats.date_words import WEEKDAYS, in_english
+from bot.formats.dates import LONGEST_DATE, When, read_date
+from bot.formats.typed_words import folded
 from bot.ladder.facts import Moment
 from bot.ladder.names import nearest
+from bot.language import ENGLISH, LANGUAGES, spoken, tr
+from bot.words import date_name
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _DAYS_FROM_TODAY = {"yesterday": -1, "last night": -1, "today": 0, "tonight": 0, "tomorrow": 1}
+_HOURS_OR_CLOCK = re.compile("(?i)(1[0-2]|[1-9]) ?h(rs?)?")  # Until “2h” may be for two hours, or until 02:00.
 _RELATIVE = re.compile(
     rf"(?:(?P<word>{'|'.join(_DAYS_FROM_TODAY)})|(?P<count>[0-9]{{1,4}}|a) (?P<unit>day|week)s? ago"
     r"|next (?P<next>week|month|year)|in (?P<ahead>[0-9]{1,3}|a) (?P<span>day|week|month|year)s?"
-    rf"|(?:(?P<which>last|next|this) )?(?P<weekday>{'|'.join(day[:3] for day in _WEEKDAYS)})"
+    rf"|(?:(?P<which>last|next|this) )?(?P<weekday>{'|'.join(WEEKDAYS)})"
     r"(?:[a-z]{0,3}day|s|rs?)?)?,? ?(?:at )?"
     r"(?P<clock>[0-9]{1,2}(?::[0-9]{2}(?: ?[ap]m)?| ?[ap]m))?"
 )
@@ -41,8 +47,7 @@ def calendar_day(moment: Moment, zone: ZoneInfo) -> date:
 
 
 def day_label(moment: Moment, zone: ZoneInfo) -> str:
-    day = calendar_day(moment, zone)
-    return f"{day.day} {day:%b %Y}"
+    return date_name(calendar_day(moment, zone))
 
 
 def time_label(moment: Moment, zone: ZoneInfo) -> str:
@@ -75,7 +80,9 @@ def moment_of(when: When, zone: ZoneInfo, now: int, *, closing: bool = False) ->
         return moment
     if when == local(now, zone).date():
         return Moment(now, when)
-    raise Refusal(f"{time_label(moment, zone)} is in the future. Check the date, and the zone in /server settings.")
+    raise Refusal(
+        tr("{time} is in the future. Check the date, and the zone in /server settings.", time=time_label(moment, zone))
+    )
 
 
 def instant_in(zone: ZoneInfo, moment: Moment, old_zone: ZoneInfo, now: int, *, closing: bool = False) -> int:
@@ -93,7 +100,7 @@ def instant_in(zone: ZoneInfo, moment: Moment, old_zone: ZoneInfo, now: int, *, 
 
 def _named_weekday(found: re.Match[str], today: date, is_future: bool) -> date:
     """Today's own name means today in the past, and a week on in the future."""
-    ahead = ([day[:3] for day in _WEEKDAYS].index(found["weekday"]) - today.weekday()) % 7
+    ahead = (WEEKDAYS.index(found["weekday"]) - today.weekday()) % 7
     if found["which"] == "next" or (is_future and found["which"] != "last"):
         return today + timedelta(days=ahead or (0 if found["which"] == "this" else 7))
     return today - timedelta(days=-ahead % 7 or (7 if found["which"] == "last" else 0))
@@ -116,34 +123,57 @@ def _nearest_year(day_and_month: str, today: date, is_future: bool) -> int:
     return today.year
 
 
-def parse_when(text: str, zone: ZoneInfo, now: int, *, is_future: bool = False) -> When:
-    """`is_future` says which Friday or which 14 March is meant. Whether a future is allowed is up to `moment_of`."""
+def _readings(typed: str, zone: ZoneInfo, now: int, is_future: bool) -> list[When]:
+    """Returns what an English text can mean, with the day-first reading before any other."""
     today = local(now, zone).date()
-    typed = " ".join(text.split())
     if typed.casefold() == "now":
-        return local(now, zone)
+        return [local(now, zone)]
     if found := re.fullmatch(r"(?i)(in |for )?([0-9]{1,4}|an?) (hour|minute)s?( ago)?", typed):
         length = (int(found[2]) if found[2].isdigit() else 1) * (3_600_000 if found[3].casefold() == "hour" else 60_000)
         if found[4] or found[1] or is_future:
-            return local(now - length if found[4] else now + length, zone)
+            return [local(now - length if found[4] else now + length, zone)]
     if found := _RELATIVE.fullmatch(typed.casefold()):
         typed = f"{_relative_day(found, today, is_future)} {found['clock'] or ''}".strip()
         if is_future and not any(found.groups()[:-1]):  # The next time that it strikes.
             strikes = read_date(typed, "day-first", today)
             if isinstance(strikes, datetime) and milliseconds(strikes.replace(tzinfo=zone)) <= now:
-                return strikes + timedelta(days=1)
+                return [strikes + timedelta(days=1)]
     elif found := re.fullmatch(r"([0-9]{1,2}[a-z]{0,2} [A-Za-z]+|[A-Za-z]+ [0-9]{1,2}[a-z]{0,2})( \S+:.*)?", typed):
         typed = f"{found[1]} {_nearest_year(found[1], today, is_future)}{found[2] or ''}"
-    readings = {read_date(typed, "day-first", today), read_date(typed, "month-first", today)}
-    match [when for when in readings if when]:
-        case [when]:
-            return when
-        case []:
-            example = "tomorrow" if is_future else "yesterday"
-            raise Refusal(
-                f"I could not read {quoted(text)} as a date. Write 2026-03-14, 2026-03-14 19:30 or {example}."
-            )
-    raise Refusal(f"{quoted(text)} could be day-first or month-first. Write the year first, like 2026-03-14.")
+    readings = read_date(typed, "day-first", today), read_date(typed, "month-first", today)
+    return [when for when in dict.fromkeys(readings) if when]
+
+
+def _readings_in_another_language(typed: str, zone: ZoneInfo, now: int, is_future: bool) -> list[When]:
+    english = in_english(typed, is_day_first=spoken() is not ENGLISH) if len(typed) <= LONGEST_DATE else None
+    if not english or (is_future and _HOURS_OR_CLOCK.fullmatch(typed)):
+        return []
+    if is_future and re.fullmatch("[0-9]+ (day|week|month|year)s", english):
+        english = f"in {english}"
+    return _readings(english, zone, now, is_future)
+
+
+def parse_when(text: str, zone: ZoneInfo, now: int, *, is_future: bool = False) -> When:
+    """`is_future` says which Friday or which 14 March is meant. Whether a future is allowed is up to `moment_of`.
+
+    Only English leaves the order of 03/04/2026 open. So a proposal must fix its time when it is resolved.
+    """
+    typed = " ".join(text.split())
+    typed = typed.removesuffix(f" {zone.key}") if "/" in zone.key else typed  # As `time_label` writes it.
+    readings = _readings(typed, zone, now, is_future) or _readings_in_another_language(typed, zone, now, is_future)
+    if len(readings) > 1 and spoken() is ENGLISH:
+        raise Refusal(
+            tr("{text} could be day-first or month-first. Write the year first, like 2026-03-14.", text=quoted(text))
+        )
+    if readings:
+        return readings[0]
+    raise Refusal(
+        tr("I could not read {text} as a date. Write 2026-03-14, 2026-03-14 19:30 or tomorrow.", text=quoted(text))
+        if is_future
+        else tr(
+            "I could not read {text} as a date. Write 2026-03-14, 2026-03-14 19:30 or yesterday.", text=quoted(text)
+        )
+    )
 
 
 @cache
@@ -159,16 +189,32 @@ def zone_number(name: str) -> int:
 def numbered_zone(number: int) -> str:
     if zone := next((name for name in zone_names() if zone_number(name) == number), None):
         return zone
-    raise Refusal("I no longer know that time zone. Choose another with /server settings.")
+    raise Refusal(tr("I no longer know that time zone. Choose another with /server settings."))
+
+
+def _zone_key(text: str) -> str:
+    return re.sub("[ -]", "_", folded(text.strip()))
+
+
+def _zones_by_translated_city() -> Iterator[tuple[str, str]]:
+    for language in LANGUAGES.values():
+        for name, names in language.locale.time_zones.items():
+            if "city" in names and name in zone_names():
+                yield names["city"], name
 
 
 def parse_zone(text: str) -> str:
-    """A zone's full name, or its city alone."""
-    wanted = text.strip().casefold().replace(" ", "_")
-    for name in zone_names():
-        if wanted in (name.casefold(), name.casefold().rpartition("/")[2]):
+    """A zone's full name, or its city alone in any of the languages."""
+    wanted = _zone_key(text)
+    english = ((own, name) for name in zone_names() for own in (name, name.rpartition("/")[2]))
+    for own, name in chain(english, _zones_by_translated_city()):
+        if _zone_key(own) == wanted:
             return name
     close = ", ".join(nearest(text, zone_names())) or "Europe/Berlin"
     raise Refusal(
-        f"I know no time zone {quoted(text)}. Give one of the list, or a large city near you, such as {close}."
+        tr(
+            "I know no time zone {text}. Give one of the list, or a large city near you, such as {zones}.",
+            text=quoted(text),
+            zones=close,
+        )
     )

@@ -112,7 +112,8 @@ def _issue_for_a_place(ctx: Context, states: Sequence[State], me: int, other: in
             challenge = ladder_challenges.issue(ctx, state, *both)
             updates.refresh(ctx, state.event.id, [])
             return challenge
-    raise Refusal(f"{objections[0]} For a game that moves no place, just play and report it.")
+    advice = tr("For a game that moves no place, just play and report it.")
+    raise Refusal(f"{objections[0]} {advice}")
 
 
 def issue(ctx: Context, opponent: Who, choice: LadderChoice, event_id: int = 0) -> ChallengeView:
@@ -125,14 +126,21 @@ def issue(ctx: Context, opponent: Who, choice: LadderChoice, event_id: int = 0) 
     me, other = (record.counts_as for record in records)
     live = [challenge for challenge in challenges.live(ctx.db, ctx.server.id) if not challenge.is_from_queue]
     if any(c.ladder_id == ladder.id and {me, other} == set(c.players) for c in live):
-        raise Refusal(f"You and {records[1].name} have a challenge open already. Play it, or call it off first.")
+        raise Refusal(
+            tr("You and {name} have a challenge open already. Play it, or call it off first.", name=records[1].name)
+        )
     states = [s for s in ladder_challenges.shared_by(ctx, choice, (me, other)) if event_id in (0, s.event.id)]
     if states:
         return view(ctx, _issue_for_a_place(ctx, states, me, other).id)
     if event_id:
-        raise Refusal(f"You and {records[1].name} are no longer both on that challenge ladder. Press Challenge again.")
+        raise Refusal(
+            tr(
+                "You and {name} are no longer both on that challenge ladder. Press Challenge again.",
+                name=records[1].name,
+            )
+        )
     if sum(c.challenger == me for c in live) >= MAX_LIVE_CHALLENGES:
-        raise Refusal(f"You have {MAX_LIVE_CHALLENGES} challenges open. Play one, or call one off first.")
+        raise Refusal(tr("You have {most} challenges open. Play one, or call one off first.", most=MAX_LIVE_CHALLENGES))
     guests.offer_links_to_newcomers(ctx, ladder, records)
     challenge = challenges.add(ctx.db, ctx.server.id, ladder.id, (me, other), ctx.now, ctx.caller.channel_id)
     set_status(ctx, challenge, "open")
@@ -151,21 +159,24 @@ def _callers_challenge(ctx: Context, challenge_id: int) -> tuple[Challenge, bool
     """Returns a live challenge that the caller is in, and whether they are the challenger. Refuses any other."""
     challenge, me = challenges.get(ctx.db, ctx.server.id, challenge_id), people.me(ctx)
     if challenge is None or me not in challenge.players:
-        raise Refusal("This challenge is between two other people. Make your own with /challenge.")
+        raise Refusal(tr("This challenge is between two other people. Make your own with /challenge."))
     if challenge.match_id:
         number = matches.by_id(ctx.db, challenge.match_id).number
         raise Refusal(
-            f"This challenge has been reported already, as #{number}. /pending shows whether it waits for you."
+            tr(
+                "This challenge has been reported already, as #{number}. /pending shows whether it waits for you.",
+                number=number,
+            )
         )
     if challenge.deadline is None or challenge.deadline <= ctx.now:
-        raise Refusal("This challenge is over. Make a new one with /challenge, or /report a match that you played.")
+        raise Refusal(tr("This challenge is over. Make a new one with /challenge, or /report a match that you played."))
     return challenge, me == challenge.challenger
 
 
 def accept(ctx: Context, challenge_id: int) -> ChallengeView:
     challenge, is_challenger = _callers_challenge(ctx, challenge_id)
     if is_challenger:
-        raise Refusal("This is your own challenge. Wait for your opponent to accept it.")
+        raise Refusal(tr("This is your own challenge. Wait for your opponent to accept it."))
     if challenge.status == "open":
         set_status(ctx, challenge, "accepted")
         deadlines.put(ctx.db, ctx.server.id, "tell challenge", challenge.id, ctx.now)
@@ -197,9 +208,14 @@ class SettleChallenge(Change):
         challenge = challenges.get(ctx.db, ctx.server.id, self.challenge_id)
         pairing = challenge and pairings.get(ctx.db, ctx.server.id, challenge.pairing_id or 0)
         if not (challenge and challenge.awaits_organiser and pairing):
-            raise Refusal("That challenge has been settled already. /event result can change how it ended.")
+            raise Refusal(tr("That challenge has been settled already. /event result can change how it ended."))
         if pairing.game:
-            raise Refusal(f"That challenge has been reported, as #{pairing.game.number}. Settle that in /pending.")
+            raise Refusal(
+                tr(
+                    "That challenge has been reported, as #{number}. Settle that in /pending.",
+                    number=pairing.game.number,
+                )
+            )
         event = find(ctx, pairing.event_id)
         details = {"event": event.name, "entrants": [[player] for player in challenge.players]}
         if not self.is_forfeit:
@@ -211,7 +227,7 @@ class SettleChallenge(Change):
         pairings.save(ctx.db, pairing)
         outcome = updates.refresh(ctx, event.id, [pairing]).outcome(pairing)
         ctx.notes.drop("positions", pairing.id)
-        return ChangeResult(log_entry(LogKind.FORFEIT_CHALLENGE, **details), news=[("Who moves", [outcome or ""])])
+        return ChangeResult(log_entry(LogKind.FORFEIT_CHALLENGE, **details), news=[(tr("Who moves"), [outcome or ""])])
 
 
 def rival(ctx: Context, challenge_id: int) -> tuple[str, Challenge]:

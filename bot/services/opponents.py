@@ -5,6 +5,7 @@ from typing import NamedTuple
 from bot.durations import DAY
 from bot.errors import Refusal
 from bot.ladder.replay import newcomer
+from bot.language import tr
 from bot.services.core import people
 from bot.services.core.context import Context, LadderChoice
 from bot.services.events import ladder_challenges
@@ -46,7 +47,12 @@ def reach(ctx: Context, event_id: int) -> Reach:
     state = load_running(ctx, event_id)
     entrant = state.playing_as(people.me(ctx))
     if entrant is None or not (state.event.posted and state.format.has_challenges):
-        raise Refusal(f"You have no place in {state.event.name} yet. Press Join; challenges begin once it has started.")
+        raise Refusal(
+            tr(
+                "You have no place in {event} yet. Press Join; challenges begin once it has started.",
+                event=state.event.name,
+            )
+        )
     return _reach(ctx, state, entrant)
 
 

@@ -8,6 +8,7 @@ from statistics import fmean
 from bot.errors import Refusal, check_range
 from bot.ladder.facts import Lineup
 from bot.ladder.replay import forecast, newcomer
+from bot.language import Phrase, tr
 from bot.pairing import teams
 from bot.pairing.teams import Split
 from bot.ratings.shape import shape_of
@@ -25,7 +26,7 @@ from bot.storage.matches import Match
 from bot.storage.players import Player
 
 MOST_TEAMS = 10
-REPLACED = "A player in these teams has been replaced. Use the newer card."
+REPLACED = Phrase("A player in these teams has been replaced. Use the newer card.")
 
 
 @dataclass(frozen=True)
@@ -65,14 +66,20 @@ def check_can_split(ctx: Context, ladder: Ladder, players: int, count: int) -> N
 def _checked_players(ctx: Context, named: Sequence[Who], count: int, choice: LadderChoice) -> tuple[int, list[int]]:
     """Enrols the named players, and checks that they can form `count` teams. Returns the ladder's id and theirs."""
     ladder = ctx.ladder(choice, in_play=True)
-    check_range("The number of teams", count, 2, MOST_TEAMS)
+    check_range(tr("The number of teams"), count, 2, MOST_TEAMS)
     if not count <= len(named) <= teams.MOST_PLAYERS:
-        raise Refusal(f"That takes from {count} to {teams.MOST_PLAYERS} players, like: @Ann, @Bob, Cy, Di")
+        raise Refusal(
+            tr(
+                "That takes from {fewest} to {most} players, like: @Ann, @Bob, Cy, Di",
+                fewest=count,
+                most=teams.MOST_PLAYERS,
+            )
+        )
     players = [people.current(ctx, people.enrol(ctx, who)) for who in named]
     for player in players:
         people.check_not_suspended(ctx, player)
         if players.count(player) > 1:
-            raise Refusal(f"{player.name} is named twice. Check the names.")
+            raise Refusal(tr("{name} is named twice. Check the names.", name=player.name))
     check_can_split(ctx, ladder, len(players), count)
     guests.offer_links_to_newcomers(ctx, ladder, players)
     return ladder.id, [player.id for player in players]
@@ -106,9 +113,9 @@ def offer_with_substitute(ctx: Context, old: TeamsView, leaver: Player, substitu
     """Replaces an offer by one whose first choice has the substitute in the leaver's seat. Returns the new id."""
     playing = [player.id for team in old.teams for player in team]
     if leaver.id not in playing:
-        raise Refusal(f"{leaver.name} is not in these teams. Press the button again.")
+        raise Refusal(tr("{name} is not in these teams. Press the button again.", name=leaver.name))
     if substitute.id in playing:
-        raise Refusal(f"{substitute.name} is in these teams already. Pick someone else.")
+        raise Refusal(tr("{name} is in these teams already. Pick someone else.", name=substitute.name))
     ladder = ctx.ladder(old.ladder.id, in_play=True)
     check_can_split(ctx, ladder, len(playing), len(old.teams))
     playing[playing.index(leaver.id)] = substitute.id  # After a merge the leaver may have two seats, and keeps one.
@@ -124,7 +131,7 @@ def _offer_and_teams(ctx: Context, offer_id: int, choice: int | None) -> tuple[t
     """Returns an offer and the teams of one of its choices. With no `choice`, those are the teams on its card."""
     offer = team_offers.get(ctx.db, ctx.server.id, offer_id)
     if offer is None:
-        raise Refusal("Those teams are no longer kept. Run /teams again, or /report-group the match.")
+        raise Refusal(tr("Those teams are no longer kept. Run /teams again, or /report-group the match."))
     chosen = offer.choices[offer.shown if choice is None else choice % len(offer.choices)]
     return offer, [[people.by_id(ctx, player) for player in team] for team in chosen]
 
@@ -133,9 +140,9 @@ def _teams_for_button(ctx: Context, offer_id: int, choice: int) -> tuple[team_of
     """As `_offer_and_teams`, but refuses anyone but the players, whoever asked for the teams, and organisers."""
     offer, sides = _offer_and_teams(ctx, offer_id, choice)
     if not (ctx.is_organiser or people.me(ctx) in (offer.asker_id, *(player.id for side in sides for player in side))):
-        raise Refusal("These buttons are for those who play. Make teams of your own with /teams.")
+        raise Refusal(tr("These buttons are for those who play. Make teams of your own with /teams."))
     if offer.is_replaced:
-        raise Refusal(REPLACED)
+        raise Refusal(str(REPLACED))
     return offer, sides
 
 

@@ -8,6 +8,7 @@ import discord
 from discord import ui
 
 from bot.errors import Refusal, quoted
+from bot.language import tr
 from bot.services.core.limits import LONGEST_TITLE
 from bot.ui.actions import Action
 from bot.ui.cards import Option
@@ -47,14 +48,18 @@ def text_field(
     return _labelled(label, hint, control)
 
 
-def score_field(label: str = "Your own points first", *, required: bool = True) -> Field:
-    return text_field("score", label, longest=200, example="3-1, or 11-7 9-11 11-5", required=required)
+def score_field(label: str | None = None, *, required: bool = True) -> Field:
+    return text_field(
+        "score",
+        label or tr("Your own points first"),
+        longest=200,
+        example=tr("3-1, or 11-7 9-11 11-5"),
+        required=required,
+    )
 
 
 def title_field(label: str, *, example: str = "Azul", default: str | None = None) -> Field:
-    return text_field(
-        "game", f"{label} (optional)", longest=LONGEST_TITLE, example=example, default=default, required=False
-    )
+    return text_field("game", label, longest=LONGEST_TITLE, example=example, default=default, required=False)
 
 
 def member_field(key: str, label: str, *, fewest: int = 0, most: int = 1) -> Field:
@@ -90,18 +95,20 @@ class Answers:
         """Returns what was typed, or the value of the chosen radio button."""
         return self._fields.get(key, {}).get("value") or ""
 
-    def number(self, key: str, what: str) -> int | None:
-        """Returns a whole number that was typed, or None for an empty field. `what` names it in a refusal."""
+    def number(self, key: str) -> int | None:
+        """Returns a whole number that was typed, or None for an empty field."""
         typed = self.text(key).strip()
         if typed and not (typed.isdecimal() and len(typed) < 10):
-            raise Refusal(f"{quoted(typed)} is not {what}. Give one like 5, or leave it out.")
+            raise Refusal(tr("{typed} is not a whole number. Give one like 5, or leave it out.", typed=quoted(typed)))
         return int(typed) if typed else None
 
-    def decimal(self, key: str, what: str) -> float | None:
-        """Returns a number that may have a half or decimals, or None for an empty field."""
+    def decimal(self, key: str) -> float | None:
+        """Returns a number of points, which may have a half or decimals, or None for an empty field."""
         typed = self.text(key).strip()
         if not re.fullmatch(r"[0-9]{0,9}(½|[.,][0-9]{1,9})?", typed):
-            raise Refusal(f"{quoted(typed)} is not {what}. Give one like 0.5, or leave it out.")
+            raise Refusal(
+                tr("{typed} is not a number of points. Give one like 0.5, or leave it out.", typed=quoted(typed))
+            )
         return float(typed.replace("½", ".5").replace(",", ".")) if typed else None
 
     def switch(self, key: str) -> bool | None:

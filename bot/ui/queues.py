@@ -1,10 +1,12 @@
 """A queue's standing card, its ready check, and what an organiser can do to it."""
 
 from collections.abc import Iterable, Sequence
+from functools import reduce
 
 import discord
 from discord import ButtonStyle
 
+from bot.language import tr, tr_count
 from bot.pairing.teams import sizes_of
 from bot.services.queues.joining import Joined
 from bot.services.queues.line import CallView, Line, Waiting
@@ -21,8 +23,11 @@ MOST_NAMED = 25
 
 def _title(queue: Queue) -> str:
     if queue.size == queue.teams > 2:
-        return f"Queue: {queue.size} players, no teams"
-    return f"Queue: {' v '.join(map(str, sizes_of(queue.size, queue.teams)))}"
+        return tr_count("Queue: {count} player, no teams", "Queue: {count} players, no teams", queue.size)
+    sizes = map(str, sizes_of(queue.size, queue.teams))
+    return tr(
+        "Queue: {sizes}", sizes=reduce(lambda one, other: tr("{first} v {second}", first=one, second=other), sizes)
+    )
 
 
 def _names(players: Iterable[Player]) -> str:
@@ -36,40 +41,55 @@ def _of(waiting: Iterable[Waiting]) -> str:
 def _check_lines(line: Line) -> list[str]:
     """Says who is ready, and who has yet to answer by when."""
     ready = [one for one in line.waiting if one.place.is_ready]
-    lines = [f"✅ Ready: {_of(ready)}"] if ready else []
+    lines = ["✅ " + tr("Ready: {names}", names=_of(ready))] if ready else []
     for call in line.calls:
         if asked := [one for one in line.waiting if one.place.call_id == call.id and not one.place.is_ready]:
-            lines.append(f"⏳ Waiting for {_of(asked)}. Their time ends {relative_time(call.ends_at)}.")
+            waiting = tr_count(
+                "Waiting for {names}. Their time ends {when}.",
+                "Waiting for {names}. Their time ends {when}.",
+                len(asked),
+                names=_of(asked),
+                when=relative_time(call.ends_at),
+            )
+            lines.append(f"⏳ {waiting}")
     return lines
 
 
 def _repeat_lines(line: Line) -> list[str]:
-    reached = "These players have played each other as often today as the ladder allows, so they wait for someone else."
+    reached = tr(
+        "These players have played each other as often today as the ladder allows, so they wait for someone else."
+    )
     return [reached] if line.is_at_the_repeat_limit else []
 
 
 def _buttons(line: Line, call_id: int = 0) -> list[Button]:
     where = line.queue.id, call_id
-    join = Button("Join", actions.JoinQueue(*where), ButtonStyle.primary)
-    ready = Button("Ready", actions.SayReady(*where), ButtonStyle.success)
+    join = Button(tr("Join"), actions.JoinQueue(*where), ButtonStyle.primary)
+    ready = Button(tr("Ready"), actions.SayReady(*where), ButtonStyle.success)
     return [
         *([ready] if line.calls else []),
         *([] if call_id and line.next_match else [join]),
-        Button("Leave", actions.LeaveQueue(*where)),
-        Button("Manage", actions.ManageQueue(line.queue.id)),
+        Button(tr("Leave"), actions.LeaveQueue(*where)),
+        Button(tr("Manage"), actions.ManageQueue(line.queue.id)),
     ]
 
 
 def queue_card(line: Line | None) -> Reply:
     if line is None:
-        return Reply(card("Queue", ["This queue is closed."], colour=GREY))
+        return Reply(card(tr("Queue"), [tr("This queue is closed.")], colour=GREY))
     if line.pause:
-        return Reply(card(_title(line.queue), [f"This queue is paused. {escape(line.pause)}"], colour=GREY))
-    count = f"**{min(len(line.waiting), line.queue.size)} of {line.queue.size}**"
-    lines = [f"{count}: {_of(line.waiting)}" if line.waiting else "Nobody is waiting. Press **Join** for a game."]
+        return Reply(
+            card(_title(line.queue), [tr("This queue is paused. {reason}", reason=escape(line.pause))], colour=GREY)
+        )
+    count = tr("{waiting} of {size}", waiting=min(len(line.waiting), line.queue.size), size=line.queue.size)
+    lines = [
+        f"**{count}**: {_of(line.waiting)}" if line.waiting else tr("Nobody is waiting. Press **Join** for a game.")
+    ]
     if line.calls:
-        lines.append(f"Checking who is ready: {sum(one.place.is_ready for one in line.waiting)} so far.")
-    footer = footer_of(line.ladder.name, "a place lapses after an hour")
+        lines.append(
+            tr("Checking who is ready: {ready} so far.", ready=sum(one.place.is_ready for one in line.waiting))
+        )
+    footer = footer_of(line.ladder.name, tr("a place lapses after an hour"))
     embed = card(
         _title(line.queue), [*lines, *_repeat_lines(line)], footer=footer, colour=AMBER if line.calls else BLUE
     )
@@ -77,58 +97,79 @@ def queue_card(line: Line | None) -> Reply:
 
 
 def spent(_: object = None) -> Reply:
-    return Reply(card("", ["This message is out of date."], colour=GREY), is_spent=True)
+    return Reply(card("", [tr("This message is out of date.")], colour=GREY), is_spent=True)
 
 
 def ready_check(view: CallView | None) -> Reply:
     if view is None:
         return spent()
     call, line, dropped = view
-    out = [f"Not ready in time, and out of the queue: {_names(dropped)}"] if dropped else []
+    out = [tr("Not ready in time, and out of the queue: {names}", names=_names(dropped))] if dropped else []
     if call.outcome == "started":
-        return Reply(card("", ["Everyone is ready, and the match is below.", *out], colour=GREEN))
+        return Reply(card("", [tr("Everyone is ready, and the match is below."), *out], colour=GREEN))
     if call.outcome:
-        ending = "The ready check was called off."
+        ending = tr("The ready check was called off.")
         if call.outcome == "failed":
-            ending = "The match could not start." + (" The others keep their places." if line.waiting else "")
-        return Reply(card("", [ending, *out], colour=GREY), [[Button("Join the queue", actions.QueueAgain())]])
+            ending = (
+                tr("The match could not start. The others keep their places.")
+                if line.waiting
+                else tr("The match could not start.")
+            )
+        return Reply(card("", [ending, *out], colour=GREY), [[Button(tr("Join the queue"), actions.QueueAgain())]])
     lacking = line.queue.size - len(line.waiting)
-    opening = f"There is room for {lacking} more." if lacking > 0 else "The queue is full. Press **Ready** to play now."
-    lines = ["Everyone is ready. I am making the teams."]
+    opening = (
+        tr_count("There is room for {count} more.", "There is room for {count} more.", lacking)
+        if lacking > 0
+        else tr("The queue is full. Press **Ready** to play now.")
+    )
+    lines = [tr("Everyone is ready. I am making the teams.")]
     if not line.is_all_ready:
         lines = [*(_repeat_lines(line) or [opening]), *_check_lines(line)]
     asked = [one.discord_id for one in line.waiting if one.place.call_id == call.id]
-    embed = card("Are you ready?", [*lines, *out], footer=line.ladder.name, colour=AMBER)
+    embed = card(tr("Are you ready?"), [*lines, *out], footer=line.ladder.name, colour=AMBER)
     return Reply(embed, [_buttons(line, call.id)], ping=list(filter(None, asked)))
 
 
 def joined(result: Joined) -> Reply:
     """Tells a member privately where they stand, after a second Join or a press that was not on the queue's card."""
     own = result.place
+    if own is None and result.was_waiting:
+        return notice(tr("You have an opponent. `/pending` shows your challenge."))
     if own is None:
-        where = "`/pending` shows your challenge" if result.was_waiting else "Your challenge is below"
-        return notice(f"You have an opponent. {where}.")
+        return notice(tr("You have an opponent. Your challenge is below."))
+    if own.call_id and own.is_ready:
+        return notice(tr("You are in the next match."))
     if own.call_id:
-        return notice("You are in the next match." + ("" if own.is_ready else " Press **Ready** to play now."))
+        return notice(tr("You are in the next match. Press **Ready** to play now."))
     if result.was_waiting:
-        return notice(f"You are in the queue already. Your place now lapses {relative_time(own.until)}.")
-    return notice(f"You are in the queue, which has {len(result.line.waiting)} of {result.line.queue.size}.")
+        return notice(tr("You are in the queue already. Your place now lapses {when}.", when=relative_time(own.until)))
+    return notice(
+        tr(
+            "You are in the queue, which has {waiting} of {size}.",
+            waiting=len(result.line.waiting),
+            size=result.line.queue.size,
+        )
+    )
 
 
 def management(line: Line) -> Reply:
     queue = line.queue
     buttons = [
-        Button("Replace a player", actions.AskWhoLeavesQueue(queue.id)),
-        Button("Clear the queue", actions.ClearQueue(queue.id), ButtonStyle.danger),
+        Button(tr("Replace a player"), actions.AskWhoLeavesQueue(queue.id)),
+        Button(tr("Clear the queue"), actions.ClearQueue(queue.id), ButtonStyle.danger),
     ]
-    lines = [f"Waiting: {_of(line.waiting)}" if line.waiting else "Nobody is waiting."]
-    lines.append("`/queue close` ends it. `/queue open` with the same options moves its card down.")
+    lines = [tr("Waiting: {names}", names=_of(line.waiting)) if line.waiting else tr("Nobody is waiting.")]
+    lines.append(tr("`/queue close` ends it. `/queue open` with the same options moves its card down."))
     return Reply(card(_title(queue), lines), [buttons if line.waiting else []], private=True)
 
 
 def replacement_form(action: actions.Action, players: Sequence[Player], *, needs_substitute: bool) -> discord.ui.Modal:
     leaving = menu_field(
-        "leaving", "Who leaves?", [Option(p.name, p.id) for p in dict.fromkeys(players)][:MOST_OPTIONS]
+        "leaving", tr("Who leaves?"), [Option(p.name, p.id) for p in dict.fromkeys(players)][:MOST_OPTIONS]
     )
-    label = "Who takes their place?" if needs_substitute else "Who takes their place? (optional)"
-    return form("Replace a player", action, leaving, member_field("substitute", label, fewest=int(needs_substitute)))
+    coming = (
+        member_field("substitute", tr("Who takes their place?"), fewest=1)
+        if needs_substitute
+        else member_field("substitute", tr("Who takes their place? (optional)"))
+    )
+    return form(tr("Replace a player"), action, leaving, coming)

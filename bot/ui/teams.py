@@ -3,12 +3,16 @@
 from discord import ButtonStyle
 
 from bot.figures import whole
+from bot.language import Phrase, tr
+from bot.services.matches.views import MatchView
 from bot.services.teams import REPLACED, TeamsView
 from bot.ui import actions
 from bot.ui.cards import BLUE, GREEN, GREY, Button, Reply, card, footer_of
 from bot.ui.matches.wording import offer_line, sentence
 from bot.ui.text import bold, escape
 from bot.words import ordinal
+
+_STATUSES = {"waiting": Phrase("It waits for confirmation."), "disputed": Phrase("It is disputed.")}
 
 
 def _has_no_teams(view: TeamsView) -> bool:
@@ -19,7 +23,7 @@ def _has_no_teams(view: TeamsView) -> bool:
 def _labels(view: TeamsView) -> list[str]:
     if _has_no_teams(view):
         return [player.name for (player,) in view.teams]
-    return [f"Team {number}" for number in range(1, len(view.teams) + 1)]
+    return [tr("Team {number}", number=number) for number in range(1, len(view.teams) + 1)]
 
 
 def _team_lines(view: TeamsView, *, with_odds: bool) -> list[str]:
@@ -33,48 +37,66 @@ def _team_lines(view: TeamsView, *, with_odds: bool) -> list[str]:
 
 def _result_rows(view: TeamsView, after: int = 0) -> list[list[Button]]:
     won = [
-        Button(f"{label} won", actions.TeamWon(view.offer_id, view.choice, number, after), ButtonStyle.primary)
+        Button(
+            tr("{name} won", name=label),
+            actions.TeamWon(view.offer_id, view.choice, number, after),
+            ButtonStyle.primary,
+        )
         for number, label in enumerate(_labels(view), 1)
     ]
     has_draw = len(view.teams) == 2 and view.offers_draws
-    return [won[:5], won[5:], [Button("Draw", actions.TeamWon(view.offer_id, view.choice, 0, after))] * has_draw]
+    return [
+        won[:5],
+        won[5:],
+        [Button(tr("Draw", context="result"), actions.TeamWon(view.offer_id, view.choice, 0, after))] * has_draw,
+    ]
 
 
 def _title(view: TeamsView) -> str:
     if _has_no_teams(view):
-        return "The players"
+        return tr("The players")
     rank = view.choice + (0 if view.substitute else 1)
     if rank == 0:
-        return "The teams, with a substitute"
-    return "The fairest teams" if rank == 1 else f"The {ordinal(rank)} fairest teams"
+        return tr("The teams, with a substitute")
+    return tr("The fairest teams") if rank == 1 else tr("The {nth} fairest teams", nth=ordinal(rank))
 
 
 def _other_choice(view: TeamsView) -> Button:
     if view.choice + 1 == view.choices:
-        label = "Back to the first teams" if view.substitute else "Back to the fairest"
+        label = tr("Back to the first teams") if view.substitute else tr("Back to the fairest")
     else:
-        label = "Split them again" if view.substitute and not view.choice else "Next fairest"
+        label = tr("Split them again") if view.substitute and not view.choice else tr("Next fairest")
     return Button(label, actions.OtherTeams(view.offer_id, view.choice + 1))
+
+
+def _played(result: MatchView) -> str:
+    played = tr("Played as #{number}: {result}.", number=result.match.number, result=bold(sentence(result)))
+    return f"{played} {_STATUSES[result.match.status]}" if result.match.status in _STATUSES else played
 
 
 def teams(view: TeamsView) -> Reply:
     if view.is_replaced:
-        return Reply(card("", [REPLACED], colour=GREY))
+        return Reply(card("", [str(REPLACED)], colour=GREY))
     lines = _team_lines(view, with_odds=view.result is None)
     if not (view.odds or view.result):
-        lines += ["", f"{escape(view.ladder.name)} now uses {view.system.title}, which cannot rate this match."]
+        lines += [
+            "",
+            tr(
+                "{ladder} now uses {system}, which cannot rate this match.",
+                ladder=escape(view.ladder.name),
+                system=view.system.title,
+            ),
+        ]
         return Reply(card(_title(view), lines, colour=GREY))
     if view.result:
-        match = view.result.match
-        status = {"waiting": " It waits for confirmation.", "disputed": " It is disputed."}.get(match.status, "")
-        lines += ["", f"Played as #{match.number}: {bold(sentence(view.result))}.{status}"]
-        rows = [[Button("Rematch", actions.TeamsRematch(view.offer_id, view.choice), ButtonStyle.primary)]]
-        footer, for_a_queue = view.ladder.name, Button("Queue again", actions.QueueAgain())
+        lines += ["", _played(view.result)]
+        rows = [[Button(tr("Rematch"), actions.TeamsRematch(view.offer_id, view.choice), ButtonStyle.primary)]]
+        footer, for_a_queue = view.ladder.name, Button(tr("Queue again"), actions.QueueAgain())
     else:
         lines += [offer_line(*link) for link in view.links[:2]]
-        rows, for_a_queue = _result_rows(view), Button("Replace a player", actions.AskWhoLeavesTeams(view.offer_id))
-        order = "/report-group takes a full finishing order" if len(view.teams) > 2 else None
-        footer = footer_of(view.ladder.name, f"mean rating, and odds by {view.system.title}", order)
+        rows, for_a_queue = _result_rows(view), Button(tr("Replace a player"), actions.AskWhoLeavesTeams(view.offer_id))
+        order = tr("/report-group takes a full finishing order") if len(view.teams) > 2 else None
+        footer = footer_of(view.ladder.name, tr("mean rating, and odds by {system}", system=view.system.title), order)
     rows[-1] += [
         *([_other_choice(view)] if view.choices > 1 and not _has_no_teams(view) else []),
         *([for_a_queue] if view.is_from_queue else []),
@@ -86,6 +108,6 @@ def teams(view: TeamsView) -> Reply:
 
 def rematch_question(view: TeamsView) -> Reply:
     after = view.result.match.number if view.result else 0
-    asking = f"How did the next game after #{after} end?" if after else "How did it end?"
-    embed = card("Rematch", [*_team_lines(view, with_odds=True), "", asking])
+    asking = tr("How did the next game after #{number} end?", number=after) if after else tr("How did it end?")
+    embed = card(tr("Rematch"), [*_team_lines(view, with_odds=True), "", asking])
     return Reply(embed, _result_rows(view, after), private=True)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import datetime, time
+from datetime import date, datetime, time
 from itertools import groupby, pairwise
 from typing import NamedTuple, get_args
 
@@ -12,6 +12,8 @@ from bot.formats.files.questions import Asking, Choice, Question
 from bot.formats.files.reading import Fact, FileRow, GameRow, Reading, SeasonRow, check_seats
 from bot.formats.files.sheets import CLOCK, narrowed, squashed
 from bot.ladder.facts import seats_taken
+from bot.language import Phrase, tr
+from bot.words import date_name
 
 # A knock-out's stages, by how many are left in it.
 _STAGES = {
@@ -22,6 +24,11 @@ _STAGES = {
     **{f"{word}{left}": left for word in ("r", "roundof", "last") for left in (16, 32, 64, 128)},
     **dict.fromkeys(("rr", "group", "roundrobin"), 1000),
 }
+_ORDER_NOTES: dict[Order, Phrase] = {
+    "day-first": Phrase("Dates: day-first"),
+    "month-first": Phrase("Dates: month-first"),
+    "year-first": Phrase("Dates: year-first"),
+}
 
 
 def order_of(texts: Iterable[str], reading: Reading) -> Order:
@@ -30,13 +37,18 @@ def order_of(texts: Iterable[str], reading: Reading) -> Order:
     if len(possible) > 1 and hints.usual_dates not in possible:
         first, *others = possible.values()
         text = next((text for text in first if any(other.get(text) != first[text] for other in others)), min(first))
-        choices = [Choice(f"{d.day} {d:%B %Y}", order) for order, found in possible.items() if (d := found.get(text))]
-        raise Asking([Question("Dates", f"Which day is {quoted(text)}?", "dates", tuple(choices))])
+        choices = [
+            Choice(date_name(date(d.year, d.month, d.day), "yMMMMd"), order)
+            for order, found in possible.items()
+            if (d := found.get(text))
+        ]
+        raise Asking([Question(tr("Dates"), tr("Which day is {date}?", date=quoted(text)), "dates", tuple(choices))])
     order = hints.dates or (hints.usual_dates if len(possible) > 1 else next(iter(possible), None))
     if len(possible) == 1 and any(when.day != when.month for found in possible.values() for when in found.values()):
         reading.date_order = order
     if order:
-        reading.notes.append(f"Dates: {order}" + (", as in an earlier file" if len(possible) > 1 else ""))
+        note = str(_ORDER_NOTES[order])
+        reading.notes.append(tr("{note}, as in an earlier file", note=note) if len(possible) > 1 else note)
     return order or "day-first"
 
 
@@ -46,7 +58,7 @@ def check_all_dated(reading: Reading) -> None:
     for row in games if any(game.when for game in games) else ():
         if row.when is None:
             reading.lacks_dates = True
-            reading.cannot_read(row.number, "The date is missing, though other games have one. Fill it in.")
+            reading.cannot_read(row.number, tr("The date is missing, though other games have one. Fill it in."))
 
 
 def _comparable(when: When) -> datetime:
@@ -62,7 +74,7 @@ def put_oldest_first(reading: Reading) -> None:
     # One late entry among many does not change which way a sheet runs.
     if steps and steps.count(False) >= 4 * steps.count(True):
         reading.rows.reverse()
-        reading.notes.append("Newest first, so read from the bottom up")
+        reading.notes.append(tr("Newest first, so read from the bottom up"))
 
 
 def order_within_days(reading: Reading, position: Mapping[int, float], note: str) -> None:
@@ -138,7 +150,7 @@ class Calendar:
         is_once_a_night = len(written) == len(self._days.keys() - {""}) <= len(days) / 2
         if self._is_ours or not (written and days[0] and is_once_a_night and len(days) > 2):
             return days
-        self._reading.notes.append("A row with no date has the date above it")
+        self._reading.notes.append(tr("A row with no date has the date above it"))
         filled = days[:1]
         for day in days[1:]:
             filled.append(day or filled[-1])
@@ -148,7 +160,9 @@ class Calendar:
         """A time column is used whole or not at all: it may be a time control, and half of it would reorder games."""
         clocks = [fact.clock for fact in self._facts]
         if odd := next((clock for clock in clocks if clock and not CLOCK.fullmatch(clock)), None):
-            self._reading.notes.append(f"The time column is ignored, because {quoted(odd)} is not a time of day")
+            self._reading.notes.append(
+                tr("The time column is ignored, because {text} is not a time of day", text=quoted(odd))
+            )
             return days
         return [
             f"{day} {re.sub('[.hH]', ':', clock)}" if clock and day and ":" not in day else day
@@ -182,9 +196,12 @@ class Calendar:
                 reading.rows.append(FileRow(number, dates[text], fact, instant))
             else:
                 reading.lacks_dates = True
-                cause = f"I could not read the date {quoted(text)}." if text else "The date is missing."
-                reading.cannot_read(number, f"{cause} Write it in numbers, with its year, like 2026-03-14.")
+                cause = (
+                    tr("I could not read the date {text}.", text=quoted(text)) if text else tr("The date is missing.")
+                )
+                advice = tr("Write it in numbers, with its year, like 2026-03-14.")
+                reading.cannot_read(number, f"{cause} {advice}")
         check_all_dated(reading)
         if not self._is_ours:
             put_oldest_first(reading)
-            order_within_days(reading, self._stages, "On one date, earlier rounds count before the final")
+            order_within_days(reading, self._stages, tr("On one date, earlier rounds count before the final"))

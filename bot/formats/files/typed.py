@@ -6,40 +6,42 @@ from collections.abc import Mapping
 from datetime import date
 
 from bot.errors import Refusal, quoted
-from bot.formats.files import columns, results, table
+from bot.formats.files import columns, sentences, table
 from bot.formats.files.columns import Layout
 from bot.formats.files.questions import Hints
 from bot.formats.files.reading import FileRow, GameRow, LeftOut, NotedRating, Reading
+from bot.formats.files.reasons import Why
 from bot.formats.files.rows import GameReader
 from bot.formats.files.sheets import Sheet, narrowed
-from bot.formats.lineups import UNCLEAR_NUMBERS, as_doubles, parse_finish
-from bot.formats.scores import WITH_DRAWN_GAMES, dashes, read_score
+from bot.formats.lineups import POINTS_UNIT, UNCLEAR_NUMBERS, as_doubles, parse_finish, with_decimal_points
+from bot.formats.scores import SCORE_IN_A_LINE, dashes, read_score
+from bot.formats.typed_words import any_of, composed, folded, words
 from bot.ladder import names
+from bot.language import tr
 
-_NUMBER = r"(?:[0-9]+(?:[.,]5|½)?|½|1/2)"
-_TIE_BREAK = r"(?: ?\([0-9]{1,2}(?:[-:][0-9]{1,2})?\))?"
-_SCORE = (
-    rf"{WITH_DRAWN_GAMES}|{_NUMBER} ?[-:] ?{_NUMBER}{_TIE_BREAK}(?:,? {_NUMBER}[-:]{_NUMBER}{_TIE_BREAK})*"
-    r"(?:,? ?\[[0-9]{1,2}[-:][0-9]{1,2}\]|,? \([0-9]{1,2}[-:][0-9]{1,2}\))?"
-)
-_RESULT = rf"{_SCORE}|[-+] ?[-/:] ?[-+]|draw|win|loss|[wdl=½*]"
+_RESULT = rf"{SCORE_IN_A_LINE}|[-+] ?[-/:] ?[-+]|draw|win|loss|[wdl=½*]"
 _VERBS = {
     **dict.fromkeys(("beat", "beats", "defeated", "def", "def.", "won against", "won vs", ">"), "win"),
     **dict.fromkeys(("lost to", "loses to", "lost against", "<"), "loss"),
     **dict.fromkeys(("drew with", "drew against", "draws with", "tied with", "drew", "draws", "tied", "="), "draw"),
 }
-_SENTENCE = re.compile(rf"(.+?) ({'|'.join(map(re.escape, _VERBS))}) (.+?)(?:,? \(?({_SCORE})\)?)?")
+_SENTENCE = re.compile(rf"(.+?) ({'|'.join(map(re.escape, _VERBS))}) (.+?)(?:,? \(?({SCORE_IN_A_LINE})\)?)?")
 _RESULT_LAST = re.compile(rf"(?i)(.+?)[,:]? \(?({_RESULT})\)?")
-_SCORE_BETWEEN = re.compile(rf"(.+?) ({_SCORE}) (.+)")
+_SCORE_BETWEEN = re.compile(rf"(.+?) ({SCORE_IN_A_LINE}) (.+)")
 _NO_NAME = re.compile(r"[0-9½] ?[-:/] ?[0-9½]|:| - |\((?![0-9]{1,2}\)$)| (on time|by \w+|in the .*|twice|again)$")
+_LONGEST_SENTENCE = 300
 _ROLES = {"player1": 0, "player2": 1, "result": 2, "score": 3}
 _BOARD = re.compile(
     r"(?i)^(?:(?:board|bd|table|court|game)\.? ?[0-9]{1,3}[.):]?|[0-9]{1,3}[.):]|[-•*])(?:\s+|(?<=[.):])(?=[^\W\d]))"
 )
+# Only with its stop, since “Mesa 1” may be what a team is called.
+_TRANSLATED_BOARD = re.compile(rf"{any_of(words('boards'))} ?[0-9]{{1,3}} ?[.):]\s*(?=[^\W\d]|@)")
 _BARE_BOARD = re.compile(r"^[0-9]{1,3}\s+(?=[^\W\d])")
 _RATING = re.compile(r"(?i) ?[(\[](?:([0-9]{3,4})[?*p]?|unr(?:ated)?\.?)[)\]]")
 _BYE = re.compile(r"(?i)byes?:? .+|.+[ \t:(]bye\)?(?:[ \t]+\(?[01½][-0-9½.,]*\)?)?")
-_NUMBERED = re.compile(r"(?:^|,? )([0-9]{1,2})(?:[.)]|st|nd|rd|th):? ")
+_NUMBERED = re.compile(rf"(?:^|,? )([0-9]{{1,2}})(?:[.)]|st|nd|rd|th|{any_of(words('ordinals'))}):? ")
+_WITH_POINTS = re.compile(rf"([^,]*[^\d\s,][ -]-?[0-9]+(\.[0-9]+)?{POINTS_UNIT}?(, ?|$)){{3,}}")
+_NAME_AND_POINTS = re.compile(r"(.+?):? \(?(-?[0-9]{1,9}(?:[.,][0-9]{1,2})?)\)?")
 
 
 OwnLine = list[str] | GameRow  # Two sides and a result that is still to be read, or a whole table's game.
@@ -87,8 +89,10 @@ def _read_lines(lines: list[tuple[int, str]], own_lines: Mapping[int, OwnLine], 
     for number, line in lines:
         with reading.at(number):
             line = _without_ratings(_BARE_BOARD.sub("", line) if has_boards else line)
+            if board := _TRANSLATED_BOARD.match(folded(line)):
+                line = composed(line)[board.end() :]
             if _BYE.fullmatch(line) and not _SENTENCE.fullmatch(line):
-                raise LeftOut(results.NO_OPPONENT)
+                raise LeftOut(Why.NO_OPPONENT)
             if field := _finishing_order(line):
                 fields.append(FileRow(number, None, field))
             else:
@@ -102,21 +106,24 @@ def _finishing_order(line: str) -> GameRow | None:
     _, *numbered = _NUMBERED.split(line)
     places = [int(place) for place in numbered[::2]]
     if len(places) > 2 and places[0] == 1 and places == sorted(places):
-        scored = [found for name in numbered[1::2] if (found := re.fullmatch(r"(.+?):? \(?(-?[0-9]{1,9})\)?", name))]
+        scored = [found for name in numbered[1::2] if (found := _NAME_AND_POINTS.fullmatch(name))]
         written = [found[1] for found in scored] if len(scored) == len(places) else numbered[1::2]
         sides = parse_finish(" > ".join(written)).sides
-        points = tuple(float(found[2]) for found in scored) if len(scored) == len(places) else None
+        points = tuple(float(found[2].replace(",", ".")) for found in scored) if len(scored) == len(places) else None
     else:
         line = _BOARD.sub("", line)
-        has_points = re.fullmatch(r"([^,]*[^\d\s,][ -]-?[0-9]+(\.[0-9]+)?( pts?)?(, ?|$)){3,}", line[:2000])
+        # Semicolons part the sides only beside decimal commas. Otherwise they part a game's cells.
+        has_points = "," in line and _WITH_POINTS.fullmatch(with_decimal_points(line[:2000]))
         if not (has_points or len(re.findall(" [>=] ", line)) > 1):
             return None
         sides, order, points, may_be_places = parse_finish(line)
         if may_be_places:
-            raise Refusal(UNCLEAR_NUMBERS)
+            raise Refusal(str(UNCLEAR_NUMBERS))
         places = list(order)
     if len(sides) != len(places) or any(_NO_NAME.search(name) for side in sides for name in side):
-        raise Refusal(f"I could not read the finishing order {quoted(line)}. Write it like Ann > Bob > Cy.")
+        raise Refusal(
+            tr("I could not read the finishing order {line}. Write it like Ann > Bob > Cy.", line=quoted(line))
+        )
     if all(len(side) == 1 and re.search(r"\S ?[/&] ?\S", side[0]) for side in sides):
         sides = tuple(tuple(re.split(" ?[/&] ?", side[0])) for side in sides)
     teams = tuple(tuple(names.clean(name.removeprefix("@")) for name in side) for side in sides)
@@ -126,7 +133,9 @@ def _finishing_order(line: str) -> GameRow | None:
 def _with_plain_names(game: list[str], line: str) -> list[str]:
     """A remark that ended up inside a name would make a guest of it."""
     if any(_NO_NAME.search(name) for name in game[:2]):
-        raise Refusal(f"{quoted(line)} has more in it than two names and a result. Write it like Ann - Bob 1-0.")
+        raise Refusal(
+            tr("{line} has more in it than two names and a result. Write it like Ann - Bob 1-0.", line=quoted(line))
+        )
     first, second = (re.sub(r"(^|(?<= ))@", "", name) for name in game[:2])
     return [*as_doubles(first, second, " ?[/&] ?| and "), *game[2:]]
 
@@ -139,20 +148,48 @@ def _cells(line: str) -> list[str]:
 def _game(line: str) -> list[str]:
     """Player 1, player 2, the result, and any score."""
     typed = re.sub(r"(?<=\w\w)[.!]$", "", dashes(narrowed(" ".join(line.split()))))
-    if "\t" not in line and len(typed) < 300 and (game := _from_words(typed)):
+    if "\t" not in line and len(typed) < _LONGEST_SENTENCE and (game := _from_words(typed)):
         return game
     match [cell for cell in _cells(line) if cell and cell not in ("-", "–", "v", "vs")]:
         case [first, score, second] if read_score(score):
             return [first, second, score]
-        case [first, second, result]:
+        case [first, second, result] if not sentences.is_name_or_result(result):
             return [first, second, result]
         case [first, second, own, other] if read_score(f"{own}-{other}"):
             return [first, second, f"{own}-{other}"]
         case [first, own, other, second] | [first, own, second, other] if read_score(f"{own}-{other}"):
             return [first, second, f"{own}-{other}"]
-    raise Refusal(
-        f"I could not read {quoted(line)}. Write Ann - Bob 1-0 or Ann beat Bob, or paste rows with their header."
+    raise _unread(line, typed[:_LONGEST_SENTENCE])
+
+
+def _unread(line: str, typed: str) -> Exception:
+    if sentences.is_bye(typed):
+        return LeftOut(Why.NO_OPPONENT)
+    last = _cells(line)[-1]
+    if word := last if sentences.is_name_or_result(last) else sentences.doubtful_word(typed):
+        return Refusal(
+            tr(
+                "{word} in {line} could be a name. If it is not, write it in small letters.",
+                word=quoted(word),
+                line=quoted(line),
+            )
+        )
+    return Refusal(
+        tr(
+            "I could not read {line}. Write Ann - Bob 1-0 or Ann beat Bob, or paste rows with their header.",
+            line=quoted(line),
+        )
     )
+
+
+def _told(first: str, second: str, result: str, written: str) -> list[str] | None:
+    """Returns a sentence's game, or None if its score cannot be read."""
+    score = read_score(written)
+    if written and not score:
+        return None
+    if score and result == "loss" and score.outcome == 1:
+        score = score.reversed()  # "Lost 3-1" is how people say it.
+    return [first, second, result, str(score or "")] if result else [first, second, written]
 
 
 def _from_words(line: str) -> list[str] | None:
@@ -161,19 +198,33 @@ def _from_words(line: str) -> list[str] | None:
     if ending and len(pair := re.split(r"(?i) (?:-|vs?\.?|against) ", ending[1])) == 2:
         return [*pair, ending[2]]
     # A capital marks a name, as in "Mary Drew beat Bob", unless that leaves the line without a verb.
-    if found := _SENTENCE.fullmatch(line) or re.fullmatch(_SENTENCE.pattern, line, re.IGNORECASE):
-        if _SENTENCE.fullmatch(found[3]):
-            return None
-        result, score = _VERBS[found[2].casefold()], read_score(found[4] or "")
-        if found[4] and not score:
-            return None
-        if score and result == "loss" and score.outcome == 1:
-            score = score.reversed()  # "Lost 3-1" is how people say it.
-        return [found[1], found[3], result, str(score or "")]
+    exact, found = _SENTENCE.fullmatch(line), re.fullmatch(_SENTENCE.pattern, line, re.IGNORECASE)
+    if not (exact or (found and line.isupper())) and (translated := sentences.read(line)):
+        _check_one_reading(line, ending)
+        return None if translated.has_remark else _told(*translated)
+    if found := exact or found:
+        is_single = not _SENTENCE.fullmatch(found[3])
+        return _told(found[1], found[3], _VERBS[found[2].casefold()], found[4] or "") if is_single else None
+    return _without_words(line, ending)
+
+
+def _check_one_reading(line: str, ending: re.Match[str] | None) -> None:
+    """In “mary bat smith-jones 1-0”, either the verb or the dash may stand between the players."""
+    if ending and ending[1].count("-") == 1 and " - " not in ending[1] and sentences.hides_a_name(ending[1]):
+        raise Refusal(
+            tr(
+                "{line} can be read in two ways. Begin each name with a capital, and write the rest in small letters.",
+                line=quoted(line),
+            )
+        )
+
+
+def _without_words(line: str, ending: re.Match[str] | None) -> list[str] | None:
     if ending and not re.search("[,;|]|[0-9]-[0-9]", ending[1]):
         for pair in (ending[1].split("-"), ending[1].split()):
             if len(pair) == 2:
                 return [*map(str.strip, pair), ending[2]]
     if (found := _SCORE_BETWEEN.fullmatch(line)) and not re.search("[;|]|,.*,", found[1] + found[3]):
         return [found[1], found[3], found[2]]
-    return None
+    translated = sentences.around_a_score(line)
+    return _told(*translated) if translated else None

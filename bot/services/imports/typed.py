@@ -7,6 +7,7 @@ from typing import ClassVar, NamedTuple
 from bot.errors import Refusal
 from bot.formats import times
 from bot.formats.files.player_lists import read_players
+from bot.formats.files.reasons import Why
 from bot.formats.files.typed import read_sheet
 from bot.ladder import names
 from bot.ladder.facts import Moment
@@ -53,7 +54,7 @@ class ImportPlayers(Import):
         reading, unrated = read_players(self.text, times.local(ctx.now, ctx.server.zone).date(), self.hints)
         plan = Plan(ctx, ladder, reading, Moment(ctx.now))
         records = {number: plan.player(name) for number, name in unrated}
-        plan.leave_out("Known already", [number for number, record in records.items() if record not in plan.guests])
+        plan.leave_out(Why.KNOWN_ALREADY, [number for number, record in records.items() if record not in plan.guests])
         return plan, None
 
 
@@ -93,7 +94,7 @@ def blank_sheet(ctx: Context, choice: LadderChoice, when: WhenChoice, event: Eve
     if event:
         playing = [load_running(ctx, event)]
         if not playing[0].unplayed:
-            raise Refusal(f"{playing[0].event.name} has no game to enter. /event next posts a round.")
+            raise Refusal(tr("{event} has no game to enter. /event next posts a round.", event=playing[0].event.name))
     elif event is None:
         running = [
             e for e in events.running(ctx.db, ctx.server.id) if not choice or e.ladder_id == ctx.ladder(choice).id

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bot.durations import MINUTE
 from bot.errors import Refusal
+from bot.language import tr
 from bot.services.core import people
 from bot.services.core.context import Context
 from bot.services.queues.advancing import PLACE_LASTS, advance
@@ -55,13 +56,13 @@ def join(ctx: Context, queue_id: int, departed: Collection[int] = ()) -> Joined:
         queues.remove_places(ctx.db, (one.place for one in load(ctx, queue).waiting if one.discord_id in departed))
     line, until = load(ctx, queue), ctx.now + PLACE_LASTS
     if line.pause:
-        raise Refusal(f"This queue is paused. {line.pause}")
+        raise Refusal(tr("This queue is paused. {reason}", reason=line.pause))
     if own := line.of(record.counts_as):
         queues.save_places(ctx.db, [] if own.place.call_id else [own.place._replace(until=until)])
     elif queue.size == 2 and _was_just_paired(ctx, record.counts_as):
         return Joined(line, None, was_waiting=True)
     elif len(line.waiting) >= MOST_WAITING:
-        raise Refusal(f"{MOST_WAITING} are waiting already. Try again when a match has started.")
+        raise Refusal(tr("{most} are waiting already. Try again when a match has started.", most=MOST_WAITING))
     else:
         queues.remove_player(ctx.db, record.counts_as, queue.id)  # Upkeep may not have seen to a lapsed place yet.
         queues.add_place(ctx.db, queue.id, record.id, until)
@@ -76,9 +77,11 @@ def say_ready(ctx: Context, queue_id: int) -> Line:
     queue = find(ctx, queue_id)
     own = load(ctx, queue).of(people.me(ctx))
     if own is None:
-        raise Refusal("You are not in the queue: your match has started, or your place has lapsed. Join puts you in.")
+        raise Refusal(
+            tr("You are not in the queue: your match has started, or your place has lapsed. Join puts you in.")
+        )
     if not own.place.call_id:
-        raise Refusal("You have a place, and it is not your turn yet. I will mention you when it is.")
+        raise Refusal(tr("You have a place, and it is not your turn yet. I will mention you when it is."))
     queues.save_places(ctx.db, [own.place._replace(until=ctx.now + PLACE_LASTS, is_ready=True)])
     advance(ctx, queue)
     return load(ctx, queue)
@@ -88,7 +91,7 @@ def leave(ctx: Context, queue_id: int) -> Line:
     queue = find(ctx, queue_id)
     own = load(ctx, queue).of(people.me(ctx))
     if own is None:
-        raise Refusal("You are not in this queue, so there is nothing to leave.")
+        raise Refusal(tr("You are not in this queue, so there is nothing to leave."))
     queues.remove_player(ctx.db, own.player.id, queue.id)
     advance(ctx, queue)
     return load(ctx, queue)

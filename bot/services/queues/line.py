@@ -5,6 +5,7 @@ from itertools import combinations, islice
 from typing import NamedTuple
 
 from bot.errors import Refusal
+from bot.language import tr
 from bot.services import teams
 from bot.services.core import people
 from bot.services.core.context import Context
@@ -55,9 +56,9 @@ def find(ctx: Context, queue_id: int) -> Queue:
     db, server_id = ctx.db, ctx.server.id
     queue = queues.get(db, server_id, queue_id) if queue_id else queues.in_channel(db, server_id, ctx.caller.channel_id)
     if queue is None and queue_id:
-        raise Refusal("That queue is closed. An organiser opens one with /queue open.")
+        raise Refusal(tr("That queue is closed. An organiser opens one with /queue open."))
     if queue is None:
-        raise Refusal("This channel has no queue. An organiser opens one with /queue open.")
+        raise Refusal(tr("This channel has no queue. An organiser opens one with /queue open."))
     return queue
 
 

@@ -21,7 +21,7 @@ MOST_OPEN = 50  # Past it, the longest unused is closed, since a queue in a dele
 
 def _quietly(done: LogEntry, *notes: str) -> ChangeResult:
     """The queue's own card shows the change to everyone."""
-    return ChangeResult(done, needs_preview=False, is_public=False, notes=[("The queue", notes)])
+    return ChangeResult(done, needs_preview=False, is_public=False, notes=[(tr("The queue"), notes)])
 
 
 def _close(ctx: Context, queue: Queue) -> None:
@@ -38,20 +38,24 @@ class OpenQueue(Change, OnLadder):
 
     def make(self, ctx: Context) -> ChangeResult:
         db, ladder = ctx.db, ctx.ladder(self.ladder, in_play=True)
-        check_range("The size, which is everyone in a match,", self.size, 2, MOST_PLAYERS)
-        check_range("The number of teams", self.teams, 2, min(self.size, teams.MOST_TEAMS))
+        check_range(tr("The size, which is everyone in a match,"), self.size, 2, MOST_PLAYERS)
+        check_range(tr("The number of teams"), self.teams, 2, min(self.size, teams.MOST_TEAMS))
         teams.check_can_split(ctx, ladder, self.size, self.teams)
         wanted = Queue(0, ladder.id, ctx.caller.channel_id or 0, self.size, self.teams)
         queue, notes = queues.in_channel(db, ctx.server.id, wanted.channel_id), []
         if queue and queue._replace(id=0) != wanted:
-            raise Refusal("This channel has another queue. Use /queue close first, or open this one somewhere else.")
+            raise Refusal(
+                tr("This channel has another queue. Use /queue close first, or open this one somewhere else.")
+            )
         if queue:
             for earlier in messages.of_subject(db, ctx.server.id, "queue", queue.id):
                 messages.change_kind(db, earlier, "moved queue")
-            notes.append("It was open already. Its card has moved down, and everyone keeps their place.")
+            notes.append(tr("It was open already. Its card has moved down, and everyone keeps their place."))
         elif len(others := queues.of_server(db, ctx.server.id)) >= MOST_OPEN:
             _close(ctx, others[0])
-            notes.append(f"A server keeps {MOST_OPEN} queues, so the one that was unused for longest is closed.")
+            notes.append(
+                tr("A server keeps {most} queues, so the one that was unused for longest is closed.", most=MOST_OPEN)
+            )
         queue = queue or queues.add(db, ctx.server.id, wanted, ctx.now)
         ctx.post("queue", queue.id, queue.channel_id)
         return _quietly(log_entry(LogKind.OPEN_QUEUE, size=self.size, ladder=ladder.name), *notes)
@@ -82,7 +86,7 @@ class ClearQueue(_OnQueue):
 def _substitute(ctx: Context, who: Who) -> Player:
     """Returns the record of the member whom an organiser has picked, if they may play."""
     if isinstance(who, str):  # A picked member who has left is read as the text of their mention.
-        raise Refusal("That person is not on this server. Pick another member.")
+        raise Refusal(tr("That person is not on this server. Pick another member."))
     record = people.enrol(ctx, who)
     people.check_not_suspended(ctx, people.current(ctx, record))
     return record
@@ -99,13 +103,15 @@ class ReplaceInQueue(_OnQueue):
         line, record = load(ctx, queue), self.substitute and _substitute(ctx, self.substitute)
         leaver = line.of(player.id)
         if leaver is None:
-            raise Refusal(f"{player.name} is no longer in the queue. If the teams are made, replace them there.")
+            raise Refusal(
+                tr("{name} is no longer in the queue. If the teams are made, replace them there.", name=player.name)
+            )
         if not record:
             queues.remove_player(ctx.db, player.id, queue.id)
             advancing.advance(ctx, queue)
             return self._logged(ctx, LogKind.TAKE_FROM_QUEUE, queue, player=player.id)
         if (own := line.of(record.counts_as)) and (own.place.call_id or own.place.id <= leaver.place.id):
-            raise Refusal(f"{own.player.name} has as good a place already. Pick someone else, or nobody.")
+            raise Refusal(tr("{name} has as good a place already. Pick someone else, or nobody.", name=own.player.name))
         queues.remove_player(ctx.db, record.counts_as, queue.id)
         queues.save_places(ctx.db, [Place(leaver.place.id, record.id, ctx.now + advancing.PLACE_LASTS)])
         advancing.advance(ctx, queue)
@@ -139,7 +145,9 @@ def unplayed_teams(ctx: Context, offer_id: int) -> TeamsView:
     ctx.require_organiser(tr("Only an organiser can replace a player."))
     view = teams.view(ctx, offer_id)
     if view.is_replaced:
-        raise Refusal(teams.REPLACED)
+        raise Refusal(str(teams.REPLACED))
     if view.result:
-        raise Refusal(f"These teams have played #{view.result.match.number}. Change its players with /fix edit.")
+        raise Refusal(
+            tr("These teams have played #{number}. Change its players with /fix edit.", number=view.result.match.number)
+        )
     return view

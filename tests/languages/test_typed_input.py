@@ -1,0 +1,339 @@
+"""What people type in German, Spanish, French and Portuguese is understood on every server."""
+
+import unicodedata
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from bot.errors import Refusal
+from bot.formats import table_numbers, times
+from bot.formats.dates import read_date
+from bot.formats.files.reading import GameRow
+from bot.formats.files.typed import read_sheet
+from bot.formats.files.words import result_in_another_language
+from bot.formats.games import parse_games
+from bot.formats.lineups import describe, parse_finish
+from bot.formats.scores import checked_score, parse_score, read_score, shown_score
+from bot.ladder.facts import Lineup, Moment
+from bot.language import LANGUAGES, speaking
+from bot.words import date_name
+
+pytestmark = pytest.mark.real_languages
+
+ZONE = ZoneInfo("Europe/Berlin")
+TODAY = date(2026, 3, 18)  # A Wednesday.
+NOW = times.milliseconds(datetime(2026, 3, 18, 21, 0, tzinfo=ZONE))
+
+
+def ways_to_type(text):
+    decomposed = unicodedata.normalize("NFD", text)
+    return {
+        text,
+        text.upper(),
+        text.lower(),
+        decomposed,
+        "".join(c for c in decomposed if not unicodedata.combining(c)),
+    }
+
+
+def when(text, **options):
+    return str(times.parse_when(text, ZONE, NOW, **options))[:16]
+
+
+def cases(table):
+    return [(text, meaning) for meaning, texts in table.items() for text in texts.split(" | ")]
+
+
+PAST = {
+    "2026-03-18 21:00": "jetzt | ahora | maintenant | agora",
+    "2026-03-18": "heute | heute Morgen | hoy | esta mañana | aujourd’hui | ce soir | hoje | Mittwoch",
+    "2026-03-17": "gestern | gestern Morgen | ayer | ayer por la mañana | anoche | hier | hier soir | ontem | martes",
+    "2026-03-16": "vorgestern | anteayer | antes de ayer | avant-hier | avant hier | anteontem | segunda-feira | Mo.",
+    "2026-03-15": "vor 3 Tagen | hace 3 días | il y a 3 jours | há 3 dias | 3 dias atrás | vor drei Tagen",
+    "2026-03-11": "vor einer Woche | hace una semana | letzten Mittwoch | mercredi dernier | quarta passada",
+    "2026-03-13": "am Freitag | el viernes pasado | el pasado viernes | vendredi | na última sexta-feira | sexta",
+    "2026-03-14": "14 mars | 14. März | 14. Maerz | 14 de marzo | 14 de mar. de 2026 | le 14 mars 2026 | 14.03. | "
+    "Sa., 14. März 2026 | sábado, 14 de março de 2026 | marzo 14, 2026 | dia 14 de março",
+    "2026-03-01": "1er mars | 1º de março | 1° de marzo",
+    "2025-08-14": "14 ago | 14 août | 14-ago-25",
+    "2025-10-14": "14 out | mar. 14 oct. 2025 | mar, 14 oct 2025",
+    "2026-03-18 19:00": "19h | 19 Uhr | um 19 | a las 19 | à 19 heures | às 19 horas | vor 2 Stunden | il y a 2h | "
+    "a las 7 de la tarde | esta noche a las 7",
+    "2026-03-18 19:30": "19h30 | um 19:30 | 19.30 Uhr | 19:30 h | às 19h30 | hace 90 minutos",
+    "2026-03-17 19:30": "gestern um 19:30 | ayer a las 19:30 | hier à 19h30 | ontem às 19h30 | hier, 19 h 30 | "
+    "gestern Abend um 7:30 | yesterday 19h30 | gestern 7:30 pm",
+    "2026-03-14 19:30": "14. März um 19:30 Uhr | 14 mars 19h30 | 14.03.2026 um 19:30 | 14/03/2026 à 19h30 | "
+    "14.03.2026 19.30 h | 14 de marzo de 2026, 19:30",
+}
+FUTURE = {
+    "2026-03-19": "morgen | morgen früh | mañana | mañana por la mañana | demain | amanhã | bis morgen",
+    "2026-03-20": "übermorgen | pasado mañana | après-demain | depois de amanhã | nächsten Freitag | até sexta | "
+    "el próximo viernes | el viernes que viene | vendredi prochain | jusqu'à vendredi | sexta que vem",
+    "2026-03-25": "nächste Woche | la semana que viene | la semaine prochaine | na próxima semana | Mittwoch",
+    "2026-04-01": "in 2 Wochen | en 2 semanas | dans 2 semaines | em 2 semanas | daqui a duas semanas | 2 Wochen | "
+    "jusqu'au 1er avril",
+    "2026-03-18 23:00": "in 2 Stunden | 2 horas | dans 2 heures | 23h",
+    "2026-03-19 09:00": "à 9h | 9 Uhr | morgen um 9",
+}
+
+
+@pytest.mark.parametrize(("text", "meant"), cases(PAST))
+def test_a_past_time(text, meant):
+    assert {when(typed) for typed in ways_to_type(text)} == {meant}
+
+
+@pytest.mark.parametrize(("text", "meant"), cases(FUTURE))
+def test_a_future_time(text, meant):
+    assert {when(typed, is_future=True) for typed in ways_to_type(text)} == {meant}
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["mar", "mars", "19", "2 horas", "31 février", "25h", "anoche a las 2", "vorgestern oder so", "14/03", "um", "ago"],
+)
+def test_an_unclear_time_is_refused(text):
+    with pytest.raises(Refusal, match="could not read"):
+        when(text)
+
+
+def test_until_2h_could_be_a_length_or_a_time():
+    with pytest.raises(Refusal, match="could not read"):
+        when("2h", is_future=True)
+
+
+@pytest.mark.parametrize("language", LANGUAGES.values(), ids=LANGUAGES)
+def test_every_printed_date_is_read_back(language):
+    for month in range(1, 13):
+        day = date(2025, month, 19 + month % 7)
+        moment = datetime(2025, month, day.day, 19, 30)
+        with speaking(language):
+            labels = [date_name(day, parts) for parts in ("yMMMd", "yMMMMd", "yMMMEd", "yMMMMEEEEd")]
+            short, timed = date_name(day, "MMMd"), times.time_label(Moment(0, moment), ZONE)
+        assert {read_date(label, "month-first", TODAY) for label in labels} == {day}
+        assert {when(label) for label in labels} == {str(day)}
+        assert when(short)[5:] == str(day)[5:]
+        assert times.parse_when(timed, ZONE, NOW) == moment
+
+
+def test_the_day_comes_first_except_in_english():
+    with speaking(LANGUAGES["de"]):
+        assert [when(text) for text in ("03.02.2026", "03/02/2026", "3/2")] == ["2026-02-03"] * 3
+    with pytest.raises(Refusal, match="day-first or month-first"):
+        when("03.02.2026")
+
+
+@pytest.mark.parametrize("cell", ["2 out of 3", "set 1", "1 set", "3 days ago", "hier", "19h30", "Mars 2026", "Mai 2"])
+def test_a_cell_without_a_whole_date_is_none(cell):
+    assert read_date(cell, "day-first", TODAY) is None
+
+
+@pytest.mark.parametrize(
+    ("city", "zone"),
+    [
+        ("Wien", "Europe/Vienna"),
+        ("lisboa", "Europe/Lisbon"),
+        ("Nueva York", "America/New_York"),
+        ("São Paulo", "America/Sao_Paulo"),
+        ("ciudad de mexico", "America/Mexico_City"),
+    ],
+)
+def test_a_zone_by_its_citys_name(city, zone):
+    assert times.parse_zone(city) == zone
+
+
+@pytest.mark.parametrize(
+    ("text", "stored"),
+    cases({
+        "2.5-1.5": "2,5-1,5 | 2,5:1,5 | 2,5 x 1,5", "0.5-0.5": "0,5:0,5", "2.25-1.75": "2,25-1,75",
+        "3-1": "3x1 | 3 X 1 | 3 a 1 | 3 à 1 | 3 zu 1", "11-7 9-11": "11-7,9-11 | 11x7, 9x11",
+    }),
+)  # fmt: skip
+def test_a_score_is_stored_alike_in_every_language(text, stored):
+    with speaking(LANGUAGES["fr"]):
+        score = parse_score(text)
+        assert str(score) == checked_score(text, score.outcome) == stored
+        assert shown_score(score) == stored.replace(".", ",")
+        assert parse_score(shown_score(score)) == score
+
+
+def test_thousands_and_kinds_of_game_are_no_scores():
+    assert read_score("1,200-1,100") is read_score("3x3") is None
+
+
+def test_points_are_shown_with_a_decimal_comma():
+    lineup = Lineup.of([[0], [1], [2]], (1, 2, 3))._replace(points=(87.5, 80, 61))
+    with speaking(LANGUAGES["de"]):
+        assert describe(lineup, ["A. Lee", "Bob", "Cy"].__getitem__) == "A. Lee (87,5) > Bob (80) > Cy (61)"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1450,5 Sieg, 1520 Remis und 1380 Niederlage",
+        "1450,5 victoria; 1520 tablas y 1380 derrota",
+        "victoire contre 1450,5, nulle contre 1520 et défaite contre 1380",
+        "Rodada 1: 1450,5 vitória, 1520 empate e 1380 (derrota)",
+        "1450,5 1, 1520 0,5,1380 0",
+        "win 1450,5,draw 1520,1380 loss",
+    ],
+)
+def test_a_calculators_games(text):
+    for typed in ways_to_type(text):
+        assert [game[:2] for game in parse_games(typed)] == [(1450.5, 1), (1520, 0.5), (1380, 0)]
+
+
+@pytest.mark.parametrize("text", ["1450,1,1520,0", "1450 V, 1520 D", "1.450 Sieg"])
+def test_unclear_games_are_refused(text):
+    with pytest.raises(Refusal):
+        parse_games(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ann 87,5, Bob 80, Cy 6,25",
+        "Ann 87,5; Bob 80; Cy 6,25",
+        "Bob: 80,Ann: 87,5 Punkte,Cy: 6,25",
+        "Ann 87.5, Bob 80, Cy 6.25",
+    ],
+)
+def test_points_with_decimal_commas(text):
+    assert parse_finish(text)[:3] == ((("Ann",), ("Bob",), ("Cy",)), (1, 2, 3), (87.5, 80, 6.25))
+
+
+def test_mentions_with_decimal_commas_need_no_commas_between():
+    assert parse_finish("<@1> 87,5 <@2> 80,5").points == (87.5, 80.5)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("Ann 87,5 Bob 80,5", "could be a decimal comma"), ("Ann 1,200, Bob 900", "could be thousands")]
+)
+def test_unclear_commas_are_refused(text, cause):
+    with pytest.raises(Refusal, match=cause):
+        parse_finish(text)
+
+
+def test_a_point_may_mark_thousands_only_where_the_decimal_mark_is_a_comma():
+    assert parse_finish("Ann 1.200, Bob 900").points == (900, 1.2)
+    with speaking(LANGUAGES["de"]), pytest.raises(Refusal, match=r"1\.200"):
+        parse_finish("Ann 1.200, Bob 900")
+
+
+def test_a_quoted_name_keeps_its_comma():
+    assert parse_finish('"Team 1,2" 5, Bob 3,5').sides == (("Team 1,2",), ("Bob",))
+
+
+def test_a_tables_numbers():
+    assert table_numbers.read(["Zoë", "Bob", "Cy"], "Zoë: 1ère\nBob: 2º\nCy: 3e") == ({0: 1, 1: 2, 2: 3}, False)
+    assert table_numbers.read(["Ann", "Bob"], "Ann: 2,5 Punkte\nBob: 1 ponto") == ({0: 2.5, 1: 1}, True)
+
+
+def game(line):
+    (row,) = read_sheet(line, TODAY).rows
+    assert isinstance(row.fact, GameRow)
+    sign = {(1, 2): ">", (1, 1): "=", (2, 1): "<"}[row.fact.places]
+    return f"{f' {sign} '.join(map('+'.join, row.fact.sides))} {row.fact.score or ''}".strip()
+
+
+LINES = {
+    "Ann > Bob": "Ann schlägt Bob | Ann schlaegt Bob | Ann gewinnt gegen Bob | Ann gana a Bob | Ann ganó a Bob | "
+    "Ann le ganó a Bob | Ann venció a Bob | Ann bat Bob | Ann a battu Bob | Ann gagne contre Bob | Ann venceu Bob | "
+    "Ann ganhou de Bob | Brett 1: Ann schlägt Bob",
+    "Ann < Bob": "Ann verliert gegen Bob | Ann pierde con Bob | Ann pierde contra Bob | Ann perd contre Bob | "
+    "Ann perdeu para Bob",
+    "Ann = Bob": "Ann - Bob remis | Ann gegen Bob unentschieden | Ann remis gegen Bob | Ann empata con Bob | "
+    "Ann contra Bob, tablas | Ann contre Bob nulle | Ann - Bob match nul | Ann empatou com Bob | Ann x Bob empate",
+    "Ann > Bob 3-1": "Ann gegen Bob 3:1 | Ann contra Bob 3-1 | Ann contre Bob 3-1 | Ann x Bob 3x1 | Ann 3 x 1 Bob | "
+    "Ann schlägt Bob mit 3:1 | Ann gewinnt 3:1 gegen Bob | Ann venceu Bob por 3 a 1 | Ann - Bob 3x1",
+    "Ann < Bob 1-3": "Ann verliert gegen Bob 3:1 | Ann verliert 1:3 gegen Bob",
+    "Ann > Bob 2.5-1.5": "Ann schlägt Bob 2,5-1,5 | Ann - Bob 2,5:1,5 | Ann 2,5-1,5 Bob",
+    "Ann+Cy > Bob+Di": "Ann und Cy schlagen Bob und Di | Ann y Cy ganan a Bob y Di | Ann + Cy battent Bob + Di",
+}
+
+
+@pytest.mark.parametrize(("line", "meant"), cases(LINES))
+def test_a_sheets_line(line, meant):
+    assert game(line) == meant
+    assert {game(typed).casefold() for typed in ways_to_type(line)} == {meant.casefold()}
+
+
+@pytest.mark.parametrize(
+    ("line", "meant"),
+    [
+        ("Bat bat Gana", "Bat > Gana"),
+        ("Gana gana a Remis", "Gana > Remis"),
+        ("Ann Bat bat Bob Remis", "Ann Bat > Bob Remis"),
+        ("Ana Gana contra Bob 1-3", "Ana Gana < Bob 1-3"),
+        ("Ann Remis gegen Bob 3:1", "Ann Remis > Bob 3-1"),
+        ("Ann - Bob, Remis", "Ann = Bob"),
+        ("Mary Bat Smith-Bob 3-1", "Mary Bat Smith > Bob 3-1"),
+        ("mary bat smith, bob, 3-1", "mary bat smith > bob 3-1"),
+        ("ANN BAT LEE BEAT BOB", "ANN BAT LEE > BOB"),
+        ("Malcolm X x Bob 3-1", "Malcolm X > Bob 3-1"),
+        ("Team 3x3 Blue 3-1 Bob", "Team 3x3 Blue > Bob 3-1"),
+        ("Jean-Luc bat Bob 3-1", "Jean-Luc > Bob 3-1"),
+        ("Ann schlägt Drew Smith", "Ann > Drew Smith"),
+        ("Team 1;Team 2;Team 1", "Team 1 > Team 2"),
+        ("Ann venceu o Bob", "Ann > Bob"),
+        ("Mesa 1 - Top hat 3-1", "Mesa 1 > Top hat 3-1"),
+    ],
+)
+def test_a_name_stays_text(line, meant):
+    assert game(line) == meant
+
+
+@pytest.mark.parametrize("line", ["Mary Bat Smith", "Ann - Bob Remis", "Ann, Bob, Victoria", "Malcolm X Bob 1-0"])
+def test_a_word_that_could_be_a_name_is_not_guessed(line):
+    with pytest.raises(Refusal, match="could be a name"):
+        game(line)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Ann hat gegen Bob verloren 3:1",
+        "Ann schlägt Bob auf Zeit",
+        "Ann gegen Bob",
+        "ann bat bat bob",
+        "mary bat smith-jones 1-0",
+    ],
+)
+def test_a_line_with_more_or_less_than_a_game_is_refused(line):
+    with pytest.raises(Refusal, match="Line 1"):
+        game(line)
+
+
+def test_y_in_a_name_is_asked_about_unless_the_verb_is_plural():
+    with pytest.raises(Refusal, match="one name, or partners"):
+        game("Ortega y Gasset gana a Ramón y Cajal")
+
+
+def test_a_sheets_byes_and_finishing_orders():
+    reading = read_sheet("Di spielfrei\nAnn 87,5; Bob 80; Cy 61\n1º Ann 9,5 2º Bob 8 3º Cy 7", TODAY)
+    assert [row.fact.points for row in reading.rows] == [(87.5, 80, 61), (9.5, 8, 7)]
+
+
+@pytest.mark.parametrize(
+    ("cell", "is_among_names", "score"),
+    [("Sieg", False, 1), ("DÉFAITE", False, 0), ("tablas", True, 0.5), ("Sieg", True, None), ("victoria", False, None)],
+)
+def test_a_result_cell_is_read_unless_it_may_be_a_name(cell, is_among_names, score):
+    assert result_in_another_language(cell, ("Ann", "Victoria Lee"), is_among_names=is_among_names) == score
+
+
+async def test_a_files_months(club):
+    days = "14. Okt. 2020", "15 de out. de 2020", "16 déc. 2020", "17-dic-20", "18 ene 2021"
+    await club.load("date,winner,loser\n" + "".join(f"{day},Ann,Bob\n" for day in days))
+    exported = [row["date"] for row in (await club.rows("Olga: /export matches"))[1:]]
+    assert exported == ["2020-10-14", "2020-10-15", "2020-12-16", "2020-12-17", "2021-01-18"]
+
+
+async def test_a_day_first_date_holds_after_a_change_of_language(club):
+    await club("Ann: /report @Bob win")
+    await club("Bob: Confirm")
+    await club("Olga: /server settings language:de")
+    preview = await club("Olga: /fix edit match:1 when:03.04.2020")
+    await club("Olga: /server settings language:en")
+    await club.click("Olga", preview, preview.buttons[0])
+    assert [row["date"] for row in (await club.rows("Olga: /export matches"))[1:]] == ["2020-04-03"]
