@@ -34,6 +34,10 @@ _MARKED_OR_NOT = {
 _AGAINST_A_COMPUTER = Phrase("it is against a computer. Do such games count?")
 _A_VARIANT = Phrase("it is the variant {variant}. Do such games count?")
 _CASUAL = Phrase("it is casual. Do such games count?")
+_KINDS_OF_GAME = {
+    "computer": Phrase("computer", context="kind of online game"),
+    "casual": Phrase("casual", context="kind of online game"),
+}
 _SKIP = "skip"
 
 
@@ -102,12 +106,13 @@ class Vocabulary:
             raise LeftOut(Marked(unwanted[0]))
         if unanswered := [word for word in kinds if self.meaning(word) != "yes"]:
             word, choices = unanswered[0], (Choice(tr("Leave them out"), _SKIP), Choice(tr("Count them"), "yes"))
-            raise self.ask(word, kinds[word].format(variant=quoted(word)), choices)
+            raise self.ask(word, kinds[word].format(variant=quoted(word)), choices, _KINDS_OF_GAME.get(word))
 
-    def ask(self, word: str, text: str, choices: Sequence[Choice]) -> Asking:
+    def ask(self, word: str, text: str, choices: Sequence[Choice], topic: Phrase | None = None) -> Asking:
         word = word[:100].replace(";", " ")
         answers = (choice if choice.option else choice._replace(value=f"{word}={choice.value}") for choice in choices)
-        return Asking([self._questions.setdefault(word_of(word), Question(word, text, "words", tuple(answers)))])
+        question = Question(str(topic or word), text, "words", tuple(answers))
+        return Asking([self._questions.setdefault(word_of(word), question)])
 
     def unknown(self, role: str, cell: str, *answers: Choice, is_needed: bool = True) -> Refusal:
         """The question about a word. Unless its column `is_needed`, the likeliest answer is to ignore that."""
