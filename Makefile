@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo run test bench constraints
+.PHONY: demo run test bench catalogues constraints
 
 demo: .venv/has-demo
 	$(BIN)/club-ladder demo
@@ -19,6 +19,10 @@ test: .venv/has-dev
 
 bench: .venv/has-dev
 	$(BIN)/python -m benchmarks
+
+# Brings bot/locales up to date with the source, and lists what is missing or wrong there.
+catalogues: .venv/has-dev
+	$(BIN)/python -m tools.catalogues
 
 # Pins the newest versions that pyproject.toml allows. Run it on the oldest supported Python.
 constraints:

@@ -12,7 +12,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from gettext import GNUTranslations, NullTranslations
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from babel import Locale
 from babel.messages.mofile import write_mo
@@ -116,23 +115,11 @@ def tr_count(singular: str, plural: str, count: float, /, *, context: str | None
     return text.format(count=count, **values)
 
 
-if TYPE_CHECKING:  # TEMPORARY
-    _Base = object
-else:
-    _Base = str
-
-
-class Phrase(_Base):
+class Phrase:
     """A message that is translated each time it is shown, for a constant that is made before any language is known.
 
     `str`, an f-string and a placeholder of `tr` all show it. It is no `str`, so mypy finds any other use.
     """
-
-    def __new__(cls, message: str, /, **_: object) -> "Phrase":  # TEMPORARY
-        return str.__new__(cls, message)  # type: ignore
-
-    def __getnewargs__(self) -> tuple[str]:  # TEMPORARY
-        return (self.english,)
 
     def __init__(self, message: str, /, *, context: str | None = None, **values: object) -> None:
         self.english, self._context, self._values = message, context, values
@@ -142,7 +129,4 @@ class Phrase(_Base):
         return tr(self.english, context=self._context, **self._values, **values)
 
     def __str__(self) -> str:
-        return self.format()
-
-    def __format__(self, spec: str) -> str:  # TEMPORARY
         return self.format()

@@ -13,12 +13,6 @@ MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 _SHORTEST_NAME = 5
 
 
-def counted(number: int, noun: str) -> str:
-    if number == 1:
-        return f"1 {noun}"
-    return f"{number} {noun}es" if noun.endswith(("ch", "s", "x")) else f"{number} {noun}s"
-
-
 def ordinal(number: int) -> str:
     """Babel knows which of a language's forms a number takes, and the catalogue has the forms."""
     match spoken().locale.ordinal_form(number):

@@ -12,6 +12,7 @@ from bot.storage import pairings
 from bot.storage.database import Database
 from tests.club import Club
 from tests.pairing.made_up import EVERY_FORMAT
+from tests.pseudo_language import Audit
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -68,7 +69,20 @@ async def database(tmp_path):
 
 
 @pytest.fixture
-async def club(tmp_path):
+def pseudo_language(monkeypatch, request):
+    """Fails a test in which the bot shows text that is not marked for translation."""
+    if request.node.get_closest_marker("real_languages"):
+        yield
+        return
+    audit = Audit(monkeypatch)
+    yield
+    expected = [word for marker in request.node.iter_markers("untranslated") for word in marker.args]
+    assert audit.unmarked(expected) == {}
+    assert audit.labels_too_long() == []
+
+
+@pytest.fixture
+async def club(tmp_path, pseudo_language):
     async with LichessStandIn() as lichess, simulated(tmp_path / "ladder.db", lichess_url=lichess.url) as env:
         made = await Club.found(env)
         made.lichess = lichess

@@ -14,31 +14,46 @@ from pathlib import Path
 from string import ascii_lowercase, ascii_uppercase
 from types import SimpleNamespace
 
+from babel.dates import format_skeleton
+from babel.lists import format_list
 from simcord import interactions
 from simcord.http import router
 
 import bot
-from bot.language import ENGLISH, Language, speaking, spoken
+from bot import words
+from bot.cogs import languages
+from bot.language import ENGLISH, LANGUAGES, Language, speaking, spoken
 from bot.render import pages, typesetting
 from bot.storage.servers import Server
+from bot.upkeep import welcome
 from tools import catalogues
+from tools.extraction import marked_in_commands
 
 _LETTERS = ascii_uppercase + ascii_lowercase
 _SWAPPED = "".join(chr(first + place) for first in (0x531, 0x561) for place in range(26))
 _THERE, _BACK = str.maketrans(_LETTERS, _SWAPPED), str.maketrans(_SWAPPED, _LETTERS)
-_WORD = re.compile(r"[A-Za-z_]+")
-# Commands, addresses, Discord's own markup and file names are the same in every language.
-_NOT_WORDING = re.compile(r"\w+://\S+|<t:\d+:R>|\.(?:csv|xlsx|pgn|trf|json|png|pdf|html)\b")
+_WORD = re.compile(r"(?<![\w'])[A-Za-z]{2,}(?![\w])")
+_COMMANDS = "|".join(sorted({marked.place for marked in marked_in_commands()}, key=len, reverse=True))
+# Addresses, Discord's own markup, file names, Lichess's link code, time zones and commands are the same in every language.
+_NOT_WORDING = re.compile(
+    rf"\w+://\S+|<t:\d+:R>|[\w-]+\.[a-z]{{3,4}}\b|ladder-\w{{8}}|US Chess|[A-Z]\w+/[A-Z]\w+|(?:{_COMMANDS})(?: \w+:\S*)*"
+)
 _READ_BY_PEOPLE = {"content", "title", "description", "name", "value", "text", "label", "placeholder", "reason"}
 # Discord's limits, by the kind of component (None for a form or an option) and the part of it.
 _LIMITS = {(2, "label"): 80, (18, "label"): 45, (18, "description"): 100, (4, "placeholder"): 100}
 _LIMITS |= {(None, "title"): 45, (None, "label"): 80, (None, "description"): 100}
 _LIMITS |= {(menu, "placeholder"): 80 for menu in (3, 5, 6, 8)}
-SAME_IN_EVERY_LANGUAGE = set(
-    """
-    Jan Feb Mar Apr May Jun Jul Aug Sept Oct Nov Dec UTC
-    """.split()
-)
+_SAME_IN_EVERY_LANGUAGE = {
+    *("Club", "Ladder", "Elo", "Glicko", "OpenSkill", "FIDE", "Lichess", "English", "Deutsch", "Brasil"),
+    *("UTC", "PGN", "TRF", "JSON", "RD", "tau", "dp", "min", "max"),
+    *("main", "Ann", "Bob", "Lee", "Ray", "Ivo", "Jun", "Park", "Azul"),  # The first ladder, and names in examples.
+    "Stale",  # The label of `Club.click_id`.
+}
+
+
+@cache
+def _swap(template):
+    return re.sub(r"\{\w+\}|[^{]+", lambda part: part[0] if part[0][0] == "{" else part[0].translate(_THERE), template)
 
 
 class _Swapping(NullTranslations):
@@ -47,9 +62,8 @@ class _Swapping(NullTranslations):
         self.served = {}  # The key of each message that has been asked for, by its swapped text.
 
     def _swapped(self, context, key, text):
-        swapped = re.sub(r"\{\w+\}|[^{]+", lambda part: part[0] if part[0][0] == "{" else part[0].translate(_THERE), text)
-        self.served[swapped] = context, key
-        return swapped
+        self.served[_swap(text)] = context, key
+        return _swap(text)
 
     def gettext(self, message):
         return self._swapped(None, message, message)
@@ -80,7 +94,16 @@ def _speak_it_instead_of_english(setattr, is_on):
         stored = _stored_language(server)
         return PSEUDO if stored is ENGLISH and is_on() else stored
 
+    def list_in_it(items, *rest, **options):
+        pattern = format_list([f"{{{place}}}" for place in range(len(items))], *rest, **options)
+        return (_swap(pattern) if spoken() is PSEUDO else pattern).format(*items)
+
+    def date_in_it(*given, **options):
+        return (_swap if spoken() is PSEUDO else str)(format_skeleton(*given, **options))
+
     setattr(Server, "language", property(language))
+    setattr(words, "format_list", list_in_it)
+    setattr(words, "format_skeleton", date_in_it)
 
 
 def _set_documents_in_english(setattr, look_through):
@@ -122,7 +145,9 @@ def _swapped_back(value, look_through):
     else:
         return value
     is_a_key = {"key", "kind", "colour", "anchor"}.__contains__
-    return type(value)(**{name: part if is_a_key(name) else _swapped_back(part, look_through) for name, part in parts.items()})
+    return type(value)(
+        **{name: part if is_a_key(name) else _swapped_back(part, look_through) for name, part in parts.items()}
+    )
 
 
 @cache
@@ -145,35 +170,47 @@ def _translated_lengths():
     return longest
 
 
+def _texts(message):
+    return [embed.get("description") for embed in (message or {}).get("embeds") or ()]
+
+
 class Audit:
     def __init__(self, monkeypatch):
-        self._typed, self._latin, self._labels = set(), {}, {}
+        self._typed, self._latin, self._labels, self._backend = set(), {}, {}, None
         PSEUDO.translations.served.clear()
         _speak_it_instead_of_english(monkeypatch.setattr, lambda: True)
+        monkeypatch.setitem(LANGUAGES, "en", PSEUDO)
+        for module in (languages, welcome):
+            monkeypatch.setattr(module, "language_of_locale", lambda locale: PSEUDO)
         _set_documents_in_english(monkeypatch.setattr, self._look_through)
         dispatch, base_payload = router.dispatch, interactions.base_payload
 
         def send(backend, method, path, *, json=None, reason=None, **rest):
-            if not path.endswith("/commands"):
-                json, reason = self._outgoing([json, {"reason": reason}])
-                reason = reason["reason"]
-            return dispatch(backend, method, path, json=json, reason=reason, **rest)
+            if path.endswith("/commands"):
+                return dispatch(backend, method, path, json=json, **rest)
+            in_english, audit_log = self._outgoing([json, {"reason": reason}])
+            answer = dispatch(backend, method, path, json=in_english, **audit_log, **rest)
+            # The bot compares the message that Discord answers with to the one that it sent.
+            if isinstance(answer, dict) and answer.get("embeds") and _texts(answer) == _texts(in_english):
+                return answer | {"embeds": json["embeds"]}
+            return answer
 
         def receive(backend, **parts):
+            self._backend = backend
             self._incoming(parts["data"])
             for file in parts["data"].get("resolved", {}).get("attachments", {}).values():
-                self.note_typed(backend.cdn.get(file["url"])[:100_000].decode("latin-1"))
+                self._note_typed(backend.cdn.get(file["url"])[:100_000].decode("latin-1"))
             return base_payload(backend, **parts)
 
         monkeypatch.setattr(router, "dispatch", send)
         monkeypatch.setattr(interactions, "base_payload", receive)
 
-    def note_typed(self, text):
+    def _note_typed(self, text):
         self._typed.update(word.lower() for word in _WORD.findall(text))
 
     def _incoming(self, data):
         if isinstance(data, dict):
-            self.note_typed(str(data.get("value", "")))
+            self._note_typed(str(data.get("value", "")))
         if isinstance(data, dict | list):
             for part in data.values() if isinstance(data, dict) else data:
                 self._incoming(part)
@@ -199,12 +236,17 @@ class Audit:
                 copy[key] = self._outgoing(part, is_control or key == "components")
         return copy
 
-    def unmarked(self):
+    def unmarked(self, expected):
         """Returns each word that was shown untranslated, with the text that it stood in."""
+        if self._backend:
+            roles = (role for guild in self._backend.guilds.values() for role in guild.roles.values())
+            for named in (*self._backend.users.values(), *self._backend.channels.values(), *roles):
+                self._note_typed(named.name or "")
+        suspect = _words_in_the_source() - self._typed - {word.lower() for word in expected}
         return {
             word: text.translate(_BACK)
             for word, text in self._latin.items()
-            if word.lower() in _words_in_the_source() - self._typed and word not in SAME_IN_EVERY_LANGUAGE
+            if word.lower() in suspect and word not in _SAME_IN_EVERY_LANGUAGE
         }
 
     def labels_too_long(self):

@@ -20,6 +20,7 @@ _PLACEHOLDER = re.compile(r"\{\w+\}")
 # What a member types stays English: a command, an option before its colon, and a name with an underscore.
 _TYPED = re.compile(r"(?<![\w/}])/[a-z][a-z-]+|\b[a-z]+(?:_[a-z]+)+\b|\b[a-z]+:(?:true|false)\b")
 _MARKUP = re.compile(r"\*\*|`|\]\(|\n")
+_NAMED_BUTTON = re.compile(r"\*\*([A-Z][^*{}]*)\*\*|\b[Pp]ress(?:es|ed)? ([A-Z][^.,;:{}]*)")
 
 
 @cache
@@ -106,6 +107,22 @@ def _faults_of_message(message: Message | None, uses: list[Marked], plurals: int
             yield from _faults_of_form(texts[min(number, len(texts) - 1)], every, form, limit)
 
 
+def _misnamed_buttons(messages: list[Message]) -> Iterator[str]:
+    """A message that names a button, in bold or after "press", must use that button's own translation."""
+    labels: dict[str, list[str]] = {}
+    for message in messages:
+        if isinstance(message.id, str) and isinstance(message.string, str):
+            labels.setdefault(message.id, []).append(message.string)
+    for message in messages:
+        english, translated = _as_forms(message.id)[0], _as_forms(message.string)[0]
+        for bold, pressed in _NAMED_BUTTON.findall(english):
+            words = pressed.split()
+            names = [bold, *(" ".join(words[:end]) for end in range(len(words), 0, -1))]
+            label = next((labels[name] for name in names if name in labels), None)
+            if translated and label and not any(name in translated for name in label):
+                yield f"{english!r} must call the button {label[0]!r}"
+
+
 def faults(catalogue: Catalog, wanted: dict[Key, list[Marked]]) -> list[str]:
     found = {(message.context, _as_forms(message.id)[0]): message for message in catalogue if message.id}
     return [
@@ -115,6 +132,7 @@ def faults(catalogue: Catalog, wanted: dict[Key, list[Marked]]) -> list[str]:
             for key, uses in wanted.items()
             for fault in _faults_of_message(found.get(key), uses, catalogue.num_plurals)
         ),
+        *_misnamed_buttons(list(found.values())),
     ]
 
 

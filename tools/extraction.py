@@ -21,12 +21,15 @@ _TEXTS = {"tr": 1, "Phrase": 1, "tr_count": 2}  # How many of a mark's first arg
 _FIELD = {1: 45, "hint": 100, "example": 100}
 _LIMITS: dict[str, dict[int | str, int]] = {
     **{name: {0: 80} for name in ("Button", "Menu", "ChannelMenu", "MemberMenu", "RoleMenu")},
-    **{name: _FIELD for name in ("text_field", "member_field", "radio_field", "menu_field", "_optional_field")},
+    **dict.fromkeys(("text_field", "member_field", "radio_field", "menu_field", "_optional_field"), _FIELD),
     **{name: {0: 45} for name in ("form", "score_field", "title_field")},
     "file_field": {1: 45, 2: 100},
     "_switch_field": {1: 45, "off": 80, "on": 80},
+    "Setting": {2: 45},
     "Option": {0: 80, 2: 100, "hint": 100},
 }
+# Constants and functions whose text becomes a label elsewhere.
+_LIMITS_BY_NAME = {"summary": 100, "sheet_label": 45, "_guest_hint": 100}
 LONGEST_DESCRIPTION = 100
 
 
@@ -77,21 +80,25 @@ def _calls_at_import(node: ast.AST) -> Iterator[ast.Call]:
         yield from _calls_at_import(child)
 
 
-def _limits(calls: list[ast.Call]) -> dict[ast.AST, int]:
-    """Returns the limit of everything that is written inside a label's argument."""
-    found = {}
-    for call in calls:
-        limits = _LIMITS.get(getattr(call.func, "id", None) or getattr(call.func, "attr", ""), {})
-        arguments = [*enumerate(call.args), *((keyword.arg, keyword.value) for keyword in call.keywords)]
-        found |= {node: limits[key] for key, argument in arguments if key in limits for node in ast.walk(argument)}
-    return found
+def _labels(tree: ast.AST) -> Iterator[tuple[ast.AST, int]]:
+    """Yields each piece of code that makes a label, with the label's limit."""
+    for node in ast.walk(tree):
+        match node:
+            case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)) if name in _LIMITS:
+                arguments = [*enumerate(node.args), *((keyword.arg, keyword.value) for keyword in node.keywords)]
+                yield from ((argument, _LIMITS[name][key]) for key, argument in arguments if key in _LIMITS[name])
+            case ast.FunctionDef(name=name) if name in _LIMITS_BY_NAME:
+                yield node, _LIMITS_BY_NAME[name]
+            case ast.Assign(targets=[ast.Name(id=name)], value=ast.Call(func=ast.Name(id="Phrase"))):
+                if name in _LIMITS_BY_NAME:
+                    yield node, _LIMITS_BY_NAME[name]
 
 
 def marked_in(source: str, place: str) -> list[Marked]:
     tree, found = ast.parse(source), []
     too_early = set(_calls_at_import(tree))
     calls = [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
-    limits = _limits(calls)
+    limits = {node: limit for label, limit in _labels(tree) for node in ast.walk(label)}
     for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
         if (mark := getattr(call.func, "id", None)) in _TEXTS:
             try:

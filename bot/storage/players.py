@@ -6,8 +6,12 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from bot.ladder import names
+from bot.language import Phrase
 from bot.storage import ladders
 from bot.storage.meta import fresh_id
+
+# An erased record's name, which may have a number after it. It is stored in English, and read in the spoken language.
+FORMER_PLAYER = Phrase("Former player")
 
 
 class Player(NamedTuple):
@@ -46,8 +50,13 @@ _IN_OPEN_REPORTS = """SELECT player_id FROM matches r INDEXED BY matches_open
 FAMILY = "(SELECT :player UNION ALL SELECT id FROM players WHERE counts_as = :player)"
 
 
+def erased_name(stored: str) -> str:
+    return stored.replace(FORMER_PLAYER.english, str(FORMER_PLAYER))
+
+
 def _select(db: Connection, condition: str, *values: object) -> list[Player]:
-    return list(map(Player._make, db.execute(f"SELECT {_COLUMNS} FROM players WHERE {condition}", values)))
+    found = map(Player._make, db.execute(f"SELECT {_COLUMNS} FROM players WHERE {condition}", values))
+    return [player._replace(name=erased_name(player.name)) if player.forgotten else player for player in found]
 
 
 def by_ids(db: Connection, server_id: int, ids: Iterable[int]) -> dict[int, Player]:
@@ -65,6 +74,9 @@ def by_name(db: Connection, server_id: int, name: str) -> Player | None:
     found = _select(db, "server_id = ? AND name_key = ? ORDER BY merged_into IS NOT NULL, id", *values) or _select(
         db, "+server_id = ? AND id IN (SELECT player_id FROM former_names WHERE name_key = ?) ORDER BY id", *values
     )
+    if not found and (typed := values[1]).startswith(shown := names.key(str(FORMER_PLAYER))):
+        stored = names.key(FORMER_PLAYER.english) + typed.removeprefix(shown)
+        found = _select(db, "server_id = ? AND name_key = ? AND forgotten", server_id, stored)
     return next(iter(found), None)
 
 

@@ -11,6 +11,7 @@ from bot.ladder.facts import END, FOUNDING, SeasonEnd
 from bot.ladder.replay import Standing
 from bot.storage import matches, player_statistics, players, rulings
 from bot.storage.ladders import Ladder
+from bot.storage.players import erased_name
 
 TODAY = 0  # The `season` column's value for today's table. An ended season's is the entry number of its end.
 # Equal records can differ in a float's last bits, and must still tie.
@@ -156,7 +157,8 @@ def rows(db: Connection, scope: Scope, section: Section, offset: int = 0, limit:
         f"""WITH page AS (
             SELECT player_id FROM standings INDEXED BY standings_ranked WHERE {_table(scope)} AND {section.value}
             ORDER BY rating DESC, player_id LIMIT :limit OFFSET :offset)
-        SELECT s.player_id, p.name, p.discord_id, s.rating, s.deviation, s.games, s.wins, s.draws, s.losses,
+        SELECT s.player_id, p.name, p.forgotten, p.discord_id,
+            s.rating, s.deviation, s.games, s.wins, s.draws, s.losses,
             s.games - coalesce(old.games, 0), s.wins - coalesce(old.wins, 0), s.draws - coalesce(old.draws, 0),
             s.losses - coalesce(old.losses, 0)
         FROM page CROSS JOIN standings s
@@ -169,7 +171,7 @@ def rows(db: Connection, scope: Scope, section: Section, offset: int = 0, limit:
         offset=offset,
     ).fetchall()
     table: list[Row] = []
-    for position, (player, name, discord_id, rating, *figures) in enumerate(found, offset + 1):
+    for position, (player, name, forgotten, discord_id, rating, *figures) in enumerate(found, offset + 1):
         rank: int | None = position
         if section is not Section.RANKED:
             rank = None
@@ -177,7 +179,7 @@ def rows(db: Connection, scope: Scope, section: Section, offset: int = 0, limit:
             rank = table[-1].rank
         elif offset and not table:
             rank = position - _tied_above(db, scope, section, rating, player)
-        table.append(Row(section, rank, player, name, discord_id, rating, *figures))
+        table.append(Row(section, rank, player, erased_name(name) if forgotten else name, discord_id, rating, *figures))
     return table
 
 

@@ -59,7 +59,7 @@ def _create_tables(db: sqlite3.Connection, memory: sqlite3.Connection) -> None:
     cached = "SELECT sql FROM sqlite_master WHERE tbl_name IN ('standings', 'trails') AND sql NOT NULL ORDER BY rowid"
     for (definition,) in db.execute(cached):
         memory.execute(definition)
-    memory.execute("CREATE TABLE players (id INTEGER PRIMARY KEY, name TEXT, discord_id INTEGER)")
+    memory.execute("CREATE TABLE players (id INTEGER PRIMARY KEY, name TEXT, forgotten INTEGER, discord_id INTEGER)")
 
 
 @contextmanager
@@ -74,8 +74,8 @@ def replayed(
         kept = steps if followed is None else (step for step in steps if step[0] in followed)
         trails.Rewrite(memory, ladder.id, FOUNDING, ()).save(kept)
         standings.save(memory, ladder.id, done.rows)
-        named = "SELECT p.id, name, discord_id FROM json_each(?) CROSS JOIN players p ON p.id = value"
-        memory.executemany("INSERT INTO players VALUES (?, ?, ?)", db.execute(named, (json.dumps([*done.table]),)))
+        named = "SELECT p.id, name, forgotten, discord_id FROM json_each(?) CROSS JOIN players p ON p.id = value"
+        memory.executemany("INSERT INTO players VALUES (?, ?, ?, ?)", db.execute(named, (json.dumps([*done.table]),)))
         yield memory
 
 

@@ -33,8 +33,9 @@ _TASKS = [
         "`/report`, `/report-guest`, `/report-group`",
         [
             Phrase(
-                "Press **Report** on the board, or open your opponent's menu and choose Apps, **Report a game**. "
-                "Your opponent confirms it."
+                "Press **Report** on the board, or open your opponent's menu and choose Apps, **{menu}**. "
+                "Your opponent confirms it.",
+                menu="Report a game",  # A context menu's name is a command's, so it is not translated.
             ),
             Phrase("For a guest, type their name there or in `/report-guest`. An organiser confirms it."),
             Phrase("`/report` also takes an earlier day. `/report-group` takes a table of three or more."),

@@ -85,7 +85,7 @@ async def test_rests_go_round_and_the_table_goes_by_points_a_game(club):
 
 async def test_the_courts_limit_a_round_and_can_be_changed_from_the_card(club):
     await start(club, "mexicano", "@Ann, @Bob, @Cy, @Di, Eve, Fay, Gus, Hal", "courts:1")
-    assert "Resting: Eve, Fay, Gus, Hal" in text_of(page(club, "Round 1"))
+    assert "Resting: Eve, Fay, Gus and Hal" in text_of(page(club, "Round 1"))
     await results(club, "@Bob @Ann win score:20-12")
     await club.apply("/event next")
     assert (await games(club, 2))[0] == "Eve + Hal-Fay + Gus"

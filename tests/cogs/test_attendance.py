@@ -254,7 +254,7 @@ PLAYED = "/event result Ann Bob win"
     ("steps", "absent"),
     [
         (["/event here Oak", *LINK, *UNLINK, PLAYED], "Fay"),
-        ([PLAYED, "Fay: I'm here", *LINK, 2 * DAY, *UNLINK], "Fay, Oak"),
+        ([PLAYED, "Fay: I'm here", *LINK, 2 * DAY, *UNLINK], "Fay and Oak"),
         ([PLAYED, "Fay: I'm here", "/event here Oak", *LINK, 7 * DAY], None),
     ],
 )
@@ -328,7 +328,9 @@ async def test_cant_come_takes_back_a_late_im_here(club):
 
 async def test_a_list_with_players_and_latecomers_says_which_round_it_is_for(club):
     await first_round(club, "Ann, Bob")
-    (await club('/event here "Ann, Cy, Di"')).shows("Preview", "here for round 2", "To give Cy, Di a game in round 1")
+    (await club('/event here "Ann, Cy, Di"')).shows(
+        "Preview", "here for round 2", "To give Cy and Di a game in round 1"
+    )
 
 
 async def test_tick_the_rest_makes_no_latecomers(club):

@@ -83,6 +83,7 @@ async def opened(page, tmp_path, width=390):
         yield tab
 
 
+@pytest.mark.real_languages
 async def test_a_double_knockout_of_14_is_four_drawings_and_the_final_keeps_its_replay(club, pictured):
     await begin(club, "double-knockout", numbered(14))
     assert await pictured() == (FOUR_DRAWINGS, "")
@@ -95,6 +96,7 @@ async def test_a_double_knockout_of_14_is_four_drawings_and_the_final_keeps_its_
     assert await pictured() == (FOUR_DRAWINGS, "")
 
 
+@pytest.mark.real_languages
 async def test_a_message_shows_the_part_being_played_and_then_each_sides_close(club, pictured):
     await begin(club, "double-knockout", numbered(18))
     assert await pictured() == (["Winners' side, rounds 1–2"], "/export has the whole bracket.")

@@ -29,9 +29,9 @@ async def play(club, challenger, opponent, result="I won"):
 
 
 async def test_a_challenger_who_wins_takes_the_place_and_those_between_drop_one(ladder):
-    (await ladder("Eve: /challenge @Ann")).refuses("Ann is out of your reach", "You can reach Di, Cy, Bob")
+    (await ladder("Eve: /challenge @Ann")).refuses("Ann is out of your reach", "You can reach Di, Cy and Bob")
     (await ladder("Bob: /challenge @Eve")).refuses("Eve is out of your reach")
-    (await play(ladder, "Eve", "Bob")).shows("Eve takes 2nd place in Squash. Bob, Cy, Di drop one.", "1516")
+    (await play(ladder, "Eve", "Bob")).shows("Eve takes 2nd place in Squash. Bob, Cy and Di drop one.", "1516")
     assert await positions(ladder) == "AEBCD"
     assert "1 Ann\n 2 Eve\n 3 Bob" in ladder.now_showing(ladder.card)
     for opponent, result in (("Cy", "I lost"), ("Bob", "Draw")):
@@ -96,7 +96,7 @@ async def test_an_unanswered_challenge_is_a_forfeit_once_an_organiser_confirms_i
     (await ladder("Di: /challenge @Ann")).refuses("waits for an organiser")
     second = await ladder("Confirm forfeit")
     await ladder("/pending")
-    (await ladder.apply("Confirm forfeit")).shows("Di takes 1st place in Squash. Ann, Bob, Cy drop one.")
+    (await ladder.apply("Confirm forfeit")).shows("Di takes 1st place in Squash. Ann, Bob and Cy drop one.")
     (await ladder.click("Olga", second, "Apply")).refuses("settled already")
     assert await positions(ladder) == "DABCE"
     assert "Di won by forfeit" in ladder.now_showing(message)

@@ -39,7 +39,7 @@ async def test_a_cup_from_its_groups_to_the_match_for_bronze(club):
     ]
     (await club("/event show")).shows("Group A", "Group B", "Set ratio / Point ratio")
     (await club("Di")).shows("Among 3: 4 ÷ 4 = 1", "Among 3: 75 ÷ 63 = 1.1905")
-    (await club.apply("/event end")).shows("Group A: Di, Ann", "Group B: Cy, Bob")
+    (await club.apply("/event end")).shows("Group A: Di and Ann", "Group B: Cy and Bob")
     podium = page(club, "Podium")
     assert "🥇" not in text_of(podium)
     knock_out = podium.components[0].children[0].custom_id
@@ -73,7 +73,7 @@ async def test_calling_the_knock_out_off_offers_it_again_from_the_corrected_tabl
 async def test_a_qualifier_who_has_left_passes_their_place_down(club):
     await played_groups(club)
     await club("Di: Leave")
-    (await club.apply("/event end")).shows("Group A: Ann, Eve")
+    (await club.apply("/event end")).shows("Group A: Ann and Eve")
     (await club("Knock-out")).shows("Passed over", "Di", "Ann – Bob", "Cy – Eve")
 
 
@@ -114,7 +114,7 @@ async def test_the_card_seeds_by_an_earlier_table_and_cuts_after_a_preview(club)
     await club("Seeding")
     (await club("Form: top:2")).refuses("Choose the event")
     await club("Seeding")
-    (await club('Form: order:"By the table of Cup" top:2')).shows("Taken out\nAnn", "Entered\nCy", "1. Cy, 2. Di")
+    (await club('Form: order:"By the table of Cup" top:2')).shows("Taken out\nAnn", "Entered\nCy", "1. Cy and 2. Di")
     await club("Apply")
     await club.apply("/event next")
     assert [name for _, name, _ in await table(club, "event:Plate")] == ["Cy", "Di"]
@@ -124,8 +124,8 @@ async def test_seeds_go_by_rating_by_entry_or_by_hand(club):
     await club.play("Di>Cy")
     await club("/event create Cup knockout")
     await club(f'/event add "{FOUR}"')
-    assert await seeds(club, "/event seed @Bob") == "1. Bob, 2. Di, 3. Ann, 4. Cy"
-    assert await seeds(club, '/event seed "@Cy, @Ann"') == "1. Cy, 2. Ann, 3. Di, 4. Bob"
+    assert await seeds(club, "/event seed @Bob") == "1. Bob, 2. Di, 3. Ann and 4. Cy"
+    assert await seeds(club, '/event seed "@Cy, @Ann"') == "1. Cy, 2. Ann, 3. Di and 4. Bob"
     (await club("Ann: /event seed @Ann")).refuses("rganiser")
     (await club("/event seed @Olga")).refuses("not in Cup")
     assert fields_of((await club("Seeding")).result)["first"]["value"] == "Cy, Ann"
@@ -253,9 +253,9 @@ async def test_a_seeding_replaces_the_places_that_were_carried_over(club):
     await club.apply("/fix rating @Di 2000")
     await club("/event create Next challenge like:Cup")
     await club("Seeding")
-    assert await seeds(club, "Form: first:Bob") == "1. Bob, 2. Ann, 3. Cy, 4. Di"
+    assert await seeds(club, "Form: first:Bob") == "1. Bob, 2. Ann, 3. Cy and 4. Di"
     await club("Seeding")
-    (await club("Form: order:rating")).shows("Preview", "no longer count", "1. Bob, 2. Di, 3. Ann, 4. Cy")
+    (await club("Form: order:rating")).shows("Preview", "no longer count", "1. Bob, 2. Di, 3. Ann and 4. Cy")
 
 
 @pytest.mark.parametrize(("comes_back", "first_game"), [(True, "Di – Bob"), (False, "Ann – Bob")])
@@ -264,7 +264,7 @@ async def test_a_qualifier_who_leaves_before_the_draw_can_come_back(club, comes_
     await club.apply("/event end")
     await club("Knock-out")
     await club("Di: Leave")
-    assert await seeds(club, "/event seed @Cy") == "1. Cy, 2. Ann, 3. Bob"
+    assert await seeds(club, "/event seed @Cy") == "1. Cy, 2. Ann and 3. Bob"
     await club("Seeding")
     await club('Form: first:" "')
     if comes_back:

@@ -88,9 +88,9 @@ async def test_level_winners_share_the_gold_and_one_goes_up(club):
     await results(club, "Ann Bob draw", "Cy Di draw")
     await assert_announced(
         club,
-        "Box 1: 🥇 Ann, Bob · Bob (level, so by seed) goes down\nBox 2: 🥇 Cy, Di · Cy (level, so by seed) goes up",
+        "Box 1: 🥇 Ann and Bob · Bob (level, so by seed) goes down\nBox 2: 🥇 Cy and Di · Cy (level, so by seed) goes up",
     )
-    assert "🥇 Ann, Bob" in club.now_showing(card)
+    assert "🥇 Ann and Bob" in club.now_showing(card)
 
 
 async def test_the_draw_names_whoever_it_moves_to_fill_a_box(club):

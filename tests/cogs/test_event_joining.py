@@ -27,7 +27,7 @@ async def test_join_asks_for_a_partner_who_is_told_and_can_leave(club):
     assert "1 entrant\n" in club.now_showing(card)
     told = (await join(club, "Ann", "Bob", form=form)).shows("Ann + Bob have joined Cup").messages[-1]
     assert [user.name for user in told.mentions] == ["Bob"] and not told.flags.ephemeral
-    assert "Eve + Fay, Ann + Bob" in club.now_showing(card)
+    assert "Eve + Fay and Ann + Bob" in club.now_showing(card)
     await club("Bob: Leave")
     assert "Ann" not in club.now_showing(card)
 

@@ -47,7 +47,7 @@ async def test_joining_and_leaving_from_a_round_leave_the_round_in_its_place(clu
     await start(club, "night")
     assert (await club("Olga: Join")).shows("You are in Cup").private
     assert (await club("Ann: Leave")).shows("You have left Cup", "You have a game open").private
-    assert "Round 1" in newest(club) and "Bob, Cy, Di, Olga" in text_of(page(club, "Club night"))
+    assert "Round 1" in newest(club) and "Bob, Cy, Di and Olga" in text_of(page(club, "Club night"))
 
 
 async def test_a_bracket_names_its_winner_and_offers_a_leavers_forfeit(club):
@@ -181,7 +181,7 @@ async def test_walk_ins_are_added_from_the_round(club):
     await start(club, "night", "@Ann, Jonathan")
     for line in ("Add guests", "New guests or members"):
         await club(line)
-    (await club("Form: guests:Zoe, Yan members:@Bob")).shows("Add Bob, Zoe, Yan to Cup")
+    (await club("Form: guests:Zoe, Yan members:@Bob")).shows("Add Bob, Zoe and Yan to Cup")
     for line in ("Add guests", "New guests or members"):
         await club(line)
     (await club("Form: guests:Jonathon")).shows("Preview", "Jonathon is new, and is like Jonathan")

@@ -33,7 +33,7 @@ async def test_every_tie_break_is_shown_explained_and_exported_with_byes_forfeit
     unplayed = next(row for row in await rows(club, "pairings") if not row["result"])
     await results(club, f"{unplayed['player1']} {unplayed['player2']} draw")
     assert (await club("/event show")).message.attachments
-    (await club(first.split()[0])).shows("How it adds up", *(TIEBREAK_NAMES[name] for name in order))
+    (await club(first.split()[0])).shows("How it adds up", *(TIEBREAK_NAMES[name].english for name in order))
     await club("/event end")
     await club("End without them")
     await club("Apply")

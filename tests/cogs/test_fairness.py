@@ -204,7 +204,7 @@ async def test_settings_are_changed_from_their_card(club):
     await club("/ladder settings")
     await club("Olga: K: how far one game moves a rating · now 32")
     (await club("Form: 20")).shows("K 20")
-    (await club("They count at once")).shows("confirmation none")
+    (await club("They count at once")).shows("reports count at once")
     await club("Games for a rank · now 0")
     (await club("Form: lots")).refuses("not a number")
     (await club("Ann: /report @Bob win")).shows("1510")

@@ -191,7 +191,7 @@ async def test_organise_starts_repeats_and_prints_an_event(club):
     said = await club("Organise")
     assert said.private and said.buttons == ["New event", "Results sheet", "What waits", "Print", "Settings"]
     await club("New event")
-    (await club("Form: rounds:two")).refuses("not a number of rounds")
+    (await club("Form: rounds:two")).refuses("not a whole number")
     await club("New event")
     (await club("Form: format:Swiss name:Blitz night rounds:3")).shows("Swiss, 3 rounds", "Blitz night")
     await club('/event add "@Ann, @Bob"')

@@ -16,7 +16,7 @@ NAMED = ["Tile Garden", "Short Straw", "Tile Garden", ""]
 
 
 async def test_a_column_of_games_is_read_and_survives_an_export(club):
-    (await club.load(SHEET)).shows("Game: what was played", "Tile Garden (2), Short Straw (1)")
+    (await club.load(SHEET)).shows("Game: what was played", "Tile Garden (2) and Short Straw (1)")
     assert await ratings(club, 'game:"Tile Garden"') == elo_ratings("Alba>Boris", "Cleo>Alba")
     await club.apply('/fix edit 2 game:"=1830"')
     for file_format in ("csv", "xlsx"):

@@ -45,7 +45,7 @@ async def test_a_real_events_published_tables(club):
     await club('/event away "A, D, E, F, K"')
     assert await play_real_round(club, REAL_ROUNDS[3]) == AFTER_FOUR
     assert "Club duty: L" in club.public_text()
-    assert "Announced absence: A, D, E, F, K" in club.public_text()
+    assert "Announced absence: A, D, E, F and K" in club.public_text()
 
     (await club("/event show")).shows("351.5 B", "score · own value")
     lines = (
@@ -181,7 +181,7 @@ async def test_an_absence_is_put_right_afterwards_with_a_bye(club):
     await club('/event add "@Ann, @Bob, @Cy"')
     await club('/event here "Bob, Cy"')
     await club.apply("/event next")
-    (await club("/event bye Ann 2 round:1")).refuses("0 for absent, 0.5 for announced absence, 1 for club duty")
+    (await club("/event bye Ann 2 round:1")).refuses("0 for absent, 0.5 for announced absence and 1 for club duty")
     for points, score in ((0.5, 40), (1, 50), (0, 30)):
         await club.apply(f"/event bye Ann {points} round:1")
         assert ("Ann", score) in await scores(club)

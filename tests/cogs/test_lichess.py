@@ -476,7 +476,7 @@ async def test_everyones_games_count_only_if_the_organiser_says_so_each_time(lin
     await linked("/player add @Di")
     await linked("/lichess import abcd1234")
     said = await linked("Count everyone's games, and add the others as guests")
-    said.shows("4 matches", "2 new guests\nStranger, Di on Lichess")
+    said.shows("4 matches", "2 new guests\nStranger and Di on Lichess")
     await linked("Apply")
     await linked.apply("/fix import 1")
     (await linked("/lichess import abcd1234")).shows("2 matches")

@@ -189,6 +189,7 @@ async def test_a_server_saves_only_so_much_a_day(club, limit):
     (await club("/player add Late")).shows("Late")
 
 
+@pytest.mark.real_languages
 async def test_an_export_too_large_for_discord_is_zipped_or_refused_with_advice_that_helps(club, monkeypatch):
     async def export(file_format, most_bytes):
         runner = Runner(club.env.bot.database, Caller(club.guild.id, 0, manages_server=True))
@@ -252,7 +253,7 @@ async def test_no_limit_refuses_an_erasure(club, limit, monkeypatch, line):
     quota = club.env.bot.shared.dispatcher.quotas[club.guild.id, False]
     quota.writes.spend(10)
     quota.seconds.spend(10_000)
-    (await club("Ann: /report @Cy win")).refuses("actions a day")
+    (await club("Ann: /report @Cy win")).refuses("at most 1 action a day")
     club.env.bot.shared.busy_members.update(member.id for member in club.members.values())
     monkeypatch.setattr("bot.services.core.dispatch.OVERDRAWN_THREAD_SECONDS", -1)
     asker = club.speaker(line)[0].name

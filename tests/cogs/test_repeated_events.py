@@ -38,7 +38,7 @@ async def test_a_bare_name_means_the_newest_event_and_each_keeps_a_name_of_its_o
     await club("/event create Cup night")
     (await club('/event add "@Cy, @Di" event:Cup')).shows(f"to {second}")
     await club.apply("/event next event:Cup")
-    (await club("/event list")).shows(f"{first} · 🥇 Ann, Bob", f"{second} · running")
+    (await club("/event list")).shows(f"{first} · 🥇 Ann and Bob", f"{second} · running")
     offered = await club.members["Olga"].autocomplete(club.channel, "event show", "event", "cup")
     assert [choice["value"] for choice in offered] == [second, first]
     for name, players in [(first, {"Ann", "Bob"}), (second, {"Cy", "Di"}), ("Cup", {"Cy", "Di"})]:
@@ -52,7 +52,9 @@ async def test_a_running_event_answers_to_its_own_name_but_like_takes_the_newest
     await club("/event create Cup night")
     await club('/event add @Cy event:"Cup 2026-01-08"')
     assert {player for _, player, _ in await table(club, "event:Cup")} == {"Ann", "Bob"}
-    (await club("/event create Other night like:Cup")).shows("1 entrant from Cup 2026-01-08, which is still running")
+    (await club("/event create Other night like:Cup")).shows(
+        "1 entrant from Cup 2026-01-08. Cup 2026-01-08 is still running"
+    )
 
 
 @pytest.mark.parametrize("seconds", [DAY, 14 * DAY + 60, 90 * DAY])

@@ -66,7 +66,7 @@ async def test_teams_boxes_and_brackets_count(club):
     await club.apply("/event end")
     assert await table(club) == "1.Di:10 2.Cy:8 3.Ann:6 4.Bob:5"
     assert (await table(club, "series:tour")).startswith("1.Cy:10")
-    (await club("/series settings best:3")).refuses("Boxes, Tour")
+    (await club("/series settings best:3")).refuses("Boxes and Tour")
 
 
 async def test_like_keeps_the_series_and_events_are_added_and_removed(club):

@@ -54,7 +54,7 @@ async def test_provisional_k_cap_and_floor(club):
     # Against a gap counted as 400, the expected score is 1/11.
     assert await club.ratings() == {"Ann": 1559.09, "Bob": 1480, "Cy": 2445.45}
     (await club("/match 1")).shows("Held by the floor: 1480")
-    (await club("/ladder settings")).shows("60 for the first 1 games", "floor 1480", "Inactive after: 90 days")
+    (await club("/ladder settings")).shows("60 for the first game", "floor 1480", "Inactive after: 90 days")
     (await club("/ladder settings floor:1600")).refuses("floor cannot be above")
 
 

@@ -25,7 +25,7 @@ async def enter(club, number, numbers, meaning="places", more=""):
 async def test_an_evening_from_the_first_round_to_the_podium(club):
     await start(club, "tables", SEVEN, "rounds:2")
     assert "1 Ann, Cy, Di, Kit\n2 Bob, Ivo, Jun" in text_of(page(club, "Round 1"))
-    (await club("Cy: My game")).shows("against Ann, Di, Kit")
+    (await club("Cy: My game")).shows("against Ann, Di and Kit")
     form = await club("Cy: Places or points")
     assert fields_of(form.result)["numbers"]["value"] == "Ann: \nCy: \nDi: \nKit: "
     said = await club('Form: numbers:"Ann: 80\nCy: 70\nDi: 70\nKit: 20" meaning:points')
@@ -46,7 +46,7 @@ async def test_an_evening_from_the_first_round_to_the_podium(club):
     # Each is rated against the three others at K 32 over 3: Ann wins three, and Cy wins, draws and loses one each.
     assert [(await club.ratings())[name] for name in ("Ann", "Cy", "Kit")] == [1516, 1500, 1484]
     await club("/event show")
-    (await club("Cy")).shows("came 2nd against Ann, Di, Kit · 5½", "11/7/4/2")
+    (await club("Cy")).shows("came 2nd against Ann, Di and Kit · 5½", "11/7/4/2")
     await club.apply("/event next")
     for row in (await rows(club, "pairings"))[2:]:
         order = sorted(row["players"].split(", "))
@@ -217,7 +217,7 @@ async def test_a_result_that_fits_a_postponed_table_too_is_asked_about(club):
 
 async def test_a_table_that_splits_gets_a_second_table(club):
     await start(club, "tables", "@Ann, @Bob, @Cy, @Di, Ivo, Jun", "table_size:6")
-    (await club.apply('/event places "@Ann > @Bob > @Cy"')).shows("With no game in that round: Di, Ivo, Jun")
+    (await club.apply('/event places "@Ann > @Bob > @Cy"')).shows("With no game in that round: Di, Ivo and Jun")
     (await club('/event places "Jun 1, Ivo 2, @Di 3"')).refuses("places")
     assert len(await rows(club, "pairings")) == 1
     (await club.apply('/event places "Jun > Ivo > @Di"')).shows("added as round 1, board 2")

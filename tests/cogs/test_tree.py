@@ -14,19 +14,24 @@ ROOT = Path(__file__).parents[2]
 SLASH = discord.AppCommandType.chat_input
 
 
+def longest(node, key):
+    """Discord counts the longest of a text's translations."""
+    return max([node[key], *(node.get(f"{key}_localizations") or {}).values()], key=len)
+
+
 def checked_size(node, depth=0):
     assert re.fullmatch(r"[a-z0-9_-]{1,32}", node["name"])
-    assert 1 < len(node["description"]) <= 100, node["name"]
+    assert 1 < len(longest(node, "description")) <= 100, node["name"]
     options, choices = node.get("options", []), node.get("choices", [])
     assert len({option["name"] for option in options}) == len(options) <= 25
     assert len(choices) <= 25
     assert not (choices and node.get("autocomplete"))
-    assert all(1 <= len(choice["name"]) <= 100 and len(str(choice["value"])) <= 100 for choice in choices)
+    assert all(1 <= len(longest(choice, "name")) <= 100 and len(str(choice["value"])) <= 100 for choice in choices)
     assert node.get("max_length", 0) <= 6000
     assert depth <= 3
     required = [option.get("required", False) for option in options]
     assert required == sorted(required, reverse=True)
-    own = node["name"] + node["description"] + "".join(f"{choice['name']}{choice['value']}" for choice in choices)
+    own = node["name"] + longest(node, "description") + "".join(f"{longest(c, 'name')}{c['value']}" for c in choices)
     return len(own) + sum(checked_size(option, depth + 1) for option in options)
 
 
@@ -36,7 +41,8 @@ async def test_the_tree_is_within_discords_limits(club):
     for definition in (menu.to_dict(tree) for menu in tree.get_commands(type=discord.AppCommandType.user)):
         assert len(definition["name"]) <= 32
         assert (definition["contexts"], definition["integration_types"]) == ([0], [0])
-    for definition in (command.to_dict(tree) for command in tree.get_commands(type=SLASH)):
+    for command in tree.get_commands(type=SLASH):
+        definition = await command.get_translated_payload(tree, tree.translator)
         assert checked_size(definition) <= 8000
         anywhere = definition["name"] in ("elo", "calc", "help")
         assert (definition["contexts"], definition["integration_types"]) == (

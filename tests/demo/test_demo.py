@@ -3,6 +3,7 @@ import socket
 import pytest
 from playwright.async_api import expect
 
+from bot.demo.show import OPENING
 from tests.demo.browser import PATIENCE, demo_in_a_browser
 
 
@@ -63,3 +64,19 @@ def test_the_sample_club_plays_on_the_stand_in_for_lichess(cli):
     said = cli("try", *lines)
     for part in ("anyone is linked", "Ann beat Dara", "into main: 3 matches"):
         assert part in said
+
+
+@pytest.mark.parametrize(
+    ("code", "confirm"), [("de", "Bestätigen"), ("es", "Confirmar"), ("fr", "Confirmer"), ("pt-BR", "Confirmar")]
+)
+def test_the_demo_starts_in_each_language(cli, code, confirm):
+    said = cli("try", "--language", code, *OPENING)
+    assert "+20,5 · 1500 → 1520" in said
+    assert f"[{confirm}]" in said
+    assert "The ladder now" not in said
+
+
+def test_an_empty_demo_proposes_its_language_and_an_unknown_one_is_refused(cli):
+    assert "Sprache: Deutsch" in cli("try", "--empty", "--language", "de", "Set up")
+    with pytest.raises(SystemExit, match=r"There is no language nl\. Choose from: en, de, es, fr, pt-BR"):
+        cli("try", "--language", "nl", "/help")

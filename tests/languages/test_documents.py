@@ -26,6 +26,7 @@ from tests.cogs.test_events import results, start
 from tests.cogs.test_series import round_robin
 from tests.cogs.test_tables import enter
 
+pytestmark = pytest.mark.real_languages
 FRENCH = LANGUAGES["fr"]
 
 

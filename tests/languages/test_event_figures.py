@@ -2,7 +2,11 @@
 
 import json
 
+import pytest
+
 from bot.language import LANGUAGES, speaking, tr
+
+pytestmark = pytest.mark.real_languages
 
 
 def in_german(label):

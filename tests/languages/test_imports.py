@@ -14,6 +14,7 @@ from bot.formats.files.uploads import read_file
 from bot.formats.files.writing import write_xlsx
 from bot.language import LANGUAGES, speaking, tr
 
+pytestmark = pytest.mark.real_languages
 GERMAN = LANGUAGES["de"]
 TODAY = date(2026, 1, 1)
 HALVES = "date,home,away,score\n2025-03-14,Ann,Bob,2.5-1.5\n2025-03-15,Cy,Di,0.5-3.5"

@@ -9,6 +9,8 @@ from bot.language import LANGUAGES, speaking, tr
 from bot.services.core import log_wording
 from bot.services.core.log_entries import LogKind
 
+pytestmark = pytest.mark.real_languages
+
 
 def in_german(message, **values):
     with speaking(LANGUAGES["de"]):
@@ -78,7 +80,22 @@ async def test_a_former_name_is_stored_alike_in_any_language_and_can_be_erased(c
     await club("/player forget Yves")
     await club(in_german("Apply"))
     assert club.sql("SELECT reason FROM reasons") == [("was [erased]",)]
-    assert club.sql("SELECT name FROM players WHERE forgotten") == [(in_german("Former player"),)]
+    assert club.sql("SELECT name FROM players WHERE forgotten") == [("Former player",)]
+
+
+async def test_an_erased_players_name_is_shown_and_found_in_the_servers_language_and_exported_in_english(club):
+    for name in ("Xavier", "Yves"):
+        await club(f"/player add {name}")
+    await club.play("Ann>Xavier", "Ann>Yves")
+    await club.apply("/season end Spring")
+    for name in ("Xavier", "Yves"):
+        await club(f"/player forget {name}")
+        await club("Apply")
+    await club("/server settings language:fr")
+    for line in ("/match 2", "/history @Ann", "/leaderboard season:Spring"):
+        assert "Former" not in (await club(line)).shows("Ancien joueur (2)")
+    (await club('/profile "Ancien joueur (2)"')).shows("Ann", "1485")
+    assert {row["player2"] for row in await club.rows("/export matches")} >= {"Former player", "Former player (2)"}
 
 
 async def test_a_suggestions_label_is_read_in_the_servers_language_and_in_english(club):

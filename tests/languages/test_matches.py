@@ -6,6 +6,8 @@ from aiohttp import web
 from bot.language import LANGUAGES, speaking, tr
 from tests.club import Club
 
+pytestmark = pytest.mark.real_languages
+
 
 async def switch_to(club, code):
     (await club(f"Olga: /server settings language:{code}")).shows(LANGUAGES[code].name)

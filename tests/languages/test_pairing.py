@@ -8,6 +8,7 @@ from bot.language import LANGUAGES, speaking
 from bot.pairing.boards import Points
 from bot.services.events.options import parse_points
 
+pytestmark = pytest.mark.real_languages
 FOUR = '"@Ann, @Bob, @Cy, @Di"'
 
 

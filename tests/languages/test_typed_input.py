@@ -267,6 +267,9 @@ def test_a_sheets_line(line, meant):
         ("Ana Gana contra Bob 1-3", "Ana Gana < Bob 1-3"),
         ("Ann Remis gegen Bob 3:1", "Ann Remis > Bob 3-1"),
         ("Ann - Bob, Remis", "Ann = Bob"),
+        ("Ann - Bob Remis", "Ann = Bob"),
+        ("Ann contra Bob Tablas", "Ann = Bob"),
+        ("Ann gegen Bob Remis 3:1", "Ann > Bob Remis 3-1"),
         ("Mary Bat Smith-Bob 3-1", "Mary Bat Smith > Bob 3-1"),
         ("mary bat smith, bob, 3-1", "mary bat smith > bob 3-1"),
         ("ANN BAT LEE BEAT BOB", "ANN BAT LEE > BOB"),
@@ -283,7 +286,7 @@ def test_a_name_stays_text(line, meant):
     assert game(line) == meant
 
 
-@pytest.mark.parametrize("line", ["Mary Bat Smith", "Ann - Bob Remis", "Ann, Bob, Victoria", "Malcolm X Bob 1-0"])
+@pytest.mark.parametrize("line", ["Mary Bat Smith", "Ann Bob Remis", "Ann, Bob, Victoria", "Malcolm X Bob 1-0"])
 def test_a_word_that_could_be_a_name_is_not_guessed(line):
     with pytest.raises(Refusal, match="could be a name"):
         game(line)
@@ -337,3 +340,11 @@ async def test_a_day_first_date_holds_after_a_change_of_language(club):
     await club("Olga: /server settings language:en")
     await club.click("Olga", preview, preview.buttons[0])
     assert [row["date"] for row in (await club.rows("Olga: /export matches"))[1:]] == ["2020-04-03"]
+
+
+async def test_a_files_results(club):
+    await club.load(
+        "player1,player2,result\nAnn,Bob,Sieg\nAnn,Cy,derrota\nAnn,Di,nulle\nAnn,Victoria,victoria\nBob,Cy,Vitória\n"
+    )
+    results = [row["result"] for row in (await club.rows("Olga: /export matches"))[1:]]
+    assert results == ["win", "loss", "draw", "loss", "win"]  # In the fourth, Victoria is the winner's name.

@@ -12,6 +12,7 @@ from bot.ratings.games import Game
 from tests.arithmetic import assert_steps_add_up
 from tests.cogs.test_fairness import made_up_history
 
+pytestmark = pytest.mark.real_languages
 GERMAN = LANGUAGES["de"]
 GAMES = [Game(1400, 1.0, 30), Game(1550.5, 0.5, 100), Game(1700, 0.0, 300)]
 

@@ -13,7 +13,7 @@ from bot.formats.files.reading import LeftOut, Unskippable
 from bot.formats.files.reasons import Why
 from bot.formats.files.sheets import narrowed
 from bot.formats.files.sides import home_by_headings
-from bot.formats.files.words import DRAWS, Vocabulary, word_of
+from bot.formats.files.words import DRAWS, Vocabulary, result_in_another_language, word_of
 from bot.formats.scores import Score, agrees, read_score, shown_score
 from bot.ladder import names
 from bot.language import Phrase, tr
@@ -184,7 +184,12 @@ class Results:
         by_name = _by_name(cell, first, second)
         if by_name and by_word and not column.names_all:
             return by_name if by_name == by_word else None
-        return by_name or by_word
+        return by_name or by_word or self._translated(role, cell, first, second)
+
+    def _translated(self, role: str, cell: str, first: str, second: str) -> Outcome | None:
+        is_among_names = role == "winner" or self._columns[role].names_most
+        result = result_in_another_language(cell, (first, second), is_among_names=is_among_names)
+        return None if result is None else Outcome(result)
 
     def _stated(self, role: str, cell: str, first: str, second: str) -> Outcome:
         if found := self._understood(role, cell, first, second):

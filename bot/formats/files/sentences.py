@@ -75,10 +75,15 @@ def _without_score(line: str) -> tuple[str, str, int]:
     return line, "", len(line)
 
 
-def _without_draw(line: str) -> tuple[str, str]:
+def _without_draw(line: str, score: str) -> tuple[str, str]:
+    """In “Ann - Bob Remis” the last word is the result despite its capital, since the game has no other."""
     found = _patterns().draw.search(folded(line))
-    is_a_name = found and found["sign"] == " " and _may_be_a_name(line[found.start("word") : found.end("word")])
-    return (line[: found.start()], "draw") if found and (line.isupper() or not is_a_name) else (line, "")
+    if not found:
+        return line, ""
+    players, word = line[: found.start()], line[found.start("word") : found.end("word")]
+    is_needed = not score and _apart(players, _patterns().versus)
+    is_a_name = found["sign"] == " " and _may_be_a_name(word) and not (is_needed or line.isupper())
+    return (line, "") if is_a_name else (players, "draw")
 
 
 def _partnered(first: str, second: str, *, is_plural: bool = False) -> tuple[str, str]:
@@ -99,7 +104,7 @@ def _by_verb(text: str, score: str, score_at: int) -> Sentence | None:
 
 
 def _by_versus(text: str, score: str) -> Sentence | None:
-    text, result = _without_draw(text)
+    text, result = _without_draw(text, score)
     if (result or score) and (parts := _apart(text, _patterns().versus)):
         return Sentence(*_partnered(parts[0], parts[2]), result, score)
     if result and not score and len(pair := text.split("-" if "-" in text else " ")) == 2:

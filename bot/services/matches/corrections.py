@@ -15,7 +15,7 @@ from bot.ratings.shape import places_for
 from bot.services.core import guests, people, titles
 from bot.services.core.changes import Change, ChangeResult
 from bot.services.core.context import Context, WhenChoice, Who
-from bot.services.core.log_entries import LogKind, log_entry, result_of
+from bot.services.core.log_entries import DISPUTE_SETTLED, LogKind, log_entry, result_of
 from bot.services.core.proposals import AtTime, OnLadder
 from bot.services.core.rerating import rerate
 from bot.services.matches import lifecycle, same_game
@@ -28,7 +28,6 @@ from bot.storage.players import Player
 from bot.storage.titles import Title
 from bot.words import listed
 
-DISPUTE_SETTLED = "dispute settled"  # The log stores this reason as a key, and it is worded where it is shown.
 _NO_RESULT_NOW: dict[BoardWord, Phrase] = {
     "board": Phrase("That board has no result now."),
     "table": Phrase("That table has no result now."),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.errors import Refusal
 from bot.ladder.styles import Style
-from bot.language import spoken, tr, tr_count
+from bot.language import tr, tr_count
 from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
 from bot.services.core import guests, people, titles
@@ -15,8 +15,6 @@ from bot.services.matches import reporting
 from bot.services.matches.entries import Entry
 from bot.services.matches.reporting import Entered
 
-# A form has only five fields, so one takes the guests of both sides, and a word marks the partners among them.
-_PARTNER_WORDS = {"de": "mit", "es": "con", "fr": "avec", "pt-BR": "com"}
 _EXAMPLES = 3  # A form has no suggestions, so it shows the latest titles as examples.
 
 
@@ -43,8 +41,11 @@ def blank(ctx: Context, choice: LadderChoice) -> BlankForm:
 
 
 def partner_word() -> str:
-    """Returns the spoken language's "with". Other languages' are not read, since Con and Mit are names too."""
-    return _PARTNER_WORDS.get(spoken().code, "with")
+    """Returns the word that marks partners among the guests, who share one of a form's five fields.
+
+    Besides English, only the spoken language's is read, since Con and Mit are names too.
+    """
+    return tr("with", context="typed before a partner's name")
 
 
 def _guests(ctx: Context, form: FilledForm) -> tuple[list[str], list[str]]:
@@ -52,7 +53,7 @@ def _guests(ctx: Context, form: FilledForm) -> tuple[list[str], list[str]]:
     typed = form.guests.strip()
     if people.by_typed_name(ctx, typed):
         return [typed], []
-    against, *rest = re.split(rf"(?i)(?:^|(?<=[\s,]))(?:with|{partner_word()})\s", typed, maxsplit=1)
+    against, *rest = re.split(rf"(?i)(?:^|(?<=[\s,]))(?:with|{re.escape(partner_word())})\s", typed, maxsplit=1)
     opponents, partners = people.typed_names(ctx, against), people.typed_names(ctx, "".join(rest))
     is_singles = not (form.opponents or form.partners or partners)
     if is_singles and len(opponents) == 2 and "," in typed and all(guests.is_unknown(ctx, part) for part in opponents):

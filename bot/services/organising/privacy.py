@@ -10,7 +10,7 @@ from bot.errors import Refusal
 from bot.formats.lineups import describe
 from bot.ladder import names
 from bot.ladder.facts import Moment
-from bot.language import ENGLISH, Phrase, speaking, tr, tr_count
+from bot.language import ENGLISH, speaking, tr, tr_count
 from bot.services.core import costs, guests, log, name_search, people
 from bot.services.core.changes import THINGS_HAVE_CHANGED, Change, ChangeResult
 from bot.services.core.context import Context, Who
@@ -39,9 +39,6 @@ from bot.storage import log as stored_log
 from bot.storage.displays import Grant
 from bot.storage.players import Player
 from bot.words import listed
-
-# An erased record is given this name once, in the language of that day. Code knows such a record by `forgotten`.
-_FORMER_PLAYER = Phrase("Former player")
 
 
 def _my_player(ctx: Context) -> Player:
@@ -192,7 +189,7 @@ class Forget(Change):
         proofs.erase(db, player.id)
         queues.remove_player(db, player.id)
         for record in records:
-            players.erase(db, record.id, people.free_name(ctx, str(_FORMER_PLAYER), record.id), ctx.now)
+            players.erase(db, record.id, people.free_name(ctx, players.FORMER_PLAYER.english, record.id), ctx.now)
         tags.remove_unused(db)
         lifecycle.players_changed(ctx)
         ladders.note_erasure(db)
@@ -207,7 +204,7 @@ class Forget(Change):
         consequences = [
             tr("This erases the name and Discord id of {name} on this server, and cannot be undone.", name=player.name),
             *([tr("Their Lichess account is erased too.")] if accounts.of_player(ctx.db, player.id) else []),
-            tr("The matches stay, under “{name}”, so nobody else's rating moves.", name=_FORMER_PLAYER),
+            tr("The matches stay, under “{name}”, so nobody else's rating moves.", name=players.FORMER_PLAYER),
             tr("Reports that wait for them go to the organisers. Old messages and the host's backups are not changed."),
             *(
                 tr("The guest {name} is not linked, so stays. An organiser can /player forget it too.", name=guest.name)

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from bot.errors import Refusal
 from bot.formats.files import writing
 from bot.ladder.facts import END, FOUNDING
-from bot.language import ENGLISH, speaking, tr, tr_count
+from bot.language import ENGLISH, speaking, spoken, tr, tr_count
 from bot.render import pages, typesetting
 from bot.render.document import Document, Table
 from bot.services.core import costs, tags, titles
@@ -223,7 +223,12 @@ def _written(content: bytes | Table | Document, wanted: Wanted) -> bytes:
 def export(ctx: Context, wanted: Wanted) -> ExportFile:
     """A file for people is in the server's language, whoever asks. A file for programs is the same in every one."""
     subject, make_content, note = _gather(ctx, wanted)
-    with speaking(ctx.server.language if wanted.format in _FOR_PEOPLE else ENGLISH):
+    language = ctx.server.language if wanted.format in _FOR_PEOPLE else ENGLISH
+    is_other_language = language is not spoken()
+    with speaking(language):
+        if is_other_language:  # The checks have read players, and an erased one's name is read in the spoken language.
+            ctx.loaded_events.clear()
+            make_content = _gather(ctx, wanted).content
         content = make_content()
         data = _written(content, wanted)
     is_typeset = wanted.format != "html"

@@ -48,10 +48,10 @@ def span(first: str, last: str) -> str:
 def sheet_label(rules: Format) -> str:
     """Says what to type after each pre-filled line of an event's sheet."""
     if rules.has_tables:
-        return tr("Add each one's place, or each one's points", context="at most 45 characters")
+        return tr("Add each one's place, or each one's points")
     if rules.needs_scores:
-        return tr("Add a score, or +/- (forfeit)", context="at most 45 characters")
-    return tr("Add 1-0, ½-½, 0-1, a score, or +/- (forfeit)", context="at most 45 characters")
+        return tr("Add a score, or +/- (forfeit)")
+    return tr("Add 1-0, ½-½, 0-1, a score, or +/- (forfeit)")
 
 
 def result(roster: Roster, pairing: Pairing) -> str:

@@ -136,7 +136,7 @@ def _open_buttons(view: MatchView) -> list[Button]:
     return [
         Button(confirm, actions.Confirm(*where, match.version), ButtonStyle.success),
         Button(tr("Dispute"), actions.Dispute(*where), ButtonStyle.danger),
-        Button(tr("Cancel"), actions.Cancel(*where)),
+        Button(tr("Cancel", context="withdraws a report"), actions.Cancel(*where)),
     ]
 
 

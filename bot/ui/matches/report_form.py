@@ -2,7 +2,7 @@
 
 import discord
 
-from bot.language import Phrase, tr
+from bot.language import tr
 from bot.services.core.context import Person
 from bot.services.matches.report_form import BlankForm, partner_word
 from bot.ui import actions, results
@@ -21,15 +21,10 @@ def _title_fields(blank: BlankForm) -> list[Field]:
 
 def _guest_hint(takes_members: bool) -> str:
     if takes_members:
-        hint = Phrase(
-            "Two guests: Ivo, Jun. A guest or a member as your partner: {with_word} Kit",
-            context="at most 100 characters",
+        return tr(
+            "Two guests: Ivo, Jun. A guest or a member as your partner: {with_word} Kit", with_word=partner_word()
         )
-    else:
-        hint = Phrase(
-            "Two guests: Ivo, Jun. A guest as your partner: {with_word} Kit", context="at most 100 characters"
-        )
-    return hint.format(with_word=partner_word())
+    return tr("Two guests: Ivo, Jun. A guest as your partner: {with_word} Kit", with_word=partner_word())
 
 
 def blank_form(blank: BlankForm, opponent: Person | None = None) -> discord.ui.Modal:

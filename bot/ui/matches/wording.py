@@ -10,7 +10,6 @@ from bot.ladder.confirmation import Correction, disputers
 from bot.ladder.facts import Lineup
 from bot.language import Phrase, tr, tr_count
 from bot.services.core.log import LogLine
-from bot.services.matches.corrections import DISPUTE_SETTLED
 from bot.services.matches.views import MatchView
 from bot.storage.matches import OnlineDoubt
 from bot.storage.players import Player
@@ -189,15 +188,10 @@ def online_lines(view: MatchView) -> list[str]:
     return [f"[{label}]({match.online_id})"]
 
 
-def shown_reason(reason: str) -> str:
-    """Returns a change's reason as its organiser typed it, or in the spoken language if it is the bot's own."""
-    return tr("dispute settled") if reason == DISPUTE_SETTLED else reason
-
-
 def log_lines(entries: Sequence[LogLine]) -> list[str]:
     lines = []
     for entry in entries:
-        reason = " · " + tr("“{text}”", text=escape(shown_reason(entry.reason))) if entry.reason else ""
+        reason = " · " + tr("“{text}”", text=escape(entry.reason)) if entry.reason else ""
         lines.append(f"{escape(entry.summary)}{reason}\n*{escape(entry.actor)} · {escape(entry.when)}*")
     return lines
 

@@ -1,0 +1,208 @@
+"""Which language is spoken, how an organiser changes it, and what follows from a change."""
+
+import asyncio
+import io
+
+import pytest
+from pypdf import PdfReader
+from simcord import interactions
+
+from bot.demo.club import simulated
+from bot.demo.lines import buttons_of
+from bot.demo.transcript import text_of
+from bot.language import LANGUAGES
+from bot.services.core import dispatch
+from tests.club import DAY, Club
+from tests.cogs.test_events import start
+
+pytestmark = pytest.mark.real_languages
+CONFIRM = {"en": "Confirm", "de": "Bestätigen", "es": "Confirmar", "fr": "Confirmer", "pt-BR": "Confirmar"}
+
+
+@pytest.fixture
+def sent_with(monkeypatch):
+    """What to change in every interaction. simcord itself always says en-US."""
+    changes, base_payload = {}, interactions.base_payload
+
+    def changed(*given, **named):
+        record, payload = base_payload(*given, **named)
+        return record, payload | changes
+
+    monkeypatch.setattr(interactions, "base_payload", changed)
+    return changes
+
+
+async def in_discord(club, locale):
+    await club.env.bot.get_guild(club.guild.id).edit(preferred_locale=locale)
+    await club.env.settle()
+
+
+@pytest.mark.parametrize("code", CONFIRM)
+async def test_a_server_speaks_its_language_to_every_member_and_after_a_restart(club, sent_with, code):
+    await club(f"/server settings language:{code}")
+    await club.restart()
+    sent_with["locale"] = "de" if code == "fr" else "fr"
+    (await club("Ann: /elo 1500 1600 win k:32")).shows("+20.5" if code == "en" else "+20,5")
+    assert (await club("Ann: /report @Bob win")).buttons[0] == CONFIRM[code]
+    (await club("/server settings")).shows(LANGUAGES[code].name)
+
+
+async def test_two_servers_keep_their_own_languages(club):
+    other = await Club.found(club.env)
+    await club("/server settings language:de")
+    for _ in range(2):
+        assert (await other.slash("Ann", "elo", rating=1500, opponent=1600, result="win")).shows("+20.5")
+        assert (await club.slash("Ann", "elo", rating=1500, opponent=1600, result="win")).shows("+20,5")
+
+
+@pytest.mark.parametrize(
+    ("locale", "change"), [("de", "+20,5"), ("es-419", "+20,5"), ("en-GB", "+20.5"), ("nl", "+20.5")]
+)
+async def test_outside_a_server_a_calculator_follows_the_member(club, sent_with, locale, change):
+    sent_with["locale"] = locale
+    answer = await club.users["Ann"].slash("elo", rating=1500, opponent=1600, result="win")
+    assert change in answer.response.embeds[0].description
+    sent_with["authorizing_integration_owners"] = {"1": str(club.users["Ann"].id)}  # Only the member has added it.
+    (await club("Ann: /elo 1500 1600 win")).shows(change)
+
+
+async def test_a_calculator_still_answers_when_the_servers_file_is_lost(club, sent_with):
+    await club("/server settings language:de")
+    path, sound = club.path, club.path.with_name("sound")
+    await club.restart(meanwhile=lambda: path.rename(sound))
+    sent_with["guild_locale"] = "de"
+    (await club("/elo 1500 1600 win")).shows("+20,5")
+    (await club("/leaderboard")).refuses("beschädigt")
+    await club.restart(meanwhile=lambda: sound.rename(path))
+
+
+async def test_set_up_proposes_discords_language_and_only_apply_takes_it(club):
+    guild = club.env.create_guild(preferred_locale="fr")
+    channel = guild.create_text_channel("général")
+    await club.env.settle()
+    assert buttons_of(channel.history()[0]) == ["Configurer"]
+    await in_discord(club, "de")
+    await club.play("Ann>Bob")
+    (await club("/setup")).shows("Sprache: Deutsch")
+    (await club("/elo 1500 1600 win")).shows("+20.5")
+    (await club("Español")).shows("Idioma: Español")
+    await club("Apply")
+    (await club("/elo 1500 1600 win")).shows("+20,5")
+    (await club("/setup")).shows("Idioma: Español")
+
+
+async def test_a_server_that_has_chosen_english_is_not_asked_again(club):
+    await in_discord(club, "de")
+    for line in ("/setup", "English", "Apply"):
+        await club(line)
+    (await club("/setup")).shows("Language: English")
+
+
+async def test_only_a_new_server_with_no_language_in_discord_is_offered_its_organisers(club, sent_with):
+    sent_with["locale"] = "pt-BR"
+    (await club("/setup")).shows("Português (Brasil)\n")
+    await club.play("Ann>Bob")
+    (await club("/setup")).shows("Language: English")
+
+
+async def test_only_an_organiser_changes_it_and_the_change_is_announced_in_the_new_one(club):
+    (await club("Ann: /server settings language:de")).refuses("Only an organiser")
+    assert "settings" not in (await club("/server settings language:de")).shows("Sprache", "Deutsch")
+    await club("/server settings language:en")
+    (await club("/fix log")).shows("language Deutsch", "language English")
+
+
+async def test_a_change_redraws_all_that_is_live_and_changing_back_restores_it(club):
+    await club("/ladder board")
+    await club.play("Ann>Bob")
+    await start(club, "swiss", "@Ann, @Bob, @Cy, @Di")
+    for line in ("Cy: /report @Olga win", "Di: /challenge @Olga", '/teams "@Ann, @Bob, @Cy, @Di"', "/queue open 4"):
+        await club(line)
+    for name in ("Ann", "Bob", "Cy", "Olga"):
+        await club(f"{name}: Join")
+    followed = {message_id for (message_id,) in club.sql("SELECT message_id FROM messages")}
+    kinds = {kind for (kind,) in club.sql("SELECT kind FROM messages")}
+    assert kinds >= {"board", "match", "event", "round", "challenge", "teams", "queue", "ready check"}
+
+    def showing():
+        return {message.id: text_of(message) for message in club.public() if message.id in followed}
+
+    english, mentions = showing(), club.mentions()
+    await club("/server settings language:fr")
+    assert [text for message_id, text in showing().items() if text == english[message_id]] == []
+    await club("/server settings language:en")
+    assert (showing(), club.mentions()) == (english, mentions)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "/fix void 1",
+        "/fix edit 1 result:draw",
+        "/fix rating @Ann 1600.5",
+        '/season end "Spring" reset:half',
+        "/ladder settings k:24.5 all_history:true",
+        "/event end",
+    ],
+)
+async def test_a_preview_is_applied_after_the_language_has_changed(club, line):
+    await club.play("Ann>Bob")
+    await start(club, "swiss", "@Ann, @Bob, @Cy, @Di")
+    await club("/event result @Ann result:win")
+    preview = (await club(line)).shows("Nothing has been saved")
+    await club("/server settings language:de")
+    before = club.sql("SELECT count(*) FROM log")[0][0]
+    await club.click("Olga", preview, "Apply")
+    assert club.sql("SELECT count(*) FROM log") == [(before + 1,)]
+
+
+async def test_a_reminder_is_in_the_language_of_its_day(club):
+    await club("Ann: /report @Bob win")
+    await club("/server settings language:de")
+    known = {message.id for message in club.public()}
+    await club.env.advance_time(3 * DAY)
+    notices = [text_of(message) for message in club.public() if message.id not in known]
+    assert notices
+    assert all("wartet" in notice and "waits" not in notice for notice in notices)
+
+
+async def test_a_worker_speaks_the_servers_language(club, monkeypatch):
+    await club("/server settings language:de")
+    await club("/record @Ann @Bob win")
+    monkeypatch.setattr(dispatch, "THREAD_SECONDS", -1)
+    pdf = await club.download("/export standings format:pdf")
+    assert "Letzte Ergebnisse" in PdfReader(io.BytesIO(pdf)).pages[0].extract_text()
+    assert "Nothing" not in (await club("/fix void 1")).shows("#1")
+
+
+async def test_the_web_page_follows_a_change(tmp_path):
+    async with simulated(tmp_path / "ladder.db", publish_folder=tmp_path / "www") as env:
+        club = await Club.found(env)
+        await club.play("Ann>Bob")
+        await club("/ladder settings publish:true")
+        await club("/server settings language:es")
+        (page,) = (tmp_path / "www").glob("*.html")
+        assert '<html lang="es"' in page.read_text()
+
+
+@pytest.mark.parametrize("code", ["de", "es", "fr", "pt-BR"])
+async def test_names_stay_text(club, code):
+    await club(f"/server settings language:{code}")
+    said = await club.slash("Olga", "player add", name="{count} **Draw** %s")
+    said.shows("{count} **Draw** %s")
+
+
+async def test_descriptions_and_choices_are_translated_and_names_are_not(club):
+    sent = next(request.json for request in club.env.http_requests if request.method == "PUT")
+    elo = next(command for command in sent if command["name"] == "elo")
+    assert elo["description_localizations"].keys() == {"de", "es-ES", "es-419", "fr", "pt-BR"}
+    result = next(option for option in elo["options"] if option["name"] == "result")
+    assert [choice["name_localizations"]["de"] for choice in result["choices"]] == ["Sieg", "Remis", "Niederlage"]
+    assert not any(part.get("name_localizations") for part in (*sent, *elo["options"]))
+
+
+async def test_the_command_line_stays_english(club, cli):
+    await club.play("Ann>Bob")
+    await club("/server settings language:de")
+    with pytest.raises(SystemExit, match="This server has no ladder"):
+        await asyncio.to_thread(cli, "export", "standings", "--server", club.guild.id, "--ladder", "x")
