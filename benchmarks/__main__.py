@@ -14,6 +14,7 @@ from benchmarks.events import events
 from benchmarks.front_door import front_door
 from benchmarks.games import games
 from benchmarks.growth import growth
+from benchmarks.languages import languages
 from benchmarks.neighbours import neighbours
 from benchmarks.online import online
 from benchmarks.results import results
@@ -25,6 +26,7 @@ PARTS = {
     part.__name__: part
     for part in (
         commands,
+        languages,
         front_door,
         corrections,
         servers,

@@ -130,3 +130,10 @@ class Phrase:
 
     def __str__(self) -> str:
         return self.format()
+
+    # From Python 3.12 an enum's member is pickled by its value, so a copy of a Phrase must equal it.
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Phrase) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash(self.english)

@@ -70,6 +70,7 @@ def test_verify_finds_and_repairs_a_cache_that_differs(cli, stocked, damage):
     assert "Server 5 (2 players, 1 match): ok" in cli("verify")
 
 
+@pytest.mark.untranslated("Gold", "ladder")
 async def test_only_purge_erases_a_server_that_the_bot_has_left(club, cli):
     await club.load("date,winner,loser\n2025-01-01,Ann Lee,X", partners="none")
     challenge = await club("Ann: /challenge @Cy")

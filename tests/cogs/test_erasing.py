@@ -12,6 +12,7 @@ def workbook(*players):
     return writing.write_xlsx([("winner", "loser"), players], "games")
 
 
+@pytest.mark.untranslated("games")
 async def test_other_peoples_previews_survive_unless_they_name_the_person(club):
     await club.load("winner,loser\nZoë Quixote,X\nX,Y\nZoë Adams,Y")
     kept = [
@@ -43,6 +44,7 @@ async def test_no_case_or_spacing_keeps_a_name_in_the_file(club, written):
         (await club.click("Olga", preview, "Apply")).refuses("has lapsed")
 
 
+@pytest.mark.untranslated("games")
 async def test_two_cells_are_not_taken_for_someone_elses_full_name(club):
     await club.load("winner,loser\nEve,Eve Lee")
     held = [await club.upload("winner\tloser\nEve\tLee"), await club.upload(workbook("Eve", "Lee"), "games.xlsx")]

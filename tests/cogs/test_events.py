@@ -286,6 +286,7 @@ async def test_an_unfinished_trf_file_is_carried_on(club):
     (await club.upload(TRF.replace("   1 b 0", "   1 b 1"))).refuses("round 1")
 
 
+@pytest.mark.untranslated("Tournament")
 async def test_a_trf_file_whose_totals_are_stale_is_read_by_its_results(club):
     lines = [trf_line(1, "Ann", "   2 w 1"), trf_line(2, "Bob", "   1 b 0")]
     await club.load("\n".join(f"{line[:80]} 3.5{line[84:]}" for line in lines).replace("Ann", "Amy"))

@@ -58,6 +58,7 @@ async def test_a_random_history_with_both_rules_equals_an_independent_oracle(clu
     (await club("/versus B A")).shows("Points:", "With White or home:", "multiplies")
 
 
+@pytest.mark.untranslated("margin")
 async def test_other_systems_have_no_margin(club):
     await club("/ladder create x system:fide")
     (await club("/ladder settings x margin:2")).refuses("no setting")

@@ -183,6 +183,7 @@ async def spring(club):
 
 
 @pytest.mark.parametrize("name", READABLE)
+@pytest.mark.untranslated("rd")
 async def test_through_the_buttons(spring, name):
     answers, games = READABLE[name]
     preview = await answer_all(spring, await spring.upload((SHEETS / name).read_bytes()), answers)
@@ -209,6 +210,7 @@ def test_through_the_command_line(cli, capsysbinary, tmp_path, name):
 
 
 @pytest.mark.parametrize("name", REFUSED)
+@pytest.mark.untranslated("name", "rating")
 async def test_a_refusal_names_the_true_cause(spring, name):
     (await spring.upload((SHEETS / name).read_bytes())).refuses(REFUSED[name])
 

@@ -238,6 +238,7 @@ async def test_a_link_keeps_the_guests_seed_and_games_in_place_of_the_members_ab
         ("challenge rounds:3", "no rounds"),
     ],
 )
+@pytest.mark.untranslated("challenge", "keizer", "reach")
 async def test_an_option_that_does_not_fit_is_refused_and_saves_nothing(club, options, cause):
     (await club(f"/event create Season {options} series:Tour")).refuses(cause)
     assert club.sql("SELECT 1 FROM events UNION ALL SELECT 1 FROM series") == []

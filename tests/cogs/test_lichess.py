@@ -471,6 +471,7 @@ async def test_a_tournament_is_previewed_with_members_only_and_can_be_undone(lin
     assert len(standing(linked)) == 2
 
 
+@pytest.mark.untranslated("on")
 async def test_everyones_games_count_only_if_the_organiser_says_so_each_time(linked):
     tournament(linked)
     await linked("/player add @Di")

@@ -140,6 +140,7 @@ async def test_no_leaves_a_kind_of_game_out(club):
 
 
 @pytest.mark.parametrize(("present", "missing"), [("White", "Black"), ("Black", "White")])
+@pytest.mark.untranslated("Black", "White")
 async def test_a_game_that_lacks_a_players_tag_is_named(club, present, missing):
     said = await club.upload(f'[Event "Club"]\n[{present} "Ivo"]\n[Result "1-0"]\n', name="games.pgn")
     said.shows(f"Game 1: It has no {missing} tag")

@@ -17,7 +17,7 @@ from tests.club import Club
 
 
 @pytest.fixture
-async def club(tmp_path):
+async def club(tmp_path, pseudo_language):
     async with simulated(tmp_path / "ladder.db", publish_folder=tmp_path / "www") as env:
         made = await Club.found(env)
         await made("/ladder settings publish:true")

@@ -182,6 +182,7 @@ async def test_a_later_file_brings_back_only_what_an_undone_batch_had(club):
     (await club.upload(growing(games, "oldest first"))).shows("main: 2 matches", "may be #3", "may be #4")
 
 
+@pytest.mark.untranslated("Ratings", "Title", "name", "rating")
 async def test_a_workbooks_answers_choose_its_sheet_and_a_heading_row_holds_for_one_sheet(club):
     def book(*game):
         return xlsx(Games=[["Uno", "Due"], game], Ratings=[["Title"], ["name", "rating"], ["Zed", 1600]])

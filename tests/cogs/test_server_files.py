@@ -201,6 +201,7 @@ async def test_erasing_rewrites_one_servers_file_and_leaves_no_byte_in_any(club,
     assert other.guild.id.to_bytes(8, "big").lower() not in club.stored_bytes()
 
 
+@pytest.mark.untranslated("That", "stopped", "was")
 async def test_a_change_whose_worker_dies_after_its_commit_still_reaches_the_board(club, monkeypatch):
     async def die_afterwards(*arguments):
         await run(*arguments)

@@ -10,6 +10,8 @@ import pytest
 from tests.club import Club
 from tests.cogs.test_events import games, results, rows, start, table, trf_line
 
+pytestmark = pytest.mark.untranslated("Tournament")  # The name of an event whose file gives none.
+
 SHEETS = Path(__file__).parents[1] / "sheets"
 SEVEN = "Alba, Boris, Cleo, Dov, Edda, Finn, Gwen"
 FOUR = [trf_line(n, f"P{n}", cell) for n, cell in enumerate(["   3 w 1", "   4 b =", "   1 b 0", "   2 w ="], 1)]

@@ -1,5 +1,6 @@
 """The catalogues are whole and current, and the checks that say so do find each kind of fault."""
 
+import pickle
 import subprocess
 import sys
 import zipfile
@@ -7,6 +8,7 @@ import zipfile
 import pytest
 from babel.messages import Catalog
 
+from bot.formats.files.reasons import Why
 from bot.language import CATALOGUES, LANGUAGES, Phrase, speaking, tr, tr_count
 from bot.words import listed, one_of, ordinal
 from tools import catalogues
@@ -114,6 +116,11 @@ def test_each_language_has_its_own_plurals(code, expected):
 def test_a_value_is_never_read_as_a_template():
     assert tr("Hello {name}", name="{name} {0} %s") == "Hello {name} {0} %s"
     assert str(Phrase("Hello {name}", name="{x}")) == "Hello {x}"
+
+
+def test_a_phrase_that_comes_back_from_a_worker_is_still_found_in_an_enum():
+    assert Why(pickle.loads(pickle.dumps(Why.SOLO.value))) is Why.SOLO
+    assert Phrase("Draw", context="result") != Phrase("Draw")
 
 
 def test_the_wheel_carries_the_catalogues(tmp_path):

@@ -6,6 +6,12 @@ from enum import Enum
 from bot.errors import quoted
 from bot.language import Phrase, tr
 
+# The marks that the reader itself puts on an online game.
+KINDS_OF_GAME = {
+    "computer": Phrase("computer", context="kind of online game"),
+    "casual": Phrase("casual", context="kind of online game"),
+}
+
 
 class Why(Enum):
     UNPLAYED = Phrase("Unplayed", context="why a row is left out")
@@ -48,7 +54,7 @@ class Marked:
     word: str
 
     def __str__(self) -> str:
-        return tr("Marked {word}", word=quoted(self.word, 20))
+        return tr("Marked {word}", word=quoted(str(KINDS_OF_GAME.get(self.word, self.word)), 20))
 
 
 Reason = Why | Marked

@@ -8,7 +8,7 @@ from bot.errors import Refusal, quoted
 from bot.formats.files.columns import Layout
 from bot.formats.files.questions import Asking, Choice, Question, pairs
 from bot.formats.files.reading import LeftOut, Reading
-from bot.formats.files.reasons import Marked
+from bot.formats.files.reasons import KINDS_OF_GAME, Marked
 from bot.formats.files.sheets import narrowed
 from bot.formats.scores import dashes
 from bot.formats.typed_words import folded, results, words
@@ -34,10 +34,6 @@ _MARKED_OR_NOT = {
 _AGAINST_A_COMPUTER = Phrase("it is against a computer. Do such games count?")
 _A_VARIANT = Phrase("it is the variant {variant}. Do such games count?")
 _CASUAL = Phrase("it is casual. Do such games count?")
-_KINDS_OF_GAME = {
-    "computer": Phrase("computer", context="kind of online game"),
-    "casual": Phrase("casual", context="kind of online game"),
-}
 _SKIP = "skip"
 
 
@@ -106,7 +102,7 @@ class Vocabulary:
             raise LeftOut(Marked(unwanted[0]))
         if unanswered := [word for word in kinds if self.meaning(word) != "yes"]:
             word, choices = unanswered[0], (Choice(tr("Leave them out"), _SKIP), Choice(tr("Count them"), "yes"))
-            raise self.ask(word, kinds[word].format(variant=quoted(word)), choices, _KINDS_OF_GAME.get(word))
+            raise self.ask(word, kinds[word].format(variant=quoted(word)), choices, KINDS_OF_GAME.get(word))
 
     def ask(self, word: str, text: str, choices: Sequence[Choice], topic: Phrase | None = None) -> Asking:
         word = word[:100].replace(";", " ")
