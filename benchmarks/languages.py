@@ -7,7 +7,7 @@ from statistics import median
 
 from benchmarks.ladders import stock
 from benchmarks.measuring import PLAYERS, elo, play, ratio_row
-from bot.language import ENGLISH, LANGUAGES, Language
+from bot.language import ENGLISH, LANGUAGES, Language, speaking
 from bot.services.core import changes
 from bot.services.core.context import Caller
 from bot.services.core.runner import Runner
@@ -32,7 +32,8 @@ async def languages(folder: Path) -> None:
         for _ in range(40):  # In turns, so that a noisy moment falls on all alike.
             for server, language in SERVERS.items():
                 times["`/elo`", language] += [(await elo(discord, server)).answered_after for _ in range(25)]
-                played = await play(discord, server, PLAYERS, 15, language)
+                with speaking(language):
+                    played = await play(discord, server, PLAYERS, 15)
                 times["Confirm", language] += [result.answered_after for result in played[15:]]
     for name in ("`/elo`", "Confirm"):
         medians = {language: median(times[name, language]) for language in LANGUAGES.values()}

@@ -7,7 +7,7 @@ from collections.abc import Awaitable
 from pathlib import Path
 
 from benchmarks.ladders import FIRST_MEMBER
-from bot.language import ENGLISH, Language
+from bot.language import tr
 from tests.standin import Exchange, Member, StandIn, workers_of
 
 PLAYERS = 1000
@@ -56,15 +56,12 @@ def elo(discord: StandIn, server: int) -> Awaitable[Exchange]:
     return discord.ask(server, 5, "elo", rating=float(dice.randrange(1000, 2000)), opponent=1600.0, result="win")
 
 
-async def play(
-    discord: StandIn, server: int, players: int, games: int = 1, language: Language = ENGLISH
-) -> list[Exchange]:
-    """Some reports, then their confirmations."""
-    confirm, counted = map(language.translations.gettext, ("Confirm", "The ladder now"))
+async def play(discord: StandIn, server: int, players: int, games: int = 1) -> list[Exchange]:
+    """Some reports, then their confirmations, on a server that has the spoken language."""
     pairs = [[FIRST_MEMBER + n for n in dice.sample(range(players), 2)] for _ in range(games)]
     reports = [await discord.another(server, a, "report", opponent=Member(b), result="win") for a, b in pairs]
     await asyncio.sleep(0.005)  # Nobody presses before the bot has noted the message.
-    results = [await discord.press(report, b, confirm) for report, (_, b) in zip(reports, pairs, strict=True)]
-    if not all(counted in result.text for result in results):
+    results = [await discord.press(report, b, tr("Confirm")) for report, (_, b) in zip(reports, pairs, strict=True)]
+    if not all(tr("**The ladder now**") in result.text for result in results):
         raise RuntimeError([result.text for result in results])
     return [*reports, *results]

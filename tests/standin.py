@@ -11,6 +11,7 @@ from pathlib import Path
 from aiohttp import web
 
 from bot.demo.lichess import LichessStandIn
+from bot.language import tr
 
 TOKEN = "stand-in"
 BOT = {"id": "1", "username": "ladder", "discriminator": "0", "avatar": None, "bot": True}
@@ -404,11 +405,11 @@ class StandIn:
         return await self._interact(exchange.server, user, 5, data, message=exchange.message)
 
     async def another(self, server, user, name, /, **values):
-        """Enters a game that is known to be another one."""
+        """Enters a game that is known to be another one, on a server that has the spoken language."""
         exchange = await self.ask(server, user, name, **values)
-        if "same game?" not in exchange.text:
+        if tr("Is this the same game?") not in exchange.text:
             return exchange
-        exchange = await self.press(exchange, user, "Another game")
+        exchange = await self.press(exchange, user, tr("Another game"))
         await asyncio.wait_for(exchange.followed_up.wait(), 180)
         exchange.body = exchange.later[0]
         return exchange
