@@ -6,7 +6,7 @@ The decimal mark is the spoken language's, so these are for people to read, and 
 from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
 
-from bot.language import spoken
+from bot.language import spoken, tr
 
 _UNITS = [Decimal(1).scaleb(-places) for places in range(10)]
 
@@ -42,6 +42,11 @@ def plain(value: float, places: int = 2) -> str:
 def general(value: float) -> str:
     """To six significant figures, for a setting or a typed number of any size: 32, 0.001, 1e+20."""
     return _with_mark(f"{value:g}")
+
+
+def percentage(figure: object) -> str:
+    """Adds the sign to a figure that is written already. Several languages put a space before it."""
+    return tr("{percent}%", percent=figure)
 
 
 def term(value: float, places: int = 2) -> str:

@@ -40,6 +40,11 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def with_label(label: object, value: object) -> str:
+    """Returns "label: value". French puts a space before the colon."""
+    return tr("{label}: {value}", label=label, value=value)
+
+
 def shortened(text: str, room: int) -> str:
     return text if len(text) <= room else f"{text[: room - 1].rstrip()}…"
 

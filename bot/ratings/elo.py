@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 from pydantic.dataclasses import dataclass
 
-from bot.figures import fixed, general, plain, rounded, signed, term
+from bot.figures import fixed, general, percentage, plain, rounded, signed, term
 from bot.language import Phrase, tr, tr_count
 from bot.ratings.games import result_name
 from bot.ratings.sides_and_margins import SideAndMarginSystem
@@ -40,7 +40,7 @@ def expectation_steps(own: float, opponent: float, cap: bool = False, places: in
             tr("Expected score"),
             f"1 / (1 + 10^({used_shown}/400))",
             fixed(expected, places),
-            f"{fixed(100 * expected, 1)}%",
+            percentage(fixed(100 * expected, 1)),
         ),
     ]
 

@@ -9,7 +9,7 @@ from bot.ratings.elo import DEFAULT_K, GAP_CAP, expectation_steps, expected_scor
 from bot.ratings.fide_calculators import performance_rating
 from bot.ratings.games import SCORES, Game, check_k, check_ratings, result_name, total_score
 from bot.ratings.steps import Step, Working, change_headline, new_rating_step, parted
-from bot.words import capitalised
+from bot.words import capitalised, with_label
 
 
 def _k_and_method(k: float | None) -> tuple[float, str]:
@@ -25,7 +25,9 @@ def _stakes(rating: float, opponent: float, k: float, cap: bool = False) -> dict
 
 
 def _stake_lines(rating: float, stakes: dict[float, float]) -> list[str]:
-    return [f"{capitalised(result_name(score))}: {change_headline(rating, change)}" for score, change in stakes.items()]
+    return [
+        with_label(capitalised(result_name(score)), change_headline(rating, change)) for score, change in stakes.items()
+    ]
 
 
 def single_game(rating: float, opponent: float, score: float, k: float | None, cap: bool) -> Working:

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.errors import check_range
-from bot.figures import fixed, plain, signed, term, whole
+from bot.figures import fixed, percentage, plain, signed, term, whole
 from bot.language import Phrase, tr, tr_count
 from bot.ratings.fide import Fide
 from bot.ratings.fide_tables import dp, expected_hundredths
 from bot.ratings.games import Game, check_k, check_ratings, total_score
 from bot.ratings.steps import Step, Working, assumptions, change_headline, period_title
+from bot.words import with_label
 
 RULES = Fide()
 METHOD = Phrase("FIDE's tables and rules of March 2024, amended October 2025")
@@ -119,7 +120,7 @@ def rating_change(rating: int, games: Sequence[Game], k: int | None, background:
 
 def k_factor(rating: int, background: Background) -> Working:
     factor = background.k_factor(rating)
-    worth = [f"K {k}: {change_headline(rating, k / 2)}" for k in (RULES.master_k, RULES.usual_k, RULES.new_k)]
+    worth = [with_label(f"K {k}", change_headline(rating, k / 2)) for k in (RULES.master_k, RULES.usual_k, RULES.new_k)]
     return Working(
         tr("FIDE's K at {rating}", rating=rating),
         f"K = {factor.value}",
@@ -148,7 +149,7 @@ def _table_steps(games: Sequence[Game], average_places: int) -> list[Step]:
             tr("Share of the points"),
             f"{plain(total_score(games))} / {len(games)}",
             fixed(share / 100, 2),
-            f"{share}%",
+            percentage(share),
         ),
         Step("dp", "", str(dp(share)), tr("FIDE's table")),
     ]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bot.figures import fixed, plain, rounded, signed, whole
 from bot.language import spoken, tr, tr_count
+from bot.words import with_label
 
 
 class Step(NamedTuple):
@@ -64,7 +65,7 @@ def surprise_gist(score: float, expected: float, uncertainty: float, change: flo
         uncertainty=whole(uncertainty),
     )
     margin = [] if margin_weight == 1 else [tr("× {weight} for the margin", weight=plain(margin_weight))]
-    return f"{parted(game, *margin)}: {signed(change, 2)}"
+    return with_label(parted(game, *margin), signed(change, 2))
 
 
 def new_rating_step(rating: float, change: float) -> Step:

@@ -9,6 +9,7 @@ from math import ceil, floor, log10
 from statistics import fmean
 from typing import NamedTuple
 
+from bot.figures import percentage
 from bot.language import tr
 from bot.render.document import Dot, Drawing, Label, Stroke
 from bot.words import date_name
@@ -107,10 +108,6 @@ def _tick(x: float, y: float, text: str) -> Label:
     return Label((min(x, WIDTH - _TICK_ROOM / 2), y), text, GREY, _SIZE, "middle", room=_TICK_ROOM)
 
 
-def _percent(number: int) -> str:
-    return tr("{percent}%", percent=number)
-
-
 def rating_lines(chart: Chart) -> Drawing:
     by_game = chart.by_game
     series = {colour: _Series.of(line, by_game) for line, colour in zip(chart.lines, COLOURS, strict=False) if line}
@@ -143,9 +140,9 @@ def calibration(bands: Sequence[tuple[float, float, int]]) -> Drawing:
     """Each band is what the favourites were expected to score, what they scored, and its number of matches."""
     low = min([0.5, *(floor(4 * scored) / 4 for _, scored, _ in bands)])
     x, y = _scale(0.5, 1, _LEFT + 6, _RIGHT - 8), _scale(low, 1, _BOTTOM - 14, _TOP + 16)
-    strokes, labels = _grid([(y(quarter / 4), _percent(25 * quarter)) for quarter in range(int(4 * low), 5)])
+    strokes, labels = _grid([(y(quarter / 4), percentage(25 * quarter)) for quarter in range(int(4 * low), 5)])
     strokes.append(Stroke([(x(0.5), y(0.5)), (x(1), y(1))], GREY, 1, is_dashed=True))
-    labels += [_tick(x(tenth / 10), _BOTTOM - 1, _percent(10 * tenth)) for tenth in range(5, 11)]
+    labels += [_tick(x(tenth / 10), _BOTTOM - 1, percentage(10 * tenth)) for tenth in range(5, 11)]
     up = tr("Favourites scored", context="names a chart's upright axis")
     across = tr("when they were expected to score", context="names the level axis, under “Favourites scored”")
     labels.append(Label((8, _TOP - 2), up, GREY, _SIZE, room=_RIGHT))

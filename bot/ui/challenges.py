@@ -16,11 +16,11 @@ from bot.ui.events.wording import short
 from bot.ui.matches.wording import offer_line, short_name
 from bot.ui.results import result_buttons
 from bot.ui.text import bold, escape, relative_time
-from bot.words import ordinal
+from bot.words import ordinal, with_label
 
 _ENDINGS = {
     "declined": Phrase("It was declined."),
-    "withdrawn": Phrase("It was called off."),
+    "withdrawn": Phrase("It was called off.", context="a challenge"),
     "expired": Phrase("It has expired."),
     "played": Phrase("It was played, and the result has been reported."),
 }
@@ -47,7 +47,7 @@ def stake_lines(stakes: Stakes, first: str, second: str) -> list[str]:
         own_view = list(results.values())[:: -1 if side else 1]
         moves = [signed(both[side].after.rating - both[side].before.rating) for both in own_view]
         worth = ", ".join(_WORTH[result].format(change=move) for move, result in zip(moves, results, strict=True))
-        lines.append(f"{escape(name)} {stakes.style.sides[0].phrase}: {worth}")
+        lines.append(with_label(f"{escape(name)} {stakes.style.sides[0].phrase}", worth))
     if stakes.system.counts_scores:
         lines.append(tr("A score multiplies a win by 0.5 to 2, by its margin."))
     return lines
@@ -116,7 +116,7 @@ def challenge_buttons(view: ChallengeView, page: int = actions.ON_ITS_MESSAGE, m
         settle = partial(actions.SettleChallenge, challenge.id, page=page)
         return [Button(tr("Confirm forfeit") + whose, settle(True)), Button(tr("No forfeit") + whose, settle(False))]
     whose = "" if me is None else ": " + tr("against {name}", name=rival)
-    call_off = Button(tr("Call off") + whose, actions.Decline(challenge.id, page))
+    call_off = Button(tr("Call off", context="a challenge") + whose, actions.Decline(challenge.id, page))
     if challenge.status == "accepted":
         played = partial(actions.Played, challenge.id, page=page)
         return [*result_buttons(view.stakes.style.offers_draws, played, whose), call_off]

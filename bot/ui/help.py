@@ -8,7 +8,7 @@ from bot.ui import actions
 from bot.ui.cards import AMBER, Menu, Reply, Row, card
 from bot.ui.front_door import front_door
 from bot.ui.rating_help import TOPICS
-from bot.words import capitalised
+from bot.words import capitalised, with_label
 
 
 class Task(NamedTuple):
@@ -200,7 +200,9 @@ def rating_topic(topic: str) -> Reply:
 def first_page(reader: Reader, privacy_url: str | None) -> Reply:
     def lines(for_organisers: bool) -> list[str]:
         shown = filter(reader.is_shown, _TASKS)
-        return [f"**{task.title}**: {task.commands}" for task in shown if task.is_for_organisers == for_organisers]
+        return [
+            with_label(f"**{task.title}**", task.commands) for task in shown if task.is_for_organisers == for_organisers
+        ]
 
     fields = [
         (tr("Organising", context="heading in /help"), lines(True)),

@@ -21,7 +21,7 @@ from bot.ui import actions, tables
 from bot.ui.cards import Reply, card, footer_of, pager
 from bot.ui.challenges import stake_lines
 from bot.ui.text import bold, escape
-from bot.words import MEDALS, capitalised, listed, ordinal, shortened
+from bot.words import MEDALS, capitalised, listed, ordinal, shortened, with_label
 
 _LONGEST_IN_A_LIST = 30  # Of a title.
 _LETTERS = {
@@ -80,7 +80,9 @@ def _headline(view: Profile) -> str:
 def _detail_lines(details: SidesAndPoints, style: Style) -> list[str]:
     records = zip(style.sides, (details.at_home, details.away), strict=True) if style.shows_sides else ()
     lines = [
-        f"{capitalised(str(side.phrase))}: **{tables.record(*record)}**" for side, record in records if any(record)
+        with_label(capitalised(str(side.phrase)), f"**{tables.record(*record)}**")
+        for side, record in records
+        if any(record)
     ]
     if details.points:
         scored, conceded = map(plain, details.points)

@@ -16,7 +16,7 @@ from bot.ui import actions
 from bot.ui.cards import AMBER, BLUE, GREEN, GREY, MOST_OPTIONS, Button, Option, Reply, card, footer_of, notice
 from bot.ui.forms import form, member_field, menu_field
 from bot.ui.text import escape, relative_time
-from bot.words import listed
+from bot.words import listed, with_label
 
 MOST_NAMED = 25
 
@@ -83,7 +83,9 @@ def queue_card(line: Line | None) -> Reply:
         )
     count = tr("{waiting} of {size}", waiting=min(len(line.waiting), line.queue.size), size=line.queue.size)
     lines = [
-        f"**{count}**: {_of(line.waiting)}" if line.waiting else tr("Nobody is waiting. Press **Join** for a game.")
+        with_label(f"**{count}**", _of(line.waiting))
+        if line.waiting
+        else tr("Nobody is waiting. Press **Join** for a game.")
     ]
     if line.calls:
         lines.append(

@@ -2,7 +2,7 @@
 
 from discord import ButtonStyle
 
-from bot.figures import whole
+from bot.figures import percentage, whole
 from bot.language import Phrase, tr
 from bot.services.matches.views import MatchView
 from bot.services.teams import REPLACED, TeamsView
@@ -29,7 +29,7 @@ def _labels(view: TeamsView) -> list[str]:
 def _team_lines(view: TeamsView, *, with_odds: bool) -> list[str]:
     lines = []
     for index, (label, team) in enumerate(zip(_labels(view), view.teams, strict=True)):
-        odds = f" · {whole(view.ratings[index])} · **{whole(100 * view.odds[index])}%**" if view.odds else ""
+        odds = f" · {whole(view.ratings[index])} · **{percentage(whole(100 * view.odds[index]))}**" if view.odds else ""
         lines.append(bold(label) + (odds if with_odds else ""))
         lines += [] if _has_no_teams(view) else [escape(" + ".join(player.name for player in team))]
     return lines

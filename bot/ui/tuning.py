@@ -9,6 +9,7 @@ from bot.render.charts import calibration
 from bot.storage.ladders import Ladder
 from bot.ui import actions
 from bot.ui.cards import AMBER, GREEN, Button, Reply, card, footer_of
+from bot.words import with_label
 
 
 def _figures(trial: Trial) -> str:
@@ -79,7 +80,7 @@ def figures(ladder: Ladder, found: Tuning, proposal_id: int | None) -> Reply:
             (tr("{system}, tuned", system=trial.system.title), [trial.system.parameters(), _figures(trial)])
             for trial in found.tuned
         ),
-        (tr("Other systems, untuned"), [f"{trial.system.title}: {_figures(trial)}" for trial in found.others]),
+        (tr("Other systems, untuned"), [with_label(trial.system.title, _figures(trial)) for trial in found.others]),
         (tr("Did today's forecasts come true?"), [tr("Dots on the dashed line did.")] if found.bands else []),
     ]
     unseen = len(found.today.losses)

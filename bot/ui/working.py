@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from bot.ratings.steps import Step, Working
 from bot.ui.cards import Reply, card
+from bot.words import with_label
 
 
 def step_lines(steps: Sequence[Step], *, numbered: bool = False) -> list[str]:
@@ -13,7 +14,7 @@ def step_lines(steps: Sequence[Step], *, numbered: bool = False) -> list[str]:
         arithmetic = f"{formula} = **{result}**" if formula else f"**{result}**"
         if remark:
             arithmetic += f" ({remark})"
-        lines += [f"**{number} · {label}**", arithmetic] if numbered else [f"{label}: {arithmetic}"]
+        lines += [f"**{number} · {label}**", arithmetic] if numbered else [with_label(label, arithmetic)]
     return lines
 
 

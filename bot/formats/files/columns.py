@@ -14,6 +14,7 @@ from bot.formats.files.reasons import Why
 from bot.formats.files.sheets import Sheet, Source, kind_of, least_cells, squashed, top_rows
 from bot.formats.files.writing import unguarded
 from bot.language import tr
+from bot.words import with_label
 
 _FIRST = "player1 playera playerone p1 team1 teama teamone white home side1 name1 spieler1 weiss heim blancs blancas"
 _SECOND = "player2 playerb playertwo p2 team2 teamb teamtwo black away side2 name2 spieler2 schwarz gast noirs negras"
@@ -228,7 +229,9 @@ def find_header(source: Source, choices: Choices) -> Sheet:
         raise Refusal(tr("The file is empty. Attach a CSV, TSV, xlsx, ods, JSON, PGN or TRF file with results in it."))
     stated = dict(choices).get("header")
     if stated == ASK:
-        answers = [Choice(f"{units.heading('Row', n)}: {', '.join(cells)}", f"header={n}") for n, cells in top[:10]]
+        answers = [
+            Choice(with_label(units.heading("Row", n), ", ".join(cells)), f"header={n}") for n, cells in top[:10]
+        ]
         answers.append(Choice(tr("There are none", context="headings"), "header=none"))
         raise Asking([Question(tr("Headings"), tr("Which row has the headings?"), "columns", tuple(answers))])
     number, cells = max(top, key=lambda row: _score(row[1], choices))

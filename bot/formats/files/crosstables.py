@@ -17,7 +17,7 @@ from bot.formats.files.sheets import Cells, narrowed
 from bot.formats.scores import dashes, read_score
 from bot.language import tr, tr_count
 from bot.ratings.shape import places_for
-from bot.words import listed
+from bot.words import listed, with_label
 
 MOST_ROWS = 2000
 _RESULT_FIRST = re.compile(
@@ -164,7 +164,7 @@ def read_crosstable(layout: Layout, table: Crosstable, reading: Reading) -> None
     reading.parts |= {row: row for number in playing for row in range(number, number + 1 + table.has_two_lines)}
     reading.close()
     reading.notes += [tr("A crosstable with two lines a player")] if table.has_two_lines else []
-    reading.notes += [f"{reason}: {reading.named(numbers)}" for reason, numbers in reading.left_out.items()]
+    reading.notes += [with_label(reason, reading.named(numbers)) for reason, numbers in reading.left_out.items()]
     reading.unit, reading.parts, reading.dropped = "Game", {}, {}
     partners.ask_about_partners(table.rows, [named], reading.hints, is_chess=True)
     side = partners.side_reader(reading.hints)
@@ -183,7 +183,7 @@ def read_crosstable(layout: Layout, table: Crosstable, reading: Reading) -> None
             reading.rows.append(FileRow(number, None, GameRow(sides, places_for(own.result), own.score, own.home)))
     unread = [sheet.title(i) for i in sheet.kinds if i not in (*table.columns, named)]
     reading.columns = [
-        f"{sheet.title(named)}: {tr('player', context='what a column holds')}",
+        with_label(sheet.title(named), tr("player", context="what a column holds")),
         tr(
             "{first_column} to {last_column}: a crosstable's games",
             first_column=sheet.title(table.columns[0]),

@@ -8,7 +8,7 @@ from bot.formats.files.columns import FINISHERS, NAMING, RIVALS, SETS, SETS_IN_H
 from bot.formats.files.questions import ASK, Asking, Choice, Question
 from bot.formats.files.words import is_yes_or_no
 from bot.language import Phrase, tr
-from bot.words import capitalised, listed, ordinal
+from bot.words import capitalised, listed, ordinal, with_label
 
 # As they follow a column's heading and a colon. A menu capitalises them.
 _MEANINGS = {
@@ -135,7 +135,7 @@ def describe(layout: Layout) -> list[str]:
     if not layout.columns.keys() & {"player2", "loser"}:
         meanings["player1"] = tr("player", context="what a column holds")
     by_index = sorted((index, role) for role, index in layout.columns.items() if role in meanings)
-    read = [f"{sheet.title(index)}: {meanings[role]}" for index, role in by_index]
+    read = [with_label(sheet.title(index), meanings[role]) for index, role in by_index]
     rest = [sheet.title(index) for index in sheet.kinds if index not in layout.columns.values()]
     return [*read, tr("Not read: {columns}", columns=listed(rest, 15))] if rest else read
 
@@ -144,4 +144,4 @@ def offers_to_reread(layout: Layout) -> list[Choice]:
     """A menu entry for each column, which reopens its question. The columns that are read come first."""
     sheet = layout.sheet
     indexes = sorted(sheet.kinds, key=lambda index: index not in layout.columns.values())
-    return [Choice(f"{sheet.title(i)}: {sheet.examples(i)}", f"{ASK}={sheet.reference(i)}") for i in indexes]
+    return [Choice(with_label(sheet.title(i), sheet.examples(i)), f"{ASK}={sheet.reference(i)}") for i in indexes]

@@ -17,7 +17,7 @@ from bot.formats.lineups import Sides
 from bot.ladder.facts import Reset
 from bot.language import tr
 from bot.ratings.system import System
-from bot.words import capitalised, listed
+from bot.words import capitalised, listed, with_label
 
 MAX_FILE_BYTES = 50 << 20
 MAX_ROWS = 250_000
@@ -226,7 +226,9 @@ class Reading:
         except Asking as asking:
             (question,) = asking.questions
             if (answers := tuple(choice.value for choice in question.choices)) not in self.questions:
-                self.questions[answers] = question._replace(text=f"{units.heading(self.unit, number)}: {question.text}")
+                self.questions[answers] = question._replace(
+                    text=with_label(units.heading(self.unit, number), question.text)
+                )
             if len(self.questions) >= MOST_QUESTIONS:
                 raise Asking(list(self.questions.values())) from None
         except Refusal as refusal:
@@ -251,7 +253,7 @@ class Reading:
         advice = tr("Mend the file, or go on?") if self.source == "file" else tr("Go on with the rest?")
         lines = [f"{units.cannot_read(self.unit, how_many)} {advice}"]
         for cause in list(by_cause)[:5]:
-            lines.append(f"{capitalised(self.named(by_cause[cause]))}: {cause}")
+            lines.append(with_label(capitalised(self.named(by_cause[cause])), cause))
         raise Asking([Question(tr("Unreadable rows"), "\n".join(lines), "unreadable", tuple(choices))])
 
     def close(self) -> None:

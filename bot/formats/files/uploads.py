@@ -23,6 +23,7 @@ from bot.formats.files.reading import MAX_ROWS, Reading, check_rows, check_size,
 from bot.formats.files.sheets import HEADER_SEARCH_ROWS, Cells, Source, key_of, top_rows
 from bot.ladder import names
 from bot.language import Phrase, tr
+from bot.words import with_label
 
 Remembered = Mapping[str, Hints]  # By the key of a file's headings.
 
@@ -259,7 +260,7 @@ def _results_sheet(sheets: dict[str, str], reading: Reading, remembered: Remembe
             tr("The workbook has no such sheet with anything on it. It has: {sheets}.", sheets=", ".join(sheets)[:500])
         )
     choices = {
-        name: Choice(f"{name}: {', '.join(filter(None, top_rows(sources[name])[0][1]))}", name) for name in sources
+        name: Choice(with_label(name, ", ".join(filter(None, top_rows(sources[name])[0][1]))), name) for name in sources
     }
     if len(best) > 1:
         text = tr("Which sheet of the workbook holds the results?")

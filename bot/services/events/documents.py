@@ -13,6 +13,7 @@ from bot.services.events.pairing_documents import event_document, pairings_table
 from bot.services.events.state import State
 from bot.services.events.wording import tiebreak_name
 from bot.storage.tags import Tag
+from bot.words import with_label
 
 PHONE_ROWS, PHONE_COLUMNS = 20, 10
 PHONE_WHOLE_SECTIONS, PHONE_SECTIONS = 4, 3  # A double knock-out of 16 has four drawings, and is shown whole.
@@ -78,7 +79,7 @@ def _cells(state: State, numbers: Mapping[int, int]) -> dict[tuple[int, int], st
 
 def _key(state: State, tiebreaks: Sequence[TieBreak], *, has_cells: bool) -> str:
     """Returns the note that explains a table's cells and abbreviations."""
-    notes = [f"{_SHORT[name]}: {tiebreak_name(state, name)}." for name in tiebreaks if name != "wins"]
+    notes = [with_label(_SHORT[name], f"{tiebreak_name(state, name)}.") for name in tiebreaks if name != "wins"]
     if state.format.table_note:
         notes.append(str(state.format.table_note))
     if has_cells and _names_opponents(state):

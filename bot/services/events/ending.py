@@ -18,6 +18,7 @@ from bot.services.events.wording import called_off_challenges, podium_lines, tag
 from bot.storage import events, matches, messages, pairings, tags, trails
 from bot.storage.events import Event
 from bot.storage.tags import Tag
+from bot.words import with_label
 
 
 class Upset(NamedTuple):
@@ -95,7 +96,7 @@ class EndEvent(OnEvent):
             messages.add(ctx.db, ctx.server.id, "podium", event.id, channel_id)
         called_off, state = called_off_challenges(state), updates.refresh(ctx, event.id)
         unplayed = [state.labels(state.unplayed)] if state.unplayed else []
-        best = [": ".join(line) for line in tag_lines(state, tags.of_server(ctx.db, ctx.server.id), state.name)]
+        best = [with_label(*line) for line in tag_lines(state, tags.of_server(ctx.db, ctx.server.id), state.name)]
         notes = [
             (tr("Podium"), podium_lines(state, state.name) + best),
             note,

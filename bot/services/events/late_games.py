@@ -18,7 +18,7 @@ from bot.services.events.rounds import OnEvent
 from bot.services.events.state import State
 from bot.storage import events, pairings
 from bot.storage.pairings import Pairing
-from bot.words import capitalised, listed
+from bot.words import capitalised, listed, with_label
 
 
 def _odd_ones_out(state: State) -> list[int]:
@@ -103,7 +103,10 @@ def preview_sections(state: State, added: Sequence[Pairing]) -> list[Section]:
     )
     rest = [state.name(entrant) for entrant in waiting(state) if entrant not in playing]
     return [
-        (tr("Late games"), [f"{capitalised(state.style.board_name(p.board))}: {state.versus(p.sides)}" for p in added]),
+        (
+            tr("Late games"),
+            [with_label(capitalised(state.style.board_name(p.board)), state.versus(p.sides)) for p in added],
+        ),
         (tr("And so"), [now_plays.format(name=state.name(*pairing.entrants)) for pairing in byes]),
         (tr("Waiting for another latecomer"), [listed(rest)] if rest else []),
     ]

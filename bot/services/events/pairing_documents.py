@@ -11,7 +11,7 @@ from bot.render.document import Column, Document, Drawing, Table, Value, half_po
 from bot.services.events.state import State
 from bot.services.events.wording import byes_by_name, score_of
 from bot.storage.pairings import Pairing
-from bot.words import capitalised, date_name, ordinal
+from bot.words import capitalised, date_name, ordinal, with_label
 
 
 def event_document(state: State, what: str, blocks: Sequence[Table | Drawing]) -> Document:
@@ -119,7 +119,10 @@ def round_tables(state: State, number: int, title: str = "") -> list[Table]:
     if state.format.has_tables:
         slips = (_score_slip(state, pairing) for pairing in games)
         tables = [replace(slip, title=" · ".join(filter(None, (title, slip.title)))) for slip in slips]
-    byes = (f"{capitalised(kind)}: {', '.join(who)}." for kind, who in byes_by_name(state, shown, state.name).items())
+    byes = (
+        with_label(capitalised(kind), f"{', '.join(who)}.")
+        for kind, who in byes_by_name(state, shown, state.name).items()
+    )
     return [*tables[:-1], replace(tables[-1], note=" ".join(byes))]
 
 

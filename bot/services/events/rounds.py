@@ -20,7 +20,7 @@ from bot.services.events.state import State
 from bot.services.events.wording import CARRIED_OVER, SEEDINGS, byes_by_name, called_off_challenges
 from bot.storage import events, pairings
 from bot.storage.pairings import Pairing
-from bot.words import capitalised, listed
+from bot.words import capitalised, listed, with_label
 
 MOST_PREVIEWED = 24
 WHEN_POSTPONED = Phrase("Until it is played it scores nothing, and rounds are paired as if it were drawn.")
@@ -44,14 +44,14 @@ def _games_section(count: int, lines: list[str]) -> Section:
 
 def _previewed(state: State, shown: Sequence[Pairing]) -> list[Section]:
     if state.format.has_boxes:
-        lines = [f"{state.box_title(box)}: {', '.join(map(state.name, own))}" for box, own in state.boxes.items()]
+        lines = [with_label(state.box_title(box), ", ".join(map(state.name, own))) for box, own in state.boxes.items()]
         return [_games_section(len(shown), lines)]
     has_rounds = len({pairing.round for pairing in shown}) > 1
 
     def where(pairing: Pairing) -> str:
         return state.round_title(pairing.round) if has_rounds else capitalised(state.style.board_name(pairing.board))
 
-    games = [f"{where(pairing)}: {state.versus(pairing.sides)}" for pairing in shown if not pairing.is_bye]
+    games = [with_label(where(pairing), state.versus(pairing.sides)) for pairing in shown if not pairing.is_bye]
     byes = [
         (capitalised(name), [", ".join(_shortened(who))])
         for name, who in byes_by_name(state, shown, state.name).items()

@@ -8,7 +8,7 @@ from bot.render.document import Column, Document, Table, Value, half_points
 from bot.services.events.documents import PHONE_ROWS
 from bot.services.events.series import SeriesTable
 from bot.storage.series import Series
-from bot.words import ordinal
+from bot.words import ordinal, with_label
 
 MOST_EVENT_COLUMNS, PHONE_COLUMNS = 16, 6
 
@@ -48,7 +48,7 @@ def ranks_table(view: SeriesTable, most_columns: int = 0) -> Table:
             cells |= {result.event: f"({half_points(float(result.points))})" for result in line.dropped}
         played, marks = len(line.counted) + len(line.dropped), (cells.get(index, "") for index in across)
         rows.append((line.rank, view.names[line.player], *marks, line.points, played, line.firsts, line.seconds))
-    notes = [*(f"{index + 1}: {view.ended[index].name}." for index in across), how_it_scores(view.series)]
+    notes = [*(with_label(index + 1, f"{view.ended[index].name}.") for index in across), how_it_scores(view.series)]
     if across and any(line.dropped for line in view.lines):
         notes.append(tr("Points in brackets do not count."))
     return Table("", columns, rows, note=" ".join(notes) if view.ended else tr("None of its events has ended yet."))

@@ -13,7 +13,7 @@ from bot.services.events.roster import Roster
 from bot.services.events.state import State
 from bot.storage.pairings import Pairing
 from bot.storage.tags import Tag
-from bot.words import MEDALS, listed, ordinal
+from bot.words import MEDALS, listed, ordinal, with_label
 
 CARRIED_OVER = Phrase("As the last one ended")
 SEEDINGS: dict[Seeding, Phrase] = {
@@ -139,7 +139,7 @@ def podium_lines(state: State, name: Callable[[int], str]) -> list[str]:
     """Names the medallists, or each box's winner and moves, or who goes through. `name` gives an entrant's name."""
     boxes = state.honours()
     if len(boxes) > 1 or state.format.has_groups:
-        lines = [f"{state.box_title(number)}: {_box_line(box, name)}" for number, box in boxes.items()]
+        lines = [with_label(state.box_title(number), _box_line(box, name)) for number, box in boxes.items()]
         rest = tr("The table marks who goes up and down in the other boxes.")
         if state.format.has_groups:
             lines, rest = [tr("These go through:"), *lines], tr("The table marks who goes through in the other groups.")

@@ -24,7 +24,7 @@ from bot.services.matches.same_game import Game
 from bot.services.organising import merging
 from bot.storage import trails
 from bot.storage.players import Player
-from bot.words import date_name, listed
+from bot.words import date_name, listed, with_label
 
 MOST_DOUBTS = 10
 MOST_LISTED = 20  # Guests, links or starting ratings.
@@ -96,7 +96,7 @@ def _first_and_last(ctx: Context, plan: Plan) -> list[str]:
 
     def line(game: Game) -> str:
         return (
-            f"{times.day_label(game.moment, ctx.server.zone)}: {_sentence(plan, game)}"
+            with_label(times.day_label(game.moment, ctx.server.zone), _sentence(plan, game))
             if has_days
             else _sentence(plan, game)
         )
@@ -252,7 +252,7 @@ def account(ctx: Context, plan: Plan, taken_up: Container[int]) -> list[Section]
     reading = plan.reading
     read = [*reading.notes, _when_played(ctx, plan)] if plan.games else list(reading.notes)
     left_out = [
-        f"{why}: {reading.named(numbers)}" for why, numbers in (*reading.left_out.items(), *plan.skipped.items())
+        with_label(why, reading.named(numbers)) for why, numbers in (*reading.left_out.items(), *plan.skipped.items())
     ]
     guests = [guest.name for guest in plan.guests]
     starts = [_start(plan, player, rating) for player, rating in plan.newcomers.items()]

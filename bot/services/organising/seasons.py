@@ -20,7 +20,7 @@ from bot.services.viewing import leaderboards
 from bot.storage import matches, players, rulings, standings, tags, trails
 from bot.storage.ladders import Ladder
 from bot.storage.standings import Row
-from bot.words import MEDALS, listed
+from bot.words import MEDALS, listed, with_label
 
 PAGE_SIZE = 10
 
@@ -97,7 +97,7 @@ def _honours(
     for tag in tags.of_server(ctx.db, ctx.server.id):
         if theirs := [row for row in table if row.rank and row.player_id in tag.players]:
             first = [row.name for row in theirs if row.rank == theirs[0].rank]
-            by_tag.append(f"{tag.name}: {listed(first, 3)}, {whole(theirs[0].rating)}")
+            by_tag.append(with_label(tag.name, f"{listed(first, 3)}, {whole(theirs[0].rating)}"))
     return [(tr("Podium"), podium[:10] + by_tag), (tr("Most improved"), improved[:5])]
 
 

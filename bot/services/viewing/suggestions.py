@@ -11,6 +11,7 @@ from bot.services.core.people import with_guest_label
 from bot.services.events.loading import load
 from bot.services.events.views import known_events
 from bot.storage import batches, players, rulings, series, tags, titles
+from bot.words import with_label
 
 MOST = 25
 
@@ -73,7 +74,12 @@ def for_zone(ctx: Context, typing: Typing) -> list[tuple[str, str]]:
 
 def for_batch(ctx: Context, typing: Typing) -> list[tuple[str, int]]:
     return [
-        (f"{b.number}: {ctx.ladder(b.ladder_id).name}, {day_label(Moment(b.imported_at), ctx.server.zone)}", b.number)
+        (
+            with_label(
+                b.number, f"{ctx.ladder(b.ladder_id).name}, {day_label(Moment(b.imported_at), ctx.server.zone)}"
+            ),
+            b.number,
+        )
         for b in reversed(batches.of_server(ctx.db, ctx.server.id))
         if ctx.is_organiser and not b.undone and typing.text in str(b.number)
     ]

@@ -22,7 +22,11 @@ _LISTS: dict[Status, Phrase] = {
     "away": Phrase("Who can't come"),
     "duty": Phrase("Who is on club duty"),
 }
-_HINTS: dict[Status, Phrase] = {"here": Phrase("Here"), "away": Phrase("Can't come"), "duty": Phrase("Club duty")}
+_HINTS: dict[Status, Phrase] = {
+    "here": Phrase("Here"),
+    "away": Phrase("Can't come", context="said of a player in a list"),
+    "duty": Phrase("Club duty"),
+}
 _ABOUT_A_ROUND: dict[Status, Phrase] = {
     "here": Phrase("Who is here for round {number} of {event}?"),
     "away": Phrase("Who can't come for round {number} of {event}?"),

@@ -22,7 +22,7 @@ from bot.ui.cards import BLUE, GREEN, GREY, Button, Reply, card, footer_of
 from bot.ui.events.steps import attendance_lines, playing_buttons, step_line, step_rows
 from bot.ui.events.wording import board_lines, describe, entrant_count, game_line, legend, short
 from bot.ui.text import bold, escape
-from bot.words import MEDALS, listed
+from bot.words import MEDALS, listed, with_label
 
 MOST_NAMED = 40
 MOST_RESULTS_SHOWN = 4
@@ -159,7 +159,7 @@ def podium(view: Podium) -> Reply:
         return Reply(card(tr("Podium"), [*lines, tr("The event was reopened.")], colour=GREY))
     lines += podium_lines(state, lambda entrant: bold(short(state, entrant)))
     for tag, best in tag_lines(state, view.tags, lambda entrant: bold(short(state, entrant))):
-        lines.append(f"{escape(tag)}: {best}")
+        lines.append(with_label(escape(tag), best))
     if view.gain:
         lines.append(tr("Biggest gain: {name} {change}", name=bold(view.gain[0]), change=signed(view.gain[1])))
     if view.upset:

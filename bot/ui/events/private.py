@@ -22,6 +22,7 @@ from bot.ui.events.wording import board_line, game_line, opponents, short, span
 from bot.ui.forms import form, member_field, radio_field, score_field, text_field, title_field
 from bot.ui.results import result_buttons
 from bot.ui.text import bold, escape
+from bot.words import with_label
 
 
 def _against(view: MyGames, pairing: Pairing) -> str:
@@ -34,7 +35,7 @@ def _nothing_to_report(view: MyGames) -> Reply:
         waiting = [pairing for pairing in view.pairings if pairing.game and not pairing.ending]
         latest = (waiting or view.pairings)[-1]
         when = tr("Your last challenge") if view.roster.format.has_challenges else view.roster.round_title(latest.round)
-        lines.append(f"{when}: {board_line(view.roster, latest)}")
+        lines.append(with_label(when, board_line(view.roster, latest)))
         if waiting:
             buttons.append(Button(tr("What waits for me"), actions.OpenPending()))
     return Reply(card(tr("Your game"), lines), [buttons], private=True)
@@ -95,7 +96,7 @@ def my_game(view: MyGames, chosen: int | None = None) -> Reply:
     rows: list[Sequence[Button | Menu]] = [_ways_to_report(roster, game)]
     if len(games) > 1:
         others = [pairing for pairing in games if pairing != game][: 3 * MOST_OPTIONS]
-        options = [(f"{roster.round_title(p.round)}: {_against(view, p)}", p.id) for p in others]
+        options = [(with_label(roster.round_title(p.round), _against(view, p)), p.id) for p in others]
         for start in range(0, len(options), MOST_OPTIONS):
             action = actions.ChooseGame(roster.event.id, start)
             rows.append([Menu(tr("Another of your games"), action, options[start : start + MOST_OPTIONS])])

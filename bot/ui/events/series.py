@@ -12,7 +12,7 @@ from bot.ui import actions
 from bot.ui.cards import Menu, Reply, card, footer_of, pager
 from bot.ui.events.wording import LONGEST_NAME
 from bot.ui.text import bold, escape
-from bot.words import listed, ordinal, shortened
+from bot.words import listed, ordinal, shortened, with_label
 
 MOST_RESULTS = 60  # As many lines as an embed is sure to hold.
 
@@ -59,7 +59,7 @@ def _result_line(view: SeriesTable, result: Result, *, counts: bool) -> str:
             "{place} to {last_place}, shared", place=place, last_place=ordinal(result.place + result.sharing - 1)
         )
     name = escape(shortened(view.ended[result.event].name, 40))
-    return f"{name}: {place} · {f'**{points}**' if counts else f'~~{points}~~'}"
+    return with_label(name, f"{place} · {f'**{points}**' if counts else f'~~{points}~~'}")
 
 
 def explanation(view: SeriesTable, line: SeriesLine) -> Reply:

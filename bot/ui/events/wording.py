@@ -12,7 +12,7 @@ from bot.services.events.wording import bye_name, byes_by_name, score_of
 from bot.storage.events import Event
 from bot.storage.pairings import Pairing
 from bot.ui.text import escape
-from bot.words import capitalised, listed, ordinal, side_name
+from bot.words import capitalised, listed, ordinal, side_name, with_label
 
 LONGEST_NAME = 32
 MOST_BYES = 8
@@ -78,7 +78,7 @@ def _sides_and_result(roster: Roster, pairing: Pairing) -> str:
 
 
 def _bye_line(roster: Roster, pairing: Pairing) -> str:
-    line = f"{escape(short(roster, *pairing.entrants))}: {bye_name(roster, pairing.verdict)}"
+    line = with_label(escape(short(roster, *pairing.entrants)), bye_name(roster, pairing.verdict))
     if pairing.verdict in roster.format.bye_names or not roster.format.ranks_by_points:
         return line
     return f"{line} ({half_points(roster.points_for(pairing.as_board(), pairing.entrants[0]))})"
@@ -105,7 +105,7 @@ def board_lines(state: State, shown: list[Pairing]) -> list[str]:
     lines = [board_line(state, p, bracket.stage(p.node or 0) if bracket else "") for p in shown if not p.is_bye]
     if state.format.bye_names:  # A Keizer can have dozens of absences.
         named = byes_by_name(state, shown, partial(short, state))
-        return lines + [f"{capitalised(kind)}: {escape(listed(who))}" for kind, who in named.items()]
+        return lines + [with_label(capitalised(kind), escape(listed(who))) for kind, who in named.items()]
     byes = [pairing for pairing in shown if pairing.is_bye]
     lines += [board_line(state, pairing) for pairing in byes[:MOST_BYES]]
     if len(byes) > MOST_BYES:

@@ -24,7 +24,7 @@ from bot.ui.matches.wording import (
 )
 from bot.ui.text import bold, escape
 from bot.ui.working import step_lines
-from bot.words import shortened, side_name
+from bot.words import shortened, side_name, with_label
 
 MOST_WORKINGS = 4
 RESULT_LINES = 11  # With its title, footer and buttons, a result for two is then one phone screen.
@@ -92,7 +92,9 @@ def _side_lines(view: MatchView, *, with_gist: bool) -> list[str]:
 
 
 def _remarks(view: MatchView) -> list[str]:
-    marked = [f"{escape(view.name(player))}: {', '.join(marks)}" for player, marks in view.highlights.items() if marks]
+    marked = [
+        with_label(escape(view.name(player)), ", ".join(marks)) for player, marks in view.highlights.items() if marks
+    ]
     lines = [f"✨ {' · '.join(marked[:3])}"] if marked else []
     if view.needs:
         lines.append(escape(" ".join(view.needs)))
