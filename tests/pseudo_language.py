@@ -10,6 +10,7 @@ import dataclasses
 import re
 from functools import cache
 from gettext import NullTranslations
+from itertools import compress
 from pathlib import Path
 from string import ascii_lowercase, ascii_uppercase
 from types import SimpleNamespace
@@ -24,6 +25,7 @@ from bot import words
 from bot.cogs import languages
 from bot.language import ENGLISH, LANGUAGES, Language, speaking, spoken
 from bot.render import pages, typesetting
+from bot.render.document import Table
 from bot.storage.servers import Server
 from bot.upkeep import welcome
 from tools import catalogues
@@ -134,6 +136,10 @@ def _swapped_back(value, look_through):
     if isinstance(value, str):
         look_through(value)
         return value.translate(_BACK)
+    if isinstance(value, Table) and not all(shown := [column.heading is not None for column in value.columns]):
+        # The other columns are for CSV and xlsx alone.
+        rows = [list(compress(row, shown)) for row in value.rows]
+        value = dataclasses.replace(value, columns=list(compress(value.columns, shown)), rows=rows)
     if dataclasses.is_dataclass(value):
         parts = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
     elif hasattr(value, "_fields"):

@@ -12,6 +12,7 @@ from babel.messages import Catalog, Message
 from babel.messages.pofile import read_po, write_po
 
 from bot.language import CATALOGUES, ENGLISH, LANGUAGES, Language
+from bot.ui.matches.wording import LONGEST_NAME
 from tools.extraction import Marked, marked_in_commands, marked_in_source, placeholders
 
 TRANSLATED = [language for language in LANGUAGES.values() if language is not ENGLISH]
@@ -36,8 +37,8 @@ def _limit(uses: list[Marked]) -> int | None:
 
 
 def length(text: str) -> int:
-    """Counts a placeholder as three characters. A longer name is cut to fit when it is shown."""
-    return len(_PLACEHOLDER.sub("000", text))
+    """Counts {name} as a name that has been shortened for a label, and any other placeholder as three characters."""
+    return len(_PLACEHOLDER.sub("000", text.replace("{name}", "N" * LONGEST_NAME)))
 
 
 def read(language: Language) -> Catalog:

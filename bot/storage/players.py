@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Iterable
+from functools import cache
 from sqlite3 import Connection
 from typing import NamedTuple
 
 from bot.ladder import names
-from bot.language import Phrase
+from bot.language import LANGUAGES, Phrase
 from bot.storage import ladders
 from bot.storage.meta import fresh_id
 
@@ -59,6 +60,21 @@ def _select(db: Connection, condition: str, *values: object) -> list[Player]:
     return [player._replace(name=erased_name(player.name)) if player.forgotten else player for player in found]
 
 
+@cache
+def _stand_ins() -> list[str]:
+    return [names.key(language.translations.gettext(FORMER_PLAYER.english)) for language in LANGUAGES.values()]
+
+
+def _erased_shown_as(db: Connection, server_id: int, key: str) -> list[Player]:
+    """Finds an erased record by its name in any language, since a preview may outlast a change of language."""
+    english = names.key(FORMER_PLAYER.english)
+    sql = "SELECT 1 FROM players WHERE server_id = ?1 AND name_key BETWEEN ?2 AND ?2 || '~' AND forgotten LIMIT 1"
+    if not db.execute(sql, (server_id, english)).fetchone():  # This spares most imports from reading the catalogues.
+        return []
+    stored = next((english + key.removeprefix(shown) for shown in _stand_ins() if key.startswith(shown)), None)
+    return _select(db, "server_id = ? AND name_key = ? AND forgotten AND merged_into IS NULL", server_id, stored)
+
+
 def by_ids(db: Connection, server_id: int, ids: Iterable[int]) -> dict[int, Player]:
     found = _select(db, "id IN (SELECT value FROM json_each(?)) AND +server_id = ?", json.dumps([*ids]), server_id)
     return {player.id: player for player in found}
@@ -74,10 +90,7 @@ def by_name(db: Connection, server_id: int, name: str) -> Player | None:
     found = _select(db, "server_id = ? AND name_key = ? ORDER BY merged_into IS NOT NULL, id", *values) or _select(
         db, "+server_id = ? AND id IN (SELECT player_id FROM former_names WHERE name_key = ?) ORDER BY id", *values
     )
-    if not found and (typed := values[1]).startswith(shown := names.key(str(FORMER_PLAYER))):
-        stored = names.key(FORMER_PLAYER.english) + typed.removeprefix(shown)
-        found = _select(db, "server_id = ? AND name_key = ? AND forgotten", server_id, stored)
-    return next(iter(found), None)
+    return next(iter(found or _erased_shown_as(db, *values)), None)
 
 
 def of_server(db: Connection, server_id: int) -> list[Player]:
@@ -148,7 +161,10 @@ def members(db: Connection, server_id: int) -> list[Player]:
 
 
 def name_holder(db: Connection, server_id: int, name: str) -> int | None:
-    found = _select(db, "server_id = ? AND name_key = ? AND merged_into IS NULL", server_id, names.key(name))
+    values = server_id, names.key(name)
+    found = _select(db, "server_id = ? AND name_key = ? AND merged_into IS NULL", *values) or _erased_shown_as(
+        db, *values
+    )
     return found[0].id if found else None
 
 

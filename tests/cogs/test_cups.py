@@ -129,7 +129,7 @@ async def test_seeds_go_by_rating_by_entry_or_by_hand(club):
     (await club("Ann: /event seed @Ann")).refuses("rganiser")
     (await club("/event seed @Olga")).refuses("not in Cup")
     assert fields_of((await club("Seeding")).result)["first"]["value"] == "Cy, Ann"
-    assert await seeds(club, "Form: order:entry first:Di") == "1. Di, 2. Ann, 3. Bob, 4. Cy"
+    assert await seeds(club, "Form: order:entry first:Di") == "1. Di, 2. Ann, 3. Bob and 4. Cy"
     await club.apply("/event next")
     assert await games(club, 1) == ["Di-Cy", "Ann-Bob"]
     (await club("/event seed @Ann")).refuses("has begun", "/event undo")

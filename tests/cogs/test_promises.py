@@ -142,7 +142,6 @@ async def test_a_name_that_passes_on_lapses_only_the_previews_that_hold_it(busy)
         (await busy.click("Olga", preview, "Apply")).shows("Done")
 
 
-@pytest.mark.untranslated("ranked")
 async def test_a_ladder_is_renamed_and_published_in_one_previewed_change(club, tmp_path):
     club.env.bot.settings.publish_folder = tmp_path / "pages"
     await club("/ladder create blitz system:glicko2")

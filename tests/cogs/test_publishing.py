@@ -64,7 +64,6 @@ async def test_a_long_table_repeats_its_heading_and_names_stay_text(club):
     assert (await club.download("/export standings png")).startswith(b"\x89PNG")
 
 
-@pytest.mark.untranslated("ranked")
 async def test_a_name_that_no_font_can_draw_is_owned_up_to(club, monkeypatch):
     monkeypatch.setattr(Call, "run", Runner.run)  # In this process, where the fonts can be hidden.
     monkeypatch.setattr(typesetting, "_fonts", lambda: typst.Fonts(include_system_fonts=False))

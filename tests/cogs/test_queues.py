@@ -180,7 +180,7 @@ async def test_the_unready_drop_out_the_ready_keep_the_front_and_those_waiting_f
     assert "4 of 4: Ann, Bob, Cy, Di and Eve\nChecking who is ready: 2 so far" in card(club)
     await club.env.advance_time(71)
     assert "3 of 4: Bob, Di and Eve" in card(club)
-    assert "out of the queue: Ann, Cy" in newest(club)
+    assert "out of the queue: Ann and Cy" in newest(club)
     (await club.click_id("Ann", f"queue-ready:{club.newest_id('queues')}:0")).refuses("lapsed")
     await club("Fay: Join the queue")
     assert "for Bob, Di, Eve, Fay" in newest(club)  # The earlier answers are stale by now.

@@ -64,7 +64,7 @@ def test_the_check_finds(source, translations, fault):
 
 def test_a_fuzzy_translation_is_out_of_date_and_a_sound_one_passes():
     assert "out of date" in faults_of('tr("Hello")', ("Hello", "Hallo"), flags=["fuzzy"])
-    assert faults_of('form(tr("Hello {name}", name=1))', ("Hello {name}", "{name}, " + "x" * 40)) == ""
+    assert faults_of('form(tr("Hello {name}", name=1))', ("Hello {name}", "{name}, " + "x" * 29)) == ""
 
 
 @pytest.mark.parametrize(

@@ -94,7 +94,11 @@ async def test_an_erased_players_name_is_shown_and_found_in_the_servers_language
     await club("/server settings language:fr")
     for line in ("/match 2", "/history @Ann", "/leaderboard season:Spring"):
         assert "Former" not in (await club(line)).shows("Ancien joueur (2)")
-    (await club('/profile "Ancien joueur (2)"')).shows("Ann", "1485")
+    (await club('/profile "Ancien joueur (2)"')).shows("1485")
+    (await club('/player rename @Ann "Ancien joueur"')).refuses()
+    preview = await club('/fix rating "Ancien joueur" 1400')
+    await club("/server settings language:de")
+    (await club.click("Olga", preview, "Appliquer")).shows("Ehemaliger Spieler", "1400")
     assert {row["player2"] for row in await club.rows("/export matches")} >= {"Former player", "Former player (2)"}
 
 

@@ -7,11 +7,18 @@ import pytest
 from pypdf import PdfReader
 from simcord import interactions
 
+from bot import workers
 from bot.demo.club import simulated
 from bot.demo.lines import buttons_of
 from bot.demo.transcript import text_of
-from bot.language import LANGUAGES
-from bot.services.core import dispatch
+from bot.errors import Busy
+from bot.language import LANGUAGES, speaking, tr
+from bot.services.core import changes, dispatch
+from bot.services.core.context import Caller
+from bot.services.core.dispatch import BotRunner
+from bot.services.core.quotas import Allowance
+from bot.services.organising.server_settings import ChangeServer
+from bot.storage.connections import for_the_host
 from tests.club import DAY, Club
 from tests.cogs.test_events import start
 
@@ -131,7 +138,8 @@ async def test_a_change_redraws_all_that_is_live_and_changing_back_restores_it(c
     await club("/server settings language:fr")
     assert [text for message_id, text in showing().items() if text == english[message_id]] == []
     await club("/server settings language:en")
-    assert (showing(), club.mentions()) == (english, mentions)
+    assert showing() == english
+    assert club.mentions() == mentions
 
 
 @pytest.mark.parametrize(
@@ -148,7 +156,7 @@ async def test_a_change_redraws_all_that_is_live_and_changing_back_restores_it(c
 async def test_a_preview_is_applied_after_the_language_has_changed(club, line):
     await club.play("Ann>Bob")
     await start(club, "swiss", "@Ann, @Bob, @Cy, @Di")
-    await club("/event result @Ann result:win")
+    await club("/event result @Ann @Di win")
     preview = (await club(line)).shows("Nothing has been saved")
     await club("/server settings language:de")
     before = club.sql("SELECT count(*) FROM log")[0][0]
@@ -173,6 +181,31 @@ async def test_a_worker_speaks_the_servers_language(club, monkeypatch):
     pdf = await club.download("/export standings format:pdf")
     assert "Letzte Ergebnisse" in PdfReader(io.BytesIO(pdf)).pages[0].extract_text()
     assert "Nothing" not in (await club("/fix void 1")).shows("#1")
+
+
+async def test_a_slow_read_that_ends_after_a_change_does_not_put_the_old_language_back(club, monkeypatch):
+    async def change_meanwhile(*arguments):
+        result = await run(*arguments)
+        await changes.submit(
+            BotRunner(dispatcher, Caller(club.guild.id, club.now, None, True)), ChangeServer(language="de")
+        )
+        return result
+
+    await club.play("Ann>Bob")
+    run, dispatcher = workers.run, club.env.bot.shared.dispatcher
+    monkeypatch.setattr(workers, "run", change_meanwhile)
+    await club("/export standings")
+    (await club("/elo 1500 1600 win")).shows("+20,5")
+
+
+def test_the_hosts_log_has_a_spent_quota_in_english():
+    allowance = Allowance(1, 60)
+    allowance.spend(2)
+    with speaking(LANGUAGES["de"]), pytest.raises(Busy) as refused:
+        allowance.require(lambda: tr("Nothing has been saved."))
+    with speaking(LANGUAGES["de"]):
+        assert "Sekunden" in str(refused.value)
+        assert for_the_host(refused.value) == "Nothing has been saved. Try again in 60 seconds."
 
 
 async def test_the_web_page_follows_a_change(tmp_path):

@@ -108,8 +108,9 @@ class BotRunner(Runner):
         self._answer_by, self._has_large_place = answer_by, False
 
     def require_quota(self) -> None:
-        cause = tr("This server has had its share of slow work for now. /report and /leaderboard still work.")
-        self._quota.seconds.require(cause)
+        self._quota.seconds.require(
+            lambda: tr("This server has had its share of slow work for now. /report and /leaderboard still work.")
+        )
 
     def pay(self, seconds: float) -> None:
         """Charges `seconds` to the server's quota of time."""
@@ -148,7 +149,9 @@ class BotRunner(Runner):
             return await self._run_where_it_fits(access, use_case)
         finally:
             if server := self.activity.server:
-                self._dispatcher.languages[server.id] = server.language
+                known = self._dispatcher.languages
+                if access == "write" or server.id not in known:  # A slow read may have begun before a change.
+                    known[server.id] = server.language
                 speak(server.language)
 
     async def _run_where_it_fits(self, access: Access, use_case: BoundUseCase[T]) -> T:
@@ -156,7 +159,7 @@ class BotRunner(Runner):
         if access == "write":
             most_writes = self.caller.limits.max_daily_writes
             quota.writes.require(
-                tr_count(
+                lambda: tr_count(
                     "A server saves at most {count} action a day.",
                     "A server saves at most {count} actions a day.",
                     most_writes,

@@ -4,10 +4,11 @@ import asyncio
 import math
 import time
 from collections import defaultdict
+from collections.abc import Callable
 
 from bot.config import Limits
 from bot.errors import Busy
-from bot.language import Phrase, tr_count
+from bot.language import tr_count
 
 # An empty allowance refills completely in this many seconds.
 SLOW_SECONDS_RETURN_IN = 4 * 60
@@ -18,6 +19,16 @@ def _try_again_in(seconds: int) -> str:
     if seconds < 100:
         return tr_count("Try again in {count} second.", "Try again in {count} seconds.", seconds)
     return tr_count("Try again in {count} minute.", "Try again in {count} minutes.", math.ceil(seconds / 60))
+
+
+class _Overdrawn(Busy):
+    """It is worded when it is shown, since upkeep's refusals go to the host's log, in English."""
+
+    def __init__(self, cause: Callable[[], str], seconds: int) -> None:
+        self._cause, self._seconds = cause, seconds
+
+    def __str__(self) -> str:
+        return f"{self._cause()} {_try_again_in(self._seconds)}"
 
 
 class Allowance:
@@ -37,10 +48,10 @@ class Allowance:
     def seconds_to_wait(self) -> int:
         return max(0, math.ceil(self._full_again_at - self._returns_in - time.monotonic()))
 
-    def require(self, cause: str | Phrase) -> None:
-        """Refuses if the allowance is overdrawn. `cause` is a whole sentence."""
+    def require(self, cause: Callable[[], str]) -> None:
+        """Refuses if the allowance is overdrawn. `cause` gives a whole sentence."""
         if seconds := self.seconds_to_wait:
-            raise Busy(f"{cause} {_try_again_in(seconds)}")
+            raise _Overdrawn(cause, seconds)
 
 
 class Quota:

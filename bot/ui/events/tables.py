@@ -17,7 +17,7 @@ from bot.ui import actions
 from bot.ui.cards import Button, Menu, Reply, card, footer_of, pager
 from bot.ui.events.wording import board_lines, describe, entrant_count, legend, short
 from bot.ui.text import bold, escape
-from bot.words import MEDALS, listed
+from bot.words import MEDALS, date_name, listed
 
 MOST_GAMES_BESIDE_A_TABLE = 10
 
@@ -116,7 +116,7 @@ def listing(page: Page, found: list[Listed]) -> Reply:
     for event, entrants, winners, otherwise in found:
         outcome = f"{MEDALS[1]} {escape(listed(winners, 3)[:150])}" if winners else otherwise
         lines.append(
-            f"{bold(event.name)} · {outcome}\n*{describe(event)} · {entrant_count(entrants)} · {event.started}*"
+            f"{bold(event.name)} · {outcome}\n*{describe(event)} · {entrant_count(entrants)} · {date_name(event.started)}*"
         )
     lines = lines or [tr("There is none yet. An organiser starts one with `/event create`.")]
     return Reply(card(tr("Events"), lines, footer=footer_of(page=page)), [pager(page, actions.TurnEvents)])
