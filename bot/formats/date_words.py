@@ -10,7 +10,13 @@ from bot.language import LANGUAGES
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
-_EARLIEST_EVENING = 5  # An earlier hour of a night may belong to the next day.
+_EARLIEST_HOURS = {"evening": 5, "night": 7}  # An earlier hour, or twelve, may belong to the next day.
+_DAYS_WITH_PARTS = {
+    "this afternoon": ("today", "afternoon"),
+    "this evening": ("today", "evening"),
+    "tonight": ("today", "night"),
+    "last night": ("yesterday", "night"),
+}
 
 
 class _Patterns(NamedTuple):
@@ -21,12 +27,15 @@ class _Patterns(NamedTuple):
     which: re.Pattern[str]
     day_first: re.Pattern[str]
     month_first: re.Pattern[str]
+    in_numbers: re.Pattern[str]
+    hours: re.Pattern[str]
 
 
 @cache
 def _patterns() -> _Patterns:
     direction, which, part = (any_of(meanings(kind)) for kind in ("directions", "which", "day_parts"))
-    at, hours, leading, of = (any_of(words(kind)) for kind in ("at", "hours", "leading", "of"))
+    at, leading, of = (any_of(words(kind)) for kind in ("at", "leading", "of"))
+    hours = any_of(words("hours") | words("o_clock"))
     day, month = rf"(?P<day>[0-9]{{1,2}}){any_of(words('ordinals'))}?", r"(?P<month>[a-z]{3,})\.?"
     weekday = rf"(?:(?P<weekday>[a-z]+)(?:[- ]feira)?\.?,? (?:{leading} )?)?"
     year = rf"(?:[-./, ]+(?:{of} )?(?P<year>[0-9]{{4}}|[0-9]{{2}}))?"
@@ -34,7 +43,7 @@ def _patterns() -> _Patterns:
         rf"(?:(?P<before>{direction}) )?(?P<count>[0-9]{{1,4}}|{any_of(meanings('counts'))}\b) ?"
         rf"(?P<unit>{any_of(meanings('units'))})\.?(?: (?P<after>{direction}))?",
         rf"(?:(?P<day>.*?),? )??(?:(?P<at>{at}) )?(?P<hour>[0-9]{{1,2}})"
-        rf"(?:(?::|\.(?=[0-9]{{2}} ?[a-z])| ?{hours} ?)(?P<rest>[0-9]{{2}}(?::[0-9]{{2}})?))?"
+        rf"(?:(?::|\.(?(at)|(?=[0-9]{{2}} ?[a-z]))| ?{hours} ?)(?P<rest>[0-9]{{2}}(?::[0-9]{{2}})?))?"
         rf"(?P<unit> ?(?:{hours}|min)\.?)?(?P<half> ?[ap]m)?(?: (?P<part>{part}))?"
         r"(?P<zone>(?: ?(?:utc|gmt))?(?: ?[+-][0-9:]{1,5})?)",
         rf"(?P<day>.+?) (?P<part>{part})",
@@ -42,6 +51,9 @@ def _patterns() -> _Patterns:
         rf"(?:(?P<before>{which}) )?(?P<name>[a-z -]+?)\.?(?: (?P<after>{which}))?",
         rf"{weekday}{day}[-./ ]*(?:{of} )?{month}{year}",
         rf"{weekday}{month} {day}(?:,? (?:{of} )?(?P<year>[0-9]{{4}}))?",
+        rf"{weekday}(?P<day>[0-9]{{1,2}})(?P<sign>[-./])(?P<month>0?[1-9]|1[0-2])(?![0-9]|[-./] ?[0-9]+(?![0-9:]))"
+        r"(?P<stop>\.)?",
+        rf"(?:[01]?[0-9]|2[0-4])(?:[.,][0-9]+)? ?{any_of(words('hours'))}\.?(?: ?[0-9]{{2}}(?: ?min)?)?",
     )
     return _Patterns(*map(re.compile, patterns))
 
@@ -65,6 +77,11 @@ def _months() -> Mapping[str, str]:
 @cache
 def _weekdays() -> Mapping[str, str]:
     return _names("days", dict(enumerate(WEEKDAYS)))
+
+
+def long_weekdays() -> set[str]:
+    """Returns the folded names, without the short ones such as Sam or Dom."""
+    return {name for name in _weekdays() if len(name) > len("sept")}
 
 
 def _tidied(text: str) -> str:
@@ -94,9 +111,28 @@ def _named_day(text: str) -> str | None:
     return None
 
 
+def has_weekday_first(text: str) -> bool:
+    """Whether it begins like “mar 30/12”, which is a Tuesday in Spanish, but a day in March 2012 in English."""
+    found = _patterns().in_numbers.match(_tidied(text))
+    return bool(found and found["weekday"] in _weekdays())
+
+
+def is_length_or_clock(text: str) -> bool:
+    """Whether it is like “2h” or “1h30”, with no word to say which of the two is meant."""
+    return bool(_patterns().hours.fullmatch(_tidied(text)))
+
+
+def _day_in_numbers(found: re.Match[str], is_day_first: bool) -> str | None:
+    """Without its last stop, “13.03” could be a time of day."""
+    is_a_day = found.group("sign", "stop") == (".", ".") or (found["sign"] == "/" and is_day_first)
+    if is_a_day and (not found["weekday"] or found["weekday"] in _weekdays()):
+        return f"{found['day']} {_MONTHS[int(found['month']) - 1]}"
+    return None
+
+
 def _calendar_day(text: str, is_day_first: bool) -> str | None:
-    if found := re.fullmatch(r"([0-9]{1,2})(?:\.(0?[1-9]|1[0-2])\.|/(0?[1-9]|1[0-2]))", text):
-        return f"{found[1]} {_MONTHS[int(found[2] or found[3]) - 1]}" if found[2] or is_day_first else None
+    if found := _patterns().in_numbers.fullmatch(text):
+        return _day_in_numbers(found, is_day_first)
     for pattern in (_patterns().day_first, _patterns().month_first):
         found = pattern.fullmatch(text)
         if found and found["month"] in _months() and (not found["weekday"] or found["weekday"] in _weekdays()):
@@ -114,16 +150,16 @@ def _day(text: str, is_day_first: bool) -> str | None:
 def _day_and_part(text: str, is_day_first: bool) -> tuple[str | None, str | None]:
     """The whole text is tried first, since “morgen” and “mañana” are both a day and a part of one."""
     if day := _day(text, is_day_first):
-        return day, {"last night": "evening", "tonight": "afternoon"}.get(day)
+        return _DAYS_WITH_PARTS.get(day, (day, None))
     if found := _patterns().day_part.fullmatch(text):
-        return _day(found["day"], is_day_first), meanings("day_parts")[found["part"]]
+        return _day_and_part(found["day"], is_day_first)[0], meanings("day_parts")[found["part"]]
     return None, None
 
 
 def _clock(found: re.Match[str], part: str | None) -> str | None:
     hour, part = int(found["hour"]), meanings("day_parts").get(found["part"], part)
-    if part in ("afternoon", "evening") and not found["half"]:
-        if part == "evening" and (hour < _EARLIEST_EVENING or hour == 12):
+    if part and part != "morning" and not found["half"]:
+        if part in _EARLIEST_HOURS and (hour < _EARLIEST_HOURS[part] or hour == 12):
             return None
         hour += 12 if hour < 12 else 0
     return f"{hour}:{found['rest'] or '00'}{found['half'] or ''}{found['zone'].upper()}"
@@ -138,7 +174,8 @@ def in_english(text: str, *, is_day_first: bool = False) -> str | None:
     found = None if day else _patterns().clock.fullmatch(typed)
     if not (found and any(found.group("at", "rest", "unit", "half", "part"))):
         return day
-    written = found["day"] or ""
+    if (written := found["day"] or "") in meanings("directions"):  # “Em 1h30” is a length.
+        return None
     day, part = _day_and_part(written, is_day_first)
     clock = _clock(found, part)
     return clock and f"{day or _patterns().leading.sub('', f'{written} ').strip()} {clock}".strip()

@@ -9,7 +9,8 @@ from typing import Literal, get_args
 from dateutil import parser
 
 from bot.errors import Refusal, quoted
-from bot.formats.date_words import in_english
+from bot.formats.date_words import has_weekday_first, in_english
+from bot.formats.typed_words import any_of, words
 from bot.language import tr
 
 Order = Literal["day-first", "month-first", "year-first"]
@@ -20,11 +21,13 @@ EARLIEST_YEAR = 1800
 LONGEST_DATE = 60
 _YEAR_FIRST = re.compile(r"([0-9]{4})\s?[-./年]\s?([0-9]{1,2})\s?[-./月]\s?([0-9]{1,2})[.日]?(?![0-9])(.*)")
 _YEAR_LAST = re.compile(
-    r"(?:[^\W\d]+\.?,? )?([0-9]{1,2})(?:[-./] ?| )([0-9]{1,2})(?:[-./] ?| )([0-9]{4}|[0-9]{2})(?![0-9:])\.?(.*)"
+    rf"(?i)(?:[^\W\d]+(?:-feira)?\.?,? (?:{any_of(words('leading'))} )?)?"
+    r"([0-9]{1,2})(?:[-./] ?| )([0-9]{1,2})(?:[-./] ?| )([0-9]{4}|[0-9]{2})(?![0-9:])\.?(.*)"
 )
 _SHORT = re.compile(r"([0-9]{2})([-./]?)([0-9]{2})\2([0-9]{2})")  # Any of its three parts may be the year.
 # A date with words has a letter, and its year. This spares the search for them in most cells that are no date.
 _WORDY = re.compile(r"(?=.*[^\W\d])(?:.*?[0-9]+[^0-9]+[0-9]{2})")
+_MONTH = re.compile("(?i)jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 
 
@@ -55,7 +58,7 @@ def _candidate(text: str, order: Order, today: date) -> When:
         day, rest = date(*map(int, found.groups()[:3])), found[4]
     elif found := _YEAR_LAST.fullmatch(text):
         day, rest = _day(found.groups()[:3], order, today), found[4]
-    elif re.search(r"(?i)jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", text):
+    elif _MONTH.search(text) and not (text[0].islower() and has_weekday_first(text)):
         return _spelled_out(text)
     else:
         raise ValueError(text)

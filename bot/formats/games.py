@@ -3,8 +3,8 @@
 import re
 
 from bot.errors import Refusal, quoted
-from bot.formats.typed_words import any_of, composed, folded, results, words
-from bot.language import tr
+from bot.formats.typed_words import any_of, composed, folded, is_d_a_defeat, results, results_beside_d, words
+from bot.language import spoken, tr
 from bot.ratings.games import MAX_RATING, SCORES, Game
 from bot.ratings.glicko import MAX_DEVIATION
 
@@ -60,6 +60,7 @@ def parse_games(text: str, *, deviations: bool = False) -> list[Game]:
     typed = composed(re.sub("[–−]", "-", text.casefold())).strip().removesuffix(".")
     text, games = folded(typed), list[Game]()
     position = _skip(text, 0)
+    d_is_unclear = is_d_a_defeat(spoken().code) or not results_beside_d().isdisjoint(re.findall("[a-z]+", text))
     while position < len(text):
         if by_colour := _BY_COLOUR.match(text, position):
             raise Refusal(
@@ -75,6 +76,8 @@ def parse_games(text: str, *, deviations: bool = False) -> list[Game]:
         )
         if not found:
             raise _refusal(_unread(typed[position:], games), deviations)
+        if found["result"] == "d" and d_is_unclear:
+            raise _refusal(tr("The D in {text} could be a draw or a defeat.", text=quoted(found[0])), deviations)
         if len(games) == MAX_GAMES:
             raise Refusal(tr("That is more than {most} games. Work them out in two parts.", most=MAX_GAMES))
         games.append(_game(found, typed[position : found.end()], deviations))

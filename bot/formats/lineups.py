@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from bot.errors import Refusal, quoted
-from bot.formats.scores import shown_score
+from bot.formats.scores import check_thousands, shown_score, thousands_refusal
 from bot.formats.typed_words import any_of, words
 from bot.ladder.facts import Lineup, check_field_size
-from bot.language import Phrase, spoken, tr, tr_count
+from bot.language import Phrase, tr, tr_count
 
 Sides = tuple[tuple[str, ...], ...]
 
@@ -18,7 +18,11 @@ _PLACE = re.compile(rf"\s*({_QUOTED}|{MENTION.pattern}|(?!<@)[^+>=\s](?:(?!<@)[^
 _PARTNER = re.compile(rf"({_QUOTED}|.+?)(?: \+ |$)")
 POINTS_UNIT = rf"(?: ?pts?| points?| ?(?i:{any_of(words('points'))})\.?)"
 _DECIMAL_COMMA = re.compile(rf"{_QUOTED}|(?<![0-9],)\b[0-9]+,[0-9]{{1,4}}(?={POINTS_UNIT}?\s*(?:[,;]|<@|$))")
-_SEMICOLON = re.compile(f"{_QUOTED}|;")
+# After a side's points, a semicolon stands for a comma. So does an “and” in another language.
+_AFTER_POINTS = re.compile(
+    rf"{_QUOTED}|(?P<points>[0-9]{POINTS_UNIT}?)(?:\s*;|,? {any_of(words('joining'))} (?![0-9]+(?:[,;]|$)))"
+)
+_LAST_TWO = re.compile(rf'[^"]+ {any_of(words("joining") - words("also_names"))} [^"]+')
 # A dash is a minus sign only with a space before it and none after it: Bob -3, but Bob-80 and Bob - 80.
 _WITH_POINTS = re.compile(
     r"(.+?)(?:\s*:\s*|\s*[-–—]\s+|(?<=\S)[-–—]|\s+|(?<=>))(-?[0-9]{1,9}(?:\.[0-9]{1,4})?)"
@@ -28,7 +32,7 @@ UNCLEAR_NUMBERS = Phrase(
     "Those numbers could be places or points. Write places like Ann > Bob > Cy, and points like Ann 3 pts, Bob 2, Cy 1."
 )
 # Words that a results sheet uses for "nobody".
-NOBODY = {"bye", "(bye)", "spielfrei", "-", "--", "?", "tbd", "tba", "nn", "n.n.", "n/a", "#n/a", "#ref!", '"'}
+NOBODY = {"bye", "(bye)", "-", "--", "?", "tbd", "tba", "nn", "n.n.", "n/a", "#n/a", "#ref!", '"', *words("byes")}
 
 
 def _unquoted(name: str) -> str:
@@ -54,13 +58,13 @@ def are_places(numbers: Sequence[float]) -> bool:
     return len(different) > 1 and (leaves_gaps or different == list(range(1, len(different) + 1)))
 
 
-def _outside_quotes(pattern: re.Pattern[str], text: str, old: str, new: str) -> str:
-    return pattern.sub(lambda found: found[0] if found[0].startswith('"') else found[0].replace(old, new), text)
-
-
 def with_decimal_points(text: str) -> str:
     """Returns “Ann 87.5, Bob 80” for “Ann 87,5; Bob 80”. A comma is a decimal one only in a side's last number."""
-    return _outside_quotes(_SEMICOLON, _outside_quotes(_DECIMAL_COMMA, text, ",", "."), ";", ",")
+    return _DECIMAL_COMMA.sub(lambda own: own[0] if own[0][0] == '"' else own[0].replace(",", "."), _with_commas(text))
+
+
+def _with_commas(text: str) -> str:
+    return _AFTER_POINTS.sub(lambda found: f"{found['points']}, " if found["points"] else found[0], text)
 
 
 def _items(text: str) -> list[str]:
@@ -70,12 +74,10 @@ def _items(text: str) -> list[str]:
 
 
 def _check_commas(text: str) -> None:
-    """Refuses points that have two readings. Where the decimal mark is a comma, a point may mark thousands."""
-    text, marks = re.sub(_QUOTED, "", text), "," if spoken().decimal_mark == "." else ",."
-    if found := re.search(rf"[0-9]+[{marks}][0-9]{{3}}(?={POINTS_UNIT}?\s*(?:[,;]|<@|$))", text):
-        raise Refusal(
-            tr("{number} could be thousands or decimals. Write it like 1200, or like 1.2.", number=quoted(found[0]))
-        )
+    """Refuses points that have two readings."""
+    text = _with_commas(re.sub(_QUOTED, "", text))
+    if found := re.search(rf"[0-9]+,[0-9]{{3}}(?={POINTS_UNIT}?\s*(?:,|<@|$))", text):
+        raise thousands_refusal(found[0])
     if found := re.search(r"[0-9]+,[0-9]{1,2}(?= \S)", with_decimal_points(text)):
         raise Refusal(
             tr(
@@ -99,12 +101,15 @@ def parse_finish(text: str, lowest_wins: bool = False) -> Finish:
         items = _items(text)
     scored = [found for item in items if (found := _WITH_POINTS.fullmatch(item))]
     if not any(re.search(r'[>"]$', found[1]) for found in scored) and len(scored) < len(items):
+        if len(items) > 1 and _LAST_TWO.fullmatch(items[-1]):  # Two sides, two partners, or one name.
+            raise _unreadable_places(tr("I could not read {text} in the places.", text=quoted(items[-1])))
         return Finish(*parse_places(" > ".join(items)))
     if len(scored) < len(items):
         raise Refusal(tr("Some sides have points and some have none. Give them for all, like: @Bob 87, @Cy 80."))
     # Discord puts a space after a mention, so the dash of "@Ann-87" may arrive looking like a minus sign.
     if not lowest_wins and all(re.search(r"[^-:\s]\s+-[0-9.]+$", item) for item in items):
         raise Refusal(tr("Those dashes could be minus signs. Write @Ann 87 for points, or @Ann: -87 for minus points."))
+    check_thousands(*(found[2] for found in scored))
     scored.sort(key=lambda found: float(found[2]), reverse=not lowest_wins)
     points = [float(found[2]) for found in scored]
     sides, _ = parse_places(" > ".join(found[1] for found in scored))

@@ -17,14 +17,20 @@ _MATCH_TIE_BREAK = re.compile(
     r"(.+?)(?:[\s,;/]*\[([0-9]{1,2}) ?- ?([0-9]{1,2})\]|[\s,;/]+\(([0-9]{1,2}) ?- ?([0-9]{1,2})\))"
 )
 WITH_DRAWN_GAMES = "[0-9]-[0-9]-[0-9]"  # With longer figures it would be a date.
-_IN_HALVES = r"(?:[0-9]+(?:[.,]5|½)?|½|1/2)"
+_IN_A_LINE = r"(?:[0-9]+(?:\.[0-9]{1,2}|,5|½)?|½|1/2)"
 _TIE_BREAK = r"(?: ?\([0-9]{1,2}(?:[-:][0-9]{1,2})?\))?"
+# A comma in the first number alone may end a name, as in “Team 2,3-1”.
 SCORE_IN_A_LINE = (
-    rf"{WITH_DRAWN_GAMES}|{_IN_HALVES} ?[-:] ?{_IN_HALVES}{_TIE_BREAK}(?:,? {_IN_HALVES}[-:]{_IN_HALVES}{_TIE_BREAK})*"
+    rf"{WITH_DRAWN_GAMES}|[0-9]+(?:,[0-9]{{1,2}})? ?[-:] ?[0-9]+,[0-9]{{1,2}}"
+    rf"|{_IN_A_LINE} ?[-:] ?{_IN_A_LINE}{_TIE_BREAK}(?:,? {_IN_A_LINE}[-:]{_IN_A_LINE}{_TIE_BREAK})*"
     r"(?:,? ?\[[0-9]{1,2}[-:][0-9]{1,2}\]|,? \([0-9]{1,2}[-:][0-9]{1,2}\))?"
 )
 # With only one dash, a comma cannot stand between sets. Three digits after it could be thousands.
 _WITH_DECIMAL_COMMAS = re.compile(r"[0-9]+,[0-9]{1,2} ?- ?[0-9]+(?:,[0-9]{1,2})?|[0-9]+ ?- ?[0-9]+,[27]5")
+_SIGN = re.compile(f"(?<=[0-9½]) ?{any_of(words('score_signs'))} ?(?=[0-9½])")
+_BETWEEN_SETS = re.compile(f"(?<=[0-9]),? {any_of(words('joining'))} (?=[0-9])")
+# Within a score a comma may part two sets, so it marks thousands only in a number that stands alone.
+THOUSANDS = re.compile(r"(?<![0-9.])[1-9][0-9]{0,2}(?:\.[0-9]{3})+(?![0-9])|^-?[1-9][0-9]{0,2}(?:,[0-9]{3})+$")
 MAX_SETS = 9
 TIE_BREAK_GAMES = range(4, 14)  # From a short set's 4-3 to 13-12.
 TIE_BREAK_POINTS = 7
@@ -96,7 +102,27 @@ def dashes(text: str) -> str:
 
 def with_dashes(score: str) -> str:
     """Returns 3-1 for 3x1, 3 a 1 or 3 zu 1. It is only for what must be a score, since 3x3 may be a kind of game."""
-    return re.sub(f"(?<=[0-9½]) ?{any_of(words('score_signs'))} ?(?=[0-9½])", "-", folded(score))
+    return _BETWEEN_SETS.sub(" ", _SIGN.sub("-", folded(score)))
+
+
+def doubtful_thousands(*texts: str) -> str | None:
+    """Returns a number such as 1.200, unless another, such as 0.875, shows that the point is a decimal one."""
+    found = next(filter(None, map(THOUSANDS.search, texts)), None)
+    if not found or any(re.search(r"[0-9]\.[0-9]", THOUSANDS.sub("", text)) for text in texts):
+        return None
+    return found[0]
+
+
+def thousands_refusal(number: str) -> Refusal:
+    return Refusal(
+        tr("{number} could be thousands or decimals. Write it like 1200, or like 1.2.", number=quoted(number))
+    )
+
+
+def check_thousands(*texts: str) -> None:
+    """Only for what people write. In a stored score, a point is always a decimal one."""
+    if number := doubtful_thousands(*texts):
+        raise thousands_refusal(number)
 
 
 def _points(text: str) -> float:
@@ -212,6 +238,7 @@ def is_best_of(score: Score, most: int) -> bool:
 def checked_score(text: str | None, outcome: float) -> str | None:
     if not text:
         return None
+    check_thousands(text)
     score = parse_score(text)
     if outcome == 0 and score.outcome == 1:
         score = score.reversed()  # "I lost 3-1" is how people say it.
@@ -222,6 +249,7 @@ def checked_score(text: str | None, outcome: float) -> str | None:
 
 
 def parse_goals(text: str) -> tuple[int, int]:
+    check_thousands(text)
     score = read_score(with_dashes(text))
     if score is None or len(score.sets) > 1 or score.drawn is not None or any(goals % 1 for goals in score.sets[0]):
         raise Refusal(

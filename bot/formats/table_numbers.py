@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from bot.errors import Refusal, quoted
 from bot.formats.lineups import POINTS_UNIT, are_places
-from bot.formats.scores import dashes
+from bot.formats.scores import dashes, thousands_refusal
 from bot.formats.typed_words import any_of, composed, folded, words
 from bot.ladder import names
 from bot.language import tr
@@ -70,12 +70,7 @@ def read(sides: Sequence[str], text: str) -> Numbers:
         side = max(fitting, key=lambda side: len(waiting[side]))
         if number := fitting[side]["number"]:
             if re.search("[.,][0-9]{3}$", number):
-                raise Refusal(
-                    tr(
-                        "{number} could be thousands or decimals. Write it like 1200, or like 1.2.",
-                        number=quoted(number),
-                    )
-                )
+                raise thousands_refusal(number)
             numbers[side] = float(number.replace(",", "."))
         has_unit |= bool(fitting[side]["unit"])
         rest = rest[fitting[side].end() :]

@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from dateutil.relativedelta import relativedelta
 
 from bot.errors import Refusal, quoted
-from bot.formats.date_words import WEEKDAYS, in_english
+from bot.formats.date_words import WEEKDAYS, has_weekday_first, in_english, is_length_or_clock
 from bot.formats.dates import LONGEST_DATE, When, read_date
 from bot.formats.typed_words import folded
 from bot.ladder.facts import Moment
@@ -23,7 +23,6 @@ from bot.words import date_name
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
 _DAYS_FROM_TODAY = {"yesterday": -1, "last night": -1, "today": 0, "tonight": 0, "tomorrow": 1}
-_HOURS_OR_CLOCK = re.compile("(?i)(1[0-2]|[1-9]) ?h(rs?)?")  # Until “2h” may be for two hours, or until 02:00.
 _RELATIVE = re.compile(
     rf"(?:(?P<word>{'|'.join(_DAYS_FROM_TODAY)})|(?P<count>[0-9]{{1,4}}|a) (?P<unit>day|week)s? ago"
     r"|next (?P<next>week|month|year)|in (?P<ahead>[0-9]{1,3}|a) (?P<span>day|week|month|year)s?"
@@ -146,8 +145,12 @@ def _readings(typed: str, zone: ZoneInfo, now: int, is_future: bool) -> list[Whe
 
 def _readings_in_another_language(typed: str, zone: ZoneInfo, now: int, is_future: bool) -> list[When]:
     english = in_english(typed, is_day_first=spoken() is not ENGLISH) if len(typed) <= LONGEST_DATE else None
-    if not english or (is_future and _HOURS_OR_CLOCK.fullmatch(typed)):
+    if not english:
         return []
+    if is_future and is_length_or_clock(typed):
+        raise Refusal(
+            tr("{text} could be a length of time or a time of day. Write in 2 hours, or 14:00.", text=quoted(typed))
+        )
     if is_future and re.fullmatch("[0-9]+ (day|week|month|year)s", english):
         english = f"in {english}"
     return _readings(english, zone, now, is_future)
@@ -160,7 +163,9 @@ def parse_when(text: str, zone: ZoneInfo, now: int, *, is_future: bool = False) 
     """
     typed = " ".join(text.split())
     typed = typed.removesuffix(f" {zone.key}") if "/" in zone.key else typed  # As `time_label` writes it.
-    readings = _readings(typed, zone, now, is_future) or _readings_in_another_language(typed, zone, now, is_future)
+    may_be_english = spoken() is ENGLISH or not has_weekday_first(typed)
+    readings = _readings(typed, zone, now, is_future) if may_be_english else []
+    readings = readings or _readings_in_another_language(typed, zone, now, is_future)
     if len(readings) > 1 and spoken() is ENGLISH:
         raise Refusal(
             tr("{text} could be day-first or month-first. Write the year first, like 2026-03-14.", text=quoted(text))

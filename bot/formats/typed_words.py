@@ -15,9 +15,10 @@ from bot.ratings.games import Result
 
 Plain = Literal[
     "leading", "of", "at", "hours", "ordinals", "versus", "joining", "objects", "score_signs", "before_score",
-    "remarks", "byes", "boards", "rounds", "points", "yes", "no", "also_names",
+    "remarks", "byes", "boards", "rounds", "points", "yes", "no", "also_names", "also_english", "o_clock", "articles",
+    "prepositions", "places",
 ]  # fmt: skip
-Meaningful = Literal["days", "day_parts", "which", "directions", "counts", "units", "calendar", "verbs"]
+Meaningful = Literal["days", "day_parts", "which", "directions", "counts", "units", "calendar", "verbs", "split_verbs"]
 
 
 class Words(NamedTuple):
@@ -33,16 +34,21 @@ class Words(NamedTuple):
     leading: str  # These may stand before a date, and add nothing to it.
     of: str  # Between a day, its month and its year.
     at: str  # Before a time of day.
-    hours: str  # After a time of day.
+    hours: str  # After a time of day, or a number of hours.
+    o_clock: str  # After a time of day only.
     ordinals: str  # What follows the digits of a place, or of a day of the month.
     results: Mapping[Result, str]
     verbs: Mapping[Result, str]  # Between two sides. A slash parts the singular from the plural.
+    split_verbs: Mapping[Result, str]  # The second side stands in place of the dots.
     versus: str
     joining: str  # "And".
     objects: str  # Between a result and the opponent's rating, or a verb and the opponent's name.
     score_signs: str  # Between a score's two numbers.
     before_score: str
-    remarks: str  # A name that ends in one of these has taken in a part of the sentence.
+    articles: str  # These may stand before a person's name.
+    remarks: str  # A name that holds one of these has taken in a part of the sentence.
+    prepositions: str  # So has one that goes on after one of these.
+    places: str  # After the number of a place.
     byes: str
     boards: str
     rounds: str
@@ -50,6 +56,7 @@ class Words(NamedTuple):
     yes: str
     no: str
     also_names: str  # With a capital, each of these may be a player's name or a part of one.
+    also_english: str  # These may be so even in small letters.
 
 
 _GERMAN = Words(
@@ -59,7 +66,7 @@ _GERMAN = Words(
     },
     day_parts={
         "morning": "morgen, morgens, früh, vormittag, vormittags", "afternoon": "nachmittag, nachmittags",
-        "evening": "abend, abends, nacht, nachts",
+        "evening": "abend, abends", "night": "nacht, nachts",
     },
     which={
         "last": "letzten, letzter, vergangenen, vorigen", "this": "diesen, dieser",
@@ -75,7 +82,8 @@ _GERMAN = Words(
     leading="am, den, der, bis, zum",
     of="",
     at="um, gegen",
-    hours="uhr",
+    hours="h",
+    o_clock="uhr",
     ordinals="",
     results={
         "win": "sieg, gewonnen, gewinn", "draw": "remis, unentschieden", "loss": "niederlage, verloren, verlust",
@@ -90,29 +98,40 @@ _GERMAN = Words(
         "loss": "verliert gegen/verlieren gegen, verlor gegen/verloren gegen, unterliegt/unterliegen, "
         "unterlag/unterlagen, unterliegt gegen/unterliegen gegen, unterlag gegen/unterlagen gegen",
     },
+    split_verbs={
+        "win": "hat gegen … gewonnen/haben gegen … gewonnen, hat … geschlagen/haben … geschlagen, "
+        "hat … besiegt/haben … besiegt",
+        "draw": "hat gegen … remis gespielt/haben gegen … remis gespielt, "
+        "hat gegen … unentschieden gespielt/haben gegen … unentschieden gespielt",
+        "loss": "hat gegen … verloren/haben gegen … verloren, ist … unterlegen/sind … unterlegen",
+    },
     versus="gegen, gg., gg",
     joining="und",
     objects="",
     score_signs="zu",
     before_score="mit",
-    remarks="hat, haben, spielt, spielte, gewonnen, verloren, auf zeit, kampflos, durch aufgabe, zweimal, knapp",
+    articles="",
+    remarks="hat, haben, spielt, spielte, auf zeit, kampflos, zweimal, knapp",
+    prepositions="mit, durch, am, im, beim, nach",
+    places="platz, rang",
     byes="spielfrei, freilos",
     boards="brett, tisch, platz, feld, spiel, partie",
     rounds="runde, spiel, partie",
     points="punkte, punkt, pkt",
     yes="ja, wahr",
     no="nein, falsch",
-    also_names="remis, sieg",
+    also_names="remis, sieg, morgen, knapp",
+    also_english="gg, hat",
 )  # fmt: skip
 _SPANISH = Words(
     days={
-        "now": "ahora, ahora mismo", "today": "hoy, esta mañana", "tonight": "esta noche, esta tarde",
-        "yesterday": "ayer", "last night": "anoche", "2 days ago": "anteayer, antier, antes de ayer",
-        "tomorrow": "mañana", "in 2 days": "pasado mañana",
+        "now": "ahora, ahora mismo", "today": "hoy, esta mañana", "this afternoon": "esta tarde",
+        "tonight": "esta noche", "yesterday": "ayer", "last night": "anoche",
+        "2 days ago": "anteayer, antier, antes de ayer", "tomorrow": "mañana", "in 2 days": "pasado mañana",
     },
     day_parts={
         "morning": "por la mañana, de la mañana, en la mañana", "afternoon": "por la tarde, de la tarde, en la tarde",
-        "evening": "por la noche, de la noche, en la noche",
+        "night": "por la noche, de la noche, en la noche",
     },
     which={"last": "pasado, último", "this": "este", "next": "próximo, próxima, que viene"},
     directions={"ago": "hace", "in": "en, dentro de, por, durante"},
@@ -126,6 +145,7 @@ _SPANISH = Words(
     of="de, del",
     at="a las, a la, las",
     hours="h, hs, hrs, horas",
+    o_clock="",
     ordinals="º, ª, °, .º, .ª, ro, do, to",
     results={
         "win": "victoria, ganada, ganado, gané, ganó", "draw": "tablas, empate, empatada, empatado, empaté, empató",
@@ -142,25 +162,30 @@ _SPANISH = Words(
         "perdió con/perdieron con, perdió contra/perdieron contra, perdió ante/perdieron ante, "
         "ha perdido con/han perdido con, ha perdido contra/han perdido contra",
     },
+    split_verbs={},
     versus="contra",
     joining="y",
     objects="a, con, ante",
     score_signs="a",
     before_score="por",
-    remarks="juega, jugó, por tiempo, por abandono, por incomparecencia, dos veces",
+    articles="",
+    remarks="juega, jugó, dos veces",
+    prepositions="por, con, en",
+    places="lugar, puesto",
     byes="descansa, descanso, libre",
     boards="tablero, mesa, pista, cancha, partida, partido",
     rounds="ronda, partida",
     points="puntos, punto, ptos, pto",
     yes="sí, verdadero",
     no="falso",
-    also_names="gana, vence, contra, tablas, victoria, y",
+    also_names="gana, vence, contra, tablas, victoria, y, hoy, ayer",
+    also_english="",
 )  # fmt: skip
 _FRENCH = Words(
     days={
         "now": "maintenant, à l'instant", "today": "aujourd'hui, aujourdhui, ce matin",
-        "tonight": "ce soir, cet après-midi", "yesterday": "hier", "last night": "la nuit dernière",
-        "2 days ago": "avant-hier", "tomorrow": "demain", "in 2 days": "après-demain",
+        "this afternoon": "cet après-midi", "this evening": "ce soir", "yesterday": "hier",
+        "last night": "la nuit dernière", "2 days ago": "avant-hier", "tomorrow": "demain", "in 2 days": "après-demain",
     },
     day_parts={
         "morning": "matin, du matin", "afternoon": "après-midi, de l'après-midi", "evening": "soir, au soir, du soir",
@@ -177,6 +202,7 @@ _FRENCH = Words(
     of="",
     at="à, vers",
     hours="h, heure, heures",
+    o_clock="",
     ordinals="er, re, ère, e, ème",
     results={
         "win": "victoire, gagné, gagnée, gain", "draw": "nulle, nul, match nul, partie nulle, égalité",
@@ -193,29 +219,34 @@ _FRENCH = Words(
         "loss": "perd contre/perdent contre, a perdu contre/ont perdu contre, perd face à/perdent face à, "
         "a perdu face à/ont perdu face à, s'incline contre/s'inclinent contre, s'incline face à/s'inclinent face à",
     },
+    split_verbs={},
     versus="contre",
     joining="et",
     objects="avec, face à",
     score_signs="à",
     before_score="par, sur le score de",
-    remarks="joue, a joué, au temps, par forfait, par abandon, deux fois",
+    articles="",
+    remarks="joue, deux fois",
+    prepositions="par, avec, au, aux, en, dans",
+    places="place",
     byes="exempt, exempte",
     boards="échiquier, terrain, partie",
     rounds="ronde, partie",
     points="",
     yes="oui, vrai",
     no="non, faux",
-    also_names="bat, victoire, gagné, gain",
+    also_names="bat, victoire, gagné, gain, perdue, demain",
+    also_english="bat, gain",
 )  # fmt: skip
 _PORTUGUESE = Words(
     days={
-        "now": "agora, agora mesmo", "today": "hoje, esta manhã", "tonight": "esta noite, esta tarde",
-        "yesterday": "ontem", "last night": "noite passada", "2 days ago": "anteontem", "tomorrow": "amanhã",
-        "in 2 days": "depois de amanhã",
+        "now": "agora, agora mesmo", "today": "hoje, esta manhã", "this afternoon": "esta tarde",
+        "tonight": "esta noite", "yesterday": "ontem", "last night": "noite passada", "2 days ago": "anteontem",
+        "tomorrow": "amanhã", "in 2 days": "depois de amanhã",
     },
     day_parts={
         "morning": "de manhã, da manhã, pela manhã", "afternoon": "à tarde, de tarde, da tarde",
-        "evening": "à noite, de noite, da noite",
+        "night": "à noite, de noite, da noite",
     },
     which={
         "last": "passada, passado, última, último", "this": "esta, este, nesta, neste",
@@ -232,6 +263,7 @@ _PORTUGUESE = Words(
     of="de",
     at="às, à",
     hours="h, hs, hrs, horas",
+    o_clock="",
     ordinals="º, ª, °",
     results={
         "win": "vitória, venci, venceu, ganhei, ganhou", "draw": "empate, empatei, empatou",
@@ -242,24 +274,32 @@ _PORTUGUESE = Words(
         "ganha da/ganham da, ganhou de/ganharam de, ganhou do/ganharam do, ganhou da/ganharam da, "
         "ganhou contra/ganharam contra, venceu contra/venceram contra",
         "draw": "empata com/empatam com, empatou com/empataram com, empatou contra/empataram contra",
-        "loss": "perde para/perdem para, perdeu para/perderam para, perdeu pra/perderam pra, perdeu pro/perderam pro, "
-        "perdeu de/perderam de, perdeu do/perderam do, perdeu da/perderam da, perdeu contra/perderam contra",
+        "loss": "perde para/perdem para, perde pra/perdem pra, perde pro/perdem pro, perde de/perdem de, "
+        "perde do/perdem do, perde da/perdem da, perdeu para/perderam para, perdeu pra/perderam pra, "
+        "perdeu pro/perderam pro, perdeu de/perderam de, perdeu do/perderam do, perdeu da/perderam da, "
+        "perdeu contra/perderam contra",
     },
-    versus="contra, x",
+    split_verbs={},
+    versus="contra, x, ×",
     joining="e",
     objects="o, a, com, para",
-    score_signs="x, a",
+    score_signs="x, ×, a",
     before_score="por, de",
-    remarks="joga, jogou, por tempo, no tempo, por w.o, por wo, por abandono, duas vezes",
+    articles="o, a, os, as",
+    remarks="joga, jogou, w.o, w.o., wo, duas vezes",
+    prepositions="por, com, no, na, nos, em",
+    places="lugar, colocado, colocada",
     byes="folga",
     boards="tabuleiro, mesa, quadra, jogo, partida",
     rounds="rodada, jogo, partida",
     points="pontos, ponto",
     yes="sim, verdadeiro",
     no="não, falso",
-    also_names="vence, contra, vitória, x, e",
+    also_names="vence, contra, vitória, x, e, agora, wo",
+    also_english="x, ×",
 )  # fmt: skip
-_LANGUAGES = (_GERMAN, _SPANISH, _FRENCH, _PORTUGUESE)
+_BY_CODE = {"de": _GERMAN, "es": _SPANISH, "fr": _FRENCH, "pt-BR": _PORTUGUESE}
+_LANGUAGES = _BY_CODE.values()
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 
 
@@ -307,8 +347,27 @@ def results() -> Mapping[str, Result]:
 
 @cache
 def plural_verbs() -> frozenset[str]:
-    listings = ", ".join(listing for language in _LANGUAGES for listing in language.verbs.values())
+    listings = ", ".join(listing for own in _LANGUAGES for listing in (*own.verbs.values(), *own.split_verbs.values()))
     return frozenset(own for verb in re.findall("/([^,]+)", listings) for own in spellings(verb))
+
+
+@cache
+def words_beside_articles() -> frozenset[str]:
+    """Returns the verbs and the words for versus of the languages that put an article before a name."""
+    listings = (listing for own in _LANGUAGES if own.articles for listing in (*own.verbs.values(), own.versus))
+    return frozenset(word.split()[0] for listing in listings for word in _split(listing))
+
+
+def is_d_a_defeat(code: str) -> bool:
+    """Whether a language's word for a loss begins with the letter that is a draw in English."""
+    return code in _BY_CODE and _BY_CODE[code].results["loss"].startswith("d")
+
+
+@cache
+def results_beside_d() -> frozenset[str]:
+    """Returns the results beside which a D may be a defeat."""
+    listings = (listing for code, own in _BY_CODE.items() if is_d_a_defeat(code) for listing in own.results.values())
+    return frozenset(word for listing in listings for word in _split(listing))
 
 
 def any_of(choices: Iterable[str]) -> str:

@@ -1,5 +1,7 @@
 """What people type in German, Spanish, French and Portuguese is understood on every server."""
 
+import csv
+import io
 import unicodedata
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
@@ -9,12 +11,14 @@ import pytest
 from bot.errors import Refusal
 from bot.formats import table_numbers, times
 from bot.formats.dates import read_date
+from bot.formats.files.questions import Asking, Hints
 from bot.formats.files.reading import GameRow
 from bot.formats.files.typed import read_sheet
+from bot.formats.files.uploads import read_file
 from bot.formats.files.words import result_in_another_language
 from bot.formats.games import parse_games
 from bot.formats.lineups import describe, parse_finish
-from bot.formats.scores import checked_score, parse_score, read_score, shown_score
+from bot.formats.scores import checked_score, parse_score, points_of, read_score, reversed_score, shown_score
 from bot.ladder.facts import Lineup, Moment
 from bot.language import LANGUAGES, speaking
 from bot.words import date_name
@@ -52,17 +56,18 @@ PAST = {
     "2026-03-16": "vorgestern | anteayer | antes de ayer | avant-hier | avant hier | anteontem | segunda-feira | Mo.",
     "2026-03-15": "vor 3 Tagen | hace 3 días | il y a 3 jours | há 3 dias | 3 dias atrás | vor drei Tagen",
     "2026-03-11": "vor einer Woche | hace una semana | letzten Mittwoch | mercredi dernier | quarta passada",
-    "2026-03-13": "am Freitag | el viernes pasado | el pasado viernes | vendredi | na última sexta-feira | sexta",
+    "2026-03-13": "am Freitag | el viernes pasado | el pasado viernes | vendredi | na última sexta-feira | sexta | "
+    "Fr 13.03. | Freitag, den 13.03.2026 | sexta-feira, 13/03/2026",
     "2026-03-14": "14 mars | 14. März | 14. Maerz | 14 de marzo | 14 de mar. de 2026 | le 14 mars 2026 | 14.03. | "
     "Sa., 14. März 2026 | sábado, 14 de março de 2026 | marzo 14, 2026 | dia 14 de março",
     "2026-03-01": "1er mars | 1º de março | 1° de marzo",
     "2025-08-14": "14 ago | 14 août | 14-ago-25",
     "2025-10-14": "14 out | mar. 14 oct. 2025 | mar, 14 oct 2025",
     "2026-03-18 19:00": "19h | 19 Uhr | um 19 | a las 19 | à 19 heures | às 19 horas | vor 2 Stunden | il y a 2h | "
-    "a las 7 de la tarde | esta noche a las 7",
-    "2026-03-18 19:30": "19h30 | um 19:30 | 19.30 Uhr | 19:30 h | às 19h30 | hace 90 minutos",
+    "a las 7 de la tarde | esta noche a las 7 | ce soir à 7h | esta tarde a las 7",
+    "2026-03-18 19:30": "19h30 | um 19:30 | 19.30 Uhr | 19:30 h | às 19h30 | hace 90 minutos | um 19.30",
     "2026-03-17 19:30": "gestern um 19:30 | ayer a las 19:30 | hier à 19h30 | ontem às 19h30 | hier, 19 h 30 | "
-    "gestern Abend um 7:30 | yesterday 19h30 | gestern 7:30 pm",
+    "gestern Abend um 7:30 | yesterday 19h30 | gestern 7:30 pm | ayer a las 19.30",
     "2026-03-14 19:30": "14. März um 19:30 Uhr | 14 mars 19h30 | 14.03.2026 um 19:30 | 14/03/2026 à 19h30 | "
     "14.03.2026 19.30 h | 14 de marzo de 2026, 19:30",
 }
@@ -73,7 +78,7 @@ FUTURE = {
     "2026-03-25": "nächste Woche | la semana que viene | la semaine prochaine | na próxima semana | Mittwoch",
     "2026-04-01": "in 2 Wochen | en 2 semanas | dans 2 semaines | em 2 semanas | daqui a duas semanas | 2 Wochen | "
     "jusqu'au 1er avril",
-    "2026-03-18 23:00": "in 2 Stunden | 2 horas | dans 2 heures | 23h",
+    "2026-03-18 23:00": "in 2 Stunden | 2 Stunden | em 2 horas | dans 2 heures | à 23h | bis 23h | 23 Uhr",
     "2026-03-19 09:00": "à 9h | 9 Uhr | morgen um 9",
 }
 
@@ -97,9 +102,28 @@ def test_an_unclear_time_is_refused(text):
         when(text)
 
 
-def test_until_2h_could_be_a_length_or_a_time():
+@pytest.mark.parametrize(
+    "text",
+    ["esta noche a las 12", "ce soir à 1h", "heute Nacht um 5", "esta noite às 2h", "mar 30/12", "Fr 13.03", "em 1h30"],
+)
+def test_a_time_that_may_be_on_another_day_is_refused(text):
     with pytest.raises(Refusal, match="could not read"):
-        when("2h", is_future=True)
+        when(text)
+
+
+@pytest.mark.parametrize("text", ["2h", "2 hs", "1h30", "18h", "18 heures", "2 horas", "16 hrs"])
+def test_until_2h_could_be_a_length_or_a_time(text):
+    with pytest.raises(Refusal, match="a length of time or a time of day"):
+        when(text, is_future=True)
+
+
+def test_a_weekday_before_a_day_and_month():
+    with speaking(LANGUAGES["es"]):
+        assert {when(text) for text in ("mar 30/12", "Mar. 30/12", "martes 30/12")} == {"2025-12-30"}
+        assert when("mar 30/12 19:30") == "2025-12-30 19:30"
+        assert when("lundi 16/03") == when("lun 16/03/2026") == when("lun 16. 3. 2026") == "2026-03-16"
+    assert when("Mar 30/12") == "2012-03-30"
+    assert read_date("mar 10/02", "day-first", TODAY) is None
 
 
 @pytest.mark.parametrize("language", LANGUAGES.values(), ids=LANGUAGES)
@@ -146,7 +170,7 @@ def test_a_zone_by_its_citys_name(city, zone):
     ("text", "stored"),
     cases({
         "2.5-1.5": "2,5-1,5 | 2,5:1,5 | 2,5 x 1,5", "0.5-0.5": "0,5:0,5", "2.25-1.75": "2,25-1,75",
-        "3-1": "3x1 | 3 X 1 | 3 a 1 | 3 à 1 | 3 zu 1", "11-7 9-11": "11-7,9-11 | 11x7, 9x11",
+        "3-1": "3x1 | 3×1 | 3 X 1 | 3 a 1 | 3 à 1 | 3 zu 1", "11-7 9-11": "11-7,9-11 | 11x7, 9x11 | 11x7 e 9x11",
     }),
 )  # fmt: skip
 def test_a_score_is_stored_alike_in_every_language(text, stored):
@@ -159,6 +183,17 @@ def test_a_score_is_stored_alike_in_every_language(text, stored):
 
 def test_thousands_and_kinds_of_game_are_no_scores():
     assert read_score("1,200-1,100") is read_score("3x3") is None
+
+
+@pytest.mark.parametrize("text", ["1.200-1.100", "1.200-900", "12.500:900"])
+def test_a_typed_score_that_may_have_thousands_is_refused(text):
+    with pytest.raises(Refusal, match="could be thousands"):
+        checked_score(text, 1)
+
+
+def test_three_decimals_that_cannot_be_thousands():
+    assert checked_score("1.125-0.875", 1) == "1.125-0.875"
+    assert (points_of("1.125-1"), reversed_score("1.125-1")) == ((1.125, 1), "1-1.125")  # As stored.
 
 
 def test_points_are_shown_with_a_decimal_comma():
@@ -183,15 +218,27 @@ def test_a_calculators_games(text):
         assert [game[:2] for game in parse_games(typed)] == [(1450.5, 1), (1520, 0.5), (1380, 0)]
 
 
-@pytest.mark.parametrize("text", ["1450,1,1520,0", "1450 V, 1520 D", "1.450 Sieg"])
+@pytest.mark.parametrize("text", ["1450,1,1520,0", "1450 V, 1520 D", "1.450 Sieg", "1450 victoire, 1520 D"])
 def test_unclear_games_are_refused(text):
     with pytest.raises(Refusal):
         parse_games(text)
 
 
+@pytest.mark.parametrize("code", LANGUAGES)
+def test_d_is_a_draw_only_where_no_word_for_a_defeat_begins_so(code):
+    with speaking(LANGUAGES[code]):
+        if code in ("en", "de"):
+            assert parse_games("1520 D")[0].score == 0.5
+        else:
+            with pytest.raises(Refusal):
+                parse_games("1520 D")
+
+
 @pytest.mark.parametrize(
     "text",
     [
+        "Ann 87,5, Bob 80 und Cy 6,25",
+        "Ann 87,5 y Bob 80 puntos y Cy 6,25",
         "Ann 87,5, Bob 80, Cy 6,25",
         "Ann 87,5; Bob 80; Cy 6,25",
         "Bob: 80,Ann: 87,5 Punkte,Cy: 6,25",
@@ -214,10 +261,19 @@ def test_unclear_commas_are_refused(text, cause):
         parse_finish(text)
 
 
-def test_a_point_may_mark_thousands_only_where_the_decimal_mark_is_a_comma():
-    assert parse_finish("Ann 1.200, Bob 900").points == (900, 1.2)
-    with speaking(LANGUAGES["de"]), pytest.raises(Refusal, match=r"1\.200"):
-        parse_finish("Ann 1.200, Bob 900")
+@pytest.mark.parametrize("language", LANGUAGES.values(), ids=LANGUAGES)
+def test_a_point_may_mark_thousands_in_every_language(language):
+    with speaking(language), pytest.raises(Refusal, match=r"1\.200"):
+        parse_finish("Ann 1.200, Bob 900, Cy 800")
+
+
+def test_a_name_among_points_keeps_its_signs_and_words():
+    assert parse_finish(";) 5, Ortega y Gasset 3").sides == ((";)",), ("Ortega y Gasset",))
+
+
+def test_und_in_a_list_without_points_is_refused():
+    with pytest.raises(Refusal, match="Bob und Cy"):
+        parse_finish("Ann, Bob und Cy")
 
 
 def test_a_quoted_name_keeps_its_comma():
@@ -239,14 +295,21 @@ def game(line):
 LINES = {
     "Ann > Bob": "Ann schlägt Bob | Ann schlaegt Bob | Ann gewinnt gegen Bob | Ann gana a Bob | Ann ganó a Bob | "
     "Ann le ganó a Bob | Ann venció a Bob | Ann bat Bob | Ann a battu Bob | Ann gagne contre Bob | Ann venceu Bob | "
-    "Ann ganhou de Bob | Brett 1: Ann schlägt Bob",
+    "Ann ganhou de Bob | Brett 1: Ann schlägt Bob | Brett 1 Ann - Bob 1:0 | Ann hat gegen Bob gewonnen | "
+    "Ann hat Bob geschlagen | Runde 1 Brett 2 Ann - Bob 1:0",
     "Ann < Bob": "Ann verliert gegen Bob | Ann pierde con Bob | Ann pierde contra Bob | Ann perd contre Bob | "
-    "Ann perdeu para Bob",
+    "Ann perdeu para Bob | Ann perde pra Bob | Ann hat gegen Bob verloren",
     "Ann = Bob": "Ann - Bob remis | Ann gegen Bob unentschieden | Ann remis gegen Bob | Ann empata con Bob | "
     "Ann contra Bob, tablas | Ann contre Bob nulle | Ann - Bob match nul | Ann empatou com Bob | Ann x Bob empate",
     "Ann > Bob 3-1": "Ann gegen Bob 3:1 | Ann contra Bob 3-1 | Ann contre Bob 3-1 | Ann x Bob 3x1 | Ann 3 x 1 Bob | "
-    "Ann schlägt Bob mit 3:1 | Ann gewinnt 3:1 gegen Bob | Ann venceu Bob por 3 a 1 | Ann - Bob 3x1",
-    "Ann < Bob 1-3": "Ann verliert gegen Bob 3:1 | Ann verliert 1:3 gegen Bob",
+    "Ann schlägt Bob mit 3:1 | Ann gewinnt 3:1 gegen Bob | Ann venceu Bob por 3 a 1 | Ann - Bob 3x1 | "
+    "Ann venceu por 3x1 Bob | Ann gegen Bob: 3:1 | Ann 3×1 Bob | Ann, Bob, 3x1 | Ann;3x1;Bob",
+    "Ann < Bob 1-3": "Ann verliert gegen Bob 3:1 | Ann verliert 1:3 gegen Bob | Ann perde contra Bob 3x1 | "
+    "Ann hat 3:1 gegen Bob verloren | Ann hat gegen Bob verloren 3:1 | Ann hat gegen Bob mit 1:3 verloren | "
+    "Ann pierde vs Bob 3-1 | Ann verliert gg. Bob 3:1 | Ann perde 3x1 pra Bob",
+    "Ann > Bob 87.3-80.1": "Ann schlägt Bob 87,3:80,1 | Ann 87,3-80,1 Bob | Ann venceu Bob 87,3 x 80,1",
+    "Ann > Bob 12.75-10.25": "Ann bat Bob 12,75-10,25 | Ann beat Bob 12.75-10.25",
+    "Ann > Bob 6-4 6-3": "Ann venceu Bob por 6x4 e 6x3 | Ann schlägt Bob 6:4 und 6:3 | Ann bat Bob 6/4 6/3",
     "Ann > Bob 2.5-1.5": "Ann schlägt Bob 2,5-1,5 | Ann - Bob 2,5:1,5 | Ann 2,5-1,5 Bob",
     "Ann+Cy > Bob+Di": "Ann und Cy schlagen Bob und Di | Ann y Cy ganan a Bob y Di | Ann + Cy battent Bob + Di",
 }
@@ -279,6 +342,14 @@ def test_a_sheets_line(line, meant):
         ("Ann schlägt Drew Smith", "Ann > Drew Smith"),
         ("Team 1;Team 2;Team 1", "Team 1 > Team 2"),
         ("Ann venceu o Bob", "Ann > Bob"),
+        ("Ann - Bob remis 1/2-1/2", "Ann = Bob 0.5-0.5"),
+        ("Ortega y Gasset - de la Cruz 1-0", "Ortega y Gasset > de la Cruz"),
+        ("van der Berg schlägt Ana da Silva", "van der Berg > Ana da Silva"),
+        ("victoria lee - chris hoy 1-0", "victoria lee > chris hoy"),
+        ("A Müller schlägt B Schmidt", "A Müller > B Schmidt"),
+        ("Fruit bat vs Ann x Cy 1-3", "Fruit bat < Ann x Cy 1-3"),
+        ("Mesa 1 gana a Mesa 2", "Mesa 1 > Mesa 2"),
+        ("Ann, 3x3, 3-1", "Ann > 3x3 3-1"),
         ("Mesa 1 - Top hat 3-1", "Mesa 1 > Top hat 3-1"),
     ],
 )
@@ -286,7 +357,9 @@ def test_a_name_stays_text(line, meant):
     assert game(line) == meant
 
 
-@pytest.mark.parametrize("line", ["Mary Bat Smith", "Ann Bob Remis", "Ann, Bob, Victoria", "Malcolm X Bob 1-0"])
+@pytest.mark.parametrize(
+    "line", ["Mary Bat Smith", "Ann Bob Remis", "Ann, Bob, Victoria", "Malcolm X Bob 1-0", "Ann - Bob Remis 1:1"]
+)
 def test_a_word_that_could_be_a_name_is_not_guessed(line):
     with pytest.raises(Refusal, match="could be a name"):
         game(line)
@@ -295,7 +368,33 @@ def test_a_word_that_could_be_a_name_is_not_guessed(line):
 @pytest.mark.parametrize(
     "line",
     [
-        "Ann hat gegen Bob verloren 3:1",
+        "Ana venceu Bob 3x1 ontem",
+        "ann bat bob 3-1 hier",
+        "Ontem Ana venceu Bob",
+        "Gestern Ann - Bob 1:0",
+        "Ann verliert 3:1",
+        "Ann Bob 3:1 verloren",
+        "Ann derrota contra Bob 3-1",
+        "Ann verliert, Bob, 3:1",
+        "Ann venceu Bob por W.O.",
+        "Ann venceu Bob W.O.",
+        "Ann schlägt Bob im Finale",
+        "Ana venceu a bia",
+        "O João venceu a Ana",
+        "Ann x Cy-Bob 3-1",
+        "Fruit bat 3-1 Bob",
+        "Ann Verliert - Bob 3:1",
+        "Ann cae 3-1 ante Bob",
+        "Ann cai 3x1 para Bob",
+        "Ann - Bob kampflos 1:0",
+        "Ann venceu Bob sexta",
+        "Ann schlägt Bob am Freitag",
+        "Ann, Victoria, victoria",
+        "Ann beat Team 2,3-1",
+        "Ann bat Bob 6/4",
+        "Ann;Cy;1.200;900",
+        "Ann - Cy 1.200-900",
+        "1. Ann 1.200 2. Bob 900 3. Cy 800",
         "Ann schlägt Bob auf Zeit",
         "Ann gegen Bob",
         "ann bat bat bob",
@@ -315,6 +414,79 @@ def test_y_in_a_name_is_asked_about_unless_the_verb_is_plural():
 def test_a_sheets_byes_and_finishing_orders():
     reading = read_sheet("Di spielfrei\nAnn 87,5; Bob 80; Cy 61\n1º Ann 9,5 2º Bob 8 3º Cy 7", TODAY)
     assert [row.fact.points for row in reading.rows] == [(87.5, 80, 61), (9.5, 8, 7)]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "1º lugar Ann 2º lugar Bob 3º lugar Cy",
+        "1. Platz: Ann, 2. Platz: Bob, 3. Platz: Cy",
+        "Ann 87, Bob 80 und Cy 61",
+        "Ann 87,5; Bob 80; Cy 61",
+        "Ann 87; Bob 80; Cy 61",
+        "1. Ann, 2. Bob und 3. Cy",
+    ],
+)
+def test_a_finishing_order_has_only_names(line):
+    assert read_sheet(line, TODAY).rows[0].fact[:2] == ((("Ann",), ("Bob",), ("Cy",)), (1, 2, 3))
+
+
+def test_a_long_list_whose_last_side_lacks_points_is_refused_at_once():
+    with pytest.raises(Refusal):
+        game("".join(f"Player{letter} 90, " for letter in "abcdefghijklmnopqrstuvwxyz" * 2) + "Zoe")
+
+
+def in_a_file(text, **hints):
+    return [row.fact for row in read_file(text.encode(), Hints(**hints), TODAY).rows]
+
+
+@pytest.mark.parametrize("nobody", ["Freilos", "spielfrei", "exempt", "descansa", "folga"])
+def test_a_bye_is_no_opponent(nobody):
+    assert len(read_sheet(f"Ann - {nobody} 1:0\nBob - Cy 1:0", TODAY).rows) == 1
+    assert len(in_a_file(f"player1,player2,result\nAnn,{nobody},1-0\nBob,Cy,1-0")) == 1
+
+
+@pytest.mark.parametrize("heading", ["result", "score"])
+@pytest.mark.parametrize(
+    ("cells", "word"), [("Victoire D Nulle", "D"), ("V D E", "D"), ("Victoria Victoria Derrota", "Victoria")]
+)
+def test_a_result_with_two_meanings_is_asked_about(heading, cells, word):
+    rows = (f"Ann,{name},{cell}" for name, cell in zip(("Bob", "Victoria", "Cy"), cells.split(), strict=True))
+    with pytest.raises(Asking, match=f"Row 3: what does .{word}. mean"):
+        in_a_file("\n".join([f"player1,player2,{heading}", *rows]))
+
+
+def test_victoria_among_winners_names_is_a_name():
+    games = in_a_file("player1,player2,result\nAnn,Victoria,Victoria\nAnn,Bob,Ann\nAnn,Victoria,victoria")
+    assert [own.places for own in games] == [(2, 1), (1, 2), (2, 1)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "player1;player2;score1;score2\nAnn;Cy;1.200;900",
+        "player1;player2;score1;score2\nAnn;Cy;1,200;900",
+        "player1,player2,result\nAnn,Cy,1.200-900",
+    ],
+)
+def test_a_files_thousands_are_asked_about(text):
+    with pytest.raises(Asking) as asked:
+        in_a_file(text)
+    answers = [choice.value for choice in asked.value.questions[0].choices]
+    assert [in_a_file(text, words=answer)[0].places for answer in answers] == [(1, 2), (2, 1)]
+
+
+def test_thousands_in_a_row_for_each_player():
+    text, columns = "play,player,points\n1,Ann,1.200\n1,Cy,900", "game=play; points=points"
+    with pytest.raises(Asking, match="in thousands"):
+        in_a_file(text, columns=columns)
+    assert in_a_file(text, columns=columns, words="1.234=thousands")[0].points == (1200, 900)
+
+
+@pytest.mark.parametrize("heading", ["result", "score"])
+def test_a_files_scores_with_an_x(heading):
+    games = in_a_file(f"player1,player2,{heading}\nAnn,Bob,3x1\nAnn,Cy,1 × 2")
+    assert [own.score for own in games] == ["3-1", "1-2"]
 
 
 @pytest.mark.parametrize(
@@ -344,7 +516,16 @@ async def test_a_day_first_date_holds_after_a_change_of_language(club):
 
 async def test_a_files_results(club):
     await club.load(
-        "player1,player2,result\nAnn,Bob,Sieg\nAnn,Cy,derrota\nAnn,Di,nulle\nAnn,Victoria,victoria\nBob,Cy,Vitória\n"
+        "player1,player2,result\nAnn,Bob,Sieg\nAnn,Cy,derrota\nAnn,Di,nulle\nVictoria,Ann,victoria\nBob,Cy,Vitória\n"
     )
     results = [row["result"] for row in (await club.rows("Olga: /export matches"))[1:]]
-    assert results == ["win", "loss", "draw", "loss", "win"]  # In the fourth, Victoria is the winner's name.
+    assert results == ["win", "loss", "draw", "win", "win"]
+
+
+async def test_our_own_export_has_no_thousands(club):
+    await club.load("player1,player2,score\nAnn,Bob,1.1250-1\n")
+    rows = await club.rows("Olga: /export matches")
+    text = io.StringIO()
+    csv.writer(text).writerows([rows[0].keys(), *(row.values() for row in rows)])
+    games = read_file(text.getvalue().encode(), Hints(), date(3000, 1, 1)).rows
+    assert games[-1].fact.score == "1.125-1"

@@ -44,7 +44,7 @@ def _game(seats: Sequence[Row], side: Callable[[str], tuple[str, ...]], vocabula
     check_field_size(len(seats))
     results.check_played(seats[0], vocabulary)
     teams: dict[object, list[Row]] = {}
-    for index, seat in enumerate(seats):
+    for index, seat in enumerate(map(vocabulary.with_plain_numbers, seats)):
         if not seat["player1"]:
             raise Refusal(tr("A player's name is missing. Fill it in."))
         teams.setdefault(seat.get("side_name") or index, []).append(seat)

@@ -14,7 +14,7 @@ from bot.formats.files.columns import Layout
 from bot.formats.files.reading import FileRow, GameRow, LeftOut, Reading
 from bot.formats.files.reasons import Why
 from bot.formats.files.sheets import Cells, narrowed
-from bot.formats.scores import dashes, read_score
+from bot.formats.scores import dashes, doubtful_thousands, read_score
 from bot.language import tr, tr_count
 from bot.ratings.shape import places_for
 from bot.words import listed, with_label
@@ -62,7 +62,7 @@ def _round_cell(text: str) -> _Half | None:
 def _grid_cell(text: str, opponent: int) -> _Half | None:
     if text in _BY_FIGURE or text in ("w", "d", "l"):
         return _Half(opponent, (_BY_FIGURE | _BY_SIGN)[text])
-    score = read_score(text)
+    score = None if doubtful_thousands(text) else read_score(text)
     return _Half(opponent, score.outcome, score=None if score.is_bare_result else str(score)) if score else None
 
 

@@ -11,10 +11,11 @@ from bot.formats.files.columns import SETS, SETS_IN_HALVES, Layout
 from bot.formats.files.questions import Choice
 from bot.formats.files.reading import LeftOut, Unskippable
 from bot.formats.files.reasons import Why
-from bot.formats.files.sheets import narrowed
+from bot.formats.files.sheets import kind_of, narrowed
 from bot.formats.files.sides import home_by_headings
 from bot.formats.files.words import DRAWS, Vocabulary, result_in_another_language, word_of
-from bot.formats.scores import Score, agrees, read_score, shown_score
+from bot.formats.scores import Score, agrees, read_score, shown_score, with_dashes
+from bot.formats.typed_words import folded, results, results_beside_d
 from bot.ladder import names
 from bot.language import Phrase, tr
 
@@ -76,6 +77,7 @@ def _check_is_a_game(cell: str) -> None:
 def _scored(cell: str) -> Outcome | None:
     cell = narrowed(cell[:200])
     score = read_score(cell) or read_score(re.sub(r"(?<=[0-9]) ?\([0-9]{1,2}\)", "", cell))  # A stray bracket.
+    score = score or read_score(with_dashes(cell))
     found = None if score else re.fullmatch(r"(.+?) ?\((.+)\)", cell)  # 3-1 (11-7, 9-11, ...)
     if found and not (_FORFEIT.fullmatch(word_of(found[2])) or word_of(found[2]) in (*_NOT_PLAYED, *_UNRATED)):
         score = overall if (overall := read_score(found[1])) and overall.outcome != 0.5 else None
@@ -128,6 +130,7 @@ class _Column(NamedTuple):
     words: Mapping[str, float]
     names_all: bool  # Then a 1 is the player called 1.
     names_most: bool
+    has_translations: bool = False  # Then Victoria may be a win, though a player is called so.
 
 
 def _side_words(layout: Layout) -> dict[str, float]:
@@ -145,18 +148,30 @@ def _side_words(layout: Layout) -> dict[str, float]:
 
 def _survey(layout: Layout, role: str, sides: Mapping[str, float]) -> _Column:
     """What only the whole column can tell. Beside a digit or a letter that is not understood, no other is either."""
-    words, named, others = {**_WORDS[role], **sides}, 0, Counter[str]()
+    words, named, others = {**_WORDS.get(role, _WORDS["result"]), **sides}, 0, Counter[str]()
+    has_translations = False
     for _, row in layout.sheet.rows():
         cells = layout.cells(row)
-        if cells[role] and cells[role] in (cells.get("player1"), cells.get("player2")):
+        players = cells.get("player1", ""), cells.get("player2", "")
+        if cells[role] and cells[role] in players:
             named += 1
         elif cells[role] and row != layout.sheet.header:
             others[word_of(cells[role])] += 1
+            has_translations |= _is_win_or_loss(cells[role]) and not _by_name(cells[role], *players)
     names_all = named > 0 and all(word in DRAWS or _UNPLAYED.fullmatch(word) for word in others)
     for kind in ("-?[0-9]", "[a-z]"):
         if any(re.fullmatch(kind, word) and word not in words for word in others):
             words = {word: result for word, result in words.items() if not re.fullmatch(kind, word)}
-    return _Column(words, names_all, named >= others.total())
+    if not results_beside_d().isdisjoint(map(folded, others)):
+        words.pop("d", None)
+    has_translations |= not named and any(map(_is_win_or_loss, others))
+    return _Column(words, names_all, named >= others.total(), has_translations and role != "winner")
+
+
+@lru_cache(maxsize=4096)
+def _is_win_or_loss(cell: str) -> bool:
+    """In another language."""
+    return results().get(folded(word_of(cell))) in ("win", "loss")
 
 
 class Results:
@@ -169,7 +184,10 @@ class Results:
             role for role in _WORDS if role in layout.columns and (role == "result" or "player1" in layout.columns)
         ]
         self._columns = {role: _survey(layout, role, sides) for role in stating}
-        self._columns["score"] = _Column({**_WORDS["result"], **sides}, False, False)
+        has_words = not stating and layout.has("score") and "text" in map(kind_of, layout.values("score"))
+        self._columns["score"] = (
+            _survey(layout, "score", sides) if has_words else _Column({**_WORDS["result"], **sides}, False, False)
+        )
         self._has_several = len(layout.indexes(("result", "winner", "score", "score1", "set1"))) > 1
         self.odd_scores: list[str] = []  # Beside a clear result, and not kept.
 
@@ -182,6 +200,8 @@ class Results:
         if by_word and not (column.names_all or cell in (first, second)):
             return by_word
         by_name = _by_name(cell, first, second)
+        if by_name and column.has_translations and _is_win_or_loss(cell):
+            by_word = Outcome(_MEANT[results()[folded(word_of(cell))]])
         if by_name and by_word and not column.names_all:
             return by_name if by_name == by_word else None
         return by_name or by_word or self._translated(role, cell, first, second)
@@ -195,7 +215,7 @@ class Results:
         if found := self._understood(role, cell, first, second):
             return found
         # Between two names a v is versus, but as a result it may be victory.
-        if role == "score" or word_of(cell) != "v":
+        if word_of(cell) != "v" or (role == "score" and "d" in self._columns[role].words):
             _check_is_a_game(cell)
         by_name = [Choice(tr("{name} won, on whichever side", name=name), name) for name in (first, second)]
         by_side = [

@@ -100,6 +100,8 @@ class GameReader:
         if sum(map(bool, row)) == 1 or (rosters.is_summary(cells) and not cells.get("player2")):
             raise LeftOut(Why.NOT_A_GAME)
         results.check_played(cells, self.vocabulary)
+        if not self.layout.is_our_export:
+            cells = self.vocabulary.with_plain_numbers(cells)
         if "place1" in cells:
             return self._finishing_order(cells)
         return self._field(cells) if any(cells.get(name) for name, _ in RIVALS[2:]) else self._two_sides(cells)

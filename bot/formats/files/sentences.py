@@ -4,14 +4,26 @@ A word that may be a name counts as a word only in small letters, so a player ca
 """
 
 import re
+from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
+from bot.formats.date_words import long_weekdays
 from bot.formats.lineups import as_doubles
-from bot.formats.scores import SCORE_IN_A_LINE, with_dashes
-from bot.formats.typed_words import any_of, composed, folded, meanings, plural_verbs, results, words
+from bot.formats.scores import SCORE_IN_A_LINE, read_score, with_dashes
+from bot.formats.typed_words import (
+    any_of,
+    composed,
+    folded,
+    meanings,
+    plural_verbs,
+    results,
+    words,
+    words_beside_articles,
+)
 
-_ENGLISH_VERSUS = r"-|vs?\.?|against"
+_ENGLISH_VERSUS = {"v", "v.", "vs", "vs.", "against"}
+_GAP = " … "
 
 
 class Sentence(NamedTuple):
@@ -20,34 +32,84 @@ class Sentence(NamedTuple):
     result: str  # In English, or empty if only the score tells it.
     score: str
 
-    @property
-    def has_remark(self) -> bool:
-        """Whether a name has taken in a part of the sentence, as in “Bob auf Zeit”."""
-        endings = ((name, _patterns().remark.search(folded(name))) for name in (self.first, self.second))
-        return any(found and name[found.start() + 1].islower() for name, found in endings)
+
+class _Verb(NamedTuple):
+    result: str
+    is_plural: bool
 
 
 class _Patterns(NamedTuple):
     score: re.Pattern[str]
     verb: re.Pattern[str]
+    split_verb: re.Pattern[str]
     versus: re.Pattern[str]
     draw: re.Pattern[str]
+    stray: re.Pattern[str]
     remark: re.Pattern[str]
+    day: re.Pattern[str]
     bye: re.Pattern[str]
+
+
+def _stem(verb: str) -> str:
+    """Returns a verb without the word that leads to the opponent."""
+    return re.sub(f" {any_of(words('versus') | words('objects') | words('of'))}$", "", verb)
+
+
+@cache
+def _verbs() -> Mapping[str, _Verb]:
+    """Any word for versus may follow a verb, unless that makes a noun of it: “derrota contra” is a loss."""
+    listed = {**meanings("verbs"), **meanings("split_verbs")}
+    verbs = {verb: _Verb(result, verb in plural_verbs()) for verb, result in listed.items()}
+    stems = {_stem(verb): verbs[verb] for verb in meanings("verbs")}
+    return verbs | {
+        f"{stem} {versus}": verb
+        for stem, verb in stems.items()
+        for versus in words("versus") | _ENGLISH_VERSUS
+        if results().get(stem, verb.result) == verb.result
+    }
+
+
+def _game_words() -> set[str]:
+    """Returns the words that tell of a game, and so are no part of a name."""
+    verbs = {*meanings("verbs"), *map(_stem, meanings("verbs"))}
+    participles = {verb.partition(_GAP)[2] for verb in meanings("split_verbs")}
+    others = {*results(), *words("versus"), *words("remarks"), *meanings("days")}
+    return (verbs | participles | others) - words("also_english")
+
+
+@cache
+def _losing_verbs() -> frozenset[str]:
+    return frozenset(_stem(verb) for verb, result in meanings("verbs").items() if result == "loss")
+
+
+def _score_pattern() -> str:
+    number = r"[0-9]{1,3}(?:[.,][0-9]{1,2})?"
+    signed = rf"{number} ?{any_of(words('score_signs'))} ?{number}"
+    one_set, joining = rf"(?:{signed}|[0-9]{{1,3}}[-:][0-9]{{1,3}})", any_of(words("joining"))
+    joined = rf"{one_set}(?:,? {one_set}){{0,8}},? {joining} {one_set}"
+    # Only tennis, and from two sets on, since 6/4 may be a date and 1/2 a half.
+    slashed = r"(?:[67]/[0-7]|[0-5]/[67])(?:,? [0-9]{1,2}/[0-9]{1,2})+"
+    return (
+        rf"[,:]? (?:(?P<word>{any_of(words('before_score'))}) )?"
+        rf"\(?(?P<score>{joined}|{signed}(?:,? {signed})*|(?P<slashed>{slashed})|{SCORE_IN_A_LINE})\)?(?= |$)"
+    )
 
 
 @cache
 def _patterns() -> _Patterns:
     draws = any_of(word for word, result in results().items() if result == "draw")
-    signed = rf"[0-9]{{1,3}}(?:[.,]5)? ?{any_of(words('score_signs'))} ?[0-9]{{1,3}}(?:[.,]5)?"
-    byes = any_of(words("byes"))
+    openings, _, closings = zip(*(verb.partition(_GAP) for verb in meanings("split_verbs")), strict=True)
+    byes, days = any_of(words("byes")), any_of(meanings("days"))
+    remarks = any_of({*words("remarks"), *meanings("days"), *long_weekdays()})
     patterns = (
-        rf",? (?:(?P<word>{any_of(words('before_score'))}) )?"
-        rf"\(?(?P<score>{signed}(?:,? {signed})*|{SCORE_IN_A_LINE})\)?(?= |$)",
-        rf"(?<= ){any_of(meanings('verbs'))}(?= )",
-        rf"(?<= )(?:{any_of(words('versus'))}|{_ENGLISH_VERSUS})(?= )",
+        _score_pattern(),
+        rf"(?<= ){any_of(verb for verb in _verbs() if _GAP not in verb)}(?= )",
+        rf".+? (?P<opening>{any_of(set(openings))}) (?P<second>.+?) (?P<closing>{any_of(set(closings))})",
+        rf"(?<= ){any_of({'-', *words('versus'), *_ENGLISH_VERSUS})}(?= )",
         rf"(?P<sign>[,:]? \(?)(?P<word>{draws})\)?$",
-        rf" {any_of(words('remarks'))}$",
+        rf"(?<![^ ]){any_of(_game_words())}(?=[,.!]?(?: |$))",
+        rf"(?<= )(?:{remarks}(?= |$)|{any_of(words('prepositions'))}(?= ))",
+        rf"{days}(?=,? )",
         rf"{byes}: .+|.+[ :(]{byes}\)?",
     )
     return _Patterns(*map(re.compile, patterns))
@@ -71,7 +133,8 @@ def _without_score(line: str) -> tuple[str, str, int]:
     """Returns the line's words, its last score, and where that stood among them."""
     for found in reversed(list(_patterns().score.finditer(folded(line)))):
         start = found.end("word") if line[found.start("word") : found.end("word")].istitle() else found.start()
-        return line[:start] + line[found.end() :], with_dashes(found["score"]), start
+        score = found["score"].replace("/", "-") if found["slashed"] else with_dashes(found["score"])
+        return line[:start] + line[found.end() :], score, start
     return line, "", len(line)
 
 
@@ -92,15 +155,29 @@ def _partnered(first: str, second: str, *, is_plural: bool = False) -> tuple[str
     return as_doubles(first, second, f"(?i) {any_of(joining)} ")
 
 
+def _sentence(first: str, verb: _Verb, second: str, score: str) -> Sentence:
+    return Sentence(*_partnered(first, second, is_plural=verb.is_plural), verb.result, score)
+
+
 def _by_verb(text: str, score: str, score_at: int) -> Sentence | None:
     if not (parts := _apart(text, _patterns().verb)):
         return None
     first, verb, second = parts
-    if score_at < len(text) and not verb.start() < score_at < verb.end():  # As in “gewinnt 3:1 gegen”.
+    if score_at < len(text) and not verb.start() < score_at <= verb.end():  # As in “gewinnt 3:1 gegen”.
         return None
     if not second.islower():
         second = re.sub(f"^{any_of(words('objects'))} ", "", second)
-    return Sentence(*_partnered(first, second, is_plural=verb[0] in plural_verbs()), meanings("verbs")[verb[0]], score)
+    return _sentence(first, _verbs()[verb[0]], second, score)
+
+
+def _by_split_verb(text: str, score: str, score_at: int) -> Sentence | None:
+    """Reads “Ann hat gegen Bob gewonnen”. The score may stand anywhere but inside a name."""
+    found = _patterns().split_verb.fullmatch(folded(text))
+    if not (found and (verb := _verbs().get(found["opening"] + _GAP + found["closing"]))):
+        return None
+    if score_at < found.start("opening") or found.start("second") < score_at < found.end("second"):
+        return None
+    return _sentence(text[: found.start("opening") - 1], verb, text[slice(*found.span("second"))], score)
 
 
 def _by_versus(text: str, score: str) -> Sentence | None:
@@ -121,7 +198,8 @@ def read(line: str) -> Sentence | None:
     text, score, score_at = _without_score(line := composed(line))
     if len(re.findall("[,;|]", line[: score_at + 1] + text[score_at:])) > 1:
         return None
-    found = _by_verb(text, score, score_at) or (_by_versus(text, score) if score_at == len(text) else None)
+    found = _by_split_verb(text, score, score_at) or _by_verb(text, score, score_at)
+    found = found or (_by_versus(text, score) if score_at == len(text) else None)
     return found if found and _is_a_name(found.first) and _is_a_name(found.second) else None
 
 
@@ -131,6 +209,67 @@ def around_a_score(line: str) -> Sentence | None:
     if score_at == len(text) or re.search(r"(?i)[,;|]|\b(draw|win|loss)\b", text):
         return None
     return Sentence(*_partnered(text[:score_at], text[score_at:].strip()), "", score)
+
+
+def _typed(pattern: re.Pattern[str], name: str) -> list[str]:
+    """Returns the pattern's words as the name has them."""
+    return [composed(name)[slice(*found.span())] for found in pattern.finditer(folded(name))]
+
+
+def has_game_word(name: str, line: str) -> bool:
+    """Whether a name has taken in a word such as “verliert” or “ontem”. Capitals tell “Ana Gana” from “Ana gana”."""
+    for word in _typed(_patterns().stray, name):
+        if folded(word) in words("also_names"):
+            is_stray = word.islower() and not name.islower()
+        else:
+            is_stray = word.islower() or line.isupper() or folded(word) in _losing_verbs()
+        if is_stray:
+            return True
+    day = _patterns().day.match(folded(name))  # A line's first word has a capital anyway.
+    return bool(day and line.startswith(name) and day[0] not in words("also_names"))
+
+
+def _begins_with_a_word(name: str, line: str) -> bool:
+    """Whether a name's first word may be the sentence's, as in “O João venceu a bia”."""
+    word, _, rest = folded(name).partition(" ")
+    is_article = word in words("articles") and not words_beside_articles().isdisjoint(folded(line).split())
+    return bool(rest) and (is_article or (word in words("objects") and name.islower()) or word in meanings("days"))
+
+
+def has_remark(sentence: Sentence, line: str) -> bool:
+    """Whether a name has taken in a part of the sentence, as in “Bob auf Zeit”, or a part of its score."""
+    names = sentence.first, sentence.second
+    remarks = (word for name in names for word in _typed(_patterns().remark, name))
+    return (
+        any(not word.istitle() or "." in word for word in remarks)
+        or any(_begins_with_a_word(name, line) for name in names)
+        or has_unknown_verb(*names)
+        or bool(_patterns().score.search(folded(sentence.second)))
+    )
+
+
+def has_unknown_verb(first: str, second: str) -> bool:
+    """Whether the words on each side of a score are like those of “Ann cae 3-1 ante Bob”."""
+    before, after = first.split(), second.split()
+    return min(len(before), len(after)) > 1 and before[-1].islower() and after[0] in words("objects")
+
+
+def ends_in_a_remark(line: str) -> bool:
+    """Whether a whole sentence is followed by more, as in “ann bat bob 3-1 hier”."""
+    text, _, score_at = _without_score(line := composed(line))
+    rest = text[score_at:]
+    return bool(rest.islower() and _patterns().remark.match(folded(rest), 1) and read(line.removesuffix(rest)))
+
+
+def draw_word(name: str, result: str) -> str | None:
+    """Returns the last word of “Bob Remis” if the score is level, since it may then be the result."""
+    found, score = _patterns().draw.search(folded(name)), read_score(result)
+    return composed(name)[found.start("word") :] if found and score and score.outcome == 0.5 else None
+
+
+def begins_with_a_verb(text: str) -> bool:
+    """Or with a word for versus."""
+    return any(pattern.match(f" {folded(text)}", 1) for pattern in (_patterns().verb, _patterns().versus))
 
 
 def doubtful_word(line: str) -> str | None:
@@ -145,6 +284,11 @@ def doubtful_word(line: str) -> str | None:
 def hides_a_name(line: str) -> bool:
     """Whether a line has a word that may be a name, and no capitals to tell by."""
     return (line.islower() or line.isupper()) and not words("also_names").isdisjoint(folded(line).split())
+
+
+def ends_in_english(name: str) -> bool:
+    """Whether a name's last word is an English one as well as another language's."""
+    return folded(name).split()[-1] in words("also_english")
 
 
 def is_name_or_result(cell: str) -> bool:

@@ -14,8 +14,8 @@ from bot.formats.files.reasons import Why
 from bot.formats.files.rows import GameReader
 from bot.formats.files.sheets import Sheet, narrowed
 from bot.formats.lineups import POINTS_UNIT, UNCLEAR_NUMBERS, as_doubles, parse_finish, with_decimal_points
-from bot.formats.scores import SCORE_IN_A_LINE, dashes, read_score
-from bot.formats.typed_words import any_of, composed, folded, words
+from bot.formats.scores import SCORE_IN_A_LINE, check_thousands, dashes, read_score, with_dashes
+from bot.formats.typed_words import any_of, composed, folded, results, words
 from bot.ladder import names
 from bot.language import tr
 
@@ -34,14 +34,18 @@ _ROLES = {"player1": 0, "player2": 1, "result": 2, "score": 3}
 _BOARD = re.compile(
     r"(?i)^(?:(?:board|bd|table|court|game)\.? ?[0-9]{1,3}[.):]?|[0-9]{1,3}[.):]|[-•*])(?:\s+|(?<=[.):])(?=[^\W\d]))"
 )
-# Only with its stop, since “Mesa 1” may be what a team is called.
-_TRANSLATED_BOARD = re.compile(rf"{any_of(words('boards'))} ?[0-9]{{1,3}} ?[.):]\s*(?=[^\W\d]|@)")
+_TRANSLATED_BOARD = re.compile(
+    rf"(?:{any_of(words('boards') | words('rounds'))} ?[0-9]{{1,3}}(?:(?P<stop> ?[.):])\s*| )){{1,2}}(?=[^\W\d]|@)"
+)
 _BARE_BOARD = re.compile(r"^[0-9]{1,3}\s+(?=[^\W\d])")
 _RATING = re.compile(r"(?i) ?[(\[](?:([0-9]{3,4})[?*p]?|unr(?:ated)?\.?)[)\]]")
 _BYE = re.compile(r"(?i)byes?:? .+|.+[ \t:(]bye\)?(?:[ \t]+\(?[01½][-0-9½.,]*\)?)?")
-_NUMBERED = re.compile(rf"(?:^|,? )([0-9]{{1,2}})(?:[.)]|st|nd|rd|th|{any_of(words('ordinals'))}):? ")
-_WITH_POINTS = re.compile(rf"([^,]*[^\d\s,][ -]-?[0-9]+(\.[0-9]+)?{POINTS_UNIT}?(, ?|$)){{3,}}")
-_NAME_AND_POINTS = re.compile(r"(.+?):? \(?(-?[0-9]{1,9}(?:[.,][0-9]{1,2})?)\)?")
+_NUMBERED = re.compile(
+    rf"(?:^|,? (?:{any_of(words('joining'))} )?)([0-9]{{1,2}})(?:[.)]|st|nd|rd|th|{any_of(words('ordinals'))})"
+    rf"(?: (?i:{any_of(words('places'))}))?:? "
+)
+_WITH_POINTS = re.compile(rf"(.*[^\d\s])[ -]-?[0-9]+(?:\.[0-9]+)?{POINTS_UNIT}?")
+_NAME_AND_POINTS = re.compile(r"(.+?):? \(?(-?[0-9]{1,9}(?:[.,][0-9]{1,3})?)\)?")
 
 
 OwnLine = list[str] | GameRow  # Two sides and a result that is still to be read, or a whole table's game.
@@ -88,9 +92,7 @@ def _read_lines(lines: list[tuple[int, str]], own_lines: Mapping[int, OwnLine], 
     fields = [FileRow(number, None, own) for number, own in own_lines.items() if isinstance(own, GameRow)]
     for number, line in lines:
         with reading.at(number):
-            line = _without_ratings(_BARE_BOARD.sub("", line) if has_boards else line)
-            if board := _TRANSLATED_BOARD.match(folded(line)):
-                line = composed(line)[board.end() :]
+            line = _without_translated_board(_without_ratings(_BARE_BOARD.sub("", line) if has_boards else line))
             if _BYE.fullmatch(line) and not _SENTENCE.fullmatch(line):
                 raise LeftOut(Why.NO_OPPONENT)
             if field := _finishing_order(line):
@@ -101,26 +103,41 @@ def _read_lines(lines: list[tuple[int, str]], own_lines: Mapping[int, OwnLine], 
     reading.rows = sorted([*reading.rows, *fields], key=lambda row: row.number)
 
 
+def _without_translated_board(line: str) -> str:
+    """With no stop after it, “Mesa 1” is what a team is called if a verb follows."""
+    if not (board := _TRANSLATED_BOARD.match(folded(line))):
+        return line
+    rest = composed(line)[board.end() :]
+    has_verb = sentences.begins_with_a_verb(rest) or rest.casefold().startswith(tuple(f"{v} " for v in _VERBS))
+    return line if has_verb and not board["stop"] else rest
+
+
+def _has_points(line: str) -> bool:
+    """Semicolons alone may also part a game's cells, as in “Team 1;Team 2;Team 1”."""
+    items = with_decimal_points(line[:2000]).rstrip(", ").split(",")
+    scored = [found[1].strip().casefold() for item in items if (found := _WITH_POINTS.fullmatch(item))]
+    return len(scored) == len(items) > 2 and ("," in line or len(set(scored)) == len(scored))
+
+
 def _finishing_order(line: str) -> GameRow | None:
     """Of three or more: Ann > Bob = Cy; or 1. Ann 2. Bob 3. Cy; or Ann 87, Bob 80, Cy 61."""
     _, *numbered = _NUMBERED.split(line)
     places = [int(place) for place in numbered[::2]]
     if len(places) > 2 and places[0] == 1 and places == sorted(places):
         scored = [found for name in numbered[1::2] if (found := _NAME_AND_POINTS.fullmatch(name))]
+        check_thousands(*(found[2] for found in scored))
         written = [found[1] for found in scored] if len(scored) == len(places) else numbered[1::2]
         sides = parse_finish(" > ".join(written)).sides
         points = tuple(float(found[2].replace(",", ".")) for found in scored) if len(scored) == len(places) else None
     else:
         line = _BOARD.sub("", line)
-        # Semicolons part the sides only beside decimal commas. Otherwise they part a game's cells.
-        has_points = "," in line and _WITH_POINTS.fullmatch(with_decimal_points(line[:2000]))
-        if not (has_points or len(re.findall(" [>=] ", line)) > 1):
+        if not (_has_points(line) or len(re.findall(" [>=] ", line)) > 1):
             return None
         sides, order, points, may_be_places = parse_finish(line)
         if may_be_places:
             raise Refusal(str(UNCLEAR_NUMBERS))
         places = list(order)
-    if len(sides) != len(places) or any(_NO_NAME.search(name) for side in sides for name in side):
+    if len(sides) != len(places) or not all(_is_plain(name, line) for side in sides for name in side):
         raise Refusal(
             tr("I could not read the finishing order {line}. Write it like Ann > Bob > Cy.", line=quoted(line))
         )
@@ -130,12 +147,32 @@ def _finishing_order(line: str) -> GameRow | None:
     return GameRow(teams, tuple(places), points=points)
 
 
+def _is_plain(name: str, line: str) -> bool:
+    return not (_NO_NAME.search(name) or sentences.has_game_word(name, line))
+
+
+def _with_more_in_it(line: str) -> Refusal:
+    return Refusal(
+        tr("{line} has more in it than two names and a result. Write it like Ann - Bob 1-0.", line=quoted(line))
+    )
+
+
+def _name_or_word(word: str, line: str) -> Refusal:
+    return Refusal(
+        tr(
+            "{word} in {line} could be a name. If it is not, write it in small letters.",
+            word=quoted(word),
+            line=quoted(line),
+        )
+    )
+
+
 def _with_plain_names(game: list[str], line: str) -> list[str]:
     """A remark that ended up inside a name would make a guest of it."""
-    if any(_NO_NAME.search(name) for name in game[:2]):
-        raise Refusal(
-            tr("{line} has more in it than two names and a result. Write it like Ann - Bob 1-0.", line=quoted(line))
-        )
+    if not all(_is_plain(name, line) for name in game[:2]):
+        raise _with_more_in_it(line)
+    if word := sentences.draw_word(game[1], game[2]):
+        raise _name_or_word(word, line)
     first, second = (re.sub(r"(^|(?<= ))@", "", name) for name in game[:2])
     return [*as_doubles(first, second, " ?[/&] ?| and "), *game[2:]]
 
@@ -145,6 +182,10 @@ def _cells(line: str) -> list[str]:
     return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
 
 
+def _is_a_result(cell: str, *players: str) -> bool:
+    return cell in players or folded(cell) in results() or bool(re.fullmatch(f"(?i){_RESULT}", with_dashes(cell)))
+
+
 def _game(line: str) -> list[str]:
     """Player 1, player 2, the result, and any score."""
     typed = re.sub(r"(?<=\w\w)[.!]$", "", dashes(narrowed(" ".join(line.split()))))
@@ -152,6 +193,8 @@ def _game(line: str) -> list[str]:
         return game
     match [cell for cell in _cells(line) if cell and cell not in ("-", "–", "v", "vs")]:
         case [first, score, second] if read_score(score):
+            return [first, second, score]
+        case [first, score, second] if read_score(with_dashes(score)) and not _is_a_result(second, first, score):
             return [first, second, score]
         case [first, second, result] if not sentences.is_name_or_result(result):
             return [first, second, result]
@@ -167,13 +210,7 @@ def _unread(line: str, typed: str) -> Exception:
         return LeftOut(Why.NO_OPPONENT)
     last = _cells(line)[-1]
     if word := last if sentences.is_name_or_result(last) else sentences.doubtful_word(typed):
-        return Refusal(
-            tr(
-                "{word} in {line} could be a name. If it is not, write it in small letters.",
-                word=quoted(word),
-                line=quoted(line),
-            )
-        )
+        return _name_or_word(word, line)
     return Refusal(
         tr(
             "I could not read {line}. Write Ann - Bob 1-0 or Ann beat Bob, or paste rows with their header.",
@@ -196,21 +233,35 @@ def _from_words(line: str) -> list[str] | None:
     ending = _RESULT_LAST.fullmatch(line)
     # Before the verbs, since one of them is also a name: Drew.
     if ending and len(pair := re.split(r"(?i) (?:-|vs?\.?|against) ", ending[1])) == 2:
-        return [*pair, ending[2]]
+        has_words = any(sentences.has_game_word(name, line) for name in pair) or sentences.draw_word(pair[1], ending[2])
+        return (_translated(line, ending) if has_words else None) or [*pair, ending[2]]
     # A capital marks a name, as in "Mary Drew beat Bob", unless that leaves the line without a verb.
     exact, found = _SENTENCE.fullmatch(line), re.fullmatch(_SENTENCE.pattern, line, re.IGNORECASE)
-    if not (exact or (found and line.isupper())) and (translated := sentences.read(line)):
-        _check_one_reading(line, ending)
-        return None if translated.has_remark else _told(*translated)
+    if not (exact or (found and line.isupper())) and sentences.read(line):
+        return _translated(line, ending)
     if found := exact or found:
         is_single = not _SENTENCE.fullmatch(found[3])
         return _told(found[1], found[3], _VERBS[found[2].casefold()], found[4] or "") if is_single else None
     return _without_words(line, ending)
 
 
-def _check_one_reading(line: str, ending: re.Match[str] | None) -> None:
-    """In “mary bat smith-jones 1-0”, either the verb or the dash may stand between the players."""
-    if ending and ending[1].count("-") == 1 and " - " not in ending[1] and sentences.hides_a_name(ending[1]):
+def _translated(line: str, ending: re.Match[str] | None) -> list[str] | None:
+    if not (sentence := sentences.read(line)):
+        return None
+    _check_one_reading(line, ending, sentence)
+    if sentences.has_remark(sentence, line):
+        raise _with_more_in_it(line)
+    return _told(*sentence)
+
+
+def _check_one_reading(line: str, ending: re.Match[str] | None, sentence: sentences.Sentence) -> None:
+    """In “mary bat smith-jones 1-0” or “Ann x Cy-Bob 1-0”, the word or the dash may stand between the players."""
+    has_one_dash = bool(ending and ending[1].count("-") == 1 and " - " not in ending[1])
+    if has_one_dash and re.search(" [x×] ", line):
+        raise _with_more_in_it(line)
+    between = None if ending else _SCORE_BETWEEN.fullmatch(line)  # As in “Fruit bat 3-1 Bob”.
+    may_be_english = between and between[3] == sentence.second and sentences.ends_in_english(between[1])
+    if may_be_english or (has_one_dash and sentences.hides_a_name(line)):
         raise Refusal(
             tr(
                 "{line} can be read in two ways. Begin each name with a capital, and write the rest in small letters.",
@@ -224,7 +275,13 @@ def _without_words(line: str, ending: re.Match[str] | None) -> list[str] | None:
         for pair in (ending[1].split("-"), ending[1].split()):
             if len(pair) == 2:
                 return [*map(str.strip, pair), ending[2]]
+    if sentences.ends_in_a_remark(line):
+        raise _with_more_in_it(line)
     if (found := _SCORE_BETWEEN.fullmatch(line)) and not re.search("[;|]|,.*,", found[1] + found[3]):
+        if sentences.has_unknown_verb(found[1], found[3]):
+            raise _with_more_in_it(line)
         return [found[1], found[3], found[2]]
     translated = sentences.around_a_score(line)
+    if translated and sentences.has_remark(translated, line):
+        raise _with_more_in_it(line)
     return _told(*translated) if translated else None

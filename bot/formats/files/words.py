@@ -3,14 +3,15 @@
 import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import chain
 
 from bot.errors import Refusal, quoted
-from bot.formats.files.columns import Layout
+from bot.formats.files.columns import RIVALS, SETS, SETS_IN_HALVES, Layout
 from bot.formats.files.questions import Asking, Choice, Question, pairs
 from bot.formats.files.reading import LeftOut, Reading
 from bot.formats.files.reasons import KINDS_OF_GAME, Marked
 from bot.formats.files.sheets import narrowed
-from bot.formats.scores import dashes
+from bot.formats.scores import THOUSANDS, dashes, doubtful_thousands, thousands_refusal
 from bot.formats.typed_words import folded, results, words
 from bot.language import Phrase, tr
 from bot.ratings.games import SCORES
@@ -35,6 +36,8 @@ _AGAINST_A_COMPUTER = Phrase("it is against a computer. Do such games count?")
 _A_VARIANT = Phrase("it is the variant {variant}. Do such games count?")
 _CASUAL = Phrase("it is casual. Do such games count?")
 _SKIP = "skip"
+_WITH_POINTS = {"result", "score", "points", *SETS, *chain(*SETS_IN_HALVES), *dict(RIVALS).values()}
+_ANY_THOUSANDS = "1.234"  # In the words option, it stands for every number like it.
 
 
 @lru_cache(maxsize=4096)
@@ -76,6 +79,7 @@ class Vocabulary:
         self._meanings = {word_of(word): meaning for word, meaning in said}
         self._layout, self._may_ask = layout, reading.may_skip
         self._questions: dict[str, Question] = {}
+        self._numbered = sorted(_WITH_POINTS.intersection(layout.columns)) if layout else []
 
     def meaning(self, cell: str) -> str | None:
         meaning = self._meanings.get(word_of(cell))
@@ -92,6 +96,26 @@ class Vocabulary:
             return word in _MARKS[role]
         marked, unmarked = _MARKED_OR_NOT[role]
         raise self.unknown(role, cell, Choice(str(marked), "yes"), Choice(str(unmarked), "no"))
+
+    def with_plain_numbers(self, cells: Mapping[str, str]) -> Mapping[str, str]:
+        """Returns a row with 1200 or 1.2 in place of 1.200, as the organiser has said."""
+        written = [cells[role] for role in self._numbered]
+        if "".join(written).isdigit() or not (number := doubtful_thousands(*written)):
+            return cells
+        mark = {"thousands": "", "decimals": "."}.get(self._meanings.get(_ANY_THOUSANDS, ""))
+        if mark is None:
+            raise self._about_thousands(number)
+        plain = {
+            role: THOUSANDS.sub(lambda found: re.sub("[.,]", mark, found[0]), cells[role]) for role in self._numbered
+        }
+        return {**cells, **plain}
+
+    def _about_thousands(self, number: str) -> Refusal:
+        if not self._may_ask:
+            return thousands_refusal(number)
+        text = tr("is {number} in thousands, or has it decimals?", number=quoted(number))
+        choices = Choice(tr("Thousands"), "thousands"), Choice(tr("Decimals"), "decimals")
+        return self.ask(_ANY_THOUSANDS, text, choices)
 
     def check_online_game_counts(self, *, is_against_a_computer: bool, variant: str | None, is_casual: bool) -> None:
         """Asks about the kinds of online game that a club may not want rated, and leaves out those that it does not."""
