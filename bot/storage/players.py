@@ -162,10 +162,8 @@ def members(db: Connection, server_id: int) -> list[Player]:
 
 def name_holder(db: Connection, server_id: int, name: str) -> int | None:
     values = server_id, names.key(name)
-    found = _select(db, "server_id = ? AND name_key = ? AND merged_into IS NULL", *values) or _erased_shown_as(
-        db, *values
-    )
-    return found[0].id if found else None
+    found = _select(db, "server_id = ? AND name_key = ? AND merged_into IS NULL", *values)
+    return next((player.id for player in found or _erased_shown_as(db, *values)), None)
 
 
 def add(db: Connection, server_id: int, name: str, discord_id: int | None = None) -> Player:

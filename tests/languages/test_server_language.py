@@ -132,11 +132,11 @@ async def test_a_change_redraws_all_that_is_live_and_changing_back_restores_it(c
     assert kinds >= {"board", "match", "event", "round", "challenge", "teams", "queue", "ready check"}
 
     def showing():
-        return {message.id: text_of(message) for message in club.public() if message.id in followed}
+        return {m.id: (m.embeds[0].to_dict(), buttons_of(m)) for m in club.public() if m.id in followed}
 
     english, mentions = showing(), club.mentions()
     await club("/server settings language:fr")
-    assert [text for message_id, text in showing().items() if text == english[message_id]] == []
+    assert [shown for message_id, shown in showing().items() if shown == english[message_id]] == []
     await club("/server settings language:en")
     assert showing() == english
     assert club.mentions() == mentions
@@ -149,7 +149,7 @@ async def test_a_change_redraws_all_that_is_live_and_changing_back_restores_it(c
         "/fix edit 1 result:draw",
         "/fix rating @Ann 1600.5",
         '/season end "Spring" reset:half',
-        "/ladder settings k:24.5 all_history:true",
+        "/ladder settings k:24.5 rerate:true",
         "/event end",
     ],
 )
@@ -157,6 +157,7 @@ async def test_a_preview_is_applied_after_the_language_has_changed(club, line):
     await club.play("Ann>Bob")
     await start(club, "swiss", "@Ann, @Bob, @Cy, @Di")
     await club("/event result @Ann @Di win")
+    await club("/event result @Bob @Cy draw")
     preview = (await club(line)).shows("Nothing has been saved")
     await club("/server settings language:de")
     before = club.sql("SELECT count(*) FROM log")[0][0]

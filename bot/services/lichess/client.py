@@ -133,8 +133,8 @@ class Lichess:
         member = caller.person.discord_id if caller.person else 0
         server = self._allowances.setdefault((caller.server_id, None), Allowance(SERVER_REQUESTS, RETURN_IN_SECONDS))
         own = self._allowances.setdefault((caller.server_id, member), Allowance(MEMBER_REQUESTS, RETURN_IN_SECONDS))
-        own.require(tr("You have asked Lichess a lot just now. /report still works."))
-        server.require(tr("This server has had its share of Lichess for now. /report still works."))
+        own.require(lambda: tr("You have asked Lichess a lot just now. /report still works."))
+        server.require(lambda: tr("This server has had its share of Lichess for now. /report still works."))
         return [server, own]
 
     @asynccontextmanager

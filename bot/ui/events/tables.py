@@ -115,8 +115,7 @@ def listing(page: Page, found: list[Listed]) -> Reply:
     lines = []
     for event, entrants, winners, otherwise in found:
         outcome = f"{MEDALS[1]} {escape(listed(winners, 3)[:150])}" if winners else otherwise
-        lines.append(
-            f"{bold(event.name)} · {outcome}\n*{describe(event)} · {entrant_count(entrants)} · {date_name(event.started)}*"
-        )
+        details = f"{describe(event)} · {entrant_count(entrants)} · {date_name(event.started)}"
+        lines.append(f"{bold(event.name)} · {outcome}\n*{details}*")
     lines = lines or [tr("There is none yet. An organiser starts one with `/event create`.")]
     return Reply(card(tr("Events"), lines, footer=footer_of(page=page)), [pager(page, actions.TurnEvents)])
