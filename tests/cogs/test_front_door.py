@@ -221,6 +221,7 @@ async def test_organise_leads_to_a_sheet_and_the_settings(club):
     (await club("Ann: My game")).shows("court 1")
 
 
+@pytest.mark.untranslated("Report", "game")  # The name of the context menu.
 async def test_help_starts_from_tasks_and_keeps_an_organisers_part_to_organisers(club):
     for member, is_organiser in (("Ann", False), ("Olga", True)):
         said = (await club(f"{member}: /help")).shows("What do you want to do?", "Report a game: /report")

@@ -167,16 +167,16 @@ def test_an_allowance_may_be_overdrawn_and_comes_back_evenly(monkeypatch):
     monkeypatch.setattr(time, "monotonic", lambda: now)
     allowance = Allowance(30, returns_in_seconds=240)
     allowance.spend(30)
-    allowance.require("Wait.")
+    allowance.require(lambda: "Wait.")
     allowance.spend(10)
     with pytest.raises(Busy, match=r"Wait\. Try again in 80 seconds"):  # Each second comes back in eight.
-        allowance.require("Wait.")
+        allowance.require(lambda: "Wait.")
     now += 80
-    allowance.require("Wait.")
+    allowance.require(lambda: "Wait.")
     now += 10_000
     allowance.spend(60)  # Nothing was saved up meanwhile.
     with pytest.raises(Busy, match="4 minutes"):
-        allowance.require("Wait.")
+        allowance.require(lambda: "Wait.")
 
 
 async def test_a_server_saves_only_so_much_a_day(club, limit):

@@ -183,7 +183,7 @@ async def test_the_unready_drop_out_the_ready_keep_the_front_and_those_waiting_f
     assert "out of the queue: Ann and Cy" in newest(club)
     (await club.click_id("Ann", f"queue-ready:{club.newest_id('queues')}:0")).refuses("lapsed")
     await club("Fay: Join the queue")
-    assert "for Bob, Di, Eve, Fay" in newest(club)  # The earlier answers are stale by now.
+    assert "for Bob, Di, Eve and Fay" in newest(club)  # The earlier answers are stale by now.
 
 
 async def test_whoever_fills_in_has_five_minutes_of_their_own_and_nobody_else_is_mentioned_again(club):
