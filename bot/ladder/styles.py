@@ -55,6 +55,7 @@ class Style(NamedTuple):
     shows_sides: bool = False  # Whether events and profiles say who had the first side.
     plays_cards: bool = False  # Its Swiss events are scored as card games are.
     asks_title: bool = False  # Whether the Report form always asks what was played, even in the partners' place.
+    draw: Phrase = Phrase("Draw", context="result")  # On buttons and forms. Spanish has a word for chess alone.
 
     @property
     def board_heading(self) -> str:
@@ -85,6 +86,7 @@ KINDS: dict[ClubKind, Style] = {
         ("night", "swiss", "keizer"),
         most_partners=0,
         sides=_COLOURS,
+        draw=Phrase("Draw", context="result in chess"),
         shows_sides=True,
     ),
     "table tennis": Style(

@@ -119,7 +119,8 @@ def challenge_buttons(view: ChallengeView, page: int = actions.ON_ITS_MESSAGE, m
     call_off = Button(tr("Call off", context="a challenge") + whose, actions.Decline(challenge.id, page))
     if challenge.status == "accepted":
         played = partial(actions.Played, challenge.id, page=page)
-        return [*result_buttons(view.stakes.style.offers_draws, played, whose), call_off]
+        style = view.stakes.style
+        return [*result_buttons(style, style.offers_draws, played, whose), call_off]
     if me == challenge.challenger:
         return [call_off]
     whose = "" if me is None else ": " + tr("{name}'s challenge", name=rival)

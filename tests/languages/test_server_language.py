@@ -240,3 +240,10 @@ async def test_the_command_line_stays_english(club, cli):
     await club("/server settings language:de")
     with pytest.raises(SystemExit, match="This server has no ladder"):
         await asyncio.to_thread(cli, "export", "standings", "--server", club.guild.id, "--ladder", "x")
+
+
+@pytest.mark.parametrize(("kind", "draw"), [("Chess", "Tablas"), ("Board games", "Empate")])
+async def test_a_spanish_chess_club_has_its_own_word_for_a_draw(club, kind, draw):
+    for line in ("/setup", kind, "Español", "Apply", "Ann: /challenge @Bob"):
+        await club(line)
+    assert draw in (await club("Bob: Accept")).buttons

@@ -63,7 +63,7 @@ def _ways_to_report(roster: Roster, game: Pairing) -> list[Button]:
     with_a_score = Button(tr("With a score"), actions.AskPairingScore(game.id), ButtonStyle.primary)
     if roster.format.needs_scores:
         return [with_a_score._replace(label=tr("Enter the score"))]
-    results = result_buttons(roster.offers_draws, partial(actions.ReportPairing, game.id))
+    results = result_buttons(roster.style, roster.offers_draws, partial(actions.ReportPairing, game.id))
     plain = [button._replace(style=ButtonStyle.secondary) for button in (*results, with_a_score)]
     return [with_a_score, *plain[:-1]] if roster.counts_sets else [*results, plain[-1]]
 

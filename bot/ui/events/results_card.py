@@ -48,7 +48,7 @@ def _row(state: State, game: Pairing) -> list[Button]:
     if len(game.sides) > 2 or state.format.needs_scores:
         return _form_row(state, game)
     first, second = (side_name(state.names(*side), _ON_A_BUTTON) for side in game.sides)
-    labels = results.named_results(first, second, f"{tr('Draw', context='result')} ({game.board})")
+    labels = results.named_results(first, second, f"{state.style.draw} ({game.board})")
     if first == second:  # Their names differ only where they were cut.
         labels |= {"win": tr("First-named won"), "loss": tr("Second-named won")}
     is_drawn = "draw" in (game.ending, game.game and game.game.ending)

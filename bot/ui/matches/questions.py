@@ -185,7 +185,7 @@ def dispute_question(view: MatchView, own_side: int) -> Reply:
         reported = RESULTS[match.lineup.shape.seats[first_seat].outcome]
         answers = [
             Button(label, actions.SayResult(*where, result), ButtonStyle.primary)
-            for result, label in results.offered(results.own_results(), view.offers_draws).items()
+            for result, label in results.offered(results.own_results(view.style), view.offers_draws).items()
             if result != reported and not view.needs_score
         ]
         answers.append(Button(tr("Another score"), actions.AskScore(*where)))
@@ -210,7 +210,9 @@ def score_form(number: int, tag: int) -> discord.ui.Modal:
 def rematch_question(view: MatchView, own_side: int) -> Reply:
     match = view.match
     rivals = bold(" + ".join(map(view.name, match.lineup.sides[1 - own_side]))[:300])
-    rows = [result_buttons(view.style.offers_draws, lambda r: actions.ReportRematch(match.number, match.tag, r))]
+    rows = [
+        result_buttons(view.style, view.style.offers_draws, lambda r: actions.ReportRematch(match.number, match.tag, r))
+    ]
     if match.title:
         line = tr("How did your next game of {title} against {names} end?", title=escape(match.title), names=rivals)
     else:
@@ -226,7 +228,7 @@ def other_results(view: MatchView, page: int) -> Reply:
     lines = [reported, status_line(view), *proofs.link_lines(view, view.proofs)]
     if len(match.lineup.sides) == 2:
         first, second = (side_name(list(map(view.name, side)), 24) for side in match.lineup.sides)
-        labels = results.offered(results.named_results(first, second), view.offers_draws)
+        labels = results.offered(results.named_results(first, second, str(view.style.draw)), view.offers_draws)
         labels.pop(RESULTS[match.lineup.shape.seats[0].outcome], None)
         for said in offered:
             if said.places and not said.score:  # It has its own button.

@@ -29,7 +29,10 @@ def _guest_hint(takes_members: bool) -> str:
 
 def blank_form(blank: BlankForm, opponent: Person | None = None) -> discord.ui.Modal:
     """Returns the report form. Given the `opponent` of a context menu, it asks only for any partner of theirs."""
-    most, labels = blank.style.most_partners, results.offered(results.own_results(), blank.style.offers_draws)
+    most, labels = (
+        blank.style.most_partners,
+        results.offered(results.own_results(blank.style), blank.style.offers_draws),
+    )
     score = score_field(tr("Score, yours first (optional)"), required=False)
     partners = [member_field("partners", tr("Your partner or team (optional)"), most=most)] if most else []
     title = _title_fields(blank)
