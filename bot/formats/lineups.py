@@ -1,6 +1,7 @@
 """Who played, as text: Ann + Bob > Cy + Di. A name that holds one of those signs stands in double quotes."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -32,7 +33,10 @@ UNCLEAR_NUMBERS = Phrase(
     "Those numbers could be places or points. Write places like Ann > Bob > Cy, and points like Ann 3 pts, Bob 2, Cy 1."
 )
 # Words that a results sheet uses for "nobody".
-NOBODY = {"bye", "(bye)", "-", "--", "?", "tbd", "tba", "nn", "n.n.", "n/a", "#n/a", "#ref!", '"', *words("byes")}
+NOBODY = {
+    *("bye", "(bye)", "spielfrei", "freilos", "exempt"),
+    *("-", "--", "?", "tbd", "tba", "nn", "n.n.", "n/a", "#n/a", "#ref!", '"'),
+}
 
 
 def _unquoted(name: str) -> str:
@@ -88,6 +92,20 @@ def _check_commas(text: str) -> None:
         )
 
 
+def check_spaced_thousands(scored: Sequence[tuple[str, str]]) -> None:
+    """Refuses “Ann 1 200”, given as a name and its number. Names that count up, like Team 1 and Team 2, are clear."""
+    numbered = [(found, number) for name, number in scored if (found := re.fullmatch(r"(.+)\s([1-9][0-9]?)", name))]
+    stems = Counter(found[1] for found, _ in numbered)
+    for found, number in numbered:
+        if stems[found[1]] == 1 and re.fullmatch(r"[0-9]{3}([.,][0-9]+)?", number):
+            raise Refusal(
+                tr(
+                    "{number} could be one number. If so, leave out the space. If not, put the name in double quotes.",
+                    number=quoted(f"{found[2]} {number}"),
+                )
+            )
+
+
 def parse_finish(text: str, lowest_wins: bool = False) -> Finish:
     """Typed in chat, where commas also give the order, and each side may have its points: @Bob 87, @Cy 80."""
     outside_names = re.sub(rf"{_QUOTED}|{MENTION.pattern}", "", text)
@@ -110,6 +128,7 @@ def parse_finish(text: str, lowest_wins: bool = False) -> Finish:
     if not lowest_wins and all(re.search(r"[^-:\s]\s+-[0-9.]+$", item) for item in items):
         raise Refusal(tr("Those dashes could be minus signs. Write @Ann 87 for points, or @Ann: -87 for minus points."))
     check_thousands(*(found[2] for found in scored))
+    check_spaced_thousands([(found[1], found[2]) for found in scored])
     scored.sort(key=lambda found: float(found[2]), reverse=not lowest_wins)
     points = [float(found[2]) for found in scored]
     sides, _ = parse_places(" > ".join(found[1] for found in scored))

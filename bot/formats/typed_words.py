@@ -15,8 +15,8 @@ from bot.ratings.games import Result
 
 Plain = Literal[
     "leading", "of", "at", "hours", "ordinals", "versus", "joining", "objects", "score_signs", "before_score",
-    "remarks", "byes", "boards", "rounds", "points", "yes", "no", "also_names", "also_english", "o_clock", "articles",
-    "prepositions", "places",
+    "remarks", "byes", "turning", "boards", "rounds", "points", "yes", "no", "also_names", "also_english", "o_clock",
+    "articles", "prepositions", "places",
 ]  # fmt: skip
 Meaningful = Literal["days", "day_parts", "which", "directions", "counts", "units", "calendar", "verbs", "split_verbs"]
 
@@ -49,6 +49,7 @@ class Words(NamedTuple):
     remarks: str  # A name that holds one of these has taken in a part of the sentence.
     prepositions: str  # So has one that goes on after one of these.
     places: str  # After the number of a place.
+    turning: str  # Before the second name, these say that it may be the winner's.
     byes: str
     boards: str
     rounds: str
@@ -114,6 +115,7 @@ _GERMAN = Words(
     remarks="hat, haben, spielt, spielte, auf zeit, kampflos, zweimal, knapp",
     prepositions="mit, durch, am, im, beim, nach",
     places="platz, rang",
+    turning="für, durch, besiegt von, besiegte von",
     byes="spielfrei, freilos",
     boards="brett, tisch, platz, feld, spiel, partie",
     rounds="runde, spiel, partie",
@@ -172,13 +174,14 @@ _SPANISH = Words(
     remarks="juega, jugó, dos veces",
     prepositions="por, con, en",
     places="lugar, puesto",
+    turning="por, para",
     byes="descansa, descanso, libre",
     boards="tablero, mesa, pista, cancha, partida, partido",
     rounds="ronda, partida",
     points="puntos, punto, ptos, pto",
     yes="sí, verdadero",
     no="falso",
-    also_names="gana, vence, contra, tablas, victoria, y, hoy, ayer",
+    also_names="gana, gano, gane, vence, contra, tablas, victoria, y, hoy, ayer",
     also_english="",
 )  # fmt: skip
 _FRENCH = Words(
@@ -229,6 +232,7 @@ _FRENCH = Words(
     remarks="joue, deux fois",
     prepositions="par, avec, au, aux, en, dans",
     places="place",
+    turning="par, pour",
     byes="exempt, exempte",
     boards="échiquier, terrain, partie",
     rounds="ronde, partie",
@@ -289,6 +293,7 @@ _PORTUGUESE = Words(
     remarks="joga, jogou, w.o, w.o., wo, duas vezes",
     prepositions="por, com, no, na, nos, em",
     places="lugar, colocado, colocada",
+    turning="por, para, pra, pelo, pela",
     byes="folga",
     boards="tabuleiro, mesa, quadra, jogo, partida",
     rounds="rodada, jogo, partida",

@@ -11,6 +11,7 @@ import pytest
 from bot.errors import Refusal
 from bot.formats import table_numbers, times
 from bot.formats.dates import read_date
+from bot.formats.files.player_lists import read_players
 from bot.formats.files.questions import Asking, Hints
 from bot.formats.files.reading import GameRow
 from bot.formats.files.typed import read_sheet
@@ -529,3 +530,56 @@ async def test_our_own_export_has_no_thousands(club):
     csv.writer(text).writerows([rows[0].keys(), *(row.values() for row in rows)])
     games = read_file(text.getvalue().encode(), Hints(), date(3000, 1, 1)).rows
     assert games[-1].fact.score == "1.125-1"
+
+
+def test_with_a_capital_libre_and_folga_are_players():
+    assert len(in_a_file("player1,player2,result\nAnn,Libre,1-0\nFolga,Bob,1-0")) == 2
+
+
+@pytest.mark.parametrize(
+    ("line", "meant"),
+    [
+        ("graham gano vs bob draw", "graham gano = bob"),
+        ("CIRYL GANE - BOB 1-0", "CIRYL GANE > BOB"),
+        ("Bob, Victoria, Victoria", "Bob < Victoria"),
+        ("hier beat bob", "hier > bob"),
+        ("joga bonito\tBob\t1-0", "joga bonito > Bob"),
+        ("Ann schlägt von Bülow", "Ann > von Bülow"),
+        ("Ann 1-0 en passant", "Ann > en passant"),
+    ],
+)
+def test_a_name_that_is_another_languages_word_stays_a_name(line, meant):
+    assert game(line) == meant
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Ann Niederlage gegen Bob 3:1",
+        "Ann Défaite contre Bob 3-1",
+        "Ann besiegt von Bob",
+        "Ann 3:1 für Bob",
+        "Ann vs Bob 3:1 verloren",
+        "Ann est battue 3-1 par Bob",
+    ],
+)
+def test_a_loss_in_unknown_words_is_refused_and_never_read_as_a_win(line):
+    with pytest.raises(Refusal, match="more in it than two names"):
+        game(line)
+
+
+@pytest.mark.parametrize("text", ["Ann 1 200, Bob 950", "Ann 1\u202f200, Bob 1\u202f100"])
+def test_points_with_a_space_for_thousands_are_refused(text):
+    with pytest.raises(Refusal, match="“1 200” could be one number"):
+        parse_finish(text)
+
+
+def test_names_that_end_in_a_number_can_have_points():
+    assert parse_finish("Team 1 200, Team 2 950").sides == (("Team 2",), ("Team 1",))
+    assert parse_finish('"Ann 1" 200, Bob 950').sides == (("Bob",), ("Ann 1",))
+
+
+def test_a_pasted_list_may_have_a_heading_and_no_space_in_a_rating():
+    assert read_players("Nombre Elo\nAnn\nBob", TODAY, Hints())[1] == [(2, "Ann"), (3, "Bob")]
+    with pytest.raises(Refusal, match="“1 650” could be one number"):
+        read_players("Ann 1 650\nBob 1500", TODAY, Hints())

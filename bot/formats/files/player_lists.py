@@ -10,6 +10,7 @@ from bot.formats.files.questions import Hints
 from bot.formats.files.reading import FileRow, LeftOut, Reading
 from bot.formats.files.reasons import Why
 from bot.formats.files.rosters import listed_rating
+from bot.formats.lineups import check_spaced_thousands
 from bot.ladder import names
 from bot.language import tr
 
@@ -21,9 +22,8 @@ _NUMBER = re.compile(rf"^([0-9]{{1,3}}){_GAP}+(?=[^\W\d]|[@\"])")
 _RATING_LAST = re.compile(rf"(?P<name>.+?)(?:{_GAP}+|\s*[(\[])(?P<rating>{_RATING})[?)\]]*")
 _RATING_FIRST = re.compile(rf"(?P<rating>{_RATING}){_GAP}+(?P<name>.+)")
 _UNRATED = re.compile(rf"(?i)(?:{_GAP}*[\s(,;](?:unr\.?|unrated|n/a)\)?|[\t,;]\s*[-0]?)$")
-_HEADINGS = re.compile(
-    r"(?i)\W*(?:(?:no|rank|full|players?|names?|rating|elo)\W+){0,4}(?:names?|players?|rating|elo)\W*"
-)
+_HEADING = "names?|players?|rating|elo|spieler|nombre|jugador(?:es)?|nom|joueurs?|nome|jogador(?:es)?"
+_HEADINGS = re.compile(rf"(?i)\W*(?:(?:no|rank|full|{_HEADING})\W+){{0,4}}(?:{_HEADING})\W*")
 _BETWEEN_NAMES = re.compile(r"(?i)[,;](?!\s*(?:[\d,;]|unr\b|unrated|n/a|$))")  # A comma before a rating parts no names.
 _ENDS_IN_RATING = re.compile(rf"[^\W\d] {_RATING}$")
 _FURTHER_CELL = re.compile(rf"\t|[,;]\s*[0-9]|[^\W\d] {_RATING}[,;]")  # The last is as in "Ann 1650, GER".
@@ -96,6 +96,8 @@ def read_players(text: str, today: date, hints: Hints) -> tuple[Reading, list[tu
                 raise LeftOut(Why.HEADING)
             entry = _UNRATED.sub("", _NUMBER.sub("", entry) if is_numbered and not had_place else entry)
             if rated := _RATING_LAST.fullmatch(entry) or _RATING_FIRST.fullmatch(entry):
+                if re.search(r"\s[12]$", rated["name"]):  # No rating begins with another figure and a space.
+                    check_spaced_thousands([(rated["name"], rated["rating"])])
                 reading.rows.append(FileRow(number, None, listed_rating(_name(rated["name"]), rated["rating"])))
             else:
                 unrated.append((number, _name(entry)))

@@ -17,6 +17,7 @@ from bot.formats.files.sheets import narrowed
 from bot.formats.files.timing import Calendar
 from bot.formats.files.words import Vocabulary
 from bot.formats.lineups import NOBODY, as_doubles, parse_places, write_side
+from bot.formats.typed_words import words
 from bot.ladder import names
 from bot.ladder.facts import Reset
 from bot.language import tr, tr_count
@@ -53,6 +54,7 @@ class GameReader:
         self.side = partners.side_reader(reading.hints)
         self.results = Results(layout, self.vocabulary)
         self._naming = ("player1", "player2") if "player1" in layout.columns else ("winner", "loser")
+        self._byes = words("byes")
         self._home = sides.home_by_headings(layout)
         # In chess 0-0 is a double forfeit; elsewhere it is a goalless draw.
         self._is_chess = layout.heading("player1").startswith("white")
@@ -127,6 +129,9 @@ class GameReader:
         if not (first or second or cells.get("result")):
             raise LeftOut(Why.NOT_A_GAME)
         if first.casefold() in NOBODY or second.casefold() in NOBODY:
+            raise LeftOut(Why.NO_OPPONENT)
+        # With a capital, Libre or Folga may be a name.
+        if (first in self._byes or second in self._byes) and not self.layout.is_our_export:
             raise LeftOut(Why.NO_OPPONENT)
         outcome = (self.results.between if "player1" in cells else self.results.of_winner)(cells, first, second)
         if not (first and second):

@@ -78,8 +78,10 @@ def _game_words() -> set[str]:
 
 
 @cache
-def _losing_verbs() -> frozenset[str]:
-    return frozenset(_stem(verb) for verb, result in meanings("verbs").items() if result == "loss")
+def _losing_words() -> frozenset[str]:
+    return frozenset(
+        _stem(word) for word, result in (*meanings("verbs").items(), *results().items()) if result == "loss"
+    )
 
 
 def _score_pattern() -> str:
@@ -222,7 +224,7 @@ def has_game_word(name: str, line: str) -> bool:
         if folded(word) in words("also_names"):
             is_stray = word.islower() and not name.islower()
         else:
-            is_stray = word.islower() or line.isupper() or folded(word) in _losing_verbs()
+            is_stray = word.islower() or line.isupper() or folded(word) in _losing_words()
         if is_stray:
             return True
     day = _patterns().day.match(folded(name))  # A line's first word has a capital anyway.
@@ -244,6 +246,7 @@ def has_remark(sentence: Sentence, line: str) -> bool:
         any(not word.istitle() or "." in word for word in remarks)
         or any(_begins_with_a_word(name, line) for name in names)
         or has_unknown_verb(*names)
+        or turns_round(sentence.second, line)
         or bool(_patterns().score.search(folded(sentence.second)))
     )
 
@@ -252,6 +255,13 @@ def has_unknown_verb(first: str, second: str) -> bool:
     """Whether the words on each side of a score are like those of “Ann cae 3-1 ante Bob”."""
     before, after = first.split(), second.split()
     return min(len(before), len(after)) > 1 and before[-1].islower() and after[0] in words("objects")
+
+
+def turns_round(second: str, line: str) -> bool:
+    """Whether the second name begins with a word that may make it the winner's, as in “Ann 3:1 für Bob”."""
+    word, _, rest = second.partition(" ")
+    ending_in_it = (own for own in words("turning") if own.split()[-1] == folded(word))
+    return bool(rest) and word.islower() and any(f" {own} " in folded(line) for own in ending_in_it)
 
 
 def ends_in_a_remark(line: str) -> bool:

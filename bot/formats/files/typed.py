@@ -148,7 +148,12 @@ def _finishing_order(line: str) -> GameRow | None:
 
 
 def _is_plain(name: str, line: str) -> bool:
-    return not (_NO_NAME.search(name) or sentences.has_game_word(name, line))
+    """Any word is a name between tabs, or alone beside an English verb or dash, as in “hier beat bob”."""
+    if _NO_NAME.search(name):
+        return False
+    if "\t" in line or not sentences.has_game_word(name, line):
+        return True
+    return " " not in name and any(f"{name} {sign} " in line or f" {sign} {name}" in line for sign in (*_VERBS, "-"))
 
 
 def _with_more_in_it(line: str) -> Refusal:
@@ -196,7 +201,7 @@ def _game(line: str) -> list[str]:
             return [first, second, score]
         case [first, score, second] if read_score(with_dashes(score)) and not _is_a_result(second, first, score):
             return [first, second, score]
-        case [first, second, result] if not sentences.is_name_or_result(result):
+        case [first, second, result] if result in (first, second) or not sentences.is_name_or_result(result):
             return [first, second, result]
         case [first, second, own, other] if read_score(f"{own}-{other}"):
             return [first, second, f"{own}-{other}"]
@@ -234,7 +239,8 @@ def _from_words(line: str) -> list[str] | None:
     # Before the verbs, since one of them is also a name: Drew.
     if ending and len(pair := re.split(r"(?i) (?:-|vs?\.?|against) ", ending[1])) == 2:
         has_words = any(sentences.has_game_word(name, line) for name in pair) or sentences.draw_word(pair[1], ending[2])
-        return (_translated(line, ending) if has_words else None) or [*pair, ending[2]]
+        is_english = ending[2].casefold() in ("draw", "win", "loss")
+        return (_translated(line, ending) if has_words and not is_english else None) or [*pair, ending[2]]
     # A capital marks a name, as in "Mary Drew beat Bob", unless that leaves the line without a verb.
     exact, found = _SENTENCE.fullmatch(line), re.fullmatch(_SENTENCE.pattern, line, re.IGNORECASE)
     if not (exact or (found and line.isupper())) and sentences.read(line):
@@ -278,7 +284,7 @@ def _without_words(line: str, ending: re.Match[str] | None) -> list[str] | None:
     if sentences.ends_in_a_remark(line):
         raise _with_more_in_it(line)
     if (found := _SCORE_BETWEEN.fullmatch(line)) and not re.search("[;|]|,.*,", found[1] + found[3]):
-        if sentences.has_unknown_verb(found[1], found[3]):
+        if sentences.has_unknown_verb(found[1], found[3]) or sentences.turns_round(found[3], line):
             raise _with_more_in_it(line)
         return [found[1], found[3], found[2]]
     translated = sentences.around_a_score(line)
