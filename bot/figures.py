@@ -21,27 +21,30 @@ def whole(value: float) -> int:
     return int(value + (0.5000000005 if value > 0 else -0.5000000005))
 
 
-def _with_mark(number: str) -> str:
-    """Babel's own formatting rounds halves to even, and takes longer than all the rest of a calculator's answer."""
+def with_decimal_mark(number: str) -> str:
+    """Swaps decimal points for the spoken language's mark.
+
+    Babel's own formatting rounds halves to even, and takes longer than all the rest of a calculator's answer.
+    """
     return number.replace(".", spoken().decimal_mark)
 
 
 def fixed(value: float, places: int) -> str:
-    return _with_mark(f"{rounded(value, places):f}")
+    return with_decimal_mark(f"{rounded(value, places):f}")
 
 
 def signed(value: float, places: int = 1) -> str:
-    return _with_mark(f"{rounded(value, places):+f}")
+    return with_decimal_mark(f"{rounded(value, places):+f}")
 
 
 def plain(value: float, places: int = 2) -> str:
     """Without trailing zeros: 1500, 1520.48, 0.5."""
-    return _with_mark(f"{rounded(value, places).normalize():f}")
+    return with_decimal_mark(f"{rounded(value, places).normalize():f}")
 
 
 def general(value: float) -> str:
     """To six significant figures, for a setting or a typed number of any size: 32, 0.001, 1e+20."""
-    return _with_mark(f"{value:g}")
+    return with_decimal_mark(f"{value:g}")
 
 
 def percentage(figure: object) -> str:

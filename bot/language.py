@@ -29,7 +29,7 @@ class Language:
     discord_locales: tuple[str, ...]
 
     def __reduce__(self) -> tuple[object, ...]:
-        """A worker is sent the code, and reads the catalogue for itself."""
+        """Pickles a language as its code, so that a worker reads the catalogue for itself."""
         return language_called, (self.code,)
 
     @cached_property

@@ -29,7 +29,7 @@ CONTEXTS = {
 
 
 class Descriptions(app_commands.Translator):
-    """Discord shows these in each member's own language, since one list of commands serves every server."""
+    """Translates the commands' descriptions. One list serves every server, so Discord picks each member's language."""
 
     async def translate(
         self, string: app_commands.locale_str, locale: discord.Locale, context: app_commands.TranslationContextTypes

@@ -14,7 +14,7 @@ _SHORTEST_NAME = 5
 
 
 def ordinal(number: int) -> str:
-    """Babel knows which of a language's forms a number takes, and the catalogue has the forms."""
+    """Returns a rank such as 2nd. Babel knows which form a number takes, and the catalogue has the forms."""
     match spoken().locale.ordinal_form(number):
         case "one":
             return tr("{number}st", context="ordinal: one", number=number)
@@ -70,6 +70,16 @@ def listed(items: Sequence[str], most: int = 10) -> str:
     if any("," in item for item in shown):
         shown = ["; ".join(shown)]
     return format_list([*shown, *more], locale=spoken().locale)
+
+
+def joined(items: Sequence[str]) -> str:
+    """Returns "A, B, C", with semicolons instead if an item has a comma of its own."""
+    return ("; " if any("," in item for item in items) else ", ").join(items)
+
+
+def and_more(count: int) -> str:
+    """Returns the last line of a list that is cut short."""
+    return tr_count("and {count} more", "and {count} more", count)
 
 
 def one_of(items: Sequence[str]) -> str:

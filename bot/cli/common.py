@@ -32,7 +32,7 @@ def now() -> int:
 
 
 def counted(number: int, noun: str) -> str:
-    """The command line is always in English."""
+    """Returns "2 matches" with English plurals, since the command line is not translated."""
     if number == 1:
         return f"1 {noun}"
     return f"{number} {noun}es" if noun.endswith("ch") else f"{number} {noun}s"

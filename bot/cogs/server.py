@@ -44,7 +44,7 @@ async def _show_choices(call: Call, choices: Choices) -> None:
 
 
 async def _choices_of(call: Call, action: actions.SetUpChoices) -> Choices:
-    """The card and its form are in the language that is chosen on it, though that is not saved yet."""
+    """Returns the set-up card's choices to an organiser, and speaks the language chosen there before it is saved."""
     await call.read(Context.require_organiser)
     choices = Choices.of(action)
     speak(choices.language)

@@ -112,18 +112,18 @@ def _named_day(text: str) -> str | None:
 
 
 def has_weekday_first(text: str) -> bool:
-    """Whether it begins like “mar 30/12”, which is a Tuesday in Spanish, but a day in March 2012 in English."""
+    """Whether a date begins like “mar 30/12”, which is a Tuesday in Spanish, but a day in March 2012 in English."""
     found = _patterns().in_numbers.match(_tidied(text))
     return bool(found and found["weekday"] in _weekdays())
 
 
 def is_length_or_clock(text: str) -> bool:
-    """Whether it is like “2h” or “1h30”, with no word to say which of the two is meant."""
+    """Whether the text is like “2h” or “1h30”, with no word to say which of the two is meant."""
     return bool(_patterns().hours.fullmatch(_tidied(text)))
 
 
 def _day_in_numbers(found: re.Match[str], is_day_first: bool) -> str | None:
-    """Without its last stop, “13.03” could be a time of day."""
+    """Returns “13 mar” for “13.03.”, and None for “13.03”, which could be a time of day."""
     is_a_day = found.group("sign", "stop") == (".", ".") or (found["sign"] == "/" and is_day_first)
     if is_a_day and (not found["weekday"] or found["weekday"] in _weekdays()):
         return f"{found['day']} {_MONTHS[int(found['month']) - 1]}"
@@ -148,7 +148,10 @@ def _day(text: str, is_day_first: bool) -> str | None:
 
 
 def _day_and_part(text: str, is_day_first: bool) -> tuple[str | None, str | None]:
-    """The whole text is tried first, since “morgen” and “mañana” are both a day and a part of one."""
+    """Returns a day and its part, such as the evening, in English.
+
+    The whole text is tried first, since “morgen” and “mañana” are both a day and a part of one.
+    """
     if day := _day(text, is_day_first):
         return _DAYS_WITH_PARTS.get(day, (day, None))
     if found := _patterns().day_part.fullmatch(text):

@@ -8,8 +8,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bot.errors import Refusal, quoted
+from bot.figures import with_decimal_mark
 from bot.formats.typed_words import any_of, folded, words
-from bot.language import Phrase, spoken, tr
+from bot.language import Phrase, tr
 
 _POINTS = r"(?:1/2|[0-9]{0,6}½|[0-9]{1,6}(?:\.[0-9]{1,4}|,[05]0?(?![0-9]*\s*-[0-9]+,[0-9]+-))?|\.5)"
 _SET = re.compile(rf"({_POINTS})\s*-\s*({_POINTS})(?: ?\(([0-9]{{1,2}})(?: ?- ?([0-9]{{1,2}}))?\))?(?:[\s,;/]+|$)")
@@ -93,7 +94,7 @@ class Score(NamedTuple):
 
 def shown_score(score: Score | str) -> str:
     """Returns a score with the spoken language's decimal mark, as in 2,5-1,5."""
-    return str(score).replace(".", spoken().decimal_mark)
+    return with_decimal_mark(str(score))
 
 
 def dashes(text: str) -> str:
@@ -120,7 +121,7 @@ def thousands_refusal(number: str) -> Refusal:
 
 
 def check_thousands(*texts: str) -> None:
-    """Only for what people write. In a stored score, a point is always a decimal one."""
+    """Refuses a typed number such as 1.200. Stored scores need no check, since their points are always decimal."""
     if number := doubtful_thousands(*texts):
         raise thousands_refusal(number)
 

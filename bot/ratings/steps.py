@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.figures import fixed, plain, rounded, signed, whole
 from bot.language import spoken, tr, tr_count
-from bot.words import with_label
+from bot.words import joined, with_label
 
 
 class Step(NamedTuple):
@@ -38,8 +38,7 @@ def parted(*items: str) -> str:
 
 def assumptions(assumed: Sequence[str]) -> list[str]:
     """Returns the note that lists what a calculator was not told, or no note."""
-    items = "; ".join(assumed) if any("," in item for item in assumed) else ", ".join(assumed)
-    return [tr("Assumed: {assumptions}.", assumptions=items)] if assumed else []
+    return [tr("Assumed: {assumptions}.", assumptions=joined(assumed))] if assumed else []
 
 
 def period_title(system: str, games: int, rating: float) -> str:

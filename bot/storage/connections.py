@@ -28,7 +28,7 @@ _TROUBLES = {
 
 
 class _Trouble(Unavailable):
-    """Its arguments are the trouble and the advice, which are worded only when they are shown."""
+    """A database failure, made of its cause and the advice. Both are worded in the language of whoever is shown it."""
 
     def __str__(self) -> str:
         return " ".join(map(str, self.args))

@@ -18,6 +18,7 @@ from bot.ui import actions, tables
 from bot.ui.cards import AMBER, GREEN, MOST_OPTIONS, RED, Button, Menu, Reply, card, footer_of
 from bot.ui.outcomes import ChangeReplies, escaped
 from bot.ui.text import bold, escape
+from bot.words import and_more
 
 MENU_ROWS = 4  # Of a message's five rows, the last holds the buttons.
 QUESTIONS_A_SCREEN = MENU_ROWS - 1
@@ -84,7 +85,7 @@ def _club_night(night: Night, outcome: ChangeOutcome, organiser: str) -> Reply:
     lines = [bold(night.name)] if night.name else []
     lines += map(escape, night.games[:MOST_GAMES_ANNOUNCED])
     if len(night.games) > MOST_GAMES_ANNOUNCED:
-        lines.append(tr_count("and {count} more", "and {count} more", len(night.games) - MOST_GAMES_ANNOUNCED))
+        lines.append(and_more(len(night.games) - MOST_GAMES_ANNOUNCED))
     ladder = outcome.effects[-1].ladder
     moves = [
         (

@@ -15,7 +15,7 @@ from bot.ui import actions
 from bot.ui.cards import AMBER, GREEN, Button, Menu, Reply, card, footer_of, pager
 from bot.ui.matches.wording import log_lines
 from bot.ui.text import bold, escape
-from bot.words import listed
+from bot.words import and_more, listed
 
 MOST_MOVES = 10
 
@@ -37,7 +37,7 @@ def _move_line(move: Move, name: str) -> str:
 def _further_moves(moves: Sequence[Move]) -> str:
     count, largest = len(moves), max(map(_size, moves))
     if largest < 0.05:
-        return tr_count("and {count} more", "and {count} more", count)
+        return and_more(count)
     return tr_count(
         "and {count} more, by {points} or less",
         "and {count} more, by {points} or less",

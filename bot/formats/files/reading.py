@@ -140,9 +140,8 @@ class Reading:
     rows: list[FileRow] = field(default_factory=list)
     parts: dict[int, int] = field(default_factory=dict)  # A game's further rows, by its first; a heading, by itself.
     dropped: dict[Reason, list[int]] = field(default_factory=dict)
-    dropped_titles: dict[Reason, str] = field(
-        default_factory=dict
-    )  # What was played, where rows are too many to label.
+    # What was played, where rows are too many to label.
+    dropped_titles: dict[Reason, str] = field(default_factory=dict)
     label: Callable[[int], str | None] = _no_label  # Where a number alone is hard to find in the file.
     noted_ratings: dict[tuple[int, str], NotedRating] = field(default_factory=dict)  # By row and name.
     tournament: Tournament | None = None

@@ -170,7 +170,7 @@ def _survey(layout: Layout, role: str, sides: Mapping[str, float]) -> _Column:
 
 @lru_cache(maxsize=4096)
 def _is_win_or_loss(cell: str) -> bool:
-    """In another language."""
+    """Whether a cell is another language's word for a win or a loss."""
     return results().get(folded(word_of(cell))) in ("win", "loss")
 
 

@@ -57,7 +57,10 @@ def _stem(verb: str) -> str:
 
 @cache
 def _verbs() -> Mapping[str, _Verb]:
-    """Any word for versus may follow a verb, unless that makes a noun of it: “derrota contra” is a loss."""
+    """Returns each verb's meaning, by every way to type it.
+
+    Any word for versus may follow a verb, unless that makes a noun of it: “derrota contra” is a loss.
+    """
     listed = {**meanings("verbs"), **meanings("split_verbs")}
     verbs = {verb: _Verb(result, verb in plural_verbs()) for verb, result in listed.items()}
     stems = {_stem(verb): verbs[verb] for verb in meanings("verbs")}
@@ -141,7 +144,10 @@ def _without_score(line: str) -> tuple[str, str, int]:
 
 
 def _without_draw(line: str, score: str) -> tuple[str, str]:
-    """In “Ann - Bob Remis” the last word is the result despite its capital, since the game has no other."""
+    """Returns the line without a last word for a draw, and "draw" if it had one.
+
+    In “Ann - Bob Remis” the last word is the result despite its capital, since the game has no other.
+    """
     found = _patterns().draw.search(folded(line))
     if not found:
         return line, ""
@@ -152,7 +158,7 @@ def _without_draw(line: str, score: str) -> tuple[str, str]:
 
 
 def _partnered(first: str, second: str, *, is_plural: bool = False) -> tuple[str, str]:
-    """Only a verb in the plural tells “Ann y Bob” from “Ortega y Gasset”."""
+    """Splits both sides into partners. Only a verb in the plural tells “Ann y Bob” from “Ortega y Gasset”."""
     joining = words("joining") if is_plural else words("joining") - words("also_names")
     return as_doubles(first, second, f"(?i) {any_of(joining)} ")
 
@@ -196,7 +202,7 @@ def _is_a_name(text: str) -> bool:
 
 
 def read(line: str) -> Sentence | None:
-    """Returns None for a line that has cells, since any word in those is a part of a name."""
+    """Returns a line's sides and result, or None. A line with cells is no sentence, since any word there is a name."""
     text, score, score_at = _without_score(line := composed(line))
     if len(re.findall("[,;|]", line[: score_at + 1] + text[score_at:])) > 1:
         return None
@@ -278,7 +284,7 @@ def draw_word(name: str, result: str) -> str | None:
 
 
 def begins_with_a_verb(text: str) -> bool:
-    """Or with a word for versus."""
+    """Whether the text begins with a verb such as “schlägt”, or with a word for versus."""
     return any(pattern.match(f" {folded(text)}", 1) for pattern in (_patterns().verb, _patterns().versus))
 
 

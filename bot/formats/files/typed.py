@@ -104,7 +104,7 @@ def _read_lines(lines: list[tuple[int, str]], own_lines: Mapping[int, OwnLine], 
 
 
 def _without_translated_board(line: str) -> str:
-    """With no stop after it, “Mesa 1” is what a team is called if a verb follows."""
+    """Drops a leading “Brett 1:”. With a verb after it and no stop, “Mesa 1” is a team's name, and stays."""
     if not (board := _TRANSLATED_BOARD.match(folded(line))):
         return line
     rest = composed(line)[board.end() :]
@@ -113,7 +113,7 @@ def _without_translated_board(line: str) -> str:
 
 
 def _has_points(line: str) -> bool:
-    """Semicolons alone may also part a game's cells, as in “Team 1;Team 2;Team 1”."""
+    """Whether a line lists three or more names with points. “Team 1;Team 2;Team 1” is one game's cells instead."""
     items = with_decimal_points(line[:2000]).rstrip(", ").split(",")
     scored = [found[1].strip().casefold() for item in items if (found := _WITH_POINTS.fullmatch(item))]
     return len(scored) == len(items) > 2 and ("," in line or len(set(scored)) == len(scored))
@@ -148,7 +148,10 @@ def _finishing_order(line: str) -> GameRow | None:
 
 
 def _is_plain(name: str, line: str) -> bool:
-    """Any word is a name between tabs, or alone beside an English verb or dash, as in “hier beat bob”."""
+    """Whether a name is free of remarks and of words that tell of a game.
+
+    Any word is a name between tabs, or alone beside an English verb or dash, as in “hier beat bob”.
+    """
     if _NO_NAME.search(name):
         return False
     if "\t" in line or not sentences.has_game_word(name, line):
@@ -240,20 +243,20 @@ def _from_words(line: str) -> list[str] | None:
     if ending and len(pair := re.split(r"(?i) (?:-|vs?\.?|against) ", ending[1])) == 2:
         has_words = any(sentences.has_game_word(name, line) for name in pair) or sentences.draw_word(pair[1], ending[2])
         is_english = ending[2].casefold() in ("draw", "win", "loss")
-        return (_translated(line, ending) if has_words and not is_english else None) or [*pair, ending[2]]
+        sentence = sentences.read(line) if has_words and not is_english else None
+        return (_translated(sentence, line, ending) if sentence else None) or [*pair, ending[2]]
     # A capital marks a name, as in "Mary Drew beat Bob", unless that leaves the line without a verb.
     exact, found = _SENTENCE.fullmatch(line), re.fullmatch(_SENTENCE.pattern, line, re.IGNORECASE)
-    if not (exact or (found and line.isupper())) and sentences.read(line):
-        return _translated(line, ending)
+    if not (exact or (found and line.isupper())) and (sentence := sentences.read(line)):
+        return _translated(sentence, line, ending)
     if found := exact or found:
         is_single = not _SENTENCE.fullmatch(found[3])
         return _told(found[1], found[3], _VERBS[found[2].casefold()], found[4] or "") if is_single else None
     return _without_words(line, ending)
 
 
-def _translated(line: str, ending: re.Match[str] | None) -> list[str] | None:
-    if not (sentence := sentences.read(line)):
-        return None
+def _translated(sentence: sentences.Sentence, line: str, ending: re.Match[str] | None) -> list[str] | None:
+    """Returns the game of a sentence in another language, and refuses one that is doubtful."""
     _check_one_reading(line, ending, sentence)
     if sentences.has_remark(sentence, line):
         raise _with_more_in_it(line)
@@ -261,7 +264,7 @@ def _translated(line: str, ending: re.Match[str] | None) -> list[str] | None:
 
 
 def _check_one_reading(line: str, ending: re.Match[str] | None, sentence: sentences.Sentence) -> None:
-    """In “mary bat smith-jones 1-0” or “Ann x Cy-Bob 1-0”, the word or the dash may stand between the players."""
+    """Refuses a line such as “Ann x Cy-Bob 1-0”, where either the word or the dash may part the players."""
     has_one_dash = bool(ending and ending[1].count("-") == 1 and " - " not in ending[1])
     if has_one_dash and re.search(" [x×] ", line):
         raise _with_more_in_it(line)

@@ -16,7 +16,7 @@ from bot.services.core import log_settings, people
 from bot.services.core.context import Context
 from bot.services.core.log_entries import DISPUTE_SETTLED, FORMER_NAME, LogEntry, LogKind
 from bot.services.core.name_search import ERASED
-from bot.words import listed
+from bot.words import joined, listed, with_label
 
 _Details = dict[str, Any]  # An entry's details, once `_Wording` has worded those that need it.
 
@@ -145,7 +145,7 @@ _BY_ENDING = {
 
 
 def _both(first: str, second: str) -> str:
-    """Unlike `listed`, this keeps its “and” between names that have commas."""
+    """Returns "A and B", even for names that have commas, which `listed` would part by a semicolon."""
     return tr("{first} and {second}", first=first, second=second)
 
 
@@ -186,8 +186,7 @@ class _Wording:
         return _both(*teams) if len(teams) == 2 else listed(teams, 12)
 
     def links(self, value: list[list[int]]) -> str:
-        pairs = [_both(self.player(guest), self.player(member)) for guest, member in value]
-        return ("; " if any("," in pair for pair in pairs) else ", ").join(pairs)
+        return joined([_both(self.player(guest), self.player(member)) for guest, member in value])
 
     def overruled(self, value: list[int]) -> str:
         return listed([self.player(player) for player in value], 4)
@@ -236,11 +235,11 @@ def _restore_many(details: _Details) -> str:
 
 
 def _void_results(details: _Details) -> str:
-    return tr("{action}: {which}", action=_void_many(details), which=details["only"])
+    return with_label(_void_many(details), details["only"])
 
 
 def _restore_results(details: _Details) -> str:
-    return tr("{action}: {which}", action=_restore_many(details), which=details["only"])
+    return with_label(_restore_many(details), details["only"])
 
 
 def _undo_import(details: _Details) -> str:

@@ -22,7 +22,7 @@ def _try_again_in(seconds: int) -> str:
 
 
 class _Overdrawn(Busy):
-    """It is worded when it is shown, since upkeep's refusals go to the host's log, in English."""
+    """A quota's refusal. It is worded only when shown, since upkeep's refusals go to the host's log, in English."""
 
     def __init__(self, cause: Callable[[], str], seconds: int) -> None:
         self._cause, self._seconds = cause, seconds

@@ -86,9 +86,7 @@ class Roster:
 
     def round_title(self, number: int) -> str:
         """Returns "Round 2", or on a challenge ladder "Challenge 2"."""
-        if self.format.has_challenges:
-            return tr("Challenge {number}", number=number)
-        return tr("Round {number}", number=number)
+        return capitalised(self.format.round_name(number))
 
     def game_title(self, pairing: Pairing) -> str:
         """Returns "Round 2, table 3", or on a challenge ladder "Challenge 2"."""

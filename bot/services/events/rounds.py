@@ -20,7 +20,7 @@ from bot.services.events.state import State
 from bot.services.events.wording import CARRIED_OVER, SEEDINGS, byes_by_name, called_off_challenges
 from bot.storage import events, pairings
 from bot.storage.pairings import Pairing
-from bot.words import capitalised, listed, with_label
+from bot.words import and_more, capitalised, listed, with_label
 
 MOST_PREVIEWED = 24
 WHEN_POSTPONED = Phrase("Until it is played it scores nothing, and rounds are paired as if it were drawn.")
@@ -35,7 +35,7 @@ class OnEvent(Change):
 
 def _shortened(lines: list[str]) -> list[str]:
     rest = len(lines) - MOST_PREVIEWED
-    return [*lines[:MOST_PREVIEWED], tr_count("and {count} more", "and {count} more", rest)] if rest > 1 else lines
+    return [*lines[:MOST_PREVIEWED], and_more(rest)] if rest > 1 else lines
 
 
 def _games_section(count: int, lines: list[str]) -> Section:

@@ -24,7 +24,7 @@ from bot.services.matches.same_game import Game
 from bot.services.organising import merging
 from bot.storage import trails
 from bot.storage.players import Player
-from bot.words import date_name, listed, with_label
+from bot.words import and_more, date_name, listed, with_label
 
 MOST_DOUBTS = 10
 MOST_LISTED = 20  # Guests, links or starting ratings.
@@ -66,7 +66,7 @@ def _start(plan: Plan, player: int, rating: float) -> str:
 
 
 def _and_more(count: int) -> list[str]:
-    return [tr_count("and {count} more", "and {count} more", count)] if count > 0 else []
+    return [and_more(count)] if count > 0 else []
 
 
 def night(ctx: Context, plan: Plan, event: str | None, on_a_board: Container[int]) -> Night | None:

@@ -23,6 +23,7 @@ from bot.services.matches import corrections, lifecycle
 from bot.storage import deadlines, events, matches, players, servers
 from bot.storage.matches import Match
 from bot.storage.players import Player
+from bot.words import with_label
 
 MOST_LISTED = 10
 _LENGTH = re.compile(r"(?i)(?:in |for )?([0-9]{1,3}|an?) ?(day|week|month|year)s?")
@@ -143,7 +144,7 @@ def _listing(ctx: Context, player: Player, chosen: list[Match]) -> list[str]:
     lines = [f"#{m.number} {describe(m.lineup, lambda own: known[own].name, m.score, m.title)[:80]}" for m in shown]
     rest = len(chosen) - len(shown)
     earlier = [tr_count("and {count} earlier", "and {count} earlier", rest, context="matches")] if rest else []
-    return [tr("{name}: {tally}", name=player.name, tally=tally), *reversed(lines), *earlier]
+    return [with_label(player.name, tally), *reversed(lines), *earlier]
 
 
 class VoidMany(Change, OnLadder):

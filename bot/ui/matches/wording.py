@@ -16,7 +16,7 @@ from bot.storage.players import Player
 from bot.ui import actions
 from bot.ui.cards import Button
 from bot.ui.text import bold, escape, relative_time
-from bot.words import listed, shortened
+from bot.words import listed, shortened, with_label
 
 LONGEST_NAME, LONGEST_ON_A_BUTTON = 14, 56
 _ONLINE_DOUBTS: dict[OnlineDoubt, Phrase] = {
@@ -62,7 +62,7 @@ def corrected_sentence(view: MatchView, said: Correction) -> str:
 
 def first_side(view: MatchView, side: int) -> str:
     """Returns a label such as "White: Ann", for the side with that index."""
-    return tr("{side}: {name}", side=view.style.sides[0].label, name=view.name(view.match.lineup.sides[side][0]))
+    return with_label(view.style.sides[0].label, view.name(view.match.lineup.sides[side][0]))
 
 
 def on_a_button(view: MatchView, said: Correction | None = None) -> str:
