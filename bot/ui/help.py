@@ -122,7 +122,7 @@ _TASKS = [
         "`/setup`, `/server`, `/ladder`",
         [
             Phrase(
-                "`/setup` asks the kind of club, the time zone and a channel for the board. "
+                "`/setup` asks the language, the kind of club, the time zone and a channel for the board. "
                 "It also takes a spreadsheet or a list of players."
             ),
             Phrase("`/server settings` names a role of organisers, and `/ladder settings` changes the rules."),
