@@ -34,7 +34,7 @@ UNCLEAR_NUMBERS = Phrase(
 )
 # Words that a results sheet uses for "nobody".
 NOBODY = {
-    *("bye", "(bye)", "spielfrei", "freilos", "exempt"),
+    *("bye", "(bye)", "spielfrei", "freilos", "exempt", "exempte"),
     *("-", "--", "?", "tbd", "tba", "nn", "n.n.", "n/a", "#n/a", "#ref!", '"'),
 }
 
@@ -128,7 +128,7 @@ def parse_finish(text: str, lowest_wins: bool = False) -> Finish:
     if not lowest_wins and all(re.search(r"[^-:\s]\s+-[0-9.]+$", item) for item in items):
         raise Refusal(tr("Those dashes could be minus signs. Write @Ann 87 for points, or @Ann: -87 for minus points."))
     check_thousands(*(found[2] for found in scored))
-    check_spaced_thousands([(found[1], found[2]) for found in scored])
+    check_spaced_thousands([(found[1], found[2]) for found in scored if ":" not in found[0]])
     scored.sort(key=lambda found: float(found[2]), reverse=not lowest_wins)
     points = [float(found[2]) for found in scored]
     sides, _ = parse_places(" > ".join(found[1] for found in scored))

@@ -16,7 +16,7 @@ from bot.ratings.games import Result
 Plain = Literal[
     "leading", "of", "at", "hours", "ordinals", "versus", "joining", "objects", "score_signs", "before_score",
     "remarks", "byes", "turning", "boards", "rounds", "points", "yes", "no", "also_names", "also_english", "o_clock",
-    "articles", "prepositions", "places",
+    "articles", "prepositions", "places", "walkovers",
 ]  # fmt: skip
 Meaningful = Literal["days", "day_parts", "which", "directions", "counts", "units", "calendar", "verbs", "split_verbs"]
 _LANGUAGES = BY_CODE.values()
@@ -63,6 +63,16 @@ def meanings(kind: Meaningful) -> Mapping[str, str]:
 def results() -> Mapping[str, Result]:
     listings = (item for language in _LANGUAGES for item in language.results.items())
     return {word: result for result, listing in listings for word in _split(listing)}
+
+
+@cache
+def _names() -> frozenset[str]:
+    return words("also_names") | {word for language in _LANGUAGES for word in language.also_names.split(", ")}
+
+
+def is_also_a_name(word: str) -> bool:
+    """Whether a typed word may be a player's name. An accent that the name lacks rules that out: Gano, but not ganó."""
+    return composed(word).lower() in _names()
 
 
 @cache

@@ -36,6 +36,7 @@ class Words(NamedTuple):
     articles: str  # These may stand before a person's name.
     remarks: str  # A name that holds one of these has taken in a part of the sentence.
     prepositions: str  # So has one that goes on after one of these.
+    walkovers: str  # Remarks that say that the game was not played.
     places: str  # After the number of a place.
     turning: str  # Before the second name, these say that it may be the winner's.
     byes: str
@@ -100,8 +101,9 @@ _GERMAN = Words(
     score_signs="zu",
     before_score="mit",
     articles="",
-    remarks="hat, haben, spielt, spielte, auf zeit, kampflos, zweimal, knapp",
+    remarks="hat, haben, spielt, spielte, auf zeit, zweimal, knapp",
     prepositions="mit, durch, am, im, beim, nach",
+    walkovers="kampflos",
     places="platz, rang",
     turning="für, durch, besiegt von, besiegte von",
     byes="spielfrei, freilos",
@@ -150,7 +152,8 @@ _SPANISH = Words(
         "hace tablas con/hacen tablas con, hizo tablas con/hicieron tablas con",
         "loss": "pierde con/pierden con, pierde contra/pierden contra, pierde ante/pierden ante, "
         "perdió con/perdieron con, perdió contra/perdieron contra, perdió ante/perdieron ante, "
-        "ha perdido con/han perdido con, ha perdido contra/han perdido contra",
+        "ha perdido con/han perdido con, ha perdido contra/han perdido contra, "
+        "cae contra/caen contra, cayó contra/cayeron contra",
     },
     split_verbs={},
     versus="contra",
@@ -161,6 +164,7 @@ _SPANISH = Words(
     articles="",
     remarks="juega, jugó, dos veces",
     prepositions="por, con, en",
+    walkovers="",
     places="lugar, puesto",
     turning="por, para",
     byes="descansa, descanso, libre",
@@ -169,7 +173,7 @@ _SPANISH = Words(
     points="puntos, punto, ptos, pto",
     yes="sí, verdadero",
     no="falso",
-    also_names="gana, gano, gane, vence, contra, tablas, victoria, y, hoy, ayer",
+    also_names="gana, gano, gane, cae, cayo, vence, contra, tablas, victoria, y, hoy, ayer",
     also_english="",
 )  # fmt: skip
 _FRENCH = Words(
@@ -208,7 +212,8 @@ _FRENCH = Words(
         "fait match nul avec/font match nul avec, a fait match nul contre/ont fait match nul contre, "
         "a fait match nul avec/ont fait match nul avec, annule contre/annulent contre",
         "loss": "perd contre/perdent contre, a perdu contre/ont perdu contre, perd face à/perdent face à, "
-        "a perdu face à/ont perdu face à, s'incline contre/s'inclinent contre, s'incline face à/s'inclinent face à",
+        "a perdu face à/ont perdu face à, s'incline contre/s'inclinent contre, s'incline face à/s'inclinent face à, "
+        "s'est incliné contre/se sont inclinés contre, s'est inclinée contre/se sont inclinées contre",
     },
     split_verbs={},
     versus="contre",
@@ -219,6 +224,7 @@ _FRENCH = Words(
     articles="",
     remarks="joue, deux fois",
     prepositions="par, avec, au, aux, en, dans",
+    walkovers="",
     places="place",
     turning="par, pour",
     byes="exempt, exempte",
@@ -278,10 +284,11 @@ _PORTUGUESE = Words(
     score_signs="x, ×, a",
     before_score="por, de",
     articles="o, a, os, as",
-    remarks="joga, jogou, w.o, w.o., wo, duas vezes",
+    remarks="joga, jogou, duas vezes",
     prepositions="por, com, no, na, nos, em",
+    walkovers="w.o, w.o., wo",
     places="lugar, colocado, colocada",
-    turning="por, para, pra, pelo, pela",
+    turning="por, para, pra, pro, pelo, pela",
     byes="folga",
     boards="tabuleiro, mesa, quadra, jogo, partida",
     rounds="rodada, jogo, partida",

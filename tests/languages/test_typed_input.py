@@ -583,3 +583,59 @@ def test_a_pasted_list_may_have_a_heading_and_no_space_in_a_rating():
     assert read_players("Nombre Elo\nAnn\nBob", TODAY, Hints())[1] == [(2, "Ann"), (3, "Bob")]
     with pytest.raises(Refusal, match="“1 650” could be one number"):
         read_players("Ann 1 650\nBob 1500", TODAY, Hints())
+
+
+@pytest.mark.parametrize("line", ["(1500)", "(unrated)", "(1500) (1600)", "1."])
+def test_a_line_with_only_a_rating_or_a_number_is_refused(line):
+    with pytest.raises(Refusal, match="I could not read"):
+        read_sheet(f"Ann beat Bob\n{line}", TODAY)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Ann   verliert gegen Bob   3:1",
+        "Ann\tperd contre Bob\t3-1",
+        "Ann perdeu   3x1   Bob",
+        "Brett 1\tAnn gegen Bob\t1:0",
+        "Ann contra Bob\t1\t0",
+        "Ann\tverloren\t3:1",
+        "Ann - perdu 3-1",
+        "Ann - kampflos 1-0",
+        "Ann - w.o. 1-0",
+        "ann vs bob, ganó bob 3-1",
+        "gané contra bob 3-1",
+        "Ann 3x1 pro Bob",
+        "Ann\t3:1\tfür Bob",
+    ],
+)
+def test_a_word_that_bears_on_the_result_never_becomes_a_name(line):
+    with pytest.raises(Refusal, match="more in it than two names"):
+        game(line)
+
+
+@pytest.mark.parametrize(
+    ("line", "meant"),
+    [
+        ("ann ganó vs bob", "ann > bob"),
+        ("Ann Ganó a Bob", "Ann > Bob"),
+        ("Ann cayó contra Bob", "Ann < Bob"),
+        ("Ann s'est inclinée contre Bob", "Ann < Bob"),
+        ("Ann Gagné - Bob 1-0", "Ann Gagné > Bob"),
+        ("Juan Cayo contra Bob 3-1", "Juan Cayo > Bob 3-1"),
+        ('"El Perdido"\tBob\t1-0', "El Perdido > Bob"),
+        ("hier - bob 1-0", "hier > bob"),
+        ("perdu beat bob", "perdu > bob"),
+    ],
+)
+def test_accents_and_english_verbs_tell_a_word_from_a_name(line, meant):
+    assert game(line) == meant
+
+
+@pytest.mark.parametrize("bye", ["LIBRE", "DESCANSA", "Exempte"])
+def test_a_bye_may_be_in_capitals(bye):
+    assert len(in_a_file(f"player1,player2,result\nAnn,{bye},1-0\nCy,Bob,1-0")) == 1
+
+
+def test_a_colon_parts_a_numbered_name_from_its_points():
+    assert parse_finish("Owls: 100, Table 4: 110").sides == (("Table 4",), ("Owls",))

@@ -54,7 +54,7 @@ class GameReader:
         self.side = partners.side_reader(reading.hints)
         self.results = Results(layout, self.vocabulary)
         self._naming = ("player1", "player2") if "player1" in layout.columns else ("winner", "loser")
-        self._byes = words("byes")
+        self._byes = {*words("byes"), *map(str.upper, words("byes"))}  # With one capital, Libre may be a name.
         self._home = sides.home_by_headings(layout)
         # In chess 0-0 is a double forfeit; elsewhere it is a goalless draw.
         self._is_chess = layout.heading("player1").startswith("white")
@@ -130,7 +130,6 @@ class GameReader:
             raise LeftOut(Why.NOT_A_GAME)
         if first.casefold() in NOBODY or second.casefold() in NOBODY:
             raise LeftOut(Why.NO_OPPONENT)
-        # With a capital, Libre or Folga may be a name.
         if (first in self._byes or second in self._byes) and not self.layout.is_our_export:
             raise LeftOut(Why.NO_OPPONENT)
         outcome = (self.results.between if "player1" in cells else self.results.of_winner)(cells, first, second)

@@ -4,7 +4,7 @@ A word that may be a name counts as a word only in small letters, so a player ca
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from bot.formats.typed_words import (
     any_of,
     composed,
     folded,
+    is_also_a_name,
     meanings,
     plural_verbs,
     results,
@@ -76,7 +77,7 @@ def _game_words() -> set[str]:
     """Returns the words that tell of a game, and so are no part of a name."""
     verbs = {*meanings("verbs"), *map(_stem, meanings("verbs"))}
     participles = {verb.partition(_GAP)[2] for verb in meanings("split_verbs")}
-    others = {*results(), *words("versus"), *words("remarks"), *meanings("days")}
+    others = {*results(), *words("versus"), *words("remarks"), *words("walkovers"), *meanings("days")}
     return (verbs | participles | others) - words("also_english")
 
 
@@ -105,7 +106,7 @@ def _patterns() -> _Patterns:
     draws = any_of(word for word, result in results().items() if result == "draw")
     openings, _, closings = zip(*(verb.partition(_GAP) for verb in meanings("split_verbs")), strict=True)
     byes, days = any_of(words("byes")), any_of(meanings("days"))
-    remarks = any_of({*words("remarks"), *meanings("days"), *long_weekdays()})
+    remarks = any_of({*words("remarks"), *words("walkovers"), *meanings("days"), *long_weekdays()})
     patterns = (
         _score_pattern(),
         rf"(?<= ){any_of(verb for verb in _verbs() if _GAP not in verb)}(?= )",
@@ -121,7 +122,7 @@ def _patterns() -> _Patterns:
 
 
 def _may_be_a_name(typed: str) -> bool:
-    return folded(typed) in words("also_names") and not typed.islower()
+    return is_also_a_name(typed) and not typed.islower()
 
 
 def _apart(line: str, pattern: re.Pattern[str]) -> tuple[str, re.Match[str], str] | None:
@@ -224,15 +225,26 @@ def _typed(pattern: re.Pattern[str], name: str) -> list[str]:
     return [composed(name)[slice(*found.span())] for found in pattern.finditer(folded(name))]
 
 
-def has_game_word(name: str, line: str) -> bool:
-    """Whether a name has taken in a word such as “verliert” or “ontem”. Capitals tell “Ana Gana” from “Ana gana”."""
+def _stray_words(name: str, line: str) -> Iterator[str]:
+    """Yields, folded, the words of a game that a name has taken in. Capitals tell “Ana Gana” from “Ana gana”."""
     for word in _typed(_patterns().stray, name):
-        if folded(word) in words("also_names"):
+        if is_also_a_name(word):
             is_stray = word.islower() and not name.islower()
         else:
             is_stray = word.islower() or line.isupper() or folded(word) in _losing_words()
         if is_stray:
-            return True
+            yield folded(word)
+
+
+def has_deciding_word(name: str, line: str) -> bool:
+    """Whether a name has taken in a word that bears on who played or won, as “verliert” does and “ontem” does not."""
+    return any(word not in words("remarks") and word not in meanings("days") for word in _stray_words(name, line))
+
+
+def has_game_word(name: str, line: str) -> bool:
+    """Whether a name has taken in a word such as “verliert” or “ontem”."""
+    if any(_stray_words(name, line)):
+        return True
     day = _patterns().day.match(folded(name))  # A line's first word has a capital anyway.
     return bool(day and line.startswith(name) and day[0] not in words("also_names"))
 
@@ -299,7 +311,7 @@ def doubtful_word(line: str) -> str | None:
 
 def hides_a_name(line: str) -> bool:
     """Whether a line has a word that may be a name, and no capitals to tell by."""
-    return (line.islower() or line.isupper()) and not words("also_names").isdisjoint(folded(line).split())
+    return (line.islower() or line.isupper()) and any(map(is_also_a_name, line.split()))
 
 
 def ends_in_english(name: str) -> bool:

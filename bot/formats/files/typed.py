@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import date
 
 from bot.errors import Refusal, quoted
@@ -150,13 +150,18 @@ def _finishing_order(line: str) -> GameRow | None:
 def _is_plain(name: str, line: str) -> bool:
     """Whether a name is free of remarks and of words that tell of a game.
 
-    Any word is a name between tabs, or alone beside an English verb or dash, as in “hier beat bob”.
+    Any word is a name in double quotes, or alone beside an English verb, as in “hier beat bob”. Between tabs, or alone
+    beside a dash, so is a word that cannot change the result.
     """
     if _NO_NAME.search(name):
         return False
-    if "\t" in line or not sentences.has_game_word(name, line):
+    if not sentences.has_game_word(name, line) or f'"{name}"' in line or _is_alone_beside(_VERBS, name, line):
         return True
-    return " " not in name and any(f"{name} {sign} " in line or f" {sign} {name}" in line for sign in (*_VERBS, "-"))
+    return ("\t" in line or _is_alone_beside(["-"], name, line)) and not sentences.has_deciding_word(name, line)
+
+
+def _is_alone_beside(signs: Iterable[str], name: str, line: str) -> bool:
+    return " " not in name and any(f"{name} {sign} " in line or f" {sign} {name}" in line for sign in signs)
 
 
 def _with_more_in_it(line: str) -> Refusal:
@@ -200,6 +205,8 @@ def _game(line: str) -> list[str]:
     if "\t" not in line and len(typed) < _LONGEST_SENTENCE and (game := _from_words(typed)):
         return game
     match [cell for cell in _cells(line) if cell and cell not in ("-", "–", "v", "vs")]:
+        case [_, score, second] if sentences.turns_round(second, typed) and read_score(with_dashes(score)):
+            raise _with_more_in_it(line)
         case [first, score, second] if read_score(score):
             return [first, second, score]
         case [first, score, second] if read_score(with_dashes(score)) and not _is_a_result(second, first, score):
@@ -216,7 +223,7 @@ def _game(line: str) -> list[str]:
 def _unread(line: str, typed: str) -> Exception:
     if sentences.is_bye(typed):
         return LeftOut(Why.NO_OPPONENT)
-    last = _cells(line)[-1]
+    last = _cells(line)[-1] if line else ""
     if word := last if sentences.is_name_or_result(last) else sentences.doubtful_word(typed):
         return _name_or_word(word, line)
     return Refusal(
