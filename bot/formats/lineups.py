@@ -98,12 +98,16 @@ def check_spaced_thousands(scored: Sequence[tuple[str, str]]) -> None:
     stems = Counter(found[1] for found, _ in numbered)
     for found, number in numbered:
         if stems[found[1]] == 1 and re.fullmatch(r"[0-9]{3}([.,][0-9]+)?", number):
-            raise Refusal(
-                tr(
-                    "{number} could be one number. If so, leave out the space. If not, put the name in double quotes.",
-                    number=quoted(f"{found[2]} {number}"),
-                )
-            )
+            raise spaced_thousands_refusal(f"{found[2]} {number}")
+
+
+def spaced_thousands_refusal(number: str) -> Refusal:
+    return Refusal(
+        tr(
+            "{number} could be one number. If so, leave out the space. If not, put the name in double quotes.",
+            number=quoted(number),
+        )
+    )
 
 
 def parse_finish(text: str, lowest_wins: bool = False) -> Finish:

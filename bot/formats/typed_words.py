@@ -16,7 +16,7 @@ from bot.ratings.games import Result
 Plain = Literal[
     "leading", "of", "at", "hours", "ordinals", "versus", "joining", "objects", "score_signs", "before_score",
     "remarks", "byes", "turning", "boards", "rounds", "points", "yes", "no", "also_names", "also_english", "o_clock",
-    "articles", "prepositions", "places", "walkovers",
+    "articles", "prepositions", "places", "walkovers", "winners",
 ]  # fmt: skip
 Meaningful = Literal["days", "day_parts", "which", "directions", "counts", "units", "calendar", "verbs", "split_verbs"]
 _LANGUAGES = BY_CODE.values()

@@ -37,6 +37,7 @@ class Words(NamedTuple):
     remarks: str  # A name that holds one of these has taken in a part of the sentence.
     prepositions: str  # So has one that goes on after one of these.
     walkovers: str  # Remarks that say that the game was not played.
+    winners: str  # Remarks that come before the name of whoever won.
     places: str  # After the number of a place.
     turning: str  # Before the second name, these say that it may be the winner's.
     byes: str
@@ -104,6 +105,7 @@ _GERMAN = Words(
     remarks="hat, haben, spielt, spielte, auf zeit, zweimal, knapp",
     prepositions="mit, durch, am, im, beim, nach",
     walkovers="kampflos",
+    winners="sieger, siegerin, gewinner, gewinnerin",
     places="platz, rang",
     turning="für, durch, besiegt von, besiegte von",
     byes="spielfrei, freilos",
@@ -112,7 +114,7 @@ _GERMAN = Words(
     points="punkte, punkt, pkt",
     yes="ja, wahr",
     no="nein, falsch",
-    also_names="remis, sieg, morgen, knapp",
+    also_names="remis, sieg, sieger, morgen, knapp",
     also_english="gg, hat",
 )  # fmt: skip
 _SPANISH = Words(
@@ -165,6 +167,7 @@ _SPANISH = Words(
     remarks="juega, jugó, dos veces",
     prepositions="por, con, en",
     walkovers="",
+    winners="ganador, ganadora",
     places="lugar, puesto",
     turning="por, para",
     byes="descansa, descanso, libre",
@@ -225,6 +228,7 @@ _FRENCH = Words(
     remarks="joue, deux fois",
     prepositions="par, avec, au, aux, en, dans",
     walkovers="",
+    winners="vainqueur, gagnant, gagnante",
     places="place",
     turning="par, pour",
     byes="exempt, exempte",
@@ -287,6 +291,7 @@ _PORTUGUESE = Words(
     remarks="joga, jogou, duas vezes",
     prepositions="por, com, no, na, nos, em",
     walkovers="w.o, w.o., wo",
+    winners="vencedor, vencedora",
     places="lugar, colocado, colocada",
     turning="por, para, pra, pro, pelo, pela",
     byes="folga",

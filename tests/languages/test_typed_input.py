@@ -348,7 +348,7 @@ def test_a_sheets_line(line, meant):
         ("van der Berg schlägt Ana da Silva", "van der Berg > Ana da Silva"),
         ("victoria lee - chris hoy 1-0", "victoria lee > chris hoy"),
         ("A Müller schlägt B Schmidt", "A Müller > B Schmidt"),
-        ("Fruit bat vs Ann x Cy 1-3", "Fruit bat < Ann x Cy 1-3"),
+        ("Fruit Bat vs Ann x Cy 1-3", "Fruit Bat < Ann x Cy 1-3"),
         ("Mesa 1 gana a Mesa 2", "Mesa 1 > Mesa 2"),
         ("Ann, 3x3, 3-1", "Ann > 3x3 3-1"),
         ("Mesa 1 - Top hat 3-1", "Mesa 1 > Top hat 3-1"),

@@ -4,26 +4,23 @@ A word that may be a name counts as a word only in small letters, so a player ca
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
-from bot.formats.date_words import long_weekdays
 from bot.formats.lineups import as_doubles
 from bot.formats.scores import SCORE_IN_A_LINE, read_score, with_dashes
-from bot.formats.typed_words import (
-    any_of,
-    composed,
-    folded,
-    is_also_a_name,
-    meanings,
-    plural_verbs,
-    results,
-    words,
-    words_beside_articles,
-)
+from bot.formats.typed_words import any_of, composed, folded, is_also_a_name, meanings, plural_verbs, results, words
 
 _ENGLISH_VERSUS = {"v", "v.", "vs", "vs.", "against"}
+ENGLISH_VERBS = {
+    **dict.fromkeys(("beat", "beats", "defeated", "def", "def.", ">"), "win"),
+    **{f"{verb} {versus}": "win" for verb in ("won", "wins") for versus in _ENGLISH_VERSUS},
+    **{f"{verb} {versus}": "loss" for verb in ("lost", "loses") for versus in ("to", *_ENGLISH_VERSUS)},
+    "<": "loss",
+    **{f"{verb} {versus}": "draw" for verb in ("drew", "draws", "tied") for versus in ("with", *_ENGLISH_VERSUS)},
+    **dict.fromkeys(("drew", "draws", "tied", "="), "draw"),
+}
 _GAP = " … "
 
 
@@ -45,9 +42,6 @@ class _Patterns(NamedTuple):
     split_verb: re.Pattern[str]
     versus: re.Pattern[str]
     draw: re.Pattern[str]
-    stray: re.Pattern[str]
-    remark: re.Pattern[str]
-    day: re.Pattern[str]
     bye: re.Pattern[str]
 
 
@@ -73,16 +67,23 @@ def _verbs() -> Mapping[str, _Verb]:
     }
 
 
-def _game_words() -> set[str]:
+def game_words() -> set[str]:
     """Returns the words that tell of a game, and so are no part of a name."""
     verbs = {*meanings("verbs"), *map(_stem, meanings("verbs"))}
     participles = {verb.partition(_GAP)[2] for verb in meanings("split_verbs")}
-    others = {*results(), *words("versus"), *words("remarks"), *words("walkovers"), *meanings("days")}
+    others = {
+        *results(),
+        *words("winners"),
+        *words("versus"),
+        *words("remarks"),
+        *words("walkovers"),
+        *meanings("days"),
+    }
     return (verbs | participles | others) - words("also_english")
 
 
 @cache
-def _losing_words() -> frozenset[str]:
+def losing_words() -> frozenset[str]:
     return frozenset(
         _stem(word) for word, result in (*meanings("verbs").items(), *results().items()) if result == "loss"
     )
@@ -105,17 +106,13 @@ def _score_pattern() -> str:
 def _patterns() -> _Patterns:
     draws = any_of(word for word, result in results().items() if result == "draw")
     openings, _, closings = zip(*(verb.partition(_GAP) for verb in meanings("split_verbs")), strict=True)
-    byes, days = any_of(words("byes")), any_of(meanings("days"))
-    remarks = any_of({*words("remarks"), *words("walkovers"), *meanings("days"), *long_weekdays()})
+    byes = any_of(words("byes"))
     patterns = (
         _score_pattern(),
         rf"(?<= ){any_of(verb for verb in _verbs() if _GAP not in verb)}(?= )",
         rf".+? (?P<opening>{any_of(set(openings))}) (?P<second>.+?) (?P<closing>{any_of(set(closings))})",
         rf"(?<= ){any_of({'-', *words('versus'), *_ENGLISH_VERSUS})}(?= )",
         rf"(?P<sign>[,:]? \(?)(?P<word>{draws})\)?$",
-        rf"(?<![^ ]){any_of(_game_words())}(?=[,.!]?(?: |$))",
-        rf"(?<= )(?:{remarks}(?= |$)|{any_of(words('prepositions'))}(?= ))",
-        rf"{days}(?=,? )",
         rf"{byes}: .+|.+[ :(]{byes}\)?",
     )
     return _Patterns(*map(re.compile, patterns))
@@ -135,7 +132,7 @@ def _apart(line: str, pattern: re.Pattern[str]) -> tuple[str, re.Match[str], str
     return (line[: spans[0].start() - 1], spans[0], line[spans[0].end() + 1 :]) if len(spans) == 1 else None
 
 
-def _without_score(line: str) -> tuple[str, str, int]:
+def without_score(line: str) -> tuple[str, str, int]:
     """Returns the line's words, its last score, and where that stood among them."""
     for found in reversed(list(_patterns().score.finditer(folded(line)))):
         start = found.end("word") if line[found.start("word") : found.end("word")].istitle() else found.start()
@@ -204,7 +201,7 @@ def _is_a_name(text: str) -> bool:
 
 def read(line: str) -> Sentence | None:
     """Returns a line's sides and result, or None. A line with cells is no sentence, since any word there is a name."""
-    text, score, score_at = _without_score(line := composed(line))
+    text, score, score_at = without_score(line := composed(line))
     if len(re.findall("[,;|]", line[: score_at + 1] + text[score_at:])) > 1:
         return None
     found = _by_split_verb(text, score, score_at) or _by_verb(text, score, score_at)
@@ -214,79 +211,14 @@ def read(line: str) -> Sentence | None:
 
 def around_a_score(line: str) -> Sentence | None:
     """Reads “Ann 3x1 Bob”. It comes last, since 3x3 may be a part of a team's name."""
-    text, score, score_at = _without_score(composed(line))
+    text, score, score_at = without_score(composed(line))
     if score_at == len(text) or re.search(r"(?i)[,;|]|\b(draw|win|loss)\b", text):
         return None
     return Sentence(*_partnered(text[:score_at], text[score_at:].strip()), "", score)
 
 
-def _typed(pattern: re.Pattern[str], name: str) -> list[str]:
-    """Returns the pattern's words as the name has them."""
-    return [composed(name)[slice(*found.span())] for found in pattern.finditer(folded(name))]
-
-
-def _stray_words(name: str, line: str) -> Iterator[str]:
-    """Yields, folded, the words of a game that a name has taken in. Capitals tell “Ana Gana” from “Ana gana”."""
-    for word in _typed(_patterns().stray, name):
-        if is_also_a_name(word):
-            is_stray = word.islower() and not name.islower()
-        else:
-            is_stray = word.islower() or line.isupper() or folded(word) in _losing_words()
-        if is_stray:
-            yield folded(word)
-
-
-def has_deciding_word(name: str, line: str) -> bool:
-    """Whether a name has taken in a word that bears on who played or won, as “verliert” does and “ontem” does not."""
-    return any(word not in words("remarks") and word not in meanings("days") for word in _stray_words(name, line))
-
-
-def has_game_word(name: str, line: str) -> bool:
-    """Whether a name has taken in a word such as “verliert” or “ontem”."""
-    if any(_stray_words(name, line)):
-        return True
-    day = _patterns().day.match(folded(name))  # A line's first word has a capital anyway.
-    return bool(day and line.startswith(name) and day[0] not in words("also_names"))
-
-
-def _begins_with_a_word(name: str, line: str) -> bool:
-    """Whether a name's first word may be the sentence's, as in “O João venceu a bia”."""
-    word, _, rest = folded(name).partition(" ")
-    is_article = word in words("articles") and not words_beside_articles().isdisjoint(folded(line).split())
-    return bool(rest) and (is_article or (word in words("objects") and name.islower()) or word in meanings("days"))
-
-
-def has_remark(sentence: Sentence, line: str) -> bool:
-    """Whether a name has taken in a part of the sentence, as in “Bob auf Zeit”, or a part of its score."""
-    names = sentence.first, sentence.second
-    remarks = (word for name in names for word in _typed(_patterns().remark, name))
-    return (
-        any(not word.istitle() or "." in word for word in remarks)
-        or any(_begins_with_a_word(name, line) for name in names)
-        or has_unknown_verb(*names)
-        or turns_round(sentence.second, line)
-        or bool(_patterns().score.search(folded(sentence.second)))
-    )
-
-
-def has_unknown_verb(first: str, second: str) -> bool:
-    """Whether the words on each side of a score are like those of “Ann cae 3-1 ante Bob”."""
-    before, after = first.split(), second.split()
-    return min(len(before), len(after)) > 1 and before[-1].islower() and after[0] in words("objects")
-
-
-def turns_round(second: str, line: str) -> bool:
-    """Whether the second name begins with a word that may make it the winner's, as in “Ann 3:1 für Bob”."""
-    word, _, rest = second.partition(" ")
-    ending_in_it = (own for own in words("turning") if own.split()[-1] == folded(word))
-    return bool(rest) and word.islower() and any(f" {own} " in folded(line) for own in ending_in_it)
-
-
-def ends_in_a_remark(line: str) -> bool:
-    """Whether a whole sentence is followed by more, as in “ann bat bob 3-1 hier”."""
-    text, _, score_at = _without_score(line := composed(line))
-    rest = text[score_at:]
-    return bool(rest.islower() and _patterns().remark.match(folded(rest), 1) and read(line.removesuffix(rest)))
+def has_score(text: str) -> bool:
+    return bool(_patterns().score.search(folded(text)))
 
 
 def draw_word(name: str, result: str) -> str | None:
@@ -296,7 +228,9 @@ def draw_word(name: str, result: str) -> str | None:
 
 
 def begins_with_a_verb(text: str) -> bool:
-    """Whether the text begins with a verb such as “schlägt”, or with a word for versus."""
+    """Whether the text begins with a verb such as “beat” or “schlägt”, or with a word for versus."""
+    if text.casefold().startswith(tuple(f"{verb} " for verb in ENGLISH_VERBS)):
+        return True
     return any(pattern.match(f" {folded(text)}", 1) for pattern in (_patterns().verb, _patterns().versus))
 
 

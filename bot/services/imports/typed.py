@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from typing import ClassVar, NamedTuple
 
 from bot.errors import Refusal
@@ -21,7 +22,7 @@ from bot.services.imports.event_games import EventGames
 from bot.services.imports.event_sheets import FilledSheet
 from bot.services.imports.importing import Import
 from bot.services.imports.plan import Plan
-from bot.storage import events
+from bot.storage import events, players
 from bot.storage.events import Event
 from bot.storage.ladders import Ladder
 
@@ -38,7 +39,9 @@ class ImportSheet(Import):
         state = load_running(ctx, self.event) if self.event else None
         filled = event_sheets.read_filled_sheet(state, self.text) if state else FilledSheet(self.text, {}, [])
         hints = replace(self.hints, partners="none") if state else self.hints  # Its entrants' names are known.
-        reading = read_sheet(filled.text, times.local(ctx.now, ctx.server.zone).date(), hints, filled.own_lines)
+        today = times.local(ctx.now, ctx.server.zone).date()
+        is_known = cache(lambda name: players.by_name(ctx.db, ctx.server.id, name) is not None)
+        reading = read_sheet(filled.text, today, hints, filled.own_lines, is_known)
         plan = Plan(ctx, ladder, reading, Moment.from_stored(*self.moment))
         plan.dated = True
         event_games = event_sheets.games_for_event(ctx, state, plan, filled) if state else None

@@ -1,0 +1,219 @@
+"""One typed line as two sides and a result: Ann - Bob 1-0, Ann beat Bob, Ann 3-1 Bob, or cells."""
+
+import csv
+import re
+from typing import NamedTuple
+
+from bot.errors import Refusal, quoted
+from bot.formats.files import sentences
+from bot.formats.files.reading import LeftOut
+from bot.formats.files.reasons import Why
+from bot.formats.files.sentences import ENGLISH_VERBS
+from bot.formats.files.typed_names import IN_QUOTES, IsKnown, Line, more_than_a_game, names_the_winner
+from bot.formats.lineups import as_doubles, parse_side
+from bot.formats.scores import SCORE_IN_A_LINE, read_score, with_dashes
+from bot.formats.typed_words import any_of, folded, results
+from bot.language import tr
+
+_RESULT = rf"{SCORE_IN_A_LINE}|[-+] ?[-/:] ?[-+]|draw|win|loss|[wdl=½*]"
+_SENTENCE = re.compile(rf"(.+?) ({any_of(ENGLISH_VERBS)}) (.+?)(?:,? \(?({SCORE_IN_A_LINE})\)?)?")
+_SCORE_IN_A_VERB = re.compile(rf"(.+?) ([A-Za-z]+) \(?({SCORE_IN_A_LINE})\)? ([A-Za-z.]+) (.+)")
+_RESULT_LAST = re.compile(rf"(?i)(.+?)[,:]? \(?({_RESULT})\)?")
+_VERSUS = re.compile(r"(?i) (-|vs?\.?|against) ")
+_SCORE_BETWEEN = re.compile(rf"(.+?) ({SCORE_IN_A_LINE}) (.+)")
+_LONGEST_SENTENCE = 300
+
+
+class _Duel(NamedTuple):
+    """A line's parts, and how it was written, which tells what its names may have taken in."""
+
+    first: str
+    second: str
+    result: list[str]  # A verb's result and any score; or else the one thing that tells who won.
+    is_translated: bool = False
+    may_hide_a_verb: bool = False  # Only the score tells who won, and no dash or cell sets the names apart.
+    has_score_between: bool = False
+
+
+def is_english_sentence(line: str) -> bool:
+    return bool(_SENTENCE.fullmatch(line))
+
+
+def cells(line: str) -> list[str]:
+    separator = next((sign for sign in "\t;|" if sign in line), ",")
+    return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+
+
+def read(text: str, is_known: IsKnown) -> list[str]:
+    """Returns player 1, player 2, the result, and any score. It refuses a line whose names may hold more."""
+    line = Line.of(text, is_known)
+    is_sentence = "\t" not in text and len(line.text) < _LONGEST_SENTENCE
+    duel = (_from_words(line) if is_sentence else None) or _from_cells(text)
+    if duel is None:
+        raise _unread(text, " ".join(line.text.split())[:_LONGEST_SENTENCE])
+    first, second = (re.sub(r"(^|(?<= ))@", "", side) for side in (duel.first, duel.second))
+    first, second = _with_straight_quotes(first, line), _with_straight_quotes(second, line)
+    first, second = as_doubles(first, second, " ?[/&] ?| and ")
+    _check_names(duel._replace(first=first, second=second), line)
+    return [first, second, *duel.result]
+
+
+def _with_straight_quotes(side: str, line: Line) -> str:
+    """Returns a side whose quoted names `parse_side` can read. A known name may have curly quotes of its own."""
+    names = side.split(" + ")
+    return " + ".join(f'"{n[1:-1].strip()}"' if IN_QUOTES.fullmatch(n) and not line.is_known(n) else n for n in names)
+
+
+def _check_names(duel: _Duel, line: Line) -> None:
+    sides = [[name for name in parse_side(side) if f'"{name}"' not in side] for side in (duel.first, duel.second)]
+    for is_second, side in enumerate(sides):
+        for name in side:
+            if _has_more_in_it(name, duel, line, is_second=bool(is_second)) and not line.is_sure(name):
+                raise more_than_a_game(line.text, name)
+    line.check_thousands([*sides[0], *sides[1]])
+    if (word := sentences.draw_word(duel.second, duel.result[0])) and not line.is_sure(duel.second):
+        raise _name_or_word(word, line.text)
+
+
+def _has_more_in_it(name: str, duel: _Duel, line: Line, *, is_second: bool) -> bool:
+    if line.has_remark(name):
+        return True
+    if is_second and len(duel.result) == 1 and "\t" not in line.text and names_the_winner(duel.first, name):
+        return True
+    if is_second and (duel.is_translated or duel.has_score_between) and line.turns_round(name):
+        return True
+    if duel.is_translated and (line.has_part_of_sentence(name) or (is_second and sentences.has_score(name))):
+        return True
+    if (duel.is_translated or duel.may_hide_a_verb) and line.ends_in_a_word(name):
+        return True
+    return duel.may_hide_a_verb and line.adds_words_to_a_player(name)
+
+
+def _name_or_word(word: str, line: str) -> Refusal:
+    return Refusal(
+        tr(
+            "{word} in {line} could be a name. If it is not, write it in small letters.",
+            word=quoted(word),
+            line=quoted(line),
+        )
+    )
+
+
+def _is_a_result(cell: str, *players: str) -> bool:
+    return cell in players or folded(cell) in results() or bool(re.fullmatch(f"(?i){_RESULT}", with_dashes(cell)))
+
+
+def _from_cells(line: str) -> _Duel | None:
+    match [cell for cell in cells(line) if cell and cell not in ("-", "–", "v", "vs")]:
+        case [first, score, second] if read_score(score):
+            return _Duel(first, second, [score], has_score_between=True)
+        case [first, score, second] if read_score(with_dashes(score)) and not _is_a_result(second, first, score):
+            return _Duel(first, second, [score], has_score_between=True)
+        case [first, second, result] if result in (first, second) or not sentences.is_name_or_result(result):
+            return _Duel(first, second, [result])
+        case [first, second, own, other] if read_score(f"{own}-{other}"):
+            return _Duel(first, second, [f"{own}-{other}"])
+        case [first, own, other, second] | [first, own, second, other] if read_score(f"{own}-{other}"):
+            return _Duel(first, second, [f"{own}-{other}"])
+    return None
+
+
+def _unread(line: str, typed: str) -> Exception:
+    if sentences.is_bye(typed):
+        return LeftOut(Why.NO_OPPONENT)
+    last = cells(line)[-1] if line else ""
+    if word := last if sentences.is_name_or_result(last) else sentences.doubtful_word(typed):
+        return _name_or_word(word, line)
+    return Refusal(
+        tr(
+            "I could not read {line}. Write Ann - Bob 1-0 or Ann beat Bob, or paste rows with their header.",
+            line=quoted(line),
+        )
+    )
+
+
+def _told(first: str, second: str, result: str, written: str) -> _Duel | None:
+    """Returns a sentence's game, or None if its score cannot be read."""
+    score = read_score(written)
+    if written and not score:
+        return None
+    if score and result == "loss" and score.outcome == 1:
+        score = score.reversed()  # "Lost 3-1" is how people say it.
+    return _Duel(first, second, [result, str(score or "")] if result else [written])
+
+
+def _from_words(line: Line) -> _Duel | None:
+    ending = _RESULT_LAST.fullmatch(line.text)
+    # Before the verbs, since one of them is also a name: Drew.
+    if ending and len(parts := _VERSUS.split(ending[1])) == 3:
+        return _against(line, ending, *parts)
+    if (found := _SCORE_BETWEEN.fullmatch(line.text)) and line.is_sure(found[1]) and line.is_sure(found[3]):
+        return _Duel(found[1], found[3], [found[2]])
+    if (found := _SCORE_IN_A_VERB.fullmatch(line.text)) and (result := _verb_around(found[2], found[4])):
+        return _told(found[1], found[5], result, found[3])
+    # A capital marks a name, as in "Mary Drew beat Bob", unless that leaves the line without a verb.
+    exact, found = _SENTENCE.fullmatch(line.text), re.fullmatch(_SENTENCE.pattern, line.text, re.IGNORECASE)
+    if not (exact or (found and line.text.isupper())) and (sentence := sentences.read(line.text)):
+        _check_one_reading(line, ending, sentence)
+        return _translated(sentence)
+    if found := exact or found:
+        is_single = not _SENTENCE.fullmatch(found[3])
+        return _told(found[1], found[3], ENGLISH_VERBS[found[2].casefold()], found[4] or "") if is_single else None
+    return _without_words(line, ending)
+
+
+def _verb_around(verb: str, versus: str) -> str | None:
+    """Returns the result that two words such as “lost” and “to” tell, if they are a verb."""
+    return ENGLISH_VERBS.get(f"{verb} {versus}".lower())
+
+
+def _against(line: Line, ending: re.Match[str], first: str, versus: str, second: str) -> _Duel | None:
+    """Reads “Ann - Bob 1-0” and “Ann vs Bob 1-0”. The first part may end in a verb: “Ann lost vs Bob 3-1”."""
+    name, _, verb = first.rpartition(" ")
+    result = _verb_around(verb, versus) if name and (verb.islower() or line.text.isupper()) else None
+    if result and not line.is_sure(first):
+        return _told(name, second, result, ending[2])
+    has_words = any(line.has_game_word(own) and not line.is_sure(own) for own in (first, second))
+    is_english = ending[2].casefold() in ("draw", "win", "loss")
+    may_be_translated = (has_words or sentences.draw_word(second, ending[2])) and not is_english
+    if may_be_translated and (sentence := sentences.read(line.text)):
+        _check_one_reading(line, ending, sentence)
+        if duel := _translated(sentence):
+            return duel
+    return _Duel(first, second, [ending[2]], may_hide_a_verb=versus != "-")
+
+
+def _translated(sentence: sentences.Sentence) -> _Duel | None:
+    duel = _told(*sentence)
+    return duel._replace(is_translated=True, may_hide_a_verb=not sentence.result) if duel else None
+
+
+def _check_one_reading(line: Line, ending: re.Match[str] | None, sentence: sentences.Sentence) -> None:
+    """Refuses a line such as “Ann x Cy-Bob 1-0”, where either the word or the dash may part the players."""
+    if line.is_sure(sentence.first) and line.is_sure(sentence.second):
+        return
+    has_one_dash = bool(ending and ending[1].count("-") == 1 and " - " not in ending[1])
+    if has_one_dash and re.search(" [x×] ", line.text):
+        raise more_than_a_game(line.text)
+    between = None if ending else _SCORE_BETWEEN.fullmatch(line.text)  # As in “Fruit bat 3-1 Bob”.
+    may_be_english = between and between[3] == sentence.second and sentences.ends_in_english(between[1])
+    if may_be_english or (has_one_dash and sentences.hides_a_name(line.text)):
+        raise Refusal(
+            tr(
+                "{line} can be read in two ways. Begin each name with a capital, and write the rest in small letters.",
+                line=quoted(line.text),
+            )
+        )
+
+
+def _without_words(line: Line, ending: re.Match[str] | None) -> _Duel | None:
+    if ending and not re.search("[,;|]|[0-9]-[0-9]", ending[1]):
+        for pair in (ending[1].split("-"), ending[1].split()):
+            if len(pair) == 2:
+                return _Duel(pair[0].strip(), pair[1].strip(), [ending[2]])
+    if line.ends_in_a_remark():
+        raise more_than_a_game(line.text)
+    if (found := _SCORE_BETWEEN.fullmatch(line.text)) and not re.search("[;|]|,.*,", found[1] + found[3]):
+        return _Duel(found[1], found[3], [found[2]], may_hide_a_verb=True, has_score_between=True)
+    sentence = sentences.around_a_score(line.text)
+    return _translated(sentence) if sentence else None

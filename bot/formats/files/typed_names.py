@@ -1,0 +1,200 @@
+"""Checks that what a typed line leaves for a name is a name, and no part of the sentence.
+
+The readers take whatever they do not understand for a name. So “Ann patzt gegen Bob 3:1”, which Ann lost, would be a
+win for a guest called “Ann patzt”, and a win for Ann once the organiser had said that the guest is her. No list of
+words is complete, so capitals and the names that the server knows are used too.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from bot.errors import Refusal, quoted
+from bot.formats.date_words import long_weekdays
+from bot.formats.files import sentences
+from bot.formats.files.sheets import narrowed
+from bot.formats.lineups import check_spaced_thousands, spaced_thousands_refusal
+from bot.formats.scores import dashes
+from bot.formats.typed_words import any_of, composed, folded, is_also_a_name, meanings, words, words_beside_articles
+from bot.language import tr
+
+IsKnown = Callable[[str], bool]  # Whether the server has a player of that name.
+
+IN_QUOTES = re.compile(r'"[^"\t]+"|[“„«][^"“”„«»\t]+[”“»]')  # A phone types curly ones.
+_NO_NAME = re.compile(
+    r"[0-9½] ?[-:/] ?[0-9½]|:| - |\((?![0-9]{1,2}\)$)"
+    r"| (on time|by \w+|in the .*|twice|again|today|yesterday|last night)$"
+)
+_ENGLISH_RESULT = re.compile(r" (won|wins|(?i:lost|loses)|beaten|was|got)$| (won|wins|win for|win to|winner) ")
+_ENGLISH_TURNING = {"to", "by", "for"}
+_SUFFIXES = {"jr", "jun", "junior", "sr", "sen", "senior"}
+_SPACED_SECOND_NUMBER = re.compile(r"[0-9]{3} ?[-:x] ?(?P<number>[1-9][0-9]? (?=(?P<name>.+))[0-9]{3}) ")
+
+
+def more_than_a_game(line: str, name: str | None = None) -> Refusal:
+    """Returns the refusal of a line with words left over. `name` is the name that would have held them."""
+    cause = tr("{line} has more in it than two names and a result. Write it like Ann - Bob 1-0.", line=quoted(line))
+    return Refusal(f"{cause} {advice_to_quote(name)}" if name else cause)
+
+
+def advice_to_quote(name: str) -> str:
+    return tr("If {name} is a name, put it in double quotes.", name=quoted(name))
+
+
+@cache
+def _game_word() -> re.Pattern[str]:
+    return re.compile(rf"(?<![^ ]){any_of(sentences.game_words())}(?=[,.!]?(?: |$))")
+
+
+@cache
+def _remark() -> re.Pattern[str]:
+    remarks = any_of({*words("remarks"), *words("walkovers"), *meanings("days"), *long_weekdays()})
+    return re.compile(rf"(?<= )(?:{remarks}(?= |$)|{any_of(words('prepositions'))}(?= ))")
+
+
+@cache
+def _day() -> re.Pattern[str]:
+    return re.compile(rf"{any_of(meanings('days'))}(?=,? )")
+
+
+def _typed(pattern: re.Pattern[str], name: str) -> list[str]:
+    """Returns the pattern's words as the name has them."""
+    return [composed(name)[slice(*found.span())] for found in pattern.finditer(folded(name))]
+
+
+def _as_one_word(text: str) -> str:
+    """Returns the text with no-break spaces, at which no reader parts a line."""
+    return text.replace(" ", "\N{NO-BREAK SPACE}")
+
+
+def _shortened(name: str) -> Iterator[tuple[str, list[str]]]:
+    """Yields each shorter name that a name begins or ends with, and the words that are left over."""
+    parts = name.split()
+    for cut in range(1, len(parts)):
+        yield " ".join(parts[:cut]).rstrip(","), parts[cut:]
+        yield " ".join(parts[cut:]), parts[:cut]
+
+
+@dataclass(frozen=True)
+class Line:
+    """A typed line, whose capitals and signs tell a name from a word."""
+
+    text: str
+    is_known: IsKnown
+
+    @classmethod
+    def of(cls, line: str, is_known: IsKnown) -> "Line":
+        """Returns a line with plain dashes, single spaces and no full stop. Tabs stay, since they part cells."""
+        text = re.sub(r"(?<=\w\w)[.!]$", "", dashes(narrowed(re.sub(r"[^\S\t]+", " ", line).strip())))
+        return cls(IN_QUOTES.sub(lambda found: _as_one_word(found[0]), text), is_known)
+
+    def is_sure(self, name: str) -> bool:
+        """Whether a name needs no check: it is in double quotes, or the server knows it.
+
+        “Ann lost” is not sure beside Ann, since a line that was once misread may have left that name behind.
+        """
+        if IN_QUOTES.fullmatch(name) or f'"{_as_one_word(name)}"' in self.text:
+            return True
+        if not self.is_known(name):
+            return False
+        return not (self._has_deciding_word(name) and any(self.is_known(shorter) for shorter, _ in _shortened(name)))
+
+    def _is_small(self, word: str) -> bool:
+        """Whether a word lacks the capital that would mark it as a name. A line in capitals marks none."""
+        return word.islower() or (self.text.isupper() and word.isupper())
+
+    def _stray_words(self, name: str) -> Iterator[str]:
+        """Yields, folded, the words of a game that a name has taken in. Capitals tell “Ana Gana” from “Ana gana”."""
+        for word in _typed(_game_word(), name):
+            if is_also_a_name(word):
+                is_stray = word.islower() and not name.islower()
+            else:
+                is_stray = self._is_small(word) or folded(word) in sentences.losing_words() or f", {word}" in name
+            if is_stray:
+                yield folded(word)
+
+    def _has_deciding_word(self, name: str) -> bool:
+        """Whether a name holds a word that bears on who played or won, as “verliert” does and “ontem” does not."""
+        return bool(_ENGLISH_RESULT.search(name.lower() if self.text.isupper() else name)) or any(
+            word not in words("remarks") and word not in meanings("days") for word in self._stray_words(name)
+        )
+
+    def has_game_word(self, name: str) -> bool:
+        """Whether a name holds another language's word, such as “verliert” or “ontem”."""
+        if any(self._stray_words(name)):
+            return True
+        day = _day().match(folded(name))  # A line's first word has a capital anyway.
+        return bool(day and self.text.startswith(name) and day[0] not in words("also_names"))
+
+    def _is_alone_beside(self, signs: Iterable[str], name: str) -> bool:
+        return " " not in name and any(f"{name} {s} " in self.text or f" {s} {name}" in self.text for s in signs)
+
+    def has_remark(self, name: str) -> bool:
+        """Whether a name holds a score, a remark or a word of the game, in a line of any form.
+
+        Any word is a name alone beside an English verb, as in “hier beat bob”. Between tabs, or alone beside a dash, so
+        is a word that cannot change the result.
+        """
+        if _NO_NAME.search(name):
+            return True
+        if self._is_alone_beside(sentences.ENGLISH_VERBS, name):
+            return False
+        is_set_apart = "\t" in self.text or self._is_alone_beside(["-"], name)
+        return self._has_deciding_word(name) or (self.has_game_word(name) and not is_set_apart)
+
+    def has_part_of_sentence(self, name: str) -> bool:
+        """Whether a name in another language's sentence holds a part of it, as in “Bob auf Zeit” or “O João”."""
+        word, _, rest = folded(name).partition(" ")
+        is_article = word in words("articles") and not words_beside_articles().isdisjoint(folded(self.text).split())
+        if rest and (is_article or (word in words("objects") and name.islower()) or word in meanings("days")):
+            return True
+        return any(not remark.istitle() or "." in remark for remark in _typed(_remark(), name))
+
+    def turns_round(self, second: str) -> bool:
+        """Whether the second name begins with a word that may make it the winner's, as in “Ann 3:1 für Bob”."""
+        word, _, rest = second.partition(" ")
+        if not (rest and self._is_small(word)):
+            return False
+        if word.islower() and folded(word) in words("objects"):
+            return True
+        text = folded(sentences.without_score(" ".join(self.text.split()))[0])
+        turning = (own for own in words("turning") | _ENGLISH_TURNING if own.split()[-1] == folded(word))
+        return any(own == folded(word) or f" {own} " in text for own in turning)
+
+    def _are_words(self, parts: Sequence[str]) -> bool:
+        """Whether none of them looks like a part of a name. An initial, a number or “jr” does."""
+        plain = (part.strip(".,") for part in parts)
+        return all(self._is_small(p) and len(p) > 1 and p[0].isalpha() and folded(p) not in _SUFFIXES for p in plain)
+
+    def ends_in_a_word(self, name: str) -> bool:
+        """Whether a name with a capital ends without one, like “Ann patzt”. A phone gives a line's first letter one."""
+        *before, last = name.split() or [""]
+        has_capitals = any(map(str.isupper, self.text[1:])) and any(part[0].isupper() for part in before)
+        return has_capitals and last.islower() and self._are_words([last])
+
+    def adds_words_to_a_player(self, name: str) -> bool:
+        """Whether a name is a known player's with words around it, like “ann patzt” or “do Bob”."""
+        return any(self._are_words(rest) and self.is_known(shorter) for shorter, rest in _shortened(name))
+
+    def ends_in_a_remark(self) -> bool:
+        """Whether a whole sentence is followed by more, as in “ann bat bob 3-1 hier”."""
+        text, _, score_at = sentences.without_score(line := composed(self.text))
+        rest = text[score_at:]
+        return bool(rest.islower() and _remark().match(folded(rest), 1) and sentences.read(line.removesuffix(rest)))
+
+    def check_thousands(self, names: Sequence[str]) -> None:
+        """Refuses “Ann 1 200 - 950 Bob”, where a name may have taken in a part of a number."""
+        after = (None if self.is_sure(n) else re.search(rf"{re.escape(n)} ([0-9]+)", self.text) for n in names)
+        check_spaced_thousands([(name, found[1] if found else "") for name, found in zip(names, after, strict=True)])
+        if (found := _SPACED_SECOND_NUMBER.search(self.text)) and not self.is_sure(found["name"]):
+            raise spaced_thousands_refusal(found["number"])
+
+
+def names_the_winner(first: str, second: str) -> bool:
+    """Whether the second name goes on to name a player again, as in “Bob deu Bob” or “Bob Sieg Ann”."""
+    parts = re.findall(r"[^\s,]+", folded(second))
+    if len(parts) < 3:
+        return False
+    has_result = "winner" in parts[1:-1] or bool(_game_word().search(" ".join(parts[1:-1])))
+    return parts[-1] in parts[:-2] or (has_result and folded(second).endswith(f" {folded(first)}"))

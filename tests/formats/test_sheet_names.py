@@ -1,0 +1,160 @@
+"""No word of a typed line becomes part of a name, and no player's name is taken for words."""
+
+from datetime import date
+
+import pytest
+
+from bot.errors import Refusal
+from bot.formats.files.typed import read_sheet
+from bot.ladder import names
+
+pytestmark = pytest.mark.real_languages
+
+
+def game(line, *known):
+    keys = set(map(names.key, known))
+    (row,) = read_sheet(line, date(2026, 3, 18), is_known=lambda name: names.key(name) in keys).rows
+    sign = {(1, 2): ">", (1, 1): "=", (2, 1): "<"}.get(row.fact.places, ">")
+    return f"{f' {sign} '.join(map('+'.join, row.fact.sides))} {row.fact.score or ''}".strip()
+
+
+@pytest.mark.parametrize(
+    ("line", "meant"),
+    [
+        ("Ann lost 3-1 to Bob", "Ann < Bob 1-3"),
+        ("Ann lost 1-3 to Bob", "Ann < Bob 1-3"),
+        ("Ann lost against Bob 3-1", "Ann < Bob 1-3"),
+        ("Ann loses vs Bob 3-1", "Ann < Bob 1-3"),
+        ("Ann won 3-1 against Bob", "Ann > Bob 3-1"),
+        ("Ann won against Bob 11-7 11-5", "Ann > Bob 11-7 11-5"),
+        ("Ann wins v Bob", "Ann > Bob"),
+        ("Ann drew 2-2 with Bob", "Ann = Bob 2-2"),
+        ("Ann drew against Bob 2-2", "Ann = Bob 2-2"),
+        ("Ann + Cy lost 6-4 6-3 to Bob + Di", "Ann+Cy < Bob+Di 4-6 3-6"),
+    ],
+)
+def test_an_english_verb_holds_wherever_the_score_stands(line, meant):
+    assert game(line) == game(line, "Ann", "Bob") == meant
+    assert (game(line.upper()), game(line.lower())) == (meant.upper(), meant.lower())
+
+
+# In each of these Bob won, or may have.
+TURNED_ROUND = [
+    "Ann was beaten 3-1 by Bob",
+    "Ann was defeated by Bob",
+    "Ann 3-1 to Bob",
+    "Ann fell 3-1 to Bob",
+    "Ann - Bob, Bob won 3-1",
+    "Ann vs Bob winner Bob 3-1",
+    "Ann gegen Bob Sieg Bob 3:1",
+    "Ann gegen Bob, Sieger Bob 3:1",
+    "Ann 3:1 für Bob",
+    "Ann besiegt 3:1 von Bob",
+    "Ann patzt gegen Bob 3:1",
+    "Ann vs Bob, Ganó Bob 3-1",
+    "Ann contra Bob Victoria Bob 3-1",
+    "Ann sucumbe contra Bob 3-1",
+    "Ann contre Bob vainqueur Bob 3-1",
+    "Ann s'est fait battre 3-1 Bob",
+    "Ann levou 3x1 do Bob",
+    "Ann apanhou de 3x1 do Bob",
+    "Ann x Bob deu Bob 3x1",
+]
+
+
+@pytest.mark.parametrize(
+    "line", [*TURNED_ROUND, "Ann gegen Bob Sieg Ann 1:3", "Ann - Bob Winner Ann 1-3", "Ann não venceu Bob"]
+)
+def test_unknown_words_are_refused_though_nobody_is_known(line):
+    with pytest.raises(Refusal, match=r"more in it than two names.*put it in double quotes"):
+        game(line)
+
+
+@pytest.mark.parametrize("line", TURNED_ROUND)
+@pytest.mark.parametrize("case", [str.lower, str.upper, str.capitalize])
+def test_without_capitals_the_known_players_show_the_words(line, case):
+    with pytest.raises(Refusal, match="more in it than two names"):
+        game(case(line), "Ann", "Bob")
+
+
+NAMES_WITH_WORDS = [
+    "joga bonito", "pro gamers", "El Perdido", "Paradise Lost", "kim ji won",
+    "Ford Madox Ford", "to the moon", "Dark knight",
+]  # fmt: skip
+FORMS = [
+    "{} - {} 3-1",
+    "{} vs {} 3-1",
+    "{} 3-1 {}",
+    "{}\t3-1\t{}",
+    "{}, {}, 3-1",
+    "{} beat {} 3-1",
+    "{} schlägt {} 3:1",
+]
+
+
+@pytest.mark.parametrize("name", NAMES_WITH_WORDS)
+def test_any_name_may_be_known_or_in_quotes(name):
+    for form in FORMS:
+        for first, second in (name, "Bob"), ("Bob", name):
+            assert game(form.format(first, second), name, "Bob") == f"{first} > {second} 3-1"
+            for quotes in '"{}"', "“{}”", "„{}“", "« {} »":
+                line = form.format(first, second).replace(name, quotes.format(name))
+                assert game(line) == f"{first} > {second} 3-1"
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["Ann Lee", "Ana da Silva", "Ann van der Berg", "Ann jr", "Ann B.", "Ann 2", "Juan García García", "Mary Ann"],
+)
+def test_a_newcomer_may_share_a_part_of_a_known_name(name):
+    for form in FORMS:
+        assert game(form.format(name, "Bob"), "Ann", "Ana", "Bob") == f"{name} > Bob 3-1"
+        assert game(form.format("Bob", name), "Ann", "Ana", "Bob") == f"Bob > {name} 3-1"
+
+
+@pytest.mark.parametrize("form", ["{} - {} 3-1", "{} beat {} 3-1", "{}\t3-1\t{}"])
+def test_a_newcomer_needs_no_capitals_beside_a_dash_a_tab_or_an_english_verb(form):
+    assert game(form.format("Ann smith", "Bob jones"), "Ann", "Bob") == "Ann smith > Bob jones 3-1"
+
+
+@pytest.mark.parametrize("name", ["Fruit bat", "we beat you", "Us vs Them", "Ajax 3-1 Fans", "Eins gegen Eins"])
+def test_quotes_keep_a_verb_or_a_score_in_a_name(name):
+    for form in FORMS:
+        assert game(form.format(f'"{name}"', "Bob")) == f"{name} > Bob 3-1"
+        assert game(form.format("Bob", f"“{name}”")) == f"Bob > {name} 3-1"
+
+
+def test_known_players_settle_a_line_with_two_readings():
+    assert game("Fruit bat 3-1 Bob", "Fruit bat", "Bob") == "Fruit bat > Bob 3-1"
+    assert game("Fruit bat 3-1 Bob", "Fruit", "Bob") == "Fruit > Bob 3-1"
+    assert game("nancy drew vs bob 3-1", "Nancy Drew") == "nancy drew > bob 3-1"
+    assert game("«Ace» - Bob “The Wall” Lee 3-1", "«Ace»") == "«Ace» > Bob “The Wall” Lee 3-1"
+
+
+def test_a_name_that_a_misread_line_left_behind_does_not_hide_the_verb():
+    known = "Ann", "Bob", "Ann lost", "to Bob"
+    assert game("Ann lost 3-1 to Bob", *known) == game("Ann lost against Bob 3-1", *known) == "Ann < Bob 1-3"
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["Ann 1 200 - 950 Bob", "Ann gegen Bob 1 200:950", "Ann 950 - 1 200 Bob", "1. Ann 1 200 2. Bob 950 3. Cy 80"],
+)
+def test_a_space_for_thousands_is_refused(line):
+    for space in " \u202f":
+        with pytest.raises(Refusal, match="“1 200” could be one number"):
+            game(line.replace("1 200", f"1{space}200"))
+
+
+def test_names_may_have_numbers_beside_a_high_score():
+    assert game("Team 1 vs Team 2 120-100") == "Team 1 > Team 2 120-100"
+    assert game("Ann vs Table 2 120-100", "Table 2") == game('Ann vs "Table 2" 120-100') == "Ann > Table 2 120-100"
+    assert game("Ann 3-1 100 Thieves") == "Ann > 100 Thieves 3-1"
+
+
+async def test_a_sheet_knows_the_servers_players(club):
+    await club.load("winner,loser\njoga bonito,Ann\nBob,Cy")
+    await club("Olga: /sheet")
+    (await club("Form: ann patzt gegen bob 3:1")).shows("Line 1", "If “ann patzt” is a name")
+    await club("Olga: /sheet")
+    (await club("Form: joga bonito - bob 1-0\nAnn lost 3-1 to Cy")).shows("joga bonito beat Bob", "Ann lost to Cy 1-3")
