@@ -184,11 +184,16 @@ def parse_side(cell: str) -> tuple[str, ...]:
 
 
 def as_doubles(first: str, second: str, sign: str) -> tuple[str, str]:
-    """Ann/Bob against Cy/Di: where both sides hold the `sign` (a pattern) once, it joins partners."""
-    pairs = [re.split(sign, side) for side in (first, second) if '"' not in side]
-    if [len(pair) for pair in pairs if all(pair)] == [2, 2]:
-        return " + ".join(pairs[0]), " + ".join(pairs[1])
-    return first, second
+    """Ann/Bob against Cy/Di: where both sides hold the `sign` (a pattern) once outside quotes, it joins partners."""
+    one, other = _as_partners(first, sign), _as_partners(second, sign)
+    return (one, other) if one and other else (first, second)
+
+
+def _as_partners(side: str, sign: str) -> str | None:
+    signs = [found for found in re.finditer(rf"{_QUOTED}|(?P<sign>{sign})", side) if found["sign"]]
+    if len(signs) != 1 or signs[0].start() == 0 or signs[0].end() == len(side):
+        return None
+    return f"{side[: signs[0].start()]} + {side[signs[0].end() :]}"
 
 
 def write_side(names: Sequence[str]) -> str:

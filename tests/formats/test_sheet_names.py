@@ -27,6 +27,8 @@ def game(line, *known):
         ("Ann loses vs Bob 3-1", "Ann < Bob 1-3"),
         ("Ann won 3-1 against Bob", "Ann > Bob 3-1"),
         ("Ann won against Bob 11-7 11-5", "Ann > Bob 11-7 11-5"),
+        ("Ann defeated by Bob 3-1", "Ann < Bob 1-3"),
+        ("Ann was beaten by Bob", "Ann < Bob"),
         ("Ann wins v Bob", "Ann > Bob"),
         ("Ann drew 2-2 with Bob", "Ann = Bob 2-2"),
         ("Ann drew against Bob 2-2", "Ann = Bob 2-2"),
@@ -41,7 +43,10 @@ def test_an_english_verb_holds_wherever_the_score_stands(line, meant):
 # In each of these Bob won, or may have.
 TURNED_ROUND = [
     "Ann was beaten 3-1 by Bob",
-    "Ann was defeated by Bob",
+    "Ann got beat by Bob",
+    "Ann - Bob win 3-1",
+    "Ann - Bob Wins 3-1",
+    "Ann vs Bob 3-1 Bob",
     "Ann 3-1 to Bob",
     "Ann fell 3-1 to Bob",
     "Ann - Bob, Bob won 3-1",
@@ -75,6 +80,43 @@ def test_unknown_words_are_refused_though_nobody_is_known(line):
 def test_without_capitals_the_known_players_show_the_words(line, case):
     with pytest.raises(Refusal, match="more in it than two names"):
         game(case(line), "Ann", "Bob")
+
+
+@pytest.mark.parametrize(
+    "line", ["Ann - Bob Won 3-1", "Ann vs Bob Bob Won 3-1", "Ann 3-1 To Bob", "Ann - Bob Sieg 3:1"]
+)
+def test_a_word_with_a_capital_beside_a_known_player_is_refused(line):
+    with pytest.raises(Refusal, match="more in it than two names"):
+        game(line, "Ann", "Bob")
+    assert game("Ann - Ji Won 3-1", "Ann", "Bob") == "Ann > Ji Won 3-1"
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["Ann beat Cy but lost 3-1 to Bob", "Ann lost 3-1 to Bob but beat Cy", "Ann beat Cy and lost vs Bob 3-1",
+     "Ann lost 3-1", "Ann won 3-1"],
+)  # fmt: skip
+def test_a_line_with_two_games_or_no_opponent_is_refused(line):
+    with pytest.raises(Refusal, match="Line 1"):
+        game(line)
+
+
+@pytest.mark.parametrize("name", ["drew", "ji won", "paradise lost"])
+def test_a_known_partner_keeps_a_last_word_that_is_a_verb(name):
+    for sign in " + ", " & ", "/":
+        assert game(f"ann{sign}{name} vs bob{sign}cy 3-1", name) == f"ann+{name} > bob+cy 3-1"
+    assert game(f"@{name} vs bob 3-1", name) == f"{name} > bob 3-1"
+
+
+@pytest.mark.parametrize("name", ['"El Perdido"', "“El Perdido”", "« El Perdido »"])
+def test_quotes_work_wherever_a_name_stands(name):
+    assert game(f"{name} > Ann > Bob") == game(f"{name} 9, Ann 8, Bob 7") == "El Perdido > Ann > Bob"
+    assert game(f"Bob, {name}, {name}") == "Bob < El Perdido"
+    for doubles in "{} & Ann vs Bob & Cy 3-1", "{} + Ann - Bob + Cy 3-1", "{} und Ann schlagen Bob und Cy 3:1":
+        assert game(doubles.format(name)) == "El Perdido+Ann > Bob+Cy 3-1"
+    reading = read_sheet(f"{name} (1500) vs Zed (1400) 3-1\nEl Perdido - Cy 1-0", date(2026, 3, 18))
+    assert [row.fact.sides[0] for row in reading.rows] == [("El Perdido",)] * 2
+    assert reading.noted_ratings[1, "El Perdido"].rating == 1500
 
 
 NAMES_WITH_WORDS = [
@@ -134,6 +176,7 @@ def test_known_players_settle_a_line_with_two_readings():
 def test_a_name_that_a_misread_line_left_behind_does_not_hide_the_verb():
     known = "Ann", "Bob", "Ann lost", "to Bob"
     assert game("Ann lost 3-1 to Bob", *known) == game("Ann lost against Bob 3-1", *known) == "Ann < Bob 1-3"
+    assert game("Eve lost 3-1 to Fay", "Eve lost", "to Fay") == "Eve < Fay 1-3"
 
 
 @pytest.mark.parametrize(

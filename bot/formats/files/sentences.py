@@ -17,6 +17,7 @@ ENGLISH_VERBS = {
     **dict.fromkeys(("beat", "beats", "defeated", "def", "def.", ">"), "win"),
     **{f"{verb} {versus}": "win" for verb in ("won", "wins") for versus in _ENGLISH_VERSUS},
     **{f"{verb} {versus}": "loss" for verb in ("lost", "loses") for versus in ("to", *_ENGLISH_VERSUS)},
+    **{f"{verb} by": "loss" for verb in ("beat", "beaten", "defeated", "def", "def.", "was beaten", "was defeated")},
     "<": "loss",
     **{f"{verb} {versus}": "draw" for verb in ("drew", "draws", "tied") for versus in ("with", *_ENGLISH_VERSUS)},
     **dict.fromkeys(("drew", "draws", "tied", "="), "draw"),
@@ -158,7 +159,7 @@ def _without_draw(line: str, score: str) -> tuple[str, str]:
 def _partnered(first: str, second: str, *, is_plural: bool = False) -> tuple[str, str]:
     """Splits both sides into partners. Only a verb in the plural tells “Ann y Bob” from “Ortega y Gasset”."""
     joining = words("joining") if is_plural else words("joining") - words("also_names")
-    return as_doubles(first, second, f"(?i) {any_of(joining)} ")
+    return as_doubles(first, second, f" (?i:{any_of(joining)}) ")
 
 
 def _sentence(first: str, verb: _Verb, second: str, score: str) -> Sentence:

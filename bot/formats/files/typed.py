@@ -13,7 +13,7 @@ from bot.formats.files.reasons import Why
 from bot.formats.files.rows import GameReader
 from bot.formats.files.sheets import Sheet
 from bot.formats.files.typed_duels import cells
-from bot.formats.files.typed_names import IsKnown, Line, advice_to_quote
+from bot.formats.files.typed_names import IN_QUOTES, IsKnown, Line, advice_to_quote
 from bot.formats.lineups import POINTS_UNIT, UNCLEAR_NUMBERS, parse_finish, with_decimal_points
 from bot.formats.scores import check_thousands, dashes
 from bot.formats.typed_words import any_of, composed, folded, words
@@ -63,15 +63,38 @@ def read_sheet(
             table.read_table(lambda: [(number, cells(_without_ratings(line))) for number, line in lines], reading)
         else:
             reading.numbers = sorted([*dict(lines), *own_lines])
-            _read_lines(lines, own_lines, reading, is_known)
+            _read_lines(lines, own_lines, reading, _or_quoted_in(text, is_known))
+            reading.rows = [_without_curly_quotes(row, is_known) for row in reading.rows]
         reading.may_skip = False
         reading.close()
     _note_ratings(dict(lines), reading)
     return reading
 
 
+def _or_quoted_in(text: str, is_known: IsKnown) -> IsKnown:
+    """Returns a test that also knows the names in quotes, so that a sheet needs them only once."""
+    keys = {names.key(name[1:-1]) for line in text.splitlines() for name in IN_QUOTES.findall(line)}
+    return lambda name: names.key(name) in keys or is_known(name)
+
+
+def _without_curly_quotes(row: FileRow, is_known: IsKnown) -> FileRow:
+    """Takes a phone's quotes off a game's names, unless a player's name has them. Straight ones are gone already."""
+
+    def bare(name: str) -> str:
+        return names.clean(name[1:-1]) if IN_QUOTES.fullmatch(name) and not is_known(name) else name
+
+    if not isinstance(row.fact, GameRow):
+        return row
+    return row._replace(fact=row.fact._replace(sides=tuple(tuple(map(bare, side)) for side in row.fact.sides)))
+
+
 def _without_ratings(line: str) -> str:
     return _RATING.sub("", line)
+
+
+def _ending(text: str) -> str:
+    """Returns text in the form in which a line and a name are compared: as a key, without a closing quote."""
+    return dashes(names.key(text)).rstrip('"”“» ')
 
 
 def _note_ratings(lines: dict[int, str], reading: Reading) -> None:
@@ -79,8 +102,8 @@ def _note_ratings(lines: dict[int, str], reading: Reading) -> None:
     for row in reading.rows:
         playing = [name for side in row.fact.sides for name in side] if isinstance(row.fact, GameRow) else []
         for found in _RATING.finditer(line := lines.get(row.number, "")):
-            before = dashes(names.key(line[: found.start()]))
-            owner = max((name for name in playing if before.endswith(dashes(names.key(name)))), key=len, default=None)
+            before = _ending(line[: found.start()])
+            owner = max((name for name in playing if before.endswith(_ending(name))), key=len, default=None)
             if owner and int(found[1] or 0):
                 reading.noted_ratings[row.number, owner] = NotedRating(float(found[1]), owner + found[0])
 

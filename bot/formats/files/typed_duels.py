@@ -9,7 +9,7 @@ from bot.formats.files import sentences
 from bot.formats.files.reading import LeftOut
 from bot.formats.files.reasons import Why
 from bot.formats.files.sentences import ENGLISH_VERBS
-from bot.formats.files.typed_names import IN_QUOTES, IsKnown, Line, more_than_a_game, names_the_winner
+from bot.formats.files.typed_names import IsKnown, Line, more_than_a_game
 from bot.formats.lineups import as_doubles, parse_side
 from bot.formats.scores import SCORE_IN_A_LINE, read_score, with_dashes
 from bot.formats.typed_words import any_of, folded, results
@@ -21,6 +21,7 @@ _SCORE_IN_A_VERB = re.compile(rf"(.+?) ([A-Za-z]+) \(?({SCORE_IN_A_LINE})\)? ([A
 _RESULT_LAST = re.compile(rf"(?i)(.+?)[,:]? \(?({_RESULT})\)?")
 _VERSUS = re.compile(r"(?i) (-|vs?\.?|against) ")
 _SCORE_BETWEEN = re.compile(rf"(.+?) ({SCORE_IN_A_LINE}) (.+)")
+_BETWEEN_PARTNERS = " ?[/&] ?| and "
 _LONGEST_SENTENCE = 300
 
 
@@ -52,16 +53,9 @@ def read(text: str, is_known: IsKnown) -> list[str]:
     if duel is None:
         raise _unread(text, " ".join(line.text.split())[:_LONGEST_SENTENCE])
     first, second = (re.sub(r"(^|(?<= ))@", "", side) for side in (duel.first, duel.second))
-    first, second = _with_straight_quotes(first, line), _with_straight_quotes(second, line)
-    first, second = as_doubles(first, second, " ?[/&] ?| and ")
+    first, second = as_doubles(first, second, _BETWEEN_PARTNERS)
     _check_names(duel._replace(first=first, second=second), line)
     return [first, second, *duel.result]
-
-
-def _with_straight_quotes(side: str, line: Line) -> str:
-    """Returns a side whose quoted names `parse_side` can read. A known name may have curly quotes of its own."""
-    names = side.split(" + ")
-    return " + ".join(f'"{n[1:-1].strip()}"' if IN_QUOTES.fullmatch(n) and not line.is_known(n) else n for n in names)
 
 
 def _check_names(duel: _Duel, line: Line) -> None:
@@ -78,7 +72,7 @@ def _check_names(duel: _Duel, line: Line) -> None:
 def _has_more_in_it(name: str, duel: _Duel, line: Line, *, is_second: bool) -> bool:
     if line.has_remark(name):
         return True
-    if is_second and len(duel.result) == 1 and "\t" not in line.text and names_the_winner(duel.first, name):
+    if is_second and len(duel.result) == 1 and "\t" not in line.text and line.names_the_winner(duel.first, name):
         return True
     if is_second and (duel.is_translated or duel.has_score_between) and line.turns_round(name):
         return True
@@ -142,23 +136,30 @@ def _told(first: str, second: str, result: str, written: str) -> _Duel | None:
     return _Duel(first, second, [result, str(score or "")] if result else [written])
 
 
+def _told_in_english(first: str, second: str, result: str, written: str) -> _Duel | None:
+    """Returns None also if a side has a verb of its own, since the line then tells of two games."""
+    return None if is_english_sentence(first) or is_english_sentence(second) else _told(first, second, result, written)
+
+
 def _from_words(line: Line) -> _Duel | None:
     ending = _RESULT_LAST.fullmatch(line.text)
     # Before the verbs, since one of them is also a name: Drew.
     if ending and len(parts := _VERSUS.split(ending[1])) == 3:
         return _against(line, ending, *parts)
-    if (found := _SCORE_BETWEEN.fullmatch(line.text)) and line.is_sure(found[1]) and line.is_sure(found[3]):
-        return _Duel(found[1], found[3], [found[2]])
-    if (found := _SCORE_IN_A_VERB.fullmatch(line.text)) and (result := _verb_around(found[2], found[4])):
-        return _told(found[1], found[5], result, found[3])
+    between = _SCORE_BETWEEN.fullmatch(line.text)
+    has_sure_names = between and line.is_sure(between[1]) and line.is_sure(between[3])
+    found = _SCORE_IN_A_VERB.fullmatch(line.text)
+    if found and (result := _verb_around(found[2], found[4])) and (found[2].islower() or not has_sure_names):
+        return _told_in_english(found[1], found[5], result, found[3])
+    if between and has_sure_names:
+        return _Duel(between[1], between[3], [between[2]])
     # A capital marks a name, as in "Mary Drew beat Bob", unless that leaves the line without a verb.
     exact, found = _SENTENCE.fullmatch(line.text), re.fullmatch(_SENTENCE.pattern, line.text, re.IGNORECASE)
     if not (exact or (found and line.text.isupper())) and (sentence := sentences.read(line.text)):
         _check_one_reading(line, ending, sentence)
         return _translated(sentence)
     if found := exact or found:
-        is_single = not _SENTENCE.fullmatch(found[3])
-        return _told(found[1], found[3], ENGLISH_VERBS[found[2].casefold()], found[4] or "") if is_single else None
+        return _told_in_english(found[1], found[3], ENGLISH_VERBS[found[2].casefold()], found[4] or "")
     return _without_words(line, ending)
 
 
@@ -170,9 +171,10 @@ def _verb_around(verb: str, versus: str) -> str | None:
 def _against(line: Line, ending: re.Match[str], first: str, versus: str, second: str) -> _Duel | None:
     """Reads “Ann - Bob 1-0” and “Ann vs Bob 1-0”. The first part may end in a verb: “Ann lost vs Bob 3-1”."""
     name, _, verb = first.rpartition(" ")
-    result = _verb_around(verb, versus) if name and (verb.islower() or line.text.isupper()) else None
-    if result and not line.is_sure(first):
-        return _told(name, second, result, ending[2])
+    result = _verb_around(verb, versus) if verb.islower() or line.text.isupper() else None
+    last_partner = re.split(rf" \+ |{_BETWEEN_PARTNERS}", first)[-1].removeprefix("@")
+    if result and " " in last_partner and not line.is_sure(last_partner):
+        return _told_in_english(name, second, result, ending[2])
     has_words = any(line.has_game_word(own) and not line.is_sure(own) for own in (first, second))
     is_english = ending[2].casefold() in ("draw", "win", "loss")
     may_be_translated = (has_words or sentences.draw_word(second, ending[2])) and not is_english

@@ -23,10 +23,13 @@ IsKnown = Callable[[str], bool]  # Whether the server has a player of that name.
 
 IN_QUOTES = re.compile(r'"[^"\t]+"|[“„«][^"“”„«»\t]+[”“»]')  # A phone types curly ones.
 _NO_NAME = re.compile(
-    r"[0-9½] ?[-:/] ?[0-9½]|:| - |\((?![0-9]{1,2}\)$)"
+    r"[0-9½] ?[-:/] ?[0-9½]|:| (-|v\.?|(?i:vs\.?)|against) |\((?![0-9]{1,2}\)$)"
     r"| (on time|by \w+|in the .*|twice|again|today|yesterday|last night)$"
 )
-_ENGLISH_RESULT = re.compile(r" (won|wins|(?i:lost|loses)|beaten|was|got)$| (won|wins|win for|win to|winner) ")
+_ENGLISH_RESULT = re.compile(
+    r"(^| )(won|win|loss|(?i:wins|lost|loses))$| (beaten|was|got)$| (won|wins|win for|win to|winner) "
+)
+_ENGLISH_WINNING = {"won", "win", "winner"}
 _ENGLISH_TURNING = {"to", "by", "for"}
 _SUFFIXES = {"jr", "jun", "junior", "sr", "sen", "senior"}
 _SPACED_SECOND_NUMBER = re.compile(r"[0-9]{3} ?[-:x] ?(?P<number>[1-9][0-9]? (?=(?P<name>.+))[0-9]{3}) ")
@@ -154,13 +157,23 @@ class Line:
     def turns_round(self, second: str) -> bool:
         """Whether the second name begins with a word that may make it the winner's, as in “Ann 3:1 für Bob”."""
         word, _, rest = second.partition(" ")
-        if not (rest and self._is_small(word)):
+        if not (rest and (self._is_small(word) or self.is_known(rest))):
             return False
         if word.islower() and folded(word) in words("objects"):
             return True
         text = folded(sentences.without_score(" ".join(self.text.split()))[0])
         turning = (own for own in words("turning") | _ENGLISH_TURNING if own.split()[-1] == folded(word))
         return any(own == folded(word) or f" {own} " in text for own in turning)
+
+    def names_the_winner(self, first: str, second: str) -> bool:
+        """Whether the second name goes on to say who won, as in “Bob deu Bob”, “Bob Sieg Ann” or “Bob Won”."""
+        parts = re.findall(r"[^\s,]+", folded(second))
+        tells = [part in _ENGLISH_WINNING or bool(_game_word().fullmatch(part)) for part in parts]
+        if len(parts) > 1 and tells[-1]:
+            return any(second.startswith(shorter) and self.is_known(shorter) for shorter, _ in _shortened(second))
+        if len(parts) < 3:
+            return False
+        return parts[-1] in parts[:-2] or (any(tells[1:]) and folded(second).endswith(f" {folded(first)}"))
 
     def _are_words(self, parts: Sequence[str]) -> bool:
         """Whether none of them looks like a part of a name. An initial, a number or “jr” does."""
@@ -189,12 +202,3 @@ class Line:
         check_spaced_thousands([(name, found[1] if found else "") for name, found in zip(names, after, strict=True)])
         if (found := _SPACED_SECOND_NUMBER.search(self.text)) and not self.is_sure(found["name"]):
             raise spaced_thousands_refusal(found["number"])
-
-
-def names_the_winner(first: str, second: str) -> bool:
-    """Whether the second name goes on to name a player again, as in “Bob deu Bob” or “Bob Sieg Ann”."""
-    parts = re.findall(r"[^\s,]+", folded(second))
-    if len(parts) < 3:
-        return False
-    has_result = "winner" in parts[1:-1] or bool(_game_word().search(" ".join(parts[1:-1])))
-    return parts[-1] in parts[:-2] or (has_result and folded(second).endswith(f" {folded(first)}"))
