@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
+from bot.storage.matches import IS_OPEN
+
 MessageKind = Literal[
     "match", "challenge", "board", "stopped board", "event", "round", "podium", "teams",
     "queue", "moved queue", "ready check",
@@ -116,6 +118,20 @@ def touch_results(db: Connection, server_id: int, ladder_id: int, since: int, mo
                 ORDER BY subject_id DESC LIMIT ?) recent
             CROSS JOIN matches m ON m.id = recent.subject_id WHERE m.ladder_id = ? AND m.played_at >= ?)""",
         (server_id, most, ladder_id, since),
+    )
+
+
+def forget_shown(db: Connection, server_id: int, most: int) -> None:
+    """Notes that any message may have been edited since a restored backup was made.
+
+    The live ones, the queues, the open reports and the newest `most` are marked as stale.
+    """
+    db.execute(
+        f"""UPDATE messages SET shown = NULL, stale = stale + (live OR kind = 'queue'
+            OR (kind = 'match' AND subject_id IN (SELECT id FROM matches WHERE {IS_OPEN}))
+            OR id IN (SELECT id FROM messages WHERE server_id = ?1 ORDER BY id DESC LIMIT ?2))
+        WHERE server_id = ?1""",
+        (server_id, most),
     )
 
 

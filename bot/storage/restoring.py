@@ -14,11 +14,13 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from bot.errors import Damaged, Refusal
-from bot.storage import backups, cache, catalogue, files, ladders, schema, servers
+from bot.storage import backups, cache, catalogue, files, ladders, messages, schema, servers
 from bot.storage.backups import Source
 from bot.storage.connections import WritingTurn, connect, explained_troubles, transaction
 from bot.storage.server_file import use_wal
 from bot.workers import Progress, no_progress
+
+REDRAWN_MESSAGES = 15  # Of a server's newest. Discord limits edits, so older ones are left as they are.
 
 
 class Restored(NamedTuple):
@@ -54,7 +56,7 @@ def kept_copies(path: Path) -> list[Path]:
     return sorted(file for file in kept if not file.name.endswith(files.JOURNALS))
 
 
-def _stage_server(source: Source, server_id: int, target: Path) -> None:
+def _stage_server(source: Source, server_id: int, target: Path, *, is_upgrade: bool = False) -> None:
     """Writes one server's file at `target`, migrated to the current format and ready to be renamed into place."""
     source.write(server_id, target)
     with closing(connect(target, 0)) as db:
@@ -62,6 +64,8 @@ def _stage_server(source: Source, server_id: int, target: Path) -> None:
         schema.migrate(db)
         transaction(db, cache.rebuild_if_stale)
         ladders.forget_pages(db)  # The web pages in the host's folder show the data that is being replaced.
+        if not is_upgrade:
+            messages.forget_shown(db, server_id, REDRAWN_MESSAGES)
         server = servers.get(db, server_id)
         if source.is_one_chosen and server and server.left_at is not None:
             # The days since the server left another host must not count towards a purge here.
@@ -69,16 +73,16 @@ def _stage_server(source: Source, server_id: int, target: Path) -> None:
     use_wal(target)
 
 
-def _stage_all(source: Source, staged: Path, doing: str, progress: Progress) -> list[Damaged]:
+def _stage_all(source: Source, staged: Path, progress: Progress, *, is_upgrade: bool = False) -> list[Damaged]:
     """Builds a whole database at `staged`. Returns an error for each server that the source has lost."""
     if source.is_one_chosen:
         advice = f"Use club-ladder restore with --server {source.server_ids[0]}."
         raise Refusal(f"{source.path} holds one server alone. {advice}")
     files.servers_folder(staged).mkdir()
     lost = []
-    for server_id in backups.counting(source.server_ids, doing, progress):
+    for server_id in backups.counting(source.server_ids, "Upgrading" if is_upgrade else "Restoring", progress):
         try:
-            _stage_server(source, server_id, files.server_path(staged, server_id))
+            _stage_server(source, server_id, files.server_path(staged, server_id), is_upgrade=is_upgrade)
         except Damaged as damaged:
             lost.append(damaged)
     if lost and len(lost) == len(source.server_ids):
@@ -113,7 +117,7 @@ def upgrade(path: Path, kept: Path, progress: Progress) -> Restored:
     with _scratch(path) as scratch:
         staged = scratch / "catalogue.db"
         with backups.source(path, scratch, "none") as source:
-            lost = _stage_all(source, staged, "Upgrading", progress)
+            lost = _stage_all(source, staged, progress, is_upgrade=True)
         files.duplicate(path, kept)
         old_folder = _put_folder_in_place(staged, path, replaced_name(path))
         os.replace(staged, path)
@@ -145,7 +149,7 @@ def restore_all(path: Path, origin: Path, progress: Progress = no_progress) -> R
         with _scratch(path) as scratch:
             staged, kept = scratch / "catalogue.db", replaced_name(path)
             with backups.source(origin, scratch) as source:
-                lost = _stage_all(source, staged, "Restoring", progress)
+                lost = _stage_all(source, staged, progress)
             old_folder = _put_folder_in_place(staged, path, kept)
             files.move(path, kept)  # After a kill here, the catalogue is made again from the new folder.
             staged.rename(path)

@@ -204,7 +204,9 @@ def test_files_that_root_makes_stay_the_bots_users(path, cli):
 def test_one_server_can_be_taken_from_an_old_backup(cli, expected, tmp_path):
     server = max(expected)
     cli("restore", RELEASED, "--server", server)
-    assert held(tmp_path / "ladder.db") == {server: expected[server]}
+    # What its few messages show is no longer known, and each is one step more stale.
+    to_redraw = {(*row[:6], None, row[7] + 1, *row[8:]) for row in expected[server]["messages"]}
+    assert held(tmp_path / "ladder.db") == {server: {**expected[server], "messages": to_redraw}}
 
 
 def test_a_backup_before_the_upgrade_stays_in_the_old_format(path, cli):
