@@ -36,7 +36,7 @@ READABLE = {
         ["Ann + Bob beat Cy + Di 10-6", "Cy + Ann lost to Bob + Di 7-10"],
     ),
     "portuguese.csv": (
-        {"Jogador 1": "First player", "Jogador 2": "Second player", "Vencedor": "Winner", "Data": "Date"},
+        {"Data": "Date"},
         ["Abel lost to Bruna", "Célia lost to Abel"],
     ),
     "final-first.csv": ({}, ["Ann beat Bob", "Cy beat Di", "Ann beat Cy", "Bob beat Di", "Ann beat Cy", "Bob beat Ann"]),
@@ -222,8 +222,9 @@ def test_the_command_line_names_the_same_cause(cli, name):
 
 
 async def test_answers_are_remembered_for_the_same_headings_and_can_be_changed(spring):
-    text = "Data,Jogador 1,Jogador 2,Vencedor\n03/04/2026,Célia,Abel,Abel\n"
-    answers = {"spelt right": "Célia", **READABLE["portuguese.csv"][0], "03/04/2026": "3 April"}
+    text = "Data,Atleta 1,Atleta 2,Venceu\n03/04/2026,Célia,Abel,Abel\n"
+    columns = {"Atleta 1": "First player", "Atleta 2": "Second player", "Venceu": "Winner", "Data": "Date"}
+    answers = {"spelt right": "Célia", **columns, "03/04/2026": "3 April"}
     await answer_all(spring, await spring.upload(text.encode("cp1252")), answers)
     await spring("Apply")
     (await spring.upload(f"{text}04/05/2026,Zé,Abel,Zé".encode("cp1252"))).shows(
@@ -232,7 +233,7 @@ async def test_answers_are_remembered_for_the_same_headings_and_can_be_changed(s
     (await spring.upload(text.replace("03/04", "05/20"))).shows("20 May 2026: Célia lost to Abel")
     (await spring("Olga: Data: 05/20/2026")).shows("What is “Data”")
     (await spring("Ignore this column")).shows("Not read: Data")
-    (await spring("Start again")).shows("What is “Jogador 1”")
+    (await spring("Start again")).shows("What is “Atleta 1”")
 
 
 async def test_a_name_like_a_known_players_is_offered_as_theirs_and_then_known(club):

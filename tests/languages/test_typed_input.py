@@ -457,6 +457,31 @@ def test_a_result_with_two_meanings_is_asked_about(heading, cells, word):
         in_a_file("\n".join([f"player1,player2,{heading}", *rows]))
 
 
+@pytest.mark.parametrize(
+    "headings",
+    [
+        "Spieler;Gegner;Ergebnis",
+        "Joueur;Adversaire;Résultat",
+        "Jugador;Rival;Resultado",
+        "Jogador;Adversário;Resultado",
+    ],
+)
+def test_a_players_own_list_counts_each_game_once(headings):
+    games = in_a_file(f"{headings}\nAnn;Bob;1\nBob;Ann;0\nAnn;Cy;0\nCy;Ann;1")
+    assert [own[:2] for own in games] == [((("Ann",), ("Bob",)), (1, 2)), ((("Ann",), ("Cy",)), (2, 1))]
+
+
+@pytest.mark.parametrize("headings", ["Perdant;Vainqueur", "Perdedor;Ganador", "Perdedor;Vencedor"])
+def test_headings_for_the_winner_and_the_loser(headings):
+    assert [own[:2] for own in in_a_file(f"{headings}\nAnn;Bob")] == [((("Bob",), ("Ann",)), (1, 2))]
+
+
+@pytest.mark.parametrize("headings", ["Weiß;Schwarz", "Blancs;Noirs", "Blancas;Negras", "Brancas;Pretas"])
+def test_under_white_and_black_nil_nil_is_a_double_forfeit(headings):
+    games = in_a_file(f"{headings};result\nAnn;Bob;0-0\nAnn;Cy;1-0")
+    assert [(own.sides, own.home) for own in games] == [((("Ann",), ("Cy",)), 0)]
+
+
 def test_victoria_among_winners_names_is_a_name():
     games = in_a_file("player1,player2,result\nAnn,Victoria,Victoria\nAnn,Bob,Ann\nAnn,Victoria,victoria")
     assert [own.places for own in games] == [(2, 1), (1, 2), (2, 1)]

@@ -16,8 +16,19 @@ from bot.formats.files.writing import unguarded
 from bot.language import tr
 from bot.words import with_label
 
-_FIRST = "player1 playera playerone p1 team1 teama teamone white home side1 name1 spieler1 weiss heim blancs blancas"
-_SECOND = "player2 playerb playertwo p2 team2 teamb teamtwo black away side2 name2 spieler2 schwarz gast noirs negras"
+WHITE = ("white", "weiss", "blancs", "blancas", "brancas")
+BLACK = ("black", "schwarz", "noirs", "negras", "pretas")
+OPPONENT = ("opponent", "gegner", "adversaire", "rival", "oponente", "adversario")
+_OTHER_WORDS_FOR_PLAYER = ("spieler", "joueur", "jugador", "jogador")
+_FIRST = (
+    "player1 playera playerone p1 team1 teama teamone white home side1 name1 spieler1 weiss heim blancs blancas "
+    "brancas joueur1 jugador1 jogador1 equipe1 equipo1"
+)
+_SECOND = (
+    "player2 playerb playertwo p2 team2 teamb teamtwo black away side2 name2 spieler2 schwarz gast noirs negras "
+    "pretas joueur2 jugador2 jogador2 equipe2 equipo2"
+)
+_WINNER = "sieger gewinner vainqueur gagnant ganador vencedor"
 _DATE = "date dateplayed playedon playedat matchdate gamedate datetime when datum fecha"
 
 
@@ -43,22 +54,22 @@ _ORDINALS = ["1st", "2nd", "3rd", *(f"{n}th" for n in range(4, 13))]
 HEADINGS: dict[str, list[str]] = {
     "date": _DATE.split(),
     "time": ["time", "starttime", "uhrzeit"],
-    "player1": ["team1player1", *_sides(_FIRST), "challenger", "player", "name", "team"],
-    "player2": ["team2player1", *_sides(_SECOND), "opponent", "opponentname", "opponent1", "visitor", "defender"],
+    "player1": ["team1player1", *_sides(_FIRST), "challenger", "player", "name", "team", *_OTHER_WORDS_FOR_PLAYER],
+    "player2": ["team2player1", *_sides(_SECOND), *OPPONENT, "opponentname", "opponent1", "visitor", "defender"],
     "partner1": ["partner1", "partner", "player1partner", "team1player2", "winner2"],
     "partner2": ["partner2", "opponentpartner", "player2partner", "team2player2", "loser2", "opponent2"],
-    "winner": ["winner", "winner1", "winnername", "wonby", "winningteam", "sieger"],
-    "loser": ["loser", "loser1", "losername", "losingteam", "verlierer"],
+    "winner": ["winner", "winner1", "winnername", "wonby", "winningteam", *_WINNER.split()],
+    "loser": ["loser", "loser1", "losername", "losingteam", "verlierer", "perdant", "perdedor"],
     "draw": ["draw", "tie", "isdraw", "drawn"],
     "result": ["result", "results", "outcome", "res", "wl", "wld", "wdl", "ergebnis", "resultat", "resultado"],
-    "score": ["score", "scores", "finalscore", "sets", "ft"],
+    "score": ["score", "scores", "finalscore", "sets", "ft", "marcador", "placar"],
     "score1": [*_points(f"{_FIRST} winner player", "1", "a"), "fthg", "for", "goalsfor"],
     "score2": [*_points(f"{_SECOND} loser opponent opp", "2", "b"), "ftag", "against", "goalsagainst"],
     "rating": ["rating", "elo", "startrating", "startingrating", "initialrating", "currentrating", "elorating", "rtg"],
     "places": ["places"],
     "status": ["status", "notes", "note", "comment", "comments", "remarks"],
     "forfeit": ["forfeit", "walkover"],
-    "colour": ["colour", "color", "side", "homeaway", "venue"],
+    "colour": ["colour", "color", "side", "homeaway", "venue", "farbe", "couleur", "cor"],
     "neutral": ["neutral", "neutralvenue", "neutralsite", "neutralground"],
     **{role: [role, f"game{role[3:]}"] for role in SETS},
     **{role: [nth, f"{nth}place", role] for role, nth in zip(FINISHERS, _ORDINALS, strict=True)},

@@ -9,7 +9,7 @@ from typing import Literal, get_args
 from bot.errors import Refusal, quoted
 from bot.formats import online
 from bot.formats.files import partners, results, rosters, sides
-from bot.formats.files.columns import FINISHERS, RIVALS, Layout
+from bot.formats.files.columns import FINISHERS, OPPONENT, RIVALS, WHITE, Layout
 from bot.formats.files.reading import Fact, GameRow, LeftOut, Reading, SeasonRow
 from bot.formats.files.reasons import Why
 from bot.formats.files.results import Outcome, Results
@@ -57,7 +57,7 @@ class GameReader:
         self._byes = {*words("byes"), *map(str.upper, words("byes"))}  # With one capital, Libre may be a name.
         self._home = sides.home_by_headings(layout)
         # In chess 0-0 is a double forfeit; elsewhere it is a goalless draw.
-        self._is_chess = layout.heading("player1").startswith("white")
+        self._is_chess = layout.heading("player1").startswith(WHITE)
 
     def read(self) -> None:
         layout, reading = self.layout, self.reading
@@ -92,7 +92,7 @@ class GameReader:
                     example=quoted(odd[0]),
                 )
             )
-        if layout.heading("player2").startswith("opponent"):
+        if layout.heading("player2").startswith(OPPONENT):
             _drop_mirror_images(reading)
 
     def fact(self, row: Sequence[str], cells: Row) -> Fact:

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
-from bot.formats.files.columns import Layout
+from bot.formats.files.columns import BLACK, WHITE, Layout
 from bot.formats.files.questions import Choice
 from bot.formats.files.words import Vocabulary, word_of
 from bot.language import tr
 
-_HOME = ("white", "home", "host", "weiss", "heim", "blancs", "blancas")
-_AWAY = ("black", "away", "visitor", "schwarz", "gast", "noirs", "negras")
+_HOME = (*WHITE, "home", "host", "heim")
+_AWAY = (*BLACK, "away", "visitor", "gast")
 # What a colour or venue cell says of the first-named player, as the side that was at home.
 _STATED: dict[str, int | None] = {
     **dict.fromkeys(("", "-", "n", "neutral", "neither")),
