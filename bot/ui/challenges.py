@@ -112,22 +112,25 @@ def challenge_buttons(view: ChallengeView, page: int = actions.ON_ITS_MESSAGE, m
     challenge = view.challenge
     rival = short_name((view.opponent if me == challenge.challenger else view.challenger).name)
     if challenge.awaits_organiser:
-        whose = "" if page == actions.ON_ITS_MESSAGE else f": {short_name(view.opponent.name)}"
         settle = partial(actions.SettleChallenge, challenge.id, page=page)
-        return [Button(tr("Confirm forfeit") + whose, settle(True)), Button(tr("No forfeit") + whose, settle(False))]
-    whose = "" if me is None else ": " + tr("against {name}", name=rival)
-    call_off = Button(tr("Call off", context="a challenge") + whose, actions.Decline(challenge.id, page))
+        buttons = [Button(tr("Confirm forfeit"), settle(True)), Button(tr("No forfeit"), settle(False))]
+        return buttons if page == actions.ON_ITS_MESSAGE else _naming(short_name(view.opponent.name), buttons)
+    decline, whose = actions.Decline(challenge.id, page), tr("against {name}", name=rival)
+    buttons = [Button(tr("Call off", context="a challenge"), decline)]
     if challenge.status == "accepted":
-        played = partial(actions.Played, challenge.id, page=page)
         style = view.stakes.style
-        return [*result_buttons(style, style.offers_draws, played, whose), call_off]
-    if me == challenge.challenger:
-        return [call_off]
-    whose = "" if me is None else ": " + tr("{name}'s challenge", name=rival)
-    return [
-        Button(tr("Accept") + whose, actions.Accept(challenge.id, page), ButtonStyle.success),
-        Button(tr("Decline") + whose, actions.Decline(challenge.id, page)),
-    ]
+        buttons = [
+            *result_buttons(style, style.offers_draws, partial(actions.Played, challenge.id, page=page)),
+            *buttons,
+        ]
+    elif me != challenge.challenger:
+        accept = Button(tr("Accept"), actions.Accept(challenge.id, page), ButtonStyle.success)
+        buttons, whose = [accept, Button(tr("Decline"), decline)], tr("{name}'s challenge", name=rival)
+    return buttons if me is None else _naming(whose, buttons)
+
+
+def _naming(whose: str, buttons: list[Button]) -> list[Button]:
+    return [button._replace(label=with_label(button.label, whose)) for button in buttons]
 
 
 def challenge_message(view: ChallengeView) -> Reply:

@@ -15,6 +15,7 @@ from bot.ui import actions
 from bot.ui.cards import Button, Menu, Reply, card
 from bot.ui.forms import form, text_field
 from bot.ui.settings import ladder_summary
+from bot.words import with_label
 
 _GROUPS = (Phrase("Change the rating"), Phrase("Change reports"), Phrase("Change ranks and display"))
 _CONFIRMATIONS = {
@@ -132,7 +133,7 @@ def ladder_settings(view: LadderView, host: Settings) -> Reply:
     display = [
         tr("Live board: {channel}", channel=f"<#{view.board.channel_id}>") if view.board else tr("Live board: none"),
         tr("Public page: {page}", page=_page(ladder, host)),
-        *(f"<@&{tier.role_id}>: {tier_rule(tier)}" for tier in view.tiers),
+        *(with_label(f"<@&{tier.role_id}>", tier_rule(tier)) for tier in view.tiers),
     ]
     footer = tr(
         "A new rule applies from now. The command's options also rename, bind a channel and re-rate all history."

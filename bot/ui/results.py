@@ -24,8 +24,6 @@ def named_results(first: str, second: str, draw: str) -> dict[Result, str]:
     return {"win": tr("{name} won", name=first), "draw": draw, "loss": tr("{name} won", name=second)}
 
 
-def result_buttons(
-    style: Style, offers_draws: bool, action: Callable[[Result], actions.Action], suffix: str = ""
-) -> list[Button]:
+def result_buttons(style: Style, offers_draws: bool, action: Callable[[Result], actions.Action]) -> list[Button]:
     labels = offered(own_results(style), offers_draws)
-    return [Button(label + suffix, action(result), ButtonStyle.primary) for result, label in labels.items()]
+    return [Button(label, action(result), ButtonStyle.primary) for result, label in labels.items()]

@@ -96,7 +96,9 @@ def _zone_options(chosen: str, now: int) -> list[Option]:
     return [*options, Option(tr("Another city…"), ANOTHER_CITY)]
 
 
-def set_up_card(choices: Choices, channel_name: str | None, now: int) -> Reply:
+def set_up_card(choices: Choices, channel_name: str | None, now: int, saved_language: Language) -> Reply:
+    """Forms and previews are in the saved language, so under another one their buttons wait until after Apply."""
+    bringing_in = _bringing_in() if choices.language is saved_language else []
     kinds = [Option(str(style.title), number) for number, style in enumerate(KINDS.values(), 1)]
     languages = [Option(language.name, number) for number, language in enumerate(LANGUAGES.values())]
     lines = [
@@ -112,7 +114,7 @@ def set_up_card(choices: Choices, channel_name: str | None, now: int) -> Reply:
         [Menu(tr("Time zone"), actions.ChooseZone(*choices.numbers), _zone_options(choices.zone, now))],
         [Menu(f"🌐 {tr('Language')}", actions.ChooseLanguage(*choices.numbers), languages)],
         [ChannelMenu(tr("Another channel"), actions.ChooseChannel(*choices.numbers), has_threads=False)],
-        [Button(tr("Apply"), actions.ApplySetUp(*choices.numbers), ButtonStyle.success), *_bringing_in()],
+        [Button(tr("Apply"), actions.ApplySetUp(*choices.numbers), ButtonStyle.success), *bringing_in],
     ]
     return Reply(card(tr("Set up"), lines, footer=tr("You can change all of this later.")), rows, private=True)
 

@@ -21,6 +21,7 @@ from bot.services.organising.server_settings import ChangeServer
 from bot.storage.connections import for_the_host
 from tests.club import DAY, Club
 from tests.cogs.test_events import start
+from tests.cogs.test_server_files import next_round
 
 pytestmark = pytest.mark.real_languages
 CONFIRM = {"en": "Confirm", "de": "Bestätigen", "es": "Confirmar", "fr": "Confirmer", "pt-BR": "Confirmar"}
@@ -98,6 +99,13 @@ async def test_set_up_proposes_discords_language_and_only_apply_takes_it(club):
     (await club("/setup")).shows("Idioma: Español")
 
 
+async def test_set_up_offers_no_form_in_a_language_that_is_not_saved_yet(club):
+    assert "Paste players" in (await club("/setup")).buttons
+    assert (await club("Deutsch")).buttons == ["Übernehmen"]
+    assert "Spieler einfügen" in (await club("Apply")).buttons
+    assert "Spieler einfügen" in (await club("/setup")).buttons
+
+
 async def test_a_server_that_has_chosen_english_is_not_asked_again(club):
     await in_discord(club, "de")
     for line in ("/setup", "English", "Apply"):
@@ -163,6 +171,49 @@ async def test_a_preview_is_applied_after_the_language_has_changed(club, line):
     before = club.sql("SELECT count(*) FROM log")[0][0]
     await club.click("Olga", preview, "Apply")
     assert club.sql("SELECT count(*) FROM log") == [(before + 1,)]
+
+
+async def test_a_receipt_does_not_repeat_its_previews_notes_in_the_new_language(club):
+    await club.load("date,winner,loser\n2025-04-03,Ann,Bob")
+    preview = (await club("/fix edit match:1 when:2025-05-04")).shows("3 Apr 2025")
+    await club("/server settings language:de")
+    receipt = await club.click("Olga", preview, "Apply")
+    assert "Erledigt" in text_of(receipt.message)
+    assert "3. Apr" not in text_of(receipt.message)
+
+
+async def test_a_restore_redraws_what_was_changed_after_the_backup(club, cli):
+    await club("/ladder board")
+    await club.play("Ann>Bob")
+    await club("Ann: /report @Cy win")
+    await club.env.advance_time(60)
+    before = [text_of(message).removeprefix("@Cy\n") for message in club.public()]  # An edit mentions nobody.
+    cli("backup", "club.db", "--server", club.guild.id)
+    await club("Cy: Confirm")
+    await club("/server settings language:de")
+    await club.env.advance_time(60)
+    assert "Live-Rangliste" in club.public_text()
+    cli("restore", "club.db", "--server", club.guild.id)
+    await next_round(club)
+    assert [text_of(message) for message in club.public()][: len(before)] == before
+
+
+@pytest.mark.parametrize("code", CONFIRM)
+def test_calling_off_an_event_and_dropping_its_preview_have_different_buttons(code):
+    with speaking(LANGUAGES[code]):
+        assert tr("Call off") != tr("Cancel")
+
+
+async def test_a_french_button_has_a_space_before_its_colon(club):
+    await club("/server settings language:fr")
+    await club("Ann: /challenge @Bob")
+    assert (await club("Bob: /pending")).buttons[0].startswith("Accepter : ")
+
+
+async def test_a_files_name_keeps_the_letters_that_had_accents(club):
+    await club('/ladder create "Soirée"')
+    said = await club('/export standings ladder:"Soirée"')
+    assert said.message.attachments[0].filename == "Soiree-standings.csv"
 
 
 async def test_a_reminder_is_in_the_language_of_its_day(club):

@@ -132,7 +132,7 @@ def _perform(ctx: Context, change: Change) -> ChangeOutcome:
 
 
 def _checksum(note: Section) -> str:
-    """Returns a note's checksum. A preview stores these after its promise, so that Apply repeats no note."""
+    """Returns a note's checksum. A preview stores these with their language, so that Apply repeats no note."""
     heading, lines = note
     return str(crc32(ascii([heading, *lines]).encode()))
 
@@ -159,7 +159,7 @@ def _apply_or_preview(ctx: Context, change: Change, approved: bool) -> ChangeOut
     if ctx.caller.person and (done.can_be_amended or not done.is_empty):  # The command line has no button to press.
         ctx.ensure_server()
         proposal_id = proposals.hold(
-            ctx, done.to_hold(change), " ".join([outcome.promise, *map(_checksum, done.notes)])
+            ctx, done.to_hold(change), " ".join([outcome.promise, spoken().code, *map(_checksum, done.notes)])
         )
     return replace(outcome, applied=False, proposal_id=proposal_id)
 
@@ -181,13 +181,16 @@ def _apply_proposal(ctx: Context, proposal_id: int, kind: type[Change]) -> Chang
     ctx.expect(stored_proposals.size(ctx.db, proposal_id) * costs.HELD_BYTE)
     change = proposals.recall(ctx, proposal_id, kind)
     held = proposals.claim(ctx, proposal_id)
+    language = spoken()  # The change may set another.
     outcome = _apply_or_preview(ctx, people.as_called_now(ctx, change), approved=True)
     if not outcome.applied:
         return outcome
-    promised, _, previewed = (held.promised or "").partition(" ")
+    promised, *previewed = (held.promised or "").split(" ")
     if outcome.promise != promised:
         raise Refusal(THINGS_HAVE_CHANGED)
-    unread = [note for note in outcome.result.notes if _checksum(note) not in previewed.split()]
+    # Notes in two languages cannot be compared, so after a change of language the preview's stand as read.
+    comparable = outcome.result.notes if language.code in previewed else []
+    unread = [note for note in comparable if _checksum(note) not in previewed]
     return replace(outcome, result=replace(outcome.result, notes=unread))
 
 

@@ -25,7 +25,7 @@ from bot.storage import events, matches, rulings, series, standings, trails
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
 from bot.storage.standings import RANKED_DECIMALS, Row, Section
-from bot.words import listed, shortened
+from bot.words import listed, shortened, with_label
 
 WEEK = 7 * DAY
 RECENT_RESULTS = 12
@@ -163,17 +163,19 @@ def results_table(ctx: Context, title: str, played: Iterable[Match]) -> Table:
 
 def ladder_document(ctx: Context, rated: Ratings) -> Document:
     (ladder, season, tag, title), table = rated.selection, standings_table(ctx, rated)
-    of_title = f": {title.name}" if title else ""
-    players = (f"{tag.name}: " if tag else "") + tr_count("{count} player", "{count} players", len(table.rows))
+    name = season.name if season else _heading(ladder)
+    heading = with_label(name, title.name) if title else name
+    count = tr_count("{count} player", "{count} players", len(table.rows))
+    players = with_label(tag.name, count) if tag else count
     if season:
         rules = rulings.system_before(ctx.db, ladder.id, (season.at, season.entry)).describe()
         what = tr("Final table of {ladder}, {date}", ladder=ladder.name, date=day_label(season.moment, ctx.server.zone))
-        return Document(season.name + of_title, f"{what} · {players} · {rules}", [table], footer(ctx))
+        return Document(heading, f"{what} · {players} · {rules}", [table], footer(ctx))
     latest = matches.latest(ctx.db, ladder.id, END, RECENT_RESULTS, rated.selection.title_id)
     recent = results_table(ctx, tr("Recent results"), latest)
     subtitle = f"{day_label(Moment(ctx.now), ctx.server.zone)} · {players} · {ctx.system(ladder).describe()}"
     blocks = [table, recent] if recent.rows and not tag else [table]
-    return Document(_heading(ladder) + of_title, subtitle, blocks, footer(ctx))
+    return Document(heading, subtitle, blocks, footer(ctx))
 
 
 def _heading(ladder: Ladder) -> str:

@@ -1,6 +1,7 @@
 """Exporting a ladder, an event or a series as a file."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -238,5 +239,6 @@ def export(ctx: Context, wanted: Wanted) -> ExportFile:
         and typesetting.lacks_fonts(content.cut(typesetting.MOST_PRINTED_ROWS))
     ):
         note = str(typesetting.MISSING_FONTS)
-    name = f"{re.sub('[^A-Za-z0-9]+', '-', subject).strip('-') or 'ladder'}-{wanted.what}.{wanted.format}"
+    without_accents = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", subject))
+    name = f"{re.sub('[^A-Za-z0-9]+', '-', without_accents).strip('-') or 'ladder'}-{wanted.what}.{wanted.format}"
     return ExportFile(name, data, note).within(wanted.most_bytes)
