@@ -15,6 +15,7 @@ Sides = tuple[tuple[str, ...], ...]
 
 MENTION = re.compile(r"<@!?([0-9]{1,19})>")
 _QUOTED = r'"(?:[^"]|"")+"'
+IN_QUOTES = re.compile(r'"[^"\t]+"|[“„«][^"“”„«»\t]+[”“»]')  # Straight ones, or the curly ones that a phone types.
 _PLACE = re.compile(rf"\s*({_QUOTED}|{MENTION.pattern}|(?!<@)[^+>=\s](?:(?!<@)[^+>=])*+)\s*(?P<sign>[+>=]|$)")
 _PARTNER = re.compile(rf"({_QUOTED}|.+?)(?: \+ |$)")
 POINTS_UNIT = rf"(?: ?pts?| points?| ?(?i:{any_of(words('points'))})\.?)"
@@ -190,7 +191,7 @@ def as_doubles(first: str, second: str, sign: str) -> tuple[str, str]:
 
 
 def _as_partners(side: str, sign: str) -> str | None:
-    signs = [found for found in re.finditer(rf"{_QUOTED}|(?P<sign>{sign})", side) if found["sign"]]
+    signs = [found for found in re.finditer(rf"{IN_QUOTES.pattern}|(?P<sign>{sign})", side) if found["sign"]]
     if len(signs) != 1 or signs[0].start() == 0 or signs[0].end() == len(side):
         return None
     return f"{side[: signs[0].start()]} + {side[signs[0].end() :]}"

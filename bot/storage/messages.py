@@ -124,12 +124,14 @@ def touch_results(db: Connection, server_id: int, ladder_id: int, since: int, mo
 def forget_shown(db: Connection, server_id: int, most: int) -> None:
     """Notes that any message may have been edited since a restored backup was made.
 
-    The live ones, the queues, the open reports and the newest `most` are marked as stale.
+    The live ones, the open reports and the newest `most` of each kind are marked as stale.
     """
     db.execute(
-        f"""UPDATE messages SET shown = NULL, stale = stale + (live OR kind = 'queue'
+        f"""UPDATE messages SET shown = NULL, stale = stale + (live
             OR (kind = 'match' AND subject_id IN (SELECT id FROM matches WHERE {IS_OPEN}))
-            OR id IN (SELECT id FROM messages WHERE server_id = ?1 ORDER BY id DESC LIMIT ?2))
+            OR id IN (SELECT id FROM (
+                SELECT id, row_number() OVER (PARTITION BY kind ORDER BY id DESC) AS age FROM messages
+                WHERE server_id = ?1) WHERE age <= ?2))
         WHERE server_id = ?1""",
         (server_id, most),
     )

@@ -20,7 +20,7 @@ from bot.storage.connections import WritingTurn, connect, explained_troubles, tr
 from bot.storage.server_file import use_wal
 from bot.workers import Progress, no_progress
 
-REDRAWN_MESSAGES = 15  # Of a server's newest. Discord limits edits, so older ones are left as they are.
+REDRAWN_MESSAGES = 10  # Of each kind, the newest. Discord limits edits, so older ones are left as they are.
 
 
 class Restored(NamedTuple):

@@ -29,6 +29,7 @@ def game(line, *known):
         ("Ann won against Bob 11-7 11-5", "Ann > Bob 11-7 11-5"),
         ("Ann defeated by Bob 3-1", "Ann < Bob 1-3"),
         ("Ann was beaten by Bob", "Ann < Bob"),
+        ("Ann + Cy were beaten by Bob + Di 6-4", "Ann+Cy < Bob+Di 4-6"),
         ("Ann wins v Bob", "Ann > Bob"),
         ("Ann drew 2-2 with Bob", "Ann = Bob 2-2"),
         ("Ann drew against Bob 2-2", "Ann = Bob 2-2"),
@@ -68,7 +69,17 @@ TURNED_ROUND = [
 
 
 @pytest.mark.parametrize(
-    "line", [*TURNED_ROUND, "Ann gegen Bob Sieg Ann 1:3", "Ann - Bob Winner Ann 1-3", "Ann não venceu Bob"]
+    "line",
+    [
+        *TURNED_ROUND,
+        "Ann gegen Bob Sieg Ann 1:3",
+        "Ann - Bob Winner Ann 1-3",
+        "Ann - Bob, Bob Won 3-1",
+        "Ann x Vitória deu Vitória 3x1",
+        "Ann has been beaten by Bob",
+        "Ann beaten by forfeit",
+        "Ann não venceu Bob",
+    ],
 )
 def test_unknown_words_are_refused_though_nobody_is_known(line):
     with pytest.raises(Refusal, match=r"more in it than two names.*put it in double quotes"):
@@ -117,6 +128,14 @@ def test_quotes_work_wherever_a_name_stands(name):
     reading = read_sheet(f"{name} (1500) vs Zed (1400) 3-1\nEl Perdido - Cy 1-0", date(2026, 3, 18))
     assert [row.fact.sides[0] for row in reading.rows] == [("El Perdido",)] * 2
     assert reading.noted_ratings[1, "El Perdido"].rating == 1500
+
+
+@pytest.mark.parametrize("quotes", ['"{}"', "“{}”"])
+def test_quotes_keep_a_sign_for_partners_in_a_name(quotes):
+    one, two, three = map(quotes.format, ("Tom & Jerry", "AC/DC", "Salt & Pepper"))
+    assert game(f"{one} vs {two} 3-1") == "Tom & Jerry > AC/DC 3-1"
+    assert game(f"{one} beat Ann") == "Tom & Jerry > Ann"
+    assert game(f"{one} > {two} > {three}") == "Tom & Jerry > AC/DC > Salt & Pepper"
 
 
 NAMES_WITH_WORDS = [

@@ -198,6 +198,17 @@ async def test_a_restore_redraws_what_was_changed_after_the_backup(club, cli):
     assert [text_of(message) for message in club.public()][: len(before)] == before
 
 
+async def test_a_restore_redraws_an_events_card_from_behind_many_results(club, cli):
+    card = await club("/event create Cup swiss")
+    await club.play(*["Ann>Bob", "Cy>Di", "Bob>Cy", "Di>Ann"] * 3)
+    cli("backup", "club.db", "--server", club.guild.id)
+    await club.click("Bob", card, "Join")
+    assert "Bob" in club.now_showing(card)
+    cli("restore", "club.db", "--server", club.guild.id)
+    await next_round(club)
+    assert "Bob" not in club.now_showing(card)
+
+
 @pytest.mark.parametrize("code", CONFIRM)
 def test_calling_off_an_event_and_dropping_its_preview_have_different_buttons(code):
     with speaking(LANGUAGES[code]):

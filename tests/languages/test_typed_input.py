@@ -482,6 +482,36 @@ def test_under_white_and_black_nil_nil_is_a_double_forfeit(headings):
     assert [(own.sides, own.home) for own in games] == [((("Ann",), ("Cy",)), 0)]
 
 
+COLOURS = [
+    ("Spieler;Gegner;Farbe;Ergebnis", "Weiß", "Schwarz"),
+    ("Spieler;Gegner;Farbe;Ergebnis", "W", "S"),
+    ("Joueur;Adversaire;Couleur;Résultat", "Blanc", "Noir"),
+    ("Joueur;Adversaire;Couleur;Résultat", "B", "N"),
+    ("Jugador;Rival;Color;Resultado", "B", "N"),
+    ("Jogador;Adversário;Cor;Resultado", "B", "P"),
+    ("Player;Opponent;Color;Result", "W", "B"),
+]
+
+
+@pytest.mark.parametrize(("headings", "white", "black"), COLOURS)
+def test_a_colour_is_read_in_its_sheets_language(headings, white, black):
+    assert [own.home for own in in_a_file(f"{headings}\nAnn;Bob;{white};1-0\nAnn;Cy;{black};0")] == [0, 1]
+    assert [in_a_file(f"{headings}\nAnn;Bob;{colour};1")[0].home for colour in (white, black)] == [0, 1]
+    with pytest.raises(Refusal, match="The player had Black"):
+        in_a_file(f"{headings}\nAnn;Bob;{black};0-1\nAnn;Cy;{white};1-0")
+
+
+def test_a_players_column_goes_before_their_teams():
+    assert in_a_file("Team;Spieler;Gegner;Ergebnis\nAdler;Ann;Bob;1-0")[0].sides == (("Ann",), ("Bob",))
+
+
+@pytest.mark.parametrize(
+    "headings", ["Joueur;Score;Adversaire;Score adversaire", "Jugador;Marcador;Rival;Marcador rival"]
+)
+def test_the_opponents_score_has_its_own_column(headings):
+    assert [own.score for own in in_a_file(f"{headings}\nAnn;1;Bob;3\nCy;0;Ann;0")] == ["1-3", "0-0"]
+
+
 def test_victoria_among_winners_names_is_a_name():
     games = in_a_file("player1,player2,result\nAnn,Victoria,Victoria\nAnn,Bob,Ann\nAnn,Victoria,victoria")
     assert [own.places for own in games] == [(2, 1), (1, 2), (2, 1)]

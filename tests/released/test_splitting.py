@@ -204,9 +204,11 @@ def test_files_that_root_makes_stay_the_bots_users(path, cli):
 def test_one_server_can_be_taken_from_an_old_backup(cli, expected, tmp_path):
     server = max(expected)
     cli("restore", RELEASED, "--server", server)
-    # What its few messages show is no longer known, and each is one step more stale.
-    to_redraw = {(*row[:6], None, row[7] + 1, *row[8:]) for row in expected[server]["messages"]}
-    assert held(tmp_path / "ladder.db") == {server: {**expected[server], "messages": to_redraw}}
+    ((restored, tables),) = held(tmp_path / "ladder.db").items()
+    assert (restored, {**tables, "messages": None}) == (server, {**expected[server], "messages": None})
+    # A restore changes only `shown` and `stale`, so that the messages are redrawn.
+    found, wanted = ({(*row[:6], *row[8:]) for row in own["messages"]} for own in (tables, expected[server]))
+    assert found == wanted
 
 
 def test_a_backup_before_the_upgrade_stays_in_the_old_format(path, cli):

@@ -19,7 +19,7 @@ from bot.words import with_label
 WHITE = ("white", "weiss", "blancs", "blancas", "brancas")
 BLACK = ("black", "schwarz", "noirs", "negras", "pretas")
 OPPONENT = ("opponent", "gegner", "adversaire", "rival", "oponente", "adversario")
-_OTHER_WORDS_FOR_PLAYER = ("spieler", "joueur", "jugador", "jogador")
+_PLAYER = ("player", "spieler", "joueur", "jugador", "jogador")
 _FIRST = (
     "player1 playera playerone p1 team1 teama teamone white home side1 name1 spieler1 weiss heim blancs blancas "
     "brancas joueur1 jugador1 jogador1 equipe1 equipo1"
@@ -37,7 +37,7 @@ def _sides(words: str) -> list[str]:
 
 
 def _points(words: str, digit: str, letter: str) -> list[str]:
-    kinds = ("score", "goals", "points", "pts", "sets", "games", "result")
+    kinds = ("score", "goals", "points", "pts", "sets", "games", "result", "marcador", "placar")
     owners = (digit, letter, *words.split())
     return [name for kind in kinds for owner in owners for name in (f"{owner}{kind}", f"{kind}{owner}")]
 
@@ -54,7 +54,7 @@ _ORDINALS = ["1st", "2nd", "3rd", *(f"{n}th" for n in range(4, 13))]
 HEADINGS: dict[str, list[str]] = {
     "date": _DATE.split(),
     "time": ["time", "starttime", "uhrzeit"],
-    "player1": ["team1player1", *_sides(_FIRST), "challenger", "player", "name", "team", *_OTHER_WORDS_FOR_PLAYER],
+    "player1": ["team1player1", *_sides(_FIRST), "challenger", *_PLAYER, "name", "team"],
     "player2": ["team2player1", *_sides(_SECOND), *OPPONENT, "opponentname", "opponent1", "visitor", "defender"],
     "partner1": ["partner1", "partner", "player1partner", "team1player2", "winner2"],
     "partner2": ["partner2", "opponentpartner", "player2partner", "team2player2", "loser2", "opponent2"],
@@ -63,8 +63,8 @@ HEADINGS: dict[str, list[str]] = {
     "draw": ["draw", "tie", "isdraw", "drawn"],
     "result": ["result", "results", "outcome", "res", "wl", "wld", "wdl", "ergebnis", "resultat", "resultado"],
     "score": ["score", "scores", "finalscore", "sets", "ft", "marcador", "placar"],
-    "score1": [*_points(f"{_FIRST} winner player", "1", "a"), "fthg", "for", "goalsfor"],
-    "score2": [*_points(f"{_SECOND} loser opponent opp", "2", "b"), "ftag", "against", "goalsagainst"],
+    "score1": [*_points(f"{_FIRST} winner {' '.join(_PLAYER)}", "1", "a"), "fthg", "for", "goalsfor"],
+    "score2": [*_points(f"{_SECOND} loser {' '.join(OPPONENT)} opp", "2", "b"), "ftag", "against", "goalsagainst"],
     "rating": ["rating", "elo", "startrating", "startingrating", "initialrating", "currentrating", "elorating", "rtg"],
     "places": ["places"],
     "status": ["status", "notes", "note", "comment", "comments", "remarks"],

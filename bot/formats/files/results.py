@@ -12,7 +12,7 @@ from bot.formats.files.questions import Choice
 from bot.formats.files.reading import LeftOut, Unskippable
 from bot.formats.files.reasons import Why
 from bot.formats.files.sheets import kind_of, narrowed
-from bot.formats.files.sides import home_by_headings
+from bot.formats.files.sides import home_by_headings, words_for_black
 from bot.formats.files.words import DRAWS, Vocabulary, result_in_another_language, word_of
 from bot.formats.scores import Score, agrees, read_score, shown_score, with_dashes
 from bot.formats.typed_words import folded, results, results_beside_d
@@ -178,7 +178,7 @@ class Results:
     """Reads the results of one sheet."""
 
     def __init__(self, layout: Layout, vocabulary: Vocabulary) -> None:
-        self._vocabulary = vocabulary
+        self._vocabulary, self._black = vocabulary, words_for_black(layout)
         sides = _side_words(layout)
         stating = [
             role for role in _WORDS if role in layout.columns and (role == "result" or "player1" in layout.columns)
@@ -256,7 +256,7 @@ class Results:
             if any(s.result != result and not level for s, level in zip(stated, is_level_score, strict=True)):
                 raise Refusal(str(_DISAGREE))
             outcome = Outcome(result, score)
-        _check_score(outcome, cells)
+        _check_score(outcome, had_black=word_of(cells.get("colour", "")) in self._black)
         return outcome
 
     def of_winner(self, cells: Mapping[str, str], winner: str, loser: str) -> Outcome:
@@ -290,11 +290,11 @@ def check_played(cells: Mapping[str, str], vocabulary: Vocabulary) -> None:
         raise LeftOut(Why.UNPLAYED)
 
 
-def _check_score(outcome: Outcome, cells: Mapping[str, str]) -> None:
+def _check_score(outcome: Outcome, *, had_black: bool) -> None:
     score = outcome.score
     if score and not agrees(score, outcome.result):
         raise Refusal(str(_DISAGREE))
-    if score and score.is_bare_result and outcome.result != 0.5 and word_of(cells.get("colour", "")) in ("black", "b"):
+    if score and score.is_bare_result and outcome.result != 0.5 and had_black:
         raise Unskippable(
             tr(
                 "The player had Black, so 1-0 or 0-1 could be read from either side. Write {win} or {loss}; "

@@ -55,7 +55,7 @@ class GameReader:
         self.results = Results(layout, self.vocabulary)
         self._naming = ("player1", "player2") if "player1" in layout.columns else ("winner", "loser")
         self._byes = {*words("byes"), *map(str.upper, words("byes"))}  # With one capital, Libre may be a name.
-        self._home = sides.home_by_headings(layout)
+        self._home, self._stated = sides.home_by_headings(layout), sides.stated_sides(layout)
         # In chess 0-0 is a double forfeit; elsewhere it is a goalless draw.
         self._is_chess = layout.heading("player1").startswith(WHITE)
 
@@ -147,7 +147,9 @@ class GameReader:
         # 1-0 in a result column is the result itself; in score columns it is a goal.
         is_result = score and score.is_bare_result and not results.score_text(cells)
         shown = str(score) if score and not is_result else None
-        return GameRow(teams, places_for(result), shown, sides.home_of(cells, self._home, self.vocabulary))
+        return GameRow(
+            teams, places_for(result), shown, sides.home_of(cells, self._home, self._stated, self.vocabulary)
+        )
 
     def _team(self, player: str, partner: str) -> tuple[str, ...]:
         """A sheet for doubles may write a lone player in both seats."""

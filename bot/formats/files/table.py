@@ -65,7 +65,7 @@ def _usable(layout: Layout) -> Layout:
     fits = {
         **dict.fromkeys(("score1", "score2"), layout.has("score1", "score2")),
         **dict.fromkeys(("score", "result"), not is_by_player),
-        "colour": sides.states_sides(layout.values("colour")),
+        "colour": sides.states_sides(layout.values("colour"), sides.stated_sides(layout)),
         "link": any(map(online.game_id, layout.values("link"))),
     }
     found = {role: index for role, index in layout.columns.items() if role in layout.chosen or fits.get(role, True)}

@@ -13,8 +13,8 @@ from bot.formats.files.reasons import Why
 from bot.formats.files.rows import GameReader
 from bot.formats.files.sheets import Sheet
 from bot.formats.files.typed_duels import cells
-from bot.formats.files.typed_names import IN_QUOTES, IsKnown, Line, advice_to_quote
-from bot.formats.lineups import POINTS_UNIT, UNCLEAR_NUMBERS, parse_finish, with_decimal_points
+from bot.formats.files.typed_names import IsKnown, Line, advice_to_quote
+from bot.formats.lineups import IN_QUOTES, POINTS_UNIT, UNCLEAR_NUMBERS, parse_finish, with_decimal_points
 from bot.formats.scores import check_thousands, dashes
 from bot.formats.typed_words import any_of, composed, folded, words
 from bot.ladder import names
@@ -64,7 +64,6 @@ def read_sheet(
         else:
             reading.numbers = sorted([*dict(lines), *own_lines])
             _read_lines(lines, own_lines, reading, _or_quoted_in(text, is_known))
-            reading.rows = [_without_curly_quotes(row, is_known) for row in reading.rows]
         reading.may_skip = False
         reading.close()
     _note_ratings(dict(lines), reading)
@@ -75,17 +74,6 @@ def _or_quoted_in(text: str, is_known: IsKnown) -> IsKnown:
     """Returns a test that also knows the names in quotes, so that a sheet needs them only once."""
     keys = {names.key(name[1:-1]) for line in text.splitlines() for name in IN_QUOTES.findall(line)}
     return lambda name: names.key(name) in keys or is_known(name)
-
-
-def _without_curly_quotes(row: FileRow, is_known: IsKnown) -> FileRow:
-    """Takes a phone's quotes off a game's names, unless a player's name has them. Straight ones are gone already."""
-
-    def bare(name: str) -> str:
-        return names.clean(name[1:-1]) if IN_QUOTES.fullmatch(name) and not is_known(name) else name
-
-    if not isinstance(row.fact, GameRow):
-        return row
-    return row._replace(fact=row.fact._replace(sides=tuple(tuple(map(bare, side)) for side in row.fact.sides)))
 
 
 def _without_ratings(line: str) -> str:
@@ -167,7 +155,7 @@ def _finishing_order(line: str, is_known: IsKnown) -> GameRow | None:
         cause = tr("I could not read the finishing order {line}. Write it like Ann > Bob > Cy.", line=quoted(line))
         raise Refusal(" ".join([cause, *map(advice_to_quote, doubtful[:1])]))
     typed.check_thousands(finishers)
-    if all(len(side) == 1 and re.search(r"\S ?[/&] ?\S", side[0]) for side in sides):
+    if all(len(side) == 1 and re.search(r"\S ?[/&] ?\S", side[0]) and not typed.is_quoted(side[0]) for side in sides):
         sides = tuple(tuple(re.split(" ?[/&] ?", side[0])) for side in sides)
-    teams = tuple(tuple(names.clean(name.removeprefix("@")) for name in side) for side in sides)
+    teams = tuple(tuple(names.clean(typed.unquoted(name.removeprefix("@"))) for name in side) for side in sides)
     return GameRow(teams, tuple(places), points=points)

@@ -55,7 +55,12 @@ def read(text: str, is_known: IsKnown) -> list[str]:
     first, second = (re.sub(r"(^|(?<= ))@", "", side) for side in (duel.first, duel.second))
     first, second = as_doubles(first, second, _BETWEEN_PARTNERS)
     _check_names(duel._replace(first=first, second=second), line)
-    return [first, second, *duel.result]
+    return [_with_straight_quotes(cell, line) for cell in (first, second, *duel.result)]
+
+
+def _with_straight_quotes(cell: str, line: Line) -> str:
+    """Returns a cell whose quoted names are as a file has them. A result may be a name too."""
+    return " + ".join(name if line.unquoted(name) == name else f'"{line.unquoted(name)}"' for name in cell.split(" + "))
 
 
 def _check_names(duel: _Duel, line: Line) -> None:

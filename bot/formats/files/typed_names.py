@@ -14,20 +14,21 @@ from bot.errors import Refusal, quoted
 from bot.formats.date_words import long_weekdays
 from bot.formats.files import sentences
 from bot.formats.files.sheets import narrowed
-from bot.formats.lineups import check_spaced_thousands, spaced_thousands_refusal
+from bot.formats.lineups import IN_QUOTES, check_spaced_thousands, spaced_thousands_refusal
 from bot.formats.scores import dashes
 from bot.formats.typed_words import any_of, composed, folded, is_also_a_name, meanings, words, words_beside_articles
 from bot.language import tr
 
 IsKnown = Callable[[str], bool]  # Whether the server has a player of that name.
 
-IN_QUOTES = re.compile(r'"[^"\t]+"|[“„«][^"“”„«»\t]+[”“»]')  # A phone types curly ones.
 _NO_NAME = re.compile(
     r"[0-9½] ?[-:/] ?[0-9½]|:| (-|v\.?|(?i:vs\.?)|against) |\((?![0-9]{1,2}\)$)"
     r"| (on time|by \w+|in the .*|twice|again|today|yesterday|last night)$"
+    r"|^(forfeit|default|walkover|resignation)$"
 )
 _ENGLISH_RESULT = re.compile(
-    r"(^| )(won|win|loss|(?i:wins|lost|loses))$| (beaten|was|got)$| (won|wins|win for|win to|winner) "
+    r"(^| )(won|win|loss|(?i:wins|lost|loses))$| (beaten|was|were|got|gets?|been)$"
+    r"| (won|wins|win for|win to|winner) "
 )
 _ENGLISH_WINNING = {"won", "win", "winner"}
 _ENGLISH_TURNING = {"to", "by", "for"}
@@ -92,16 +93,24 @@ class Line:
         text = re.sub(r"(?<=\w\w)[.!]$", "", dashes(narrowed(re.sub(r"[^\S\t]+", " ", line).strip())))
         return cls(IN_QUOTES.sub(lambda found: _as_one_word(found[0]), text), is_known)
 
+    def is_quoted(self, name: str) -> bool:
+        """Whether a name stands in quotes, which a reader may have taken off already."""
+        return bool(IN_QUOTES.fullmatch(name)) or f'"{_as_one_word(name)}"' in self.text
+
     def is_sure(self, name: str) -> bool:
         """Whether a name needs no check: it is in double quotes, or the server knows it.
 
         “Ann lost” is not sure beside Ann, since a line that was once misread may have left that name behind.
         """
-        if IN_QUOTES.fullmatch(name) or f'"{_as_one_word(name)}"' in self.text:
+        if self.is_quoted(name):
             return True
         if not self.is_known(name):
             return False
         return not (self._has_deciding_word(name) and any(self.is_known(shorter) for shorter, _ in _shortened(name)))
+
+    def unquoted(self, name: str) -> str:
+        """Returns a name without the quotes around it, unless a player's name has them."""
+        return name[1:-1].strip() if IN_QUOTES.fullmatch(name) and not self.is_known(name) else name
 
     def _is_small(self, word: str) -> bool:
         """Whether a word lacks the capital that would mark it as a name. A line in capitals marks none."""
@@ -169,11 +178,13 @@ class Line:
         """Whether the second name goes on to say who won, as in “Bob deu Bob”, “Bob Sieg Ann” or “Bob Won”."""
         parts = re.findall(r"[^\s,]+", folded(second))
         tells = [part in _ENGLISH_WINNING or bool(_game_word().fullmatch(part)) for part in parts]
-        if len(parts) > 1 and tells[-1]:
-            return any(second.startswith(shorter) and self.is_known(shorter) for shorter, _ in _shortened(second))
+        beginnings = (shorter for shorter, _ in _shortened(second) if second.startswith(shorter))
+        if len(parts) > 1 and tells[-1] and any(map(self.is_known, beginnings)):
+            return True
         if len(parts) < 3:
             return False
-        return parts[-1] in parts[:-2] or (any(tells[1:]) and folded(second).endswith(f" {folded(first)}"))
+        names_either = len(set(parts)) < len(parts) or f" {folded(first)} " in f"{folded(second)} "
+        return parts[-1] in parts[:-2] or (any(tells[1:]) and names_either)
 
     def _are_words(self, parts: Sequence[str]) -> bool:
         """Whether none of them looks like a part of a name. An initial, a number or “jr” does."""
