@@ -115,15 +115,15 @@ def challenge_buttons(view: ChallengeView, page: int = actions.ON_ITS_MESSAGE, m
         settle = partial(actions.SettleChallenge, challenge.id, page=page)
         buttons = [Button(tr("Confirm forfeit"), settle(True)), Button(tr("No forfeit"), settle(False))]
         return buttons if page == actions.ON_ITS_MESSAGE else _naming(short_name(view.opponent.name), buttons)
-    decline, whose = actions.Decline(challenge.id, page), tr("against {name}", name=rival)
-    buttons = [Button(tr("Call off", context="a challenge"), decline)]
+    decline = actions.Decline(challenge.id, page)
+    call_off = Button(tr("Call off", context="a challenge"), decline)
     if challenge.status == "accepted":
-        style = view.stakes.style
-        buttons = [
-            *result_buttons(style, style.offers_draws, partial(actions.Played, challenge.id, page=page)),
-            *buttons,
-        ]
-    elif me != challenge.challenger:
+        style, played = view.stakes.style, partial(actions.Played, challenge.id, page=page)
+        buttons = [*result_buttons(style, style.offers_draws, played), call_off]
+        whose = tr("against {name}", name=rival)
+    elif me == challenge.challenger:
+        buttons, whose = [call_off], tr("against {name}", name=rival)
+    else:
         accept = Button(tr("Accept"), actions.Accept(challenge.id, page), ButtonStyle.success)
         buttons, whose = [accept, Button(tr("Decline"), decline)], tr("{name}'s challenge", name=rival)
     return buttons if me is None else _naming(whose, buttons)

@@ -52,7 +52,10 @@ def read_sheet(
     own_lines: Mapping[int, OwnLine] = {},
     is_known: IsKnown = _knows_nobody,
 ) -> Reading:
-    """`own_lines` are blank in `text`, and known already. They go by their numbers."""
+    """Reads a typed sheet. `is_known` tells which names are the server's players, and so hold no stray words.
+
+    `own_lines` are an event's pre-filled lines, by number. They have been read already, and are blank in `text`.
+    """
     reading = Reading(today, hints or Hints(), "Line", source="form", may_skip=False)
     # Pasting can turn a tab into a run of spaces.
     lines = [(number, re.sub(" {3,}", "\t", line.strip())) for number, line in enumerate(text.splitlines(), 1)]

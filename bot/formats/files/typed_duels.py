@@ -59,8 +59,9 @@ def read(text: str, is_known: IsKnown) -> list[str]:
 
 
 def _with_straight_quotes(cell: str, line: Line) -> str:
-    """Returns a cell whose quoted names are as a file has them. A result may be a name too."""
-    return " + ".join(name if line.unquoted(name) == name else f'"{line.unquoted(name)}"' for name in cell.split(" + "))
+    """Returns a side, or a winner's name, with straight quotes for curly ones. `GameReader` knows only those."""
+    names = ((typed, line.unquoted(typed)) for typed in cell.split(" + "))
+    return " + ".join(typed if bare == typed else f'"{bare}"' for typed, bare in names)
 
 
 def _check_names(duel: _Duel, line: Line) -> None:

@@ -89,7 +89,10 @@ class Line:
 
     @classmethod
     def of(cls, line: str, is_known: IsKnown) -> "Line":
-        """Returns a line with plain dashes, single spaces and no full stop. Tabs stay, since they part cells."""
+        """Returns a line with plain dashes, single spaces and no full stop. Tabs stay, since they part cells.
+
+        A quoted name becomes one word, so that a verb or a score inside it is not read.
+        """
         text = re.sub(r"(?<=\w\w)[.!]$", "", dashes(narrowed(re.sub(r"[^\S\t]+", " ", line).strip())))
         return cls(IN_QUOTES.sub(lambda found: _as_one_word(found[0]), text), is_known)
 
@@ -187,12 +190,15 @@ class Line:
         return parts[-1] in parts[:-2] or (any(tells[1:]) and names_either)
 
     def _are_words(self, parts: Sequence[str]) -> bool:
-        """Whether none of them looks like a part of a name. An initial, a number or “jr” does."""
+        """Whether all the parts are ordinary words in small letters. An initial, a number or “jr” belongs to a name."""
         plain = (part.strip(".,") for part in parts)
         return all(self._is_small(p) and len(p) > 1 and p[0].isalpha() and folded(p) not in _SUFFIXES for p in plain)
 
     def ends_in_a_word(self, name: str) -> bool:
-        """Whether a name with a capital ends without one, like “Ann patzt”. A phone gives a line's first letter one."""
+        """Whether a capitalised name ends in a word in small letters, like “Ann patzt”.
+
+        A line whose only capital is its first letter shows nothing, since a phone adds that one.
+        """
         *before, last = name.split() or [""]
         has_capitals = any(map(str.isupper, self.text[1:])) and any(part[0].isupper() for part in before)
         return has_capitals and last.islower() and self._are_words([last])
@@ -207,9 +213,13 @@ class Line:
         rest = text[score_at:]
         return bool(rest.islower() and _remark().match(folded(rest), 1) and sentences.read(line.removesuffix(rest)))
 
+    def _number_after(self, name: str) -> str:
+        """Returns the number that follows a name after a space, or an empty text."""
+        numbers = re.finditer(" ([0-9]+)", self.text)
+        return next((found[1] for found in numbers if self.text.endswith(name, 0, found.start())), "")
+
     def check_thousands(self, names: Sequence[str]) -> None:
         """Refuses “Ann 1 200 - 950 Bob”, where a name may have taken in a part of a number."""
-        after = (None if self.is_sure(n) else re.search(rf"{re.escape(n)} ([0-9]+)", self.text) for n in names)
-        check_spaced_thousands([(name, found[1] if found else "") for name, found in zip(names, after, strict=True)])
+        check_spaced_thousands([(name, "" if self.is_sure(name) else self._number_after(name)) for name in names])
         if (found := _SPACED_SECOND_NUMBER.search(self.text)) and not self.is_sure(found["name"]):
             raise spaced_thousands_refusal(found["number"])
