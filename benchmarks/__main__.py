@@ -21,11 +21,13 @@ from benchmarks.results import results
 from benchmarks.season import season
 from benchmarks.servers import servers
 from benchmarks.slow_work import slow_work
+from benchmarks.sweep.run import sweep
 
 PARTS = {
     part.__name__: part
     for part in (
         commands,
+        sweep,
         languages,
         front_door,
         corrections,

@@ -4,6 +4,7 @@ import asyncio
 import random
 import re
 from collections.abc import Awaitable
+from contextlib import suppress
 from pathlib import Path
 
 from benchmarks.ladders import FIRST_MEMBER
@@ -33,16 +34,27 @@ def peak_megabytes(pid: int) -> int:
 
 
 def _processor_seconds(pid: int) -> float:
-    return sum(int(thread.read_text().split()[0]) for thread in Path(f"/proc/{pid}/task").glob("*/schedstat")) / 1e9
+    """With that of its workers."""
+    own = sum(int(thread.read_text().split()[0]) for thread in Path(f"/proc/{pid}/task").glob("*/schedstat")) / 1e9
+    return own + sum(map(_processor_seconds, workers_of(pid)))
+
+
+def _is_at_work(pid: int) -> bool:
+    """A thread that waits for a core or for the disk uses no processor time, but is not idle."""
+    states = (thread.read_text().rpartition(")")[2].split()[0] for thread in Path(f"/proc/{pid}/task").glob("*/stat"))
+    return not {"R", "D"}.isdisjoint(states) or any(map(_is_at_work, workers_of(pid)))
 
 
 async def redrawn(discord: StandIn) -> float:
     """Waits until the bot is idle again, and returns all the processor time that it has used so far."""
-    used, before = 0.0, -1.0
-    while used - before > SETTLE_SECONDS / 50:
+    pid, before = discord.process.pid, 0.0
+    while True:
         await asyncio.sleep(SETTLE_SECONDS)
-        used, before = _processor_seconds(discord.process.pid), used
-    return used
+        with suppress(FileNotFoundError, ProcessLookupError):  # A thread or a worker has just ended.
+            used = _processor_seconds(pid)
+            if used - before < SETTLE_SECONDS / 50 and not _is_at_work(pid):
+                return used
+            before = used
 
 
 def expect(text: str, exchange: Exchange) -> Exchange:

@@ -4,8 +4,10 @@ import asyncio
 import itertools
 import json
 import os
+import re
 import sys
 import time
+from collections import defaultdict
 from pathlib import Path
 
 from aiohttp import web
@@ -15,7 +17,7 @@ from bot.language import tr
 
 TOKEN = "stand-in"
 BOT = {"id": "1", "username": "ladder", "discriminator": "0", "avatar": None, "bot": True}
-ORGANISER, OTHER_ORGANISER = 99, 98
+ORGANISER, OTHER_ORGANISER, OWNER = 99, 98, 2
 JOINED = "2026-01-01T00:00:00+00:00"
 PERMISSIONS = str(1 << 10 | 1 << 11 | 1 << 14 | 1 << 15)  # View Channel, Send Messages, Embed Links and Attach Files.
 _counter = itertools.count()
@@ -23,6 +25,13 @@ _counter = itertools.count()
 
 class Member(int):
     """An option's value that is a member's id."""
+
+
+class Role(int):
+    """An option's value that is a role's id."""
+
+
+_OPTION_TYPES = {str: 3, int: 4, bool: 5, Member: 6, Role: 8, float: 10, bytes: 11}
 
 
 def channel_of(server):
@@ -48,6 +57,10 @@ def _json(body, status=200, **headers):
     return web.Response(body=json.dumps(body), status=status, headers={"Content-Type": "application/json", **headers})
 
 
+def _unknown_channel():
+    return _json({"code": 10003, "message": "Unknown Channel"}, 404)
+
+
 async def _body(request):
     if request.content_type == "application/json":
         return await request.json()
@@ -71,13 +84,13 @@ async def until(condition):
             await asyncio.sleep(0.02)
 
 
-def _user(number):
-    return {"id": str(number), "username": f"P{number}", "discriminator": "0", "avatar": None}
+def role_of(server, position):
+    return Role(server + (position << 40))
 
 
-def _member(number):
-    permissions = "32" if number in (ORGANISER, OTHER_ORGANISER) or number >= organiser_of(0) else "0"
-    return {"user": _user(number), "roles": [], "joined_at": JOINED, "flags": 0, "permissions": permissions}
+def _role(number):
+    position = number >> 40
+    return {"id": str(number), "name": f"r{position}", "permissions": PERMISSIONS, "position": position}
 
 
 def _message(body, message_id, channel_id):
@@ -105,20 +118,23 @@ def _message(body, message_id, channel_id):
 
 
 class Exchange:
-    """One interaction, and what came back. Await it for the first embed."""
+    """One interaction, and what came back. Await it for the first embed, form or list of suggestions."""
 
     def __init__(self, server):
         self.server, self.message_id = server, snowflake()
         self.sent_at = time.perf_counter()
-        self.acknowledged_after = self.answered_after = None
+        self.acknowledged_after = self.answered_after = self.finished_after = None
         self.progress, self.body, self.later, self.requests = [], None, [], []
+        self.has_file = False
         self.lost = None  # The replies that were refused, if all are.
         self._answered, self.followed_up = asyncio.Event(), asyncio.Event()
 
     def receive(self, body):
         elapsed = time.perf_counter() - self.sent_at
         self.acknowledged_after = self.acknowledged_after or elapsed
-        if body.get("embeds") and not self.body:
+        if body.get("embeds") or body.keys() & {"custom_id", "choices"}:
+            self.finished_after = elapsed
+        if self.finished_after and not self.body:
             self.body, self.answered_after = body, elapsed
             self._answered.set()
         elif body.get("embeds"):
@@ -158,9 +174,21 @@ class StandIn:
         self.posts, self.post_requests, self.edits, self._by_nonce = [], [], [], {}
         self.before_post = self.after_post = self.before_edit = _nothing
         self.limited_channels = set()  # A post there is told to wait ten minutes.
+        self.deleted_channels = set()
         self.loses_next = False  # Every reply to the next interaction is refused.
         self.logins = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
         self.socket, self._connected = None, asyncio.Event()
+        self.names = {}  # By member. Anyone else is called P and their id.
+
+    def _member(self, number):
+        manages = number in (ORGANISER, OTHER_ORGANISER, OWNER) or number >= organiser_of(0)
+        user = {
+            "id": str(number),
+            "username": self.names.get(number, f"P{number}"),
+            "discriminator": "0",
+            "avatar": None,
+        }
+        return {"user": user, "roles": [], "joined_at": JOINED, "flags": 0, "permissions": "32" if manages else "0"}
 
     async def __aenter__(self):
         app = web.Application(client_max_size=64 << 20)
@@ -256,15 +284,20 @@ class StandIn:
         }
         await self.dispatch("READY", ready)
         for server in self.servers:
-            roles = [
-                {"id": str(server + (n << 40)), "name": f"r{n}", "permissions": PERMISSIONS, "position": n}
-                for n in range(10)
-            ]
+            roles = [_role(role_of(server, position)) for position in range(9)]
+            roles.append(_role(own := role_of(server, 9)) | {"permissions": str(1 << 28)})  # Manage Roles.
             channels = [
                 {"id": str(channel_of(server) + n), "type": 0, "name": f"c{n}", "position": n} for n in range(20)
             ]
-            guild = {"id": str(server), "name": "Club", "owner_id": "2", "unavailable": False, "member_count": 50}
-            await self.dispatch("GUILD_CREATE", guild | {"roles": roles, "channels": channels, "members": [_member(1)]})
+            guild = {
+                "id": str(server),
+                "name": "Club",
+                "owner_id": str(OWNER),
+                "unavailable": False,
+                "member_count": 50,
+            }
+            members = [self._member(1) | {"roles": [str(own)]}]
+            await self.dispatch("GUILD_CREATE", guild | {"roles": roles, "channels": channels, "members": members})
 
     async def dispatch(self, kind, data):
         self._events.append(frame := json.dumps({"op": 0, "t": kind, "s": len(self._events) + 1, "d": data}))
@@ -286,13 +319,18 @@ class StandIn:
             case ["api", "applications", *_]:
                 return _json([])
             case ["api", "guilds", _, "members", member]:
-                return _json(_member(int(member)))
+                return _json(self._member(int(member)))
+            case ["api", "guilds", _, "members", _, "roles", _]:
+                return web.Response(status=204)
             case ["api", "channels", channel_id, "messages"]:
                 return await self._post(await _body(request) | {"channel_id": int(channel_id)})
             case ["api", "channels", _, "messages", _] if request.method == "DELETE":
                 return web.Response(status=204)
+            case ["api", "channels", channel_id, "messages", message_id] if request.method == "GET":
+                return _json(_message({}, message_id, channel_id))
             case ["api", "channels", channel_id, "messages", message_id]:
-                return await self._edit(await _body(request) | {"channel_id": int(channel_id)}, message_id)
+                where = {"channel_id": int(channel_id), "message_id": int(message_id)}
+                return await self._edit(await _body(request) | where)
             case ["api", "interactions" | "webhooks" as kind, _, token, *_]:
                 return await self._reply(request, self._exchanges[token], is_callback=kind == "interactions")
         raise web.HTTPNotFound
@@ -302,6 +340,8 @@ class StandIn:
         self.post_requests.append(body)
         if body["channel_id"] in self.limited_channels:
             return _json({"code": 0, "message": "Rate limited", "retry_after": 600}, 429, Via="1.1 stand-in")
+        if body["channel_id"] in self.deleted_channels:
+            return _unknown_channel()
         await self.before_post(body)
         if not (body.get("enforce_nonce") and body["nonce"] in self._by_nonce):
             self.posts.append(body)
@@ -309,10 +349,10 @@ class StandIn:
         await self.after_post(body)
         return _json(self._by_nonce[body.get("nonce")])
 
-    async def _edit(self, body, message_id):
+    async def _edit(self, body):
         await self.before_edit(body)
         self.edits.append(body)
-        return _json(_message(body, message_id, body["channel_id"]))
+        return _json(_message(body, body["message_id"], body["channel_id"]))
 
     def posted(self, body, server=1):
         """Returns one of `posts` as an exchange, so that its buttons can be pressed."""
@@ -329,12 +369,15 @@ class StandIn:
             body = await _body(request) if request.can_read_body else {}
             exchange.lost.append(body.get("data", {}) if is_callback else body)
             return _json({"code": 10062, "message": "Unknown interaction"}, 404)
+        if not is_callback and channel_of(exchange.server) in self.deleted_channels:
+            return _unknown_channel()
         if self.faults:
             return _json({"code": 0, "message": "Fault", "retry_after": 0.05}, self.faults.pop(0), Via="1.1 stand-in")
         if request.method == "DELETE":
             return web.Response(status=204)
         body = await _body(request)
         exchange.requests.append((request.method, body))
+        exchange.has_file |= request.content_type != "application/json"
         exchange.receive(said := body.get("data", {}) if is_callback else body)
         if is_callback:
             return _json({"interaction": {"id": "1", "type": 2, "response_message_id": str(exchange.message_id)}})
@@ -351,7 +394,7 @@ class StandIn:
             "data": data,
             "guild_id": str(server),
             "channel": {"id": str(channel_of(server)), "type": 0, "name": "c0", "position": 0},
-            "member": _member(user),
+            "member": self._member(user),
             "app_permissions": PERMISSIONS,
             "attachment_size_limit": 10 << 20,
         }
@@ -361,45 +404,68 @@ class StandIn:
         await self.dispatch("INTERACTION_CREATE", payload | more)
         return exchange
 
-    async def command(self, server, user, name, /, **values):
-        """Sends it, and returns without waiting for the answer."""
-        options, resolved = [], {"users": {}, "members": {}, "attachments": {}}
-        for option, value in values.items():
-            kind = {str: 3, int: 4, bool: 5, Member: 6, float: 10, bytes: 11}[type(value)]
-            if kind == 6:
-                resolved["users"][str(value)], resolved["members"][str(value)] = _user(value), _member(value)
-            if kind == 11:
-                self._files[key := str(snowflake())] = value
-                url = f"http://127.0.0.1:{self.port}/cdn/{key}"
-                resolved["attachments"][key] = {
-                    "id": key,
-                    "filename": "f.csv",
-                    "size": len(value),
-                    "url": url,
-                    "proxy_url": url,
-                }
-                value = key
-            options.append({"name": option, "type": kind, "value": str(value) if kind == 6 else value})
+    def _resolve(self, value, resolved):
+        """Returns a value as Discord sends it, and adds the member, role or file that it stands for to `resolved`."""
+        if isinstance(value, Member):
+            resolved["members"][str(value)] = member = self._member(value)
+            resolved["users"][str(value)] = member["user"]
+        elif isinstance(value, Role):
+            resolved["roles"][str(value)] = _role(value)
+        elif isinstance(value, bytes):
+            self._files[key := str(snowflake())] = value
+            url = f"http://127.0.0.1:{self.port}/cdn/{key}"
+            file = {"id": key, "filename": "f.csv", "size": len(value), "url": url, "proxy_url": url}
+            resolved["attachments"][key] = file
+            return key
+        else:
+            return value
+        return str(value)
+
+    def _typed(self, name, values, focused=None):
+        resolved = defaultdict(dict)
+        options = [
+            {"name": option, "type": _OPTION_TYPES[type(value)], "value": self._resolve(value, resolved)}
+            | ({"focused": True} if option == focused else {})
+            for option, value in values.items()
+        ]
+        for member in re.findall(r"<@([0-9]+)>", str([value for value in values.values() if isinstance(value, str)])):
+            self._resolve(Member(member), resolved)
         root, *nested = name.split()
         for child in nested:
             options = [{"name": child, "type": 1, "options": options}]
-        return await self._interact(
-            server, user, 2, {"id": "1", "name": root, "type": 1, "options": options, "resolved": resolved}
-        )
+        return {"id": "1", "name": root, "type": 1, "options": options, "resolved": resolved}
+
+    async def command(self, server, user, name, /, **values):
+        """Sends it, and returns without waiting for the answer."""
+        return await self._interact(server, user, 2, self._typed(name, values))
+
+    async def autocomplete(self, server, user, name, option, typed):
+        return await self._interact(server, user, 4, self._typed(name, {option: typed}, focused=option))
+
+    async def member_menu(self, server, user, name, target):
+        resolved = defaultdict(dict)
+        data = {"id": "1", "name": name, "type": 2, "target_id": self._resolve(target, resolved), "resolved": resolved}
+        return await self._interact(server, user, 2, data)
 
     async def click(self, exchange, user, label):
-        data = {"custom_id": exchange.button(label), "component_type": 2}
-        return await self._interact(exchange.server, user, 3, data, message=exchange.message)
+        return await self.use(exchange, user, {"custom_id": exchange.button(label), "type": 2})
+
+    async def use(self, exchange, user, control, chosen=()):
+        """Presses a button on `exchange`'s message, or chooses from a menu there."""
+        resolved = defaultdict(dict)
+        values = [str(self._resolve(value, resolved)) for value in chosen]
+        data = {"custom_id": control["custom_id"], "component_type": control["type"], "values": values}
+        return await self._interact(exchange.server, user, 3, data | {"resolved": resolved}, message=exchange.message)
 
     async def submit(self, exchange, user, form, text=None, **answers):
-        """Fills in the form that a button on `exchange`'s message has opened. `text` goes in its first field."""
-        await until(lambda: form.requests)
-        shown, resolved, fields = form.requests[0][1]["data"], {"users": {}, "members": {}}, []
+        """Fills in the form that a button on `exchange`'s message has opened. `text` goes in its first field.
+
+        A list answers a menu. So does a member or a file, as a list of one.
+        """
+        shown, resolved, fields = (await form).body, defaultdict(dict), []
         for key, value in (answers or {shown["components"][0]["component"]["custom_id"]: text}).items():
-            answer = {"type": 4, "value": value}
-            if isinstance(value, Member):
-                resolved["users"][str(value)], resolved["members"][str(value)] = _user(value), _member(value)
-                answer = {"type": 5, "values": [str(value)]}
+            chosen = [self._resolve(each, resolved) for each in (value if isinstance(value, list) else [value])]
+            answer = {"type": 4, "value": value} if isinstance(value, str) else {"type": 5, "values": chosen}
             fields.append({"type": 18, "component": {"custom_id": key} | answer})
         data = {"custom_id": shown["custom_id"], "components": fields, "resolved": resolved}
         return await self._interact(exchange.server, user, 5, data, message=exchange.message)
