@@ -25,8 +25,8 @@ class Teams(commands.Cog):
         call, named = Call(interaction), await read_teams(interaction, players)
         if any(len(team) > 1 for team in named):
             raise Refusal(tr("Name each player alone, with commas between them. I make the teams."))
-        with call.heavy():
-            view = await splitting.split(call, [who for (who,) in named], teams, ladder)
+        with call.one_at_a_time():
+            view = await call.write(splitting.split, [who for (who,) in named], teams, ladder)
             await call.post(TEAMS, view.offer_id, view)
 
     @on_click(actions.OtherTeams)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 
 from rapidfuzz import fuzz, process
@@ -37,6 +37,7 @@ def clean(name: str) -> str:
     return name
 
 
+@lru_cache(maxsize=8192)  # A list of events or of time zones is compared whole at each letter that a member types.
 def key(name: str) -> str:
     """Names with one key are one name."""
     return unicodedata.normalize("NFKC", tidy(name)).casefold().replace("’", "'")
@@ -63,6 +64,7 @@ def is_chosen(choice: str | int, number: int, name: str) -> bool:
     return key(choice) == key(name) if isinstance(choice, str) else choice == number
 
 
+@lru_cache(maxsize=1 << 15)  # Room for all of a full server's players, with whom each new name is compared.
 def _words(name: str) -> str:
     """Without accents, punctuation or word order, so that “Núñez, Ana” meets “ana nunez”."""
     name = re.sub(r"(?<=\S) ?\([0-9]{3,4}\)$", "", name)  # A rating beside the name.
@@ -78,8 +80,8 @@ def nearest(name: str, known: Iterable[str]) -> list[str]:
 class LookAlikes:
     """Finds the known names that may be the same person: a slip of the pen, or a part of the name."""
 
-    def __init__(self, known: Sequence[str]) -> None:
-        self._words = [_words(name) for name in known]
+    def __init__(self, known: Iterable[str]) -> None:
+        self._words = list(map(_words, known))
 
     def of(self, name: str, *, loosely: bool = False) -> list[int]:
         """Indexes into the known names, likeliest first. `loosely` allows for a slip in a short name."""

@@ -71,8 +71,12 @@ def suggest(ctx: Context, choice: LadderChoice) -> Suggestions | Reach:
             break
         if standing.from_match:
             met.update(matches.counted_at(ctx.db, ladder.id, (standing.at, standing.entry)).lineup.players)
-    scope = standings.scope_of(ctx.db, ladder)
-    active = [row for section in (Section.RANKED, Section.QUALIFYING) for row in standings.rows(ctx.db, scope, section)]
-    candidates = [row for row in active if row.discord_id and row.player_id not in met]
+    scope, candidates = (
+        standings.scope_of(ctx.db, ladder, among=players.member_names(ctx.db, ctx.server.id).keys() - met),
+        [],
+    )
+    for section in (Section.RANKED, Section.QUALIFYING):
+        first = max(0, standings.count_above(ctx.db, scope, section, own.rating) - SUGGESTIONS)
+        candidates += standings.rows(ctx.db, scope, section, first, 2 * SUGGESTIONS)
     nearest = sorted(candidates, key=lambda row: abs(row.rating - own.rating))[:SUGGESTIONS]
     return Suggestions(ladder, own.rating, nearest, None if own.games else people.guest_hint(ctx, ctx.person.name, me))

@@ -13,9 +13,8 @@ from bot.pairing import teams
 from bot.pairing.teams import Split
 from bot.ratings.shape import shape_of
 from bot.ratings.system import System
-from bot.services.core import costs, guests, people
+from bot.services.core import guests, people
 from bot.services.core.context import Context, LadderChoice, Who
-from bot.services.core.runner import Runner
 from bot.services.matches import reporting
 from bot.services.matches.entries import Entry
 from bot.services.matches.reporting import Entered
@@ -86,20 +85,14 @@ def _checked_players(ctx: Context, named: Sequence[Who], count: int, choice: Lad
 
 
 def _search(ctx: Context, ladder_id: int, players: list[int], count: int) -> list[Split]:
-    ctx.expect(costs.of_even_teams(len(players)))
     ratings, expected = _forecaster(ctx, ctx.ladder(ladder_id), players)
     return teams.fairest(ratings, count, expected)
 
 
-def _offer(ctx: Context, ladder_id: int, choices: list[Split]) -> TeamsView:
-    asker = people.enrol(ctx, ctx.person).counts_as
+def split(ctx: Context, named: Sequence[Who], count: int, choice: LadderChoice) -> TeamsView:
+    ladder_id, players = _checked_players(ctx, named, count, choice)
+    choices, asker = _search(ctx, ladder_id, players, count), people.enrol(ctx, ctx.person).counts_as
     return view(ctx, team_offers.add(ctx.db, ctx.server.id, ladder_id, asker, choices, ctx.now))
-
-
-async def split(runner: Runner, named: Sequence[Who], count: int, choice: LadderChoice) -> TeamsView:
-    ladder_id, players = await runner.write(_checked_players, named, count, choice)
-    choices = await runner.read_slowly(_search, ladder_id, players, count)
-    return await runner.write(_offer, ladder_id, choices)
 
 
 def offer_to_queue(ctx: Context, ladder: Ladder, players: Sequence[Player], count: int) -> int:

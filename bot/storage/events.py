@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Sequence
 from datetime import date
+from functools import lru_cache
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
@@ -64,17 +65,23 @@ class Event(NamedTuple):
 
 
 _COLUMNS = ", ".join(Event._fields)
+_POINTS, _TIEBREAKS, _STARTED = map(Event._fields.index, ("points", "tiebreaks", "started"))
 
 
-def _select(db: Connection, condition: str, *values: object) -> list[Event]:
+@lru_cache(maxsize=256)  # A club's events mostly share both, and parsing them would be half of reading an event.
+def _read_scoring(points: str, tiebreaks: str) -> tuple[Points, tuple[TieBreak, ...]]:
+    return Points(*json.loads(points)), tuple(json.loads(tiebreaks))
+
+
+def _select(db: Connection, condition: str, *values: object, most: int = -1) -> list[Event]:
     """Returns the events that meet the condition, the newest first."""
     found = []
-    for row in db.execute(f"SELECT {_COLUMNS} FROM events WHERE {condition} ORDER BY id DESC", values):
-        stored = dict(zip(Event._fields, row, strict=True))
-        stored["points"] = Points(*json.loads(stored["points"]))
-        stored["tiebreaks"] = tuple(json.loads(stored["tiebreaks"]))
-        stored["started"] = date.fromisoformat(stored["started"])
-        found.append(Event(**stored))
+    for row in map(
+        list, db.execute(f"SELECT {_COLUMNS} FROM events WHERE {condition} ORDER BY id DESC LIMIT {most}", values)
+    ):
+        row[_POINTS], row[_TIEBREAKS] = _read_scoring(row[_POINTS], row[_TIEBREAKS])
+        row[_STARTED] = date.fromisoformat(row[_STARTED])
+        found.append(Event._make(row))
     return found
 
 
@@ -82,8 +89,19 @@ def get(db: Connection, server_id: int, event_id: int) -> Event | None:
     return next(iter(_select(db, "server_id = ? AND id = ?", server_id, event_id)), None)
 
 
-def of_server(db: Connection, server_id: int) -> list[Event]:
-    return _select(db, "server_id = ? AND status != 'called off'", server_id)
+def of_server(db: Connection, server_id: int, most: int = -1) -> list[Event]:
+    return _select(db, "+server_id = ? AND status != 'called off'", server_id, most=most)
+
+
+def newest_ended(db: Connection, server_id: int) -> Event | None:
+    return next(iter(_select(db, "server_id = ? AND status = 'ended'", server_id, most=1)), None)
+
+
+def newest_called(db: Connection, server_id: int, name: str) -> Event | None:
+    """Returns the newest event that is stored under exactly this name."""
+    return next(
+        iter(_select(db, "+server_id = ? AND status != 'called off' AND name = ?", server_id, name, most=1)), None
+    )
 
 
 def count(db: Connection, server_id: int) -> int:

@@ -45,6 +45,8 @@ _COLUMNS = (
     "is_proposed, is_visitor"
 )
 _IS_LISTED = "NOT forgotten AND NOT is_proposed"
+_PRESENT = f"server_id = ? AND merged_into IS NULL AND {_IS_LISTED} ORDER BY name_key"
+_MEMBERS = "server_id = ? AND discord_id IS NOT NULL AND merged_into IS NULL"
 _IN_OPEN_REPORTS = """SELECT player_id FROM matches r INDEXED BY matches_open
     CROSS JOIN participants ON match_id = r.id WHERE r.server_id = ?1 AND status IN ('waiting', 'disputed')"""
 # An SQL subquery for the ids of `:player` and of every record that has been merged into them.
@@ -99,7 +101,12 @@ def of_server(db: Connection, server_id: int) -> list[Player]:
 
 def present(db: Connection, server_id: int) -> list[Player]:
     """Returns the players who can be found under their own name: not the merged, the forgotten or the proposed."""
-    return _select(db, f"server_id = ? AND merged_into IS NULL AND {_IS_LISTED} ORDER BY name_key", server_id)
+    return _select(db, _PRESENT, server_id)
+
+
+def present_names(db: Connection, server_id: int) -> dict[int, str]:
+    """Returns the names of `present` by id. It takes a third of the time of reading their whole records."""
+    return dict(db.execute(f"SELECT id, name FROM players WHERE {_PRESENT}", (server_id,)))
 
 
 def count(db: Connection, server_id: int) -> int:
@@ -157,7 +164,11 @@ def set_proposed(db: Connection, player: Player, is_proposed: bool) -> Player:
 
 
 def members(db: Connection, server_id: int) -> list[Player]:
-    return _select(db, "server_id = ? AND discord_id IS NOT NULL AND merged_into IS NULL", server_id)
+    return _select(db, _MEMBERS, server_id)
+
+
+def member_names(db: Connection, server_id: int) -> dict[int, str]:
+    return dict(db.execute(f"SELECT id, name FROM players WHERE {_MEMBERS}", (server_id,)))
 
 
 def name_holder(db: Connection, server_id: int, name: str) -> int | None:

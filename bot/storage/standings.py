@@ -189,9 +189,13 @@ def place(db: Connection, scope: Scope, player: int) -> Place | None:
     if row is None:
         return None
     section, rating = [*Section][row[0]], row[1]
-    above = _count(db, scope, section, "rating > :rating", rating=rating)
+    above = count_above(db, scope, section, rating)
     tied = _tied_above(db, scope, section, rating, player)
     return Place(section, above + 1 if section is Section.RANKED else None, above + tied)
+
+
+def count_above(db: Connection, scope: Scope, section: Section, rating: float) -> int:
+    return _count(db, scope, section, "rating > :rating", rating=rating)
 
 
 def rating(db: Connection, ladder_id: int, player: int) -> float | None:

@@ -14,19 +14,27 @@ class Tag(NamedTuple):
     players: frozenset[int] = frozenset()  # As they count after merges.
 
 
-def of_server(db: Connection, server_id: int) -> list[Tag]:
-    """Returns the tags that anyone has, the oldest first."""
-    rows = db.execute(
-        """SELECT t.id, t.name, group_concat(coalesce(p.counts_as, p.id))
-        FROM tags t CROSS JOIN tagged ON tag_id = t.id CROSS JOIN players p ON p.id = player_id
-        WHERE t.server_id = ? GROUP BY t.id ORDER BY t.id""",
-        (server_id,),
+def names(db: Connection, server_id: int) -> dict[int, str]:
+    """Returns the names of the tags that anyone has, by id, the oldest first."""
+    sql = (
+        "SELECT id, name FROM tags WHERE server_id = ? AND EXISTS (SELECT 1 FROM tagged WHERE tag_id = id) ORDER BY id"
     )
-    return [Tag(tag_id, name, frozenset(map(int, players.split(",")))) for tag_id, name, players in rows]
+    return dict(db.execute(sql, (server_id,)))
+
+
+def with_players(db: Connection, tag_id: int, name: str) -> Tag:
+    sql = "SELECT coalesce(counts_as, id) FROM tagged CROSS JOIN players ON id = player_id WHERE tag_id = ?"
+    return Tag(tag_id, name, frozenset(player for (player,) in db.execute(sql, (tag_id,))))
+
+
+def of_server(db: Connection, server_id: int) -> list[Tag]:
+    return [with_players(db, *tag) for tag in names(db, server_id).items()]
 
 
 def names_of_player(db: Connection, server_id: int, player: int) -> list[str]:
-    return [tag.name for tag in of_server(db, server_id) if player in tag.players]
+    sql = f"""SELECT name FROM tags WHERE server_id = :server
+        AND id IN (SELECT tag_id FROM tagged WHERE player_id IN {FAMILY}) ORDER BY id"""
+    return [name for (name,) in db.execute(sql, {"server": server_id, "player": player})]
 
 
 def add(db: Connection, server_id: int, name: str) -> Tag:

@@ -88,7 +88,7 @@ async def test_a_crash_as_the_teams_are_posted_neither_loses_nor_doubles_them(di
     assert (len(posts(discord, "The fairest teams")), sql(path, "SELECT * FROM queue_places")) == (1, [])
 
 
-async def test_twenty_are_split_in_a_worker(discord, path):
+async def test_twenty_who_are_ready_at_once_are_split_once(discord, path):
     await ready(discord, path)
     await all_at_once(discord, await card(discord, 20), "Join", range(10, 30))
     await until(lambda: posts(discord, "Are you ready?"))

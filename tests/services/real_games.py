@@ -214,7 +214,7 @@ class Season:
 
     async def play_made_teams(self):
         both = self.dice.sample(PLAYERS, 2)
-        self._play(both, teams_card=(await teams.split(self.runner(both[0]), both, 2, None)).offer_id)
+        self._play(both, teams_card=(await self.runner(both[0]).write(teams.split, both, 2, None)).offer_id)
 
     async def play_for_an_event(self):
         """Also a game that has been given up as a forfeit."""

@@ -26,8 +26,3 @@ def of_import(size: int, *, is_workbook: bool = False) -> float:
 def of_pairing(entrants: int) -> float:
     """Estimates the seconds to pair a round, which grow cubically. The slowest known Swiss round of 512 took 72."""
     return 72 * (entrants / 512) ** 3
-
-
-def of_even_teams(players: int) -> float:
-    """Estimates the seconds to find even teams. The number of possible splits doubles with each player."""
-    return 2.0**players * 1e-6

@@ -26,7 +26,11 @@ def is_unknown(ctx: Context, typed: str) -> bool:
 
 def resembling(ctx: Context, typed: str) -> list[Player]:
     """Returns the players whom a new name may have been meant for, the likeliest first."""
-    return people.alike(typed, people.known(ctx), loosely=True)
+    awaited = players.awaited_guests(ctx.db, ctx.server.id)
+    known = players.present_names(ctx.db, ctx.server.id) | {guest.id: guest.name for guest in awaited}
+    ids = list(known)
+    found = [ids[index] for index in names.LookAlikes(known.values()).of(typed, loosely=True)]
+    return list(map(people.by_ids(ctx, found).__getitem__, found))
 
 
 def take_up_again(ctx: Context, record: Player, name: str) -> Player | None:
@@ -109,12 +113,12 @@ def offer_new_guests(ctx: Context, guests: Sequence[Player], met: Container[tupl
 
     `met` holds the ids of each guest and member who played in the same match, and so must be two people.
     """
-    members = players.members(ctx.db, ctx.server.id)
-    finder = names.LookAlikes([member.name for member in members])
+    members = players.member_names(ctx.db, ctx.server.id)
+    ids, finder = list(members), names.LookAlikes(members.values())
     for guest in guests[: MOST_NAME_COMPARISONS // len(members)] if members else ():
         for index in finder.of(guest.name)[:2]:
-            if (guest.id, members[index].id) not in met:
-                players.offer_link(ctx.db, members[index].id, guest.id, None)
+            if (guest.id, ids[index]) not in met:
+                players.offer_link(ctx.db, ids[index], guest.id, None)
 
 
 def link_offers(ctx: Context, members: Iterable[int] | None = None) -> list[tuple[Player, Player]]:

@@ -106,7 +106,7 @@ def record_of(ctx: Context, who: Who) -> Player:
         raise Refusal(" ".join([cause, hint or tr("A first match starts with Report or /report.")]))
     if (record := by_typed_name(ctx, who)) and not is_dropped(ctx, record):
         return record
-    close = names.nearest(who, (p.name for p in players.present(ctx.db, ctx.server.id)))
+    close = names.nearest(who, players.present_names(ctx.db, ctx.server.id).values())
     sentences = [
         tr("Nobody here is called {name}.", name=quoted(who)),
         *([tr("Did you mean {names}?", names=one_of(close))] if close else []),

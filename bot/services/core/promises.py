@@ -46,7 +46,8 @@ class Promise:
         return f"new guest {names.key(record.name)}" if record.id > self._newest_player else f"guest {record.id}"
 
     def _event_called(self, name: str) -> int | str:
-        return next((e.id for e in events.of_server(self._ctx.db, self._ctx.server.id) if e.name == name), name)
+        event = events.newest_called(self._ctx.db, self._ctx.server.id, name)
+        return event.id if event else name
 
     def _stable_value(self, log_entry: LogEntry, name: str, value: Any) -> object:
         """Returns a detail's value in a form that neither a rename nor a new time zone changes."""

@@ -16,7 +16,8 @@ L = TypeVar("L", bound=Any)
 
 
 def lookup(ctx: Context, choice: str | int) -> Tag | None:
-    return next((t for t in tags.of_server(ctx.db, ctx.server.id) if names.is_chosen(choice, t.id, t.name)), None)
+    chosen = (tag for tag in tags.names(ctx.db, ctx.server.id).items() if names.is_chosen(choice, *tag))
+    return next((tags.with_players(ctx.db, *tag) for tag in chosen), None)
 
 
 def find(ctx: Context, choice: TagChoice) -> Tag | None:
@@ -24,7 +25,7 @@ def find(ctx: Context, choice: TagChoice) -> Tag | None:
         return None
     if tag := lookup(ctx, choice):
         return tag
-    known = [tag.name for tag in tags.of_server(ctx.db, ctx.server.id)]
+    known = list(tags.names(ctx.db, ctx.server.id).values())
     cause = (
         tr("Nobody has the tag {tag}.", tag=quoted(choice))
         if isinstance(choice, str)

@@ -64,9 +64,8 @@ class EndEvent(OnEvent):
     skip_unplayed: bool = False
 
     def resolved(self, ctx: Context) -> Self:
-        ended = [event for event in events.of_server(ctx.db, ctx.server.id) if event.status == "ended"]
-        if self.undo and self.event is None and ended:
-            return self.model_copy(update={"event": ended[0].id})
+        if self.undo and self.event is None and (ended := events.newest_ended(ctx.db, ctx.server.id)):
+            return self.model_copy(update={"event": ended.id})
         return super().resolved(ctx)
 
     def make(self, ctx: Context) -> ChangeResult:

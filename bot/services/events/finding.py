@@ -37,7 +37,7 @@ def find(ctx: Context, choice: EventChoice, *, or_newest: bool = False) -> Event
     if choice is not None:
         named = (event for event in events.running(ctx.db, ctx.server.id) if names.key(event.name) == names.key(choice))
         return next(named, None) or newest_named(ctx, choice)
-    found = running_here(ctx) or (events.of_server(ctx.db, ctx.server.id)[:1] if or_newest else [])
+    found = running_here(ctx) or (events.of_server(ctx.db, ctx.server.id, most=1) if or_newest else [])
     if not found:
         raise Refusal(tr("No event is running. An organiser starts one with /event create."))
     if len(found) > 1:

@@ -97,10 +97,10 @@ def _readmit_those_present(ctx: Context, state: State) -> None:
 
 def follow_players(ctx: Context) -> None:
     """Withdraws whoever is forgotten or suspended, and makes one entrant of two that are the same person."""
-    for index, event in enumerate(events.of_server(ctx.db, ctx.server.id)):
+    followed = {*events.running(ctx.db, ctx.server.id), *events.of_server(ctx.db, ctx.server.id, RECENT_EVENTS)}
+    for event in sorted(followed, key=lambda event: -event.id):
         if event.status == "running":
             state = load(ctx, event.id)
             _readmit_those_present(ctx, state)
             _withdraw_the_barred(ctx, _join_twins(ctx, state))
-        if event.status == "running" or index < RECENT_EVENTS:
-            updates.refresh(ctx, event.id)
+        updates.refresh(ctx, event.id)

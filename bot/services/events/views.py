@@ -117,7 +117,7 @@ def known_events(ctx: Context) -> list[Event]:
     """Returns the server's events, the running ones first, each under a name that means no other."""
     known = sorted(events.of_server(ctx.db, ctx.server.id), key=lambda event: event.status != "running")
     unique = naming.unique_names(known)
-    return [event._replace(name=unique[event.id]) for event in known]
+    return [e if e.name == unique[e.id] else e._replace(name=unique[e.id]) for e in known]
 
 
 class Listed(NamedTuple):

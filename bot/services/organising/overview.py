@@ -35,13 +35,12 @@ def overview(ctx: Context, choice: LadderChoice) -> Overview:
     newest: dict[str, Event] = {}
     for event in (*running, *known):
         newest.setdefault(names.key(naming.undated(event.name)), event)
-    ended = [e._replace(name=naming.undated(e.name)) for e in newest.values() if e.status == "ended"]
+    newest_ended = [event for event in newest.values() if event.status == "ended"][:MOST_EVENTS]
+    ended = [event._replace(name=naming.undated(event.name)) for event in newest_ended]
     printable = [event for event in (*running, *ended[:1]) if event.posted]
     open_reports = len(matches.open_reports(ctx.db, ctx.server.id))
     newest_series = series.of_server(ctx.db, ctx.server.id)[:MOST_EVENTS]
-    return Overview(
-        ladder, ctx.style(ladder), running, ended[:MOST_EVENTS], printable[:MOST_EVENTS], open_reports, newest_series
-    )
+    return Overview(ladder, ctx.style(ladder), running, ended, printable[:MOST_EVENTS], open_reports, newest_series)
 
 
 def for_a_new_event(ctx: Context, choice: LadderChoice) -> tuple[int, Style]:

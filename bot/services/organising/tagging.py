@@ -23,7 +23,7 @@ class TagPlayers(Change):
     def _tag(self, ctx: Context) -> Tag:
         if tag := (find if self.undo else lookup)(ctx, self.tag):
             return tag
-        if len(tags.of_server(ctx.db, ctx.server.id)) >= MOST_TAGS:
+        if len(tags.names(ctx.db, ctx.server.id)) >= MOST_TAGS:
             raise Refusal(
                 tr("A server has at most {most} tags. Take one from all its players first, with undo.", most=MOST_TAGS)
             )

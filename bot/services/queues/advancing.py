@@ -108,7 +108,7 @@ def take_out_of_all(ctx: Context, playing: Collection[int], ending: Queue | None
 def start_if_ready(ctx: Context, queue_id: int) -> None:
     """Makes the teams, if everyone in the next match is ready.
 
-    It is a use case of its own, since the search may need a worker, and a press of Ready must not depend on one.
+    It is a use case of its own, so that a start that fails, and is tried again, loses no press of Ready.
     """
     line = view(ctx, queue_id)
     if line and line.is_all_ready:

@@ -52,7 +52,7 @@ def for_series(ctx: Context, typing: Typing) -> list[tuple[str, str]]:
 
 
 def for_tag(ctx: Context, typing: Typing) -> list[tuple[str, str]]:
-    return typing.among(tag.name for tag in tags.of_server(ctx.db, ctx.server.id))
+    return typing.among(tags.names(ctx.db, ctx.server.id).values())
 
 
 def for_title(ctx: Context, typing: Typing) -> list[tuple[str, str]]:
