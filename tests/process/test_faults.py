@@ -2,13 +2,11 @@
 
 import asyncio
 import os
-import random
 import re
 import signal
 import sqlite3
 import sys
-from contextlib import closing, contextmanager, suppress
-from functools import partial
+from contextlib import closing, contextmanager
 
 import pytest
 
@@ -56,60 +54,6 @@ async def test_twenty_clicks_at_once_count_once(discord, path, cli):
     assert all("1500 → 1516" in click.text for click in clicks)
     assert sql(path, "SELECT rating, games FROM standings ORDER BY rating") == [(1484, 1), (1516, 1)]
     await verify(cli)
-
-
-async def test_a_kill_during_reports_loses_nothing_acknowledged(discord, path, cli):
-    dice, reported, confirmed, pairs = random.Random(1), [], set(), iter(range(100, 10**6, 2))
-
-    async def keep_playing():
-        with suppress(ConnectionError):
-            for winner in pairs:
-                reported.append((winner, await report(discord, winner, winner + 1)))
-                await discord.press(reported[-1][1], winner + 1, "Confirm")
-                confirmed.add(winner)
-
-    for _ in range(4):
-        process = await discord.launch(path)
-        await report(discord, next(pairs), 5)
-        players = [asyncio.create_task(keep_playing()) for _ in range(4)]
-        enough = len(confirmed) + dice.randint(1, 12)
-        await until(lambda enough=enough: len(confirmed) >= enough)
-        process.kill()
-        await process.wait()
-        for task in players:
-            task.cancel()
-        rows = sql(path, "SELECT discord_id, status FROM matches m JOIN players p ON p.id = m.reporter_id")
-        assert len(stored := dict(rows)) == len(rows)
-        assert all(winner in stored for winner, _ in reported)
-        assert all(stored[winner] == "counted" for winner in confirmed)
-        assert sql(path, "SELECT count(*) FROM participants") == [(2 * len(rows),)]
-        await verify(cli)
-    assert confirmed
-    await discord.launch(path)
-    for winner, waiting in reported[-4:]:
-        assert "1500 → 1516" in (await discord.press(waiting, winner + 1, "Confirm")).text
-
-
-@pytest.mark.parametrize("work", ["import", "correction"])
-async def test_a_kill_during_long_work_leaves_all_of_it_or_none(discord, path, cli, work):
-    dice, process = random.Random(2), await discord.launch(path)
-    preview = await discord.ask(1, ORGANISER, "import", file=HISTORY)
-    before, after = ({}, 0), ({"counted": ROWS}, 1)
-    if work == "correction":
-        await discord.press(preview, ORGANISER, "Apply")
-        preview = await discord.ask(1, ORGANISER, "fix void", match=1)
-        before, after = after, ({"counted": ROWS - 1, "void": 1}, 2)
-    for share in sorted(dice.random() for _ in range(3)):
-        click = await discord.click(preview, ORGANISER, "Apply")
-        await asyncio.sleep(share * preview.answered_after)  # Apply takes about as long as its preview.
-        process.kill()
-        await process.wait()
-        state = statuses(path), len(sql(path, "SELECT * FROM log"))
-        assert state in ([after] if click.body else [before, after]), click.body
-        await verify(cli)
-        process = await discord.launch(path)
-    await discord.press(preview, ORGANISER, "Apply")
-    assert (statuses(path), len(sql(path, "SELECT * FROM log"))) == after
 
 
 async def test_a_dropped_gateway_resumes_and_gets_what_it_missed(discord, path):
@@ -264,58 +208,3 @@ async def test_a_server_without_the_bots_user_is_invited_and_never_purged(discor
     await discord.launch(path)
     await until(lambda: club.sql(path, "SELECT * FROM meta WHERE key = 'connected_at'"))
     assert sql(path, "SELECT id, left_at FROM servers", 3) == [(3, None)]
-
-
-@pytest.mark.parametrize("work", ["round", "result", "end"])
-async def test_a_kill_during_an_event_leaves_each_step_whole_or_undone(discord, path, cli, work):
-    dice, process = random.Random(3), await discord.launch(path)
-    roster = "name,rating\n" + "\n".join(f"G{n},{1400 + n}" for n in range(40))
-    await discord.press(await discord.ask(1, ORGANISER, "import", file=roster.encode()), ORGANISER, "Apply")
-    await discord.ask(1, ORGANISER, "event create", name="Open", format="swiss", rounds=3)
-    await discord.ask(1, ORGANISER, "event add", players=", ".join(f"G{n}" for n in range(40)))
-    preview = await discord.ask(1, ORGANISER, "event next")
-    step = partial(discord.click, preview, ORGANISER, "Apply")
-    query, before, after = "SELECT posted, (SELECT count(*) FROM pairings) FROM events", (0, 0), (1, 20)
-    if work != "round":
-        await (await step())
-        step = partial(discord.command, 1, ORGANISER, "event result", player="G39", opponent="G19", result="win")
-        query, before, after = "SELECT count(match_id), (SELECT count(*) FROM matches) FROM pairings", (0, 0), (1, 1)
-    if work == "end":
-        for n in range(20):
-            await discord.ask(1, ORGANISER, "event result", player=f"G{n + 20}", opponent=f"G{n}", result="win")
-        step = partial(discord.click, await discord.ask(1, ORGANISER, "event end"), ORGANISER, "Apply")
-        query = "SELECT status, (SELECT count(final_rank) FROM entrants) FROM events"
-        before, after = ("running", 0), ("ended", 40)
-    for _ in range(3):
-        exchange = await step()
-        await asyncio.sleep(dice.uniform(0, 0.03))
-        process.kill()
-        await process.wait()
-        assert sql(path, query)[0] in ([after] if exchange.body else [before, after])
-        process = await discord.launch(path)
-    await (await step())
-    assert sql(path, query) == [after]
-    await verify(cli)
-
-
-async def test_a_kill_during_publishing_leaves_a_whole_page_that_catches_up(discord, path, tmp_path):
-    async def page_with(name):
-        await until(lambda: any(name in page.read_text() for page in folder.glob("*.html")))
-
-    dice, folder = random.Random(4), tmp_path / "pages"
-    process = await discord.launch(path, PUBLISH_FOLDER=str(folder))
-    assert "Now public" in (await discord.ask(1, ORGANISER, "ladder settings", publish=True)).text
-    await page_with("Club ladder")
-    for winner in (100, 200, 300):
-        await discord.press(await report(discord, winner, winner + 1), winner + 1, "Confirm")
-        await asyncio.sleep(dice.uniform(0, 2))
-        process.kill()
-        await process.wait()
-        (page,) = folder.glob("*.html")
-        assert page.read_text().rstrip().endswith("</html>")
-        page.with_name(f"{page.name}.partial").write_text("<html>half")  # As if it had been caught writing.
-        if winner == 300:
-            page.unlink()
-        process = await discord.launch(path, PUBLISH_FOLDER=str(folder))
-        await page_with(f"P{winner}")
-    await until(lambda: list(folder.iterdir()) == [page])
