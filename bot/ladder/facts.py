@@ -79,7 +79,7 @@ class Lineup(NamedTuple):
         return self.shape.split(self.players)
 
     def side_of(self, player: int | None) -> int | None:
-        return self.shape.seats[self.players.index(player)].side if player in self.players else None
+        return self.shape.side_of_seat[self.players.index(player)] if player in self.players else None
 
     def result_key(self) -> tuple[tuple[int, ...], ...]:
         """Equal for the same result, whichever side is named first."""

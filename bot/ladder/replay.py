@@ -39,6 +39,26 @@ class Standing(NamedTuple):
 
 
 Table = MutableMapping[int, Standing]
+# A Standing's fields as a bare tuple, which takes a third of the time to make and to pack.
+Figures = tuple[float, float, float, float, int, int, int, int, int, int, int, float, float, float]
+
+
+class _Career:
+    """A player's running totals during a stretch of matches. Unlike a Standing, it is changed in place."""
+
+    __slots__ = (*Standing._fields[:9], "latest")
+
+    def __init__(self, start: Standing) -> None:
+        self.rating, self.deviation, self.volatility, self.peak = start[:4]
+        self.games, self.wins, self.draws, self.losses, self.last_played = start[4:9]
+        self.latest: Figures = start
+
+
+def _settle(careers: dict[int, _Career], table: Table) -> None:
+    """Ends a stretch of matches, by moving its players' latest figures to `table`."""
+    for player, career in careers.items():
+        table[player] = Standing._make(career.latest)
+    careers.clear()
 
 
 def newcomer(system: System) -> Standing:
@@ -46,7 +66,7 @@ def newcomer(system: System) -> Standing:
 
 
 def _side_means(shape: Shape, ratings: list[float]) -> list[float]:
-    return [sum(side) / len(side) for side in shape.split(ratings)]
+    return [sum(ratings[seats]) / size for seats, size in zip(shape.spans, shape.sizes, strict=True)]
 
 
 def forecast(lineup: Lineup, at: int, system: System, table: Mapping[int, Standing]) -> float:
@@ -63,61 +83,90 @@ def replay(
     workings: Workings | None = None,
     forecasts: list[float] | None = None,
 ) -> Iterator[tuple[int, Standing]]:
-    """Applies `facts` to `table`, and yields each player's standing after each fact that touches them.
+    """`replay_figures`, for a caller that reads the figures by name."""
+    make = tuple.__new__  # Skips Standing's Python-level constructor.
+    for player, figures in replay_figures(facts, system, table, workings, forecasts):
+        yield player, make(Standing, figures)
 
+
+def replay_figures(
+    facts: Iterable[Played | Ruling],
+    system: System,
+    table: Table,
+    workings: Workings | None = None,
+    forecasts: list[float] | None = None,
+) -> Iterator[tuple[int, Figures]]:
+    """Applies `facts` to `table`, and yields each player's figures after each fact that touches them.
+
+    `table` is up to date after each ruling and at the end, but not between matches.
     `workings`, one list a seat, receives the steps of a match. Long replays leave it out and pay nothing.
     `forecasts` receives, before each match between two sides, the first one's expected score.
     """
-    # This loop may run a million times, so it works on locals, unpacks tuples, and skips their constructors.
-    make = tuple.__new__
+    # This loop may run a million times, so it works on locals, and fills in one Contest again for each match.
+    careers: dict[int, _Career] = {}
+    contest = Contest.__new__(Contest)
     fresh, rate, floor = newcomer(system), system.rate, system.floor
     for fact in facts:
         if not isinstance(fact, tuple):
+            _settle(careers, table)
             if isinstance(fact, RuleChange):
                 system = fact.system
                 fresh, rate, floor = newcomer(system), system.rate, system.floor
-            elif isinstance(fact, RatingSet):
-                yield fact.player, _set_rating(fact, table, fresh)
             else:
-                yield from _end_season(fact, table, fresh)
+                yield from _apply_ruling(fact, table, fresh)
             continue
-        at, entry, ids, shape, home, points = fact
+        at, entry, ids, shape, contest.home, contest.points = fact
         players, strengths, total = [], [], 0.0
         for player in ids:
-            standing = table.get(player, fresh)
-            players.append(standing)
-            rating = standing.rating
-            strengths.append(rating)
-            total += rating
+            try:
+                own = careers[player]
+            except KeyError:
+                own = careers[player] = _Career(table.get(player, fresh))
+            players.append(own)
+            strengths.append(own.rating)
+            total += own.rating
         if not shape.solo:
             strengths = _side_means(shape, strengths)
             total = sum(strengths)
-        contest = make(Contest, (players, strengths, shape, at, home, points))
+        contest.players, contest.strengths = players, strengths
+        contest.shape, contest.at = shape, at
         if forecasts is not None and len(strengths) == 2:
             forecasts.append(system.forecast(contest))
         updates = rate(contest, workings)
         for seat, side, rivals, outcome, won, drawn, lost in shape.plain_seats:
-            before, _, _, peak, games, wins, draws, losses, _, _, _, _, _, _ = players[seat]
-            change, deviation, volatility = updates[seat]
+            own = players[seat]
+            before = own.rating
+            change, own.deviation, own.volatility = updates[seat]
             rating = before + change
             if floor is not None and change < 0 and rating < floor:
                 rating = min(before, floor)
             if workings:
-                workings[seat].append(new_rating_step(before, change))
-                if rating != before + change:
-                    workings[seat].append(
-                        Step(tr("Held by the floor"), "", plain(rating), gist=tr("held by the floor"))
-                    )
-            player = ids[seat]
-            table[player] = standing = make(
-                Standing,
-                (
-                    rating, deviation, volatility, rating if rating > peak else peak, games + 1,
-                    wins + won, draws + drawn, losses + lost,
-                    at, at, entry, outcome, before, (total - strengths[side]) / len(rivals),
-                ),
+                workings[seat] += _closing_steps(before, change, rating)
+            own.rating, own.last_played = rating, at
+            if rating > own.peak:
+                own.peak = rating
+            own.games += 1
+            own.wins += won
+            own.draws += drawn
+            own.losses += lost
+            own.latest = (
+                rating, own.deviation, own.volatility, own.peak, own.games, own.wins, own.draws, own.losses,
+                at, at, entry, outcome, before, (total - strengths[side]) / len(rivals),
             )  # fmt: skip
-            yield player, standing
+            yield ids[seat], own.latest
+    _settle(careers, table)
+
+
+def _closing_steps(before: float, change: float, rating: float) -> Iterator[Step]:
+    yield new_rating_step(before, change)
+    if rating != before + change:
+        yield Step(tr("Held by the floor"), "", plain(rating), gist=tr("held by the floor"))
+
+
+def _apply_ruling(fact: RatingSet | SeasonEnd, table: Table, fresh: Standing) -> Iterable[tuple[int, Standing]]:
+    if isinstance(fact, RatingSet):
+        return [(fact.player, _set_rating(fact, table, fresh))]
+    return _end_season(fact, table, fresh)
 
 
 def _set_rating(fact: RatingSet, table: Table, fresh: Standing) -> Standing:

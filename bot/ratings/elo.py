@@ -10,12 +10,11 @@ from bot.language import Phrase, tr, tr_count
 from bot.ratings.games import result_name
 from bot.ratings.sides_and_margins import SideAndMarginSystem
 from bot.ratings.steps import Step, parted
-from bot.ratings.system import PARAMETERS, Contest, Update, Workings
+from bot.ratings.system import PARAMETERS, Contest, Updates, Workings
 
 GAP_CAP = 400.0
 DEFAULT_K = 32.0
 KFactor = Annotated[float, Phrase("K", context="the K-factor"), Field(ge=1, le=200)]
-_make = tuple.__new__  # Skips Update's Python-level constructor, in the replay's inner loop.
 
 
 def expected_score(gap: float, cap: bool = False) -> float:
@@ -87,21 +86,19 @@ class Elo(SideAndMarginSystem):
     provisional_games: Annotated[int, Phrase("The number of provisional games"), Field(ge=0, le=100)] = 0
     cap: bool = False
 
-    def rate(self, contest: Contest, workings: Workings | None) -> list[Update]:
-        players, strengths, shape, _, _, _ = contest
-        if self.advantage:
-            strengths = self._with_advantage(contest)
+    def rate(self, contest: Contest, workings: Workings | None) -> Updates:
+        strengths = self._with_advantage(contest) if self.advantage else contest.strengths
         weight = self._margin_weight(contest) if self.margin else 1.0
         updates = []
         provisional, cap = self.provisional_games, self.cap
-        for seat, side, games, _, _, _, _ in shape.plain_seats:
-            k = self.provisional_k if provisional and players[seat].games < provisional else self.k
+        for seat, side, games, _, _, _, _ in contest.shape.plain_seats:
+            k = self.provisional_k if provisional and contest.players[seat].games < provisional else self.k
             own = strengths[side]
             surplus = 0.0
             for other, score in games:
                 surplus += score - expected_score(strengths[other] - own, cap)
             change = k * weight * surplus / len(games)
-            updates.append(_make(Update, (change, 0.0, 0.0)))
+            updates.append((change, 0.0, 0.0))
             if workings:
                 workings[seat] += self._steps(contest, seat, k, change)
         return updates

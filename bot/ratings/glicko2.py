@@ -16,7 +16,7 @@ from bot.ratings.games import Game
 from bot.ratings.glicko import SCALE, Evidence
 from bot.ratings.sides_and_margins import SideAndMarginSystem
 from bot.ratings.steps import Step, Working, assumptions, parted, surprise_gist
-from bot.ratings.system import PARAMETERS, Contest, Quantity, Rated, Update, Workings
+from bot.ratings.system import PARAMETERS, Contest, Quantity, Rated, Updates, Workings
 
 TOLERANCE = 1e-6
 MAX_ITERATIONS = 100
@@ -25,7 +25,6 @@ DEFAULT_TAU = 0.5
 USUAL_GROWTH = 100.0
 Deviation = Annotated[float, Phrase("RD", context="rating deviation"), Field(ge=1, le=glicko.MAX_DEVIATION)]
 Volatility = Annotated[float, Phrase("Volatility"), Field(ge=0.001, le=0.5)]
-_make = tuple.__new__  # Skips Update's Python-level constructor, in the replay's inner loop.
 
 
 def new_volatility(deviation: float, volatility: float, tau: float, evidence: Evidence) -> float:
@@ -112,10 +111,9 @@ class Glicko2(SideAndMarginSystem):
         grown = _grown(player.deviation, player.volatility, periods)
         return grown if grown < self.deviation else self.deviation
 
-    def rate(self, contest: Contest, workings: Workings | None) -> list[Update]:
-        players, ratings, shape, at, _, _ = contest
-        if self.advantage:
-            ratings = self._with_advantage(contest)
+    def rate(self, contest: Contest, workings: Workings | None) -> Updates:
+        players, shape, at = contest.players, contest.shape, contest.at
+        ratings = self._with_advantage(contest) if self.advantage else contest.strengths
         margin_weight = self._margin_weight(contest) if self.margin else 1.0
         deviations = self.deviation_at(players[0], at), self.deviation_at(players[1], at)
         least, most = self.least_deviation, self.most_volatility
@@ -127,7 +125,7 @@ class Glicko2(SideAndMarginSystem):
             change, narrowed = glicko.learn(deviation, evidence, learning, margin_weight)
             volatility = new_volatility(deviation, players[seat].volatility, self.tau, evidence)
             held = change, least if narrowed < least else narrowed, most if volatility > most else volatility
-            updates.append(_make(Update, held))
+            updates.append(held)
             if workings and learning:
                 _, expected = glicko.weight_and_expected(ratings[seat], ratings[other], deviations[other])
                 gist = surprise_gist(score, expected, deviation, change, margin_weight)

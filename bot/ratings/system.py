@@ -1,5 +1,6 @@
 """What every ladder system provides."""
 
+import dataclasses
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Annotated, ClassVar, NamedTuple, Protocol
@@ -35,8 +36,9 @@ class Rated(Protocol):
     def last_played(self) -> int: ...
 
 
-class Contest(NamedTuple):
-    """One match, as a rating system sees it."""
+@dataclasses.dataclass(slots=True)
+class Contest:
+    """One match, as a rating system sees it. A system must not keep it, since a replay reuses it and its players."""
 
     players: Sequence[Rated]  # One a seat.
     strengths: Sequence[float]  # Each side's mean rating.
@@ -52,6 +54,7 @@ class Update(NamedTuple):
     volatility: float = 0.0
 
 
+Updates = Sequence[tuple[float, float, float]]  # One a seat: an Update, or its fields bare, which is quicker to make.
 Workings = list[list[Step]]  # One list a seat.
 
 
@@ -77,7 +80,7 @@ class System(ABC):
             )
 
     @abstractmethod
-    def rate(self, contest: Contest, workings: Workings | None) -> list[Update]:
+    def rate(self, contest: Contest, workings: Workings | None) -> Updates:
         """One update a seat. Steps go to `workings`, if given."""
 
     @abstractmethod

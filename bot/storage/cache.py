@@ -7,7 +7,7 @@ from sqlite3 import Connection
 from typing import NamedTuple, TypeVar
 
 from bot.ladder.facts import FOUNDING, Played, RatingSet, Ruling, SeasonEnd
-from bot.ladder.replay import Standing, replay
+from bot.ladder.replay import Standing, replay_figures
 from bot.language import tr_count
 from bot.storage import history, ladders, meta, rulings, standings, trails
 from bot.storage.ladders import Ladder
@@ -100,7 +100,7 @@ def refresh(db: Connection, ladder: Ladder, since: int, progress: Progress = no_
     ladders.touch(db, ladder.id)
     rewrite = trails.Rewrite(db, ladder.id, since, touched)
     tail = chain(head, chain.from_iterable(_with_progress(progress, facts)))
-    replayed = replay(tail, rulings.system_before(db, ladder.id, (since, 0)), rewrite.table)
+    replayed = replay_figures(tail, rulings.system_before(db, ladder.id, (since, 0)), rewrite.table)
     finals = rewrite.save(chain.from_iterable(_stretches(replayed)))
     return Effect(ladder, _save_today(db, ladder, touched, rewrite.table), _save_seasons(db, ladder, since, finals))
 

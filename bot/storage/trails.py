@@ -3,18 +3,19 @@
 With a row for each standing, rewriting a long history takes several times longer than working out the ratings.
 """
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from sqlite3 import Connection
 from struct import Struct
 
 from bot.ladder.facts import END, FOUNDING
-from bot.ladder.replay import SEASON_ENDED, Standing
+from bot.ladder.replay import SEASON_ENDED, Figures, Standing
 
 RECORD = Struct("<4d4I2qIf2d")  # The fields of Standing, in order.
 PER_PAGE = 45  # One row then fits one 4 KiB page of SQLite's.
 _FULL = PER_PAGE * RECORD.size
+_CAUSE = Standing._fields.index("cause")
 _OF_PLAYER = "FROM trails WHERE ladder_id = ? AND player_id = ?"
 _NEWEST_FIRST = "ORDER BY last_at DESC, last_entry DESC"
 
@@ -23,7 +24,7 @@ def _unpacked(page: bytes) -> Iterator[Standing]:
     return map(Standing._make, RECORD.iter_unpack(page))
 
 
-def _last(page: bytes | bytearray) -> Standing:
+def _last(page: bytes) -> Standing:
     return Standing._make(RECORD.unpack_from(page, len(page) - RECORD.size))
 
 
@@ -66,49 +67,57 @@ def players_since(db: Connection, ladder_id: int, since: int = FOUNDING) -> set[
 
 
 class Rewrite:
-    """Replaces the trails of `players` from `since` on. `table` starts as their standings just before that time."""
+    """Replaces the trails of `players` from `since` on. `table` starts as their standings just before that time.
+
+    `players` must include everyone who has a standing from then on. The old pages stay until `save` has ended, and new
+    ones take over their rows. If they were deleted first, SQLite would write each to its log twice, once as zeros.
+    """
 
     def __init__(self, db: Connection, ladder_id: int, since: int, players: Iterable[int]) -> None:
         self._db, self._ladder_id = db, ladder_id
-        self._pages: defaultdict[int, bytearray] = defaultdict(bytearray)
+        self._pages: defaultdict[int, list[bytes]] = defaultdict(list)  # The records of each player's open page.
+        sql = "SELECT rowid FROM trails INDEXED BY trails_by_time WHERE ladder_id = ? AND last_at >= ?"
+        self._old_rows = deque(row for (row,) in db.execute(sql, (ladder_id, since)))
         self.table: dict[int, Standing] = {}
         for player in players:
-            if page := self._reopen(player, since):
+            if page := self._page_cut_by(player, since) or self._last_page_before(player, since):
                 self.table[player] = _last(page)
-                self._pages[player] = page
-                if len(page) == _FULL:
-                    self._flush(player)
+                if len(page) < _FULL:
+                    self._pages[player] = [page[n : n + RECORD.size] for n in range(0, len(page), RECORD.size)]
 
-    def _reopen(self, player: int, since: int) -> bytearray:
-        """Deletes the player's standings from `since` on. Also removes and returns the last page left, to add to."""
-        db, key = self._db, (self._ladder_id, player)
-        cut = db.execute(
-            f"SELECT page {_OF_PLAYER} AND last_at >= ? ORDER BY last_at, last_entry LIMIT 1", (*key, since)
-        )
-        for (page,) in cut.fetchall():
-            db.execute(f"DELETE {_OF_PLAYER} AND last_at >= ?", (*key, since))
-            if kept := sum(1 for _ in takewhile(lambda standing: standing.at < since, _unpacked(page))):
-                return bytearray(page[: kept * RECORD.size])
-        sql = f"DELETE FROM trails WHERE rowid = (SELECT rowid {_OF_PLAYER} {_NEWEST_FIRST} LIMIT 1) RETURNING page"
-        rows = db.execute(sql, key).fetchall()
-        return bytearray(rows[0][0] if rows else b"")
+    def _page_cut_by(self, player: int, since: int) -> bytes:
+        """Returns the standings from before `since` on the player's first page that reaches it."""
+        sql = f"SELECT page {_OF_PLAYER} AND last_at >= ? ORDER BY last_at, last_entry LIMIT 1"
+        rows = self._db.execute(sql, (self._ladder_id, player, since)).fetchall()
+        page = rows[0][0] if rows else b""
+        return page[: RECORD.size * sum(1 for _ in takewhile(lambda standing: standing.at < since, _unpacked(page)))]
+
+    def _last_page_before(self, player: int, since: int) -> bytes:
+        """Returns the player's last page that ends before `since`. One with room will be written again."""
+        sql = f"SELECT rowid, page {_OF_PLAYER} AND last_at < ? {_NEWEST_FIRST} LIMIT 1"
+        for row, page in self._db.execute(sql, (self._ladder_id, player, since)).fetchall():
+            if len(page) < _FULL:
+                self._old_rows.append(row)
+            return bytes(page)
+        return b""
 
     def _flush(self, player: int) -> None:
-        page = self._pages.pop(player)
-        last = _last(page)
-        row = (self._ladder_id, player, last.at, last.entry, page)
-        self._db.execute("INSERT INTO trails VALUES (?, ?, ?, ?, ?)", row)
+        page = b"".join(self._pages.pop(player))
+        last, row = _last(page), self._old_rows.popleft() if self._old_rows else None
+        sql = "REPLACE INTO trails (rowid, ladder_id, player_id, last_at, last_entry, page) VALUES (?, ?, ?, ?, ?, ?)"
+        self._db.execute(sql, (row, self._ladder_id, player, last.at, last.entry, page))
 
-    def save(self, standings: Iterable[tuple[int, Standing]]) -> list[tuple[int, Standing]]:
+    def save(self, standings: Iterable[tuple[int, Figures]]) -> list[tuple[int, Standing]]:
         """Appends the standings to their players' trails. Returns those made by a season's end, for its final table."""
         pages, pack, finals = self._pages, RECORD.pack, []
-        for player, standing in standings:
+        for player, figures in standings:
             page = pages[player]
-            page += pack(*standing)
-            if len(page) == _FULL:
+            page.append(pack(*figures))
+            if len(page) == PER_PAGE:
                 self._flush(player)
-            if standing.cause == SEASON_ENDED:
-                finals.append((player, standing))
+            if figures[_CAUSE] == SEASON_ENDED:
+                finals.append((player, Standing._make(figures)))
         for player in list(pages):
             self._flush(player)
+        self._db.executemany("DELETE FROM trails WHERE rowid = ?", zip(self._old_rows))
         return finals
