@@ -103,9 +103,14 @@ class Rewrite:
 
     def _flush(self, player: int) -> None:
         page = b"".join(self._pages.pop(player))
-        last, row = _last(page), self._old_rows.popleft() if self._old_rows else None
-        sql = "REPLACE INTO trails (rowid, ladder_id, player_id, last_at, last_entry, page) VALUES (?, ?, ?, ?, ?, ?)"
-        self._db.execute(sql, (row, self._ladder_id, player, last.at, last.entry, page))
+        last = _last(page)
+        row = (player, last.at, last.entry, page)
+        # An old page that has the new one's key is deleted by this, so an old row may be gone when its turn comes.
+        reuse = "UPDATE OR REPLACE trails SET (player_id, last_at, last_entry, page) = (?, ?, ?, ?) WHERE rowid = ?"
+        while self._old_rows:
+            if self._db.execute(reuse, (*row, self._old_rows.popleft())).rowcount:
+                return
+        self._db.execute("INSERT INTO trails VALUES (?, ?, ?, ?, ?)", (self._ladder_id, *row))
 
     def save(self, standings: Iterable[tuple[int, Figures]]) -> list[tuple[int, Standing]]:
         """Appends the standings to their players' trails. Returns those made by a season's end, for its final table."""
