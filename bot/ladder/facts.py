@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from bot.errors import Refusal
@@ -70,7 +71,7 @@ class Lineup(NamedTuple):
         home: int | None = None,
         points: tuple[float, ...] | None = None,
     ) -> "Lineup":
-        players = tuple(player for side in sides for player in side)
+        players = tuple(chain.from_iterable(sides))
         check_field_size(len(players))
         return cls(players, shape_of(tuple(map(len, sides)), tuple(places)), home, points)
 

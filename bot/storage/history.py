@@ -1,14 +1,15 @@
 """A ladder's facts as one stream, in the order in which they take effect."""
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 from operator import itemgetter
 from sqlite3 import Connection
+from typing import Any
 
 from bot.ladder.facts import END, Played, Ruling
 from bot.ratings.shape import shape_of
-from bot.storage import matches, players, rulings
+from bot.storage import players, rulings
 from bot.storage.ladders import Ladder
 
 # Nearly every match is one against one, so this query returns the first two seats in the match's own row. `ending` is
@@ -23,6 +24,13 @@ _MATCHES = """
         AND (m.played_at, m.entry) > (?, ?) AND (m.played_at, m.entry) < (?, ?)
     ORDER BY m.played_at, m.entry"""
 _DUELS = {1: shape_of((1, 1), (1, 2)), 0: shape_of((1, 1), (1, 1)), -1: shape_of((1, 1), (2, 1))}
+_SEATS = """SELECT m.played_at, m.entry, m.home, s.player_id, s.side, s.place, s.points
+    FROM matches m INDEXED BY {index} CROSS JOIN participants s ON s.match_id = m.id
+    WHERE m.ladder_id = ? AND m.status = 'counted' AND {condition} ORDER BY {order}"""
+_SEATS_OF_MATCH = _SEATS.format(index="matches_in_order", condition="m.played_at = ? AND m.entry = ?", order="s.seat")
+_SEATS_OF_TITLE = _SEATS.format(
+    index="matches_by_title", condition="m.title_id = ?", order="m.played_at, m.entry, s.seat"
+)
 
 
 def facts_since(db: Connection, ladder: Ladder, since: int) -> Iterator[Played | Ruling]:
@@ -32,10 +40,10 @@ def facts_since(db: Connection, ladder: Ladder, since: int) -> Iterator[Played |
         until = (ruling.at, ruling.entry) if ruling else (END, 0)
         for at, entry, first, second, ending, home, own, other in db.execute(_MATCHES, (ladder.id, *after, *until)):
             if ending is None:
-                yield at, entry, *matches.counted_at(db, ladder.id, (at, entry)).lineup
+                yield from _played(db.execute(_SEATS_OF_MATCH, (ladder.id, at, entry)), alias)
             else:
-                points = None if own is None else (own, other)
-                yield at, entry, (alias.get(first, first), alias.get(second, second)), _DUELS[ending], home, points
+                ids = (alias.get(first, first), alias.get(second, second)) if alias else (first, second)
+                yield at, entry, ids, _DUELS[ending], home, None if own is None else (own, other)
         if ruling:
             yield ruling
         after = until
@@ -45,15 +53,8 @@ def _order(fact: Played | Ruling) -> tuple[int, int]:
     return fact[:2] if isinstance(fact, tuple) else (fact.at, fact.entry)
 
 
-def _played_of_title(db: Connection, ladder: Ladder, title_id: int) -> Iterator[Played]:
-    """Yields a title's counted matches. Many have more than two players, so one query reads every seat."""
-    alias = players.aliases(db, ladder.server_id)
-    rows = db.execute(
-        """SELECT m.played_at, m.entry, m.home, s.player_id, s.side, s.place, s.points
-        FROM matches m INDEXED BY matches_by_title CROSS JOIN participants s ON s.match_id = m.id
-        WHERE m.title_id = ? AND m.status = 'counted' AND m.ladder_id = ? ORDER BY m.played_at, m.entry, s.seat""",
-        (title_id, ladder.id),
-    )
+def _played(rows: Iterable[Any], alias: Mapping[int, int]) -> Iterator[Played]:
+    """Yields the matches in the rows of `_SEATS`."""
     for (at, entry, home), seats in groupby(rows, itemgetter(0, 1, 2)):
         ids, sizes, places, points = [], list[int](), [], []
         for _, _, _, player, side, place, own in seats:
@@ -76,7 +77,7 @@ def facts_of_title(db: Connection, ladder: Ladder, title_id: int) -> Iterator[Pl
     streams = (
         rulings.rule_changes(db, ladder.id),
         rulings.seasons(db, ladder.id),
-        _played_of_title(db, ladder, title_id),
+        _played(db.execute(_SEATS_OF_TITLE, (ladder.id, title_id)), players.aliases(db, ladder.server_id)),
     )
     return heapq.merge(*streams, key=_order)
 

@@ -2,9 +2,9 @@
 
 import json
 import secrets
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from datetime import date
-from itertools import groupby
+from itertools import groupby, islice
 from operator import attrgetter
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
@@ -21,6 +21,7 @@ OnlineDoubt = Literal[
     "casual", "variant", "before link", "before pairing", "not accepted", "not first", "other colours", "told apart"
 ]
 IS_OPEN = "status IN ('waiting', 'disputed')"
+_ADDED_AT_ONCE = 80  # Their seats then fit SQLite's 32,766 values a statement, even in fields of 64.
 
 
 class Match(NamedTuple):
@@ -350,29 +351,40 @@ def last_dated(db: Connection, ladder_id: int, day: date, after: int) -> int | N
     return at
 
 
-def _seat_rows(match_id: int, lineup: Lineup) -> Iterator[tuple[object, ...]]:
-    for seat, player in enumerate(lineup.players):
-        side = lineup.shape.seats[seat].side
-        yield match_id, seat, player, side, lineup.shape.places[side], lineup.points[side] if lineup.points else None
+def _insert(db: Connection, table: str, columns: str, values: list[object], shared: Mapping[str, object] = {}) -> None:
+    """Inserts the rows whose `values` stand one after another, each with the `shared` columns too.
+
+    One statement for many rows takes half the time of `executemany`, which sets up SQLite's checks for each.
+    """
+    width = columns.count(",") + 1
+    rows = ", ".join([f"({', '.join('?' * width)})"] * (len(values) // width))
+    sql = f"INSERT INTO {table} ({', '.join([*shared, columns])}) SELECT {'?, ' * len(shared)}* FROM (VALUES {rows})"
+    db.execute(sql, [*shared.values(), *values])
 
 
-_ADD_SEAT = "INSERT INTO participants (match_id, seat, player_id, side, place, points) VALUES (?, ?, ?, ?, ?, ?)"
+def _add_seats(db: Connection, lineups: Iterable[tuple[int, Lineup]]) -> None:
+    """Each lineup comes with its match's id."""
+    values: list[object] = []
+    for match_id, (players, shape, _, points) in lineups:
+        for seat, side in enumerate(shape.side_of_seat):
+            values += match_id, seat, players[seat], side, shape.places[side], points[side] if points else None
+    _insert(db, "participants", "match_id, seat, player_id, side, place, points", values)
 
 
-def add(db: Connection, server_id: int, ladder_id: int, new: Sequence[NewMatch], origin: Origin) -> None:
+def add(db: Connection, server_id: int, ladder_id: int, new: Iterable[NewMatch], origin: Origin) -> None:
     """Stores new matches. Only `services/matches/gate.py` may call this, after checking that they are not repeats."""
     (first_id,) = db.execute("SELECT coalesce(max(id), 0) + 1 FROM matches").fetchone()
-    shared = (server_id, ladder_id, 1 + secrets.randbelow(2**31 - 1), *origin)
-    db.executemany(
-        f"""INSERT INTO matches (id, number, entry, played_at, written, seats, home, score, online_id, title_id,
-        server_id, ladder_id, tag, {", ".join(Origin._fields)})
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, {", ".join("?" for _ in shared)})""",
-        (
-            (match_id, number, entry, *moment.stored(), len(lineup.players), lineup.home, *details, *shared)
-            for match_id, (number, entry, moment, lineup, *details) in enumerate(new, first_id)
-        ),
-    )
-    db.executemany(_ADD_SEAT, (row for i, match in enumerate(new, first_id) for row in _seat_rows(i, match.lineup)))
+    shared = {"server_id": server_id, "ladder_id": ladder_id, "tag": 1 + secrets.randbelow(2**31 - 1)}
+    shared |= origin._asdict()
+    columns = "id, number, entry, played_at, written, seats, home, score, online_id, title_id"
+    numbered = enumerate(new, first_id)
+    while some := list(islice(numbered, _ADDED_AT_ONCE)):
+        values: list[object] = []
+        for match_id, (number, entry, moment, lineup, score, online_id, title_id) in some:
+            values += match_id, number, entry, *moment.stored(), len(lineup.players), lineup.home
+            values += score, online_id, title_id
+        _insert(db, "matches", columns, values, shared)
+        _add_seats(db, ((match_id, match.lineup) for match_id, match in some))
 
 
 def written_times(db: Connection, server_id: int, ladder_id: int) -> Iterator[tuple[int, Moment]]:
@@ -395,7 +407,7 @@ def edit(db: Connection, match: Match, lineup: Lineup, moment: Moment, score: st
         (*moment.stored(), len(lineup.players), lineup.home, score, first_form, match.id),
     )
     db.execute("DELETE FROM participants WHERE match_id = ?", (match.id,))
-    db.executemany(_ADD_SEAT, _seat_rows(match.id, lineup))
+    _add_seats(db, [(match.id, lineup)])
 
 
 def save_state(db: Connection, match: Match) -> None:
