@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import UTC, date, datetime, timedelta, timezone
+from datetime import UTC, date, datetime, time, timedelta, timezone
 from typing import Literal, get_args
 
 from dateutil import parser
@@ -27,6 +27,9 @@ _YEAR_LAST = re.compile(
 _SHORT = re.compile(r"([0-9]{2})([-./]?)([0-9]{2})\2([0-9]{2})")  # Any of its three parts may be the year.
 # A date with words has a letter, and its year. This spares the search for them in most cells that are no date.
 _WORDY = re.compile(r"(?=.*[^\W\d])(?:.*?[0-9]+[^0-9]+[0-9]{2})")
+_PLAIN_CLOCK = re.compile(r"[ ,T]+([01]?[0-9]|2[0-3]):([0-5][0-9])(?::([0-5][0-9]))?")
+_SPREADSHEET_DAYS = re.compile(r"[1-7][0-9]{4}([.,][0-9]+)?")  # A date cell that lost its format.
+_UNIX_TIME = re.compile(r"1[0-9]{9}([0-9]{3})?")  # In seconds or milliseconds.
 _MONTH = re.compile("(?i)jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 
@@ -46,11 +49,11 @@ def _day(parts: Iterable[str], order: Order, today: date) -> date:
 def _candidate(text: str, order: Order, today: date) -> When:
     if found := _SHORT.fullmatch(text):
         return _day(found.group(1, 3, 4), order, today)
-    if re.fullmatch(r"[1-7][0-9]{4}([.,][0-9]+)?", text):  # A date cell that lost its format.
+    if _SPREADSHEET_DAYS.fullmatch(text):
         days = float(text.replace(",", "."))
         moment = _SPREADSHEET_EPOCH + timedelta(seconds=round(days * 86_400))
         return moment if days % 1 else moment.date()
-    if re.fullmatch(r"1[0-9]{9}([0-9]{3})?", text):  # Unix time, in seconds or milliseconds.
+    if _UNIX_TIME.fullmatch(text):
         return datetime.fromtimestamp(int(text) / (1000 if len(text) == 13 else 1), UTC)
     with suppress(ValueError):
         return (date if len(text) <= 10 else datetime).fromisoformat(text)
@@ -62,6 +65,8 @@ def _candidate(text: str, order: Order, today: date) -> When:
         return _spelled_out(text)
     else:
         raise ValueError(text)
+    if clock := _PLAIN_CLOCK.fullmatch(rest):  # dateutil would take twenty times as long over it.
+        return datetime.combine(day, time(int(clock[1]), int(clock[2]), int(clock[3] or 0)))
     return _spelled_out(f"{day} {rest.strip(' ,T')}") if rest.strip() else day
 
 

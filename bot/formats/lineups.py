@@ -42,7 +42,7 @@ NOBODY = {
 
 def _unquoted(name: str) -> str:
     name = name.strip()
-    return name[1:-1].replace('""', '"') if re.fullmatch(_QUOTED, name) else name
+    return name[1:-1].replace('""', '"') if name.startswith('"') and re.fullmatch(_QUOTED, name) else name
 
 
 def _in_quotes(name: str) -> str:
@@ -149,7 +149,7 @@ def _unreadable_places(cause: str) -> Refusal:
 def parse_places(text: str) -> tuple[Sides, tuple[int, ...]]:
     sides: list[list[str]] = []
     places: list[int] = []
-    position, sign = 0, ">"
+    position, sign, players = 0, ">", 0
     while sign:
         found = _PLACE.match(text, position)
         if not found:
@@ -162,7 +162,7 @@ def parse_places(text: str) -> tuple[Sides, tuple[int, ...]]:
             places.append(places[-1] if sign == "=" else len(sides) + 1)
             sides.append([])
         sides[-1].append(_unquoted(found[1]))
-        check_field_size(sum(map(len, sides)))
+        check_field_size(players := players + 1)
         position, sign = found.end(), found["sign"]
     if len(sides) < 2:
         raise _unreadable_places(tr("A match needs at least two sides, and {text} has one.", text=quoted(text)))

@@ -5,6 +5,8 @@ Card players write games won, lost and drawn: 1-1-1.
 
 import re
 from functools import lru_cache
+from itertools import starmap
+from operator import gt, lt
 from typing import NamedTuple
 
 from bot.errors import Refusal, quoted
@@ -32,6 +34,7 @@ _SIGN = re.compile(f"(?<=[0-9½]) ?{any_of(words('score_signs'))} ?(?=[0-9½])")
 _BETWEEN_SETS = re.compile(f"(?<=[0-9]),? {any_of(words('joining'))} (?=[0-9])")
 # Within a score a comma may part two sets, so it marks thousands only in a number that stands alone.
 THOUSANDS = re.compile(r"(?<![0-9.])[1-9][0-9]{0,2}(?:\.[0-9]{3})+(?![0-9])|^-?[1-9][0-9]{0,2}(?:,[0-9]{3})+$")
+REMEMBERED = 4096  # Scores. Even a long file has few different ones, so each is worked out once.
 MAX_SETS = 9
 TIE_BREAK_GAMES = range(4, 14)  # From a short set's 4-3 to 13-12.
 TIE_BREAK_POINTS = 7
@@ -71,17 +74,17 @@ class Score(NamedTuple):
 
     @property
     def outcome(self) -> float:
-        lead = sum((own > other) - (own < other) for own, other in self.sets)
-        if lead == 0:
+        own, other = self.points
+        if own == other:
             return 0.5
-        return 1.0 if lead > 0 else 0.0
+        return 1.0 if own > other else 0.0
 
     @property
     def points(self) -> tuple[float, float]:
         """For a list of sets, the sets won."""
         if len(self.sets) == 1:
             return self.sets[0]
-        return sum(own > other for own, other in self.sets), sum(own < other for own, other in self.sets)
+        return sum(starmap(gt, self.sets)), sum(starmap(lt, self.sets))
 
     @property
     def is_bare_result(self) -> bool:
@@ -90,6 +93,12 @@ class Score(NamedTuple):
 
     def reversed(self) -> "Score":
         return self._replace(sets=tuple((other, own) for own, other in self.sets))
+
+
+@lru_cache(maxsize=REMEMBERED)
+def stored_score(score: Score) -> str:
+    """Returns `str(score)`, as one string for all the rows of a file that have that score."""
+    return str(score)
 
 
 def shown_score(score: Score | str) -> str:
@@ -171,7 +180,7 @@ def _with_match_tie_break(text: str) -> Score | None:
     return Score((*before.sets, (own, other)), (*notation, Notation(is_match_tie_break=True)))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=REMEMBERED)
 def read_score(text: str) -> Score | None:
     if re.fullmatch(WITH_DRAWN_GAMES, text := dashes(text).strip()):
         return Score(((float(text[0]), float(text[2])),), drawn=int(text[4]))
@@ -213,6 +222,7 @@ def reversed_score(score: str) -> str:
     return str(parse_score(score).reversed())
 
 
+@lru_cache(maxsize=REMEMBERED)
 def points_of(score: str | None) -> tuple[float, float] | None:
     return parse_score(score).points if score else None
 

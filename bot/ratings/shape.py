@@ -8,6 +8,8 @@ from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
 
+_PLACES = {1.0: (1, 2), 0.5: (1, 1), 0.0: (2, 1)}
+
 
 def score_against(own_place: float, other_place: float) -> float:
     if own_place == other_place:
@@ -82,4 +84,4 @@ def shape_of(sizes: tuple[int, ...], places: tuple[int, ...]) -> Shape:
 
 def places_for(score: float) -> tuple[int, int]:
     """The places of two sides, from the first one's score."""
-    return {1.0: (1, 2), 0.5: (1, 1), 0.0: (2, 1)}[score]
+    return _PLACES[score]

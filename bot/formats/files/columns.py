@@ -11,7 +11,7 @@ from bot.formats.files import units
 from bot.formats.files.questions import ASK, Asking, Choice, Hints, Question
 from bot.formats.files.reading import LeftOut
 from bot.formats.files.reasons import Why
-from bot.formats.files.sheets import Sheet, Source, kind_of, least_cells, squashed, top_rows
+from bot.formats.files.sheets import Sheet, Source, count_filled, kind_of, least_cells, squashed, top_rows
 from bot.formats.files.writing import unguarded
 from bot.language import tr
 from bot.words import with_label
@@ -120,11 +120,16 @@ class Layout(NamedTuple):
         return self.sheet.values(self.columns.get(role, -1))
 
     def cells(self, row: Sequence[str]) -> dict[str, str]:
-        return {role: unguarded(row[index]) if index < len(row) else "" for role, index in self.columns.items()}
+        cells, width = {}, len(row)
+        for role, index in self.columns.items():
+            cell = row[index] if index < width else ""
+            cells[role] = unguarded(cell) if "'" in cell else cell
+        return cells
 
     def check_is_data(self, row: Sequence[str]) -> None:
         header = self.sheet.header
-        if header and any(row[index] and index not in self.answered for index in range(len(header), len(row))):
+        is_longer = 0 < len(header) < len(row)
+        if is_longer and any(row[index] and index not in self.answered for index in range(len(header), len(row))):
             raise Refusal(tr("It has more cells than the header. Put quotes around any cell that holds the separator."))
         if row == header:
             raise LeftOut(Why.HEADER_AGAIN)
@@ -222,7 +227,7 @@ def _score(cells: Sequence[str], choices: Choices) -> int:
     """How much a row looks like the headings."""
     own = set(map(squashed, cells))
     named = sum(squashed(choice) in own for _, choice in choices if _position(choice) is None)
-    return len(own & _KNOWN) + 10 * named if sum(map(bool, cells)) >= least_cells(cells) else 0
+    return len(own & _KNOWN) + 10 * named if count_filled(cells) >= least_cells(cells) else 0
 
 
 def _is_surely_headings(first: Sequence[str], below: Sequence[Sequence[str]]) -> bool | None:
@@ -247,8 +252,8 @@ def find_header(source: Source, choices: Choices) -> Sheet:
         raise Asking([Question(tr("Headings"), tr("Which row has the headings?"), "columns", tuple(answers))])
     number, cells = max(top, key=lambda row: _score(row[1], choices))
     score = _score(cells, choices)
-    width = Counter(sum(map(bool, cells)) for _, cells in top if sum(map(bool, cells)) > 1).most_common(1)
-    first = next((row for row in top if width and sum(map(bool, row[1])) >= width[0][0]), top[0])
+    width = Counter(count_filled(cells) for _, cells in top if count_filled(cells) > 1).most_common(1)
+    first = next((row for row in top if width and count_filled(row[1]) >= width[0][0]), top[0])
     if stated is None and (score > 1 or (score and number <= first[0])):
         return Sheet(source, cells, number + 1)
     number, cells = next((row for row in top if str(row[0]) == stated), first)
@@ -260,5 +265,5 @@ def find_header(source: Source, choices: Choices) -> Sheet:
     if is_headings:
         return Sheet(source, cells, number + 1)
     known = {cell for other, cells in top if other >= number for cell in cells if cell}
-    games = (n for n, cells in top if stated or sum(map(bool, cells)) > 2 or not known.isdisjoint(cells))
+    games = (n for n, cells in top if stated or count_filled(cells) > 2 or not known.isdisjoint(cells))
     return Sheet(source, (), next(games, number))

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from itertools import chain
+from itertools import chain, filterfalse
 
 from bot.errors import quoted
 from bot.formats.files.questions import ASK, Asking, Choice, Hints, Question
@@ -40,20 +40,32 @@ def _answers(hints: Hints) -> dict[str, bool]:
     return {item.removeprefix("not "): not item.startswith("not ") for item in hints.said("partners")}
 
 
-def _seems_to_join(sign: str, rows: Counter[tuple[str, ...]], cells: set[str], is_chess: bool) -> str | None:
+def _seems_to_join(sign: str, rows: Sequence[tuple[str, ...]], cells: set[str], is_chess: bool) -> str | None:
     """A cell in which it may join partners. Teams face teams, and partners also play alone or with others."""
     split = {cell: parts for cell in cells if " + " not in cell and len(parts := _parts(cell, sign)) > 1}
     if sign in _JOINING or not split:
         return min(split, default=None)
-    facing = [row for row in rows if len(row) > 1 and all(cell in split for cell in row)]
+    facing = [row for row in rows if len(row) > 1 and all(map(split.__contains__, row))]
     firsts, lasts = ({parts[end] for parts in split.values()} for end in (0, -1))
     shared = {part for part, uses in Counter(chain(*split.values())).items() if uses > 1}
     recurring = cells | (firsts & lasts if sign == "," else shared)  # Two people may share a first or a last name.
     mixed = {cell for cell, parts in split.items() if all(part in recurring for part in parts)}
     if sign.isalpha():
-        is_usual = 10 * sum(rows[row] for row in facing) >= rows.total()
+        is_usual = 10 * len(facing) >= len(rows)
         return next((row[0] for row in facing if is_usual or set(row) <= mixed), None)
     return facing[0][0] if facing and sign == "," and not is_chess else min(mixed, default=None)
+
+
+def _naming_cells(table: Iterable[Cells], indexes: Sequence[int]) -> tuple[list[tuple[str, ...]], Iterable[str]]:
+    """Returns each row's filled cells at `indexes`, and the different ones among them, which the rows share."""
+    rows, different = [], dict[str, str]()
+    for _, row in table:
+        own = []
+        for index in indexes:
+            if index < len(row) and (cell := row[index][:200]):
+                own.append(different.setdefault(cell, cell))
+        rows.append(tuple(own))
+    return rows, different
 
 
 def ask_about_partners(table: Iterable[Cells], indexes: Sequence[int], hints: Hints, is_chess: bool) -> None:
@@ -61,10 +73,12 @@ def ask_about_partners(table: Iterable[Cells], indexes: Sequence[int], hints: Hi
     answers = _answers(hints)
     if "none" in answers:
         return
-    rows = Counter(tuple(row[i][:200] for i in indexes if i < len(row) and row[i]) for _, row in table)
-    if all(len(row) == 2 and row[0].count("/") == row[1].count("/") == 1 for row in rows if "/" in "".join(row)):
+    rows, written = _naming_cells(table, indexes)
+    slashed = {cell for cell in written if "/" in cell}
+    with_slashes = filterfalse(slashed.isdisjoint, rows)
+    if all(len(row) == 2 and row[0].count("/") == row[1].count("/") == 1 for row in with_slashes):
         answers.setdefault("/", True)  # Ann/Bob against Cy/Di is the usual way to write doubles.
-    cells = {name for cell in set(chain(*rows)) for name in names_in(cell) if name.casefold() not in NOBODY}
+    cells = {name for cell in written for name in names_in(cell) if name.casefold() not in NOBODY}
     words = Counter(word for cell in cells for word in re.findall(rf"\S ({_WORD}) \S", cell))
     for sign in [*_JOINING, ",", "-", *(word for word, _ in words.most_common(2))]:
         if sign.strip('" ') in answers or sign in answers or (sign == "-" and '" - "' in answers):

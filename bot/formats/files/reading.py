@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from bot.errors import Refusal
@@ -138,6 +139,7 @@ class Reading:
     may_skip: bool = True  # A typed sheet is mended instead.
     numbers: Sequence[int] = ()  # Of everything in the file that is not blank.
     rows: list[FileRow] = field(default_factory=list)
+    handed_over: list[int] = field(default_factory=list)  # The numbers of the `rows` that `hand_over` has taken.
     parts: dict[int, int] = field(default_factory=dict)  # A game's further rows, by its first; a heading, by itself.
     dropped: dict[Reason, list[int]] = field(default_factory=dict)
     # What was played, where rows are too many to label.
@@ -204,6 +206,7 @@ class Reading:
         if gone := set(numbers):
             self.dropped.setdefault(reason, []).extend(sorted(gone))
             self.rows = [row for row in self.rows if row.number not in gone]
+            self.handed_over = [number for number in self.handed_over if number not in gone]
 
     def blame(self, number: int, cause: object) -> Refusal:
         return fault_in(self.unit, number, cause)
@@ -217,26 +220,42 @@ class Reading:
 
     @contextmanager
     def at(self, number: int) -> Iterator[None]:
-        """Notes a row that is left out, that raises a question, or that cannot be read."""
+        """Passes what a row raises to `set_aside`."""
         try:
             yield
-        except LeftOut as left_out:
-            self.dropped.setdefault(left_out.reason, []).append(number)
-        except Asking as asking:
-            (question,) = asking.questions
+        except (LeftOut, Refusal) as trouble:
+            self.set_aside(number, trouble)
+
+    def set_aside(self, number: int, trouble: LeftOut | Refusal) -> None:
+        """Notes a row that is left out, that raises a question, or that cannot be read."""
+        if isinstance(trouble, LeftOut):
+            self.dropped.setdefault(trouble.reason, []).append(number)
+        elif isinstance(trouble, Asking):
+            (question,) = trouble.questions
             if (answers := tuple(choice.value for choice in question.choices)) not in self.questions:
                 self.questions[answers] = question._replace(
                     text=with_label(units.heading(self.unit, number), question.text)
                 )
             if len(self.questions) >= MOST_QUESTIONS:
                 raise Asking(list(self.questions.values())) from None
-        except Refusal as refusal:
-            self.cannot_read(number, refusal)
+        else:
+            self.cannot_read(number, trouble)
+
+    def hand_over(self) -> Iterator[FileRow]:
+        """Yields the rows and keeps only their numbers, so that a long file is not in memory beside what it becomes."""
+        waiting, self.rows = self.rows, []
+        self.handed_over = [row.number for row in waiting]
+        waiting.reverse()
+        while waiting:
+            yield waiting.pop()
 
     def settle_unreadable(self) -> None:
         """Rows that cannot be read are left out only if the organiser says so."""
-        readable, count = sum(row.number not in self.unreadable for row in self.rows), len(self.unreadable)
-        if not count or (self.hints.unreadable and readable):
+        if not (count := len(self.unreadable)):
+            return
+        numbers = chain((row.number for row in self.rows), self.handed_over)
+        readable = sum(number not in self.unreadable for number in numbers)
+        if self.hints.unreadable and readable:
             self.leave_out(Why.UNREADABLE, self.unreadable)
             self.unreadable.clear()
             return
@@ -265,5 +284,6 @@ class Reading:
         self.leave_out(
             Why.COPY, (number for number, online_id in online if first.setdefault(online_id, number) != number)
         )
-        settled = {row.number for row in self.rows}.union(self.parts, *self.dropped.values())
+        settled = {row.number for row in self.rows}
+        settled.update(self.parts, *self.dropped.values())
         self.leave_out(Why.NOT_READ, (number for number in self.numbers if number not in settled))

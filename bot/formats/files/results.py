@@ -46,6 +46,8 @@ _DATE = re.compile(
 _NOT_PLAYED = ("postponed", "cancelled", "canceled", "abandoned", "void", "unplayed", "not played", "scheduled")
 _UNRATED = ("unrated", "not rated")
 _BY_FORFEIT = re.compile(r"(.*\b(by|on) )?(forfeit|walkover|w/o|default)( win| loss)?")
+_HALVES = [("score1", "score2"), *SETS_IN_HALVES]
+_SCORE_ROLES = frozenset(("score", "score1", *SETS))
 _DISAGREE = Phrase("The result and the score disagree. Mend one of them.")
 
 
@@ -84,9 +86,14 @@ def _scored(cell: str) -> Outcome | None:
     return Outcome(score.outcome, score) if score else None
 
 
+@lru_cache(maxsize=4096)
+def _names_said(cell: str) -> tuple[str, str]:
+    return names.key(cell), re.sub(" (wins?|won)$", "", names.key(cell))
+
+
 def _by_name(cell: str, first: str, second: str) -> Outcome | None:
-    said = {names.key(cell), re.sub(" (wins?|won)$", "", names.key(cell))}
-    if names.key(first) in said:
+    said = _names_said(cell)
+    if cell == first or names.key(first) in said:
         return Outcome(1.0)
     return Outcome(0.0) if names.key(second) in said else None
 
@@ -102,8 +109,8 @@ def plain_result(cell: str) -> Outcome:
 
 def _joined(own: str, other: str) -> str:
     """A score from its two halves; empty if neither is filled in."""
-    if _scored(f"{own}-{other}"):
-        return f"{own}-{other}"
+    if _scored(text := f"{own}-{other}"):
+        return text
     blank = [bool(_UNPLAYED.fullmatch(word_of(cell))) for cell in (own, other)]
     if all(blank):
         return ""
@@ -118,12 +125,13 @@ def _joined(own: str, other: str) -> str:
 
 def score_text(cells: Mapping[str, str]) -> str:
     """From two columns, or one, or a column a set."""
+    if _SCORE_ROLES.isdisjoint(cells):
+        return ""
     if "score1" in cells and "score2" in cells:
-        halves = [("score1", "score2"), *(pair for pair in SETS_IN_HALVES if pair[0] in cells)]
-        if joined := " ".join(filter(None, (_joined(cells[own], cells.get(other, "")) for own, other in halves))):
-            return joined
-    sets = (cells[role] for role in SETS if role in cells and cells[role].strip("-–"))
-    return cells.get("score") or " ".join(sets)
+        sets = [_joined(cells[own], cells.get(other, "")) for own, other in _HALVES if own in cells]
+        if any(sets):
+            return " ".join(filter(None, sets))
+    return cells.get("score") or " ".join(cells[role] for role in SETS if role in cells and cells[role].strip("-–"))
 
 
 class _Column(NamedTuple):
@@ -152,12 +160,12 @@ def _survey(layout: Layout, role: str, sides: Mapping[str, float]) -> _Column:
     has_translations = False
     for _, row in layout.sheet.rows():
         cells = layout.cells(row)
-        players = cells.get("player1", ""), cells.get("player2", "")
-        if cells[role] and cells[role] in players:
+        cell, players = cells[role], (cells.get("player1", ""), cells.get("player2", ""))
+        if cell and cell in players:
             named += 1
-        elif cells[role] and row != layout.sheet.header:
-            others[word_of(cells[role])] += 1
-            has_translations |= _is_win_or_loss(cells[role]) and not _by_name(cells[role], *players)
+        elif cell and row != layout.sheet.header:
+            others[word_of(cell)] += 1
+            has_translations = has_translations or (_is_win_or_loss(cell) and not _by_name(cell, *players))
     names_all = named > 0 and all(word in DRAWS or _UNPLAYED.fullmatch(word) for word in others)
     for kind in ("-?[0-9]", "[a-z]"):
         if any(re.fullmatch(kind, word) and word not in words for word in others):
@@ -227,6 +235,8 @@ class Results:
         raise self._vocabulary.unknown(role, cell, *meanings, is_needed=names_most or not self._has_several)
 
     def _score_beside_a_result(self, text: str) -> Score | None:
+        if not text:
+            return None
         if found := _scored(text):
             return found.score
         if not _UNPLAYED.fullmatch(word_of(text)):
@@ -238,8 +248,8 @@ class Results:
         stated = [Outcome(0.5)] if self._vocabulary.is_marked(cells, "draw") else []
         if cells.get("result"):
             stated.append(self._stated("result", cells["result"], first, second))
-        winner = cells.get("winner", "")
-        if (winner and winner in (first, second)) or not _UNPLAYED.fullmatch(word_of(winner)):
+        winner = cells.get("winner")
+        if winner and (winner in (first, second) or not _UNPLAYED.fullmatch(word_of(winner))):
             stated.append(self._stated("winner", winner, first, second))
         return stated
 
@@ -250,11 +260,12 @@ class Results:
             outcome = _scored(text) or self._stated("score", text, first, second)
         else:
             result, score = stated[-1].result, self._score_beside_a_result(text) or stated[0].score
-            if score and not agrees(score, result) and "winner" in cells and "score1" not in cells:
+            if score and "winner" in cells and "score1" not in cells and not agrees(score, result):
                 score = score.reversed()  # Beside a winner's name, a score is often written winner first.
-            is_level_score = [bool(s.score) and s.result == 0.5 for s in stated]
-            if any(s.result != result and not level for s, level in zip(stated, is_level_score, strict=True)):
-                raise Refusal(str(_DISAGREE))
+            for other in stated:
+                is_level_score = other.score and other.result == 0.5
+                if other.result != result and not is_level_score:
+                    raise Refusal(str(_DISAGREE))
             outcome = Outcome(result, score)
         _check_score(outcome, had_black=word_of(cells.get("colour", "")) in self._black)
         return outcome
@@ -281,8 +292,8 @@ class Results:
 
 def check_played(cells: Mapping[str, str], vocabulary: Vocabulary) -> None:
     """A column of its own may say that the result beside it is no game."""
-    status = word_of(cells.get("status", "")).removesuffix(" yet")
-    if _BY_FORFEIT.fullmatch(status) or vocabulary.is_marked(cells, "forfeit"):
+    status = word_of(cells["status"]).removesuffix(" yet") if "status" in cells else ""
+    if (status and _BY_FORFEIT.fullmatch(status)) or vocabulary.is_marked(cells, "forfeit"):
         raise LeftOut(Why.FORFEIT)
     if status in _UNRATED:
         raise LeftOut(Why.NOT_RATED)
@@ -294,7 +305,7 @@ def _check_score(outcome: Outcome, *, had_black: bool) -> None:
     score = outcome.score
     if score and not agrees(score, outcome.result):
         raise Refusal(str(_DISAGREE))
-    if score and score.is_bare_result and outcome.result != 0.5 and had_black:
+    if had_black and score and score.is_bare_result and outcome.result != 0.5:
         raise Unskippable(
             tr(
                 "The player had Black, so 1-0 or 0-1 could be read from either side. Write {win} or {loss}; "

@@ -4,6 +4,8 @@ import json
 import re
 from collections import defaultdict, deque
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from sys import intern
 from typing import Literal, get_args
 
 from bot.errors import Refusal, quoted
@@ -13,10 +15,11 @@ from bot.formats.files.columns import FINISHERS, OPPONENT, RIVALS, WHITE, Layout
 from bot.formats.files.reading import Fact, GameRow, LeftOut, Reading, SeasonRow
 from bot.formats.files.reasons import Why
 from bot.formats.files.results import Outcome, Results
-from bot.formats.files.sheets import narrowed
+from bot.formats.files.sheets import count_filled, narrowed
 from bot.formats.files.timing import Calendar
 from bot.formats.files.words import Vocabulary
 from bot.formats.lineups import NOBODY, as_doubles, parse_places, write_side
+from bot.formats.scores import stored_score
 from bot.formats.typed_words import words
 from bot.ladder import names
 from bot.ladder.facts import Reset
@@ -52,8 +55,12 @@ class GameReader:
         self.layout, self.reading = layout, reading
         self.vocabulary = Vocabulary(reading, layout)
         self.side = partners.side_reader(reading.hints)
+        self._team_in_places = cache(lambda team: self.side(write_side(team)))
         self.results = Results(layout, self.vocabulary)
         self._naming = ("player1", "player2") if "player1" in layout.columns else ("winner", "loser")
+        self._is_ours = layout.is_our_export
+        self._further_rivals = [name for name, _ in RIVALS[2:] if layout.has(name)]
+        self._slash_may_join = "not /" not in reading.hints.said("partners")
         self._byes = {*words("byes"), *map(str.upper, words("byes"))}  # With one capital, Libre may be a name.
         self._home, self._stated = sides.home_by_headings(layout), sides.stated_sides(layout)
         # In chess 0-0 is a double forfeit; elsewhere it is a goalless draw.
@@ -70,14 +77,16 @@ class GameReader:
             if calendar.is_heading(row, cells):
                 reading.parts[number] = number
                 continue
-            with reading.at(number):
+            try:  # `reading.at` would add a tenth to the time of each row.
                 layout.check_is_data(row)
                 fact = self.fact(row, cells)
-                if isinstance(fact, GameRow) and (link := cells.get("link") or cells.get("detail")):
-                    fact = fact._replace(online_id=online.game_id(link))
-                if isinstance(fact, GameRow) and cells.get("title"):
-                    fact = fact._replace(title=cells["title"])
+                link, title = cells.get("link") or cells.get("detail"), cells.get("title")
+                if (link or title) and isinstance(fact, GameRow):
+                    online_id = online.game_id(link) if link else None
+                    fact = fact._replace(online_id=online_id, title=intern(title) if title else None)
                 calendar.add(number, fact, cells)
+            except (LeftOut, Refusal) as trouble:
+                reading.set_aside(number, trouble)
         calendar.finish()
         if self._is_chess and not layout.is_our_export:
             nil_nil = (n for n, _, game, _ in reading.rows if isinstance(game, GameRow) and game.score == "0-0")
@@ -98,15 +107,15 @@ class GameReader:
     def fact(self, row: Sequence[str], cells: Row) -> Fact:
         if cells.get("places") and not (cells.get("result") or cells.get("player1") or cells.get("winner")):
             teams, places = parse_places(cells["places"])
-            return GameRow(tuple(self.side(write_side(team)) for team in teams), places)
-        if sum(map(bool, row)) == 1 or (rosters.is_summary(cells) and not cells.get("player2")):
+            return GameRow(tuple(map(self._team_in_places, teams)), places)
+        if count_filled(row) == 1 or (not cells.get("player2") and rosters.is_summary(cells)):
             raise LeftOut(Why.NOT_A_GAME)
         results.check_played(cells, self.vocabulary)
-        if not self.layout.is_our_export:
+        if not self._is_ours:
             cells = self.vocabulary.with_plain_numbers(cells)
         if "place1" in cells:
             return self._finishing_order(cells)
-        return self._field(cells) if any(cells.get(name) for name, _ in RIVALS[2:]) else self._two_sides(cells)
+        return self._field(cells) if any(map(cells.get, self._further_rivals)) else self._two_sides(cells)
 
     def _field(self, cells: Row) -> GameRow:
         """By points. A winner's name breaks a tie for first, and without points the others are level."""
@@ -130,7 +139,7 @@ class GameReader:
             raise LeftOut(Why.NOT_A_GAME)
         if first.casefold() in NOBODY or second.casefold() in NOBODY:
             raise LeftOut(Why.NO_OPPONENT)
-        if (first in self._byes or second in self._byes) and not self.layout.is_our_export:
+        if (first in self._byes or second in self._byes) and not self._is_ours:
             raise LeftOut(Why.NO_OPPONENT)
         outcome = (self.results.between if "player1" in cells else self.results.of_winner)(cells, first, second)
         if not (first and second):
@@ -138,15 +147,15 @@ class GameReader:
         return outcome
 
     def _two_sides(self, cells: Row) -> GameRow:
-        first, second = (cells.get(role, "") for role in self._naming)
+        first, second = cells.get(self._naming[0], ""), cells.get(self._naming[1], "")
         result, score = self._outcome(cells, first, second)
-        self._is_chess |= bool(score and score.is_bare_result and result == 0.5)
-        if "/" in first and "not /" not in self.reading.hints.said("partners"):
+        self._is_chess |= bool(result == 0.5 and score and score.is_bare_result)
+        if "/" in first and self._slash_may_join:
             first, second = as_doubles(first, second, " ?/ ?")
         teams = self._team(first, cells.get("partner1", "")), self._team(second, cells.get("partner2", ""))
         # 1-0 in a result column is the result itself; in score columns it is a goal.
         is_result = score and score.is_bare_result and not results.score_text(cells)
-        shown = str(score) if score and not is_result else None
+        shown = stored_score(score) if score and not is_result else None
         return GameRow(
             teams, places_for(result), shown, sides.home_of(cells, self._home, self._stated, self.vocabulary)
         )

@@ -3,12 +3,13 @@
 import hashlib
 import re
 import unicodedata
+from array import array
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, MutableSequence, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
-from itertools import islice
+from itertools import compress, islice
 from typing import Literal, get_args
 
 from bot.formats.dates import Order, read_date
@@ -44,6 +45,10 @@ def key_of(header: Sequence[str]) -> str:
     return hashlib.sha256("|".join(map(squashed, header)).rstrip("|").encode()).hexdigest()
 
 
+def count_filled(cells: Sequence[str]) -> int:
+    return len(cells) - cells.count("")
+
+
 def least_cells(header: Sequence[str]) -> int:
     """A lone cell is a title or a note, except where one cell holds a whole game."""
     return 1 if "places" in map(squashed, header) else 2
@@ -76,27 +81,30 @@ class Sheet:
     source: Source
     header: Sequence[str]  # Empty if it has none.
     first_row: int
-    numbers: list[int] = field(default_factory=list, init=False)  # Of its rows, once `samples` has been through them.
+    # Of its rows, once `samples` has been through them.
+    numbers: MutableSequence[int] = field(default_factory=lambda: array("i"), init=False)
 
     def rows(self) -> Iterator[Cells]:
-        filled = (row for row in self.source() if row[0] >= self.first_row and any(row[1]))
-        for count, row in enumerate(filled, 1):
-            check_rows(count)
-            yield row
+        count = 0
+        for row in self.source():
+            if any(row[1]) and row[0] >= self.first_row:
+                check_rows(count := count + 1)
+                yield row
 
     @cached_property
     def samples(self) -> dict[int, list[list[str]]]:
         """For each column that holds anything, the first rows in which it does."""
         found: defaultdict[int, list[list[str]]] = defaultdict(list)
         hungry, least = set(range(MOST_SAMPLED_COLUMNS)), least_cells(self.header)
+        first_hungry = 0
         for number, cells in self.rows():
             self.numbers.append(number)
-            if sum(map(bool, cells)) >= least and cells != self.header:
-                for index in hungry.intersection(range(len(cells))):
-                    if cells[index]:
-                        found[index].append(cells)
-                        if len(found[index]) == SAMPLE:
-                            hungry.remove(index)
+            if len(cells) > first_hungry and count_filled(cells) >= least and cells != self.header:
+                for index in hungry.intersection(compress(range(len(cells)), cells)):
+                    found[index].append(cells)
+                    if len(found[index]) == SAMPLE:
+                        hungry.remove(index)
+                        first_hungry = min(hungry, default=MOST_SAMPLED_COLUMNS)
         return dict(sorted(found.items()))
 
     def values(self, index: int) -> list[str]:

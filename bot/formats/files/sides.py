@@ -60,7 +60,7 @@ def home_of(
     cells: Mapping[str, str], by_headings: int | None, stated: Mapping[str, int | None], vocabulary: Vocabulary
 ) -> int | None:
     cell = cells.get("colour", "")
-    if vocabulary.is_marked(cells, "neutral") or word_of(cell) == "neutral":
+    if vocabulary.is_marked(cells, "neutral") or (cell and word_of(cell) == "neutral"):
         return None
     if by_headings is not None:  # Beside home and away columns, an A or a B is a pitch or a table.
         return by_headings

@@ -1,7 +1,9 @@
 """Choosing the one reader for a sheet, or asking until there is one."""
 
 import re
+from array import array
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from bot.formats import online
@@ -109,7 +111,8 @@ def _names(layout: Layout) -> Iterator[str]:
 def _account_for_the_top(sheet: Sheet, reading: Reading) -> None:
     """Starts the account of the sheet's rows, with its headings as used and any title as left out."""
     above = [number for number, _ in top_rows(sheet.source) if number < sheet.first_row]
-    reading.numbers, reading.headings = [*above, *sheet.numbers], key_of(sheet.header) if sheet.header else None
+    reading.numbers = array("i", chain(above, sheet.numbers))
+    reading.headings = key_of(sheet.header) if sheet.header else None
     reading.parts |= {number: number for number in above[-1:] if sheet.header}
     reading.leave_out(Why.TITLE, set(above) - reading.parts.keys())
 

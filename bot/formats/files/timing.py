@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime, time
 from itertools import groupby, pairwise
-from typing import NamedTuple, get_args
+from sys import intern
+from typing import get_args
 
 from bot.errors import quoted
 from bot.formats.dates import Order, When, possible_orders, read_date, read_instant
 from bot.formats.files.questions import Asking, Choice, Question
 from bot.formats.files.reading import Fact, FileRow, GameRow, Reading, SeasonRow, check_seats
-from bot.formats.files.sheets import CLOCK, narrowed, squashed
+from bot.formats.files.sheets import CLOCK, count_filled, narrowed, squashed
 from bot.ladder.facts import seats_taken
 from bot.language import Phrase, tr
 from bot.words import date_name
@@ -69,7 +70,7 @@ def _comparable(when: When) -> datetime:
 
 def put_oldest_first(reading: Reading) -> None:
     """Turns a file that runs newest first upside down, so that games on one date keep their order."""
-    moments = (_comparable(row.when) for row in reading.rows if row.when)
+    moments = (_comparable(when) for when, _ in groupby(row.when for row in reading.rows) if when)
     steps = [later > earlier for earlier, later in pairwise(moments) if later != earlier]
     # One late entry among many does not change which way a sheet runs.
     if steps and steps.count(False) >= 4 * steps.count(True):
@@ -100,20 +101,17 @@ def _day_in(cells: Mapping[str, str]) -> str:
     return narrowed(cells.get("date", "")).strip("'")  # A database's dump may keep its quotes.
 
 
-class _Undated(NamedTuple):
-    number: int
-    fact: Fact
-    day: str
-    clock: str
-    instant: datetime | None
-
-
 class Calendar:
     """Collects a sheet's facts with their dates as written."""
 
     def __init__(self, reading: Reading, is_our_export: bool) -> None:
         self._reading, self._is_ours = reading, is_our_export
-        self._facts: list[_Undated] = []
+        # These four have an item for each fact. A record for each would take three times the memory.
+        self._numbers: list[int] = []
+        self._facts: list[Fact] = []
+        self._written: list[str] = []
+        self._clocks: list[str] = []
+        self._instants: dict[int, datetime] = {}  # By row.
         self._stages: dict[int, float] = {}
         self._days: dict[str, str] = {}  # Each once, to spare memory.
         self._night = ""
@@ -122,13 +120,9 @@ class Calendar:
     def is_heading(self, row: Sequence[str], cells: Mapping[str, str]) -> bool:
         """A date on a row of its own heads the games below it."""
         day = _day_in(cells)
-        if any(map(str.isdigit, day)):  # Not a word such as Total.
-            self._days.setdefault(day, day)
-        if (
-            day
-            and sum(map(bool, row)) == 1
-            and any(read_date(day, way, self._reading.today) for way in get_args(Order))
-        ):
+        if day not in self._days and any(map(str.isdigit, day)):  # Not a word such as Total.
+            self._days[day] = day
+        if day and count_filled(row) == 1 and any(read_date(day, way, self._reading.today) for way in get_args(Order)):
             self._night = day
             return True
         return False
@@ -139,8 +133,12 @@ class Calendar:
         if isinstance(fact, GameRow):
             self._seats += seats_taken(sum(map(len, fact.sides)), len(fact.sides))
             check_seats(self._seats)
-        instant = read_instant(cells.get("instant"), self._reading.today)
-        self._facts.append(_Undated(number, fact, day, narrowed(cells.get("time", "")), instant))
+        self._numbers.append(number)
+        self._facts.append(fact)
+        self._written.append(day)
+        self._clocks.append(intern(narrowed(cells["time"])) if "time" in cells else "")
+        if "instant" in cells and (instant := read_instant(cells["instant"], self._reading.today)):
+            self._instants[number] = instant
         if cells.get("round") and (left := _STAGES.get(squashed(cells["round"]))):
             self._stages[number] = -left
 
@@ -158,15 +156,15 @@ class Calendar:
 
     def _with_clocks(self, days: list[str]) -> list[str]:
         """A time column is used whole or not at all: it may be a time control, and half of it would reorder games."""
-        clocks = [fact.clock for fact in self._facts]
-        if odd := next((clock for clock in clocks if clock and not CLOCK.fullmatch(clock)), None):
+        plain = {clock: re.sub("[.hH]", ":", clock) for clock in dict.fromkeys(self._clocks) if clock}
+        if odd := next((clock for clock in plain if not CLOCK.fullmatch(clock)), None):
             self._reading.notes.append(
                 tr("The time column is ignored, because {text} is not a time of day", text=quoted(odd))
             )
             return days
         return [
-            f"{day} {re.sub('[.hH]', ':', clock)}" if clock and day and ":" not in day else day
-            for day, clock in zip(days, clocks, strict=True)
+            f"{day} {plain[clock]}" if clock and day and ":" not in day else day
+            for day, clock in zip(days, self._clocks, strict=True)
         ]
 
     def _finish_without_dates(self) -> None:
@@ -177,11 +175,11 @@ class Calendar:
             {day: read_date(day, way, reading.today) for day in self._days} for way in (usual, *get_args(Order))
         ]
         dates = max(readings, key=lambda found: sum(map(bool, found.values())))
-        written = [fact.day for fact in self._facts if fact.day]
+        written = [day for day in self._written if day]
         is_once_a_night = len(set(written)) == len(written)  # Then a blank has the date above it.
-        for fact in self._facts:
-            when = dates.get(fact.day) if fact.day or not is_once_a_night else when
-            reading.add(FileRow(fact.number, when, fact.fact))
+        for number, fact, day in zip(self._numbers, self._facts, self._written, strict=True):
+            when = dates.get(day) if day or not is_once_a_night else when
+            reading.add(FileRow(number, when, fact))
 
     def finish(self) -> None:
         reading = self._reading
@@ -189,11 +187,11 @@ class Calendar:
             self._finish_without_dates()
             return
         order = order_of(self._days, reading)
-        moments = self._with_clocks(self._filled_down([fact.day for fact in self._facts]))
+        moments = self._with_clocks(self._filled_down(self._written))
         dates = {text: read_date(text, order, reading.today) for text in set(moments)}
-        for (number, fact, _, _, instant), text in zip(self._facts, moments, strict=True):
+        for number, fact, text in zip(self._numbers, self._facts, moments, strict=True):
             if dates[text] or not (text or isinstance(fact, SeasonRow)):
-                reading.rows.append(FileRow(number, dates[text], fact, instant))
+                reading.rows.append(FileRow(number, dates[text], fact, self._instants.get(number)))
             else:
                 reading.lacks_dates = True
                 cause = (

@@ -2,6 +2,7 @@
 
 import codecs
 import csv
+import io
 import json
 import re
 from collections.abc import Iterator, Mapping
@@ -9,7 +10,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import clevercsv
@@ -51,6 +52,8 @@ _SEPARATORS = {
 }
 _JSON_EXAMPLE = '[{"winner": "Ann", "loser": "Bob"}]'
 MAX_LINE_LENGTH = 100_000
+_BLOCK_LENGTH = 16_000
+_LINE_END = re.compile(r"\r\n?|\n")
 MAX_JSON_LENGTH = 16 << 20  # It is read whole, into ten times the memory.
 
 
@@ -171,21 +174,26 @@ def _separator_of(text: str) -> str:
     return str(dialect.delimiter) if dialect and dialect.delimiter in _SEPARATORS else ","
 
 
-def _lines(text: str) -> Iterator[str]:
-    for number, line in enumerate(re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text), 1):
-        check_rows(number // 5)  # Empty rows count too, more loosely: a sheet may trail a million of them.
-        if line.end() - line.start() > MAX_LINE_LENGTH:
+def _blocks_of_lines(text: str) -> Iterator[list[str]]:
+    """A StringIO of the whole text would split it as quickly, but takes four bytes a letter."""
+    start = count = 0
+    while start < len(text):
+        line_end = _LINE_END.search(text, start + _BLOCK_LENGTH)
+        end = line_end.end() if line_end else len(text)
+        lines = io.StringIO(text[start : min(end, start + _BLOCK_LENGTH + MAX_LINE_LENGTH + 1)], newline="").readlines()
+        start, count = end, count + len(lines)
+        check_rows(count // 5)  # Empty rows count too, more loosely: a sheet may trail a million of them.
+        if len(lines[-1]) > MAX_LINE_LENGTH:  # Any other line is shorter than a block.
+            yield lines[:-1]
             raise csv.Error
-        yield line[0]
+        yield lines
 
 
 def _cells(text: str, separator: str) -> Iterator[Cells]:
-    number = 0
+    number, lines = 0, chain.from_iterable(_blocks_of_lines(text))
     try:
-        for number, cells in enumerate(
-            csv.reader(_lines(text), delimiter=separator, skipinitialspace=True, strict=True), 1
-        ):
-            yield number, [cell.strip() for cell in cells]
+        for number, cells in enumerate(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True), 1):
+            yield number, [*map(str.strip, cells)]
     except csv.Error:
         cause = tr("It is very long, or has a double quote that is not closed where its cell ends. Mend that.")
         raise fault_in("Row", number + 1, cause) from None

@@ -82,13 +82,14 @@ class Vocabulary:
         self._numbered = sorted(_WITH_POINTS.intersection(layout.columns)) if layout else []
 
     def meaning(self, cell: str) -> str | None:
-        meaning = self._meanings.get(word_of(cell))
+        meaning = self._meanings.get(word_of(cell)) if self._meanings else None
         if meaning == _SKIP:
             raise LeftOut(Marked(cell))
         return meaning
 
     def is_marked(self, cells: Mapping[str, str], role: str) -> bool:
-        cell = cells.get(role, "")
+        if not (cell := cells.get(role)):
+            return False
         word = "no" if role == "winner" and word_of(cell) in _LOST else folded(word_of(cell))
         if word not in _MARKS[role] and word not in _NO:
             word = self.meaning(cell) or word
@@ -100,7 +101,8 @@ class Vocabulary:
     def with_plain_numbers(self, cells: Mapping[str, str]) -> Mapping[str, str]:
         """Returns a row with 1200 or 1.2 in place of 1.200, as the organiser has said."""
         written = [cells[role] for role in self._numbered]
-        if "".join(written).isdigit() or not (number := doubtful_thousands(*written)):
+        joined = "".join(written)
+        if not (("." in joined or "," in joined) and (number := doubtful_thousands(*written))):
             return cells
         mark = {"thousands": "", "decimals": "."}.get(self._meanings.get(_ANY_THOUSANDS, ""))
         if mark is None:
