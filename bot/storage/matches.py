@@ -4,6 +4,7 @@ import json
 import secrets
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from datetime import date
+from functools import cache
 from itertools import groupby, islice
 from operator import attrgetter
 from sqlite3 import Connection
@@ -21,7 +22,8 @@ OnlineDoubt = Literal[
     "casual", "variant", "before link", "before pairing", "not accepted", "not first", "other colours", "told apart"
 ]
 IS_OPEN = "status IN ('waiting', 'disputed')"
-_ADDED_AT_ONCE = 80  # Their seats then fit SQLite's 32,766 values a statement, even in fields of 64.
+_ROWS_A_STATEMENT = 50
+_ADDED_AT_ONCE = 10 * _ROWS_A_STATEMENT
 
 
 class Match(NamedTuple):
@@ -351,15 +353,24 @@ def last_dated(db: Connection, ladder_id: int, day: date, after: int) -> int | N
     return at
 
 
+@cache
+def _blank_rows(count: int, width: int) -> str:
+    row = ", ".join("?" * width)
+    return f"(VALUES {', '.join([f'({row})'] * count)})"
+
+
 def _insert(db: Connection, table: str, columns: str, values: list[object], shared: Mapping[str, object] = {}) -> None:
     """Inserts the rows whose `values` stand one after another, each with the `shared` columns too.
 
-    One statement for many rows takes half the time of `executemany`, which sets up SQLite's checks for each.
+    A statement for many rows takes half the time, since SQLite sets up its checks once. The rows that are left over go
+    singly, so that a connection need not prepare and keep a statement of every length.
     """
-    width = columns.count(",") + 1
-    rows = ", ".join([f"({', '.join('?' * width)})"] * (len(values) // width))
-    sql = f"INSERT INTO {table} ({', '.join([*shared, columns])}) SELECT {'?, ' * len(shared)}* FROM (VALUES {rows})"
-    db.execute(sql, [*shared.values(), *values])
+    width, start = columns.count(",") + 1, 0
+    insert = f"INSERT INTO {table} ({', '.join([*shared, columns])}) SELECT {'?, ' * len(shared)}*"
+    for count in (_ROWS_A_STATEMENT, 1):
+        while (end := start + count * width) <= len(values):
+            db.execute(f"{insert} FROM {_blank_rows(count, width)}", [*shared.values(), *values[start:end]])
+            start = end
 
 
 def _add_seats(db: Connection, lineups: Iterable[tuple[int, Lineup]]) -> None:
