@@ -140,6 +140,7 @@ class Reading:
     numbers: Sequence[int] = ()  # Of everything in the file that is not blank.
     rows: list[FileRow] = field(default_factory=list)
     handed_over: list[int] = field(default_factory=list)  # The numbers of the `rows` that `hand_over` has taken.
+    seats: int = 0  # Those of a sheet's games so far, as the limits count them.
     parts: dict[int, int] = field(default_factory=dict)  # A game's further rows, by its first; a heading, by itself.
     dropped: dict[Reason, list[int]] = field(default_factory=dict)
     # What was played, where rows are too many to label.

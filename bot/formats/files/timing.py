@@ -115,7 +115,6 @@ class Calendar:
         self._stages: dict[int, float] = {}
         self._days: dict[str, str] = {}  # Each once, to spare memory.
         self._night = ""
-        self._seats = 0
 
     def is_heading(self, row: Sequence[str], cells: Mapping[str, str]) -> bool:
         """A date on a row of its own heads the games below it."""
@@ -131,8 +130,8 @@ class Calendar:
         day = _day_in(cells)
         day = self._days.setdefault(day, day) or self._night
         if isinstance(fact, GameRow):
-            self._seats += seats_taken(sum(map(len, fact.sides)), len(fact.sides))
-            check_seats(self._seats)
+            self._reading.seats += seats_taken(sum(map(len, fact.sides)), len(fact.sides))
+            check_seats(self._reading.seats)
         self._numbers.append(number)
         self._facts.append(fact)
         self._written.append(day)

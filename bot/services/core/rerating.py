@@ -9,6 +9,13 @@ from bot.storage.ladders import Ladder
 RECENT_MESSAGES = 15
 
 
+def foresee_replay(ctx: Context, seats: int) -> None:
+    """Raises TooSlow now if replaying matches with so many `seats_taken` would, which spares storing them in vain."""
+    seconds = seats / 2 * costs.REPLAYED_MATCH
+    ctx.expect(seconds)
+    ctx.expect(-seconds)  # `rerate` will count them.
+
+
 def rerate(ctx: Context, ladder: Ladder, since: int) -> None:
     """Replays `ladder` from `since`, the earliest time at which a fact changed, and adds to `ctx.effects`."""
     ctx.expect(history.replay_length(ctx.db, ladder.id, since) * costs.REPLAYED_MATCH)

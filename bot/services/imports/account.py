@@ -58,11 +58,11 @@ class PickedRepeat(NamedTuple):
 
 
 def _sentence(plan: Plan, game: Game) -> str:
-    return describe(game.lineup, plan.names.__getitem__, game.score, game.title)[:200]
+    return describe(game.lineup, plan.cast.name, game.score, game.title)[:200]
 
 
 def _start(plan: Plan, player: int, rating: float) -> str:
-    return tr("{name} starts at {rating}", name=plan.names[player], rating=plain(rating))
+    return tr("{name} starts at {rating}", name=plan.cast.name(player), rating=plain(rating))
 
 
 def _and_more(count: int) -> list[str]:
@@ -113,13 +113,13 @@ def offer_of_names(ctx: Context, plan: Plan) -> list[Question]:
 
     A pair who play in the same game in the file is left out, since they are two people.
     """
-    guests = [*plan.guests, *plan.seen_again]
+    guests = [*plan.guests, *plan.cast.seen_again]
     new = {guest.id for guest in guests}
     known = [player for player in people.known(ctx) if player.id not in new] if new else []
     finder, choices = names.LookAlikes([player.name for player in known]), []
     for guest in guests[: MOST_NAME_COMPARISONS // len(known)] if known else ():
         for player in (known[index] for index in finder.of(guest.name, loosely=True)[:2]):
-            has_met = any({guest.id, player.id} <= set(game.lineup.players) for game in plan.games)
+            has_met = any(guest.id in game.lineup.players and player.id in game.lineup.players for game in plan.games)
             if not has_met and not re.search("[;=]", guest.name + player.name):
                 label = tr("{guest} is {player}", guest=guest.name, player=player.name)
                 choices.append(Choice(label, f"{guest.name}={player.name}"))
@@ -136,7 +136,7 @@ def contents(plan: Plan) -> dict[str, int]:
     counts["set_rating"] += len(plan.newcomers)
     only_listed = len(plan.guests) if not plan.games and len(plan.guests) > counts["set_rating"] else 0
     titled = {"game_name": len(plan.added_titles)} if plan.added_titles else {}
-    return {"match": len(plan.games), **counts, "member": len(plan.members), "guest": only_listed, **titled}
+    return {"match": len(plan.games), **counts, "member": len(plan.cast.members), "guest": only_listed, **titled}
 
 
 def capped(lines: Sequence[str]) -> list[str]:
@@ -183,12 +183,12 @@ def _cautions(ctx: Context, plan: Plan) -> list[str]:
     return cautions
 
 
-def _doubts(ctx: Context, plan: Plan, taken_up: Container[int]) -> list[str]:
+def _doubts(ctx: Context, plan: Plan, doubts: Sequence[tuple[Game, int]], taken_up: Container[int]) -> list[str]:
     """Returns a line for each row that the organiser is asked about, beside the stored match that it may be."""
     lines = []
-    for game, number in plan.doubts[:MOST_DOUBTS]:
+    for game, number in doubts[:MOST_DOUBTS]:
         view = views.view_of(ctx, views.find_match(ctx, number))
-        own = describe(game.lineup, plan.names.__getitem__, game.score, game.title)
+        own = describe(game.lineup, plan.cast.name, game.score, game.title)
         other = describe(view.match.lineup, view.name, view.match.score, view.match.title)
         line = tr(
             "{row}, {result}, may be #{number}: {stored_result} ({status}, {when}).",
@@ -201,8 +201,8 @@ def _doubts(ctx: Context, plan: Plan, taken_up: Container[int]) -> list[str]:
         )
         becomes = [tr("That match becomes the event's game.")] if game.key in taken_up else []
         lines.append(" ".join([line, *becomes]))
-    if len(plan.doubts) > MOST_DOUBTS:
-        lines.append(tr_count("And {count} more.", "And {count} more.", len(plan.doubts) - MOST_DOUBTS))
+    if len(doubts) > MOST_DOUBTS:
+        lines.append(tr_count("And {count} more.", "And {count} more.", len(doubts) - MOST_DOUBTS))
     return [*lines, tr("No second match is added unless you count them too.")] if lines else []
 
 
@@ -247,7 +247,7 @@ def _when_played(ctx: Context, plan: Plan) -> str:
     )
 
 
-def account(ctx: Context, plan: Plan, taken_up: Container[int]) -> list[Section]:
+def account(ctx: Context, plan: Plan, doubts: Sequence[tuple[Game, int]], taken_up: Container[int]) -> list[Section]:
     """Returns the sections of the preview. `taken_up` holds the rows whose stored match becomes an event's game."""
     reading = plan.reading
     read = [*reading.notes, _when_played(ctx, plan)] if plan.games else list(reading.notes)
@@ -257,7 +257,7 @@ def account(ctx: Context, plan: Plan, taken_up: Container[int]) -> list[Section]
     guests = [guest.name for guest in plan.guests]
     starts = [_start(plan, player, rating) for player, rating in plan.newcomers.items()]
     return [
-        (tr("Are these the same games?"), _doubts(ctx, plan, taken_up)),
+        (tr("Are these the same games?"), _doubts(ctx, plan, doubts, taken_up)),
         (tr("Games") if plan.games else tr("Ratings"), _first_and_last(ctx, plan)),
         (tr("What was played"), _titles(plan)),
         (tr("Left out"), left_out),
@@ -268,8 +268,8 @@ def account(ctx: Context, plan: Plan, taken_up: Container[int]) -> list[Section]
             [listed(guests, MOST_LISTED)] if guests else [],
         ),
         (tr("Starting ratings"), capped(starts)),
-        (tr("Guests who are linked"), [listed([*plan.links.values()], MOST_LISTED)] if plan.links else []),
-        *merging.grouped_by_heading(plan.link_notes),
+        (tr("Guests who are linked"), [listed([*plan.cast.links.values()], MOST_LISTED)] if plan.cast.links else []),
+        *merging.grouped_by_heading(plan.cast.link_notes),
         (tr("May be one person"), _look_alikes(ctx, plan.guests, reading.source)),
         (tr("Check", context="heads a warning"), _cautions(ctx, plan)),
     ]

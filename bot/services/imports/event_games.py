@@ -1,7 +1,7 @@
 """What a sheet or a TRF file adds to an event."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from bot.errors import Refusal
@@ -13,7 +13,7 @@ from bot.services.events.finding import find
 from bot.services.events.state import State
 from bot.services.imports.plan import Plan
 from bot.services.matches.gate import ClearedRows
-from bot.services.matches.same_game import Identities, TargetBoard
+from bot.services.matches.same_game import Game, Identities, TargetBoard
 from bot.services.matches.views import find_match
 from bot.storage import events, pairings
 from bot.storage.pairings import Pairing
@@ -42,10 +42,10 @@ class EventGames:
         has_friendlies = any(game.key not in self.boards for game in plan.games)
         return not has_friendlies and all(pages.keeps_result(ctx, self.state.event, number) for number in rounds)
 
-    def taken_up(self, ctx: Context, plan: Plan) -> dict[int, int]:
+    def taken_up(self, ctx: Context, repeats: Iterable[tuple[Game, int]]) -> dict[int, int]:
         """Returns the number of each stored friendly that a row repeats and that can be its board's game, by row."""
         found, who = {}, Identities(ctx)
-        for game, number in plan.repeats:
+        for game, number in repeats:
             if board := self.boards.get(game.key):
                 match = find_match(ctx, number)
                 is_free = match.stands and not pairings.of_match(ctx.db, match.id)

@@ -1,7 +1,8 @@
 """Importing a file or a typed sheet as one batch, and undoing one."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from array import array
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
 from zoneinfo import ZoneInfo
@@ -18,15 +19,16 @@ from bot.services.core.changes import Change, ChangeOutcome, ChangeResult
 from bot.services.core.context import Context
 from bot.services.core.log_entries import LogKind, log_entry
 from bot.services.core.proposals import OnLadder
+from bot.services.core.rerating import foresee_replay
 from bot.services.core.runner import Runner
 from bot.services.events import updates
-from bot.services.imports import account, event_sheets, learning, trf_events
+from bot.services.imports import account, event_sheets, learning, sifting, trf_events
 from bot.services.imports.account import Night, PickedRepeat
 from bot.services.imports.event_games import EventGames
 from bot.services.imports.plan import Plan
 from bot.services.matches import gate, lifecycle
 from bot.services.matches.gate import ClearedRows
-from bot.services.matches.repeats import Repeat, RowFacts
+from bot.services.matches.repeats import Repeat
 from bot.services.organising import merging, starting
 from bot.services.viewing import leaderboards
 from bot.storage import answers, batches, ladders, rulings, standings, starts
@@ -96,28 +98,28 @@ class Import(Change, OnLadder):
             return replace(nothing, questions=asking.questions, offers=asking.offers, hints=asking.hints or self.hints)
         if event_games:
             event_games.fill_in_titles(plan)
-        reading, facts = plan.reading, RowFacts(event_games.boards if event_games else {}, self.others, plan.as_dated())
-        cleared = plan.drop_repeats(facts, self._is_another)
+        reading, boards = plan.reading, event_games.boards if event_games else {}
+        cleared, repeats, doubts, has_repeats = sifting.drop_repeats(ctx, plan, boards, self.others, self._is_another)
         if event_games:
             event_games.check_is_no_copy(cleared)
-        taken_up = event_games.taken_up(ctx, plan) if event_games else {}
-        plan.add_titles(taken_up)
+        taken_up = event_games.taken_up(ctx, repeats) if event_games else {}
+        sifting.add_titles(ctx, plan, repeats, taken_up)
         has_event_news = event_games and (event_games.has_news or taken_up)
-        if not (reading.rows or reading.dropped or plan.guests or plan.skipped or has_event_news):
+        if not (reading.handed_over or reading.dropped or plan.guests or plan.skipped or has_event_news):
             raise Refusal(tr("There are no games or ratings in that. Put one on each row, with its result."))
         found = replace(
             nothing,
             hints=self.hints if self.is_sheet else reading.hints,
-            notes=account.account(ctx, plan, taken_up),
+            notes=account.account(ctx, plan, doubts, taken_up),
             offers=[*account.offer_of_names(ctx, plan), *reading.offers],
             counted_repeats=tuple(cleared.others) if self.is_sheet else (),
-            has_repeats=bool(plan.doubts) or (self.is_sheet and plan.has_repeats),
-            repeats=account.repeats_to_pick(plan, plan.repeats if self.is_sheet else plan.doubts),
+            has_repeats=bool(doubts) or (self.is_sheet and has_repeats),
+            repeats=account.repeats_to_pick(plan, repeats if self.is_sheet else doubts),
         )
-        has_facts = plan.games or plan.rulings or plan.members or plan.added_titles or has_event_news
+        has_facts = plan.games or plan.rulings or plan.cast.members or plan.added_titles or has_event_news
         if not (has_facts or plan.guests):
             return found
-        batch, numbers = _save(ctx, plan, cleared)
+        batch, numbers = _save(ctx, plan, cleared, boards)
         event_notes = [event_games.save(ctx, batch.id, taken_up | numbers)] if event_games else []
         event_notes.append(event_sheets.about_friendlies(ctx, plan, event_games))
         is_on_rounds = self.is_sheet and event_games and event_games.are_in_sight(ctx, plan)
@@ -126,7 +128,7 @@ class Import(Change, OnLadder):
             new_batch=batch.number,
             ladder=ladder.name,
             new_facts=account.contents(plan),
-            asked_about=len(plan.doubts) + len(cleared.others),  # Apply is refused if it would have to ask about more.
+            asked_about=len(doubts) + len(cleared.others),  # Apply is refused if it would have to ask about more.
         )
         return replace(
             found,
@@ -138,7 +140,7 @@ class Import(Change, OnLadder):
             terms=plan.terms(),
             event_id=event_games.state.event.id if event_games else 0,
             has_guests=bool(plan.guests),
-            night=account.night(ctx, plan, event_games.state.event.name if event_games else None, facts.boards),
+            night=account.night(ctx, plan, event_games.state.event.name if event_games else None, boards),
         )
 
 
@@ -150,6 +152,7 @@ class ImportFile(Import):
         ctx.caller.progress(tr("Reading the rows"))
         remembered = answers.of_server(ctx.db, ctx.server.id) if self.recalls else {}
         reading = read_file(self.data, self.hints, times.local(ctx.caller.now, ZoneInfo("UTC")).date(), remembered)
+        foresee_replay(ctx, reading.seats)
         plan, event_games = Plan(ctx, ladder, reading, Moment(ctx.now)), None
         if reading.tournament:
             plan.dated = True
@@ -222,26 +225,34 @@ def _show_titles(ctx: Context, ladder: Ladder) -> None:
     ladders.touch(ctx.db, ladder.id)
 
 
-def _save(ctx: Context, plan: Plan, cleared: ClearedRows) -> tuple[Batch, dict[int, int]]:
-    """Stores the plan as a new batch, and returns the batch and each row's match number.
+def _take_entries(ctx: Context, rows: Sequence[int]) -> Sequence[int]:
+    """Returns new entry numbers, indexed by row number. A dict would take ten times the memory."""
+    first, _ = ctx.take_numbers(len(rows))
+    entries = array("q", [0]) * (max(rows, default=0) + 1)
+    for entry, row in enumerate(rows, first):
+        entries[row] = entry
+    return entries
+
+
+def _save(ctx: Context, plan: Plan, cleared: ClearedRows, wanted: Collection[int]) -> tuple[Batch, dict[int, int]]:
+    """Stores the plan as a new batch, and returns the batch and the match numbers of the `wanted` rows.
 
     Entry numbers follow the file's order, so that facts at one instant keep it. Match numbers follow the time of play.
     """
-    db, ladder, reading = ctx.db, plan.ladder, plan.reading
+    db, ladder = ctx.db, plan.ladder
     ctx.caller.progress(tr_count("Saving {count} match", "Saving {count} matches", len(plan.games)))
     _count_against_limits(ctx, plan)
     batch = batches.add(db, ctx.server.id, ladder.id, ctx.now, plan.dated, people.me(ctx))
     learning.remember(ctx, plan, batch)
     _add_titles(ctx, plan, batch)
-    first_entry, _ = ctx.take_numbers(len(reading.rows))
-    entry = {row.number: entry for entry, row in enumerate(reading.rows, first_entry)}
+    entry = _take_entries(ctx, plan.reading.handed_over)
     facts = [replace(ruling, entry=entry[row]) for row, ruling in plan.rulings]
     facts += [RatingSet(BEGINNING, ctx.next_entry(), player, rating) for player, rating in plan.newcomers.items()]
     spares = [RatingSet(BEGINNING, ctx.next_entry(), player, rating) for player, rating in plan.spare_starts.items()]
     rulings.add(db, ladder.id, [*facts, *spares], ctx.now, batch.id)
     starts.make_spare(db, ladder.id, [spare.entry for spare in spares])
     since = min((fact.at for fact in facts), default=END)
-    return batch, gate.add_rows(ctx, cleared, entry, batch.id, since)
+    return batch, gate.add_rows(ctx, cleared, entry, batch.id, since, wanted)
 
 
 class UndoImport(Change):

@@ -23,10 +23,10 @@ def remember(ctx: Context, plan: Plan, batch: Batch) -> None:
     if reading.headings:
         hints = replace(reading.hints, dates=reading.hints.dates or reading.date_order)
         answers.remember(ctx.db, ctx.server.id, reading.headings, hints.lasting(), batch.id)
-    players.note_use_of_names(ctx.db, plan.former_names(), batch.id)
-    for player, name in plan.other_names:
+    players.note_use_of_names(ctx.db, plan.cast.former_names(), batch.id)
+    for player, name in plan.cast.other_names:
         players.add_former_name(ctx.db, player, name, batch.id)
-    batches.note_links(ctx.db, batch.id, plan.links)
+    batches.note_links(ctx.db, batch.id, plan.cast.links)
 
 
 def take_back(ctx: Context, batch: Batch) -> list[Section]:

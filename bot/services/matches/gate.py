@@ -9,7 +9,6 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from bot.errors import Refusal
-from bot.ladder.facts import END
 from bot.language import Phrase
 from bot.services.core import limits, people, titles
 from bot.services.core.context import Context
@@ -187,18 +186,19 @@ def add_counted(ctx: Context, cleared: Cleared, origin: Origin) -> Match:
 
 
 def add_rows(
-    ctx: Context, cleared: ClearedRows, entries: Mapping[int, int], batch_id: int, since: int = END
+    ctx: Context, cleared: ClearedRows, entries: Sequence[int], batch_id: int, since: int, wanted: Collection[int]
 ) -> dict[int, int]:
-    """Stores a file's new games, and returns each row's match number. Those numbers follow the time of play.
+    """Stores a file's new games, and returns the match numbers of the `wanted` rows. Numbers follow the time of play.
 
-    `entries` holds each row's entry number, and `since` is the time of the file's earliest other fact.
+    `entries` holds the entry numbers by row, and `since` is the time of the file's earliest other fact.
     """
     games = sorted(cleared.games, key=lambda game: game.moment.at)
     _, first_number = ctx.take_numbers(0, len(games))
     stored = titles.ensure_all(ctx, (game.title for game in games))
-    new = [_new_match(g, n, entries[g.key], stored.get(g.title)) for n, g in enumerate(games, first_number)]
+    new = (_new_match(g, n, entries[g.key], stored.get(g.title)) for n, g in enumerate(games, first_number))
     matches.add(ctx.db, ctx.server.id, cleared.ladder.id, new, Origin("counted", ctx.now, batch_id=batch_id))
-    numbers = {game.key: number for number, game in enumerate(games, first_number)}
+    rows = {*wanted, *(row for row, _ in cleared.others)}
+    numbers = {game.key: number for number, game in enumerate(games, first_number) if game.key in rows}
     _note_told_apart(ctx, [(other, numbers[row]) for row, other in cleared.others if row in numbers])
     alias = players.aliases(ctx.db, ctx.server.id)
     played = {alias.get(player, player): game.moment.at for game in games for player in game.lineup.players}

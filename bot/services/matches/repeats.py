@@ -320,22 +320,23 @@ class _Finder:
         games, who = self._unpaired(), self._who
         if not games:
             return
-        people_of = {game.key: who.people(game.lineup) for game in games}
-        wanted = set(people_of.values())
+        stored = chain(same_game.open_reports(self._ctx, self._ladder), self._counted_near(games, WEEK))
+        wanted: set[frozenset[int]] = set()  # Left empty until a match is found, since a first import has none.
         # By players and day. An open report is filed under the day None, since it is tried for a row of any day.
         by_day: defaultdict[tuple[frozenset[int], int | None], list[Match]] = defaultdict(list)
         by_week: defaultdict[tuple[Hashable, int], list[Match]] = defaultdict(list)  # By result and week.
-        for match in chain(same_game.open_reports(self._ctx, self._ladder), self._counted_near(games, WEEK)):
+        for match in stored:
+            wanted = wanted or {who.people(game.lineup) for game in games}
             playing = who.people(match.lineup)
             if playing in wanted and match.number not in self._taken:
                 by_day[playing, None if match.is_open else match.played_at // DAY].append(match)
                 by_week[who.likely_result(match.lineup), match.played_at // WEEK].append(match)
         have_met = {playing for playing, _ in by_day}
-        games = [game for game in games if game.key in self._boards or people_of[game.key] in have_met]
+        games = [g for g in games if g.key in self._boards or (have_met and who.people(g.lineup) in have_met)]
         board_games = [game for game in games if game.key in self._boards]
 
         def open_or_near(game: Game) -> Iterator[Match]:
-            day, playing = game.moment.at // DAY, people_of[game.key]
+            day, playing = game.moment.at // DAY, who.people(game.lineup)
             found = chain.from_iterable(by_day.get((playing, key), ()) for key in (None, *range(day - 2, day + 3)))
             free = (match for match in found if match.number not in self._taken)
             return (match for match in free if same_game.is_open_or_near(game, match, self._zone))
