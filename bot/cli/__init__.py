@@ -26,9 +26,10 @@ LanguageCode = Annotated[str, typer.Option(help=f"The made-up server's language:
 
 
 def _language(code: str) -> Language:
-    if code not in LANGUAGES:
-        raise Refusal(f"There is no language {code}. Choose from: {', '.join(LANGUAGES)}.")
-    return LANGUAGES[code]
+    for language in LANGUAGES.values():
+        if language.code.lower() == code.lower():
+            return language
+    raise Refusal(f"There is no language {code}. Choose from: {', '.join(LANGUAGES)}.")
 
 
 def _need_demo() -> None:
@@ -63,7 +64,7 @@ def try_lines(
     empty: Empty = False,
     language: LanguageCode = ENGLISH.code,
 ) -> None:
-    """Send lines to the real bot in the made-up club, and print its replies."""
+    """Print the replies to some lines. The real bot gives them, in the made-up club."""
     _need_demo()
     from bot.demo import show
 

@@ -33,7 +33,7 @@ def _showing_progress() -> Iterator[Progress]:
 
 
 def backup(file: Path, server: OneServer = None) -> None:
-    """Copy every server, or one, into a single file, even while the bot runs."""
+    """Copy every server, or one, into a single file. The bot may be running."""
     with _showing_progress() as progress:
         lost = backups.make(Settings().database_path.resolve(), file, server, progress)
     print(f"Backed up {f'server {server} ' if server else ''}to {file}")
@@ -73,7 +73,7 @@ async def _verify_server(database: Database, server_id: int, repair: bool) -> in
 
 
 def verify(repair: Annotated[bool, typer.Option("--repair", help="Rebuild the ratings that differ")] = False) -> None:
-    """Check every server's file, and compare every stored rating with a full rebuild."""
+    """Check every server's file and ratings. Each stored rating is compared with a full rebuild."""
     failures: list[str] = []
 
     async def work(database: Database) -> int:

@@ -45,7 +45,7 @@ def import_file(
     start_again: Annotated[bool, typer.Option("--start-again", help="Use no earlier file's answers")] = False,
     yes: Yes = False,
 ) -> None:
-    """Import results or ratings from CSV, TSV, xlsx, ods, JSON (also BG Stats), PGN or TRF."""
+    """Import results or ratings from a file. It may be CSV, TSV, xlsx, ods, JSON (also BG Stats), PGN or TRF."""
     check_size(file.stat().st_size)
     roles, meanings, signs, known = ("; ".join(given or ()) or None for given in (columns, words, partners, same))
     hints = Hints(dates, roles, sheet, encoding, meanings, signs, known, unreadable)
@@ -94,7 +94,7 @@ def export(
     tag: Annotated[str | None, typer.Option(help="Only the players who have this tag")] = None,
     game: Annotated[str | None, typer.Option(help="Only this game's matches, or the ratings from them")] = None,
 ) -> None:
-    """Write a ladder's standings or matches, an event or a series to standard output."""
+    """Write standings, matches, an event or a series. They go to standard output."""
 
     async def work(database: Database) -> exporting.ExportFile:
         await presence.require_known(database, server)

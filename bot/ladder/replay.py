@@ -1,6 +1,7 @@
 """The one function that turns facts into ratings."""
 
-from collections.abc import Iterable, Iterator, Mapping, MutableMapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping
+from functools import partial
 from typing import NamedTuple
 
 from bot.figures import plain
@@ -41,6 +42,7 @@ class Standing(NamedTuple):
 Table = MutableMapping[int, Standing]
 # A Standing's fields as a bare tuple, which takes a third of the time to make and to pack.
 Figures = tuple[float, float, float, float, int, int, int, int, int, int, int, float, float, float]
+_standing: Callable[[Figures], Standing] = partial(tuple.__new__, Standing)  # Skips the Python-level constructor.
 
 
 class _Career:
@@ -57,7 +59,7 @@ class _Career:
 def _settle(careers: dict[int, _Career], table: Table) -> None:
     """Ends a stretch of matches, by moving its players' latest figures to `table`."""
     for player, career in careers.items():
-        table[player] = Standing._make(career.latest)
+        table[player] = _standing(career.latest)
     careers.clear()
 
 
@@ -84,9 +86,8 @@ def replay(
     forecasts: list[float] | None = None,
 ) -> Iterator[tuple[int, Standing]]:
     """`replay_figures`, for a caller that reads the figures by name."""
-    make = tuple.__new__  # Skips Standing's Python-level constructor.
     for player, figures in replay_figures(facts, system, table, workings, forecasts):
-        yield player, make(Standing, figures)
+        yield player, _standing(figures)
 
 
 def replay_figures(
@@ -186,12 +187,12 @@ def _end_season(fact: SeasonEnd, table: Table, fresh: Standing) -> Iterator[tupl
     for player, old in table.items():
         if not old.games:
             continue  # A starting rating waits for the player's first match, in whichever season.
-        new = old._replace(at=fact.at, entry=fact.entry, cause=SEASON_ENDED, before=old.rating)
+        # `_replace` would read better, but takes most of the time of a game's table in a club with many seasons.
+        strength = fresh[:3] if fact.reset == "full" else old[:3]
         if fact.reset == "half":
-            new = new._replace(rating=(old.rating + fresh.rating) / 2)
-        elif fact.reset == "full":
-            new = new._replace(rating=fresh.rating, deviation=fresh.deviation, volatility=fresh.volatility)
-        table[player] = new
+            strength = ((old.rating + fresh.rating) / 2, old.deviation, old.volatility)
+        ended = (fact.at, fact.entry, SEASON_ENDED, old.rating, old.faced)
+        table[player] = new = _standing(strength + old[3:9] + ended)
         yield player, new
 
 

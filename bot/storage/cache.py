@@ -1,14 +1,15 @@
 """Keeps the two cached tables, `standings` and `trails`, equal to a replay of the facts."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator, Set
+from itertools import chain, islice, takewhile
 from sqlite3 import Connection
 from typing import NamedTuple, TypeVar
 
-from bot.ladder.facts import FOUNDING, Played, RatingSet, Ruling, SeasonEnd
+from bot.ladder.facts import END, FOUNDING, Played, RatingSet, Ruling, SeasonEnd
 from bot.ladder.replay import Standing, replay_figures
 from bot.language import tr_count
+from bot.ratings.registry import DEFAULT_SYSTEM
 from bot.storage import history, ladders, meta, rulings, standings, trails
 from bot.storage.ladders import Ladder
 from bot.workers import Progress, no_progress
@@ -88,8 +89,30 @@ def _save_seasons(db: Connection, ladder: Ladder, since: int, finals: list[tuple
     return changed
 
 
-def refresh(db: Connection, ladder: Ladder, since: int, progress: Progress = no_progress) -> Effect:
-    """Replays `ladder` from `since`, the earliest time at which a fact has changed, and updates both cached tables."""
+def first_played(db: Connection, ladder_id: int, players: Iterable[int]) -> int:
+    """Returns the time of the earliest match that any of the players had in the last replay, or END."""
+    played = ((standing.at for standing in trails.of_player(db, ladder_id, p) if standing.from_match) for p in players)
+    return min((next(times, END) for times in played), default=END)
+
+
+def _restart_trails(db: Connection, ladder: Ladder, players: Set[int], until: int) -> None:
+    """Replaces the players' trails by what rulings alone give them before `until`, when none of them had played."""
+    trails.remove(db, ladder.id, players)
+    earlier = takewhile(lambda ruling: ruling.at < until, rulings.since(db, ladder.id))
+    theirs = (ruling for ruling in earlier if not isinstance(ruling, RatingSet) or ruling.player in players)
+    trails.Rewrite(db, ladder.id, END, ()).save(replay_figures(theirs, DEFAULT_SYSTEM, {}))
+
+
+def refresh(
+    db: Connection, ladder: Ladder, since: int, progress: Progress = no_progress, restarted: Set[int] = frozenset()
+) -> Effect:
+    """Replays `ladder` from `since`, and updates both cached tables.
+
+    No fact before that time may have changed, but for the starting ratings of the `restarted` players. They must have
+    no match before it.
+    """
+    if restarted:
+        _restart_trails(db, ladder, restarted, since)
     facts = _stretches(history.facts_since(db, ladder, since))
     head = next(facts, [])
     playing = _players_in(head)
@@ -97,6 +120,7 @@ def refresh(db: Connection, ladder: Ladder, since: int, progress: Progress = no_
         touched = trails.players_since(db, ladder.id)
     else:
         touched = playing | trails.players_since(db, ladder.id, since)
+    touched |= restarted
     ladders.touch(db, ladder.id)
     rewrite = trails.Rewrite(db, ladder.id, since, touched)
     tail = chain(head, chain.from_iterable(_with_progress(progress, facts)))

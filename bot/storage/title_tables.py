@@ -11,7 +11,7 @@ from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 
 from bot.ladder.facts import FOUNDING, Played, Ruling, SeasonEnd
-from bot.ladder.replay import Standing, replay
+from bot.ladder.replay import Figures, Standing, replay_figures
 from bot.ratings.registry import DEFAULT_SYSTEM
 from bot.storage import history, standings, trails
 from bot.storage.ladders import Ladder
@@ -50,8 +50,8 @@ class _Replay:
             varied = standings.varied_at(needed, sorted(self._met[player].values(), reverse=True) if needed else ())
             self.rows.append(standings.row_of(player, standing, standing.last_played, varied, is_final=is_final))
 
-    def run(self, facts: Iterable[Played | Ruling]) -> Iterator[tuple[int, Standing]]:
-        yield from replay(self._watched(facts), DEFAULT_SYSTEM, self.table)
+    def run(self, facts: Iterable[Played | Ruling]) -> Iterator[tuple[int, Figures]]:
+        yield from replay_figures(self._watched(facts), DEFAULT_SYSTEM, self.table)
         self._add_rows(self.table, is_final=False)
 
 
@@ -82,6 +82,6 @@ def replayed(
 def standing_of(db: sqlite3.Connection, ladder: Ladder, title_id: int, player: int) -> Standing:
     """Returns today's standing at the title, of a player who has a counted match of it."""
     table: dict[int, Standing] = {}
-    for _ in replay(history.facts_of_title(db, ladder, title_id), DEFAULT_SYSTEM, table):
+    for _ in replay_figures(history.facts_of_title(db, ladder, title_id), DEFAULT_SYSTEM, table):
         pass
     return table[player]

@@ -66,6 +66,10 @@ def players_since(db: Connection, ladder_id: int, since: int = FOUNDING) -> set[
     return {player for (player,) in db.execute(sql, (ladder_id, since))}
 
 
+def remove(db: Connection, ladder_id: int, players: Iterable[int]) -> None:
+    db.executemany(f"DELETE {_OF_PLAYER}", ((ladder_id, player) for player in players))
+
+
 class Rewrite:
     """Replaces the trails of `players` from `since` on. `table` starts as their standings just before that time.
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import discord
 
-from bot.language import ENGLISH, Phrase, speaking, tr
+from bot.language import Phrase, tr
 from bot.services.core.runner import Runner
 from bot.services.organising.publishing import Publication
 from bot.storage import displays
@@ -101,19 +101,13 @@ async def _give(guild: discord.Guild, runner: Runner, role: discord.Role, row: R
     await runner.file.write(lambda db: displays.save_grant(db, guild.id, grant._replace(checked_games=row.games)))
 
 
-def _was_told(tier: Tier, problem: str) -> bool:
-    """Whether an earlier version, which stored the English sentence, has posted this problem already."""
-    with speaking(ENGLISH):
-        return tier.problem == role_problems.explained(problem)
-
-
 async def _note_problem(poster: Poster, runner: Runner, tier: Tier, problem: str | None, is_gone: bool) -> None:
     server_id = runner.caller.server_id
     if is_gone:
         await runner.file.write(lambda db: displays.remove_tier(db, server_id, tier.role_id))
     elif problem != tier.problem:
         await runner.file.write(lambda db: displays.set_tier_problem(db, server_id, tier.role_id, problem))
-        if problem and tier.channel_id and not _was_told(tier, problem):
+        if problem and tier.channel_id:
             with best_effort("a note about a tier role"), suppress(OutOfReach):  # /ladder list shows it too.
                 lines = [escape(role_problems.explained(problem))]
                 note = Reply(card(tr("A tier role is on hold"), lines, colour=AMBER))

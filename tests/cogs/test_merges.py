@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from bot.storage import history
 from tests.club import DAY
 from tests.released.samples import opened_as_a_club
 from tests.released.test_format_2 import RELEASED
@@ -301,3 +302,25 @@ async def test_a_suspension_that_a_link_passed_on_in_format_2_is_undone_too(tmp_
     async with opened_as_a_club(path) as club:
         said = (await club.apply("/player link Kim undo:true")).shows("Kim is suspended")
         said.shows("Cy is suspended" if was_suspended_himself else "Cy is no longer suspended")
+
+
+async def test_a_starting_rating_replays_only_from_its_players_first_match(club, monkeypatch):
+    await club.play("Ann>Bob")
+    await club.apply("/season end Spring reset:half")
+    await club.env.advance_time(DAY)
+    await club.play("Cy>Di")
+    await club.apply("/season end Summer reset:half")
+    replayed, facts_since = [], history.facts_since
+
+    def noted(*arguments):
+        replayed.append(list(facts_since(*arguments)))
+        return iter(replayed[-1])
+
+    with monkeypatch.context() as patch:
+        patch.setattr(history, "facts_since", noted)
+        await add(club, Zed=1700)
+        assert replayed == [[]]
+        await club.apply("/player add @Cy rating:1600")
+        assert len(replayed[-1]) == 2  # Cy's match, and the second season's end.
+    # Ann's +16 is halved twice. Cy's expected score is 0.6401, so he gains 11.52, and goes half way back to 1500.
+    assert await club.ratings() == {"Zed": 1700, "Cy": 1555.76, "Ann": 1504, "Bob": 1496, "Di": 1494.24}

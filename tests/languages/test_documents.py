@@ -193,15 +193,10 @@ def test_the_host_reads_english_of_a_trouble_that_members_read_in_theirs(bracket
         assert "«" not in for_the_host(type(raised.value)(*raised.value.args))
 
 
-async def test_a_role_on_hold_is_told_once_across_an_upgrade_and_a_change_of_language(club, bracketed):
+async def test_a_role_on_hold_is_told_once_across_a_change_of_language(club, bracketed):
     await club("/ladder tier Gold top:1")
     club.env.inject_error("PUT", "/guilds/*/members/*/roles/*", status=403, code=50013, times=None)
     await club.play("Ann>Bob")
-    club.sql(
-        "UPDATE tiers SET problem = ?",
-        "Discord refused to let me change the role Gold. "
-        "Check my permissions; if the server requires two-factor sign-in, the bot's owner needs it too.",
-    )
     await club.env.advance_time(3600)  # Discord would drop a repeat within a few minutes.
     await club.play("Ann>Cy")
     await club("/server settings language:fr")

@@ -1,8 +1,11 @@
 """Brings the ratings into line with the facts. Every write that changes a fact ends by calling `rerate`."""
 
+from collections.abc import Collection
+
+from bot.ladder.facts import END
 from bot.services.core import costs
 from bot.services.core.context import Context
-from bot.storage import cache, history, messages, servers
+from bot.storage import cache, history, messages, players, servers
 from bot.storage.ladders import Ladder
 
 # This many of the newest match messages are redrawn after a replay. An older message says where today's figures are.
@@ -16,9 +19,16 @@ def foresee_replay(ctx: Context, seats: int) -> None:
     ctx.expect(-seconds)  # `rerate` will count them.
 
 
-def rerate(ctx: Context, ladder: Ladder, since: int) -> None:
-    """Replays `ladder` from `since`, the earliest time at which a fact changed, and adds to `ctx.effects`."""
+def rerate(ctx: Context, ladder: Ladder, since: int = END, new_starts: Collection[int] = ()) -> None:
+    """Replays `ladder` from `since`, the earliest time at which a fact changed, and adds to `ctx.effects`.
+
+    Name the players whose starting rating has changed as `new_starts`, and leave those ratings out of `since`. They
+    stand before all history, but move nobody else until the player's first match.
+    """
+    alias = players.aliases(ctx.db, ctx.server.id) if new_starts else {}
+    restarted = {*new_starts, *(alias[player] for player in new_starts if player in alias)}
+    since = min(since, cache.first_played(ctx.db, ladder.id, restarted))
     ctx.expect(history.replay_length(ctx.db, ladder.id, since) * costs.REPLAYED_MATCH)
-    ctx.effects.append(cache.refresh(ctx.db, ladder, since, ctx.caller.progress))
+    ctx.effects.append(cache.refresh(ctx.db, ladder, since, ctx.caller.progress, restarted))
     messages.touch_results(ctx.db, ctx.server.id, ladder.id, since, RECENT_MESSAGES)
     servers.touch(ctx.db, ctx.server.id, ctx.now)

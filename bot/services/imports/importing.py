@@ -251,8 +251,7 @@ def _save(ctx: Context, plan: Plan, cleared: ClearedRows, wanted: Collection[int
     spares = [RatingSet(BEGINNING, ctx.next_entry(), player, rating) for player, rating in plan.spare_starts.items()]
     rulings.add(db, ladder.id, [*facts, *spares], ctx.now, batch.id)
     starts.make_spare(db, ladder.id, [spare.entry for spare in spares])
-    since = min((fact.at for fact in facts), default=END)
-    return batch, gate.add_rows(ctx, cleared, entry, batch.id, since, wanted)
+    return batch, gate.add_rows(ctx, cleared, entry, batch.id, facts, wanted)
 
 
 class UndoImport(Change):

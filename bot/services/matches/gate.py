@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from bot.errors import Refusal
+from bot.ladder.facts import BEGINNING, END, RatingSet, Ruling
 from bot.language import Phrase
 from bot.services.core import limits, people, titles
 from bot.services.core.context import Context
@@ -186,11 +187,16 @@ def add_counted(ctx: Context, cleared: Cleared, origin: Origin) -> Match:
 
 
 def add_rows(
-    ctx: Context, cleared: ClearedRows, entries: Sequence[int], batch_id: int, since: int, wanted: Collection[int]
+    ctx: Context,
+    cleared: ClearedRows,
+    entries: Sequence[int],
+    batch_id: int,
+    rulings: Sequence[Ruling],
+    wanted: Collection[int],
 ) -> dict[int, int]:
     """Stores a file's new games, and returns the match numbers of the `wanted` rows. Numbers follow the time of play.
 
-    `entries` holds the entry numbers by row, and `since` is the time of the file's earliest other fact.
+    `entries` holds the entry numbers by row, and `rulings` are the file's other facts, which are stored already.
     """
     games = sorted(cleared.games, key=lambda game: game.moment.at)
     _, first_number = ctx.take_numbers(0, len(games))
@@ -202,5 +208,11 @@ def add_rows(
     _note_told_apart(ctx, [(other, numbers[row]) for row, other in cleared.others if row in numbers])
     alias = players.aliases(ctx.db, ctx.server.id)
     played = {alias.get(player, player): game.moment.at for game in games for player in game.lineup.players}
-    lifecycle.changed(ctx, cleared.ladder, min([since, *(game.moment.at for game in games[:1])]), played=played)
+    times, new_starts = [game.moment.at for game in games[:1]], set()
+    for ruling in rulings:
+        if isinstance(ruling, RatingSet) and ruling.at == BEGINNING:
+            new_starts.add(ruling.player)
+        else:
+            times.append(ruling.at)
+    lifecycle.changed(ctx, cleared.ladder, min(times, default=END), played=played, new_starts=new_starts)
     return numbers

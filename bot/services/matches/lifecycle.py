@@ -1,6 +1,6 @@
 """Every change of a match passes through `changed`, which lists its consequences."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from bot.durations import HOUR
 from bot.ladder.facts import END, FOUNDING, Lineup, Moment
@@ -24,14 +24,16 @@ def changed(
     since: int = END,
     changes: Iterable[tuple[Match | None, Match]] = (),
     played: Mapping[int, int] = {},
+    new_starts: Collection[int] = (),
 ) -> None:
     """Brings ratings, deadlines, events, challenges and messages up to date after matches have changed.
 
     `since` is the earliest time at which the counted history differs. `changes` holds each match that may have a
     message, before and after. `played` says who has newly played and when, which can end their retirement.
+    `new_starts` is as in `rerate`.
     """
-    if since < END:
-        rerate(ctx, ladder, since)
+    if since < END or new_starts:
+        rerate(ctx, ladder, since, new_starts)
     for old, new in changes:
         ctx.touch("match", new.id)
         waiting.keep_deadlines(ctx, ladder, old, new)

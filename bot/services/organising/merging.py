@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from bot.errors import Refusal
-from bot.ladder.facts import BEGINNING
 from bot.language import tr
 from bot.services.core import guests, people
 from bot.services.core.changes import Section
@@ -19,10 +18,10 @@ from bot.storage.players import Player
 from bot.words import listed
 
 
-def _rerate(ctx: Context, ladder: Ladder, player: int, *, has_new_start: bool) -> None:
-    """Replays the ladder from the player's first fact in the last replay, or from the beginning for a new start."""
+def _rerate(ctx: Context, ladder: Ladder, player: int, other: int, *, has_new_start: bool) -> None:
+    """Replays the ladder from the player's first fact in the last replay, or from both records' for a new start."""
     if has_new_start:
-        rerate(ctx, ladder, BEGINNING)
+        rerate(ctx, ladder, new_starts=[player, other])
     elif first := next(trails.of_player(ctx.db, ladder.id, player), None):
         rerate(ctx, ladder, first.at)
 
@@ -35,7 +34,7 @@ def _join_records(ctx: Context, source: Player, target: Player) -> list[str]:
     for ladder, kept, other in openings:
         starting.choose_from(ctx, ladder, target.id, entry)
         chosen = starting.holding(ctx, ladder, target.id)
-        _rerate(ctx, ladder, source.id, has_new_start=chosen != kept.set_rating)
+        _rerate(ctx, ladder, source.id, target.id, has_new_start=chosen != kept.set_rating)
         lines += starting.about_merge(ladder, kept, other, chosen)
     return lines
 
@@ -53,7 +52,7 @@ def _separate_records(ctx: Context, source: Player) -> list[str]:
         for player in (kept.id, source.id):
             starting.choose_from(ctx, ladder, player, entry)
         has_start = any(starting.holding(ctx, ladder, player) is not None for player in (kept.id, source.id))
-        _rerate(ctx, ladder, kept.id, has_new_start=has_start)
+        _rerate(ctx, ladder, kept.id, source.id, has_new_start=has_start)
         lines += starting.about_change(ctx, ladder, kept, start)
     return lines
 

@@ -67,7 +67,7 @@ class AddPlayer(Change, OnLadder):
             return ChangeResult(log_entry(plain_kind, player=record.counts_as), needs_preview=bool(notes), notes=notes)
         has_history = trails.before(ctx.db, ladder.id, record.counts_as) is not None
         rulings.add(ctx.db, ladder.id, [RatingSet(BEGINNING, ctx.next_entry(), record.id, self.rating)], ctx.now)
-        rerate(ctx, ladder, BEGINNING)
+        rerate(ctx, ladder, new_starts=[record.id])
         done = log_entry(rated_kind, player=record.counts_as, rating=self.rating, ladder=ladder.name)
         return ChangeResult(done, needs_preview=has_history or bool(notes), notes=notes)
 
