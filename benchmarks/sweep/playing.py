@@ -131,7 +131,7 @@ async def questions(club: Club) -> None:
         await club.press(bob, "confirm")
     await club.type(ann, "report", "a repeat", opponent=bob, result="win")
     await club.press(ann, "earlier-games")
-    await club.change("ladder settings", ladder="rapid", advantage=30.0)
+    await club.change("ladder settings", ladder="rapid", advantage=20.0 + next(club.numbers) / 100)
     await report(club, ann, club.newcomer(), ladder="rapid")
     await club.press(ann, "cancel")
     await club.type(ann, "challenge", opponent=(cy := club.newcomer()), ladder="rapid")
