@@ -210,6 +210,7 @@ class Reports(commands.Cog):
             cast(Result, answers.text("result")),
             answers.text("score"),
             answers.text("game"),
+            action.language,
         )
         await announce(call, await call.write(report_form.enter, action.ladder_id, filled))
 

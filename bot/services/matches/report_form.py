@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.errors import Refusal
 from bot.ladder.styles import Style
-from bot.language import tr, tr_count
+from bot.language import Language, speaking, tr, tr_count
 from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
 from bot.services.core import guests, people, titles
@@ -30,7 +30,8 @@ class FilledForm(NamedTuple):
     partners: Sequence[Who]
     result: Result
     score: str
-    title: str = ""
+    title: str
+    language: Language  # That of the form's hint. The server's may have changed while it was open.
 
 
 def blank(ctx: Context, choice: LadderChoice) -> BlankForm:
@@ -41,19 +42,16 @@ def blank(ctx: Context, choice: LadderChoice) -> BlankForm:
 
 
 def partner_word() -> str:
-    """Returns the word that marks partners among the guests, who share one of a form's five fields.
-
-    Besides English, only the spoken language's is read, since Con and Mit are names too.
-    """
+    """Returns the word that marks partners among the guests, who share one of a form's five fields."""
     return tr("with", context="typed before a partner's name")
 
 
-def _guests(ctx: Context, form: FilledForm) -> tuple[list[str], list[str]]:
-    """Returns the guests who were opponents, and those after the word "with", who were partners."""
+def _guests(ctx: Context, form: FilledForm, word: str) -> tuple[list[str], list[str]]:
+    """Returns the guests who were opponents, and those after "with" or `word`, who were partners."""
     typed = form.guests.strip()
     if people.by_typed_name(ctx, typed):
         return [typed], []
-    against, *rest = re.split(rf"(?i)(?:^|(?<=[\s,]))(?:with|{re.escape(partner_word())})\s", typed, maxsplit=1)
+    against, *rest = re.split(rf"(?i)(?:^|(?<=[\s,]))(?:with|{re.escape(word)})\s", typed, maxsplit=1)
     opponents, partners = people.typed_names(ctx, against), people.typed_names(ctx, "".join(rest))
     is_singles = not (form.opponents or form.partners or partners)
     if is_singles and len(opponents) == 2 and "," in typed and all(guests.is_unknown(ctx, part) for part in opponents):
@@ -62,7 +60,9 @@ def _guests(ctx: Context, form: FilledForm) -> tuple[list[str], list[str]]:
 
 
 def enter(ctx: Context, choice: LadderChoice, form: FilledForm) -> Entered:
-    guest_opponents, guest_partners = _guests(ctx, form)
+    with speaking(form.language):  # Other languages' words are not read, since Con and Mit are names too.
+        word = partner_word()
+    guest_opponents, guest_partners = _guests(ctx, form, word)
     own, other = (ctx.person, *form.partners, *guest_partners), (*form.opponents, *guest_opponents)
     if not other:
         raise Refusal(tr("Say whom you played: choose a member, or type a guest's name. Press Report again."))

@@ -1,5 +1,6 @@
 """Buttons that stand in for commands: those of the welcome, the live board, set-up and /help."""
 
+from bot.language import ENGLISH, Language
 from bot.ui.actions.base import Action
 
 
@@ -65,6 +66,7 @@ class OpenReport(_OnBoard, name="open-report"): ...
 
 class SubmitReport(_OnBoard, name="report"):
     opponent_account: int = 0  # From a member's context menu, where the form does not ask.
+    language: Language = ENGLISH  # The one that the form was shown in.
 
 
 class OpenChallenge(_OnBoard, name="open-challenge"): ...
