@@ -45,6 +45,7 @@ class _Patterns(NamedTuple):
     versus: re.Pattern[str]
     draw: re.Pattern[str]
     bye: re.Pattern[str]
+    any_verb: re.Pattern[str]
 
 
 def _stem(verb: str) -> str:
@@ -116,6 +117,7 @@ def _patterns() -> _Patterns:
         rf"(?<= ){any_of({'-', *words('versus'), *_ENGLISH_VERSUS})}(?= )",
         rf"(?P<sign>[,:]? \(?)(?P<word>{draws})\)?$",
         rf"{byes}: .+|.+[ :(]{byes}\)?",
+        rf"(?<= ){any_of({*ENGLISH_VERBS, *_ENGLISH_VERSUS, *meanings('verbs'), *words('versus')})}(?= )",
     )
     return _Patterns(*map(re.compile, patterns))
 
@@ -234,6 +236,11 @@ def begins_with_a_verb(text: str) -> bool:
     if text.casefold().startswith(tuple(f"{verb} " for verb in ENGLISH_VERBS)):
         return True
     return any(pattern.match(f" {folded(text)}", 1) for pattern in (_patterns().verb, _patterns().versus))
+
+
+def count_verbs(line: str) -> int:
+    """Counts the verbs and the words for versus, in any language. A line with several may have one in a name."""
+    return len(_patterns().any_verb.findall(folded(line)))
 
 
 def doubtful_word(line: str) -> str | None:

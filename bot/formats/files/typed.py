@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import date
 
 from bot.errors import Refusal, quoted
@@ -41,6 +42,11 @@ _NAME_AND_POINTS = re.compile(r"(.+?):? \(?(-?[0-9]{1,9}(?:[.,][0-9]{1,3})?)\)?"
 OwnLine = list[str] | GameRow  # Two sides and a result that is still to be read, or a whole table's game.
 
 
+@dataclass
+class TypedReading(Reading):
+    doubtful_names: list[str] = field(default_factory=list)  # See `TypedGame`.
+
+
 def _knows_nobody(_name: str) -> bool:
     return False
 
@@ -51,12 +57,12 @@ def read_sheet(
     hints: Hints | None = None,
     own_lines: Mapping[int, OwnLine] = {},
     is_known: IsKnown = _knows_nobody,
-) -> Reading:
+) -> TypedReading:
     """Reads a typed sheet. `is_known` tells which names are the server's players, and so hold no stray words.
 
     `own_lines` are an event's pre-filled lines, by number. They have been read already, and are blank in `text`.
     """
-    reading = Reading(today, hints or Hints(), "Line", source="form", may_skip=False)
+    reading = TypedReading(today, hints or Hints(), "Line", source="form", may_skip=False)
     # Pasting can turn a tab into a run of spaces.
     lines = [(number, re.sub(" {3,}", "\t", line.strip())) for number, line in enumerate(text.splitlines(), 1)]
     lines = [(number, line) for number, line in lines if line]
@@ -100,7 +106,7 @@ def _note_ratings(lines: dict[int, str], reading: Reading) -> None:
 
 
 def _read_lines(
-    lines: list[tuple[int, str]], own_lines: Mapping[int, OwnLine], reading: Reading, is_known: IsKnown
+    lines: list[tuple[int, str]], own_lines: Mapping[int, OwnLine], reading: TypedReading, is_known: IsKnown
 ) -> None:
     # A number with no stop after it may begin a name, unless most lines have one.
     has_boards = 2 * sum(bool(_BARE_BOARD.match(line)) for _, line in lines) >= len(lines)
@@ -111,10 +117,12 @@ def _read_lines(
             line = _without_translated_board(_without_ratings(_BARE_BOARD.sub("", line) if has_boards else line))
             if _BYE.fullmatch(line) and not typed_duels.is_english_sentence(line):
                 raise LeftOut(Why.NO_OPPONENT)
-            if field := _finishing_order(line, is_known):
-                fields.append(FileRow(number, None, field))
+            if finish := _finishing_order(line, is_known):
+                fields.append(FileRow(number, None, finish))
             else:
-                duels.append((number, typed_duels.read(_BOARD.sub("", line), is_known)))
+                game = typed_duels.read(_BOARD.sub("", line), is_known)
+                duels.append((number, game.cells))
+                reading.doubtful_names += game.doubtful_names
     GameReader(Layout(Sheet(lambda: sorted(duels), (), 0), _ROLES), reading).read()
     reading.rows = sorted([*reading.rows, *fields], key=lambda row: row.number)
 

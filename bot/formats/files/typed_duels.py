@@ -2,6 +2,7 @@
 
 import csv
 import re
+from contextlib import suppress
 from typing import NamedTuple
 
 from bot.errors import Refusal, quoted
@@ -9,11 +10,11 @@ from bot.formats.files import sentences
 from bot.formats.files.reading import LeftOut
 from bot.formats.files.reasons import Why
 from bot.formats.files.sentences import ENGLISH_VERBS
-from bot.formats.files.typed_names import IsKnown, Line, more_than_a_game
+from bot.formats.files.typed_names import IsKnown, Line, has_several_words, more_than_a_game
 from bot.formats.lineups import as_doubles, parse_side
 from bot.formats.scores import SCORE_IN_A_LINE, read_score, with_dashes
-from bot.formats.typed_words import any_of, folded, results
-from bot.language import tr
+from bot.formats.typed_words import any_of, folded, is_d_a_defeat, results
+from bot.language import spoken, tr
 
 _RESULT = rf"{SCORE_IN_A_LINE}|[-+] ?[-/:] ?[-+]|draw|win|loss|[wdl=½*]"
 _SENTENCE = re.compile(rf"(.+?) ({any_of(ENGLISH_VERBS)}) (.+?)(?:,? \(?({SCORE_IN_A_LINE})\)?)?")
@@ -34,6 +35,17 @@ class _Duel(NamedTuple):
     is_translated: bool = False
     may_hide_a_verb: bool = False  # Only the score tells who won, and no dash or cell sets the names apart.
     has_score_between: bool = False
+    is_in_cells: bool = False
+    has_no_sign: bool = False  # Only a space parts the names, so the second may be a verb: “Ann resigned 1-0”.
+
+    @property
+    def has_verb(self) -> bool:
+        return len(self.result) > 1
+
+
+class TypedGame(NamedTuple):
+    cells: list[str]  # Player 1, player 2, the result, and any score.
+    doubtful_names: list[str]  # They are new, and only the organiser can tell whether they hold a word of the line.
 
 
 def is_english_sentence(line: str) -> bool:
@@ -45,17 +57,70 @@ def cells(line: str) -> list[str]:
     return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
 
 
-def read(text: str, is_known: IsKnown) -> list[str]:
-    """Returns player 1, player 2, the result, and any score. It refuses a line whose names may hold more."""
+def read(text: str, is_known: IsKnown) -> TypedGame:
+    """Reads a line, or refuses one whose names hold more. A known name that holds a verb is read as if in quotes."""
     line = Line.of(text, is_known)
     is_sentence = "\t" not in text and len(line.text) < _LONGEST_SENTENCE
-    duel = (_from_words(line) if is_sentence else None) or _from_cells(text)
+    try:
+        game = _checked((_from_words(line) if is_sentence else None) or _from_cells(text), line, text)
+    except Refusal:
+        if is_sentence and (whole := _with_players_whole(line)):
+            return whole
+        raise
+    return (_with_players_whole(line) if game.doubtful_names else None) or game
+
+
+def _with_players_whole(line: Line) -> TypedGame | None:
+    """Returns the reading in which each known name stands whole and by itself, if there is one."""
+    with suppress(Refusal, LeftOut):
+        if (whole := line.with_players_quoted()) != line:
+            game = _checked(_from_words(whole), whole, line.text)
+            if not any('"' in name for side in game.cells[:2] for name in _unquoted_names(side)):
+                return game
+    return None
+
+
+def _checked(duel: _Duel | None, line: Line, typed: str) -> TypedGame:
     if duel is None:
-        raise _unread(text, " ".join(line.text.split())[:_LONGEST_SENTENCE])
+        raise _unread(typed, " ".join(line.text.split())[:_LONGEST_SENTENCE])
     first, second = (re.sub(r"(^|(?<= ))@", "", side) for side in (duel.first, duel.second))
     first, second = as_doubles(first, second, _BETWEEN_PARTNERS)
-    _check_names(duel._replace(first=first, second=second), line)
-    return [_with_straight_quotes(cell, line) for cell in (first, second, *duel.result)]
+    duel = duel._replace(first=first, second=second)
+    _check_names(duel, line)
+    _check_letter(duel)
+    return TypedGame([_with_straight_quotes(c, line) for c in (first, second, *duel.result)], _doubtful(duel, line))
+
+
+def _check_letter(duel: _Duel) -> None:
+    """Refuses a lone D on a server whose own word for a defeat begins with it."""
+    (result, *_), players = duel.result, (duel.first, duel.second)
+    if result in ("d", "D") and result not in players and is_d_a_defeat(spoken().code):
+        raise Refusal(tr("{letter} could be a draw or a defeat. Write ½-½ or 0-1.", letter=quoted(result)))
+
+
+def _unquoted_names(side: str) -> list[str]:
+    return [name for name in parse_side(side) if f'"{name}"' not in side]
+
+
+def _doubtful(duel: _Duel, line: Line) -> list[str]:
+    """Returns the new names that may hold a word which no list knows.
+
+    If only the score tells who won, any second word may be a verb. Otherwise a word can turn the result round only
+    before the verb, as “nearly” does, or at the end of “Ann - Bob”. Elsewhere it can still hide a known player.
+    """
+    if duel.is_in_cells:
+        return []
+    sides = _unquoted_names(duel.first), _unquoted_names(duel.second)
+    if duel.may_hide_a_verb:
+        found = [name for side in sides for name in side if has_several_words(name)]
+    else:
+        deciding, other = sides if duel.has_verb else sides[::-1]
+        is_usual = any(map(line.has_small_last_word, other))  # Then small letters are just how names are typed.
+        found = [name for side in sides for name in side if line.adds_words_to_a_player(name)]
+        found += [name for name in deciding[-1:] if line.has_small_last_word(name) and not is_usual]
+        found += [name for name in deciding[-1:] if line.begins_with_a_player(name)]
+        found += [duel.second] if duel.has_no_sign and duel.second.islower() else []
+    return [name for name in found if not line.is_sure(name)]
 
 
 def _with_straight_quotes(cell: str, line: Line) -> str:
@@ -65,7 +130,7 @@ def _with_straight_quotes(cell: str, line: Line) -> str:
 
 
 def _check_names(duel: _Duel, line: Line) -> None:
-    sides = [[name for name in parse_side(side) if f'"{name}"' not in side] for side in (duel.first, duel.second)]
+    sides = _unquoted_names(duel.first), _unquoted_names(duel.second)
     for is_second, side in enumerate(sides):
         for name in side:
             if _has_more_in_it(name, duel, line, is_second=bool(is_second)) and not line.is_sure(name):
@@ -78,7 +143,7 @@ def _check_names(duel: _Duel, line: Line) -> None:
 def _has_more_in_it(name: str, duel: _Duel, line: Line, *, is_second: bool) -> bool:
     if line.has_remark(name):
         return True
-    if is_second and len(duel.result) == 1 and "\t" not in line.text and line.names_the_winner(duel.first, name):
+    if is_second and not duel.has_verb and "\t" not in line.text and line.names_the_winner(duel.first, name):
         return True
     if is_second and (duel.is_translated or duel.has_score_between) and line.turns_round(name):
         return True
@@ -106,15 +171,15 @@ def _is_a_result(cell: str, *players: str) -> bool:
 def _from_cells(line: str) -> _Duel | None:
     match [cell for cell in cells(line) if cell and cell not in ("-", "–", "v", "vs")]:
         case [first, score, second] if read_score(score):
-            return _Duel(first, second, [score], has_score_between=True)
+            return _Duel(first, second, [score], has_score_between=True, is_in_cells=True)
         case [first, score, second] if read_score(with_dashes(score)) and not _is_a_result(second, first, score):
-            return _Duel(first, second, [score], has_score_between=True)
+            return _Duel(first, second, [score], has_score_between=True, is_in_cells=True)
         case [first, second, result] if result in (first, second) or not sentences.is_name_or_result(result):
-            return _Duel(first, second, [result])
+            return _Duel(first, second, [result], is_in_cells=True)
         case [first, second, own, other] if read_score(f"{own}-{other}"):
-            return _Duel(first, second, [f"{own}-{other}"])
+            return _Duel(first, second, [f"{own}-{other}"], is_in_cells=True)
         case [first, own, other, second] | [first, own, second, other] if read_score(f"{own}-{other}"):
-            return _Duel(first, second, [f"{own}-{other}"])
+            return _Duel(first, second, [f"{own}-{other}"], is_in_cells=True)
     return None
 
 
@@ -124,12 +189,12 @@ def _unread(line: str, typed: str) -> Exception:
     last = cells(line)[-1] if line else ""
     if word := last if sentences.is_name_or_result(last) else sentences.doubtful_word(typed):
         return _name_or_word(word, line)
-    return Refusal(
-        tr(
-            "I could not read {line}. Write Ann - Bob 1-0 or Ann beat Bob, or paste rows with their header.",
-            line=quoted(line),
-        )
+    cause = tr(
+        "I could not read {line}. Write Ann - Bob 1-0 or Ann beat Bob, or paste rows with their header.",
+        line=quoted(line),
     )
+    advice = tr("A new name that holds a word such as beat or vs needs double quotes.")
+    return Refusal(f"{cause} {advice}" if sentences.count_verbs(typed) > 1 else cause)
 
 
 def _told(first: str, second: str, result: str, written: str) -> _Duel | None:
@@ -165,8 +230,29 @@ def _from_words(line: Line) -> _Duel | None:
         _check_one_reading(line, ending, sentence)
         return _translated(sentence)
     if found := exact or found:
+        _check_whole_verb(line, found[2], found[3])
         return _told_in_english(found[1], found[3], ENGLISH_VERBS[found[2].casefold()], found[4] or "")
     return _without_words(line, ending)
+
+
+def _check_whole_verb(line: Line, verb: str, second: str) -> None:
+    """Refuses “ann beat by the way”, where the verb's last word may begin the name, and so turn the result round."""
+    stem, _, last = verb.rpartition(" ")
+    if stem.casefold() not in ENGLISH_VERBS or line.is_sure(second):
+        return
+    changes_result = ENGLISH_VERBS[stem.casefold()] != ENGLISH_VERBS[verb.casefold()]
+    may_be_one_name = len(parse_side(second)) == 1 and has_several_words(second) and not second[0].isupper()
+    if line.is_sure(f"{last} {second}") or (changes_result and may_be_one_name):
+        raise _two_readings(line)
+
+
+def _two_readings(line: Line) -> Refusal:
+    return Refusal(
+        tr(
+            "{line} can be read in two ways. Begin each name with a capital, and write the rest in small letters.",
+            line=quoted(line.text),
+        )
+    )
 
 
 def _verb_around(verb: str, versus: str) -> str | None:
@@ -206,19 +292,14 @@ def _check_one_reading(line: Line, ending: re.Match[str] | None, sentence: sente
     between = None if ending else _SCORE_BETWEEN.fullmatch(line.text)  # As in “Fruit bat 3-1 Bob”.
     may_be_english = between and between[3] == sentence.second and sentences.ends_in_english(between[1])
     if may_be_english or (has_one_dash and sentences.hides_a_name(line.text)):
-        raise Refusal(
-            tr(
-                "{line} can be read in two ways. Begin each name with a capital, and write the rest in small letters.",
-                line=quoted(line.text),
-            )
-        )
+        raise _two_readings(line)
 
 
 def _without_words(line: Line, ending: re.Match[str] | None) -> _Duel | None:
     if ending and not re.search("[,;|]|[0-9]-[0-9]", ending[1]):
         for pair in (ending[1].split("-"), ending[1].split()):
             if len(pair) == 2:
-                return _Duel(pair[0].strip(), pair[1].strip(), [ending[2]])
+                return _Duel(pair[0].strip(), pair[1].strip(), [ending[2]], has_no_sign="-" not in ending[1])
     if line.ends_in_a_remark():
         raise more_than_a_game(line.text)
     if (found := _SCORE_BETWEEN.fullmatch(line.text)) and not re.search("[;|]|,.*,", found[1] + found[3]):

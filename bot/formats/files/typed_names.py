@@ -2,7 +2,8 @@
 
 The readers take whatever they do not understand for a name. So “Ann patzt gegen Bob 3:1”, which Ann lost, would be a
 win for a guest called “Ann patzt”, and a win for Ann once the organiser had said that the guest is her. No list of
-words is complete, so capitals and the names that the server knows are used too.
+words is complete, so capitals and the names that the server knows are used too. Where they tell nothing, as between
+“eve patzt” and “ann lee”, the organiser is asked.
 """
 
 import re
@@ -13,11 +14,14 @@ from functools import cache
 from bot.errors import Refusal, quoted
 from bot.formats.date_words import long_weekdays
 from bot.formats.files import sentences
+from bot.formats.files.questions import Asking, Choice, Hints, Question
 from bot.formats.files.sheets import narrowed
 from bot.formats.lineups import IN_QUOTES, check_spaced_thousands, spaced_thousands_refusal
 from bot.formats.scores import dashes
 from bot.formats.typed_words import any_of, composed, folded, is_also_a_name, meanings, words, words_beside_articles
+from bot.ladder import names
 from bot.language import tr
+from bot.words import listed
 
 IsKnown = Callable[[str], bool]  # Whether the server has a player of that name.
 
@@ -33,6 +37,8 @@ _ENGLISH_RESULT = re.compile(
 _ENGLISH_WINNING = {"won", "win", "winner"}
 _ENGLISH_TURNING = {"to", "by", "for"}
 _SUFFIXES = {"jr", "jun", "junior", "sr", "sen", "senior"}
+_MOST_WORDS = 8  # Of a known name that is looked for within a line.
+_MOST_ASKED = 20  # Names in one question.
 _SPACED_SECOND_NUMBER = re.compile(r"[0-9]{3} ?[-:x] ?(?P<number>[1-9][0-9]? (?=(?P<name>.+))[0-9]{3}) ")
 
 
@@ -44,6 +50,19 @@ def more_than_a_game(line: str, name: str | None = None) -> Refusal:
 
 def advice_to_quote(name: str) -> str:
     return tr("If {name} is a name, put it in double quotes.", name=quoted(name))
+
+
+def ask_whether_only_names(doubtful: Iterable[str], hints: Hints) -> None:
+    """Asks once about all the new names that may hold a word of their line. The other answer is to mend the sheet."""
+    said = set(hints.said("words"))
+    answers = {f"name {re.sub('[;,=]', ' ', names.key(name))}=yes": name for name in doubtful}
+    if asked := [answer for answer in answers if answer not in said][:_MOST_ASKED]:
+        text = tr(
+            "New here: {names}. Is every word a part of a name? If one tells of the game instead, I may have the "
+            "wrong player or winner, so mend its line to read like Ann - Bob 1-0.",
+            names=listed([quoted(answers[answer]) for answer in asked], _MOST_ASKED),
+        )
+        raise Asking([Question(tr("Players"), text, "words", (Choice(tr("Yes, only names"), "; ".join(asked)),))])
 
 
 @cache
@@ -80,6 +99,24 @@ def _shortened(name: str) -> Iterator[tuple[str, list[str]]]:
         yield " ".join(parts[cut:]), parts[:cut]
 
 
+def _is_a_word(part: str) -> bool:
+    """Whether a part of a name could be an ordinary word. An initial, a number or “jr” could not."""
+    plain = part.strip(".,")
+    return len(plain) > 1 and plain[0].isalpha() and folded(plain) not in _SUFFIXES
+
+
+def has_several_words(name: str) -> bool:
+    return sum(map(_is_a_word, name.split())) > 1
+
+
+def _without_stop(text: str, is_known: IsKnown) -> str:
+    """Returns a line without its full stop or exclamation mark, unless that ends a player's name, such as “Wham!”."""
+    if not re.search(r"\w\w[.!]$", text):
+        return text
+    last = text.split()[-_MOST_WORDS:]
+    return text if any(is_known(" ".join(last[start:])) for start in range(len(last))) else text[:-1]
+
+
 @dataclass(frozen=True)
 class Line:
     """A typed line, whose capitals and signs tell a name from a word."""
@@ -93,7 +130,7 @@ class Line:
 
         A quoted name becomes one word, so that a verb or a score inside it is not read.
         """
-        text = re.sub(r"(?<=\w\w)[.!]$", "", dashes(narrowed(re.sub(r"[^\S\t]+", " ", line).strip())))
+        text = _without_stop(dashes(narrowed(re.sub(r"[^\S\t]+", " ", line).strip())), is_known)
         return cls(IN_QUOTES.sub(lambda found: _as_one_word(found[0]), text), is_known)
 
     def is_quoted(self, name: str) -> bool:
@@ -110,6 +147,16 @@ class Line:
         if not self.is_known(name):
             return False
         return not (self._has_deciding_word(name) and any(self.is_known(shorter) for shorter, _ in _shortened(name)))
+
+    def with_players_quoted(self) -> "Line":
+        """Returns the line with quotes around each known name of several words, so that no reader parts one."""
+        parts, done = self.text.split(" "), []
+        while parts:
+            runs = (" ".join(parts[:count]) for count in range(min(len(parts), _MOST_WORDS), 1, -1))
+            name = next((run for run in runs if '"' not in run and self.is_sure(run)), None)
+            done.append(f'"{_as_one_word(name)}"' if name else parts[0])
+            parts = parts[name.count(" ") + 1 if name else 1 :]
+        return Line(" ".join(done), self.is_known)
 
     def unquoted(self, name: str) -> str:
         """Returns a name without the quotes around it, unless a player's name has them."""
@@ -190,9 +237,12 @@ class Line:
         return parts[-1] in parts[:-2] or (any(tells[1:]) and names_either)
 
     def _are_words(self, parts: Sequence[str]) -> bool:
-        """Whether all the parts are ordinary words in small letters. An initial, a number or “jr” belongs to a name."""
-        plain = (part.strip(".,") for part in parts)
-        return all(self._is_small(p) and len(p) > 1 and p[0].isalpha() and folded(p) not in _SUFFIXES for p in plain)
+        """Whether all the parts are ordinary words in small letters."""
+        return all(self._is_small(part) and _is_a_word(part) for part in parts)
+
+    def has_small_last_word(self, name: str) -> bool:
+        """Whether a name of several words ends in one that no capital marks as a name."""
+        return has_several_words(name) and self._are_words(name.split()[-1:])
 
     def ends_in_a_word(self, name: str) -> bool:
         """Whether a capitalised name ends in a word in small letters, like “Ann patzt”.
@@ -206,6 +256,11 @@ class Line:
     def adds_words_to_a_player(self, name: str) -> bool:
         """Whether a name is a known player's with words around it, like “ann patzt” or “do Bob”."""
         return any(self._are_words(rest) and self.is_known(shorter) for shorter, rest in _shortened(name))
+
+    def begins_with_a_player(self, name: str) -> bool:
+        """Whether a name is a known player's with a word after it, whatever its capitals, like “Bob Triumphs”."""
+        beginnings = ((shorter, rest) for shorter, rest in _shortened(name) if name.startswith(shorter))
+        return any(any(map(_is_a_word, rest)) and self.is_known(shorter) for shorter, rest in beginnings)
 
     def ends_in_a_remark(self) -> bool:
         """Whether a whole sentence is followed by more, as in “ann bat bob 3-1 hier”."""

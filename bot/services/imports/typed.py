@@ -10,6 +10,7 @@ from bot.formats import times
 from bot.formats.files.player_lists import read_players
 from bot.formats.files.reasons import Why
 from bot.formats.files.typed import read_sheet
+from bot.formats.files.typed_names import ask_whether_only_names
 from bot.ladder import names
 from bot.ladder.facts import Moment
 from bot.language import tr
@@ -42,6 +43,8 @@ class ImportSheet(Import):
         today = times.local(ctx.now, ctx.server.zone).date()
         is_known = cache(lambda name: players.by_name(ctx.db, ctx.server.id, name) is not None)
         reading = read_sheet(filled.text, today, hints, filled.own_lines, is_known)
+        with reading.offering():
+            ask_whether_only_names(reading.doubtful_names, hints)
         plan = Plan(ctx, ladder, reading, Moment.from_stored(*self.moment))
         plan.dated = True
         event_games = event_sheets.games_for_event(ctx, state, plan, filled) if state else None
