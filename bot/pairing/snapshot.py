@@ -24,7 +24,9 @@ class Entrant(NamedTuple):
     was_no_show: bool = False  # They played nothing in that cycle.
     first_round: int = 1  # The round that was next when they entered.
     checked_in: int = 0  # The round for which they said that they were here; 0 if they have not.
-    late_for: int = 0  # The newest round that had been posted without them when they arrived.
+    # The newest round that had been posted without them when they arrived; or one that they were here for and that was
+    # taken back, if `checked_in` holds a later round.
+    late_for: int = 0
     is_away: bool = False  # Where there is no round to sit out: they miss the draw, or are paused on a ladder.
     hand_seed: int = 0  # Their place among those whom an organiser has put first; 0 for the others.
     lot: int = 0  # A random number that was drawn when they entered. A random seeding goes by it.

@@ -33,7 +33,7 @@ def _is_checked_in(state: State, entrant: int) -> bool:
     if not state.format.checks_in_each_round:
         return own.checked_in > 0
     is_left_over = 0 < own.late_for == posted and not is_in_play(state) and entrant in waiting(state)
-    return own.checked_in == posted + 1 or is_left_over
+    return posted + 1 in (own.checked_in, own.late_for) or is_left_over
 
 
 def is_expected(state: State, entrant: int) -> bool:
@@ -110,6 +110,28 @@ def _save(ctx: Context, state: State, entrants: Iterable[int], **fields: Any) ->
     events.save_entrants(ctx.db, [state.entrants[entrant]._replace(**fields) for entrant in entrants])
 
 
+def _ahead_of(state: State, entrants: Iterable[int], number: int) -> set[int]:
+    """Returns those who had checked in for a later round when this one was taken back. They keep that check-in."""
+    return {e for e in entrants if state.format.checks_in_each_round and state.entrants[e].checked_in > number}
+
+
+def _check_in(ctx: Context, state: State, entrants: Collection[int], number: int, **fields: Any) -> None:
+    """Checks entrants in for a round that is not posted. `late_for` holds that for those who are ahead of it."""
+    ahead = _ahead_of(state, entrants, number)
+    _save(ctx, state, ahead, **(fields | {"late_for": number}))
+    _save(ctx, state, set(entrants) - ahead, checked_in=number, **fields)
+
+
+def _end_check_in(ctx: Context, state: State, entrants: Collection[int], **fields: Any) -> None:
+    """Takes back entrants' check-in for the next round."""
+    number = state.event.posted + 1
+    ahead = _ahead_of(state, entrants, number)
+    for own in (state.entrants[entrant] for entrant in entrants):
+        late_for = 0 if own.late_for == number else own.late_for
+        ended = {"checked_in": own.checked_in if own.id in ahead else 0, "late_for": late_for}
+        _save(ctx, state, [own.id], **(ended | fields))
+
+
 def mark_here(ctx: Context, state: State, entrants: Collection[int], number: int, *, is_own_word: bool = False) -> None:
     """Checks entrants in, in place of any bye that was planned. Their own word takes back only an absence."""
     if number <= state.event.posted:
@@ -120,13 +142,13 @@ def mark_here(ctx: Context, state: State, entrants: Collection[int], number: int
     _check_has_a_round(state, number)
     byes = [pairing for pairing in _planned(state, entrants) if pairing.is_bye]
     pairings.remove(ctx.db, [p for p in byes if p.verdict == state.format.absence or not is_own_word])
-    _save(ctx, state, entrants, checked_in=number, is_away=False)
-    for entrant in entrants:
+    _check_in(ctx, state, entrants, number, is_away=False)
+    for entrant in set(entrants) - _ahead_of(state, entrants, number):
         deadlines.clear(ctx.db, entrant, "check-in")
 
 
 def mark_away(ctx: Context, state: State, entrants: Collection[int], *, is_duty: bool = False) -> None:
-    """Announces entrants' absence from the next round, in place of anything that was planned for them in it."""
+    """Announces entrants' absence from the next round. It replaces a bye, and puts a planned game on hold."""
     event, rules, number = state.event, state.format, state.event.posted + 1
     _check_has_a_round(state, number)
     if rules.is_drawn_whole and event.posted and not rules.has_challenges:
@@ -146,10 +168,10 @@ def mark_away(ctx: Context, state: State, entrants: Collection[int], *, is_duty:
         )
     # Where one check-in lasts for the event, it also outlasts one round's absence, once the event has begun.
     ends_check_in = rules.checks_in_each_round or not event.posted
-    _save(ctx, state, entrants, is_away=rules.is_drawn_whole, **({"checked_in": 0} if ends_check_in else {}))
+    (_end_check_in if ends_check_in else _save)(ctx, state, entrants, is_away=rules.is_drawn_whole)
     if not rules.is_drawn_whole:
         verdict: Ending = rules.duty if is_duty else rules.absence
-        pairings.remove(ctx.db, planned)
+        pairings.remove(ctx.db, [pairing for pairing in planned if pairing.is_bye])
         boards.add(ctx, event, [bye(number, entrant, verdict) for entrant in entrants])
 
 
@@ -160,7 +182,7 @@ def unmark(ctx: Context, state: State, entrants: Collection[int], number: int) -
         return
     pairings.remove(ctx.db, [pairing for pairing in _planned(state, entrants) if not pairing.has_result])
     # Once the round is over, a latecomer's wait is what makes them here for the next.
-    _save(ctx, state, entrants, checked_in=0, is_away=False, **({} if is_in_play(state) else {"late_for": 0}))
+    _end_check_in(ctx, state, entrants, is_away=False, **({} if is_in_play(state) else {"late_for": 0}))
 
 
 def take_back(ctx: Context, state: State, taken: Collection[Pairing]) -> None:
@@ -170,7 +192,10 @@ def take_back(ctx: Context, state: State, taken: Collection[Pairing]) -> None:
     late = set(waiting(state))
     pairings.remove(ctx.db, [pairing for pairing in taken if pairing.is_bye and pairing.entrants[0] in late])
     were_here = [entrant for entrant in state.present if entrant in paired or entrant in late]
-    _save(ctx, state, were_here, late_for=0, **({"checked_in": number} if state.event.check_in else {}))
+    if state.event.check_in:
+        _check_in(ctx, state, were_here, number, late_for=0)
+    else:
+        _save(ctx, state, were_here, late_for=0)
 
 
 def keep_checked_in(ctx: Context, state: State, entrants: Iterable[int]) -> None:

@@ -13,7 +13,7 @@ from bot.services.core.log_entries import LogKind, log_entry
 from bot.services.events import boards, updates
 from bot.services.events.attendance import waiting
 from bot.services.events.history import history, strengths
-from bot.services.events.loading import load_running
+from bot.services.events.loading import load_roster, load_running
 from bot.services.events.rounds import OnEvent
 from bot.services.events.state import State
 from bot.storage import events, pairings
@@ -89,7 +89,8 @@ def pair(ctx: Context, state: State, *, with_the_bye: bool) -> list[Pairing]:
 
 def stop_waiting(ctx: Context, event_id: int) -> None:
     """Ends the wait of latecomers who got no game, once their evening is over."""
-    late = [entrant for entrant in events.entrants(ctx.db, event_id) if entrant.late_for]
+    roster = load_roster(ctx, event_id)
+    late = [entrant for entrant in roster.entrants.values() if 0 < entrant.late_for <= roster.event.posted]
     events.save_entrants(ctx.db, [entrant._replace(late_for=0) for entrant in late])
     updates.refresh(ctx, event_id, [])
 

@@ -8,7 +8,7 @@ from bot.formats.lineups import write_list
 from bot.language import tr, tr_count
 from bot.pairing.boards import WRITTEN
 from bot.render.document import Column, Document, Drawing, Table, Value, half_points
-from bot.services.events.state import State
+from bot.services.events.state import State, is_taken_back
 from bot.services.events.wording import byes_by_name, score_of
 from bot.storage.pairings import Pairing
 from bot.words import capitalised, date_name, ordinal, with_label
@@ -44,7 +44,7 @@ def _without_boards(state: State, games: Sequence[Pairing], **headings: str) -> 
 def pairings_table(state: State, shown: Sequence[Pairing]) -> Table:
     """Returns the pairings with a row each, as a spreadsheet has them."""
     if state.format.has_challenges:  # They are numbered through, and have no rounds to be grouped by.
-        games = [pairing for pairing in shown if not pairing.is_bye]
+        games = [pairing for pairing in shown if not (pairing.is_bye or is_taken_back(pairing))]
         return _without_boards(state, games, round=tr("No.", context="stands for number"), player1=tr("Challenger"))
     return _rounds_table(state, shown)
 

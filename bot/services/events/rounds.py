@@ -122,6 +122,9 @@ class PostRound(OnEvent):
         if state.format.is_drawn_whole:
             notes.append(self._post_with_earlier_games(ctx, state, new))
         else:
+            dropped = [pairing for pairing in state.on_hold if pairing.round == number]
+            pairings.remove(ctx.db, dropped)
+            notes.append((tr("Set by hand, but called off"), [state.versus(pairing.sides) for pairing in dropped]))
             boards.add(ctx, event, new)
         if event.check_in and not state.format.is_drawn_whole:
             by_hand = [

@@ -15,6 +15,14 @@ from bot.storage.pairings import Pairing
 from bot.storage.tags import Tag
 
 
+def is_taken_back(pairing: Pairing) -> bool:
+    """Whether it is a challenge whose game was voided, and which is kept only so that the game can be restored.
+
+    It is stored as a double forfeit, which moves nobody. One that an organiser enters has no match.
+    """
+    return pairing.verdict == "double-forfeit" and pairing.match_id is not None
+
+
 @dataclass(frozen=True)
 class State(Roster):
     pairings: list[Pairing]  # Both posted and planned.
@@ -23,6 +31,16 @@ class State(Roster):
     def posted(self) -> list[Pairing]:
         newest = self.event.posted
         return [pairing for pairing in self.pairings if pairing.round <= newest]
+
+    @cached_property
+    def on_hold(self) -> list[Pairing]:
+        """The games that were set by hand for a later round, but in whose place an entrant now has something else.
+
+        They stay stored until that round is posted, so that taking back an absence brings the game back.
+        """
+        later = [] if self.format.is_drawn_whole else [p for p in self.pairings if p.round > self.event.posted]
+        newest = {(p.round, entrant): p.id for p in sorted(later, key=lambda p: p.id) for entrant in p.entrants}
+        return [p for p in later if p.is_unplayed and any(newest[p.round, entrant] != p.id for entrant in p.entrants)]
 
     @cached_property
     def undecided(self) -> list[Pairing]:
@@ -35,7 +53,7 @@ class State(Roster):
 
     @cached_property
     def boards(self) -> list[Board]:
-        return [pairing.as_board() for pairing in self.posted]
+        return [pairing.as_board() for pairing in self.posted if not is_taken_back(pairing)]
 
     @property
     def current_round(self) -> int:
@@ -44,7 +62,7 @@ class State(Roster):
         return next(open_rounds, self.event.posted) if self.format.is_drawn_whole else self.event.posted
 
     def of_round(self, number: int) -> list[Pairing]:
-        return [pairing for pairing in self.pairings if pairing.round == number]
+        return [pairing for pairing in self.pairings if pairing.round == number and pairing not in self.on_hold]
 
     def pairings_of(self, boards: Sequence[Board]) -> list[Pairing]:
         """Returns the stored pairing of each board that a format has named."""
@@ -60,7 +78,7 @@ class State(Roster):
             self.entrants,
             Scoring(event.points, event.tiebreaks, event.started, event.ranking, event.status == "ended"),
             self.boards,
-            [pairing.as_board() for pairing in self.pairings if pairing.round > event.posted],
+            [p.as_board() for p in self.pairings if p.round > event.posted and p not in self.on_hold],
             event.posted,
             event.rounds,
             event.box_size,

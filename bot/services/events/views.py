@@ -14,7 +14,7 @@ from bot.services.events import naming, pages
 from bot.services.events.finding import EventChoice
 from bot.services.events.loading import load, load_in_play, load_roster
 from bot.services.events.roster import Roster
-from bot.services.events.state import State
+from bot.services.events.state import State, is_taken_back
 from bot.services.events.wording import no_winner
 from bot.storage import events, pairings, round_pages
 from bot.storage.events import Event
@@ -62,7 +62,8 @@ def one_round(ctx: Context, choice: EventChoice, number: int | None, page_number
         raise Refusal(
             tr("{event} has rounds 1 to {last}. Choose one of those.", event=state.event.name, last=state.event.posted)
         )
-    found = state.posted[::-1] if state.format.has_challenges else state.of_round(number)
+    listed = state.posted[::-1] if state.format.has_challenges else state.of_round(number)
+    found = [pairing for pairing in listed if not is_taken_back(pairing)]
     page = page_of(page_number, len(found), pages.BOARDS_A_PAGE)
     return RoundView(state, number, page, found[page.offset : page.offset + pages.BOARDS_A_PAGE])
 
