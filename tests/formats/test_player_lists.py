@@ -75,3 +75,24 @@ def test_a_line_that_is_no_name_and_rating_is_refused_by_its_number(line):
 def test_a_remark_after_one_rating_is_refused_and_splits_no_other_name():
     with pytest.raises(Refusal, match=r"Line 2.*more than a name and a rating"):
         read("Lee, Ann 1650\nKim, Bo 1500, captain\nPark, Jo 1400")
+
+
+@pytest.mark.parametrize("separator", [";", ",", "\t", ", "])
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Name|Vorname|Rating\nMüller|Hans|1650\nMüller|Eva|",
+        "Nom|Prénom|Classement\nMüller|Hans|1650\nMüller|Eva",
+        "No|Nombre|Apellidos|Club|Elo\n1|Hans|Müller|Sur|1650\n2|Eva|Müller|Sur|-",
+        "Nome|Sobrenome|Rating\nHans|Müller|1650\n\nEva|Müller|unrated",
+        "Last name|First name|Rating\nMüller|Hans|1650\nMüller|Eva|0",
+    ],
+)
+def test_a_name_in_two_columns_is_joined(rows, separator):
+    assert read(rows.replace("|", separator)) == {"Hans Müller": 1650, "Eva Müller": None}
+
+
+def test_only_a_rating_is_read_beside_a_name_in_two_columns():
+    assert read("Name, Vorname\nMüller, Hans 1650\nMüller, Eva") == {"Hans Müller": 1650, "Eva Müller": None}
+    with pytest.raises(Refusal, match=r"Line 1.*import the spreadsheet"):
+        read("Name;Vorname;Jahrgang\nMüller;Hans;1985")

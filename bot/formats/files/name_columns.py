@@ -1,0 +1,50 @@
+"""A name that a table spreads over several columns, such as Name and Vorname. One part alone makes two Müllers one."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bot.formats.files.sheets import squashed
+from bot.formats.typed_words import any_of
+
+# By the part of a name that they head. A plain “name” is whichever part the other column is not.
+_HEADINGS = {
+    "given": "firstname firstnames givenname forename vorname prenom prenoms primeironome",
+    "plain": "name nom nombre nombres nome",
+    "family": "lastname surname familyname nachname familienname nomdefamille apellido apellidos primerapellido "
+    "apellido1 apellidopaterno sobrenome ultimonome",
+    "second family": "segundoapellido apellido2 apellidomaterno",
+}
+_PARTS = {word: part for part, listing in _HEADINGS.items() for word in listing.split()}
+_HEADING = re.compile(rf"(?P<before>.*?)(?P<word>{any_of(_PARTS)})(?P<after>.*)")
+_FIRST_AND_LAST = {"first": "firstname", "last": "lastname"}
+
+
+class SplitName(NamedTuple):
+    indexes: tuple[int, ...]  # Its columns, with the given name first.
+    heading: str  # What one column for it would be called: “name”, or for one side's player “whitename”.
+
+    def whole(self, cells: Sequence[str]) -> str:
+        """Returns a row's name. A cell that only repeats words of a longer one adds nothing."""
+        parts = [cells[index].split() for index in self.indexes if index < len(cells)]
+        return " ".join(word for part in parts if not any(set(part) < set(other) for other in parts) for word in part)
+
+
+def split_names(header: Sequence[str]) -> list[SplitName]:
+    """Returns the names that the headings spread out. Beside both parts, a plain “name” is taken to be whole."""
+    headings = list(map(squashed, header))
+    if _FIRST_AND_LAST.keys() <= set(headings) and "second" not in headings:  # Otherwise they are places.
+        headings = [_FIRST_AND_LAST.get(heading, heading) for heading in headings]
+    seen = Counter[tuple[str, str]]()
+    people: defaultdict[tuple[str, int], dict[str, int]] = defaultdict(dict)
+    for index, heading in enumerate(headings):
+        if found := _HEADING.fullmatch(heading):
+            whole, part = f"{found['before']}name{found['after']}", _PARTS[found["word"]]
+            seen[whole, part] += 1  # Each side may have the same headings.
+            people[whole, seen[whole, part]][part] = index
+    return [
+        SplitName(tuple(parts[part] for part in _HEADINGS if part in parts), whole)
+        for (whole, _), parts in people.items()
+        if len(parts.keys() - {"second family"}) == 2
+    ]
