@@ -38,6 +38,7 @@ from bot.ui.cards import notice
 from bot.ui.matches import questions
 from bot.ui.matches.message import MOST_WORKINGS, full_working, private_result
 from bot.ui.matches.report_form import blank_form
+from bot.ui.setting_up import numbered_language
 
 _MINE = {
     "result": "Your result",
@@ -210,7 +211,7 @@ class Reports(commands.Cog):
             cast(Result, answers.text("result")),
             answers.text("score"),
             answers.text("game"),
-            action.language,
+            numbered_language(action.language),
         )
         await announce(call, await call.write(report_form.enter, action.ladder_id, filled))
 

@@ -5,7 +5,7 @@ from typing import Any, ClassVar, dataclass_transform
 
 from bot.errors import Refusal
 from bot.ladder.facts import Side
-from bot.language import LANGUAGES, Language, tr
+from bot.language import tr
 from bot.ratings.games import Result
 from bot.services.events.attendance import Status
 
@@ -14,7 +14,6 @@ _CODES: dict[Any, dict[Any, int]] = {
     Result: {"win": 0, "draw": 1, "loss": 2},
     Side | None: {None: 0, "first": 1, "second": 2},
     Status: {"here": 0, "away": 1, "duty": 2},
-    Language: {language: number for number, language in enumerate(LANGUAGES.values())},
     bool: {False: 0, True: 1},
 }
 ON_ITS_MESSAGE = 0  # In place of the page of /pending that a button stands on.

@@ -1,6 +1,5 @@
 """Buttons that stand in for commands: those of the welcome, the live board, set-up and /help."""
 
-from bot.language import ENGLISH, Language
 from bot.ui.actions.base import Action
 
 
@@ -66,7 +65,7 @@ class OpenReport(_OnBoard, name="open-report"): ...
 
 class SubmitReport(_OnBoard, name="report"):
     opponent_account: int = 0  # From a member's context menu, where the form does not ask.
-    language: Language = ENGLISH  # The one that the form was shown in.
+    language: int = 0  # The one that the form was shown in, as a place in `LANGUAGES`.
 
 
 class OpenChallenge(_OnBoard, name="open-challenge"): ...

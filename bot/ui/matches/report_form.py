@@ -2,7 +2,7 @@
 
 import discord
 
-from bot.language import spoken, tr
+from bot.language import LANGUAGES, spoken, tr
 from bot.services.core.context import Person
 from bot.services.matches.report_form import BlankForm, partner_word
 from bot.ui import actions, results
@@ -49,7 +49,7 @@ def blank_form(blank: BlankForm, opponent: Person | None = None) -> discord.ui.M
     last = title if has_no_partner_field else partners or title
     return form(
         tr("Report a game"),
-        actions.SubmitReport(blank.ladder_id, language=spoken()),
+        actions.SubmitReport(blank.ladder_id, language=[*LANGUAGES].index(spoken().code)),
         member_field("opponents", tr("Your opponent, or opponents") if most else tr("Your opponent"), most=most + 1),
         text_field("guests", tr("Or a guest's name"), longest=600, hint=hint, required=False),
         radio_field("result", tr("Your result"), labels),
