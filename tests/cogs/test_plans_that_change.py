@@ -79,3 +79,10 @@ async def test_a_voided_challenge_is_listed_nowhere_until_it_is_restored(ladder)
     await ladder.apply("/fix restore 1")
     assert [row["match"] for row in await ladder.rows("/export event-pairings")] == ["1"]
     assert await positions(ladder) == "ACBDE"
+
+
+async def test_two_partners_of_a_team_are_not_linked_into_one(club):
+    await club("/player add Ivo")
+    await club("/event create Pairs swiss")
+    await club('/event add "@Ann + Ivo, @Bob + @Cy"')
+    (await club("/player link Ivo @Ann")).refuses("Both are playing in Pairs")

@@ -67,13 +67,17 @@ def _is_better_kept(state: State, entrant: int, twin: int) -> bool:
 
 
 def _join_twins(ctx: Context, state: State) -> State:
-    """Makes one entrant of any two that share a player, and refuses if both are playing and cannot be joined."""
+    """Makes one entrant of any two that share a player, and refuses if both are playing and cannot be joined.
+
+    Two partners cannot be: their team could enter no result.
+    """
     for entrant in state.entrants:
         twin = next((other for other in map(state.entrant_of, state.ids(entrant)) if other and other != entrant), None)
         if twin and _can_be_joined(state, entrant, twin):
             _join(ctx, state, *((twin, entrant) if _is_better_kept(state, entrant, twin) else (entrant, twin)))
             return _join_twins(ctx, load(ctx, state.event.id))
-        if twin and state.entrants[entrant].is_present:
+        are_partners = len(set(state.ids(entrant))) < len(state.ids(entrant))
+        if (twin or are_partners) and state.entrants[entrant].is_present:
             raise Refusal(
                 tr("Both are playing in {event}. End it, or /event remove one of them, first.", event=state.event.name)
             )
