@@ -51,6 +51,11 @@ def test_a_line_that_leaves_no_room_for_a_word_is_not_doubted(line):
     assert not doubtful(line)
 
 
+@pytest.mark.parametrize("line", ["Ann Lee beat Bob Ray 3-1", "Ann - Bob Ray 1-0", "Ann Lee - Bob Ray 1-3"])
+def test_a_newcomer_may_have_a_known_first_name(line):
+    assert not doubtful(line, "Ann", "Bob")
+
+
 async def test_the_organiser_mends_the_line_or_says_that_they_are_names(club):
     await club("Olga: /sheet")
     said = (await club("Form: eve patzt gegen fay 3:1\nGus Lee vs Hal 3-1")).shows("“eve patzt” and “Gus Lee”")

@@ -102,6 +102,18 @@ def _unquoted_names(side: str) -> list[str]:
     return [name for name in parse_side(side) if f'"{name}"' not in side]
 
 
+def _may_turn(duel: _Duel, line: Line) -> bool:
+    """Whether a word with a capital, which is mostly a surname, could give the game to the other side.
+
+    Beside a verb, that takes a line in which every word has one. Otherwise it takes a score such as 3-1, which people
+    give winner first, as in “Ann - Bob Triumphs 3-1”.
+    """
+    if duel.has_verb:
+        return line.text.istitle()
+    score = read_score(duel.result[0])
+    return bool(score and score.outcome == 1 and not score.is_bare_result)
+
+
 def _doubtful(duel: _Duel, line: Line) -> list[str]:
     """Returns the new names that may hold a word which no list knows.
 
@@ -118,7 +130,7 @@ def _doubtful(duel: _Duel, line: Line) -> list[str]:
         is_usual = any(map(line.has_small_last_word, other))  # Then small letters are just how names are typed.
         found = [name for side in sides for name in side if line.adds_words_to_a_player(name)]
         found += [name for name in deciding[-1:] if line.has_small_last_word(name) and not is_usual]
-        found += [name for name in deciding[-1:] if line.begins_with_a_player(name)]
+        found += [name for name in deciding[-1:] if _may_turn(duel, line) and line.begins_with_a_player(name)]
         found += [duel.second] if duel.has_no_sign and duel.second.islower() else []
     return [name for name in found if not line.is_sure(name)]
 
