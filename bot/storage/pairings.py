@@ -117,6 +117,15 @@ _as_json = json.JSONEncoder(separators=(",", ":")).encode  # The search in `post
 _STANDING_MATCH = "matches m ON m.id = p.match_id AND m.status NOT IN ('void', 'cancelled')"
 
 
+# In `save`: a match is remembered if a verdict replaces it, or if it did not stand, and forgotten once it is back.
+_FORMER_GAMES = """CASE WHEN match_id NOT NULL AND match_id IS NOT :match_id
+        AND (:verdict NOT NULL OR (SELECT status FROM matches WHERE id = match_id) IN ('void', 'cancelled'))
+    THEN json_set(
+        json_remove(coalesce(former_games, '{}'), printf('$."%d"', :match_id)), printf('$."%d"', match_id), node
+    )
+    ELSE json_remove(former_games, printf('$."%d"', :match_id)) END"""
+
+
 def _stored(pairing: Pairing) -> list[object]:
     """Returns the values of the columns in `_STORED`."""
     values: list[object] = list(pairing[:-1])
@@ -229,6 +238,13 @@ def of_match(db: Connection, match_id: int) -> Pairing | None:
     return next(iter(_select(db, "p.match_id = ?", match_id)), None)
 
 
+def formerly_of(db: Connection, match_id: int) -> tuple[Pairing, int | None] | None:
+    """Returns the pairing whose game a voided match was until another result replaced it, and the `node` it had."""
+    sql = "SELECT p.id, value FROM pairings p, json_each(former_games) WHERE former_games NOT NULL AND key = ?"
+    found = db.execute(sql, (str(match_id),)).fetchone()
+    return (by_ids(db, [found[0]])[0], found[1]) if found else None
+
+
 def event_rounds(db: Connection, server_id: int) -> dict[int, tuple[str, int]]:
     """Returns the event's name and the round of each match that is an event's game, by the match's id."""
     sql = """SELECT match_id, name, round FROM events v CROSS JOIN pairings p ON p.event_id = v.id
@@ -261,6 +277,7 @@ def save(db: Connection, pairing: Pairing) -> None:
     """Saves a pairing. `is_by_leaving` describes one verdict, so it is cleared when that verdict changes."""
     values = {column: f":{column}" for column in _STORED[2:]}
     values["is_by_leaving"] = ":is_by_leaving AND :verdict NOT NULL AND coalesce(verdict, :verdict) = :verdict"
+    values["former_games"] = _FORMER_GAMES
     assignments = ", ".join(f"{column} = {value}" for column, value in values.items())
     db.execute(f"UPDATE pairings SET {assignments} WHERE id = :id", dict(zip(_STORED, _stored(pairing), strict=True)))
 

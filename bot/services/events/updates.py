@@ -7,9 +7,9 @@ from bot.pairing.boards import Ending
 from bot.services.core import costs
 from bot.services.core.context import Context
 from bot.services.events import boards, bracket_notes, holdups, ladder_challenges, leavers, pages, result_rules
-from bot.services.events.loading import last_roster, load, load_changed
+from bot.services.events.loading import last_roster, load, load_changed, load_roster
 from bot.services.events.roster import Roster
-from bot.services.events.state import State
+from bot.services.events.state import State, is_taken_back
 from bot.storage import events, ladders, pairings, series, servers
 from bot.storage.events import Event
 from bot.storage.matches import Match
@@ -159,6 +159,23 @@ def link(ctx: Context, roster: Roster, pairing: Pairing, match: Match, before: M
         )
     pairings.save(ctx.db, pairing)
     return pairing
+
+
+def give_board_back(ctx: Context, match: Match) -> str | None:
+    """Puts a match that is about to be restored on the board that it lost while it was void, with its old turn.
+
+    If that board now has another result or other players, it returns the event and the round instead.
+    """
+    former = None if pairings.of_match(ctx.db, match.id) else pairings.formerly_of(ctx.db, match.id)
+    if former is None:
+        return None
+    pairing, node = former
+    roster = load_roster(ctx, pairing.event_id)
+    order = roster.match_sides(pairing, match.lineup.sides)
+    if order is None or not (pairing.is_unplayed or is_taken_back(pairing)):
+        return roster.event.round_name(pairing.round)
+    pairings.save(ctx.db, pairing._replace(match_id=match.id, match_sides=order, node=node))
+    return None
 
 
 def note_if_ended(ctx: Context, event: Event) -> None:

@@ -313,6 +313,8 @@ CREATE UNIQUE INDEX lichess_accounts_by_player ON lichess_accounts (player_id, l
 CREATE UNIQUE INDEX lichess_accounts_by_name ON lichess_accounts (server_id, username) WHERE linked_at IS NOT NULL;
 -- A game that began on Lichess before this time may be a warm-up, so does not count for the pairing by itself.
 ALTER TABLE pairings ADD COLUMN paired_at INTEGER NOT NULL DEFAULT 0;
+-- JSON: by id, each match that was the pairing's game until it was voided and replaced, with the `node` that it had.
+ALTER TABLE pairings ADD COLUMN former_games TEXT;
 
 -- Live boards, and the card and the newest page of a running event, have more buttons than in format 2.
 UPDATE messages SET stale = stale + 1 WHERE kind = 'board'
