@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from bot.formats.files.sheets import squashed
+from bot.formats.files.sheets import Cells, Sheet, squashed
 from bot.formats.typed_words import any_of
 
 # By the part of a name that they head. A plain “name” is whichever part the other column is not.
@@ -48,3 +48,39 @@ def split_names(header: Sequence[str]) -> list[SplitName]:
         for (whole, _), parts in people.items()
         if len(parts.keys() - {"second family"}) == 2
     ]
+
+
+def _stands_alone_elsewhere(sheet: Sheet, name: SplitName, all_parts: Collection[int]) -> bool:
+    """Whether another column calls these people by one part alone, so that joining would make two players of each."""
+    others = [set(sheet.values(i)) for i, kind in sheet.kinds.items() if kind == "text" and i not in all_parts]
+    parts = [set(sheet.values(index)) for index in name.indexes]
+    return any(2 * len(other & part) > len(other) for other in others for part in parts)
+
+
+def with_whole_names(sheet: Sheet, chosen: Collection[str]) -> Sheet:
+    """Returns the sheet with each split name in the first of its columns. The others are empty, so letters still hold.
+
+    A name is left apart if the organiser has `chosen` one of its columns by its heading.
+    """
+    found, spoken_of = split_names(sheet.header), set(map(squashed, chosen))
+    all_parts = {index for name in found for index in name.indexes}
+    found = [name for name in found if spoken_of.isdisjoint(squashed(sheet.header[i]) for i in name.indexes)]
+    found = [name for name in found if not _stands_alone_elsewhere(sheet, name, all_parts)]
+    if not found:
+        return sheet
+
+    def joined(cells: Sequence[str], *, is_header: bool = False) -> list[str]:
+        row = [*cells, *[""] * (len(sheet.header) - len(cells))]
+        for name in found:
+            parts = " + ".join(sheet.header[index] for index in name.indexes).replace(")", "")
+            for index in name.indexes:
+                row[index] = ""
+            # A heading's role is told without what stands in brackets at its end.
+            row[min(name.indexes)] = f"{name.heading} ({parts})" if is_header else name.whole(cells)
+        return row
+
+    def source() -> Iterator[Cells]:
+        for number, cells in sheet.source():
+            yield number, cells if number < sheet.first_row else joined(cells, is_header=cells == sheet.header)
+
+    return Sheet(source, joined(sheet.header, is_header=True), sheet.first_row)

@@ -10,6 +10,7 @@ from bot.formats import online
 from bot.formats.files import columns, crosstables, doubts, meanings, partners, rows, sides, titles
 from bot.formats.files.by_player import read_by_player
 from bot.formats.files.columns import FINISHERS, NAMING, RIVALS, SETS, SETS_IN_HALVES, Layout
+from bot.formats.files.name_columns import with_whole_names
 from bot.formats.files.questions import Hints, other_headings, without_dates
 from bot.formats.files.reading import Reading
 from bot.formats.files.reasons import Why
@@ -91,7 +92,8 @@ def _form_of(layout: Layout) -> _Form | None:
 
 def _layout(source: Source, hints: Hints) -> Layout:
     choices = columns.parse_choices(hints)
-    return _usable(columns.assign(columns.find_header(source, choices), choices))
+    sheet = with_whole_names(columns.find_header(source, choices), [column for _, column in choices])
+    return _usable(columns.assign(sheet, choices))
 
 
 def promise(source: Source, hints: Hints) -> int:
@@ -110,9 +112,11 @@ def _names(layout: Layout) -> Iterator[str]:
 
 def _account_for_the_top(sheet: Sheet, reading: Reading) -> None:
     """Starts the account of the sheet's rows, with its headings as used and any title as left out."""
-    above = [number for number, _ in top_rows(sheet.source) if number < sheet.first_row]
+    top = {number: cells for number, cells in top_rows(sheet.source) if number < sheet.first_row}
+    above = list(top)
     reading.numbers = array("i", chain(above, sheet.numbers))
-    reading.headings = key_of(sheet.header) if sheet.header else None
+    # The key is of the headings as the file has them, before any columns of a name were joined.
+    reading.headings = key_of(top[above[-1]]) if sheet.header else None
     reading.parts |= {number: number for number in above[-1:] if sheet.header}
     reading.leave_out(Why.TITLE, set(above) - reading.parts.keys())
 

@@ -1,0 +1,46 @@
+"""A first name and a surname in two columns are one name."""
+
+import pytest
+
+from tests.formats.test_files import games, read
+
+
+@pytest.mark.parametrize(
+    "headings",
+    ["Name;Vorname", "Nachname;Vorname", "Nom;Prénom", "Apellidos;Nombre", "Sobrenome;Nome", "Last name;First name",
+     "Surname;Name", "Last;First"],
+)  # fmt: skip
+def test_two_players_with_one_surname_stay_two(headings):
+    found = read(f"Club list\n{headings};Rating\nMüller;Hans;1650\nMüller;Eva;1650\nLee;;1400")
+    assert [tuple(row.fact) for row in found.rows] == [("Hans Müller", 1650), ("Eva Müller", 1650), ("Lee", 1400)]
+
+
+@pytest.mark.parametrize(
+    "headings",
+    ["White first name,White last name,Black first name,Black last name", "Vorname 1,Name 1,Vorname 2,Name 2",
+     "Nombre,Apellido,Nombre,Apellido"],
+)  # fmt: skip
+def test_each_side_of_a_game_has_its_own_name(headings):
+    assert games(f"{headings},Result\nHans,Müller,Eva,Müller,0-1") == [(None, "Hans Müller", "Eva Müller", 0)]
+
+
+def test_a_crosstable_has_whole_names():
+    table = "No;Name;Vorname;1;2;3\n1;Müller;Hans;x;1;1\n2;Müller;Eva;0;x;½\n3;Lee;Ann;0;½;x"
+    assert games(table)[0] == (None, "Hans Müller", "Eva Müller", 1)
+
+
+def test_a_name_that_is_whole_or_used_alone_gains_nothing():
+    assert read("Name,First name,Rating\nHans Müller,Hans,1650").rows[0].fact.name == "Hans Müller"
+    assert read("Name,Vorname,Rating\nMüller,Hans,1650", columns="ignore=Vorname").rows[0].fact.name == "Müller"
+    assert games("Name;Vorname;Gegner;Ergebnis\nMüller;Hans;Lee;Sieg\nLee;Ann;Müller;Remis")[0][1:3] == (
+        "Müller",
+        "Lee",
+    )
+
+
+async def test_an_answer_about_such_a_file_holds_for_the_next(club):
+    await club.upload("Name;Vorname;DWZ\nMüller;Hans;1650\nMüller;Eva;1500")
+    (await club("Starting rating")).shows("Vorname + Name")
+    await club("Apply")
+    await club.load("Name;Vorname;DWZ\nLee;Kim;1400\nLee;Jo;1300")
+    assert await club.ratings() == {"Hans Müller": 1650, "Eva Müller": 1500, "Kim Lee": 1400, "Jo Lee": 1300}
