@@ -5,11 +5,12 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, product
+from itertools import accumulate, chain, islice, product
 
 from bot.durations import DAY
 from bot.ladder.facts import FOUNDING, Lineup, Moment
 from bot.pairing.boards import duel
+from bot.services import challenges
 from bot.services.core import changes, people, titles
 from bot.services.core.context import Caller, Context, Person
 from bot.services.core.rerating import rerate
@@ -25,7 +26,7 @@ from bot.storage.matches import NewMatch, Origin
 
 REGULARS = 24  # The busiest members, who do the playing in the sweep, since theirs are the longest histories.
 SEASONS, SEASON_DAYS = 12, 91
-QUIET_DAYS = 8  # The history ends this long ago, so that no new report is taken for one of its matches.
+QUIET_DAYS = 8  # Those who play in the scenes have not played for so long, or their reports would meet questions.
 EVENTS_A_SERIES, IN_A_PAST_EVENT = 50, 12
 TAGS = [f"{age} {level}" for age in ("Juniors", "Students", "Adults", "Veterans") for level in "ABCDEF"]
 _SYLLABLES = [consonant + vowel for consonant in "bklmrst" for vowel in ("a", "é", "in", "or")]
@@ -96,10 +97,12 @@ def _add_matches(ctx: Context, size: Size, ids: list[int], dice: random.Random) 
     title_ids = list(titles.ensure_all(ctx, size.game_names).values())
     played = dice.choices(title_ids, cum_weights=_popularity(size.games), k=size.matches)
     (entry, _), span = ctx.take_numbers(size.matches, size.matches), (SEASONS + 1) * SEASON_DAYS * DAY
-    began = ctx.now - QUIET_DAYS * DAY - span
+    began, lately = ctx.now - span, size.matches * QUIET_DAYS * DAY // span + 1
+    earlier = islice(_lineups(ids, dice), size.matches - lately)
+    lineups = chain(earlier, _lineups(ids[max(REGULARS, size.entrants) :], dice))
     new = [
         NewMatch(n + 1, entry + n, Moment(began + n * span // size.matches), *match, title_id=title)
-        for n, (title, match) in enumerate(zip(played, _lineups(ids, dice), strict=False))
+        for n, (title, match) in enumerate(zip(played, lineups, strict=False))
     ]
     servers.take_seats(ctx.db, ctx.server.id, sum(len(match.lineup.players) for match in new))
     matches.add(ctx.db, ctx.server.id, ctx.ladder().id, new, Origin("counted", began))
@@ -139,5 +142,9 @@ async def stock(database: Database, size: Size) -> None:
     for age in range(SEASONS, 0, -1):
         ending = EndSeason(name=f"Season {SEASONS - age + 1}", reset="half", when=f"{age * SEASON_DAYS} days ago")
         await changes.submit(runner, ending, approved=True)
+    idle = list(size.members.items())[size.entrants :]
+    for (member, name), opponent in zip(idle[: size.players // 40 * 2 : 2], idle[1::2], strict=False):
+        caller = runner.caller._replace(person=Person(member, name))
+        await Runner(database, caller).write(challenges.issue, Person(*opponent), None)
     for name in ("blitz", "rapid", "doubles"):
         await changes.submit(runner, CreateLadder(name=name))

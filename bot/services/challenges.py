@@ -1,12 +1,12 @@
 """Challenges. A challenge moves no rating: its match is reported like any other."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.durations import DAY
 from bot.errors import Refusal
-from bot.ladder.facts import Lineup
+from bot.ladder.facts import END, Lineup
 from bot.ladder.replay import Breakdown, explain
 from bot.ladder.styles import Style
 from bot.language import tr
@@ -247,22 +247,27 @@ def _is_game_of(match: Match, challenge: Challenge) -> bool:
     )
 
 
-def follow(ctx: Context, *, have_players_changed: bool = False) -> None:
+def follow(ctx: Context, seated: Set[int] = frozenset(), *, have_players_changed: bool = False) -> None:
     """Updates the challenges after matches or players have changed.
 
     A challenge becomes played once it has a match, live again if that match is taken back, and withdrawn if its
-    players or its ladder can no longer have a game.
+    players or its ladder can no longer have a game. If the players of all the matches that have changed are known,
+    pass them as `seated`, and the live challenges of others are not looked at.
     """
     since_issue = ctx.now - _DAYS_FOLLOWED * DAY
     unsettled = challenges.unsettled(ctx.db, ctx.server.id, since_issue, every_played=have_players_changed)
     # The newest first. A queue's come last, since a match from another challenge's buttons does not say whose it is.
     for challenge in sorted(unsettled, key=lambda challenge: (challenge.is_from_queue, -challenge.id)):
+        if seated and not challenge.match_id and seated.isdisjoint(challenge.players):
+            continue
         if challenge.match_id and not may_be_revived(ctx, challenge):
             continue
         if challenge.match_id and _is_game_of(matches.by_id(ctx.db, challenge.match_id), challenge):
             continue
         known = people.by_ids(ctx, challenge.players)
-        since = matches.between(ctx.db, *challenge.players, challenge.ladder_id, challenge.issued_at)
+        since = matches.meetings(
+            ctx.db, challenge.ladder_id, challenge.issued_at, END, [challenge.challenger], [challenge.opponent]
+        )
         is_archived = ctx.ladder(challenge.ladder_id).archived
         if (
             len(known) < 2

@@ -6,7 +6,7 @@ from itertools import islice
 from statistics import fmean
 
 from bot.errors import Refusal, check_range
-from bot.ladder.facts import Lineup
+from bot.ladder.facts import END, Lineup
 from bot.ladder.replay import forecast, newcomer
 from bot.language import Phrase, tr
 from bot.pairing import teams
@@ -149,10 +149,8 @@ def _has_had_teams(ctx: Context, match: Match, wanted: set[frozenset[int]]) -> b
 
 def _newest_game(ctx: Context, offer: team_offers.Offer, sides: list[list[Player]]) -> Match | None:
     wanted = {frozenset(player.id for player in side) for side in sides}
-    since = matches.between(ctx.db, sides[0][0].id, sides[1][0].id, offer.ladder_id, offer.made_at)
-    theirs = [
-        m for m in since if m.stands and m.entry > offer.after_entry and set(map(frozenset, m.lineup.sides)) == wanted
-    ]
+    since = matches.meetings(ctx.db, offer.ladder_id, offer.made_at, END, [sides[0][0].id], [sides[1][0].id])
+    theirs = [m for m in since if m.entry > offer.after_entry and set(map(frozenset, m.lineup.sides)) == wanted]
     if not offer.asker_id:
         # A queue may make the same teams again before their game is reported. A typed one is then the newer card's.
         again = team_offers.made_again_after(ctx.db, ctx.server.id, offer, wanted) if theirs else None

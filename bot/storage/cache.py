@@ -20,6 +20,8 @@ T = TypeVar("T")
 STAMP = f"3 {trails.RECORD.format}"
 # A replay reads, rates and packs this many items at a time, which is a tenth faster than one match at a time.
 STRETCH = 200
+# A replay reads so many facts ahead, to learn who is in them. A longer one opens every player's trail.
+READ_AHEAD = 10_000
 
 
 class Move(NamedTuple):
@@ -39,11 +41,11 @@ class Effect(NamedTuple):
 
 
 def _players_in(facts: list[Played | Ruling]) -> set[int] | None:
-    """Returns the players in a replay's first stretch of facts, or None if the replay may affect anyone.
+    """Returns the players in a replay's first facts, or None if the replay may affect anyone.
 
-    It may affect anyone if the stretch is full, since more facts may follow, or if a season ends in it.
+    It may affect anyone if more facts may follow, or if a season ends among them.
     """
-    if len(facts) == STRETCH or any(isinstance(fact, SeasonEnd) for fact in facts):
+    if len(facts) == READ_AHEAD or any(isinstance(fact, SeasonEnd) for fact in facts):
         return None
     playing = {fact.player for fact in facts if isinstance(fact, RatingSet)}
     for _, _, seated, *_ in (fact for fact in facts if isinstance(fact, tuple)):
@@ -113,8 +115,8 @@ def refresh(
     """
     if restarted:
         _restart_trails(db, ladder, restarted, since)
-    facts = _stretches(history.facts_since(db, ladder, since))
-    head = next(facts, [])
+    facts = history.facts_since(db, ladder, since)
+    head = list(islice(facts, READ_AHEAD))
     playing = _players_in(head)
     if playing is None:
         touched = trails.players_since(db, ladder.id)
@@ -123,7 +125,7 @@ def refresh(
     touched |= restarted
     ladders.touch(db, ladder.id)
     rewrite = trails.Rewrite(db, ladder.id, since, touched)
-    tail = chain(head, chain.from_iterable(_with_progress(progress, facts)))
+    tail = chain.from_iterable(_with_progress(progress, _stretches(chain(head, facts))))
     replayed = replay_figures(tail, rulings.system_before(db, ladder.id, (since, 0)), rewrite.table)
     finals = rewrite.save(chain.from_iterable(_stretches(replayed)))
     return Effect(ladder, _save_today(db, ladder, touched, rewrite.table), _save_seasons(db, ladder, since, finals))

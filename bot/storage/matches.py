@@ -8,7 +8,7 @@ from functools import cache
 from itertools import groupby, islice
 from operator import attrgetter
 from sqlite3 import Connection
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 from zlib import crc32
 
 from bot.durations import DAY
@@ -138,9 +138,16 @@ _OWN_COLUMNS = ", ".join(f"m.{column}" for column in Match._fields[: Match._fiel
 _SEAT_COLUMNS = "coalesce(p.counts_as, p.id), p.id, s.side, s.place, s.points, s.agrees"
 _SEAT_WIDTH = len(_Seat._fields)
 _MATCHES_OF_PLAYER = f"SELECT match_id FROM participants WHERE player_id IN {FAMILY}"
-_MATCHES_OF_ANY = """SELECT match_id FROM participants WHERE player_id IN (SELECT value FROM json_each({0})
+# A busy player has thousands of matches, so the search starts at the id `:first`.
+_MATCHES_OF_ANY = """SELECT match_id FROM participants WHERE match_id >= :first
+    AND player_id IN (SELECT value FROM json_each({0})
     UNION SELECT id FROM players WHERE counts_as IN (SELECT value FROM json_each({0})))"""
 _HAS_BOTH = f"m.id IN ({_MATCHES_OF_ANY.format(':ones')} INTERSECT {_MATCHES_OF_ANY.format(':others')})"
+
+
+def _both(first_id: int | None, ones: Collection[int], others: Collection[int]) -> dict[str, Any]:
+    """Returns the values for `_HAS_BOTH`."""
+    return {"first": first_id, "ones": json.dumps([*ones]), "others": json.dumps([*others])}
 
 
 def _lineup(seats: list[_Seat], home: int | None) -> Lineup:
@@ -218,11 +225,19 @@ def counted_between(
 
 def meetings(
     db: Connection, ladder_id: int, start: int, end: int, ones: Collection[int], others: Collection[int]
-) -> Iterator[Match]:
-    """Yields the counted matches from `start` to `end` in which one of `ones` and one of `others` both played."""
-    condition = f"+ladder_id = :ladder AND +status = 'counted' AND +played_at BETWEEN :start AND :end AND {_HAS_BOTH}"
-    both = {"ones": json.dumps([*ones]), "others": json.dumps([*others])}
-    return _select(db, condition, "played_at, entry", ladder=ladder_id, start=start, end=end, **both)
+) -> list[Match]:
+    """Returns the open or counted matches from `start` to `end` in which one of `ones` and one of `others` played."""
+    when = "played_at BETWEEN :start AND :end"
+    span: dict[str, Any] = {"ladder": ladder_id, "start": start, "end": end}
+    (first,) = db.execute(
+        f"""SELECT min(id) FROM (
+        SELECT min(id) AS id FROM matches INDEXED BY matches_in_order
+            WHERE ladder_id = :ladder AND status = 'counted' AND {when}
+        UNION ALL SELECT min(id) FROM matches INDEXED BY matches_open WHERE {IS_OPEN} AND {when})""",
+        span,
+    ).fetchone()
+    condition = f"+ladder_id = :ladder AND +status NOT IN ('void', 'cancelled') AND +{when} AND {_HAS_BOTH}"
+    return list(_select(db, condition, "played_at, entry", **span, **_both(first, ones, others)))
 
 
 def friendlies_since(
@@ -234,8 +249,9 @@ def friendlies_since(
     """
     condition = f"""+ladder_id = :ladder AND +entry > :entry AND +status NOT IN ('void', 'cancelled') AND {_HAS_BOTH}
         AND NOT EXISTS (SELECT 1 FROM pairings WHERE match_id = m.id)"""
-    both = {"ones": json.dumps([*ones]), "others": json.dumps([*others])}
-    return _select(db, condition, ladder=ladder_id, entry=entry, **both)
+    # Ids and entry numbers rise together, but for within one import, which takes all its entry numbers at once.
+    before = db.execute("SELECT id FROM matches WHERE entry <= ? ORDER BY id DESC LIMIT 1", (entry,)).fetchone()
+    return _select(db, condition, ladder=ladder_id, entry=entry, **_both(before[0] if before else 0, ones, others))
 
 
 def corrected(db: Connection, server_id: int, ladder_id: int) -> Iterator[Match]:

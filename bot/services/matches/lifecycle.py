@@ -1,6 +1,6 @@
 """Every change of a match passes through `changed`, which lists its consequences."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 
 from bot.durations import HOUR
 from bot.ladder.facts import END, FOUNDING, Lineup, Moment
@@ -22,7 +22,7 @@ def changed(
     ctx: Context,
     ladder: Ladder,
     since: int = END,
-    changes: Iterable[tuple[Match | None, Match]] = (),
+    changes: Collection[tuple[Match | None, Match]] = (),
     played: Mapping[int, int] = {},
     new_starts: Collection[int] = (),
 ) -> None:
@@ -45,7 +45,7 @@ def changed(
         known = people.by_ids(ctx, played).values()
         guests.admit(ctx, known, played)  # A proposed guest's match counts only by an organiser's doing.
         people.welcome_back(ctx, known, played)
-    challenges.follow(ctx)
+    challenges.follow(ctx, {player for _, new in changes for player in new.lineup.players})
 
 
 def _touch_teams(ctx: Context, match: Match) -> None:

@@ -7,7 +7,7 @@ from typing import Self
 from bot.durations import DAY
 from bot.errors import Refusal
 from bot.formats.lineups import describe
-from bot.ladder.facts import Lineup
+from bot.ladder.facts import END, Lineup
 from bot.language import tr, tr_count
 from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
@@ -110,8 +110,8 @@ def is_past_the_repeat_limit(ctx: Context, ladder: Ladder, playing: set[int], at
     since = min(at, ctx.now - same_game.WEEK) - DAY
     theirs = [
         match
-        for match in matches.between(ctx.db, min(playing), max(playing), ladder.id, since)
-        if match.stands and set(match.lineup.players) == playing and not pairings.of_match(ctx.db, match.id)
+        for match in matches.meetings(ctx.db, ladder.id, since, END, [min(playing)], [max(playing)])
+        if set(match.lineup.players) == playing and not pairings.of_match(ctx.db, match.id)
         if abs(match.played_at - at) < DAY or (match.reported_at > ctx.now - DAY and not match.batch_id)
     ]
     return len(theirs) >= ladder.repeat_limit

@@ -178,7 +178,8 @@ def _fits(game: Game, match: Match, who: Identities) -> bool:
 def _open_or_within_a_week(ctx: Context, ladder: Ladder, game: Game, who: Identities) -> list[Match]:
     """Returns the open reports of the game's players, and their counted matches within a week of the game."""
     start, end = game.moment.at - WEEK, game.moment.at + WEEK
-    stored = chain(open_reports(ctx, ladder), matches.meetings(ctx.db, ladder.id, start, end, *who.rivals(game.lineup)))
+    met = matches.meetings(ctx.db, ladder.id, start, end, *who.rivals(game.lineup))
+    stored = chain(open_reports(ctx, ladder), (match for match in met if not match.is_open))
     return [match for match in stored if _fits(game, match, who)]
 
 
