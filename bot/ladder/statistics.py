@@ -99,6 +99,7 @@ class SidesAndPoints(NamedTuple):
     at_home: list[int]
     away: list[int]
     points: tuple[float, float] | None  # For, and against.
+    most_points: float  # The most that either side had in one game.
 
 
 def sides_and_points(games: Iterable[tuple[int, int, int | None, float | None, float | None]]) -> SidesAndPoints:
@@ -111,4 +112,4 @@ def sides_and_points(games: Iterable[tuple[int, int, int | None, float | None, f
         if own is not None and other is not None:
             scored.append((own, other))
     points = (sum(own for own, _ in scored), sum(other for _, other in scored)) if scored else None
-    return SidesAndPoints(at_home, away, points)
+    return SidesAndPoints(at_home, away, points, max(map(max, scored), default=0))

@@ -8,7 +8,7 @@ from bot.storage.matches import IS_OPEN
 
 MessageKind = Literal[
     "match", "challenge", "board", "stopped board", "event", "round", "podium", "teams",
-    "queue", "moved queue", "ready check",
+    "queue", "moved queue", "ready check", "season podium",
 ]  # fmt: skip
 Problem = Literal["channel deleted", "message deleted", "archived", "forbidden"]
 _UNPOSTED = "(message_id IS NULL OR mentioned IS NOT NULL)"

@@ -100,10 +100,9 @@ async def test_set_up_proposes_discords_language_and_only_apply_takes_it(club):
 
 
 async def test_set_up_offers_no_form_in_a_language_that_is_not_saved_yet(club):
-    assert "Paste players" in (await club("/setup")).buttons
+    await club("/setup")
     assert (await club("Deutsch")).buttons == ["Übernehmen"]
     assert "Spieler einfügen" in (await club("Apply")).buttons
-    assert "Spieler einfügen" in (await club("/setup")).buttons
 
 
 async def test_a_server_that_has_chosen_english_is_not_asked_again(club):

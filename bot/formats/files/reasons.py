@@ -23,6 +23,7 @@ class Why(Enum):
     NO_PLAYERS = Phrase("No players")
     ANONYMOUS = Phrase("An anonymous partner, or only anonymous opponents")
     NOT_MEMBERS = Phrase("Not between two members who have used /lichess link")
+    FORGOTTEN = Phrase("With a player who has been forgotten")
     NO_RESULT = Phrase("No result")
     NO_WINNER = Phrase("No winner and no scores")
     NO_RATING = Phrase("No rating")

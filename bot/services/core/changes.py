@@ -23,6 +23,7 @@ from bot.storage.cache import Effect
 
 Section = tuple[str, Sequence[str]]  # A heading, and lines of plain text.
 MOST_POSITIONS = 10  # Lines on what a change does to challenge ladders.
+MOST_PODIUMS = 3  # Of the newest seasons whose podium a change alters.
 THINGS_HAVE_CHANGED = Phrase(
     "Things have changed since that preview, and Apply would no longer do what it says. "
     "Nothing was saved. Run the command again for a new one."
@@ -116,6 +117,7 @@ def _perform(ctx: Context, change: Change) -> ChangeOutcome:
         *done.news,
         (tr("Listed again"), ctx.notes.texts("unretired player")),
         (tr("Events"), sorted(ctx.notes.texts("ended event"))),
+        (tr("Seasons"), ctx.notes.texts("season podium")[-MOST_PODIUMS:]),
         (tr("Positions"), ctx.notes.texts("positions")[:MOST_POSITIONS]),
     ]
     candidates = events.running(ctx.db, ctx.server.id) if done.event_id or about else []

@@ -5,12 +5,14 @@ Code far below a use case notes them on the Context, so that they need not be re
 
 from typing import Literal, NamedTuple
 
-Topic = Literal["unretired player", "ended event", "changed bracket", "outdated bracket", "positions", "seats"]
+Topic = Literal[
+    "unretired player", "ended event", "changed bracket", "outdated bracket", "positions", "seats", "season podium"
+]
 
 
 class Note(NamedTuple):
     topic: Topic
-    subject_id: int  # The player or the event that it is about.
+    subject_id: int  # The player, the event or the season that it is about.
     text: str
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from bot.ladder.facts import END
-from bot.services.core import costs
+from bot.services.core import costs, podiums
 from bot.services.core.context import Context
 from bot.storage import cache, history, messages, players, servers
 from bot.storage.ladders import Ladder
@@ -29,6 +29,8 @@ def rerate(ctx: Context, ladder: Ladder, since: int = END, new_starts: Collectio
     restarted = {*new_starts, *(alias[player] for player in new_starts if player in alias)}
     since = min(since, cache.first_played(ctx.db, ladder.id, restarted))
     ctx.expect(history.replay_length(ctx.db, ladder.id, since) * costs.REPLAYED_MATCH)
+    podiums_before = podiums.since(ctx, ladder, since)
     ctx.effects.append(cache.refresh(ctx.db, ladder, since, ctx.caller.progress, restarted))
+    podiums.note_changes(ctx, ctx.effects[-1], podiums_before)
     messages.touch_results(ctx.db, ctx.server.id, ladder.id, since, RECENT_MESSAGES)
     servers.touch(ctx.db, ctx.server.id, ctx.now)

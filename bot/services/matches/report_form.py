@@ -11,7 +11,7 @@ from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
 from bot.services.core import guests, people, titles
 from bot.services.core.context import Context, LadderChoice, Who
-from bot.services.matches import reporting
+from bot.services.matches import reporting, table_results
 from bot.services.matches.entries import Entry
 from bot.services.matches.reporting import Entered
 
@@ -66,6 +66,8 @@ def enter(ctx: Context, choice: LadderChoice, form: FilledForm) -> Entered:
     own, other = (ctx.person, *form.partners, *guest_partners), (*form.opponents, *guest_opponents)
     if not other:
         raise Refusal(tr("Say whom you played: choose a member, or type a guest's name. Press Report again."))
+    if len(own) == 1 < len(other) and ctx.style(ctx.ladder(choice)).most_partners > 1:
+        return table_results.ask_about_friendly(ctx, choice, other, form.title)
     if len(own) != len(other):
         raise Refusal(
             tr_count(

@@ -6,8 +6,7 @@ from functools import partial
 import discord
 from discord import ButtonStyle
 
-from bot.formats import table_numbers
-from bot.formats.table_numbers import Meaning
+from bot.ladder.styles import Style
 from bot.language import tr
 from bot.services.core.paging import Page
 from bot.services.events.roster import Roster
@@ -19,7 +18,7 @@ from bot.storage.players import Player
 from bot.ui import actions
 from bot.ui.cards import MOST_OPTIONS, Button, Menu, Reply, card, footer_of, pager
 from bot.ui.events.wording import board_line, game_line, opponents, short, span
-from bot.ui.forms import form, member_field, radio_field, score_field, text_field, title_field
+from bot.ui.forms import form, member_field, places_fields, score_field, text_field, title_field
 from bot.ui.results import result_buttons
 from bot.ui.text import bold, escape
 from bot.words import with_label
@@ -103,22 +102,15 @@ def my_game(view: MyGames, chosen: int | None = None) -> Reply:
     return Reply(card(tr("Your game"), [*lines, tr("How did it end?")], footer=roster.event.name), rows, private=True)
 
 
-def score_form(pairing_id: int) -> discord.ui.Modal:
-    return form(tr("Your game's score"), actions.SayPairingScore(pairing_id), score_field())
+def score_form(pairing_id: int, style: Style) -> discord.ui.Modal:
+    return form(tr("Your game's score"), actions.SayPairingScore(pairing_id), score_field(style))
 
 
 def places_form(roster: Roster, table: Pairing, action: actions.Action) -> discord.ui.Modal:
-    blank = table_numbers.blank([roster.name(*side) for side in table.sides], "\n")
-    meanings: dict[Meaning, str] = {
-        "places": tr("Places"),
-        "points": tr("Points"),
-        "fewest points": tr("Points, and the fewest win"),
-    }
     return form(
         roster.game_title(table),
         action,
-        text_field("numbers", tr("Type a number after each name"), default=blank),
-        radio_field("meaning", tr("Those numbers are"), meanings),
+        *places_fields([roster.name(*side) for side in table.sides]),
         *([] if table.game else [title_field(tr("What was played (optional)"), default=roster.title)]),
     )
 

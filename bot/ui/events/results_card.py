@@ -67,7 +67,8 @@ def result_form(game: EventBoard) -> discord.ui.Modal:
     if len(pairing.sides) > 2:
         return places_form(roster, pairing, action)
     field = score_field(
-        tr("{name} first", context="whose points to type first", name=side_name(roster.names(*pairing.sides[0]), 30))
+        roster.style,
+        tr("{name} first", context="whose points to type first", name=side_name(roster.names(*pairing.sides[0]), 30)),
     )
     return form(roster.game_title(pairing), action, field)
 
