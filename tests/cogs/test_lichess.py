@@ -455,7 +455,7 @@ def tournament(club, kind="tournament"):
 async def test_a_tournament_is_previewed_with_members_only_and_can_be_undone(linked, kind, typed):
     tournament(linked, kind)
     (await linked(f"/lichess import {typed}")).shows(
-        "2 matches", "Ann beat Bob", "Not between two members", "No result: game 5"
+        "2 matches", "Ann beat Bob", "Not between two members", "No result: 1 game"
     )
     assert standing(linked) == []
     asked = len(linked.lichess.requests)
