@@ -8,6 +8,7 @@ from bot.ladder.styles import BoardWord
 from bot.language import Phrase, tr, tr_count
 from bot.services.core.log_wording import RESETS
 from bot.services.core.paging import Page
+from bot.services.core.podiums import Podium
 from bot.services.organising.seasons import SeasonView
 from bot.services.organising.settings import LadderView
 from bot.storage.ladders import Ladder
@@ -15,6 +16,7 @@ from bot.storage.messages import Problem
 from bot.storage.servers import Server
 from bot.ui import actions, role_problems
 from bot.ui.cards import Button, Menu, Reply, RoleMenu, card, footer_of, pager
+from bot.ui.queues import spent
 from bot.ui.text import bold, escape
 from bot.words import capitalised
 
@@ -89,6 +91,13 @@ def _season_entry(view: SeasonView) -> str:
     winners = ", ".join(f"🥇 {escape(row.name)} {whole(row.rating)}" for row in view.winners)
     ended = tr("Ended {date}", date=view.ended)
     return f"{bold(view.season.name)} {winners}\n*{ended} · {RESETS[view.season.reset]}*"
+
+
+def changed_podium(podium: Podium | None) -> Reply:
+    """The public line after a report has counted in an ended season, and has moved a medal."""
+    if podium is None:
+        return spent()
+    return Reply(card("", [" ".join([tr("A late result has counted."), escape(podium.news)])]))
 
 
 def season_list(ladder: Ladder, page: Page, views: list[SeasonView]) -> Reply:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from bot.services import challenges, teams
+from bot.services.core import podiums
 from bot.services.core.context import Context
 from bot.services.events import ending
 from bot.services.events import views as event_views
@@ -21,6 +22,7 @@ from bot.ui.cards import Reply
 from bot.ui.challenges import challenge_message
 from bot.ui.events import messages as event_messages
 from bot.ui.matches.message import match_message
+from bot.ui.settings import changed_podium
 from bot.ui.tables import live_board, stopped_board
 
 V = TypeVar("V")
@@ -44,8 +46,9 @@ TEAMS = Followed("teams", teams.view, team_cards.teams)
 QUEUE = Followed("queue", queue_views.view, queue_cards.queue_card)
 MOVED_QUEUE = Followed("moved queue", queue_views.view, queue_cards.spent)
 READY_CHECK = Followed("ready check", queue_views.call_view, queue_cards.ready_check)
+SEASON_PODIUM = Followed("season podium", podiums.for_its_message, changed_podium)
 _EVERY: tuple[Followed[Any], ...] = (
-    MATCH, CHALLENGE, BOARD, STOPPED_BOARD, EVENT, ROUND, PODIUM, TEAMS, QUEUE, MOVED_QUEUE, READY_CHECK,
+    MATCH, CHALLENGE, BOARD, STOPPED_BOARD, EVENT, ROUND, PODIUM, TEAMS, QUEUE, MOVED_QUEUE, READY_CHECK, SEASON_PODIUM,
 )  # fmt: skip
 _BY_KIND = {followed.kind: followed for followed in _EVERY}
 

@@ -7,7 +7,7 @@ from bot.figures import whole
 from bot.formats.lineups import describe
 from bot.ladder import confirmation
 from bot.language import tr
-from bot.services.core import changes, log, people
+from bot.services.core import changes, log, people, podiums
 from bot.services.core.changes import Change, ChangeResult
 from bot.services.core.context import Context
 from bot.services.core.log_entries import LogEntry, LogKind, log_entry, result_of
@@ -46,6 +46,8 @@ def count(ctx: Context, old: Match, new: Match) -> MatchView:
     """Counts a report from when it was played, and stores how its players' ranks moved."""
     before = places_of(ctx, new)
     match = lifecycle.update(ctx, old, new._replace(status="counted"))
+    if channel_id := match.channel_id or ctx.caller.channel_id:
+        podiums.post_changes(ctx, channel_id)
     after = places_of(ctx, match)
     just_after = trails.table_before(ctx.db, match.ladder_id, after, (match.played_at, match.entry + 1))
     ranks = {

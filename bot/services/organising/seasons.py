@@ -9,7 +9,7 @@ from bot.ladder import names
 from bot.ladder.facts import FOUNDING, Reset, SeasonEnd
 from bot.ladder.statistics import gained
 from bot.language import tr, tr_count
-from bot.services.core import limits
+from bot.services.core import limits, podiums
 from bot.services.core.changes import Change, ChangeResult, Section
 from bot.services.core.context import Context, LadderChoice
 from bot.services.core.log_entries import LogKind, log_entry
@@ -20,7 +20,7 @@ from bot.services.viewing import leaderboards
 from bot.storage import matches, players, rulings, standings, tags, trails
 from bot.storage.ladders import Ladder
 from bot.storage.standings import Row
-from bot.words import MEDALS, listed, with_label
+from bot.words import listed, with_label
 
 PAGE_SIZE = 10
 
@@ -91,14 +91,13 @@ def _honours(
     own = (row for row in table if row.section is not standings.Section.VISITOR)
     gains = {row.name: gained(list(trails.of_player(ctx.db, ladder.id, row.player_id)), start, end) for row in own}
     best = max(gains.values(), default=0)
-    podium = [f"{MEDALS[row.rank]} {row.name}, {whole(row.rating)}" for row in table if row.rank in MEDALS and row.rank]
     improved = [f"{name}, {signed(gain)}" for name, gain in gains.items() if gain == best > 0]
     by_tag = []
     for tag in tags.of_server(ctx.db, ctx.server.id):
         if theirs := [row for row in table if row.rank and row.player_id in tag.players]:
             first = [row.name for row in theirs if row.rank == theirs[0].rank]
             by_tag.append(with_label(tag.name, f"{listed(first, 3)}, {whole(theirs[0].rating)}"))
-    return [(tr("Podium"), podium[:10] + by_tag), (tr("Most improved"), improved[:5])]
+    return [(tr("Podium"), podiums.of(ctx, ladder, season).lines + by_tag), (tr("Most improved"), improved[:5])]
 
 
 class ReopenSeason(Change, OnLadder):
@@ -112,6 +111,7 @@ class ReopenSeason(Change, OnLadder):
         rulings.remove(ctx.db, ladder.id, ended[-1:])
         standings.remove_season(ctx.db, ladder.id, ended[-1].entry)
         rerate(ctx, ladder, ended[-1].at)
+        ctx.touch("season podium", ended[-1].entry)
         return ChangeResult(log_entry(LogKind.REOPEN_SEASON, season=ended[-1].name, ladder=ladder.name))
 
 
