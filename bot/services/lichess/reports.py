@@ -201,7 +201,9 @@ def enter(
         side="first",
         when=(min(game.ended_at, ctx.now), None),
         ladder=ladder.id,
-        online=OnlineGame(game.address, game.began_at, first_game_since or game.began_at, _doubt(game, both)),
+        online=OnlineGame(
+            game.address, game.began_at, first_game_since or game.began_at, _doubt(game, both), _both_linked_at(both)
+        ),
     )
     playing = {record.counts_as for record in records}
     stored = _stored(ctx, ladder, game, both)

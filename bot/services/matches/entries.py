@@ -31,6 +31,7 @@ class OnlineGame(NamedTuple):
     began_at: int
     first_since: int  # These two are known to have begun no other game on Lichess from this time until `began_at`.
     doubt: OnlineDoubt | None  # Why it needs the opponent's Confirm, whatever it is entered for.
+    linked_at: int = 0  # Since when both accounts have been linked.
 
 
 class Entry(proposals.OnLadder, proposals.AtTime):

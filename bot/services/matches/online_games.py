@@ -51,10 +51,13 @@ def with_address(ctx: Context, entry: Entry, game: Game, match: Match, said: Cor
 
     A game that needs Confirm is noted only by an organiser, or by the reporter of an open report. A player could
     otherwise give a typed win the id of a casual game unchecked, and then count the rated game that it really was.
+    A match that was reported before both accounts were linked is no such risk, since any game that it can be needs
+    Confirm too.
     """
     if entry.online is None or match.online_id or not _may_give_its_result(ctx, match, said):
         return match
-    if entry.online.doubt and not (ctx.is_organiser or (match.is_open and people.me(ctx) == match.reporter)):
+    may_free_a_game = entry.online.doubt and match.reported_at >= entry.online.linked_at
+    if may_free_a_game and not (ctx.is_organiser or (match.is_open and people.me(ctx) == match.reporter)):
         return match
     if not match.is_open:
         confirming.log_action(ctx, log_entry(LogKind.ADD_ONLINE_GAME, match=match.number))  # Nobody confirms it.

@@ -3,7 +3,8 @@
 A game may be a match of the same players if that match is still open, was played at about the same time, or was
 played within a week and is unknown to whoever enters the game. A guest who may be a member counts as that member.
 Games with different titles are never the same game, and one that names no title may be of any title. Games with
-different online ids are different games too, unless the stored report may link to the wrong one.
+different online ids are different games too, unless the stored report may link to the wrong one. An online game
+that counts has its result from its site, so a game with another result can be it only at about the same time.
 """
 
 from collections import defaultdict
@@ -67,7 +68,8 @@ class TargetBoard(NamedTuple):
     def friendlies(self, ctx: Context, ladder: Ladder, game: Game, who: "Identities") -> list[Match]:
         """Returns the friendlies that may have been played for this board: those since its pairing, however old."""
         found = matches.friendlies_since(ctx.db, ladder.id, self.pairing.after_entry, *who.rivals(game.lineup))
-        return [match for match in found if self.may_be_any_friendly or not match.is_friendly]
+        possible = (match for match in found if not _is_another_online_result(game, match, who, ctx.server.zone))
+        return [match for match in possible if self.may_be_any_friendly or not match.is_friendly]
 
 
 class Identities:
@@ -148,6 +150,13 @@ def is_open_or_near(game: Game, match: Match, zone: ZoneInfo) -> bool:
     return match.status == "counted" and _is_near(game.moment, match.moment, zone)
 
 
+def _is_another_online_result(game: Game, match: Match, who: Identities, zone: ZoneInfo) -> bool:
+    """Whether the match is an online game that counts, was played at another time, and ended otherwise."""
+    if not match.online_id or match.is_open:
+        return False
+    return not (_is_near(game.moment, match.moment, zone) or who.is_same_result(game.lineup, match.lineup))
+
+
 def is_known_to(ctx: Context, player: int | None, match: Match) -> bool:
     """Whether the player has reported the match, answered it, been asked about it, or handled it as an organiser."""
     has_answered = player in match.lineup.players and match.agrees[match.lineup.players.index(player)] is not None
@@ -218,7 +227,7 @@ def candidates(ctx: Context, ladder: Ladder, game: Game, board: TargetBoard | No
 
     def may_be(match: Match) -> bool:
         was_entered_before_its_end = game.online_id and match.reported_at < game.moment.at - CLOCKS_DIFFER
-        if was_entered_before_its_end:
+        if was_entered_before_its_end or _is_another_online_result(game, match, who, zone):
             return False
         if is_open_or_near(game, match, zone):
             return True
