@@ -15,8 +15,8 @@ from bot.ui.responding import Responder
 
 
 async def _reader(call: Call) -> pages.Reader:
-    is_organiser, kind = await call.read(attrgetter("is_organiser", "server.kind"))
-    return pages.Reader(is_organiser, has_lichess=call.shared.settings.has_lichess and kind in (None, "chess"))
+    is_organiser, may_play_chess = await call.read(attrgetter("is_organiser", "server.style.may_play_chess"))
+    return pages.Reader(is_organiser, may_play_chess, has_lichess=call.shared.settings.has_lichess and may_play_chess)
 
 
 class Help(commands.Cog):

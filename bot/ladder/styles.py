@@ -56,6 +56,9 @@ class Style(NamedTuple):
     plays_cards: bool = False  # Its Swiss events are scored as card games are.
     asks_title: bool = False  # Whether the Report form always asks what was played, even in the partners' place.
     draw: Phrase = Phrase("Draw", context="result")  # On buttons and forms. Spanish has a word for chess alone.
+    may_play_chess: bool = False  # Whether its cards offer FIDE's rules and Lichess.
+    plays_sets: bool = False  # Whether a score such as 3-1 counts sets.
+    score_example: Phrase = Phrase("3-1, or 11-7 9-11 11-5")
 
     @property
     def board_heading(self) -> str:
@@ -76,7 +79,9 @@ class Style(NamedTuple):
 
 
 # The style of a server that has not chosen a kind.
-NEUTRAL = Style(Phrase("not chosen", context="kind of club"), "board", (), sides=_EITHER, shows_sides=True)
+NEUTRAL = Style(
+    Phrase("not chosen", context="kind of club"), "board", (), sides=_EITHER, shows_sides=True, may_play_chess=True
+)
 _RACKET_FORMATS = ("night", "boxes", "challenge", "round-robin", "groups", "knockout")
 # A button's id holds a place in this table, so add only at its end.
 KINDS: dict[ClubKind, Style] = {
@@ -88,11 +93,14 @@ KINDS: dict[ClubKind, Style] = {
         sides=_COLOURS,
         draw=Phrase("Draw", context="result in chess"),
         shows_sides=True,
+        may_play_chess=True,
+        score_example=Phrase("1-0, or 2½-1½"),
     ),
     "table tennis": Style(
         Phrase("Racket sports: table tennis", context="kind of club"),
         "table",
         _RACKET_FORMATS,
+        plays_sets=True,
         offers_draws=False,
         most_partners=1,
     ),
@@ -100,6 +108,7 @@ KINDS: dict[ClubKind, Style] = {
         Phrase("Racket sports: on a court", context="kind of club"),
         "court",
         (*_RACKET_FORMATS, "americano", "mexicano"),
+        plays_sets=True,
         offers_draws=False,
         most_partners=1,
     ),

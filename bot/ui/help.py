@@ -21,6 +21,7 @@ class Task(NamedTuple):
 
 class Reader(NamedTuple):
     is_organiser: bool
+    may_play_chess: bool
     has_lichess: bool  # The host has not turned it off, and the club may be one for chess.
 
     def is_shown(self, task: Task) -> bool:
@@ -183,7 +184,9 @@ def _controls(reader: Reader) -> list[Row]:
     """Returns the board's buttons, and a menu whose values number the tasks and then the topics."""
     options = [(str(task.title), index) for index, task in enumerate(_TASKS) if reader.is_shown(task)]
     options += [
-        (tr("Ratings: {topic}", topic=topic.title), index) for index, topic in enumerate(TOPICS.values(), len(_TASKS))
+        (tr("Ratings: {topic}", topic=topic.title), index)
+        for index, topic in enumerate(TOPICS.values(), len(_TASKS))
+        if reader.may_play_chess or not topic.is_about_chess
     ]
     menu = Menu(tr("Tell me more about…"), actions.ChooseHelp(), options)
     return [*front_door(0, may_organise=reader.is_organiser), [menu]]
@@ -194,7 +197,7 @@ def _page(title: Phrase, paragraphs: list[Phrase]) -> Reply:
 
 
 def rating_topic(topic: str) -> Reply:
-    return _page(*TOPICS[topic])
+    return _page(TOPICS[topic].title, TOPICS[topic].paragraphs)
 
 
 def first_page(reader: Reader, privacy_url: str | None) -> Reply:
@@ -212,7 +215,9 @@ def first_page(reader: Reader, privacy_url: str | None) -> Reply:
 
 
 def chosen_page(index: int, reader: Reader) -> Reply:
-    title, paragraphs = [*((t.title, t.steps) for t in _TASKS), *TOPICS.values()][index]
+    title, paragraphs = [*((t.title, t.steps) for t in _TASKS), *((t.title, t.paragraphs) for t in TOPICS.values())][
+        index
+    ]
     return replace(_page(title, paragraphs), rows=_controls(reader))
 
 

@@ -7,6 +7,7 @@ import discord
 from bot.config import Settings
 from bot.figures import plain
 from bot.language import Phrase, tr, tr_count
+from bot.ratings.fide import Fide
 from bot.ratings.registry import SYSTEMS, usual
 from bot.services.organising.publishing import tier_rule
 from bot.services.organising.settings import SWITCH_TO, USUAL_RULES, LadderView
@@ -18,6 +19,7 @@ from bot.ui.settings import ladder_summary
 from bot.words import with_label
 
 _GROUPS = (Phrase("Change the rating"), Phrase("Change reports"), Phrase("Change ranks and display"))
+_MENU_ORDER = {"confirmation": -1, "system": 1}  # The other settings stand between these, as they are listed.
 _CONFIRMATIONS = {
     "opponent": Phrase("The other side confirms"),
     "anyone": Phrase("One player of any other side confirms"),
@@ -55,6 +57,7 @@ SETTINGS = (
     Setting(0, "deviation", Phrase("Starting RD: how unsure (usually 500)")),
     Setting(0, "growth", Phrase("RD's growth with time away, % (usually 100)")),
     Setting(0, "usual_rules", USUAL_RULES, True),
+    Setting(1, "confirmation", _CONFIRMATIONS["opponent"], "automatic"),  # `_label` adds the hours.
 )
 
 
@@ -69,7 +72,28 @@ def _now(view: LadderView, name: str) -> Any:
     return getattr(view.system, name) or 0 if hasattr(view.system, name) else None
 
 
+def _counting_by_itself(ladder: Ladder) -> str:
+    return tr_count(
+        "The other side confirms, or they count after {count} hour",
+        "The other side confirms, or they count after {count} hours",
+        ladder.confirm_hours,
+    )
+
+
+def _is_offered(view: LadderView, setting: Setting) -> bool:
+    """Leaves out what is so already, the figure of a rule that is off, and what the club has no use for."""
+    if _now(view, setting.name) in (None, setting.value):
+        return False
+    if setting.name == "confirm_hours":
+        return view.ladder.confirmation == "automatic"
+    if setting.name == "provisional_k":
+        return bool(_now(view, "provisional_games"))
+    return setting.value != Fide.key or view.style.may_play_chess
+
+
 def _label(view: LadderView, setting: Setting) -> str:
+    if setting.value == "automatic":
+        return _counting_by_itself(view.ladder)
     if setting.name == "system":
         return setting.label.format(system=SYSTEMS[str(setting.value)].title)
     return setting.label.format(first_side=view.style.sides[0].label)
@@ -77,12 +101,11 @@ def _label(view: LadderView, setting: Setting) -> str:
 
 def _menu(view: LadderView, group: int) -> Menu:
     options = []
-    for index, setting in sorted(enumerate(SETTINGS), key=lambda entry: entry[1].name == "system"):
-        now = _now(view, setting.name)
-        if setting.group == group and now is not None and now != setting.value:
+    for index, setting in sorted(enumerate(SETTINGS), key=lambda entry: _MENU_ORDER.get(entry[1].name, 0)):
+        if setting.group == group and _is_offered(view, setting):
             label = _label(view, setting)
             if setting.value is None:
-                label = " · ".join([label, tr("now {value}", value=plain(now))])
+                label = " · ".join([label, tr("now {value}", value=plain(_now(view, setting.name)))])
             options.append((label, index))
     return Menu(str(_GROUPS[group]), actions.ChooseSetting(view.ladder.id, group), options)
 
@@ -105,11 +128,7 @@ def _page(ladder: Ladder, host: Settings) -> str:
 
 def _reports(ladder: Ladder) -> list[str]:
     if ladder.confirmation == "automatic":
-        confirmation = tr_count(
-            "The other side confirms, or they count after {count} hour",
-            "The other side confirms, or they count after {count} hours",
-            ladder.confirm_hours,
-        )
+        confirmation = _counting_by_itself(ladder)
     else:
         confirmation = str(_CONFIRMATIONS[ladder.confirmation])
     if ladder.repeat_limit:

@@ -8,6 +8,7 @@ from bot.language import Phrase
 class Topic(NamedTuple):
     title: Phrase
     paragraphs: list[Phrase]
+    is_about_chess: bool = False
 
 
 _TOPICS = [
@@ -76,6 +77,7 @@ _TOPICS = [
                 "It must reach 1400, and is held to 2200. Try `/calc first-rating`"
             ),
         ],
+        is_about_chess=True,
     ),
     Topic(
         Phrase("FIDE, national and online ratings"),
@@ -90,6 +92,7 @@ _TOPICS = [
             ),
             Phrase("`/calc fide`, `/calc uschess` and `/calc glicko2` show each one's working."),
         ],
+        is_about_chess=True,
     ),
     Topic(
         Phrase("RD", context="rating deviation"),
