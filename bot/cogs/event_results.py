@@ -1,17 +1,16 @@
 """The buttons with which an event's results are entered: a player's My game, and an organiser's Enter results."""
 
 from collections.abc import Awaitable
-from typing import cast
+from operator import attrgetter
 
 from discord.ext import commands
 
 from bot.cogs.call import Call, on_click
 from bot.cogs.files import open_sheet
-from bot.cogs.reports import announce
+from bot.cogs.reports import announce, table_form
 from bot.cogs.settling import make_public
 from bot.errors import Refusal, Unavailable
 from bot.formats.scores import parse_score
-from bot.formats.table_numbers import Meaning
 from bot.language import tr
 from bot.ratings.games import RESULTS
 from bot.services.events import views
@@ -25,11 +24,6 @@ from bot.ui.events.results_card import result_form, results_page
 from bot.ui.text import escape
 
 _OnTheCard = actions.SetPairing | actions.SayPairingResult
-
-
-def _table_form(call: Call) -> table_results.TableForm:
-    typed = call.answers.text
-    return table_results.TableForm(typed("numbers"), cast(Meaning, typed("meaning")), typed("game").strip())
 
 
 async def _show_page(call: Call, action: _OnTheCard, news: str) -> None:
@@ -78,7 +72,7 @@ class EventResults(commands.Cog):
 
     @on_click(actions.AskPairingScore)
     async def ask_score(self, call: Call, action: actions.AskPairingScore) -> None:
-        await call.responder.open(private.score_form(action.pairing_id))
+        await call.responder.open(private.score_form(action.pairing_id, await call.read(attrgetter("server.style"))))
 
     @on_click(actions.SayPairingScore)
     async def say_score(self, call: Call, action: actions.SayPairingScore) -> None:
@@ -93,7 +87,7 @@ class EventResults(commands.Cog):
 
     @on_click(actions.SayPlaces)
     async def say_places(self, call: Call, action: actions.SayPlaces) -> None:
-        entered = await call.write(table_results.report, action.pairing_id, _table_form(call))
+        entered = await call.write(table_results.report, action.pairing_id, table_form(call))
         await announce(call, entered, in_place=True)
 
     @on_click(actions.EnterResults)
@@ -114,7 +108,7 @@ class EventResults(commands.Cog):
         if score := call.answers.text("score"):
             entering = call.write(results_card.enter_score, action.pairing_id, score)
         else:
-            entering = call.write(results_card.enter_places, action.pairing_id, _table_form(call))
+            entering = call.write(results_card.enter_places, action.pairing_id, table_form(call))
         await _enter_from_the_card(call, action, entering)
 
     @on_click(actions.EventSheet)

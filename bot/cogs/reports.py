@@ -25,19 +25,21 @@ from bot.cogs.options import (
 from bot.cogs.previews import propose
 from bot.cogs.settling import answered_privately
 from bot.errors import Refusal
+from bot.formats.table_numbers import Meaning
 from bot.language import tr
 from bot.ratings.games import SCORES, Result
 from bot.ratings.shape import places_for
+from bot.services.core import proposals
 from bot.services.core.changes import Change, NewProof
 from bot.services.core.context import LadderChoice, Person, Who
-from bot.services.matches import report_form, reporting, second_reports, views
+from bot.services.matches import report_form, reporting, second_reports, table_results, views
 from bot.services.matches.entries import Entry, Question
 from bot.services.matches.reporting import Entered
 from bot.ui import actions
 from bot.ui.cards import notice
 from bot.ui.matches import questions
 from bot.ui.matches.message import MOST_WORKINGS, full_working, private_result
-from bot.ui.matches.report_form import blank_form
+from bot.ui.matches.report_form import blank_form, blank_table
 from bot.ui.setting_up import numbered_language
 
 _MINE = {
@@ -81,6 +83,11 @@ async def _report(call: Call, entry: Entry, proof: Attachment | None) -> None:
     if address := await proofs.checked(call, proof):
         entry = entry.model_copy(update={"proof": address})
     await announce(call, await call.write(reporting.enter, entry))
+
+
+def table_form(call: Call) -> table_results.TableForm:
+    typed = call.answers.text
+    return table_results.TableForm(typed("numbers"), cast(Meaning, typed("meaning")), typed("game").strip())
 
 
 async def open_report_form(call: Call, ladder: LadderChoice, opponent: Person | None = None) -> None:
@@ -214,6 +221,17 @@ class Reports(commands.Cog):
             numbered_language(action.language),
         )
         await announce(call, await call.write(report_form.enter, action.ladder_id, filled))
+
+    @on_click(actions.AskTable)
+    async def ask_table(self, call: Call, action: actions.AskTable) -> None:
+        table = await call.read(proposals.recall, action.proposal_id, table_results.FriendlyTable)
+        blank = await call.read(report_form.blank, table.ladder)
+        await call.responder.open(blank_table(action.proposal_id, table, blank))
+
+    @on_click(actions.SayTable)
+    async def say_table(self, call: Call, action: actions.SayTable) -> None:
+        entered = await call.write(table_results.report_friendly, action.proposal_id, table_form(call))
+        await announce(call, entered, in_place=True)
 
     @on_click(actions.SayName)
     async def say_name(self, call: Call, action: actions.SayName) -> None:

@@ -1,5 +1,7 @@
 """/pending, and the buttons that settle a waiting report."""
 
+from operator import attrgetter
+
 from discord import Interaction
 from discord.app_commands import command
 from discord.ext import commands
@@ -118,7 +120,8 @@ class Settling(commands.Cog):
     @on_click(actions.AskScore)
     async def ask_score(self, call: Call, action: actions.AskScore) -> None:
         await call.read(disputes.disputable, action.match)
-        await call.responder.open(questions.score_form(action.number, action.tag))
+        style = await call.read(attrgetter("server.style"))
+        await call.responder.open(questions.score_form(action.number, action.tag, style))
 
     @on_click(actions.SayScore)
     async def say_score(self, call: Call, action: actions.SayScore) -> None:

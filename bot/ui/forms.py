@@ -8,6 +8,8 @@ import discord
 from discord import ui
 
 from bot.errors import Refusal, quoted
+from bot.formats import table_numbers
+from bot.ladder.styles import Style
 from bot.language import tr
 from bot.services.core.limits import LONGEST_TITLE
 from bot.ui.actions import Action
@@ -48,18 +50,31 @@ def text_field(
     return _labelled(label, hint, control)
 
 
-def score_field(label: str | None = None, *, required: bool = True) -> Field:
+def score_field(style: Style, label: str | None = None, *, required: bool = True) -> Field:
     return text_field(
         "score",
         label or tr("Your own points first"),
         longest=200,
-        example=tr("3-1, or 11-7 9-11 11-5"),
+        example=str(style.score_example),
         required=required,
     )
 
 
 def title_field(label: str, *, example: str = "Azul", default: str | None = None) -> Field:
     return text_field("game", label, longest=LONGEST_TITLE, example=example, default=default, required=False)
+
+
+def places_fields(sides: Sequence[str]) -> list[Field]:
+    """Returns the fields for a table's result: its names to type a number after, and what those numbers mean."""
+    meanings: dict[table_numbers.Meaning, str] = {
+        "places": tr("Places"),
+        "points": tr("Points"),
+        "fewest points": tr("Points, and the fewest win"),
+    }
+    return [
+        text_field("numbers", tr("Type a number after each name"), default=table_numbers.blank(sides, "\n")),
+        radio_field("meaning", tr("Those numbers are"), meanings),
+    ]
 
 
 def member_field(key: str, label: str, *, fewest: int = 0, most: int = 1) -> Field:

@@ -53,7 +53,7 @@ async def test_the_form_takes_doubles_of_members_and_guests(club, answers, sente
     [
         ("", "Say whom you played"),
         ("opponents:@Ann", "nobody can play themselves"),
-        ("opponents:@Bob guests:Bobby", "1 player on your side, against 2"),
+        ("opponents:@Bob partners:@Cy", "2 players on your side, against 1"),
         ("guests:Zoe score:1-3", "1-3"),
         ("guests:@Zoe", "did not become a mention"),
         (f"guests:{'z' * 65}", "longer than 64"),

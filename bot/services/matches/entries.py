@@ -119,7 +119,15 @@ class UnknownName:
     proposal_id: int
 
 
-Question = UnknownName | MaybeRepeat | MaybeEventGame | CorrectionOrNext | PlacesOrPoints | WhichSide
+@dataclass(frozen=True)
+class MaybeTable:
+    """Asks for everyone's place or points, since the Report form named several opponents and no partner."""
+
+    opponents: int
+    proposal_id: int
+
+
+Question = UnknownName | MaybeRepeat | MaybeEventGame | CorrectionOrNext | PlacesOrPoints | WhichSide | MaybeTable
 
 
 class EventBoard(NamedTuple):

@@ -1,5 +1,6 @@
 """The result of a table: a player's report from its form, and an organiser's places."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import Any, NamedTuple
@@ -13,14 +14,14 @@ from bot.language import tr
 from bot.pairing.boards import Sides
 from bot.services.core import people, proposals
 from bot.services.core.changes import ChangeResult
-from bot.services.core.context import Context, Who
+from bot.services.core.context import Context, LadderChoice, Who
 from bot.services.core.log_entries import LogKind, log_entry
 from bot.services.events import likely_boards, seats, updates
 from bot.services.events.loading import entrant_named, load
 from bot.services.events.roster import Roster
 from bot.services.events.state import State
 from bot.services.matches import corrections, disputes, entries, gate, reporting
-from bot.services.matches.entries import CorrectionOrNext, Entry, EventBoard
+from bot.services.matches.entries import CorrectionOrNext, Entry, EventBoard, MaybeTable
 from bot.services.matches.event_results import MOST_TO_CORRECT, BoardResult, likeliest, match_of
 from bot.services.matches.reporting import Entered
 from bot.services.matches.views import MatchRef
@@ -65,6 +66,36 @@ def report(ctx: Context, pairing_id: int, form: TableForm) -> Entered:
             )
         )
     return reporting.enter(ctx, Entry(**finish, ladder=roster.ladder.id, pairing_id=pairing_id, board_chosen="shown"))
+
+
+class FriendlyTable(proposals.OnLadder):
+    """The players whom the Report form named, held until their places or points are typed."""
+
+    players: tuple[Who, ...]
+    title: str
+
+    @property
+    def names(self) -> list[str]:
+        return [who if isinstance(who, str) else who.name for who in self.players]
+
+
+def ask_about_friendly(ctx: Context, choice: LadderChoice, opponents: Sequence[Who], title: str) -> MaybeTable:
+    table = FriendlyTable(players=tuple(dict.fromkeys((ctx.person, *opponents))), title=title, ladder=choice)
+    return MaybeTable(len(opponents), proposals.hold(ctx, table.resolved(ctx)))
+
+
+def report_friendly(ctx: Context, proposal_id: int, form: TableForm) -> Entered:
+    """Reports a held table. A refusal leaves it held, so that its button opens the form again."""
+    table = proposals.recall(ctx, proposal_id, FriendlyTable)
+    order, places, points = table_numbers.read(table.names, form.numbers).finish(form.meaning)
+    if missing := [name for index, name in enumerate(table.names) if index not in order]:
+        raise Refusal(
+            tr("These have no number: {names}. If they did not play, press Report again.", names=listed(missing))
+        )
+    proposals.claim(ctx, proposal_id)
+    sides = tuple((table.players[index],) for index in order)
+    entry = Entry(sides=sides, places=places, points=points, title=form.title, ladder=table.ladder, expects_guests=True)
+    return reporting.enter(ctx, entry)
 
 
 class SetPlaces(BoardResult):

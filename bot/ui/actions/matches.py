@@ -108,6 +108,12 @@ class ReadNumbers(OnProposal, name="read-numbers"):
     as_places: bool
 
 
+class AskTable(OnProposal, name="ask-table"): ...
+
+
+class SayTable(OnProposal, name="say-table"): ...
+
+
 class SameGame(OnProposal, name="same-game"):
     number: int
     tag: int = 0

@@ -7,6 +7,7 @@ from discord import ButtonStyle
 
 from bot.errors import quoted
 from bot.ladder.facts import Side
+from bot.ladder.styles import Style
 from bot.language import Phrase, tr
 from bot.ratings.games import RESULTS
 from bot.ratings.shape import score_against
@@ -14,6 +15,7 @@ from bot.services.matches.entries import (
     CorrectionOrNext,
     MaybeEventGame,
     MaybeRepeat,
+    MaybeTable,
     PlacesOrPoints,
     Question,
     UnknownName,
@@ -62,6 +64,8 @@ def before_entering(question: Question) -> Reply:
         return _board_question(question)
     if isinstance(question, PlacesOrPoints):
         return _numbers_question(question)
+    if isinstance(question, MaybeTable):
+        return _table_question(question)
     first, second = question.style.sides
     sides: dict[Side | None, str] = {
         "first": str(first.label),
@@ -175,6 +179,16 @@ def _numbers_question(question: PlacesOrPoints) -> Reply:
     return Reply(embed, [buttons], private=True)
 
 
+def _table_question(question: MaybeTable) -> Reply:
+    line = tr(
+        "That is 1 player on your side, against {others}. If everyone played alone, press **Places or points**. "
+        "For teams, press **Report** again and name your partners.",
+        others=question.opponents,
+    )
+    button = Button(tr("Places or points"), actions.AskTable(question.proposal_id), ButtonStyle.primary)
+    return Reply(card("", [line], colour=AMBER), [[button]], private=True)
+
+
 def dispute_question(view: MatchView, own_side: int) -> Reply:
     match = view.match
     where = match.number, match.tag
@@ -203,8 +217,8 @@ def dispute_question(view: MatchView, own_side: int) -> Reply:
     return Reply(card(tr("What really happened?"), lines, colour=AMBER), [answers, others], private=True)
 
 
-def score_form(number: int, tag: int) -> discord.ui.Modal:
-    return form(tr("The score of #{number}", number=number), actions.SayScore(number, tag), score_field())
+def score_form(number: int, tag: int, style: Style) -> discord.ui.Modal:
+    return form(tr("The score of #{number}", number=number), actions.SayScore(number, tag), score_field(style))
 
 
 def rematch_question(view: MatchView, own_side: int) -> Reply:

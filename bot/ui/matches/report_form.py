@@ -5,18 +5,19 @@ import discord
 from bot.language import LANGUAGES, spoken, tr
 from bot.services.core.context import Person
 from bot.services.matches.report_form import BlankForm, partner_word
+from bot.services.matches.table_results import FriendlyTable
 from bot.ui import actions, results
-from bot.ui.forms import Field, form, member_field, radio_field, score_field, text_field, title_field
+from bot.ui.forms import Field, form, member_field, places_fields, radio_field, score_field, text_field, title_field
 from bot.ui.matches.wording import short_name
 from bot.words import shortened
 
 
-def _title_fields(blank: BlankForm) -> list[Field]:
+def _title_fields(blank: BlankForm, typed: str | None = None) -> list[Field]:
     """Returns the field for what was played, or nothing in a club that has no use for it."""
-    if not (blank.recent_titles or blank.style.asks_title):
+    if not (typed or blank.recent_titles or blank.style.asks_title):
         return []
     example = ", ".join(shortened(name, 30) for name in blank.recent_titles) or "Azul"
-    return [title_field(tr("What you played (optional)"), example=example)]
+    return [title_field(tr("What you played (optional)"), example=example, default=typed)]
 
 
 def _guest_hint(takes_members: bool) -> str:
@@ -33,7 +34,7 @@ def blank_form(blank: BlankForm, opponent: Person | None = None) -> discord.ui.M
         blank.style.most_partners,
         results.offered(results.own_results(blank.style), blank.style.offers_draws),
     )
-    score = score_field(tr("Score, yours first (optional)"), required=False)
+    score = score_field(blank.style, tr("Score, yours first (optional)"), required=False)
     partners = [member_field("partners", tr("Your partner or team (optional)"), most=most)] if most else []
     title = _title_fields(blank)
     if opponent:
@@ -56,3 +57,8 @@ def blank_form(blank: BlankForm, opponent: Person | None = None) -> discord.ui.M
         score,
         *last,
     )
+
+
+def blank_table(proposal_id: int, table: FriendlyTable, blank: BlankForm) -> discord.ui.Modal:
+    fields = *places_fields(table.names), *_title_fields(blank, table.title or None)
+    return form(tr("Report a game"), actions.SayTable(proposal_id), *fields)
