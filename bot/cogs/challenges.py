@@ -9,13 +9,14 @@ from bot.cogs.options import LadderName, Member, described, read_members
 from bot.cogs.pending import from_page, show_list
 from bot.cogs.previews import propose
 from bot.cogs.reports import announce
-from bot.services import challenges, opponents
+from bot.services import challenges, open_queues, opponents
 from bot.services.challenges import ChallengeView, SettleChallenge
 from bot.services.core import people
 from bot.services.core.context import LadderChoice, Who
 from bot.services.matches import reporting
 from bot.ui import actions
 from bot.ui.challenges import challenge_lines, in_reach, suggestions
+from bot.ui.queues import with_ways_in
 from bot.upkeep.messages import CHALLENGE
 
 
@@ -26,7 +27,11 @@ async def _issue(call: Call, opponent: Who, ladder: LadderChoice, event_id: int 
 
 async def _suggest(call: Call, ladder: LadderChoice) -> None:
     found = await call.read(opponents.suggest, ladder)
-    await call.send(in_reach(found) if isinstance(found, opponents.Reach) else suggestions(found))
+    if isinstance(found, opponents.Reach):
+        reply, ladder_id = in_reach(found), found.state.ladder.id
+    else:
+        reply, ladder_id = suggestions(found), found.ladder.id
+    await call.send(with_ways_in(reply, await call.read(open_queues.of_ladder, ladder_id)))
 
 
 async def _answered(call: Call, view: ChallengeView, page: int) -> None:

@@ -49,6 +49,13 @@ async def _enter(call: Call, game: Game, ladder: LadderChoice, opponent: Person 
     return isinstance(result, reports.Answered | MatchView)
 
 
+async def _list_games(call: Call, ladder: LadderChoice, opponent: Person | None = None) -> None:
+    search = await call.read(reports.search, opponent, ladder)
+    with call.one_at_a_time():
+        games = await _client(call).recent_games(call.caller, *search)
+    await call.send(cards.game_list(await call.write(reports.offer, games, ladder)))
+
+
 class LichessGames(commands.GroupCog, group_name="lichess", group_description="Let Lichess report your games"):
     @command(description="Prove your Lichess account once, so that your games there can be reported")
     @described(username="Your name on Lichess (leave it out to see your link)", undo="Unlink your account")
@@ -86,11 +93,12 @@ class LichessGames(commands.GroupCog, group_name="lichess", group_description="L
             with call.one_at_a_time():
                 played = await _client(call).game(call.caller, game_id)
             await _enter(call, played, ladder, opponent)
-            return
-        search = await call.read(reports.search, opponent, ladder)
-        with call.one_at_a_time():
-            games = await _client(call).recent_games(call.caller, *search)
-        await call.send(cards.game_list(await call.write(reports.offer, games, ladder)))
+        else:
+            await _list_games(call, ladder, opponent)
+
+    @on_click(actions.ListGames)
+    async def list_games(self, call: Call, action: actions.ListGames) -> None:
+        await _list_games(call, action.ladder_id)
 
     @on_click(actions.PickGames)
     async def pick(self, call: Call, action: actions.PickGames) -> None:

@@ -1,5 +1,6 @@
 """Looking at the ladder: tables, matches, profiles and histories."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from discord import Interaction
@@ -8,26 +9,36 @@ from discord.ext import commands
 
 from bot.cogs.call import Call, on_click
 from bot.cogs.options import LadderName, MatchNumber, Name, SeasonName, TagName, TitleName, described
+from bot.errors import Refusal
 from bot.services.core.context import LadderChoice, Who
 from bot.services.core.tags import TagChoice
 from bot.services.core.titles import TitleChoice
+from bot.services.lichess import reports as lichess_reports
 from bot.services.matches import views
 from bot.services.viewing import leaderboards, profiles
 from bot.ui import actions, tables
 from bot.ui import profiles as profile_cards
-from bot.ui.cards import Reply
+from bot.ui.cards import Reply, Row
+from bot.ui.lichess import games_button
 from bot.ui.matches.message import full_working
+from bot.ui.responding import explained
 
 _PLAYER = "A name or an @mention (default: you)"
 _GAME = "Ratings from the matches of this game alone"
 
 
 async def send_profile(
-    call: Call, player: Who | None, ladder: LadderChoice, game: str | None = None, *, private: bool
+    call: Call,
+    player: Who | None,
+    ladder: LadderChoice,
+    game: str | None = None,
+    *,
+    private: bool,
+    rows: Sequence[Row] = (),
 ) -> None:
     with call.heavy():
         view = await call.read_slowly(profiles.profile, player, ladder, game)
-        await call.send(replace(profile_cards.profile(view), private=private))
+        await call.send(replace(profile_cards.profile(view), private=private, rows=rows))
 
 
 async def _table(
@@ -88,7 +99,14 @@ class Standings(commands.Cog):
 
     @on_click(actions.Me)
     async def me(self, call: Call, action: actions.Me) -> None:
-        await send_profile(call, None, action.ladder_id, private=True)
+        is_linked = call.shared.settings.has_lichess and await call.read(
+            lichess_reports.has_games_to_list, action.ladder_id
+        )
+        rows = [[games_button(action.ladder_id)]] if is_linked else []
+        try:
+            await send_profile(call, None, action.ladder_id, private=True, rows=rows)
+        except Refusal as refusal:  # A member with no profile yet needs the button for their first game.
+            await call.send(replace(explained(refusal), rows=rows))
 
     @command(description="Head to head: meetings, odds, stakes and both rating lines")
     @described(opponent="A name or an @mention", player=_PLAYER)

@@ -62,8 +62,13 @@ def links(own: Links, site: str) -> Reply:
             "After a game against another linked member, use `/lichess report`. Either of you can, and a rated game "
             "then counts without confirmation."
         ),
+        tr("**Me** on the board leads there too."),
     ]
     return Reply(card("Lichess", lines, footer=tr("/lichess link undo:true unlinks it"), colour=GREEN), private=True)
+
+
+def games_button(ladder_id: int) -> Button:
+    return Button(tr("Report from Lichess"), actions.ListGames(ladder_id), ButtonStyle.success)
 
 
 def unlinked() -> Reply:

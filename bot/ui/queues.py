@@ -1,6 +1,7 @@
 """A queue's standing card, its ready check, and what an organiser can do to it."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import reduce
 
 import discord
@@ -8,17 +9,32 @@ from discord import ButtonStyle
 
 from bot.language import tr, tr_count
 from bot.pairing.teams import sizes_of
+from bot.services.open_queues import QueueCard
 from bot.services.queues.joining import Joined
 from bot.services.queues.line import CallView, Line, Waiting
 from bot.storage.players import Player
 from bot.storage.queues import Queue
 from bot.ui import actions
-from bot.ui.cards import AMBER, BLUE, GREEN, GREY, MOST_OPTIONS, Button, Option, Reply, card, footer_of, notice
+from bot.ui.cards import (
+    AMBER,
+    BLUE,
+    GREEN,
+    GREY,
+    MOST_OPTIONS,
+    Button,
+    Option,
+    Reply,
+    card,
+    footer_of,
+    message_link,
+    notice,
+)
 from bot.ui.forms import form, member_field, menu_field
 from bot.ui.text import escape, relative_time
 from bot.words import listed, with_label
 
 MOST_NAMED = 25
+_MOST_ROWS = 5  # Of buttons and menus, in one message.
 
 
 def _title(queue: Queue) -> str:
@@ -152,6 +168,24 @@ def joined(result: Joined) -> Reply:
             size=result.line.queue.size,
         )
     )
+
+
+def with_ways_in(reply: Reply, cards: Sequence[QueueCard]) -> Reply:
+    """Adds a link to each queue's card, and a button for the channel's own.
+
+    Another channel's queue gets no button, since the member may be unable to see its ready check.
+    """
+    embed = reply.embed.copy()
+    links = [
+        f"[{_title(one.queue)}]({message_link(one.server_id, one.queue.channel_id, one.message_id)})"
+        for one in cards
+        if one.message_id
+    ]
+    if links:
+        embed.add_field(name=tr("For a game now"), value="\n".join(links), inline=False)
+    join = [Button(tr("Join the queue"), actions.QueueAgain(), ButtonStyle.primary) for one in cards if one.is_here]
+    has_room = len(reply.rows) < _MOST_ROWS
+    return replace(reply, embed=embed, rows=[join, *reply.rows] if join and has_room else reply.rows)
 
 
 def management(line: Line) -> Reply:

@@ -30,6 +30,7 @@ OPEN_BUTTONS = {
     "report-pairing", "ask-pairing-score", "say-pairing-score", "open-report", "report", "say-name", "open-challenge", "challenge-member", "me", "help", "run-event",
     "here", "here-with", "away", "reach", "challenge-entrant", "series", "explain-series", "ask-places", "say-places", "game-table",
     "ask-for-proof", "add-proof", "queue-join", "queue-leave", "queue-ready", "queue-again", "lichess-check", "lichess-pick",
+    "lichess-games", "ask-table", "say-table",
 }  # fmt: skip
 ORGANISER_BUTTONS = [
     "apply:{held}", "discard:{held}", "keep-repeats:{held}", "mend-sheet:{held}", "log:1", "change:2:{tag}",

@@ -72,6 +72,11 @@ def _proven(ctx: Context, member: Person) -> Account | None:
     return min(theirs, key=lambda one: record is None or one.player_id != record.id, default=None)
 
 
+def has_games_to_list(ctx: Context, choice: LadderChoice) -> bool:
+    """Whether the caller has an account whose recent games could be reported on the ladder."""
+    return _proven(ctx, ctx.person) is not None and not ctx.ladder(choice).archived
+
+
 def _check_may_report(ctx: Context, choice: LadderChoice) -> None:
     ctx.ladder(choice, in_play=True)
     if not ctx.is_organiser:
