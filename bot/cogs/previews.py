@@ -1,14 +1,18 @@
 """Running an organiser's change from chat: the preview, Apply and Cancel, and the notice."""
 
+from contextlib import suppress
+
 from discord.ext import commands
 
 from bot.cogs import proofs
 from bot.cogs.call import Call, on_click
 from bot.cogs.pending import from_page, show_list
+from bot.errors import Busy, Unavailable
 from bot.language import tr
 from bot.services.core import changes, proposals
 from bot.services.core.changes import Change, ChangeOutcome
 from bot.services.imports.importing import ImportResult
+from bot.services.organising import matching
 from bot.services.organising.privacy import Erasure
 from bot.ui import actions, outcomes
 from bot.ui.actions import ON_ITS_MESSAGE
@@ -28,10 +32,20 @@ async def propose(call: Call, change: Change, *, in_place: bool = False, page: i
     await conclude(call, outcome, in_place=in_place or page != ON_ITS_MESSAGE, page=page)
 
 
+async def _replies(call: Call, outcome: ChangeOutcome) -> ChangeReplies:
+    if not isinstance(outcome.result, ImportResult):
+        return ChangeReplies(outcome)
+    look_alikes = []
+    if outcome.applied and outcome.result.has_guests:
+        with suppress(Busy, Unavailable):  # The import is saved, and its receipt must say so.
+            look_alikes = await call.read_slowly(matching.look_alikes)
+    return ImportReplies(outcome, has_look_alikes=bool(look_alikes))
+
+
 async def conclude(call: Call, outcome: ChangeOutcome, *, in_place: bool = False, page: int = ON_ITS_MESSAGE) -> None:
     """`in_place` replaces the private message whose button was pressed."""
     done = outcome.result
-    replies = (ImportReplies if isinstance(done, ImportResult) else ChangeReplies)(outcome)
+    replies = await _replies(call, outcome)
     show = call.update if in_place else call.send
     if not outcome.applied:
         await show(replies.preview(page))

@@ -1,7 +1,5 @@
 """/setup and /server, and the buttons on their cards."""
 
-from operator import attrgetter
-
 import discord
 from discord import Interaction
 from discord.app_commands import command
@@ -35,15 +33,14 @@ async def _still_stands(board: Message | None, channel: discord.TextChannel) -> 
     return True
 
 
-async def _card(call: Call, choices: Choices) -> Reply:
-    saved_language = await call.read(attrgetter("language"))
+def _card(call: Call, choices: Choices) -> Reply:
     speak(choices.language)
     channel = call.member.guild.get_channel(choices.channel_id)
-    return setting_up.set_up_card(choices, channel.name if channel else None, call.caller.now, saved_language)
+    return setting_up.set_up_card(choices, channel.name if channel else None, call.caller.now)
 
 
 async def _show_choices(call: Call, choices: Choices) -> None:
-    await call.update(await _card(call, choices))
+    await call.update(_card(call, choices))
 
 
 async def _choices_of(call: Call, action: actions.SetUpChoices) -> Choices:
@@ -66,7 +63,7 @@ class SettingUp(commands.Cog):
         here = caller.parent_channel_id if is_in_thread else caller.channel_id
         language = proposed_language(call.interaction, server, call.member.guild)
         choices = Choices(server.kind, server.timezone, board.channel_id if board else here or 0, language)
-        await call.send(await _card(call, choices))
+        await call.send(_card(call, choices))
 
     @on_click(actions.ChooseKind)
     async def choose_kind(self, call: Call, action: actions.ChooseKind) -> None:

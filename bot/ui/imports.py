@@ -112,6 +112,11 @@ def _club_night(night: Night, outcome: ChangeOutcome, organiser: str) -> Reply:
 class ImportReplies(ChangeReplies):
     result: ImportResult
 
+    def __init__(self, outcome: ChangeOutcome, *, has_look_alikes: bool) -> None:
+        """`has_look_alikes` says whether Match players would list anyone."""
+        super().__init__(outcome)
+        self._has_look_alikes = has_look_alikes
+
     def preview(self, page: int = actions.ON_ITS_MESSAGE) -> Reply:
         if self.result.questions and self.outcome.proposal_id:
             return _questions(self.result, self.outcome.proposal_id)
@@ -119,10 +124,10 @@ class ImportReplies(ChangeReplies):
 
     def reminders(self) -> Sequence[Section]:
         advice = tr("If some are members, press Match players, or import a list of names with a Discord id column.")
-        return [*super().reminders(), (tr("The new guests"), [advice] if self.result.has_guests else [])]
+        return [*super().reminders(), (tr("The new guests"), [advice] if self._has_look_alikes else [])]
 
     def receipt_buttons(self) -> list[Button]:
-        return [Button(tr("Match players"), actions.OpenMatching())] if self.result.has_guests else []
+        return [Button(tr("Match players"), actions.OpenMatching())] if self._has_look_alikes else []
 
     def announcement(self, organiser: str) -> Reply:
         if night := self.result.night:

@@ -66,13 +66,6 @@ def numbered_language(number: int) -> Language:
     return dict(enumerate(LANGUAGES.values())).get(number, ENGLISH)
 
 
-def _bringing_in() -> list[Button]:
-    return [
-        Button(tr("Import a spreadsheet"), actions.AskForFile()),
-        Button(tr("Paste players"), actions.AskForPlayers()),
-    ]
-
-
 def welcome() -> Reply:
     lines = [
         tr("I keep your club's ladder and events."),
@@ -96,9 +89,8 @@ def _zone_options(chosen: str, now: int) -> list[Option]:
     return [*options, Option(tr("Another city…"), ANOTHER_CITY)]
 
 
-def set_up_card(choices: Choices, channel_name: str | None, now: int, saved_language: Language) -> Reply:
-    """Forms and previews are in the saved language, so under another one their buttons wait until after Apply."""
-    bringing_in = _bringing_in() if choices.language is saved_language else []
+def set_up_card(choices: Choices, channel_name: str | None, now: int) -> Reply:
+    """Apply is its only button, since an import's "Done" would be taken for the end of set-up."""
     kinds = [Option(str(style.title), number) for number, style in enumerate(KINDS.values(), 1)]
     languages = [Option(language.name, number) for number, language in enumerate(LANGUAGES.values())]
     lines = [
@@ -114,7 +106,7 @@ def set_up_card(choices: Choices, channel_name: str | None, now: int, saved_lang
         [Menu(tr("Time zone"), actions.ChooseZone(*choices.numbers), _zone_options(choices.zone, now))],
         [Menu(f"🌐 {tr('Language')}", actions.ChooseLanguage(*choices.numbers), languages)],
         [ChannelMenu(tr("Another channel"), actions.ChooseChannel(*choices.numbers), has_threads=False)],
-        [Button(tr("Apply"), actions.ApplySetUp(*choices.numbers), ButtonStyle.success), *bringing_in],
+        [Button(tr("Apply"), actions.ApplySetUp(*choices.numbers), ButtonStyle.success)],
     ]
     return Reply(card(tr("Set up"), lines, footer=tr("You can change all of this later.")), rows, private=True)
 
@@ -132,7 +124,11 @@ def finished_card(zone: str, channel_name: str) -> Reply:
         tr("The board is in {channel}. Pin it, so that players always find it.", channel=bold(f"#{channel_name}")),
         tr("Have you earlier results, or players who are not on Discord?"),
     ]
-    return Reply(card(tr("All set"), lines, colour=GREEN), [_bringing_in()], private=True)
+    buttons = [
+        Button(tr("Import a spreadsheet"), actions.AskForFile()),
+        Button(tr("Paste players"), actions.AskForPlayers()),
+    ]
+    return Reply(card(tr("All set"), lines, colour=GREEN), [buttons], private=True)
 
 
 def file_form() -> discord.ui.Modal:

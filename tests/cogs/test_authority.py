@@ -97,8 +97,8 @@ async def test_just_the_organisers_commands_are_labelled_and_none_is_hidden(club
 @pytest.mark.parametrize(
     ("opening", "answers"),
     [
-        (["/setup", "Paste players"], "Zed"),
-        (["/setup", "Import a spreadsheet"], "games.csv"),
+        (["/setup", "Apply", "Paste players"], "Zed"),
+        (["/setup", "Apply", "Import a spreadsheet"], "games.csv"),
         (["/setup", "Another city…"], "Lima"),
         (["/help", "Organise", "New event"], "name:Cup"),
         (["/event create N night", "Add guests", "New guests or members"], "guests:Zed"),

@@ -251,7 +251,7 @@ async def test_a_member_who_is_like_a_proposed_guest_is_asked_about_that_game(cl
 @pytest.mark.parametrize("cancelling", [[], ["Ann: Cancel"]])
 async def test_a_pasted_list_adds_a_guest_who_was_only_proposed(club, cancelling):
     await report(club, "Ann", "guests:Zoe result:win")
-    for line in (*cancelling, "/setup", "Paste players"):
+    for line in (*cancelling, "/setup", "Apply", "Paste players"):
         await club(line)
     (await club.apply("Form: Zoe")).shows("1 new guest")
     assert await suggested(club) == ["Zoe"]
@@ -320,7 +320,7 @@ async def test_a_sheet_takes_up_a_dropped_guest_so_that_restoring_their_game_war
 
 async def test_saying_that_a_listed_name_is_a_proposed_guest_adds_them(club):
     await report(club, "Ann", "guests:Zoe Miller result:win")
-    for line in ("/setup", "Paste players", "Form: Zoe Miler 1700", "Zoe Miler is Zoe Miller", "Apply"):
+    for line in ("/setup", "Apply", "Paste players", "Form: Zoe Miler 1700", "Zoe Miler is Zoe Miller", "Apply"):
         await club(line)
     assert (await suggested(club), await club.ratings()) == (["Zoe Miller"], {"Zoe Miller": 1700})
 
@@ -336,7 +336,7 @@ async def test_erasing_a_member_erases_the_dropped_guest_who_had_their_name(club
 
 async def test_a_pasted_name_that_means_a_proposed_guest_adds_that_guest(club):
     await report(club, "Ann", "guests:Zoe Miller result:win")
-    for line in ("/setup", "Paste players", "Form: Zoe Miler"):
+    for line in ("/setup", "Apply", "Paste players", "Form: Zoe Miler"):
         await club(line)
     assert "1 new guest" in (await club("Zoe Miler is Zoe Miller")).text
     await club("Apply")

@@ -254,9 +254,9 @@ async def test_a_roster_with_discord_ids_makes_members(club):
 
 
 async def test_matching_guests_with_members(club):
-    (await club.load("name,rating\nBob,1700\nAnn Lee,1600\nCy Young,1300")).shows("Discord id column")
+    (await club.load("name,rating\nBob,1700\nAnn Lee,1600\nCy Young,1300")).shows("It is saved")
     await club.play("Ann>Bob", "Cy>Di")
-    (await club("Match players")).shows("The guest Bob may be Bob (2)")
+    (await club("/player match")).shows("The guest Bob may be Bob (2)")
     assert "guest Cy Young may" not in await club("Cy Young is not Cy")
     await club.apply("Bob is Bob (2); Ann Lee is Ann")
     assert (await club.ratings())["Bob"] == 1679.52

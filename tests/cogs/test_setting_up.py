@@ -151,7 +151,7 @@ async def test_sides_are_named_wherever_they_count(club):
 
 async def test_a_spreadsheet_comes_in_through_the_form(club, tmp_path):
     (tmp_path / "games.csv").write_text("winner,loser\nX,Y")
-    for line in ("/setup", "Import a spreadsheet"):
+    for line in ("/setup", "Apply", "Import a spreadsheet"):
         await club(line)
     await club.apply("Form: games.csv")
     assert await club.ratings() == {"X": 1516, "Y": 1484}
@@ -170,7 +170,7 @@ async def test_a_spreadsheet_comes_in_through_the_form(club, tmp_path):
     ],
 )
 async def test_a_pasted_list_makes_guests_however_it_is_written(club, pasted):
-    for line in ("/setup", "Paste players"):
+    for line in ("/setup", "Apply", "Paste players"):
         await club(line)
     (await club.apply(f"Form: {pasted}")).shows("3 new guests")
     assert club.sql("SELECT name FROM players WHERE discord_id IS NULL ORDER BY 1") == [
@@ -185,7 +185,7 @@ async def test_a_pasted_list_makes_guests_however_it_is_written(club, pasted):
 
 async def test_a_pasted_list_keeps_surnames_first_asks_about_look_alikes_and_refuses_a_table(club):
     await club("/player add Jonathan")
-    for line in ("/setup", "Paste players"):
+    for line in ("/setup", "Apply", "Paste players"):
         await club(line)
     (await club("Form: Lee, Ivo\nJonathon")).shows("2 new guests", "Lee, Ivo; Jonathon")
     (await club("Jonathon is Jonathan")).shows("1 new guest")
