@@ -65,6 +65,9 @@ def _report_buttons(report: PendingReport, pending: Pending) -> list[Button]:
         style = ButtonStyle.secondary if said else ButtonStyle.success  # In a dispute, neither version is the default.
         label = tr("Confirm #{number}: {result}", number=number, result=on_a_button(view))
         buttons.append(Button(label, actions.Confirm(*where, match.version), style))
+    elif pending.is_organiser and match.status == "waiting":  # It is their own game, so Uphold previews it.
+        label = tr("Confirm #{number}: {result}", number=number, result=on_a_button(view))
+        buttons.append(Button(label, actions.Uphold(*where, match.version)))
     if said and said.places and pending.is_organiser and pending.me not in match.lineup.players:
         label = tr("Count #{number}: {result}", number=number, result=on_a_button(view, said))
         buttons.append(Button(label, actions.TakeCorrection(*where, said.version)))

@@ -170,11 +170,11 @@ async def test_a_stale_results_card_enters_nothing(club):
     assert await club.ratings() == {}
 
 
-async def test_an_organiser_who_reported_their_own_game_is_shown_that_they_overrule(club):
+async def test_an_organiser_who_reported_their_own_game_is_shown_who_has_not_answered(club):
     await start(club, "night", "@Olga, @Ann")
     for line in ("My game", "I won", "Enter results"):
         await club(line)
-    (await club("Olga won")).shows("Preview", "overruled Ann")
+    (await club("Olga won")).shows("Preview", "Ann had not answered")
 
 
 async def test_walk_ins_are_added_from_the_round(club):

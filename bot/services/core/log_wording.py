@@ -363,9 +363,18 @@ def sentence(ctx: Context, log_entry: LogEntry) -> str:
     details: _Details = {name: wording.of(name, value) for name, value in log_entry.details.items()}
     details["entrant_count"] = len(log_entry.details.get("entrants", ()))
     done = _COMPOSED[kind](details) if kind in _COMPOSED else _phrase(kind, details).format(**details)
-    if overruled := details.get("overruled"):
-        return " ".join([f"{done}.", tr("The organiser played in it, and overruled {names}.", names=overruled)])
-    return done
+    if not (overruled := details.get("overruled")):
+        return done
+    if details.get("were_silent"):
+        remark = tr_count(
+            "The organiser played in it, and {names} had not answered.",
+            "The organiser played in it, and {names} had not answered.",
+            len(log_entry.details["overruled"]),
+            names=overruled,
+        )
+    else:
+        remark = tr("The organiser played in it, and overruled {names}.", names=overruled)
+    return " ".join([f"{done}.", remark])
 
 
 def reason(kind: LogKind, stored: str) -> str:

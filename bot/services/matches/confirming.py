@@ -42,6 +42,21 @@ def overruled(ctx: Context, match: Match) -> list[int]:
     return [p for p in match.lineup.players if match.lineup.side_of(p) != own_side and known[p].discord_id]
 
 
+def overruling(ctx: Context, old: Match, new: Match) -> dict[str, object]:
+    """Returns the log's details of whom the caller has passed over, in changing a match that they played in.
+
+    Counting a report as it stands overrules only those who dispute it. If nobody does, the log names the silent.
+    """
+    others = overruled(ctx, old)
+    is_as_reported = (old.lineup, old.score, old.moment) == (new.lineup, new.score, new.moment)
+    if not (others and old.is_open and new.status == "counted" and is_as_reported):
+        return {"overruled": others}
+    answers = dict(zip(old.lineup.players, old.agrees, strict=True))
+    if against := [player for player in others if player in confirmation.disputers(old.lineup, old.agrees)]:
+        return {"overruled": against}
+    return {"overruled": [player for player in others if answers[player] is None], "were_silent": True}
+
+
 def count(ctx: Context, old: Match, new: Match) -> MatchView:
     """Counts a report from when it was played, and stores how its players' ranks moved."""
     before = places_of(ctx, new)
@@ -141,11 +156,9 @@ class Overrule(Change):
 
     def make(self, ctx: Context) -> ChangeResult:
         match = lifecycle.add_title(ctx, find_open(ctx, self.match), self.title)
-        lifecycle.update(ctx, match, match._replace(status=self.status))
+        new = lifecycle.update(ctx, match, match._replace(status=self.status))
         kind = LogKind.ACCEPT if self.status == "counted" else LogKind.DROP
-        return ChangeResult(
-            log_entry(kind, match=match.number, result=result_of(match), overruled=overruled(ctx, match))
-        )
+        return ChangeResult(log_entry(kind, match=match.number, result=result_of(match), **overruling(ctx, match, new)))
 
 
 def uphold(ctx: Context, which: MatchRef, version: int) -> Overrule:

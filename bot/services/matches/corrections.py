@@ -21,7 +21,7 @@ from bot.services.core.proposals import AtTime, OnLadder
 from bot.services.core.rerating import rerate
 from bot.services.events import updates
 from bot.services.matches import lifecycle, same_game
-from bot.services.matches.confirming import overruled
+from bot.services.matches.confirming import overruling
 from bot.services.matches.views import MatchRef, event_of, find_match, find_open
 from bot.storage import events, ladders, matches, pairings, rulings
 from bot.storage import titles as stored_titles
@@ -83,7 +83,7 @@ def _change_result(
     `board` names the event and the round whose game the match was before the change.
     """
     new = matches.by_id(ctx.db, old.id)
-    done = log_entry(kind, match=old.number, **details, overruled=overruled(ctx, old))
+    done = log_entry(kind, match=old.number, **details, **overruling(ctx, old, new))
     where = tr("On {ladder}, played {when}", ladder=ctx.ladder(old.ladder_id).name, when=ctx.time_label(old.moment))
     left = []
     if board and not _board_name(ctx, new):
