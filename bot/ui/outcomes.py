@@ -18,10 +18,15 @@ from bot.ui.text import bold, escape
 from bot.words import and_more, listed
 
 MOST_MOVES = 10
+SLIGHT = 0.05  # A smaller change would be shown as 0.0, so it gets no line of its own.
 
 
 def _size(move: Move) -> float:
     return -1 if move.before is None or move.after is None else abs(move.after - move.before)
+
+
+def _is_slight(move: Move) -> bool:
+    return 0 <= _size(move) < SLIGHT
 
 
 def _move_line(move: Move, name: str) -> str:
@@ -29,14 +34,12 @@ def _move_line(move: Move, name: str) -> str:
         return tr("{name} leaves the table", name=escape(name))
     if move.before is None:
         return tr("{name} joins at {rating}", name=escape(name), rating=whole(move.after))
-    change = move.after - move.before
-    amount = signed(change) if abs(change) >= 0.05 else tr("under {points}", points=fixed(0.1, 1))
-    return f"{escape(name)} {whole(move.before)} → {whole(move.after)} ({amount})"
+    return f"{escape(name)} {whole(move.before)} → {whole(move.after)} ({signed(move.after - move.before)})"
 
 
 def _further_moves(moves: Sequence[Move]) -> str:
     count, largest = len(moves), max(map(_size, moves))
-    if largest < 0.05:
+    if largest < SLIGHT:
         return and_more(count)
     return tr_count(
         "and {count} more, by {points} or less",
@@ -49,9 +52,20 @@ def _further_moves(moves: Sequence[Move]) -> str:
 def _effect_lines(effect: Effect, names: Mapping[int, str], with_newcomers: bool) -> list[str]:
     moves = [move for move in effect.moves if move.before is not None or with_newcomers]
     moves.sort(key=lambda move: (move.after is not None, -_size(move), move.player))
-    lines = [_move_line(move, names[move.player]) for move in moves[:MOST_MOVES]]
-    if rest := moves[MOST_MOVES:]:
-        lines.append(_further_moves(rest))
+    slight = [move for move in moves if _is_slight(move)]
+    others = [move for move in moves if not _is_slight(move)]
+    lines = [_move_line(move, names[move.player]) for move in others[:MOST_MOVES]]
+    if rest := others[MOST_MOVES:]:
+        lines.append(_further_moves([*rest, *slight]))
+    elif slight:
+        lines.append(
+            tr_count(
+                "{count} rating moves by under {points}",
+                "{count} ratings move by under {points}",
+                len(slight),
+                points=fixed(0.1, 1),
+            )
+        )
     if effect.seasons:
         warning = tr("This changes the final table of {seasons}.", seasons=escape(listed(effect.seasons)))
         lines.append(f"⚠️ {warning}")

@@ -7,6 +7,7 @@ import discord
 
 from bot.figures import plain, signed, whole
 from bot.formats.lineups import describe
+from bot.formats.scores import MAX_SETS
 from bot.formats.times import day_label
 from bot.ladder.replay import Standing
 from bot.ladder.statistics import Career, SidesAndPoints
@@ -24,6 +25,7 @@ from bot.ui.text import bold, escape
 from bot.words import MEDALS, capitalised, listed, ordinal, shortened, with_label
 
 _LONGEST_IN_A_LIST = 30  # Of a title.
+_MOST_SETS_WON = MAX_SETS // 2 + 1  # A larger score is that of a single set.
 _LETTERS = {
     1.0: Phrase("W", context="stands for win"),
     0.5: Phrase("D", context="stands for draw"),
@@ -86,7 +88,10 @@ def _detail_lines(details: SidesAndPoints, style: Style) -> list[str]:
     ]
     if details.points:
         scored, conceded = map(plain, details.points)
-        lines.append(tr("Points: **{scored}** for, **{conceded}** against", scored=scored, conceded=conceded))
+        if style.plays_sets and details.most_points <= _MOST_SETS_WON:
+            lines.append(tr("Sets: **{won}** won, **{lost}** lost", won=scored, lost=conceded))
+        else:
+            lines.append(tr("Points: **{scored}** for, **{conceded}** against", scored=scored, conceded=conceded))
     return lines
 
 

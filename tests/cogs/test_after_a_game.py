@@ -28,7 +28,7 @@ async def test_each_partner_has_a_line_and_they_share_their_working(club):
     said = await club("/record @Ann @Cy win partner:@Bob opponent_partner:@Di")
     said.shows("Ann 1500 → 1516 · rank 1\nBob 1500 → 1516 · rank 1\n32 × (1 - 0.5000) = +16.00\n")
     (await club("Di: Rematch")).shows("against Ann + Bob")
-    (await club("Di: I won")).shows("Cy + Di beat Ann + Bob", "Waiting for Ann and Bob")
+    (await club("Di: I won")).shows("Cy + Di beat Ann + Bob", "Waiting for Ann or Bob")
 
 
 async def test_a_rematch_is_two_taps_and_still_counts_once_if_both_press_it(club):

@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from bot.errors import Refusal
 from bot.figures import plain, rounded
-from bot.formats.scores import agrees, checked_score, parse_score, points_of
+from bot.formats.scores import agrees, checked_score, parse_score, points_of, shown_score
 from bot.ladder import names
 from bot.ladder.confirmation import Correction
 from bot.ladder.facts import HOME_SIDES, Lineup, Moment, RatingSet, Side
@@ -232,7 +232,14 @@ class Edit(Change):
                 )
             if title and old.title_id and not names.are_different_titles(title, old.title):
                 return self._respell(ctx, old, Title(old.title_id, title))
-        return _edit(ctx, old, lineup, moment, score, title, self.reason)
+        done = _edit(ctx, old, lineup, moment, score, title, self.reason)
+        if old.score and not (score or self.score or self.points):
+            lost = tr(
+                "The score {score} no longer fits, and is removed. To keep one, add the score option to the command.",
+                score=shown_score(old.score),
+            )
+            return replace(done, notes=[*done.notes, (tr("Score"), [lost])])
+        return done
 
     def _respell(self, ctx: Context, match: Match, title: Title) -> ChangeResult:
         """Changes how the match's title is spelt in all its matches, since it is spelt as its first report had it."""

@@ -34,7 +34,7 @@ LONGEST_TITLE = 24  # In a list of results, where a longer one would squeeze the
 PAGE_EVENTS, PAGE_SERIES = 6, 3
 
 
-def _standings_columns(*, has_movement: bool) -> list[Column]:
+def _standings_columns(*, has_movement: bool, has_draws: bool) -> list[Column]:
     return [
         Column("rank", "#"),
         Column(None, "" if has_movement else None, "move"),
@@ -43,7 +43,7 @@ def _standings_columns(*, has_movement: bool) -> list[Column]:
         Column(None, tr("Week") if has_movement else None, "change"),
         Column("games", tr("Games"), is_detail=True),
         Column("wins", tr("Won"), is_detail=True),
-        Column("draws", tr("Drawn"), is_detail=True),
+        Column("draws", tr("Drawn") if has_draws else None, is_detail=True),
         Column("losses", tr("Lost"), is_detail=True),
         Column("status", None, "text"),
     ]
@@ -135,13 +135,14 @@ def standings_table(ctx: Context, table: Ratings, *, for_files: bool = False) ->
         notes.append(tr("Ratings come from the matches of {title} alone.", title=title.name))
     if doubtful:
         notes.append(tr("A rating with ? is provisional."))
+    has_draws = ctx.style(ladder).offers_draws or any(row.season_draws for row in rows)
     if leaderboards.counts_rivals(rows):
-        notes.append(tr("Won, Drawn and Lost count rivals."))
+        notes.append(tr("Won, Drawn and Lost count rivals.") if has_draws else tr("Won and Lost count rivals."))
     if scope.previous_season and not season:
         notes.append(tr("Games are this season's."))
     note = " ".join(notes) if rows else tr("Nobody has played yet.")
     breaks = {index: headings[section] for section, index in starts.items()}
-    return Table("", _standings_columns(has_movement=has_movement), cells, breaks, note=note)
+    return Table("", _standings_columns(has_movement=has_movement, has_draws=has_draws), cells, breaks, note=note)
 
 
 def results_table(ctx: Context, title: str, played: Iterable[Match]) -> Table:

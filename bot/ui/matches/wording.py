@@ -10,15 +10,17 @@ from bot.ladder.confirmation import Correction, disputers
 from bot.ladder.facts import Lineup
 from bot.language import Phrase, tr, tr_count
 from bot.services.core.log import LogLine
+from bot.services.matches import turns
 from bot.services.matches.views import MatchView
 from bot.storage.matches import OnlineDoubt
 from bot.storage.players import Player
 from bot.ui import actions
 from bot.ui.cards import Button
 from bot.ui.text import bold, escape, relative_time
-from bot.words import listed, shortened, with_label
+from bot.words import listed, one_of, shortened, with_label
 
 LONGEST_NAME, LONGEST_ON_A_BUTTON = 14, 56
+MOST_ALTERNATIVES = 10  # A side of a queue's largest match.
 _ONLINE_DOUBTS: dict[OnlineDoubt, Phrase] = {
     "casual": Phrase("[The game on Lichess]({address}) was casual, so it needs confirming."),
     "variant": Phrase("[The game on Lichess]({address}) was a variant, so it needs confirming."),
@@ -85,6 +87,14 @@ def short_name(name: str) -> str:
 
 def _people(view: MatchView, players: Sequence[int]) -> str:
     return escape(listed([view.name(player) for player in players], 6))
+
+
+def _awaited_people(view: MatchView, awaited: Sequence[int]) -> str:
+    """Returns "Bob or Cy" if one Confirm from any of them is enough, and otherwise "Bob and Cy"."""
+    if any(turns.awaited(view.match.answered(player, True), view.ladder) for player in awaited):
+        return _people(view, awaited)
+    names = [view.name(player) for player in awaited]
+    return escape(one_of(names)) if len(names) <= MOST_ALTERNATIVES else _people(view, awaited)
 
 
 def _version_line(view: MatchView, said: Correction) -> str:
@@ -166,7 +176,7 @@ def status_line(view: MatchView) -> str:
     turn = view.turn
     awaited = turn.players if turn and turn.move == "confirm" else ()
     if awaited:
-        line = tr("Waiting for {names}.", names=_people(view, awaited))
+        line = tr("Waiting for {names}.", names=_awaited_people(view, awaited))
     else:
         line = tr("Waiting for an organiser, who confirms it here or in `/pending`.")
     if match.is_held:
