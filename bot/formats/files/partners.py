@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain, filterfalse
 
 from bot.errors import quoted
@@ -118,7 +118,9 @@ def side_reader(hints: Hints) -> Callable[[str], tuple[str, ...]]:
     joining = [item for item, joins in _answers(hints).items() if joins and item not in ("none", "done", ASK)]
     apart = {whole.strip(): partners for item in joining for whole, _, partners in [item.partition("=")] if partners}
 
-    @cache
+    clean = cache(names.clean)  # A player's name is then one string, whoever their partner is.
+
+    @lru_cache(maxsize=20_000)
     def side(cell: str) -> tuple[str, ...]:
         cell = names.tidy(cell)
         if re.search(r"\w ?&$|\w \+$", cell):
@@ -133,6 +135,6 @@ def side_reader(hints: Hints) -> Callable[[str], tuple[str, ...]]:
         parts = list(parse_side(apart.get(cell, cell).strip()))
         for sign in joining if '"' not in cell else ():
             parts = [part for whole in parts for part in _parts(whole, sign)]
-        return tuple(map(names.clean, parts))
+        return tuple(map(clean, parts))
 
     return side

@@ -285,6 +285,8 @@ class Reading:
         self.leave_out(
             Why.COPY, (number for number, online_id in online if first.setdefault(online_id, number) != number)
         )
-        settled = {row.number for row in self.rows}
-        settled.update(self.parts, *self.dropped.values())
-        self.leave_out(Why.NOT_READ, (number for number in self.numbers if number not in settled))
+        settled = [*(row.number for row in self.rows), *self.parts, *chain(*self.dropped.values())]
+        is_settled = bytearray(max(chain(settled, self.numbers), default=0) + 1)  # A set would take 50 bytes a row.
+        for number in settled:
+            is_settled[number] = True
+        self.leave_out(Why.NOT_READ, (number for number in self.numbers if not is_settled[number]))

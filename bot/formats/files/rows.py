@@ -4,7 +4,7 @@ import json
 import re
 from collections import defaultdict, deque
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from functools import lru_cache
 from sys import intern
 from typing import Literal, get_args
 
@@ -55,7 +55,7 @@ class GameReader:
         self.layout, self.reading = layout, reading
         self.vocabulary = Vocabulary(reading, layout)
         self.side = partners.side_reader(reading.hints)
-        self._team_in_places = cache(lambda team: self.side(write_side(team)))
+        self._written_side = lru_cache(maxsize=4096)(write_side)
         self.results = Results(layout, self.vocabulary)
         self._naming = ("player1", "player2") if "player1" in layout.columns else ("winner", "loser")
         self._is_ours = layout.is_our_export
@@ -107,7 +107,7 @@ class GameReader:
     def fact(self, row: Sequence[str], cells: Row) -> Fact:
         if cells.get("places") and not (cells.get("result") or cells.get("player1") or cells.get("winner")):
             teams, places = parse_places(cells["places"])
-            return GameRow(tuple(map(self._team_in_places, teams)), places)
+            return GameRow(tuple(map(self.side, map(self._written_side, teams))), places)
         if count_filled(row) == 1 or (not cells.get("player2") and rosters.is_summary(cells)):
             raise LeftOut(Why.NOT_A_GAME)
         results.check_played(cells, self.vocabulary)

@@ -13,7 +13,6 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any
 
-import clevercsv
 import webencodings
 
 from bot.errors import Refusal, quoted
@@ -170,6 +169,8 @@ def _separator_of(text: str) -> str:
     sample = text[:4000]
     if ",record_kind," in sample.partition("\n")[0]:  # Our own export.
         return ","
+    import clevercsv  # Late, since it takes 4 MB, and a file is read only in a worker.
+
     dialect = clevercsv.Detector().detect(sample, delimiters=list(_SEPARATORS)) if sample.strip() else None
     return str(dialect.delimiter) if dialect and dialect.delimiter in _SEPARATORS else ","
 

@@ -14,8 +14,6 @@ import zipfile
 from contextlib import suppress
 from datetime import timedelta
 
-from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
 from bot.errors import Refusal
 from bot.language import Phrase, tr
 
@@ -55,6 +53,8 @@ def _text(cell: object) -> str:
 
 
 def _convert(data: bytes) -> dict[str, str]:
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum  # Only the child process needs it.
+
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets, size = {}, 0
     for about in book.sheets_metadata:

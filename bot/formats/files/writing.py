@@ -8,9 +8,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from xml.sax.saxutils import escape
 
-import xlsxwriter
-from xlsxwriter.utility import xl_col_to_name
-
 Cell = str | int | float | None
 
 # A spreadsheet runs a cell that begins with one of these signs. An apostrophe before it makes it text.
@@ -43,6 +40,8 @@ def write_csv(rows: Iterable[Sequence[Cell]]) -> bytes:
 
 def _empty_workbook(title: str, headings: Sequence[Cell]) -> tuple[zipfile.ZipFile, int, int]:
     """All of a workbook but its rows, with the numbers of its styles for headings and for decimals."""
+    import xlsxwriter  # Late, since it takes 2 MB in every process, and few ever write a workbook.
+
     file = io.BytesIO()
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
         sheet = book.add_worksheet(title)
@@ -69,6 +68,8 @@ def write_xlsx(rows: Iterable[Sequence[Cell]], title: str) -> bytes:
     XlsxWriter would either hold them all, which takes over 1 GB for 500,000 matches, or put them in temporary files,
     where players' names would outlive a killed process.
     """
+    from xlsxwriter.utility import xl_col_to_name
+
     file, rest = io.BytesIO(), iter(rows)
     headings = next(rest, ())
     empty, bold, decimals = _empty_workbook(title, headings)
