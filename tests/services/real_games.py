@@ -26,7 +26,7 @@ from bot.services.events.creating import CreateEvent
 from bot.services.events.entering import AddEntrants
 from bot.services.events.loading import load
 from bot.services.events.manual_pairing import Pair
-from bot.services.imports import event_sheets, importing
+from bot.services.imports import event_sheets, importing, sifting
 from bot.services.imports.importing import ImportFile, UndoImport
 from bot.services.imports.typed import ImportSheet, blank_sheet
 from bot.services.lichess import linking, reports
@@ -34,7 +34,6 @@ from bot.services.matches import confirming, disputes, event_results, reporting,
 from bot.services.matches.corrections import Edit, Void
 from bot.services.matches.entries import CorrectionOrNext, Entry, MaybeEventGame, MaybeRepeat
 from bot.services.matches.event_results import SetResult
-from bot.services.matches.repeats import RowFacts
 from bot.services.matches.views import MatchRef, MatchView, find_match
 from bot.services.organising.roster import AddPlayer, Link
 from bot.services.organising.settings import ChangeLadder
@@ -344,9 +343,9 @@ class Season:
 
         def repeats(ctx, held):
             plan, booked = held.plan(ctx, ctx.ladder())
-            plan.drop_repeats(RowFacts(booked.boards if booked else {}, held.others), lambda _: False)
+            sifted = sifting.drop_repeats(ctx, plan, booked.boards if booked else {}, held.others, lambda _: False)
             start_over(ctx.db)
-            return {game.key: number for game, number in plan.repeats}
+            return {game.key: number for game, number in sifted.repeats}
 
         while True:
             found = await runner.write(repeats, change)
