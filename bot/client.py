@@ -43,7 +43,7 @@ from bot.services.hosting import presence
 from bot.services.lichess.client import Lichess
 from bot.storage import servers
 from bot.storage.database import Database
-from bot.syncing import Descriptions, sync_if_different
+from bot.syncing import sync_if_different
 from bot.ui.actions import Action
 from bot.ui.responding import Responder
 from bot.upkeep import clock
@@ -151,7 +151,6 @@ class LadderBot(commands.AutoShardedBot):
             self.tree.add_command(menu)
         if unhandled := Action.by_name.keys() - self.click_handlers.keys():
             raise TypeError(f"These actions have no handler: {unhandled}")
-        await self.tree.set_translator(Descriptions())
         await sync_if_different(self, self.tree)
         self.shared.invite_url = discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
         log.info("Invite link: %s", self.shared.invite_url)

@@ -8,7 +8,7 @@ import discord
 from discord import app_commands
 from discord.http import Route
 
-from bot.language import language_of_locale
+from bot.language import LANGUAGES
 
 log = logging.getLogger(__name__)
 
@@ -18,26 +18,35 @@ _COMPARED_TRANSLATIONS = ("name_localizations", "description_localizations")
 _COMPARED_EVEN_IF_ZERO = ("value", "min_value", "max_value", "min_length", "max_length")
 _COMPARED_IN_ANY_ORDER = ("channel_types", "contexts", "integration_types")
 
-_Place = app_commands.TranslationContextLocation
-# The catalogue's context for each kind of text that is translated. The names of commands and options are not.
-CONTEXTS = {
-    _Place.command_description: "command",
-    _Place.group_description: "command",
-    _Place.parameter_description: "command",
-    _Place.choice_name: "choice",
-}
+
+def _translations(text: str, context: str) -> dict[str, str]:
+    """Returns the text by Discord locale, for each locale in which it differs from the English."""
+    found: dict[str, str] = {}
+    for language in LANGUAGES.values():
+        if (translated := language.translations.pgettext(context, text)) != text:
+            found |= dict.fromkeys(language.discord_locales, translated)
+    return found
 
 
-class Descriptions(app_commands.Translator):
-    """Translates the commands' descriptions. One list serves every server, so Discord picks each member's language."""
+def _add_translations(node: dict[str, Any]) -> None:
+    """Translates a command's or an option's description, and its choices. Their own names stay English."""
+    if "description" in node:  # A context menu has none.
+        node["description_localizations"] = _translations(node["description"], "command")
+    for choice in node.get("choices", ()):
+        choice["name_localizations"] = _translations(choice["name"], "choice")
+    for option in node.get("options", ()):
+        _add_translations(option)
 
-    async def translate(
-        self, string: app_commands.locale_str, locale: discord.Locale, context: app_commands.TranslationContextTypes
-    ) -> str | None:
-        if kind := CONTEXTS.get(context.location):
-            text = language_of_locale(locale).translations.pgettext(kind, string.message)
-            return None if text == string.message else text
-        return None
+
+def definitions(tree: app_commands.CommandTree[Any]) -> list[dict[str, Any]]:
+    """Returns the commands as Discord takes them. One list serves every server, so it holds every language.
+
+    discord.py's Translator is not used, since it is asked about every text in each of Discord's thirty locales.
+    """
+    commands = [command.to_dict(tree) for command in tree.get_commands()]
+    for command in commands:
+        _add_translations(command)
+    return commands
 
 
 def _essentials(node: Any) -> dict[str, Any]:
@@ -58,16 +67,14 @@ def _by_name(commands: Iterable[Any]) -> dict[tuple[int, str], dict[str, Any]]:
 
 
 async def sync_if_different(client: discord.Client, tree: app_commands.CommandTree[Any]) -> None:
-    ours = [
-        await command.get_translated_payload(tree, tree.translator) if tree.translator else command.to_dict(tree)
-        for command in tree.get_commands()
-    ]
+    assert client.application_id
+    ours = definitions(tree)
     route = Route("GET", "/applications/{application_id}/commands", application_id=client.application_id)
     try:
         # discord.py's own call cannot ask for the translations, and Discord leaves them out unless it is asked.
         listed = await client.http.request(route, params={"with_localizations": "true"})
-        if _by_name(listed) != _by_name(ours):
-            await tree.sync()
+        if len(listed) != len(ours) or _by_name(listed) != _by_name(ours):
+            await client.http.bulk_upsert_global_commands(client.application_id, ours)  # type: ignore[arg-type]
     except discord.HTTPException as error:
         log.warning(
             "Discord did not take the new commands, so the old ones stay until the next start. "

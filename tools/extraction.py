@@ -126,7 +126,7 @@ def _described(command: app_commands.Command | app_commands.Group) -> Iterator[M
 
 
 def marked_in_commands() -> list[Marked]:
-    """Descriptions need no mark, since `bot.syncing.Descriptions` is asked about every one of them."""
+    """Descriptions need no mark, since `bot.syncing.definitions` translates every one of them."""
     cogs = [kind() for kind in COGS]
     commands = [command for cog in cogs for command in (cog.app_command, *cog.walk_app_commands()) if command]
     return [marked for command in commands for marked in _described(command)]

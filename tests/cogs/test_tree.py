@@ -1,6 +1,7 @@
 """simcord accepts any command definition, so Discord's limits are checked here."""
 
 import re
+from gettext import NullTranslations
 from pathlib import Path
 
 import discord
@@ -8,7 +9,8 @@ import pytest
 from discord import app_commands
 
 from bot.config import Settings
-from bot.syncing import sync_if_different
+from bot.language import LANGUAGES
+from bot.syncing import definitions, sync_if_different
 
 ROOT = Path(__file__).parents[2]
 SLASH = discord.AppCommandType.chat_input
@@ -41,8 +43,7 @@ async def test_the_tree_is_within_discords_limits(club):
     for definition in (menu.to_dict(tree) for menu in tree.get_commands(type=discord.AppCommandType.user)):
         assert len(definition["name"]) <= 32
         assert (definition["contexts"], definition["integration_types"]) == ([0], [0])
-    for command in tree.get_commands(type=SLASH):
-        definition = await command.get_translated_payload(tree, tree.translator)
+    for definition in (command for command in definitions(tree) if command["type"] == SLASH.value):
         assert checked_size(definition) <= 8000
         anywhere = definition["name"] in ("elo", "calc", "help")
         assert (definition["contexts"], definition["integration_types"]) == (
@@ -68,23 +69,27 @@ async def test_commands_are_synced_only_when_discords_list_differs(club):
     (await club("/elo 1500 1600 win")).shows("+20.5")
 
 
-class Dutch(app_commands.Translator):
-    def __init__(self, where):
-        self.where = where
+class Reworded(NullTranslations):
+    """Rewords the messages of one context."""
 
-    async def translate(self, string, locale, context):
-        return "vertaald" if (locale, context.location) == (discord.Locale.dutch, self.where) else None
+    def __init__(self, usual, context):
+        super().__init__()
+        self.usual, self.context = usual, context
+
+    def pgettext(self, context, message):
+        return "anders" if context == self.context else self.usual.pgettext(context, message)
 
 
-@pytest.mark.parametrize("change", ["permissions", "administrators only", "command_description", "choice_name"])
-async def test_a_change_of_permissions_or_translations_alone_is_synced_once(club, change):
+@pytest.mark.parametrize("change", ["permissions", "administrators only", "command", "choice"])
+async def test_a_change_of_permissions_or_translations_alone_is_synced_once(club, change, monkeypatch):
     bot = club.env.bot
     if change == "permissions":
         bot.tree.get_command("elo").default_permissions = discord.Permissions(manage_guild=True)
     elif change == "administrators only":
         bot.tree.get_command("elo").default_permissions = discord.Permissions.none()
     else:
-        await bot.tree.set_translator(Dutch(app_commands.TranslationContextLocation[change]))
+        german = LANGUAGES["de"]
+        monkeypatch.setitem(vars(german), "translations", Reworded(german.translations, change))
     for _ in range(2):
         await sync_if_different(bot, bot.tree)
     asked = [request for request in club.env.http_requests if request.path.endswith("/commands")]
