@@ -12,12 +12,12 @@ import signal
 import subprocess
 import sys
 import threading
-import time
 import traceback
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from queue import Empty, SimpleQueue
+from time import monotonic  # By name, since simcord replaces time.monotonic and a worker rests in real time.
 from typing import Any, NamedTuple, TypeVar
 
 from bot.errors import Unavailable
@@ -54,7 +54,7 @@ def _stopped(cause: Phrase) -> Unavailable:
 
 class _Worker:
     def __init__(self, limits: Limits) -> None:
-        self.limits, self._rests_since = limits, time.monotonic()
+        self.limits, self._rests_since = limits, monotonic()
         self._cause = _OUT_OF_MEMORY  # If the process ends during a job.
         self._listener = ThreadPoolExecutor(1)  # Its own, since it may wait for minutes.
         self._process = subprocess.Popen(
@@ -67,7 +67,7 @@ class _Worker:
     @property
     def is_ready(self) -> bool:
         """One that is about to end by itself is not."""
-        return self._process.poll() is None and time.monotonic() - self._rests_since < _IDLE_SECONDS - 10
+        return self._process.poll() is None and monotonic() - self._rests_since < _IDLE_SECONDS - 10
 
     def _converse(self, job: bytes, progress: Progress) -> Any:
         assert self._process.stdin and self._process.stdout
@@ -78,7 +78,7 @@ class _Worker:
             if kind == "failure":
                 raise RuntimeError(f"A worker failed:\n{content}")
             if kind == "result":
-                self._rests_since = time.monotonic()
+                self._rests_since = monotonic()
                 return content
             progress(content)
 
