@@ -1,4 +1,6 @@
+import gc
 import logging
+import os
 import sys
 
 import pytest
@@ -18,6 +20,15 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+# Python's container images often set this. Each process that a test starts would then compile the whole bot again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
+def pytest_collection_finish():
+    """Keeps the garbage collector from walking every module and collected test again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True)
