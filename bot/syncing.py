@@ -74,7 +74,7 @@ async def sync_if_different(client: discord.Client, tree: app_commands.CommandTr
         # discord.py's own call cannot ask for the translations, and Discord leaves them out unless it is asked.
         listed = await client.http.request(route, params={"with_localizations": "true"})
         if len(listed) != len(ours) or _by_name(listed) != _by_name(ours):
-            await client.http.bulk_upsert_global_commands(client.application_id, ours)  # type: ignore[arg-type]
+            await client.http.bulk_upsert_global_commands(client.application_id, ours)
     except discord.HTTPException as error:
         log.warning(
             "Discord did not take the new commands, so the old ones stay until the next start. "
