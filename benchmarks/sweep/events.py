@@ -4,6 +4,7 @@ import re
 
 from benchmarks.sweep.clubs import TAGS
 from benchmarks.sweep.driver import BOSS, Club
+from benchmarks.sweep.playing import numbered
 from bot.pairing.registry import FORMATS
 from tests.standin import Member, channel_of
 
@@ -61,8 +62,7 @@ async def _report_own_game(club: Club, key: str, members: list[Member]) -> None:
         await club.press(member, "choose-game", key)
     if club.offers("ask-places"):
         await club.press(member, "ask-places")
-        lines = club.field("numbers")["value"].splitlines()
-        await club.submit(member, numbers="\n".join(f"{line} {n}" for n, line in enumerate(lines, 1)), meaning="places")
+        await club.submit(member, numbers=numbered(club), meaning="places")
     elif club.offers("report-pairing") and club.dice.randrange(2):
         await club.press(member, "report-pairing", key)
     else:
@@ -206,7 +206,7 @@ async def an_evening_at_tables(club: Club) -> None:
     await club.change("event next", "one table")
     await club.press(BOSS, "enter-results")
     await club.press(BOSS, "ask-pairing-result")
-    await club.submit(BOSS, numbers="\n".join(f"{name}: {n}" for n, name in enumerate(names, 1)), meaning="places")
+    await club.submit(BOSS, numbers=numbered(club), meaning="places")
     await club.apply()
     await club.change("event places", places=", ".join(reversed(names)))
     await _end(club, "one table")

@@ -15,6 +15,11 @@ def number_shown(club: Club) -> int:
     return int(re.findall(r"#([0-9]+)", str([club.last.body, *club.last.later]))[0])
 
 
+def numbered(club: Club) -> str:
+    """Returns the names on the open form of a table, each with a place."""
+    return "\n".join(f"{line} {place}" for place, line in enumerate(club.field("numbers")["value"].splitlines(), 1))
+
+
 async def report(club: Club, member: Member, opponent: Member, **options: object) -> int:
     await club.type(member, "report", opponent=opponent, result="win", **options)
     await club.answer_questions(member)
@@ -96,6 +101,12 @@ async def the_board(club: Club) -> None:
     await club.press(ann, "open-report")
     await club.submit(ann, "a new guest", guests=club.new_name(), result="win")
     await club.press(BOSS, "confirm", "a new guest")
+    await club.press(ann, "open-report")
+    await club.submit(ann, "a table", opponents=[bob, cy], result="win")
+    await club.press(ann, "ask-table")
+    await club.submit(ann, numbers=numbered(club), meaning="places")
+    await club.answer_questions(ann)
+    await club.press(ann, "cancel")
     await club.type(ann, "report-guest", "a mistyped name", guest=club.size.guests[0][:-1] + "q", result="win")
     await club.press(ann, "say-name")
     await club.answer_questions(ann)
@@ -244,6 +255,9 @@ async def lichess(club: Club) -> None:
         for two in (names[:2], names[2:])
     )
     await club.type(members[0], "lichess report", "a link", game=linked["id"])
+    await club.type(members[0], "help")
+    await club.press(members[0], "me", "after one game")
+    await club.press(members[0], "lichess-games")
     await club.type(members[2], "lichess report", "recent games")
     await club.press(members[2], "lichess-pick")
     arena = f"a{club.size.server}{next(club.numbers):06}"
