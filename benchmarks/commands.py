@@ -62,10 +62,10 @@ async def commands(folder: Path) -> None:
             turns.reverse()
     floor, now, then = ({name: median(values) for name, values in times.items()} for times in (floors, today, before))
     row("Floor: a bare bot's embed", f"{floor['embed'] * 1000:.2f} ms")
-    ratio_row("`/elo`", now["`/elo`"], floor["embed"], 1.3)
-    ratio_row("`/leaderboard`", now["`/leaderboard`"], floor["embed"], 2.5)
+    ratio_row("`/elo`", now["`/elo`"], floor["embed"], 1.2)
+    ratio_row("`/leaderboard`", now["`/leaderboard`"], floor["embed"], 2)
     row("Writing floor: the same after one synced row", f"{floor['commit'] * 1000:.2f} ms")
-    ratio_row("Confirm", now["Confirm"], floor["commit"], 2.5, "writing floor")
+    ratio_row("Confirm", now["Confirm"], floor["commit"], 2, "writing floor")
     ratio_row("Confirm", now["Confirm"], now["small Confirm"], 1.3, "its time at 1,000 matches")
     for name in ("`/elo`", "`/leaderboard`", "Confirm"):
         ratio_row(name, now[name], then[name], 1, f"version {release.VERSION}'s")

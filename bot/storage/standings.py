@@ -1,8 +1,11 @@
 """Today's table and each ended season's: a cache of the replay, and the one place that ranks players."""
 
 import json
+import math
 from collections.abc import Iterable, Sequence
 from enum import Enum
+from itertools import groupby
+from operator import itemgetter
 from sqlite3 import Connection, Cursor
 from typing import NamedTuple
 
@@ -114,7 +117,9 @@ def scope_of(
 
 _PLAYED_IN_SEASON = """AND games > coalesce((SELECT games FROM standings old
     WHERE old.ladder_id = :ladder_id AND old.season = :previous_season AND old.player_id = standings.player_id), 0)"""
-_SECTION = f"CASE {' '.join(f'WHEN {section.value} THEN {number}' for number, section in enumerate(Section))} END"
+_SECTIONS = tuple(Section)
+_SECTION = f"CASE {' '.join(f'WHEN {section.value} THEN {number}' for number, section in enumerate(_SECTIONS))} END"
+_TIED_ABOVE = "rating = :rating AND player_id < :player"
 
 
 def _run(db: Connection, scope: Scope, sql: str, **values: object) -> Cursor:
@@ -128,14 +133,13 @@ def _table(scope: Scope) -> str:
     return f"ladder_id = :ladder_id AND season = :season {among} {'' if scope.season == TODAY else _PLAYED_IN_SEASON}"
 
 
-def _count(db: Connection, scope: Scope, section: Section, among: str = "1", **values: object) -> int:
-    sql = f"""SELECT count(*) FROM standings INDEXED BY standings_ranked
+def _counting(scope: Scope, section: Section, among: str) -> str:
+    return f"""SELECT count(*) FROM standings INDEXED BY standings_ranked
         WHERE {_table(scope)} AND {among} AND {section.value}"""
-    return int(_run(db, scope, sql, **values).fetchone()[0])
 
 
-def _tied_above(db: Connection, scope: Scope, section: Section, rating: float, player: int) -> int:
-    return _count(db, scope, section, "rating = :rating AND player_id < :player", rating=rating, player=player)
+def _count(db: Connection, scope: Scope, section: Section, among: str, **values: object) -> int:
+    return int(_run(db, scope, _counting(scope, section, among), **values).fetchone()[0])
 
 
 def sizes(db: Connection, scope: Scope) -> dict[Section, int]:
@@ -178,20 +182,32 @@ def rows(db: Connection, scope: Scope, section: Section, offset: int = 0, limit:
         elif table and table[-1].rating == rating:
             rank = table[-1].rank
         elif offset and not table:
-            rank = position - _tied_above(db, scope, section, rating, player)
+            rank = position - _count(db, scope, section, _TIED_ABOVE, rating=rating, player=player)
         table.append(Row(section, rank, player, erased_name(name) if forgotten else name, discord_id, rating, *figures))
     return table
 
 
+def places(db: Connection, scope: Scope, ids: Sequence[int]) -> dict[int, Place]:
+    """Returns the place of each of these players who is in the table.
+
+    Counting the rows above a player is the slow part, so each count goes on from the player before.
+    """
+    sql = f"""SELECT player_id, {_SECTION}, rating FROM standings
+        WHERE {_table(scope)} AND player_id IN (SELECT value FROM json_each(:ids)) ORDER BY 2, +rating DESC"""
+    found = {}
+    for number, theirs in groupby(_run(db, scope, sql, ids=json.dumps(ids)).fetchall(), itemgetter(1)):
+        section, above, counted_to = _SECTIONS[number], 0, math.inf
+        for player, _, rating in theirs:
+            between = _counting(scope, section, "rating > :rating AND rating <= :counted_to")
+            sql = f"SELECT ({between}), ({_counting(scope, section, _TIED_ABOVE)})"
+            more, tied = _run(db, scope, sql, rating=rating, counted_to=counted_to, player=player).fetchone()
+            above, counted_to = above + more, rating
+            found[player] = Place(section, above + 1 if section is Section.RANKED else None, above + tied)
+    return {player: found[player] for player in ids if player in found}
+
+
 def place(db: Connection, scope: Scope, player: int) -> Place | None:
-    sql = f"SELECT {_SECTION}, rating FROM standings WHERE {_table(scope)} AND player_id = :player"
-    row = _run(db, scope, sql, player=player).fetchone()
-    if row is None:
-        return None
-    section, rating = [*Section][row[0]], row[1]
-    above = count_above(db, scope, section, rating)
-    tied = _tied_above(db, scope, section, rating, player)
-    return Place(section, above + 1 if section is Section.RANKED else None, above + tied)
+    return places(db, scope, [player]).get(player)
 
 
 def count_above(db: Connection, scope: Scope, section: Section, rating: float) -> int:

@@ -49,14 +49,15 @@ def _why_empty(board: Leaderboard, *, is_live: bool) -> str:
 
 def board_card(board: Leaderboard, *, is_live: bool = False) -> discord.Embed:
     ladder, system = board.ladder, None if board.season else board.system
-    headings = leaderboards.headings(board.scope)
+    has_unranked = any(row.rank is None for row in board.rows)
+    headings = leaderboards.headings(board.scope) if has_unranked else {}
     lines = [bold(ladder.name)]
     lines[0] += " · " + tr("final table of {season}", season=escape(board.season.name)) if board.season else ""
     lines[0] += f" · {bold(board.title.name)}" if board.title else ""
     lines[0] += f" · {escape(board.tag.name)}" if board.tag else ""
     width = rank_width(board.rows)
     for row in board.rows:
-        if heading := headings.pop(row.section, None):
+        if headings and (heading := headings.pop(row.section, None)):
             lines.append(f"\n*{heading}*")
         played = f" · {record(row.season_wins, row.season_draws, row.season_losses)}" if row.season_games else ""
         lines.append(row_line(row, system, [board.marked], width) + played)

@@ -224,9 +224,7 @@ def view_of(ctx: Context, match: Match) -> MatchView:
 
 def places_of(ctx: Context, match: Match) -> dict[int, Place]:
     """Returns today's place in the table for each of the match's players who has one."""
-    scope = standings.scope_of(ctx.db, ctx.ladder(match.ladder_id))
-    places = {player: standings.place(ctx.db, scope, player) for player in match.lineup.players}
-    return {player: place for player, place in places.items() if place}
+    return standings.places(ctx.db, standings.scope_of(ctx.db, ctx.ladder(match.ladder_id)), match.lineup.players)
 
 
 def _add_moves(view: MatchView) -> None:
