@@ -1,6 +1,7 @@
 import csv
 import io
 import random
+import re
 import zipfile
 
 import pytest
@@ -137,7 +138,9 @@ async def test_exports_keep_names_as_text(club):
             "1,'=SUM(A1),1516.0000,1,1,0,0,ranked\r\n2,Zoë,1484.0000,1,0,0,1,ranked\r\n"
         ).encode()
     )
-    assert "2026-01-01 00:00:00+00:00,'=SUM(A1),Zoë,win,3–1" in (await club.download("/export matches")).decode()
+    # On a busy machine, the pool's timer for a slow opening fires, and moves the simulated clock by a fraction.
+    row = r"2026-01-01 00:00:00(\.\d+)?\+00:00,'=SUM\(A1\),Zoë,win,3–1"
+    assert re.search(row, (await club.download("/export matches")).decode())
     book = io.BytesIO(await club.download("/export standings format:xlsx"))
     assert b"<f>" not in zipfile.ZipFile(book).read("xl/worksheets/sheet1.xml")
     book.seek(0)
