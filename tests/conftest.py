@@ -10,7 +10,7 @@ from bot.demo.club import simulated
 from bot.demo.lichess import LichessStandIn
 from bot.pairing.registry import FORMATS
 from bot.services.events import finding, loading, updates
-from bot.storage import pairings
+from bot.storage import catalogue, connections, files, pairings, server_file
 from bot.storage.database import Database
 from tests.club import Club
 from tests.pairing.made_up import EVERY_FORMAT
@@ -25,10 +25,16 @@ settings.load_profile("seeded")
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
+@pytest.hookimpl(wrapper=True, optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """Adds a worker, since the tests of the real process spend most of their time waiting for it."""
+    return (yield) + 1
+
+
 def pytest_collection_finish():
     """Keeps the garbage collector from walking every module and collected test again and again."""
     gc.freeze()
-    gc.set_threshold(50_000)
+    gc.set_threshold(10_000)
 
 
 @pytest.fixture(autouse=True)
@@ -47,6 +53,20 @@ def no_host_settings(monkeypatch, tmp_path):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("LICHESS_URL", "off")
     monkeypatch.setenv("DATABASE_PATH", str(tmp_path / "ladder.db"))
+
+
+@pytest.fixture(autouse=True)
+def no_waiting_for_the_disk(monkeypatch, request):
+    """Only a power cut could tell an unsynced commit from a synced one. Processes that a test starts still sync."""
+
+    def connect(*arguments, **options):
+        db = connections.connect(*arguments, **options)
+        db.execute("PRAGMA synchronous = OFF")
+        return db
+
+    if not request.node.get_closest_marker("durable"):
+        for module in (catalogue, files, server_file):
+            monkeypatch.setattr(module, "connect", connect)
 
 
 @pytest.fixture(autouse=True)

@@ -13,6 +13,8 @@ from bot.storage.connections import WritingTurn, explained_troubles
 from bot.storage.database import Database
 from tests.club import sql
 
+pytestmark = pytest.mark.durable
+
 
 @pytest.fixture
 async def file(database):
