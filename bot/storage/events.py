@@ -37,7 +37,7 @@ class Event(NamedTuple):
     ranking: Ranking = "played first"
     team_size: int = 1  # How many players Join enters together. It stays when the teams of that size leave.
     check_in: bool = False  # Only those who have said that they are here are paired.
-    posted_at: int = 0  # When the newest round was posted.
+    posted_at: int = 0  # When the newest round was paired and posted; 0 if its players chose their own games.
     top_value: int | None = None  # This and `reach` are as in `Snapshot`.
     reach: int | None = None
     series_id: int | None = None

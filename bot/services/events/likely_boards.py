@@ -51,14 +51,27 @@ def _near(
     return sorted(filter(may_be, games), key=lambda pairing: (_shared(pairing, playing), pairing.is_due))
 
 
-def _rounds_for_a_new_board(state: State, exact: Collection[Pairing], number: int | None) -> list[int]:
-    """Returns the rounds in which the game may have been a spare one. It may be entered a round late."""
+def _rounds_for_a_new_board(
+    state: State, exact: Collection[Pairing], playing: set[int], number: int | None
+) -> list[int]:
+    """Returns the rounds in which the game may have been a spare one, or one that its players chose themselves.
+
+    It may be entered a round late. It may open the next round, unless that would pass over a game still to be played.
+    """
     if any(pairing.is_unplayed for pairing in exact):
         return []
-    if number:
-        return [number]
     newest = state.event.posted
-    return [newest] if exact else [newest - 1, newest]
+    theirs = [pairing for pairing in state.posted if not (pairing.is_bye or playing.isdisjoint(pairing.entrants))]
+    has_a_game_open = any(pairing.is_due for pairing in theirs)
+    if number:
+        return [] if number > newest and has_a_game_open else [number]
+    if not (state.event.posted_at or has_a_game_open):
+        return [max((pairing.round for pairing in theirs), default=0) + 1]
+    if exact:
+        return [newest]
+    is_between_rounds = not any(pairing.is_due for pairing in state.unplayed)
+    may_open = is_between_rounds and not seats.are_free(state, newest, playing)
+    return [newest - 1, newest, *([newest + 1] if may_open else [])]
 
 
 def find(state: State, sides: Sides, number: int | None) -> list[Pairing]:
@@ -72,7 +85,7 @@ def find(state: State, sides: Sides, number: int | None) -> list[Pairing]:
     near = _near(state, games, exact, playing, number or state.event.posted)
     new = [
         Pairing(0, state.event.id, spare, 0, sides)
-        for spare in _rounds_for_a_new_board(state, exact, number)
+        for spare in _rounds_for_a_new_board(state, exact, playing, number)
         if seats.are_free(state, spare, playing)
     ]
     by_round = {pairing.round: pairing for pairing in (*near, *exact, *new)}

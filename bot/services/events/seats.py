@@ -4,29 +4,56 @@ from collections.abc import Collection, Sequence
 from itertools import chain
 
 from bot.errors import Refusal
+from bot.formats.times import local
 from bot.language import tr, tr_count
 from bot.pairing.boards import Board, Sides, substituted
 from bot.services.core.context import Context
-from bot.services.events import boards, updates
+from bot.services.events import attendance, boards, updates
+from bot.services.events.loading import load_roster
 from bot.services.events.roster import Roster
 from bot.services.events.state import State
-from bot.storage import pairings
+from bot.services.events.steps import has_rounds_left
+from bot.storage import events, pairings
+from bot.storage.matches import Match
 from bot.storage.pairings import Pairing
 from bot.words import listed
+
+
+def as_entrants(roster: Roster, players: Sequence[Collection[int]]) -> Sides | None:
+    """Returns the entrants whom these sides of players are, or None if any is no whole entrant."""
+    sides = tuple(tuple(dict.fromkeys(roster.entrant_of(player) or 0 for player in side)) for side in players)
+    are_entrants = all(chain(*sides)) and [set(roster.ids(*side)) for side in sides] == list(map(set, players))
+    return sides if are_entrants else None
 
 
 def other_sides(roster: Roster, pairing: Pairing, players: Sequence[Collection[int]]) -> Sides | None:
     """Returns the entrants whom these sides of players are, if a board would have to be reseated to take their game."""
     if roster.format.is_one_against_one or roster.match_sides(roster.as_played(pairing, players), players):
         return None
-    sides = tuple(tuple(dict.fromkeys(roster.entrant_of(player) or 0 for player in side)) for side in players)
-    are_entrants = all(chain(*sides)) and [set(roster.ids(*side)) for side in sides] == list(map(set, players))
-    return sides if are_entrants else None
+    return as_entrants(roster, players)
+
+
+def _fits_a_board(roster: Roster, sides: Sides) -> bool:
+    rules = roster.format
+    return all(len(side) == rules.side_size for side in sides) and sum(map(len, sides)) <= rules.board_size
+
+
+def event_that_could_take(ctx: Context, match: Match) -> str | None:
+    """Returns the name of a running event for which /event places could take up a match that is on no board."""
+    if len(match.lineup.players) <= 2 or match.is_friendly:
+        return None
+    played = local(match.played_at, ctx.server.zone).date()
+    for event in events.running(ctx.db, ctx.server.id):
+        if event.ladder_id == match.ladder_id and event.started <= played and not event.rules.is_one_against_one:
+            roster = load_roster(ctx, event.id)
+            if (sides := as_entrants(roster, match.lineup.sides)) and _fits_a_board(roster, sides):
+                return event.name
+    return None
 
 
 def check_shape(roster: Roster, sides: Sides) -> None:
     rules = roster.format
-    if any(len(side) != rules.side_size for side in sides) or sum(map(len, sides)) > rules.board_size:
+    if not _fits_a_board(roster, sides):
         if rules.has_tables:
             shape = tr(
                 "A game of {event} has up to {most} entrants, each for themselves.",
@@ -86,15 +113,28 @@ def _vacate(ctx: Context, state: State, old: Pairing, moving: Sequence[int], spa
 
 
 def are_free(state: State, number: int, entrants: Collection[int]) -> bool:
-    """Whether none of these entrants has a game in that posted round of a running event."""
+    """Whether none of these entrants has a game in that round of a running event, which is posted or is next."""
     seated = (entrant for pairing in state.of_round(number) if not pairing.is_bye for entrant in pairing.entrants)
-    return state.event.status == "running" and 0 < number <= state.event.posted and set(entrants).isdisjoint(seated)
+    last = state.event.posted + has_rounds_left(state)
+    return state.event.status == "running" and 0 < number <= last and set(entrants).isdisjoint(seated)
+
+
+def _open_round(ctx: Context, state: State) -> None:
+    """Starts the next round with no seating, for people who choose their own games. So it has no time of posting."""
+    event = state.event
+    started = event.started if event.posted else local(ctx.now, ctx.server.zone).date()
+    channel_id = event.channel_id or ctx.caller.channel_id
+    events.save(ctx.db, event._replace(posted=event.posted + 1, posted_at=0, started=started, channel_id=channel_id))
 
 
 def add_board(ctx: Context, state: State, number: int, sides: Sides) -> Pairing:
     """Gives entrants who `are_free` a board in place of their byes, and notes that for the preview."""
     playing = set(chain(*sides))
     pairings.remove(ctx.db, [pairing for pairing in state.of_round(number) if pairing.entrants[0] in playing])
+    if number > state.event.posted:
+        _open_round(ctx, state)
+    if state.event.check_in:
+        attendance.keep_checked_in(ctx, state, playing)
     (added,) = boards.add(ctx, state.event, [Board(number, sides)])
     ctx.notes.put("seats", added.id, tr("This is added as {game}.", game=state.label(added)))
     updates.refresh(ctx, state.event.id)
