@@ -18,7 +18,7 @@ from bot.ratings.system import System
 from bot.services.core import guests, log, people
 from bot.services.core.context import Context, Who
 from bot.services.core.log import LogLine
-from bot.services.events import pages
+from bot.services.events import pages, seats
 from bot.services.events.loading import load_changed
 from bot.services.matches.turns import Turn, turn_of
 from bot.services.viewing import leaderboards, ratings
@@ -106,6 +106,7 @@ class MatchView:
     table: Sequence[Row] = ()  # An excerpt of the leaderboard, with the rows most worth showing first.
     returning: Sequence[int] = ()  # The players whom the match brought out of retirement.
     needs: Sequence[str] = ()  # What its players still lack for a rank.
+    left_out_of: str | None = None  # A running event that it is no game of, though its entrants played it.
 
     def name(self, player: int) -> str:
         return self.players[player].name
@@ -240,6 +241,8 @@ def _add_moves(view: MatchView) -> None:
 def message_view(ctx: Context, match: Match, places: Mapping[int, Place] | None = None) -> MatchView:
     """Returns the view for the match's public message. Pass `places` if known, to save looking them up again."""
     view = view_of(ctx, match)
+    if match.stands and not view.event:
+        view.left_out_of = seats.event_that_could_take(ctx, match)
     if match.first_form or not match.stands or (match.status == "counted" and not all(match.agrees)):
         view.corrections = log.of_match(ctx, match.number, amendments_only=True)
     if match.status == "counted":

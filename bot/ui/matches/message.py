@@ -194,6 +194,9 @@ def _standing(view: MatchView) -> Reply:
     match, lines, buttons = view.match, [*_heading(view), *online_lines(view)], []
     offers = view.offers[:2] if match.stands else ()
     questions = [offer_line(*offer) for offer in offers]
+    if view.left_out_of:
+        event = bold(view.left_out_of)
+        lines.append(tr("This does not count for {event}. An organiser can add it with `/event places`.", event=event))
     if match.is_open:
         lines += [status_line(view), *proofs.link_lines(view, [p for p in view.proofs if not p.is_on_report])]
         if match.status == "waiting" and not view.is_on_a_round:
