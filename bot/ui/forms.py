@@ -90,8 +90,8 @@ def radio_field(key: str, label: str, labels: Mapping[Any, str]) -> Field:
     return _labelled(label, None, ui.RadioGroup(custom_id=key, options=options))
 
 
-def menu_field(key: str, label: str, options: Sequence[Option]) -> Field:
-    return _labelled(label, None, ui.Select(custom_id=key, options=[option.item() for option in options]))
+def menu_field(key: str, label: str, options: Sequence[Option], *, hint: str | None = None) -> Field:
+    return _labelled(label, hint, ui.Select(custom_id=key, options=[option.item() for option in options]))
 
 
 def file_field(key: str, label: str, hint: str) -> Field:

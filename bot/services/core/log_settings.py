@@ -62,6 +62,7 @@ _NUMBERS: dict[str, Callable[[float], str]] = {
     ),
     "top": lambda n: tr_count("the top {count} goes through", "the top {count} go through", n),
     "courts": lambda n: tr_count("{count} court", "{count} courts", n),
+    "team_size": lambda n: tr("teams of {size}", size=n) if n > 1 else tr("everyone plays alone"),
     "bye_points": lambda n: tr_count("a bye scores {points} point", "a bye scores {points} points", n, points=plain(n)),
     "best": lambda n: tr_count("the best {count} event counts", "the best {count} events count", n),
 }
