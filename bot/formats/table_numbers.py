@@ -18,6 +18,7 @@ _NUMBER = re.compile(
     rf"(?:(?P<unit>{POINTS_UNIT})|st|nd|rd|th|\.?o|{any_of(words('ordinals'))}|\.)?)?"
     r"(?: ?[,;] ?| |$)"
 )
+_BEFORE_TITLE = re.compile(rf",? (?:at|{any_of(words('before_title'))}) (?=\S)")
 
 
 class Numbers(NamedTuple):
@@ -44,6 +45,12 @@ class Numbers(NamedTuple):
 
 def blank(sides: Sequence[str], separator: str) -> str:
     return separator.join(f"{name}: " for name in sides)
+
+
+def ways_to_split(text: str) -> list[tuple[str, str]]:
+    """Returns each way to read a line as a result and what was played, as in “Ann 9, Bob 7, Cy 4 at Catan”."""
+    text = composed(text)
+    return [(text[: found.start()], text[found.end() :]) for found in _BEFORE_TITLE.finditer(folded(text))]
 
 
 def _key(text: str) -> str:

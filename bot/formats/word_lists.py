@@ -33,6 +33,7 @@ class Words(NamedTuple):
     objects: str  # Between a result and the opponent's rating, or a verb and the opponent's name.
     score_signs: str  # Between a score's two numbers.
     before_score: str
+    before_title: str  # Between a result and what was played.
     articles: str  # These may stand before a person's name.
     remarks: str  # A name that holds one of these has taken in a part of the sentence.
     prepositions: str  # So has one that goes on after one of these.
@@ -101,6 +102,7 @@ _GERMAN = Words(
     objects="",
     score_signs="zu",
     before_score="mit",
+    before_title="in",
     articles="",
     remarks="hat, haben, spielt, spielte, auf zeit, zweimal, knapp",
     prepositions="mit, durch, am, im, beim, nach",
@@ -163,6 +165,7 @@ _SPANISH = Words(
     objects="a, con, ante",
     score_signs="a",
     before_score="por",
+    before_title="en",
     articles="",
     remarks="juega, jugó, dos veces",
     prepositions="por, con, en",
@@ -224,6 +227,7 @@ _FRENCH = Words(
     objects="avec, face à",
     score_signs="à",
     before_score="par, sur le score de",
+    before_title="à",
     articles="",
     remarks="joue, deux fois",
     prepositions="par, avec, au, aux, en, dans",
@@ -287,6 +291,7 @@ _PORTUGUESE = Words(
     objects="o, a, com, para",
     score_signs="x, ×, a",
     before_score="por, de",
+    before_title="em",
     articles="o, a, os, as",
     remarks="joga, jogou, duas vezes",
     prepositions="por, com, no, na, nos, em",

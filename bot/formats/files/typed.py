@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from bot.errors import Refusal, quoted
+from bot.formats import table_numbers
 from bot.formats.files import columns, sentences, table, typed_duels
 from bot.formats.files.columns import Layout
 from bot.formats.files.questions import Hints
@@ -117,8 +118,9 @@ def _read_lines(
             line = _without_translated_board(_without_ratings(_BARE_BOARD.sub("", line) if has_boards else line))
             if _BYE.fullmatch(line) and not typed_duels.is_english_sentence(line):
                 raise LeftOut(Why.NO_OPPONENT)
-            if finish := _finishing_order(line, is_known):
-                fields.append(FileRow(number, None, finish))
+            result, title = _without_title(line)
+            if finish := _finishing_order(result, is_known):
+                fields.append(FileRow(number, None, finish._replace(title=title)))
             else:
                 game = typed_duels.read(_BOARD.sub("", line), is_known)
                 duels.append((number, game.cells))
@@ -140,6 +142,12 @@ def _has_points(line: str) -> bool:
     items = with_decimal_points(line[:2000]).rstrip(", ").split(",")
     scored = [found[1].strip().casefold() for item in items if (found := _WITH_POINTS.fullmatch(item))]
     return len(scored) == len(items) > 2 and ("," in line or len(set(scored)) == len(scored))
+
+
+def _without_title(line: str) -> tuple[str, str | None]:
+    """Parts a line of points from what was played. Only after a number is it sure that “at” is no part of a name."""
+    ways = (way for way in table_numbers.ways_to_split(line) if _has_points(_BOARD.sub("", way[0])))
+    return next(ways, (line, None))
 
 
 def _finishing_order(line: str, is_known: IsKnown) -> GameRow | None:

@@ -201,6 +201,10 @@ def _unread(line: str, typed: str) -> Exception:
     last = cells(line)[-1] if line else ""
     if word := last if sentences.is_name_or_result(last) else sentences.doubtful_word(typed):
         return _name_or_word(word, line)
+    if len(re.findall(r", ?@?[^\W\d]", line)) > 1 and not sentences.count_verbs(typed):  # It lists a table's names.
+        return Refusal(
+            tr("I could not read {line}. Write a table like Ann: 10, Bob: 8, Cy: 7 at Catan.", line=quoted(line))
+        )
     cause = tr(
         "I could not read {line}. Write Ann - Bob 1-0 or Ann beat Bob, or paste rows with their header.",
         line=quoted(line),

@@ -60,17 +60,18 @@ def blank_sheet(state: State) -> str:
     return text if len(text) <= SHEET_ROOM else text[: text.rindex("\n", 0, SHEET_ROOM) + 1]
 
 
-def _table_numbers(state: State, line: str) -> tuple[Pairing, Numbers] | None:
-    """Returns the table whose pre-filled line this is, with the numbers on it. The colons tell it from a typed one."""
+def _table_numbers(state: State, line: str) -> tuple[Pairing, Numbers, str | None] | None:
+    """Returns the table whose pre-filled line this is, its numbers and any title. Colons tell it from a typed line."""
     board, _, typed = names.tidy(line).partition(". ")
     tables = [p for p in reversed(state.posted) if p.board == int(board) and len(p.sides) > 2 and ":" in typed]
     for pairing in sorted(tables, key=lambda pairing: not pairing.is_unplayed):
-        with suppress(Refusal):
-            return pairing, table_numbers.read([state.name(*side) for side in pairing.sides], typed)
+        for result, title in ((typed, None), *table_numbers.ways_to_split(typed)):
+            with suppress(Refusal):
+                return pairing, table_numbers.read([state.name(*side) for side in pairing.sides], result), title
     return None
 
 
-def _table_game(state: State, line: int, pairing: Pairing, numbers: Numbers) -> GameRow:
+def _table_game(state: State, line: int, pairing: Pairing, numbers: Numbers, title: str | None) -> GameRow:
     """Returns the game on a table's line. Numbers that run from 1 upwards are places, unless one has "pts" after it."""
     blank = [side for index, side in enumerate(pairing.sides) if index not in numbers.by_side]
     missing = [state.name(*side) for side in blank if state.entrants[side[0]].is_present]
@@ -84,7 +85,7 @@ def _table_game(state: State, line: int, pairing: Pairing, numbers: Numbers) -> 
             )
         )
     order, places, points = numbers.finish("places" if numbers.look_like_places else "points")
-    return GameRow(tuple(state.names(*pairing.sides[side]) for side in order), places, points=points)
+    return GameRow(tuple(state.names(*pairing.sides[side]) for side in order), places, points=points, title=title)
 
 
 def read_filled_sheet(state: State, text: str) -> FilledSheet:

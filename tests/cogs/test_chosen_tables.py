@@ -1,0 +1,72 @@
+"""Made-up evenings at which people choose their own tables, and sheets that say what each table played."""
+
+from tests.cogs.test_events import start, table
+from tests.cogs.test_tables import SEVEN, THREE
+
+
+async def six_entrants(club, options=""):
+    for name in ("Ivo", "Jun"):
+        await club(f"/player add {name}")
+    await club(f"/event create Night tables {options}")
+    await club('/event add "@Ann, @Bob, @Cy, @Di, Ivo, Jun"')
+
+
+async def points(club):
+    return {name: total for _, name, total in await table(club)}
+
+
+async def test_tables_that_people_chose_count_with_no_seating_posted(club):
+    await six_entrants(club)
+    (await club("/event pair Bob Cy")).refuses("/event places")
+    (await club.apply('/event places "Ann > Bob > Cy"')).shows("round 1, board 1")
+    question = await club('/event places "Cy > Ann > Bob"')
+    assert len(question.buttons) == 2  # It corrects their first game, or is their next.
+    await club(question.buttons[-1])
+    await club("Apply")
+    (await club.apply('/event places "Di > Ivo > Jun"')).shows("round 1, board 2")  # Their game took longer.
+    assert await points(club) == {"Ann": 10 + 6, "Bob": 6 + 2, "Cy": 2 + 10, "Di": 10, "Ivo": 6, "Jun": 2}
+    await club.apply("/event end")
+    await club.assert_equals_a_rebuild()
+
+
+async def test_a_cancelled_table_starts_nothing_and_an_undo_keeps_a_played_one(club):
+    await six_entrants(club, "rounds:1 check_in:true")
+    await club('/event places "Ann > Bob > Cy"')
+    await club("Cancel")
+    assert club.sql("SELECT posted FROM events") == [(0,)]
+    await club.apply('/event places "Ann > Bob > Cy"')
+    (await club('/event places "Ann > Bob > Cy" round:2')).refuses("no such game")
+    (await club.apply("/event undo")).shows("Results that stay")
+    await club.apply('/event places "Di > Ivo > Jun"')
+    assert await points(club) == {"Ann": 10, "Bob": 6, "Cy": 2, "Di": 10, "Ivo": 6, "Jun": 2}
+
+
+async def test_a_chosen_table_can_follow_a_round_that_was_seated(club):
+    await start(club, "tables", THREE)
+    await club('/event places "Ann > Bob > Cy"')
+    await club.apply('/event places "Ann > Bob > Cy" round:2')
+    assert await points(club) == {"Ann": 20, "Bob": 12, "Cy": 4}
+
+
+async def test_a_report_among_entrants_says_how_to_count_it(club):
+    await six_entrants(club)
+    assert "does not count" not in await club('Ann: /report-group "@Ann > @Bob > @Olga"')
+    report = await club('Ann: /report-group "@Ann > @Bob > @Cy"')
+    report.shows("This does not count for Night", "/event places")
+    (await club.apply('/event places "Ann > Bob > Cy"')).shows("#2 may be this game")
+    await club('/event places "Ann > Bob > Cy"')
+    await club("Same game")
+    assert (await points(club))["Ann"] == 10
+    assert "does not count" not in club.public_text()
+
+
+async def test_a_sheet_takes_what_each_table_played(club):
+    await start(club, "tables", SEVEN, "game:Azul")
+    await club("/sheet")
+    (await club("Form: 1. Ann: 10, Cy: 8, Di: 7, Kit: six")).refuses("Ann: 10, Bob: 8, Cy: 7 at Catan")
+    await club("Mend the sheet")
+    lines = "1. Ann: 10, Cy: 8, Di: 7, Kit: 6 at Tea at 5\n2. Bob: 1, Ivo: 2, Jun: 3\nAnn 9, Bob 7, Di 4 à Catan"
+    await club(f"Form: {lines}")
+    await club("Apply")
+    assert [row["game"] for row in await club.rows("/export matches") if row["game"]] == ["Tea at 5", "Azul", "Catan"]
+    assert (await points(club))["Ann"] == 11
