@@ -207,13 +207,13 @@ def _rejoin(ctx: Context, entry: _Entry, both: list[Player]) -> list[str]:
     team = [people.by_id(ctx, player) for player in entry.players]
     # Other entrants may have these players too, after a change of teams or a later merge. A deleted one's id is reused.
     still_exists = entry.entrant in state.entrants and state.entrants[entry.entrant].players == entry.players
-    own = entry.entrant if still_exists else state.entrant_with(player.id for player in team)
-    entrant = state.playing_as(team[0].id) or own or state.entrant_of(team[0].id)
-    if state.event.status != "running" or (entrant and not entry.is_by_suspension):
+    same_team = state.entrant_with(player.id for player in team)
+    entrant = entry.entrant if still_exists else same_team
+    is_back = same_team and state.entrants[same_team].is_present
+    has_a_place = entrant or state.entrant_of(team[0].id)
+    if state.event.status != "running" or is_back or (has_a_place and not entry.is_by_suspension):
         return []
     who, event = " + ".join(player.name for player in team), state.event
-    if entrant and state.entrants[entrant].is_present:
-        return []
     if entry.is_by_suspension and not _may_play(ctx, entry.players):
         is_suspended = any(player.suspended_until for player in team)
         return (
@@ -221,11 +221,10 @@ def _rejoin(ctx: Context, entry: _Entry, both: list[Player]) -> list[str]:
             if is_suspended
             else []
         )
-    if entrant:
+    are_free = not any(state.playing_as(player.id) for player in team)
+    if are_free and entrant:
         events.save_entrants(ctx.db, [state.entrants[entrant]._replace(is_present=True)])
-    elif (state.format.allows_late_join or event.posted == entry.posted) and not any(
-        state.entrant_of(p.id) for p in team
-    ):
+    elif are_free and (state.format.allows_late_join or event.posted == entry.posted):
         entrant = _enter_again(ctx, state, entry)
     else:
         return [tr("{event} has gone on without {name}, who is not put back.", event=event.name, name=who)]
@@ -242,6 +241,13 @@ def _rejoin(ctx: Context, entry: _Entry, both: list[Player]) -> list[str]:
             event=event.name,
         )
     ]
+
+
+def _waits_for_its_record(ctx: Context, entry: _Entry, record: int) -> bool:
+    """Whether a merged record's entry cannot come back yet, since the player that it counts as has their own place."""
+    state = load(ctx, entry.event_id)
+    playing = state.playing_as(people.by_id(ctx, record).id)
+    return record in entry.players and playing is not None and record not in state.entrants[playing].players
 
 
 def _kept_entries(ctx: Context, undone: list[_Commitment]) -> list[_Entry]:
@@ -306,6 +312,8 @@ def restore(ctx: Context, separated: int, kept: int, *, was_suspended: bool) -> 
         barred = [player.id for player in both if player.suspended_until and player.id in _players_of(ctx, commitment)]
         if barred and commitment.is_by_suspension:
             left[barred[0]].append(commitment)
+        elif record != separated and isinstance(commitment, _Entry) and _waits_for_its_record(ctx, commitment, record):
+            left[record].append(commitment)
         if isinstance(commitment, _Report):
             _release(ctx, commitment)
         elif isinstance(commitment, _Challenge):
