@@ -65,6 +65,7 @@ class Format(ABC):
     checks_in_each_round: ClassVar[bool] = False  # It always takes attendance, and afresh for each round.
     absence: ClassVar[Ending] = "zero-bye"  # The bye that an announced absence is stored as.
     duty: ClassVar[Ending] = "zero-bye"  # The same for club duty.
+    late_bye: ClassVar[Ending | None] = None  # The bye of a latecomer who gets no game, if they have one.
     bye_names: ClassVar[Mapping[Ending | None, Phrase]] = {}  # Its own words, for byes that have no fixed worth.
     bye_marks: ClassVar[Mapping[Ending | None, Phrase]] = {}  # Those words in a table's narrow cell, if it shows them.
 

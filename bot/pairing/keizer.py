@@ -175,6 +175,7 @@ class Keizer(Format):
     unplaced_rule = Phrase("Whoever has played no game ranks last in the final table.")
     checks_in_each_round = True
     absence, duty = "half-bye", "full-bye"
+    late_bye = "bye"  # Turning up must not score less than an announced absence.
     bye_names: ClassVar[Mapping[Ending | None, Phrase]] = {
         "bye": Phrase("bye"),
         "full-bye": Phrase("club duty"),

@@ -32,7 +32,7 @@ def _is_checked_in(state: State, entrant: int) -> bool:
     own, posted = state.entrants[entrant], state.event.posted
     if not state.format.checks_in_each_round:
         return own.checked_in > 0
-    is_left_over = 0 < own.late_for == posted and not is_in_play(state) and entrant in waiting(state)
+    is_left_over = 0 < own.late_for == posted and not is_in_play(state) and entrant in state.waiting
     return posted + 1 in (own.checked_in, own.late_for) or is_left_over
 
 
@@ -57,21 +57,13 @@ def is_in_play(state: State) -> bool:
     return any(game.is_due for game in games)
 
 
-def without_a_board(state: State) -> list[int]:
-    """Returns the entrants who have nothing in the newest round but at most an announced absence."""
-    taken = [p for p in state.of_round(state.event.posted) if p.verdict != state.format.absence]
-    playing = [pairing for pairing in state.unplayed if pairing.is_due]
-    busy = {entrant for pairing in (*taken, *playing) for entrant in pairing.entrants}
-    return [entrant for entrant in state.present if entrant not in busy]
-
-
 def is_tonight(ctx: Context, state: State) -> bool:
     """Whether the newest round was posted this evening."""
     return ctx.now < state.event.posted_at + EVENING
 
 
 def takes_latecomers(ctx: Context, state: State) -> bool:
-    return is_tonight(ctx, state) and (is_in_play(state) or bool(waiting(state)))
+    return is_tonight(ctx, state) and (is_in_play(state) or bool(state.waiting))
 
 
 def here_only_tonight(ctx: Context, state: State) -> set[int]:
@@ -79,7 +71,7 @@ def here_only_tonight(ctx: Context, state: State) -> set[int]:
     if not state.format.checks_in_each_round:
         return set()
     lapsing = {due.subject_id for due in deadlines.due(ctx.db, ctx.server.id, ctx.now + EVENING, ["check-in"])}
-    return lapsing.union(e for e in waiting(state) if state.entrants[e].checked_in <= state.event.posted)
+    return lapsing.union(e for e in state.waiting if state.entrants[e].checked_in <= state.event.posted)
 
 
 def is_ticked(ctx: Context, state: State, entrant: int) -> bool:
@@ -89,7 +81,7 @@ def is_ticked(ctx: Context, state: State, entrant: int) -> bool:
 
 def round_of_arrival(ctx: Context, state: State, arriving: Collection[int]) -> int:
     """Returns the round that entrants who arrive now are here for: tonight's if all of them have missed its pairing."""
-    is_late = takes_latecomers(ctx, state) and set(without_a_board(state)).issuperset(arriving)
+    is_late = takes_latecomers(ctx, state) and set(state.without_a_board).issuperset(arriving)
     return state.event.posted + (not is_late)
 
 
@@ -189,7 +181,7 @@ def take_back(ctx: Context, state: State, taken: Collection[Pairing]) -> None:
     """Checks in again those who were here for the newest round, which is being taken back."""
     number = state.event.posted
     paired = {e for pairing in taken if not pairing.is_bye or pairing.verdict == "bye" for e in pairing.entrants}
-    late = set(waiting(state))
+    late = set(state.waiting)
     pairings.remove(ctx.db, [pairing for pairing in taken if pairing.is_bye and pairing.entrants[0] in late])
     were_here = [entrant for entrant in state.present if entrant in paired or entrant in late]
     if state.event.check_in:
@@ -204,10 +196,12 @@ def keep_checked_in(ctx: Context, state: State, entrants: Iterable[int]) -> None
         _save(ctx, state, [e for e in entrants if not state.entrants[e].checked_in], checked_in=1)
 
 
-def waiting(state: State) -> list[int]:
-    """Returns those who came late for the newest round this evening, and have no game yet."""
-    late = {entrant for entrant in state.present if state.entrants[entrant].late_for == state.event.posted}
-    return [entrant for entrant in without_a_board(state) if entrant in late] if late and state.event.posted else []
+def store_late_byes(ctx: Context, state: State) -> list[Pairing]:
+    """Stores the byes of latecomers whose wait for a game is ending, and returns them."""
+    if not state.late_byes:
+        return []
+    pairings.remove(ctx.db, state.outdated_absences)
+    return boards.add(ctx, state.event, state.late_byes)
 
 
 def change_result(state: State, status: Status | None, entrants: Sequence[int], number: int) -> ChangeResult:

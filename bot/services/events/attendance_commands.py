@@ -64,7 +64,7 @@ class MarkHere(OnEvent):
         """Returns a warning if a typed list for the next round has people who could still play in this one."""
         if self.round or not attendance.takes_latecomers(ctx, state):
             return None
-        late = [state.name(entrant) for entrant in attendance.without_a_board(state) if entrant in entrants]
+        late = [state.name(entrant) for entrant in state.without_a_board if entrant in entrants]
         advice = tr(
             "To give {names} a game in round {number}, Cancel, and name only latecomers.",
             names=listed(late),

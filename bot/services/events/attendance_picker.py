@@ -20,7 +20,7 @@ NAMES_A_PAGE = 75  # Three menus, which leave two rows for buttons.
 def on_the_list(state: State, number: int) -> list[int]:
     """Returns the entrants that the picker lists for a round, by name. Refuses a round that it cannot change."""
     event = state.event
-    is_late = number == event.posted and (attendance.is_in_play(state) or attendance.waiting(state))
+    is_late = number == event.posted and (attendance.is_in_play(state) or state.waiting)
     if not (is_late or number == event.posted + 1) or (state.format.is_drawn_whole and event.posted):
         raise Refusal(
             tr(
@@ -28,15 +28,11 @@ def on_the_list(state: State, number: int) -> list[int]:
                 event=event.name,
             )
         )
-    return sorted(
-        attendance.without_a_board(state) if is_late else state.present, key=lambda e: state.name(e).casefold()
-    )
+    return sorted(state.without_a_board if is_late else state.present, key=lambda e: state.name(e).casefold())
 
 
 def _statuses(state: State, number: int) -> dict[int, Status]:
-    return (
-        attendance.statuses(state) if number > state.event.posted else dict.fromkeys(attendance.waiting(state), "here")
-    )
+    return attendance.statuses(state) if number > state.event.posted else dict.fromkeys(state.waiting, "here")
 
 
 class Tick(OnEvent):

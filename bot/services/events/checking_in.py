@@ -67,7 +67,7 @@ def stay_away(ctx: Context, event_id: int) -> Answered:
     entrant, number = state.playing_as(people.me(ctx)), state.event.posted + 1
     if entrant is None:
         raise Refusal(tr("You are not in {event}, so nobody expects you.", event=state.event.name))
-    if entrant in attendance.waiting(state):  # It takes back their word for tonight.
+    if entrant in state.waiting:  # It takes back their word for tonight.
         number = state.event.posted
         attendance.unmark(ctx, state, [entrant], number)
     elif attendance.statuses(state).get(entrant, "here") == "here":  # A bye that an organiser gave stays.

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from bot.errors import Refusal
+from bot.ladder.statistics import UPSET_GAP
 from bot.language import tr
 from bot.pairing.boards import Side
 from bot.services.core.changes import ChangeResult
 from bot.services.core.context import Context
 from bot.services.core.log_entries import LogKind, log_entry
-from bot.services.events import leavers, player_changes, round_pairing, updates
+from bot.services.events import attendance, leavers, player_changes, round_pairing, updates
 from bot.services.events.loading import load, load_running
 from bot.services.events.rounds import OnEvent
 from bot.services.events.state import State
@@ -55,7 +56,7 @@ def podium(ctx: Context, event_id: int) -> Podium:
     gain = next(
         ((names[player], gained) for player, gained in gains.most_common(1) if gained > 0 and player in names), None
     )
-    upset = max((upset for upset in upsets if upset.gap >= 1), default=None)
+    upset = max((upset for upset in upsets if upset.gap >= UPSET_GAP), default=None)
     return Podium(state, gain, upset, tags.of_server(ctx.db, ctx.server.id), events.cuts_of(ctx.db, state.event))
 
 
@@ -80,6 +81,7 @@ class EndEvent(OnEvent):
             updates.refresh(ctx, event.id)
             done = log_entry(LogKind.CALL_OFF_EVENT, event=event.name)
             return ChangeResult(done, is_public=False, notes=[called_off_challenges(state)])
+        attendance.store_late_byes(ctx, state)
         state = self._without_plans(ctx, state)
         round_pairing.check_all_decided(state, "end", may_skip_unplayed=self.skip_unplayed)
         forfeited = []

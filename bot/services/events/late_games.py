@@ -10,10 +10,9 @@ from bot.pairing.snapshot import NextRound
 from bot.services.core.changes import ChangeResult, Section
 from bot.services.core.context import Context
 from bot.services.core.log_entries import LogKind, log_entry
-from bot.services.events import boards, updates
-from bot.services.events.attendance import waiting
+from bot.services.events import attendance, boards, updates
 from bot.services.events.history import history, strengths
-from bot.services.events.loading import load_roster, load_running
+from bot.services.events.loading import load, load_running
 from bot.services.events.rounds import OnEvent
 from bot.services.events.state import State
 from bot.storage import events, pairings
@@ -39,7 +38,7 @@ def _tables_with_room(state: State) -> list[Pairing]:
 
 
 def are_possible(state: State) -> bool:
-    late = waiting(state)
+    late = state.waiting
     makes_a_game = bool(late) and len(late) + len(_odd_ones_out(state)) >= state.format.fewest_entrants
     return (makes_a_game and _free_courts(state) > 0) or bool(late and _tables_with_room(state))
 
@@ -75,7 +74,7 @@ def pair(ctx: Context, state: State, *, with_the_bye: bool) -> list[Pairing]:
 
     `with_the_bye` is an organiser's leave to disturb others. Latecomers too few for a table then join those in play.
     """
-    late = waiting(state)
+    late = state.waiting
     games = _games_among(ctx, state, late)
     if with_the_bye and sum(len(game.entrants) for game in games) < len(late):
         games = max(games, _games_among(ctx, state, late + _odd_ones_out(state)), key=len)
@@ -89,10 +88,11 @@ def pair(ctx: Context, state: State, *, with_the_bye: bool) -> list[Pairing]:
 
 def stop_waiting(ctx: Context, event_id: int) -> None:
     """Ends the wait of latecomers who got no game, once their evening is over."""
-    roster = load_roster(ctx, event_id)
-    late = [entrant for entrant in roster.entrants.values() if 0 < entrant.late_for <= roster.event.posted]
+    state = load(ctx, event_id)
+    byes = attendance.store_late_byes(ctx, state)
+    late = [entrant for entrant in state.entrants.values() if 0 < entrant.late_for <= state.event.posted]
     events.save_entrants(ctx.db, [entrant._replace(late_for=0) for entrant in late])
-    updates.refresh(ctx, event_id, [])
+    updates.refresh(ctx, event_id, byes)
 
 
 def preview_sections(state: State, added: Sequence[Pairing]) -> list[Section]:
@@ -102,7 +102,7 @@ def preview_sections(state: State, added: Sequence[Pairing]) -> list[Section]:
     now_plays = (
         Phrase("{name} no longer rests.") if state.format.takes("courts") else Phrase("{name} no longer has the bye.")
     )
-    rest = [state.name(entrant) for entrant in waiting(state) if entrant not in playing]
+    rest = [state.name(entrant) for entrant in state.waiting if entrant not in playing]
     return [
         (
             tr("Late games"),

@@ -114,7 +114,7 @@ class PostRound(OnEvent):
         notes.append((tr("Like an earlier event"), [self.copied] if self.copied else []))
         if event.posted and state.format.is_drawn_whole:
             return self._update_draw(ctx, state, notes, bool(forfeits))
-        number = event.posted + 1
+        number, late_byes = event.posted + 1, attendance.store_late_byes(ctx, state)
         if not event.posted:
             event = event._replace(started=local(ctx.now, ctx.server.zone).date())
             notes += self._seed(ctx, state)
@@ -134,7 +134,7 @@ class PostRound(OnEvent):
         posted = max([number, *(board.round for board in new)])
         channel_id = event.channel_id or ctx.caller.channel_id
         events.save(ctx.db, event._replace(posted=posted, posted_at=ctx.now, channel_id=channel_id))
-        state = updates.refresh(ctx, event.id, None if state.format.is_drawn_whole else forfeits)
+        state = updates.refresh(ctx, event.id, None if state.format.is_drawn_whole else [*forfeits, *late_byes])
         if state.format.has_challenges:
             positions = _shortened([f"{n}. {state.name(entrant)}" for n, entrant in enumerate(state.present, 1)])
             return ChangeResult(

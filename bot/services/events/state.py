@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from bot.pairing.boards import Board
+from bot.pairing.boards import Board, TieBreak, bye
 from bot.pairing.honours import Honours
 from bot.pairing.snapshot import Snapshot
 from bot.pairing.table import Line, Scoring
@@ -51,9 +51,36 @@ class State(Roster):
     def unplayed(self) -> list[Pairing]:
         return [pairing for pairing in self.undecided if pairing.is_unplayed]
 
+    @property
+    def without_a_board(self) -> list[int]:
+        """The entrants who have nothing in the newest round but at most an announced absence."""
+        taken = [p for p in self.of_round(self.event.posted) if p.verdict != self.format.absence]
+        playing = [pairing for pairing in self.unplayed if pairing.is_due]
+        busy = {entrant for pairing in (*taken, *playing) for entrant in pairing.entrants}
+        return [entrant for entrant in self.present if entrant not in busy]
+
+    @cached_property
+    def waiting(self) -> list[int]:
+        """The entrants who came late for the newest round this evening, and have no game yet."""
+        late = {entrant for entrant in self.present if self.entrants[entrant].late_for == self.event.posted}
+        return [entrant for entrant in self.without_a_board if entrant in late] if late and self.event.posted else []
+
+    @cached_property
+    def late_byes(self) -> list[Board]:
+        """The byes of those who are `waiting`. They are stored only when the wait ends, since a game may yet come."""
+        kind = self.format.late_bye
+        return [bye(self.event.posted, entrant, kind) for entrant in self.waiting] if kind else []
+
+    @cached_property
+    def outdated_absences(self) -> list[Pairing]:
+        """The announced absences that `late_byes` take the place of."""
+        late = {board.white for board in self.late_byes}
+        return [p for p in self.of_round(self.event.posted) if p.entrants[0] in late] if late else []
+
     @cached_property
     def boards(self) -> list[Board]:
-        return [pairing.as_board() for pairing in self.posted if not is_taken_back(pairing)]
+        counted = (p for p in self.posted if not (is_taken_back(p) or p in self.outdated_absences))
+        return [*(pairing.as_board() for pairing in counted), *self.late_byes]
 
     @property
     def current_round(self) -> int:
@@ -96,6 +123,11 @@ class State(Roster):
     def margins(self) -> Margins:
         return margins(self.posted, self.event.ranking)
 
+    @cached_property
+    def shown_tiebreaks(self) -> list[TieBreak]:
+        """The tie-breaks that people see. The score difference is left out until a game has a score."""
+        return [name for name in self.event.tiebreaks if name != "score_difference" or self.margins.by_pairing]
+
     def snapshot_with_margins(self) -> Snapshot:
         """Returns the snapshot for working out tie-breaks. Margins are slow to read, so others go without."""
         found = self.margins.by_pairing
@@ -116,6 +148,12 @@ class State(Roster):
             return tables
         tagged = {box: [line for line in lines if self.has_tag(line.entrant, tag)] for box, lines in tables.items()}
         return {box: ranked_among_themselves(lines) for box, lines in tagged.items() if lines}
+
+    def is_still_in(self, line: Line) -> bool:
+        """Whether a line's first place means only that its entrant is not out of a bracket that is being played."""
+        return (
+            self.format.follows_results and self.event.status == "running" and line.rank == 1 and bool(self.undecided)
+        )
 
     def final_tables(self) -> dict[int, list[Line]]:
         return self.format.final_tables(self.snapshot)

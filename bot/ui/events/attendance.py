@@ -52,7 +52,7 @@ def count_line(state: State) -> str | None:
 
 def waiting_lines(state: State) -> list[str]:
     """Returns the line that names the latecomers with no game, if there are any."""
-    waiting = [short(state, entrant) for entrant in attendance.waiting(state)]
+    waiting = [short(state, entrant) for entrant in state.waiting]
     return [tr("Waiting for a game: {names}", names=escape(listed(waiting)))] if waiting else []
 
 
@@ -83,7 +83,8 @@ def _waiting_for_a_game(answer: Answered) -> str:
         how = tr("Tell an organiser, who can press **Late games** to find you an opponent.")
     else:
         how = tr("The next latecomer is yours.")
-    return f"{text} {how}"
+    otherwise = [tr("With no game, you score as the odd one out.")] if answer.state.format.late_bye else []
+    return " ".join([text, how, *otherwise])
 
 
 def arrived(answer: Answered) -> Reply:

@@ -1,0 +1,67 @@
+"""Latecomers to a made-up Keizer. Ann and Bob play, and Cy and Di, who are worth 18 and 17, are not there at first."""
+
+import pytest
+
+from tests.club import DAY
+from tests.cogs.test_events import games, rows
+
+ALONE = {"Cy": 18 * 2 / 3, "Di": 17 / 3}
+
+
+async def cy_comes_late(club):
+    await club("/event create Season keizer top_value:20")
+    await club('/event add "@Ann, @Bob, @Cy, @Di"')
+    await club('/event here "Ann, Bob"')
+    await club('/event away "Cy, Di"')
+    await club.apply("/event next")
+    (await club("Cy: I'm here")).shows("With no game, you score as the odd one out.")
+
+
+async def from_byes(club):
+    earned = {row["player"]: float(row["from_byes"]) for row in await rows(club, "table")}
+    return pytest.approx({name: points for name, points in earned.items() if points}, abs=0.001)
+
+
+@pytest.mark.parametrize("ending", ["evening", "/event end"])
+async def test_a_latecomer_with_no_game_scores_as_the_odd_one_out(club, ending):
+    await cy_comes_late(club)
+    await club("Cy: I'm here")
+    assert await from_byes(club) == ALONE
+    await club("/event show")
+    (await club("Cy")).shows("bye · ⅔ of 18 = 12")
+    await club("/event result Ann Bob win")
+    await (club.env.advance_time(DAY) if ending == "evening" else club.apply(ending))
+    assert await from_byes(club) == ALONE
+    assert sorted(club.sql("SELECT verdict FROM pairings WHERE verdict NOT NULL")) == [("bye",), ("half-bye",)]
+
+
+async def test_the_bye_outlasts_the_next_round_and_its_undo(club):
+    await cy_comes_late(club)
+    await club("/event result Ann Bob win")
+    await club('/event here "Ann"')
+    await club.apply("/event next")
+    assert "Cy-" in await games(club, 1)
+    await club.apply("/event undo")
+    assert await from_byes(club) == ALONE
+
+
+async def test_a_second_latecomer_takes_the_bye_away(club):
+    await cy_comes_late(club)
+    await club("Di: I'm here")
+    await club.env.advance_time(DAY)
+    assert await from_byes(club) == {}
+
+
+async def test_taking_it_back_restores_the_announced_absence(club):
+    await cy_comes_late(club)
+    await club("Cy: Can't come")
+    await club.env.advance_time(DAY)
+    assert await from_byes(club) == {"Cy": 18 / 3, "Di": 17 / 3}
+
+
+async def test_a_round_that_is_made_again_pairs_the_latecomer_like_the_others(club):
+    await cy_comes_late(club)
+    await club.apply("/event undo")
+    await club.apply("/event next")
+    await club.env.advance_time(DAY)
+    assert await from_byes(club) == ALONE
