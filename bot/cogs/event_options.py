@@ -1,4 +1,4 @@
-"""The Options and Seeding buttons on an event's card, and their forms."""
+"""The Options, Teams and Seeding buttons on an event's card, and their forms."""
 
 from discord.ext import commands
 
@@ -6,7 +6,7 @@ from bot.cogs.call import Call, on_click
 from bot.cogs.previews import propose
 from bot.services.events import seeding, settings
 from bot.ui import actions
-from bot.ui.events.options import NUMBERS, options_form, seeding_form
+from bot.ui.events.options import NUMBERS, options_form, seeding_form, teams_form
 
 
 class EventOptions(commands.Cog):
@@ -27,6 +27,14 @@ class EventOptions(commands.Cog):
             **{str(option): answers.number(option) for option in NUMBERS},
         }
         await propose(call, settings.ChangeEvent.model_validate(given))
+
+    @on_click(actions.AskForTeams)
+    async def ask_for_teams(self, call: Call, action: actions.AskForTeams) -> None:
+        await call.responder.open(teams_form(await call.read(settings.for_the_teams_form, action.event_id)))
+
+    @on_click(actions.SubmitTeams)
+    async def submit_teams(self, call: Call, action: actions.SubmitTeams) -> None:
+        await propose(call, settings.SetTeamSize(event=action.event_id, size=int(call.answers.chosen("size")[0])))
 
     @on_click(actions.AskForSeeding)
     async def ask_for_seeding(self, call: Call, action: actions.AskForSeeding) -> None:

@@ -43,7 +43,7 @@ ORGANISER_BUTTONS = [
     "organise:0", "ask-for-event:0", "repeat-event:1", "new-sheet:0", "open-printing:0", "print:0",
     "ask-for-entrants:1", "enter-results:1", "set-pairing:1:1:0", "event-sheet:1",
     "attendance:1", "tick:1:1:0:1:0", "tick-the-rest:1:1", "late-games:1", "postpone:1", "ask-for-options:1", "print-series:1",
-    "settle-challenge:1:0:0", "settle-challenge:1:1:0", "ask-for-seeding:1", "play-on:1", "ask-pairing-result:1:1",
+    "settle-challenge:1:0:0", "settle-challenge:1:1:0", "ask-for-seeding:1", "ask-for-teams:1", "mean-known-player:{held}", "play-on:1", "ask-pairing-result:1:1",
     "queue-manage:1", "queue-clear:1", "queue-ask-replace:1", "teams-ask-replace:1",
 ]  # fmt: skip
 
@@ -80,6 +80,7 @@ async def test_an_ordinary_member_is_refused_everything_of_an_organisers(club, t
         "add-typed",
         "event-options",
         "event-seeding",
+        "event-teams",
         "say-pairing-result",
         "queue-replace",
         "teams-replace",

@@ -23,6 +23,7 @@ from bot.words import listed
 
 MOST_IN_A_TEAM = 8
 GUESTS_A_PAGE = 100
+MOST_ALIKE = 2  # How many known players are named beside a new name.
 
 
 def check_size(event: Event, entrants: int) -> None:
@@ -35,6 +36,11 @@ def check_size(event: Event, entrants: int) -> None:
                 most=most,
             )
         )
+
+
+def largest_team(state: State) -> int:
+    """Returns the largest team that is offered, by the event's format, the kind of club and the rating system."""
+    return min(MOST_IN_A_TEAM, state.style.most_partners + 1) if state.format.allows_teams else 1
 
 
 def check_team(ctx: Context, event: Event, team: Sequence[Player]) -> None:
@@ -135,7 +141,7 @@ class AddEntrants(Change):
             if self.adds_guests and isinstance(who, str) and guests.is_unknown(ctx, who):
                 doubts.extend(
                     tr("{name} is new, and is like {known}.", name=who, known=known.name)
-                    for known in guests.resembling(ctx, who)[:2]
+                    for known in guests.resembling(ctx, who)[:MOST_ALIKE]
                 )
                 return guests.add(ctx, who)
             return people.chosen(ctx, who)

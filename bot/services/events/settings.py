@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Sequence
 
-from bot.errors import Refusal
+from bot.errors import Refusal, check_range
 from bot.language import tr
 from bot.services.core import titles
 from bot.services.core.changes import ChangeResult, Section
 from bot.services.core.context import Context
 from bot.services.core.log_entries import LogKind, log_entry
-from bot.services.events import attendance, options, series, updates
+from bot.services.events import attendance, entering, options, series, updates
 from bot.services.events.loading import load_running
 from bot.services.events.rounds import OnEvent
 from bot.services.events.state import State
@@ -127,3 +127,37 @@ class ChangeEvent(OnEvent):
         notes = _rescored(after, changed)
         done = log_entry(LogKind.CHANGE_EVENT, event=old.name, settings=changed)
         return ChangeResult(done, needs_preview=bool(notes or titled), is_public=bool(notes), notes=[*notes, *titled])
+
+
+def _check_nobody_has_entered(state: State) -> None:
+    if state.entrants:
+        raise Refusal(
+            tr(
+                "{event} has entrants already, and they set the size of a team. "
+                "They can press Leave, or you can /event remove them, first.",
+                event=state.event.name,
+            )
+        )
+
+
+def for_the_teams_form(ctx: Context, event_id: int) -> State:
+    state = for_the_form(ctx, event_id)
+    _check_nobody_has_entered(state)
+    return state
+
+
+class SetTeamSize(OnEvent):
+    """Sets how many players Join enters together, before the first entrant has settled that."""
+
+    size: int
+
+    def make(self, ctx: Context) -> ChangeResult:
+        state = load_running(ctx, self.event)
+        _check_nobody_has_entered(state)
+        check_range(tr("The size of a team"), self.size, 1, entering.largest_team(state))
+        if self.size == state.event.team_size:
+            raise Refusal(tr("That is how {event} stands already.", event=state.event.name))
+        events.save(ctx.db, state.event._replace(team_size=self.size))
+        updates.refresh(ctx, state.event.id, [])
+        done = log_entry(LogKind.CHANGE_EVENT, event=state.event.name, settings={"team_size": self.size})
+        return ChangeResult(done, needs_preview=False, is_public=False)

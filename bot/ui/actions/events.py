@@ -60,6 +60,12 @@ class AskForOptions(_OnEvent, name="ask-for-options"): ...
 class SubmitOptions(_OnEvent, name="event-options"): ...
 
 
+class AskForTeams(_OnEvent, name="ask-for-teams"): ...
+
+
+class SubmitTeams(_OnEvent, name="event-teams"): ...
+
+
 class AskForSeeding(_OnEvent, name="ask-for-seeding"): ...
 
 
@@ -113,6 +119,11 @@ class AskForEntrants(_OnEvent, name="ask-for-entrants"):
 
 class AddTyped(_OnEvent, name="add-typed"):
     here_for: int = 0
+
+
+class MeanKnownPlayer(OnProposal, name="mean-known-player"):
+    position: int = 0  # Of the typed name.
+    player_id: int = 0  # 0 takes each name for the one player whom it is like.
 
 
 class EnterResults(_OnEvent, name="enter-results"):

@@ -1,4 +1,4 @@
-"""The forms behind Options and Seeding, on an event's card."""
+"""The forms behind Options, Teams and Seeding, on an event's card."""
 
 import discord
 
@@ -6,6 +6,7 @@ from bot.figures import plain
 from bot.ladder.names import MAX_LENGTH
 from bot.language import tr
 from bot.pairing.format import Option as EventOption
+from bot.services.events.entering import largest_team
 from bot.services.events.seeding import SeedingForm
 from bot.services.events.state import State
 from bot.services.events.wording import CARRIED_OVER, SEEDINGS
@@ -95,6 +96,13 @@ def options_form(state: State) -> discord.ui.Modal:
         ),
         title_field(tr("What is played (optional)"), default=state.title),
     )
+
+
+def teams_form(state: State) -> discord.ui.Modal:
+    sizes = range(1, largest_team(state) + 1)
+    labels = {size: tr("Teams of {size}", size=size) for size in sizes} | {1: tr("Everyone plays alone")}
+    options = [Option(label, size, None, size == state.event.team_size) for size, label in labels.items()]
+    return form(tr("Teams"), actions.SubmitTeams(state.event.id), menu_field("size", tr("The size of a team"), options))
 
 
 def _order_field(view: SeedingForm) -> Field:

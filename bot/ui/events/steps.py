@@ -3,7 +3,7 @@
 from discord import ButtonStyle
 
 from bot.language import Phrase, tr, tr_count
-from bot.services.events import attendance, late_games, steps, updates
+from bot.services.events import attendance, entering, late_games, steps, updates
 from bot.services.events.state import State
 from bot.services.events.steps import Step
 from bot.ui import actions
@@ -56,6 +56,8 @@ def _usual_line(state: State, step: Step) -> str:
         return tr("Press **I'm here** when you arrive. Only those who are here play.")
     if step == "join" and state.event.cut_from:
         return tr("These have qualified. An organiser presses **Start**.")
+    if step == "join" and state.event.team_size > 1:
+        return tr("Press **Join** to enter a team of {size}.", size=state.event.team_size)
     if step == "next round" and (postponed := sum(pairing.is_postponed for pairing in state.undecided)):
         return tr_count(
             "The event can go on, with {count} game postponed.",
@@ -132,6 +134,8 @@ def step_rows(state: State, step: Step, *, on_card: bool = False, with_options: 
     rarely = [Button(tr("Options"), actions.AskForOptions(event_id))] if with_options else []
     if with_options and step == "join" and state.format.takes("seeding"):
         rarely.insert(0, Button(tr("Seeding"), actions.AskForSeeding(event_id)))
+    if with_options and not state.entrants and entering.largest_team(state) > 1:
+        rarely.insert(0, Button(tr("Teams"), actions.AskForTeams(event_id)))
     if state.undecided:
         organising.insert(0, Button(tr("Enter results"), actions.EnterResults(event_id), _style(step == "confirm")))
     may_join = step == "challenge" or (state.format.allows_late_join and steps.has_rounds_left(state))
