@@ -48,7 +48,7 @@ _BOARDS: dict[BoardWord, tuple[Phrase, Phrase]] = {
 class Style(NamedTuple):
     title: Phrase
     board: BoardWord  # What a numbered game of a round is called.
-    formats: tuple[str, ...]  # The event formats that are offered first.
+    formats: tuple[str, ...]  # The event formats that New event offers. With none, it offers all.
     offers_draws: bool = True  # Whether buttons and forms offer Draw. A typed draw is taken either way.
     most_partners: int = 7  # How many the Report form takes.
     sides: tuple[SideWords, SideWords] = _GROUNDS
@@ -88,7 +88,7 @@ KINDS: dict[ClubKind, Style] = {
     "chess": Style(
         Phrase("Chess", context="kind of club"),
         "board",
-        ("night", "swiss", "keizer"),
+        ("night", "swiss", "keizer", "round-robin", "knockout"),
         most_partners=0,
         sides=_COLOURS,
         draw=Phrase("Draw", context="result in chess"),
@@ -113,18 +113,21 @@ KINDS: dict[ClubKind, Style] = {
         most_partners=1,
     ),
     "board games": Style(
-        Phrase("Board games", context="kind of club"), "table", ("tables", "night", "round-robin"), asks_title=True
+        Phrase("Board games", context="kind of club"),
+        "table",
+        ("tables", "night", "round-robin", "swiss", "knockout"),
+        asks_title=True,
     ),
     "card games": Style(
         Phrase("Card games", context="kind of club"),
         "table",
-        ("swiss", "tables", "night", "knockout"),
+        ("swiss", "tables", "night", "knockout", "round-robin"),
         plays_cards=True,
     ),
     "esports": Style(
         Phrase("Esports", context="kind of club"),
         "game",
-        ("double-knockout", "knockout", "groups", "swiss"),
+        ("double-knockout", "knockout", "groups", "swiss", "round-robin"),
         offers_draws=False,
     ),
     "other": Style(Phrase("Other", context="kind of club"), "game", ()),

@@ -7,10 +7,12 @@ from typing import Literal, NamedTuple
 
 from bot.figures import fixed, plain, whole
 from bot.language import spoken, tr, tr_count
+from bot.words import ordinal
 
 ColumnKind = Literal[
-    "name", "text", "number", "points", "score", "tenths", "rating", "change", "move", "mark", "blank", "ratio"
-]
+    "name", "text", "number", "points", "score", "tenths", "rating", "change", "move", "mark", "blank", "ratio",
+    "place",
+]  # fmt: skip
 Value = str | int | float | None
 
 
@@ -35,6 +37,8 @@ def shown(value: Value, kind: ColumnKind) -> str:
         return fixed(value, 1)
     if kind == "ratio":
         return "∞" if value == inf else fixed(value, 3)
+    if kind == "place":  # A bare 1 and 2 would read as points, with the loser ahead.
+        return ordinal(int(value)) if value else ""
     if kind == "rating":
         return str(whole(value))
     if kind in ("change", "move"):

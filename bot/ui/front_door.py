@@ -51,13 +51,14 @@ def organise_card(view: Overview) -> Reply:
 
 
 def event_form(ladder_id: int, style: Style) -> discord.ui.Modal:
-    """Lists the formats that suit the club first, with the very first chosen."""
-    keys = list(dict.fromkeys([*style.formats, *FORMATS]))
+    """Lists the formats that suit the club, with the first chosen. A club of no particular kind gets all."""
+    keys = style.formats or list(FORMATS)
+    hint = tr("/event create has more formats") if style.formats else None
     options = [Option(str(FORMATS[key].title), key, str(FORMATS[key].summary), key == keys[0]) for key in keys]
     return form(
         tr("New event"),
         actions.SubmitEvent(ladder_id),
-        menu_field("format", tr("What kind of event?"), options),
+        menu_field("format", tr("What kind of event?"), options, hint=hint),
         text_field("name", tr("Its name (optional)"), longest=64, required=False),
         text_field(
             "rounds",

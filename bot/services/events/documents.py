@@ -7,7 +7,7 @@ from bot.figures import plain
 from bot.language import Phrase, tr
 from bot.pairing.boards import RATIOS, SHARES, Board, Ending, TieBreak
 from bot.pairing.table import Line
-from bot.render.document import Column, Document, Table, Value, half_points
+from bot.render.document import Column, ColumnKind, Document, Table, Value, half_points
 from bot.services.events import bracket_drawings
 from bot.services.events.pairing_documents import event_document, pairings_table, round_tables
 from bot.services.events.state import State
@@ -36,6 +36,10 @@ _SHORT: dict[TieBreak, Phrase | str] = {
     "gw": Phrase("GW", context="stands for game-win percentage"),
     "ogw": Phrase("OGW", context="stands for opponents' game-win percentage"),
 }
+
+
+def figure_kind(name: TieBreak) -> ColumnKind:
+    return "ratio" if name in (*RATIOS, *SHARES) else "place" if name == "direct" else "number"
 
 
 def _mark(state: State, board: Board, entrant: int, numbers: Mapping[int, int]) -> str:
@@ -103,6 +107,7 @@ def _crosstable(state: State, box: int, lines: Sequence[Line], most_columns: int
     cells = _cells(state, numbers) if across else {}
     needs_numbers = across and any(line.rank != numbers[line.entrant] for line in lines)  # Cells cite row numbers.
     tiebreaks = event.tiebreaks if lines and lines[0].figures else ()
+    shown = state.shown_tiebreaks if tiebreaks else []
     columns = [
         Column("rank", tr("Rank") if needs_numbers else "#"),
         Column(None, tr("No.", context="stands for number") if needs_numbers else None),
@@ -115,7 +120,7 @@ def _crosstable(state: State, box: int, lines: Sequence[Line], most_columns: int
         ),
         *(Column(p.key, str(p.heading), "tenths" if p.shows_tenths else "number") for p in state.format.parts),
         *(
-            Column(name, str(_SHORT[name]), "ratio" if name in (*RATIOS, *SHARES) else "number", is_detail=True)
+            Column(name, str(_SHORT[name]) if name in shown else None, figure_kind(name), is_detail=True)
             for name in tiebreaks
         ),
         Column("box" if state.format.has_boxes else None, None),
@@ -125,9 +130,7 @@ def _crosstable(state: State, box: int, lines: Sequence[Line], most_columns: int
         marks, figures = [cells.get((line.entrant, n), "") for n in across], [figure.value for figure in line.figures]
         scores = line.points, *line.parts
         rows.append((line.rank, numbers[line.entrant], state.name(line.entrant), *marks, *scores, *figures, box))
-    return Table(
-        state.box_title(box) if box else "", columns, rows, note=_key(state, tiebreaks, has_cells=bool(across))
-    )
+    return Table(state.box_title(box) if box else "", columns, rows, note=_key(state, shown, has_cells=bool(across)))
 
 
 def _crosstables(state: State, tables: dict[int, list[Line]], most_columns: int) -> list[Table]:

@@ -15,12 +15,13 @@ from bot.words import capitalised, date_name, ordinal, with_label
 
 
 def event_document(state: State, what: str, blocks: Sequence[Table | Drawing]) -> Document:
-    event = state.event
+    event, date = state.event, date_name(state.event.started)
+    has_later_rounds = event.posted > 1 and not state.format.is_drawn_whole  # A bare date would pass for the round's.
     about = [
         what,
         str(state.format.title),
         tr_count("{count} entrant", "{count} entrants", len(state.entrants)),
-        date_name(event.started),
+        tr("started {date}", date=date) if has_later_rounds else date,
     ]
     return Document(event.name, " · ".join(filter(None, about)), blocks)
 

@@ -5,7 +5,7 @@ from bot.language import Phrase, tr
 from bot.pairing.boards import MOST_ROUNDS, RATIOS, SHARES, Board, Ending, Figure, Quotient, TieBreak
 from bot.pairing.snapshot import Working
 from bot.pairing.table import Line
-from bot.render.document import half_points
+from bot.render.document import half_points, shown
 from bot.services.events.margins import Unit
 from bot.services.events.state import State
 from bot.services.events.wording import bye_name, tiebreak_name
@@ -94,6 +94,8 @@ def _arithmetic(name: TieBreak, figure: Figure) -> list[str]:
         return [tr("does not decide, since a game among them has no points by set")]
     if name in (*RATIOS, "direct") and not figure.value:
         return [tr("does not decide")]
+    if name == "direct":
+        return [f"**{shown(figure.value, 'place')}**"]
     return [_share(figure) if name in SHARES else _sum(figure)]
 
 
@@ -126,6 +128,8 @@ def _game_lines(state: State, entrant: int, working: Working | None) -> list[str
 
 def _heading(state: State, line: Line) -> str:
     name = bold(short(state, line.entrant))
+    if state.is_still_in(line):
+        return f"{name} ({tr('still in')})"
     if state.format.ranks_by_points:
         return tr("{name}: rank {rank}, on {points}", name=name, rank=line.rank, points=state.written(line.points))
     return tr("{name}: rank {rank}", name=name, rank=line.rank)
@@ -140,9 +144,10 @@ def explanation(state: State, line: Line) -> Reply:
     fields = [
         (tiebreak_name(state, name), [*_arithmetic(name, figure), f"*{_meaning(state, name)}*"])
         for name, figure in zip(state.event.tiebreaks, line.figures, strict=False)
+        if name in state.shown_tiebreaks
     ]
     footer = " ".join(
-        str(text) for names, text in _FOOTNOTES.items() if not set(names).isdisjoint(state.event.tiebreaks)
+        str(text) for names, text in _FOOTNOTES.items() if not set(names).isdisjoint(state.shown_tiebreaks)
     )
     lines = [_heading(state, line)]
     lines += [] if line.is_placed else [str(state.format.unplaced_rule)]

@@ -84,7 +84,10 @@ def results_page(view: ResultsPage, news: str = "") -> Reply:
             tr("Tap each game's result.") if state.format.is_one_against_one else tr("Tap a game to enter its result.")
         ),
     ]
-    last_row = [Button(tr("Previous"), actions.EnterResults(event_id, view.previous.id))] if view.previous else []
+    last_row = []
+    if before := view.previous:
+        label = tr("Previous") if before.round == view.games[0].round else state.round_title(before.round)
+        last_row.append(Button(label, actions.EnterResults(event_id, before.id)))
     if view.following and view.following != view.previous:
         last_row.append(Button(tr("More games"), actions.EnterResults(event_id, view.following.id)))
     if state.unplayed:

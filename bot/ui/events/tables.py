@@ -1,16 +1,15 @@
 """An event's table, any one round, and the list of events."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 from bot.figures import fixed, plain
 from bot.language import tr
-from bot.pairing.boards import RATIOS, SHARES, TieBreak
 from bot.pairing.table import Line
 from bot.render.document import half_points, shown
 from bot.services.core.paging import Page
 from bot.services.events import documents
+from bot.services.events.state import State
 from bot.services.events.views import Listed, RoundView, TableView
 from bot.services.events.wording import tiebreak_name
 from bot.ui import actions
@@ -27,6 +26,7 @@ def _marks(view: TableView) -> dict[int, str]:
     state, is_ended = view.state, view.state.event.status == "ended"
     tables = (lines for lines in view.tables.values() if is_ended or lines[0].is_placed)
     reasons = {line.entrant: tr("no games") for lines in tables for line in lines if not line.is_placed}
+    reasons |= {line.entrant: tr("still in") for line in view.lines if state.is_still_in(line)}
     reasons |= {entrant.id: tr("paused") for entrant in state.entrants.values() if entrant.is_away}
     reasons |= {e: tr("a game postponed") for game in state.undecided if game.is_postponed for e in game.entrants}
     reasons |= dict.fromkeys(state.left, tr("left", context="left the event"))
@@ -38,14 +38,15 @@ def _marks(view: TableView) -> dict[int, str]:
     return marks
 
 
-def _figures(names: Sequence[TieBreak], line: Line) -> list[str]:
+def _figures(state: State, line: Line) -> list[str]:
     """Returns a line's tie-breaks. Ratios apply only among those who are level, so most lines have none to show."""
-    values = {name: figure.value for name, figure in zip(names, line.figures, strict=True)}
+    figures = zip(state.event.tiebreaks, line.figures, strict=True)
+    values = {name: figure.value for name, figure in figures if name in state.shown_tiebreaks}
     if None in values.values() and not any(
         value or (value == 0 and name != "direct") for name, value in values.items()
     ):
         return []
-    texts = [shown(value, "ratio" if name in (*RATIOS, *SHARES) else "number") for name, value in values.items()]
+    texts = [shown(value, documents.figure_kind(name)) for name, value in values.items()]
     return [text or "–" for index, text in enumerate(texts) if any(texts[index:])]
 
 
@@ -60,12 +61,13 @@ def table(view: TableView) -> Reply:
             box = entrant.box
             lines.append(f"**{state.box_title(box)}**")
         scored = f" {written(line.points):>{width}}" if state.format.ranks_by_points else ""
-        figures = f"{line.rank:>2}{scored}".replace(" ", "\u00a0")
+        rank = "–" if state.is_still_in(line) else line.rank
+        figures = f"{rank:>2}{scored}".replace(" ", "\u00a0")
         row = f"`{figures}` {escape(short(state, line.entrant))}{marks.get(line.entrant, '')}"
         parts = (value for value, part in zip(line.parts, state.format.parts, strict=True) if part.is_in_chat)
-        details = " / ".join([*map(plain, parts), *_figures(event.tiebreaks, line)])
+        details = " / ".join([*map(plain, parts), *_figures(state, line)])
         lines.append(f"{row} · {details}" if details else row)
-    tiebreaks = " / ".join(tiebreak_name(state, name) for name in event.tiebreaks)
+    tiebreaks = " / ".join(tiebreak_name(state, name) for name in state.shown_tiebreaks)
     if not view.lines:
         return Reply(card(tr("Table", context="standings"), [*lines, tr("No round has been posted yet.")]))
     options = [(short(state, line.entrant), line.entrant) for line in view.lines]
