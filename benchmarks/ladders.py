@@ -28,9 +28,9 @@ def made_up_games(count: int, players: int) -> Iterator[tuple[int, int, int]]:
         yield first, (first + dice.randrange(1, players)) % players, dice.randrange(2)
 
 
-def made_up_file(count: int, players: int = 1000, start: int = 1_400_000_000) -> bytes:
+def made_up_file(count: int, players: int = 1000) -> bytes:
     rows = (
-        f"{date.fromtimestamp(start + n * 1000)},Player {a},Player {b},{score}-{1 - score}"
+        f"{date.fromtimestamp(1_400_000_000 + n * 1000)},Player {a},Player {b},{score}-{1 - score}"
         for n, (a, b, score) in enumerate(made_up_games(count, players))
     )
     return "\n".join(["date,white,black,result", *rows]).encode()
@@ -43,9 +43,9 @@ def made_up_fields(count: int) -> bytes:
     return "\n".join(["places", *rows]).encode()
 
 
-def made_up_seasons(count: int, players: int = 500) -> bytes:
+def made_up_seasons(count: int) -> bytes:
     detail = '""reset"": ""half"", ""qualify_games"": 0, ""inactive_days"": 0'
-    played = (f"2010-01-01,Player {n},Player {n + 1},1-0,," for n in range(0, players, 2))
+    played = (f"2010-01-01,Player {n},Player {n + 1},1-0,," for n in range(0, 500, 2))
     ended = (f'2011-01-01,,,,season,"{{""name"": ""S{n}"", {detail}}}"' for n in range(count))
     return "\n".join(["date,player1,player2,result,record_kind,record_detail", *played, *ended]).encode()
 

@@ -1,5 +1,6 @@
 """/challenge, and its buttons."""
 
+import discord
 from discord import Interaction
 from discord.app_commands import command
 from discord.ext import commands
@@ -19,10 +20,20 @@ from bot.ui.challenges import challenge_lines, in_reach, suggestions
 from bot.ui.queues import with_ways_in
 from bot.upkeep.messages import CHALLENGE
 
+MOST_QUEUES = 3
+
 
 async def _issue(call: Call, opponent: Who, ladder: LadderChoice, event_id: int = 0) -> None:
     view = await call.write(challenges.issue, opponent, ladder, event_id)
     await call.post(CHALLENGE, view.challenge.id, view)
+
+
+def _can_see(member: discord.Member, channel_id: int) -> bool:
+    """Who is in a private thread is not known, so nobody is pointed to one."""
+    channel = member.guild.get_channel_or_thread(channel_id)
+    if channel is None or (isinstance(channel, discord.Thread) and channel.is_private()):
+        return False
+    return channel.permissions_for(member).view_channel
 
 
 async def _suggest(call: Call, ladder: LadderChoice) -> None:
@@ -31,7 +42,9 @@ async def _suggest(call: Call, ladder: LadderChoice) -> None:
         reply, ladder_id = in_reach(found), found.state.ladder.id
     else:
         reply, ladder_id = suggestions(found), found.ladder.id
-    await call.send(with_ways_in(reply, await call.read(open_queues.of_ladder, ladder_id)))
+    cards = await call.read(open_queues.of_ladder, ladder_id)
+    in_sight = [card for card in cards if card.is_here or _can_see(call.member, card.queue.channel_id)]
+    await call.send(with_ways_in(reply, in_sight[:MOST_QUEUES]))
 
 
 async def _answered(call: Call, view: ChallengeView, page: int) -> None:

@@ -52,13 +52,13 @@ NEWCOMER = "Hana"  # A member who has played only as the guest Hana Novak.
 
 @asynccontextmanager
 async def simulated(
-    database_path: Path, gather_seconds: float = 0, publish_folder: Path | None = None, lichess_url: str = "off"
+    database_path: Path, publish_folder: Path | None = None, lichess_url: str = "off"
 ) -> AsyncIterator[simcord.Env]:
     """The real bot in a simulated Discord. It reads none of the host's settings."""
     settings = Settings.model_construct(
         database_path=database_path, shard_count=1, publish_folder=publish_folder, lichess_url=lichess_url
     )
-    bot = LadderBot(settings, gather_seconds)
+    bot = LadderBot(settings, gather_seconds=0)
     env = simcord.Env(bot, settle_timeout=60)
     try:
         await env.start()

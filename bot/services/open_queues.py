@@ -7,8 +7,6 @@ from bot.services.queues.line import pause_of
 from bot.storage import messages, queues
 from bot.storage.queues import Queue
 
-MOST_SHOWN = 3
-
 
 class QueueCard(NamedTuple):
     queue: Queue
@@ -28,4 +26,4 @@ def of_ladder(ctx: Context, ladder_id: int) -> list[QueueCard]:
             is_here = queue.channel_id == ctx.caller.channel_id
             if message_id or is_here:
                 found.append(QueueCard(queue, ctx.server.id, message_id, is_here))
-    return sorted(found, key=lambda card: not card.is_here)[:MOST_SHOWN]
+    return sorted(found, key=lambda card: not card.is_here)

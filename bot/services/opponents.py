@@ -1,5 +1,6 @@
 """Whom a member might challenge: players of like rating, or those in reach on a challenge ladder."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from bot.durations import DAY
@@ -56,6 +57,17 @@ def reach(ctx: Context, event_id: int) -> Reach:
     return _reach(ctx, state, entrant)
 
 
+def _nearest(ctx: Context, ladder: Ladder, rating: float, among: Iterable[int]) -> list[Row]:
+    """Returns the active ones of these players who are nearest to the rating, with their ranks in the whole table."""
+    theirs, near = standings.scope_of(ctx.db, ladder, among=among), []
+    for section in (Section.RANKED, Section.QUALIFYING):
+        first = max(0, standings.count_above(ctx.db, theirs, section, rating) - SUGGESTIONS)
+        near += standings.rows(ctx.db, theirs, section, first, 2 * SUGGESTIONS)
+    nearest = sorted(near, key=lambda row: abs(row.rating - rating))[:SUGGESTIONS]
+    places = standings.places(ctx.db, theirs._replace(among=None), [row.player_id for row in nearest])
+    return [row._replace(rank=places[row.player_id].rank) for row in nearest]
+
+
 def suggest(ctx: Context, choice: LadderChoice) -> Suggestions | Reach:
     """Returns the active members nearest to the caller's rating, whom they have not met lately.
 
@@ -71,12 +83,5 @@ def suggest(ctx: Context, choice: LadderChoice) -> Suggestions | Reach:
             break
         if standing.from_match:
             met.update(matches.counted_at(ctx.db, ladder.id, (standing.at, standing.entry)).lineup.players)
-    scope, candidates = (
-        standings.scope_of(ctx.db, ladder, among=players.member_names(ctx.db, ctx.server.id).keys() - met),
-        [],
-    )
-    for section in (Section.RANKED, Section.QUALIFYING):
-        first = max(0, standings.count_above(ctx.db, scope, section, own.rating) - SUGGESTIONS)
-        candidates += standings.rows(ctx.db, scope, section, first, 2 * SUGGESTIONS)
-    nearest = sorted(candidates, key=lambda row: abs(row.rating - own.rating))[:SUGGESTIONS]
+    nearest = _nearest(ctx, ladder, own.rating, players.member_names(ctx.db, ctx.server.id).keys() - met)
     return Suggestions(ladder, own.rating, nearest, None if own.games else people.guest_hint(ctx, ctx.person.name, me))

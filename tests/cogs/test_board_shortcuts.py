@@ -1,5 +1,6 @@
 """What the board's buttons lead to: a table's places, a queue, and a member's games on Lichess."""
 
+import discord
 import pytest
 
 from bot.demo.lines import fields_of
@@ -66,3 +67,13 @@ async def test_me_leads_a_linked_member_to_their_games_on_lichess(club, has_play
         assert said.buttons == (["Report from Lichess"] if name == "Ann" else [])
     (option,) = (await club("Ann: Report from Lichess")).menus[0].options
     (await club(f"Ann: {option.label}")).shows("Ann beat Bob", "The ladder now")
+
+
+async def test_a_queue_is_not_shown_to_someone_who_cannot_see_its_channel(club):
+    sight = {club.guild.default_role: False, club.members["Olga"]: True, club.members["Bob"]: True}
+    overwrites = {who: discord.PermissionOverwrite(view_channel=sees) for who, sees in sight.items()}
+    everyones, club.channel = club.channel, club.guild.create_text_channel("first-team", overwrites=overwrites)
+    await club.env.settle()
+    await club("/queue open 4")
+    club.channel = everyones
+    assert "ueue" not in await club("Ann: /challenge")

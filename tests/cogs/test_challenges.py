@@ -1,3 +1,5 @@
+import re
+
 from tests.club import DAY
 
 
@@ -66,3 +68,14 @@ async def test_undoing_a_merge_reopens_a_challenge_that_the_other_records_match_
     assert club.sql("SELECT status FROM challenges") == [("played",)]
     await club.apply("/player merge Cy undo:true")
     assert club.sql("SELECT status FROM challenges") == [("accepted",)]
+
+
+async def test_suggestions_show_ranks_in_the_whole_table(club):
+    """Two guests, whom nobody can challenge, are first and second. Bob has lost one game and won two."""
+    await club("/player add Gus")
+    await club("/player add Hal")
+    await club.play("Gus>Hal", "Gus>Bob", "Hal>Cy", "Hal>Di", "Bob>Cy", "Bob>Di")
+    table = await club.table()
+    said = await club("Ann: /challenge")
+    assert [table[name]["rank"] for name in ("Bob", "Di", "Cy")] == ["3", "4", "5"]
+    assert re.findall(r"([0-9])\s+1[0-9]{3}\W+([A-Z][a-z]+)", said.text) == [("3", "Bob"), ("4", "Di"), ("5", "Cy")]

@@ -86,3 +86,24 @@ async def test_two_partners_of_a_team_are_not_linked_into_one(club):
     await club("/event create Pairs swiss")
     await club('/event add "@Ann + Ivo, @Bob + @Cy"')
     (await club("/player link Ivo @Ann")).refuses("Both are playing in Pairs")
+
+
+async def test_a_game_on_hold_does_not_return_after_a_newer_one_has_replaced_it(club):
+    await planned_by_hand(club)
+    await club("Ann: Can't come")
+    await club("/event pair Ann Bob")
+    await club("/event pair Bob Cy")
+    assert club.sql("SELECT count(*) FROM pairings") == [(1,)]
+
+
+async def test_a_restored_match_seats_nobody_twice_in_a_round(club):
+    await planned_by_hand(club)
+    await club.apply("/event next")
+    await club("/event result Di Ann win")
+    await club.apply("/event undo")
+    await club.apply("/fix void 1")
+    await club("/event away Ann")
+    await club("/event pair Di Bob")
+    await club.apply("/fix restore 1")
+    await club.apply("/event next")
+    assert await games(club, 1) == {"BD": "", "C": "bye", "A": "half-bye"}

@@ -47,3 +47,12 @@ async def test_linking_a_guest_moves_no_medal(club):
     await club.play("Ivo>Bob")
     await club.apply("/season end Spring")
     assert "podium of" not in await club.apply("/player link guest:Ivo member:@Cy")
+
+
+async def test_several_late_results_make_one_line(club):
+    await club.again("Cy: /report @Di win")
+    await end_with_a_report_open(club)
+    await club("Ann: Confirm")
+    await club("Di: Confirm")
+    assert club.public_text().count("A late result has counted") == 1
+    assert "is now: 🥇 Cy, 1516 · 🥈 Bob, 1501 · 🥉 Ann, 1499" in club.public_text()

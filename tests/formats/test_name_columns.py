@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.formats.files.name_columns import split_names
 from tests.formats.test_files import games, read
 
 
@@ -11,7 +12,7 @@ from tests.formats.test_files import games, read
      "Surname;Name", "Last;First"],
 )  # fmt: skip
 def test_two_players_with_one_surname_stay_two(headings):
-    found = read(f"Club list\n{headings};Rating\nMüller;Hans;1650\nMüller;Eva;1650\nLee;;1400")
+    found = read(f"Club list\n{headings};Rating\nMüller;Hans;1650\nMüller;Eva;1650\nLee;;1400", columns="parts=joined")
     assert [tuple(row.fact) for row in found.rows] == [("Hans Müller", 1650), ("Eva Müller", 1650), ("Lee", 1400)]
 
 
@@ -21,18 +22,22 @@ def test_two_players_with_one_surname_stay_two(headings):
      "Nombre,Apellido,Nombre,Apellido"],
 )  # fmt: skip
 def test_each_side_of_a_game_has_its_own_name(headings):
-    assert games(f"{headings},Result\nHans,Müller,Eva,Müller,0-1") == [(None, "Hans Müller", "Eva Müller", 0)]
+    assert games(f"{headings},Result\nHans,Müller,Eva,Müller,0-1", columns="parts=joined") == [
+        (None, "Hans Müller", "Eva Müller", 0)
+    ]
 
 
 def test_a_crosstable_has_whole_names():
     table = "No;Name;Vorname;1;2;3\n1;Müller;Hans;x;1;1\n2;Müller;Eva;0;x;½\n3;Lee;Ann;0;½;x"
-    assert games(table)[0] == (None, "Hans Müller", "Eva Müller", 1)
+    assert games(table, columns="parts=joined")[0] == (None, "Hans Müller", "Eva Müller", 1)
 
 
 def test_a_name_that_is_whole_or_used_alone_gains_nothing():
     assert read("Name,First name,Rating\nHans Müller,Hans,1650").rows[0].fact.name == "Hans Müller"
     assert read("Name,Vorname,Rating\nMüller,Hans,1650", columns="ignore=Vorname").rows[0].fact.name == "Müller"
-    assert games("Name;Vorname;Gegner;Ergebnis\nMüller;Hans;Lee;Sieg\nLee;Ann;Müller;Remis")[0][1:3] == (
+    assert games("Name;Vorname;Gegner;Ergebnis\nMüller;Hans;Lee;Sieg\nLee;Ann;Müller;Remis", columns="parts=apart")[0][
+        1:3
+    ] == (
         "Müller",
         "Lee",
     )
@@ -40,7 +45,27 @@ def test_a_name_that_is_whole_or_used_alone_gains_nothing():
 
 async def test_an_answer_about_such_a_file_holds_for_the_next(club):
     await club.upload("Name;Vorname;DWZ\nMüller;Hans;1650\nMüller;Eva;1500")
+    await club("Join them")
     (await club("Starting rating")).shows("Vorname + Name")
     await club("Apply")
     await club.load("Name;Vorname;DWZ\nLee;Kim;1400\nLee;Jo;1300")
     assert await club.ratings() == {"Hans Müller": 1650, "Eva Müller": 1500, "Kim Lee": 1400, "Jo Lee": 1300}
+
+
+def test_a_second_surname_may_repeat_the_first():
+    found = read("Nombre;Primer apellido;Segundo apellido;Rating\nLuis;Martín;San Martín;1500", columns="parts=joined")
+    assert found.rows[0].fact.name == "Luis Martín San Martín"
+
+
+def test_first_and_last_with_places_between_them_are_no_name():
+    assert split_names(["Date", "First", "2nd", "3rd", "Last"]) == []
+
+
+@pytest.mark.parametrize("answer", ["Join them", "Keep them apart"])
+async def test_a_sheet_that_grows_is_read_as_it_was_before(club, answer):
+    sheet = "Date,Name,First name,Opponent,Result\n2025-03-01,Müller,Hans,Kim,win\n2025-03-02,Lee,Ann,Müller,loss"
+    (await club.upload(sheet)).shows("make one name, as in “Hans Müller”")
+    await club(answer)
+    await club("Apply")
+    await club.load(f"{sheet}\n2025-03-08,Kim,Bo,Lee,win")
+    assert club.sql("SELECT count(*) FROM matches") == [(3,)]

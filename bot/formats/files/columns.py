@@ -92,6 +92,7 @@ _PAIRED = ("player", "team", "name", "score", "goals", "points")
 _KNOWN = frozenset(heading for role, headings in HEADINGS.items() if role != "title" for heading in headings)
 _EXAMPLE = "player1=Host, player2=Visitor, result=D"
 
+PARTS = "parts"  # In `columns`, it says whether a name that is spread over several columns is joined.
 Choices = list[tuple[str, str]]  # Each a role, or ignore, ask or header; and a column, or none.
 
 
@@ -137,7 +138,7 @@ class Layout(NamedTuple):
 
 def parse_choices(hints: Hints) -> Choices:
     roles = {heading: role for role in reversed(HEADINGS) for heading in HEADINGS[role]}
-    roles |= {squashed(role): role for role in (*HEADINGS, "ignore", ASK, "header")}
+    roles |= {squashed(role): role for role in (*HEADINGS, "ignore", ASK, "header", PARTS)}
     choices: Choices = []
     for pair in filter(str.strip, ",".join(hints.said("columns")).split(",")):
         left, _, right = (part.strip() for part in pair.replace(":", "=", "=" not in pair).partition("="))
@@ -183,7 +184,7 @@ def _as_chosen(header: Sequence[str], choices: Choices) -> dict[int, str]:
     for role, choice in choices:
         if role not in ("ignore", ASK):
             given = {index: other for index, other in given.items() if other != role}
-        if role != "header" and choice.casefold() != "none":
+        if role not in ("header", PARTS) and choice.casefold() != "none":
             if (index := _index(choice, header)) is not None:
                 given[index] = role
             elif header:

@@ -2,11 +2,18 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
+from bot.errors import quoted
+from bot.formats.files.columns import PARTS, Choices
+from bot.formats.files.questions import Asking, Choice, Question
 from bot.formats.files.sheets import Cells, Sheet, squashed
 from bot.formats.typed_words import any_of
+from bot.ladder.names import tidy
+from bot.language import tr
+from bot.words import listed
 
 # By the part of a name that they head. A plain “name” is whichever part the other column is not.
 _HEADINGS = {
@@ -19,22 +26,26 @@ _HEADINGS = {
 _PARTS = {word: part for part, listing in _HEADINGS.items() for word in listing.split()}
 _HEADING = re.compile(rf"(?P<before>.*?)(?P<word>{any_of(_PARTS)})(?P<after>.*)")
 _FIRST_AND_LAST = {"first": "firstname", "last": "lastname"}
+_JOINED, _APART = "joined", "apart"
 
 
 class SplitName(NamedTuple):
     indexes: tuple[int, ...]  # Its columns, with the given name first.
     heading: str  # What one column for it would be called: “name”, or for one side's player “whitename”.
+    plain: int | None  # Its column that is headed just “name”, and so may hold all of it.
 
     def whole(self, cells: Sequence[str]) -> str:
-        """Returns a row's name. A cell that only repeats words of a longer one adds nothing."""
-        parts = [cells[index].split() for index in self.indexes if index < len(cells)]
-        return " ".join(word for part in parts if not any(set(part) < set(other) for other in parts) for word in part)
+        """Returns a row's name. A cell that only repeats words of a longer plain name adds nothing."""
+        parts = {index: cells[index].split() for index in self.indexes if index < len(cells)}
+        plain = set(() if self.plain is None else parts.get(self.plain, ()))
+        return " ".join(word for part in parts.values() if not set(part) < plain for word in part)
 
 
 def split_names(header: Sequence[str]) -> list[SplitName]:
     """Returns the names that the headings spread out. Beside both parts, a plain “name” is taken to be whole."""
     headings = list(map(squashed, header))
-    if _FIRST_AND_LAST.keys() <= set(headings) and "second" not in headings:  # Otherwise they are places.
+    is_side_by_side = any(set(two) == _FIRST_AND_LAST.keys() for two in pairwise(headings))
+    if is_side_by_side and "second" not in headings:  # Otherwise they are places.
         headings = [_FIRST_AND_LAST.get(heading, heading) for heading in headings]
     seen = Counter[tuple[str, str]]()
     people: defaultdict[tuple[str, int], dict[str, int]] = defaultdict(dict)
@@ -44,28 +55,40 @@ def split_names(header: Sequence[str]) -> list[SplitName]:
             seen[whole, part] += 1  # Each side may have the same headings.
             people[whole, seen[whole, part]][part] = index
     return [
-        SplitName(tuple(parts[part] for part in _HEADINGS if part in parts), whole)
+        SplitName(tuple(parts[part] for part in _HEADINGS if part in parts), whole, parts.get("plain"))
         for (whole, _), parts in people.items()
         if len(parts.keys() - {"second family"}) == 2
     ]
 
 
-def _stands_alone_elsewhere(sheet: Sheet, name: SplitName, all_parts: Collection[int]) -> bool:
-    """Whether another column calls these people by one part alone, so that joining would make two players of each."""
-    others = [set(sheet.values(i)) for i, kind in sheet.kinds.items() if kind == "text" and i not in all_parts]
-    parts = [set(sheet.values(index)) for index in name.indexes]
-    return any(2 * len(other & part) > len(other) for other in others for part in parts)
+def _to_join(sheet: Sheet, choices: Choices) -> list[SplitName]:
+    """Returns the split names, but for any of whose columns the organiser has spoken by its heading."""
+    spoken_of = {squashed(column) for _, column in choices}
+    found = [] if dict(choices).get(PARTS) == _APART else split_names(sheet.header)
+    return [name for name in found if spoken_of.isdisjoint(squashed(sheet.header[index]) for index in name.indexes)]
 
 
-def with_whole_names(sheet: Sheet, chosen: Collection[str]) -> Sheet:
-    """Returns the sheet with each split name in the first of its columns. The others are empty, so letters still hold.
+def ask_whether_to_join(sheet: Sheet, choices: Choices) -> None:
+    """Asks once for a file's headings. Its cells cannot tell, as the ladder may know these people by one part alone."""
+    for name in [] if dict(choices).get(PARTS) == _JOINED else _to_join(sheet, choices):
+        for _, cells in sheet.rows():
+            if (whole := name.whole(cells)) and whole not in map(tidy, cells):
+                text = tr(
+                    "Do {headings} make one name, as in {name}? If the ladder or another column has these players "
+                    "under one part alone, keep them apart, or each will become two players.",
+                    headings=listed([quoted(sheet.header[index]) for index in name.indexes]),
+                    name=quoted(whole),
+                )
+                answers = (
+                    Choice(tr("Join them"), f"{PARTS}={_JOINED}"),
+                    Choice(tr("Keep them apart"), f"{PARTS}={_APART}"),
+                )
+                raise Asking([Question(tr("Parts of a name"), text, "columns", answers)])
 
-    A name is left apart if the organiser has `chosen` one of its columns by its heading.
-    """
-    found, spoken_of = split_names(sheet.header), set(map(squashed, chosen))
-    all_parts = {index for name in found for index in name.indexes}
-    found = [name for name in found if spoken_of.isdisjoint(squashed(sheet.header[i]) for i in name.indexes)]
-    found = [name for name in found if not _stands_alone_elsewhere(sheet, name, all_parts)]
+
+def with_whole_names(sheet: Sheet, choices: Choices) -> Sheet:
+    """Returns the sheet with each split name in the first of its columns. The others are empty, so letters hold."""
+    found = _to_join(sheet, choices)
     if not found:
         return sheet
 

@@ -10,7 +10,7 @@ from bot.formats import online
 from bot.formats.files import columns, crosstables, doubts, meanings, partners, rows, sides, titles
 from bot.formats.files.by_player import read_by_player
 from bot.formats.files.columns import FINISHERS, NAMING, RIVALS, SETS, SETS_IN_HALVES, Layout
-from bot.formats.files.name_columns import with_whole_names
+from bot.formats.files.name_columns import ask_whether_to_join, with_whole_names
 from bot.formats.files.questions import Hints, other_headings, without_dates
 from bot.formats.files.reading import Reading
 from bot.formats.files.reasons import Why
@@ -92,7 +92,7 @@ def _form_of(layout: Layout) -> _Form | None:
 
 def _layout(source: Source, hints: Hints) -> Layout:
     choices = columns.parse_choices(hints)
-    sheet = with_whole_names(columns.find_header(source, choices), [column for _, column in choices])
+    sheet = with_whole_names(columns.find_header(source, choices), choices)
     return _usable(columns.assign(sheet, choices))
 
 
@@ -129,6 +129,8 @@ def _ignored_date_column(sheet: Sheet, hints: Hints) -> int | None:
 
 def read_table(source: Source, reading: Reading) -> None:
     reading.other_ways += [other_headings()] if reading.hints.columns else []  # An answer may be what is at fault.
+    choices = columns.parse_choices(reading.hints)
+    ask_whether_to_join(columns.find_header(source, choices), choices)
     known = _layout(source, reading.hints)
     sheet, form = known.sheet, _form_of(known)
     doubts.check_is_a_table(sheet)

@@ -81,9 +81,13 @@ class Context:
 
     def expect(self, seconds: float) -> None:
         """Announces work that may be slow, with an estimate from `costs.py`. Raises TooSlow if a worker must do it."""
+        self.check_has_time(seconds)
         self._expected_seconds += seconds
-        if self._expected_seconds > self._most_seconds:
-            raise TooSlow(self._expected_seconds)
+
+    def check_has_time(self, seconds: float) -> None:
+        """Raises TooSlow if `expect` would, but does not count the work yet."""
+        if self._expected_seconds + seconds > self._most_seconds:
+            raise TooSlow(self._expected_seconds + seconds)
 
     def start_over(self) -> None:
         """Takes back everything that this use case has written, and begins a new transaction."""

@@ -8,7 +8,7 @@ from bot.ladder.facts import SeasonEnd
 from bot.language import tr
 from bot.services.core import people
 from bot.services.core.context import Context
-from bot.storage import rulings, standings
+from bot.storage import messages, rulings, standings
 from bot.storage.cache import Effect
 from bot.storage.ladders import Ladder
 from bot.storage.standings import Row, Section
@@ -57,9 +57,13 @@ def note_changes(ctx: Context, effect: Effect, before: Sequence[Podium]) -> None
 
 
 def post_changes(ctx: Context, channel_id: int) -> None:
-    """Has a line posted for each podium that was noted, where no organiser's notice will say so."""
+    """Has a line posted for each podium that was noted, where no organiser's notice will say so.
+
+    A season has one such line, which follows any later change.
+    """
     for note in ctx.notes.on("season podium"):
-        ctx.post("season podium", note.subject_id, channel_id)
+        if all(line.problem for line in messages.of_subject(ctx.db, ctx.server.id, "season podium", note.subject_id)):
+            ctx.post("season podium", note.subject_id, channel_id)
         ctx.notes.drop("season podium", note.subject_id)
 
 

@@ -14,9 +14,7 @@ RECENT_MESSAGES = 15
 
 def foresee_replay(ctx: Context, seats: int) -> None:
     """Raises TooSlow now if replaying matches with so many `seats_taken` would, which spares storing them in vain."""
-    seconds = seats / 2 * costs.REPLAYED_MATCH
-    ctx.expect(seconds)
-    ctx.expect(-seconds)  # `rerate` will count them.
+    ctx.check_has_time(seats / 2 * costs.REPLAYED_MATCH)
 
 
 def rerate(ctx: Context, ladder: Ladder, since: int = END, new_starts: Collection[int] = ()) -> None:

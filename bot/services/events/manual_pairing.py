@@ -82,6 +82,8 @@ def _put_in_round(ctx: Context, state: State, new: Board) -> list[str]:
         knock_on, lines = [bye(number, spare[0])], [tr("{name} has the bye.", name=state.name(spare[0]))]
     # A bye only puts a planned game on hold, so that taking the bye back restores the game.
     pairings.remove(ctx.db, [p for p in old if is_posted or not (new.is_bye and p.is_unplayed)])
+    if not new.is_bye:
+        pairings.remove(ctx.db, [p for p in state.on_hold if p.round == number and set(p.entrants) & set(new.entrants)])
     added = boards.add(ctx, state.event, [new, *knock_on])
     boards.tell_players(ctx, added if is_posted else [])
     return lines

@@ -7,7 +7,7 @@ from bot.pairing.boards import Ending
 from bot.services.core import costs
 from bot.services.core.context import Context
 from bot.services.events import boards, bracket_notes, holdups, ladder_challenges, leavers, pages, result_rules
-from bot.services.events.loading import last_roster, load, load_changed, load_roster
+from bot.services.events.loading import last_roster, load, load_changed
 from bot.services.events.roster import Roster
 from bot.services.events.state import State, is_taken_back
 from bot.storage import events, ladders, pairings, series, servers
@@ -91,6 +91,10 @@ def _announce(ctx: Context, event: Event) -> None:
 def _refresh(ctx: Context, state: State, touched: Sequence[Pairing] | None) -> State:
     event_id = state.event.id
     added: list[Pairing] = []
+    # If a voided match were restored to a game that is on hold, its players would be in the round twice.
+    if voided := [pairing for pairing in state.on_hold if pairing.match_id]:
+        pairings.remove(ctx.db, voided)
+        state = load(ctx, event_id)
     if state.format.follows_results and state.event.posted and state.event.status != "called off":
         state, added = _follow_results(ctx, state)
         touched = None
@@ -170,9 +174,9 @@ def give_board_back(ctx: Context, match: Match) -> str | None:
     if former is None:
         return None
     pairing, node = former
-    roster = load_roster(ctx, pairing.event_id)
+    roster = load(ctx, pairing.event_id)
     order = roster.match_sides(pairing, match.lineup.sides)
-    if order is None or not (pairing.is_unplayed or is_taken_back(pairing)):
+    if order is None or pairing in roster.on_hold or not (pairing.is_unplayed or is_taken_back(pairing)):
         return roster.event.round_name(pairing.round)
     pairings.save(ctx.db, pairing._replace(match_id=match.id, match_sides=order, node=node))
     return None

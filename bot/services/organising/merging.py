@@ -18,11 +18,11 @@ from bot.storage.players import Player
 from bot.words import listed
 
 
-def _rerate(ctx: Context, ladder: Ladder, player: int, other: int, *, has_new_start: bool) -> None:
-    """Replays the ladder from the player's first fact in the last replay, or from both records' for a new start."""
+def _rerate(ctx: Context, ladder: Ladder, giver: int, taker: int, *, has_new_start: bool) -> None:
+    """Replays the ladder after facts have passed from the record `giver` to `taker`."""
     if has_new_start:
-        rerate(ctx, ladder, new_starts=[player, other])
-    elif first := next(trails.of_player(ctx.db, ladder.id, player), None):
+        rerate(ctx, ladder, new_starts=[giver, taker])
+    elif first := next(trails.of_player(ctx.db, ladder.id, giver), None):
         rerate(ctx, ladder, first.at)
 
 
