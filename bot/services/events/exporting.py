@@ -46,8 +46,10 @@ def as_trf(ctx: Context, state: State) -> bytes:
     event, number = state.event, {entrant: n for n, entrant in enumerate(state.entrants, 1)}
     goes_on = event.status == "running"
     shown = [pairing for pairing in state.pairings if pairing.round <= event.posted or (pairing.is_bye and goes_on)]
+    shown = [pairing for pairing in shown if pairing not in state.outdated_absences]
     boards = [pairing.as_board().renumbered(number) for pairing in shown]
     keyed = {board_key(board): pairing for board, pairing in zip(boards, shown, strict=True)}
+    boards += [board.renumbered(number) for board in state.late_byes]
     extras = Extras(
         format=event.format,
         rounds=event.rounds,
