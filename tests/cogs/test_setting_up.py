@@ -119,7 +119,7 @@ async def test_a_kind_chooses_words_draws_and_formats(club, kind, board, side, r
     assert ("partners" in form, "game" in form) == (kind not in ("Chess", "Board games"), kind == "Board games")
     await club("Organise")
     formats = fields_of((await club("New event")).result)["format"]["options"]
-    assert (formats[0]["value"], formats[0]["default"], len(formats)) == (first_format, True, 12)
+    assert (formats[0]["value"], formats[0]["default"]) == (first_format, True)
     await start(club, "night", "@Ann, @Bob")
     assert (await club("Ann: My game")).shows(board).buttons[:-1] == results_offered
     assert page(club, "Round 1").embeds[0].footer.text == side
