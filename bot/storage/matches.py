@@ -3,6 +3,7 @@
 import json
 import secrets
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from datetime import date
 from functools import cache
 from itertools import groupby, islice
@@ -22,8 +23,9 @@ OnlineDoubt = Literal[
     "casual", "variant", "before link", "before pairing", "not accepted", "not first", "other colours", "told apart"
 ]
 IS_OPEN = "status IN ('waiting', 'disputed')"
-_ROWS_A_STATEMENT = 50
-_ADDED_AT_ONCE = 10 * _ROWS_A_STATEMENT
+MANY = 10_000  # Matches, for `adding_many`.
+_ROWS_A_STATEMENT = 100
+_ADDED_AT_ONCE = 5 * _ROWS_A_STATEMENT
 
 
 class Match(NamedTuple):
@@ -375,17 +377,21 @@ def _blank_rows(count: int, width: int) -> str:
     return f"(VALUES {', '.join([f'({row})'] * count)})"
 
 
-def _insert(db: Connection, table: str, columns: str, values: list[object], shared: Mapping[str, object] = {}) -> None:
+def _insert(db: Connection, table: str, names: str, values: list[object], shared: Mapping[str, object] = {}) -> None:
     """Inserts the rows whose `values` stand one after another, each with the `shared` columns too.
 
     A statement for many rows takes half the time, since SQLite sets up its checks once. The rows that are left over go
     singly, so that a connection need not prepare and keep a statement of every length.
     """
-    width, start = columns.count(",") + 1, 0
-    insert = f"INSERT INTO {table} ({', '.join([*shared, columns])}) SELECT {'?, ' * len(shared)}*"
+    columns, start = names.split(), 0
+    for index in reversed(range(len(columns))):  # Python binds None ten times as slowly as a number.
+        if values[index :: len(columns)].count(None) * len(columns) == len(values):
+            del values[index :: len(columns)], columns[index]
+    insert = f"INSERT INTO {table} ({', '.join([*shared, *columns])}) SELECT {'?, ' * len(shared)}*"
     for count in (_ROWS_A_STATEMENT, 1):
-        while (end := start + count * width) <= len(values):
-            db.execute(f"{insert} FROM {_blank_rows(count, width)}", [*shared.values(), *values[start:end]])
+        sql = f"{insert} FROM {_blank_rows(count, len(columns))}"
+        while (end := start + count * len(columns)) <= len(values):
+            db.execute(sql, [*shared.values(), *values[start:end]])
             start = end
 
 
@@ -395,23 +401,40 @@ def _add_seats(db: Connection, lineups: Iterable[tuple[int, Lineup]]) -> None:
     for match_id, (players, shape, _, points) in lineups:
         for seat, side in enumerate(shape.side_of_seat):
             values += match_id, seat, players[seat], side, shape.places[side], points[side] if points else None
-    _insert(db, "participants", "match_id, seat, player_id, side, place, points", values)
+    _insert(db, "participants", "match_id seat player_id side place points", values)
+
+
+@contextmanager
+def adding_many(db: Connection, count: int) -> Iterator[None]:
+    """Builds the index of seats by player afresh after the block, if its `count` new matches outnumber the stored ones.
+
+    Each seat would otherwise go to another page of that index, which takes longer than all the rest of storing it.
+    """
+    if count < MANY or count < _next_id(db):
+        yield
+        return
+    (definition,) = db.execute("SELECT sql FROM sqlite_master WHERE name = 'participants_by_player'").fetchall()[0]
+    db.execute("DROP INDEX participants_by_player")
+    yield  # After an error, the transaction's rollback brings the index back.
+    db.execute(definition)
+
+
+def _next_id(db: Connection) -> int:
+    return int(db.execute("SELECT coalesce(max(id), 0) + 1 FROM matches").fetchone()[0])
 
 
 def add(db: Connection, server_id: int, ladder_id: int, new: Iterable[NewMatch], origin: Origin) -> None:
     """Stores new matches. Only `services/matches/gate.py` may call this, after checking that they are not repeats."""
-    (first_id,) = db.execute("SELECT coalesce(max(id), 0) + 1 FROM matches").fetchone()
     shared = {"server_id": server_id, "ladder_id": ladder_id, "tag": 1 + secrets.randbelow(2**31 - 1)}
     shared |= origin._asdict()
-    columns = "id, number, entry, played_at, written, seats, home, score, online_id, title_id"
-    numbered = enumerate(new, first_id)
+    numbered = enumerate(new, _next_id(db))
     while some := list(islice(numbered, _ADDED_AT_ONCE)):
         values: list[object] = []
         for match_id, (number, entry, moment, lineup, score, online_id, title_id) in some:
-            values += match_id, number, entry, *moment.stored(), len(lineup.players), lineup.home
-            values += score, online_id, title_id
-        _insert(db, "matches", columns, values, shared)
-        _add_seats(db, ((match_id, match.lineup) for match_id, match in some))
+            values += match_id, number, entry, len(lineup.players), lineup.home, score, online_id, title_id
+            values += moment.stored()
+        _insert(db, "matches", "id number entry seats home score online_id title_id played_at written", values, shared)
+        _add_seats(db, [(match_id, match.lineup) for match_id, match in some])
 
 
 def written_times(db: Connection, server_id: int, ladder_id: int) -> Iterator[tuple[int, Moment]]:

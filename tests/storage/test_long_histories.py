@@ -33,11 +33,24 @@ def stored_sides(ctx):
     return [[[name[p] for p in side] for side in m.lineup.sides] for m in matches.counted(ctx.db, ctx.ladder().id)]
 
 
-@pytest.mark.parametrize("count", [49, 50, 51, 500, 551])
+@pytest.mark.parametrize("count", [99, 100, 101, 500, 601])
 async def test_every_match_is_stored_however_the_statements_divide_them(database, count):
     runner, games = organiser(database), list(finishes(count, 6))
     await changes.submit(runner, as_file(games), approved=True)
     assert await runner.read(stored_sides) == games
+
+
+async def test_a_large_import_leaves_the_indexes_as_they_were(database, monkeypatch):
+    def indexes(ctx):
+        return set(ctx.db.execute("SELECT name, sql FROM sqlite_master")), ctx.db.execute(check).fetchall()
+
+    monkeypatch.setattr(matches, "MANY", 10)
+    runner, check = organiser(database), "PRAGMA integrity_check"
+    await changes.submit(runner, as_file(finishes(3, 6)), approved=True)
+    before = await runner.read(indexes)
+    for approved in (False, True):
+        assert (await changes.submit(runner, as_file(finishes(30, 6)), approved=approved)).applied is approved
+        assert await runner.read(indexes) == before
 
 
 async def test_trails_that_grow_and_shrink_over_their_old_rows_leave_none_behind(database, monkeypatch):

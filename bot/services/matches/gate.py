@@ -202,7 +202,8 @@ def add_rows(
     _, first_number = ctx.take_numbers(0, len(games))
     stored = titles.ensure_all(ctx, (game.title for game in games))
     new = (_new_match(g, n, entries[g.key], stored.get(g.title)) for n, g in enumerate(games, first_number))
-    matches.add(ctx.db, ctx.server.id, cleared.ladder.id, new, Origin("counted", ctx.now, batch_id=batch_id))
+    with matches.adding_many(ctx.db, len(games)):
+        matches.add(ctx.db, ctx.server.id, cleared.ladder.id, new, Origin("counted", ctx.now, batch_id=batch_id))
     rows = {*wanted, *(row for row, _ in cleared.others)}
     numbers = {game.key: number for number, game in enumerate(games, first_number) if game.key in rows}
     _note_told_apart(ctx, [(other, numbers[row]) for row, other in cleared.others if row in numbers])
