@@ -14,7 +14,9 @@ LISTED_PLAYER = 3e-4  # Listing a player with their last week and their recent r
 RANKED_BOARD = 6e-5  # Counting one board in an event's tie-breaks.
 SERIES_RESULT = 5e-6  # Counting one entrant of one event in a series.
 ONLINE_GAME = 2e-4  # Importing one game of a tournament on Lichess.
-HELD_BYTE = 1e-8  # Reading back one byte of a stored proposal.
+# One byte of a stored proposal. A large one holds a file, so this counts part of its import too. The file then goes
+# straight to a large job's worker, and is not first read back where it cannot be imported.
+HELD_BYTE = 5e-7
 _FILE_BYTE = 1.2e-6
 _WORKBOOK_PACKING = 3  # One byte of a workbook holds about as much as this many bytes of CSV.
 
