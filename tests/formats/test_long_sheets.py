@@ -34,3 +34,9 @@ def test_a_plain_time_of_day_is_read_as_dateutil_reads_it(gap, clock):
     found = dates.read_date(f"14.03.2026{gap}{clock}", "day-first", TODAY)
     assert isinstance(found, datetime)
     assert found == dates.read_date(f"14 March 2026 {clock}", "day-first", TODAY)
+
+
+def test_the_same_cells_may_give_another_result_beside_other_players():
+    data = b"player1,player2,result\nAnn,Bob,Ann wins\nBob,Ann,Ann wins\nAnn,Bob,ann\nBob,Ann,ann\nAnn,Bob,0-1"
+    places = [row.fact.places for row in uploads.read_file(data, Hints(), TODAY).rows]
+    assert places == [(1, 2), (2, 1), (1, 2), (2, 1), (2, 1)]

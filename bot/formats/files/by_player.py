@@ -130,7 +130,8 @@ def _has_players_titles(layout: Layout, games: list[list[Numbered]]) -> bool:
 
 
 def read_by_player(layout: Layout, reading: Reading) -> None:
-    partners.ask_about_partners(layout.sheet.rows(), layout.indexes(["player1"]), reading.hints, False)
+    named = layout.sheet.whole_columns(layout.indexes(["player1"]))
+    partners.ask_about_partners([*named.values()], reading.hints, False)
     side, vocabulary = partners.side_reader(reading.hints), Vocabulary(reading, layout)
     calendar = Calendar(reading, False)
     games = _games(layout, reading)

@@ -166,7 +166,9 @@ def read_crosstable(layout: Layout, table: Crosstable, reading: Reading) -> None
     reading.notes += [tr("A crosstable with two lines a player")] if table.has_two_lines else []
     reading.notes += [with_label(reason, reading.named(numbers)) for reason, numbers in reading.left_out.items()]
     reading.unit, reading.parts, reading.dropped = "Game", {}, {}
-    partners.ask_about_partners(table.rows, [named], reading.hints, is_chess=True)
+    partners.ask_about_partners(
+        [[row[named] for _, row in table.rows if named < len(row)]], reading.hints, is_chess=True
+    )
     side = partners.side_reader(reading.hints)
     missing = sorted({cell.own.opponent for cell in games if cell.own and cell.rival is None})
     reading.numbers = range(1, len(games) + 1)

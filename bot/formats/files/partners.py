@@ -9,7 +9,6 @@ from itertools import chain, filterfalse
 from bot.errors import quoted
 from bot.formats.files.questions import ASK, Asking, Choice, Hints, Question
 from bot.formats.files.reading import Unskippable
-from bot.formats.files.sheets import Cells
 from bot.formats.lineups import NOBODY, parse_side
 from bot.ladder import names
 from bot.language import tr
@@ -19,6 +18,10 @@ _JOINING = ("&", "+", "/", '" - "', "–", "—", "・", "、")
 _WORD = "[a-zи]{1,3}"  # Such as and, und or y; or van, which is why it is asked.
 _GAP = re.compile(rf"""(?<=[\w.])(?: {_WORD} |[^\w.'’"]+)(?=\w)""")
 MOST_SPLITS = 74  # Three menus, with the answer that none is meant.
+
+_Rows = Callable[
+    [], list[tuple[str, ...]]
+]  # Each row's names. Most sheets never need them, so they are made on demand.
 
 
 def offer_to_split() -> Choice:
@@ -40,42 +43,35 @@ def _answers(hints: Hints) -> dict[str, bool]:
     return {item.removeprefix("not "): not item.startswith("not ") for item in hints.said("partners")}
 
 
-def _seems_to_join(sign: str, rows: Sequence[tuple[str, ...]], cells: set[str], is_chess: bool) -> str | None:
+def _seems_to_join(sign: str, rows: _Rows, cells: set[str], is_chess: bool) -> str | None:
     """A cell in which it may join partners. Teams face teams, and partners also play alone or with others."""
     split = {cell: parts for cell in cells if " + " not in cell and len(parts := _parts(cell, sign)) > 1}
     if sign in _JOINING or not split:
         return min(split, default=None)
-    facing = [row for row in rows if len(row) > 1 and all(map(split.__contains__, row))]
+    facing = [row for row in rows() if len(row) > 1 and all(map(split.__contains__, row))]
     firsts, lasts = ({parts[end] for parts in split.values()} for end in (0, -1))
     shared = {part for part, uses in Counter(chain(*split.values())).items() if uses > 1}
     recurring = cells | (firsts & lasts if sign == "," else shared)  # Two people may share a first or a last name.
     mixed = {cell for cell, parts in split.items() if all(part in recurring for part in parts)}
     if sign.isalpha():
-        is_usual = 10 * len(facing) >= len(rows)
+        is_usual = 10 * len(facing) >= len(rows())
         return next((row[0] for row in facing if is_usual or set(row) <= mixed), None)
     return facing[0][0] if facing and sign == "," and not is_chess else min(mixed, default=None)
 
 
-def _naming_cells(table: Iterable[Cells], indexes: Sequence[int]) -> tuple[list[tuple[str, ...]], Iterable[str]]:
-    """Returns each row's filled cells at `indexes`, and the different ones among them, which the rows share."""
-    rows, different = [], dict[str, str]()
-    for _, row in table:
-        own = []
-        for index in indexes:
-            if index < len(row) and (cell := row[index][:200]):
-                own.append(different.setdefault(cell, cell))
-        rows.append(tuple(own))
-    return rows, different
-
-
-def ask_about_partners(table: Iterable[Cells], indexes: Sequence[int], hints: Hints, is_chess: bool) -> None:
-    """Asks about the first sign that may join partners in the columns at `indexes`. In chess, commas seldom do."""
+def ask_about_partners(columns: Sequence[Sequence[str]], hints: Hints, is_chess: bool) -> None:
+    """Asks about the first sign that may join partners in these columns of names. In chess, commas seldom do."""
     answers = _answers(hints)
     if "none" in answers:
         return
-    rows, written = _naming_cells(table, indexes)
+
+    @cache
+    def rows() -> list[tuple[str, ...]]:
+        return [tuple(cell[:200] for cell in row if cell) for row in zip(*columns, strict=True)]
+
+    written = {cell[:200] for cell in set(chain(*columns)) if cell}
     slashed = {cell for cell in written if "/" in cell}
-    with_slashes = filterfalse(slashed.isdisjoint, rows)
+    with_slashes = filterfalse(slashed.isdisjoint, rows() if slashed else ())
     if all(len(row) == 2 and row[0].count("/") == row[1].count("/") == 1 for row in with_slashes):
         answers.setdefault("/", True)  # Ann/Bob against Cy/Di is the usual way to write doubles.
     cells = {name for cell in written for name in names_in(cell) if name.casefold() not in NOBODY}

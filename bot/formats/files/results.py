@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from bot.errors import Refusal, quoted
@@ -14,7 +15,8 @@ from bot.formats.files.reasons import Why
 from bot.formats.files.sheets import kind_of, narrowed
 from bot.formats.files.sides import home_by_headings, words_for_black
 from bot.formats.files.words import DRAWS, Vocabulary, result_in_another_language, word_of
-from bot.formats.scores import Score, agrees, read_score, shown_score, with_dashes
+from bot.formats.files.writing import unguarded
+from bot.formats.scores import REMEMBERED, Score, agrees, read_score, shown_score, with_dashes
 from bot.formats.typed_words import folded, results, results_beside_d
 from bot.ladder import names
 from bot.language import Phrase, tr
@@ -48,6 +50,7 @@ _UNRATED = ("unrated", "not rated")
 _BY_FORFEIT = re.compile(r"(.*\b(by|on) )?(forfeit|walkover|w/o|default)( win| loss)?")
 _HALVES = [("score1", "score2"), *SETS_IN_HALVES]
 _SCORE_ROLES = frozenset(("score", "score1", *SETS))
+_STATING = frozenset(("result", "winner", "draw", "colour", *_SCORE_ROLES, *chain(*_HALVES)))
 _DISAGREE = Phrase("The result and the score disagree. Mend one of them.")
 
 
@@ -91,11 +94,14 @@ def _names_said(cell: str) -> tuple[str, str]:
     return names.key(cell), re.sub(" (wins?|won)$", "", names.key(cell))
 
 
+def _is_called(cell: str, name: str) -> bool:
+    return cell == name or names.key(name) in _names_said(cell)
+
+
 def _by_name(cell: str, first: str, second: str) -> Outcome | None:
-    said = _names_said(cell)
-    if cell == first or names.key(first) in said:
+    if _is_called(cell, first):
         return Outcome(1.0)
-    return Outcome(0.0) if names.key(second) in said else None
+    return Outcome(0.0) if _is_called(cell, second) else None
 
 
 def plain_result(cell: str) -> Outcome:
@@ -154,18 +160,30 @@ def _side_words(layout: Layout) -> dict[str, float]:
     }
 
 
-def _survey(layout: Layout, role: str, sides: Mapping[str, float]) -> _Column:
+def _beside_players(column: list[str], naming: list[list[str]]) -> Iterator[tuple[str, tuple[str, ...], int]]:
+    """Yields a column's cells, each with its row's players and the number of rows that it stands for.
+
+    A cell that can be nobody's name comes once, with no players, which spares going through most sheets' rows.
+    """
+    known, counts = set(map(unguarded, set(chain(*naming)))), Counter(column)
+    personal = {cell for cell in counts if cell and (unguarded(cell) in known or _is_win_or_loss(unguarded(cell)))}
+    yield from ((unguarded(cell), (), count) for cell, count in counts.items() if cell not in personal)
+    for cell, *players in zip(column, *naming, strict=True) if personal else ():
+        if cell in personal:
+            yield unguarded(cell), tuple(map(unguarded, players)), 1
+
+
+def _survey(layout: Layout, role: str, sides: Mapping[str, float], whole: Mapping[int, list[str]]) -> _Column:
     """What only the whole column can tell. Beside a digit or a letter that is not understood, no other is either."""
     words, named, others = {**_WORDS.get(role, _WORDS["result"]), **sides}, 0, Counter[str]()
     has_translations = False
-    for _, row in layout.sheet.rows():
-        cells = layout.cells(row)
-        cell, players = cells[role], (cells.get("player1", ""), cells.get("player2", ""))
+    naming = [whole[index] for index in layout.indexes(("player1", "player2"))]
+    for cell, players, count in _beside_players(whole[layout.columns[role]], naming):
         if cell and cell in players:
-            named += 1
-        elif cell and row != layout.sheet.header:
-            others[word_of(cell)] += 1
-            has_translations = has_translations or (_is_win_or_loss(cell) and not _by_name(cell, *players))
+            named += count
+        elif cell:
+            others[word_of(cell)] += count
+            has_translations |= _is_win_or_loss(cell) and not any(_is_called(cell, name) for name in players)
     names_all = named > 0 and all(word in DRAWS or _UNPLAYED.fullmatch(word) for word in others)
     for kind in ("-?[0-9]", "[a-z]"):
         if any(re.fullmatch(kind, word) and word not in words for word in others):
@@ -185,28 +203,36 @@ def _is_win_or_loss(cell: str) -> bool:
 class Results:
     """Reads the results of one sheet."""
 
-    def __init__(self, layout: Layout, vocabulary: Vocabulary) -> None:
+    def __init__(self, layout: Layout, vocabulary: Vocabulary, whole: Mapping[int, list[str]]) -> None:
+        """`whole` has the sheet's `whole_columns` for its players, its winner, its result and its score."""
         self._vocabulary, self._black = vocabulary, words_for_black(layout)
         sides = _side_words(layout)
         stating = [
             role for role in _WORDS if role in layout.columns and (role == "result" or "player1" in layout.columns)
         ]
-        self._columns = {role: _survey(layout, role, sides) for role in stating}
+        self._columns = {role: _survey(layout, role, sides, whole) for role in stating}
         has_words = not stating and layout.has("score") and "text" in map(kind_of, layout.values("score"))
         self._columns["score"] = (
-            _survey(layout, "score", sides) if has_words else _Column({**_WORDS["result"], **sides}, False, False)
+            _survey(layout, "score", sides, whole)
+            if has_words
+            else _Column({**_WORDS["result"], **sides}, False, False)
         )
         self._has_several = len(layout.indexes(("result", "winner", "score", "score1", "set1"))) > 1
+        self._stating = [role for role in layout.columns if role in _STATING]
+        self._known: dict[tuple[str, ...], Outcome] = {}  # By those cells, where the players made no difference.
+        self._has_used_names = False  # In the row that is being worked out.
         self.odd_scores: list[str] = []  # Beside a clear result, and not kept.
 
     def _understood(self, role: str, cell: str, first: str, second: str) -> Outcome | None:
         column = self._columns[role]
         if meaning := self._vocabulary.meaning(cell):
+            self._has_used_names |= meaning not in _MEANT
             return Outcome(_MEANT[meaning]) if meaning in _MEANT else _by_name(meaning, first, second)
         result = column.words.get(word_of(cell))
         by_word = Outcome(result) if result is not None else _scored(cell) if role != "winner" else None
         if by_word and not (column.names_all or cell in (first, second)):
             return by_word
+        self._has_used_names = True
         by_name = _by_name(cell, first, second)
         if by_name and column.has_translations and _is_win_or_loss(cell):
             by_word = Outcome(_MEANT[results()[folded(word_of(cell))]])
@@ -255,6 +281,18 @@ class Results:
 
     def between(self, cells: Mapping[str, str], first: str, second: str) -> Outcome:
         """For a row that names two sides. Every cell that states the result must agree."""
+        said = tuple(map(cells.__getitem__, self._stating))
+        if (first and first in said) or (second and second in said):
+            return self._work_out(cells, first, second)
+        if known := self._known.get(said):
+            return known
+        self._has_used_names, odd = False, len(self.odd_scores)
+        outcome = self._work_out(cells, first, second)
+        if not self._has_used_names and len(self.odd_scores) == odd and len(self._known) < REMEMBERED:
+            self._known[said] = outcome
+        return outcome
+
+    def _work_out(self, cells: Mapping[str, str], first: str, second: str) -> Outcome:
         stated, text = self._statements(cells, first, second), score_text(cells)
         if not stated:
             outcome = _scored(text) or self._stated("score", text, first, second)

@@ -11,7 +11,7 @@ from typing import Literal, get_args
 from bot.errors import Refusal, quoted
 from bot.formats import online
 from bot.formats.files import partners, results, rosters, sides
-from bot.formats.files.columns import FINISHERS, OPPONENT, RIVALS, WHITE, Layout
+from bot.formats.files.columns import FINISHERS, NAMING, OPPONENT, RIVALS, WHITE, Layout
 from bot.formats.files.reading import Fact, GameRow, LeftOut, Reading, SeasonRow
 from bot.formats.files.reasons import Why
 from bot.formats.files.results import Outcome, Results
@@ -56,7 +56,8 @@ class GameReader:
         self.vocabulary = Vocabulary(reading, layout)
         self.side = partners.side_reader(reading.hints)
         self._written_side = lru_cache(maxsize=4096)(write_side)
-        self.results = Results(layout, self.vocabulary)
+        self._whole = layout.sheet.whole_columns(layout.indexes((*NAMING, "places", "result", "score")))
+        self.results = Results(layout, self.vocabulary, self._whole)
         self._naming = ("player1", "player2") if "player1" in layout.columns else ("winner", "loser")
         self._is_ours = layout.is_our_export
         self._further_rivals = [name for name, _ in RIVALS[2:] if layout.has(name)]
@@ -70,7 +71,8 @@ class GameReader:
         layout, reading = self.layout, self.reading
         if not layout.is_our_export:
             indexes = layout.indexes((*self._naming, "places", *FINISHERS, *dict(RIVALS[2:])))
-            partners.ask_about_partners(layout.sheet.rows(), indexes, reading.hints, self._is_chess)
+            partners.ask_about_partners([self._whole[index] for index in indexes], reading.hints, self._is_chess)
+        self._whole.clear()
         calendar = Calendar(reading, layout.is_our_export)
         for number, row in layout.sheet.rows():
             cells = layout.cells(row)

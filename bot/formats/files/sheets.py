@@ -5,11 +5,11 @@ import re
 import unicodedata
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, MutableSequence, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, MutableSequence, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
-from itertools import compress, islice
+from itertools import compress, islice, zip_longest
 from typing import Literal, get_args
 
 from bot.formats.dates import Order, read_date
@@ -106,6 +106,17 @@ class Sheet:
                         hungry.remove(index)
                         first_hungry = min(hungry, default=MOST_SAMPLED_COLUMNS)
         return dict(sorted(found.items()))
+
+    def whole_columns(self, indexes: Collection[int]) -> dict[int, list[str]]:
+        """Returns these columns' cells, in every row that does not repeat the headings. Equal cells are one string."""
+        found: dict[int, list[str]] = {index: [] for index in indexes}
+        different, rows = dict[str, str](), (cells for _, cells in self.rows() if cells != self.header)
+        while some := list(islice(rows, 500)):
+            across = list(zip_longest(*some, fillvalue=""))
+            for index, column in found.items():
+                cells = across[index] if index < len(across) else [""] * len(some)
+                column += map(different.setdefault, cells, cells)
+        return found
 
     def values(self, index: int) -> list[str]:
         return [cells[index] for cells in self.samples.get(index, ())]

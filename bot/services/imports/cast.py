@@ -43,6 +43,8 @@ class Cast:
         self.counts_for: dict[int, Player] = {}  # By record: the player that it counts as, once `settle` has run.
 
     def sides(self, row: int, game: GameRow) -> list[list[Player]]:
+        if not (game.has_usernames or self._beside_names):  # A name then means the same in every row.
+            return [[*map(self.record, side)] for side in game.sides]
         record_of = self._record_of_account if game.has_usernames else self._record_in_game
         return [[record_of(row, name) for name in side] for side in game.sides]
 
