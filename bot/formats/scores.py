@@ -115,6 +115,7 @@ def with_dashes(score: str) -> str:
     return _BETWEEN_SETS.sub(" ", _SIGN.sub("-", folded(score)))
 
 
+@lru_cache(maxsize=REMEMBERED)
 def doubtful_thousands(*texts: str) -> str | None:
     """Returns a number such as 1.200, unless another, such as 0.875, shows that the point is a decimal one."""
     found = next(filter(None, map(THOUSANDS.search, texts)), None)

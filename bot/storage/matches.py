@@ -385,7 +385,7 @@ def _insert(db: Connection, table: str, names: str, values: list[object], shared
     """
     columns, start = names.split(), 0
     for index in reversed(range(len(columns))):  # Python binds None ten times as slowly as a number.
-        if values[index :: len(columns)].count(None) * len(columns) == len(values):
+        if values[index] is None and set(values[index :: len(columns)]) == {None}:
             del values[index :: len(columns)], columns[index]
     insert = f"INSERT INTO {table} ({', '.join([*shared, *columns])}) SELECT {'?, ' * len(shared)}*"
     for count in (_ROWS_A_STATEMENT, 1):
@@ -398,9 +398,10 @@ def _insert(db: Connection, table: str, names: str, values: list[object], shared
 def _add_seats(db: Connection, lineups: Iterable[tuple[int, Lineup]]) -> None:
     """Each lineup comes with its match's id."""
     values: list[object] = []
-    for match_id, (players, shape, _, points) in lineups:
-        for seat, side in enumerate(shape.side_of_seat):
-            values += match_id, seat, players[seat], side, shape.places[side], points[side] if points else None
+    for match_id, lineup in lineups:
+        players, places, points = lineup.players, lineup.shape.places, lineup.points
+        for seat, side in enumerate(lineup.shape.side_of_seat):
+            values += match_id, seat, players[seat], side, places[side], points[side] if points else None
     _insert(db, "participants", "match_id seat player_id side place points", values)
 
 

@@ -281,7 +281,7 @@ class Reading:
             raise Asking(list(self.questions.values()))
         self.settle_unreadable()
         first: dict[str, int] = {}
-        online = [(n, game.online_id) for n, _, game, _ in self.rows if isinstance(game, GameRow) and game.online_id]
+        online = [(r.number, r.fact.online_id) for r in self.rows if isinstance(r.fact, GameRow) and r.fact.online_id]
         self.leave_out(
             Why.COPY, (number for number, online_id in online if first.setdefault(online_id, number) != number)
         )

@@ -91,7 +91,7 @@ class GameReader:
                 reading.set_aside(number, trouble)
         calendar.finish()
         if self._is_chess and not layout.is_our_export:
-            nil_nil = (n for n, _, game, _ in reading.rows if isinstance(game, GameRow) and game.score == "0-0")
+            nil_nil = (r.number for r in reading.rows if isinstance(r.fact, GameRow) and r.fact.score == "0-0")
             reading.leave_out(Why.FORFEIT, nil_nil)
         if odd := self.results.odd_scores:
             reading.notes.append(
@@ -117,7 +117,8 @@ class GameReader:
             cells = self.vocabulary.with_plain_numbers(cells)
         if "place1" in cells:
             return self._finishing_order(cells)
-        return self._field(cells) if any(map(cells.get, self._further_rivals)) else self._two_sides(cells)
+        is_a_field = self._further_rivals and any(map(cells.get, self._further_rivals))
+        return self._field(cells) if is_a_field else self._two_sides(cells)
 
     def _field(self, cells: Row) -> GameRow:
         """By points. A winner's name breaks a tie for first, and without points the others are level."""
@@ -151,21 +152,23 @@ class GameReader:
     def _two_sides(self, cells: Row) -> GameRow:
         first, second = cells.get(self._naming[0], ""), cells.get(self._naming[1], "")
         result, score = self._outcome(cells, first, second)
-        self._is_chess |= bool(result == 0.5 and score and score.is_bare_result)
+        is_bare = score is not None and score.is_bare_result
+        self._is_chess |= is_bare and result == 0.5
         if "/" in first and self._slash_may_join:
             first, second = as_doubles(first, second, " ?/ ?")
-        teams = self._team(first, cells.get("partner1", "")), self._team(second, cells.get("partner2", ""))
+        teams = self._team(first, cells.get("partner1")), self._team(second, cells.get("partner2"))
         # 1-0 in a result column is the result itself; in score columns it is a goal.
-        is_result = score and score.is_bare_result and not results.score_text(cells)
+        is_result = is_bare and not results.score_text(cells)
         shown = stored_score(score) if score and not is_result else None
         return GameRow(
             teams, places_for(result), shown, sides.home_of(cells, self._home, self._stated, self.vocabulary)
         )
 
-    def _team(self, player: str, partner: str) -> tuple[str, ...]:
+    def _team(self, player: str, partner: str | None) -> tuple[str, ...]:
         """A sheet for doubles may write a lone player in both seats."""
-        is_alone = not partner or partner.casefold() in NOBODY or names.key(partner) == names.key(player)
-        return self.side(player) if is_alone else self.side(player) + self.side(partner)
+        if not partner or partner.casefold() in NOBODY or names.key(partner) == names.key(player):
+            return self.side(player)
+        return self.side(player) + self.side(partner)
 
 
 class ExportReader(GameReader):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime, time
+from functools import lru_cache
 from itertools import groupby, pairwise
 from sys import intern
 from typing import get_args
@@ -55,9 +56,9 @@ def order_of(texts: Iterable[str], reading: Reading) -> Order:
 
 def check_all_dated(reading: Reading) -> None:
     """Marks undated games as unreadable if others have dates, since they cannot be put in order among those."""
-    games = [row for row in reading.rows if isinstance(row.fact, GameRow)]
-    for row in games if any(game.when for game in games) else ():
-        if row.when is None:
+    has_dates = any(row.when and isinstance(row.fact, GameRow) for row in reading.rows)
+    for row in reading.rows if has_dates else ():
+        if row.when is None and isinstance(row.fact, GameRow):
             reading.lacks_dates = True
             reading.cannot_read(row.number, tr("The date is missing, though other games have one. Fill it in."))
 
@@ -97,8 +98,9 @@ def order_within_days(reading: Reading, position: Mapping[int, float], note: str
         reading.notes.append(note)
 
 
-def _day_in(cells: Mapping[str, str]) -> str:
-    return narrowed(cells.get("date", "")).strip("'")  # A database's dump may keep its quotes.
+@lru_cache(maxsize=16)
+def _day_in(cell: str) -> str:
+    return narrowed(cell).strip("'")  # A database's dump may keep its quotes.
 
 
 class Calendar:
@@ -118,7 +120,7 @@ class Calendar:
 
     def is_heading(self, row: Sequence[str], cells: Mapping[str, str]) -> bool:
         """A date on a row of its own heads the games below it."""
-        day = _day_in(cells)
+        day = _day_in(cells.get("date", ""))
         if day not in self._days and any(map(str.isdigit, day)):  # Not a word such as Total.
             self._days[day] = day
         if day and count_filled(row) == 1 and any(read_date(day, way, self._reading.today) for way in get_args(Order)):
@@ -127,7 +129,7 @@ class Calendar:
         return False
 
     def add(self, number: int, fact: Fact, cells: Mapping[str, str]) -> None:
-        day = _day_in(cells)
+        day = _day_in(cells.get("date", ""))
         day = self._days.setdefault(day, day) or self._night
         if isinstance(fact, GameRow):
             self._reading.seats += seats_taken(sum(map(len, fact.sides)), len(fact.sides))
@@ -143,8 +145,8 @@ class Calendar:
 
     def _filled_down(self, days: list[str]) -> list[str]:
         """A sheet that writes each date once, on its first game. A stray gap among full rows is not that."""
-        written = [day for day in days if day]
-        is_once_a_night = len(written) == len(self._days.keys() - {""}) <= len(days) / 2
+        written = count_filled(days)
+        is_once_a_night = written == len(self._days.keys() - {""}) <= len(days) / 2
         if self._is_ours or not (written and days[0] and is_once_a_night and len(days) > 2):
             return days
         self._reading.notes.append(tr("A row with no date has the date above it"))
@@ -160,6 +162,8 @@ class Calendar:
             self._reading.notes.append(
                 tr("The time column is ignored, because {text} is not a time of day", text=quoted(odd))
             )
+            return days
+        if not plain:
             return days
         return [
             f"{day} {plain[clock]}" if clock and day and ":" not in day else day

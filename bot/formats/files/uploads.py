@@ -202,8 +202,9 @@ def _cells(text: str, separator: str) -> Iterator[Cells]:
 
 def _split(text: str, separator: str) -> Source:
     # Counting is far quicker than reading, so a file well past the limit is refused before any row is.
-    filled_lines = islice(re.finditer(r"\w[^\r\n]*", text), 2 * MAX_ROWS)
-    check_rows(sum(1 for _ in filled_lines) - HEADER_SEARCH_ROWS)
+    if text.count("\n") + text.count("\r") - text.count("\r\n") > MAX_ROWS:
+        filled_lines = islice(re.finditer(r"\w[^\r\n]*", text), 2 * MAX_ROWS)
+        check_rows(sum(1 for _ in filled_lines) - HEADER_SEARCH_ROWS)
     return partial(_cells, text, separator)
 
 

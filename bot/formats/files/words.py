@@ -100,9 +100,7 @@ class Vocabulary:
 
     def with_plain_numbers(self, cells: Mapping[str, str]) -> Mapping[str, str]:
         """Returns a row with 1200 or 1.2 in place of 1.200, as the organiser has said."""
-        written = [cells[role] for role in self._numbered]
-        joined = "".join(written)
-        if not (("." in joined or "," in joined) and (number := doubtful_thousands(*written))):
+        if not (number := doubtful_thousands(*map(cells.__getitem__, self._numbered))):
             return cells
         mark = {"thousands": "", "decimals": "."}.get(self._meanings.get(_ANY_THOUSANDS, ""))
         if mark is None:

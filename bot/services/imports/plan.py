@@ -10,6 +10,7 @@ from bot.formats.files.reasons import Why
 from bot.formats.scores import points_of
 from bot.ladder.facts import BEGINNING, END, FOUNDING, Lineup, Moment, RatingSet, RuleChange, Ruling, SeasonEnd
 from bot.language import tr, tr_count
+from bot.ratings.shape import Shape
 from bot.ratings.system import System
 from bot.services.core import people, titles
 from bot.services.core.context import Context
@@ -35,6 +36,7 @@ class Plan:
         self._ctx, self.ladder, self.reading, self._undated = ctx, ladder, reading, undated
         self.cast = Cast(ctx, reading)
         self._starts: dict[int, float] = {}  # By player: the starting rating that a row has given.
+        self._shapes: dict[tuple[tuple[int, ...], ...], Shape] = {}  # By the sides' sizes and places.
         self._title = lru_cache(maxsize=1024)(titles.from_a_cell)
         # A night's games share one Moment, which saves both time and memory.
         self._moment_of = lru_cache(maxsize=1024)(partial(times.moment_of, zone=ctx.server.zone, now=ctx.now))
@@ -155,6 +157,19 @@ class Plan:
             self.skipped[reason], gone = rows, set(rows)
             self.games = [game for game in self.games if game.key not in gone]
 
+    def _lineup(self, row: int, game: GameRow) -> Lineup:
+        """Leaves refusals to `lineup_of`, but spares it a game of different players in a shape that it has passed."""
+        sides, ids, persons = self.cast.sides(row, game), [], set()
+        for side in sides:
+            for record in side:
+                ids.append(record.id)
+                persons.add(record.counts_as)
+        form = tuple(map(len, sides)), game.places
+        shape = self._shapes.get(form)
+        if shape is None or len(persons) < len(ids):
+            shape = self._shapes[form] = people.lineup_of(sides, game.places, self._system).shape
+        return Lineup(tuple(ids), shape, game.home, game.points or points_of(game.score))
+
     def _add(self, row: FileRow) -> None:
         fact = row.fact
         if isinstance(fact, MemberRow):
@@ -163,8 +178,7 @@ class Plan:
                 return
             fact = RatingRow(fact.name, fact.rating)
         if isinstance(fact, GameRow):
-            players, shape, _, _ = people.lineup_of(self.cast.sides(row.number, fact), fact.places, self._system)
-            lineup = Lineup(players, shape, fact.home, fact.points or points_of(fact.score))
+            lineup = self._lineup(row.number, fact)
             moment, title = self._moment(row, self._undated), self._title(fact.title)
             self.games.append(Game(row.number, row.when, moment, lineup, fact.score, fact.online_id, title))
         elif isinstance(fact, RatingRow):

@@ -7,6 +7,7 @@ what a screening has cleared, so code that skips the question cannot call them.
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
 from bot.errors import Refusal
 from bot.ladder.facts import BEGINNING, END, RatingSet, Ruling
@@ -198,7 +199,7 @@ def add_rows(
 
     `entries` holds the entry numbers by row, and `rulings` are the file's other facts, which are stored already.
     """
-    games = sorted(cleared.games, key=lambda game: game.moment.at)
+    games = sorted(cleared.games, key=attrgetter("moment.at"))
     _, first_number = ctx.take_numbers(0, len(games))
     stored = titles.ensure_all(ctx, (game.title for game in games))
     new = (_new_match(g, n, entries[g.key], stored.get(g.title)) for n, g in enumerate(games, first_number))
@@ -208,7 +209,9 @@ def add_rows(
     numbers = {game.key: number for number, game in enumerate(games, first_number) if game.key in rows}
     _note_told_apart(ctx, [(other, numbers[row]) for row, other in cleared.others if row in numbers])
     alias = players.aliases(ctx.db, ctx.server.id)
-    played = {alias.get(player, player): game.moment.at for game in games for player in game.lineup.players}
+    last_games = {player: game for game in games for player in game.lineup.players}
+    in_order = sorted((game.moment.at, alias.get(player, player)) for player, game in last_games.items())
+    played = {player: at for at, player in in_order}
     times, new_starts = [game.moment.at for game in games[:1]], set()
     for ruling in rulings:
         if isinstance(ruling, RatingSet) and ruling.at == BEGINNING:

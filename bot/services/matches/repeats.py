@@ -124,7 +124,7 @@ class _Finder:
         self.found: dict[int, Repeat] = {}
 
     def _unpaired(self) -> list[Game]:
-        return [game for game in self._games if game.key not in self.found]
+        return [game for game in self._games if game.key not in self.found] if self.found else [*self._games]
 
     def _take(self, game: Game, numbers: Iterable[int], *, is_sure: bool) -> None:
         """Pairs the game with the first of these match numbers that no other row has taken, if there is one."""
