@@ -252,7 +252,8 @@ async def test_each_tie_break_is_worked_out_and_explained_or_is_refused(event, r
         merits = [(line.points, sign * (line.figures[0].value or 0)) for line in lines if line.is_placed]
         assert merits == sorted(merits, reverse=True)
         reply = explanations.explanation(*await event.runner().read(views.line_of, state.event.id, lines[0].entrant))
-        assert reply.embed.fields[0].name.startswith(str(TIEBREAK_NAMES[tiebreak]))
+        is_explained = any(field.name.startswith(str(TIEBREAK_NAMES[tiebreak])) for field in reply.embed.fields)
+        assert is_explained == (tiebreak != "score_difference")  # No game here has a score.
 
 
 async def test_draws_and_byes_are_taken_only_where_it_allows_them(event, rules):

@@ -1,6 +1,7 @@
 """A database that release 0.2.0 wrote opens whole. write_format_2.py says how it was made."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -53,7 +54,8 @@ async def test_an_ended_event_keeps_its_table_and_its_podium_when_it_is_worked_o
     podiums = [text_of(m) for m in club.channel.history() if m.embeds and m.embeds[0].title == "Podium"]
     for event, podium in zip(SHOWN["podiums"], podiums, strict=True):
         assert await event_table(club, event) == SHOWN["tables"][event]
-        assert podium.partition("(file:")[0] == SHOWN["podiums"][event].partition("(file:")[0]
+        announced = re.sub(r"Best upset: .* rated [0-9]{1,2} higher\n", "", SHOWN["podiums"][event])  # Too slight now.
+        assert podium.partition("(file:")[0] == announced.partition("(file:")[0]
 
 
 async def test_the_board_and_running_events_get_their_buttons_and_the_club_keeps_its_words(club):
