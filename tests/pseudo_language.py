@@ -21,7 +21,7 @@ from simcord import interactions
 from simcord.http import router
 
 import bot
-from bot import words
+from bot import syncing, words
 from bot.cogs import languages
 from bot.language import ENGLISH, LANGUAGES, Language, speaking, spoken
 from bot.render import pages, typesetting
@@ -186,6 +186,7 @@ class Audit:
         PSEUDO.translations.served.clear()
         _speak_it_instead_of_english(monkeypatch.setattr, lambda: True)
         monkeypatch.setitem(LANGUAGES, "en", PSEUDO)
+        monkeypatch.setattr(syncing, "LANGUAGES", {})  # Translating the commands would be a third of the bot's start.
         for module in (languages, welcome):
             monkeypatch.setattr(module, "language_of_locale", lambda locale: PSEUDO)
         _set_documents_in_english(monkeypatch.setattr, self._look_through)

@@ -37,6 +37,7 @@ def checked_size(node, depth=0):
     return len(own) + sum(checked_size(option, depth + 1) for option in options)
 
 
+@pytest.mark.real_languages
 async def test_the_tree_is_within_discords_limits(club):
     tree = club.env.bot.tree
     assert len(tree.get_commands()) <= 100
@@ -56,6 +57,7 @@ async def test_no_privileged_intents_and_no_mentions(club):
     assert club.env.bot.allowed_mentions.to_dict() == {"parse": []}
 
 
+@pytest.mark.real_languages
 async def test_commands_are_synced_only_when_discords_list_differs(club):
     def syncs():
         return sum(request.method == "PUT" and request.path.endswith("/commands") for request in club.env.http_requests)
@@ -81,6 +83,7 @@ class Reworded(NullTranslations):
 
 
 @pytest.mark.parametrize("change", ["permissions", "administrators only", "command", "choice"])
+@pytest.mark.real_languages
 async def test_a_change_of_permissions_or_translations_alone_is_synced_once(club, change, monkeypatch):
     bot = club.env.bot
     if change == "permissions":

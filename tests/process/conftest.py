@@ -4,7 +4,8 @@ from tests.standin import StandIn
 
 
 @pytest.fixture
-async def discord():
+async def discord(monkeypatch):
+    monkeypatch.setenv("UNTRANSLATED_COMMANDS", "1")  # Reading the catalogues would be a quarter of each start.
     async with StandIn() as standin:
         yield standin
 
