@@ -215,7 +215,7 @@ async def an_evening_at_tables(club: Club) -> None:
     await club.press(BOSS, "ask-pairing-result")
     await club.submit(BOSS, numbers=numbered(club), meaning="places")
     await club.apply()
-    await club.change("event places", places=", ".join(reversed(names)))
+    await club.change("event places", places=", ".join(f"{name} {10 * n}" for n, name in enumerate(names, 5)))
     await _end(club, "one table")
 
 

@@ -18,6 +18,8 @@ _NUMBER = re.compile(
     rf"(?:(?P<unit>{POINTS_UNIT})|st|nd|rd|th|\.?o|{any_of(words('ordinals'))}|\.)?)?"
     r"(?: ?[,;] ?| |$)"
 )
+# What follows is more players and no title, as in “, Em Jones 3”, where Em is also Portuguese for “at”.
+_MORE_PLAYERS = re.compile(r"[,;:].*[0-9]\W*$")
 _BEFORE_TITLE = re.compile(rf",? (?:at|{any_of(words('before_title'))}) (?=\S)")
 
 
@@ -50,7 +52,8 @@ def blank(sides: Sequence[str], separator: str) -> str:
 def ways_to_split(text: str) -> list[tuple[str, str]]:
     """Returns each way to read a line as a result and what was played, as in “Ann 9, Bob 7, Cy 4 at Catan”."""
     text = composed(text)
-    return [(text[: found.start()], text[found.end() :]) for found in _BEFORE_TITLE.finditer(folded(text))]
+    splits = (found for found in _BEFORE_TITLE.finditer(folded(text)) if not _MORE_PLAYERS.search(text, found.start()))
+    return [(text[: found.start()], text[found.end() :]) for found in splits]
 
 
 def _key(text: str) -> str:

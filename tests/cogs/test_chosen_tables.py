@@ -1,5 +1,7 @@
 """Made-up evenings at which people choose their own tables, and sheets that say what each table played."""
 
+import pytest
+
 from tests.cogs.test_events import start, table
 from tests.cogs.test_tables import SEVEN, THREE
 
@@ -70,3 +72,32 @@ async def test_a_sheet_takes_what_each_table_played(club):
     await club("Apply")
     assert [row["game"] for row in await club.rows("/export matches") if row["game"]] == ["Tea at 5", "Azul", "Catan"]
     assert (await points(club))["Ann"] == 11
+
+
+async def test_two_previews_of_one_table_count_it_once(club):
+    await six_entrants(club)
+    first, second = [await club('/event places "Ann > Bob > Cy"') for _ in range(2)]
+    await club.click("Olga", first, "Apply")
+    (await club.click("Olga", second, "Apply")).refuses("Things have changed")
+    assert club.sql("SELECT count(*) FROM matches") == [(1,)]
+
+
+async def test_a_chosen_round_that_was_taken_back_says_how_to_go_on(club):
+    await six_entrants(club)
+    await club.apply('/event places "Ann > Bob > Cy"')
+    await club.apply("/event undo")
+    (await club('/event places "Ann > Di > Ivo"')).refuses("taken back still holds", "/event next")
+
+
+async def test_a_sheet_says_that_a_table_of_entrants_is_no_game_of_their_event(club):
+    await six_entrants(club)
+    await club("/sheet")
+    (await club("Form: Di: 10, Ivo: 8, Jun: 7 at Catan")).shows("Not counted for Night: line 1.")
+
+
+@pytest.mark.parametrize("name", ["Em Jones", "In Soo", "A Ming"])
+async def test_a_name_that_begins_like_the_word_before_a_game_is_a_player(club, name):
+    await club("/sheet")
+    await club(f"Form: Ann 9, Bob 7, Cy 4, {name} 3")
+    await club("Apply")
+    assert set(await club.table()) == {"Ann", "Bob", "Cy", name}

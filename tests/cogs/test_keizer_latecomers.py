@@ -65,3 +65,15 @@ async def test_a_round_that_is_made_again_pairs_the_latecomer_like_the_others(cl
     await club.apply("/event next")
     await club.env.advance_time(DAY)
     assert await from_byes(club) == ALONE
+
+
+@pytest.mark.parametrize("line", ["Cy: Can't come", "Cy: Leave", "/event away Cy", "/event remove Cy"])
+async def test_the_bye_outlasts_an_answer_about_next_week(club, line):
+    await cy_comes_late(club)
+    await club("/event result Ann Bob win")
+    await club(line)
+    await club.env.advance_time(DAY)
+    assert club.sql("SELECT verdict FROM pairings WHERE round = 1 AND verdict NOT NULL ORDER BY 1") == [
+        ("bye",),
+        ("half-bye",),
+    ]

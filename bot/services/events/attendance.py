@@ -14,7 +14,7 @@ from bot.pairing.boards import Ending, bye
 from bot.services.core.changes import ChangeResult
 from bot.services.core.context import Context
 from bot.services.core.log_entries import LogKind, log_entry
-from bot.services.events import boards
+from bot.services.events import boards, late_byes
 from bot.services.events.state import State
 from bot.storage import deadlines, events, pairings
 from bot.storage.pairings import Pairing
@@ -173,6 +173,7 @@ def unmark(ctx: Context, state: State, entrants: Collection[int], number: int) -
         _save(ctx, state, entrants, late_for=0, **({} if state.format.checks_in_each_round else {"checked_in": 0}))
         return
     pairings.remove(ctx.db, [pairing for pairing in _planned(state, entrants) if not pairing.has_result])
+    late_byes.keep_if_earned(ctx, state, entrants)
     # Once the round is over, a latecomer's wait is what makes them here for the next.
     _end_check_in(ctx, state, entrants, is_away=False, **({} if is_in_play(state) else {"late_for": 0}))
 
@@ -194,14 +195,6 @@ def keep_checked_in(ctx: Context, state: State, entrants: Iterable[int]) -> None
     """Checks in those who are evidently here, in an event where once is enough."""
     if not state.format.checks_in_each_round:
         _save(ctx, state, [e for e in entrants if not state.entrants[e].checked_in], checked_in=1)
-
-
-def store_late_byes(ctx: Context, state: State) -> list[Pairing]:
-    """Stores the byes of latecomers whose wait for a game is ending, and returns them."""
-    if not state.late_byes:
-        return []
-    pairings.remove(ctx.db, state.outdated_absences)
-    return boards.add(ctx, state.event, state.late_byes)
 
 
 def change_result(state: State, status: Status | None, entrants: Sequence[int], number: int) -> ChangeResult:

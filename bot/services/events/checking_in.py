@@ -6,7 +6,7 @@ from bot.errors import Refusal
 from bot.language import tr
 from bot.services.core import people
 from bot.services.core.context import Context
-from bot.services.events import attendance, joining, late_games, updates
+from bot.services.events import attendance, joining, late_byes, late_games, updates
 from bot.services.events.joining import Partners, PartnersWanted
 from bot.services.events.loading import load, load_roster, load_running
 from bot.services.events.state import State
@@ -67,9 +67,10 @@ def stay_away(ctx: Context, event_id: int) -> Answered:
     entrant, number = state.playing_as(people.me(ctx)), state.event.posted + 1
     if entrant is None:
         raise Refusal(tr("You are not in {event}, so nobody expects you.", event=state.event.name))
-    if entrant in state.waiting:  # It takes back their word for tonight.
+    if entrant in state.waiting and not late_byes.are_earned(state):  # It takes back their word for tonight.
         number = state.event.posted
         attendance.unmark(ctx, state, [entrant], number)
     elif attendance.statuses(state).get(entrant, "here") == "here":  # A bye that an organiser gave stays.
+        late_byes.keep_if_earned(ctx, state, [entrant])
         attendance.mark_away(ctx, state, [entrant])
     return Answered(updates.refresh_attendance(ctx, state.event.id, number), entrant, number)

@@ -11,7 +11,7 @@ from bot.pairing.boards import Side
 from bot.services.core.changes import ChangeResult
 from bot.services.core.context import Context
 from bot.services.core.log_entries import LogKind, log_entry
-from bot.services.events import attendance, leavers, player_changes, round_pairing, updates
+from bot.services.events import late_byes, leavers, player_changes, round_pairing, updates
 from bot.services.events.loading import load, load_running
 from bot.services.events.rounds import OnEvent
 from bot.services.events.state import State
@@ -81,7 +81,7 @@ class EndEvent(OnEvent):
             updates.refresh(ctx, event.id)
             done = log_entry(LogKind.CALL_OFF_EVENT, event=event.name)
             return ChangeResult(done, is_public=False, notes=[called_off_challenges(state)])
-        attendance.store_late_byes(ctx, state)
+        late_byes.store(ctx, state)
         state = self._without_plans(ctx, state)
         round_pairing.check_all_decided(state, "end", may_skip_unplayed=self.skip_unplayed)
         forfeited = []

@@ -10,7 +10,7 @@ from bot.pairing.snapshot import NextRound
 from bot.services.core.changes import ChangeResult, Section
 from bot.services.core.context import Context
 from bot.services.core.log_entries import LogKind, log_entry
-from bot.services.events import attendance, boards, updates
+from bot.services.events import boards, late_byes, updates
 from bot.services.events.history import history, strengths
 from bot.services.events.loading import load, load_running
 from bot.services.events.rounds import OnEvent
@@ -89,7 +89,7 @@ def pair(ctx: Context, state: State, *, with_the_bye: bool) -> list[Pairing]:
 def stop_waiting(ctx: Context, event_id: int) -> None:
     """Ends the wait of latecomers who got no game, once their evening is over."""
     state = load(ctx, event_id)
-    byes = attendance.store_late_byes(ctx, state)
+    byes = late_byes.store(ctx, state)
     late = [entrant for entrant in state.entrants.values() if 0 < entrant.late_for <= state.event.posted]
     events.save_entrants(ctx.db, [entrant._replace(late_for=0) for entrant in late])
     updates.refresh(ctx, event_id, byes)

@@ -6,6 +6,7 @@ from bot.durations import MINUTE
 from bot.language import tr
 from bot.pairing.boards import Ending, Side
 from bot.services.core.context import Context
+from bot.services.events import late_byes
 from bot.services.events.state import State
 from bot.storage import deadlines, events, pairings
 from bot.storage.events import Event
@@ -63,6 +64,7 @@ def withdraw(ctx: Context, state: State, entrant: int, *, stays_listed: bool = F
     One who was never in a posted round is deleted, unless the others' places depend on theirs, or `stays_listed`.
     """
     theirs = [pairing for pairing in state.pairings if entrant in pairing.entrants]
+    theirs += late_byes.keep_if_earned(ctx, state, [entrant])
     planned = [pairing for pairing in theirs if pairing.round > state.event.posted and not pairing.game]
     is_listed = stays_listed or (
         state.format.lists_leavers and state.entrants[entrant].first_round <= state.event.posted

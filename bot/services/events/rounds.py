@@ -12,7 +12,7 @@ from bot.pairing.boards import Board, Ending, Side, Sides
 from bot.services.core.changes import Change, ChangeResult, Section
 from bot.services.core.context import Context
 from bot.services.core.log_entries import LogKind, log_entry
-from bot.services.events import attendance, boards, entering, leavers, round_pairing, updates, withdrawn
+from bot.services.events import attendance, boards, entering, late_byes, leavers, round_pairing, updates, withdrawn
 from bot.services.events.finding import EventChoice, find
 from bot.services.events.loading import load, load_running
 from bot.services.events.roster import Roster
@@ -114,7 +114,7 @@ class PostRound(OnEvent):
         notes.append((tr("Like an earlier event"), [self.copied] if self.copied else []))
         if event.posted and state.format.is_drawn_whole:
             return self._update_draw(ctx, state, notes, bool(forfeits))
-        number, late_byes = event.posted + 1, attendance.store_late_byes(ctx, state)
+        number, byes = event.posted + 1, late_byes.store(ctx, state)
         if not event.posted:
             event = event._replace(started=local(ctx.now, ctx.server.zone).date())
             notes += self._seed(ctx, state)
@@ -134,7 +134,7 @@ class PostRound(OnEvent):
         posted = max([number, *(board.round for board in new)])
         channel_id = event.channel_id or ctx.caller.channel_id
         events.save(ctx.db, event._replace(posted=posted, posted_at=ctx.now, channel_id=channel_id))
-        state = updates.refresh(ctx, event.id, None if state.format.is_drawn_whole else [*forfeits, *late_byes])
+        state = updates.refresh(ctx, event.id, None if state.format.is_drawn_whole else [*forfeits, *byes])
         if state.format.has_challenges:
             positions = _shortened([f"{n}. {state.name(entrant)}" for n, entrant in enumerate(state.present, 1)])
             return ChangeResult(

@@ -38,16 +38,21 @@ def _fits_a_board(roster: Roster, sides: Sides) -> bool:
     return all(len(side) == rules.side_size for side in sides) and sum(map(len, sides)) <= rules.board_size
 
 
+def could_take(roster: Roster, players: Sequence[Collection[int]]) -> bool:
+    """Whether /event places could give the event a game of these sides of players."""
+    sides = None if roster.format.is_one_against_one else as_entrants(roster, players)
+    return sides is not None and sum(map(len, players)) > 2 and _fits_a_board(roster, sides)
+
+
 def event_that_could_take(ctx: Context, match: Match) -> str | None:
     """Returns the name of a running event for which /event places could take up a match that is on no board."""
     if len(match.lineup.players) <= 2 or match.is_friendly:
         return None
     played = local(match.played_at, ctx.server.zone).date()
     for event in events.running(ctx.db, ctx.server.id):
-        if event.ladder_id == match.ladder_id and event.started <= played and not event.rules.is_one_against_one:
-            roster = load_roster(ctx, event.id)
-            if (sides := as_entrants(roster, match.lineup.sides)) and _fits_a_board(roster, sides):
-                return event.name
+        is_open_to_it = event.ladder_id == match.ladder_id and event.started <= played
+        if is_open_to_it and could_take(load_roster(ctx, event.id), match.lineup.sides):
+            return event.name
     return None
 
 

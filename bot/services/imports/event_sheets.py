@@ -20,6 +20,7 @@ from bot.pairing.boards import Ending
 from bot.services.core import people
 from bot.services.core.changes import Section
 from bot.services.core.context import Context
+from bot.services.events import seats
 from bot.services.events.loading import load
 from bot.services.events.state import State
 from bot.services.imports.event_games import EventGames
@@ -186,6 +187,15 @@ def about_friendlies(ctx: Context, plan: Plan, event_games: EventGames | None) -
                 tr(
                     "{event} has a game open for the players of {rows}. "
                     "If it was that game, /event result takes it up afterwards.",
+                    event=state.event.name,
+                    rows=units.numbered(plan.reading.unit, listed(list(map(str, rows))), len(rows)),
+                )
+            )
+        if rows := [row for row in sides if row not in named and seats.could_take(state, sides[row])]:
+            named.update(rows)
+            lines.append(
+                tr(
+                    "Not counted for {event}: {rows}. /event places can add each game afterwards.",
                     event=state.event.name,
                     rows=units.numbered(plan.reading.unit, listed(list(map(str, rows))), len(rows)),
                 )

@@ -13,7 +13,7 @@ from bot.ladder.confirmation import Correction
 from bot.language import tr
 from bot.pairing.boards import Sides
 from bot.services.core import people, proposals
-from bot.services.core.changes import ChangeResult
+from bot.services.core.changes import THINGS_HAVE_CHANGED, ChangeResult
 from bot.services.core.context import Context, LadderChoice, Who
 from bot.services.core.log_entries import LogKind, log_entry
 from bot.services.events import likely_boards, seats, updates
@@ -22,7 +22,7 @@ from bot.services.events.roster import Roster
 from bot.services.events.state import State
 from bot.services.matches import corrections, disputes, entries, gate, reporting
 from bot.services.matches.entries import CorrectionOrNext, Entry, EventBoard, MaybeTable
-from bot.services.matches.event_results import MOST_TO_CORRECT, BoardResult, likeliest, match_of
+from bot.services.matches.event_results import MOST_TO_CORRECT, BoardResult, match_of
 from bot.services.matches.reporting import Entered
 from bot.services.matches.views import MatchRef
 from bot.storage.matches import Match
@@ -125,6 +125,15 @@ class SetPlaces(BoardResult):
             found = [pairing for pairing in state.posted if pairing.id == self.pairing_id and not pairing.is_bye]
         else:
             found = likely_boards.find(state, sides, self.round)
+        playing = set(chain(*sides))
+        kept = [p for p in state.of_round(state.event.posted + 1) if p.has_result and playing & set(p.entrants)]
+        if kept and not found:
+            raise Refusal(
+                tr(
+                    "A round that was taken back still holds {games}. /event next posts it again.",
+                    games=state.labels(kept),
+                )
+            )
         if not found:
             raise Refusal(
                 tr(
@@ -162,7 +171,9 @@ class SetPlaces(BoardResult):
     def make(self, ctx: Context) -> ChangeResult:
         state = load(ctx, self.event)
         sides = self._entrants(ctx, state)
-        pairing = likeliest(self._boards(state, sides))
+        pairing, *others = self._boards(state, sides)
+        if others:  # `enter` would have asked which, so another game has been entered since the preview.
+            raise Refusal(str(THINGS_HAVE_CHANGED))
         if self.may_be_places:
             raise Refusal(str(UNCLEAR_NUMBERS))
         if not pairing.id:
