@@ -18,6 +18,10 @@ MOST_PICTURED_ROWS = 250
 MISSING_FONTS = Phrase(
     "Some letters show as boxes, because the host has no font for them. The host can install the Noto fonts."
 )
+# typst keeps its work on a document for this many further compilations, and has no call to drop it. That is 120 MB for
+# a table of 2,000 rows, so a few in a row would use up a worker's memory. Empty documents push it out.
+_COMPILES_REMEMBERED = 11
+_LONG_DOCUMENT = 20_000  # Characters of JSON, or about 300 rows.
 _one_at_a_time = threading.Lock()  # Bounds memory.
 
 
@@ -31,8 +35,11 @@ def _fonts() -> "typst.Fonts":
 def _compile(source: bytes, data: object, **options: Any) -> bytes:
     import typst
 
+    given = json.dumps(data)
     with _one_at_a_time:
-        made = typst.compile(source, font_paths=_fonts(), sys_inputs={"data": json.dumps(data)}, **options)
+        made = typst.compile(source, font_paths=_fonts(), sys_inputs={"data": given}, **options)
+        for _ in range(_COMPILES_REMEMBERED if len(given) > _LONG_DOCUMENT else 0):
+            typst.compile(b"", font_paths=_fonts(), format="pdf")
     assert isinstance(made, bytes)
     return made
 

@@ -175,3 +175,12 @@ async def test_a_bot_that_is_out_of_memory_exits_or_goes_on_answering(discord, p
     else:
         await asking
     assert statuses(path) == {"waiting": 1}
+
+
+async def test_long_pdfs_one_after_another_do_not_use_up_a_workers_memory(discord, path):
+    await discord.launch(path, WORKER_MB="400")
+    games = "\n".join(["winner,loser", *(f"Winner {n},Loser {n}" for n in range(500))]).encode()
+    await discord.press(await discord.ask(1, ORGANISER, "import", file=games), ORGANISER, "Apply")
+    for n in range(5):
+        await discord.ask(1, ORGANISER, "ladder settings", name=f"Ladder {n}")
+        assert "ready" in (await discord.ask(1, ORGANISER, "export", what="standings", format="pdf")).text
