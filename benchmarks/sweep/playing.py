@@ -58,7 +58,7 @@ async def tables(club: Club) -> None:
         await club.type(ann, "leaderboard", case, **options)
         if club.offers("leaderboard"):
             await club.press(ann, "leaderboard", case)
-        if club.offers("find-me"):
+        if case != "any game":  # The member may never have played that one.
             await club.press(ann, "find-me", case)
     await club.type(ann, "leaderboard", "refused: an unknown game", game=club.new_name())
     await club.type(ann, "ladder list")
