@@ -198,6 +198,7 @@ async def test_after_a_429_nobody_asks_for_a_minute(asking):
 async def test_neither_a_member_nor_a_server_can_use_up_the_others_requests(club, monkeypatch):
     monkeypatch.setattr(client, "MEMBER_REQUESTS", 2)
     monkeypatch.setattr(client, "SERVER_REQUESTS", 4)
+    monkeypatch.setattr(client, "SECONDS_A_REQUEST", 1000)  # Each counts as one, however slow the machine.
     other = await Club.found(club.env, club.users)
     other.lichess = club.lichess
     for name in ("Ann", "Bob", "Cy"):

@@ -46,7 +46,8 @@ class Allowance:
 
     @property
     def seconds_to_wait(self) -> int:
-        return max(0, math.ceil(self._full_again_at - self._returns_in - time.monotonic()))
+        # Rounded first, or a float's last bit would make a whole second of an allowance that is just used up.
+        return max(0, math.ceil(round(self._full_again_at - self._returns_in - time.monotonic(), 6)))
 
     def require(self, cause: Callable[[], str]) -> None:
         """Refuses if the allowance is overdrawn. `cause` gives a whole sentence."""
