@@ -67,6 +67,11 @@ async def _body(request):
     return json.loads((await request.post())["payload_json"])
 
 
+async def start_afresh(module, *arguments, cwd, env):
+    command = (sys.executable, "-m", module, *arguments)
+    return await asyncio.create_subprocess_exec(*command, cwd=cwd, env=env, stderr=asyncio.subprocess.PIPE)
+
+
 async def _read_log(process):
     while more := await process.stderr.read(1 << 16):
         process.said += more
@@ -168,7 +173,8 @@ class StandIn:
     by replacing `before_post`, `after_post` or `before_edit`.
     """
 
-    def __init__(self, servers=(1, 2)):
+    def __init__(self, servers=(1, 2), start=start_afresh):
+        self._start = start
         self.servers, self.faults, self.identities, self.resumes = servers, [], [], 0
         self._exchanges, self._files, self._events, self._processes = {}, {}, [], []
         self.posts, self.post_requests, self.edits, self._by_nonce = [], [], [], {}
@@ -223,9 +229,7 @@ class StandIn:
 
     async def spawn(self, database, command=("bot", "run"), **settings):
         """The real process. Its log so far is in `process.said`; await `process.log` for all of it."""
-        process = await asyncio.create_subprocess_exec(
-            sys.executable,
-            "-m",
+        process = await self._start(
             "tests.loopback",
             str(self.port),
             *command,
@@ -234,7 +238,6 @@ class StandIn:
             | {"PYTHONPATH": str(Path(__file__).parents[1]), "DISCORD_TOKEN": TOKEN, "DATABASE_PATH": str(database)}
             | {"LICHESS_URL": self.lichess.url}
             | settings,
-            stderr=asyncio.subprocess.PIPE,
         )
         process.said = bytearray()
         process.log = asyncio.create_task(_read_log(process))

@@ -334,7 +334,10 @@ STORIES = {
 
 
 async def test_a_kill_in_an_event_a_queue_or_a_lichess_report_leaves_each_step_whole_or_undone(path, cli):
-    """Each story is played on a server for each moment. All share the process and its kills, since a start is slow."""
+    """Each story is played on a server for each moment. All share the process and its kills, since a start is slow.
+
+    Its processes are not forks, so each orders its sets differently, as after a real restart.
+    """
 
     async def all_waiting():
         """Returns the clubs that wait for a kill, once the others have finished. Raises any story's failure."""

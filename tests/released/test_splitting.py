@@ -1,11 +1,11 @@
 """A format 2 database of two servers becomes a file for each, whatever stops the upgrade on the way."""
 
+import asyncio
 import os
 import shutil
 import signal
 import sqlite3
 import stat
-import subprocess
 import sys
 from contextlib import closing
 from itertools import count
@@ -15,6 +15,7 @@ import pytest
 
 from bot.storage import files, opening, restoring, schema
 from tests.club import sql, stored_bytes
+from tests.forking import start_forked
 from tests.released.samples import dump, empty_tables
 
 RELEASED = Path(__file__).with_name("format_2_servers.sqlite")
@@ -56,8 +57,17 @@ def held(path):
 
 
 def stopped(path, work, how, when):
-    command = [sys.executable, "-m", "tests.released.stopping", path, work, how, str(when)]
-    return subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True, check=False)
+    """Returns the exit status of tests/released/stopping.py, and what it said."""
+
+    async def run():
+        arguments = str(path), work, how, str(when)
+        process = await start_forked(
+            "tests.released.stopping", *arguments, cwd=Path(__file__).parents[2], env=os.environ
+        )
+        said = await process.stderr.read()
+        return await process.wait(), said.decode()
+
+    return asyncio.run(run())
 
 
 def test_each_server_gets_all_of_its_rows_and_none_of_anothers(path, expected):
@@ -101,7 +111,7 @@ def test_a_kill_before_any_step_of_an_upgrade_loses_nothing(tmp_path, expected):
     for step in count(1):
         (folder := tmp_path / str(step)).mkdir()
         path = Path(shutil.copy(RELEASED, folder / "ladder.db"))
-        status = stopped(path, "upgrade", "kill", step).returncode
+        status, _ = stopped(path, "upgrade", "kill", step)
         assert sql(path, "PRAGMA user_version") in ([(2,)], [(3,)])  # An older release never finds the place empty.
         opening.make_ready(path)
         assert held(path) == expected, step
@@ -116,12 +126,12 @@ def test_a_kill_before_any_step_of_an_upgrade_loses_nothing(tmp_path, expected):
 @pytest.mark.parametrize("how", ["full disk", "kill while writing"])
 @pytest.mark.parametrize("most_bytes", [1, 100_000, 350_000])
 def test_an_upgrade_that_cannot_write_changes_nothing_and_works_later(path, expected, how, most_bytes):
-    done = stopped(path, "upgrade", how, most_bytes)
+    status, said = stopped(path, "upgrade", how, most_bytes)
     if how == "full disk":
-        assert "disk is full" in done.stderr
+        assert "disk is full" in said
         assert {file.name for file in path.parent.iterdir()} <= {"ladder.db", "ladder.db.lock", "ladder.db.writing"}
     else:
-        assert done.returncode == -signal.SIGXFSZ
+        assert status == -signal.SIGXFSZ
     assert dump(path) == dump(RELEASED)
     opening.make_ready(path)
     assert held(path) == expected
@@ -132,7 +142,7 @@ def test_a_kill_before_any_step_of_a_restore_never_leaves_a_server_looking_new(t
     for step in count(1):
         (folder := tmp_path / str(step)).mkdir()
         restoring.restore_all(path := folder / "ladder.db", RELEASED)
-        status = stopped(path, "restore", "kill at renames", step).returncode
+        status, _ = stopped(path, "restore", "kill at renames", step)
         if files.servers_folder(path).exists():
             opening.make_ready(path)
             assert len(held(path)) == 2
