@@ -116,7 +116,7 @@ def _perform(ctx: Context, change: Change) -> ChangeOutcome:
     news = [
         *done.news,
         (tr("Listed again"), ctx.notes.texts("unretired player")),
-        (tr("Events"), sorted(ctx.notes.texts("ended event"))),
+        (tr("Events"), [*sorted(ctx.notes.texts("ended event")), *ctx.notes.texts("lost board")]),
         (tr("Seasons"), ctx.notes.texts("season podium")[-MOST_PODIUMS:]),
         (tr("Positions"), ctx.notes.texts("positions")[:MOST_POSITIONS]),
     ]

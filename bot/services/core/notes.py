@@ -6,13 +6,20 @@ Code far below a use case notes them on the Context, so that they need not be re
 from typing import Literal, NamedTuple
 
 Topic = Literal[
-    "unretired player", "ended event", "changed bracket", "outdated bracket", "positions", "seats", "season podium"
+    "unretired player",
+    "ended event",
+    "lost board",
+    "changed bracket",
+    "outdated bracket",
+    "positions",
+    "seats",
+    "season podium",
 ]
 
 
 class Note(NamedTuple):
     topic: Topic
-    subject_id: int  # The player, the event or the season that it is about.
+    subject_id: int  # The player, the match, the event or the season that it is about.
     text: str
 
 

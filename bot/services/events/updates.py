@@ -165,21 +165,25 @@ def link(ctx: Context, roster: Roster, pairing: Pairing, match: Match, before: M
     return pairing
 
 
-def give_board_back(ctx: Context, match: Match) -> str | None:
-    """Puts a match that is about to be restored on the board that it lost while it was void, with its old turn.
+def _give_board_back(ctx: Context, match: Match) -> None:
+    """Puts a restored match on the board that it lost while it was void, with its old turn.
 
-    If that board now has another result or other players, it returns the event and the round instead.
+    If that board now has another result or other players, it notes that for the preview instead.
     """
     former = None if pairings.of_match(ctx.db, match.id) else pairings.formerly_of(ctx.db, match.id)
     if former is None:
-        return None
+        return
     pairing, node = former
-    roster = load(ctx, pairing.event_id)
-    order = roster.match_sides(pairing, match.lineup.sides)
-    if order is None or pairing in roster.on_hold or not (pairing.is_unplayed or is_taken_back(pairing)):
-        return roster.event.round_name(pairing.round)
-    pairings.save(ctx.db, pairing._replace(match_id=match.id, match_sides=order, node=node))
-    return None
+    state = load(ctx, pairing.event_id)
+    order = state.match_sides(pairing, match.lineup.sides)
+    # A board that was taken back can have a game here, if one change restores both of its matches.
+    is_free = pairing.is_unplayed or (is_taken_back(pairing) and not pairing.game)
+    if order is not None and is_free and pairing not in state.on_hold:
+        pairings.save(ctx.db, pairing._replace(match_id=match.id, match_sides=order, node=node))
+        return
+    where = state.event.round_name(pairing.round)
+    gone = tr("#{number} is no longer the game of {event_and_round}.", number=match.number, event_and_round=where)
+    ctx.notes.put("lost board", match.id, " ".join([gone, tr("The match stays rated, as a friendly.")]))
 
 
 def note_if_ended(ctx: Context, event: Event) -> None:
@@ -200,7 +204,9 @@ def touch_podiums(ctx: Context, *event_ids: int | None) -> None:
 
 
 def follow_match(ctx: Context, old: Match | None, new: Match) -> None:
-    """Updates the event whose game a changed match is, if there is one."""
+    """Updates the event whose game a changed match is, if there is one. A restored match gets its board back."""
+    if old and new.stands and not old.stands:
+        _give_board_back(ctx, new)
     if pairing := pairings.of_match(ctx.db, new.id):
         roster = last_roster(ctx, pairing.event_id)
         note_if_ended(ctx, roster.event)

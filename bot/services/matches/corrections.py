@@ -19,7 +19,6 @@ from bot.services.core.context import Context, WhenChoice, Who
 from bot.services.core.log_entries import DISPUTE_SETTLED, LogKind, log_entry, result_of
 from bot.services.core.proposals import AtTime, OnLadder
 from bot.services.core.rerating import rerate
-from bot.services.events import updates
 from bot.services.matches import lifecycle, same_game
 from bot.services.matches.confirming import overruling
 from bot.services.matches.views import MatchRef, event_of, find_match, find_open
@@ -183,13 +182,8 @@ class Restore(Change):
         if match.stands:
             raise Refusal(_NOTHING_TO_RESTORE[match.status].format(number=match.number))
         check_can_count(ctx, match)
-        taken = updates.give_board_back(ctx, match)
         lifecycle.update(ctx, match, match._replace(status="counted"))
-        done = _change_result(ctx, LogKind.RESTORE, match, None, self.reason, result=result_of(match))
-        if taken is None:
-            return done
-        gone = tr("#{number} is no longer the game of {event_and_round}.", number=match.number, event_and_round=taken)
-        return replace(done, news=[*done.news, (tr("Its event"), [gone, tr("The match stays rated, as a friendly.")])])
+        return _change_result(ctx, LogKind.RESTORE, match, None, self.reason, result=result_of(match))
 
 
 class Edit(Change):
