@@ -8,7 +8,7 @@ from discord.ext import commands
 from bot.cogs.call import Call, on_click
 from bot.cogs.events import create_event, pair_next, with_ways_out
 from bot.cogs.options import read_members
-from bot.cogs.previews import conclude, propose
+from bot.cogs.previews import propose
 from bot.errors import Refusal
 from bot.language import tr
 from bot.services.core import changes, proposals
@@ -21,7 +21,6 @@ from bot.services.events.state import State
 from bot.ui import actions
 from bot.ui.cards import notice
 from bot.ui.events import explanations, partners, private, tables
-from bot.ui.look_alikes import LookAlikeReplies
 from bot.ui.text import bold
 from bot.upkeep.messages import EVENT
 
@@ -58,17 +57,6 @@ async def _join(call: Call, event_id: int, on_card: bool, chosen: joining.Partne
     await tell_partners(call, joined)
     if state.format.is_all_play_all and any(p.is_forfeit and joined.entrant in p.entrants for p in state.posted):
         await call.send(notice(tr("Your forfeits stay. An organiser can reopen a game with `/event pair`.")))
-
-
-async def _enter_typed(call: Call, change: look_alikes.Entering, *, in_place: bool) -> None:
-    """Does what `propose` does, but its preview can also take a new name for a known player's."""
-    with call.one_at_a_time():
-        outcome = await changes.submit(call, change)
-    if outcome.applied:
-        await conclude(call, outcome, in_place=in_place)
-    else:
-        preview = LookAlikeReplies(outcome, await call.read(look_alikes.find, change)).preview()
-        await (call.update if in_place else call.send)(preview)
 
 
 class EventButtons(commands.Cog):
@@ -141,15 +129,15 @@ class EventButtons(commands.Cog):
         teams = await call.read(entering.teams_of, action.event_id, members, call.answers.text("guests"))
         if action.here_for:  # The picker stays, since it has the way on to the round.
             change = MarkHere(event=action.event_id, teams=teams, adds_guests=True, round=action.here_for)
-            await _enter_typed(call, change, in_place=False)
+            await propose(call, change)
         else:
-            await _enter_typed(call, AddEntrants(event=action.event_id, teams=teams, adds_guests=True), in_place=True)
+            await propose(call, AddEntrants(event=action.event_id, teams=teams, adds_guests=True), in_place=True)
 
     @on_click(actions.MeanKnownPlayer)
     async def mean_known_player(self, call: Call, action: actions.MeanKnownPlayer) -> None:
         """Spends the old preview last, so that a refusal loses none of the typed names."""
         change = await call.read(look_alikes.with_known_players, action.proposal_id, action.position, action.player_id)
-        await _enter_typed(call, change, in_place=True)
+        await propose(call, change, in_place=True)
         with suppress(Refusal):  # A second press may have spent it.
             await call.write(proposals.claim, action.proposal_id)
 

@@ -11,6 +11,7 @@ from bot.errors import Busy, Unavailable
 from bot.language import tr
 from bot.services.core import changes, proposals
 from bot.services.core.changes import Change, ChangeOutcome
+from bot.services.events import look_alikes
 from bot.services.imports.importing import ImportResult
 from bot.services.organising import matching
 from bot.services.organising.privacy import Erasure
@@ -18,6 +19,7 @@ from bot.ui import actions, outcomes
 from bot.ui.actions import ON_ITS_MESSAGE
 from bot.ui.cards import notice
 from bot.ui.imports import ImportReplies
+from bot.ui.look_alikes import LookAlikeReplies
 from bot.ui.outcomes import ChangeReplies
 from bot.ui.responding import NETWORK_ERRORS
 from bot.ui.text import escape
@@ -29,23 +31,32 @@ async def propose(call: Call, change: Change, *, in_place: bool = False, page: i
     """`page` is that of /pending, if the change began there."""
     with call.one_at_a_time():
         outcome = await changes.submit(call, change)
-    await conclude(call, outcome, in_place=in_place or page != ON_ITS_MESSAGE, page=page)
+    await conclude(call, outcome, in_place=in_place or page != ON_ITS_MESSAGE, page=page, change=change)
 
 
-async def _replies(call: Call, outcome: ChangeOutcome) -> ChangeReplies:
+async def _replies(call: Call, outcome: ChangeOutcome, change: Change | None) -> ChangeReplies:
+    if isinstance(change, look_alikes.Entering) and change.adds_guests and not outcome.applied:
+        return LookAlikeReplies(outcome, await call.read(look_alikes.find, change))
     if not isinstance(outcome.result, ImportResult):
         return ChangeReplies(outcome)
-    look_alikes = []
+    alike = []
     if outcome.applied and outcome.result.has_guests:
         with suppress(Busy, Unavailable):  # The import is saved, and its receipt must say so.
-            look_alikes = await call.read_slowly(matching.look_alikes)
-    return ImportReplies(outcome, has_look_alikes=bool(look_alikes))
+            alike = await call.read_slowly(matching.look_alikes)
+    return ImportReplies(outcome, has_look_alikes=bool(alike))
 
 
-async def conclude(call: Call, outcome: ChangeOutcome, *, in_place: bool = False, page: int = ON_ITS_MESSAGE) -> None:
-    """`in_place` replaces the private message whose button was pressed."""
+async def conclude(
+    call: Call,
+    outcome: ChangeOutcome,
+    *,
+    in_place: bool = False,
+    page: int = ON_ITS_MESSAGE,
+    change: Change | None = None,
+) -> None:
+    """`in_place` replaces the private message whose button was pressed. A preview may offer to amend the `change`."""
     done = outcome.result
-    replies = await _replies(call, outcome)
+    replies = await _replies(call, outcome, change)
     show = call.update if in_place else call.send
     if not outcome.applied:
         await show(replies.preview(page))

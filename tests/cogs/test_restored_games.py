@@ -30,7 +30,8 @@ async def points(club):
 
 
 @pytest.mark.parametrize(
-    ("voiding", "restoring"), [("/fix void 1", "/fix restore 1"), ("/fix void-many Ann", "/fix void-many Ann undo:true")]
+    ("voiding", "restoring"),
+    [("/fix void 1", "/fix restore 1"), ("/fix void-many Ann", "/fix void-many Ann undo:true")],
 )
 async def test_a_rounds_game_comes_back_once_the_result_after_it_is_voided(club, voiding, restoring):
     await voided_game(club, voiding)

@@ -46,12 +46,15 @@ def could_take(roster: Roster, players: Sequence[Collection[int]]) -> bool:
 
 def event_that_could_take(ctx: Context, match: Match) -> str | None:
     """Returns the name of a running event for which /event places could take up a match that is on no board."""
+    # Every match's message asks this. So what `could_take` would refuse anyway is ruled out before reading a roster.
     if len(match.lineup.players) <= 2 or match.is_friendly:
         return None
     played = local(match.played_at, ctx.server.zone).date()
     for event in events.running(ctx.db, ctx.server.id):
         is_open_to_it = event.ladder_id == match.ladder_id and event.started <= played
-        if is_open_to_it and could_take(load_roster(ctx, event.id), match.lineup.sides):
+        if not is_open_to_it or event.rules.is_one_against_one:
+            continue
+        if could_take(load_roster(ctx, event.id), match.lineup.sides):
             return event.name
     return None
 
