@@ -89,6 +89,22 @@ async def test_a_chosen_round_that_was_taken_back_says_how_to_go_on(club):
     (await club('/event places "Ann > Di > Ivo"')).refuses("taken back still holds", "/event next")
 
 
+async def test_a_game_of_a_round_that_was_taken_back_does_not_correct_the_round_before(club):
+    await six_entrants(club)
+    await club.apply('/event places "Ann > Bob > Cy"')
+    await club.apply('/event places "Cy > Bob > Ann" round:2')
+    await club.apply("/event undo")
+    (await club('/event places "Bob > Cy > Ann"')).refuses("taken back still holds")
+    (await club('/event places "Bob > Cy > Ann" round:1')).shows("Edit #1")
+
+
+async def test_a_chosen_tables_preview_unseats_nobody_who_was_seated_since(club):
+    await six_entrants(club)
+    preview = await club('/event places "Ann > Bob > Cy"')
+    await club.apply("/event next")
+    (await club.click("Olga", preview, "Apply")).refuses("Things have changed")
+
+
 async def test_a_sheet_says_that_a_table_of_entrants_is_no_game_of_their_event(club):
     await six_entrants(club)
     await club("/sheet")

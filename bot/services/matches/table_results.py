@@ -127,7 +127,9 @@ class SetPlaces(BoardResult):
             found = likely_boards.find(state, sides, self.round)
         playing = set(chain(*sides))
         kept = [p for p in state.of_round(state.event.posted + 1) if p.has_result and playing & set(p.entrants)]
-        if kept and not found:
+        # The game is likelier to be of the round that was taken back than a correction of an earlier one.
+        is_named = self.round or self.pairing_id
+        if kept and not any(is_named or pairing.is_unplayed for pairing in found):
             raise Refusal(
                 tr(
                     "A round that was taken back still holds {games}. /event next posts it again.",
@@ -176,6 +178,12 @@ class SetPlaces(BoardResult):
             raise Refusal(str(THINGS_HAVE_CHANGED))
         if self.may_be_places:
             raise Refusal(str(UNCLEAR_NUMBERS))
+        done = self._at(ctx, state, pairing, sides)
+        # The log entry names only the match. Apply must not take another board, or unseat others, than the preview did.
+        board = pairing.round, pairing.board, pairing.sides
+        return replace(done, terms=[*done.terms, (state.teams[sides[0][0]][0], board)])
+
+    def _at(self, ctx: Context, state: State, pairing: Pairing, sides: Sides) -> ChangeResult:
         if not pairing.id:
             return self._at_a_new_board(ctx, state, seats.add_board(ctx, state, pairing.round, sides))
         if old := match_of(ctx, pairing):
