@@ -23,10 +23,8 @@ class Entrant(NamedTuple):
     last_box: int = 0  # Their box in the cycle that they were copied from; 0 for a newcomer.
     was_no_show: bool = False  # They played nothing in that cycle.
     first_round: int = 1  # The round that was next when they entered.
-    checked_in: int = 0  # The round for which they said that they were here; 0 if they have not.
-    # The newest round that had been posted without them when they arrived; or one that they were here for and that was
-    # taken back, if `checked_in` holds a later round.
-    late_for: int = 0
+    checked_in: tuple[int, ...] = ()  # The rounds that they are here for, in order. An undo can leave several.
+    late_for: int = 0  # The newest round that had been posted without them when they arrived.
     is_away: bool = False  # Where there is no round to sit out: they miss the draw, or are paused on a ladder.
     hand_seed: int = 0  # Their place among those whom an organiser has put first; 0 for the others.
     lot: int = 0  # A random number that was drawn when they entered. A random seeding goes by it.

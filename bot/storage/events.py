@@ -139,12 +139,25 @@ def save(db: Connection, event: Event) -> None:
     db.execute(f"UPDATE events SET {assignments} WHERE id = :id", _stored(event))
 
 
+_CHECKED_IN = Entrant._fields.index("checked_in")
+
+
+@lru_cache(maxsize=64)
+def _read_rounds(text: str) -> tuple[int, ...]:
+    return tuple(json.loads(text))
+
+
 def entrants(db: Connection, event_id: int) -> list[Entrant]:
     """Returns the event's entrants in the order of their seeds."""
     sql = f"SELECT {', '.join(Entrant._fields)} FROM entrants WHERE event_id = ? ORDER BY seed, id"
     rows = db.execute(sql, (event_id,)).fetchall()
     teams = json.loads(f"[{','.join(row[1] for row in rows)}]")  # As one list, which is far quicker than each alone.
-    return [Entrant._make((row[0], tuple(team), *row[2:])) for row, team in zip(rows, teams, strict=True)]
+    found = []
+    for row, team in zip(rows, teams, strict=True):
+        values = list(row)
+        values[1], values[_CHECKED_IN] = tuple(team), _read_rounds(row[_CHECKED_IN])
+        found.append(Entrant._make(values))
+    return found
 
 
 def enter(db: Connection, event_id: int, players: Sequence[int], box: int = 0, is_present: bool = True) -> int:
@@ -160,7 +173,8 @@ def enter(db: Connection, event_id: int, players: Sequence[int], box: int = 0, i
 
 def save_entrants(db: Connection, changed: Iterable[Entrant]) -> None:
     assignments = ", ".join(f"{column} = :{column}" for column in Entrant._fields[2:])
-    db.executemany(f"UPDATE entrants SET {assignments} WHERE id = :id", (entrant._asdict() for entrant in changed))
+    rows = (entrant._asdict() | {"checked_in": json.dumps(entrant.checked_in)} for entrant in changed)
+    db.executemany(f"UPDATE entrants SET {assignments} WHERE id = :id", rows)
 
 
 def final_places(db: Connection, event_id: int) -> list[tuple[tuple[int, int], list[int]]]:

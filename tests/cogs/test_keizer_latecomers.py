@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.services.events import pages
 from tests.club import DAY
 from tests.cogs.test_events import games, rows
 
@@ -77,3 +78,64 @@ async def test_the_bye_outlasts_an_answer_about_next_week(club, line):
         ("bye",),
         ("half-bye",),
     ]
+
+
+@pytest.mark.parametrize(
+    ("before", "option", "byes"),
+    [
+        ("/event show", "points:0.5", {"Cy": 18 / 3, "Di": 17 / 3}),
+        ("Cy: Can't come", "undo:true", {"Di": 17 / 3}),
+        ("Di: I'm here", "points:0.5", {"Cy": 18 / 3, "Di": 17 * 2 / 3}),
+    ],
+)
+async def test_an_organiser_can_change_a_latecomers_bye_that_evening(club, before, option, byes):
+    await cy_comes_late(club)
+    await club("/event result Ann Bob win")
+    await club(before)
+    await club.apply(f"/event bye Cy round:1 {option}")
+    assert await from_byes(club) == byes
+
+
+async def test_cant_come_ends_the_wait_of_someone_who_is_away_next_week_already(club):
+    await cy_comes_late(club)
+    await club("/event result Ann Bob win")
+    for line in ("/event away Cy", "Cy: Can't come", "Di: I'm here"):
+        await club(line)
+    assert await from_byes(club) == ALONE
+
+
+async def test_a_stored_bye_is_shown_on_a_page_that_is_not_the_newest(club, monkeypatch):
+    monkeypatch.setattr(pages, "BOARDS_A_PAGE", 1)
+    await club("/event create Season keizer")
+    await club('/event here "@Ann, @Bob, @Di, @Olga"')
+    await club.apply("/event next")
+    await club("Cy: I'm here")
+    for game in await games(club, 1):
+        await club(f"/event result {game.replace('-', ' ')} win")
+    await club("Cy: Can't come")
+    assert "Bye: Cy" in club.public_text()
+
+
+async def test_a_check_in_that_an_undo_has_kept_makes_nobody_a_latecomer(club):
+    await club("/event create Season keizer top_value:20")
+    await club('/event here "@Ann, @Bob, @Cy"')
+    await club.apply("/event next")
+    await club('/event here "Cy"')
+    await club.apply("/event undo")
+    await club("/event bye Cy points:0.5")
+    await club.apply("/event next")
+    assert await from_byes(club) == {"Cy": 18 / 3}
+
+
+async def test_each_rounds_check_ins_outlast_two_undos(club):
+    await club("/event create Season keizer")
+    await club('/event here "@Ann, @Bob"')
+    for _ in range(2):
+        await club.apply("/event next")
+        await club("/event result Ann Bob postponed")
+        await club('/event here "Ann, Bob"')
+    for _ in range(2):
+        await club.apply("/event undo")
+    for number in (1, 2, 3):
+        (await club.apply("/event next")).shows(f"Post round {number}")
+        await club(f"/event result Ann Bob postponed round:{number}")

@@ -31,9 +31,8 @@ def _is_checked_in(state: State, entrant: int) -> bool:
     """
     own, posted = state.entrants[entrant], state.event.posted
     if not state.format.checks_in_each_round:
-        return own.checked_in > 0
-    is_left_over = 0 < own.late_for == posted and not is_in_play(state) and entrant in state.waiting
-    return posted + 1 in (own.checked_in, own.late_for) or is_left_over
+        return bool(own.checked_in)
+    return posted + 1 in own.checked_in or (entrant in state.waiting and not state.is_in_play)
 
 
 def is_expected(state: State, entrant: int) -> bool:
@@ -51,19 +50,13 @@ def statuses(state: State) -> dict[int, Status]:
     return found | {entrant: "away" for entrant in state.present if state.entrants[entrant].is_away}
 
 
-def is_in_play(state: State) -> bool:
-    """Whether the newest round still has a game to play, so that a latecomer could have one too."""
-    games = () if state.format.is_drawn_whole else state.of_round(state.event.posted)
-    return any(game.is_due for game in games)
-
-
 def is_tonight(ctx: Context, state: State) -> bool:
     """Whether the newest round was posted this evening."""
     return ctx.now < state.event.posted_at + EVENING
 
 
 def takes_latecomers(ctx: Context, state: State) -> bool:
-    return is_tonight(ctx, state) and (is_in_play(state) or bool(state.waiting))
+    return is_tonight(ctx, state) and (state.is_in_play or bool(state.waiting))
 
 
 def here_only_tonight(ctx: Context, state: State) -> set[int]:
@@ -71,12 +64,13 @@ def here_only_tonight(ctx: Context, state: State) -> set[int]:
     if not state.format.checks_in_each_round:
         return set()
     lapsing = {due.subject_id for due in deadlines.due(ctx.db, ctx.server.id, ctx.now + EVENING, ["check-in"])}
-    return lapsing.union(e for e in state.waiting if state.entrants[e].checked_in <= state.event.posted)
+    return lapsing.union(e for e in state.waiting if state.event.posted + 1 not in state.entrants[e].checked_in)
 
 
 def is_ticked(ctx: Context, state: State, entrant: int) -> bool:
     """Whether an entrant is checked in for the next round, and that will not lapse."""
-    return state.entrants[entrant].checked_in > state.event.posted and entrant not in here_only_tonight(ctx, state)
+    is_checked_in = state.event.posted + 1 in state.entrants[entrant].checked_in
+    return is_checked_in and entrant not in here_only_tonight(ctx, state)
 
 
 def round_of_arrival(ctx: Context, state: State, arriving: Collection[int]) -> int:
@@ -102,32 +96,31 @@ def _save(ctx: Context, state: State, entrants: Iterable[int], **fields: Any) ->
     events.save_entrants(ctx.db, [state.entrants[entrant]._replace(**fields) for entrant in entrants])
 
 
-def _ahead_of(state: State, entrants: Iterable[int], number: int) -> set[int]:
-    """Returns those who had checked in for a later round when this one was taken back. They keep that check-in."""
-    return {e for e in entrants if state.format.checks_in_each_round and state.entrants[e].checked_in > number}
+def _later_check_ins(state: State, entrant: int, number: int) -> tuple[int, ...]:
+    """Returns the rounds after round `number` that an entrant is checked in for.
+
+    There are any only after /event undo: someone checks in for round 3, and then round 2 is taken back.
+    """
+    rounds = state.entrants[entrant].checked_in if state.format.checks_in_each_round else ()
+    return tuple(later for later in rounds if later > number)
 
 
-def _check_in(ctx: Context, state: State, entrants: Collection[int], number: int, **fields: Any) -> None:
-    """Checks entrants in for a round that is not posted. `late_for` holds that for those who are ahead of it."""
-    ahead = _ahead_of(state, entrants, number)
-    _save(ctx, state, ahead, **(fields | {"late_for": number}))
-    _save(ctx, state, set(entrants) - ahead, checked_in=number, **fields)
+def _check_in(ctx: Context, state: State, entrants: Iterable[int], number: int, **fields: Any) -> None:
+    """Checks entrants in for round `number`, and saves `fields` too. Their check-ins for later rounds stay."""
+    for entrant in entrants:
+        _save(ctx, state, [entrant], checked_in=(number, *_later_check_ins(state, entrant, number)), **fields)
 
 
-def _end_check_in(ctx: Context, state: State, entrants: Collection[int], **fields: Any) -> None:
-    """Takes back entrants' check-in for the next round."""
-    number = state.event.posted + 1
-    ahead = _ahead_of(state, entrants, number)
-    for own in (state.entrants[entrant] for entrant in entrants):
-        late_for = 0 if own.late_for == number else own.late_for
-        ended = {"checked_in": own.checked_in if own.id in ahead else 0, "late_for": late_for}
-        _save(ctx, state, [own.id], **(ended | fields))
+def _end_check_in(ctx: Context, state: State, entrants: Iterable[int], **fields: Any) -> None:
+    """Takes back entrants' check-in for the next round, and saves `fields` too. Those for later rounds stay."""
+    for entrant in entrants:
+        _save(ctx, state, [entrant], checked_in=_later_check_ins(state, entrant, state.event.posted + 1), **fields)
 
 
 def mark_here(ctx: Context, state: State, entrants: Collection[int], number: int, *, is_own_word: bool = False) -> None:
     """Checks entrants in, in place of any bye that was planned. Their own word takes back only an absence."""
     if number <= state.event.posted:
-        stays = {} if state.format.checks_in_each_round else {"checked_in": number}
+        stays = {} if state.format.checks_in_each_round else {"checked_in": (number,)}
         _save(ctx, state, entrants, late_for=number, **stays)
         deadlines.put(ctx.db, ctx.server.id, "latecomers", state.event.id, ctx.now + EVENING)
         return
@@ -135,8 +128,9 @@ def mark_here(ctx: Context, state: State, entrants: Collection[int], number: int
     byes = [pairing for pairing in _planned(state, entrants) if pairing.is_bye]
     pairings.remove(ctx.db, [p for p in byes if p.verdict == state.format.absence or not is_own_word])
     _check_in(ctx, state, entrants, number, is_away=False)
-    for entrant in set(entrants) - _ahead_of(state, entrants, number):
-        deadlines.clear(ctx.db, entrant, "check-in")
+    for entrant in entrants:
+        if not _later_check_ins(state, entrant, number):  # Otherwise the deadline is that of the later one.
+            deadlines.clear(ctx.db, entrant, "check-in")
 
 
 def mark_away(ctx: Context, state: State, entrants: Collection[int], *, is_duty: bool = False) -> None:
@@ -170,12 +164,22 @@ def mark_away(ctx: Context, state: State, entrants: Collection[int], *, is_duty:
 def unmark(ctx: Context, state: State, entrants: Collection[int], number: int) -> None:
     """Forgets what entrants have said about a round."""
     if number <= state.event.posted:
-        _save(ctx, state, entrants, late_for=0, **({} if state.format.checks_in_each_round else {"checked_in": 0}))
+        _save(ctx, state, entrants, late_for=0, **({} if state.format.checks_in_each_round else {"checked_in": ()}))
         return
     pairings.remove(ctx.db, [pairing for pairing in _planned(state, entrants) if not pairing.has_result])
     late_byes.keep_if_earned(ctx, state, entrants)
     # Once the round is over, a latecomer's wait is what makes them here for the next.
-    _end_check_in(ctx, state, entrants, is_away=False, **({} if is_in_play(state) else {"late_for": 0}))
+    _end_check_in(ctx, state, entrants, is_away=False, **({} if state.is_in_play else {"late_for": 0}))
+
+
+def end_wait(ctx: Context, state: State, entrant: int, number: int) -> None:
+    """Forgets that an entrant came late for a round, and stores their bye, so that an organiser can change it.
+
+    Otherwise they would be waiting again as soon as they had no board, and so score as the odd one out.
+    """
+    if state.entrants[entrant].late_for == number:
+        late_byes.store(ctx, state, [entrant])
+        _save(ctx, state, [entrant], late_for=0)
 
 
 def take_back(ctx: Context, state: State, taken: Collection[Pairing]) -> None:
@@ -194,7 +198,7 @@ def take_back(ctx: Context, state: State, taken: Collection[Pairing]) -> None:
 def keep_checked_in(ctx: Context, state: State, entrants: Iterable[int]) -> None:
     """Checks in those who are evidently here, in an event where once is enough."""
     if not state.format.checks_in_each_round:
-        _save(ctx, state, [e for e in entrants if not state.entrants[e].checked_in], checked_in=1)
+        _save(ctx, state, [e for e in entrants if not state.entrants[e].checked_in], checked_in=(1,))
 
 
 def change_result(state: State, status: Status | None, entrants: Sequence[int], number: int) -> ChangeResult:

@@ -20,7 +20,7 @@ NAMES_A_PAGE = 75  # Three menus, which leave two rows for buttons.
 def on_the_list(state: State, number: int) -> list[int]:
     """Returns the entrants that the picker lists for a round, by name. Refuses a round that it cannot change."""
     event = state.event
-    is_late = number == event.posted and (attendance.is_in_play(state) or state.waiting)
+    is_late = number == event.posted and (state.is_in_play or state.waiting)
     if not (is_late or number == event.posted + 1) or (state.format.is_drawn_whole and event.posted):
         raise Refusal(
             tr(

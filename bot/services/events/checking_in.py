@@ -56,9 +56,10 @@ def arrive(ctx: Context, event_id: int, partners: Partners | None = None) -> Ans
 
 
 def end_check_in(ctx: Context, entrant: int) -> None:
-    """Lets a check-in lapse that was for a further round on the same evening."""
+    """Lets a check-in lapse that was for a further round on the same evening. It is the entrant's last."""
     if event := events.of_entrant(ctx.db, entrant):
-        events.save_entrants(ctx.db, [load_roster(ctx, event.id).entrants[entrant]._replace(checked_in=0)])
+        own = load_roster(ctx, event.id).entrants[entrant]
+        events.save_entrants(ctx.db, [own._replace(checked_in=own.checked_in[:-1])])
         updates.refresh(ctx, event.id, [])
 
 
@@ -70,7 +71,8 @@ def stay_away(ctx: Context, event_id: int) -> Answered:
     if entrant in state.waiting and not late_byes.are_earned(state):  # It takes back their word for tonight.
         number = state.event.posted
         attendance.unmark(ctx, state, [entrant], number)
-    elif attendance.statuses(state).get(entrant, "here") == "here":  # A bye that an organiser gave stays.
+    else:
         late_byes.keep_if_earned(ctx, state, [entrant])
-        attendance.mark_away(ctx, state, [entrant])
+        if attendance.statuses(state).get(entrant, "here") == "here":  # A bye that an organiser gave stays.
+            attendance.mark_away(ctx, state, [entrant])
     return Answered(updates.refresh_attendance(ctx, state.event.id, number), entrant, number)

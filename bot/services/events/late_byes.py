@@ -3,7 +3,7 @@
 from collections.abc import Container
 
 from bot.services.core.context import Context
-from bot.services.events import boards
+from bot.services.events import boards, pages
 from bot.services.events.state import State
 from bot.storage import pairings
 from bot.storage.pairings import Pairing
@@ -13,13 +13,17 @@ def store(ctx: Context, state: State, entrants: Container[int] | None = None) ->
     """Stores and returns the byes of the latecomers whose wait is ending: by default, all of them."""
     ending = state.waiting if entrants is None else entrants
     pairings.remove(ctx.db, [absence for absence in state.outdated_absences if absence.entrants[0] in ending])
-    return boards.add(ctx, state.event, [bye for bye in state.late_byes if bye.white in ending])
+    stored = boards.add(ctx, state.event, [bye for bye in state.late_byes if bye.white in ending])
+    if stored:  # One page lists all of a round's byes.
+        pages.update_one(ctx, state, stored[0])
+    return stored
 
 
 def are_earned(state: State) -> bool:
     """Whether the round is over, so that what a latecomer says now is about the next one."""
-    return bool(state.late_byes) and not any(game.is_due for game in state.of_round(state.event.posted))
+    return bool(state.late_byes) and not state.is_in_play
 
 
 def keep_if_earned(ctx: Context, state: State, entrants: Container[int]) -> list[Pairing]:
+    """Stores these latecomers' byes if the round is over, so that an answer about the next one cannot cost them it."""
     return store(ctx, state, entrants) if are_earned(state) else []

@@ -89,10 +89,10 @@ def pair(ctx: Context, state: State, *, with_the_bye: bool) -> list[Pairing]:
 def stop_waiting(ctx: Context, event_id: int) -> None:
     """Ends the wait of latecomers who got no game, once their evening is over."""
     state = load(ctx, event_id)
-    byes = late_byes.store(ctx, state)
+    late_byes.store(ctx, state)
     late = [entrant for entrant in state.entrants.values() if 0 < entrant.late_for <= state.event.posted]
     events.save_entrants(ctx.db, [entrant._replace(late_for=0) for entrant in late])
-    updates.refresh(ctx, event_id, byes)
+    updates.refresh(ctx, event_id, [])
 
 
 def preview_sections(state: State, added: Sequence[Pairing]) -> list[Section]:

@@ -74,6 +74,6 @@ def withdraw(ctx: Context, state: State, entrant: int, *, stays_listed: bool = F
         return
     pairings.remove(ctx.db, planned)
     events.save_entrants(
-        ctx.db, [state.entrants[entrant]._replace(is_present=False, checked_in=0, late_for=0, is_away=False)]
+        ctx.db, [state.entrants[entrant]._replace(is_present=False, checked_in=(), late_for=0, is_away=False)]
     )
     tell_organisers(ctx, state.event, TIME_TO_RETURN)

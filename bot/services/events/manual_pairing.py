@@ -10,7 +10,7 @@ from bot.pairing.boards import Board, Ending, bye, duel
 from bot.services.core.changes import ChangeResult
 from bot.services.core.context import Context, Who
 from bot.services.core.log_entries import LogKind, log_entry
-from bot.services.events import boards, ladder_challenges, seats, updates
+from bot.services.events import attendance, boards, ladder_challenges, seats, updates
 from bot.services.events.loading import entrant_named, load, load_running
 from bot.services.events.rounds import OnEvent
 from bot.services.events.state import State
@@ -203,7 +203,8 @@ class GiveBye(OnEvent):
         last = event.last_round if event.status == "running" else event.posted
         check_range(tr("The round"), number, 1, last)
         details = {"event": event.name, "round": number, "entrants": [state.ids(entrant)]}
-        knock_on = []
+        attendance.end_wait(ctx, state, entrant, number)
+        state, knock_on = load(ctx, event.id), []
         if self.undo:
             byes = [pairing for pairing in _theirs(state, number, [entrant]) if pairing.is_bye]
             if not byes:

@@ -41,11 +41,12 @@ def _join(ctx: Context, state: State, entrant: int, twin: int) -> None:
     pairings.remove(ctx.db, [pairing for pairing in own if pairing.round in played])
     taken = {pairing.round for pairing in own} - played
     for pairing in state.pairings:
-        is_outdated = pairing.verdict == state.format.absence and state.event.posted < pairing.round == kept.checked_in
+        is_here = pairing.round > state.event.posted and pairing.round in kept.checked_in
+        is_outdated = is_here and pairing.verdict == state.format.absence
         if entrant in pairing.entrants and pairing.round not in taken and not is_outdated:
             pairings.save(ctx.db, pairing._replace(sides=substituted(pairing.sides, {entrant: twin})))
-    kept = kept._replace(checked_in=max(gone.checked_in, kept.checked_in), late_for=max(gone.late_for, kept.late_for))
-    kept = kept._replace(hand_seed=kept.hand_seed or gone.hand_seed)
+    kept = kept._replace(checked_in=tuple(sorted({*gone.checked_in, *kept.checked_in})))
+    kept = kept._replace(late_for=max(gone.late_for, kept.late_for), hand_seed=kept.hand_seed or gone.hand_seed)
     if state.format.lists_leavers:
         kept = kept._replace(seed=min(gone.seed, kept.seed), first_round=min(gone.first_round, kept.first_round))
     events.save_entrants(ctx.db, [kept])

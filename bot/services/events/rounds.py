@@ -114,7 +114,8 @@ class PostRound(OnEvent):
         notes.append((tr("Like an earlier event"), [self.copied] if self.copied else []))
         if event.posted and state.format.is_drawn_whole:
             return self._update_draw(ctx, state, notes, bool(forfeits))
-        number, byes = event.posted + 1, late_byes.store(ctx, state)
+        late_byes.store(ctx, state)
+        number = event.posted + 1
         if not event.posted:
             event = event._replace(started=local(ctx.now, ctx.server.zone).date())
             notes += self._seed(ctx, state)
@@ -134,7 +135,7 @@ class PostRound(OnEvent):
         posted = max([number, *(board.round for board in new)])
         channel_id = event.channel_id or ctx.caller.channel_id
         events.save(ctx.db, event._replace(posted=posted, posted_at=ctx.now, channel_id=channel_id))
-        state = updates.refresh(ctx, event.id, None if state.format.is_drawn_whole else [*forfeits, *byes])
+        state = updates.refresh(ctx, event.id, None if state.format.is_drawn_whole else forfeits)
         if state.format.has_challenges:
             positions = _shortened([f"{n}. {state.name(entrant)}" for n, entrant in enumerate(state.present, 1)])
             return ChangeResult(

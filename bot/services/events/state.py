@@ -52,6 +52,11 @@ class State(Roster):
         return [pairing for pairing in self.undecided if pairing.is_unplayed]
 
     @property
+    def is_in_play(self) -> bool:
+        """Whether the newest round still has a game to play, so that a latecomer could have one too."""
+        return not self.format.is_drawn_whole and any(game.is_due for game in self.of_round(self.event.posted))
+
+    @property
     def without_a_board(self) -> list[int]:
         """The entrants who have nothing in the newest round but at most an announced absence."""
         taken = [p for p in self.of_round(self.event.posted) if p.verdict != self.format.absence]

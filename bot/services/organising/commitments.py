@@ -65,7 +65,7 @@ class _Entry(_Stored):
     is_present: bool
     pairings: list[_Pairing]
     first_round: int = 1
-    checked_in: int = 0
+    checked_in: tuple[int, ...] = ()
     late_for: int = 0
     is_away: bool = False
     hand_seed: int = 0
@@ -268,8 +268,8 @@ def _give_back_seed(ctx: Context, entry: _Entry, undone: list[_Commitment]) -> N
     if state.format.lists_leavers and bool(entry.posted) == bool(state.event.posted):
         own = state.entrants[entry.entrant]._replace(seed=entry.seed, first_round=entry.first_round)
         for other in _of_its_event(entry, undone):
-            if other.checked_in == own.checked_in > entry.checked_in:
-                own = own._replace(checked_in=entry.checked_in)
+            borrowed = set(other.checked_in) - set(entry.checked_in)
+            own = own._replace(checked_in=tuple(number for number in own.checked_in if number not in borrowed))
             if other.late_for == own.late_for > entry.late_for:
                 own = own._replace(late_for=entry.late_for)
         events.save_entrants(ctx.db, [own])

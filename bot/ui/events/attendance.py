@@ -177,7 +177,7 @@ def picker(view: Picker, status: Status, news: str = "") -> Reply:
             going_on.append(Button(tr("Tick the rest"), actions.TickTheRest(event_id, number)))
         kinds = (kind for kind in _LISTS if kind != "duty" or state.format.duty != state.format.absence)
         lists = [Button(str(_LISTS[kind]), show(number, kind)) for kind in kinds if kind != status]
-        if attendance.is_in_play(state):
+        if state.is_in_play:
             lists.append(Button(tr("Late for round {number}", number=number - 1), show(number - 1)))
     rows = [*_menus(view, status), going_on, [*lists, *pager(view.page, partial(show, number, status))]]
     return Reply(card(tr("Attendance"), lines, footer=footer_of(page=view.page)), rows, private=True)

@@ -3,7 +3,7 @@
 from discord import ButtonStyle
 
 from bot.language import Phrase, tr, tr_count
-from bot.services.events import attendance, entering, late_games, steps, updates
+from bot.services.events import entering, late_games, steps, updates
 from bot.services.events.state import State
 from bot.services.events.steps import Step
 from bot.ui import actions
@@ -114,7 +114,7 @@ def _attendance_buttons(state: State, step: Step) -> list[Button]:
     elif _takes_attendance(state):
         here = Button(tr("I'm here"), actions.Arrive(event_id), _style(step in ("join", "next round")))
         buttons = [here, Button(tr("Can't come"), actions.StayAway(event_id))]
-    elif state.event.check_in and attendance.is_in_play(state):  # Someone may be late for the last round.
+    elif state.event.check_in and state.is_in_play:  # Someone may be late for the last round.
         buttons = [
             Button(tr("I'm here"), actions.Arrive(event_id)),
             Button(tr("Who is here"), actions.OpenPicker(event_id)),
