@@ -1,6 +1,5 @@
 """The Discord client: it opens the database, loads the cogs, and routes every interaction."""
 
-import inspect
 import logging
 from collections.abc import Awaitable, Callable
 
@@ -139,12 +138,12 @@ class LadderBot(commands.AutoShardedBot):
         await self.database.open(log.info)  # Here, because commands arrive before on_ready.
         for cog in (kind() for kind in COGS):
             await self.add_cog(cog)
-            for _, method in inspect.getmembers(cog, inspect.ismethod):
-                action = getattr(method, "action", None)
+            for name, member in vars(type(cog)).items():
+                action = getattr(member, "action", None)
                 if action and action.name in self.click_handlers:
                     raise TypeError(f"The action {action.name} has two handlers")
                 if action:
-                    self.click_handlers[action.name] = method
+                    self.click_handlers[action.name] = getattr(cog, name)
         if not self.settings.has_lichess:
             self.tree.remove_command("lichess")
         for menu in member_menus():

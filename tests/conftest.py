@@ -27,8 +27,8 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 @pytest.hookimpl(wrapper=True, optionalhook=True)
 def pytest_xdist_auto_num_workers():
-    """Adds a worker, since the tests of the real process spend most of their time waiting for it."""
-    return (yield) + 1
+    """Adds two workers, since tests spend much of their time waiting: for the real process, or for simcord to settle."""
+    return (yield) + 2
 
 
 def pytest_collection_finish():

@@ -21,8 +21,8 @@ def _run(module, arguments, cwd, env, log):
 class Forked:
     """Has as much of asyncio's Process as the tests use."""
 
-    def __init__(self, process, stderr):
-        self._process, self.stderr = process, stderr
+    def __init__(self, process, pipe, stderr):
+        self._process, self._pipe, self.stderr = process, pipe, stderr
         self.pid, self.kill, self.terminate = process.pid, process.kill, process.terminate
 
     @property
@@ -33,7 +33,9 @@ class Forked:
         os.kill(self.pid, number)
 
     async def wait(self):
-        await until(lambda: self.returncode is not None)
+        """Waits for its workers too, which hold its pipe open."""
+        await until(lambda: self.returncode is not None and self._pipe.is_closing())
+        await asyncio.sleep(0)  # The pipe closes on the event loop's next turn.
         return self.returncode
 
 
@@ -46,5 +48,5 @@ async def start_forked(module, *arguments, cwd, env):
     with writing:
         process = context.Process(target=_run, args=(module, arguments, cwd, dict(env), writing))
         process.start()
-    await asyncio.get_running_loop().connect_read_pipe(lambda: asyncio.StreamReaderProtocol(stderr), reading)
-    return Forked(process, stderr)
+    pipe, _ = await asyncio.get_running_loop().connect_read_pipe(lambda: asyncio.StreamReaderProtocol(stderr), reading)
+    return Forked(process, pipe, stderr)

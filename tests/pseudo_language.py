@@ -21,7 +21,7 @@ from simcord import interactions
 from simcord.http import router
 
 import bot
-from bot import syncing, words
+from bot import client, words
 from bot.cogs import languages
 from bot.language import ENGLISH, LANGUAGES, Language, speaking, spoken
 from bot.render import pages, typesetting
@@ -180,21 +180,30 @@ def _texts(message):
     return [embed.get("description") for embed in (message or {}).get("embeds") or ()]
 
 
+_commands = {}  # Their definitions, by whether the host has Lichess on.
+
+
+async def _register_commands(bot, tree):
+    """Gives simcord the commands directly, since a real sync is over half of the bot's start. `test_tree.py` has those."""
+    has_lichess = bot.settings.has_lichess
+    if has_lichess not in _commands:
+        _commands[has_lichess] = [command.to_dict(tree) for command in tree.get_commands()]
+    bot.http.backend.register_commands(None, _commands[has_lichess])
+
+
 class Audit:
     def __init__(self, monkeypatch):
         self._typed, self._latin, self._labels, self._backend = set(), {}, {}, None
         PSEUDO.translations.served.clear()
         _speak_it_instead_of_english(monkeypatch.setattr, lambda: True)
         monkeypatch.setitem(LANGUAGES, "en", PSEUDO)
-        monkeypatch.setattr(syncing, "LANGUAGES", {})  # Translating the commands would be a third of the bot's start.
+        monkeypatch.setattr(client, "sync_if_different", _register_commands)
         for module in (languages, welcome):
             monkeypatch.setattr(module, "language_of_locale", lambda locale: PSEUDO)
         _set_documents_in_english(monkeypatch.setattr, self._look_through)
         dispatch, base_payload = router.dispatch, interactions.base_payload
 
         def send(backend, method, path, *, json=None, reason=None, **rest):
-            if path.endswith("/commands"):
-                return dispatch(backend, method, path, json=json, **rest)
             in_english, audit_log = self._outgoing([json, {"reason": reason}])
             answer = dispatch(backend, method, path, json=in_english, **audit_log, **rest)
             # The bot compares the message that Discord answers with to the one that it sent.

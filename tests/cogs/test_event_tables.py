@@ -1,5 +1,6 @@
 """How an event's table scores and ranks. The events are made up, and their figures worked by hand."""
 
+from itertools import cycle, product
 from typing import get_args
 
 import pytest
@@ -10,6 +11,7 @@ from tests.club import Club
 from tests.cogs.test_events import FOUR, games, page, results, rows, start, table
 
 TIEBREAKS = get_args(TieBreak)
+KINDS = ("night", "swiss", "round-robin", "boxes")
 
 
 @pytest.mark.parametrize("kind", ["swiss", "night"])
@@ -22,9 +24,13 @@ async def test_the_direct_encounter_leaves_level_those_who_have_not_met(club, ki
     (await club("/event end")).shows(*(f"🥇 {white}" for white, _ in played))
 
 
-@pytest.mark.parametrize("order", [*zip(TIEBREAKS), TIEBREAKS, TIEBREAKS[::-1]], ids="+".join)
-@pytest.mark.parametrize("kind", ["night", "swiss", "round-robin", "boxes"])
+@pytest.mark.parametrize(
+    ("kind", "order"),
+    [*product(KINDS, [TIEBREAKS, TIEBREAKS[::-1]]), *zip(cycle(KINDS), zip(TIEBREAKS))],
+    ids=lambda value: value if value in KINDS else "+".join(value),
+)
 async def test_every_tie_break_is_shown_explained_and_exported_with_byes_forfeits_and_leavers(club, kind, order):
+    """Each kind has all of them together. tests/pairing/test_contract.py has each one alone in every format."""
     await start(club, kind, f"{FOUR}, Eve", f'tiebreaks:"{",".join(order)}"')
     first, second = [game.replace("-", " ") for game in await games(club, 1)][:2]
     await results(club, f"{first} win 3-1", f"{second} forfeit-win")
