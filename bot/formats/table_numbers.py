@@ -1,7 +1,7 @@
 """A table's result as a form or a sheet holds it: the names that were filled in, each with a number after it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from bot.errors import Refusal, quoted
@@ -18,9 +18,15 @@ _NUMBER = re.compile(
     rf"(?:(?P<unit>{POINTS_UNIT})|st|nd|rd|th|\.?o|{any_of(words('ordinals'))}|\.)?)?"
     r"(?: ?[,;] ?| |$)"
 )
-# What follows is more players and no title, as in “, Em Jones 3”, where Em is also Portuguese for “at”.
-_MORE_PLAYERS = re.compile(r"[,;:].*[0-9]\W*$")
-_BEFORE_TITLE = re.compile(rf",? (?:at|{any_of(words('before_title'))}) (?=\S)")
+_BEFORE_TITLE = re.compile(rf"(?P<comma>[,;])? (?P<word>at|{any_of(words('before_title'))}) (?=\S)")
+_HAS_POINTS = re.compile(rf"(?:^|[ :-])[0-9]+{POINTS_UNIT}?(?:[ ,;.]|$)")
+_FURTHER_PLAYER = re.compile(rf"[,;] ?[^\W\d][^,;]*[ :-][0-9]+{POINTS_UNIT}?\W*$")
+
+
+class Split(NamedTuple):
+    result: str
+    title: str
+    doubtful_word: str | None  # The word between them, if it could as well begin a name: “cy 4, em jones 3”.
 
 
 class Numbers(NamedTuple):
@@ -49,11 +55,18 @@ def blank(sides: Sequence[str], separator: str) -> str:
     return separator.join(f"{name}: " for name in sides)
 
 
-def ways_to_split(text: str) -> list[tuple[str, str]]:
-    """Returns each way to read a line as a result and what was played, as in “Ann 9, Bob 7, Cy 4 at Catan”."""
+def ways_to_split(text: str) -> Iterator[Split]:
+    """Yields each way to read a line as a result and what was played, as in “Ann 9, Bob 7, Cy 4 at Catan”.
+
+    The other languages' words for “at” also begin names. A capital marks one, as in “Cy 4, Em Jones 3”.
+    """
     text = composed(text)
-    splits = (found for found in _BEFORE_TITLE.finditer(folded(text)) if not _MORE_PLAYERS.search(text, found.start()))
-    return [(text[: found.start()], text[found.end() :]) for found in splits]
+    for found in _BEFORE_TITLE.finditer(folded(text)):
+        word, title = text[slice(*found.span("word"))], text[found.end() :]
+        is_english, has_comma, has_points = found["word"] == "at", bool(found["comma"]), bool(_HAS_POINTS.search(title))
+        begins_a_name = not is_english and ((has_comma and not word.islower()) or (has_points and word.istitle()))
+        if not (begins_a_name or _FURTHER_PLAYER.search(title)):
+            yield Split(text[: found.start()], title, word if has_comma and has_points and not is_english else None)
 
 
 def _key(text: str) -> str:

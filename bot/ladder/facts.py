@@ -19,6 +19,7 @@ MAX_PLAYERS_A_MATCH = 64
 Reset = Literal["none", "half", "full"]
 # Whether the first-named side had White or home, or Black or away; and so, which side was at home.
 Side = Literal["first", "second"]
+ResultKey = tuple[tuple[int, ...], ...]  # For each side, its place and then its players.
 HOME_SIDES: dict[Side, int] = {"first": 0, "second": 1}
 
 
@@ -82,7 +83,7 @@ class Lineup(NamedTuple):
     def side_of(self, player: int | None) -> int | None:
         return self.shape.side_of_seat[self.players.index(player)] if player in self.players else None
 
-    def result_key(self) -> tuple[tuple[int, ...], ...]:
+    def result_key(self) -> ResultKey:
         """Equal for the same result, whichever side is named first."""
         return tuple(sorted((place, *sorted(side)) for place, side in zip(self.shape.places, self.sides, strict=True)))
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from rapidfuzz import fuzz, process
@@ -93,3 +93,13 @@ class LookAlikes:
         # “Player 11” and “Player 12” are numbered apart on purpose.
         found = [i for other, _, i in close if not digits or re.findall(r"\d+", other) in (digits, [])]
         return sorted(found, key=lambda i: -fuzz.ratio(words, self._words[i]))
+
+
+class LookAlikesById:
+    """Works like `LookAlikes` among names that each have an id, and finds those ids."""
+
+    def __init__(self, known: Mapping[int, str]) -> None:
+        self._ids, self._finder = list(known), LookAlikes(known.values())
+
+    def of(self, name: str, *, loosely: bool = False) -> list[int]:
+        return [self._ids[index] for index in self._finder.of(name, loosely=loosely)]

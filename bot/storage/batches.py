@@ -1,5 +1,6 @@
 """Batches. A batch is one import or one sheet of results, and can be undone as a whole."""
 
+import json
 from collections.abc import Iterable
 from sqlite3 import Connection
 from typing import NamedTuple
@@ -39,6 +40,13 @@ def size(db: Connection, batch_id: int) -> int:
 def undated(db: Connection, server_id: int) -> set[int]:
     """Returns the ids of the batches whose files had no dates, so that their matches have only the import's time."""
     return {batch for (batch,) in db.execute("SELECT id FROM batches WHERE server_id = ? AND NOT dated", (server_id,))}
+
+
+def imported_among(db: Connection, server_id: int, numbers: Iterable[int]) -> set[int]:
+    """Returns those of these match numbers whose matches came in a batch."""
+    sql = """SELECT number FROM matches WHERE server_id = ? AND number IN (SELECT value FROM json_each(?))
+        AND +batch_id IS NOT NULL"""
+    return {number for (number,) in db.execute(sql, (server_id, json.dumps([*numbers])))}
 
 
 def undo(db: Connection, batch_id: int) -> tuple[int, int | None]:

@@ -276,7 +276,7 @@ async def test_a_history_that_gets_dates_and_a_mended_row_is_asked_about(club):
     await club.load(growing([("", *game) for game in games], "newest first"))
     await club.env.advance_time(30 * 86_400)
     dated = [(f"2025-03-0{day}", *game) for day, game in enumerate([("Bob", "Ann"), *games[1:]], 1)]
-    (await club.upload(growing(dated, "newest first"))).shows("main: 1 match", "Are these the same games?")
+    (await club.upload(growing(dated, "newest first"))).shows("Nothing to add", "Bob beat Ann, may be #4: Ann beat Bob")
 
 
 async def test_pasted_rows_use_their_ignored_dates_and_our_export_keeps_its_own(club):

@@ -30,6 +30,8 @@ def doubtful(line, *known):
         ("eve - fay triumphiert 3:1", "fay triumphiert"),
         ("Ann - Bob Triumphs 3-1", "Bob Triumphs"),
         ("Ann Nearly Beat Bob", "Ann Nearly"),
+        ("Ann Nearly beat Bob", "Ann Nearly"),
+        ("Eve Almost beat Fay 3-1", "Eve Almost"),
         ("Ann resigned 1-0", "resigned"),
         ("eve nearly beat fay", "eve nearly"),
         ("Ann beat Bob easily", "Bob easily"),

@@ -69,3 +69,47 @@ async def test_a_sheet_that_grows_is_read_as_it_was_before(club, answer):
     await club("Apply")
     await club.load(f"{sheet}\n2025-03-08,Kim,Bo,Lee,win")
     assert club.sql("SELECT count(*) FROM matches") == [(3,)]
+
+
+GAMES = "Date,Name,Vorname,Opponent,Result\n2025-03-01,Müller,Hans,Kim,win\n2025-03-02,Lee,Ann,Kim,loss"
+
+
+async def join_after_surnames(club, earlier, now):
+    """Imports a file as version 0.2.0 did, by surname and with no answer stored, and then joins a later one's names."""
+    await club.load(earlier.replace("Vorname", "Referee"))
+    await club.upload(now)
+    return await club("Join them")
+
+
+@pytest.mark.parametrize(
+    ("answer", "games_of"),
+    [
+        ("They are the same players", {"Müller": 2, "Lee": 1, "Kim": 3}),
+        ("Keep them apart", {"Müller": 2, "Lee": 1, "Kim": 3}),
+        ("They are other players", {"Müller": 1, "Lee": 1, "Hans Müller": 2, "Ann Lee": 1, "Kim": 5}),
+    ],
+)
+async def test_joining_asks_about_games_that_are_stored_by_surname(club, answer, games_of):
+    grown = f"{GAMES}\n2025-03-09,Müller,Hans,Kim,loss"
+    assert "Apply" not in (await join_after_surnames(club, GAMES, grown)).shows("“Müller” for “Hans Müller”").buttons
+    await club.apply(answer)
+    assert {name: int(row["games"]) for name, row in (await club.table()).items()} == games_of
+    (await club.upload(grown)).shows("Nothing to add")
+
+
+async def test_two_people_who_were_stored_as_one_are_parted_by_undoing_that_import(club):
+    games = "Name,Vorname,Opponent,Result\nMüller,Hans,Kim,win\nMüller,Eva,Kim,loss"
+    assert "They are the same players" not in (await join_after_surnames(club, games, games)).shows("twice").buttons
+    await club.apply("/fix import 1")
+    await club.load(games, columns="parts=joined")
+    assert set(await club.table()) == {"Hans Müller", "Eva Müller", "Kim"}
+
+
+async def test_joining_asks_about_ratings_that_are_stored_by_surname(club):
+    ratings = "Name,Vorname,Rating\nMüller,Hans,1650\nLee,Ann,1400"
+    await join_after_surnames(club, ratings, ratings)
+    (await club("They are the same players")).shows("Nothing to add")
+
+
+async def test_a_shared_surname_alone_raises_no_second_question(club):
+    (await join_after_surnames(club, GAMES, GAMES.replace("2025-03", "2025-04"))).shows("2 matches", "[Apply]")

@@ -7,6 +7,7 @@ import pytest
 
 from bot.errors import Refusal
 from bot.formats.files.questions import Hints
+from bot.formats.files.typed import read_sheet
 from bot.formats.files.uploads import read_file
 
 
@@ -170,3 +171,26 @@ def test_two_games_under_one_number_are_refused_and_not_merged():
 def test_a_mirrored_game_keeps_its_first_row_and_takes_a_title_from_the_second():
     text = "player,opponent,result,score,game\nAnn,Bob,win,3-1,\nAnn,Cy,loss,,Go\nBob,Ann,loss,,Azul\nCy,Ann,win,,Go"
     assert [(row.fact.score, row.fact.title) for row in read(text).rows] == [("3-1", "Azul"), (None, "Go")]
+
+
+@pytest.mark.parametrize(
+    ("ending", "fourth", "title"),
+    [
+        (", at 1830", None, "1830"),
+        (" at Pandemic Legacy: Season 1", None, "Pandemic Legacy: Season 1"),
+        (" at Warhammer 40,000", None, "Warhammer 40,000"),
+        (", em Catan", None, "Catan"),
+        (", Em Jones 3 pts", "Em Jones", None),
+        (", Em Jones 3 at Catan", "Em Jones", "Catan"),
+        (", in soo 3", "in soo", None),
+    ],
+)
+def test_a_line_of_points_ends_in_a_title_or_in_a_player(ending, fourth, title):
+    (row,) = read_sheet(f"Ann 9, Bob 7, Cy 4{ending}", date(2026, 3, 18), is_known="in soo".__eq__).rows
+    assert [name for (name,) in row.fact.sides] == ["Ann", "Bob", "Cy", *filter(None, [fourth])]
+    assert row.fact.title == title
+
+
+def test_an_ending_that_could_be_a_title_or_a_player_is_refused():
+    with pytest.raises(Refusal, match="could begin a name"):
+        read_sheet("ann 9, bob 7, cy 4, em jones 3", date(2026, 3, 18))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from bot.errors import quoted
 from bot.formats.files.columns import PARTS, Choices
 from bot.formats.files.questions import Asking, Choice, Question
+from bot.formats.files.reading import NameParts
 from bot.formats.files.sheets import Cells, Sheet, squashed
 from bot.formats.typed_words import any_of
 from bot.ladder.names import tidy
@@ -27,6 +28,7 @@ _PARTS = {word: part for part, listing in _HEADINGS.items() for word in listing.
 _HEADING = re.compile(rf"(?P<before>.*?)(?P<word>{any_of(_PARTS)})(?P<after>.*)")
 _FIRST_AND_LAST = {"first": "firstname", "last": "lastname"}
 _JOINED, _APART = "joined", "apart"
+_NEW = "new"  # Joined, and the players whom the ladder has under one part of these names are other people.
 
 
 class SplitName(NamedTuple):
@@ -62,15 +64,27 @@ def split_names(header: Sequence[str]) -> list[SplitName]:
 
 
 def _to_join(sheet: Sheet, choices: Choices) -> list[SplitName]:
-    """Returns the split names, but for any of whose columns the organiser has spoken by its heading."""
-    spoken_of = {squashed(column) for _, column in choices}
+    """Returns the split names whose columns may be joined: none, if the organiser has said to keep them apart.
+
+    A name is also left alone if an answer names one of its headings, as `ignore=Vorname` does. Joining replaces those
+    headings, so the answer would no longer find its column.
+    """
+    answered = {squashed(column) for _, column in choices}
     found = [] if dict(choices).get(PARTS) == _APART else split_names(sheet.header)
-    return [name for name in found if spoken_of.isdisjoint(squashed(sheet.header[index]) for index in name.indexes)]
+    return [name for name in found if answered.isdisjoint(squashed(sheet.header[index]) for index in name.indexes)]
+
+
+def keep_apart() -> Choice:
+    return Choice(tr("Keep them apart"), f"{PARTS}={_APART}")
+
+
+def join_as_new_players() -> Choice:
+    return Choice(tr("They are other players"), f"{PARTS}={_NEW}")
 
 
 def ask_whether_to_join(sheet: Sheet, choices: Choices) -> None:
     """Asks once for a file's headings. Its cells cannot tell, as the ladder may know these people by one part alone."""
-    for name in [] if dict(choices).get(PARTS) == _JOINED else _to_join(sheet, choices):
+    for name in [] if dict(choices).get(PARTS) in (_JOINED, _NEW) else _to_join(sheet, choices):
         for _, cells in sheet.rows():
             if (whole := name.whole(cells)) and whole not in map(tidy, cells):
                 text = tr(
@@ -79,27 +93,38 @@ def ask_whether_to_join(sheet: Sheet, choices: Choices) -> None:
                     headings=listed([quoted(sheet.header[index]) for index in name.indexes]),
                     name=quoted(whole),
                 )
-                answers = (
-                    Choice(tr("Join them"), f"{PARTS}={_JOINED}"),
-                    Choice(tr("Keep them apart"), f"{PARTS}={_APART}"),
-                )
+                answers = Choice(tr("Join them"), f"{PARTS}={_JOINED}"), keep_apart()
                 raise Asking([Question(tr("Parts of a name"), text, "columns", answers)])
 
 
-def with_whole_names(sheet: Sheet, choices: Choices) -> Sheet:
-    """Returns the sheet with each split name in the first of its columns. The others are empty, so letters hold."""
+def with_whole_names(sheet: Sheet, choices: Choices, name_parts: dict[str, NameParts]) -> Sheet:
+    """Returns the sheet with each split name in the first of its columns. The others are empty, so letters hold.
+
+    Reading its rows fills `name_parts`, by which the import finds players whom the ladder has under one part alone.
+    """
     found = _to_join(sheet, choices)
     if not found:
         return sheet
+    notes_parts = dict(choices).get(PARTS) != _NEW
+
+    def whole(name: SplitName, row: Sequence[str]) -> str:
+        text = name.whole(row)
+        if notes_parts and text not in name_parts:
+            name_parts[tidy(text)] = NameParts(*(row[index] for index in name.indexes[:2]))
+        return text
+
+    def heading(name: SplitName) -> str:
+        """A heading's role is told without what stands in brackets at its end."""
+        parts = " + ".join(sheet.header[index] for index in name.indexes).replace(")", "")
+        return f"{name.heading} ({parts})"
 
     def joined(cells: Sequence[str], *, is_header: bool = False) -> list[str]:
         row = [*cells, *[""] * (len(sheet.header) - len(cells))]
         for name in found:
-            parts = " + ".join(sheet.header[index] for index in name.indexes).replace(")", "")
+            text = heading(name) if is_header else whole(name, row)
             for index in name.indexes:
                 row[index] = ""
-            # A heading's role is told without what stands in brackets at its end.
-            row[min(name.indexes)] = f"{name.heading} ({parts})" if is_header else name.whole(cells)
+            row[min(name.indexes)] = text
         return row
 
     def source() -> Iterator[Cells]:

@@ -1,13 +1,12 @@
 """A list of players as it is typed or pasted: a name on each line, perhaps with a rating, or names with commas."""
 
-import csv
 import re
 from datetime import date
 from itertools import pairwise
 from typing import NamedTuple
 
 from bot.errors import Refusal, quoted
-from bot.formats.files import columns
+from bot.formats.files import columns, typed_duels
 from bot.formats.files.name_columns import split_names
 from bot.formats.files.questions import Hints
 from bot.formats.files.reading import FileRow, LeftOut, Reading, fault_in
@@ -62,8 +61,7 @@ def _more_than_a_player(typed: str) -> Refusal:
 def _table_entries(text: str) -> list[_Entry] | None:
     """Returns a table's rows as a name and a rating each, if its headings spread a name over several columns."""
     lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
-    separator = next((sign for _, line in lines[:1] for sign in "\t;|" if sign in line), ",")
-    rows = [(number, next(csv.reader([line], delimiter=separator, skipinitialspace=True))) for number, line in lines]
+    rows = [(number, typed_duels.cells(line, header=lines[0][1])) for number, line in lines]
     header = rows[0][1] if rows else []
     if len(found := split_names(header)) != 1:
         return None
@@ -74,7 +72,7 @@ def _table_entries(text: str) -> list[_Entry] | None:
     for number, cells in rows[1:]:
         if not rated and (last := _RATING_LAST.fullmatch(cells[-1])):  # As in “Lee, Ann 1650”.
             cells[-1:] = last["name"], last["rating"]
-        kept = [found[0].whole(cells), *(cells[i].strip() for i in rated or [len(header)] if i < len(cells))]
+        kept = [found[0].whole(cells), *(cells[i] for i in rated or [len(header)] if i < len(cells))]
         entries.append(_Entry(number, "\t".join(filter(None, kept)), had_place=True))
     return [entry for entry in entries if entry.text]
 

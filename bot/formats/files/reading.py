@@ -67,6 +67,13 @@ class NotedRating(NamedTuple):
     written: str  # The name with its brackets, which may be what a player is called.
 
 
+class NameParts(NamedTuple):
+    """The cells of a name that a table spreads over several columns."""
+
+    given: str
+    family: str  # Without any second surname that has a column of its own.
+
+
 Fact = GameRow | RatingRow | MemberRow | SeasonRow | System
 
 
@@ -147,6 +154,7 @@ class Reading:
     dropped_titles: dict[Reason, str] = field(default_factory=dict)
     label: Callable[[int], str | None] = _no_label  # Where a number alone is hard to find in the file.
     noted_ratings: dict[tuple[int, str], NotedRating] = field(default_factory=dict)  # By row and name.
+    name_parts: dict[str, NameParts] = field(default_factory=dict)  # By each name that was joined from columns.
     tournament: Tournament | None = None
     notes: list[str] = field(default_factory=list)
     columns: list[str] = field(default_factory=list)  # What each was taken for.

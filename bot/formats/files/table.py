@@ -9,10 +9,10 @@ from typing import NamedTuple
 from bot.formats import online
 from bot.formats.files import columns, crosstables, doubts, meanings, partners, rows, sides, titles
 from bot.formats.files.by_player import read_by_player
-from bot.formats.files.columns import FINISHERS, NAMING, RIVALS, SETS, SETS_IN_HALVES, Layout
+from bot.formats.files.columns import FINISHERS, NAMING, RIVALS, SETS, SETS_IN_HALVES, Choices, Layout
 from bot.formats.files.name_columns import ask_whether_to_join, with_whole_names
 from bot.formats.files.questions import Hints, other_headings, without_dates
-from bot.formats.files.reading import Reading
+from bot.formats.files.reading import NameParts, Reading
 from bot.formats.files.reasons import Why
 from bot.formats.files.rosters import read_roster
 from bot.formats.files.sheets import Sheet, Source, key_of, squashed, top_rows
@@ -90,15 +90,14 @@ def _form_of(layout: Layout) -> _Form | None:
     return None if form is _ROSTER and not ("rating" in layout.chosen or _is_a_list_of_people(layout)) else form
 
 
-def _layout(source: Source, hints: Hints) -> Layout:
-    choices = columns.parse_choices(hints)
-    sheet = with_whole_names(columns.find_header(source, choices), choices)
-    return _usable(columns.assign(sheet, choices))
+def _layout(sheet: Sheet, choices: Choices, name_parts: dict[str, NameParts]) -> Layout:
+    return _usable(columns.assign(with_whole_names(sheet, choices, name_parts), choices))
 
 
 def promise(source: Source, hints: Hints) -> int:
     """For choosing among a workbook's sheets: 2 if it plainly holds games, 1 for ratings, and otherwise 0."""
-    form = _form_of(_layout(source, hints))
+    choices = columns.parse_choices(hints)
+    form = _form_of(_layout(columns.find_header(source, choices), choices, {}))
     return 0 if form is None else 1 if form is _ROSTER else 2
 
 
@@ -121,17 +120,18 @@ def _account_for_the_top(sheet: Sheet, reading: Reading) -> None:
     reading.leave_out(Why.TITLE, set(above) - reading.parts.keys())
 
 
-def _ignored_date_column(sheet: Sheet, hints: Hints) -> int | None:
+def _ignored_date_column(sheet: Sheet, choices: Choices) -> int | None:
     """The column that would be read as the date, had the organiser not ignored it or gone on without dates."""
-    choices = [(role, column) for role, column in columns.parse_choices(hints) if role == "date" and column != "none"]
-    return columns.assign(sheet, choices).columns.get("date")
+    about_dates = [(role, column) for role, column in choices if role == "date" and column != "none"]
+    return columns.assign(sheet, about_dates).columns.get("date")
 
 
 def read_table(source: Source, reading: Reading) -> None:
     reading.other_ways += [other_headings()] if reading.hints.columns else []  # An answer may be what is at fault.
     choices = columns.parse_choices(reading.hints)
-    ask_whether_to_join(columns.find_header(source, choices), choices)
-    known = _layout(source, reading.hints)
+    as_written = columns.find_header(source, choices)
+    ask_whether_to_join(as_written, choices)
+    known = _layout(as_written, choices, reading.name_parts)
     sheet, form = known.sheet, _form_of(known)
     doubts.check_is_a_table(sheet)
     _account_for_the_top(sheet, reading)
@@ -153,6 +153,6 @@ def read_table(source: Source, reading: Reading) -> None:
         doubts.ask_until_complete(layout)
     doubts.ask_what_could_matter(layout, known, is_roster=form is _ROSTER)
     reading.columns = meanings.describe(layout)
-    if "date" in read and not layout.has("date") and (index := _ignored_date_column(sheet, reading.hints)) is not None:
+    if "date" in read and not layout.has("date") and (index := _ignored_date_column(sheet, choices)) is not None:
         layout.columns["date"], reading.ignored_dates = index, {}
     form.read(layout, reading)

@@ -118,7 +118,7 @@ def _read_lines(
             line = _without_translated_board(_without_ratings(_BARE_BOARD.sub("", line) if has_boards else line))
             if _BYE.fullmatch(line) and not typed_duels.is_english_sentence(line):
                 raise LeftOut(Why.NO_OPPONENT)
-            result, title = _without_title(line)
+            result, title = _without_title(line, is_known)
             if finish := _finishing_order(result, is_known):
                 fields.append(FileRow(number, None, finish._replace(title=title)))
             else:
@@ -144,10 +144,23 @@ def _has_points(line: str) -> bool:
     return len(scored) == len(items) > 2 and ("," in line or len(set(scored)) == len(scored))
 
 
-def _without_title(line: str) -> tuple[str, str | None]:
+def _without_title(line: str, is_known: IsKnown) -> tuple[str, str | None]:
     """Parts a line of points from what was played. Only after a number is it sure that “at” is no part of a name."""
-    ways = (way for way in table_numbers.ways_to_split(line) if _has_points(_BOARD.sub("", way[0])))
-    return next(ways, (line, None))
+    for result, title, word in table_numbers.ways_to_split(line):
+        if not _has_points(_BOARD.sub("", result)):
+            continue
+        if word is None:
+            return result, title
+        if not is_known(re.split(r"[ :-]+[0-9]", f"{word} {title}")[0]):
+            raise Refusal(
+                tr(
+                    "{word} in {line} could begin a name, or say what was played. Begin a name with a capital, or "
+                    "leave out the comma before a game.",
+                    word=quoted(word),
+                    line=quoted(line),
+                )
+            )
+    return line, None
 
 
 def _finishing_order(line: str, is_known: IsKnown) -> GameRow | None:

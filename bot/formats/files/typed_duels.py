@@ -10,7 +10,7 @@ from bot.formats.files import sentences
 from bot.formats.files.reading import LeftOut
 from bot.formats.files.reasons import Why
 from bot.formats.files.sentences import ENGLISH_VERBS
-from bot.formats.files.typed_names import IsKnown, Line, has_several_words, more_than_a_game
+from bot.formats.files.typed_names import IsKnown, Line, ends_in_a_denial, has_several_words, more_than_a_game
 from bot.formats.lineups import as_doubles, parse_side
 from bot.formats.scores import SCORE_IN_A_LINE, read_score, with_dashes
 from bot.formats.typed_words import any_of, folded, is_d_a_defeat, results
@@ -52,8 +52,9 @@ def is_english_sentence(line: str) -> bool:
     return bool(_SENTENCE.fullmatch(line))
 
 
-def cells(line: str) -> list[str]:
-    separator = next((sign for sign in "\t;|" if sign in line), ",")
+def cells(line: str, header: str | None = None) -> list[str]:
+    """Splits a pasted row. Its table's `header`, if given, shows the separator, since a short row may have none."""
+    separator = next((sign for sign in "\t;|" if sign in (header or line)), ",")
     return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
 
 
@@ -131,6 +132,7 @@ def _doubtful(duel: _Duel, line: Line) -> list[str]:
         found = [name for side in sides for name in side if line.adds_words_to_a_player(name)]
         found += [name for name in deciding[-1:] if line.has_small_last_word(name) and not is_usual]
         found += [name for name in deciding[-1:] if _may_turn(duel, line) and line.begins_with_a_player(name)]
+        found += [name for name in deciding[-1:] if duel.has_verb and ends_in_a_denial(name)]
         found += [duel.second] if duel.has_no_sign and duel.second.islower() else []
     return [name for name in found if not line.is_sure(name)]
 

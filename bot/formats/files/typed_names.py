@@ -36,6 +36,7 @@ _ENGLISH_RESULT = re.compile(
 )
 _ENGLISH_WINNING = {"won", "win", "winner"}
 _ENGLISH_TURNING = {"to", "by", "for"}
+_ENGLISH_DENIALS = {"nearly", "almost", "never", "not", "didn't", "couldn't"}
 _SUFFIXES = {"jr", "jun", "junior", "sr", "sen", "senior"}
 _MOST_WORDS = 8  # Of a known name that is looked for within a line.
 _MOST_ASKED = 20  # Names in one question.
@@ -107,6 +108,11 @@ def _is_a_word(part: str) -> bool:
 
 def has_several_words(name: str) -> bool:
     return sum(map(_is_a_word, name.split())) > 1
+
+
+def ends_in_a_denial(name: str) -> bool:
+    """Whether a name ends in a word that would undo the verb after it, whatever its capitals, like “Eve Nearly”."""
+    return names.key(name).rpartition(" ")[2] in _ENGLISH_DENIALS and has_several_words(name)
 
 
 def _without_stop(text: str, is_known: IsKnown) -> str:

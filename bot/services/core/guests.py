@@ -26,10 +26,7 @@ def is_unknown(ctx: Context, typed: str) -> bool:
 
 def resembling(ctx: Context, typed: str) -> list[Player]:
     """Returns the players whom a new name may have been meant for, the likeliest first."""
-    awaited = players.awaited_guests(ctx.db, ctx.server.id)
-    known = players.present_names(ctx.db, ctx.server.id) | {guest.id: guest.name for guest in awaited}
-    ids = list(known)
-    found = [ids[index] for index in names.LookAlikes(known.values()).of(typed, loosely=True)]
+    found = names.LookAlikesById(people.known_names(ctx)).of(typed, loosely=True)
     return list(map(people.by_ids(ctx, found).__getitem__, found))
 
 
@@ -114,11 +111,11 @@ def offer_new_guests(ctx: Context, guests: Sequence[Player], met: Container[tupl
     `met` holds the ids of each guest and member who played in the same match, and so must be two people.
     """
     members = players.member_names(ctx.db, ctx.server.id)
-    ids, finder = list(members), names.LookAlikes(members.values())
+    finder = names.LookAlikesById(members)
     for guest in guests[: MOST_NAME_COMPARISONS // len(members)] if members else ():
-        for index in finder.of(guest.name)[:2]:
-            if (guest.id, ids[index]) not in met:
-                players.offer_link(ctx.db, ids[index], guest.id, None)
+        for member in finder.of(guest.name)[:2]:
+            if (guest.id, member) not in met:
+                players.offer_link(ctx.db, member, guest.id, None)
 
 
 def link_offers(ctx: Context, members: Iterable[int] | None = None) -> list[tuple[Player, Player]]:

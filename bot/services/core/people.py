@@ -115,9 +115,13 @@ def record_of(ctx: Context, who: Who) -> Player:
     raise Refusal(" ".join(sentences))
 
 
-def known(ctx: Context) -> list[Player]:
-    """Returns those whom a new name is compared with: the listed players, and proposed guests whose reports wait."""
-    return [*players.present(ctx.db, ctx.server.id), *players.awaited_guests(ctx.db, ctx.server.id)]
+def known_names(ctx: Context) -> dict[int, str]:
+    """Returns by id the names that a new one is compared with: of listed players, and of guests whose reports wait.
+
+    Whole records would take three times as long to read.
+    """
+    awaited = players.awaited_guests(ctx.db, ctx.server.id)
+    return players.present_names(ctx.db, ctx.server.id) | {guest.id: guest.name for guest in awaited}
 
 
 def known_guests(ctx: Context) -> list[Player]:

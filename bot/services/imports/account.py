@@ -113,16 +113,16 @@ def offer_of_names(ctx: Context, plan: Plan) -> list[Question]:
 
     A pair who play in the same game in the file is left out, since they are two people.
     """
-    guests = [*plan.guests, *plan.cast.seen_again]
+    guests = [*plan.cast.guests, *plan.cast.seen_again]
     new = {guest.id for guest in guests}
-    known = [player for player in people.known(ctx) if player.id not in new] if new else []
-    finder, choices = names.LookAlikes([player.name for player in known]), []
+    known = {player: name for player, name in people.known_names(ctx).items() if player not in new} if new else {}
+    finder, choices = names.LookAlikesById(known), []
     for guest in guests[: MOST_NAME_COMPARISONS // len(known)] if known else ():
-        for player in (known[index] for index in finder.of(guest.name, loosely=True)[:2]):
-            has_met = any(guest.id in game.lineup.players and player.id in game.lineup.players for game in plan.games)
-            if not has_met and not re.search("[;=]", guest.name + player.name):
-                label = tr("{guest} is {player}", guest=guest.name, player=player.name)
-                choices.append(Choice(label, f"{guest.name}={player.name}"))
+        for player in finder.of(guest.name, loosely=True)[:2]:
+            has_met = any(guest.id in game.lineup.players and player in game.lineup.players for game in plan.games)
+            if not has_met and not re.search("[;=]", guest.name + known[player]):
+                label = tr("{guest} is {player}", guest=guest.name, player=known[player])
+                choices.append(Choice(label, f"{guest.name}={known[player]}"))
         if len(choices) >= MOST_OFFERED_NAMES:
             break
     text = tr("These new names are like known players'. Unless you say so, each becomes a guest.")
@@ -134,7 +134,7 @@ def contents(plan: Plan) -> dict[str, int]:
     kinds = {"set_rating": RatingSet, "season": SeasonEnd, "rule_change": RuleChange}
     counts = {noun: sum(isinstance(ruling, kind) for _, ruling in plan.rulings) for noun, kind in kinds.items()}
     counts["set_rating"] += len(plan.newcomers)
-    only_listed = len(plan.guests) if not plan.games and len(plan.guests) > counts["set_rating"] else 0
+    only_listed = len(plan.cast.guests) if not plan.games and len(plan.cast.guests) > counts["set_rating"] else 0
     titled = {"game_name": len(plan.added_titles)} if plan.added_titles else {}
     return {"match": len(plan.games), **counts, "member": len(plan.cast.members), "guest": only_listed, **titled}
 
@@ -145,14 +145,14 @@ def capped(lines: Sequence[str]) -> list[str]:
 
 def _look_alikes(ctx: Context, guests: Sequence[Player], source: Source) -> list[str]:
     """Returns the preview's warnings about new guests whose names resemble another player's or each other's."""
-    known = people.known(ctx)
-    finder, new = names.LookAlikes([p.name for p in known]), {guest.id for guest in guests}
+    known = people.known_names(ctx)
+    finder, new = names.LookAlikesById(known), {guest.id for guest in guests}
     checked = guests[: MOST_NAME_COMPARISONS // max(1, len(known))]
     pairs = [
-        f"{known[i].name} / {guest.name}"
+        f"{known[player]} / {guest.name}"
         for guest in checked
-        for i in finder.of(guest.name)
-        if known[i].id < guest.id or known[i].id not in new
+        for player in finder.of(guest.name)
+        if player < guest.id or player not in new
     ]
     advice = [str(_IF_ONE_PERSON[source])] if pairs else []
     if len(checked) < len(guests):
@@ -254,7 +254,7 @@ def account(ctx: Context, plan: Plan, doubts: Sequence[tuple[Game, int]], taken_
     left_out = [
         with_label(why, reading.named(numbers)) for why, numbers in (*reading.left_out.items(), *plan.skipped.items())
     ]
-    guests = [guest.name for guest in plan.guests]
+    guests = [guest.name for guest in plan.cast.guests]
     starts = [_start(plan, player, rating) for player, rating in plan.newcomers.items()]
     return [
         (tr("Are these the same games?"), _doubts(ctx, plan, doubts, taken_up)),
@@ -270,6 +270,6 @@ def account(ctx: Context, plan: Plan, doubts: Sequence[tuple[Game, int]], taken_
         (tr("Starting ratings"), capped(starts)),
         (tr("Guests who are linked"), [listed([*plan.cast.links.values()], MOST_LISTED)] if plan.cast.links else []),
         *merging.grouped_by_heading(plan.cast.link_notes),
-        (tr("May be one person"), _look_alikes(ctx, plan.guests, reading.source)),
+        (tr("May be one person"), _look_alikes(ctx, plan.cast.guests, reading.source)),
         (tr("Check", context="heads a warning"), _cautions(ctx, plan)),
     ]

@@ -66,7 +66,7 @@ def _table_numbers(state: State, line: str) -> tuple[Pairing, Numbers, str | Non
     board, _, typed = names.tidy(line).partition(". ")
     tables = [p for p in reversed(state.posted) if p.board == int(board) and len(p.sides) > 2 and ":" in typed]
     for pairing in sorted(tables, key=lambda pairing: not pairing.is_unplayed):
-        for result, title in ((typed, None), *table_numbers.ways_to_split(typed)):
+        for result, title, _ in ((typed, None, None), *table_numbers.ways_to_split(typed)):
             with suppress(Refusal):
                 return pairing, table_numbers.read([state.name(*side) for side in pairing.sides], result), title
     return None

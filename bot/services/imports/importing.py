@@ -22,7 +22,7 @@ from bot.services.core.proposals import OnLadder
 from bot.services.core.rerating import foresee_replay
 from bot.services.core.runner import Runner
 from bot.services.events import updates
-from bot.services.imports import account, event_sheets, learning, sifting, trf_events
+from bot.services.imports import account, event_sheets, joined_names, learning, sifting, trf_events
 from bot.services.imports.account import Night, PickedRepeat
 from bot.services.imports.event_games import EventGames
 from bot.services.imports.plan import Plan
@@ -94,18 +94,20 @@ class Import(Change, OnLadder):
         )
         try:
             plan, event_games = self.plan(ctx, ladder)
+            if event_games:
+                event_games.fill_in_titles(plan)
+            reading, boards = plan.reading, event_games.boards if event_games else {}
+            sifted = sifting.drop_repeats(ctx, plan, boards, self.others, self._is_another)
+            joined_names.ask_if_stored_by_one_part(ctx, plan, sifted.cleared)
         except Asking as asking:
             return replace(nothing, questions=asking.questions, offers=asking.offers, hints=asking.hints or self.hints)
-        if event_games:
-            event_games.fill_in_titles(plan)
-        reading, boards = plan.reading, event_games.boards if event_games else {}
-        cleared, repeats, doubts, has_repeats = sifting.drop_repeats(ctx, plan, boards, self.others, self._is_another)
+        cleared, repeats, doubts, has_repeats = sifted
         if event_games:
             event_games.check_is_no_copy(cleared)
         taken_up = event_games.taken_up(ctx, repeats) if event_games else {}
         sifting.add_titles(ctx, plan, repeats, taken_up)
         has_event_news = event_games and (event_games.has_news or taken_up)
-        if not (reading.handed_over or reading.dropped or plan.guests or plan.skipped or has_event_news):
+        if not (reading.handed_over or reading.dropped or plan.cast.guests or plan.skipped or has_event_news):
             raise Refusal(tr("There are no games or ratings in that. Put one on each row, with its result."))
         found = replace(
             nothing,
@@ -117,7 +119,7 @@ class Import(Change, OnLadder):
             repeats=account.repeats_to_pick(plan, repeats if self.is_sheet else doubts),
         )
         has_facts = plan.games or plan.rulings or plan.cast.members or plan.added_titles or has_event_news
-        if not (has_facts or plan.guests):
+        if not (has_facts or plan.cast.guests):
             return found
         batch, numbers = _save(ctx, plan, cleared, boards)
         event_notes = [event_games.save(ctx, batch.id, taken_up | numbers)] if event_games else []
@@ -139,7 +141,7 @@ class Import(Change, OnLadder):
             top=[] if self.is_sheet else leaderboards.top(ctx, ladder, 10),
             terms=plan.terms(),
             event_id=event_games.state.event.id if event_games else 0,
-            has_guests=bool(plan.guests),
+            has_guests=bool(plan.cast.guests),
             night=account.night(ctx, plan, event_games.state.event.name if event_games else None, boards),
         )
 

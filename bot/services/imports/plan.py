@@ -145,13 +145,6 @@ class Plan:
         named: list[Term] = [(cast.counts_for[record.id], self.newcomers.get(record.id)) for record in cast.named]
         return named + merging.terms(self._ctx, cast.links)
 
-    @property
-    def guests(self) -> list[Player]:
-        return self.cast.guests
-
-    def player(self, name: str) -> Player:
-        return self.cast.entrant(name)
-
     def leave_out(self, reason: Why, rows: list[int]) -> None:
         if rows:
             self.skipped[reason], gone = rows, set(rows)

@@ -42,6 +42,7 @@ def drop_repeats(
     found = cleared.repeats
     repeats = [(game, found[game.key].match_number) for game in plan.games if game.key in found]
     doubts = [(game, number) for game, number in repeats if game.key in boards or not found[game.key].is_sure]
+    doubts.sort(key=lambda doubt: not found[doubt[0].key].is_corrected)  # The preview has room for only the first few.
     add_titles(ctx, plan, repeats, {row for row, repeat in found.items() if repeat.is_sure})
     aliases = _aliases_for_ratings(plan, who, repeats)
     repeated = found.keys() | stored_rulings.repeated_rows(ctx, plan.ladder, plan.rulings, aliases)
@@ -77,4 +78,4 @@ def _aliases_for_ratings(plan: Plan, who: Identities, repeats: list[tuple[Game, 
     no evidence, since many people start at the same one.
     """
     recognised = {player for game, _ in repeats for player in game.lineup.players}
-    return who.sure | {guest.id: guest.id for guest in plan.guests if guest.id not in recognised}
+    return who.sure | {guest.id: guest.id for guest in plan.cast.guests if guest.id not in recognised}

@@ -103,7 +103,7 @@ def _enter(ctx: Context, state: State, tournament: Tournament, teams: list[list[
 def from_tournament(ctx: Context, plan: Plan, tournament: Tournament) -> EventGames:
     """Makes the file's event, or adds what an earlier import of it lacks."""
     extras = tournament.extras
-    teams = [[plan.player(name).counts_as for name in team] for team in extras.teams]
+    teams = [[plan.cast.entrant(name).counts_as for name in team] for team in extras.teams]
     _check_are_different(tournament, teams)
     earlier = _earlier_import(ctx, plan, tournament, teams)
     state = earlier or _new_event(ctx, plan, tournament)

@@ -59,8 +59,9 @@ class ImportPlayers(Import):
     def plan(self, ctx: Context, ladder: Ladder) -> tuple[Plan, EventGames | None]:
         reading, unrated = read_players(self.text, times.local(ctx.now, ctx.server.zone).date(), self.hints)
         plan = Plan(ctx, ladder, reading, Moment(ctx.now))
-        records = {number: plan.player(name) for number, name in unrated}
-        plan.leave_out(Why.KNOWN_ALREADY, [number for number, record in records.items() if record not in plan.guests])
+        records = {number: plan.cast.entrant(name) for number, name in unrated}
+        known = [number for number, record in records.items() if record not in plan.cast.guests]
+        plan.leave_out(Why.KNOWN_ALREADY, known)
         return plan, None
 
 

@@ -6,7 +6,7 @@ one by one. Where both have an online game's id, that alone decides. A row is ne
 batch is the matches of one earlier import.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime, time
 from itertools import chain
@@ -16,10 +16,11 @@ from zoneinfo import ZoneInfo
 from bot.durations import DAY
 from bot.formats.times import calendar_day, local
 from bot.ladder import names
-from bot.ladder.facts import Moment
+from bot.ladder.facts import Moment, ResultKey
 from bot.services.core import people, proposals
 from bot.services.core.context import Context
-from bot.services.matches import same_game
+from bot.services.matches import running_lists, same_game
+from bot.services.matches.running_lists import Follower, Overlap, players_in
 from bot.services.matches.same_game import WEEK, Game, Identities, TargetBoard
 from bot.services.matches.views import find_match
 from bot.storage import batches, matches
@@ -27,11 +28,13 @@ from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
 
 RUN = 5  # This many results in a row, in the same order as in an undated batch, are no coincidence.
+MOST_ROWS_BESIDE_DATED = 20_000  # A longer undated file is not compared with dated batches, which would slow it.
 
 
 class Repeat(NamedTuple):
     match_number: int
     is_sure: bool
+    is_corrected: bool = False  # The row stands for the match in a running list, but with another name or result.
 
 
 class RowFacts(NamedTuple):
@@ -64,11 +67,12 @@ class _Form(NamedTuple):
     number: int
     is_current: bool
     times: _Times
-    result: Hashable
+    result: ResultKey
     is_online: bool
     title: str | None
     points: tuple[float, ...] | None
     batch_id: int | None
+    stands: bool
 
     def may_be(self, game: Game) -> bool:
         return self.may_date_from(game) and not names.are_different_titles(self.title, game.title)
@@ -83,6 +87,7 @@ class _Form(NamedTuple):
 
 
 _Group = tuple[list[Game], list[_Form]]
+_Batch = Sequence[Sequence[_Form]]  # For each match, its present form and then any first one.
 
 
 def _grouped(
@@ -120,18 +125,23 @@ class _Finder:
         self._ctx, self._ladder, self._games, self._who, self._zone = ctx, ladder, games, who, ctx.server.zone
         self._boards, self._others, self._taken = known.boards, set(known.others), set[int]()
         self._known: dict[int, bool] = {}  # By match id: whether the caller knows of that match.
-        self._results: dict[int, Hashable] = {}  # By row, worked out once for all the batches.
+        self._results: dict[int, ResultKey] = {}  # By row, worked out once for all the batches.
+        self._begins_with_a_batch = False
+        self._removed: set[int] = set()  # The numbers of the matches that a running list no longer has in their place.
         self.found: dict[int, Repeat] = {}
 
     def _unpaired(self) -> list[Game]:
-        return [game for game in self._games if game.key not in self.found] if self.found else [*self._games]
+        return self._without_paired(self._games)
 
-    def _take(self, game: Game, numbers: Iterable[int], *, is_sure: bool) -> None:
+    def _without_paired(self, games: Sequence[Game]) -> list[Game]:
+        return [game for game in games if game.key not in self.found] if self.found else [*games]
+
+    def _take(self, game: Game, numbers: Iterable[int], *, is_sure: bool, is_corrected: bool = False) -> None:
         """Pairs the game with the first of these match numbers that no other row has taken, if there is one."""
         number = next((number for number in numbers if number not in self._taken), None)
         if number is not None:
             self._taken.add(number)
-            self.found[game.key] = Repeat(number, is_sure)
+            self.found[game.key] = Repeat(number, is_sure, is_corrected)
 
     def _counted_near(self, games: Sequence[Game], reach: int = 2 * DAY) -> Iterator[Match]:
         instants = [game.moment.at for game in games]
@@ -144,7 +154,7 @@ class _Finder:
             title = (index and match.first_title) or match.title
             yield _Form(
                 match.number, index == 0, times, self._who.result(lineup), bool(match.online_id), title, lineup.points,
-                match.batch_id,
+                match.batch_id, match.stands,
             )  # fmt: skip
 
     def by_online_id(self) -> None:
@@ -217,7 +227,7 @@ class _Finder:
             else:
                 self._take(game, chain(numbers, _popped(with_id.get(key, []))), is_sure=is_sure)
 
-    def _take_whole(self, rows: Sequence[Game], earlier: Sequence[Sequence[_Form]], *, is_sure: bool) -> bool:
+    def _take_whole(self, rows: Sequence[Game], earlier: _Batch, *, is_sure: bool) -> bool:
         """Takes the first rows as a batch's repeats if each has its match's result. Returns whether it did."""
         both = list(zip(rows, earlier, strict=False))
         fits = (any(form.result == self._result(game) and form.may_be(game) for form in own) for game, own in both)
@@ -227,7 +237,7 @@ class _Finder:
             self._take(game, [forms[0].number], is_sure=is_sure and not self._who.is_guess(game))
         return True
 
-    def _result(self, game: Game) -> Hashable:
+    def _result(self, game: Game) -> ResultKey:
         if game.key not in self._results:
             self._results[game.key] = self._who.result(game.lineup)
         return self._results[game.key]
@@ -237,27 +247,103 @@ class _Finder:
         games = self._unpaired()
         for earlier in self._undated_batches(dated=False) if games else ():
             if self._take_whole(games[: len(earlier)], earlier, is_sure=True):
-                games = games[len(earlier) :]
+                games, self._begins_with_a_batch = games[len(earlier) :], True
 
     def by_order(self, as_dated: Sequence[Game], *, dated: bool) -> None:
         """Pairs rows with an undated batch that stands whole at either end of the file, or in part anywhere in it.
 
-        Both ends are tried since a file may grow at its top, and a dated file is also tried from the bottom up.
+        Both ends are tried since a file may grow at its top, and a dated file is also tried from the bottom up. An
+        undated file is also compared as a running list, which may have been trimmed, corrected or sorted.
         """
         games = [game for game in self._unpaired() if not dated or (game.when and game.key not in self._boards)]
         undated = list(self._undated_batches(dated)) if games else []
+        trimmed = set[int]() if dated else self._by_following(games, undated)
         for earlier in undated:
+            games = self._without_paired(games)
+            free = [forms[-1] for forms in earlier if forms[0].number not in self._taken]
             head, tail = games[: len(earlier)], games[-len(earlier) :]
             ends = [head, tail, head[::-1], tail[::-1]] if dated else [head, tail]
-            if not any(self._take_whole(rows, earlier, is_sure=False) for rows in ends):
-                self._by_runs(games, [forms[-1] for forms in earlier])
-            games = [game for game in games if game.key not in self.found]
+            if len(free) < len(earlier) or not any(self._take_whole(rows, earlier, is_sure=False) for rows in ends):
+                self._by_runs(games, free)
+        games = self._without_paired(games)
         if dated or as_dated:
             with_dates = {game.key: game for game in as_dated}
             free = [forms[-1] for earlier in undated for forms in earlier if forms[0].number not in self._taken]
             self._by_results([with_dates.get(game.key, game) for game in games], free)
-        if not dated:  # An undated match bears only the time of its import, so `by_likeness` must not go by that.
+        if not dated:
+            for is_trimmed in (False, True):  # What seems to be trimmed off gets no credit for the rows that remain.
+                parts = ([own for own in earlier if (own[0].number in trimmed) == is_trimmed] for earlier in undated)
+                self._in_any_order([part for part in parts if part][::-1])
+            # An undated match bears only the time of its import, so `by_likeness` must not go by that.
             self._taken.update(forms[0].number for earlier in undated for forms in earlier)
+
+    def _by_following(self, games: Sequence[Game], undated: Sequence[_Batch]) -> set[int]:
+        """Pairs rows with the undated batches as one list, which grows at its bottom or else at its top.
+
+        Returns the numbers of the matches that have been trimmed off the list's old end.
+        """
+        for step in (1, -1) if undated else ():
+            stored = [forms for earlier in undated for forms in earlier[::step]]
+            rows = games[::step][: 2 * len(stored) + RUN]
+            follower = Follower([*map(self._result, rows)], [forms[-1].result for forms in stored])
+            if trail := follower.trail(is_continued=step == 1 and self._begins_with_a_batch):
+                for game, position in zip(rows, trail.positions, strict=False):
+                    if position is not None:
+                        self._take_if_it_may_be(game, stored[position])
+                end = max(position for position in trail.positions if position is not None)
+                self._removed = {forms[0].number for forms in stored[:end] if forms[0].number not in self._taken}
+                return {forms[0].number for forms in stored[: trail.start]}
+        return set()
+
+    def _take_if_it_may_be(self, game: Game, forms: Sequence[_Form]) -> None:
+        """Pairs a row with a match, also as its correction, unless the match was voided to make way for that."""
+        is_corrected = all(form.result != self._result(game) for form in forms)
+        if any(form.may_be(game) for form in forms) and (forms[0].stands or not is_corrected):
+            self._take(game, [forms[0].number], is_sure=False, is_corrected=is_corrected)
+
+    def _in_any_order(self, newest_first: Sequence[_Batch]) -> None:
+        """Pairs rows with the newest batches if the file has nearly all their results, as it does once it is sorted."""
+        games = self._unpaired() if newest_first else []
+        if not games or len(games) > running_lists.MOST_GROWTH * sum(map(len, newest_first)):
+            return
+        overlaps = (
+            Overlap(
+                Counter(forms[-1].result for forms in earlier if forms[0].number not in self._taken),
+                [forms[-1].result for forms in earlier if forms[0].number in self._taken],
+            )
+            for earlier in newest_first
+        )
+        rows = Counter(map(self._result, games))
+        held = [forms for index in running_lists.held_batches(rows, overlaps)[::-1] for forms in newest_first[index]]
+        free = [forms for earlier in newest_first[::-1] for forms in earlier if forms[0].number not in self._taken]
+        recent = free[-running_lists.MOST_GROWTH * len(games) :]
+        self._pair_alike(games, held, _itself)
+        # A match that is still missing may have been corrected.
+        self._pair_alike(games, [forms for forms in held if forms[0].number not in self._removed], players_in)
+        if running_lists.shares_too_many(rows, [forms[-1].result for forms in recent]):
+            self._pair_alike(games, recent[::-1], _itself)
+
+    def _pair_alike(self, games: Sequence[Game], stored: _Batch, key: Callable[[ResultKey], Hashable]) -> None:
+        """Pairs rows with the first free matches whose results have the same `key`."""
+        free = defaultdict(list)
+        for forms in reversed(stored):  # So that `_pop_for` gives the first.
+            if forms[0].number not in self._taken:
+                free[key(forms[-1].result)].append(forms[-1])
+        for game in self._without_paired(games) if free else ():
+            if form := _pop_for(game, free.get(key(self._result(game)), [])):
+                self._take_if_it_may_be(game, [form])
+
+    def by_lost_dates(self) -> None:
+        """Pairs an undated file's rows with the newest dated batches, for a list whose date column was deleted."""
+        db, newest_first = self._ctx.db, list[_Batch]()
+        rows = len(self._games) - len(self.found)
+        room = 2 * rows if rows <= MOST_ROWS_BESIDE_DATED else 0  # The file cannot hold more matches than this.
+        for batch in reversed(batches.of_server(db, self._ctx.server.id)):
+            is_dated = batch.ladder_id == self._ladder.id and batch.dated and not batch.undone
+            if is_dated and room and 0 < (size := batches.size(db, batch.id)) <= room:
+                newest_first.append([list(self._forms(match)) for match in matches.of_batch(db, batch.id)])
+                room -= size
+        self._in_any_order(newest_first)
 
     def _by_results(self, games: Sequence[Game], earlier: Sequence[_Form]) -> None:
         """Pairs undated matches with rows from before their import, in any order, if at least half of each agree."""
@@ -271,8 +357,9 @@ class _Finder:
         if 2 * len(pairs) >= max(len(from_before), len(earlier)):
             for game, form in pairs:
                 self._take(game, [form.number] if form.may_be(game) else [], is_sure=False)
+            self._pair_alike(from_before, [[form] for form in earlier], players_in)  # Rows with a corrected result.
 
-    def _undated_batches(self, dated: bool) -> Iterator[list[list[_Form]]]:
+    def _undated_batches(self, dated: bool) -> Iterator[_Batch]:
         """Yields each undated batch as its free matches' forms. A `dated` file skips batches over twice its length."""
         db = self._ctx.db
         for batch in batches.of_server(db, self._ctx.server.id):
@@ -396,6 +483,10 @@ def _pop_for(game: Game, forms: list[_Form]) -> _Form | None:
     return None
 
 
+def _itself(result: ResultKey) -> ResultKey:
+    return result
+
+
 def _popped(numbers: list[int]) -> Iterator[int]:
     while numbers:
         yield numbers.pop()
@@ -418,6 +509,8 @@ def find(
     else:
         finder.by_beginning()
     finder.by_order(known.as_dated, dated=dated)
+    if not (dated or known.as_dated):
+        finder.by_lost_dates()
     on_other_boards = finder.release_ruled_out()
     finder.by_likeness()
     return finder.found, on_other_boards

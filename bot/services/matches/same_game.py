@@ -17,7 +17,7 @@ from bot.durations import DAY, HOUR, MINUTE
 from bot.formats.dates import When
 from bot.formats.times import local
 from bot.ladder import names
-from bot.ladder.facts import Lineup, Moment
+from bot.ladder.facts import Lineup, Moment, ResultKey
 from bot.services.core import people
 from bot.services.core.context import Context
 from bot.storage import acknowledgements, batches, matches, pairings, players
@@ -101,7 +101,7 @@ class Identities:
     def people(self, lineup: Lineup) -> frozenset[int]:
         return frozenset(map(self.likely, lineup.players))
 
-    def result(self, lineup: Lineup) -> Hashable:
+    def result(self, lineup: Lineup) -> ResultKey:
         """Returns a key that is equal for lineups that surely have the same players and result."""
         return lineup._replace(players=tuple(self.sure.get(player, player) for player in lineup.players)).result_key()
 
