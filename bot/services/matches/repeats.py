@@ -317,10 +317,13 @@ class _Finder:
         held = [forms for index in running_lists.held_batches(rows, overlaps)[::-1] for forms in newest_first[index]]
         free = [forms for earlier in newest_first[::-1] for forms in earlier if forms[0].number not in self._taken]
         recent = free[-running_lists.MOST_GROWTH * len(games) :]
+        is_partly_held = len(held) < sum(map(len, newest_first))
+        shares_more = is_partly_held and running_lists.shares_too_many(rows, [forms[-1].result for forms in recent])
+        del rows  # A full file's would otherwise add to the peak of memory.
         self._pair_alike(games, held, _itself)
         # A match that is still missing may have been corrected.
         self._pair_alike(games, [forms for forms in held if forms[0].number not in self._removed], players_in)
-        if running_lists.shares_too_many(rows, [forms[-1].result for forms in recent]):
+        if shares_more:
             self._pair_alike(games, recent[::-1], _itself)
 
     def _pair_alike(self, games: Sequence[Game], stored: _Batch, key: Callable[[ResultKey], Hashable]) -> None:
