@@ -180,15 +180,19 @@ def _texts(message):
     return [embed.get("description") for embed in (message or {}).get("embeds") or ()]
 
 
-_commands = {}  # Their definitions, by whether the host has Lichess on.
+_dispatch = router.dispatch
+_commands = {}  # As simcord stores them, by whether the host has Lichess on.
 
 
 async def _register_commands(bot, tree):
     """Gives simcord the commands directly, since a real sync is over half of the bot's start. `test_tree.py` has those."""
-    has_lichess = bot.settings.has_lichess
+    has_lichess, backend = bot.settings.has_lichess, bot.http.backend
     if has_lichess not in _commands:
-        _commands[has_lichess] = [command.to_dict(tree) for command in tree.get_commands()]
-    bot.http.backend.register_commands(None, _commands[has_lichess])
+        definitions = [command.to_dict(tree) for command in tree.get_commands()]
+        _commands[has_lichess] = _dispatch(
+            backend, "PUT", f"/applications/{bot.application_id}/commands", json=definitions
+        )
+    backend.register_commands(None, _commands[has_lichess])
 
 
 class Audit:
@@ -201,11 +205,11 @@ class Audit:
         for module in (languages, welcome):
             monkeypatch.setattr(module, "language_of_locale", lambda locale: PSEUDO)
         _set_documents_in_english(monkeypatch.setattr, self._look_through)
-        dispatch, base_payload = router.dispatch, interactions.base_payload
+        base_payload = interactions.base_payload
 
         def send(backend, method, path, *, json=None, reason=None, **rest):
             in_english, audit_log = self._outgoing([json, {"reason": reason}])
-            answer = dispatch(backend, method, path, json=in_english, **audit_log, **rest)
+            answer = _dispatch(backend, method, path, json=in_english, **audit_log, **rest)
             # The bot compares the message that Discord answers with to the one that it sent.
             if isinstance(answer, dict) and answer.get("embeds") and _texts(answer) == _texts(in_english):
                 return answer | {"embeds": json["embeds"]}
