@@ -189,10 +189,9 @@ async def _register_commands(bot, tree):
     has_lichess, backend = bot.settings.has_lichess, bot.http.backend
     if has_lichess not in _commands:
         definitions = [command.to_dict(tree) for command in tree.get_commands()]
-        _commands[has_lichess] = _dispatch(
-            backend, "PUT", f"/applications/{bot.application_id}/commands", json=definitions
-        )
-    backend.register_commands(None, _commands[has_lichess])
+        _dispatch(backend, "PUT", f"/applications/{bot.application_id}/commands", json=definitions)
+        _commands[has_lichess] = backend.commands[None]
+    backend.commands[None] = dict(_commands[has_lichess])
 
 
 class Audit:
