@@ -13,9 +13,9 @@ from bot.services.core import titles
 from bot.services.core.context import Caller, Context
 from bot.services.core.rerating import rerate
 from bot.services.core.runner import Runner
-from bot.storage import matches, players
+from bot.storage import match_entry, players
 from bot.storage.database import Database
-from bot.storage.matches import NewMatch, Origin
+from bot.storage.match_entry import NewMatch, Origin
 from tests.standin import StandIn
 
 MATCHES, GAMES, REPEATS = 100_000, 500, 200
@@ -35,7 +35,7 @@ def _fill(ctx: Context, seats: int, games: int) -> None:
         lineup = Lineup.of([[player] for player in playing], range(1, seats + 1))
         moment = Moment(ctx.now - SPAN + n * SPAN // MATCHES)
         new.append(NewMatch(number + n, entry + n, moment, lineup, None, title_id=named[n % games] if games else None))
-    matches.add(ctx.db, ctx.server.id, ctx.ladder().id, new, Origin("counted", ctx.now))
+    match_entry.add(ctx.db, ctx.server.id, ctx.ladder().id, new, Origin("counted", ctx.now))
     rerate(ctx, ctx.ladder(), FOUNDING)
 
 

@@ -13,9 +13,9 @@ from bot.services.core.context import Caller, Context, Person
 from bot.services.core.rerating import rerate
 from bot.services.core.runner import Runner
 from bot.services.organising.settings import ChangeLadder
-from bot.storage import matches, servers
+from bot.storage import match_entry, servers
 from bot.storage.database import Database
-from bot.storage.matches import NewMatch, Origin
+from bot.storage.match_entry import NewMatch, Origin
 
 FIRST_MEMBER = 1000
 SPAN = 60 * 86_400_000  # Recent enough that every player is ranked.
@@ -66,7 +66,7 @@ async def stock(database: Database, server: int, count: int, players: int, syste
             for n, (a, b, score) in enumerate(made_up_games(count, players))
         ]
         servers.take_seats(ctx.db, server, 2 * count)
-        matches.add(ctx.db, server, ctx.ladder().id, new, Origin("counted", ctx.now))
+        match_entry.add(ctx.db, server, ctx.ladder().id, new, Origin("counted", ctx.now))
         rerate(ctx, ctx.ladder(), FOUNDING)
 
     await Runner(database, Caller(server, int(time.time() * 1000))).write(fill)

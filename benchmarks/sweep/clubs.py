@@ -20,9 +20,9 @@ from bot.services.events.creating import CreateEvent
 from bot.services.events.finding import find
 from bot.services.organising.seasons import EndSeason
 from bot.services.organising.settings import ChangeLadder, CreateLadder
-from bot.storage import events, matches, players, series, servers, tags
+from bot.storage import events, match_entry, players, series, servers, tags
 from bot.storage.database import Database
-from bot.storage.matches import NewMatch, Origin
+from bot.storage.match_entry import NewMatch, Origin
 
 REGULARS = 24  # The busiest members, who do the playing in the sweep, since theirs are the longest histories.
 SEASONS, SEASON_DAYS = 12, 91
@@ -105,7 +105,7 @@ def _add_matches(ctx: Context, size: Size, ids: list[int], dice: random.Random) 
         for n, (title, match) in enumerate(zip(played, lineups, strict=False))
     ]
     servers.take_seats(ctx.db, ctx.server.id, sum(len(match.lineup.players) for match in new))
-    matches.add(ctx.db, ctx.server.id, ctx.ladder().id, new, Origin("counted", began))
+    match_entry.add(ctx.db, ctx.server.id, ctx.ladder().id, new, Origin("counted", began))
     rerate(ctx, ctx.ladder(), FOUNDING)
 
 

@@ -3,9 +3,9 @@
 With a row for each standing, rewriting a long history takes several times longer than working out the ratings.
 """
 
+from bisect import bisect_left
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
-from itertools import takewhile
 from sqlite3 import Connection
 from struct import Struct
 
@@ -15,7 +15,7 @@ from bot.ladder.replay import SEASON_ENDED, Figures, Standing
 RECORD = Struct("<4d4I2qIf2d")  # The fields of Standing, in order.
 PER_PAGE = 45  # One row then fits one 4 KiB page of SQLite's.
 _FULL = PER_PAGE * RECORD.size
-_CAUSE = Standing._fields.index("cause")
+_AT, _CAUSE = map(Standing._fields.index, ("at", "cause"))
 _OF_PLAYER = "FROM trails WHERE ladder_id = ? AND player_id = ?"
 _NEWEST_FIRST = "ORDER BY last_at DESC, last_entry DESC"
 
@@ -94,7 +94,9 @@ class Rewrite:
         sql = f"SELECT page {_OF_PLAYER} AND last_at >= ? ORDER BY last_at, last_entry LIMIT 1"
         rows = self._db.execute(sql, (self._ladder_id, player, since)).fetchall()
         page = rows[0][0] if rows else b""
-        return page[: RECORD.size * sum(1 for _ in takewhile(lambda standing: standing.at < since, _unpacked(page)))]
+        offsets = range(0, len(page), RECORD.size)
+        earlier = bisect_left(offsets, since, key=lambda offset: RECORD.unpack_from(page, offset)[_AT])
+        return page[: earlier * RECORD.size]
 
     def _last_page_before(self, player: int, since: int) -> bytes:
         """Returns the player's last page that ends before `since`. One with room will be written again."""

@@ -122,7 +122,7 @@ def test_only_the_gate_stores_a_match_or_clears_a_game():
             "NewMatch",
             "Cleared",
             "ClearedRows",
-        } or "matches.add" in called:
+        } or "match_entry.add" in called:
             callers.add(name)
-        assert "INTO matches" not in source or name == "storage/matches.py"
+        assert "INTO matches" not in source or name == "storage/match_entry.py"
     assert callers == {"services/matches/gate.py"}

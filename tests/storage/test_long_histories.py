@@ -8,7 +8,7 @@ from bot.services.core.runner import BoundUseCase, Runner
 from bot.services.hosting import verifying
 from bot.services.imports.importing import ImportFile, UndoImport
 from bot.services.matches.corrections import Restore, Void
-from bot.storage import matches, trails
+from bot.storage import match_entry, matches, trails
 
 
 def organiser(database):
@@ -44,7 +44,7 @@ async def test_a_large_import_leaves_the_indexes_as_they_were(database, monkeypa
     def indexes(ctx):
         return set(ctx.db.execute("SELECT name, sql FROM sqlite_master")), ctx.db.execute(check).fetchall()
 
-    monkeypatch.setattr(matches, "MANY", 10)
+    monkeypatch.setattr(match_entry, "MANY", 10)
     runner, check = organiser(database), "PRAGMA integrity_check"
     await changes.submit(runner, as_file(finishes(3, 6)), approved=True)
     before = await runner.read(indexes)
@@ -66,6 +66,6 @@ async def test_trails_that_grow_and_shrink_over_their_old_rows_leave_none_behind
 
 async def test_a_short_file_of_large_fields_is_found_slow_before_anything_is_stored(database, monkeypatch):
     change = as_file([[[f"P{n}"] for n in range(64)]] * 1000)
-    monkeypatch.delattr(matches, "add")
+    monkeypatch.delattr(match_entry, "add")
     with pytest.raises(TooSlow):
         await organiser(database).transact("write", BoundUseCase(change.make, (), {}), most_seconds=2)

@@ -20,7 +20,7 @@ from bot.services.matches.views import (
     find_match,
     find_open,
     message_view,
-    places_of,
+    placed_today,
     view_of,
 )
 from bot.services.viewing import leaderboards
@@ -59,17 +59,17 @@ def overruling(ctx: Context, old: Match, new: Match) -> dict[str, object]:
 
 def count(ctx: Context, old: Match, new: Match) -> MatchView:
     """Counts a report from when it was played, and stores how its players' ranks moved."""
-    before = places_of(ctx, new)
+    before = placed_today(ctx, new).places
     match = lifecycle.update(ctx, old, new._replace(status="counted"))
     if channel_id := match.channel_id or ctx.caller.channel_id:
         podiums.post_changes(ctx, channel_id)
-    after = places_of(ctx, match)
-    just_after = trails.table_before(ctx.db, match.ladder_id, after, (match.played_at, match.entry + 1))
+    after = placed_today(ctx, match)
+    just_after = trails.table_before(ctx.db, match.ladder_id, after.places, (match.played_at, match.entry + 1))
     ranks = {
         player: RankMove(
             before[player].rank if player in before else None, place.rank, whole(just_after[player].rating)
         )
-        for player, place in after.items()
+        for player, place in after.places.items()
     }
     risen = [player for player, move in ranks.items() if move.after == 1 and player in before and move.before != 1]
     leads_alone = risen and [row.rank for row in leaderboards.top(ctx, ctx.ladder(match.ladder_id), 2)] != [1, 1]

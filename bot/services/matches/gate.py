@@ -18,9 +18,10 @@ from bot.services.matches import lifecycle, repeats, same_game, turns
 from bot.services.matches.repeats import Repeat, RowFacts
 from bot.services.matches.same_game import Game, Identities, TargetBoard
 from bot.services.matches.views import find_match
-from bot.storage import acknowledgements, matches, pairings, players
+from bot.storage import acknowledgements, match_entry, matches, pairings, players
 from bot.storage.ladders import Ladder
-from bot.storage.matches import Match, NewMatch, Origin
+from bot.storage.match_entry import NewMatch, Origin
+from bot.storage.matches import Match
 
 
 @dataclass(frozen=True)
@@ -163,7 +164,7 @@ def _store(ctx: Context, cleared: Cleared, origin: Origin) -> Match:
     limits.use_match_allowance(ctx, [game.lineup])
     entry, number = ctx.take_numbers(1, 1)
     new = _new_match(game, number, entry, titles.ensure(ctx, game.title))
-    matches.add(ctx.db, ctx.server.id, cleared.ladder.id, [new], origin)
+    match_entry.add(ctx.db, ctx.server.id, cleared.ladder.id, [new], origin)
     _note_told_apart(ctx, [(other, number) for other in cleared.others], cleared.board)
     return find_match(ctx, number)
 
@@ -203,8 +204,8 @@ def add_rows(
     _, first_number = ctx.take_numbers(0, len(games))
     stored = titles.ensure_all(ctx, (game.title for game in games))
     new = (_new_match(g, n, entries[g.key], stored.get(g.title)) for n, g in enumerate(games, first_number))
-    with matches.adding_many(ctx.db, len(games)):
-        matches.add(ctx.db, ctx.server.id, cleared.ladder.id, new, Origin("counted", ctx.now, batch_id=batch_id))
+    with match_entry.adding_many(ctx.db, len(games)):
+        match_entry.add(ctx.db, ctx.server.id, cleared.ladder.id, new, Origin("counted", ctx.now, batch_id=batch_id))
     rows = {*wanted, *(row for row, _ in cleared.others)}
     numbers = {game.key: number for number, game in enumerate(games, first_number) if game.key in rows}
     _note_told_apart(ctx, [(other, numbers[row]) for row, other in cleared.others if row in numbers])

@@ -10,7 +10,7 @@ from bot.services.core.context import Context
 from bot.services.core.rerating import RECENT_MESSAGES, rerate
 from bot.services.events import player_changes, updates
 from bot.services.matches import waiting
-from bot.storage import deadlines, ladders, matches, messages, queues, team_offers
+from bot.storage import deadlines, ladders, match_entry, matches, messages, queues, team_offers
 from bot.storage import titles as stored_titles
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
@@ -128,7 +128,7 @@ def save_edit(
 
     `online_id` is the Lichess game that the new result comes from. If the match links to that game, the link stays.
     """
-    matches.edit(ctx.db, old, lineup, moment, score)
+    match_entry.edit(ctx.db, old, lineup, moment, score)
     if online_id is None or online_id != old.online_id:
         _update_online_game(ctx, old, lineup)
     return matches.by_id(ctx.db, old.id)

@@ -32,7 +32,8 @@ from bot.services.matches.entries import (
 from bot.services.matches.views import MatchRef, MatchView, find_match, message_view, view_of
 from bot.storage import matches, pairings, players, rulings
 from bot.storage.ladders import Ladder
-from bot.storage.matches import Match, Origin
+from bot.storage.match_entry import Origin
+from bot.storage.matches import Match
 from bot.storage.players import Player
 
 MAX_WAITING_REPORTS = 20

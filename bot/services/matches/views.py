@@ -1,7 +1,7 @@
 """A match with everything that is shown about it."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from operator import itemgetter
 from typing import Literal, NamedTuple
@@ -22,6 +22,7 @@ from bot.services.events import pages, seats
 from bot.services.events.loading import load_changed
 from bot.services.matches.turns import Turn, turn_of
 from bot.services.viewing import leaderboards, ratings
+from bot.services.viewing.ratings import Ratings
 from bot.storage import events, matches, messages, pairings, proofs, round_pages, rulings, standings, trails
 from bot.storage.events import Event
 from bot.storage.ladders import Ladder
@@ -223,9 +224,16 @@ def view_of(ctx: Context, match: Match) -> MatchView:
     return view
 
 
-def places_of(ctx: Context, match: Match) -> dict[int, Place]:
-    """Returns today's place in the table for each of the match's players who has one."""
-    return standings.places(ctx.db, standings.scope_of(ctx.db, ctx.ladder(match.ladder_id)), match.lineup.players)
+class Placed(NamedTuple):
+    """Today's table, and the place in it of each of a match's players who has one."""
+
+    table: Ratings
+    places: dict[int, Place]
+
+
+def placed_today(ctx: Context, match: Match) -> Placed:
+    table = ratings.of_ladder(ctx, ctx.ladder(match.ladder_id))
+    return Placed(table, standings.places(table.db, table.scope, match.lineup.players))
 
 
 def _add_moves(view: MatchView) -> None:
@@ -238,8 +246,8 @@ def _add_moves(view: MatchView) -> None:
         view.highlights[player] = highlights(breakdown, player == moves.new_leader and player in view.ranks)
 
 
-def message_view(ctx: Context, match: Match, places: Mapping[int, Place] | None = None) -> MatchView:
-    """Returns the view for the match's public message. Pass `places` if known, to save looking them up again."""
+def message_view(ctx: Context, match: Match, placed: Placed | None = None) -> MatchView:
+    """Returns the view for the match's public message. Pass `placed` if known, to save looking it up again."""
     view = view_of(ctx, match)
     if match.stands and not view.event:
         view.left_out_of = seats.event_that_could_take(ctx, match)
@@ -248,12 +256,12 @@ def message_view(ctx: Context, match: Match, places: Mapping[int, Place] | None 
     if match.status == "counted":
         _add_moves(view)
         if match.shows_ladder:
-            places = places or places_of(ctx, match)
+            table, places = placed or placed_today(ctx, match)
             by_finish = sorted(zip(match.lineup.shape.places, match.lineup.sides, strict=True), key=itemgetter(0))
             winners_first = (places[player] for _, side in by_finish for player in side if player in places)
-            view.table = leaderboards.excerpt(ctx, view.ladder, winners_first)
+            view.table = leaderboards.excerpt(table, winners_first)
             unranked = [view.players[player] for player, place in places.items() if not place.rank][:2]
-            lacking = (leaderboards.needs(ctx, ratings.of_ladder(ctx, view.ladder), player) for player in unranked)
+            lacking = (leaderboards.needs(ctx, table, player) for player in unranked)
             view.needs = list(filter(None, lacking))
     return view
 

@@ -1,10 +1,11 @@
 """A person's own data: taking a copy, and having it erased."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 from zlib import crc32
+
+from pydantic_core import to_json
 
 from bot.errors import Refusal
 from bot.formats.lineups import describe
@@ -66,7 +67,8 @@ def export_mine(ctx: Context, most_bytes: int) -> ExportFile:
     ctx.expect(matches.count_of_player(ctx.db, player.id) * costs.LISTED_MATCH)
     with speaking(ENGLISH):  # Programs read the file too, so it is the same on every server.
         data = _stored_about(ctx, player)
-    return ExportFile("my-ladder-data.json", json.dumps(data, ensure_ascii=False, indent=2).encode()).within(most_bytes)
+    # The standard library indents in pure Python, which took a quarter of a long export's time.
+    return ExportFile("my-ladder-data.json", to_json(data, indent=2)).within(most_bytes)
 
 
 def _stored_about(ctx: Context, player: Player) -> dict[str, object]:

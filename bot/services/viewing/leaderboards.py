@@ -189,7 +189,7 @@ def top(ctx: Context, ladder: Ladder, count: int, season: SeasonEnd | None = Non
     return standings.rows(ctx.db, standings.scope_of(ctx.db, ladder, season), Section.RANKED, 0, count)
 
 
-def excerpt(ctx: Context, ladder: Ladder, places: Iterable[Place]) -> list[Row]:
+def excerpt(table: Ratings, places: Iterable[Place]) -> list[Row]:
     """Returns a few rows of the table to show with a result, the most important first.
 
     The order is the rows at `places` as given, the leader's, the ranked rows just above `places`, and the top.
@@ -199,11 +199,10 @@ def excerpt(ctx: Context, ladder: Ladder, places: Iterable[Place]) -> list[Row]:
     above = [(section, offset - 1) for section, offset in sorted(own) if section == 0 and offset]
     top = [(0, offset) for offset in range(ROWS_IN_A_RESULT)]
     wanted = list(dict.fromkeys([*own, *top[:1], *above, *top]))[:ROWS_IN_A_RESULT]
-    scope = standings.scope_of(ctx.db, ladder)
     found: dict[tuple[int, int], Row] = {}
     for section, start in sorted(wanted):
         if (section, start - 1) not in wanted:  # One query for each unbroken run.
             length = next(n for n in range(1, len(wanted) + 1) if (section, start + n) not in wanted)
-            rows = standings.rows(ctx.db, scope, standings.LISTED[section], start, length)
+            rows = standings.rows(table.db, table.scope, standings.LISTED[section], start, length)
             found |= {(section, offset): row for offset, row in enumerate(rows, start)}
     return [found[key] for key in wanted if key in found]
