@@ -139,8 +139,9 @@ class Club:
 
     async def answer_questions(self, user: int) -> None:
         """Says that a game is another, if an earlier scene has given the same players one."""
+        asked = self._last_step
         while self.offers("another-game"):
-            await self.press(user, "another-game")
+            await self.press(user, "another-game", f"after {asked.name} {asked.case}".rstrip())
 
     async def apply(self) -> None:
         """Presses Apply, if the last answer is a preview."""

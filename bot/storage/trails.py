@@ -66,6 +66,11 @@ def players_since(db: Connection, ladder_id: int, since: int = FOUNDING) -> set[
     return {player for (player,) in db.execute(sql, (ladder_id, since))}
 
 
+def pages_since(db: Connection, ladder_id: int, since: int) -> int:
+    sql = "SELECT count(*) FROM trails INDEXED BY trails_by_time WHERE ladder_id = ? AND last_at >= ?"
+    return int(db.execute(sql, (ladder_id, since)).fetchone()[0])
+
+
 def remove(db: Connection, ladder_id: int, players: Iterable[int]) -> None:
     db.executemany(f"DELETE {_OF_PLAYER}", ((ladder_id, player) for player in players))
 

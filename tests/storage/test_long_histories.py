@@ -8,6 +8,7 @@ from bot.services.core.runner import BoundUseCase, Runner
 from bot.services.hosting import verifying
 from bot.services.imports.importing import ImportFile, UndoImport
 from bot.services.matches.corrections import Restore, Void
+from bot.services.organising.seasons import EndSeason, ReopenSeason
 from bot.storage import match_entry, matches, trails
 
 
@@ -69,3 +70,13 @@ async def test_a_short_file_of_large_fields_is_found_slow_before_anything_is_sto
     monkeypatch.delattr(match_entry, "add")
     with pytest.raises(TooSlow):
         await organiser(database).transact("write", BoundUseCase(change.make, (), {}), most_seconds=2)
+
+
+@pytest.mark.parametrize("undo", [ReopenSeason(), UndoImport(number=1)], ids=["season", "import"])
+async def test_an_undo_that_leaves_nothing_to_rate_is_still_found_slow_among_many_players(database, undo):
+    runner = organiser(database)
+    await changes.submit(runner, as_file([[f"W{n}"], [f"L{n}"]] for n in range(150)), approved=True)
+    if isinstance(undo, ReopenSeason):
+        await changes.submit(runner, EndSeason(name="Spring", reset="half"), approved=True)
+    with pytest.raises(TooSlow):  # 300 trails, at 40 microseconds each.
+        await runner.transact("write", BoundUseCase(undo.make, (), {}), most_seconds=0.01)

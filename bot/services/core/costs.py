@@ -8,6 +8,7 @@ Each is in seconds, on the machine of docs/performance.md. They only choose wher
 IN_A_WORKER = 0.2
 
 REPLAYED_MATCH = 1e-5
+REWRITTEN_PAGE = 4e-5  # One page of a trail, with its player's row in the table.
 TUNED_MATCH = 4.5e-4  # With sides and scores, which give the search the most to try.
 LISTED_MATCH = 3e-5  # Loading a match with its players, for an export or a profile.
 LISTED_PLAYER = 3e-4  # Listing a player with their last week and their recent ratings.

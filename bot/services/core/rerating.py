@@ -5,7 +5,7 @@ from collections.abc import Collection
 from bot.ladder.facts import END
 from bot.services.core import costs, podiums
 from bot.services.core.context import Context
-from bot.storage import cache, history, messages, players, servers
+from bot.storage import cache, history, messages, players, servers, trails
 from bot.storage.ladders import Ladder
 
 # This many of the newest match messages are redrawn after a replay. An older message says where today's figures are.
@@ -26,7 +26,9 @@ def rerate(ctx: Context, ladder: Ladder, since: int = END, new_starts: Collectio
     alias = players.aliases(ctx.db, ctx.server.id) if new_starts else {}
     restarted = {*new_starts, *(alias[player] for player in new_starts if player in alias)}
     since = min(since, cache.first_played(ctx.db, ladder.id, restarted))
-    ctx.expect(history.replay_length(ctx.db, ladder.id, since) * costs.REPLAYED_MATCH)
+    rating = history.replay_length(ctx.db, ladder.id, since) * costs.REPLAYED_MATCH
+    # Taking facts away, as reopening a season does, may leave nothing to rate and every player's trail to rewrite.
+    ctx.expect(max(rating, trails.pages_since(ctx.db, ladder.id, since) * costs.REWRITTEN_PAGE))
     podiums_before = podiums.since(ctx, ladder, since)
     ctx.effects.append(cache.refresh(ctx.db, ladder, since, ctx.caller.progress, restarted))
     podiums.note_changes(ctx, ctx.effects[-1], podiums_before)
