@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
+from contextlib import nullcontext
 from itertools import chain, islice, takewhile
 from sqlite3 import Connection
 from typing import NamedTuple, TypeVar
@@ -11,6 +12,7 @@ from bot.ladder.replay import Standing, replay_figures
 from bot.language import tr_count
 from bot.ratings.registry import DEFAULT_SYSTEM
 from bot.storage import history, ladders, meta, rulings, standings, trails
+from bot.storage.connections import larger_cache
 from bot.storage.ladders import Ladder
 from bot.workers import Progress, no_progress
 
@@ -124,11 +126,12 @@ def refresh(
         touched = playing | trails.players_since(db, ladder.id, since)
     touched |= restarted
     ladders.touch(db, ladder.id)
-    rewrite = trails.Rewrite(db, ladder.id, since, touched)
-    tail = chain.from_iterable(_with_progress(progress, _stretches(chain(head, facts))))
-    replayed = replay_figures(tail, rulings.system_before(db, ladder.id, (since, 0)), rewrite.table)
-    finals = rewrite.save(chain.from_iterable(_stretches(replayed)))
-    return Effect(ladder, _save_today(db, ladder, touched, rewrite.table), _save_seasons(db, ladder, since, finals))
+    with larger_cache(db) if playing is None else nullcontext():
+        rewrite = trails.Rewrite(db, ladder.id, since, touched)
+        tail = chain.from_iterable(_with_progress(progress, _stretches(chain(head, facts))))
+        replayed = replay_figures(tail, rulings.system_before(db, ladder.id, (since, 0)), rewrite.table)
+        finals = rewrite.save(chain.from_iterable(_stretches(replayed)))
+        return Effect(ladder, _save_today(db, ladder, touched, rewrite.table), _save_seasons(db, ladder, since, finals))
 
 
 def rebuild(db: Connection, ladder: Ladder) -> None:

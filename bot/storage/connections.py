@@ -114,6 +114,17 @@ def connect(path: Path | None, wait_seconds: float, *, create: bool = True) -> s
     return db
 
 
+@contextmanager
+def larger_cache(db: sqlite3.Connection) -> Iterator[None]:
+    """Lets SQLite keep 8 MB of pages during the block. Its usual 2 MB suit the many connections that stay open."""
+    ((usual,),) = db.execute("PRAGMA cache_size")
+    db.execute("PRAGMA cache_size = -8000")
+    try:
+        yield
+    finally:
+        db.execute(f"PRAGMA cache_size = {usual}")
+
+
 class WritingTurn:
     """A lock between processes, which a writer holds until the checkpoint at the end of its commit is done.
 

@@ -4,7 +4,7 @@ With a row for each standing, rewriting a long history takes several times longe
 """
 
 from bisect import bisect_left
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from sqlite3 import Connection
 from struct import Struct
@@ -85,8 +85,8 @@ class Rewrite:
     def __init__(self, db: Connection, ladder_id: int, since: int, players: Iterable[int]) -> None:
         self._db, self._ladder_id = db, ladder_id
         self._pages: defaultdict[int, list[bytes]] = defaultdict(list)  # The records of each player's open page.
-        sql = "SELECT rowid FROM trails INDEXED BY trails_by_time WHERE ladder_id = ? AND last_at >= ?"
-        self._old_rows = deque(row for (row,) in db.execute(sql, (ladder_id, since)))
+        # For each player, the rows that are yet to be taken over: by their last standing's time and entry number.
+        self._old_rows: defaultdict[int, dict[tuple[int, int], int]] = defaultdict(dict)
         self.table: dict[int, Standing] = {}
         for player in players:
             if page := self._page_cut_by(player, since) or self._last_page_before(player, since):
@@ -95,33 +95,37 @@ class Rewrite:
                     self._pages[player] = [page[n : n + RECORD.size] for n in range(0, len(page), RECORD.size)]
 
     def _page_cut_by(self, player: int, since: int) -> bytes:
-        """Returns the standings from before `since` on the player's first page that reaches it."""
-        sql = f"SELECT page {_OF_PLAYER} AND last_at >= ? ORDER BY last_at, last_entry LIMIT 1"
+        """Notes the player's pages that reach `since` as old. Returns the earlier standings on the first of them."""
+        sql = f"SELECT last_at, last_entry, rowid {_OF_PLAYER} AND last_at >= ? ORDER BY last_at, last_entry"
         rows = self._db.execute(sql, (self._ladder_id, player, since)).fetchall()
-        page = rows[0][0] if rows else b""
+        if not rows:
+            return b""
+        self._old_rows[player] = {(at, entry): row for at, entry, row in rows}
+        page: bytes = self._db.execute("SELECT page FROM trails WHERE rowid = ?", rows[0][2:]).fetchall()[0][0]
         offsets = range(0, len(page), RECORD.size)
         earlier = bisect_left(offsets, since, key=lambda offset: RECORD.unpack_from(page, offset)[_AT])
         return page[: earlier * RECORD.size]
 
     def _last_page_before(self, player: int, since: int) -> bytes:
-        """Returns the player's last page that ends before `since`. One with room will be written again."""
-        sql = f"SELECT rowid, page {_OF_PLAYER} AND last_at < ? {_NEWEST_FIRST} LIMIT 1"
-        for row, page in self._db.execute(sql, (self._ladder_id, player, since)).fetchall():
+        """Returns the player's last page that ends before `since`. One with room is noted as old, to be rewritten."""
+        sql = f"SELECT last_at, last_entry, rowid, page {_OF_PLAYER} AND last_at < ? {_NEWEST_FIRST} LIMIT 1"
+        for at, entry, row, page in self._db.execute(sql, (self._ladder_id, player, since)).fetchall():
             if len(page) < _FULL:
-                self._old_rows.append(row)
+                self._old_rows[player][at, entry] = row
             return bytes(page)
         return b""
 
     def _flush(self, player: int) -> None:
-        page = b"".join(self._pages.pop(player))
+        page, old = b"".join(self._pages.pop(player)), self._old_rows[player]
         last = _last(page)
-        row = (player, last.at, last.entry, page)
-        # An old page that has the new one's key is deleted by this, so an old row may be gone when its turn comes.
-        reuse = "UPDATE OR REPLACE trails SET (player_id, last_at, last_entry, page) = (?, ?, ?, ?) WHERE rowid = ?"
-        while self._old_rows:
-            if self._db.execute(reuse, (*row, self._old_rows.popleft())).rowcount:
-                return
-        self._db.execute("INSERT INTO trails VALUES (?, ?, ?, ?, ?)", (self._ladder_id, *row))
+        key = last.at, last.entry
+        if key in old:  # After a correction most pages end where they did, and then no index needs to change.
+            self._db.execute("UPDATE trails SET page = ? WHERE rowid = ?", (page, old.pop(key)))
+        elif old:
+            sql = "UPDATE trails SET (last_at, last_entry, page) = (?, ?, ?) WHERE rowid = ?"
+            self._db.execute(sql, (*key, page, old.popitem()[1]))
+        else:
+            self._db.execute("INSERT INTO trails VALUES (?, ?, ?, ?, ?)", (self._ladder_id, player, *key, page))
 
     def save(self, standings: Iterable[tuple[int, Figures]]) -> list[tuple[int, Standing]]:
         """Appends the standings to their players' trails. Returns those made by a season's end, for its final table."""
@@ -135,5 +139,6 @@ class Rewrite:
                 finals.append((player, Standing._make(figures)))
         for player in list(pages):
             self._flush(player)
-        self._db.executemany("DELETE FROM trails WHERE rowid = ?", zip(self._old_rows))
+        unused = ((row,) for rows in self._old_rows.values() for row in rows.values())
+        self._db.executemany("DELETE FROM trails WHERE rowid = ?", unused)
         return finals

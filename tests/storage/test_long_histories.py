@@ -72,11 +72,14 @@ async def test_a_short_file_of_large_fields_is_found_slow_before_anything_is_sto
         await organiser(database).transact("write", BoundUseCase(change.make, (), {}), most_seconds=2)
 
 
-@pytest.mark.parametrize("undo", [ReopenSeason(), UndoImport(number=1)], ids=["season", "import"])
-async def test_an_undo_that_leaves_nothing_to_rate_is_still_found_slow_among_many_players(database, undo):
+SPRING = EndSeason(name="Spring", reset="half")
+
+
+@pytest.mark.parametrize("change", [SPRING, ReopenSeason(), UndoImport(number=1)], ids=["end", "reopen", "undo"])
+async def test_a_change_that_rates_no_match_is_still_found_slow_among_many_players(database, change):
     runner = organiser(database)
     await changes.submit(runner, as_file([[f"W{n}"], [f"L{n}"]] for n in range(150)), approved=True)
-    if isinstance(undo, ReopenSeason):
-        await changes.submit(runner, EndSeason(name="Spring", reset="half"), approved=True)
-    with pytest.raises(TooSlow):  # 300 trails, at 40 microseconds each.
-        await runner.transact("write", BoundUseCase(undo.make, (), {}), most_seconds=0.01)
+    if isinstance(change, ReopenSeason):
+        await changes.submit(runner, SPRING, approved=True)
+    with pytest.raises(TooSlow):  # Each of the 300 players takes at least 40 microseconds.
+        await runner.transact("write", BoundUseCase(change.make, (), {}), most_seconds=0.01)
