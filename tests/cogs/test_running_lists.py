@@ -1,7 +1,10 @@
 """A made-up list of results with no dates, which is edited and then imported again a month later."""
 
+from itertools import combinations
+
 import pytest
 
+from bot.services.matches import running_lists
 from tests.club import DAY
 
 GAMES = [
@@ -72,3 +75,34 @@ async def test_a_corrected_row_is_named_first_and_counts_once_its_match_is_voide
 )
 async def test_a_list_of_new_games_is_not_asked_about(club, rows):
     assert "same games" not in (await upload_later(club, [sheet(OLD)], rows)).shows(f"main: {len(rows)} matches")
+
+
+async def test_a_row_that_its_correction_moves_in_a_sorted_list_is_its_edited_match(club):
+    await club.load(sheet(sorted(OLD)))
+    await club.apply(f"/fix edit {sorted(OLD).index('Di,Ann') + 1} result:loss")
+    (await upload_later(club, [], sorted(CORRECTED + NEW[:1]))).shows("main: 1 match", "Games\nGus beat Cy")
+
+
+class Counted(list):
+    reads = 0
+
+    def __getitem__(self, index):
+        self.reads += 1
+        return super().__getitem__(index)
+
+
+def test_fixtures_that_recur_are_not_followed_from_every_round(monkeypatch):
+    monkeypatch.setattr(running_lists, "_MOST_FOLLOWED", 1000)
+    fixtures = list(combinations(range(1, 7), 2)) * 100
+    stored = Counted(((1, a), (2, b)) for a, b in fixtures)
+    rows = [((1, b), (2, a)) if n % 7 == 6 else ((1, a), (2, b)) for n, (a, b) in enumerate(fixtures)]
+    running_lists.Follower(rows, stored).trail(is_continued=False)
+    assert stored.reads < 10 * len(fixtures)  # Each of the 100 rounds is a start, with 750 rows after it on average.
+
+
+@pytest.mark.parametrize(("title", "new"), [("Azul", 2), ("", 2), ("Catan", 12)])
+async def test_a_sorted_list_repeats_only_matches_of_its_own_game(club, title, new):
+    await club.load("\n".join(["winner,loser,title", *(f"{row},Azul" for row in OLD)]))
+    await club.env.advance_time(30 * DAY)
+    listed = "\n".join(["winner,loser,title", *(f"{row},{title}" for row in sorted(GAMES))])
+    (await club.upload(listed)).shows(f"main: {new} matches")

@@ -113,3 +113,11 @@ async def test_joining_asks_about_ratings_that_are_stored_by_surname(club):
 
 async def test_a_shared_surname_alone_raises_no_second_question(club):
     (await join_after_surnames(club, GAMES, GAMES.replace("2025-03", "2025-04"))).shows("2 matches", "[Apply]")
+
+
+async def test_joining_asks_about_games_against_a_forgotten_player(club):
+    await club.load(GAMES.replace("Vorname", "Referee"))
+    await club.apply("/player forget Kim")
+    await club.upload(GAMES)
+    await club("Join them")
+    (await club("They are the same players")).shows("Nothing to add")

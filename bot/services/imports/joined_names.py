@@ -19,7 +19,7 @@ from bot.services.imports.plan import Plan
 from bot.services.matches import repeats
 from bot.services.matches.gate import ClearedRows
 from bot.services.matches.repeats import RowFacts
-from bot.services.matches.same_game import Game, Identities
+from bot.services.matches.same_game import Game
 from bot.storage import batches, players
 from bot.storage.players import Player
 
@@ -48,9 +48,10 @@ def _known_by(ctx: Context, plan: Plan, part: str) -> dict[str, Player]:
 
 def _with_repeated_rows(ctx: Context, plan: Plan, cleared: ClearedRows, known: Mapping[str, Player]) -> list[str]:
     """Returns those of the `known` names that have an imported game or a set rating under their one part."""
-    records, who = plan.cast.records, Identities(ctx)
+    records, who = plan.cast.records, plan.cast.identities(dated=plan.dated)
     instead = {records[name].id: player.counts_as for name, player in known.items()}
-    strangers = {guest.id for guest in plan.cast.guests} - instead.keys()
+    # A new guest has no stored game, unless they may be a forgotten player.
+    strangers = {guest.id for guest in plan.cast.guests} - instead.keys() - who.sure.keys()
     games = [
         game
         for game in plan.games

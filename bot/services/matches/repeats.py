@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime, time
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 from zoneinfo import ZoneInfo
 
 from bot.durations import DAY
@@ -27,6 +27,7 @@ from bot.storage import batches, matches
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
 
+T = TypeVar("T")
 RUN = 5  # This many results in a row, in the same order as in an undated batch, are no coincidence.
 MOST_ROWS_BESIDE_DATED = 20_000  # A longer undated file is not compared with dated batches, which would slow it.
 
@@ -87,7 +88,7 @@ class _Form(NamedTuple):
 
 
 _Group = tuple[list[Game], list[_Form]]
-_Batch = Sequence[Sequence[_Form]]  # For each match, its present form and then any first one.
+_Batch = Sequence[list[_Form]]  # For each match, its present form and then any first one.
 
 
 def _grouped(
@@ -116,6 +117,30 @@ def _by_title(games: Sequence[Game], forms: Sequence[_Form]) -> Iterator[_Group]
     yield from _grouped(titled, earliest_last, _points_key).values()
     yield titled, earliest_last
     yield untitled_games, [form for form in forms if form.title]
+
+
+class _Pool:
+    """Matches for rows to take, by a `key` of their result. They are filed by title, so that no row has to search."""
+
+    def __init__(self, forms: Sequence[_Form], key: Callable[[ResultKey], Hashable]) -> None:
+        self._key = key
+        self._by_title: defaultdict[str | None, defaultdict[Hashable, list[_Form]]] = defaultdict(
+            lambda: defaultdict(list)
+        )
+        self._titles: defaultdict[Hashable, list[str]] = defaultdict(list)  # By key, for the rows that name none.
+        for form in reversed(forms):  # So that the earliest is popped first.
+            alike, title = key(form.result), names.title_key(form.title) if form.title else None
+            self._by_title[title][alike].append(form)
+            if title is not None:
+                self._titles[alike].append(title)
+
+    def pop(self, result: ResultKey, title: str | None) -> _Form | None:
+        """Removes and returns the earliest match of this title, or else one where either side names none."""
+        alike = self._key(result)
+        for own in (names.title_key(title), None) if title else chain([None], _popped(self._titles.get(alike, []))):
+            if forms := self._by_title[own].get(alike):
+                return forms.pop()
+        return None
 
 
 class _Finder:
@@ -257,6 +282,7 @@ class _Finder:
         """
         games = [game for game in self._unpaired() if not dated or (game.when and game.key not in self._boards)]
         undated = list(self._undated_batches(dated)) if games else []
+        self._prefer_listed_edits(undated)
         trimmed = set[int]() if dated else self._by_following(games, undated)
         for earlier in undated:
             games = self._without_paired(games)
@@ -276,6 +302,23 @@ class _Finder:
                 self._in_any_order([part for part in parts if part][::-1])
             # An undated match bears only the time of its import, so `by_likeness` must not go by that.
             self._taken.update(forms[0].number for earlier in undated for forms in earlier)
+
+    def _prefer_listed_edits(self, stored: Sequence[_Batch]) -> None:
+        """Gives an edited match its present result as its last form, if the file seems to have been corrected too.
+
+        Lists are compared by each match's last form, which otherwise has the result that was imported.
+        """
+        edited = [forms for earlier in stored for forms in earlier if forms[0].result != forms[-1].result]
+        if not edited:
+            return
+        listed = Counter(map(self._result, self._unpaired()))
+        unedited = (forms[0].result for earlier in stored for forms in earlier if forms[0].result == forms[-1].result)
+        spare = listed - Counter(unedited)
+        for forms in edited:
+            now, first = forms[0].result, forms[-1].result
+            if (spare[now] > 0, now in listed) > (spare[first] > 0, first in listed):
+                forms.append(forms[-1]._replace(result=now))
+            spare[forms[-1].result] -= 1
 
     def _by_following(self, games: Sequence[Game], undated: Sequence[_Batch]) -> set[int]:
         """Pairs rows with the undated batches as one list, which grows at its bottom or else at its top.
@@ -328,12 +371,9 @@ class _Finder:
 
     def _pair_alike(self, games: Sequence[Game], stored: _Batch, key: Callable[[ResultKey], Hashable]) -> None:
         """Pairs rows with the first free matches whose results have the same `key`."""
-        free = defaultdict(list)
-        for forms in reversed(stored):  # So that `_pop_for` gives the first.
-            if forms[0].number not in self._taken:
-                free[key(forms[-1].result)].append(forms[-1])
-        for game in self._without_paired(games) if free else ():
-            if form := _pop_for(game, free.get(key(self._result(game)), [])):
+        free = _Pool([forms[-1] for forms in stored if forms[0].number not in self._taken], key)
+        for game in self._without_paired(games) if stored else ():
+            if form := free.pop(self._result(game), game.title):
                 self._take_if_it_may_be(game, [form])
 
     def by_lost_dates(self) -> None:
@@ -346,6 +386,7 @@ class _Finder:
             if is_dated and room and 0 < (size := batches.size(db, batch.id)) <= room:
                 newest_first.append([list(self._forms(match)) for match in matches.of_batch(db, batch.id)])
                 room -= size
+        self._prefer_listed_edits(newest_first)
         self._in_any_order(newest_first)
 
     def _by_results(self, games: Sequence[Game], earlier: Sequence[_Form]) -> None:
@@ -353,10 +394,8 @@ class _Finder:
         if not earlier:
             return
         from_before = [game for game in games if earlier[-1].may_date_from(game)]
-        by_result = defaultdict(list)
-        for form in reversed(earlier):  # So that `pop` gives the earliest.
-            by_result[form.result].append(form)
-        pairs = [(game, own) for game in from_before if (own := _pop_for(game, by_result[self._result(game)]))]
+        free = _Pool(earlier, _itself)
+        pairs = [(game, own) for game in from_before if (own := free.pop(self._result(game), game.title))]
         if 2 * len(pairs) >= max(len(from_before), len(earlier)):
             for game, form in pairs:
                 self._take(game, [form.number] if form.may_be(game) else [], is_sure=False)
@@ -478,21 +517,13 @@ class _Finder:
                 yield match.number
 
 
-def _pop_for(game: Game, forms: list[_Form]) -> _Form | None:
-    """Removes and returns the last of the forms that has no other title than the game's."""
-    for index in reversed(range(len(forms))):
-        if not names.are_different_titles(game.title, forms[index].title):
-            return forms.pop(index)
-    return None
-
-
 def _itself(result: ResultKey) -> ResultKey:
     return result
 
 
-def _popped(numbers: list[int]) -> Iterator[int]:
-    while numbers:
-        yield numbers.pop()
+def _popped(items: list[T]) -> Iterator[T]:
+    while items:
+        yield items.pop()
 
 
 def find(

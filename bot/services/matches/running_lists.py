@@ -17,6 +17,7 @@ ODDS = 500  # An agreement is no coincidence if a list of new games would show i
 _EDIT = log(8)  # What an added, removed or changed row takes from the evidence, since it could stand in many places.
 _MOST_LOST = 4 * _EDIT  # Following stops once the evidence has fallen this far below its best.
 _MOST_STARTS = 1000
+_MOST_FOLLOWED = 100_000  # Rows, from all starts together. Fixtures that recur can be followed far from many of them.
 _SHORT, _LONG = 6, 30  # Rows.
 _MOST_PASSED_OVER = 2  # Batches. Among many, some would fit any list.
 MOST_GROWTH = 4  # A list that is more times as long as the earlier ones may hold their results by chance.
@@ -48,6 +49,7 @@ class Follower:
     def __init__(self, rows: Sequence[ResultKey], stored: Sequence[ResultKey]) -> None:
         self._rows, self._stored = rows, stored
         self._agreement = log(_possible_results(stored))  # The evidence of one equal row.
+        self._followed = 0
 
     @cached_property
     def _listed(self) -> set[int]:
@@ -66,6 +68,8 @@ class Follower:
             is_evident = (is_whole or is_long) and agreeing > 1 and evidence >= log(ODDS)
             if is_evident or (positions and is_continued and start == 0):
                 return Trail(start, positions)
+            if self._followed > _MOST_FOLLOWED:
+                break
         return None
 
     def _starts(self) -> Iterator[int]:
@@ -109,6 +113,7 @@ class Follower:
                 )
                 positions.append(at + step if is_changed else None)
             at, evidence = at + matches, evidence - _EDIT * max(detour)
+        self._followed += len(positions)
         evidence, agreeing, length, at = best
         del positions[length:]
         if self._may_be_corrected(length, at):
