@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.club import DAY
 from tests.cogs.test_events import start, table
 from tests.cogs.test_tables import SEVEN, THREE
 
@@ -117,3 +118,21 @@ async def test_a_name_that_begins_like_the_word_before_a_game_is_a_player(club, 
     await club(f"Form: Ann 9, Bob 7, Cy 4, {name} 3")
     await club("Apply")
     assert set(await club.table()) == {"Ann", "Bob", "Cy", name}
+
+
+async def test_a_game_from_before_an_event_is_not_said_to_miss_it(club):
+    await six_entrants(club)
+    assert "Not counted" not in (await club.upload("date,places\n2025-12-30,Di > Ivo > Jun")).shows("1 match")
+
+
+@pytest.mark.parametrize(("has_started", "days"), [(False, 4), (True, 10)])
+async def test_a_table_that_is_added_days_after_its_report_is_rated_once(club, has_started, days):
+    await six_entrants(club)
+    if has_started:
+        await club.apply('/event places "Ann > Bob > Cy"')
+    (await club('/report-group "Di > Ivo > Jun"')).shows("does not count for Night")
+    await club.env.advance_time(days * DAY)
+    (await club.apply('/event places "Di > Ivo > Jun"')).shows("may be this game")
+    await club('/event places "Di > Ivo > Jun"')
+    await club("Same game")
+    assert ((await points(club))["Di"], (await club.table())["Di"]["games"]) == (10, "1")

@@ -139,3 +139,15 @@ async def test_each_rounds_check_ins_outlast_two_undos(club):
     for number in (1, 2, 3):
         (await club.apply("/event next")).shows(f"Post round {number}")
         await club(f"/event result Ann Bob postponed round:{number}")
+
+
+async def test_a_check_in_that_was_taken_back_cannot_end_the_one_that_an_undo_keeps(club):
+    await club("/event create Season keizer")
+    await club('/event here "@Ann, @Bob"')
+    await club.apply("/event next")
+    await club("/event result Ann Bob postponed")
+    (await club("Ann: I'm here")).shows("holds for tonight")
+    await club("Ann: Can't come")
+    await club.apply("/event undo")
+    await club.env.advance_time(DAY)
+    assert club.sql("SELECT checked_in FROM entrants") == [("[1]",), ("[1]",)]

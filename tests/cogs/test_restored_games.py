@@ -55,3 +55,11 @@ async def test_of_two_games_that_come_back_together_the_newer_keeps_their_board(
     await club.apply("/fix void-many Ann")
     (await club.apply("/fix void-many Ann undo:true")).shows("#1 is no longer the game of", "as a friendly")
     assert await points(club) == {"Ann": 0, "Bob": 1}
+
+
+async def test_games_that_come_back_together_name_only_the_final_positions(ladder):  # noqa: F811
+    await play(ladder, "Bob", "Ann")  # BACDE
+    await play(ladder, "Di", "Ann")  # BDACE
+    await ladder.apply("/fix void-many Ann")
+    restored = await ladder.apply("/fix void-many Ann undo:true")
+    restored.shows("Bob is 1st and Ann is 3rd", "Di is 2nd and Ann is 3rd")

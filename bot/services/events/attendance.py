@@ -111,10 +111,18 @@ def _check_in(ctx: Context, state: State, entrants: Iterable[int], number: int, 
         _save(ctx, state, [entrant], checked_in=(number, *_later_check_ins(state, entrant, number)), **fields)
 
 
-def _end_check_in(ctx: Context, state: State, entrants: Iterable[int], **fields: Any) -> None:
+def _clear_lapses(ctx: Context, state: State, entrants: Iterable[int]) -> None:
+    """Clears the deadline of entrants' check-in for the next round, which could otherwise end another one."""
+    for entrant in entrants:
+        if not _later_check_ins(state, entrant, state.event.posted + 1):  # Otherwise the deadline is the later one's.
+            deadlines.clear(ctx.db, entrant, "check-in")
+
+
+def _end_check_in(ctx: Context, state: State, entrants: Collection[int], **fields: Any) -> None:
     """Takes back entrants' check-in for the next round, and saves `fields` too. Those for later rounds stay."""
     for entrant in entrants:
         _save(ctx, state, [entrant], checked_in=_later_check_ins(state, entrant, state.event.posted + 1), **fields)
+    _clear_lapses(ctx, state, entrants)
 
 
 def mark_here(ctx: Context, state: State, entrants: Collection[int], number: int, *, is_own_word: bool = False) -> None:
@@ -128,9 +136,7 @@ def mark_here(ctx: Context, state: State, entrants: Collection[int], number: int
     byes = [pairing for pairing in _planned(state, entrants) if pairing.is_bye]
     pairings.remove(ctx.db, [p for p in byes if p.verdict == state.format.absence or not is_own_word])
     _check_in(ctx, state, entrants, number, is_away=False)
-    for entrant in entrants:
-        if not _later_check_ins(state, entrant, number):  # Otherwise the deadline is that of the later one.
-            deadlines.clear(ctx.db, entrant, "check-in")
+    _clear_lapses(ctx, state, entrants)
 
 
 def mark_away(ctx: Context, state: State, entrants: Collection[int], *, is_duty: bool = False) -> None:

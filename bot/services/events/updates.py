@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from bot.language import tr
 from bot.pairing.boards import Ending
 from bot.services.core import costs
+from bot.services.core.changes import MOST_POSITIONS
 from bot.services.core.context import Context
 from bot.services.events import boards, bracket_notes, holdups, ladder_challenges, leavers, pages, result_rules
 from bot.services.events.loading import last_roster, load, load_changed
@@ -100,7 +101,11 @@ def _refresh(ctx: Context, state: State, touched: Sequence[Pairing] | None) -> S
         touched = None
     if state.format.has_challenges:
         state = ladder_challenges.follow(ctx, state, touched)
-        note_positions(ctx, state, {pairing.id: pairing.entrants for pairing in touched or () if ctx.is_organiser})
+        if touched and ctx.is_organiser:
+            # One change can move a player several times, so the lines that it has noted so far are worded again.
+            noted = {note.subject_id for note in ctx.notes.on("positions")[:MOST_POSITIONS]}
+            earlier = (pairing for pairing in state.pairings if pairing.id in noted)
+            note_positions(ctx, state, {pairing.id: pairing.entrants for pairing in (*earlier, *touched)})
     if state.event.status == "ended":
         _store_placings(ctx, state)
         state = load(ctx, event_id)

@@ -14,6 +14,7 @@ from bot.formats.files.typed import OwnLine
 from bot.formats.lineups import write_side
 from bot.formats.scores import dashes
 from bot.formats.table_numbers import Numbers
+from bot.formats.times import local
 from bot.ladder import names
 from bot.language import tr
 from bot.pairing.boards import Ending
@@ -191,7 +192,8 @@ def about_friendlies(ctx: Context, plan: Plan, event_games: EventGames | None) -
                     rows=units.numbered(plan.reading.unit, listed(list(map(str, rows))), len(rows)),
                 )
             )
-        if rows := [row for row in sides if row not in named and seats.could_take(state, sides[row])]:
+        since_its_start = (g.key for g in recent if local(g.moment.at, ctx.server.zone).date() >= state.event.started)
+        if rows := [row for row in since_its_start if row not in named and seats.could_take(state, sides[row])]:
             named.update(rows)
             lines.append(
                 tr(

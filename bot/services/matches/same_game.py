@@ -20,7 +20,7 @@ from bot.ladder import names
 from bot.ladder.facts import Lineup, Moment, ResultKey
 from bot.services.core import people
 from bot.services.core.context import Context
-from bot.storage import acknowledgements, batches, matches, pairings, players
+from bot.storage import acknowledgements, batches, events, matches, pairings, players
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match
 from bot.storage.pairings import Pairing
@@ -69,7 +69,27 @@ class TargetBoard(NamedTuple):
         """Returns the friendlies that may have been played for this board: those since its pairing, however old."""
         found = matches.friendlies_since(ctx.db, ladder.id, self.pairing.after_entry, *who.rivals(game.lineup))
         possible = (match for match in found if not _is_another_online_result(game, match, who, ctx.server.zone))
-        return [match for match in possible if self.may_be_any_friendly or not match.is_friendly]
+        since = [match for match in possible if self.may_be_any_friendly or not match.is_friendly]
+        return since + self._from_before(ctx, ladder, game, who)
+
+    def _from_before(self, ctx: Context, ladder: Ladder, game: Game, who: "Identities") -> list[Match]:
+        """Returns the friendlies with the result that an organiser enters for a table, from before it had a board.
+
+        A table that its players chose gets its board only then, which may be days after it was reported. An event
+        with no seating starts at its first such entry, so the last week is searched even if that is before its start.
+        """
+        if not self.may_be_any_friendly or len(self.pairing.entrants) <= 2:
+            return []
+        event = events.get(ctx.db, ctx.server.id, self.pairing.event_id)
+        week_ago = local(ctx.now - WEEK, ctx.server.zone).date()
+        first_day = min(event.started, week_ago) if event else week_ago
+        return [
+            match
+            for match in matches.friendlies_since(ctx.db, ladder.id, 0, *who.rivals(game.lineup))
+            if match.entry <= self.pairing.after_entry and not match.is_friendly
+            if who.is_same_result(game.lineup, match.lineup)
+            if local(match.played_at, ctx.server.zone).date() >= first_day
+        ]
 
 
 class Identities:
