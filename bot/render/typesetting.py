@@ -3,8 +3,9 @@
 import json
 import threading
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from importlib.resources import files
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from bot.language import Phrase, spoken
@@ -36,10 +37,12 @@ def _compile(source: bytes, data: object, **options: Any) -> bytes:
     import typst
 
     given = json.dumps(data)
+    # typst's default root is the working directory, and it fails if that has been deleted since the bot started.
+    compile_it = partial(typst.compile, root=Path(__file__).parent, font_paths=_fonts())
     with _one_at_a_time:
-        made = typst.compile(source, font_paths=_fonts(), sys_inputs={"data": given}, **options)
+        made = compile_it(source, sys_inputs={"data": given}, **options)
         for _ in range(_COMPILES_REMEMBERED if len(given) > _LONG_DOCUMENT else 0):
-            typst.compile(b"", font_paths=_fonts(), format="pdf")
+            compile_it(b"", format="pdf")
     assert isinstance(made, bytes)
     return made
 

@@ -2,9 +2,12 @@
 
 import html
 import re
+import sys
 
 import pytest
 
+from bot.render import typesetting
+from bot.render.document import Document
 from tests.club import DAY
 
 
@@ -73,3 +76,11 @@ async def test_provisional_and_unranked_players_are_marked_as_on_the_leaderboard
     assert "Not yet ranked: under 2 games" in page and "? is provisional" in page
     assert (await club.ratings())["Bob"] == 1500
     assert (await club.download("/export standings format:pdf")).startswith(b"%PDF")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot delete a working directory")
+def test_a_picture_is_drawn_after_the_working_directory_is_deleted(tmp_path, monkeypatch):
+    (folder := tmp_path / "release").mkdir()
+    monkeypatch.chdir(folder)
+    folder.rmdir()
+    assert typesetting.png(Document("Ladder", "", [])).startswith(b"\x89PNG")
