@@ -240,7 +240,8 @@ def of_match(db: Connection, match_id: int) -> Pairing | None:
 
 def formerly_of(db: Connection, match_id: int) -> tuple[Pairing, int | None] | None:
     """Returns the pairing whose game a voided match was until another result replaced it, and the `node` it had."""
-    sql = "SELECT p.id, value FROM pairings p, json_each(former_games) WHERE former_games NOT NULL AND key = ?"
+    sql = """SELECT p.id, value FROM pairings p INDEXED BY pairings_with_former_games, json_each(former_games)
+        WHERE former_games IS NOT NULL AND key = ?"""
     found = db.execute(sql, (str(match_id),)).fetchone()
     return (by_ids(db, [found[0]])[0], found[1]) if found else None
 

@@ -4,7 +4,7 @@ from itertools import combinations
 
 import pytest
 
-from bot.services.matches import running_lists
+from bot.services.matches.repeats import running_lists
 from tests.club import DAY
 
 GAMES = [

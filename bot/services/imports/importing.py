@@ -28,7 +28,7 @@ from bot.services.imports.event_games import EventGames
 from bot.services.imports.plan import Plan
 from bot.services.matches import gate, lifecycle
 from bot.services.matches.gate import ClearedRows
-from bot.services.matches.repeats import Repeat
+from bot.services.matches.repeats.pairs import Repeat
 from bot.services.organising import merging, starting
 from bot.services.viewing import leaderboards
 from bot.storage import answers, batches, ladders, rulings, standings, starts

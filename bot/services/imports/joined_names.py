@@ -18,7 +18,7 @@ from bot.services.imports import stored_rulings
 from bot.services.imports.plan import Plan
 from bot.services.matches import repeats
 from bot.services.matches.gate import ClearedRows
-from bot.services.matches.repeats import RowFacts
+from bot.services.matches.repeats.pairs import RowFacts
 from bot.services.matches.same_game import Game
 from bot.storage import batches, players
 from bot.storage.players import Player

@@ -13,7 +13,7 @@ from bot.services.imports import stored_rulings
 from bot.services.imports.plan import Plan
 from bot.services.matches import gate
 from bot.services.matches.gate import ClearedRows
-from bot.services.matches.repeats import Repeat, RowFacts
+from bot.services.matches.repeats.pairs import Repeat, RowFacts
 from bot.services.matches.same_game import Game, Identities, TargetBoard
 from bot.storage import matches
 

@@ -15,7 +15,7 @@ from bot.language import Phrase
 from bot.services.core import limits, people, titles
 from bot.services.core.context import Context
 from bot.services.matches import lifecycle, repeats, same_game, turns
-from bot.services.matches.repeats import Repeat, RowFacts
+from bot.services.matches.repeats.pairs import Repeat, RowFacts
 from bot.services.matches.same_game import Game, Identities, TargetBoard
 from bot.services.matches.views import find_match
 from bot.storage import acknowledgements, match_entry, matches, pairings, players

@@ -315,6 +315,7 @@ CREATE UNIQUE INDEX lichess_accounts_by_name ON lichess_accounts (server_id, use
 ALTER TABLE pairings ADD COLUMN paired_at INTEGER NOT NULL DEFAULT 0;
 -- JSON: by id, each match that was the pairing's game until it was voided and replaced, with the `node` that it had.
 ALTER TABLE pairings ADD COLUMN former_games TEXT;
+CREATE INDEX pairings_with_former_games ON pairings (id) WHERE former_games IS NOT NULL;
 
 -- Live boards, and the card and the newest page of a running event, have more buttons than in format 2.
 UPDATE messages SET stale = stale + 1 WHERE kind = 'board'
