@@ -121,3 +121,11 @@ async def test_joining_asks_about_games_against_a_forgotten_player(club):
     await club.upload(GAMES)
     await club("Join them")
     (await club("They are the same players")).shows("Nothing to add")
+
+
+async def test_a_joined_column_is_called_by_the_files_own_headings(club):
+    games = "White first name,White last name,Black,Result\nHans,Müller,Kim,1-0"
+    said = (await club.upload(games, columns="parts=joined")).shows(
+        "\nWhite first name + White last name: first player"
+    )
+    assert "whitename" not in said

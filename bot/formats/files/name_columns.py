@@ -131,4 +131,5 @@ def with_whole_names(sheet: Sheet, choices: Choices, name_parts: dict[str, NameP
         for number, cells in sheet.source():
             yield number, cells if number < sheet.first_row else joined(cells, is_header=cells == sheet.header)
 
-    return Sheet(source, joined(sheet.header, is_header=True), sheet.first_row)
+    titles = {min(name.indexes): " + ".join(map(sheet.title, name.indexes)) for name in found}
+    return Sheet(source, joined(sheet.header, is_header=True), sheet.first_row, titles)

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, MutableSequence, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, MutableSequence, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
@@ -81,6 +81,7 @@ class Sheet:
     source: Source
     header: Sequence[str]  # Empty if it has none.
     first_row: int
+    joined_titles: Mapping[int, str] = field(default_factory=dict)  # By column, for one that was made of several.
     # Of its rows, once `samples` has been through them.
     numbers: MutableSequence[int] = field(default_factory=lambda: array("i"), init=False)
 
@@ -135,7 +136,7 @@ class Sheet:
         return self.header[index] if index < len(self.header) else ""
 
     def title(self, index: int) -> str:
-        return self.heading(index)[:30] or tr("column {number}", number=index + 1)
+        return self.joined_titles.get(index) or self.heading(index)[:30] or tr("column {number}", number=index + 1)
 
     def reference(self, index: int) -> str:
         """How the columns option names it."""

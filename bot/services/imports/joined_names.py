@@ -81,8 +81,8 @@ def _question(plan: Plan, known: Mapping[str, Player], part: str) -> Question:
     name = next(iter(known))
     text = tr(
         "The ladder has rows of this file under one part of a name, such as {part} for {name}. They would count "
-        "twice. If that made one player of two people, undo the earlier import with /fix import, and import this "
-        "file again.",
+        "twice. Are they the same players? If that made one player of two people, undo the earlier import with "
+        "/fix import, and import this file again.",
         part=quoted(getattr(plan.reading.name_parts[name], part)),
         name=quoted(name),
     )
