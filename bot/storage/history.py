@@ -1,6 +1,7 @@
 """A ladder's facts as one stream, in the order in which they take effect."""
 
 import heapq
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 from operator import itemgetter
@@ -93,16 +94,18 @@ def title_replay_length(db: Connection, ladder_id: int, title_id: int) -> float:
     return float(length)
 
 
-def replay_length(db: Connection, ladder_id: int, since: int) -> float:
+def replay_length(db: Connection, ladder_id: int, since: int, enough: float = math.inf) -> float:
     """Estimates the work of a replay from `since`, as an equivalent number of two-player matches.
 
     A large match costs more since everyone is rated against everyone. A season's end writes a row for each player.
+    The count stops once it is past `enough`, since it takes long in a long history.
     """
     (length,) = db.execute(
-        """SELECT (SELECT total(seats * max(seats, 8)) / 16 FROM matches INDEXED BY matches_in_order
-                WHERE ladder_id = ?1 AND status = 'counted' AND played_at >= ?2)
+        """SELECT (SELECT total(seats * max(seats, 8)) / 16 FROM (
+                SELECT seats FROM matches INDEXED BY matches_in_order
+                WHERE ladder_id = ?1 AND status = 'counted' AND played_at >= ?2 LIMIT ?3))
             + (SELECT iif(count(*), count(*) * (SELECT count(*) FROM players), 0) FROM rulings
                 WHERE ladder_id = ?1 AND kind = 'season' AND at >= ?2)""",
-        (ladder_id, since),
+        (ladder_id, since, -1 if enough == math.inf else math.ceil(enough) + 1),
     ).fetchone()
     return float(length)

@@ -83,3 +83,11 @@ async def test_a_change_that_rates_no_match_is_still_found_slow_among_many_playe
         await changes.submit(runner, SPRING, approved=True)
     with pytest.raises(TooSlow):  # Each of the 300 players takes at least 40 microseconds.
         await runner.transact("write", BoundUseCase(change.make, (), {}), most_seconds=0.01)
+
+
+async def test_a_replay_that_is_too_slow_is_not_counted_to_its_end(database):
+    runner = organiser(database)
+    await changes.submit(runner, as_file([[["A"], ["B"]]] * 500), approved=True)
+    with pytest.raises(TooSlow) as too_slow:  # At ten microseconds a match, it has time for 100 of the 499.
+        await runner.transact("write", BoundUseCase(Void(number=1).make, (), {}), most_seconds=0.001)
+    assert too_slow.value.seconds == pytest.approx(0.001, rel=0.03)

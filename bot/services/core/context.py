@@ -84,6 +84,11 @@ class Context:
         self.check_has_time(seconds)
         self._expected_seconds += seconds
 
+    @property
+    def seconds_left(self) -> float:
+        """How much more work may be expected where the use case is running."""
+        return self._most_seconds - self._expected_seconds
+
     def check_has_time(self, seconds: float) -> None:
         """Raises TooSlow if `expect` would, but does not count the work yet."""
         if self._expected_seconds + seconds > self._most_seconds:

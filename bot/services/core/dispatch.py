@@ -174,7 +174,7 @@ class BotRunner(Runner):
         finally:
             self.pay(self.activity.seconds - seconds_before)
         if expected <= SMALL.most_expected_seconds and not self._has_large_place:
-            with suppress(TooSlow):  # A short file can still call for a long replay.
+            with suppress(TooSlow):  # That was only the least that it would take: a replay is counted no further.
                 return await self._in_worker(SMALL, access, use_case)
         return await self._in_worker(LARGE, access, use_case)
 

@@ -17,6 +17,15 @@ def foresee_replay(ctx: Context, seats: int) -> None:
     ctx.check_has_time(seats / 2 * costs.REPLAYED_MATCH)
 
 
+def _expect_replay(ctx: Context, ladder: Ladder, since: int) -> None:
+    """Counts no further than it takes to find the replay too slow, since a refused one can be asked for without end."""
+    enough = ctx.seconds_left / costs.REPLAYED_MATCH
+    rating = history.replay_length(ctx.db, ladder.id, since, enough) * costs.REPLAYED_MATCH
+    ctx.check_has_time(rating)
+    # Taking facts away, as reopening a season does, may leave nothing to rate and every player's trail to rewrite.
+    ctx.expect(max(rating, trails.pages_since(ctx.db, ladder.id, since) * costs.REWRITTEN_PAGE))
+
+
 def rerate(ctx: Context, ladder: Ladder, since: int = END, new_starts: Collection[int] = ()) -> None:
     """Replays `ladder` from `since`, the earliest time at which a fact changed, and adds to `ctx.effects`.
 
@@ -26,9 +35,7 @@ def rerate(ctx: Context, ladder: Ladder, since: int = END, new_starts: Collectio
     alias = players.aliases(ctx.db, ctx.server.id) if new_starts else {}
     restarted = {*new_starts, *(alias[player] for player in new_starts if player in alias)}
     since = min(since, cache.first_played(ctx.db, ladder.id, restarted))
-    rating = history.replay_length(ctx.db, ladder.id, since) * costs.REPLAYED_MATCH
-    # Taking facts away, as reopening a season does, may leave nothing to rate and every player's trail to rewrite.
-    ctx.expect(max(rating, trails.pages_since(ctx.db, ladder.id, since) * costs.REWRITTEN_PAGE))
+    _expect_replay(ctx, ladder, since)
     podiums_before = podiums.since(ctx, ladder, since)
     ctx.effects.append(cache.refresh(ctx.db, ladder, since, ctx.caller.progress, restarted))
     podiums.note_changes(ctx, ctx.effects[-1], podiums_before)

@@ -1,6 +1,7 @@
 """Autocomplete. Each function returns (label, value) pairs, drawn from the caller's own server only."""
 
 from collections.abc import Iterable
+from itertools import islice
 from typing import NamedTuple
 
 from bot.formats.times import day_label, zone_names
@@ -25,9 +26,9 @@ class Typing(NamedTuple):
     event: str | None
 
     def among(self, known: Iterable[str]) -> list[tuple[str, str]]:
-        """Returns a suggestion for each of the `known` names that contains the typed text."""
+        """Returns suggestions for the first of the `known` names that contain the typed text."""
         wanted = names.key(self.text)
-        return [(name, name) for name in known if wanted in names.key(name)]
+        return [(name, name) for name in islice((name for name in known if wanted in names.key(name)), MOST)]
 
 
 def for_player(ctx: Context, typing: Typing) -> list[tuple[str, str]]:
