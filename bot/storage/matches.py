@@ -109,10 +109,11 @@ _OWN_COLUMNS = ", ".join(f"m.{column}" for column in Match._fields[: Match._fiel
 _SEAT_COLUMNS = "coalesce(p.counts_as, p.id), p.id, s.side, s.place, s.points, s.agrees"
 _SEAT_WIDTH = len(_Seat._fields)
 _MATCHES_OF_PLAYER = f"SELECT match_id FROM participants WHERE player_id IN {FAMILY}"
-# A busy player has thousands of matches, so the search starts at the id `:first`.
-_MATCHES_OF_ANY = """SELECT match_id FROM participants WHERE match_id >= :first
-    AND player_id IN (SELECT value FROM json_each({0})
+# The ids in a JSON list of players, with those of the records that have been merged into them.
+_RECORDS_OF = """(SELECT value FROM json_each({0})
     UNION SELECT id FROM players WHERE counts_as IN (SELECT value FROM json_each({0})))"""
+# A busy player has thousands of matches, so the search starts at the id `:first`.
+_MATCHES_OF_ANY = f"SELECT match_id FROM participants WHERE match_id >= :first AND player_id IN {_RECORDS_OF}"
 _HAS_BOTH = f"m.id IN ({_MATCHES_OF_ANY.format(':ones')} INTERSECT {_MATCHES_OF_ANY.format(':others')})"
 
 
@@ -265,6 +266,14 @@ def erase_online_ids(db: Connection, player: int) -> None:
 def open_reports(db: Connection, server_id: int) -> list[Match]:
     condition = f"m.id IN (SELECT id FROM matches INDEXED BY matches_open WHERE server_id = :server AND {IS_OPEN})"
     return list(_select(db, condition, server=server_id))
+
+
+def open_reports_with(db: Connection, ladder_id: int, players: Collection[int]) -> list[Match]:
+    """Returns the ladder's open reports in which any of these played. A busy server's others are costly to load."""
+    condition = f"""m.id IN (SELECT id FROM matches r INDEXED BY matches_open WHERE {IS_OPEN} AND EXISTS (
+        SELECT 1 FROM participants WHERE match_id = r.id AND +player_id IN {_RECORDS_OF.format(":players")}))
+        AND +ladder_id = :ladder"""
+    return list(_select(db, condition, ladder=ladder_id, players=json.dumps([*players])))
 
 
 def open_count(db: Connection, server_id: int, reporter: int) -> int:

@@ -3,6 +3,7 @@
 import pytest
 
 from bot.services.viewing import leaderboards
+from bot.storage import matches
 from tests.club import DAY, Club
 
 
@@ -304,3 +305,18 @@ async def test_a_reply_that_the_servers_filter_blocks_keeps_its_buttons(club):
     club.env.inject_error("POST", "/interactions/*", status=400, code=200000)
     (await club("Ann: /report @Bob win")).shows("filter blocked")
     (await club("Bob: Confirm")).shows("1500 → 1516")
+
+
+async def test_a_report_loads_no_other_players_open_reports(club, monkeypatch):
+    """Each would slow every report on a busy server."""
+    await club("Cy: /report @Di win")
+    loaded, select = set(), matches._select
+
+    def watched(*arguments, **values):
+        found = list(select(*arguments, **values))
+        loaded.update(match.number for match in found)
+        return iter(found)
+
+    monkeypatch.setattr(matches, "_select", watched)
+    (await club("Ann: /report @Bob win")).shows("#2 waits")
+    assert loaded == {2}

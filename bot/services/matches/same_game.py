@@ -113,10 +113,14 @@ class Identities:
         player = self._merged.get(player, player)
         return self._offers.get(player, player)
 
+    def likely_ids(self, records: Iterable[int]) -> set[int]:
+        """Returns every id under which one of these people may have played."""
+        persons = set(map(self.likely, records))
+        return persons | {guest for guest, member in self._offers.items() if member in persons}
+
     def rivals(self, lineup: Lineup) -> list[set[int]]:
         """Returns the ids to search by: for the first player of each of the first two sides, all their likely ids."""
-        persons = [self.likely(side[0]) for side in lineup.sides[:2]]
-        return [{one, *(guest for guest, member in self._offers.items() if member == one)} for one in persons]
+        return [self.likely_ids(side[:1]) for side in lineup.sides[:2]]
 
     def people(self, lineup: Lineup) -> frozenset[int]:
         return frozenset(map(self.likely, lineup.players))
@@ -189,6 +193,10 @@ def open_reports(ctx: Context, ladder: Ladder) -> list[Match]:
     return [match for match in matches.open_reports(ctx.db, ctx.server.id) if match.ladder_id == ladder.id]
 
 
+def _open_with_its_players(ctx: Context, ladder: Ladder, game: Game, who: Identities) -> list[Match]:
+    return matches.open_reports_with(ctx.db, ladder.id, who.likely_ids(game.lineup.players))
+
+
 def _has_same_players(game: Game, match: Match, who: Identities) -> bool:
     """Whether the match has the game's players, in the same teams. A disputed one may differ by one player."""
     own, other = who.people(game.lineup), who.people(match.lineup)
@@ -208,7 +216,7 @@ def _open_or_within_a_week(ctx: Context, ladder: Ladder, game: Game, who: Identi
     """Returns the open reports of the game's players, and their counted matches within a week of the game."""
     start, end = game.moment.at - WEEK, game.moment.at + WEEK
     met = matches.meetings(ctx.db, ladder.id, start, end, *who.rivals(game.lineup))
-    stored = chain(open_reports(ctx, ladder), (match for match in met if not match.is_open))
+    stored = chain(_open_with_its_players(ctx, ladder, game, who), (match for match in met if not match.is_open))
     return [match for match in stored if _fits(game, match, who)]
 
 
@@ -233,7 +241,7 @@ def _wrong_picks(ctx: Context, ladder: Ladder, game: Game, who: Identities) -> l
         return []
     return [
         match
-        for match in open_reports(ctx, ladder)
+        for match in _open_with_its_players(ctx, ladder, game, who)
         if _has_same_players(game, match, who) and not who.is_same_result(game.lineup, match.lineup)
         if may_be_a_wrong_pick(ctx, match, game.online_id)
     ]
