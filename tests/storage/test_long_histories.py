@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from bot.services.core import changes
+from bot.services.core import changes, costs
 from bot.services.core.context import Caller, TooSlow
 from bot.services.core.runner import BoundUseCase, Runner
 from bot.services.hosting import verifying
@@ -76,13 +76,18 @@ SPRING = EndSeason(name="Spring", reset="half")
 
 
 @pytest.mark.parametrize("change", [SPRING, ReopenSeason(), UndoImport(number=1)], ids=["end", "reopen", "undo"])
-async def test_a_change_that_rates_no_match_is_still_found_slow_among_many_players(database, change):
+async def test_a_change_that_rates_no_match_is_slow_only_if_its_players_are_too_many_for_a_thread(
+    database, change, monkeypatch
+):
     runner = organiser(database)
     await changes.submit(runner, as_file([[f"W{n}"], [f"L{n}"]] for n in range(150)), approved=True)
     if isinstance(change, ReopenSeason):
         await changes.submit(runner, SPRING, approved=True)
-    with pytest.raises(TooSlow):  # Each of the 300 players takes at least 40 microseconds.
-        await runner.transact("write", BoundUseCase(change.make, (), {}), most_seconds=0.01)
+    make = BoundUseCase(change.make, (), {})
+    with monkeypatch.context() as patch, pytest.raises(TooSlow):  # Each of 300 players takes 40 to 300 microseconds.
+        patch.setattr(costs, "THREAD_SECONDS", 0.01)
+        await runner.transact("write", make, most_seconds=0.01)
+    assert await runner.transact("write", make, most_seconds=0.01)  # As on a server that has no share left.
 
 
 async def test_a_replay_that_is_too_slow_is_not_counted_to_its_end(database):

@@ -3,6 +3,8 @@
 Each is in seconds, on the machine of docs/performance.md. They only choose where a job runs, so rough ones will do.
 """
 
+# A use case that expects to take longer than this goes to a worker, since on a thread it slows every server.
+THREAD_SECONDS = 0.1
 # This estimate is high enough to send a job to a worker. It is for work that may take much memory however small it
 # looks, since only a worker's memory is limited.
 IN_A_WORKER = 0.2
@@ -20,6 +22,11 @@ ONLINE_GAME = 2e-4  # Importing one game of a tournament on Lichess.
 HELD_BYTE = 5e-7
 _FILE_BYTE = 1.2e-6
 _WORKBOOK_PACKING = 3  # One byte of a workbook holds about as much as this many bytes of CSV.
+
+
+def if_slow(seconds: float) -> float:
+    """Returns 0 for work that fits on a thread, so that a server with no share left may still do it."""
+    return seconds if seconds > THREAD_SECONDS else 0.0
 
 
 def of_import(size: int, *, is_workbook: bool = False) -> float:

@@ -21,13 +21,12 @@ from bot.config import Settings
 from bot.errors import Busy, Refusal, Unavailable
 from bot.language import Language, Phrase, speak, tr, tr_count
 from bot.services.core.context import Caller, TooSlow
+from bot.services.core.costs import THREAD_SECONDS
 from bot.services.core.quotas import Quota
 from bot.services.core.runner import WAITING_TO_WRITE, Access, Activity, BoundUseCase, Runner, T
 from bot.storage.database import STOPPING, Database, in_turn
 
-# A use case that expects to take longer than this goes to a worker, since on a thread it slows every server.
-THREAD_SECONDS = 0.1
-OVERDRAWN_THREAD_SECONDS = 0.02  # The same threshold, for a server that has used up its quota of time.
+OVERDRAWN_THREAD_SECONDS = 0.02  # In place of THREAD_SECONDS, for a server that has used up its quota of time.
 TURN_WAIT_SECONDS = 0.5  # How long a worker may stand idle while its server saves something else.
 _NO_FREE_WORKER = Phrase(
     "Other slow work has kept me too busy to finish that in time, so nothing was saved. Try again soon."

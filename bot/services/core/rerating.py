@@ -23,7 +23,7 @@ def _expect_replay(ctx: Context, ladder: Ladder, since: int) -> None:
     rating = history.replay_length(ctx.db, ladder.id, since, enough) * costs.REPLAYED_MATCH
     ctx.check_has_time(rating)
     # Taking facts away, as reopening a season does, may leave nothing to rate and every player's trail to rewrite.
-    ctx.expect(max(rating, trails.pages_since(ctx.db, ladder.id, since) * costs.REWRITTEN_PAGE))
+    ctx.expect(max(rating, costs.if_slow(trails.pages_since(ctx.db, ladder.id, since) * costs.REWRITTEN_PAGE)))
 
 
 def rerate(ctx: Context, ladder: Ladder, since: int = END, new_starts: Collection[int] = ()) -> None:

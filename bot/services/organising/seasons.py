@@ -87,7 +87,7 @@ def _honours(
     ctx: Context, ladder: Ladder, table: list[Row], previous: SeasonEnd | None, season: SeasonEnd
 ) -> list[Section]:
     """Returns the sections that announce a season's podium, each tag's best and its most improved players."""
-    ctx.expect(len(table) * costs.LISTED_PLAYER)
+    ctx.expect(costs.if_slow(len(table) * costs.LISTED_PLAYER))
     start, end = (previous.at, previous.entry) if previous else (FOUNDING, 0), (season.at, season.entry)
     own = (row for row in table if row.section is not standings.Section.VISITOR)
     gains = {row.name: gained(list(trails.of_player(ctx.db, ladder.id, row.player_id)), start, end) for row in own}
