@@ -25,7 +25,7 @@ _WORKBOOK_PACKING = 3  # One byte of a workbook holds about as much as this many
 
 
 def if_slow(seconds: float) -> float:
-    """Returns 0 for work that fits on a thread, so that a server with no share left may still do it."""
+    """Returns the estimate, or 0 if the work fits on a thread. A server with no share left may then still do it."""
     return seconds if seconds > THREAD_SECONDS else 0.0
 
 

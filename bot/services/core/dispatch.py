@@ -173,7 +173,7 @@ class BotRunner(Runner):
         finally:
             self.pay(self.activity.seconds - seconds_before)
         if expected <= SMALL.most_expected_seconds and not self._has_large_place:
-            with suppress(TooSlow):  # That was only the least that it would take: a replay is counted no further.
+            with suppress(TooSlow):  # `expected` is a lower bound, so the job may yet need a large job's worker.
                 return await self._in_worker(SMALL, access, use_case)
         return await self._in_worker(LARGE, access, use_case)
 

@@ -18,7 +18,11 @@ def foresee_replay(ctx: Context, seats: int) -> None:
 
 
 def _expect_replay(ctx: Context, ladder: Ladder, since: int) -> None:
-    """Counts no further than it takes to find the replay too slow, since a refused one can be asked for without end."""
+    """Tells `ctx.expect` how long a replay from `since` will take.
+
+    Its matches are counted only until they are too many to replay here. Otherwise a server with no share left could
+    have its whole history read again for every command that is refused.
+    """
     enough = ctx.seconds_left / costs.REPLAYED_MATCH
     rating = history.replay_length(ctx.db, ladder.id, since, enough) * costs.REPLAYED_MATCH
     ctx.check_has_time(rating)

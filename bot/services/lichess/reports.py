@@ -21,7 +21,7 @@ from bot.services.matches.entries import Entry, OnlineGame
 from bot.services.matches.reporting import Entered
 from bot.services.matches.same_game import WEEK
 from bot.services.matches.views import MatchRef, MatchView
-from bot.storage import accounts, pairings, players
+from bot.storage import accounts, matches, pairings, players
 from bot.storage.accounts import Account
 from bot.storage.ladders import Ladder
 from bot.storage.matches import Match, OnlineDoubt
@@ -173,7 +173,8 @@ def search_before(ctx: Context, game: Game, choice: LadderChoice) -> Search | No
     ladder, playing = ctx.ladder(choice, in_play=True), _players(ctx, _linked(ctx, game))
     if people.me(ctx) not in playing or len(playing) < 2:
         return None
-    reported = (match for match in same_game.open_reports(ctx, ladder) if set(match.lineup.players) == playing)
+    theirs = matches.open_reports_with(ctx.db, ladder.id, playing)
+    reported = (match for match in theirs if set(match.lineup.players) == playing)
     boards = [pairing for _, pairing in open_pairings(ctx, ladder, [[player] for player in playing])]
     boards += filter(None, (pairings.of_match(ctx.db, match.id) for match in reported))
     since = min((board.paired_at for board in boards if 0 < board.paired_at < game.began_at), default=None)
